@@ -1,0 +1,77 @@
+use super::{ClientMessage, Login, Logout};
+use crate::wire::{C1, C3, Malformed, Reader, xor3};
+use crate::{
+    Attribute, ChatLine, ClassId, Dialect, Direction, GateId, GroundId, Name, Password, Slot, Storage,
+};
+
+impl ClientMessage {
+    /// Reads a plain packet. The code alone decides, since the clients differ on what they encrypt.
+    pub fn decode(dialect: Dialect, packet: &[u8]) -> Result<ClientMessage, Malformed> {
+        let p = Reader(packet);
+        let code = p.code()?;
+        let other = || Self::Other { code, packet: packet.to_vec() };
+        if !matches!(packet[0], C1 | C3) {
+            return Ok(other());
+        }
+        let slot = |at| p.u8(at).map(Slot);
+        let facing = |at| p.u8(at).map(Direction::new);
+        Ok(match (code.code, code.subcode) {
+            (0x00, _) => Self::Chat(ChatLine::new(p.rest(13)?)),
+            (0x02, _) => Self::Whisper { to: p.name(3)?, line: ChatLine::new(p.rest(13)?) },
+            (0x0E, _) => Self::Ping,
+            (0x11, _) => Self::Hit { target: p.id(3)?, animation: p.u8(5)?, facing: facing(6)? },
+            (0x18, _) => Self::Animate { facing: facing(3)?, animation: p.u8(4)? },
+            (0x1C, _) => Self::EnterGate(GateId(p.le16(4)?)),
+            (0x22, _) => Self::PickUp(GroundId(p.be16(3)?)),
+            (0x23, _) => Self::Drop { at: p.tile(3)?, slot: slot(5)? },
+            (0x24, _) => {
+                // The classic request describes the item in between, which the server knows better.
+                let to = if dialect == Dialect::Classic { 17 } else { 5 };
+                Self::MoveItem {
+                    from: (Storage(p.u8(3)?), slot(4)?),
+                    to: (Storage(p.u8(to)?), slot(to + 1)?),
+                }
+            }
+            (0x26, _) => Self::UseItem { slot: slot(3)?, target: slot(4)? },
+            (0x30, _) => Self::Talk(p.id(3)?),
+            (0x31, _) => Self::CloseWindow,
+            (0x32, _) => Self::Buy(slot(3)?),
+            (0x33, _) => Self::Sell(slot(3)?),
+            (0x40, _) => Self::InviteToParty(p.id(3)?),
+            (0x41, _) => Self::AnswerInvitation { accepted: p.u8(3)? != 0, inviter: p.id(4)? },
+            (0x42, _) => Self::ListParty,
+            (0x43, _) => Self::RemoveFromParty { index: p.u8(3)? },
+            (0x86, subcode) => Self::Mix { recipe: subcode.unwrap_or(0) },
+            (0x87, _) => Self::CloseChaosMachine,
+            (0x8E, Some(0x02)) => Self::Warp { index: p.le16(8)? },
+            (0xD4, _) => walk(p)?,
+            (0xF1, Some(0x01)) => Self::Login(Login {
+                account: Name::from_field(&xor3(p.array::<{ Name::MAX }>(4)?)),
+                password: Password::from_field(&xor3(p.array::<{ Password::MAX }>(14)?)),
+                version: p.array(38)?,
+            }),
+            (0xF1, Some(0x02)) => Self::Logout(p.one_of(4, &Logout::ALL, |logout| logout as u8)?),
+            (0xF1, Some(0x03)) => Self::Distrusted { kind: p.u8(4)? },
+            (0xF3, Some(0x00)) => Self::ListCharacters,
+            (0xF3, Some(0x01)) => Self::CreateCharacter { name: p.name(4)?, class: ClassId(p.u8(14)? >> 2) },
+            (0xF3, Some(0x02)) => {
+                Self::DeleteCharacter { name: p.name(4)?, code: Password::from_field(p.rest(14)?) }
+            }
+            (0xF3, Some(0x03)) => Self::SelectCharacter(p.name(4)?),
+            (0xF3, Some(0x06)) => {
+                Attribute::ALL.get(usize::from(p.u8(4)?)).copied().map_or_else(other, Self::AddPoint)
+            }
+            (0xF3, Some(0x10)) => Self::ListInventory,
+            (0xF3, Some(0x12)) => Self::Ready,
+            (0xF3, Some(0x30)) => Self::SaveKeys(p.rest(4)?.to_vec()),
+            _ => other(),
+        })
+    }
+}
+
+fn walk(p: Reader) -> Result<ClientMessage, Malformed> {
+    let (from, facing_and_count) = (p.tile(3)?, p.u8(5)?);
+    let nibbles = p.rest(6)?.iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    let steps = nibbles.take(usize::from(facing_and_count & 15)).map(Direction::new).collect();
+    Ok(ClientMessage::Walk { from, steps, facing: Direction::new(facing_and_count >> 4) })
+}

@@ -1,0 +1,86 @@
+use bytes::BytesMut;
+
+use super::ClientMessage;
+use crate::wire::{C1, C3, Writer, xor3};
+use crate::{Dialect, Name, Password};
+
+const SERIAL: &[u8] = b"k1Pk2jcET48mxL3b";
+
+fn padded<const N: usize>(bytes: &[u8]) -> [u8; N] {
+    std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0))
+}
+
+impl ClientMessage {
+    /// Appends the plain packet as that client would send it, less what the server ignores.
+    pub fn encode(&self, dialect: Dialect, out: &mut BytesMut) {
+        let classic = dialect == Dialect::Classic;
+        let guarded = if classic { C3 } else { C1 };
+
+        match self {
+            Self::Login(login) => {
+                Writer::new(out, C3, &[0xF1, 0x01])
+                    .push(&xor3(padded::<{ Name::MAX }>(login.account.field())))
+                    .push(&xor3(padded::<{ Password::MAX }>(login.password.as_bytes())))
+                    .pad(38)
+                    .push(&login.version)
+                    .push(SERIAL)
+                    .pad(if classic { 59 } else { 60 });
+            }
+            Self::Logout(logout) => _ = Writer::new(out, C3, &[0xF1, 0x02, *logout as u8]),
+            Self::Ping => _ = Writer::new(out, C3, &[0x0E]).pad(12),
+            Self::Distrusted { kind } => _ = Writer::new(out, C3, &[0xF1, 0x03, *kind, 0]),
+            Self::ListCharacters => _ = Writer::new(out, C1, &[0xF3, 0x00, 0]),
+            Self::CreateCharacter { name, class } => {
+                _ = Writer::new(out, C1, &[0xF3, 0x01]).name(*name).u8(class.0 << 2)
+            }
+            Self::DeleteCharacter { name, code } => {
+                let code = padded::<20>(code.as_bytes());
+                Writer::new(out, C1, &[0xF3, 0x02]).name(*name).push(&code[..if classic { 20 } else { 10 }]);
+            }
+            Self::SelectCharacter(name) => _ = Writer::new(out, C1, &[0xF3, 0x03]).name(*name),
+            Self::Ready => _ = Writer::new(out, C1, &[0xF3, 0x12]),
+            Self::SaveKeys(keys) => _ = Writer::new(out, C1, &[0xF3, 0x30]).push(keys),
+            Self::AddPoint(attribute) => _ = Writer::new(out, C1, &[0xF3, 0x06, *attribute as u8]),
+            Self::Walk { from, steps, facing } => {
+                let steps = &steps[..steps.len().min(15)];
+                let mut packet =
+                    Writer::new(out, C1, &[0xD4, from.x, from.y, facing.number() << 4 | steps.len() as u8]);
+                for pair in steps.chunks(2) {
+                    packet.u8(pair[0].number() << 4 | pair.get(1).map_or(0, |step| step.number()));
+                }
+            }
+            Self::Animate { facing, animation } => {
+                _ = Writer::new(out, C1, &[0x18, facing.number(), *animation])
+            }
+            Self::EnterGate(gate) => _ = Writer::new(out, C3, &[0x1C, 0]).le16(gate.0).pad(8),
+            Self::Warp { index } => _ = Writer::new(out, C1, &[0x8E, 0x02]).pad(8).le16(*index),
+            Self::Hit { target, animation, facing } => {
+                Writer::new(out, C1, &[0x11]).id(*target).push(&[*animation, facing.number()]);
+            }
+            Self::Chat(line) => _ = Writer::new(out, C1, &[0x00]).pad(13).text(line.as_bytes()),
+            Self::Whisper { to, line } => _ = Writer::new(out, C1, &[0x02]).name(*to).text(line.as_bytes()),
+            Self::PickUp(id) => _ = Writer::new(out, C3, &[0x22]).be16(id.0),
+            Self::Drop { slot, at } => _ = Writer::new(out, C3, &[0x23, at.x, at.y, slot.0]),
+            Self::MoveItem { from, to } => {
+                Writer::new(out, C3, &[0x24, from.0.0, from.1.0])
+                    .pad(if classic { 17 } else { 5 })
+                    .push(&[to.0.0, to.1.0]);
+            }
+            Self::UseItem { slot, target } => _ = Writer::new(out, C3, &[0x26, slot.0, target.0, 0]),
+            Self::ListInventory => _ = Writer::new(out, C3, &[0xF3, 0x10]),
+            Self::Talk(npc) => _ = Writer::new(out, C3, &[0x30]).id(*npc),
+            Self::CloseWindow => _ = Writer::new(out, C1, &[0x31]),
+            Self::Buy(slot) => _ = Writer::new(out, C3, &[0x32, slot.0]),
+            Self::Sell(slot) => _ = Writer::new(out, C3, &[0x33, slot.0]),
+            Self::Mix { recipe } => _ = Writer::new(out, C1, &[0x86, *recipe, 0]),
+            Self::CloseChaosMachine => _ = Writer::new(out, C1, &[0x87]),
+            Self::InviteToParty(player) => _ = Writer::new(out, guarded, &[0x40]).id(*player),
+            Self::AnswerInvitation { inviter, accepted } => {
+                Writer::new(out, guarded, &[0x41, u8::from(*accepted)]).id(*inviter);
+            }
+            Self::ListParty => _ = Writer::new(out, C1, &[0x42]),
+            Self::RemoveFromParty { index } => _ = Writer::new(out, C1, &[0x43, *index]),
+            Self::Other { packet: bytes, .. } => out.extend_from_slice(bytes),
+        }
+    }
+}

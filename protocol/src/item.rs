@@ -1,0 +1,163 @@
+//! Items and the slots that hold them.
+
+use std::fmt;
+
+use crate::Dialect;
+use crate::wire::{Malformed, Reader, Writer};
+
+/// A kind of item: a group of 0 to 15 and a number of 0 to 511, written `14/102`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
+pub struct ItemKind {
+    pub group: u8,
+    pub number: u16,
+}
+
+impl ItemKind {
+    /// How the classic dialect shows Zen on the ground.
+    pub(crate) const ZEN: ItemKind = ItemKind::new(14, 15);
+
+    pub const fn new(group: u8, number: u16) -> ItemKind {
+        ItemKind { group, number }
+    }
+
+    /// The extended dialect's two bytes.
+    pub(crate) fn packed(self) -> u16 {
+        u16::from(self.group) << 12 | self.number
+    }
+}
+
+impl fmt::Display for ItemKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.group, self.number)
+    }
+}
+
+/// A place in a [`Storage`]. In a grid it is the item's top-left cell.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
+pub struct Slot(pub u8);
+
+impl Slot {
+    pub const WEAPON: Slot = Slot(0);
+    pub const OFF_HAND: Slot = Slot(1);
+    /// The inventory's slots below this one are worn.
+    pub const FIRST_IN_BAG: Slot = Slot(12);
+
+    pub fn is_worn(self) -> bool {
+        self < Self::FIRST_IN_BAG
+    }
+}
+
+/// A set of slots. Clients may name any number; these are the ones with a meaning here.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Storage(pub u8);
+
+impl Storage {
+    /// What is worn, and the bag.
+    pub const INVENTORY: Storage = Storage(0);
+    pub const CHAOS_MACHINE: Storage = Storage(3);
+}
+
+/// All that a client knows of an item.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub struct ItemView {
+    pub kind: ItemKind,
+    pub level: u8,
+    /// Also the size of a stack.
+    pub durability: u8,
+    pub skill: bool,
+    pub luck: bool,
+    /// The level of the normal option, 0 for none.
+    pub option: u8,
+    /// Excellent option n is bit n - 1.
+    pub excellent: u8,
+}
+
+const OPTION: u8 = 0x01;
+const LUCK: u8 = 0x02;
+const SKILL: u8 = 0x04;
+const EXCELLENT: u8 = 0x08;
+const NO_SOCKET: u8 = 0xFF;
+
+pub(crate) fn bit(set: bool, mask: u8) -> u8 {
+    if set { mask } else { 0 }
+}
+
+impl ItemView {
+    /// The Dark Horse and the Dark Raven keep their level for a window of their own.
+    fn shown_level(&self) -> u8 {
+        if matches!((self.kind.group, self.kind.number), (13, 4 | 5)) { 0 } else { self.level }
+    }
+
+    pub(crate) fn classic_bytes(&self) -> [u8; 12] {
+        let mut bytes = [NO_SOCKET; 12];
+        bytes[..7].copy_from_slice(&[
+            self.kind.number as u8,
+            bit(self.skill, 0x80) | (self.shown_level() & 15) << 3 | bit(self.luck, 0x04) | self.option & 3,
+            self.durability,
+            bit(self.kind.number > 255, 0x80) | (self.option & 4) << 4 | self.excellent & 0x3F,
+            0,
+            self.kind.group << 4,
+            0,
+        ]);
+        bytes
+    }
+
+    /// Appends the item to a packet.
+    pub(crate) fn write(&self, dialect: Dialect, packet: &mut Writer) {
+        if dialect == Dialect::Classic {
+            packet.push(&self.classic_bytes());
+            return;
+        }
+        let flags = bit(self.option > 0, OPTION)
+            | bit(self.luck, LUCK)
+            | bit(self.skill, SKILL)
+            | bit(self.excellent > 0, EXCELLENT);
+        packet.push(&self.kind.packed().to_be_bytes()).push(&[self.shown_level(), self.durability, flags]);
+        for extra in [self.option & 15, self.excellent] {
+            if extra > 0 {
+                packet.push(&[extra]);
+            }
+        }
+    }
+
+    /// Returns the item and the offset after it.
+    pub(crate) fn read(dialect: Dialect, packet: Reader, at: usize) -> Result<(ItemView, usize), Malformed> {
+        if dialect == Dialect::Classic {
+            let b: [u8; 12] = packet.array(at)?;
+            let item = ItemView {
+                kind: ItemKind::new(b[5] >> 4, u16::from(b[0]) | u16::from(b[3] & 0x80) << 1),
+                level: b[1] >> 3 & 15,
+                durability: b[2],
+                skill: b[1] & 0x80 != 0,
+                luck: b[1] & 0x04 != 0,
+                option: b[1] & 3 | (b[3] & 0x40) >> 4,
+                excellent: b[3] & 0x3F,
+            };
+            return Ok((item, at + 12));
+        }
+        let [high, low, level, durability, flags] = packet.array(at)?;
+        let mut end = at + 5;
+        let mut extra = |flag: u8| {
+            if flags & flag == 0 {
+                return Ok(0);
+            }
+            end += 1;
+            packet.u8(end - 1)
+        };
+        let (option, excellent) = (extra(OPTION)? & 15, extra(EXCELLENT)?);
+        // Ancient and harmony bytes, then the sockets, none of which a view holds.
+        extra(0x10)?;
+        extra(0x20)?;
+        let sockets = usize::from(extra(0x80)? & 15);
+        let item = ItemView {
+            kind: ItemKind::new(high >> 4, u16::from_be_bytes([high & 15, low])),
+            level,
+            durability,
+            skill: flags & SKILL != 0,
+            luck: flags & LUCK != 0,
+            option,
+            excellent,
+        };
+        Ok((item, end + sockets))
+    }
+}

@@ -1,0 +1,182 @@
+//! A player's own figures.
+
+use bytes::BytesMut;
+
+use super::account::GAME_MASTER;
+use super::scope::ORDINARY_STANDING;
+use crate::item::bit;
+use crate::wire::{C1, C3, Writer};
+use crate::{Attribute, Dialect, Direction, MapId, ObjectId, Tile, Zen};
+
+/// The four pools, current or maximum.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub struct Vitals {
+    pub health: u32,
+    pub mana: u32,
+    /// SD.
+    pub shield: u32,
+    /// AG.
+    pub ability: u32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub struct Speeds {
+    pub attack: u16,
+    pub magic: u16,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Default)]
+pub struct CharacterSheet {
+    pub map: MapId,
+    pub at: Tile,
+    pub facing: Direction,
+    pub experience: u64,
+    pub next_level_at: u64,
+    pub points: u16,
+    /// In the order of [`Attribute::ALL`].
+    pub attributes: [u16; 5],
+    pub current: Vitals,
+    pub maximum: Vitals,
+    pub speeds: Speeds,
+    pub zen: Zen,
+    pub game_master: bool,
+}
+
+/// The fruit limit that every character starts with.
+const FRUIT_POINTS: u16 = 2;
+const ATTACK_SPEED_LIMIT: u16 = 200;
+
+/// The classic dialect shows at most 16 bits.
+pub(super) fn narrow(value: u32) -> u16 {
+    u16::try_from(value).unwrap_or(u16::MAX)
+}
+
+impl Vitals {
+    fn in_order(self) -> [u32; 4] {
+        [self.health, self.mana, self.shield, self.ability]
+    }
+}
+
+/// Little-endian figures of 16 bits in the classic dialect and 32 in the extended one.
+fn figures(dialect: Dialect, values: impl IntoIterator<Item = u32>, packet: &mut Writer) {
+    for value in values {
+        match dialect {
+            Dialect::Classic => packet.le16(narrow(value)),
+            Dialect::Extended => packet.le32(value),
+        };
+    }
+}
+
+impl CharacterSheet {
+    pub(super) fn encode(&self, dialect: Dialect, out: &mut BytesMut) {
+        let mut packet = Writer::new(out, C3, &[0xF3, 0x03]);
+        packet.tile(self.at).push(&[self.map.0, self.facing.number()]);
+        packet.push(&self.experience.to_be_bytes()).push(&self.next_level_at.to_be_bytes()).le16(self.points);
+        let [strength, agility, vitality, energy, command] = self.attributes;
+        packet.le16(strength).le16(agility).le16(vitality).le16(energy);
+        let pools =
+            self.current.in_order().into_iter().zip(self.maximum.in_order()).flat_map(<[u32; 2]>::from);
+        let standing = [ORDINARY_STANDING, bit(self.game_master, GAME_MASTER)];
+        if dialect == Dialect::Classic {
+            figures(dialect, pools, &mut packet);
+            packet.pad(52).le32(self.zen.0).push(&standing).pad(60).le16(FRUIT_POINTS).le16(command);
+            packet.pad(66).le16(FRUIT_POINTS).pad(72);
+        } else {
+            figures(dialect, pools, packet.le16(command));
+            packet.le32(self.zen.0).push(&standing).pad(76).le16(FRUIT_POINTS).pad(80).le16(FRUIT_POINTS);
+            packet.le16(self.speeds.attack).le16(self.speeds.magic).le16(ATTACK_SPEED_LIMIT).pad(92);
+        }
+    }
+}
+
+pub(super) fn master_sheet(dialect: Dialect, maximum: Vitals, out: &mut BytesMut) {
+    // The client divides by the experience of the first master level.
+    const FIRST_MASTER_LEVEL: u64 = 35_507_050;
+    let mut packet = Writer::new(out, C1, &[0xF3, 0x50]);
+    figures(dialect, maximum.in_order(), packet.pad(14).push(&FIRST_MASTER_LEVEL.to_be_bytes()).pad(24));
+}
+
+/// Current values carry their speeds; maxima have none.
+pub(super) fn vitals(dialect: Dialect, pools: Vitals, speeds: Option<Speeds>, out: &mut BytesMut) {
+    let subcode = if speeds.is_some() { 0xFF } else { 0xFE };
+    if dialect == Dialect::Classic {
+        health_and_shield(dialect, subcode, pools, out);
+        Writer::new(out, C1, &[0x27, subcode]).be16(narrow(pools.mana)).be16(narrow(pools.ability));
+        return;
+    }
+    let mut packet = Writer::new(out, C1, &[0x26, subcode]);
+    figures(dialect, [pools.health, pools.shield, pools.mana, pools.ability], &mut packet);
+    if let Some(speeds) = speeds {
+        packet.le16(speeds.attack).le16(speeds.magic);
+    }
+}
+
+pub(super) fn health_and_shield(dialect: Dialect, subcode: u8, pools: Vitals, out: &mut BytesMut) {
+    let mut packet = Writer::new(out, C1, &[0x26, subcode]);
+    match dialect {
+        Dialect::Classic => packet.be16(narrow(pools.health)).u8(0).be16(narrow(pools.shield)),
+        Dialect::Extended => packet.le32(pools.health).le32(pools.shield),
+    };
+}
+
+pub(super) fn experience(
+    dialect: Dialect,
+    gained: u32,
+    victim: ObjectId,
+    killer: ObjectId,
+    out: &mut BytesMut,
+) {
+    match (dialect, u16::try_from(gained)) {
+        (Dialect::Extended, _) => {
+            Writer::new(out, C3, &[0x16, 1]).le32(gained).pad(12).le16(victim.0).le16(killer.0);
+        }
+        (Dialect::Classic, Ok(small)) => {
+            Writer::new(out, C3, &[0x16]).be16(victim.flagged(true)).be16(small).pad(9);
+        }
+        (Dialect::Classic, Err(_)) => {
+            let (high, low) = ((gained >> 16) as u16, gained as u16);
+            Writer::new(out, C3, &[0x9C]).be16(victim.flagged(true)).pad(6).le16(high).le16(low).pad(12);
+        }
+    }
+}
+
+pub(super) fn level_up(dialect: Dialect, level: u16, points: u16, maximum: Vitals, out: &mut BytesMut) {
+    let mut packet = Writer::new(out, C1, &[0xF3, 0x05]);
+    figures(dialect, maximum.in_order(), packet.le16(level).le16(points));
+    packet.le16(0).le16(FRUIT_POINTS).le16(0).le16(FRUIT_POINTS);
+}
+
+pub(super) fn point_added(
+    dialect: Dialect,
+    which: Attribute,
+    added: bool,
+    maximum: Vitals,
+    out: &mut BytesMut,
+) {
+    let mut packet = Writer::new(out, C1, &[0xF3, 0x06]);
+    if dialect == Dialect::Extended {
+        figures(dialect, maximum.in_order(), packet.u8(which as u8).pad(6).le16(added.into()));
+        return;
+    }
+    let dependent = match which {
+        Attribute::Vitality => maximum.health,
+        Attribute::Energy => maximum.mana,
+        _ => 0,
+    };
+    packet.u8(if added { 0x10 | which as u8 } else { 0 }).pad(6);
+    figures(dialect, [dependent, maximum.shield, maximum.ability], &mut packet);
+}
+
+/// The part of a respawn after the place.
+pub(super) fn respawn_figures(
+    dialect: Dialect,
+    vitals: Vitals,
+    experience: u64,
+    zen: Zen,
+    packet: &mut Writer,
+) {
+    figures(dialect, vitals.in_order(), packet);
+    let experience =
+        if dialect == Dialect::Classic { experience.to_be_bytes() } else { experience.to_le_bytes() };
+    packet.push(&experience).le32(zen.0);
+}

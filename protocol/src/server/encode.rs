@@ -1,0 +1,151 @@
+use bytes::BytesMut;
+
+use super::{ServerMessage, account, character, fortress, items, party, scope};
+use crate::Dialect;
+use crate::text::{cut, until_zero};
+use crate::wire::{C1, C2, C3, C4, Writer};
+
+/// What is left of a C1 packet after the notice's 13 leading bytes and its terminator.
+const NOTICE_LIMIT: usize = 241;
+
+impl ServerMessage {
+    /// Appends the message's plain packets, which [`Codec`](crate::Codec) then encrypts.
+    pub fn encode(&self, dialect: Dialect, out: &mut BytesMut) {
+        match self {
+            // The classic version suits both: MuMain accepts any up to its own.
+            Self::Welcome(id) => {
+                Writer::new(out, C1, &[0xF1, 0x00, 1]).id(*id).push(&Dialect::Classic.version());
+            }
+            Self::Login(result) => _ = Writer::new(out, C1, &[0xF1, 0x01, *result as u8]),
+            Self::LoggedOut(logout) => _ = Writer::new(out, C3, &[0xF1, 0x02, *logout as u8]),
+            Self::Characters { characters, unlocked } => account::list(dialect, characters, *unlocked, out),
+            Self::CharacterCreated { name, slot, class } => account::created(*name, *slot, *class, out),
+            Self::CharacterNotCreated(refusal) => _ = Writer::new(out, C1, &[0xF3, 0x01, *refusal as u8]),
+            Self::CharacterDeleted(result) => _ = Writer::new(out, C1, &[0xF3, 0x02, *result as u8]),
+
+            Self::EnteredWorld(sheet) => sheet.encode(dialect, out),
+            Self::MasterSheet { maximum } => character::master_sheet(dialect, *maximum, out),
+            Self::Skills(skills) => {
+                let mut packet = Writer::new(out, C1, &[0xF3, 0x11, skills.len() as u8, 0]);
+                for (index, skill) in skills.iter().enumerate() {
+                    packet.u8(index as u8).le16(*skill).u8(0);
+                }
+            }
+            Self::Keys(keys) => _ = Writer::new(out, C1, &[0xF3, 0x30]).push(keys),
+            Self::NoQuests => _ = Writer::new(out, C1, &[0xA0, 7, 0xFF, 0x3F]),
+            Self::Vitals { current, speeds } => character::vitals(dialect, *current, Some(*speeds), out),
+            Self::MaximumVitals(maximum) => character::vitals(dialect, *maximum, None, out),
+            Self::Experience { gained, victim, killer } => {
+                character::experience(dialect, *gained, *victim, *killer, out);
+            }
+            Self::LevelUp { level, points, maximum } => {
+                character::level_up(dialect, *level, *points, *maximum, out)
+            }
+            Self::PointAdded { attribute, added, maximum } => {
+                character::point_added(dialect, *attribute, *added, *maximum, out);
+            }
+            Self::Respawned { map, at, facing, vitals, experience, zen } => {
+                let mut packet = Writer::new(out, C1, &[0xF3, 0x04, at.x, at.y, map.0, facing.number()]);
+                character::respawn_figures(dialect, *vitals, *experience, *zen, &mut packet);
+            }
+            Self::MapChanged { map, at, facing } => {
+                Writer::new(out, C3, &[0x1C, 0x0F, 1, 0, map.0, at.x, at.y, facing.number()]).pad(15);
+            }
+            Self::TerrainChanged { area, flags, set } => {
+                Writer::new(out, C1, &[0x46, 0, flags.bits(), u8::from(!set), 1])
+                    .tile(area.min())
+                    .tile(area.max());
+            }
+
+            Self::PlayersAppear(players) => scope::players_appear(dialect, players, out),
+            Self::MonstersAppear(monsters) => scope::monsters_appear(monsters, out),
+            Self::Disappear(ids) => scope::disappear(C1, 0x14, ids, |id| id.0, out),
+            Self::DropsAppear(drops) => scope::drops_appear(dialect, drops, out),
+            Self::DropsDisappear(ids) => scope::disappear(C2, 0x21, ids, |id| id.0, out),
+            Self::Walked { id, from, to, facing } => {
+                let mut packet = Writer::new(out, C1, &[0xD4]);
+                packet.id(*id);
+                if dialect == Dialect::Extended {
+                    packet.tile(*from);
+                }
+                // Clients find their own path, so the steps are left out.
+                packet.tile(*to).u8(facing.number() << 4);
+            }
+            Self::Placed { id, at, facing } => {
+                _ = Writer::new(out, C1, &[0x15]).id(*id).tile(*at).u8(facing.number())
+            }
+            Self::Animated { id, facing, animation, target } => {
+                Writer::new(out, C1, &[0x18]).id(*id).push(&[facing.number(), *animation]).id(*target);
+            }
+            Self::SpecialAttack { animation, attacker, target } => {
+                Writer::new(out, C1, &[0x69])
+                    .be16(*animation)
+                    .pad(6)
+                    .le16(attacker.0)
+                    .le16(target.flagged(true));
+            }
+            Self::Hit(hit) => hit.encode(dialect, out),
+            Self::Killed { victim, killer } => {
+                _ = Writer::new(out, C1, &[0x17]).id(*victim).pad(7).id(*killer)
+            }
+            Self::Effect { id, effect } => _ = Writer::new(out, C1, &[0x48]).id(*id).u8(*effect as u8),
+            Self::Equipped { id, slot, item } => scope::equipped(dialect, *id, *slot, *item, out),
+
+            Self::Chat { sender, line } => {
+                _ = Writer::new(out, C1, &[0x00]).name(*sender).text(line.as_bytes())
+            }
+            Self::Whisper { sender, line } => {
+                _ = Writer::new(out, C1, &[0x02]).name(*sender).text(line.as_bytes())
+            }
+            Self::NobodyToWhisperTo => _ = Writer::new(out, C1, &[0x0C, 0]),
+            Self::Speech { id, line } => _ = Writer::new(out, C1, &[0x01]).id(*id).text(line.as_bytes()),
+            Self::Notice { style, text } => {
+                let text = cut(until_zero(text.as_bytes()), NOTICE_LIMIT);
+                Writer::new(out, C1, &[0x0D, *style as u8]).pad(13).text(text);
+            }
+
+            Self::Inventory(list) => items::list(dialect, list, &mut Writer::new(out, C4, &[0xF3, 0x10])),
+            Self::ZenTotal(zen) => _ = Writer::new(out, C3, &[0x22, 0xFE]).push(&zen.0.to_be_bytes()),
+            Self::PickedUp { slot, item } => item.write(dialect, &mut Writer::new(out, C3, &[0x22, slot.0])),
+            Self::PickedUpOntoStack => _ = Writer::new(out, C3, &[0x22, 0xFD]),
+            Self::PickUpRefused => _ = Writer::new(out, C3, &[0x22, 0xFF]),
+            Self::Dropped { slot, accepted } => {
+                _ = Writer::new(out, C1, &[0x23, u8::from(*accepted), slot.0])
+            }
+            Self::ItemMoved { storage, slot, item } => {
+                item.write(dialect, &mut Writer::new(out, C3, &[0x24, storage.0, slot.0]));
+            }
+            Self::MoveRefused(item) => item.write(dialect, &mut Writer::new(out, C3, &[0x24, 0xFF, 0])),
+            Self::SlotFilled { slot, item } => {
+                item.write(dialect, &mut Writer::new(out, C1, &[0xF3, 0x14, slot.0]))
+            }
+            Self::SlotEmptied(slot) => _ = Writer::new(out, C1, &[0x28, slot.0, 1]),
+            Self::Durability { slot, durability, used } => {
+                Writer::new(out, C1, &[0x2A, slot.0, *durability, u8::from(*used)]);
+            }
+            Self::UseRefused(vitals) => character::health_and_shield(dialect, 0xFD, *vitals, out),
+
+            Self::Window { window, parameter } => {
+                _ = Writer::new(out, C3, &[0x30, *window as u8, *parameter]).pad(11)
+            }
+            Self::ChaosMachineItems(list) => {
+                items::list(dialect, list, &mut Writer::new(out, C2, &[0x31, 3]))
+            }
+            Self::Mixed { result, item } => {
+                item.write(dialect, &mut Writer::new(out, C1, &[0x86, *result as u8]))
+            }
+            Self::BuyRefused => _ = Writer::new(out, C1, &[0x32, 0xFF]),
+            Self::SellRefused(zen) => _ = Writer::new(out, C3, &[0x33, 0]).le32(zen.0),
+
+            Self::Invited(inviter) => _ = Writer::new(out, C1, &[0x40]).id(*inviter),
+            Self::InvitationFailed(result) => _ = Writer::new(out, C1, &[0x41, *result as u8]),
+            Self::Party(members) => party::list(members, out),
+            Self::NoParty => _ = Writer::new(out, C1, &[0x43, 0]),
+
+            Self::FortressEntry(entry) => entry.encode(out),
+            Self::FortressTimer { phase, left, monsters } => fortress::timer(*phase, *left, *monsters, out),
+            Self::FortressOutcome(outcome) => outcome.encode(out),
+            Self::Other(packets) => out.extend_from_slice(packets),
+        }
+    }
+}

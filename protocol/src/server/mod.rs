@@ -1,0 +1,235 @@
+//! What a game server tells a client.
+
+mod account;
+mod character;
+mod decode;
+mod encode;
+mod fortress;
+mod items;
+mod party;
+mod scope;
+
+pub use account::{CharacterSummary, CreationRefusal, DeletionResult, LoginResult};
+pub use character::{CharacterSheet, Speeds, Vitals};
+pub use fortress::{FortressEntry, FortressOutcome, FortressPhase, Weather};
+pub use items::MixResult;
+pub use party::{InvitationResult, PartyMember};
+pub use scope::{DamageKind, DropView, Effect, Hit, Loot, MonsterView, PlayerView};
+
+use std::time::Duration;
+
+use crate::{
+    Attribute, ChatLine, ClassId, Direction, GroundId, ItemView, Logout, MapId, Name, NpcWindow, ObjectId,
+    Rect, Slot, Storage, TerrainFlags, Tile, Zen,
+};
+
+/// One thing that happened. Depending on the dialect and its size it becomes one packet or several.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum ServerMessage {
+    /// The greeting, and the only time that a client learns its own id.
+    Welcome(ObjectId),
+    Login(LoginResult),
+    LoggedOut(Logout),
+    /// `unlocked` holds the flags of the classes that this account has earned.
+    Characters {
+        characters: Vec<CharacterSummary>,
+        unlocked: u8,
+    },
+    CharacterCreated {
+        name: Name,
+        slot: u8,
+        class: ClassId,
+    },
+    CharacterNotCreated(CreationRefusal),
+    CharacterDeleted(DeletionResult),
+
+    /// Loads the map, and wipes the inventory and everything in view.
+    EnteredWorld(Box<CharacterSheet>),
+    /// For master classes, whose maxima the original client takes from here.
+    MasterSheet {
+        maximum: Vitals,
+    },
+    Skills(Vec<u16>),
+    Keys(Vec<u8>),
+    /// No class quest has been started.
+    NoQuests,
+    Vitals {
+        current: Vitals,
+        speeds: Speeds,
+    },
+    MaximumVitals(Vitals),
+    /// Also kills `victim` on that client.
+    Experience {
+        gained: u32,
+        victim: ObjectId,
+        killer: ObjectId,
+    },
+    LevelUp {
+        level: u16,
+        points: u16,
+        maximum: Vitals,
+    },
+    PointAdded {
+        attribute: Attribute,
+        added: bool,
+        maximum: Vitals,
+    },
+    /// The client clears its view, and does not confirm.
+    Respawned {
+        map: MapId,
+        at: Tile,
+        facing: Direction,
+        vitals: Vitals,
+        experience: u64,
+        zen: Zen,
+    },
+    /// The client clears its view, closes its windows, and confirms with `Ready`.
+    MapChanged {
+        map: MapId,
+        at: Tile,
+        facing: Direction,
+    },
+    /// Sets or clears flags in the client's copy of the map, until it loads another.
+    TerrainChanged {
+        area: Rect,
+        flags: TerrainFlags,
+        set: bool,
+    },
+
+    PlayersAppear(Vec<PlayerView>),
+    MonstersAppear(Vec<MonsterView>),
+    Disappear(Vec<ObjectId>),
+    DropsAppear(Vec<DropView>),
+    DropsDisappear(Vec<GroundId>),
+    Walked {
+        id: ObjectId,
+        from: Tile,
+        to: Tile,
+        facing: Direction,
+    },
+    /// Puts an object on a tile at once.
+    Placed {
+        id: ObjectId,
+        at: Tile,
+        facing: Direction,
+    },
+    Animated {
+        id: ObjectId,
+        facing: Direction,
+        animation: u8,
+        target: ObjectId,
+    },
+    /// The picture of a monster's special attack. The damage follows as a `Hit`.
+    SpecialAttack {
+        animation: u16,
+        attacker: ObjectId,
+        target: ObjectId,
+    },
+    Hit(Hit),
+    Killed {
+        victim: ObjectId,
+        killer: ObjectId,
+    },
+    Effect {
+        id: ObjectId,
+        effect: Effect,
+    },
+    /// Another player put something on, or took it off.
+    Equipped {
+        id: ObjectId,
+        slot: Slot,
+        item: Option<ItemView>,
+    },
+
+    Chat {
+        sender: Name,
+        line: ChatLine,
+    },
+    Whisper {
+        sender: Name,
+        line: ChatLine,
+    },
+    NobodyToWhisperTo,
+    /// A bubble over an NPC.
+    Speech {
+        id: ObjectId,
+        line: ChatLine,
+    },
+    Notice {
+        style: NoticeStyle,
+        text: String,
+    },
+
+    Inventory(Vec<(Slot, ItemView)>),
+    ZenTotal(Zen),
+    PickedUp {
+        slot: Slot,
+        item: ItemView,
+    },
+    /// What was picked up joined a stack, whose new size follows.
+    PickedUpOntoStack,
+    PickUpRefused,
+    Dropped {
+        slot: Slot,
+        accepted: bool,
+    },
+    ItemMoved {
+        storage: Storage,
+        slot: Slot,
+        item: ItemView,
+    },
+    /// Puts the lifted item back. Merging stacks is answered with this too, and corrections follow.
+    MoveRefused(ItemView),
+    /// Replaces whatever a bag slot holds.
+    SlotFilled {
+        slot: Slot,
+        item: ItemView,
+    },
+    SlotEmptied(Slot),
+    /// `used` lets the client use items again.
+    Durability {
+        slot: Slot,
+        durability: u8,
+        used: bool,
+    },
+    UseRefused(Vitals),
+
+    Window {
+        window: NpcWindow,
+        parameter: u8,
+    },
+    ChaosMachineItems(Vec<(Slot, ItemView)>),
+    /// On success the client empties the machine and shows the item in its first slot.
+    Mixed {
+        result: MixResult,
+        item: ItemView,
+    },
+    BuyRefused,
+    SellRefused(Zen),
+
+    Invited(ObjectId),
+    InvitationFailed(InvitationResult),
+    /// The leader comes first.
+    Party(Vec<PartyMember>),
+    NoParty,
+
+    FortressEntry(FortressEntry),
+    /// The client does not count down by itself.
+    FortressTimer {
+        phase: FortressPhase,
+        left: Duration,
+        monsters: u8,
+    },
+    FortressOutcome(FortressOutcome),
+
+    /// Plain packets of a plugin's own making.
+    Other(Vec<u8>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum NoticeStyle {
+    /// Blinking, in the middle of the screen.
+    Golden = 0,
+    /// In the log at the top left.
+    Blue = 1,
+}

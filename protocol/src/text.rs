@@ -1,0 +1,126 @@
+//! Text as the clients can hold it.
+
+use std::borrow::Cow;
+use std::fmt;
+
+/// A received field ends at its first zero; what follows may be rubbish.
+pub(crate) fn until_zero(field: &[u8]) -> &[u8] {
+    field.split(|byte| *byte == 0).next().unwrap_or(field)
+}
+
+/// At most `limit` bytes, without cutting a UTF-8 character in two.
+pub(crate) fn cut(bytes: &[u8], limit: usize) -> &[u8] {
+    match str::from_utf8(bytes) {
+        Ok(text) => &bytes[..text.floor_char_boundary(limit)],
+        Err(_) => &bytes[..bytes.len().min(limit)],
+    }
+}
+
+/// An account's or a character's name: up to ten printable ASCII characters, so it is safe in any log.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
+pub struct Name([u8; Name::MAX]);
+
+impl Name {
+    pub const MAX: usize = 10;
+
+    /// `None` if the text is too long or not printable ASCII.
+    pub fn new(text: &str) -> Option<Name> {
+        let name = Name::from_field(text.as_bytes());
+        (name.as_str() == text).then_some(name)
+    }
+
+    /// Anything unprintable becomes `?`, which no valid name holds.
+    pub(crate) fn from_field(field: &[u8]) -> Name {
+        let mut name = [0; Name::MAX];
+        for (to, from) in name.iter_mut().zip(until_zero(field)) {
+            *to = if (b' '..=b'~').contains(from) { *from } else { b'?' };
+        }
+        Name(name)
+    }
+
+    pub(crate) fn field(&self) -> &[u8] {
+        &self.0
+    }
+
+    pub fn as_str(&self) -> &str {
+        str::from_utf8(until_zero(&self.0)).unwrap_or_default()
+    }
+
+    /// Names that differ only in letter case are the same name.
+    pub fn lowercase(mut self) -> Name {
+        self.0.make_ascii_lowercase();
+        self
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl fmt::Debug for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_str().fmt(f)
+    }
+}
+
+/// A password as typed. It never prints.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Password(Vec<u8>);
+
+impl Password {
+    /// The size of the login packet's field.
+    pub const MAX: usize = 20;
+
+    /// `None` if no client could send it.
+    pub fn new(text: &str) -> Option<Password> {
+        (text.len() <= Self::MAX && !text.contains('\0')).then(|| Password(text.into()))
+    }
+
+    pub(crate) fn from_field(field: &[u8]) -> Password {
+        Password(until_zero(field).to_vec())
+    }
+
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl fmt::Debug for Password {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Password(..)")
+    }
+}
+
+/// A line of chat, without control characters and no longer than a client's buffer.
+///
+/// It stays bytes because the original client writes in its system's code page, which must reach other such
+/// clients unchanged.
+#[derive(Clone, PartialEq, Eq)]
+pub struct ChatLine(Vec<u8>);
+
+impl ChatLine {
+    pub const MAX: usize = 89;
+
+    pub fn new(text: impl AsRef<[u8]>) -> ChatLine {
+        let mut bytes = until_zero(text.as_ref()).to_vec();
+        bytes.retain(|byte| !byte.is_ascii_control());
+        bytes.truncate(cut(&bytes, Self::MAX).len());
+        ChatLine(bytes)
+    }
+
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0
+    }
+
+    pub fn text(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.0)
+    }
+}
+
+impl fmt::Debug for ChatLine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.text().fmt(f)
+    }
+}

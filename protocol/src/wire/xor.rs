@@ -1,0 +1,26 @@
+//! The two XOR ciphers.
+
+use super::head_size;
+
+const XOR32_KEY: [u8; 32] = [
+    0xAB, 0x11, 0xCD, 0xFE, 0x18, 0x23, 0xC5, 0xA3, 0xCA, 0x33, 0xC1, 0xCC, 0x66, 0x67, 0x21, 0xF3, //
+    0x32, 0x12, 0x15, 0x35, 0x29, 0xFF, 0xFE, 0x1D, 0x44, 0xEF, 0xCD, 0x41, 0x26, 0x3C, 0x4E, 0x4D,
+];
+
+/// Xor32 covers everything after the code byte of what a client sends to a game server.
+pub(super) fn apply_xor32(packet: &mut [u8]) {
+    for at in head_size(packet[0]) + 1..packet.len() {
+        packet[at] ^= packet[at - 1] ^ XOR32_KEY[at % 32];
+    }
+}
+
+pub(super) fn undo_xor32(packet: &mut [u8]) {
+    for at in (head_size(packet[0]) + 1..packet.len()).rev() {
+        packet[at] ^= packet[at - 1] ^ XOR32_KEY[at % 32];
+    }
+}
+
+/// Xor3 covers the login's account and password fields. It is its own inverse.
+pub(crate) fn xor3<const N: usize>(field: [u8; N]) -> [u8; N] {
+    std::array::from_fn(|at| field[at] ^ [0xFC, 0xCF, 0xAB][at % 3])
+}

@@ -1,0 +1,345 @@
+//! What OpenMU sent in the two recorded sessions, and event packets that MuMain was seen to accept.
+
+use std::time::Duration;
+
+use bytes::BytesMut;
+use devias_protocol::Dialect::{Classic, Extended};
+use devias_protocol::ServerMessage as M;
+use devias_protocol::*;
+
+use crate::{hex, name};
+
+fn bytes(dialect: Dialect, message: &M) -> Vec<u8> {
+    let mut bytes = BytesMut::new();
+    message.encode(dialect, &mut bytes);
+    bytes.to_vec()
+}
+
+#[track_caller]
+fn writes(dialect: Dialect, message: M, packet: &str) {
+    assert_eq!(format!("{:02X?}", bytes(dialect, &message)), format!("{:02X?}", hex(packet)));
+}
+
+/// Also checks that our bots read it.
+#[track_caller]
+fn is(dialect: Dialect, message: M, packet: &str) {
+    assert_eq!(M::decode(dialect, &hex(packet)).as_ref(), Ok(&message));
+    writes(dialect, message, packet);
+}
+
+fn item(group: u8, number: u16, level: u8, durability: u8) -> ItemView {
+    ItemView { kind: ItemKind::new(group, number), level, durability, ..ItemView::default() }
+}
+
+fn pools(health: u32, mana: u32, shield: u32, ability: u32) -> Vitals {
+    Vitals { health, mana, shield, ability }
+}
+
+fn wearing(class: u8, items: &[(usize, ItemView)]) -> Appearance {
+    let mut appearance = Appearance { class: ClassId(class), ..Appearance::default() };
+    for (slot, item) in items {
+        appearance.worn[*slot] = Some(Worn::from(*item));
+    }
+    appearance
+}
+
+fn new_knight(at: Tile) -> M {
+    M::EnteredWorld(Box::new(CharacterSheet {
+        at,
+        next_level_at: 100,
+        attributes: [28, 20, 25, 10, 0],
+        current: pools(110, 20, 102, 12),
+        maximum: pools(112, 20, 102, 25),
+        speeds: Speeds { attack: 21, magic: 21 },
+        ..CharacterSheet::default()
+    }))
+}
+
+fn starting_items() -> M {
+    M::Inventory(vec![
+        (Slot(0), item(1, 0, 0, 18)),
+        (Slot(12), item(13, 20, 1, 30)),
+        (Slot(13), item(13, 20, 2, 30)),
+    ])
+}
+
+fn player(id: u16, called: &str, at: Tile, appearance: Appearance, fresh: bool) -> M {
+    let (id, name, speeds) = (ObjectId(id), name(called), Speeds { attack: 29, magic: 29 });
+    M::PlayersAppear(vec![PlayerView { id, name, appearance, at, heading: at, facing: NW, speeds, fresh }])
+}
+
+fn drop_of(id: u16, x: u8, y: u8, loot: Loot) -> M {
+    M::DropsAppear(vec![DropView { id: GroundId(id), at: Tile::new(x, y), loot, fresh: true }])
+}
+
+fn hit(victim: u16, damage: u32) -> M {
+    let kind = DamageKind::Normal;
+    M::Hit(Hit { victim: ObjectId(victim), damage, kind, health_left: 0xF9, shield_left: Some(0xCF) })
+}
+
+const NW: Direction = Direction::new(0);
+const ME: ObjectId = ObjectId(0x200);
+
+#[test]
+fn the_connect_server() {
+    for (reply, packet) in [
+        (ConnectReply::Hello, "C1040001"),
+        (ConnectReply::ServerList(vec![ServerLoad { server: 0, percent: 0 }]), "C2000BF406000100000000"),
+        (
+            ConnectReply::Address("127.0.0.1:47002".parse().unwrap()),
+            "C116F4033132372E302E302E31000000000000009AB7",
+        ),
+    ] {
+        let mut bytes = BytesMut::new();
+        reply.encode(&mut bytes);
+        assert_eq!(bytes, hex(packet));
+        assert_eq!(ConnectReply::decode(&bytes), Ok(reply));
+    }
+}
+
+/// The recordings have standing 0, "new"; we send 3, "ordinary", which only changes the name's colour.
+#[test]
+fn entering_the_world_in_the_classic_dialect() {
+    is(Classic, M::Welcome(ME), "C10CF1000102003130343034");
+    is(Classic, M::Login(LoginResult::Accepted), "C105F10101");
+    is(
+        Classic,
+        M::CharacterCreated { name: name("Nbcla6"), slot: 4, class: ClassId(4) },
+        "C12AF301014E62636C6136000000000401002000FFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF",
+    );
+    writes(Classic, M::CharacterDeleted(DeletionResult::Deleted), "C105F30201");
+    writes(
+        Classic,
+        new_knight(Tile::new(0x88, 0x82)),
+        "C348F303 88820000 0000000000000000 0000000000000064 0000 1C00140019000A00 6E0070001400140066006600\
+         0C001900 0000 00000000 03 00 0000 0200 0000 0000 0200 00000000",
+    );
+    is(
+        Classic,
+        starting_items(),
+        "C4002DF31003 0000001200001000FFFFFFFFFF 0C14081E0000D000FFFFFFFFFF 0D14101E0000D000FFFFFFFFFF",
+    );
+    writes(Classic, M::Skills(vec![44]), "C10AF3110100002C0000");
+    writes(Classic, M::NoQuests, "C106A007FF3F");
+    writes(
+        Classic,
+        M::MasterSheet { maximum: pools(0x456, 0x1A4, 0x1F60, 0x11D) },
+        "C120F350 0000 0000000000000000 00000000021DCB6A 0000 5604A401601F1D01",
+    );
+    writes(
+        Classic,
+        player(0x33B, "Nbcla6", Tile::new(0x88, 0x82), wearing(4, &[(0, item(1, 0, 0, 18))]), true),
+        "C200291201 833B8882 2000FFFFFFF3000000F8000020FFFFFF0000 4E62636C613600000000 8882 03 00",
+    );
+}
+
+#[test]
+fn a_fully_dressed_classic_character_list() {
+    let plus_15 = |group, number| item(group, number, 15, 0);
+    let mut worn =
+        vec![(0, plus_15(0, 19)), (1, plus_15(0, 22)), (7, plus_15(12, 36)), (8, item(13, 37, 0, 0))];
+    worn.extend((2..7).map(|slot| (slot, plus_15(slot as u8 + 5, 29))));
+    let knight =
+        CharacterSummary { slot: 0, name: name("testgmDk"), level: 400, appearance: wearing(7, &worn) };
+    writes(
+        Classic,
+        M::Characters { characters: vec![knight], unlocked: 1 },
+        "C12AF30001000100 00 74657374676D446B0000 00 9001 00 381316DDDDDF1FFFFFF900000400000000 00 FF C105DE0001",
+    );
+}
+
+#[test]
+fn entering_the_world_in_the_extended_dialect() {
+    writes(
+        Extended,
+        new_knight(Tile::new(0x8C, 0x7D)),
+        "C35CF303 8C7D0000 0000000000000000 0000000000000064 0000 1C00140019000A000000 6E00000070000000\
+         1400000014000000 6600000066000000 0C00000019000000 00000000 03 00 0000020000000200 15001500C800 00000000",
+    );
+    is(Extended, starting_items(), "C40018F310030010000012000CD014011E000DD014021E00");
+    let leather = |group, excellent| ItemView { excellent, ..item(group, 5, 0, 30) };
+    let worn = [
+        (0, item(1, 0, 0, 18)),
+        (2, leather(7, 0)),
+        (3, leather(8, 0)),
+        (4, leather(9, 0)),
+        (5, leather(10, 4)),
+        (6, leather(11, 4)),
+    ];
+    let appearance = wearing(4, &worn);
+    writes(
+        Extended,
+        player(0x200, "test9Dk", Tile::new(0x8D, 0x84), appearance, false),
+        "C200361200028D848D84 03 001D001D007465737439446B000000\
+         0400100000FFFF00700500800500900500A00508B00508FFFFFFFF 00",
+    );
+    writes(
+        Extended,
+        M::Characters {
+            characters: vec![CharacterSummary { slot: 0, name: name("test9Dk"), level: 91, appearance }],
+            unlocked: 0,
+        },
+        "C134F30000000100 007465737439446B000000005B0000 0400100000FFFF00700500800500900500A00508B00508FFFFFFFF FF00",
+    );
+}
+
+#[test]
+fn moving_and_seeing() {
+    let (id, at, facing) = (ObjectId(0x201), Tile::new(0x92, 0x6E), Direction::new(3));
+    let vault = MonsterView { id, kind: MonsterKind(240), at, heading: at, facing, fresh: false };
+    is(Extended, M::MonstersAppear(vec![vault]), "C2000F1301020100F0926E926E3000");
+    is(Extended, M::Disappear(vec![ObjectId(0x207), ObjectId(0x202)]), "C108140202070202");
+    let (from, to) = (Tile::new(0x8D, 0x84), Tile::new(0x8D, 0x87));
+    is(Extended, M::Walked { id: ME, from, to, facing: Direction::new(4) }, "C10AD402008D848D8740");
+    writes(
+        Classic,
+        M::Walked { id: ObjectId(0x33B), from, to: Tile::new(0x95, 0x74), facing: NW },
+        "C108D4033B957400",
+    );
+    is(Extended, M::Placed { id: ME, at: Tile::new(0x13, 0x58), facing: NW }, "C108150200135800");
+    let arrival = M::MapChanged { map: MapId(1), at: Tile::new(0x6D, 0xF7), facing: NW };
+    is(Extended, arrival, "C30F1C0F0100016DF7000000000000");
+    let line = ChatLine::new("hello");
+    writes(Classic, M::Chat { sender: name("Nbcla6"), line }, "C113004E62636C61360000000068656C6C6F00");
+    let notice = M::Notice { style: NoticeStyle::Blue, text: "Hi".into() };
+    is(Extended, notice, "C1100D01 000000000000000000 486900");
+}
+
+#[test]
+fn fighting() {
+    let (spider, facing) = (ObjectId(0x27F), Direction::new(4));
+    writes(Classic, hit(0x27F, 4), "C10A11027F0004000000");
+    writes(Extended, hit(0x200, 1), "C11011000002F9CF0100000000000000");
+    writes(Classic, M::Animated { id: spider, facing, animation: 120, target: ME }, "C10918027F04780200");
+    is(Classic, M::Killed { victim: spider, killer: ME }, "C10917027F00000200");
+    writes(Classic, M::Experience { gained: 0x2F, victim: spider, killer: ME }, "C30916827F002F0000");
+    let gain = M::Experience { gained: 12, victim: ObjectId(0x222), killer: ME };
+    writes(Extended, gain, "C31016010C0000000000000022020002");
+    let level_up = M::LevelUp { level: 2, points: 5, maximum: pools(0x72, 0x15, 0x67, 0x19) };
+    writes(Classic, level_up, "C118F3050200050072001500670019000000020000000200");
+    writes(Classic, M::Effect { id: ME, effect: Effect::LevelUp }, "C10648020010");
+    writes(Classic, M::MaximumVitals(pools(0x72, 0x15, 0x67, 0x19)), "C10926FE0072000067 C10827FE00150019");
+    writes(
+        Extended,
+        M::MaximumVitals(pools(0x124, 0x41, 0x192, 0x19)),
+        "C11426FE24010000920100004100000019000000",
+    );
+    let current =
+        M::Vitals { current: pools(0x73, 0x41, 0x191, 0x13), speeds: Speeds { attack: 29, magic: 29 } };
+    writes(Extended, current, "C11826FF730000009101000041000000130000001D001D00");
+    let point = |attribute, maximum| M::PointAdded { attribute, added: true, maximum };
+    writes(Classic, point(Attribute::Vitality, pools(0x75, 0x15, 0x68, 0x1A)), "C10CF3061200750068001A00");
+    writes(
+        Extended,
+        point(Attribute::Strength, pools(0x124, 0x41, 0x192, 0x19)),
+        "C118F3060000010024010000410000009201000019000000",
+    );
+    let respawn =
+        |map, at, vitals, experience, zen| M::Respawned { map, at, facing: NW, vitals, experience, zen };
+    writes(
+        Classic,
+        respawn(MapId(8), Tile::new(0xC4, 0x44), pools(0x75, 0x15, 0x68, 0x1A), 0x75, Zen(0x18330)),
+        "C11CF304C44408007500150068001A00000000000000007530830100",
+    );
+    writes(
+        Extended,
+        respawn(MapId(0), Tile::new(0x85, 0x85), pools(0x124, 0x41, 0x2FA, 0x46), 0x7A5C38, Zen(0x96EF51)),
+        "C124F304858500002401000041000000FA02000046000000385C7A000000000051EF9600",
+    );
+}
+
+#[test]
+fn classic_figures_above_16_bits_still_add_up() {
+    writes(Classic, hit(0x27F, 0x1_0001), "C10A11027FFFFF000000 C10A11027F0002000000");
+    let gain = M::Experience { gained: 0x0008_3D60, victim: ObjectId::NOBODY, killer: ME };
+    writes(Classic, gain, "C30C9C800000 0800 603D 0000");
+}
+
+#[test]
+fn items() {
+    let (axe, potions) = (item(1, 0, 0, 18), item(14, 1, 0, 2));
+    let moved = M::ItemMoved { storage: Storage::INVENTORY, slot: Slot(40), item: axe };
+    is(Classic, moved, "C31124002800001200001000FFFFFFFFFF");
+    is(Classic, M::MoveRefused(axe), "C31124FF0000001200001000FFFFFFFFFF");
+    let equipped = |item| M::Equipped { id: ObjectId(0x33B), slot: Slot(0), item };
+    writes(Classic, equipped(Some(axe)), "C11125033B00001200001000FFFFFFFFFF");
+    writes(Classic, equipped(None), "C11125033BFF00FFFFFFFFFFFFFFFFFFFF");
+    is(Classic, M::Dropped { slot: Slot(14), accepted: true }, "C10523010E");
+    is(Classic, drop_of(0, 0x7F, 0x58, Loot::Item(potions)), "C20015200180007F580100020000E000FFFFFFFFFF");
+    is(Classic, drop_of(3, 0xC9, 0x8A, Loot::Zen(Zen(7))), "C2001520018003C98A0F00000007E0000000000000");
+    is(Extended, drop_of(0, 0x80, 0x56, Loot::Item(item(13, 17, 1, 1))), "C2000E200180008056D011010100");
+    is(Classic, M::DropsDisappear(vec![GroundId(0)]), "C2000721010000");
+    is(Classic, M::PickedUp { slot: Slot(14), item: potions }, "C310220E0100020000E000FFFFFFFFFF");
+    is(Extended, M::PickedUp { slot: Slot(0x24), item: item(14, 0, 0, 3) }, "C3092224E000000300");
+    is(Classic, M::ZenTotal(Zen(100_000)), "C30822FE000186A0");
+    is(Classic, M::SlotEmptied(Slot(15)), "C105280F01");
+    is(Classic, M::Durability { slot: Slot(14), durability: 2, used: true }, "C1062A0E0201");
+    writes(Extended, M::UseRefused(pools(0x456, 0, 0x1F60, 0)), "C10C26FD56040000601F0000");
+    is(Classic, M::Window { window: NpcWindow::ChaosMachine, parameter: 0 }, "C30B300300000000000000");
+    writes(Classic, M::ChaosMachineItems(Vec::new()), "C20006310300");
+}
+
+#[test]
+fn item_options() {
+    let sword = ItemView { skill: true, luck: true, option: 4, ..item(0, 19, 15, 0xA8) };
+    is(Classic, M::Inventory(vec![(Slot(0), sword)]), "C40013F31001 00 13FCA840000000FFFFFFFFFF");
+    let gloves = ItemView { excellent: 4, ..item(10, 5, 0, 30) };
+    is(Extended, M::Inventory(vec![(Slot(5), gloves)]), "C4000DF31001 05 A005001E0804");
+}
+
+#[test]
+fn a_party() {
+    is(Classic, M::Invited(ObjectId(0x33A)), "C10540033A");
+    let member = |called, at, health, maximum_health| PartyMember {
+        name: name(called),
+        map: MapId(0),
+        at,
+        health,
+        maximum_health,
+    };
+    is(
+        Classic,
+        M::Party(vec![
+            member("testgmDk", Tile::new(0x92, 0x71), 0x8F, 0x456),
+            member("Nbcla6", Tile::new(0x95, 0x74), 0x70, 0x70),
+        ]),
+        "C135420102 74657374676D446B00000000927100008F00000056040000 4E62636C6136000000000100957400007000000070000000",
+    );
+    is(Classic, M::NoParty, "C1044300");
+}
+
+#[test]
+fn the_fortress() {
+    let minute = Duration::from_secs(60);
+    for dialect in Dialect::ALL {
+        is(
+            dialect,
+            M::Window { window: NpcWindow::JerintGaionEventEntry, parameter: 0 },
+            "C30B302400000000000000",
+        );
+        let entered = FortressEntry::Entered { day: 1, zone: 1, weather: Weather::Fog, left: minute };
+        is(dialect, M::FortressEntry(entered), "C10CF7020001010260EA0000");
+        let timer = M::FortressTimer { phase: FortressPhase::Fight, left: 10 * minute, monsters: 7 };
+        is(dialect, timer, "C110F70402000000C027090007000000");
+        is(
+            dialect,
+            M::FortressOutcome(FortressOutcome::Won { experience: 140_000 }),
+            "C10CF70602000000E0220200",
+        );
+        let area = Rect::new(Tile::new(232, 28), Tile::new(236, 31));
+        is(
+            dialect,
+            M::TerrainChanged { area, flags: TerrainFlags::BARRIER, set: false },
+            "C10B4600100101E81CEC1F",
+        );
+    }
+}
+
+#[test]
+fn long_lists_and_texts_stay_within_a_packet() {
+    let crowd = bytes(Classic, &M::Disappear((1..=399).map(ObjectId).collect()));
+    let counts: Vec<_> = packets(&crowd).map(|packet| (packet[3], packet.len())).collect();
+    assert_eq!(counts, [(100, 204), (100, 204), (100, 204), (99, 202)]);
+    let notice = bytes(Extended, &M::Notice { style: NoticeStyle::Golden, text: "é".repeat(500) });
+    assert_eq!((notice.len(), notice[1], notice[253]), (254, 254, 0));
+}
