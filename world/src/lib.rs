@@ -1,1 +1,54 @@
+//! The rules of Devias, and the API that its plugins are written against.
+//!
+//! A [`World`] is a deterministic state machine. It has no sockets, database, clock or threads: a [`Channel`]
+//! feeds it inputs and the time, and collects messages and [`Checkpoint`](saving::Checkpoint)s. Plugins
+//! implement [`Plugin`] and act through the methods of [`World`]; [`testkit`] plays them without a server.
 
+mod accounts;
+mod channel;
+pub mod characters;
+mod chat;
+mod combat;
+mod data;
+pub mod drops;
+mod ids;
+pub mod items;
+pub mod maps;
+pub mod mini_games;
+pub mod monsters;
+mod npcs;
+mod outbox;
+mod party;
+mod plugins;
+mod requests;
+mod rules;
+pub mod saving;
+pub mod seed;
+pub mod stats;
+pub mod testkit;
+mod texts;
+mod time;
+mod world;
+
+pub use accounts::Role;
+pub use channel::{Channel, ChannelSettings, Input, Urgency};
+pub use characters::{Player, PlayerId};
+pub use chat::{Argument, Arguments, Command, CommandError};
+pub use data::{Game, GameData, GameSource, LoadError};
+/// The message types, and the game's ids and coordinates.
+pub use devias_protocol as protocol;
+pub use ids::{AccountId, CharacterId, ConnectionId, DeliveryId, ItemId};
+pub use maps::InstanceId;
+pub use mini_games::{Leaving, SessionId};
+pub use monsters::MonsterId;
+pub use npcs::{Npc, Talk};
+pub use outbox::Output;
+pub use party::PartyId;
+pub use plugins::{Attempt, Event, Plugin, PluginData, PluginError, Registry};
+/// The traits of the world's random number generator.
+pub use rand;
+pub use rules::Rules;
+pub use seed::Chance;
+pub use texts::{Text, Texts};
+pub use time::{Calendar, Moment, Now, Schedule};
+pub use world::World;

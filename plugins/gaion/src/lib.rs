@@ -1,1 +1,73 @@
+//! Gaion's Event: scraps buy an Order, the Order opens a weekday's fortress, its boss drops a fragment, and six
+//! fragments open Sunday's.
 
+mod entry;
+mod fortress;
+mod fragments;
+mod scraps;
+mod status;
+
+use devias_world::protocol::{NpcWindow, PacketCode};
+use devias_world::seed::Seed;
+use devias_world::{Command, Event, GameData, Plugin, PluginError, Registry, text};
+pub use fortress::{Day, GateOpens, Layout, Zone, ZoneGate};
+
+/// The mini-game kind of the fortress.
+pub const KIND: &str = "fortress";
+
+pub struct Gaion;
+
+/// All of `seed-data/gaion/`.
+struct GaionData {
+    scraps: scraps::Scraps,
+    fragments: fragments::Fragments,
+    fortress: fortress::Fortress,
+}
+
+impl GaionData {
+    fn load(seed: &Seed, data: &mut GameData) -> GaionData {
+        let settings = seed.document("seed-data/gaion/gaion.toml");
+        GaionData {
+            scraps: scraps::Scraps::read(&settings.section("scraps"), data),
+            fragments: fragments::Fragments::read(&settings.section("fragments"), data),
+            fortress: fortress::Fortress::load(seed, &settings, data),
+        }
+    }
+}
+
+impl Plugin for Gaion {
+    fn name(&self) -> &'static str {
+        "gaion"
+    }
+
+    fn register(&self, registry: &mut Registry) -> Result<(), PluginError> {
+        let gaion = registry.seed_data(GaionData::load);
+        registry.saved_state::<scraps::Exchanges>()?;
+        registry.mini_game_kind(KIND, move |record, game, data| {
+            Day::read(record, game, data, data.plugin(gaion))
+        })?;
+
+        // A talk hook and not a window, because Lugard's window belongs to Doppelganger.
+        registry
+            .on_talk(move |world, player, npc| world.data().plugin(gaion).scraps.hand_in(world, player, npc));
+        registry.on_event(move |world, event| {
+            if let Event::ItemsGained(player) = *event {
+                let gaion = world.data().plugin(gaion);
+                gaion.scraps.convert_stacks(world, player);
+                gaion.fragments.combine(world, player);
+            }
+        });
+
+        let window = NpcWindow::JerintGaionEventEntry;
+        registry.npc_window(window, move |world, player, _| world.open_window(player, window, 0))?;
+        registry.packet(PacketCode::ENTER_FORTRESS, |world, player, _| entry::enter(world, player))?;
+        registry.command(Command::new("gaion", text!("gaion.help_status")), move |world, player, _| {
+            status::show(world, player, &world.data().plugin(gaion));
+            Ok(())
+        })?;
+        registry.command(Command::new("gaion enter", text!("gaion.help_enter")), |world, player, _| {
+            entry::enter(world, player);
+            Ok(())
+        })
+    }
+}

@@ -145,6 +145,7 @@ impl ServerMessage {
             Self::FortressEntry(entry) => entry.encode(out),
             Self::FortressTimer { phase, left, monsters } => fortress::timer(*phase, *left, *monsters, out),
             Self::FortressOutcome(outcome) => outcome.encode(out),
+            Self::DoppelgangerClosed => _ = Writer::new(out, C1, &[0xBF, 0x0E, 1]),
             Self::Other(packets) => out.extend_from_slice(packets),
         }
     }

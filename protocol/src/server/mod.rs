@@ -221,6 +221,8 @@ pub enum ServerMessage {
         monsters: u8,
     },
     FortressOutcome(FortressOutcome),
+    /// Disables the Enter button of Lugard's window.
+    DoppelgangerClosed,
 
     /// Plain packets of a plugin's own making.
     Other(Vec<u8>),

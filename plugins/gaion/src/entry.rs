@@ -1,0 +1,75 @@
+//! Jerint's Enter button, and `/gaion enter`.
+
+use std::sync::Arc;
+
+use devias_world::mini_games::{EntryRefusal, MiniGameDefinition};
+use devias_world::protocol::{FortressEntry, ServerMessage};
+use devias_world::{PlayerId, Text, World, text};
+
+use crate::KIND;
+
+pub(crate) fn fortresses(world: &World) -> impl Iterator<Item = &Arc<MiniGameDefinition>> {
+    world.data().mini_games.iter().filter(|game| game.kind == KIND)
+}
+
+pub(crate) fn open_today(world: &World) -> impl Iterator<Item = &Arc<MiniGameDefinition>> {
+    fortresses(world).filter(|game| game.schedule.is_open(world.calendar()))
+}
+
+pub(crate) fn weekday_name(world: &World) -> String {
+    world.data().texts.render(&world.calendar().today().weekday().into())
+}
+
+pub(crate) fn enter(world: &mut World, player: PlayerId) {
+    let has_ticket = |game: &MiniGameDefinition| {
+        game.entry.ticket.is_none_or(|ticket| world.count_items(player, ticket) > 0)
+    };
+    // Of several that are open, the ticket chooses. If none is, any will do to be refused by, or to join the party.
+    let chosen = open_today(world).min_by_key(|game| !has_ticket(game)).or(fortresses(world).next()).cloned();
+    let Some(game) = chosen else { return world.tell(player, EntryRefusal::Closed.text(world.data())) };
+    let Err(refusal) = world.enter_mini_game(player, &game) else { return };
+    let message_box = match refusal {
+        // Each click sends a request.
+        EntryRefusal::AlreadyPlaying if is_in_fortress(world, player) => return,
+        EntryRefusal::Closed => Some(FortressEntry::OpensIn(world.calendar().until_tomorrow())),
+        EntryRefusal::TicketMissing(_) => Some(FortressEntry::TicketMissing),
+        EntryRefusal::Full => Some(FortressEntry::Full),
+        EntryRefusal::PartyHasBegun => Some(FortressEntry::ZoneInProgress),
+        EntryRefusal::PartyNeeded(_) => Some(FortressEntry::PartyNeeded),
+        _ => None,
+    };
+    world.tell(player, reason(world, player, &game, refusal));
+    if let Some(entry) = message_box {
+        world.send(player, ServerMessage::FortressEntry(entry));
+    }
+}
+
+fn is_in_fortress(world: &World, player: PlayerId) -> bool {
+    let session = world.player(player).and_then(|player| world.session(player.session()?));
+    session.is_some_and(|session| session.definition().kind == KIND)
+}
+
+fn reason(world: &World, player: PlayerId, game: &MiniGameDefinition, refusal: EntryRefusal) -> Text {
+    let data = world.data();
+    let held = fortresses(world)
+        .filter_map(|game| game.entry.ticket)
+        .find(|ticket| world.count_items(player, *ticket) > 0);
+    match (refusal, held) {
+        (EntryRefusal::TicketMissing(ticket), Some(held)) if game.entry.ticket == Some(ticket) => {
+            text!(
+                "gaion.wrong_day",
+                held = data.items.name(held),
+                day = weekday_name(world),
+                ticket = data.items.name(ticket)
+            )
+        }
+        (EntryRefusal::NotBesideNpc, _) => {
+            let npcs: Vec<_> = game.entry.npcs.iter().map(|npc| data.monsters.name(*npc)).collect();
+            text!(
+                "gaion.go_to_npc",
+                npcs = npcs.join(&format!(" {} ", data.texts.render(&text!("gaion.or"))))
+            )
+        }
+        _ => refusal.text(data),
+    }
+}

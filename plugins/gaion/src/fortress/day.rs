@@ -1,0 +1,98 @@
+//! One `[[game]]` of the kind `fortress`.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use devias_world::mini_games::{MiniGame, MiniGameDefinition, MiniGameRules};
+use devias_world::protocol::{ItemKind, MonsterKind};
+use devias_world::seed::Record;
+use devias_world::{GameData, SessionId, World};
+
+use super::Layout;
+use super::garrison::{self, Duty, Station};
+use super::run::Run;
+use crate::GaionData;
+
+#[non_exhaustive]
+pub struct Day {
+    pub layout: Layout,
+    pub boss: MonsterKind,
+    pub fragment: Option<ItemKind>,
+    pub standby_time: Duration,
+    pub fight_time: Duration,
+    /// For reaching the portal after the fight's timer, and for picking things up after the win.
+    pub loot_time: Duration,
+    pub(super) portal_waits_for_timer: bool,
+    pub(super) experience_factor: f64,
+    pub(super) stations: Vec<Station>,
+    pub(super) gaion: Arc<GaionData>,
+}
+
+impl Day {
+    pub(crate) fn read(
+        record: &Record,
+        game: &MiniGameDefinition,
+        data: &GameData,
+        gaion: Arc<GaionData>,
+    ) -> Day {
+        let (phases, garrisons) = (record.section("phases"), &gaion.fortress.garrisons);
+        let layout =
+            game.venue.and_then(|venue| gaion.fortress.layouts.get(&venue.map)).cloned().unwrap_or_default();
+        let stations =
+            garrisons.stations.get(record.get_as("garrison", &garrisons.names)).cloned().unwrap_or_default();
+        let is_day_boss =
+            |station: &&Station| station.duty == Duty::Boss && station.zone + 1 == layout.zones.len();
+        let bosses: Vec<_> = stations.iter().filter(is_day_boss).map(|station| station.monster).collect();
+        let day = Day {
+            boss: bosses.first().copied().unwrap_or_default(),
+            fragment: record.optional_as("fragment", &data.items),
+            standby_time: phases.get("standby"),
+            fight_time: phases.get("fight"),
+            loot_time: phases.get("loot"),
+            portal_waits_for_timer: record
+                .get_as("portal_opens", [(false, "when_cleared"), (true, "after_timer")]),
+            experience_factor: record.get_as("experience_factor", 0.0..=1e6),
+            layout,
+            stations,
+            gaion,
+        };
+        let arrival = game.venue.map(|venue| data.maps.arrival(venue.arrival_gate).area.centre());
+        let starts_right = arrival.is_some_and(|tile| day.layout.zone_at(tile) == Some(0));
+        if record.require(
+            starts_right,
+            "arrival_gate",
+            "the gate is not in a first zone",
+            "see seed-data/gaion/zones.csv",
+        ) {
+            let problem = format!("the garrison has {} bosses in the last zone", bosses.len());
+            record.require(bosses.len() == 1, "garrison", problem, "give it exactly one in garrisons.csv");
+            day.check_stations(record);
+        }
+        day
+    }
+
+    fn check_stations(&self, record: &Record) {
+        for Station { zone, line, .. } in
+            self.stations.iter().filter(|at| self.layout.zone_at(at.tile) != Some(at.zone))
+        {
+            let problem =
+                format!("{}:{line} stands outside zone {} of this game's map", garrison::FILE, zone + 1);
+            record.require(false, "garrison", problem, "move it, or choose the garrison of this map");
+        }
+        for zone in 0..self.layout.zones.len() {
+            let guarded = self.stations.iter().any(|station| station.zone == zone && station.duty.is_guard());
+            record.require(
+                guarded,
+                "garrison",
+                format!("the garrison leaves zone {} unguarded", zone + 1),
+                "add an escort",
+            );
+        }
+    }
+}
+
+impl MiniGameRules for Day {
+    fn start(self: Arc<Day>, world: &mut World, session: SessionId) -> Box<dyn MiniGame> {
+        Box::new(Run::start(self, world, session))
+    }
+}

@@ -1,0 +1,75 @@
+//! Who stands where on which day, from `garrisons.csv`.
+
+use devias_world::GameData;
+use devias_world::protocol::{Direction, MonsterKind, Tile};
+use devias_world::seed::{NameIndex, Parser, Seed};
+
+use super::layout::{read_tile, read_zone};
+
+pub(super) const FILE: &str = "seed-data/gaion/garrisons.csv";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub(super) enum Duty {
+    /// The one in the last zone is the day's boss.
+    Boss,
+    #[default]
+    Escort,
+    Trap,
+    Statue,
+}
+
+impl Duty {
+    /// A zone is clear when all its guards are dead.
+    pub fn is_guard(self) -> bool {
+        matches!(self, Duty::Boss | Duty::Escort)
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Station {
+    pub zone: usize,
+    pub duty: Duty,
+    pub monster: MonsterKind,
+    pub tile: Tile,
+    pub facing: Direction,
+    pub line: usize,
+}
+
+pub(super) struct Garrisons {
+    pub names: NameIndex<usize>,
+    pub stations: Vec<Vec<Station>>,
+}
+
+impl Garrisons {
+    pub fn load(seed: &Seed, data: &GameData) -> Garrisons {
+        const DUTIES: [(Duty, &str); 4] =
+            [(Duty::Boss, "boss"), (Duty::Escort, "escort"), (Duty::Trap, "trap"), (Duty::Statue, "statue")];
+        let (mut names, mut stations) = (NameIndex::new("garrison", FILE), Vec::new());
+        for row in seed.table(FILE, "garrison") {
+            let station = Station {
+                zone: read_zone(&row),
+                duty: row.get_as("role", DUTIES),
+                monster: row.get_as("monster", &data.monsters),
+                tile: read_tile(&row),
+                facing: row.or_default("facing"),
+                line: row.line(),
+            };
+            let mortal =
+                data.monsters.get(station.monster).is_some_and(|monster| monster.behaviour.can_be_attacked());
+            row.require(
+                mortal || !station.duty.is_guard(),
+                "monster",
+                "this guard could never be killed",
+                "choose a monster",
+            );
+            let name: String = row.get("garrison");
+            let index = names.parse(&name).unwrap_or_else(|_| {
+                names.add(&name, stations.len());
+                stations.push(Vec::new());
+                stations.len() - 1
+            });
+            stations[index].push(station);
+        }
+        Garrisons { names, stations }
+    }
+}

@@ -1,0 +1,77 @@
+//! What the fortress's monsters do that others do not: raise the alarm, heal, and use special attacks.
+
+use std::time::Duration;
+
+use devias_world::monsters::{Monster, SpecialAttack};
+use devias_world::protocol::MonsterKind;
+use devias_world::seed::{Record, Seed};
+use devias_world::{Chance, GameData, MonsterId, PlayerId, World};
+
+pub(super) struct Guards {
+    alarm_chance: Chance,
+    pub special_attack_chance: Chance,
+    special_attacks: Vec<(MonsterKind, SpecialAttack)>,
+    medic: MonsterKind,
+    pub heal_interval: Duration,
+    heal_range: u8,
+    heal_share: Chance,
+}
+
+impl Guards {
+    pub fn load(seed: &Seed, record: &Record, data: &GameData) -> Guards {
+        let attack = |row: &Record| {
+            let (animation, radius, around_self) =
+                (row.get("animation"), row.or_default("radius"), row.or_default("around_self"));
+            (row.get_as("monster", &data.monsters), SpecialAttack { animation, radius, around_self })
+        };
+        let medic = record.section("medic");
+        Guards {
+            alarm_chance: record.get("alarm_chance"),
+            special_attack_chance: record.get("special_attack_chance"),
+            special_attacks: seed
+                .table("seed-data/gaion/special-attacks.csv", "monster")
+                .iter()
+                .map(attack)
+                .collect(),
+            medic: medic.get_as("monster", &data.monsters),
+            heal_interval: medic.get("every"),
+            heal_range: medic.get("range"),
+            heal_share: medic.get("heals"),
+        }
+    }
+
+    pub fn special_attacks_of(&self, kind: MonsterKind) -> Vec<SpecialAttack> {
+        self.special_attacks.iter().filter(|(of, _)| *of == kind).map(|(_, attack)| *attack).collect()
+    }
+
+    pub fn raise_alarm(&self, world: &mut World, guards: &[MonsterId], intruder: PlayerId) {
+        for guard in guards {
+            if self.alarm_chance.happens(world.rng()) {
+                world.provoke(*guard, intruder);
+            }
+        }
+    }
+
+    /// Each medic heals the most wounded of the others in its range.
+    pub fn heal(&self, world: &mut World, guards: &[MonsterId]) {
+        let share_left =
+            |monster: &Monster| f64::from(monster.health()) / f64::from(monster.figures().health);
+        for id in guards {
+            let Some(medic) = world.monster(*id).filter(|monster| monster.kind() == self.medic) else {
+                continue;
+            };
+            let others = guards
+                .iter()
+                .filter(|other| *other != id)
+                .filter_map(|other| Some((*other, world.monster(*other)?)));
+            let near = others.filter(|(_, other)| other.tile().distance(medic.tile()) <= self.heal_range);
+            if let Some((patient, monster)) = near.min_by(|a, b| share_left(a.1).total_cmp(&share_left(b.1)))
+            {
+                world.heal_monster(
+                    patient,
+                    (f64::from(monster.figures().health) * self.heal_share.value()) as u32,
+                );
+            }
+        }
+    }
+}

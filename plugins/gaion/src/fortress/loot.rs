@@ -1,0 +1,112 @@
+//! What bosses and statues drop, by the party's level.
+
+use devias_world::drops::{DropGroup, DropTable, Prize};
+use devias_world::protocol::{Loot, MonsterKind, Zen};
+use devias_world::seed::Record;
+use devias_world::{Chance, GameData, MonsterId, PlayerId, Text, World, text};
+
+struct Source {
+    monsters: Vec<MonsterKind>,
+    rolls: u8,
+    /// By band.
+    zen: Vec<Zen>,
+    reserved: bool,
+    chances_grow: bool,
+    groups: Vec<DropGroup>,
+    /// Takes what the other groups' chances leave over.
+    otherwise: DropGroup,
+}
+
+pub(super) struct LootRules {
+    /// The highest party level of each band but the last.
+    bands: Vec<u16>,
+    sources: Vec<Source>,
+}
+
+/// What a delivery of a boss's drop says.
+pub(super) fn note(world: &World, loot: Loot, boss: MonsterKind) -> Text {
+    let data = world.data();
+    let item = match loot {
+        Loot::Item(item) => data.items.name(item.kind),
+        Loot::Zen(zen) => data.texts.render(&text!("gaion.zen", zen = zen)),
+    };
+    text!("gaion.spoils", item = item, boss = data.monsters.name(boss))
+}
+
+impl LootRules {
+    pub fn read(record: &Record, data: &GameData) -> LootRules {
+        let bands: Vec<u16> = record.list("bands");
+        record.require(bands.is_sorted(), "bands", "the levels do not rise", "sort them");
+        let source = |record: &Record| {
+            let source = Source {
+                monsters: record.list_as("monsters", &data.monsters),
+                rolls: record.get("rolls"),
+                zen: record.list("zen"),
+                reserved: record.or_default("reserved"),
+                chances_grow: record.or_default("chances_grow"),
+                groups: record.sections("drop").iter().map(|group| DropGroup::read(group, data)).collect(),
+                otherwise: DropGroup::read_outcome(&record.section("otherwise"), data),
+            };
+            let problem = format!("there are {} bands but {} amounts", bands.len() + 1, source.zen.len());
+            record.require(source.zen.len() == bands.len() + 1, "zen", problem, "give one for each band");
+            source
+        };
+        LootRules { sources: record.sections("source").iter().map(source).collect(), bands }
+    }
+
+    fn source(&self, kind: MonsterKind) -> Option<&Source> {
+        self.sources.iter().find(|source| source.monsters.contains(&kind))
+    }
+
+    /// Whether this takes the place of the monster's ordinary drop.
+    pub fn covers(&self, kind: MonsterKind) -> bool {
+        self.source(kind).is_some()
+    }
+
+    /// `members` has the killer first.
+    pub fn drop_for(&self, world: &mut World, victim: MonsterId, party_level: u16, members: &[PlayerId]) {
+        let Some(monster) = world.monster(victim) else { return };
+        let (kind, instance, tile, level) =
+            (monster.kind(), monster.instance(), monster.tile(), monster.figures().level);
+        let Some(source) = self.source(kind) else { return };
+        let band = self.bands.partition_point(|highest| *highest < party_level);
+        let zen = Zen((f64::from(source.zen[band].0) * world.data().rules.zen_rate) as u32).min(Zen::MAX);
+        let prizes = source.table(world.data(), band, level).roll(world.rng());
+        let rolled = prizes.into_iter().map(|prize| match prize {
+            Prize::Item(item) => Loot::Item(item),
+            Prize::Zen => Loot::Zen(zen),
+        });
+        let has_value = |loot: &Loot| *loot != Loot::Zen(Zen(0));
+        if source.reserved && !members.is_empty() {
+            let count = members.len() as u32;
+            let shares =
+                (0..count).map(|place| Loot::Zen(Zen(zen.0 / count + u32::from(place < zen.0 % count))));
+            for (member, loot) in
+                members.iter().cycle().zip(shares.chain(rolled)).filter(|(_, loot)| has_value(loot))
+            {
+                world.drop_reserved(*member, loot, note(world, loot, kind));
+            }
+        } else {
+            for loot in rolled.chain([Loot::Zen(zen)]).filter(has_value) {
+                world.drop_loot(instance, tile, loot, members.first().copied());
+            }
+        }
+    }
+}
+
+impl Source {
+    fn table(&self, data: &GameData, band: usize, monster_level: u16) -> DropTable {
+        let factor = if self.chances_grow { band as f64 + 1.0 } else { 1.0 };
+        let with_chance = |group: &DropGroup, chance| {
+            let mut group = group.clone();
+            group.chance = Chance::new(chance);
+            group
+        };
+        let mut groups: Vec<_> =
+            self.groups.iter().map(|group| with_chance(group, group.chance.value() * factor)).collect();
+        let rest = 1.0 - groups.iter().map(|group| group.chance.value()).sum::<f64>();
+        // A certain group would take one turn only.
+        groups.extend([with_chance(&self.otherwise, rest / 2.0), with_chance(&self.otherwise, rest / 2.0)]);
+        DropTable::new(data, groups.iter(), monster_level, self.rolls)
+    }
+}

@@ -1,0 +1,308 @@
+//! One party's run through the fortress, zone by zone.
+
+use std::sync::Arc;
+
+use devias_world::mini_games::{MiniGame, SessionEvent};
+use devias_world::monsters::NewMonster;
+use devias_world::protocol::{
+    Direction, FortressEntry, FortressOutcome, FortressPhase, GateId, Loot, MonsterKind, ServerMessage,
+    TerrainFlags, Tile, Weather,
+};
+use devias_world::rand::seq::IndexedRandom;
+use devias_world::{InstanceId, Leaving, Moment, MonsterId, PlayerId, SessionId, Text, World, text};
+
+use super::garrison::Duty;
+use super::{Day, GateOpens, ZoneGate, loot};
+
+/// Of the furthest zone that anyone has reached.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    /// Gates and statues stand, and the gates are immune.
+    Standby,
+    Fight,
+    /// The guards are dead, but the portal waits for the fight's timer.
+    Cleared,
+    PortalOpen,
+    Won,
+}
+
+pub(super) struct Run {
+    day: Arc<Day>,
+    session: SessionId,
+    instance: InstanceId,
+    /// Of the day that it began on, from 1 for Monday.
+    weekday: u8,
+    weather: Weather,
+    zone: usize,
+    phase: Phase,
+    /// The highest in the party when the zone opened.
+    party_level: u16,
+    /// Those that still stand, in any zone.
+    gates: Vec<(MonsterId, ZoneGate)>,
+    /// Those of this zone that are alive.
+    guards: Vec<MonsterId>,
+    boss: Option<MonsterId>,
+    next_heal: Moment,
+    /// The members whose timer window already names this zone.
+    briefed: Vec<PlayerId>,
+}
+
+impl Run {
+    pub fn start(day: Arc<Day>, world: &mut World, session: SessionId) -> Run {
+        let instance = world.session(session).and_then(|session| session.instance()).unwrap_or_default();
+        world.confine(instance, day.layout.zones.iter().map(|zone| zone.bounds).collect());
+        for gate in day.layout.zones.iter().flat_map(|zone| &zone.gates) {
+            world.change_terrain(instance, gate.barrier, TerrainFlags::BARRIER, true);
+        }
+        let mut run = Run {
+            day,
+            session,
+            instance,
+            weekday: world.calendar().today().weekday().to_monday_one_offset() as u8,
+            weather: Weather::ALL.choose(world.rng()).copied().unwrap_or(Weather::Clear),
+            zone: 0,
+            phase: Phase::Standby,
+            party_level: 1,
+            gates: Vec::new(),
+            guards: Vec::new(),
+            boss: None,
+            next_heal: world.now(),
+            briefed: Vec::new(),
+        };
+        run.open_zone(world, 0);
+        run
+    }
+
+    fn open_zone(&mut self, world: &mut World, zone: usize) {
+        let party = world.members(self.session).into_iter().flat_map(|member| world.party_of(member));
+        self.party_level =
+            party.filter_map(|id| world.player(id)).map(|player| player.level()).max().unwrap_or(1);
+        (self.zone, self.phase) = (zone, Phase::Standby);
+        self.briefed.clear();
+        world.set_deadline(self.session, self.day.standby_time);
+        for gate in &self.day.layout.zones[zone].gates {
+            if let Some(id) = self.spawn(world, gate.monster, gate.tile, gate.facing) {
+                world.set_immune(id, true);
+                self.gates.push((id, *gate));
+            }
+        }
+        self.man_stations(world, |duty| duty == Duty::Statue);
+    }
+
+    fn man_stations(&mut self, world: &mut World, wanted: fn(Duty) -> bool) {
+        for station in
+            self.day.stations.iter().filter(|station| station.zone == self.zone && wanted(station.duty))
+        {
+            let id = self.spawn(world, station.monster, station.tile, station.facing);
+            self.guards.extend(id.filter(|_| station.duty.is_guard()));
+            if station.duty == Duty::Boss && self.is_last_zone() {
+                self.boss = id;
+            }
+        }
+    }
+
+    fn spawn(
+        &self,
+        world: &mut World,
+        kind: MonsterKind,
+        tile: Tile,
+        facing: Direction,
+    ) -> Option<MonsterId> {
+        let fortress = &self.day.gaion.fortress;
+        let mut monster = NewMonster::new(kind, tile, facing);
+        monster.figures =
+            Some(fortress.scaling.band(self.party_level).scale(world.data().monsters.get(kind)?.figures));
+        monster.ordinary_loot = !fortress.loot.covers(kind);
+        monster.special_attacks = fortress.guards.special_attacks_of(kind);
+        monster.special_chance = fortress.guards.special_attack_chance;
+        world.spawn_monster(self.instance, monster)
+    }
+
+    fn is_last_zone(&self) -> bool {
+        self.zone + 1 == self.day.layout.zones.len()
+    }
+
+    fn zone_of(&self, world: &World, player: PlayerId) -> Option<usize> {
+        self.day.layout.zone_at(world.player(player)?.tile())
+    }
+
+    fn tell_all(&self, world: &mut World, message: ServerMessage) {
+        world.send_to_each(world.members(self.session), message);
+    }
+
+    fn announce(&self, world: &mut World, text: Text) {
+        world.announce(world.members(self.session), text);
+    }
+
+    fn unlock_gates(&self, world: &mut World, which: GateOpens) {
+        self.gates
+            .iter()
+            .filter(|(_, gate)| gate.opens == which)
+            .for_each(|(id, _)| world.set_immune(*id, false));
+    }
+
+    fn brief(&mut self, world: &mut World, player: PlayerId) {
+        if self.briefed.contains(&player) || self.zone_of(world, player) != Some(self.zone) {
+            return;
+        }
+        self.briefed.push(player);
+        let (zone, left) = (self.zone as u8 + 1, world.time_left(self.session));
+        let entered = FortressEntry::Entered { day: self.weekday, zone, weather: self.weather, left };
+        world.send(player, ServerMessage::FortressEntry(entered));
+        if self.phase == Phase::Standby {
+            world.tell(player, text!("gaion.standby", zone = zone, seconds = left.as_secs_f64().round()));
+        }
+    }
+
+    fn show_timer(&self, world: &mut World) {
+        let phase = match self.phase {
+            Phase::Standby => FortressPhase::Standby,
+            Phase::Fight | Phase::Cleared => FortressPhase::Fight,
+            Phase::PortalOpen | Phase::Won => FortressPhase::Loot,
+        };
+        let (left, monsters) = (world.time_left(self.session), self.guards.len().min(255) as u8);
+        self.tell_all(world, ServerMessage::FortressTimer { phase, left, monsters });
+    }
+
+    fn deadline(&mut self, world: &mut World) {
+        match self.phase {
+            Phase::Standby => self.begin_fight(world),
+            Phase::Cleared => {
+                self.phase = Phase::PortalOpen;
+                world.set_deadline(self.session, self.day.loot_time);
+                self.announce(world, text!("gaion.portal_open"));
+            }
+            Phase::Fight | Phase::PortalOpen => {
+                self.announce(world, text!("gaion.out_of_time"));
+                self.tell_all(world, ServerMessage::FortressOutcome(FortressOutcome::Failed));
+                world.end_session(self.session);
+            }
+            Phase::Won => world.end_session(self.session),
+        }
+    }
+
+    fn begin_fight(&mut self, world: &mut World) {
+        world.close_admission(self.session);
+        for member in world.members(self.session) {
+            if self.zone_of(world, member) != Some(self.zone) {
+                world.send_out(member);
+            }
+        }
+        self.phase = Phase::Fight;
+        world.set_deadline(self.session, self.day.fight_time);
+        self.man_stations(world, |duty| duty != Duty::Statue);
+        self.unlock_gates(world, GateOpens::InFight);
+        self.announce(world, text!("gaion.fight", zone = self.zone + 1, monsters = self.guards.len()));
+        self.show_timer(world);
+    }
+
+    fn monster_killed(&mut self, world: &mut World, victim: MonsterId, killer: PlayerId) {
+        for (_, gate) in self.gates.extract_if(.., |(id, _)| *id == victim) {
+            world.change_terrain(self.instance, gate.barrier, TerrainFlags::BARRIER, false);
+        }
+        let mut members = world.members(self.session);
+        members.sort_by_key(|member| *member != killer);
+        if self.boss == Some(victim) {
+            self.boss_falls(world, &members);
+        }
+        self.day.gaion.fortress.loot.drop_for(world, victim, self.party_level, &members);
+        let was_guard = self.guards.extract_if(.., |id| *id == victim).count() > 0;
+        match (was_guard && self.guards.is_empty(), self.is_last_zone()) {
+            (false, _) => {}
+            (true, false) => self.zone_cleared(world),
+            (true, true) => self.win(world),
+        }
+    }
+
+    /// Tickets are spent and fragments promised in one step, and so in one checkpoint.
+    fn boss_falls(&self, world: &mut World, members: &[PlayerId]) {
+        world.settle_stakes(self.session);
+        let Some(fragment) = self.day.fragment else { return };
+        let fragment = Loot::Item(world.data().items.fresh(fragment, 0));
+        for member in self.day.gaion.fragments.recipients(world, members) {
+            world.drop_reserved(member, fragment, loot::note(world, fragment, self.day.boss));
+        }
+    }
+
+    fn zone_cleared(&mut self, world: &mut World) {
+        self.unlock_gates(world, GateOpens::WhenCleared);
+        self.tell_all(world, ServerMessage::FortressOutcome(FortressOutcome::ZoneCleared));
+        if self.day.portal_waits_for_timer {
+            self.phase = Phase::Cleared;
+            self.announce(world, text!("gaion.cleared_wait", zone = self.zone + 1));
+        } else {
+            self.phase = Phase::PortalOpen;
+            world.set_deadline(self.session, world.time_left(self.session) + self.day.loot_time);
+            self.announce(world, text!("gaion.cleared", zone = self.zone + 1));
+        }
+    }
+
+    fn win(&mut self, world: &mut World) {
+        self.phase = Phase::Won;
+        world.decide_session(self.session);
+        world.set_deadline(self.session, self.day.loot_time);
+        self.announce(world, text!("gaion.won", boss = world.data().monsters.name(self.day.boss)));
+        for member in world.members(self.session) {
+            let band =
+                self.day.gaion.fortress.scaling.band(world.player(member).map_or(1, |player| player.level()));
+            let experience = (f64::from(band.experience) * self.day.experience_factor) as u32;
+            world.send(member, ServerMessage::FortressOutcome(FortressOutcome::Won { experience }));
+            world.give_experience(member, experience);
+        }
+        world.confirm_when_saved();
+    }
+
+    fn member_left(&self, world: &mut World, player: PlayerId, why: Leaving) {
+        let reason = match why {
+            _ if self.phase == Phase::Won => return,
+            Leaving::Died => text!("gaion.out_died"),
+            Leaving::LeftTheParty => text!("gaion.out_left_party"),
+            Leaving::LeftTheMap => text!("gaion.out_left_map"),
+            Leaving::SentOut => text!("gaion.out_left_behind"),
+            _ => return,
+        };
+        world.send(player, ServerMessage::FortressOutcome(FortressOutcome::Failed));
+        world.tell(player, reason);
+    }
+}
+
+impl MiniGame for Run {
+    fn handle(&mut self, world: &mut World, event: SessionEvent) {
+        let gaion = self.day.gaion.clone();
+        let guards = &gaion.fortress.guards;
+        match event {
+            SessionEvent::Arrived(player) => self.brief(world, player),
+            SessionEvent::Left(player, why) => self.member_left(world, player, why),
+            SessionEvent::PassedGate(_, gate)
+                if self.day.layout.zones[self.zone].portal == Some(gate) && !self.is_last_zone() =>
+            {
+                self.open_zone(world, self.zone + 1);
+            }
+            SessionEvent::Deadline => self.deadline(world),
+            SessionEvent::Second => {
+                self.show_timer(world);
+                if world.now() >= self.next_heal {
+                    self.next_heal = world.now() + guards.heal_interval;
+                    guards.heal(world, &self.guards);
+                }
+            }
+            SessionEvent::MonsterKilled(victim, killer) => self.monster_killed(world, victim, killer),
+            SessionEvent::MonsterNoticed(_, player) => guards.raise_alarm(world, &self.guards, player),
+            _ => {}
+        }
+    }
+
+    /// The first through an open portal starts the next zone, and the others may follow during its standby.
+    fn may_pass(&self, world: &mut World, player: PlayerId, gate: GateId) -> Result<(), Text> {
+        let open = match self.day.layout.zones.iter().position(|zone| zone.portal == Some(gate)) {
+            Some(zone) if zone == self.zone => self.phase == Phase::PortalOpen,
+            Some(zone) => zone + 1 == self.zone && self.phase == Phase::Standby,
+            None => true,
+        };
+        if open {
+            return Ok(());
+        }
+        world.send(player, ServerMessage::FortressEntry(FortressEntry::ZoneInProgress));
+        Err(text!("gaion.portal_shut"))
+    }
+}

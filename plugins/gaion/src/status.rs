@@ -1,0 +1,79 @@
+//! `/gaion`.
+
+use devias_world::mini_games::MiniGameDefinition;
+use devias_world::protocol::ItemKind;
+use devias_world::{PlayerId, Text, World, text};
+
+use crate::entry::{fortresses, open_today, weekday_name};
+use crate::{Day, GaionData};
+
+/// Hours and minutes, rounded up.
+pub(crate) fn time_to_next_day(world: &World) -> (u64, u64) {
+    let minutes = world.calendar().until_tomorrow().as_secs().div_ceil(60);
+    (minutes / 60, minutes % 60)
+}
+
+pub(crate) fn show(world: &mut World, player: PlayerId, gaion: &GaionData) {
+    let mut lines: Vec<Text> = open_today(world).filter_map(|game| today(world, game)).collect();
+    if lines.is_empty() {
+        lines.push(text!("gaion.today_closed", day = weekday_name(world)));
+    }
+    let (scraps, (hours, minutes)) = (&gaion.scraps, time_to_next_day(world));
+    lines.extend([
+        text!(
+            "gaion.progress",
+            have = world.count_items(player, scraps.item),
+            needed = scraps.per_order,
+            order = world.data().items.name(scraps.order),
+            orders = world.count_items(player, scraps.order),
+        ),
+        fragments(world, player, gaion),
+        text!("gaion.next_day", hours = hours, minutes = minutes),
+    ]);
+    for line in lines {
+        world.tell(player, line);
+    }
+}
+
+fn today(world: &World, game: &MiniGameDefinition) -> Option<Text> {
+    let (data, rules, day) = (world.data(), game.rules::<Day>()?, weekday_name(world));
+    let boss = data.monsters.name(rules.boss);
+    let ticket = game
+        .entry
+        .ticket
+        .map_or_else(|| data.texts.render(&text!("gaion.free")), |ticket| data.items.name(ticket));
+    Some(match rules.fragment {
+        Some(fragment) => text!(
+            "gaion.today",
+            day = day,
+            boss = boss,
+            fragment = data.items.name(fragment),
+            ticket = ticket
+        ),
+        None => text!("gaion.today_finale", day = day, boss = boss, ticket = ticket),
+    })
+}
+
+fn fragments(world: &World, player: PlayerId, gaion: &GaionData) -> Text {
+    let (texts, secromicon) = (&world.data().texts, gaion.fragments.secromicon);
+    let describe = |(number, fragment): (u32, &ItemKind)| {
+        let source = fortresses(world)
+            .find(|game| game.rules::<Day>().is_some_and(|day| day.fragment == Some(*fragment)));
+        match source.and_then(|game| game.schedule.weekdays.first()) {
+            Some(day) => {
+                texts.render(&text!("gaion.fragment", number = number, day = texts.render(&(*day).into())))
+            }
+            None => number.to_string(),
+        }
+    };
+    let numbered = (1..).zip(&gaion.fragments.items);
+    let missing: Vec<_> =
+        numbered.filter(|(_, fragment)| world.count_items(player, **fragment) == 0).map(describe).collect();
+    if world.count_items(player, secromicon) > 0 {
+        text!("gaion.secromicon_held", secromicon = world.data().items.name(secromicon))
+    } else if missing.is_empty() {
+        text!("gaion.fragments_complete")
+    } else {
+        text!("gaion.fragments_missing", fragments = missing.join(", "))
+    }
+}

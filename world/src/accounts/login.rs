@@ -1,0 +1,124 @@
+//! Logging in and out.
+
+use devias_protocol::{Dialect, Login, LoginResult, Logout, ServerMessage};
+use jiff::SignedDuration;
+
+use super::{DeletionCode, Role, Stage};
+use crate::characters::Hero;
+use crate::saving::{AccountRecord, StoreRequest};
+use crate::{AccountId, ConnectionId, Output, World, text};
+
+const ATTEMPTS: u8 = 5;
+/// Clients ping every 20 seconds, so one that has been silent for this long is gone.
+const SILENCE: SignedDuration = SignedDuration::from_secs(30);
+
+impl World {
+    pub(crate) fn log_in(&mut self, id: ConnectionId, login: Login) {
+        let Some(connection) = self.accounts.connections.get_mut(&id).filter(|c| c.stage == Stage::Greeted)
+        else {
+            return;
+        };
+        if Dialect::of_version(login.version).is_none() {
+            self.outbox.send(id, ServerMessage::Login(LoginResult::WrongVersion));
+            return self.close(id);
+        }
+        connection.stage = Stage::Authenticating;
+        connection.code = DeletionCode::new(&login.password);
+        let request =
+            StoreRequest::Authenticate { connection: id, account: login.account, password: login.password };
+        self.outbox.push(Output::Store(request));
+    }
+
+    pub(crate) fn authenticated(
+        &mut self,
+        id: ConnectionId,
+        outcome: Result<(AccountId, Role), LoginResult>,
+    ) {
+        if self
+            .accounts
+            .connections
+            .get(&id)
+            .is_some_and(|connection| connection.stage == Stage::Authenticating)
+            && let Err(refusal) = outcome.and_then(|(account, role)| self.take_account(id, account, role))
+        {
+            self.refuse_login(id, refusal);
+        }
+    }
+
+    fn take_account(&mut self, id: ConnectionId, account: AccountId, role: Role) -> Result<(), LoginResult> {
+        if let Some(holder) = self.accounts.held.get(&account).and_then(|account| account.connection) {
+            if self.calendar.wall().duration_since(self.accounts.connections[&holder].last_heard) < SILENCE {
+                // Writing to the other socket also shows up a peer that is no longer there.
+                if let Some(player) = self.accounts.connections[&holder].player {
+                    self.tell(player, text!("core.second_login"));
+                }
+                return Err(LoginResult::AlreadyConnected);
+            }
+            self.close(holder);
+        }
+        if self.accounts.logged_in >= self.accounts.max_players && role == Role::Player {
+            return Err(LoginResult::ServerFull);
+        }
+        self.accounts.logged_in += 1;
+        self.accounts.leaving.remove(&account);
+        self.accounts
+            .connections
+            .entry(id)
+            .and_modify(|c| (c.stage, c.role) = (Stage::LoggedIn(account), role));
+        // An account that is still held is newer here than in the store.
+        let held = self.accounts.held.entry(account).or_insert_with(|| {
+            self.outbox.push(Output::Store(StoreRequest::LoadAccount(account)));
+            Default::default()
+        });
+        held.connection = Some(id);
+        if held.loaded {
+            self.outbox.send(id, ServerMessage::Login(LoginResult::Accepted));
+        }
+        Ok(())
+    }
+
+    fn refuse_login(&mut self, id: ConnectionId, refusal: LoginResult) {
+        let Some(connection) = self.accounts.connections.get_mut(&id) else { return };
+        connection.stage = Stage::Greeted;
+        let guessed = matches!(refusal, LoginResult::WrongPassword | LoginResult::UnknownAccount);
+        connection.failed_logins += u8::from(guessed);
+        if connection.failed_logins < ATTEMPTS {
+            self.outbox.send(id, ServerMessage::Login(refusal));
+        } else {
+            self.outbox.send(id, ServerMessage::Login(LoginResult::TooManyAttempts));
+            self.close(id);
+        }
+    }
+
+    pub(crate) fn account_loaded(&mut self, id: AccountId, record: Option<AccountRecord>) {
+        let Some(account) = self.accounts.held.get_mut(&id).filter(|account| !account.loaded) else { return };
+        let connection = account.connection;
+        let Some(record) = record else {
+            self.accounts.held.remove(&id);
+            if let Some(connection) = connection {
+                self.accounts.logged_in -= 1;
+                self.refuse_login(connection, LoginResult::ConnectionError);
+            }
+            return;
+        };
+        account.loaded = true;
+        account.resting = record.characters.into_iter().map(Hero::new).collect();
+        self.states.adopt(record.states);
+        self.deliveries.adopt(record.deliveries);
+        if let Some(connection) = connection {
+            self.outbox.send(connection, ServerMessage::Login(LoginResult::Accepted));
+        }
+    }
+
+    pub(crate) fn log_out(&mut self, id: ConnectionId, logout: Logout) {
+        self.put_character_to_rest(id);
+        self.outbox.send(id, ServerMessage::LoggedOut(logout));
+        self.confirm_when_saved();
+        match logout {
+            Logout::ToCharacterList => {}
+            // The client closes the socket itself, and takes it for a lost link if the server is quicker.
+            Logout::ToServerList => self.disconnect(id),
+            Logout::Quit => self.close(id),
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! Connections, and the accounts that this channel holds for them.
+
+mod login;
+mod roster;
+
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hasher};
+
+use devias_protocol::{ObjectId, Password, ServerMessage};
+use jiff::Timestamp;
+
+use crate::characters::Hero;
+use crate::ids::{PLAYER_IDS, WireIds};
+use crate::saving::{Checkpoint, CheckpointNumber};
+use crate::{AccountId, CharacterId, ConnectionId, Output, PlayerId, World};
+
+/// Each role may do all that those before it may.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
+pub enum Role {
+    #[default]
+    Player,
+    GameMaster,
+    Admin,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Greeted,
+    /// The store is checking a password.
+    Authenticating,
+    LoggedIn(AccountId),
+}
+
+#[derive(Debug)]
+struct Connection {
+    object: ObjectId,
+    stage: Stage,
+    role: Role,
+    player: Option<PlayerId>,
+    failed_logins: u8,
+    code: DeletionCode,
+    last_heard: Timestamp,
+}
+
+/// Recognises the password when it is typed again to delete a character, without keeping it.
+#[derive(Debug, Default)]
+struct DeletionCode([u64; 2]);
+
+impl DeletionCode {
+    /// MuMain sends no more of the code than this.
+    const SHORT: usize = 10;
+
+    fn digest(bytes: &[u8]) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        hasher.write(bytes);
+        hasher.finish()
+    }
+
+    fn new(password: &Password) -> DeletionCode {
+        let bytes = password.as_bytes();
+        DeletionCode([bytes, &bytes[..bytes.len().min(Self::SHORT)]].map(Self::digest))
+    }
+
+    fn matches(&self, typed: &Password) -> bool {
+        self.0.contains(&Self::digest(typed.as_bytes()))
+    }
+}
+
+/// An account stays held after its connection ends, until its last checkpoint is written.
+#[derive(Debug, Default)]
+struct Account {
+    connection: Option<ConnectionId>,
+    loaded: bool,
+    /// Its characters, but for one who is in the world.
+    resting: Vec<Hero>,
+    /// The store is being asked for a name.
+    creating: bool,
+}
+
+pub(crate) struct Accounts {
+    max_players: usize,
+    logged_in: usize,
+    connections: BTreeMap<ConnectionId, Connection>,
+    objects: WireIds<ConnectionId>,
+    held: BTreeMap<AccountId, Account>,
+    /// Accounts whose resting characters have changed.
+    changed: Vec<AccountId>,
+    deleted: Vec<CharacterId>,
+    /// Accounts without a connection, and the checkpoint after which they can go.
+    leaving: BTreeMap<AccountId, CheckpointNumber>,
+}
+
+impl Accounts {
+    pub fn new(max_players: usize) -> Accounts {
+        let (connections, held, changed, deleted, leaving) = Default::default();
+        Accounts {
+            max_players,
+            logged_in: 0,
+            connections,
+            objects: WireIds::new(PLAYER_IDS),
+            held,
+            changed,
+            deleted,
+            leaving,
+        }
+    }
+
+    pub fn logged_in(&self) -> usize {
+        self.logged_in
+    }
+
+    pub fn holds(&self, account: AccountId) -> bool {
+        self.held.contains_key(&account)
+    }
+
+    pub fn is_loaded(&self, account: AccountId) -> bool {
+        self.held.get(&account).is_some_and(|account| account.loaded)
+    }
+
+    /// Notes that the client is alive. `None` if the connection is closed; otherwise its player, if any.
+    pub fn hear_from(&mut self, connection: ConnectionId, wall: Timestamp) -> Option<Option<PlayerId>> {
+        let connection = self.connections.get_mut(&connection)?;
+        connection.last_heard = wall;
+        Some(connection.player)
+    }
+
+    pub fn player_of_object(&self, object: ObjectId) -> Option<PlayerId> {
+        self.connections.get(&self.objects.get(object.0)?)?.player
+    }
+
+    pub fn player_of_account(&self, account: AccountId) -> Option<PlayerId> {
+        self.connections.get(&self.held.get(&account)?.connection?)?.player
+    }
+
+    pub fn has_resting(&self, account: AccountId, character: CharacterId) -> bool {
+        self.held
+            .get(&account)
+            .is_some_and(|account| account.resting.iter().any(|hero| hero.character.id == character))
+    }
+
+    pub fn have_changed(&self) -> bool {
+        !self.changed.is_empty() || !self.deleted.is_empty()
+    }
+
+    pub fn add_changes_to(&mut self, checkpoint: &mut Checkpoint) {
+        checkpoint.deleted_characters.append(&mut self.deleted);
+        for id in self.changed.drain(..) {
+            let heroes = self.held.get_mut(&id).into_iter().flat_map(|account| &mut account.resting);
+            heroes.for_each(|hero| hero.add_changes_to(checkpoint));
+        }
+    }
+
+    /// The connection's account, once it is loaded.
+    fn of(&mut self, connection: ConnectionId) -> Option<(AccountId, &mut Account)> {
+        let Stage::LoggedIn(id) = self.connections.get(&connection)?.stage else { return None };
+        self.held.get_mut(&id).filter(|account| account.loaded).map(|account| (id, account))
+    }
+}
+
+impl World {
+    pub(crate) fn connect(&mut self, id: ConnectionId) {
+        let Some(object) = self.accounts.objects.insert(id).map(ObjectId) else {
+            self.outbox.push(Output::Close(id));
+            return;
+        };
+        let connection = Connection {
+            object,
+            stage: Stage::Greeted,
+            role: Role::Player,
+            player: None,
+            failed_logins: 0,
+            code: DeletionCode::default(),
+            last_heard: self.calendar.wall(),
+        };
+        self.accounts.connections.insert(id, connection);
+        self.outbox.send(id, ServerMessage::Welcome(object));
+    }
+
+    pub(crate) fn disconnect(&mut self, id: ConnectionId) {
+        self.put_character_to_rest(id);
+        let Some(connection) = self.accounts.connections.remove(&id) else { return };
+        self.accounts.objects.remove(connection.object.0);
+        if let Stage::LoggedIn(account) = connection.stage {
+            self.accounts.logged_in -= 1;
+            self.accounts.held.entry(account).or_default().connection = None;
+            self.accounts.leaving.insert(account, self.saving.hurry());
+        }
+    }
+
+    fn close(&mut self, id: ConnectionId) {
+        self.disconnect(id);
+        self.outbox.push(Output::Close(id));
+    }
+
+    pub(crate) fn close_all_connections(&mut self) {
+        while let Some(id) = self.accounts.connections.keys().next().copied() {
+            self.close(id);
+        }
+    }
+
+    fn put_character_to_rest(&mut self, id: ConnectionId) {
+        let Some(player) = self.accounts.connections.get(&id).and_then(|connection| connection.player) else {
+            return;
+        };
+        let hero = self.leave_world(player);
+        self.accounts.connections.entry(id).and_modify(|connection| connection.player = None);
+        if let Some((account, held)) = self.accounts.of(id) {
+            held.resting.extend(hero);
+            self.accounts.changed.push(account);
+        }
+    }
+
+    pub(crate) fn release_accounts(&mut self, saved: CheckpointNumber) {
+        let done: Vec<_> = self.accounts.leaving.extract_if(.., |_, awaited| *awaited <= saved).collect();
+        for (id, _) in done {
+            // Something may have been saved for the account since it left.
+            if self.states.has_changes_of(id) {
+                self.accounts.leaving.insert(id, self.saving.hurry());
+                continue;
+            }
+            self.accounts.held.remove(&id);
+            self.states.forget(id);
+            self.deliveries.forget(id);
+        }
+    }
+}

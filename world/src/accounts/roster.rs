@@ -1,0 +1,130 @@
+//! An account's list of characters.
+
+use devias_protocol::{
+    CharacterSummary, ClassId, CreationRefusal, DeletionResult, Name, Password, ServerMessage,
+};
+
+use super::{Account, Role};
+use crate::characters::{Character, CharacterRecord, Class, Hero};
+use crate::saving::StoreRequest;
+use crate::{ConnectionId, Output, World};
+
+/// As many as the client can show.
+const SLOTS: u8 = 5;
+
+impl Account {
+    fn may_create(&self, class: &Class, role: Role) -> bool {
+        let best = self.resting.iter().map(|hero| hero.character.level).max().unwrap_or(0);
+        class.creatable && (best >= class.unlock_level || role >= Role::GameMaster)
+    }
+
+    fn position_of(&self, name: Name) -> Option<usize> {
+        self.resting.iter().position(|hero| hero.character.name == name)
+    }
+}
+
+impl World {
+    fn role_of(&self, id: ConnectionId) -> Role {
+        self.accounts.connections.get(&id).map_or(Role::Player, |connection| connection.role)
+    }
+
+    pub(crate) fn list_characters(&mut self, id: ConnectionId) {
+        let role = self.role_of(id);
+        let Some((_, account)) = self.accounts.of(id) else { return };
+        let summary = |hero: &Hero| CharacterSummary {
+            slot: hero.character.slot,
+            name: hero.character.name,
+            level: hero.character.level,
+            appearance: hero.appearance(role >= Role::GameMaster),
+        };
+        let mut characters: Vec<_> = account.resting.iter().map(summary).collect();
+        characters.sort_by_key(|character| character.slot);
+        let earned = self.data.classes.iter().filter(|class| account.may_create(class, role));
+        let unlocked = earned.fold(0, |flags, class| flags | class.unlock_flag);
+        self.outbox.send(id, ServerMessage::Characters { characters, unlocked });
+    }
+
+    pub(crate) fn create_character(&mut self, id: ConnectionId, name: Name, class: ClassId) {
+        match self.new_character(id, name, class) {
+            // Names are unique across the server, so the store has the last word.
+            Ok(record) => self.outbox.push(Output::Store(StoreRequest::CreateCharacter(record))),
+            Err(refusal) => self.outbox.send(id, ServerMessage::CharacterNotCreated(refusal)),
+        }
+    }
+
+    fn new_character(
+        &mut self,
+        id: ConnectionId,
+        name: Name,
+        class: ClassId,
+    ) -> Result<CharacterRecord, CreationRefusal> {
+        let (role, data) = (self.role_of(id), self.data.clone());
+        let (owner, account) =
+            self.accounts.of(id).filter(|(_, account)| !account.creating).ok_or(CreationRefusal::NoRoom)?;
+        let is_free = |slot: &u8| account.resting.iter().all(|hero| hero.character.slot != *slot);
+        let slot = (0..SLOTS).find(is_free).ok_or(CreationRefusal::NoRoom)?;
+        let class = data
+            .classes
+            .get(class)
+            .filter(|class| account.may_create(class, role) && Character::is_valid_name(name));
+        let class = class.ok_or(CreationRefusal::BadOrTakenName)?;
+        account.creating = true;
+        let mut record = CharacterRecord::new(&data, &mut self.serials, owner, slot, name, class);
+        record.character.tile = self.arrival_place(class.home_gate, None).1;
+        Ok(record)
+    }
+
+    pub(crate) fn character_created(&mut self, record: CharacterRecord, stored: bool) {
+        let Character { account, name, slot, class, .. } = record.character;
+        let Some(account) = self.accounts.held.get_mut(&account).filter(|account| account.creating) else {
+            return;
+        };
+        account.creating = false;
+        let reply = if stored {
+            account.resting.push(Hero::new(record));
+            ServerMessage::CharacterCreated { name, slot, class }
+        } else {
+            ServerMessage::CharacterNotCreated(CreationRefusal::BadOrTakenName)
+        };
+        if let Some(connection) = account.connection {
+            self.outbox.send(connection, reply);
+        }
+    }
+
+    pub(crate) fn delete_character(&mut self, id: ConnectionId, name: Name, code: &Password) {
+        let confirmed =
+            self.accounts.connections.get(&id).is_some_and(|connection| connection.code.matches(code));
+        let account = self.accounts.of(id).filter(|_| confirmed);
+        let Some(hero) =
+            account.and_then(|(_, account)| Some(account.resting.remove(account.position_of(name)?)))
+        else {
+            return self.outbox.send(id, ServerMessage::CharacterDeleted(DeletionResult::WrongCode));
+        };
+        self.accounts.deleted.push(hero.character.id);
+        self.states.forget_character(hero.character.account, hero.character.id);
+        self.outbox.send(id, ServerMessage::CharacterDeleted(DeletionResult::Deleted));
+        self.confirm_when_saved();
+    }
+
+    pub(crate) fn select_character(&mut self, id: ConnectionId, name: Name) {
+        let playable = |account: &Account| {
+            account
+                .position_of(name)
+                .filter(|at| self.data.classes.get(account.resting[*at].character.class).is_some())
+        };
+        let chosen =
+            self.accounts.of(id).and_then(|(_, account)| Some(account.resting.remove(playable(account)?)));
+        let Some(hero) = chosen else {
+            // The protocol has no refusal for this, and the client would wait for ever.
+            tracing::warn!(
+                "closing connection {}: it chose {name:?}, which is not a character that it can play",
+                id.0
+            );
+            return self.close(id);
+        };
+        let connection = &self.accounts.connections[&id];
+        let player = self.enter_world(id, connection.object, connection.role, hero);
+        self.accounts.connections.entry(id).and_modify(|connection| connection.player = Some(player));
+        self.land_deliveries(player);
+    }
+}

@@ -1,0 +1,123 @@
+//! The outside of a world: what a server or a test drives.
+
+use devias_protocol::ClientMessage;
+use jiff::tz::TimeZone;
+
+use crate::saving::{Checkpoint, Run, StoreReply};
+use crate::{ConnectionId, Game, Moment, Now, Output, World};
+
+#[derive(Debug, Clone)]
+pub struct ChannelSettings {
+    /// The same seed and inputs give the same outputs.
+    pub seed: [u8; 32],
+    pub time_zone: TimeZone,
+    /// Whether `/clock` may move the calendar.
+    pub rehearsal: bool,
+    pub max_players: usize,
+}
+
+#[derive(Debug)]
+pub enum Input {
+    Connected(ConnectionId),
+    Request(ConnectionId, ClientMessage),
+    Disconnected(ConnectionId),
+    Store(StoreReply),
+    /// Cuts sessions short and logs everyone out. Write checkpoints until [`Channel::is_saved`].
+    Shutdown,
+}
+
+/// How soon the next checkpoint should be taken.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Urgency {
+    /// Nothing has changed, or a checkpoint is still being written.
+    None,
+    /// Ordinary progress, to be saved within a second or two.
+    Soon,
+    /// Someone is waiting to be told that something is safe.
+    Now,
+}
+
+/// A world together with the means to drive it, which plugins do not get.
+pub struct Channel {
+    world: World,
+}
+
+impl Channel {
+    pub fn new(game: Game, settings: ChannelSettings, run: Run, now: Now) -> Channel {
+        Channel { world: World::new(game, settings, run, now) }
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// Fires the timers that are due, each as a step of its own and at its own time.
+    pub fn advance(&mut self, now: Now) {
+        let world = &mut self.world;
+        world.calendar.set_wall(now.wall);
+        while let Some((due, timer)) = world.timers.pop_due(now.moment) {
+            world.now = world.now.max(due);
+            world.fire(timer);
+            world.finish_step();
+        }
+        world.now = world.now.max(now.moment);
+    }
+
+    pub fn handle(&mut self, now: Now, input: Input) {
+        self.act(now, |world| match input {
+            Input::Connected(connection) => world.connect(connection),
+            Input::Request(connection, message) => world.handle_request(connection, message),
+            Input::Disconnected(connection) => {
+                world.disconnect(connection);
+                world.outbox.forget(connection);
+            }
+            Input::Store(reply) => world.handle_store_reply(reply),
+            Input::Shutdown => {
+                world.cancel_all_sessions();
+                world.close_all_connections();
+            }
+        });
+    }
+
+    /// Runs any action as one step, such as an admin's order.
+    pub fn act<T>(&mut self, now: Now, action: impl FnOnce(&mut World) -> T) -> T {
+        self.advance(now);
+        let result = action(&mut self.world);
+        self.world.finish_step();
+        result
+    }
+
+    /// When [`advance`](Self::advance) next has something to do.
+    pub fn next_deadline(&self) -> Option<Moment> {
+        self.world.timers.next_due()
+    }
+
+    pub fn drain_output(&mut self) -> impl Iterator<Item = Output> {
+        self.world.outbox.drain()
+    }
+
+    pub fn checkpoint_urgency(&self) -> Urgency {
+        self.world.checkpoint_urgency()
+    }
+
+    /// Everything that has changed. Write it in one transaction, retrying as needed, and answer with
+    /// [`StoreReply::Saved`]. `None` while the urgency is [`Urgency::None`].
+    pub fn take_checkpoint(&mut self) -> Option<Checkpoint> {
+        self.world.take_checkpoint()
+    }
+
+    /// Whether the store has confirmed everything.
+    pub fn is_saved(&self) -> bool {
+        !self.world.saving.is_writing() && self.checkpoint_urgency() == Urgency::None
+    }
+
+    /// Accounts that are logged in.
+    pub fn population(&self) -> usize {
+        self.world.accounts.logged_in()
+    }
+
+    /// After a panic has been caught: the plugin whose code was running, if any. The channel is of no further use.
+    pub fn plugin_to_blame(&self) -> Option<&'static str> {
+        self.world.running_plugin.get()
+    }
+}

@@ -1,0 +1,142 @@
+use devias_protocol::{Appearance, ClassId, Direction, MapId, Name, Storage, Tile, Vitals, Zen};
+
+use super::Class;
+use crate::items::{Belongings, Item, PlacedItem};
+use crate::saving::{Checkpoint, Serials};
+use crate::stats::{Contribution, Sheet, Stat};
+use crate::{AccountId, CharacterId, GameData, ItemId};
+
+/// All that is saved of a character, apart from its items.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Character {
+    pub id: CharacterId,
+    pub account: AccountId,
+    /// Its place in the account's list, 0 to 4.
+    pub slot: u8,
+    pub name: Name,
+    pub class: ClassId,
+    pub level: u16,
+    pub experience: u64,
+    /// Level-up points not yet spent.
+    pub points: u16,
+    /// In the order of [`Attribute::ALL`](devias_protocol::Attribute::ALL).
+    pub attributes: [u16; 5],
+    pub zen: Zen,
+    pub map: MapId,
+    pub tile: Tile,
+    pub facing: Direction,
+    pub vitals: Vitals,
+    /// The client's key bindings, which only the client reads.
+    pub keys: Vec<u8>,
+}
+
+impl Character {
+    /// Three to ten letters and digits.
+    pub fn is_valid_name(name: Name) -> bool {
+        name.as_str().len() >= 3 && name.as_str().bytes().all(|byte| byte.is_ascii_alphanumeric())
+    }
+}
+
+/// A character with its items, as the store holds it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct CharacterRecord {
+    pub character: Character,
+    pub items: Vec<PlacedItem>,
+}
+
+impl CharacterRecord {
+    /// A new character of level 1 with its class's starting items, standing at its class's home gate.
+    pub fn new(
+        data: &GameData,
+        serials: &mut Serials,
+        account: AccountId,
+        slot: u8,
+        name: Name,
+        class: &Class,
+    ) -> Self {
+        let home = data.maps.arrival(class.home_gate);
+        let character = Character {
+            id: CharacterId(serials.issue()),
+            account,
+            slot,
+            name,
+            class: class.id,
+            level: 1,
+            experience: 0,
+            points: 0,
+            attributes: class.attributes,
+            zen: Zen(0),
+            map: home.map,
+            tile: home.area.centre(),
+            facing: home.facing,
+            // Entering the world cuts these down to the maxima.
+            vitals: Vitals { health: u32::MAX, mana: u32::MAX, shield: u32::MAX, ability: u32::MAX },
+            keys: Vec::new(),
+        };
+        let items = class.starting_items.iter().map(|(slot, view)| PlacedItem {
+            storage: Storage::INVENTORY,
+            slot: *slot,
+            item: Item { id: ItemId(serials.issue()), view: *view },
+        });
+        CharacterRecord { character, items: items.collect() }
+    }
+}
+
+/// A character in memory, with a copy of what the store has so that only changes are written.
+#[derive(Debug)]
+pub(crate) struct Hero {
+    pub character: Character,
+    pub items: Belongings,
+    stored: CharacterRecord,
+}
+
+impl Hero {
+    pub fn new(record: CharacterRecord) -> Hero {
+        Hero {
+            character: record.character.clone(),
+            items: Belongings::new(record.items.clone()),
+            stored: record,
+        }
+    }
+
+    pub fn add_changes_to(&mut self, checkpoint: &mut Checkpoint) {
+        if self.character != self.stored.character {
+            self.stored.character.clone_from(&self.character);
+            checkpoint.characters.push(self.character.clone());
+        }
+        let (owner, now, before) = (self.character.id, self.items.all(), &self.stored.items);
+        if now != before {
+            checkpoint
+                .items_removed
+                .extend(before.iter().filter(|old| !now.contains(old)).map(|old| (owner, old.item.id)));
+            checkpoint
+                .items_placed
+                .extend(now.iter().filter(|new| !before.contains(new)).map(|new| (owner, *new)));
+            self.stored.items = now.to_vec();
+        }
+    }
+
+    pub fn appearance(&self, game_master: bool) -> Appearance {
+        let mut appearance = Appearance { class: self.character.class, game_master, ..Appearance::default() };
+        for placed in self.items.worn() {
+            if let Some(worn) = appearance.worn.get_mut(usize::from(placed.slot.0)) {
+                *worn = Some(placed.item.view.into());
+            }
+        }
+        appearance
+    }
+
+    pub fn sheet(&self, data: &GameData, in_safe_zone: bool) -> Sheet {
+        let character = &self.character;
+        let mut all =
+            data.classes.get(character.class).map_or_else(Vec::new, |class| class.contributions.clone());
+        all.push(Contribution::add(Stat::LEVEL, character.level.into()));
+        all.push(Contribution::add(Stat::IN_SAFE_ZONE, u8::from(in_safe_zone).into()));
+        let attributes = Stat::BASE_ATTRIBUTES.into_iter().zip(character.attributes);
+        all.extend(attributes.map(|(stat, value)| Contribution::add(stat, value.into())));
+        for placed in self.items.worn() {
+            data.items.add_contributions(placed.item.view, &mut all);
+        }
+        data.stats.evaluate(all)
+    }
+}

@@ -1,0 +1,18 @@
+//! Characters, and players: characters who are in the world.
+
+mod character;
+mod classes;
+mod experience;
+mod figures;
+mod player;
+mod presence;
+mod recovery;
+
+pub(crate) use character::Hero;
+pub use character::{Character, CharacterRecord};
+pub use classes::{Class, Classes};
+pub use experience::experience_for_level;
+pub(crate) use experience::kill_experience;
+pub use player::{Player, PlayerId};
+pub(crate) use player::{Players, Presence};
+pub(crate) use recovery::Pool;

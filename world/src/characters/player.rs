@@ -1,0 +1,208 @@
+use std::ops::{Index, IndexMut};
+
+use devias_protocol::{Name, NpcWindow, ObjectId, Speeds, Tile, Vitals};
+use slotmap::SlotMap;
+
+use super::{Character, Hero};
+use crate::items::Belongings;
+use crate::maps::{Body, View};
+use crate::stats::{Sheet, Stat};
+use crate::time::Pace;
+use crate::{ConnectionId, InstanceId, Moment, PartyId, Role, SessionId};
+
+slotmap::new_key_type! {
+    /// A character's stay in the world. It stops being valid at logout; [`CharacterId`](crate::CharacterId) lasts.
+    pub struct PlayerId;
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Presence {
+    /// Its client is loading a map. It sees nothing, and nothing sees it.
+    Travelling,
+    Alive,
+    Dead {
+        revives: Moment,
+    },
+}
+
+/// A character in the world. It is data: what it does lives with combat, items, maps and so on.
+#[derive(Debug)]
+pub struct Player {
+    pub(crate) connection: ConnectionId,
+    pub(crate) role: Role,
+    pub(crate) hero: Hero,
+    pub(crate) sheet: Sheet,
+    pub(crate) presence: Presence,
+    pub(crate) body: Body,
+    pub(crate) view: View,
+    pub(crate) party: Option<PartyId>,
+    pub(crate) invited_by: Option<PlayerId>,
+    pub(crate) session: Option<SessionId>,
+    pub(crate) window: Option<NpcWindow>,
+    pub(crate) walking_pace: Pace,
+    pub(crate) attack_pace: Pace,
+    pub(crate) next_potion: Moment,
+    /// The fractions of a point that recovery has left over, by pool.
+    pub(crate) recovered: [f64; 4],
+    changed: bool,
+}
+
+impl Player {
+    pub(super) fn new(connection: ConnectionId, role: Role, hero: Hero, body: Body) -> Player {
+        Player {
+            connection,
+            role,
+            hero,
+            body,
+            sheet: Sheet::default(),
+            presence: Presence::Travelling,
+            view: View::default(),
+            party: None,
+            invited_by: None,
+            session: None,
+            window: None,
+            walking_pace: Pace::default(),
+            attack_pace: Pace::default(),
+            next_potion: Moment::default(),
+            recovered: [0.0; 4],
+            changed: false,
+        }
+    }
+
+    pub fn character(&self) -> &Character {
+        &self.hero.character
+    }
+
+    pub fn name(&self) -> Name {
+        self.hero.character.name
+    }
+
+    pub fn level(&self) -> u16 {
+        self.hero.character.level
+    }
+
+    pub fn belongings(&self) -> &Belongings {
+        &self.hero.items
+    }
+
+    pub fn sheet(&self) -> &Sheet {
+        &self.sheet
+    }
+
+    pub fn role(&self) -> Role {
+        self.role
+    }
+
+    /// The id by which clients know it.
+    pub fn object(&self) -> ObjectId {
+        self.body.object
+    }
+
+    pub fn instance(&self) -> InstanceId {
+        self.body.instance
+    }
+
+    pub fn tile(&self) -> Tile {
+        self.body.tile
+    }
+
+    pub fn party(&self) -> Option<PartyId> {
+        self.party
+    }
+
+    pub fn session(&self) -> Option<SessionId> {
+        self.session
+    }
+
+    /// Alive, and not between maps.
+    pub fn can_act(&self) -> bool {
+        self.presence == Presence::Alive
+    }
+
+    pub fn is_dead(&self) -> bool {
+        matches!(self.presence, Presence::Dead { .. })
+    }
+
+    pub fn maximum(&self) -> Vitals {
+        Vitals {
+            health: self.sheet.whole(Stat::MAXIMUM_HEALTH).max(1),
+            mana: self.sheet.whole(Stat::MAXIMUM_MANA),
+            shield: self.sheet.whole(Stat::MAXIMUM_SHIELD),
+            ability: self.sheet.whole(Stat::MAXIMUM_ABILITY),
+        }
+    }
+
+    pub(crate) fn speeds(&self) -> Speeds {
+        let speed = |stat| self.sheet.whole(stat).min(u16::MAX.into()) as u16;
+        Speeds { attack: speed(Stat::ATTACK_SPEED), magic: speed(Stat::MAGIC_SPEED) }
+    }
+}
+
+/// All players. Borrowing one mutably marks it for the next checkpoint, so no change can be forgotten.
+#[derive(Default)]
+pub(crate) struct Players {
+    all: SlotMap<PlayerId, Player>,
+    changed: Vec<PlayerId>,
+}
+
+impl Players {
+    pub fn insert(&mut self, player: Player) -> PlayerId {
+        self.all.insert(player)
+    }
+
+    pub fn remove(&mut self, id: PlayerId) -> Option<Player> {
+        self.all.remove(id)
+    }
+
+    pub fn get(&self, id: PlayerId) -> Option<&Player> {
+        self.all.get(id)
+    }
+
+    pub fn get_mut(&mut self, id: PlayerId) -> Option<&mut Player> {
+        let player = self.all.get_mut(id)?;
+        if !std::mem::replace(&mut player.changed, true) {
+            self.changed.push(id);
+        }
+        Some(player)
+    }
+
+    /// What a player sees is not saved, so changing it marks nothing.
+    pub fn view_mut(&mut self, id: PlayerId) -> &mut View {
+        &mut self.all[id].view
+    }
+
+    pub fn observers_mut(&mut self, id: PlayerId) -> Option<&mut Vec<PlayerId>> {
+        self.all.get_mut(id).map(|player| &mut player.body.observers)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (PlayerId, &Player)> {
+        self.all.iter()
+    }
+
+    pub fn have_changed(&self) -> bool {
+        !self.changed.is_empty()
+    }
+
+    pub fn for_each_changed(&mut self, mut action: impl FnMut(&mut Player)) {
+        for id in self.changed.drain(..) {
+            if let Some(player) = self.all.get_mut(id) {
+                player.changed = false;
+                action(player);
+            }
+        }
+    }
+}
+
+impl Index<PlayerId> for Players {
+    type Output = Player;
+
+    fn index(&self, id: PlayerId) -> &Player {
+        &self.all[id]
+    }
+}
+
+impl IndexMut<PlayerId> for Players {
+    fn index_mut(&mut self, id: PlayerId) -> &mut Player {
+        self.get_mut(id).expect("the rules index only players who are in the world")
+    }
+}

@@ -1,0 +1,101 @@
+//! Entering and leaving the world.
+
+use devias_protocol::{CharacterSheet, ObjectId, ServerMessage};
+
+use super::{Hero, Player, PlayerId, Presence, experience_for_level};
+use crate::maps::Body;
+use crate::time::Timer;
+use crate::{ConnectionId, Event, Leaving, Role, World};
+
+impl World {
+    pub(crate) fn enter_world(
+        &mut self,
+        connection: ConnectionId,
+        object: ObjectId,
+        role: Role,
+        hero: Hero,
+    ) -> PlayerId {
+        let was_dead = hero.character.vitals.health == 0;
+        let (instance, tile) = self.place_of_return(&hero.character, was_dead);
+        let body = Body::new(object, instance, tile, hero.character.facing);
+        let id = self.players.insert(Player::new(connection, role, hero, body));
+        self.instances[instance].players.push(id);
+        self.recalculate(id);
+        if was_dead {
+            self.refill(id);
+        }
+        self.present_character(id);
+        self.after(self.data.rules.recovery_interval, Timer::Recover(id));
+        // The server may have stopped while the chaos machine was open.
+        self.empty_chaos_machine(id);
+        self.notify(Event::Entered(id));
+        self.notify(Event::ItemsGained(id));
+        id
+    }
+
+    /// Sends the whole character and its surroundings. The classic dialect has no lesser way to change attributes.
+    pub(crate) fn present_character(&mut self, id: PlayerId) {
+        self.close_window(id);
+        self.leave_view(id);
+        let player = &self.players[id];
+        let (character, maximum) = (player.character(), player.maximum());
+        let mut messages = vec![ServerMessage::EnteredWorld(Box::new(CharacterSheet {
+            map: self.instances[player.instance()].map,
+            at: player.tile(),
+            facing: player.body.facing,
+            experience: character.experience,
+            next_level_at: experience_for_level(character.level + 1),
+            points: character.points,
+            attributes: character.attributes,
+            current: character.vitals,
+            maximum,
+            speeds: player.speeds(),
+            zen: character.zen,
+            game_master: player.role >= Role::GameMaster,
+        }))];
+        if self.data.classes.get(character.class).is_some_and(|class| class.master) {
+            messages.push(ServerMessage::MasterSheet { maximum });
+        }
+        messages.extend([player.belongings().inventory_message(), ServerMessage::Skills(Vec::new())]);
+        if !character.keys.is_empty() {
+            messages.push(ServerMessage::Keys(character.keys.clone()));
+        }
+        messages.push(ServerMessage::NoQuests);
+        for message in messages {
+            self.send(id, message);
+        }
+        self.players[id].presence = Presence::Travelling;
+        self.arrive(id);
+    }
+
+    /// Returns the character, to rest in its account.
+    pub(crate) fn leave_world(&mut self, id: PlayerId) -> Option<Hero> {
+        self.close_window(id);
+        self.leave_session(id, Leaving::Disconnected);
+        self.leave_party(id);
+        self.notify(Event::Leaving(id));
+        // Hooks must hear of this while the player still exists.
+        self.run_hooks();
+        self.leave_view(id);
+        let mut player = self.players.remove(id)?;
+        player.note_position(&self.instances);
+        self.leave_instance(id, player.instance());
+        Some(player.hero)
+    }
+
+    pub(crate) fn save_keys(&mut self, id: PlayerId, keys: Vec<u8>) {
+        const LONGEST: usize = 64;
+        if keys.len() <= LONGEST {
+            self.players[id].hero.character.keys = keys;
+        }
+    }
+}
+
+impl Player {
+    /// Copies where the body is into what gets saved.
+    pub(crate) fn note_position(&mut self, instances: &crate::maps::Instances) {
+        let character = &mut self.hero.character;
+        (character.map, character.tile) = (instances[self.body.instance].map, self.body.tile);
+        character.facing = self.body.facing;
+    }
+}

@@ -1,0 +1,65 @@
+//! Chat, notices and commands.
+
+mod commands;
+mod game_master;
+
+use devias_protocol::{ChatLine, Name, NoticeStyle, ServerMessage};
+
+pub use commands::{Argument, Arguments, Command, CommandError};
+
+use crate::maps::Entity;
+use crate::{PlayerId, PluginError, Registry, Text, World, text};
+
+pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
+    registry.command(Command::new("help", text!("core.help_help")), |world, player, _| {
+        world.list_commands(player);
+        Ok(())
+    })?;
+    game_master::register(registry)
+}
+
+impl World {
+    /// A line in the player's blue log.
+    pub fn tell(&mut self, id: PlayerId, text: Text) {
+        self.send(id, self.notice(NoticeStyle::Blue, &text));
+    }
+
+    /// A golden notice in the middle of these players' screens.
+    pub fn announce(&mut self, players: impl IntoIterator<Item = PlayerId>, text: Text) {
+        self.send_to_each(players, self.notice(NoticeStyle::Golden, &text));
+    }
+
+    fn notice(&self, style: NoticeStyle, text: &Text) -> ServerMessage {
+        ServerMessage::Notice { style, text: self.data.texts.render(text) }
+    }
+
+    pub(crate) fn chat(&mut self, id: PlayerId, line: ChatLine) {
+        let prefix = line.as_bytes().first().copied();
+        let said = ServerMessage::Chat { sender: self.players[id].name(), line: line.clone() };
+        match prefix {
+            None => {}
+            Some(b'/') => self.run_command(id, &line.text()[1..]),
+            Some(b'~') => self.send_to_each(self.party_of(id), said),
+            // Guild, alliance and gens chat would look like the real thing to everyone in view.
+            Some(b'@' | b'$') => self.tell(id, text!("core.not_available")),
+            Some(_) => self.show_all(Entity::Player(id), said),
+        }
+    }
+
+    /// Without regard to letter case.
+    pub fn player_called(&self, name: Name) -> Option<PlayerId> {
+        self.players
+            .iter()
+            .find(|(_, player)| player.name().lowercase() == name.lowercase())
+            .map(|(id, _)| id)
+    }
+
+    pub(crate) fn whisper(&mut self, id: PlayerId, to: Name, line: ChatLine) {
+        match self.player_called(to) {
+            Some(receiver) => {
+                self.send(receiver, ServerMessage::Whisper { sender: self.players[id].name(), line })
+            }
+            None => self.send(id, ServerMessage::NobodyToWhisperTo),
+        }
+    }
+}

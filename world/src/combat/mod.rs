@@ -1,0 +1,6 @@
+//! Blows, and what follows from them.
+
+mod damage;
+mod kills;
+mod melee;
+mod player_death;

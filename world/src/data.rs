@@ -1,0 +1,122 @@
+//! Everything that was loaded from seed files, ready for a world to run on.
+
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use devias_protocol::MapId;
+
+use crate::characters::Classes;
+use crate::drops::DropGroup;
+use crate::items::Items;
+use crate::maps::{Maps, Terrain};
+use crate::mini_games::MiniGameDefinition;
+use crate::monsters::Monsters;
+use crate::npcs::Recipe;
+use crate::plugins::{Plugin, PluginData, PluginError, Registry};
+use crate::seed::{Findings, Seed, SeedFiles};
+use crate::stats::Stats;
+use crate::{Rules, Texts};
+
+/// The game's definitions. They do not change while a world runs on them.
+#[non_exhaustive]
+pub struct GameData {
+    pub rules: Rules,
+    pub texts: Texts,
+    pub stats: Stats,
+    pub classes: Classes,
+    pub items: Items,
+    pub monsters: Monsters,
+    pub maps: Maps,
+    /// Plugins add their own while their seed data is read.
+    pub drops: Vec<DropGroup>,
+    pub mini_games: Vec<Arc<MiniGameDefinition>>,
+    pub(crate) recipes: Vec<Recipe>,
+    plugins: Vec<Arc<dyn Any + Send + Sync>>,
+}
+
+impl GameData {
+    /// What a plugin's loader returned; see [`Registry::seed_data`].
+    ///
+    /// # Panics
+    /// If the handle is of another registry, or its loader has not run yet.
+    pub fn plugin<T: Send + Sync + 'static>(&self, handle: PluginData<T>) -> Arc<T> {
+        let data = self.plugins.get(handle.index).and_then(|data| data.clone().downcast().ok());
+        data.expect("a plugin's data is read only after its loader has run")
+    }
+
+    fn load(seed: &Seed, registry: &Registry, terrain: &BTreeMap<MapId, Terrain>) -> GameData {
+        let mut stats = Stats::load(seed);
+        let monsters = Monsters::load(seed);
+        let maps = Maps::load(seed, &monsters, &stats, terrain);
+        let mut classes = Classes::load(seed, &mut stats, &maps);
+        let items = Items::load(seed, &mut stats, &classes);
+        classes.load_starting_items(seed, &items);
+        stats.settle_order();
+        let (rules, texts, recipes) = (Rules::load(seed), Texts::load(seed), Recipe::load(seed, &items));
+        let (drops, mini_games, plugins) = Default::default();
+        let mut data = GameData {
+            rules,
+            texts,
+            stats,
+            classes,
+            items,
+            monsters,
+            maps,
+            drops,
+            mini_games,
+            recipes,
+            plugins,
+        };
+        let groups = seed.document("seed-data/drops.toml").sections("drop");
+        data.drops = groups.iter().map(|group| DropGroup::read(group, &data)).collect();
+        for loader in &registry.loaders {
+            let loaded = loader(seed, &mut data);
+            data.plugins.push(loaded);
+        }
+        data.mini_games = MiniGameDefinition::load(seed, &data, registry);
+        data
+    }
+}
+
+/// Checked data together with the plugins that it was loaded for. Cloning is cheap.
+#[derive(Clone)]
+pub struct Game {
+    pub data: Arc<GameData>,
+    pub(crate) registry: Arc<Registry>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum LoadError {
+    #[error(transparent)]
+    Plugin(#[from] PluginError),
+    #[error(transparent)]
+    Seed(#[from] Findings),
+}
+
+/// All that goes into a [`Game`].
+#[derive(Clone, Default)]
+pub struct GameSource {
+    pub files: SeedFiles,
+    /// Imported terrain. A map without any is open ground.
+    pub terrain: BTreeMap<MapId, Terrain>,
+    pub plugins: Vec<Arc<dyn Plugin>>,
+    /// The names of plugins that stay off.
+    pub switched_off: Vec<String>,
+}
+
+impl GameSource {
+    /// Adds the files that plugins bring along to the built-in ones.
+    pub fn all_files(&self) -> Result<SeedFiles, PluginError> {
+        Ok(Registry::build(&self.plugins, &self.switched_off)?.with_files(self.files.clone()))
+    }
+
+    pub fn load(&self) -> Result<Game, LoadError> {
+        let registry = Registry::build(&self.plugins, &self.switched_off)?;
+        let files = registry.with_files(self.files.clone());
+        let seed = Seed::new(&files);
+        let data = GameData::load(&seed, &registry, &self.terrain);
+        seed.finish()?;
+        Ok(Game { data: Arc::new(data), registry: Arc::new(registry) })
+    }
+}

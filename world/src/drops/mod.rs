@@ -1,0 +1,32 @@
+//! What monsters leave behind.
+
+mod group;
+mod table;
+
+use std::sync::Arc;
+
+use devias_protocol::{Loot, Zen};
+pub use group::{DropGroup, DropKind};
+pub use table::{DropTable, Prize};
+
+use crate::{MonsterId, World};
+
+impl World {
+    pub(crate) fn drop_monster_loot(&mut self, id: MonsterId) {
+        let Some(monster) = self.monsters.get(id) else { return };
+        let Some(spoils) = monster.spoils else { return };
+        let (instance, tile) = (monster.instance(), monster.tile());
+        let (map, kind, level) = (self.instances[instance].map, monster.kind(), monster.figures.level);
+        let table = self.drop_tables.entry((map, kind, level));
+        let table =
+            table.or_insert_with(|| Arc::new(DropTable::for_monster(&self.data, map, kind, level))).clone();
+        for prize in table.roll(&mut self.rng) {
+            let loot = match prize {
+                Prize::Item(item) => Loot::Item(item),
+                Prize::Zen if spoils.zen == Zen(0) => continue,
+                Prize::Zen => Loot::Zen(spoils.zen),
+            };
+            self.drop_loot(instance, tile, loot, Some(spoils.killer));
+        }
+    }
+}

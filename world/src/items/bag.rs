@@ -1,0 +1,88 @@
+//! Changing what is in a player's bag, whole or not at all.
+
+use devias_protocol::{ItemKind, ItemView, ServerMessage, Storage};
+
+use super::Belongings;
+use crate::{Event, PlayerId, World};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum BagError {
+    #[error("the bag does not hold enough of item {0}")]
+    Missing(ItemKind),
+    #[error("the bag has no room")]
+    NoRoom,
+    #[error("the player is not in the world")]
+    NoSuchPlayer,
+}
+
+impl World {
+    /// Pieces of this kind in the player's bag, over all stacks.
+    pub fn count_items(&self, id: PlayerId, kind: ItemKind) -> u32 {
+        self.players.get(id).map_or(0, |player| player.belongings().count(kind, &self.data.items))
+    }
+
+    /// Takes pieces from any stacks of the bag and puts new items in. Either all of it happens, and is saved
+    /// before the player hears of it, or none of it does.
+    pub fn exchange(
+        &mut self,
+        id: PlayerId,
+        take: &[(ItemKind, u32)],
+        give: &[ItemView],
+    ) -> Result<(), BagError> {
+        let mut bag = self.players.get(id).ok_or(BagError::NoSuchPlayer)?.belongings().clone();
+        for (kind, count) in take {
+            for _ in 0..*count {
+                bag.take_piece(*kind, &self.data.items, &mut self.serials).ok_or(BagError::Missing(*kind))?;
+            }
+        }
+        for view in give {
+            if !bag.add(self.create_item(*view), &self.data.items) {
+                return Err(BagError::NoRoom);
+            }
+        }
+        self.replace_belongings(id, bag);
+        self.confirm_when_saved();
+        Ok(())
+    }
+
+    /// Adopts an edited copy of the belongings, and tells the client what differs in its bag.
+    pub(crate) fn replace_belongings(&mut self, id: PlayerId, new: Belongings) {
+        for message in self.swap_belongings(id, new) {
+            self.send(id, message);
+        }
+    }
+
+    /// As [`replace_belongings`](Self::replace_belongings), but the caller sends the messages.
+    pub(crate) fn swap_belongings(&mut self, id: PlayerId, new: Belongings) -> Vec<ServerMessage> {
+        let old = std::mem::replace(&mut self.players[id].hero.items, new);
+        let new = self.players[id].belongings();
+        let counterpart = |of: &super::PlacedItem, other: &Belongings| {
+            other.get(Storage::INVENTORY, of.slot).filter(|item| item.id == of.item.id)
+        };
+        let gone = old.bag().filter(|placed| counterpart(placed, new).is_none());
+        let mut messages: Vec<_> = gone.map(|placed| ServerMessage::SlotEmptied(placed.slot)).collect();
+        let mut gained = false;
+        for placed in new.bag() {
+            let (slot, item) = (placed.slot, placed.item.view);
+            match counterpart(placed, &old) {
+                Some(before) if before.view == item => {}
+                Some(before) => {
+                    gained |= item.durability > before.view.durability;
+                    messages.push(ServerMessage::Durability {
+                        slot,
+                        durability: item.durability,
+                        used: false,
+                    });
+                }
+                None => {
+                    gained = true;
+                    messages.push(ServerMessage::SlotFilled { slot, item });
+                }
+            }
+        }
+        if gained {
+            self.notify(Event::ItemsGained(id));
+        }
+        messages
+    }
+}

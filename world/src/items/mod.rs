@@ -1,0 +1,42 @@
+//! Items: their kinds, where they are kept, and what players do with them.
+
+mod bag;
+mod belongings;
+mod definitions;
+mod effects;
+mod equipment;
+mod ground;
+mod moving;
+mod pick_up;
+mod potions;
+
+use devias_protocol::{ItemView, Slot, Storage};
+
+pub use bag::BagError;
+pub use belongings::Belongings;
+pub use definitions::{ItemDefinition, Items};
+pub(crate) use effects::OptionKind;
+pub(crate) use ground::{DropId, GroundDrop};
+
+use crate::ItemId;
+
+/// One item or stack. Its id is never issued again, and the store holds it in one place at most.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Item {
+    pub id: ItemId,
+    pub view: ItemView,
+}
+
+/// An item of a character's, and where it is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct PlacedItem {
+    pub storage: Storage,
+    pub slot: Slot,
+    pub item: Item,
+}
+
+impl crate::World {
+    pub(crate) fn create_item(&mut self, view: ItemView) -> Item {
+        Item { id: ItemId(self.serials.issue()), view }
+    }
+}

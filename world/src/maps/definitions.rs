@@ -1,0 +1,212 @@
+//! The files of `maps/`, and the warp list.
+
+use std::collections::BTreeMap;
+
+use devias_protocol::{Direction, GateId, MapId, MonsterKind, Rect, Zen};
+
+use super::Terrain;
+use crate::monsters::Monsters;
+use crate::seed::{Complaint, Field, NameIndex, Parser, Record, Seed};
+use crate::stats::{Stat, Stats};
+
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct MapDefinition {
+    pub id: MapId,
+    pub name: String,
+    /// The N of the client's `WorldN` folder, which some maps share.
+    pub terrain_file: u16,
+    pub terrain: Terrain,
+    pub has_imported_terrain: bool,
+    /// Where its dead return.
+    pub respawn_gate: GateId,
+    /// Whoever logs in here is sent to `respawn_gate`.
+    pub event_only: bool,
+    /// A stat that visitors must have, such as `can_fly`.
+    pub needs: Option<Stat>,
+    pub gates: Vec<Gate>,
+    pub spawns: Vec<Spawn>,
+}
+
+/// An area that gates and warps lead to.
+#[derive(Debug, Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct Arrival {
+    pub map: MapId,
+    pub area: Rect,
+    pub facing: Direction,
+}
+
+/// An area that takes whoever steps on it elsewhere. The client has the same table, so numbers must match it.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Gate {
+    pub id: GateId,
+    pub area: Rect,
+    pub to: GateId,
+    pub level: u16,
+}
+
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Spawn {
+    pub monster: MonsterKind,
+    pub area: Rect,
+    pub count: u16,
+    /// Any, if left out.
+    pub facing: Option<Direction>,
+}
+
+/// An entry of the client's move list.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Warp {
+    pub name: String,
+    pub to: GateId,
+    pub level: u16,
+    pub fee: Zen,
+}
+
+/// Found by name or number.
+#[derive(Debug)]
+pub struct Maps {
+    by_id: BTreeMap<MapId, MapDefinition>,
+    names: NameIndex<MapId>,
+    arrivals: BTreeMap<GateId, Arrival>,
+    pub warps: BTreeMap<u16, Warp>,
+}
+
+impl Maps {
+    /// Half of a map's wire ids, which leaves room for corpses and game masters' creations.
+    const MOST_MONSTERS: usize = 8000;
+
+    pub(crate) fn load(
+        seed: &Seed,
+        monsters: &Monsters,
+        stats: &Stats,
+        terrain: &BTreeMap<MapId, Terrain>,
+    ) -> Maps {
+        let (by_id, arrivals, warps) = Default::default();
+        let mut maps = Maps { by_id, names: NameIndex::new("map", "the maps folder"), arrivals, warps };
+        let files: Vec<Record> = seed.documents_in("maps").iter().map(|path| seed.document(path)).collect();
+        // Gates lead to other files' arrivals, so those come first.
+        for file in &files {
+            let map = MapId(file.get("number"));
+            for entry in file.sections("arrivals") {
+                let (id, arrival) = (
+                    entry.get("gate"),
+                    Arrival { map, area: entry.get("area"), facing: entry.or_default("facing") },
+                );
+                entry.require_new(
+                    maps.arrivals.insert(GateId(id), arrival).is_none(),
+                    "gate",
+                    format!("gate {id}"),
+                );
+            }
+        }
+        for file in &files {
+            let map = maps.read_map(file, monsters, stats, terrain);
+            let id = map.id;
+            maps.names.add(&map.name, id);
+            file.require_new(maps.by_id.insert(id, map).is_none(), "number", format!("map {}", id.0));
+        }
+        for row in seed.table("seed-data/warps.csv", "index") {
+            let to = row.get_as("gate", maps.arrivals());
+            let (index, warp) = (
+                row.get("index"),
+                Warp {
+                    name: row.get("name"),
+                    to,
+                    level: row.or_default("level"),
+                    fee: row.or_default("fee"),
+                },
+            );
+            row.require_new(maps.warps.insert(index, warp).is_none(), "index", format!("warp {index}"));
+        }
+        maps
+    }
+
+    fn read_map(
+        &self,
+        file: &Record,
+        monsters: &Monsters,
+        stats: &Stats,
+        terrain: &BTreeMap<MapId, Terrain>,
+    ) -> MapDefinition {
+        let id = MapId(file.get("number"));
+        let gate = |entry: &Record| Gate {
+            id: GateId(entry.get("gate")),
+            area: entry.get("area"),
+            to: entry.get_as("to", self.arrivals()),
+            level: entry.or_default("level"),
+        };
+        let spawn = |entry: &Record| Spawn {
+            monster: entry.get_as("monster", monsters),
+            area: entry.get("area"),
+            count: entry.optional("count").unwrap_or(1),
+            facing: entry.optional("facing"),
+        };
+        let spawns: Vec<Spawn> = file.sections("spawns").iter().map(spawn).collect();
+        let count: usize = spawns.iter().map(|spawn| usize::from(spawn.count)).sum();
+        file.require(
+            count <= Self::MOST_MONSTERS,
+            "spawns",
+            format!("the map has {count} monsters"),
+            "keep it to 8000",
+        );
+        let safe_zones: Vec<Rect> = file.list("safe_zones");
+        MapDefinition {
+            id,
+            name: file.get("name"),
+            terrain_file: file.optional("terrain").unwrap_or(u16::from(id.0) + 1),
+            terrain: terrain.get(&id).cloned().unwrap_or_else(|| Terrain::open_ground(&safe_zones)),
+            has_imported_terrain: terrain.contains_key(&id),
+            respawn_gate: file.get_as("respawn_gate", self.arrivals()),
+            event_only: file.or_default("event_only"),
+            needs: file.optional_as("needs", stats),
+            gates: file.sections("gates").iter().map(gate).collect(),
+            spawns,
+        }
+    }
+
+    pub fn get(&self, id: MapId) -> Option<&MapDefinition> {
+        self.by_id.get(&id)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &MapDefinition> {
+        self.by_id.values()
+    }
+
+    /// Every gate id that came through [`arrivals`](Self::arrivals) has one.
+    pub fn arrival(&self, id: GateId) -> Arrival {
+        self.arrivals.get(&id).copied().unwrap_or_default()
+    }
+
+    /// Reads the number of an arrival.
+    pub fn arrivals(&self) -> impl Parser<Value = GateId> {
+        Arrivals(&self.arrivals)
+    }
+}
+
+struct Arrivals<'a>(&'a BTreeMap<GateId, Arrival>);
+
+impl Parser for Arrivals<'_> {
+    type Value = GateId;
+
+    fn parse(&self, text: &str) -> Result<GateId, Complaint> {
+        let unknown =
+            || Complaint::unknown("arrival gate", text, [].into_iter(), "see `arrivals` in the map files");
+        Some(GateId(<u16 as Field>::parse(text)?)).filter(|id| self.0.contains_key(id)).ok_or_else(unknown)
+    }
+}
+
+impl Parser for Maps {
+    type Value = MapId;
+
+    fn parse(&self, text: &str) -> Result<MapId, Complaint> {
+        self.names.by_number_or_name(
+            text,
+            text.parse().ok().map(|number| self.get(MapId(number)).map(|map| map.id)),
+        )
+    }
+}

@@ -1,0 +1,158 @@
+//! A map in play. Each standing map has one instance, and a mini-game may have its own.
+
+use devias_protocol::{GroundId, MapId, Rect, ServerMessage, TerrainFlags, Tile};
+use slotmap::SlotMap;
+
+use super::grid::Grid;
+use super::{MapDefinition, Terrain};
+use crate::ids::{MONSTER_IDS, WireIds};
+use crate::items::DropId;
+use crate::monsters::Post;
+use crate::{MonsterId, PlayerId, SessionId, World};
+
+slotmap::new_key_type! {
+    pub struct InstanceId;
+}
+
+pub(crate) type Instances = SlotMap<InstanceId, Instance>;
+
+/// Flags set or cleared on top of the shared terrain.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Patch {
+    area: Rect,
+    flags: TerrainFlags,
+    set: bool,
+}
+
+impl Patch {
+    pub fn message(self) -> ServerMessage {
+        ServerMessage::TerrainChanged { area: self.area, flags: self.flags, set: self.set }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Instance {
+    pub map: MapId,
+    terrain: Terrain,
+    pub(super) patches: Vec<Patch>,
+    /// If there are any, nothing outside them is walkable.
+    bounds: Vec<Rect>,
+    pub grid: Grid,
+    /// Including those who are dead or still loading it.
+    pub players: Vec<PlayerId>,
+    pub monsters: WireIds<MonsterId>,
+    pub drops: WireIds<DropId>,
+    pub session: Option<SessionId>,
+    /// It goes when its last player does.
+    closed: bool,
+}
+
+impl Instance {
+    pub fn new(map: &MapDefinition, session: Option<SessionId>) -> Instance {
+        Instance {
+            map: map.id,
+            terrain: map.terrain.clone(),
+            patches: Vec::new(),
+            bounds: Vec::new(),
+            grid: Grid::new(),
+            players: Vec::new(),
+            monsters: WireIds::new(MONSTER_IDS),
+            drops: WireIds::new(0..GroundId::COUNT),
+            session,
+            closed: false,
+        }
+    }
+
+    fn flags(&self, tile: Tile) -> TerrainFlags {
+        let mut flags = self.terrain.at(tile);
+        for patch in self.patches.iter().filter(|patch| patch.area.contains(tile)) {
+            flags.set(patch.flags, patch.set);
+        }
+        flags
+    }
+
+    pub fn is_walkable(&self, tile: Tile) -> bool {
+        self.flags(tile).is_walkable()
+            && (self.bounds.is_empty() || self.bounds.iter().any(|area| area.contains(tile)))
+    }
+
+    pub fn is_safe(&self, tile: Tile) -> bool {
+        self.flags(tile).contains(TerrainFlags::SAFE)
+    }
+
+    /// Whether a monster may stand there.
+    pub fn is_wild(&self, tile: Tile) -> bool {
+        self.is_walkable(tile) && !self.is_safe(tile)
+    }
+}
+
+impl World {
+    pub(crate) fn open_standing_maps(&mut self) {
+        for map in self.data.clone().maps.iter() {
+            self.standing_maps.insert(map.id, self.instances.insert(Instance::new(map, None)));
+            for (spawn, count) in map.spawns.iter().map(|spawn| spawn.count).enumerate() {
+                (0..count).for_each(|_| self.fill_post(Post { map: map.id, spawn }));
+            }
+        }
+    }
+
+    pub(crate) fn open_instance(&mut self, map: MapId, session: SessionId) -> Option<InstanceId> {
+        Some(self.instances.insert(Instance::new(self.data.maps.get(map)?, Some(session))))
+    }
+
+    /// Empties it now, and removes it once the dead have left too.
+    pub(crate) fn close_instance(&mut self, id: InstanceId) {
+        let instance = &mut self.instances[id];
+        instance.closed = true;
+        let (monsters, drops): (Vec<_>, Vec<_>) =
+            (instance.monsters.iter().collect(), instance.drops.iter().collect());
+        monsters.into_iter().for_each(|monster| self.remove_monster(monster));
+        drops.into_iter().for_each(|drop| self.expire_drop(drop));
+        if self.instances[id].players.is_empty() {
+            self.instances.remove(id);
+        }
+    }
+
+    pub(crate) fn leave_instance(&mut self, player: PlayerId, id: InstanceId) {
+        let instance = &mut self.instances[id];
+        instance.players.retain(|other| *other != player);
+        if instance.closed && instance.players.is_empty() {
+            self.close_instance(id);
+        }
+    }
+
+    /// The instance of a map that everyone shares.
+    pub fn standing_instance(&self, map: MapId) -> Option<InstanceId> {
+        self.standing_maps.get(&map).copied()
+    }
+
+    pub fn map_of(&self, instance: InstanceId) -> Option<MapId> {
+        self.instances.get(instance).map(|instance| instance.map)
+    }
+
+    pub fn is_walkable(&self, instance: InstanceId, tile: Tile) -> bool {
+        self.instances.get(instance).is_some_and(|instance| instance.is_walkable(tile))
+    }
+
+    pub fn is_in_safe_zone(&self, id: PlayerId) -> bool {
+        self.players.get(id).is_some_and(|player| self.instances[player.instance()].is_safe(player.tile()))
+    }
+
+    /// Sets or clears flags in one instance, for the server and for everyone who is there or arrives later.
+    pub fn change_terrain(&mut self, id: InstanceId, area: Rect, flags: TerrainFlags, set: bool) {
+        let Some(instance) = self.instances.get_mut(id) else { return };
+        let patch = Patch { area, flags, set };
+        instance.patches.retain(|old| (old.area, old.flags) != (area, flags));
+        instance.patches.push(patch);
+        let loaded: Vec<_> =
+            instance.players.iter().copied().filter(|id| self.players[*id].body.placed).collect();
+        self.send_to_each(loaded, patch.message());
+    }
+
+    /// Makes everything outside these areas a wall, whether or not terrain was imported.
+    pub fn confine(&mut self, id: InstanceId, bounds: Vec<Rect>) {
+        if let Some(instance) = self.instances.get_mut(id) {
+            instance.bounds = bounds;
+        }
+    }
+}

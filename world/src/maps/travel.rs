@@ -1,0 +1,178 @@
+//! Going from map to map: gates, warps, and the handshake with the client.
+
+use devias_protocol::{Direction, GateId, ServerMessage, Tile, Zen};
+
+use super::Entity;
+use super::instance::Instance;
+use crate::characters::{Character, Presence};
+use crate::mini_games::SessionEvent;
+use crate::{Attempt, InstanceId, Leaving, PlayerId, Text, World, text};
+
+/// A client asks for a gate a little before it stands on it.
+const GATE_REACH: u8 = 3;
+
+impl World {
+    /// Moves a player to a tile of any instance, without any checks. Leaving a mini-game's map leaves the game.
+    pub fn teleport(&mut self, id: PlayerId, instance: InstanceId, tile: Tile, facing: Direction) {
+        if self.players.get(id).is_none() || !self.instances.contains_key(instance) {
+            return;
+        }
+        if self.players[id].is_dead() {
+            // Only a respawn brings a client's character back to life.
+            self.respawn_at(id, instance, tile, facing);
+        }
+        self.depart(id, instance, tile, facing);
+        self.send(id, ServerMessage::MapChanged { map: self.instances[instance].map, at: tile, facing });
+    }
+
+    /// Moves a player to an arrival area, staying in its instance if the area is on the same map.
+    pub fn teleport_to_gate(&mut self, id: PlayerId, gate: GateId) {
+        let Some(current) = self.players.get(id).map(|player| player.instance()) else { return };
+        let (instance, tile) = self.arrival_place(gate, Some(current));
+        self.teleport(id, instance, tile, self.data.maps.arrival(gate).facing);
+    }
+
+    /// Takes the player out of where it is. It is nowhere to be seen until it [arrives](Self::arrive).
+    pub(crate) fn depart(&mut self, id: PlayerId, instance: InstanceId, tile: Tile, facing: Direction) {
+        self.close_window(id);
+        self.leave_view(id);
+        let player = &mut self.players[id];
+        let left = std::mem::replace(&mut player.body.instance, instance);
+        (player.body.tile, player.body.facing, player.presence) = (tile, facing, Presence::Travelling);
+        if left != instance {
+            if player.session.is_some() && self.instances[left].session == player.session {
+                self.leave_session(id, Leaving::LeftTheMap);
+            }
+            self.instances[instance].players.push(id);
+            self.leave_instance(id, left);
+        }
+    }
+
+    pub(crate) fn arrive(&mut self, id: PlayerId) {
+        if self.players[id].presence != Presence::Travelling {
+            return;
+        }
+        self.players[id].presence = Presence::Alive;
+        // A client keeps changed tiles across a move within a map, so shut barriers are sent as well as open ones.
+        for patch in self.instances[self.players[id].instance()].patches.clone() {
+            self.send(id, patch.message());
+        }
+        self.enter_view(Entity::Player(id));
+        self.look_around(id);
+        if let Some(session) = self.players[id].session {
+            self.notify_session(session, SessionEvent::Arrived(id));
+        }
+    }
+
+    /// A walkable tile of an arrival area, in `preferred` if that is an instance of its map.
+    pub(crate) fn arrival_place(
+        &mut self,
+        gate: GateId,
+        preferred: Option<InstanceId>,
+    ) -> (InstanceId, Tile) {
+        let arrival = self.data.maps.arrival(gate);
+        let id = preferred
+            .filter(|id| self.instances[*id].map == arrival.map)
+            .unwrap_or(self.standing_maps[&arrival.map]);
+        let (instance, centre) = (&self.instances[id], arrival.area.centre());
+        let tile = instance.random_tile(arrival.area, &mut self.rng, Instance::is_walkable);
+        (id, tile.or_else(|| instance.nearest_walkable(centre, 32)).unwrap_or(centre))
+    }
+
+    /// Where a character comes back into the world: where it left, if it can still stand there.
+    pub(crate) fn place_of_return(&mut self, character: &Character, was_dead: bool) -> (InstanceId, Tile) {
+        let gate = match self.data.maps.get(character.map) {
+            Some(map) if map.event_only || was_dead => map.respawn_gate,
+            Some(map) => {
+                let instance = self.standing_maps[&map.id];
+                match self.instances[instance].nearest_walkable(character.tile, 1) {
+                    Some(tile) => return (instance, tile),
+                    None => map.respawn_gate,
+                }
+            }
+            None => self.data.classes.get(character.class).map(|class| class.home_gate).unwrap_or_default(),
+        };
+        self.arrival_place(gate, None)
+    }
+
+    pub(crate) fn enter_gate(&mut self, id: PlayerId, gate: GateId) {
+        match self.check_gate(id, gate) {
+            Ok(to) => {
+                self.teleport_to_gate(id, to);
+                if let Some(session) = self.players[id].session {
+                    self.notify_session(session, SessionEvent::PassedGate(id, gate));
+                }
+            }
+            Err(reason) => {
+                self.put_beside_gate(id);
+                self.tell(id, reason);
+            }
+        }
+    }
+
+    fn check_gate(&mut self, id: PlayerId, number: GateId) -> Result<GateId, Text> {
+        let player = &self.players[id];
+        let gates =
+            self.data.maps.get(self.instances[player.instance()].map).map_or(&[][..], |map| &map.gates);
+        let gate = *gates.iter().find(|gate| gate.id == number).ok_or(text!("core.not_available"))?;
+        if !player.body.likely_tiles().any(|tile| gate.area.distance(tile) <= GATE_REACH) {
+            return Err(text!("core.too_far"));
+        }
+        self.check_travel(id, gate.to, gate.level)?;
+        self.ask_mini_game_about_gate(id, number)?;
+        Ok(gate.to)
+    }
+
+    /// A client that asked for a gate stays frozen until a full map change, and would ask again inside the gate.
+    fn put_beside_gate(&mut self, id: PlayerId) {
+        if self.players[id].is_dead() {
+            self.revive(id);
+        }
+        let body = &self.players[id].body;
+        let (instance, map) = (body.instance, &self.instances[body.instance]);
+        let gates = self.data.maps.get(map.map).map_or(&[][..], |map| &map.gates);
+        let outside =
+            map.nearest_reachable(body.tile, 10, |tile| gates.iter().all(|gate| !gate.area.contains(tile)));
+        self.teleport(id, instance, outside.unwrap_or(body.tile), body.facing);
+    }
+
+    pub(crate) fn warp(&mut self, id: PlayerId, index: u16) {
+        if let Err(reason) = self.try_warp(id, index) {
+            self.tell(id, reason);
+        }
+    }
+
+    fn try_warp(&mut self, id: PlayerId, index: u16) -> Result<(), Text> {
+        let warp = self.data.maps.warps.get(&index).cloned().ok_or(text!("core.not_available"))?;
+        self.check_travel(id, warp.to, warp.level)?;
+        let left = self.players[id]
+            .character()
+            .zen
+            .checked_sub(warp.fee)
+            .ok_or(text!("core.zen_needed", zen = warp.fee))?;
+        if warp.fee > Zen(0) {
+            self.set_zen(id, left);
+        }
+        let (instance, tile) = self.arrival_place(warp.to, None);
+        self.teleport(id, instance, tile, self.data.maps.arrival(warp.to).facing);
+        Ok(())
+    }
+
+    /// The rules that every way of travelling shares.
+    fn check_travel(&self, id: PlayerId, to: GateId, level: u16) -> Result<(), Text> {
+        let (player, map) = (&self.players[id], self.data.maps.arrival(to).map);
+        if !player.can_act() {
+            return Err(text!("core.not_now"));
+        }
+        let level =
+            self.data.classes.get(player.character().class).map_or(level, |class| class.gate_level(level));
+        if player.level() < level {
+            return Err(text!("core.level_needed", level = level));
+        }
+        if self.data.maps.get(map).and_then(|map| map.needs).is_some_and(|stat| player.sheet.get(stat) <= 0.0)
+        {
+            return Err(text!("core.map_needs_gear"));
+        }
+        self.check_vetoes(Attempt::Travel { player: id, to: map })
+    }
+}

@@ -1,0 +1,235 @@
+//! A running mini-game, from its first member to its clean-up.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use devias_protocol::GateId;
+
+use super::{Leaving, MiniGame, MiniGameDefinition, SessionEvent};
+use crate::plugins::Notice;
+use crate::time::Timer;
+use crate::{CharacterId, DeliveryId, InstanceId, Moment, PartyId, PlayerId, Text, World};
+
+const SECOND: Duration = Duration::from_secs(1);
+
+slotmap::new_key_type! {
+    pub struct SessionId;
+}
+
+pub(super) struct Member {
+    pub player: PlayerId,
+    /// The ticket and the fee, until they are spent for good.
+    pub stake: Option<DeliveryId>,
+}
+
+pub struct Session {
+    definition: Arc<MiniGameDefinition>,
+    instance: Option<InstanceId>,
+    pub(super) members: Vec<Member>,
+    pub(super) party: Option<PartyId>,
+    /// Who may still come in: the party as it was when the first member did.
+    pub(super) invited: Vec<CharacterId>,
+    pub(super) decided: bool,
+    deadline: Moment,
+    /// `None` while it is being called.
+    game: Option<Box<dyn MiniGame>>,
+}
+
+impl Session {
+    pub fn definition(&self) -> &Arc<MiniGameDefinition> {
+        &self.definition
+    }
+
+    pub fn instance(&self) -> Option<InstanceId> {
+        self.instance
+    }
+}
+
+impl World {
+    pub fn session(&self, id: SessionId) -> Option<&Session> {
+        self.sessions.get(id)
+    }
+
+    pub fn sessions(&self) -> impl Iterator<Item = (SessionId, &Session)> {
+        self.sessions.iter()
+    }
+
+    /// In the order in which they came in.
+    pub fn members(&self, id: SessionId) -> Vec<PlayerId> {
+        self.sessions
+            .get(id)
+            .map_or_else(Vec::new, |session| session.members.iter().map(|member| member.player).collect())
+    }
+
+    /// Raises [`SessionEvent::Deadline`] after this time, in place of any earlier deadline.
+    pub fn set_deadline(&mut self, id: SessionId, time: Duration) {
+        if let Some(session) = self.sessions.get_mut(id) {
+            session.deadline = self.now + time;
+            self.after(time, Timer::SessionDeadline(id));
+        }
+    }
+
+    pub fn time_left(&self, id: SessionId) -> Duration {
+        let deadline = self
+            .sessions
+            .get(id)
+            .map(|session| session.deadline)
+            .filter(|deadline| *deadline != Moment::NEVER);
+        deadline.map_or(Duration::ZERO, |deadline| deadline - self.now)
+    }
+
+    /// No latecomers from now on.
+    pub fn close_admission(&mut self, id: SessionId) {
+        if let Some(session) = self.sessions.get_mut(id) {
+            session.invited.clear();
+        }
+    }
+
+    /// Spends the members' tickets and fees for good. Call it in the step that hands out the prize: both are
+    /// then saved together, and no crash leaves anyone with both or neither.
+    pub fn settle_stakes(&mut self, id: SessionId) {
+        let members = self.sessions.get_mut(id).into_iter().flat_map(|session| &mut session.members);
+        for stake in members.filter_map(|member| member.stake.take()).collect::<Vec<_>>() {
+            self.close_escrow(stake);
+        }
+    }
+
+    /// The game is won or lost, and what remains is time to loot. The party may now part, or start another.
+    pub fn decide_session(&mut self, id: SessionId) {
+        self.close_admission(id);
+        self.settle_stakes(id);
+        if let Some(session) = self.sessions.get_mut(id) {
+            session.decided = true;
+        }
+    }
+
+    /// Puts one member out, at the exit gate.
+    pub fn send_out(&mut self, id: PlayerId) {
+        if self.players.get(id).is_some() {
+            self.eject(id, Leaving::SentOut);
+        }
+    }
+
+    /// Sends everyone out and removes the instance. Reserved drops still lying there become deliveries.
+    pub fn end_session(&mut self, id: SessionId) {
+        self.members(id).into_iter().for_each(|member| self.eject(member, Leaving::SentOut));
+        if let Some(instance) = self.sessions.remove(id).and_then(|session| session.instance) {
+            self.close_instance(instance);
+        }
+    }
+
+    /// Ends a session through no fault of its members, who get back what has not been settled.
+    pub fn cancel_session(&mut self, id: SessionId) {
+        let members = self.sessions.get_mut(id).into_iter().flat_map(|session| &mut session.members);
+        for stake in members.filter_map(|member| member.stake.take()).collect::<Vec<_>>() {
+            self.release_escrow(stake);
+        }
+        self.end_session(id);
+    }
+
+    pub(crate) fn cancel_all_sessions(&mut self) {
+        self.sessions.keys().collect::<Vec<_>>().into_iter().for_each(|id| self.cancel_session(id));
+    }
+
+    pub(super) fn open_session(&mut self, definition: Arc<MiniGameDefinition>, first: PlayerId) -> SessionId {
+        let venue = definition.venue;
+        let id = self.sessions.insert(Session {
+            definition,
+            instance: None,
+            members: Vec::new(),
+            party: self.players[first].party,
+            invited: self
+                .party_of(first)
+                .into_iter()
+                .map(|member| self.players[member].character().id)
+                .collect(),
+            decided: false,
+            deadline: Moment::NEVER,
+            game: None,
+        });
+        self.sessions[id].instance = venue.and_then(|venue| self.open_instance(venue.map, id));
+        self.after(SECOND, Timer::SessionSecond(id));
+        id
+    }
+
+    pub(crate) fn leave_session(&mut self, id: PlayerId, why: Leaving) {
+        let Some(session) = self.players[id].session.take() else { return };
+        let members = &mut self.sessions[session].members;
+        let stake = members.extract_if(.., |member| member.player == id).find_map(|member| member.stake);
+        if let Some(stake) = stake {
+            self.close_escrow(stake);
+        }
+        self.notify_session(session, SessionEvent::Left(id, why));
+    }
+
+    pub(crate) fn leave_session_of_party(&mut self, id: PlayerId, party: PartyId) {
+        let session = self.players[id].session.map(|session| &self.sessions[session]);
+        if session.is_some_and(|session| session.party == Some(party) && !session.decided) {
+            self.eject(id, Leaving::LeftTheParty);
+        }
+    }
+
+    fn eject(&mut self, id: PlayerId, why: Leaving) {
+        let venue = self.players[id].session.and_then(|session| self.sessions[session].definition.venue);
+        self.leave_session(id, why);
+        if let Some(venue) = venue {
+            let (instance, tile) = self.arrival_place(venue.exit_gate, None);
+            self.teleport(id, instance, tile, self.data.maps.arrival(venue.exit_gate).facing);
+        }
+    }
+
+    pub(crate) fn session_deadline(&mut self, id: SessionId) {
+        if let Some(session) = self.sessions.get_mut(id).filter(|session| session.deadline == self.now) {
+            session.deadline = Moment::NEVER;
+            self.notify_session(id, SessionEvent::Deadline);
+        }
+    }
+
+    pub(crate) fn session_second(&mut self, id: SessionId) {
+        if self.sessions.contains_key(id) {
+            self.after(SECOND, Timer::SessionSecond(id));
+            self.notify_session(id, SessionEvent::Second);
+        }
+    }
+
+    pub(crate) fn notify_session(&mut self, id: SessionId, event: SessionEvent) {
+        self.notices.push_back(Notice::Session(id, event));
+    }
+
+    pub(crate) fn tell_mini_game(&mut self, id: SessionId, event: SessionEvent) {
+        self.with_game(id, |game, world| game.handle(world, event));
+        let more_to_hear =
+            || self.notices.iter().any(|notice| matches!(notice, Notice::Session(other, _) if *other == id));
+        if self.sessions.get(id).is_some_and(|session| session.members.is_empty()) && !more_to_hear() {
+            self.end_session(id);
+        }
+    }
+
+    pub(crate) fn ask_mini_game_about_gate(&mut self, id: PlayerId, gate: GateId) -> Result<(), Text> {
+        let player = &self.players[id];
+        let session =
+            player.session.filter(|session| self.sessions[*session].instance == Some(player.instance()));
+        session
+            .and_then(|session| self.with_game(session, |game, world| game.may_pass(world, id, gate)))
+            .unwrap_or(Ok(()))
+    }
+
+    fn with_game<T>(
+        &mut self,
+        id: SessionId,
+        call: impl FnOnce(&mut dyn MiniGame, &mut World) -> T,
+    ) -> Option<T> {
+        let session = self.sessions.get_mut(id)?;
+        let (mut game, plugin) = (session.game.take()?, session.definition.plugin);
+        let result = self.run_as(plugin, |world| call(game.as_mut(), world));
+        self.put_game_back(id, game);
+        Some(result)
+    }
+
+    /// The game may have ended its own session meanwhile.
+    pub(super) fn put_game_back(&mut self, id: SessionId, game: Box<dyn MiniGame>) {
+        if let Some(session) = self.sessions.get_mut(id) {
+            session.game = Some(game);
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! The kinds of monster and NPC, from `monsters.csv`.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use devias_protocol::{MonsterKind, NpcWindow};
+
+use crate::seed::{Complaint, NameIndex, Parser, Record, Seed};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Behaviour {
+    /// Roams, chases and strikes.
+    #[default]
+    Monster,
+    /// Stands, and can be talked to.
+    Npc,
+    /// Can be broken, and does nothing.
+    Structure,
+    /// Strikes what comes in range, and cannot be attacked.
+    Trap,
+    /// A trap that clients are not told of, because they have no model for it.
+    HiddenTrap,
+}
+
+impl Behaviour {
+    const NAMES: [(Behaviour, &str); 5] = [
+        (Self::Monster, "monster"),
+        (Self::Npc, "npc"),
+        (Self::Structure, "structure"),
+        (Self::Trap, "trap"),
+        (Self::HiddenTrap, "hidden_trap"),
+    ];
+
+    pub fn can_be_attacked(self) -> bool {
+        matches!(self, Self::Monster | Self::Structure)
+    }
+
+    pub fn attacks(self) -> bool {
+        matches!(self, Self::Monster | Self::Trap | Self::HiddenTrap)
+    }
+}
+
+/// How strong a monster is. Events scale these.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub struct Figures {
+    pub level: u16,
+    pub health: u32,
+    pub min_damage: u32,
+    pub max_damage: u32,
+    pub defense: u32,
+    pub attack_rate: u32,
+    pub defense_rate: u32,
+}
+
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct MonsterDefinition {
+    pub kind: MonsterKind,
+    pub name: String,
+    pub behaviour: Behaviour,
+    /// What talking to it opens.
+    pub window: Option<NpcWindow>,
+    pub figures: Figures,
+    pub move_range: u8,
+    pub attack_range: u8,
+    pub view_range: u8,
+    pub step_time: Duration,
+    /// It also decides what to do this often.
+    pub attack_time: Duration,
+    pub respawn_time: Duration,
+    /// Rolls of its drop table.
+    pub drops: u8,
+}
+
+impl MonsterDefinition {
+    fn read(row: &Record) -> MonsterDefinition {
+        // Timers of no length would stop the world.
+        let time = |key, least: u32| Duration::from_millis(row.or_default::<u32>(key).max(least).into());
+        let definition = MonsterDefinition {
+            kind: MonsterKind(row.get_as("monster", 0..=1023u16)),
+            name: row.get("name"),
+            behaviour: row.get_as("behaviour", Behaviour::NAMES),
+            window: row.optional("window"),
+            figures: Figures {
+                level: row.or_default("level"),
+                health: row.or_default("health"),
+                min_damage: row.or_default("min_damage"),
+                max_damage: row.or_default("max_damage"),
+                defense: row.or_default("defense"),
+                attack_rate: row.or_default("attack_rate"),
+                defense_rate: row.or_default("defense_rate"),
+            },
+            move_range: row.or_default("move_range"),
+            attack_range: row.or_default("attack_range"),
+            view_range: row.or_default("view_range"),
+            step_time: time("step_ms", 50),
+            attack_time: time("attack_ms", 100),
+            respawn_time: time("respawn_ms", 100),
+            drops: row.or_default("drops"),
+        };
+        let lives = definition.figures.health > 0 || !definition.behaviour.can_be_attacked();
+        row.require(lives, "health", "a monster needs health", "give it some");
+        let talks = definition.window.is_none() || definition.behaviour == Behaviour::Npc;
+        row.require(talks, "window", "only an NPC opens a window", "set its behaviour to npc");
+        definition
+    }
+}
+
+/// Found by name or number.
+#[derive(Debug)]
+pub struct Monsters {
+    by_kind: BTreeMap<MonsterKind, Arc<MonsterDefinition>>,
+    names: NameIndex<MonsterKind>,
+}
+
+impl Monsters {
+    pub(crate) fn load(seed: &Seed) -> Monsters {
+        let (mut by_kind, mut names) = (BTreeMap::new(), NameIndex::new("monster", "seed-data/monsters.csv"));
+        for row in seed.table("seed-data/monsters.csv", "monster") {
+            let definition = MonsterDefinition::read(&row);
+            let kind = definition.kind;
+            names.add(&definition.name, kind);
+            row.require_new(
+                by_kind.insert(kind, Arc::new(definition)).is_none(),
+                "monster",
+                format!("monster {}", kind.0),
+            );
+        }
+        Monsters { by_kind, names }
+    }
+
+    pub fn get(&self, kind: MonsterKind) -> Option<&Arc<MonsterDefinition>> {
+        self.by_kind.get(&kind)
+    }
+
+    pub fn name(&self, kind: MonsterKind) -> &str {
+        self.get(kind).map_or("", |definition| &definition.name)
+    }
+}
+
+impl Parser for Monsters {
+    type Value = MonsterKind;
+
+    fn parse(&self, text: &str) -> Result<MonsterKind, Complaint> {
+        let by_number =
+            text.parse().ok().map(|number| self.get(MonsterKind(number)).map(|monster| monster.kind));
+        self.names.by_number_or_name(text, by_number)
+    }
+}

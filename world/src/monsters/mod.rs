@@ -1,0 +1,9 @@
+//! Monsters and NPCs.
+
+mod behaviour;
+mod definitions;
+mod monster;
+
+pub use definitions::{Behaviour, Figures, MonsterDefinition, Monsters};
+pub use monster::{Monster, MonsterId, NewMonster, SpecialAttack};
+pub(crate) use monster::{Post, Spoils};

@@ -1,0 +1,114 @@
+//! Talking to NPCs, and their windows.
+
+mod chaos_machine;
+mod recipes;
+
+use devias_protocol::{ChatLine, MonsterKind, NpcWindow, ObjectId, ServerMessage};
+pub(crate) use recipes::Recipe;
+
+use crate::maps::Entity;
+use crate::monsters::Behaviour;
+use crate::{MonsterId, PlayerId, PluginError, Registry, Text, World, text};
+
+/// Players talk across counters.
+const TALKING_DISTANCE: u8 = 6;
+
+/// The NPC that a player is talking to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Npc {
+    pub id: MonsterId,
+    pub kind: MonsterKind,
+}
+
+/// What a talk hook did. The NPC's window, if it has one, opens either way.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Talk {
+    Ignored,
+    /// The player got an answer, so an NPC without a window need not say that it has nothing to offer.
+    Answered,
+}
+
+pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
+    registry.npc_window(NpcWindow::ChaosMachine, |world, player, _| {
+        world.open_window(player, NpcWindow::ChaosMachine, 0)
+    })
+}
+
+impl World {
+    pub(crate) fn talk(&mut self, id: PlayerId, target: ObjectId) {
+        let player = &self.players[id];
+        let found =
+            self.instances[player.instance()].monsters.get(target.0).map(|npc| (npc, &self.monsters[npc]));
+        let Some((npc, monster)) =
+            found.filter(|(_, npc)| npc.definition.behaviour == Behaviour::Npc && player.can_act())
+        else {
+            return;
+        };
+        if player.body.reach_to(monster.tile()) > TALKING_DISTANCE {
+            return self.tell(id, text!("core.too_far"));
+        }
+        let (npc, window, registry) =
+            (Npc { id: npc, kind: monster.kind() }, monster.definition.window, self.registry.clone());
+        self.close_window(id);
+        let mut answered = false;
+        for hook in &registry.talk_hooks {
+            answered |= self.run_plugin(hook, |hook, world| hook(world, id, npc)) == Talk::Answered;
+        }
+        if let Some(handler) = window.and_then(|window| registry.windows.get(&window)) {
+            self.run_plugin(handler, |open, world| open(world, id, npc));
+        } else if let Some((window, parameter)) =
+            window.and_then(|window| Some((window, window.disabling_parameter()?)))
+        {
+            self.open_window(id, window, parameter);
+        } else if !answered {
+            self.speak(npc.id, id, text!("core.nothing_to_offer"));
+        }
+    }
+
+    /// Opens one of the client's NPC windows, in place of any other.
+    pub fn open_window(&mut self, id: PlayerId, window: NpcWindow, parameter: u8) {
+        if self.players.get(id).is_some() {
+            self.close_window(id);
+            self.players[id].window = Some(window);
+            self.send(id, ServerMessage::Window { window, parameter });
+        }
+    }
+
+    /// Not every window says when it closes, so talking, walking and travelling end it too.
+    pub(crate) fn close_window(&mut self, id: PlayerId) {
+        if self.players[id].window.is_some()
+            && self.players[id].window.take() == Some(NpcWindow::ChaosMachine)
+        {
+            self.empty_chaos_machine(id);
+        }
+    }
+
+    /// This request may arrive just after the next window opened, and the chaos machine has one of its own.
+    pub(crate) fn close_plain_window(&mut self, id: PlayerId) {
+        if self.players[id].window != Some(NpcWindow::ChaosMachine) {
+            self.close_window(id);
+        }
+    }
+
+    /// Shows one player a speech bubble over an NPC. It holds 89 bytes.
+    pub fn speak(&mut self, npc: MonsterId, to: PlayerId, text: Text) {
+        if let Some(npc) = self.monsters.get(npc) {
+            self.send(
+                to,
+                ServerMessage::Speech {
+                    id: npc.object(),
+                    line: ChatLine::new(self.data.texts.render(&text)),
+                },
+            );
+        }
+    }
+
+    /// Whether the player stands close enough to talk to an NPC of one of these kinds.
+    pub fn is_beside_npc(&self, id: PlayerId, kinds: &[MonsterKind]) -> bool {
+        let Some(player) = self.players.get(id) else { return false };
+        player.view.entities().iter().any(|entity| {
+            matches!(entity, Entity::Monster(npc) if kinds.contains(&self.monsters[*npc].kind())
+                && player.body.reach_to(self.monsters[*npc].tile()) <= TALKING_DISTANCE)
+        })
+    }
+}

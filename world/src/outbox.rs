@@ -1,0 +1,144 @@
+//! What the world says, and holding it back until it is true on disk.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use devias_protocol::ServerMessage;
+use smallvec::{SmallVec, smallvec};
+
+use crate::maps::Entity;
+use crate::saving::{CheckpointNumber, StoreRequest};
+use crate::{ConnectionId, PlayerId, World};
+
+type Recipients = SmallVec<[ConnectionId; 4]>;
+
+#[derive(Debug, PartialEq)]
+pub enum Output {
+    Send {
+        to: Recipients,
+        message: ServerMessage,
+    },
+    /// Close the socket once what came before is written.
+    Close(ConnectionId),
+    /// To be served in order with the checkpoints.
+    Store(StoreRequest),
+}
+
+/// One connection's output that waits, in order, each piece with the checkpoint that it waits for.
+type Held = VecDeque<(CheckpointNumber, Output)>;
+
+#[derive(Default)]
+pub(crate) struct Outbox {
+    step: Vec<Output>,
+    ready: Vec<Output>,
+    held: BTreeMap<ConnectionId, Held>,
+}
+
+impl Outbox {
+    /// Minutes of busy play. A connection is closed if the store stays away for longer.
+    const HELD_LIMIT: usize = 20_000;
+
+    pub fn push(&mut self, output: Output) {
+        self.step.push(output);
+    }
+
+    pub fn send(&mut self, to: ConnectionId, message: ServerMessage) {
+        self.push(Output::Send { to: smallvec![to], message });
+    }
+
+    pub fn finish_step(&mut self, awaited: Option<CheckpointNumber>) {
+        if awaited.is_none() && self.held.is_empty() {
+            self.ready.append(&mut self.step);
+            return;
+        }
+        for output in std::mem::take(&mut self.step) {
+            match output {
+                Output::Send { mut to, message } => {
+                    to.retain(|to| {
+                        !self.hold(*to, awaited, || Output::Send {
+                            to: smallvec![*to],
+                            message: message.clone(),
+                        })
+                    });
+                    if !to.is_empty() {
+                        self.ready.push(Output::Send { to, message });
+                    }
+                }
+                Output::Close(connection) if self.hold(connection, awaited, || Output::Close(connection)) => {
+                }
+                other => self.ready.push(other),
+            }
+        }
+    }
+
+    /// Queues the output if the step awaits a checkpoint or earlier output still waits.
+    fn hold(
+        &mut self,
+        to: ConnectionId,
+        awaited: Option<CheckpointNumber>,
+        output: impl FnOnce() -> Output,
+    ) -> bool {
+        let Some(number) = awaited.or_else(|| Some(self.held.get(&to)?.back()?.0)) else { return false };
+        let held = self.held.entry(to).or_default();
+        if held.len() < Self::HELD_LIMIT {
+            held.push_back((number, output()));
+            if held.len() == Self::HELD_LIMIT {
+                self.ready.push(Output::Close(to));
+            }
+        }
+        true
+    }
+
+    pub fn release(&mut self, saved: CheckpointNumber) {
+        self.held.retain(|_, held| {
+            let due = held.partition_point(|(number, _)| *number <= saved);
+            self.ready.extend(held.drain(..due).map(|(_, output)| output));
+            !held.is_empty()
+        });
+    }
+
+    pub fn forget(&mut self, connection: ConnectionId) {
+        self.held.remove(&connection);
+    }
+
+    pub fn drain(&mut self) -> impl Iterator<Item = Output> {
+        self.ready.drain(..)
+    }
+}
+
+impl World {
+    pub fn send(&mut self, id: PlayerId, message: ServerMessage) {
+        self.send_to_each([id], message);
+    }
+
+    /// The message is encoded once for all of them.
+    pub fn send_to_each(&mut self, players: impl IntoIterator<Item = PlayerId>, message: ServerMessage) {
+        let to = self.connections_of(players);
+        self.post(to, message);
+    }
+
+    /// To everyone who sees the entity.
+    pub(crate) fn show_others(&mut self, entity: Entity, message: ServerMessage) {
+        self.show(entity, None, message);
+    }
+
+    /// To everyone who sees the entity, and to itself if it is a player.
+    pub(crate) fn show_all(&mut self, entity: Entity, message: ServerMessage) {
+        self.show(entity, entity.player(), message);
+    }
+
+    fn show(&mut self, entity: Entity, also: Option<PlayerId>, message: ServerMessage) {
+        let observers = self.body(entity).map_or(&[][..], |body| &body.observers);
+        let to = self.connections_of(observers.iter().copied().chain(also));
+        self.post(to, message);
+    }
+
+    fn connections_of(&self, players: impl IntoIterator<Item = PlayerId>) -> Recipients {
+        players.into_iter().filter_map(|id| self.players.get(id)).map(|player| player.connection).collect()
+    }
+
+    fn post(&mut self, to: Recipients, message: ServerMessage) {
+        if !to.is_empty() {
+            self.outbox.push(Output::Send { to, message });
+        }
+    }
+}

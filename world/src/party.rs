@@ -1,0 +1,133 @@
+//! Parties.
+
+use devias_protocol::{InvitationResult, ObjectId, PartyMember, ServerMessage};
+
+use crate::maps::Entity;
+use crate::{PlayerId, World, text};
+
+slotmap::new_key_type! {
+    pub struct PartyId;
+}
+
+/// Two or more players, the leader first.
+#[derive(Debug)]
+pub(crate) struct Party {
+    members: Vec<PlayerId>,
+}
+
+impl World {
+    /// The player's party with its leader first, or just the player.
+    pub fn party_of(&self, id: PlayerId) -> Vec<PlayerId> {
+        match self.players.get(id).map(|player| player.party) {
+            Some(Some(party)) => self.parties[party].members.clone(),
+            Some(None) => vec![id],
+            None => Vec::new(),
+        }
+    }
+
+    /// The player, and the living members of its party whom it can see.
+    pub(crate) fn party_in_sight(&self, id: PlayerId) -> Vec<PlayerId> {
+        let mut members = self.party_of(id);
+        let view = &self.players[id].view;
+        members.retain(|member| {
+            *member == id || view.contains(Entity::Player(*member)) && self.players[*member].can_act()
+        });
+        members
+    }
+
+    pub(crate) fn invite(&mut self, id: PlayerId, target: ObjectId) {
+        let guest = self
+            .accounts
+            .player_of_object(target)
+            .filter(|guest| self.players[id].view.contains(Entity::Player(*guest)));
+        match guest.ok_or(InvitationResult::PlayerLeft).and_then(|guest| self.check_invitation(id, guest)) {
+            Ok(guest) => {
+                self.players[guest].invited_by = Some(id);
+                self.send(guest, ServerMessage::Invited(self.players[id].object()));
+            }
+            Err(result) => {
+                self.send(id, ServerMessage::InvitationFailed(result));
+                if result == InvitationResult::Failed {
+                    self.tell(id, text!("core.leader_only"));
+                }
+            }
+        }
+    }
+
+    fn check_invitation(&self, host: PlayerId, guest: PlayerId) -> Result<PlayerId, InvitationResult> {
+        let members = self.party_of(host);
+        if members.first() != Some(&host) {
+            Err(InvitationResult::Failed)
+        } else if self.players[guest].party.is_some() {
+            Err(InvitationResult::AlreadyInParty)
+        } else if members.len() >= self.data.rules.party_size.into() {
+            Err(InvitationResult::PartyFull)
+        } else {
+            Ok(guest)
+        }
+    }
+
+    pub(crate) fn answer_invitation(&mut self, id: PlayerId, inviter: ObjectId, accepted: bool) {
+        let inviter = self.accounts.player_of_object(inviter);
+        let Some(host) = self.players[id].invited_by.take_if(|host| Some(*host) == inviter) else { return };
+        let verdict =
+            if accepted { self.check_invitation(host, id) } else { Err(InvitationResult::Declined) };
+        if let Err(result) = verdict {
+            let told = [Some(host), accepted.then_some(id)].into_iter().flatten();
+            return self.send_to_each(told, ServerMessage::InvitationFailed(result));
+        }
+        let party =
+            self.players[host].party.unwrap_or_else(|| self.parties.insert(Party { members: vec![host] }));
+        self.parties[party].members.push(id);
+        self.players[host].party = Some(party);
+        self.players[id].party = Some(party);
+        self.show_party(party);
+    }
+
+    pub(crate) fn list_party(&mut self, id: PlayerId) {
+        if let Some(party) = self.players[id].party {
+            self.send(id, self.party_list(party));
+        }
+    }
+
+    fn show_party(&mut self, party: PartyId) {
+        self.send_to_each(self.parties[party].members.clone(), self.party_list(party));
+    }
+
+    fn party_list(&self, party: PartyId) -> ServerMessage {
+        let members =
+            self.parties[party].members.iter().map(|id| &self.players[*id]).map(|player| PartyMember {
+                name: player.name(),
+                map: self.instances[player.instance()].map,
+                at: player.tile(),
+                health: player.character().vitals.health,
+                maximum_health: player.maximum().health,
+            });
+        ServerMessage::Party(members.collect())
+    }
+
+    pub(crate) fn remove_from_party(&mut self, id: PlayerId, index: u8) {
+        let members = self.party_of(id);
+        match members.get(usize::from(index)) {
+            Some(member) if *member == id || members[0] == id => self.leave_party(*member),
+            Some(_) => self.tell(id, text!("core.leader_only")),
+            None => {}
+        }
+    }
+
+    /// The next member leads if the leader goes. A party of one is no party.
+    pub(crate) fn leave_party(&mut self, id: PlayerId) {
+        let Some(party) = self.players[id].party.take() else { return };
+        self.send(id, ServerMessage::NoParty);
+        self.leave_session_of_party(id, party);
+        let members = &mut self.parties[party].members;
+        members.retain(|member| *member != id);
+        if let [last] = members[..] {
+            self.parties.remove(party);
+            self.players[last].party = None;
+            self.send(last, ServerMessage::NoParty);
+        } else {
+            self.show_party(party);
+        }
+    }
+}

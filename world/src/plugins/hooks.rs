@@ -1,0 +1,104 @@
+//! A veto before, a notice after.
+
+use devias_protocol::{ItemView, Loot, MapId, MonsterKind};
+
+use super::{Owned, Registry};
+use crate::mini_games::SessionEvent;
+use crate::{MonsterId, PlayerId, SessionId, Text, World};
+
+/// Something that has happened.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    Entered(PlayerId),
+    /// The player is still there while the hooks run.
+    Leaving(PlayerId),
+    /// Something came into the bag, or the player entered the world with it.
+    ItemsGained(PlayerId),
+    LevelGained(PlayerId),
+    PlayerDied(PlayerId),
+    MonsterKilled {
+        monster: MonsterId,
+        kind: MonsterKind,
+        killer: PlayerId,
+    },
+}
+
+/// Something that a player is about to do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Attempt {
+    /// By a gate or the warp list.
+    Travel {
+        player: PlayerId,
+        to: MapId,
+    },
+    PickUp {
+        player: PlayerId,
+        loot: Loot,
+    },
+    Drop {
+        player: PlayerId,
+        item: ItemView,
+    },
+}
+
+/// Notices wait for the end of the step, so that no plugin is called in the middle of a rule, or of itself.
+pub(crate) enum Notice {
+    Everyone(Event),
+    Session(SessionId, SessionEvent),
+}
+
+impl World {
+    pub(crate) fn notify(&mut self, event: Event) {
+        self.notices.push_back(Notice::Everyone(event));
+    }
+
+    pub(crate) fn run_hooks(&mut self) {
+        /// Far more than any real step causes.
+        const RUNAWAY: usize = 1_000_000;
+        let mut heard = 0;
+        while let Some(notice) = self.notices.pop_front() {
+            heard += 1;
+            match notice {
+                Notice::Session(session, event) => self.tell_mini_game(session, event),
+                Notice::Everyone(event) => {
+                    for hook in &self.registry.clone().event_hooks {
+                        self.run_plugin(hook, |hook, world| {
+                            let waiting = world.notices.len();
+                            hook(world, &event);
+                            assert!(
+                                heard < RUNAWAY || world.notices.len() == waiting,
+                                "a hook keeps causing events"
+                            );
+                        });
+                    }
+                }
+            }
+        }
+    }
+
+    pub(crate) fn check_vetoes(&self, attempt: Attempt) -> Result<(), Text> {
+        self.registry.vetoes.iter().try_for_each(|veto| {
+            let outer = self.running_plugin.replace(Some(veto.plugin));
+            let verdict = (veto.inner)(self, &attempt);
+            self.running_plugin.set(outer);
+            verdict
+        })
+    }
+
+    pub(crate) fn run_plugin<H: ?Sized, T>(
+        &mut self,
+        handler: &Owned<H>,
+        call: impl FnOnce(&H, &mut World) -> T,
+    ) -> T {
+        self.run_as(handler.plugin, |world| call(&handler.inner, world))
+    }
+
+    pub(crate) fn run_as<T>(&mut self, plugin: &'static str, call: impl FnOnce(&mut World) -> T) -> T {
+        let outer = self.running_plugin.replace(Some(plugin).filter(|name| *name != Registry::CORE));
+        let result = call(self);
+        self.running_plugin.set(outer);
+        result
+    }
+}

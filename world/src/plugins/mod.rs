@@ -1,0 +1,27 @@
+//! How a plugin joins the server.
+
+mod hooks;
+mod registry;
+
+pub(crate) use hooks::Notice;
+pub use hooks::{Attempt, Event};
+pub(crate) use registry::Owned;
+pub use registry::{PluginData, Registry};
+
+/// A feature that the admin can switch on and off.
+pub trait Plugin: Send + Sync {
+    /// As written in `devias.toml`.
+    fn name(&self) -> &'static str;
+
+    /// Registers everything that the plugin brings.
+    fn register(&self, registry: &mut Registry) -> Result<(), PluginError>;
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PluginError {
+    #[error("{what} is claimed by both \"{first}\" and \"{second}\"; switch one of them off")]
+    Conflict { what: String, first: &'static str, second: &'static str },
+    #[error("the plugin \"{plugin}\" needs \"{needs}\", which must be switched on and listed before it")]
+    MissingDependency { plugin: &'static str, needs: &'static str },
+}

@@ -1,0 +1,198 @@
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use devias_protocol::{NpcWindow, PacketCode};
+
+use super::{Attempt, Event, Plugin, PluginError};
+use crate::mini_games::{MiniGameDefinition, MiniGameRules};
+use crate::saving::SavedState;
+use crate::seed::{Record, Seed, SeedFiles};
+use crate::{Arguments, Command, CommandError, GameData, Npc, PlayerId, Talk, Text, World};
+
+/// Something registered, and the plugin to blame if it panics.
+pub(crate) struct Owned<T: ?Sized> {
+    pub plugin: &'static str,
+    pub inner: Box<T>,
+}
+
+type Loader = dyn Fn(&Seed, &mut GameData) -> Arc<dyn Any + Send + Sync> + Send + Sync;
+type RulesReader = dyn Fn(&Record, &MiniGameDefinition, &GameData) -> Arc<dyn MiniGameRules> + Send + Sync;
+type WindowHandler = dyn Fn(&mut World, PlayerId, Npc) + Send + Sync;
+type TalkHook = dyn Fn(&mut World, PlayerId, Npc) -> Talk + Send + Sync;
+type PacketHandler = dyn Fn(&mut World, PlayerId, &[u8]) + Send + Sync;
+type CommandHandler = dyn Fn(&mut World, PlayerId, &mut Arguments) -> Result<(), CommandError> + Send + Sync;
+type EventHook = dyn Fn(&mut World, &Event) + Send + Sync;
+type Veto = dyn Fn(&World, &Attempt) -> Result<(), Text> + Send + Sync;
+
+/// The way to a plugin's loaded seed data: pass it to [`GameData::plugin`].
+pub struct PluginData<T> {
+    pub(crate) index: usize,
+    marker: PhantomData<fn() -> T>,
+}
+
+impl<T> Clone for PluginData<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for PluginData<T> {}
+
+/// All that the core and the plugins bring. Hooks run in the order of the plugin list.
+#[derive(Default)]
+pub struct Registry {
+    /// The plugin that is registering.
+    current: &'static str,
+    registered: Vec<&'static str>,
+    /// Who has each thing that only one may have.
+    claims: BTreeMap<String, &'static str>,
+    files: Vec<(String, &'static [u8])>,
+    pub(crate) loaders: Vec<Box<Loader>>,
+    pub(crate) kinds: BTreeMap<&'static str, Owned<RulesReader>>,
+    /// Kinds of plugins that are switched off, whose definitions are passed over.
+    pub(crate) dormant_kinds: Vec<&'static str>,
+    pub(crate) windows: BTreeMap<NpcWindow, Owned<WindowHandler>>,
+    pub(crate) talk_hooks: Vec<Owned<TalkHook>>,
+    pub(crate) packets: Vec<(PacketCode, Owned<PacketHandler>)>,
+    pub(crate) commands: Vec<(Command, Owned<CommandHandler>)>,
+    pub(crate) event_hooks: Vec<Owned<EventHook>>,
+    pub(crate) vetoes: Vec<Owned<Veto>>,
+}
+
+impl Registry {
+    pub(crate) const CORE: &str = "core";
+
+    pub(crate) fn build(
+        plugins: &[Arc<dyn Plugin>],
+        switched_off: &[String],
+    ) -> Result<Registry, PluginError> {
+        let mut registry = Registry { current: Self::CORE, ..Registry::default() };
+        crate::chat::register(&mut registry)?;
+        crate::npcs::register(&mut registry)?;
+        for plugin in plugins {
+            registry.current = plugin.name();
+            registry.claim(format!("the name \"{}\"", plugin.name()))?;
+            if switched_off.iter().any(|name| name == plugin.name()) {
+                let registered = plugins.iter().map(|plugin| plugin.name()).collect();
+                let mut dormant = Registry { current: plugin.name(), registered, ..Registry::default() };
+                plugin.register(&mut dormant)?;
+                registry.dormant_kinds.extend(dormant.kinds.into_keys());
+                registry.files.extend(dormant.files);
+            } else {
+                plugin.register(&mut registry)?;
+                registry.registered.push(plugin.name());
+            }
+        }
+        Ok(registry)
+    }
+
+    pub(crate) fn with_files(&self, mut files: SeedFiles) -> SeedFiles {
+        self.files.iter().for_each(|(path, bytes)| files.add_built_in(path, bytes));
+        files
+    }
+
+    fn claim(&mut self, what: String) -> Result<(), PluginError> {
+        match self.claims.insert(what.clone(), self.current) {
+            Some(first) => Err(PluginError::Conflict { what, first, second: self.current }),
+            None => Ok(()),
+        }
+    }
+
+    fn own<T: ?Sized>(&self, inner: Box<T>) -> Owned<T> {
+        Owned { plugin: self.current, inner }
+    }
+
+    /// Refuses to start unless that other plugin is on and comes earlier in the list.
+    pub fn depends_on(&mut self, plugin: &'static str) -> Result<(), PluginError> {
+        let missing = PluginError::MissingDependency { plugin: self.current, needs: plugin };
+        if self.registered.contains(&plugin) { Ok(()) } else { Err(missing) }
+    }
+
+    /// Adds a built-in seed file, such as `seed-data/texts/fishing.toml`, which admins can then replace.
+    pub fn seed_file(&mut self, path: &str, bytes: &'static [u8]) -> Result<(), PluginError> {
+        self.files.push((path.to_owned(), bytes));
+        self.claim(format!("the file {path}"))
+    }
+
+    /// Reads and checks the plugin's files, after the core's and before mini-game definitions.
+    pub fn seed_data<T: Send + Sync + 'static>(
+        &mut self,
+        load: impl Fn(&Seed, &mut GameData) -> T + Send + Sync + 'static,
+    ) -> PluginData<T> {
+        self.loaders.push(Box::new(move |seed, data| Arc::new(load(seed, data))));
+        PluginData { index: self.loaders.len() - 1, marker: PhantomData }
+    }
+
+    /// Reserves a saved state's key.
+    pub fn saved_state<T: SavedState>(&mut self) -> Result<(), PluginError> {
+        self.claim(format!("the saved state \"{}\"", T::KEY))
+    }
+
+    /// Adds a kind of mini-game. `read` takes the kind's own keys from each `[[game]]` that names it.
+    pub fn mini_game_kind<R: MiniGameRules>(
+        &mut self,
+        kind: &'static str,
+        read: impl Fn(&Record, &MiniGameDefinition, &GameData) -> R + Send + Sync + 'static,
+    ) -> Result<(), PluginError> {
+        let reader: Box<RulesReader> = Box::new(move |record, game, data| Arc::new(read(record, game, data)));
+        self.kinds.insert(kind, self.own(reader));
+        self.claim(format!("the mini-game kind \"{kind}\""))
+    }
+
+    /// Answers talking to any NPC whose `window` in `monsters.csv` is this one.
+    pub fn npc_window(
+        &mut self,
+        window: NpcWindow,
+        open: impl Fn(&mut World, PlayerId, Npc) + Send + Sync + 'static,
+    ) -> Result<(), PluginError> {
+        self.windows.insert(window, self.own(Box::new(open)));
+        self.claim(format!("the NPC window {window:?}"))
+    }
+
+    /// Runs whenever a player talks to an NPC, before its window opens. Any number of plugins may do this.
+    pub fn on_talk(&mut self, hook: impl Fn(&mut World, PlayerId, Npc) -> Talk + Send + Sync + 'static) {
+        self.talk_hooks.push(self.own(Box::new(hook)));
+    }
+
+    /// Handles a packet that the core does not know, from players who are in the world.
+    pub fn packet(
+        &mut self,
+        code: PacketCode,
+        handle: impl Fn(&mut World, PlayerId, &[u8]) + Send + Sync + 'static,
+    ) -> Result<(), PluginError> {
+        if let Some((_, first)) =
+            self.packets.iter().find(|(other, _)| other.covers(code) || code.covers(*other))
+        {
+            return Err(PluginError::Conflict {
+                what: format!("the packet {code}"),
+                first: first.plugin,
+                second: self.current,
+            });
+        }
+        self.packets.push((code, self.own(Box::new(handle))));
+        Ok(())
+    }
+
+    /// Adds a chat command, and its line in `/help`.
+    pub fn command(
+        &mut self,
+        command: Command,
+        run: impl Fn(&mut World, PlayerId, &mut Arguments) -> Result<(), CommandError> + Send + Sync + 'static,
+    ) -> Result<(), PluginError> {
+        self.claim(format!("the command /{}", command.name()))?;
+        self.commands.push((command, self.own(Box::new(run))));
+        Ok(())
+    }
+
+    /// Hears of things after they happened, within the same step and so the same checkpoint.
+    pub fn on_event(&mut self, hook: impl Fn(&mut World, &Event) + Send + Sync + 'static) {
+        self.event_hooks.push(self.own(Box::new(hook)));
+    }
+
+    /// May refuse things before they happen. The player is told the text.
+    pub fn veto(&mut self, veto: impl Fn(&World, &Attempt) -> Result<(), Text> + Send + Sync + 'static) {
+        self.vetoes.push(self.own(Box::new(veto)));
+    }
+}

@@ -1,0 +1,103 @@
+//! Which rule answers which request.
+
+use devias_protocol::{ClientMessage, ItemView, MixResult, PacketCode, ServerMessage, Vitals, Zen};
+
+use crate::{ConnectionId, PlayerId, World, text};
+
+impl World {
+    pub(crate) fn handle_request(&mut self, connection: ConnectionId, message: ClientMessage) {
+        let Some(player) = self.accounts.hear_from(connection, self.calendar.wall()) else { return };
+        match (message, player) {
+            (ClientMessage::Login(login), _) => self.log_in(connection, login),
+            (ClientMessage::Logout(logout), _) => self.log_out(connection, logout),
+            (ClientMessage::Distrusted { kind }, _) => {
+                tracing::warn!("connection {} distrusted one of our packets (report {kind})", connection.0);
+            }
+            (ClientMessage::ListCharacters, None) => self.list_characters(connection),
+            (ClientMessage::CreateCharacter { name, class }, None) => {
+                self.create_character(connection, name, class)
+            }
+            (ClientMessage::DeleteCharacter { name, code }, None) => {
+                self.delete_character(connection, name, &code)
+            }
+            (ClientMessage::SelectCharacter(name), None) => self.select_character(connection, name),
+            (message, None) => {
+                if let Some(reply) = unlocking_refusal(&message, Zen(0)) {
+                    self.outbox.send(connection, reply);
+                }
+            }
+            (message, Some(player)) => {
+                self.handle_play(player, message);
+                // The request may have made room.
+                self.land_deliveries(player);
+            }
+        }
+    }
+
+    fn handle_play(&mut self, id: PlayerId, message: ClientMessage) {
+        use ClientMessage::*;
+        match message {
+            Ready => self.arrive(id),
+            SaveKeys(keys) => self.save_keys(id, keys),
+            AddPoint(attribute) => self.add_point(id, attribute),
+            Walk { from, steps, facing } => self.walk(id, from, &steps, facing),
+            Animate { facing, animation } => self.animate(id, facing, animation),
+            EnterGate(gate) => self.enter_gate(id, gate),
+            Warp { index } => self.warp(id, index),
+            Hit { target, animation, facing } => self.hit(id, target, animation, facing),
+            Chat(line) => self.chat(id, line),
+            Whisper { to, line } => self.whisper(id, to, line),
+            PickUp(drop) => self.pick_up(id, drop),
+            Drop { slot, at } => self.drop_item(id, slot, at),
+            MoveItem { from, to } => self.move_item(id, from, to),
+            UseItem { slot, .. } => self.use_item(id, slot),
+            ListInventory => self.send(id, self.players[id].belongings().inventory_message()),
+            Talk(npc) => self.talk(id, npc),
+            CloseWindow => self.close_plain_window(id),
+            Mix { recipe } => self.mix(id, recipe),
+            CloseChaosMachine => self.close_window(id),
+            InviteToParty(target) => self.invite(id, target),
+            AnswerInvitation { inviter, accepted } => self.answer_invitation(id, inviter, accepted),
+            ListParty => self.list_party(id),
+            RemoveFromParty { index } => self.remove_from_party(id, index),
+            Buy(_) | Sell(_) => {
+                if let Some(reply) = unlocking_refusal(&message, self.players[id].character().zen) {
+                    self.send(id, reply);
+                }
+                self.tell(id, text!("core.not_available"));
+            }
+            Other { code, packet } => self.handle_other(id, code, &packet),
+            Login(_) | Logout(_) | Ping | Distrusted { .. } => {}
+            ListCharacters | CreateCharacter { .. } | DeleteCharacter { .. } | SelectCharacter(_) => {}
+        }
+    }
+
+    /// A plugin's packet. Without one, the buttons of event windows are answered and all else is ignored.
+    fn handle_other(&mut self, id: PlayerId, code: PacketCode, packet: &[u8]) {
+        let registry = self.registry.clone();
+        if let Some((_, handler)) = registry.packets.iter().find(|(claimed, _)| claimed.covers(code)) {
+            self.run_plugin(handler, |handler, world| handler(world, id, packet));
+        } else if code == PacketCode::ENTER_DOPPELGANGER {
+            self.send(id, ServerMessage::DoppelgangerClosed);
+            self.tell(id, text!("core.not_available"));
+        } else if code == PacketCode::ENTER_FORTRESS {
+            self.tell(id, text!("core.not_available"));
+        }
+    }
+}
+
+/// The reply that frees a client which locked itself for this request.
+fn unlocking_refusal(request: &ClientMessage, zen: Zen) -> Option<ServerMessage> {
+    Some(match request {
+        ClientMessage::PickUp(_) => ServerMessage::PickUpRefused,
+        ClientMessage::Drop { slot, .. } => ServerMessage::Dropped { slot: *slot, accepted: false },
+        ClientMessage::MoveItem { .. } => ServerMessage::MoveRefused(ItemView::default()),
+        ClientMessage::UseItem { .. } => ServerMessage::UseRefused(Vitals::default()),
+        ClientMessage::Buy(_) => ServerMessage::BuyRefused,
+        ClientMessage::Sell(_) => ServerMessage::SellRefused(zen),
+        ClientMessage::Mix { .. } => {
+            ServerMessage::Mixed { result: MixResult::WrongItems, item: ItemView::default() }
+        }
+        _ => return None,
+    })
+}

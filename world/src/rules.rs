@@ -1,0 +1,64 @@
+//! The server-wide settings of `seed-data/rules.toml`.
+
+use std::time::Duration;
+
+use devias_protocol::PartyMember;
+
+use crate::seed::{Record, Seed};
+
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Rules {
+    pub experience_rate: f64,
+    pub zen_rate: f64,
+    pub max_level: u16,
+    pub party_size: u8,
+    /// Each member after the first multiplies a party's experience by this.
+    pub party_bonus: f64,
+    pub recovery_interval: Duration,
+    pub respawn_delay: Duration,
+    pub potion_cooldown: Duration,
+    pub drop_lifetime: Duration,
+    /// How long a monster's drop belongs to its killer's party.
+    pub drop_claim: Duration,
+    pub drop_skill_chance: crate::Chance,
+    pub drop_luck_chance: crate::Chance,
+    pub drop_option_chance: crate::Chance,
+    pub drop_second_excellent_chance: crate::Chance,
+}
+
+impl Rules {
+    pub(crate) fn load(seed: &Seed) -> Rules {
+        let file = seed.document("seed-data/rules.toml");
+        let [rates, characters, party, drops] =
+            ["rates", "characters", "party", "drops"].map(|key| file.section(key));
+        Rules {
+            experience_rate: rates.get_as("experience", 0.0..=1e6),
+            zen_rate: rates.get_as("zen", 0.0..=1e6),
+            max_level: characters.get_as("max_level", 1..=400u16),
+            recovery_interval: interval(&characters, "recovery_interval"),
+            respawn_delay: characters.get("respawn_delay"),
+            potion_cooldown: characters.get("potion_cooldown"),
+            party_size: party.get_as("size", 2..=PartyMember::MAX as u8),
+            party_bonus: party.get_as("experience_bonus", 0.0..=10.0) + 1.0,
+            drop_lifetime: interval(&drops, "lifetime"),
+            drop_claim: drops.get("claim"),
+            drop_skill_chance: drops.get("skill_chance"),
+            drop_luck_chance: drops.get("luck_chance"),
+            drop_option_chance: drops.get("option_chance"),
+            drop_second_excellent_chance: drops.get("second_excellent_chance"),
+        }
+    }
+}
+
+/// A time of at least 100 ms. A repeating timer of no length would stop the world.
+fn interval(record: &Record, key: &'static str) -> Duration {
+    let time = record.get(key);
+    record.require(
+        time >= Duration::from_millis(100),
+        key,
+        format!("\"{key}\" is too short"),
+        "use 100ms or more",
+    );
+    time
+}

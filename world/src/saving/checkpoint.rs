@@ -1,0 +1,102 @@
+use super::{Delivery, RunNumber, StateRecord};
+use crate::characters::Character;
+use crate::items::PlacedItem;
+use crate::{CharacterId, DeliveryId, ItemId, Urgency, World};
+
+/// Counts from 1 in each run, so that a store can tell a repeat from the next.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
+pub struct CheckpointNumber(pub i64);
+
+/// Everything that changed since the last one. A store applies all removals before any addition, and must
+/// refuse an item that is then in two places.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Checkpoint {
+    pub run: RunNumber,
+    pub number: CheckpointNumber,
+    /// With their items and saved states.
+    pub deleted_characters: Vec<CharacterId>,
+    pub characters: Vec<Character>,
+    /// An item that moved or changed is removed and placed again.
+    pub items_removed: Vec<(CharacterId, ItemId)>,
+    pub items_placed: Vec<(CharacterId, PlacedItem)>,
+    /// Each replaces the stored one of its id, contents included.
+    pub deliveries: Vec<Delivery>,
+    pub states: Vec<StateRecord>,
+}
+
+pub(crate) struct Saving {
+    run: RunNumber,
+    /// The checkpoint that is gathering.
+    next: CheckpointNumber,
+    writing: Option<CheckpointNumber>,
+    urgent: bool,
+    step_must_wait: bool,
+}
+
+impl Saving {
+    pub fn new(run: RunNumber) -> Saving {
+        Saving { run, next: CheckpointNumber(1), writing: None, urgent: false, step_must_wait: false }
+    }
+
+    /// Asks for the gathering checkpoint to be written at once, and returns its number.
+    pub fn hurry(&mut self) -> CheckpointNumber {
+        self.urgent = true;
+        self.next
+    }
+
+    /// The checkpoint that this step's output has to wait for, if any.
+    pub fn take_awaited(&mut self) -> Option<CheckpointNumber> {
+        std::mem::take(&mut self.step_must_wait).then(|| self.hurry())
+    }
+
+    pub fn is_writing(&self) -> bool {
+        self.writing.is_some()
+    }
+}
+
+impl World {
+    /// Holds back all that this step tells anyone until its changes are saved.
+    pub fn confirm_when_saved(&mut self) {
+        self.saving.step_must_wait = true;
+    }
+
+    pub(crate) fn checkpoint_urgency(&self) -> Urgency {
+        let changed = || {
+            self.players.have_changed()
+                || self.accounts.have_changed()
+                || self.deliveries.have_changed()
+                || self.states.have_changed()
+        };
+        match (self.saving.is_writing(), self.saving.urgent) {
+            (false, true) => Urgency::Now,
+            (false, false) if changed() => Urgency::Soon,
+            _ => Urgency::None,
+        }
+    }
+
+    pub(crate) fn take_checkpoint(&mut self) -> Option<Checkpoint> {
+        if self.checkpoint_urgency() == Urgency::None {
+            return None;
+        }
+        let saving = &mut self.saving;
+        let mut checkpoint = Checkpoint { run: saving.run, number: saving.next, ..Checkpoint::default() };
+        (saving.writing, saving.urgent) = (Some(saving.next), false);
+        saving.next.0 += 1;
+        self.players.for_each_changed(|player| {
+            player.note_position(&self.instances);
+            player.hero.add_changes_to(&mut checkpoint);
+        });
+        self.accounts.add_changes_to(&mut checkpoint);
+        checkpoint.deliveries = self.deliveries.take_changes();
+        checkpoint.states = self.states.take_changes();
+        Some(checkpoint)
+    }
+
+    pub(super) fn checkpoint_saved(&mut self, number: CheckpointNumber, repeated: &[DeliveryId]) {
+        if self.saving.writing.take_if(|writing| *writing == number).is_some() {
+            self.outbox.release(number);
+            self.deliveries_saved(repeated);
+            self.release_accounts(number);
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Plugins' own saved state, which is written in the same checkpoints as everything else.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::{AccountId, CharacterId, Player, World};
+
+/// Whose state it is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Owner {
+    Channel,
+    Account(AccountId),
+    Character(AccountId, CharacterId),
+}
+
+impl Owner {
+    pub fn character(player: &Player) -> Owner {
+        Owner::Character(player.character().account, player.character().id)
+    }
+
+    pub fn account(self) -> Option<AccountId> {
+        match self {
+            Owner::Channel => None,
+            Owner::Account(account) | Owner::Character(account, _) => Some(account),
+        }
+    }
+}
+
+/// A type that a plugin saves. Declare it with [`Registry::saved_state`](crate::Registry::saved_state).
+pub trait SavedState: Serialize + DeserializeOwned + Default {
+    /// Unique on the server, such as `gaion.exchanges`.
+    const KEY: &str;
+    /// Raise it when old JSON no longer reads as this type, and write [`upgrade`](Self::upgrade).
+    const VERSION: u32 = 1;
+
+    /// Reads what an earlier version saved.
+    fn upgrade(_version: u32, _json: &str) -> Option<Self> {
+        None
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct StateRecord {
+    pub owner: Owner,
+    pub key: String,
+    pub version: u32,
+    pub json: String,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum StateError {
+    #[error("the account is not on this channel")]
+    NotHeld,
+    #[error("the saved state {key} of version {version} cannot be read; it was left as it is")]
+    Unreadable { key: &'static str, version: u32 },
+    #[error("the state cannot be written as JSON: {0}")]
+    Unwritable(#[from] serde_json::Error),
+}
+
+/// By account (`None` for the channel's own), then by owner and key.
+#[derive(Default)]
+pub(crate) struct SavedStates {
+    all: BTreeMap<Option<AccountId>, BTreeMap<(Owner, String), StateRecord>>,
+    changed: BTreeSet<(Owner, String)>,
+}
+
+impl SavedStates {
+    pub fn adopt(&mut self, records: Vec<StateRecord>) {
+        for record in records {
+            self.all
+                .entry(record.owner.account())
+                .or_default()
+                .insert((record.owner, record.key.clone()), record);
+        }
+    }
+
+    pub fn forget(&mut self, account: AccountId) {
+        self.all.remove(&Some(account));
+    }
+
+    pub fn forget_character(&mut self, account: AccountId, character: CharacterId) {
+        let records = self.all.entry(Some(account)).or_default();
+        records.retain(|(owner, _), _| *owner != Owner::Character(account, character));
+    }
+
+    pub fn have_changed(&self) -> bool {
+        !self.changed.is_empty()
+    }
+
+    pub fn has_changes_of(&self, account: AccountId) -> bool {
+        self.changed.iter().any(|(owner, _)| owner.account() == Some(account))
+    }
+
+    pub fn take_changes(&mut self) -> Vec<StateRecord> {
+        std::mem::take(&mut self.changed).iter().filter_map(|key| self.get(key)).cloned().collect()
+    }
+
+    fn get(&self, key: &(Owner, String)) -> Option<&StateRecord> {
+        self.all.get(&key.0.account())?.get(key)
+    }
+}
+
+impl World {
+    /// What was last saved for this owner, or the default.
+    pub fn state<T: SavedState>(&self, owner: Owner) -> Result<T, StateError> {
+        self.check_held(owner)?;
+        let Some(StateRecord { version, json, .. }) = self.states.get(&(owner, T::KEY.into())) else {
+            return Ok(T::default());
+        };
+        let read = match version.cmp(&T::VERSION) {
+            std::cmp::Ordering::Equal => serde_json::from_str(json).ok(),
+            std::cmp::Ordering::Less => T::upgrade(*version, json),
+            std::cmp::Ordering::Greater => None,
+        };
+        read.ok_or(StateError::Unreadable { key: T::KEY, version: *version })
+    }
+
+    /// Saves it with the next checkpoint, together with whatever else this step changed.
+    pub fn save_state<T: SavedState>(&mut self, owner: Owner, state: &T) -> Result<(), StateError> {
+        self.check_held(owner)?;
+        let json = serde_json::to_string(state)?;
+        self.states.adopt(vec![StateRecord { owner, key: T::KEY.into(), version: T::VERSION, json }]);
+        self.states.changed.insert((owner, T::KEY.into()));
+        Ok(())
+    }
+
+    fn check_held(&self, owner: Owner) -> Result<(), StateError> {
+        let held = match owner {
+            Owner::Channel => true,
+            Owner::Account(account) => self.accounts.is_loaded(account),
+            Owner::Character(account, character) => {
+                let playing = self.accounts.player_of_account(account).and_then(|id| self.players.get(id));
+                playing.is_some_and(|player| player.character().id == character)
+                    || self.accounts.has_resting(account, character)
+            }
+        };
+        if held { Ok(()) } else { Err(StateError::NotHeld) }
+    }
+}

@@ -1,0 +1,118 @@
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Read;
+use std::path::Path;
+use std::{fs, io};
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+/// The files to load, by paths such as `seed-data/items.csv`. An admin's file replaces a built-in one.
+#[derive(Debug, Clone, Default)]
+pub struct SeedFiles {
+    built_in: BTreeMap<String, Cow<'static, [u8]>>,
+    edited: BTreeMap<String, Vec<u8>>,
+}
+
+impl SeedFiles {
+    /// The folders that hold seed files.
+    pub const FOLDERS: [&str; 2] = ["seed-data", "maps"];
+    pub const MAX_BYTES: usize = 16 << 20;
+
+    /// Takes the [`FOLDERS`](Self::FOLDERS) below `root` as the built-in files, as tests do with a checkout.
+    pub fn built_in_from(root: &Path) -> io::Result<SeedFiles> {
+        let mut files = SeedFiles::default();
+        files.add_edited_from(root)?;
+        files.built_in =
+            std::mem::take(&mut files.edited).into_iter().map(|(path, bytes)| (path, bytes.into())).collect();
+        Ok(files)
+    }
+
+    pub fn add_built_in(&mut self, path: &str, bytes: &'static [u8]) {
+        self.built_in.insert(tidy_path(path), bytes.into());
+    }
+
+    pub fn add_edited(&mut self, path: &str, bytes: impl Into<Vec<u8>>) {
+        self.edited.insert(tidy_path(path), bytes.into());
+    }
+
+    /// Adds the CSV and TOML files of the [`FOLDERS`](Self::FOLDERS) below `root`, which need not exist.
+    pub fn add_edited_from(&mut self, root: &Path) -> io::Result<()> {
+        let mut present = Self::FOLDERS.into_iter().filter(|folder| root.join(folder).exists());
+        present.try_for_each(|folder| self.add_folder(&root.join(folder), folder))
+    }
+
+    /// Edits a file as an admin would, replacing the first `from` by `to`. False if there is no such text.
+    #[must_use]
+    pub fn replace(&mut self, path: &str, from: &str, to: &str) -> bool {
+        let Some(text) = self.get(path).map(decode).filter(|text| text.contains(from)) else { return false };
+        self.add_edited(path, text.replacen(from, to, 1));
+        true
+    }
+
+    pub fn get(&self, path: &str) -> Option<&[u8]> {
+        self.edited.get(path).map(Vec::as_slice).or_else(|| self.built_in(path))
+    }
+
+    pub fn paths(&self) -> BTreeSet<&str> {
+        self.built_in_paths().chain(self.additions()).collect()
+    }
+
+    pub(super) fn built_in(&self, path: &str) -> Option<&[u8]> {
+        self.built_in.get(path).map(AsRef::as_ref)
+    }
+
+    pub(super) fn built_in_paths(&self) -> impl Iterator<Item = &str> {
+        self.built_in.keys().map(String::as_str)
+    }
+
+    /// The admin's files that replace none of ours.
+    pub(super) fn additions(&self) -> impl Iterator<Item = &str> {
+        self.edited.keys().filter(|path| !self.built_in.contains_key(*path)).map(String::as_str)
+    }
+
+    fn add_folder(&mut self, folder: &Path, prefix: &str) -> io::Result<()> {
+        let naming = |path: &Path| {
+            let path = path.display().to_string();
+            move |error: io::Error| io::Error::new(error.kind(), format!("cannot read {path}: {error}"))
+        };
+        for entry in fs::read_dir(folder).map_err(naming(folder))? {
+            let entry = entry?;
+            let (path, name) = (entry.path(), entry.file_name().to_string_lossy().to_lowercase());
+            // Editors and spreadsheets leave lock files beside what they have open.
+            if name.starts_with(['.', '~']) {
+                continue;
+            }
+            if path.is_dir() {
+                self.add_folder(&path, &format!("{prefix}/{name}"))?;
+            } else if name.contains(".csv") || name.contains(".toml") {
+                if [".bak", ".orig", ".old", "~"].iter().any(|backup| name.ends_with(backup)) {
+                    continue;
+                }
+                let mut bytes = Vec::new();
+                let limit = Self::MAX_BYTES as u64 + 1;
+                fs::File::open(&path)
+                    .and_then(|file| file.take(limit).read_to_end(&mut bytes))
+                    .map_err(naming(&path))?;
+                self.add_edited(&format!("{prefix}/{name}"), bytes);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn tidy_path(path: &str) -> String {
+    path.to_lowercase().replace('\\', "/")
+}
+
+/// The text of a file in any encoding that editors and spreadsheets save, with `\n` ending its lines.
+pub(super) fn decode(bytes: &[u8]) -> String {
+    let guess: &Encoding = match bytes {
+        [_, 0, ..] => UTF_16LE,
+        [0, _, ..] => UTF_16BE,
+        _ if str::from_utf8(bytes).is_ok() => UTF_8,
+        _ => WINDOWS_1252,
+    };
+    // A byte-order mark overrules the guess.
+    let (text, ..) = guess.decode(bytes);
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+}

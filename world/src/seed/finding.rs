@@ -1,0 +1,73 @@
+use std::fmt;
+
+/// What is wrong with a value, and what to do about it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Complaint {
+    pub problem: String,
+    pub suggestion: String,
+    pub(super) is_reference: bool,
+}
+
+impl Complaint {
+    pub fn new(problem: impl Into<String>, suggestion: impl Into<String>) -> Complaint {
+        Complaint { problem: problem.into(), suggestion: suggestion.into(), is_reference: false }
+    }
+
+    /// `text` names no `what`. Suggests the most similar of `known`, or else says `otherwise`.
+    pub fn unknown<'a>(
+        what: &str,
+        text: &str,
+        known: impl Iterator<Item = &'a str>,
+        otherwise: &str,
+    ) -> Complaint {
+        let suggestion = did_you_mean(text, known).unwrap_or_else(|| otherwise.into());
+        Complaint { problem: format!("there is no {what} {}", quoted(text)), suggestion, is_reference: true }
+    }
+}
+
+impl fmt::Display for Complaint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}; {}", self.problem, self.suggestion)
+    }
+}
+
+/// Someone's text inside a message: short, and on one line.
+pub(super) fn quoted(text: &str) -> String {
+    let shown: String = text.chars().take(60).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    format!("\"{shown}\"")
+}
+
+pub(super) fn did_you_mean<'a>(text: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
+    let text: String = text.to_lowercase().chars().take(80).collect();
+    known
+        .map(|name| (strsim::normalized_damerau_levenshtein(&text, &name.to_lowercase()), name))
+        .filter(|(likeness, _)| *likeness >= 0.6)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, name)| format!("did you mean \"{name}\"?"))
+}
+
+/// One mistake in a file.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Finding {
+    pub file: String,
+    pub line: usize,
+    pub problem: String,
+    pub suggestion: String,
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}: {}; {}", self.file, self.line, self.problem, self.suggestion)
+    }
+}
+
+/// Every mistake of one reading, by file and line.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub struct Findings(pub Vec<Finding>);
+
+impl fmt::Display for Findings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} mistake{} found", self.0.len(), if self.0.len() == 1 { "" } else { "s" })?;
+        self.0.iter().try_for_each(|finding| write!(f, "\n{finding}"))
+    }
+}

@@ -1,0 +1,123 @@
+//! Reading the files that admins edit.
+//!
+//! A CSV row and a TOML table are both a [`Record`]. Reading never stops at a mistake: it is noted with its
+//! file, line and a suggestion, a default stands in, and [`Seed::finish`] reports them all.
+
+mod document;
+mod files;
+mod finding;
+mod numbers;
+mod parse;
+mod record;
+mod table;
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
+
+pub use files::SeedFiles;
+pub use finding::{Complaint, Finding, Findings};
+pub use numbers::Chance;
+pub(crate) use parse::Plain;
+pub use parse::{Field, NameIndex, Parser};
+pub use record::Record;
+
+/// One reading of a set of files, and all that was found wrong in them.
+pub struct Seed<'f> {
+    files: &'f SeedFiles,
+    findings: RefCell<BTreeSet<Finding>>,
+    opened: RefCell<BTreeSet<String>>,
+    /// After a whole file was unreadable, every reference to it would be a finding too.
+    missing_a_file: Cell<bool>,
+}
+
+impl<'f> Seed<'f> {
+    pub fn new(files: &'f SeedFiles) -> Seed<'f> {
+        Seed {
+            files,
+            findings: RefCell::default(),
+            opened: RefCell::default(),
+            missing_a_file: Cell::new(false),
+        }
+    }
+
+    /// The rows of a CSV file. Its header is the first row with a column called `key_column`.
+    pub fn table(&self, path: &str, key_column: &str) -> Vec<Record<'_>> {
+        self.text(path).map_or_else(Vec::new, |text| table::rows(self, path, &text, key_column))
+    }
+
+    /// The top level of a TOML file.
+    pub fn document(&self, path: &str) -> Record<'_> {
+        match self.text(path) {
+            Some(text) => document::parse(self, path, &text),
+            None => Record::unreadable(self, path),
+        }
+    }
+
+    /// A TOML file as it was shipped, whatever the admin has put in its place.
+    pub(crate) fn built_in_document(&self, path: &str) -> Option<Record<'_>> {
+        self.files.built_in(path).map(|bytes| document::parse(self, path, &files::decode(bytes)))
+    }
+
+    /// The TOML files in a folder, in order of name.
+    pub fn documents_in(&self, folder: &str) -> Vec<String> {
+        let inside = |path: &&str| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'));
+        self.files
+            .paths()
+            .into_iter()
+            .filter(inside)
+            .filter(|path| path.ends_with(".toml"))
+            .map(Into::into)
+            .collect()
+    }
+
+    /// Notes a mistake that belongs to no one record.
+    pub fn complain(&self, file: &str, line: usize, complaint: Complaint) {
+        if !(complaint.is_reference && self.missing_a_file.get()) {
+            let Complaint { problem, suggestion, .. } = complaint;
+            self.findings.borrow_mut().insert(Finding { file: file.into(), line, problem, suggestion });
+        }
+    }
+
+    /// Whether nothing has been found wrong so far.
+    pub fn is_clean(&self) -> bool {
+        self.findings.borrow().is_empty()
+    }
+
+    /// All the mistakes, including files of the admin's that nothing read.
+    pub fn finish(self) -> Result<(), Findings> {
+        let unread = self.files.additions().filter(|path| !self.opened.borrow().contains(*path));
+        for path in unread {
+            let suggestion = finding::did_you_mean(path, self.files.built_in_paths())
+                .unwrap_or_else(|| "move it out of the folder".into());
+            self.complain(path, 1, Complaint::new("the server reads no file of this name", suggestion));
+        }
+        let findings = self.findings.into_inner();
+        if findings.is_empty() { Ok(()) } else { Err(Findings(findings.into_iter().collect())) }
+    }
+
+    fn give_up_on(&self, file: &str, line: usize, complaint: Complaint) {
+        self.complain(file, line, complaint);
+        self.missing_a_file.set(true);
+    }
+
+    fn text(&self, path: &str) -> Option<String> {
+        self.opened.borrow_mut().insert(path.into());
+        let complaint = match self.files.get(path) {
+            Some(bytes) if bytes.len() > SeedFiles::MAX_BYTES => {
+                Complaint::new("the file is over 16 MiB", "check that it is the right file")
+            }
+            Some(bytes) if bytes.starts_with(b"PK\x03\x04") => {
+                Complaint::new("this is a spreadsheet's own format", "save it as CSV")
+            }
+            Some(bytes) => return Some(files::decode(bytes)),
+            None => Complaint::new("the file is missing", "`devias init` writes it"),
+        };
+        self.give_up_on(path, 1, complaint);
+        None
+    }
+}
+
+/// Keys and column names are compared without regard to case, spaces and hyphens.
+fn tidy_key(key: &str) -> String {
+    key.trim().to_lowercase().replace([' ', '-'], "_")
+}

@@ -1,0 +1,91 @@
+//! CSV files, as spreadsheets save them.
+
+use std::rc::Rc;
+
+use super::finding::quoted;
+use super::record::{Entry, Node, Value};
+use super::{Complaint, Record, Seed, tidy_key};
+
+/// Titles and notes may stand above the header, in up to this many rows.
+const HEADER_SEARCH: usize = 30;
+
+/// Each row that holds anything, with its line.
+fn lines(text: &str, delimiter: u8) -> impl Iterator<Item = (usize, Vec<String>)> {
+    let reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(delimiter)
+        .from_reader(text.as_bytes());
+    reader.into_records().map_while(Result::ok).filter_map(move |row| {
+        // The position is that of the blank lines before the row.
+        let position = row.position()?;
+        let blank =
+            text.as_bytes().iter().skip(position.byte() as usize).take_while(|byte| **byte == b'\n').count();
+        let mut cells: Vec<String> = row.iter().map(|cell| cell.trim().to_owned()).collect();
+        cells.truncate(cells.iter().rposition(|cell| !cell.is_empty())? + 1);
+        (!cells[0].starts_with('#')).then_some((position.line() as usize + blank, cells))
+    })
+}
+
+pub(super) fn rows<'s>(seed: &'s Seed<'s>, path: &str, text: &str, key_column: &str) -> Vec<Record<'s>> {
+    let found = [b',', b';', b'\t', b'|'].into_iter().find_map(|delimiter| {
+        let mut rows = lines(text, delimiter);
+        let is_header =
+            |cells: &[String]| cells.len() > 1 && cells.iter().any(|cell| tidy_key(cell) == key_column);
+        let header = rows.by_ref().take(HEADER_SEARCH).find(|(_, cells)| is_header(cells))?;
+        Some((header, rows))
+    });
+    let Some(((header_line, header), rows)) = found else {
+        let problem = format!("no header row with a column \"{key_column}\" was found");
+        seed.give_up_on(path, 1, Complaint::new(problem, "start from the file that `devias init` writes"));
+        return Vec::new();
+    };
+    let columns: Vec<Rc<str>> = header.iter().map(|name| tidy_key(name).into()).collect();
+    for (at, name) in columns.iter().enumerate() {
+        if !name.is_empty() && columns[..at].contains(name) {
+            seed.give_up_on(
+                path,
+                header_line,
+                Complaint::new(format!("two columns are called {}", quoted(name)), "remove one"),
+            );
+            return Vec::new();
+        }
+    }
+    let file: Rc<str> = path.into();
+    let record = |(line, cells): (usize, Vec<String>)| match entries(&columns, header_line, line, cells) {
+        Ok(entries) => Some(Record::new(seed, file.clone(), line, entries, Some(header_line))),
+        Err(complaint) => {
+            seed.give_up_on(path, line, complaint);
+            None
+        }
+    };
+    rows.filter(|(_, cells)| *cells != header).filter_map(record).collect()
+}
+
+fn entries(
+    columns: &[Rc<str>],
+    key_line: usize,
+    line: usize,
+    cells: Vec<String>,
+) -> Result<Vec<Entry>, Complaint> {
+    if cells.iter().any(|cell| cell.contains('\n')) {
+        return Err(Complaint::new(
+            "a cell runs over several lines",
+            "close its quotation mark, or remove the line break",
+        ));
+    }
+    let unnamed = |at: usize| columns.get(at).is_none_or(|name| name.is_empty());
+    if let Some((_, stray)) = cells.iter().enumerate().find(|(at, cell)| !cell.is_empty() && unnamed(*at)) {
+        let problem = format!("{} stands in a column without a name", quoted(stray));
+        return Err(Complaint::new(problem, "put quotation marks round values that hold the separator"));
+    }
+    let cells = cells.into_iter().chain(std::iter::repeat(String::new()));
+    let named = columns.iter().zip(cells).filter(|(key, _)| !key.is_empty());
+    Ok(named
+        .map(|(key, cell)| Entry {
+            key: key.clone(),
+            key_line,
+            node: Node { line, value: Value::Text(cell) },
+        })
+        .collect())
+}

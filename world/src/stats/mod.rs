@@ -1,0 +1,148 @@
+//! A character's derived figures, composed from its class's formulas and what it wears.
+//!
+//! `stat = (sum of add + largest best) x (product of mul) + sum of final`, limited by the stat's maximum.
+
+mod names;
+mod term;
+
+pub use names::Stat;
+pub(crate) use term::Term;
+
+use crate::seed::{Complaint, NameIndex, Parser, Record, Seed};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub(crate) enum Mode {
+    #[default]
+    Add,
+    Best,
+    Multiply,
+    Final,
+}
+
+impl Mode {
+    pub const NAMES: [(Mode, &str); 4] =
+        [(Mode::Add, "add"), (Mode::Best, "best"), (Mode::Multiply, "mul"), (Mode::Final, "final")];
+}
+
+/// What a class, item or option does to one stat.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Contribution {
+    pub stat: Stat,
+    pub mode: Mode,
+    pub term: Term,
+}
+
+impl Contribution {
+    pub fn add(stat: Stat, value: f64) -> Contribution {
+        Contribution { stat, mode: Mode::Add, term: Term::constant(value) }
+    }
+}
+
+/// Every stat that seed data may name, and the order in which they can be worked out.
+#[derive(Debug)]
+pub struct Stats {
+    index: NameIndex<Stat>,
+    maxima: Vec<f64>,
+    /// For each stat, those that its terms read.
+    inputs: Vec<Vec<Stat>>,
+    /// A stat's rank is above those of all its inputs.
+    ranks: Vec<u16>,
+}
+
+impl Stats {
+    pub(crate) fn load(seed: &Seed) -> Stats {
+        let mut index = NameIndex::new("stat", "seed-data/stats.csv");
+        for (stat, name) in Stat::BUILT_IN {
+            index.add(name, *stat);
+        }
+        let mut maxima = vec![f64::MAX; Stat::BUILT_IN.len()];
+        for row in seed.table("seed-data/stats.csv", "stat") {
+            let (name, maximum): (String, _) = (row.get("stat"), row.optional("max").unwrap_or(f64::MAX));
+            match Stat::BUILT_IN.iter().find(|(_, built_in)| built_in.eq_ignore_ascii_case(&name)) {
+                Some((stat, _)) => maxima[stat.index()] = maximum,
+                None if row.require(
+                    maxima.len() < 10_000,
+                    "stat",
+                    "there are over 10,000 stats",
+                    "remove some",
+                ) =>
+                {
+                    row.require_new(index.add(&name, Stat(maxima.len() as u16)), "stat", &name);
+                    maxima.push(maximum);
+                }
+                None => {}
+            }
+        }
+        Stats { index, inputs: vec![Vec::new(); maxima.len()], ranks: vec![0; maxima.len()], maxima }
+    }
+
+    /// Reads the columns `stat`, `mode` and `term`.
+    pub(crate) fn read_contribution(&mut self, row: &Record) -> Contribution {
+        let (stat, mode) = (row.get_as("stat", &*self), row.get_as("mode", Mode::NAMES));
+        let term = row.get_as("term", term::Terms(self));
+        for input in term.inputs() {
+            let circular = pathfinding::prelude::dfs_reach(input, |stat| self.inputs[stat.index()].clone())
+                .any(|s| s == stat);
+            if row.require(!circular, "term", "this term makes the stat depend on itself", "break the circle")
+            {
+                self.inputs[stat.index()].push(input);
+            }
+        }
+        Contribution { stat, mode, term }
+    }
+
+    /// To be called once every contribution has been read.
+    pub(crate) fn settle_order(&mut self) {
+        let all: Vec<Stat> = (0..self.maxima.len() as u16).map(Stat).collect();
+        let readers_first =
+            pathfinding::prelude::topological_sort(&all, |stat| self.inputs[stat.index()].clone());
+        for (rank, stat) in readers_first.unwrap_or_default().into_iter().rev().enumerate() {
+            self.ranks[stat.index()] = rank as u16;
+        }
+    }
+
+    pub(crate) fn evaluate(&self, mut contributions: Vec<Contribution>) -> Sheet {
+        contributions.sort_by_key(|contribution| self.ranks[contribution.stat.index()]);
+        let mut values = vec![0.0; self.maxima.len()];
+        for group in contributions.chunk_by(|a, b| a.stat == b.stat) {
+            let (mut sum, mut best, mut product, mut last) = (0.0, 0.0f64, 1.0, 0.0);
+            for contribution in group {
+                let value = contribution.term.value(&values);
+                match contribution.mode {
+                    Mode::Add => sum += value,
+                    Mode::Best => best = best.max(value),
+                    Mode::Multiply => product *= value,
+                    Mode::Final => last += value,
+                }
+            }
+            let only_factors = group.iter().all(|contribution| contribution.mode == Mode::Multiply);
+            let value = if only_factors { product } else { (sum + best) * product + last };
+            let stat = group[0].stat.index();
+            values[stat] = if value.is_finite() { value.min(self.maxima[stat]) } else { 0.0 };
+        }
+        Sheet(values.into())
+    }
+}
+
+impl Parser for Stats {
+    type Value = Stat;
+
+    fn parse(&self, text: &str) -> Result<Stat, Complaint> {
+        self.index.parse(text)
+    }
+}
+
+/// The value of every stat for one character.
+#[derive(Debug, Clone, Default)]
+pub struct Sheet(Box<[f64]>);
+
+impl Sheet {
+    pub fn get(&self, stat: Stat) -> f64 {
+        self.0.get(stat.index()).copied().unwrap_or(0.0)
+    }
+
+    /// Rounded down, but not by a mere rounding error: 57 + 1.3 x 10 is 70.
+    pub fn whole(&self, stat: Stat) -> u32 {
+        (self.get(stat) + 1e-6) as u32
+    }
+}

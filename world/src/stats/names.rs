@@ -1,0 +1,77 @@
+/// One derived figure. The constants are those that the rules read; seed data defines many more.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+pub struct Stat(pub(super) u16);
+
+macro_rules! built_in {
+    ($($constant:ident = $name:literal,)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Position { $($constant,)* }
+
+        impl Stat {
+            $(pub const $constant: Stat = Stat(Position::$constant as u16);)*
+            pub(super) const BUILT_IN: &[(Stat, &str)] = &[$((Stat::$constant, $name),)*];
+        }
+    };
+}
+
+built_in! {
+    LEVEL = "level",
+    BASE_STRENGTH = "base_strength",
+    BASE_AGILITY = "base_agility",
+    BASE_VITALITY = "base_vitality",
+    BASE_ENERGY = "base_energy",
+    BASE_COMMAND = "base_leadership",
+    IN_SAFE_ZONE = "is_in_safezone",
+    STRENGTH = "total_strength",
+    AGILITY = "total_agility",
+    VITALITY = "total_vitality",
+    ENERGY = "total_energy",
+    COMMAND = "total_leadership",
+    MAXIMUM_HEALTH = "maximum_health",
+    MAXIMUM_MANA = "maximum_mana",
+    MAXIMUM_SHIELD = "maximum_shield",
+    MAXIMUM_ABILITY = "maximum_ability",
+    HEALTH_RECOVERY_SHARE = "health_recovery_multiplier",
+    MANA_RECOVERY_SHARE = "mana_recovery_multiplier",
+    SHIELD_RECOVERY_SHARE = "shield_recovery_multiplier",
+    ABILITY_RECOVERY_SHARE = "ability_recovery_multiplier",
+    HEALTH_RECOVERY = "health_recovery_absolute",
+    MANA_RECOVERY = "mana_recovery_absolute",
+    SHIELD_RECOVERY = "shield_recovery_absolute",
+    ABILITY_RECOVERY = "ability_recovery_absolute",
+    MINIMUM_DAMAGE = "minimum_phys_base_dmg",
+    MAXIMUM_DAMAGE = "maximum_phys_base_dmg",
+    DEFENSE = "defense_pvm",
+    ATTACK_RATE = "attack_rate_pvm",
+    DEFENSE_RATE = "defense_rate_pvm",
+    ATTACK_SPEED = "attack_speed",
+    MAGIC_SPEED = "magic_speed",
+    CRITICAL_CHANCE = "critical_damage_chance",
+    EXCELLENT_CHANCE = "excellent_damage_chance",
+    IGNORE_DEFENSE_CHANCE = "defense_ignore_chance",
+    DAMAGE_FACTOR = "attack_damage_increase",
+    DAMAGE_TAKEN_FACTOR = "damage_receive_decrement",
+    ARMOR_DAMAGE_DECREASE = "armor_damage_decrease",
+    DUAL_WIELDING = "has_double_wield",
+    TWO_HANDED = "is_two_handed_weapon_equipped",
+    BOW = "is_bow_equipped",
+    CROSSBOW = "is_cross_bow_equipped",
+    BOOK = "is_book_equipped",
+    MOVEMENT_SPEED = "movement_speed",
+    EXPERIENCE_FACTOR = "experience_rate",
+    LEAST_EXPERIENCE_FACTOR = "random_experience_min_multiplier",
+    MOST_EXPERIENCE_FACTOR = "random_experience_max_multiplier",
+    ZEN_FACTOR = "money_amount_rate",
+}
+
+impl Stat {
+    /// In the order of [`Attribute::ALL`](devias_protocol::Attribute::ALL).
+    pub(crate) const BASE_ATTRIBUTES: [Stat; 5] =
+        [Stat::BASE_STRENGTH, Stat::BASE_AGILITY, Stat::BASE_VITALITY, Stat::BASE_ENERGY, Stat::BASE_COMMAND];
+    pub(crate) const ATTRIBUTES: [Stat; 5] =
+        [Stat::STRENGTH, Stat::AGILITY, Stat::VITALITY, Stat::ENERGY, Stat::COMMAND];
+
+    pub(super) fn index(self) -> usize {
+        self.0.into()
+    }
+}

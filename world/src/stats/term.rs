@@ -1,0 +1,85 @@
+use super::{Stat, Stats};
+use crate::seed::{Complaint, Field, Parser};
+
+/// A number, a stat, or two of them joined by an operator: `total_agility / 3`.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Term {
+    left: Operand,
+    operator: fn(f64, f64) -> f64,
+    right: Operand,
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Operand {
+    Number(f64),
+    Stat(Stat),
+}
+
+impl Term {
+    pub fn constant(value: f64) -> Term {
+        Term::alone(Operand::Number(value))
+    }
+
+    fn alone(left: Operand) -> Term {
+        Term { left, operator: |left, _| left, right: Operand::Number(0.0) }
+    }
+
+    pub(super) fn value(&self, stats: &[f64]) -> f64 {
+        let value = |operand| match operand {
+            Operand::Number(number) => number,
+            Operand::Stat(stat) => stats[stat.index()],
+        };
+        (self.operator)(value(self.left), value(self.right))
+    }
+
+    pub(super) fn inputs(self) -> impl Iterator<Item = Stat> {
+        [self.left, self.right].into_iter().filter_map(|operand| match operand {
+            Operand::Stat(stat) => Some(stat),
+            Operand::Number(_) => None,
+        })
+    }
+}
+
+impl Default for Term {
+    fn default() -> Term {
+        Term::constant(0.0)
+    }
+}
+
+pub(super) struct Terms<'a>(pub &'a Stats);
+
+impl Parser for Terms<'_> {
+    type Value = Term;
+
+    fn parse(&self, text: &str) -> Result<Term, Complaint> {
+        let operand = |word: &str| {
+            if word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+                && word.starts_with(char::is_alphabetic)
+            {
+                self.0.parse(word).map(Operand::Stat)
+            } else {
+                <f64 as Field>::parse(word).map(Operand::Number)
+            }
+        };
+        let malformed =
+            || Complaint::new("this is not a term", "write A, or A op B with * / + - ^ min or max");
+        let spaced = text.replace('*', " * ").replace('/', " / ").replace('^', " ^ ");
+        match spaced.split_whitespace().collect::<Vec<_>>()[..] {
+            [alone] => operand(alone).map(Term::alone),
+            [left, operator, right] => {
+                let operator: fn(f64, f64) -> f64 = match operator.to_lowercase().as_str() {
+                    "*" => |a, b| a * b,
+                    "/" => |a, b| a / b,
+                    "+" => |a, b| a + b,
+                    "-" => |a, b| a - b,
+                    "^" => f64::powf,
+                    "min" => f64::min,
+                    "max" => f64::max,
+                    _ => return Err(malformed()),
+                };
+                Ok(Term { left: operand(left)?, operator, right: operand(right)? })
+            }
+            _ => Err(malformed()),
+        }
+    }
+}

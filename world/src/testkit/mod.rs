@@ -1,0 +1,259 @@
+//! Plays a world without sockets, a database or waiting: add players, act, advance the clock, and look at
+//! what each received. Its methods panic on anything unexpected, as a test should.
+
+mod play;
+mod store;
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::time::Duration;
+
+use devias_protocol::{ClassId, ClientMessage, Dialect, Login, LoginResult, Name, Password, ServerMessage};
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
+pub use store::MemoryStore;
+
+use crate::saving::{Checkpoint, StoreRequest};
+use crate::*;
+
+/// A pretend game client.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Client {
+    pub connection: ConnectionId,
+    /// Of its account, its password and its character.
+    pub name: Name,
+}
+
+enum Job {
+    Request(StoreRequest),
+    Checkpoint(Checkpoint),
+}
+
+pub struct Kit {
+    game: Game,
+    settings: ChannelSettings,
+    channel: Channel,
+    now: Now,
+    last_checkpoint: Moment,
+    pub store: MemoryStore,
+    /// What the store has yet to do.
+    jobs: VecDeque<Job>,
+    store_paused: bool,
+    connections: u64,
+    inboxes: BTreeMap<ConnectionId, Vec<ServerMessage>>,
+    closed: BTreeSet<ConnectionId>,
+}
+
+impl Kit {
+    /// On a Monday evening in Berlin.
+    pub fn new(game: Game) -> Kit {
+        Kit::at(game, "2027-01-04T20:00", "Europe/Berlin", 0)
+    }
+
+    /// At a local time such as `2027-01-04T20:00`, with a seed for the world's randomness.
+    pub fn at(game: Game, local_time: &str, zone: &str, seed: u8) -> Kit {
+        let time_zone = TimeZone::get(zone).expect("a time zone");
+        let wall: Timestamp =
+            time_zone.to_timestamp(local_time.parse::<DateTime>().expect("a time")).expect("a time");
+        let settings = ChannelSettings { seed: [seed; 32], time_zone, rehearsal: true, max_players: 1000 };
+        let (now, mut store) = (Now { moment: Moment::default(), wall }, MemoryStore::default());
+        let channel = Channel::new(game.clone(), settings.clone(), store.begin_run(), now);
+        let (jobs, inboxes, closed, last_checkpoint) = Default::default();
+        Kit {
+            game,
+            settings,
+            channel,
+            now,
+            last_checkpoint,
+            store,
+            jobs,
+            store_paused: false,
+            connections: 0,
+            inboxes,
+            closed,
+        }
+    }
+
+    pub fn world(&self) -> &World {
+        self.channel.world()
+    }
+
+    /// Does something to the world as one step, as a plugin would.
+    pub fn act<T>(&mut self, action: impl FnOnce(&mut World) -> T) -> T {
+        let result = self.channel.act(self.now, action);
+        self.settle();
+        result
+    }
+
+    fn input(&mut self, input: Input) {
+        self.channel.handle(self.now, input);
+        self.settle();
+    }
+
+    /// Lets game time and the calendar run.
+    pub fn wait(&mut self, time: Duration) {
+        let end = self.now.moment + time;
+        while self.now.moment < end {
+            let step = (end - self.now.moment).min(Duration::from_millis(250));
+            self.now = Now { moment: self.now.moment + step, wall: self.now.wall + step };
+            self.channel.advance(self.now);
+            self.settle();
+        }
+    }
+
+    pub fn wait_seconds(&mut self, seconds: u64) {
+        self.wait(Duration::from_secs(seconds));
+    }
+
+    /// Delivers output, confirms map changes, and lets the store work, until nothing is left to do.
+    fn settle(&mut self) {
+        loop {
+            let mut replies = Vec::new();
+            for output in self.channel.drain_output() {
+                match output {
+                    Output::Send { to, message } => {
+                        for connection in
+                            to.into_iter().filter(|connection| !self.closed.contains(connection))
+                        {
+                            if matches!(message, ServerMessage::MapChanged { .. }) {
+                                replies.push(Input::Request(connection, ClientMessage::Ready));
+                            }
+                            self.inboxes.entry(connection).or_default().push(message.clone());
+                        }
+                    }
+                    Output::Close(connection) => {
+                        self.closed.insert(connection);
+                        replies.push(Input::Disconnected(connection));
+                    }
+                    Output::Store(request) => self.jobs.push_back(Job::Request(request)),
+                }
+            }
+            let overdue = self.now.moment - self.last_checkpoint >= Duration::from_secs(1);
+            if (overdue || self.channel.checkpoint_urgency() == Urgency::Now)
+                && let Some(checkpoint) = self.channel.take_checkpoint()
+            {
+                self.last_checkpoint = self.now.moment;
+                self.jobs.push_back(Job::Checkpoint(checkpoint));
+            }
+            replies.extend(self.jobs.pop_front_if(|_| !self.store_paused).map(|job| {
+                Input::Store(match job {
+                    Job::Request(request) => self.store.serve(request),
+                    Job::Checkpoint(checkpoint) => self.store.write(checkpoint),
+                })
+            }));
+            if replies.is_empty() {
+                return;
+            }
+            replies.into_iter().for_each(|input| self.channel.handle(self.now, input));
+        }
+    }
+
+    /// While paused, the store writes and answers nothing.
+    pub fn pause_store(&mut self, paused: bool) {
+        self.store_paused = paused;
+        self.settle();
+    }
+
+    /// As `kill -9` and a restart: what was not written is gone, and every client must [log in](Self::return_as) again.
+    pub fn crash(&mut self) {
+        self.jobs.clear();
+        self.store_paused = false;
+        self.closed.extend((1..=self.connections).map(ConnectionId));
+        self.settings.seed[0] = self.settings.seed[0].wrapping_add(1);
+        self.channel =
+            Channel::new(self.game.clone(), self.settings.clone(), self.store.begin_run(), self.now);
+    }
+
+    /// As Ctrl-C and a restart, perhaps with other data or plugins.
+    pub fn restart_with(&mut self, game: Game) {
+        self.input(Input::Shutdown);
+        assert!(self.channel.is_saved());
+        self.game = game;
+        self.crash();
+    }
+
+    /// Opens a connection without logging in.
+    pub fn connect(&mut self, name: &str) -> Client {
+        self.connections += 1;
+        let client =
+            Client { connection: ConnectionId(self.connections), name: Name::new(name).expect("a name") };
+        self.input(Input::Connected(client.connection));
+        client
+    }
+
+    pub fn add_account(&mut self, name: &str, role: Role) {
+        self.store.add_account(
+            Name::new(name).expect("a name"),
+            Password::new(name).expect("a password"),
+            role,
+        );
+    }
+
+    /// Logs in with the account's name as its password.
+    pub fn log_in(&mut self, client: Client) -> Option<LoginResult> {
+        let password = Password::new(client.name.as_str()).expect("a password");
+        let login = Login { account: client.name, password, version: Dialect::Classic.version() };
+        self.request(client, ClientMessage::Login(login)).into_iter().find_map(|message| match message {
+            ServerMessage::Login(result) => Some(result),
+            _ => None,
+        })
+    }
+
+    /// A new Dark Knight in the world, on a game master's account so that tests can use `/item` and `/move`.
+    pub fn join(&mut self, name: &str) -> Client {
+        self.join_as(name, ClassId(4), Role::GameMaster)
+    }
+
+    pub fn join_as(&mut self, name: &str, class: ClassId, role: Role) -> Client {
+        self.add_account(name, role);
+        let client = self.connect(name);
+        assert_eq!(self.log_in(client), Some(LoginResult::Accepted));
+        self.send(client, ClientMessage::CreateCharacter { name: client.name, class });
+        self.send(client, ClientMessage::SelectCharacter(client.name));
+        assert!(self.world().player_called(client.name).is_some(), "{name} could not enter the world");
+        client
+    }
+
+    /// Logs the same character in again on a new connection.
+    pub fn return_as(&mut self, old: Client) -> Client {
+        self.disconnect(old);
+        let client = self.connect(old.name.as_str());
+        assert_eq!(self.log_in(client), Some(LoginResult::Accepted));
+        self.send(client, ClientMessage::SelectCharacter(client.name));
+        client
+    }
+
+    pub fn disconnect(&mut self, client: Client) {
+        self.closed.insert(client.connection);
+        self.input(Input::Disconnected(client.connection));
+    }
+
+    pub fn is_closed(&self, client: Client) -> bool {
+        self.closed.contains(&client.connection)
+    }
+
+    pub fn send(&mut self, client: Client, message: ClientMessage) {
+        self.input(Input::Request(client.connection, message));
+    }
+
+    /// Sends a message, and returns just what the client received because of it.
+    pub fn request(&mut self, client: Client, message: ClientMessage) -> Vec<ServerMessage> {
+        self.received(client);
+        self.send(client, message);
+        self.received(client)
+    }
+
+    /// All that the client has received since this was last called.
+    pub fn received(&mut self, client: Client) -> Vec<ServerMessage> {
+        self.inboxes.remove(&client.connection).unwrap_or_default()
+    }
+}
+
+/// The texts of the notices among these messages, one to a line.
+pub fn notices(messages: &[ServerMessage]) -> String {
+    let texts = messages.iter().filter_map(|message| match message {
+        ServerMessage::Notice { text, .. } => Some(text.as_str()),
+        _ => None,
+    });
+    texts.collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,88 @@
+//! Everyday actions, each made of ordinary requests.
+
+use devias_protocol::{
+    ChatLine, ClientMessage, DropView, ItemKind, MapId, MonsterKind, ServerMessage, Slot, Tile,
+};
+
+use super::{Client, Kit};
+use crate::maps::Entity;
+use crate::monsters::Monster;
+use crate::{Player, PlayerId};
+
+impl Kit {
+    pub fn id(&self, client: Client) -> PlayerId {
+        self.world().player_called(client.name).expect("the client is in the world")
+    }
+
+    pub fn player(&self, client: Client) -> &Player {
+        &self.world().players[self.id(client)]
+    }
+
+    pub fn place(&self, client: Client) -> (MapId, Tile) {
+        let player = self.player(client);
+        (self.world().instances[player.instance()].map, player.tile())
+    }
+
+    /// Chat or a command. Returns what came back.
+    pub fn say(&mut self, client: Client, line: &str) -> Vec<ServerMessage> {
+        self.request(client, ClientMessage::Chat(ChatLine::new(line)))
+    }
+
+    /// Pieces in the bag.
+    pub fn count(&self, client: Client, kind: ItemKind) -> u32 {
+        self.world().count_items(self.id(client), kind)
+    }
+
+    /// The bag slots that hold this kind.
+    pub fn slots_of(&self, client: Client, kind: ItemKind) -> Vec<Slot> {
+        let bag = self.player(client).belongings().bag();
+        bag.filter(|placed| placed.item.view.kind == kind).map(|placed| placed.slot).collect()
+    }
+
+    /// Fills every free cell of a game master's bag with Jewels of Bless.
+    pub fn fill_bag(&mut self, client: Client) {
+        let jewel = ItemKind::new(14, 13);
+        let jewel = [self.world().data.items.fresh(jewel, 0)];
+        let id = self.id(client);
+        self.act(|world| while world.exchange(id, &[], &jewel).is_ok() {});
+    }
+
+    /// The living monsters and NPCs of the client's instance.
+    pub fn monsters(&self, client: Client) -> impl Iterator<Item = &Monster> {
+        self.world()
+            .monsters_in(self.player(client).instance())
+            .map(|(_, monster)| monster)
+            .filter(|monster| monster.is_alive())
+    }
+
+    /// The nearest living one of this kind.
+    pub fn nearest(&self, client: Client, kind: MonsterKind) -> &Monster {
+        let here = self.player(client).tile();
+        let of_kind = self.monsters(client).filter(|monster| monster.kind() == kind);
+        of_kind.min_by_key(|monster| monster.tile().distance(here)).expect("such a monster on the map")
+    }
+
+    /// Talks to the nearest NPC of this kind. Returns what came back.
+    pub fn talk_to(&mut self, client: Client, kind: MonsterKind) -> Vec<ServerMessage> {
+        self.request(client, ClientMessage::Talk(self.nearest(client, kind).object()))
+    }
+
+    /// What the client sees on the ground.
+    pub fn drops(&self, client: Client) -> Vec<DropView> {
+        let drops = self.player(client).view.entities().iter().filter_map(|entity| match entity {
+            Entity::Drop(drop) => Some(self.world().ground[*drop].view(false)),
+            _ => None,
+        });
+        drops.collect()
+    }
+
+    /// The first invites the others, who must be in its view.
+    pub fn form_party(&mut self, clients: &[Client]) {
+        let inviter = self.player(clients[0]).object();
+        for guest in &clients[1..] {
+            self.send(clients[0], ClientMessage::InviteToParty(self.player(*guest).object()));
+            self.send(*guest, ClientMessage::AnswerInvitation { inviter, accepted: true });
+        }
+        assert_eq!(self.world().party_of(self.id(clients[0])).len(), clients.len());
+    }
+}

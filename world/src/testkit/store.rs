@@ -1,0 +1,129 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use devias_protocol::{ItemKind, LoginResult, Name, Password};
+
+use crate::characters::CharacterRecord;
+use crate::items::Item;
+use crate::saving::*;
+use crate::{AccountId, CharacterId, DeliveryId, Role};
+
+/// A store in memory that keeps the same promises as the real one, and panics where that would refuse.
+#[derive(Debug, Default)]
+pub struct MemoryStore {
+    runs: i64,
+    accounts: Vec<(Name, Password, Role)>,
+    pub characters: BTreeMap<CharacterId, CharacterRecord>,
+    pub deliveries: BTreeMap<DeliveryId, Delivery>,
+    pub states: BTreeMap<(Owner, String), StateRecord>,
+}
+
+impl MemoryStore {
+    pub fn add_account(&mut self, name: Name, password: Password, role: Role) {
+        self.accounts.push((name, password, role));
+    }
+
+    /// Every stored item, in characters' hands or in deliveries.
+    pub fn items(&self) -> impl Iterator<Item = Item> {
+        let owned = self.characters.values().flat_map(|record| &record.items).map(|placed| placed.item);
+        owned.chain(self.deliveries.values().flat_map(|delivery| &delivery.goods.items).copied())
+    }
+
+    /// How many items or stacks of this kind are stored anywhere.
+    pub fn count(&self, kind: ItemKind) -> usize {
+        self.items().filter(|item| item.view.kind == kind).count()
+    }
+
+    pub(super) fn begin_run(&mut self) -> Run {
+        self.runs += 1;
+        for delivery in
+            self.deliveries.values_mut().filter(|delivery| delivery.state == DeliveryState::Escrow)
+        {
+            delivery.state = DeliveryState::Due;
+        }
+        Run { number: RunNumber(self.runs), states: self.states_of(None) }
+    }
+
+    fn states_of(&self, account: Option<AccountId>) -> Vec<StateRecord> {
+        self.states.values().filter(|state| state.owner.account() == account).cloned().collect()
+    }
+
+    pub(super) fn serve(&mut self, request: StoreRequest) -> StoreReply {
+        match request {
+            StoreRequest::Authenticate { connection, account, password } => {
+                let outcome = match self.accounts.iter().zip(1..).find(|((name, ..), _)| *name == account) {
+                    Some(((_, right, role), id)) if *right == password => Ok((AccountId(id), *role)),
+                    Some(_) => Err(LoginResult::WrongPassword),
+                    None => Err(LoginResult::UnknownAccount),
+                };
+                StoreReply::Authenticated { connection, outcome }
+            }
+            StoreRequest::LoadAccount(id) => {
+                let is_due =
+                    |delivery: &&Delivery| delivery.to.account == id && delivery.state == DeliveryState::Due;
+                let record = AccountRecord {
+                    characters: self
+                        .characters
+                        .values()
+                        .filter(|record| record.character.account == id)
+                        .cloned()
+                        .collect(),
+                    deliveries: self.deliveries.values().filter(is_due).cloned().collect(),
+                    states: self.states_of(Some(id)),
+                };
+                StoreReply::AccountLoaded(id, Some(record))
+            }
+            StoreRequest::CreateCharacter(record) => {
+                let name = record.character.name.lowercase();
+                let stored = self.characters.values().all(|other| other.character.name.lowercase() != name);
+                if stored {
+                    self.characters.insert(record.character.id, record.clone());
+                }
+                StoreReply::CharacterCreated { record, stored }
+            }
+        }
+    }
+
+    pub(super) fn write(&mut self, checkpoint: Checkpoint) -> StoreReply {
+        for id in checkpoint.deleted_characters {
+            self.characters.remove(&id);
+            self.states
+                .retain(|(owner, _), _| !matches!(owner, Owner::Character(_, character) if *character == id));
+        }
+        for character in checkpoint.characters {
+            let id = character.id;
+            self.record(id).character = character;
+        }
+        for (owner, item) in checkpoint.items_removed {
+            let removed = self.record(owner).items.extract_if(.., |placed| placed.item.id == item).count();
+            assert_eq!(removed, 1, "{item:?} was not where the checkpoint says");
+        }
+        for (owner, placed) in checkpoint.items_placed {
+            let items = &mut self.record(owner).items;
+            assert!(
+                items.iter().all(|other| (other.storage, other.slot) != (placed.storage, placed.slot)),
+                "{placed:?}"
+            );
+            items.push(placed);
+        }
+        let mut repeated = Vec::new();
+        for delivery in checkpoint.deliveries {
+            self.deliveries.remove(&delivery.id);
+            let same_key =
+                |other: &Delivery| (other.to.account, &other.key) == (delivery.to.account, &delivery.key);
+            if delivery.key.is_some() && self.deliveries.values().any(same_key) {
+                repeated.push(delivery.id);
+            } else if delivery.key.is_some() || delivery.state != DeliveryState::Closed {
+                self.deliveries.insert(delivery.id, delivery);
+            }
+        }
+        self.states
+            .extend(checkpoint.states.into_iter().map(|state| ((state.owner, state.key.clone()), state)));
+        let mut ids = BTreeSet::new();
+        self.items().for_each(|item| assert!(ids.insert(item.id), "{item:?} is in two places"));
+        StoreReply::Saved { number: checkpoint.number, repeated }
+    }
+
+    fn record(&mut self, id: CharacterId) -> &mut CharacterRecord {
+        self.characters.get_mut(&id).expect("a checkpoint names only stored characters")
+    }
+}

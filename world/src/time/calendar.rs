@@ -1,0 +1,81 @@
+//! Dates and weekdays in the server's time zone.
+
+use std::time::Duration;
+
+use jiff::civil::{Date, DateTime, Weekday};
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
+
+use crate::seed::Record;
+
+/// The wall clock, as players of this server read it.
+#[derive(Debug, Clone)]
+pub struct Calendar {
+    zone: TimeZone,
+    wall: Timestamp,
+    /// How far `/clock` has moved it. `None` outside rehearsals, where it cannot be moved.
+    shift: Option<SignedDuration>,
+}
+
+pub(crate) enum ClockRefusal {
+    NotARehearsal,
+    Backwards,
+}
+
+impl Calendar {
+    pub(crate) fn new(zone: TimeZone, wall: Timestamp, rehearsal: bool) -> Calendar {
+        Calendar { zone, wall, shift: rehearsal.then_some(SignedDuration::ZERO) }
+    }
+
+    pub(crate) fn set_wall(&mut self, wall: Timestamp) {
+        self.wall = wall;
+    }
+
+    /// Real time, which neither `/clock` nor a rehearsal's speed changes.
+    pub(crate) fn wall(&self) -> Timestamp {
+        self.wall
+    }
+
+    fn instant(&self) -> Timestamp {
+        self.wall.checked_add(self.shift.unwrap_or_default()).unwrap_or(self.wall)
+    }
+
+    pub fn local_time(&self) -> DateTime {
+        self.zone.to_datetime(self.instant())
+    }
+
+    pub fn today(&self) -> Date {
+        self.local_time().date()
+    }
+
+    /// Real time until the date changes, which is up to 25 hours when the clocks go back.
+    pub fn until_tomorrow(&self) -> Duration {
+        let midnight = self.today().tomorrow().and_then(|day| self.zone.to_timestamp(day.into()));
+        midnight.map_or(Duration::ZERO, |midnight| midnight.duration_since(self.instant()).unsigned_abs())
+    }
+
+    pub(crate) fn move_to(&mut self, time: DateTime) -> Result<(), ClockRefusal> {
+        self.shift.ok_or(ClockRefusal::NotARehearsal)?;
+        let target = self.zone.to_timestamp(time).ok().filter(|target| *target >= self.instant());
+        self.shift = Some(target.ok_or(ClockRefusal::Backwards)?.duration_since(self.wall));
+        Ok(())
+    }
+}
+
+/// When something is open.
+#[derive(Debug, Clone, Default)]
+pub struct Schedule {
+    /// Empty for every day.
+    pub weekdays: Vec<Weekday>,
+}
+
+impl Schedule {
+    /// Reads the key `weekdays`.
+    pub fn read(record: &Record) -> Schedule {
+        Schedule { weekdays: record.list("weekdays") }
+    }
+
+    pub fn is_open(&self, calendar: &Calendar) -> bool {
+        self.weekdays.is_empty() || self.weekdays.contains(&calendar.today().weekday())
+    }
+}

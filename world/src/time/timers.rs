@@ -1,0 +1,68 @@
+use std::collections::BTreeMap;
+
+use super::Moment;
+use crate::characters::Pool;
+use crate::items::DropId;
+use crate::maps::Entity;
+use crate::{MonsterId, PlayerId, SessionId, World};
+
+/// Something to do later. Timers are never cancelled: each checks whether it still applies when it fires.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Timer {
+    Step(Entity),
+    Think(MonsterId),
+    DropLoot(MonsterId),
+    RemoveCorpse(MonsterId),
+    RespawnMonster(crate::monsters::Post),
+    Revive(PlayerId),
+    Recover(PlayerId),
+    Potion { player: PlayerId, pool: Pool, amount: u32 },
+    ExpireDrop(DropId),
+    SessionDeadline(SessionId),
+    SessionSecond(SessionId),
+}
+
+/// Deadlines in order of time, and of setting where times are equal.
+#[derive(Default)]
+pub(crate) struct Timers {
+    queue: BTreeMap<(Moment, u64), Timer>,
+    set_so_far: u64,
+}
+
+impl Timers {
+    pub fn set(&mut self, due: Moment, timer: Timer) {
+        self.set_so_far += 1;
+        self.queue.insert((due, self.set_so_far), timer);
+    }
+
+    pub fn next_due(&self) -> Option<Moment> {
+        self.queue.first_key_value().map(|((due, _), _)| *due)
+    }
+
+    pub fn pop_due(&mut self, now: Moment) -> Option<(Moment, Timer)> {
+        let first = self.queue.first_entry().filter(|first| first.key().0 <= now)?;
+        Some((first.key().0, first.remove()))
+    }
+}
+
+impl World {
+    pub(crate) fn after(&mut self, wait: std::time::Duration, timer: Timer) {
+        self.timers.set(self.now + wait, timer);
+    }
+
+    pub(crate) fn fire(&mut self, timer: Timer) {
+        match timer {
+            Timer::Step(entity) => self.take_step(entity),
+            Timer::Think(monster) => self.think(monster),
+            Timer::DropLoot(monster) => self.drop_monster_loot(monster),
+            Timer::RemoveCorpse(monster) => self.remove_monster(monster),
+            Timer::RespawnMonster(post) => self.fill_post(post),
+            Timer::Revive(player) => self.revive_if_due(player),
+            Timer::Recover(player) => self.recover(player),
+            Timer::Potion { player, pool, amount } => self.restore(player, pool, amount),
+            Timer::ExpireDrop(drop) => self.expire_drop(drop),
+            Timer::SessionDeadline(session) => self.session_deadline(session),
+            Timer::SessionSecond(session) => self.session_second(session),
+        }
+    }
+}
