@@ -1,1 +1,43 @@
+//! Devias, a MU Online Season 6 server whose events are plugins.
+//!
+//! This crate is the process: command line, sockets, storage and bots. The rules are in [`world`]. A server
+//! with a plugin of your own is a `main` that adds it to [`plugins`] and calls [`run`].
 
+pub mod bots;
+mod cli;
+mod home;
+mod passwords;
+mod server;
+mod settings;
+mod store;
+
+use std::sync::Arc;
+
+pub use cli::run;
+pub use devias_world as world;
+use devias_world::Plugin;
+use devias_world::seed::SeedFiles;
+use include_dir::{Dir, include_dir};
+
+/// The plugins that Devias ships with, in the order in which their hooks run.
+pub fn plugins() -> Vec<Arc<dyn Plugin>> {
+    vec![Arc::new(devias_gaion::Gaion)]
+}
+
+/// The seed data and maps that are built into the binary.
+pub fn built_in_files() -> SeedFiles {
+    static SEED_DATA: Dir = include_dir!("$CARGO_MANIFEST_DIR/seed-data");
+    static MAPS: Dir = include_dir!("$CARGO_MANIFEST_DIR/maps");
+
+    fn add(files: &mut SeedFiles, prefix: &str, folder: &'static Dir) {
+        for file in folder.files() {
+            files.add_built_in(&format!("{prefix}/{}", file.path().display()), file.contents());
+        }
+        folder.dirs().for_each(|folder| add(files, prefix, folder));
+    }
+
+    let mut files = SeedFiles::default();
+    add(&mut files, "seed-data", &SEED_DATA);
+    add(&mut files, "maps", &MAPS);
+    files
+}

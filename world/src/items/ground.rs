@@ -124,7 +124,10 @@ impl World {
     }
 
     pub(crate) fn drop_item(&mut self, id: PlayerId, slot: Slot, at: Tile) {
-        let dropped = self.try_drop(id, slot, at);
+        let Some(item) = self.players[id].belongings().get(Storage::INVENTORY, slot) else {
+            return self.send(id, ServerMessage::Dropped { slot, accepted: false });
+        };
+        let dropped = self.try_drop(id, slot, item, at);
         self.send(id, ServerMessage::Dropped { slot, accepted: dropped.is_ok() });
         match dropped {
             Ok(()) if slot.is_worn() => self.equipment_changed(id, slot),
@@ -133,11 +136,9 @@ impl World {
         }
     }
 
-    fn try_drop(&mut self, id: PlayerId, slot: Slot, at: Tile) -> Result<(), Text> {
+    fn try_drop(&mut self, id: PlayerId, slot: Slot, item: Item, at: Tile) -> Result<(), Text> {
         const THROW: u8 = 4;
-        let player = &self.players[id];
-        let item = player.belongings().get(Storage::INVENTORY, slot).ok_or(text!("core.no_such_item"))?;
-        if !player.can_act() {
+        if !self.players[id].can_act() {
             return Err(text!("core.not_now"));
         }
         self.check_vetoes(Attempt::Drop { player: id, item: item.view })?;

@@ -72,9 +72,10 @@ impl Day {
     }
 
     fn check_stations(&self, record: &Record) {
-        for Station { zone, line, .. } in
-            self.stations.iter().filter(|at| self.layout.zone_at(at.tile) != Some(at.zone))
-        {
+        // Traps strike from walls too.
+        let is_astray =
+            |at: &&Station| at.duty != Duty::Trap && self.layout.zone_at(at.tile) != Some(at.zone);
+        for Station { zone, line, .. } in self.stations.iter().filter(is_astray) {
             let problem =
                 format!("{}:{line} stands outside zone {} of this game's map", garrison::FILE, zone + 1);
             record.require(false, "garrison", problem, "move it, or choose the garrison of this map");

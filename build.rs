@@ -1,0 +1,5 @@
+fn main() {
+    // `include_dir!` does not notice files that are added or removed.
+    println!("cargo::rerun-if-changed=seed-data");
+    println!("cargo::rerun-if-changed=maps");
+}

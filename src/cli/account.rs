@@ -1,0 +1,108 @@
+//! `devias account`.
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use devias_world::Role;
+
+use super::{account_import, say};
+use crate::home::Home;
+use crate::passwords;
+use crate::store::{Account, NewAccount, ROLE_NAMES, Store, parse_account_name};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Create an account
+    Create {
+        name: String,
+        /// Asked for if left out
+        #[arg(long, allow_hyphen_values = true)]
+        password: Option<String>,
+        /// May use the game masters' commands
+        #[arg(long)]
+        gm: bool,
+        /// A game master who also administers the server
+        #[arg(long)]
+        admin: bool,
+    },
+    /// List the accounts and their characters
+    List,
+    /// Set an account's password
+    Password {
+        name: String,
+        /// Asked for if left out
+        #[arg(long, allow_hyphen_values = true)]
+        password: Option<String>,
+    },
+    /// Refuse an account's logins from now on
+    Ban { name: String },
+    /// Lift a ban
+    Unban { name: String },
+    /// Create a test crowd from a CSV file; each name is an account, its password and its character
+    Import { file: PathBuf },
+}
+
+pub async fn run(home: &Home, command: Command) -> Result<()> {
+    let mut store = home.open_store().await?;
+    match command {
+        Command::Create { name, password, gm, admin } => {
+            let role = [(admin, Role::Admin), (gm, Role::GameMaster)].into_iter().find(|(wanted, _)| *wanted);
+            let (name, role) = (parse_account_name(&name)?, role.map_or(Role::Player, |(_, role)| role));
+            store
+                .create_accounts(vec![NewAccount {
+                    name,
+                    password_hash: hash(password)?,
+                    role,
+                    character: None,
+                }])
+                .await?;
+            say!("Created the {} account {name}.", ROLE_NAMES[role as usize].1);
+        }
+        Command::List => {
+            for (account, characters) in store.accounts().await? {
+                let (role, banned) =
+                    (ROLE_NAMES[account.role as usize].1, if account.banned { "banned" } else { "" });
+                say!("{}", format!("{:<10}  {role:<6}  {banned:<6}  {characters}", account.name).trim_end());
+            }
+        }
+        Command::Password { name, password } => {
+            let account = find(&mut store, &name).await?;
+            store.set_password(account.id, &hash(password)?).await?;
+            say!("Set the password of {}.", account.name);
+        }
+        Command::Ban { name } => set_banned(&mut store, &name, true).await?,
+        Command::Unban { name } => set_banned(&mut store, &name, false).await?,
+        Command::Import { file } => account_import::run(home, &mut store, &file).await?,
+    }
+    Ok(store.close().await?)
+}
+
+async fn find(store: &mut Store, name: &str) -> Result<Account> {
+    let account = store.account(parse_account_name(name)?).await?;
+    account.with_context(|| format!("there is no account called {name}; `devias account list` shows them"))
+}
+
+async fn set_banned(store: &mut Store, name: &str, banned: bool) -> Result<()> {
+    let account = find(store, name).await?;
+    store.set_banned(account.id, banned).await?;
+    say!("{} {} log in from now on.", account.name, if banned { "cannot" } else { "can" });
+    Ok(())
+}
+
+/// Asks at a terminal, or reads a line from a pipe.
+fn hash(given: Option<String>) -> Result<String> {
+    let password = match given {
+        Some(password) => password,
+        None if std::io::stdin().is_terminal() => {
+            let password = rpassword::prompt_password("Password: ")?;
+            ensure!(password == rpassword::prompt_password("Once more: ")?, "the two passwords differ");
+            password
+        }
+        None => std::io::stdin()
+            .lines()
+            .next()
+            .context("no password on standard input; give one with --password")??,
+    };
+    passwords::hash(&passwords::parse(&password)?)
+}

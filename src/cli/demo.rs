@@ -1,0 +1,104 @@
+//! `devias demo`: a throw-away server, and bots that play Gaion's week on it.
+
+use std::net::Ipv4Addr;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use devias_protocol::{ClassId, Dialect, GateId, Name, Zen};
+use devias_world::characters::{CharacterRecord, experience_for_level};
+use devias_world::saving::Serials;
+use devias_world::{AccountId, GameData, Plugin, Role};
+use jiff::tz::TimeZone;
+
+use super::say;
+use crate::bots::{Bot, Week};
+use crate::home::Home;
+use crate::passwords;
+use crate::server::Server;
+use crate::settings::ServeSettings;
+use crate::store::NewAccount;
+
+const SPEED: f64 = 120.0;
+const MONDAY: jiff::civil::DateTime = jiff::civil::datetime(2027, 1, 4, 20, 0, 0, 0);
+const DEVIAS_TOWN: GateId = GateId(22);
+/// Ordinary players, who have no commands with which to make items.
+const PARTY: [(&str, ClassId, Dialect); 3] = [
+    ("Aldric", ClassId(4), Dialect::Classic),
+    ("Brenna", ClassId(12), Dialect::Extended),
+    ("Corwin", ClassId(24), Dialect::Extended),
+];
+/// A game master who stays in town, and only moves the calendar.
+const TIMEKEEPER: &str = "Timekeeper";
+const RAISED_RATES: [(&str, &str, &str); 2] = [
+    ("seed-data/gaion/gaion.toml", "drop_chance = \"1%\"", "drop_chance = \"80%\""),
+    ("seed-data/rules.toml", "zen = 1", "zen = 30"),
+];
+
+pub async fn run(plugins: Vec<Arc<dyn Plugin>>) -> Result<()> {
+    let (started, folder) = (Instant::now(), tempfile::tempdir()?);
+    let home = Home::open(folder.path().to_owned(), None, plugins)?;
+    let mut source = home.built_in_source();
+    for (file, from, to) in RAISED_RATES {
+        ensure!(source.files.replace(file, from, to), "{file} no longer says {from}");
+    }
+    let game = source.load()?;
+    let (data, password) = (game.data.clone(), passwords::generate());
+    create_cast(&home, &data, &password).await?;
+    let settings = ServeSettings {
+        bind: Some(Ipv4Addr::LOCALHOST.into()),
+        connect_ports: vec![0],
+        game_port: Some(0),
+        timezone: Some(TimeZone::UTC),
+        clock: Some(MONDAY),
+        speed: Some(SPEED),
+        ..ServeSettings::default()
+    };
+    let server = Server::start(&home, settings, source, game).await?;
+    let address = server.connect_addresses[0];
+    say!(
+        "A throw-away server is up on {address}, at {SPEED} times the speed and with raised rates of scraps and Zen."
+    );
+
+    let mut outcome = Ok(());
+    let play = async {
+        let enter = async |name, dialect| Bot::enter(address, dialect, name, &password, SPEED).await;
+        let mut party = Vec::new();
+        for (name, _, dialect) in PARTY {
+            party.push(enter(name, dialect).await?);
+        }
+        let timekeeper = enter(TIMEKEEPER, Dialect::Classic).await?;
+        Week { party, timekeeper, data: &data, narrate: &|line| say!("{line}") }.play(MONDAY).await
+    };
+    server.run_until(async { outcome = play.await }).await?;
+    outcome.context("the demo failed")?;
+    say!("The whole week took {:.0} seconds.", started.elapsed().as_secs_f64());
+    Ok(())
+}
+
+/// Strong characters with their class's starting items, and enough Zen for the warp list.
+async fn create_cast(home: &Home, data: &GameData, password: &str) -> Result<()> {
+    const LEVEL: u16 = 100;
+    let mut store = home.open_store().await?;
+    let (mut serials, password_hash) =
+        (Serials::new(store.claim_run().await?), passwords::hash(&passwords::parse(password)?)?);
+    let players = PARTY.into_iter().map(|(name, class, _)| (name, class, Role::Player));
+    let mut accounts = Vec::new();
+    for (name, class, role) in players.chain([(TIMEKEEPER, ClassId(0), Role::GameMaster)]) {
+        let (name, class) =
+            Name::new(name).zip(data.classes.get(class)).context("a bot's class is missing")?;
+        let mut record = CharacterRecord::new(data, &mut serials, AccountId(0), 0, name, class);
+        let (character, town) = (&mut record.character, data.maps.arrival(DEVIAS_TOWN));
+        (character.level, character.experience) = (LEVEL, experience_for_level(LEVEL));
+        (character.attributes, character.zen) = ([30_000, 3_000, 10_000, 100, 0], Zen(20_000));
+        (character.map, character.tile) = (town.map, town.area.centre());
+        accounts.push(NewAccount {
+            name,
+            password_hash: password_hash.clone(),
+            role,
+            character: Some(record),
+        });
+    }
+    store.create_accounts(accounts).await?;
+    Ok(store.close().await?)
+}

@@ -1,0 +1,106 @@
+//! The command line.
+
+mod account;
+mod account_import;
+mod data;
+mod demo;
+mod maps;
+mod serve;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use devias_world::Plugin;
+use tracing::level_filters::LevelFilter;
+
+use crate::home::Home;
+
+/// Prints a line to standard output. A reader that has gone away is no reason to stop, or to panic.
+macro_rules! say {
+    ($($line:tt)*) => {{
+        use std::io::Write;
+        _ = writeln!(std::io::stdout(), $($line)*);
+    }};
+}
+use say;
+
+/// A MU Online Season 6 server whose events are plugins. Without a command, it serves.
+#[derive(Parser)]
+#[command(name = "devias", version)]
+struct Cli {
+    /// The folder with devias.toml, the database, terrain and edited data
+    #[arg(long, global = true, env = "DEVIAS_HOME", default_value = "devias-home", value_name = "DIR")]
+    home: PathBuf,
+    /// The SQLite file, as a path or sqlite://PATH [default: devias.db in the home]
+    #[arg(long, global = true, env = "DEVIAS_DATABASE", value_name = "URL")]
+    database: Option<String>,
+    #[command(flatten)]
+    serve: serve::Flags,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the connect server and the game server
+    Serve(Box<serve::Flags>),
+    /// Watch bots play Gaion's whole week on a throw-away server
+    Demo,
+    /// Create and manage accounts
+    #[command(subcommand)]
+    Account(account::Command),
+    /// Write a home with the settings, seed data and maps to edit
+    Init {
+        /// [default: the home]
+        dir: Option<PathBuf>,
+    },
+    /// Check a home's settings and data without serving
+    Check,
+    /// Manage terrain
+    #[command(subcommand)]
+    Maps(maps::Command),
+}
+
+/// The whole program, with these plugins.
+pub fn run(plugins: Vec<Arc<dyn Plugin>>) -> ExitCode {
+    let cli = Cli::parse();
+    let level = if matches!(cli.command, None | Some(Command::Serve(_))) {
+        LevelFilter::INFO
+    } else {
+        LevelFilter::WARN
+    };
+    // A program that embeds us may have its own subscriber.
+    _ = tracing_subscriber::fmt()
+        .with_writer(std::io::stderr)
+        .with_target(false)
+        .with_max_level(level)
+        .try_init();
+    let outcome = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| {
+        let outcome = runtime.block_on(execute(cli, plugins));
+        runtime.shutdown_background();
+        outcome
+    });
+    outcome.map_or_else(
+        |error: anyhow::Error| {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+async fn execute(cli: Cli, plugins: Vec<Arc<dyn Plugin>>) -> Result<()> {
+    let open = |root| Home::open(root, cli.database.as_deref(), plugins.clone());
+    match cli.command {
+        None => serve::run(&open(cli.home)?, cli.serve).await,
+        Some(Command::Serve(flags)) => serve::run(&open(cli.home)?, flags.or(cli.serve)).await,
+        Some(Command::Demo) => demo::run(plugins).await,
+        Some(Command::Account(command)) => account::run(&open(cli.home)?, command).await,
+        Some(Command::Init { dir }) => data::init(&open(dir.unwrap_or(cli.home))?),
+        Some(Command::Check) => data::check(&open(cli.home)?),
+        Some(Command::Maps(command)) => maps::run(&open(cli.home)?, command),
+    }
+}

@@ -1,0 +1,131 @@
+//! `devias serve`.
+
+use std::net::SocketAddr;
+
+use anyhow::{Result, bail};
+use devias_world::Role;
+
+use super::{data, say};
+use crate::home::Home;
+use crate::passwords;
+use crate::server::Server;
+use crate::settings::ServeSettings;
+use crate::store::{NewAccount, parse_account_name};
+
+#[derive(clap::Args)]
+pub struct Flags {
+    #[command(flatten)]
+    settings: ServeSettings,
+    // Reserved for the players' site and the admin's console, so that start scripts can already pass them.
+    #[arg(long, hide = true)]
+    web: Option<SocketAddr>,
+    #[arg(long, hide = true)]
+    web_url: Option<String>,
+    #[arg(long, hide = true)]
+    admin: Option<SocketAddr>,
+}
+
+impl Flags {
+    pub fn or(self, other: Flags) -> Flags {
+        let settings = self.settings.or(other.settings);
+        Flags {
+            settings,
+            web: self.web.or(other.web),
+            web_url: self.web_url.or(other.web_url),
+            admin: self.admin.or(other.admin),
+        }
+    }
+}
+
+pub async fn run(home: &Home, flags: Flags) -> Result<()> {
+    if flags.web.is_some() || flags.web_url.is_some() || flags.admin.is_some() {
+        tracing::warn!("this version has no web pages, so --web, --web-url and --admin do nothing");
+    }
+    let mut signals = Signals::listen()?;
+    let source = home.source()?;
+    let game = data::load(home, &source)?;
+    if let Some(warning) = data::missing_terrain(&game) {
+        tracing::warn!("{warning}");
+    }
+    let settings = flags.settings.or(home.settings.clone());
+    let public_host = settings.public_host.clone();
+    let server = Server::start(home, settings, source, game).await?;
+    create_first_admin(home).await?;
+    explain_how_to_connect(&server, public_host.as_deref());
+
+    let (stop, stopped) = tokio::sync::oneshot::channel();
+    let interrupted_twice = async {
+        signals.next().await;
+        tracing::info!("saving and stopping");
+        _ = stop.send(());
+        signals.next().await;
+    };
+    tokio::select! {
+        ended = server.run_until(async { _ = stopped.await }) => ended?,
+        () = interrupted_twice => bail!("interrupted again before everything was saved"),
+    }
+    tracing::info!("everything is saved");
+    Ok(())
+}
+
+async fn create_first_admin(home: &Home) -> Result<()> {
+    let (mut store, name) = (home.open_store().await?, parse_account_name("admin")?);
+    if !store.has_admin().await? && store.account(name).await?.is_none() {
+        let password = passwords::generate();
+        let password_hash = passwords::hash(&passwords::parse(&password)?)?;
+        store
+            .create_accounts(vec![NewAccount { name, password_hash, role: Role::Admin, character: None }])
+            .await?;
+        say!("Created an admin account. Its password is shown only this once:");
+        say!("  account:  {name}\n  password: {password}");
+    }
+    Ok(store.close().await?)
+}
+
+fn explain_how_to_connect(server: &Server, public_host: Option<&str>) {
+    let ports: Vec<String> =
+        server.connect_addresses.iter().map(|address| address.port().to_string()).collect();
+    let (bound, first, last) = (server.game_address.ip(), &ports[0], &ports[ports.len() - 1]);
+    // The original client refuses 127.0.0.1, but takes any other loopback address.
+    let (classic, extended) = match public_host {
+        Some(host) => (host.to_owned(), host.to_owned()),
+        None if bound.is_unspecified() => ("127.127.127.127".into(), "127.0.0.1".into()),
+        None => (bound.to_string(), bound.to_string()),
+    };
+    say!("To connect a client (from another machine, use this one's address):");
+    say!("  original 1.04d:  main.exe connect /u{classic} /p{first}");
+    say!("  MuMain:          Main.exe connect /u{extended} /p{last}");
+    say!(
+        "More accounts: devias account create NAME. Days follow {}.",
+        server.time_zone.iana_name().unwrap_or("the system's zone")
+    );
+    say!("ready: connect port {}; game port {}", ports.join(", "), server.game_address.port());
+}
+
+/// Ctrl-C, and whatever the system sends to stop a service.
+struct Signals {
+    #[cfg(unix)]
+    streams: (tokio::signal::unix::Signal, tokio::signal::unix::Signal),
+    #[cfg(windows)]
+    streams: (tokio::signal::windows::CtrlC, tokio::signal::windows::CtrlClose),
+}
+
+impl Signals {
+    fn listen() -> std::io::Result<Signals> {
+        #[cfg(unix)]
+        let streams = {
+            use tokio::signal::unix::{SignalKind, signal};
+            (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?)
+        };
+        #[cfg(windows)]
+        let streams = (tokio::signal::windows::ctrl_c()?, tokio::signal::windows::ctrl_close()?);
+        Ok(Signals { streams })
+    }
+
+    async fn next(&mut self) {
+        tokio::select! {
+            _ = self.streams.0.recv() => {}
+            _ = self.streams.1.recv() => {}
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! The one thread that owns the world.
+
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use devias_protocol::{ClientMessage, Dialect, LoginResult};
+use devias_world::saving::{Run, StoreReply, StoreRequest};
+use devias_world::{Channel, ChannelSettings, Game, GameSource, Input, Output, Urgency};
+use flume::RecvTimeoutError;
+use jiff::tz::TimeZone;
+
+use super::Mail;
+use super::clock::Clock;
+use super::links::Links;
+use super::logins::Logins;
+use super::storing::Job;
+
+/// How long ordinary progress may go unsaved.
+const SAVE_INTERVAL: Duration = Duration::from_secs(1);
+/// Inputs that are handled together before their output is written.
+const BATCH: usize = 64;
+const PANICS_PER_PLUGIN: u32 = 3;
+/// A world that panics this often with no plugin to blame will not get better.
+const PANICS_IN_CORE: u32 = 10;
+
+pub(super) struct WorldThread {
+    pub source: GameSource,
+    pub game: Game,
+    pub time_zone: TimeZone,
+    pub rehearsal: bool,
+    pub max_players: usize,
+    pub clock: Clock,
+    pub mail: flume::Receiver<Mail>,
+    pub jobs: flume::Sender<Job>,
+    pub logins: Logins,
+    pub links: Links,
+    pub population: Arc<AtomicUsize>,
+}
+
+impl WorldThread {
+    /// A panic is a small crash: that world is thrown away, and a new one starts from the last checkpoint.
+    pub fn run(mut self, mut run: Run) -> Result<()> {
+        let (mut panics, mut stopping) = (BTreeMap::new(), false);
+        loop {
+            let (time_zone, rehearsal, max_players) =
+                (self.time_zone.clone(), self.rehearsal, self.max_players);
+            let settings = ChannelSettings { seed: rand::random(), time_zone, rehearsal, max_players };
+            let mut channel = Channel::new(self.game.clone(), settings, run, self.clock.now());
+            let served = catch_unwind(AssertUnwindSafe(|| self.serve(&mut channel, &mut stopping)));
+            self.links.close_all();
+            if let Ok(ended) = served {
+                return ended;
+            }
+            let culprit = channel.plugin_to_blame();
+            tracing::error!(
+                "{} panicked; going back to the last checkpoint",
+                culprit.unwrap_or("the server")
+            );
+            match (culprit, *panics.entry(culprit).and_modify(|count| *count += 1).or_insert(1)) {
+                _ if stopping => bail!("the world panicked while it was stopping"),
+                (None, PANICS_IN_CORE) => bail!("the world has panicked {PANICS_IN_CORE} times"),
+                (Some(plugin), PANICS_PER_PLUGIN) => self.switch_off(plugin)?,
+                _ => {}
+            }
+            let Some(next) = self.await_new_run()? else { return Ok(()) };
+            run = next;
+        }
+    }
+
+    fn switch_off(&mut self, plugin: &str) -> Result<()> {
+        tracing::error!(
+            "the plugin {plugin} has panicked {PANICS_PER_PLUGIN} times, and is off until the server restarts"
+        );
+        self.source.switched_off.push(plugin.to_owned());
+        self.game = self.source.load().with_context(|| format!("the server cannot run without {plugin}"))?;
+        Ok(())
+    }
+
+    /// All that arrives before the store's answer was meant for the old world. `None` if told to stop meanwhile.
+    fn await_new_run(&mut self) -> Result<Option<Run>> {
+        self.submit(Job::BeginRun)?;
+        loop {
+            match self.mail.recv() {
+                Ok(Mail::RunBegun(run)) => return Ok(Some(run)),
+                Ok(Mail::StoreFailed(error)) => return Err(error),
+                Ok(Mail::Opened(_, link)) => link.close(),
+                Ok(Mail::Input(Input::Shutdown)) | Err(_) => return Ok(None),
+                Ok(Mail::Input(_)) => {}
+            }
+        }
+    }
+
+    fn submit(&self, job: Job) -> Result<()> {
+        self.jobs.send(job).ok().context("the database task has ended")
+    }
+
+    fn serve(&mut self, channel: &mut Channel, stopping: &mut bool) -> Result<()> {
+        let mut next_save = Instant::now();
+        while !(*stopping && channel.is_saved()) {
+            let timer = channel.next_deadline().and_then(|moment| self.clock.instant_of(moment));
+            let save = (channel.checkpoint_urgency() != Urgency::None).then_some(next_save);
+            let first = match timer.into_iter().chain(save).min() {
+                Some(deadline) => self.mail.recv_deadline(deadline),
+                None => self.mail.recv().map_err(RecvTimeoutError::from),
+            };
+            if matches!(first, Err(RecvTimeoutError::Disconnected)) {
+                bail!("the server was dropped without being stopped");
+            }
+            let more = std::iter::from_fn(|| self.mail.try_recv().ok()).take(BATCH);
+            for mail in first.into_iter().chain(more).collect::<Vec<_>>() {
+                self.handle(channel, mail, stopping)?;
+            }
+            channel.advance(self.clock.now());
+            self.pass_output_on(channel)?;
+            if (*stopping || channel.checkpoint_urgency() == Urgency::Now || Instant::now() >= next_save)
+                && let Some(checkpoint) = channel.take_checkpoint()
+            {
+                next_save = Instant::now() + SAVE_INTERVAL;
+                self.submit(Job::Write(checkpoint))?;
+            }
+            self.population.store(channel.population(), Ordering::Relaxed);
+        }
+        Ok(())
+    }
+
+    fn handle(&mut self, channel: &mut Channel, mail: Mail, stopping: &mut bool) -> Result<()> {
+        let input = match mail {
+            Mail::Opened(_, link) if *stopping => {
+                link.close();
+                return Ok(());
+            }
+            Mail::Opened(id, link) => {
+                self.links.open(id, link);
+                Input::Connected(id)
+            }
+            Mail::Input(input) => input,
+            Mail::StoreFailed(error) => return Err(error.context("the server cannot save, and has stopped")),
+            Mail::RunBegun(_) => return Ok(()),
+        };
+        match &input {
+            Input::Request(id, ClientMessage::Login(login)) => {
+                self.links.set_dialect(*id, Dialect::of_version(login.version).unwrap_or_default());
+            }
+            Input::Disconnected(id) => self.links.close(*id),
+            Input::Shutdown => *stopping = true,
+            _ => {}
+        }
+        channel.handle(self.clock.now(), input);
+        Ok(())
+    }
+
+    fn pass_output_on(&mut self, channel: &mut Channel) -> Result<()> {
+        let mut turned_away = Vec::new();
+        for output in channel.drain_output() {
+            match output {
+                Output::Send { to, message } => self.links.send(&to, &message),
+                Output::Close(id) => self.links.close(id),
+                Output::Store(StoreRequest::LoadAccount(account)) => self.submit(Job::Load(account))?,
+                Output::Store(StoreRequest::CreateCharacter(record)) => self.submit(Job::Create(record))?,
+                Output::Store(StoreRequest::Authenticate { connection, account, password }) => {
+                    turned_away
+                        .extend((!self.logins.request(connection, account, password)).then_some(connection));
+                }
+            }
+        }
+        self.links.flush();
+        for connection in turned_away {
+            let reply = StoreReply::Authenticated { connection, outcome: Err(LoginResult::ServerFull) };
+            channel.handle(self.clock.now(), Input::Store(reply));
+            self.pass_output_on(channel)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,141 @@
+//! `devias.toml`, and the flags that override it.
+
+use std::net::IpAddr;
+
+use devias_world::seed::{Complaint, Field, Findings, Parser, Seed, SeedFiles};
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
+
+pub const FILE: &str = "devias.toml";
+pub const TEMPLATE: &str = include_str!("devias.toml");
+/// The wire has ids for a few more connections than this.
+const MOST_PLAYERS: u16 = 16_000;
+
+/// How to serve. Each setting may come from a flag, the environment or the file.
+#[derive(Debug, Clone, Default, clap::Args)]
+pub struct ServeSettings {
+    /// The address to listen on [default: all interfaces]
+    #[arg(long, env = "DEVIAS_BIND", value_name = "ADDR")]
+    pub bind: Option<IpAddr>,
+    /// The connect server's port; may be repeated [default: 44405 and 44406]
+    #[arg(long = "connect-port", env = "DEVIAS_CONNECT_PORT", value_name = "N")]
+    pub connect_ports: Vec<u16>,
+    /// The game server's port, for both kinds of client [default: 55901]
+    #[arg(long, env = "DEVIAS_GAME_PORT", value_name = "N")]
+    pub game_port: Option<u16>,
+    /// The name or IPv4 address that clients are sent to [default: the one that each dialled]
+    #[arg(long, env = "DEVIAS_PUBLIC_HOST", value_name = "HOST")]
+    pub public_host: Option<String>,
+    /// The zone of days and schedules, such as Europe/Berlin [default: the system's]
+    #[arg(long, env = "DEVIAS_TIMEZONE", value_name = "ZONE", value_parser = flag(Zones))]
+    pub timezone: Option<TimeZone>,
+    /// Accounts that may be logged in at once [default: 1000]
+    #[arg(long, env = "DEVIAS_MAX_PLAYERS", value_name = "N", value_parser = flag(1..=MOST_PLAYERS))]
+    pub max_players: Option<u16>,
+    /// Connections that one address may have open [default: 32]
+    #[arg(long, env = "DEVIAS_MAX_PER_ADDRESS", value_name = "N", value_parser = flag(1..=u32::MAX))]
+    pub max_per_address: Option<u32>,
+    /// Rehearsal: start the calendar at this local time, such as 2027-01-04T20:00, and allow /clock
+    #[arg(long, value_name = "TIME")]
+    pub clock: Option<DateTime>,
+    /// Rehearsal: run game time this many times as fast
+    #[arg(long, value_name = "N", value_parser = flag(0.01..=1000.0))]
+    pub speed: Option<f64>,
+}
+
+/// Flags are read as the file's values are.
+fn flag<P: Parser + Clone>(parser: P) -> impl Fn(&str) -> Result<P::Value, String> + Clone {
+    move |text| parser.parse(text).map_err(|complaint| complaint.to_string())
+}
+
+#[derive(Clone)]
+struct Zones;
+
+impl Parser for Zones {
+    type Value = TimeZone;
+
+    fn parse(&self, text: &str) -> Result<TimeZone, Complaint> {
+        TimeZone::get(text).map_err(|_| {
+            let known: Vec<String> = jiff::tz::db().available().map(|name| name.to_string()).collect();
+            Complaint::unknown(
+                "time zone",
+                text,
+                known.iter().map(String::as_str),
+                "write it like Europe/Berlin",
+            )
+        })
+    }
+}
+
+struct Address(IpAddr);
+
+impl Field for Address {
+    fn parse(text: &str) -> Result<Address, Complaint> {
+        text.parse()
+            .map(Address)
+            .map_err(|_| Complaint::new("this is not an IP address", "write it like \"0.0.0.0\""))
+    }
+}
+
+impl ServeSettings {
+    /// These settings, with gaps filled from `other`.
+    pub fn or(self, other: ServeSettings) -> ServeSettings {
+        ServeSettings {
+            bind: self.bind.or(other.bind),
+            connect_ports: if self.connect_ports.is_empty() {
+                other.connect_ports
+            } else {
+                self.connect_ports
+            },
+            game_port: self.game_port.or(other.game_port),
+            public_host: self.public_host.or(other.public_host),
+            timezone: self.timezone.or(other.timezone),
+            max_players: self.max_players.or(other.max_players),
+            max_per_address: self.max_per_address.or(other.max_per_address),
+            clock: self.clock.or(other.clock),
+            speed: self.speed.or(other.speed),
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct SettingsFile {
+    pub serve: ServeSettings,
+    pub database: Option<String>,
+    pub switched_off: Vec<String>,
+}
+
+impl SettingsFile {
+    pub fn read(bytes: Vec<u8>, plugins: &[&str]) -> Result<SettingsFile, Findings> {
+        let mut files = SeedFiles::default();
+        files.add_edited(FILE, bytes);
+        let seed = Seed::new(&files);
+        let file = seed.document(FILE);
+        let switches = file.section("plugins").into_pairs(|name, _: &bool| {
+            let unknown = || Complaint::unknown("plugin", name, plugins.iter().copied(), "remove the line");
+            plugin_called(plugins, name).map(drop).ok_or_else(unknown)
+        });
+        let off = switches.iter().filter(|(_, on)| !on).filter_map(|(name, _)| plugin_called(plugins, name));
+        let settings = SettingsFile {
+            serve: ServeSettings {
+                bind: file.optional("bind").map(|Address(address)| address),
+                connect_ports: file.list("connect_ports"),
+                game_port: file.optional("game_port"),
+                public_host: file.optional("public_host"),
+                timezone: file.optional_as("timezone", Zones),
+                max_players: file.optional_as("max_players", 1..=MOST_PLAYERS),
+                max_per_address: file.optional_as("max_per_address", 1..=u32::MAX),
+                ..ServeSettings::default()
+            },
+            database: file.optional("database"),
+            switched_off: off.map(String::from).collect(),
+        };
+        drop(file);
+        seed.finish().map(|()| settings)
+    }
+}
+
+/// Keys reach us in lower case and with underscores for hyphens.
+fn plugin_called<'a>(plugins: &[&'a str], key: &str) -> Option<&'a str> {
+    plugins.iter().copied().find(|name| name.replace('-', "_").eq_ignore_ascii_case(key))
+}
