@@ -1,9 +1,12 @@
 //! Parties.
 
+use std::time::Duration;
+
 use devias_protocol::{InvitationResult, ObjectId, PartyMember, ServerMessage};
 
 use crate::maps::Entity;
-use crate::{PlayerId, World, text};
+use crate::time::Timer;
+use crate::{Leaving, Player, PlayerId, World, text};
 
 slotmap::new_key_type! {
     pub struct PartyId;
@@ -13,7 +16,11 @@ slotmap::new_key_type! {
 #[derive(Debug)]
 pub(crate) struct Party {
     members: Vec<PlayerId>,
+    /// The life bars that its members last got.
+    shown_health: Vec<u8>,
 }
+
+const HEALTH_INTERVAL: Duration = Duration::from_secs(1);
 
 impl World {
     /// The player's party with its leader first, or just the player.
@@ -76,12 +83,30 @@ impl World {
             let told = [Some(host), accepted.then_some(id)].into_iter().flatten();
             return self.send_to_each(told, ServerMessage::InvitationFailed(result));
         }
-        let party =
-            self.players[host].party.unwrap_or_else(|| self.parties.insert(Party { members: vec![host] }));
+        let party = self.players[host].party.unwrap_or_else(|| self.found_party(host));
         self.parties[party].members.push(id);
         self.players[host].party = Some(party);
         self.players[id].party = Some(party);
         self.show_party(party);
+    }
+
+    fn found_party(&mut self, leader: PlayerId) -> PartyId {
+        let party = self.parties.insert(Party { members: vec![leader], shown_health: Vec::new() });
+        self.after(HEALTH_INTERVAL, Timer::PartyHealth(party));
+        party
+    }
+
+    pub(crate) fn show_party_health(&mut self, id: PartyId) {
+        let Some(party) = self.parties.get_mut(id) else { return };
+        let tenths = |player: &Player| {
+            (u64::from(player.character().vitals.health) * 10).div_ceil(player.maximum().health.into())
+        };
+        let bars: Vec<u8> = party.members.iter().map(|member| tenths(&self.players[*member]) as u8).collect();
+        if bars != party.shown_health {
+            party.shown_health.clone_from(&bars);
+            self.send_to_each(self.parties[id].members.clone(), ServerMessage::PartyHealth(bars));
+        }
+        self.after(HEALTH_INTERVAL, Timer::PartyHealth(id));
     }
 
     pub(crate) fn list_party(&mut self, id: PlayerId) {
@@ -91,6 +116,7 @@ impl World {
     }
 
     fn show_party(&mut self, party: PartyId) {
+        self.parties[party].shown_health.clear();
         self.send_to_each(self.parties[party].members.clone(), self.party_list(party));
     }
 
@@ -109,17 +135,27 @@ impl World {
     pub(crate) fn remove_from_party(&mut self, id: PlayerId, index: u8) {
         let members = self.party_of(id);
         match members.get(usize::from(index)) {
-            Some(member) if *member == id || members[0] == id => self.leave_party(*member),
-            Some(_) => self.tell(id, text!("core.leader_only")),
+            Some(member) if *member == id => self.leave_party(id, Leaving::LeftTheParty),
+            Some(_) if members[0] != id => self.tell(id, text!("core.leader_only")),
+            // A leader who has staked nothing must not be able to cost a member its ticket.
+            Some(member)
+                if self.party_run(*member).is_some_and(|run| self.players[id].session != Some(run)) =>
+            {
+                self.tell(id, text!("core.member_is_playing"));
+            }
+            Some(member) => self.leave_party(*member, Leaving::Expelled),
             None => {}
         }
     }
 
     /// The next member leads if the leader goes. A party of one is no party.
-    pub(crate) fn leave_party(&mut self, id: PlayerId) {
+    pub(crate) fn leave_party(&mut self, id: PlayerId, why: Leaving) {
+        if self.party_run(id).is_some() {
+            self.eject(id, why);
+        }
         let Some(party) = self.players[id].party.take() else { return };
         self.send(id, ServerMessage::NoParty);
-        self.leave_session_of_party(id, party);
+
         let members = &mut self.parties[party].members;
         members.retain(|member| *member != id);
         if let [last] = members[..] {

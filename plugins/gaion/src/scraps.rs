@@ -48,7 +48,7 @@ impl Scraps {
             order: record.get_as("order", &data.items),
             conversion: record
                 .get_as("conversion", [(Conversion::AtNpc, "npc"), (Conversion::InStack, "stack")]),
-            npcs: record.list_as("npcs", &data.monsters),
+            npcs: record.list_as("npcs", data.monsters.npcs()),
             exchanges_per_day: record.get("exchanges_per_day"),
         };
         record.require(

@@ -26,6 +26,8 @@ pub(crate) fn show(world: &mut World, player: PlayerId, gaion: &GaionData) {
             needed = scraps.per_order,
             order = world.data().items.name(scraps.order),
             orders = world.count_items(player, scraps.order),
+            secromicon = world.data().items.name(gaion.fragments.secromicon),
+            secromicons = world.count_items(player, gaion.fragments.secromicon),
         ),
         fragments(world, player, gaion),
         text!("gaion.next_day", hours = hours, minutes = minutes),
@@ -55,7 +57,7 @@ fn today(world: &World, game: &MiniGameDefinition) -> Option<Text> {
 }
 
 fn fragments(world: &World, player: PlayerId, gaion: &GaionData) -> Text {
-    let (texts, secromicon) = (&world.data().texts, gaion.fragments.secromicon);
+    let texts = &world.data().texts;
     let describe = |(number, fragment): (u32, &ItemKind)| {
         let source = fortresses(world)
             .find(|game| game.rules::<Day>().is_some_and(|day| day.fragment == Some(*fragment)));
@@ -69,9 +71,7 @@ fn fragments(world: &World, player: PlayerId, gaion: &GaionData) -> Text {
     let numbered = (1..).zip(&gaion.fragments.items);
     let missing: Vec<_> =
         numbered.filter(|(_, fragment)| world.count_items(player, **fragment) == 0).map(describe).collect();
-    if world.count_items(player, secromicon) > 0 {
-        text!("gaion.secromicon_held", secromicon = world.data().items.name(secromicon))
-    } else if missing.is_empty() {
+    if missing.is_empty() {
         text!("gaion.fragments_complete")
     } else {
         text!("gaion.fragments_missing", fragments = missing.join(", "))

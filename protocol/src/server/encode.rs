@@ -140,6 +140,7 @@ impl ServerMessage {
             Self::Invited(inviter) => _ = Writer::new(out, C1, &[0x40]).id(*inviter),
             Self::InvitationFailed(result) => _ = Writer::new(out, C1, &[0x41, *result as u8]),
             Self::Party(members) => party::list(members, out),
+            Self::PartyHealth(tenths) => party::health(tenths, out),
             Self::NoParty => _ = Writer::new(out, C1, &[0x43, 0]),
 
             Self::FortressEntry(entry) => entry.encode(out),

@@ -211,6 +211,8 @@ pub enum ServerMessage {
     InvitationFailed(InvitationResult),
     /// The leader comes first.
     Party(Vec<PartyMember>),
+    /// Each member's life in tenths, in the order of the list.
+    PartyHealth(Vec<u8>),
     NoParty,
 
     FortressEntry(FortressEntry),

@@ -35,3 +35,10 @@ pub(super) fn list(members: &[PartyMember], out: &mut BytesMut) {
         packet.le32(member.health).le32(member.maximum_health);
     }
 }
+
+pub(super) fn health(tenths: &[u8], out: &mut BytesMut) {
+    let mut packet = Writer::new(out, C1, &[0x44, tenths.len() as u8]);
+    for (index, tenths) in (0u8..).zip(tenths) {
+        packet.u8(index << 4 | tenths);
+    }
+}

@@ -113,7 +113,9 @@ impl World {
     pub(crate) fn log_out(&mut self, id: ConnectionId, logout: Logout) {
         self.put_character_to_rest(id);
         self.outbox.send(id, ServerMessage::LoggedOut(logout));
-        self.confirm_when_saved();
+        if self.accounts.of(id).is_some() {
+            self.confirm_when_saved();
+        }
         match logout {
             Logout::ToCharacterList => {}
             // The client closes the socket itself, and takes it for a lost link if the server is quicker.

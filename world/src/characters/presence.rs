@@ -72,7 +72,7 @@ impl World {
     pub(crate) fn leave_world(&mut self, id: PlayerId) -> Option<Hero> {
         self.close_window(id);
         self.leave_session(id, Leaving::Disconnected);
-        self.leave_party(id);
+        self.leave_party(id, Leaving::Disconnected);
         self.notify(Event::Leaving(id));
         // Hooks must hear of this while the player still exists.
         self.run_hooks();

@@ -7,6 +7,7 @@ use rand::seq::IndexedRandom;
 
 use super::damage::{self, Fighter};
 use crate::maps::Entity;
+use crate::monsters::Behaviour;
 use crate::stats::Stat;
 use crate::{MonsterId, PlayerId, World};
 
@@ -24,7 +25,15 @@ impl World {
         let monster = &self.monsters[victim];
         let shoots = player.sheet.get(Stat::BOW) + player.sheet.get(Stat::CROSSBOW) > 0.0;
         let distance = player.body.reach_to(monster.tile()).min(player.body.reach_to(monster.body.heading()));
-        let in_reach = distance <= if shoots { BOW_REACH } else { MELEE_REACH };
+        // Clients let players shoot at a gate through its own barrier.
+        let has_line = || {
+            monster.definition.behaviour == Behaviour::Structure
+                || player
+                    .body
+                    .likely_tiles()
+                    .any(|tile| self.instances[player.instance()].is_clear_line(tile, monster.tile()))
+        };
+        let in_reach = distance <= MELEE_REACH || shoots && distance <= BOW_REACH && has_line();
         if !in_reach
             || !self.is_exposed(id)
             || !monster.is_alive()

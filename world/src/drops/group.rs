@@ -11,7 +11,9 @@ pub enum DropKind {
     #[default]
     Items,
     Zen,
-    /// Any random drop that suits the monster's level, perhaps with skill, luck and an option.
+    /// Any item marked `random_drop` that suits the monster's level, perhaps with skill, luck and an option.
+    Random,
+    /// The same, but only what can be worn.
     Equipment,
     /// The same with its skill and an excellent option.
     Excellent,
@@ -65,7 +67,13 @@ impl DropGroup {
     /// The same without the key `chance`, which is left at zero.
     pub fn read_outcome(record: &Record, data: &GameData) -> DropGroup {
         use DropKind::*;
-        let kinds = [(Items, "items"), (Zen, "zen"), (Equipment, "equipment"), (Excellent, "excellent")];
+        let kinds = [
+            (Items, "items"),
+            (Zen, "zen"),
+            (Random, "random"),
+            (Equipment, "equipment"),
+            (Excellent, "excellent"),
+        ];
         let kind = record.optional_as("kind", kinds).unwrap_or_default();
         let group = DropGroup {
             chance: Chance::default(),

@@ -100,10 +100,11 @@ impl Outcome {
                     .map(|item| Candidate::plain(data.items.fresh(item.kind, group.item_level.unwrap_or(0))))
                     .collect()
             }
-            DropKind::Equipment | DropKind::Excellent => {
+            DropKind::Random | DropKind::Equipment | DropKind::Excellent => {
                 let level = level.saturating_sub(group.levels_below);
                 let suits = |item: &&ItemDefinition| {
                     item.random_drop
+                        && (group.kind == DropKind::Random || !item.slots.is_empty())
                         && level.checked_sub(item.drop_level).is_some_and(|above| above < group.level_window)
                         && item.max_drop_level.is_none_or(|highest| level <= highest)
                 };

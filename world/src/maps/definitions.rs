@@ -110,6 +110,9 @@ impl Maps {
             maps.names.add(&map.name, id);
             file.require_new(maps.by_id.insert(id, map).is_none(), "number", format!("map {}", id.0));
         }
+        for file in &files {
+            maps.require_way_home(file, "respawn_gate", file.get_as("respawn_gate", maps.arrivals()));
+        }
         for row in seed.table("seed-data/warps.csv", "index") {
             let to = row.get_as("gate", maps.arrivals());
             let (index, warp) = (
@@ -180,6 +183,17 @@ impl Maps {
     /// Every gate id that came through [`arrivals`](Self::arrivals) has one.
     pub fn arrival(&self, id: GateId) -> Arrival {
         self.arrivals.get(&id).copied().unwrap_or_default()
+    }
+
+    /// Players who are put out somewhere must not end up on an event's map.
+    pub(crate) fn require_way_home(&self, record: &Record, key: &str, gate: GateId) {
+        let stranded = self.get(self.arrival(gate).map).is_some_and(|map| map.event_only);
+        record.require(
+            !stranded,
+            key,
+            format!("gate {} is on a map that is only for events", gate.0),
+            "choose a town's",
+        );
     }
 
     /// Reads the number of an arrival.

@@ -59,9 +59,7 @@ impl World {
         }
         self.enter_view(Entity::Player(id));
         self.look_around(id);
-        if let Some(session) = self.players[id].session {
-            self.notify_session(session, SessionEvent::Arrived(id));
-        }
+        self.note_arrival(id);
     }
 
     /// A walkable tile of an arrival area, in `preferred` if that is an instance of its map.

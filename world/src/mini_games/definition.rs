@@ -82,7 +82,7 @@ impl MiniGameDefinition {
     ) -> MiniGameDefinition {
         let section = record.section("entry");
         let entry = Entry {
-            npcs: section.list_as("npcs", &data.monsters),
+            npcs: section.list_as("npcs", data.monsters.npcs()),
             levels: section.optional("min_level").unwrap_or(1)
                 ..=section.optional("max_level").unwrap_or(u16::MAX),
             min_party: section.optional_as("min_party", 1..=data.rules.party_size.max(1)).unwrap_or(1),
@@ -104,6 +104,7 @@ impl MiniGameDefinition {
             "a game with a map needs `arrival_gate` and `exit_gate`",
             "give both",
         );
+        gates[1].into_iter().for_each(|exit| data.maps.require_way_home(record, "exit_gate", exit));
         let venue = gates[0].zip(gates[1]).map(|(arrival_gate, exit_gate)| Venue {
             map: data.maps.arrival(arrival_gate).map,
             arrival_gate,

@@ -74,7 +74,11 @@ impl World {
             .then(|| self.hold_in_escrow(id, goods, text!("core.entry_refund", game = definition.name)));
 
         let session = running.unwrap_or_else(|| self.open_session(definition.clone(), id));
-        self.sessions[session].members.push(Member { player: id, stake });
+        self.sessions[session].members.push(Member {
+            player: id,
+            stake,
+            has_arrived: definition.venue.is_none(),
+        });
         if let Some((venue, instance)) = definition.venue.zip(self.sessions[session].instance()) {
             let (_, tile) = self.arrival_place(venue.arrival_gate, Some(instance));
             self.teleport(id, instance, tile, self.data.maps.arrival(venue.arrival_gate).facing);

@@ -52,13 +52,15 @@ pub enum SessionEvent {
     MonsterNoticed(MonsterId, PlayerId),
 }
 
-/// Why a member is out. Its ticket and fee are spent.
+/// Why a member is out. Its ticket and fee are spent, unless it disconnected before it ever arrived.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Leaving {
     Died,
     LeftTheMap,
     LeftTheParty,
+    /// From the party, by a leader who is in the session too.
+    Expelled,
     Disconnected,
     /// By [`World::send_out`].
     SentOut,

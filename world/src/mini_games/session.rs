@@ -20,6 +20,8 @@ pub(super) struct Member {
     pub player: PlayerId,
     /// The ticket and the fee, until they are spent for good.
     pub stake: Option<DeliveryId>,
+    /// Whether its client has ever got onto the map.
+    pub has_arrived: bool,
 }
 
 pub struct Session {
@@ -155,21 +157,35 @@ impl World {
     pub(crate) fn leave_session(&mut self, id: PlayerId, why: Leaving) {
         let Some(session) = self.players[id].session.take() else { return };
         let members = &mut self.sessions[session].members;
-        let stake = members.extract_if(.., |member| member.player == id).find_map(|member| member.stake);
-        if let Some(stake) = stake {
-            self.close_escrow(stake);
+        let member = members.extract_if(.., |member| member.player == id).next();
+        match member {
+            // Its client crashed while loading, or gave up waiting for the store.
+            Some(Member { stake: Some(stake), has_arrived: false, .. }) if why == Leaving::Disconnected => {
+                self.release_escrow(stake)
+            }
+            Some(Member { stake: Some(stake), .. }) => self.close_escrow(stake),
+            _ => {}
         }
         self.notify_session(session, SessionEvent::Left(id, why));
     }
 
-    pub(crate) fn leave_session_of_party(&mut self, id: PlayerId, party: PartyId) {
-        let session = self.players[id].session.map(|session| &self.sessions[session]);
-        if session.is_some_and(|session| session.party == Some(party) && !session.decided) {
-            self.eject(id, Leaving::LeftTheParty);
-        }
+    /// The undecided session that the player is in as a member of its party, and would leave with it.
+    pub(crate) fn party_run(&self, id: PlayerId) -> Option<SessionId> {
+        let player = &self.players[id];
+        let is_partys =
+            |session: &Session| player.party.is_some() && session.party == player.party && !session.decided;
+        player.session.filter(|session| is_partys(&self.sessions[*session]))
     }
 
-    fn eject(&mut self, id: PlayerId, why: Leaving) {
+    pub(crate) fn note_arrival(&mut self, id: PlayerId) {
+        let Some(session) = self.players[id].session else { return };
+        for member in self.sessions[session].members.iter_mut().filter(|member| member.player == id) {
+            member.has_arrived = true;
+        }
+        self.notify_session(session, SessionEvent::Arrived(id));
+    }
+
+    pub(crate) fn eject(&mut self, id: PlayerId, why: Leaving) {
         let venue = self.players[id].session.and_then(|session| self.sessions[session].definition.venue);
         self.leave_session(id, why);
         if let Some(venue) = venue {

@@ -134,6 +134,11 @@ impl Monsters {
         self.by_kind.get(&kind)
     }
 
+    /// Reads a monster that players can talk to.
+    pub fn npcs(&self) -> impl Parser<Value = MonsterKind> {
+        Npcs(self)
+    }
+
     pub fn name(&self, kind: MonsterKind) -> &str {
         self.get(kind).map_or("", |definition| &definition.name)
     }
@@ -146,5 +151,20 @@ impl Parser for Monsters {
         let by_number =
             text.parse().ok().map(|number| self.get(MonsterKind(number)).map(|monster| monster.kind));
         self.names.by_number_or_name(text, by_number)
+    }
+}
+
+struct Npcs<'a>(&'a Monsters);
+
+impl Parser for Npcs<'_> {
+    type Value = MonsterKind;
+
+    fn parse(&self, text: &str) -> Result<MonsterKind, Complaint> {
+        let kind = self.0.parse(text)?;
+        if self.0.get(kind).is_some_and(|monster| monster.behaviour == Behaviour::Npc) {
+            return Ok(kind);
+        }
+        let problem = format!("{} ({}) is not an NPC", self.0.name(kind), kind.0);
+        Err(Complaint::new(problem, "name one whose behaviour in monsters.csv is npc"))
     }
 }

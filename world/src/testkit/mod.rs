@@ -74,6 +74,10 @@ impl Kit {
         }
     }
 
+    pub fn channel(&self) -> &Channel {
+        &self.channel
+    }
+
     pub fn world(&self) -> &World {
         self.channel.world()
     }
@@ -98,6 +102,16 @@ impl Kit {
             self.now = Now { moment: self.now.moment + step, wall: self.now.wall + step };
             self.channel.advance(self.now);
             self.settle();
+        }
+    }
+
+    /// Waits in steps of 100 ms until something is true, for ten minutes of game time at most.
+    #[track_caller]
+    pub fn wait_until(&mut self, holds: impl Fn(&Kit) -> bool) {
+        let limit = self.now.moment + Duration::from_secs(600);
+        while !holds(self) {
+            assert!(self.now.moment < limit, "it did not happen in ten minutes");
+            self.wait(Duration::from_millis(100));
         }
     }
 

@@ -4,7 +4,7 @@ use super::Moment;
 use crate::characters::Pool;
 use crate::items::DropId;
 use crate::maps::Entity;
-use crate::{MonsterId, PlayerId, SessionId, World};
+use crate::{MonsterId, PartyId, PlayerId, SessionId, World};
 
 /// Something to do later. Timers are never cancelled: each checks whether it still applies when it fires.
 #[derive(Debug, Clone, Copy)]
@@ -18,6 +18,7 @@ pub(crate) enum Timer {
     Recover(PlayerId),
     Potion { player: PlayerId, pool: Pool, amount: u32 },
     ExpireDrop(DropId),
+    PartyHealth(PartyId),
     SessionDeadline(SessionId),
     SessionSecond(SessionId),
 }
@@ -61,6 +62,7 @@ impl World {
             Timer::Recover(player) => self.recover(player),
             Timer::Potion { player, pool, amount } => self.restore(player, pool, amount),
             Timer::ExpireDrop(drop) => self.expire_drop(drop),
+            Timer::PartyHealth(party) => self.show_party_health(party),
             Timer::SessionDeadline(session) => self.session_deadline(session),
             Timer::SessionSecond(session) => self.session_second(session),
         }

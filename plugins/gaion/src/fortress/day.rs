@@ -56,6 +56,7 @@ impl Day {
             stations,
             gaion,
         };
+        phases.require(!day.fight_time.is_zero(), "fight", "nobody can win in no time", "allow some");
         let arrival = game.venue.map(|venue| data.maps.arrival(venue.arrival_gate).area.centre());
         let starts_right = arrival.is_some_and(|tile| day.layout.zone_at(tile) == Some(0));
         if record.require(

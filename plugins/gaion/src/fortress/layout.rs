@@ -123,7 +123,15 @@ pub(super) fn load(seed: &Seed, data: &GameData) -> BTreeMap<MapId, Layout> {
             .and_then(|layout| layout.zones.get_mut(index))
             .filter(|zone| zone.bounds.contains(gate.tile));
         row.require(zone.is_some(), "zone", "the gate is not inside that zone", "see zones.csv");
-        zone.into_iter().for_each(|zone| zone.gates.push(gate));
+        let Some(zone) = zone else { continue };
+        let keeps_guards_safe = zone.gates.is_empty() && gate.opens == GateOpens::WhenCleared;
+        row.require(
+            !keeps_guards_safe,
+            "opens",
+            "the guards stand behind a zone's first gate",
+            "open it in_fight",
+        );
+        zone.gates.push(gate);
     }
     layouts
 }

@@ -257,6 +257,7 @@ impl Run {
             _ if self.phase == Phase::Won => return,
             Leaving::Died => text!("gaion.out_died"),
             Leaving::LeftTheParty => text!("gaion.out_left_party"),
+            Leaving::Expelled => text!("gaion.out_expelled"),
             Leaving::LeftTheMap => text!("gaion.out_left_map"),
             Leaving::SentOut => text!("gaion.out_left_behind"),
             _ => return,

@@ -1,0 +1,97 @@
+use devias_world::Role;
+use devias_world::protocol::*;
+use devias_world::testkit::notices;
+
+use crate::*;
+
+#[test]
+fn chat_reaches_the_speaker_and_those_in_view() {
+    let mut kit = kit();
+    let (ann, bob, far) = (kit.join("Ann"), kit.join("Bob"), loner(&mut kit, "Far"));
+    let said = ServerMessage::Chat { sender: ann.name, line: ChatLine::new("hello") };
+    assert_eq!(kit.say(ann, "hello"), std::slice::from_ref(&said));
+    assert!(kit.received(bob).contains(&said));
+    assert!(!kit.received(far).contains(&said));
+}
+
+#[test]
+fn a_whisper_finds_its_receiver_anywhere() {
+    let mut kit = kit();
+    let (ann, far) = (kit.join("Ann"), loner(&mut kit, "Far"));
+    let whisper = |to| ClientMessage::Whisper { to: Name::new(to).unwrap(), line: ChatLine::new("psst") };
+    assert_eq!(kit.request(ann, whisper("fAR")), []);
+    assert_eq!(kit.received(far), [ServerMessage::Whisper { sender: ann.name, line: ChatLine::new("psst") }]);
+    assert_eq!(kit.request(ann, whisper("Nobody")), [ServerMessage::NobodyToWhisperTo]);
+}
+
+#[test]
+fn ordinary_players_have_no_game_masters_commands() {
+    let mut kit = kit();
+    let ann = kit.join_as("Ann", ClassId(4), Role::Player);
+    assert_told(&kit.say(ann, "/item 14 13"), "no such command");
+    assert_eq!(kit.count(ann, BLESS), 0);
+    assert_eq!(notices(&kit.say(ann, "/HELP")), "/help - lists the commands");
+}
+
+#[test]
+fn a_bad_command_says_what_is_wrong() {
+    let mut kit = kit();
+    let ann = kit.join("Ann");
+    for (command, answer) in [
+        ("/item 14", "Usage: /item GROUP NUMBER [LEVEL] [COUNT]"),
+        ("/item 16 1", "GROUP: \"16\" is out of range; use 0 to 15"),
+        ("/item 14 500", "there is no item \"14/500\""),
+        ("/item 14 13 0 65", "no room"),
+        ("/move Lorenzia 1 1", "did you mean \"Lorencia\"?"),
+        ("/setlevel 401", "use 1 to 400"),
+        ("/setmoney lots", "\"lots\" is not a number"),
+        ("/set cmd 50", "does not have that attribute"),
+        ("/clock 2026-01-01T00:00", "only moves forwards"),
+        ("/", "no such command"),
+    ] {
+        assert_told(&kit.say(ann, command), answer);
+    }
+    assert_eq!(kit.count(ann, BLESS), 0);
+}
+
+#[test]
+fn braces_in_a_notice_stay_braces() {
+    let mut kit = kit();
+    let (ann, far) = (kit.join("Ann"), loner(&mut kit, "Far"));
+    kit.say(ann, "/goldnotice {words} at {level}");
+    assert_eq!(
+        kit.received(far),
+        [ServerMessage::Notice { style: NoticeStyle::Golden, text: "{words} at {level}".into() }]
+    );
+}
+
+#[test]
+fn every_text_that_the_code_names_is_shipped_and_none_is_spare() {
+    fn keys_in(folder: &Path, keys: &mut std::collections::BTreeSet<String>) {
+        for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+            if path.is_dir() {
+                keys_in(&path, keys);
+                continue;
+            }
+            let code = std::fs::read_to_string(path).unwrap();
+            let code: String = code.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+            keys.extend(
+                code.split("text!(").skip(1).filter_map(|rest| rest.split('"').nth(1)).map(String::from),
+            );
+        }
+    }
+    let (mut named, mut shipped) = Default::default();
+    keys_in(&checkout().join("world/src"), &mut named);
+    for plugin in std::fs::read_dir(checkout().join("plugins")).unwrap() {
+        keys_in(&plugin.unwrap().path().join("src"), &mut named);
+    }
+    for file in
+        std::fs::read_dir(checkout().join("seed-data/texts")).unwrap().map(|entry| entry.unwrap().path())
+    {
+        let (prefix, text) = (file.file_stem().unwrap().display(), std::fs::read_to_string(&file).unwrap());
+        let keys =
+            text.lines().filter_map(|line| line.split_once(" = ")).map(|(key, _)| format!("{prefix}.{key}"));
+        std::collections::BTreeSet::extend(&mut shipped, keys);
+    }
+    assert_eq!(named.symmetric_difference(&shipped).collect::<Vec<_>>(), [""; 0]);
+}

@@ -1,0 +1,74 @@
+//! The core's rules, played through the test kit on the shipped data.
+
+mod accounts;
+mod characters;
+mod chat;
+mod combat;
+mod crafting;
+mod drops;
+mod items;
+mod maps;
+mod party;
+mod plugins;
+mod random_play;
+mod saving;
+mod seed;
+
+use std::path::Path;
+use std::sync::OnceLock;
+
+use devias_world::protocol::{ItemKind, MapId, MonsterKind, ServerMessage};
+use devias_world::seed::SeedFiles;
+use devias_world::testkit::{Client, Kit};
+use devias_world::{Game, GameSource};
+
+const LORENCIA: MapId = MapId(0);
+const SPIDER: MonsterKind = MonsterKind(3);
+const CHAOS_GOBLIN: MonsterKind = MonsterKind(238);
+const BLESS: ItemKind = ItemKind::new(14, 13);
+const POTION: ItemKind = ItemKind::new(14, 1);
+
+fn checkout() -> &'static Path {
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
+}
+
+/// The shipped data, less the mini-games of plugins that this crate does not know.
+fn source() -> GameSource {
+    let mut files = SeedFiles::built_in_from(checkout()).unwrap();
+    let mini_games = files.paths().into_iter().filter(|path| path.starts_with("seed-data/mini-games/"));
+    for path in mini_games.map(String::from).collect::<Vec<_>>() {
+        files.add_edited(&path, "");
+    }
+    GameSource { files, ..GameSource::default() }
+}
+
+fn game() -> Game {
+    static GAME: OnceLock<Game> = OnceLock::new();
+    GAME.get_or_init(|| source().load().unwrap()).clone()
+}
+
+/// With edits of the form (file, from, to).
+fn edited(edits: &[(&str, &str, &str)]) -> GameSource {
+    let mut source = source();
+    for (file, from, to) in edits {
+        assert!(source.files.replace(file, from, to), "{file} does not say {from}");
+    }
+    source
+}
+
+fn kit() -> Kit {
+    Kit::new(game())
+}
+
+/// A game master on the Silent Map, which has no monsters and no safe zone there.
+fn loner(kit: &mut Kit, name: &str) -> Client {
+    let client = kit.join(name);
+    kit.say(client, "/move Silent Map 100 100");
+    client
+}
+
+#[track_caller]
+fn assert_told(messages: &[ServerMessage], words: &str) {
+    let notices = devias_world::testkit::notices(messages);
+    assert!(notices.contains(words), "expected {words:?} in {notices:?}");
+}
