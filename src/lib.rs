@@ -13,7 +13,7 @@ mod store;
 
 use std::sync::Arc;
 
-pub use cli::run;
+pub use cli::{run, run_with_arguments};
 pub use devias_world as world;
 use devias_world::Plugin;
 use devias_world::seed::SeedFiles;

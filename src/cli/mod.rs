@@ -7,6 +7,7 @@ mod demo;
 mod maps;
 mod serve;
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -66,7 +67,15 @@ enum Command {
 
 /// The whole program, with these plugins.
 pub fn run(plugins: Vec<Arc<dyn Plugin>>) -> ExitCode {
-    let cli = Cli::parse();
+    run_with_arguments(plugins, std::env::args_os())
+}
+
+/// The same with another command line, whose first word is the program's name.
+pub fn run_with_arguments(
+    plugins: Vec<Arc<dyn Plugin>>,
+    arguments: impl IntoIterator<Item: Into<OsString> + Clone>,
+) -> ExitCode {
+    let cli = Cli::parse_from(arguments);
     let level = if matches!(cli.command, None | Some(Command::Serve(_))) {
         LevelFilter::INFO
     } else {

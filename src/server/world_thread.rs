@@ -56,10 +56,7 @@ impl WorldThread {
                 return ended;
             }
             let culprit = channel.plugin_to_blame();
-            tracing::error!(
-                "{} panicked; going back to the last checkpoint",
-                culprit.unwrap_or("the server")
-            );
+            tracing::error!("{} panicked; everyone is disconnected", culprit.unwrap_or("the server"));
             match (culprit, *panics.entry(culprit).and_modify(|count| *count += 1).or_insert(1)) {
                 _ if stopping => bail!("the world panicked while it was stopping"),
                 (None, PANICS_IN_CORE) => bail!("the world has panicked {PANICS_IN_CORE} times"),
@@ -67,6 +64,7 @@ impl WorldThread {
                 _ => {}
             }
             let Some(next) = self.await_new_run()? else { return Ok(()) };
+            tracing::warn!("the world is back at the last checkpoint");
             run = next;
         }
     }

@@ -1,0 +1,108 @@
+use std::fs;
+
+use devias::world::protocol::*;
+
+use crate::*;
+
+#[tokio::test]
+async fn account_commands_work_while_the_server_runs() {
+    let home = Home::new();
+    let server = home.serve(&[]);
+    home.succeeds(&["account", "create", "Ann", "--password", "-first one"]);
+    assert_eq!(server.try_login("ann", "-first one").await, LoginResult::Accepted);
+    home.succeeds(&["account", "password", "ann", "--password", PASSWORD]);
+    assert_eq!(server.try_login("ann", "-first one").await, LoginResult::WrongPassword);
+    home.succeeds(&["account", "ban", "ann"]);
+    assert_eq!(server.try_login("ann", PASSWORD).await, LoginResult::Banned);
+    home.add_game_master("Bob");
+    server.newcomer("Bob", Dialect::Classic, 1.0).await;
+    let list = home.succeeds(&["account", "list"]);
+    let rows: Vec<Vec<&str>> = list.lines().map(|line| line.split_whitespace().collect()).collect();
+    assert_eq!(rows, [vec!["admin", "admin"], vec!["ann", "player", "banned"], vec!["bob", "gm", "Bob"]]);
+}
+
+#[test]
+fn bad_arguments_name_their_cause() {
+    let home = Home::new();
+    home.add_game_master("Ann");
+    for (arguments, cause) in [
+        (&["account", "create", "ANN", "--password", "x"][..], "already is an account called ANN"),
+        (&["account", "create", "a'; DROP", "--password", "x"], "is not 1 to 10 letters"),
+        (&["account", "create", "Bob", "--password", "123456789012345678901"], "more than 20 characters"),
+        (&["account", "create", "Bob", "--password", "pässword"], "only send ASCII"),
+        (&["account", "create", "Bob"], "no password on standard input"),
+        (&["account", "ban", "Nobody"], "no account called Nobody"),
+        (&["--database", "postgres://localhost/mu", "check"], "postgres databases are not supported"),
+        (&["serve", "--timezone", "Europe/Berln"], "did you mean \"Europe/Berlin\"?"),
+        (&["serve", "--speed", "0"], "out of range"),
+        (&["serve", "--bind", "127.0.0.1", "--game-port", "44406"], "MuMain does not encrypt"),
+    ] {
+        home.fails(arguments, cause);
+    }
+}
+
+#[tokio::test]
+async fn what_init_writes_is_clean_and_edits_take_effect() {
+    let home = Home::new();
+    home.succeeds(&["init", home.0.path().to_str().unwrap()]);
+    assert!(home.succeeds(&["check"]).starts_with("No mistakes: 18 classes, 677 items, 41 maps"));
+
+    fs::write(home.path("seed-data/starting-items.csv"), "classes;slot;item\r\nall;20;Jewel of Blss\r\n")
+        .unwrap();
+    assert!(home.succeeds(&["init"]).starts_with("Wrote 0 files"));
+    for command in [&["check"][..], &ON_LOOPBACK] {
+        home.fails(command, "seed-data/starting-items.csv:2: item: there is no item \"Jewel of Blss\"; did you mean \"Jewel of Bless\"?");
+    }
+    fs::write(home.path("seed-data/starting-items.csv"), "classes;slot;item\r\nall;20;jewel of bless\r\n")
+        .unwrap();
+    fs::write(home.path("devias.toml"), "[plugins]\ngiaon = false").unwrap();
+    home.fails(&["check"], "devias.toml:2: there is no plugin \"giaon\"; did you mean \"gaion\"?");
+
+    fs::write(home.path("devias.toml"), "[plugins]\ngaion = false").unwrap();
+    home.add_game_master("Ann");
+    let server = home.serve(&[]);
+    let mut ann = server.newcomer("Ann", Dialect::Classic, 1.0).await;
+    assert_eq!(
+        ann.sight.inventory.iter().map(|(slot, item)| (slot.0, item.kind)).collect::<Vec<_>>(),
+        [(20, ItemKind::new(14, 13))]
+    );
+    ann.say("/gaion").await.unwrap();
+    assert!(ann.sight.last_notice.contains("no such command"));
+}
+
+#[tokio::test]
+async fn imported_terrain_is_what_the_server_walks_by() {
+    let (home, source) = (Home::new(), Home::new());
+    let import = ["maps", "import", source.0.path().to_str().unwrap()];
+    home.fails(&import, "has no terrain");
+    let mut lorencia = [vec![0x00, 0xFF, 0xFF], vec![0x04; 65536]].concat();
+    lorencia[3 + 256 * 120 + 140] = 0x01;
+    fs::write(source.path("TERRAIN1.ATT"), lorencia).unwrap();
+    fs::write(source.path("Terrain3.att"), "not terrain").unwrap();
+    home.fails(&import, "Terrain3.att: it has 11 bytes");
+    fs::remove_file(source.path("Terrain3.att")).unwrap();
+    assert!(home.succeeds(&import).contains("Imported 1 maps"));
+
+    home.add_game_master("Ann");
+    let server = home.serve(&[]);
+    assert_eq!(server.newcomer("Ann", Dialect::Classic, 1.0).await.sight.tile, Tile::new(140, 120));
+}
+
+#[tokio::test]
+async fn a_crowd_is_imported_whole_or_not_at_all() {
+    let home = Home::new();
+    let (file, header) = (home.path("crowd.csv"), "name,class,level,str,agi,vit,ene,map,x,y\n");
+    let import = ["account", "import", file.to_str().unwrap()];
+    let rows = "load0000,4,30,28,20,5000,10,0,207,102\nload0001,4,30,28,20,5000,10,0,46,93\n";
+    fs::write(&file, format!("{header}{rows}load0002,5,30,28,20,5000,10,0,46,93\n")).unwrap();
+    home.fails(&import, "crowd.csv:4: class: there is no class \"5\"");
+    fs::write(&file, format!("{header}{rows}")).unwrap();
+    home.succeeds(&import);
+    fs::write(&file, format!("{header}other,4,1,,,,,,,\n{rows}")).unwrap();
+    home.fails(&import, "already is an account called load0000");
+    assert_eq!(home.succeeds(&["account", "list"]).lines().count(), 2);
+
+    let server = home.serve(&[]);
+    let bot = Bot::enter(server.connect, Dialect::Classic, "load0001", "load0001", 1.0).await.unwrap();
+    assert_eq!((bot.sight.tile, bot.sight.inventory.len()), (Tile::new(46, 93), 0));
+}

@@ -1,0 +1,138 @@
+//! The real binary, over real sockets, on a real database.
+
+mod commands;
+mod connections;
+mod crashes;
+mod plugin_panic;
+mod week;
+
+use std::io::{BufRead, BufReader};
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::process::{Child, Command, ExitStatus, Output, Stdio};
+use std::time::{Duration, Instant};
+
+use devias::bots::Bot;
+use devias::world::protocol::{ClassId, Dialect, LoginResult};
+
+const PASSWORD: &str = "secret";
+const ON_LOOPBACK: [&str; 7] = ["serve", "--bind", "127.0.0.1", "--connect-port", "0", "--game-port", "0"];
+
+struct Home(tempfile::TempDir);
+
+impl Home {
+    fn new() -> Home {
+        Home(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self, file: &str) -> PathBuf {
+        self.0.path().join(file)
+    }
+
+    fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_devias"));
+        command.arg("--home").arg(self.0.path()).args(arguments).stdin(Stdio::null());
+        command
+    }
+
+    /// Returns standard output.
+    #[track_caller]
+    fn succeeds(&self, arguments: &[&str]) -> String {
+        let Output { status, stdout, stderr } = self.command(arguments).output().unwrap();
+        let stdout = String::from_utf8(stdout).unwrap();
+        assert!(status.success(), "{arguments:?}: {stdout}{}", String::from_utf8_lossy(&stderr));
+        stdout
+    }
+
+    #[track_caller]
+    fn fails(&self, arguments: &[&str], words: &str) {
+        let Output { status, stderr, .. } = self.command(arguments).output().unwrap();
+        let stderr = String::from_utf8(stderr).unwrap();
+        assert!(
+            matches!(status.code(), Some(1 | 2)) && stderr.contains(words),
+            "{arguments:?}: {status}: {stderr}"
+        );
+    }
+
+    fn add_game_master(&self, name: &str) {
+        self.succeeds(&["account", "create", name, "--password", PASSWORD, "--gm"]);
+    }
+
+    fn serve(&self, flags: &[&str]) -> Server {
+        Server::start(self.command(&[&ON_LOOPBACK, flags].concat()), self.path("log"))
+    }
+}
+
+/// Killed when dropped.
+struct Server {
+    process: Child,
+    log: PathBuf,
+    /// What it printed up to and including `ready`.
+    greeting: String,
+    connect: SocketAddr,
+    game: SocketAddr,
+}
+
+impl Server {
+    fn start(mut command: Command, log: PathBuf) -> Server {
+        let mut process =
+            command.stdout(Stdio::piped()).stderr(std::fs::File::create(&log).unwrap()).spawn().unwrap();
+        let (mut lines, mut greeting) =
+            (BufReader::new(process.stdout.as_mut().unwrap()).lines(), String::new());
+        let ports: Vec<u16> = loop {
+            let line =
+                lines.next().unwrap_or_else(|| panic!("{}", std::fs::read_to_string(&log).unwrap())).unwrap();
+            greeting += &format!("{line}\n");
+            if line.starts_with("ready") {
+                break line.split([' ', ';']).filter_map(|word| word.parse().ok()).collect();
+            }
+        };
+        let [connect, game] = [0, 1].map(|at| SocketAddr::from(([127, 0, 0, 1], ports[at])));
+        Server { process, log, greeting, connect, game }
+    }
+
+    async fn try_login(&self, name: &str, password: &str) -> LoginResult {
+        Bot::connect(self.game, Dialect::Classic, name, 1.0).await.unwrap().log_in(password).await.unwrap()
+    }
+
+    /// Makes the account's first character, a knight of the same name, and enters the world.
+    async fn newcomer(&self, name: &str, dialect: Dialect, speed: f64) -> Bot {
+        let mut bot = Bot::connect(self.game, dialect, name, speed).await.unwrap();
+        assert_eq!(bot.log_in(PASSWORD).await.unwrap(), LoginResult::Accepted);
+        bot.create_character(ClassId(4)).await.unwrap();
+        bot.select_character().await.unwrap();
+        bot
+    }
+
+    async fn veteran(&self, name: &str, dialect: Dialect, speed: f64) -> Bot {
+        Bot::enter(self.connect, dialect, name, PASSWORD, speed).await.unwrap()
+    }
+
+    /// Waits for this many lines of the log to hold these words, and returns all that do.
+    async fn logged(&self, words: &str, count: usize) -> Vec<String> {
+        let started = Instant::now();
+        loop {
+            let log = std::fs::read_to_string(&self.log).unwrap();
+            let lines: Vec<_> = log.lines().filter(|line| line.contains(words)).map(String::from).collect();
+            if lines.len() >= count {
+                return lines;
+            }
+            assert!(started.elapsed() < Duration::from_secs(30), "no {words:?} in:\n{log}");
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+    }
+
+    #[cfg(unix)]
+    fn signal(mut self, name: &str) -> ExitStatus {
+        let kill = format!("kill -{name} {}", self.process.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        self.process.wait().unwrap()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        _ = self.process.kill();
+        _ = self.process.wait();
+    }
+}
