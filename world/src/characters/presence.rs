@@ -33,10 +33,17 @@ impl World {
         id
     }
 
-    /// Sends the whole character and its surroundings. The classic dialect has no lesser way to change attributes.
-    pub(crate) fn present_character(&mut self, id: PlayerId) {
+    /// The classic dialect has no lesser way to change attributes or to lower experience.
+    pub(crate) fn present_character_again(&mut self, id: PlayerId) {
         self.close_window(id);
         self.leave_view(id);
+        // MuMain would otherwise keep the old character beside the new one, under the same id.
+        self.send(id, ServerMessage::Disappear(vec![self.players[id].object()]));
+        self.present_character(id);
+    }
+
+    /// Sends the whole character and its surroundings.
+    fn present_character(&mut self, id: PlayerId) {
         let player = &self.players[id];
         let (character, maximum) = (player.character(), player.maximum());
         let mut messages = vec![ServerMessage::EnteredWorld(Box::new(CharacterSheet {

@@ -65,7 +65,7 @@ fn set_level(world: &mut World, id: PlayerId, arguments: &mut Arguments) -> Outc
     let level = arguments.take_as(1..=world.data.rules.max_level)?;
     check_alive(world, id)?;
     world.change_level(id, level);
-    world.present_character(id);
+    world.present_character_again(id);
     Ok(())
 }
 
@@ -83,7 +83,7 @@ fn set_attribute(world: &mut World, id: PlayerId, arguments: &mut Arguments) -> 
     world.players[id].hero.character.attributes[attribute as usize] = value;
     world.recalculate(id);
     world.refill(id);
-    world.present_character(id);
+    world.present_character_again(id);
     Ok(())
 }
 

@@ -104,7 +104,7 @@ fn tidy_path(path: &str) -> String {
     path.to_lowercase().replace('\\', "/")
 }
 
-/// The text of a file in any encoding that editors and spreadsheets save, with `\n` ending its lines.
+/// The text of a file in any encoding that editors and spreadsheets save, with plain spaces and line ends.
 pub(super) fn decode(bytes: &[u8]) -> String {
     let guess: &Encoding = match bytes {
         [_, 0, ..] => UTF_16LE,
@@ -114,5 +114,8 @@ pub(super) fn decode(bytes: &[u8]) -> String {
     };
     // A byte-order mark overrules the guess.
     let (text, ..) = guess.decode(bytes);
-    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+    text.trim_start_matches('\u{feff}')
+        .replace("\r\n", "\n")
+        .replace('\r', "\n")
+        .replace(['\u{a0}', '\u{202f}'], " ")
 }

@@ -24,7 +24,7 @@ fn is_grouped(text: &str, separator: char) -> bool {
 /// In a `whole` number, 1.000 is as doubtful as 1,000.
 fn number(text: &str, whole: bool) -> Result<f64, Complaint> {
     let mut plain = text.replace('\u{2212}', "-");
-    for separator in [' ', '\u{a0}', '\u{202f}', '\'', '_', ',', '.'] {
+    for separator in [' ', '\'', '_', ',', '.'] {
         let decimal = if separator == '.' { ',' } else { '.' };
         let (units, fraction) = plain.split_once(decimal).unwrap_or((&plain, ""));
         if !is_grouped(units, separator) {

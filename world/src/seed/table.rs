@@ -9,6 +9,12 @@ use super::{Complaint, Record, Seed, tidy_key};
 /// Titles and notes may stand above the header, in up to this many rows.
 const HEADER_SEARCH: usize = 30;
 
+/// A spreadsheet's error values start with `#` too, and must not hide their row.
+fn is_comment(cell: &str) -> bool {
+    let is_error_value = cell == "#N/A" || cell.ends_with(['!', '?']) && !cell.contains(' ');
+    cell.starts_with('#') && !is_error_value
+}
+
 /// Each row that holds anything, with its line.
 fn lines(text: &str, delimiter: u8) -> impl Iterator<Item = (usize, Vec<String>)> {
     let reader = csv::ReaderBuilder::new()
@@ -23,7 +29,7 @@ fn lines(text: &str, delimiter: u8) -> impl Iterator<Item = (usize, Vec<String>)
             text.as_bytes().iter().skip(position.byte() as usize).take_while(|byte| **byte == b'\n').count();
         let mut cells: Vec<String> = row.iter().map(|cell| cell.trim().to_owned()).collect();
         cells.truncate(cells.iter().rposition(|cell| !cell.is_empty())? + 1);
-        (!cells[0].starts_with('#')).then_some((position.line() as usize + blank, cells))
+        (!is_comment(&cells[0])).then_some((position.line() as usize + blank, cells))
     })
 }
 

@@ -95,3 +95,12 @@ fn every_text_that_the_code_names_is_shipped_and_none_is_spare() {
     }
     assert_eq!(named.symmetric_difference(&shipped).collect::<Vec<_>>(), [""; 0]);
 }
+
+#[test]
+fn setting_an_attribute_replaces_the_clients_character_instead_of_doubling_it() {
+    let mut kit = kit();
+    let ann = kit.join("Ann");
+    let replies = kit.say(ann, "/set agi 77");
+    assert_eq!(replies[0], ServerMessage::Disappear(vec![kit.player(ann).object()]));
+    assert!(matches!(&replies[1], ServerMessage::EnteredWorld(sheet) if sheet.attributes[1] == 77));
+}

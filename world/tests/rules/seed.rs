@@ -92,6 +92,7 @@ fn what_could_mean_two_things_is_refused() {
         ("2,Lorencia,17,10,2.000", "warps.csv:2: fee: \"2.000\" could be thousands or a decimal"),
         ("2,Lorencia,17,10,2,000", "warps.csv:2: \"000\" stands in a column without a name"),
         ("2,\"Lorencia,17,10,2000\n3,Noria,27,10,2000", "warps.csv:2: a cell runs over several lines"),
+        ("#REF!,Lorencia,17,10,2000", "index: \"#REF!\" is not a number"),
         ("2,Lorencia,17,10,-1", "use 0 to 2147483647"),
     ] {
         let error = warps_from(format!("index,name,gate,level,fee\n{row}\n")).unwrap_err();
@@ -107,7 +108,7 @@ fn what_could_mean_two_things_is_refused() {
 #[test]
 fn a_text_that_the_admins_file_lacks_falls_back() {
     let mut source = source();
-    source.files.add_edited("seed-data/texts/core.toml", "level_needed = 'Stufe {level}!'");
+    source.files.add_edited("seed-data/texts/core.toml", "level_needed\u{a0}= 'Stufe {level}!'");
     let texts = &source.load().unwrap().data.texts;
     assert_eq!(texts.render(&text!("core.level_needed", level = 5)), "Stufe 5!");
     assert_eq!(texts.render(&text!("core.monday")), "Monday");
