@@ -14,7 +14,8 @@ CREATE TABLE accounts (
     name TEXT NOT NULL UNIQUE, -- in lower case
     password_hash TEXT NOT NULL,
     role TEXT NOT NULL CHECK (role IN ('player', 'gm', 'admin')),
-    banned BOOLEAN NOT NULL DEFAULT FALSE
+    banned BOOLEAN NOT NULL DEFAULT FALSE,
+    vault_zen BIGINT NOT NULL DEFAULT 0 CHECK (vault_zen >= 0)
 );
 
 CREATE TABLE characters (
@@ -62,6 +63,7 @@ CREATE INDEX deliveries_in_escrow ON deliveries (channel) WHERE state = 'escrow'
 CREATE TABLE items (
     id BIGINT PRIMARY KEY,
     character_id BIGINT REFERENCES characters ON DELETE CASCADE,
+    vault BIGINT REFERENCES accounts,
     delivery BIGINT REFERENCES deliveries,
     storage BIGINT NOT NULL,
     slot BIGINT NOT NULL,
@@ -73,9 +75,10 @@ CREATE TABLE items (
     luck BOOLEAN NOT NULL,
     option_level BIGINT NOT NULL,
     excellent BIGINT NOT NULL,
-    CHECK ((character_id IS NULL) <> (delivery IS NULL)),
+    CHECK ((character_id IS NOT NULL) + (vault IS NOT NULL) + (delivery IS NOT NULL) = 1),
     UNIQUE (character_id, storage, slot)
 );
+CREATE UNIQUE INDEX items_by_vault ON items (vault, slot) WHERE vault IS NOT NULL;
 CREATE INDEX items_by_delivery ON items (delivery) WHERE delivery IS NOT NULL;
 
 -- Owned by a channel, an account or a character; the columns that do not apply are 0.

@@ -39,6 +39,11 @@ pub struct Slot(pub u8);
 impl Slot {
     pub const WEAPON: Slot = Slot(0);
     pub const OFF_HAND: Slot = Slot(1);
+    /// Helm, armour, pants, gloves and boots.
+    pub const ARMOR: [Slot; 5] = [Slot(2), Slot(3), Slot(4), Slot(5), Slot(6)];
+    pub const WINGS: Slot = Slot(7);
+    pub const PET: Slot = Slot(8);
+    pub const PENDANT: Slot = Slot(9);
     /// The inventory's slots below this one are worn.
     pub const FIRST_IN_BAG: Slot = Slot(12);
 
@@ -54,6 +59,8 @@ pub struct Storage(pub u8);
 impl Storage {
     /// What is worn, and the bag.
     pub const INVENTORY: Storage = Storage(0);
+    pub const TRADE: Storage = Storage(1);
+    pub const VAULT: Storage = Storage(2);
     pub const CHAOS_MACHINE: Storage = Storage(3);
 }
 

@@ -1,5 +1,6 @@
 use devias_protocol::{ClassId, Direction, MapId, Name, Tile, Vitals, Zen};
 use devias_world::characters::{Character, CharacterRecord};
+use devias_world::saving::Holder;
 use devias_world::{AccountId, CharacterId};
 use sqlx::query::Query;
 use sqlx::sqlite::{SqliteArguments, SqliteRow};
@@ -41,7 +42,7 @@ pub(super) async fn insert(db: &mut Db, record: &CharacterRecord) -> sqlx::Resul
     let query = with_progress(sql, character).bind(character.account.0).bind(i64::from(character.slot));
     query.bind(character.name.as_str()).execute(&mut *db).await?;
     for placed in &record.items {
-        items::insert_owned(db, character.id, placed).await?;
+        items::insert_owned(db, Holder::Character(character.id), placed).await?;
     }
     Ok(())
 }
@@ -100,7 +101,10 @@ pub(super) async fn load(db: &mut Db, account: AccountId) -> sqlx::Result<Vec<Ch
     let mut records = Vec::new();
     for row in rows.fetch_all(&mut *db).await? {
         let character = character(&row)?;
-        records.push(CharacterRecord { items: items::load_owned(db, character.id).await?, character });
+        records.push(CharacterRecord {
+            items: items::load_owned(db, Holder::Character(character.id)).await?,
+            character,
+        });
     }
     Ok(records)
 }

@@ -2,7 +2,7 @@ use devias_world::DeliveryId;
 use devias_world::saving::{Checkpoint, Run};
 use sqlx::error::ErrorKind;
 
-use super::{CHANNEL, Db, Store, characters, deliveries, items, states};
+use super::{CHANNEL, Db, Store, characters, deliveries, items, states, vaults};
 
 #[derive(Debug, thiserror::Error)]
 pub enum WriteError {
@@ -66,10 +66,7 @@ async fn apply(db: &mut Db, checkpoint: &Checkpoint) -> Result<(), WriteError> {
     }
     for (owner, item) in &checkpoint.items_removed {
         if !items::remove_owned(db, *owner, *item).await? {
-            return Err(WriteError::Inconsistent(format!(
-                "character {} does not have item {}",
-                owner.0, item.0
-            )));
+            return Err(WriteError::Inconsistent(format!("{owner:?} does not have item {}", item.0)));
         }
     }
     for delivery in &checkpoint.deliveries {
@@ -86,6 +83,9 @@ async fn apply(db: &mut Db, checkpoint: &Checkpoint) -> Result<(), WriteError> {
     // They come by id, so of two with one key the older stays.
     for delivery in &checkpoint.deliveries {
         deliveries::insert(db, delivery).await?;
+    }
+    for (account, zen) in &checkpoint.vault_zen {
+        vaults::set_zen(db, *account, *zen).await?;
     }
     for state in &checkpoint.states {
         states::write(db, state).await?;

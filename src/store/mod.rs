@@ -8,6 +8,7 @@ mod items;
 mod states;
 #[cfg(test)]
 mod tests;
+mod vaults;
 
 use std::path::Path;
 use std::time::Duration;
@@ -79,6 +80,7 @@ impl Store {
         let mut snapshot = self.db.begin().await?;
         let record = AccountRecord {
             characters: characters::load(&mut snapshot, account).await?,
+            vault: vaults::load(&mut snapshot, account).await?,
             deliveries: deliveries::load_due(&mut snapshot, account).await?,
             states: states::load(&mut snapshot, Some(account)).await?,
         };

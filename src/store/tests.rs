@@ -92,15 +92,21 @@ async fn every_field_comes_back_and_a_repeat_changes_nothing() {
     ann.items.push(in_bag(sword(1)));
     let owner = Owner::Character(ann.character.account, ann.character.id);
     let state = StateRecord { owner, key: "test.state".into(), version: 2, json: "{}".into() };
+    let banked = PlacedItem { storage: Storage::VAULT, ..in_bag(sword(3)) };
     let checkpoint = Checkpoint {
         characters: vec![ann.character.clone()],
-        items_placed: vec![(ann.character.id, in_bag(sword(1)))],
+        items_placed: vec![
+            (Holder::Character(ann.character.id), in_bag(sword(1))),
+            (Holder::Vault(ann.character.account), banked),
+        ],
+        vault_zen: vec![(ann.character.account, Zen(8))],
         deliveries: vec![f.delivery(2, Some("prize"), DeliveryState::Due)],
         states: vec![state.clone()],
         ..f.checkpoint(1)
     };
     let expected = AccountRecord {
         characters: vec![ann],
+        vault: VaultRecord { zen: Zen(8), items: vec![banked] },
         deliveries: checkpoint.deliveries.clone(),
         states: vec![state],
     };
@@ -116,14 +122,14 @@ async fn an_item_in_two_places_fails_the_whole_checkpoint() {
     let (mut richer, bobs_axe) = (f.ann.character.clone(), f.bob.items[0].item);
     richer.zen = Zen(99);
     let mut checkpoint = Checkpoint {
-        items_placed: vec![(richer.id, in_bag(bobs_axe))],
+        items_placed: vec![(Holder::Character(richer.id), in_bag(bobs_axe))],
         characters: vec![richer],
         ..f.checkpoint(1)
     };
     assert!(matches!(f.store.write_checkpoint(&checkpoint).await, Err(WriteError::Inconsistent(_))));
     assert_eq!(f.anns_account().await.characters, [f.ann.clone()]);
 
-    checkpoint.items_removed.push((f.bob.character.id, bobs_axe.id));
+    checkpoint.items_removed.push((Holder::Character(f.bob.character.id), bobs_axe.id));
     f.store.write_checkpoint(&checkpoint).await.unwrap();
     assert_eq!(f.anns_account().await.characters[0].items.last(), Some(&in_bag(bobs_axe)));
 }

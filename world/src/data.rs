@@ -12,7 +12,7 @@ use crate::items::Items;
 use crate::maps::{Maps, Terrain};
 use crate::mini_games::MiniGameDefinition;
 use crate::monsters::Monsters;
-use crate::npcs::Recipe;
+use crate::npcs::{Recipe, Shops};
 use crate::plugins::{Plugin, PluginData, PluginError, Registry};
 use crate::seed::{Findings, Seed, SeedFiles};
 use crate::stats::Stats;
@@ -32,6 +32,7 @@ pub struct GameData {
     pub drops: Vec<DropGroup>,
     pub mini_games: Vec<Arc<MiniGameDefinition>>,
     pub(crate) recipes: Vec<Recipe>,
+    pub(crate) shops: Shops,
     plugins: Vec<Arc<dyn Any + Send + Sync>>,
 }
 
@@ -53,7 +54,9 @@ impl GameData {
         let items = Items::load(seed, &mut stats, &classes);
         classes.load_starting_items(seed, &items);
         stats.settle_order();
-        let (rules, texts, recipes) = (Rules::load(seed), Texts::load(seed), Recipe::load(seed, &items));
+        let (rules, texts, recipes) =
+            (Rules::load(seed, &items), Texts::load(seed), Recipe::load(seed, &items));
+        let shops = Shops::load(seed, &items, &monsters);
         let (drops, mini_games, plugins) = Default::default();
         let mut data = GameData {
             rules,
@@ -66,6 +69,7 @@ impl GameData {
             drops,
             mini_games,
             recipes,
+            shops,
             plugins,
         };
         let groups = seed.document("seed-data/drops.toml").sections("drop");

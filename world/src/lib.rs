@@ -28,6 +28,7 @@ pub mod stats;
 pub mod testkit;
 mod texts;
 mod time;
+mod trade;
 mod world;
 
 pub use accounts::Role;

@@ -1,6 +1,8 @@
 //! Which rule answers which request.
 
-use devias_protocol::{ClientMessage, ItemView, MixResult, PacketCode, ServerMessage, Vitals, Zen};
+use devias_protocol::{
+    ClientMessage, ItemView, MixResult, NpcWindow, PacketCode, ServerMessage, Vitals, Zen,
+};
 
 use crate::{ConnectionId, PlayerId, World, text};
 
@@ -22,7 +24,7 @@ impl World {
             }
             (ClientMessage::SelectCharacter(name), None) => self.select_character(connection, name),
             (message, None) => {
-                if let Some(reply) = unlocking_refusal(&message, Zen(0)) {
+                if let Some(reply) = unlocking_refusal(&message) {
                     self.outbox.send(connection, reply);
                 }
             }
@@ -50,22 +52,30 @@ impl World {
             PickUp(drop) => self.pick_up(id, drop),
             Drop { slot, at } => self.drop_item(id, slot, at),
             MoveItem { from, to } => self.move_item(id, from, to),
-            UseItem { slot, .. } => self.use_item(id, slot),
+            UseItem { slot, target } => self.use_item(id, slot, target),
+            Repair(slot) => self.repair(id, slot),
             ListInventory => self.send(id, self.players[id].belongings().inventory_message()),
             Talk(npc) => self.talk(id, npc),
-            CloseWindow => self.close_plain_window(id),
+            // A shop's own close cannot be told from a late one, so it stays open until the player moves on.
+            CloseWindow => self.close_window_if(id, |window| {
+                !matches!(window, NpcWindow::Merchant | NpcWindow::Vault | NpcWindow::ChaosMachine)
+            }),
             Mix { recipe } => self.mix(id, recipe),
-            CloseChaosMachine => self.close_window(id),
+            CloseChaosMachine => self.close_window_if(id, |window| window == NpcWindow::ChaosMachine),
+            Deposit(zen) => self.deposit(id, zen),
+            Withdraw(zen) => self.withdraw(id, zen),
+            CloseVault => self.close_window_if(id, |window| window == NpcWindow::Vault),
+            ProposeTrade(target) => self.propose_trade(id, target),
+            AnswerTrade { accepted } => self.answer_trade(id, accepted),
+            OfferZen(zen) => self.offer_zen(id, zen),
+            AgreeToTrade(agreed) => self.agree_to_trade(id, agreed),
+            CancelTrade => self.cancel_trade(id),
             InviteToParty(target) => self.invite(id, target),
             AnswerInvitation { inviter, accepted } => self.answer_invitation(id, inviter, accepted),
             ListParty => self.list_party(id),
             RemoveFromParty { index } => self.remove_from_party(id, index),
-            Buy(_) | Sell(_) => {
-                if let Some(reply) = unlocking_refusal(&message, self.players[id].character().zen) {
-                    self.send(id, reply);
-                }
-                self.tell(id, text!("core.not_available"));
-            }
+            Buy(slot) => self.buy(id, slot),
+            Sell(slot) => self.sell(id, slot),
             Other { code, packet } => self.handle_other(id, code, &packet),
             Login(_) | Logout(_) | Ping | Distrusted { .. } => {}
             ListCharacters | CreateCharacter { .. } | DeleteCharacter { .. } | SelectCharacter(_) => {}
@@ -86,15 +96,15 @@ impl World {
     }
 }
 
-/// The reply that frees a client which locked itself for this request.
-fn unlocking_refusal(request: &ClientMessage, zen: Zen) -> Option<ServerMessage> {
+/// The reply that frees a client which locked itself for a request that it made outside the world.
+fn unlocking_refusal(request: &ClientMessage) -> Option<ServerMessage> {
     Some(match request {
         ClientMessage::PickUp(_) => ServerMessage::PickUpRefused,
         ClientMessage::Drop { slot, .. } => ServerMessage::Dropped { slot: *slot, accepted: false },
         ClientMessage::MoveItem { .. } => ServerMessage::MoveRefused(ItemView::default()),
         ClientMessage::UseItem { .. } => ServerMessage::UseRefused(Vitals::default()),
         ClientMessage::Buy(_) => ServerMessage::BuyRefused,
-        ClientMessage::Sell(_) => ServerMessage::SellRefused(zen),
+        ClientMessage::Sell(_) => ServerMessage::Sold { accepted: false, purse: Zen(0) },
         ClientMessage::Mix { .. } => {
             ServerMessage::Mixed { result: MixResult::WrongItems, item: ItemView::default() }
         }

@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
-use devias_protocol::PartyMember;
+use devias_protocol::{ItemKind, PartyMember};
 
+use crate::Chance;
+use crate::items::Items;
 use crate::seed::{Record, Seed};
 
 #[derive(Debug, Clone)]
@@ -21,17 +23,21 @@ pub struct Rules {
     pub drop_lifetime: Duration,
     /// How long a monster's drop belongs to its killer's party.
     pub drop_claim: Duration,
-    pub drop_skill_chance: crate::Chance,
-    pub drop_luck_chance: crate::Chance,
-    pub drop_option_chance: crate::Chance,
-    pub drop_second_excellent_chance: crate::Chance,
+    pub drop_skill_chance: Chance,
+    pub drop_luck_chance: Chance,
+    pub drop_option_chance: Chance,
+    pub drop_second_excellent_chance: Chance,
+    pub town_portal: Option<ItemKind>,
+    pub damage_per_armor_wear: u32,
+    pub damage_per_pet_wear: u32,
+    pub blows_per_weapon_wear: u32,
 }
 
 impl Rules {
-    pub(crate) fn load(seed: &Seed) -> Rules {
+    pub(crate) fn load(seed: &Seed, catalogue: &Items) -> Rules {
         let file = seed.document("seed-data/rules.toml");
-        let [rates, characters, party, drops] =
-            ["rates", "characters", "party", "drops"].map(|key| file.section(key));
+        let [rates, characters, party, drops, items] =
+            ["rates", "characters", "party", "drops", "items"].map(|key| file.section(key));
         Rules {
             experience_rate: rates.get_as("experience", 0.0..=1e6),
             zen_rate: rates.get_as("zen", 0.0..=1e6),
@@ -47,6 +53,10 @@ impl Rules {
             drop_luck_chance: drops.get("luck_chance"),
             drop_option_chance: drops.get("option_chance"),
             drop_second_excellent_chance: drops.get("second_excellent_chance"),
+            town_portal: items.optional_as("town_portal", catalogue),
+            damage_per_armor_wear: items.get_as("damage_per_armor_wear", 1..=u32::MAX),
+            damage_per_pet_wear: items.get_as("damage_per_pet_wear", 1..=u32::MAX),
+            blows_per_weapon_wear: items.get_as("blows_per_weapon_wear", 1..=u32::MAX),
         }
     }
 }

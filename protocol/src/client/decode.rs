@@ -1,7 +1,7 @@
 use super::{ClientMessage, Login, Logout};
 use crate::wire::{C1, C3, Malformed, Reader, xor3};
 use crate::{
-    Attribute, ChatLine, ClassId, Dialect, Direction, GateId, GroundId, Name, Password, Slot, Storage,
+    Attribute, ChatLine, ClassId, Dialect, Direction, GateId, GroundId, Name, Password, Slot, Storage, Zen,
 };
 
 impl ClientMessage {
@@ -37,6 +37,15 @@ impl ClientMessage {
             (0x31, _) => Self::CloseWindow,
             (0x32, _) => Self::Buy(slot(3)?),
             (0x33, _) => Self::Sell(slot(3)?),
+            (0x34, _) => Self::Repair(Some(slot(3)?).filter(|slot| slot.0 != 0xFF)),
+            (0x36, _) => Self::ProposeTrade(p.id(3)?),
+            (0x37, _) => Self::AnswerTrade { accepted: p.u8(3)? != 0 },
+            (0x3A, _) => Self::OfferZen(Zen(p.le32(4)?)),
+            (0x3C, _) => Self::AgreeToTrade(p.u8(3)? == 1),
+            (0x3D, _) => Self::CancelTrade,
+            (0x81, Some(0)) => Self::Deposit(Zen(p.le32(4)?)),
+            (0x81, Some(1)) => Self::Withdraw(Zen(p.le32(4)?)),
+            (0x82, _) => Self::CloseVault,
             (0x40, _) => Self::InviteToParty(p.id(3)?),
             (0x41, _) => Self::AnswerInvitation { accepted: p.u8(3)? != 0, inviter: p.id(4)? },
             (0x42, _) => Self::ListParty,

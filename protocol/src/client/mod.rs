@@ -5,7 +5,7 @@ mod encode;
 
 use crate::{
     Attribute, ChatLine, ClassId, Direction, GateId, GroundId, Name, ObjectId, PacketCode, Password, Slot,
-    Storage, Tile,
+    Storage, Tile, Zen,
 };
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -80,11 +80,25 @@ pub enum ClientMessage {
     CloseWindow,
     Buy(Slot),
     Sell(Slot),
+    /// `None` for everything that is worn.
+    Repair(Option<Slot>),
+    Deposit(Zen),
+    Withdraw(Zen),
+    CloseVault,
     /// The recipe is the client's guess, from its own table.
     Mix {
         recipe: u8,
     },
     CloseChaosMachine,
+
+    ProposeTrade(ObjectId),
+    AnswerTrade {
+        accepted: bool,
+    },
+    /// In place of any earlier amount.
+    OfferZen(Zen),
+    AgreeToTrade(bool),
+    CancelTrade,
 
     InviteToParty(ObjectId),
     AnswerInvitation {

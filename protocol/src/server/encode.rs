@@ -135,7 +135,17 @@ impl ServerMessage {
                 item.write(dialect, &mut Writer::new(out, C1, &[0x86, *result as u8]))
             }
             Self::BuyRefused => _ = Writer::new(out, C1, &[0x32, 0xFF]),
-            Self::SellRefused(zen) => _ = Writer::new(out, C3, &[0x33, 0]).le32(zen.0),
+            Self::WindowItems(list) => items::list(dialect, list, &mut Writer::new(out, C2, &[0x31, 0])),
+            Self::Bought { slot, item } => item.write(dialect, &mut Writer::new(out, C1, &[0x32, slot.0])),
+            Self::Sold { accepted, purse } => {
+                _ = Writer::new(out, C3, &[0x33, u8::from(*accepted)]).le32(purse.0)
+            }
+            Self::Repaired { purse } => _ = Writer::new(out, C1, &[0x34, 0]).le32(purse.0),
+            Self::VaultZen { vault, purse } => {
+                _ = Writer::new(out, C1, &[0x81, 1]).le32(vault.0).le32(purse.0)
+            }
+            Self::VaultUnlocked => _ = Writer::new(out, C1, &[0x83, 0]),
+            Self::Trade(step) => step.encode(dialect, out),
 
             Self::Invited(inviter) => _ = Writer::new(out, C1, &[0x40]).id(*inviter),
             Self::InvitationFailed(result) => _ = Writer::new(out, C1, &[0x41, *result as u8]),

@@ -8,6 +8,7 @@ mod fortress;
 mod items;
 mod party;
 mod scope;
+mod trade;
 
 pub use account::{CharacterSummary, CreationRefusal, DeletionResult, LoginResult};
 pub use character::{CharacterSheet, Speeds, Vitals};
@@ -15,6 +16,8 @@ pub use fortress::{FortressEntry, FortressOutcome, FortressPhase, Weather};
 pub use items::MixResult;
 pub use party::{InvitationResult, PartyMember};
 pub use scope::{DamageKind, DropView, Effect, Hit, Loot, MonsterView, PlayerView};
+
+pub use trade::{Trade, TradeButton, TradeResult};
 
 use std::time::Duration;
 
@@ -204,8 +207,28 @@ pub enum ServerMessage {
         result: MixResult,
         item: ItemView,
     },
+    /// What an open shop or vault holds.
+    WindowItems(Vec<(Slot, ItemView)>),
+    Bought {
+        slot: Slot,
+        item: ItemView,
+    },
+    /// Also ends a purchase that joined a stack.
     BuyRefused,
-    SellRefused(Zen),
+    Sold {
+        accepted: bool,
+        purse: Zen,
+    },
+    Repaired {
+        purse: Zen,
+    },
+    VaultZen {
+        vault: Zen,
+        purse: Zen,
+    },
+    VaultUnlocked,
+
+    Trade(Trade),
 
     Invited(ObjectId),
     InvitationFailed(InvitationResult),

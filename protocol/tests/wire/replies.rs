@@ -344,3 +344,29 @@ fn long_lists_and_texts_stay_within_a_packet() {
     let notice = bytes(Extended, &M::Notice { style: NoticeStyle::Golden, text: "é".repeat(500) });
     assert_eq!((notice.len(), notice[1], notice[253]), (254, 254, 0));
 }
+
+/// The recording has the partner's level big-endian, but clients read it little-endian.
+#[test]
+fn shops_the_vault_and_trade() {
+    writes(
+        Classic,
+        M::Bought { slot: Slot(14), item: item(14, 1, 0, 1) },
+        "C110320E0100010000E000FFFFFFFFFF",
+    );
+    writes(Extended, M::Bought { slot: Slot(12), item: item(14, 3, 0, 3) }, "C109320CE003000300");
+    writes(Classic, M::Sold { accepted: true, purse: Zen(0x18380) }, "C308330180830100");
+    writes(Classic, M::VaultZen { vault: Zen(500), purse: Zen(99_500) }, "C10C8101F4010000AC840100");
+    writes(Classic, M::VaultUnlocked, "C1048300");
+    for (step, packet) in [
+        (Trade::Proposed(name("testgmDk")), "C30D3674657374676D446B0000"),
+        (Trade::Opened { partner: name("testgmDk"), level: 400 }, "C114370174657374676D446B0000900100000000"),
+        (Trade::ItemAdded(Slot(0), item(1, 0, 0, 18)), "C110390000001200001000FFFFFFFFFF"),
+        (Trade::ItemRemoved(Slot(0)), "C1043800"),
+        (Trade::OwnZenSet, "C1043A01"),
+        (Trade::PartnersZen(Zen(100_000)), "C1083B00A0860100"),
+        (Trade::Button(TradeButton::Reset), "C1043C02"),
+        (Trade::Ended(TradeResult::Done), "C1043D01"),
+    ] {
+        writes(Classic, M::Trade(step), packet);
+    }
+}

@@ -81,6 +81,12 @@ fn the_classic_session() {
     is(Classic, "C105F30602", AddPoint(Attribute::Vitality));
     is(Classic, "C3081C0001000000", EnterGate(GateId(1)));
     is(Classic, "C10A8E02000000000300", Warp { index: 3 });
+    is(Classic, "C30536033B", ProposeTrade(ObjectId(0x33B)));
+    is(Classic, "C1043701", AnswerTrade { accepted: true });
+    is(Classic, "C1083A00A0860100", OfferZen(devias_protocol::Zen(100_000)));
+    is(Classic, "C3043C01", AgreeToTrade(true));
+    is(Classic, "C1088100F4010000", Deposit(devias_protocol::Zen(500)));
+    is(Classic, "C10382", CloseVault);
     is(Classic, "C105860100", Mix { recipe: 1 });
     is(Classic, "C10387", CloseChaosMachine);
     is(Classic, "C105F70101", ClientMessage::enter_fortress());

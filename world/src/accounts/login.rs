@@ -5,6 +5,7 @@ use jiff::SignedDuration;
 
 use super::{DeletionCode, Role, Stage};
 use crate::characters::Hero;
+use crate::npcs::Vault;
 use crate::saving::{AccountRecord, StoreRequest};
 use crate::{AccountId, ConnectionId, Output, World, text};
 
@@ -103,6 +104,7 @@ impl World {
         };
         account.loaded = true;
         account.resting = record.characters.into_iter().map(Hero::new).collect();
+        account.vault = Vault::new(record.vault);
         self.states.adopt(record.states);
         self.deliveries.adopt(record.deliveries);
         if let Some(connection) = connection {

@@ -11,6 +11,7 @@ use jiff::Timestamp;
 
 use crate::characters::Hero;
 use crate::ids::{PLAYER_IDS, WireIds};
+use crate::npcs::Vault;
 use crate::saving::{Checkpoint, CheckpointNumber};
 use crate::{AccountId, CharacterId, ConnectionId, Output, PlayerId, World};
 
@@ -73,6 +74,8 @@ struct Account {
     loaded: bool,
     /// Its characters, but for one who is in the world.
     resting: Vec<Hero>,
+    /// Empty while a player has it.
+    vault: Vault,
     /// The store is being asked for a name.
     creating: bool,
 }
@@ -145,8 +148,9 @@ impl Accounts {
     pub fn add_changes_to(&mut self, checkpoint: &mut Checkpoint) {
         checkpoint.deleted_characters.append(&mut self.deleted);
         for id in self.changed.drain(..) {
-            let heroes = self.held.get_mut(&id).into_iter().flat_map(|account| &mut account.resting);
-            heroes.for_each(|hero| hero.add_changes_to(checkpoint));
+            let Some(account) = self.held.get_mut(&id) else { continue };
+            account.resting.iter_mut().for_each(|hero| hero.add_changes_to(checkpoint));
+            account.vault.add_changes_to(id, checkpoint);
         }
     }
 
@@ -202,10 +206,11 @@ impl World {
         let Some(player) = self.accounts.connections.get(&id).and_then(|connection| connection.player) else {
             return;
         };
-        let hero = self.leave_world(player);
+        let left = self.leave_world(player);
         self.accounts.connections.entry(id).and_modify(|connection| connection.player = None);
-        if let Some((account, held)) = self.accounts.of(id) {
-            held.resting.extend(hero);
+        if let Some(((account, held), (hero, vault))) = self.accounts.of(id).zip(left) {
+            held.resting.push(hero);
+            held.vault = vault;
             self.accounts.changed.push(account);
         }
     }

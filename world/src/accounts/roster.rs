@@ -112,9 +112,10 @@ impl World {
                 .position_of(name)
                 .filter(|at| self.data.classes.get(account.resting[*at].character.class).is_some())
         };
-        let chosen =
-            self.accounts.of(id).and_then(|(_, account)| Some(account.resting.remove(playable(account)?)));
-        let Some(hero) = chosen else {
+        let chosen = self.accounts.of(id).and_then(|(_, account)| {
+            Some((account.resting.remove(playable(account)?), std::mem::take(&mut account.vault)))
+        });
+        let Some((hero, vault)) = chosen else {
             // The protocol has no refusal for this, and the client would wait for ever.
             tracing::warn!(
                 "closing connection {}: it chose {name:?}, which is not a character that it can play",
@@ -123,7 +124,7 @@ impl World {
             return self.close(id);
         };
         let connection = &self.accounts.connections[&id];
-        let player = self.enter_world(id, connection.object, connection.role, hero);
+        let player = self.enter_world(id, connection.object, connection.role, hero, vault);
         self.accounts.connections.entry(id).and_modify(|connection| connection.player = Some(player));
         self.land_deliveries(player);
     }

@@ -2,7 +2,7 @@ use devias_protocol::{Appearance, ClassId, Direction, MapId, Name, Storage, Tile
 
 use super::Class;
 use crate::items::{Belongings, Item, PlacedItem};
-use crate::saving::{Checkpoint, Serials};
+use crate::saving::{Checkpoint, Holder, Serials};
 use crate::stats::{Contribution, Sheet, Stat};
 use crate::{AccountId, CharacterId, GameData, ItemId};
 
@@ -104,16 +104,7 @@ impl Hero {
             self.stored.character.clone_from(&self.character);
             checkpoint.characters.push(self.character.clone());
         }
-        let (owner, now, before) = (self.character.id, self.items.all(), &self.stored.items);
-        if now != before {
-            checkpoint
-                .items_removed
-                .extend(before.iter().filter(|old| !now.contains(old)).map(|old| (owner, old.item.id)));
-            checkpoint
-                .items_placed
-                .extend(now.iter().filter(|new| !before.contains(new)).map(|new| (owner, *new)));
-            self.stored.items = now.to_vec();
-        }
+        checkpoint.add_items(Holder::Character(self.character.id), self.items.all(), &mut self.stored.items);
     }
 
     pub fn appearance(&self, game_master: bool) -> Appearance {
@@ -137,6 +128,7 @@ impl Hero {
         for placed in self.items.worn() {
             data.items.add_contributions(placed.item.view, &mut all);
         }
+        data.items.add_set_bonus(&self.items, character.class, &mut all);
         data.stats.evaluate(all)
     }
 }

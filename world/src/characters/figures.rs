@@ -35,7 +35,9 @@ impl World {
 
     pub(crate) fn set_zen(&mut self, id: PlayerId, zen: Zen) {
         self.players[id].hero.character.zen = zen;
-        self.send(id, ServerMessage::ZenTotal(zen));
+        // What is offered in a trade stays in the purse until the trade is done, but is shown as gone.
+        let offered = self.players[id].trade.map_or(Zen(0), |side| side.zen);
+        self.send(id, ServerMessage::ZenTotal(zen.checked_sub(offered).unwrap_or_default()));
     }
 
     pub(crate) fn has_attribute(&self, id: PlayerId, attribute: Attribute) -> bool {

@@ -1,13 +1,15 @@
 use std::ops::{Index, IndexMut};
 
-use devias_protocol::{Name, NpcWindow, ObjectId, Speeds, Tile, Vitals};
+use devias_protocol::{MonsterKind, Name, NpcWindow, ObjectId, Speeds, Tile, Vitals};
 use slotmap::SlotMap;
 
 use super::{Character, Hero};
 use crate::items::Belongings;
 use crate::maps::{Body, View};
+use crate::npcs::Vault;
 use crate::stats::{Sheet, Stat};
 use crate::time::Pace;
+use crate::trade::TradeSide;
 use crate::{ConnectionId, InstanceId, Moment, PartyId, Role, SessionId};
 
 slotmap::new_key_type! {
@@ -31,6 +33,8 @@ pub struct Player {
     pub(crate) connection: ConnectionId,
     pub(crate) role: Role,
     pub(crate) hero: Hero,
+    /// Its account's, lent for the stay.
+    pub(crate) vault: Vault,
     pub(crate) sheet: Sheet,
     pub(crate) presence: Presence,
     pub(crate) body: Body,
@@ -39,6 +43,12 @@ pub struct Player {
     pub(crate) invited_by: Option<PlayerId>,
     pub(crate) session: Option<SessionId>,
     pub(crate) window: Option<NpcWindow>,
+    /// Whose goods the merchant window shows.
+    pub(crate) merchant: MonsterKind,
+    pub(crate) trade: Option<TradeSide>,
+    pub(crate) trade_proposed_by: Option<PlayerId>,
+    /// The fractions of a point of durability that worn items have lost, by slot.
+    pub(crate) wear: [f64; 12],
     pub(crate) walking_pace: Pace,
     pub(crate) attack_pace: Pace,
     pub(crate) next_potion: Moment,
@@ -48,11 +58,12 @@ pub struct Player {
 }
 
 impl Player {
-    pub(super) fn new(connection: ConnectionId, role: Role, hero: Hero, body: Body) -> Player {
+    pub(super) fn new(connection: ConnectionId, role: Role, hero: Hero, vault: Vault, body: Body) -> Player {
         Player {
             connection,
             role,
             hero,
+            vault,
             body,
             sheet: Sheet::default(),
             presence: Presence::Travelling,
@@ -61,6 +72,10 @@ impl Player {
             invited_by: None,
             session: None,
             window: None,
+            merchant: MonsterKind::default(),
+            trade: None,
+            trade_proposed_by: None,
+            wear: [0.0; 12],
             walking_pace: Pace::default(),
             attack_pace: Pace::default(),
             next_potion: Moment::default(),
@@ -117,6 +132,11 @@ impl Player {
     /// Alive, and not between maps.
     pub fn can_act(&self) -> bool {
         self.presence == Presence::Alive
+    }
+
+    /// Trading, or at the chaos machine: items that it has put there need their room in the bag again.
+    pub fn is_busy(&self) -> bool {
+        self.trade.is_some() || self.window == Some(NpcWindow::ChaosMachine)
     }
 
     pub fn is_dead(&self) -> bool {

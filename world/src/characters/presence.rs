@@ -4,6 +4,7 @@ use devias_protocol::{CharacterSheet, ObjectId, ServerMessage};
 
 use super::{Hero, Player, PlayerId, Presence, experience_for_level};
 use crate::maps::Body;
+use crate::npcs::Vault;
 use crate::time::Timer;
 use crate::{ConnectionId, Event, Leaving, Role, World};
 
@@ -14,11 +15,12 @@ impl World {
         object: ObjectId,
         role: Role,
         hero: Hero,
+        vault: Vault,
     ) -> PlayerId {
         let was_dead = hero.character.vitals.health == 0;
         let (instance, tile) = self.place_of_return(&hero.character, was_dead);
         let body = Body::new(object, instance, tile, hero.character.facing);
-        let id = self.players.insert(Player::new(connection, role, hero, body));
+        let id = self.players.insert(Player::new(connection, role, hero, vault, body));
         self.instances[instance].players.push(id);
         self.recalculate(id);
         if was_dead {
@@ -26,8 +28,8 @@ impl World {
         }
         self.present_character(id);
         self.after(self.data.rules.recovery_interval, Timer::Recover(id));
-        // The server may have stopped while the chaos machine was open.
-        self.empty_chaos_machine(id);
+        // The server may have stopped during a trade or a mix.
+        self.return_loose_items(id);
         self.notify(Event::Entered(id));
         self.notify(Event::ItemsGained(id));
         id
@@ -75,8 +77,8 @@ impl World {
         self.arrive(id);
     }
 
-    /// Returns the character, to rest in its account.
-    pub(crate) fn leave_world(&mut self, id: PlayerId) -> Option<Hero> {
+    /// Returns the character and the vault, to rest in their account.
+    pub(crate) fn leave_world(&mut self, id: PlayerId) -> Option<(Hero, Vault)> {
         self.close_window(id);
         self.leave_session(id, Leaving::Disconnected);
         self.leave_party(id, Leaving::Disconnected);
@@ -87,7 +89,7 @@ impl World {
         let mut player = self.players.remove(id)?;
         player.note_position(&self.instances);
         self.leave_instance(id, player.instance());
-        Some(player.hero)
+        Some((player.hero, player.vault))
     }
 
     pub(crate) fn save_keys(&mut self, id: PlayerId, keys: Vec<u8>) {

@@ -9,7 +9,7 @@ use super::damage::{self, Fighter};
 use crate::maps::Entity;
 use crate::monsters::Behaviour;
 use crate::stats::Stat;
-use crate::{MonsterId, PlayerId, World};
+use crate::{MonsterId, PlayerId, World, text};
 
 /// These allow for long weapons, and for a target that is a step further on the server than on the screen.
 const MELEE_REACH: u8 = 3;
@@ -47,8 +47,12 @@ impl World {
             return;
         }
         player.body.facing = facing;
+        if shoots && !self.spend_ammunition(id) {
+            return self.tell(id, text!("core.no_ammunition"));
+        }
+        let player = &self.players[id];
         let (attacker, shown) = (
-            Fighter::from(&*player),
+            Fighter::from(player),
             ServerMessage::Animated { id: player.object(), facing, animation, target },
         );
         self.show_others(Entity::Player(id), shown);
@@ -66,6 +70,9 @@ impl World {
             id,
             ServerMessage::Hit(Hit { victim: target, damage, kind, health_left, shield_left: None }),
         );
+        if damage > 0 {
+            self.wear_weapon(id);
+        }
         if left == 0 {
             self.monster_dies(victim, id);
         } else {
@@ -135,6 +142,7 @@ impl World {
         if damage > 0 {
             // After the hit, which the client subtracts by itself.
             self.send_vitals(id);
+            self.wear_armor(id, damage);
         }
         if health_left == 0 {
             self.player_dies(id, killer);

@@ -32,8 +32,7 @@ impl World {
 
     /// In the town of the map that it died on.
     pub(crate) fn revive(&mut self, id: PlayerId) {
-        let map = self.data.maps.get(self.instances[self.players[id].instance()].map);
-        let gate = map.map(|map| map.respawn_gate).unwrap_or_default();
+        let gate = self.town_gate(id);
         let (instance, tile) = self.arrival_place(gate, None);
         self.respawn_at(id, instance, tile, self.data.maps.arrival(gate).facing);
     }

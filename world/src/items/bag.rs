@@ -1,9 +1,10 @@
 //! Changing what is in a player's bag, whole or not at all.
 
-use devias_protocol::{ItemKind, ItemView, ServerMessage, Storage};
+use devias_protocol::{ItemKind, ItemView, ServerMessage, Slot, Storage};
 
-use super::Belongings;
-use crate::{Event, PlayerId, World};
+use super::{Belongings, Item};
+use crate::saving::Goods;
+use crate::{Event, PlayerId, World, text};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum BagError {
@@ -52,8 +53,50 @@ impl World {
         }
     }
 
+    /// As [`replace_belongings`](Self::replace_belongings) after one item was added at the client's request. It is
+    /// answered by `placed` if the item took a slot, and by `stacked` if it did not.
+    pub(crate) fn answer_with_item(
+        &mut self,
+        id: PlayerId,
+        new: Belongings,
+        placed: fn(Slot, ItemView) -> ServerMessage,
+        stacked: ServerMessage,
+    ) {
+        let (mut reply, mut others) = (stacked, Vec::new());
+        for change in self.swap_belongings(id, new) {
+            match change {
+                ServerMessage::SlotFilled { slot, item } => reply = placed(slot, item),
+                other => others.push(other),
+            }
+        }
+        for message in [reply].into_iter().chain(others) {
+            self.send(id, message);
+        }
+    }
+
+    /// Returns what is left in a trade or the chaos machine to the bag. What does not fit becomes a delivery.
+    /// False, and the client is sent nothing, if nothing was left there.
+    pub(crate) fn return_loose_items(&mut self, id: PlayerId) -> bool {
+        let belongings = &mut self.players[id].hero.items;
+        let loose =
+            belongings.split_off(Storage::TRADE).joined(&belongings.split_off(Storage::CHAOS_MACHINE));
+        if loose.all().is_empty() {
+            return false;
+        }
+        let mut items: Vec<Item> = loose.all().iter().map(|placed| placed.item).collect();
+        items.retain(|item| !belongings.add(*item, &self.data.items));
+        self.send(id, self.players[id].belongings().inventory_message());
+        self.notify(Event::ItemsGained(id));
+        if !items.is_empty() {
+            let delivery =
+                self.hold_in_escrow(id, Goods { items, ..Goods::default() }, text!("core.left_in_window"));
+            self.release_escrow(delivery);
+        }
+        true
+    }
+
     /// As [`replace_belongings`](Self::replace_belongings), but the caller sends the messages.
-    pub(crate) fn swap_belongings(&mut self, id: PlayerId, new: Belongings) -> Vec<ServerMessage> {
+    fn swap_belongings(&mut self, id: PlayerId, new: Belongings) -> Vec<ServerMessage> {
         let old = std::mem::replace(&mut self.players[id].hero.items, new);
         let new = self.players[id].belongings();
         let counterpart = |of: &super::PlacedItem, other: &Belongings| {

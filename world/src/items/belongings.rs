@@ -8,7 +8,7 @@ use crate::saving::Serials;
 
 const COLUMNS: u8 = 8;
 
-/// A grid of eight columns. Its cells are the bits of a `u64`, row by row.
+/// A grid of eight columns. Its cells are the bits of a `u128`, row by row.
 #[derive(Clone, Copy)]
 struct Grid {
     first: Slot,
@@ -19,24 +19,25 @@ impl Grid {
     fn of(storage: Storage) -> Option<Grid> {
         match storage {
             Storage::INVENTORY => Some(Grid { first: Slot::FIRST_IN_BAG, rows: 8 }),
-            Storage::CHAOS_MACHINE => Some(Grid { first: Slot(0), rows: 4 }),
+            Storage::CHAOS_MACHINE | Storage::TRADE => Some(Grid { first: Slot(0), rows: 4 }),
+            Storage::VAULT => Some(Grid { first: Slot(0), rows: 15 }),
             _ => None,
         }
     }
 
     /// The cells that an item covers; `None` if it would cross an edge.
-    fn cells(self, slot: Slot, kind: ItemKind, items: &Items) -> Option<u64> {
+    fn cells(self, slot: Slot, kind: ItemKind, items: &Items) -> Option<u128> {
         let (width, height) =
             items.get(kind).map_or((1, 1), |definition| (definition.width, definition.height));
         let index = slot.0.checked_sub(self.first.0)?;
         (index % COLUMNS + width <= COLUMNS && index / COLUMNS + height <= self.rows).then(|| {
-            (0..height).fold(0, |cells, row| cells | ((1u64 << width) - 1) << (index + row * COLUMNS))
+            (0..height).fold(0, |cells, row| cells | ((1u128 << width) - 1) << (index + row * COLUMNS))
         })
     }
 }
 
 /// What a character wears, carries, and has put into a window such as the chaos machine.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Belongings(Vec<PlacedItem>);
 
 impl Belongings {
@@ -82,6 +83,23 @@ impl Belongings {
         self.position(storage, slot).ok().map(|at| self.0.remove(at).item)
     }
 
+    /// Takes out all that is in one storage.
+    pub(crate) fn split_off(&mut self, storage: Storage) -> Belongings {
+        Belongings(self.0.extract_if(.., |placed| placed.storage == storage).collect())
+    }
+
+    /// A copy of both, which must not share a storage.
+    pub(crate) fn joined(&self, other: &Belongings) -> Belongings {
+        Belongings::new([self.all(), other.all()].concat())
+    }
+
+    /// Changes an item in place, keeping its id.
+    pub(crate) fn alter(&mut self, storage: Storage, slot: Slot, view: ItemView) {
+        if let Ok(at) = self.position(storage, slot) {
+            self.0[at].item.view = view;
+        }
+    }
+
     /// The slot must have been checked with [`fits`](Self::fits).
     pub(crate) fn put(&mut self, storage: Storage, slot: Slot, item: Item) {
         let at = self.position(storage, slot).expect_err("an item is only put into a free slot");
@@ -97,10 +115,10 @@ impl Belongings {
         }
     }
 
-    fn occupied(&self, storage: Storage, grid: Grid, items: &Items) -> u64 {
+    fn occupied(&self, storage: Storage, grid: Grid, items: &Items) -> u128 {
         // An item that the admin has since made larger still takes its own cell.
         let own_cell =
-            |slot: Slot| slot.0.checked_sub(grid.first.0).and_then(|index| 1u64.checked_shl(index.into()));
+            |slot: Slot| slot.0.checked_sub(grid.first.0).and_then(|index| 1u128.checked_shl(index.into()));
         let cells = |placed: &PlacedItem| {
             grid.cells(placed.slot, placed.item.view.kind, items).or(own_cell(placed.slot))
         };

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use devias_protocol::{ClassId, ItemKind, ItemView, Slot};
 
 use super::effects::{OptionSet, OptionSetId, OptionSets, WornEffect};
+use super::jewels::Jewel;
 use super::potions::Potion;
+use super::prices::ListedPrice;
 use crate::characters::Classes;
 use crate::seed::{Complaint, NameIndex, Parser, Record, Seed};
 use crate::stats::Stats;
@@ -38,6 +40,8 @@ pub struct ItemDefinition {
     /// For what cannot be worn, the size of a full stack.
     pub durability: u8,
     pub max_level: u8,
+    /// Feeds its price, unless `prices.csv` lists it.
+    pub value: u32,
     pub drop_level: u16,
     pub max_drop_level: Option<u16>,
     /// Whether it is among the equipment that monsters drop at random.
@@ -56,6 +60,8 @@ pub struct ItemDefinition {
     pub(super) options: Vec<OptionSetId>,
     pub(super) effects: Vec<WornEffect>,
     pub(super) potion: Vec<Potion>,
+    pub(super) jewel: Option<Jewel>,
+    pub(super) listed_price: Option<ListedPrice>,
 }
 
 impl ItemDefinition {
@@ -69,6 +75,7 @@ impl ItemDefinition {
             classes: classes.read_list(row),
             durability: row.get("durability"),
             max_level: row.or_default("max_level"),
+            value: row.or_default("value"),
             drop_level: row.or_default("drop_level"),
             max_drop_level: row.optional("max_drop_level"),
             random_drop: row.or_default("random_drop"),
@@ -83,6 +90,8 @@ impl ItemDefinition {
             options: row.list_as("options", &options.names),
             effects: Vec::new(),
             potion: Vec::new(),
+            jewel: None,
+            listed_price: None,
         }
     }
 
@@ -122,6 +131,8 @@ impl Items {
         let mut items = Items { by_kind, names, option_sets: options.sets };
         items.load_effects(seed, stats);
         items.load_potions(seed);
+        items.load_jewels(seed);
+        items.load_prices(seed);
         items
     }
 

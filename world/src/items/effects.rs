@@ -1,8 +1,8 @@
 //! What worn items and their options do to stats.
 
-use devias_protocol::ItemView;
+use devias_protocol::{ClassId, ItemKind, ItemView, Slot, Storage};
 
-use super::{ItemDefinition, Items};
+use super::{Belongings, ItemDefinition, Items};
 use crate::seed::{NameIndex, Parser, Seed};
 use crate::stats::{Contribution, Mode, Stat, Stats, Term};
 
@@ -78,6 +78,28 @@ impl OptionSets {
 }
 
 impl ItemDefinition {
+    /// What an excellent weapon, shield or piece of armour has beside its options.
+    fn add_excellence(&self, all: &mut Vec<Contribution>) {
+        let plain =
+            |stat| self.effects.iter().find(|effect| effect.stat == stat).map(|effect| effect.by_level[0]);
+        let grade = f64::from(self.drop_level.max(1));
+        if let Some(damage) = plain(Stat::WEAPON_MINIMUM_DAMAGE) {
+            let bonus = (25.0 * damage / grade).floor() + 5.0;
+            all.extend(
+                [Stat::WEAPON_MINIMUM_DAMAGE, Stat::WEAPON_MAXIMUM_DAMAGE]
+                    .map(|stat| Contribution::add(stat, bonus)),
+            );
+        } else if let Some(rate) = plain(Stat::DEFENSE_RATE) {
+            all.push(Contribution::add(Stat::DEFENSE_RATE, (25.0 * rate / grade).floor() + 5.0));
+        } else if let Some(defense) = plain(Stat::BASE_DEFENSE).filter(|_| !self.slots.contains(&Slot::WINGS))
+        {
+            all.push(Contribution::add(
+                Stat::BASE_DEFENSE,
+                (12.0 * defense / grade).floor() + (grade / 5.0).floor() + 4.0,
+            ));
+        }
+    }
+
     /// Whether wearing it touches this stat.
     pub fn affects(&self, stat: Stat) -> bool {
         self.effects.iter().any(|effect| effect.stat == stat)
@@ -115,6 +137,42 @@ impl Items {
         numbers
     }
 
+    /// Whether its normal option touches this stat.
+    pub(super) fn has_option_for(&self, definition: &ItemDefinition, stat: Stat) -> bool {
+        let sets = definition
+            .options
+            .iter()
+            .map(|id| &self.option_sets[*id])
+            .filter(|set| set.kind == OptionKind::Normal);
+        sets.flat_map(|set| &set.options).any(|(_, option)| option.stat == stat)
+    }
+
+    /// All the pieces of one armour that the class can wear give a tenth more defense rate, and 5% more defense
+    /// for each level of the lowest above +9.
+    pub(crate) fn add_set_bonus(&self, belongings: &Belongings, class: ClassId, all: &mut Vec<Contribution>) {
+        let worn = |slot| {
+            belongings.get(Storage::INVENTORY, slot).map(|item| item.view).filter(|item| item.durability > 0)
+        };
+        let Some(body) = worn(Slot::ARMOR[1]) else { return };
+        let mut lowest = body.level;
+        for (slot, group) in Slot::ARMOR.into_iter().zip(body.kind.group.saturating_sub(1)..) {
+            let kind = ItemKind::new(group, body.kind.number);
+            if self.get(kind).is_some_and(|piece| piece.classes.contains(&class)) {
+                let Some(piece) = worn(slot).filter(|piece| piece.kind == kind) else { return };
+                lowest = lowest.min(piece.level);
+            }
+        }
+        let factors = [
+            (Stat::DEFENSE_RATE, 1.1),
+            (Stat::BASE_DEFENSE, 1.0 + 0.05 * f64::from(lowest.saturating_sub(9))),
+        ];
+        all.extend(factors.map(|(stat, factor)| Contribution {
+            stat,
+            mode: Mode::Multiply,
+            term: Term::constant(factor),
+        }));
+    }
+
     /// A broken item gives nothing.
     pub(crate) fn add_contributions(&self, item: ItemView, all: &mut Vec<Contribution>) {
         let Some(definition) = self.get(item.kind).filter(|_| item.durability > 0) else { return };
@@ -123,6 +181,9 @@ impl Items {
             mode: effect.mode,
             term: Term::constant(effect.by_level[usize::from(item.level.min(15))]),
         }));
+        if item.excellent != 0 {
+            definition.add_excellence(all);
+        }
         for set in definition.options.iter().map(|id| &self.option_sets[*id]) {
             let present = |number: u8| match set.kind {
                 OptionKind::Luck => item.luck,

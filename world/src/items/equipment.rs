@@ -61,11 +61,10 @@ impl World {
     }
 
     pub(super) fn equipment_changed(&mut self, id: PlayerId, slot: Slot) {
-        /// Rings and pendants cannot be seen.
-        const FIRST_UNSEEN: Slot = Slot(9);
         self.recalculate(id);
         self.send_maxima_and_vitals(id);
-        if slot < FIRST_UNSEEN {
+        // Pendants and rings cannot be seen.
+        if slot < Slot::PENDANT {
             let player = &self.players[id];
             let item = player.belongings().get(Storage::INVENTORY, slot).map(|item| item.view);
             self.show_others(Entity::Player(id), ServerMessage::Equipped { id: player.object(), slot, item });

@@ -129,7 +129,12 @@ impl World {
         };
         let dropped = self.try_drop(id, slot, item, at);
         self.send(id, ServerMessage::Dropped { slot, accepted: dropped.is_ok() });
-        match dropped {
+        self.after_parting(id, slot, dropped);
+    }
+
+    /// Follows the reply to a request to give up what is in an inventory slot.
+    pub(crate) fn after_parting(&mut self, id: PlayerId, slot: Slot, outcome: Result<(), Text>) {
+        match outcome {
             Ok(()) if slot.is_worn() => self.equipment_changed(id, slot),
             Ok(()) => {}
             Err(reason) => self.tell(id, reason),

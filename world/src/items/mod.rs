@@ -6,9 +6,13 @@ mod definitions;
 mod effects;
 mod equipment;
 mod ground;
+mod jewels;
 mod moving;
 mod pick_up;
 mod potions;
+mod prices;
+mod using;
+mod wear;
 
 use devias_protocol::{ItemView, Slot, Storage};
 

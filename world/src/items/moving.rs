@@ -1,6 +1,6 @@
 //! Dragging an item from one slot to another.
 
-use devias_protocol::{NpcWindow, ServerMessage, Slot, Storage};
+use devias_protocol::{NpcWindow, ServerMessage, Slot, Storage, Trade};
 
 use super::Item;
 use crate::{Event, PlayerId, Text, World, text};
@@ -13,7 +13,8 @@ fn is_worn((storage, slot): Place) -> bool {
 
 impl World {
     pub(crate) fn move_item(&mut self, id: PlayerId, from: Place, to: Place) {
-        let item = self.players[id].belongings().get(from.0, from.1);
+        let player = &self.players[id];
+        let item = player.belongings().get(from.0, from.1).or(player.vault.items.get(from.0, from.1));
         let moved = item.ok_or(text!("core.no_such_item")).and_then(|item| self.try_move(id, item, from, to));
         if let Err(reason) = moved {
             self.send(id, ServerMessage::MoveRefused(item.map(|item| item.view).unwrap_or_default()));
@@ -26,12 +27,19 @@ impl World {
         let is_open = |storage| match storage {
             Storage::INVENTORY => true,
             Storage::CHAOS_MACHINE => player.window == Some(NpcWindow::ChaosMachine),
+            Storage::VAULT => player.window == Some(NpcWindow::Vault),
+            Storage::TRADE => player.trade.is_some(),
             _ => false,
         };
         if !is_open(from.0) || !is_open(to.0) || player.is_dead() {
             return Err(text!("core.not_now"));
         }
-        let mut belongings = player.belongings().clone();
+        if matches!(to.0, Storage::VAULT | Storage::TRADE)
+            && self.data.items.get(item.view.kind).is_some_and(|kind| kind.bound)
+        {
+            return Err(text!("core.bound"));
+        }
+        let mut belongings = player.belongings().joined(&player.vault.items);
         belongings.remove(from.0, from.1);
         if let Some(target) = belongings.get(to.0, to.1) {
             return self.merge_stacks(id, (from, item), (to, target));
@@ -43,10 +51,18 @@ impl World {
             self.check_wearable(id, &belongings, to.1, item.view)?;
         }
         belongings.put(to.0, to.1, item);
-        self.players[id].hero.items = belongings;
+        let player = &mut self.players[id];
+        player.vault.items = belongings.split_off(Storage::VAULT);
+        player.hero.items = belongings;
         self.send(id, ServerMessage::ItemMoved { storage: to.0, slot: to.1, item: item.view });
         for place in [from, to].into_iter().filter(|place| is_worn(*place)) {
             self.equipment_changed(id, place.1);
+        }
+        if from.0 == Storage::TRADE {
+            self.change_offer(id, Trade::ItemRemoved(from.1));
+        }
+        if to.0 == Storage::TRADE {
+            self.change_offer(id, Trade::ItemAdded(to.1, item.view));
         }
         if from.0 != to.0 && to.0 == Storage::INVENTORY {
             self.notify(Event::ItemsGained(id));

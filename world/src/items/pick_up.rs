@@ -23,7 +23,7 @@ impl World {
 
     fn try_pick_up(&mut self, id: PlayerId, drop_id: DropId) -> Result<(), Text> {
         let (player, drop) = (&self.players[id], &self.ground[drop_id]);
-        if !player.can_act() {
+        if !player.can_act() || player.trade.is_some() {
             return Err(text!("core.not_now"));
         }
         if player.body.reach_to(drop.body.tile) > REACH {
@@ -90,17 +90,12 @@ impl World {
             return Err(text!("core.bag_full"));
         }
         self.lift(drop);
-        let mut changes = self.swap_belongings(id, belongings);
-        let reply = match changes.iter().position(|change| matches!(change, ServerMessage::SlotFilled { .. }))
-        {
-            Some(at) if let ServerMessage::SlotFilled { slot, item } = changes.remove(at) => {
-                ServerMessage::PickedUp { slot, item }
-            }
-            _ => ServerMessage::PickedUpOntoStack,
-        };
-        for message in [reply].into_iter().chain(changes) {
-            self.send(id, message);
-        }
+        self.answer_with_item(
+            id,
+            belongings,
+            |slot, item| ServerMessage::PickedUp { slot, item },
+            ServerMessage::PickedUpOntoStack,
+        );
         if precious || !matches!(origin, Origin::New) {
             self.confirm_when_saved();
         }

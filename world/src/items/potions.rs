@@ -1,14 +1,14 @@
-//! Using an item from the bag.
+//! Potions.
 
 use std::time::Duration;
 
-use devias_protocol::{ServerMessage, Slot, Storage};
+use devias_protocol::{ItemView, Slot};
 
 use super::Items;
 use crate::characters::Pool;
 use crate::seed::Seed;
 use crate::time::Timer;
-use crate::{Chance, PlayerId, Text, World, text};
+use crate::{Chance, PlayerId, World};
 
 /// A row of `potions.csv`. An item with several rows restores several pools.
 #[derive(Debug, Clone, Copy)]
@@ -41,32 +41,15 @@ impl Items {
 }
 
 impl World {
-    pub(crate) fn use_item(&mut self, id: PlayerId, slot: Slot) {
-        if let Err(reason) = self.drink(id, slot) {
-            self.send(id, ServerMessage::UseRefused(self.players[id].character().vitals));
-            // Players hold the potion key down, so a cooldown is refused without words.
-            if let Some(reason) = reason {
-                self.tell(id, reason);
-            }
-        }
-    }
-
-    fn drink(&mut self, id: PlayerId, slot: Slot) -> Result<(), Option<Text>> {
-        let data = self.data.clone();
+    /// False during the cooldown.
+    pub(super) fn drink(&mut self, id: PlayerId, slot: Slot, item: ItemView, potions: &[Potion]) -> bool {
         let player = &mut self.players[id];
-        let in_bag = player.belongings().get(Storage::INVENTORY, slot).filter(|_| !slot.is_worn());
-        let item = in_bag.ok_or(text!("core.no_such_item"))?.view;
-        let definition = data.items.get(item.kind).filter(|definition| !definition.potion.is_empty());
-        let potions = &definition.ok_or(text!("core.cannot_use"))?.potion;
-        if player.is_dead() || self.now < player.next_potion {
-            return Err(None);
+        if self.now < player.next_potion {
+            return false;
         }
-        player.next_potion = self.now + data.rules.potion_cooldown;
-        let left = data.items.pieces(item).saturating_sub(1) as u8;
-        player.hero.items.resize_stack(Storage::INVENTORY, slot, left);
+        player.next_potion = self.now + self.data.rules.potion_cooldown;
         let (mut maximum, level) = (player.maximum(), player.level());
-        let reply = ServerMessage::Durability { slot, durability: left, used: true };
-        self.send(id, if left == 0 { ServerMessage::SlotEmptied(slot) } else { reply });
+        self.use_up(id, slot, item);
         for potion in potions {
             let share = potion.share.value() + potion.share_per_level.value() * f64::from(item.level);
             let total = (f64::from(*potion.pool.of(&mut maximum)) * share) as u64
@@ -79,6 +62,6 @@ impl World {
                 self.after(wait, Timer::Potion { player: id, pool: potion.pool, amount: amount as u32 });
             }
         }
-        Ok(())
+        true
     }
 }

@@ -151,15 +151,30 @@ impl World {
         if warp.fee > Zen(0) {
             self.set_zen(id, left);
         }
-        let (instance, tile) = self.arrival_place(warp.to, None);
-        self.teleport(id, instance, tile, self.data.maps.arrival(warp.to).facing);
+        self.teleport_to_standing_map(id, warp.to);
         Ok(())
+    }
+
+    /// As [`teleport_to_gate`](Self::teleport_to_gate), but never within a mini-game's instance.
+    pub(crate) fn teleport_to_standing_map(&mut self, id: PlayerId, gate: GateId) {
+        let (instance, tile) = self.arrival_place(gate, None);
+        self.teleport(id, instance, tile, self.data.maps.arrival(gate).facing);
+    }
+
+    /// The town of the map that the player is on.
+    pub(crate) fn town_gate(&self, id: PlayerId) -> GateId {
+        let map = self.data.maps.get(self.instances[self.players[id].instance()].map);
+        map.map(|map| map.respawn_gate).unwrap_or_default()
+    }
+
+    pub(crate) fn check_way_to_town(&self, id: PlayerId) -> Result<GateId, Text> {
+        self.check_travel(id, self.town_gate(id), 0).map(|()| self.town_gate(id))
     }
 
     /// The rules that every way of travelling shares.
     fn check_travel(&self, id: PlayerId, to: GateId, level: u16) -> Result<(), Text> {
         let (player, map) = (&self.players[id], self.data.maps.arrival(to).map);
-        if !player.can_act() {
+        if !player.can_act() || player.trade.is_some() {
             return Err(text!("core.not_now"));
         }
         let level =

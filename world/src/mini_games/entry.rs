@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use devias_protocol::{ItemKind, NpcWindow, Zen};
+use devias_protocol::{ItemKind, Zen};
 
 use super::session::Member;
 use super::{MiniGameDefinition, SessionEvent, SessionId};
@@ -14,7 +14,7 @@ use crate::{GameData, PlayerId, Text, World, text};
 #[non_exhaustive]
 pub enum EntryRefusal {
     AlreadyPlaying,
-    /// Dead, between maps, or at the chaos machine.
+    /// Dead, between maps, trading, or at the chaos machine.
     Busy,
     NotBesideNpc,
     Closed,
@@ -101,7 +101,7 @@ impl World {
         let require = |holds: bool, refusal| if holds { Ok(()) } else { Err(refusal) };
         let (player, entry) = (self.players.get(id).ok_or(EntryRefusal::Busy)?, &definition.entry);
         require(player.session.is_none(), EntryRefusal::AlreadyPlaying)?;
-        require(player.can_act() && player.window != Some(NpcWindow::ChaosMachine), EntryRefusal::Busy)?;
+        require(player.can_act() && !player.is_busy(), EntryRefusal::Busy)?;
         require(entry.npcs.is_empty() || self.is_beside_npc(id, &entry.npcs), EntryRefusal::NotBesideNpc)?;
         match running.map(|session| &self.sessions[session]) {
             Some(session) => {

@@ -189,8 +189,7 @@ impl World {
         let venue = self.players[id].session.and_then(|session| self.sessions[session].definition.venue);
         self.leave_session(id, why);
         if let Some(venue) = venue {
-            let (instance, tile) = self.arrival_place(venue.exit_gate, None);
-            self.teleport(id, instance, tile, self.data.maps.arrival(venue.exit_gate).facing);
+            self.teleport_to_standing_map(id, venue.exit_gate);
         }
     }
 

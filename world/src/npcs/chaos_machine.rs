@@ -2,9 +2,8 @@
 
 use devias_protocol::{ItemView, MixResult, NpcWindow, ServerMessage, Slot, Storage};
 
-use crate::items::{Item, PlacedItem};
-use crate::saving::Goods;
-use crate::{Event, PlayerId, Text, World, text};
+use crate::items::Item;
+use crate::{PlayerId, Text, World, text};
 
 const MACHINE: Storage = Storage::CHAOS_MACHINE;
 
@@ -21,8 +20,7 @@ impl World {
         if player.window != Some(NpcWindow::ChaosMachine) {
             return Err((MixResult::WrongItems, text!("core.not_now")));
         }
-        let placed: Vec<PlacedItem> = player.belongings().in_storage(MACHINE).copied().collect();
-        let offered: Vec<Item> = placed.iter().map(|placed| placed.item).collect();
+        let offered: Vec<Item> = player.belongings().in_storage(MACHINE).map(|placed| placed.item).collect();
         // The items decide; the client's number only settles a tie.
         let matching =
             data.recipes.iter().filter_map(|recipe| Some((recipe, recipe.outcome(&offered, &data.items)?)));
@@ -34,9 +32,7 @@ impl World {
         }
         let purse = player.character().zen.checked_sub(recipe.fee);
         self.set_zen(id, purse.ok_or((MixResult::NotEnoughZen, text!("core.zen_needed", zen = recipe.fee)))?);
-        for placed in placed {
-            self.players[id].hero.items.remove(MACHINE, placed.slot);
-        }
+        self.players[id].hero.items.split_off(MACHINE);
         if outcome.chance.happens(&mut self.rng) {
             let product = match outcome.upgraded {
                 Some(item) => Item { view: outcome.product, ..item },
@@ -50,24 +46,5 @@ impl World {
         }
         self.confirm_when_saved();
         Ok(())
-    }
-
-    /// Returns what is left in the machine to the bag. What does not fit becomes a delivery.
-    pub(crate) fn empty_chaos_machine(&mut self, id: PlayerId) {
-        let left: Vec<PlacedItem> = self.players[id].belongings().in_storage(MACHINE).copied().collect();
-        if left.is_empty() {
-            return;
-        }
-        let belongings = &mut self.players[id].hero.items;
-        let mut items: Vec<Item> =
-            left.iter().filter_map(|placed| belongings.remove(MACHINE, placed.slot)).collect();
-        items.retain(|item| !belongings.add(*item, &self.data.items));
-        self.send(id, self.players[id].belongings().inventory_message());
-        self.notify(Event::ItemsGained(id));
-        if !items.is_empty() {
-            let delivery =
-                self.hold_in_escrow(id, Goods { items, ..Goods::default() }, text!("core.left_in_machine"));
-            self.release_escrow(delivery);
-        }
     }
 }

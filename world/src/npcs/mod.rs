@@ -2,9 +2,13 @@
 
 mod chaos_machine;
 mod recipes;
+mod shops;
+mod vault;
 
 use devias_protocol::{ChatLine, MonsterKind, NpcWindow, ObjectId, ServerMessage};
 pub(crate) use recipes::Recipe;
+pub(crate) use shops::Shops;
+pub(crate) use vault::Vault;
 
 use crate::maps::Entity;
 use crate::monsters::Behaviour;
@@ -29,6 +33,8 @@ pub enum Talk {
 }
 
 pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
+    registry.npc_window(NpcWindow::Merchant, World::open_shop)?;
+    registry.npc_window(NpcWindow::Vault, |world, player, _| world.open_vault(player))?;
     registry.npc_window(NpcWindow::ChaosMachine, |world, player, _| {
         world.open_window(player, NpcWindow::ChaosMachine, 0)
     })
@@ -74,18 +80,18 @@ impl World {
         }
     }
 
-    /// Not every window says when it closes, so talking, walking and travelling end it too.
+    /// Not every window says when it closes, so talking, walking and travelling end it too, as they do a trade.
     pub(crate) fn close_window(&mut self, id: PlayerId) {
-        if self.players[id].window.is_some()
-            && self.players[id].window.take() == Some(NpcWindow::ChaosMachine)
-        {
-            self.empty_chaos_machine(id);
+        self.cancel_trade(id);
+        if self.players[id].window.is_some() {
+            self.players[id].window = None;
+            self.return_loose_items(id);
         }
     }
 
-    /// This request may arrive just after the next window opened, and the chaos machine has one of its own.
-    pub(crate) fn close_plain_window(&mut self, id: PlayerId) {
-        if self.players[id].window != Some(NpcWindow::ChaosMachine) {
+    /// A close request may arrive just after the next window opened, so it counts only for windows that send it.
+    pub(crate) fn close_window_if(&mut self, id: PlayerId, sends_it: fn(NpcWindow) -> bool) {
+        if self.players[id].window.is_some_and(sends_it) {
             self.close_window(id);
         }
     }

@@ -1,11 +1,20 @@
+use devias_protocol::Zen;
+
 use super::{Delivery, RunNumber, StateRecord};
 use crate::characters::Character;
 use crate::items::PlacedItem;
-use crate::{CharacterId, DeliveryId, ItemId, Urgency, World};
+use crate::{AccountId, CharacterId, DeliveryId, ItemId, Urgency, World};
 
 /// Counts from 1 in each run, so that a store can tell a repeat from the next.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
 pub struct CheckpointNumber(pub i64);
+
+/// Who has an item that is not in a delivery.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Holder {
+    Character(CharacterId),
+    Vault(AccountId),
+}
 
 /// Everything that changed since the last one. A store applies all removals before any addition, and must
 /// refuse an item that is then in two places.
@@ -17,11 +26,25 @@ pub struct Checkpoint {
     pub deleted_characters: Vec<CharacterId>,
     pub characters: Vec<Character>,
     /// An item that moved or changed is removed and placed again.
-    pub items_removed: Vec<(CharacterId, ItemId)>,
-    pub items_placed: Vec<(CharacterId, PlacedItem)>,
+    pub items_removed: Vec<(Holder, ItemId)>,
+    pub items_placed: Vec<(Holder, PlacedItem)>,
+    pub vault_zen: Vec<(AccountId, Zen)>,
     /// Each replaces the stored one of its id, contents included.
     pub deliveries: Vec<Delivery>,
     pub states: Vec<StateRecord>,
+}
+
+impl Checkpoint {
+    /// Notes how a holder's items differ from the stored ones, and updates that copy.
+    pub(crate) fn add_items(&mut self, holder: Holder, now: &[PlacedItem], stored: &mut Vec<PlacedItem>) {
+        if now != stored {
+            self.items_removed
+                .extend(stored.iter().filter(|old| !now.contains(old)).map(|old| (holder, old.item.id)));
+            self.items_placed
+                .extend(now.iter().filter(|new| !stored.contains(new)).map(|new| (holder, *new)));
+            now.clone_into(stored);
+        }
+    }
 }
 
 pub(crate) struct Saving {
@@ -85,6 +108,7 @@ impl World {
         self.players.for_each_changed(|player| {
             player.note_position(&self.instances);
             player.hero.add_changes_to(&mut checkpoint);
+            player.vault.add_changes_to(player.hero.character.account, &mut checkpoint);
         });
         self.accounts.add_changes_to(&mut checkpoint);
         checkpoint.deliveries = self.deliveries.take_changes();

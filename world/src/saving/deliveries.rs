@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use devias_protocol::{ItemView, NpcWindow, Zen};
+use devias_protocol::{ItemView, Zen};
 
 use crate::items::Item;
 use crate::{AccountId, CharacterId, DeliveryId, Player, PlayerId, Text, World, text};
@@ -185,10 +185,7 @@ impl World {
     }
 
     pub(crate) fn land_deliveries(&mut self, id: PlayerId) {
-        // Room made by filling the machine is needed again when it closes.
-        let Some(player) =
-            self.players.get(id).filter(|player| player.window != Some(NpcWindow::ChaosMachine))
-        else {
+        let Some(player) = self.players.get(id).filter(|player| !player.is_busy()) else {
             return;
         };
         let account = player.character().account;

@@ -7,16 +7,17 @@ mod checkpoint;
 mod deliveries;
 mod state;
 
-use devias_protocol::{LoginResult, Name, Password};
+use devias_protocol::{LoginResult, Name, Password, Zen};
 
 pub(crate) use checkpoint::Saving;
-pub use checkpoint::{Checkpoint, CheckpointNumber};
+pub use checkpoint::{Checkpoint, CheckpointNumber, Holder};
 pub(crate) use deliveries::Deliveries;
 pub use deliveries::{Delivery, DeliveryState, Goods, Recipient};
 pub(crate) use state::SavedStates;
 pub use state::{Owner, SavedState, StateError, StateRecord};
 
 use crate::characters::CharacterRecord;
+use crate::items::PlacedItem;
 use crate::{AccountId, ConnectionId, DeliveryId, Role, World};
 
 /// Counts every start of a channel. The store never gives one out twice.
@@ -48,8 +49,15 @@ impl Serials {
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
+pub struct VaultRecord {
+    pub zen: Zen,
+    pub items: Vec<PlacedItem>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct AccountRecord {
     pub characters: Vec<CharacterRecord>,
+    pub vault: VaultRecord,
     /// Those that are due.
     pub deliveries: Vec<Delivery>,
     pub states: Vec<StateRecord>,

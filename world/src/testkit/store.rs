@@ -3,7 +3,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use devias_protocol::{ItemKind, LoginResult, Name, Password};
 
 use crate::characters::CharacterRecord;
-use crate::items::Item;
+use crate::items::{Item, PlacedItem};
 use crate::saving::*;
 use crate::{AccountId, CharacterId, DeliveryId, Role};
 
@@ -13,6 +13,7 @@ pub struct MemoryStore {
     runs: i64,
     accounts: Vec<(Name, Password, Role)>,
     pub characters: BTreeMap<CharacterId, CharacterRecord>,
+    pub vaults: BTreeMap<AccountId, VaultRecord>,
     pub deliveries: BTreeMap<DeliveryId, Delivery>,
     pub states: BTreeMap<(Owner, String), StateRecord>,
 }
@@ -22,9 +23,14 @@ impl MemoryStore {
         self.accounts.push((name, password, role));
     }
 
-    /// Every stored item, in characters' hands or in deliveries.
+    /// Every stored item, in characters' hands, in vaults or in deliveries.
     pub fn items(&self) -> impl Iterator<Item = Item> {
-        let owned = self.characters.values().flat_map(|record| &record.items).map(|placed| placed.item);
+        let owned = self
+            .characters
+            .values()
+            .flat_map(|record| &record.items)
+            .chain(self.vaults.values().flat_map(|vault| &vault.items))
+            .map(|placed| placed.item);
         owned.chain(self.deliveries.values().flat_map(|delivery| &delivery.goods.items).copied())
     }
 
@@ -69,6 +75,7 @@ impl MemoryStore {
                         .collect(),
                     deliveries: self.deliveries.values().filter(is_due).cloned().collect(),
                     states: self.states_of(Some(id)),
+                    vault: self.vaults.get(&id).cloned().unwrap_or_default(),
                 };
                 StoreReply::AccountLoaded(id, Some(record))
             }
@@ -94,16 +101,19 @@ impl MemoryStore {
             self.record(id).character = character;
         }
         for (owner, item) in checkpoint.items_removed {
-            let removed = self.record(owner).items.extract_if(.., |placed| placed.item.id == item).count();
+            let removed = self.items_of(owner).extract_if(.., |placed| placed.item.id == item).count();
             assert_eq!(removed, 1, "{item:?} was not where the checkpoint says");
         }
         for (owner, placed) in checkpoint.items_placed {
-            let items = &mut self.record(owner).items;
+            let items = self.items_of(owner);
             assert!(
                 items.iter().all(|other| (other.storage, other.slot) != (placed.storage, placed.slot)),
                 "{placed:?}"
             );
             items.push(placed);
+        }
+        for (account, zen) in checkpoint.vault_zen {
+            self.vaults.entry(account).or_default().zen = zen;
         }
         let mut repeated = Vec::new();
         for delivery in checkpoint.deliveries {
@@ -121,6 +131,13 @@ impl MemoryStore {
         let mut ids = BTreeSet::new();
         self.items().for_each(|item| assert!(ids.insert(item.id), "{item:?} is in two places"));
         StoreReply::Saved { number: checkpoint.number, repeated }
+    }
+
+    fn items_of(&mut self, holder: Holder) -> &mut Vec<PlacedItem> {
+        match holder {
+            Holder::Character(id) => &mut self.record(id).items,
+            Holder::Vault(account) => &mut self.vaults.entry(account).or_default().items,
+        }
     }
 
     fn record(&mut self, id: CharacterId) -> &mut CharacterRecord {

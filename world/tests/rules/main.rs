@@ -13,6 +13,10 @@ mod plugins;
 mod random_play;
 mod saving;
 mod seed;
+mod shops;
+mod trade;
+mod upkeep;
+mod vault;
 
 use std::path::Path;
 use std::sync::OnceLock;

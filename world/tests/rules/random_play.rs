@@ -25,7 +25,7 @@ enum Action {
 fn action() -> impl Strategy<Value = Action> {
     use ClientMessage::*;
     let slot = || prop_oneof![4 => 0u8..24, 1 => any::<u8>()].prop_map(Slot);
-    let place = move || (prop::sample::select(&[0, 0, 0, 3, 3, 2][..]).prop_map(Storage), slot());
+    let place = move || (prop::sample::select(&[0, 0, 0, 0, 3, 3, 2, 1, 1][..]).prop_map(Storage), slot());
     let tile = || prop_oneof![(177u8..184, 102u8..108), any::<(u8, u8)>()].prop_map(|(x, y)| Tile::new(x, y));
     let object = || prop_oneof![0x4000u16..0x4008, 0u16..1100].prop_map(ObjectId);
     let direction = || any::<u8>().prop_map(Direction::new);
@@ -38,21 +38,23 @@ fn action() -> impl Strategy<Value = Action> {
         "/set vit 1",
     ];
     let request = prop_oneof![
-        6 => (place(), place()).prop_map(|(from, to)| MoveItem { from, to }),
-        3 => (slot(), tile()).prop_map(|(slot, at)| Drop { slot, at }),
-        4 => (0u16..8).prop_map(|id| PickUp(GroundId(id))),
-        1 => (slot(), slot()).prop_map(|(slot, target)| UseItem { slot, target }),
-        2 => (tile(), prop::collection::vec(direction(), 0..16), direction()).prop_map(|(from, steps, facing)| Walk { from, steps, facing }),
-        1 => (object(), direction()).prop_map(|(target, facing)| Hit { target, animation: 120, facing }),
-        1 => (0u16..30).prop_map(|gate| EnterGate(GateId(gate))),
-        1 => object().prop_map(Talk),
-        2 => object().prop_map(InviteToParty),
-        2 => (object(), any::<bool>()).prop_map(|(inviter, accepted)| AnswerInvitation { inviter, accepted }),
-        1 => (0u8..6).prop_map(|index| RemoveFromParty { index }),
-        3 => prop::sample::select(commands.to_vec()).prop_map(|line| Chat(ChatLine::new(line))),
-        2 => prop::sample::select(vec![Mix { recipe: 46 }, Buy(Slot(0)), Sell(Slot(12)), CloseWindow, CloseChaosMachine, Ready, ListCharacters]),
-        1 => Just(Logout(devias_world::protocol::Logout::ToCharacterList)),
-    ];
+           6 => (place(), place()).prop_map(|(from, to)| MoveItem { from, to }),
+           3 => (slot(), tile()).prop_map(|(slot, at)| Drop { slot, at }),
+           4 => (0u16..8).prop_map(|id| PickUp(GroundId(id))),
+           1 => (slot(), slot()).prop_map(|(slot, target)| UseItem { slot, target }),
+           2 => (tile(), prop::collection::vec(direction(), 0..16), direction()).prop_map(|(from, steps, facing)| Walk { from, steps, facing }),
+           1 => (object(), direction()).prop_map(|(target, facing)| Hit { target, animation: 120, facing }),
+           1 => (0u16..30).prop_map(|gate| EnterGate(GateId(gate))),
+           1 => object().prop_map(Talk),
+    4 => (0x4000u16..0x4004).prop_map(|id| ProposeTrade(ObjectId(id))),
+    6 => prop::sample::select(vec![AnswerTrade { accepted: true }, AgreeToTrade(true), AgreeToTrade(true), OfferZen(Zen(0)), Repair(None)]),
+           2 => object().prop_map(InviteToParty),
+           2 => (object(), any::<bool>()).prop_map(|(inviter, accepted)| AnswerInvitation { inviter, accepted }),
+           1 => (0u8..6).prop_map(|index| RemoveFromParty { index }),
+           3 => prop::sample::select(commands.to_vec()).prop_map(|line| Chat(ChatLine::new(line))),
+           2 => prop::sample::select(vec![Mix { recipe: 46 }, Buy(Slot(0)), Sell(Slot(12)), CloseWindow, CloseChaosMachine, Ready, ListCharacters]),
+           1 => Just(Logout(devias_world::protocol::Logout::ToCharacterList)),
+       ];
     prop_oneof![
         30 => request.prop_map(Action::Request),
         3 => Just(Action::TalkToGoblin),
@@ -74,8 +76,8 @@ fn unlocks(request: &ClientMessage, replies: &[ServerMessage], in_world: bool) -
         ClientMessage::UseItem { .. } => {
             matches!(reply, S::UseRefused(_) | S::SlotEmptied(_) | S::Durability { used: true, .. })
         }
-        ClientMessage::Buy(_) => matches!(reply, S::BuyRefused),
-        ClientMessage::Sell(_) => matches!(reply, S::SellRefused(_)),
+        ClientMessage::Buy(_) => matches!(reply, S::BuyRefused | S::Bought { .. }),
+        ClientMessage::Sell(_) => matches!(reply, S::Sold { .. }),
         ClientMessage::Mix { .. } => matches!(reply, S::Mixed { .. }),
         ClientMessage::Logout(_) => matches!(reply, S::LoggedOut(_)),
         ClientMessage::EnterGate(_) if in_world => matches!(reply, S::MapChanged { .. }),

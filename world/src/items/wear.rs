@@ -1,0 +1,126 @@
+//! Durability: losing it in fights, and buying it back.
+
+use devias_protocol::{ItemView, NpcWindow, ServerMessage, Slot, Storage};
+use rand::seq::IteratorRandom;
+
+use super::{ItemDefinition, PlacedItem};
+use crate::stats::Stat;
+use crate::{PlayerId, Text, World, text};
+
+impl ItemDefinition {
+    fn is_offensive(&self) -> bool {
+        self.affects(Stat::WEAPON_MINIMUM_DAMAGE) || self.affects(Stat::BOOK) || self.slots == [Slot::PENDANT]
+    }
+
+    fn is_pet(&self) -> bool {
+        self.slots == [Slot::PET]
+    }
+
+    fn can_be_repaired(&self) -> bool {
+        !self.slots.is_empty() && !self.ammunition && !self.bound && !self.is_pet()
+    }
+}
+
+impl World {
+    /// A random worn item of a sort that is not yet broken.
+    fn pick_worn(&mut self, id: PlayerId, sort: fn(&ItemDefinition) -> bool) -> Option<PlacedItem> {
+        let suits = |item: ItemView| item.durability > 0 && self.data.items.get(item.kind).is_some_and(sort);
+        self.players[id]
+            .belongings()
+            .worn()
+            .filter(|placed| suits(placed.item.view))
+            .choose(&mut self.rng)
+            .copied()
+    }
+
+    fn wear_down(&mut self, id: PlayerId, sort: fn(&ItemDefinition) -> bool, points: f64) -> bool {
+        let Some(PlacedItem { storage, slot, item }) = self.pick_worn(id, sort) else { return false };
+        let player = &mut self.players[id];
+        let total = player.wear[usize::from(slot.0)] + points;
+        player.wear[usize::from(slot.0)] = total.fract();
+        let durability = item.view.durability.saturating_sub(total as u8);
+        if durability == item.view.durability {
+            return true;
+        }
+        // Arrows and pets are gone at 0; the rest are only broken.
+        if durability == 0
+            && self.data.items.get(item.view.kind).is_some_and(|kind| kind.ammunition || kind.is_pet())
+        {
+            player.hero.items.remove(storage, slot);
+            self.send(id, ServerMessage::SlotEmptied(slot));
+        } else {
+            player.hero.items.alter(storage, slot, ItemView { durability, ..item.view });
+            self.send(id, ServerMessage::Durability { slot, durability, used: false });
+        }
+        if durability == 0 {
+            self.equipment_changed(id, slot);
+        }
+        true
+    }
+
+    /// False if the player has none.
+    pub(crate) fn spend_ammunition(&mut self, id: PlayerId) -> bool {
+        self.wear_down(id, |item| item.ammunition, 1.0)
+    }
+
+    pub(crate) fn wear_weapon(&mut self, id: PlayerId) {
+        self.wear_down(
+            id,
+            ItemDefinition::is_offensive,
+            1.0 / f64::from(self.data.rules.blows_per_weapon_wear),
+        );
+    }
+
+    pub(crate) fn wear_armor(&mut self, id: PlayerId, damage: u32) {
+        let [armor, pet] =
+            [self.data.rules.damage_per_armor_wear, self.data.rules.damage_per_pet_wear].map(f64::from);
+        self.wear_down(
+            id,
+            |item| !item.is_offensive() && !item.is_pet() && !item.ammunition,
+            f64::from(damage) / armor,
+        );
+        self.wear_down(id, ItemDefinition::is_pet, f64::from(damage) / pet);
+    }
+
+    /// One item, or everything worn for as long as the Zen lasts.
+    pub(crate) fn repair(&mut self, id: PlayerId, slot: Option<Slot>) {
+        let items = self.players[id].belongings().in_storage(Storage::INVENTORY);
+        let chosen = items.filter(|placed| slot.map_or(placed.slot.is_worn(), |slot| placed.slot == slot));
+        let mendable = |placed: &&PlacedItem| {
+            self.data.items.get(placed.item.view.kind).is_some_and(ItemDefinition::can_be_repaired)
+        };
+        let chosen: Vec<PlacedItem> = chosen.filter(mendable).copied().collect();
+        let outcome = match &self.players[id] {
+            player if player.is_dead() || player.is_busy() => Err(text!("core.not_now")),
+            _ if chosen.is_empty() => Err(text!("core.cannot_repair")),
+            _ => chosen.into_iter().try_for_each(|placed| self.repair_one(id, placed)),
+        };
+        if let Err(reason) = outcome {
+            self.tell(id, reason);
+        }
+    }
+
+    fn repair_one(
+        &mut self,
+        id: PlayerId,
+        PlacedItem { storage, slot, item }: PlacedItem,
+    ) -> Result<(), Text> {
+        let (player, items) = (&mut self.players[id], &self.data.items);
+        let durability =
+            items.get(item.view.kind).map_or(0, |definition| definition.maximum_durability(item.view));
+        if item.view.durability >= durability {
+            return Ok(());
+        }
+        let price = items.repair_price(item.view, player.window == Some(NpcWindow::Merchant));
+        let purse = player.character().zen.checked_sub(price).ok_or(text!("core.zen_needed", zen = price))?;
+        player.hero.items.alter(storage, slot, ItemView { durability, ..item.view });
+        self.send(id, ServerMessage::Durability { slot, durability, used: false });
+        // Clients take a purse of 0 in the repair's own reply for a refusal.
+        self.set_zen(id, purse);
+        self.send(id, ServerMessage::Repaired { purse });
+        if slot.is_worn() && item.view.durability == 0 {
+            self.equipment_changed(id, slot);
+        }
+        Ok(())
+    }
+}

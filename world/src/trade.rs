@@ -1,0 +1,151 @@
+//! Trade between two players. Until it is done, all that is offered stays its owner's, and is saved as such.
+
+use devias_protocol::{ObjectId, ServerMessage, Storage, Trade, TradeButton, TradeResult, Zen};
+
+use crate::items::Belongings;
+use crate::maps::Entity;
+use crate::{Event, PlayerId, Text, World, text};
+
+/// One player's side of an open trade. Its items are in the player's own [`Storage::TRADE`].
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct TradeSide {
+    partner: PlayerId,
+    pub zen: Zen,
+    agreed: bool,
+}
+
+impl World {
+    fn send_trade(&mut self, id: PlayerId, step: Trade) {
+        self.send(id, ServerMessage::Trade(step));
+    }
+
+    fn can_trade(&self, id: PlayerId, other: PlayerId) -> bool {
+        let is_free = |id| self.players.get(id).is_some_and(|player| player.can_act() && !player.is_busy());
+        is_free(id) && is_free(other) && self.players[id].view.contains(Entity::Player(other))
+    }
+
+    pub(crate) fn propose_trade(&mut self, id: PlayerId, target: ObjectId) {
+        let Some(other) = self.accounts.player_of_object(target).filter(|other| self.can_trade(id, *other))
+        else {
+            return self.send_trade(id, Trade::Busy);
+        };
+        // The answer does not say whom it is for, so a second proposal must not replace the one on the screen.
+        match self.players[other]
+            .trade_proposed_by
+            .filter(|earlier| *earlier != id && self.can_trade(*earlier, other))
+        {
+            Some(_) => self.send_trade(id, Trade::Busy),
+            None => {
+                self.players[other].trade_proposed_by = Some(id);
+                self.send_trade(other, Trade::Proposed(self.players[id].name()));
+            }
+        }
+    }
+
+    pub(crate) fn answer_trade(&mut self, id: PlayerId, accepted: bool) {
+        let Some(proposer) = self.players[id].trade_proposed_by.take() else { return };
+        if !accepted {
+            return self.send_trade(proposer, Trade::Declined);
+        }
+        if !self.can_trade(id, proposer) {
+            return self.send_trade(id, Trade::Busy);
+        }
+        for (side, partner) in [(id, proposer), (proposer, id)] {
+            self.close_window(side);
+            self.players[side].trade = Some(TradeSide { partner, zen: Zen(0), agreed: false });
+            let partner = &self.players[partner];
+            self.send_trade(side, Trade::Opened { partner: partner.name(), level: partner.level() });
+        }
+    }
+
+    pub(crate) fn offer_zen(&mut self, id: PlayerId, zen: Zen) {
+        let purse = self.players[id].character().zen;
+        match &mut self.players[id].trade {
+            Some(side) if zen <= purse => side.zen = zen,
+            Some(_) => return self.tell(id, text!("core.zen_needed", zen = zen)),
+            None => return,
+        }
+        self.send_trade(id, Trade::OwnZenSet);
+        self.set_zen(id, purse);
+        self.change_offer(id, Trade::PartnersZen(zen));
+    }
+
+    /// Shows the partner a change, after which both must agree again.
+    pub(crate) fn change_offer(&mut self, id: PlayerId, change: Trade) {
+        let Some(TradeSide { partner, .. }) = self.players[id].trade else { return };
+        self.send_trade(partner, change);
+        for side in [id, partner] {
+            self.players[side].trade.iter_mut().for_each(|side| side.agreed = false);
+            self.send_trade(side, Trade::Button(TradeButton::Reset));
+        }
+    }
+
+    pub(crate) fn agree_to_trade(&mut self, id: PlayerId, agreed: bool) {
+        let Some(side) = &mut self.players[id].trade else { return };
+        side.agreed = agreed;
+        let partner = side.partner;
+        self.send_trade(
+            partner,
+            Trade::Button(if agreed { TradeButton::Pressed } else { TradeButton::Released }),
+        );
+        if !agreed || !self.players[partner].trade.is_some_and(|side| side.agreed) {
+            return;
+        }
+        match self.after_trade(id, partner).and_then(|own| Ok([own, self.after_trade(partner, id)?])) {
+            Ok(outcomes) => {
+                for (side, (belongings, zen)) in [id, partner].into_iter().zip(outcomes) {
+                    let hero = &mut self.players[side].hero;
+                    (hero.items, hero.character.zen) = (belongings, zen);
+                    self.notify(Event::ItemsGained(side));
+                }
+                self.confirm_when_saved();
+                self.end_trade(id, TradeResult::Done);
+            }
+            Err((result, reason)) => {
+                self.end_trade(id, result);
+                [id, partner].into_iter().for_each(|side| self.tell(side, reason.clone()));
+            }
+        }
+    }
+
+    /// What one side would own if the trade went through.
+    fn after_trade(&self, id: PlayerId, partner: PlayerId) -> Result<(Belongings, Zen), (TradeResult, Text)> {
+        let (player, partner) = (&self.players[id], &self.players[partner]);
+        let [given, received] = [player, partner].map(|side| side.trade.map_or(Zen(0), |side| side.zen));
+        let kept = player
+            .character()
+            .zen
+            .checked_sub(given)
+            .ok_or((TradeResult::Cancelled, text!("core.zen_needed", zen = given)))?;
+        let zen = kept
+            .checked_add(received)
+            .ok_or((TradeResult::Cancelled, text!("core.trade_too_much_zen", name = player.name())))?;
+        let mut belongings = player.belongings().clone();
+        belongings.split_off(Storage::TRADE);
+        if partner
+            .belongings()
+            .in_storage(Storage::TRADE)
+            .all(|placed| belongings.add(placed.item, &self.data.items))
+        {
+            Ok((belongings, zen))
+        } else {
+            Err((TradeResult::NoRoom, text!("core.trade_no_room", name = player.name())))
+        }
+    }
+
+    pub(crate) fn cancel_trade(&mut self, id: PlayerId) {
+        self.end_trade(id, TradeResult::Cancelled);
+    }
+
+    fn end_trade(&mut self, id: PlayerId, result: TradeResult) {
+        let Some(TradeSide { partner, .. }) = self.players[id].trade else { return };
+        for side in [id, partner] {
+            self.players[side].trade = None;
+            self.send_trade(side, Trade::Ended(result));
+            if !self.return_loose_items(side) {
+                self.send(side, self.players[side].belongings().inventory_message());
+            }
+            self.set_zen(side, self.players[side].character().zen);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+use devias_world::protocol::*;
+use devias_world::testkit::{Client, Kit};
+
+use crate::*;
+
+/// Returns what the vault holds.
+fn open(kit: &mut Kit, client: Client) -> (Vec<(u8, ItemKind)>, Zen) {
+    kit.say(client, "/move Lorencia 147 111");
+    let [_, ServerMessage::WindowItems(items), ServerMessage::VaultZen { vault, .. }, _] =
+        &kit.talk_to(client, MonsterKind(240))[..]
+    else {
+        panic!("no vault")
+    };
+    (items.iter().map(|(slot, item)| (slot.0, item.kind)).collect(), *vault)
+}
+
+fn moves(kit: &mut Kit, client: Client, from: (Storage, u8), to: (Storage, u8)) -> bool {
+    let request = ClientMessage::MoveItem { from: (from.0, Slot(from.1)), to: (to.0, Slot(to.1)) };
+    matches!(kit.request(client, request)[0], ServerMessage::ItemMoved { .. })
+}
+
+#[test]
+fn an_accounts_characters_share_a_vault_that_outlives_them() {
+    let mut kit = kit();
+    let (ann, stranger, axe) = (kit.join("Ann"), kit.join("Stranger"), ItemKind::new(1, 0));
+    kit.say(ann, "/setmoney 700");
+    open(&mut kit, ann);
+    assert!(
+        !moves(&mut kit, ann, (Storage::INVENTORY, 0), (Storage::VAULT, 104)),
+        "it would cross the bottom edge"
+    );
+    assert!(!moves(&mut kit, ann, (Storage::INVENTORY, 12), (Storage::VAULT, 0)), "the ring is bound");
+    assert!(moves(&mut kit, ann, (Storage::INVENTORY, 0), (Storage::VAULT, 103)));
+    assert_eq!(
+        kit.request(ann, ClientMessage::Deposit(Zen(500))),
+        [ServerMessage::VaultZen { vault: Zen(500), purse: Zen(200) }]
+    );
+
+    let twin = Client { name: Name::new("Twin").unwrap(), ..ann };
+    kit.send(ann, ClientMessage::Logout(Logout::ToCharacterList));
+    kit.send(ann, ClientMessage::CreateCharacter { name: twin.name, class: ClassId(0) });
+    kit.send(ann, ClientMessage::DeleteCharacter { name: ann.name, code: Password::new("Ann").unwrap() });
+    assert_eq!(open(&mut kit, stranger), (vec![], Zen(0)));
+    kit.crash();
+    let twin = Client { connection: kit.connect("Ann").connection, ..twin };
+    kit.log_in(Client { name: ann.name, ..twin });
+    kit.send(twin, ClientMessage::SelectCharacter(twin.name));
+    assert!(!moves(&mut kit, twin, (Storage::VAULT, 103), (Storage::INVENTORY, 20)), "the vault is not open");
+    assert_eq!(open(&mut kit, twin), (vec![(103, axe)], Zen(500)));
+    assert!(moves(&mut kit, twin, (Storage::VAULT, 103), (Storage::INVENTORY, 20)));
+    kit.wait_seconds(2);
+    assert_eq!(
+        (kit.store.count(axe), kit.store.vaults.values().flat_map(|vault| &vault.items).count()),
+        (2, 0),
+        "one is the stranger's"
+    );
+}
+
+#[test]
+fn zen_moves_only_if_both_sides_can_take_it() {
+    let mut kit = kit();
+    let ann = kit.join("Ann");
+    kit.say(ann, "/setmoney 1000");
+    assert_told(&kit.request(ann, ClientMessage::Deposit(Zen(1000))), "cannot do that right now");
+    open(&mut kit, ann);
+    kit.send(ann, ClientMessage::Deposit(Zen(1000)));
+    let purse = Zen(Zen::MAX.0 - 10);
+    kit.say(ann, &format!("/setmoney {}", purse.0));
+    for (request, reason) in [
+        (ClientMessage::Withdraw(Zen(100)), "cannot carry that much"),
+        (ClientMessage::Withdraw(Zen(u32::MAX)), "does not hold that much"),
+        (ClientMessage::Deposit(purse), "cannot hold that much"),
+        (ClientMessage::Deposit(Zen(u32::MAX)), "You need 4,294,967,295 Zen"),
+    ] {
+        let replies = kit.request(ann, request);
+        assert_told(&replies, reason);
+        assert_eq!(replies.last(), Some(&ServerMessage::VaultZen { vault: Zen(1000), purse }));
+    }
+}
