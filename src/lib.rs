@@ -21,7 +21,7 @@ use include_dir::{Dir, include_dir};
 
 /// The plugins that Devias ships with, in the order in which their hooks run.
 pub fn plugins() -> Vec<Arc<dyn Plugin>> {
-    vec![Arc::new(devias_gaion::Gaion)]
+    vec![Arc::new(devias_gaion::Gaion), Arc::new(devias_resets::Resets)]
 }
 
 /// The seed data and maps that are built into the binary.

@@ -61,6 +61,12 @@ impl Store {
 }
 
 async fn apply(db: &mut Db, checkpoint: &Checkpoint) -> Result<(), WriteError> {
+    for account in &checkpoint.banned {
+        sqlx::query("UPDATE accounts SET banned = TRUE WHERE id = $1")
+            .bind(account.0)
+            .execute(&mut *db)
+            .await?;
+    }
     for id in &checkpoint.deleted_characters {
         characters::delete(db, *id).await?;
     }

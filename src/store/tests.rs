@@ -186,3 +186,13 @@ async fn a_name_is_free_only_after_its_character_is_deleted() {
     assert_eq!(f.anns_account().await, AccountRecord::default());
     assert!(f.store.create_character(&rival).await.unwrap());
 }
+
+#[tokio::test]
+async fn a_ban_in_a_checkpoint_is_for_its_account_alone() {
+    let mut fixture = Fixture::new().await;
+    let checkpoint = Checkpoint { banned: vec![fixture.bob.character.account], ..fixture.checkpoint(1) };
+    fixture.store.write_checkpoint(&checkpoint).await.unwrap();
+    let accounts = fixture.store.accounts().await.unwrap();
+    let banned = accounts.iter().filter(|(account, _)| account.banned).map(|(account, _)| &account.name);
+    assert_eq!(banned.collect::<Vec<_>>(), ["bob"]);
+}

@@ -4,6 +4,7 @@
 //! feeds it inputs and the time, and collects messages and [`Checkpoint`](saving::Checkpoint)s. Plugins
 //! implement [`Plugin`] and act through the methods of [`World`]; [`testkit`] plays them without a server.
 
+mod absent;
 mod accounts;
 mod channel;
 pub mod characters;

@@ -4,7 +4,8 @@ use devias_protocol::{
     ClientMessage, ItemView, MixResult, NpcWindow, PacketCode, ServerMessage, Vitals, Zen,
 };
 
-use crate::{ConnectionId, PlayerId, World, text};
+use crate::absent::feature_asked_for;
+use crate::{ConnectionId, PlayerId, World};
 
 impl World {
     pub(crate) fn handle_request(&mut self, connection: ConnectionId, message: ClientMessage) {
@@ -82,16 +83,16 @@ impl World {
         }
     }
 
-    /// A plugin's packet. Without one, the buttons of event windows are answered and all else is ignored.
+    /// A plugin's packet. Without one, what a player asked for is refused aloud and all else is ignored.
     fn handle_other(&mut self, id: PlayerId, code: PacketCode, packet: &[u8]) {
         let registry = self.registry.clone();
         if let Some((_, handler)) = registry.packets.iter().find(|(claimed, _)| claimed.covers(code)) {
             self.run_plugin(handler, |handler, world| handler(world, id, packet));
-        } else if code == PacketCode::ENTER_DOPPELGANGER {
-            self.send(id, ServerMessage::DoppelgangerClosed);
-            self.tell(id, text!("core.not_available"));
-        } else if code == PacketCode::ENTER_FORTRESS {
-            self.tell(id, text!("core.not_available"));
+        } else if let Some(refusal) = feature_asked_for(code) {
+            if code == PacketCode::ENTER_DOPPELGANGER {
+                self.send(id, ServerMessage::DoppelgangerClosed);
+            }
+            self.tell(id, refusal);
         }
     }
 }

@@ -13,6 +13,8 @@ use crate::seed::{Record, Seed};
 pub struct Rules {
     pub experience_rate: f64,
     pub zen_rate: f64,
+    /// See [`DropTable::for_monster`](crate::drops::DropTable::for_monster).
+    pub drop_rate: f64,
     pub max_level: u16,
     pub party_size: u8,
     /// Each member after the first multiplies a party's experience by this.
@@ -20,6 +22,7 @@ pub struct Rules {
     pub recovery_interval: Duration,
     pub respawn_delay: Duration,
     pub potion_cooldown: Duration,
+    pub post_interval: Duration,
     pub drop_lifetime: Duration,
     /// How long a monster's drop belongs to its killer's party.
     pub drop_claim: Duration,
@@ -41,10 +44,12 @@ impl Rules {
         Rules {
             experience_rate: rates.get_as("experience", 0.0..=1e6),
             zen_rate: rates.get_as("zen", 0.0..=1e6),
+            drop_rate: rates.get_as("drops", 0.0..=1e6),
             max_level: characters.get_as("max_level", 1..=400u16),
             recovery_interval: interval(&characters, "recovery_interval"),
             respawn_delay: characters.get("respawn_delay"),
             potion_cooldown: characters.get("potion_cooldown"),
+            post_interval: characters.get("post_interval"),
             party_size: party.get_as("size", 2..=PartyMember::MAX as u8),
             party_bonus: party.get_as("experience_bonus", 0.0..=10.0) + 1.0,
             drop_lifetime: interval(&drops, "lifetime"),

@@ -7,11 +7,14 @@ use super::{DeletionCode, Role, Stage};
 use crate::characters::Hero;
 use crate::npcs::Vault;
 use crate::saving::{AccountRecord, StoreRequest};
-use crate::{AccountId, ConnectionId, Output, World, text};
+use crate::{AccountId, ConnectionId, Output, PlayerId, World, text};
 
 const ATTEMPTS: u8 = 5;
 /// Clients ping every 20 seconds, so one that has been silent for this long is gone.
 const SILENCE: SignedDuration = SignedDuration::from_secs(30);
+/// MuMain logs in again by itself, so a kick alone would keep nobody out. It also covers a banned account's
+/// logins that were under way.
+const BARRED_FOR: SignedDuration = SignedDuration::from_secs(60);
 
 impl World {
     pub(crate) fn log_in(&mut self, id: ConnectionId, login: Login) {
@@ -47,6 +50,10 @@ impl World {
     }
 
     fn take_account(&mut self, id: ConnectionId, account: AccountId, role: Role) -> Result<(), LoginResult> {
+        self.accounts.barred.retain(|_, until| *until > self.calendar.wall());
+        if self.accounts.barred.contains_key(&account) {
+            return Err(LoginResult::Banned);
+        }
         if let Some(holder) = self.accounts.held.get(&account).and_then(|account| account.connection) {
             if self.calendar.wall().duration_since(self.accounts.connections[&holder].last_heard) < SILENCE {
                 // Writing to the other socket also shows up a peer that is no longer there.
@@ -110,6 +117,17 @@ impl World {
         if let Some(connection) = connection {
             self.outbox.send(connection, ServerMessage::Login(LoginResult::Accepted));
         }
+    }
+
+    pub(crate) fn kick(&mut self, id: PlayerId) {
+        let player = &self.players[id];
+        self.accounts.barred.insert(player.character().account, self.calendar.wall() + BARRED_FOR);
+        self.log_out(player.connection, Logout::ToServerList);
+    }
+
+    pub(crate) fn ban(&mut self, id: PlayerId) {
+        self.accounts.banned.push(self.players[id].character().account);
+        self.kick(id);
     }
 
     pub(crate) fn log_out(&mut self, id: ConnectionId, logout: Logout) {

@@ -91,11 +91,15 @@ pub(crate) struct Accounts {
     deleted: Vec<CharacterId>,
     /// Accounts without a connection, and the checkpoint after which they can go.
     leaving: BTreeMap<AccountId, CheckpointNumber>,
+    /// Accounts that were kicked, and when they may return.
+    barred: BTreeMap<AccountId, Timestamp>,
+    /// Bans that the store has yet to hear of.
+    banned: Vec<AccountId>,
 }
 
 impl Accounts {
     pub fn new(max_players: usize) -> Accounts {
-        let (connections, held, changed, deleted, leaving) = Default::default();
+        let (connections, held, changed, deleted, leaving, barred, banned) = Default::default();
         Accounts {
             max_players,
             logged_in: 0,
@@ -105,6 +109,8 @@ impl Accounts {
             changed,
             deleted,
             leaving,
+            barred,
+            banned,
         }
     }
 
@@ -147,6 +153,7 @@ impl Accounts {
 
     pub fn add_changes_to(&mut self, checkpoint: &mut Checkpoint) {
         checkpoint.deleted_characters.append(&mut self.deleted);
+        checkpoint.banned.append(&mut self.banned);
         for id in self.changed.drain(..) {
             let Some(account) = self.held.get_mut(&id) else { continue };
             account.resting.iter_mut().for_each(|hero| hero.add_changes_to(checkpoint));

@@ -5,6 +5,7 @@ mod classes;
 mod experience;
 mod figures;
 mod player;
+mod points;
 mod presence;
 mod recovery;
 

@@ -52,6 +52,9 @@ pub struct Player {
     pub(crate) walking_pace: Pace,
     pub(crate) attack_pace: Pace,
     pub(crate) next_potion: Moment,
+    pub(crate) next_post: Moment,
+    /// A game master whom neither players nor monsters see.
+    pub(crate) hidden: bool,
     /// The fractions of a point that recovery has left over, by pool.
     pub(crate) recovered: [f64; 4],
     changed: bool,
@@ -79,6 +82,8 @@ impl Player {
             walking_pace: Pace::default(),
             attack_pace: Pace::default(),
             next_potion: Moment::default(),
+            next_post: Moment::default(),
+            hidden: false,
             recovered: [0.0; 4],
             changed: false,
         }

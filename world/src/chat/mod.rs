@@ -1,7 +1,9 @@
 //! Chat, notices and commands.
 
 mod commands;
+mod everyone;
 mod game_master;
+mod moderation;
 
 use devias_protocol::{ChatLine, Name, NoticeStyle, ServerMessage};
 
@@ -11,10 +13,8 @@ use crate::maps::Entity;
 use crate::{PlayerId, PluginError, Registry, Text, World, text};
 
 pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
-    registry.command(Command::new("help", text!("core.help_help")), |world, player, _| {
-        world.list_commands(player);
-        Ok(())
-    })?;
+    everyone::register(registry)?;
+    moderation::register(registry)?;
     game_master::register(registry)
 }
 
@@ -39,9 +39,10 @@ impl World {
         match prefix {
             None => {}
             Some(b'/') => self.run_command(id, &line.text()[1..]),
+            Some(_) if let Err(reason) = self.check_not_muted(id) => self.tell(id, reason),
             Some(b'~') => self.send_to_each(self.party_of(id), said),
             // Guild, alliance and gens chat would look like the real thing to everyone in view.
-            Some(b'@' | b'$') => self.tell(id, text!("core.not_available")),
+            Some(b'@' | b'$') => self.tell(id, text!("core.no_guilds")),
             Some(_) => self.show_all(Entity::Player(id), said),
         }
     }
@@ -55,6 +56,9 @@ impl World {
     }
 
     pub(crate) fn whisper(&mut self, id: PlayerId, to: Name, line: ChatLine) {
+        if let Err(reason) = self.check_not_muted(id) {
+            return self.tell(id, reason);
+        }
         match self.player_called(to) {
             Some(receiver) => {
                 self.send(receiver, ServerMessage::Whisper { sender: self.players[id].name(), line })

@@ -49,9 +49,12 @@ pub struct DropTable {
 }
 
 impl DropTable {
+    /// At the server's drop rate. If the raised chances total more than 100%, the largest are cut down to one
+    /// common size, so that rare groups get their full rise.
     pub fn for_monster(data: &GameData, map: MapId, monster: MonsterKind, level: u16) -> DropTable {
         let groups = data.drops.iter().filter(|group| group.applies_to(map, monster, level));
-        DropTable::new(data, groups, level, data.monsters.get(monster).map_or(0, |monster| monster.drops))
+        let turns = data.monsters.get(monster).map_or(0, |monster| monster.drops);
+        DropTable::at_rate(data, groups, level, turns, data.rules.drop_rate)
     }
 
     /// Chances that add up to more than 100% are scaled down; what they leave over is no drop.
@@ -61,10 +64,21 @@ impl DropTable {
         level: u16,
         turns: u8,
     ) -> DropTable {
+        DropTable::at_rate(data, groups, level, turns, 1.0)
+    }
+
+    fn at_rate<'a>(
+        data: &GameData,
+        groups: impl Iterator<Item = &'a DropGroup>,
+        level: u16,
+        turns: u8,
+        rate: f64,
+    ) -> DropTable {
         let (certain, possible): (Vec<_>, Vec<_>) = groups.partition(|group| group.chance == Chance::CERTAIN);
         let outcomes =
             |groups: &[&DropGroup]| groups.iter().map(|group| Outcome::of(group, data, level)).collect();
         let mut weights: Vec<f64> = possible.iter().map(|group| group.chance.value()).collect();
+        apply_rate(&mut weights, rate);
         weights.push((1.0 - weights.iter().sum::<f64>()).max(0.0));
         let odds = WeightedAliasIndex::new(weights).ok();
         DropTable { turns: turns.into(), certain: outcomes(&certain), outcomes: outcomes(&possible), odds }
@@ -84,6 +98,16 @@ impl DropTable {
             }
         }
         prizes
+    }
+}
+
+fn apply_rate(chances: &mut [f64], rate: f64) {
+    let factor = rate / chances.iter().sum::<f64>().max(1.0);
+    let (mut left, mut rarest_first) = (1.0, chances.iter_mut().collect::<Vec<_>>());
+    rarest_first.sort_by(|a, b| a.total_cmp(b));
+    for (sharers, chance) in (1..=rarest_first.len()).rev().zip(rarest_first) {
+        *chance = (*chance * factor).min(left / sharers as f64);
+        left -= *chance;
     }
 }
 

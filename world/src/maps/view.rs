@@ -106,7 +106,7 @@ impl World {
         let near = self.instances[player.instance()]
             .grid
             .near(here, RANGE)
-            .filter(|entity| *entity != Entity::Player(id));
+            .filter(|entity| *entity != Entity::Player(id) && !self.is_hidden_player(*entity));
         let (drops, mut seen): (Vec<_>, Vec<_>) = near.partition(|entity| matches!(entity, Entity::Drop(_)));
         let crowded = seen.len() > CAPACITY;
         if crowded {
@@ -132,8 +132,21 @@ impl World {
         }
     }
 
+    fn is_hidden_player(&self, entity: Entity) -> bool {
+        entity.player().is_some_and(|id| self.players[id].hidden)
+    }
+
+    pub(crate) fn set_hidden(&mut self, id: PlayerId, hidden: bool) {
+        self.players[id].hidden = hidden;
+        if hidden {
+            self.lose_observers(Entity::Player(id), self.players[id].body.observers.clone());
+        } else if self.players[id].body.placed {
+            self.find_observers(Entity::Player(id), true);
+        }
+    }
+
     fn find_observers(&mut self, entity: Entity, fresh: bool) {
-        let Some(body) = self.body(entity) else { return };
+        let Some(body) = self.body(entity).filter(|_| !self.is_hidden_player(entity)) else { return };
         let near =
             self.instances[body.instance].grid.near(body.tile, FURTHEST).filter(|other| *other != entity);
         let is_new = |id: &PlayerId| {

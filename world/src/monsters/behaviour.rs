@@ -66,7 +66,14 @@ impl World {
     /// Whoever is in reach, or else whoever it was after, or else the nearest in sight.
     fn choose_prey(&self, monster: &Monster) -> Option<PlayerId> {
         let distance = |id: PlayerId| self.players[id].tile().distance(monster.tile());
-        let exposed = || monster.body.observers.iter().copied().filter(|id| self.is_exposed(*id));
+        let exposed = || {
+            monster
+                .body
+                .observers
+                .iter()
+                .copied()
+                .filter(|id| self.is_exposed(*id) && !self.players[*id].hidden)
+        };
         let sight = monster.definition.view_range.saturating_add(1).max(monster.definition.attack_range);
         let nearest = exposed().min_by_key(|id| distance(*id)).filter(|id| distance(*id) <= sight);
         let pursued =

@@ -28,6 +28,7 @@ pub struct Checkpoint {
     /// An item that moved or changed is removed and placed again.
     pub items_removed: Vec<(Holder, ItemId)>,
     pub items_placed: Vec<(Holder, PlacedItem)>,
+    pub banned: Vec<AccountId>,
     pub vault_zen: Vec<(AccountId, Zen)>,
     /// Each replaces the stored one of its id, contents included.
     pub deliveries: Vec<Delivery>,

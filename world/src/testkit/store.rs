@@ -12,6 +12,7 @@ use crate::{AccountId, CharacterId, DeliveryId, Role};
 pub struct MemoryStore {
     runs: i64,
     accounts: Vec<(Name, Password, Role)>,
+    pub banned: BTreeSet<AccountId>,
     pub characters: BTreeMap<CharacterId, CharacterRecord>,
     pub vaults: BTreeMap<AccountId, VaultRecord>,
     pub deliveries: BTreeMap<DeliveryId, Delivery>,
@@ -57,6 +58,11 @@ impl MemoryStore {
         match request {
             StoreRequest::Authenticate { connection, account, password } => {
                 let outcome = match self.accounts.iter().zip(1..).find(|((name, ..), _)| *name == account) {
+                    Some(((_, right, _), id))
+                        if *right == password && self.banned.contains(&AccountId(id)) =>
+                    {
+                        Err(LoginResult::Banned)
+                    }
                     Some(((_, right, role), id)) if *right == password => Ok((AccountId(id), *role)),
                     Some(_) => Err(LoginResult::WrongPassword),
                     None => Err(LoginResult::UnknownAccount),
@@ -91,6 +97,7 @@ impl MemoryStore {
     }
 
     pub(super) fn write(&mut self, checkpoint: Checkpoint) -> StoreReply {
+        self.banned.extend(checkpoint.banned);
         for id in checkpoint.deleted_characters {
             self.characters.remove(&id);
             self.states

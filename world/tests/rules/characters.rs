@@ -88,3 +88,33 @@ fn points_are_spent_one_by_one_until_there_are_none() {
     let healths: Vec<_> = (0..6).map(|_| add(Attribute::Vitality)).collect();
     assert_eq!(healths, [Some(117), Some(120), Some(123), Some(126), Some(129), None]);
 }
+
+#[test]
+fn add_spends_all_the_points_asked_for_or_none() {
+    let mut kit = kit();
+    let ann = kit.join("Ann");
+    kit.say(ann, "/setlevel 400");
+    let confirmed = kit.say(ann, "/add agi 30");
+    assert_eq!(
+        confirmed
+            .iter()
+            .filter(|reply| matches!(reply, ServerMessage::PointAdded { added: true, .. }))
+            .count(),
+        30
+    );
+    let anew = kit.say(ann, "/addstr 1900");
+    assert!(
+        anew.iter().any(|reply| matches!(reply, ServerMessage::EnteredWorld(sheet) if sheet.points == 65))
+    );
+    kit.say(ann, "/set ene 65500");
+    for (command, refusal) in [
+        ("/addvit 66", "You have 65 points"),
+        ("/addvit -1", "POINTS"),
+        ("/addcmd 1", "does not have that attribute"),
+        ("/addene 36", "cannot pass"),
+    ] {
+        assert_told(&kit.say(ann, command), refusal);
+    }
+    let character = kit.player(ann).character();
+    assert_eq!((character.attributes, character.points), ([1928, 50, 25, 65500, 0], 65));
+}

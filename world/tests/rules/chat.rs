@@ -30,7 +30,9 @@ fn ordinary_players_have_no_game_masters_commands() {
     let ann = kit.join_as("Ann", ClassId(4), Role::Player);
     assert_told(&kit.say(ann, "/item 14 13"), "no such command");
     assert_eq!(kit.count(ann, BLESS), 0);
-    assert_eq!(notices(&kit.say(ann, "/HELP")), "/help - lists the commands");
+    let help = notices(&kit.say(ann, "/HELP"));
+    let listed: Vec<_> = help.lines().filter_map(|line| line.split(' ').next()).collect();
+    assert_eq!(listed, ["/help", "/post", "/add", "/addstr", "/addagi", "/addvit", "/addene", "/addcmd"]);
 }
 
 #[test]

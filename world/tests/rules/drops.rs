@@ -8,7 +8,11 @@ use crate::*;
 const ROLLS: usize = 200_000;
 
 fn items_and_zen(map: u8, monster: u16) -> (Vec<ItemView>, usize) {
-    let (data, mut rng) = (game().data, ChaCha8Rng::seed_from_u64(1));
+    items_and_zen_in(game(), map, monster)
+}
+
+fn items_and_zen_in(game: Game, map: u8, monster: u16) -> (Vec<ItemView>, usize) {
+    let (data, mut rng) = (game.data, ChaCha8Rng::seed_from_u64(1));
     let level = data.monsters.get(MonsterKind(monster)).unwrap().figures.level;
     let table = DropTable::for_monster(&data, MapId(map), MonsterKind(monster), level);
     let prizes: Vec<Prize> = (0..ROLLS).flat_map(|_| table.roll(&mut rng)).collect();
@@ -61,4 +65,29 @@ fn strong_monsters_still_drop_every_jewel() {
 fn a_certain_group_takes_the_turn() {
     let (items, zen) = items_and_zen(0, 43);
     assert_eq!((items.iter().filter(|item| item.kind == ItemKind::new(14, 11)).count(), zen), (ROLLS, 0));
+}
+
+#[test]
+fn a_drop_rate_raises_rare_groups_at_the_expense_of_common_ones() {
+    let groups =
+        [("50%", "kind = 'zen'"), ("30%", "items = ['Apple']"), ("1%", "items = ['Jewel of Bless']")];
+    let groups =
+        groups.map(|(chance, outcome)| format!("[[drop]]\nchance = '{chance}'\n{outcome}\n")).concat();
+    for (rate, expected) in [
+        ("0", [0.0; 3]),
+        ("0.5", [25.0, 15.0, 0.5]),
+        ("1.5", [53.5, 45.0, 1.5]),
+        ("10", [45.0, 45.0, 10.0]),
+        ("1000", [33.3; 3]),
+    ] {
+        let mut source = edited(&[("seed-data/rules.toml", "drops = 1", &format!("drops = {rate}"))]);
+        source.files.add_edited("seed-data/drops.toml", groups.clone());
+        let (items, zen) = items_and_zen_in(source.load().unwrap(), 0, 3);
+        let jewels = items.iter().filter(|item| item.kind == BLESS).count();
+        let found = [zen, items.len() - jewels, jewels].map(|count| count as f64 * 100.0 / ROLLS as f64);
+        assert!(
+            found.iter().zip(expected).all(|(a, b)| (a - b).abs() <= b.sqrt() / 15.0),
+            "{rate}: {found:?}"
+        );
+    }
 }

@@ -1,5 +1,6 @@
 //! The core's rules, played through the test kit on the shipped data.
 
+mod absent;
 mod accounts;
 mod characters;
 mod chat;
@@ -8,6 +9,7 @@ mod crafting;
 mod drops;
 mod items;
 mod maps;
+mod moderation;
 mod party;
 mod plugins;
 mod random_play;

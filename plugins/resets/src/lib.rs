@@ -1,0 +1,119 @@
+//! Resets: a character of a high level starts again at level 1, with more points to spend each time.
+
+use devias_world::protocol::Zen;
+use devias_world::saving::{Owner, SavedState};
+use devias_world::seed::Seed;
+use devias_world::{Command, GameData, PlayerId, Plugin, PluginError, Registry, Text, World, text};
+use serde::{Deserialize, Serialize};
+
+pub struct Resets;
+
+/// A row of `tiers.csv`: the terms of each reset after the tier before, up to this one's last.
+struct Tier {
+    last: u16,
+    level: u16,
+    fee: Zen,
+    points: u16,
+}
+
+struct Tiers(Vec<Tier>);
+
+/// The terms of one reset.
+struct Offer {
+    number: u16,
+    level: u16,
+    fee: Zen,
+    /// For this reset and all before it.
+    points: u16,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Done(u16);
+
+impl SavedState for Done {
+    const KEY: &str = "resets.done";
+}
+
+impl Tiers {
+    fn load(seed: &Seed, _: &mut GameData) -> Tiers {
+        let (mut tiers, mut before, mut total) = (Vec::new(), 0, 0);
+        for row in seed.table("seed-data/resets/tiers.csv", "up_to_reset") {
+            let tier = Tier {
+                last: row.get("up_to_reset"),
+                level: row.get_as("level", 2..=400u16),
+                fee: row.or_default("fee"),
+                points: row.or_default("points"),
+            };
+            row.require(
+                tier.last > before,
+                "up_to_reset",
+                "the tiers do not rise",
+                "sort them, starting from 1 or more",
+            );
+            total += u64::from(tier.last.saturating_sub(before)) * u64::from(tier.points);
+            row.require(
+                total <= u16::MAX.into(),
+                "points",
+                format!("the resets up to here give {total} points, and a client holds {}", u16::MAX),
+                "give fewer points, or allow fewer resets",
+            );
+            before = tier.last;
+            tiers.push(tier);
+        }
+        Tiers(tiers)
+    }
+
+    fn of(&self, number: u16) -> Option<&Tier> {
+        self.0.iter().find(|tier| number <= tier.last)
+    }
+
+    fn after(&self, done: u16) -> Result<Offer, Text> {
+        let next = done.checked_add(1).and_then(|number| Some((number, self.of(number)?)));
+        let (number, tier) = next.ok_or(text!("resets.no_more", done = done))?;
+        let points = (1..=number).filter_map(|each| self.of(each)).map(|tier| tier.points).sum();
+        Ok(Offer { number, level: tier.level, fee: tier.fee, points })
+    }
+}
+
+fn offer_to(world: &World, id: PlayerId, tiers: &Tiers) -> Result<(Owner, Offer), Text> {
+    let owner = Owner::character(world.player(id).ok_or(text!("resets.unknown"))?);
+    let Done(done) = world.state(owner).map_err(|error| {
+        tracing::error!("{error}");
+        text!("resets.unknown")
+    })?;
+    Ok((owner, tiers.after(done)?))
+}
+
+fn reset(world: &mut World, id: PlayerId, tiers: &Tiers) -> Result<(), Text> {
+    let (owner, Offer { number, level, fee, points }) = offer_to(world, id, tiers)?;
+    if world.player(id).is_none_or(|player| player.level() < level) {
+        return Err(text!("resets.level_needed", number = number, level = level));
+    }
+    world.start_over(id, points, fee)?;
+    world.save_state(owner, &Done(number)).expect("the character is in the world");
+    world.tell(id, text!("resets.done", number = number, points = points));
+    Ok(())
+}
+
+impl Plugin for Resets {
+    fn name(&self) -> &'static str {
+        "resets"
+    }
+
+    fn register(&self, registry: &mut Registry) -> Result<(), PluginError> {
+        let tiers = registry.seed_data(Tiers::load);
+        registry.saved_state::<Done>()?;
+        registry.command(Command::new("reset", text!("resets.help_reset")), move |world, player, _| {
+            Ok(reset(world, player, &world.data().plugin(tiers))?)
+        })?;
+        registry.command(Command::new("reset info", text!("resets.help_info")), move |world, player, _| {
+            let (_, Offer { number, level, fee, points }) =
+                offer_to(world, player, &world.data().plugin(tiers))?;
+            world.tell(
+                player,
+                text!("resets.offer", number = number, level = level, fee = fee, points = points),
+            );
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,85 @@
+//! Resets, played through the test kit.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use devias_resets::Resets;
+use devias_world::GameSource;
+use devias_world::protocol::*;
+use devias_world::seed::SeedFiles;
+use devias_world::testkit::{Client, Kit, notices};
+
+fn source(tiers: &str) -> GameSource {
+    let mut files =
+        SeedFiles::built_in_from(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))).unwrap();
+    files.add_edited("seed-data/mini-games/gaion.toml", "");
+    files.add_edited("seed-data/resets/tiers.csv", format!("up_to_reset,level,fee,points\n{tiers}"));
+    GameSource { files, plugins: vec![Arc::new(Resets)], ..GameSource::default() }
+}
+
+fn kit() -> Kit {
+    Kit::new(source("2,100,1000,300\n3,200,5000,50").load().unwrap())
+}
+
+fn undress(kit: &mut Kit, client: Client) {
+    let (from, to) = ((Storage::INVENTORY, Slot::WEAPON), (Storage::INVENTORY, Slot(39)));
+    kit.send(client, ClientMessage::MoveItem { from, to });
+}
+
+fn figures(kit: &Kit, client: Client) -> (u16, u16, u16, u32) {
+    let character = kit.player(client).character();
+    (character.level, character.attributes[0], character.points, character.zen.0)
+}
+
+#[test]
+fn points_add_up_over_the_tiers_until_they_end() {
+    let mut kit = kit();
+    let ann = kit.join("Ann");
+    undress(&mut kit, ann);
+    kit.say(ann, "/setmoney 10000");
+    assert_eq!(
+        notices(&kit.say(ann, "/reset info")),
+        "Reset 1 takes level 100 and 1,000 Zen, and leaves you 300 points."
+    );
+    for (level, points, zen) in [(100, 300, 9000), (100, 600, 8000), (200, 650, 3000)] {
+        kit.say(ann, &format!("/setlevel {}", level - 1));
+        assert!(notices(&kit.say(ann, "/reset")).contains(&format!("takes level {level}.")));
+        for command in [&format!("/setlevel {level}"), "/addstr 40", "/move Tarkan 190 60", "/reset"] {
+            kit.say(ann, command);
+        }
+        assert_eq!((figures(&kit, ann), kit.place(ann).0), ((1, 28, points, zen), MapId(0)));
+    }
+    kit.say(ann, "/setlevel 400");
+    assert_eq!(notices(&kit.say(ann, "/reset")), "You have 3 resets, and there are no more.");
+}
+
+#[test]
+fn a_refused_reset_costs_nothing_and_a_crash_keeps_all_of_one_or_none() {
+    let mut kit = kit();
+    let ann = kit.join("Ann");
+    kit.say(ann, "/setlevel 100");
+    kit.say(ann, "/setmoney 999");
+    assert!(notices(&kit.say(ann, "/reset")).contains("Take off"));
+    undress(&mut kit, ann);
+    assert!(notices(&kit.say(ann, "/reset")).contains("1,000 Zen"));
+    kit.say(ann, "/setmoney 1000");
+    kit.wait_seconds(2);
+
+    kit.pause_store(true);
+    assert_eq!(kit.say(ann, "/reset"), []);
+    kit.crash();
+    let ann = kit.return_as(ann);
+    assert_eq!(figures(&kit, ann), (100, 28, 495, 1000));
+    assert!(notices(&kit.say(ann, "/reset")).starts_with("That was reset 1."));
+    kit.crash();
+    let ann = kit.return_as(ann);
+    assert_eq!(figures(&kit, ann), (1, 28, 300, 0));
+    assert!(notices(&kit.say(ann, "/reset info")).starts_with("Reset 2 "));
+}
+
+#[test]
+fn tiers_must_rise_and_their_points_must_fit_a_client() {
+    let findings = source("10,400,0,100\n10,400,0,100\n20,400,0,7000").load().err().unwrap().to_string();
+    assert!(findings.contains("tiers.csv:3: the tiers do not rise"), "{findings}");
+    assert!(findings.contains("tiers.csv:4: the resets up to here give 71000 points"), "{findings}");
+}

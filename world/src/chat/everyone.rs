@@ -1,0 +1,49 @@
+//! The commands that every player has.
+
+use devias_protocol::{Attribute, NoticeStyle};
+
+use super::Argument::{Phrase, Word};
+use super::{Arguments, Command, CommandError};
+use crate::{PlayerId, PluginError, Registry, World, text};
+
+type Outcome = Result<(), CommandError>;
+
+/// In the order of [`Attribute::ALL`].
+const ADD_TO_ONE: [&str; 5] = ["addstr", "addagi", "addvit", "addene", "addcmd"];
+
+pub(super) fn register(registry: &mut Registry) -> Result<(), PluginError> {
+    registry.command(Command::new("help", text!("core.help_help")), |world, player, _| {
+        world.list_commands(player);
+        Ok(())
+    })?;
+    registry.command(Command::new("post", text!("core.help_post")).takes(&[Phrase("TEXT")]), post)?;
+    let any =
+        Command::new("add", text!("core.help_add")).takes(&[Word("str|agi|vit|ene|cmd"), Word("POINTS")]);
+    registry.command(any, |world, player, arguments| add(world, player, arguments.take()?, arguments))?;
+    for (name, attribute) in ADD_TO_ONE.into_iter().zip(Attribute::ALL) {
+        let one = Command::new(name, text!("core.help_add")).takes(&[Word("POINTS")]);
+        registry.command(one, move |world, player, arguments| add(world, player, attribute, arguments))?;
+    }
+    Ok(())
+}
+
+fn add(world: &mut World, id: PlayerId, attribute: Attribute, arguments: &mut Arguments) -> Outcome {
+    Ok(world.spend_points(id, attribute, arguments.take_as(1..=u16::MAX)?)?)
+}
+
+fn post(world: &mut World, id: PlayerId, arguments: &mut Arguments) -> Outcome {
+    world.check_not_muted(id)?;
+    let (now, player) = (world.now(), &mut world.players[id]);
+    if now < player.next_post {
+        return Err(text!(
+            "core.post_too_soon",
+            seconds = (player.next_post - now).as_millis().div_ceil(1000)
+        )
+        .into());
+    }
+    player.next_post = now + world.data.rules.post_interval;
+    let line = text!("core.post", name = player.name(), words = arguments.take::<String>()?);
+    let everyone: Vec<_> = world.players().map(|(id, _)| id).collect();
+    world.send_to_each(everyone, world.notice(NoticeStyle::Blue, &line));
+    Ok(())
+}
