@@ -221,6 +221,8 @@ async fn farm_scraps(bot: &mut Bot, hunting_ground: Tile) -> Result<()> {
         if bot.sight.count(SCRAP) >= SCRAPS_PER_ORDER {
             return Ok(());
         }
+        // Otherwise a server that is slow to write would use up the rounds.
+        bot.catch_up().await?;
         let scrap =
             bot.sight.nearest_drop(|drop| matches!(drop.loot, Loot::Item(item) if item.kind == SCRAP));
         match (scrap, bot.sight.nearest_monster(|kind, _| kind == ELITE_YETI)) {
