@@ -42,6 +42,8 @@ CREATE TABLE characters (
     shield BIGINT NOT NULL,
     ability BIGINT NOT NULL,
     keys BLOB NOT NULL,
+    -- The numbers of those learnt, with spaces between.
+    skills TEXT NOT NULL,
     UNIQUE (account, slot)
 );
 CREATE UNIQUE INDEX characters_by_name ON characters (lower(name));

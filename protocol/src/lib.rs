@@ -10,6 +10,7 @@ mod ids;
 mod item;
 mod place;
 mod server;
+mod skill;
 mod text;
 mod wire;
 
@@ -20,6 +21,7 @@ pub use ids::{Attribute, ClassId, GroundId, MonsterKind, NpcWindow, ObjectId, Ze
 pub use item::{ItemKind, ItemView, Slot, Storage};
 pub use place::{Direction, GateId, MapId, Rect, TerrainFlags, Tile};
 pub use server::*;
+pub use skill::{Aim, BuffId, SkillId};
 pub use text::{ChatLine, Name, Password};
 pub use wire::{Codec, Malformed, PacketCode, WireError, packets};
 

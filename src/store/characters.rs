@@ -1,4 +1,4 @@
-use devias_protocol::{ClassId, Direction, MapId, Name, Tile, Vitals, Zen};
+use devias_protocol::{ClassId, Direction, MapId, Name, SkillId, Tile, Vitals, Zen};
 use devias_world::characters::{Character, CharacterRecord};
 use devias_world::saving::Holder;
 use devias_world::{AccountId, CharacterId};
@@ -8,7 +8,7 @@ use sqlx::{Row, Sqlite};
 
 use super::{Db, Store, damaged, is_duplicate, items, number, states};
 
-/// Binds $1 to $20: the id, then what changes in play, in the order of the table.
+/// Binds $1 to $21: the id, then what changes in play, in the order of the table.
 fn with_progress<'q>(sql: &'static str, character: &'q Character) -> Query<'q, Sqlite, SqliteArguments> {
     let Character {
         id,
@@ -23,6 +23,7 @@ fn with_progress<'q>(sql: &'static str, character: &'q Character) -> Query<'q, S
         facing,
         vitals,
         keys,
+        skills,
         ..
     } = character;
     let progress = [id.0, class.0.into(), (*level).into(), *experience as i64, (*points).into()];
@@ -30,15 +31,16 @@ fn with_progress<'q>(sql: &'static str, character: &'q Character) -> Query<'q, S
     let pools = [vitals.health, vitals.mana, vitals.shield, vitals.ability].map(i64::from);
     let numbers =
         progress.into_iter().chain(attributes.map(i64::from)).chain([zen.0.into()]).chain(place).chain(pools);
-    numbers.fold(sqlx::query(sql), Query::bind).bind(keys)
+    let skills: Vec<_> = skills.iter().map(|skill| skill.0.to_string()).collect();
+    numbers.fold(sqlx::query(sql), Query::bind).bind(keys).bind(skills.join(" "))
 }
 
 pub(super) async fn insert(db: &mut Db, record: &CharacterRecord) -> sqlx::Result<()> {
     let character = &record.character;
     let sql = "INSERT INTO characters (id, class, level, experience, points, strength, agility, vitality, energy,
-                   command, zen, map, x, y, facing, health, mana, shield, ability, keys, account, slot, name)
+                   command, zen, map, x, y, facing, health, mana, shield, ability, keys, skills, account, slot, name)
                VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20,
-                   $21, $22, $23)";
+                   $21, $22, $23, $24)";
     let query = with_progress(sql, character).bind(character.account.0).bind(i64::from(character.slot));
     query.bind(character.name.as_str()).execute(&mut *db).await?;
     for placed in &record.items {
@@ -51,7 +53,7 @@ pub(super) async fn insert(db: &mut Db, record: &CharacterRecord) -> sqlx::Resul
 pub(super) async fn update(db: &mut Db, character: &Character) -> sqlx::Result<bool> {
     let sql = "UPDATE characters SET class = $2, level = $3, experience = $4, points = $5, strength = $6, agility = $7,
                    vitality = $8, energy = $9, command = $10, zen = $11, map = $12, x = $13, y = $14, facing = $15,
-                   health = $16, mana = $17, shield = $18, ability = $19, keys = $20
+                   health = $16, mana = $17, shield = $18, ability = $19, keys = $20, skills = $21
                WHERE id = $1";
     Ok(with_progress(sql, character).execute(db).await?.rows_affected() == 1)
 }
@@ -93,6 +95,11 @@ fn character(row: &SqliteRow) -> sqlx::Result<Character> {
             ability: number(row, "ability")?,
         },
         keys: row.try_get("keys")?,
+        skills: row
+            .try_get::<&str, _>("skills")?
+            .split_whitespace()
+            .map(|skill| skill.parse().map(SkillId).map_err(|_| damaged("skills")))
+            .collect::<Result<_, _>>()?,
     })
 }
 

@@ -1,4 +1,4 @@
-use devias_protocol::{ClassId, ItemKind, ItemView, Name, Slot, Storage, Zen};
+use devias_protocol::{ClassId, ItemKind, ItemView, Name, SkillId, Slot, Storage, Zen};
 use devias_world::characters::CharacterRecord;
 use devias_world::items::{Item, PlacedItem};
 use devias_world::saving::*;
@@ -86,6 +86,7 @@ async fn every_field_comes_back_and_a_repeat_changes_nothing() {
     (character.class, character.level, character.experience, character.points) =
         (ClassId(6), 400, 3_822_148_080, 7);
     (character.attributes, character.zen, character.keys) = ([1, 2, 3, 4, 65535], Zen::MAX, vec![0, 255, 9]);
+    character.skills = vec![SkillId(41), SkillId(268)];
     character.vitals = devias_protocol::Vitals { health: 11, mana: 12, shield: 13, ability: 14 };
     (character.map.0, character.tile.x, character.tile.y, character.facing) =
         (51, 8, 250, devias_protocol::Direction::new(6));

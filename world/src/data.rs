@@ -15,6 +15,7 @@ use crate::monsters::Monsters;
 use crate::npcs::{Recipe, Shops};
 use crate::plugins::{Plugin, PluginData, PluginError, Registry};
 use crate::seed::{Findings, Seed, SeedFiles};
+use crate::skills::Skills;
 use crate::stats::Stats;
 use crate::{Rules, Texts};
 
@@ -33,6 +34,7 @@ pub struct GameData {
     pub mini_games: Vec<Arc<MiniGameDefinition>>,
     pub(crate) recipes: Vec<Recipe>,
     pub(crate) shops: Shops,
+    pub(crate) skills: Skills,
     plugins: Vec<Arc<dyn Any + Send + Sync>>,
 }
 
@@ -56,7 +58,9 @@ impl GameData {
         stats.settle_order();
         let (rules, texts, recipes) =
             (Rules::load(seed, &items), Texts::load(seed), Recipe::load(seed, &items));
-        let shops = Shops::load(seed, &items, &monsters);
+
+        let skills = Skills::load(seed, &stats, &classes);
+        let shops = Shops::load(seed, &items, &monsters, &skills);
         let (drops, mini_games, plugins) = Default::default();
         let mut data = GameData {
             rules,
@@ -70,6 +74,7 @@ impl GameData {
             mini_games,
             recipes,
             shops,
+            skills,
             plugins,
         };
         let groups = seed.document("seed-data/drops.toml").sections("drop");

@@ -25,6 +25,7 @@ mod requests;
 mod rules;
 pub mod saving;
 pub mod seed;
+mod skills;
 pub mod stats;
 pub mod testkit;
 mod texts;

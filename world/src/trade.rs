@@ -1,10 +1,17 @@
 //! Trade between two players. Until it is done, all that is offered stays its owner's, and is saved as such.
 
+use std::time::Duration;
+
 use devias_protocol::{ObjectId, ServerMessage, Storage, Trade, TradeButton, TradeResult, Zen};
 
 use crate::items::Belongings;
 use crate::maps::Entity;
-use crate::{Event, PlayerId, Text, World, text};
+use crate::{Event, Moment, PlayerId, Text, World, text};
+
+/// An agreement that arrives this soon after a change may have been for the offer before it.
+const SETTLING: Duration = Duration::from_secs(2);
+/// For this long an unanswered proposal keeps others off the screen.
+const PROPOSAL_TIME: Duration = Duration::from_secs(30);
 
 /// One player's side of an open trade. Its items are in the player's own [`Storage::TRADE`].
 #[derive(Debug, Clone, Copy)]
@@ -12,6 +19,7 @@ pub(crate) struct TradeSide {
     partner: PlayerId,
     pub zen: Zen,
     agreed: bool,
+    may_agree_from: Moment,
 }
 
 impl World {
@@ -30,20 +38,15 @@ impl World {
             return self.send_trade(id, Trade::Busy);
         };
         // The answer does not say whom it is for, so a second proposal must not replace the one on the screen.
-        match self.players[other]
-            .trade_proposed_by
-            .filter(|earlier| *earlier != id && self.can_trade(*earlier, other))
-        {
-            Some(_) => self.send_trade(id, Trade::Busy),
-            None => {
-                self.players[other].trade_proposed_by = Some(id);
-                self.send_trade(other, Trade::Proposed(self.players[id].name()));
-            }
+        if self.players[other].trade_proposal.is_some_and(|(_, until)| self.now < until) {
+            return self.send_trade(id, Trade::Busy);
         }
+        self.players[other].trade_proposal = Some((id, self.now + PROPOSAL_TIME));
+        self.send_trade(other, Trade::Proposed(self.players[id].name()));
     }
 
     pub(crate) fn answer_trade(&mut self, id: PlayerId, accepted: bool) {
-        let Some(proposer) = self.players[id].trade_proposed_by.take() else { return };
+        let Some((proposer, _)) = self.players[id].trade_proposal.take() else { return };
         if !accepted {
             return self.send_trade(proposer, Trade::Declined);
         }
@@ -52,7 +55,8 @@ impl World {
         }
         for (side, partner) in [(id, proposer), (proposer, id)] {
             self.close_window(side);
-            self.players[side].trade = Some(TradeSide { partner, zen: Zen(0), agreed: false });
+            self.players[side].trade =
+                Some(TradeSide { partner, zen: Zen(0), agreed: false, may_agree_from: self.now });
             let partner = &self.players[partner];
             self.send_trade(side, Trade::Opened { partner: partner.name(), level: partner.level() });
         }
@@ -75,13 +79,19 @@ impl World {
         let Some(TradeSide { partner, .. }) = self.players[id].trade else { return };
         self.send_trade(partner, change);
         for side in [id, partner] {
-            self.players[side].trade.iter_mut().for_each(|side| side.agreed = false);
+            self.players[side]
+                .trade
+                .iter_mut()
+                .for_each(|side| (side.agreed, side.may_agree_from) = (false, self.now + SETTLING));
             self.send_trade(side, Trade::Button(TradeButton::Reset));
         }
     }
 
     pub(crate) fn agree_to_trade(&mut self, id: PlayerId, agreed: bool) {
         let Some(side) = &mut self.players[id].trade else { return };
+        if agreed && self.now < side.may_agree_from {
+            return self.send_trade(id, Trade::Button(TradeButton::Reset));
+        }
         side.agreed = agreed;
         let partner = side.partner;
         self.send_trade(
@@ -122,11 +132,8 @@ impl World {
             .ok_or((TradeResult::Cancelled, text!("core.trade_too_much_zen", name = player.name())))?;
         let mut belongings = player.belongings().clone();
         belongings.split_off(Storage::TRADE);
-        if partner
-            .belongings()
-            .in_storage(Storage::TRADE)
-            .all(|placed| belongings.add(placed.item, &self.data.items))
-        {
+        let offered = partner.belongings().in_storage(Storage::TRADE).map(|placed| placed.item).collect();
+        if belongings.add_all(offered, &self.data.items).is_empty() {
             Ok((belongings, zen))
         } else {
             Err((TradeResult::NoRoom, text!("core.trade_no_room", name = player.name())))

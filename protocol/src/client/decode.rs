@@ -1,7 +1,8 @@
 use super::{ClientMessage, Login, Logout};
 use crate::wire::{C1, C3, Malformed, Reader, xor3};
 use crate::{
-    Attribute, ChatLine, ClassId, Dialect, Direction, GateId, GroundId, Name, Password, Slot, Storage, Zen,
+    Aim, Attribute, ChatLine, ClassId, Dialect, Direction, GateId, GroundId, Name, Password, SkillId, Slot,
+    Storage, Zen,
 };
 
 impl ClientMessage {
@@ -21,6 +22,14 @@ impl ClientMessage {
             (0x0E, _) => Self::Ping,
             (0x11, _) => Self::Hit { target: p.id(3)?, animation: p.u8(5)?, facing: facing(6)? },
             (0x18, _) => Self::Animate { facing: facing(3)?, animation: p.u8(4)? },
+            (0x15, _) => Self::Lunge(p.tile(3)?),
+            (0x19, _) => Self::Cast { skill: SkillId(p.be16(3)?), target: p.id(5)?, aim: None },
+            (0x1E, _) => Self::Cast {
+                skill: SkillId(p.be16(3)?),
+                target: p.id(10)?,
+                aim: Some(Aim { at: p.tile(5)?, angle: p.u8(7)? }),
+            },
+            (0x1C, _) if p.le16(4)? == 0 => Self::Teleport(p.tile(6)?),
             (0x1C, _) => Self::EnterGate(GateId(p.le16(4)?)),
             (0x22, _) => Self::PickUp(GroundId(p.be16(3)?)),
             (0x23, _) => Self::Drop { at: p.tile(3)?, slot: slot(5)? },

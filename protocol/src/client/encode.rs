@@ -53,6 +53,20 @@ impl ClientMessage {
                 _ = Writer::new(out, C1, &[0x18, facing.number(), *animation])
             }
             Self::EnterGate(gate) => _ = Writer::new(out, C3, &[0x1C, 0]).le16(gate.0).pad(8),
+            Self::Teleport(to) => _ = Writer::new(out, C3, &[0x1C]).pad(6).tile(*to),
+            Self::Lunge(to) => _ = Writer::new(out, C1, &[0x15]).tile(*to),
+            Self::Cast { skill, target, aim: None } => {
+                _ = Writer::new(out, C3, &[0x19]).be16(skill.0).id(*target)
+            }
+            Self::Cast { skill, target, aim: Some(aim) } => {
+                Writer::new(out, C3, &[0x1E])
+                    .be16(skill.0)
+                    .tile(aim.at)
+                    .u8(aim.angle)
+                    .pad(10)
+                    .id(*target)
+                    .u8(0);
+            }
             Self::Warp { index } => _ = Writer::new(out, C1, &[0x8E, 0x02]).pad(8).le16(*index),
             Self::Hit { target, animation, facing } => {
                 Writer::new(out, C1, &[0x11]).id(*target).push(&[*animation, facing.number()]);

@@ -4,8 +4,8 @@ mod decode;
 mod encode;
 
 use crate::{
-    Attribute, ChatLine, ClassId, Direction, GateId, GroundId, Name, ObjectId, PacketCode, Password, Slot,
-    Storage, Tile, Zen,
+    Aim, Attribute, ChatLine, ClassId, Direction, GateId, GroundId, Name, ObjectId, PacketCode, Password,
+    SkillId, Slot, Storage, Tile, Zen,
 };
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -49,6 +49,15 @@ pub enum ClientMessage {
     Warp {
         index: u16,
     },
+    /// With an aim it is an area skill's request, whose target is only the one under the pointer.
+    Cast {
+        skill: SkillId,
+        target: ObjectId,
+        aim: Option<Aim>,
+    },
+    Teleport(Tile),
+    /// The short move that some skills make.
+    Lunge(Tile),
     Hit {
         target: ObjectId,
         animation: u8,

@@ -30,7 +30,7 @@ impl ServerMessage {
             (0x14, _) => Self::Disappear(entries(p, 3, |at| Ok((p.id(at)?, at + 2)))?),
             (0x15, _) => Self::Placed { id: p.id(3)?, at: p.tile(5)?, facing: Direction::new(p.u8(7)?) },
             (0x17, _) => Self::Killed { victim: p.id(3)?, killer: p.id(7)? },
-            (0x1C, _) => {
+            (0x1C, _) if p.le16(4)? != 0 => {
                 Self::MapChanged { map: MapId(p.u8(6)?), at: p.tile(7)?, facing: Direction::new(p.u8(9)?) }
             }
             (0x20, _) => Self::DropsAppear(entries(p, 4, |at| ground(dialect, p, at))?),

@@ -28,8 +28,26 @@ impl ServerMessage {
             Self::Skills(skills) => {
                 let mut packet = Writer::new(out, C1, &[0xF3, 0x11, skills.len() as u8, 0]);
                 for (index, skill) in skills.iter().enumerate() {
-                    packet.u8(index as u8).le16(*skill).u8(0);
+                    packet.u8(index as u8).le16(skill.0).u8(0);
                 }
+            }
+            Self::SkillGained { place, skill } => {
+                _ = Writer::new(out, C1, &[0xF3, 0x11, 0xFE, 0, *place]).le16(skill.0).u8(0)
+            }
+            Self::SkillLost { place, skill } => {
+                _ = Writer::new(out, C1, &[0xF3, 0x11, 0xFF, 0, *place]).le16(skill.0).u8(0)
+            }
+            Self::Cast { skill, caster, target, took_effect } => {
+                Writer::new(out, C3, &[0x19]).be16(skill.0).id(*caster).be16(target.flagged(*took_effect));
+            }
+            Self::CastAtArea { skill, caster, aim } => {
+                Writer::new(out, C3, &[0x1E]).be16(skill.0).id(*caster).tile(aim.at).u8(aim.angle);
+            }
+            Self::Buff { id, buff, on } => {
+                _ = Writer::new(out, C1, &[0x07, u8::from(*on)]).id(*id).u8(buff.0)
+            }
+            Self::Teleported { map, at, facing } => {
+                Writer::new(out, C3, &[0x1C, 0x0F, 0, 0, map.0, at.x, at.y, facing.number()]).pad(15);
             }
             Self::Keys(keys) => _ = Writer::new(out, C1, &[0xF3, 0x30]).push(keys),
             Self::NoQuests => _ = Writer::new(out, C1, &[0xA0, 7, 0xFF, 0x3F]),

@@ -22,8 +22,8 @@ pub use trade::{Trade, TradeButton, TradeResult};
 use std::time::Duration;
 
 use crate::{
-    Attribute, ChatLine, ClassId, Direction, GroundId, ItemView, Logout, MapId, Name, NpcWindow, ObjectId,
-    Rect, Slot, Storage, TerrainFlags, Tile, Zen,
+    Aim, Attribute, BuffId, ChatLine, ClassId, Direction, GroundId, ItemView, Logout, MapId, Name, NpcWindow,
+    ObjectId, Rect, SkillId, Slot, Storage, TerrainFlags, Tile, Zen,
 };
 
 /// One thing that happened. Depending on the dialect and its size it becomes one packet or several.
@@ -52,7 +52,37 @@ pub enum ServerMessage {
     MasterSheet {
         maximum: Vitals,
     },
-    Skills(Vec<u16>),
+    Skills(Vec<SkillId>),
+    SkillGained {
+        place: u8,
+        skill: SkillId,
+    },
+    SkillLost {
+        place: u8,
+        skill: SkillId,
+    },
+    Cast {
+        skill: SkillId,
+        caster: ObjectId,
+        target: ObjectId,
+        took_effect: bool,
+    },
+    CastAtArea {
+        skill: SkillId,
+        caster: ObjectId,
+        aim: Aim,
+    },
+    Buff {
+        id: ObjectId,
+        buff: BuffId,
+        on: bool,
+    },
+    /// The answer to the skill. Unlike a map change, the client keeps its view and confirms nothing.
+    Teleported {
+        map: MapId,
+        at: Tile,
+        facing: Direction,
+    },
     Keys(Vec<u8>),
     /// No class quest has been started.
     NoQuests,

@@ -66,6 +66,7 @@ pub enum DamageKind {
     IgnoresDefense = 1,
     Excellent = 2,
     Critical = 3,
+    Poison = 5,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

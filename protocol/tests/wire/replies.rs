@@ -119,7 +119,16 @@ fn entering_the_world_in_the_classic_dialect() {
         starting_items(),
         "C4002DF31003 0000001200001000FFFFFFFFFF 0C14081E0000D000FFFFFFFFFF 0D14101E0000D000FFFFFFFFFF",
     );
-    writes(Classic, M::Skills(vec![44]), "C10AF3110100002C0000");
+    writes(Classic, M::Skills(vec![SkillId(44)]), "C10AF3110100002C0000");
+    writes(Classic, M::SkillGained { place: 1, skill: SkillId(76) }, "C10AF311FE00014C0000");
+    let (caster, aim) = (ObjectId(0x200), Aim { at: Tile::new(21, 87), angle: 42 });
+    writes(
+        Classic,
+        M::Cast { skill: SkillId(22), caster, target: ObjectId(0x25C), took_effect: false },
+        "C3091900160200025C",
+    );
+    writes(Extended, M::CastAtArea { skill: SkillId(42), caster, aim }, "C30A1E002A020015572A");
+    writes(Classic, M::Buff { id: caster, buff: BuffId(28), on: true }, "C107070102001C");
     writes(Classic, M::NoQuests, "C106A007FF3F");
     writes(
         Classic,

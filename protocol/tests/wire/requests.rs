@@ -4,8 +4,8 @@ use bytes::BytesMut;
 use devias_protocol::ClientMessage::{self, *};
 use devias_protocol::Dialect::{self, Classic, Extended};
 use devias_protocol::{
-    Attribute, ChatLine, ClassId, ConnectRequest, Direction, GateId, GroundId, ObjectId, PacketCode,
-    Password, ServerMessage, Slot, Storage, Tile,
+    Aim, Attribute, ChatLine, ClassId, ConnectRequest, Direction, GateId, GroundId, ObjectId, PacketCode,
+    Password, ServerMessage, SkillId, Slot, Storage, Tile,
 };
 use proptest::prelude::*;
 
@@ -125,6 +125,9 @@ fn the_mumain_session() {
     is(Extended, "C304320B", Buy(Slot(11)));
     is(Extended, "C3043328", Sell(Slot(40)));
     reads(Extended, "C10A8E02D7AF3C020800", Warp { index: 8 });
+    is(Classic, "C307190016025C", Cast { skill: SkillId(22), target: ObjectId(0x25C), aim: None });
+    let aim = Some(Aim { at: Tile::new(21, 87), angle: 42 });
+    is(Extended, "C30D1E002A15572A0000020300", Cast { skill: SkillId(42), target: ObjectId(0x203), aim });
     is(Extended, "C3081C0034010000", EnterGate(GateId(308)));
 }
 

@@ -1,8 +1,9 @@
-use devias_protocol::{Appearance, ClassId, Direction, MapId, Name, Storage, Tile, Vitals, Zen};
+use devias_protocol::{Appearance, ClassId, Direction, MapId, Name, SkillId, Storage, Tile, Vitals, Zen};
 
 use super::Class;
 use crate::items::{Belongings, Item, PlacedItem};
 use crate::saving::{Checkpoint, Holder, Serials};
+use crate::skills::Buff;
 use crate::stats::{Contribution, Sheet, Stat};
 use crate::{AccountId, CharacterId, GameData, ItemId};
 
@@ -28,6 +29,8 @@ pub struct Character {
     pub vitals: Vitals,
     /// The client's key bindings, which only the client reads.
     pub keys: Vec<u8>,
+    /// Those that it has learnt from scrolls and orbs.
+    pub skills: Vec<SkillId>,
 }
 
 impl Character {
@@ -72,6 +75,7 @@ impl CharacterRecord {
             // Entering the world cuts these down to the maxima.
             vitals: Vitals { health: u32::MAX, mana: u32::MAX, shield: u32::MAX, ability: u32::MAX },
             keys: Vec::new(),
+            skills: Vec::new(),
         };
         let items = class.starting_items.iter().map(|(slot, view)| PlacedItem {
             storage: Storage::INVENTORY,
@@ -117,7 +121,7 @@ impl Hero {
         appearance
     }
 
-    pub fn sheet(&self, data: &GameData, in_safe_zone: bool) -> Sheet {
+    pub fn sheet(&self, data: &GameData, in_safe_zone: bool, buffs: &[Buff]) -> Sheet {
         let character = &self.character;
         let mut all =
             data.classes.get(character.class).map_or_else(Vec::new, |class| class.contributions.clone());
@@ -129,6 +133,7 @@ impl Hero {
             data.items.add_contributions(placed.item.view, &mut all);
         }
         data.items.add_set_bonus(&self.items, character.class, &mut all);
+        all.extend(buffs.iter().flat_map(|buff| &buff.contributions));
         data.stats.evaluate(all)
     }
 }

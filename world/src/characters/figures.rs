@@ -10,7 +10,7 @@ impl World {
     pub(crate) fn recalculate(&mut self, id: PlayerId) {
         let safe = self.is_in_safe_zone(id);
         let player = &mut self.players[id];
-        player.sheet = player.hero.sheet(&self.data, safe);
+        player.sheet = player.hero.sheet(&self.data, safe, &player.buffs);
         let mut maximum = player.maximum();
         for pool in Pool::ALL {
             let current = pool.of(&mut player.hero.character.vitals);

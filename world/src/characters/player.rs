@@ -1,16 +1,18 @@
+use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
-use devias_protocol::{MonsterKind, Name, NpcWindow, ObjectId, Speeds, Tile, Vitals};
+use devias_protocol::{MonsterKind, Name, NpcWindow, ObjectId, SkillId, Slot, Speeds, Tile, Vitals};
 use slotmap::SlotMap;
 
 use super::{Character, Hero};
 use crate::items::Belongings;
 use crate::maps::{Body, View};
 use crate::npcs::Vault;
+use crate::skills::Buff;
 use crate::stats::{Sheet, Stat};
 use crate::time::Pace;
 use crate::trade::TradeSide;
-use crate::{ConnectionId, InstanceId, Moment, PartyId, Role, SessionId};
+use crate::{ConnectionId, InstanceId, ItemId, Moment, PartyId, Role, SessionId};
 
 slotmap::new_key_type! {
     /// A character's stay in the world. It stops being valid at logout; [`CharacterId`](crate::CharacterId) lasts.
@@ -36,6 +38,9 @@ pub struct Player {
     /// Its account's, lent for the stay.
     pub(crate) vault: Vault,
     pub(crate) sheet: Sheet,
+    /// By their places in the client's list.
+    pub(crate) skills: Vec<Option<SkillId>>,
+    pub(crate) buffs: Vec<Buff>,
     pub(crate) presence: Presence,
     pub(crate) body: Body,
     pub(crate) view: View,
@@ -46,7 +51,10 @@ pub struct Player {
     /// Whose goods the merchant window shows.
     pub(crate) merchant: MonsterKind,
     pub(crate) trade: Option<TradeSide>,
-    pub(crate) trade_proposed_by: Option<PlayerId>,
+    /// From whom, and until when no other replaces it.
+    pub(crate) trade_proposal: Option<(PlayerId, Moment)>,
+    /// The bag slots of what is in a trade or the chaos machine.
+    pub(crate) came_from: BTreeMap<ItemId, Slot>,
     /// The fractions of a point of durability that worn items have lost, by slot.
     pub(crate) wear: [f64; 12],
     pub(crate) walking_pace: Pace,
@@ -69,6 +77,8 @@ impl Player {
             vault,
             body,
             sheet: Sheet::default(),
+            skills: Vec::new(),
+            buffs: Vec::new(),
             presence: Presence::Travelling,
             view: View::default(),
             party: None,
@@ -77,7 +87,8 @@ impl Player {
             window: None,
             merchant: MonsterKind::default(),
             trade: None,
-            trade_proposed_by: None,
+            trade_proposal: None,
+            came_from: BTreeMap::new(),
             wear: [0.0; 12],
             walking_pace: Pace::default(),
             attack_pace: Pace::default(),

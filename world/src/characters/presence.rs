@@ -3,7 +3,7 @@
 use devias_protocol::{CharacterSheet, ObjectId, ServerMessage};
 
 use super::{Hero, Player, PlayerId, Presence, experience_for_level};
-use crate::maps::Body;
+use crate::maps::{Body, Entity};
 use crate::npcs::Vault;
 use crate::time::Timer;
 use crate::{ConnectionId, Event, Leaving, Role, World};
@@ -46,6 +46,7 @@ impl World {
 
     /// Sends the whole character and its surroundings.
     fn present_character(&mut self, id: PlayerId) {
+        let skills = self.new_skill_list(id);
         let player = &self.players[id];
         let (character, maximum) = (player.character(), player.maximum());
         let mut messages = vec![ServerMessage::EnteredWorld(Box::new(CharacterSheet {
@@ -65,11 +66,12 @@ impl World {
         if self.data.classes.get(character.class).is_some_and(|class| class.master) {
             messages.push(ServerMessage::MasterSheet { maximum });
         }
-        messages.extend([player.belongings().inventory_message(), ServerMessage::Skills(Vec::new())]);
+        messages.extend([player.belongings().inventory_message(), skills]);
         if !character.keys.is_empty() {
             messages.push(ServerMessage::Keys(character.keys.clone()));
         }
         messages.push(ServerMessage::NoQuests);
+        messages.extend(self.buffs_on(Entity::Player(id)));
         for message in messages {
             self.send(id, message);
         }

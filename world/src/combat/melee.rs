@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use devias_protocol::{Direction, Hit, ObjectId, ServerMessage};
+use devias_protocol::{DamageKind, Direction, Hit, ObjectId, ServerMessage};
 use rand::seq::IndexedRandom;
 
 use super::damage::{self, Fighter};
 use crate::maps::Entity;
 use crate::monsters::Behaviour;
 use crate::stats::Stat;
-use crate::{MonsterId, PlayerId, World, text};
+use crate::{Moment, MonsterId, Player, PlayerId, World, text};
 
 /// These allow for long weapons, and for a target that is a step further on the server than on the screen.
 const MELEE_REACH: u8 = 3;
@@ -18,61 +18,81 @@ const BOW_REACH: u8 = 8;
 const SLOWEST_SWING: Duration = Duration::from_millis(350);
 const SWING_ANIMATION: u8 = 120;
 
+impl Player {
+    pub(crate) fn has_bow(&self) -> bool {
+        self.sheet.get(Stat::BOW) + self.sheet.get(Stat::CROSSBOW) > 0.0
+    }
+
+    /// Blows and skills share one pace.
+    pub(crate) fn keeps_attack_pace(&mut self, now: Moment, speed: u16) -> bool {
+        self.attack_pace.allows(now, SLOWEST_SWING.div_f64(1.0 + f64::from(speed) / 100.0))
+    }
+}
+
 impl World {
     pub(crate) fn hit(&mut self, id: PlayerId, target: ObjectId, animation: u8, facing: Direction) {
         let player = &self.players[id];
         let Some(victim) = self.instances[player.instance()].monsters.get(target.0) else { return };
-        let monster = &self.monsters[victim];
-        let shoots = player.sheet.get(Stat::BOW) + player.sheet.get(Stat::CROSSBOW) > 0.0;
-        let distance = player.body.reach_to(monster.tile()).min(player.body.reach_to(monster.body.heading()));
-        // Clients let players shoot at a gate through its own barrier.
-        let has_line = || {
-            monster.definition.behaviour == Behaviour::Structure
-                || player
-                    .body
-                    .likely_tiles()
-                    .any(|tile| self.instances[player.instance()].is_clear_line(tile, monster.tile()))
-        };
-        let in_reach = distance <= MELEE_REACH || shoots && distance <= BOW_REACH && has_line();
-        if !in_reach
-            || !self.is_exposed(id)
-            || !monster.is_alive()
-            || !monster.definition.behaviour.can_be_attacked()
+        let (shoots, speed) = (player.has_bow(), player.speeds().attack);
+        if !self.is_exposed(id)
+            || !self.can_attack(id, victim, if shoots { BOW_REACH } else { MELEE_REACH })
+            || !self.players[id].keeps_attack_pace(self.now, speed)
         {
             return;
         }
-        let swing = SLOWEST_SWING.div_f64(1.0 + f64::from(player.speeds().attack) / 100.0);
-        let player = &mut self.players[id];
-        if !player.attack_pace.allows(self.now, swing) {
-            return;
-        }
-        player.body.facing = facing;
+        self.players[id].body.facing = facing;
         if shoots && !self.spend_ammunition(id) {
             return self.tell(id, text!("core.no_ammunition"));
         }
-        let player = &self.players[id];
-        let (attacker, shown) = (
-            Fighter::from(player),
-            ServerMessage::Animated { id: player.object(), facing, animation, target },
-        );
+        let shown = ServerMessage::Animated { id: self.players[id].object(), facing, animation, target };
         self.show_others(Entity::Player(id), shown);
+        self.strike_monster(id, &Fighter::from(&self.players[id]), victim);
+    }
 
-        let monster = &mut self.monsters[victim];
-        let (damage, kind) = if monster.immune {
+    /// Whether it is fair game, in reach and, beyond arm's length, not behind a wall.
+    pub(crate) fn can_attack(&self, id: PlayerId, victim: MonsterId, reach: u8) -> bool {
+        let (body, monster) = (&self.players[id].body, &self.monsters[victim]);
+        let distance = body.reach_to(monster.tile()).min(body.reach_to(monster.body.heading()));
+        // Clients let players shoot at a gate through its own barrier.
+        let has_line = || {
+            monster.definition.behaviour == Behaviour::Structure
+                || body
+                    .likely_tiles()
+                    .any(|tile| self.instances[body.instance].is_clear_line(tile, monster.tile()))
+        };
+        monster.is_alive()
+            && monster.definition.behaviour.can_be_attacked()
+            && distance <= reach
+            && (distance <= MELEE_REACH || has_line())
+    }
+
+    /// False if it misses.
+    pub(crate) fn strike_monster(&mut self, id: PlayerId, attacker: &Fighter, victim: MonsterId) -> bool {
+        let monster = &self.monsters[victim];
+        let blow = if monster.immune {
             damage::MISS
         } else {
-            damage::blow(&attacker, &monster.figures.into(), &mut self.rng)
+            damage::blow(attacker, &monster.figures.into(), &mut self.rng)
         };
+        self.hurt_monster(id, victim, blow);
+        if blow.0 > 0 {
+            self.wear_weapon(id);
+        }
+        blow.0 > 0
+    }
+
+    pub(crate) fn hurt_monster(
+        &mut self,
+        id: PlayerId,
+        victim: MonsterId,
+        (damage, kind): (u32, DamageKind),
+    ) {
+        let monster = &mut self.monsters[victim];
         let left = monster.health.saturating_sub(damage);
         let health_left = damage::bar(left, monster.figures.health);
         monster.health = left;
-        self.send(
-            id,
-            ServerMessage::Hit(Hit { victim: target, damage, kind, health_left, shield_left: None }),
-        );
-        if damage > 0 {
-            self.wear_weapon(id);
-        }
+        let hit = Hit { victim: monster.object(), damage, kind, health_left, shield_left: None };
+        self.send(id, ServerMessage::Hit(hit));
         if left == 0 {
             self.monster_dies(victim, id);
         } else {
@@ -129,9 +149,17 @@ impl World {
     /// Monsters strike health directly; the shield is only for fights between players.
     fn strike_player(&mut self, monster: MonsterId, id: PlayerId) {
         let (monster, player) = (&self.monsters[monster], &mut self.players[id]);
-        let (damage, kind) = damage::blow(&monster.figures.into(), &Fighter::from(&*player), &mut self.rng);
+        let (mut damage, kind) =
+            damage::blow(&monster.figures.into(), &Fighter::from(&*player), &mut self.rng);
         let (maximum, victim, killer) = (player.maximum(), player.object(), monster.object());
         let vitals = &mut player.hero.character.vitals;
+        // Soul Barrier takes its share for as long as the mana lasts.
+        if let Some(mana) =
+            vitals.mana.checked_sub(player.sheet.whole(Stat::BARRIER_TOLL)).filter(|_| damage > 0)
+        {
+            vitals.mana = mana;
+            damage -= damage::scaled(damage, player.sheet.get(Stat::BARRIER_SHARE)).min(damage);
+        }
         vitals.health = vitals.health.saturating_sub(damage);
         let (health_left, shield_left) =
             (damage::bar(vitals.health, maximum.health), damage::bar(vitals.shield, maximum.shield));

@@ -4,3 +4,5 @@ mod damage;
 mod kills;
 mod melee;
 mod player_death;
+
+pub(crate) use damage::Fighter;

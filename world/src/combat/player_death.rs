@@ -5,7 +5,7 @@ use devias_protocol::{Direction, ObjectId, ServerMessage, Tile};
 use crate::characters::Presence;
 use crate::maps::Entity;
 use crate::time::Timer;
-use crate::{Event, InstanceId, Leaving, PlayerId, World};
+use crate::{Event, InstanceId, Leaving, Moment, PlayerId, World};
 
 impl World {
     pub(super) fn player_dies(&mut self, id: PlayerId, killer: ObjectId) {
@@ -16,6 +16,7 @@ impl World {
         let killed = ServerMessage::Killed { victim: player.object(), killer };
         self.show_all(Entity::Player(id), killed);
         self.close_window(id);
+        self.end_buffs(id, Moment::NEVER);
         self.after(delay, Timer::Revive(id));
         if self.instances[self.players[id].instance()].session == self.players[id].session {
             self.leave_session(id, Leaving::Died);

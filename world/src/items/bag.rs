@@ -2,7 +2,7 @@
 
 use devias_protocol::{ItemKind, ItemView, ServerMessage, Slot, Storage};
 
-use super::{Belongings, Item};
+use super::Belongings;
 use crate::saving::Goods;
 use crate::{Event, PlayerId, World, text};
 
@@ -77,14 +77,25 @@ impl World {
     /// Returns what is left in a trade or the chaos machine to the bag. What does not fit becomes a delivery.
     /// False, and the client is sent nothing, if nothing was left there.
     pub(crate) fn return_loose_items(&mut self, id: PlayerId) -> bool {
+        let came_from = std::mem::take(&mut self.players[id].came_from);
         let belongings = &mut self.players[id].hero.items;
         let loose =
             belongings.split_off(Storage::TRADE).joined(&belongings.split_off(Storage::CHAOS_MACHINE));
         if loose.all().is_empty() {
             return false;
         }
-        let mut items: Vec<Item> = loose.all().iter().map(|placed| placed.item).collect();
-        items.retain(|item| !belongings.add(*item, &self.data.items));
+        let mut homeless = Vec::new();
+        for item in loose.all().iter().map(|placed| placed.item) {
+            match came_from.get(&item.id) {
+                Some(slot)
+                    if belongings.fits(Storage::INVENTORY, *slot, item.view.kind, &self.data.items) =>
+                {
+                    belongings.put(Storage::INVENTORY, *slot, item)
+                }
+                _ => homeless.push(item),
+            }
+        }
+        let items = belongings.add_all(homeless, &self.data.items);
         self.send(id, self.players[id].belongings().inventory_message());
         self.notify(Event::ItemsGained(id));
         if !items.is_empty() {

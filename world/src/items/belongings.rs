@@ -106,6 +106,16 @@ impl Belongings {
         self.0.insert(at, PlacedItem { storage, slot, item });
     }
 
+    /// Into the bag, the largest first so that small ones do not take their places. Returns what found no room.
+    pub(crate) fn add_all(&mut self, mut new: Vec<Item>, items: &Items) -> Vec<Item> {
+        let size = |item: &Item| {
+            items.get(item.view.kind).map_or(1, |kind| u16::from(kind.width) * u16::from(kind.height))
+        };
+        new.sort_by_key(|item| std::cmp::Reverse(size(item)));
+        new.retain(|item| !self.add(*item, items));
+        new
+    }
+
     /// Sets a stack's size, and removes it at zero.
     pub(crate) fn resize_stack(&mut self, storage: Storage, slot: Slot, size: u8) {
         match self.position(storage, slot) {

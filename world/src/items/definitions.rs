@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use devias_protocol::{ClassId, ItemKind, ItemView, Slot};
+use devias_protocol::{ClassId, ItemKind, ItemView, SkillId, Slot};
 
 use super::effects::{OptionSet, OptionSetId, OptionSets, WornEffect};
 use super::jewels::Jewel;
@@ -49,7 +49,8 @@ pub struct ItemDefinition {
     pub needs_level: u16,
     /// Factors, from which the real requirements follow; see [`ItemDefinition::requirements`].
     pub needs: [u16; 5],
-    pub skill: Option<u16>,
+    /// What it teaches, or lends while it is worn.
+    pub skill: Option<SkillId>,
     pub ammunition: bool,
     /// Nobody but its owner can pick it up.
     pub bound: bool,
@@ -82,7 +83,7 @@ impl ItemDefinition {
             needs_level: row.or_default("needs_level"),
             needs: ["needs_strength", "needs_agility", "needs_vitality", "needs_energy", "needs_command"]
                 .map(|key| row.or_default(key)),
-            skill: row.optional("skill"),
+            skill: row.optional("skill").map(SkillId),
             ammunition: row.or_default("ammunition"),
             bound: row.or_default("bound"),
             carry_limit: row.optional("carry_limit"),

@@ -63,6 +63,7 @@ impl World {
     pub(super) fn equipment_changed(&mut self, id: PlayerId, slot: Slot) {
         self.recalculate(id);
         self.send_maxima_and_vitals(id);
+        self.update_skill_list(id);
         // Pendants and rings cannot be seen.
         if slot < Slot::PENDANT {
             let player = &self.players[id];

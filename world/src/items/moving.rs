@@ -54,6 +54,11 @@ impl World {
         let player = &mut self.players[id];
         player.vault.items = belongings.split_off(Storage::VAULT);
         player.hero.items = belongings;
+        if !matches!(to.0, Storage::TRADE | Storage::CHAOS_MACHINE) {
+            player.came_from.remove(&item.id);
+        } else if from.0 == Storage::INVENTORY && !is_worn(from) {
+            player.came_from.insert(item.id, from.1);
+        }
         self.send(id, ServerMessage::ItemMoved { storage: to.0, slot: to.1, item: item.view });
         for place in [from, to].into_iter().filter(|place| is_worn(*place)) {
             self.equipment_changed(id, place.1);

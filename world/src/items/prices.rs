@@ -50,7 +50,7 @@ fn is_potion(kind: ItemKind) -> bool {
     kind.group == 14 && kind.number <= 8
 }
 
-fn is_trained_pet(kind: ItemKind) -> bool {
+pub(super) fn is_trained_pet(kind: ItemKind) -> bool {
     [DARK_HORSE, DARK_RAVEN].contains(&kind)
 }
 
@@ -143,7 +143,7 @@ fn equipment_price(definition: &ItemDefinition, item: ItemView, grade: u64, is_w
     let grade = grade + FOR_LEVEL[usize::from(item.level.min(15))];
     let bulk = (grade + 40) * grade * grade;
     let is_light = definition.kind.group == 6 || definition.kind.group < 6 && definition.width == 1;
-    let has_skill = item.skill && !definition.skill.is_some_and(|skill| FREE_SKILLS.contains(&skill));
+    let has_skill = item.skill && !definition.skill.is_some_and(|skill| FREE_SKILLS.contains(&skill.0));
     let for_option = [100, 160, 240, 380, 660][usize::from(item.option.min(4))];
     let for_each_excellent = if definition.slots.contains(&Slot::WINGS) { 125 } else { 200 };
     let percentages = [(is_light, 80), (has_skill, 250), (item.luck, 125), (true, for_option)];

@@ -30,6 +30,10 @@ impl World {
             Some(definition) if let Some(jewel) = &definition.jewel => {
                 self.apply_jewel(id, (slot, item), jewel, target)?
             }
+            Some(definition) if definition.skill.is_some() && definition.slots.is_empty() => {
+                self.learn(id, definition)?;
+                self.use_up(id, slot, item);
+            }
             _ if data.rules.town_portal == Some(item.kind) => {
                 let town = self.check_way_to_town(id)?;
                 self.use_up(id, slot, item);

@@ -3,6 +3,7 @@
 use devias_protocol::{ItemView, NpcWindow, ServerMessage, Slot, Storage};
 use rand::seq::IteratorRandom;
 
+use super::prices::is_trained_pet;
 use super::{ItemDefinition, PlacedItem};
 use crate::stats::Stat;
 use crate::{PlayerId, Text, World, text};
@@ -16,8 +17,13 @@ impl ItemDefinition {
         self.slots == [Slot::PET]
     }
 
+    /// Gone at a durability of 0, where all else is only broken.
+    fn is_used_up(&self) -> bool {
+        self.ammunition || self.is_pet() && !is_trained_pet(self.kind)
+    }
+
     fn can_be_repaired(&self) -> bool {
-        !self.slots.is_empty() && !self.ammunition && !self.bound && !self.is_pet()
+        !self.slots.is_empty() && !self.bound && !self.is_used_up()
     }
 }
 
@@ -42,10 +48,7 @@ impl World {
         if durability == item.view.durability {
             return true;
         }
-        // Arrows and pets are gone at 0; the rest are only broken.
-        if durability == 0
-            && self.data.items.get(item.view.kind).is_some_and(|kind| kind.ammunition || kind.is_pet())
-        {
+        if durability == 0 && self.data.items.get(item.view.kind).is_some_and(ItemDefinition::is_used_up) {
             player.hero.items.remove(storage, slot);
             self.send(id, ServerMessage::SlotEmptied(slot));
         } else {

@@ -238,7 +238,7 @@ impl World {
             unless_empty(monsters, ServerMessage::MonstersAppear),
             unless_empty(drops, ServerMessage::DropsAppear),
         ];
-        lists.into_iter().flatten().collect()
+        lists.into_iter().flatten().chain(entities.iter().flat_map(|entity| self.buffs_on(*entity))).collect()
     }
 
     fn disappearances(&self, entities: &[Entity]) -> Vec<ServerMessage> {

@@ -75,6 +75,15 @@ impl World {
         believed
     }
 
+    /// Moves it within its map at once, and shows the others.
+    pub(crate) fn put_at(&mut self, entity: Entity, at: Tile) {
+        let Some(body) = self.body_mut(entity) else { return };
+        body.stop();
+        let placed = ServerMessage::Placed { id: body.object, at, facing: body.facing };
+        self.show_others(entity, placed);
+        self.relocate(entity, at);
+    }
+
     /// Starts a walk in place of any other, and shows it.
     pub(crate) fn set_out(&mut self, entity: Entity, path: Path, facing: Direction) {
         let Some(body) = self.body_mut(entity) else { return };

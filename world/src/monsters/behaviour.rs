@@ -6,6 +6,7 @@ use rand::RngExt;
 use super::{Behaviour, Monster, MonsterId};
 use crate::maps::Entity;
 use crate::mini_games::SessionEvent;
+use crate::skills::Ailment;
 use crate::time::Timer;
 use crate::{PlayerId, World};
 
@@ -99,7 +100,7 @@ impl World {
     fn approach(&mut self, id: MonsterId, goal: Tile, range: u8) {
         let monster = &self.monsters[id];
         let path = self.instances[monster.instance()].monster_path(monster.tile(), goal, range);
-        if let Some(path) = path
+        if let Some(path) = path.filter(|_| !monster.suffers(Ailment::Freeze))
             && let [.., before_last, last] = path[..]
         {
             self.set_out(Entity::Monster(id), path, before_last.towards(last).unwrap_or_default());

@@ -62,6 +62,7 @@ pub struct MonsterDefinition {
     /// What talking to it opens.
     pub window: Option<NpcWindow>,
     pub figures: Figures,
+    pub resists: Resistances,
     pub move_range: u8,
     pub attack_range: u8,
     pub view_range: u8,
@@ -92,6 +93,11 @@ impl MonsterDefinition {
                 defense_rate: row.or_default("defense_rate"),
             },
             move_range: row.or_default("move_range"),
+            resists: Resistances {
+                poison: row.or_default("resists_poison"),
+                ice: row.or_default("resists_ice"),
+                lightning: row.or_default("resists_lightning"),
+            },
             attack_range: row.or_default("attack_range"),
             view_range: row.or_default("view_range"),
             step_time: time("step_ms", 50),
@@ -167,4 +173,12 @@ impl Parser for Npcs<'_> {
         let problem = format!("{} ({}) is not an NPC", self.0.name(kind), kind.0);
         Err(Complaint::new(problem, "name one whose behaviour in monsters.csv is npc"))
     }
+}
+
+/// An ailment takes hold once in n + 1 times.
+#[derive(Debug, Clone, Copy)]
+pub struct Resistances {
+    pub poison: u8,
+    pub ice: u8,
+    pub lightning: u8,
 }

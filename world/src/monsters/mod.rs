@@ -4,6 +4,6 @@ mod behaviour;
 mod definitions;
 mod monster;
 
-pub use definitions::{Behaviour, Figures, MonsterDefinition, Monsters};
+pub use definitions::{Behaviour, Figures, MonsterDefinition, Monsters, Resistances};
 pub use monster::{Monster, MonsterId, NewMonster, SpecialAttack};
 pub(crate) use monster::{Post, Spoils};

@@ -8,6 +8,7 @@ use rand::RngExt;
 
 use super::{Behaviour, Figures, MonsterDefinition};
 use crate::maps::{Body, Entity};
+use crate::skills::{Ailing, Ailment};
 use crate::{Chance, InstanceId, PlayerId, World};
 
 slotmap::new_key_type! {
@@ -72,6 +73,7 @@ pub struct Monster {
     pub(crate) special_attacks: Box<[SpecialAttack]>,
     pub(crate) special_chance: Chance,
     pub(crate) post: Option<Post>,
+    pub(crate) ailments: Vec<Ailing>,
     pub(crate) spoils: Option<Spoils>,
     /// It strolls round this tile.
     pub(super) home: Tile,
@@ -120,7 +122,7 @@ impl Monster {
     }
 
     pub(crate) fn step_time(&self) -> Duration {
-        self.definition.step_time
+        self.definition.step_time * if self.suffers(Ailment::Ice) { 2 } else { 1 }
     }
 }
 
@@ -156,6 +158,7 @@ impl World {
             special_chance: new.special_chance,
             post: None,
             spoils: None,
+            ailments: Vec::new(),
             home: new.tile,
             target: None,
             awake: false,

@@ -8,6 +8,7 @@ use super::Npc;
 use crate::items::{Belongings, Item, Items};
 use crate::monsters::Monsters;
 use crate::seed::Seed;
+use crate::skills::Skills;
 use crate::{ItemId, PlayerId, Text, World, text};
 
 /// A shop's grid has the shape of a vault's.
@@ -18,7 +19,7 @@ const SHELVES: Storage = Storage::VAULT;
 pub(crate) struct Shops(BTreeMap<MonsterKind, Belongings>);
 
 impl Shops {
-    pub fn load(seed: &Seed, items: &Items, monsters: &Monsters) -> Shops {
+    pub fn load(seed: &Seed, items: &Items, monsters: &Monsters, skills: &Skills) -> Shops {
         let mut shops: BTreeMap<MonsterKind, Belongings> = BTreeMap::new();
         for row in seed.table("seed-data/shops.csv", "npc") {
             let (npc, slot) = (row.get_as("npc", monsters.npcs()), Slot(row.get("slot")));
@@ -38,6 +39,12 @@ impl Shops {
                 "this NPC has no shop",
                 "set its window in monsters.csv to merchant",
             );
+            // A scroll of a skill that the server lacks would only cost its buyer.
+            let teaches =
+                items.get(view.kind).filter(|item| item.slots.is_empty()).and_then(|item| item.skill);
+            if teaches.is_some_and(|skill| !skills.has(skill)) {
+                continue;
+            }
             let shelves = shops.entry(npc).or_default();
             let fits = shelves.fits(SHELVES, slot, view.kind, items);
             if row.require(

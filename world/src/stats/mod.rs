@@ -6,7 +6,7 @@ mod names;
 mod term;
 
 pub use names::Stat;
-pub(crate) use term::Term;
+pub(crate) use term::{Formula, Term};
 
 use crate::seed::{Complaint, NameIndex, Parser, Record, Seed};
 
@@ -89,6 +89,10 @@ impl Stats {
             }
         }
         Contribution { stat, mode, term }
+    }
+
+    pub(crate) fn formulas(&self) -> impl Parser<Value = Formula> {
+        term::Formulas(self)
     }
 
     /// To be called once every contribution has been read.

@@ -1,4 +1,4 @@
-use super::{Stat, Stats};
+use super::{Sheet, Stat, Stats};
 use crate::seed::{Complaint, Field, Parser};
 
 /// A number, a stat, or two of them joined by an operator: `total_agility / 3`.
@@ -81,5 +81,27 @@ impl Parser for Terms<'_> {
             }
             _ => Err(malformed()),
         }
+    }
+}
+
+/// Terms added up: `5 + total_energy / 5`.
+#[derive(Debug, Default)]
+pub(crate) struct Formula(Vec<Term>);
+
+impl Formula {
+    pub fn value(&self, sheet: &Sheet) -> f64 {
+        let sum: f64 = self.0.iter().map(|term| term.value(&sheet.0)).sum();
+        // As in `Sheet::whole`, a rounding error must not cost a whole point.
+        if sum.is_finite() { sum + 1e-9 } else { 0.0 }
+    }
+}
+
+pub(super) struct Formulas<'a>(pub &'a Stats);
+
+impl Parser for Formulas<'_> {
+    type Value = Formula;
+
+    fn parse(&self, text: &str) -> Result<Formula, Complaint> {
+        text.split('+').map(|term| Terms(self.0).parse(term)).collect::<Result<_, _>>().map(Formula)
     }
 }

@@ -4,6 +4,7 @@ use super::Moment;
 use crate::characters::Pool;
 use crate::items::DropId;
 use crate::maps::Entity;
+use crate::skills::Ailment;
 use crate::{MonsterId, PartyId, PlayerId, SessionId, World};
 
 /// Something to do later. Timers are never cancelled: each checks whether it still applies when it fires.
@@ -17,6 +18,8 @@ pub(crate) enum Timer {
     Revive(PlayerId),
     Recover(PlayerId),
     Potion { player: PlayerId, pool: Pool, amount: u32 },
+    BuffEnds(PlayerId),
+    Ail(MonsterId, Ailment),
     ExpireDrop(DropId),
     PartyHealth(PartyId),
     SessionDeadline(SessionId),
@@ -61,6 +64,8 @@ impl World {
             Timer::Revive(player) => self.revive_if_due(player),
             Timer::Recover(player) => self.recover(player),
             Timer::Potion { player, pool, amount } => self.restore(player, pool, amount),
+            Timer::BuffEnds(player) => self.end_buffs(player, self.now),
+            Timer::Ail(monster, ailment) => self.ail(monster, ailment),
             Timer::ExpireDrop(drop) => self.expire_drop(drop),
             Timer::PartyHealth(party) => self.show_party_health(party),
             Timer::SessionDeadline(session) => self.session_deadline(session),

@@ -16,6 +16,7 @@ mod random_play;
 mod saving;
 mod seed;
 mod shops;
+mod skills;
 mod trade;
 mod upkeep;
 mod vault;

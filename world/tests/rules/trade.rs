@@ -24,7 +24,10 @@ const STEPS: [fn(&mut Kit, Client, Client); 7] = [
     |kit, ann, _| offer(kit, ann, RENA),
     |kit, _, bob| offer(kit, bob, BLESS),
     |kit, _, bob| kit.send(bob, ClientMessage::OfferZen(Zen(300))),
-    |kit, ann, _| kit.send(ann, ClientMessage::AgreeToTrade(true)),
+    |kit, ann, _| {
+        kit.wait_seconds(2);
+        kit.send(ann, ClientMessage::AgreeToTrade(true))
+    },
     |kit, _, bob| kit.send(bob, ClientMessage::AgreeToTrade(true)),
 ];
 
@@ -95,6 +98,12 @@ fn a_changed_offer_takes_both_agreements_back() {
         kit.received(ann),
         [Trade::PartnersZen(Zen(1)), Trade::Button(TradeButton::Reset)].map(ServerMessage::Trade)
     );
+    // This one was on its way when the offer changed.
+    assert_eq!(
+        kit.request(ann, ClientMessage::AgreeToTrade(true)),
+        [ServerMessage::Trade(Trade::Button(TradeButton::Reset))]
+    );
+    kit.wait_seconds(2);
     kit.send(bob, ClientMessage::AgreeToTrade(true));
     assert!(kit.player(ann).is_busy());
     assert_told(&kit.request(bob, ClientMessage::OfferZen(Zen(1001))), "You need 1,001 Zen");
@@ -120,10 +129,37 @@ fn a_third_player_cannot_slip_into_a_trade() {
     let [ann, bob] = traders(&mut kit, 1);
     let cat = loner(&mut kit, "Cat");
     let busy = [ServerMessage::Trade(Trade::Busy)];
-    assert_eq!(kit.request(cat, ClientMessage::ProposeTrade(kit.player(bob).object())), busy);
+    for proposer in [cat, ann] {
+        assert_eq!(kit.request(proposer, ClientMessage::ProposeTrade(kit.player(bob).object())), busy);
+    }
     let opened = kit.request(bob, ClientMessage::AnswerTrade { accepted: true });
     assert_eq!(opened, [ServerMessage::Trade(Trade::Opened { partner: ann.name, level: 1 })]);
     for target in [ann, cat] {
         assert_eq!(kit.request(cat, ClientMessage::ProposeTrade(kit.player(target).object())), busy);
     }
+}
+
+#[test]
+fn a_full_bag_gets_its_small_and_large_items_back_after_a_cancel_or_a_crash() {
+    let mut kit = kit();
+    let [ann, bob] = ["Ann", "Bob"].map(|name| loner(&mut kit, name));
+    kit.say(ann, "/item 6 0");
+    kit.fill_bag(ann);
+    let before = kit.player(ann).belongings().clone();
+    let offer_both = |kit: &mut Kit| {
+        STEPS[..2].iter().for_each(|step| step(kit, ann, bob));
+        for (from, to) in [(75, 0), (14, 1)] {
+            let (from, to) = ((Storage::INVENTORY, Slot(from)), (Storage::TRADE, Slot(to)));
+            kit.send(ann, ClientMessage::MoveItem { from, to });
+        }
+        assert_eq!(kit.player(ann).belongings().in_storage(Storage::TRADE).count(), 2);
+    };
+    offer_both(&mut kit);
+    kit.send(bob, ClientMessage::CancelTrade);
+    assert_eq!(kit.player(ann).belongings(), &before);
+    offer_both(&mut kit);
+    kit.wait_seconds(2);
+    kit.crash();
+    let ann = kit.return_as(ann);
+    assert_eq!(kit.player(ann).belongings(), &before);
 }

@@ -166,3 +166,15 @@ fn a_town_portal_leads_to_the_maps_town() {
         (MapId(2), true, 0)
     );
 }
+
+#[test]
+fn a_dark_horse_can_be_mended_but_a_guardian_angel_cannot() {
+    let mut kit = kit();
+    let bob = crate::shops::shopper(&mut kit, "Bob", 100_000_000);
+    let mended = [4, 0].map(|number| {
+        let slot = give(&mut kit, bob, ItemView { durability: 1, ..fresh(ItemKind::new(13, number), 0) });
+        kit.send(bob, ClientMessage::Repair(Some(slot)));
+        at(&kit, bob, slot).unwrap().durability
+    });
+    assert_eq!(mended, [255, 1]);
+}

@@ -1,0 +1,102 @@
+//! Which skills a player has: by class, from scrolls and orbs, and from what it wears.
+
+use devias_protocol::{ServerMessage, SkillId};
+
+use super::definitions::Skill;
+use crate::items::ItemDefinition;
+use crate::stats::Stat;
+use crate::{Player, PlayerId, Text, World, text};
+
+/// The places in a client's skill list.
+const PLACES: usize = 150;
+
+impl Skill {
+    pub(super) fn check_requirements(&self, player: &Player) -> Result<(), Text> {
+        check_figures(player, self.needs_level, self.needs)
+    }
+}
+
+fn check_figures(
+    player: &Player,
+    level: u16,
+    needs: impl IntoIterator<Item = (Stat, u32)>,
+) -> Result<(), Text> {
+    if player.level() < level {
+        Err(text!("core.level_needed", level = level))
+    } else if needs.into_iter().any(|(stat, needed)| player.sheet.whole(stat) < needed) {
+        Err(text!("core.too_weak_for_skill"))
+    } else {
+        Ok(())
+    }
+}
+
+impl World {
+    pub(crate) fn learn(&mut self, id: PlayerId, scroll: &ItemDefinition) -> Result<(), Text> {
+        let player = &mut self.players[id];
+        let skill = scroll
+            .skill
+            .and_then(|skill| self.data.skills.0.get(&skill))
+            .ok_or(text!("core.no_such_skill"))?;
+        let class = player.character().class;
+        if !scroll.classes.contains(&class) || !skill.classes.contains(&class) {
+            return Err(text!("core.skill_of_another_class"));
+        }
+        if skill.innate.contains(&class) || player.character().skills.contains(&skill.id) {
+            return Err(text!("core.skill_known"));
+        }
+        check_figures(
+            player,
+            scroll.needs_level,
+            Stat::ATTRIBUTES.into_iter().zip(scroll.needs.map(u32::from)),
+        )?;
+        skill.check_requirements(player)?;
+        player.hero.character.skills.push(skill.id);
+        self.update_skill_list(id);
+        Ok(())
+    }
+
+    fn skills_at_hand(&self, player: &Player) -> Vec<SkillId> {
+        let character = player.character();
+        let worn = player
+            .belongings()
+            .worn()
+            .map(|placed| placed.item.view)
+            .filter(|item| item.skill && item.durability > 0);
+        let lent: Vec<_> = worn.filter_map(|item| self.data.items.get(item.kind)?.skill).collect();
+        let has = |skill: &&Skill| {
+            skill.classes.contains(&character.class)
+                && (skill.innate.contains(&character.class)
+                    || character.skills.contains(&skill.id)
+                    || lent.contains(&skill.id))
+        };
+        self.data.skills.0.values().filter(has).map(|skill| skill.id).take(PLACES).collect()
+    }
+
+    /// For a client that has just been given its character.
+    pub(crate) fn new_skill_list(&mut self, id: PlayerId) -> ServerMessage {
+        let skills = self.skills_at_hand(&self.players[id]);
+        self.players[id].skills = skills.iter().copied().map(Some).collect();
+        ServerMessage::Skills(skills)
+    }
+
+    /// The other skills keep their places, by which the client's hot keys know them.
+    pub(crate) fn update_skill_list(&mut self, id: PlayerId) {
+        let now = self.skills_at_hand(&self.players[id]);
+        let (list, mut changes) = (&mut self.players[id].skills, Vec::new());
+        for (place, held) in (0..=u8::MAX).zip(list.iter_mut()) {
+            changes.extend(
+                held.take_if(|skill| !now.contains(skill))
+                    .map(|skill| ServerMessage::SkillLost { place, skill }),
+            );
+        }
+        for skill in now {
+            if !list.contains(&Some(skill)) {
+                let place = list.iter().position(Option::is_none).unwrap_or(list.len());
+                list.resize(list.len().max(place + 1), None);
+                list[place] = Some(skill);
+                changes.push(ServerMessage::SkillGained { place: place as u8, skill });
+            }
+        }
+        changes.into_iter().for_each(|change| self.send(id, change));
+    }
+}
