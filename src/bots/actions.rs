@@ -19,6 +19,22 @@ pub(super) fn whole_map() -> Rect {
     Tile::default().around(u8::MAX)
 }
 
+/// Where to look when no prey is in view. Monsters stroll, and stop wherever they were last seen, so every tile is
+/// within 8 of one of these.
+pub(super) fn patrol(bounds: Rect) -> Vec<Tile> {
+    const SPACING: usize = 16;
+    let line = |from: u8, to: u8| (from..to).step_by(SPACING).chain([to]);
+    let mut tiles = vec![bounds.centre()];
+    for (row, y) in line(bounds.min().y, bounds.max().y).enumerate() {
+        let start = tiles.len();
+        tiles.extend(line(bounds.min().x, bounds.max().x).map(|x| Tile::new(x, y)));
+        if row % 2 == 1 {
+            tiles[start..].reverse();
+        }
+    }
+    tiles
+}
+
 impl Bot {
     /// Chat or a command. Returns when the server has dealt with it.
     pub async fn say(&mut self, line: &str) -> Result<()> {

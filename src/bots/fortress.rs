@@ -2,28 +2,12 @@
 
 use anyhow::{Result, bail, ensure};
 use devias_gaion::{GateOpens, Zone, ZoneGate};
-use devias_protocol::{FortressOutcome, FortressPhase, ItemKind, Loot, MapId, MonsterKind, Rect, Tile};
+use devias_protocol::{FortressOutcome, FortressPhase, ItemKind, Loot, MapId, MonsterKind, Tile};
 use devias_world::GameData;
 use devias_world::monsters::Behaviour;
 
 use super::Bot;
-use super::actions::STUCK;
-
-/// Where to look when no guard is in view. Guards stroll, and stop wherever they were last seen, so every tile is
-/// within 8 of one of these.
-fn patrol(bounds: Rect) -> Vec<Tile> {
-    const SPACING: usize = 16;
-    let line = |from: u8, to: u8| (from..to).step_by(SPACING).chain([to]);
-    let mut tiles = vec![bounds.centre()];
-    for (row, y) in line(bounds.min().y, bounds.max().y).enumerate() {
-        let start = tiles.len();
-        tiles.extend(line(bounds.min().x, bounds.max().x).map(|x| Tile::new(x, y)));
-        if row % 2 == 1 {
-            tiles[start..].reverse();
-        }
-    }
-    tiles
-}
+use super::actions::{STUCK, patrol};
 
 impl Bot {
     fn check_still_in(&self, map: MapId) -> Result<()> {

@@ -10,7 +10,7 @@ use jiff::ToSpan;
 use jiff::civil::{DateTime, Weekday};
 
 use super::Bot;
-use super::actions::{STUCK, whole_map};
+use super::actions::{STUCK, patrol, whole_map};
 
 const SCRAP: ItemKind = ItemKind::new(14, 101);
 const SCRAPS_PER_ORDER: u32 = 5;
@@ -217,6 +217,8 @@ impl Week<'_> {
 }
 
 async fn farm_scraps(bot: &mut Bot, hunting_ground: Tile) -> Result<()> {
+    // Yetis that respawn out of sight stay there, so in time none is left in view of any one tile.
+    let mut lookouts = patrol(hunting_ground.around(16)).into_iter().cycle().peekable();
     for _ in 0..STUCK {
         if bot.sight.count(SCRAP) >= SCRAPS_PER_ORDER {
             return Ok(());
@@ -229,8 +231,8 @@ async fn farm_scraps(bot: &mut Bot, hunting_ground: Tile) -> Result<()> {
             (Some(scrap), _) => bot.pick_up(scrap, whole_map()).await?,
             (None, Some(yeti)) => bot.engage(yeti, whole_map()).await?,
             (None, None) => {
-                bot.advance(hunting_ground, 2, whole_map()).await?;
-                bot.pause(std::time::Duration::from_secs(1)).await?;
+                lookouts.next_if(|lookout| lookout.distance(bot.sight.tile) <= 4);
+                bot.advance(lookouts.peek().copied().unwrap_or(hunting_ground), 4, whole_map()).await?;
             }
         }
     }
