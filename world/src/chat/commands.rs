@@ -1,7 +1,7 @@
 //! Chat commands: their descriptions, their arguments, and running them.
 
 use crate::seed::{Complaint, Field, Parser, Plain};
-use crate::{PlayerId, Role, Text, World, text};
+use crate::{PlayerId, PluginError, Registry, Role, Text, World, text};
 
 /// One argument in a command's usage line.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -107,6 +107,18 @@ pub enum CommandError {
 impl From<Text> for CommandError {
     fn from(text: Text) -> CommandError {
         CommandError::Refused(text)
+    }
+}
+
+pub(super) type Outcome = Result<(), CommandError>;
+type Handler = fn(&mut World, PlayerId, &mut Arguments) -> Outcome;
+
+/// Registers commands that only game masters and admins have.
+pub(super) fn for_game_masters(
+    registry: &mut Registry,
+) -> impl FnMut(&'static str, Text, &[Argument], Handler) -> Result<(), PluginError> {
+    |name, help, arguments, run| {
+        registry.command(Command::new(name, help).only_for(Role::GameMaster).takes(arguments), run)
     }
 }
 

@@ -3,10 +3,9 @@
 use devias_protocol::{Attribute, NoticeStyle};
 
 use super::Argument::{Phrase, Word};
-use super::{Arguments, Command, CommandError};
+use super::commands::Outcome;
+use super::{Arguments, Command};
 use crate::{PlayerId, PluginError, Registry, World, text};
-
-type Outcome = Result<(), CommandError>;
 
 /// In the order of [`Attribute::ALL`].
 const ADD_TO_ONE: [&str; 5] = ["addstr", "addagi", "addvit", "addene", "addcmd"];

@@ -3,19 +3,16 @@
 use devias_protocol::{Attribute, ItemKind, Tile, Zen};
 
 use super::Argument::{Optional, Phrase, Word};
-use super::{Arguments, Command, CommandError};
+use super::commands::{Outcome, for_game_masters};
+use super::{Arguments, CommandError};
 use crate::maps::Entity;
 use crate::monsters::NewMonster;
 use crate::seed::Parser;
 use crate::time::ClockRefusal;
-use crate::{PlayerId, PluginError, Registry, Role, World, text};
-
-type Outcome = Result<(), CommandError>;
+use crate::{PlayerId, PluginError, Registry, World, text};
 
 pub(super) fn register(registry: &mut Registry) -> Result<(), PluginError> {
-    let mut add = |name, help, arguments: &[_], run: fn(&mut World, PlayerId, &mut Arguments) -> Outcome| {
-        registry.command(Command::new(name, help).only_for(Role::GameMaster).takes(arguments), run)
-    };
+    let mut add = for_game_masters(registry);
     add(
         "item",
         text!("core.help_item"),

@@ -7,11 +7,10 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::Argument::{Optional, Word};
-use super::{Arguments, Command, CommandError};
+use super::commands::{Outcome, for_game_masters};
+use super::{Arguments, CommandError};
 use crate::saving::{Owner, SavedState};
-use crate::{PlayerId, PluginError, Registry, Role, Text, World, text};
-
-type Outcome = Result<(), CommandError>;
+use crate::{PlayerId, PluginError, Registry, Text, World, text};
 
 const USUAL_MUTE_MINUTES: u32 = 60;
 const LONGEST_MUTE_MINUTES: u32 = 366 * 24 * 60;
@@ -28,9 +27,7 @@ impl SavedState for Mute {
 
 pub(super) fn register(registry: &mut Registry) -> Result<(), PluginError> {
     registry.saved_state::<Mute>()?;
-    let mut add = |name, help, arguments: &[_], run: fn(&mut World, PlayerId, &mut Arguments) -> Outcome| {
-        registry.command(Command::new(name, help).only_for(Role::GameMaster).takes(arguments), run)
-    };
+    let mut add = for_game_masters(registry);
     add("mute", text!("core.help_mute"), &[Word("NAME"), Optional("MINUTES")], mute)?;
     add("unmute", text!("core.help_unmute"), &[Word("NAME")], unmute)?;
     add("kick", text!("core.help_kick"), &[Word("NAME")], kick)?;
