@@ -42,8 +42,15 @@ CREATE TABLE characters (
     shield BIGINT NOT NULL,
     ability BIGINT NOT NULL,
     keys BLOB NOT NULL,
-    -- The numbers of those learnt, with spaces between.
+    -- These three are numbers with spaces between.
     skills TEXT NOT NULL,
+    quests_done TEXT NOT NULL,
+    quest_kills TEXT NOT NULL,
+    quest_begun BIGINT,
+    sentence_ms BIGINT NOT NULL,
+    fruit_added BIGINT NOT NULL,
+    fruit_removed BIGINT NOT NULL,
+    best_level BIGINT NOT NULL,
     UNIQUE (account, slot)
 );
 CREATE UNIQUE INDEX characters_by_name ON characters (lower(name));
@@ -76,6 +83,7 @@ CREATE TABLE items (
     skill BOOLEAN NOT NULL,
     luck BOOLEAN NOT NULL,
     option_level BIGINT NOT NULL,
+    option_kind BIGINT NOT NULL,
     excellent BIGINT NOT NULL,
     CHECK ((character_id IS NOT NULL) + (vault IS NOT NULL) + (delivery IS NOT NULL) = 1),
     UNIQUE (character_id, storage, slot)

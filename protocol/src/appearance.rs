@@ -17,12 +17,13 @@ pub struct Appearance {
 pub struct Worn {
     pub kind: ItemKind,
     pub level: u8,
-    pub excellent: bool,
+    /// As in [`ItemView`].
+    pub excellent: u8,
 }
 
 impl From<ItemView> for Worn {
     fn from(item: ItemView) -> Worn {
-        Worn { kind: item.kind, level: item.level, excellent: item.excellent != 0 }
+        Worn { kind: item.kind, level: item.level, excellent: item.excellent }
     }
 }
 
@@ -32,6 +33,7 @@ pub(crate) fn glow(level: u8) -> u8 {
 
 const WINGS: usize = 7;
 const PET: usize = 8;
+const FENRIR: ItemKind = ItemKind::new(13, 37);
 
 impl Appearance {
     pub(crate) fn write(&self, dialect: Dialect, packet: &mut Writer) {
@@ -39,6 +41,11 @@ impl Appearance {
             Dialect::Classic => packet.push(&self.classic_bytes()),
             Dialect::Extended => packet.push(&self.extended_bytes()),
         };
+    }
+
+    /// 0 red or no Fenrir, 1 black, 2 blue, 3 gold.
+    fn fenrir_colour(&self) -> u8 {
+        self.worn[PET].filter(|pet| pet.kind == FENRIR).map_or(0, |pet| pet.excellent.min(3))
     }
 
     fn extended_bytes(&self) -> [u8; 27] {
@@ -49,10 +56,12 @@ impl Appearance {
         for slot in 0..WINGS {
             let at = 2 + 3 * slot;
             bytes[at..at + 2].copy_from_slice(&kind(slot));
-            bytes[at + 2] = self.worn[slot].map_or(0, |worn| glow(worn.level) << 4 | bit(worn.excellent, 8));
+            bytes[at + 2] =
+                self.worn[slot].map_or(0, |worn| glow(worn.level) << 4 | bit(worn.excellent != 0, 8));
         }
         bytes[23..25].copy_from_slice(&kind(WINGS));
         bytes[25..].copy_from_slice(&kind(PET));
+        bytes[25] |= self.fenrir_colour() << 1;
         bytes
     }
 
@@ -82,7 +91,7 @@ impl Appearance {
         for (slot, excellent_bit) in [0x04, 0x02, 0x80, 0x40, 0x20, 0x10, 0x08].into_iter().enumerate() {
             if let Some(worn) = self.worn[slot] {
                 glows |= u32::from(glow(worn.level)) << (3 * slot);
-                bytes[10] |= bit(worn.excellent, excellent_bit);
+                bytes[10] |= bit(worn.excellent != 0, excellent_bit);
             }
         }
         bytes[6..9].copy_from_slice(&glows.to_be_bytes()[1..]);
@@ -129,5 +138,9 @@ impl Appearance {
             _ => return,
         };
         bytes[at] |= bits;
+        match self.fenrir_colour() {
+            3 => bytes[17] |= 1,
+            colour => bytes[16] |= colour,
+        }
     }
 }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::Storage;
+
 /// A player, monster or NPC as clients know it: 15 bits, with 0 for nobody.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
 pub struct ObjectId(pub u16);
@@ -36,6 +38,24 @@ pub struct MonsterKind(pub u16);
 /// A character class: 0 Dark Wizard, 4 Dark Knight, 8 Fairy Elf and so on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
 pub struct ClassId(pub u8);
+
+/// A class quest. The client has the same table, with the dialogues.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
+pub struct QuestId(pub u8);
+
+impl QuestId {
+    pub const LAST: QuestId = QuestId(6);
+}
+
+/// How a player has treated others. Clients colour its name by it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
+pub enum Standing {
+    #[default]
+    Commoner = 3,
+    Warned = 4,
+    Outlaw = 5,
+    Murderer = 6,
+}
 
 /// An amount of the game's money.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
@@ -128,6 +148,16 @@ impl NpcWindow {
         (Self::JerintGaionEventEntry, "jerint_gaion_event_entry"),
         (Self::MarketWarp, "market_warp"),
     ];
+
+    /// The grid that it mixes in.
+    pub fn machine(self) -> Option<Storage> {
+        match self {
+            Self::ChaosMachine => Some(Storage::CHAOS_MACHINE),
+            Self::PetTrainer => Some(Storage::PET_TRAINER),
+            Self::CherryBlossomAssembly => Some(Storage::CHERRY_BLOSSOM),
+            _ => None,
+        }
+    }
 
     /// The parameter that opens this window with its button disabled, if the window has such a state.
     pub fn disabling_parameter(self) -> Option<u8> {

@@ -62,6 +62,13 @@ impl Storage {
     pub const TRADE: Storage = Storage(1);
     pub const VAULT: Storage = Storage(2);
     pub const CHAOS_MACHINE: Storage = Storage(3);
+    pub const PET_TRAINER: Storage = Storage(5);
+    pub const CHERRY_BLOSSOM: Storage = Storage(10);
+
+    /// Whether it is the grid of an NPC who mixes.
+    pub fn is_machine(self) -> bool {
+        matches!(self, Self::CHAOS_MACHINE | Self::PET_TRAINER | Self::CHERRY_BLOSSOM)
+    }
 }
 
 /// All that a client knows of an item.
@@ -75,7 +82,9 @@ pub struct ItemView {
     pub luck: bool,
     /// The level of the normal option, 0 for none.
     pub option: u8,
-    /// Excellent option n is bit n - 1.
+    /// Which of their two or three normal options wings have, 0 to 3.
+    pub option_kind: u8,
+    /// Excellent option n is bit n - 1. Wings keep their special options here, and a Fenrir its colour.
     pub excellent: u8,
 }
 
@@ -101,7 +110,9 @@ impl ItemView {
             self.kind.number as u8,
             bit(self.skill, 0x80) | (self.shown_level() & 15) << 3 | bit(self.luck, 0x04) | self.option & 3,
             self.durability,
-            bit(self.kind.number > 255, 0x80) | (self.option & 4) << 4 | self.excellent & 0x3F,
+            bit(self.kind.number > 255, 0x80)
+                | (self.option & 4) << 4
+                | (self.option_kind << 4 | self.excellent) & 0x3F,
             0,
             self.kind.group << 4,
             0,
@@ -120,10 +131,11 @@ impl ItemView {
             | bit(self.skill, SKILL)
             | bit(self.excellent > 0, EXCELLENT);
         packet.push(&self.kind.packed().to_be_bytes()).push(&[self.shown_level(), self.durability, flags]);
-        for extra in [self.option & 15, self.excellent] {
-            if extra > 0 {
-                packet.push(&[extra]);
-            }
+        if self.option > 0 {
+            packet.u8(self.option_kind << 4 | self.option & 15);
+        }
+        if self.excellent > 0 {
+            packet.u8(self.excellent);
         }
     }
 
@@ -131,14 +143,17 @@ impl ItemView {
     pub(crate) fn read(dialect: Dialect, packet: Reader, at: usize) -> Result<(ItemView, usize), Malformed> {
         if dialect == Dialect::Classic {
             let b: [u8; 12] = packet.array(at)?;
+            let kind = ItemKind::new(b[5] >> 4, u16::from(b[0]) | u16::from(b[3] & 0x80) << 1);
+            let option_kind = if kind.group == 12 { b[3] >> 4 & 3 } else { 0 };
             let item = ItemView {
-                kind: ItemKind::new(b[5] >> 4, u16::from(b[0]) | u16::from(b[3] & 0x80) << 1),
+                kind,
                 level: b[1] >> 3 & 15,
                 durability: b[2],
                 skill: b[1] & 0x80 != 0,
                 luck: b[1] & 0x04 != 0,
                 option: b[1] & 3 | (b[3] & 0x40) >> 4,
-                excellent: b[3] & 0x3F,
+                option_kind,
+                excellent: b[3] & 0x3F & !(option_kind << 4),
             };
             return Ok((item, at + 12));
         }
@@ -151,7 +166,7 @@ impl ItemView {
             end += 1;
             packet.u8(end - 1)
         };
-        let (option, excellent) = (extra(OPTION)? & 15, extra(EXCELLENT)?);
+        let (option, excellent) = (extra(OPTION)?, extra(EXCELLENT)?);
         // Ancient and harmony bytes, then the sockets, none of which a view holds.
         extra(0x10)?;
         extra(0x20)?;
@@ -162,7 +177,8 @@ impl ItemView {
             durability,
             skill: flags & SKILL != 0,
             luck: flags & LUCK != 0,
-            option,
+            option: option & 15,
+            option_kind: option >> 4,
             excellent,
         };
         Ok((item, end + sockets))

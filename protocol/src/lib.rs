@@ -17,11 +17,11 @@ mod wire;
 pub use appearance::{Appearance, Worn};
 pub use client::{ClientMessage, Login, Logout};
 pub use connect::{ConnectReply, ConnectRequest, PLAIN_PORTS, ServerLoad};
-pub use ids::{Attribute, ClassId, GroundId, MonsterKind, NpcWindow, ObjectId, Zen};
+pub use ids::{Attribute, ClassId, GroundId, MonsterKind, NpcWindow, ObjectId, QuestId, Standing, Zen};
 pub use item::{ItemKind, ItemView, Slot, Storage};
 pub use place::{Direction, GateId, MapId, Rect, TerrainFlags, Tile};
 pub use server::*;
-pub use skill::{Aim, BuffId, SkillId};
+pub use skill::{Aim, BuffId, Casting, RavenOrder, SkillId};
 pub use text::{ChatLine, Name, Password};
 pub use wire::{Codec, Malformed, PacketCode, WireError, packets};
 

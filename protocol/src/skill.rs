@@ -6,15 +6,14 @@ use crate::Tile;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
 pub struct SkillId(pub u16);
 
+impl SkillId {
+    /// No skill of its own, but the picture of a knight's finished combo.
+    pub const COMBO: SkillId = SkillId(59);
+}
+
 /// A buff or ailment that the client has an icon or a look for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BuffId(pub u8);
-
-impl BuffId {
-    pub const POISONED: BuffId = BuffId(55);
-    pub const ICED: BuffId = BuffId(56);
-    pub const FROZEN: BuffId = BuffId(57);
-}
 
 /// Where an area skill goes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -22,4 +21,29 @@ pub struct Aim {
     pub at: Tile,
     /// In 256ths of a turn: 0 is towards (0,-1), and 64 towards (+1,0).
     pub angle: u8,
+}
+
+/// How a cast is asked for, which is also how it is shown.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Casting {
+    Targeted,
+    /// The target is only whoever was under the pointer.
+    Area(Aim),
+    /// Some of the Rage Fighter's skills have a packet of their own.
+    Rage,
+}
+
+/// What a Dark Lord has told his raven.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum RavenOrder {
+    #[default]
+    Rest = 0,
+    AttackAnything = 1,
+    AttackWithOwner = 2,
+    AttackTarget = 3,
+}
+
+impl RavenOrder {
+    pub(crate) const ALL: [RavenOrder; 4] =
+        [Self::Rest, Self::AttackAnything, Self::AttackWithOwner, Self::AttackTarget];
 }

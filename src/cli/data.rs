@@ -1,6 +1,7 @@
 //! `devias init` and `devias check`.
 
 use anyhow::{Context, Result, ensure};
+use devias_world::seed::Findings;
 use devias_world::{Game, GameSource};
 
 use super::say;
@@ -46,6 +47,8 @@ pub fn check(home: &Home) -> Result<()> {
     ensure!(home.root.is_dir(), "there is no home at {}; `devias init` makes one", home.root.display());
     let game = load(home, &home.source()?)?;
     let data = &game.data;
+    let gaps = data.gaps();
+    ensure!(gaps.is_empty(), "the server would run, but players would be stuck: {}", Findings(gaps));
     let spawns = data.maps.iter().flat_map(|map| &map.spawns);
     say!(
         "No mistakes: {} classes, {} items, {} maps with {} monsters and NPCs, {} drop groups, {} mini-games.",

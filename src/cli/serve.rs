@@ -47,6 +47,9 @@ pub async fn run(home: &Home, flags: Flags) -> Result<()> {
     if let Some(warning) = data::missing_terrain(&game) {
         tracing::warn!("{warning}");
     }
+    for gap in game.data.gaps() {
+        tracing::warn!("{gap}");
+    }
     let settings = flags.settings.or(home.settings.clone());
     let public_host = settings.public_host.clone();
     let server = Server::start(home, settings, source, game).await?;

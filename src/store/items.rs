@@ -25,11 +25,11 @@ async fn insert(
     item: Item,
 ) -> sqlx::Result<()> {
     let [character, vault] = owner.map(columns).unwrap_or_default();
-    let ItemView { kind, level, durability, skill, luck, option, excellent } = item.view;
+    let ItemView { kind, level, durability, skill, luck, option, option_kind, excellent } = item.view;
     let query = sqlx::query(
         "INSERT INTO items (id, character_id, vault, delivery, skill, luck, storage, slot, item_group, item_number, level,
-             durability, option_level, excellent)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)",
+             durability, option_level, option_kind, excellent)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)",
     );
     let query = query
         .bind(item.id.0)
@@ -40,7 +40,7 @@ async fn insert(
         .bind(luck);
     let numbers = place.into_iter().chain([kind.group.into(), kind.number.into()]);
     numbers
-        .chain([level, durability, option, excellent].map(i64::from))
+        .chain([level, durability, option, option_kind, excellent].map(i64::from))
         .fold(query, Query::bind)
         .execute(db)
         .await
@@ -82,6 +82,7 @@ fn item(row: &SqliteRow) -> sqlx::Result<Item> {
         skill: row.try_get("skill")?,
         luck: row.try_get("luck")?,
         option: number(row, "option_level")?,
+        option_kind: number(row, "option_kind")?,
         excellent: number(row, "excellent")?,
     };
     Ok(Item { id: ItemId(row.try_get("id")?), view })

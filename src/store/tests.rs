@@ -1,4 +1,4 @@
-use devias_protocol::{ClassId, ItemKind, ItemView, Name, SkillId, Slot, Storage, Zen};
+use devias_protocol::{ClassId, ItemKind, ItemView, Name, QuestId, SkillId, Slot, Storage, Zen};
 use devias_world::characters::CharacterRecord;
 use devias_world::items::{Item, PlacedItem};
 use devias_world::saving::*;
@@ -69,6 +69,7 @@ fn sword(id: i64) -> Item {
             skill: true,
             luck: false,
             option: 3,
+            option_kind: 2,
             excellent: 0x21,
         },
     }
@@ -87,6 +88,13 @@ async fn every_field_comes_back_and_a_repeat_changes_nothing() {
         (ClassId(6), 400, 3_822_148_080, 7);
     (character.attributes, character.zen, character.keys) = ([1, 2, 3, 4, 65535], Zen::MAX, vec![0, 255, 9]);
     character.skills = vec![SkillId(41), SkillId(268)];
+    (character.sentence, character.fruit_points, character.best_level) =
+        (std::time::Duration::from_millis(7_199_001), [21, 22], 399);
+    character.quests = devias_world::QuestLog {
+        done: vec![QuestId(0), QuestId(4)],
+        begun: Some(QuestId(5)),
+        kills: vec![20, 0, 3],
+    };
     character.vitals = devias_protocol::Vitals { health: 11, mana: 12, shield: 13, ability: 14 };
     (character.map.0, character.tile.x, character.tile.y, character.facing) =
         (51, 8, 250, devias_protocol::Direction::new(6));

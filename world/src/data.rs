@@ -6,18 +6,21 @@ use std::sync::Arc;
 
 use devias_protocol::MapId;
 
+use crate::buffs::BuffDefinitions;
 use crate::characters::Classes;
+use crate::crafting::{Bundles, Recipe};
 use crate::drops::DropGroup;
-use crate::items::Items;
+use crate::items::{Boxes, Items};
 use crate::maps::{Maps, Terrain};
 use crate::mini_games::MiniGameDefinition;
 use crate::monsters::Monsters;
-use crate::npcs::{Recipe, Shops};
+use crate::npcs::Shops;
 use crate::plugins::{Plugin, PluginData, PluginError, Registry};
+use crate::quests::Quests;
 use crate::seed::{Findings, Seed, SeedFiles};
 use crate::skills::Skills;
 use crate::stats::Stats;
-use crate::{Rules, Texts};
+use crate::{Rules, Supply, Texts};
 
 /// The game's definitions. They do not change while a world runs on them.
 #[non_exhaustive]
@@ -32,7 +35,11 @@ pub struct GameData {
     /// Plugins add their own while their seed data is read.
     pub drops: Vec<DropGroup>,
     pub mini_games: Vec<Arc<MiniGameDefinition>>,
+    pub supply: Supply,
     pub(crate) recipes: Vec<Recipe>,
+    pub(crate) bundles: Bundles,
+    pub(crate) boxes: Boxes,
+    pub(crate) quests: Quests,
     pub(crate) shops: Shops,
     pub(crate) skills: Skills,
     plugins: Vec<Arc<dyn Any + Send + Sync>>,
@@ -50,40 +57,42 @@ impl GameData {
 
     fn load(seed: &Seed, registry: &Registry, terrain: &BTreeMap<MapId, Terrain>) -> GameData {
         let mut stats = Stats::load(seed);
-        let monsters = Monsters::load(seed);
+        let buffs = BuffDefinitions::load(seed, &stats);
+        let monsters = Monsters::load(seed, &buffs);
         let maps = Maps::load(seed, &monsters, &stats, terrain);
         let mut classes = Classes::load(seed, &mut stats, &maps);
-        let items = Items::load(seed, &mut stats, &classes);
+        let items = Items::load(seed, &mut stats, &classes, &buffs);
         classes.load_starting_items(seed, &items);
         stats.settle_order();
-        let (rules, texts, recipes) =
-            (Rules::load(seed, &items), Texts::load(seed), Recipe::load(seed, &items));
-
-        let skills = Skills::load(seed, &stats, &classes);
-        let shops = Shops::load(seed, &items, &monsters, &skills);
-        let (drops, mini_games, plugins) = Default::default();
+        let (skills, mut supply) =
+            (Skills::load(seed, &stats, &classes, &buffs, &monsters), Supply::default());
         let mut data = GameData {
-            rules,
-            texts,
+            rules: Rules::load(seed, &items, &monsters, &buffs),
+            texts: Texts::load(seed),
+            recipes: Recipe::load(seed, &items, &mut supply),
+            bundles: Bundles::load(seed, &items, &mut supply),
+            boxes: Boxes::load(seed, &items, &mut supply),
+            shops: Shops::load(seed, &items, &monsters, &skills),
             stats,
             classes,
             items,
             monsters,
             maps,
-            drops,
-            mini_games,
-            recipes,
-            shops,
             skills,
-            plugins,
+            supply,
+            drops: Vec::new(),
+            mini_games: Vec::new(),
+            quests: Quests::default(),
+            plugins: Vec::new(),
         };
+        data.quests = Quests::load(seed, &data);
         let groups = seed.document("seed-data/drops.toml").sections("drop");
         data.drops = groups.iter().map(|group| DropGroup::read(group, &data)).collect();
         for loader in &registry.loaders {
             let loaded = loader(seed, &mut data);
             data.plugins.push(loaded);
         }
-        data.mini_games = MiniGameDefinition::load(seed, &data, registry);
+        data.mini_games = MiniGameDefinition::load(seed, &mut data, registry);
         data
     }
 }

@@ -5,6 +5,7 @@ use devias_protocol::{
 };
 
 use crate::absent::feature_asked_for;
+use crate::skills::Order;
 use crate::{ConnectionId, PlayerId, World};
 
 impl World {
@@ -48,7 +49,13 @@ impl World {
             EnterGate(gate) => self.enter_gate(id, gate),
             Warp { index } => self.warp(id, index),
             Hit { target, animation, facing } => self.hit(id, target, animation, facing),
-            Cast { skill, target, aim } => self.cast(id, skill, target, aim),
+            Cast { skill, target, casting } => self.cast(id, skill, Order { target, casting }),
+            AskVictims { skill, target } => self.name_victims(id, skill, target),
+            CancelBuff(skill) => self.cancel_buff(id, skill),
+            TeleportAlly { ally, to } => self.teleport_ally(id, ally, to),
+            OrderRaven { order, target } => self.order_raven(id, order, target),
+            // Pets are not trained, so all are of the first level.
+            AskAboutPet(which) => self.send(id, ServerMessage::Pet { which, level: 1 }),
             Teleport(to) => self.cast_teleport(id, to),
             Lunge(to) => self.walk(id, to, &[], self.players[id].body.facing),
             Chat(line) => self.chat(id, line),
@@ -56,16 +63,21 @@ impl World {
             PickUp(drop) => self.pick_up(id, drop),
             Drop { slot, at } => self.drop_item(id, slot, at),
             MoveItem { from, to } => self.move_item(id, from, to),
-            UseItem { slot, target } => self.use_item(id, slot, target),
+            UseItem { slot, target, removes } => self.use_item(id, slot, target, removes),
             Repair(slot) => self.repair(id, slot),
             ListInventory => self.send(id, self.players[id].belongings().inventory_message()),
             Talk(npc) => self.talk(id, npc),
             // A shop's own close cannot be told from a late one, so it stays open until the player moves on.
             CloseWindow => self.close_window_if(id, |window| {
-                !matches!(window, NpcWindow::Merchant | NpcWindow::Vault | NpcWindow::ChaosMachine)
+                !matches!(window, NpcWindow::Merchant | NpcWindow::Vault) && window.machine().is_none()
             }),
             Mix { recipe } => self.mix(id, recipe),
-            CloseChaosMachine => self.close_window_if(id, |window| window == NpcWindow::ChaosMachine),
+            CloseChaosMachine => self.close_window_if(id, |window| window.machine().is_some()),
+            PackJewels { jewel, size } => self.pack_jewels(id, jewel, size),
+            UnpackJewels(slot) => self.unpack_jewels(id, slot),
+            ListQuests => self.send(id, self.quest_list(id)),
+            AdvanceQuest(quest) => self.advance_quest(id, quest),
+            PassQuestDoor => self.pass_quest_door(id),
             Deposit(zen) => self.deposit(id, zen),
             Withdraw(zen) => self.withdraw(id, zen),
             CloseVault => self.close_window_if(id, |window| window == NpcWindow::Vault),

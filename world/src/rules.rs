@@ -5,7 +5,10 @@ use std::time::Duration;
 use devias_protocol::{ItemKind, PartyMember};
 
 use crate::Chance;
+use crate::buffs::BuffDefinitions;
 use crate::items::Items;
+use crate::monsters::Monsters;
+use crate::npcs::Blessing;
 use crate::seed::{Record, Seed};
 
 #[derive(Debug, Clone)]
@@ -31,16 +34,38 @@ pub struct Rules {
     pub drop_option_chance: Chance,
     pub drop_second_excellent_chance: Chance,
     pub town_portal: Option<ItemKind>,
+    pub fruit: Option<ItemKind>,
     pub damage_per_armor_wear: u32,
     pub damage_per_pet_wear: u32,
     pub blows_per_weapon_wear: u32,
+    pub pvp: PvpRules,
+    pub(crate) blessings: Vec<Blessing>,
+}
+
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct PvpRules {
+    pub enabled: bool,
+    /// Of both sides.
+    pub min_level: u16,
+    /// Of each blow, for as long as the shield lasts.
+    pub shield_share: Chance,
+    /// How long after a blow its victim may kill without blame.
+    pub self_defence: Duration,
+    /// For each murder.
+    pub sentence: Duration,
 }
 
 impl Rules {
-    pub(crate) fn load(seed: &Seed, catalogue: &Items) -> Rules {
+    pub(crate) fn load(
+        seed: &Seed,
+        catalogue: &Items,
+        monsters: &Monsters,
+        buffs: &BuffDefinitions,
+    ) -> Rules {
         let file = seed.document("seed-data/rules.toml");
-        let [rates, characters, party, drops, items] =
-            ["rates", "characters", "party", "drops", "items"].map(|key| file.section(key));
+        let [rates, characters, party, drops, items, pvp] =
+            ["rates", "characters", "party", "drops", "items", "pvp"].map(|key| file.section(key));
         Rules {
             experience_rate: rates.get_as("experience", 0.0..=1e6),
             zen_rate: rates.get_as("zen", 0.0..=1e6),
@@ -59,9 +84,22 @@ impl Rules {
             drop_option_chance: drops.get("option_chance"),
             drop_second_excellent_chance: drops.get("second_excellent_chance"),
             town_portal: items.optional_as("town_portal", catalogue),
+            fruit: items.optional_as("fruit", catalogue),
             damage_per_armor_wear: items.get_as("damage_per_armor_wear", 1..=u32::MAX),
             damage_per_pet_wear: items.get_as("damage_per_pet_wear", 1..=u32::MAX),
             blows_per_weapon_wear: items.get_as("blows_per_weapon_wear", 1..=u32::MAX),
+            pvp: PvpRules {
+                enabled: pvp.get("enabled"),
+                min_level: pvp.get("min_level"),
+                shield_share: pvp.get("shield_share"),
+                self_defence: pvp.get("self_defence"),
+                sentence: interval(&pvp, "sentence"),
+            },
+            blessings: file
+                .sections("blessing")
+                .iter()
+                .map(|record| Blessing::read(record, monsters, buffs))
+                .collect(),
         }
     }
 }

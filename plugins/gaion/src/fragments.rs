@@ -3,7 +3,7 @@
 use devias_world::protocol::ItemKind;
 use devias_world::rand::seq::IndexedRandom;
 use devias_world::seed::Record;
-use devias_world::{Chance, GameData, PlayerId, World, text};
+use devias_world::{Chance, GameData, Need, PlayerId, World, text};
 
 pub(crate) struct Fragments {
     pub items: Vec<ItemKind>,
@@ -14,7 +14,7 @@ pub(crate) struct Fragments {
 }
 
 impl Fragments {
-    pub fn read(record: &Record, data: &GameData) -> Fragments {
+    pub fn read(record: &Record, data: &mut GameData) -> Fragments {
         let original = record.get_as("drops", [(false, "one_each"), (true, "original")]);
         let odds: Vec<(usize, Chance)> =
             (1..).zip(record.list("original_odds")).filter(|_| original).collect();
@@ -29,7 +29,14 @@ impl Fragments {
             (record.list_as("items", &data.items), record.get_as("secromicon", &data.items));
         let sound = !items.is_empty() && !items.contains(&secromicon);
         record.require(sound, "items", "the Secromicon needs fragments other than itself", "list them");
-        Fragments { items, secromicon, odds, combine_automatically: record.get("combine_automatically") }
+        let combine_automatically = record.get("combine_automatically");
+        if combine_automatically {
+            data.supply.add(
+                items.iter().map(|item| Need::of(*item, 0).named_at(record, "items")),
+                [(secromicon, 0)],
+            );
+        }
+        Fragments { items, secromicon, odds, combine_automatically }
     }
 
     /// One entry for each fragment that drops. `members` has the killer first.

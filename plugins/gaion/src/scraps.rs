@@ -5,7 +5,7 @@ use devias_world::items::BagError;
 use devias_world::protocol::{ItemKind, MonsterKind};
 use devias_world::saving::{Owner, SavedState, StateError};
 use devias_world::seed::Record;
-use devias_world::{GameData, Npc, PlayerId, Talk, Text, World, text};
+use devias_world::{GameData, Need, Npc, PlayerId, Talk, Text, World, text};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
@@ -57,6 +57,7 @@ impl Scraps {
             "scraps cannot become scraps",
             "name another item",
         );
+        data.supply.add([Need::of(scraps.item, 0).named_at(record, "item")], [(scraps.order, 0)]);
         let mut drop = DropGroup::of_item(scraps.item, record.get("drop_chance"));
         drop.monster_levels = record.get("min_monster_level")..=u16::MAX;
         data.drops.push(drop);

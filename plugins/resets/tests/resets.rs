@@ -83,3 +83,19 @@ fn tiers_must_rise_and_their_points_must_fit_a_client() {
     assert!(findings.contains("tiers.csv:3: the tiers do not rise"), "{findings}");
     assert!(findings.contains("tiers.csv:4: the resets up to here give 71000 points"), "{findings}");
 }
+
+#[test]
+fn a_class_that_was_unlocked_stays_so() {
+    let mut kit = Kit::new(source("1,220,0,0").load().unwrap());
+    let ann = kit.join_as("Ann", ClassId(0), devias_world::Role::Player);
+    let id = kit.id(ann);
+    kit.act(|world| world.give_experience(id, devias_world::characters::experience_for_level(220) as u32));
+    kit.say(ann, "/reset");
+    assert_eq!(kit.player(ann).level(), 1);
+    kit.send(ann, ClientMessage::Logout(Logout::ToCharacterList));
+    // The Summoner, the Magic Gladiator and the Rage Fighter.
+    assert!(matches!(
+        kit.request(ann, ClientMessage::ListCharacters)[..],
+        [ServerMessage::Characters { unlocked: 13, .. }]
+    ));
+}

@@ -1,8 +1,8 @@
 use super::{ClientMessage, Login, Logout};
 use crate::wire::{C1, C3, Malformed, Reader, xor3};
 use crate::{
-    Aim, Attribute, ChatLine, ClassId, Dialect, Direction, GateId, GroundId, Name, Password, SkillId, Slot,
-    Storage, Zen,
+    Aim, Attribute, Casting, ChatLine, ClassId, Dialect, Direction, GateId, GroundId, Name, ObjectId,
+    Password, QuestId, RavenOrder, SkillId, Slot, Storage, Zen,
 };
 
 impl ClientMessage {
@@ -23,11 +23,22 @@ impl ClientMessage {
             (0x11, _) => Self::Hit { target: p.id(3)?, animation: p.u8(5)?, facing: facing(6)? },
             (0x18, _) => Self::Animate { facing: facing(3)?, animation: p.u8(4)? },
             (0x15, _) => Self::Lunge(p.tile(3)?),
-            (0x19, _) => Self::Cast { skill: SkillId(p.be16(3)?), target: p.id(5)?, aim: None },
+            (0x19, _) => {
+                Self::Cast { skill: SkillId(p.be16(3)?), target: p.id(5)?, casting: Casting::Targeted }
+            }
+            (0x4A, _) => Self::Cast { skill: SkillId(p.be16(3)?), target: p.id(6)?, casting: Casting::Rage },
+            (0x4B, _) => Self::AskVictims { skill: SkillId(p.be16(3)?), target: p.id(5)? },
+            (0x1B, _) => Self::CancelBuff(SkillId(p.be16(3)?)),
+            (0xB0, _) => Self::TeleportAlly { ally: ObjectId::unflagged(p.le16(3)?), to: p.tile(5)? },
+            (0xA7, _) => Self::OrderRaven {
+                order: p.one_of(4, &RavenOrder::ALL, |order| order as u8)?,
+                target: p.id(5)?,
+            },
+            (0xA9, _) => Self::AskAboutPet(p.array(3)?),
             (0x1E, _) => Self::Cast {
                 skill: SkillId(p.be16(3)?),
                 target: p.id(10)?,
-                aim: Some(Aim { at: p.tile(5)?, angle: p.u8(7)? }),
+                casting: Casting::Area(Aim { at: p.tile(5)?, angle: p.u8(7)? }),
             },
             (0x1C, _) if p.le16(4)? == 0 => Self::Teleport(p.tile(6)?),
             (0x1C, _) => Self::EnterGate(GateId(p.le16(4)?)),
@@ -41,7 +52,7 @@ impl ClientMessage {
                     to: (Storage(p.u8(to)?), slot(to + 1)?),
                 }
             }
-            (0x26, _) => Self::UseItem { slot: slot(3)?, target: slot(4)? },
+            (0x26, _) => Self::UseItem { slot: slot(3)?, target: slot(4)?, removes: p.u8(5) == Ok(1) },
             (0x30, _) => Self::Talk(p.id(3)?),
             (0x31, _) => Self::CloseWindow,
             (0x32, _) => Self::Buy(slot(3)?),
@@ -61,6 +72,11 @@ impl ClientMessage {
             (0x43, _) => Self::RemoveFromParty { index: p.u8(3)? },
             (0x86, subcode) => Self::Mix { recipe: subcode.unwrap_or(0) },
             (0x87, _) => Self::CloseChaosMachine,
+            (0xBC, Some(0)) => Self::PackJewels { jewel: p.u8(4)?, size: p.u8(5)? },
+            (0xBC, Some(1)) => Self::UnpackJewels(slot(6)?),
+            (0xA0, _) => Self::ListQuests,
+            (0xA2, _) => Self::AdvanceQuest(QuestId(p.u8(3)?)),
+            (0xD0, Some(0x07 | 0x08)) => Self::PassQuestDoor,
             (0x8E, Some(0x02)) => Self::Warp { index: p.le16(8)? },
             (0xD4, _) => walk(p)?,
             (0xF1, Some(0x01)) => Self::Login(Login {

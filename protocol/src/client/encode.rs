@@ -2,7 +2,7 @@ use bytes::BytesMut;
 
 use super::ClientMessage;
 use crate::wire::{C1, C3, Writer, xor3};
-use crate::{Dialect, Name, Password};
+use crate::{Casting, Dialect, Name, Password};
 
 const SERIAL: &[u8] = b"k1Pk2jcET48mxL3b";
 
@@ -55,10 +55,20 @@ impl ClientMessage {
             Self::EnterGate(gate) => _ = Writer::new(out, C3, &[0x1C, 0]).le16(gate.0).pad(8),
             Self::Teleport(to) => _ = Writer::new(out, C3, &[0x1C]).pad(6).tile(*to),
             Self::Lunge(to) => _ = Writer::new(out, C1, &[0x15]).tile(*to),
-            Self::Cast { skill, target, aim: None } => {
+            Self::Cast { skill, target, casting: Casting::Rage } => {
+                _ = Writer::new(out, C3, &[0x4A]).be16(skill.0).pad(6).id(*target)
+            }
+            Self::AskVictims { skill, target } => _ = Writer::new(out, C1, &[0x4B]).be16(skill.0).id(*target),
+            Self::CancelBuff(skill) => _ = Writer::new(out, C1, &[0x1B]).be16(skill.0).pad(7),
+            Self::TeleportAlly { ally, to } => _ = Writer::new(out, C3, &[0xB0]).le16(ally.0).tile(*to),
+            Self::OrderRaven { order, target } => {
+                _ = Writer::new(out, C1, &[0xA7, 0, *order as u8]).id(*target)
+            }
+            Self::AskAboutPet(which) => _ = Writer::new(out, C1, &[0xA9]).push(which),
+            Self::Cast { skill, target, casting: Casting::Targeted } => {
                 _ = Writer::new(out, C3, &[0x19]).be16(skill.0).id(*target)
             }
-            Self::Cast { skill, target, aim: Some(aim) } => {
+            Self::Cast { skill, target, casting: Casting::Area(aim) } => {
                 Writer::new(out, C3, &[0x1E])
                     .be16(skill.0)
                     .tile(aim.at)
@@ -80,7 +90,9 @@ impl ClientMessage {
                     .pad(if classic { 17 } else { 5 })
                     .push(&[to.0.0, to.1.0]);
             }
-            Self::UseItem { slot, target } => _ = Writer::new(out, C3, &[0x26, slot.0, target.0, 0]),
+            Self::UseItem { slot, target, removes } => {
+                _ = Writer::new(out, C3, &[0x26, slot.0, target.0, u8::from(*removes)])
+            }
             Self::ListInventory => _ = Writer::new(out, C3, &[0xF3, 0x10]),
             Self::Talk(npc) => _ = Writer::new(out, C3, &[0x30]).id(*npc),
             Self::CloseWindow => _ = Writer::new(out, C1, &[0x31]),
@@ -97,6 +109,11 @@ impl ClientMessage {
             Self::CancelTrade => _ = Writer::new(out, guarded, &[0x3D]),
             Self::Mix { recipe } => _ = Writer::new(out, C1, &[0x86, *recipe, 0]),
             Self::CloseChaosMachine => _ = Writer::new(out, C1, &[0x87]),
+            Self::PackJewels { jewel, size } => _ = Writer::new(out, C1, &[0xBC, 0, *jewel, *size, 0]),
+            Self::UnpackJewels(slot) => _ = Writer::new(out, C1, &[0xBC, 1, 0, 0, slot.0]),
+            Self::ListQuests => _ = Writer::new(out, C1, &[0xA0]),
+            Self::AdvanceQuest(quest) => _ = Writer::new(out, C1, &[0xA2, quest.0, 1]),
+            Self::PassQuestDoor => _ = Writer::new(out, C1, &[0xD0, 0x07]),
             Self::InviteToParty(player) => _ = Writer::new(out, guarded, &[0x40]).id(*player),
             Self::AnswerInvitation { inviter, accepted } => {
                 Writer::new(out, guarded, &[0x41, u8::from(*accepted)]).id(*inviter);

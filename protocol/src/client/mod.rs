@@ -4,8 +4,8 @@ mod decode;
 mod encode;
 
 use crate::{
-    Aim, Attribute, ChatLine, ClassId, Direction, GateId, GroundId, Name, ObjectId, PacketCode, Password,
-    SkillId, Slot, Storage, Tile, Zen,
+    Attribute, Casting, ChatLine, ClassId, Direction, GateId, GroundId, Name, ObjectId, PacketCode, Password,
+    QuestId, RavenOrder, SkillId, Slot, Storage, Tile, Zen,
 };
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -49,12 +49,28 @@ pub enum ClientMessage {
     Warp {
         index: u16,
     },
-    /// With an aim it is an area skill's request, whose target is only the one under the pointer.
     Cast {
         skill: SkillId,
         target: ObjectId,
-        aim: Option<Aim>,
+        casting: Casting,
     },
+    /// Whom the cast that follows will strike.
+    AskVictims {
+        skill: SkillId,
+        target: ObjectId,
+    },
+    /// Gives up the buff of this skill.
+    CancelBuff(SkillId),
+    TeleportAlly {
+        ally: ObjectId,
+        to: Tile,
+    },
+    OrderRaven {
+        order: RavenOrder,
+        target: ObjectId,
+    },
+    /// The bytes say which pet and where it is, and go back in the answer.
+    AskAboutPet([u8; 3]),
     Teleport(Tile),
     /// The short move that some skills make.
     Lunge(Tile),
@@ -82,6 +98,8 @@ pub enum ClientMessage {
     UseItem {
         slot: Slot,
         target: Slot,
+        /// A fruit is to take points away.
+        removes: bool,
     },
     ListInventory,
 
@@ -99,6 +117,18 @@ pub enum ClientMessage {
         recipe: u8,
     },
     CloseChaosMachine,
+    /// Lahap is to pack 10, 20 or 30 jewels, by a `size` of 0 to 2.
+    PackJewels {
+        jewel: u8,
+        size: u8,
+    },
+    UnpackJewels(Slot),
+
+    ListQuests,
+    /// Begins it, or hands it in if it has begun.
+    AdvanceQuest(QuestId),
+    /// The OK of the Werewolf's or the Gatekeeper's box.
+    PassQuestDoor,
 
     ProposeTrade(ObjectId),
     AnswerTrade {

@@ -3,10 +3,10 @@
 use bytes::BytesMut;
 
 use super::account::GAME_MASTER;
-use super::scope::ORDINARY_STANDING;
+
 use crate::item::bit;
 use crate::wire::{C1, C3, Writer};
-use crate::{Attribute, Dialect, Direction, MapId, ObjectId, Tile, Zen};
+use crate::{Attribute, Dialect, Direction, MapId, ObjectId, Standing, Tile, Zen};
 
 /// The four pools, current or maximum.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -39,11 +39,26 @@ pub struct CharacterSheet {
     pub maximum: Vitals,
     pub speeds: Speeds,
     pub zen: Zen,
+    pub standing: Standing,
+    pub fruit: FruitPoints,
     pub game_master: bool,
 }
 
-/// The fruit limit that every character starts with.
-const FRUIT_POINTS: u16 = 2;
+/// The points that fruits have added and removed, and the limit of each.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub struct FruitPoints {
+    pub added: u16,
+    pub removed: u16,
+    pub limit: u16,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum FruitResult {
+    Added = 0,
+    NothingAdded = 1,
+    Removed = 3,
+    NothingRemoved = 4,
+}
 const ATTACK_SPEED_LIMIT: u16 = 200;
 
 /// The classic dialect shows at most 16 bits.
@@ -76,14 +91,15 @@ impl CharacterSheet {
         packet.le16(strength).le16(agility).le16(vitality).le16(energy);
         let pools =
             self.current.in_order().into_iter().zip(self.maximum.in_order()).flat_map(<[u32; 2]>::from);
-        let standing = [ORDINARY_STANDING, bit(self.game_master, GAME_MASTER)];
+        let standing = [self.standing as u8, bit(self.game_master, GAME_MASTER)];
+        let FruitPoints { added, removed, limit } = self.fruit;
         if dialect == Dialect::Classic {
             figures(dialect, pools, &mut packet);
-            packet.pad(52).le32(self.zen.0).push(&standing).pad(60).le16(FRUIT_POINTS).le16(command);
-            packet.pad(66).le16(FRUIT_POINTS).pad(72);
+            packet.pad(52).le32(self.zen.0).push(&standing).le16(added).le16(limit).le16(command);
+            packet.le16(removed).le16(limit).pad(72);
         } else {
             figures(dialect, pools, packet.le16(command));
-            packet.le32(self.zen.0).push(&standing).pad(76).le16(FRUIT_POINTS).pad(80).le16(FRUIT_POINTS);
+            packet.le32(self.zen.0).push(&standing).le16(added).le16(limit).le16(removed).le16(limit);
             packet.le16(self.speeds.attack).le16(self.speeds.magic).le16(ATTACK_SPEED_LIMIT).pad(92);
         }
     }
@@ -140,10 +156,23 @@ pub(super) fn experience(
     }
 }
 
-pub(super) fn level_up(dialect: Dialect, level: u16, points: u16, maximum: Vitals, out: &mut BytesMut) {
+pub(super) fn level_up(
+    dialect: Dialect,
+    level: u16,
+    points: u16,
+    maximum: Vitals,
+    fruit: FruitPoints,
+    out: &mut BytesMut,
+) {
     let mut packet = Writer::new(out, C1, &[0xF3, 0x05]);
     figures(dialect, maximum.in_order(), packet.le16(level).le16(points));
-    packet.le16(0).le16(FRUIT_POINTS).le16(0).le16(FRUIT_POINTS);
+    packet.le16(fruit.added).le16(fruit.limit).le16(fruit.removed).le16(fruit.limit);
+}
+
+pub(super) fn ate_fruit(result: FruitResult, attribute: Attribute, points: u8, out: &mut BytesMut) {
+    // Here the first four attributes are numbered backwards.
+    let attribute = [3, 2, 1, 0, 4][attribute as usize];
+    Writer::new(out, C1, &[0x2C, result as u8]).le16(points.into()).u8(attribute);
 }
 
 pub(super) fn point_added(

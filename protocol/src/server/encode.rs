@@ -1,6 +1,6 @@
 use bytes::BytesMut;
 
-use super::{ServerMessage, account, character, fortress, items, party, scope};
+use super::{ServerMessage, account, character, fortress, items, party, scope, skills};
 use crate::Dialect;
 use crate::text::{cut, until_zero};
 use crate::wire::{C1, C2, C3, C4, Writer};
@@ -37,11 +37,21 @@ impl ServerMessage {
             Self::SkillLost { place, skill } => {
                 _ = Writer::new(out, C1, &[0xF3, 0x11, 0xFF, 0, *place]).le16(skill.0).u8(0)
             }
-            Self::Cast { skill, caster, target, took_effect } => {
-                Writer::new(out, C3, &[0x19]).be16(skill.0).id(*caster).be16(target.flagged(*took_effect));
+            Self::Cast(cast) => cast.encode(out),
+            Self::Victims { skill, victims } => skills::victims(*skill, victims, out),
+            Self::Chain { skill, caster, victims } => skills::chain(*skill, *caster, victims, out),
+            Self::Charged { skill, caster, stage } => {
+                _ = Writer::new(out, C1, &[0xBA]).id(*caster).push(&[skill.0 as u8, *stage])
             }
-            Self::CastAtArea { skill, caster, aim } => {
-                Writer::new(out, C3, &[0x1E]).be16(skill.0).id(*caster).tile(aim.at).u8(aim.angle);
+            Self::SummonHealth(percent) => _ = Writer::new(out, C1, &[0xF3, 0x20, *percent]),
+            Self::RavenOrdered { order, target } => {
+                _ = Writer::new(out, C1, &[0xA7, 0, *order as u8]).id(*target)
+            }
+            Self::RavenAttack { owner, target } => {
+                _ = Writer::new(out, C1, &[0xA8, 0, 0]).id(*owner).id(*target)
+            }
+            Self::Pet { which, level } => {
+                _ = Writer::new(out, C1, &[0xA9]).push(which).u8(*level).pad(12).u8(u8::MAX)
             }
             Self::Buff { id, buff, on } => {
                 _ = Writer::new(out, C1, &[0x07, u8::from(*on)]).id(*id).u8(buff.0)
@@ -50,14 +60,17 @@ impl ServerMessage {
                 Writer::new(out, C3, &[0x1C, 0x0F, 0, 0, map.0, at.x, at.y, facing.number()]).pad(15);
             }
             Self::Keys(keys) => _ = Writer::new(out, C1, &[0xF3, 0x30]).push(keys),
-            Self::NoQuests => _ = Writer::new(out, C1, &[0xA0, 7, 0xFF, 0x3F]),
+            Self::Quest(step) => step.encode(out),
+            Self::StandingChanged(id, standing) => {
+                _ = Writer::new(out, C1, &[0xF3, 0x08]).id(*id).u8(*standing as u8)
+            }
             Self::Vitals { current, speeds } => character::vitals(dialect, *current, Some(*speeds), out),
             Self::MaximumVitals(maximum) => character::vitals(dialect, *maximum, None, out),
             Self::Experience { gained, victim, killer } => {
                 character::experience(dialect, *gained, *victim, *killer, out);
             }
-            Self::LevelUp { level, points, maximum } => {
-                character::level_up(dialect, *level, *points, *maximum, out)
+            Self::LevelUp { level, points, maximum, fruit } => {
+                character::level_up(dialect, *level, *points, *maximum, *fruit, out)
             }
             Self::PointAdded { attribute, added, maximum } => {
                 character::point_added(dialect, *attribute, *added, *maximum, out);
@@ -77,6 +90,7 @@ impl ServerMessage {
 
             Self::PlayersAppear(players) => scope::players_appear(dialect, players, out),
             Self::MonstersAppear(monsters) => scope::monsters_appear(monsters, out),
+            Self::SummonAppears { monster, owner } => scope::summon_appears(monster, *owner, out),
             Self::Disappear(ids) => scope::disappear(C1, 0x14, ids, |id| id.0, out),
             Self::DropsAppear(drops) => scope::drops_appear(dialect, drops, out),
             Self::DropsDisappear(ids) => scope::disappear(C2, 0x21, ids, |id| id.0, out),
@@ -142,6 +156,13 @@ impl ServerMessage {
                 Writer::new(out, C1, &[0x2A, slot.0, *durability, u8::from(*used)]);
             }
             Self::UseRefused(vitals) => character::health_and_shield(dialect, 0xFD, *vitals, out),
+            Self::AteFruit { result, attribute, points } => {
+                character::ate_fruit(*result, *attribute, *points, out)
+            }
+            Self::Drank { drink, lasts } => {
+                _ = Writer::new(out, C3, &[0x29, *drink]).le16(lasts.as_secs().min(u16::MAX.into()) as u16)
+            }
+            Self::Fireworks { kind, at } => _ = Writer::new(out, C1, &[0xF3, 0x40, *kind]).tile(*at),
 
             Self::Window { window, parameter } => {
                 _ = Writer::new(out, C3, &[0x30, *window as u8, *parameter]).pad(11)

@@ -7,23 +7,27 @@ mod encode;
 mod fortress;
 mod items;
 mod party;
+mod quests;
 mod scope;
+mod skills;
 mod trade;
 
 pub use account::{CharacterSummary, CreationRefusal, DeletionResult, LoginResult};
-pub use character::{CharacterSheet, Speeds, Vitals};
+pub use character::{CharacterSheet, FruitPoints, FruitResult, Speeds, Vitals};
 pub use fortress::{FortressEntry, FortressOutcome, FortressPhase, Weather};
 pub use items::MixResult;
 pub use party::{InvitationResult, PartyMember};
+pub use quests::{Quest, QuestReward, QuestState, QuestStates};
 pub use scope::{DamageKind, DropView, Effect, Hit, Loot, MonsterView, PlayerView};
+pub use skills::Cast;
 
 pub use trade::{Trade, TradeButton, TradeResult};
 
 use std::time::Duration;
 
 use crate::{
-    Aim, Attribute, BuffId, ChatLine, ClassId, Direction, GroundId, ItemView, Logout, MapId, Name, NpcWindow,
-    ObjectId, Rect, SkillId, Slot, Storage, TerrainFlags, Tile, Zen,
+    Attribute, BuffId, ChatLine, ClassId, Direction, GroundId, ItemView, Logout, MapId, Name, NpcWindow,
+    ObjectId, RavenOrder, Rect, SkillId, Slot, Standing, Storage, TerrainFlags, Tile, Zen,
 };
 
 /// One thing that happened. Depending on the dialect and its size it becomes one packet or several.
@@ -61,16 +65,37 @@ pub enum ServerMessage {
         place: u8,
         skill: SkillId,
     },
-    Cast {
+    Cast(Cast),
+    /// Whom the caster's own client is to show as struck; five at most.
+    Victims {
         skill: SkillId,
-        caster: ObjectId,
-        target: ObjectId,
-        took_effect: bool,
+        victims: Vec<ObjectId>,
     },
-    CastAtArea {
+    /// A bolt that leaps from one victim to the next.
+    Chain {
         skill: SkillId,
         caster: ObjectId,
-        aim: Aim,
+        victims: Vec<ObjectId>,
+    },
+    Charged {
+        skill: SkillId,
+        caster: ObjectId,
+        stage: u8,
+    },
+    /// In percent. At 0 the bar goes.
+    SummonHealth(u8),
+    RavenOrdered {
+        order: RavenOrder,
+        target: ObjectId,
+    },
+    RavenAttack {
+        owner: ObjectId,
+        target: ObjectId,
+    },
+    /// `which` is the request's.
+    Pet {
+        which: [u8; 3],
+        level: u8,
     },
     Buff {
         id: ObjectId,
@@ -84,8 +109,8 @@ pub enum ServerMessage {
         facing: Direction,
     },
     Keys(Vec<u8>),
-    /// No class quest has been started.
-    NoQuests,
+    Quest(Quest),
+    StandingChanged(ObjectId, Standing),
     Vitals {
         current: Vitals,
         speeds: Speeds,
@@ -101,6 +126,7 @@ pub enum ServerMessage {
         level: u16,
         points: u16,
         maximum: Vitals,
+        fruit: FruitPoints,
     },
     PointAdded {
         attribute: Attribute,
@@ -131,6 +157,10 @@ pub enum ServerMessage {
 
     PlayersAppear(Vec<PlayerView>),
     MonstersAppear(Vec<MonsterView>),
+    SummonAppears {
+        monster: MonsterView,
+        owner: Name,
+    },
     Disappear(Vec<ObjectId>),
     DropsAppear(Vec<DropView>),
     DropsDisappear(Vec<GroundId>),
@@ -226,6 +256,22 @@ pub enum ServerMessage {
         used: bool,
     },
     UseRefused(Vitals),
+    /// The client changes the attribute, and the points to spend, by itself.
+    AteFruit {
+        result: FruitResult,
+        attribute: Attribute,
+        points: u8,
+    },
+    /// The original client applies Ale and its like only on hearing this.
+    Drank {
+        drink: u8,
+        lasts: Duration,
+    },
+    /// `kind` picks the picture.
+    Fireworks {
+        kind: u8,
+        at: Tile,
+    },
 
     Window {
         window: NpcWindow,

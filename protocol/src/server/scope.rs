@@ -7,7 +7,7 @@ use crate::appearance::glow;
 use crate::wire::{C1, C2, Writer};
 use crate::{
     Appearance, Dialect, Direction, GroundId, ItemKind, ItemView, MonsterKind, Name, ObjectId, Slot, Speeds,
-    Tile, Zen,
+    Standing, Tile, Zen,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -20,6 +20,7 @@ pub struct PlayerView {
     pub heading: Tile,
     pub facing: Direction,
     pub speeds: Speeds,
+    pub standing: Standing,
     /// It has just arrived, as opposed to having come into view.
     pub fresh: bool,
 }
@@ -53,6 +54,8 @@ pub enum Loot {
 pub struct Hit {
     pub victim: ObjectId,
     pub damage: u32,
+    /// What the shield took, beside that.
+    pub shield_damage: u32,
     pub kind: DamageKind,
     /// What is left of the victim's life and shield, in 250ths, for MuMain's bars.
     pub health_left: u8,
@@ -66,6 +69,7 @@ pub enum DamageKind {
     IgnoresDefense = 1,
     Excellent = 2,
     Critical = 3,
+    Reflected = 4,
     Poison = 5,
 }
 
@@ -74,13 +78,11 @@ pub enum Effect {
     LevelUp = 16,
 }
 
-/// Neither hero nor outlaw.
-pub(super) const ORDINARY_STANDING: u8 = 3;
 /// Counts are one byte, and C1 packets hold 255.
 const LIST_LIMIT: usize = 100;
 
 pub(super) fn players_appear(dialect: Dialect, players: &[PlayerView], out: &mut BytesMut) {
-    let stance = |player: &PlayerView| player.facing.number() << 4 | ORDINARY_STANDING;
+    let stance = |player: &PlayerView| player.facing.number() << 4 | player.standing as u8;
     if dialect == Dialect::Extended {
         for player in players {
             let mut packet = Writer::new(out, C2, &[0x12]);
@@ -104,14 +106,27 @@ pub(super) fn players_appear(dialect: Dialect, players: &[PlayerView], out: &mut
     }
 }
 
+impl MonsterView {
+    fn write(&self, packet: &mut Writer) {
+        packet.be16(self.id.flagged(self.fresh)).be16(self.kind.0);
+        packet.tile(self.at).tile(self.heading).u8(self.facing.number() << 4);
+    }
+}
+
 pub(super) fn monsters_appear(monsters: &[MonsterView], out: &mut BytesMut) {
     for chunk in monsters.chunks(LIST_LIMIT) {
         let mut packet = Writer::new(out, C2, &[0x13, chunk.len() as u8]);
         for monster in chunk {
-            packet.be16(monster.id.flagged(monster.fresh)).be16(monster.kind.0);
-            packet.tile(monster.at).tile(monster.heading).push(&[monster.facing.number() << 4, 0]);
+            monster.write(&mut packet);
+            packet.u8(0);
         }
     }
+}
+
+pub(super) fn summon_appears(monster: &MonsterView, owner: Name, out: &mut BytesMut) {
+    let mut packet = Writer::new(out, C2, &[0x1F, 1]);
+    monster.write(&mut packet);
+    packet.name(owner).u8(0);
 }
 
 pub(super) fn disappear<T>(header: u8, code: u8, ids: &[T], raw: fn(&T) -> u16, out: &mut BytesMut) {
@@ -158,15 +173,15 @@ impl Hit {
                 .le16(self.victim.0)
                 .push(&[self.health_left, self.shield_left.unwrap_or(0xFF)])
                 .le32(self.damage)
-                .pad(16);
+                .le32(self.shield_damage);
             return;
         }
-        let mut left = self.damage;
+        let mut left = [self.damage, self.shield_damage];
         for _ in 0..MOST_FIGURES {
-            let part = narrow(left);
-            Writer::new(out, C1, &[0x11]).id(self.victim).be16(part).u8(self.kind as u8).pad(10);
-            left -= u32::from(part);
-            if left == 0 {
+            let [health, shield] = left.map(narrow);
+            Writer::new(out, C1, &[0x11]).id(self.victim).be16(health).u8(self.kind as u8).be16(shield);
+            left = left.map(|left| left.saturating_sub(u16::MAX.into()));
+            if left == [0, 0] {
                 break;
             }
         }

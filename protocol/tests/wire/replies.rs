@@ -31,6 +31,8 @@ fn item(group: u8, number: u16, level: u8, durability: u8) -> ItemView {
     ItemView { kind: ItemKind::new(group, number), level, durability, ..ItemView::default() }
 }
 
+const NO_FRUIT: FruitPoints = FruitPoints { added: 0, removed: 0, limit: 2 };
+
 fn pools(health: u32, mana: u32, shield: u32, ability: u32) -> Vitals {
     Vitals { health, mana, shield, ability }
 }
@@ -47,6 +49,7 @@ fn new_knight(at: Tile) -> M {
     M::EnteredWorld(Box::new(CharacterSheet {
         at,
         next_level_at: 100,
+        fruit: NO_FRUIT,
         attributes: [28, 20, 25, 10, 0],
         current: pools(110, 20, 102, 12),
         maximum: pools(112, 20, 102, 25),
@@ -65,7 +68,17 @@ fn starting_items() -> M {
 
 fn player(id: u16, called: &str, at: Tile, appearance: Appearance, fresh: bool) -> M {
     let (id, name, speeds) = (ObjectId(id), name(called), Speeds { attack: 29, magic: 29 });
-    M::PlayersAppear(vec![PlayerView { id, name, appearance, at, heading: at, facing: NW, speeds, fresh }])
+    M::PlayersAppear(vec![PlayerView {
+        id,
+        name,
+        appearance,
+        at,
+        heading: at,
+        facing: NW,
+        speeds,
+        standing: Standing::Commoner,
+        fresh,
+    }])
 }
 
 fn drop_of(id: u16, x: u8, y: u8, loot: Loot) -> M {
@@ -74,7 +87,14 @@ fn drop_of(id: u16, x: u8, y: u8, loot: Loot) -> M {
 
 fn hit(victim: u16, damage: u32) -> M {
     let kind = DamageKind::Normal;
-    M::Hit(Hit { victim: ObjectId(victim), damage, kind, health_left: 0xF9, shield_left: Some(0xCF) })
+    M::Hit(Hit {
+        victim: ObjectId(victim),
+        damage,
+        shield_damage: 0,
+        kind,
+        health_left: 0xF9,
+        shield_left: Some(0xCF),
+    })
 }
 
 const NW: Direction = Direction::new(0);
@@ -124,12 +144,28 @@ fn entering_the_world_in_the_classic_dialect() {
     let (caster, aim) = (ObjectId(0x200), Aim { at: Tile::new(21, 87), angle: 42 });
     writes(
         Classic,
-        M::Cast { skill: SkillId(22), caster, target: ObjectId(0x25C), took_effect: false },
+        M::Cast(Cast {
+            skill: SkillId(22),
+            caster,
+            target: ObjectId(0x25C),
+            casting: Casting::Targeted,
+            took_effect: false,
+        }),
         "C3091900160200025C",
     );
-    writes(Extended, M::CastAtArea { skill: SkillId(42), caster, aim }, "C30A1E002A020015572A");
+    writes(
+        Extended,
+        M::Cast(Cast {
+            skill: SkillId(42),
+            caster,
+            target: ObjectId::NOBODY,
+            casting: Casting::Area(aim),
+            took_effect: false,
+        }),
+        "C30A1E002A020015572A",
+    );
     writes(Classic, M::Buff { id: caster, buff: BuffId(28), on: true }, "C107070102001C");
-    writes(Classic, M::NoQuests, "C106A007FF3F");
+    writes(Classic, M::Quest(Quest::States([QuestState::NotBegun; 7])), "C106A007FF3F");
     writes(
         Classic,
         M::MasterSheet { maximum: pools(0x456, 0x1A4, 0x1F60, 0x11D) },
@@ -224,7 +260,8 @@ fn fighting() {
     writes(Classic, M::Experience { gained: 0x2F, victim: spider, killer: ME }, "C30916827F002F0000");
     let gain = M::Experience { gained: 12, victim: ObjectId(0x222), killer: ME };
     writes(Extended, gain, "C31016010C0000000000000022020002");
-    let level_up = M::LevelUp { level: 2, points: 5, maximum: pools(0x72, 0x15, 0x67, 0x19) };
+    let level_up =
+        M::LevelUp { level: 2, points: 5, maximum: pools(0x72, 0x15, 0x67, 0x19), fruit: NO_FRUIT };
     writes(Classic, level_up, "C118F3050200050072001500670019000000020000000200");
     writes(Classic, M::Effect { id: ME, effect: Effect::LevelUp }, "C10648020010");
     writes(Classic, M::MaximumVitals(pools(0x72, 0x15, 0x67, 0x19)), "C10926FE0072000067 C10827FE00150019");
@@ -378,4 +415,59 @@ fn shops_the_vault_and_trade() {
     ] {
         writes(Classic, M::Trade(step), packet);
     }
+}
+
+/// No recording has these. The bytes follow OpenMU's packet definitions and MuMain's structures.
+#[test]
+fn quests_outlaws_summons_and_the_rarer_skills() {
+    use QuestState::*;
+    let (me, other, skill) = (ObjectId(0x200), ObjectId(0x25C), SkillId(263));
+    let states = [Done, Done, Done, NotBegun, Done, Begun, NotBegun];
+    let monster = MonsterView {
+        id: other,
+        kind: MonsterKind(150),
+        at: Tile::new(1, 2),
+        heading: Tile::new(3, 4),
+        facing: Direction::new(5),
+        fresh: true,
+    };
+    let shielded = Hit {
+        victim: me,
+        damage: 7,
+        shield_damage: 0x140,
+        kind: DamageKind::Reflected,
+        health_left: 9,
+        shield_left: Some(8),
+    };
+    let kills = format!("C130A4000105000099010000140000009A01000003000000{}", "00".repeat(24));
+    for (message, packet) in [
+        (M::Quest(Quest::States(states)), "C106A007EA36"),
+        (M::Quest(Quest::Offered(QuestId(5), states)), "C105A10536"),
+        (M::Quest(Quest::Advanced(QuestId(2), states)), "C106A20200EA"),
+        (M::Quest(Quest::Rewarded(me, QuestReward::SecondClass(ClassId(6)))), "C107A30200C930"),
+        (M::Quest(Quest::Kills(QuestId(5), vec![(MonsterKind(409), 20), (MonsterKind(410), 3)])), &kills),
+        (M::StandingChanged(me, Standing::Outlaw), "C107F308020005"),
+        (
+            M::SummonAppears { monster, owner: name("Elf") },
+            "C200191F01825C00960102030450456C660000000000000000",
+        ),
+        (M::Victims { skill, victims: vec![other] }, "C1104B0007015C021027102710271027"),
+        (M::Chain { skill: SkillId(215), caster: me, victims: vec![other] }, "C10CBF0A00D7000201005C02"),
+        (M::Charged { skill: SkillId(40), caster: me, stage: 3 }, "C107BA02002803"),
+        (
+            M::Cast(Cast { skill, caster: me, target: other, casting: Casting::Rage, took_effect: false }),
+            "C3094A01070200025C",
+        ),
+        (
+            M::AteFruit { result: FruitResult::Removed, attribute: Attribute::Strength, points: 5 },
+            "C1072C03050003",
+        ),
+        (M::Hit(shielded), "C10A1102000007040140"),
+    ] {
+        writes(Classic, message, packet);
+    }
+    writes(Extended, M::Hit(shielded), "C1101104000209080700000040010000");
+    let wings = ItemView { option: 3, option_kind: 2, excellent: 1, ..item(12, 5, 0, 200) };
+    is(Classic, M::SlotFilled { slot: Slot(12), item: wings }, "C111F3140C0503C82100C000FFFFFFFFFF");
+    is(Extended, M::SlotFilled { slot: Slot(12), item: wings }, "C10CF3140CC00500C8092301");
 }

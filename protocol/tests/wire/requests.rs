@@ -4,8 +4,8 @@ use bytes::BytesMut;
 use devias_protocol::ClientMessage::{self, *};
 use devias_protocol::Dialect::{self, Classic, Extended};
 use devias_protocol::{
-    Aim, Attribute, ChatLine, ClassId, ConnectRequest, Direction, GateId, GroundId, ObjectId, PacketCode,
-    Password, ServerMessage, SkillId, Slot, Storage, Tile,
+    Aim, Attribute, Casting, ChatLine, ClassId, ConnectRequest, Direction, GateId, GroundId, ObjectId,
+    PacketCode, Password, QuestId, RavenOrder, ServerMessage, SkillId, Slot, Storage, Tile,
 };
 use proptest::prelude::*;
 
@@ -74,7 +74,7 @@ fn the_classic_session() {
     is(Classic, "C3064101033A", AnswerInvitation { inviter: ObjectId(0x33A), accepted: true });
     is(Classic, "C1044301", RemoveFromParty { index: 1 });
     is(Classic, "C305300201", Talk(ObjectId(0x201)));
-    is(Classic, "C306260E0000", UseItem { slot: Slot(14), target: Slot(0) });
+    is(Classic, "C306260E0000", UseItem { slot: Slot(14), target: Slot(0), removes: false });
     is(Classic, "C306237F580E", Drop { slot: Slot(14), at: Tile::new(127, 88) });
     is(Classic, "C305220000", PickUp(GroundId(0)));
     is(Classic, "C1071102167805", Hit { target: ObjectId(0x216), animation: 120, facing: Direction::new(5) });
@@ -125,9 +125,13 @@ fn the_mumain_session() {
     is(Extended, "C304320B", Buy(Slot(11)));
     is(Extended, "C3043328", Sell(Slot(40)));
     reads(Extended, "C10A8E02D7AF3C020800", Warp { index: 8 });
-    is(Classic, "C307190016025C", Cast { skill: SkillId(22), target: ObjectId(0x25C), aim: None });
-    let aim = Some(Aim { at: Tile::new(21, 87), angle: 42 });
-    is(Extended, "C30D1E002A15572A0000020300", Cast { skill: SkillId(42), target: ObjectId(0x203), aim });
+    is(
+        Classic,
+        "C307190016025C",
+        Cast { skill: SkillId(22), target: ObjectId(0x25C), casting: Casting::Targeted },
+    );
+    let casting = Casting::Area(Aim { at: Tile::new(21, 87), angle: 42 });
+    is(Extended, "C30D1E002A15572A0000020300", Cast { skill: SkillId(42), target: ObjectId(0x203), casting });
     is(Extended, "C3081C0034010000", EnterGate(GateId(308)));
 }
 
@@ -175,4 +179,19 @@ proptest! {
             }
         }
     }
+}
+
+/// No recording has these. The bytes follow OpenMU's packet definitions.
+#[test]
+fn quests_pets_and_the_rarer_skills() {
+    let (skill, target) = (SkillId(263), ObjectId(0x203));
+    is(Classic, "C3084A0107000203", Cast { skill, target, casting: Casting::Rage });
+    is(Classic, "C1074B01070203", AskVictims { skill, target });
+    is(Classic, "C1071B004D0000", CancelBuff(SkillId(77)));
+    is(Classic, "C307B003021557", TeleportAlly { ally: target, to: Tile::new(21, 87) });
+    is(Classic, "C107A700030203", OrderRaven { order: RavenOrder::AttackTarget, target });
+    is(Classic, "C107BC00070200", PackJewels { jewel: 7, size: 2 });
+    is(Classic, "C107BC0100000E", UnpackJewels(Slot(14)));
+    is(Classic, "C105A20401", AdvanceQuest(QuestId(4)));
+    is(Classic, "C306260E0001", UseItem { slot: Slot(14), target: Slot(0), removes: true });
 }

@@ -14,7 +14,12 @@ const SLOTS: u8 = 5;
 
 impl Account {
     fn may_create(&self, class: &Class, role: Role) -> bool {
-        let best = self.resting.iter().map(|hero| hero.character.level).max().unwrap_or(0);
+        let best = self
+            .resting
+            .iter()
+            .map(|hero| hero.character.level.max(hero.character.best_level))
+            .max()
+            .unwrap_or(0);
         class.creatable && (best >= class.unlock_level || role >= Role::GameMaster)
     }
 

@@ -1,9 +1,12 @@
+use std::time::Duration;
+
 use devias_protocol::{Appearance, ClassId, Direction, MapId, Name, SkillId, Storage, Tile, Vitals, Zen};
 
 use super::Class;
+use crate::buffs::Buffs;
 use crate::items::{Belongings, Item, PlacedItem};
+use crate::quests::QuestLog;
 use crate::saving::{Checkpoint, Holder, Serials};
-use crate::skills::Buff;
 use crate::stats::{Contribution, Sheet, Stat};
 use crate::{AccountId, CharacterId, GameData, ItemId};
 
@@ -17,6 +20,8 @@ pub struct Character {
     pub name: Name,
     pub class: ClassId,
     pub level: u16,
+    /// The highest that it had before a reset, which still unlocks classes.
+    pub best_level: u16,
     pub experience: u64,
     /// Level-up points not yet spent.
     pub points: u16,
@@ -31,6 +36,11 @@ pub struct Character {
     pub keys: Vec<u8>,
     /// Those that it has learnt from scrolls and orbs.
     pub skills: Vec<SkillId>,
+    /// The time of play that it has yet to serve for killing players.
+    pub sentence: Duration,
+    /// The points that fruits have added to its attributes, and taken from them.
+    pub fruit_points: [u16; 2],
+    pub quests: QuestLog,
 }
 
 impl Character {
@@ -65,6 +75,7 @@ impl CharacterRecord {
             name,
             class: class.id,
             level: 1,
+            best_level: 0,
             experience: 0,
             points: 0,
             attributes: class.attributes,
@@ -76,6 +87,9 @@ impl CharacterRecord {
             vitals: Vitals { health: u32::MAX, mana: u32::MAX, shield: u32::MAX, ability: u32::MAX },
             keys: Vec::new(),
             skills: Vec::new(),
+            sentence: Duration::ZERO,
+            fruit_points: [0; 2],
+            quests: QuestLog::default(),
         };
         let items = class.starting_items.iter().map(|(slot, view)| PlacedItem {
             storage: Storage::INVENTORY,
@@ -121,7 +135,7 @@ impl Hero {
         appearance
     }
 
-    pub fn sheet(&self, data: &GameData, in_safe_zone: bool, buffs: &[Buff]) -> Sheet {
+    pub fn sheet(&self, data: &GameData, in_safe_zone: bool, buffs: &Buffs) -> Sheet {
         let character = &self.character;
         let mut all =
             data.classes.get(character.class).map_or_else(Vec::new, |class| class.contributions.clone());
@@ -133,7 +147,7 @@ impl Hero {
             data.items.add_contributions(placed.item.view, &mut all);
         }
         data.items.add_set_bonus(&self.items, character.class, &mut all);
-        all.extend(buffs.iter().flat_map(|buff| &buff.contributions));
+        all.extend(buffs.contributions().chain(data.quests.contributions(&character.quests)));
         data.stats.evaluate(all)
     }
 }

@@ -26,6 +26,8 @@ pub struct Class {
     pub points_per_level: u16,
     /// How much lower the level limits of gates and warps are.
     pub gate_discount: Chance,
+    /// The larger it is, the fewer points fruits can give.
+    pub(crate) fruit_divisor: u32,
     pub(crate) contributions: Vec<Contribution>,
     pub(crate) starting_items: Vec<(Slot, ItemView)>,
 }
@@ -70,6 +72,7 @@ impl Classes {
                     .map(|key| row.or_default(key)),
                 points_per_level: row.get("points_per_level"),
                 gate_discount: row.or_default("gate_discount"),
+                fruit_divisor: row.optional_as("fruit_divisor", 1..=u32::MAX).unwrap_or(400),
                 contributions: Vec::new(),
                 starting_items: Vec::new(),
             };

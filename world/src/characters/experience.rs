@@ -62,8 +62,10 @@ impl World {
     pub(crate) fn change_level(&mut self, id: PlayerId, level: u16) {
         let character = &mut self.players[id].hero.character;
         let per_level = self.data.classes.get(character.class).map_or(0, |class| class.points_per_level);
-        let points = i64::from(character.points)
-            + (i64::from(level) - i64::from(character.level)) * i64::from(per_level);
+        let earned = |level: u16| {
+            i64::from(level) * i64::from(per_level) + self.data.quests.extra_points(&character.quests, level)
+        };
+        let points = i64::from(character.points) + earned(level) - earned(character.level);
         character.points = points.clamp(0, u16::MAX.into()) as u16;
         (character.level, character.experience) = (level, experience_for_level(level));
         let points = character.points;
@@ -71,7 +73,8 @@ impl World {
         if !self.players[id].is_dead() {
             self.refill(id);
         }
-        self.send(id, ServerMessage::LevelUp { level, points, maximum: self.players[id].maximum() });
+        let (maximum, fruit) = (self.players[id].maximum(), self.fruit_points(id));
+        self.send(id, ServerMessage::LevelUp { level, points, maximum, fruit });
         self.send_vitals(id);
     }
 }

@@ -3,7 +3,7 @@
 use devias_protocol::{ServerMessage, Zen};
 
 use super::{PlayerId, Pool};
-use crate::World;
+use crate::{Text, World, text};
 
 impl World {
     /// Works the sheet out again, after a change of level, attributes or equipment.
@@ -31,6 +31,16 @@ impl World {
     pub(crate) fn send_maxima_and_vitals(&mut self, id: PlayerId) {
         self.send(id, ServerMessage::MaximumVitals(self.players[id].maximum()));
         self.send_vitals(id);
+    }
+
+    /// Takes a fee, or nothing if the purse does not hold it. Not for a player who is trading.
+    pub(crate) fn charge_zen(&mut self, id: PlayerId, fee: Zen) -> Result<(), Text> {
+        let left =
+            self.players[id].character().zen.checked_sub(fee).ok_or(text!("core.zen_needed", zen = fee))?;
+        if fee > Zen(0) {
+            self.set_zen(id, left);
+        }
+        Ok(())
     }
 
     pub(crate) fn set_zen(&mut self, id: PlayerId, zen: Zen) {

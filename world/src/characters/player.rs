@@ -1,18 +1,22 @@
 use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
-use devias_protocol::{MonsterKind, Name, NpcWindow, ObjectId, SkillId, Slot, Speeds, Tile, Vitals};
+use devias_protocol::{MonsterKind, Name, NpcWindow, ObjectId, SkillId, Slot, Speeds, Storage, Tile, Vitals};
 use slotmap::SlotMap;
 
 use super::{Character, Hero};
+use crate::buffs::Buffs;
 use crate::items::Belongings;
 use crate::maps::{Body, View};
+use crate::monsters::Summon;
 use crate::npcs::Vault;
-use crate::skills::Buff;
+use crate::skills::{Charge, Combo, Raven};
 use crate::stats::{Sheet, Stat};
 use crate::time::Pace;
 use crate::trade::TradeSide;
-use crate::{ConnectionId, InstanceId, ItemId, Moment, PartyId, Role, SessionId};
+use crate::{
+    CharacterId, ConnectionId, InstanceId, ItemId, Moment, MonsterId, PartyId, Role, SessionId, Text, text,
+};
 
 slotmap::new_key_type! {
     /// A character's stay in the world. It stops being valid at logout; [`CharacterId`](crate::CharacterId) lasts.
@@ -40,7 +44,15 @@ pub struct Player {
     pub(crate) sheet: Sheet,
     /// By their places in the client's list.
     pub(crate) skills: Vec<Option<SkillId>>,
-    pub(crate) buffs: Vec<Buff>,
+    pub(crate) buffs: Buffs,
+    pub(crate) combo: Option<Combo>,
+    pub(crate) charge: Option<Charge>,
+    pub(crate) summon: Option<Summon>,
+    pub(crate) raven: Raven,
+    /// The monster that it last struck, which its summon or raven joins in on.
+    pub(crate) foe: Option<MonsterId>,
+    /// Whom it may kill in self-defence, and until when.
+    pub(crate) assailants: BTreeMap<CharacterId, Moment>,
     pub(crate) presence: Presence,
     pub(crate) body: Body,
     pub(crate) view: View,
@@ -78,7 +90,13 @@ impl Player {
             body,
             sheet: Sheet::default(),
             skills: Vec::new(),
-            buffs: Vec::new(),
+            buffs: Buffs::default(),
+            combo: None,
+            charge: None,
+            summon: None,
+            raven: Raven::default(),
+            foe: None,
+            assailants: BTreeMap::new(),
             presence: Presence::Travelling,
             view: View::default(),
             party: None,
@@ -152,7 +170,28 @@ impl Player {
 
     /// Trading, or at the chaos machine: items that it has put there need their room in the bag again.
     pub fn is_busy(&self) -> bool {
-        self.trade.is_some() || self.window == Some(NpcWindow::ChaosMachine)
+        self.trade.is_some() || self.machine().is_some()
+    }
+
+    /// The grid of the NPC that it is mixing at.
+    pub(crate) fn machine(&self) -> Option<Storage> {
+        self.window?.machine()
+    }
+
+    /// `too_weak` is the refusal for anything but the level.
+    pub(crate) fn check_figures(
+        &self,
+        level: u16,
+        needs: impl IntoIterator<Item = (Stat, u32)>,
+        too_weak: Text,
+    ) -> Result<(), Text> {
+        if self.level() < level {
+            Err(text!("core.level_needed", level = level))
+        } else if needs.into_iter().any(|(stat, needed)| self.sheet.whole(stat) < needed) {
+            Err(too_weak)
+        } else {
+            Ok(())
+        }
     }
 
     pub fn is_dead(&self) -> bool {

@@ -73,6 +73,7 @@ impl World {
         }
         let character = &mut hero.character;
         character.zen = character.zen.checked_sub(fee).ok_or(text!("core.zen_needed", zen = fee))?;
+        character.best_level = character.best_level.max(character.level);
         (character.level, character.experience) = (1, experience_for_level(1));
         (character.attributes, character.points) = (class.attributes, points);
         self.recalculate(id);

@@ -3,7 +3,8 @@
 use devias_protocol::{CharacterSheet, ObjectId, ServerMessage};
 
 use super::{Hero, Player, PlayerId, Presence, experience_for_level};
-use crate::maps::{Body, Entity};
+use crate::combat::Combatant;
+use crate::maps::Body;
 use crate::npcs::Vault;
 use crate::time::Timer;
 use crate::{ConnectionId, Event, Leaving, Role, World};
@@ -61,6 +62,8 @@ impl World {
             maximum,
             speeds: player.speeds(),
             zen: character.zen,
+            standing: self.standing(id),
+            fruit: self.fruit_points(id),
             game_master: player.role >= Role::GameMaster,
         }))];
         if self.data.classes.get(character.class).is_some_and(|class| class.master) {
@@ -70,8 +73,8 @@ impl World {
         if !character.keys.is_empty() {
             messages.push(ServerMessage::Keys(character.keys.clone()));
         }
-        messages.push(ServerMessage::NoQuests);
-        messages.extend(self.buffs_on(Entity::Player(id)));
+        messages.push(self.quest_list(id));
+        messages.extend(self.buffs_on(Combatant::Player(id)));
         for message in messages {
             self.send(id, message);
         }

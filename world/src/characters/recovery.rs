@@ -51,6 +51,7 @@ impl World {
         let needs_recovery = player.can_act() && player.character().vitals != player.maximum();
         self.after(self.data.rules.recovery_interval, Timer::Recover(id));
         self.look_again_if_crowded(id);
+        self.serve_sentence(id, self.data.rules.recovery_interval);
         if !needs_recovery {
             return;
         }
@@ -71,6 +72,17 @@ impl World {
         }
         if player.character().vitals != before {
             self.send_vitals(id);
+        }
+    }
+
+    /// These shares of the maxima.
+    pub(crate) fn restore_shares(&mut self, id: PlayerId, health: f64, mana: f64) {
+        let maximum = self.players[id].maximum();
+        for (pool, share, whole) in [(Pool::Health, health, maximum.health), (Pool::Mana, mana, maximum.mana)]
+        {
+            if let amount @ 1.. = (share * f64::from(whole)) as u32 {
+                self.restore(id, pool, amount);
+            }
         }
     }
 

@@ -87,8 +87,7 @@ fn set_attribute(world: &mut World, id: PlayerId, arguments: &mut Arguments) -> 
 fn create_monster(world: &mut World, id: PlayerId, arguments: &mut Arguments) -> Outcome {
     let kind = arguments.take_as(&world.data.monsters)?;
     let body = &world.players[id].body;
-    let beside = world.instances[body.instance].nearest_reachable(body.tile, 1, |tile| tile != body.tile);
-    let monster = NewMonster::new(kind, beside.unwrap_or(body.tile), body.facing);
+    let monster = NewMonster::new(kind, world.tile_beside(body), body.facing);
     world.spawn_monster(body.instance, monster).map(drop).ok_or(text!("core.not_now").into())
 }
 

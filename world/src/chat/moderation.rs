@@ -32,6 +32,7 @@ pub(super) fn register(registry: &mut Registry) -> Result<(), PluginError> {
     add("unmute", text!("core.help_unmute"), &[Word("NAME")], unmute)?;
     add("kick", text!("core.help_kick"), &[Word("NAME")], kick)?;
     add("ban", text!("core.help_ban"), &[Word("NAME")], ban)?;
+    add("pkclear", text!("core.help_pkclear"), &[Word("NAME")], pardon)?;
     add("trace", text!("core.help_trace"), &[Word("NAME")], trace)?;
     add("hide", text!("core.help_hide"), &[], hide)
 }
@@ -90,6 +91,13 @@ fn ban(world: &mut World, id: PlayerId, arguments: &mut Arguments) -> Outcome {
     let other = named_subordinate(world, id, arguments)?;
     world.tell(id, text!("core.banned", name = world.players[other].name()));
     world.ban(other);
+    Ok(())
+}
+
+fn pardon(world: &mut World, id: PlayerId, arguments: &mut Arguments) -> Outcome {
+    let other = named(world, arguments)?;
+    world.serve_sentence(other, Duration::MAX);
+    world.tell(id, text!("core.pardoned", name = world.players[other].name()));
     Ok(())
 }
 

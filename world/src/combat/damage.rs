@@ -3,13 +3,62 @@
 use devias_protocol::DamageKind;
 use rand::{Rng, RngExt};
 
+use super::Combatant;
 use crate::monsters::Figures;
-use crate::skills::DamageType;
-use crate::stats::Stat;
-use crate::{Chance, Player};
+use crate::stats::{Sheet, Stat};
+use crate::{Chance, Player, World};
 
-/// Either side of a blow, player or monster.
-pub(crate) struct Fighter {
+/// Which of a player's damage ranges a blow uses. A monster has only one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub(crate) enum DamageType {
+    #[default]
+    Physical,
+    Wizardry,
+    Curse,
+    Fenrir,
+    Raven,
+}
+
+impl DamageType {
+    pub const NAMES: [(DamageType, &str); 4] = [
+        (Self::Physical, "physical"),
+        (Self::Wizardry, "wizardry"),
+        (Self::Curse, "curse"),
+        (Self::Fenrir, "fenrir"),
+    ];
+
+    /// The least and the most, and the factor on both.
+    fn range(self, sheet: &Sheet) -> (u32, u32, f64) {
+        let (least, most, factor) = match self {
+            Self::Physical => (Stat::MINIMUM_DAMAGE, Stat::MAXIMUM_DAMAGE, 1.0),
+            Self::Wizardry => {
+                (Stat::MINIMUM_WIZARDRY, Stat::MAXIMUM_WIZARDRY, sheet.get(Stat::WIZARDRY_FACTOR))
+            }
+            Self::Curse => (Stat::MINIMUM_CURSE, Stat::MAXIMUM_CURSE, sheet.get(Stat::CURSE_FACTOR)),
+            Self::Fenrir => (Stat::FENRIR_DAMAGE, Stat::FENRIR_DAMAGE, 1.0),
+            Self::Raven => (Stat::MINIMUM_RAVEN, Stat::MAXIMUM_RAVEN, 1.0 + sheet.get(Stat::RAVEN_BONUS)),
+        };
+        (sheet.whole(least), sheet.whole(most), factor)
+    }
+}
+
+/// What a skill adds to its caster's own figures.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Attack {
+    pub damage_type: DamageType,
+    pub damage: u32,
+    pub factor: f64,
+    /// Added after everything else.
+    pub bonus: u32,
+}
+
+impl Attack {
+    pub const PLAIN: Attack = Attack { damage_type: DamageType::Physical, damage: 0, factor: 1.0, bonus: 0 };
+}
+
+/// The figures of either side of a blow. What is not set has no effect.
+#[derive(Default)]
+pub(super) struct Fighter {
     figures: Figures,
     critical: Chance,
     excellent: Chance,
@@ -17,78 +66,69 @@ pub(crate) struct Fighter {
     dual_wielding: bool,
     critical_bonus: u32,
     greater_damage: u32,
-    damage_factor: f64,
-    skill_factor: f64,
+    damage_factor: Option<f64>,
+    weakness: Chance,
     absorbed: Chance,
-    damage_taken_factor: f64,
+    damage_taken_factor: Option<f64>,
 }
 
-impl From<Figures> for Fighter {
-    fn from(figures: Figures) -> Fighter {
-        let never = Chance::default();
-        Fighter {
-            figures,
-            critical: never,
-            excellent: never,
-            ignores_defense: never,
-            dual_wielding: false,
-            critical_bonus: 0,
-            greater_damage: 0,
-            damage_factor: 1.0,
-            skill_factor: 1.0,
-            absorbed: never,
-            damage_taken_factor: 1.0,
-        }
-    }
-}
-
-impl From<&Player> for Fighter {
-    fn from(player: &Player) -> Fighter {
+impl Fighter {
+    fn player(player: &Player, attack: Attack, pvp: bool) -> Fighter {
         let sheet = player.sheet();
         let chance = |stat| Chance::new(sheet.get(stat));
+        let either = |monsters, players| sheet.whole(if pvp { players } else { monsters });
+        let (least, most, factor) = attack.damage_type.range(sheet);
         Fighter {
             figures: Figures {
                 level: player.level(),
                 health: player.maximum().health,
-                min_damage: sheet.whole(Stat::MINIMUM_DAMAGE),
-                max_damage: sheet.whole(Stat::MAXIMUM_DAMAGE),
+                min_damage: scaled(least.saturating_add(attack.damage), factor),
+                max_damage: scaled(
+                    most.saturating_add(attack.damage).saturating_add(attack.damage / 2),
+                    factor,
+                ),
                 defense: sheet.whole(Stat::DEFENSE),
-                attack_rate: sheet.whole(Stat::ATTACK_RATE),
-                defense_rate: sheet.whole(Stat::DEFENSE_RATE),
+                attack_rate: either(Stat::ATTACK_RATE, Stat::ATTACK_RATE_PVP),
+                defense_rate: either(Stat::DEFENSE_RATE, Stat::DEFENSE_RATE_PVP),
             },
             critical: chance(Stat::CRITICAL_CHANCE),
             excellent: chance(Stat::EXCELLENT_CHANCE),
             ignores_defense: chance(Stat::IGNORE_DEFENSE_CHANCE),
-            dual_wielding: sheet.get(Stat::DUAL_WIELDING) > 0.0,
+            dual_wielding: attack.damage_type == DamageType::Physical && sheet.get(Stat::DUAL_WIELDING) > 0.0,
             critical_bonus: sheet.whole(Stat::CRITICAL_BONUS),
             greater_damage: sheet.whole(Stat::GREATER_DAMAGE),
-            damage_factor: sheet.get(Stat::DAMAGE_FACTOR),
-            skill_factor: 1.0,
+            damage_factor: Some(sheet.get(Stat::DAMAGE_FACTOR)),
+            weakness: Chance::default(),
             absorbed: chance(Stat::ARMOR_DAMAGE_DECREASE),
-            damage_taken_factor: sheet.get(Stat::DAMAGE_TAKEN_FACTOR),
+            damage_taken_factor: Some(sheet.get(Stat::DAMAGE_TAKEN_FACTOR)),
         }
     }
 }
 
-impl Fighter {
-    pub fn casting(player: &Player, damage_type: DamageType, damage: u32, skill_factor: f64) -> Fighter {
-        let (sheet, mut fighter) = (player.sheet(), Fighter { skill_factor, ..Fighter::from(player) });
-        let (least, most, factor) = match damage_type {
-            DamageType::Physical => (Stat::MINIMUM_DAMAGE, Stat::MAXIMUM_DAMAGE, 1.0),
-            DamageType::Wizardry => {
-                (Stat::MINIMUM_WIZARDRY, Stat::MAXIMUM_WIZARDRY, sheet.get(Stat::WIZARDRY_FACTOR))
+impl World {
+    pub(super) fn fighter(&self, combatant: Combatant, attack: Attack, pvp: bool) -> Fighter {
+        let buffs = self.buffs_of(combatant);
+        let mut fighter = match combatant {
+            Combatant::Player(id) => Fighter::player(&self.players[id], attack, pvp),
+            Combatant::Monster(id) => {
+                let mut figures = self.monsters[id].figures;
+                figures.defense = buffs.applied_to(Stat::DEFENSE, figures.defense.into()) as u32;
+                figures.defense_rate =
+                    buffs.applied_to(Stat::DEFENSE_RATE, figures.defense_rate.into()) as u32;
+                let greater_damage = buffs.applied_to(Stat::GREATER_DAMAGE, 0.0) as u32;
+                Fighter { figures, greater_damage, ..Fighter::default() }
             }
-            DamageType::Curse => (Stat::MINIMUM_CURSE, Stat::MAXIMUM_CURSE, sheet.get(Stat::CURSE_FACTOR)),
         };
-        fighter.figures.min_damage = scaled(sheet.whole(least).saturating_add(damage), factor);
-        fighter.figures.max_damage =
-            scaled(sheet.whole(most).saturating_add(damage).saturating_add(damage / 2), factor);
-        fighter.dual_wielding &= damage_type == DamageType::Physical;
+        fighter.figures.defense =
+            scaled(fighter.figures.defense, buffs.applied_to(Stat::DEFENSE_FACTOR, 1.0));
+        if attack.damage_type == DamageType::Physical {
+            fighter.weakness = Chance::new(buffs.applied_to(Stat::WEAKNESS, 0.0));
+        }
         fighter
     }
 
-    pub fn hardest_blow(&self) -> u32 {
-        self.figures.max_damage
+    pub(crate) fn hardest_blow(&self, attacker: Combatant, attack: Attack) -> u32 {
+        self.fighter(attacker, attack, false).figures.max_damage
     }
 }
 
@@ -99,7 +139,14 @@ pub(super) fn scaled(damage: u32, factor: f64) -> u32 {
 pub(super) const MISS: (u32, DamageKind) = (0, DamageKind::Normal);
 
 /// The damage of one blow; 0 is a miss.
-pub(super) fn blow(attacker: &Fighter, target: &Fighter, rng: &mut impl Rng) -> (u32, DamageKind) {
+pub(super) fn blow(
+    attacker: &Fighter,
+    attack: Attack,
+    target: &Fighter,
+    pvp: bool,
+    rng: &mut impl Rng,
+) -> (u32, DamageKind) {
+    const EXCELLENT: f64 = 1.2;
     let Figures { level, min_damage, max_damage, attack_rate, .. } = attacker.figures;
     let Figures { defense, defense_rate, .. } = target.figures;
     let lands = if attack_rate > defense_rate {
@@ -111,7 +158,7 @@ pub(super) fn blow(attacker: &Fighter, target: &Fighter, rng: &mut impl Rng) -> 
         return MISS;
     }
     let (mut damage, mut kind) = if attacker.excellent.happens(rng) {
-        (scaled(max_damage, 1.2), DamageKind::Excellent)
+        (max_damage, DamageKind::Excellent)
     } else if attacker.critical.happens(rng) {
         (max_damage.saturating_add(attacker.critical_bonus), DamageKind::Critical)
     } else if min_damage < max_damage {
@@ -119,24 +166,29 @@ pub(super) fn blow(attacker: &Fighter, target: &Fighter, rng: &mut impl Rng) -> 
     } else {
         (min_damage, DamageKind::Normal)
     };
-    if attacker.dual_wielding {
-        damage = damage.saturating_mul(2);
-    }
+    // A weapon's excellent hit is raised before the defense is taken off, and a spell's after.
+    let [before, after] = match (kind, attack.damage_type) {
+        (DamageKind::Excellent, DamageType::Physical) => [EXCELLENT, 1.0],
+        (DamageKind::Excellent, _) => [1.0, EXCELLENT],
+        _ => [1.0, 1.0],
+    };
+    damage = scaled(damage, before).saturating_mul(if attacker.dual_wielding { 2 } else { 1 });
     if attacker.ignores_defense.happens(rng) {
         kind = DamageKind::IgnoresDefense;
     } else {
         damage = damage.saturating_sub(defense);
     }
-    damage = damage.saturating_add(attacker.greater_damage);
-    if defense_rate > attack_rate {
+    damage = scaled(damage, after).saturating_add(attacker.greater_damage);
+    damage = scaled(damage, 1.0 - attacker.weakness.value());
+    if defense_rate > attack_rate && !pvp {
         damage = scaled(damage, 0.3);
     }
     damage = scaled(damage, 1.0 - target.absorbed.value()).max(u32::from(level / 10).max(1));
-    damage = scaled(damage, attacker.damage_factor);
+    damage = scaled(damage, attacker.damage_factor.unwrap_or(1.0));
     if damage > 1 {
-        damage = scaled(damage, target.damage_taken_factor);
+        damage = scaled(damage, target.damage_taken_factor.unwrap_or(1.0));
     }
-    (scaled(damage, attacker.skill_factor), kind)
+    (scaled(damage, attack.factor).saturating_add(attack.bonus), kind)
 }
 
 /// A share in the 250ths of MuMain's bars. Anything alive shows at least one.

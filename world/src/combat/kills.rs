@@ -14,7 +14,7 @@ use crate::time::Timer;
 use crate::{Event, MonsterId, PlayerId, World};
 
 const LOOT_DELAY: Duration = Duration::from_secs(1);
-const CORPSE_TIME: Duration = Duration::from_secs(2);
+pub(crate) const CORPSE_TIME: Duration = Duration::from_secs(2);
 /// A pile of Zen is this much more than the kill's experience.
 const ZEN_BONUS: f64 = 7.0;
 
@@ -22,7 +22,7 @@ impl World {
     /// Kills a monster as if by this player's hand, with experience and loot. False if it cannot be hurt.
     pub fn kill_monster(&mut self, id: MonsterId, killer: PlayerId) -> bool {
         let possible = self.players.get(killer).is_some()
-            && self.monsters.get(id).is_some_and(|monster| monster.can_be_hurt());
+            && self.monsters.get(id).is_some_and(|monster| monster.can_be_hurt() && monster.is_fair_game());
         if possible {
             self.monster_dies(id, killer);
         }
@@ -46,6 +46,9 @@ impl World {
             self.monsters[id].spoils = Some(Spoils { killer, zen: Zen(zen as u32).min(Zen::MAX) });
             self.after(LOOT_DELAY, Timer::DropLoot(id));
         }
+        if definition.behaviour == Behaviour::Monster {
+            self.reward_killer(id, killer);
+        }
         self.after(CORPSE_TIME, Timer::RemoveCorpse(id));
         if let Some(post) = post {
             self.after(definition.respawn_time.max(CORPSE_TIME), Timer::RespawnMonster(post));
@@ -54,6 +57,16 @@ impl World {
             self.notify_session(session, SessionEvent::MonsterKilled(id, killer));
         }
         self.notify(Event::MonsterKilled { monster: id, kind: definition.kind, killer });
+    }
+
+    /// All that a kill brings beside experience and loot.
+    fn reward_killer(&mut self, id: MonsterId, killer: PlayerId) {
+        let sheet = &self.players[killer].sheet;
+        self.restore_shares(killer, sheet.get(Stat::HEALTH_AFTER_KILL), sheet.get(Stat::MANA_AFTER_KILL));
+        self.serve_sentence(killer, Duration::from_secs(self.monsters[id].figures.level.into()));
+        for member in self.party_in_sight(killer) {
+            self.note_quest_kill(member, id);
+        }
     }
 
     /// The killer's party in sight shares by level. Returns what the kill is worth to one, before any rate.

@@ -1,8 +1,14 @@
 //! Blows, and what follows from them.
 
+mod combatant;
 mod damage;
 mod kills;
 mod melee;
+mod outlaws;
 mod player_death;
+mod pvp;
+mod strikes;
 
-pub(crate) use damage::Fighter;
+pub(crate) use combatant::Combatant;
+pub(crate) use damage::{Attack, DamageType};
+pub(crate) use kills::CORPSE_TIME;

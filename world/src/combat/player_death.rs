@@ -1,14 +1,19 @@
 //! A player's death and return.
 
-use devias_protocol::{Direction, ObjectId, ServerMessage, Tile};
+use devias_protocol::{Direction, ServerMessage, Tile};
 
+use super::Combatant;
 use crate::characters::Presence;
 use crate::maps::Entity;
 use crate::time::Timer;
-use crate::{Event, InstanceId, Leaving, Moment, PlayerId, World};
+use crate::{Event, InstanceId, Leaving, PlayerId, World};
 
 impl World {
-    pub(super) fn player_dies(&mut self, id: PlayerId, killer: ObjectId) {
+    pub(super) fn player_dies(&mut self, id: PlayerId, killer: Combatant) {
+        if let Combatant::Player(killer) = killer {
+            self.judge_kill(killer, id);
+        }
+        let killer = self.body_of(killer).object;
         let delay = self.data.rules.respawn_delay;
         let player = &mut self.players[id];
         player.presence = Presence::Dead { revives: self.now + delay };
@@ -16,7 +21,8 @@ impl World {
         let killed = ServerMessage::Killed { victim: player.object(), killer };
         self.show_all(Entity::Player(id), killed);
         self.close_window(id);
-        self.end_buffs(id, Moment::NEVER);
+        self.end_buffs(Combatant::Player(id), |_| true);
+        self.dismiss_summon(id);
         self.after(delay, Timer::Revive(id));
         if self.instances[self.players[id].instance()].session == self.players[id].session {
             self.leave_session(id, Leaving::Died);

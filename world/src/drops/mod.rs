@@ -1,10 +1,12 @@
 //! What monsters leave behind.
 
+mod candidate;
 mod group;
 mod table;
 
 use std::sync::Arc;
 
+pub(crate) use candidate::Candidate;
 use devias_protocol::{Loot, Zen};
 pub use group::{DropGroup, DropKind};
 pub use table::{DropTable, Prize};

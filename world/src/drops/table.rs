@@ -1,34 +1,19 @@
 use devias_protocol::{ItemView, MapId, MonsterKind};
+use rand::Rng;
 use rand::seq::IndexedRandom;
-use rand::{Rng, RngExt};
 use rand_distr::Distribution;
 use rand_distr::weighted::WeightedAliasIndex;
 use smallvec::SmallVec;
 
-use super::{DropGroup, DropKind};
-use crate::items::{ItemDefinition, OptionKind};
+use super::{Candidate, DropGroup, DropKind};
+use crate::items::ItemDefinition;
 use crate::{Chance, GameData};
-
-/// The highest level of the normal option that drops.
-const HIGHEST_OPTION: u8 = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Prize {
     /// The amount follows from the experience that the kill gave.
     Zen,
     Item(ItemView),
-}
-
-/// An item that can come of a group, and the chances of what it may come with.
-#[derive(Debug)]
-struct Candidate {
-    item: ItemView,
-    skill: Chance,
-    luck: Chance,
-    option: Chance,
-    /// The bits of its excellent options, if it drops with one.
-    excellent: SmallVec<[u8; 6]>,
-    second_excellent: Chance,
 }
 
 #[derive(Debug)]
@@ -74,7 +59,9 @@ impl DropTable {
         turns: u8,
         rate: f64,
     ) -> DropTable {
-        let (certain, possible): (Vec<_>, Vec<_>) = groups.partition(|group| group.chance == Chance::CERTAIN);
+        let (certain, possible): (Vec<_>, Vec<_>) = groups
+            .filter(|group| group.chance.value() > 0.0)
+            .partition(|group| group.chance == Chance::CERTAIN);
         let outcomes =
             |groups: &[&DropGroup]| groups.iter().map(|group| Outcome::of(group, data, level)).collect();
         let mut weights: Vec<f64> = possible.iter().map(|group| group.chance.value()).collect();
@@ -82,6 +69,20 @@ impl DropTable {
         weights.push((1.0 - weights.iter().sum::<f64>()).max(0.0));
         let odds = WeightedAliasIndex::new(weights).ok();
         DropTable { turns: turns.into(), certain: outcomes(&certain), outcomes: outcomes(&possible), odds }
+    }
+
+    /// All that it can drop, without options.
+    pub(crate) fn items(&self) -> impl Iterator<Item = ItemView> {
+        let possible = self.outcomes.iter().filter(|_| self.turns > self.certain.len());
+        self.certain
+            .iter()
+            .take(self.turns)
+            .chain(possible)
+            .flat_map(|outcome| match outcome {
+                Outcome::Zen => &[][..],
+                Outcome::OneOf(candidates) => candidates,
+            })
+            .map(|candidate| candidate.item)
     }
 
     pub fn roll(&self, rng: &mut impl Rng) -> SmallVec<[Prize; 2]> {
@@ -92,7 +93,7 @@ impl DropTable {
             match outcome {
                 Some(Outcome::Zen) => prizes.push(Prize::Zen),
                 Some(Outcome::OneOf(candidates)) => {
-                    prizes.extend(candidates.choose(rng).map(|one| one.roll(rng)))
+                    prizes.extend(candidates.choose(rng).map(|one| Prize::Item(one.roll(rng))))
                 }
                 None => {}
             }
@@ -135,65 +136,15 @@ impl Outcome {
                 data.items
                     .iter()
                     .filter(suits)
-                    .filter_map(|item| Candidate::equipment(item, group, data, level))
+                    .filter_map(|item| {
+                        let is_excellent = group.kind == DropKind::Excellent;
+                        let earned =
+                            if is_excellent { 0 } else { ((level - item.drop_level) / 3).min(15) as u8 };
+                        Candidate::equipment(item, group.item_level.unwrap_or(earned), is_excellent, data)
+                    })
                     .collect()
             }
         };
         Outcome::OneOf(candidates)
-    }
-}
-
-impl Candidate {
-    fn plain(item: ItemView) -> Candidate {
-        let never = Chance::default();
-        Candidate {
-            item,
-            skill: never,
-            luck: never,
-            option: never,
-            excellent: SmallVec::new(),
-            second_excellent: never,
-        }
-    }
-
-    fn equipment(
-        definition: &ItemDefinition,
-        group: &DropGroup,
-        data: &GameData,
-        level: u16,
-    ) -> Option<Candidate> {
-        let (rules, is_excellent) = (&data.rules, group.kind == DropKind::Excellent);
-        let numbers = |kind| data.items.option_numbers(definition, kind);
-        let given = |possible: bool, chance| if possible { chance } else { Chance::default() };
-        let earned = if is_excellent { 0 } else { ((level - definition.drop_level) / 3).min(15) as u8 };
-        let mut item =
-            data.items.fresh(definition.kind, group.item_level.unwrap_or(earned).min(definition.max_level));
-        let mut excellent = SmallVec::new();
-        if is_excellent {
-            excellent.extend(numbers(OptionKind::Excellent).into_iter().map(|number| 1 << (number - 1)));
-            item.durability =
-                definition.maximum_durability(ItemView { excellent: *excellent.first()?, ..item });
-        }
-        let skill = if is_excellent { Chance::CERTAIN } else { rules.drop_skill_chance };
-        Some(Candidate {
-            item,
-            skill: given(definition.skill.is_some() && !definition.slots.is_empty(), skill),
-            luck: given(!numbers(OptionKind::Luck).is_empty(), rules.drop_luck_chance),
-            option: given(!numbers(OptionKind::Normal).is_empty(), rules.drop_option_chance),
-            excellent,
-            second_excellent: rules.drop_second_excellent_chance,
-        })
-    }
-
-    fn roll(&self, rng: &mut impl Rng) -> Prize {
-        let mut item = ItemView { skill: self.skill.happens(rng), luck: self.luck.happens(rng), ..self.item };
-        if self.option.happens(rng) {
-            item.option = rng.random_range(1..=HIGHEST_OPTION);
-        }
-        if !self.excellent.is_empty() {
-            let count = if self.second_excellent.happens(rng) { 2 } else { 1 };
-            item.excellent = self.excellent.sample(rng, count).sum();
-        }
-        Prize::Item(item)
     }
 }

@@ -79,8 +79,8 @@ impl World {
     pub(crate) fn return_loose_items(&mut self, id: PlayerId) -> bool {
         let came_from = std::mem::take(&mut self.players[id].came_from);
         let belongings = &mut self.players[id].hero.items;
-        let loose =
-            belongings.split_off(Storage::TRADE).joined(&belongings.split_off(Storage::CHAOS_MACHINE));
+        let inventory = belongings.split_off(Storage::INVENTORY);
+        let loose = std::mem::replace(belongings, inventory);
         if loose.all().is_empty() {
             return false;
         }

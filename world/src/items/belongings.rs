@@ -19,7 +19,7 @@ impl Grid {
     fn of(storage: Storage) -> Option<Grid> {
         match storage {
             Storage::INVENTORY => Some(Grid { first: Slot::FIRST_IN_BAG, rows: 8 }),
-            Storage::CHAOS_MACHINE | Storage::TRADE => Some(Grid { first: Slot(0), rows: 4 }),
+            _ if storage.is_machine() || storage == Storage::TRADE => Some(Grid { first: Slot(0), rows: 4 }),
             Storage::VAULT => Some(Grid { first: Slot(0), rows: 15 }),
             _ => None,
         }

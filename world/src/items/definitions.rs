@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 
 use devias_protocol::{ClassId, ItemKind, ItemView, SkillId, Slot};
 
-use super::effects::{OptionSet, OptionSetId, OptionSets, WornEffect};
+use super::effects::WornEffect;
 use super::jewels::Jewel;
+use super::options::{OptionKind, OptionSet, OptionSetId, OptionSets};
 use super::potions::Potion;
 use super::prices::ListedPrice;
-use crate::characters::Classes;
+use crate::buffs::BuffDefinitions;
+use crate::characters::{Classes, Pool};
 use crate::seed::{Complaint, NameIndex, Parser, Record, Seed};
 use crate::stats::Stats;
 
@@ -51,6 +53,8 @@ pub struct ItemDefinition {
     pub needs: [u16; 5],
     /// What it teaches, or lends while it is worn.
     pub skill: Option<SkillId>,
+    /// Each level of it teaches the next skill.
+    skill_by_level: bool,
     pub ammunition: bool,
     /// Nobody but its owner can pick it up.
     pub bound: bool,
@@ -59,6 +63,7 @@ pub struct ItemDefinition {
     /// Picking it up is saved before the player is told.
     pub precious: bool,
     pub(super) options: Vec<OptionSetId>,
+    can_be_excellent: bool,
     pub(super) effects: Vec<WornEffect>,
     pub(super) potion: Vec<Potion>,
     pub(super) jewel: Option<Jewel>,
@@ -67,6 +72,7 @@ pub struct ItemDefinition {
 
 impl ItemDefinition {
     fn read(row: &Record, classes: &Classes, options: &OptionSets) -> ItemDefinition {
+        let sets = row.list_as("options", &options.names);
         ItemDefinition {
             kind: ItemKind::new(row.get_as("group", 0..=15u8), row.get_as("number", 0..=511u16)),
             name: row.get("name"),
@@ -88,12 +94,34 @@ impl ItemDefinition {
             bound: row.or_default("bound"),
             carry_limit: row.optional("carry_limit"),
             precious: row.or_default("precious"),
-            options: row.list_as("options", &options.names),
+            can_be_excellent: sets.iter().any(|set| options.sets[*set].kind == OptionKind::Excellent),
+            options: sets,
+            skill_by_level: row.or_default("skill_by_level"),
             effects: Vec::new(),
             potion: Vec::new(),
             jewel: None,
             listed_price: None,
         }
+    }
+
+    /// What a scroll or orb of this level teaches.
+    pub fn teaches(&self, level: u8) -> Option<SkillId> {
+        let first = self.skill.filter(|_| self.slots.is_empty())?;
+        Some(SkillId(first.0.saturating_add(if self.skill_by_level { level.into() } else { 0 })))
+    }
+
+    /// The special options of wings are in the same bits, and do not count.
+    pub fn is_excellent(&self, item: ItemView) -> bool {
+        self.can_be_excellent && item.excellent != 0
+    }
+
+    /// Whether its level says how good it is. Those of rings, pets and arrows say what they are.
+    pub fn is_gear(&self) -> bool {
+        !self.ammunition && (self.slots == [Slot::WINGS] || self.kind.group <= 11 && !self.slots.is_empty())
+    }
+
+    pub(crate) fn restores(&self, pool: Pool) -> bool {
+        self.potion.iter().any(|potion| potion.pool == Some(pool))
     }
 
     /// Whether its durability counts pieces.
@@ -106,7 +134,7 @@ impl ItemDefinition {
         if self.slots.is_empty() || self.ammunition {
             return self.durability;
         }
-        let excellent = if item.excellent == 0 { 0 } else { 15 };
+        let excellent = if self.is_excellent(item) { 15 } else { 0 };
         self.durability.saturating_add(BY_LEVEL[usize::from(item.level.min(15))] + excellent)
     }
 }
@@ -120,7 +148,7 @@ pub struct Items {
 }
 
 impl Items {
-    pub(crate) fn load(seed: &Seed, stats: &mut Stats, classes: &Classes) -> Items {
+    pub(crate) fn load(seed: &Seed, stats: &mut Stats, classes: &Classes, buffs: &BuffDefinitions) -> Items {
         let options = OptionSets::load(seed, stats);
         let (mut by_kind, mut names) = (BTreeMap::new(), NameIndex::new("item", "seed-data/items.csv"));
         for row in seed.table("seed-data/items.csv", "number") {
@@ -131,7 +159,7 @@ impl Items {
         }
         let mut items = Items { by_kind, names, option_sets: options.sets };
         items.load_effects(seed, stats);
-        items.load_potions(seed);
+        items.load_potions(seed, buffs);
         items.load_jewels(seed);
         items.load_prices(seed);
         items
@@ -159,6 +187,14 @@ impl Items {
             }
             _ => item,
         }
+    }
+
+    /// The same item at another level, and as worn as it was.
+    pub(crate) fn at_level(&self, item: ItemView, level: u8) -> ItemView {
+        let full =
+            |item: ItemView| self.get(item.kind).map_or(0, |definition| definition.maximum_durability(item));
+        let (lost, changed) = (full(item).saturating_sub(item.durability), ItemView { level, ..item });
+        ItemView { durability: full(changed).saturating_sub(lost), ..changed }
     }
 
     /// The size of a stack, or 1.

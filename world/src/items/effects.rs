@@ -1,9 +1,9 @@
-//! What worn items and their options do to stats.
+//! What worn items do to stats.
 
 use devias_protocol::{ClassId, ItemKind, ItemView, Slot, Storage};
 
 use super::{Belongings, ItemDefinition, Items};
-use crate::seed::{NameIndex, Parser, Seed};
+use crate::seed::{NameIndex, Seed};
 use crate::stats::{Contribution, Mode, Stat, Stats, Term};
 
 const LEVEL_COLUMNS: [&str; 16] = [
@@ -17,64 +17,6 @@ pub(super) struct WornEffect {
     stat: Stat,
     mode: Mode,
     by_level: [f64; 16],
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub(crate) enum OptionKind {
-    #[default]
-    Luck,
-    Normal,
-    Excellent,
-}
-
-pub(super) type OptionSetId = usize;
-
-/// Rows of `item-options.csv` that items take on together.
-#[derive(Debug)]
-pub(super) struct OptionSet {
-    kind: OptionKind,
-    /// By a normal option's level, or an excellent option's number.
-    options: Vec<(u8, Contribution)>,
-}
-
-pub(super) struct OptionSets {
-    pub sets: Vec<OptionSet>,
-    pub names: NameIndex<OptionSetId>,
-}
-
-impl OptionSets {
-    pub fn load(seed: &Seed, stats: &mut Stats) -> OptionSets {
-        const KINDS: [(OptionKind, &str); 3] = [
-            (OptionKind::Luck, "luck"),
-            (OptionKind::Normal, "normal"),
-            (OptionKind::Excellent, "excellent"),
-        ];
-        let (mut sets, mut names) = (Vec::new(), NameIndex::new("option set", "seed-data/item-options.csv"));
-        for row in seed.table("seed-data/item-options.csv", "set") {
-            let (name, kind): (String, _) = (row.get("set"), row.get_as("kind", KINDS));
-            let id = names.parse(&name).unwrap_or_else(|_| {
-                names.add(&name, sets.len());
-                sets.push(OptionSet { kind, options: Vec::new() });
-                sets.len() - 1
-            });
-            let number = match kind {
-                OptionKind::Luck => row.or_default("number"),
-                OptionKind::Normal => row.get_as("number", 1..=7u8),
-                OptionKind::Excellent => row.get_as("number", 1..=6u8).max(1),
-            };
-            if row.require(
-                sets[id].kind == kind,
-                "kind",
-                "a set holds one kind of option",
-                "start another set",
-            ) {
-                sets[id].options.push((number, stats.read_contribution(&row)));
-            } else {
-                row.skip();
-            }
-        }
-        OptionSets { sets, names }
-    }
 }
 
 impl ItemDefinition {
@@ -91,8 +33,7 @@ impl ItemDefinition {
             );
         } else if let Some(rate) = plain(Stat::DEFENSE_RATE) {
             all.push(Contribution::add(Stat::DEFENSE_RATE, (25.0 * rate / grade).floor() + 5.0));
-        } else if let Some(defense) = plain(Stat::BASE_DEFENSE).filter(|_| !self.slots.contains(&Slot::WINGS))
-        {
+        } else if let Some(defense) = plain(Stat::BASE_DEFENSE) {
             all.push(Contribution::add(
                 Stat::BASE_DEFENSE,
                 (12.0 * defense / grade).floor() + (grade / 5.0).floor() + 4.0,
@@ -126,25 +67,6 @@ impl Items {
                 definition.effects.push(effect);
             }
         }
-    }
-
-    /// The numbers of this kind of option that the item can have.
-    pub(crate) fn option_numbers(&self, definition: &ItemDefinition, kind: OptionKind) -> Vec<u8> {
-        let sets = definition.options.iter().map(|id| &self.option_sets[*id]).filter(|set| set.kind == kind);
-        let mut numbers: Vec<u8> = sets.flat_map(|set| &set.options).map(|(number, _)| *number).collect();
-        numbers.sort_unstable();
-        numbers.dedup();
-        numbers
-    }
-
-    /// Whether its normal option touches this stat.
-    pub(super) fn has_option_for(&self, definition: &ItemDefinition, stat: Stat) -> bool {
-        let sets = definition
-            .options
-            .iter()
-            .map(|id| &self.option_sets[*id])
-            .filter(|set| set.kind == OptionKind::Normal);
-        sets.flat_map(|set| &set.options).any(|(_, option)| option.stat == stat)
     }
 
     /// All the pieces of one armour that the class can wear give a tenth more defense rate, and 5% more defense
@@ -181,16 +103,9 @@ impl Items {
             mode: effect.mode,
             term: Term::constant(effect.by_level[usize::from(item.level.min(15))]),
         }));
-        if item.excellent != 0 {
+        if definition.is_excellent(item) {
             definition.add_excellence(all);
         }
-        for set in definition.options.iter().map(|id| &self.option_sets[*id]) {
-            let present = |number: u8| match set.kind {
-                OptionKind::Luck => item.luck,
-                OptionKind::Normal => item.option == number,
-                OptionKind::Excellent => item.excellent & 1 << (number - 1) != 0,
-            };
-            all.extend(set.options.iter().filter(|(number, _)| present(*number)).map(|(_, option)| *option));
-        }
+        all.extend(self.options_of(definition, item));
     }
 }

@@ -10,8 +10,10 @@ use crate::{PlayerId, Text, World, text};
 impl ItemDefinition {
     /// The attributes needed to wear this very item, in the order of [`Attribute::ALL`].
     pub fn requirements(&self, item: ItemView) -> [u32; 5] {
-        let (plain, level) =
-            (u32::from(self.drop_level) + if item.excellent == 0 { 0 } else { 25 }, u32::from(item.level));
+        let (plain, level) = (
+            u32::from(self.drop_level) + if self.is_excellent(item) { 25 } else { 0 },
+            u32::from(item.level),
+        );
         Attribute::ALL.map(|attribute| {
             let factor = u64::from(self.needs[attribute as usize]);
             let (weight, grade) = match attribute {
@@ -27,7 +29,7 @@ impl ItemDefinition {
 
 impl World {
     /// `others` is everything else that the player has.
-    pub(super) fn check_wearable(
+    pub(crate) fn check_wearable(
         &self,
         id: PlayerId,
         others: &Belongings,
@@ -39,13 +41,8 @@ impl World {
         if !definition.classes.contains(&player.character().class) {
             return Err(text!("core.wrong_class"));
         }
-        if player.level() < definition.needs_level {
-            return Err(text!("core.level_needed", level = definition.needs_level));
-        }
-        let mut needs = Stat::ATTRIBUTES.into_iter().zip(definition.requirements(item));
-        if needs.any(|(stat, needed)| player.sheet.whole(stat) < needed) {
-            return Err(text!("core.too_weak_to_wear"));
-        }
+        let needs = Stat::ATTRIBUTES.into_iter().zip(definition.requirements(item));
+        player.check_figures(definition.needs_level, needs, text!("core.too_weak_to_wear"))?;
         let other_hand = match slot {
             Slot::WEAPON => others.get(Storage::INVENTORY, Slot::OFF_HAND),
             Slot::OFF_HAND => others.get(Storage::INVENTORY, Slot::WEAPON),

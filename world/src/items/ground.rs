@@ -55,6 +55,13 @@ impl World {
         }
     }
 
+    /// Drops new loot near a tile, which only this player can ever pick up.
+    pub(crate) fn drop_for(&mut self, id: PlayerId, near: Tile, loot: Loot) {
+        let (instance, owner) = (self.players[id].instance(), self.players[id].character().id);
+        let tile = self.scatter(instance, near);
+        self.lay(instance, tile, loot, Origin::New, vec![owner], Moment::NEVER);
+    }
+
     /// Drops new loot beside a player, for that character alone. It cannot be lost: if it is not picked up,
     /// for whatever reason, it arrives as a delivery with this note.
     pub fn drop_reserved(&mut self, id: PlayerId, loot: Loot, note: Text) {
@@ -157,7 +164,9 @@ impl World {
         let bound = self.data.items.get(item.view.kind).is_some_and(|definition| definition.bound);
         let (owners, until) =
             if bound { (vec![player.character().id], Moment::NEVER) } else { (Vec::new(), self.now) };
-        if !self.lay(instance, tile, Loot::Item(item.view), Origin::Player(item), owners, until) {
+        if self.data.boxes.has(item.view) {
+            self.open_box(id, item.view, tile)?;
+        } else if !self.lay(instance, tile, Loot::Item(item.view), Origin::Player(item), owners, until) {
             return Err(text!("core.not_now"));
         }
         self.players[id].hero.items.remove(Storage::INVENTORY, slot);

@@ -1,6 +1,7 @@
 //! Jewels that improve equipment, from `jewels.csv`.
 
 use devias_protocol::{ItemView, ServerMessage, Slot, Storage};
+use rand::seq::IndexedRandom;
 
 use super::{Items, OptionKind};
 use crate::seed::Seed;
@@ -53,15 +54,11 @@ impl World {
             .get(Storage::INVENTORY, target)
             .filter(|_| !target.is_worn() && target != slot);
         let before = in_bag.ok_or_else(refusal)?.view;
-        // The levels of rings, pets and arrows say what they are, not how good.
-        let is_gear = |slots: &[Slot]| {
-            slots.first().is_some_and(|slot| *slot <= Slot::WINGS) && before.kind.group <= 12
-        };
         let definition =
             data.items.get(before.kind).filter(|definition| !definition.ammunition).ok_or_else(refusal)?;
         let mut after = before;
         let (step, highest) = match jewel.raises {
-            Raises::Level if is_gear(&definition.slots) => (&mut after.level, definition.max_level),
+            Raises::Level if definition.is_gear() => (&mut after.level, definition.max_level),
             Raises::Level => return Err(refusal()),
             Raises::Option => (
                 &mut after.option,
@@ -78,9 +75,12 @@ impl World {
             false if *step >= jewel.failure_resets_from => 0,
             false => step.saturating_sub(1),
         };
-        // It stays as worn as it was.
-        let lost = definition.maximum_durability(before).saturating_sub(before.durability);
-        after.durability = definition.maximum_durability(after).saturating_sub(lost);
+        let mut after = data.items.at_level(ItemView { level: before.level, ..after }, after.level);
+        if (before.option == 0) != (after.option == 0) {
+            let variants = data.items.option_variants(definition);
+            after.option_kind =
+                variants.choose(&mut self.rng).copied().filter(|_| after.option > 0).unwrap_or(0);
+        }
         self.players[id].hero.items.alter(Storage::INVENTORY, target, after);
         self.send(id, ServerMessage::SlotFilled { slot: target, item: after });
         self.use_up(id, slot, used);

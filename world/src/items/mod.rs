@@ -2,12 +2,15 @@
 
 mod bag;
 mod belongings;
+mod boxes;
 mod definitions;
 mod effects;
 mod equipment;
+mod fruits;
 mod ground;
 mod jewels;
 mod moving;
+mod options;
 mod pick_up;
 mod potions;
 mod prices;
@@ -18,9 +21,10 @@ use devias_protocol::{ItemView, Slot, Storage};
 
 pub use bag::BagError;
 pub use belongings::Belongings;
+pub(crate) use boxes::Boxes;
 pub use definitions::{ItemDefinition, Items};
-pub(crate) use effects::OptionKind;
 pub(crate) use ground::{DropId, GroundDrop};
+pub(crate) use options::OptionKind;
 
 use crate::ItemId;
 

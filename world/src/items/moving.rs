@@ -26,10 +26,10 @@ impl World {
         let player = &self.players[id];
         let is_open = |storage| match storage {
             Storage::INVENTORY => true,
-            Storage::CHAOS_MACHINE => player.window == Some(NpcWindow::ChaosMachine),
+
             Storage::VAULT => player.window == Some(NpcWindow::Vault),
             Storage::TRADE => player.trade.is_some(),
-            _ => false,
+            _ => player.machine() == Some(storage),
         };
         if !is_open(from.0) || !is_open(to.0) || player.is_dead() {
             return Err(text!("core.not_now"));
@@ -54,7 +54,7 @@ impl World {
         let player = &mut self.players[id];
         player.vault.items = belongings.split_off(Storage::VAULT);
         player.hero.items = belongings;
-        if !matches!(to.0, Storage::TRADE | Storage::CHAOS_MACHINE) {
+        if matches!(to.0, Storage::INVENTORY | Storage::VAULT) {
             player.came_from.remove(&item.id);
         } else if from.0 == Storage::INVENTORY && !is_worn(from) {
             player.came_from.insert(item.id, from.1);

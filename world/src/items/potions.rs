@@ -1,19 +1,26 @@
 //! Potions.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use devias_protocol::{ItemView, Slot};
 
 use super::Items;
+use crate::buffs::{BuffDefinition, BuffDefinitions};
 use crate::characters::Pool;
+use crate::combat::Combatant;
 use crate::seed::Seed;
 use crate::time::Timer;
 use crate::{Chance, PlayerId, World};
 
-/// A row of `potions.csv`. An item with several rows restores several pools.
-#[derive(Debug, Clone, Copy)]
+/// A row of `potions.csv`. An item with several rows does all of them.
+#[derive(Debug)]
 pub(super) struct Potion {
-    pool: Pool,
+    /// The item's, if it is not for all.
+    level: Option<u8>,
+    gives: Option<Arc<BuffDefinition>>,
+    cures: Option<Arc<BuffDefinition>>,
+    pub pool: Option<Pool>,
     share: Chance,
     share_per_level: Chance,
     /// Extra points, less one for each level of the drinker.
@@ -24,15 +31,25 @@ pub(super) struct Potion {
 const SIPS: [(u64, u64); 3] = [(200, 20), (800, 80), (1000, 100)];
 
 impl Items {
-    pub(super) fn load_potions(&mut self, seed: &Seed) {
+    pub(super) fn load_potions(&mut self, seed: &Seed, buffs: &BuffDefinitions) {
         for row in seed.table("seed-data/potions.csv", "item") {
             let kind = row.get_as("item", &*self);
             let potion = Potion {
-                pool: row.get_as("restores", Pool::NAMES),
-                share: row.get("share"),
+                level: row.optional_as("level", 0..=15u8),
+                gives: row.optional_as("gives", buffs),
+                cures: row.optional_as("cures", buffs),
+                pool: row.optional_as("restores", Pool::NAMES),
+                share: row.or_default("share"),
                 share_per_level: row.or_default("share_per_level"),
                 bonus: row.or_default("bonus"),
             };
+            let works = potion.pool.is_some() || potion.gives.is_some() || potion.cures.is_some();
+            row.require(
+                works,
+                "restores",
+                "the potion does nothing",
+                "fill in `restores`, `gives` or `cures`",
+            );
             if let Some(definition) = self.by_kind.get_mut(&kind) {
                 definition.potion.push(potion);
             }
@@ -50,16 +67,23 @@ impl World {
         player.next_potion = self.now + self.data.rules.potion_cooldown;
         let (mut maximum, level) = (player.maximum(), player.level());
         self.use_up(id, slot, item);
-        for potion in potions {
+        for potion in potions.iter().filter(|potion| potion.level.is_none_or(|level| level == item.level)) {
+            if let Some(buff) = &potion.gives {
+                self.bless(Combatant::Player(id), buff, &self.players[id].sheet.clone());
+            }
+            if let Some(ailment) = &potion.cures {
+                self.end_buffs(Combatant::Player(id), |buff| buff.is_like(ailment));
+            }
+            let Some(pool) = potion.pool else { continue };
             let share = potion.share.value() + potion.share_per_level.value() * f64::from(item.level);
-            let total = (f64::from(*potion.pool.of(&mut maximum)) * share) as u64
+            let total = (f64::from(*pool.of(&mut maximum)) * share) as u64
                 + u64::from(potion.bonus.saturating_sub(level));
             let mut given = 0;
             for (wait, percent) in SIPS {
                 let wait = Duration::from_millis(wait * (16 - u64::from(item.level.min(15))) / 16);
                 let amount = total * percent / 100 - given;
                 given += amount;
-                self.after(wait, Timer::Potion { player: id, pool: potion.pool, amount: amount as u32 });
+                self.after(wait, Timer::Potion { player: id, pool, amount: amount as u32 });
             }
         }
         true

@@ -106,7 +106,8 @@ impl Items {
         let Some(definition) = self.get(item.kind) else { return 0 };
         let (ItemKind { group, number }, value) = (item.kind, u64::from(definition.value));
         let (level, pieces) = (u64::from(item.level), u64::from(item.durability));
-        let grade = u64::from(definition.drop_level) + 3 * level + if item.excellent == 0 { 0 } else { 25 };
+        let grade =
+            u64::from(definition.drop_level) + 3 * level + if definition.is_excellent(item) { 25 } else { 0 };
         let is_wings = group == 12 && matches!(number, 0..=6 | 36..=43 | 50);
         let price = match &definition.listed_price {
             _ if matches!(group, 12 | 15) && value > 0 => value,

@@ -5,8 +5,8 @@ use devias_protocol::{ItemView, ServerMessage, Slot, Storage};
 use crate::{PlayerId, Text, World, text};
 
 impl World {
-    pub(crate) fn use_item(&mut self, id: PlayerId, slot: Slot, target: Slot) {
-        let used = self.try_use(id, slot, target);
+    pub(crate) fn use_item(&mut self, id: PlayerId, slot: Slot, target: Slot, removes: bool) {
+        let used = self.try_use(id, slot, target, removes);
         if used != Ok(true) {
             self.send(id, ServerMessage::UseRefused(self.players[id].character().vitals));
         }
@@ -16,7 +16,7 @@ impl World {
     }
 
     /// Players hold the potion key down, so a cooldown is `Ok(false)` and is refused without words.
-    fn try_use(&mut self, id: PlayerId, slot: Slot, target: Slot) -> Result<bool, Text> {
+    fn try_use(&mut self, id: PlayerId, slot: Slot, target: Slot, removes: bool) -> Result<bool, Text> {
         let (data, player) = (self.data.clone(), &self.players[id]);
         let in_bag = player.belongings().get(Storage::INVENTORY, slot).filter(|_| !slot.is_worn());
         let item = in_bag.ok_or(text!("core.no_such_item"))?.view;
@@ -30,10 +30,11 @@ impl World {
             Some(definition) if let Some(jewel) = &definition.jewel => {
                 self.apply_jewel(id, (slot, item), jewel, target)?
             }
-            Some(definition) if definition.skill.is_some() && definition.slots.is_empty() => {
-                self.learn(id, definition)?;
+            Some(definition) if definition.teaches(item.level).is_some() => {
+                self.learn(id, definition, item.level)?;
                 self.use_up(id, slot, item);
             }
+            _ if data.rules.fruit == Some(item.kind) => self.eat_fruit(id, slot, item, removes)?,
             _ if data.rules.town_portal == Some(item.kind) => {
                 let town = self.check_way_to_town(id)?;
                 self.use_up(id, slot, item);

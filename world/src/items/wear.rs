@@ -61,9 +61,15 @@ impl World {
         true
     }
 
-    /// False if the player has none.
+    /// False, and the player is told, if its bow has nothing to shoot.
     pub(crate) fn spend_ammunition(&mut self, id: PlayerId) -> bool {
-        self.wear_down(id, |item| item.ammunition, 1.0)
+        let player = &self.players[id];
+        let needed = player.sheet.get(Stat::AMMUNITION_PER_SHOT);
+        let can_shoot = !player.has_bow() || self.wear_down(id, |item| item.ammunition, needed.max(0.0));
+        if !can_shoot {
+            self.tell(id, text!("core.no_ammunition"));
+        }
+        can_shoot
     }
 
     pub(crate) fn wear_weapon(&mut self, id: PlayerId) {

@@ -22,6 +22,8 @@ pub struct MapDefinition {
     pub respawn_gate: GateId,
     /// Whoever logs in here is sent to `respawn_gate`.
     pub event_only: bool,
+    /// Players cannot fight each other here.
+    pub peaceful: bool,
     /// A stat that visitors must have, such as `can_fly`.
     pub needs: Option<Stat>,
     pub gates: Vec<Gate>,
@@ -166,6 +168,7 @@ impl Maps {
             has_imported_terrain: terrain.contains_key(&id),
             respawn_gate: file.get_as("respawn_gate", self.arrivals()),
             event_only: file.or_default("event_only"),
+            peaceful: file.or_default("peaceful"),
             needs: file.optional_as("needs", stats),
             gates: file.sections("gates").iter().map(gate).collect(),
             spawns,
@@ -183,6 +186,14 @@ impl Maps {
     /// Every gate id that came through [`arrivals`](Self::arrivals) has one.
     pub fn arrival(&self, id: GateId) -> Arrival {
         self.arrivals.get(&id).copied().unwrap_or_default()
+    }
+
+    /// The lowest level at which a warp or another map's gate leads here. `None` if none does.
+    pub fn entry_level(&self, map: MapId) -> Option<u16> {
+        let others = self.iter().filter(|other| other.id != map);
+        let gates = others.flat_map(|other| &other.gates).map(|gate| (gate.to, gate.level));
+        let ways = gates.chain(self.warps.values().map(|warp| (warp.to, warp.level)));
+        ways.filter(|(to, _)| self.arrival(*to).map == map).map(|(_, level)| level).min()
     }
 
     /// Players who are put out somewhere must not end up on an event's map.

@@ -13,6 +13,6 @@ mod walking;
 pub(crate) use body::{Body, Entity};
 pub use definitions::{Arrival, Gate, MapDefinition, Maps, Spawn, Warp};
 pub use instance::InstanceId;
-pub(crate) use instance::Instances;
+pub(crate) use instance::{Instance, Instances};
 pub use terrain::{Terrain, TerrainError};
 pub(crate) use view::View;

@@ -70,11 +70,17 @@ impl Instance {
         guessed.or_else(|| area.tiles().filter(|tile| suits(self, *tile)).choose(rng))
     }
 
-    /// A monster's way to within `range` of a tile with a clear line to it, round walls and safe zones.
-    pub fn monster_path(&self, from: Tile, to: Tile, range: u8) -> Option<Path> {
+    /// A monster's way to within `range` of a tile with a clear line to it, over tiles on which it can stand.
+    pub fn monster_path(
+        &self,
+        from: Tile,
+        to: Tile,
+        range: u8,
+        can_stand: fn(&Instance, Tile) -> bool,
+    ) -> Option<Path> {
         let is_goal = |tile: Tile| tile.distance(to) <= range && self.is_clear_line(tile, to);
         let mut direct = Path::from_slice(&[from]);
-        for tile in beeline(from, to).take_while(|tile| self.is_wild(*tile)).take(LONGEST_WALK) {
+        for tile in beeline(from, to).take_while(|tile| can_stand(self, *tile)).take(LONGEST_WALK) {
             direct.push(tile);
             if is_goal(tile) {
                 return Some(direct);
@@ -82,7 +88,7 @@ impl Instance {
         }
         let area = from.around(SEARCH_RADIUS);
         let onwards = |tile: &Tile| {
-            let open = neighbours(*tile).filter(|(next, _)| area.contains(*next) && self.is_wild(*next));
+            let open = neighbours(*tile).filter(|(next, _)| area.contains(*next) && can_stand(self, *next));
             open.map(|(next, direction)| (next, if direction.is_diagonal() { 14 } else { 10 }))
         };
         let estimate = |tile: &Tile| 10 * u32::from(tile.distance(to).saturating_sub(range));

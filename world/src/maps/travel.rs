@@ -1,6 +1,6 @@
 //! Going from map to map: gates, warps, and the handshake with the client.
 
-use devias_protocol::{Direction, GateId, ServerMessage, Tile, Zen};
+use devias_protocol::{Direction, GateId, MapId, ServerMessage, Tile};
 
 use super::Entity;
 use super::instance::Instance;
@@ -59,6 +59,7 @@ impl World {
         }
         self.enter_view(Entity::Player(id));
         self.look_around(id);
+        self.unpack_summon(id);
         self.note_arrival(id);
     }
 
@@ -143,14 +144,7 @@ impl World {
     fn try_warp(&mut self, id: PlayerId, index: u16) -> Result<(), Text> {
         let warp = self.data.maps.warps.get(&index).cloned().ok_or(text!("core.not_available"))?;
         self.check_travel(id, warp.to, warp.level)?;
-        let left = self.players[id]
-            .character()
-            .zen
-            .checked_sub(warp.fee)
-            .ok_or(text!("core.zen_needed", zen = warp.fee))?;
-        if warp.fee > Zen(0) {
-            self.set_zen(id, left);
-        }
+        self.charge_zen(id, warp.fee)?;
         self.teleport_to_standing_map(id, warp.to);
         Ok(())
     }
@@ -171,9 +165,13 @@ impl World {
         self.check_travel(id, self.town_gate(id), 0).map(|()| self.town_gate(id))
     }
 
+    pub(crate) fn check_travel(&self, id: PlayerId, to: GateId, level: u16) -> Result<(), Text> {
+        self.check_travel_to_map(id, self.data.maps.arrival(to).map, level)
+    }
+
     /// The rules that every way of travelling shares.
-    fn check_travel(&self, id: PlayerId, to: GateId, level: u16) -> Result<(), Text> {
-        let (player, map) = (&self.players[id], self.data.maps.arrival(to).map);
+    pub(crate) fn check_travel_to_map(&self, id: PlayerId, map: MapId, level: u16) -> Result<(), Text> {
+        let player = &self.players[id];
         if !player.can_act() || player.trade.is_some() {
             return Err(text!("core.not_now"));
         }

@@ -4,6 +4,8 @@ use devias_protocol::{MonsterView, PlayerView, ServerMessage, Tile};
 
 use super::Entity;
 use super::grid::{block_of, blocks_around};
+use crate::combat::Combatant;
+use crate::monsters::Monster;
 use crate::{PlayerId, Role, World};
 
 const RANGE: u8 = 12;
@@ -68,6 +70,7 @@ impl World {
 
     /// The player vanishes, and forgets what it saw without being told: its client is about to clear its view.
     pub(crate) fn leave_view(&mut self, id: PlayerId) {
+        self.pack_summon(id);
         self.vanish(Entity::Player(id));
         for entity in std::mem::take(self.players.view_mut(id)).seen {
             self.edit_observers(entity, |observers| observers.retain(|observer| *observer != id));
@@ -199,13 +202,14 @@ impl World {
     }
 
     fn appearances(&self, entities: &[Entity], fresh: bool) -> Vec<ServerMessage> {
-        let (mut players, mut monsters, mut drops) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut players, mut monsters, mut summons, mut drops) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for entity in entities {
             let Some(body) = self.body(*entity) else { continue };
             let (id, at, heading, facing) = (body.object, body.tile, body.heading(), body.facing);
             match *entity {
                 Entity::Player(player) => {
-                    let player = &self.players[player];
+                    let (standing, player) = (self.standing(player), &self.players[player]);
                     let (name, appearance) =
                         (player.name(), player.hero.appearance(player.role >= Role::GameMaster));
                     players.push(PlayerView {
@@ -216,19 +220,20 @@ impl World {
                         heading,
                         facing,
                         speeds: player.speeds(),
+                        standing,
                         fresh,
                     });
                 }
                 Entity::Monster(monster) if self.monsters[monster].is_hidden() => {}
                 Entity::Monster(monster) => {
-                    monsters.push(MonsterView {
-                        id,
-                        kind: self.monsters[monster].kind(),
-                        at,
-                        heading,
-                        facing,
-                        fresh,
-                    });
+                    let Monster { definition, owner, .. } = &self.monsters[monster];
+                    let monster = MonsterView { id, kind: definition.kind, at, heading, facing, fresh };
+                    match owner.and_then(|owner| self.players.get(owner)) {
+                        Some(owner) => {
+                            summons.push(ServerMessage::SummonAppears { monster, owner: owner.name() })
+                        }
+                        None => monsters.push(monster),
+                    }
                 }
                 Entity::Drop(drop) => drops.push(self.ground[drop].view(fresh)),
             }
@@ -238,7 +243,9 @@ impl World {
             unless_empty(monsters, ServerMessage::MonstersAppear),
             unless_empty(drops, ServerMessage::DropsAppear),
         ];
-        lists.into_iter().flatten().chain(entities.iter().flat_map(|entity| self.buffs_on(*entity))).collect()
+        let buffs =
+            entities.iter().filter_map(|entity| Combatant::of(*entity)).flat_map(|one| self.buffs_on(one));
+        lists.into_iter().flatten().chain(summons).chain(buffs).collect()
     }
 
     fn disappearances(&self, entities: &[Entity]) -> Vec<ServerMessage> {

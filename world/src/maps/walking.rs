@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use devias_protocol::{Direction, ObjectId, ServerMessage, Tile};
 
-use super::Entity;
 use super::body::Path;
+use super::{Body, Entity};
 use crate::stats::Stat;
 use crate::time::Timer;
 use crate::{Moment, PlayerId, World};
@@ -27,7 +27,11 @@ impl World {
             return;
         }
         let was_standing_there = player.tile() == from && player.body.heading() == from;
-        let caught_up = self.catch_up(id, from);
+        let caught_up = if player.buffs.can_walk() {
+            self.catch_up(id, from)
+        } else {
+            was_standing_there && steps.is_empty()
+        };
         let map = &self.instances[self.players[id].instance()];
         let mut path = Path::from_slice(&[from]);
         let all_walkable = steps.iter().all(|step| {
@@ -36,10 +40,7 @@ impl World {
             next.is_some()
         });
         if !caught_up || !all_walkable {
-            let body = &mut self.players[id].body;
-            body.stop();
-            let correction = ServerMessage::Placed { id: body.object, at: body.tile, facing: body.facing };
-            return self.show_all(entity, correction);
+            return self.force_to(entity, self.players[id].tile());
         }
         self.players[id].body.facing = facing;
         if !steps.is_empty() {
@@ -82,6 +83,22 @@ impl World {
         let placed = ServerMessage::Placed { id: body.object, at, facing: body.facing };
         self.show_others(entity, placed);
         self.relocate(entity, at);
+    }
+
+    /// The same against its will, so that a player is told too.
+    pub(crate) fn force_to(&mut self, entity: Entity, at: Tile) {
+        self.put_at(entity, at);
+        if let Entity::Player(id) = entity {
+            let body = &self.players[id].body;
+            self.send(id, ServerMessage::Placed { id: body.object, at, facing: body.facing });
+        }
+    }
+
+    /// A tile next to a body, or else its own.
+    pub(crate) fn tile_beside(&self, body: &Body) -> Tile {
+        self.instances[body.instance]
+            .nearest_reachable(body.tile, 1, |tile| tile != body.tile)
+            .unwrap_or(body.tile)
     }
 
     /// Starts a walk in place of any other, and shows it.
@@ -131,7 +148,10 @@ impl World {
     fn step_time(&self, entity: Entity) -> Duration {
         match entity {
             Entity::Player(id) if !self.is_in_safe_zone(id) => {
-                STRIDE.div_f64(self.players[id].sheet.get(Stat::MOVEMENT_SPEED).clamp(WALKING_SPEED, 100.0))
+                let player = &self.players[id];
+                STRIDE.div_f64(
+                    player.sheet.get(Stat::MOVEMENT_SPEED).clamp(WALKING_SPEED, 100.0) * player.buffs.pace(),
+                )
             }
             Entity::Monster(id) => self.monsters[id].step_time(),
             _ => STRIDE.div_f64(WALKING_SPEED),

@@ -8,7 +8,7 @@ use devias_protocol::{GateId, ItemKind, MapId, MonsterKind, Zen};
 
 use super::MiniGameRules;
 use crate::seed::{NameIndex, Record, Seed};
-use crate::{GameData, Registry, Schedule};
+use crate::{GameData, Need, Registry, Schedule};
 
 /// Who may come in, and at what price.
 #[derive(Debug, Clone)]
@@ -22,6 +22,8 @@ pub struct Entry {
     pub max_players: u8,
     pub ticket: Option<ItemKind>,
     pub fee: Zen,
+    /// Whether outlaws are let in.
+    pub outlaws: bool,
 }
 
 /// The map of which each session gets its own instance.
@@ -53,7 +55,11 @@ impl MiniGameDefinition {
         (self.rules.as_deref()? as &dyn Any).downcast_ref()
     }
 
-    pub(crate) fn load(seed: &Seed, data: &GameData, registry: &Registry) -> Vec<Arc<MiniGameDefinition>> {
+    pub(crate) fn load(
+        seed: &Seed,
+        data: &mut GameData,
+        registry: &Registry,
+    ) -> Vec<Arc<MiniGameDefinition>> {
         let mut kinds = NameIndex::new("mini-game kind", "the docs of the plugins that this server has");
         for kind in registry.kinds.keys().chain(&registry.dormant_kinds) {
             kinds.add(kind, *kind);
@@ -66,7 +72,13 @@ impl MiniGameDefinition {
                     continue;
                 };
                 let mut game = MiniGameDefinition::read(&record, data, kind, reader.plugin);
-                game.rules = Some((reader.inner)(&record, &game, data));
+                let rules = (reader.inner)(&record, &game, data);
+                let ticket = game
+                    .entry
+                    .ticket
+                    .map(|ticket| Need::any_of(vec![ticket], 0..=15).named_at(&record, "entry"));
+                data.supply.add(ticket, rules.prizes().into_iter().map(|prize| (prize, 0)));
+                game.rules = Some(rules);
                 record.require_new(games.iter().all(|other| other.id != game.id), "id", &game.id);
                 games.push(Arc::new(game));
             }
@@ -89,6 +101,7 @@ impl MiniGameDefinition {
             max_players: section.optional_as("max_players", 1..=u8::MAX).unwrap_or(u8::MAX),
             ticket: section.optional_as("ticket", &data.items),
             fee: section.or_default("fee"),
+            outlaws: section.or_default("outlaws"),
         };
         section.require(
             !entry.levels.is_empty(),

@@ -17,6 +17,7 @@ pub enum EntryRefusal {
     /// Dead, between maps, trading, or at the chaos machine.
     Busy,
     NotBesideNpc,
+    Outlaw,
     Closed,
     /// The party's session admits nobody more, or began before this player joined the party.
     PartyHasBegun,
@@ -34,6 +35,7 @@ impl EntryRefusal {
             Self::AlreadyPlaying => text!("core.entry_already_playing"),
             Self::Busy => text!("core.not_now"),
             Self::NotBesideNpc => text!("core.too_far"),
+            Self::Outlaw => text!("core.entry_outlaw"),
             Self::Closed => text!("core.entry_closed"),
             Self::PartyHasBegun => text!("core.entry_party_has_begun"),
             Self::Full => text!("core.entry_full"),
@@ -103,6 +105,7 @@ impl World {
         require(player.session.is_none(), EntryRefusal::AlreadyPlaying)?;
         require(player.can_act() && !player.is_busy(), EntryRefusal::Busy)?;
         require(entry.npcs.is_empty() || self.is_beside_npc(id, &entry.npcs), EntryRefusal::NotBesideNpc)?;
+        require(entry.outlaws || !self.is_outlaw(id), EntryRefusal::Outlaw)?;
         match running.map(|session| &self.sessions[session]) {
             Some(session) => {
                 require(session.invited.contains(&player.character().id), EntryRefusal::PartyHasBegun)?;

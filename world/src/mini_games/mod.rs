@@ -11,7 +11,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 pub use definition::{Entry, MiniGameDefinition, Venue};
-use devias_protocol::GateId;
+use devias_protocol::{GateId, ItemKind};
 pub use entry::EntryRefusal;
 pub use session::{Session, SessionId};
 
@@ -21,6 +21,11 @@ use crate::{MonsterId, PlayerId, Text, World};
 pub trait MiniGameRules: Any + Send + Sync {
     /// Begins a session, whose first member has just been admitted.
     fn start(self: Arc<Self>, world: &mut World, session: SessionId) -> Box<dyn MiniGame>;
+
+    /// What winning it gives that something else may need, so that `devias check` knows of the source.
+    fn prizes(&self) -> Vec<ItemKind> {
+        Vec::new()
+    }
 }
 
 /// The state and the rules of one running session.

@@ -1,16 +1,16 @@
-//! What a monster decides to do.
+//! What a monster or a guard decides to do.
 
 use devias_protocol::Tile;
 use rand::RngExt;
 
 use super::{Behaviour, Monster, MonsterId};
-use crate::maps::Entity;
+use crate::combat::Combatant;
+use crate::maps::{Entity, Instance};
 use crate::mini_games::SessionEvent;
-use crate::skills::Ailment;
 use crate::time::Timer;
 use crate::{PlayerId, World};
 
-/// It gives up on a player who is further away than this.
+/// It gives up on prey that is further away than this.
 const CHASE_LIMIT: u8 = 14;
 /// The chance that an idle monster moves when it thinks.
 const RESTLESSNESS: f64 = 0.5;
@@ -28,61 +28,82 @@ impl World {
 
     pub(crate) fn think(&mut self, id: MonsterId) {
         let Some(monster) = self.monsters.get_mut(id).filter(|monster| monster.is_alive()) else { return };
-        if monster.body.observers.is_empty() {
+        if monster.body.observers.is_empty() && monster.owner.is_none() {
             (monster.awake, monster.target) = (false, None);
             return;
         }
-        let (definition, instance) = (monster.definition.clone(), monster.instance());
-        self.after(definition.attack_time, Timer::Think(id));
-        let prey = self.choose_prey(&self.monsters[id]);
+        self.timers.set(self.now + monster.definition.attack_time, Timer::Think(id));
+        match monster.owner {
+            _ if monster.buffs.is_asleep() => {}
+            Some(owner) => self.serve_owner(id, owner),
+            None => self.hunt(id),
+        }
+    }
+
+    fn hunt(&mut self, id: MonsterId) {
+        let monster = &self.monsters[id];
+        let (definition, instance, prey) =
+            (monster.definition.clone(), monster.instance(), self.choose_prey(monster));
+        let (home, is_home) = (monster.home, monster.tile() == monster.home);
         let had_target = std::mem::replace(&mut self.monsters[id].target, prey).is_some();
-        let roams = definition.behaviour == Behaviour::Monster;
-        if let (Some(player), Some(session), false, true) =
+        let roams = definition.behaviour.roams();
+        if let (Some(Combatant::Player(player)), Some(session), false, true) =
             (prey, self.instances[instance].session, had_target, roams)
         {
             self.notify_session(session, SessionEvent::MonsterNoticed(id, player));
         }
         match prey {
-            Some(player) if self.can_strike(&self.monsters[id], player) => self.monster_attack(id, player),
-            Some(player) if roams => {
-                self.approach(id, self.players[player].tile(), definition.attack_range.max(1))
-            }
+            Some(prey) => self.go_for(id, prey),
+            None if definition.behaviour == Behaviour::Guard && !is_home => self.approach(id, home, 0),
             None if roams && definition.move_range > 0 && self.rng.random_bool(RESTLESSNESS) => {
                 self.stroll(id)
             }
-            _ => {}
+            None => {}
         }
     }
 
-    pub(crate) fn is_exposed(&self, id: PlayerId) -> bool {
-        self.players[id].can_act() && !self.is_in_safe_zone(id)
+    /// Strikes it, or comes closer.
+    pub(super) fn go_for(&mut self, id: MonsterId, prey: Combatant) {
+        let monster = &self.monsters[id];
+        if self.can_strike(monster, prey) {
+            self.monster_attack(id, prey);
+        } else if matches!(monster.definition.behaviour, Behaviour::Monster | Behaviour::Guard) {
+            self.approach(id, self.body_of(prey).tile, monster.definition.attack_range.max(1));
+        }
     }
 
-    fn can_strike(&self, monster: &Monster, id: PlayerId) -> bool {
-        let (from, to) = (monster.tile(), self.players[id].tile());
+    fn can_strike(&self, monster: &Monster, prey: Combatant) -> bool {
+        let (from, to) = (monster.tile(), self.body_of(prey).tile);
         from.distance(to) <= monster.definition.attack_range
             && self.instances[monster.instance()].is_clear_line(from, to)
     }
 
-    /// Whoever is in reach, or else whoever it was after, or else the nearest in sight.
-    fn choose_prey(&self, monster: &Monster) -> Option<PlayerId> {
-        let distance = |id: PlayerId| self.players[id].tile().distance(monster.tile());
-        let exposed = || {
-            monster
-                .body
-                .observers
-                .iter()
-                .copied()
-                .filter(|id| self.is_exposed(*id) && !self.players[*id].hidden)
-        };
+    /// Whoever is in reach, or else whoever it was after, or else the nearest in sight. A guard keeps to outlaws
+    /// near its post.
+    fn choose_prey(&self, monster: &Monster) -> Option<Combatant> {
+        let distance = |prey: Combatant| self.body_of(prey).tile.distance(monster.tile());
         let sight = monster.definition.view_range.saturating_add(1).max(monster.definition.attack_range);
-        let nearest = exposed().min_by_key(|id| distance(*id)).filter(|id| distance(*id) <= sight);
-        let pursued =
-            exposed().find(|id| monster.target == Some(*id)).filter(|id| distance(*id) <= CHASE_LIMIT);
+        let is_wanted = |id: &PlayerId| {
+            let player = &self.players[*id];
+            self.is_exposed(*id)
+                && !player.hidden
+                && (monster.definition.behaviour != Behaviour::Guard
+                    || self.is_outlaw(*id) && player.tile().distance(monster.home) <= sight)
+        };
+        let wanted = || monster.body.observers.iter().copied().filter(is_wanted).map(Combatant::Player);
+        let nearest = wanted().min_by_key(|prey| distance(*prey)).filter(|prey| distance(*prey) <= sight);
+        let is_at_large = |prey: &Combatant| match *prey {
+            Combatant::Player(_) => wanted().any(|other| other == *prey),
+            Combatant::Monster(_) => {
+                self.can_be_hurt(*prey)
+                    && !self.instances[monster.instance()].is_safe(self.body_of(*prey).tile)
+            }
+        };
+        let pursued = monster.target.filter(is_at_large).filter(|prey| distance(*prey) <= CHASE_LIMIT);
         [pursued, nearest]
             .into_iter()
             .flatten()
-            .find(|id| self.can_strike(monster, *id))
+            .find(|prey| self.can_strike(monster, *prey))
             .or(pursued)
             .or(nearest)
     }
@@ -90,17 +111,18 @@ impl World {
     fn stroll(&mut self, id: MonsterId) {
         let monster = &self.monsters[id];
         let area = monster.home.around(monster.definition.move_range);
-        let goal = self.instances[monster.instance()]
-            .random_tile(area, &mut self.rng, |map, tile| map.is_wild(tile));
+        let goal = self.instances[monster.instance()].random_tile(area, &mut self.rng, Instance::is_wild);
         if let Some(goal) = goal {
             self.approach(id, goal, 0);
         }
     }
 
-    fn approach(&mut self, id: MonsterId, goal: Tile, range: u8) {
+    pub(super) fn approach(&mut self, id: MonsterId, goal: Tile, range: u8) {
         let monster = &self.monsters[id];
-        let path = self.instances[monster.instance()].monster_path(monster.tile(), goal, range);
-        if let Some(path) = path.filter(|_| !monster.suffers(Ailment::Freeze))
+        let is_welcome_in_town = monster.owner.is_some() || monster.definition.behaviour == Behaviour::Guard;
+        let can_stand = if is_welcome_in_town { Instance::is_walkable } else { Instance::is_wild };
+        let path = self.instances[monster.instance()].monster_path(monster.tile(), goal, range, can_stand);
+        if let Some(path) = path.filter(|_| monster.buffs.can_walk())
             && let [.., before_last, last] = path[..]
         {
             self.set_out(Entity::Monster(id), path, before_last.towards(last).unwrap_or_default());

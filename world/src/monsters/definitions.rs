@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use devias_protocol::{MonsterKind, NpcWindow};
 
+use crate::buffs::{BuffDefinition, BuffDefinitions};
 use crate::seed::{Complaint, NameIndex, Parser, Record, Seed};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -15,6 +16,8 @@ pub enum Behaviour {
     Monster,
     /// Stands, and can be talked to.
     Npc,
+    /// Stands at its post, goes for outlaws, and cannot be attacked.
+    Guard,
     /// Can be broken, and does nothing.
     Structure,
     /// Strikes what comes in range, and cannot be attacked.
@@ -24,7 +27,8 @@ pub enum Behaviour {
 }
 
 impl Behaviour {
-    const NAMES: [(Behaviour, &str); 5] = [
+    const NAMES: [(Behaviour, &str); 6] = [
+        (Self::Guard, "guard"),
         (Self::Monster, "monster"),
         (Self::Npc, "npc"),
         (Self::Structure, "structure"),
@@ -36,8 +40,12 @@ impl Behaviour {
         matches!(self, Self::Monster | Self::Structure)
     }
 
+    pub fn roams(self) -> bool {
+        self == Self::Monster
+    }
+
     pub fn attacks(self) -> bool {
-        matches!(self, Self::Monster | Self::Trap | Self::HiddenTrap)
+        matches!(self, Self::Monster | Self::Guard | Self::Trap | Self::HiddenTrap)
     }
 }
 
@@ -62,7 +70,10 @@ pub struct MonsterDefinition {
     /// What talking to it opens.
     pub window: Option<NpcWindow>,
     pub figures: Figures,
-    pub resists: Resistances,
+    /// To poison, ice and lightning: an ailment takes hold once in n + 1 times.
+    pub(crate) resistances: [u8; 3],
+    /// What its blows may leave behind.
+    pub(crate) inflicts: Option<Arc<BuffDefinition>>,
     pub move_range: u8,
     pub attack_range: u8,
     pub view_range: u8,
@@ -75,7 +86,7 @@ pub struct MonsterDefinition {
 }
 
 impl MonsterDefinition {
-    fn read(row: &Record) -> MonsterDefinition {
+    fn read(row: &Record, buffs: &BuffDefinitions) -> MonsterDefinition {
         // Timers of no length would stop the world.
         let time = |key, least: u32| Duration::from_millis(row.or_default::<u32>(key).max(least).into());
         let definition = MonsterDefinition {
@@ -93,11 +104,9 @@ impl MonsterDefinition {
                 defense_rate: row.or_default("defense_rate"),
             },
             move_range: row.or_default("move_range"),
-            resists: Resistances {
-                poison: row.or_default("resists_poison"),
-                ice: row.or_default("resists_ice"),
-                lightning: row.or_default("resists_lightning"),
-            },
+            resistances: ["resists_poison", "resists_ice", "resists_lightning"]
+                .map(|key| row.or_default(key)),
+            inflicts: row.optional_as("inflicts", buffs),
             attack_range: row.or_default("attack_range"),
             view_range: row.or_default("view_range"),
             step_time: time("step_ms", 50),
@@ -121,10 +130,10 @@ pub struct Monsters {
 }
 
 impl Monsters {
-    pub(crate) fn load(seed: &Seed) -> Monsters {
+    pub(crate) fn load(seed: &Seed, buffs: &BuffDefinitions) -> Monsters {
         let (mut by_kind, mut names) = (BTreeMap::new(), NameIndex::new("monster", "seed-data/monsters.csv"));
         for row in seed.table("seed-data/monsters.csv", "monster") {
-            let definition = MonsterDefinition::read(&row);
+            let definition = MonsterDefinition::read(&row, buffs);
             let kind = definition.kind;
             names.add(&definition.name, kind);
             row.require_new(
@@ -173,12 +182,4 @@ impl Parser for Npcs<'_> {
         let problem = format!("{} ({}) is not an NPC", self.0.name(kind), kind.0);
         Err(Complaint::new(problem, "name one whose behaviour in monsters.csv is npc"))
     }
-}
-
-/// An ailment takes hold once in n + 1 times.
-#[derive(Debug, Clone, Copy)]
-pub struct Resistances {
-    pub poison: u8,
-    pub ice: u8,
-    pub lightning: u8,
 }

@@ -7,8 +7,9 @@ use devias_protocol::{Direction, MapId, MonsterKind, ObjectId, Tile, Zen};
 use rand::RngExt;
 
 use super::{Behaviour, Figures, MonsterDefinition};
+use crate::buffs::Buffs;
+use crate::combat::Combatant;
 use crate::maps::{Body, Entity};
-use crate::skills::{Ailing, Ailment};
 use crate::{Chance, InstanceId, PlayerId, World};
 
 slotmap::new_key_type! {
@@ -73,11 +74,13 @@ pub struct Monster {
     pub(crate) special_attacks: Box<[SpecialAttack]>,
     pub(crate) special_chance: Chance,
     pub(crate) post: Option<Post>,
-    pub(crate) ailments: Vec<Ailing>,
+    pub(crate) buffs: Buffs,
+    /// Who summoned it.
+    pub(crate) owner: Option<PlayerId>,
     pub(crate) spoils: Option<Spoils>,
     /// It strolls round this tile.
     pub(super) home: Tile,
-    pub(super) target: Option<PlayerId>,
+    pub(crate) target: Option<Combatant>,
     /// Whether it has a timer running. It has none while nobody sees it.
     pub(super) awake: bool,
 }
@@ -121,8 +124,13 @@ impl Monster {
         self.definition.behaviour == Behaviour::HiddenTrap
     }
 
+    /// Whether players can attack it.
+    pub(crate) fn is_fair_game(&self) -> bool {
+        self.is_alive() && self.owner.is_none() && self.definition.behaviour.can_be_attacked()
+    }
+
     pub(crate) fn step_time(&self) -> Duration {
-        self.definition.step_time * if self.suffers(Ailment::Ice) { 2 } else { 1 }
+        self.definition.step_time.div_f64(self.buffs.pace())
     }
 }
 
@@ -131,14 +139,20 @@ impl World {
         self.monsters.get(id)
     }
 
-    /// The monsters and NPCs of an instance, corpses included.
+    /// The monsters and NPCs of an instance, corpses included, but not what players have summoned.
     pub fn monsters_in(&self, instance: InstanceId) -> impl Iterator<Item = (MonsterId, &Monster)> {
         let ids = self.instances.get(instance).into_iter().flat_map(|instance| instance.monsters.iter());
-        ids.map(|id| (id, &self.monsters[id]))
+        ids.map(|id| (id, &self.monsters[id])).filter(|(_, monster)| monster.owner.is_none())
     }
 
     /// `None` if there is no such kind or instance, or the instance has no id left.
     pub fn spawn_monster(&mut self, instance: InstanceId, new: NewMonster) -> Option<MonsterId> {
+        let id = self.create_monster(instance, new)?;
+        self.enter_view(Entity::Monster(id));
+        Some(id)
+    }
+
+    pub(super) fn create_monster(&mut self, instance: InstanceId, new: NewMonster) -> Option<MonsterId> {
         let definition = self.data.monsters.get(new.kind)?.clone();
         let ids = self
             .instances
@@ -147,7 +161,7 @@ impl World {
             .filter(|ids| !ids.is_full())?;
         let mut figures = new.figures.unwrap_or(definition.figures);
         figures.health = figures.health.max(1);
-        let id = self.monsters.insert_with_key(|id| Monster {
+        Some(self.monsters.insert_with_key(|id| Monster {
             definition,
             body: Body::new(ObjectId(ids.insert(id).unwrap_or_default()), instance, new.tile, new.facing),
             figures,
@@ -158,13 +172,12 @@ impl World {
             special_chance: new.special_chance,
             post: None,
             spoils: None,
-            ailments: Vec::new(),
+            buffs: Buffs::default(),
+            owner: None,
             home: new.tile,
             target: None,
             awake: false,
-        });
-        self.enter_view(Entity::Monster(id));
-        Some(id)
+        }))
     }
 
     pub(crate) fn fill_post(&mut self, post: Post) {
@@ -209,7 +222,7 @@ impl World {
     /// Makes it go after this player, as a blow from that player would.
     pub fn provoke(&mut self, id: MonsterId, player: PlayerId) {
         if let Some(monster) = self.monsters.get_mut(id) {
-            monster.target = Some(player);
+            monster.target = Some(Combatant::Player(player));
         }
     }
 }

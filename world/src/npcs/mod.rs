@@ -1,17 +1,16 @@
 //! Talking to NPCs, and their windows.
 
-mod chaos_machine;
-mod recipes;
+mod blessing;
 mod shops;
 mod vault;
 
+pub(crate) use blessing::Blessing;
 use devias_protocol::{ChatLine, MonsterKind, NpcWindow, ObjectId, ServerMessage};
-pub(crate) use recipes::Recipe;
 pub(crate) use shops::Shops;
 pub(crate) use vault::Vault;
 
 use crate::maps::Entity;
-use crate::monsters::Behaviour;
+use crate::monsters::{Behaviour, MonsterDefinition};
 use crate::{MonsterId, PlayerId, PluginError, Registry, Text, World, text};
 
 /// Players talk across counters.
@@ -35,9 +34,14 @@ pub enum Talk {
 pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
     registry.npc_window(NpcWindow::Merchant, World::open_shop)?;
     registry.npc_window(NpcWindow::Vault, |world, player, _| world.open_vault(player))?;
-    registry.npc_window(NpcWindow::ChaosMachine, |world, player, _| {
-        world.open_window(player, NpcWindow::ChaosMachine, 0)
-    })
+    for window in
+        [NpcWindow::ChaosMachine, NpcWindow::PetTrainer, NpcWindow::CherryBlossomAssembly, NpcWindow::Lahap]
+    {
+        registry.npc_window(window, move |world, player, _| world.open_window(player, window, 0))?;
+    }
+    registry.on_talk(World::ask_for_blessing);
+    registry.on_talk(World::ask_about_quests);
+    Ok(())
 }
 
 impl World {
@@ -45,9 +49,9 @@ impl World {
         let player = &self.players[id];
         let found =
             self.instances[player.instance()].monsters.get(target.0).map(|npc| (npc, &self.monsters[npc]));
-        let Some((npc, monster)) =
-            found.filter(|(_, npc)| npc.definition.behaviour == Behaviour::Npc && player.can_act())
-        else {
+        let Some((npc, monster)) = found.filter(|(_, npc)| {
+            matches!(npc.definition.behaviour, Behaviour::Npc | Behaviour::Guard) && player.can_act()
+        }) else {
             return;
         };
         if player.body.reach_to(monster.tile()) > TALKING_DISTANCE {
@@ -111,9 +115,18 @@ impl World {
 
     /// Whether the player stands close enough to talk to an NPC of one of these kinds.
     pub fn is_beside_npc(&self, id: PlayerId, kinds: &[MonsterKind]) -> bool {
-        let Some(player) = self.players.get(id) else { return false };
+        self.is_beside(id, |npc| kinds.contains(&npc.kind))
+    }
+
+    /// For windows whose clients may say that they have closed them before they send what was chosen.
+    pub(crate) fn is_beside_window(&self, id: PlayerId, window: NpcWindow) -> bool {
+        self.is_beside(id, |npc| npc.window == Some(window))
+    }
+
+    fn is_beside(&self, id: PlayerId, is_meant: impl Fn(&MonsterDefinition) -> bool) -> bool {
+        let Some(player) = self.players.get(id).filter(|player| player.can_act()) else { return false };
         player.view.entities().iter().any(|entity| {
-            matches!(entity, Entity::Monster(npc) if kinds.contains(&self.monsters[*npc].kind())
+            matches!(entity, Entity::Monster(npc) if is_meant(&self.monsters[*npc].definition)
                 && player.body.reach_to(self.monsters[*npc].tile()) <= TALKING_DISTANCE)
         })
     }

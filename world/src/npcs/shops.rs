@@ -40,8 +40,7 @@ impl Shops {
                 "set its window in monsters.csv to merchant",
             );
             // A scroll of a skill that the server lacks would only cost its buyer.
-            let teaches =
-                items.get(view.kind).filter(|item| item.slots.is_empty()).and_then(|item| item.skill);
+            let teaches = items.get(view.kind).and_then(|item| item.teaches(view.level));
             if teaches.is_some_and(|skill| !skills.has(skill)) {
                 continue;
             }
@@ -58,14 +57,17 @@ impl Shops {
         }
         Shops(shops)
     }
+
+    pub fn goods(&self, merchant: MonsterKind) -> Vec<(Slot, ItemView)> {
+        self.0.get(&merchant).map_or_else(Vec::new, |shelves| shelves.views(SHELVES))
+    }
 }
 
 impl World {
     pub(super) fn open_shop(&mut self, id: PlayerId, npc: Npc) {
         self.open_window(id, NpcWindow::Merchant, 0);
         self.players[id].merchant = npc.kind;
-        let goods = self.data.shops.0.get(&npc.kind).map_or_else(Vec::new, |shelves| shelves.views(SHELVES));
-        self.send(id, ServerMessage::WindowItems(goods));
+        self.send(id, ServerMessage::WindowItems(self.data.shops.goods(npc.kind)));
     }
 
     fn check_in_shop(&self, id: PlayerId) -> Result<(), Text> {

@@ -28,7 +28,12 @@ pub enum Event {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Attempt {
-    /// By a gate or the warp list.
+    /// On another player, where the rules would allow it.
+    Attack {
+        player: PlayerId,
+        victim: PlayerId,
+    },
+    /// By a gate, the warp list, a scroll or a summons.
     Travel {
         player: PlayerId,
         to: MapId,

@@ -46,6 +46,19 @@ pub(super) fn did_you_mean<'a>(text: &str, known: impl Iterator<Item = &'a str>)
         .map(|(_, name)| format!("did you mean \"{name}\"?"))
 }
 
+/// Where a value was written, for what can be judged only once everything is read.
+#[derive(Debug, Clone)]
+pub struct Origin {
+    pub(super) file: String,
+    pub(super) line: usize,
+}
+
+impl Origin {
+    pub fn finding(&self, problem: String, suggestion: &str) -> Finding {
+        Finding { file: self.file.clone(), line: self.line, problem, suggestion: suggestion.into() }
+    }
+}
+
 /// One mistake in a file.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Finding {

@@ -15,7 +15,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 
 pub use files::SeedFiles;
-pub use finding::{Complaint, Finding, Findings};
+pub use finding::{Complaint, Finding, Findings, Origin};
 pub use numbers::Chance;
 pub(crate) use parse::Plain;
 pub use parse::{Field, NameIndex, Parser};

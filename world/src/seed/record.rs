@@ -3,7 +3,7 @@ use std::rc::Rc;
 
 use super::finding::{did_you_mean, quoted};
 use super::parse::Plain;
-use super::{Complaint, Field, Parser, Seed};
+use super::{Complaint, Field, Origin, Parser, Seed};
 
 #[derive(Debug, Clone)]
 pub(super) enum Value {
@@ -157,9 +157,7 @@ impl<'s> Record<'s> {
     /// Notes a mistake at this key's line unless `holds`, and returns `holds`.
     pub fn require(&self, holds: bool, key: &str, problem: impl Into<String>, suggestion: &str) -> bool {
         if !holds && !self.spoiled.get() && !self.seed.missing_a_file.get() {
-            let entry = self.entries.iter().find(|entry| *entry.key == *key);
-            let line = entry.map_or(self.line, |entry| entry.node.line);
-            self.seed.complain(&self.file, line, Complaint::new(problem, suggestion));
+            self.seed.complain(&self.file, self.origin(key).line, Complaint::new(problem, suggestion));
         }
         holds
     }
@@ -168,6 +166,11 @@ impl<'s> Record<'s> {
     pub fn require_new(&self, is_new: bool, key: &str, what: impl std::fmt::Display) -> bool {
         is_new
             || self.require(false, key, format!("{what} is defined twice"), "remove or renumber one of them")
+    }
+
+    pub fn origin(&self, key: &str) -> Origin {
+        let entry = self.entries.iter().find(|entry| *entry.key == *key);
+        Origin { file: self.file.to_string(), line: entry.map_or(self.line, |entry| entry.node.line) }
     }
 
     pub fn line(&self) -> usize {

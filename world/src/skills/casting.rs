@@ -1,87 +1,111 @@
 //! What every cast shares: knowing the skill, its pace, its cost and its animation.
 
-use devias_protocol::{Aim, ObjectId, ServerMessage, SkillId, Tile};
+use devias_protocol::{Cast, Casting, ObjectId, ServerMessage, SkillId};
 
-use super::DamageType;
 use super::definitions::{Kind, Skill};
+use crate::combat::DamageType;
 use crate::maps::Entity;
-use crate::{PlayerId, World, text};
+use crate::stats::{Sheet, Stat};
+use crate::{GameData, Player, PlayerId, World};
 
 /// A target may be this much further on the server than on the screen.
-pub(super) const RANGE_ALLOWANCE: u8 = 2;
+const RANGE_ALLOWANCE: u8 = 2;
+
+/// Where a client wants a skill to go.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Order {
+    pub target: ObjectId,
+    pub casting: Casting,
+}
+
+impl Skill {
+    pub(super) fn reach(&self) -> u8 {
+        self.range + RANGE_ALLOWANCE
+    }
+}
+
+impl Player {
+    pub(super) fn known<'d>(&self, data: &'d GameData, suits: impl Fn(&Skill) -> bool) -> Option<&'d Skill> {
+        self.skills.iter().flatten().filter_map(|id| data.skills.all.get(id)).find(|skill| suits(skill))
+    }
+
+    /// False, and nothing is taken, if it has too little of either.
+    pub(super) fn spend(&mut self, mana: u32, ability: u32) -> bool {
+        let vitals = &mut self.hero.character.vitals;
+        let left = vitals.mana.checked_sub(mana).zip(vitals.ability.checked_sub(ability));
+        left.map(|left| (vitals.mana, vitals.ability) = left).is_some()
+    }
+}
 
 impl World {
     /// Clients check all of this themselves, so most refusals are lag and are silent.
-    pub(crate) fn cast(&mut self, id: PlayerId, skill: SkillId, target: ObjectId, aim: Option<Aim>) {
-        let (data, player) = (self.data.clone(), &self.players[id]);
-        let Some(skill) = data.skills.0.get(&skill).filter(|_| player.skills.contains(&Some(skill))) else {
-            return;
-        };
+    pub(crate) fn cast(&mut self, id: PlayerId, number: SkillId, order: Order) {
+        let data = self.data.clone();
+        let is_meant = |skill: &Skill| skill.id == number || skill.begun_by == Some(number);
+        let Some(skill) = self.players[id].known(&data, is_meant) else { return };
         match skill.kind {
-            Kind::Targeted | Kind::Area => self.attack_with(id, skill, target, aim),
-            Kind::Aid(helped) => self.aid_with(id, skill, helped, target, aim),
-            Kind::Teleport => {}
+            Kind::Targeted | Kind::Area => self.attack_with(id, skill, order),
+            Kind::Charged if skill.id == number => self.release_charge(id, order.target),
+            Kind::Charged => self.begin_charge(id, skill, number),
+            Kind::Aid(helped) => self.aid_with(id, skill, helped, order),
+            Kind::Summon => self.cast_summon(id, skill),
+            Kind::SummonParty => self.call_party(id, skill),
+            Kind::Teleport | Kind::TeleportAlly => {}
         }
     }
 
     /// False, and nothing is taken, if the player cannot cast it now.
     pub(super) fn pay_for(&mut self, id: PlayerId, skill: &Skill) -> bool {
         let player = &mut self.players[id];
-        if let Err(reason) = skill.check_requirements(player) {
+        if let Err(reason) = skill.check_castable(player) {
             self.tell(id, reason);
             return false;
         }
         let (vitals, speeds) = (player.character().vitals, player.speeds());
-        let left = vitals.mana.checked_sub(skill.mana).zip(vitals.ability.checked_sub(skill.ability));
-        let speed = if skill.damage_type == DamageType::Physical { speeds.attack } else { speeds.magic };
-        let Some(left) = left.filter(|_| player.can_act() && player.keeps_attack_pace(self.now, speed))
-        else {
-            return false;
-        };
-        let shoots =
-            matches!(skill.kind, Kind::Targeted | Kind::Area) && skill.damage_type == DamageType::Physical;
-        if shoots && player.has_bow() && !self.spend_ammunition(id) {
-            self.tell(id, text!("core.no_ammunition"));
-            return false;
+        let is_physical = skill.damage_type == DamageType::Physical;
+        let shoots = is_physical && matches!(skill.kind, Kind::Targeted | Kind::Area);
+        let paid = vitals.mana >= skill.mana
+            && vitals.ability >= skill.ability
+            && player.keeps_attack_pace(self.now, if is_physical { speeds.attack } else { speeds.magic })
+            && (!shoots || self.spend_ammunition(id))
+            && self.players[id].spend(skill.mana, skill.ability);
+        if paid {
+            self.send_vitals(id);
         }
-        let vitals = &mut self.players[id].hero.character.vitals;
-        (vitals.mana, vitals.ability) = left;
-        self.send_vitals(id);
-        true
+        paid
     }
 
-    pub(super) fn show_cast(&mut self, id: PlayerId, skill: &Skill, target: ObjectId, aim: Option<Aim>) {
-        let (caster, skill, took_effect) =
-            (self.players[id].object(), skill.id, matches!(skill.kind, Kind::Aid(_)));
-        let shown = match aim {
-            Some(aim) => ServerMessage::CastAtArea { skill, caster, aim },
-            None => ServerMessage::Cast { skill, caster, target, took_effect },
-        };
-        self.show_all(Entity::Player(id), shown);
+    /// The caster's figures, with those that only a cast has.
+    pub(super) fn casting_sheet(&self, id: PlayerId) -> Sheet {
+        let mut sheet = self.players[id].sheet.clone();
+        sheet.set(Stat::MEMBERS_IN_SIGHT, (self.party_in_sight(id).len() - 1) as f64);
+        sheet
     }
 
-    /// The client waits for its new place, so a refusal is a teleport to where it stands.
-    pub(crate) fn cast_teleport(&mut self, id: PlayerId, to: Tile) {
-        let (data, player) = (self.data.clone(), &self.players[id]);
-        let (map, from) = (&self.instances[player.instance()], player.tile());
-        let mut known = player.skills.iter().flatten().filter_map(|skill| data.skills.0.get(skill));
-        let skill = known.find(|skill| skill.kind == Kind::Teleport).filter(|skill| {
-            let reach = skill.range + RANGE_ALLOWANCE;
-            // Walls may be crossed, but not an event's gates.
-            map.is_wild(to)
-                && from.distance(to) <= reach
-                && (map.session.is_none() || map.nearest_reachable(from, reach, |tile| tile == to).is_some())
-        });
-        if let Some(skill) = skill
-            && self.is_exposed(id)
-            && self.pay_for(id, skill)
-        {
-            self.close_window(id);
-            self.put_at(Entity::Player(id), to);
+    pub(super) fn show_cast(&mut self, id: PlayerId, skill: SkillId, order: Order, took_effect: bool) {
+        let Order { target, casting } = order;
+        let cast = Cast { skill, caster: self.players[id].object(), target, casting, took_effect };
+        self.show_all(Entity::Player(id), ServerMessage::Cast(cast));
+    }
+
+    pub(super) fn show_cast_on_self(&mut self, id: PlayerId, skill: SkillId) {
+        self.show_cast(
+            id,
+            skill,
+            Order { target: self.players[id].object(), casting: Casting::Targeted },
+            true,
+        );
+    }
+
+    /// Casting it while one is there sends that one away, for nothing.
+    fn cast_summon(&mut self, id: PlayerId, skill: &Skill) {
+        match skill.summons {
+            _ if self.summon_of(id).is_some() => self.dismiss_summon(id),
+            Some(kind) if self.is_exposed(id) && self.pay_for(id, skill) => {
+                self.show_cast_on_self(id, skill.id);
+                self.summon(id, kind, u32::MAX);
+            }
+            _ => {}
         }
-        let body = &mut self.players[id].body;
-        body.stop();
-        let (map, at, facing) = (self.instances[body.instance].map, body.tile, body.facing);
-        self.send(id, ServerMessage::Teleported { map, at, facing });
     }
 }

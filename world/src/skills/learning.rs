@@ -11,48 +11,53 @@ use crate::{Player, PlayerId, Text, World, text};
 const PLACES: usize = 150;
 
 impl Skill {
-    pub(super) fn check_requirements(&self, player: &Player) -> Result<(), Text> {
-        check_figures(player, self.needs_level, self.needs)
+    fn check_requirements(&self, player: &Player) -> Result<(), Text> {
+        player.check_figures(self.needs_level, self.needs, text!("core.too_weak_for_skill"))
     }
-}
 
-fn check_figures(
-    player: &Player,
-    level: u16,
-    needs: impl IntoIterator<Item = (Stat, u32)>,
-) -> Result<(), Text> {
-    if player.level() < level {
-        Err(text!("core.level_needed", level = level))
-    } else if needs.into_iter().any(|(stat, needed)| player.sheet.whole(stat) < needed) {
-        Err(text!("core.too_weak_for_skill"))
-    } else {
-        Ok(())
+    pub(crate) fn check_castable(&self, player: &Player) -> Result<(), Text> {
+        if self.needs_gear.is_some_and(|stat| player.sheet.get(stat) <= 0.0) {
+            return Err(text!("core.skill_needs_gear"));
+        }
+        self.check_requirements(player)
     }
 }
 
 impl World {
-    pub(crate) fn learn(&mut self, id: PlayerId, scroll: &ItemDefinition) -> Result<(), Text> {
-        let player = &mut self.players[id];
-        let skill = scroll
-            .skill
-            .and_then(|skill| self.data.skills.0.get(&skill))
-            .ok_or(text!("core.no_such_skill"))?;
-        let class = player.character().class;
+    pub(crate) fn learn(&mut self, id: PlayerId, scroll: &ItemDefinition, level: u8) -> Result<(), Text> {
+        self.check_learnable(id, scroll, level).map(|skill| self.teach(id, skill))
+    }
+
+    pub(crate) fn check_learnable(
+        &self,
+        id: PlayerId,
+        scroll: &ItemDefinition,
+        level: u8,
+    ) -> Result<SkillId, Text> {
+        let player = &self.players[id];
+        let skill = scroll.teaches(level).and_then(|skill| self.data.skills.all.get(&skill));
+        let (skill, class) = (skill.ok_or(text!("core.no_such_skill"))?, player.character().class);
         if !scroll.classes.contains(&class) || !skill.classes.contains(&class) {
             return Err(text!("core.skill_of_another_class"));
         }
         if skill.innate.contains(&class) || player.character().skills.contains(&skill.id) {
             return Err(text!("core.skill_known"));
         }
-        check_figures(
-            player,
-            scroll.needs_level,
-            Stat::ATTRIBUTES.into_iter().zip(scroll.needs.map(u32::from)),
-        )?;
+        let needs = Stat::ATTRIBUTES.into_iter().zip(scroll.needs.map(u32::from));
+        player.check_figures(scroll.needs_level, needs, text!("core.too_weak_for_skill"))?;
         skill.check_requirements(player)?;
-        player.hero.character.skills.push(skill.id);
-        self.update_skill_list(id);
-        Ok(())
+        Ok(skill.id)
+    }
+
+    /// Whatever it needs. A skill of another class is not taught.
+    pub(crate) fn teach(&mut self, id: PlayerId, skill: SkillId) {
+        let character = &mut self.players[id].hero.character;
+        let suits =
+            self.data.skills.all.get(&skill).is_some_and(|skill| skill.classes.contains(&character.class));
+        if suits && !character.skills.contains(&skill) {
+            character.skills.push(skill);
+            self.update_skill_list(id);
+        }
     }
 
     fn skills_at_hand(&self, player: &Player) -> Vec<SkillId> {
@@ -69,7 +74,7 @@ impl World {
                     || character.skills.contains(&skill.id)
                     || lent.contains(&skill.id))
         };
-        self.data.skills.0.values().filter(has).map(|skill| skill.id).take(PLACES).collect()
+        self.data.skills.all.values().filter(has).map(|skill| skill.id).take(PLACES).collect()
     }
 
     /// For a client that has just been given its character.

@@ -1,12 +1,17 @@
-//! Skills: knowing them, casting them, and what they leave behind.
+//! Skills: knowing them and casting them.
 
-mod ailments;
+mod aid;
 mod attacks;
-mod buffs;
 mod casting;
+mod charging;
+mod combo;
 mod definitions;
 mod learning;
+mod raven;
+mod teleports;
 
-pub(crate) use ailments::{Ailing, Ailment};
-pub(crate) use buffs::Buff;
-pub(crate) use definitions::{DamageType, Skills};
+pub(crate) use casting::Order;
+pub(crate) use charging::Charge;
+pub(crate) use combo::Combo;
+pub(crate) use definitions::{Helped, Kind as SkillKind, Skill, Skills};
+pub(crate) use raven::Raven;

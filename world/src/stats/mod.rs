@@ -145,6 +145,12 @@ impl Sheet {
         self.0.get(stat.index()).copied().unwrap_or(0.0)
     }
 
+    pub(crate) fn set(&mut self, stat: Stat, value: f64) {
+        if let Some(held) = self.0.get_mut(stat.index()) {
+            *held = value;
+        }
+    }
+
     /// Rounded down, but not by a mere rounding error: 57 + 1.3 x 10 is 70.
     pub fn whole(&self, stat: Stat) -> u32 {
         (self.get(stat) + 1e-6) as u32

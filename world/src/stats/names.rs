@@ -66,7 +66,33 @@ built_in! {
     MINIMUM_CURSE = "minimum_curse_base_dmg",
     MAXIMUM_CURSE = "maximum_curse_base_dmg",
     CURSE_FACTOR = "curse_attack_damage_increase",
-    POISON_SHARE = "poison_damage_multiplier",
+    FENRIR_DAMAGE = "fenrir_base_dmg",
+    MINIMUM_RAVEN = "raven_minimum_damage",
+    MAXIMUM_RAVEN = "raven_maximum_damage",
+    RAVEN_BONUS = "raven_attack_damage_increase",
+    RAVEN_SPEED = "raven_attack_speed",
+    RAVEN_LEVEL = "raven_level",
+    ATTACK_RATE_PVP = "attack_rate_pvp",
+    DEFENSE_RATE_PVP = "defense_rate_pvp",
+    DEFENSE_FACTOR = "defense_decrement",
+    WEAKNESS = "weakness_phys_dmg_decrement",
+    REFLECTION = "damage_reflection",
+    FULL_REFLECTION = "fully_reflect_damage_after_hit_chance",
+    FULL_HEALTH = "fully_recover_health_after_hit_chance",
+    FULL_MANA = "fully_recover_mana_after_hit_chance",
+    HEALTH_AFTER_KILL = "health_after_monster_kill_multiplier",
+    MANA_AFTER_KILL = "mana_after_monster_kill_multiplier",
+    POISON_RESISTANCE = "poison_resistance",
+    ICE_RESISTANCE = "ice_resistance",
+    LIGHTNING_RESISTANCE = "lightning_resistance",
+    ASLEEP = "is_asleep",
+    FROZEN = "is_frozen",
+    PACE = "movement_speed_factor",
+    AMMUNITION_PER_SHOT = "ammunition_consumption_rate",
+    KNOWS_COMBO = "knows_combo",
+    COMBO_BONUS = "combo_bonus",
+    MEMBERS_IN_SIGHT = "nearby_party_member_count",
+    VICTIM_LEVEL = "victim_level",
     GREATER_DAMAGE = "greater_damage_bonus",
     CRITICAL_BONUS = "critical_damage_bonus",
     BARRIER_SHARE = "soul_barrier_receive_decrement",
@@ -84,6 +110,10 @@ impl Stat {
         [Stat::BASE_STRENGTH, Stat::BASE_AGILITY, Stat::BASE_VITALITY, Stat::BASE_ENERGY, Stat::BASE_COMMAND];
     pub(crate) const ATTRIBUTES: [Stat; 5] =
         [Stat::STRENGTH, Stat::AGILITY, Stat::VITALITY, Stat::ENERGY, Stat::COMMAND];
+
+    /// In the order of the elements.
+    pub(crate) const RESISTANCES: [Stat; 3] =
+        [Stat::POISON_RESISTANCE, Stat::ICE_RESISTANCE, Stat::LIGHTNING_RESISTANCE];
 
     pub(super) fn index(self) -> usize {
         self.0.into()

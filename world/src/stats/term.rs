@@ -27,7 +27,7 @@ impl Term {
     pub(super) fn value(&self, stats: &[f64]) -> f64 {
         let value = |operand| match operand {
             Operand::Number(number) => number,
-            Operand::Stat(stat) => stats[stat.index()],
+            Operand::Stat(stat) => stats.get(stat.index()).copied().unwrap_or(0.0),
         };
         (self.operator)(value(self.left), value(self.right))
     }

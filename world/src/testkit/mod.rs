@@ -1,12 +1,14 @@
 //! Plays a world without sockets, a database or waiting: add players, act, advance the clock, and look at
 //! what each received. Its methods panic on anything unexpected, as a test should.
 
+mod adventurer;
 mod play;
 mod store;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
+pub use adventurer::{Adventurer, Build, Deeds};
 use devias_protocol::{ClassId, ClientMessage, Dialect, Login, LoginResult, Name, Password, ServerMessage};
 use jiff::Timestamp;
 use jiff::civil::DateTime;

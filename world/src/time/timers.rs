@@ -2,9 +2,9 @@ use std::collections::BTreeMap;
 
 use super::Moment;
 use crate::characters::Pool;
+use crate::combat::Combatant;
 use crate::items::DropId;
 use crate::maps::Entity;
-use crate::skills::Ailment;
 use crate::{MonsterId, PartyId, PlayerId, SessionId, World};
 
 /// Something to do later. Timers are never cancelled: each checks whether it still applies when it fires.
@@ -18,8 +18,10 @@ pub(crate) enum Timer {
     Revive(PlayerId),
     Recover(PlayerId),
     Potion { player: PlayerId, pool: Pool, amount: u32 },
-    BuffEnds(PlayerId),
-    Ail(MonsterId, Ailment),
+    Buffs(Combatant),
+    Charge(PlayerId),
+    Raven(PlayerId),
+    Summoned { member: PlayerId, by: PlayerId },
     ExpireDrop(DropId),
     PartyHealth(PartyId),
     SessionDeadline(SessionId),
@@ -64,8 +66,10 @@ impl World {
             Timer::Revive(player) => self.revive_if_due(player),
             Timer::Recover(player) => self.recover(player),
             Timer::Potion { player, pool, amount } => self.restore(player, pool, amount),
-            Timer::BuffEnds(player) => self.end_buffs(player, self.now),
-            Timer::Ail(monster, ailment) => self.ail(monster, ailment),
+            Timer::Buffs(bearer) => self.tend_buffs(bearer),
+            Timer::Charge(player) => self.grow_charge(player),
+            Timer::Raven(player) => self.fly_raven(player),
+            Timer::Summoned { member, by } => self.answer_summons(member, by),
             Timer::ExpireDrop(drop) => self.expire_drop(drop),
             Timer::PartyHealth(party) => self.show_party_health(party),
             Timer::SessionDeadline(session) => self.session_deadline(session),

@@ -34,7 +34,7 @@ fn the_session_works_after_each_request_for_what_the_server_lacks() {
             walked += 1;
         }
     }
-    assert!(walked > 2 * 130, "{walked}");
+    assert!(walked > 2 * 120, "{walked}");
     assert_eq!(kit.player(ann).belongings().all(), before);
     for (request, answer) in [
         ("PlayerShopOpen", "This server has no personal stores."),

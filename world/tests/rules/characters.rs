@@ -56,7 +56,7 @@ fn experience_is_sent_one_level_at_a_time() {
         .into_iter()
         .filter_map(|message| match message {
             ServerMessage::Experience { gained, .. } => Some(format!("+{gained}")),
-            ServerMessage::LevelUp { level, points, maximum } => {
+            ServerMessage::LevelUp { level, points, maximum, .. } => {
                 Some(format!("level {level}, {points} points, {} life", maximum.health))
             }
             _ => None,

@@ -190,7 +190,7 @@ fn potions_and_rest_restore_life() {
     kit.wait_seconds(30);
     assert_eq!(health(kit.player(ann)), wounded, "no life comes back outside towns");
 
-    let drink = ClientMessage::UseItem { slot, target: Slot(0) };
+    let drink = ClientMessage::UseItem { slot, target: Slot(0), removes: false };
     assert_eq!(
         kit.request(ann, drink.clone()),
         [ServerMessage::Durability { slot, durability: 1, used: true }]

@@ -210,10 +210,10 @@ fn when_ground_ids_run_out_the_oldest_unreserved_drop_goes() {
 #[test]
 fn items_of_a_kind_that_the_admin_removed_are_kept() {
     let mut kit = kit();
-    let (ann, tear) = (kit.join("Ann"), ItemKind::new(14, 25));
-    kit.say(ann, "/item 14 25");
-    kit.restart_with(edited(&[("seed-data/items.csv", "14,25,Tear of Elf", "#")]).load().unwrap());
+    let (ann, gift) = (kit.join("Ann"), ItemKind::new(14, 52));
+    kit.say(ann, "/item 14 52");
+    kit.restart_with(edited(&[("seed-data/items.csv", "14,52,GM Gift", "#")]).load().unwrap());
     let ann = kit.return_as(ann);
     kit.fill_bag(ann);
-    assert_eq!((kit.count(ann, tear), kit.store.count(tear)), (1, 1));
+    assert_eq!((kit.count(ann, gift), kit.store.count(gift)), (1, 1));
 }

@@ -2,17 +2,27 @@
 
 mod absent;
 mod accounts;
+mod arena;
+mod boxes;
+mod buffs;
 mod characters;
 mod chat;
+mod class_skills;
 mod combat;
+mod companions;
 mod crafting;
 mod drops;
+mod gaps;
 mod items;
+mod levelling;
 mod maps;
 mod moderation;
 mod party;
 mod plugins;
+mod pvp;
+mod quests;
 mod random_play;
+mod recipes;
 mod saving;
 mod seed;
 mod shops;
@@ -24,6 +34,7 @@ mod vault;
 use std::path::Path;
 use std::sync::OnceLock;
 
+use arena::*;
 use devias_world::protocol::{ItemKind, MapId, MonsterKind, ServerMessage};
 use devias_world::seed::SeedFiles;
 use devias_world::testkit::{Client, Kit};

@@ -34,10 +34,10 @@ fn with(plugins: &[(&'static str, Registration)]) -> GameSource {
 #[test]
 fn a_conflict_or_a_missing_dependency_names_both_sides() {
     let error = |plugins: &[(&'static str, Registration)]| with(plugins).load().err().unwrap().to_string();
-    let vault: Registration = |registry| registry.npc_window(NpcWindow::Lahap, |_, _, _| {});
+    let vault: Registration = |registry| registry.npc_window(NpcWindow::SeedMaster, |_, _, _| {});
     assert_eq!(
         error(&[("bank", vault), ("safe", vault)]),
-        "the NPC window Lahap is claimed by both \"bank\" and \"safe\"; switch one of them off"
+        "the NPC window SeedMaster is claimed by both \"bank\" and \"safe\"; switch one of them off"
     );
     let help: Registration = |registry| registry.command(Command::new("help", text!("x")), |_, _, _| Ok(()));
     assert!(

@@ -41,13 +41,14 @@ fn action() -> impl Strategy<Value = Action> {
            6 => (place(), place()).prop_map(|(from, to)| MoveItem { from, to }),
            3 => (slot(), tile()).prop_map(|(slot, at)| Drop { slot, at }),
            4 => (0u16..8).prop_map(|id| PickUp(GroundId(id))),
-           1 => (slot(), slot()).prop_map(|(slot, target)| UseItem { slot, target }),
+           1 => (slot(), slot()).prop_map(|(slot, target)| UseItem { slot, target, removes: false }),
            2 => (tile(), prop::collection::vec(direction(), 0..16), direction()).prop_map(|(from, steps, facing)| Walk { from, steps, facing }),
            1 => (object(), direction()).prop_map(|(target, facing)| Hit { target, animation: 120, facing }),
            1 => (0u16..30).prop_map(|gate| EnterGate(GateId(gate))),
            1 => object().prop_map(Talk),
-        2 => (0u16..64, object()).prop_map(|(skill, target)| Cast { skill: SkillId(skill), target, aim: None }),
+        2 => (0u16..64, object()).prop_map(|(skill, target)| Cast { skill: SkillId(skill), target, casting: Casting::Targeted }),
         1 => any::<(u8, u8)>().prop_map(|(x, y)| Teleport(Tile::new(x, y))),
+        1 => (any::<u8>(), any::<u8>()).prop_map(|(jewel, size)| PackJewels { jewel, size }),
     4 => (0x4000u16..0x4004).prop_map(|id| ProposeTrade(ObjectId(id))),
     6 => prop::sample::select(vec![AnswerTrade { accepted: true }, AgreeToTrade(true), AgreeToTrade(true), OfferZen(Zen(0)), Repair(None)]),
            2 => object().prop_map(InviteToParty),
@@ -85,7 +86,7 @@ fn unlocks(request: &ClientMessage, replies: &[ServerMessage], in_world: bool) -
         ClientMessage::EnterGate(_) if in_world => matches!(reply, S::MapChanged { .. }),
         _ => true,
     };
-    replies.iter().any(frees) || frees(&S::NoQuests)
+    replies.iter().any(frees) || frees(&S::NoParty)
 }
 
 const RENA: ItemKind = ItemKind::new(14, 21);
@@ -156,4 +157,78 @@ proptest! {
     fn the_same_inputs_give_the_same_outputs(actions in prop::collection::vec((0usize..3, action()), 300)) {
         prop_assert!(play(&actions) == play(&actions));
     }
+}
+
+/// Skills, summons, ravens and murders, among players who come, go, travel and die.
+#[test]
+fn a_brawl_of_every_class_with_every_skill_breaks_nothing() {
+    use devias_world::rand::{RngExt, SeedableRng, rngs::ChaCha8Rng, seq::IndexedRandom};
+    let (mut kit, mut rng, mut deaths) = (kit_of_masters(), ChaCha8Rng::seed_from_u64(6), 0);
+    let mut clients = [3, 7, 11, 13, 17, 23, 25].map(|class| {
+        let client = caster(&mut kit, &format!("Class{class}"), ClassId(class), 3000);
+        for command in
+            ["/setlevel 400", "/set cmd 900", "/set vit 100", "/item 13 5", "/item 4 0", "/item 4 15"]
+        {
+            kit.say(client, command);
+        }
+        client
+    });
+    kit.form_party(&clients[..3]);
+    for _ in 0..20_000 {
+        let who = rng.random_range(0..clients.len());
+        let client = clients[who];
+        let monsters = kit.monsters(client).take(20).map(|monster| monster.object());
+        let targets: Vec<_> =
+            monsters.chain(clients.map(|other| kit.player(other).object())).chain([ObjectId(1)]).collect();
+        let (target, skill) = (
+            *targets.choose(&mut rng).unwrap(),
+            *[rng.random_range(1..80), rng.random_range(214..271)].choose(&mut rng).unwrap(),
+        );
+        let commands = [
+            "/move Silent Map 100 100",
+            "/move Silent Map 101 99",
+            "/move Lorencia 131 85",
+            "/createmonster 57",
+            "/createmonster 8",
+            "/smite",
+            "/hide",
+            "/set vit 100",
+        ];
+        let request = match rng.random_range(0..40) {
+            0..12 => at(skill, target),
+            12..24 => around(skill, target),
+            24..27 => blow_at(target),
+            27..31 => ClientMessage::Chat(ChatLine::new(commands.choose(&mut rng).unwrap())),
+            31 => ClientMessage::OrderRaven { order: RavenOrder::AttackAnything, target },
+            32 => ClientMessage::TeleportAlly { ally: target, to: HERE },
+            33 => ClientMessage::AskVictims { skill: SkillId(skill), target },
+            34 => ClientMessage::MoveItem {
+                from: (Storage::INVENTORY, Slot(rng.random_range(0..20))),
+                to: (Storage::INVENTORY, Slot(rng.random_range(0..2))),
+            },
+            35 if rng.random_bool(0.1) => {
+                clients[who] = kit.return_as(client);
+                continue;
+            }
+            _ => {
+                kit.wait(Duration::from_millis(300));
+                continue;
+            }
+        };
+        let me = kit.player(client).object();
+        deaths += kit
+            .received(client)
+            .iter()
+            .filter(|it| matches!(it, ServerMessage::Killed { victim, .. } if *victim == me))
+            .count();
+        kit.send(client, request);
+        for player in clients.map(|client| kit.player(client)) {
+            let (now, most) = (player.character().vitals, player.maximum());
+            assert!(
+                player.is_dead() == (now.health == 0) && now.health <= most.health && now.mana <= most.mana,
+                "{now:?}"
+            );
+        }
+    }
+    assert!(deaths > 20, "{deaths}");
 }

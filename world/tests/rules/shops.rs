@@ -24,7 +24,16 @@ fn prices_match_the_samples() {
         let n: Vec<i64> = row.split(',').map(|cell| cell.parse().unwrap()).collect();
         let kind = ItemKind::new(n[0] as u8, n[1] as u16);
         let (level, durability, option, excellent) = (n[2] as u8, n[3] as u8, n[6] as u8, (1u8 << n[7]) - 1);
-        let item = ItemView { kind, level, durability, skill: n[4] == 1, luck: n[5] == 1, option, excellent };
+        let item = ItemView {
+            kind,
+            level,
+            durability,
+            skill: n[4] == 1,
+            luck: n[5] == 1,
+            option,
+            option_kind: 0,
+            excellent,
+        };
         let items = &data.items;
         let prices = [
             items.buying_price(item),

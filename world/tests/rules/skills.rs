@@ -1,62 +1,7 @@
-use devias_world::Role;
-use devias_world::monsters::{Figures, NewMonster};
 use devias_world::protocol::*;
 use devias_world::stats::Stat;
 
 use crate::*;
-
-const WIZARD: ClassId = ClassId(0);
-const KNIGHT: ClassId = ClassId(4);
-const ELF: ClassId = ClassId(8);
-const HERE: Tile = Tile::new(100, 100);
-/// It neither walks nor strikes.
-const GATE: MonsterKind = MonsterKind(131);
-
-fn caster(kit: &mut Kit, name: &str, class: ClassId, energy: u16) -> Client {
-    let client = kit.join_as(name, class, Role::GameMaster);
-    for command in
-        ["/move Silent Map 100 100", "/setlevel 200", "/set vit 5000", &format!("/set ene {energy}")]
-    {
-        kit.say(client, command);
-    }
-    client
-}
-
-fn read(kit: &mut Kit, client: Client, group: u8, number: u16) -> Vec<ServerMessage> {
-    kit.say(client, &format!("/item {group} {number}"));
-    let slot = kit.slots_of(client, ItemKind::new(group, number))[0];
-    kit.request(client, ClientMessage::UseItem { slot, target: Slot(0) })
-}
-
-/// With 10,000 life and no defense.
-fn dummy(kit: &mut Kit, client: Client, kind: MonsterKind, (dx, dy): (i8, i8)) -> ObjectId {
-    let tile = Tile::new(HERE.x.wrapping_add_signed(dx), HERE.y.wrapping_add_signed(dy));
-    let (instance, mut monster) =
-        (kit.player(client).instance(), NewMonster::new(kind, tile, Direction::default()));
-    monster.figures = Some(Figures {
-        level: 1,
-        health: 10_000,
-        min_damage: 0,
-        max_damage: 0,
-        defense: 0,
-        attack_rate: 0,
-        defense_rate: 0,
-    });
-    kit.act(|world| world.spawn_monster(instance, monster)).unwrap();
-    kit.monsters(client).find(|monster| monster.tile() == tile).unwrap().object()
-}
-
-fn at(skill: u16, target: ObjectId) -> ClientMessage {
-    ClientMessage::Cast { skill: SkillId(skill), target, aim: None }
-}
-
-fn hits(messages: &[ServerMessage]) -> Vec<Hit> {
-    let on_monsters = messages.iter().filter_map(|message| match message {
-        ServerMessage::Hit(hit) if hit.shield_left.is_none() => Some(*hit),
-        _ => None,
-    });
-    on_monsters.collect()
-}
 
 #[test]
 fn a_scroll_teaches_once_and_only_those_who_qualify() {
@@ -97,8 +42,11 @@ fn a_spell_follows_the_formula_and_needs_knowledge_range_and_mana() {
     assert!((48..52).contains(&damage[0]) && (98..=102).contains(&damage[99]), "{damage:?}");
 
     read(&mut kit, ann, 15, 9);
-    let hellfire =
-        ClientMessage::Cast { skill: SkillId(10), target: near, aim: Some(Aim { at: HERE, angle: 0 }) };
+    let hellfire = ClientMessage::Cast {
+        skill: SkillId(10),
+        target: near,
+        casting: Casting::Area(Aim { at: HERE, angle: 0 }),
+    };
     let before = mana(&kit);
     let casts = (0..12).filter(|_| !kit.request(ann, hellfire.clone()).is_empty()).count() as u32;
     assert_eq!((casts, mana(&kit)), (before / 160, before % 160));
@@ -118,7 +66,7 @@ fn area_skills_strike_a_circle_or_a_cone() {
         let cast = ClientMessage::Cast {
             skill: SkillId(skill),
             target: ObjectId::NOBODY,
-            aim: Some(Aim { at: HERE, angle }),
+            casting: Casting::Area(Aim { at: HERE, angle }),
         };
         let victims: Vec<_> = hits(&kit.request(ann, cast)).iter().map(|hit| hit.victim).collect();
         assert_eq!(victims, struck, "skill {skill} at {angle}");
@@ -181,14 +129,14 @@ fn poison_bites_every_three_seconds_for_twenty_and_ice_shows() {
     let (gate, spider) = (dummy(&mut kit, ann, GATE, (2, 0)), dummy(&mut kit, ann, SPIDER, (1, 0)));
     let shown = |buff, on| ServerMessage::Buff { id: spider, buff, on };
     kit.send(ann, at(1, gate));
-    assert!(kit.request(ann, at(7, spider)).contains(&shown(BuffId::ICED, true)));
-    assert!(kit.request(ann, at(1, spider)).contains(&shown(BuffId::POISONED, true)));
+    assert!(kit.request(ann, at(7, spider)).contains(&shown(BuffId(56), true)));
+    assert!(kit.request(ann, at(1, spider)).contains(&shown(BuffId(55), true)));
     kit.wait_seconds(30);
     let later = kit.received(ann);
     // 3% would be nearly 300; the spell's hardest blow is 90 + 18.
     let bites: Vec<_> = hits(&later).iter().map(|hit| (hit.victim, hit.damage, hit.kind)).collect();
     assert_eq!(bites, [(spider, 108, DamageKind::Poison); 6]);
-    assert!(later.contains(&shown(BuffId::POISONED, false)) && later.contains(&shown(BuffId::ICED, false)));
+    assert!(later.contains(&shown(BuffId(55), false)) && later.contains(&shown(BuffId(56), false)));
 }
 
 #[test]

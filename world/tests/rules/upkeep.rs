@@ -36,7 +36,7 @@ fn wear(kit: &mut Kit, client: Client, item: ItemView, slot: Slot) {
 /// What the item becomes, or `None` if the jewel was refused and kept.
 fn apply(kit: &mut Kit, client: Client, jewel: ItemKind, item: ItemView) -> Option<ItemView> {
     let (target, slot, id) = (give(kit, client, item), give(kit, client, fresh(jewel, 0)), kit.id(client));
-    kit.send(client, ClientMessage::UseItem { slot, target });
+    kit.send(client, ClientMessage::UseItem { slot, target, removes: false });
     let (result, kept) = (at(kit, client, target), kit.count(client, jewel));
     kit.act(|world| world.exchange(id, &[(item.kind, 1), (jewel, kept)], &[])).unwrap();
     result.filter(|_| kept == 0)
@@ -76,7 +76,10 @@ fn a_jewel_is_spent_together_with_its_upgrade() {
         let ann = kit.join("Ann");
         let (target, slot) = (give(&mut kit, ann, fresh(KRIS, 0)), give(&mut kit, ann, fresh(BLESS, 0)));
         kit.pause_store(!saved);
-        assert_eq!(kit.request(ann, ClientMessage::UseItem { slot, target }).is_empty(), !saved);
+        assert_eq!(
+            kit.request(ann, ClientMessage::UseItem { slot, target, removes: false }).is_empty(),
+            !saved
+        );
         kit.crash();
         let ann = kit.return_as(ann);
         assert_eq!((at(&kit, ann, target).unwrap().level, kit.count(ann, BLESS)), expected);
@@ -160,7 +163,7 @@ fn a_town_portal_leads_to_the_maps_town() {
     let (ann, scroll) = (kit.join("Ann"), ItemKind::new(14, 10));
     kit.say(ann, "/move Devias 20 200");
     let slot = give(&mut kit, ann, fresh(scroll, 0));
-    kit.send(ann, ClientMessage::UseItem { slot, target: Slot(0) });
+    kit.send(ann, ClientMessage::UseItem { slot, target: Slot(0), removes: false });
     assert_eq!(
         (kit.place(ann).0, kit.world().is_in_safe_zone(kit.id(ann)), kit.count(ann, scroll)),
         (MapId(2), true, 0)

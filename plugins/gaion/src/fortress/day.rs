@@ -97,4 +97,8 @@ impl MiniGameRules for Day {
     fn start(self: Arc<Day>, world: &mut World, session: SessionId) -> Box<dyn MiniGame> {
         Box::new(Run::start(self, world, session))
     }
+
+    fn prizes(&self) -> Vec<ItemKind> {
+        Vec::from_iter(self.fragment)
+    }
 }

@@ -63,3 +63,28 @@ fn a_second_dungeon_on_the_same_day_is_data_alone_and_its_ticket_chooses_it() {
     kit.wait_seconds(10);
     assert_eq!(kit.place(ann).0, MapId(0));
 }
+
+#[test]
+fn the_check_follows_scraps_to_the_order_the_fragments_and_the_secromicon() {
+    let gaps = |edits| {
+        source(edits)
+            .load()
+            .unwrap()
+            .data
+            .gaps()
+            .iter()
+            .map(|gap| gap.problem.clone())
+            .collect::<Vec<_>>()
+            .join("\n")
+    };
+    assert_eq!(gaps(&[]), "");
+    assert_eq!(
+        gaps(&[(DAYS, "fragment = \"First Secromicon Fragment\"", "")]),
+        "nothing drops, sells or makes Complete Secromicon\nnothing drops, sells or makes First Secromicon Fragment"
+    );
+    let no_scraps = gaps(&[(SETTINGS, "drop_chance = ", "drop_chance = 0 # ")]);
+    assert!(
+        no_scraps.contains("makes Suspicious Scrap of Paper") && no_scraps.contains("makes Gaion's Order"),
+        "{no_scraps}"
+    );
+}

@@ -120,3 +120,28 @@ fn latecomers_get_in_during_the_first_standby_if_they_were_in_the_party() {
     assert_told(&enter(&mut kit, bob), "has begun without you");
     assert_eq!([bob, newcomer].map(|client| kit.count(client, ORDER)), [1, 1]);
 }
+
+#[test]
+fn an_outlaw_is_told_why_and_keeps_its_ticket_and_nobody_fights_another_inside() {
+    let mut kit = kit();
+    let blow_at = |kit: &Kit, victim| ClientMessage::Hit {
+        target: kit.player(victim).object(),
+        animation: 120,
+        facing: Direction::default(),
+    };
+    let [ann] = ticket_holders(&mut kit, ["Ann"], ORDER);
+    kit.say(ann, "/set str 60000");
+    for victim in ["One", "Two"].map(|name| kit.join(name)) {
+        kit.say(victim, "/setlevel 6");
+        [ann, victim].into_iter().for_each(|client| _ = kit.say(client, "/move Silent Map 100 100"));
+        kit.send(ann, blow_at(&kit, victim));
+    }
+    kit.say(ann, "/move Devias 228 220");
+    assert_told(&enter(&mut kit, ann), "Outlaws are not let in");
+    assert_eq!(kit.count(ann, ORDER), 1);
+
+    let [bob, cat] = run_of(&mut kit, ["Bob", "Cat"], ORDER);
+    let (map, tile) = kit.place(bob);
+    move_to(&mut kit, cat, map, tile);
+    assert_told(&kit.request(bob, blow_at(&kit, cat)), "cannot fight each other here");
+}

@@ -4,6 +4,7 @@ mod calendar;
 mod crashes;
 mod data;
 mod entry;
+mod fair_fight;
 mod leaving;
 mod rewards;
 mod scraps;

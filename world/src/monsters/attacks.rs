@@ -1,0 +1,67 @@
+//! A monster's blow.
+
+use devias_protocol::ServerMessage;
+use rand::seq::IndexedRandom;
+
+use super::MonsterId;
+use crate::World;
+use crate::buffs::Source;
+use crate::combat::{Attack, Combatant};
+use crate::maps::Entity;
+use crate::stats::Sheet;
+
+const SWING_ANIMATION: u8 = 120;
+
+impl World {
+    pub(super) fn monster_attack(&mut self, id: MonsterId, prey: Combatant) {
+        let (target, aim) = (self.body_of(prey).object, self.body_of(prey).tile);
+        let monster = &mut self.monsters[id];
+        let body = &mut monster.body;
+        let (attacker, from, was_walking) = (body.object, body.tile, body.heading() != body.tile);
+        body.stop();
+        body.facing = from.towards(aim).unwrap_or(body.facing);
+        let facing = body.facing;
+        let special = monster
+            .special_attacks
+            .choose(&mut self.rng)
+            .copied()
+            .filter(|_| monster.special_chance.happens(&mut self.rng));
+        let mut victims = vec![prey];
+        if let Some(special) = special.filter(|special| special.radius > 0) {
+            let monster = &self.monsters[id];
+            let (map, centre) =
+                (&self.instances[monster.instance()], if special.around_self { from } else { aim });
+            let others = monster.body.observers.iter().filter(|other| {
+                let tile = self.players[**other].tile();
+                Some(**other) != prey.player()
+                    && self.is_exposed(**other)
+                    && tile.distance(centre) <= special.radius
+                    && map.is_clear_line(centre, tile)
+            });
+            victims.extend(others.copied().map(Combatant::Player));
+        }
+        if !self.monsters[id].is_hidden() {
+            if was_walking {
+                self.show_others(
+                    Entity::Monster(id),
+                    ServerMessage::Walked { id: attacker, from, to: from, facing },
+                );
+            }
+            let shown = match special {
+                Some(special) => {
+                    ServerMessage::SpecialAttack { animation: special.animation, attacker, target }
+                }
+                None => ServerMessage::Animated { id: attacker, facing, animation: SWING_ANIMATION, target },
+            };
+            self.show_others(Entity::Monster(id), shown);
+        }
+        let (attacker, definition) = (Combatant::Monster(id), self.monsters[id].definition.clone());
+        for victim in victims {
+            let damage = self.strike(attacker, Attack::PLAIN, victim);
+            if let Some(ailment) = definition.inflicts.as_ref().filter(|_| damage > 0) {
+                let hardest_blow = self.monsters[id].figures.max_damage;
+                self.afflict(victim, ailment, &Sheet::default(), Source { attacker, damage, hardest_blow });
+            }
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! The class quests, which are done in order and one at a time.
+
+mod definitions;
+mod progress;
+mod rewards;
+
+use devias_protocol::QuestId;
+
+pub(crate) use definitions::Quests;
+
+/// How far a character has come.
+#[derive(Debug, Clone, PartialEq, Eq, Default)]
+pub struct QuestLog {
+    pub done: Vec<QuestId>,
+    pub begun: Option<QuestId>,
+    /// For each kind of monster that the begun one asks for.
+    pub kills: Vec<u16>,
+}

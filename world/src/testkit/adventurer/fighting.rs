@@ -1,0 +1,135 @@
+//! Choosing a skill and a potion.
+
+use std::f64::consts::TAU;
+
+use devias_protocol::{Aim, Casting, ClientMessage, ObjectId, Slot, Tile};
+
+use super::Adventurer;
+use crate::characters::Pool;
+use crate::combat::{Attack, Combatant};
+use crate::skills::{Helped, Skill, SkillKind};
+use crate::testkit::Kit;
+use crate::{Player, PlayerId, World};
+
+/// Monsters this near are taken as one fight.
+const PACK: u8 = 8;
+
+fn affordable<'w>(world: &'w World, player: &Player) -> impl Iterator<Item = &'w Skill> {
+    let vitals = player.character().vitals;
+    let known = player.skills.iter().flatten().map(|id| &world.data.skills.all[id]);
+    known.filter(move |skill| {
+        skill.mana <= vitals.mana && skill.ability <= vitals.ability && skill.check_castable(player).is_ok()
+    })
+}
+
+/// The skill that would do most to a victim of this defense, or `None` for a plain blow, and how much.
+pub(super) fn best_attack(world: &World, id: PlayerId, defense: u32) -> (Option<&Skill>, f64) {
+    let player = &world.players[id];
+    let damage = |attack: Attack| {
+        (0.8 * f64::from(world.hardest_blow(Combatant::Player(id), attack)) - f64::from(defense)).max(1.0)
+            * attack.factor
+    };
+    let skills =
+        affordable(world, player).filter(|skill| matches!(skill.kind, SkillKind::Targeted | SkillKind::Area));
+    let skills =
+        skills.map(|skill| (Some(skill), damage(skill.attack(&player.sheet)) * f64::from(skill.hits)));
+    // Of equals the last is taken, and so a skill.
+    [(None, damage(Attack::PLAIN))]
+        .into_iter()
+        .chain(skills)
+        .max_by(|a, b| a.1.total_cmp(&b.1))
+        .unwrap_or_default()
+}
+
+fn aim(from: Tile, at: Tile) -> Aim {
+    let (dx, dy) = (f64::from(at.x) - f64::from(from.x), f64::from(at.y) - f64::from(from.y));
+    Aim { at, angle: (dx.atan2(-dy) / TAU * 256.0).round().rem_euclid(256.0) as u8 }
+}
+
+impl Adventurer {
+    /// Attacks a monster within this many tiles that can be hurt, or walks towards it. False if there is
+    /// none that it can get at.
+    pub fn fight(&mut self, kit: &mut Kit, within: u8) -> bool {
+        let (world, id, player) = (kit.world(), kit.id(self.client), kit.player(self.client));
+        let monsters = world.monsters_in(player.instance()).map(|(_, monster)| monster);
+        let mut prey: Vec<_> =
+            monsters.filter(|it| it.can_be_hurt() && it.tile().distance(player.tile()) <= within).collect();
+        prey.sort_by_key(|monster| monster.tile().distance(player.tile()));
+        // Of a pack that is upon it, the one that is soonest dead.
+        let pack = prey
+            .iter()
+            .filter(|monster| monster.target.is_some() && monster.tile().distance(player.tile()) <= PACK);
+        if let Some(weakest) =
+            pack.filter(|it| it.definition.behaviour.roams()).min_by_key(|monster| monster.health)
+        {
+            prey = vec![weakest];
+        }
+        let Some(nearest) = prey.first() else { return false };
+        let (skill, _) = best_attack(world, id, nearest.figures.defense);
+        let range = skill.map_or(if player.has_bow() { 6 } else { 1 }, |skill| match skill.cone {
+            Some(cone) => skill.range.min(cone.length as u8),
+            None => skill.range,
+        });
+        let map = &world.instances[player.instance()];
+        let reaches = |from: Tile, to: Tile| {
+            !map.is_safe(from)
+                && from.distance(to) <= range.max(1)
+                && (from.distance(to) <= 1 || map.is_clear_line(from, to))
+        };
+        let Some(victim) = prey.iter().find(|monster| reaches(player.tile(), monster.tile())) else {
+            let tiles: Vec<Tile> = prey.iter().map(|monster| monster.tile()).collect();
+            let way = self.way(kit, tiles[0], |from| tiles.iter().any(|to| reaches(from, *to)));
+            return self.follow(kit, way);
+        };
+        let (target, facing) = (victim.object(), player.body.facing);
+        let request = match skill {
+            Some(skill) if skill.kind == SkillKind::Area => ClientMessage::Cast {
+                skill: skill.id,
+                target,
+                casting: Casting::Area(aim(player.tile(), victim.tile())),
+            },
+            Some(skill) => ClientMessage::Cast { skill: skill.id, target, casting: Casting::Targeted },
+            None => ClientMessage::Hit { target, animation: 120, facing },
+        };
+        self.halt(kit);
+        self.send(kit, request);
+        true
+    }
+
+    pub(super) fn potions(&self, kit: &Kit, pool: Pool) -> Vec<Slot> {
+        let restores = |kind| kit.world().data.items.get(kind).is_some_and(|item| item.restores(pool));
+        let bag = kit.player(self.client).belongings().bag();
+        bag.filter(|placed| restores(placed.item.view.kind)).map(|placed| placed.slot).collect()
+    }
+
+    pub(super) fn drink(&mut self, kit: &mut Kit) {
+        let player = kit.player(self.client);
+        let (now, full) = (player.character().vitals, player.maximum());
+        let low = [(Pool::Health, now.health < full.health / 3 * 2), (Pool::Mana, now.mana < full.mana / 5)];
+        if let Some(slot) =
+            low.into_iter().filter(|(_, is_low)| *is_low).find_map(|(pool, _)| self.potions(kit, pool).pop())
+        {
+            self.send(kit, ClientMessage::UseItem { slot, target: Slot(0), removes: false });
+        }
+    }
+
+    /// Casts one lasting buff that it or a member of its party lacks.
+    pub(super) fn help_friends(&mut self, kit: &mut Kit) {
+        let (world, id, player) = (kit.world(), kit.id(self.client), kit.player(self.client));
+        let in_need = |skill: &Skill| -> Option<ObjectId> {
+            let SkillKind::Aid(helped) = skill.kind else { return None };
+            let buff = skill.buff.as_ref().filter(|buff| buff.is_shown())?;
+            let friends = if helped == Helped::Caster { vec![id] } else { world.party_in_sight(id) };
+            let mut friends = friends.into_iter().map(|friend| &world.players[friend]);
+            friends
+                .find(|friend| {
+                    !friend.buffs.has(buff) && friend.tile().distance(player.tile()) <= skill.range
+                })
+                .map(Player::object)
+        };
+        let cast = affordable(world, player).find_map(|skill| Some((skill.id, in_need(skill)?)));
+        if let Some((skill, target)) = cast {
+            self.send(kit, ClientMessage::Cast { skill, target, casting: Casting::Targeted });
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Telling what is worth wearing or learning.
+
+use devias_protocol::{ClientMessage, ItemKind, ItemView, Slot, Storage};
+
+use super::Adventurer;
+use crate::stats::Stat;
+use crate::testkit::Kit;
+
+const BAG: Storage = Storage::INVENTORY;
+pub(super) const ARROWS: ItemKind = ItemKind::new(4, 15);
+
+impl Adventurer {
+    /// The slot in which this would be better than what it wears.
+    pub fn improves(&self, kit: &Kit, item: ItemView) -> Option<Slot> {
+        let (world, player) = (kit.world(), kit.player(self.client));
+        let grade = |item: ItemView| {
+            let plain = world.data.items.get(item.kind).map_or(0, |definition| definition.drop_level);
+            (plain + 3 * u16::from(item.level) + 10 * u16::from(item.skill) + 1)
+                * u16::from(item.durability > 0)
+        };
+        let definition = world.data.items.get(item.kind)?;
+        let slot = *definition.slots.first()?;
+        let suits = match slot {
+            _ if definition.ammunition => item.kind == ARROWS && player.has_bow(),
+            Slot::WEAPON | Slot::OFF_HAND if definition.affects(Stat::WEAPON_MINIMUM_DAMAGE) => {
+                self.build.weapons.contains(&item.kind.group) && !definition.affects(Stat::CROSSBOW)
+            }
+            _ => Slot::ARMOR.contains(&slot) || slot == Slot::WINGS,
+        };
+        let mut others = player.belongings().clone();
+        let worn = others.remove(BAG, slot).map_or(0, |worn| grade(worn.view));
+        (suits
+            && grade(item) > worn
+            && world.check_wearable(kit.id(self.client), &others, slot, item).is_ok())
+        .then_some(slot)
+    }
+
+    pub fn can_learn(&self, kit: &Kit, item: ItemView) -> bool {
+        let scroll = kit.world().data.items.get(item.kind);
+        scroll.is_some_and(|scroll| {
+            kit.world().check_learnable(kit.id(self.client), scroll, item.level).is_ok()
+        })
+    }
+
+    pub(super) fn use_what_was_found(&mut self, kit: &mut Kit) {
+        for placed in kit.player(self.client).belongings().bag().copied().collect::<Vec<_>>() {
+            if self.can_learn(kit, placed.item.view) {
+                self.send(kit, ClientMessage::UseItem { slot: placed.slot, target: Slot(0), removes: false });
+            } else if let Some(slot) = self.improves(kit, placed.item.view) {
+                self.take_off(kit, slot);
+                self.send(kit, ClientMessage::MoveItem { from: (BAG, placed.slot), to: (BAG, slot) });
+            }
+        }
+    }
+
+    fn take_off(&mut self, kit: &mut Kit, slot: Slot) {
+        let belongings = kit.player(self.client).belongings();
+        let worn = belongings.get(BAG, slot);
+        if let Some(free) =
+            worn.and_then(|worn| belongings.free_slot(BAG, worn.view.kind, &kit.world().data.items))
+        {
+            self.send(kit, ClientMessage::MoveItem { from: (BAG, slot), to: (BAG, free) });
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! A bot that plays as a person would. It looks at the world directly, but acts by ordinary requests alone.
+
+mod errands;
+mod fighting;
+mod gear;
+mod roaming;
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use devias_protocol::{Attribute, ClassId, ClientMessage, MonsterKind, ServerMessage, SkillId};
+
+use super::{Client, Kit};
+
+/// How a character is played.
+#[derive(Debug, Clone, Copy)]
+pub struct Build {
+    /// The shares of its points, in the order of [`Attribute::ALL`].
+    pub attributes: [u16; 5],
+    /// The item groups that it fights with.
+    pub weapons: &'static [u8],
+}
+
+impl Build {
+    pub fn usual_for(class: ClassId) -> Build {
+        // A class and its promotions are four numbers.
+        let (attributes, weapons): (_, &[u8]) = match class.0 / 4 {
+            0 | 5 => ([2, 2, 1, 6, 0], &[5]),
+            2 => ([2, 6, 1, 1, 0], &[4]),
+            4 => ([8, 4, 1, 3, 1], &[0, 1, 2]),
+            6 => ([5, 3, 3, 2, 0], &[0, 1, 2]),
+            _ => ([6, 3, 2, 1, 0], &[0, 1, 2]),
+        };
+        Build { attributes, weapons }
+    }
+}
+
+/// What the server has confirmed to a bot.
+#[derive(Debug, Clone, Default)]
+pub struct Deeds {
+    pub bought: u32,
+    pub sold: u32,
+    pub looted: u32,
+    pub equipped: u32,
+    pub potions: u32,
+    pub deaths: u32,
+    pub skills_cast: BTreeSet<SkillId>,
+}
+
+pub struct Adventurer {
+    pub client: Client,
+    pub deeds: Deeds,
+    build: Build,
+    /// The merchants of this shopping trip that it has yet to see.
+    errands: Vec<MonsterKind>,
+    next_trip: crate::Moment,
+    ground: Option<roaming::HuntingGround>,
+}
+
+impl Adventurer {
+    /// The time to let pass after each turn, which is about a person's pace of attack.
+    pub const TURN: Duration = Duration::from_millis(400);
+
+    pub fn new(client: Client, build: Build) -> Adventurer {
+        let (deeds, errands, next_trip) = Default::default();
+        Adventurer { client, deeds, build, errands, next_trip, ground: None }
+    }
+
+    /// One turn of levelling: it shops when it must, and otherwise hunts what it can beat.
+    pub fn level_up(&mut self, kit: &mut Kit) {
+        if self.prepare(kit) && !self.run_errands(kit) && !self.loot(kit) {
+            self.hunt(kit);
+        }
+    }
+
+    /// Spends points, learns, dresses, drinks and buffs. False if it cannot act now.
+    pub fn prepare(&mut self, kit: &mut Kit) -> bool {
+        self.listen(kit);
+        if !kit.player(self.client).can_act() {
+            return false;
+        }
+        while kit.player(self.client).character().points > 0 {
+            let attributes = kit.player(self.client).character().attributes;
+            let shares =
+                Attribute::ALL.into_iter().zip(self.build.attributes).filter(|(_, share)| *share > 0);
+            let furthest_behind =
+                shares.min_by_key(|(it, share)| u32::from(attributes[*it as usize]) * 60 / u32::from(*share));
+            self.send(kit, ClientMessage::AddPoint(furthest_behind.expect("a build spends points").0));
+        }
+        self.use_what_was_found(kit);
+        self.drink(kit);
+        self.help_friends(kit);
+        true
+    }
+
+    fn send(&mut self, kit: &mut Kit, request: ClientMessage) {
+        kit.send(self.client, request);
+        self.listen(kit);
+    }
+
+    fn listen(&mut self, kit: &mut Kit) {
+        let (me, deeds) = (kit.player(self.client).object(), &mut self.deeds);
+        for message in kit.received(self.client) {
+            match message {
+                ServerMessage::Bought { .. } => deeds.bought += 1,
+                ServerMessage::Sold { accepted: true, .. } => deeds.sold += 1,
+                ServerMessage::PickedUp { .. } => deeds.looted += 1,
+                ServerMessage::ItemMoved { slot, .. } if slot.is_worn() => deeds.equipped += 1,
+                ServerMessage::Durability { used: true, .. } => deeds.potions += 1,
+                ServerMessage::Killed { victim, .. } if victim == me => deeds.deaths += 1,
+                ServerMessage::Cast(cast) if cast.caster == me => _ = deeds.skills_cast.insert(cast.skill),
+                _ => {}
+            }
+        }
+    }
+}

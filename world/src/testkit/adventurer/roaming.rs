@@ -1,0 +1,161 @@
+//! Walking, warping, and choosing where to hunt.
+
+use std::collections::BTreeMap;
+
+use devias_protocol::{ClientMessage, Direction, Loot, MapId, Storage, Tile};
+use pathfinding::prelude::astar;
+
+use super::Adventurer;
+use super::fighting::best_attack;
+use crate::maps::Warp;
+use crate::monsters::Figures;
+use crate::stats::Stat;
+use crate::testkit::Kit;
+
+/// A walk is short, so that it can change its mind.
+const STEPS: usize = 6;
+const SIGHT: u8 = 9;
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct HuntingGround {
+    map: MapId,
+    tile: Tile,
+    reached: bool,
+    /// Its level and its deaths when it chose this.
+    chosen_at: (u16, u32),
+}
+
+impl Adventurer {
+    /// The tiles to the nearest that `is_goal`, searching towards `near`. Its own tile is first.
+    pub(super) fn way(&self, kit: &Kit, near: Tile, is_goal: impl Fn(Tile) -> bool) -> Option<Vec<Tile>> {
+        let player = kit.player(self.client);
+        let map = &kit.world().instances[player.instance()];
+        let onwards = |tile: &Tile| {
+            let steps =
+                Direction::ALL.map(|step| Some((tile.step(step)?, 2 + u32::from(step.is_diagonal()))));
+            steps.into_iter().flatten().filter(|(next, _)| map.is_walkable(*next))
+        };
+        astar(&player.tile(), onwards, |tile| 3 * u32::from(tile.distance(near)), |tile| is_goal(*tile))
+            .map(|(way, _)| way)
+    }
+
+    /// False if there is no way, or it is there.
+    pub(super) fn follow(&mut self, kit: &mut Kit, way: Option<Vec<Tile>>) -> bool {
+        let steps: Vec<_> = way
+            .unwrap_or_default()
+            .windows(2)
+            .filter_map(|pair| pair[0].towards(pair[1]))
+            .take(STEPS)
+            .collect();
+        let body = &kit.player(self.client).body;
+        let Some(facing) = steps.last().copied() else { return false };
+        if body.heading() == body.tile {
+            self.send(kit, ClientMessage::Walk { from: body.tile, steps, facing });
+        }
+        true
+    }
+
+    pub(super) fn halt(&mut self, kit: &mut Kit) {
+        let body = &kit.player(self.client).body;
+        if body.heading() != body.tile {
+            self.send(kit, ClientMessage::Walk { from: body.tile, steps: Vec::new(), facing: body.facing });
+        }
+    }
+
+    /// One turn of walking. False once it is within `range` of the tile, or if there is no way.
+    pub fn walk_towards(&mut self, kit: &mut Kit, goal: Tile, range: u8) -> bool {
+        let way = self.way(kit, goal, |tile| tile.distance(goal) <= range);
+        self.follow(kit, way)
+    }
+
+    fn warps<'k>(&self, kit: &'k Kit, map: MapId) -> impl Iterator<Item = (u16, &'k Warp)> + use<'k> {
+        let (world, id, zen) = (kit.world(), kit.id(self.client), kit.player(self.client).character().zen);
+        let all = world.data.maps.warps.iter().map(|(index, warp)| (*index, warp));
+        all.filter(move |(_, warp)| {
+            world.data.maps.arrival(warp.to).map == map
+                && warp.fee <= zen
+                && world.check_travel(id, warp.to, warp.level).is_ok()
+        })
+    }
+
+    /// As [`walk_towards`](Self::walk_towards), from any map.
+    pub(super) fn travel(&mut self, kit: &mut Kit, map: MapId, goal: Tile, range: u8) -> bool {
+        if kit.place(self.client).0 == map {
+            return self.walk_towards(kit, goal, range);
+        }
+        let distance = |warp: &Warp| kit.world().data.maps.arrival(warp.to).area.centre().distance(goal);
+        let nearest = self.warps(kit, map).min_by_key(|(_, warp)| distance(warp)).map(|(index, _)| index);
+        nearest.map(|index| self.send(kit, ClientMessage::Warp { index })).is_some()
+    }
+
+    /// One turn of fetching Zen or an item that it may take. False if there is none, or no room.
+    pub fn loot(&mut self, kit: &mut Kit) -> bool {
+        let (player, items) = (kit.player(self.client), &kit.world().data.items);
+        let is_wanted = |loot: Loot| match loot {
+            Loot::Item(item) => player.belongings().free_slot(Storage::INVENTORY, item.kind, items).is_some(),
+            Loot::Zen(_) => true,
+        };
+        let drops = kit.drops(self.client).into_iter().filter(|drop| is_wanted(drop.loot));
+        let near = drops
+            .map(|drop| (drop.at.distance(player.tile()), drop))
+            .filter(|(distance, _)| *distance <= SIGHT);
+        match near.min_by_key(|(distance, _)| *distance) {
+            Some((..=2, drop)) => self.send(kit, ClientMessage::PickUp(drop.id)),
+            Some((_, drop)) => return self.walk_towards(kit, drop.at, 2),
+            None => return false,
+        }
+        true
+    }
+
+    pub(super) fn hunt(&mut self, kit: &mut Kit) {
+        let state = (kit.player(self.client).level(), self.deeds.deaths);
+        if self.ground.is_none_or(|ground| state.0 >= ground.chosen_at.0 + 5 || state.1 > ground.chosen_at.1)
+        {
+            self.ground = self.choose_ground(kit).map(|(map, tile)| HuntingGround {
+                map,
+                tile,
+                reached: false,
+                chosen_at: state,
+            });
+        }
+        let Some(ground) = self.ground else { return };
+        if !ground.reached && !self.travel(kit, ground.map, ground.tile, SIGHT) {
+            self.ground = Some(HuntingGround { reached: true, ..ground });
+        } else if ground.reached && !self.fight(kit, 3 * SIGHT) {
+            self.ground = None;
+        }
+    }
+
+    /// Where the strongest monsters are that it would beat with ease, or else the weakest.
+    fn choose_ground(&self, kit: &Kit) -> Option<(MapId, Tile)> {
+        let (world, id, player) = (kit.world(), kit.id(self.client), kit.player(self.client));
+        let is_easy = |monster: &Figures| {
+            let lands = 1.0 - f64::from(monster.defense_rate) / player.sheet.get(Stat::ATTACK_RATE);
+            let blows =
+                f64::from(monster.health) / best_attack(world, id, monster.defense).1 / lands.max(0.03);
+            let taken = f64::from(monster.max_damage.saturating_sub(player.sheet.whole(Stat::DEFENSE)));
+            // A monster strikes about once in four turns.
+            let lands_on_it = 1.0 - player.sheet.get(Stat::DEFENSE_RATE) / f64::from(monster.attack_rate);
+            blows < 20.0 + f64::from(player.level()) / 8.0
+                && taken * lands_on_it.max(0.03) * (1.0 + blows / 4.0) < f64::from(player.maximum().health)
+        };
+        let (here, at) = kit.place(self.client);
+        let maps =
+            world.data.maps.iter().filter(|map| map.id == here || self.warps(kit, map.id).next().is_some());
+        let monsters = maps.flat_map(|map| {
+            world.monsters_in(world.standing_maps[&map.id]).map(|(_, monster)| (map.id, monster))
+        });
+        let creatures = monsters.filter(|(_, monster)| {
+            monster.definition.behaviour.roams() && monster.definition.respawn_time.as_secs() < 60
+        });
+        let mut verdicts = BTreeMap::new();
+        let best = creatures.max_by_key(|(map, monster)| {
+            let (level, is_easy) = (
+                i32::from(monster.figures.level),
+                *verdicts.entry(monster.kind()).or_insert_with(|| is_easy(&monster.figures)),
+            );
+            (if is_easy { level } else { -level }, *map == here, u8::MAX - monster.tile().distance(at))
+        });
+        best.map(|(map, monster)| (map, monster.tile()))
+    }
+}
