@@ -19,7 +19,8 @@ pub(crate) fn feature_asked_for(packet: PacketCode) -> Option<Text> {
         (0x90 | 0x9A, _) | (0xAF | 0xD1 | 0xF7, Some(0x01)) | (0xBF, Some(0x00 | 0x0E)) => {
             text!("core.not_available")
         }
-        // The Gens and the market. (0xF8, Some(0x01)) | (0xBF, Some(0x17)) => text!("core.not_available"),
+        // The Gens and the market.
+        (0xF8, Some(0x01)) | (0xBF, Some(0x17)) => text!("core.not_available"),
         _ => return None,
     })
 }

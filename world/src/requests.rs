@@ -69,7 +69,8 @@ impl World {
             Talk(npc) => self.talk(id, npc),
             // A shop's own close cannot be told from a late one, so it stays open until the player moves on.
             CloseWindow => self.close_window_if(id, |window| {
-                !matches!(window, NpcWindow::Merchant | NpcWindow::Vault) && window.machine().is_none()
+                let has_own_close = window.machine().is_some() && window != NpcWindow::PetTrainer;
+                !matches!(window, NpcWindow::Merchant | NpcWindow::Vault) && !has_own_close
             }),
             Mix { recipe } => self.mix(id, recipe),
             CloseChaosMachine => self.close_window_if(id, |window| window.machine().is_some()),

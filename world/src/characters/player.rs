@@ -54,6 +54,8 @@ pub struct Player {
     /// Whom it may kill in self-defence, and until when.
     pub(crate) assailants: BTreeMap<CharacterId, Moment>,
     pub(crate) presence: Presence,
+    /// Its client is loading the map that it is still on, and must be shown everything again.
+    pub(crate) is_redrawing: bool,
     pub(crate) body: Body,
     pub(crate) view: View,
     pub(crate) party: Option<PartyId>,
@@ -98,6 +100,7 @@ impl Player {
             foe: None,
             assailants: BTreeMap::new(),
             presence: Presence::Travelling,
+            is_redrawing: false,
             view: View::default(),
             party: None,
             invited_by: None,

@@ -62,7 +62,8 @@ impl World {
         if is_free { Ok(()) } else { Err(text!("core.not_now")) }
     }
 
-    /// For a fee, makes a character level 1 at its class's home, with its class's attributes and `points` to spend.
+    /// For a fee, makes a character level 1 at its class's home, with its class's attributes, and `points` and its
+    /// quests' to spend.
     /// It keeps its items, but must wear none. All of it happens, and is saved before it is shown, or none of it does.
     pub fn start_over(&mut self, id: PlayerId, points: u16, fee: Zen) -> Result<(), Text> {
         self.check_at_leisure(id)?;
@@ -75,7 +76,8 @@ impl World {
         character.zen = character.zen.checked_sub(fee).ok_or(text!("core.zen_needed", zen = fee))?;
         character.best_level = character.best_level.max(character.level);
         (character.level, character.experience) = (1, experience_for_level(1));
-        (character.attributes, character.points) = (class.attributes, points);
+        let points = points.saturating_add(data.quests.points_won(&character.quests));
+        (character.attributes, character.points, character.fruit_points) = (class.attributes, points, [0; 2]);
         self.recalculate(id);
         self.refill(id);
         let (instance, tile) = self.arrival_place(class.home_gate, None);

@@ -10,9 +10,6 @@ use crate::{Event, InstanceId, Leaving, PlayerId, World};
 
 impl World {
     pub(super) fn player_dies(&mut self, id: PlayerId, killer: Combatant) {
-        if let Combatant::Player(killer) = killer {
-            self.judge_kill(killer, id);
-        }
         let killer = self.body_of(killer).object;
         let delay = self.data.rules.respawn_delay;
         let player = &mut self.players[id];

@@ -112,6 +112,11 @@ impl World {
             self.wear_armor(id, hit.damage);
         }
         if hit.health_left == 0 {
+            if let Combatant::Player(killer) = attacker
+                && hit.kind != DamageKind::Reflected
+            {
+                self.judge_kill(killer, id);
+            }
             self.player_dies(id, attacker);
         }
     }

@@ -100,7 +100,7 @@ impl World {
         };
         let chosen: Vec<PlacedItem> = chosen.filter(mendable).copied().collect();
         let outcome = match &self.players[id] {
-            player if player.is_dead() || player.is_busy() => Err(text!("core.not_now")),
+            player if player.is_dead() || player.trade.is_some() => Err(text!("core.not_now")),
             _ if chosen.is_empty() => Err(text!("core.cannot_repair")),
             _ => chosen.into_iter().try_for_each(|placed| self.repair_one(id, placed)),
         };

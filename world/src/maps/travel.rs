@@ -2,8 +2,8 @@
 
 use devias_protocol::{Direction, GateId, MapId, ServerMessage, Tile};
 
-use super::Entity;
 use super::instance::Instance;
+use super::{Body, Entity};
 use crate::characters::{Character, Presence};
 use crate::mini_games::SessionEvent;
 use crate::{Attempt, InstanceId, Leaving, PlayerId, Text, World, text};
@@ -49,6 +49,11 @@ impl World {
     }
 
     pub(crate) fn arrive(&mut self, id: PlayerId) {
+        let player = &mut self.players[id];
+        if std::mem::take(&mut player.is_redrawing) && player.can_act() {
+            let Body { instance, tile, facing, .. } = player.body;
+            self.depart(id, instance, tile, facing);
+        }
         if self.players[id].presence != Presence::Travelling {
             return;
         }
@@ -132,7 +137,15 @@ impl World {
         let gates = self.data.maps.get(map.map).map_or(&[][..], |map| &map.gates);
         let outside =
             map.nearest_reachable(body.tile, 10, |tile| gates.iter().all(|gate| !gate.area.contains(tile)));
-        self.teleport(id, instance, outside.unwrap_or(body.tile), body.facing);
+        let (map, at, facing) = (map.map, outside.unwrap_or(body.tile), body.facing);
+        if !self.players[id].can_act() {
+            return self.teleport(id, instance, at, facing);
+        }
+        // It stays in sight and reach meanwhile, or any refused gate would be a way out of a fight.
+        self.close_window(id);
+        self.put_at(Entity::Player(id), at);
+        self.players[id].is_redrawing = true;
+        self.send(id, ServerMessage::MapChanged { map, at, facing });
     }
 
     pub(crate) fn warp(&mut self, id: PlayerId, index: u16) {

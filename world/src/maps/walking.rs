@@ -26,6 +26,7 @@ impl World {
         if !player.can_act() {
             return;
         }
+        let was_on_its_way = player.tile() == from || player.body.path.contains(&from);
         let was_standing_there = player.tile() == from && player.body.heading() == from;
         let caught_up = if player.buffs.can_walk() {
             self.catch_up(id, from)
@@ -43,7 +44,8 @@ impl World {
             return self.force_to(entity, self.players[id].tile());
         }
         self.players[id].body.facing = facing;
-        if !steps.is_empty() {
+        // A client may stop short of the end of its way to an NPC, but has no reason to turn up anywhere else.
+        if !steps.is_empty() || !was_on_its_way {
             self.close_window(id);
         }
         if !steps.is_empty() || !was_standing_there {

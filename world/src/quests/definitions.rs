@@ -126,6 +126,11 @@ impl Quests {
         self.done(log).any(|quest| quest.combo).then(|| Contribution::add(Stat::KNOWS_COMBO, 1.0))
     }
 
+    /// What finished quests gave once.
+    pub fn points_won(&self, log: &QuestLog) -> u16 {
+        self.done(log).fold(0, |sum, quest| sum.saturating_add(quest.points.into()))
+    }
+
     /// What finished quests add to the points of all levels up to this one.
     pub fn extra_points(&self, log: &QuestLog, level: u16) -> i64 {
         self.done(log).map(|quest| i64::from(quest.extra_points(level))).sum()

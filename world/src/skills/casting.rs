@@ -44,6 +44,10 @@ impl World {
         let is_meant = |skill: &Skill| skill.id == number || skill.begun_by == Some(number);
         let Some(skill) = self.players[id].known(&data, is_meant) else { return };
         match skill.kind {
+            // MuMain follows this with an ordinary cast for each blow, unless the skill strikes several.
+            Kind::Targeted if order.casting == Casting::Rage && skill.radius == 0 => {
+                self.wind_up(id, skill, order)
+            }
             Kind::Targeted | Kind::Area => self.attack_with(id, skill, order),
             Kind::Charged if skill.id == number => self.release_charge(id, order.target),
             Kind::Charged => self.begin_charge(id, skill, number),
@@ -51,6 +55,13 @@ impl World {
             Kind::Summon => self.cast_summon(id, skill),
             Kind::SummonParty => self.call_party(id, skill),
             Kind::Teleport | Kind::TeleportAlly => {}
+        }
+    }
+
+    /// Only an animation, and free.
+    fn wind_up(&mut self, id: PlayerId, skill: &Skill, order: Order) {
+        if self.is_exposed(id) {
+            self.show_cast(id, skill.id, order, false);
         }
     }
 

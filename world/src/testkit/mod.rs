@@ -41,6 +41,7 @@ pub struct Kit {
     /// What the store has yet to do.
     jobs: VecDeque<Job>,
     store_paused: bool,
+    loading_paused: bool,
     connections: u64,
     inboxes: BTreeMap<ConnectionId, Vec<ServerMessage>>,
     closed: BTreeSet<ConnectionId>,
@@ -70,6 +71,7 @@ impl Kit {
             store,
             jobs,
             store_paused: false,
+            loading_paused: false,
             connections: 0,
             inboxes,
             closed,
@@ -131,7 +133,7 @@ impl Kit {
                         for connection in
                             to.into_iter().filter(|connection| !self.closed.contains(connection))
                         {
-                            if matches!(message, ServerMessage::MapChanged { .. }) {
+                            if matches!(message, ServerMessage::MapChanged { .. }) && !self.loading_paused {
                                 replies.push(Input::Request(connection, ClientMessage::Ready));
                             }
                             self.inboxes.entry(connection).or_default().push(message.clone());
@@ -242,6 +244,11 @@ impl Kit {
     pub fn disconnect(&mut self, client: Client) {
         self.closed.insert(client.connection);
         self.input(Input::Disconnected(client.connection));
+    }
+
+    /// While paused, clients do not say that they have loaded a map.
+    pub fn pause_loading(&mut self, paused: bool) {
+        self.loading_paused = paused;
     }
 
     pub fn is_closed(&self, client: Client) -> bool {

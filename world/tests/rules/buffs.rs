@@ -180,4 +180,7 @@ fn fruits_add_points_up_to_their_limit_and_give_them_back() {
     }
     let character = kit.player(ann).character();
     assert_eq!((character.attributes[0], character.points, character.fruit_points), (18, 45 + 4, [4, 4]));
+    let id = kit.id(ann);
+    kit.act(|world| world.start_over(id, 0, Zen(0))).unwrap();
+    assert_eq!(kit.player(ann).character().fruit_points, [0, 0]);
 }

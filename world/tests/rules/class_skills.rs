@@ -49,7 +49,11 @@ fn every_attack_and_aid_works_when_asked_for_as_mumain_does() {
             _ => at(skill, target),
         };
         let before = vitals(&kit, ann);
-        let replies = kit.request(ann, request);
+        let mut replies = kit.request(ann, request);
+        if BY_RAGE.contains(&skill) && name != "Dark Side" {
+            assert!(hits(&replies).is_empty() && vitals(&kit, ann) == before, "{name}'s wind-up is free");
+            replies = kit.request(ann, at(skill, target));
+        }
         let is_shown =
             replies.iter().any(|reply| matches!(reply, ServerMessage::Cast(cast) if cast.skill.0 == skill));
         let paid = [before.mana - vitals(&kit, ann).mana, before.ability - vitals(&kit, ann).ability];

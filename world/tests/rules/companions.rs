@@ -91,3 +91,19 @@ fn a_raven_attacks_as_it_is_told() {
     wear(&mut kit, lord, raven, Slot::OFF_HAND);
     assert_eq!([RavenOrder::AttackTarget, RavenOrder::Rest].map(|order| blows(&mut kit, order)), [10, 0]);
 }
+
+/// MuMain repairs these nowhere else, and closes the trainer as it closes a dialog.
+#[test]
+fn the_pet_trainer_restores_a_horse_and_lets_go() {
+    let mut kit = kit_of_masters();
+    let ann = caster(&mut kit, "Ann", ClassId(16), 500);
+    kit.say(ann, "/setmoney 100000000");
+    kit.say(ann, "/setlevel 400");
+    let horse = ItemView { durability: 0, ..fresh(&kit, "Dark Horse", 0) };
+    wear(&mut kit, ann, horse, Slot::PET);
+    visit(&mut kit, ann, "Lorencia", MonsterKind(226));
+    let replies = kit.request(ann, ClientMessage::Repair(Some(Slot::PET)));
+    assert!(replies.contains(&ServerMessage::Durability { slot: Slot::PET, durability: 255, used: false }));
+    kit.send(ann, ClientMessage::CloseWindow);
+    assert!(!kit.player(ann).is_busy());
+}

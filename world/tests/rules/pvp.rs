@@ -218,3 +218,35 @@ fn a_frozen_player_is_put_back_until_the_ice_melts() {
     };
     assert_eq!([step(&mut kit), step(&mut kit)], [100, 101]);
 }
+
+#[test]
+fn dying_of_a_reflection_is_nobodys_murder() {
+    let mut kit = kit_of_masters();
+    let ann = outlaw(&mut kit);
+    let (witch, weakling) = (caster(&mut kit, "Witch", SUMMONER, 5800), commoner(&mut kit, "Weak"));
+    for command in ["/set agi 15", "/set vit 30000"] {
+        kit.say(ann, command);
+    }
+    for command in ["/set str 30000", "/set agi 30000"] {
+        kit.say(weakling, command);
+    }
+    kit.send(witch, at(217, kit.player(ann).object()));
+    let before = standing(&kit, ann);
+    for _ in 0..20 {
+        if !kit.player(weakling).is_dead() {
+            attack(&mut kit, weakling, ann);
+            kit.wait_seconds(1);
+        }
+    }
+    assert!(kit.player(weakling).is_dead());
+    assert_eq!(standing(&kit, ann), before);
+}
+
+#[test]
+fn asking_for_a_gate_that_is_not_there_is_no_way_out_of_a_fight() {
+    let mut kit = kit();
+    let (ann, bob) = (bully(&mut kit, "Ann"), commoner(&mut kit, "Bob"));
+    kit.pause_loading(true);
+    kit.send(bob, ClientMessage::EnterGate(GateId(9999)));
+    kill(&mut kit, ann, bob);
+}

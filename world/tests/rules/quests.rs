@@ -221,3 +221,15 @@ fn the_werewolf_lets_a_seeker_and_its_party_into_the_barracks() {
     visit(&mut kit, ann, "Barracks of Balgass", MonsterKind(408));
     assert_told(&kit.request(ann, ClientMessage::PassQuestDoor), "Only those on the quest");
 }
+
+#[test]
+fn a_reset_keeps_the_points_of_a_quest_that_cannot_be_repeated() {
+    let mut kit = generous();
+    let ann = hero(&mut kit, "Ann", ClassId(0), 150);
+    advance(&mut kit, ann, SEVINA, 0);
+    hunt(&mut kit, ann, &course(0).1);
+    advance(&mut kit, ann, SEVINA, 0);
+    let id = kit.id(ann);
+    kit.act(|world| world.start_over(id, 300, Zen(0))).unwrap();
+    assert_eq!(kit.player(ann).character().points, 310);
+}

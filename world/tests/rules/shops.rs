@@ -104,3 +104,14 @@ fn a_sale_past_the_zen_cap_is_refused() {
     );
     assert_eq!(kit.request(ann, sell)[0], ServerMessage::Sold { accepted: false, purse: Zen(3_000_000) });
 }
+
+#[test]
+fn a_shop_does_not_follow_one_who_lunges_away() {
+    let mut kit = kit();
+    let ann = kit.join("Ann");
+    kit.say(ann, "/setmoney 100000");
+    visit(&mut kit, ann, "Noria", MonsterKind(242));
+    let tile = kit.place(ann).1;
+    kit.send(ann, ClientMessage::Lunge(Tile::new(tile.x + 2, tile.y)));
+    assert!(kit.request(ann, ClientMessage::Buy(Slot(0))).contains(&ServerMessage::BuyRefused));
+}
