@@ -101,3 +101,45 @@ CREATE TABLE plugin_states (
     json TEXT NOT NULL,
     PRIMARY KEY (account, character_id, channel, key)
 );
+
+-- Plugins' currencies. The owner is an account, a table, or for the house a channel. Empty purses have no row.
+CREATE TABLE purses (
+    kind TEXT NOT NULL CHECK (kind IN ('account', 'table', 'house')),
+    owner BIGINT NOT NULL,
+    currency TEXT NOT NULL,
+    channel BIGINT NOT NULL, -- 0 for an account's
+    amount BIGINT NOT NULL CHECK (amount > 0),
+    PRIMARY KEY (kind, owner, currency)
+);
+
+-- Every movement between purses, or from or to the 'mint'.
+CREATE TABLE ledger (
+    id BIGINT PRIMARY KEY,
+    at BIGINT NOT NULL, -- seconds since 1970
+    currency TEXT NOT NULL,
+    from_kind TEXT NOT NULL,
+    from_owner BIGINT NOT NULL,
+    to_kind TEXT NOT NULL,
+    to_owner BIGINT NOT NULL,
+    amount BIGINT NOT NULL CHECK (amount > 0),
+    reason TEXT NOT NULL
+);
+CREATE INDEX ledger_from_accounts ON ledger (from_owner, id) WHERE from_kind = 'account';
+CREATE INDEX ledger_to_accounts ON ledger (to_owner, id) WHERE to_kind = 'account';
+
+CREATE TABLE scores (
+    account BIGINT NOT NULL REFERENCES accounts,
+    character_id BIGINT NOT NULL, -- 0 for the account's own
+    ranking TEXT NOT NULL,
+    name TEXT NOT NULL,
+    value BIGINT NOT NULL,
+    PRIMARY KEY (account, character_id, ranking)
+);
+CREATE INDEX scores_by_value ON scores (ranking, value);
+
+CREATE TABLE web_sessions (
+    token_hash TEXT PRIMARY KEY,
+    account BIGINT NOT NULL REFERENCES accounts,
+    expires BIGINT NOT NULL -- seconds since 1970
+);
+CREATE INDEX web_sessions_by_account ON web_sessions (account, expires);

@@ -1,6 +1,6 @@
 //! Devias, a MU Online Season 6 server whose events are plugins.
 //!
-//! This crate is the process: command line, sockets, storage and bots. The rules are in [`world`]. A server
+//! This crate is the process: command line, sockets, storage, the site and bots. The rules are in [`world`]. A server
 //! with a plugin of your own is a `main` that adds it to [`plugins`] and calls [`run`].
 
 pub mod bots;
@@ -10,6 +10,7 @@ mod passwords;
 mod server;
 mod settings;
 mod store;
+mod web;
 
 use std::sync::Arc;
 
@@ -21,7 +22,7 @@ use include_dir::{Dir, include_dir};
 
 /// The plugins that Devias ships with, in the order in which their hooks run.
 pub fn plugins() -> Vec<Arc<dyn Plugin>> {
-    vec![Arc::new(devias_gaion::Gaion), Arc::new(devias_resets::Resets)]
+    vec![Arc::new(devias_gaion::Gaion), Arc::new(devias_resets::Resets), Arc::new(devias_saucer::Saucer)]
 }
 
 /// The seed data and maps that are built into the binary.

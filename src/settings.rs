@@ -1,6 +1,8 @@
 //! `devias.toml`, and the flags that override it.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
+
+use axum::http::Uri;
 
 use devias_world::seed::{Complaint, Field, Findings, Parser, Seed, SeedFiles};
 use jiff::civil::DateTime;
@@ -35,6 +37,18 @@ pub struct ServeSettings {
     /// Connections that one address may have open [default: 32]
     #[arg(long, env = "DEVIAS_MAX_PER_ADDRESS", value_name = "N", value_parser = flag(1..=u32::MAX))]
     pub max_per_address: Option<u32>,
+    /// Where the players' site listens, or "off" [default: 127.0.0.1:8080]
+    #[arg(long, env = "DEVIAS_WEB", value_name = "ADDR:PORT", value_parser = flag(Listens))]
+    pub web: Option<Listen>,
+    /// The site's address as players type it, such as `https://mu.example.org` [default: from --web]
+    #[arg(long, env = "DEVIAS_WEB_URL", value_name = "URL", value_parser = flag(SiteAddresses))]
+    pub web_url: Option<String>,
+    /// Whether the site is reached only through a proxy that sets X-Forwarded-For [default: no]
+    #[arg(long, env = "DEVIAS_WEB_PROXY", value_name = "yes|no", value_parser = yes_or_no)]
+    pub web_proxy: Option<bool>,
+    /// Whether anyone may make an account on the site [default: yes]
+    #[arg(long, env = "DEVIAS_SIGN_UP", value_name = "yes|no", value_parser = yes_or_no)]
+    pub sign_up: Option<bool>,
     /// Rehearsal: start the calendar at this local time, such as 2027-01-04T20:00, and allow /clock
     #[arg(long, value_name = "TIME")]
     pub clock: Option<DateTime>,
@@ -46,6 +60,55 @@ pub struct ServeSettings {
 /// Flags are read as the file's values are.
 fn flag<P: Parser + Clone>(parser: P) -> impl Fn(&str) -> Result<P::Value, String> + Clone {
     move |text| parser.parse(text).map_err(|complaint| complaint.to_string())
+}
+
+fn yes_or_no(text: &str) -> Result<bool, String> {
+    bool::parse(text).map_err(|complaint| complaint.to_string())
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Listen {
+    Off,
+    On(SocketAddr),
+}
+
+#[derive(Clone)]
+struct Listens;
+
+impl Parser for Listens {
+    type Value = Listen;
+
+    fn parse(&self, text: &str) -> Result<Listen, Complaint> {
+        let off = (bool::parse(text) == Ok(false) && text != "0").then_some(Listen::Off);
+        off.or(text.parse().ok().map(Listen::On)).ok_or_else(|| {
+            Complaint::new(
+                "this is not an IP address with a port",
+                "write it like \"0.0.0.0:8080\", or \"off\"",
+            )
+        })
+    }
+}
+
+#[derive(Clone)]
+struct SiteAddresses;
+
+impl Parser for SiteAddresses {
+    type Value = String;
+
+    fn parse(&self, text: &str) -> Result<String, Complaint> {
+        let is_site = |url: &Uri| {
+            matches!(url.scheme_str(), Some("http" | "https"))
+                && url.path_and_query().is_some_and(|rest| rest == "/")
+        };
+        let url =
+            text.parse().ok().filter(is_site).map(|url| url.to_string().trim_end_matches('/').to_owned());
+        url.ok_or_else(|| {
+            Complaint::new(
+                "this is not a site's address",
+                "write it like \"https://mu.example.org\", with no path",
+            )
+        })
+    }
 }
 
 #[derive(Clone)]
@@ -92,6 +155,10 @@ impl ServeSettings {
             timezone: self.timezone.or(other.timezone),
             max_players: self.max_players.or(other.max_players),
             max_per_address: self.max_per_address.or(other.max_per_address),
+            web: self.web.or(other.web),
+            web_url: self.web_url.or(other.web_url),
+            web_proxy: self.web_proxy.or(other.web_proxy),
+            sign_up: self.sign_up.or(other.sign_up),
             clock: self.clock.or(other.clock),
             speed: self.speed.or(other.speed),
         }
@@ -125,6 +192,10 @@ impl SettingsFile {
                 timezone: file.optional_as("timezone", Zones),
                 max_players: file.optional_as("max_players", 1..=MOST_PLAYERS),
                 max_per_address: file.optional_as("max_per_address", 1..=u32::MAX),
+                web: file.optional_as("web", Listens),
+                web_url: file.optional_as("web_url", SiteAddresses),
+                web_proxy: file.optional("web_proxy"),
+                sign_up: file.optional("sign_up"),
                 ..ServeSettings::default()
             },
             database: file.optional("database"),

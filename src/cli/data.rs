@@ -59,6 +59,8 @@ pub fn check(home: &Home) -> Result<()> {
         data.drops.len(),
         data.mini_games.len(),
     );
+    data.remarks.iter().for_each(|remark| say!("{remark}"));
+    data.warnings.iter().for_each(|warning| say!("Warning: {warning}"));
     if let Some(warning) = missing_terrain(&game) {
         say!("Note: {warning}.");
     }

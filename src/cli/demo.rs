@@ -52,6 +52,7 @@ pub async fn run(plugins: Vec<Arc<dyn Plugin>>) -> Result<()> {
         timezone: Some(TimeZone::UTC),
         clock: Some(MONDAY),
         speed: Some(SPEED),
+        web: Some(crate::settings::Listen::Off),
         ..ServeSettings::default()
     };
     let server = Server::start(&home, settings, source, game).await?;

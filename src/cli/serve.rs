@@ -16,30 +16,20 @@ use crate::store::{NewAccount, parse_account_name};
 pub struct Flags {
     #[command(flatten)]
     settings: ServeSettings,
-    // Reserved for the players' site and the admin's console, so that start scripts can already pass them.
-    #[arg(long, hide = true)]
-    web: Option<SocketAddr>,
-    #[arg(long, hide = true)]
-    web_url: Option<String>,
+    // Reserved for the admin's console, so that start scripts can already pass it.
     #[arg(long, hide = true)]
     admin: Option<SocketAddr>,
 }
 
 impl Flags {
     pub fn or(self, other: Flags) -> Flags {
-        let settings = self.settings.or(other.settings);
-        Flags {
-            settings,
-            web: self.web.or(other.web),
-            web_url: self.web_url.or(other.web_url),
-            admin: self.admin.or(other.admin),
-        }
+        Flags { settings: self.settings.or(other.settings), admin: self.admin.or(other.admin) }
     }
 }
 
 pub async fn run(home: &Home, flags: Flags) -> Result<()> {
-    if flags.web.is_some() || flags.web_url.is_some() || flags.admin.is_some() {
-        tracing::warn!("this version has no web pages, so --web, --web-url and --admin do nothing");
+    if flags.admin.is_some() {
+        tracing::warn!("this version has no console, so --admin does nothing");
     }
     let mut signals = Signals::listen()?;
     let source = home.source()?;
@@ -47,8 +37,8 @@ pub async fn run(home: &Home, flags: Flags) -> Result<()> {
     if let Some(warning) = data::missing_terrain(&game) {
         tracing::warn!("{warning}");
     }
-    for gap in game.data.gaps() {
-        tracing::warn!("{gap}");
+    for finding in game.data.gaps().iter().chain(&game.data.warnings) {
+        tracing::warn!("{finding}");
     }
     let settings = flags.settings.or(home.settings.clone());
     let public_host = settings.public_host.clone();
@@ -102,7 +92,8 @@ fn explain_how_to_connect(server: &Server, public_host: Option<&str>) {
         "More accounts: devias account create NAME. Days follow {}.",
         server.time_zone.iana_name().unwrap_or("the system's zone")
     );
-    say!("ready: connect port {}; game port {}", ports.join(", "), server.game_address.port());
+    let site = server.site_address.map(|address| format!("; site http://{address}")).unwrap_or_default();
+    say!("ready: connect port {}; game port {}{site}", ports.join(", "), server.game_address.port());
 }
 
 /// Ctrl-C, and whatever the system sends to stop a service.

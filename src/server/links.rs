@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use bytes::BytesMut;
 use devias_protocol::{Dialect, ServerMessage};
 use devias_world::ConnectionId;
+use devias_world::panels::PageUpdate;
 use tokio::sync::Notify;
 
 /// Minutes of the busiest play. A client that leaves more than this unread is dropped.
@@ -45,6 +46,7 @@ impl Link {
 #[derive(Default)]
 pub(super) struct Links {
     open: HashMap<ConnectionId, (Arc<Link>, Dialect)>,
+    pages: HashMap<ConnectionId, flume::Sender<PageUpdate>>,
     /// Those that have something new, and have not been woken yet.
     to_wake: Vec<Arc<Link>>,
     /// The current message in each dialect.
@@ -54,6 +56,16 @@ pub(super) struct Links {
 impl Links {
     pub fn open(&mut self, id: ConnectionId, link: Arc<Link>) {
         self.open.insert(id, (link, Dialect::default()));
+    }
+
+    pub fn open_page(&mut self, id: ConnectionId, page: flume::Sender<PageUpdate>) {
+        self.pages.insert(id, page);
+    }
+
+    pub fn update_page(&mut self, id: ConnectionId, update: PageUpdate) {
+        if self.pages.get(&id).is_some_and(|page| page.try_send(update).is_err()) {
+            self.pages.remove(&id);
+        }
     }
 
     pub fn set_dialect(&mut self, id: ConnectionId, dialect: Dialect) {
@@ -88,12 +100,14 @@ impl Links {
     }
 
     pub fn close(&mut self, id: ConnectionId) {
+        self.pages.remove(&id);
         if let Some((link, _)) = self.open.remove(&id) {
             link.close();
         }
     }
 
     pub fn close_all(&mut self) {
+        self.pages.clear();
         self.open.drain().for_each(|(_, (link, _))| link.close());
     }
 }

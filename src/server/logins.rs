@@ -16,23 +16,42 @@ const QUEUE: usize = 8192;
 /// The worker gives its memory back after this long without a login.
 const IDLE: Duration = Duration::from_secs(5);
 
-pub(super) struct Logins(flume::Sender<(ConnectionId, Name, Password)>);
+type Outcome = Result<(AccountId, Role), LoginResult>;
 
-fn reply(connection: ConnectionId, outcome: Result<(AccountId, Role), LoginResult>) -> Mail {
-    Mail::Input(Input::Store(StoreReply::Authenticated { connection, outcome }))
+#[derive(Clone)]
+pub(super) struct Logins(flume::Sender<(Asker, Name, Password)>);
+
+pub(super) enum Asker {
+    Client(ConnectionId),
+    Site(tokio::sync::oneshot::Sender<Outcome>),
+}
+
+impl Asker {
+    /// Answers the site, or returns the answer for the world.
+    fn answer(self, outcome: Outcome) -> Option<Mail> {
+        match self {
+            Asker::Client(connection) => {
+                Some(Mail::Input(Input::Store(StoreReply::Authenticated { connection, outcome })))
+            }
+            Asker::Site(reply) => {
+                _ = reply.send(outcome);
+                None
+            }
+        }
+    }
 }
 
 impl Logins {
     pub fn start(mut store: Store, inbox: Inbox) -> Logins {
-        let (logins, waiting) = flume::bounded(QUEUE);
+        let (logins, waiting) = flume::bounded::<(Asker, _, _)>(QUEUE);
         let (to_worker, found) = flume::bounded(16);
         let worker_inbox = inbox.clone();
         std::thread::spawn(move || check_passwords(&found, &worker_inbox));
         tokio::spawn(async move {
-            while let Ok((connection, name, password)) = waiting.recv_async().await {
+            while let Ok((asker, name, password)) = waiting.recv_async().await {
                 let refusal = match store.account(name).await {
                     Ok(Some(account)) => {
-                        _ = to_worker.send_async((connection, account, password)).await;
+                        _ = to_worker.send_async((asker, account, password)).await;
                         continue;
                     }
                     Ok(None) => LoginResult::UnknownAccount,
@@ -41,7 +60,9 @@ impl Logins {
                         LoginResult::ConnectionError
                     }
                 };
-                _ = inbox.send_async(reply(connection, Err(refusal))).await;
+                if let Some(mail) = asker.answer(Err(refusal)) {
+                    _ = inbox.send_async(mail).await;
+                }
             }
             _ = store.close().await;
         });
@@ -49,15 +70,15 @@ impl Logins {
     }
 
     /// False if too many are waiting.
-    pub fn request(&self, connection: ConnectionId, account: Name, password: Password) -> bool {
-        self.0.try_send((connection, account, password)).is_ok()
+    pub fn request(&self, asker: Asker, account: Name, password: Password) -> bool {
+        self.0.try_send((asker, account, password)).is_ok()
     }
 }
 
-fn check_passwords(found: &flume::Receiver<(ConnectionId, Account, Password)>, inbox: &Inbox) {
+fn check_passwords(found: &flume::Receiver<(Asker, Account, Password)>, inbox: &Inbox) {
     let mut verifier = Verifier::default();
     loop {
-        let (connection, account, password) = match found.recv_timeout(IDLE) {
+        let (asker, account, password) = match found.recv_timeout(IDLE) {
             Ok(login) => login,
             Err(RecvTimeoutError::Timeout) => {
                 verifier = Verifier::default();
@@ -77,6 +98,8 @@ fn check_passwords(found: &flume::Receiver<(ConnectionId, Account, Password)>, i
                 Err(LoginResult::ConnectionError)
             }
         };
-        _ = inbox.send(reply(connection, outcome));
+        if let Some(mail) = asker.answer(outcome) {
+            _ = inbox.send(mail);
+        }
     }
 }

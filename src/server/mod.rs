@@ -3,6 +3,7 @@
 mod clock;
 mod connect;
 mod game_connection;
+mod gateway;
 mod links;
 mod listen;
 mod logins;
@@ -15,14 +16,18 @@ use std::sync::atomic::AtomicUsize;
 
 use anyhow::{Context, Result, bail};
 use devias_protocol::PLAIN_PORTS;
+use devias_world::panels::{PageRequest, PageUpdate};
 use devias_world::saving::Run;
 use devias_world::{ConnectionId, Game, GameSource, Input};
+use futures_util::FutureExt;
 use jiff::tz::TimeZone;
 use tokio::net::TcpListener;
 use tokio::task::{JoinHandle, JoinSet};
 
 use crate::home::Home;
-use crate::settings::ServeSettings;
+use crate::settings::{Listen, ServeSettings};
+use crate::web::Site;
+pub use gateway::{Feed, Gateway};
 
 /// Readers wait, and so stop reading their sockets, while the world is this far behind.
 const INBOX: usize = 4096;
@@ -30,6 +35,7 @@ const INBOX: usize = 4096;
 /// What the world's thread is told.
 enum Mail {
     Opened(ConnectionId, Arc<links::Link>),
+    PageOpened(ConnectionId, flume::Sender<PageUpdate>, PageRequest),
     Input(Input),
     /// The store is ready for a new world, after the last one panicked.
     RunBegun(Run),
@@ -42,6 +48,7 @@ type Inbox = flume::Sender<Mail>;
 pub struct Server {
     pub connect_addresses: Vec<SocketAddr>,
     pub game_address: SocketAddr,
+    pub site_address: Option<SocketAddr>,
     pub time_zone: TimeZone,
     inbox: Inbox,
     world: JoinHandle<Result<()>>,
@@ -63,6 +70,8 @@ impl Server {
         let database_lock = home.lock_database()?;
         let (game_port, connect_ports) = bind(&settings).await?;
         let game_address = game_port.local_addr()?;
+        let site_port = bind_site(&settings)?;
+        let site_address = site_port.as_ref().map(TcpListener::local_addr).transpose()?;
         let connect_addresses =
             connect_ports.iter().map(TcpListener::local_addr).collect::<Result<_, _>>()?;
         let time_zone = settings.timezone.clone().unwrap_or_else(TimeZone::system);
@@ -77,23 +86,37 @@ impl Server {
         let run = store.begin_run().await.context("cannot write to the database")?;
         let (inbox, mail) = flume::bounded(INBOX);
         let (jobs, storing) = storing::start(store, inbox.clone());
+        let logins = logins::Logins::start(home.open_store().await?, inbox.clone());
+        let gateway = Gateway { inbox: inbox.clone(), logins: logins.clone(), codes: Default::default() };
         let world = world_thread::WorldThread {
             source,
-            game,
+            game: game.clone(),
+            site: site_address.map(|address| site_url(&settings, address)),
+            codes: gateway.codes.clone(),
             time_zone: time_zone.clone(),
             rehearsal: settings.clock.is_some(),
             max_players: directory.max_players,
             clock,
             mail,
             jobs,
-            logins: logins::Logins::start(home.open_store().await?, inbox.clone()),
+            logins,
             links: links::Links::default(),
             population: directory.population.clone(),
         };
         let world = tokio::task::spawn_blocking(move || world.run(run));
 
         let mut listeners = JoinSet::new();
-        let per_address = listen::AddressLimit::new(settings.max_per_address.unwrap_or(32));
+        let most = settings.max_per_address.unwrap_or(32);
+        if let Some(port) = site_port {
+            let site =
+                Site::new(&settings, game, time_zone.clone(), home.open_store().await?, gateway).router();
+            // Behind a proxy everyone comes from its address.
+            let most = if settings.web_proxy == Some(true) { most.max(u32::from(u16::MAX)) } else { most };
+            listeners.spawn(listen::accept(port, listen::AddressLimit::new(most), move |socket| {
+                crate::web::serve(socket, site.clone()).map(Ok)
+            }));
+        }
+        let per_address = listen::AddressLimit::new(most);
         for port in connect_ports {
             let directory = directory.clone();
             listeners.spawn(listen::accept(port, per_address.clone(), move |socket| {
@@ -108,6 +131,7 @@ impl Server {
         Ok(Server {
             connect_addresses,
             game_address,
+            site_address,
             time_zone,
             inbox,
             world,
@@ -152,4 +176,25 @@ async fn bind(settings: &ServeSettings) -> Result<(TcpListener, Vec<TcpListener>
         );
     }
     Ok((game, ports.iter().map(|port| listen::bind(host, *port, "--connect-port")).collect::<Result<_>>()?))
+}
+
+/// The usual port is a popular one, so the game goes on without a site if something else has it.
+fn bind_site(settings: &ServeSettings) -> Result<Option<TcpListener>> {
+    match settings.web {
+        Some(Listen::Off) => Ok(None),
+        Some(Listen::On(address)) => listen::bind(address.ip(), address.port(), "--web").map(Some),
+        None => Ok(listen::bind(Ipv4Addr::LOCALHOST.into(), 8080, "--web")
+            .inspect_err(|error| tracing::warn!("there is no site: {error:#}"))
+            .ok()),
+    }
+}
+
+/// What `/web` tells players to open.
+fn site_url(settings: &ServeSettings, bound: SocketAddr) -> String {
+    match (&settings.web_url, &settings.public_host) {
+        (Some(url), _) => url.clone(),
+        (None, Some(host)) if !bound.ip().is_loopback() => format!("http://{host}:{}", bound.port()),
+        _ if bound.ip().is_unspecified() => format!("http://localhost:{}", bound.port()),
+        _ => format!("http://{bound}"),
+    }
 }

@@ -15,8 +15,9 @@ use jiff::tz::TimeZone;
 
 use super::Mail;
 use super::clock::Clock;
+use super::gateway::SignInCodes;
 use super::links::Links;
-use super::logins::Logins;
+use super::logins::{Asker, Logins};
 use super::storing::Job;
 
 /// How long ordinary progress may go unsaved.
@@ -33,6 +34,8 @@ pub(super) struct WorldThread {
     pub time_zone: TimeZone,
     pub rehearsal: bool,
     pub max_players: usize,
+    pub site: Option<String>,
+    pub codes: SignInCodes,
     pub clock: Clock,
     pub mail: flume::Receiver<Mail>,
     pub jobs: flume::Sender<Job>,
@@ -48,7 +51,13 @@ impl WorldThread {
         loop {
             let (time_zone, rehearsal, max_players) =
                 (self.time_zone.clone(), self.rehearsal, self.max_players);
-            let settings = ChannelSettings { seed: rand::random(), time_zone, rehearsal, max_players };
+            let settings = ChannelSettings {
+                seed: rand::random(),
+                time_zone,
+                rehearsal,
+                max_players,
+                site: self.site.clone(),
+            };
             let mut channel = Channel::new(self.game.clone(), settings, run, self.clock.now());
             let served = catch_unwind(AssertUnwindSafe(|| self.serve(&mut channel, &mut stopping)));
             self.links.close_all();
@@ -87,7 +96,7 @@ impl WorldThread {
                 Ok(Mail::StoreFailed(error)) => return Err(error),
                 Ok(Mail::Opened(_, link)) => link.close(),
                 Ok(Mail::Input(Input::Shutdown)) | Err(_) => return Ok(None),
-                Ok(Mail::Input(_)) => {}
+                Ok(Mail::Input(_) | Mail::PageOpened(..)) => {}
             }
         }
     }
@@ -135,6 +144,11 @@ impl WorldThread {
                 self.links.open(id, link);
                 Input::Connected(id)
             }
+            Mail::PageOpened(..) if *stopping => return Ok(()),
+            Mail::PageOpened(id, page, request) => {
+                self.links.open_page(id, page);
+                Input::Page(id, request)
+            }
             Mail::Input(input) => input,
             Mail::StoreFailed(error) => return Err(error.context("the server cannot save, and has stopped")),
             Mail::RunBegun(_) => return Ok(()),
@@ -156,12 +170,16 @@ impl WorldThread {
         for output in channel.drain_output() {
             match output {
                 Output::Send { to, message } => self.links.send(&to, &message),
+                Output::Page(id, update) => self.links.update_page(id, update),
+                Output::SignInCode(account, code) => self.codes.add(account, code),
                 Output::Close(id) => self.links.close(id),
                 Output::Store(StoreRequest::LoadAccount(account)) => self.submit(Job::Load(account))?,
                 Output::Store(StoreRequest::CreateCharacter(record)) => self.submit(Job::Create(record))?,
                 Output::Store(StoreRequest::Authenticate { connection, account, password }) => {
-                    turned_away
-                        .extend((!self.logins.request(connection, account, password)).then_some(connection));
+                    turned_away.extend(
+                        (!self.logins.request(Asker::Client(connection), account, password))
+                            .then_some(connection),
+                    );
                 }
             }
         }

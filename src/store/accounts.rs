@@ -5,7 +5,7 @@ use devias_world::{AccountId, Role};
 use sqlx::Row;
 use sqlx::sqlite::SqliteRow;
 
-use super::{Store, characters, damaged, is_duplicate};
+use super::{Db, Store, characters, damaged, is_duplicate};
 
 pub const ROLE_NAMES: [(Role, &str); 3] =
     [(Role::Player, "player"), (Role::GameMaster, "gm"), (Role::Admin, "admin")];
@@ -33,7 +33,13 @@ pub struct Account {
     pub banned: bool,
 }
 
-fn account(row: &SqliteRow) -> sqlx::Result<Account> {
+pub(super) async fn name(db: &mut Db, id: AccountId) -> sqlx::Result<Name> {
+    let name: String =
+        sqlx::query_scalar("SELECT name FROM accounts WHERE id = $1").bind(id.0).fetch_one(db).await?;
+    Name::new(&name).ok_or_else(|| damaged("name"))
+}
+
+pub(super) fn account(row: &SqliteRow) -> sqlx::Result<Account> {
     let role: &str = row.try_get("role")?;
     Ok(Account {
         id: AccountId(row.try_get("id")?),
@@ -97,10 +103,23 @@ impl Store {
             .await
     }
 
+    /// Whether an account or a character has this name.
+    pub async fn is_name_taken(&mut self, name: Name) -> sqlx::Result<bool> {
+        let sql = "SELECT EXISTS (SELECT 1 FROM accounts WHERE name = $1) OR EXISTS (SELECT 1 FROM characters WHERE lower(name) = $1)";
+        sqlx::query_scalar(sql).bind(name.lowercase().as_str()).fetch_one(&mut self.db).await
+    }
+
+    /// Also signs it out of the site everywhere.
     pub async fn set_password(&mut self, account: AccountId, hash: &str) -> sqlx::Result<()> {
+        let mut transaction = self.write().await?;
+        sqlx::query("DELETE FROM web_sessions WHERE account = $1")
+            .bind(account.0)
+            .execute(&mut *transaction)
+            .await?;
         let query =
             sqlx::query("UPDATE accounts SET password_hash = $1 WHERE id = $2").bind(hash).bind(account.0);
-        query.execute(&mut self.db).await.map(drop)
+        query.execute(&mut *transaction).await?;
+        transaction.commit().await
     }
 
     pub async fn set_banned(&mut self, account: AccountId, banned: bool) -> sqlx::Result<()> {

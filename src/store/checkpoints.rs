@@ -2,7 +2,7 @@ use devias_world::DeliveryId;
 use devias_world::saving::{Checkpoint, Run};
 use sqlx::error::ErrorKind;
 
-use super::{CHANNEL, Db, Store, characters, deliveries, items, states, vaults};
+use super::{CHANNEL, Db, Store, characters, deliveries, items, purses, rankings, states, vaults};
 
 #[derive(Debug, thiserror::Error)]
 pub enum WriteError {
@@ -34,7 +34,8 @@ impl Store {
         sqlx::query(sql).bind(CHANNEL).bind(number.0).execute(&mut *transaction).await?;
         deliveries::release_escrows(&mut transaction).await?;
         let states = states::load(&mut transaction, None).await?;
-        transaction.commit().await.map(|()| Run { number, states })
+        let balances = purses::load(&mut transaction, None).await?;
+        transaction.commit().await.map(|()| Run { number, states, balances })
     }
 
     /// Writes all of it or nothing, and returns the deliveries whose key was not new. Repeating it is harmless.
@@ -95,6 +96,18 @@ async fn apply(db: &mut Db, checkpoint: &Checkpoint) -> Result<(), WriteError> {
     }
     for state in &checkpoint.states {
         states::write(db, state).await?;
+    }
+    for key in &checkpoint.deleted_states {
+        states::delete_of_channel(db, key).await?;
+    }
+    for balance in &checkpoint.balances {
+        purses::write(db, balance).await?;
+    }
+    for movement in &checkpoint.movements {
+        purses::book(db, movement).await?;
+    }
+    for score in &checkpoint.scores {
+        rankings::write(db, score).await?;
     }
     let sql = "UPDATE channels SET last_checkpoint = $1 WHERE id = $2";
     sqlx::query(sql).bind(checkpoint.number.0).bind(CHANNEL).execute(db).await?;

@@ -5,10 +5,13 @@ mod characters;
 mod checkpoints;
 mod deliveries;
 mod items;
+mod purses;
+mod rankings;
 mod states;
 #[cfg(test)]
 mod tests;
 mod vaults;
+mod web_sessions;
 
 use std::path::Path;
 use std::time::Duration;
@@ -79,6 +82,8 @@ impl Store {
     pub async fn load_account(&mut self, account: AccountId) -> sqlx::Result<AccountRecord> {
         let mut snapshot = self.db.begin().await?;
         let record = AccountRecord {
+            name: accounts::name(&mut snapshot, account).await?,
+            balances: purses::load(&mut snapshot, Some(account)).await?,
             characters: characters::load(&mut snapshot, account).await?,
             vault: vaults::load(&mut snapshot, account).await?,
             deliveries: deliveries::load_due(&mut snapshot, account).await?,

@@ -22,6 +22,12 @@ pub(super) async fn write(db: &mut Db, state: &StateRecord) -> sqlx::Result<()> 
     query.bind(&state.key).bind(i64::from(state.version)).bind(&state.json).execute(db).await.map(drop)
 }
 
+pub(super) async fn delete_of_channel(db: &mut Db, key: &str) -> sqlx::Result<()> {
+    let sql =
+        "DELETE FROM plugin_states WHERE account = 0 AND character_id = 0 AND channel = $1 AND key = $2";
+    sqlx::query(sql).bind(CHANNEL).bind(key).execute(db).await.map(drop)
+}
+
 /// The character must still be stored.
 pub(super) async fn delete_of_character(db: &mut Db, id: CharacterId) -> sqlx::Result<()> {
     let sql = "DELETE FROM plugin_states WHERE account = (SELECT account FROM characters WHERE id = $1) AND character_id = $1";

@@ -114,6 +114,8 @@ async fn every_field_comes_back_and_a_repeat_changes_nothing() {
         ..f.checkpoint(1)
     };
     let expected = AccountRecord {
+        name: Name::new("ann").unwrap(),
+        balances: Vec::new(),
         characters: vec![ann],
         vault: VaultRecord { zen: Zen(8), items: vec![banked] },
         deliveries: checkpoint.deliveries.clone(),
@@ -192,7 +194,10 @@ async fn a_name_is_free_only_after_its_character_is_deleted() {
     for checkpoint in [ranked, deleted] {
         f.store.write_checkpoint(&checkpoint).await.unwrap();
     }
-    assert_eq!(f.anns_account().await, AccountRecord::default());
+    assert_eq!(
+        f.anns_account().await,
+        AccountRecord { name: Name::new("ann").unwrap(), ..AccountRecord::default() }
+    );
     assert!(f.store.create_character(&rival).await.unwrap());
 }
 
@@ -204,4 +209,51 @@ async fn a_ban_in_a_checkpoint_is_for_its_account_alone() {
     let accounts = fixture.store.accounts().await.unwrap();
     let banned = accounts.iter().filter(|(account, _)| account.banned).map(|(account, _)| &account.name);
     assert_eq!(banned.collect::<Vec<_>>(), ["bob"]);
+}
+
+#[tokio::test]
+async fn purses_come_back_with_their_owners_and_a_settled_table_leaves_only_its_ledger() {
+    let mut f = Fixture::new().await;
+    let (ann, table) = (Purse::Account(AccountId(1)), Purse::Table(devias_world::mini_games::TableId(1)));
+    let balance = |purse, amount| Balance { purse, currency: "Shells".into(), amount };
+    let (at, reason) = (jiff::Timestamp::UNIX_EPOCH, "'); DROP TABLE ledger;--".to_owned());
+    let movement = |id, from, to| Movement {
+        id,
+        at,
+        currency: "Shells".into(),
+        from,
+        to,
+        amount: 5,
+        reason: reason.clone(),
+    };
+    let first = Checkpoint {
+        balances: vec![balance(ann, Currency::MOST), balance(table, 5)],
+        movements: vec![movement(1, ann, table), movement(2, Purse::Mint, Purse::House)],
+        states: vec![StateRecord {
+            owner: Owner::Channel,
+            key: "game/1".into(),
+            version: 1,
+            json: "{}".into(),
+        }],
+        ..f.checkpoint(1)
+    };
+    for _ in 0..2 {
+        f.store.write_checkpoint(&first).await.unwrap();
+    }
+    let run = f.store.begin_run().await.unwrap();
+    assert_eq!((&f.anns_account().await.balances[..], &run.balances[..]), first.balances.split_at(1));
+    f.run = run.number;
+    let second = Checkpoint {
+        balances: vec![balance(table, 0)],
+        movements: vec![movement(3, table, ann)],
+        deleted_states: vec!["game/1".into()],
+        ..f.checkpoint(1)
+    };
+    f.store.write_checkpoint(&second).await.unwrap();
+    let run = f.store.begin_run().await.unwrap();
+    assert_eq!((run.states, run.balances), (Vec::new(), Vec::new()));
+    assert_eq!(
+        f.store.latest_movements(AccountId(1), 9).await.unwrap(),
+        [movement(3, table, ann), movement(1, ann, table)]
+    );
 }

@@ -1,9 +1,11 @@
 //! The real binary, over real sockets, on a real database.
 
+mod browser;
 mod commands;
 mod connections;
 mod crashes;
 mod plugin_panic;
+mod site;
 mod week;
 
 use std::io::{BufRead, BufReader};
@@ -16,7 +18,8 @@ use devias::bots::Bot;
 use devias::world::protocol::{ClassId, Dialect, LoginResult};
 
 const PASSWORD: &str = "secret";
-const ON_LOOPBACK: [&str; 7] = ["serve", "--bind", "127.0.0.1", "--connect-port", "0", "--game-port", "0"];
+const ON_LOOPBACK: [&str; 9] =
+    ["serve", "--bind", "127.0.0.1", "--connect-port", "0", "--game-port", "0", "--web", "127.0.0.1:0"];
 
 struct Home(tempfile::TempDir);
 
@@ -89,6 +92,10 @@ impl Server {
         };
         let [connect, game] = [0, 1].map(|at| SocketAddr::from(([127, 0, 0, 1], ports[at])));
         Server { process, log, greeting, connect, game }
+    }
+
+    fn site(&self) -> &str {
+        self.greeting.rsplit_once("; site ").expect("the server has a site").1.trim()
     }
 
     async fn try_login(&self, name: &str, password: &str) -> LoginResult {

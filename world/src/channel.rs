@@ -3,6 +3,7 @@
 use devias_protocol::ClientMessage;
 use jiff::tz::TimeZone;
 
+use crate::panels::PageRequest;
 use crate::saving::{Checkpoint, Run, StoreReply};
 use crate::{ConnectionId, Game, Moment, Now, Output, World};
 
@@ -14,12 +15,15 @@ pub struct ChannelSettings {
     /// Whether `/clock` may move the calendar.
     pub rehearsal: bool,
     pub max_players: usize,
+    /// The address of the players' site, if there is one.
+    pub site: Option<String>,
 }
 
 #[derive(Debug)]
 pub enum Input {
     Connected(ConnectionId),
     Request(ConnectionId, ClientMessage),
+    Page(ConnectionId, PageRequest),
     Disconnected(ConnectionId),
     Store(StoreReply),
     /// Cuts sessions short and logs everyone out. Write checkpoints until [`Channel::is_saved`].
@@ -55,6 +59,10 @@ impl Channel {
     pub fn advance(&mut self, now: Now) {
         let world = &mut self.world;
         world.calendar.set_wall(now.wall);
+        if !world.notices.is_empty() {
+            // Plugins hear of the start here, where a panic can be caught and blamed.
+            world.finish_step();
+        }
         while let Some((due, timer)) = world.timers.pop_due(now.moment) {
             world.now = world.now.max(due);
             world.fire(timer);
@@ -71,6 +79,7 @@ impl Channel {
                 world.disconnect(connection);
                 world.outbox.forget(connection);
             }
+            Input::Page(connection, request) => world.handle_page(connection, request),
             Input::Store(reply) => world.handle_store_reply(reply),
             Input::Shutdown => {
                 world.cancel_all_sessions();
@@ -89,7 +98,7 @@ impl Channel {
 
     /// When [`advance`](Self::advance) next has something to do.
     pub fn next_deadline(&self) -> Option<Moment> {
-        self.world.timers.next_due()
+        if self.world.notices.is_empty() { self.world.timers.next_due() } else { Some(self.world.now) }
     }
 
     pub fn drain_output(&mut self) -> impl Iterator<Item = Output> {

@@ -15,12 +15,13 @@ use crate::maps::{Maps, Terrain};
 use crate::mini_games::MiniGameDefinition;
 use crate::monsters::Monsters;
 use crate::npcs::Shops;
+use crate::panels::PanelId;
 use crate::plugins::{Plugin, PluginData, PluginError, Registry};
 use crate::quests::Quests;
-use crate::seed::{Findings, Seed, SeedFiles};
+use crate::seed::{Finding, Findings, Seed, SeedFiles};
 use crate::skills::Skills;
 use crate::stats::Stats;
-use crate::{Rules, Supply, Texts};
+use crate::{Ranking, Rules, Supply, Text, Texts};
 
 /// The game's definitions. They do not change while a world runs on them.
 #[non_exhaustive]
@@ -36,6 +37,10 @@ pub struct GameData {
     pub drops: Vec<DropGroup>,
     pub mini_games: Vec<Arc<MiniGameDefinition>>,
     pub supply: Supply,
+    /// Figures that plugins work out for the admin, such as a game's odds. `devias check` prints them.
+    pub remarks: Vec<String>,
+    /// What is allowed, but is probably a mistake.
+    pub warnings: Vec<Finding>,
     pub(crate) recipes: Vec<Recipe>,
     pub(crate) bundles: Bundles,
     pub(crate) boxes: Boxes,
@@ -80,6 +85,8 @@ impl GameData {
             maps,
             skills,
             supply,
+            remarks: Vec::new(),
+            warnings: Vec::new(),
             drops: Vec::new(),
             mini_games: Vec::new(),
             quests: Quests::default(),
@@ -102,6 +109,21 @@ impl GameData {
 pub struct Game {
     pub data: Arc<GameData>,
     pub(crate) registry: Arc<Registry>,
+}
+
+impl Game {
+    pub fn panel_called(&self, name: &str) -> Option<PanelId> {
+        self.registry.panels.keys().find(|id| id.0 == name).copied()
+    }
+
+    /// The panels of the site's menu, with their titles.
+    pub fn site_menu(&self) -> &[(PanelId, Text)] {
+        &self.registry.site_menu
+    }
+
+    pub fn rankings(&self) -> &[(Ranking, Text)] {
+        &self.registry.rankings
+    }
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -21,6 +21,7 @@ pub mod mini_games;
 pub mod monsters;
 mod npcs;
 mod outbox;
+pub mod panels;
 mod party;
 mod plugins;
 mod quests;
@@ -45,10 +46,12 @@ pub use data::{Game, GameData, GameSource, LoadError};
 /// The message types, and the game's ids and coordinates.
 pub use devias_protocol as protocol;
 pub use ids::{AccountId, CharacterId, ConnectionId, DeliveryId, ItemId};
+/// Dates and times.
+pub use jiff;
 pub use maps::InstanceId;
 pub use mini_games::{Leaving, SessionId};
 pub use monsters::MonsterId;
-pub use npcs::{Npc, Talk};
+pub use npcs::{Npc, StandIn, Talk};
 pub use outbox::Output;
 pub use party::PartyId;
 pub use plugins::{Attempt, Event, Plugin, PluginData, PluginError, Registry};
@@ -56,8 +59,9 @@ pub use quests::QuestLog;
 /// The traits of the world's random number generator.
 pub use rand;
 pub use rules::{PvpRules, Rules};
+pub use saving::Ranking;
 pub use seed::Chance;
 pub use supply::{Need, Supply};
-pub use texts::{Text, Texts};
+pub use texts::{Text, Texts, Thousands};
 pub use time::{Calendar, Moment, Now, Schedule};
 pub use world::World;

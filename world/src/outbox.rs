@@ -6,8 +6,9 @@ use devias_protocol::ServerMessage;
 use smallvec::{SmallVec, smallvec};
 
 use crate::maps::Entity;
+use crate::panels::PageUpdate;
 use crate::saving::{CheckpointNumber, StoreRequest};
-use crate::{ConnectionId, PlayerId, World};
+use crate::{AccountId, ConnectionId, PlayerId, World};
 
 type Recipients = SmallVec<[ConnectionId; 4]>;
 
@@ -17,6 +18,9 @@ pub enum Output {
         to: Recipients,
         message: ServerMessage,
     },
+    Page(ConnectionId, PageUpdate),
+    /// The site is to let this code sign in once, for five minutes.
+    SignInCode(AccountId, String),
     /// Close the socket once what came before is written.
     Close(ConnectionId),
     /// To be served in order with the checkpoints.
@@ -65,6 +69,7 @@ impl Outbox {
                 }
                 Output::Close(connection) if self.hold(connection, awaited, || Output::Close(connection)) => {
                 }
+                Output::Page(to, update) if self.hold(to, awaited, || Output::Page(to, update.clone())) => {}
                 other => self.ready.push(other),
             }
         }

@@ -76,6 +76,7 @@ impl World {
             CloseChaosMachine => self.close_window_if(id, |window| window.machine().is_some()),
             PackJewels { jewel, size } => self.pack_jewels(id, jewel, size),
             UnpackJewels(slot) => self.unpack_jewels(id, slot),
+            ListCommands => self.ask_for_menu(id),
             ListQuests => self.send(id, self.quest_list(id)),
             AdvanceQuest(quest) => self.advance_quest(id, quest),
             PassQuestDoor => self.pass_quest_door(id),

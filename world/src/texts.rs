@@ -1,6 +1,7 @@
 //! What the server says to players. The words are seed data, in `seed-data/texts/`.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use jiff::civil::Weekday;
 
@@ -19,6 +20,36 @@ macro_rules! text {
     ($key:literal $(, $name:ident = $value:expr)* $(,)?) => {
         $crate::Text { key: $key, values: vec![$((stringify!($name), $value.to_string())),*] }
     };
+}
+
+/// Writes a number as `1,000,000`.
+#[derive(Debug, Clone, Copy)]
+pub struct Thousands(pub u64);
+
+impl std::fmt::Display for Thousands {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.0 / 1000 {
+            0 => write!(f, "{}", self.0),
+            thousands => write!(f, "{},{:03}", Thousands(thousands), self.0 % 1000),
+        }
+    }
+}
+
+impl Text {
+    /// A name, a number, or words from seed data.
+    pub fn plain(words: impl ToString) -> Text {
+        text!("core.plain", words = words)
+    }
+
+    /// A length of time, rounded up to a unit that suits it.
+    pub fn span(time: Duration) -> Text {
+        let seconds = time.as_millis().div_ceil(1000);
+        match seconds.div_ceil(60) {
+            0..=2 => text!("core.seconds", seconds = seconds),
+            minutes @ 3..60 => text!("core.minutes", minutes = minutes),
+            minutes => text!("core.hours", hours = minutes / 60, minutes = minutes % 60),
+        }
+    }
 }
 
 impl From<Weekday> for Text {

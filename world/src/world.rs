@@ -11,12 +11,13 @@ use crate::characters::Players;
 use crate::drops::DropTable;
 use crate::items::{DropId, GroundDrop};
 use crate::maps::Instances;
-use crate::mini_games::Session;
+use crate::mini_games::{Session, Tables};
 use crate::monsters::Monster;
 use crate::outbox::Outbox;
+use crate::panels::Screens;
 use crate::party::Party;
 use crate::plugins::Notice;
-use crate::saving::{Deliveries, Run, SavedStates, Saving, Serials};
+use crate::saving::{Deliveries, Purses, Run, SavedStates, Saving, Scores, Serials};
 use crate::time::Timers;
 use crate::*;
 
@@ -44,6 +45,10 @@ pub struct World {
     pub(crate) monsters: SlotMap<MonsterId, Monster>,
     pub(crate) ground: SlotMap<DropId, GroundDrop>,
     pub(crate) sessions: SlotMap<SessionId, Session>,
+    pub(crate) tables: Tables,
+    pub(crate) screens: Screens,
+    /// The address of the players' site.
+    pub(crate) site: Option<String>,
     /// By map, monster and level, built at the first kill.
     pub(crate) drop_tables: BTreeMap<(MapId, MonsterKind, u16), Arc<DropTable>>,
 
@@ -51,6 +56,8 @@ pub struct World {
     pub(crate) saving: Saving,
     pub(crate) deliveries: Deliveries,
     pub(crate) states: SavedStates,
+    pub(crate) purses: Purses,
+    pub(crate) scores: Scores,
 }
 
 impl World {
@@ -78,9 +85,17 @@ impl World {
             saving: Saving::new(run.number),
             deliveries: Deliveries::default(),
             states: SavedStates::default(),
+            purses: Purses::default(),
+            scores: Scores::default(),
+            tables: Tables::default(),
+            screens: Screens::default(),
+            site: settings.site,
         };
-        world.states.adopt(run.states);
         world.open_standing_maps();
+        world.restore_tables(&run.states);
+        world.states.adopt(run.states);
+        world.purses.adopt(run.balances);
+        world.start_plugins();
         world
     }
 
@@ -109,9 +124,10 @@ impl World {
         self.players.iter()
     }
 
-    /// Ends one input or timer: hooks run, and then what it emitted goes out or waits for its checkpoint.
+    /// Ends one input or timer: hooks run, panels are drawn, and then what it emitted goes out or waits for its checkpoint.
     pub(crate) fn finish_step(&mut self) {
         self.run_hooks();
+        self.draw_screens();
         self.outbox.finish_step(self.saving.take_awaited());
     }
 }

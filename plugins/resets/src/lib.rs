@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 
 pub struct Resets;
 
+const MOST_RESETS: devias_world::Ranking = devias_world::Ranking("resets");
+
 /// A row of `tiers.csv`: the terms of each reset after the tier before, up to this one's last.
 struct Tier {
     last: u16,
@@ -86,11 +88,11 @@ fn offer_to(world: &World, id: PlayerId, tiers: &Tiers) -> Result<(Owner, Offer)
 
 fn reset(world: &mut World, id: PlayerId, tiers: &Tiers) -> Result<(), Text> {
     let (owner, Offer { number, level, fee, points }) = offer_to(world, id, tiers)?;
-    if world.player(id).is_none_or(|player| player.level() < level) {
-        return Err(text!("resets.level_needed", number = number, level = level));
-    }
+    let player = world.player(id).filter(|player| player.level() >= level);
+    let name = player.ok_or(text!("resets.level_needed", number = number, level = level))?.name();
     world.start_over(id, points, fee)?;
     world.save_state(owner, &Done(number)).expect("the character is in the world");
+    world.set_score(MOST_RESETS, owner, name, number.into());
     world.tell(id, text!("resets.done", number = number, points = points));
     Ok(())
 }
@@ -103,6 +105,7 @@ impl Plugin for Resets {
     fn register(&self, registry: &mut Registry) -> Result<(), PluginError> {
         let tiers = registry.seed_data(Tiers::load);
         registry.saved_state::<Done>()?;
+        registry.ranking(MOST_RESETS, text!("resets.ranking"))?;
         registry.command(Command::new("reset", text!("resets.help_reset")), move |world, player, _| {
             Ok(reset(world, player, &world.data().plugin(tiers))?)
         })?;

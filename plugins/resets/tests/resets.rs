@@ -12,7 +12,7 @@ use devias_world::testkit::{Client, Kit, notices};
 fn source(tiers: &str) -> GameSource {
     let mut files =
         SeedFiles::built_in_from(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))).unwrap();
-    files.add_edited("seed-data/mini-games/gaion.toml", "");
+    files.keep_mini_games(&[]);
     files.add_edited("seed-data/resets/tiers.csv", format!("up_to_reset,level,fee,points\n{tiers}"));
     GameSource { files, plugins: vec![Arc::new(Resets)], ..GameSource::default() }
 }
@@ -49,6 +49,7 @@ fn points_add_up_over_the_tiers_until_they_end() {
         }
         assert_eq!((figures(&kit, ann), kit.place(ann).0), ((1, 28, points, zen), MapId(0)));
     }
+    assert!(kit.store.scores.values().map(|score| score.value).eq([3]));
     kit.say(ann, "/setlevel 400");
     assert_eq!(notices(&kit.say(ann, "/reset")), "You have 3 resets, and there are no more.");
 }

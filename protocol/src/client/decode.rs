@@ -75,6 +75,7 @@ impl ClientMessage {
             (0xBC, Some(0)) => Self::PackJewels { jewel: p.u8(4)?, size: p.u8(5)? },
             (0xBC, Some(1)) => Self::UnpackJewels(slot(6)?),
             (0xA0, _) => Self::ListQuests,
+            (0xF5, Some(0x00)) => Self::ListCommands,
             (0xA2, _) => Self::AdvanceQuest(QuestId(p.u8(3)?)),
             (0xD0, Some(0x07 | 0x08)) => Self::PassQuestDoor,
             (0x8E, Some(0x02)) => Self::Warp { index: p.le16(8)? },

@@ -111,6 +111,7 @@ impl ClientMessage {
             Self::CloseChaosMachine => _ = Writer::new(out, C1, &[0x87]),
             Self::PackJewels { jewel, size } => _ = Writer::new(out, C1, &[0xBC, 0, *jewel, *size, 0]),
             Self::UnpackJewels(slot) => _ = Writer::new(out, C1, &[0xBC, 1, 0, 0, slot.0]),
+            Self::ListCommands => _ = Writer::new(out, C1, &[0xF5, 0x00]),
             Self::ListQuests => _ = Writer::new(out, C1, &[0xA0]),
             Self::AdvanceQuest(quest) => _ = Writer::new(out, C1, &[0xA2, quest.0, 1]),
             Self::PassQuestDoor => _ = Writer::new(out, C1, &[0xD0, 0x07]),

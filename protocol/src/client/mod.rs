@@ -125,6 +125,8 @@ pub enum ClientMessage {
     UnpackJewels(Slot),
 
     ListQuests,
+    /// MuMain asks once, for its command window.
+    ListCommands,
     /// Begins it, or hands it in if it has begun.
     AdvanceQuest(QuestId),
     /// The OK of the Werewolf's or the Gatekeeper's box.

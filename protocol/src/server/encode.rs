@@ -1,6 +1,6 @@
 use bytes::BytesMut;
 
-use super::{ServerMessage, account, character, fortress, items, party, scope, skills};
+use super::{ServerMessage, account, character, fortress, items, menu, party, scope, skills};
 use crate::Dialect;
 use crate::text::{cut, until_zero};
 use crate::wire::{C1, C2, C3, C4, Writer};
@@ -129,6 +129,7 @@ impl ServerMessage {
             Self::Whisper { sender, line } => {
                 _ = Writer::new(out, C1, &[0x02]).name(*sender).text(line.as_bytes())
             }
+            Self::Menu(entries) => menu::encode(entries, out),
             Self::NobodyToWhisperTo => _ = Writer::new(out, C1, &[0x0C, 0]),
             Self::Speech { id, line } => _ = Writer::new(out, C1, &[0x01]).id(*id).text(line.as_bytes()),
             Self::Notice { style, text } => {

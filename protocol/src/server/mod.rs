@@ -6,6 +6,7 @@ mod decode;
 mod encode;
 mod fortress;
 mod items;
+mod menu;
 mod party;
 mod quests;
 mod scope;
@@ -16,6 +17,7 @@ pub use account::{CharacterSummary, CreationRefusal, DeletionResult, LoginResult
 pub use character::{CharacterSheet, FruitPoints, FruitResult, Speeds, Vitals};
 pub use fortress::{FortressEntry, FortressOutcome, FortressPhase, Weather};
 pub use items::MixResult;
+pub use menu::{MenuBox, MenuEntry};
 pub use party::{InvitationResult, PartyMember};
 pub use quests::{Quest, QuestReward, QuestState, QuestStates};
 pub use scope::{DamageKind, DropView, Effect, Hit, Loot, MonsterView, PlayerView};
@@ -213,6 +215,8 @@ pub enum ServerMessage {
         line: ChatLine,
     },
     NobodyToWhisperTo,
+    /// Replaces the whole command window. Only for clients that asked for it.
+    Menu(Vec<MenuEntry>),
     /// A bubble over an NPC.
     Speech {
         id: ObjectId,

@@ -471,3 +471,28 @@ fn quests_outlaws_summons_and_the_rarer_skills() {
     is(Classic, M::SlotFilled { slot: Slot(12), item: wings }, "C111F3140C0503C82100C000FFFFFFFFFF");
     is(Extended, M::SlotFilled { slot: Slot(12), item: wings }, "C10CF3140CC00500C8092301");
 }
+
+/// At the offsets that MuMain's `ChatCommandCatalog` reads.
+#[test]
+fn a_menu_is_one_packet_for_each_entry() {
+    let choices = vec!["red".into(), "black".into()];
+    let boxes = vec![MenuBox { name: "BET".into(), required: true, is_number: false, choices }];
+    let entry =
+        MenuEntry { command: "/roulette".into(), name: "Spin".into(), description: "Go.".into(), boxes };
+    let packets = bytes(Extended, &M::Menu(vec![MenuEntry { boxes: Vec::new(), ..entry.clone() }, entry]));
+    let (first, second) = packets.split_at(345);
+    assert_eq!(
+        (&first[..9], &second[..9]),
+        (&hex("C2 01 59 F5 01 00 02 00 00")[..], &hex("C2 01 BF F5 01 01 02 00 01")[..])
+    );
+    for (at, text) in [
+        (9, "/roulette\0"),
+        (41, "Spin\0"),
+        (89, "Go.\0"),
+        (345, "\x01\0BET\0"),
+        (379, "\0"),
+        (399, "red|black\0"),
+    ] {
+        assert!(second[at..].starts_with(text.as_bytes()), "{text}");
+    }
+}

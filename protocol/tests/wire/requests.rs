@@ -133,11 +133,12 @@ fn the_mumain_session() {
     let casting = Casting::Area(Aim { at: Tile::new(21, 87), angle: 42 });
     is(Extended, "C30D1E002A15572A0000020300", Cast { skill: SkillId(42), target: ObjectId(0x203), casting });
     is(Extended, "C3081C0034010000", EnterGate(GateId(308)));
+    is(Extended, "C104F500", ListCommands);
 }
 
 #[test]
 fn unknown_codes_are_handed_on_whole() {
-    for packet in ["C104F500", "C105BF5101", "C104F406", "C20006AE0102"] {
+    for packet in ["C105BF5101", "C104F406", "C20006AE0102"] {
         let packet = hex(packet);
         let code = PacketCode::of(&packet).unwrap();
         assert_eq!(ClientMessage::decode(Extended, &packet), Ok(Other { code, packet }));

@@ -4,9 +4,7 @@ use devias_protocol::{Dialect, Login, LoginResult, Logout, ServerMessage};
 use jiff::SignedDuration;
 
 use super::{DeletionCode, Role, Stage};
-use crate::characters::Hero;
-use crate::npcs::Vault;
-use crate::saving::{AccountRecord, StoreRequest};
+use crate::saving::StoreRequest;
 use crate::{AccountId, ConnectionId, Output, PlayerId, World, text};
 
 const ATTEMPTS: u8 = 5;
@@ -50,8 +48,7 @@ impl World {
     }
 
     fn take_account(&mut self, id: ConnectionId, account: AccountId, role: Role) -> Result<(), LoginResult> {
-        self.accounts.barred.retain(|_, until| *until > self.calendar.wall());
-        if self.accounts.barred.contains_key(&account) {
+        if self.is_barred(account) {
             return Err(LoginResult::Banned);
         }
         if let Some(holder) = self.accounts.held.get(&account).and_then(|account| account.connection) {
@@ -68,16 +65,12 @@ impl World {
             return Err(LoginResult::ServerFull);
         }
         self.accounts.logged_in += 1;
-        self.accounts.leaving.remove(&account);
+        self.hold_account(account);
         self.accounts
             .connections
             .entry(id)
             .and_modify(|c| (c.stage, c.role) = (Stage::LoggedIn(account), role));
-        // An account that is still held is newer here than in the store.
-        let held = self.accounts.held.entry(account).or_insert_with(|| {
-            self.outbox.push(Output::Store(StoreRequest::LoadAccount(account)));
-            Default::default()
-        });
+        let held = self.accounts.held.entry(account).or_default();
         held.connection = Some(id);
         if held.loaded {
             self.outbox.send(id, ServerMessage::Login(LoginResult::Accepted));
@@ -85,7 +78,7 @@ impl World {
         Ok(())
     }
 
-    fn refuse_login(&mut self, id: ConnectionId, refusal: LoginResult) {
+    pub(super) fn refuse_login(&mut self, id: ConnectionId, refusal: LoginResult) {
         let Some(connection) = self.accounts.connections.get_mut(&id) else { return };
         connection.stage = Stage::Greeted;
         let guessed = matches!(refusal, LoginResult::WrongPassword | LoginResult::UnknownAccount);
@@ -98,31 +91,16 @@ impl World {
         }
     }
 
-    pub(crate) fn account_loaded(&mut self, id: AccountId, record: Option<AccountRecord>) {
-        let Some(account) = self.accounts.held.get_mut(&id).filter(|account| !account.loaded) else { return };
-        let connection = account.connection;
-        let Some(record) = record else {
-            self.accounts.held.remove(&id);
-            if let Some(connection) = connection {
-                self.accounts.logged_in -= 1;
-                self.refuse_login(connection, LoginResult::ConnectionError);
-            }
-            return;
-        };
-        account.loaded = true;
-        account.resting = record.characters.into_iter().map(Hero::new).collect();
-        account.vault = Vault::new(record.vault);
-        self.states.adopt(record.states);
-        self.deliveries.adopt(record.deliveries);
-        if let Some(connection) = connection {
-            self.outbox.send(connection, ServerMessage::Login(LoginResult::Accepted));
-        }
+    pub(crate) fn is_barred(&mut self, account: AccountId) -> bool {
+        self.accounts.barred.retain(|_, until| *until > self.calendar.wall());
+        self.accounts.barred.contains_key(&account)
     }
 
     pub(crate) fn kick(&mut self, id: PlayerId) {
-        let player = &self.players[id];
-        self.accounts.barred.insert(player.character().account, self.calendar.wall() + BARRED_FOR);
-        self.log_out(player.connection, Logout::ToServerList);
+        let (account, connection) = (self.players[id].character().account, self.players[id].connection);
+        self.accounts.barred.insert(account, self.calendar.wall() + BARRED_FOR);
+        self.log_out(connection, Logout::ToServerList);
+        self.screens.of(account).into_iter().for_each(|page| self.close(page));
     }
 
     pub(crate) fn ban(&mut self, id: PlayerId) {

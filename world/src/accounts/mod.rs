@@ -1,12 +1,13 @@
 //! Connections, and the accounts that this channel holds for them.
 
+mod holding;
 mod login;
 mod roster;
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hasher};
 
-use devias_protocol::{ObjectId, Password, ServerMessage};
+use devias_protocol::{Name, ObjectId, Password, ServerMessage};
 use jiff::Timestamp;
 
 use crate::characters::Hero;
@@ -67,11 +68,12 @@ impl DeletionCode {
     }
 }
 
-/// An account stays held after its connection ends, until its last checkpoint is written.
+/// An account stays held after the last use of it, until its last checkpoint is written.
 #[derive(Debug, Default)]
 struct Account {
     connection: Option<ConnectionId>,
     loaded: bool,
+    name: Name,
     /// Its characters, but for one who is in the world.
     resting: Vec<Hero>,
     /// Empty while a player has it.
@@ -189,21 +191,24 @@ impl World {
 
     pub(crate) fn disconnect(&mut self, id: ConnectionId) {
         self.put_character_to_rest(id);
+        self.forget_screen(id);
         let Some(connection) = self.accounts.connections.remove(&id) else { return };
         self.accounts.objects.remove(connection.object.0);
         if let Stage::LoggedIn(account) = connection.stage {
             self.accounts.logged_in -= 1;
             self.accounts.held.entry(account).or_default().connection = None;
-            self.accounts.leaving.insert(account, self.saving.hurry());
+            self.saving.hurry();
+            self.let_go_of(account);
         }
     }
 
-    fn close(&mut self, id: ConnectionId) {
+    pub(crate) fn close(&mut self, id: ConnectionId) {
         self.disconnect(id);
         self.outbox.push(Output::Close(id));
     }
 
     pub(crate) fn close_all_connections(&mut self) {
+        self.pages(|_| true).into_iter().for_each(|page| self.close(page));
         while let Some(id) = self.accounts.connections.keys().next().copied() {
             self.close(id);
         }
@@ -214,25 +219,12 @@ impl World {
             return;
         };
         let left = self.leave_world(player);
+        self.forget_screen(id);
         self.accounts.connections.entry(id).and_modify(|connection| connection.player = None);
         if let Some(((account, held), (hero, vault))) = self.accounts.of(id).zip(left) {
             held.resting.push(hero);
             held.vault = vault;
             self.accounts.changed.push(account);
-        }
-    }
-
-    pub(crate) fn release_accounts(&mut self, saved: CheckpointNumber) {
-        let done: Vec<_> = self.accounts.leaving.extract_if(.., |_, awaited| *awaited <= saved).collect();
-        for (id, _) in done {
-            // Something may have been saved for the account since it left.
-            if self.states.has_changes_of(id) {
-                self.accounts.leaving.insert(id, self.saving.hurry());
-                continue;
-            }
-            self.accounts.held.remove(&id);
-            self.states.forget(id);
-            self.deliveries.forget(id);
         }
     }
 }

@@ -1,5 +1,9 @@
 //! Chat commands: their descriptions, their arguments, and running them.
 
+use devias_protocol::{MenuBox, MenuEntry};
+
+use crate::panels::{Tone, Visitor};
+use crate::plugins::{CommandHandler, Owned};
 use crate::seed::{Complaint, Field, Parser, Plain};
 use crate::{PlayerId, PluginError, Registry, Role, Text, World, text};
 
@@ -20,12 +24,13 @@ pub struct Command {
     help: Text,
     role: Role,
     arguments: Vec<Argument>,
+    pub(crate) works_anywhere: bool,
 }
 
 impl Command {
     /// `name` is in lower case and without the slash. It may be several words, as in `gaion enter`.
     pub fn new(name: &'static str, help: Text) -> Command {
-        Command { name, help, role: Role::Player, arguments: Vec::new() }
+        Command { name, help, role: Role::Player, arguments: Vec::new(), works_anywhere: false }
     }
 
     /// To anyone of a lesser role the command does not exist.
@@ -88,6 +93,10 @@ impl Arguments {
         self.optional_as(parser)?.ok_or(CommandError::Usage)
     }
 
+    pub fn optional<T: Field>(&mut self) -> Result<Option<T>, CommandError> {
+        self.optional_as(Plain::new())
+    }
+
     pub fn optional_as<P: Parser>(&mut self, parser: P) -> Result<Option<P::Value>, CommandError> {
         let parse = |(name, text): (_, String)| {
             parser.parse(&text).map_err(|complaint| CommandError::Argument(name, complaint))
@@ -123,38 +132,104 @@ pub(super) fn for_game_masters(
 }
 
 impl World {
-    pub(super) fn run_command(&mut self, id: PlayerId, line: &str) {
-        let (registry, words) = (self.registry.clone(), line.split_whitespace().collect::<Vec<_>>());
-        let (name, role) = (self.players[id].name(), self.players[id].role);
-        let allowed = registry.commands.iter().filter(|(command, _)| command.role <= role);
-        let matching =
-            allowed.filter_map(|(command, handler)| Some((command, handler, command.rest_of(&words)?)));
-        let Some((command, handler, rest)) = matching.min_by_key(|(.., rest)| rest.len()) else {
-            return self.tell(id, text!("core.unknown_command"));
+    /// A word such as `#1234` makes it the press of a button, which is all that a browser may send.
+    pub(crate) fn run_command(&mut self, visitor: Visitor, line: &str) {
+        let mut words: Vec<_> = line.split_whitespace().collect();
+        let is_ticket =
+            |word: &&str| word.strip_prefix('#').is_some_and(|number| number.parse::<u16>().is_ok());
+        let Some((command, _)) = self.registry.find_command(visitor.role, &words) else {
+            return self.reply(visitor, text!("core.unknown_command"), Tone::Bad);
         };
-        if command.role > Role::Player {
-            tracing::info!("{name} used the command {line:?}");
-        }
-        let outcome = match command.split(rest) {
-            Some(mut arguments) => self.run_plugin(handler, |run, world| run(world, id, &mut arguments)),
-            None => Err(CommandError::Usage),
-        };
-        match outcome {
-            Ok(()) => {}
-            Err(CommandError::Usage) => self.tell(id, text!("core.usage", usage = command.usage())),
-            Err(CommandError::Argument(name, problem)) => {
-                self.tell(id, text!("core.bad_argument", name = name, problem = problem))
+        let ticket = words.iter().position(is_ticket).filter(|_| command.works_anywhere);
+        let pressed = match ticket {
+            Some(at) => {
+                let ticket = words.remove(at);
+                self.accept_press(visitor, &words[..at].join(" "), &ticket[1..])
             }
-            Err(CommandError::Refused(reason)) => self.tell(id, reason),
+            None if visitor.player.is_none() => Err(text!("core.stale_button")),
+            None => Ok(()),
+        };
+        match pressed.and_then(|()| self.obey(visitor, &words)) {
+            Ok(()) => self.redraw_after_command(visitor, ticket.is_some()),
+            Err(reason) => self.reply(visitor, reason, Tone::Bad),
         }
     }
 
-    pub(super) fn list_commands(&mut self, id: PlayerId) {
-        let role = self.players[id].role;
-        for (command, _) in self.registry.clone().commands.iter().filter(|(command, _)| command.role <= role)
-        {
-            let help = self.data.texts.render(&command.help);
-            self.tell(id, text!("core.help_line", usage = command.usage(), help = help));
+    fn obey(&mut self, visitor: Visitor, words: &[&str]) -> Result<(), Text> {
+        let registry = self.registry.clone();
+        let (command, handler) =
+            registry.find_command(visitor.role, words).ok_or(text!("core.unknown_command"))?;
+        if command.role > Role::Player {
+            tracing::info!("{} used the command {:?}", visitor.name, words.join(" "));
         }
+        let arguments =
+            command.rest_of(words).and_then(|rest| command.split(rest)).ok_or(CommandError::Usage);
+        let outcome = arguments.and_then(|mut arguments| {
+            self.run_plugin(handler, |run, world| run(world, visitor, &mut arguments))
+        });
+        outcome.map_err(|error| match error {
+            CommandError::Usage => text!("core.usage", usage = command.usage()),
+            CommandError::Argument(name, problem) => {
+                text!("core.bad_argument", name = name, problem = problem)
+            }
+            CommandError::Refused(reason) => reason,
+        })
+    }
+
+    fn commands_for(&self, role: Role) -> impl Iterator<Item = &Command> {
+        self.registry.commands.iter().map(|(command, _)| command).filter(move |command| command.role <= role)
+    }
+
+    /// All names in a few lines, since the log holds six; or else what the commands of one name do.
+    pub(super) fn help(&self, role: Role, name: Option<&str>) -> Vec<Text> {
+        let first_word = |command: &Command| command.name.split(' ').next().unwrap_or_default();
+        let Some(name) = name.map(|name| name.trim_start_matches('/')) else {
+            let mut names: Vec<_> =
+                self.commands_for(role).map(|command| format!("/{}", first_word(command))).collect();
+            names.dedup();
+            return super::pack_lines(names)
+                .into_iter()
+                .map(Text::plain)
+                .chain([text!("core.help_more")])
+                .collect();
+        };
+        let named = self.commands_for(role).filter(|command| first_word(command).eq_ignore_ascii_case(name));
+        let line = |command: &Command| {
+            text!("core.help_line", usage = command.usage(), help = self.data.texts.render(&command.help))
+        };
+        Some(named.map(line).collect::<Vec<_>>())
+            .filter(|lines| !lines.is_empty())
+            .unwrap_or(vec![text!("core.unknown_command")])
+    }
+
+    pub(crate) fn command_menu(&self, role: Role) -> Vec<MenuEntry> {
+        let input = |argument: &Argument| {
+            let (Argument::Word(name) | Argument::Optional(name) | Argument::Phrase(name)) = *argument;
+            let choices = name.split('|').filter(|_| name.contains('|')).map(String::from).collect();
+            MenuBox {
+                name: name.into(),
+                required: !matches!(argument, Argument::Optional(_)),
+                is_number: false,
+                choices,
+            }
+        };
+        let entry = |command: &Command| MenuEntry {
+            command: format!("/{}", command.name),
+            name: command.name.into(),
+            description: self.data.texts.render(&command.help),
+            boxes: command.arguments.iter().map(input).collect(),
+        };
+        self.commands_for(role).map(entry).collect()
+    }
+}
+
+impl Registry {
+    /// The one with the longest name that the words start with.
+    fn find_command(&self, role: Role, words: &[&str]) -> Option<&(Command, Owned<CommandHandler>)> {
+        let fitting = self
+            .commands
+            .iter()
+            .filter(|(command, _)| command.role <= role && command.rest_of(words).is_some());
+        fitting.max_by_key(|(command, _)| command.name.len())
     }
 }

@@ -1,20 +1,23 @@
 //! The commands that every player has.
 
 use devias_protocol::{Attribute, NoticeStyle};
+use rand::seq::IndexedRandom;
 
-use super::Argument::{Phrase, Word};
+use super::Argument::{Optional, Phrase, Word};
 use super::commands::Outcome;
 use super::{Arguments, Command};
-use crate::{PlayerId, PluginError, Registry, World, text};
+use crate::{Output, PlayerId, PluginError, Registry, World, text};
 
 /// In the order of [`Attribute::ALL`].
 const ADD_TO_ONE: [&str; 5] = ["addstr", "addagi", "addvit", "addene", "addcmd"];
 
 pub(super) fn register(registry: &mut Registry) -> Result<(), PluginError> {
-    registry.command(Command::new("help", text!("core.help_help")), |world, player, _| {
-        world.list_commands(player);
+    registry.command(Command::new("help", text!("core.help_help")).takes(&[Optional("NAME")]), help)?;
+    registry.command(Command::new("close", text!("core.help_close")), |world, player, _| {
+        world.close_panel(player);
         Ok(())
     })?;
+    registry.command(Command::new("web", text!("core.help_web")), web)?;
     registry.command(Command::new("post", text!("core.help_post")).takes(&[Phrase("TEXT")]), post)?;
     let any =
         Command::new("add", text!("core.help_add")).takes(&[Word("str|agi|vit|ene|cmd"), Word("POINTS")]);
@@ -23,6 +26,23 @@ pub(super) fn register(registry: &mut Registry) -> Result<(), PluginError> {
         let one = Command::new(name, text!("core.help_add")).takes(&[Word("POINTS")]);
         registry.command(one, move |world, player, arguments| add(world, player, attribute, arguments))?;
     }
+    Ok(())
+}
+
+fn help(world: &mut World, id: PlayerId, arguments: &mut Arguments) -> Outcome {
+    let name: Option<String> = arguments.optional()?;
+    world.help(world.players[id].role, name.as_deref()).into_iter().for_each(|line| world.tell(id, line));
+    Ok(())
+}
+
+fn web(world: &mut World, id: PlayerId, _: &mut Arguments) -> Outcome {
+    /// None that look alike. Eight of them are 39 bits.
+    const ALPHABET: &[u8] = b"ABCDEFGHJKMNPQRSTUVWXYZ2345689";
+    let site = world.site.clone().ok_or(text!("core.no_site"))?;
+    let code: String =
+        (0..8).filter_map(|_| ALPHABET.choose(&mut world.rng)).map(|byte| char::from(*byte)).collect();
+    world.tell(id, text!("core.web_code", site = site, code = format!("{}-{}", &code[..4], &code[4..])));
+    world.outbox.push(Output::SignInCode(world.players[id].character().account, code));
     Ok(())
 }
 

@@ -18,6 +18,20 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
     game_master::register(registry)
 }
 
+/// Fills as few lines of the blue log as it can. A longer line would run off the screen.
+pub(crate) fn pack_lines(pieces: Vec<String>) -> Vec<String> {
+    const WIDTH: usize = 120;
+    const BETWEEN: &str = "  |  ";
+    let mut lines: Vec<String> = Vec::new();
+    for piece in pieces {
+        match lines.last_mut() {
+            Some(line) if line.len() + BETWEEN.len() + piece.len() <= WIDTH => line.extend([BETWEEN, &piece]),
+            _ => lines.extend(textwrap::wrap(&piece, WIDTH).into_iter().map(String::from)),
+        }
+    }
+    lines
+}
+
 impl World {
     /// A line in the player's blue log.
     pub fn tell(&mut self, id: PlayerId, text: Text) {
@@ -38,7 +52,7 @@ impl World {
         let said = ServerMessage::Chat { sender: self.players[id].name(), line: line.clone() };
         match prefix {
             None => {}
-            Some(b'/') => self.run_command(id, &line.text()[1..]),
+            Some(b'/') => self.visitor(id).into_iter().for_each(|at| self.run_command(at, &line.text()[1..])),
             Some(_) if let Err(reason) = self.check_not_muted(id) => self.tell(id, reason),
             Some(b'~') => self.send_to_each(self.party_of(id), said),
             // Guild, alliance and gens chat would look like the real thing to everyone in view.

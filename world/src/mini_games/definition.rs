@@ -46,13 +46,28 @@ pub struct MiniGameDefinition {
     pub venue: Option<Venue>,
     pub(super) plugin: &'static str,
     /// `None` only while its kind is reading the definition.
-    pub(super) rules: Option<Arc<dyn MiniGameRules>>,
+    pub(super) rules: Option<KindRules>,
+}
+
+#[derive(Clone)]
+pub(crate) enum KindRules {
+    Session(Arc<dyn MiniGameRules>),
+    Table(Arc<dyn Any + Send + Sync>),
 }
 
 impl MiniGameDefinition {
     /// The kind's own part, if it is of this type.
-    pub fn rules<R: MiniGameRules>(&self) -> Option<&R> {
-        (self.rules.as_deref()? as &dyn Any).downcast_ref()
+    pub fn rules<R: Any>(&self) -> Option<&R> {
+        match self.rules.as_ref()? {
+            KindRules::Session(rules) => (rules.as_ref() as &dyn Any).downcast_ref(),
+            KindRules::Table(rules) => rules.downcast_ref(),
+        }
+    }
+
+    pub(crate) fn require_fit_for_tables(&self, record: &Record) {
+        let Entry { ticket, fee, min_party, .. } = self.entry;
+        let fits = ticket.is_none() && fee == Zen(0) && min_party == 1 && self.venue.is_none();
+        record.require(fits, "entry", "this kind takes no ticket, fee, party or gates", "remove them");
     }
 
     pub(crate) fn load(
@@ -77,7 +92,9 @@ impl MiniGameDefinition {
                     .entry
                     .ticket
                     .map(|ticket| Need::any_of(vec![ticket], 0..=15).named_at(&record, "entry"));
-                data.supply.add(ticket, rules.prizes().into_iter().map(|prize| (prize, 0)));
+                if let KindRules::Session(rules) = &rules {
+                    data.supply.add(ticket, rules.prizes().into_iter().map(|prize| (prize, 0)));
+                }
                 game.rules = Some(rules);
                 record.require_new(games.iter().all(|other| other.id != game.id), "id", &game.id);
                 games.push(Arc::new(game));

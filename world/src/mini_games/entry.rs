@@ -5,7 +5,7 @@ use std::sync::Arc;
 use devias_protocol::{ItemKind, Zen};
 
 use super::session::Member;
-use super::{MiniGameDefinition, SessionEvent, SessionId};
+use super::{KindRules, MiniGameDefinition, SessionEvent, SessionId};
 use crate::saving::Goods;
 use crate::{GameData, PlayerId, Text, World, text};
 
@@ -87,7 +87,7 @@ impl World {
         }
         self.players[id].session = Some(session);
         self.notify_session(session, SessionEvent::Joined(id));
-        if let (None, Some(rules)) = (running, definition.rules.clone()) {
+        if let (None, Some(KindRules::Session(rules))) = (running, definition.rules.clone()) {
             let game = self.run_as(definition.plugin, |world| rules.start(world, session));
             self.put_game_back(session, game);
         }

@@ -2,18 +2,25 @@
 //!
 //! The core does what all games share: admission, tickets and fees, a private map, deadlines, leaving, dying,
 //! clean-up, and refunds when the server cuts a session short. A plugin supplies a [`MiniGame`].
+//!
+//! A game for accounts rather than characters, which browsers can join and a restart does not end, is a
+//! [`TableGame`] instead.
 
 mod definition;
 mod entry;
 mod session;
+mod table;
 
 use std::any::Any;
 use std::sync::Arc;
 
+pub(crate) use definition::KindRules;
 pub use definition::{Entry, MiniGameDefinition, Venue};
 use devias_protocol::{GateId, ItemKind};
 pub use entry::EntryRefusal;
 pub use session::{Session, SessionId};
+pub use table::{Table, TableGame, TableId};
+pub(crate) use table::{TableKind, Tables};
 
 use crate::{MonsterId, PlayerId, Text, World};
 

@@ -2,11 +2,13 @@
 
 mod blessing;
 mod shops;
+mod stand_ins;
 mod vault;
 
 pub(crate) use blessing::Blessing;
 use devias_protocol::{ChatLine, MonsterKind, NpcWindow, ObjectId, ServerMessage};
 pub(crate) use shops::Shops;
+pub use stand_ins::StandIn;
 pub(crate) use vault::Vault;
 
 use crate::maps::Entity;
@@ -23,12 +25,14 @@ pub struct Npc {
     pub kind: MonsterKind,
 }
 
-/// What a talk hook did. The NPC's window, if it has one, opens either way.
+/// What a talk hook did.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Talk {
     Ignored,
     /// The player got an answer, so an NPC without a window need not say that it has nothing to offer.
     Answered,
+    /// The NPC stands in for someone else, so its own window stays shut.
+    Replaced,
 }
 
 pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
@@ -62,7 +66,11 @@ impl World {
         self.close_window(id);
         let mut answered = false;
         for hook in &registry.talk_hooks {
-            answered |= self.run_plugin(hook, |hook, world| hook(world, id, npc)) == Talk::Answered;
+            match self.run_plugin(hook, |hook, world| hook(world, id, npc)) {
+                Talk::Ignored => {}
+                Talk::Answered => answered = true,
+                Talk::Replaced => return,
+            }
         }
         if let Some(handler) = window.and_then(|window| registry.windows.get(&window)) {
             self.run_plugin(handler, |open, world| open(world, id, npc));

@@ -4,12 +4,18 @@ use devias_protocol::{ItemView, Loot, MapId, MonsterKind};
 
 use super::{Owned, Registry};
 use crate::mini_games::SessionEvent;
-use crate::{MonsterId, PlayerId, SessionId, Text, World};
+use crate::panels::PanelId;
+use crate::time::Timer;
+use crate::{AccountId, MonsterId, PlayerId, SessionId, Text, World};
 
 /// Something that has happened.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {
+    /// The channel has started, with its saved state and its tables, and nobody is in it yet.
+    Started,
+    /// On one of the account's screens. It is drawn after the hooks have run.
+    PanelOpened(AccountId, PanelId),
     Entered(PlayerId),
     /// The player is still there while the hooks run.
     Leaving(PlayerId),
@@ -81,6 +87,19 @@ impl World {
                 }
             }
         }
+    }
+
+    pub(crate) fn start_plugins(&mut self) {
+        self.notify(Event::Started);
+        for (place, (interval, _)) in self.registry.clone().chores.iter().enumerate() {
+            self.after(*interval, Timer::Chore(place));
+        }
+    }
+
+    pub(crate) fn do_chore(&mut self, place: usize) {
+        let (interval, chore) = &self.registry.clone().chores[place];
+        self.after(*interval, Timer::Chore(place));
+        self.run_plugin(chore, |chore, world| chore(world));
     }
 
     pub(crate) fn check_vetoes(&self, attempt: Attempt) -> Result<(), Text> {

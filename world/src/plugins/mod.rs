@@ -5,7 +5,7 @@ mod registry;
 
 pub(crate) use hooks::Notice;
 pub use hooks::{Attempt, Event};
-pub(crate) use registry::Owned;
+pub(crate) use registry::{CommandHandler, Owned};
 pub use registry::{PluginData, Registry};
 
 /// A feature that the admin can switch on and off.

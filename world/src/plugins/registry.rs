@@ -2,14 +2,16 @@ use std::any::Any;
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::sync::Arc;
+use std::time::Duration;
 
 use devias_protocol::{NpcWindow, PacketCode};
 
 use super::{Attempt, Event, Plugin, PluginError};
-use crate::mini_games::{MiniGameDefinition, MiniGameRules};
+use crate::mini_games::{KindRules, MiniGameDefinition, MiniGameRules, TableGame, TableKind};
+use crate::panels::{Panel, PanelId, Visitor};
 use crate::saving::SavedState;
 use crate::seed::{Record, Seed, SeedFiles};
-use crate::{Arguments, Command, CommandError, GameData, Npc, PlayerId, Talk, Text, World};
+use crate::{Arguments, Command, CommandError, GameData, Npc, PlayerId, Ranking, Talk, Text, World, text};
 
 /// Something registered, and the plugin to blame if it panics.
 pub(crate) struct Owned<T: ?Sized> {
@@ -18,11 +20,14 @@ pub(crate) struct Owned<T: ?Sized> {
 }
 
 type Loader = dyn Fn(&Seed, &mut GameData) -> Arc<dyn Any + Send + Sync> + Send + Sync;
-type RulesReader = dyn Fn(&Record, &MiniGameDefinition, &GameData) -> Arc<dyn MiniGameRules> + Send + Sync;
+type RulesReader = dyn Fn(&Record, &MiniGameDefinition, &GameData) -> KindRules + Send + Sync;
 type WindowHandler = dyn Fn(&mut World, PlayerId, Npc) + Send + Sync;
 type TalkHook = dyn Fn(&mut World, PlayerId, Npc) -> Talk + Send + Sync;
 type PacketHandler = dyn Fn(&mut World, PlayerId, &[u8]) + Send + Sync;
-type CommandHandler = dyn Fn(&mut World, PlayerId, &mut Arguments) -> Result<(), CommandError> + Send + Sync;
+type Drawer = dyn Fn(&World, Visitor) -> Result<Panel, Text> + Send + Sync;
+type Chore = dyn Fn(&mut World) + Send + Sync;
+pub(crate) type CommandHandler =
+    dyn Fn(&mut World, Visitor, &mut Arguments) -> Result<(), CommandError> + Send + Sync;
 type EventHook = dyn Fn(&mut World, &Event) + Send + Sync;
 type Veto = dyn Fn(&World, &Attempt) -> Result<(), Text> + Send + Sync;
 
@@ -59,6 +64,11 @@ pub struct Registry {
     pub(crate) commands: Vec<(Command, Owned<CommandHandler>)>,
     pub(crate) event_hooks: Vec<Owned<EventHook>>,
     pub(crate) vetoes: Vec<Owned<Veto>>,
+    pub(crate) chores: Vec<(Duration, Owned<Chore>)>,
+    pub(crate) table_kinds: BTreeMap<&'static str, Owned<TableKind>>,
+    pub(crate) panels: BTreeMap<PanelId, Owned<Drawer>>,
+    pub(crate) site_menu: Vec<(PanelId, Text)>,
+    pub(crate) rankings: Vec<(Ranking, Text)>,
 }
 
 impl Registry {
@@ -136,7 +146,30 @@ impl Registry {
         kind: &'static str,
         read: impl Fn(&Record, &MiniGameDefinition, &GameData) -> R + Send + Sync + 'static,
     ) -> Result<(), PluginError> {
-        let reader: Box<RulesReader> = Box::new(move |record, game, data| Arc::new(read(record, game, data)));
+        self.add_kind(
+            kind,
+            Box::new(move |record, game, data| KindRules::Session(Arc::new(read(record, game, data)))),
+        )
+    }
+
+    /// Adds a kind of mini-game that is played at [tables](crate::mini_games::Table), and reserves its saved state.
+    pub fn table_kind<G: TableGame, R: Any + Send + Sync>(
+        &mut self,
+        kind: &'static str,
+        read: impl Fn(&Record, &MiniGameDefinition, &GameData) -> R + Send + Sync + 'static,
+    ) -> Result<(), PluginError> {
+        self.saved_state::<G>()?;
+        self.table_kinds.insert(G::KEY, self.own(Box::new(TableKind::of::<G>())));
+        self.add_kind(
+            kind,
+            Box::new(move |record, game, data| {
+                game.require_fit_for_tables(record);
+                KindRules::Table(Arc::new(read(record, game, data)))
+            }),
+        )
+    }
+
+    fn add_kind(&mut self, kind: &'static str, reader: Box<RulesReader>) -> Result<(), PluginError> {
         self.kinds.insert(kind, self.own(reader));
         self.claim(format!("the mini-game kind \"{kind}\""))
     }
@@ -181,9 +214,54 @@ impl Registry {
         command: Command,
         run: impl Fn(&mut World, PlayerId, &mut Arguments) -> Result<(), CommandError> + Send + Sync + 'static,
     ) -> Result<(), PluginError> {
+        self.add_command(
+            command,
+            Box::new(move |world, visitor, arguments| {
+                run(world, visitor.player.ok_or(text!("core.only_in_game"))?, arguments)
+            }),
+        )
+    }
+
+    /// Adds a chat command that needs no character, and so can be a [button](crate::panels::Button) too.
+    pub fn panel_command(
+        &mut self,
+        mut command: Command,
+        run: impl Fn(&mut World, Visitor, &mut Arguments) -> Result<(), CommandError> + Send + Sync + 'static,
+    ) -> Result<(), PluginError> {
+        command.works_anywhere = true;
+        self.add_command(command, Box::new(run))
+    }
+
+    fn add_command(&mut self, command: Command, run: Box<CommandHandler>) -> Result<(), PluginError> {
         self.claim(format!("the command /{}", command.name()))?;
-        self.commands.push((command, self.own(Box::new(run))));
+        self.commands.push((command, self.own(run)));
         Ok(())
+    }
+
+    /// Adds a panel, which anyone who is signed in may open. An error is shown in its place.
+    pub fn panel(
+        &mut self,
+        id: PanelId,
+        draw: impl Fn(&World, Visitor) -> Result<Panel, Text> + Send + Sync + 'static,
+    ) -> Result<(), PluginError> {
+        self.panels.insert(id, self.own(Box::new(draw)));
+        self.claim(format!("the panel \"{}\"", id.0))
+    }
+
+    /// Puts a panel into the site's menu. The first is where players land.
+    pub fn list_on_site(&mut self, id: PanelId, title: Text) {
+        self.site_menu.push((id, title));
+    }
+
+    /// Adds a list to the site's rankings; see [`World::set_score`].
+    pub fn ranking(&mut self, ranking: Ranking, title: Text) -> Result<(), PluginError> {
+        self.rankings.push((ranking, title));
+        self.claim(format!("the ranking \"{}\"", ranking.0))
+    }
+
+    /// Runs again and again, this much game time apart, but at most ten times a second.
+    pub fn every(&mut self, interval: Duration, chore: impl Fn(&mut World) + Send + Sync + 'static) {
+        self.chores.push((interval.max(Duration::from_millis(100)), self.own(Box::new(chore))));
     }
 
     /// Hears of things after they happened, within the same step and so the same checkpoint.

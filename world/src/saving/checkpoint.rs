@@ -1,6 +1,6 @@
 use devias_protocol::Zen;
 
-use super::{Delivery, RunNumber, StateRecord};
+use super::{Balance, Delivery, Movement, RunNumber, Score, StateRecord};
 use crate::characters::Character;
 use crate::items::PlacedItem;
 use crate::{AccountId, CharacterId, DeliveryId, ItemId, Urgency, World};
@@ -33,6 +33,13 @@ pub struct Checkpoint {
     /// Each replaces the stored one of its id, contents included.
     pub deliveries: Vec<Delivery>,
     pub states: Vec<StateRecord>,
+    /// Keys of the channel's own states.
+    pub deleted_states: Vec<String>,
+    /// The new contents of purses. An empty one need not be kept.
+    pub balances: Vec<Balance>,
+    /// In order. They account for every change of `balances`.
+    pub movements: Vec<Movement>,
+    pub scores: Vec<Score>,
 }
 
 impl Checkpoint {
@@ -73,6 +80,10 @@ impl Saving {
         std::mem::take(&mut self.step_must_wait).then(|| self.hurry())
     }
 
+    pub fn is_awaited(&self) -> bool {
+        self.urgent || self.is_writing()
+    }
+
     pub fn is_writing(&self) -> bool {
         self.writing.is_some()
     }
@@ -90,6 +101,8 @@ impl World {
                 || self.accounts.have_changed()
                 || self.deliveries.have_changed()
                 || self.states.have_changed()
+                || self.purses.have_changed()
+                || !self.scores.is_empty()
         };
         match (self.saving.is_writing(), self.saving.urgent) {
             (false, true) => Urgency::Now,
@@ -113,7 +126,9 @@ impl World {
         });
         self.accounts.add_changes_to(&mut checkpoint);
         checkpoint.deliveries = self.deliveries.take_changes();
-        checkpoint.states = self.states.take_changes();
+        self.states.add_changes_to(&mut checkpoint);
+        self.purses.add_changes_to(&mut checkpoint);
+        checkpoint.scores = std::mem::take(&mut self.scores).into_values().collect();
         Some(checkpoint)
     }
 

@@ -5,6 +5,8 @@
 
 mod checkpoint;
 mod deliveries;
+mod purses;
+mod scores;
 mod state;
 
 use devias_protocol::{LoginResult, Name, Password, Zen};
@@ -13,8 +15,12 @@ pub(crate) use checkpoint::Saving;
 pub use checkpoint::{Checkpoint, CheckpointNumber, Holder};
 pub(crate) use deliveries::Deliveries;
 pub use deliveries::{Delivery, DeliveryState, Goods, Recipient};
-pub(crate) use state::SavedStates;
+pub(crate) use purses::Purses;
+pub use purses::{Balance, Currency, Movement, Purse, TransferError};
+pub(crate) use scores::Scores;
+pub use scores::{Ranking, Score};
 pub use state::{Owner, SavedState, StateError, StateRecord};
+pub(crate) use state::{SavedStates, read_state};
 
 use crate::characters::CharacterRecord;
 use crate::items::PlacedItem;
@@ -30,6 +36,8 @@ pub struct Run {
     pub number: RunNumber,
     /// What plugins saved for [`Owner::Channel`].
     pub states: Vec<StateRecord>,
+    /// Of the house and the tables.
+    pub balances: Vec<Balance>,
 }
 
 /// The ids of one run, for items, characters and deliveries.
@@ -56,6 +64,8 @@ pub struct VaultRecord {
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct AccountRecord {
+    pub name: Name,
+    pub balances: Vec<Balance>,
     pub characters: Vec<CharacterRecord>,
     pub vault: VaultRecord,
     /// Those that are due.

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{AccountId, CharacterId, Player, World};
+use super::Checkpoint;
+use crate::{AccountId, CharacterId, CommandError, Player, Text, World, text};
 
 /// Whose state it is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,8 +30,8 @@ impl Owner {
 }
 
 /// A type that a plugin saves. Declare it with [`Registry::saved_state`](crate::Registry::saved_state).
-pub trait SavedState: Serialize + DeserializeOwned + Default {
-    /// Unique on the server, such as `gaion.exchanges`.
+pub trait SavedState: Serialize + DeserializeOwned {
+    /// Unique on the server, such as `gaion.exchanges`. It has no slash.
     const KEY: &str;
     /// Raise it when old JSON no longer reads as this type, and write [`upgrade`](Self::upgrade).
     const VERSION: u32 = 1;
@@ -57,6 +58,28 @@ pub enum StateError {
     Unreadable { key: &'static str, version: u32 },
     #[error("the state cannot be written as JSON: {0}")]
     Unwritable(#[from] serde_json::Error),
+}
+
+impl From<StateError> for Text {
+    /// Logs the cause, which is the admin's to mend.
+    fn from(error: StateError) -> Text {
+        tracing::error!("{error}");
+        text!("core.state_unreadable")
+    }
+}
+
+impl From<StateError> for CommandError {
+    fn from(error: StateError) -> CommandError {
+        Text::from(error).into()
+    }
+}
+
+pub(crate) fn read_state<T: SavedState>(version: u32, json: &str) -> Option<T> {
+    match version.cmp(&T::VERSION) {
+        std::cmp::Ordering::Equal => serde_json::from_str(json).ok(),
+        std::cmp::Ordering::Less => T::upgrade(version, json),
+        std::cmp::Ordering::Greater => None,
+    }
 }
 
 /// By account (`None` for the channel's own), then by owner and key.
@@ -93,8 +116,25 @@ impl SavedStates {
         self.changed.iter().any(|(owner, _)| owner.account() == Some(account))
     }
 
-    pub fn take_changes(&mut self) -> Vec<StateRecord> {
-        std::mem::take(&mut self.changed).iter().filter_map(|key| self.get(key)).cloned().collect()
+    pub fn put(&mut self, record: StateRecord) {
+        self.changed.insert((record.owner, record.key.clone()));
+        self.adopt(vec![record]);
+    }
+
+    pub fn delete_of_channel(&mut self, key: String) {
+        let key = (Owner::Channel, key);
+        self.all.entry(None).or_default().remove(&key);
+        self.changed.insert(key);
+    }
+
+    pub fn add_changes_to(&mut self, checkpoint: &mut Checkpoint) {
+        for key in std::mem::take(&mut self.changed) {
+            match self.get(&key) {
+                Some(record) => checkpoint.states.push(record.clone()),
+                None if key.0 == Owner::Channel => checkpoint.deleted_states.push(key.1),
+                None => {}
+            }
+        }
     }
 
     fn get(&self, key: &(Owner, String)) -> Option<&StateRecord> {
@@ -104,25 +144,19 @@ impl SavedStates {
 
 impl World {
     /// What was last saved for this owner, or the default.
-    pub fn state<T: SavedState>(&self, owner: Owner) -> Result<T, StateError> {
+    pub fn state<T: SavedState + Default>(&self, owner: Owner) -> Result<T, StateError> {
         self.check_held(owner)?;
         let Some(StateRecord { version, json, .. }) = self.states.get(&(owner, T::KEY.into())) else {
             return Ok(T::default());
         };
-        let read = match version.cmp(&T::VERSION) {
-            std::cmp::Ordering::Equal => serde_json::from_str(json).ok(),
-            std::cmp::Ordering::Less => T::upgrade(*version, json),
-            std::cmp::Ordering::Greater => None,
-        };
-        read.ok_or(StateError::Unreadable { key: T::KEY, version: *version })
+        read_state(*version, json).ok_or(StateError::Unreadable { key: T::KEY, version: *version })
     }
 
     /// Saves it with the next checkpoint, together with whatever else this step changed.
     pub fn save_state<T: SavedState>(&mut self, owner: Owner, state: &T) -> Result<(), StateError> {
         self.check_held(owner)?;
         let json = serde_json::to_string(state)?;
-        self.states.adopt(vec![StateRecord { owner, key: T::KEY.into(), version: T::VERSION, json }]);
-        self.states.changed.insert((owner, T::KEY.into()));
+        self.states.put(StateRecord { owner, key: T::KEY.into(), version: T::VERSION, json });
         Ok(())
     }
 

@@ -31,6 +31,16 @@ impl SeedFiles {
         self.built_in.insert(tidy_path(path), bytes.into());
     }
 
+    /// For a plugin's tests: empties every file of `seed-data/mini-games/` but these, whose kinds they lack.
+    pub fn keep_mini_games(&mut self, names: &[&str]) {
+        let is_other = |path: &&str| {
+            path.strip_prefix("seed-data/mini-games/").is_some_and(|name| !names.contains(&name))
+        };
+        for path in self.paths().into_iter().filter(is_other).map(String::from).collect::<Vec<_>>() {
+            self.add_edited(&path, "");
+        }
+    }
+
     pub fn add_edited(&mut self, path: &str, bytes: impl Into<Vec<u8>>) {
         self.edited.insert(tidy_path(path), bytes.into());
     }

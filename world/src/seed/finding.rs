@@ -54,6 +54,10 @@ pub struct Origin {
 }
 
 impl Origin {
+    /// For what is wrong with a file as a whole.
+    pub fn of_file(file: &str) -> Origin {
+        Origin { file: file.into(), line: 1 }
+    }
     pub fn finding(&self, problem: String, suggestion: &str) -> Finding {
         Finding { file: self.file.clone(), line: self.line, problem, suggestion: suggestion.into() }
     }

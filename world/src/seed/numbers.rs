@@ -86,7 +86,7 @@ macro_rules! whole_numbers {
     )*};
 }
 
-whole_numbers!(u8, u16, u32);
+whole_numbers!(u8, u16, u32, u64);
 
 impl Field for f64 {
     /// Also takes a percentage: 25% is 0.25.

@@ -2,6 +2,7 @@
 //! what each received. Its methods panic on anything unexpected, as a test should.
 
 mod adventurer;
+mod pages;
 mod play;
 mod store;
 
@@ -13,6 +14,7 @@ use devias_protocol::{ClassId, ClientMessage, Dialect, Login, LoginResult, Name,
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
+pub use pages::Page;
 pub use store::MemoryStore;
 
 use crate::saving::{Checkpoint, StoreRequest};
@@ -44,6 +46,7 @@ pub struct Kit {
     loading_paused: bool,
     connections: u64,
     inboxes: BTreeMap<ConnectionId, Vec<ServerMessage>>,
+    pages: BTreeMap<ConnectionId, pages::Shown>,
     closed: BTreeSet<ConnectionId>,
 }
 
@@ -58,11 +61,17 @@ impl Kit {
         let time_zone = TimeZone::get(zone).expect("a time zone");
         let wall: Timestamp =
             time_zone.to_timestamp(local_time.parse::<DateTime>().expect("a time")).expect("a time");
-        let settings = ChannelSettings { seed: [seed; 32], time_zone, rehearsal: true, max_players: 1000 };
+        let settings = ChannelSettings {
+            seed: [seed; 32],
+            time_zone,
+            rehearsal: true,
+            max_players: 1000,
+            site: Some("http://site.test".into()),
+        };
         let (now, mut store) = (Now { moment: Moment::default(), wall }, MemoryStore::default());
         let channel = Channel::new(game.clone(), settings.clone(), store.begin_run(), now);
         let (jobs, inboxes, closed, last_checkpoint) = Default::default();
-        Kit {
+        let mut kit = Kit {
             game,
             settings,
             channel,
@@ -74,8 +83,11 @@ impl Kit {
             loading_paused: false,
             connections: 0,
             inboxes,
+            pages: BTreeMap::new(),
             closed,
-        }
+        };
+        kit.act(|_| ());
+        kit
     }
 
     pub fn channel(&self) -> &Channel {
@@ -139,6 +151,8 @@ impl Kit {
                             self.inboxes.entry(connection).or_default().push(message.clone());
                         }
                     }
+                    Output::Page(to, update) => self.pages.entry(to).or_default().note(update),
+                    Output::SignInCode(..) => {}
                     Output::Close(connection) => {
                         self.closed.insert(connection);
                         replies.push(Input::Disconnected(connection));
@@ -180,6 +194,7 @@ impl Kit {
         self.settings.seed[0] = self.settings.seed[0].wrapping_add(1);
         self.channel =
             Channel::new(self.game.clone(), self.settings.clone(), self.store.begin_run(), self.now);
+        self.act(|_| ());
     }
 
     /// As Ctrl-C and a restart, perhaps with other data or plugins.

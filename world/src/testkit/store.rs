@@ -17,11 +17,51 @@ pub struct MemoryStore {
     pub vaults: BTreeMap<AccountId, VaultRecord>,
     pub deliveries: BTreeMap<DeliveryId, Delivery>,
     pub states: BTreeMap<(Owner, String), StateRecord>,
+    pub balances: BTreeMap<(Purse, String), u64>,
+    pub ledger: Vec<Movement>,
+    pub scores: BTreeMap<(Ranking, Owner), Score>,
 }
 
 impl MemoryStore {
     pub fn add_account(&mut self, name: Name, password: Password, role: Role) {
         self.accounts.push((name, password, role));
+    }
+
+    pub(super) fn account_called(&self, wanted: Name) -> Option<(AccountId, Role)> {
+        self.accounts
+            .iter()
+            .zip(1..)
+            .find(|((name, ..), _)| *name == wanted)
+            .map(|((.., role), id)| (AccountId(id), *role))
+    }
+
+    fn balances_of(&self, is_wanted: impl Fn(Purse) -> bool) -> Vec<Balance> {
+        let wanted = self.balances.iter().filter(|((purse, _), _)| is_wanted(*purse));
+        wanted
+            .map(|((purse, currency), amount)| Balance {
+                purse: *purse,
+                currency: currency.clone(),
+                amount: *amount,
+            })
+            .collect()
+    }
+
+    /// Works the balances out from the ledger, and so checks those that the world reports.
+    fn book(&mut self, movements: Vec<Movement>, reported: Vec<Balance>) {
+        for Movement { currency, from, to, amount, .. } in &movements {
+            for (purse, change) in [(*from, -i128::from(*amount)), (*to, i128::from(*amount))] {
+                if purse != Purse::Mint {
+                    let balance = self.balances.entry((purse, currency.clone())).or_default();
+                    *balance = (i128::from(*balance) + change).try_into().expect("no purse is overdrawn");
+                    assert!(reported.iter().any(|new| (new.purse, &new.currency) == (purse, currency)));
+                }
+            }
+        }
+        for Balance { purse, currency, amount } in reported {
+            assert_eq!(self.balances.get(&(purse, currency)).copied().unwrap_or(0), amount, "{purse:?}");
+        }
+        self.balances.retain(|_, amount| *amount > 0);
+        self.ledger.extend(movements);
     }
 
     /// Every stored item, in characters' hands, in vaults or in deliveries.
@@ -47,7 +87,11 @@ impl MemoryStore {
         {
             delivery.state = DeliveryState::Due;
         }
-        Run { number: RunNumber(self.runs), states: self.states_of(None) }
+        Run {
+            number: RunNumber(self.runs),
+            states: self.states_of(None),
+            balances: self.balances_of(|purse| !matches!(purse, Purse::Account(_))),
+        }
     }
 
     fn states_of(&self, account: Option<AccountId>) -> Vec<StateRecord> {
@@ -73,6 +117,8 @@ impl MemoryStore {
                 let is_due =
                     |delivery: &&Delivery| delivery.to.account == id && delivery.state == DeliveryState::Due;
                 let record = AccountRecord {
+                    name: self.accounts[id.0 as usize - 1].0,
+                    balances: self.balances_of(|purse| purse == Purse::Account(id)),
                     characters: self
                         .characters
                         .values()
@@ -135,6 +181,9 @@ impl MemoryStore {
         }
         self.states
             .extend(checkpoint.states.into_iter().map(|state| ((state.owner, state.key.clone()), state)));
+        checkpoint.deleted_states.into_iter().for_each(|key| _ = self.states.remove(&(Owner::Channel, key)));
+        self.scores.extend(checkpoint.scores.into_iter().map(|score| ((score.ranking, score.owner), score)));
+        self.book(checkpoint.movements, checkpoint.balances);
         let mut ids = BTreeSet::new();
         self.items().for_each(|item| assert!(ids.insert(item.id), "{item:?} is in two places"));
         StoreReply::Saved { number: checkpoint.number, repeated }

@@ -36,12 +36,23 @@ impl Calendar {
         self.wall
     }
 
-    fn instant(&self) -> Timestamp {
+    /// The present, for cooldowns that outlast a restart. `/clock` moves it.
+    pub fn instant(&self) -> Timestamp {
         self.wall.checked_add(self.shift.unwrap_or_default()).unwrap_or(self.wall)
     }
 
     pub fn local_time(&self) -> DateTime {
         self.zone.to_datetime(self.instant())
+    }
+
+    pub fn zone(&self) -> &TimeZone {
+        &self.zone
+    }
+
+    /// What is left of a cooldown that began then, if any.
+    pub fn cooldown_left(&self, began: Option<Timestamp>, length: Duration) -> Option<Duration> {
+        let passed = Duration::try_from(self.instant().duration_since(began?)).unwrap_or_default();
+        length.checked_sub(passed).filter(|left| !left.is_zero())
     }
 
     pub fn today(&self) -> Date {

@@ -5,7 +5,8 @@ use crate::characters::Pool;
 use crate::combat::Combatant;
 use crate::items::DropId;
 use crate::maps::Entity;
-use crate::{MonsterId, PartyId, PlayerId, SessionId, World};
+use crate::mini_games::TableId;
+use crate::{AccountId, MonsterId, PartyId, PlayerId, SessionId, World};
 
 /// Something to do later. Timers are never cancelled: each checks whether it still applies when it fires.
 #[derive(Debug, Clone, Copy)]
@@ -17,15 +18,26 @@ pub(crate) enum Timer {
     RespawnMonster(crate::monsters::Post),
     Revive(PlayerId),
     Recover(PlayerId),
-    Potion { player: PlayerId, pool: Pool, amount: u32 },
+    Potion {
+        player: PlayerId,
+        pool: Pool,
+        amount: u32,
+    },
     Buffs(Combatant),
     Charge(PlayerId),
     Raven(PlayerId),
-    Summoned { member: PlayerId, by: PlayerId },
+    Summoned {
+        member: PlayerId,
+        by: PlayerId,
+    },
     ExpireDrop(DropId),
     PartyHealth(PartyId),
     SessionDeadline(SessionId),
     SessionSecond(SessionId),
+    TableDeadline(TableId),
+    /// By its place in the registry.
+    Chore(usize),
+    LoadAgain(AccountId),
 }
 
 /// Deadlines in order of time, and of setting where times are equal.
@@ -73,6 +85,9 @@ impl World {
             Timer::ExpireDrop(drop) => self.expire_drop(drop),
             Timer::PartyHealth(party) => self.show_party_health(party),
             Timer::SessionDeadline(session) => self.session_deadline(session),
+            Timer::TableDeadline(table) => self.table_deadline(table),
+            Timer::Chore(place) => self.do_chore(place),
+            Timer::LoadAgain(account) => self.hold_account_if_wanted(account),
             Timer::SessionSecond(session) => self.session_second(session),
         }
     }

@@ -31,8 +31,13 @@ fn ordinary_players_have_no_game_masters_commands() {
     assert_told(&kit.say(ann, "/item 14 13"), "no such command");
     assert_eq!(kit.count(ann, BLESS), 0);
     let help = notices(&kit.say(ann, "/HELP"));
-    let listed: Vec<_> = help.lines().filter_map(|line| line.split(' ').next()).collect();
-    assert_eq!(listed, ["/help", "/post", "/add", "/addstr", "/addagi", "/addvit", "/addene", "/addcmd"]);
+    let listed: Vec<_> = help.lines().next().unwrap().split("  |  ").collect();
+    assert_told(&kit.say(ann, "/help /Post"), "/post TEXT");
+    assert_told(&kit.say(ann, "/help smite"), "/help");
+    assert_eq!(
+        listed,
+        ["/help", "/close", "/web", "/post", "/add", "/addstr", "/addagi", "/addvit", "/addene", "/addcmd"]
+    );
 }
 
 #[test]

@@ -53,10 +53,7 @@ fn checkout() -> &'static Path {
 /// The shipped data, less the mini-games of plugins that this crate does not know.
 fn source() -> GameSource {
     let mut files = SeedFiles::built_in_from(checkout()).unwrap();
-    let mini_games = files.paths().into_iter().filter(|path| path.starts_with("seed-data/mini-games/"));
-    for path in mini_games.map(String::from).collect::<Vec<_>>() {
-        files.add_edited(&path, "");
-    }
+    files.keep_mini_games(&[]);
     GameSource { files, ..GameSource::default() }
 }
 

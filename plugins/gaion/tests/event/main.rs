@@ -34,6 +34,7 @@ const SECROMICON: ItemKind = ItemKind::new(14, 109);
 fn source(edits: &[(&str, &str, &str)]) -> GameSource {
     let mut files =
         SeedFiles::built_in_from(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))).unwrap();
+    files.keep_mini_games(&["gaion.toml"]);
     for (file, from, to) in edits {
         assert!(files.replace(file, from, to), "{file} does not say {from}");
     }

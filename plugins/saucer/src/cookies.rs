@@ -1,0 +1,131 @@
+//! Cookies, for the Saucer and for any plugin that [depends on](devias_world::Registry::depends_on) it.
+//!
+//! They are whole numbers, belong to an account, and cannot be exchanged for Zen or items. Each movement is a line
+//! of the ledger, and is saved before anyone is told of it. The channel must hold the account.
+
+use std::fmt;
+
+use devias_world::mini_games::TableId;
+use devias_world::saving::{Currency, Owner, Purse, TransferError};
+use devias_world::seed::{Complaint, Field, Parser};
+use devias_world::{AccountId, Ranking, Text, Thousands, World, text};
+use serde::{Deserialize, Serialize};
+
+pub const CURRENCY: Currency = Currency("Cookies");
+pub(crate) const RICHEST: Ranking = Ranking("saucer.cookies");
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Cookies(pub u64);
+
+impl Cookies {
+    /// The most that a setting or a wager can be. A thousand times as much still fits a purse.
+    pub const LIMIT: Cookies = Cookies(1_000_000_000_000_000);
+
+    pub fn times(self, factor: u16) -> Cookies {
+        Cookies(self.0.saturating_mul(factor.into()))
+    }
+}
+
+impl std::ops::Add for Cookies {
+    type Output = Cookies;
+
+    fn add(self, other: Cookies) -> Cookies {
+        Cookies(self.0.saturating_add(other.0))
+    }
+}
+
+impl std::ops::Sub for Cookies {
+    type Output = Cookies;
+
+    /// Stops at zero.
+    fn sub(self, other: Cookies) -> Cookies {
+        Cookies(self.0.saturating_sub(other.0))
+    }
+}
+
+impl fmt::Display for Cookies {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Thousands(self.0).fmt(f)
+    }
+}
+
+impl Field for Cookies {
+    fn parse(text: &str) -> Result<Cookies, Complaint> {
+        (0..=Cookies::LIMIT.0).parse(text).map(Cookies)
+    }
+}
+
+pub fn balance(world: &World, account: AccountId) -> Cookies {
+    Cookies(world.balance(CURRENCY, Purse::Account(account)))
+}
+
+pub fn vault(world: &World) -> Cookies {
+    Cookies(world.balance(CURRENCY, Purse::House))
+}
+
+/// `reason` is what the ledger shows. An error is for the player, and nothing has moved.
+pub fn transfer(
+    world: &mut World,
+    (from, to): (Purse, Purse),
+    amount: Cookies,
+    reason: Text,
+) -> Result<(), Text> {
+    let reason = world.data().texts.render(&reason);
+    world.transfer(CURRENCY, (from, to), amount.0, &reason).map_err(|error| match error {
+        TransferError::TooLittle => {
+            text!("saucer.too_few", needed = amount, balance = Cookies(world.balance(CURRENCY, from)))
+        }
+        TransferError::TooMuch => text!("saucer.too_many"),
+        TransferError::NotHeld => text!("core.not_now"),
+    })?;
+    for purse in [from, to] {
+        if let Purse::Account(account) = purse
+            && let Some(name) = world.name_of(account)
+        {
+            world.set_score(RICHEST, Owner::Account(account), name, balance(world, account).0);
+        }
+    }
+    Ok(())
+}
+
+/// New Cookies, as a reward.
+pub fn give(world: &mut World, account: AccountId, amount: Cookies, reason: Text) -> Result<(), Text> {
+    transfer(world, (Purse::Mint, Purse::Account(account)), amount, reason)
+}
+
+/// To the vault, or out of the game if the vault can hold no more.
+pub fn collect(world: &mut World, account: AccountId, amount: Cookies, reason: Text) -> Result<(), Text> {
+    let to = if (vault(world) + amount).0 > Currency::MOST { Purse::Mint } else { Purse::House };
+    transfer(world, (Purse::Account(account), to), amount, reason)
+}
+
+/// From the vault. What it lacks is made, with a ledger line of its own.
+pub fn pay(world: &mut World, account: AccountId, amount: Cookies, reason: Text) -> Result<(), Text> {
+    if (balance(world, account) + amount).0 > Currency::MOST {
+        return Err(text!("saucer.too_many"));
+    }
+    transfer(world, (Purse::Mint, Purse::House), amount - vault(world), text!("saucer.for_shortfall"))?;
+    transfer(world, (Purse::House, Purse::Account(account)), amount, reason)
+}
+
+/// Into a table's purse, where it waits for the game's end. Save the table in the same step.
+pub fn stake(
+    world: &mut World,
+    account: AccountId,
+    table: TableId,
+    amount: Cookies,
+    reason: Text,
+) -> Result<(), Text> {
+    transfer(world, (Purse::Account(account), Purse::Table(table)), amount, reason)
+}
+
+/// Out of a table's purse.
+pub fn cash_out(
+    world: &mut World,
+    table: TableId,
+    account: AccountId,
+    amount: Cookies,
+    reason: Text,
+) -> Result<(), Text> {
+    transfer(world, (Purse::Table(table), Purse::Account(account)), amount, reason)
+}

@@ -1,0 +1,124 @@
+//! The Saucer's front door: its host, its first panel, the balance and the daily gift.
+
+use std::collections::BTreeMap;
+
+use devias_world::panels::{Button, Look, Panel, PanelId, Part, Tone};
+use devias_world::saving::{Owner, Purse, SavedState};
+use devias_world::{AccountId, Command, Event, PluginError, Talk, Text, World, text};
+use serde::{Deserialize, Serialize};
+
+use crate::cookies::{self, Cookies};
+use crate::patron::{Game, Patron, Record};
+use crate::settings::Settings;
+use crate::{Desk, View};
+
+pub const PANEL: PanelId = PanelId("saucer");
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct House {
+    is_stocked: bool,
+    /// By symbol: who first had three of it.
+    pub first_triples: BTreeMap<String, (AccountId, String)>,
+}
+
+impl SavedState for House {
+    const KEY: &str = "saucer.house";
+}
+
+pub(crate) fn register(desk: &mut Desk) -> Result<(), PluginError> {
+    let settings = desk.settings;
+    desk.panel(PANEL, draw)?;
+    desk.registry.list_on_site(PANEL, text!("saucer.menu"));
+    desk.registry.saved_state::<House>()?;
+    desk.registry.ranking(cookies::RICHEST, text!("saucer.cookies"))?;
+    desk.registry.on_event(move |world, event| {
+        if *event == Event::Started {
+            _ = open(world, &world.data().plugin(settings));
+        }
+    });
+    desk.registry.on_talk(move |world, player, npc| {
+        let is_host = world.data().plugin(settings).host.is(world, npc);
+        let Some(visitor) = world.visitor(player).filter(|_| is_host) else { return Talk::Ignored };
+        world.speak(npc.id, player, text!("saucer.greeting"));
+        world.show_panel(visitor, PANEL);
+        Talk::Replaced
+    });
+    desk.command(Command::new("saucer", text!("saucer.help_saucer")), |patron, visitor, _| {
+        patron.world.show_panel(visitor, PANEL);
+        Ok(())
+    })?;
+    desk.command(Command::new("cookies", text!("saucer.help_cookies")), |patron, visitor, _| {
+        patron.world.reply(visitor, text!("saucer.balance", balance = patron.balance()), Tone::Plain);
+        if has_gift(patron.world, patron.settings, &patron.record) {
+            patron.world.reply(visitor, text!("saucer.gift_waits"), Tone::Plain);
+        }
+        Ok(())
+    })?;
+    desk.command(Command::new("cookies daily", text!("saucer.help_daily")), |patron, visitor, _| {
+        take_gift(patron)?;
+        let news = text!("saucer.gift_taken", gift = patron.settings.daily_gift, balance = patron.balance());
+        patron.world.reply(visitor, news, Tone::Good);
+        Ok(())
+    })
+}
+
+fn open(world: &mut World, settings: &Settings) -> Result<(), Text> {
+    settings.host.spawn(world);
+    let house: House = world.state(Owner::Channel)?;
+    if !house.is_stocked {
+        cookies::transfer(
+            world,
+            (Purse::Mint, Purse::House),
+            settings.starting_vault,
+            text!("saucer.for_opening"),
+        )?;
+        world.save_state(Owner::Channel, &House { is_stocked: true, ..house })?;
+    }
+    Ok(())
+}
+
+fn has_gift(world: &World, settings: &Settings, record: &Record) -> bool {
+    settings.daily_gift > Cookies(0) && record.last_gift < Some(world.calendar().today())
+}
+
+fn take_gift(patron: &mut Patron) -> Result<(), Text> {
+    let world = &mut *patron.world;
+    if !has_gift(world, patron.settings, &patron.record) {
+        let time = world.data().texts.render(&Text::span(world.calendar().until_tomorrow()));
+        return Err(text!("saucer.gift_tomorrow", time = time));
+    }
+    cookies::give(world, patron.account, patron.settings.daily_gift, text!("saucer.for_gift"))?;
+    patron.record.last_gift = Some(world.calendar().today());
+    Ok(())
+}
+
+fn draw(view: &View) -> Panel {
+    let mut panel = Panel::new(text!("saucer.title"));
+    let figures =
+        [(text!("saucer.cookies"), view.balance()), (text!("saucer.vault"), cookies::vault(view.world))];
+    panel.parts.push(Part::Figures(figures.map(|(label, amount)| (label, Text::plain(amount))).into()));
+    let mut tile = |label, command: &str, picture: &str, note| {
+        panel.buttons.push(Button::new(label, command).looking(Look::Tile(picture.into(), note)));
+    };
+    tile(Game::Slots.title(), "slots", "crown", text!("saucer.about_slots"));
+    let blackjack = if view.record.open_round().is_some() {
+        text!("saucer.hand_waits")
+    } else {
+        text!("saucer.about_blackjack")
+    };
+    tile(Game::Blackjack.title(), "blackjack", "cards", blackjack);
+    tile(Game::Roulette.title(), "roulette", "wheel", text!("saucer.about_roulette"));
+    tile(Game::Poker.title(), "poker", "chip", text!("saucer.about_poker"));
+    tile(Game::Heist.title(), "heist", "vault", text!("saucer.about_heist"));
+    tile(text!("saucer.profile"), "saucer profile", "trophy", text!("saucer.about_profile"));
+    if has_gift(view.world, view.settings, &view.record) {
+        let label = text!("saucer.take_gift", gift = view.settings.daily_gift);
+        panel.buttons.push(Button::new(label, "cookies daily").looking(Look::Main));
+    }
+    if view.balance() < view.settings.bankruptcy.below {
+        let label = text!("saucer.declare", amount = view.settings.bankruptcy.restores_to);
+        panel.buttons.push(Button::new(label, "bankrupt").looking(Look::Risky));
+    }
+    panel.details.push(Part::Line(text!("saucer.no_value")));
+    panel
+}

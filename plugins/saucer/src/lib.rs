@@ -1,0 +1,106 @@
+//! The Crumb Saucer: slots, blackjack, roulette, a vault heist and poker, played for [`cookies`].
+
+mod achievements;
+mod bankruptcy;
+pub mod blackjack;
+pub mod cookies;
+mod deck;
+mod heist;
+mod hub;
+mod patron;
+pub mod poker;
+mod profile;
+pub mod roulette;
+mod settings;
+pub mod slots;
+mod wager;
+
+use devias_world::panels::{Panel, PanelId, Visitor};
+use devias_world::{
+    Arguments, Command, CommandError, Event, Plugin, PluginData, PluginError, Registry, Text, World,
+};
+pub use hub::PANEL;
+use patron::{Patron, Record};
+pub use profile::PANEL as PROFILE;
+use settings::Settings;
+
+pub struct Saucer;
+
+type Outcome = Result<(), CommandError>;
+
+/// Registers commands and panels that begin from the visitor's record.
+struct Desk<'r> {
+    registry: &'r mut Registry,
+    settings: PluginData<Settings>,
+    panels: Vec<PanelId>,
+}
+
+/// What a panel is drawn from.
+struct View<'w> {
+    world: &'w World,
+    settings: &'w Settings,
+    visitor: Visitor,
+    record: Record,
+}
+
+impl Desk<'_> {
+    /// The record is saved if `run` succeeds, so `run` makes all its checks before it moves any Cookies.
+    fn command(
+        &mut self,
+        command: Command,
+        run: fn(&mut Patron, Visitor, &mut Arguments) -> Outcome,
+    ) -> Result<(), PluginError> {
+        let settings = self.settings;
+        self.registry.panel_command(command, move |world, visitor, arguments| {
+            let settings = world.data().plugin(settings);
+            let mut patron = Patron::load(world, &settings, visitor.account)?;
+            run(&mut patron, visitor, arguments)?;
+            Ok(patron.save()?)
+        })
+    }
+
+    fn panel(&mut self, id: PanelId, draw: fn(&View) -> Panel) -> Result<(), PluginError> {
+        let settings = self.settings;
+        self.panels.push(id);
+        self.registry.panel(id, move |world, visitor| -> Result<Panel, Text> {
+            let record = Record::of(world, visitor.account)?;
+            Ok(draw(&View { world, settings: &world.data().plugin(settings), visitor, record }))
+        })
+    }
+}
+
+impl Plugin for Saucer {
+    fn name(&self) -> &'static str {
+        "saucer"
+    }
+
+    fn register(&self, registry: &mut Registry) -> Result<(), PluginError> {
+        let settings = registry.seed_data(Settings::load);
+        registry.saved_state::<Record>()?;
+        let mut desk = Desk { registry, settings, panels: Vec::new() };
+        for register in [
+            hub::register,
+            profile::register,
+            slots::register,
+            blackjack::register,
+            roulette::register,
+            heist::register,
+            bankruptcy::register,
+            wager::register,
+            poker::register,
+        ] {
+            register(&mut desk)?;
+        }
+        let panels = desk.panels;
+        registry.on_event(move |world, event| {
+            if let Event::PanelOpened(account, panel) = *event
+                && panels.contains(&panel)
+            {
+                // A newcomer gets its Cookies, and anyone else what other games have brought meanwhile is noted.
+                let settings = world.data().plugin(settings);
+                _ = Patron::load(world, &settings, account).and_then(Patron::save);
+            }
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,128 @@
+//! `/poker` and its relatives.
+
+use devias_world::Argument::{Optional, Word};
+use devias_world::mini_games::Table;
+use devias_world::panels::{Tone, Visitor};
+use devias_world::{Argument, Arguments, Command, PluginError, Text, World, text};
+
+use super::table::{self, Poker};
+use super::{Move, PANEL, definitions};
+use crate::patron::Patron;
+use crate::{Desk, Outcome};
+
+type Action = fn(&mut World, Visitor, &mut Arguments) -> Outcome;
+
+pub(super) fn register(desk: &mut Desk) -> Result<(), PluginError> {
+    let settings = desk.settings;
+    let mut add = |name, help, arguments: &[Argument], action: Action| {
+        desk.registry.panel_command(
+            Command::new(name, help).takes(arguments),
+            move |world, visitor, arguments| {
+                // A hand's end writes to the record of everyone in it, so none is kept open meanwhile.
+                let settings = world.data().plugin(settings);
+                Patron::load(world, &settings, visitor.account)?;
+                action(world, visitor, arguments)?;
+                world.show_panel(visitor, PANEL);
+                Ok(Patron::load(world, &settings, visitor.account)?.save()?)
+            },
+        )
+    };
+    add("poker", text!("poker.help"), &[], |_, _, _| Ok(()))?;
+    add("poker open", text!("poker.help_open"), &[Optional("KIND")], open)?;
+    add("poker join", text!("poker.help_join"), &[Word("TABLE")], join)?;
+    add("poker deal", text!("poker.help_deal"), &[], |world, at, _| {
+        Ok(table::deal(world, seat_of(world, at)?)?)
+    })?;
+    add("poker fold", text!("poker.help_fold"), &[], |world, at, _| play(world, at, Move::Fold))?;
+    add("poker check", text!("poker.help_check"), &[], |world, at, _| play(world, at, Move::Check))?;
+    add("poker call", text!("poker.help_call"), &[], |world, at, _| play(world, at, Move::Call))?;
+    add("poker bet", text!("poker.help_bet"), &[Word("CHIPS")], |world, at, words| {
+        play(world, at, Move::Bet(chips(words)?))
+    })?;
+    add("poker raise", text!("poker.help_raise"), &[Word("TO")], |world, at, words| {
+        play(world, at, Move::Raise(chips(words)?))
+    })?;
+    add("poker allin", text!("poker.help_all_in"), &[], |world, at, _| play(world, at, Move::AllIn))?;
+    add("poker back", text!("poker.help_back"), &[], come_back)?;
+    add("poker leave", text!("poker.help_leave"), &[], leave)?;
+    add("poker cancel", text!("poker.help_cancel"), &[], |world, at, _| set_cancelling(world, at, true))?;
+    add("poker keep", text!("poker.help_keep"), &[], |world, at, _| set_cancelling(world, at, false))?;
+    add("poker confirm", text!("poker.help_confirm"), &[], |world, at, _| {
+        table::close(world, as_host(world, at, true)?, text!("poker.cancelled"));
+        Ok(())
+    })
+}
+
+fn chips(arguments: &mut Arguments) -> Result<u64, devias_world::CommandError> {
+    arguments.take_as(1..=1_000_000_000_000u64)
+}
+
+fn copy_of(world: &World, table: &Table<Poker>) -> Result<Table<Poker>, Text> {
+    world.is_table_ready(table.id()).then(|| table.clone()).ok_or(text!("core.not_now"))
+}
+
+fn seat_of(world: &World, visitor: Visitor) -> Result<Table<Poker>, Text> {
+    copy_of(world, world.table_of(visitor.account).ok_or(text!("poker.not_seated"))?)
+}
+
+fn open(world: &mut World, visitor: Visitor, arguments: &mut Arguments) -> Outcome {
+    let wanted: Option<String> = arguments.optional()?;
+    let found = definitions(world)
+        .into_iter()
+        .find(|(game, _)| wanted.as_ref().is_none_or(|id| id.eq_ignore_ascii_case(&game.id)));
+    let (definition, stakes) = found.ok_or(text!("poker.no_such_table"))?;
+    world.check_seat::<Poker>(visitor, &definition, 0)?;
+    let table = world.new_table(&definition, Poker::new(stakes))?;
+    Ok(table::sit_down(world, table, visitor.account, visitor.name.to_string())?)
+}
+
+fn join(world: &mut World, visitor: Visitor, arguments: &mut Arguments) -> Outcome {
+    let number: u16 = arguments.take()?;
+    let table = copy_of(
+        world,
+        world.tables().find(|table| table.number() == number).ok_or(text!("poker.no_such_table"))?,
+    )?;
+    let definition = definitions(world).into_iter().find(|(game, _)| game.id == table.definition());
+    world.check_seat::<Poker>(
+        visitor,
+        &definition.ok_or(text!("core.entry_closed"))?.0,
+        table.game.seats.len(),
+    )?;
+    Ok(table::sit_down(world, table, visitor.account, visitor.name.to_string())?)
+}
+
+fn play(world: &mut World, visitor: Visitor, wanted: Move) -> Outcome {
+    Ok(table::play(world, seat_of(world, visitor)?, visitor.account, wanted)?)
+}
+
+fn come_back(world: &mut World, visitor: Visitor, _: &mut Arguments) -> Outcome {
+    let mut table = seat_of(world, visitor)?;
+    let seat = table.game.seats.iter_mut().find(|seat| seat.account == visitor.account && seat.is_away);
+    seat.ok_or(text!("poker.not_away"))?.is_away = false;
+    world.save_table(table);
+    Ok(())
+}
+
+fn leave(world: &mut World, visitor: Visitor, _: &mut Arguments) -> Outcome {
+    let amount = table::leave(world, seat_of(world, visitor)?, visitor.account)?;
+    world.reply(visitor, text!("poker.left", amount = amount), Tone::Plain);
+    Ok(())
+}
+
+/// The host's table, between hands, if the question to confirm is open or not as `is_cancelling` says.
+fn as_host(world: &World, visitor: Visitor, is_cancelling: bool) -> Result<Table<Poker>, Text> {
+    match seat_of(world, visitor)? {
+        table if !table.game.is_host(visitor.account) => Err(text!("poker.host_only")),
+        table if table.game.to_act().is_some() => Err(text!("poker.hand_is_on")),
+        table if table.game.is_cancelling == is_cancelling => Ok(table),
+        _ if is_cancelling => Err(text!("poker.nothing_to_confirm")),
+        _ => Err(text!("poker.really_cancel")),
+    }
+}
+
+fn set_cancelling(world: &mut World, visitor: Visitor, is_cancelling: bool) -> Outcome {
+    let mut table = as_host(world, visitor, !is_cancelling)?;
+    table.game.is_cancelling = is_cancelling;
+    world.save_table(table);
+    Ok(())
+}

@@ -1,0 +1,200 @@
+//! What slots, blackjack and roulette share: placing a wager, paying it, and running it back.
+
+use devias_world::panels::{Button, Entry, Look, Panel, Part, Tone};
+use devias_world::seed::{Complaint, Field, Parser};
+use devias_world::{Command, PluginError, Text, text};
+use serde::{Deserialize, Serialize};
+
+use crate::achievements::Feat;
+use crate::cookies::{self, Cookies};
+use crate::patron::{Game, Patron};
+use crate::{Desk, View, blackjack, roulette, slots};
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) enum On {
+    Slots,
+    Blackjack,
+    Roulette(roulette::Bet),
+}
+
+impl On {
+    fn game(self) -> Game {
+        match self {
+            On::Slots => Game::Slots,
+            On::Blackjack => Game::Blackjack,
+            On::Roulette(_) => Game::Roulette,
+        }
+    }
+}
+
+/// As things were when it was placed, whatever the balance has become since.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Wager {
+    pub on: On,
+    pub amount: Cookies,
+    pub was_all_in: bool,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Amount {
+    Exactly(Cookies),
+    AllIn,
+    /// What Run It Back repeats. It may be an earlier All-In's, and so above the usual most.
+    Again(Cookies),
+}
+
+impl Field for Amount {
+    fn parse(text: &str) -> Result<Amount, Complaint> {
+        let number = || {
+            let amount = (1..=Cookies::LIMIT.0).parse(text).map(|amount| Amount::Exactly(Cookies(amount)));
+            amount.map_err(|complaint| {
+                Complaint::new(complaint.problem, "write a number of Cookies in digits alone, or all")
+            })
+        };
+        [(Amount::AllIn, "all"), (Amount::AllIn, "all-in")].parse(text).or_else(|_| number())
+    }
+}
+
+impl Patron<'_> {
+    fn describe(&self, on: On) -> String {
+        self.world.data().texts.render(&on.game().title())
+    }
+
+    /// Takes the Cookies, or refuses and changes nothing.
+    pub fn place_wager(&mut self, on: On, wanted: Amount) -> Result<Wager, Text> {
+        let (balance, least, most) =
+            (self.balance(), *self.settings.wagers.start(), *self.settings.wagers.end());
+        let (amount, is_again) = match wanted {
+            Amount::Exactly(amount) => (amount, false),
+            Amount::AllIn => (balance.max(least), false),
+            Amount::Again(amount) => (amount, true),
+        };
+        if balance > Cookies::LIMIT {
+            return Err(text!("saucer.too_rich"));
+        }
+        let repeats_all_in =
+            is_again && (self.record.chain > 0 || self.record.last_wager.is_some_and(|last| last.was_all_in));
+        if amount < least || (amount > most && amount != balance && !repeats_all_in) {
+            return Err(text!("saucer.wager_range", least = least, most = most));
+        }
+        self.collect(on, amount)?;
+        let (wager, record) = (Wager { on, amount, was_all_in: amount == balance }, &mut self.record);
+        (record.last_wager, record.chain) = (Some(wager), if is_again { record.chain + 1 } else { 0 });
+        record.moves += 1;
+        record.reach(Feat::Chain, record.chain);
+        if wager.was_all_in {
+            record.count(Feat::AllIns);
+        }
+        Ok(wager)
+    }
+
+    pub fn collect(&mut self, on: On, amount: Cookies) -> Result<(), Text> {
+        let reason = text!("saucer.for_wager", game = self.describe(on));
+        cookies::collect(self.world, self.account, amount, reason)
+    }
+
+    /// `staked` is the wager and anything that was added to it, and `returned` includes it.
+    pub fn settle(&mut self, wager: Wager, staked: Cookies, returned: Cookies) -> Result<(), Text> {
+        let reason = text!("saucer.for_payout", game = self.describe(wager.on));
+        cookies::pay(self.world, self.account, returned, reason)?;
+        self.record.note_play(wager.on.game(), staked, returned);
+        if wager.was_all_in && returned > staked {
+            self.record.count(Feat::AllInsWon);
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn register(desk: &mut Desk) -> Result<(), PluginError> {
+    desk.command(Command::new("again", text!("saucer.help_again")), |patron, visitor, _| {
+        let last = patron.record.last_wager.ok_or(text!("saucer.nothing_to_repeat"))?;
+        let amount = Amount::Again(last.amount);
+        let panel = match last.on {
+            On::Slots => slots::spin(patron, amount).map(|()| slots::PANEL),
+            On::Blackjack => blackjack::deal(patron, amount).map(|()| blackjack::PANEL),
+            On::Roulette(bet) => roulette::spin(patron, bet, amount).map(|()| roulette::PANEL),
+        }?;
+        patron.world.show_panel(visitor, panel);
+        Ok(())
+    })
+}
+
+/// How a play ended.
+pub(crate) fn verdict(wager: Wager, staked: Cookies, returned: Cookies) -> Part {
+    let (text, tone) = match (returned.cmp(&staked), wager.was_all_in) {
+        (std::cmp::Ordering::Greater, false) => {
+            (text!("saucer.won", staked = staked, returned = returned), Tone::Good)
+        }
+        (std::cmp::Ordering::Greater, true) => {
+            (text!("saucer.won_all_in", staked = staked, returned = returned), Tone::Good)
+        }
+        (std::cmp::Ordering::Equal, _) => (text!("saucer.pushed", staked = staked), Tone::Plain),
+        (std::cmp::Ordering::Less, false) => (text!("saucer.lost", staked = staked), Tone::Bad),
+        (std::cmp::Ordering::Less, true) => (text!("saucer.lost_all_in", staked = staked), Tone::Bad),
+    };
+    Part::Headline(text, tone)
+}
+
+impl View<'_> {
+    pub fn balance(&self) -> Cookies {
+        cookies::balance(self.world, self.visitor.account)
+    }
+
+    /// A title, the balance and any chain, and a way back.
+    pub fn game_panel(&self, game: Game) -> Panel {
+        let mut panel = Panel::new(game.title());
+        let mut figures = vec![(text!("saucer.cookies"), Text::plain(self.balance()))];
+        if self.record.chain > 0 && self.last_wager_on(game).is_some() {
+            figures.push((text!("saucer.chain"), Text::plain(self.record.chain)));
+        }
+        panel.parts.push(Part::Figures(figures));
+        panel.version = self.record.moves;
+        panel.buttons.push(Button::new(text!("saucer.back"), "saucer").looking(Look::Link));
+        panel
+    }
+
+    pub fn last_wager_on(&self, game: Game) -> Option<Wager> {
+        self.record.last_wager.filter(|wager| wager.on.game() == game)
+    }
+
+    pub fn again_button(&self, game: Game) -> Option<Button> {
+        let wager = self.last_wager_on(game).filter(|wager| wager.amount <= self.balance())?;
+        Some(Button::new(text!("saucer.again", amount = wager.amount), "again").looking(Look::Main))
+    }
+
+    /// Adds the box for an amount.
+    pub fn with_amount(&self, button: Button, game: Game) -> Button {
+        let (least, most) = (*self.settings.wagers.start(), *self.settings.wagers.end());
+        let usual = self
+            .last_wager_on(game)
+            .map_or(least, |wager| wager.amount)
+            .min(self.balance())
+            .clamp(least, most);
+        let look = if self.again_button(game).is_some() { Look::Plain } else { Look::Main };
+        button
+            .with(text!("saucer.amount"), Entry::Number { least: least.0, most: most.0, usual: usual.0 })
+            .looking(look)
+    }
+
+    /// Offers every way to wager with `command AMOUNT`, or what to do without Cookies.
+    pub fn offer_wagers(&self, panel: &mut Panel, game: Game, command: &str, label: Text) {
+        if self.can_wager(panel) {
+            let affordable = self.settings.usual_wagers.iter().filter(|wager| **wager <= self.balance());
+            let chips = affordable.map(|wager| {
+                Button::new(Text::plain(wager), format!("{command} {}", wager.0)).looking(Look::Chip)
+            });
+            let any = self.with_amount(Button::new(label, command), game);
+            let all_in = Button::new(text!("saucer.all_in"), format!("{command} all")).looking(Look::Risky);
+            panel.buttons.splice(..0, self.again_button(game).into_iter().chain([any, all_in]).chain(chips));
+        }
+    }
+
+    /// Says so on the panel if not.
+    pub fn can_wager(&self, panel: &mut Panel) -> bool {
+        let can = self.balance() >= *self.settings.wagers.start();
+        if !can {
+            panel.line(text!("saucer.broke"));
+        }
+        can
+    }
+}

@@ -1,0 +1,148 @@
+//! Poker's rules, one at a time.
+
+use devias_saucer::poker::{PANEL, Poker};
+
+use crate::*;
+
+fn table(kit: &Kit) -> Poker {
+    kit.world().tables::<Poker>().next().unwrap().game.clone()
+}
+
+fn stacks(kit: &Kit) -> Vec<u64> {
+    let table = table(kit);
+    table.seats.iter().map(|seat| table.stack(seat)).collect()
+}
+
+fn seat<const N: usize>(kit: &mut Kit, names: [&str; N]) -> [Client; N] {
+    let clients = names.map(|name| kit.join(name));
+    say(kit, clients[0], "/poker open");
+    clients[1..].iter().for_each(|client| says(kit, *client, "/poker join 1", "table 1"));
+    clients
+}
+
+#[track_caller]
+fn play(kit: &mut Kit, moves: &[(Client, &str)]) {
+    for (client, wanted) in moves {
+        says(kit, *client, &format!("/poker {wanted}"), "== ");
+    }
+}
+
+#[test]
+fn heads_up_the_button_posts_the_small_blind_and_acts_first_only_before_the_flop() {
+    let mut kit = kit();
+    let [ann, bob] = seat(&mut kit, ["Ann", "Bob"]);
+    says(&mut kit, bob, "/poker deal", "Ann (D) (990, bet 10)");
+    let ledger = kit.store.ledger.len();
+    refuses(&mut kit, bob, "/poker check", "It is Ann's turn");
+    refuses(&mut kit, ann, "/poker check", "10 to call");
+    refuses(&mut kit, ann, "/poker bet 50", "Call it or raise");
+    refuses(&mut kit, ann, "/poker leave", "Fold on your turn");
+    for amount in ["39", "1001"] {
+        refuses(&mut kit, ann, &format!("/poker raise {amount}"), "40 to 1,000");
+    }
+    play(&mut kit, &[(ann, "call"), (bob, "check")]);
+    refuses(&mut kit, ann, "/poker check", "It is Bob's turn");
+    refuses(&mut kit, bob, "/poker call", "nothing to call");
+    refuses(&mut kit, bob, "/poker bet 19", "20 to 980");
+    play(&mut kit, &[(bob, "bet 50"), (ann, "raise 150")]);
+    refuses(&mut kit, bob, "/poker raise 249", "250 to 980");
+    says(&mut kit, bob, "/poker fold", "HAND COMPLETE");
+    assert_eq!((stacks(&kit), kit.store.ledger.len()), (vec![1070, 930], ledger), "betting moves no Cookies");
+    says(&mut kit, ann, "/poker deal", "Bob (D) (920, bet 10)");
+}
+
+#[test]
+fn the_smallest_stack_caps_the_pot_and_the_rest_is_safe() {
+    let mut kit = kit();
+    let [ann, bob, cid] = seat(&mut kit, ["Ann", "Bob", "Cid"]);
+    play(&mut kit, &[(ann, "deal"), (ann, "raise 995"), (bob, "call"), (cid, "fold"), (bob, "fold")]);
+    assert_eq!(stacks(&kit), [2015, 5, 980]);
+    says(&mut kit, ann, "/poker deal", "Pot 10  |  Cap 5");
+    refuses(&mut kit, bob, "/poker raise 10", "at the cap");
+    says(&mut kit, bob, "/poker allin", "HAND COMPLETE");
+    let (hand, now) = (table(&kit).hand.unwrap(), stacks(&kit));
+    assert_eq!((hand.pot(), hand.board.len(), now.iter().sum::<u64>()), (15, 5, 3000));
+    assert!(now[0] >= 2010 && now[2] >= 975);
+}
+
+#[test]
+fn a_timeout_folds_and_the_lobby_waits_for_the_hand() {
+    let mut kit = kit();
+    let [ann, bob] = seat(&mut kit, ["Ann", "Bob"]);
+    kit.wait_seconds(599);
+    play(&mut kit, &[(ann, "deal")]);
+    kit.wait_seconds(89);
+    play(&mut kit, &[(ann, "call")]);
+    kit.disconnect(bob);
+    kit.wait_seconds(89);
+    assert_eq!(table(&kit).to_act().unwrap().name, "Bob");
+    kit.wait_seconds(1);
+    assert!(notices(&kit.received(ann)).contains("Ann wins 40."));
+    refuses(&mut kit, ann, "/poker deal", "two players");
+    kit.wait_seconds(598);
+    assert_eq!(stacks(&kit), [1020, 980]);
+    kit.wait_seconds(1);
+    assert!(notices(&kit.received(ann)).contains("You get 1,020 Cookies"));
+    let bob = kit.return_as(bob);
+    assert_eq!([balance(&kit, ann), balance(&kit, bob)], [2020, 1980]);
+    assert!(
+        !kit.store.states.keys().any(|(_, key)| key.starts_with("saucer.poker")),
+        "a settled table is deleted"
+    );
+    says(&mut kit, bob, "/saucer profile", "Poker / 1 / 0 / -20 / 0");
+}
+
+#[test]
+fn the_host_cancels_between_hands_and_the_question_then_disappears() {
+    let mut kit = kit();
+    let (host, bob) = (kit.browse("ann", PANEL), kit.join("Bob"));
+    kit.press(host, "poker open", "");
+    play(&mut kit, &[(bob, "join 1"), (bob, "deal")]);
+    assert_eq!(commands(&kit, host), ["poker fold", "poker call", "poker raise", "poker allin", "saucer"]);
+    kit.press(host, "poker fold", "");
+    refuses(&mut kit, bob, "/poker cancel", "Only the host");
+    kit.press(host, "poker cancel", "");
+    assert_eq!(commands(&kit, host), ["poker confirm", "poker keep", "saucer"]);
+    let old = kit.press_line(host, "poker confirm", "");
+    kit.press(host, "poker keep", "");
+    assert_eq!(commands(&kit, host), ["poker deal", "poker leave", "poker cancel", "saucer"]);
+    kit.press(host, "poker cancel", "");
+    assert!(kit.send_press(host, old).contains("out of date"));
+    assert!(kit.press(host, "poker confirm", "").contains("You get 990 Cookies"));
+    assert_eq!(
+        (commands(&kit, host), balance(&kit, bob)),
+        (vec!["poker open".into(), "saucer".into()], 2010)
+    );
+    assert_eq!(kit.world().tables::<Poker>().count(), 0);
+}
+
+#[test]
+fn seats_are_limited_and_each_costs_the_buy_in_once() {
+    let mut kit = kit();
+    let [ann, .., last] = seat(&mut kit, ["Ann", "Bob", "Cid", "Dan", "Eve", "Fay"]);
+    let late = kit.join("Gus");
+    set_balance(&mut kit, late, 999);
+    refuses(&mut kit, late, "/poker join 1", "full");
+    refuses(&mut kit, late, "/poker join 2", "no such table");
+    refuses(&mut kit, late, "/poker open", "takes 1,000");
+    refuses(&mut kit, last, "/poker open", "already");
+    assert!(say(&mut kit, last, "/poker deal").lines().count() <= 6);
+    refuses(&mut kit, ann, "/poker cancel", "being played");
+}
+
+#[test]
+fn a_hand_waits_through_a_crash_and_through_a_time_without_the_plugin() {
+    let mut kit = kit();
+    let [ann, bob] = seat(&mut kit, ["Ann", "Bob"]);
+    play(&mut kit, &[(ann, "deal"), (ann, "call"), (bob, "check")]);
+    let before = say(&mut kit, bob, "/poker");
+    kit.wait_seconds(80);
+    kit.crash();
+    kit.restart_with(GameSource { switched_off: vec!["saucer".into()], ..source(&[]) }.load().unwrap());
+    kit.wait_seconds(700);
+    kit.restart_with(game());
+    let bob = kit.return_as(bob);
+    assert_eq!(say(&mut kit, bob, "/poker"), before);
+    kit.wait_seconds(90 + 600);
+    assert_eq!(kit.store.balances.values().collect::<Vec<_>>(), [&25_000, &2020, &1980]);
+}

@@ -1,0 +1,106 @@
+//! A panel's page, the stream of its drawings, and its buttons.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::Duration;
+
+use askama::Template;
+use axum::extract::{Path, State};
+use axum::http::StatusCode;
+use axum::response::sse::{Event, Sse};
+use axum::response::{IntoResponse, Redirect, Response};
+use devias_world::ConnectionId;
+use devias_world::panels::PageUpdate;
+use futures_util::{StreamExt, stream};
+use tokio::time::{Instant, timeout_at};
+
+use super::drawing::{Drawing, tone};
+use super::layout::{Layout, Problem};
+use super::session::{Browser, Posted, Token};
+use super::{Shared, Site};
+use crate::server::Feed;
+
+/// How often a stream checks that its session still holds. That also keeps proxies from ending it.
+const RECHECK: Duration = Duration::from_secs(15);
+
+#[derive(Template)]
+#[template(path = "play.html")]
+struct PlayPage {
+    layout: Layout,
+}
+
+pub(super) async fn page(
+    State(site): Shared,
+    Path(name): Path<String>,
+    browser: Browser,
+) -> Result<Response, Problem> {
+    let panel = site.game.panel_called(&name).ok_or(Problem::NotFound)?;
+    if browser.account.is_none() {
+        return Ok(Redirect::to("/").into_response());
+    }
+    site.respond(
+        &browser,
+        StatusCode::OK,
+        PlayPage { layout: site.layout(&browser, &format!("/play/{}", panel.0)) },
+    )
+}
+
+struct Watcher {
+    site: Arc<Site>,
+    token: Token,
+    feed: Feed,
+    next_check: Instant,
+}
+
+impl Watcher {
+    /// `None` ends the stream.
+    async fn next(&mut self) -> Option<Event> {
+        let texts = &self.site.game.data.texts;
+        let update = timeout_at(self.next_check, self.feed.updates.recv_async()).await;
+        if Instant::now() >= self.next_check {
+            self.next_check = Instant::now() + RECHECK;
+            self.site.account_of(&self.token).await.ok()??;
+        }
+        let Ok(update) = update else { return Some(Event::default().comment("")) };
+        Some(match update.ok()? {
+            PageUpdate::News(text, mood) => {
+                Event::default().event("news").data(format!("{} {}", tone(&mood), texts.render(&text)))
+            }
+            PageUpdate::Drawn { id, panel, ticket, time_left } => {
+                let html = Drawing { texts, id, panel: &panel, ticket, time_left }.render().ok()?;
+                Event::default().event("panel").data(html.replace('\r', ""))
+            }
+        })
+    }
+}
+
+pub(super) async fn feed(
+    State(site): Shared,
+    Path(name): Path<String>,
+    browser: Browser,
+) -> Result<Response, Problem> {
+    let panel = site.game.panel_called(&name).ok_or(Problem::NotFound)?;
+    let account = browser.account.ok_or(Problem::SignedOut)?;
+    let feed = site.gateway.open_page(account.id, account.role, panel).await;
+    let hello = Event::default().event("page").data(feed.id.0.to_string());
+    let watcher = Watcher { site, token: browser.token, feed, next_check: Instant::now() + RECHECK };
+    let updates = stream::unfold(watcher, async |mut watcher| Some((watcher.next().await?, watcher)));
+    let events = stream::iter([hello]).chain(updates).map(Ok::<_, Infallible>);
+    // nginx would otherwise gather the events.
+    Ok(([("x-accel-buffering", "no")], Sse::new(events)).into_response())
+}
+
+/// The answer comes through the page's stream.
+pub(super) async fn press(State(site): Shared, form: Posted) -> Result<StatusCode, Problem> {
+    let account = form.browser.account.as_ref().ok_or(Problem::SignedOut)?;
+    let (page, ticket) = form
+        .field("page")
+        .parse()
+        .ok()
+        .zip(form.field("ticket").parse::<u16>().ok())
+        .ok_or(Problem::UnreadableForm)?;
+    let line =
+        format!("{} #{ticket} {}", form.field("command"), form.all("value").collect::<Vec<_>>().join(" "));
+    site.gateway.press(ConnectionId(page), account.id, line).await;
+    Ok(StatusCode::NO_CONTENT)
+}

@@ -1,0 +1,157 @@
+//! Who is asking, and whether a form really came from our page.
+//!
+//! Every browser gets a random token in a cookie, and a new one when it signs in. Forms carry a value derived from
+//! it, which no other site can read or work out.
+
+use std::net::{IpAddr, SocketAddr};
+use std::sync::Arc;
+
+use axum::extract::{ConnectInfo, FromRequest, FromRequestParts, Request};
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, HeaderName, header};
+use cookie::{Cookie, SameSite};
+use devias_world::AccountId;
+use jiff::{SignedDuration, Timestamp};
+use sha2::{Digest, Sha256};
+use subtle::ConstantTimeEq;
+
+use super::layout::Problem;
+use super::{Site, attempts};
+use crate::store::Account;
+
+const LASTS: SignedDuration = SignedDuration::from_hours(14 * 24);
+
+#[derive(Clone)]
+pub(super) struct Token(String);
+
+impl Token {
+    fn new() -> Token {
+        Token(hex::encode(rand::random::<[u8; 32]>()))
+    }
+
+    fn derive(&self, purpose: &str) -> String {
+        hex::encode(Sha256::new().chain_update(purpose).chain_update(&self.0).finalize())
+    }
+
+    pub fn for_forms(&self) -> String {
+        self.derive("form")
+    }
+
+    fn for_store(&self) -> String {
+        self.derive("store")
+    }
+}
+
+pub(super) struct Browser {
+    pub token: Token,
+    pub account: Option<Account>,
+    pub network: IpAddr,
+}
+
+impl Site {
+    /// The prefix keeps a neighbouring host from planting one, but needs HTTPS.
+    fn cookie_name(&self) -> &'static str {
+        if self.is_https { "__Host-devias" } else { "devias" }
+    }
+
+    pub(super) fn set_cookie(&self, token: &Token) -> [(HeaderName, String); 1] {
+        let cookie = Cookie::build((self.cookie_name(), token.0.as_str()))
+            .path("/")
+            .http_only(true)
+            .secure(self.is_https)
+            .same_site(SameSite::Lax)
+            .max_age(cookie::time::Duration::seconds(LASTS.as_secs()));
+        [(header::SET_COOKIE, cookie.to_string())]
+    }
+
+    fn token_in(&self, headers: &HeaderMap) -> Option<Token> {
+        let lines =
+            headers.get_all(header::COOKIE).iter().map(|line| String::from_utf8_lossy(line.as_bytes()));
+        let ours = lines
+            .flat_map(Cookie::split_parse)
+            .flatten()
+            .find(|cookie| cookie.name() == self.cookie_name())?;
+        hex::decode(ours.value()).is_ok_and(|bytes| bytes.len() == 32).then(|| Token(ours.value().into()))
+    }
+
+    pub(super) async fn account_of(&self, token: &Token) -> sqlx::Result<Option<Account>> {
+        self.store.lock().await.web_session(&token.for_store(), Timestamp::now()).await
+    }
+
+    pub(super) async fn begin_session(&self, old: &Token, account: AccountId) -> sqlx::Result<Token> {
+        let token = self.end_session(old).await?;
+        self.store
+            .lock()
+            .await
+            .begin_web_session(&token.for_store(), account, Timestamp::now() + LASTS)
+            .await?;
+        Ok(token)
+    }
+
+    /// Returns the token to use from now on.
+    pub(super) async fn end_session(&self, old: &Token) -> sqlx::Result<Token> {
+        self.store.lock().await.end_web_session(&old.for_store()).await.map(|()| Token::new())
+    }
+}
+
+/// The last entry is our own proxy's; the others are whatever the sender claims.
+fn forwarded_for(headers: &HeaderMap) -> Option<IpAddr> {
+    headers
+        .get_all("x-forwarded-for")
+        .iter()
+        .next_back()?
+        .to_str()
+        .ok()?
+        .rsplit(',')
+        .next()?
+        .trim()
+        .parse()
+        .ok()
+}
+
+impl FromRequestParts<Arc<Site>> for Browser {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, site: &Arc<Site>) -> Result<Browser, Problem> {
+        let peer = parts.extensions.get::<ConnectInfo<SocketAddr>>().ok_or(Problem::Unavailable)?.ip();
+        let address = forwarded_for(&parts.headers).filter(|_| site.is_behind_proxy).unwrap_or(peer);
+        let (account, token) = match site.token_in(&parts.headers) {
+            Some(token) => (site.account_of(&token).await?, token),
+            None => (None, Token::new()),
+        };
+        Ok(Browser { token, account, network: attempts::network_of(address) })
+    }
+}
+
+/// A form that one of our own pages sent. Every `POST` takes one.
+pub(super) struct Posted {
+    pub browser: Browser,
+    fields: Vec<(String, String)>,
+}
+
+impl Posted {
+    pub fn all(&self, name: &'static str) -> impl Iterator<Item = &str> {
+        self.fields.iter().filter(move |(key, _)| key == name).map(|(_, value)| value.as_str())
+    }
+
+    /// Empty if it is missing.
+    pub fn field(&self, name: &'static str) -> &str {
+        self.all(name).next().unwrap_or_default()
+    }
+}
+
+impl FromRequest<Arc<Site>> for Posted {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, site: &Arc<Site>) -> Result<Posted, Problem> {
+        let (mut parts, body) = request.into_parts();
+        if parts.headers.get("sec-fetch-site").is_some_and(|from| from != "same-origin") {
+            return Err(Problem::ForeignForm);
+        }
+        let browser = Browser::from_request_parts(&mut parts, site).await?;
+        let form = axum::Form::from_request(Request::from_parts(parts, body), site).await;
+        let posted = Posted { browser, fields: form.map_err(|_| Problem::UnreadableForm)?.0 };
+        let is_ours = posted.field("form").as_bytes().ct_eq(posted.browser.token.for_forms().as_bytes());
+        if is_ours.into() { Ok(posted) } else { Err(Problem::ForeignForm) }
+    }
+}

@@ -1,0 +1,44 @@
+//! NPCs that a plugin places itself, so that they are gone when it is switched off.
+
+use devias_protocol::{Direction, MapId, MonsterKind, Rect, Tile};
+
+use super::Npc;
+use crate::monsters::NewMonster;
+use crate::seed::Record;
+use crate::{GameData, MonsterId, World};
+
+/// One of the client's NPCs in a part of its own. Others of its kind stay what they are.
+#[derive(Debug, Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct StandIn {
+    pub kind: MonsterKind,
+    pub map: MapId,
+    pub tile: Tile,
+    pub facing: Direction,
+}
+
+impl StandIn {
+    /// Reads the keys `npc`, `map`, `at` and `facing`.
+    pub fn read(record: &Record, data: &GameData) -> StandIn {
+        StandIn {
+            kind: record.get_as("npc", data.monsters.npcs()),
+            map: record.get_as("map", &data.maps),
+            tile: record.get::<Rect>("at").centre(),
+            facing: record.or_default("facing"),
+        }
+    }
+
+    pub fn spawn(self, world: &mut World) -> Option<MonsterId> {
+        world.spawn_monster(
+            world.standing_instance(self.map)?,
+            NewMonster::new(self.kind, self.tile, self.facing),
+        )
+    }
+
+    pub fn is(self, world: &World, npc: Npc) -> bool {
+        world.monster(npc.id).is_some_and(|monster| {
+            (npc.kind, monster.tile(), world.map_of(monster.instance()))
+                == (self.kind, self.tile, Some(self.map))
+        })
+    }
+}

@@ -1,0 +1,123 @@
+//! A panel as a game client can show it: lines in the blue log, and entries of MuMain's command window.
+
+use devias_protocol::{MenuBox, MenuEntry};
+
+use super::*;
+use crate::{Texts, text};
+
+impl Texts {
+    fn card(&self, card: Option<Card>) -> String {
+        self.render(&match card.map(|card| (card.index(), card.suit())) {
+            None => text!("core.face_down"),
+            Some((rank, Suit::Clubs)) => text!("core.clubs", rank = rank),
+            Some((rank, Suit::Diamonds)) => text!("core.diamonds", rank = rank),
+            Some((rank, Suit::Hearts)) => text!("core.hearts", rank = rank),
+            Some((rank, Suit::Spades)) => text!("core.spades", rank = rank),
+        })
+    }
+
+    fn hand(&self, hand: &Hand) -> String {
+        // Several rows of card backs would push everything else out of the log.
+        let is_hidden = hand.cards.iter().all(Option::is_none);
+        let cards = hand.cards.iter().filter(|_| !is_hidden).map(|card| format!(" {}", self.card(*card)));
+        let note = hand.note.iter().map(|note| format!(" ({})", self.render(note)));
+        std::iter::once(self.render(&hand.label)).chain(cards).chain(note).collect()
+    }
+
+    /// Pieces that may share a line.
+    fn pieces(&self, part: &Part) -> Vec<String> {
+        let join =
+            |cells: &[Text]| cells.iter().map(|cell| self.render(cell)).collect::<Vec<_>>().join(" / ");
+        match part {
+            Part::Line(text) | Part::Headline(text, _) => vec![self.render(text)],
+            Part::Figures(figures) => figures
+                .iter()
+                .map(|(label, value)| format!("{} {}", self.render(label), self.render(value)))
+                .collect(),
+            Part::Table { head, rows, .. } => {
+                std::iter::once(head).chain(rows).map(|row| join(row)).collect()
+            }
+            Part::Hands(hands) => hands.iter().map(|hand| self.hand(hand)).collect(),
+            Part::Reels { spin: 0, .. } | Part::Wheel { ball: None, .. } => Vec::new(),
+            Part::Reels { shown, .. } => {
+                vec![shown.iter().map(|symbol| format!("[ {} ]", symbol.name)).collect()]
+            }
+            Part::Wheel { pockets, ball: Some(ball), .. } => {
+                let track = pockets.iter().cycle().skip(ball + pockets.len().saturating_sub(3)).take(7);
+                let show = |(place, pocket): (usize, &Pocket)| match place {
+                    3 => format!("[ {} ]", pocket.number),
+                    _ => pocket.number.to_string(),
+                };
+                vec![track.enumerate().map(show).collect::<Vec<_>>().join("  ")]
+            }
+            Part::Bars(bars) => bars
+                .iter()
+                .map(|bar| format!("{} {}/{}", self.render(&bar.label), bar.value, bar.full))
+                .collect(),
+            Part::Badges { caption, badges } => {
+                let earned =
+                    badges.iter().filter(|badge| badge.is_earned).map(|badge| badge.symbol.name.clone());
+                std::iter::once(self.render(caption)).chain(earned).collect()
+            }
+        }
+    }
+
+    pub(crate) fn lines_of(&self, panel: &Panel, now: Moment) -> Vec<String> {
+        let mut head = vec![format!("== {} ==", self.render(&panel.title))];
+        head.extend(
+            panel.countdown.iter().map(|(label, end)| {
+                format!("{} {}", self.render(label), self.render(&Text::span(*end - now)))
+            }),
+        );
+        let mut parts = panel.parts.iter().peekable();
+        while let Some(figures) = parts.next_if(|part| matches!(part, Part::Figures(_))) {
+            head.extend(self.pieces(figures));
+        }
+        let usage = |button: &Button| {
+            let inputs = button.inputs.iter().map(|input| match &input.entry {
+                Entry::Choice { options, .. } => format!(" {}", typed(options).join("|")),
+                _ => format!(" {}", self.render(&input.label).to_uppercase()),
+            });
+            let note = match &button.look {
+                Look::Tile(_, note) => format!(": {}", self.render(note)),
+                _ => String::new(),
+            };
+            format!("/{}{}{note}", button.command, inputs.collect::<String>())
+        };
+        let commands = panel.buttons.iter().filter(|button| button.look != Look::Chip).map(usage).collect();
+        let groups = std::iter::once(head).chain(parts.map(|part| self.pieces(part))).chain([commands]);
+        groups.flat_map(crate::chat::pack_lines).collect()
+    }
+
+    pub(super) fn menu_of(&self, panel: &Panel, ticket: u16) -> Vec<MenuEntry> {
+        let input = |input: &Input| MenuBox {
+            name: self.render(&input.label),
+            required: true,
+            is_number: matches!(input.entry, Entry::Number { .. }),
+            choices: match &input.entry {
+                Entry::Choice { options, .. } => typed(options),
+                _ => Vec::new(),
+            },
+        };
+        let entry = |button: &Button| MenuEntry {
+            command: format!("/{} #{ticket}", button.command),
+            name: self.render(&button.label),
+            description: self.render(if let Look::Tile(_, note) = &button.look {
+                note
+            } else {
+                &button.label
+            }),
+            boxes: button.inputs.iter().map(input).collect(),
+        };
+        panel
+            .buttons
+            .iter()
+            .map(entry)
+            .filter(|entry| entry.command.len() <= MenuEntry::LONGEST_COMMAND)
+            .collect()
+    }
+}
+
+fn typed(options: &[(String, Text)]) -> Vec<String> {
+    options.iter().map(|(typed, _)| typed.clone()).collect()
+}

@@ -1,0 +1,31 @@
+//! What the site's rankings are made from.
+
+use std::collections::BTreeMap;
+
+use devias_protocol::Name;
+
+use super::Owner;
+use crate::World;
+
+/// Names a list of [`Registry::ranking`](crate::Registry::ranking). The highest score leads it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Ranking(pub &'static str);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Score {
+    pub ranking: Ranking,
+    /// An account or a character.
+    pub owner: Owner,
+    pub name: Name,
+    pub value: u64,
+}
+
+/// Those that are not saved yet.
+pub(crate) type Scores = BTreeMap<(Ranking, Owner), Score>;
+
+impl World {
+    /// Replaces the owner's score, with the next checkpoint.
+    pub fn set_score(&mut self, ranking: Ranking, owner: Owner, name: Name, value: u64) {
+        self.scores.insert((ranking, owner), Score { ranking, owner, name, value });
+    }
+}
