@@ -22,7 +22,15 @@ use include_dir::{Dir, include_dir};
 
 /// The plugins that Devias ships with, in the order in which their hooks run.
 pub fn plugins() -> Vec<Arc<dyn Plugin>> {
-    vec![Arc::new(devias_gaion::Gaion), Arc::new(devias_resets::Resets), Arc::new(devias_saucer::Saucer)]
+    vec![
+        Arc::new(devias_gaion::Gaion),
+        Arc::new(devias_resets::Resets),
+        Arc::new(devias_saucer::Saucer),
+        Arc::new(devias_crumble_strike::CrumbleStrike),
+        Arc::new(devias_raids::Raids),
+        Arc::new(devias_siati::Siati),
+        Arc::new(devias_santa::Santa),
+    ]
 }
 
 /// The seed data and maps that are built into the binary.

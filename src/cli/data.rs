@@ -1,4 +1,6 @@
-//! `devias init` and `devias check`.
+//! `devias init`, `check` and `print`.
+
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use devias_world::seed::Findings;
@@ -63,6 +65,19 @@ pub fn check(home: &Home) -> Result<()> {
     data.warnings.iter().for_each(|warning| say!("Warning: {warning}"));
     if let Some(warning) = missing_terrain(&game) {
         say!("Note: {warning}.");
+    }
+    Ok(())
+}
+
+pub fn print(home: &Home, folder: &Path) -> Result<()> {
+    let game = load(home, &home.source()?)?;
+    let handouts = game.handouts();
+    ensure!(!handouts.is_empty(), "no game that is switched on has anything to print");
+    for handout in handouts {
+        let name = handout.name.replace(|letter: char| !letter.is_alphanumeric(), "-");
+        let path = folder.join(format!("{name}.html"));
+        write_file(&path, crate::web::printable(&handout, &game.data)?.as_bytes())?;
+        say!("Wrote {}", path.display());
     }
     Ok(())
 }

@@ -60,6 +60,8 @@ enum Command {
     },
     /// Check a home's settings and data without serving
     Check,
+    /// Write the games' printable cards, signs and guides as HTML files
+    Print { dir: PathBuf },
     /// Manage terrain
     #[command(subcommand)]
     Maps(maps::Command),
@@ -110,6 +112,7 @@ async fn execute(cli: Cli, plugins: Vec<Arc<dyn Plugin>>) -> Result<()> {
         Some(Command::Account(command)) => account::run(&open(cli.home)?, command).await,
         Some(Command::Init { dir }) => data::init(&open(dir.unwrap_or(cli.home))?),
         Some(Command::Check) => data::check(&open(cli.home)?),
+        Some(Command::Print { dir }) => data::print(&open(cli.home)?, &dir),
         Some(Command::Maps(command)) => maps::run(&open(cli.home)?, command),
     }
 }

@@ -108,8 +108,8 @@ impl Server {
         let mut listeners = JoinSet::new();
         let most = settings.max_per_address.unwrap_or(32);
         if let Some(port) = site_port {
-            let site =
-                Site::new(&settings, game, time_zone.clone(), home.open_store().await?, gateway).router();
+            let site = Site::new(home, &settings, game, time_zone.clone(), home.open_store().await?, gateway)
+                .router();
             // Behind a proxy everyone comes from its address.
             let most = if settings.web_proxy == Some(true) { most.max(u32::from(u16::MAX)) } else { most };
             listeners.spawn(listen::accept(port, listen::AddressLimit::new(most), move |socket| {

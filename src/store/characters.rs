@@ -153,6 +153,14 @@ pub(super) async fn load(db: &mut Db, account: AccountId) -> sqlx::Result<Vec<Ch
 impl Store {
     /// False if the name is taken.
     pub async fn create_character(&mut self, record: &CharacterRecord) -> sqlx::Result<bool> {
+        // An account without a character goes by its own name, at tables and in rankings.
+        let rival = sqlx::query(
+            "SELECT 1 FROM accounts WHERE name = $1 AND id <> $2 AND NOT EXISTS (SELECT 1 FROM characters WHERE account = accounts.id)",
+        );
+        let (name, account) = (record.character.name.lowercase(), record.character.account.0);
+        if rival.bind(name.as_str()).bind(account).fetch_optional(&mut self.db).await?.is_some() {
+            return Ok(false);
+        }
         let mut transaction = self.write().await?;
         match insert(&mut transaction, record).await {
             Ok(()) => transaction.commit().await.map(|()| true),

@@ -198,6 +198,10 @@ async fn a_name_is_free_only_after_its_character_is_deleted() {
         f.anns_account().await,
         AccountRecord { name: Name::new("ann").unwrap(), ..AccountRecord::default() }
     );
+    // An account without a character would keep its own name.
+    let mut next = CharacterRecord { items: Vec::new(), ..f.ann.clone() };
+    next.character.name = Name::new("Anna").unwrap();
+    assert!(f.store.create_character(&next).await.unwrap());
     assert!(f.store.create_character(&rival).await.unwrap());
 }
 
@@ -256,4 +260,17 @@ async fn purses_come_back_with_their_owners_and_a_settled_table_leaves_only_its_
         f.store.latest_movements(AccountId(1), 9).await.unwrap(),
         [movement(3, table, ann), movement(1, ann, table)]
     );
+}
+
+#[tokio::test]
+async fn no_character_takes_the_name_of_someone_who_plays_in_the_browser() {
+    let mut f = Fixture::new().await;
+    let name = Name::new("Webby").unwrap();
+    let account = NewAccount { name, password_hash: String::new(), role: Role::Player, character: None };
+    f.store.create_accounts(vec![account]).await.unwrap();
+    let mut record = CharacterRecord { items: Vec::new(), ..f.ann.clone() };
+    (record.character.id.0, record.character.slot, record.character.name) = (7, 1, name);
+    assert!(!f.store.create_character(&record).await.unwrap());
+    record.character.account = AccountId(3);
+    assert!(f.store.create_character(&record).await.unwrap());
 }

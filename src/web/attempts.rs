@@ -13,7 +13,9 @@ const MOST_COUNTED: usize = 100_000;
 
 pub(super) struct Limits {
     pub guesses_from: Limit<IpAddr>,
-    pub guesses_at: Limit<Name>,
+    /// By network too, so that a stranger cannot lock a player out.
+    pub guesses_at: Limit<(Name, IpAddr)>,
+    pub guesses_at_from_anywhere: Limit<Name>,
     pub sign_ups_from: Limit<IpAddr>,
 }
 
@@ -22,6 +24,7 @@ impl Default for Limits {
         Limits {
             guesses_from: Limit::new(20, Duration::from_mins(15)),
             guesses_at: Limit::new(10, Duration::from_mins(15)),
+            guesses_at_from_anywhere: Limit::new(100, Duration::from_mins(15)),
             sign_ups_from: Limit::new(10, Duration::from_mins(60)),
         }
     }

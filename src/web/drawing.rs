@@ -3,15 +3,16 @@
 use std::time::Duration;
 
 use askama::Template;
+use devias_protocol::TerrainFlags;
 use devias_world::panels::*;
-use devias_world::{Text, Texts};
+use devias_world::{GameData, Text};
 
 const PICTURES: &str = include_str!("templates/pictures.svg");
 
 #[derive(Template)]
 #[template(path = "panel.html")]
 pub(super) struct Drawing<'a> {
-    pub texts: &'a Texts,
+    pub data: &'a GameData,
     pub id: PanelId,
     pub panel: &'a Panel,
     pub ticket: u16,
@@ -28,7 +29,7 @@ pub(super) fn tone(tone: &Tone) -> &'static str {
 
 impl Drawing<'_> {
     fn say(&self, text: &Text) -> String {
-        self.texts.render(text)
+        self.data.texts.render(text)
     }
 
     /// In the order in which the rows of buttons stand.
@@ -36,6 +37,7 @@ impl Drawing<'_> {
         let row_of = |button: &Button| match button.look {
             Look::Tile(..) => "tiles",
             Look::Chip => "chips",
+            Look::Cell => "",
             Look::Link => "links",
             _ => "actions",
         };
@@ -96,6 +98,27 @@ impl Drawing<'_> {
 
     fn under<'p>(&self, pockets: &'p [Pocket], ball: &Option<usize>) -> Option<&'p Pocket> {
         pockets.get((*ball)?)
+    }
+
+    /// A square for each tile that cannot be walked on, or else for each that is outside the town.
+    fn tiles(&self, grid: &Grid, walls: bool) -> String {
+        let Some(map) = self.data.maps.get(grid.map) else { return String::new() };
+        let is_meant = |flags: TerrainFlags| {
+            if walls { !flags.is_walkable() } else { !flags.contains(TerrainFlags::SAFE) }
+        };
+        let tiles = grid.area.tiles().filter(|tile| is_meant(map.terrain.at(*tile)));
+        tiles
+            .map(|tile| format!("M{} {}h1v1h-1z", tile.x - grid.area.min().x, tile.y - grid.area.min().y))
+            .collect()
+    }
+
+    fn view_box(&self, grid: &Grid) -> String {
+        let (min, max) = (grid.area.min(), grid.area.max());
+        format!("0 0 {} {}", u16::from(max.x - min.x) + 1, u16::from(max.y - min.y) + 1)
+    }
+
+    fn grid_rows<'g>(&self, grid: &'g Grid) -> impl Iterator<Item = &'g [GridCell]> {
+        grid.cells.chunks(grid.columns.max(1).into())
     }
 
     /// In degrees, with the ball's pocket at the top.

@@ -67,7 +67,9 @@ impl Watcher {
                 Event::default().event("news").data(format!("{} {}", tone(&mood), texts.render(&text)))
             }
             PageUpdate::Drawn { id, panel, ticket, time_left } => {
-                let html = Drawing { texts, id, panel: &panel, ticket, time_left }.render().ok()?;
+                let html = Drawing { data: &self.site.game.data, id, panel: &panel, ticket, time_left }
+                    .render()
+                    .ok()?;
                 Event::default().event("panel").data(html.replace('\r', ""))
             }
         })

@@ -2,12 +2,15 @@
 
 mod attempts;
 mod drawing;
+mod handouts;
 mod layout;
 mod live;
+mod pictures;
 mod records;
 mod session;
 mod sign_in;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -18,12 +21,14 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use devias_world::Game;
+pub use handouts::printable;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use jiff::tz::TimeZone;
 use tokio::net::TcpStream;
 use tokio::sync::Mutex;
 
+use crate::home::Home;
 use crate::server::Gateway;
 use crate::settings::ServeSettings;
 use crate::store::Store;
@@ -36,6 +41,7 @@ const LARGEST_HEAD: usize = 32 * 1024;
 pub struct Site {
     game: Game,
     zone: TimeZone,
+    pictures: PathBuf,
     store: Mutex<Store>,
     gateway: Gateway,
     allows_sign_up: bool,
@@ -50,10 +56,18 @@ pub struct Site {
 type Shared = axum::extract::State<Arc<Site>>;
 
 impl Site {
-    pub fn new(settings: &ServeSettings, game: Game, zone: TimeZone, store: Store, gateway: Gateway) -> Site {
+    pub fn new(
+        home: &Home,
+        settings: &ServeSettings,
+        game: Game,
+        zone: TimeZone,
+        store: Store,
+        gateway: Gateway,
+    ) -> Site {
         Site {
             game,
             zone,
+            pictures: home.root.join("pictures"),
             store: Mutex::new(store),
             gateway,
             allows_sign_up: settings.sign_up.unwrap_or(true),
@@ -79,6 +93,7 @@ impl Site {
             .route("/ledger", get(records::ledger))
             .route("/play/{panel}", get(live::page))
             .route("/live/{panel}", get(live::feed))
+            .route("/pictures/{name}", get(pictures::picture))
             .route("/press", post(live::press))
             .route("/site.css", asset("text/css", include_str!("assets/site.css")))
             .route("/panel.css", asset("text/css", include_str!("assets/panel.css")))
@@ -103,7 +118,7 @@ async fn guard(request: Request, next: Next) -> Response {
         (header::REFERRER_POLICY, "same-origin"),
         (header::CACHE_CONTROL, "no-store"),
     ] {
-        response.headers_mut().insert(name, HeaderValue::from_static(value));
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }
     response
 }

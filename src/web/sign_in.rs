@@ -88,13 +88,15 @@ impl Site {
         limits.guesses_from.attempt(network, Instant::now())?;
         let name = parse_account_name(form.field("account").trim()).map_err(|_| unknown())?.lowercase();
         let password = Password::new(form.field("password")).ok_or_else(unknown)?;
-        limits.guesses_at.attempt(name, Instant::now())?;
+        limits.guesses_at.attempt((name, network), Instant::now())?;
+        limits.guesses_at_from_anywhere.attempt(name, Instant::now())?;
         let outcome = self.gateway.check_password(name, password).await;
         if matches!(outcome, Err(LoginResult::WrongPassword | LoginResult::UnknownAccount)) {
             return Err(unknown());
         }
         limits.guesses_from.forgive(network);
-        limits.guesses_at.forgive(name);
+        limits.guesses_at.forgive((name, network));
+        limits.guesses_at_from_anywhere.forgive(name);
         outcome.map_err(|refusal| match refusal {
             LoginResult::Banned => Refusal(StatusCode::FORBIDDEN, "This account is banned.".into()),
             _ => Refusal(StatusCode::SERVICE_UNAVAILABLE, "The server is busy. Try again soon.".into()),

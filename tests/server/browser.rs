@@ -99,6 +99,10 @@ impl Tab {
         self.client.goto(&format!("{}{path}", self.site)).await.unwrap();
     }
 
+    pub async fn open_file(&self, path: &std::path::Path) {
+        self.client.goto(&format!("file://{}", path.display())).await.unwrap();
+    }
+
     async fn run(&self, script: &str) -> serde_json::Value {
         self.client.execute(script, Vec::new()).await.unwrap()
     }
@@ -127,7 +131,9 @@ impl Tab {
         self.shows(&[label]).await;
         let button = format!("//button[starts-with(normalize-space(), \"{label}\")]");
         // A drawing may replace the button between finding and clicking it.
-        while let Err(error) = self.client.find(Locator::XPath(&button)).await.unwrap().click().await {
+        while let Err(error) =
+            self.client.wait().for_element(Locator::XPath(&button)).await.unwrap().click().await
+        {
             assert!(error.is_stale_element_reference(), "{label}: {error}");
         }
     }

@@ -4,6 +4,7 @@ mod browser;
 mod commands;
 mod connections;
 mod crashes;
+mod group_games;
 mod plugin_panic;
 mod site;
 mod week;

@@ -226,10 +226,13 @@ fn guessing_is_limited_by_account_and_by_address() {
     let mut eve = from("192.0.2.1");
     assert_eq!([eve.get("/sign-up").0, eve.sign_up("eve", PASSWORD).0], [403; 2]);
     assert!((0..10).all(|_| eve.sign_in("ann", "guess").0 == 422));
-    assert_eq!(from("192.0.2.2").sign_in("Ann", PASSWORD).0, 429);
-    assert!((0..10).all(|_| eve.post("/code", &[("code", "AAAA-AAAA")]).0 == 422));
+    assert_eq!([eve.sign_in("Ann", PASSWORD).0, from("192.0.2.2").sign_in("Ann", PASSWORD).0], [429, 303]);
+    assert!((0..9).all(|_| eve.post("/code", &[("code", "AAAA-AAAA")]).0 == 422));
     assert_eq!(from("192.0.2.9, 192.0.2.1").sign_in("bob", PASSWORD).0, 429);
     assert_eq!(from("192.0.2.2").sign_in("bob", PASSWORD).0, 303);
+    let answers: Vec<_> =
+        (0..101).map(|number| from(&format!("198.51.100.{number}")).sign_in("nobody", "guess").0).collect();
+    assert_eq!(answers[99..], [422, 429]);
 }
 
 #[tokio::test(flavor = "multi_thread")]

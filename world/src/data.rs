@@ -15,7 +15,7 @@ use crate::maps::{Maps, Terrain};
 use crate::mini_games::MiniGameDefinition;
 use crate::monsters::Monsters;
 use crate::npcs::Shops;
-use crate::panels::PanelId;
+use crate::panels::{Handout, PanelId};
 use crate::plugins::{Plugin, PluginData, PluginError, Registry};
 use crate::quests::Quests;
 use crate::seed::{Finding, Findings, Seed, SeedFiles};
@@ -58,6 +58,11 @@ impl GameData {
     pub fn plugin<T: Send + Sync + 'static>(&self, handle: PluginData<T>) -> Arc<T> {
         let data = self.plugins.get(handle.index).and_then(|data| data.clone().downcast().ok());
         data.expect("a plugin's data is read only after its loader has run")
+    }
+
+    /// The definitions whose kind reads to this type, each with its own part.
+    pub fn mini_games_of<R: Any>(&self) -> impl Iterator<Item = (&MiniGameDefinition, &R)> {
+        self.mini_games.iter().filter_map(|game| Some((game.as_ref(), game.rules()?)))
     }
 
     fn load(seed: &Seed, registry: &Registry, terrain: &BTreeMap<MapId, Terrain>) -> GameData {
@@ -119,6 +124,10 @@ impl Game {
     /// The panels of the site's menu, with their titles.
     pub fn site_menu(&self) -> &[(PanelId, Text)] {
         &self.registry.site_menu
+    }
+
+    pub fn handouts(&self) -> Vec<Handout> {
+        self.registry.handouts.iter().flat_map(|make| make(&self.data)).collect()
     }
 
     pub fn rankings(&self) -> &[(Ranking, Text)] {

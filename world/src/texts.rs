@@ -101,6 +101,11 @@ impl Texts {
         Texts(texts)
     }
 
+    /// A length of time, for use inside another text.
+    pub fn span(&self, time: Duration) -> String {
+        self.render(&Text::span(time))
+    }
+
     pub fn has(&self, key: &str) -> bool {
         self.0.contains_key(key)
     }

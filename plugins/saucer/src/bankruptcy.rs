@@ -55,10 +55,7 @@ impl Patron<'_> {
         } else if let Some(left) =
             self.world.calendar().cooldown_left(self.record.last_bankruptcy, rules.cooldown)
         {
-            return Err(text!(
-                "saucer.bankrupt_too_soon",
-                time = self.world.data().texts.render(&Text::span(left))
-            ));
+            return Err(text!("saucer.bankrupt_too_soon", time = self.world.data().texts.span(left)));
         }
         cookies::give(self.world, self.account, rules.restores_to - balance, text!("saucer.for_bankruptcy"))?;
         let record = &mut self.record;
@@ -70,7 +67,7 @@ impl Patron<'_> {
 
     /// It is the balance that counts, not what was won on the way.
     pub fn note_recovery(&mut self) {
-        if self.record.is_recovering && self.balance() >= self.settings.bankruptcy.recovered_at {
+        if self.record.is_recovering && self.peak >= self.settings.bankruptcy.recovered_at {
             self.record.is_recovering = false;
             self.record.count(Feat::Recoveries);
             self.world.congratulate(self.account, text!("saucer.recovered"));

@@ -1,4 +1,4 @@
-//! Cookies, for the Saucer and for any plugin that [depends on](devias_world::Registry::depends_on) it.
+//! Cookies, for the Saucer and for any other plugin, even while the Saucer is switched off.
 //!
 //! They are whole numbers, belong to an account, and cannot be exchanged for Zen or items. Each movement is a line
 //! of the ledger, and is saved before anyone is told of it. The channel must hold the account.

@@ -84,7 +84,7 @@ fn has_gift(world: &World, settings: &Settings, record: &Record) -> bool {
 fn take_gift(patron: &mut Patron) -> Result<(), Text> {
     let world = &mut *patron.world;
     if !has_gift(world, patron.settings, &patron.record) {
-        let time = world.data().texts.render(&Text::span(world.calendar().until_tomorrow()));
+        let time = world.data().texts.span(world.calendar().until_tomorrow());
         return Err(text!("saucer.gift_tomorrow", time = time));
     }
     cookies::give(world, patron.account, patron.settings.daily_gift, text!("saucer.for_gift"))?;

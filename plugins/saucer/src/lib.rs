@@ -9,6 +9,7 @@ mod heist;
 mod hub;
 mod patron;
 pub mod poker;
+mod prize;
 mod profile;
 pub mod roulette;
 mod settings;
@@ -21,6 +22,7 @@ use devias_world::{
 };
 pub use hub::PANEL;
 use patron::{Patron, Record};
+pub use prize::Prize;
 pub use profile::PANEL as PROFILE;
 use settings::Settings;
 

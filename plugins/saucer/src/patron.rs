@@ -116,6 +116,8 @@ pub(crate) struct Patron<'w> {
     pub settings: &'w Settings,
     pub account: AccountId,
     pub record: Record,
+    /// Its highest balance in this step. Cookies may have come since the last, as from a table that closed.
+    pub peak: Cookies,
     as_loaded: Record,
 }
 
@@ -132,7 +134,8 @@ impl<'w> Patron<'w> {
             record.is_welcomed = true;
             world.save_state(Owner::Account(account), &record)?;
         }
-        Ok(Patron { world, settings, account, as_loaded: record.clone(), record })
+        let peak = cookies::balance(world, account);
+        Ok(Patron { world, settings, account, peak, as_loaded: record.clone(), record })
     }
 
     pub fn balance(&self) -> Cookies {
@@ -140,7 +143,8 @@ impl<'w> Patron<'w> {
     }
 
     pub fn save(mut self) -> Result<(), Text> {
-        self.record.reach(Feat::Balance, self.balance().0);
+        self.peak = self.peak.max(self.balance());
+        self.record.reach(Feat::Balance, self.peak.0);
         self.note_recovery();
         self.award_achievements();
         if self.record != self.as_loaded {

@@ -63,10 +63,9 @@ fn first_triples(view: &View) -> Part {
             is_earned: first.is_some_and(|(account, _)| *account == view.visitor.account),
         }
     };
-    Part::Badges {
-        caption: text!("saucer.first_triples"),
-        badges: view.settings.reels.faces.iter().map(badge).collect(),
-    }
+    let badges: Vec<_> = view.settings.reels.faces.iter().map(badge).collect();
+    let earned = badges.iter().filter(|badge| badge.is_earned).count();
+    Part::Badges { caption: text!("saucer.first_triples", earned = earned, all = badges.len()), badges }
 }
 
 fn draw(view: &View) -> Panel {

@@ -103,6 +103,8 @@ pub(crate) fn register(desk: &mut Desk) -> Result<(), PluginError> {
     desk.command(command, |patron, visitor, arguments| {
         if let Some(bet) = arguments.optional_as(Bet::NAMES)? {
             spin(patron, bet, arguments.optional()?.ok_or(CommandError::Usage)?)?;
+        } else {
+            patron.introduce_earlier(visitor, Game::Roulette);
         }
         patron.world.show_panel(visitor, PANEL);
         Ok(())

@@ -98,7 +98,10 @@ pub(crate) fn register(desk: &mut Desk) -> Result<(), PluginError> {
     desk.panel(PANEL, draw)?;
     let command = Command::new("slots", text!("saucer.help_slots")).takes(&[Argument::Optional("AMOUNT")]);
     desk.command(command, |patron, visitor, arguments| {
-        arguments.optional()?.map_or(Ok(()), |amount| spin(patron, amount))?;
+        match arguments.optional()? {
+            Some(amount) => spin(patron, amount)?,
+            None => patron.introduce_earlier(visitor, Game::Slots),
+        }
         patron.world.show_panel(visitor, PANEL);
         Ok(())
     })

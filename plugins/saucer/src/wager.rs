@@ -1,6 +1,6 @@
 //! What slots, blackjack and roulette share: placing a wager, paying it, and running it back.
 
-use devias_world::panels::{Button, Entry, Look, Panel, Part, Tone};
+use devias_world::panels::{Button, Entry, Look, Panel, Part, Tone, Visitor};
 use devias_world::seed::{Complaint, Field, Parser};
 use devias_world::{Command, PluginError, Text, text};
 use serde::{Deserialize, Serialize};
@@ -46,7 +46,7 @@ pub(crate) enum Amount {
 impl Field for Amount {
     fn parse(text: &str) -> Result<Amount, Complaint> {
         let number = || {
-            let amount = (1..=Cookies::LIMIT.0).parse(text).map(|amount| Amount::Exactly(Cookies(amount)));
+            let amount = (0..=Cookies::LIMIT.0).parse(text).map(|amount| Amount::Exactly(Cookies(amount)));
             amount.map_err(|complaint| {
                 Complaint::new(complaint.problem, "write a number of Cookies in digits alone, or all")
             })
@@ -86,6 +86,13 @@ impl Patron<'_> {
             record.count(Feat::AllIns);
         }
         Ok(wager)
+    }
+
+    /// In a client's log, an old result would read like a new one.
+    pub fn introduce_earlier(&mut self, visitor: Visitor, game: Game) {
+        if let Some(player) = visitor.player.filter(|_| self.record.tally(game).played > 0) {
+            self.world.tell(player, text!("saucer.earlier"));
+        }
     }
 
     pub fn collect(&mut self, on: On, amount: Cookies) -> Result<(), Text> {

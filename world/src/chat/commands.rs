@@ -183,23 +183,28 @@ impl World {
     /// All names in a few lines, since the log holds six; or else what the commands of one name do.
     pub(super) fn help(&self, role: Role, name: Option<&str>) -> Vec<Text> {
         let first_word = |command: &Command| command.name.split(' ').next().unwrap_or_default();
+        let packed = |pieces| {
+            super::pack_lines(pieces).into_iter().map(Text::plain).chain([text!("core.help_more")]).collect()
+        };
         let Some(name) = name.map(|name| name.trim_start_matches('/')) else {
             let mut names: Vec<_> =
                 self.commands_for(role).map(|command| format!("/{}", first_word(command))).collect();
-            names.dedup();
-            return super::pack_lines(names)
-                .into_iter()
-                .map(Text::plain)
-                .chain([text!("core.help_more")])
-                .collect();
+            let mut seen = std::collections::BTreeSet::new();
+            names.retain(|name| seen.insert(name.clone()));
+            return packed(names);
         };
-        let named = self.commands_for(role).filter(|command| first_word(command).eq_ignore_ascii_case(name));
-        let line = |command: &Command| {
+        let name = name.to_ascii_lowercase();
+        let is_named =
+            |command: &&Command| command.name == name || command.name.starts_with(&format!("{name} "));
+        let named: Vec<_> = self.commands_for(role).filter(is_named).collect();
+        let line = |command: &&Command| {
             text!("core.help_line", usage = command.usage(), help = self.data.texts.render(&command.help))
         };
-        Some(named.map(line).collect::<Vec<_>>())
-            .filter(|lines| !lines.is_empty())
-            .unwrap_or(vec![text!("core.unknown_command")])
+        match named.len() {
+            0 => vec![text!("core.unknown_command")],
+            1..=6 => named.iter().map(line).collect(),
+            _ => packed(named.iter().map(|command| command.usage()).collect()),
+        }
     }
 
     pub(crate) fn command_menu(&self, role: Role) -> Vec<MenuEntry> {

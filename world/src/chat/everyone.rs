@@ -12,7 +12,10 @@ use crate::{Output, PlayerId, PluginError, Registry, World, text};
 const ADD_TO_ONE: [&str; 5] = ["addstr", "addagi", "addvit", "addene", "addcmd"];
 
 pub(super) fn register(registry: &mut Registry) -> Result<(), PluginError> {
-    registry.command(Command::new("help", text!("core.help_help")).takes(&[Optional("NAME")]), help)?;
+    registry.command(
+        Command::new("help", text!("core.help_help")).takes(&[Optional("NAME"), Optional("WORD")]),
+        help,
+    )?;
     registry.command(Command::new("close", text!("core.help_close")), |world, player, _| {
         world.close_panel(player);
         Ok(())
@@ -30,7 +33,8 @@ pub(super) fn register(registry: &mut Registry) -> Result<(), PluginError> {
 }
 
 fn help(world: &mut World, id: PlayerId, arguments: &mut Arguments) -> Outcome {
-    let name: Option<String> = arguments.optional()?;
+    let words: [Option<String>; 2] = [arguments.optional()?, arguments.optional()?];
+    let name = words.into_iter().flatten().reduce(|first, second| format!("{first} {second}"));
     world.help(world.players[id].role, name.as_deref()).into_iter().for_each(|line| world.tell(id, line));
     Ok(())
 }

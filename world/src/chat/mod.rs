@@ -38,6 +38,13 @@ impl World {
         self.send(id, self.notice(NoticeStyle::Blue, &text));
     }
 
+    /// As many lines as a story or a clue needs, since the log does not wrap.
+    pub fn tell_at_length(&mut self, id: PlayerId, text: &Text) {
+        for text in pack_lines(vec![self.data.texts.render(text)]) {
+            self.send(id, ServerMessage::Notice { style: NoticeStyle::Blue, text });
+        }
+    }
+
     /// A golden notice in the middle of these players' screens.
     pub fn announce(&mut self, players: impl IntoIterator<Item = PlayerId>, text: Text) {
         self.send_to_each(players, self.notice(NoticeStyle::Golden, &text));

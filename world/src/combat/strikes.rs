@@ -4,8 +4,12 @@ use devias_protocol::{DamageKind, Hit, ServerMessage};
 
 use super::{Attack, Combatant, damage};
 use crate::buffs::Buff;
+use crate::maps::Body;
 use crate::stats::Stat;
-use crate::{Chance, MonsterId, PlayerId, World};
+use crate::{Chance, Event, MonsterId, PlayerId, World};
+
+/// The client's number for a monster's ordinary attack.
+const SWING: u8 = 120;
 
 impl World {
     /// Returns the damage, which is 0 for a miss or if either side is dead by now.
@@ -22,6 +26,9 @@ impl World {
         };
         if let Combatant::Player(id) = attacker {
             self.players[id].foe = victim.monster();
+            if let Some(monster) = victim.monster().filter(|monster| self.monsters[*monster].immune) {
+                self.notify(Event::BlowWarded { monster, attacker: id });
+            }
         }
         if damage == 0 {
             self.hurt(attacker, victim, 0, kind);
@@ -42,6 +49,34 @@ impl World {
             self.answer_blow(id, attacker, damage);
         }
         damage
+    }
+
+    /// A monster's blow that takes this share of the player's full life, whatever it wears.
+    pub fn wound(&mut self, by: MonsterId, id: PlayerId, share: Chance) {
+        let (attacker, victim) = (Combatant::Monster(by), Combatant::Player(id));
+        if self.health_of(attacker) > 0 && self.can_be_hurt(victim) {
+            let Body { object, facing, .. } = self.monsters[by].body;
+            let swing = ServerMessage::Animated {
+                id: object,
+                facing,
+                animation: SWING,
+                target: self.players[id].object(),
+            };
+            self.show_others(attacker.into(), swing);
+            self.hurt(
+                attacker,
+                victim,
+                damage::scaled(self.players[id].maximum().health, share.value()).max(1),
+                DamageKind::Normal,
+            );
+        }
+    }
+
+    /// Fills a living player's life.
+    pub fn heal(&mut self, id: PlayerId) {
+        if self.players.get(id).is_some() {
+            self.restore_shares(id, 1.0, 0.0);
+        }
     }
 
     /// Soul Barrier takes its share for as long as the mana lasts.

@@ -40,7 +40,15 @@ impl World {
                 self.use_up(id, slot, item);
                 self.teleport_to_standing_map(id, town);
             }
-            _ => return Err(text!("core.cannot_use")),
+            _ => {
+                let registry = self.registry.clone();
+                let answer = registry
+                    .use_hooks
+                    .iter()
+                    .find_map(|hook| self.run_plugin(hook, |hook, world| hook(world, id, item.kind)));
+                answer.unwrap_or(Err(text!("core.cannot_use")))?;
+                self.use_up(id, slot, item);
+            }
         }
         Ok(true)
     }

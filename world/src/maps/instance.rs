@@ -126,12 +126,20 @@ impl World {
         self.standing_maps.get(&map).copied()
     }
 
+    pub fn players_in(&self, instance: InstanceId) -> Vec<PlayerId> {
+        self.instances.get(instance).map_or_else(Vec::new, |instance| instance.players.clone())
+    }
+
     pub fn map_of(&self, instance: InstanceId) -> Option<MapId> {
         self.instances.get(instance).map(|instance| instance.map)
     }
 
     pub fn is_walkable(&self, instance: InstanceId, tile: Tile) -> bool {
         self.instances.get(instance).is_some_and(|instance| instance.is_walkable(tile))
+    }
+
+    pub fn random_walkable(&mut self, instance: InstanceId, area: Rect) -> Option<Tile> {
+        self.instances.get(instance)?.random_tile(area, &mut self.rng, Instance::is_walkable)
     }
 
     pub fn is_in_safe_zone(&self, id: PlayerId) -> bool {

@@ -32,6 +32,15 @@ impl World {
         self.teleport(id, instance, tile, self.data.maps.arrival(gate).facing);
     }
 
+    /// Takes a player to a tile of a standing map, if the rules that all travel shares allow it.
+    pub fn travel(&mut self, id: PlayerId, map: MapId, tile: Tile) -> Result<(), Text> {
+        let instance = self.players.get(id).and(self.standing_instance(map)).ok_or(text!("core.not_now"))?;
+        self.check_travel_to_map(id, map, 0)?;
+        let tile = self.instances[instance].nearest_walkable(tile, 8).unwrap_or(tile);
+        self.teleport(id, instance, tile, self.players[id].body.facing);
+        Ok(())
+    }
+
     /// Takes the player out of where it is. It is nowhere to be seen until it [arrives](Self::arrive).
     pub(crate) fn depart(&mut self, id: PlayerId, instance: InstanceId, tile: Tile, facing: Direction) {
         self.close_window(id);

@@ -44,7 +44,8 @@ pub struct MiniGameDefinition {
     pub entry: Entry,
     /// `None` for a game that is played wherever its members are.
     pub venue: Option<Venue>,
-    pub(super) plugin: &'static str,
+    /// The one that brought its kind.
+    pub plugin: &'static str,
     /// `None` only while its kind is reading the definition.
     pub(super) rules: Option<KindRules>,
 }

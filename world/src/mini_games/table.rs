@@ -73,6 +73,10 @@ impl<G> Table<G> {
         self.head.deadline
     }
 
+    pub fn clear_deadline(&mut self) {
+        (self.head.time_allowed, self.head.deadline) = (None, None);
+    }
+
     /// In place of any earlier one, counted from when the table is saved.
     pub fn set_deadline(&mut self, time: Duration) {
         (self.head.time_allowed, self.head.deadline) = (Some(time), None);
@@ -101,7 +105,7 @@ impl TableKind {
             },
             on_deadline: |world, id| {
                 if let Some(mut table) = world.table::<G>(id).cloned() {
-                    (table.head.time_allowed, table.head.deadline) = (None, None);
+                    table.clear_deadline();
                     G::on_deadline(world, table);
                 }
             },
@@ -154,12 +158,20 @@ impl World {
         definition: &MiniGameDefinition,
         seated: usize,
     ) -> Result<(), Text> {
+        let refusal = match () {
+            _ if self.table_of::<G>(visitor.account).is_some() => EntryRefusal::AlreadyPlaying,
+            _ if seated >= definition.entry.max_players.into() => EntryRefusal::Full,
+            _ if seated == 0 && !definition.schedule.is_open(&self.calendar) => EntryRefusal::Closed,
+            _ => return self.check_admission(visitor, definition),
+        };
+        Err(refusal.text(&self.data))
+    }
+
+    /// The definition's rules on levels, outlaws and NPCs.
+    pub fn check_admission(&self, visitor: Visitor, definition: &MiniGameDefinition) -> Result<(), Text> {
         let (entry, level) = (&definition.entry, self.level_of_account(visitor.account));
         let player = self.accounts.player_of_account(visitor.account);
         let refusal = match () {
-            _ if self.table_of::<G>(visitor.account).is_some() => EntryRefusal::AlreadyPlaying,
-            _ if seated >= entry.max_players.into() => EntryRefusal::Full,
-            _ if seated == 0 && !definition.schedule.is_open(&self.calendar) => EntryRefusal::Closed,
             _ if !entry.npcs.is_empty() && !player.is_some_and(|id| self.is_beside_npc(id, &entry.npcs)) => {
                 EntryRefusal::NotBesideNpc
             }
@@ -245,8 +257,12 @@ impl World {
         self.tables.all.insert(id, Standing { key: G::KEY, seated, deadline, table: Box::new(table) });
     }
 
-    /// Whether all who sit at it are loaded, which after a restart takes a moment.
-    pub fn is_table_ready(&self, id: TableId) -> bool {
+    /// A copy to change. It is refused until all who sit there are loaded, which after a restart takes a moment.
+    pub fn copy_table<G: TableGame>(&self, table: &Table<G>) -> Result<Table<G>, Text> {
+        self.is_table_ready(table.id()).then(|| table.clone()).ok_or(text!("core.not_now"))
+    }
+
+    fn is_table_ready(&self, id: TableId) -> bool {
         self.tables
             .all
             .get(&id)

@@ -18,7 +18,7 @@ const RESTLESSNESS: f64 = 0.5;
 impl World {
     pub(crate) fn wake(&mut self, id: MonsterId) {
         let monster = &mut self.monsters[id];
-        if !monster.awake && monster.definition.behaviour.attacks() {
+        if !monster.awake && !monster.is_passive && monster.definition.behaviour.attacks() {
             monster.awake = true;
             // Those that come into view together should not move in step.
             let wait = monster.definition.attack_time.mul_f64(self.rng.random_range(0.25..1.0));
@@ -108,6 +108,20 @@ impl World {
             .or(nearest)
     }
 
+    /// Sends a monster or an NPC after a tile, to within `range`. One that is left far behind is put there at once.
+    pub fn lead_monster(&mut self, id: MonsterId, goal: Tile, range: u8) {
+        match self
+            .monsters
+            .get(id)
+            .filter(|monster| monster.is_alive())
+            .map(|monster| monster.tile().distance(goal))
+        {
+            Some(CHASE_LIMIT..) => self.put_at(Entity::Monster(id), goal),
+            Some(distance) if distance > range => self.approach(id, goal, range),
+            _ => {}
+        }
+    }
+
     fn stroll(&mut self, id: MonsterId) {
         let monster = &self.monsters[id];
         let area = monster.home.around(monster.definition.move_range);
@@ -119,7 +133,8 @@ impl World {
 
     pub(super) fn approach(&mut self, id: MonsterId, goal: Tile, range: u8) {
         let monster = &self.monsters[id];
-        let is_welcome_in_town = monster.owner.is_some() || monster.definition.behaviour == Behaviour::Guard;
+        let is_welcome_in_town = monster.owner.is_some()
+            || matches!(monster.definition.behaviour, Behaviour::Guard | Behaviour::Npc);
         let can_stand = if is_welcome_in_town { Instance::is_walkable } else { Instance::is_wild };
         let path = self.instances[monster.instance()].monster_path(monster.tile(), goal, range, can_stand);
         if let Some(path) = path.filter(|_| monster.buffs.can_walk())

@@ -54,12 +54,23 @@ pub struct NewMonster {
     pub special_attacks: Vec<SpecialAttack>,
     /// The share of its blows that are one of the special attacks.
     pub special_chance: Chance,
+    /// It neither moves nor strikes by itself.
+    pub is_passive: bool,
 }
 
 impl NewMonster {
     pub fn new(kind: MonsterKind, tile: Tile, facing: Direction) -> NewMonster {
         let (special_attacks, special_chance) = Default::default();
-        NewMonster { kind, tile, facing, figures: None, ordinary_loot: true, special_attacks, special_chance }
+        NewMonster {
+            kind,
+            tile,
+            facing,
+            figures: None,
+            ordinary_loot: true,
+            special_attacks,
+            special_chance,
+            is_passive: false,
+        }
     }
 }
 
@@ -83,6 +94,7 @@ pub struct Monster {
     pub(crate) target: Option<Combatant>,
     /// Whether it has a timer running. It has none while nobody sees it.
     pub(super) awake: bool,
+    pub(super) is_passive: bool,
 }
 
 impl Monster {
@@ -177,6 +189,7 @@ impl World {
             home: new.tile,
             target: None,
             awake: false,
+            is_passive: new.is_passive,
         }))
     }
 

@@ -1,6 +1,6 @@
 //! NPCs that a plugin places itself, so that they are gone when it is switched off.
 
-use devias_protocol::{Direction, MapId, MonsterKind, Rect, Tile};
+use devias_protocol::{Direction, MapId, MonsterKind, Tile};
 
 use super::Npc;
 use crate::monsters::NewMonster;
@@ -23,7 +23,7 @@ impl StandIn {
         StandIn {
             kind: record.get_as("npc", data.monsters.npcs()),
             map: record.get_as("map", &data.maps),
-            tile: record.get::<Rect>("at").centre(),
+            tile: record.get("at"),
             facing: record.or_default("facing"),
         }
     }

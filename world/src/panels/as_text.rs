@@ -50,6 +50,13 @@ impl Texts {
                 };
                 vec![track.enumerate().map(show).collect::<Vec<_>>().join("  ")]
             }
+            Part::Grid(_) => Vec::new(),
+            Part::Notes(notes) => {
+                let answer = |note: &Note| {
+                    note.answer.iter().map(|answer| format!(": {}", self.render(answer))).collect::<String>()
+                };
+                notes.iter().map(|note| self.render(&note.title) + &answer(note)).collect()
+            }
             Part::Bars(bars) => bars
                 .iter()
                 .map(|bar| format!("{} {}/{}", self.render(&bar.label), bar.value, bar.full))
@@ -84,7 +91,12 @@ impl Texts {
             };
             format!("/{}{}{note}", button.command, inputs.collect::<String>())
         };
-        let commands = panel.buttons.iter().filter(|button| button.look != Look::Chip).map(usage).collect();
+        let commands = panel
+            .buttons
+            .iter()
+            .filter(|button| !matches!(button.look, Look::Chip | Look::Cell))
+            .map(usage)
+            .collect();
         let groups = std::iter::once(head).chain(parts.map(|part| self.pieces(part))).chain([commands]);
         groups.flat_map(crate::chat::pack_lines).collect()
     }
@@ -112,6 +124,7 @@ impl Texts {
         panel
             .buttons
             .iter()
+            .filter(|button| button.look != Look::Cell)
             .map(entry)
             .filter(|entry| entry.command.len() <= MenuEntry::LONGEST_COMMAND)
             .collect()

@@ -99,6 +99,8 @@ pub enum Look {
     Tile(String, Text),
     /// For browsers alone, since typing the argument is as quick in a client.
     Chip,
+    /// Shown only as a cell of a [`Grid`].
+    Cell,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -123,6 +125,13 @@ pub enum Entry {
     },
     /// A date and a time in the server's zone.
     Time,
+}
+
+/// A file to print, with a sheet for each panel.
+#[derive(Debug, Clone)]
+pub struct Handout {
+    pub name: String,
+    pub sheets: Vec<Panel>,
 }
 
 /// What a browser's page asks.

@@ -1,5 +1,6 @@
 //! What a panel is made of.
 
+use devias_protocol::{MapId, Rect};
 use serde::{Deserialize, Serialize};
 
 use crate::Text;
@@ -38,6 +39,9 @@ pub enum Part {
         ball: Option<usize>,
     },
     Bars(Vec<Bar>),
+    Notes(Vec<Note>),
+    /// For browsers alone.
+    Grid(Grid),
     Badges {
         caption: Text,
         badges: Vec<Badge>,
@@ -122,4 +126,32 @@ pub struct Badge {
     pub symbol: Symbol,
     pub note: Text,
     pub is_earned: bool,
+}
+
+/// One of a list of boxes. A client shows its title and its answer.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Note {
+    pub title: Text,
+    pub lines: Vec<Text>,
+    /// On a line to write on, which stays empty if the text is.
+    pub answer: Option<Text>,
+}
+
+/// Cells over a part of a map, row by row along y.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Grid {
+    pub map: MapId,
+    pub area: Rect,
+    /// A file in the home's `pictures/`, in place of the terrain.
+    pub picture: Option<String>,
+    pub columns: u8,
+    pub cells: Vec<GridCell>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct GridCell {
+    pub label: String,
+    pub mark: Option<Symbol>,
+    /// That of one of the panel's buttons with [`Look::Cell`](super::Look::Cell).
+    pub command: Option<String>,
 }

@@ -111,7 +111,7 @@ impl World {
     /// A line for this screen alone.
     pub fn reply(&mut self, visitor: Visitor, text: Text, tone: Tone) {
         match visitor.player {
-            Some(player) => self.tell(player, text),
+            Some(player) => self.tell_at_length(player, &text),
             None => self.outbox.push(Output::Page(visitor.screen, PageUpdate::News(text, tone))),
         }
     }
@@ -127,7 +127,7 @@ impl World {
         self.accounts
             .player_of_account(account)
             .into_iter()
-            .for_each(|player| self.tell(player, text.clone()));
+            .for_each(|player| self.tell_at_length(player, &text));
         self.tell_pages(account, &text, Tone::Plain, None);
     }
 

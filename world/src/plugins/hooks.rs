@@ -23,6 +23,11 @@ pub enum Event {
     ItemsGained(PlayerId),
     LevelGained(PlayerId),
     PlayerDied(PlayerId),
+    /// A blow at a monster that is [immune](World::set_immune).
+    BlowWarded {
+        monster: MonsterId,
+        attacker: PlayerId,
+    },
     MonsterKilled {
         monster: MonsterId,
         kind: MonsterKind,

@@ -4,11 +4,11 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 use std::time::Duration;
 
-use devias_protocol::{NpcWindow, PacketCode};
+use devias_protocol::{ItemKind, NpcWindow, PacketCode};
 
 use super::{Attempt, Event, Plugin, PluginError};
 use crate::mini_games::{KindRules, MiniGameDefinition, MiniGameRules, TableGame, TableKind};
-use crate::panels::{Panel, PanelId, Visitor};
+use crate::panels::{Handout, Panel, PanelId, Visitor};
 use crate::saving::SavedState;
 use crate::seed::{Record, Seed, SeedFiles};
 use crate::{Arguments, Command, CommandError, GameData, Npc, PlayerId, Ranking, Talk, Text, World, text};
@@ -25,6 +25,8 @@ type WindowHandler = dyn Fn(&mut World, PlayerId, Npc) + Send + Sync;
 type TalkHook = dyn Fn(&mut World, PlayerId, Npc) -> Talk + Send + Sync;
 type PacketHandler = dyn Fn(&mut World, PlayerId, &[u8]) + Send + Sync;
 type Drawer = dyn Fn(&World, Visitor) -> Result<Panel, Text> + Send + Sync;
+type HandoutMaker = dyn Fn(&GameData) -> Vec<Handout> + Send + Sync;
+type UseHook = dyn Fn(&mut World, PlayerId, ItemKind) -> Option<Result<(), Text>> + Send + Sync;
 type Chore = dyn Fn(&mut World) + Send + Sync;
 pub(crate) type CommandHandler =
     dyn Fn(&mut World, Visitor, &mut Arguments) -> Result<(), CommandError> + Send + Sync;
@@ -64,6 +66,8 @@ pub struct Registry {
     pub(crate) commands: Vec<(Command, Owned<CommandHandler>)>,
     pub(crate) event_hooks: Vec<Owned<EventHook>>,
     pub(crate) vetoes: Vec<Owned<Veto>>,
+    pub(crate) handouts: Vec<Box<HandoutMaker>>,
+    pub(crate) use_hooks: Vec<Owned<UseHook>>,
     pub(crate) chores: Vec<(Duration, Owned<Chore>)>,
     pub(crate) table_kinds: BTreeMap<&'static str, Owned<TableKind>>,
     pub(crate) panels: BTreeMap<PanelId, Owned<Drawer>>,
@@ -160,6 +164,15 @@ impl Registry {
     ) -> Result<(), PluginError> {
         self.saved_state::<G>()?;
         self.table_kinds.insert(G::KEY, self.own(Box::new(TableKind::of::<G>())));
+        self.plain_kind(kind, read)
+    }
+
+    /// Adds a kind of mini-game that needs neither sessions nor tables, such as a puzzle hunt.
+    pub fn plain_kind<R: Any + Send + Sync>(
+        &mut self,
+        kind: &'static str,
+        read: impl Fn(&Record, &MiniGameDefinition, &GameData) -> R + Send + Sync + 'static,
+    ) -> Result<(), PluginError> {
         self.add_kind(
             kind,
             Box::new(move |record, game, data| {
@@ -257,6 +270,20 @@ impl Registry {
     pub fn ranking(&mut self, ranking: Ranking, title: Text) -> Result<(), PluginError> {
         self.rankings.push((ranking, title));
         self.claim(format!("the ranking \"{}\"", ranking.0))
+    }
+
+    /// Adds pages for `devias print` to write.
+    pub fn handouts(&mut self, make: impl Fn(&GameData) -> Vec<Handout> + Send + Sync + 'static) {
+        self.handouts.push(Box::new(make));
+    }
+
+    /// Is asked about items that the core has no use for, and answers `None` if it has none either. One piece is
+    /// used up if it succeeds.
+    pub fn on_use(
+        &mut self,
+        hook: impl Fn(&mut World, PlayerId, ItemKind) -> Option<Result<(), Text>> + Send + Sync + 'static,
+    ) {
+        self.use_hooks.push(self.own(Box::new(hook)));
     }
 
     /// Runs again and again, this much game time apart, but at most ten times a second.

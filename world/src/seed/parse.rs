@@ -188,6 +188,15 @@ impl Field for Rect {
     }
 }
 
+impl Field for Tile {
+    fn parse(text: &str) -> Result<Tile, Complaint> {
+        let area = Rect::parse(text).ok().filter(|area| area.min() == area.max());
+        area.map(Rect::min).ok_or_else(|| {
+            Complaint::new(format!("{} is not a tile", quoted(text)), "write \"x,y\" with 0 to 255")
+        })
+    }
+}
+
 impl Field for Direction {
     fn parse(text: &str) -> Result<Direction, Complaint> {
         (0..=7u8).parse(text).map(Direction::new)

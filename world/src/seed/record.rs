@@ -1,5 +1,7 @@
 use std::cell::{Cell, RefCell};
+use std::ops::RangeInclusive;
 use std::rc::Rc;
+use std::time::Duration;
 
 use super::finding::{did_you_mean, quoted};
 use super::parse::Plain;
@@ -72,6 +74,30 @@ impl<'s> Record<'s> {
             self.lacks(key);
         }
         self.optional_as(key, parser).unwrap_or_default()
+    }
+
+    /// A length of time that a timer can run on.
+    pub fn time(&self, key: &'static str) -> Duration {
+        let time = self.get(key);
+        self.require(
+            time >= Duration::from_secs(1),
+            key,
+            "this is less than a second",
+            "allow at least \"1s\"",
+        );
+        time
+    }
+
+    /// Written `[least, most]`.
+    pub fn range(&self, key: &'static str) -> RangeInclusive<u16> {
+        let ends: Vec<u16> = self.list(key);
+        let is_sound = self.require(
+            ends.len() == 2 && ends[0] <= ends[1],
+            key,
+            format!("\"{key}\" is not a range"),
+            "write it like [10, 20]",
+        );
+        if is_sound { ends[0]..=ends[1] } else { 0..=0 }
     }
 
     /// A value that may be left out or empty.

@@ -7,6 +7,7 @@ mod play;
 mod store;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::sync::Arc;
 use std::time::Duration;
 
 pub use adventurer::{Adventurer, Build, Deeds};
@@ -285,6 +286,22 @@ impl Kit {
     pub fn received(&mut self, client: Client) -> Vec<ServerMessage> {
         self.inboxes.remove(&client.connection).unwrap_or_default()
     }
+}
+
+/// For the tests of a plugin in the Devias workspace, or of any that has its files: the shipped data under `root`
+/// with only these files of `seed-data/mini-games/`, and with each `(file, from, to)` replaced.
+pub fn source_with(
+    root: &str,
+    plugins: Vec<Arc<dyn Plugin>>,
+    mini_games: &[&str],
+    edits: &[(&str, &str, &str)],
+) -> GameSource {
+    let mut files = seed::SeedFiles::built_in_from(root.as_ref()).expect("seed-data and maps");
+    files.keep_mini_games(mini_games);
+    for (file, from, to) in edits {
+        assert!(files.replace(file, from, to), "{file} does not say {from}");
+    }
+    GameSource { files, plugins, ..GameSource::default() }
 }
 
 /// The texts of the notices among these messages, one to a line.

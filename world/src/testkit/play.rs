@@ -28,6 +28,14 @@ impl Kit {
         self.request(client, ClientMessage::Chat(ChatLine::new(line)))
     }
 
+    /// Says a line, and requires these words in the answer, which it returns.
+    #[track_caller]
+    pub fn expect(&mut self, client: Client, line: &str, words: &str) -> String {
+        let said = super::notices(&self.say(client, line));
+        assert!(said.contains(words), "{line}: no {words:?} in\n{said}");
+        said
+    }
+
     /// Pieces in the bag.
     pub fn count(&self, client: Client, kind: ItemKind) -> u32 {
         self.world().count_items(self.id(client), kind)

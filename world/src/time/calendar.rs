@@ -2,11 +2,9 @@
 
 use std::time::Duration;
 
-use jiff::civil::{Date, DateTime, Weekday};
+use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
-
-use crate::seed::Record;
 
 /// The wall clock, as players of this server read it.
 #[derive(Debug, Clone)]
@@ -70,23 +68,5 @@ impl Calendar {
         let target = self.zone.to_timestamp(time).ok().filter(|target| *target >= self.instant());
         self.shift = Some(target.ok_or(ClockRefusal::Backwards)?.duration_since(self.wall));
         Ok(())
-    }
-}
-
-/// When something is open.
-#[derive(Debug, Clone, Default)]
-pub struct Schedule {
-    /// Empty for every day.
-    pub weekdays: Vec<Weekday>,
-}
-
-impl Schedule {
-    /// Reads the key `weekdays`.
-    pub fn read(record: &Record) -> Schedule {
-        Schedule { weekdays: record.list("weekdays") }
-    }
-
-    pub fn is_open(&self, calendar: &Calendar) -> bool {
-        self.weekdays.is_empty() || self.weekdays.contains(&calendar.today().weekday())
     }
 }

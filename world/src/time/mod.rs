@@ -2,14 +2,16 @@
 
 mod calendar;
 mod pace;
+mod schedule;
 mod timers;
 
 use std::ops::{Add, Sub};
 use std::time::Duration;
 
+pub use calendar::Calendar;
 pub(crate) use calendar::ClockRefusal;
-pub use calendar::{Calendar, Schedule};
 pub(crate) use pace::Pace;
+pub use schedule::Schedule;
 pub(crate) use timers::{Timer, Timers};
 
 /// Game time since the channel started. It never runs backwards, and a rehearsal may run it fast.

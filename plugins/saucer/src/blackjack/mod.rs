@@ -114,6 +114,7 @@ fn draw(view: &View) -> Panel {
         odds = odds
     )));
     match &view.record.blackjack {
+        None if view.visitor.player.is_some() => panel.parts.append(&mut panel.details),
         None => panel.parts.extend([show(dealer, &[], 2), show(you, &[], 2)]),
         Some(Round { wager, hand: hand @ Hand { ending: Some(ending), .. } }) => {
             panel.parts.extend([show(dealer, &hand.dealer, 0), show(you, &hand.player, 0)]);

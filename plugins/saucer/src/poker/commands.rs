@@ -2,7 +2,7 @@
 
 use devias_world::Argument::{Optional, Word};
 use devias_world::mini_games::Table;
-use devias_world::panels::{Tone, Visitor};
+use devias_world::panels::Visitor;
 use devias_world::{Argument, Arguments, Command, PluginError, Text, World, text};
 
 use super::table::{self, Poker};
@@ -20,10 +20,12 @@ pub(super) fn register(desk: &mut Desk) -> Result<(), PluginError> {
             move |world, visitor, arguments| {
                 // A hand's end writes to the record of everyone in it, so none is kept open meanwhile.
                 let settings = world.data().plugin(settings);
-                Patron::load(world, &settings, visitor.account)?;
+                let peak = Patron::load(world, &settings, visitor.account)?.peak;
                 action(world, visitor, arguments)?;
                 world.show_panel(visitor, PANEL);
-                Ok(Patron::load(world, &settings, visitor.account)?.save()?)
+                let mut patron = Patron::load(world, &settings, visitor.account)?;
+                patron.peak = peak;
+                Ok(patron.save()?)
             },
         )
     };
@@ -57,12 +59,8 @@ fn chips(arguments: &mut Arguments) -> Result<u64, devias_world::CommandError> {
     arguments.take_as(1..=1_000_000_000_000u64)
 }
 
-fn copy_of(world: &World, table: &Table<Poker>) -> Result<Table<Poker>, Text> {
-    world.is_table_ready(table.id()).then(|| table.clone()).ok_or(text!("core.not_now"))
-}
-
 fn seat_of(world: &World, visitor: Visitor) -> Result<Table<Poker>, Text> {
-    copy_of(world, world.table_of(visitor.account).ok_or(text!("poker.not_seated"))?)
+    world.copy_table(world.table_of(visitor.account).ok_or(text!("poker.not_seated"))?)
 }
 
 fn open(world: &mut World, visitor: Visitor, arguments: &mut Arguments) -> Outcome {
@@ -78,9 +76,8 @@ fn open(world: &mut World, visitor: Visitor, arguments: &mut Arguments) -> Outco
 
 fn join(world: &mut World, visitor: Visitor, arguments: &mut Arguments) -> Outcome {
     let number: u16 = arguments.take()?;
-    let table = copy_of(
-        world,
-        world.tables().find(|table| table.number() == number).ok_or(text!("poker.no_such_table"))?,
+    let table = world.copy_table(
+        world.tables::<Poker>().find(|table| table.number() == number).ok_or(text!("poker.no_such_table"))?,
     )?;
     let definition = definitions(world).into_iter().find(|(game, _)| game.id == table.definition());
     world.check_seat::<Poker>(
@@ -104,8 +101,13 @@ fn come_back(world: &mut World, visitor: Visitor, _: &mut Arguments) -> Outcome 
 }
 
 fn leave(world: &mut World, visitor: Visitor, _: &mut Arguments) -> Outcome {
-    let amount = table::leave(world, seat_of(world, visitor)?, visitor.account)?;
-    world.reply(visitor, text!("poker.left", amount = amount), Tone::Plain);
+    let table = seat_of(world, visitor)?;
+    if table.game.seats.iter().any(|seat| seat.account == visitor.account && seat.is_leaving)
+        && table.game.in_play(visitor.account).is_some()
+    {
+        return Err(text!("poker.will_leave").into());
+    }
+    table::leave(world, table, visitor.account);
     Ok(())
 }
 
@@ -122,7 +124,7 @@ fn as_host(world: &World, visitor: Visitor, is_cancelling: bool) -> Result<Table
 
 fn set_cancelling(world: &mut World, visitor: Visitor, is_cancelling: bool) -> Outcome {
     let mut table = as_host(world, visitor, !is_cancelling)?;
-    table.game.is_cancelling = is_cancelling;
+    (table.game.is_cancelling, table.game.decision) = (is_cancelling, table.version());
     world.save_table(table);
     Ok(())
 }

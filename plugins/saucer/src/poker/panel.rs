@@ -4,7 +4,7 @@ use devias_world::mini_games::Table;
 use devias_world::panels::{self, Button, Entry, Look, Panel, Part, Tone};
 use devias_world::{AccountId, Text, Texts, Thousands, text};
 
-use super::{Contender, Hand, Move, Poker, Seat, definitions};
+use super::{Contender, Hand, Move, Poker, Seat, Strength, definitions};
 use crate::View;
 use crate::patron::Game;
 
@@ -57,7 +57,7 @@ fn seated(view: &View, table: &Table<Poker>) -> Panel {
         (Some(_), None) => text!("poker.hand_complete", number = table.number()),
         _ => text!("poker.table", number = table.number()),
     });
-    (panel.version, panel.is_live) = (table.version(), true);
+    (panel.version, panel.is_live) = (game.decision, true);
     if let Some(hand) = game.hand.as_ref().filter(|hand| hand.to_act().is_some()) {
         let figures = [(text!("poker.pot"), hand.pot()), (text!("poker.cap"), hand.cap)];
         panel
@@ -75,11 +75,20 @@ fn seated(view: &View, table: &Table<Poker>) -> Panel {
         panel.parts.push(Part::Hands(others.into_iter().map(show).collect()));
     }
     panel.parts.push(Part::Hands(
-        game.hand.iter().map(|_| board.clone()).chain(mine.into_iter().map(show)).collect(),
+        Some(board)
+            .filter(|board| game.hand.is_some() && !board.cards.is_empty())
+            .into_iter()
+            .chain(mine.into_iter().map(show))
+            .collect(),
     ));
     panel.parts.push(news(game, me, texts));
     let label = match game.to_act() {
-        Some(next) if next.account == me => text!("poker.your_turn"),
+        Some(next) if next.account == me => {
+            match game.hand.as_ref().map_or(0, |hand| hand.level - next.committed) {
+                0 => text!("poker.your_turn"),
+                owed => text!("poker.your_turn_to_call", chips = Thousands(owed)),
+            }
+        }
         Some(next) => text!("poker.turn_of", name = next.name),
         None => text!("poker.closes_in"),
     };
@@ -128,13 +137,21 @@ fn standing(hand: &Hand, contender: &Contender) -> Option<Text> {
     }
 }
 
+/// Says so if a loser holds the same kind of hand.
+fn name_against(hand: &Hand, best: Strength, texts: &Texts) -> Text {
+    let mut shown =
+        hand.contenders.iter().filter(|other| hand.shows(other)).filter_map(|other| hand.strength(other));
+    let is_close = shown.any(|other| other != best && other.name() == best.name());
+    if is_close { text!("poker.by_higher_cards", hand = texts.render(&best.name())) } else { best.name() }
+}
+
 fn result(hand: &Hand, texts: &Texts) -> String {
     let describe = |winner: &Contender| match hand.strength(winner).filter(|_| hand.shows(winner)) {
         Some(strength) => text!(
             "poker.wins_with",
             name = winner.name,
             chips = Thousands(winner.won),
-            hand = texts.render(&strength.name())
+            hand = texts.render(&name_against(hand, strength, texts))
         ),
         None => text!("poker.wins", name = winner.name, chips = Thousands(winner.won)),
     };
@@ -203,9 +220,14 @@ fn buttons(game: &Poker, me: AccountId) -> Vec<Button> {
     let is_away = game.seats.iter().any(|seat| seat.account == me && seat.is_away);
     let offers = [
         (is_away, text!("poker.back"), "poker back", Look::Main),
-        (is_between_hands && game.ready().len() >= 2, text!("poker.deal"), "poker deal", Look::Main),
         (
-            game.in_play(me).is_none_or(|contender| contender.has_folded),
+            is_between_hands && !game.is_cancelling && game.ready().len() >= 2,
+            text!("poker.deal"),
+            "poker deal",
+            Look::Main,
+        ),
+        (
+            game.seats.iter().any(|seat| seat.account == me && !seat.is_leaving),
             text!("poker.leave"),
             "poker leave",
             Look::Plain,

@@ -1,5 +1,8 @@
 //! A table from its first seat to its last cash-out.
 
+use std::time::Duration;
+
+use devias_world::jiff::Timestamp;
 use devias_world::mini_games::{Table, TableGame};
 use devias_world::saving::{Owner, SavedState};
 use devias_world::{AccountId, Text, World, text};
@@ -10,6 +13,8 @@ use crate::achievements::Feat;
 use crate::cookies::{self, Cookies};
 use crate::patron::{Game, Record};
 
+const RETURN_AFTER: Duration = Duration::from_secs(30);
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Seat {
@@ -19,6 +24,8 @@ pub struct Seat {
     pub chips: Chips,
     /// Its time ran out, so it is dealt no cards until it says that it is back.
     pub is_away: bool,
+    /// It folds when its turn comes, and is then cashed out.
+    pub(super) is_leaving: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -34,6 +41,10 @@ pub struct Poker {
     /// The place in `seats` from which the next button is looked for.
     next_button: usize,
     pub(super) is_cancelling: bool,
+    /// Changes with what there is to decide, and not when others come and go.
+    pub(super) decision: u64,
+    /// Who left of late, so that nobody floods the others by going in and out.
+    departures: Vec<(AccountId, Timestamp)>,
 }
 
 impl SavedState for Poker {
@@ -62,7 +73,16 @@ impl TableGame for Poker {
 
 impl Poker {
     pub(super) fn new(stakes: Stakes) -> Poker {
-        Poker { stakes, seats: Vec::new(), hand: None, previous: None, next_button: 0, is_cancelling: false }
+        Poker {
+            stakes,
+            seats: Vec::new(),
+            hand: None,
+            previous: None,
+            next_button: 0,
+            is_cancelling: false,
+            decision: 0,
+            departures: Vec::new(),
+        }
     }
 
     /// `None` between hands.
@@ -109,9 +129,13 @@ pub(super) fn sit_down(
     if table.game.in_play(account).is_some() {
         return Err(text!("poker.wait_for_hand"));
     }
+    table.game.departures.retain(|(_, at)| world.calendar().cooldown_left(Some(*at), RETURN_AFTER).is_some());
+    if table.game.departures.iter().any(|(gone, _)| *gone == account) {
+        return Err(text!("poker.just_left", time = world.data().texts.span(RETURN_AFTER)));
+    }
     let chips = table.game.stakes.buy_in;
     cookies::stake(world, account, table.id(), Cookies(chips), text!("poker.for_buy_in"))?;
-    table.game.seats.push(Seat { account, name, chips, is_away: false });
+    table.game.seats.push(Seat { account, name, chips, is_away: false, is_leaving: false });
     reseat(world, table);
     Ok(())
 }
@@ -131,15 +155,36 @@ fn cash_out(world: &mut World, table: &mut Table<Poker>, place: usize) -> Result
     Ok(amount)
 }
 
-pub(super) fn leave(world: &mut World, mut table: Table<Poker>, account: AccountId) -> Result<Cookies, Text> {
-    if table.game.in_play(account).is_some_and(|contender| !contender.has_folded) {
-        return Err(text!("poker.fold_first"));
+pub(super) fn leave(world: &mut World, mut table: Table<Poker>, account: AccountId) {
+    table
+        .game
+        .seats
+        .iter_mut()
+        .filter(|seat| seat.account == account)
+        .for_each(|seat| seat.is_leaving = true);
+    if table.game.to_act().is_some_and(|next| next.account == account) {
+        return go_on(world, table);
     }
-    let place =
-        table.game.seats.iter().position(|seat| seat.account == account).ok_or(text!("poker.not_seated"))?;
-    let amount = cash_out(world, &mut table, place)?;
+    if table.game.in_play(account).is_some_and(|contender| !contender.has_folded) {
+        world.tell_account(account, text!("poker.will_leave"));
+    }
+    see_off(world, &mut table);
     reseat(world, table);
-    Ok(amount)
+}
+
+/// Cashes out those who want to leave and have no cards.
+fn see_off(world: &mut World, table: &mut Table<Poker>) {
+    for place in (0..table.game.seats.len()).rev() {
+        let Seat { account, is_leaving, .. } = table.game.seats[place];
+        if is_leaving
+            && table.game.in_play(account).is_none_or(|contender| contender.has_folded)
+            && let Ok(amount) = cash_out(world, table, place)
+        {
+            table.game.departures.push((account, world.calendar().instant()));
+            world.tell_account(account, text!("poker.left", amount = amount));
+            world.redraw(PANEL);
+        }
+    }
 }
 
 /// Everyone is settled first. The table stays for anyone whose purse is too full.
@@ -157,6 +202,8 @@ pub(super) fn close(world: &mut World, mut table: Table<Poker>, why: Text) {
 pub(super) fn deal(world: &mut World, mut table: Table<Poker>) -> Result<(), Text> {
     if table.game.to_act().is_some() {
         return Err(text!("poker.hand_is_on"));
+    } else if table.game.is_cancelling {
+        return Err(text!("poker.being_cancelled"));
     } else if table.game.ready().len() < 2 {
         return Err(text!("poker.needs_two"));
     }
@@ -166,7 +213,7 @@ pub(super) fn deal(world: &mut World, mut table: Table<Poker>) -> Result<(), Tex
         world.redraw(PANEL);
     }
     let (mut ready, game) = (table.game.ready(), &mut table.game);
-    (game.next_button, game.is_cancelling) = (ready[0] + 1, false);
+    game.next_button = ready[0] + 1;
     ready.rotate_left(1);
     let hand = Hand::deal(
         &ready.iter().map(|place| &game.seats[*place]).collect::<Vec<_>>(),
@@ -191,7 +238,15 @@ pub(super) fn play(
 
 /// A table has one deadline: the turn's during a hand, and the lobby's after it.
 fn go_on(world: &mut World, mut table: Table<Poker>) {
+    table.game.decision = table.version();
     let Poker { stakes, seats, hand, .. } = &mut table.game;
+    let is_leaving =
+        |account: &AccountId| seats.iter().any(|seat| seat.account == *account && seat.is_leaving);
+    while let Some(hand) = hand
+        && let Some(account) = hand.to_act().map(|next| next.account).filter(is_leaving)
+    {
+        hand.play(account, Move::Fold, world.rng()).expect("whoever is to act may fold");
+    }
     let time = match hand.as_ref().and_then(Hand::to_act) {
         Some(next) => {
             world.alert(next.account, PANEL, text!("poker.your_turn_elsewhere"));
@@ -208,7 +263,8 @@ fn go_on(world: &mut World, mut table: Table<Poker>) {
         }
     };
     table.set_deadline(time);
-    world.save_table(table);
+    see_off(world, &mut table);
+    if table.game.seats.is_empty() { world.close_table(table) } else { world.save_table(table) }
 }
 
 fn note_result(world: &mut World, contender: &Contender) {

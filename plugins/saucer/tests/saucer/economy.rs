@@ -6,13 +6,13 @@ use crate::*;
 fn the_start_is_given_once_and_the_gift_once_a_day() {
     let mut kit = kit();
     let ann = kit.join("Ann");
-    says(&mut kit, ann, "/cookies", "You have 2,000 Cookies.");
-    says(&mut kit, ann, "/cookies daily", "have 2,200");
+    kit.expect(ann, "/cookies", "You have 2,000 Cookies.");
+    kit.expect(ann, "/cookies daily", "have 2,200");
     kit.crash();
     let ann = kit.return_as(ann);
     refuses(&mut kit, ann, "/cookies daily", "4 h 0 min");
     kit.say(ann, "/clock 2027-01-05T00:00");
-    says(&mut kit, ann, "/cookies daily", "have 2,400");
+    kit.expect(ann, "/cookies daily", "have 2,400");
     let ledger: Vec<_> = kit.store.ledger.iter().map(|line| (line.amount, line.reason.as_str())).collect();
     assert_eq!(
         ledger,
@@ -24,7 +24,7 @@ fn the_start_is_given_once_and_the_gift_once_a_day() {
 fn the_vaults_shortfall_is_made_and_recorded_and_nothing_overflows() {
     let mut kit = Kit::new(rigged(1000));
     let ann = kit.join("Ann");
-    says(&mut kit, ann, "/slots 100", "100,000");
+    kit.expect(ann, "/slots 100", "100,000");
     let made = kit.store.ledger.iter().find(|line| line.reason == "The vault fell short").unwrap();
     assert_eq!((made.from, made.amount, stored(&kit, Purse::House)), (Purse::Mint, 100_000 - 25_100, 0));
     set_balance(&mut kit, ann, Cookies::LIMIT.0);
@@ -44,14 +44,14 @@ fn heists_share_one_cooldown_and_pay_by_the_vault() {
     ];
     let mut kit = Kit::new(source(&edits).load().unwrap());
     let ann = kit.join("Ann");
-    says(&mut kit, ann, "/heist smash", "fined 500");
+    kit.expect(ann, "/heist smash", "fined 500");
     kit.crash();
     let ann = kit.return_as(ann);
     kit.say(ann, "/clock 2027-01-04T23:59");
     refuses(&mut kit, ann, "/heist sneak", "Try again in 60 s");
     refuses(&mut kit, ann, "/heist snek", "did you mean \"Sneak\"");
     kit.say(ann, "/clock 2027-01-05T00:00");
-    says(&mut kit, ann, "/heist Sneak", "got away with 125");
+    kit.expect(ann, "/heist Sneak", "got away with 125");
     assert_eq!((balance(&kit, ann), stored(&kit, Purse::House)), (1625, 12_375));
     kit.say(ann, "/clock 2027-01-06T00:00");
     set_balance(&mut kit, ann, 449);
@@ -69,17 +69,17 @@ fn bankruptcy_is_for_those_with_nothing_anywhere_and_recovery_is_the_balance() {
     refuses(&mut kit, ann, "/bankrupt", "at a table");
     say(&mut kit, ann, "/poker leave");
     set_balance(&mut kit, ann, 9);
-    says(&mut kit, ann, "/bankrupt", "you have 500");
+    kit.expect(ann, "/bankrupt", "you have 500");
     refuses(&mut kit, ann, "/again", "no wager");
     for _ in 0..5 {
         say(&mut kit, ann, "/slots 500");
     }
-    says(&mut kit, ann, "/saucer profile", "Recovery 500/2000");
+    kit.expect(ann, "/saucer profile", "Recovery 500/2000");
     set_balance(&mut kit, ann, 0);
     refuses(&mut kit, ann, "/bankrupt", "again in 24 h");
     set_balance(&mut kit, ann, 1800);
-    says(&mut kit, ann, "/cookies daily", "You have recovered");
-    says(&mut kit, ann, "/saucer profile", "Recoveries 1 of 1");
+    kit.expect(ann, "/cookies daily", "You have recovered");
+    kit.expect(ann, "/saucer profile", "Recoveries 1 of 1");
 }
 
 #[test]
@@ -95,4 +95,15 @@ fn mistakes_in_the_data_are_named() {
         let error = source(&[edit]).load().err().unwrap().to_string();
         assert!(error.starts_with("1 mistake") && error.contains(words), "{error}");
     }
+}
+
+#[test]
+fn cookies_that_came_from_elsewhere_count_for_a_recovery_even_if_the_next_wager_is_lost() {
+    let mut kit = Kit::new(rigged(0));
+    let ann = kit.join("Ann");
+    set_balance(&mut kit, ann, 0);
+    say(&mut kit, ann, "/bankrupt");
+    let account = account(&kit, ann);
+    kit.act(|world| cookies::give(world, account, Cookies(1500), text!("test"))).unwrap();
+    kit.expect(ann, "/slots 1000", "You have recovered");
 }

@@ -7,28 +7,20 @@ mod screens;
 mod tables;
 mod wagers;
 
-use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use devias_saucer::Saucer;
 use devias_saucer::cookies::{self, CURRENCY, Cookies};
 use devias_world::panels::{Card, Part};
 use devias_world::saving::Purse;
-use devias_world::seed::SeedFiles;
-use devias_world::testkit::{Client, Kit, Page, notices};
+use devias_world::testkit::{Client, Kit, Page, notices, source_with};
 use devias_world::{AccountId, Game, GameSource, text};
 
 const SETTINGS: &str = "seed-data/saucer/saucer.toml";
 const REELS: &str = "seed-data/saucer/slots.csv";
 
 fn source(edits: &[(&str, &str, &str)]) -> GameSource {
-    let mut files =
-        SeedFiles::built_in_from(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))).unwrap();
-    files.keep_mini_games(&["poker.toml"]);
-    for (file, from, to) in edits {
-        assert!(files.replace(file, from, to), "{file} does not say {from}");
-    }
-    GameSource { files, plugins: vec![Arc::new(Saucer)], ..GameSource::default() }
+    source_with(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."), vec![Arc::new(Saucer)], &["poker.toml"], edits)
 }
 
 fn game() -> Game {
@@ -70,23 +62,18 @@ fn set_balance(kit: &mut Kit, client: Client, amount: u64) {
         cookies::transfer(world, (Purse::Account(account), Purse::Mint), old, text!("test")).unwrap();
         cookies::give(world, account, Cookies(amount), text!("test")).unwrap();
     });
+    say(kit, client, "/cookies");
 }
 
 fn say(kit: &mut Kit, client: Client, line: &str) -> String {
     notices(&kit.say(client, line))
 }
 
-#[track_caller]
-fn says(kit: &mut Kit, client: Client, line: &str, words: &str) {
-    let said = say(kit, client, line);
-    assert!(said.contains(words), "{line}: no {words:?} in\n{said}");
-}
-
 /// Also checks that nothing was saved.
 #[track_caller]
 fn refuses(kit: &mut Kit, client: Client, line: &str, words: &str) {
     let before = (kit.store.states.clone(), kit.store.ledger.len());
-    says(kit, client, line, words);
+    kit.expect(client, line, words);
     kit.wait_seconds(1);
     assert!(before == (kit.store.states.clone(), kit.store.ledger.len()), "{line} changed something");
 }

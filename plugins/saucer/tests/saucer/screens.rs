@@ -120,5 +120,5 @@ fn an_account_is_one_in_client_and_browser_and_is_let_go_after_both() {
     kit.close_page(page);
     assert_eq!(kit.world().name_of(page.account), None);
     let ann = kit.return_as(ann);
-    says(&mut kit, ann, "/cookies", "1,800");
+    kit.expect(ann, "/cookies", "1,800");
 }

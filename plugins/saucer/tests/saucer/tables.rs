@@ -16,14 +16,14 @@ fn stacks(kit: &Kit) -> Vec<u64> {
 fn seat<const N: usize>(kit: &mut Kit, names: [&str; N]) -> [Client; N] {
     let clients = names.map(|name| kit.join(name));
     say(kit, clients[0], "/poker open");
-    clients[1..].iter().for_each(|client| says(kit, *client, "/poker join 1", "table 1"));
+    clients[1..].iter().for_each(|client| _ = kit.expect(*client, "/poker join 1", "table 1"));
     clients
 }
 
 #[track_caller]
 fn play(kit: &mut Kit, moves: &[(Client, &str)]) {
     for (client, wanted) in moves {
-        says(kit, *client, &format!("/poker {wanted}"), "== ");
+        kit.expect(*client, &format!("/poker {wanted}"), "== ");
     }
 }
 
@@ -31,12 +31,12 @@ fn play(kit: &mut Kit, moves: &[(Client, &str)]) {
 fn heads_up_the_button_posts_the_small_blind_and_acts_first_only_before_the_flop() {
     let mut kit = kit();
     let [ann, bob] = seat(&mut kit, ["Ann", "Bob"]);
-    says(&mut kit, bob, "/poker deal", "Ann (D) (990, bet 10)");
+    kit.expect(bob, "/poker deal", "Ann (D) (990, bet 10)");
     let ledger = kit.store.ledger.len();
     refuses(&mut kit, bob, "/poker check", "It is Ann's turn");
     refuses(&mut kit, ann, "/poker check", "10 to call");
     refuses(&mut kit, ann, "/poker bet 50", "Call it or raise");
-    refuses(&mut kit, ann, "/poker leave", "Fold on your turn");
+
     for amount in ["39", "1001"] {
         refuses(&mut kit, ann, &format!("/poker raise {amount}"), "40 to 1,000");
     }
@@ -46,9 +46,9 @@ fn heads_up_the_button_posts_the_small_blind_and_acts_first_only_before_the_flop
     refuses(&mut kit, bob, "/poker bet 19", "20 to 980");
     play(&mut kit, &[(bob, "bet 50"), (ann, "raise 150")]);
     refuses(&mut kit, bob, "/poker raise 249", "250 to 980");
-    says(&mut kit, bob, "/poker fold", "HAND COMPLETE");
+    kit.expect(bob, "/poker fold", "HAND COMPLETE");
     assert_eq!((stacks(&kit), kit.store.ledger.len()), (vec![1070, 930], ledger), "betting moves no Cookies");
-    says(&mut kit, ann, "/poker deal", "Bob (D) (920, bet 10)");
+    kit.expect(ann, "/poker deal", "Bob (D) (920, bet 10)");
 }
 
 #[test]
@@ -57,9 +57,9 @@ fn the_smallest_stack_caps_the_pot_and_the_rest_is_safe() {
     let [ann, bob, cid] = seat(&mut kit, ["Ann", "Bob", "Cid"]);
     play(&mut kit, &[(ann, "deal"), (ann, "raise 995"), (bob, "call"), (cid, "fold"), (bob, "fold")]);
     assert_eq!(stacks(&kit), [2015, 5, 980]);
-    says(&mut kit, ann, "/poker deal", "Pot 10  |  Cap 5");
+    kit.expect(ann, "/poker deal", "Pot 10  |  Cap 5");
     refuses(&mut kit, bob, "/poker raise 10", "at the cap");
-    says(&mut kit, bob, "/poker allin", "HAND COMPLETE");
+    kit.expect(bob, "/poker allin", "HAND COMPLETE");
     let (hand, now) = (table(&kit).hand.unwrap(), stacks(&kit));
     assert_eq!((hand.pot(), hand.board.len(), now.iter().sum::<u64>()), (15, 5, 3000));
     assert!(now[0] >= 2010 && now[2] >= 975);
@@ -89,7 +89,7 @@ fn a_timeout_folds_and_the_lobby_waits_for_the_hand() {
         !kit.store.states.keys().any(|(_, key)| key.starts_with("saucer.poker")),
         "a settled table is deleted"
     );
-    says(&mut kit, bob, "/saucer profile", "Poker / 1 / 0 / -20 / 0");
+    kit.expect(bob, "/saucer profile", "Poker / 1 / 0 / -20 / 0");
 }
 
 #[test]
@@ -145,4 +145,18 @@ fn a_hand_waits_through_a_crash_and_through_a_time_without_the_plugin() {
     assert_eq!(say(&mut kit, bob, "/poker"), before);
     kit.wait_seconds(90 + 600);
     assert_eq!(kit.store.balances.values().collect::<Vec<_>>(), [&25_000, &2020, &1980]);
+}
+
+#[test]
+fn nobody_is_kept_at_a_table_and_a_bystander_spoils_no_button() {
+    let mut kit = kit();
+    let (host, bob, cid) = (kit.browse("ann", PANEL), kit.join("Bob"), kit.join("Cid"));
+    kit.press(host, "poker open", "");
+    play(&mut kit, &[(bob, "join 1"), (bob, "deal")]);
+    let call = kit.press_line(host, "poker call", "");
+    play(&mut kit, &[(cid, "join 1"), (cid, "leave")]);
+    refuses(&mut kit, cid, "/poker join 1", "just left");
+    kit.expect(bob, "/poker leave", "You fold when your turn comes");
+    assert!(!kit.send_press(host, call).contains("out of date"));
+    assert_eq!((stacks(&kit), balance(&kit, bob)), (vec![1020], 1980));
 }

@@ -9,7 +9,7 @@ fn a_bad_amount_gets_its_reason_and_changes_nothing() {
     say(&mut kit, ann, "/cookies");
     for game in ["/slots", "/blackjack", "/roulette red"] {
         for (amount, words) in [
-            ("0", "out of range"),
+            ("0", "10 to 10,000"),
             ("-5", "out of range"),
             ("9", "10 to 10,000"),
             ("10001", "10 to 10,000"),
@@ -46,9 +46,9 @@ fn only_running_it_back_extends_the_chain_whatever_the_result() {
     );
     assert!(results[9].contains("Achievement: Just One More") && !results[8].contains("Just One More"));
     refuses(&mut kit, ann, "/slots 5", "A wager is");
-    says(&mut kit, ann, "/again", "Chain 11");
+    kit.expect(ann, "/again", "Chain 11");
     say(&mut kit, ann, "/roulette red 10");
-    says(&mut kit, ann, "/saucer profile", "Chain 0  |  Best chain 11");
+    kit.expect(ann, "/saucer profile", "Chain 0  |  Best chain 11");
 }
 
 #[test]
@@ -56,12 +56,12 @@ fn a_wager_keeps_the_facts_of_its_moment() {
     let mut kit = Kit::new(rigged(3));
     let ann = kit.join("Ann");
     set_balance(&mut kit, ann, 50_000);
-    says(&mut kit, ann, "/slots all", "All-In! Your 50,000 comes back as 150,000!");
-    says(&mut kit, ann, "/slots", "All-In! Your 50,000");
-    says(&mut kit, ann, "/again", "\nYour 50,000 comes back as 150,000!");
+    kit.expect(ann, "/slots all", "All-In! Your 50,000 comes back as 150,000!");
+    kit.expect(ann, "/slots", "All-In! Your 50,000");
+    kit.expect(ann, "/again", "\nYour 50,000 comes back as 150,000!");
     assert_eq!(balance(&kit, ann), 250_000);
-    says(&mut kit, ann, "/saucer profile", "All-Ins won 1 of 1");
-    says(&mut kit, ann, "/saucer profile", "Slots / 2 / 2 / +200,000 / 100,000");
+    kit.expect(ann, "/saucer profile", "All-Ins won 1 of 1");
+    kit.expect(ann, "/saucer profile", "Slots / 2 / 2 / +200,000 / 100,000");
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn the_first_triple_is_one_players_badge_and_a_jackpot_is_news_for_all() {
     let (ann, bob) = (kit.return_as(ann), kit.return_as(bob));
     assert!(!say(&mut kit, bob, "/slots 10").contains("the first"));
     assert_eq!(
-        [ann, bob].map(|client| say(&mut kit, client, "/saucer profile").ends_with("alike  |  Crown")),
+        [ann, bob].map(|client| say(&mut kit, client, "/saucer profile").ends_with("1 of 1  |  Crown")),
         [true, false]
     );
 }

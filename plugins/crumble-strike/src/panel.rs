@@ -1,0 +1,177 @@
+//! The list of raids, a raid that recruits, and the fight.
+
+use devias_world::mini_games::Table;
+use devias_world::panels::{Bar, Button, Entry, Look, Panel, Part, Tone, Visitor};
+use devias_world::saving::Owner;
+use devias_world::{Text, Texts, World, text};
+
+use crate::raid::Veteran;
+use crate::{Action, Fight, Raid, Role, Rules};
+
+const RAIDS_LISTED: usize = 4;
+
+pub(crate) fn draw(world: &World, visitor: Visitor) -> Result<Panel, Text> {
+    let (mut panel, texts) = (Panel::new(text!("crumble.title")), &world.data().texts);
+    let seat = world
+        .table_of::<Raid>(visitor.account)
+        .and_then(|table| Some((table, table.game.place_of(visitor.account)?)));
+    match seat {
+        None => lobby(&mut panel, world, world.state(Owner::Account(visitor.account))?),
+        Some((table, place)) => {
+            panel.is_live = true;
+            match &table.game.fight {
+                None => recruiting(&mut panel, table, place, texts),
+                Some(fight) => fighting(&mut panel, table, fight, place, texts),
+            }
+        }
+    }
+    Ok(panel)
+}
+
+fn with_role(button: Button) -> Button {
+    let options = Role::NAMES.map(|(role, name)| (name.into(), role.title())).into();
+    button.with(text!("crumble.role"), Entry::Choice { options, usual: 0 })
+}
+
+fn lobby(panel: &mut Panel, world: &World, veteran: Veteran) {
+    let result = veteran.last_result.map(|(is_won, words)| {
+        Part::Headline(Text::plain(words), if is_won { Tone::Good } else { Tone::Bad })
+    });
+    panel.parts.extend(result);
+    for (place, (definition, rules)) in world.data().mini_games_of::<Rules>().enumerate() {
+        let (least, most) = (rules.players.start(), rules.players.end());
+        panel.line(text!(
+            "crumble.about",
+            boss = rules.boss,
+            least = least,
+            most = most,
+            stake = rules.stake,
+            prize = rules.prize
+        ));
+        if place == 0 {
+            panel.buttons.push(with_role(Button::new(text!("crumble.spawn"), "crumble spawn")));
+        } else {
+            panel.line(text!("crumble.other_kind", id = definition.id));
+        }
+    }
+    for table in world.tables::<Raid>().filter(|table| table.game.fight.is_none()).take(RAIDS_LISTED) {
+        let leader = table.game.raiders.first().map_or("", |raider| &raider.name);
+        let label = text!("crumble.join", leader = leader, players = table.game.raiders.len());
+        panel.buttons.push(
+            with_role(Button::new(label, format!("crumble join {}", table.number()))).looking(Look::Main),
+        );
+    }
+    panel.details.push(Part::Line(text!("crumble.advice")));
+}
+
+fn label(raid: &Raid, place: usize, texts: &Texts) -> Text {
+    let raider = &raid.raiders[place];
+    text!("crumble.raider", name = raider.name, role = texts.render(&raider.role.title()))
+}
+
+fn recruiting(panel: &mut Panel, table: &Table<Raid>, place: usize, texts: &Texts) {
+    let raid = &table.game;
+    panel.line(text!(
+        "crumble.recruiting",
+        number = table.number(),
+        boss = raid.rules.boss,
+        least = raid.rules.players.start()
+    ));
+    let bar = |place: usize| {
+        let life = raid.rules.talents(raid.raiders[place].role).life.into();
+        Bar { label: label(raid, place, texts), value: life, full: life, tone: Tone::Good }
+    };
+    panel.parts.push(Part::Bars((0..raid.raiders.len()).map(bar).collect()));
+    panel.countdown = table.deadline().map(|end| (text!("crumble.recruiting_ends"), end));
+    if place == 0 && raid.can_start() {
+        panel.buttons.push(Button::new(text!("crumble.start"), "crumble start").looking(Look::Main));
+    }
+    panel.buttons.push(Button::new(text!("crumble.leave"), "crumble leave"));
+}
+
+fn title(raid: &Raid, action: Action) -> Text {
+    match action {
+        Action::Strike => text!("crumble.strike"),
+        Action::Defend => text!("crumble.defend"),
+        Action::Heal(ally) => text!("crumble.heal_ally", name = raid.raiders[ally].name),
+        Action::Revive(ally) => text!("crumble.revive_ally", name = raid.raiders[ally].name),
+        Action::LimitBreak => text!("crumble.limit_break"),
+    }
+}
+
+/// It leaves out what the others have chosen, so that a client is sent one panel a round.
+fn fighting(panel: &mut Panel, table: &Table<Raid>, fight: &Fight, place: usize, texts: &Texts) {
+    let raid = &table.game;
+    panel.version = fight.round.into();
+    panel.countdown = table.deadline().map(|end| (text!("crumble.round_ends"), end));
+    panel.parts.push(Part::Figures(vec![
+        (text!("crumble.round"), Text::plain(format!("{}/{}", fight.round, raid.rules.rounds))),
+        (text!("crumble.gauge"), Text::plain(format!("{}%", fight.gauge))),
+        (text!("crumble.revives"), Text::plain(fight.revives)),
+    ]));
+    let boss = Bar {
+        label: Text::plain(&raid.rules.boss),
+        value: fight.boss_life.into(),
+        full: fight.full_boss_life().into(),
+        tone: Tone::Bad,
+    };
+    let party = fight.party.iter().enumerate().map(|(at, fighter)| Bar {
+        label: label(raid, at, texts),
+        value: fighter.life.into(),
+        full: fighter.full_life.into(),
+        tone: if at == place { Tone::Good } else { Tone::Plain },
+    });
+    panel.parts.push(Part::Bars(std::iter::once(boss).chain(party).collect()));
+    match (fight.party[place].choice, fight.report) {
+        (Some(action), _) => panel.line(text!("crumble.chosen", action = texts.render(&title(raid, action)))),
+        (None, Some(report)) => {
+            let victim = report
+                .victim
+                .map_or(texts.render(&text!("crumble.everyone")), |at| raid.raiders[at].name.clone());
+            panel.line(text!(
+                "crumble.report",
+                dealt = report.dealt,
+                healed = report.healed,
+                victim = victim,
+                taken = report.taken
+            ));
+        }
+        (None, None) => {}
+    }
+    if fight.is_sweep() {
+        panel.parts.push(Part::Headline(text!("crumble.sweep_coming"), Tone::Bad));
+    }
+    panel.buttons = buttons(raid, fight, place);
+}
+
+fn buttons(raid: &Raid, fight: &Fight, place: usize) -> Vec<Button> {
+    let allowed = |action| fight.check(place, action).is_ok();
+    let plain = [
+        (Action::Strike, "strike", Look::Main),
+        (Action::Defend, "defend", Look::Plain),
+        (Action::LimitBreak, "limit", Look::Risky),
+    ];
+    let plain = plain.into_iter().filter(|(action, ..)| allowed(*action));
+    let mut buttons: Vec<_> = plain
+        .map(|(action, word, look)| Button::new(title(raid, action), format!("crumble {word}")).looking(look))
+        .collect();
+    for (action, word, label) in [
+        (Action::Heal as fn(_) -> _, "heal", text!("crumble.heal")),
+        (Action::Revive, "revive", text!("crumble.revive")),
+    ] {
+        let mut allies: Vec<_> = (0..raid.raiders.len()).filter(|ally| allowed(action(*ally))).collect();
+        allies.sort_by_key(|ally| 100 * fight.party[*ally].life / fight.party[*ally].full_life);
+        let options: Vec<_> = allies
+            .iter()
+            .map(|ally| &raid.raiders[*ally].name)
+            .map(|name| (name.clone(), Text::plain(name)))
+            .collect();
+        if !options.is_empty() {
+            buttons.push(
+                Button::new(label, format!("crumble {word}"))
+                    .with(text!("crumble.ally"), Entry::Choice { options, usual: 0 }),
+            );
+        }
+    }
+    buttons
+}

@@ -1,0 +1,208 @@
+//! The raid planner: anyone posts a mini-game and a time, and others sign up for roles.
+
+mod panel;
+mod plans;
+mod when;
+
+use std::time::Duration;
+
+use devias_world::Argument::{Optional, Phrase, Word};
+use devias_world::mini_games::MiniGameDefinition;
+use devias_world::panels::{PanelId, Tone, Visitor};
+use devias_world::seed::Complaint;
+use devias_world::{
+    Argument, Arguments, Command, CommandError, Event, Plugin, PluginError, Registry, Role, Text, World, text,
+};
+use plans::{Person, Plan, Plans, Settings};
+
+pub const PANEL: PanelId = PanelId("raids");
+
+pub struct Raids;
+
+type Change = fn(&mut World, &Settings, &mut Plans, Visitor, &mut Arguments) -> Result<Text, CommandError>;
+
+impl Plugin for Raids {
+    fn name(&self) -> &'static str {
+        "raids"
+    }
+
+    fn register(&self, registry: &mut Registry) -> Result<(), PluginError> {
+        let settings = registry.seed_data(Settings::load);
+        registry.saved_state::<Plans>()?;
+        registry.panel(PANEL, move |world, visitor| {
+            panel::draw(world, &world.data().plugin(settings), visitor)
+        })?;
+        registry.list_on_site(PANEL, text!("raids.menu"));
+        registry
+            .every(Duration::from_secs(10), move |world| plans::tend(world, &world.data().plugin(settings)));
+        registry.on_event(|world, event| {
+            let Event::Entered(id) = *event else { return };
+            let Some((visitor, plans)) = world.visitor(id).zip(Plans::of(world).ok()) else { return };
+            for plan in
+                plans.all.iter().filter(|plan| plan.is_reminded && plan.concerns().contains(&visitor.account))
+            {
+                world.tell(id, plan.reminder(world));
+            }
+        });
+        let list = Command::new("raid", text!("raids.help")).takes(&[Optional("RAID")]);
+        registry.panel_command(list, move |world, visitor, arguments| {
+            match arguments.optional()? {
+                None => world.show_panel(visitor, PANEL),
+                Some(number) => {
+                    let lines = panel::describe(
+                        world,
+                        &world.data().plugin(settings),
+                        Plans::of(world)?.numbered(number)?,
+                    );
+                    lines.into_iter().for_each(|line| world.reply(visitor, line, Tone::Plain));
+                }
+            }
+            Ok(())
+        })?;
+        let mut add = |name, help, arguments: &[Argument], change: Change| {
+            registry.panel_command(
+                Command::new(name, help).takes(arguments),
+                move |world, visitor, arguments| {
+                    let (mut plans, settings) = (Plans::of(world)?, world.data().plugin(settings));
+                    let answer = change(world, &settings, &mut plans, visitor, arguments)?;
+                    plans.save(world)?;
+                    world.reply(visitor, answer, Tone::Good);
+                    Ok(())
+                },
+            )
+        };
+        add("raid post", text!("raids.help_post"), &[Word("GAME"), Phrase("TIME")], post)?;
+        add("raid join", text!("raids.help_join"), &[Word("RAID"), Phrase("ROLES")], join)?;
+        add("raid leave", text!("raids.help_leave"), &[Word("RAID"), Optional("ROLE")], leave)?;
+        add("raid cancel", text!("raids.help_cancel"), &[Word("RAID")], cancel)
+    }
+}
+
+fn may_cancel(visitor: Visitor, plan: &Plan) -> bool {
+    plan.poster == visitor.account || visitor.role >= Role::GameMaster
+}
+
+fn post(
+    world: &mut World,
+    settings: &Settings,
+    plans: &mut Plans,
+    visitor: Visitor,
+    arguments: &mut Arguments,
+) -> Result<Text, CommandError> {
+    let (typed, games) = (arguments.take::<String>()?, &world.data().mini_games);
+    // A plugin's name stands for whichever of its games is open then, such as that day's fortress.
+    let is_meant = |game: &&MiniGameDefinition| {
+        [&game.id, game.plugin].iter().any(|name| name.eq_ignore_ascii_case(&typed))
+    };
+    let meant: Vec<_> = games.iter().map(AsRef::as_ref).filter(is_meant).collect();
+    if meant.is_empty() {
+        let mut names: Vec<_> = games.iter().map(|game| game.plugin).collect();
+        names.dedup();
+        let known = games.iter().flat_map(|game| [game.id.as_str(), game.plugin]);
+        return Err(CommandError::Argument(
+            "GAME",
+            Complaint::unknown("game", &typed, known, &format!("use {}", names.join(", "))),
+        ));
+    }
+    let at = when::parse(&arguments.take::<String>()?, world.calendar())?;
+    let day = world.calendar().zone().to_datetime(at).date();
+    let game = meant
+        .iter()
+        .find(|game| game.schedule.is_open_on(day))
+        .ok_or(text!("raids.closed_then"))?
+        .name
+        .clone();
+    let (number, poster_name) = (plans.last_number + 1, visitor.name.to_string());
+    let plan = Plan {
+        number,
+        game,
+        at,
+        poster: visitor.account,
+        poster_name,
+        people: Vec::new(),
+        is_reminded: false,
+    };
+    if !(Duration::from_secs(1)..=settings.furthest).contains(&plan.time_left(world)) {
+        return Err(text!("raids.out_of_reach", days = settings.furthest.as_secs().div_ceil(86_400)).into());
+    } else if plans.all.iter().filter(|other| other.poster == visitor.account).count()
+        >= settings.most_per_account.into()
+    {
+        return Err(text!("raids.too_many_of_yours", most = settings.most_per_account).into());
+    } else if plans.all.len() >= settings.most_plans.into() {
+        return Err(text!("raids.too_many").into());
+    }
+    let answer = text!(
+        "raids.posted",
+        number = number,
+        game = plan.game,
+        time = world.data().texts.span(plan.time_left(world))
+    );
+    plans.last_number = number;
+    plans.all.insert(plans.all.partition_point(|other| other.at <= at), plan);
+    Ok(answer)
+}
+
+fn role_called(settings: &Settings, typed: &str) -> Result<String, Text> {
+    let found = settings.roles.iter().find(|role| role.to_lowercase() == typed.to_lowercase());
+    found.cloned().ok_or(text!("raids.no_such_role", roles = settings.roles.join(", ")))
+}
+
+fn join(
+    _: &mut World,
+    settings: &Settings,
+    plans: &mut Plans,
+    visitor: Visitor,
+    arguments: &mut Arguments,
+) -> Result<Text, CommandError> {
+    let (plan, typed) = (plans.numbered(arguments.take()?)?, arguments.take::<String>()?);
+    let words = typed.split([' ', ',']).filter(|word| !word.is_empty());
+    let roles: Vec<_> = words.map(|word| role_called(settings, word)).collect::<Result<_, _>>()?;
+    match plan.people.iter().position(|person| person.account == visitor.account) {
+        _ if roles.is_empty() => return Err(CommandError::Usage),
+        Some(place) => plan.people[place].roles.extend(roles),
+        None if plan.people.len() >= settings.most_people.into() => return Err(text!("raids.full").into()),
+        None => plan.people.push(Person {
+            account: visitor.account,
+            name: visitor.name.to_string(),
+            roles: roles.into_iter().collect(),
+        }),
+    }
+    Ok(text!("raids.joined", number = plan.number, people = plan.people.len()))
+}
+
+fn leave(
+    _: &mut World,
+    settings: &Settings,
+    plans: &mut Plans,
+    visitor: Visitor,
+    arguments: &mut Arguments,
+) -> Result<Text, CommandError> {
+    let plan = plans.numbered(arguments.take()?)?;
+    let role = arguments.optional::<String>()?.map(|typed| role_called(settings, &typed)).transpose()?;
+    let has_it = |person: &&mut Person| {
+        person.account == visitor.account && role.as_ref().is_none_or(|role| person.roles.contains(role))
+    };
+    let person = plan.people.iter_mut().find(has_it).ok_or(text!("raids.not_signed_up"))?;
+    person.roles.retain(|held| role.as_ref().is_some_and(|role| role != held));
+    plan.people.retain(|person| !person.roles.is_empty());
+    Ok(text!("raids.left", number = plan.number, people = plan.people.len()))
+}
+
+fn cancel(
+    world: &mut World,
+    _: &Settings,
+    plans: &mut Plans,
+    visitor: Visitor,
+    arguments: &mut Arguments,
+) -> Result<Text, CommandError> {
+    let plan = Some(plans.numbered(arguments.take()?)?.clone())
+        .filter(|plan| may_cancel(visitor, plan))
+        .ok_or(text!("raids.not_yours"))?;
+    plans.all.retain(|other| other.number != plan.number);
+    let news = text!("raids.cancelled", number = plan.number, game = plan.game);
+    plan.concerns()
+        .into_iter()
+        .filter(|account| *account != visitor.account)
+        .for_each(|account| world.tell_account(account, news.clone()));
+    Ok(news)
+}

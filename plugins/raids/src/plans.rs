@@ -1,0 +1,140 @@
+//! The plans, and the passing of their time.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use devias_world::jiff::Timestamp;
+use devias_world::saving::{Owner, SavedState};
+use devias_world::seed::Seed;
+use devias_world::{AccountId, GameData, Text, World, text};
+use serde::{Deserialize, Serialize};
+
+use crate::PANEL;
+
+pub(crate) struct Settings {
+    pub roles: Vec<String>,
+    pub reminder: Duration,
+    pub furthest: Duration,
+    pub most_plans: u8,
+    pub most_per_account: u8,
+    pub most_people: u8,
+}
+
+impl Settings {
+    pub fn load(seed: &Seed, _: &mut GameData) -> Settings {
+        let file = seed.document("seed-data/raids.toml");
+        let roles: Vec<String> = file.list("roles");
+        let are_words = !roles.is_empty() && roles.iter().all(|role| role.chars().all(char::is_alphanumeric));
+        file.require(
+            are_words,
+            "roles",
+            "there must be roles, of one word each",
+            "write it like [\"Tank\", \"Healer\"]",
+        );
+        let [most_plans, most_per_account, most_people] =
+            ["most_plans", "most_per_account", "most_people"].map(|key| file.get_as(key, 1..=u8::MAX));
+        Settings {
+            roles,
+            reminder: file.get("reminder"),
+            furthest: file.time("furthest_ahead"),
+            most_plans,
+            most_per_account,
+            most_people,
+        }
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Person {
+    pub account: AccountId,
+    pub name: String,
+    pub roles: BTreeSet<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Plan {
+    pub number: u32,
+    pub game: String,
+    pub at: Timestamp,
+    pub poster: AccountId,
+    pub poster_name: String,
+    /// One for each account, however many roles it offers.
+    pub people: Vec<Person>,
+    pub is_reminded: bool,
+}
+
+impl Plan {
+    pub fn concerns(&self) -> BTreeSet<AccountId> {
+        self.people.iter().map(|person| person.account).chain([self.poster]).collect()
+    }
+
+    pub fn time_left(&self, world: &World) -> Duration {
+        self.at.duration_since(world.calendar().instant()).try_into().unwrap_or_default()
+    }
+
+    pub fn reminder(&self, world: &World) -> Text {
+        let time = world.data().texts.span(self.time_left(world));
+        text!(
+            "raids.reminder",
+            number = self.number,
+            game = self.game,
+            time = time,
+            people = self.people.len()
+        )
+    }
+}
+
+/// The soonest first.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Plans {
+    pub last_number: u32,
+    pub all: Vec<Plan>,
+}
+
+impl SavedState for Plans {
+    const KEY: &str = "raids.plans";
+}
+
+impl Plans {
+    pub fn of(world: &World) -> Result<Plans, Text> {
+        Ok(world.state(Owner::Channel)?)
+    }
+
+    pub fn save(&self, world: &mut World) -> Result<(), Text> {
+        world.save_state(Owner::Channel, self)?;
+        world.confirm_when_saved();
+        world.redraw(PANEL);
+        Ok(())
+    }
+
+    pub fn numbered(&mut self, number: u32) -> Result<&mut Plan, Text> {
+        self.all.iter_mut().find(|plan| plan.number == number).ok_or(text!("raids.no_such_plan"))
+    }
+}
+
+/// Reminds of plans that are near, and ends those whose time has come.
+pub(crate) fn tend(world: &mut World, settings: &Settings) {
+    /// One that passed longer ago, while the server was down, goes without a word.
+    const STILL_NEWS: Duration = Duration::from_secs(300);
+    let Ok(mut plans) = world.state::<Plans>(Owner::Channel) else { return };
+    let mut has_changed = false;
+    plans.all.retain_mut(|plan| {
+        let left = plan.time_left(world);
+        if left.is_zero() && world.calendar().cooldown_left(Some(plan.at), STILL_NEWS).is_some() {
+            plan.concerns()
+                .into_iter()
+                .for_each(|account| world.congratulate(account, text!("raids.now", game = plan.game)));
+        } else if !left.is_zero()
+            && left <= settings.reminder
+            && !std::mem::replace(&mut plan.is_reminded, true)
+        {
+            plan.concerns().into_iter().for_each(|account| world.congratulate(account, plan.reminder(world)));
+            has_changed = true;
+        }
+        has_changed |= left.is_zero();
+        !left.is_zero()
+    });
+    if has_changed {
+        _ = plans.save(world);
+    }
+}

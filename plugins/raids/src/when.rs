@@ -1,0 +1,26 @@
+//! Times as players type them, in the server's zone.
+
+use devias_world::jiff::Timestamp;
+use devias_world::jiff::civil::{Date, DateTime, Time, Weekday};
+use devias_world::seed::Field;
+use devias_world::{Calendar, Text, text};
+
+/// Takes `20:00`, `friday 20:00`, `2027-01-08 20:00` and `2027-01-08T20:00`. The first two mean the next such time.
+pub(crate) fn parse(typed: &str, calendar: &Calendar) -> Result<Timestamp, Text> {
+    let (day, time) = typed.rsplit_once([' ', 'T']).unwrap_or(("", typed));
+    let (time, now) =
+        (Time::strptime("%H:%M", time).map_err(|_| text!("raids.bad_time"))?, calendar.local_time());
+    let next = |fits: &dyn Fn(Date) -> bool| {
+        let days = std::iter::successors(Some(now.date()), |day| day.tomorrow().ok());
+        days.map(|day| day.to_datetime(time)).find(|at| *at > now && fits(at.date()))
+    };
+    let local: Option<DateTime> = match Weekday::parse(day) {
+        _ if day.is_empty() => next(&|_| true),
+        Ok(weekday) => next(&|day| day.weekday() == weekday),
+        Err(_) => day.parse::<Date>().ok().map(|day| day.to_datetime(time)),
+    };
+    let local = local.ok_or(text!("raids.bad_time"))?;
+    // Of a time that comes twice this is the first, and one that the clocks skip comes out as another.
+    let instant = calendar.zone().to_timestamp(local).map_err(|_| text!("raids.bad_time"))?;
+    if calendar.zone().to_datetime(instant) == local { Ok(instant) } else { Err(text!("raids.skipped_time")) }
+}

@@ -1,0 +1,92 @@
+//! The raid planner, through the test kit. It is Monday 2027-01-04, 20:00 in Berlin.
+
+use std::sync::Arc;
+
+use devias_raids::{PANEL, Raids};
+use devias_world::Role;
+use devias_world::protocol::ClassId;
+use devias_world::testkit::{Client, Kit, notices, source_with};
+
+fn kit_at(time: &str) -> (Kit, Client, Client) {
+    let root = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+    let game = source_with(root, vec![Arc::new(devias_gaion::Gaion), Arc::new(Raids)], &["gaion.toml"], &[])
+        .load()
+        .unwrap();
+    let mut kit = Kit::at(game, time, "Europe/Berlin", 0);
+    let [ann, bob] = ["Ann", "Bob"].map(|name| kit.join_as(name, ClassId(4), Role::Player));
+    (kit, ann, bob)
+}
+
+fn kit() -> (Kit, Client, Client) {
+    kit_at("2027-01-04T20:00")
+}
+
+#[test]
+fn each_person_counts_once_and_the_list_survives_a_crash() {
+    let (mut kit, ann, bob) = kit();
+    kit.expect(ann, "/raid post Gaion friday 20:30", "Raid 1, Friday's fortress, is in 96 h 30 min");
+    kit.expect(ann, "/raid join 1 tank, DPS", "Signed up: 1");
+    let page = kit.browse("Ann", PANEL);
+    assert!(kit.press(page, "raid join", "1 healer").contains("Signed up: 1"));
+    kit.expect(bob, "/raid join 1 dps", "Signed up: 2");
+    kit.expect(ann, "/raid leave 1 tank", ": 2");
+    kit.crash();
+    let (ann, bob) = (kit.return_as(ann), kit.return_as(bob));
+    kit.expect(
+        bob,
+        "/raid 1",
+        "Friday 2027-01-08 20:30, by Ann. Signed up: 2\nDPS (2): Ann, Bob\nTank (0):\nHealer (1): Ann",
+    );
+    kit.expect(ann, "/raid leave 1", ": 1");
+    kit.expect(bob, "/raid cancel 1", "Only its poster");
+    kit.say(ann, "/raid cancel 1");
+    assert_eq!(notices(&kit.received(bob)), "Raid 1, Friday's fortress, is cancelled.");
+    kit.expect(bob, "/raid join 1 dps", "no such raid");
+}
+
+#[test]
+fn the_reminder_comes_once_and_at_a_late_login() {
+    let (mut kit, ann, bob) = kit();
+    kit.say(ann, "/raid post gaion 20:20");
+    kit.say(bob, "/raid join 1 tank");
+    kit.disconnect(bob);
+    kit.wait_seconds(290);
+    assert_eq!(notices(&kit.received(ann)), "");
+    kit.wait_seconds(10);
+    assert_eq!(notices(&kit.received(ann)), "Raid 1, Monday's fortress, is in 15 min. Signed up: 1");
+    kit.crash();
+    let bob = kit.return_as(bob);
+    assert!(notices(&kit.received(bob)).contains("is in 15 min"));
+    kit.wait_seconds(1000);
+    assert_eq!(notices(&kit.received(bob)), "It is time for your raid: Monday's fortress!");
+    kit.expect(bob, "/raid", "Nothing is planned");
+}
+
+#[test]
+fn times_are_the_servers_across_both_clock_changes() {
+    let (mut kit, ann, _) = kit_at("2027-03-27T20:00");
+    kit.expect(ann, "/raid post gaion 20:00", "is in 23 h 0 min");
+    kit.expect(ann, "/raid post gaion 2027-03-28T02:30", "The clocks skip");
+    let (mut kit, ann, _) = kit_at("2027-10-30T20:00");
+    kit.expect(ann, "/raid post gaion 2027-10-31 20:00", "is in 25 h 0 min");
+}
+
+#[test]
+fn each_mistake_has_its_answer() {
+    let (mut kit, ann, _) = kit();
+    (0..3).for_each(|_| _ = kit.expect(ann, "/raid post gaion 21:00", "is in 1 h"));
+    for (line, words) in [
+        ("post gaion 21:00", "3 raids planned"),
+        ("post gaon 21:00", "did you mean \"gaion\""),
+        ("post gaion-monday friday 21:00", "closed on that day"),
+        ("post gaion 25:00", "Write the time like"),
+        ("post gaion soon", "Write the time like"),
+        ("post gaion 2027-01-04 19:00", "next 30 days"),
+        ("post gaion 9999-12-01 19:00", "next 30 days"),
+        ("join 1 tank bard", "The roles are DPS, Tank, Healer"),
+        ("join 1 ,", "ROLES"),
+        ("leave 1", "not signed up"),
+    ] {
+        kit.expect(ann, &format!("/raid {line}"), words);
+    }
+}

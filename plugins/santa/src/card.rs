@@ -1,0 +1,180 @@
+//! A player's quest card, and what happens to it.
+
+use std::collections::BTreeMap;
+
+use devias_world::jiff::Timestamp;
+use devias_world::mini_games::MiniGameDefinition;
+use devias_world::saving::{Owner, SavedState};
+use devias_world::{AccountId, GameData, PlayerId, Text, World, text};
+use serde::{Deserialize, Serialize};
+
+use crate::hunt::{Hunt, Puzzle, essence};
+
+const LONGEST_ANSWER: usize = 60;
+const MARK_REACH: u8 = 2;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Station {
+    pub answer: String,
+    pub marks_found: usize,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Credit {
+    #[default]
+    None,
+    Partial,
+    Full,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Card {
+    year: i16,
+    /// Those that were visited, by title, so that an admin may reorder them.
+    pub stations: BTreeMap<String, Station>,
+    last_check: Option<Timestamp>,
+    pub credit: Credit,
+}
+
+/// By hunt.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Cards(BTreeMap<String, Card>);
+
+impl SavedState for Cards {
+    const KEY: &str = "santa.cards";
+}
+
+/// An account at the hunt that is open.
+pub(crate) struct Guest<'d> {
+    pub definition: &'d MiniGameDefinition,
+    pub hunt: &'d Hunt,
+    account: AccountId,
+    pub card: Card,
+}
+
+pub(crate) fn open_hunt<'d>(
+    world: &World,
+    data: &'d GameData,
+) -> Result<(&'d MiniGameDefinition, &'d Hunt), Text> {
+    data.mini_games_of()
+        .find(|(game, _)| game.schedule.is_open(world.calendar()))
+        .ok_or(text!("santa.closed"))
+}
+
+impl<'d> Guest<'d> {
+    /// Each season begins with an empty card.
+    pub fn load(world: &World, data: &'d GameData, account: AccountId) -> Result<Guest<'d>, Text> {
+        let (definition, hunt) = open_hunt(world, data)?;
+        let year = definition.schedule.year_of(world.calendar().today());
+        let card = world
+            .state::<Cards>(Owner::Account(account))?
+            .0
+            .remove(&definition.id)
+            .filter(|card| card.year >= year);
+        Ok(Guest { definition, hunt, account, card: card.unwrap_or(Card { year, ..Card::default() }) })
+    }
+
+    fn save(&self, world: &mut World) -> Result<(), Text> {
+        let mut cards: Cards = world.state(Owner::Account(self.account))?;
+        cards.0.insert(self.definition.id.clone(), self.card.clone());
+        world.save_state(Owner::Account(self.account), &cards)?;
+        world.confirm_when_saved();
+        world.redraw_for(self.account);
+        Ok(())
+    }
+
+    fn visited(&self, place: usize) -> Result<(&'d Puzzle, &Station), Text> {
+        let puzzle = &self.hunt.puzzles[place];
+        let station = self.card.stations.get(&puzzle.title);
+        Ok((puzzle, station.ok_or(text!("santa.visit_first", room = puzzle.room, tile = puzzle.tile))?))
+    }
+
+    /// The clue, and the marks that were found.
+    pub fn known_of(&self, place: usize) -> Result<Vec<Text>, Text> {
+        let (puzzle, station) = self.visited(place)?;
+        let marks = puzzle.marks.iter().take(station.marks_found).map(|mark| &mark.words);
+        Ok(std::iter::once(&puzzle.clue).chain(marks).map(Text::plain).collect())
+    }
+
+    pub fn tell_clue(&self, world: &mut World, player: PlayerId, place: usize) -> Result<(), Text> {
+        let known = self.known_of(place)?;
+        world
+            .tell(player, text!("santa.station", number = place + 1, title = self.hunt.puzzles[place].title));
+        known.iter().for_each(|line| world.tell_at_length(player, line));
+        Ok(())
+    }
+
+    /// Notes the hosts and the marks that the player has come near.
+    pub fn look_around(&mut self, world: &mut World, player: PlayerId) -> Result<(), Text> {
+        let Some(here) = world.player(player).map(|player| player.tile()) else { return Ok(()) };
+        for (place, puzzle) in self.hunt.puzzles.iter().enumerate() {
+            match self.card.stations.get_mut(&puzzle.title) {
+                None if world.is_beside_npc(player, &[puzzle.host]) => {
+                    self.card.stations.insert(puzzle.title.clone(), Station::default());
+                    self.tell_clue(world, player, place)?;
+                }
+                Some(station)
+                    if let Some(mark) = puzzle
+                        .marks
+                        .get(station.marks_found)
+                        .filter(|mark| mark.tile.distance(here) <= MARK_REACH) =>
+                {
+                    station.marks_found += 1;
+                    world.tell_at_length(player, &Text::plain(&mark.words));
+                }
+                _ => continue,
+            }
+            self.save(world)?;
+        }
+        Ok(())
+    }
+
+    pub fn write(&mut self, world: &mut World, place: usize, answer: String) -> Result<(), Text> {
+        let (puzzle, station) = self.visited(place)?;
+        if answer.chars().count() > LONGEST_ANSWER {
+            return Err(text!("santa.too_long", most = LONGEST_ANSWER));
+        }
+        self.card.stations.insert(puzzle.title.clone(), Station { answer, ..*station });
+        self.save(world)
+    }
+
+    /// Says how many are right but not which, and gives each prize once.
+    pub fn check(&mut self, world: &mut World) -> Result<Text, Text> {
+        let (hunt, card) = (self.hunt, &mut self.card);
+        if card.credit == Credit::Full {
+            return Err(text!("santa.done_already"));
+        } else if let Some(left) = world.calendar().cooldown_left(card.last_check, hunt.check_interval) {
+            return Err(text!("santa.too_soon", time = world.data().texts.span(left)));
+        }
+        let is_right = |puzzle: &&Puzzle| {
+            card.stations
+                .get(&puzzle.title)
+                .is_some_and(|station| essence(&station.answer) == essence(&puzzle.answer))
+        };
+        let (right, all) = (hunt.puzzles.iter().filter(is_right).count(), hunt.puzzles.len());
+        let key = |part| format!("santa/{}/{}/{part}", self.definition.id, card.year);
+        let verdict = if right == all {
+            hunt.prize.give(
+                world,
+                self.account,
+                &key("full"),
+                text!("santa.prize", game = self.definition.name),
+            );
+            card.credit = Credit::Full;
+            text!("santa.all_right", all = all)
+        } else if right >= hunt.partial_from && card.credit == Credit::None {
+            hunt.partial_prize.give(
+                world,
+                self.account,
+                &key("partial"),
+                text!("santa.prize", game = self.definition.name),
+            );
+            card.credit = Credit::Partial;
+            text!("santa.nearly", right = right, all = all)
+        } else {
+            text!("santa.some_right", right = right, all = all)
+        };
+        card.last_check = Some(world.calendar().instant());
+        self.save(world).map(|()| verdict)
+    }
+}

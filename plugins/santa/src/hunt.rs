@@ -1,0 +1,149 @@
+//! What a `[[game]]` of this kind says, and the checks on its puzzles.
+
+use std::time::Duration;
+
+use devias_saucer::Prize;
+use devias_world::protocol::{ItemKind, MapId, MonsterKind, Tile};
+use devias_world::seed::Record;
+use devias_world::{GameData, StandIn};
+
+const CIPHER: &str = "{cipher}";
+
+/// Answers are compared by their letters and digits alone.
+pub(crate) fn essence(answer: &str) -> String {
+    answer.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// Something to find by standing near it, after the ones before.
+pub(crate) struct Mark {
+    pub tile: Tile,
+    pub words: String,
+}
+
+pub(crate) struct Puzzle {
+    pub title: String,
+    pub room: String,
+    pub host: MonsterKind,
+    pub tile: Tile,
+    pub clue: String,
+    pub answer: String,
+    pub marks: Vec<Mark>,
+}
+
+/// The answer in capitals, with each letter's place in the alphabet changed.
+fn encipher(answer: &str, change: impl Fn(u8) -> u8) -> String {
+    let letter = |letter: char| {
+        if letter.is_ascii_uppercase() { char::from(b'A' + change(letter as u8 - b'A') % 26) } else { letter }
+    };
+    answer.to_uppercase().chars().map(letter).collect()
+}
+
+impl Puzzle {
+    fn read(record: &Record, map: MapId, data: &GameData) -> Puzzle {
+        let (clue, answer): (String, String) = (record.get("clue"), record.get("answer"));
+        record.require(
+            !essence(&answer).is_empty(),
+            "answer",
+            "this has no letters or digits",
+            "give it some",
+        );
+        let secret = match (record.optional_as("shift", 1..=25u8), record.or_default("mirror")) {
+            (None, false) => None,
+            (shift, is_mirrored) => Some(encipher(
+                &answer,
+                |place| if is_mirrored { 25 - place } else { place } + shift.unwrap_or(0),
+            )),
+        };
+        let problem = "a clue has {cipher} if, and only if, its puzzle has `shift` or `mirror`";
+        record.require(
+            secret.is_some() == clue.contains(CIPHER),
+            "clue",
+            problem,
+            "write {cipher} where the secret text goes",
+        );
+        if let Some(sum) = record.optional::<String>("sum") {
+            let is_sum = sum.len() <= 200 && sum.chars().all(|sign| "0123456789+-*/(). ".contains(sign));
+            match is_sum.then(|| exmex::eval_str::<f64>(&sum).ok()).flatten() {
+                None => record.require(
+                    false,
+                    "sum",
+                    "this cannot be worked out",
+                    "use numbers, + - * / and brackets",
+                ),
+                Some(value) => {
+                    let agrees = answer.parse().is_ok_and(|answer: f64| (answer - value).abs() < 1e-9);
+                    record.require(
+                        agrees,
+                        "sum",
+                        format!("this makes {value}, and the answer is {answer}"),
+                        "correct one of them",
+                    )
+                }
+            };
+        }
+        let host = record.get_as("host", data.monsters.npcs());
+        let spawn = data.maps.get(map).and_then(|map| map.spawns.iter().find(|spawn| spawn.monster == host));
+        record.require(
+            spawn.is_some(),
+            "host",
+            "this NPC does not stand on the hunt's map",
+            "add it to the map's `spawns`",
+        );
+        Puzzle {
+            title: record.get("title"),
+            room: record.get("room"),
+            host,
+            tile: spawn.map(|spawn| spawn.area.centre()).unwrap_or_default(),
+            clue: clue.replace(CIPHER, &secret.unwrap_or_default()),
+            answer,
+            marks: record
+                .sections("marks")
+                .iter()
+                .map(|mark| Mark { tile: mark.get("at"), words: mark.get("says") })
+                .collect(),
+        }
+    }
+}
+
+pub(crate) struct Hunt {
+    pub story: String,
+    pub master: StandIn,
+    pub arrival: Tile,
+    pub invitation: Option<ItemKind>,
+    /// The NPC who takes players home, and where that is.
+    pub coachman: MonsterKind,
+    pub home: (MapId, Tile),
+    pub check_interval: Duration,
+    pub prize: Prize,
+    pub partial_prize: Prize,
+    pub partial_from: usize,
+    pub puzzles: Vec<Puzzle>,
+}
+
+impl Hunt {
+    pub fn read(record: &Record, data: &GameData) -> Hunt {
+        let (master, home) =
+            (StandIn::read(&record.section("quest_master"), data), record.section("way_home"));
+        let puzzles: Vec<_> =
+            record.sections("puzzle").iter().map(|puzzle| Puzzle::read(puzzle, master.map, data)).collect();
+        record.require(
+            (1..=30).contains(&puzzles.len()),
+            "puzzle",
+            "a hunt has 1 to 30 puzzles",
+            "add or remove a [[game.puzzle]]",
+        );
+        Hunt {
+            story: record.get("story"),
+            master,
+            arrival: record.get("arrival"),
+            invitation: record.optional_as("invitation", &data.items),
+            coachman: home.get_as("npc", data.monsters.npcs()),
+            home: (home.get_as("map", &data.maps), home.get("at")),
+            check_interval: record.get("check_interval"),
+            prize: Prize::read(&record.section("prize"), data),
+            partial_prize: Prize::read(&record.section("partial_prize"), data),
+            partial_from: record.get_as("partial_from", 1..=30u8).into(),
+            puzzles,
+        }
+    }
+}

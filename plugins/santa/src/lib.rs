@@ -1,0 +1,169 @@
+//! Santa's Side Quests: puzzles at stations, a quest card, and a Quest Master who checks it.
+
+mod card;
+mod hunt;
+mod pages;
+
+use std::time::Duration;
+
+use card::{Cards, Guest, open_hunt};
+use devias_world::Argument::{Phrase, Word};
+use devias_world::panels::{PanelId, Tone, Visitor};
+use devias_world::protocol::MapId;
+use devias_world::{
+    Arguments, Command, CommandError, Event, Npc, PlayerId, Plugin, PluginError, Registry, Talk, Text, World,
+    text,
+};
+use hunt::Hunt;
+
+pub const PANEL: PanelId = PanelId("santa");
+
+pub struct Santa;
+
+impl Plugin for Santa {
+    fn name(&self) -> &'static str {
+        "santa"
+    }
+
+    fn register(&self, registry: &mut Registry) -> Result<(), PluginError> {
+        registry.plain_kind("puzzle_hunt", |record, _, data| Hunt::read(record, data))?;
+        registry.saved_state::<Cards>()?;
+        registry.panel(PANEL, pages::card)?;
+        registry.list_on_site(PANEL, text!("santa.menu"));
+        registry.handouts(pages::handouts);
+        registry.every(Duration::from_secs(1), watch_guests);
+        registry.on_talk(talk);
+        registry.on_event(|world, event| {
+            if *event == Event::Started {
+                let mut masters: Vec<_> =
+                    world.data().mini_games_of::<Hunt>().map(|(_, hunt)| hunt.master).collect();
+                masters.dedup_by_key(|master| (master.map, master.tile));
+                masters.into_iter().for_each(|master| _ = master.spawn(world));
+            }
+        });
+        registry.on_use(|world, player, kind| {
+            let is_invitation =
+                world.data().mini_games_of::<Hunt>().any(|(_, hunt)| hunt.invitation == Some(kind));
+            is_invitation.then(|| go(world, player))
+        });
+        registry.panel_command(Command::new("santa", text!("santa.help")), |world, visitor, _| {
+            open_hunt(world, world.data())?;
+            world.show_panel(visitor, PANEL);
+            Ok(())
+        })?;
+        let in_game = |visitor: Visitor| visitor.player.ok_or(text!("core.only_in_game"));
+        registry.panel_command(Command::new("santa go", text!("santa.help_go")), move |world, at, _| {
+            Ok(go(world, in_game(at)?)?)
+        })?;
+        registry
+            .panel_command(Command::new("santa check", text!("santa.help_check")), move |world, at, _| {
+                Ok(check(world, in_game(at)?)?)
+            })?;
+        registry.command(Command::new("santa home", text!("santa.help_home")), |world, player, _| {
+            Ok(go_home(world, player)?)
+        })?;
+        registry
+            .command(Command::new("santa clue", text!("santa.help_clue")).takes(&[Word("NUMBER")]), clue)?;
+        registry.panel_command(
+            Command::new("santa answer", text!("santa.help_answer"))
+                .takes(&[Word("NUMBER"), Phrase("ANSWER")]),
+            answer,
+        )
+    }
+}
+
+fn guest<'d>(world: &World, data: &'d devias_world::GameData, player: PlayerId) -> Result<Guest<'d>, Text> {
+    Guest::load(world, data, world.visitor(player).ok_or(text!("core.not_now"))?.account)
+}
+
+fn map_of(world: &World, player: PlayerId) -> Option<MapId> {
+    world.map_of(world.player(player)?.instance())
+}
+
+fn watch_guests(world: &mut World) {
+    let data = world.data().clone();
+    let Ok((_, hunt)) = open_hunt(world, &data) else { return };
+    for player in
+        world.standing_instance(hunt.master.map).map_or_else(Vec::new, |village| world.players_in(village))
+    {
+        _ = guest(world, &data, player).and_then(|mut guest| guest.look_around(world, player));
+    }
+}
+
+fn go(world: &mut World, player: PlayerId) -> Result<(), Text> {
+    let data = world.data().clone();
+    let Guest { definition, hunt, .. } = guest(world, &data, player)?;
+    world.check_admission(world.visitor(player).ok_or(text!("core.not_now"))?, definition)?;
+    world.travel(player, hunt.master.map, hunt.arrival)?;
+    world.tell_at_length(player, &Text::plain(&hunt.story));
+    world.tell(player, text!("santa.welcome", tile = hunt.master.tile));
+    Ok(())
+}
+
+/// Also out of season, so that nobody is left behind.
+fn go_home(world: &mut World, player: PlayerId) -> Result<(), Text> {
+    let is_near = |hunt: &&Hunt| {
+        map_of(world, player) == Some(hunt.master.map) && world.is_beside_npc(player, &[hunt.coachman])
+    };
+    let hunt = world.data().mini_games_of::<Hunt>().map(|(_, hunt)| hunt).find(is_near);
+    let (map, tile) = hunt.ok_or(text!("santa.find_coachman"))?.home;
+    world.travel(player, map, tile)
+}
+
+fn check(world: &mut World, player: PlayerId) -> Result<(), Text> {
+    let data = world.data().clone();
+    let mut guest = guest(world, &data, player)?;
+    let master = guest.hunt.master;
+    if map_of(world, player) != Some(master.map) || !world.is_beside_npc(player, &[master.kind]) {
+        return Err(text!("santa.find_master", tile = master.tile));
+    }
+    let verdict = guest.check(world)?;
+    world.tell(player, verdict);
+    Ok(())
+}
+
+fn talk(world: &mut World, player: PlayerId, npc: Npc) -> Talk {
+    let data = world.data().clone();
+    let mut here = data
+        .mini_games_of::<Hunt>()
+        .map(|(_, hunt)| hunt)
+        .filter(|hunt| map_of(world, player) == Some(hunt.master.map));
+    let has_part = |hunt: &&Hunt| {
+        hunt.coachman == npc.kind
+            || hunt.master.is(world, npc)
+            || hunt.puzzles.iter().any(|puzzle| puzzle.host == npc.kind)
+    };
+    let outcome = match here.find(has_part) {
+        None => return Talk::Ignored,
+        Some(hunt) if hunt.coachman == npc.kind => go_home(world, player),
+        Some(hunt) if hunt.master.is(world, npc) => check(world, player),
+        Some(_) => guest(world, &data, player).and_then(|mut guest| {
+            let mut known: Vec<_> =
+                (0..guest.hunt.puzzles.len()).filter(|place| guest.known_of(*place).is_ok()).collect();
+            known.retain(|place| guest.hunt.puzzles[*place].host == npc.kind);
+            guest.look_around(world, player)?;
+            known.into_iter().try_for_each(|place| guest.tell_clue(world, player, place))
+        }),
+    };
+    outcome.unwrap_or_else(|reason| world.tell(player, reason));
+    Talk::Replaced
+}
+
+fn place(guest: &Guest, arguments: &mut Arguments) -> Result<usize, CommandError> {
+    Ok(usize::from(arguments.take_as(1..=guest.hunt.puzzles.len() as u8)?) - 1)
+}
+
+fn clue(world: &mut World, player: PlayerId, arguments: &mut Arguments) -> Result<(), CommandError> {
+    let data = world.data().clone();
+    let guest = guest(world, &data, player)?;
+    Ok(guest.tell_clue(world, player, place(&guest, arguments)?)?)
+}
+
+fn answer(world: &mut World, visitor: Visitor, arguments: &mut Arguments) -> Result<(), CommandError> {
+    let data = world.data().clone();
+    let mut guest = Guest::load(world, &data, visitor.account)?;
+    let place = place(&guest, arguments)?;
+    guest.write(world, place, arguments.take()?)?;
+    world.reply(visitor, text!("santa.written", number = place + 1), Tone::Plain);
+    Ok(())
+}

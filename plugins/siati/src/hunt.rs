@@ -1,0 +1,128 @@
+//! The hunt for the stray fairies.
+
+use devias_saucer::Prize;
+use devias_world::protocol::ItemKind;
+use devias_world::rand::Rng;
+use devias_world::rand::seq::{IndexedRandom, SliceRandom};
+use devias_world::{AccountId, Text, text};
+use serde::{Deserialize, Serialize};
+
+use crate::quest::{Phase, Quest, Scene};
+use crate::rules::HuntRules;
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Find {
+    Stray,
+    Fairy,
+    /// Its group and number.
+    Item(u8, u16),
+    Nothing,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Cell {
+    content: Find,
+    finder: Option<String>,
+}
+
+impl Cell {
+    pub fn shuffled(rules: &HuntRules, rng: &mut impl Rng) -> Vec<Cell> {
+        let mut finds =
+            [vec![Find::Stray; rules.strays.into()], vec![Find::Fairy; rules.ordinary_fairies.into()]]
+                .concat();
+        let items = (0..rules.item_cells)
+            .filter_map(|_| rules.items.choose_weighted(rng, |(_, weight)| u64::from(*weight)).ok());
+        finds.extend(items.map(|(kind, _)| Find::Item(kind.group, kind.number)));
+        finds.resize(rules.board.cells(), Find::Nothing);
+        finds.shuffle(rng);
+        finds.into_iter().map(|content| Cell { content, finder: None }).collect()
+    }
+
+    /// What it held and who found that. Outside this file there is no other way to its content.
+    pub fn found(&self) -> Option<(Find, &str)> {
+        Some((self.content, self.finder.as_deref()?))
+    }
+}
+
+impl Quest {
+    /// The strays that were found, and all of them.
+    pub fn tally(&self) -> (usize, usize) {
+        let strays = || self.cells.iter().filter(|cell| cell.content == Find::Stray);
+        (strays().filter(|cell| cell.finder.is_some()).count(), strays().count())
+    }
+}
+
+impl Scene<'_> {
+    pub fn cell_called(&self, typed: &str) -> Result<usize, Text> {
+        let board = &self.rules.hunt.board;
+        board.cell_called(typed).ok_or(text!("siati.no_such_cell", last = board.label(board.cells() - 1)))
+    }
+
+    /// By a member, or without one by a game master.
+    pub fn search(&mut self, cell: usize, name: &str, member: Option<AccountId>) -> Result<(), Text> {
+        let label = self.rules.hunt.board.label(cell);
+        if let Some((_, finder)) = self.table.game.cells[cell].found() {
+            return Err(text!("siati.searched_already", cell = label, name = finder));
+        }
+        member.map_or(Ok(()), |account| self.take_turn(account, self.rules.hunt.pause))?;
+        let game = &mut self.table.game;
+        game.cells[cell].finder = Some(name.into());
+        let (content, (found, all)) = (game.cells[cell].content, game.tally());
+        self.tell_all(match content {
+            Find::Stray => text!("siati.found_stray", name = name, cell = label, found = found, all = all),
+            Find::Fairy => text!("siati.found_fairy", name = name, cell = label),
+            Find::Item(group, number) => {
+                let item = self.world.data().items.name(ItemKind::new(group, number));
+                text!("siati.found_item", name = name, cell = label, item = item)
+            }
+            Find::Nothing => text!("siati.found_nothing", name = name, cell = label),
+        });
+        member.into_iter().for_each(|account| self.hand_over(cell, content, account));
+        if content == Find::Stray {
+            self.place_fairy_in(cell);
+        }
+        if found == all {
+            self.enter(Phase::Escort { step: 0 });
+        }
+        Ok(())
+    }
+
+    fn hand_over(&mut self, cell: usize, content: Find, account: AccountId) {
+        let key = format!("siati/{}/{cell}", self.table.id().0);
+        let Some(member) = self.table.game.members.iter_mut().find(|member| member.account == account) else {
+            return;
+        };
+        member.has_helped = true;
+        match content {
+            Find::Stray => member.strays_found += 1,
+            Find::Fairy => {
+                member.rerolls += 1;
+                self.world.player_of(account).into_iter().for_each(|player| self.world.heal(player));
+            }
+            Find::Item(group, number) => {
+                let find = Prize { items: vec![ItemKind::new(group, number)], ..Prize::default() };
+                find.give(self.world, account, &key, text!("siati.for_find"));
+            }
+            Find::Nothing => {}
+        }
+    }
+
+    fn place_fairy_in(&mut self, cell: usize) {
+        let area = self.rules.hunt.board.area_of(cell);
+        let tile = self.world.random_walkable(self.instance, area).unwrap_or(area.centre());
+        let fairy = self.spawn(self.rules.fairy.kind, tile, |_| {});
+        self.table.game.stage.fairies.extend(fairy);
+    }
+
+    /// Those that were found, or after the hunt all of them.
+    pub fn place_fairies(&mut self) {
+        let game = &self.table.game;
+        let is_out =
+            |cell: &Cell| cell.content == Find::Stray && (cell.finder.is_some() || game.phase != Phase::Hunt);
+        let cells: Vec<_> = (0..game.cells.len())
+            .filter(|cell| is_out(&game.cells[*cell]))
+            .skip(game.stage.fairies.len())
+            .collect();
+        cells.into_iter().for_each(|cell| self.place_fairy_in(cell));
+    }
+}

@@ -1,0 +1,277 @@
+//! The state of one quest, and going from phase to phase.
+
+use std::collections::BTreeMap;
+
+use devias_world::mini_games::{Table, TableGame};
+use devias_world::monsters::NewMonster;
+use devias_world::protocol::{Direction, MonsterKind, Tile};
+use devias_world::saving::SavedState;
+use devias_world::{AccountId, GameData, InstanceId, Moment, MonsterId, PlayerId, Text, World, text};
+use serde::{Deserialize, Serialize};
+
+use crate::hunt::Cell;
+use crate::{PANEL, Rules};
+
+/// A fight is lost when nobody alive is this near it.
+pub(crate) const FIELD: u8 = 20;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Phase {
+    Lobby,
+    Hunt,
+    /// On the way to this step of the route, from 0.
+    Escort {
+        step: usize,
+    },
+    Boss {
+        life: u32,
+        full_life: u32,
+    },
+    /// Won.
+    Finale,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Member {
+    pub account: AccountId,
+    pub name: String,
+    /// It has searched or rolled.
+    pub has_helped: bool,
+    pub strays_found: u8,
+    pub rerolls: u8,
+}
+
+/// What stands on the map, and the short waits. A restart clears it, and it is set again from the rest.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Stage {
+    pub fairies: Vec<MonsterId>,
+    /// A wave, the boss, or Siati.
+    pub actors: Vec<MonsterId>,
+    /// When the fight that is under way began.
+    pub fight: Option<Moment>,
+    pub next_blow: Moment,
+    pub next_turn: BTreeMap<AccountId, Moment>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Quest {
+    pub phase: Phase,
+    /// A game master runs the escort and the boss.
+    pub(crate) is_manual: bool,
+    pub(crate) members: Vec<Member>,
+    pub(crate) cells: Vec<Cell>,
+    /// Fights lost in this phase.
+    pub(crate) losses: u8,
+    /// What the table roll has added to the next wave.
+    pub(crate) extra_monsters: u8,
+    #[serde(skip)]
+    pub(crate) stage: Stage,
+}
+
+impl SavedState for Quest {
+    const KEY: &str = "siati.quest";
+}
+
+impl TableGame for Quest {
+    fn seated(&self) -> Vec<AccountId> {
+        self.members.iter().map(|member| member.account).collect()
+    }
+
+    fn on_deadline(world: &mut World, table: Table<Quest>) {
+        let data = world.data().clone();
+        let Some(mut scene) = Scene::of(world, &data, table) else { return };
+        match scene.table.game.phase {
+            Phase::Lobby if !scene.table.game.members.is_empty() => scene.enter(Phase::Hunt),
+            Phase::Finale => scene.end(text!("siati.farewell")),
+            Phase::Boss { .. } => scene.lose_to_boss(),
+            _ => scene.end(text!("siati.out_of_time")),
+        }
+        scene.save();
+    }
+}
+
+/// A quest with all that its rules need, for the length of one step. Dropping it unsaved changes nothing.
+pub(crate) struct Scene<'a> {
+    pub world: &'a mut World,
+    pub rules: &'a Rules,
+    pub table: Table<Quest>,
+    pub instance: InstanceId,
+    is_over: bool,
+}
+
+pub(crate) fn rules_of<'d>(data: &'d GameData, table: &Table<Quest>) -> Option<&'d Rules> {
+    let (_, rules) = data.mini_games_of::<Rules>().find(|(game, _)| game.id == table.definition())?;
+    let has_step = !matches!(table.game.phase, Phase::Escort { step } if step >= rules.escort.steps.len());
+    (has_step && table.game.cells.len() == rules.hunt.board.cells()).then_some(rules)
+}
+
+impl<'a> Scene<'a> {
+    /// Closes a quest that no longer fits the admin's data.
+    pub fn of(world: &'a mut World, data: &'a GameData, table: Table<Quest>) -> Option<Scene<'a>> {
+        let found =
+            rules_of(data, &table).and_then(|rules| Some((rules, world.standing_instance(rules.fairy.map)?)));
+        let Some((rules, instance)) = found else {
+            world.close_table(table);
+            return None;
+        };
+        Some(Scene { world, rules, table, instance, is_over: false })
+    }
+
+    pub fn save(self) {
+        let saved = self.world.table::<Quest>(self.table.id());
+        if self.is_over {
+            self.world.close_table(self.table);
+        } else if saved
+            .is_none_or(|saved| saved.game != self.table.game || saved.deadline() != self.table.deadline())
+        {
+            self.world.save_table(self.table);
+        } else {
+            return;
+        }
+        self.world.redraw(PANEL);
+    }
+
+    pub fn tell_all(&mut self, text: Text) {
+        self.table
+            .game
+            .seated()
+            .into_iter()
+            .for_each(|account| self.world.tell_account(account, text.clone()));
+    }
+
+    /// A golden headline, and the story in the log.
+    fn announce(&mut self, headline: Text, story: Text) {
+        let players: Vec<_> = self
+            .table
+            .game
+            .seated()
+            .into_iter()
+            .filter_map(|account| self.world.player_of(account))
+            .collect();
+        self.world.announce(players, headline);
+        self.tell_all(story);
+    }
+
+    /// The members who are alive on the quest's map, and where.
+    pub fn present(&self) -> Vec<(PlayerId, Tile)> {
+        let players =
+            self.table.game.members.iter().filter_map(|member| self.world.player_of(member.account));
+        let place = |id| {
+            self.world
+                .player(id)
+                .filter(|player| player.can_act() && player.instance() == self.instance)
+                .map(|player| (id, player.tile()))
+        };
+        players.filter_map(place).collect()
+    }
+
+    pub fn near(&self, tile: Tile, reach: u8) -> Vec<PlayerId> {
+        self.present().into_iter().filter(|(_, at)| at.distance(tile) <= reach).map(|(id, _)| id).collect()
+    }
+
+    /// Refuses unless the member's pause since its last search or roll is over.
+    pub fn take_turn(&mut self, account: AccountId, pause: std::time::Duration) -> Result<(), Text> {
+        let (now, next) = (self.world.now(), self.table.game.stage.next_turn.entry(account).or_default());
+        if now < *next {
+            return Err(text!("siati.too_soon", time = self.world.data().texts.span(*next - now)));
+        }
+        *next = now + pause;
+        Ok(())
+    }
+
+    pub fn spawn(
+        &mut self,
+        kind: MonsterKind,
+        tile: Tile,
+        adjust: impl FnOnce(&mut NewMonster),
+    ) -> Option<MonsterId> {
+        let mut monster = NewMonster::new(kind, tile, Direction::default());
+        monster.ordinary_loot = false;
+        adjust(&mut monster);
+        self.world.spawn_monster(self.instance, monster)
+    }
+
+    pub fn clear_actors(&mut self) {
+        let stage = &mut self.table.game.stage;
+        // A corpse goes by itself, after its fall has been seen.
+        stage.actors.retain(|id| self.world.monster(*id).is_some_and(|monster| monster.is_alive()));
+        stage.actors.drain(..).for_each(|id| self.world.remove_monster(id));
+        stage.fight = None;
+    }
+
+    fn clear_fairies(&mut self) {
+        self.table.game.stage.fairies.drain(..).for_each(|id| self.world.remove_monster(id));
+    }
+
+    pub fn full_boss(&self) -> Phase {
+        let further = self.table.game.members.len().saturating_sub(1) as u32;
+        let life = u32::from(self.rules.boss.life) + further * u32::from(self.rules.boss.life_per_player);
+        Phase::Boss { life, full_life: life }
+    }
+
+    pub fn enter(&mut self, phase: Phase) {
+        self.clear_actors();
+        let (rules, game) = (self.rules, &mut self.table.game);
+        (game.phase, game.losses) = (phase, 0);
+        if phase == Phase::Hunt {
+            // If a game master turns back to it, fairies must not stand in cells that nobody has searched.
+            self.clear_fairies();
+        }
+        let (time, headline, story) = match phase {
+            Phase::Lobby => (rules.lobby_time, text!("siati.lobby"), text!("siati.lobby_story")),
+            Phase::Hunt => {
+                (rules.hunt.time, text!("siati.hunt"), text!("siati.hunt_story", strays = rules.hunt.strays))
+            }
+            Phase::Escort { step } => (
+                rules.escort.time,
+                text!("siati.escort"),
+                text!("siati.escort_story", tile = rules.escort.steps[step].tile),
+            ),
+            Phase::Boss { .. } => {
+                (rules.boss.time, text!("siati.boss"), text!("siati.boss_story", tile = rules.boss.tile))
+            }
+            Phase::Finale => (rules.finale_time, text!("siati.finale"), text!("siati.finale_story")),
+        };
+        if self.table.game.is_manual && matches!(phase, Phase::Escort { .. } | Phase::Boss { .. }) {
+            self.table.clear_deadline();
+        } else {
+            self.table.set_deadline(time);
+        }
+        self.announce(headline, story);
+        self.set_stage();
+    }
+
+    pub fn end(&mut self, why: Text) {
+        self.clear_actors();
+        self.clear_fairies();
+        self.tell_all(why);
+        self.is_over = true;
+    }
+
+    /// Puts on the map whatever the phase has and the map lacks.
+    pub fn set_stage(&mut self) {
+        match self.table.game.phase {
+            Phase::Lobby => {}
+            Phase::Hunt | Phase::Escort { .. } => self.place_fairies(),
+            Phase::Boss { .. } => {
+                self.place_fairies();
+                self.place_boss();
+            }
+            Phase::Finale => {
+                self.clear_fairies();
+                if self.table.game.stage.actors.is_empty() {
+                    self.table.game.stage.actors.extend(self.rules.siati.spawn(self.world));
+                }
+            }
+        }
+    }
+
+    pub fn pass_second(&mut self) {
+        self.set_stage();
+        match self.table.game.phase {
+            Phase::Escort { step } => self.escort(step),
+            Phase::Boss { .. } => self.fight_boss(),
+            _ => {}
+        }
+    }
+}
