@@ -8,9 +8,8 @@ use devias_world::saving::{Owner, SavedState};
 use devias_world::{AccountId, GameData, PlayerId, Text, World, text};
 use serde::{Deserialize, Serialize};
 
-use crate::hunt::{Hunt, Puzzle, essence};
+use crate::hunt::{Hunt, LONGEST_ANSWER, Puzzle, essence};
 
-const LONGEST_ANSWER: usize = 60;
 const MARK_REACH: u8 = 2;
 
 #[derive(Clone, Default, Serialize, Deserialize)]

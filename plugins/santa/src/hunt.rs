@@ -7,6 +7,8 @@ use devias_world::protocol::{ItemKind, MapId, MonsterKind, Tile};
 use devias_world::seed::Record;
 use devias_world::{GameData, StandIn};
 
+/// What a card has room for, and a chat line.
+pub(crate) const LONGEST_ANSWER: usize = 60;
 const CIPHER: &str = "{cipher}";
 
 /// Answers are compared by their letters and digits alone.
@@ -46,6 +48,12 @@ impl Puzzle {
             "answer",
             "this has no letters or digits",
             "give it some",
+        );
+        record.require(
+            answer.chars().count() <= LONGEST_ANSWER,
+            "answer",
+            "players could not write so much",
+            "keep it to 60 characters",
         );
         let secret = match (record.optional_as("shift", 1..=25u8), record.or_default("mirror")) {
             (None, false) => None,
@@ -124,8 +132,16 @@ impl Hunt {
     pub fn read(record: &Record, data: &GameData) -> Hunt {
         let (master, home) =
             (StandIn::read(&record.section("quest_master"), data), record.section("way_home"));
-        let puzzles: Vec<_> =
-            record.sections("puzzle").iter().map(|puzzle| Puzzle::read(puzzle, master.map, data)).collect();
+        let mut puzzles: Vec<Puzzle> = Vec::new();
+        for section in record.sections("puzzle") {
+            let puzzle = Puzzle::read(&section, master.map, data);
+            section.require_new(
+                puzzles.iter().all(|other| other.title != puzzle.title),
+                "title",
+                &puzzle.title,
+            );
+            puzzles.push(puzzle);
+        }
         record.require(
             (1..=30).contains(&puzzles.len()),
             "puzzle",

@@ -125,6 +125,8 @@ fn sums_and_ciphers_are_checked_against_their_answers() {
     for (from, to, words) in [
         ("answer = \"27\"", "answer = \"28\"", "this makes 27, and the answer is 28"),
         ("(8 * 2 + 8) / 2", "(8 * 2 +", "cannot be worked out"),
+        ("The Postal Cipher", "The Elvish Script", "defined twice"),
+        ("\"Ursa Minor\"", &format!("\"{}\"", "a".repeat(61)), "could not write so much"),
         ("far: {cipher}", "far: TBOUB", "write {cipher}"),
         ("Little Santa Pink", "Elf Lala", "does not stand on the hunt's map"),
         ("\"01-06\"", "\"31-12\"", "not a month and a day"),

@@ -13,6 +13,9 @@ use serde::{Deserialize, Serialize};
 use crate::quest::{FIELD, Member, Phase, Scene};
 use crate::rules::DIE;
 
+/// Wild monsters are kept this much further off than the boss reaches.
+const CLEARING: u8 = 4;
+
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct LastReward(Option<Date>);
 
@@ -35,6 +38,7 @@ impl Scene<'_> {
     pub fn fight_boss(&mut self) {
         let (rules, now) = (&self.rules.boss, self.world.now());
         self.lead_fairies(rules.tile);
+        self.world.drive_off(self.instance, rules.tile.around(rules.reach + CLEARING));
         let (in_reach, has_fled) =
             (self.near(rules.tile, rules.reach), self.near(rules.tile, FIELD).is_empty());
         let stage = &mut self.table.game.stage;

@@ -31,9 +31,10 @@ impl Scene<'_> {
         let (rules, now) = (&self.rules.escort, self.world.now());
         let goal = rules.steps[step].tile;
         self.lead_fairies(goal);
+        let is_gathered = !self.table.game.is_manual && self.has_gathered(goal);
         let stage = &self.table.game.stage;
         let is_alive = |id: &_| self.world.monster(*id).is_some_and(|monster| monster.is_alive());
-        let (gathered, has_foes) = (self.near(goal, rules.reach).len(), stage.actors.iter().any(is_alive));
+        let has_foes = stage.actors.iter().any(is_alive);
         match stage.fight {
             _ if self.table.game.is_manual => {}
             Some(began)
@@ -41,18 +42,37 @@ impl Scene<'_> {
             {
                 self.lose_wave(goal)
             }
-            _ if has_foes || gathered == 0 || gathered * 2 < self.present().len() => {}
+            _ if has_foes || !is_gathered => {}
             None if !rules.steps[step].wave.is_empty() => self.release_wave(step),
             _ => self.finish_step(step),
         }
     }
 
+    /// Half of the party, or whoever has waited long enough for members who idle in town.
+    fn has_gathered(&mut self, goal: Tile) -> bool {
+        let (rules, now) = (&self.rules.escort, self.world.now());
+        let (gathered, needed) = (self.near(goal, rules.reach).len(), self.present().len().div_ceil(2));
+        if gathered == 0 || gathered >= needed {
+            return gathered > 0;
+        }
+        let since = self.table.game.stage.waiting_since.unwrap_or_else(|| {
+            let time = self.world.data().texts.span(rules.patience);
+            self.tell_all(text!("siati.waiting", tile = goal, missing = needed - gathered, time = time));
+            now
+        });
+        self.table.game.stage.waiting_since = Some(since);
+        now - since >= rules.patience
+    }
+
     pub fn release_wave(&mut self, step: usize) {
         self.clear_actors();
-        let (rules, party, data) = (&self.rules.escort, self.present(), self.world.data().clone());
+        let (rules, data) = (&self.rules.escort, self.world.data().clone());
+        let party = Some(self.near(rules.steps[step].tile, FIELD)).filter(|near| !near.is_empty());
+        // A game master may release it before anyone is there.
+        let party = party.unwrap_or_else(|| self.present().into_iter().map(|(id, _)| id).collect());
         let levels: f64 = party
             .iter()
-            .filter_map(|(id, _)| self.world.player(*id))
+            .filter_map(|id| self.world.player(*id))
             .map(|player| f64::from(player.level()))
             .sum();
         let [life, damage] =
@@ -90,6 +110,7 @@ impl Scene<'_> {
     pub fn finish_step(&mut self, step: usize) {
         let (rules, roll) = (&self.rules.escort, self.world.rng().random_range(DIE));
         self.clear_actors();
+        self.table.game.stage.waiting_since = None;
         if !rules.steps[step].wave.is_empty() {
             self.table.game.extra_monsters = 0;
         }

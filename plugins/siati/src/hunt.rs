@@ -108,7 +108,10 @@ impl Scene<'_> {
     }
 
     fn place_fairy_in(&mut self, cell: usize) {
-        let area = self.rules.hunt.board.area_of(cell);
+        // One that a game master lets out early must not give its cell away.
+        let is_found = self.table.game.cells[cell].finder.is_some();
+        let area =
+            if is_found { self.rules.hunt.board.area_of(cell) } else { self.rules.fairy.tile.around(2) };
         let tile = self.world.random_walkable(self.instance, area).unwrap_or(area.centre());
         let fairy = self.spawn(self.rules.fairy.kind, tile, |_| {});
         self.table.game.stage.fairies.extend(fairy);

@@ -49,6 +49,8 @@ pub(crate) struct Stage {
     pub actors: Vec<MonsterId>,
     /// When the fight that is under way began.
     pub fight: Option<Moment>,
+    /// When the first reached this step.
+    pub waiting_since: Option<Moment>,
     pub next_blow: Moment,
     pub next_turn: BTreeMap<AccountId, Moment>,
 }
@@ -233,7 +235,7 @@ impl<'a> Scene<'a> {
             Phase::Finale => (rules.finale_time, text!("siati.finale"), text!("siati.finale_story")),
         };
         if self.table.game.is_manual && matches!(phase, Phase::Escort { .. } | Phase::Boss { .. }) {
-            self.table.clear_deadline();
+            self.table.set_deadline(rules.manual_time);
         } else {
             self.table.set_deadline(time);
         }

@@ -112,6 +112,7 @@ pub(crate) struct EscortRules {
     pub most_monsters: u8,
     /// The party's average levels at which monsters have their own life, and their own damage.
     pub usual_levels: [u16; 2],
+    pub patience: Duration,
     pub wave_time: Duration,
     pub attempts: u8,
     pub time: Duration,
@@ -137,6 +138,7 @@ pub struct Rules {
     pub(crate) siati: StandIn,
     pub(crate) lobby_time: Duration,
     pub(crate) finale_time: Duration,
+    pub(crate) manual_time: Duration,
     pub(crate) hunt: HuntRules,
     pub(crate) escort: EscortRules,
     pub(crate) boss: BossRules,
@@ -218,6 +220,7 @@ impl EscortRules {
             most_monsters: record.get("most_monsters"),
             usual_levels: ["usual_life_at_level", "usual_damage_at_level"]
                 .map(|key| record.get_as(key, 1..=u16::MAX)),
+            patience: record.get("patience"),
             wave_time: record.time("wave_time"),
             attempts: record.get_as("attempts", 1..=u8::MAX),
             time: record.time("time"),
@@ -254,6 +257,7 @@ impl Rules {
             fountain,
             siati,
             lobby_time: record.time("lobby_time"),
+            manual_time: record.time("manual_time"),
             finale_time: record.time("finale_time"),
             hunt: HuntRules::read(&record.section("hunt"), data),
             escort: EscortRules::read(&record.section("escort"), data, fortunes),

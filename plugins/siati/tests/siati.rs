@@ -199,6 +199,7 @@ fn the_quest_is_lost_to_time_to_waves_and_to_the_boss_and_leaves_nothing() {
             "{said:?}"
         );
     }
+    kit.wait_seconds(15);
     assert_eq!((standing(&kit), kit.count(ann, BLESS)), (before, 0));
 }
 
@@ -321,6 +322,37 @@ fn an_ordinary_party_wins_the_waves_and_the_boss_at_any_level() {
             phase(&kit),
             kit.world().now()
         );
-        assert_eq!(phase(&kit), Some(Phase::Finale), "level {level}");
+        assert!(phase(&kit) == Some(Phase::Finale) && (deaths == 0 || level == 10), "level {level}");
     }
+}
+
+#[test]
+fn idlers_delay_a_step_but_neither_block_it_nor_swell_its_wave() {
+    let mut kit =
+        Kit::new(source(&[("seed-data/siati/escort-rolls.csv", "more_monsters", "nothing")]).load().unwrap());
+    let [ann, ..] = ["Ann", "Bob", "Cid"].map(|name| member(&mut kit, name));
+    kit.say(ann, "/siati phase escort");
+    for (tile, words) in [(ROUTE[0], "Step 2 of 5"), (ROUTE[1], "5 monsters attack")] {
+        assert!(go_to(&mut kit, ann, tile).contains("for 1 more of you"));
+        kit.wait_seconds(30);
+        let said = notices(&kit.received(ann));
+        assert!(said.contains(words), "{said}");
+    }
+}
+
+#[test]
+fn the_maps_own_monsters_keep_out_of_the_boss_fight() {
+    let mut kit = kit();
+    let ann = member(&mut kit, "Ann");
+    let wild = |kit: &Kit| {
+        kit.monsters(ann)
+            .filter(|monster| {
+                (30..=32).contains(&monster.kind().0) && monster.tile().distance(Tile::new(226, 186)) <= 8
+            })
+            .count()
+    };
+    assert!(wild(&kit) > 0);
+    kit.say(ann, "/siati phase boss");
+    go_to(&mut kit, ann, (226, 188));
+    assert_eq!(wild(&kit), 0);
 }

@@ -73,7 +73,7 @@ impl<G> Table<G> {
         self.head.deadline
     }
 
-    pub fn clear_deadline(&mut self) {
+    fn clear_deadline(&mut self) {
         (self.head.time_allowed, self.head.deadline) = (None, None);
     }
 

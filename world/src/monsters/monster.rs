@@ -3,13 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use devias_protocol::{Direction, MapId, MonsterKind, ObjectId, Tile, Zen};
+use devias_protocol::{Direction, MapId, MonsterKind, ObjectId, Rect, Tile, Zen};
 use rand::RngExt;
 
 use super::{Behaviour, Figures, MonsterDefinition};
 use crate::buffs::Buffs;
-use crate::combat::Combatant;
+use crate::combat::{CORPSE_TIME, Combatant};
 use crate::maps::{Body, Entity};
+use crate::time::Timer;
 use crate::{Chance, InstanceId, PlayerId, World};
 
 slotmap::new_key_type! {
@@ -216,6 +217,21 @@ impl World {
         self.vanish(Entity::Monster(id));
         if let Some(monster) = self.monsters.remove(id) {
             self.instances[monster.instance()].monsters.remove(monster.object().0);
+        }
+    }
+
+    /// Takes a map's own roaming monsters out of an area, without a death. They respawn as usual.
+    pub fn drive_off(&mut self, instance: InstanceId, area: Rect) {
+        let is_wild = |monster: &Monster| {
+            monster.is_alive() && monster.definition.behaviour.roams() && area.contains(monster.tile())
+        };
+        let wild = self.monsters_in(instance).filter(|(_, monster)| is_wild(monster));
+        let wild: Vec<_> = wild
+            .filter_map(|(id, monster)| Some((id, monster.post?, monster.definition.respawn_time)))
+            .collect();
+        for (id, post, wait) in wild {
+            self.remove_monster(id);
+            self.after(wait.max(CORPSE_TIME), Timer::RespawnMonster(post));
         }
     }
 
