@@ -24,6 +24,9 @@ use include_dir::{Dir, include_dir};
 pub fn plugins() -> Vec<Arc<dyn Plugin>> {
     vec![
         Arc::new(devias_gaion::Gaion),
+        Arc::new(devias_doppelganger::Doppelganger),
+        Arc::new(devias_blood_castle::BloodCastle),
+        Arc::new(devias_devil_square::DevilSquare),
         Arc::new(devias_resets::Resets),
         Arc::new(devias_saucer::Saucer),
         Arc::new(devias_crumble_strike::CrumbleStrike),

@@ -88,6 +88,11 @@ impl Rect {
     }
 
     /// With a margin on every side.
+    pub fn overlaps(self, other: Rect) -> bool {
+        let (a, b) = (self, other);
+        a.min().x <= b.max().x && b.min().x <= a.max().x && a.min().y <= b.max().y && b.min().y <= a.max().y
+    }
+
     pub fn grown(self, margin: u8) -> Rect {
         Rect::new(self.min.around(margin).min, self.max.around(margin).max)
     }

@@ -125,7 +125,11 @@ impl Week<'_> {
 
     async fn run_fortress(&mut self, game: &MiniGameDefinition, day: &Day) -> Result<()> {
         let data = self.data;
-        let map = game.venue.and_then(|venue| data.maps.get(venue.map)).context("the fortress has no map")?;
+        let map = game
+            .venue
+            .as_ref()
+            .and_then(|venue| data.maps.get(venue.map))
+            .context("the fortress has no map")?;
         let mut way_in = ClientMessage::enter_fortress();
         for (number, zone) in day.layout.zones.iter().enumerate() {
             self.all_enter(way_in.clone(), number).await?;

@@ -153,6 +153,12 @@ impl Tab {
         assert_eq!(self.run(foreign).await, 0, "{name}");
         for (width, height) in [(375, 1000), (1100, 1000)] {
             self.client.set_window_size(width, height).await.unwrap();
+            // The page hears of its new size a moment later.
+            for _ in 0..100 {
+                if self.run("return innerWidth").await != width {
+                    tokio::time::sleep(Duration::from_millis(50)).await;
+                }
+            }
             let (inner, spill) = (
                 self.run("return innerWidth").await,
                 self.run("return document.documentElement.scrollWidth - innerWidth").await,

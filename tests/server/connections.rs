@@ -40,7 +40,7 @@ async fn the_first_start_makes_an_admin_and_says_how_to_connect() {
     let password =
         server.greeting.lines().find_map(|line| line.strip_prefix("  password: ")).unwrap().to_owned();
     assert!(server.greeting.contains(&format!("connect /u127.0.0.1 /p{}", server.connect.port())));
-    assert_eq!(server.logged("41 of 41 maps have no terrain", 1).await.len(), 1);
+    assert_eq!(server.logged("55 of 55 maps have no terrain", 1).await.len(), 1);
     assert_eq!(server.try_login("admin", "admin").await, LoginResult::WrongPassword);
     assert_eq!(server.try_login("nobody", &password).await, LoginResult::UnknownAccount);
     assert_eq!(server.try_login("ADMIN", &password).await, LoginResult::Accepted);

@@ -26,16 +26,25 @@ use crate::{Ranking, Rules, Supply, Text, Texts};
 /// The game's definitions. They do not change while a world runs on them.
 #[non_exhaustive]
 pub struct GameData {
+    /// From `rules.toml`.
     pub rules: Rules,
+    /// From `texts/`.
     pub texts: Texts,
+    /// From `stats.csv`.
     pub stats: Stats,
+    /// From `classes.csv`.
     pub classes: Classes,
+    /// From `items.csv`.
     pub items: Items,
+    /// From `monsters.csv`.
     pub monsters: Monsters,
+    /// From `maps/` and `warps.csv`.
     pub maps: Maps,
     /// Plugins add their own while their seed data is read.
     pub drops: Vec<DropGroup>,
+    /// From `mini-games/`, without those of plugins that are off. Empty until all plugins' data is read.
     pub mini_games: Vec<Arc<MiniGameDefinition>>,
+    /// What turns into what, for [`gaps`](Self::gaps).
     pub supply: Supply,
     /// Figures that plugins work out for the admin, such as a game's odds. `devias check` prints them.
     pub remarks: Vec<String>,
@@ -105,6 +114,9 @@ impl GameData {
             data.plugins.push(loaded);
         }
         data.mini_games = MiniGameDefinition::load(seed, &mut data, registry);
+        for stand_in in registry.stand_ins.iter().flat_map(|cast| cast(&data)).collect::<Vec<_>>() {
+            data.maps.add_spawn(stand_in.map, stand_in.post());
+        }
         data
     }
 }
@@ -112,11 +124,13 @@ impl GameData {
 /// Checked data together with the plugins that it was loaded for. Cloning is cheap.
 #[derive(Clone)]
 pub struct Game {
+    /// All definitions.
     pub data: Arc<GameData>,
     pub(crate) registry: Arc<Registry>,
 }
 
 impl Game {
+    /// If a plugin that is on has it.
     pub fn panel_called(&self, name: &str) -> Option<PanelId> {
         self.registry.panels.keys().find(|id| id.0 == name).copied()
     }
@@ -126,19 +140,24 @@ impl Game {
         &self.registry.site_menu
     }
 
+    /// All that `devias print` writes.
     pub fn handouts(&self) -> Vec<Handout> {
         self.registry.handouts.iter().flat_map(|make| make(&self.data)).collect()
     }
 
+    /// With their titles.
     pub fn rankings(&self) -> &[(Ranking, Text)] {
         &self.registry.rankings
     }
 }
 
+/// Why there is no game to run.
 #[derive(Debug, thiserror::Error)]
 pub enum LoadError {
+    /// The plugins do not go together.
     #[error(transparent)]
     Plugin(#[from] PluginError),
+    /// The files have mistakes.
     #[error(transparent)]
     Seed(#[from] Findings),
 }
@@ -146,9 +165,11 @@ pub enum LoadError {
 /// All that goes into a [`Game`].
 #[derive(Clone, Default)]
 pub struct GameSource {
+    /// Built in and edited.
     pub files: SeedFiles,
     /// Imported terrain. A map without any is open ground.
     pub terrain: BTreeMap<MapId, Terrain>,
+    /// In the order in which their hooks run.
     pub plugins: Vec<Arc<dyn Plugin>>,
     /// The names of plugins that stay off.
     pub switched_off: Vec<String>,
@@ -160,6 +181,7 @@ impl GameSource {
         Ok(Registry::build(&self.plugins, &self.switched_off)?.with_files(self.files.clone()))
     }
 
+    /// Registers the plugins, and reads and checks all files.
     pub fn load(&self) -> Result<Game, LoadError> {
         let registry = Registry::build(&self.plugins, &self.switched_off)?;
         let files = registry.with_files(self.files.clone());

@@ -3,6 +3,39 @@
 //! A [`World`] is a deterministic state machine. It has no sockets, database, clock or threads: a [`Channel`]
 //! feeds it inputs and the time, and collects messages and [`Checkpoint`](saving::Checkpoint)s. Plugins
 //! implement [`Plugin`] and act through the methods of [`World`]; [`testkit`] plays them without a server.
+//!
+//! ```
+//! use devias_world::{Command, Event, Plugin, PluginError, Registry, Text};
+//!
+//! struct Greeter;
+//!
+//! impl Plugin for Greeter {
+//!     fn name(&self) -> &'static str {
+//!         "greeter"
+//!     }
+//!
+//!     fn register(&self, registry: &mut Registry) -> Result<(), PluginError> {
+//!         registry.on_event(|world, event| {
+//!             if let Event::Entered(player) = *event {
+//!                 world.tell(player, Text::plain("Welcome!"));
+//!             }
+//!         });
+//!         registry.command(Command::new("who", Text::plain("counts the players")), |world, player, _| {
+//!             world.tell(player, Text::plain(world.players().count()));
+//!             Ok(())
+//!         })
+//!     }
+//! }
+//! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | Add commands, hooks, NPCs and files | [`Registry`] |
+//! | Run an event | [`mini_games`] |
+//! | Read what admins edit | [`seed`] |
+//! | Keep something, or hand out prizes | [`saving`], [`World::exchange`], [`World::deliver`] |
+//! | Show something | [`text!`], [`panels`] |
+//! | Test it | [`testkit`] |
 
 mod absent;
 mod accounts;

@@ -1,7 +1,8 @@
 //! Which rule answers which request.
 
 use devias_protocol::{
-    ClientMessage, ItemView, MixResult, NpcWindow, PacketCode, ServerMessage, Vitals, Zen,
+    ClientMessage, Doppelganger, DoppelgangerEntry, ItemView, MixResult, NpcWindow, PacketCode,
+    ServerMessage, Vitals, Zen,
 };
 
 use crate::absent::feature_asked_for;
@@ -107,7 +108,7 @@ impl World {
             self.run_plugin(handler, |handler, world| handler(world, id, packet));
         } else if let Some(refusal) = feature_asked_for(code) {
             if code == PacketCode::ENTER_DOPPELGANGER {
-                self.send(id, ServerMessage::DoppelgangerClosed);
+                self.send(id, ServerMessage::Doppelganger(Doppelganger::Entry(DoppelgangerEntry::Refused)));
             }
             self.tell(id, refusal);
         }

@@ -11,40 +11,62 @@ use crate::monsters::Monsters;
 use crate::npcs::Blessing;
 use crate::seed::{Record, Seed};
 
+/// The server-wide settings.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Rules {
+    /// Multiplies all experience from kills and rewards.
     pub experience_rate: f64,
+    /// Multiplies all Zen from kills and rewards.
     pub zen_rate: f64,
     /// See [`DropTable::for_monster`](crate::drops::DropTable::for_monster).
     pub drop_rate: f64,
+    /// At most 400.
     pub max_level: u16,
+    /// At most 5.
     pub party_size: u8,
     /// Each member after the first multiplies a party's experience by this.
     pub party_bonus: f64,
+    /// How often life and mana come back.
     pub recovery_interval: Duration,
+    /// How long the dead lie.
     pub respawn_delay: Duration,
+    /// Between two potions.
     pub potion_cooldown: Duration,
+    /// Between two `/post`s of a player.
     pub post_interval: Duration,
+    /// How long loot lies.
     pub drop_lifetime: Duration,
     /// How long a monster's drop belongs to its killer's party.
     pub drop_claim: Duration,
+    /// For gear that drops at random.
     pub drop_skill_chance: Chance,
+    /// For gear that drops at random.
     pub drop_luck_chance: Chance,
+    /// For gear that drops at random.
     pub drop_option_chance: Chance,
+    /// For excellent gear.
     pub drop_second_excellent_chance: Chance,
+    /// The scroll that leads to town.
     pub town_portal: Option<ItemKind>,
+    /// The fruit that adds and removes points.
     pub fruit: Option<ItemKind>,
+    /// For one point of durability.
     pub damage_per_armor_wear: u32,
+    /// For one point of durability.
     pub damage_per_pet_wear: u32,
+    /// For one point of durability.
     pub blows_per_weapon_wear: u32,
+    /// Fights between players.
     pub pvp: PvpRules,
     pub(crate) blessings: Vec<Blessing>,
 }
 
+/// The rules of fights between players.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct PvpRules {
+    /// Whether there are any.
     pub enabled: bool,
     /// Of both sides.
     pub min_level: u16,

@@ -18,10 +18,12 @@ pub struct Need {
 }
 
 impl Need {
+    /// One kind at one level.
     pub fn of(kind: ItemKind, level: u8) -> Need {
         Need::any_of(vec![kind], level..=level)
     }
 
+    /// Any of these kinds, at any of these levels.
     pub fn any_of(kinds: Vec<ItemKind>, levels: RangeInclusive<u8>) -> Need {
         Need { kinds, levels, origin: None }
     }

@@ -10,7 +10,9 @@ use crate::seed::{Complaint, Seed};
 /// A text's key and the values for its `{placeholders}`. Made by [`text!`](crate::text).
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Text {
+    /// The file's name, a point, and the key in that file.
     pub key: &'static str,
+    /// By placeholder.
     pub values: Vec<(&'static str, String)>,
 }
 
@@ -66,6 +68,7 @@ impl From<Weekday> for Text {
     }
 }
 
+/// The words of all texts.
 #[derive(Debug, Default)]
 pub struct Texts(BTreeMap<String, String>);
 
@@ -106,6 +109,7 @@ impl Texts {
         self.render(&Text::span(time))
     }
 
+    /// Whether a key such as `core.too_far` has words.
     pub fn has(&self, key: &str) -> bool {
         self.0.contains_key(key)
     }

@@ -11,8 +11,8 @@ use crate::characters::Players;
 use crate::drops::DropTable;
 use crate::items::{DropId, GroundDrop};
 use crate::maps::Instances;
-use crate::mini_games::{Session, Tables};
-use crate::monsters::Monster;
+use crate::mini_games::{Session, Tables, Timetable};
+use crate::monsters::{Crew, Monster};
 use crate::outbox::Outbox;
 use crate::panels::Screens;
 use crate::party::Party;
@@ -43,8 +43,11 @@ pub struct World {
     pub(crate) instances: Instances,
     pub(crate) standing_maps: BTreeMap<MapId, InstanceId>,
     pub(crate) monsters: SlotMap<MonsterId, Monster>,
+    /// Those whose dead come back, each with its instance.
+    pub(crate) crews: SlotMap<Crew, InstanceId>,
     pub(crate) ground: SlotMap<DropId, GroundDrop>,
     pub(crate) sessions: SlotMap<SessionId, Session>,
+    pub(crate) timetable: Timetable,
     pub(crate) tables: Tables,
     pub(crate) screens: Screens,
     /// The address of the players' site.
@@ -78,6 +81,7 @@ impl World {
             instances: SlotMap::default(),
             standing_maps: BTreeMap::new(),
             monsters: SlotMap::default(),
+            crews: SlotMap::default(),
             ground: SlotMap::default(),
             sessions: SlotMap::default(),
             drop_tables: BTreeMap::new(),
@@ -87,6 +91,7 @@ impl World {
             states: SavedStates::default(),
             purses: Purses::default(),
             scores: Scores::default(),
+            timetable: Timetable::default(),
             tables: Tables::default(),
             screens: Screens::default(),
             site: settings.site,
@@ -99,14 +104,17 @@ impl World {
         world
     }
 
+    /// All definitions. Clone the `Arc` to keep them while changing the world.
     pub fn data(&self) -> &Arc<GameData> {
         &self.data
     }
 
+    /// Game time.
     pub fn now(&self) -> Moment {
         self.now
     }
 
+    /// The date and the time of day.
     pub fn calendar(&self) -> &Calendar {
         &self.calendar
     }
@@ -116,10 +124,12 @@ impl World {
         &mut self.rng
     }
 
+    /// `None` once it has left.
     pub fn player(&self, id: PlayerId) -> Option<&Player> {
         self.players.get(id)
     }
 
+    /// All characters in the world.
     pub fn players(&self) -> impl Iterator<Item = (PlayerId, &Player)> {
         self.players.iter()
     }

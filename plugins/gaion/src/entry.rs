@@ -13,7 +13,7 @@ pub(crate) fn fortresses(world: &World) -> impl Iterator<Item = &Arc<MiniGameDef
 }
 
 pub(crate) fn open_today(world: &World) -> impl Iterator<Item = &Arc<MiniGameDefinition>> {
-    fortresses(world).filter(|game| game.schedule.is_open(world.calendar()))
+    fortresses(world).filter(|game| world.is_open(game))
 }
 
 pub(crate) fn weekday_name(world: &World) -> String {
@@ -21,18 +21,16 @@ pub(crate) fn weekday_name(world: &World) -> String {
 }
 
 pub(crate) fn enter(world: &mut World, player: PlayerId) {
-    let has_ticket = |game: &MiniGameDefinition| {
-        game.entry.ticket.is_none_or(|ticket| world.count_items(player, ticket) > 0)
-    };
-    // Of several that are open, the ticket chooses. If none is, any will do to be refused by, or to join the party.
-    let chosen = open_today(world).min_by_key(|game| !has_ticket(game)).or(fortresses(world).next()).cloned();
-    let Some(game) = chosen else { return world.tell(player, EntryRefusal::Closed.text(world.data())) };
+    // Of several that are open, the ticket chooses. If none is, the next refuses, or lets a latecomer join.
+    let chosen = open_today(world).min_by_key(|game| !world.has_ticket(player, &game.entry));
+    let chosen = chosen.or_else(|| fortresses(world).min_by_key(|game| world.opens_in(game))).cloned();
+    let Some(game) = chosen else { return world.tell(player, EntryRefusal::Closed(None).text(world.data())) };
     let Err(refusal) = world.enter_mini_game(player, &game) else { return };
     let message_box = match refusal {
         // Each click sends a request.
         EntryRefusal::AlreadyPlaying if is_in_fortress(world, player) => return,
-        EntryRefusal::Closed => Some(FortressEntry::OpensIn(world.calendar().until_tomorrow())),
-        EntryRefusal::TicketMissing(_) => Some(FortressEntry::TicketMissing),
+        EntryRefusal::Closed(wait) => wait.map(FortressEntry::OpensIn),
+        EntryRefusal::TicketMissing(..) => Some(FortressEntry::TicketMissing),
         EntryRefusal::Full => Some(FortressEntry::Full),
         EntryRefusal::PartyHasBegun => Some(FortressEntry::ZoneInProgress),
         EntryRefusal::PartyNeeded(_) => Some(FortressEntry::PartyNeeded),
@@ -55,7 +53,7 @@ fn reason(world: &World, player: PlayerId, game: &MiniGameDefinition, refusal: E
         .filter_map(|game| game.entry.ticket)
         .find(|ticket| world.count_items(player, *ticket) > 0);
     match (refusal, held) {
-        (EntryRefusal::TicketMissing(ticket), Some(held)) if game.entry.ticket == Some(ticket) => {
+        (EntryRefusal::TicketMissing(ticket, _), Some(held)) if game.entry.ticket == Some(ticket) => {
             text!(
                 "gaion.wrong_day",
                 held = data.items.name(held),

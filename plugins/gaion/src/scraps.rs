@@ -1,11 +1,11 @@
 //! Suspicious Scraps of Paper, and how they become Gaion's Order.
 
-use devias_world::drops::DropGroup;
 use devias_world::items::BagError;
-use devias_world::protocol::{ItemKind, MonsterKind};
+use devias_world::mini_games::TicketPieces;
+use devias_world::protocol::MonsterKind;
 use devias_world::saving::{Owner, SavedState, StateError};
 use devias_world::seed::Record;
-use devias_world::{GameData, Need, Npc, PlayerId, Talk, Text, World, text};
+use devias_world::{GameData, Npc, PlayerId, Talk, Text, World, text};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
@@ -19,9 +19,7 @@ enum Conversion {
 }
 
 pub(crate) struct Scraps {
-    pub item: ItemKind,
-    pub per_order: u32,
-    pub order: ItemKind,
+    pub pieces: TicketPieces,
     conversion: Conversion,
     npcs: Vec<MonsterKind>,
     /// 0 is no limit.
@@ -42,36 +40,18 @@ impl SavedState for Exchanges {
 impl Scraps {
     /// Also adds their drop to the monsters'.
     pub fn read(record: &Record, data: &mut GameData) -> Scraps {
-        let scraps = Scraps {
-            item: record.get_as("item", &data.items),
-            per_order: record.get_as("per_order", 1..=255u32),
-            order: record.get_as("order", &data.items),
+        Scraps {
+            pieces: TicketPieces::read(record, data),
             conversion: record
                 .get_as("conversion", [(Conversion::AtNpc, "npc"), (Conversion::InStack, "stack")]),
             npcs: record.list_as("npcs", data.monsters.npcs()),
             exchanges_per_day: record.get("exchanges_per_day"),
-        };
-        record.require(
-            scraps.item != scraps.order,
-            "order",
-            "scraps cannot become scraps",
-            "name another item",
-        );
-        data.supply.add([Need::of(scraps.item, 0).named_at(record, "item")], [(scraps.order, 0)]);
-        let mut drop = DropGroup::of_item(scraps.item, record.get("drop_chance"));
-        drop.monster_levels = record.get("min_monster_level")..=u16::MAX;
-        data.drops.push(drop);
-        scraps
-    }
-
-    fn trade(&self, world: &mut World, player: PlayerId) -> Result<(), BagError> {
-        let order = world.data().items.fresh(self.order, 0);
-        world.exchange(player, &[(self.item, self.per_order)], &[order])
+        }
     }
 
     pub fn convert_stacks(&self, world: &mut World, player: PlayerId) {
-        while self.conversion == Conversion::InStack && self.trade(world, player).is_ok() {
-            world.tell(player, text!("gaion.converted", order = world.data().items.name(self.order)));
+        if self.conversion == Conversion::InStack {
+            self.pieces.combine(world, player);
         }
     }
 
@@ -90,15 +70,15 @@ impl Scraps {
     /// Returns what to tell the player, whether or not there was an exchange.
     fn exchange(&self, world: &mut World, player: PlayerId) -> Result<Text, StateError> {
         let owner = Owner::character(world.player(player).ok_or(StateError::NotHeld)?);
-        let (today, order) = (Some(world.calendar().today()), world.data().items.name(self.order));
+        let (today, order) = (Some(world.calendar().today()), world.data().items.name(self.pieces.ticket));
         let earlier: Exchanges = world.state(owner)?;
         let count = if earlier.day == today { earlier.count } else { 0 };
         if self.exchanges_per_day > 0 && count >= self.exchanges_per_day {
             let (hours, minutes) = time_to_next_day(world);
             return Ok(text!("gaion.daily_limit", order = order, hours = hours, minutes = minutes));
         }
-        let (have, needed) = (world.count_items(player, self.item), self.per_order);
-        Ok(match self.trade(world, player) {
+        let (have, needed) = (world.count_items(player, self.pieces.item), self.pieces.per_ticket);
+        Ok(match self.pieces.exchange(world, player) {
             Ok(()) => {
                 world.save_state(owner, &Exchanges { day: today, count: count.saturating_add(1) })?;
                 text!("gaion.exchanged", needed = needed, order = order)

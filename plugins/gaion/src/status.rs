@@ -18,14 +18,14 @@ pub(crate) fn show(world: &mut World, player: PlayerId, gaion: &GaionData) {
     if lines.is_empty() {
         lines.push(text!("gaion.today_closed", day = weekday_name(world)));
     }
-    let (scraps, (hours, minutes)) = (&gaion.scraps, time_to_next_day(world));
+    let (scraps, (hours, minutes)) = (gaion.scraps.pieces, time_to_next_day(world));
     lines.extend([
         text!(
             "gaion.progress",
             have = world.count_items(player, scraps.item),
-            needed = scraps.per_order,
-            order = world.data().items.name(scraps.order),
-            orders = world.count_items(player, scraps.order),
+            needed = scraps.per_ticket,
+            order = world.data().items.name(scraps.ticket),
+            orders = world.count_items(player, scraps.ticket),
             secromicon = world.data().items.name(gaion.fragments.secromicon),
             secromicons = world.count_items(player, gaion.fragments.secromicon),
         ),

@@ -55,9 +55,7 @@ pub(crate) fn open_hunt<'d>(
     world: &World,
     data: &'d GameData,
 ) -> Result<(&'d MiniGameDefinition, &'d Hunt), Text> {
-    data.mini_games_of()
-        .find(|(game, _)| game.schedule.is_open(world.calendar()))
-        .ok_or(text!("santa.closed"))
+    data.mini_games_of().find(|(game, _)| world.is_open(game)).ok_or(text!("santa.closed"))
 }
 
 impl<'d> Guest<'d> {

@@ -11,8 +11,7 @@ use devias_world::Argument::{Phrase, Word};
 use devias_world::panels::{PanelId, Tone, Visitor};
 use devias_world::protocol::MapId;
 use devias_world::{
-    Arguments, Command, CommandError, Event, Npc, PlayerId, Plugin, PluginError, Registry, Talk, Text, World,
-    text,
+    Arguments, Command, CommandError, Npc, PlayerId, Plugin, PluginError, Registry, Talk, Text, World, text,
 };
 use hunt::Hunt;
 
@@ -33,14 +32,7 @@ impl Plugin for Santa {
         registry.handouts(pages::handouts);
         registry.every(Duration::from_secs(1), watch_guests);
         registry.on_talk(talk);
-        registry.on_event(|world, event| {
-            if *event == Event::Started {
-                let mut masters: Vec<_> =
-                    world.data().mini_games_of::<Hunt>().map(|(_, hunt)| hunt.master).collect();
-                masters.dedup_by_key(|master| (master.map, master.tile));
-                masters.into_iter().for_each(|master| _ = master.spawn(world));
-            }
-        });
+        registry.stand_ins(|data| data.mini_games_of::<Hunt>().map(|(_, hunt)| hunt.master).collect());
         registry.on_use(|world, player, kind| {
             let is_invitation =
                 world.data().mini_games_of::<Hunt>().any(|(_, hunt)| hunt.invitation == Some(kind));

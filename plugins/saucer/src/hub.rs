@@ -36,6 +36,7 @@ pub(crate) fn register(desk: &mut Desk) -> Result<(), PluginError> {
             _ = open(world, &world.data().plugin(settings));
         }
     });
+    desk.registry.stand_ins(move |data| vec![data.plugin(settings).host]);
     desk.registry.on_talk(move |world, player, npc| {
         let is_host = world.data().plugin(settings).host.is(world, npc);
         let Some(visitor) = world.visitor(player).filter(|_| is_host) else { return Talk::Ignored };
@@ -63,7 +64,6 @@ pub(crate) fn register(desk: &mut Desk) -> Result<(), PluginError> {
 }
 
 fn open(world: &mut World, settings: &Settings) -> Result<(), Text> {
-    settings.host.spawn(world);
     let house: House = world.state(Owner::Channel)?;
     if !house.is_stocked {
         cookies::transfer(

@@ -2,7 +2,7 @@
 
 use devias_saucer::Prize;
 use devias_world::jiff::civil::Date;
-use devias_world::monsters::Figures;
+use devias_world::monsters::{Figures, Temper};
 use devias_world::protocol::Zen;
 use devias_world::rand::RngExt;
 use devias_world::rand::seq::IndexedRandom;
@@ -28,7 +28,8 @@ impl Scene<'_> {
         if self.table.game.stage.actors.is_empty() {
             let boss = self.spawn(self.rules.boss.monster, self.rules.boss.tile, |boss| {
                 // Its life is the quest's own, and its level would be worth experience.
-                (boss.is_passive, boss.figures) = (true, Some(Figures { level: 1, ..Figures::default() }));
+                (boss.temper, boss.figures) =
+                    (Temper::Passive, Some(Figures { level: 1, ..Figures::default() }));
             });
             boss.into_iter().for_each(|boss| self.world.set_immune(boss, true));
             self.table.game.stage.actors.extend(boss);

@@ -43,14 +43,13 @@ impl Plugin for Siati {
             })
         });
         registry.on_talk(talk);
-        registry.on_event(|world, event| match *event {
-            Event::Started => {
-                for (_, rules) in world.data().clone().mini_games_of::<Rules>() {
-                    [rules.fairy, rules.fountain].into_iter().for_each(|npc| _ = npc.spawn(world));
-                }
+        registry.stand_ins(|data| {
+            data.mini_games_of::<Rules>().flat_map(|(_, rules)| [rules.fairy, rules.fountain]).collect()
+        });
+        registry.on_event(|world, event| {
+            if let Event::BlowWarded { monster, attacker } = *event {
+                strike_boss(world, monster, attacker);
             }
-            Event::BlowWarded { monster, attacker } => strike_boss(world, monster, attacker),
-            _ => {}
         });
         commands::register(registry)
     }
@@ -62,7 +61,7 @@ fn first_definition<'d>(
     data: &'d GameData,
 ) -> Result<(&'d MiniGameDefinition, &'d Rules), Text> {
     let all = data.mini_games_of::<Rules>();
-    all.min_by_key(|(game, _)| !game.schedule.is_open(world.calendar())).ok_or(text!("core.not_available"))
+    all.min_by_key(|(game, _)| !world.is_open(game)).ok_or(text!("core.not_available"))
 }
 
 /// Acts on the running quest, and saves it unless the action is refused.

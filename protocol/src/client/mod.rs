@@ -160,6 +160,11 @@ pub enum ClientMessage {
 }
 
 impl ClientMessage {
+    /// The Enter button of Lugard's window, as MuMain sends it.
+    pub fn enter_doppelganger() -> ClientMessage {
+        ClientMessage::Other { code: PacketCode::ENTER_DOPPELGANGER, packet: vec![0xC1, 5, 0xBF, 0x0E, 0xFF] }
+    }
+
     /// The Enter button of Jerint's window. Its last byte is a constant, not a ticket's slot.
     pub fn enter_fortress() -> ClientMessage {
         ClientMessage::Other { code: PacketCode::ENTER_FORTRESS, packet: vec![0xC1, 5, 0xF7, 0x01, 0x01] }

@@ -1,6 +1,6 @@
 use bytes::BytesMut;
 
-use super::{ServerMessage, account, character, fortress, items, menu, party, scope, skills};
+use super::{ServerMessage, account, character, fortress, items, menu, party, scope, skills, tournaments};
 use crate::Dialect;
 use crate::text::{cut, until_zero};
 use crate::wire::{C1, C2, C3, C4, Writer};
@@ -196,7 +196,12 @@ impl ServerMessage {
             Self::FortressEntry(entry) => entry.encode(out),
             Self::FortressTimer { phase, left, monsters } => fortress::timer(*phase, *left, *monsters, out),
             Self::FortressOutcome(outcome) => outcome.encode(out),
-            Self::DoppelgangerClosed => _ = Writer::new(out, C1, &[0xBF, 0x0E, 1]),
+            Self::Doppelganger(news) => news.encode(out),
+            Self::TournamentEntry(of, entry) => tournaments::entry(*of, *entry, out),
+            Self::TournamentOpensIn(of, wait) => tournaments::opening(*of, *wait, out),
+            Self::Countdown(countdown) => _ = Writer::new(out, C1, &[0x92, *countdown as u8]),
+            Self::Castle(state) => state.encode(out),
+            Self::Scores(table) => table.encode(out),
             Self::Other(packets) => out.extend_from_slice(packets),
         }
     }

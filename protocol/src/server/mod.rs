@@ -3,6 +3,7 @@
 mod account;
 mod character;
 mod decode;
+mod doppelganger;
 mod encode;
 mod fortress;
 mod items;
@@ -11,10 +12,14 @@ mod party;
 mod quests;
 mod scope;
 mod skills;
+mod tournaments;
 mod trade;
 
 pub use account::{CharacterSummary, CreationRefusal, DeletionResult, LoginResult};
 pub use character::{CharacterSheet, FruitPoints, FruitResult, Speeds, Vitals};
+pub use doppelganger::{
+    Doppelganger, DoppelgangerEntry, DoppelgangerOutcome, DoppelgangerPhase, GaugePosition,
+};
 pub use fortress::{FortressEntry, FortressOutcome, FortressPhase, Weather};
 pub use items::MixResult;
 pub use menu::{MenuBox, MenuEntry};
@@ -22,7 +27,9 @@ pub use party::{InvitationResult, PartyMember};
 pub use quests::{Quest, QuestReward, QuestState, QuestStates};
 pub use scope::{DamageKind, DropView, Effect, Hit, Loot, MonsterView, PlayerView};
 pub use skills::Cast;
-
+pub use tournaments::{
+    CastlePhase, CastleState, Countdown, ScoreRow, ScoreTable, Tournament, TournamentEntry,
+};
 pub use trade::{Trade, TradeButton, TradeResult};
 
 use std::time::Duration;
@@ -326,8 +333,13 @@ pub enum ServerMessage {
         monsters: u8,
     },
     FortressOutcome(FortressOutcome),
-    /// Disables the Enter button of Lugard's window.
-    DoppelgangerClosed,
+    Doppelganger(Doppelganger),
+    TournamentEntry(Tournament, TournamentEntry),
+    /// Answers the use of a ticket. The client shows 255 minutes at most, and none as "now".
+    TournamentOpensIn(Tournament, Duration),
+    Countdown(Countdown),
+    Castle(CastleState),
+    Scores(ScoreTable),
 
     /// Plain packets of a plugin's own making.
     Other(Vec<u8>),
@@ -339,4 +351,8 @@ pub enum NoticeStyle {
     Golden = 0,
     /// In the log at the top left.
     Blue = 1,
+}
+
+fn whole_seconds(time: Duration) -> u16 {
+    time.as_millis().div_ceil(1000).min(u16::MAX.into()) as u16
 }

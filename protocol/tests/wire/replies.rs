@@ -496,3 +496,43 @@ fn a_menu_is_one_packet_for_each_entry() {
         assert!(second[at..].starts_with(text.as_bytes()), "{text}");
     }
 }
+
+/// Laid out by the client's structs; no recording has these.
+#[test]
+fn the_other_events_packets_have_the_clients_layouts() {
+    let (left, ann) = (Duration::from_secs(600), ObjectId(0x0201));
+    let row = ScoreRow { name: name("Ann"), points: -300, experience: 0x1234, zen: Zen(10_000) };
+    let row_bytes = "41 6E 6E 00 00 00 00 00 00 00 00 00 D4 FE FF FF 34 12 00 00 10 27 00 00";
+    let clock = Doppelganger::Clock { left, map: MapId(65), players: vec![(ann, GaugePosition(22))] };
+    let state =
+        CastleState { phase: CastlePhase::BeyondGate, left, kills: 3, kills_needed: 40, bearer: None };
+    for dialect in Dialect::ALL {
+        for (message, packet) in [
+            (M::Doppelganger(Doppelganger::Entry(DoppelgangerEntry::Outlaw)), "C1 05 BF 0E 03"),
+            (M::Doppelganger(Doppelganger::IceWalker(Some(GaugePosition(7)))), "C1 06 BF 11 00 07"),
+            (M::Doppelganger(Doppelganger::IceWalker(None)), "C1 06 BF 11 01 00"),
+            (M::Doppelganger(clock.clone()), "C1 0C BF 12 58 02 01 00 01 02 41 16"),
+            (
+                M::Doppelganger(Doppelganger::Outcome(DoppelgangerOutcome::Overrun)),
+                "C1 0C BF 13 02 00 00 00 00 00 00 00",
+            ),
+            (M::Doppelganger(Doppelganger::Through { count: 1, limit: 3 }), "C1 06 BF 14 03 01"),
+            (M::TournamentEntry(Tournament::DevilSquare, TournamentEntry::Outlaw), "C1 04 90 06"),
+            (M::TournamentEntry(Tournament::BloodCastle, TournamentEntry::Outlaw), "C1 04 9A 07"),
+            (M::TournamentOpensIn(Tournament::BloodCastle, Duration::from_secs(61)), "C1 07 91 02 02 00 00"),
+            (M::Countdown(Countdown::DoppelgangerBegins), "C1 04 92 11"),
+            (M::Castle(state), "C1 0D 9B 04 58 02 28 00 03 00 FF FF FF"),
+            (
+                M::Castle(CastleState { bearer: Some((ann, 0)), ..state }),
+                "C1 0D 9B 04 58 02 28 00 03 00 01 02 01",
+            ),
+            (M::Scores(ScoreTable::Castle { won: false, own: row }), &format!("C1 1D 93 00 FF {row_bytes}")),
+            (
+                M::Scores(ScoreTable::Square { rank: 2, ranked: vec![row; 2] }),
+                &format!("C1 35 93 02 02 {row_bytes} {row_bytes}"),
+            ),
+        ] {
+            writes(dialect, message, packet);
+        }
+    }
+}

@@ -13,24 +13,35 @@ use crate::{AccountId, CharacterId, GameData, ItemId};
 /// All that is saved of a character, apart from its items.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Character {
+    /// Never issued again, even after the character is deleted.
     pub id: CharacterId,
+    /// Its owner.
     pub account: AccountId,
     /// Its place in the account's list, 0 to 4.
     pub slot: u8,
+    /// Unique on the server.
     pub name: Name,
+    /// A class quest changes it.
     pub class: ClassId,
+    /// From 1.
     pub level: u16,
     /// The highest that it had before a reset, which still unlocks classes.
     pub best_level: u16,
+    /// The total since level 1.
     pub experience: u64,
     /// Level-up points not yet spent.
     pub points: u16,
     /// In the order of [`Attribute::ALL`](devias_protocol::Attribute::ALL).
     pub attributes: [u16; 5],
+    /// What it carries, apart from the vault.
     pub zen: Zen,
+    /// As last saved. In play, ask the [`Player`](crate::Player).
     pub map: MapId,
+    /// As last saved.
     pub tile: Tile,
+    /// As last saved.
     pub facing: Direction,
+    /// What is left of its life, mana, shield and AG.
     pub vitals: Vitals,
     /// The client's key bindings, which only the client reads.
     pub keys: Vec<u8>,
@@ -40,6 +51,7 @@ pub struct Character {
     pub sentence: Duration,
     /// The points that fruits have added to its attributes, and taken from them.
     pub fruit_points: [u16; 2],
+    /// Its class quests.
     pub quests: QuestLog,
 }
 
@@ -53,7 +65,9 @@ impl Character {
 /// A character with its items, as the store holds it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct CharacterRecord {
+    /// All but its items.
     pub character: Character,
+    /// Worn, carried, or lying in a window.
     pub items: Vec<PlacedItem>,
 }
 

@@ -10,19 +10,27 @@ use crate::seed::{Complaint, NameIndex, Parser, Record, Seed};
 use crate::stats::{Contribution, Stats};
 use crate::{Chance, ItemId};
 
+/// A row of `classes.csv`.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Class {
+    /// The client's number.
     pub id: ClassId,
+    /// Such as `Dark Knight`.
     pub name: String,
+    /// Whether a new character can be of it.
     pub creatable: bool,
     /// Some character of the account must have this level before the class can be created.
     pub unlock_level: u16,
     /// The bit that tells the client so.
     pub unlock_flag: u8,
+    /// Whether it is a third class.
     pub master: bool,
+    /// Where new characters start.
     pub home_gate: GateId,
+    /// At level 1, in the order of `Attribute::ALL`.
     pub attributes: [u16; 5],
+    /// Before any that quests add.
     pub points_per_level: u16,
     /// How much lower the level limits of gates and warps are.
     pub gate_discount: Chance,
@@ -122,10 +130,12 @@ impl Classes {
         listed.unwrap_or_else(|| self.by_id.keys().copied().collect())
     }
 
+    /// `None` if the data has no such class.
     pub fn get(&self, id: ClassId) -> Option<&Class> {
         self.by_id.get(&id)
     }
 
+    /// By number.
     pub fn iter(&self) -> impl Iterator<Item = &Class> {
         self.by_id.values()
     }

@@ -121,26 +121,32 @@ impl Player {
         }
     }
 
+    /// What is saved of it.
     pub fn character(&self) -> &Character {
         &self.hero.character
     }
 
+    /// The character's.
     pub fn name(&self) -> Name {
         self.hero.character.name
     }
 
+    /// The character's.
     pub fn level(&self) -> u16 {
         self.hero.character.level
     }
 
+    /// Its items, apart from the vault.
     pub fn belongings(&self) -> &Belongings {
         &self.hero.items
     }
 
+    /// Its stats, with gear and buffs.
     pub fn sheet(&self) -> &Sheet {
         &self.sheet
     }
 
+    /// The account's.
     pub fn role(&self) -> Role {
         self.role
     }
@@ -150,18 +156,27 @@ impl Player {
         self.body.object
     }
 
+    /// The map that it is on, or on its way to.
     pub fn instance(&self) -> InstanceId {
         self.body.instance
     }
 
+    /// Where the server has it.
     pub fn tile(&self) -> Tile {
         self.body.tile
     }
 
+    /// The tiles to another, from as far along its walk as its client may have it.
+    pub fn reach_to(&self, tile: Tile) -> u8 {
+        self.body.reach_to(tile)
+    }
+
+    /// `None` if it is alone.
     pub fn party(&self) -> Option<PartyId> {
         self.party
     }
 
+    /// The mini-game that it is a member of.
     pub fn session(&self) -> Option<SessionId> {
         self.session
     }
@@ -197,10 +212,12 @@ impl Player {
         }
     }
 
+    /// From its death until it respawns.
     pub fn is_dead(&self) -> bool {
         matches!(self.presence, Presence::Dead { .. })
     }
 
+    /// Its life, mana, shield and AG when full.
     pub fn maximum(&self) -> Vitals {
         Vitals {
             health: self.sheet.whole(Stat::MAXIMUM_HEALTH).max(1),

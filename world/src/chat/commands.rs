@@ -10,6 +10,7 @@ use crate::{PlayerId, PluginError, Registry, Role, Text, World, text};
 /// One argument in a command's usage line.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Argument {
+    /// One word that must be given.
     Word(&'static str),
     /// Must come after all that are required.
     Optional(&'static str),
@@ -18,6 +19,19 @@ pub enum Argument {
 }
 
 /// A command's name, help and arguments, from which its usage line is made.
+///
+/// ```
+/// # use devias_world::Argument::{Optional, Word};
+/// # use devias_world::{Command, PluginError, Registry, Role, Text};
+/// # fn register(registry: &mut Registry) -> Result<(), PluginError> {
+/// let gift = Command::new("gift", Text::plain("gives you an item")).only_for(Role::GameMaster);
+/// registry.command(gift.takes(&[Word("ITEM"), Optional("LEVEL")]), |world, player, arguments| {
+///     let (kind, level) = (arguments.take_as(&world.data().items)?, arguments.optional_as(0..=15u8)?);
+///     let item = world.data().items.fresh(kind, level.unwrap_or(0));
+///     world.exchange(player, &[], &[item]).map_err(|error| Text::plain(error).into())
+/// })
+/// # }
+/// ```
 #[derive(Debug, Clone)]
 pub struct Command {
     name: &'static str,
@@ -38,10 +52,12 @@ impl Command {
         Command { role, ..self }
     }
 
+    /// The arguments, in the order in which they are typed.
     pub fn takes(self, arguments: &[Argument]) -> Command {
         Command { arguments: arguments.to_vec(), ..self }
     }
 
+    /// Without the slash.
     pub fn name(&self) -> &'static str {
         self.name
     }
@@ -84,6 +100,7 @@ impl Command {
 pub struct Arguments(std::vec::IntoIter<(&'static str, String)>);
 
 impl Arguments {
+    /// The next argument, which must be there.
     pub fn take<T: Field>(&mut self) -> Result<T, CommandError> {
         self.take_as(Plain::new())
     }
@@ -93,10 +110,12 @@ impl Arguments {
         self.optional_as(parser)?.ok_or(CommandError::Usage)
     }
 
+    /// The next argument, if it was given.
     pub fn optional<T: Field>(&mut self) -> Result<Option<T>, CommandError> {
         self.optional_as(Plain::new())
     }
 
+    /// As [`take_as`](Self::take_as), if it was given.
     pub fn optional_as<P: Parser>(&mut self, parser: P) -> Result<Option<P::Value>, CommandError> {
         let parse = |(name, text): (_, String)| {
             parser.parse(&text).map_err(|complaint| CommandError::Argument(name, complaint))
@@ -108,8 +127,11 @@ impl Arguments {
 /// Why a command did nothing. The player is told.
 #[derive(Debug)]
 pub enum CommandError {
+    /// The usage line is shown.
     Usage,
+    /// The argument of this name was wrong.
     Argument(&'static str, Complaint),
+    /// For a reason of the game's.
     Refused(Text),
 }
 

@@ -106,6 +106,7 @@ fn clock(world: &mut World, id: PlayerId, arguments: &mut Arguments) -> Outcome 
         ClockRefusal::Backwards => text!("core.clock_only_forwards"),
     })?;
     world.tell(id, text!("core.clock_set", time = world.calendar.local_time().strftime("%A %Y-%m-%d %H:%M")));
+    world.follow_timetable();
     Ok(())
 }
 

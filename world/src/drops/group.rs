@@ -5,11 +5,13 @@ use devias_protocol::{ItemKind, MapId, MonsterKind};
 use crate::seed::Record;
 use crate::{Chance, GameData};
 
+/// What a group drops.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum DropKind {
     /// One of the group's listed items.
     #[default]
     Items,
+    /// As much as the kill is worth.
     Zen,
     /// Any item marked `random_drop` that suits the monster's level, perhaps with skill, luck and an option.
     Random,
@@ -23,8 +25,11 @@ pub enum DropKind {
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct DropGroup {
+    /// In one roll, before the drop rate.
     pub chance: Chance,
+    /// What it drops.
     pub kind: DropKind,
+    /// For [`DropKind::Items`].
     pub items: Vec<ItemKind>,
     /// If left out, equipment gains a level for each three that the monster is above it.
     pub item_level: Option<u8>,
@@ -32,6 +37,7 @@ pub struct DropGroup {
     pub levels_below: u16,
     /// ...and within this many levels of that.
     pub level_window: u16,
+    /// Of the monsters that it applies to.
     pub monster_levels: RangeInclusive<u16>,
     /// Empty for all.
     pub maps: Vec<MapId>,
@@ -99,6 +105,7 @@ impl DropGroup {
         group
     }
 
+    /// Whether this monster can drop it there, at that level.
     pub fn applies_to(&self, map: MapId, monster: MonsterKind, level: u16) -> bool {
         self.monster_levels.contains(&level)
             && (self.maps.is_empty() || self.maps.contains(&map))

@@ -1,6 +1,7 @@
 //! What monsters leave behind.
 
 mod candidate;
+mod extras;
 mod group;
 mod table;
 
@@ -8,6 +9,7 @@ use std::sync::Arc;
 
 pub(crate) use candidate::Candidate;
 use devias_protocol::{Loot, Zen};
+pub use extras::Extras;
 pub use group::{DropGroup, DropKind};
 pub use table::{DropTable, Prize};
 

@@ -9,10 +9,12 @@ use super::{Candidate, DropGroup, DropKind};
 use crate::items::ItemDefinition;
 use crate::{Chance, GameData};
 
+/// One thing that a roll gave.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Prize {
     /// The amount follows from the experience that the kill gave.
     Zen,
+    /// With its options.
     Item(ItemView),
 }
 
@@ -85,6 +87,7 @@ impl DropTable {
             .map(|candidate| candidate.item)
     }
 
+    /// The drops of one kill.
     pub fn roll(&self, rng: &mut impl Rng) -> SmallVec<[Prize; 2]> {
         let mut prizes = SmallVec::new();
         for turn in 0..self.turns {

@@ -6,12 +6,16 @@ use super::Belongings;
 use crate::saving::Goods;
 use crate::{Event, PlayerId, World, text};
 
+/// Why a bag was left as it was.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum BagError {
+    /// Too few of this.
     #[error("the bag does not hold enough of item {0}")]
     Missing(ItemKind),
+    /// What was to be given does not fit.
     #[error("the bag has no room")]
     NoRoom,
+    /// The player has left.
     #[error("the player is not in the world")]
     NoSuchPlayer,
 }

@@ -51,18 +51,22 @@ impl Belongings {
         &self.0
     }
 
+    /// By slot.
     pub fn in_storage(&self, storage: Storage) -> impl Iterator<Item = &PlacedItem> {
         self.0.iter().filter(move |placed| placed.storage == storage)
     }
 
+    /// Its equipment.
     pub fn worn(&self) -> impl Iterator<Item = &PlacedItem> {
         self.in_storage(Storage::INVENTORY).filter(|placed| placed.slot.is_worn())
     }
 
+    /// What it carries but does not wear.
     pub fn bag(&self) -> impl Iterator<Item = &PlacedItem> {
         self.in_storage(Storage::INVENTORY).filter(|placed| !placed.slot.is_worn())
     }
 
+    /// The item whose top left cell is this slot.
     pub fn get(&self, storage: Storage, slot: Slot) -> Option<Item> {
         self.position(storage, slot).ok().map(|at| self.0[at].item)
     }
@@ -192,7 +196,16 @@ impl Belongings {
         items: &Items,
         serials: &mut Serials,
     ) -> Option<Item> {
-        let of_kind = self.bag().filter(|placed| placed.item.view.kind == kind);
+        self.take_piece_of(|item| item.kind == kind, items, serials)
+    }
+
+    pub(crate) fn take_piece_of(
+        &mut self,
+        is_wanted: impl Fn(ItemView) -> bool,
+        items: &Items,
+        serials: &mut Serials,
+    ) -> Option<Item> {
+        let of_kind = self.bag().filter(|placed| is_wanted(placed.item.view));
         let PlacedItem { storage, slot, item } =
             *of_kind.min_by_key(|placed| items.pieces(placed.item.view))?;
         if items.pieces(item.view) <= 1 {

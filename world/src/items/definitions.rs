@@ -29,25 +29,35 @@ const SLOTS: [(Slot, &str); 12] = [
     (Slot(11), "right_ring"),
 ];
 
+/// A row of `items.csv`.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct ItemDefinition {
+    /// Its group and number.
     pub kind: ItemKind,
+    /// As the server says it. Clients have their own names.
     pub name: String,
+    /// In cells of the bag.
     pub width: u8,
+    /// In cells of the bag.
     pub height: u8,
     /// Where it can be worn; empty if it cannot.
     pub slots: Vec<Slot>,
+    /// Who can wear or use it.
     pub classes: Vec<ClassId>,
     /// For what cannot be worn, the size of a full stack.
     pub durability: u8,
+    /// The highest +.
     pub max_level: u8,
     /// Feeds its price, unless `prices.csv` lists it.
     pub value: u32,
+    /// The lowest level of a monster that drops it at random.
     pub drop_level: u16,
+    /// The highest such level.
     pub max_drop_level: Option<u16>,
     /// Whether it is among the equipment that monsters drop at random.
     pub random_drop: bool,
+    /// Of its wearer.
     pub needs_level: u16,
     /// Factors, from which the real requirements follow; see [`ItemDefinition::requirements`].
     pub needs: [u16; 5],
@@ -55,6 +65,7 @@ pub struct ItemDefinition {
     pub skill: Option<SkillId>,
     /// Each level of it teaches the next skill.
     skill_by_level: bool,
+    /// Arrows and bolts.
     pub ammunition: bool,
     /// Nobody but its owner can pick it up.
     pub bound: bool,
@@ -129,6 +140,7 @@ impl ItemDefinition {
         self.slots.is_empty() && self.durability > 1
     }
 
+    /// For one with this level and these options.
     pub fn maximum_durability(&self, item: ItemView) -> u8 {
         const BY_LEVEL: [u8; 16] = [0, 1, 2, 3, 4, 6, 8, 10, 12, 14, 17, 21, 26, 32, 39, 47];
         if self.slots.is_empty() || self.ammunition {
@@ -170,10 +182,12 @@ impl Items {
         self.by_kind.get(&kind)
     }
 
+    /// By group and number.
     pub fn iter(&self) -> impl Iterator<Item = &ItemDefinition> {
         self.by_kind.values()
     }
 
+    /// For a kind that the data lacks, its numbers.
     pub fn name(&self, kind: ItemKind) -> String {
         self.get(kind).map_or_else(|| kind.to_string(), |definition| definition.name.clone())
     }

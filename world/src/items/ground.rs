@@ -78,6 +78,12 @@ impl World {
         }
     }
 
+    /// What lies on the ground of an instance.
+    pub fn loot_in(&self, instance: InstanceId) -> impl Iterator<Item = (Tile, Loot)> {
+        let drops = self.instances.get(instance).into_iter().flat_map(|instance| instance.drops.iter());
+        drops.map(|id| (self.ground[id].body.tile, self.ground[id].loot))
+    }
+
     /// The tile itself if it is clear, or else one within two steps, so that drops do not hide each other.
     fn scatter(&mut self, instance: InstanceId, near: Tile) -> Tile {
         let map = &self.instances[instance];

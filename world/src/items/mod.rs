@@ -31,15 +31,20 @@ use crate::ItemId;
 /// One item or stack. Its id is never issued again, and the store holds it in one place at most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Item {
+    /// It stays the same from owner to owner.
     pub id: ItemId,
+    /// Its kind, level and options.
     pub view: ItemView,
 }
 
 /// An item of a character's, and where it is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct PlacedItem {
+    /// The inventory, the vault or a window.
     pub storage: Storage,
+    /// Of its top left cell.
     pub slot: Slot,
+    /// What lies there.
     pub item: Item,
 }
 

@@ -72,10 +72,12 @@ impl Items {
         }
     }
 
+    /// What a merchant asks, as the client shows it.
     pub fn buying_price(&self, item: ItemView) -> Zen {
         zen(trimmed(self.raw_price(item)))
     }
 
+    /// What a merchant pays.
     pub fn selling_price(&self, item: ItemView) -> Zen {
         let third = self.raw_price(item) / 3;
         if is_potion(item.kind) {
@@ -85,6 +87,7 @@ impl Items {
         zen(trimmed(third - (third as f64 * 0.6 * wear) as u64))
     }
 
+    /// To full durability. It costs more away from a smith.
     pub fn repair_price(&self, item: ItemView, at_smith: bool) -> Zen {
         let (price, trained) = (trimmed(self.raw_price(item)), is_trained_pet(item.kind));
         let basis = trimmed((if trained { price } else { price / 3 }).min(400_000_000));

@@ -9,14 +9,19 @@ use crate::monsters::Monsters;
 use crate::seed::{Complaint, Field, NameIndex, Parser, Record, Seed};
 use crate::stats::{Stat, Stats};
 
+/// A file of `maps/`.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct MapDefinition {
+    /// The client's number.
     pub id: MapId,
+    /// As admins and commands name it.
     pub name: String,
     /// The N of the client's `WorldN` folder, which some maps share.
     pub terrain_file: u16,
+    /// Shared by all its instances.
     pub terrain: Terrain,
+    /// Otherwise it is open ground.
     pub has_imported_terrain: bool,
     /// Where its dead return.
     pub respawn_gate: GateId,
@@ -26,7 +31,9 @@ pub struct MapDefinition {
     pub peaceful: bool,
     /// A stat that visitors must have, such as `can_fly`.
     pub needs: Option<Stat>,
+    /// The ways out.
     pub gates: Vec<Gate>,
+    /// Who stands on its shared instance, with plugins' stand-ins.
     pub spawns: Vec<Spawn>,
 }
 
@@ -34,8 +41,11 @@ pub struct MapDefinition {
 #[derive(Debug, Clone, Copy, Default)]
 #[non_exhaustive]
 pub struct Arrival {
+    /// Which it is on.
     pub map: MapId,
+    /// Players land on any walkable tile of it.
     pub area: Rect,
+    /// On landing.
     pub facing: Direction,
 }
 
@@ -43,29 +53,48 @@ pub struct Arrival {
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct Gate {
+    /// The client's number.
     pub id: GateId,
+    /// What players step on.
     pub area: Rect,
+    /// An arrival.
     pub to: GateId,
+    /// The least, before a class's discount.
     pub level: u16,
 }
 
-#[derive(Debug, Clone, Copy)]
+/// So many monsters of one kind, each somewhere in an area.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Spawn {
+    /// Or an NPC.
     pub monster: MonsterKind,
+    /// Each starts on a tile of it that is outside towns, if it has any.
     pub area: Rect,
+    /// How many are alive at once.
     pub count: u16,
     /// Any, if left out.
     pub facing: Option<Direction>,
+}
+
+impl Spawn {
+    /// Facing any way.
+    pub fn new(monster: MonsterKind, area: Rect, count: u16) -> Spawn {
+        Spawn { monster, area, count, facing: None }
+    }
 }
 
 /// An entry of the client's move list.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Warp {
+    /// For admins. The client shows its own.
     pub name: String,
+    /// An arrival.
     pub to: GateId,
+    /// The least, before a class's discount.
     pub level: u16,
+    /// For each use.
     pub fee: Zen,
 }
 
@@ -75,6 +104,7 @@ pub struct Maps {
     by_id: BTreeMap<MapId, MapDefinition>,
     names: NameIndex<MapId>,
     arrivals: BTreeMap<GateId, Arrival>,
+    /// By the client's index.
     pub warps: BTreeMap<u16, Warp>,
 }
 
@@ -175,10 +205,19 @@ impl Maps {
         }
     }
 
+    /// Unless the map has the very same.
+    pub(crate) fn add_spawn(&mut self, map: MapId, spawn: Spawn) {
+        if let Some(map) = self.by_id.get_mut(&map).filter(|map| !map.spawns.contains(&spawn)) {
+            map.spawns.push(spawn);
+        }
+    }
+
+    /// `None` if the data has no such map.
     pub fn get(&self, id: MapId) -> Option<&MapDefinition> {
         self.by_id.get(&id)
     }
 
+    /// By number.
     pub fn iter(&self) -> impl Iterator<Item = &MapDefinition> {
         self.by_id.values()
     }

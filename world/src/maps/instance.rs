@@ -7,7 +7,6 @@ use super::grid::Grid;
 use super::{MapDefinition, Terrain};
 use crate::ids::{MONSTER_IDS, WireIds};
 use crate::items::DropId;
-use crate::monsters::Post;
 use crate::{MonsterId, PlayerId, SessionId, World};
 
 slotmap::new_key_type! {
@@ -89,10 +88,9 @@ impl Instance {
 impl World {
     pub(crate) fn open_standing_maps(&mut self) {
         for map in self.data.clone().maps.iter() {
-            self.standing_maps.insert(map.id, self.instances.insert(Instance::new(map, None)));
-            for (spawn, count) in map.spawns.iter().map(|spawn| spawn.count).enumerate() {
-                (0..count).for_each(|_| self.fill_post(Post { map: map.id, spawn }));
-            }
+            let instance = self.instances.insert(Instance::new(map, None));
+            self.standing_maps.insert(map.id, instance);
+            self.man_posts(instance, &map.spawns);
         }
     }
 
@@ -102,6 +100,7 @@ impl World {
 
     /// Empties it now, and removes it once the dead have left too.
     pub(crate) fn close_instance(&mut self, id: InstanceId) {
+        self.crews.retain(|_, instance| *instance != id);
         let instance = &mut self.instances[id];
         instance.closed = true;
         let (monsters, drops): (Vec<_>, Vec<_>) =
@@ -126,22 +125,27 @@ impl World {
         self.standing_maps.get(&map).copied()
     }
 
+    /// Including those who are dead or still loading it.
     pub fn players_in(&self, instance: InstanceId) -> Vec<PlayerId> {
         self.instances.get(instance).map_or_else(Vec::new, |instance| instance.players.clone())
     }
 
+    /// `None` if the instance is gone.
     pub fn map_of(&self, instance: InstanceId) -> Option<MapId> {
         self.instances.get(instance).map(|instance| instance.map)
     }
 
+    /// With its barriers and bounds.
     pub fn is_walkable(&self, instance: InstanceId, tile: Tile) -> bool {
         self.instances.get(instance).is_some_and(|instance| instance.is_walkable(tile))
     }
 
+    /// `None` if the area has no such tile.
     pub fn random_walkable(&mut self, instance: InstanceId, area: Rect) -> Option<Tile> {
         self.instances.get(instance)?.random_tile(area, &mut self.rng, Instance::is_walkable)
     }
 
+    /// Whether the player stands in a town.
     pub fn is_in_safe_zone(&self, id: PlayerId) -> bool {
         self.players.get(id).is_some_and(|player| self.instances[player.instance()].is_safe(player.tile()))
     }

@@ -8,10 +8,13 @@ use devias_protocol::{Rect, TerrainFlags, Tile};
 const TILES: usize = 256 * 256;
 const SERVER_HEADER: [u8; 3] = [0x00, 0xFF, 0xFF];
 
+/// Why a file is no terrain.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum TerrainError {
+    /// With its size in bytes.
     #[error("it has {0} bytes, but a terrain file has 65,539 (server) or 65,540 or 131,076 (client)")]
     WrongSize(usize),
+    /// Or it was decrypted with the wrong keys.
     #[error("it does not start as a Season 6 terrain file does; other versions use other keys")]
     WrongHeader,
 }
@@ -58,10 +61,12 @@ impl Terrain {
         SERVER_HEADER.into_iter().chain(self.0.iter().map(|flags| flags.bits())).collect()
     }
 
+    /// Without any instance's changes.
     pub fn at(&self, tile: Tile) -> TerrainFlags {
         self.0[index(tile)]
     }
 
+    /// Out of 65,536.
     pub fn walkable_tiles(&self) -> usize {
         self.0.iter().filter(|flags| flags.is_walkable()).count()
     }

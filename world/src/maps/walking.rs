@@ -96,6 +96,20 @@ impl World {
         }
     }
 
+    /// Throws a player up to so many tiles straight away from a tile, as far as the ground allows.
+    pub fn knock_back(&mut self, id: PlayerId, from: Tile, tiles: u8) {
+        let Some(body) = self.players.get(id).filter(|player| player.can_act()).map(|player| &player.body)
+        else {
+            return;
+        };
+        let (map, away) = (&self.instances[body.instance], from.towards(body.tile).unwrap_or(body.facing));
+        let flight =
+            std::iter::successors(Some(body.tile), |tile| tile.step(away)).skip(1).take(tiles.into());
+        if let Some(tile) = flight.take_while(|tile| map.is_walkable(*tile)).last() {
+            self.force_to(Entity::Player(id), tile);
+        }
+    }
+
     /// A tile next to a body, or else its own.
     pub(crate) fn tile_beside(&self, body: &Body) -> Tile {
         self.instances[body.instance]
@@ -145,6 +159,9 @@ impl World {
         }
         self.relocate(entity, next);
         self.plan_step(entity);
+        if let Entity::Monster(id) = entity {
+            self.march_on(id);
+        }
     }
 
     fn step_time(&self, entity: Entity) -> Duration {

@@ -4,9 +4,9 @@ use std::any::Any;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use devias_protocol::{GateId, ItemKind, MapId, MonsterKind, Zen};
+use devias_protocol::{GateId, ItemKind, MapId, MonsterKind, Rect, Zen};
 
-use super::MiniGameRules;
+use super::{MiniGameRules, Wave};
 use crate::seed::{NameIndex, Record, Seed};
 use crate::{GameData, Need, Registry, Schedule};
 
@@ -16,34 +16,63 @@ use crate::{GameData, Need, Registry, Schedule};
 pub struct Entry {
     /// Players must stand beside one of these. Empty for anywhere.
     pub npcs: Vec<MonsterKind>,
+    /// Of the character.
     pub levels: RangeInclusive<u16>,
+    /// In place of `levels`, for the classes that have a discount at gates.
+    pub discounted_levels: Option<RangeInclusive<u16>>,
+    /// Whether only third classes are let in.
+    pub masters_only: bool,
+    /// Whether all who come play in one session. Otherwise each party has its own.
+    pub shared: bool,
     /// The least size of the player's party; 1 allows playing alone.
     pub min_party: u8,
+    /// In one session.
     pub max_players: u8,
+    /// One piece is taken from the bag.
     pub ticket: Option<ItemKind>,
+    /// `None` for a ticket of any level.
+    pub ticket_level: Option<u8>,
+    /// Admits in place of the ticket, at one piece of its stack each time.
+    pub pass: Option<ItemKind>,
+    /// Taken with the ticket.
     pub fee: Zen,
     /// Whether outlaws are let in.
     pub outlaws: bool,
 }
 
 /// The map of which each session gets its own instance.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Venue {
+    /// That of the arrival.
     pub map: MapId,
+    /// Where members land.
     pub arrival_gate: GateId,
+    /// Where they are put out.
     pub exit_gate: GateId,
+    /// If there are any, nobody walks outside them, with or without terrain.
+    pub bounds: Vec<Rect>,
 }
 
+/// One `[[game]]`.
 #[non_exhaustive]
 pub struct MiniGameDefinition {
+    /// Unique on the server.
     pub id: String,
+    /// As players read it.
     pub name: String,
+    /// What announcements call it, together with the others that open with it.
+    pub series: String,
+    /// As its plugin registered it.
     pub kind: &'static str,
+    /// When it can be entered. [`World::is_open`](crate::World::is_open) says whether that is now.
     pub schedule: Schedule,
+    /// Who may come in.
     pub entry: Entry,
     /// `None` for a game that is played wherever its members are.
     pub venue: Option<Venue>,
+    /// They come once the game calls [`start_waves`](crate::World::start_waves).
+    pub waves: Vec<Wave>,
     /// The one that brought its kind.
     pub plugin: &'static str,
     /// `None` only while its kind is reading the definition.
@@ -89,10 +118,11 @@ impl MiniGameDefinition {
                 };
                 let mut game = MiniGameDefinition::read(&record, data, kind, reader.plugin);
                 let rules = (reader.inner)(&record, &game, data);
+                let levels = game.entry.ticket_level.map_or(0..=15, |level| level..=level);
                 let ticket = game
                     .entry
                     .ticket
-                    .map(|ticket| Need::any_of(vec![ticket], 0..=15).named_at(&record, "entry"));
+                    .map(|ticket| Need::any_of(vec![ticket], levels).named_at(&record, "entry"));
                 if let KindRules::Session(rules) = &rules {
                     data.supply.add(ticket, rules.prizes().into_iter().map(|prize| (prize, 0)));
                 }
@@ -115,9 +145,14 @@ impl MiniGameDefinition {
             npcs: section.list_as("npcs", data.monsters.npcs()),
             levels: section.optional("min_level").unwrap_or(1)
                 ..=section.optional("max_level").unwrap_or(u16::MAX),
+            discounted_levels: section.has("discounted_levels").then(|| section.range("discounted_levels")),
+            masters_only: section.or_default("masters_only"),
+            shared: section.or_default("shared"),
             min_party: section.optional_as("min_party", 1..=data.rules.party_size.max(1)).unwrap_or(1),
             max_players: section.optional_as("max_players", 1..=u8::MAX).unwrap_or(u8::MAX),
             ticket: section.optional_as("ticket", &data.items),
+            ticket_level: section.optional_as("ticket_level", 0..=15u8),
+            pass: section.optional_as("pass", &data.items),
             fee: section.or_default("fee"),
             outlaws: section.or_default("outlaws"),
         };
@@ -126,6 +161,12 @@ impl MiniGameDefinition {
             "max_level",
             "no level is allowed",
             "swap the minimum and the maximum",
+        );
+        section.require(
+            entry.pass.is_none() || entry.ticket.is_some(),
+            "pass",
+            "there is no ticket to replace",
+            "remove the pass",
         );
         let gates = ["arrival_gate", "exit_gate"].map(|key| record.optional_as(key, data.maps.arrivals()));
         let paired = gates[0].is_some() == gates[1].is_some();
@@ -136,12 +177,26 @@ impl MiniGameDefinition {
             "give both",
         );
         gates[1].into_iter().for_each(|exit| data.maps.require_way_home(record, "exit_gate", exit));
+        let bounds: Vec<Rect> = record.list("bounds");
+        let arrival = gates[0].map(|gate| data.maps.arrival(gate).area);
+        let is_inside =
+            bounds.is_empty() || bounds.iter().any(|area| arrival.is_some_and(|at| area.overlaps(at)));
+        record.require(
+            is_inside,
+            "bounds",
+            "players would arrive outside the bounds",
+            "take in the `arrival_gate`",
+        );
         let venue = gates[0].zip(gates[1]).map(|(arrival_gate, exit_gate)| Venue {
             map: data.maps.arrival(arrival_gate).map,
             arrival_gate,
             exit_gate,
+            bounds,
         });
-        let (id, name, schedule) = (record.get("id"), record.get("name"), Schedule::read(record));
-        MiniGameDefinition { id, name, kind, schedule, entry, venue, plugin, rules: None }
+        let waves =
+            record.sections("waves").iter().map(|wave| Wave::read(wave, venue.as_ref(), data)).collect();
+        let (id, name, schedule) = (record.get("id"), record.get::<String>("name"), Schedule::read(record));
+        let series = record.optional("series").unwrap_or_else(|| name.clone());
+        MiniGameDefinition { id, name, series, kind, schedule, entry, venue, waves, plugin, rules: None }
     }
 }

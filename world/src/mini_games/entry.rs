@@ -1,11 +1,12 @@
 //! Admission.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use devias_protocol::{ItemKind, Zen};
+use devias_protocol::{ItemKind, ItemView, Zen};
 
 use super::session::Member;
-use super::{KindRules, MiniGameDefinition, SessionEvent, SessionId};
+use super::{Entry, KindRules, MiniGameDefinition, SessionEvent, SessionId};
 use crate::saving::Goods;
 use crate::{GameData, PlayerId, Text, World, text};
 
@@ -13,37 +14,56 @@ use crate::{GameData, PlayerId, Text, World, text};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum EntryRefusal {
+    /// In any session.
     AlreadyPlaying,
     /// Dead, between maps, trading, or at the chaos machine.
     Busy,
+    /// Of those that the entry names.
     NotBesideNpc,
+    /// And the game takes none.
     Outlaw,
-    Closed,
+    /// With the time until it opens, if it ever does.
+    Closed(Option<Duration>),
     /// The party's session admits nobody more, or began before this player joined the party.
     PartyHasBegun,
+    /// The session has its `max_players`.
     Full,
+    /// With the least.
     LevelTooLow(u16),
+    /// With the most.
     LevelTooHigh(u16),
+    /// The character is not of a third class.
+    MastersOnly,
+    /// With the least size.
     PartyNeeded(u8),
-    TicketMissing(ItemKind),
+    /// With the level that it must have.
+    TicketMissing(ItemKind, Option<u8>),
+    /// With the fee.
     FeeMissing(Zen),
 }
 
 impl EntryRefusal {
+    /// What to tell the player.
     pub fn text(self, data: &GameData) -> Text {
         match self {
             Self::AlreadyPlaying => text!("core.entry_already_playing"),
             Self::Busy => text!("core.not_now"),
             Self::NotBesideNpc => text!("core.too_far"),
             Self::Outlaw => text!("core.entry_outlaw"),
-            Self::Closed => text!("core.entry_closed"),
+            Self::Closed(None) => text!("core.entry_closed"),
+            Self::Closed(Some(wait)) => text!("core.entry_opens_in", time = data.texts.span(wait)),
+            Self::MastersOnly => text!("core.entry_masters_only"),
             Self::PartyHasBegun => text!("core.entry_party_has_begun"),
             Self::Full => text!("core.entry_full"),
             Self::LevelTooLow(level) => text!("core.level_needed", level = level),
             Self::LevelTooHigh(level) => text!("core.entry_level_too_high", level = level),
             Self::PartyNeeded(size) => text!("core.entry_party_needed", size = size),
-            Self::TicketMissing(ticket) => {
-                text!("core.entry_ticket_missing", ticket = data.items.name(ticket))
+            Self::TicketMissing(ticket, level) => {
+                let level = level.filter(|level| *level > 0).map(|level| format!(" +{level}"));
+                text!(
+                    "core.entry_ticket_missing",
+                    ticket = data.items.name(ticket) + &level.unwrap_or_default()
+                )
             }
             Self::FeeMissing(zen) => text!("core.zen_needed", zen = zen),
         }
@@ -59,8 +79,23 @@ impl World {
         of_party.find(|(_, session)| session.definition().kind == kind).map(|(id, _)| id)
     }
 
+    /// The session that the player would join, if there is one, and the definition that would apply.
+    fn session_to_join(
+        &self,
+        id: PlayerId,
+        wanted: &Arc<MiniGameDefinition>,
+    ) -> (Option<SessionId>, Arc<MiniGameDefinition>) {
+        let running = if wanted.entry.shared {
+            let mut admitting = self.sessions.iter().filter(|(_, session)| session.is_admitting);
+            admitting.find(|(_, session)| session.definition().id == wanted.id).map(|(id, _)| id)
+        } else {
+            self.party_session(id, wanted.kind)
+        };
+        (running, running.map_or(wanted, |session| self.sessions[session].definition()).clone())
+    }
+
     /// Admits a player to its party's session of this kind, under that session's own definition even if its day
-    /// has passed, or else to a new session of this definition.
+    /// has passed, or else to a new session of this definition. A `shared` game has one session for all who come.
     ///
     /// The ticket and the fee are held until the session settles them, and come back if the server stops first.
     pub fn enter_mini_game(
@@ -68,20 +103,16 @@ impl World {
         id: PlayerId,
         wanted: &Arc<MiniGameDefinition>,
     ) -> Result<SessionId, EntryRefusal> {
-        let running = self.party_session(id, wanted.kind);
-        let definition = running.map_or(wanted, |session| self.sessions[session].definition()).clone();
-        self.check_entry(id, &definition, running)?;
-        let goods = self.take_stake(id, &definition)?;
+        self.check_entry(id, wanted)?;
+        let (running, definition) = self.session_to_join(id, wanted);
+        let goods = self.take_stake(id, &definition.entry);
         let stake = (!goods.is_empty())
             .then(|| self.hold_in_escrow(id, goods, text!("core.entry_refund", game = definition.name)));
 
         let session = running.unwrap_or_else(|| self.open_session(definition.clone(), id));
-        self.sessions[session].members.push(Member {
-            player: id,
-            stake,
-            has_arrived: definition.venue.is_none(),
-        });
-        if let Some((venue, instance)) = definition.venue.zip(self.sessions[session].instance()) {
+        let has_arrived = definition.venue.is_none();
+        self.sessions[session].members.push(Member { player: id, stake, has_arrived, is_paid: false });
+        if let Some((venue, instance)) = definition.venue.as_ref().zip(self.sessions[session].instance()) {
             let (_, tile) = self.arrival_place(venue.arrival_gate, Some(instance));
             self.teleport(id, instance, tile, self.data.maps.arrival(venue.arrival_gate).facing);
         }
@@ -94,45 +125,71 @@ impl World {
         Ok(session)
     }
 
-    fn check_entry(
-        &self,
-        id: PlayerId,
-        definition: &MiniGameDefinition,
-        running: Option<SessionId>,
-    ) -> Result<(), EntryRefusal> {
+    /// What [`enter_mini_game`](Self::enter_mini_game) would say, for a client that must be answered before it is moved.
+    pub fn check_entry(&self, id: PlayerId, wanted: &Arc<MiniGameDefinition>) -> Result<(), EntryRefusal> {
         let require = |holds: bool, refusal| if holds { Ok(()) } else { Err(refusal) };
+        let (running, definition) = self.session_to_join(id, wanted);
         let (player, entry) = (self.players.get(id).ok_or(EntryRefusal::Busy)?, &definition.entry);
         require(player.session.is_none(), EntryRefusal::AlreadyPlaying)?;
         require(player.can_act() && !player.is_busy(), EntryRefusal::Busy)?;
         require(entry.npcs.is_empty() || self.is_beside_npc(id, &entry.npcs), EntryRefusal::NotBesideNpc)?;
         require(entry.outlaws || !self.is_outlaw(id), EntryRefusal::Outlaw)?;
-        match running.map(|session| &self.sessions[session]) {
-            Some(session) => {
-                require(session.invited.contains(&player.character().id), EntryRefusal::PartyHasBegun)?;
-                require(session.members.len() < entry.max_players.into(), EntryRefusal::Full)?;
-            }
-            None => require(definition.schedule.is_open(&self.calendar), EntryRefusal::Closed)?,
+        let running = running.map(|session| &self.sessions[session]);
+        if let Some(session) = running.filter(|_| !entry.shared) {
+            let is_invited = session.is_admitting && session.invited.contains(&player.character().id);
+            require(is_invited, EntryRefusal::PartyHasBegun)?;
+        } else if !self.is_open(&definition) {
+            return Err(EntryRefusal::Closed(self.opens_in(&definition)));
         }
-        require(player.level() >= *entry.levels.start(), EntryRefusal::LevelTooLow(*entry.levels.start()))?;
-        require(player.level() <= *entry.levels.end(), EntryRefusal::LevelTooHigh(*entry.levels.end()))?;
-        require(self.party_of(id).len() >= entry.min_party.into(), EntryRefusal::PartyNeeded(entry.min_party))
+        require(
+            running.is_none_or(|session| session.members.len() < entry.max_players.into()),
+            EntryRefusal::Full,
+        )?;
+
+        let class = self.data.classes.get(player.character().class);
+        let has_discount = class.is_some_and(|class| class.gate_discount.value() > 0.0);
+        let levels = entry.discounted_levels.as_ref().filter(|_| has_discount).unwrap_or(&entry.levels);
+        require(!entry.masters_only || class.is_some_and(|class| class.master), EntryRefusal::MastersOnly)?;
+        require(player.level() >= *levels.start(), EntryRefusal::LevelTooLow(*levels.start()))?;
+        require(player.level() <= *levels.end(), EntryRefusal::LevelTooHigh(*levels.end()))?;
+        require(
+            self.party_of(id).len() >= entry.min_party.into(),
+            EntryRefusal::PartyNeeded(entry.min_party),
+        )?;
+        if let Some(ticket) = entry.ticket {
+            require(self.has_ticket(id, entry), EntryRefusal::TicketMissing(ticket, entry.ticket_level))?;
+        }
+        require(player.character().zen >= entry.fee, EntryRefusal::FeeMissing(entry.fee))
+    }
+
+    /// Whether the player's bag holds the ticket or the pass, or none is needed.
+    pub fn has_ticket(&self, id: PlayerId, entry: &Entry) -> bool {
+        let mut bag = self.players.get(id).into_iter().flat_map(|player| player.belongings().bag());
+        entry.ticket.is_none()
+            || bag.any(|placed| entry.is_ticket(placed.item.view) || entry.is_pass(placed.item.view))
     }
 
     /// The server finds the ticket itself, since clients number slots in different ways or not at all.
-    fn take_stake(&mut self, id: PlayerId, definition: &MiniGameDefinition) -> Result<Goods, EntryRefusal> {
-        let (player, fee) = (&self.players[id], definition.entry.fee);
-        let mut belongings = player.belongings().clone();
-        let take = |kind| {
-            belongings
-                .take_piece(kind, &self.data.items, &mut self.serials)
-                .ok_or(EntryRefusal::TicketMissing(kind))
-        };
-        let ticket = definition.entry.ticket.map(take).transpose()?;
-        let purse = player.character().zen.checked_sub(fee).ok_or(EntryRefusal::FeeMissing(fee))?;
+    fn take_stake(&mut self, id: PlayerId, entry: &Entry) -> Goods {
+        let (player, items, serials) = (&self.players[id], &self.data.items, &mut self.serials);
+        let (mut belongings, purse) = (player.belongings().clone(), player.character().zen);
+        let ticket = belongings
+            .take_piece_of(|item| entry.is_ticket(item), items, serials)
+            .or_else(|| belongings.take_piece_of(|item| entry.is_pass(item), items, serials));
         self.replace_belongings(id, belongings);
-        if fee > Zen(0) {
-            self.set_zen(id, purse);
+        if let Some(rest) = purse.checked_sub(entry.fee).filter(|rest| *rest != purse) {
+            self.set_zen(id, rest);
         }
-        Ok(Goods { zen: fee, items: ticket.into_iter().collect() })
+        Goods { zen: entry.fee, items: ticket.into_iter().collect() }
+    }
+}
+
+impl Entry {
+    fn is_ticket(&self, item: ItemView) -> bool {
+        self.ticket == Some(item.kind) && self.ticket_level.is_none_or(|level| level == item.level)
+    }
+
+    fn is_pass(&self, item: ItemView) -> bool {
+        self.pass == Some(item.kind)
     }
 }

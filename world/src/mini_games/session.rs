@@ -3,9 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use devias_protocol::GateId;
+use devias_protocol::{Countdown, GateId, ServerMessage};
 
 use super::{Leaving, MiniGame, MiniGameDefinition, SessionEvent};
+use crate::monsters::Crew;
 use crate::plugins::Notice;
 use crate::time::Timer;
 use crate::{CharacterId, DeliveryId, InstanceId, Moment, PartyId, PlayerId, Text, World};
@@ -22,36 +23,48 @@ pub(super) struct Member {
     pub stake: Option<DeliveryId>,
     /// Whether its client has ever got onto the map.
     pub has_arrived: bool,
+    pub is_paid: bool,
 }
 
+/// One running game. Its rules and their state are the plugin's [`MiniGame`].
 pub struct Session {
     definition: Arc<MiniGameDefinition>,
     instance: Option<InstanceId>,
     pub(super) members: Vec<Member>,
     pub(super) party: Option<PartyId>,
-    /// Who may still come in: the party as it was when the first member did.
+    pub(super) is_admitting: bool,
+    /// The party as it was when the first member came in.
     pub(super) invited: Vec<CharacterId>,
     pub(super) decided: bool,
     deadline: Moment,
+    /// To be shown when the deadline is near.
+    countdown: Option<Countdown>,
+    /// Those of its waves. `None` until they are started.
+    pub(super) crews: Option<Vec<Crew>>,
+    pub(super) waves_are_over: bool,
     /// `None` while it is being called.
     game: Option<Box<dyn MiniGame>>,
 }
 
 impl Session {
+    /// The one that it began with, whatever has been reloaded since.
     pub fn definition(&self) -> &Arc<MiniGameDefinition> {
         &self.definition
     }
 
+    /// `None` for a game without a map.
     pub fn instance(&self) -> Option<InstanceId> {
         self.instance
     }
 }
 
 impl World {
+    /// `None` once it has ended.
     pub fn session(&self, id: SessionId) -> Option<&Session> {
         self.sessions.get(id)
     }
 
+    /// All that are running.
     pub fn sessions(&self) -> impl Iterator<Item = (SessionId, &Session)> {
         self.sessions.iter()
     }
@@ -66,11 +79,52 @@ impl World {
     /// Raises [`SessionEvent::Deadline`] after this time, in place of any earlier deadline.
     pub fn set_deadline(&mut self, id: SessionId, time: Duration) {
         if let Some(session) = self.sessions.get_mut(id) {
-            session.deadline = self.now + time;
+            (session.deadline, session.countdown) = (self.now + time, None);
             self.after(time, Timer::SessionDeadline(id));
         }
     }
 
+    /// As [`set_deadline`](Self::set_deadline), and the members' clients count its last 30 seconds. With less time
+    /// than that they would count wrongly, and are not asked to.
+    pub fn count_down(&mut self, id: SessionId, time: Duration, countdown: Countdown) {
+        self.set_deadline(id, time);
+        if let Some((session, wait)) = self.sessions.get_mut(id).zip(time.checked_sub(Countdown::LENGTH)) {
+            session.countdown = Some(countdown);
+            self.after(wait, Timer::SessionCountdown(id));
+        }
+    }
+
+    pub(crate) fn session_countdown(&mut self, id: SessionId) {
+        let is_due = self.time_left(id) == Countdown::LENGTH;
+        if let Some(countdown) =
+            self.sessions.get_mut(id).and_then(|session| session.countdown.take_if(|_| is_due))
+        {
+            self.send_to_members(id, ServerMessage::Countdown(countdown));
+        }
+    }
+
+    /// The message is encoded once for all of them.
+    pub fn send_to_members(&mut self, id: SessionId, message: ServerMessage) {
+        self.send_to_each(self.members(id), message);
+    }
+
+    /// A golden notice in the middle of the members' screens.
+    pub fn announce_to_members(&mut self, id: SessionId, text: Text) {
+        self.announce(self.members(id), text);
+    }
+
+    /// The session's own instance. Without one it is an id that names nothing.
+    pub fn instance_of(&self, id: SessionId) -> InstanceId {
+        self.sessions.get(id).and_then(Session::instance).unwrap_or_default()
+    }
+
+    /// For a session's first phase: until its doors close, or `otherwise` if its game has no times.
+    pub fn lobby_time(&self, id: SessionId, otherwise: Duration) -> Duration {
+        let timed = self.sessions.get(id).map(Session::definition).filter(|game| game.schedule.is_timed());
+        timed.map_or(otherwise, |game| self.entry_time_left(game))
+    }
+
+    /// Until the deadline, or zero if there is none.
     pub fn time_left(&self, id: SessionId) -> Duration {
         let deadline = self
             .sessions
@@ -83,7 +137,7 @@ impl World {
     /// No latecomers from now on.
     pub fn close_admission(&mut self, id: SessionId) {
         if let Some(session) = self.sessions.get_mut(id) {
-            session.invited.clear();
+            session.is_admitting = false;
         }
     }
 
@@ -99,7 +153,6 @@ impl World {
     /// The game is won or lost, and what remains is time to loot. The party may now part, or start another.
     pub fn decide_session(&mut self, id: SessionId) {
         self.close_admission(id);
-        self.settle_stakes(id);
         if let Some(session) = self.sessions.get_mut(id) {
             session.decided = true;
         }
@@ -134,12 +187,13 @@ impl World {
     }
 
     pub(super) fn open_session(&mut self, definition: Arc<MiniGameDefinition>, first: PlayerId) -> SessionId {
-        let venue = definition.venue;
+        let (venue, is_shared) = (definition.venue.clone(), definition.entry.shared);
         let id = self.sessions.insert(Session {
             definition,
             instance: None,
             members: Vec::new(),
-            party: self.players[first].party,
+            party: self.players[first].party.filter(|_| !is_shared),
+            is_admitting: true,
             invited: self
                 .party_of(first)
                 .into_iter()
@@ -147,9 +201,15 @@ impl World {
                 .collect(),
             decided: false,
             deadline: Moment::NEVER,
+            countdown: None,
+            crews: None,
+            waves_are_over: false,
             game: None,
         });
-        self.sessions[id].instance = venue.and_then(|venue| self.open_instance(venue.map, id));
+        if let Some(venue) = venue {
+            self.sessions[id].instance = self.open_instance(venue.map, id);
+            self.confine(self.instance_of(id), venue.bounds);
+        }
         self.after(SECOND, Timer::SessionSecond(id));
         id
     }
@@ -186,10 +246,12 @@ impl World {
     }
 
     pub(crate) fn eject(&mut self, id: PlayerId, why: Leaving) {
-        let venue = self.players[id].session.and_then(|session| self.sessions[session].definition.venue);
+        let venue =
+            self.players[id].session.and_then(|session| self.sessions[session].definition.venue.as_ref());
+        let exit = venue.map(|venue| venue.exit_gate);
         self.leave_session(id, why);
-        if let Some(venue) = venue {
-            self.teleport_to_standing_map(id, venue.exit_gate);
+        if let Some(exit) = exit {
+            self.teleport_to_standing_map(id, exit);
         }
     }
 

@@ -17,6 +17,7 @@ use crate::{AccountId, Moment, Text, World, text};
 /// Of one kind, on one channel.
 const MOST_TABLES: usize = 1000;
 
+/// Never issued again.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct TableId(pub i64);
 
@@ -46,10 +47,12 @@ struct Head {
 #[derive(Debug, Clone)]
 pub struct Table<G> {
     head: Head,
+    /// The plugin's state.
     pub game: G,
 }
 
 impl<G> Table<G> {
+    /// It stays the same across restarts.
     pub fn id(&self) -> TableId {
         self.head.id
     }
@@ -69,6 +72,7 @@ impl<G> Table<G> {
         &self.head.definition
     }
 
+    /// As of its last save.
     pub fn deadline(&self) -> Option<Moment> {
         self.head.deadline
     }
@@ -137,6 +141,7 @@ fn state_key<G: TableGame>(id: TableId) -> String {
 }
 
 impl World {
+    /// `None` if it is closed, or of another game.
     pub fn table<G: TableGame>(&self, id: TableId) -> Option<&Table<G>> {
         self.tables.all.get(&id)?.table.downcast_ref()
     }
@@ -161,7 +166,7 @@ impl World {
         let refusal = match () {
             _ if self.table_of::<G>(visitor.account).is_some() => EntryRefusal::AlreadyPlaying,
             _ if seated >= definition.entry.max_players.into() => EntryRefusal::Full,
-            _ if seated == 0 && !definition.schedule.is_open(&self.calendar) => EntryRefusal::Closed,
+            _ if seated == 0 && !self.is_open(definition) => EntryRefusal::Closed(self.opens_in(definition)),
             _ => return self.check_admission(visitor, definition),
         };
         Err(refusal.text(&self.data))

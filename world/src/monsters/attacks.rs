@@ -4,15 +4,38 @@ use devias_protocol::ServerMessage;
 use rand::seq::IndexedRandom;
 
 use super::MonsterId;
-use crate::World;
 use crate::buffs::Source;
 use crate::combat::{Attack, Combatant};
 use crate::maps::Entity;
 use crate::stats::Sheet;
+use crate::{PlayerId, World};
 
 const SWING_ANIMATION: u8 = 120;
 
 impl World {
+    /// One ordinary blow at each player within so many tiles, without a picture. Returns who was in reach.
+    pub fn strike_around(&mut self, id: MonsterId, radius: u8) -> Vec<PlayerId> {
+        let victims = self.players_in_reach(id, radius);
+        for victim in &victims {
+            self.strike(Combatant::Monster(id), Attack::PLAIN, Combatant::Player(*victim));
+        }
+        victims
+    }
+
+    /// The players within so many tiles of a living monster, whom it could strike.
+    pub fn players_in_reach(&self, id: MonsterId, radius: u8) -> Vec<PlayerId> {
+        let Some(monster) = self.monsters.get(id).filter(|monster| monster.is_alive()) else {
+            return Vec::new();
+        };
+        let is_in_reach = |player: &PlayerId| {
+            let (map, tile) = (&self.instances[monster.instance()], self.players[*player].tile());
+            self.is_exposed(*player)
+                && tile.distance(monster.tile()) <= radius
+                && map.is_clear_line(monster.tile(), tile)
+        };
+        monster.body.observers.iter().copied().filter(is_in_reach).collect()
+    }
+
     pub(super) fn monster_attack(&mut self, id: MonsterId, prey: Combatant) {
         let (target, aim) = (self.body_of(prey).object, self.body_of(prey).tile);
         let monster = &mut self.monsters[id];

@@ -3,7 +3,7 @@
 use devias_protocol::Tile;
 use rand::RngExt;
 
-use super::{Behaviour, Monster, MonsterId};
+use super::{Behaviour, Monster, MonsterId, Temper};
 use crate::combat::Combatant;
 use crate::maps::{Entity, Instance};
 use crate::mini_games::SessionEvent;
@@ -18,7 +18,8 @@ const RESTLESSNESS: f64 = 0.5;
 impl World {
     pub(crate) fn wake(&mut self, id: MonsterId) {
         let monster = &mut self.monsters[id];
-        if !monster.awake && !monster.is_passive && monster.definition.behaviour.attacks() {
+        let acts = monster.temper != Temper::Passive && monster.definition.behaviour.attacks();
+        if !monster.awake && (acts || monster.march.is_some()) {
             monster.awake = true;
             // Those that come into view together should not move in step.
             let wait = monster.definition.attack_time.mul_f64(self.rng.random_range(0.25..1.0));
@@ -28,7 +29,7 @@ impl World {
 
     pub(crate) fn think(&mut self, id: MonsterId) {
         let Some(monster) = self.monsters.get_mut(id).filter(|monster| monster.is_alive()) else { return };
-        if monster.body.observers.is_empty() && monster.owner.is_none() {
+        if monster.body.observers.is_empty() && monster.owner.is_none() && monster.march.is_none() {
             (monster.awake, monster.target) = (false, None);
             return;
         }
@@ -36,6 +37,7 @@ impl World {
         match monster.owner {
             _ if monster.buffs.is_asleep() => {}
             Some(owner) => self.serve_owner(id, owner),
+            None if monster.temper == Temper::Passive => self.march_on(id),
             None => self.hunt(id),
         }
     }
@@ -44,6 +46,7 @@ impl World {
         let monster = &self.monsters[id];
         let (definition, instance, prey) =
             (monster.definition.clone(), monster.instance(), self.choose_prey(monster));
+        let (marches, is_rooted) = (monster.march.is_some(), monster.temper == Temper::Rooted);
         let (home, is_home) = (monster.home, monster.tile() == monster.home);
         let had_target = std::mem::replace(&mut self.monsters[id].target, prey).is_some();
         let roams = definition.behaviour.roams();
@@ -54,6 +57,8 @@ impl World {
         }
         match prey {
             Some(prey) => self.go_for(id, prey),
+            None if marches => self.march_on(id),
+            None if is_rooted => {}
             None if definition.behaviour == Behaviour::Guard && !is_home => self.approach(id, home, 0),
             None if roams && definition.move_range > 0 && self.rng.random_bool(RESTLESSNESS) => {
                 self.stroll(id)
@@ -67,7 +72,9 @@ impl World {
         let monster = &self.monsters[id];
         if self.can_strike(monster, prey) {
             self.monster_attack(id, prey);
-        } else if matches!(monster.definition.behaviour, Behaviour::Monster | Behaviour::Guard) {
+        } else if monster.temper != Temper::Rooted
+            && matches!(monster.definition.behaviour, Behaviour::Monster | Behaviour::Guard)
+        {
             self.approach(id, self.body_of(prey).tile, monster.definition.attack_range.max(1));
         }
     }
@@ -91,7 +98,9 @@ impl World {
                     || self.is_outlaw(*id) && player.tile().distance(monster.home) <= sight)
         };
         let wanted = || monster.body.observers.iter().copied().filter(is_wanted).map(Combatant::Player);
-        let nearest = wanted().min_by_key(|prey| distance(*prey)).filter(|prey| distance(*prey) <= sight);
+        let nearest = wanted()
+            .min_by_key(|prey| distance(*prey))
+            .filter(|prey| distance(*prey) <= sight && monster.temper != Temper::Provoked);
         let is_at_large = |prey: &Combatant| match *prey {
             Combatant::Player(_) => wanted().any(|other| other == *prey),
             Combatant::Monster(_) => {

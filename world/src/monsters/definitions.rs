@@ -9,6 +9,7 @@ use devias_protocol::{MonsterKind, NpcWindow};
 use crate::buffs::{BuffDefinition, BuffDefinitions};
 use crate::seed::{Complaint, NameIndex, Parser, Record, Seed};
 
+/// What a kind of monster does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Behaviour {
     /// Roams, chases and strikes.
@@ -36,14 +37,17 @@ impl Behaviour {
         (Self::HiddenTrap, "hidden_trap"),
     ];
 
+    /// By players.
     pub fn can_be_attacked(self) -> bool {
         matches!(self, Self::Monster | Self::Structure)
     }
 
+    /// Whether it strolls and gives chase.
     pub fn roams(self) -> bool {
         self == Self::Monster
     }
 
+    /// Whether it ever strikes.
     pub fn attacks(self) -> bool {
         matches!(self, Self::Monster | Self::Guard | Self::Trap | Self::HiddenTrap)
     }
@@ -52,34 +56,51 @@ impl Behaviour {
 /// How strong a monster is. Events scale these.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub struct Figures {
+    /// It sets the experience and the drops.
     pub level: u16,
+    /// When full.
     pub health: u32,
+    /// Of a blow, before the victim's defense.
     pub min_damage: u32,
+    /// Of a blow, before the victim's defense.
     pub max_damage: u32,
+    /// Taken off each blow.
     pub defense: u32,
+    /// Against the victim's defense rate, for the chance to hit.
     pub attack_rate: u32,
+    /// Against the attacker's attack rate.
     pub defense_rate: u32,
 }
 
+/// A row of `monsters.csv`.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct MonsterDefinition {
+    /// The client's number.
     pub kind: MonsterKind,
+    /// As the server says it. Clients have their own names.
     pub name: String,
+    /// What it does.
     pub behaviour: Behaviour,
     /// What talking to it opens.
     pub window: Option<NpcWindow>,
+    /// Unless an event gives it others.
     pub figures: Figures,
     /// To poison, ice and lightning: an ailment takes hold once in n + 1 times.
     pub(crate) resistances: [u8; 3],
     /// What its blows may leave behind.
     pub(crate) inflicts: Option<Arc<BuffDefinition>>,
+    /// How far it strolls from where it appeared, in tiles.
     pub move_range: u8,
+    /// In tiles.
     pub attack_range: u8,
+    /// How far away it notices players, in tiles.
     pub view_range: u8,
+    /// For a straight step.
     pub step_time: Duration,
     /// It also decides what to do this often.
     pub attack_time: Duration,
+    /// From its death.
     pub respawn_time: Duration,
     /// Rolls of its drop table.
     pub drops: u8,
@@ -145,15 +166,27 @@ impl Monsters {
         Monsters { by_kind, names }
     }
 
+    /// `None` if the data has no such monster.
     pub fn get(&self, kind: MonsterKind) -> Option<&Arc<MonsterDefinition>> {
         self.by_kind.get(&kind)
     }
 
     /// Reads a monster that players can talk to.
     pub fn npcs(&self) -> impl Parser<Value = MonsterKind> {
-        Npcs(self)
+        Fitting {
+            monsters: self,
+            fits: |behaviour| behaviour == Behaviour::Npc,
+            what: "an NPC",
+            column: "npc",
+        }
     }
 
+    /// Reads a monster that walks, fights and can be killed.
+    pub fn fighters(&self) -> impl Parser<Value = MonsterKind> {
+        Fitting { monsters: self, fits: Behaviour::roams, what: "a monster that fights", column: "monster" }
+    }
+
+    /// Empty if the data has no such monster.
     pub fn name(&self, kind: MonsterKind) -> &str {
         self.get(kind).map_or("", |definition| &definition.name)
     }
@@ -169,17 +202,22 @@ impl Parser for Monsters {
     }
 }
 
-struct Npcs<'a>(&'a Monsters);
+struct Fitting<'a> {
+    monsters: &'a Monsters,
+    fits: fn(Behaviour) -> bool,
+    what: &'static str,
+    column: &'static str,
+}
 
-impl Parser for Npcs<'_> {
+impl Parser for Fitting<'_> {
     type Value = MonsterKind;
 
     fn parse(&self, text: &str) -> Result<MonsterKind, Complaint> {
-        let kind = self.0.parse(text)?;
-        if self.0.get(kind).is_some_and(|monster| monster.behaviour == Behaviour::Npc) {
+        let kind = self.monsters.parse(text)?;
+        if self.monsters.get(kind).is_some_and(|monster| (self.fits)(monster.behaviour)) {
             return Ok(kind);
         }
-        let problem = format!("{} ({}) is not an NPC", self.0.name(kind), kind.0);
-        Err(Complaint::new(problem, "name one whose behaviour in monsters.csv is npc"))
+        let problem = format!("{} ({}) is not {}", self.monsters.name(kind), kind.0, self.what);
+        Err(Complaint::new(problem, format!("name one whose behaviour in monsters.csv is {}", self.column)))
     }
 }

@@ -3,10 +3,15 @@
 mod attacks;
 mod behaviour;
 mod definitions;
+mod marching;
 mod monster;
+mod posts;
 mod summons;
 
 pub use definitions::{Behaviour, Figures, MonsterDefinition, Monsters};
-pub use monster::{Monster, MonsterId, NewMonster, SpecialAttack};
-pub(crate) use monster::{Post, Spoils};
+pub use marching::March;
+pub(crate) use monster::Spoils;
+pub use monster::{Monster, MonsterId, NewMonster, SpecialAttack, Temper};
+pub use posts::Crew;
+pub(crate) use posts::Post;
 pub(crate) use summons::Summon;

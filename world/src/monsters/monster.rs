@@ -3,10 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use devias_protocol::{Direction, MapId, MonsterKind, ObjectId, Rect, Tile, Zen};
-use rand::RngExt;
+use devias_protocol::{Direction, MonsterKind, ObjectId, ServerMessage, Tile, Zen};
 
-use super::{Behaviour, Figures, MonsterDefinition};
+use super::{Behaviour, Figures, March, MonsterDefinition, Post};
 use crate::buffs::Buffs;
 use crate::combat::{CORPSE_TIME, Combatant};
 use crate::maps::{Body, Entity};
@@ -16,13 +15,6 @@ use crate::{Chance, InstanceId, PlayerId, World};
 slotmap::new_key_type! {
     /// One life of a monster or NPC. A respawn has a new id.
     pub struct MonsterId;
-}
-
-/// The line of a map's `spawns` that a standing monster comes from and returns to.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Post {
-    pub map: MapId,
-    pub spawn: usize,
 }
 
 /// What a kill leaves for the drop that follows it.
@@ -35,31 +27,56 @@ pub(crate) struct Spoils {
 /// A blow with an animation of its own, which may strike several players.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct SpecialAttack {
+    /// The client's number.
     pub animation: u16,
+    /// 0 strikes the target alone.
     pub radius: u8,
     /// Whether the radius is round the monster instead of its target.
     pub around_self: bool,
+}
+
+/// When a monster fights.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Temper {
+    /// It goes for the players that it sees.
+    #[default]
+    Hostile,
+    /// Only once it has been struck.
+    Provoked,
+    /// It strikes what is in reach, and never leaves its tile.
+    Rooted,
+    /// It neither strikes nor strolls.
+    Passive,
 }
 
 /// A monster for [`World::spawn_monster`]. It does not respawn.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct NewMonster {
+    /// What it is.
     pub kind: MonsterKind,
+    /// Where it appears.
     pub tile: Tile,
+    /// At first.
     pub facing: Direction,
     /// In place of those in `monsters.csv`.
     pub figures: Option<Figures>,
     /// Whether it drops what the drop table says.
     pub ordinary_loot: bool,
+    /// One is drawn for each special blow.
     pub special_attacks: Vec<SpecialAttack>,
     /// The share of its blows that are one of the special attacks.
     pub special_chance: Chance,
-    /// It neither moves nor strikes by itself.
-    pub is_passive: bool,
+    /// When it fights.
+    pub temper: Temper,
+    /// If it is not to start with all its life.
+    pub health: Option<u32>,
+    /// The way that it walks when it is not fighting, whether or not anyone sees it.
+    pub march: Option<March>,
 }
 
 impl NewMonster {
+    /// As `monsters.csv` has it.
     pub fn new(kind: MonsterKind, tile: Tile, facing: Direction) -> NewMonster {
         let (special_attacks, special_chance) = Default::default();
         NewMonster {
@@ -70,11 +87,14 @@ impl NewMonster {
             ordinary_loot: true,
             special_attacks,
             special_chance,
-            is_passive: false,
+            temper: Temper::Hostile,
+            health: None,
+            march: None,
         }
     }
 }
 
+/// A monster or NPC on a map.
 #[derive(Debug)]
 pub struct Monster {
     pub(crate) definition: Arc<MonsterDefinition>,
@@ -95,10 +115,12 @@ pub struct Monster {
     pub(crate) target: Option<Combatant>,
     /// Whether it has a timer running. It has none while nobody sees it.
     pub(super) awake: bool,
-    pub(super) is_passive: bool,
+    pub(super) temper: Temper,
+    pub(super) march: Option<Box<March>>,
 }
 
 impl Monster {
+    /// What it is.
     pub fn kind(&self) -> MonsterKind {
         self.definition.kind
     }
@@ -108,18 +130,22 @@ impl Monster {
         self.body.object
     }
 
+    /// The map that it is on.
     pub fn instance(&self) -> InstanceId {
         self.body.instance
     }
 
+    /// Where it is now.
     pub fn tile(&self) -> Tile {
         self.body.tile
     }
 
+    /// As it was spawned with.
     pub fn figures(&self) -> Figures {
         self.figures
     }
 
+    /// What is left.
     pub fn health(&self) -> u32 {
         self.health
     }
@@ -129,6 +155,7 @@ impl Monster {
         self.health > 0
     }
 
+    /// Whether it is alive, can be attacked and is not immune.
     pub fn can_be_hurt(&self) -> bool {
         self.is_alive() && !self.immune && self.definition.behaviour.can_be_attacked()
     }
@@ -143,11 +170,15 @@ impl Monster {
     }
 
     pub(crate) fn step_time(&self) -> Duration {
-        self.definition.step_time.div_f64(self.buffs.pace())
+        self.march
+            .as_ref()
+            .map_or(self.definition.step_time, |march| march.step_time)
+            .div_f64(self.buffs.pace())
     }
 }
 
 impl World {
+    /// `None` once it has gone, which for the dead is after two seconds.
     pub fn monster(&self, id: MonsterId) -> Option<&Monster> {
         self.monsters.get(id)
     }
@@ -162,6 +193,10 @@ impl World {
     pub fn spawn_monster(&mut self, instance: InstanceId, new: NewMonster) -> Option<MonsterId> {
         let id = self.create_monster(instance, new)?;
         self.enter_view(Entity::Monster(id));
+        if self.monsters[id].march.is_some() {
+            self.wake(id);
+            self.march_on(id);
+        }
         Some(id)
     }
 
@@ -178,7 +213,7 @@ impl World {
             definition,
             body: Body::new(ObjectId(ids.insert(id).unwrap_or_default()), instance, new.tile, new.facing),
             figures,
-            health: figures.health,
+            health: new.health.map_or(figures.health, |health| health.clamp(1, figures.health)),
             immune: false,
             ordinary_loot: new.ordinary_loot,
             special_attacks: new.special_attacks.into(),
@@ -190,26 +225,9 @@ impl World {
             home: new.tile,
             target: None,
             awake: false,
-            is_passive: new.is_passive,
+            temper: new.temper,
+            march: new.march.map(Box::new),
         }))
-    }
-
-    pub(crate) fn fill_post(&mut self, post: Post) {
-        let Some(spawn) = self.data.maps.get(post.map).map(|map| map.spawns[post.spawn]) else { return };
-        let instance = self.standing_maps[&post.map];
-        let (map, centre) = (&self.instances[instance], spawn.area.centre());
-        let roams =
-            self.data.monsters.get(spawn.monster).is_some_and(|kind| kind.behaviour == Behaviour::Monster);
-        let tile = match map.random_tile(spawn.area, &mut self.rng, |map, tile| map.is_wild(tile)) {
-            Some(tile) => tile,
-            // NPCs and traps may stand in towns and walls.
-            None if roams => map.nearest_walkable(centre, 8).unwrap_or(centre),
-            None => centre,
-        };
-        let facing = spawn.facing.unwrap_or_else(|| Direction::new(self.rng.random()));
-        if let Some(id) = self.spawn_monster(instance, NewMonster::new(spawn.monster, tile, facing)) {
-            self.monsters[id].post = Some(post);
-        }
     }
 
     /// Takes it away without a death, a drop or a respawn.
@@ -220,19 +238,19 @@ impl World {
         }
     }
 
-    /// Takes a map's own roaming monsters out of an area, without a death. They respawn as usual.
-    pub fn drive_off(&mut self, instance: InstanceId, area: Rect) {
-        let is_wild = |monster: &Monster| {
-            monster.is_alive() && monster.definition.behaviour.roams() && area.contains(monster.tile())
-        };
-        let wild = self.monsters_in(instance).filter(|(_, monster)| is_wild(monster));
-        let wild: Vec<_> = wild
-            .filter_map(|(id, monster)| Some((id, monster.post?, monster.definition.respawn_time)))
-            .collect();
-        for (id, post, wait) in wild {
-            self.remove_monster(id);
-            self.after(wait.max(CORPSE_TIME), Timer::RespawnMonster(post));
-        }
+    /// It dies by nobody's hand, and leaves no experience and no drop.
+    pub fn destroy_monster(&mut self, id: MonsterId) {
+        let Some(monster) = self.monsters.get_mut(id).filter(|monster| monster.is_alive()) else { return };
+        monster.health = 0;
+        let killed = ServerMessage::Killed { victim: monster.object(), killer: monster.object() };
+        self.show_others(Entity::Monster(id), killed);
+        self.unplace(Entity::Monster(id));
+        self.after(CORPSE_TIME, Timer::RemoveCorpse(id));
+    }
+
+    /// Sends a message to the players who see the monster. Clients must not hear of one that they do not know.
+    pub fn show_at_monster(&mut self, id: MonsterId, message: ServerMessage) {
+        self.show_others(Entity::Monster(id), message);
     }
 
     /// Blows at an immune monster miss.
@@ -242,6 +260,7 @@ impl World {
         }
     }
 
+    /// Up to its full life.
     pub fn heal_monster(&mut self, id: MonsterId, amount: u32) {
         if let Some(monster) = self.monsters.get_mut(id).filter(|monster| monster.is_alive()) {
             monster.health = monster.health.saturating_add(amount).min(monster.figures.health);

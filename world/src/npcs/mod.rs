@@ -12,6 +12,7 @@ pub use stand_ins::StandIn;
 pub(crate) use vault::Vault;
 
 use crate::maps::Entity;
+use crate::mini_games::SessionEvent;
 use crate::monsters::{Behaviour, MonsterDefinition};
 use crate::{MonsterId, PlayerId, PluginError, Registry, Text, World, text};
 
@@ -21,13 +22,16 @@ const TALKING_DISTANCE: u8 = 6;
 /// The NPC that a player is talking to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Npc {
+    /// This one.
     pub id: MonsterId,
+    /// What it is.
     pub kind: MonsterKind,
 }
 
 /// What a talk hook did.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Talk {
+    /// The NPC is none of this hook's concern.
     Ignored,
     /// The player got an answer, so an NPC without a window need not say that it has nothing to offer.
     Answered,
@@ -64,7 +68,11 @@ impl World {
         let (npc, window, registry) =
             (Npc { id: npc, kind: monster.kind() }, monster.definition.window, self.registry.clone());
         self.close_window(id);
-        let mut answered = false;
+        let session = self.players[id]
+            .session
+            .filter(|session| self.instance_of(*session) == self.players[id].instance());
+        session.into_iter().for_each(|session| self.notify_session(session, SessionEvent::Talked(id, npc)));
+        let mut answered = session.is_some();
         for hook in &registry.talk_hooks {
             match self.run_plugin(hook, |hook, world| hook(world, id, npc)) {
                 Talk::Ignored => {}

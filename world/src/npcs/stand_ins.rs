@@ -3,6 +3,7 @@
 use devias_protocol::{Direction, MapId, MonsterKind, Tile};
 
 use super::Npc;
+use crate::maps::Spawn;
 use crate::monsters::NewMonster;
 use crate::seed::Record;
 use crate::{GameData, MonsterId, World};
@@ -11,9 +12,13 @@ use crate::{GameData, MonsterId, World};
 #[derive(Debug, Clone, Copy, Default)]
 #[non_exhaustive]
 pub struct StandIn {
+    /// What it looks like.
     pub kind: MonsterKind,
+    /// It stands on the shared instance.
     pub map: MapId,
+    /// Where it stands.
     pub tile: Tile,
+    /// Which way it looks.
     pub facing: Direction,
 }
 
@@ -28,6 +33,7 @@ impl StandIn {
         }
     }
 
+    /// For one that appears for a while. [`Registry::stand_ins`](crate::Registry::stand_ins) places those that stay.
     pub fn spawn(self, world: &mut World) -> Option<MonsterId> {
         world.spawn_monster(
             world.standing_instance(self.map)?,
@@ -35,6 +41,11 @@ impl StandIn {
         )
     }
 
+    pub(crate) fn post(self) -> Spawn {
+        Spawn { monster: self.kind, area: self.tile.around(0), count: 1, facing: Some(self.facing) }
+    }
+
+    /// Whether the NPC is this one, and not another of its kind.
     pub fn is(self, world: &World, npc: Npc) -> bool {
         world.monster(npc.id).is_some_and(|monster| {
             (npc.kind, monster.tile(), world.map_of(monster.instance()))

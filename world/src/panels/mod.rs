@@ -3,6 +3,23 @@
 //! A plugin registers a function that draws a [`Panel`] for one [`Visitor`], so nobody is sent what is not theirs
 //! to see. The core draws it again after each of the visitor's commands, and whenever the plugin
 //! [says so](crate::World::redraw).
+//!
+//! ```
+//! # use devias_world::panels::{Button, Panel, PanelId, Tone};
+//! # use devias_world::{Command, PluginError, Registry, Text};
+//! # fn register(registry: &mut Registry) -> Result<(), PluginError> {
+//! registry.panel(PanelId("bell"), |_world, visitor| {
+//!     let mut panel = Panel::new(Text::plain("The bell"));
+//!     panel.line(Text::plain(format!("Good day, {}.", visitor.name)));
+//!     panel.buttons.push(Button::new(Text::plain("Ring"), "ring"));
+//!     Ok(panel)
+//! })?;
+//! registry.panel_command(Command::new("ring", Text::plain("rings the bell")), |world, visitor, _| {
+//!     world.reply(visitor, Text::plain("Ding!"), Tone::Good);
+//!     Ok(())
+//! })
+//! # }
+//! ```
 
 mod as_text;
 mod parts;
@@ -24,18 +41,22 @@ pub struct PanelId(pub &'static str);
 /// Someone at one screen: a game client or a browser's page.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Visitor {
+    /// Who is signed in.
     pub account: AccountId,
     /// What others know them by; see [`World::name_of`](crate::World::name_of).
     pub name: Name,
+    /// The account's.
     pub role: Role,
     /// `None` in a browser, even while the account is in the game too.
     pub player: Option<PlayerId>,
     pub(crate) screen: ConnectionId,
 }
 
+/// What one visitor sees.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Panel {
+    /// Its heading.
     pub title: Text,
     /// Buttons work only while the panel would still be drawn with this number.
     pub version: u64,
@@ -43,18 +64,22 @@ pub struct Panel {
     pub is_live: bool,
     /// A game client shows six lines, and the title and the buttons take one each.
     pub parts: Vec<Part>,
+    /// A label, and the moment that is counted down to.
     pub countdown: Option<(Text, Moment)>,
+    /// What the visitor can do now.
     pub buttons: Vec<Button>,
     /// For browsers alone, below the buttons.
     pub details: Vec<Part>,
 }
 
 impl Panel {
+    /// With nothing on it.
     pub fn new(title: Text) -> Panel {
         let (parts, buttons, details) = Default::default();
         Panel { title, version: 0, is_live: false, parts, countdown: None, buttons, details }
     }
 
+    /// Adds a sentence.
     pub fn line(&mut self, text: Text) {
         self.parts.push(Part::Line(text));
     }
@@ -64,34 +89,43 @@ impl Panel {
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Button {
+    /// What it says.
     pub label: Text,
     /// Without the slash. MuMain's command window has room for 25 characters.
     pub command: String,
+    /// In the order of the command's arguments.
     pub inputs: Vec<Input>,
+    /// How a browser draws it.
     pub look: Look,
 }
 
 impl Button {
+    /// A plain one, without boxes.
     pub fn new(label: Text, command: impl Into<String>) -> Button {
         Button { label, command: command.into(), inputs: Vec::new(), look: Look::Plain }
     }
 
+    /// Adds a box.
     pub fn with(mut self, label: Text, entry: Entry) -> Button {
         self.inputs.push(Input { label, entry });
         self
     }
 
+    /// With another look.
     pub fn looking(self, look: Look) -> Button {
         Button { look, ..self }
     }
 }
 
+/// How a browser draws a button.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Look {
+    /// One choice among others.
     Plain,
     /// The usual next step.
     Main,
+    /// For what cannot be undone.
     Risky,
     /// A way to another panel.
     Link,
@@ -103,24 +137,35 @@ pub enum Look {
     Cell,
 }
 
+/// A box beside a button.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Input {
+    /// What it is for.
     pub label: Text,
+    /// What can be put in.
     pub entry: Entry,
 }
 
+/// What a box takes. The command must still check it.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Entry {
+    /// A whole number.
     Number {
+        /// That a browser allows.
         least: u64,
+        /// That a browser allows.
         most: u64,
+        /// Filled in at first.
         usual: u64,
     },
+    /// Any short text.
     Words,
     /// Each as it is typed and as it is shown, with the one that is chosen at first.
     Choice {
+        /// In the order shown.
         options: Vec<(String, Text)>,
+        /// A place in `options`.
         usual: usize,
     },
     /// A date and a time in the server's zone.
@@ -130,7 +175,9 @@ pub enum Entry {
 /// A file to print, with a sheet for each panel.
 #[derive(Debug, Clone)]
 pub struct Handout {
+    /// Of the file, without an ending.
     pub name: String,
+    /// Drawn for no visitor.
     pub sheets: Vec<Panel>,
 }
 

@@ -16,21 +16,30 @@ pub enum Event {
     Started,
     /// On one of the account's screens. It is drawn after the hooks have run.
     PanelOpened(AccountId, PanelId),
+    /// A character has come into the world.
     Entered(PlayerId),
     /// The player is still there while the hooks run.
     Leaving(PlayerId),
     /// Something came into the bag, or the player entered the world with it.
     ItemsGained(PlayerId),
+    /// Once for each level.
     LevelGained(PlayerId),
+    /// It is still where it fell.
     PlayerDied(PlayerId),
     /// A blow at a monster that is [immune](World::set_immune).
     BlowWarded {
+        /// Who was struck at.
         monster: MonsterId,
+        /// Who struck.
         attacker: PlayerId,
     },
+    /// On any map.
     MonsterKilled {
+        /// Its corpse can still be looked at.
         monster: MonsterId,
+        /// What it was.
         kind: MonsterKind,
+        /// Who dealt the last blow, or owns what did.
         killer: PlayerId,
     },
 }
@@ -41,20 +50,30 @@ pub enum Event {
 pub enum Attempt {
     /// On another player, where the rules would allow it.
     Attack {
+        /// Who would strike.
         player: PlayerId,
+        /// Who would be struck.
         victim: PlayerId,
     },
     /// By a gate, the warp list, a scroll or a summons.
     Travel {
+        /// Who would go.
         player: PlayerId,
+        /// Where to.
         to: MapId,
     },
+    /// From the ground.
     PickUp {
+        /// Who would take it.
         player: PlayerId,
+        /// What lies there.
         loot: Loot,
     },
+    /// Onto the ground.
     Drop {
+        /// Who would drop it.
         player: PlayerId,
+        /// What would be dropped.
         item: ItemView,
     },
 }
@@ -96,6 +115,7 @@ impl World {
 
     pub(crate) fn start_plugins(&mut self) {
         self.notify(Event::Started);
+        self.glance_at_timetable();
         for (place, (interval, _)) in self.registry.clone().chores.iter().enumerate() {
             self.after(*interval, Timer::Chore(place));
         }

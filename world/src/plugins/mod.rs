@@ -17,6 +17,7 @@ pub trait Plugin: Send + Sync {
     fn register(&self, registry: &mut Registry) -> Result<(), PluginError>;
 }
 
+/// Why a list of plugins cannot run.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum PluginError {

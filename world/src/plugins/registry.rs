@@ -11,7 +11,9 @@ use crate::mini_games::{KindRules, MiniGameDefinition, MiniGameRules, TableGame,
 use crate::panels::{Handout, Panel, PanelId, Visitor};
 use crate::saving::SavedState;
 use crate::seed::{Record, Seed, SeedFiles};
-use crate::{Arguments, Command, CommandError, GameData, Npc, PlayerId, Ranking, Talk, Text, World, text};
+use crate::{
+    Arguments, Command, CommandError, GameData, Npc, PlayerId, Ranking, StandIn, Talk, Text, World, text,
+};
 
 /// Something registered, and the plugin to blame if it panics.
 pub(crate) struct Owned<T: ?Sized> {
@@ -26,6 +28,7 @@ type TalkHook = dyn Fn(&mut World, PlayerId, Npc) -> Talk + Send + Sync;
 type PacketHandler = dyn Fn(&mut World, PlayerId, &[u8]) + Send + Sync;
 type Drawer = dyn Fn(&World, Visitor) -> Result<Panel, Text> + Send + Sync;
 type HandoutMaker = dyn Fn(&GameData) -> Vec<Handout> + Send + Sync;
+type Casting = dyn Fn(&GameData) -> Vec<StandIn> + Send + Sync;
 type UseHook = dyn Fn(&mut World, PlayerId, ItemKind) -> Option<Result<(), Text>> + Send + Sync;
 type Chore = dyn Fn(&mut World) + Send + Sync;
 pub(crate) type CommandHandler =
@@ -67,6 +70,7 @@ pub struct Registry {
     pub(crate) event_hooks: Vec<Owned<EventHook>>,
     pub(crate) vetoes: Vec<Owned<Veto>>,
     pub(crate) handouts: Vec<Box<HandoutMaker>>,
+    pub(crate) stand_ins: Vec<Box<Casting>>,
     pub(crate) use_hooks: Vec<Owned<UseHook>>,
     pub(crate) chores: Vec<(Duration, Owned<Chore>)>,
     pub(crate) table_kinds: BTreeMap<&'static str, Owned<TableKind>>,
@@ -85,6 +89,8 @@ impl Registry {
         let mut registry = Registry { current: Self::CORE, ..Registry::default() };
         crate::chat::register(&mut registry)?;
         crate::npcs::register(&mut registry)?;
+        crate::mini_games::register(&mut registry)?;
+        registry.saved_state::<crate::mini_games::Points>()?;
         for plugin in plugins {
             registry.current = plugin.name();
             registry.claim(format!("the name \"{}\"", plugin.name()))?;
@@ -197,6 +203,11 @@ impl Registry {
         self.claim(format!("the NPC window {window:?}"))
     }
 
+    /// Puts NPCs on standing maps. It is asked once all seed data has been read.
+    pub fn stand_ins(&mut self, cast: impl Fn(&GameData) -> Vec<StandIn> + Send + Sync + 'static) {
+        self.stand_ins.push(Box::new(cast));
+    }
+
     /// Runs whenever a player talks to an NPC, before its window opens. Any number of plugins may do this.
     pub fn on_talk(&mut self, hook: impl Fn(&mut World, PlayerId, Npc) -> Talk + Send + Sync + 'static) {
         self.talk_hooks.push(self.own(Box::new(hook)));
@@ -297,6 +308,16 @@ impl Registry {
     }
 
     /// May refuse things before they happen. The player is told the text.
+    ///
+    /// ```
+    /// # use devias_world::{Attempt, Registry, Text, protocol::MapId};
+    /// # fn register(registry: &mut Registry) {
+    /// registry.veto(|_world, attempt| match attempt {
+    ///     Attempt::Travel { to: MapId(6), .. } => Err(Text::plain("The Arena is closed.")),
+    ///     _ => Ok(()),
+    /// });
+    /// # }
+    /// ```
     pub fn veto(&mut self, veto: impl Fn(&World, &Attempt) -> Result<(), Text> + Send + Sync + 'static) {
         self.vetoes.push(self.own(Box::new(veto)));
     }

@@ -16,6 +16,7 @@ pub struct SeedFiles {
 impl SeedFiles {
     /// The folders that hold seed files.
     pub const FOLDERS: [&str; 2] = ["seed-data", "maps"];
+    /// Of one file.
     pub const MAX_BYTES: usize = 16 << 20;
 
     /// Takes the [`FOLDERS`](Self::FOLDERS) below `root` as the built-in files, as tests do with a checkout.
@@ -27,6 +28,7 @@ impl SeedFiles {
         Ok(files)
     }
 
+    /// As shipped. An edited file of the same path takes its place.
     pub fn add_built_in(&mut self, path: &str, bytes: &'static [u8]) {
         self.built_in.insert(tidy_path(path), bytes.into());
     }
@@ -41,6 +43,7 @@ impl SeedFiles {
         }
     }
 
+    /// As if the admin had put it into the home.
     pub fn add_edited(&mut self, path: &str, bytes: impl Into<Vec<u8>>) {
         self.edited.insert(tidy_path(path), bytes.into());
     }
@@ -59,10 +62,12 @@ impl SeedFiles {
         true
     }
 
+    /// The admin's, or else the built-in one.
     pub fn get(&self, path: &str) -> Option<&[u8]> {
         self.edited.get(path).map(Vec::as_slice).or_else(|| self.built_in(path))
     }
 
+    /// Of all files, in lower case.
     pub fn paths(&self) -> BTreeSet<&str> {
         self.built_in_paths().chain(self.additions()).collect()
     }

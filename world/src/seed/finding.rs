@@ -3,12 +3,15 @@ use std::fmt;
 /// What is wrong with a value, and what to do about it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Complaint {
+    /// What is wrong.
     pub problem: String,
+    /// What to do about it.
     pub suggestion: String,
     pub(super) is_reference: bool,
 }
 
 impl Complaint {
+    /// Both are parts of a sentence, without capital or full stop.
     pub fn new(problem: impl Into<String>, suggestion: impl Into<String>) -> Complaint {
         Complaint { problem: problem.into(), suggestion: suggestion.into(), is_reference: false }
     }
@@ -58,6 +61,7 @@ impl Origin {
     pub fn of_file(file: &str) -> Origin {
         Origin { file: file.into(), line: 1 }
     }
+    /// A mistake at this place.
     pub fn finding(&self, problem: String, suggestion: &str) -> Finding {
         Finding { file: self.file.clone(), line: self.line, problem, suggestion: suggestion.into() }
     }
@@ -66,9 +70,13 @@ impl Origin {
 /// One mistake in a file.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Finding {
+    /// Its path within the home.
     pub file: String,
+    /// From 1.
     pub line: usize,
+    /// What is wrong.
     pub problem: String,
+    /// What to do about it.
     pub suggestion: String,
 }
 
@@ -86,5 +94,11 @@ impl fmt::Display for Findings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} mistake{} found", self.0.len(), if self.0.len() == 1 { "" } else { "s" })?;
         self.0.iter().try_for_each(|finding| write!(f, "\n{finding}"))
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
     }
 }

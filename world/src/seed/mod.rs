@@ -2,6 +2,18 @@
 //!
 //! A CSV row and a TOML table are both a [`Record`]. Reading never stops at a mistake: it is noted with its
 //! file, line and a suggestion, a default stands in, and [`Seed::finish`] reports them all.
+//!
+//! ```
+//! # use devias_world::seed::{Chance, Seed, SeedFiles};
+//! let mut files = SeedFiles::default();
+//! files.add_edited("seed-data/fish.csv", "Fish;Chance\nCarp;12,5%\nPike;often");
+//! let seed = Seed::new(&files);
+//! let rows = seed.table("seed-data/fish.csv", "fish");
+//! let fish: Vec<(String, Chance)> = rows.into_iter().map(|row| (row.get("fish"), row.get("chance"))).collect();
+//! assert_eq!(fish[0].1.value(), 0.125);
+//! let mistakes = seed.finish().unwrap_err().0;
+//! assert!(mistakes[0].to_string().starts_with("seed-data/fish.csv:3: chance: \"often\" is not a number"));
+//! ```
 
 mod document;
 mod files;
@@ -31,6 +43,7 @@ pub struct Seed<'f> {
 }
 
 impl<'f> Seed<'f> {
+    /// With nothing read yet.
     pub fn new(files: &'f SeedFiles) -> Seed<'f> {
         Seed {
             files,
@@ -43,6 +56,14 @@ impl<'f> Seed<'f> {
     /// The rows of a CSV file. Its header is the first row with a column called `key_column`.
     pub fn table(&self, path: &str, key_column: &str) -> Vec<Record<'_>> {
         self.text(path).map_or_else(Vec::new, |text| table::rows(self, path, &text, key_column))
+    }
+
+    /// The rows of `NAME.csv`, and of any `NAME-MORE.csv` that an admin has put beside it.
+    pub fn tables(&self, path: &str, key_column: &str) -> Vec<Record<'_>> {
+        let prefix = format!("{}-", path.trim_end_matches(".csv"));
+        let more =
+            self.files.additions().filter(|other| other.starts_with(&prefix) && other.ends_with(".csv"));
+        std::iter::once(path).chain(more).flat_map(|path| self.table(path, key_column)).collect()
     }
 
     /// The top level of a TOML file.

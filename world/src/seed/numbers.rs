@@ -80,13 +80,13 @@ macro_rules! whole_numbers {
 
         impl Field for $type {
             fn parse(text: &str) -> Result<$type, Complaint> {
-                (0..=<$type>::MAX).parse(text)
+                (<$type>::MIN..=<$type>::MAX).parse(text)
             }
         }
     )*};
 }
 
-whole_numbers!(u8, u16, u32, u64);
+whole_numbers!(u8, u16, u32, u64, i32);
 
 impl Field for f64 {
     /// Also takes a percentage: 25% is 0.25.
@@ -111,6 +111,7 @@ impl Parser for RangeInclusive<f64> {
 pub struct Chance(f64);
 
 impl Chance {
+    /// 100%.
     pub const CERTAIN: Chance = Chance(1.0);
 
     /// Anything outside 0 to 1 becomes the nearer of the two.
@@ -118,10 +119,12 @@ impl Chance {
         Chance(if value.is_nan() { 0.0 } else { value.clamp(0.0, 1.0) })
     }
 
+    /// From 0 to 1.
     pub fn value(self) -> f64 {
         self.0
     }
 
+    /// Rolls for it.
     pub fn happens(self, rng: &mut impl rand::Rng) -> bool {
         self.0 > 0.0 && rand::RngExt::random_bool(rng, self.0)
     }

@@ -13,13 +13,16 @@ use super::finding::{did_you_mean, quoted};
 
 /// A type that can be read from text by itself.
 pub trait Field: Sized {
+    /// The text has been trimmed, and is not empty.
     fn parse(text: &str) -> Result<Self, Complaint>;
 }
 
 /// Reads text with some knowledge: a range of numbers, an array of `(value, name)` choices, or a catalogue.
 pub trait Parser {
+    /// What it reads.
     type Value;
 
+    /// The text has been trimmed, and is not empty.
     fn parse(&self, text: &str) -> Result<Self::Value, Complaint>;
 }
 
@@ -77,6 +80,7 @@ pub struct NameIndex<K> {
 }
 
 impl<K: Copy> NameIndex<K> {
+    /// `what` is the things' noun, and `source` is where admins can look them up.
     pub fn new(what: &'static str, source: &'static str) -> NameIndex<K> {
         NameIndex { what, source, names: BTreeMap::new() }
     }
@@ -87,6 +91,7 @@ impl<K: Copy> NameIndex<K> {
         entry.or_insert_with(|| (name.to_owned(), Some(key))).1.is_some()
     }
 
+    /// With the most similar name as its suggestion.
     pub fn unknown(&self, text: &str) -> Complaint {
         let known = self.names.values().map(|(name, _)| name.as_str());
         Complaint::unknown(self.what, text, known, &format!("see {}", self.source))

@@ -69,6 +69,7 @@ impl<'s> Record<'s> {
         self.get_as(key, Plain::new())
     }
 
+    /// A value that must be there.
     pub fn get_as<P: Parser<Value: Default>>(&self, key: &'static str, parser: P) -> P::Value {
         if self.node(key).is_none() {
             self.lacks(key);
@@ -105,6 +106,7 @@ impl<'s> Record<'s> {
         self.optional_as(key, Plain::new())
     }
 
+    /// A value that may be left out or empty.
     pub fn optional_as<P: Parser>(&self, key: &'static str, parser: P) -> Option<P::Value> {
         self.parse(key, self.node(key)?, &parser)
     }
@@ -119,6 +121,7 @@ impl<'s> Record<'s> {
         self.list_as(key, Plain::new())
     }
 
+    /// Empty if it is left out.
     pub fn list_as<P: Parser>(&self, key: &'static str, parser: P) -> Vec<P::Value> {
         match self.node(key) {
             None => Vec::new(),
@@ -131,6 +134,11 @@ impl<'s> Record<'s> {
                 .collect(),
             Some(node) => self.parse(key, node, &parser).into_iter().collect(),
         }
+    }
+
+    /// Whether the key is given, if only as an empty list.
+    pub fn has(&self, key: &'static str) -> bool {
+        self.node(key).is_some()
     }
 
     /// A table inside this one. If it is left out, it reads as empty.
@@ -194,11 +202,13 @@ impl<'s> Record<'s> {
             || self.require(false, key, format!("{what} is defined twice"), "remove or renumber one of them")
     }
 
+    /// The key's line, or else the record's.
     pub fn origin(&self, key: &str) -> Origin {
         let entry = self.entries.iter().find(|entry| *entry.key == *key);
         Origin { file: self.file.to_string(), line: entry.map_or(self.line, |entry| entry.node.line) }
     }
 
+    /// Where it begins in its file.
     pub fn line(&self) -> usize {
         self.line
     }

@@ -141,6 +141,7 @@ impl Parser for Stats {
 pub struct Sheet(Box<[f64]>);
 
 impl Sheet {
+    /// 0 for one that nothing contributes to.
     pub fn get(&self, stat: Stat) -> f64 {
         self.0.get(stat.index()).copied().unwrap_or(0.0)
     }

@@ -1,5 +1,18 @@
 //! Plays a world without sockets, a database or waiting: add players, act, advance the clock, and look at
 //! what each received. Its methods panic on anything unexpected, as a test should.
+//!
+//! ```
+//! # use devias_world::testkit::Kit;
+//! # use devias_world::protocol::ItemKind;
+//! # fn test(game: devias_world::Game) {
+//! let mut kit = Kit::new(game);
+//! let ann = kit.join("Ann");
+//! kit.say(ann, "/item 14 13");
+//! kit.crash();
+//! let ann = kit.return_as(ann);
+//! assert_eq!(kit.count(ann, ItemKind::new(14, 13)), 1);
+//! # }
+//! ```
 
 mod adventurer;
 mod pages;
@@ -24,6 +37,7 @@ use crate::*;
 /// A pretend game client.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Client {
+    /// As the world knows it.
     pub connection: ConnectionId,
     /// Of its account, its password and its character.
     pub name: Name,
@@ -34,12 +48,14 @@ enum Job {
     Checkpoint(Checkpoint),
 }
 
+/// A world, a store and any number of pretend clients.
 pub struct Kit {
     game: Game,
     settings: ChannelSettings,
     channel: Channel,
     now: Now,
     last_checkpoint: Moment,
+    /// What has been saved.
     pub store: MemoryStore,
     /// What the store has yet to do.
     jobs: VecDeque<Job>,
@@ -91,10 +107,12 @@ impl Kit {
         kit
     }
 
+    /// As the server would drive it.
     pub fn channel(&self) -> &Channel {
         &self.channel
     }
 
+    /// To look at. To change it, use [`act`](Self::act).
     pub fn world(&self) -> &World {
         self.channel.world()
     }
@@ -132,6 +150,7 @@ impl Kit {
         }
     }
 
+    /// As [`wait`](Self::wait).
     pub fn wait_seconds(&mut self, seconds: u64) {
         self.wait(Duration::from_secs(seconds));
     }
@@ -215,6 +234,7 @@ impl Kit {
         client
     }
 
+    /// With its name as its password.
     pub fn add_account(&mut self, name: &str, role: Role) {
         self.store.add_account(
             Name::new(name).expect("a name"),
@@ -238,6 +258,7 @@ impl Kit {
         self.join_as(name, ClassId(4), Role::GameMaster)
     }
 
+    /// A new account and character of this name, in the world.
     pub fn join_as(&mut self, name: &str, class: ClassId, role: Role) -> Client {
         self.add_account(name, role);
         let client = self.connect(name);
@@ -257,6 +278,7 @@ impl Kit {
         client
     }
 
+    /// As if its connection broke.
     pub fn disconnect(&mut self, client: Client) {
         self.closed.insert(client.connection);
         self.input(Input::Disconnected(client.connection));
@@ -267,10 +289,12 @@ impl Kit {
         self.loading_paused = paused;
     }
 
+    /// Whether its connection is gone.
     pub fn is_closed(&self, client: Client) -> bool {
         self.closed.contains(&client.connection)
     }
 
+    /// What comes back waits in [`received`](Self::received).
     pub fn send(&mut self, client: Client, message: ClientMessage) {
         self.input(Input::Request(client.connection, message));
     }

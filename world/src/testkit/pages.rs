@@ -11,7 +11,9 @@ use crate::{AccountId, ConnectionId, Input, Role};
 /// One open page of the site.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Page {
+    /// As the world knows it.
     pub connection: ConnectionId,
+    /// Who is signed in.
     pub account: AccountId,
 }
 
@@ -44,6 +46,7 @@ impl Kit {
         Page { connection, account }
     }
 
+    /// As closing the tab would.
     pub fn close_page(&mut self, page: Page) {
         self.input(Input::Disconnected(page.connection));
     }

@@ -10,14 +10,17 @@ use crate::monsters::Monster;
 use crate::{Player, PlayerId};
 
 impl Kit {
+    /// Of its character.
     pub fn id(&self, client: Client) -> PlayerId {
         self.world().player_called(client.name).expect("the client is in the world")
     }
 
+    /// Its character.
     pub fn player(&self, client: Client) -> &Player {
         &self.world().players[self.id(client)]
     }
 
+    /// Where its character is.
     pub fn place(&self, client: Client) -> (MapId, Tile) {
         let player = self.player(client);
         (self.world().instances[player.instance()].map, player.tile())
@@ -68,6 +71,25 @@ impl Kit {
         let here = self.player(client).tile();
         let of_kind = self.monsters(client).filter(|monster| monster.kind() == kind);
         of_kind.min_by_key(|monster| monster.tile().distance(here)).expect("such a monster on the map")
+    }
+
+    /// Takes a game master to a tile beside the first NPC of this kind on a standing map.
+    pub fn go_to_npc(&mut self, client: Client, kind: MonsterKind) {
+        let spawns =
+            self.world().data.maps.iter().flat_map(|map| map.spawns.iter().map(|spawn| (map.id, *spawn)));
+        let (map, spawn) = { spawns }.find(|(_, spawn)| spawn.monster == kind).expect("such an NPC on a map");
+        let tile = spawn.area.centre();
+
+        self.say(client, &format!("/move {} {} {}", map.0, tile.x.saturating_sub(1), tile.y));
+    }
+
+    /// Kills monsters of the client's instance by its hand, as many as fit and can be hurt. Returns how many died.
+    pub fn kill(&mut self, client: Client, most: usize, fits: impl Fn(&Monster) -> bool) -> usize {
+        let (killer, instance) = (self.id(client), self.player(client).instance());
+        let victims =
+            self.world().monsters_in(instance).filter(|(_, monster)| monster.can_be_hurt() && fits(monster));
+        let victims: Vec<_> = victims.map(|(id, _)| id).take(most).collect();
+        victims.into_iter().filter(|victim| self.act(|world| world.kill_monster(*victim, killer))).count()
     }
 
     /// Talks to the nearest NPC of this kind. Returns what came back.

@@ -146,6 +146,8 @@ impl MemoryStore {
         self.banned.extend(checkpoint.banned);
         for id in checkpoint.deleted_characters {
             self.characters.remove(&id);
+            self.scores
+                .retain(|(_, owner), _| !matches!(owner, Owner::Character(_, character) if *character == id));
             self.states
                 .retain(|(owner, _), _| !matches!(owner, Owner::Character(_, character) if *character == id));
         }

@@ -39,10 +39,12 @@ impl Calendar {
         self.wall.checked_add(self.shift.unwrap_or_default()).unwrap_or(self.wall)
     }
 
+    /// In the server's zone.
     pub fn local_time(&self) -> DateTime {
         self.zone.to_datetime(self.instant())
     }
 
+    /// The server's.
     pub fn zone(&self) -> &TimeZone {
         &self.zone
     }
@@ -53,6 +55,7 @@ impl Calendar {
         length.checked_sub(passed).filter(|left| !left.is_zero())
     }
 
+    /// In the server's zone.
     pub fn today(&self) -> Date {
         self.local_time().date()
     }

@@ -19,6 +19,7 @@ pub(crate) use timers::{Timer, Timers};
 pub struct Moment(pub Duration);
 
 impl Moment {
+    /// Later than any other.
     pub const NEVER: Moment = Moment(Duration::MAX);
 }
 
@@ -42,6 +43,8 @@ impl Sub for Moment {
 /// The present, as the world is told it with each input.
 #[derive(Debug, Clone, Copy)]
 pub struct Now {
+    /// For deadlines.
     pub moment: Moment,
+    /// For the calendar.
     pub wall: jiff::Timestamp,
 }

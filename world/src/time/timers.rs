@@ -34,6 +34,11 @@ pub(crate) enum Timer {
     PartyHealth(PartyId),
     SessionDeadline(SessionId),
     SessionSecond(SessionId),
+    SessionCountdown(SessionId),
+    /// By its place in the definition.
+    Wave(SessionId, usize),
+    StandDown(crate::monsters::Crew),
+    Timetable,
     TableDeadline(TableId),
     /// By its place in the registry.
     Chore(usize),
@@ -85,6 +90,10 @@ impl World {
             Timer::ExpireDrop(drop) => self.expire_drop(drop),
             Timer::PartyHealth(party) => self.show_party_health(party),
             Timer::SessionDeadline(session) => self.session_deadline(session),
+            Timer::SessionCountdown(session) => self.session_countdown(session),
+            Timer::Wave(session, index) => self.send_wave(session, index),
+            Timer::StandDown(crew) => self.stand_down(crew),
+            Timer::Timetable => self.glance_at_timetable(),
             Timer::TableDeadline(table) => self.table_deadline(table),
             Timer::Chore(place) => self.do_chore(place),
             Timer::LoadAgain(account) => self.hold_account_if_wanted(account),

@@ -36,7 +36,10 @@ fn ordinary_players_have_no_game_masters_commands() {
     assert_told(&kit.say(ann, "/help smite"), "/help");
     assert_eq!(
         listed,
-        ["/help", "/close", "/web", "/post", "/add", "/addstr", "/addagi", "/addvit", "/addene", "/addcmd"]
+        [
+            "/help", "/close", "/web", "/post", "/add", "/addstr", "/addagi", "/addvit", "/addene",
+            "/addcmd", "/events"
+        ]
     );
 }
 

@@ -9,7 +9,7 @@ use devias_world::seed::Record;
 use devias_world::{GameData, SessionId, World};
 
 use super::Layout;
-use super::garrison::{self, Duty, Station};
+use super::garrison::{Duty, Station};
 use super::run::Run;
 use crate::GaionData;
 
@@ -36,8 +36,12 @@ impl Day {
         gaion: Arc<GaionData>,
     ) -> Day {
         let (phases, garrisons) = (record.section("phases"), &gaion.fortress.garrisons);
-        let layout =
-            game.venue.and_then(|venue| gaion.fortress.layouts.get(&venue.map)).cloned().unwrap_or_default();
+        let layout = game
+            .venue
+            .as_ref()
+            .and_then(|venue| gaion.fortress.layouts.get(&venue.map))
+            .cloned()
+            .unwrap_or_default();
         let stations =
             garrisons.stations.get(record.get_as("garrison", &garrisons.names)).cloned().unwrap_or_default();
         let is_day_boss =
@@ -57,7 +61,7 @@ impl Day {
             gaion,
         };
         phases.require(!day.fight_time.is_zero(), "fight", "nobody can win in no time", "allow some");
-        let arrival = game.venue.map(|venue| data.maps.arrival(venue.arrival_gate).area.centre());
+        let arrival = game.venue.as_ref().map(|venue| data.maps.arrival(venue.arrival_gate).area.centre());
         let starts_right = arrival.is_some_and(|tile| day.layout.zone_at(tile) == Some(0));
         if record.require(
             starts_right,
@@ -76,9 +80,8 @@ impl Day {
         // Traps strike from walls too.
         let is_astray =
             |at: &&Station| at.duty != Duty::Trap && self.layout.zone_at(at.tile) != Some(at.zone);
-        for Station { zone, line, .. } in self.stations.iter().filter(is_astray) {
-            let problem =
-                format!("{}:{line} stands outside zone {} of this game's map", garrison::FILE, zone + 1);
+        for Station { zone, origin, .. } in self.stations.iter().filter(is_astray) {
+            let problem = format!("{origin} stands outside zone {} of this game's map", zone + 1);
             record.require(false, "garrison", problem, "move it, or choose the garrison of this map");
         }
         for zone in 0..self.layout.zones.len() {

@@ -2,11 +2,11 @@
 
 use devias_world::GameData;
 use devias_world::protocol::{Direction, MonsterKind, Tile};
-use devias_world::seed::{NameIndex, Parser, Seed};
+use devias_world::seed::{NameIndex, Origin, Parser, Seed};
 
 use super::layout::{read_tile, read_zone};
 
-pub(super) const FILE: &str = "seed-data/gaion/garrisons.csv";
+const FILE: &str = "seed-data/gaion/garrisons.csv";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub(super) enum Duty {
@@ -25,14 +25,14 @@ impl Duty {
     }
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub(super) struct Station {
     pub zone: usize,
     pub duty: Duty,
     pub monster: MonsterKind,
     pub tile: Tile,
     pub facing: Direction,
-    pub line: usize,
+    pub origin: Origin,
 }
 
 pub(super) struct Garrisons {
@@ -45,14 +45,14 @@ impl Garrisons {
         const DUTIES: [(Duty, &str); 4] =
             [(Duty::Boss, "boss"), (Duty::Escort, "escort"), (Duty::Trap, "trap"), (Duty::Statue, "statue")];
         let (mut names, mut stations) = (NameIndex::new("garrison", FILE), Vec::new());
-        for row in seed.table(FILE, "garrison") {
+        for row in seed.tables(FILE, "garrison") {
             let station = Station {
                 zone: read_zone(&row),
                 duty: row.get_as("role", DUTIES),
                 monster: row.get_as("monster", &data.monsters),
                 tile: read_tile(&row),
                 facing: row.or_default("facing"),
-                line: row.line(),
+                origin: row.origin("garrison"),
             };
             let mortal =
                 data.monsters.get(station.monster).is_some_and(|monster| monster.behaviour.can_be_attacked());

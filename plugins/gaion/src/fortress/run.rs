@@ -49,7 +49,7 @@ pub(super) struct Run {
 
 impl Run {
     pub fn start(day: Arc<Day>, world: &mut World, session: SessionId) -> Run {
-        let instance = world.session(session).and_then(|session| session.instance()).unwrap_or_default();
+        let instance = world.instance_of(session);
         world.confine(instance, day.layout.zones.iter().map(|zone| zone.bounds).collect());
         for gate in day.layout.zones.iter().flat_map(|zone| &zone.gates) {
             world.change_terrain(instance, gate.barrier, TerrainFlags::BARRIER, true);
@@ -126,14 +126,6 @@ impl Run {
         self.day.layout.zone_at(world.player(player)?.tile())
     }
 
-    fn tell_all(&self, world: &mut World, message: ServerMessage) {
-        world.send_to_each(world.members(self.session), message);
-    }
-
-    fn announce(&self, world: &mut World, text: Text) {
-        world.announce(world.members(self.session), text);
-    }
-
     fn unlock_gates(&self, world: &mut World, which: GateOpens) {
         self.gates
             .iter()
@@ -161,7 +153,7 @@ impl Run {
             Phase::PortalOpen | Phase::Won => FortressPhase::Loot,
         };
         let (left, monsters) = (world.time_left(self.session), self.guards.len().min(255) as u8);
-        self.tell_all(world, ServerMessage::FortressTimer { phase, left, monsters });
+        world.send_to_members(self.session, ServerMessage::FortressTimer { phase, left, monsters });
     }
 
     fn deadline(&mut self, world: &mut World) {
@@ -170,11 +162,11 @@ impl Run {
             Phase::Cleared => {
                 self.phase = Phase::PortalOpen;
                 world.set_deadline(self.session, self.day.loot_time);
-                self.announce(world, text!("gaion.portal_open"));
+                world.announce_to_members(self.session, text!("gaion.portal_open"));
             }
             Phase::Fight | Phase::PortalOpen => {
-                self.announce(world, text!("gaion.out_of_time"));
-                self.tell_all(world, ServerMessage::FortressOutcome(FortressOutcome::Failed));
+                world.announce_to_members(self.session, text!("gaion.out_of_time"));
+                world.send_to_members(self.session, ServerMessage::FortressOutcome(FortressOutcome::Failed));
                 world.end_session(self.session);
             }
             Phase::Won => world.end_session(self.session),
@@ -192,7 +184,10 @@ impl Run {
         world.set_deadline(self.session, self.day.fight_time);
         self.man_stations(world, |duty| duty != Duty::Statue);
         self.unlock_gates(world, GateOpens::InFight);
-        self.announce(world, text!("gaion.fight", zone = self.zone + 1, monsters = self.guards.len()));
+        world.announce_to_members(
+            self.session,
+            text!("gaion.fight", zone = self.zone + 1, monsters = self.guards.len()),
+        );
         self.show_timer(world);
     }
 
@@ -226,14 +221,14 @@ impl Run {
 
     fn zone_cleared(&mut self, world: &mut World) {
         self.unlock_gates(world, GateOpens::WhenCleared);
-        self.tell_all(world, ServerMessage::FortressOutcome(FortressOutcome::ZoneCleared));
+        world.send_to_members(self.session, ServerMessage::FortressOutcome(FortressOutcome::ZoneCleared));
         if self.day.portal_waits_for_timer {
             self.phase = Phase::Cleared;
-            self.announce(world, text!("gaion.cleared_wait", zone = self.zone + 1));
+            world.announce_to_members(self.session, text!("gaion.cleared_wait", zone = self.zone + 1));
         } else {
             self.phase = Phase::PortalOpen;
             world.set_deadline(self.session, world.time_left(self.session) + self.day.loot_time);
-            self.announce(world, text!("gaion.cleared", zone = self.zone + 1));
+            world.announce_to_members(self.session, text!("gaion.cleared", zone = self.zone + 1));
         }
     }
 
@@ -241,7 +236,10 @@ impl Run {
         self.phase = Phase::Won;
         world.decide_session(self.session);
         world.set_deadline(self.session, self.day.loot_time);
-        self.announce(world, text!("gaion.won", boss = world.data().monsters.name(self.day.boss)));
+        world.announce_to_members(
+            self.session,
+            text!("gaion.won", boss = world.data().monsters.name(self.day.boss)),
+        );
         for member in world.members(self.session) {
             let band =
                 self.day.gaion.fortress.scaling.band(world.player(member).map_or(1, |player| player.level()));

@@ -103,7 +103,7 @@ fn a_limit_of_zero_is_no_limit_and_a_full_bag_is_no_obstacle() {
 
 #[test]
 fn an_exchange_without_room_takes_neither_scraps_nor_the_days_turn() {
-    let mut kit = kit_with(&[(SETTINGS, "per_order = 5", "per_order = 3")]);
+    let mut kit = kit_with(&[(SETTINGS, "per_ticket = 5", "per_ticket = 3")]);
     let ann = hero(&mut kit, "Ann");
     give(&mut kit, ann, SCRAP, 5);
     kit.fill_bag(ann);

@@ -35,6 +35,7 @@ impl Adventurer {
         .then_some(slot)
     }
 
+    /// Whether it could learn from this scroll or orb now.
     pub fn can_learn(&self, kit: &Kit, item: ItemView) -> bool {
         let scroll = kit.world().data.items.get(item.kind);
         scroll.is_some_and(|scroll| {

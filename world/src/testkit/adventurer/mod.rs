@@ -22,6 +22,7 @@ pub struct Build {
 }
 
 impl Build {
+    /// As players commonly spend that class's points.
     pub fn usual_for(class: ClassId) -> Build {
         // A class and its promotions are four numbers.
         let (attributes, weapons): (_, &[u8]) = match class.0 / 4 {
@@ -38,17 +39,27 @@ impl Build {
 /// What the server has confirmed to a bot.
 #[derive(Debug, Clone, Default)]
 pub struct Deeds {
+    /// Purchases.
     pub bought: u32,
+    /// Sales.
     pub sold: u32,
+    /// Pick-ups.
     pub looted: u32,
+    /// Pieces put on.
     pub equipped: u32,
+    /// Potions drunk.
     pub potions: u32,
+    /// Times that it died.
     pub deaths: u32,
+    /// Each at least once.
     pub skills_cast: BTreeSet<SkillId>,
 }
 
+/// Plays one character by ordinary requests.
 pub struct Adventurer {
+    /// Whom it plays.
     pub client: Client,
+    /// What it has done so far.
     pub deeds: Deeds,
     build: Build,
     /// The merchants of this shopping trip that it has yet to see.
@@ -61,6 +72,7 @@ impl Adventurer {
     /// The time to let pass after each turn, which is about a person's pace of attack.
     pub const TURN: Duration = Duration::from_millis(400);
 
+    /// For a client that is in the world.
     pub fn new(client: Client, build: Build) -> Adventurer {
         let (deeds, errands, next_trip) = Default::default();
         Adventurer { client, deeds, build, errands, next_trip, ground: None }

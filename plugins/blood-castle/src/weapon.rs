@@ -1,0 +1,76 @@
+//! The Archangel's weapon, which exists once in a castle and never outside one.
+
+use devias_world::protocol::{ItemKind, ItemView, Loot, Tile};
+use devias_world::{PlayerId, SessionId, World, text};
+
+use crate::KIND;
+use crate::castle::Castle;
+
+pub(crate) struct Weapon {
+    item: ItemView,
+    /// Where it was last seen.
+    tile: Tile,
+    pub bearer: Option<PlayerId>,
+}
+
+impl Weapon {
+    /// Its level says whether it is the staff, the sword or the crossbow.
+    pub fn fall(
+        world: &mut World,
+        session: SessionId,
+        item: ItemView,
+        tile: Tile,
+        finder: PlayerId,
+    ) -> Weapon {
+        world.drop_loot(world.instance_of(session), tile, Loot::Item(item), Some(finder));
+        Weapon { item, tile, bearer: None }
+    }
+
+    pub fn level(&self) -> u8 {
+        self.item.level
+    }
+
+    /// Finds it. One that has gone, with its bearer or from lying too long, is put back, so the game can still be won.
+    pub fn follow(&mut self, world: &mut World, session: SessionId) {
+        let instance = world.instance_of(session);
+        let mut members = world.members(session).into_iter().filter_map(|id| Some((id, world.player(id)?)));
+        let is_it = |item: ItemView| item.kind == self.item.kind;
+        let bearer = members
+            .find(|(_, player)| player.belongings().all().iter().any(|placed| is_it(placed.item.view)));
+        let bearer = bearer.map(|(id, player)| (id, player.name(), player.tile()));
+        let lying =
+            world.loot_in(instance).find(|(_, loot)| matches!(loot, Loot::Item(item) if is_it(*item)));
+        match (bearer, lying) {
+            (Some((id, name, tile)), _) => {
+                self.tile = tile;
+                if self.bearer != Some(id) {
+                    world.announce_to_members(session, text!("blood-castle.weapon_taken", name = name));
+                }
+            }
+            (None, Some((tile, _))) => self.tile = tile,
+            (None, None) => {
+                world.drop_loot(instance, self.tile, Loot::Item(self.item), None);
+                if self.bearer.is_some() {
+                    world.announce_to_members(session, text!("blood-castle.weapon_fell"));
+                }
+            }
+        }
+        self.bearer = bearer.map(|(id, ..)| id);
+    }
+}
+
+/// False if the player had none.
+pub(crate) fn take_from(world: &mut World, player: PlayerId, weapon: ItemKind) -> bool {
+    let count = world.count_items(player, weapon);
+    count > 0 && world.exchange(player, &[(weapon, count)], &[]).is_ok()
+}
+
+/// A crash, or a trade that was open at the end, can carry one out.
+pub(crate) fn confiscate_outside(world: &mut World, player: PlayerId) {
+    let session = world.player(player).and_then(|player| world.session(player.session()?));
+    if session.is_none_or(|session| session.definition().kind != KIND) {
+        for (_, castle) in world.data().clone().mini_games_of::<Castle>() {
+            take_from(world, player, castle.weapon);
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! The Slaughterers' chests and the winners' chest: what they hold, from `chests.csv`, and those that stand.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use devias_world::drops::Extras;
+use devias_world::monsters::NewMonster;
+use devias_world::protocol::{Direction, ItemKind, ItemView, Loot, MonsterKind, Tile};
+use devias_world::rand::RngExt;
+use devias_world::rand::seq::IndexedRandom;
+use devias_world::seed::{Record, Seed};
+use devias_world::{Chance, GameData, Moment, MonsterId, PlayerId, SessionId, World, text};
+
+/// Tiles from which a chest can be opened.
+const REACH: u8 = 3;
+
+#[derive(Clone, Copy, PartialEq, Default)]
+pub(crate) enum Chest {
+    #[default]
+    Interim,
+    Final,
+}
+
+/// A row of `chests.csv`. Each draw picks evenly among the rows for the party's level.
+struct Draw {
+    chest: Chest,
+    party_levels: RangeInclusive<u16>,
+    chance: Chance,
+    items: Vec<ItemKind>,
+    max_item_level: u8,
+    extras: Extras,
+}
+
+pub(crate) struct Chests {
+    interim: MonsterKind,
+    interim_count: u8,
+    interim_lifetime: Duration,
+    pub larva: MonsterKind,
+    pub larva_chance: Chance,
+    last: MonsterKind,
+    least_draws: u8,
+    /// The final chest has one more draw for a party above each of these levels.
+    more_draws_above: Vec<u16>,
+    draws: Vec<Draw>,
+}
+
+impl Chests {
+    pub fn load(seed: &Seed, record: &Record, data: &GameData) -> Chests {
+        let (interim, last, mut common) =
+            (record.section("interim"), record.section("final"), Extras::default());
+        (common.option_levels, common.second_excellent) =
+            (record.list("option_levels"), record.get("second_excellent"));
+        let draw = |row: &Record| {
+            let mut extras = common.clone();
+            [extras.skill, extras.luck, extras.option, extras.excellent] =
+                ["skill", "luck", "option", "excellent"].map(|key| row.or_default(key));
+            let draw = Draw {
+                chest: row.get_as("chest", [(Chest::Interim, "interim"), (Chest::Final, "final")]),
+                party_levels: row.or_default("min_level")..=row.optional("max_level").unwrap_or(u16::MAX),
+                chance: row.get("chance"),
+                items: row.list_as("items", &data.items),
+                max_item_level: row.optional_as("max_item_level", 0..=15u8).unwrap_or(0),
+                extras,
+            };
+            row.require(!draw.items.is_empty(), "items", "the row has no items", "name some");
+            row.require(!draw.party_levels.is_empty(), "max_level", "no level is allowed", "swap the two");
+            draw
+        };
+        Chests {
+            interim: interim.get_as("npc", data.monsters.npcs()),
+            interim_count: interim.get_as("count", 1..=9u8),
+            interim_lifetime: interim.time("lifetime"),
+            larva: interim.get_as("larva", data.monsters.fighters()),
+            larva_chance: interim.get("larva_chance"),
+            last: last.get_as("npc", data.monsters.npcs()),
+            least_draws: last.get_as("draws", 1..=50u8),
+            more_draws_above: last.list("more_draws_above"),
+            draws: seed.table("seed-data/doppelganger/chests.csv", "chest").iter().map(draw).collect(),
+        }
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = ItemKind> {
+        self.draws.iter().flat_map(|draw| draw.items.iter().copied())
+    }
+
+    fn draw(&self, world: &mut World, chest: Chest, level: u16) -> Option<ItemView> {
+        let rows: Vec<_> =
+            self.draws.iter().filter(|row| row.chest == chest && row.party_levels.contains(&level)).collect();
+        let data = world.data().clone();
+        let rng = world.rng();
+        let row = rows.choose(rng).filter(|row| row.chance.happens(rng))?;
+        let (kind, level) = (*row.items.choose(rng)?, rng.random_range(0..=row.max_item_level));
+        Some(row.extras.roll(&data, kind, level, rng))
+    }
+
+    /// The prizes go round the members in this order, each reserved for one of them.
+    pub fn share_out(&self, world: &mut World, chest: Chest, level: u16, members: &[PlayerId]) {
+        let more = self.more_draws_above.iter().filter(|above| level > **above).count();
+        let draws = if chest == Chest::Final { usize::from(self.least_draws) + more } else { 1 };
+        let prizes: Vec<_> = (0..draws).filter_map(|_| self.draw(world, chest, level)).collect();
+        if prizes.is_empty() {
+            members.iter().for_each(|member| world.tell(*member, text!("doppelganger.chest_empty")));
+        }
+        for (member, item) in members.iter().cycle().zip(prizes) {
+            let note = text!("doppelganger.from_chest", item = world.data().items.name(item.kind));
+            world.drop_reserved(*member, Loot::Item(item), note);
+        }
+    }
+}
+
+/// Chests that came together, of which one can be opened.
+struct Set {
+    chest: Chest,
+    npcs: Vec<MonsterId>,
+    expires: Moment,
+}
+
+#[derive(Default)]
+pub(crate) struct Standing(Vec<Set>);
+
+impl Standing {
+    pub fn put(&mut self, world: &mut World, session: SessionId, rules: &Chests, chest: Chest, near: Tile) {
+        let (kind, count, expires) = match chest {
+            Chest::Interim => (rules.interim, rules.interim_count, world.now() + rules.interim_lifetime),
+            Chest::Final => (rules.last, 1, Moment::NEVER),
+        };
+        let instance = world.instance_of(session);
+        let mut tiles: Vec<_> =
+            near.around(2).tiles().filter(|tile| world.is_walkable(instance, *tile)).collect();
+        // Beside whoever stands there, where they can be clicked on.
+        tiles.sort_by_key(|tile| (*tile == near, tile.distance(near)));
+        let place =
+            |tile: &Tile| world.spawn_monster(instance, NewMonster::new(kind, *tile, Direction::new(1)));
+        let npcs = tiles.iter().chain([&near]).take(count.into()).filter_map(place).collect();
+        self.0.push(Set { chest, npcs, expires });
+    }
+
+    /// Takes the chest and its fellows away. `None` if it is no chest, is gone or is out of reach.
+    pub fn open(&mut self, world: &mut World, player: PlayerId, npc: MonsterId) -> Option<(Chest, Tile)> {
+        let (place, tile) =
+            (self.0.iter().position(|set| set.npcs.contains(&npc))?, world.monster(npc)?.tile());
+        if world.player(player)?.reach_to(tile) > REACH {
+            world.tell(player, text!("core.too_far"));
+            return None;
+        }
+        let set = self.0.remove(place);
+        set.npcs.iter().for_each(|npc| world.remove_monster(*npc));
+        Some((set.chest, tile))
+    }
+
+    pub fn expire(&mut self, world: &mut World) {
+        let now = world.now();
+        self.0
+            .extract_if(.., |set| set.expires <= now)
+            .flat_map(|set| set.npcs)
+            .for_each(|npc| world.remove_monster(npc));
+    }
+}

@@ -1,0 +1,166 @@
+//! One party's game, from its first entrant to the last chest.
+
+use std::sync::Arc;
+
+use devias_world::mini_games::{MiniGame, SessionEvent};
+use devias_world::protocol::{
+    Countdown, Doppelganger, DoppelgangerOutcome, DoppelgangerPhase, ServerMessage, TerrainFlags,
+};
+use devias_world::{Npc, PlayerId, SessionId, World, text};
+
+use crate::RANKING;
+use crate::chests::{Chest, Standing};
+use crate::horde::Horde;
+use crate::trial::Trial;
+
+enum Phase {
+    Entry,
+    Standby,
+    Fight(Horde),
+    Won(Horde),
+    Lost,
+}
+
+pub(crate) struct Defence {
+    trial: Arc<Trial>,
+    session: SessionId,
+    phase: Phase,
+    chests: Standing,
+}
+
+impl Defence {
+    pub fn start(trial: Arc<Trial>, world: &mut World, session: SessionId) -> Defence {
+        world.change_terrain(world.instance_of(session), trial.barrier, TerrainFlags::WALL, true);
+        world.count_down(session, trial.phases.entry, Countdown::DoppelgangerEntryCloses);
+        Defence { trial, session, phase: Phase::Entry, chests: Standing::default() }
+    }
+
+    fn show(&self, world: &mut World, news: Doppelganger) {
+        world.send_to_members(self.session, ServerMessage::Doppelganger(news));
+    }
+
+    fn show_through(&self, world: &mut World, count: u8) {
+        self.show(
+            world,
+            Doppelganger::Through { count: count.min(self.trial.limit), limit: self.trial.limit },
+        );
+    }
+
+    fn deadline(&mut self, world: &mut World) {
+        let (session, phases) = (self.session, &self.trial.phases);
+        match std::mem::replace(&mut self.phase, Phase::Lost) {
+            Phase::Entry => {
+                self.phase = Phase::Standby;
+                world.close_admission(session);
+                world.count_down(session, phases.standby, Countdown::DoppelgangerBegins);
+                self.show(world, Doppelganger::Phase(DoppelgangerPhase::Preparing));
+            }
+            Phase::Standby => {
+                self.phase = Phase::Fight(Horde::new(self.trial.clone(), world, session));
+                world.count_down(session, phases.fight, Countdown::DoppelgangerEnds);
+                world.change_terrain(
+                    world.instance_of(session),
+                    self.trial.barrier,
+                    TerrainFlags::WALL,
+                    false,
+                );
+                self.show(world, Doppelganger::Phase(DoppelgangerPhase::Playing));
+                self.show_through(world, 0);
+            }
+            Phase::Fight(horde) => {
+                self.phase = Phase::Won(horde);
+                self.finish(world, DoppelgangerOutcome::Defended);
+            }
+            Phase::Won(_) | Phase::Lost => world.end_session(session),
+        }
+    }
+
+    fn second(&mut self, world: &mut World) {
+        self.chests.expire(world);
+        // At the very end the deadline decides, and nobody more sets out.
+        let (Phase::Fight(horde), false) = (&mut self.phase, world.time_left(self.session).is_zero()) else {
+            return;
+        };
+        let before = horde.through;
+        horde.advance(world);
+        let (through, front) = (horde.through, horde.front(world));
+        let members = world.members(self.session).into_iter().filter_map(|id| world.player(id));
+        let players =
+            members.map(|player| (player.object(), self.trial.corridor.position(player.tile()))).collect();
+        let map = world.map_of(world.instance_of(self.session)).unwrap_or_default();
+        self.show(world, Doppelganger::Front(front));
+        self.show(world, Doppelganger::Clock { left: world.time_left(self.session), map, players });
+        if through > before {
+            self.show_through(world, through);
+        }
+        if through >= self.trial.limit {
+            self.phase = Phase::Lost;
+            self.finish(world, DoppelgangerOutcome::Overrun);
+        }
+    }
+
+    fn finish(&mut self, world: &mut World, outcome: DoppelgangerOutcome) {
+        let (session, phases) = (self.session, &self.trial.phases);
+        world.decide_session(session);
+        world.clear_field(session);
+        self.show(world, Doppelganger::Outcome(outcome));
+        self.show(world, Doppelganger::Phase(DoppelgangerPhase::Over));
+        if outcome != DoppelgangerOutcome::Defended {
+            world.settle_stakes(session);
+            return world.set_deadline(session, phases.after_loss);
+        }
+        // The Mirrors are spent with the opening of the chest, so a crash before that gives them back.
+        world.count_down(session, phases.after_win, Countdown::DoppelgangerEnds);
+        world.announce_to_members(session, text!("doppelganger.won"));
+        let members = world.members(session);
+        members.iter().for_each(|member| world.add_points(*member, RANKING, 1));
+        if let Some(tile) = members.first().and_then(|member| Some(world.player(*member)?.tile())) {
+            self.chests.put(world, session, &self.trial.tables.chests, Chest::Final, tile);
+        }
+    }
+
+    fn open_chest(&mut self, world: &mut World, player: PlayerId, npc: Npc) {
+        let (Phase::Fight(horde) | Phase::Won(horde)) = &self.phase else { return };
+        let Some((chest, tile)) = self.chests.open(world, player, npc.id) else { return };
+        let (chests, instance) = (&self.trial.tables.chests, world.instance_of(self.session));
+        if chest == Chest::Interim && chests.larva_chance.happens(world.rng()) {
+            for _ in 0..horde.players {
+                world.spawn_monster(instance, horde.monster(world, chests.larva, tile));
+            }
+            return;
+        }
+        if chest == Chest::Final {
+            world.settle_stakes(self.session);
+        }
+        let mut members = world.members(self.session);
+        members.sort_by_key(|member| *member != player);
+        chests.share_out(world, chest, horde.level, &members);
+    }
+}
+
+impl MiniGame for Defence {
+    fn handle(&mut self, world: &mut World, event: SessionEvent) {
+        let news = ServerMessage::Doppelganger;
+        match (event, &mut self.phase) {
+            (SessionEvent::Deadline, _) => self.deadline(world),
+            (SessionEvent::Second, _) => self.second(world),
+            (SessionEvent::Talked(player, npc), _) => self.open_chest(world, player, npc),
+            (SessionEvent::Arrived(player), Phase::Entry) => {
+                world.send(player, news(Doppelganger::Phase(DoppelgangerPhase::Waiting)))
+            }
+            (SessionEvent::MonsterKilled(victim, _), Phase::Fight(horde)) => {
+                let was_slaughterer = horde.forget(victim);
+                if let Some(tile) =
+                    world.monster(victim).filter(|_| was_slaughterer).map(|monster| monster.tile())
+                {
+                    self.chests.put(world, self.session, &self.trial.tables.chests, Chest::Interim, tile);
+                }
+            }
+            (SessionEvent::Left(player, _), Phase::Entry | Phase::Standby | Phase::Fight(_)) => {
+                world.send(player, news(Doppelganger::Outcome(DoppelgangerOutcome::Failed)));
+                world.tell(player, text!("doppelganger.out"));
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! One `[[game]]` of the kind `doppelganger`.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::time::Duration;
+
+use devias_world::mini_games::{MiniGame, MiniGameDefinition, MiniGameRules};
+use devias_world::protocol::{GaugePosition, ItemKind, MonsterKind, Rect};
+use devias_world::seed::Record;
+use devias_world::{Chance, GameData, SessionId, World};
+
+use crate::Tables;
+use crate::corridor::{self, Corridor};
+use crate::defence::Defence;
+
+pub(crate) struct Phases {
+    pub entry: Duration,
+    pub standby: Duration,
+    pub fight: Duration,
+    pub after_win: Duration,
+    pub after_loss: Duration,
+}
+
+pub(crate) struct Groups {
+    pub every: Duration,
+    /// A group is one larger from each of these times on.
+    pub grow_at: Vec<Duration>,
+    pub monsters: Vec<MonsterKind>,
+    pub hostile_chance: Chance,
+    pub step_time: Duration,
+    /// It is always hostile, and blows itself up beside a player.
+    pub bomb: MonsterKind,
+    /// Of a bomb's blast and of a Slaughterer's sweep.
+    pub reach: u8,
+}
+
+pub(crate) struct Slaughterer {
+    pub at: Duration,
+    pub monster: MonsterKind,
+    pub escort: Option<MonsterKind>,
+}
+
+pub(crate) struct IceWalkers {
+    pub at: Duration,
+    pub monster: MonsterKind,
+    pub positions: RangeInclusive<u16>,
+    pub stay: Duration,
+    /// What their escape multiplies later monsters by.
+    pub penalty: f64,
+}
+
+pub(crate) struct Trial {
+    pub phases: Phases,
+    /// It keeps the players at the circle until the fight.
+    pub barrier: Rect,
+    /// So many monsters at the circle lose the game.
+    pub limit: u8,
+    pub groups: Groups,
+    pub slaughterers: Vec<Slaughterer>,
+    pub ice_walkers: IceWalkers,
+    pub corridor: Corridor,
+    pub tables: Arc<Tables>,
+}
+
+impl Trial {
+    pub fn read(record: &Record, game: &MiniGameDefinition, data: &GameData, tables: Arc<Tables>) -> Trial {
+        let [phases, groups, walkers] = ["phases", "groups", "ice_walkers"].map(|key| record.section(key));
+        let monsters = || data.monsters.fighters();
+        let slaughterer = |record: &Record| Slaughterer {
+            at: record.time("at"),
+            monster: record.get_as("monster", monsters()),
+            escort: record.optional_as("escort", monsters()),
+        };
+        let trial = Trial {
+            phases: Phases {
+                entry: phases.time("entry"),
+                standby: phases.time("standby"),
+                fight: phases.time("fight"),
+                after_win: phases.time("after_win"),
+                after_loss: phases.time("after_loss"),
+            },
+            barrier: record.get("barrier"),
+            limit: record.get_as("lost_at", 1..=u8::MAX),
+            groups: Groups {
+                every: groups.time("every"),
+                grow_at: groups.list("grow_at"),
+                monsters: groups.list_as("monsters", monsters()),
+                hostile_chance: groups.get("hostile_chance"),
+                step_time: groups.get("step_time"),
+                bomb: groups.get_as("bomb", monsters()),
+                reach: groups.get_as("reach", 1..=8u8),
+            },
+            slaughterers: record.sections("slaughterers").iter().map(slaughterer).collect(),
+            ice_walkers: IceWalkers {
+                at: walkers.time("at"),
+                monster: walkers.get_as("monster", monsters()),
+                positions: walkers.range("positions"),
+                stay: walkers.time("stay"),
+                penalty: walkers.get_as("penalty", 1.0..=100.0),
+            },
+            corridor: game
+                .venue
+                .as_ref()
+                .and_then(|venue| tables.corridors.get(&venue.map))
+                .cloned()
+                .unwrap_or_default(),
+            tables,
+        };
+        let problem = format!("{} does not have the positions 0 to 22 of this gate's map", corridor::FILE);
+        record.require(trial.corridor.is_complete(), "arrival_gate", problem, "add them");
+        groups.require(!trial.groups.monsters.is_empty(), "monsters", "nobody would march", "name some");
+        let is_on_gauge = *trial.ice_walkers.positions.end() <= GaugePosition::CIRCLE.0.into();
+        walkers.require(is_on_gauge, "positions", "the corridor ends at 22", "use 0 to 22");
+        trial
+    }
+}
+
+impl MiniGameRules for Trial {
+    fn start(self: Arc<Trial>, world: &mut World, session: SessionId) -> Box<dyn MiniGame> {
+        Box::new(Defence::start(self, world, session))
+    }
+
+    fn prizes(&self) -> Vec<ItemKind> {
+        self.tables.chests.items().collect()
+    }
+}
