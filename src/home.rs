@@ -1,18 +1,18 @@
 //! The folder that holds one server's settings, database, terrain and edited data.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use devias_protocol::MapId;
 use devias_world::maps::Terrain;
 use devias_world::{GameSource, Plugin};
 
 use crate::settings::{self, ServeSettings, SettingsFile};
-use crate::store::Store;
+use crate::store::{Location, Opening, Store};
 
 /// Its presence says that this home has had a database.
 const DATABASE_MARKER: &str = "database-was-created.txt";
@@ -20,7 +20,7 @@ const DATABASE_MARKER: &str = "database-was-created.txt";
 pub struct Home {
     pub root: PathBuf,
     pub settings: ServeSettings,
-    database: PathBuf,
+    database: Location,
     plugins: Vec<Arc<dyn Plugin>>,
     switched_off: Vec<String>,
 }
@@ -45,21 +45,6 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
     write().with_context(|| format!("cannot write {}", path.display()))
 }
 
-fn database_path(url: &str) -> Result<PathBuf> {
-    match url.split_once("://") {
-        Some((scheme, _)) if scheme != "sqlite" => {
-            bail!("{scheme} databases are not supported; give the path of an SQLite file")
-        }
-        _ => {}
-    }
-    let path = url.strip_prefix("sqlite://").or(url.strip_prefix("sqlite:")).unwrap_or(url);
-    let path = path.split_once('?').map_or(path, |(path, _options)| path);
-    if matches!(path, "" | ":memory:") {
-        bail!("the database must be a file, or nothing would be saved");
-    }
-    Ok(path.into())
-}
-
 impl Home {
     /// Reads the settings. Nothing is created yet.
     pub fn open(root: PathBuf, database: Option<&str>, plugins: Vec<Arc<dyn Plugin>>) -> Result<Home> {
@@ -67,8 +52,8 @@ impl Home {
         let file = SettingsFile::read(read_if_there(&root.join(settings::FILE))?.unwrap_or_default(), &names)
             .with_context(|| format!("the settings in {} cannot be used", root.display()))?;
         let database = match database {
-            Some(url) => database_path(url)?,
-            None => root.join(database_path(file.database.as_deref().unwrap_or("devias.db"))?),
+            Some(url) => Location::parse(url, Path::new(""))?,
+            None => Location::parse(file.database.as_deref().unwrap_or("devias.db"), &root)?,
         };
         Ok(Home { root, settings: file.serve, database, plugins, switched_off: file.switched_off })
     }
@@ -103,19 +88,31 @@ impl Home {
         self.root.join("terrain").join(format!("Terrain{}.att", u16::from(map.0) + 1))
     }
 
+    /// Where the backups go that are made before a migration or a restore.
+    pub fn backups(&self) -> PathBuf {
+        self.root.join("backups")
+    }
+
     /// Creates the database only in a home that never had one.
     pub async fn open_store(&self) -> Result<Store> {
         let marker = self.root.join(DATABASE_MARKER);
-        let is_there = fs::metadata(&self.database).is_ok_and(|file| file.len() > 0);
-        if marker.exists() && !is_there {
-            bail!(
-                "the database {} is missing or empty, but this home has had one. Put it back, or delete {} to start a new world",
-                self.database.display(),
-                marker.display()
-            );
-        }
+        let missing = format!(
+            "it is missing or empty, but this home has had one. Put it back, use `devias restore`, or delete {} to start a new world",
+            marker.display()
+        );
+        self.open_or_create(marker.exists().then_some(&missing)).await
+    }
+
+    /// For `restore`, whose very purpose may be to replace one that is lost.
+    pub async fn open_or_create_store(&self) -> Result<Store> {
+        self.open_or_create(None).await
+    }
+
+    async fn open_or_create(&self, if_missing: Option<&str>) -> Result<Store> {
         fs::create_dir_all(&self.root).with_context(|| format!("cannot create {}", self.root.display()))?;
-        let store = Store::open(&self.database).await?;
+        let store =
+            Store::open(&self.database, Opening { if_missing, backups: Some(&self.backups()) }).await?;
+        let marker = self.root.join(DATABASE_MARKER);
         if !marker.exists() {
             write_file(
                 &marker,
@@ -125,18 +122,13 @@ impl Home {
         Ok(store)
     }
 
-    /// Keeps a second server off the database for as long as the returned file is open.
-    pub fn lock_database(&self) -> Result<File> {
-        let path = self.database.canonicalize()?.with_added_extension("lock");
-        let file = File::create(&path).with_context(|| format!("cannot create {}", path.display()))?;
-        match file.try_lock() {
-            Ok(()) => Ok(file),
-            Err(TryLockError::WouldBlock) => {
-                bail!("another server is running on {}", self.database.display())
-            }
-            Err(TryLockError::Error(error)) => {
-                Err(error).with_context(|| format!("cannot lock {}", path.display()))
-            }
-        }
+    /// Creates none. One of an older release is upgraded only if `upgrade` says so.
+    pub async fn open_existing_store(&self, upgrade: bool) -> Result<Store> {
+        let backups = upgrade.then(|| self.backups());
+        Store::open(
+            &self.database,
+            Opening { if_missing: Some("it is missing or empty"), backups: backups.as_deref() },
+        )
+        .await
     }
 }

@@ -4,7 +4,8 @@ use std::net::{IpAddr, SocketAddr};
 
 use axum::http::Uri;
 
-use devias_world::seed::{Complaint, Field, Findings, Parser, Seed, SeedFiles};
+use devias_world::ChannelId;
+use devias_world::seed::{Complaint, Field, Findings, Parser, Record, Seed, SeedFiles};
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
@@ -12,6 +13,8 @@ pub const FILE: &str = "devias.toml";
 pub const TEMPLATE: &str = include_str!("devias.toml");
 /// The wire has ids for a few more connections than this.
 const MOST_PLAYERS: u16 = 16_000;
+/// One group of the client's server list.
+const MOST_CHANNELS: u8 = 20;
 
 /// How to serve. Each setting may come from a flag, the environment or the file.
 #[derive(Debug, Clone, Default, clap::Args)]
@@ -25,13 +28,22 @@ pub struct ServeSettings {
     /// The game server's port, for both kinds of client [default: 55901]
     #[arg(long, env = "DEVIAS_GAME_PORT", value_name = "N")]
     pub game_port: Option<u16>,
+    /// The number of the channel on that port; each server on one PostgreSQL needs its own [default: 1]
+    #[arg(long, env = "DEVIAS_CHANNEL", value_name = "N", value_parser = flag(1..=MOST_CHANNELS))]
+    pub channel: Option<u8>,
+    #[arg(skip)]
+    pub further_channels: Vec<ChannelEntry>,
+    #[arg(skip)]
+    pub lease_seconds: Option<u16>,
+    #[arg(skip)]
+    pub ledger_days: Option<u16>,
     /// The name or IPv4 address that clients are sent to [default: the one that each dialled]
     #[arg(long, env = "DEVIAS_PUBLIC_HOST", value_name = "HOST")]
     pub public_host: Option<String>,
     /// The zone of days and schedules, such as Europe/Berlin [default: the system's]
     #[arg(long, env = "DEVIAS_TIMEZONE", value_name = "ZONE", value_parser = flag(Zones))]
     pub timezone: Option<TimeZone>,
-    /// Accounts that may be logged in at once [default: 1000]
+    /// Accounts that may be logged in to a channel at once [default: 1000]
     #[arg(long, env = "DEVIAS_MAX_PLAYERS", value_name = "N", value_parser = flag(1..=MOST_PLAYERS))]
     pub max_players: Option<u16>,
     /// Connections that one address may have open [default: 32]
@@ -55,6 +67,13 @@ pub struct ServeSettings {
     /// Rehearsal: run game time this many times as fast
     #[arg(long, value_name = "N", value_parser = flag(0.01..=1000.0))]
     pub speed: Option<f64>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct ChannelEntry {
+    pub number: ChannelId,
+    pub game_port: u16,
+    pub max_players: Option<u16>,
 }
 
 /// Flags are read as the file's values are.
@@ -141,6 +160,17 @@ impl Field for Address {
 }
 
 impl ServeSettings {
+    /// All that this process runs.
+    pub fn channels(&self) -> anyhow::Result<Vec<ChannelEntry>> {
+        let (number, game_port) = (ChannelId(self.channel.unwrap_or(1)), self.game_port.unwrap_or(55901));
+        anyhow::ensure!(
+            self.further_channels.iter().all(|further| further.number != number),
+            "channel {} is the server's first, and cannot be among the [[channels]] of {FILE} too",
+            number.0
+        );
+        Ok([&[ChannelEntry { number, game_port, max_players: None }][..], &self.further_channels].concat())
+    }
+
     /// These settings, with gaps filled from `other`.
     pub fn or(self, other: ServeSettings) -> ServeSettings {
         ServeSettings {
@@ -151,6 +181,10 @@ impl ServeSettings {
                 self.connect_ports
             },
             game_port: self.game_port.or(other.game_port),
+            channel: self.channel.or(other.channel),
+            further_channels: [self.further_channels, other.further_channels].concat(),
+            lease_seconds: self.lease_seconds.or(other.lease_seconds),
+            ledger_days: self.ledger_days.or(other.ledger_days),
             public_host: self.public_host.or(other.public_host),
             timezone: self.timezone.or(other.timezone),
             max_players: self.max_players.or(other.max_players),
@@ -188,6 +222,10 @@ impl SettingsFile {
                 bind: file.optional("bind").map(|Address(address)| address),
                 connect_ports: file.list("connect_ports"),
                 game_port: file.optional("game_port"),
+                channel: file.optional_as("channel", 1..=MOST_CHANNELS),
+                further_channels: read_channels(&file),
+                lease_seconds: file.optional_as("lease_seconds", 2..=600_u16),
+                ledger_days: file.optional_as("ledger_days", 1..=36_500_u16),
                 public_host: file.optional("public_host"),
                 timezone: file.optional_as("timezone", Zones),
                 max_players: file.optional_as("max_players", 1..=MOST_PLAYERS),
@@ -204,6 +242,17 @@ impl SettingsFile {
         drop(file);
         seed.finish().map(|()| settings)
     }
+}
+
+fn read_channels(file: &Record) -> Vec<ChannelEntry> {
+    let mut channels: Vec<ChannelEntry> = Vec::new();
+    for section in file.sections("channels") {
+        let number = ChannelId(section.get_as("number", 1..=MOST_CHANNELS));
+        section.require_new(channels.iter().all(|other| other.number != number), "number", number.0);
+        let max_players = section.optional_as("max_players", 1..=MOST_PLAYERS);
+        channels.push(ChannelEntry { number, game_port: section.get("game_port"), max_players });
+    }
+    channels
 }
 
 /// Keys reach us in lower case and with underscores for hyphens.

@@ -11,7 +11,7 @@ use tokio::net::TcpStream;
 use tokio::time::{Instant, timeout, timeout_at};
 use tokio_util::codec::Framed;
 
-use super::Sight;
+use super::{Sight, trading};
 
 /// How long a bot waits for an answer, in real time.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -32,17 +32,27 @@ async fn open(address: SocketAddr, codec: Codec) -> Result<Framed<TcpStream, Cod
 }
 
 impl Bot {
-    /// Asks a connect server where its game server is.
+    /// Asks a connect server where its first channel is.
     pub async fn find_game_server(connect_server: SocketAddr) -> Result<SocketAddr> {
+        Ok(Bot::list_channels(connect_server).await?.first().context("no servers")?.1)
+    }
+
+    /// What a connect server lists, each with its address.
+    pub async fn list_channels(connect_server: SocketAddr) -> Result<Vec<(ServerLoad, SocketAddr)>> {
         let mut stream = open(connect_server, Codec::connect_server()).await?;
+        let (mut list, mut addresses) = (Vec::new(), Vec::new());
         loop {
             let packet = timeout(PATIENCE, stream.next()).await?.context("the connect server hung up")??;
-            let request = match ConnectReply::decode(&packet)? {
-                ConnectReply::Hello => ConnectRequest::ServerList,
-                ConnectReply::ServerList(list) => {
-                    ConnectRequest::Address { server: list.first().context("no servers")?.server }
-                }
-                ConnectReply::Address(address) => return Ok(address.into()),
+            let reply = ConnectReply::decode(&packet)?;
+            match &reply {
+                ConnectReply::Hello => {}
+                ConnectReply::ServerList(new) => (list, addresses) = (new.clone(), Vec::new()),
+                ConnectReply::Address(address) => addresses.push(SocketAddr::from(*address)),
+            }
+            let request = match list.get(addresses.len()) {
+                Some(load) => ConnectRequest::Address { server: load.server },
+                None if matches!(reply, ConnectReply::Hello) => ConnectRequest::ServerList,
+                None => return Ok(list.into_iter().zip(addresses).collect()),
             };
             let mut packet = BytesMut::new();
             request.encode(&mut packet);
@@ -116,7 +126,10 @@ impl Bot {
     async fn receive(&mut self, deadline: Instant) -> Result<Option<ServerMessage>> {
         let Ok(packet) = timeout_at(deadline, self.stream.next()).await else { return Ok(None) };
         let packet = packet.with_context(|| format!("the server hung up on {}", self.name))??;
-        let message = ServerMessage::decode(self.dialect, &packet)?;
+        let message = match trading::decode(&packet) {
+            Some(step) => ServerMessage::Trade(step),
+            None => ServerMessage::decode(self.dialect, &packet)?,
+        };
         self.sight.update(&message);
         if matches!(message, ServerMessage::MapChanged { .. }) {
             self.send(ClientMessage::Ready).await?;

@@ -4,6 +4,7 @@ mod actions;
 mod bot;
 mod fortress;
 mod sight;
+mod trading;
 mod week;
 
 pub use bot::Bot;

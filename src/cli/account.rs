@@ -78,7 +78,7 @@ pub async fn run(home: &Home, command: Command) -> Result<()> {
     Ok(store.close().await?)
 }
 
-async fn find(store: &mut Store, name: &str) -> Result<Account> {
+pub async fn find(store: &mut Store, name: &str) -> Result<Account> {
     let account = store.account(parse_account_name(name)?).await?;
     account.with_context(|| format!("there is no account called {name}; `devias account list` shows them"))
 }

@@ -47,6 +47,7 @@ pub fn init(home: &Home) -> Result<()> {
 
 pub fn check(home: &Home) -> Result<()> {
     ensure!(home.root.is_dir(), "there is no home at {}; `devias init` makes one", home.root.display());
+    home.settings.channels()?;
     let game = load(home, &home.source()?)?;
     let data = &game.data;
     let gaps = data.gaps();

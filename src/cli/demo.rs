@@ -55,7 +55,7 @@ pub async fn run(plugins: Vec<Arc<dyn Plugin>>) -> Result<()> {
         web: Some(crate::settings::Listen::Off),
         ..ServeSettings::default()
     };
-    let server = Server::start(&home, settings, source, game).await?;
+    let server = Server::start(&home, home.open_store().await?, settings, source, game).await?;
     let address = server.connect_addresses[0];
     say!(
         "A throw-away server is up on {address}, at {SPEED} times the speed and with raised rates of scraps and Zen."

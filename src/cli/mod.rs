@@ -2,6 +2,8 @@
 
 mod account;
 mod account_import;
+mod audit;
+mod backup;
 mod data;
 mod demo;
 mod maps;
@@ -35,8 +37,8 @@ struct Cli {
     /// The folder with devias.toml, the database, terrain and edited data
     #[arg(long, global = true, env = "DEVIAS_HOME", default_value = "devias-home", value_name = "DIR")]
     home: PathBuf,
-    /// The SQLite file, as a path or sqlite://PATH [default: devias.db in the home]
-    #[arg(long, global = true, env = "DEVIAS_DATABASE", value_name = "URL")]
+    /// The path of an SQLite file, or `postgres://USER:PASSWORD@HOST/NAME` [default: devias.db in the home]
+    #[arg(long, global = true, env = "DEVIAS_DATABASE", hide_env_values = true, value_name = "URL")]
     database: Option<String>,
     #[command(flatten)]
     serve: serve::Flags,
@@ -53,6 +55,12 @@ enum Command {
     /// Create and manage accounts
     #[command(subcommand)]
     Account(account::Command),
+    /// Check that each item has one place and that all balances add up
+    Audit(audit::Flags),
+    /// Copy the database into a new file; servers may be running
+    Backup { file: PathBuf },
+    /// Replace the database with a backup of either kind of database
+    Restore { file: PathBuf },
     /// Write a home with the settings, seed data and maps to edit
     Init {
         /// [default: the home]
@@ -110,6 +118,9 @@ async fn execute(cli: Cli, plugins: Vec<Arc<dyn Plugin>>) -> Result<()> {
         Some(Command::Serve(flags)) => serve::run(&open(cli.home)?, flags.or(cli.serve)).await,
         Some(Command::Demo) => demo::run(plugins).await,
         Some(Command::Account(command)) => account::run(&open(cli.home)?, command).await,
+        Some(Command::Audit(flags)) => audit::run(&open(cli.home)?, flags).await,
+        Some(Command::Backup { file }) => backup::back_up(&open(cli.home)?, &file).await,
+        Some(Command::Restore { file }) => backup::restore(&open(cli.home)?, &file).await,
         Some(Command::Init { dir }) => data::init(&open(dir.unwrap_or(cli.home))?),
         Some(Command::Check) => data::check(&open(cli.home)?),
         Some(Command::Print { dir }) => data::print(&open(cli.home)?, &dir),

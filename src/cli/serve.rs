@@ -10,7 +10,7 @@ use crate::home::Home;
 use crate::passwords;
 use crate::server::Server;
 use crate::settings::ServeSettings;
-use crate::store::{NewAccount, parse_account_name};
+use crate::store::{NewAccount, Store, parse_account_name};
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -42,8 +42,10 @@ pub async fn run(home: &Home, flags: Flags) -> Result<()> {
     }
     let settings = flags.settings.or(home.settings.clone());
     let public_host = settings.public_host.clone();
-    let server = Server::start(home, settings, source, game).await?;
-    create_first_admin(home).await?;
+    let store = home.open_store().await?;
+    let admins = store.another();
+    let server = Server::start(home, store, settings, source, game).await?;
+    create_first_admin(admins).await?;
     explain_how_to_connect(&server, public_host.as_deref());
 
     let (stop, stopped) = tokio::sync::oneshot::channel();
@@ -61,16 +63,23 @@ pub async fn run(home: &Home, flags: Flags) -> Result<()> {
     Ok(())
 }
 
-async fn create_first_admin(home: &Home) -> Result<()> {
-    let (mut store, name) = (home.open_store().await?, parse_account_name("admin")?);
+async fn create_first_admin(mut store: Store) -> Result<()> {
+    let name = parse_account_name("admin")?;
     if !store.has_admin().await? && store.account(name).await?.is_none() {
         let password = passwords::generate();
         let password_hash = passwords::hash(&passwords::parse(&password)?)?;
-        store
+        match store
             .create_accounts(vec![NewAccount { name, password_hash, role: Role::Admin, character: None }])
-            .await?;
-        say!("Created an admin account. Its password is shown only this once:");
-        say!("  account:  {name}\n  password: {password}");
+            .await
+        {
+            Ok(()) => {
+                say!("Created an admin account. Its password is shown only this once:");
+                say!("  account:  {name}\n  password: {password}");
+            }
+            // Another server on this database was quicker.
+            Err(_) if store.has_admin().await? => {}
+            Err(error) => return Err(error),
+        }
     }
     Ok(store.close().await?)
 }
@@ -78,7 +87,8 @@ async fn create_first_admin(home: &Home) -> Result<()> {
 fn explain_how_to_connect(server: &Server, public_host: Option<&str>) {
     let ports: Vec<String> =
         server.connect_addresses.iter().map(|address| address.port().to_string()).collect();
-    let (bound, first, last) = (server.game_address.ip(), &ports[0], &ports[ports.len() - 1]);
+    let (_, game) = server.game_addresses[0];
+    let (bound, first, last) = (game.ip(), &ports[0], &ports[ports.len() - 1]);
     // The original client refuses 127.0.0.1, but takes any other loopback address.
     let (classic, extended) = match public_host {
         Some(host) => (host.to_owned(), host.to_owned()),
@@ -92,8 +102,11 @@ fn explain_how_to_connect(server: &Server, public_host: Option<&str>) {
         "More accounts: devias account create NAME. Days follow {}.",
         server.time_zone.iana_name().unwrap_or("the system's zone")
     );
+    for (channel, address) in &server.game_addresses[1..] {
+        say!("Channel {} has game port {}", channel.0, address.port());
+    }
     let site = server.site_address.map(|address| format!("; site http://{address}")).unwrap_or_default();
-    say!("ready: connect port {}; game port {}{site}", ports.join(", "), server.game_address.port());
+    say!("ready: connect port {}; game port {}{site}", ports.join(", "), game.port());
 }
 
 /// Ctrl-C, and whatever the system sends to stop a service.

@@ -1,8 +1,8 @@
-//! The connect server, which tells clients where the game server is.
+//! The connect server, which lists the channels and tells clients where each is.
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddrV4};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -13,15 +13,48 @@ use tokio::net::TcpStream;
 use tokio_util::codec::Framed;
 
 use super::listen::Fault;
+use crate::store::{Listing, Store};
 
 /// A client stays connected while its player looks at the server list.
 const LONGEST_VISIT: Duration = Duration::from_secs(10 * 60);
 
+const REFRESH: Duration = Duration::from_secs(1);
+
 pub(super) struct Directory {
-    pub public_host: Option<Ipv4Addr>,
-    pub game_port: u16,
-    pub population: Arc<AtomicUsize>,
-    pub max_players: usize,
+    /// Each with its population as it is now.
+    pub own: Vec<(Listing, Arc<AtomicUsize>)>,
+    /// Other servers' channels, as the database last had them.
+    pub others: Mutex<Vec<Listing>>,
+}
+
+impl Directory {
+    fn channels(&self) -> Vec<Listing> {
+        let mut all = self.others.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        all.extend(
+            self.own
+                .iter()
+                .map(|(own, players)| Listing { players: players.load(Ordering::Relaxed), ..*own }),
+        );
+        all.sort_by_key(|listing| listing.channel);
+        all
+    }
+
+    /// While the database is away the list stays as it was. The channels tell the admin.
+    pub async fn follow(self: Arc<Self>, mut store: Store) {
+        loop {
+            if let Ok(mut running) = store.running_channels().await {
+                running.retain(|other| self.own.iter().all(|(own, _)| own.channel != other.channel));
+                *self.others.lock().unwrap_or_else(PoisonError::into_inner) = running;
+            }
+            tokio::time::sleep(REFRESH).await;
+        }
+    }
+}
+
+/// Clients count servers from 0.
+fn load_of(listing: &Listing) -> ServerLoad {
+    let percent = listing.players.saturating_mul(100) / listing.max_players.max(1);
+    ServerLoad { server: listing.channel.0.saturating_sub(1).into(), percent: percent.min(100) as u8 }
 }
 
 fn ipv4(address: IpAddr) -> Option<Ipv4Addr> {
@@ -42,7 +75,7 @@ pub(super) async fn serve(socket: TcpStream, directory: Arc<Directory>) -> Resul
 
 async fn answer(socket: TcpStream, directory: &Directory) -> Result<(), Fault> {
     // Whatever address the client dialled reaches this machine, be that loopback or a LAN.
-    let host = directory.public_host.or(ipv4(socket.local_addr()?.ip())).unwrap_or(Ipv4Addr::LOCALHOST);
+    let dialled = ipv4(socket.local_addr()?.ip()).unwrap_or(Ipv4Addr::LOCALHOST);
     let mut stream = Framed::new(socket, Codec::connect_server());
     let mut reply = Some(ConnectReply::Hello);
     loop {
@@ -52,13 +85,20 @@ async fn answer(socket: TcpStream, directory: &Directory) -> Result<(), Fault> {
             stream.send(&packet[..]).await?;
         }
         let Some(packet) = stream.next().await.transpose()? else { return Ok(()) };
-        reply = ConnectRequest::decode(&packet)?.map(|request| match request {
-            ConnectRequest::ServerList => {
-                let percent = directory.population.load(Ordering::Relaxed) * 100 / directory.max_players;
-                ConnectReply::ServerList(vec![ServerLoad { server: 0, percent: percent.min(100) as u8 }])
-            }
-            ConnectRequest::Address { .. } => {
-                ConnectReply::Address(SocketAddrV4::new(host, directory.game_port))
+        reply = ConnectRequest::decode(&packet)?.map(|request| {
+            let channels = directory.channels();
+            let chosen = match request {
+                ConnectRequest::ServerList => None,
+                ConnectRequest::Address { server } => {
+                    channels.iter().find(|listing| load_of(listing).server == server)
+                }
+            };
+            match chosen {
+                Some(listing) => {
+                    ConnectReply::Address(SocketAddrV4::new(listing.host.unwrap_or(dialled), listing.port))
+                }
+                // Also for a channel that has stopped since the client was sent the list.
+                None => ConnectReply::ServerList(channels.iter().map(load_of).collect()),
             }
         });
     }

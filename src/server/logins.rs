@@ -22,16 +22,16 @@ type Outcome = Result<(AccountId, Role), LoginResult>;
 pub(super) struct Logins(flume::Sender<(Asker, Name, Password)>);
 
 pub(super) enum Asker {
-    Client(ConnectionId),
+    Client(Inbox, ConnectionId),
     Site(tokio::sync::oneshot::Sender<Outcome>),
 }
 
 impl Asker {
-    /// Answers the site, or returns the answer for the world.
-    fn answer(self, outcome: Outcome) -> Option<Mail> {
+    /// Answers the site, or returns the answer for a world.
+    fn answer(self, outcome: Outcome) -> Option<(Inbox, Mail)> {
         match self {
-            Asker::Client(connection) => {
-                Some(Mail::Input(Input::Store(StoreReply::Authenticated { connection, outcome })))
+            Asker::Client(inbox, connection) => {
+                Some((inbox, Mail::Input(Input::Store(StoreReply::Authenticated { connection, outcome }))))
             }
             Asker::Site(reply) => {
                 _ = reply.send(outcome);
@@ -42,11 +42,11 @@ impl Asker {
 }
 
 impl Logins {
-    pub fn start(mut store: Store, inbox: Inbox) -> Logins {
+    pub fn start(mut store: Store) -> Logins {
         let (logins, waiting) = flume::bounded::<(Asker, _, _)>(QUEUE);
         let (to_worker, found) = flume::bounded(16);
-        let worker_inbox = inbox.clone();
-        std::thread::spawn(move || check_passwords(&found, &worker_inbox));
+
+        std::thread::spawn(move || check_passwords(&found));
         tokio::spawn(async move {
             while let Ok((asker, name, password)) = waiting.recv_async().await {
                 let refusal = match store.account(name).await {
@@ -60,7 +60,7 @@ impl Logins {
                         LoginResult::ConnectionError
                     }
                 };
-                if let Some(mail) = asker.answer(Err(refusal)) {
+                if let Some((inbox, mail)) = asker.answer(Err(refusal)) {
                     _ = inbox.send_async(mail).await;
                 }
             }
@@ -75,7 +75,7 @@ impl Logins {
     }
 }
 
-fn check_passwords(found: &flume::Receiver<(Asker, Account, Password)>, inbox: &Inbox) {
+fn check_passwords(found: &flume::Receiver<(Asker, Account, Password)>) {
     let mut verifier = Verifier::default();
     loop {
         let (asker, account, password) = match found.recv_timeout(IDLE) {
@@ -98,7 +98,7 @@ fn check_passwords(found: &flume::Receiver<(Asker, Account, Password)>, inbox: &
                 Err(LoginResult::ConnectionError)
             }
         };
-        if let Some(mail) = asker.answer(outcome) {
+        if let Some((inbox, mail)) = asker.answer(outcome) {
             _ = inbox.send(mail);
         }
     }

@@ -1,4 +1,4 @@
-//! A running server: its ports, the thread that owns the world, and the tasks that serve it.
+//! A running server: its ports, a thread for each channel's world, and the tasks that serve them.
 
 mod clock;
 mod connect;
@@ -7,25 +7,28 @@ mod gateway;
 mod links;
 mod listen;
 mod logins;
+mod ports;
 mod storing;
 mod world_thread;
 
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
+use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
-use devias_protocol::PLAIN_PORTS;
+use anyhow::{Context, Result};
 use devias_world::panels::{PageRequest, PageUpdate};
 use devias_world::saving::Run;
-use devias_world::{ConnectionId, Game, GameSource, Input};
+use devias_world::{ChannelId, ConnectionId, Game, GameSource, Input};
 use futures_util::FutureExt;
+use jiff::SignedDuration;
 use jiff::tz::TimeZone;
 use tokio::net::TcpListener;
-use tokio::task::{JoinHandle, JoinSet};
+use tokio::task::JoinSet;
 
 use crate::home::Home;
-use crate::settings::{Listen, ServeSettings};
+use crate::settings::ServeSettings;
+use crate::store::{ChannelStore, Listing, Store, Terms};
 use crate::web::Site;
 pub use gateway::{Feed, Gateway};
 
@@ -47,154 +50,185 @@ type Inbox = flume::Sender<Mail>;
 
 pub struct Server {
     pub connect_addresses: Vec<SocketAddr>,
-    pub game_address: SocketAddr,
+    /// There is at least one.
+    pub game_addresses: Vec<(ChannelId, SocketAddr)>,
     pub site_address: Option<SocketAddr>,
     pub time_zone: TimeZone,
-    inbox: Inbox,
-    world: JoinHandle<Result<()>>,
-    storing: JoinHandle<()>,
+    inboxes: Vec<(ChannelId, Inbox)>,
+    worlds: JoinSet<Result<()>>,
+    storing: JoinSet<()>,
     /// Dropping these closes the ports.
     listeners: JoinSet<()>,
-    _database_lock: std::fs::File,
+    _database_lock: Option<std::fs::File>,
+}
+
+/// A channel that has its port and its lease, and has yet to start.
+struct Leased {
+    port: TcpListener,
+    listing: Listing,
+    store: ChannelStore,
+    run: Run,
+}
+
+/// What the channels of one process share.
+struct Common<'s> {
+    settings: &'s ServeSettings,
+    source: GameSource,
+    game: Game,
+    clock: clock::Clock,
+    logins: logins::Logins,
+    per_address: listen::AddressLimit,
+}
+
+/// Every port is bound before the first lease is taken, and all leases are given back if one cannot be had.
+async fn lease_channels(
+    settings: &ServeSettings,
+    game: &Game,
+    store: &mut Store,
+    site: Option<SocketAddr>,
+) -> Result<Vec<Leased>> {
+    let (host, mut listed) = (connect::resolve(settings.public_host.as_deref()).await?, Vec::new());
+    for wanted in settings.channels()? {
+        let setting = if listed.is_empty() { "--game-port" } else { "game_port in its [[channels]]" };
+        let port = ports::bind_game(settings, wanted.game_port, setting)?;
+        let listing = Listing {
+            channel: wanted.number,
+            players: 0,
+            max_players: wanted.max_players.or(settings.max_players).unwrap_or(1000).into(),
+            host,
+            port: port.local_addr()?.port(),
+            site: site.map(|site| ports::site_for_others(site, host)),
+        };
+        listed.push((port, listing));
+    }
+    if !store.location().is_shared() {
+        let own: Vec<_> = listed.iter().map(|(_, listing)| listing.channel).collect();
+        store.end_runs_but(&own).await.context("cannot write to the database")?;
+    }
+    let lease = Duration::from_secs(settings.lease_seconds.unwrap_or(10).into());
+    let precious = game.data.items.iter().filter(|item| item.precious || item.bound).map(|item| item.kind);
+    let (precious, mut leased) = (std::collections::BTreeSet::from_iter(precious), Vec::new());
+    for (port, listing) in listed {
+        match store.another().take_channel(Terms { listing, lease, precious: precious.clone() }).await {
+            Ok((store, run)) => leased.push(Leased { port, listing, store, run }),
+            Err(error) => {
+                for channel in leased {
+                    _ = channel.store.close().await;
+                }
+                return Err(error.context(format!("cannot start channel {}", listing.channel.0)));
+            }
+        }
+    }
+    Ok(leased)
 }
 
 impl Server {
     /// Accepts logins from the moment that it returns. `game` is what `source` loads to.
     pub async fn start(
         home: &Home,
+        mut store: Store,
         settings: ServeSettings,
         source: GameSource,
         game: Game,
     ) -> Result<Server> {
-        let mut store = home.open_store().await?;
-        let database_lock = home.lock_database()?;
-        let (game_port, connect_ports) = bind(&settings).await?;
-        let game_address = game_port.local_addr()?;
-        let site_port = bind_site(&settings)?;
-        let site_address = site_port.as_ref().map(TcpListener::local_addr).transpose()?;
-        let connect_addresses =
-            connect_ports.iter().map(TcpListener::local_addr).collect::<Result<_, _>>()?;
-        let time_zone = settings.timezone.clone().unwrap_or_else(TimeZone::system);
-        let clock = clock::Clock::new(settings.speed.unwrap_or(1.0), settings.clock, &time_zone)?;
-        let directory = Arc::new(connect::Directory {
-            public_host: connect::resolve(settings.public_host.as_deref()).await?,
-            game_port: game_address.port(),
-            population: Arc::new(AtomicUsize::new(0)),
-            max_players: settings.max_players.unwrap_or(1000).into(),
-        });
-
-        let run = store.begin_run().await.context("cannot write to the database")?;
-        let (inbox, mail) = flume::bounded(INBOX);
-        let (jobs, storing) = storing::start(store, inbox.clone());
-        let logins = logins::Logins::start(home.open_store().await?, inbox.clone());
-        let gateway = Gateway { inbox: inbox.clone(), logins: logins.clone(), codes: Default::default() };
-        let world = world_thread::WorldThread {
-            source,
-            game: game.clone(),
-            site: site_address.map(|address| site_url(&settings, address)),
-            codes: gateway.codes.clone(),
-            time_zone: time_zone.clone(),
-            rehearsal: settings.clock.is_some(),
-            max_players: directory.max_players,
-            clock,
-            mail,
-            jobs,
-            logins,
-            links: links::Links::default(),
-            population: directory.population.clone(),
+        let database_lock = store.location().lock()?;
+        let (connect_ports, site_port) = (ports::bind_connect(&settings)?, ports::bind_site(&settings)?);
+        let mut server = Server {
+            connect_addresses: connect_ports.iter().map(TcpListener::local_addr).collect::<Result<_, _>>()?,
+            game_addresses: Vec::new(),
+            site_address: site_port.as_ref().map(TcpListener::local_addr).transpose()?,
+            time_zone: settings.timezone.clone().unwrap_or_else(TimeZone::system),
+            inboxes: Vec::new(),
+            worlds: JoinSet::new(),
+            storing: JoinSet::new(),
+            listeners: JoinSet::new(),
+            _database_lock: database_lock,
         };
-        let world = tokio::task::spawn_blocking(move || world.run(run));
+        let clock = clock::Clock::new(settings.speed.unwrap_or(1.0), settings.clock, &server.time_zone)?;
+        let leased = lease_channels(&settings, &game, &mut store, server.site_address).await?;
 
-        let mut listeners = JoinSet::new();
+        let (site_store, directory_store) = (store.another(), store.another());
         let most = settings.max_per_address.unwrap_or(32);
-        if let Some(port) = site_port {
-            let site = Site::new(home, &settings, game, time_zone.clone(), home.open_store().await?, gateway)
-                .router();
-            // Behind a proxy everyone comes from its address.
-            let most = if settings.web_proxy == Some(true) { most.max(u32::from(u16::MAX)) } else { most };
-            listeners.spawn(listen::accept(port, listen::AddressLimit::new(most), move |socket| {
-                crate::web::serve(socket, site.clone()).map(Ok)
-            }));
+        let (logins, per_address) = (logins::Logins::start(store), listen::AddressLimit::new(most));
+        let common = Common { settings: &settings, source, game, clock, logins, per_address };
+        let own = leased.into_iter().map(|channel| (channel.listing, server.start_channel(channel, &common)));
+        let directory = Arc::new(connect::Directory { own: own.collect(), others: Default::default() });
+        if directory_store.location().is_shared() {
+            server.listeners.spawn(directory.clone().follow(directory_store));
         }
-        let per_address = listen::AddressLimit::new(most);
         for port in connect_ports {
             let directory = directory.clone();
-            listeners.spawn(listen::accept(port, per_address.clone(), move |socket| {
+            server.listeners.spawn(listen::accept(port, common.per_address.clone(), move |socket| {
                 connect::serve(socket, directory.clone())
             }));
         }
-        let (to_world, mut ids) = (inbox.clone(), 0);
-        listeners.spawn(listen::accept(game_port, per_address, move |socket| {
-            ids += 1;
-            game_connection::serve(socket, ConnectionId(ids), to_world.clone(), clock.speed())
-        }));
-        Ok(Server {
-            connect_addresses,
-            game_address,
-            site_address,
-            time_zone,
-            inbox,
-            world,
-            storing,
-            listeners,
-            _database_lock: database_lock,
-        })
+        if let Some(port) = site_port {
+            let gateway = Gateway { channels: server.inboxes.clone(), logins: common.logins };
+            let site = Site::new(home, &settings, common.game, server.time_zone.clone(), site_store, gateway)
+                .router();
+            // Behind a proxy everyone comes from its address.
+            let most = if settings.web_proxy == Some(true) { most.max(u32::from(u16::MAX)) } else { most };
+            server.listeners.spawn(listen::accept(port, listen::AddressLimit::new(most), move |socket| {
+                crate::web::serve(socket, site.clone()).map(Ok)
+            }));
+        }
+        Ok(server)
     }
 
-    /// Serves until `stop` completes, and then saves everything. An error means that the world had to stop.
-    pub async fn run_until(mut self, stop: impl Future<Output = ()>) -> Result<()> {
-        let ended = tokio::select! {
-            ended = &mut self.world => ended,
-            () = stop => {
-                self.listeners.abort_all();
-                // If the world has just ended by itself, its own result says why.
-                _ = self.inbox.send_async(Mail::Input(Input::Shutdown)).await;
-                (&mut self.world).await
-            }
-        };
-        ended??;
-        Ok(self.storing.await?)
-    }
-}
-
-async fn bind(settings: &ServeSettings) -> Result<(TcpListener, Vec<TcpListener>)> {
-    let host = settings.bind.unwrap_or(IpAddr::V4(Ipv4Addr::UNSPECIFIED));
-    let plain = format!("{} to {}", PLAIN_PORTS.start(), PLAIN_PORTS.end());
-    let wanted = settings.game_port.unwrap_or(55901);
-    if PLAIN_PORTS.contains(&wanted) {
-        bail!("the game port cannot be {wanted}: MuMain does not encrypt on ports {plain}");
-    }
-    let mut game = listen::bind(host, wanted, "--game-port")?;
-    // Port 0 leaves the choice to the system.
-    while PLAIN_PORTS.contains(&game.local_addr()?.port()) {
-        game = listen::bind(host, wanted, "--game-port")?;
-    }
-    let ports = if settings.connect_ports.is_empty() { &[44405, 44406][..] } else { &settings.connect_ports };
-    if !ports.iter().any(|port| *port == 0 || PLAIN_PORTS.contains(port)) {
-        tracing::warn!(
-            "MuMain can only use a connect server on ports {plain}; it must be given the game port instead"
+    /// Returns where its population is counted.
+    fn start_channel(
+        &mut self,
+        Leased { port, listing, store, run }: Leased,
+        common: &Common,
+    ) -> Arc<AtomicUsize> {
+        let (settings, clock, population) = (common.settings, common.clock, Arc::new(AtomicUsize::new(0)));
+        let ((inbox, mail), (jobs, waiting)) = (flume::bounded(INBOX), flume::unbounded());
+        let ledger_keeps = SignedDuration::from_hours(24 * i64::from(settings.ledger_days.unwrap_or(90)));
+        self.storing.spawn(
+            storing::Storing::new(store, inbox.clone(), population.clone(), clock, ledger_keeps).run(waiting),
         );
+        let world = world_thread::WorldThread {
+            source: common.source.clone(),
+            game: common.game.clone(),
+            site: self.site_address.map(|address| ports::site_url(settings, address)),
+            time_zone: self.time_zone.clone(),
+            rehearsal: settings.clock.is_some(),
+            max_players: listing.max_players,
+            clock,
+            inbox: inbox.clone(),
+            mail,
+            jobs,
+            logins: common.logins.clone(),
+            links: links::Links::default(),
+            population: population.clone(),
+        };
+        let stopped = move || format!("channel {} has stopped", listing.channel.0);
+        self.worlds.spawn_blocking(move || world.run(run).with_context(stopped));
+        self.game_addresses.push((listing.channel, (ports::host(settings), listing.port).into()));
+        self.inboxes.push((listing.channel, inbox.clone()));
+        let mut ids = 0;
+        self.listeners.spawn(listen::accept(port, common.per_address.clone(), move |socket| {
+            ids += 1;
+            game_connection::serve(socket, ConnectionId(ids), inbox.clone(), clock.speed())
+        }));
+        population
     }
-    Ok((game, ports.iter().map(|port| listen::bind(host, *port, "--connect-port")).collect::<Result<_>>()?))
-}
 
-/// The usual port is a popular one, so the game goes on without a site if something else has it.
-fn bind_site(settings: &ServeSettings) -> Result<Option<TcpListener>> {
-    match settings.web {
-        Some(Listen::Off) => Ok(None),
-        Some(Listen::On(address)) => listen::bind(address.ip(), address.port(), "--web").map(Some),
-        None => Ok(listen::bind(Ipv4Addr::LOCALHOST.into(), 8080, "--web")
-            .inspect_err(|error| tracing::warn!("there is no site: {error:#}"))
-            .ok()),
-    }
-}
-
-/// What `/web` tells players to open.
-fn site_url(settings: &ServeSettings, bound: SocketAddr) -> String {
-    match (&settings.web_url, &settings.public_host) {
-        (Some(url), _) => url.clone(),
-        (None, Some(host)) if !bound.ip().is_loopback() => format!("http://{host}:{}", bound.port()),
-        _ if bound.ip().is_unspecified() => format!("http://localhost:{}", bound.port()),
-        _ => format!("http://{bound}"),
+    /// Serves until `stop` completes or a channel has to stop, and then saves all that can be.
+    pub async fn run_until(mut self, stop: impl Future<Output = ()>) -> Result<()> {
+        let mut ended = tokio::select! {
+            Some(ended) = self.worlds.join_next() => ended?,
+            () = stop => Ok(()),
+        };
+        self.listeners.abort_all();
+        for (_, inbox) in &self.inboxes {
+            // If a world has just ended by itself, its own result says why.
+            _ = inbox.send_async(Mail::Input(Input::Shutdown)).await;
+        }
+        while let Some(next) = self.worlds.join_next().await {
+            ended = ended.and(next?);
+        }
+        self.storing.join_all().await;
+        ended
     }
 }

@@ -1,75 +1,217 @@
-//! The task that does the world's database work, strictly in order.
+//! The task that does a channel's database work, strictly in order, and keeps its lease.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use devias_world::characters::CharacterRecord;
-use devias_world::saving::{Checkpoint, StoreReply};
+use devias_world::saving::{Checkpoint, News, NotLoaded, StoreReply};
 use devias_world::{AccountId, Input};
-use tokio::task::JoinHandle;
+use jiff::{SignedDuration, Timestamp};
+use tokio::time::{Instant, sleep, sleep_until};
 
+use super::clock::Clock;
 use super::{Inbox, Mail};
-use crate::store::{Store, WriteError};
+use crate::store::{ChannelStore, WriteError};
 
 const FIRST_RETRY: Duration = Duration::from_millis(100);
-const SLOWEST_RETRY: Duration = Duration::from_secs(5);
+const SLOWEST_RETRY: Duration = Duration::from_secs(2);
+/// How often the lease is renewed and the news is read.
+const HEARTBEAT: Duration = Duration::from_millis(500);
+/// How long another channel gets to hear that an account is wanted, save it and let go.
+const HANDOVER: Duration = Duration::from_secs(3);
+const ROLL_UP_EVERY: Duration = Duration::from_secs(10 * 60);
+const CODE_LASTS: SignedDuration = SignedDuration::from_mins(5);
+/// A lease that cannot be given back in this time runs out by itself.
+const PARTING: Duration = Duration::from_secs(3);
 
 pub(super) enum Job {
-    Write(Checkpoint),
+    Write(Box<Checkpoint>),
     Load(AccountId),
-    Create(CharacterRecord),
+    Release(Vec<AccountId>),
+    Create(Box<CharacterRecord>),
+    AddSignInCode(AccountId, String),
     BeginRun,
 }
 
-/// The queue needs no limit of its own: the world has one checkpoint in flight, and one job for each account.
-pub(super) fn start(mut store: Store, inbox: Inbox) -> (flume::Sender<Job>, JoinHandle<()>) {
-    let (jobs, waiting) = flume::unbounded();
-    let task = tokio::spawn(async move {
-        while let Ok(job) = waiting.recv_async().await {
-            let mail = work(&mut store, job).await.unwrap_or_else(Mail::StoreFailed);
-            _ = inbox.send_async(mail).await;
-        }
-        _ = store.close().await;
-    });
-    (jobs, task)
+pub(super) struct Storing {
+    store: ChannelStore,
+    inbox: Inbox,
+    population: Arc<AtomicUsize>,
+    clock: Clock,
+    ledger_keeps: SignedDuration,
+    next_roll_up: Instant,
+    /// Accounts that another channel holds, and until when to go on asking.
+    awaited: BTreeMap<AccountId, Instant>,
+    /// Accounts that a load may have taken before it failed.
+    strays: BTreeSet<AccountId>,
+    is_out_of_touch: bool,
 }
 
-async fn work(store: &mut Store, job: Job) -> anyhow::Result<Mail> {
-    let reply = match job {
-        Job::Write(checkpoint) => write(store, &checkpoint).await?,
-        Job::Load(account) => {
-            let record = store.load_account(account).await;
-            StoreReply::AccountLoaded(
-                account,
-                record
-                    .inspect_err(|error| tracing::error!("cannot load account {}: {error}", account.0))
-                    .ok(),
-            )
+impl Storing {
+    pub fn new(
+        store: ChannelStore,
+        inbox: Inbox,
+        population: Arc<AtomicUsize>,
+        clock: Clock,
+        ledger_keeps: SignedDuration,
+    ) -> Storing {
+        let (awaited, strays) = Default::default();
+        let next_roll_up = Instant::now();
+        Storing {
+            store,
+            inbox,
+            population,
+            clock,
+            ledger_keeps,
+            next_roll_up,
+            awaited,
+            strays,
+            is_out_of_touch: false,
         }
-        Job::Create(record) => {
-            let stored = store.create_character(&record).await;
-            let stored = stored
-                .inspect_err(|error| tracing::error!("cannot create {}: {error}", record.character.name));
-            StoreReply::CharacterCreated { record, stored: stored.unwrap_or(false) }
-        }
-        Job::BeginRun => return Ok(Mail::RunBegun(store.begin_run().await?)),
-    };
-    Ok(Mail::Input(Input::Store(reply)))
-}
+    }
 
-/// Tries until it is written or can never be. Meanwhile the world confirms nothing.
-async fn write(store: &mut Store, checkpoint: &Checkpoint) -> Result<StoreReply, WriteError> {
-    let mut wait = FIRST_RETRY;
-    loop {
-        match store.write_checkpoint(checkpoint).await {
-            Err(WriteError::Passing(error)) => tracing::error!("cannot save, and will try again: {error}"),
-            written => {
-                if wait > FIRST_RETRY && written.is_ok() {
-                    tracing::info!("saving works again");
+    /// `jobs` needs no limit of its own: the world has one checkpoint in flight, and few jobs for each account.
+    pub async fn run(mut self, jobs: flume::Receiver<Job>) {
+        if let Err(error) = self.serve(&jobs).await {
+            _ = self.inbox.send_async(Mail::StoreFailed(error.into())).await;
+            // The world is to stop for this reason, and not for want of someone to take its jobs.
+            while jobs.recv_async().await.is_ok() {}
+        }
+        _ = tokio::time::timeout(PARTING, self.store.close()).await;
+    }
+
+    async fn serve(&mut self, jobs: &flume::Receiver<Job>) -> Result<(), WriteError> {
+        let mut next_beat = Instant::now() + HEARTBEAT;
+        loop {
+            tokio::select! {
+                biased;
+                () = sleep_until(next_beat) => {
+                    self.beat().await?;
+                    next_beat = Instant::now() + HEARTBEAT;
                 }
-                return written.map(|repeated| StoreReply::Saved { number: checkpoint.number, repeated });
+                job = jobs.recv_async() => match job {
+                    Ok(job) => self.finish(&job).await?,
+                    Err(_world_has_ended) => return Ok(()),
+                },
             }
         }
-        tokio::time::sleep(wait).await;
-        wait = (wait * 2).min(SLOWEST_RETRY);
+    }
+
+    /// Tries until it is done or can never be. Meanwhile the world confirms nothing.
+    async fn finish(&mut self, job: &Job) -> Result<(), WriteError> {
+        let (channel, mut wait) = (self.store.channel().0, FIRST_RETRY);
+        loop {
+            match self.attempt(job).await {
+                Err(WriteError::Passing(error)) => {
+                    tracing::error!("channel {channel} cannot save, and will try again: {error}")
+                }
+                done => {
+                    if wait > FIRST_RETRY && done.is_ok() {
+                        tracing::info!("saving works again on channel {channel}");
+                    }
+                    return done;
+                }
+            }
+            sleep(wait).await;
+            wait = (wait * 2).min(SLOWEST_RETRY);
+        }
+    }
+
+    async fn attempt(&mut self, job: &Job) -> Result<(), WriteError> {
+        let reply = match job {
+            Job::Write(checkpoint) => self.store.write_checkpoint(checkpoint).await?,
+            Job::Load(account) => return self.load(*account, Instant::now() + HANDOVER).await,
+            Job::Release(accounts) => {
+                self.store.release_accounts(accounts).await.map(|()| StoreReply::AccountsReleased)?
+            }
+            Job::Create(record) => {
+                let stored = self.store.create_character(record).await?;
+                StoreReply::CharacterCreated { record: (**record).clone(), stored }
+            }
+            Job::AddSignInCode(account, code) => {
+                return Ok(self
+                    .store
+                    .store()
+                    .add_sign_in_code(*account, code, Timestamp::now() + CODE_LASTS)
+                    .await?);
+            }
+            Job::BeginRun => {
+                let run = self.store.begin_next_run().await?;
+                (self.awaited, self.strays) = Default::default();
+                _ = self.inbox.send_async(Mail::RunBegun(run)).await;
+                return Ok(());
+            }
+        };
+        self.reply(reply).await;
+        Ok(())
+    }
+
+    async fn reply(&mut self, reply: StoreReply) {
+        _ = self.inbox.send_async(Mail::Input(Input::Store(reply))).await;
+    }
+
+    async fn load(&mut self, account: AccountId, patient_until: Instant) -> Result<(), WriteError> {
+        self.strays.remove(&account);
+        let record = match self.store.take_account(account).await {
+            Ok(Some(record)) => Ok(record),
+            Ok(None) if Instant::now() < patient_until => {
+                self.awaited.insert(account, patient_until);
+                return Ok(());
+            }
+            Ok(None) => Err(NotLoaded::Elsewhere),
+            Err(WriteError::Superseded) => return Err(WriteError::Superseded),
+            Err(error) => {
+                tracing::error!("cannot load account {}: {error}", account.0);
+                self.strays.insert(account);
+                Err(NotLoaded::Unreadable)
+            }
+        };
+        self.reply(StoreReply::AccountLoaded(account, record)).await;
+        Ok(())
+    }
+
+    async fn beat(&mut self) -> Result<(), WriteError> {
+        let (channel, kept) = (self.store.channel().0, self.keep_in_touch().await);
+        match (std::mem::replace(&mut self.is_out_of_touch, kept.is_err()), kept) {
+            (false, Err(WriteError::Passing(error))) => {
+                tracing::error!("channel {channel} cannot reach the database: {error}")
+            }
+            (true, Err(WriteError::Passing(_))) | (false, Ok(())) => {}
+            (true, Ok(())) => tracing::info!("channel {channel} reaches the database again"),
+            (_, Err(lasting)) => return Err(lasting),
+        }
+        for (account, patient_until) in std::mem::take(&mut self.awaited) {
+            self.load(account, patient_until).await?;
+        }
+        if !self.is_out_of_touch && Instant::now() >= self.next_roll_up {
+            self.roll_up_ledger().await;
+        }
+        Ok(())
+    }
+
+    async fn keep_in_touch(&mut self) -> Result<(), WriteError> {
+        self.store.renew_lease(self.population.load(Ordering::Relaxed)).await?;
+        if !self.strays.is_empty() {
+            self.store.release_accounts(&Vec::from_iter(self.strays.iter().copied())).await?;
+            self.strays.clear();
+        }
+        let news = self.store.news().await?;
+        if news != News::default() {
+            self.reply(StoreReply::News(news)).await;
+        }
+        Ok(())
+    }
+
+    async fn roll_up_ledger(&mut self) {
+        // A rehearsal in the future must not wipe the history of the present.
+        let now = self.clock.now().wall.min(Timestamp::now());
+        let before = now.checked_sub(self.ledger_keeps).unwrap_or(Timestamp::MIN);
+        let rolled = self.store.store().roll_up_ledger(before).await;
+        if !rolled.inspect_err(|error| tracing::warn!("cannot roll up the ledger: {error}")).unwrap_or(false)
+        {
+            self.next_roll_up = Instant::now() + ROLL_UP_EVERY;
+        }
     }
 }

@@ -10,15 +10,13 @@ use anyhow::{Context, Result, bail};
 use devias_protocol::{ClientMessage, Dialect, LoginResult};
 use devias_world::saving::{Run, StoreReply, StoreRequest};
 use devias_world::{Channel, ChannelSettings, Game, GameSource, Input, Output, Urgency};
-use flume::RecvTimeoutError;
 use jiff::tz::TimeZone;
 
-use super::Mail;
 use super::clock::Clock;
-use super::gateway::SignInCodes;
 use super::links::Links;
 use super::logins::{Asker, Logins};
 use super::storing::Job;
+use super::{Inbox, Mail};
 
 /// How long ordinary progress may go unsaved.
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
@@ -35,7 +33,7 @@ pub(super) struct WorldThread {
     pub rehearsal: bool,
     pub max_players: usize,
     pub site: Option<String>,
-    pub codes: SignInCodes,
+    pub inbox: Inbox,
     pub clock: Clock,
     pub mail: flume::Receiver<Mail>,
     pub jobs: flume::Sender<Job>,
@@ -111,12 +109,9 @@ impl WorldThread {
             let timer = channel.next_deadline().and_then(|moment| self.clock.instant_of(moment));
             let save = (channel.checkpoint_urgency() != Urgency::None).then_some(next_save);
             let first = match timer.into_iter().chain(save).min() {
-                Some(deadline) => self.mail.recv_deadline(deadline),
-                None => self.mail.recv().map_err(RecvTimeoutError::from),
+                Some(deadline) => self.mail.recv_deadline(deadline).ok(),
+                None => self.mail.recv().ok(),
             };
-            if matches!(first, Err(RecvTimeoutError::Disconnected)) {
-                bail!("the server was dropped without being stopped");
-            }
             let more = std::iter::from_fn(|| self.mail.try_recv().ok()).take(BATCH);
             for mail in first.into_iter().chain(more).collect::<Vec<_>>() {
                 self.handle(channel, mail, stopping)?;
@@ -127,7 +122,7 @@ impl WorldThread {
                 && let Some(checkpoint) = channel.take_checkpoint()
             {
                 next_save = Instant::now() + SAVE_INTERVAL;
-                self.submit(Job::Write(checkpoint))?;
+                self.submit(Job::Write(checkpoint.into()))?;
             }
             self.population.store(channel.population(), Ordering::Relaxed);
         }
@@ -150,7 +145,7 @@ impl WorldThread {
                 Input::Page(id, request)
             }
             Mail::Input(input) => input,
-            Mail::StoreFailed(error) => return Err(error.context("the server cannot save, and has stopped")),
+            Mail::StoreFailed(error) => return Err(error.context("it cannot save")),
             Mail::RunBegun(_) => return Ok(()),
         };
         match &input {
@@ -171,14 +166,23 @@ impl WorldThread {
             match output {
                 Output::Send { to, message } => self.links.send(&to, &message),
                 Output::Page(id, update) => self.links.update_page(id, update),
-                Output::SignInCode(account, code) => self.codes.add(account, code),
+                Output::SignInCode(account, code) => self.submit(Job::AddSignInCode(account, code))?,
                 Output::Close(id) => self.links.close(id),
                 Output::Store(StoreRequest::LoadAccount(account)) => self.submit(Job::Load(account))?,
-                Output::Store(StoreRequest::CreateCharacter(record)) => self.submit(Job::Create(record))?,
+                Output::Store(StoreRequest::ReleaseAccounts(accounts)) => {
+                    self.submit(Job::Release(accounts))?
+                }
+                Output::Store(StoreRequest::CreateCharacter(record)) => {
+                    self.submit(Job::Create(record.into()))?
+                }
                 Output::Store(StoreRequest::Authenticate { connection, account, password }) => {
                     turned_away.extend(
-                        (!self.logins.request(Asker::Client(connection), account, password))
-                            .then_some(connection),
+                        (!self.logins.request(
+                            Asker::Client(self.inbox.clone(), connection),
+                            account,
+                            password,
+                        ))
+                        .then_some(connection),
                     );
                 }
             }

@@ -1,18 +1,17 @@
 use std::str::FromStr;
 use std::time::Duration;
 
-use devias_protocol::{ClassId, Direction, MapId, Name, QuestId, SkillId, Tile, Vitals, Zen};
+use devias_protocol::{ClassId, Direction, MapId, QuestId, SkillId, Tile, Vitals, Zen};
 use devias_world::characters::{Character, CharacterRecord};
-use devias_world::saving::Holder;
-use devias_world::{AccountId, CharacterId, QuestLog};
-use sqlx::query::Query;
-use sqlx::sqlite::{SqliteArguments, SqliteRow};
-use sqlx::{Row, Sqlite};
+use devias_world::saving::{Holder, Payment, Place};
+use devias_world::{AccountId, ChannelId, CharacterId, QuestLog};
+use jiff::Timestamp;
 
-use super::{Db, Store, damaged, is_duplicate, items, number, states};
+use super::sql::{Db, Query, Row, Value, damaged, query};
+use super::{ChannelStore, WriteError, is_duplicate, item_ledger, items, ledger, states};
 
 /// Binds $1 to $28: the id, then what changes in play, in the order of the table.
-fn with_progress<'q>(sql: &'static str, character: &'q Character) -> Query<'q, Sqlite, SqliteArguments> {
+fn with_progress(sql: &'static str, character: &Character) -> Query {
     let Character {
         id,
         class,
@@ -43,23 +42,25 @@ fn with_progress<'q>(sql: &'static str, character: &'q Character) -> Query<'q, S
         spaced(quests.done.iter().map(|quest| quest.0)),
         spaced(&quests.kills),
     ];
-    let query = lists.into_iter().fold(numbers.fold(sqlx::query(sql), Query::bind).bind(keys), Query::bind);
-    let query = query.bind(quests.begun.map(|quest| i64::from(quest.0)));
-    let sentence = i64::try_from(sentence.as_millis()).unwrap_or(i64::MAX);
-    fruit_points
-        .iter()
-        .chain([best_level])
-        .map(|number| i64::from(*number))
-        .fold(query.bind(sentence), Query::bind)
+    query(sql)
+        .bind_all(numbers)
+        .bind(Value::Bytes(keys.clone()))
+        .bind_all(lists.iter().map(String::as_str))
+        .bind(quests.begun.map(|quest| quest.0))
+        .bind(i64::try_from(sentence.as_millis()).unwrap_or(i64::MAX))
+        .bind_all(*fruit_points)
+        .bind(*best_level)
 }
 
 fn spaced(numbers: impl IntoIterator<Item = impl ToString>) -> String {
     numbers.into_iter().map(|number| number.to_string()).collect::<Vec<_>>().join(" ")
 }
 
-fn list<N: FromStr, T>(row: &SqliteRow, column: &'static str, wrap: fn(N) -> T) -> sqlx::Result<Vec<T>> {
-    let words = row.try_get::<&str, _>(column)?.split_whitespace();
-    words.map(|word| word.parse().map(wrap).map_err(|_| damaged(column))).collect()
+fn list<N: FromStr, T>(row: &Row, column: &'static str, wrap: fn(N) -> T) -> sqlx::Result<Vec<T>> {
+    row.text(column)?
+        .split_whitespace()
+        .map(|word| word.parse().map(wrap).map_err(|_| damaged(column)))
+        .collect()
 }
 
 pub(super) async fn insert(db: &mut Db, record: &CharacterRecord) -> sqlx::Result<()> {
@@ -69,44 +70,49 @@ pub(super) async fn insert(db: &mut Db, record: &CharacterRecord) -> sqlx::Resul
                    quest_kills, quest_begun, sentence_ms, fruit_added, fruit_removed, best_level, account, slot, name)
                VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20,
                    $21, $22, $23, $24, $25, $26, $27, $28, $29, $30, $31)";
-    let query = with_progress(sql, character).bind(character.account.0).bind(i64::from(character.slot));
-    query.bind(character.name.as_str()).execute(&mut *db).await?;
+    let insert = with_progress(sql, character).bind(character.account.0).bind(character.slot);
+    insert.bind(character.name.as_str()).execute(db).await?;
+    let owned: Vec<_> =
+        record.items.iter().map(|placed| (Holder::Character(character.id), *placed)).collect();
+    items::insert_owned(db, &owned).await?;
+    let (now, from, to) = (Timestamp::now(), Place::Mint, Place::Character(character.id));
     for placed in &record.items {
-        items::insert_owned(db, Holder::Character(character.id), placed).await?;
+        item_ledger::add_line(db, now, (from, to), placed.item).await?;
     }
-    Ok(())
+    let purse = Payment { id: character.id.0, from, to, amount: character.zen.0.into(), reason: "created" };
+    ledger::book_zen(db, now, Vec::from_iter((purse.amount > 0).then_some(purse))).await
 }
 
-/// False if there is no such character.
-pub(super) async fn update(db: &mut Db, character: &Character) -> sqlx::Result<bool> {
+/// False if there is no such character, or the channel does not hold its account.
+pub(super) async fn update(db: &mut Db, channel: ChannelId, character: &Character) -> sqlx::Result<bool> {
     let sql = "UPDATE characters SET class = $2, level = $3, experience = $4, points = $5, strength = $6, agility = $7,
                    vitality = $8, energy = $9, command = $10, zen = $11, map = $12, x = $13, y = $14, facing = $15,
                    health = $16, mana = $17, shield = $18, ability = $19, keys = $20, skills = $21, quests_done = $22,
                    quest_kills = $23, quest_begun = $24, sentence_ms = $25, fruit_added = $26, fruit_removed = $27,
                    best_level = $28
-               WHERE id = $1";
-    Ok(with_progress(sql, character).execute(db).await?.rows_affected() == 1)
+               WHERE id = $1 AND (SELECT channel FROM holds WHERE holds.account = characters.account) = $29";
+    Ok(with_progress(sql, character).bind(channel.0).execute(db).await? == 1)
 }
 
 /// Its items go with it.
 pub(super) async fn delete(db: &mut Db, id: CharacterId) -> sqlx::Result<()> {
     states::delete_of_character(db, id).await?;
-    sqlx::query("DELETE FROM characters WHERE id = $1").bind(id.0).execute(db).await.map(drop)
+    query("DELETE FROM characters WHERE id = $1").bind(id.0).execute(db).await.map(drop)
 }
 
-fn character(row: &SqliteRow) -> sqlx::Result<Character> {
-    let attribute = |column| number(row, column);
+fn character(row: &Row) -> sqlx::Result<Character> {
+    let attribute = |column| row.number(column);
     Ok(Character {
-        id: CharacterId(row.try_get("id")?),
-        account: AccountId(row.try_get("account")?),
-        slot: number(row, "slot")?,
-        name: Name::new(row.try_get("name")?).ok_or_else(|| damaged("name"))?,
-        class: ClassId(number(row, "class")?),
-        level: Some(number(row, "level")?)
+        id: CharacterId(row.number("id")?),
+        account: AccountId(row.number("account")?),
+        slot: row.number("slot")?,
+        name: row.name("name")?,
+        class: ClassId(row.number("class")?),
+        level: Some(row.number("level")?)
             .filter(|level| (1..u16::MAX).contains(level))
             .ok_or_else(|| damaged("level"))?,
-        experience: number(row, "experience")?,
-        points: number(row, "points")?,
+        experience: row.number("experience")?,
+        points: row.number("points")?,
         attributes: [
             attribute("strength")?,
             attribute("agility")?,
@@ -114,33 +120,33 @@ fn character(row: &SqliteRow) -> sqlx::Result<Character> {
             attribute("energy")?,
             attribute("command")?,
         ],
-        zen: Zen(number(row, "zen")?),
-        map: MapId(number(row, "map")?),
-        tile: Tile::new(number(row, "x")?, number(row, "y")?),
-        facing: Direction::new(number(row, "facing")?),
+        zen: Zen(row.number("zen")?),
+        map: MapId(row.number("map")?),
+        tile: Tile::new(row.number("x")?, row.number("y")?),
+        facing: Direction::new(row.number("facing")?),
         vitals: Vitals {
-            health: number(row, "health")?,
-            mana: number(row, "mana")?,
-            shield: number(row, "shield")?,
-            ability: number(row, "ability")?,
+            health: row.number("health")?,
+            mana: row.number("mana")?,
+            shield: row.number("shield")?,
+            ability: row.number("ability")?,
         },
-        keys: row.try_get("keys")?,
+        keys: row.bytes("keys")?,
         skills: list(row, "skills", SkillId)?,
         quests: QuestLog {
             done: list(row, "quests_done", QuestId)?,
-            begun: row.try_get::<Option<u8>, _>("quest_begun")?.map(QuestId),
+            begun: row.optional_number("quest_begun")?.map(QuestId),
             kills: list(row, "quest_kills", |kills| kills)?,
         },
-        best_level: number(row, "best_level")?,
-        sentence: Duration::from_millis(number(row, "sentence_ms")?),
-        fruit_points: [number(row, "fruit_added")?, number(row, "fruit_removed")?],
+        best_level: row.number("best_level")?,
+        sentence: Duration::from_millis(row.number("sentence_ms")?),
+        fruit_points: [row.number("fruit_added")?, row.number("fruit_removed")?],
     })
 }
 
 pub(super) async fn load(db: &mut Db, account: AccountId) -> sqlx::Result<Vec<CharacterRecord>> {
-    let rows = sqlx::query("SELECT * FROM characters WHERE account = $1 ORDER BY slot").bind(account.0);
+    let rows = query("SELECT * FROM characters WHERE account = $1 ORDER BY slot").bind(account.0);
     let mut records = Vec::new();
-    for row in rows.fetch_all(&mut *db).await? {
+    for row in rows.fetch_all(db).await? {
         let character = character(&row)?;
         records.push(CharacterRecord {
             items: items::load_owned(db, Holder::Character(character.id)).await?,
@@ -150,22 +156,28 @@ pub(super) async fn load(db: &mut Db, account: AccountId) -> sqlx::Result<Vec<Ch
     Ok(records)
 }
 
-impl Store {
-    /// False if the name is taken.
-    pub async fn create_character(&mut self, record: &CharacterRecord) -> sqlx::Result<bool> {
+impl ChannelStore {
+    /// False if the name is taken. Repeating it is harmless.
+    pub async fn create_character(&mut self, record: &CharacterRecord) -> Result<bool, WriteError> {
+        let Character { id, account, name, .. } = record.character;
+        let (mut db, ..) = self.write().await?;
+        let created = query("SELECT id FROM characters WHERE id = $1").bind(id.0);
         // An account without a character goes by its own name, at tables and in rankings.
-        let rival = sqlx::query(
-            "SELECT 1 FROM accounts WHERE name = $1 AND id <> $2 AND NOT EXISTS (SELECT 1 FROM characters WHERE account = accounts.id)",
+        let rival = query(
+            "SELECT id FROM accounts WHERE name = $1 AND id <> $2 AND NOT EXISTS (SELECT 1 FROM characters WHERE account = accounts.id)",
         );
-        let (name, account) = (record.character.name.lowercase(), record.character.account.0);
-        if rival.bind(name.as_str()).bind(account).fetch_optional(&mut self.db).await?.is_some() {
-            return Ok(false);
+        let rival = rival.bind(name.lowercase().as_str()).bind(account.0);
+        let is_stored = created.fetch_optional(&mut db).await?.is_some()
+            || rival.fetch_optional(&mut db).await?.is_none()
+                && match insert(&mut db, record).await {
+                    Err(error) if is_duplicate(&error) => false,
+                    inserted => inserted.map(|()| true)?,
+                };
+        if is_stored {
+            db.commit().await?
+        } else {
+            db.roll_back().await?
         }
-        let mut transaction = self.write().await?;
-        match insert(&mut transaction, record).await {
-            Ok(()) => transaction.commit().await.map(|()| true),
-            Err(error) if is_duplicate(&error) => transaction.rollback().await.map(|()| false),
-            Err(error) => Err(error),
-        }
+        Ok(is_stored)
     }
 }

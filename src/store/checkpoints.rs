@@ -1,115 +1,111 @@
-use devias_world::DeliveryId;
-use devias_world::saving::{Checkpoint, Run};
-use sqlx::error::ErrorKind;
+//! Writing a checkpoint: the changes and their ledger lines, in one transaction.
 
-use super::{CHANNEL, Db, Store, characters, deliveries, items, purses, rankings, states, vaults};
+use devias_world::saving::{Checkpoint, Holder, Place, StoreReply};
+use devias_world::{ChannelId, DeliveryId};
 
-#[derive(Debug, thiserror::Error)]
-pub enum WriteError {
-    /// Such as a full disk or a locked file. Trying again may work.
-    #[error(transparent)]
-    Passing(sqlx::Error),
-    #[error("another server has taken over this database")]
-    Superseded,
-    #[error("the database and the running world disagree: {0}")]
-    Inconsistent(String),
-}
+use super::item_ledger::Moves;
+use super::sql::{Db, query};
+use super::{
+    ChannelStore, Terms, WriteError, characters, claims, deliveries, items, ledger, purses, rankings, states,
+    vaults,
+};
 
-impl From<sqlx::Error> for WriteError {
-    fn from(error: sqlx::Error) -> WriteError {
-        match error.as_database_error().map(|error| error.kind()) {
-            None | Some(ErrorKind::Other) => WriteError::Passing(error),
-            Some(_broken_constraint) => WriteError::Inconsistent(error.to_string()),
+impl ChannelStore {
+    /// Writes all of it or nothing. Repeating it is harmless, and gives the same answer.
+    pub async fn write_checkpoint(&mut self, checkpoint: &Checkpoint) -> Result<StoreReply, WriteError> {
+        if checkpoint.run != self.run {
+            return Err(WriteError::Superseded);
         }
+        let (mut db, terms, fence) = self.write().await?;
+        let (number, last) = (checkpoint.number, fence.last_checkpoint);
+        let repeated = match number.0 - last.0 {
+            0 => deliveries::repeated(&mut db, &checkpoint.deliveries).await?,
+            1 => apply(&mut db, terms, checkpoint).await?,
+            _ => return Err(WriteError::Inconsistent(format!("checkpoint {} follows {}", number.0, last.0))),
+        };
+        let claims = claims::settle(&mut db, &checkpoint.claims).await?;
+        db.commit().await?;
+        Ok(StoreReply::Saved { number, repeated, claims })
     }
 }
 
-impl Store {
-    /// Makes this process the channel's only writer, and gives back what its last run held in escrow.
-    pub async fn begin_run(&mut self) -> sqlx::Result<Run> {
-        let number = self.claim_run().await?;
-        let mut transaction = self.write().await?;
-        let sql = "INSERT INTO channels (id, run, last_checkpoint) VALUES ($1, $2, 0)
-                   ON CONFLICT (id) DO UPDATE SET run = $2, last_checkpoint = 0";
-        sqlx::query(sql).bind(CHANNEL).bind(number.0).execute(&mut *transaction).await?;
-        deliveries::release_escrows(&mut transaction).await?;
-        let states = states::load(&mut transaction, None).await?;
-        let balances = purses::load(&mut transaction, None).await?;
-        transaction.commit().await.map(|()| Run { number, states, balances })
-    }
-
-    /// Writes all of it or nothing, and returns the deliveries whose key was not new. Repeating it is harmless.
-    pub async fn write_checkpoint(&mut self, checkpoint: &Checkpoint) -> Result<Vec<DeliveryId>, WriteError> {
-        let mut transaction = self.write().await?;
-        let position =
-            sqlx::query_as("SELECT run, last_checkpoint FROM channels WHERE id = $1").bind(CHANNEL);
-        let (run, last): (i64, i64) = position.fetch_one(&mut *transaction).await?;
-        match checkpoint.number.0 - last {
-            _ if run != checkpoint.run.0 => return Err(WriteError::Superseded),
-            0 => {}
-            1 => apply(&mut transaction, checkpoint).await?,
-            _ => {
-                return Err(WriteError::Inconsistent(format!(
-                    "checkpoint {} follows {last}",
-                    checkpoint.number.0
-                )));
-            }
-        }
-        let repeated = deliveries::repeated(&mut transaction, &checkpoint.deliveries).await?;
-        transaction.commit().await?;
-        Ok(repeated)
-    }
+/// Returns the deliveries whose key was not new.
+async fn apply(db: &mut Db, terms: &Terms, checkpoint: &Checkpoint) -> Result<Vec<DeliveryId>, WriteError> {
+    let (channel, mut moves) = (terms.listing.channel, Moves::default());
+    take_out(db, checkpoint, &mut moves).await?;
+    let repeated = put_in(db, channel, checkpoint, &mut moves).await?;
+    moves.book(db, terms, checkpoint).await?;
+    ledger::book_payments(db, checkpoint, &repeated).await?;
+    ledger::book_movements(db, channel, &checkpoint.movements).await?;
+    write_records(db, channel, checkpoint).await?;
+    let advance = query("UPDATE channels SET last_checkpoint = $1 WHERE id = $2");
+    advance.bind(checkpoint.number.0).bind(channel.0).execute(db).await?;
+    Ok(repeated)
 }
 
-async fn apply(db: &mut Db, checkpoint: &Checkpoint) -> Result<(), WriteError> {
-    for account in &checkpoint.banned {
-        sqlx::query("UPDATE accounts SET banned = TRUE WHERE id = $1")
-            .bind(account.0)
-            .execute(&mut *db)
-            .await?;
-    }
+async fn take_out(db: &mut Db, checkpoint: &Checkpoint, moves: &mut Moves) -> Result<(), WriteError> {
     for id in &checkpoint.deleted_characters {
+        let owned = items::load_owned(db, Holder::Character(*id)).await?;
+        moves.leave(Place::Character(*id), owned.into_iter().map(|placed| placed.item));
         characters::delete(db, *id).await?;
     }
-    for (owner, item) in &checkpoint.items_removed {
-        if !items::remove_owned(db, *owner, *item).await? {
-            return Err(WriteError::Inconsistent(format!("{owner:?} does not have item {}", item.0)));
-        }
+    for (owner, id) in &checkpoint.items_removed {
+        let missing = || WriteError::Inconsistent(format!("{owner:?} does not have item {}", id.0));
+        moves.leave((*owner).into(), [items::remove_owned(db, *owner, *id).await?.ok_or_else(missing)?]);
     }
     for delivery in &checkpoint.deliveries {
-        deliveries::remove(db, delivery.id).await?;
+        moves.leave(Place::Delivery(delivery.id), items::empty_delivery(db, delivery.id).await?);
     }
+    Ok(())
+}
+
+async fn put_in(
+    db: &mut Db,
+    channel: ChannelId,
+    checkpoint: &Checkpoint,
+    moves: &mut Moves,
+) -> Result<Vec<DeliveryId>, WriteError> {
     for character in &checkpoint.characters {
-        if !characters::update(db, character).await? {
-            return Err(WriteError::Inconsistent(format!("the character {} is not stored", character.name)));
+        if !characters::update(db, channel, character).await? {
+            let problem =
+                format!("the character {} is not stored, or not held by this channel", character.name);
+            return Err(WriteError::Inconsistent(problem));
         }
     }
+    items::insert_owned(db, &checkpoint.items_placed).await?;
     for (owner, placed) in &checkpoint.items_placed {
-        items::insert_owned(db, *owner, placed).await?;
+        moves.arrive((*owner).into(), [placed.item]);
     }
+    let mut repeated = Vec::new();
     // They come by id, so of two with one key the older stays.
     for delivery in &checkpoint.deliveries {
-        deliveries::insert(db, delivery).await?;
+        if deliveries::write(db, channel, delivery).await? {
+            moves.arrive(Place::Delivery(delivery.id), delivery.goods.items.iter().copied());
+        } else {
+            repeated.push(delivery.id);
+        }
+    }
+    Ok(repeated)
+}
+
+async fn write_records(db: &mut Db, channel: ChannelId, checkpoint: &Checkpoint) -> sqlx::Result<()> {
+    for account in &checkpoint.banned {
+        query("UPDATE accounts SET banned = 1 WHERE id = $1").bind(account.0).execute(db).await?;
     }
     for (account, zen) in &checkpoint.vault_zen {
         vaults::set_zen(db, *account, *zen).await?;
     }
     for state in &checkpoint.states {
-        states::write(db, state).await?;
+        states::write(db, channel, state).await?;
     }
     for key in &checkpoint.deleted_states {
-        states::delete_of_channel(db, key).await?;
+        states::delete_of_channel(db, channel, key).await?;
     }
     for balance in &checkpoint.balances {
-        purses::write(db, balance).await?;
-    }
-    for movement in &checkpoint.movements {
-        purses::book(db, movement).await?;
+        purses::write(db, channel, balance).await?;
     }
     for score in &checkpoint.scores {
         rankings::write(db, score).await?;
     }
-    let sql = "UPDATE channels SET last_checkpoint = $1 WHERE id = $2";
-    sqlx::query(sql).bind(checkpoint.number.0).bind(CHANNEL).execute(db).await?;
     Ok(())
 }

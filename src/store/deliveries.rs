@@ -1,50 +1,46 @@
 use devias_protocol::Zen;
 use devias_world::saving::{Delivery, DeliveryState, Goods, Recipient};
-use devias_world::{AccountId, CharacterId, DeliveryId};
-use sqlx::Row;
+use devias_world::{AccountId, ChannelId, CharacterId, DeliveryId};
 
-use super::{CHANNEL, Db, items, number};
+use super::items;
+use super::sql::{Db, Row, query};
 
-/// Removes the stored form of a delivery that is about to be written anew.
-pub(super) async fn remove(db: &mut Db, id: DeliveryId) -> sqlx::Result<()> {
-    items::empty_delivery(db, id).await?;
-    sqlx::query("DELETE FROM deliveries WHERE id = $1").bind(id.0).execute(db).await.map(drop)
-}
-
-/// Leaves out one whose key the account has had before.
-pub(super) async fn insert(db: &mut Db, delivery: &Delivery) -> sqlx::Result<()> {
+/// Its old items must be gone. False, and nothing is written, if the account has had its key before.
+pub(super) async fn write(db: &mut Db, channel: ChannelId, delivery: &Delivery) -> sqlx::Result<bool> {
+    let Delivery { id, to, key, note, goods, .. } = delivery;
     let state = match delivery.state {
         DeliveryState::Escrow => "escrow",
         DeliveryState::Due => "due",
-        DeliveryState::Closed if delivery.key.is_some() => "closed",
-        DeliveryState::Closed => return Ok(()),
+        DeliveryState::Closed if key.is_some() => "closed",
+        DeliveryState::Closed => {
+            return query("DELETE FROM deliveries WHERE id = $1").bind(id.0).execute(db).await.map(|_| true);
+        }
     };
-    let inserted = sqlx::query(
-        "INSERT INTO deliveries (id, account, character_id, key, note, zen, state, channel)
+    let with_contents = |sql| query(sql).bind(id.0).bind(goods.zen.0).bind(state);
+    let update = with_contents("UPDATE deliveries SET zen = $2, state = $3 WHERE id = $1");
+    let insert = with_contents(
+        "INSERT INTO deliveries (id, zen, state, account, character_id, key, note, channel)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (account, key) DO NOTHING",
-    )
-    .bind(delivery.id.0)
-    .bind(delivery.to.account.0)
-    .bind(delivery.to.character.map(|id| id.0))
-    .bind(&delivery.key)
-    .bind(&delivery.note)
-    .bind(i64::from(delivery.goods.zen.0))
-    .bind(state)
-    .bind(CHANNEL)
-    .execute(&mut *db)
-    .await?;
-    if inserted.rows_affected() == 1 {
-        items::insert_in_delivery(db, delivery.id, &delivery.goods.items).await?;
+    );
+    let insert = insert
+        .bind(to.account.0)
+        .bind(to.character.map(|id| id.0))
+        .bind(key.as_deref())
+        .bind(note.as_str())
+        .bind(channel.0);
+    let is_stored = update.execute(db).await? == 1 || insert.execute(db).await? == 1;
+    if is_stored {
+        items::insert_in_delivery(db, *id, &goods.items).await?;
     }
-    Ok(())
+    Ok(is_stored)
 }
 
-/// Those of a written checkpoint that [`insert`] left out.
+/// Those of a written checkpoint that [`write()`] left out.
 pub(super) async fn repeated(db: &mut Db, written: &[Delivery]) -> sqlx::Result<Vec<DeliveryId>> {
     let mut repeated = Vec::new();
-    for delivery in written.iter().filter(|delivery| delivery.key.is_some()) {
-        let query = sqlx::query("SELECT 1 FROM deliveries WHERE id = $1").bind(delivery.id.0);
-        if query.fetch_optional(&mut *db).await?.is_none() {
+    for delivery in written {
+        let stored = query("SELECT id FROM deliveries WHERE id = $1").bind(delivery.id.0);
+        if delivery.key.is_some() && stored.fetch_optional(db).await?.is_none() {
             repeated.push(delivery.id);
         }
     }
@@ -52,28 +48,32 @@ pub(super) async fn repeated(db: &mut Db, written: &[Delivery]) -> sqlx::Result<
 }
 
 /// What the channel held when it last stopped goes back to its owners.
-pub(super) async fn release_escrows(db: &mut Db) -> sqlx::Result<()> {
-    let query = sqlx::query("UPDATE deliveries SET state = 'due' WHERE state = 'escrow' AND channel = $1");
-    query.bind(CHANNEL).execute(db).await.map(drop)
+pub(super) async fn release_escrows(db: &mut Db, channel: ChannelId) -> sqlx::Result<()> {
+    let release = query("UPDATE deliveries SET state = 'due' WHERE state = 'escrow' AND channel = $1");
+    release.bind(channel.0).execute(db).await.map(drop)
+}
+
+pub(super) async fn read_due(db: &mut Db, row: &Row) -> sqlx::Result<Delivery> {
+    let id = DeliveryId(row.number("id")?);
+    Ok(Delivery {
+        id,
+        to: Recipient {
+            account: AccountId(row.number("account")?),
+            character: row.optional_number("character_id")?.map(CharacterId),
+        },
+        key: row.optional_text("key")?,
+        note: row.text("note")?,
+        goods: Goods { zen: Zen(row.number("zen")?), items: items::load_in_delivery(db, id).await? },
+        state: DeliveryState::Due,
+    })
 }
 
 pub(super) async fn load_due(db: &mut Db, account: AccountId) -> sqlx::Result<Vec<Delivery>> {
-    let rows = sqlx::query("SELECT * FROM deliveries WHERE account = $1 AND state = 'due' ORDER BY id")
-        .bind(account.0);
+    let rows =
+        query("SELECT * FROM deliveries WHERE account = $1 AND state = 'due' ORDER BY id").bind(account.0);
     let mut due = Vec::new();
-    for row in rows.fetch_all(&mut *db).await? {
-        let id = DeliveryId(row.try_get("id")?);
-        due.push(Delivery {
-            id,
-            to: Recipient {
-                account,
-                character: row.try_get::<Option<i64>, _>("character_id")?.map(CharacterId),
-            },
-            key: row.try_get("key")?,
-            note: row.try_get("note")?,
-            goods: Goods { zen: Zen(number(&row, "zen")?), items: items::load_in_delivery(db, id).await? },
-            state: DeliveryState::Due,
-        });
+    for row in rows.fetch_all(db).await? {
+        due.push(read_due(db, &row).await?);
     }
     Ok(due)
 }

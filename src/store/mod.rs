@@ -1,105 +1,196 @@
-//! The database.
+//! The database: SQLite or PostgreSQL, with one schema and one set of statements.
 
 mod accounts;
+mod audit;
+mod backup;
 mod characters;
 mod checkpoints;
+mod claims;
 mod deliveries;
+mod holds;
+mod item_ledger;
 mod items;
+mod leases;
+mod ledger;
+mod location;
 mod purses;
 mod rankings;
+mod schema;
+mod sql;
 mod states;
 #[cfg(test)]
 mod tests;
 mod vaults;
 mod web_sessions;
 
-use std::path::Path;
-use std::time::Duration;
+use std::ops::{Deref, DerefMut};
 
 pub use accounts::{Account, NewAccount, ROLE_NAMES, parse_account_name};
-use anyhow::Context;
-pub use checkpoints::WriteError;
-use devias_world::AccountId;
-use devias_world::saving::{AccountRecord, RunNumber};
-use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
-use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteRow, SqliteSynchronous};
-use sqlx::{ConnectOptions, Connection, Row, SqlSafeStr, Sqlite, SqliteConnection, Transaction};
-
-const MIGRATIONS: [(&str, &str); 1] = [("initial", include_str!("../../migrations/0001_initial.sql"))];
-
-/// One process runs one channel.
-const CHANNEL: i64 = 1;
-
-type Db = SqliteConnection;
+pub use audit::ItemStep;
+use devias_world::saving::RunNumber;
+pub use leases::{ChannelStore, Listing, Terms};
+pub use location::Location;
+pub use schema::Opening;
+use sql::{Db, Query, Row, in_time, query};
+use sqlx::error::ErrorKind;
 
 pub struct Store {
+    location: Location,
+    identity: u64,
+    /// `None` until it is needed, and after a failure.
+    db: Option<Db>,
+}
+
+/// It owns the connection, so that giving up at any point closes that and with it rolls everything back.
+struct Transaction<'s> {
     db: Db,
+    home: &'s mut Option<Db>,
+}
+
+impl Transaction<'_> {
+    async fn commit(self) -> sqlx::Result<()> {
+        self.end("COMMIT").await
+    }
+
+    async fn roll_back(self) -> sqlx::Result<()> {
+        self.end("ROLLBACK").await
+    }
+
+    async fn end(mut self, how: &'static str) -> sqlx::Result<()> {
+        in_time(self.db.run_script(how)).await?;
+        *self.home = Some(self.db);
+        Ok(())
+    }
+
+    /// For work that reads everything, and pauses between statements for as long as it needs.
+    async fn take_time(&mut self) -> sqlx::Result<()> {
+        if self.is_postgres() {
+            self.run_script("SET LOCAL idle_in_transaction_session_timeout = 0").await
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl Deref for Transaction<'_> {
+    type Target = Db;
+
+    fn deref(&self) -> &Db {
+        &self.db
+    }
+}
+
+impl DerefMut for Transaction<'_> {
+    fn deref_mut(&mut self) -> &mut Db {
+        &mut self.db
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum WriteError {
+    /// Such as a full disk, a locked file or a lost connection. Trying again may work.
+    #[error(transparent)]
+    Passing(sqlx::Error),
+    #[error("it has lost its lease, and another server has taken over")]
+    Superseded,
+    #[error("the database and the running world disagree: {0}")]
+    Inconsistent(String),
+}
+
+impl From<sqlx::Error> for WriteError {
+    fn from(error: sqlx::Error) -> WriteError {
+        match error.as_database_error().map(|error| error.kind()) {
+            None | Some(ErrorKind::Other) => WriteError::Passing(error),
+            Some(_broken_constraint) => WriteError::Inconsistent(error.to_string()),
+        }
+    }
 }
 
 impl Store {
-    /// Opens or creates an SQLite file, and brings it up to date.
-    pub async fn open(path: &Path) -> anyhow::Result<Store> {
-        let options = SqliteConnectOptions::new()
-            .filename(path)
-            .create_if_missing(true)
-            .journal_mode(SqliteJournalMode::Wal)
-            .synchronous(SqliteSynchronous::Full)
-            .busy_timeout(Duration::from_secs(5))
-            .disable_statement_logging();
-        let cannot_open = || format!("cannot open the database {}", path.display());
-        let mut db = options.connect().await.with_context(cannot_open)?;
-        let migration = |(version, (name, sql)): (i64, (&'static str, &'static str))| {
-            Migration::new(version, name.into(), MigrationType::Simple, sql.into_sql_str(), false)
-        };
-        match Migrator::with_migrations((1..).zip(MIGRATIONS).map(migration).collect()).run(&mut db).await {
-            Err(MigrateError::VersionMissing(_)) => {
-                anyhow::bail!("{}: a newer release of Devias wrote it", cannot_open())
-            }
-            migrated => migrated.with_context(cannot_open)?,
-        }
-        Ok(Store { db })
+    async fn connect(location: &Location, may_create: bool) -> sqlx::Result<Store> {
+        let db = location.connect(may_create).await?;
+        Ok(Store { location: location.clone(), identity: location.identity()?, db: Some(db) })
+    }
+
+    pub fn location(&self) -> &Location {
+        &self.location
+    }
+
+    /// The same database, on a connection of its own.
+    pub fn another(&self) -> Store {
+        Store { location: self.location.clone(), identity: self.identity, db: None }
     }
 
     /// Lets SQLite fold its log into the main file.
     pub async fn close(self) -> sqlx::Result<()> {
-        self.db.close().await
+        if let Some(db) = self.db { db.close().await } else { Ok(()) }
     }
 
-    /// Takes the write lock at once, so that another process's write means a wait and not an error.
-    async fn write(&mut self) -> sqlx::Result<Transaction<'_, Sqlite>> {
-        self.db.begin_with("BEGIN IMMEDIATE").await
+    async fn begin(&mut self, how: &'static str) -> sqlx::Result<Transaction<'_>> {
+        // SQLite would go on writing to a file that has been deleted, and players would be told that all is safe.
+        if self.location.identity()? != self.identity {
+            return Err(std::io::Error::other(format!(
+                "{} has been replaced by another file",
+                self.location
+            ))
+            .into());
+        }
+        if let Some(mut db) = self.db.take() {
+            match in_time(db.run_script(how)).await {
+                Ok(()) => return Ok(Transaction { db, home: &mut self.db }),
+                // Most likely the server has restarted since.
+                Err(_) if db.is_postgres() => {}
+                Err(error) => return Err(error),
+            }
+        }
+        let mut db = self.location.connect(false).await?;
+        in_time(db.run_script(how)).await?;
+        Ok(Transaction { db, home: &mut self.db })
+    }
+
+    /// SQLite takes its write lock at once, so that another writer means a wait and not an error.
+    async fn write(&mut self) -> sqlx::Result<Transaction<'_>> {
+        self.begin(if self.location.is_shared() {
+            "BEGIN ISOLATION LEVEL READ COMMITTED"
+        } else {
+            "BEGIN IMMEDIATE"
+        })
+        .await
+    }
+
+    /// Sees one moment, and holds no writer up.
+    async fn read(&mut self) -> sqlx::Result<Transaction<'_>> {
+        self.begin(if self.location.is_shared() {
+            "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+        } else {
+            "BEGIN"
+        })
+        .await
+    }
+
+    async fn fetch(&mut self, query: Query) -> sqlx::Result<Vec<Row>> {
+        let mut db = self.read().await?;
+        let rows = query.fetch_all(&mut db).await?;
+        db.commit().await.map(|()| rows)
+    }
+
+    async fn change(&mut self, query: Query) -> sqlx::Result<Vec<Row>> {
+        let mut db = self.write().await?;
+        let rows = query.fetch_all(&mut db).await?;
+        db.commit().await.map(|()| rows)
     }
 
     /// A number that nobody else has had, from which to make ids.
     pub async fn claim_run(&mut self) -> sqlx::Result<RunNumber> {
-        let mut transaction = self.write().await?;
-        let run = sqlx::query_scalar("UPDATE runs SET last = last + 1 RETURNING last")
-            .fetch_one(&mut *transaction)
-            .await?;
-        transaction.commit().await.map(|()| RunNumber(run))
-    }
-
-    pub async fn load_account(&mut self, account: AccountId) -> sqlx::Result<AccountRecord> {
-        let mut snapshot = self.db.begin().await?;
-        let record = AccountRecord {
-            name: accounts::name(&mut snapshot, account).await?,
-            balances: purses::load(&mut snapshot, Some(account)).await?,
-            characters: characters::load(&mut snapshot, account).await?,
-            vault: vaults::load(&mut snapshot, account).await?,
-            deliveries: deliveries::load_due(&mut snapshot, account).await?,
-            states: states::load(&mut snapshot, Some(account)).await?,
-        };
-        snapshot.commit().await.map(|()| record)
+        let mut db = self.write().await?;
+        let run = next_run(&mut db).await?;
+        db.commit().await.map(|()| run)
     }
 }
 
-fn damaged(column: &str) -> sqlx::Error {
-    sqlx::Error::Decode(format!("the column {column} holds a value that it cannot have").into())
-}
-
-/// A whole number of any size, checked.
-fn number<T: TryFrom<i64>>(row: &SqliteRow, column: &str) -> sqlx::Result<T> {
-    T::try_from(row.try_get::<i64, _>(column)?).map_err(|_| damaged(column))
+async fn next_run(db: &mut Db) -> sqlx::Result<RunNumber> {
+    let row = query("UPDATE counters SET last_run = last_run + 1 RETURNING last_run").fetch_one(db).await?;
+    row.number("last_run").map(RunNumber)
 }
 
 fn is_duplicate(error: &sqlx::Error) -> bool {

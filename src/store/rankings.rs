@@ -2,10 +2,9 @@
 
 use devias_protocol::ClassId;
 use devias_world::saving::{Owner, Ranking, Score};
-use sqlx::Row;
-use sqlx::sqlite::SqliteRow;
 
-use super::{Db, Store, number};
+use super::Store;
+use super::sql::{Db, Row, query};
 
 pub(super) async fn write(db: &mut Db, score: &Score) -> sqlx::Result<()> {
     let (account, character) = match score.owner {
@@ -13,12 +12,12 @@ pub(super) async fn write(db: &mut Db, score: &Score) -> sqlx::Result<()> {
         Owner::Account(account) => (account.0, 0),
         Owner::Character(account, character) => (account.0, character.0),
     };
-    let query = sqlx::query(
+    let statement = query(
         "INSERT INTO scores (account, character_id, ranking, name, value) VALUES ($1, $2, $3, $4, $5)
          ON CONFLICT (account, character_id, ranking) DO UPDATE SET name = $4, value = $5",
     );
     let value = i64::try_from(score.value).unwrap_or(i64::MAX);
-    query
+    statement
         .bind(account)
         .bind(character)
         .bind(score.ranking.0)
@@ -31,25 +30,23 @@ pub(super) async fn write(db: &mut Db, score: &Score) -> sqlx::Result<()> {
 
 impl Store {
     pub async fn best_scores(&mut self, ranking: Ranking, count: u16) -> sqlx::Result<Vec<(String, u64)>> {
-        let query = sqlx::query(
+        let statement = query(
             "SELECT scores.name, value FROM scores JOIN accounts ON accounts.id = account
-             WHERE ranking = $1 AND role = 'player' AND NOT banned
+             WHERE ranking = $1 AND role = 'player' AND banned = 0
                AND (character_id = 0 OR character_id IN (SELECT id FROM characters))
              ORDER BY value DESC, account LIMIT $2",
         );
-        let rows = query.bind(ranking.0).bind(i64::from(count)).fetch_all(&mut self.db).await?;
-        rows.iter().map(|row| Ok((row.try_get("name")?, number(row, "value")?))).collect()
+        let rows = self.fetch(statement.bind(ranking.0).bind(count)).await?;
+        rows.iter().map(|row| Ok((row.text("name")?, row.number("value")?))).collect()
     }
 
     /// Names, classes and levels.
     pub async fn best_characters(&mut self, count: u16) -> sqlx::Result<Vec<(String, ClassId, u16)>> {
-        let query = sqlx::query(
+        let statement = query(
             "SELECT characters.name, class, level FROM characters JOIN accounts ON accounts.id = account
-             WHERE role = 'player' AND NOT banned ORDER BY level DESC, experience DESC, characters.id LIMIT $1",
+             WHERE role = 'player' AND banned = 0 ORDER BY level DESC, experience DESC, characters.id LIMIT $1",
         );
-        let read = |row: &SqliteRow| {
-            Ok((row.try_get("name")?, ClassId(number(row, "class")?), number(row, "level")?))
-        };
-        query.bind(i64::from(count)).fetch_all(&mut self.db).await?.iter().map(read).collect()
+        let read = |row: &Row| Ok((row.text("name")?, ClassId(row.number("class")?), row.number("level")?));
+        self.fetch(statement.bind(count)).await?.iter().map(read).collect()
     }
 }

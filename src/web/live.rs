@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use askama::Template;
+use axum::body::Body;
 use axum::extract::{Path, State};
-use axum::http::StatusCode;
+use axum::http::{HeaderMap, Request, StatusCode, header};
 use axum::response::sse::{Event, Sse};
 use axum::response::{IntoResponse, Redirect, Response};
 use devias_world::ConnectionId;
@@ -79,11 +80,17 @@ impl Watcher {
 pub(super) async fn feed(
     State(site): Shared,
     Path(name): Path<String>,
+    headers: HeaderMap,
     browser: Browser,
 ) -> Result<Response, Problem> {
     let panel = site.game.panel_called(&name).ok_or(Problem::NotFound)?;
     let account = browser.account.ok_or(Problem::SignedOut)?;
-    let feed = site.gateway.open_page(account.id, account.role, panel).await;
+    let (holder, request) = (site.holder_of(account.id).await?, Request::get(format!("/live/{}", panel.0)));
+    if let Some(answer) = site.relay(holder, (&headers, &browser.token), request, Body::empty()).await {
+        return Ok(answer);
+    }
+    let feed =
+        site.gateway.open_page(holder.map(|holder| holder.channel), account.id, account.role, panel).await;
     let hello = Event::default().event("page").data(feed.id.0.to_string());
     let watcher = Watcher { site, token: browser.token, feed, next_check: Instant::now() + RECHECK };
     let updates = stream::unfold(watcher, async |mut watcher| Some((watcher.next().await?, watcher)));
@@ -93,8 +100,18 @@ pub(super) async fn feed(
 }
 
 /// The answer comes through the page's stream.
-pub(super) async fn press(State(site): Shared, form: Posted) -> Result<StatusCode, Problem> {
+pub(super) async fn press(
+    State(site): Shared,
+    headers: HeaderMap,
+    form: Posted,
+) -> Result<Response, Problem> {
     let account = form.browser.account.as_ref().ok_or(Problem::SignedOut)?;
+    let request = Request::post("/press").header(header::CONTENT_TYPE, "application/x-www-form-urlencoded");
+    let (holder, body) =
+        (site.holder_of(account.id).await?, axum::Form(&form.fields).into_response().into_body());
+    if let Some(answer) = site.relay(holder, (&headers, &form.browser.token), request, body).await {
+        return Ok(answer);
+    }
     let (page, ticket) = form
         .field("page")
         .parse()
@@ -104,5 +121,5 @@ pub(super) async fn press(State(site): Shared, form: Posted) -> Result<StatusCod
     let line =
         format!("{} #{ticket} {}", form.field("command"), form.all("value").collect::<Vec<_>>().join(" "));
     site.gateway.press(ConnectionId(page), account.id, line).await;
-    Ok(StatusCode::NO_CONTENT)
+    Ok(StatusCode::NO_CONTENT.into_response())
 }

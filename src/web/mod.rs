@@ -7,6 +7,7 @@ mod layout;
 mod live;
 mod pictures;
 mod records;
+mod relay;
 mod session;
 mod sign_in;
 

@@ -20,6 +20,9 @@ use super::{Site, attempts};
 use crate::store::Account;
 
 const LASTS: SignedDuration = SignedDuration::from_hours(14 * 24);
+const PLAIN_COOKIE: &str = "devias";
+/// The prefix keeps a neighbouring host from planting one, but needs HTTPS.
+const SECURE_COOKIE: &str = "__Host-devias";
 
 #[derive(Clone)]
 pub(super) struct Token(String);
@@ -37,6 +40,11 @@ impl Token {
         self.derive("form")
     }
 
+    /// Under both names, since another server's site may go by the other.
+    pub fn as_cookies(&self) -> String {
+        format!("{PLAIN_COOKIE}={0}; {SECURE_COOKIE}={0}", self.0)
+    }
+
     fn for_store(&self) -> String {
         self.derive("store")
     }
@@ -49,9 +57,8 @@ pub(super) struct Browser {
 }
 
 impl Site {
-    /// The prefix keeps a neighbouring host from planting one, but needs HTTPS.
     fn cookie_name(&self) -> &'static str {
-        if self.is_https { "__Host-devias" } else { "devias" }
+        if self.is_https { SECURE_COOKIE } else { PLAIN_COOKIE }
     }
 
     pub(super) fn set_cookie(&self, token: &Token) -> [(HeaderName, String); 1] {
@@ -126,7 +133,7 @@ impl FromRequestParts<Arc<Site>> for Browser {
 /// A form that one of our own pages sent. Every `POST` takes one.
 pub(super) struct Posted {
     pub browser: Browser,
-    fields: Vec<(String, String)>,
+    pub fields: Vec<(String, String)>,
 }
 
 impl Posted {

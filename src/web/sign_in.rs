@@ -36,6 +36,10 @@ struct SignUpPage<'a> {
 
 struct Refusal(StatusCode, String);
 
+fn busy() -> Refusal {
+    Refusal(StatusCode::SERVICE_UNAVAILABLE, "The server is busy. Try again soon.".into())
+}
+
 fn wrong(words: &str) -> Refusal {
     Refusal(StatusCode::UNPROCESSABLE_ENTITY, words.into())
 }
@@ -99,13 +103,17 @@ impl Site {
         limits.guesses_at_from_anywhere.forgive(name);
         outcome.map_err(|refusal| match refusal {
             LoginResult::Banned => Refusal(StatusCode::FORBIDDEN, "This account is banned.".into()),
-            _ => Refusal(StatusCode::SERVICE_UNAVAILABLE, "The server is busy. Try again soon.".into()),
+            _ => busy(),
         })
     }
 
-    fn check_code(&self, form: &Posted) -> Result<AccountId, Refusal> {
+    async fn check_code(&self, form: &Posted) -> Result<AccountId, Refusal> {
         self.limits.guesses_from.attempt(form.browser.network, Instant::now())?;
-        let account = self.gateway.redeem_code(form.field("code"));
+        let account =
+            self.store.lock().await.use_sign_in_code(form.field("code"), jiff::Timestamp::now()).await;
+        let account = account
+            .inspect_err(|error| tracing::error!("cannot look up a code: {error}"))
+            .map_err(|_| busy())?;
         let account = account.ok_or_else(|| {
             wrong("That code is wrong, used or too old. Type /web in the game for another.")
         })?;
@@ -157,7 +165,7 @@ pub(super) async fn with_password(State(site): Shared, form: Posted) -> Result<R
 }
 
 pub(super) async fn with_code(State(site): Shared, form: Posted) -> Result<Response, Problem> {
-    match site.check_code(&form) {
+    match site.check_code(&form).await {
         Ok(account) => site.admit(&form.browser, account).await,
         Err(refusal) => site.sign_in_page(&form.browser, "", refusal),
     }

@@ -67,6 +67,7 @@ async fn what_a_player_was_told_is_there_once_after_each_kill() {
     let (server, _) = crash(&home, server, Dialect::Classic).await;
     let (_, ann) = crash(&home, server, Dialect::Classic).await;
     assert_eq!(holdings(&ann), [7, 0, 1], "the fragment that lay on the ground, and not the ticket");
+    home.succeeds(&["audit"]);
 }
 
 #[cfg(unix)]

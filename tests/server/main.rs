@@ -1,11 +1,16 @@
 //! The real binary, over real sockets, on a real database.
 
+mod backups;
 mod browser;
+mod channels;
 mod commands;
 mod connections;
 mod crashes;
+mod faults;
 mod group_games;
 mod plugin_panic;
+#[path = "../../src/store/tests/postgres.rs"]
+mod postgres;
 mod site;
 mod week;
 
@@ -17,6 +22,7 @@ use std::time::{Duration, Instant};
 
 use devias::bots::Bot;
 use devias::world::protocol::{ClassId, Dialect, LoginResult};
+use postgres::TestDatabase;
 
 const PASSWORD: &str = "secret";
 const ON_LOOPBACK: [&str; 9] =
@@ -27,6 +33,13 @@ struct Home(tempfile::TempDir);
 impl Home {
     fn new() -> Home {
         Home(tempfile::tempdir().unwrap())
+    }
+
+    /// Whose settings name this database, and then say `more`.
+    fn on(database: &TestDatabase, more: &str) -> Home {
+        let home = Home::new();
+        std::fs::write(home.path("devias.toml"), format!("database = {:?}\n{more}", database.url)).unwrap();
+        home
     }
 
     fn path(&self, file: &str) -> PathBuf {
@@ -131,9 +144,14 @@ impl Server {
     }
 
     #[cfg(unix)]
-    fn signal(mut self, name: &str) -> ExitStatus {
+    fn send_signal(&self, name: &str) {
         let kill = format!("kill -{name} {}", self.process.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
+    #[cfg(unix)]
+    fn signal(mut self, name: &str) -> ExitStatus {
+        self.send_signal(name);
         self.process.wait().unwrap()
     }
 }

@@ -30,7 +30,7 @@ fn between<'t>(text: &'t str, start: &str, end: char) -> Option<&'t str> {
 
 impl Stream {
     /// `None` once the server has ended it.
-    fn next(&mut self) -> Option<String> {
+    pub fn next(&mut self) -> Option<String> {
         let (mut kind, mut data) = (String::new(), String::new());
         loop {
             match self.lines.next()?.ok()?.split_once(": ") {
@@ -85,7 +85,7 @@ impl Surfer {
         self.note(self.ask(path))
     }
 
-    fn post(&mut self, path: &str, fields: &[(&str, &str)]) -> (u16, String) {
+    pub fn post(&mut self, path: &str, fields: &[(&str, &str)]) -> (u16, String) {
         let request = self.agent.post(format!("{}{path}", self.site)).header("cookie", &self.cookie);
         let request =
             self.headers.iter().fold(request, |request, (name, value)| request.header(*name, value));

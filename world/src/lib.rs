@@ -45,7 +45,7 @@ pub use chat::{Argument, Arguments, Command, CommandError};
 pub use data::{Game, GameData, GameSource, LoadError};
 /// The message types, and the game's ids and coordinates.
 pub use devias_protocol as protocol;
-pub use ids::{AccountId, CharacterId, ConnectionId, DeliveryId, ItemId};
+pub use ids::{AccountId, ChannelId, CharacterId, ConnectionId, DeliveryId, ItemId};
 /// Dates and times.
 pub use jiff;
 pub use maps::InstanceId;

@@ -70,7 +70,7 @@ impl World {
             None => return,
         }
         self.send_trade(id, Trade::OwnZenSet);
-        self.set_zen(id, purse);
+        self.show_zen(id);
         self.change_offer(id, Trade::PartnersZen(zen));
     }
 
@@ -107,6 +107,10 @@ impl World {
                     let hero = &mut self.players[side].hero;
                     (hero.items, hero.character.zen) = (belongings, zen);
                     self.notify(Event::ItemsGained(side));
+                }
+                for (giver, taker) in [(id, partner), (partner, id)] {
+                    let zen = self.players[giver].trade.map_or(Zen(0), |side| side.zen);
+                    self.book_payment((self.place_of(giver), self.place_of(taker)), zen, "trade");
                 }
                 self.confirm_when_saved();
                 self.end_trade(id, TradeResult::Done);
@@ -152,7 +156,7 @@ impl World {
             if !self.return_loose_items(side) {
                 self.send(side, self.players[side].belongings().inventory_message());
             }
-            self.set_zen(side, self.players[side].character().zen);
+            self.show_zen(side);
         }
     }
 }

@@ -17,7 +17,7 @@ use crate::outbox::Outbox;
 use crate::panels::Screens;
 use crate::party::Party;
 use crate::plugins::Notice;
-use crate::saving::{Deliveries, Purses, Run, SavedStates, Saving, Scores, Serials};
+use crate::saving::{Books, Claims, Deliveries, Purses, Run, SavedStates, Saving, Scores, Serials};
 use crate::time::Timers;
 use crate::*;
 
@@ -57,6 +57,8 @@ pub struct World {
     pub(crate) deliveries: Deliveries,
     pub(crate) states: SavedStates,
     pub(crate) purses: Purses,
+    pub(crate) books: Books,
+    pub(crate) claims: Claims,
     pub(crate) scores: Scores,
 }
 
@@ -86,6 +88,8 @@ impl World {
             deliveries: Deliveries::default(),
             states: SavedStates::default(),
             purses: Purses::default(),
+            books: Books::default(),
+            claims: Claims::new(run.claims),
             scores: Scores::default(),
             tables: Tables::default(),
             screens: Screens::default(),

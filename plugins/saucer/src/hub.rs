@@ -1,10 +1,8 @@
 //! The Saucer's front door: its host, its first panel, the balance and the daily gift.
 
-use std::collections::BTreeMap;
-
 use devias_world::panels::{Button, Look, Panel, PanelId, Part, Tone};
 use devias_world::saving::{Owner, Purse, SavedState};
-use devias_world::{AccountId, Command, Event, PluginError, Talk, Text, World, text};
+use devias_world::{Command, Event, PluginError, Talk, Text, World, text};
 use serde::{Deserialize, Serialize};
 
 use crate::cookies::{self, Cookies};
@@ -15,10 +13,8 @@ use crate::{Desk, View};
 pub const PANEL: PanelId = PanelId("saucer");
 
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct House {
+struct House {
     is_stocked: bool,
-    /// By symbol: who first had three of it.
-    pub first_triples: BTreeMap<String, (AccountId, String)>,
 }
 
 impl SavedState for House {
@@ -72,7 +68,7 @@ fn open(world: &mut World, settings: &Settings) -> Result<(), Text> {
             settings.starting_vault,
             text!("saucer.for_opening"),
         )?;
-        world.save_state(Owner::Channel, &House { is_stocked: true, ..house })?;
+        world.save_state(Owner::Channel, &House { is_stocked: true })?;
     }
     Ok(())
 }

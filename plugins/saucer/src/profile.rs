@@ -1,11 +1,9 @@
 //! A player's statistics, achievements and badges.
 
 use devias_world::panels::{Badge, Bar, Button, Look, Panel, PanelId, Part, Tone};
-use devias_world::saving::Owner;
 use devias_world::{Command, PluginError, Text, Thousands, text};
 
 use crate::achievements::{Achievement, Feat};
-use crate::hub::House;
 use crate::patron::{Game, Tally};
 use crate::slots::Face;
 use crate::{Desk, View};
@@ -53,14 +51,13 @@ fn achievements(view: &View) -> Part {
 }
 
 fn first_triples(view: &View) -> Part {
-    let house: House = view.world.state(Owner::Channel).unwrap_or_default();
     let badge = |face: &Face| {
-        let first = house.first_triples.get(&face.symbol.name);
+        let first = view.world.claimant(&face.badge());
         Badge {
             symbol: face.symbol.clone(),
             note: first
-                .map_or(text!("saucer.unclaimed"), |(_, name)| text!("saucer.claimed_by", name = name)),
-            is_earned: first.is_some_and(|(account, _)| *account == view.visitor.account),
+                .map_or(text!("saucer.unclaimed"), |first| text!("saucer.claimed_by", name = first.name)),
+            is_earned: first.is_some_and(|first| first.account == view.visitor.account),
         }
     };
     let badges: Vec<_> = view.settings.reels.faces.iter().map(badge).collect();

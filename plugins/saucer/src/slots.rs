@@ -2,14 +2,12 @@
 
 use devias_world::panels::{Panel, PanelId, Part, Symbol};
 use devias_world::rand::RngExt;
-use devias_world::saving::Owner;
 use devias_world::seed::{Complaint, Seed};
 use devias_world::{Argument, Command, PluginError, Text, text};
 use serde::{Deserialize, Serialize};
 
 use crate::achievements::Feat;
 use crate::cookies::Cookies;
-use crate::hub::House;
 use crate::patron::{Game, Patron};
 use crate::wager::{Amount, On, Wager, verdict};
 use crate::{Desk, View};
@@ -24,6 +22,13 @@ pub(crate) struct Face {
     triple: u16,
     pair: u16,
     is_jackpot: bool,
+}
+
+impl Face {
+    /// The key that the server's first triple of it claims.
+    pub fn badge(&self) -> String {
+        format!("saucer.first_triple.{}", self.symbol.name)
+    }
 }
 
 pub struct Reels {
@@ -128,14 +133,7 @@ fn celebrate_triple(patron: &mut Patron, face: &Face, returned: Cookies) {
         patron.record.count(Feat::Jackpots);
         world.announce_to_all(text!("saucer.jackpot", name = name, returned = returned));
     }
-    if let Ok(mut house) = world.state::<House>(Owner::Channel)
-        && !house.first_triples.contains_key(symbol)
-    {
-        house.first_triples.insert(symbol.clone(), (patron.account, name.to_string()));
-        if world.save_state(Owner::Channel, &house).is_ok() {
-            world.announce_to_all(text!("saucer.first_triple", name = name, symbol = symbol));
-        }
-    }
+    world.claim(&face.badge(), patron.account, text!("saucer.first_triple", name = name, symbol = symbol));
 }
 
 fn draw(view: &View) -> Panel {

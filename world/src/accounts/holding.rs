@@ -6,9 +6,10 @@ use devias_protocol::{LoginResult, Name, ServerMessage};
 
 use crate::characters::Hero;
 use crate::npcs::Vault;
-use crate::saving::{AccountRecord, CheckpointNumber, StoreRequest};
+use crate::panels::{PageUpdate, Tone};
+use crate::saving::{AccountRecord, CheckpointNumber, NotLoaded, StoreRequest};
 use crate::time::Timer;
-use crate::{AccountId, Output, World};
+use crate::{AccountId, Output, World, text};
 
 const LOAD_AGAIN: Duration = Duration::from_secs(10);
 
@@ -68,17 +69,12 @@ impl World {
         }
     }
 
-    pub(crate) fn account_loaded(&mut self, id: AccountId, record: Option<AccountRecord>) {
+    pub(crate) fn account_loaded(&mut self, id: AccountId, record: Result<AccountRecord, NotLoaded>) {
         let Some(account) = self.accounts.held.get_mut(&id).filter(|account| !account.loaded) else { return };
         let connection = account.connection;
-        let Some(record) = record else {
-            self.accounts.held.remove(&id);
-            if let Some(connection) = connection {
-                self.accounts.logged_in -= 1;
-                self.refuse_login(connection, LoginResult::ConnectionError);
-            }
-            self.screens.of(id).into_iter().for_each(|page| self.close(page));
-            return self.after(LOAD_AGAIN, Timer::LoadAgain(id));
+        let record = match record {
+            Ok(record) => record,
+            Err(why) => return self.do_without(id, why),
         };
         (account.loaded, account.name) = (true, record.name);
         account.resting = record.characters.into_iter().map(Hero::new).collect();
@@ -90,11 +86,42 @@ impl World {
             self.outbox.send(connection, ServerMessage::Login(LoginResult::Accepted));
         }
         self.screens.of(id).into_iter().for_each(|page| self.greet_page(page));
+        self.let_go_of(id);
+    }
+
+    fn do_without(&mut self, id: AccountId, why: NotLoaded) {
+        let is_elsewhere = why == NotLoaded::Elsewhere;
+        if let Some(connection) = self.accounts.held.remove(&id).and_then(|account| account.connection) {
+            self.accounts.logged_in -= 1;
+            let refusal =
+                if is_elsewhere { LoginResult::AlreadyConnected } else { LoginResult::ConnectionError };
+            self.refuse_login(connection, refusal);
+        }
+        for page in self.screens.of(id) {
+            if is_elsewhere {
+                self.outbox
+                    .push(Output::Page(page, PageUpdate::News(text!("core.on_another_channel"), Tone::Bad)));
+            }
+            self.close(page);
+        }
+        self.after(LOAD_AGAIN, Timer::LoadAgain(id));
+    }
+
+    /// Another channel has asked for it. Pages make way, since they follow it there; a seat or a live client does not.
+    pub(crate) fn yield_account(&mut self, id: AccountId) {
+        let Some(account) = self.accounts.held.get(&id).filter(|account| account.loaded) else { return };
+        let client = account.connection;
+        if self.tables.of(id).next().is_none() && client.is_none_or(|client| self.has_fallen_silent(client)) {
+            client.into_iter().for_each(|client| self.close(client));
+            self.screens.of(id).into_iter().for_each(|page| self.close(page));
+        }
     }
 
     pub(crate) fn release_accounts(&mut self, saved: CheckpointNumber) {
         let done: Vec<_> = self.accounts.leaving.extract_if(.., |_, awaited| *awaited <= saved).collect();
-        for (id, _) in done {
+        let mut released = Vec::new();
+        // One that the store has yet to answer for stays, or that answer could be taken for a later request's.
+        for (id, _) in done.into_iter().filter(|(id, _)| self.accounts.is_loaded(*id)).collect::<Vec<_>>() {
             // Something may have been saved for the account since it left.
             if self.states.has_changes_of(id) || self.purses.has_changes_of(id) {
                 self.accounts.leaving.insert(id, self.saving.hurry());
@@ -104,6 +131,10 @@ impl World {
             self.states.forget(id);
             self.purses.forget(id);
             self.deliveries.forget(id);
+            released.push(id);
+        }
+        if !released.is_empty() {
+            self.outbox.push(Output::Store(StoreRequest::ReleaseAccounts(released)));
         }
     }
 }

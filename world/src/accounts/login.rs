@@ -52,7 +52,7 @@ impl World {
             return Err(LoginResult::Banned);
         }
         if let Some(holder) = self.accounts.held.get(&account).and_then(|account| account.connection) {
-            if self.calendar.wall().duration_since(self.accounts.connections[&holder].last_heard) < SILENCE {
+            if !self.has_fallen_silent(holder) {
                 // Writing to the other socket also shows up a peer that is no longer there.
                 if let Some(player) = self.accounts.connections[&holder].player {
                     self.tell(player, text!("core.second_login"));
@@ -78,6 +78,10 @@ impl World {
         Ok(())
     }
 
+    pub(super) fn has_fallen_silent(&self, id: ConnectionId) -> bool {
+        self.calendar.wall().duration_since(self.accounts.connections[&id].last_heard) >= SILENCE
+    }
+
     pub(super) fn refuse_login(&mut self, id: ConnectionId, refusal: LoginResult) {
         let Some(connection) = self.accounts.connections.get_mut(&id) else { return };
         connection.stage = Stage::Greeted;
@@ -97,9 +101,16 @@ impl World {
     }
 
     pub(crate) fn kick(&mut self, id: PlayerId) {
-        let (account, connection) = (self.players[id].character().account, self.players[id].connection);
+        let account = self.players[id].character().account;
         self.accounts.barred.insert(account, self.calendar.wall() + BARRED_FOR);
-        self.log_out(connection, Logout::ToServerList);
+        self.turn_out(account);
+    }
+
+    /// Logs the account's client out, and closes its pages.
+    pub(crate) fn turn_out(&mut self, account: AccountId) {
+        if let Some(connection) = self.accounts.held.get(&account).and_then(|account| account.connection) {
+            self.log_out(connection, Logout::ToServerList);
+        }
         self.screens.of(account).into_iter().for_each(|page| self.close(page));
     }
 

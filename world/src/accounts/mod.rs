@@ -120,10 +120,6 @@ impl Accounts {
         self.logged_in
     }
 
-    pub fn holds(&self, account: AccountId) -> bool {
-        self.held.contains_key(&account)
-    }
-
     pub fn is_loaded(&self, account: AccountId) -> bool {
         self.held.get(&account).is_some_and(|account| account.loaded)
     }

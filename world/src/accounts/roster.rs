@@ -6,7 +6,7 @@ use devias_protocol::{
 
 use super::{Account, Role};
 use crate::characters::{Character, CharacterRecord, Class, Hero};
-use crate::saving::StoreRequest;
+use crate::saving::{Place, StoreRequest};
 use crate::{ConnectionId, Output, World};
 
 /// As many as the client can show.
@@ -106,6 +106,7 @@ impl World {
             return self.outbox.send(id, ServerMessage::CharacterDeleted(DeletionResult::WrongCode));
         };
         self.accounts.deleted.push(hero.character.id);
+        self.book_payment((Place::Character(hero.character.id), Place::Mint), hero.character.zen, "deleted");
         self.states.forget_character(hero.character.account, hero.character.id);
         self.outbox.send(id, ServerMessage::CharacterDeleted(DeletionResult::Deleted));
         self.confirm_when_saved();

@@ -43,8 +43,19 @@ impl World {
         Ok(())
     }
 
+    /// What is left after a fee.
     pub(crate) fn set_zen(&mut self, id: PlayerId, zen: Zen) {
-        self.players[id].hero.character.zen = zen;
+        self.set_zen_for(id, zen, "fees");
+    }
+
+    /// `reason` is what the ledger says of the difference.
+    pub(crate) fn set_zen_for(&mut self, id: PlayerId, zen: Zen, reason: &'static str) {
+        self.book_zen(id, zen, reason);
+        self.show_zen(id);
+    }
+
+    pub(crate) fn show_zen(&mut self, id: PlayerId) {
+        let zen = self.players[id].character().zen;
         // What is offered in a trade stays in the purse until the trade is done, but is shown as gone.
         let offered = self.players[id].trade.map_or(Zen(0), |side| side.zen);
         self.send(id, ServerMessage::ZenTotal(zen.checked_sub(offered).unwrap_or_default()));

@@ -72,8 +72,9 @@ impl World {
         if hero.items.worn().next().is_some() {
             return Err(text!("core.undress_first"));
         }
-        let character = &mut hero.character;
-        character.zen = character.zen.checked_sub(fee).ok_or(text!("core.zen_needed", zen = fee))?;
+        let left = hero.character.zen.checked_sub(fee).ok_or(text!("core.zen_needed", zen = fee))?;
+        self.book_zen(id, left, "fees");
+        let character = &mut self.players[id].hero.character;
         character.best_level = character.best_level.max(character.level);
         (character.level, character.experience) = (1, experience_for_level(1));
         let points = points.saturating_add(data.quests.points_won(&character.quests));

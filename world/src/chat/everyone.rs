@@ -47,6 +47,8 @@ fn web(world: &mut World, id: PlayerId, _: &mut Arguments) -> Outcome {
         (0..8).filter_map(|_| ALPHABET.choose(&mut world.rng)).map(|byte| char::from(*byte)).collect();
     world.tell(id, text!("core.web_code", site = site, code = format!("{}-{}", &code[..4], &code[4..])));
     world.outbox.push(Output::SignInCode(world.players[id].character().account, code));
+    // The store then has the code before the player does.
+    world.confirm_when_saved();
     Ok(())
 }
 

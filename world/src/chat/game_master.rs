@@ -67,7 +67,7 @@ fn set_level(world: &mut World, id: PlayerId, arguments: &mut Arguments) -> Outc
 }
 
 fn set_money(world: &mut World, id: PlayerId, arguments: &mut Arguments) -> Outcome {
-    world.set_zen(id, arguments.take::<Zen>()?);
+    world.set_zen_for(id, arguments.take::<Zen>()?, "game master");
     Ok(())
 }
 

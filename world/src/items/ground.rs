@@ -168,6 +168,8 @@ impl World {
             self.open_box(id, item.view, tile)?;
         } else if !self.lay(instance, tile, Loot::Item(item.view), Origin::Player(item), owners, until) {
             return Err(text!("core.not_now"));
+        } else {
+            self.books.note_dropped(item.id);
         }
         self.players[id].hero.items.remove(Storage::INVENTORY, slot);
         self.confirm_when_saved();

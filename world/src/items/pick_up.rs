@@ -56,7 +56,7 @@ impl World {
         totals.push(total(id, rest).ok_or(text!("core.too_much_zen"))?);
         self.lift(drop);
         for (member, total) in totals {
-            self.set_zen(member, total);
+            self.set_zen_for(member, total, "loot");
         }
         Ok(())
     }

@@ -92,7 +92,7 @@ impl World {
         if !belongings.add(self.create_item(view), &self.data.items) {
             return Err(text!("core.bag_full"));
         }
-        self.set_zen(id, purse);
+        self.set_zen_for(id, purse, "shop");
         self.answer_with_item(
             id,
             belongings,
@@ -116,8 +116,9 @@ impl World {
         let hero = &mut self.players[id].hero;
         let item = hero.items.get(Storage::INVENTORY, slot).ok_or(text!("core.no_such_item"))?;
         let price: Zen = self.data.items.selling_price(item.view);
-        hero.character.zen = hero.character.zen.checked_add(price).ok_or(text!("core.too_much_zen"))?;
+        let purse = hero.character.zen.checked_add(price).ok_or(text!("core.too_much_zen"))?;
         hero.items.remove(Storage::INVENTORY, slot);
+        self.book_zen(id, purse, "shop");
         Ok(())
     }
 }

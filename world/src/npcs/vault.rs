@@ -3,7 +3,7 @@
 use devias_protocol::{NpcWindow, ServerMessage, Storage, Zen};
 
 use crate::items::Belongings;
-use crate::saving::{Checkpoint, Holder, VaultRecord};
+use crate::saving::{Checkpoint, Holder, Place, VaultRecord};
 use crate::{AccountId, PlayerId, Text, World, text};
 
 #[derive(Debug, Default)]
@@ -60,7 +60,13 @@ impl World {
             return self.tell(id, text!("core.not_now"));
         }
         match moved(player.character().zen, player.vault.zen) {
-            Ok(totals) => (player.hero.character.zen, player.vault.zen) = totals,
+            Ok((purse, banked)) => {
+                let before = std::mem::replace(&mut player.vault.zen, banked);
+                player.hero.character.zen = purse;
+                let (vault, own) = (Place::Vault(player.character().account), self.place_of(id));
+                let way = if banked > before { (own, vault) } else { (vault, own) };
+                self.book_payment(way, Zen(banked.0.abs_diff(before.0)), "vault");
+            }
             Err(reason) => self.tell(id, reason),
         }
         self.show_vault_zen(id);

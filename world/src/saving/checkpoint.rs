@@ -1,6 +1,7 @@
 use devias_protocol::Zen;
+use jiff::Timestamp;
 
-use super::{Balance, Delivery, Movement, RunNumber, Score, StateRecord};
+use super::{Balance, Claim, Delivery, Movement, Payment, Place, RunNumber, Score, StateRecord};
 use crate::characters::Character;
 use crate::items::PlacedItem;
 use crate::{AccountId, CharacterId, DeliveryId, ItemId, Urgency, World};
@@ -16,18 +17,34 @@ pub enum Holder {
     Vault(AccountId),
 }
 
+impl From<Holder> for Place {
+    fn from(holder: Holder) -> Place {
+        match holder {
+            Holder::Character(id) => Place::Character(id),
+            Holder::Vault(account) => Place::Vault(account),
+        }
+    }
+}
+
 /// Everything that changed since the last one. A store applies all removals before any addition, and must
 /// refuse an item that is then in two places.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Checkpoint {
     pub run: RunNumber,
     pub number: CheckpointNumber,
+    /// By the game's calendar.
+    pub at: Timestamp,
     /// With their items and saved states.
     pub deleted_characters: Vec<CharacterId>,
     pub characters: Vec<Character>,
     /// An item that moved or changed is removed and placed again.
     pub items_removed: Vec<(Holder, ItemId)>,
     pub items_placed: Vec<(Holder, PlacedItem)>,
+    /// Any other item that is removed and not placed has come to its end.
+    pub items_dropped: Vec<ItemId>,
+    /// They account for every change of Zen, in purses, vaults and deliveries.
+    pub payments: Vec<Payment>,
+    pub claims: Vec<Claim>,
     pub banned: Vec<AccountId>,
     pub vault_zen: Vec<(AccountId, Zen)>,
     /// Each replaces the stored one of its id, contents included.
@@ -102,6 +119,7 @@ impl World {
                 || self.deliveries.have_changed()
                 || self.states.have_changed()
                 || self.purses.have_changed()
+                || self.books.have_changed()
                 || !self.scores.is_empty()
         };
         match (self.saving.is_writing(), self.saving.urgent) {
@@ -128,6 +146,9 @@ impl World {
         checkpoint.deliveries = self.deliveries.take_changes();
         self.states.add_changes_to(&mut checkpoint);
         self.purses.add_changes_to(&mut checkpoint);
+        self.books.add_changes_to(&mut checkpoint);
+        self.claims.add_changes_to(&mut checkpoint);
+        checkpoint.at = self.calendar.instant();
         checkpoint.scores = std::mem::take(&mut self.scores).into_values().collect();
         Some(checkpoint)
     }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use devias_protocol::{ItemView, Zen};
 
+use super::Place;
 use crate::items::Item;
 use crate::{AccountId, CharacterId, DeliveryId, Player, PlayerId, Text, World, text};
 
@@ -125,6 +126,7 @@ impl World {
         state: DeliveryState,
     ) -> DeliveryId {
         let (id, note) = (DeliveryId(self.serials.issue()), self.data.texts.render(&note));
+        self.book_payment((Place::Mint, Place::Delivery(id)), goods.zen, "delivery");
         self.deliveries.all.insert(id, Delivery { id, to, key, note, goods, state });
         self.deliveries.changed.insert(id);
         self.confirm_when_saved();
@@ -142,7 +144,9 @@ impl World {
     /// The goods were spent, or handed over in another way.
     pub(crate) fn close_escrow(&mut self, id: DeliveryId) {
         if let Some(delivery) = self.deliveries.edit(id) {
-            (delivery.state, delivery.goods) = (DeliveryState::Closed, Goods::default());
+            delivery.state = DeliveryState::Closed;
+            let zen = std::mem::take(&mut delivery.goods).zen;
+            self.book_payment((Place::Delivery(id), Place::Mint), zen, "escrow closed");
             self.confirm_when_saved();
         }
     }
@@ -152,6 +156,15 @@ impl World {
         if let Some(delivery) = self.deliveries.edit(id) {
             delivery.state = DeliveryState::Due;
             let account = delivery.to.account;
+            self.make_ready(account, id);
+        }
+    }
+
+    /// What this channel already knows of a delivery is newer than what the store says.
+    pub(super) fn receive_delivery(&mut self, delivery: Delivery) {
+        let (account, id) = (delivery.to.account, delivery.id);
+        if self.accounts.is_loaded(account) && !self.deliveries.all.contains_key(&id) {
+            self.deliveries.all.insert(id, delivery);
             self.make_ready(account, id);
         }
     }
@@ -173,7 +186,8 @@ impl World {
             let account = delivery.to.account;
             match delivery.state {
                 DeliveryState::Escrow => {}
-                DeliveryState::Due if self.accounts.holds(account) && !repeated.contains(&id) => {
+                // An account that is still being asked for may be on another channel, and get it there.
+                DeliveryState::Due if self.accounts.is_loaded(account) && !repeated.contains(&id) => {
                     self.make_ready(account, id)
                 }
                 _ => {
@@ -218,7 +232,9 @@ impl World {
         }
         self.replace_belongings(id, belongings);
         if paid > 0 {
-            self.set_zen(id, Zen(purse.0 + paid));
+            self.players[id].hero.character.zen = Zen(purse.0 + paid);
+            self.book_payment((Place::Delivery(delivery), self.place_of(id)), Zen(paid), "delivery");
+            self.show_zen(id);
         }
         if let Some(delivery) = self.deliveries.edit(delivery) {
             delivery.state = if left.is_empty() { DeliveryState::Closed } else { DeliveryState::Due };

@@ -3,7 +3,9 @@
 //! Between two steps the world hands over everything that changed as one [`Checkpoint`], which is written in
 //! one transaction. A crash so returns to a moment that really happened.
 
+mod books;
 mod checkpoint;
+mod claims;
 mod deliveries;
 mod purses;
 mod scores;
@@ -11,8 +13,12 @@ mod state;
 
 use devias_protocol::{LoginResult, Name, Password, Zen};
 
+pub(crate) use books::Books;
+pub use books::{Payment, Place};
 pub(crate) use checkpoint::Saving;
 pub use checkpoint::{Checkpoint, CheckpointNumber, Holder};
+pub use claims::Claim;
+pub(crate) use claims::Claims;
 pub(crate) use deliveries::Deliveries;
 pub use deliveries::{Delivery, DeliveryState, Goods, Recipient};
 pub(crate) use purses::Purses;
@@ -38,6 +44,7 @@ pub struct Run {
     pub states: Vec<StateRecord>,
     /// Of the house and the tables.
     pub balances: Vec<Balance>,
+    pub claims: Vec<Claim>,
 }
 
 /// The ids of one run, for items, characters and deliveries.
@@ -75,19 +82,46 @@ pub struct AccountRecord {
 
 #[derive(Debug, PartialEq)]
 pub enum StoreRequest {
-    Authenticate { connection: ConnectionId, account: Name, password: Password },
+    Authenticate {
+        connection: ConnectionId,
+        account: Name,
+        password: Password,
+    },
+    /// Takes the account for this channel, unless another holds it.
     LoadAccount(AccountId),
+    /// Their last checkpoint is written, so other channels may take them.
+    ReleaseAccounts(Vec<AccountId>),
     CreateCharacter(CharacterRecord),
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum NotLoaded {
+    /// Another channel holds it.
+    Elsewhere,
+    Unreadable,
+}
+
+/// What other channels and the admin's commands have done that concerns this channel.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct News {
+    /// Due to accounts that it holds. It may know of some already.
+    pub deliveries: Vec<Delivery>,
+    /// Accounts that it holds and another channel has asked for.
+    pub wanted: Vec<AccountId>,
+    pub banned: Vec<AccountId>,
+    pub claims: Vec<Claim>,
+}
+
+/// The world relies on hearing these in the order in which the store did the work.
 #[derive(Debug)]
 pub enum StoreReply {
     Authenticated {
         connection: ConnectionId,
         outcome: Result<(AccountId, Role), LoginResult>,
     },
-    /// `None` if it could not be read.
-    AccountLoaded(AccountId, Option<AccountRecord>),
+    AccountLoaded(AccountId, Result<AccountRecord, NotLoaded>),
+    AccountsReleased,
+    News(News),
     /// Not `stored` if the name is taken.
     CharacterCreated {
         record: CharacterRecord,
@@ -97,6 +131,8 @@ pub enum StoreReply {
     Saved {
         number: CheckpointNumber,
         repeated: Vec<DeliveryId>,
+        /// Who has each key that the checkpoint claimed.
+        claims: Vec<Claim>,
     },
 }
 
@@ -106,7 +142,17 @@ impl World {
             StoreReply::Authenticated { connection, outcome } => self.authenticated(connection, outcome),
             StoreReply::AccountLoaded(account, record) => self.account_loaded(account, record),
             StoreReply::CharacterCreated { record, stored } => self.character_created(record, stored),
-            StoreReply::Saved { number, repeated } => self.checkpoint_saved(number, &repeated),
+            StoreReply::Saved { number, repeated, claims } => {
+                self.checkpoint_saved(number, &repeated);
+                self.settle_claims(claims);
+            }
+            StoreReply::AccountsReleased => {}
+            StoreReply::News(News { deliveries, wanted, banned, claims }) => {
+                banned.into_iter().for_each(|account| self.turn_out(account));
+                wanted.into_iter().for_each(|account| self.yield_account(account));
+                deliveries.into_iter().for_each(|delivery| self.receive_delivery(delivery));
+                self.settle_claims(claims);
+            }
         }
     }
 }

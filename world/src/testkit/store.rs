@@ -20,6 +20,19 @@ pub struct MemoryStore {
     pub balances: BTreeMap<(Purse, String), u64>,
     pub ledger: Vec<Movement>,
     pub scores: BTreeMap<(Ranking, Owner), Score>,
+    pub payments: Vec<Payment>,
+    pub claims: BTreeMap<String, Claim>,
+    /// Accounts that the kit's channel holds.
+    pub held: BTreeSet<AccountId>,
+    /// Accounts that another channel is to be holding.
+    pub elsewhere: BTreeSet<AccountId>,
+}
+
+impl super::Kit {
+    /// Tells the world what other channels have done.
+    pub fn hear(&mut self, news: News) {
+        self.input(crate::Input::Store(StoreReply::News(news)));
+    }
 }
 
 impl MemoryStore {
@@ -64,6 +77,26 @@ impl MemoryStore {
         self.ledger.extend(movements);
     }
 
+    fn zen(&self) -> BTreeMap<Place, i64> {
+        let purses = self.characters.iter().map(|(id, record)| (Place::Character(*id), record.character.zen));
+        let vaults = self.vaults.iter().map(|(id, vault)| (Place::Vault(*id), vault.zen));
+        let deliveries =
+            self.deliveries.iter().map(|(id, delivery)| (Place::Delivery(*id), delivery.goods.zen));
+        let all = purses.chain(vaults).chain(deliveries);
+        all.filter(|(_, zen)| zen.0 > 0).map(|(place, zen)| (place, zen.0.into())).collect()
+    }
+
+    /// Checks that the payments explain every change of Zen since `before`.
+    fn book_zen(&mut self, mut before: BTreeMap<Place, i64>, payments: Vec<Payment>) {
+        for payment in &payments {
+            *before.entry(payment.from).or_default() -= payment.amount as i64;
+            *before.entry(payment.to).or_default() += payment.amount as i64;
+        }
+        before.retain(|place, zen| *place != Place::Mint && *zen != 0);
+        assert_eq!(before, self.zen(), "Zen changed without a line in the ledger");
+        self.payments.extend(payments);
+    }
+
     /// Every stored item, in characters' hands, in vaults or in deliveries.
     pub fn items(&self) -> impl Iterator<Item = Item> {
         let owned = self
@@ -82,6 +115,7 @@ impl MemoryStore {
 
     pub(super) fn begin_run(&mut self) -> Run {
         self.runs += 1;
+        self.held.clear();
         for delivery in
             self.deliveries.values_mut().filter(|delivery| delivery.state == DeliveryState::Escrow)
         {
@@ -91,6 +125,7 @@ impl MemoryStore {
             number: RunNumber(self.runs),
             states: self.states_of(None),
             balances: self.balances_of(|purse| !matches!(purse, Purse::Account(_))),
+            claims: self.claims.values().cloned().collect(),
         }
     }
 
@@ -113,7 +148,15 @@ impl MemoryStore {
                 };
                 StoreReply::Authenticated { connection, outcome }
             }
+            StoreRequest::ReleaseAccounts(accounts) => {
+                self.held.retain(|account| !accounts.contains(account));
+                StoreReply::AccountsReleased
+            }
+            StoreRequest::LoadAccount(id) if self.elsewhere.contains(&id) => {
+                StoreReply::AccountLoaded(id, Err(NotLoaded::Elsewhere))
+            }
             StoreRequest::LoadAccount(id) => {
+                self.held.insert(id);
                 let is_due =
                     |delivery: &&Delivery| delivery.to.account == id && delivery.state == DeliveryState::Due;
                 let record = AccountRecord {
@@ -129,7 +172,7 @@ impl MemoryStore {
                     states: self.states_of(Some(id)),
                     vault: self.vaults.get(&id).cloned().unwrap_or_default(),
                 };
-                StoreReply::AccountLoaded(id, Some(record))
+                StoreReply::AccountLoaded(id, Ok(record))
             }
             StoreRequest::CreateCharacter(record) => {
                 let name = record.character.name.lowercase();
@@ -142,7 +185,12 @@ impl MemoryStore {
         }
     }
 
-    pub(super) fn write(&mut self, checkpoint: Checkpoint) -> StoreReply {
+    pub(super) fn write(&mut self, mut checkpoint: Checkpoint) -> StoreReply {
+        let zen_before = self.zen();
+        let owners = checkpoint.characters.iter().map(|character| character.account);
+        for account in owners.chain(checkpoint.states.iter().filter_map(|state| state.owner.account())) {
+            assert!(self.held.contains(&account), "{account:?} is saved, but not held");
+        }
         self.banned.extend(checkpoint.banned);
         for id in checkpoint.deleted_characters {
             self.characters.remove(&id);
@@ -186,7 +234,13 @@ impl MemoryStore {
         self.book(checkpoint.movements, checkpoint.balances);
         let mut ids = BTreeSet::new();
         self.items().for_each(|item| assert!(ids.insert(item.id), "{item:?} is in two places"));
-        StoreReply::Saved { number: checkpoint.number, repeated }
+        checkpoint
+            .payments
+            .retain(|payment| !matches!(payment.to, Place::Delivery(id) if repeated.contains(&id)));
+        self.book_zen(zen_before, checkpoint.payments);
+        let winner = |claim: Claim| self.claims.entry(claim.key.clone()).or_insert(claim).clone();
+        let claims = checkpoint.claims.into_iter().map(winner).collect();
+        StoreReply::Saved { number: checkpoint.number, repeated, claims }
     }
 
     fn items_of(&mut self, holder: Holder) -> &mut Vec<PlacedItem> {

@@ -5,6 +5,7 @@ mod accounts;
 mod arena;
 mod boxes;
 mod buffs;
+mod channels;
 mod characters;
 mod chat;
 mod class_skills;

@@ -105,7 +105,10 @@ fn no_page_sees_a_spin_before_it_is_saved() {
     let late = kit.browse("ann", slots::PANEL);
     assert_eq!([kit.page_updates(page), kit.page_updates(late)], [[], []]);
     kit.pause_store(false);
-    assert!(matches!(kit.page_updates(late)[..], [PageUpdate::Drawn { .. }]));
+    assert!(
+        matches!(kit.page_updates(late)[..], [PageUpdate::Drawn { .. }, PageUpdate::News(..)]),
+        "the spin, then its badge"
+    );
 }
 
 #[test]

@@ -1,0 +1,50 @@
+//! Two bots' trade.
+
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use devias_protocol::*;
+
+use super::Bot;
+
+/// The steps that a bot waits for, which [`ServerMessage::decode`] does not read.
+pub(super) fn decode(packet: &[u8]) -> Option<Trade> {
+    let name = |bytes: &[u8]| Name::new(std::str::from_utf8(bytes.get(..10)?).ok()?.trim_end_matches('\0'));
+    Some(match packet {
+        [0xC1 | 0xC3, _, 0x36, rest @ ..] => Trade::Proposed(name(rest)?),
+        [0xC1 | 0xC3, _, 0x37, 1, rest @ ..] => Trade::Opened {
+            partner: name(rest)?,
+            level: u16::from_le_bytes([*rest.get(10)?, *rest.get(11)?]),
+        },
+        [0xC1 | 0xC3, _, 0x3D, 1] => Trade::Ended(TradeResult::Done),
+        [0xC1 | 0xC3, _, 0x3D, 2] => Trade::Ended(TradeResult::NoRoom),
+        [0xC1 | 0xC3, _, 0x3D, _] => Trade::Ended(TradeResult::Cancelled),
+        _ => return None,
+    })
+}
+
+impl Bot {
+    /// Gives another bot in view one item and some Zen. Returns once this bot is told that the trade is done.
+    pub async fn trade_to(&mut self, taker: &mut Bot, slot: Slot, zen: Zen) -> Result<()> {
+        const SETTLING: Duration = Duration::from_millis(2100);
+        let step = |wanted: fn(&Trade) -> bool| {
+            move |message: &ServerMessage| match message {
+                ServerMessage::Trade(step) if wanted(step) => Some(*step),
+                _ => None,
+            }
+        };
+        self.send(ClientMessage::ProposeTrade(taker.sight.me)).await?;
+        taker.expect("a proposal", step(|step| matches!(step, Trade::Proposed(_)))).await?;
+        taker.send(ClientMessage::AnswerTrade { accepted: true }).await?;
+        self.expect("a trade", step(|step| matches!(step, Trade::Opened { .. }))).await?;
+        self.move_item((Storage::INVENTORY, slot), (Storage::TRADE, Slot(0))).await?;
+        self.send(ClientMessage::OfferZen(zen)).await?;
+        self.catch_up().await?;
+        self.pause(SETTLING).await?;
+        taker.send(ClientMessage::AgreeToTrade(true)).await?;
+        self.send(ClientMessage::AgreeToTrade(true)).await?;
+        let ended = self.expect("the trade's end", step(|step| matches!(step, Trade::Ended(_)))).await?;
+        ensure!(ended == Trade::Ended(TradeResult::Done), "{}'s trade came to {ended:?}", self.name);
+        Ok(())
+    }
+}

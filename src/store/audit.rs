@@ -1,0 +1,241 @@
+//! Checking what is stored against the ledger, at one moment and without holding a server up.
+
+use std::collections::BTreeMap;
+
+use devias_protocol::ItemKind;
+use devias_world::items::Item;
+use devias_world::{AccountId, ItemId};
+use futures_util::TryStreamExt;
+use jiff::Timestamp;
+
+use super::Store;
+use super::ledger::{self, Sums, ZEN, is_nowhere};
+use super::sql::{Db, Row, damaged, query};
+
+/// Past this many, faults are only counted.
+const FAULTS_KEPT: usize = 1000;
+const TRAITS: [&str; 5] = ["item_group", "item_number", "level", "option_level", "excellent"];
+
+#[derive(Debug, Default)]
+pub struct Audit {
+    pub items: u64,
+    pub used_up: u64,
+    pub lines: u64,
+    /// All that is owned of each currency.
+    pub money: BTreeMap<String, i128>,
+    pub faults: Vec<String>,
+    pub fault_count: usize,
+}
+
+impl Audit {
+    fn fault(&mut self, fault: String) {
+        self.fault_count += 1;
+        if self.faults.len() < FAULTS_KEPT {
+            self.faults.push(fault);
+        }
+    }
+}
+
+/// A kind of place and its owner, as the ledger has them.
+#[derive(Debug, Clone, PartialEq)]
+struct Spot(String, i64);
+
+impl std::fmt::Display for Spot {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let kind = self.0.escape_debug();
+        if is_nowhere(&self.0) { write!(f, "the {kind}") } else { write!(f, "{kind} {}", self.1) }
+    }
+}
+
+fn spot(line: &Row, end: &str) -> sqlx::Result<Spot> {
+    Ok(Spot(line.text(&format!("{end}_kind"))?, line.number(&format!("{end}_owner"))?))
+}
+
+fn spots_of(item: &Row) -> sqlx::Result<Vec<Spot>> {
+    let mut spots = Vec::new();
+    for (kind, column) in [("character", "character_id"), ("vault", "vault"), ("delivery", "delivery")] {
+        spots.extend(item.optional_number(column)?.map(|owner| Spot(kind.into(), owner)));
+    }
+    Ok(spots)
+}
+
+/// Each stored item is in one place that exists, and is where and what its last line says.
+async fn check_items(db: &mut Db, audit: &mut Audit) -> sqlx::Result<()> {
+    let is_unchanged = TRAITS.map(|column| format!("items.{column} = line.{column}")).join(" AND ");
+    let mut items = query(format!(
+        "SELECT items.id, items.character_id, vault, delivery, step, to_kind, to_owner, {is_unchanged} AS is_unchanged,
+             coalesce(characters.id, accounts.id, deliveries.id) AS owner
+         FROM items
+         LEFT JOIN item_ledger AS line ON item = items.id AND step = (SELECT max(step) FROM item_ledger WHERE item = items.id)
+         LEFT JOIN characters ON characters.id = items.character_id
+         LEFT JOIN accounts ON accounts.id = vault
+         LEFT JOIN deliveries ON deliveries.id = delivery AND state <> 'closed'
+         ORDER BY items.id"
+    ))
+    .stream(db);
+    while let Some(item) = items.try_next().await? {
+        audit.items += 1;
+        let is_null = |column| item.optional_number::<i64>(column).map(|number| number.is_none());
+        let fault = match &spots_of(&item)?[..] {
+            [at] if is_null("owner")? => format!("is with {at}, which is gone"),
+            [at] if is_null("step")? => format!("is with {at}, but the ledger never saw it made"),
+            [at] if *at != spot(&item, "to")? => {
+                format!("is with {at}, but the ledger gave it to {}", spot(&item, "to")?)
+            }
+            [at] if !item.flag("is_unchanged")? => {
+                format!("is with {at}, but its kind, level or options are not the ledger's")
+            }
+            [_] => continue,
+            spots => format!("is in {} places", spots.len()),
+        };
+        audit.fault(format!("item {} {fault}", item.number::<i64>("id")?));
+    }
+    Ok(())
+}
+
+/// Each line takes an item from where the one before left it, and an item that was last seen owned is stored.
+async fn check_histories(db: &mut Db, audit: &mut Audit) -> sqlx::Result<()> {
+    let mut lines = query(
+        "SELECT line.*, items.id AS stored, lead(item) OVER (ORDER BY item, step) AS next_item
+         FROM item_ledger AS line LEFT JOIN items ON items.id = item ORDER BY item, step",
+    )
+    .stream(db);
+    let mut before: Option<(i64, Spot)> = None;
+    while let Some(line) = lines.try_next().await? {
+        audit.lines += 1;
+        let (item, from, to): (i64, _, _) = (line.number("item")?, spot(&line, "from")?, spot(&line, "to")?);
+        // What is picked up comes from outside the database, as what is new does.
+        let follows = |last: &Spot| if from.0 == "mint" { last.0 == "ground" } else { from == *last };
+        if let Some((_, last)) = before.filter(|(other, last)| *other == item && !follows(last)) {
+            audit.fault(format!("item {item} went to {last}, but then came from {from}"));
+        }
+        let is_last = line.optional_number("next_item")? != Some(item);
+        if is_last && !is_nowhere(&to.0) && line.optional_number::<i64>("stored")?.is_none() {
+            audit.fault(format!("item {item} is missing; the ledger gave it to {to}"));
+        }
+        before = Some((item, to));
+    }
+    Ok(())
+}
+
+async fn add_up(db: &mut Db, sql: String) -> sqlx::Result<Sums> {
+    let (mut rows, mut sums) = (query(sql).stream(db), Sums::new());
+    while let Some(row) = rows.try_next().await? {
+        sums.insert((row.text("kind")?, row.number("owner")?, row.text("currency")?), row.number("amount")?);
+    }
+    Ok(sums)
+}
+
+/// Every balance is what the ledger brought it, less what the ledger took.
+async fn check_money(db: &mut Db, audit: &mut Audit) -> sqlx::Result<()> {
+    let stored = format!(
+        "SELECT kind, owner, currency, amount FROM purses
+         UNION ALL SELECT 'character', id, '{ZEN}', zen FROM characters WHERE zen <> 0
+         UNION ALL SELECT 'vault', id, '{ZEN}', vault_zen FROM accounts WHERE vault_zen <> 0
+         UNION ALL SELECT 'delivery', id, '{ZEN}', zen FROM deliveries WHERE zen <> 0"
+    );
+    let stored = add_up(db, stored).await?;
+    let mut booked = add_up(db, "SELECT * FROM ledger_totals".into()).await?;
+    let mut lines = query("SELECT * FROM ledger").stream(db);
+    while let Some(line) = lines.try_next().await? {
+        audit.lines += 1;
+        ledger::add_line_to(&mut booked, &line)?;
+    }
+    for (place, amount) in &stored {
+        *audit.money.entry(place.2.clone()).or_default() += amount;
+        booked.entry(place.clone()).or_default();
+    }
+    for (place, due) in booked {
+        let has = stored.get(&place).copied().unwrap_or(0);
+        if has != due {
+            let (kind, owner, currency) = place;
+            audit.fault(format!(
+                "{} has {has} {}, but the ledger comes to {due}",
+                Spot(kind, owner),
+                currency.escape_debug()
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// A line of an item's history, for people.
+#[derive(Debug)]
+pub struct ItemStep {
+    pub at: Timestamp,
+    pub kind: ItemKind,
+    pub level: u8,
+    pub what: String,
+}
+
+/// With its owner's name, if that is still known.
+async fn describe(db: &mut Db, spot: &Spot) -> sqlx::Result<String> {
+    let (words, sql) = match spot.0.as_str() {
+        "character" => ("", "SELECT name FROM characters WHERE id = $1"),
+        "vault" => ("the vault of ", "SELECT name FROM accounts WHERE id = $1"),
+        "delivery" => (
+            "a delivery for ",
+            "SELECT name FROM accounts WHERE id = (SELECT account FROM deliveries WHERE id = $1)",
+        ),
+        _ => return Ok(spot.to_string()),
+    };
+    let name = query(sql).bind(spot.1).fetch_optional(db).await?.map(|row| row.text("name")).transpose()?;
+    Ok(name.map_or_else(|| spot.to_string(), |name| format!("{words}{}", name.escape_debug())))
+}
+
+impl Store {
+    pub async fn audit(&mut self) -> sqlx::Result<Audit> {
+        let (mut db, mut audit) = (self.read().await?, Audit::default());
+        db.take_time().await?;
+        check_items(&mut db, &mut audit).await?;
+        check_histories(&mut db, &mut audit).await?;
+        check_money(&mut db, &mut audit).await?;
+        let used_up = query("SELECT CAST(coalesce(sum(amount), 0) AS BIGINT) AS amount FROM items_used_up");
+        audit.used_up = used_up.fetch_one(&mut db).await?.number("amount")?;
+        db.commit().await.map(|()| audit)
+    }
+
+    /// Oldest first.
+    pub async fn history_of(&mut self, item: ItemId) -> sqlx::Result<Vec<ItemStep>> {
+        let (mut db, mut steps) = (self.read().await?, Vec::new());
+        for line in query("SELECT * FROM item_ledger WHERE item = $1 ORDER BY step")
+            .bind(item.0)
+            .fetch_all(&mut db)
+            .await?
+        {
+            let (from, to) = (spot(&line, "from")?, spot(&line, "to")?);
+            let (giver, taker) = (describe(&mut db, &from).await?, describe(&mut db, &to).await?);
+            let what = match (from.0.as_str(), to.0.as_str()) {
+                ("mint", _) if line.number::<i64>("step")? == 1 => format!("made for {taker}"),
+                ("mint", _) => format!("picked up by {taker}"),
+                (_, "mint") => format!("used up, sold or deleted by {giver}"),
+                (_, "ground") => format!("dropped by {giver}"),
+                _ if from == to => format!("changed by {giver}"),
+                _ => format!("went from {giver} to {taker}"),
+            };
+            steps.push(ItemStep {
+                at: Timestamp::from_second(line.number("at")?).map_err(|_| damaged("at"))?,
+                kind: ItemKind::new(line.number("item_group")?, line.number("item_number")?),
+                level: line.number("level")?,
+                what,
+            });
+        }
+        db.commit().await.map(|()| steps)
+    }
+
+    /// What an account's characters, vault and deliveries have, each with where it is.
+    pub async fn items_of(&mut self, account: AccountId) -> sqlx::Result<Vec<(String, Item)>> {
+        let mut db = self.read().await?;
+        let record = super::holds::load_account(&mut db, account).await?;
+        db.commit().await?;
+        let mut items = Vec::new();
+        for owner in record.characters {
+            items.extend(owner.items.iter().map(|placed| (owner.character.name.to_string(), placed.item)));
+        }
+        items.extend(record.vault.items.iter().map(|placed| ("vault".into(), placed.item)));
+        items.extend(
+            record.deliveries.iter().flat_map(|due| &due.goods.items).map(|item| ("delivery".into(), *item)),
+        );
+        Ok(items)
+    }
+}

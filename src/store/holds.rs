@@ -1,0 +1,128 @@
+//! One channel holds an account, and hears what others do that concerns it.
+
+use std::collections::BTreeSet;
+
+use devias_world::saving::{AccountRecord, News, Owner};
+use devias_world::{AccountId, ChannelId, DeliveryId};
+
+use super::leases::{self, Fence};
+use super::sql::{Db, query};
+use super::{
+    ChannelStore, Listing, Store, WriteError, accounts, characters, claims, deliveries, purses, states,
+    vaults,
+};
+
+pub(super) async fn load_account(db: &mut Db, account: AccountId) -> sqlx::Result<AccountRecord> {
+    Ok(AccountRecord {
+        name: accounts::name(db, account).await?,
+        balances: purses::load_of_account(db, account).await?,
+        characters: characters::load(db, account).await?,
+        vault: vaults::load(db, account).await?,
+        deliveries: deliveries::load_due(db, account).await?,
+        states: states::load(db, Owner::Account(account), ChannelId(0)).await?,
+    })
+}
+
+/// Returns who holds it afterwards.
+async fn try_to_hold(db: &mut Db, account: AccountId, channel: ChannelId) -> sqlx::Result<ChannelId> {
+    let hold = query(
+        "INSERT INTO holds (account, channel) VALUES ($1, $2)
+         ON CONFLICT (account) DO UPDATE SET wanted = CAST(holds.channel <> $2 AS INTEGER) RETURNING channel",
+    );
+    hold.bind(account.0).bind(channel.0).fetch_one(db).await?.number("channel").map(ChannelId)
+}
+
+/// Ends the run of the account's holder if its lease has run out.
+async fn end_lapsed_holder(db: &mut Db, account: AccountId, fence: &Fence) -> sqlx::Result<()> {
+    let lapsed = query(
+        "UPDATE channels SET run = 0 WHERE id = (SELECT channel FROM holds WHERE account = $1) AND expires < $2 RETURNING id",
+    );
+    if let Some(row) = lapsed.bind(account.0).bind(fence.now).fetch_optional(db).await? {
+        let channel = ChannelId(row.number("id")?);
+        tracing::warn!("channel {} has not renewed its lease, so its accounts are free", channel.0);
+        leases::end_run(db, channel).await?;
+    }
+    Ok(())
+}
+
+impl Store {
+    /// The running channel that holds the account, if any.
+    pub async fn holder_of(&mut self, account: AccountId) -> sqlx::Result<Option<Listing>> {
+        let mut db = self.read().await?;
+        let holder = query(
+            "SELECT channels.* FROM holds JOIN channels ON id = channel WHERE account = $1 AND expires >= $2",
+        );
+        let row = holder.bind(account.0).bind(leases::clock(&mut db).await?).fetch_optional(&mut db).await?;
+        db.commit().await?;
+        row.as_ref().map(leases::listing).transpose()
+    }
+}
+
+impl ChannelStore {
+    /// `None` if another channel holds it, which is then asked to let go.
+    pub async fn take_account(&mut self, account: AccountId) -> Result<Option<AccountRecord>, WriteError> {
+        let channel = self.channel();
+        let (mut db, _, fence) = self.write().await?;
+        if !fence.is_patient {
+            end_lapsed_holder(&mut db, account, &fence).await?;
+        }
+        let is_ours = try_to_hold(&mut db, account, channel).await? == channel;
+        let record = if is_ours { Some(load_account(&mut db, account).await?) } else { None };
+        db.commit().await?;
+        Ok(record)
+    }
+
+    pub async fn release_accounts(&mut self, accounts: &[AccountId]) -> Result<(), WriteError> {
+        let channel = self.channel();
+        let (mut db, ..) = self.write().await?;
+        for account in accounts {
+            query("DELETE FROM holds WHERE account = $1 AND channel = $2")
+                .bind(account.0)
+                .bind(channel.0)
+                .execute(&mut db)
+                .await?;
+        }
+        Ok(db.commit().await?)
+    }
+
+    /// It looks only at the accounts that the channel holds.
+    pub async fn news(&mut self) -> Result<News, WriteError> {
+        let (channel, mut news, mut due) = (self.channel(), News::default(), BTreeSet::new());
+        let mut db = self.store.read().await?;
+        let flagged = query(
+            "SELECT * FROM (SELECT account, wanted, (SELECT banned FROM accounts WHERE id = account) AS banned
+             FROM holds WHERE channel = $1) AS held WHERE wanted <> 0 OR banned <> 0 ORDER BY account",
+        );
+        for row in flagged.bind(channel.0).fetch_all(&mut db).await? {
+            let account = AccountId(row.number("account")?);
+            news.wanted.extend(row.flag("wanted")?.then_some(account));
+            news.banned.extend(row.flag("banned")?.then_some(account));
+        }
+        // SQLite keeps to the order of a CROSS JOIN.
+        let waiting = query(
+            "SELECT deliveries.* FROM holds CROSS JOIN deliveries
+             WHERE holds.channel = $1 AND deliveries.account = holds.account AND state = 'due' ORDER BY id",
+        );
+        for row in waiting.bind(channel.0).fetch_all(&mut db).await? {
+            let id = DeliveryId(row.number("id")?);
+            due.insert(id);
+            if !self.known_deliveries.contains(&id) {
+                news.deliveries.push(deliveries::read_due(&mut db, &row).await?);
+            }
+        }
+        let claim_count = claims::count(&mut db).await?;
+        if claim_count != self.known_claims {
+            news.claims = claims::load(&mut db).await?;
+        }
+        db.commit().await?;
+        if !news.wanted.is_empty() {
+            let heard =
+                query("UPDATE holds SET wanted = 0 WHERE channel = $1 AND wanted <> 0").bind(channel.0);
+            let (mut db, ..) = self.write().await?;
+            heard.execute(&mut db).await?;
+            db.commit().await?;
+        }
+        (self.known_deliveries, self.known_claims) = (due, claim_count);
+        Ok(news)
+    }
+}

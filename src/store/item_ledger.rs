@@ -1,0 +1,124 @@
+//! Each item's history: a line for its making, for each new owner or upgrade, and for its end.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use devias_protocol::{ItemKind, ItemView};
+use devias_world::ItemId;
+use devias_world::items::Item;
+use devias_world::saving::{Checkpoint, Place};
+use jiff::Timestamp;
+
+use super::sql::{Db, query};
+use super::{Terms, ledger};
+
+/// From this level on an item is worth a history, whatever its kind.
+const NOTABLE_LEVEL: u8 = 7;
+
+/// What a line records of an item. Wear and the size of a stack change too often.
+fn traits(view: ItemView) -> [i64; 5] {
+    [
+        view.kind.group.into(),
+        view.kind.number.into(),
+        view.level.into(),
+        view.option.into(),
+        view.excellent.into(),
+    ]
+}
+
+pub(super) async fn add_line(
+    db: &mut Db,
+    at: Timestamp,
+    (from, to): (Place, Place),
+    item: Item,
+) -> sqlx::Result<()> {
+    let line = query(
+        "INSERT INTO item_ledger (item, step, at, from_kind, from_owner, to_kind, to_owner, item_group, item_number, level,
+             option_level, excellent)
+         VALUES ($1, (SELECT coalesce(max(step), 0) + 1 FROM item_ledger WHERE item = $1), $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)",
+    );
+    let line = line
+        .bind(item.id.0)
+        .bind(at.as_second())
+        .bind_all(ledger::place_values(from))
+        .bind_all(ledger::place_values(to));
+    line.bind_all(traits(item.view)).execute(db).await.map(drop)
+}
+
+/// The rows that one checkpoint took out of the items table, and those that it put in.
+#[derive(Default)]
+pub(super) struct Moves {
+    left: BTreeMap<ItemId, (Place, Item)>,
+    arrived: Vec<(Place, Item)>,
+}
+
+impl Moves {
+    pub fn leave(&mut self, place: Place, items: impl IntoIterator<Item = Item>) {
+        self.left.extend(items.into_iter().map(|item| (item.id, (place, item))));
+    }
+
+    pub fn arrive(&mut self, place: Place, items: impl IntoIterator<Item = Item>) {
+        self.arrived.extend(items.into_iter().map(|item| (place, item)));
+    }
+
+    pub async fn book(mut self, db: &mut Db, terms: &Terms, checkpoint: &Checkpoint) -> sqlx::Result<()> {
+        for (to, item) in self.arrived {
+            match self.left.remove(&item.id) {
+                Some((from, old)) if from == to && traits(old.view) == traits(item.view) => {}
+                old => {
+                    add_line(db, checkpoint.at, (old.map_or(Place::Mint, |(from, _)| from), to), item).await?
+                }
+            }
+        }
+        let dropped: BTreeSet<_> = checkpoint.items_dropped.iter().collect();
+        let mut used_up = BTreeMap::<ItemKind, i64>::new();
+        for (from, item) in self.left.into_values() {
+            let ItemView { kind, level, excellent, .. } = item.view;
+            let is_ordinary = level < NOTABLE_LEVEL && excellent == 0 && !terms.precious.contains(&kind);
+            if dropped.contains(&item.id) {
+                add_line(db, checkpoint.at, (from, Place::Ground), item).await?;
+            } else if is_ordinary && forget_if_only_made(db, item.id).await? {
+                *used_up.entry(kind).or_default() += 1;
+            } else {
+                add_line(db, checkpoint.at, (from, Place::Mint), item).await?;
+            }
+        }
+        let channel = terms.listing.channel;
+        let rows = used_up
+            .into_iter()
+            .map(|(kind, count)| vec![channel.0.into(), kind.group.into(), kind.number.into(), count.into()])
+            .collect();
+        let add = "ON CONFLICT (channel, item_group, item_number) DO UPDATE SET amount = items_used_up.amount + excluded.amount";
+        db.insert_rows("INSERT INTO items_used_up (channel, item_group, item_number, amount)", rows, add)
+            .await
+    }
+}
+
+async fn forget_if_only_made(db: &mut Db, item: ItemId) -> sqlx::Result<bool> {
+    let forget = query(
+        "DELETE FROM item_ledger WHERE item = $1 AND (SELECT max(step) FROM item_ledger WHERE item = $1) = 1",
+    );
+    Ok(forget.bind(item.0).execute(db).await? == 1)
+}
+
+/// Of an item's old lines only the last stays, and only if the item was still owned then. Returns how many it looked at.
+pub(super) async fn roll_up(db: &mut Db, before: Timestamp, most: u16) -> sqlx::Result<usize> {
+    let old = query(
+        "SELECT item, step, to_kind FROM item_ledger WHERE rolled_up = 0 AND at < $1 ORDER BY at LIMIT $2",
+    );
+    let old = old.bind(before.as_second()).bind(most).fetch_all(db).await?;
+    for line in &old {
+        let (item, step): (i64, i64) = (line.number("item")?, line.number("step")?);
+        let is_gone = ledger::is_nowhere(&line.text("to_kind")?);
+        query("DELETE FROM item_ledger WHERE item = $1 AND step < $2")
+            .bind(item)
+            .bind(step + i64::from(is_gone))
+            .execute(db)
+            .await?;
+        query("UPDATE item_ledger SET rolled_up = 1 WHERE item = $1 AND step = $2")
+            .bind(item)
+            .bind(step)
+            .execute(db)
+            .await?;
+    }
+    Ok(old.len())
+}

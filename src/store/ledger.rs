@@ -1,0 +1,143 @@
+//! The ledger of Zen and of plugins' currencies, and keeping it short.
+
+use std::collections::BTreeMap;
+
+use devias_world::saving::{Checkpoint, Movement, Payment, Place};
+use devias_world::{AccountId, ChannelId, DeliveryId};
+use jiff::Timestamp;
+
+use super::sql::{Db, Row, Value, damaged, query};
+use super::{Store, item_ledger, purses};
+
+pub(super) const ZEN: &str = "Zen";
+const INSERT: &str =
+    "INSERT INTO ledger (id, at, currency, from_kind, from_owner, to_kind, to_owner, amount, reason)";
+/// Few enough that a checkpoint does not wait long behind them.
+const ROLLED_AT_ONCE: u16 = 250;
+
+pub(super) fn place_values(place: Place) -> [Value; 2] {
+    let (kind, owner) = match place {
+        Place::Mint => ("mint", 0),
+        Place::Ground => ("ground", 0),
+        Place::Character(id) => ("character", id.0),
+        Place::Vault(account) => ("vault", account.0),
+        Place::Delivery(id) => ("delivery", id.0),
+    };
+    [kind.into(), owner.into()]
+}
+
+/// Whether what goes to this kind of place is no longer stored.
+pub(super) fn is_nowhere(kind: &str) -> bool {
+    matches!(kind, "mint" | "ground")
+}
+
+fn line(
+    id: i64,
+    at: Timestamp,
+    currency: &str,
+    ends: [[Value; 2]; 2],
+    amount: u64,
+    reason: &str,
+) -> Vec<Value> {
+    let mut line = vec![id.into(), at.as_second().into(), currency.into()];
+    line.extend(ends.into_iter().flatten().chain([(amount as i64).into(), reason.into()]));
+    line
+}
+
+pub(super) async fn book_zen(db: &mut Db, at: Timestamp, payments: Vec<Payment>) -> sqlx::Result<()> {
+    let row = |Payment { id, from, to, amount, reason }| {
+        line(id, at, ZEN, [from, to].map(place_values), amount, reason)
+    };
+    let rows = payments.into_iter().map(row).collect();
+    db.insert_rows(INSERT, rows, "ON CONFLICT (id) DO UPDATE SET amount = ledger.amount + excluded.amount")
+        .await
+}
+
+/// Nothing was paid into a delivery that was left out.
+pub(super) async fn book_payments(
+    db: &mut Db,
+    checkpoint: &Checkpoint,
+    left_out: &[DeliveryId],
+) -> sqlx::Result<()> {
+    let mut payments = checkpoint.payments.clone();
+    payments.retain(|payment| !matches!(payment.to, Place::Delivery(id) if left_out.contains(&id)));
+    book_zen(db, checkpoint.at, payments).await
+}
+
+pub(super) async fn book_movements(
+    db: &mut Db,
+    channel: ChannelId,
+    movements: &[Movement],
+) -> sqlx::Result<()> {
+    let row = |Movement { id, at, currency, from, to, amount, reason }: &Movement| {
+        line(*id, *at, currency, [from, to].map(|purse| purses::values(*purse, channel)), *amount, reason)
+    };
+    db.insert_rows(INSERT, movements.iter().map(row).collect(), "").await
+}
+
+/// Amounts by kind of place, owner and currency.
+pub(super) type Sums = BTreeMap<(String, i64, String), i128>;
+
+pub(super) fn add_line_to(sums: &mut Sums, line: &Row) -> sqlx::Result<()> {
+    let amount: i128 = line.number("amount")?;
+    for (kind, owner, change) in [("from_kind", "from_owner", -amount), ("to_kind", "to_owner", amount)] {
+        let kind = line.text(kind)?;
+        if !is_nowhere(&kind) {
+            *sums.entry((kind, line.number(owner)?, line.text("currency")?)).or_default() += change;
+        }
+    }
+    Ok(())
+}
+
+async fn roll_up(db: &mut Db, before: Timestamp) -> sqlx::Result<usize> {
+    let old = query(
+        "DELETE FROM ledger WHERE id IN (SELECT id FROM ledger WHERE at < $1 ORDER BY at LIMIT $2) RETURNING *",
+    );
+    let (old, mut sums) =
+        (old.bind(before.as_second()).bind(ROLLED_AT_ONCE).fetch_all(db).await?, Sums::new());
+    old.iter().try_for_each(|line| add_line_to(&mut sums, line))?;
+    for ((kind, owner, currency), sum) in sums {
+        let of_place = |sql| query(sql).bind(kind.as_str()).bind(owner).bind(currency.as_str());
+        let add = of_place(
+            "INSERT INTO ledger_totals (kind, owner, currency, amount) VALUES ($1, $2, $3, $4)
+             ON CONFLICT (kind, owner, currency) DO UPDATE SET amount = ledger_totals.amount + $4",
+        );
+        let tidy = of_place(
+            "DELETE FROM ledger_totals WHERE kind = $1 AND owner = $2 AND currency = $3 AND amount = 0",
+        );
+        add.bind(i64::try_from(sum).map_err(|_| damaged("amount"))?).execute(db).await?;
+        tidy.execute(db).await?;
+    }
+    Ok(old.len())
+}
+
+impl Store {
+    /// Rolls up some of the lines from before this time. True if there may be more.
+    pub async fn roll_up_ledger(&mut self, before: Timestamp) -> sqlx::Result<bool> {
+        let mut db = self.write().await?;
+        let rolled =
+            roll_up(&mut db, before).await?.max(item_ledger::roll_up(&mut db, before, ROLLED_AT_ONCE).await?);
+        db.commit().await.map(|()| rolled == usize::from(ROLLED_AT_ONCE))
+    }
+
+    /// Of its plugins' currencies, the newest first.
+    pub async fn latest_movements(&mut self, account: AccountId, count: u16) -> sqlx::Result<Vec<Movement>> {
+        let latest = query(
+            "SELECT * FROM ledger WHERE from_kind = 'account' AND from_owner = $1
+             UNION ALL SELECT * FROM ledger WHERE to_kind = 'account' AND to_owner = $1
+             ORDER BY at DESC, id DESC LIMIT $2",
+        );
+        let movement = |row: &Row| {
+            Ok(Movement {
+                id: row.number("id")?,
+                at: Timestamp::from_second(row.number("at")?).map_err(|_| damaged("at"))?,
+                currency: row.text("currency")?,
+                from: purses::purse(row, "from_kind", "from_owner")?,
+                to: purses::purse(row, "to_kind", "to_owner")?,
+                amount: row.number("amount")?,
+                reason: row.text("reason")?,
+            })
+        };
+        self.fetch(latest.bind(account.0).bind(count)).await?.iter().map(movement).collect()
+    }
+}

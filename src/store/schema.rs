@@ -1,0 +1,113 @@
+//! Opening a database, and bringing its tables up to date.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::sql::{Db, query};
+use super::{Location, Store, leases};
+
+/// A database's version is how many of these it has had. Once released, a file is never edited.
+pub(super) const MIGRATIONS: &[&str] = &[include_str!("../../migrations/0001_initial.sql")];
+
+/// What opening may do to a database.
+#[derive(Clone, Copy)]
+pub struct Opening<'a> {
+    /// The error for one that is missing or empty. With `None` it is created.
+    pub if_missing: Option<&'a str>,
+    /// The folder for the backup that comes before a migration. With `None` an older one is left as it is.
+    pub backups: Option<&'a Path>,
+}
+
+/// 0 for an empty database.
+pub(super) async fn version(db: &mut Db) -> Result<usize> {
+    let tables = query(if db.is_postgres() {
+        "SELECT tablename AS name FROM pg_tables WHERE schemaname = current_schema()"
+    } else {
+        "SELECT name FROM sqlite_schema WHERE type = 'table'"
+    });
+    let tables = tables.fetch_all(db).await?;
+    if tables.is_empty() {
+        return Ok(0);
+    }
+    let is_ours = tables.iter().any(|table| table.text("name").is_ok_and(|name| name == "devias_version"));
+    ensure!(is_ours, "its tables are not those of Devias");
+    Ok(query("SELECT version FROM devias_version").fetch_one(db).await?.number("version")?)
+}
+
+impl Store {
+    pub async fn open(location: &Location, opening: Opening<'_>) -> Result<Store> {
+        Store::open_with(location, opening, MIGRATIONS).await
+    }
+
+    pub(super) async fn open_with(
+        location: &Location,
+        opening: Opening<'_>,
+        migrations: &[&str],
+    ) -> Result<Store> {
+        let open = async {
+            if let (Some(error), Err(_)) = (opening.if_missing, location.identity()) {
+                bail!("{error}");
+            }
+            let mut store = Store::connect(location, opening.if_missing.is_none()).await?;
+            let mut db = store.read().await?;
+            let found = version(&mut db).await?;
+            db.commit().await?;
+            ensure!(found <= migrations.len(), "a newer release of Devias wrote it, so it was left as it is");
+            match (found, opening.if_missing, opening.backups) {
+                (0, Some(error), _) => bail!("{error}"),
+                (0, None, _) => store.migrate(migrations).await?,
+                (_, _, Some(folder)) if found < migrations.len() => {
+                    let _lock = store.require_no_server().await.context("it has to be upgraded")?;
+                    let backup =
+                        store.back_up_into(folder, &format!("before-version-{}", migrations.len())).await?;
+                    tracing::warn!("upgrading the database; it was backed up to {}", backup.display());
+                    store.migrate(migrations).await?;
+                }
+                (_, _, Some(_)) => store.log_ahead().await?,
+                (_, _, None) => {}
+            }
+            Ok(store)
+        };
+        open.await.with_context(|| format!("cannot open the database {location}"))
+    }
+
+    /// Lets readers and a writer work side by side. SQLite remembers it, but a backup starts without.
+    async fn log_ahead(&mut self) -> sqlx::Result<()> {
+        match &mut self.db {
+            Some(db @ Db::Sqlite(_)) => db.run_script("PRAGMA journal_mode = WAL").await,
+            _ => Ok(()),
+        }
+    }
+
+    /// All that are missing, or none.
+    pub(super) async fn migrate(&mut self, migrations: &[&str]) -> Result<()> {
+        self.log_ahead().await?;
+        let mut db = self.write().await?;
+        if db.is_postgres() {
+            // Two servers may be starting on an empty database at once.
+            db.run_script(&format!("SELECT pg_advisory_xact_lock({}, 0)", leases::LOCK_SPACE)).await?;
+        }
+        let found = version(&mut db).await?;
+        if found == 0 {
+            db.run_script("CREATE TABLE devias_version (version BIGINT NOT NULL); INSERT INTO devias_version VALUES (0)").await?;
+        }
+        for (version, sql) in (1_i64..).zip(migrations).skip(found) {
+            db.run_script(sql)
+                .await
+                .with_context(|| format!("migration {version} failed, and nothing was changed"))?;
+            query("UPDATE devias_version SET version = $1").bind(version).execute(&mut db).await?;
+        }
+        Ok(db.commit().await?)
+    }
+
+    /// An SQLite file stays free of servers while the result is kept.
+    pub(super) async fn require_no_server(&mut self) -> Result<Option<std::fs::File>> {
+        if self.location.is_shared()
+            && let Some(running) = self.running_channels().await?.first()
+        {
+            bail!("channel {} is running on {}; stop every server first", running.channel.0, self.location);
+        }
+        self.location.lock()
+    }
+}

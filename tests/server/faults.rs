@@ -1,0 +1,162 @@
+//! `kill -9` amid trades, and databases that are full or gone.
+
+use devias::world::protocol::*;
+use rand::RngExt;
+
+use crate::*;
+
+const SPEED: f64 = 200.0;
+const PAIRS: usize = 3;
+const START: u32 = 1_000_000;
+const BLESS: ItemKind = ItemKind::new(14, 13);
+const ORDER: ItemKind = ItemKind::new(14, 102);
+
+/// Trade number N hands over the pair's jewel and N Zen. So the second bot has gained 1, -1, 2, -2 and so on, which
+/// tells how many trades there have been.
+fn trades_done(pair: &[Bot; 2]) -> u32 {
+    let gain = i64::from(pair[1].sight.zen.0) - i64::from(START);
+    (if gain > 0 { 2 * gain - 1 } else { -2 * gain }) as u32
+}
+
+/// Returns the number of the last trade that was confirmed.
+async fn trade_until_killed(pair: [Bot; 2]) -> u32 {
+    let (mut confirmed, [mut first, mut second]) = (trades_done(&pair), pair);
+    loop {
+        let (giver, taker) =
+            if confirmed % 2 == 0 { (&mut first, &mut second) } else { (&mut second, &mut first) };
+        let trade = async {
+            giver.catch_up().await?;
+            let slot = giver.sight.slot_of(BLESS).expect("it is this one's turn to have the jewel");
+            giver.trade_to(taker, slot, Zen(confirmed + 1)).await
+        };
+        if let Err(error) = trade.await {
+            let is_the_kill = error.to_string().contains("hung up") || error.is::<WireError>();
+            assert!(is_the_kill, "{error:#}");
+            return confirmed;
+        }
+        confirmed += 1;
+    }
+}
+
+/// `DEVIAS_KILL_ROUNDS` asks for more rounds.
+async fn kill_amid_trades(home: Home) {
+    let rounds = std::env::var("DEVIAS_KILL_ROUNDS").map_or(4, |rounds| rounds.parse().unwrap());
+    let (speed, name) = (SPEED.to_string(), |pair: usize, side: usize| format!("Trader{pair}{side}"));
+    let mut server = home.serve(&["--speed", &speed]);
+    for (pair, side) in (0..PAIRS).flat_map(|pair| [(pair, 1), (pair, 0)]) {
+        home.add_game_master(&name(pair, side));
+        let mut bot = server.newcomer(&name(pair, side), Dialect::Extended, SPEED).await;
+        let gift = if side == 0 { "/item 14 13" } else { "/item 14 102" };
+        for line in [&format!("/move Lorencia 14{side} 12{pair}"), &format!("/setmoney {START}"), gift] {
+            bot.say(line).await.unwrap();
+        }
+    }
+    let (mut confirmed, mut unconfirmed) = (vec![0; PAIRS], 0);
+    for round in 0..=rounds {
+        drop(server);
+        home.succeeds(&["audit"]);
+        server = home.serve(&["--speed", &speed]);
+        let mut trading = Vec::new();
+        for (number, confirmed) in confirmed.iter().enumerate() {
+            let enter = async |side| server.veteran(&name(number, side), Dialect::Extended, SPEED).await;
+            let pair = [enter(0).await, enter(1).await];
+            let done = trades_done(&pair);
+            assert!(
+                done == *confirmed || done == confirmed + 1,
+                "round {round}: {confirmed} confirmed, {done} saved"
+            );
+            assert_eq!(pair[0].sight.zen.0 + pair[1].sight.zen.0, 2 * START);
+            assert_eq!(
+                pair.each_ref().map(|bot| bot.sight.count(BLESS)),
+                [1 - done % 2, done % 2],
+                "round {round}"
+            );
+            unconfirmed += done - confirmed;
+            trading.push(trade_until_killed(pair));
+        }
+        if round < rounds {
+            let kill = async {
+                tokio::time::sleep(Duration::from_millis(rand::rng().random_range(200..700))).await;
+                server.process.kill().unwrap();
+            };
+            confirmed = tokio::join!(futures_util::future::join_all(trading), kill).0;
+        }
+    }
+    let trades: u32 = confirmed.iter().sum();
+    assert!(trades > 0, "nobody traded");
+    println!("{rounds} kills, {trades} trades; {unconfirmed} were saved but not yet confirmed at a kill");
+}
+
+#[tokio::test]
+async fn kills_amid_trades_lose_nothing_on_sqlite() {
+    kill_amid_trades(Home::new()).await;
+}
+
+#[tokio::test]
+async fn kills_amid_trades_lose_nothing_on_postgres() {
+    let Some(database) = TestDatabase::new() else { return };
+    kill_amid_trades(Home::on(&database, "")).await;
+}
+
+/// `set_broken` breaks the database, and later mends it.
+async fn outlast_an_outage(home: &Home, server: Server, set_broken: impl Fn(bool)) {
+    home.add_game_master("Ann");
+    let mut ann = server.newcomer("Ann", Dialect::Classic, 1.0).await;
+    set_broken(true);
+    ann.send(ClientMessage::Chat(ChatLine::new("/item 14 102"))).await.unwrap();
+    server.logged("cannot save, and will try again", 6).await;
+    ann.pause(Duration::from_millis(100)).await.unwrap();
+    assert_eq!(ann.sight.count(ORDER), 0);
+
+    set_broken(false);
+    ann.wait_for("the Order", |sight| sight.count(ORDER) == 1).await.unwrap();
+    server.logged("saving works again", 1).await;
+    assert_eq!(server.try_login("Ann", PASSWORD).await, LoginResult::AlreadyConnected);
+    drop(server);
+    assert_eq!(home.serve(&[]).veteran("Ann", Dialect::Classic, 1.0).await.sight.count(ORDER), 1);
+    home.succeeds(&["audit"]);
+}
+
+#[tokio::test]
+async fn postgres_may_be_away_for_longer_than_a_lease() {
+    let Some(database) = TestDatabase::new() else { return };
+    let (home, name) = (Home::on(&database, "lease_seconds = 2"), &database.name);
+    outlast_an_outage(&home, home.serve(&[]), |is_broken| {
+        database.administer(&format!("ALTER DATABASE {name} ALLOW_CONNECTIONS {}", !is_broken));
+        if is_broken {
+            database.administer(&format!(
+                "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '{name}'"
+            ));
+        }
+    })
+    .await;
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn nothing_is_confirmed_into_a_file_that_has_vanished() {
+    let home = Home::new();
+    outlast_an_outage(&home, home.serve(&[]), |is_broken| {
+        let (from, to) = if is_broken { ("devias.db", "moved.db") } else { ("moved.db", "devias.db") };
+        std::fs::rename(home.path(from), home.path(to)).unwrap();
+    })
+    .await;
+}
+
+/// A limit on the size of the server's files makes its writes fail as on a full disk.
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_full_disk_is_outlasted() {
+    let (home, mut command) = (Home::new(), Command::new("sh"));
+    command
+        .args(["-c", "trap '' XFSZ; exec \"$@\"", "sh", env!("CARGO_BIN_EXE_devias"), "--home"])
+        .arg(home.0.path())
+        .args(ON_LOOPBACK);
+    let server = Server::start(command, home.path("log"));
+    let process = server.process.id().to_string();
+    outlast_an_outage(&home, server, |is_broken| {
+        let limit = if is_broken { "--fsize=16384:" } else { "--fsize=unlimited:" };
+        assert!(Command::new("prlimit").args(["--pid", &process, limit]).status().unwrap().success());
+    })
+    .await;
+}
