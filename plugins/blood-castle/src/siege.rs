@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use devias_world::mini_games::{MiniGame, Reward, SessionEvent};
+use devias_world::mini_games::{Leaving, MiniGame, Reward, SessionEvent};
 use devias_world::monsters::NewMonster;
 use devias_world::protocol::{CastlePhase, CastleState, Countdown, ScoreTable, ServerMessage, TerrainFlags};
 use devias_world::rand::RngExt;
@@ -236,11 +236,15 @@ impl MiniGame for Siege {
             SessionEvent::Second => self.second(world),
             SessionEvent::MonsterKilled(victim, killer) => self.killed(world, victim, killer),
             SessionEvent::Talked(player, npc) => self.talked(world, player, npc),
-            SessionEvent::Left(player, _) => {
+            SessionEvent::Left(player, why) => {
                 weapon::take_from(world, player, self.castle.weapon);
                 if self.is_fighting() {
                     world.send(player, self.state(world, CastlePhase::Over));
                     world.tell(player, text!("blood-castle.out"));
+                    // Or else leaving a lost game would be better than staying.
+                    if why != Leaving::SentOut {
+                        world.add_points(player, RANKING, self.castle.rewards.all_on_a_loss.points.min(0));
+                    }
                 }
             }
             _ => {}

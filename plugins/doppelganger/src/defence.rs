@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use devias_world::mini_games::{MiniGame, SessionEvent};
+use devias_world::mini_games::{Leaving, MiniGame, SessionEvent};
 use devias_world::protocol::{
     Countdown, Doppelganger, DoppelgangerOutcome, DoppelgangerPhase, ServerMessage, TerrainFlags,
 };
@@ -17,7 +17,10 @@ enum Phase {
     Entry,
     Standby,
     Fight(Horde),
+    /// The final chest is still shut.
     Won(Horde),
+    /// Interim chests may still stand.
+    Paid(Horde),
     Lost,
 }
 
@@ -71,7 +74,11 @@ impl Defence {
                 self.phase = Phase::Won(horde);
                 self.finish(world, DoppelgangerOutcome::Defended);
             }
-            Phase::Won(_) | Phase::Lost => world.end_session(session),
+            Phase::Won(horde) => {
+                self.pay(world, horde.level, None);
+                world.end_session(session);
+            }
+            Phase::Paid(_) | Phase::Lost => world.end_session(session),
         }
     }
 
@@ -113,28 +120,42 @@ impl Defence {
         world.count_down(session, phases.after_win, Countdown::DoppelgangerEnds);
         world.announce_to_members(session, text!("doppelganger.won"));
         let members = world.members(session);
-        members.iter().for_each(|member| world.add_points(*member, RANKING, 1));
         if let Some(tile) = members.first().and_then(|member| Some(world.player(*member)?.tile())) {
             self.chests.put(world, session, &self.trial.tables.chests, Chest::Final, tile);
         }
     }
 
+    /// Mirrors, points and prizes in one step.
+    fn pay(&self, world: &mut World, level: u16, opener: Option<PlayerId>) {
+        world.settle_stakes(self.session);
+        let members = self.members_after(world, opener);
+        members.iter().for_each(|member| world.add_points(*member, RANKING, 1));
+        self.trial.tables.chests.share_out(world, Chest::Final, level, &members);
+    }
+
+    fn members_after(&self, world: &World, first: Option<PlayerId>) -> Vec<PlayerId> {
+        let mut members = world.members(self.session);
+        members.sort_by_key(|member| Some(*member) != first);
+        members
+    }
+
     fn open_chest(&mut self, world: &mut World, player: PlayerId, npc: Npc) {
-        let (Phase::Fight(horde) | Phase::Won(horde)) = &self.phase else { return };
+        let (Phase::Fight(horde) | Phase::Won(horde) | Phase::Paid(horde)) = &self.phase else { return };
         let Some((chest, tile)) = self.chests.open(world, player, npc.id) else { return };
         let (chests, instance) = (&self.trial.tables.chests, world.instance_of(self.session));
-        if chest == Chest::Interim && chests.larva_chance.happens(world.rng()) {
+        if chest == Chest::Final {
+            self.pay(world, horde.level, Some(player));
+            if let Phase::Won(horde) = std::mem::replace(&mut self.phase, Phase::Lost) {
+                self.phase = Phase::Paid(horde);
+            }
+        } else if chests.larva_chance.happens(world.rng()) {
             for _ in 0..horde.players {
                 world.spawn_monster(instance, horde.monster(world, chests.larva, tile));
             }
-            return;
+        } else {
+            let members = self.members_after(world, Some(player));
+            chests.share_out(world, chest, horde.level, &members);
         }
-        if chest == Chest::Final {
-            world.settle_stakes(self.session);
-        }
-        let mut members = world.members(self.session);
-        members.sort_by_key(|member| *member != player);
-        chests.share_out(world, chest, horde.level, &members);
     }
 }
 
@@ -155,6 +176,10 @@ impl MiniGame for Defence {
                 {
                     self.chests.put(world, self.session, &self.trial.tables.chests, Chest::Interim, tile);
                 }
+            }
+            // Its Mirror is spent as it leaves, unless the game is called off.
+            (SessionEvent::Left(player, why), Phase::Won(_)) if why != Leaving::SentOut => {
+                world.add_points(player, RANKING, 1)
             }
             (SessionEvent::Left(player, _), Phase::Entry | Phase::Standby | Phase::Fight(_)) => {
                 world.send(player, news(Doppelganger::Outcome(DoppelgangerOutcome::Failed)));

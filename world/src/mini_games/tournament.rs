@@ -26,7 +26,9 @@ impl Registry {
 
 fn enter(world: &mut World, player: PlayerId, tournament: Tournament, kind: &str, level: Option<u8>) {
     let games = world.data.dungeons().filter(|game| game.kind == kind && game.entry.ticket_level == level);
-    let Some(game) = games.min_by_key(|game| !world.is_open(game)).cloned() else {
+    let Some(game) =
+        games.min_by_key(|game| (world.check_entry(player, game).is_err(), !world.is_open(game))).cloned()
+    else {
         world.send(player, ServerMessage::TournamentEntry(tournament, TournamentEntry::NotOpen));
         return world.tell(player, text!("core.not_available"));
     };
