@@ -216,3 +216,11 @@ CREATE TABLE sign_in_codes (
     code_hash TEXT NOT NULL,
     expires BIGINT NOT NULL
 );
+
+-- What admins and game masters have done, for a year.
+CREATE TABLE admin_actions (
+    at BIGINT NOT NULL, -- in microseconds
+    actor TEXT NOT NULL,
+    action TEXT NOT NULL
+);
+CREATE INDEX admin_actions_by_time ON admin_actions (at);

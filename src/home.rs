@@ -9,7 +9,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use devias_protocol::MapId;
 use devias_world::maps::Terrain;
-use devias_world::{GameSource, Plugin};
+use devias_world::seed::Finding;
+use devias_world::{Game, GameSource, Plugin};
 
 use crate::settings::{self, ServeSettings, SettingsFile};
 use crate::store::{Location, Opening, Store};
@@ -17,6 +18,7 @@ use crate::store::{Location, Opening, Store};
 /// Its presence says that this home has had a database.
 const DATABASE_MARKER: &str = "database-was-created.txt";
 
+#[derive(Clone)]
 pub struct Home {
     pub root: PathBuf,
     pub settings: ServeSettings,
@@ -45,6 +47,28 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
     write().with_context(|| format!("cannot write {}", path.display()))
 }
 
+/// What to tell the admin if some maps are still open ground.
+pub fn missing_terrain(game: &Game) -> Option<String> {
+    let maps = &game.data.maps;
+    let without = maps.iter().filter(|map| !map.has_imported_terrain).count();
+    (without > 0).then(|| {
+        format!(
+            "{without} of {} maps have no terrain, so the server knows none of their walls; run `devias maps import` on a client's Data folder",
+            maps.iter().count()
+        )
+    })
+}
+
+/// The game's gaps: those that are mistakes, and those that come only of plugins being switched off.
+pub fn gaps(source: &GameSource, game: &Game) -> (Vec<Finding>, Vec<Finding>) {
+    let gaps = game.gaps();
+    if gaps.is_empty() || source.switched_off.is_empty() {
+        return (gaps, Vec::new());
+    }
+    let with_all = GameSource { switched_off: Vec::new(), ..source.clone() }.load().map(|game| game.gaps());
+    gaps.into_iter().partition(|gap| with_all.as_ref().ok().is_none_or(|all| all.contains(gap)))
+}
+
 impl Home {
     /// Reads the settings. Nothing is created yet.
     pub fn open(root: PathBuf, database: Option<&str>, plugins: Vec<Arc<dyn Plugin>>) -> Result<Home> {
@@ -56,6 +80,11 @@ impl Home {
             None => Location::parse(file.database.as_deref().unwrap_or("devias.db"), &root)?,
         };
         Ok(Home { root, settings: file.serve, database, plugins, switched_off: file.switched_off })
+    }
+
+    /// Switched on or off.
+    pub fn plugin_names(&self) -> impl Iterator<Item = &'static str> {
+        self.plugins.iter().map(|plugin| plugin.name())
     }
 
     /// The built-in data alone.

@@ -11,6 +11,7 @@ use jiff::tz::TimeZone;
 
 pub const FILE: &str = "devias.toml";
 pub const TEMPLATE: &str = include_str!("devias.toml");
+pub const CONNECT_PORTS: [u16; 2] = [44405, 44406];
 /// The wire has ids for a few more connections than this.
 const MOST_PLAYERS: u16 = 16_000;
 /// One group of the client's server list.
@@ -61,6 +62,9 @@ pub struct ServeSettings {
     /// Whether anyone may make an account on the site [default: yes]
     #[arg(long, env = "DEVIAS_SIGN_UP", value_name = "yes|no", value_parser = yes_or_no)]
     pub sign_up: Option<bool>,
+    /// Where the admins' console and the metrics listen, or "off" [default: 127.0.0.1:8081]
+    #[arg(long, env = "DEVIAS_ADMIN", value_name = "ADDR:PORT", value_parser = flag(Listens))]
+    pub admin: Option<Listen>,
     /// Rehearsal: start the calendar at this local time, such as 2027-01-04T20:00, and allow /clock
     #[arg(long, value_name = "TIME")]
     pub clock: Option<DateTime>,
@@ -77,7 +81,7 @@ pub struct ChannelEntry {
 }
 
 /// Flags are read as the file's values are.
-fn flag<P: Parser + Clone>(parser: P) -> impl Fn(&str) -> Result<P::Value, String> + Clone {
+pub fn flag<P: Parser + Clone>(parser: P) -> impl Fn(&str) -> Result<P::Value, String> + Clone {
     move |text| parser.parse(text).map_err(|complaint| complaint.to_string())
 }
 
@@ -131,7 +135,7 @@ impl Parser for SiteAddresses {
 }
 
 #[derive(Clone)]
-struct Zones;
+pub struct Zones;
 
 impl Parser for Zones {
     type Value = TimeZone;
@@ -190,6 +194,7 @@ impl ServeSettings {
             max_players: self.max_players.or(other.max_players),
             max_per_address: self.max_per_address.or(other.max_per_address),
             web: self.web.or(other.web),
+            admin: self.admin.or(other.admin),
             web_url: self.web_url.or(other.web_url),
             web_proxy: self.web_proxy.or(other.web_proxy),
             sign_up: self.sign_up.or(other.sign_up),
@@ -231,6 +236,7 @@ impl SettingsFile {
                 max_players: file.optional_as("max_players", 1..=MOST_PLAYERS),
                 max_per_address: file.optional_as("max_per_address", 1..=u32::MAX),
                 web: file.optional_as("web", Listens),
+                admin: file.optional_as("admin", Listens),
                 web_url: file.optional_as("web_url", SiteAddresses),
                 web_proxy: file.optional("web_proxy"),
                 sign_up: file.optional("sign_up"),

@@ -149,6 +149,11 @@ impl NpcWindow {
         (Self::MarketWarp, "market_warp"),
     ];
 
+    /// As seed data writes it.
+    pub fn name(self) -> &'static str {
+        Self::NAMES.iter().find(|(window, _)| *window == self).map_or("", |(_, name)| name)
+    }
+
     /// The grid that it mixes in.
     pub fn machine(self) -> Option<Storage> {
         match self {

@@ -9,7 +9,7 @@ use devias_world::Role;
 use super::{account_import, say};
 use crate::home::Home;
 use crate::passwords;
-use crate::store::{Account, NewAccount, ROLE_NAMES, Store, parse_account_name};
+use crate::store::{Account, AdminAction, NewAccount, ROLE_NAMES, Store, parse_account_name};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -57,6 +57,7 @@ pub async fn run(home: &Home, command: Command) -> Result<()> {
                     character: None,
                 }])
                 .await?;
+            note(&mut store, format!("created the {} account {name}", ROLE_NAMES[role as usize].1)).await?;
             say!("Created the {} account {name}.", ROLE_NAMES[role as usize].1);
         }
         Command::List => {
@@ -69,6 +70,7 @@ pub async fn run(home: &Home, command: Command) -> Result<()> {
         Command::Password { name, password } => {
             let account = find(&mut store, &name).await?;
             store.set_password(account.id, &hash(password)?).await?;
+            note(&mut store, format!("set the password of {}", account.name)).await?;
             say!("Set the password of {}.", account.name);
         }
         Command::Ban { name } => set_banned(&mut store, &name, true).await?,
@@ -76,6 +78,13 @@ pub async fn run(home: &Home, command: Command) -> Result<()> {
         Command::Import { file } => account_import::run(home, &mut store, &file).await?,
     }
     Ok(store.close().await?)
+}
+
+async fn note(store: &mut Store, action: String) -> Result<()> {
+    store
+        .note(&AdminAction::now("(command line)", action))
+        .await
+        .context("it is done, but could not be logged")
 }
 
 pub async fn find(store: &mut Store, name: &str) -> Result<Account> {
@@ -86,6 +95,7 @@ pub async fn find(store: &mut Store, name: &str) -> Result<Account> {
 async fn set_banned(store: &mut Store, name: &str, banned: bool) -> Result<()> {
     let account = find(store, name).await?;
     store.set_banned(account.id, banned).await?;
+    note(store, format!("{} {}", if banned { "banned" } else { "unbanned" }, account.name)).await?;
     say!("{} {} log in from now on.", account.name, if banned { "cannot" } else { "can" });
     Ok(())
 }

@@ -5,41 +5,49 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use devias_world::seed::Findings;
 use devias_world::{Game, GameSource};
+use sha2::{Digest, Sha256};
 
 use super::say;
-use crate::home::{Home, write_file};
+use crate::home::{Home, missing_terrain, write_file};
 use crate::settings;
 
 pub fn load(home: &Home, source: &GameSource) -> Result<Game> {
     source.load().with_context(|| format!("the data in {} cannot be used", home.root.display()))
 }
 
-/// What to tell the admin if some maps are still open ground.
-pub fn missing_terrain(game: &Game) -> Option<String> {
-    let maps = &game.data.maps;
-    let without = maps.iter().filter(|map| !map.has_imported_terrain).count();
-    (without > 0).then(|| {
-        format!(
-            "{without} of {} maps have no terrain, so the server knows none of their walls; run `devias maps import` on a client's Data folder",
-            maps.iter().count()
-        )
-    })
+/// What `init` wrote, so that an unedited copy can be told from an edited one after an upgrade.
+const RECORD: &str = ".written-by-init";
+
+fn line_for(path: &str, bytes: &[u8]) -> String {
+    format!("{}  {path}\n", hex::encode(Sha256::digest(bytes)))
+}
+
+fn outdated_copies(home: &Home) -> Result<Vec<String>> {
+    let record = std::fs::read_to_string(home.root.join(RECORD)).unwrap_or_default();
+    let (shipped, own) = (home.built_in_source().all_files()?, home.edited_source()?.all_files()?);
+    let is_outdated = |path: &&str| {
+        own.get(path)
+            .is_some_and(|bytes| Some(bytes) != shipped.get(path) && record.contains(&line_for(path, bytes)))
+    };
+    Ok(own.paths().into_iter().filter(is_outdated).map(String::from).collect())
 }
 
 /// Never overwrites, so running it again only adds what is missing.
 pub fn init(home: &Home) -> Result<()> {
     let files = home.built_in_source().all_files()?;
     let seed_files = files.paths().into_iter().filter_map(|path| Some((path, files.get(path)?)));
-    let (mut written, mut kept) = (0, 0);
+    let (mut written, mut kept, mut record) =
+        (0, 0, std::fs::read_to_string(home.root.join(RECORD)).unwrap_or_default());
     for (path, bytes) in seed_files.chain([(settings::FILE, settings::TEMPLATE.as_bytes())]) {
-        let path = home.root.join(path);
-        if path.exists() {
+        if home.root.join(path).exists() {
             kept += 1;
         } else {
-            write_file(&path, bytes)?;
+            write_file(&home.root.join(path), bytes)?;
+            record += &line_for(path, bytes);
             written += 1;
         }
     }
+    write_file(&home.root.join(RECORD), record.as_bytes())?;
     say!("Wrote {written} files to {}, and kept {kept} that were there.", home.root.display());
     say!("Edit what you like and delete the rest; then run `devias check --home {}`.", home.root.display());
     Ok(())
@@ -48,9 +56,9 @@ pub fn init(home: &Home) -> Result<()> {
 pub fn check(home: &Home) -> Result<()> {
     ensure!(home.root.is_dir(), "there is no home at {}; `devias init` makes one", home.root.display());
     home.settings.channels()?;
-    let game = load(home, &home.source()?)?;
-    let data = &game.data;
-    let gaps = data.gaps();
+    let source = home.source()?;
+    let game = load(home, &source)?;
+    let (data, (gaps, of_switches)) = (&game.data, crate::home::gaps(&source, &game));
     ensure!(gaps.is_empty(), "the server would run, but players would be stuck: {}", Findings(gaps));
     let spawns = data.maps.iter().flat_map(|map| &map.spawns);
     say!(
@@ -64,6 +72,14 @@ pub fn check(home: &Home) -> Result<()> {
     );
     data.remarks.iter().for_each(|remark| say!("{remark}"));
     data.warnings.iter().for_each(|warning| say!("Warning: {warning}"));
+    of_switches
+        .iter()
+        .for_each(|gap| say!("Note: with {} switched off, {}.", source.switched_off.join(", "), gap.problem));
+    for path in outdated_copies(home)? {
+        say!(
+            "Note: {path} is an unedited copy from an earlier release, and hides this release's; delete it."
+        );
+    }
     if let Some(warning) = missing_terrain(&game) {
         say!("Note: {warning}.");
     }

@@ -16,7 +16,7 @@ use crate::bots::{Bot, Week};
 use crate::home::Home;
 use crate::passwords;
 use crate::server::Server;
-use crate::settings::ServeSettings;
+use crate::settings::{Listen, ServeSettings};
 use crate::store::NewAccount;
 
 const SPEED: f64 = 120.0;
@@ -52,7 +52,8 @@ pub async fn run(plugins: Vec<Arc<dyn Plugin>>) -> Result<()> {
         timezone: Some(TimeZone::UTC),
         clock: Some(MONDAY),
         speed: Some(SPEED),
-        web: Some(crate::settings::Listen::Off),
+        web: Some(Listen::Off),
+        admin: Some(Listen::Off),
         ..ServeSettings::default()
     };
     let server = Server::start(&home, home.open_store().await?, settings, source, game).await?;

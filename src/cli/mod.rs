@@ -6,8 +6,13 @@ mod audit;
 mod backup;
 mod data;
 mod demo;
+mod doctor;
+mod drops;
+mod logging;
 mod maps;
+mod schedule;
 mod serve;
+mod signals;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -15,11 +20,11 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use devias_world::Plugin;
-use tracing::level_filters::LevelFilter;
 
 use crate::home::Home;
+use crate::settings::ServeSettings;
 
 /// Prints a line to standard output. A reader that has gone away is no reason to stop, or to panic.
 macro_rules! say {
@@ -41,7 +46,9 @@ struct Cli {
     #[arg(long, global = true, env = "DEVIAS_DATABASE", hide_env_values = true, value_name = "URL")]
     database: Option<String>,
     #[command(flatten)]
-    serve: serve::Flags,
+    logging: logging::Flags,
+    #[command(flatten)]
+    serve: ServeSettings,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -49,7 +56,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Run the connect server and the game server
-    Serve(Box<serve::Flags>),
+    Serve(Box<ServeSettings>),
     /// Watch bots play Gaion's whole week on a throw-away server
     Demo,
     /// Create and manage accounts
@@ -68,6 +75,14 @@ enum Command {
     },
     /// Check a home's settings and data without serving
     Check,
+    /// Print what a monster drops, or what drops an item, with the odds
+    Drops(drops::Flags),
+    /// List the coming starts of events
+    Schedule(schedule::Flags),
+    /// Take a client's first steps, and name the one that breaks
+    Doctor(doctor::Flags),
+    /// Print a script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
     /// Write the games' printable cards, signs and guides as HTML files
     Print { dir: PathBuf },
     /// Manage terrain
@@ -86,17 +101,8 @@ pub fn run_with_arguments(
     arguments: impl IntoIterator<Item: Into<OsString> + Clone>,
 ) -> ExitCode {
     let cli = Cli::parse_from(arguments);
-    let level = if matches!(cli.command, None | Some(Command::Serve(_))) {
-        LevelFilter::INFO
-    } else {
-        LevelFilter::WARN
-    };
-    // A program that embeds us may have its own subscriber.
-    _ = tracing_subscriber::fmt()
-        .with_writer(std::io::stderr)
-        .with_target(false)
-        .with_max_level(level)
-        .try_init();
+    let logging = cli.logging;
+    logging.start(matches!(cli.command, None | Some(Command::Serve(_))));
     let outcome = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| {
         let outcome = runtime.block_on(execute(cli, plugins));
         runtime.shutdown_background();
@@ -104,7 +110,7 @@ pub fn run_with_arguments(
     });
     outcome.map_or_else(
         |error: anyhow::Error| {
-            eprintln!("error: {error:#}");
+            logging.report(&error);
             ExitCode::FAILURE
         },
         |()| ExitCode::SUCCESS,
@@ -123,6 +129,15 @@ async fn execute(cli: Cli, plugins: Vec<Arc<dyn Plugin>>) -> Result<()> {
         Some(Command::Restore { file }) => backup::restore(&open(cli.home)?, &file).await,
         Some(Command::Init { dir }) => data::init(&open(dir.unwrap_or(cli.home))?),
         Some(Command::Check) => data::check(&open(cli.home)?),
+        Some(Command::Drops(flags)) => drops::run(&open(cli.home)?, flags),
+        Some(Command::Schedule(flags)) => schedule::run(&open(cli.home)?, flags),
+        Some(Command::Doctor(flags)) => doctor::run(&open(cli.home)?, flags).await,
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "devias", &mut script);
+            say!("{}", String::from_utf8_lossy(&script));
+            Ok(())
+        }
         Some(Command::Print { dir }) => data::print(&open(cli.home)?, &dir),
         Some(Command::Maps(command)) => maps::run(&open(cli.home)?, command),
     }

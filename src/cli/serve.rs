@@ -1,10 +1,10 @@
 //! `devias serve`.
 
-use std::net::SocketAddr;
-
 use anyhow::{Result, bail};
 use devias_world::Role;
+use futures_util::StreamExt;
 
+use super::signals::{Signals, hang_ups};
 use super::{data, say};
 use crate::home::Home;
 use crate::passwords;
@@ -12,41 +12,33 @@ use crate::server::Server;
 use crate::settings::ServeSettings;
 use crate::store::{NewAccount, Store, parse_account_name};
 
-#[derive(clap::Args)]
-pub struct Flags {
-    #[command(flatten)]
-    settings: ServeSettings,
-    // Reserved for the admin's console, so that start scripts can already pass it.
-    #[arg(long, hide = true)]
-    admin: Option<SocketAddr>,
-}
-
-impl Flags {
-    pub fn or(self, other: Flags) -> Flags {
-        Flags { settings: self.settings.or(other.settings), admin: self.admin.or(other.admin) }
-    }
-}
-
-pub async fn run(home: &Home, flags: Flags) -> Result<()> {
-    if flags.admin.is_some() {
-        tracing::warn!("this version has no console, so --admin does nothing");
-    }
-    let mut signals = Signals::listen()?;
+pub async fn run(home: &Home, flags: ServeSettings) -> Result<()> {
+    let (mut signals, hang_ups) = (Signals::listen()?, hang_ups()?);
     let source = home.source()?;
     let game = data::load(home, &source)?;
-    if let Some(warning) = data::missing_terrain(&game) {
+    if let Some(warning) = crate::home::missing_terrain(&game) {
         tracing::warn!("{warning}");
     }
-    for finding in game.data.gaps().iter().chain(&game.data.warnings) {
-        tracing::warn!("{finding}");
-    }
-    let settings = flags.settings.or(home.settings.clone());
+    let settings = flags.or(home.settings.clone());
     let public_host = settings.public_host.clone();
     let store = home.open_store().await?;
     let admins = store.another();
-    let server = Server::start(home, store, settings, source, game).await?;
+    let server = Server::start(home, store, settings, source.clone(), game.clone()).await?;
     create_first_admin(admins).await?;
     explain_how_to_connect(&server, public_host.as_deref());
+    // Players need not wait for this.
+    tokio::task::spawn_blocking(move || {
+        crate::home::gaps(&source, &game)
+            .0
+            .iter()
+            .chain(&game.data.warnings)
+            .for_each(|finding| tracing::warn!("{finding}"));
+    });
+    let control = server.control.clone();
+    tokio::spawn(hang_ups.for_each(move |()| {
+        let control = control.clone();
+        async move { _ = control.reload().await }
+    }));
 
     let (stop, stopped) = tokio::sync::oneshot::channel();
     let interrupted_twice = async {
@@ -105,34 +97,9 @@ fn explain_how_to_connect(server: &Server, public_host: Option<&str>) {
     for (channel, address) in &server.game_addresses[1..] {
         say!("Channel {} has game port {}", channel.0, address.port());
     }
+    if let Some(address) = server.console_address {
+        say!("The admins' console is at http://{address}");
+    }
     let site = server.site_address.map(|address| format!("; site http://{address}")).unwrap_or_default();
     say!("ready: connect port {}; game port {}{site}", ports.join(", "), game.port());
-}
-
-/// Ctrl-C, and whatever the system sends to stop a service.
-struct Signals {
-    #[cfg(unix)]
-    streams: (tokio::signal::unix::Signal, tokio::signal::unix::Signal),
-    #[cfg(windows)]
-    streams: (tokio::signal::windows::CtrlC, tokio::signal::windows::CtrlClose),
-}
-
-impl Signals {
-    fn listen() -> std::io::Result<Signals> {
-        #[cfg(unix)]
-        let streams = {
-            use tokio::signal::unix::{SignalKind, signal};
-            (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?)
-        };
-        #[cfg(windows)]
-        let streams = (tokio::signal::windows::ctrl_c()?, tokio::signal::windows::ctrl_close()?);
-        Ok(Signals { streams })
-    }
-
-    async fn next(&mut self) {
-        tokio::select! {
-            _ = self.streams.0.recv() => {}
-            _ = self.streams.1.recv() => {}
-        }
-    }
 }

@@ -1,7 +1,6 @@
 //! The connect server, which lists the channels and tells clients where each is.
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddrV4};
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -9,9 +8,11 @@ use anyhow::{Context, Result};
 use bytes::BytesMut;
 use devias_protocol::{Codec, ConnectReply, ConnectRequest, ServerLoad};
 use futures_util::{SinkExt, StreamExt};
+use prometheus_client::metrics::gauge::Gauge;
 use tokio::net::TcpStream;
 use tokio_util::codec::Framed;
 
+use super::arrivals::Arrivals;
 use super::listen::Fault;
 use crate::store::{Listing, Store};
 
@@ -22,19 +23,16 @@ const REFRESH: Duration = Duration::from_secs(1);
 
 pub(super) struct Directory {
     /// Each with its population as it is now.
-    pub own: Vec<(Listing, Arc<AtomicUsize>)>,
+    pub own: Vec<(Listing, Gauge)>,
     /// Other servers' channels, as the database last had them.
     pub others: Mutex<Vec<Listing>>,
+    pub arrivals: Arrivals,
 }
 
 impl Directory {
     fn channels(&self) -> Vec<Listing> {
         let mut all = self.others.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        all.extend(
-            self.own
-                .iter()
-                .map(|(own, players)| Listing { players: players.load(Ordering::Relaxed), ..*own }),
-        );
+        all.extend(self.own.iter().map(|(own, players)| Listing { players: players.get() as usize, ..*own }));
         all.sort_by_key(|listing| listing.channel);
         all
     }
@@ -76,6 +74,7 @@ pub(super) async fn serve(socket: TcpStream, directory: Arc<Directory>) -> Resul
 async fn answer(socket: TcpStream, directory: &Directory) -> Result<(), Fault> {
     // Whatever address the client dialled reaches this machine, be that loopback or a LAN.
     let dialled = ipv4(socket.local_addr()?.ip()).unwrap_or(Ipv4Addr::LOCALHOST);
+    let client = socket.peer_addr()?.ip();
     let mut stream = Framed::new(socket, Codec::connect_server());
     let mut reply = Some(ConnectReply::Hello);
     loop {
@@ -95,7 +94,11 @@ async fn answer(socket: TcpStream, directory: &Directory) -> Result<(), Fault> {
             };
             match chosen {
                 Some(listing) => {
-                    ConnectReply::Address(SocketAddrV4::new(listing.host.unwrap_or(dialled), listing.port))
+                    let address = SocketAddrV4::new(listing.host.unwrap_or(dialled), listing.port);
+                    if directory.own.iter().any(|(own, _)| own.channel == listing.channel) {
+                        directory.arrivals.expect(client, address);
+                    }
+                    ConnectReply::Address(address)
                 }
                 // Also for a channel that has stopped since the client was sent the list.
                 None => ConnectReply::ServerList(channels.iter().map(load_of).collect()),

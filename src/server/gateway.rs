@@ -1,19 +1,20 @@
 //! The site's way to the world and to the password checker.
 
+use std::sync::Arc;
+
 use devias_protocol::{LoginResult, Name, Password};
 use devias_world::panels::{PageRequest, PageUpdate, PanelId};
 use devias_world::{AccountId, ChannelId, ConnectionId, Input, Role};
 
 use super::logins::{Asker, Logins};
-use super::{Inbox, Mail};
+use super::{Control, Inbox, Mail};
 
 /// A page that leaves more than this unread is dropped, and connects again.
 const UNREAD_UPDATES: usize = 64;
 
 #[derive(Clone)]
 pub struct Gateway {
-    /// This process's channels. There is at least one.
-    pub(super) channels: Vec<(ChannelId, Inbox)>,
+    pub control: Arc<Control>,
     pub(super) logins: Logins,
 }
 
@@ -32,14 +33,18 @@ impl Drop for Feed {
 }
 
 impl Gateway {
-    pub async fn check_password(&self, account: Name, password: Password) -> Result<AccountId, LoginResult> {
+    pub async fn check_password(
+        &self,
+        account: Name,
+        password: Password,
+    ) -> Result<(AccountId, Role), LoginResult> {
         let (reply, answer) = tokio::sync::oneshot::channel();
         self.logins.request(Asker::Site(reply), account, password);
-        answer.await.unwrap_or(Err(LoginResult::ServerFull)).map(|(account, _)| account)
+        answer.await.unwrap_or(Err(LoginResult::ServerFull))
     }
 
     pub fn runs(&self, channel: ChannelId) -> bool {
-        self.channels.iter().any(|(own, _)| *own == channel)
+        self.control.channel(channel).is_some()
     }
 
     /// On the channel that holds the account if that is one of ours, or else on our first.
@@ -50,8 +55,10 @@ impl Gateway {
         role: Role,
         panel: PanelId,
     ) -> Feed {
-        let (_, inbox) =
-            self.channels.iter().find(|(own, _)| Some(*own) == holder).unwrap_or(&self.channels[0]);
+        let inbox = &holder
+            .and_then(|holder| self.control.channel(holder))
+            .unwrap_or(&self.control.channels[0])
+            .inbox;
         // Sockets count up from 1, and a press that was meant for a page before a restart must find none.
         let id = ConnectionId(rand::random::<u64>() | 1 << 63);
         let (to_page, updates) = flume::bounded(UNREAD_UPDATES);
@@ -62,8 +69,9 @@ impl Gateway {
 
     /// A world ignores it unless it has the page, and the page is that account's.
     pub async fn press(&self, page: ConnectionId, account: AccountId, line: String) {
-        for (_, inbox) in &self.channels {
-            _ = inbox
+        for channel in &self.control.channels {
+            _ = channel
+                .inbox
                 .send_async(Mail::Input(Input::Page(
                     page,
                     PageRequest::Press { account, line: line.clone() },

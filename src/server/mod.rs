@@ -1,19 +1,21 @@
 //! A running server: its ports, a thread for each channel's world, and the tasks that serve them.
 
+mod arrivals;
 mod clock;
 mod connect;
+mod control;
 mod game_connection;
 mod gateway;
 mod links;
 mod listen;
 mod logins;
+mod metrics;
 mod ports;
 mod storing;
 mod world_thread;
 
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -29,7 +31,8 @@ use tokio::task::JoinSet;
 use crate::home::Home;
 use crate::settings::ServeSettings;
 use crate::store::{ChannelStore, Listing, Store, Terms};
-use crate::web::Site;
+use crate::web::{Face, Site};
+pub use control::Control;
 pub use gateway::{Feed, Gateway};
 
 /// Readers wait, and so stop reading their sockets, while the world is this far behind.
@@ -40,6 +43,8 @@ enum Mail {
     Opened(ConnectionId, Arc<links::Link>),
     PageOpened(ConnectionId, flume::Sender<PageUpdate>, PageRequest),
     Input(Input),
+    Act(Box<dyn FnOnce(&mut devias_world::World) + Send>),
+    Reload(Box<GameSource>, Game),
     /// The store is ready for a new world, after the last one panicked.
     RunBegun(Run),
     /// The store has met a failure that cannot heal.
@@ -53,8 +58,9 @@ pub struct Server {
     /// There is at least one.
     pub game_addresses: Vec<(ChannelId, SocketAddr)>,
     pub site_address: Option<SocketAddr>,
+    pub console_address: Option<SocketAddr>,
     pub time_zone: TimeZone,
-    inboxes: Vec<(ChannelId, Inbox)>,
+    pub control: Arc<Control>,
     worlds: JoinSet<Result<()>>,
     storing: JoinSet<()>,
     /// Dropping these closes the ports.
@@ -78,6 +84,7 @@ struct Common<'s> {
     clock: clock::Clock,
     logins: logins::Logins,
     per_address: listen::AddressLimit,
+    arrivals: arrivals::Arrivals,
 }
 
 /// Every port is bound before the first lease is taken, and all leases are given back if one cannot be had.
@@ -132,60 +139,104 @@ impl Server {
         game: Game,
     ) -> Result<Server> {
         let database_lock = store.location().lock()?;
-        let (connect_ports, site_port) = (ports::bind_connect(&settings)?, ports::bind_site(&settings)?);
+        let connect_ports = ports::bind_connect(&settings)?;
+        let (site_port, console_port) = (ports::bind_site(&settings)?, ports::bind_console(&settings)?);
+        let [site_address, console_address] =
+            [&site_port, &console_port].map(|port| port.as_ref().and_then(|port| port.local_addr().ok()));
+        let time_zone = settings.timezone.clone().unwrap_or_else(TimeZone::system);
+        let clock = clock::Clock::new(settings.speed.unwrap_or(1.0), settings.clock, &time_zone)?;
+        let connect_addresses =
+            connect_ports.iter().map(TcpListener::local_addr).collect::<Result<_, _>>()?;
+        let leased = lease_channels(&settings, &game, &mut store, site_address).await?;
+        let (inboxes, mail): (Vec<_>, Vec<_>) = leased.iter().map(|_| flume::bounded(INBOX)).unzip();
+        let own =
+            leased.iter().zip(inboxes).map(|(it, inbox)| (it.listing.channel, it.listing.max_players, inbox));
+        let control = Arc::new(Control::new(home.clone(), game.clone(), own));
+        let (game_addresses, worlds, storing, listeners) = Default::default();
         let mut server = Server {
-            connect_addresses: connect_ports.iter().map(TcpListener::local_addr).collect::<Result<_, _>>()?,
-            game_addresses: Vec::new(),
-            site_address: site_port.as_ref().map(TcpListener::local_addr).transpose()?,
-            time_zone: settings.timezone.clone().unwrap_or_else(TimeZone::system),
-            inboxes: Vec::new(),
-            worlds: JoinSet::new(),
-            storing: JoinSet::new(),
-            listeners: JoinSet::new(),
+            connect_addresses,
+            game_addresses,
+            site_address,
+            console_address,
+            time_zone,
+            control: control.clone(),
+            worlds,
+            storing,
+            listeners,
             _database_lock: database_lock,
         };
-        let clock = clock::Clock::new(settings.speed.unwrap_or(1.0), settings.clock, &server.time_zone)?;
-        let leased = lease_channels(&settings, &game, &mut store, server.site_address).await?;
 
-        let (site_store, directory_store) = (store.another(), store.another());
-        let most = settings.max_per_address.unwrap_or(32);
-        let (logins, per_address) = (logins::Logins::start(store), listen::AddressLimit::new(most));
-        let common = Common { settings: &settings, source, game, clock, logins, per_address };
-        let own = leased.into_iter().map(|channel| (channel.listing, server.start_channel(channel, &common)));
-        let directory = Arc::new(connect::Directory { own: own.collect(), others: Default::default() });
-        if directory_store.location().is_shared() {
-            server.listeners.spawn(directory.clone().follow(directory_store));
+        let common = Common {
+            settings: &settings,
+            source,
+            game,
+            clock,
+            logins: logins::Logins::start(store.another()),
+            per_address: listen::AddressLimit::new(settings.max_per_address.unwrap_or(32)),
+            arrivals: arrivals::Arrivals::new(control.metrics.lost_clients.clone()),
+        };
+        let own = leased
+            .iter()
+            .zip(&control.channels)
+            .map(|(leased, own)| (leased.listing, own.metrics.players.clone()));
+        let directory = connect::Directory {
+            own: own.collect(),
+            others: Default::default(),
+            arrivals: common.arrivals.clone(),
+        };
+        for ((leased, mail), own) in leased.into_iter().zip(mail).zip(&control.channels) {
+            server.start_channel(leased, own, mail, &common);
         }
-        for port in connect_ports {
-            let directory = directory.clone();
-            server.listeners.spawn(listen::accept(port, common.per_address.clone(), move |socket| {
-                connect::serve(socket, directory.clone())
-            }));
-        }
-        if let Some(port) = site_port {
-            let gateway = Gateway { channels: server.inboxes.clone(), logins: common.logins };
-            let site = Site::new(home, &settings, common.game, server.time_zone.clone(), site_store, gateway)
-                .router();
-            // Behind a proxy everyone comes from its address.
-            let most = if settings.web_proxy == Some(true) { most.max(u32::from(u16::MAX)) } else { most };
-            server.listeners.spawn(listen::accept(port, listen::AddressLimit::new(most), move |socket| {
-                crate::web::serve(socket, site.clone()).map(Ok)
-            }));
+        server.start_connect_server(connect_ports, directory.into(), &store, &common);
+        for (port, face) in [(site_port, Face::Players), (console_port, Face::Admins)] {
+            port.into_iter().for_each(|port| server.start_site(port, face, store.another(), &common));
         }
         Ok(server)
     }
 
-    /// Returns where its population is counted.
+    fn start_connect_server(
+        &mut self,
+        ports: Vec<TcpListener>,
+        directory: Arc<connect::Directory>,
+        store: &Store,
+        common: &Common,
+    ) {
+        if store.location().is_shared() {
+            self.listeners.spawn(directory.clone().follow(store.another()));
+        }
+        for port in ports {
+            let directory = directory.clone();
+            self.listeners.spawn(listen::accept(port, common.per_address.clone(), move |socket| {
+                connect::serve(socket, directory.clone())
+            }));
+        }
+    }
+
+    fn start_site(&mut self, port: TcpListener, face: Face, store: Store, common: &Common) {
+        let (settings, gateway) =
+            (common.settings, Gateway { control: self.control.clone(), logins: common.logins.clone() });
+        let site = Site::new(face, settings, self.time_zone.clone(), store, gateway).router();
+        // Behind a proxy everyone comes from its address.
+        let least = if settings.web_proxy == Some(true) { u16::MAX.into() } else { 0 };
+        let limit = listen::AddressLimit::new(settings.max_per_address.unwrap_or(32).max(least));
+        self.listeners.spawn(listen::accept(port, limit, move |socket| {
+            crate::web::serve(socket, site.clone()).map(Ok)
+        }));
+    }
+
     fn start_channel(
         &mut self,
         Leased { port, listing, store, run }: Leased,
+        own: &control::OwnChannel,
+        mail: flume::Receiver<Mail>,
         common: &Common,
-    ) -> Arc<AtomicUsize> {
-        let (settings, clock, population) = (common.settings, common.clock, Arc::new(AtomicUsize::new(0)));
-        let ((inbox, mail), (jobs, waiting)) = (flume::bounded(INBOX), flume::unbounded());
+    ) {
+        let (settings, clock, inbox, (jobs, waiting)) =
+            (common.settings, common.clock, own.inbox.clone(), flume::unbounded());
         let ledger_keeps = SignedDuration::from_hours(24 * i64::from(settings.ledger_days.unwrap_or(90)));
         self.storing.spawn(
-            storing::Storing::new(store, inbox.clone(), population.clone(), clock, ledger_keeps).run(waiting),
+            storing::Storing::new(store, inbox.clone(), own.metrics.clone(), clock, ledger_keeps)
+                .run(waiting),
         );
         let world = world_thread::WorldThread {
             source: common.source.clone(),
@@ -200,18 +251,19 @@ impl Server {
             jobs,
             logins: common.logins.clone(),
             links: links::Links::default(),
-            population: population.clone(),
+            id: own.id,
+            metrics: own.metrics.clone(),
+            control: self.control.clone(),
         };
         let stopped = move || format!("channel {} has stopped", listing.channel.0);
         self.worlds.spawn_blocking(move || world.run(run).with_context(stopped));
         self.game_addresses.push((listing.channel, (ports::host(settings), listing.port).into()));
-        self.inboxes.push((listing.channel, inbox.clone()));
-        let mut ids = 0;
+        let (mut ids, arrivals) = (0, common.arrivals.clone());
         self.listeners.spawn(listen::accept(port, common.per_address.clone(), move |socket| {
             ids += 1;
+            socket.peer_addr().into_iter().for_each(|peer| arrivals.came(peer.ip()));
             game_connection::serve(socket, ConnectionId(ids), inbox.clone(), clock.speed())
         }));
-        population
     }
 
     /// Serves until `stop` completes or a channel has to stop, and then saves all that can be.
@@ -221,9 +273,9 @@ impl Server {
             () = stop => Ok(()),
         };
         self.listeners.abort_all();
-        for (_, inbox) in &self.inboxes {
+        for channel in &self.control.channels {
             // If a world has just ended by itself, its own result says why.
-            _ = inbox.send_async(Mail::Input(Input::Shutdown)).await;
+            _ = channel.inbox.send_async(Mail::Input(Input::Shutdown)).await;
         }
         while let Some(next) = self.worlds.join_next().await {
             ended = ended.and(next?);

@@ -30,7 +30,11 @@ pub(super) fn bind_game(settings: &ServeSettings, wanted: u16, setting: &str) ->
 }
 
 pub(super) fn bind_connect(settings: &ServeSettings) -> Result<Vec<TcpListener>> {
-    let ports = if settings.connect_ports.is_empty() { &[44405, 44406][..] } else { &settings.connect_ports };
+    let ports = if settings.connect_ports.is_empty() {
+        &crate::settings::CONNECT_PORTS[..]
+    } else {
+        &settings.connect_ports
+    };
     if !ports.iter().any(|port| *port == 0 || PLAIN_PORTS.contains(port)) {
         tracing::warn!(
             "MuMain can only use a connect server on ports {}; it must be given the game port instead",
@@ -49,13 +53,26 @@ pub(super) fn site_for_others(bound: SocketAddr, public_host: Option<Ipv4Addr>) 
     }
 }
 
-/// The usual port is a popular one, so the game goes on without a site if something else has it.
 pub(super) fn bind_site(settings: &ServeSettings) -> Result<Option<TcpListener>> {
-    match settings.web {
+    bind_web(settings.web, 8080, "--web", "site")
+}
+
+pub(super) fn bind_console(settings: &ServeSettings) -> Result<Option<TcpListener>> {
+    if matches!(settings.admin, Some(Listen::On(address)) if !address.ip().is_loopback()) {
+        tracing::warn!(
+            "other machines can reach the console, and it speaks plain HTTP; an SSH tunnel is safer"
+        );
+    }
+    bind_web(settings.admin, 8081, "--admin", "console")
+}
+
+/// The usual ports are popular ones, so the game goes on without if something else has them.
+fn bind_web(wanted: Option<Listen>, usual: u16, flag: &str, what: &str) -> Result<Option<TcpListener>> {
+    match wanted {
         Some(Listen::Off) => Ok(None),
-        Some(Listen::On(address)) => listen::bind(address.ip(), address.port(), "--web").map(Some),
-        None => Ok(listen::bind(Ipv4Addr::LOCALHOST.into(), 8080, "--web")
-            .inspect_err(|error| tracing::warn!("there is no site: {error:#}"))
+        Some(Listen::On(address)) => listen::bind(address.ip(), address.port(), flag).map(Some),
+        None => Ok(listen::bind(Ipv4Addr::LOCALHOST.into(), usual, flag)
+            .inspect_err(|error| tracing::warn!("there is no {what}: {error:#}"))
             .ok()),
     }
 }

@@ -1,8 +1,6 @@
 //! The task that does a channel's database work, strictly in order, and keeps its lease.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use devias_world::characters::CharacterRecord;
@@ -12,8 +10,9 @@ use jiff::{SignedDuration, Timestamp};
 use tokio::time::{Instant, sleep, sleep_until};
 
 use super::clock::Clock;
+use super::metrics::ChannelMetrics;
 use super::{Inbox, Mail};
-use crate::store::{ChannelStore, WriteError};
+use crate::store::{AdminAction, ChannelStore, WriteError};
 
 const FIRST_RETRY: Duration = Duration::from_millis(100);
 const SLOWEST_RETRY: Duration = Duration::from_secs(2);
@@ -32,13 +31,14 @@ pub(super) enum Job {
     Release(Vec<AccountId>),
     Create(Box<CharacterRecord>),
     AddSignInCode(AccountId, String),
+    Note(AdminAction),
     BeginRun,
 }
 
 pub(super) struct Storing {
     store: ChannelStore,
     inbox: Inbox,
-    population: Arc<AtomicUsize>,
+    metrics: ChannelMetrics,
     clock: Clock,
     ledger_keeps: SignedDuration,
     next_roll_up: Instant,
@@ -53,7 +53,7 @@ impl Storing {
     pub fn new(
         store: ChannelStore,
         inbox: Inbox,
-        population: Arc<AtomicUsize>,
+        metrics: ChannelMetrics,
         clock: Clock,
         ledger_keeps: SignedDuration,
     ) -> Storing {
@@ -62,7 +62,7 @@ impl Storing {
         Storing {
             store,
             inbox,
-            population,
+            metrics,
             clock,
             ledger_keeps,
             next_roll_up,
@@ -105,10 +105,13 @@ impl Storing {
         loop {
             match self.attempt(job).await {
                 Err(WriteError::Passing(error)) => {
+                    self.metrics.failed_writes.inc();
+                    self.metrics.database_is_failing.set(1);
                     tracing::error!("channel {channel} cannot save, and will try again: {error}")
                 }
                 done => {
                     if wait > FIRST_RETRY && done.is_ok() {
+                        self.metrics.database_is_failing.set(0);
                         tracing::info!("saving works again on channel {channel}");
                     }
                     return done;
@@ -121,7 +124,13 @@ impl Storing {
 
     async fn attempt(&mut self, job: &Job) -> Result<(), WriteError> {
         let reply = match job {
-            Job::Write(checkpoint) => self.store.write_checkpoint(checkpoint).await?,
+            Job::Write(checkpoint) => {
+                let (began, reply) = (Instant::now(), self.store.write_checkpoint(checkpoint).await?);
+                self.metrics.checkpoints.observe(began.elapsed().as_secs_f64());
+                tracing::trace!(number = checkpoint.number.0, "a checkpoint is written");
+                reply
+            }
+            Job::Note(action) => return Ok(self.store.store().note(action).await?),
             Job::Load(account) => return self.load(*account, Instant::now() + HANDOVER).await,
             Job::Release(accounts) => {
                 self.store.release_accounts(accounts).await.map(|()| StoreReply::AccountsReleased)?
@@ -174,6 +183,7 @@ impl Storing {
 
     async fn beat(&mut self) -> Result<(), WriteError> {
         let (channel, kept) = (self.store.channel().0, self.keep_in_touch().await);
+        self.metrics.database_is_failing.set(kept.is_err().into());
         match (std::mem::replace(&mut self.is_out_of_touch, kept.is_err()), kept) {
             (false, Err(WriteError::Passing(error))) => {
                 tracing::error!("channel {channel} cannot reach the database: {error}")
@@ -192,7 +202,7 @@ impl Storing {
     }
 
     async fn keep_in_touch(&mut self) -> Result<(), WriteError> {
-        self.store.renew_lease(self.population.load(Ordering::Relaxed)).await?;
+        self.store.renew_lease(self.metrics.players.get() as usize).await?;
         if !self.strays.is_empty() {
             self.store.release_accounts(&Vec::from_iter(self.strays.iter().copied())).await?;
             self.strays.clear();

@@ -3,20 +3,21 @@
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use devias_protocol::{ClientMessage, Dialect, LoginResult};
 use devias_world::saving::{Run, StoreReply, StoreRequest};
-use devias_world::{Channel, ChannelSettings, Game, GameSource, Input, Output, Urgency};
+use devias_world::{Channel, ChannelId, ChannelSettings, Game, GameSource, Input, Output, Urgency};
 use jiff::tz::TimeZone;
 
 use super::clock::Clock;
 use super::links::Links;
 use super::logins::{Asker, Logins};
+use super::metrics::ChannelMetrics;
 use super::storing::Job;
-use super::{Inbox, Mail};
+use super::{Control, Inbox, Mail};
+use crate::store::AdminAction;
 
 /// How long ordinary progress may go unsaved.
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
@@ -39,7 +40,9 @@ pub(super) struct WorldThread {
     pub jobs: flume::Sender<Job>,
     pub logins: Logins,
     pub links: Links,
-    pub population: Arc<AtomicUsize>,
+    pub id: ChannelId,
+    pub metrics: ChannelMetrics,
+    pub control: Arc<Control>,
 }
 
 impl WorldThread {
@@ -62,6 +65,7 @@ impl WorldThread {
             if let Ok(ended) = served {
                 return ended;
             }
+            self.metrics.panics.inc();
             let culprit = channel.plugin_to_blame();
             tracing::error!("{} panicked; everyone is disconnected", culprit.unwrap_or("the server"));
             match (culprit, *panics.entry(culprit).and_modify(|count| *count += 1).or_insert(1)) {
@@ -85,6 +89,16 @@ impl WorldThread {
         Ok(())
     }
 
+    /// A plugin that was switched off for its panics stays off.
+    fn adopt(&mut self, mut source: GameSource, game: Game) {
+        let is_alike = source.switched_off == self.source.switched_off;
+        source.switched_off.clone_from(&self.source.switched_off);
+        match if is_alike { Ok(game) } else { source.load() } {
+            Ok(game) => (self.source, self.game) = (source, game),
+            Err(error) => tracing::error!("channel {} keeps the old data: {error}", self.id.0),
+        }
+    }
+
     /// All that arrives before the store's answer was meant for the old world. `None` if told to stop meanwhile.
     fn await_new_run(&mut self) -> Result<Option<Run>> {
         self.submit(Job::BeginRun)?;
@@ -94,7 +108,8 @@ impl WorldThread {
                 Ok(Mail::StoreFailed(error)) => return Err(error),
                 Ok(Mail::Opened(_, link)) => link.close(),
                 Ok(Mail::Input(Input::Shutdown)) | Err(_) => return Ok(None),
-                Ok(Mail::Input(_) | Mail::PageOpened(..)) => {}
+                Ok(Mail::Reload(source, game)) => self.adopt(*source, game),
+                Ok(Mail::Input(_) | Mail::PageOpened(..) | Mail::Act(_)) => {}
             }
         }
     }
@@ -112,6 +127,7 @@ impl WorldThread {
                 Some(deadline) => self.mail.recv_deadline(deadline).ok(),
                 None => self.mail.recv().ok(),
             };
+            let woke = Instant::now();
             let more = std::iter::from_fn(|| self.mail.try_recv().ok()).take(BATCH);
             for mail in first.into_iter().chain(more).collect::<Vec<_>>() {
                 self.handle(channel, mail, stopping)?;
@@ -124,7 +140,8 @@ impl WorldThread {
                 next_save = Instant::now() + SAVE_INTERVAL;
                 self.submit(Job::Write(checkpoint.into()))?;
             }
-            self.population.store(channel.population(), Ordering::Relaxed);
+            self.metrics.players.set(channel.population() as i64);
+            self.metrics.busy.inc_by(woke.elapsed().as_secs_f64());
         }
         Ok(())
     }
@@ -147,9 +164,20 @@ impl WorldThread {
             Mail::Input(input) => input,
             Mail::StoreFailed(error) => return Err(error.context("it cannot save")),
             Mail::RunBegun(_) => return Ok(()),
+            Mail::Act(action) => {
+                channel.act(self.clock.now(), action);
+                return Ok(());
+            }
+            Mail::Reload(source, game) => {
+                self.adopt(*source, game);
+                channel.reload(self.clock.now(), &self.game);
+                return Ok(());
+            }
         };
+        self.metrics.inputs.inc();
         match &input {
             Input::Request(id, ClientMessage::Login(login)) => {
+                tracing::debug!(connection = id.0, "{:?} asks to log in", login.account);
                 self.links.set_dialect(*id, Dialect::of_version(login.version).unwrap_or_default());
             }
             Input::Disconnected(id) => self.links.close(*id),
@@ -167,6 +195,8 @@ impl WorldThread {
                 Output::Send { to, message } => self.links.send(&to, &message),
                 Output::Page(id, update) => self.links.update_page(id, update),
                 Output::SignInCode(account, code) => self.submit(Job::AddSignInCode(account, code))?,
+                Output::Reload(player) => _ = tokio::spawn(self.control.clone().reload_for(self.id, player)),
+                Output::Used(name, command) => self.submit(Job::Note(AdminAction::now(name, command)))?,
                 Output::Close(id) => self.links.close(id),
                 Output::Store(StoreRequest::LoadAccount(account)) => self.submit(Job::Load(account))?,
                 Output::Store(StoreRequest::ReleaseAccounts(accounts)) => {

@@ -91,6 +91,37 @@ impl Store {
         self.fetch(all).await?.iter().map(|row| Ok((account(row)?, row.text("characters")?))).collect()
     }
 
+    /// As [`accounts`](Self::accounts), but the first few whose name or characters' names hold these letters.
+    pub async fn find_accounts(&mut self, letters: &str, most: u16) -> sqlx::Result<Vec<(Account, String)>> {
+        let found = query(
+            "SELECT *, coalesce((SELECT string_agg(name, ' ' ORDER BY slot) FROM characters WHERE account = accounts.id), '') AS characters
+             FROM accounts WHERE name LIKE $1 ESCAPE '!' OR id IN (SELECT account FROM characters WHERE lower(name) LIKE $1 ESCAPE '!')
+             ORDER BY name LIMIT $2",
+        );
+        let plain = letters
+            .to_lowercase()
+            .replace('!', "!!")
+            .replace('%', "!%")
+            .replace('_', "!_")
+            .replace('\0', " ");
+        let rows = self.fetch(found.bind(format!("%{plain}%").as_str()).bind(i64::from(most))).await?;
+        rows.iter().map(|row| Ok((account(row)?, row.text("characters")?))).collect()
+    }
+
+    /// As it was last saved, whoever holds it.
+    pub async fn peek_at(&mut self, account: AccountId) -> sqlx::Result<devias_world::saving::AccountRecord> {
+        let mut db = self.read().await?;
+        let record = super::holds::load_account(&mut db, account).await?;
+        db.commit().await.map(|()| record)
+    }
+
+    /// Whether a delivery with this key has been saved.
+    pub async fn has_delivery(&mut self, account: AccountId, key: &str) -> sqlx::Result<bool> {
+        let with_key =
+            query("SELECT id FROM deliveries WHERE account = $1 AND key = $2").bind(account.0).bind(key);
+        Ok(!self.fetch(with_key).await?.is_empty())
+    }
+
     pub async fn has_admin(&mut self) -> sqlx::Result<bool> {
         Ok(!self.fetch(query("SELECT id FROM accounts WHERE role = 'admin' LIMIT 1")).await?.is_empty())
     }

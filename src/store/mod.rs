@@ -1,6 +1,7 @@
 //! The database: SQLite or PostgreSQL, with one schema and one set of statements.
 
 mod accounts;
+mod admin_log;
 mod audit;
 mod backup;
 mod characters;
@@ -26,6 +27,7 @@ mod web_sessions;
 use std::ops::{Deref, DerefMut};
 
 pub use accounts::{Account, NewAccount, ROLE_NAMES, parse_account_name};
+pub use admin_log::AdminAction;
 pub use audit::ItemStep;
 use devias_world::saving::RunNumber;
 pub use leases::{ChannelStore, Listing, Terms};

@@ -106,10 +106,7 @@ impl Drawing<'_> {
         let is_meant = |flags: TerrainFlags| {
             if walls { !flags.is_walkable() } else { !flags.contains(TerrainFlags::SAFE) }
         };
-        let tiles = grid.area.tiles().filter(|tile| is_meant(map.terrain.at(*tile)));
-        tiles
-            .map(|tile| format!("M{} {}h1v1h-1z", tile.x - grid.area.min().x, tile.y - grid.area.min().y))
-            .collect()
+        super::terrain::outline(&map.terrain, grid.area, is_meant)
     }
 
     fn view_box(&self, grid: &Grid) -> String {

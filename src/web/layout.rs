@@ -4,8 +4,8 @@ use askama::Template;
 use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Response};
 
-use super::Site;
 use super::session::Browser;
+use super::{Face, Site};
 
 #[derive(Default)]
 pub(super) struct Layout {
@@ -14,21 +14,31 @@ pub(super) struct Layout {
     pub here: String,
     pub account: Option<String>,
     pub form_token: String,
+    pub is_console: bool,
 }
 
 impl Site {
     pub(super) fn layout(&self, browser: &Browser, here: &str) -> Layout {
         let account = browser.account.as_ref().map(|account| account.name.clone());
-        let panels = self.game.site_menu().iter();
-        let mut menu: Vec<_> = panels
-            .map(|(id, title)| (format!("/play/{}", id.0), self.game.data.texts.render(title)))
+        let (game, form_token) = (self.game(), browser.token.for_forms());
+        if self.face == Face::Admins {
+            let menu = super::console::MENU
+                .iter()
+                .filter(|_| account.is_some())
+                .map(|(path, title)| (path.to_string(), title.to_string()));
+            return Layout { menu: menu.collect(), here: here.into(), account, form_token, is_console: true };
+        }
+        let mut menu: Vec<_> = game
+            .site_menu()
+            .iter()
+            .map(|(id, title)| (format!("/play/{}", id.0), game.data.texts.render(title)))
             .collect();
         menu.push(("/ledger".into(), "Ledger".into()));
         if account.is_none() {
             menu = vec![("/".into(), "Sign in".into())];
         }
         menu.push(("/rankings".into(), "Rankings".into()));
-        Layout { menu, here: here.into(), account, form_token: browser.token.for_forms() }
+        Layout { menu, here: here.into(), account, form_token, is_console: false }
     }
 
     pub(super) fn respond(

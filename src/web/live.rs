@@ -35,7 +35,7 @@ pub(super) async fn page(
     Path(name): Path<String>,
     browser: Browser,
 ) -> Result<Response, Problem> {
-    let panel = site.game.panel_called(&name).ok_or(Problem::NotFound)?;
+    let panel = site.game().panel_called(&name).ok_or(Problem::NotFound)?;
     if browser.account.is_none() {
         return Ok(Redirect::to("/").into_response());
     }
@@ -56,21 +56,19 @@ struct Watcher {
 impl Watcher {
     /// `None` ends the stream.
     async fn next(&mut self) -> Option<Event> {
-        let texts = &self.site.game.data.texts;
         let update = timeout_at(self.next_check, self.feed.updates.recv_async()).await;
         if Instant::now() >= self.next_check {
             self.next_check = Instant::now() + RECHECK;
             self.site.account_of(&self.token).await.ok()??;
         }
         let Ok(update) = update else { return Some(Event::default().comment("")) };
+        let data = self.site.game().data;
         Some(match update.ok()? {
             PageUpdate::News(text, mood) => {
-                Event::default().event("news").data(format!("{} {}", tone(&mood), texts.render(&text)))
+                Event::default().event("news").data(format!("{} {}", tone(&mood), data.texts.render(&text)))
             }
             PageUpdate::Drawn { id, panel, ticket, time_left } => {
-                let html = Drawing { data: &self.site.game.data, id, panel: &panel, ticket, time_left }
-                    .render()
-                    .ok()?;
+                let html = Drawing { data: &data, id, panel: &panel, ticket, time_left }.render().ok()?;
                 Event::default().event("panel").data(html.replace('\r', ""))
             }
         })
@@ -83,7 +81,7 @@ pub(super) async fn feed(
     headers: HeaderMap,
     browser: Browser,
 ) -> Result<Response, Problem> {
-    let panel = site.game.panel_called(&name).ok_or(Problem::NotFound)?;
+    let panel = site.game().panel_called(&name).ok_or(Problem::NotFound)?;
     let account = browser.account.ok_or(Problem::SignedOut)?;
     let (holder, request) = (site.holder_of(account.id).await?, Request::get(format!("/live/{}", panel.0)));
     if let Some(answer) = site.relay(holder, (&headers, &browser.token), request, Body::empty()).await {

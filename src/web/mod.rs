@@ -1,6 +1,8 @@
-//! The players' site: signing in, rankings, and plugins' panels.
+//! The players' site and the admins' console.
 
+mod api;
 mod attempts;
+mod console;
 mod drawing;
 mod handouts;
 mod layout;
@@ -10,8 +12,8 @@ mod records;
 mod relay;
 mod session;
 mod sign_in;
+mod terrain;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -20,7 +22,7 @@ use axum::extract::{ConnectInfo, DefaultBodyLimit, Request};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{get, post};
+use axum::routing::{MethodRouter, get, post};
 use devias_world::Game;
 pub use handouts::printable;
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -29,7 +31,6 @@ use jiff::tz::TimeZone;
 use tokio::net::TcpStream;
 use tokio::sync::Mutex;
 
-use crate::home::Home;
 use crate::server::Gateway;
 use crate::settings::ServeSettings;
 use crate::store::Store;
@@ -39,10 +40,16 @@ const PATIENCE: Duration = Duration::from_secs(20);
 const LARGEST_FORM: usize = 4096;
 const LARGEST_HEAD: usize = 32 * 1024;
 
+/// Whom a site is for. Each has its own port, cookie and sessions.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Face {
+    Players,
+    Admins,
+}
+
 pub struct Site {
-    game: Game,
+    face: Face,
     zone: TimeZone,
-    pictures: PathBuf,
     store: Mutex<Store>,
     gateway: Gateway,
     allows_sign_up: bool,
@@ -50,6 +57,8 @@ pub struct Site {
     is_https: bool,
     limits: attempts::Limits,
     rankings: records::RankingsCache,
+    census: api::CensusCache,
+    outcomes: console::Outcomes,
     /// Hashing takes 19 MiB, so new passwords wait their turn.
     hashing: Mutex<()>,
 }
@@ -57,54 +66,65 @@ pub struct Site {
 type Shared = axum::extract::State<Arc<Site>>;
 
 impl Site {
-    pub fn new(
-        home: &Home,
-        settings: &ServeSettings,
-        game: Game,
-        zone: TimeZone,
-        store: Store,
-        gateway: Gateway,
-    ) -> Site {
+    pub fn new(face: Face, settings: &ServeSettings, zone: TimeZone, store: Store, gateway: Gateway) -> Site {
+        let is_public = face == Face::Players;
         Site {
-            game,
+            face,
             zone,
-            pictures: home.root.join("pictures"),
             store: Mutex::new(store),
             gateway,
-            allows_sign_up: settings.sign_up.unwrap_or(true),
-            is_behind_proxy: settings.web_proxy.unwrap_or(false),
-            is_https: settings.web_url.as_ref().is_some_and(|url| url.starts_with("https:")),
+            allows_sign_up: is_public && settings.sign_up.unwrap_or(true),
+            is_behind_proxy: is_public && settings.web_proxy.unwrap_or(false),
+            is_https: is_public && settings.web_url.as_ref().is_some_and(|url| url.starts_with("https:")),
             limits: attempts::Limits::default(),
             rankings: Mutex::default(),
+            census: Mutex::default(),
+            outcomes: Default::default(),
             hashing: Mutex::default(),
         }
     }
 
+    fn game(&self) -> Game {
+        self.gateway.control.game()
+    }
+
     pub fn router(self) -> Router {
-        let asset = |kind: &'static str, text: &'static str| {
-            get(move || async move { ([(header::CONTENT_TYPE, kind)], text) })
+        let site = Arc::new(self);
+        let own = match site.face {
+            Face::Players => players_routes(),
+            Face::Admins => console::routes(&site),
         };
-        Router::new()
-            .route("/", get(sign_in::front_page))
-            .route("/sign-in", post(sign_in::with_password).get(sign_in::front_page))
-            .route("/code", post(sign_in::with_code).get(sign_in::front_page))
-            .route("/sign-up", get(sign_in::sign_up_page).post(sign_in::sign_up))
+        own.route("/sign-in", post(sign_in::with_password).get(sign_in::front_page))
             .route("/sign-out", post(sign_in::sign_out))
-            .route("/rankings", get(records::rankings))
-            .route("/ledger", get(records::ledger))
-            .route("/play/{panel}", get(live::page))
-            .route("/live/{panel}", get(live::feed))
-            .route("/pictures/{name}", get(pictures::picture))
-            .route("/press", post(live::press))
             .route("/site.css", asset("text/css", include_str!("assets/site.css")))
-            .route("/panel.css", asset("text/css", include_str!("assets/panel.css")))
-            .route("/panel.js", asset("text/javascript", include_str!("assets/panel.js")))
             .route("/icon.svg", asset("image/svg+xml", include_str!("assets/icon.svg")))
             .fallback(async || layout::Problem::NotFound)
             .layer(DefaultBodyLimit::max(LARGEST_FORM))
             .layer(middleware::from_fn(guard))
-            .with_state(Arc::new(self))
+            .with_state(site)
     }
+}
+
+fn asset(kind: &'static str, text: &'static str) -> MethodRouter<Arc<Site>> {
+    get(move || async move { ([(header::CONTENT_TYPE, kind)], text) })
+}
+
+fn players_routes() -> Router<Arc<Site>> {
+    Router::new()
+        .route("/", get(sign_in::front_page))
+        .route("/code", post(sign_in::with_code).get(sign_in::front_page))
+        .route("/sign-up", get(sign_in::sign_up_page).post(sign_in::sign_up))
+        .route("/rankings", get(records::rankings))
+        .route("/ledger", get(records::ledger))
+        .route("/play/{panel}", get(live::page))
+        .route("/live/{panel}", get(live::feed))
+        .route("/pictures/{name}", get(pictures::picture))
+        .route("/press", post(live::press))
+        .route("/api/status", get(api::status))
+        .route("/api/online", get(api::online))
+        .route("/api/rankings", get(api::rankings))
+        .route("/panel.css", asset("text/css", include_str!("assets/panel.css")))
+        .route("/panel.js", asset("text/javascript", include_str!("assets/panel.js")))
 }
 
 async fn guard(request: Request, next: Next) -> Response {

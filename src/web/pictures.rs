@@ -19,7 +19,7 @@ pub(super) async fn picture(
         Some((_, "webp")) => "image/webp",
         _ => return Err(Problem::NotFound),
     };
-    let path = site.pictures.join(name);
+    let path = site.gateway.control.home.root.join("pictures").join(name);
     let bytes = tokio::task::spawn_blocking(|| std::fs::read(path)).await?.map_err(|_| Problem::NotFound)?;
     Ok(([(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "max-age=600")], bytes))
 }

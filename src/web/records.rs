@@ -23,9 +23,10 @@ const FRESH_FOR: Duration = Duration::from_secs(10);
 pub(super) type RankingsCache = Mutex<Option<(Instant, Arc<[List]>)>>;
 
 pub(super) struct List {
-    title: String,
+    pub id: &'static str,
+    pub title: String,
     /// Name, a note on it, and score.
-    places: Vec<(String, String, Thousands)>,
+    pub places: Vec<(String, String, Thousands)>,
 }
 
 #[derive(Template)]
@@ -37,26 +38,31 @@ struct RankingsPage {
 
 impl Site {
     async fn read_rankings(&self) -> sqlx::Result<Arc<[List]>> {
-        let (mut store, data) = (self.store.lock().await, &self.game.data);
+        let (mut store, game) = (self.store.lock().await, self.game());
+        let data = &game.data;
         let class = |id| data.classes.get(id).map(|class| class.name.clone()).unwrap_or_default();
         let characters = store.best_characters(PLACES).await?.into_iter();
         let places = characters.map(|(name, id, level)| (name, class(id), Thousands(level.into()))).collect();
-        let mut lists = vec![List { title: "Level".into(), places }];
-        for (ranking, title) in self.game.rankings() {
+        let mut lists = vec![List { id: "level", title: "Level".into(), places }];
+        for (ranking, title) in game.rankings() {
             let scores = store.best_scores(*ranking, PLACES).await?.into_iter();
             let places = scores.map(|(name, score)| (name, String::new(), Thousands(score))).collect();
-            lists.push(List { title: data.texts.render(title), places });
+            lists.push(List { id: ranking.0, title: data.texts.render(title), places });
         }
         Ok(lists.into())
+    }
+
+    pub(super) async fn rankings(&self) -> sqlx::Result<Arc<[List]>> {
+        let mut cache = self.rankings.lock().await;
+        Ok(match cache.as_ref().filter(|(read, _)| read.elapsed() < FRESH_FOR) {
+            Some((_, lists)) => lists.clone(),
+            None => cache.insert((Instant::now(), self.read_rankings().await?)).1.clone(),
+        })
     }
 }
 
 pub(super) async fn rankings(State(site): Shared, browser: Browser) -> Result<Response, Problem> {
-    let mut cache = site.rankings.lock().await;
-    let lists = match cache.as_ref().filter(|(read, _)| read.elapsed() < FRESH_FOR) {
-        Some((_, lists)) => lists.clone(),
-        None => cache.insert((Instant::now(), site.read_rankings().await?)).1.clone(),
-    };
+    let lists = site.rankings().await?;
     site.respond(&browser, StatusCode::OK, RankingsPage { layout: site.layout(&browser, "/rankings"), lists })
 }
 

@@ -10,16 +10,15 @@ use axum::extract::{ConnectInfo, FromRequest, FromRequestParts, Request};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderName, header};
 use cookie::{Cookie, SameSite};
-use devias_world::AccountId;
+use devias_world::{AccountId, Role};
 use jiff::{SignedDuration, Timestamp};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
 use super::layout::Problem;
-use super::{Site, attempts};
+use super::{Face, Site, attempts};
 use crate::store::Account;
 
-const LASTS: SignedDuration = SignedDuration::from_hours(14 * 24);
 const PLAIN_COOKIE: &str = "devias";
 /// The prefix keeps a neighbouring host from planting one, but needs HTTPS.
 const SECURE_COOKIE: &str = "__Host-devias";
@@ -45,8 +44,9 @@ impl Token {
         format!("{PLAIN_COOKIE}={0}; {SECURE_COOKIE}={0}", self.0)
     }
 
-    fn for_store(&self) -> String {
-        self.derive("store")
+    /// Browsers send a cookie to every port of a host, so one site's session must mean nothing to the other.
+    fn for_store(&self, face: Face) -> String {
+        self.derive(if face == Face::Admins { "console" } else { "store" })
     }
 }
 
@@ -58,7 +58,15 @@ pub(super) struct Browser {
 
 impl Site {
     fn cookie_name(&self) -> &'static str {
-        if self.is_https { SECURE_COOKIE } else { PLAIN_COOKIE }
+        match self.face {
+            Face::Admins => "devias-console",
+            Face::Players if self.is_https => SECURE_COOKIE,
+            Face::Players => PLAIN_COOKIE,
+        }
+    }
+
+    fn session_length(&self) -> SignedDuration {
+        SignedDuration::from_hours(if self.face == Face::Admins { 12 } else { 14 * 24 })
     }
 
     pub(super) fn set_cookie(&self, token: &Token) -> [(HeaderName, String); 1] {
@@ -67,7 +75,7 @@ impl Site {
             .http_only(true)
             .secure(self.is_https)
             .same_site(SameSite::Lax)
-            .max_age(cookie::time::Duration::seconds(LASTS.as_secs()));
+            .max_age(cookie::time::Duration::seconds(self.session_length().as_secs()));
         [(header::SET_COOKIE, cookie.to_string())]
     }
 
@@ -82,7 +90,9 @@ impl Site {
     }
 
     pub(super) async fn account_of(&self, token: &Token) -> sqlx::Result<Option<Account>> {
-        self.store.lock().await.web_session(&token.for_store(), Timestamp::now()).await
+        let account =
+            self.store.lock().await.web_session(&token.for_store(self.face), Timestamp::now()).await?;
+        Ok(account.filter(|account| self.face == Face::Players || account.role == Role::Admin))
     }
 
     pub(super) async fn begin_session(&self, old: &Token, account: AccountId) -> sqlx::Result<Token> {
@@ -90,14 +100,14 @@ impl Site {
         self.store
             .lock()
             .await
-            .begin_web_session(&token.for_store(), account, Timestamp::now() + LASTS)
+            .begin_web_session(&token.for_store(self.face), account, Timestamp::now() + self.session_length())
             .await?;
         Ok(token)
     }
 
     /// Returns the token to use from now on.
     pub(super) async fn end_session(&self, old: &Token) -> sqlx::Result<Token> {
-        self.store.lock().await.end_web_session(&old.for_store()).await.map(|()| Token::new())
+        self.store.lock().await.end_web_session(&old.for_store(self.face)).await.map(|()| Token::new())
     }
 }
 

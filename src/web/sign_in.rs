@@ -11,7 +11,7 @@ use devias_world::{AccountId, Role};
 
 use super::layout::{Layout, Problem};
 use super::session::{Browser, Posted};
-use super::{Shared, Site};
+use super::{Face, Shared, Site};
 use crate::passwords;
 use crate::store::{NewAccount, parse_account_name};
 
@@ -53,8 +53,11 @@ impl From<Duration> for Refusal {
 
 impl Site {
     fn landing(&self) -> Redirect {
+        if self.face == Face::Admins {
+            return Redirect::to("/");
+        }
         Redirect::to(
-            &self.game.site_menu().first().map_or("/rankings".into(), |(id, _)| format!("/play/{}", id.0)),
+            &self.game().site_menu().first().map_or("/rankings".into(), |(id, _)| format!("/play/{}", id.0)),
         )
     }
 
@@ -101,7 +104,10 @@ impl Site {
         limits.guesses_from.forgive(network);
         limits.guesses_at.forgive((name, network));
         limits.guesses_at_from_anywhere.forgive(name);
-        outcome.map_err(|refusal| match refusal {
+        if self.face == Face::Admins && outcome.is_ok_and(|(_, role)| role != Role::Admin) {
+            return Err(Refusal(StatusCode::FORBIDDEN, "The console is for admin accounts only.".into()));
+        }
+        outcome.map(|(account, _)| account).map_err(|refusal| match refusal {
             LoginResult::Banned => Refusal(StatusCode::FORBIDDEN, "This account is banned.".into()),
             _ => busy(),
         })

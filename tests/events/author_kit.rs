@@ -36,7 +36,7 @@ fn two_files_in_a_home_add_a_weekday_dungeon() {
         .add_edited_from(&Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/haunted-fortress"))
         .unwrap();
     let game = source.load().unwrap();
-    assert_eq!(game.data.gaps(), []);
+    assert_eq!(game.gaps(), []);
     let mut kit = Kit::new(game);
     let [ann, bob] = ["Ann", "Bob"].map(|name| hero(&mut kit, name, 100, JERINT));
     let scroll = ItemKind::new(13, 51);

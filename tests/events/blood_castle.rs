@@ -173,3 +173,47 @@ fn a_weapon_that_did_not_come_from_the_statue_wins_nothing() {
     give(&mut kit, ann, WEAPON, 0);
     assert!(matches!(hand_in(&mut kit, ann)[..], [ServerMessage::Speech { .. }]));
 }
+
+#[test]
+fn leaving_the_fight_costs_the_points_of_a_loss_unless_it_is_called_off() {
+    let mut kit = kit();
+    let [ann, bob, cat] = fighting(&mut kit, ["Ann", "Bob", "Cat"], 1);
+    for id in [ann, bob, cat].map(|client| kit.id(client)) {
+        kit.act(|world| world.add_points(id, RANKING, 1000));
+    }
+    kit.disconnect(ann);
+    die(&mut kit, bob);
+    kit.wait_seconds(5);
+    kit.say(cat, "/event stop blood castle");
+    kit.wait_seconds(2);
+    assert_eq!([ann, bob, cat].map(|client| score(&kit, client, RANKING)), [700, 700, 1000].map(Some));
+}
+
+#[test]
+fn a_castle_that_could_not_be_won_or_would_eat_items_is_refused() {
+    for (from, to, problem) in [
+        ("\"Weapon of Archangel\"", "\"Sword of Destruction\"", "players can own this item"),
+        ("\"Weapon of Archangel\"", "\"Jewel of Bless\"", "players can own this item"),
+        ("at = \"14,95\"", "at = \"140,95\"", "outside the game's `bounds`"),
+        ("at = \"10,9\"", "at = \"100,9\"", "outside the game's `bounds`"),
+        (
+            "monsters = [\"Magic Skeleton 1\"]",
+            "until = \"1s\", monsters = [\"Magic Skeleton 1\"]",
+            "no wave keeps bringing",
+        ),
+    ] {
+        let error =
+            source(&[("seed-data/mini-games/blood-castle.toml", from, to)]).load().err().unwrap().to_string();
+        assert!(error.contains(problem), "{error}");
+    }
+}
+
+#[test]
+fn of_two_castles_with_one_cloak_a_player_gets_the_one_of_its_band() {
+    let mut kit =
+        kit_with(&[("seed-data/mini-games/blood-castle.toml", "ticket_level = 2", "ticket_level = 1")]);
+    let ann = hero(&mut kit, "Ann", 100, MESSENGER);
+    give(&mut kit, ann, CLOAK, 1);
+    kit.send(ann, Tournament::BloodCastle.entry_request(1, 0xFF));
+    assert_eq!(kit.place(ann).0, MapId(12));
+}

@@ -264,7 +264,7 @@ fn of_a_slaughterers_three_chests_one_opens_for_one_player() {
         let chance = format!("larva_chance = {}", larvae / 2);
         let only_chaos = (
             "seed-data/doppelganger/chests.csv",
-            "interim,,,100%,,,,,,14/13 14/14 14/16 14/22\ninterim,,,10%,1,,,,,13/14\n",
+            "interim,,,100%,,,,,,14/13 14/14 14/16 14/22\ninterim,,,10%,1,,,,,Loch's Feather\n",
             "",
         );
         let mut kit = kit_with(&[
@@ -327,4 +327,26 @@ fn the_final_chest_draws_by_the_table() {
     let [lucky, excellent] = [|it: &&ItemView| it.luck, |it: &&ItemView| it.excellent != 0]
         .map(|has| prizes.iter().filter(has).count());
     assert!((70..=130).contains(&lucky) && (25..=65).contains(&excellent), "{lucky} {excellent}");
+}
+
+#[test]
+fn a_win_counts_once_whether_the_chest_is_left_shut_or_the_server_crashes() {
+    let mut kit = kit_with(&[
+        (GAMES, "fight = \"10m\"", "fight = \"1s\""),
+        ("seed-data/doppelganger/doppelganger.toml", "draws = 5", "draws = 49"),
+    ]);
+    let [ann] = entered(&mut kit, ["Ann"], 250);
+    kit.wait_seconds(95);
+    assert_eq!(count(&kit, ann, FINAL_CHEST), 1);
+    kit.crash();
+    let ann = kit.return_as(ann);
+    assert_eq!((kit.count(ann, MIRROR), score(&kit, ann, RANKING)), (1, None));
+
+    let [bob, cat] = entered(&mut kit, ["Bob", "Cat"], 250);
+    let owned = kit.player(bob).belongings().all().len();
+    kit.wait_seconds(95);
+    kit.disconnect(cat);
+    kit.wait_seconds(65);
+    assert_eq!([bob, cat].map(|client| score(&kit, client, RANKING)), [Some(1); 2]);
+    assert!(!is_playing(&kit, bob) && kit.player(bob).belongings().all().len() > owned);
 }

@@ -5,8 +5,12 @@ mod blood_castle;
 mod devil_square;
 mod doppelganger;
 mod every_dungeon;
+mod odds;
+mod reload;
+mod resaved;
 mod switches;
 mod timetable;
+mod wiring;
 
 use std::sync::OnceLock;
 

@@ -104,3 +104,12 @@ fn a_schedule_that_makes_no_sense_is_named() {
         assert!(error.contains(problem) && error.contains("blood-castle.toml:"), "{error}");
     }
 }
+
+#[test]
+fn a_start_that_finds_the_doors_open_keeps_them_open_for_its_whole_time() {
+    let mut kit = Kit::at(game(), "2027-01-04T21:59:05", "Europe/Berlin", 0);
+    let (ann, castle) = (kit.join("Ann"), game().data.dungeons_called("Blood Castle 1").unwrap().remove(0));
+    kit.say(ann, "/startbc");
+    kit.wait_seconds(55 + 50);
+    assert_eq!(kit.world().entry_time_left(&castle).as_secs(), 10);
+}

@@ -103,7 +103,15 @@ impl Tab {
         self.client.goto(&format!("file://{}", path.display())).await.unwrap();
     }
 
-    async fn run(&self, script: &str) -> serde_json::Value {
+    pub fn at(self, site: &str) -> Tab {
+        Tab { site: site.into(), ..self }
+    }
+
+    pub async fn agree(&self) {
+        self.client.accept_alert().await.unwrap();
+    }
+
+    pub async fn run(&self, script: &str) -> serde_json::Value {
         self.client.execute(script, Vec::new()).await.unwrap()
     }
 

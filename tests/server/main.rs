@@ -5,9 +5,11 @@ mod browser;
 mod channels;
 mod commands;
 mod connections;
+mod console;
 mod crashes;
 mod faults;
 mod group_games;
+mod operations;
 mod plugin_panic;
 #[path = "../../src/store/tests/postgres.rs"]
 mod postgres;
@@ -25,8 +27,17 @@ use devias::world::protocol::{ClassId, Dialect, LoginResult};
 use postgres::TestDatabase;
 
 const PASSWORD: &str = "secret";
-const ON_LOOPBACK: [&str; 9] =
-    ["serve", "--bind", "127.0.0.1", "--connect-port", "0", "--game-port", "0", "--web", "127.0.0.1:0"];
+const ON_LOOPBACK: [&str; 9] = [
+    "serve",
+    "--bind",
+    "127.0.0.1",
+    "--connect-port",
+    "0",
+    "--game-port",
+    "0",
+    "--web=127.0.0.1:0",
+    "--admin=127.0.0.1:0",
+];
 
 struct Home(tempfile::TempDir);
 
@@ -44,6 +55,11 @@ impl Home {
 
     fn path(&self, file: &str) -> PathBuf {
         self.0.path().join(file)
+    }
+
+    fn write(&self, file: &str, text: &str) {
+        std::fs::create_dir_all(self.path(file).parent().unwrap()).unwrap();
+        std::fs::write(self.path(file), text).unwrap();
     }
 
     fn command(&self, arguments: &[&str]) -> Command {
@@ -110,6 +126,16 @@ impl Server {
 
     fn site(&self) -> &str {
         self.greeting.rsplit_once("; site ").expect("the server has a site").1.trim()
+    }
+
+    fn console(&self) -> &str {
+        self.greeting
+            .split_once("console is at ")
+            .expect("the server has a console")
+            .1
+            .lines()
+            .next()
+            .unwrap()
     }
 
     async fn try_login(&self, name: &str, password: &str) -> LoginResult {

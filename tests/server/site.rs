@@ -55,16 +55,26 @@ impl Stream {
 
 impl Surfer {
     pub fn new(server: &Server) -> Surfer {
+        Surfer::at(server.site(), "/")
+    }
+
+    /// The same browser, cookie and all, on another port.
+    pub fn moved_to(&self, site: &str, cookie_name: &str) -> Surfer {
+        let cookie = format!("{cookie_name}={}", self.cookie.split_once('=').unwrap().1);
+        Surfer { site: site.into(), cookie, ..self.clone() }
+    }
+
+    pub fn at(site: &str, first_page: &str) -> Surfer {
         let config = Agent::config_builder().http_status_as_error(false).max_redirects(0).proxy(None);
         let agent = config.timeout_global(Some(Duration::from_secs(90))).build().into();
         let mut surfer = Surfer {
             agent,
-            site: server.site().into(),
+            site: site.into(),
             cookie: String::new(),
             form: String::new(),
             headers: Vec::new(),
         };
-        surfer.get("/");
+        surfer.get(first_page);
         surfer
     }
 

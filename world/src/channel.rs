@@ -88,6 +88,11 @@ impl Channel {
         });
     }
 
+    /// Puts new data in force. It must have been loaded for the same plugins, switched on and off alike.
+    pub fn reload(&mut self, now: Now, game: &Game) {
+        self.act(now, |world| world.reload(game));
+    }
+
     /// Runs any action as one step, such as an admin's order.
     pub fn act<T>(&mut self, now: Now, action: impl FnOnce(&mut World) -> T) -> T {
         self.advance(now);

@@ -44,7 +44,7 @@ pub struct GameData {
     pub drops: Vec<DropGroup>,
     /// From `mini-games/`, without those of plugins that are off. Empty until all plugins' data is read.
     pub mini_games: Vec<Arc<MiniGameDefinition>>,
-    /// What turns into what, for [`gaps`](Self::gaps).
+    /// What turns into what, for [`Game::gaps`].
     pub supply: Supply,
     /// Figures that plugins work out for the admin, such as a game's odds. `devias check` prints them.
     pub remarks: Vec<String>,

@@ -21,6 +21,10 @@ pub enum Output {
     Page(ConnectionId, PageUpdate),
     /// The site is to let this code sign in once, for five minutes.
     SignInCode(AccountId, String),
+    /// A game master has typed `/reload`.
+    Reload(PlayerId),
+    /// For the log of admins' actions: who has used which game master's command.
+    Used(devias_protocol::Name, String),
     /// Close the socket once what came before is written.
     Close(ConnectionId),
     /// To be served in order with the checkpoints.

@@ -13,7 +13,7 @@ fn a_rush_pays_for_each_kill_and_its_record_outlasts_a_crash() {
     plugins.push(Arc::new(goblin_rush::GoblinRush));
     let game =
         GameSource { files: devias::built_in_files(), plugins, ..GameSource::default() }.load().unwrap();
-    assert_eq!(game.data.gaps(), [], "something drops the ticket");
+    assert_eq!(game.gaps(), [], "something drops the ticket");
 
     let mut kit = Kit::at(game, "2027-01-04T20:59", "Europe/Berlin", 0);
     let ann = kit.join("Ann");

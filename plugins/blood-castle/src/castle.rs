@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use devias_world::items::ItemDefinition;
 use devias_world::mini_games::{MiniGame, MiniGameDefinition, MiniGameRules, Reward};
 use devias_world::monsters::{Figures, NewMonster};
 use devias_world::protocol::{Direction, ItemKind, MonsterKind, Rect, Tile};
@@ -34,7 +35,7 @@ impl Structure {
 
     pub fn raise(&self, world: &mut World, instance: InstanceId, which: u8) -> Option<MonsterId> {
         let mut new = NewMonster::new(*self.kinds.get(usize::from(which))?, self.tile, FACING_THE_BRIDGE);
-        new.figures = Some(Figures { health: self.health, ..world.data().monsters.get(new.kind)?.figures });
+        new.figures = Some(Figures { health: self.health, ..Figures::default() });
         new.ordinary_loot = false;
         world.spawn_monster(instance, new)
     }
@@ -102,13 +103,30 @@ impl Castle {
                 all_on_a_loss: reward("all_on_a_loss"),
             },
         };
-        let mut spawns = game.waves.iter().flat_map(|wave| &wave.spawns);
-        let has_sorcerers = spawns.any(|spawn| spawn.monster == castle.sorcerer);
+        let mut spawns = game.waves.iter().filter(|wave| wave.until.is_none()).flat_map(|wave| &wave.spawns);
         sorcerers.require(
-            has_sorcerers,
+            spawns.any(|spawn| spawn.monster == castle.sorcerer),
             "monster",
-            "no wave has this monster, so the statue would never come",
-            "add it to one",
+            "no wave keeps bringing this monster, so the statue might never come",
+            "add it to one without `until`",
+        );
+        let bounds = game.venue.as_ref().map_or(&[][..], |venue| &venue.bounds);
+        for (section, tile) in
+            [(&archangel, castle.archangel.1), (&gate, castle.gate.tile), (&statue, castle.statue.tile)]
+        {
+            let is_inside = bounds.is_empty() || bounds.iter().any(|part| part.contains(tile));
+            section.require(is_inside, "at", "this is outside the game's `bounds`", "move it, or widen them");
+        }
+        // It is taken from whoever has one outside a castle.
+        let is_a_token =
+            |item: &ItemDefinition| item.slots.is_empty() && item.value == 0 && !item.random_drop;
+        let is_traded = !data.sellers_of(castle.weapon).is_empty()
+            || data.drops.iter().any(|group| group.items.contains(&castle.weapon));
+        archangel.require(
+            data.items.get(castle.weapon).is_none_or(is_a_token) && !is_traded,
+            "weapon",
+            "players can own this item, and would lose it outside the castle",
+            "use \"Weapon of Archangel\"",
         );
         statue.require(
             castle.statue.kinds.len() <= 3,

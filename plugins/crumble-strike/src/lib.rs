@@ -102,18 +102,14 @@ fn spawn(world: &mut World, visitor: Visitor, arguments: &mut Arguments) -> Outc
 }
 
 fn join(world: &mut World, visitor: Visitor, arguments: &mut Arguments) -> Outcome {
-    let (number, data): (u16, _) = (arguments.take()?, world.data().clone());
+    let number: u16 = arguments.take()?;
     let table = world.copy_table(
         world.tables::<Raid>().find(|table| table.number() == number).ok_or(text!("crumble.no_such_raid"))?,
     )?;
     if table.game.fight.is_some() {
         return Err(text!("crumble.has_begun").into());
     }
-    let definition = data
-        .mini_games
-        .iter()
-        .find(|game| game.id == table.definition())
-        .ok_or(text!("core.entry_closed"))?;
+    let definition = table.definition().ok_or(text!("core.entry_closed"))?;
     world.check_seat::<Raid>(visitor, definition, table.game.raiders.len())?;
     Ok(raid::enlist(world, table, raider(visitor, arguments)?)?)
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use devias_world::mini_games::{MiniGame, MiniGameDefinition, MiniGameRules, Reward, SessionEvent};
 use devias_world::protocol::{Countdown, ItemKind, ScoreTable, ServerMessage, Tournament};
-use devias_world::seed::Record;
+use devias_world::seed::{Finding, Record};
 use devias_world::{GameData, PlayerId, Plugin, PluginError, Ranking, Registry, SessionId, World, text};
 
 /// The mini-game kind.
@@ -26,8 +26,19 @@ impl Plugin for DevilSquare {
         registry.mini_game_kind(KIND, Square::read)?;
         registry.tournament(Tournament::DevilSquare, KIND)?;
         registry.start_command("startds", KIND)?;
+        registry.check(late_waves);
         registry.ranking(RANKING, text!("devil-square.ranking"))
     }
+}
+
+fn late_waves(data: &GameData) -> Vec<Finding> {
+    let late = data
+        .mini_games_of::<Square>()
+        .filter(|(game, square)| game.waves.iter().any(|wave| wave.from >= square.fight));
+    let problem =
+        |game: &MiniGameDefinition| format!("a wave of {} is due after the fight has ended", game.name);
+    late.map(|(game, _)| game.origin.finding(problem(game), "lower its `from`, or lengthen `fight`"))
+        .collect()
 }
 
 struct Square {

@@ -80,8 +80,11 @@ impl Horde {
     /// One that stays where it is put, as strong as the party deserves.
     pub fn monster(&self, world: &World, kind: MonsterKind, tile: Tile) -> NewMonster {
         let mut new = NewMonster::new(kind, tile, Direction::new(1));
-        new.figures =
-            world.data().monsters.get(kind).map(|definition| self.strength.apply(definition.figures));
+        new.figures = world
+            .data_of(self.session)
+            .monsters
+            .get(kind)
+            .map(|definition| self.strength.apply(definition.figures));
         new
     }
 
@@ -134,8 +137,11 @@ impl Horde {
         let mut new = self.monster(world, kind, tile);
         if matches!(self.ice_walkers, IceWalkers::Escaped) {
             let strength = self.strength.times(trial.ice_walkers.penalty);
-            new.figures =
-                world.data().monsters.get(kind).map(|definition| strength.apply(definition.figures));
+            new.figures = world
+                .data_of(self.session)
+                .monsters
+                .get(kind)
+                .map(|definition| strength.apply(definition.figures));
         }
         (new.temper, new.health) = (temper, health);
         new.march = Some(March::new(trial.corridor.waypoints.clone(), trial.groups.step_time));

@@ -1,10 +1,13 @@
 //! One `[[game]]` of the kind `doppelganger`.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
 
+use devias_world::drops::Source;
 use devias_world::mini_games::{MiniGame, MiniGameDefinition, MiniGameRules};
+use devias_world::monsters::MonsterDefinition;
 use devias_world::protocol::{GaugePosition, ItemKind, MonsterKind, Rect};
 use devias_world::seed::Record;
 use devias_world::{Chance, GameData, SessionId, World};
@@ -122,5 +125,24 @@ impl MiniGameRules for Trial {
 
     fn prizes(&self) -> Vec<ItemKind> {
         self.tables.chests.items().collect()
+    }
+
+    fn drop_sources(&self, game: &MiniGameDefinition, data: &GameData) -> Vec<Source> {
+        let leaders = self.slaughterers.iter().flat_map(|it| [Some(it.monster), it.escort]).flatten();
+        let others = [self.ice_walkers.monster, self.tables.chests.larva];
+        let kinds: BTreeSet<_> = self.groups.monsters.iter().copied().chain(leaders).chain(others).collect();
+        let source = |(monster, party_level): (&MonsterDefinition, u16)| {
+            let level = self.tables.scaling.against(party_level, 1).apply(monster.figures).level;
+            let map = game.venue.as_ref().map(|venue| venue.map).unwrap_or_default();
+            Source::ordinary(
+                data,
+                format!("{}, party level {party_level}", game.name),
+                map,
+                monster.kind,
+                level,
+            )
+        };
+        let monsters = data.monsters.iter().filter(|monster| kinds.contains(&monster.kind));
+        monsters.flat_map(|monster| Source::PARTY_LEVELS.map(|level| (monster, level))).map(source).collect()
     }
 }

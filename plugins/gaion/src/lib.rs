@@ -6,6 +6,7 @@ mod fortress;
 mod fragments;
 mod scraps;
 mod status;
+mod wiring;
 
 use devias_world::protocol::{NpcWindow, PacketCode};
 use devias_world::seed::Seed;
@@ -42,6 +43,7 @@ impl Plugin for Gaion {
 
     fn register(&self, registry: &mut Registry) -> Result<(), PluginError> {
         let gaion = registry.seed_data(GaionData::load);
+        registry.check(move |data| wiring::gaps(data, &data.plugin(gaion)));
         registry.saved_state::<scraps::Exchanges>()?;
         registry.mini_game_kind(KIND, move |record, game, data| {
             Day::read(record, game, data, data.plugin(gaion))

@@ -4,7 +4,7 @@ use devias_world::items::BagError;
 use devias_world::mini_games::TicketPieces;
 use devias_world::protocol::MonsterKind;
 use devias_world::saving::{Owner, SavedState, StateError};
-use devias_world::seed::Record;
+use devias_world::seed::{Finding, Origin, Record};
 use devias_world::{GameData, Npc, PlayerId, Talk, Text, World, text};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
@@ -22,6 +22,7 @@ pub(crate) struct Scraps {
     pub pieces: TicketPieces,
     conversion: Conversion,
     npcs: Vec<MonsterKind>,
+    npcs_origin: Origin,
     /// 0 is no limit.
     exchanges_per_day: u32,
 }
@@ -45,8 +46,18 @@ impl Scraps {
             conversion: record
                 .get_as("conversion", [(Conversion::AtNpc, "npc"), (Conversion::InStack, "stack")]),
             npcs: record.list_as("npcs", data.monsters.npcs()),
+            npcs_origin: record.origin("npcs"),
             exchanges_per_day: record.get("exchanges_per_day"),
         }
+    }
+
+    pub fn gap(&self, data: &GameData) -> Option<Finding> {
+        let is_taken =
+            self.conversion == Conversion::InStack || self.npcs.iter().any(|npc| data.is_spawned(*npc));
+        let problem = format!("no NPC on any map turns scraps into {}", data.items.name(self.pieces.ticket));
+        (!is_taken).then(|| {
+            self.npcs_origin.finding(problem, "name one that is spawned, or set conversion = \"stack\"")
+        })
     }
 
     pub fn convert_stacks(&self, world: &mut World, player: PlayerId) {

@@ -106,9 +106,8 @@ fn open(world: &mut World, is_manual: bool) -> Result<(), Text> {
 pub(crate) fn join(world: &mut World, visitor: Visitor) -> Result<(), Text> {
     let (data, running) = (world.data().clone(), world.tables::<Quest>().next());
     let (usual, _) = first_definition(world, &data)?;
-    let definition = running
-        .and_then(|table| data.mini_games.iter().find(|game| game.id == table.definition()))
-        .map_or(usual, AsRef::as_ref);
+    let begun_on = running.and_then(|table| table.definition()).cloned();
+    let definition = begun_on.as_deref().unwrap_or(usual);
     let (phase, seated) =
         running.map_or((Phase::Lobby, 0), |table| (table.game.phase, table.game.members.len()));
     if world.player_of(visitor.account).is_none() {

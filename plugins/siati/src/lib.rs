@@ -66,8 +66,8 @@ fn first_definition<'d>(
 
 /// Acts on the running quest, and saves it unless the action is refused.
 fn with_scene(world: &mut World, action: impl FnOnce(&mut Scene) -> Result<(), Text>) -> Result<(), Text> {
-    let (table, data) =
-        (world.copy_table(world.tables().next().ok_or(text!("siati.no_quest"))?)?, world.data().clone());
+    let table = world.copy_table(world.tables().next().ok_or(text!("siati.no_quest"))?)?;
+    let data = table.data().clone();
     let mut scene = Scene::of(world, &data, table).ok_or(text!("siati.no_quest"))?;
     action(&mut scene)?;
     scene.save();

@@ -92,7 +92,7 @@ pub(crate) fn draw(world: &World, visitor: Visitor) -> Result<Panel, Text> {
         Button::new(text!("siati.join"), "siati join").looking(Look::Main),
     );
     let Some((table, rules)) =
-        world.tables::<Quest>().find_map(|table| Some((table, rules_of(data, table)?)))
+        world.tables::<Quest>().find_map(|table| Some((table, rules_of(table.data(), table)?)))
     else {
         panel.line(text!(
             "siati.idle",

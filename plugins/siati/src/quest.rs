@@ -80,7 +80,7 @@ impl TableGame for Quest {
     }
 
     fn on_deadline(world: &mut World, table: Table<Quest>) {
-        let data = world.data().clone();
+        let data = table.data().clone();
         let Some(mut scene) = Scene::of(world, &data, table) else { return };
         match scene.table.game.phase {
             Phase::Lobby if !scene.table.game.members.is_empty() => scene.enter(Phase::Hunt),
@@ -102,7 +102,8 @@ pub(crate) struct Scene<'a> {
 }
 
 pub(crate) fn rules_of<'d>(data: &'d GameData, table: &Table<Quest>) -> Option<&'d Rules> {
-    let (_, rules) = data.mini_games_of::<Rules>().find(|(game, _)| game.id == table.definition())?;
+    let id = &table.definition()?.id;
+    let (_, rules) = data.mini_games_of::<Rules>().find(|(game, _)| game.id == *id)?;
     let has_step = !matches!(table.game.phase, Phase::Escort { step } if step >= rules.escort.steps.len());
     (has_step && table.game.cells.len() == rules.hunt.board.cells()).then_some(rules)
 }

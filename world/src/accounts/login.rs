@@ -100,8 +100,8 @@ impl World {
         self.accounts.barred.contains_key(&account)
     }
 
-    pub(crate) fn kick(&mut self, id: PlayerId) {
-        let account = self.players[id].character().account;
+    pub fn kick(&mut self, id: PlayerId) {
+        let Some(account) = self.players.get(id).map(|player| player.character().account) else { return };
         self.accounts.barred.insert(account, self.calendar.wall() + BARRED_FOR);
         self.turn_out(account);
     }

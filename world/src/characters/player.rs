@@ -181,6 +181,11 @@ impl Player {
         self.session
     }
 
+    /// Whether it is a game master whom nobody sees.
+    pub fn is_hidden(&self) -> bool {
+        self.hidden
+    }
+
     /// Alive, and not between maps.
     pub fn can_act(&self) -> bool {
         self.presence == Presence::Alive

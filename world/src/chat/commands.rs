@@ -182,7 +182,7 @@ impl World {
         let (command, handler) =
             registry.find_command(visitor.role, words).ok_or(text!("core.unknown_command"))?;
         if command.role > Role::Player {
-            tracing::info!("{} used the command {:?}", visitor.name, words.join(" "));
+            self.outbox.push(crate::Output::Used(visitor.name, format!("/{}", words.join(" "))));
         }
         let arguments =
             command.rest_of(words).and_then(|rest| command.split(rest)).ok_or(CommandError::Usage);

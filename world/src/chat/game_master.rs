@@ -26,6 +26,10 @@ pub(super) fn register(registry: &mut Registry) -> Result<(), PluginError> {
     add("createmonster", text!("core.help_createmonster"), &[Phrase("MONSTER")], create_monster)?;
     add("smite", text!("core.help_smite"), &[], smite)?;
     add("clock", text!("core.help_clock"), &[Phrase("TIME")], clock)?;
+    add("reload", text!("core.help_reload"), &[], |world, id, _| {
+        world.ask_for_reload(id);
+        Ok(())
+    })?;
     add("goldnotice", text!("core.help_goldnotice"), &[Phrase("TEXT")], gold_notice)
 }
 

@@ -6,7 +6,7 @@ use devias_protocol::{ItemKind, NpcWindow, Slot, Storage, Zen};
 
 use crate::items::{Belongings, Items};
 use crate::seed::Seed;
-use crate::supply::{Need, Supply};
+use crate::wiring::{Need, Supply};
 use crate::{PlayerId, Text, World, text};
 
 /// Clients show these fees, so they are no setting.

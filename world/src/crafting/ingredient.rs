@@ -7,7 +7,7 @@ use devias_protocol::{ItemKind, ItemView, Slot, Zen};
 use crate::items::{ItemDefinition, Items};
 use crate::seed::Record;
 use crate::stats::Stat;
-use crate::supply::Need;
+use crate::wiring::Need;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Gear {

@@ -7,7 +7,7 @@ use super::product::Product;
 use crate::Chance;
 use crate::items::{Items, PlacedItem};
 use crate::seed::{Record, Seed};
-use crate::supply::Supply;
+use crate::wiring::Supply;
 
 #[derive(Debug)]
 pub(crate) struct Recipe {

@@ -63,6 +63,10 @@ impl Candidate {
         })
     }
 
+    pub(super) fn drop(&self) -> super::Drop {
+        super::Prize::Item(ItemView { excellent: self.excellent.len() as u8, ..self.item }).into()
+    }
+
     pub fn roll(&self, rng: &mut impl Rng) -> ItemView {
         let mut item = ItemView { skill: self.skill.happens(rng), luck: self.luck.happens(rng), ..self.item };
         if self.option.happens(rng) {

@@ -2,7 +2,7 @@ use std::ops::RangeInclusive;
 
 use devias_protocol::{ItemKind, MapId, MonsterKind};
 
-use crate::seed::Record;
+use crate::seed::{Origin, Record};
 use crate::{Chance, GameData};
 
 /// What a group drops.
@@ -43,6 +43,7 @@ pub struct DropGroup {
     pub maps: Vec<MapId>,
     /// Empty for all.
     pub monsters: Vec<MonsterKind>,
+    pub(crate) origin: Option<Origin>,
 }
 
 /// Equipment drops from monsters of this many levels.
@@ -61,6 +62,7 @@ impl DropGroup {
             monster_levels: 0..=u16::MAX,
             maps: Vec::new(),
             monsters: Vec::new(),
+            origin: None,
         }
     }
 
@@ -92,6 +94,7 @@ impl DropGroup {
                 ..=record.optional("max_monster_level").unwrap_or(u16::MAX),
             maps: record.list_as("maps", &data.maps),
             monsters: record.list_as("monsters", &data.monsters),
+            origin: Some(record.origin("chance")),
         };
         let listed = (kind == Items) != group.items.is_empty();
         record.require(

@@ -3,6 +3,7 @@
 mod candidate;
 mod extras;
 mod group;
+mod sources;
 mod table;
 
 use std::sync::Arc;
@@ -11,7 +12,8 @@ pub(crate) use candidate::Candidate;
 use devias_protocol::{Loot, Zen};
 pub use extras::Extras;
 pub use group::{DropGroup, DropKind};
-pub use table::{DropTable, Prize};
+pub use sources::Source;
+pub use table::{Drop, DropTable, Prize};
 
 use crate::{MonsterId, World};
 

@@ -1,4 +1,6 @@
-use devias_protocol::{ItemView, MapId, MonsterKind};
+use std::collections::BTreeMap;
+
+use devias_protocol::{ItemKind, ItemView, MapId, MonsterKind};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use rand_distr::Distribution;
@@ -18,6 +20,27 @@ pub enum Prize {
     Item(ItemView),
 }
 
+/// A [`Prize`] without the options that it may have been rolled with.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Drop {
+    /// Any amount.
+    Zen,
+    /// Of a kind and a level.
+    Item(ItemKind, u8),
+    /// The same, with excellent options.
+    Excellent(ItemKind, u8),
+}
+
+impl From<Prize> for Drop {
+    fn from(prize: Prize) -> Drop {
+        match prize {
+            Prize::Zen => Drop::Zen,
+            Prize::Item(item) if item.excellent != 0 => Drop::Excellent(item.kind, item.level),
+            Prize::Item(item) => Drop::Item(item.kind, item.level),
+        }
+    }
+}
+
 #[derive(Debug)]
 enum Outcome {
     Zen,
@@ -32,6 +55,8 @@ pub struct DropTable {
     /// These use a turn each, first.
     certain: Vec<Outcome>,
     outcomes: Vec<Outcome>,
+    /// Of each outcome, in one roll.
+    chances: Vec<f64>,
     odds: Option<WeightedAliasIndex<f64>>,
 }
 
@@ -68,9 +93,16 @@ impl DropTable {
             |groups: &[&DropGroup]| groups.iter().map(|group| Outcome::of(group, data, level)).collect();
         let mut weights: Vec<f64> = possible.iter().map(|group| group.chance.value()).collect();
         apply_rate(&mut weights, rate);
+        let chances = weights.clone();
         weights.push((1.0 - weights.iter().sum::<f64>()).max(0.0));
         let odds = WeightedAliasIndex::new(weights).ok();
-        DropTable { turns: turns.into(), certain: outcomes(&certain), outcomes: outcomes(&possible), odds }
+        DropTable {
+            turns: turns.into(),
+            certain: outcomes(&certain),
+            outcomes: outcomes(&possible),
+            chances,
+            odds,
+        }
     }
 
     /// All that it can drop, without options.
@@ -85,6 +117,28 @@ impl DropTable {
                 Outcome::OneOf(candidates) => candidates,
             })
             .map(|candidate| candidate.item)
+    }
+
+    /// The chance that one kill leaves each thing at least once.
+    pub fn odds(&self) -> BTreeMap<Drop, f64> {
+        let rolled = self.outcomes.iter().zip(self.chances.iter().copied());
+        let mut missed: BTreeMap<Drop, f64> = BTreeMap::new();
+        let mut take_turns = |outcomes: Vec<(&Outcome, f64)>, turns: usize| {
+            let mut in_one_turn: BTreeMap<Drop, f64> = BTreeMap::new();
+            for (drop, chance) in outcomes.into_iter().flat_map(|(outcome, chance)| outcome.shares(chance)) {
+                *in_one_turn.entry(drop).or_default() += chance;
+            }
+            for (drop, chance) in in_one_turn {
+                *missed.entry(drop).or_insert(1.0) *= (1.0 - chance).powi(turns as i32);
+            }
+        };
+        self.certain.iter().take(self.turns).for_each(|outcome| take_turns(vec![(outcome, 1.0)], 1));
+        take_turns(rolled.collect(), self.turns.saturating_sub(self.certain.len()));
+        missed
+            .into_iter()
+            .map(|(drop, missed)| (drop, 1.0 - missed))
+            .filter(|(_, chance)| *chance > 0.0)
+            .collect()
     }
 
     /// The drops of one kill.
@@ -116,6 +170,11 @@ fn apply_rate(chances: &mut [f64], rate: f64) {
 }
 
 impl Outcome {
+    fn shares(&self, chance: f64) -> Vec<(Drop, f64)> {
+        let Outcome::OneOf(candidates) = self else { return vec![(Drop::Zen, chance)] };
+        candidates.iter().map(|one| (one.drop(), chance / candidates.len() as f64)).collect()
+    }
+
     fn of(group: &DropGroup, data: &GameData, level: u16) -> Outcome {
         let candidates = match group.kind {
             DropKind::Zen => return Outcome::Zen,

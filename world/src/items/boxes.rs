@@ -11,8 +11,8 @@ use super::{ItemDefinition, Items};
 use crate::drops::Candidate;
 use crate::maps::Entity;
 use crate::seed::{Record, Seed};
-use crate::supply::{Need, Supply};
 use crate::{Chance, PlayerId, Text, World, text};
+use crate::{Need, Supply};
 
 /// One thing that a box may hold.
 #[derive(Debug)]

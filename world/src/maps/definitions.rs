@@ -6,7 +6,7 @@ use devias_protocol::{Direction, GateId, MapId, MonsterKind, Rect, Zen};
 
 use super::Terrain;
 use crate::monsters::Monsters;
-use crate::seed::{Complaint, Field, NameIndex, Parser, Record, Seed};
+use crate::seed::{Complaint, Field, NameIndex, Origin, Parser, Record, Seed};
 use crate::stats::{Stat, Stats};
 
 /// A file of `maps/`.
@@ -35,6 +35,9 @@ pub struct MapDefinition {
     pub gates: Vec<Gate>,
     /// Who stands on its shared instance, with plugins' stand-ins.
     pub spawns: Vec<Spawn>,
+    /// For the first of `spawns`, which are the file's own.
+    pub(crate) spawn_origins: Vec<Origin>,
+    pub(crate) arrival_origins: Vec<(Rect, Origin)>,
 }
 
 /// An area that gates and warps lead to.
@@ -122,6 +125,7 @@ impl Maps {
         let mut maps = Maps { by_id, names: NameIndex::new("map", "the maps folder"), arrivals, warps };
         let files: Vec<Record> = seed.documents_in("maps").iter().map(|path| seed.document(path)).collect();
         // Gates lead to other files' arrivals, so those come first.
+        let mut origins: BTreeMap<MapId, Vec<_>> = BTreeMap::new();
         for file in &files {
             let map = MapId(file.get("number"));
             for entry in file.sections("arrivals") {
@@ -129,6 +133,7 @@ impl Maps {
                     entry.get("gate"),
                     Arrival { map, area: entry.get("area"), facing: entry.or_default("facing") },
                 );
+                origins.entry(map).or_default().push((arrival.area, entry.origin("area")));
                 entry.require_new(
                     maps.arrivals.insert(GateId(id), arrival).is_none(),
                     "gate",
@@ -137,8 +142,9 @@ impl Maps {
             }
         }
         for file in &files {
-            let map = maps.read_map(file, monsters, stats, terrain);
+            let mut map = maps.read_map(file, monsters, stats, terrain);
             let id = map.id;
+            map.arrival_origins = origins.remove(&id).unwrap_or_default();
             maps.names.add(&map.name, id);
             file.require_new(maps.by_id.insert(id, map).is_none(), "number", format!("map {}", id.0));
         }
@@ -181,7 +187,8 @@ impl Maps {
             count: entry.optional("count").unwrap_or(1),
             facing: entry.optional("facing"),
         };
-        let spawns: Vec<Spawn> = file.sections("spawns").iter().map(spawn).collect();
+        let (spawns, spawn_origins): (Vec<Spawn>, _) =
+            file.sections("spawns").iter().map(|entry| (spawn(entry), entry.origin("area"))).unzip();
         let count: usize = spawns.iter().map(|spawn| usize::from(spawn.count)).sum();
         file.require(
             count <= Self::MOST_MONSTERS,
@@ -202,6 +209,8 @@ impl Maps {
             needs: file.optional_as("needs", stats),
             gates: file.sections("gates").iter().map(gate).collect(),
             spawns,
+            spawn_origins,
+            arrival_origins: Vec::new(),
         }
     }
 
@@ -220,6 +229,10 @@ impl Maps {
     /// By number.
     pub fn iter(&self) -> impl Iterator<Item = &MapDefinition> {
         self.by_id.values()
+    }
+
+    pub(crate) fn has_arrival(&self, id: GateId) -> bool {
+        self.arrivals.contains_key(&id)
     }
 
     /// Every gate id that came through [`arrivals`](Self::arrivals) has one.

@@ -7,6 +7,7 @@ use super::grid::Grid;
 use super::{MapDefinition, Terrain};
 use crate::ids::{MONSTER_IDS, WireIds};
 use crate::items::DropId;
+use crate::monsters::Crew;
 use crate::{MonsterId, PlayerId, SessionId, World};
 
 slotmap::new_key_type! {
@@ -42,6 +43,8 @@ pub(crate) struct Instance {
     pub monsters: WireIds<MonsterId>,
     pub drops: WireIds<DropId>,
     pub session: Option<SessionId>,
+    /// Those of the map's own spawns.
+    natives: Crew,
     /// It goes when its last player does.
     closed: bool,
 }
@@ -58,6 +61,7 @@ impl Instance {
             monsters: WireIds::new(MONSTER_IDS),
             drops: WireIds::new(0..GroundId::COUNT),
             session,
+            natives: Crew::default(),
             closed: false,
         }
     }
@@ -87,11 +91,26 @@ impl Instance {
 
 impl World {
     pub(crate) fn open_standing_maps(&mut self) {
-        for map in self.data.clone().maps.iter() {
-            let instance = self.instances.insert(Instance::new(map, None));
-            self.standing_maps.insert(map.id, instance);
-            self.man_posts(instance, &map.spawns);
-        }
+        self.data.clone().maps.iter().for_each(|map| self.populate_standing_map(map));
+    }
+
+    /// Opens it, or gives it this terrain and these spawns in place of those that it has.
+    pub(crate) fn populate_standing_map(&mut self, map: &MapDefinition) {
+        let id = *self
+            .standing_maps
+            .entry(map.id)
+            .or_insert_with(|| self.instances.insert(Instance::new(map, None)));
+        self.instances[id].terrain = map.terrain.clone();
+        let old = self.instances[id].natives;
+        self.stand_down(old);
+        let natives =
+            self.monsters_in(id).filter(|(_, monster)| monster.post.is_some_and(|post| post.crew == old));
+        natives.map(|(id, _)| id).collect::<Vec<_>>().into_iter().for_each(|id| self.remove_monster(id));
+        self.instances[id].natives = self.man_posts(id, &map.spawns);
+    }
+
+    pub(crate) fn close_standing_map(&mut self, map: MapId) {
+        self.standing_maps.remove(&map).into_iter().for_each(|id| self.close_instance(id));
     }
 
     pub(crate) fn open_instance(&mut self, map: MapId, session: SessionId) -> Option<InstanceId> {

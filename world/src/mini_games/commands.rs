@@ -68,13 +68,21 @@ impl GameData {
     }
 }
 
-fn list(world: &mut World, player: PlayerId) {
-    let mut soonest = BTreeMap::new();
-    for (game, wait) in world.data.dungeons().filter_map(|game| Some((game, world.opens_in(game)?))) {
-        soonest.entry(game.series.clone()).and_modify(|least| *least = wait.min(*least)).or_insert(wait);
+impl World {
+    /// Each series of dungeons with the time until it opens, which is zero while it is open. The soonest comes first.
+    pub fn coming_events(&self) -> Vec<(String, std::time::Duration)> {
+        let mut soonest = BTreeMap::new();
+        for (game, wait) in self.data.dungeons().filter_map(|game| Some((game, self.opens_in(game)?))) {
+            soonest.entry(game.series.clone()).and_modify(|least| *least = wait.min(*least)).or_insert(wait);
+        }
+        let mut soonest: Vec<_> = soonest.into_iter().collect();
+        soonest.sort_by_key(|(_, wait)| *wait);
+        soonest
     }
-    let mut soonest: Vec<_> = soonest.into_iter().collect();
-    soonest.sort_by_key(|(_, wait)| *wait);
+}
+
+fn list(world: &mut World, player: PlayerId) {
+    let soonest = world.coming_events();
     if soonest.is_empty() {
         world.tell(player, text!("core.no_events"));
     }

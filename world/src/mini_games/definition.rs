@@ -7,7 +7,7 @@ use std::sync::Arc;
 use devias_protocol::{GateId, ItemKind, MapId, MonsterKind, Rect, Zen};
 
 use super::{MiniGameRules, Wave};
-use crate::seed::{NameIndex, Record, Seed};
+use crate::seed::{NameIndex, Origin, Record, Seed};
 use crate::{GameData, Need, Registry, Schedule};
 
 /// Who may come in, and at what price.
@@ -54,6 +54,14 @@ pub struct Venue {
     pub bounds: Vec<Rect>,
 }
 
+impl Venue {
+    pub(crate) fn is_on(&self, maps: &crate::maps::Maps) -> bool {
+        maps.has_arrival(self.exit_gate)
+            && maps.has_arrival(self.arrival_gate)
+            && maps.arrival(self.arrival_gate).map == self.map
+    }
+}
+
 /// One `[[game]]`.
 #[non_exhaustive]
 pub struct MiniGameDefinition {
@@ -73,10 +81,12 @@ pub struct MiniGameDefinition {
     pub venue: Option<Venue>,
     /// They come once the game calls [`start_waves`](crate::World::start_waves).
     pub waves: Vec<Wave>,
+    /// Where it is written, for findings about it.
+    pub origin: Origin,
     /// The one that brought its kind.
     pub plugin: &'static str,
     /// `None` only while its kind is reading the definition.
-    pub(super) rules: Option<KindRules>,
+    pub(crate) rules: Option<KindRules>,
 }
 
 #[derive(Clone)]
@@ -111,7 +121,16 @@ impl MiniGameDefinition {
         }
         let mut games: Vec<Arc<MiniGameDefinition>> = Vec::new();
         for path in seed.documents_in("seed-data/mini-games") {
-            for record in seed.document(&path).sections_with_defaults("game", "defaults") {
+            let records = seed.document(&path).sections_with_defaults("game", "defaults");
+            if records.is_empty() {
+                data.warnings.push(
+                    Origin::of_file(&path).finding(
+                        "the file defines no game".into(),
+                        "delete it to get the built-in ones back",
+                    ),
+                );
+            }
+            for record in records {
                 let Some((kind, reader)) = registry.kinds.get_key_value(record.get_as("kind", &kinds)) else {
                     record.skip();
                     continue;
@@ -168,6 +187,8 @@ impl MiniGameDefinition {
             "there is no ticket to replace",
             "remove the pass",
         );
+        let fits = entry.min_party <= entry.max_players;
+        section.require(fits, "min_party", "a party this large would not fit in", "raise `max_players`");
         let gates = ["arrival_gate", "exit_gate"].map(|key| record.optional_as(key, data.maps.arrivals()));
         let paired = gates[0].is_some() == gates[1].is_some();
         record.require(
@@ -197,6 +218,18 @@ impl MiniGameDefinition {
             record.sections("waves").iter().map(|wave| Wave::read(wave, venue.as_ref(), data)).collect();
         let (id, name, schedule) = (record.get("id"), record.get::<String>("name"), Schedule::read(record));
         let series = record.optional("series").unwrap_or_else(|| name.clone());
-        MiniGameDefinition { id, name, series, kind, schedule, entry, venue, waves, plugin, rules: None }
+        MiniGameDefinition {
+            id,
+            name,
+            series,
+            kind,
+            schedule,
+            entry,
+            venue,
+            waves,
+            origin: record.origin("id"),
+            plugin,
+            rules: None,
+        }
     }
 }

@@ -72,10 +72,12 @@ pub use session::{Session, SessionId};
 pub use table::{Table, TableGame, TableId};
 pub(crate) use table::{TableKind, Tables};
 pub use ticket_pieces::TicketPieces;
+pub use timetable::Start;
 pub(crate) use timetable::Timetable;
 pub use waves::Wave;
 
-use crate::{MonsterId, Npc, PlayerId, Text, World};
+use crate::drops::Source;
+use crate::{GameData, MonsterId, Npc, PlayerId, Text, World};
 
 /// What one definition says that only its kind understands.
 pub trait MiniGameRules: Any + Send + Sync {
@@ -84,6 +86,11 @@ pub trait MiniGameRules: Any + Send + Sync {
 
     /// What winning it gives that something else may need, so that `devias check` knows of the source.
     fn prizes(&self) -> Vec<ItemKind> {
+        Vec::new()
+    }
+
+    /// For `devias drops`: the monsters that it spawns itself, beside its definition's waves.
+    fn drop_sources(&self, _game: &MiniGameDefinition, _data: &GameData) -> Vec<Source> {
         Vec::new()
     }
 }

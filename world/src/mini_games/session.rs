@@ -9,12 +9,19 @@ use super::{Leaving, MiniGame, MiniGameDefinition, SessionEvent};
 use crate::monsters::Crew;
 use crate::plugins::Notice;
 use crate::time::Timer;
-use crate::{CharacterId, DeliveryId, InstanceId, Moment, PartyId, PlayerId, Text, World};
+use crate::{CharacterId, DeliveryId, GameData, InstanceId, Moment, PartyId, PlayerId, Text, World};
 
 const SECOND: Duration = Duration::from_secs(1);
 
 slotmap::new_key_type! {
     pub struct SessionId;
+}
+
+impl SessionId {
+    /// Tells it from all others of its channel's run, as in an address.
+    pub fn number(self) -> u64 {
+        slotmap::Key::data(&self).as_ffi()
+    }
 }
 
 pub(super) struct Member {
@@ -29,6 +36,7 @@ pub(super) struct Member {
 /// One running game. Its rules and their state are the plugin's [`MiniGame`].
 pub struct Session {
     definition: Arc<MiniGameDefinition>,
+    data: Arc<GameData>,
     instance: Option<InstanceId>,
     pub(super) members: Vec<Member>,
     pub(super) party: Option<PartyId>,
@@ -113,6 +121,16 @@ impl World {
         self.announce(self.members(id), text);
     }
 
+    /// The data that a session began with, whatever has been reloaded since. Its monsters are made from that.
+    pub fn data_of(&self, id: SessionId) -> &Arc<GameData> {
+        self.sessions.get(id).map_or(&self.data, |session| &session.data)
+    }
+
+    /// That of the instance's session, if it has one.
+    pub(crate) fn data_in(&self, instance: InstanceId) -> &Arc<GameData> {
+        self.data_of(self.instances.get(instance).and_then(|instance| instance.session).unwrap_or_default())
+    }
+
     /// The session's own instance. Without one it is an id that names nothing.
     pub fn instance_of(&self, id: SessionId) -> InstanceId {
         self.sessions.get(id).and_then(Session::instance).unwrap_or_default()
@@ -190,6 +208,7 @@ impl World {
         let (venue, is_shared) = (definition.venue.clone(), definition.entry.shared);
         let id = self.sessions.insert(Session {
             definition,
+            data: self.data.clone(),
             instance: None,
             members: Vec::new(),
             party: self.players[first].party.filter(|_| !is_shared),

@@ -12,7 +12,7 @@ use super::{EntryRefusal, MiniGameDefinition};
 use crate::panels::Visitor;
 use crate::saving::{Owner, SavedState, StateRecord, read_state};
 use crate::time::Timer;
-use crate::{AccountId, Moment, Text, World, text};
+use crate::{AccountId, GameData, Moment, Text, World, text};
 
 /// Of one kind, on one channel.
 const MOST_TABLES: usize = 1000;
@@ -44,9 +44,10 @@ struct Head {
 }
 
 /// One running game. Change a copy and [save](World::save_table) it, or drop the copy to change nothing.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Table<G> {
     head: Head,
+    data: Arc<GameData>,
     /// The plugin's state.
     pub game: G,
 }
@@ -67,9 +68,15 @@ impl<G> Table<G> {
         self.head.version
     }
 
-    /// The `id` of its definition, which an admin may have changed or removed since.
-    pub fn definition(&self) -> &str {
-        &self.head.definition
+    /// The one that it began with, whatever has been reloaded since. After a restart it is the one that has that id
+    /// now, if any.
+    pub fn definition(&self) -> Option<&Arc<MiniGameDefinition>> {
+        self.data.mini_games.iter().find(|game| game.id == self.head.definition)
+    }
+
+    /// What its [`definition`](Self::definition) is part of.
+    pub fn data(&self) -> &Arc<GameData> {
+        &self.data
     }
 
     /// As of its last save.
@@ -104,7 +111,11 @@ impl TableKind {
         TableKind {
             restore: |world, record| {
                 let Saved::<&RawValue> { head, game } = serde_json::from_str(&record.json).ok()?;
-                world.put_table(Table::<G> { head, game: read_state(record.version, game.get())? });
+                world.put_table(Table::<G> {
+                    head,
+                    data: world.data.clone(),
+                    game: read_state(record.version, game.get())?,
+                });
                 Some(())
             },
             on_deadline: |world, id| {
@@ -119,6 +130,8 @@ impl TableKind {
 
 struct Standing {
     key: &'static str,
+    /// Its game's name and its number.
+    title: String,
     seated: Vec<AccountId>,
     deadline: Option<Moment>,
     table: Box<dyn Any + Send>,
@@ -149,6 +162,11 @@ impl World {
     /// The oldest first.
     pub fn tables<G: TableGame>(&self) -> impl Iterator<Item = &Table<G>> {
         self.tables.all.values().filter_map(|standing| standing.table.downcast_ref())
+    }
+
+    /// The tables of all games, each with a title and who sits there.
+    pub fn all_tables(&self) -> impl Iterator<Item = (&str, &[AccountId])> {
+        self.tables.all.values().map(|table| (table.title.as_str(), &table.seated[..]))
     }
 
     /// Where the account sits at this game.
@@ -202,6 +220,7 @@ impl World {
         let (id, definition) = (TableId(self.serials.issue()), definition.id.clone());
         Ok(Table {
             head: Head { id, number, version: 0, definition, time_allowed: None, deadline: None },
+            data: self.data.clone(),
             game,
         })
     }
@@ -258,8 +277,9 @@ impl World {
             self.redraw_for(*account);
             self.hold_account(*account);
         }
-        let deadline = table.head.deadline;
-        self.tables.all.insert(id, Standing { key: G::KEY, seated, deadline, table: Box::new(table) });
+        let (deadline, name) = (table.head.deadline, table.definition().map_or(G::KEY, |game| &game.name));
+        let title = format!("{name} {}", table.number());
+        self.tables.all.insert(id, Standing { key: G::KEY, title, seated, deadline, table: Box::new(table) });
     }
 
     /// A copy to change. It is refused until all who sit there are loaded, which after a restart takes a moment.

@@ -36,6 +36,7 @@ impl TicketPieces {
         data.supply.add([Need::of(pieces.item, 0).named_at(record, "item")], [(pieces.ticket, 0)]);
         let mut drop = DropGroup::of_item(pieces.item, record.get("drop_chance"));
         drop.monster_levels = record.get("min_monster_level")..=u16::MAX;
+        drop.origin = Some(record.origin("drop_chance"));
         data.drops.push(drop);
         pieces
     }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
+use jiff::tz::TimeZone;
 
 use super::MiniGameDefinition;
 use crate::time::Timer;
-use crate::{Moment, Text, World, text};
+use crate::{GameData, Moment, Text, World, text};
 
 /// The calendar may jump, so it is looked at this often instead of being waited for.
 const GLANCE: Duration = Duration::from_secs(1);
@@ -28,6 +29,13 @@ pub(crate) struct Timetable {
     open_until: BTreeMap<String, Moment>,
     /// The latest start that each has had, so that none comes twice.
     last_start: BTreeMap<String, Timestamp>,
+}
+
+impl Timetable {
+    /// The definitions have changed.
+    pub fn plan_anew(&mut self) {
+        self.coming.clear();
+    }
 }
 
 impl World {
@@ -56,7 +64,9 @@ impl World {
         let mut news = BTreeSet::new();
         for game in games {
             let time = if game.schedule.is_timed() { game.schedule.open_for } else { OPENED_BY_HAND };
-            news.insert(self.open_for(game, time));
+            // Those who are in already wait for the closing that they were told of.
+            let left = self.entry_time_left(game);
+            news.insert(self.open_for(game, if left.is_zero() { time } else { left }));
         }
         self.tell_news(news);
     }
@@ -72,10 +82,8 @@ impl World {
     }
 
     fn open_for(&mut self, game: &MiniGameDefinition, time: Duration) -> News {
-        // Those who are in already wait for the closing that they were told of.
-        if self.entry_time_left(game).is_zero() {
-            self.timetable.open_until.insert(game.id.clone(), self.now + time);
-        }
+        let closing = self.now + time.max(self.entry_time_left(game));
+        self.timetable.open_until.insert(game.id.clone(), closing);
         News::Open(game.series.clone(), self.entry_time_left(game))
     }
 
@@ -140,5 +148,38 @@ impl News {
                 text!("core.event_open", game = name, time = world.data.texts.span(*time))
             }
         }
+    }
+}
+
+/// One start of the games of a series that open together.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Start {
+    /// For a game that is open all day, its midnight.
+    pub at: Timestamp,
+    /// The game's, or the series' if there are several.
+    pub name: String,
+    /// `None` for all day.
+    pub open_for: Option<Duration>,
+}
+
+impl GameData {
+    /// The starts within a time, in order, with those that are open at its beginning. Games that never close have none.
+    pub fn starts(&self, zone: &TimeZone, from: Timestamp, within: Duration) -> Vec<Start> {
+        let (end, mut starts) = (from.checked_add(within).unwrap_or(Timestamp::MAX), BTreeMap::new());
+        let midnight = zone.to_timestamp(zone.to_datetime(from).date().into()).unwrap_or(from);
+        for game in self.mini_games.iter().filter(|game| !game.schedule.never_closes()) {
+            let open_for = game.schedule.is_timed().then_some(game.schedule.open_for);
+            let earliest = open_for
+                .map_or(Ok(midnight), |time| from.checked_sub(time - Duration::from_secs(1)))
+                .unwrap_or(from);
+            for at in game.schedule.starts_from(zone, earliest).take_while(|at| *at < end) {
+                let names = starts.entry((at, &game.series, open_for));
+                names.and_modify(|name| *name = &game.series).or_insert(&game.name);
+            }
+        }
+        starts
+            .into_iter()
+            .map(|((at, _, open_for), name)| Start { at, name: name.clone(), open_for })
+            .collect()
     }
 }

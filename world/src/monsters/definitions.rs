@@ -7,7 +7,7 @@ use std::time::Duration;
 use devias_protocol::{MonsterKind, NpcWindow};
 
 use crate::buffs::{BuffDefinition, BuffDefinitions};
-use crate::seed::{Complaint, NameIndex, Parser, Record, Seed};
+use crate::seed::{Complaint, NameIndex, Origin, Parser, Record, Seed};
 
 /// What a kind of monster does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -104,6 +104,7 @@ pub struct MonsterDefinition {
     pub respawn_time: Duration,
     /// Rolls of its drop table.
     pub drops: u8,
+    pub(crate) origin: Origin,
 }
 
 impl MonsterDefinition {
@@ -134,6 +135,7 @@ impl MonsterDefinition {
             attack_time: time("attack_ms", 100),
             respawn_time: time("respawn_ms", 100),
             drops: row.or_default("drops"),
+            origin: row.origin("monster"),
         };
         let lives = definition.figures.health > 0 || !definition.behaviour.can_be_attacked();
         row.require(lives, "health", "a monster needs health", "give it some");
@@ -169,6 +171,11 @@ impl Monsters {
     /// `None` if the data has no such monster.
     pub fn get(&self, kind: MonsterKind) -> Option<&Arc<MonsterDefinition>> {
         self.by_kind.get(&kind)
+    }
+
+    /// By number.
+    pub fn iter(&self) -> impl Iterator<Item = &MonsterDefinition> {
+        self.by_kind.values().map(AsRef::as_ref)
     }
 
     /// Reads a monster that players can talk to.

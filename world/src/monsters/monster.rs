@@ -201,7 +201,7 @@ impl World {
     }
 
     pub(super) fn create_monster(&mut self, instance: InstanceId, new: NewMonster) -> Option<MonsterId> {
-        let definition = self.data.monsters.get(new.kind)?.clone();
+        let definition = self.data_in(instance).monsters.get(new.kind)?.clone();
         let ids = self
             .instances
             .get_mut(instance)

@@ -42,8 +42,11 @@ impl World {
     pub(crate) fn fill_post(&mut self, post: Post) {
         let (Some(instance), spawn) = (self.crews.get(post.crew).copied(), post.spawn) else { return };
         let (map, centre) = (&self.instances[instance], spawn.area.centre());
-        let roams =
-            self.data.monsters.get(spawn.monster).is_some_and(|kind| kind.behaviour == Behaviour::Monster);
+        let roams = self
+            .data_in(instance)
+            .monsters
+            .get(spawn.monster)
+            .is_some_and(|kind| kind.behaviour == Behaviour::Monster);
         let tile = match map.random_tile(spawn.area, &mut self.rng, |map, tile| map.is_wild(tile)) {
             Some(tile) => tile,
             // NPCs and traps may stand in towns and walls.

@@ -14,6 +14,8 @@ use crate::{AccountId, MonsterId, PlayerId, SessionId, Text, World};
 pub enum Event {
     /// The channel has started, with its saved state and its tables, and nobody is in it yet.
     Started,
+    /// New seed data is in force.
+    Reloaded,
     /// On one of the account's screens. It is drawn after the hooks have run.
     PanelOpened(AccountId, PanelId),
     /// A character has come into the world.
@@ -85,6 +87,11 @@ pub(crate) enum Notice {
 }
 
 impl World {
+    /// The names of those that are on.
+    pub fn plugins(&self) -> &[&'static str] {
+        &self.registry.registered
+    }
+
     pub(crate) fn notify(&mut self, event: Event) {
         self.notices.push_back(Notice::Everyone(event));
     }

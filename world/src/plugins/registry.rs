@@ -10,7 +10,7 @@ use super::{Attempt, Event, Plugin, PluginError};
 use crate::mini_games::{KindRules, MiniGameDefinition, MiniGameRules, TableGame, TableKind};
 use crate::panels::{Handout, Panel, PanelId, Visitor};
 use crate::saving::SavedState;
-use crate::seed::{Record, Seed, SeedFiles};
+use crate::seed::{Finding, Record, Seed, SeedFiles};
 use crate::{
     Arguments, Command, CommandError, GameData, Npc, PlayerId, Ranking, StandIn, Talk, Text, World, text,
 };
@@ -28,6 +28,7 @@ type TalkHook = dyn Fn(&mut World, PlayerId, Npc) -> Talk + Send + Sync;
 type PacketHandler = dyn Fn(&mut World, PlayerId, &[u8]) + Send + Sync;
 type Drawer = dyn Fn(&World, Visitor) -> Result<Panel, Text> + Send + Sync;
 type HandoutMaker = dyn Fn(&GameData) -> Vec<Handout> + Send + Sync;
+type Check = dyn Fn(&GameData) -> Vec<Finding> + Send + Sync;
 type Casting = dyn Fn(&GameData) -> Vec<StandIn> + Send + Sync;
 type UseHook = dyn Fn(&mut World, PlayerId, ItemKind) -> Option<Result<(), Text>> + Send + Sync;
 type Chore = dyn Fn(&mut World) + Send + Sync;
@@ -55,7 +56,7 @@ impl<T> Copy for PluginData<T> {}
 pub struct Registry {
     /// The plugin that is registering.
     current: &'static str,
-    registered: Vec<&'static str>,
+    pub(super) registered: Vec<&'static str>,
     /// Who has each thing that only one may have.
     claims: BTreeMap<String, &'static str>,
     files: Vec<(String, &'static [u8])>,
@@ -63,6 +64,8 @@ pub struct Registry {
     pub(crate) kinds: BTreeMap<&'static str, Owned<RulesReader>>,
     /// Kinds of plugins that are switched off, whose definitions are passed over.
     pub(crate) dormant_kinds: Vec<&'static str>,
+    pub(crate) dormant_windows: Vec<NpcWindow>,
+    pub(crate) checks: Vec<Box<Check>>,
     pub(crate) windows: BTreeMap<NpcWindow, Owned<WindowHandler>>,
     pub(crate) talk_hooks: Vec<Owned<TalkHook>>,
     pub(crate) packets: Vec<(PacketCode, Owned<PacketHandler>)>,
@@ -99,6 +102,7 @@ impl Registry {
                 let mut dormant = Registry { current: plugin.name(), registered, ..Registry::default() };
                 plugin.register(&mut dormant)?;
                 registry.dormant_kinds.extend(dormant.kinds.into_keys());
+                registry.dormant_windows.extend(dormant.windows.into_keys());
                 registry.files.extend(dormant.files);
             } else {
                 plugin.register(&mut registry)?;
@@ -143,6 +147,11 @@ impl Registry {
     ) -> PluginData<T> {
         self.loaders.push(Box::new(move |seed, data| Arc::new(load(seed, data))));
         PluginData { index: self.loaders.len() - 1, marker: PhantomData }
+    }
+
+    /// Adds to [`Game::gaps`](crate::Game::gaps): what can be judged only once all data is read, and need not stop a server.
+    pub fn check(&mut self, check: impl Fn(&GameData) -> Vec<Finding> + Send + Sync + 'static) {
+        self.checks.push(Box::new(check));
     }
 
     /// Reserves a saved state's key.

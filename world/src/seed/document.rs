@@ -33,10 +33,10 @@ impl Source<'_> {
     }
 
     fn entries(&self, table: &DeTable) -> Vec<Entry> {
-        let mut entries: Vec<Entry> = Vec::new();
+        let (mut entries, mut keys) = (Vec::new(), std::collections::BTreeSet::new());
         for (key, value) in table {
             let (key_line, key) = (self.line(key.span().start), tidy_key(key.get_ref()));
-            if entries.iter().any(|entry| *entry.key == key) {
+            if !keys.insert(key.clone()) {
                 let complaint =
                     Complaint::new(format!("the key {} is given twice", quoted(&key)), "remove one");
                 self.seed.complain(self.path, key_line, complaint);

@@ -18,6 +18,7 @@ impl SeedFiles {
     pub const FOLDERS: [&str; 2] = ["seed-data", "maps"];
     /// Of one file.
     pub const MAX_BYTES: usize = 16 << 20;
+    const MOST_FILES: usize = 1000;
 
     /// Takes the [`FOLDERS`](Self::FOLDERS) below `root` as the built-in files, as tests do with a checkout.
     pub fn built_in_from(root: &Path) -> io::Result<SeedFiles> {
@@ -33,13 +34,13 @@ impl SeedFiles {
         self.built_in.insert(tidy_path(path), bytes.into());
     }
 
-    /// For a plugin's tests: empties every file of `seed-data/mini-games/` but these, whose kinds they lack.
+    /// For a plugin's tests: leaves out every file of `seed-data/mini-games/` but these, whose kinds they lack.
     pub fn keep_mini_games(&mut self, names: &[&str]) {
         let is_other = |path: &&str| {
             path.strip_prefix("seed-data/mini-games/").is_some_and(|name| !names.contains(&name))
         };
         for path in self.paths().into_iter().filter(is_other).map(String::from).collect::<Vec<_>>() {
-            self.add_edited(&path, "");
+            self.built_in.remove(&path);
         }
     }
 
@@ -100,8 +101,18 @@ impl SeedFiles {
             if path.is_dir() {
                 self.add_folder(&path, &format!("{prefix}/{name}"))?;
             } else if name.contains(".csv") || name.contains(".toml") {
+                if self.edited.len() >= Self::MOST_FILES
+                    || self.edited.values().map(Vec::len).sum::<usize>() > 4 * Self::MAX_BYTES
+                {
+                    return Err(naming(folder)(io::Error::other(
+                        "the seed data has over 1,000 files or over 64 MiB",
+                    )));
+                }
                 if [".bak", ".orig", ".old", "~"].iter().any(|backup| name.ends_with(backup)) {
                     continue;
+                }
+                if !path.is_file() {
+                    return Err(naming(&path)(io::Error::other("it is not a file")));
                 }
                 let mut bytes = Vec::new();
                 let limit = Self::MAX_BYTES as u64 + 1;

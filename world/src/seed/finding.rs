@@ -90,9 +90,17 @@ impl fmt::Display for Finding {
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub struct Findings(pub Vec<Finding>);
 
+impl Findings {
+    /// Reading stops after so many.
+    pub const MOST: usize = 200;
+}
+
 impl fmt::Display for Findings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} mistake{} found", self.0.len(), if self.0.len() == 1 { "" } else { "s" })?;
+        if self.0.len() == Findings::MOST {
+            f.write_str(", and there may be more")?;
+        }
         self.0.iter().try_for_each(|finding| write!(f, "\n{finding}"))
     }
 }

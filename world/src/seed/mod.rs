@@ -21,6 +21,7 @@ mod finding;
 mod numbers;
 mod parse;
 mod record;
+mod spreadsheets;
 mod table;
 
 use std::cell::{Cell, RefCell};
@@ -93,10 +94,15 @@ impl<'f> Seed<'f> {
 
     /// Notes a mistake that belongs to no one record.
     pub fn complain(&self, file: &str, line: usize, complaint: Complaint) {
-        if !(complaint.is_reference && self.missing_a_file.get()) {
+        if !(self.has_seen_enough() || complaint.is_reference && self.missing_a_file.get()) {
             let Complaint { problem, suggestion, .. } = complaint;
             self.findings.borrow_mut().insert(Finding { file: file.into(), line, problem, suggestion });
         }
+    }
+
+    /// Past this, looking for similar names would only make the admin wait.
+    fn has_seen_enough(&self) -> bool {
+        self.findings.borrow().len() >= Findings::MOST
     }
 
     /// Whether nothing has been found wrong so far.

@@ -70,7 +70,7 @@ impl<T: Copy, const N: usize> Parser for [(T, &str); N] {
 }
 
 /// Finds things by name, without regard to case, spaces or punctuation.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct NameIndex<K> {
     what: &'static str,
     /// Where the admin can look names up.

@@ -128,6 +128,16 @@ impl<'s> Record<'s> {
             Some(Node { value: Value::List(nodes), .. }) => {
                 nodes.iter().filter_map(|node| self.parse(key, node, &parser)).collect()
             }
+            // Such as one name of several words.
+            Some(Node { value: Value::Text(text), .. })
+                if self.header_line.is_some()
+                    && text.starts_with(char::is_alphabetic)
+                    && text.contains(' ')
+                    && let Ok(whole) = parser.parse(text)
+                    && text.split(' ').any(|word| parser.parse(word).is_err()) =>
+            {
+                vec![whole]
+            }
             Some(Node { value: Value::Text(text), line }) if self.header_line.is_some() => text
                 .split_whitespace()
                 .filter_map(|word| self.parse_text(key, *line, word, &parser))
@@ -244,6 +254,14 @@ impl<'s> Record<'s> {
     }
 
     fn parse_text<P: Parser>(&self, key: &str, line: usize, text: &str, parser: &P) -> Option<P::Value> {
+        if self.seed.has_seen_enough() {
+            self.spoiled.set(true);
+            return None;
+        }
+        if let Some(damage) = self.header_line.and_then(|_| super::spreadsheets::damage_in(text)) {
+            self.spoil(line, Complaint { problem: format!("{key}: {}", damage.problem), ..damage });
+            return None;
+        }
         let located = |complaint: Complaint| Complaint {
             problem: format!("{key}: {}", complaint.problem),
             ..complaint
@@ -292,10 +310,16 @@ fn inherit(entries: &mut Vec<Entry>, defaults: &[Entry]) {
 impl Drop for Record<'_> {
     fn drop(&mut self) {
         let asked = self.asked.get_mut();
-        for entry in self.entries.iter().filter(|entry| !asked.contains(&&*entry.key)) {
+        let is_unknown = |entry: &&Entry| !asked.contains(&&*entry.key) && !self.seed.has_seen_enough();
+        let is_for_notes = |entry: &&Entry| {
+            self.header_line.is_some()
+                && super::spreadsheets::NOTES.contains(&entry.key.trim_end_matches('s'))
+        };
+        for entry in self.entries.iter().filter(|entry| is_unknown(entry) && !is_for_notes(entry)) {
             let what = if self.header_line.is_some() { "column" } else { "key" };
-            let suggestion =
-                did_you_mean(&entry.key, asked.iter().copied()).unwrap_or_else(|| "remove it".into());
+            let suggestion = did_you_mean(&entry.key, asked.iter().copied()).unwrap_or_else(|| {
+                if what == "column" { "remove it, or call it \"notes\"" } else { "remove it" }.into()
+            });
             let complaint = Complaint::new(format!("unknown {what} {}", quoted(&entry.key)), suggestion);
             self.seed.complain(&self.file, entry.key_line, complaint);
         }

@@ -8,6 +8,9 @@ use super::{Complaint, Record, Seed, tidy_key};
 
 /// Titles and notes may stand above the header, in up to this many rows.
 const HEADER_SEARCH: usize = 30;
+/// The largest shipped table has under 1,500 rows, and the widest under 40 columns.
+const MOST_ROWS: usize = 200_000;
+const MOST_COLUMNS: usize = 200;
 
 /// A spreadsheet's error values start with `#` too, and must not hide their row.
 fn is_comment(cell: &str) -> bool {
@@ -46,6 +49,17 @@ pub(super) fn rows<'s>(seed: &'s Seed<'s>, path: &str, text: &str, key_column: &
         seed.give_up_on(path, 1, Complaint::new(problem, "start from the file that `devias init` writes"));
         return Vec::new();
     };
+    let too_large = match () {
+        _ if header.len() > MOST_COLUMNS => Some("the table has over 200 columns"),
+        _ if text.lines().filter(|line| line.contains(char::is_alphanumeric)).nth(MOST_ROWS).is_some() => {
+            Some("the table has over 200,000 rows")
+        }
+        _ => None,
+    };
+    if let Some(problem) = too_large {
+        seed.give_up_on(path, header_line, Complaint::new(problem, "check that it is the right file"));
+        return Vec::new();
+    }
     let columns: Vec<Rc<str>> = header.iter().map(|name| tidy_key(name).into()).collect();
     for (at, name) in columns.iter().enumerate() {
         if !name.is_empty() && columns[..at].contains(name) {

@@ -76,6 +76,10 @@ impl Stats {
         Stats { index, inputs: vec![Vec::new(); maxima.len()], ranks: vec![0; maxima.len()], maxima }
     }
 
+    pub(crate) fn are_numbered_as(&self, other: &Stats) -> bool {
+        self.index == other.index
+    }
+
     /// Reads the columns `stat`, `mode` and `term`.
     pub(crate) fn read_contribution(&mut self, row: &Record) -> Contribution {
         let (stat, mode) = (row.get_as("stat", &*self), row.get_as("mode", Mode::NAMES));

@@ -172,7 +172,7 @@ impl Kit {
                         }
                     }
                     Output::Page(to, update) => self.pages.entry(to).or_default().note(update),
-                    Output::SignInCode(..) => {}
+                    Output::SignInCode(..) | Output::Reload(_) | Output::Used(..) => {}
                     Output::Close(connection) => {
                         self.closed.insert(connection);
                         replies.push(Input::Disconnected(connection));
@@ -215,6 +215,13 @@ impl Kit {
         self.channel =
             Channel::new(self.game.clone(), self.settings.clone(), self.store.begin_run(), self.now);
         self.act(|_| ());
+    }
+
+    /// As `/reload` after an edit.
+    pub fn reload(&mut self, game: Game) {
+        self.channel.reload(self.now, &game);
+        self.game = game;
+        self.settle();
     }
 
     /// As Ctrl-C and a restart, perhaps with other data or plugins.

@@ -108,6 +108,16 @@ impl Schedule {
         !self.starts.is_empty()
     }
 
+    /// Whether nothing but its weekdays limits it.
+    pub fn is_all_day_all_year(&self) -> bool {
+        !self.is_timed() && self.season.is_none()
+    }
+
+    /// Whether nothing at all limits it.
+    pub fn never_closes(&self) -> bool {
+        self.is_all_day_all_year() && self.weekdays.is_empty()
+    }
+
     /// Its starts from an instant on, or the midnights of its days if it is open all day.
     ///
     /// A time that a clock change skips comes that much later, and one that it repeats comes the first time only.

@@ -92,6 +92,7 @@ fn every_text_that_the_code_names_is_shipped_and_none_is_spare() {
     }
     let (mut named, mut shipped) = Default::default();
     keys_in(&checkout().join("world/src"), &mut named);
+    keys_in(&checkout().join("src"), &mut named);
     for plugin in std::fs::read_dir(checkout().join("plugins")).unwrap() {
         keys_in(&plugin.unwrap().path().join("src"), &mut named);
     }

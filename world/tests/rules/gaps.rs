@@ -3,11 +3,11 @@
 use crate::*;
 
 fn gaps(edits: &[(&str, &str, &str)]) -> Vec<String> {
-    let all = edited(edits).load().unwrap().data.gaps();
-    // Without Gaion's Event nothing gives its fragments.
+    let all = edited(edits).load().unwrap().gaps();
+    // Without the events nothing gives Gaion's fragments, or handles their windows.
     all.iter()
         .map(|gap| format!("{}: {}", gap.file, gap.problem))
-        .filter(|gap| !gap.contains("Secromicon"))
+        .filter(|gap| !gap.contains("Secromicon") && !gap.contains("nothing handles"))
         .collect()
 }
 

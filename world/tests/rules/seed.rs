@@ -65,14 +65,13 @@ fn files_as_people_save_them_read_like_clean_ones() {
     let clean = "index,name,gate,level,fee\n2,Lorência,17,10,2000\n3,Noria,27,10,1500000\n";
     let utf16 =
         |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
-    let variants: [Vec<u8>; 7] = [
+    let variants: [Vec<u8>; 6] = [
         clean.into(),
         format!("\u{feff}{}", clean.replace('\n', "\r\n")).into(),
         utf16(&clean.replace(',', "\t")),
         b"index;name;gate;level;fee\r2;Lor\xEAncia;17;10;2000,00\r3;Noria;27;10;1.500.000\r".into(),
         "Our warps,,,,\n,,,,\n Index , NAME ,Gate,Level,Fee,,\n\n2,\"Lorência\",17,10, 2 000\n,,,,\n3,Noria,27,10,\"1,500,000\"".into(),
         "sep=;\nfee;name;index;level;gate\n2000;Lorência;2;10;17\n# off: 9;Arena;1;1;50\n1500000;Noria;3;10;27\n".into(),
-        clean.replace("1500000", "1.5E+06").into(),
     ];
     for variant in variants {
         assert_eq!(
@@ -93,6 +92,7 @@ fn what_could_mean_two_things_is_refused() {
         ("2,Lorencia,17,10,2,000", "warps.csv:2: \"000\" stands in a column without a name"),
         ("2,\"Lorencia,17,10,2000\n3,Noria,27,10,2000", "warps.csv:2: a cell runs over several lines"),
         ("#REF!,Lorencia,17,10,2000", "index: \"#REF!\" is not a number"),
+        ("2,Lorencia,17,10,1.5E+06", "a number that a spreadsheet has rounded"),
         ("2,Lorencia,17,10,-1", "use 0 to 2147483647"),
     ] {
         let error = warps_from(format!("index,name,gate,level,fee\n{row}\n")).unwrap_err();

@@ -1,8 +1,10 @@
 //! One `[[game]]` of the kind `fortress`.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
+use devias_world::drops::{Drop, Source};
 use devias_world::mini_games::{MiniGame, MiniGameDefinition, MiniGameRules};
 use devias_world::protocol::{ItemKind, MonsterKind};
 use devias_world::seed::Record;
@@ -103,5 +105,28 @@ impl MiniGameRules for Day {
 
     fn prizes(&self) -> Vec<ItemKind> {
         Vec::from_iter(self.fragment)
+    }
+
+    fn drop_sources(&self, game: &MiniGameDefinition, data: &GameData) -> Vec<Source> {
+        let (fortress, map) =
+            (&self.gaion.fortress, game.venue.as_ref().map(|venue| venue.map).unwrap_or_default());
+        let kinds: BTreeSet<_> = self.stations.iter().map(|station| station.monster).collect();
+        let source = |(kind, party_level)| {
+            let (place, level) = (
+                format!("{}, party level {party_level}", game.name),
+                fortress.scaling.band(party_level).monster_level,
+            );
+            let mut source = Source::ordinary(data, place, map, kind, level);
+            source.odds = fortress.loot.odds(data, kind, party_level, level).unwrap_or(source.odds);
+            source.odds.extend(
+                self.fragment.filter(|_| kind == self.boss).map(|fragment| (Drop::Item(fragment, 0), 1.0)),
+            );
+            source
+        };
+        kinds
+            .into_iter()
+            .flat_map(|kind| Source::PARTY_LEVELS.map(|level| (kind, level)))
+            .map(source)
+            .collect()
     }
 }

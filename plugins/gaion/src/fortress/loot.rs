@@ -1,6 +1,8 @@
 //! What bosses and statues drop, by the party's level.
 
-use devias_world::drops::{DropGroup, DropTable, Prize};
+use std::collections::BTreeMap;
+
+use devias_world::drops::{Drop, DropGroup, DropTable, Prize};
 use devias_world::protocol::{Loot, MonsterKind, Zen};
 use devias_world::seed::Record;
 use devias_world::{Chance, GameData, MonsterId, PlayerId, Text, World, text};
@@ -49,6 +51,10 @@ impl LootRules {
             };
             let problem = format!("there are {} bands but {} amounts", bands.len() + 1, source.zen.len());
             record.require(source.zen.len() == bands.len() + 1, "zen", problem, "give one for each band");
+            let growth = if source.chances_grow { bands.len() as f64 + 1.0 } else { 1.0 };
+            let total = growth * source.groups.iter().map(|group| group.chance.value()).sum::<f64>();
+            let problem = format!("the chances add up to {:.1}%", total * 100.0);
+            record.require(total < 1.0 + 1e-9, "drop", problem, "lower them to 100% at most");
             source
         };
         LootRules { sources: record.sections("source").iter().map(source).collect(), bands }
@@ -63,13 +69,31 @@ impl LootRules {
         self.source(kind).is_some()
     }
 
+    /// `None` for a monster with the ordinary drop.
+    pub fn odds(
+        &self,
+        data: &GameData,
+        kind: MonsterKind,
+        party_level: u16,
+        level: u16,
+    ) -> Option<BTreeMap<Drop, f64>> {
+        let (source, band) = (self.source(kind)?, self.band(party_level));
+        let mut odds = source.table(data, band, level).odds();
+        odds.extend((source.zen[band] > Zen(0)).then_some((Drop::Zen, 1.0)));
+        Some(odds)
+    }
+
+    fn band(&self, party_level: u16) -> usize {
+        self.bands.partition_point(|highest| *highest < party_level)
+    }
+
     /// `members` has the killer first.
     pub fn drop_for(&self, world: &mut World, victim: MonsterId, party_level: u16, members: &[PlayerId]) {
         let Some(monster) = world.monster(victim) else { return };
         let (kind, instance, tile, level) =
             (monster.kind(), monster.instance(), monster.tile(), monster.figures().level);
         let Some(source) = self.source(kind) else { return };
-        let band = self.bands.partition_point(|highest| *highest < party_level);
+        let band = self.band(party_level);
         let zen = Zen((f64::from(source.zen[band].0) * world.data().rules.zen_rate) as u32).min(Zen::MAX);
         let prizes = source.table(world.data(), band, level).roll(world.rng());
         let rolled = prizes.into_iter().map(|prize| match prize {

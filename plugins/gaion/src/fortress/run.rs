@@ -110,8 +110,12 @@ impl Run {
     ) -> Option<MonsterId> {
         let fortress = &self.day.gaion.fortress;
         let mut monster = NewMonster::new(kind, tile, facing);
-        monster.figures =
-            Some(fortress.scaling.band(self.party_level).scale(world.data().monsters.get(kind)?.figures));
+        monster.figures = Some(
+            fortress
+                .scaling
+                .band(self.party_level)
+                .scale(world.data_of(self.session).monsters.get(kind)?.figures),
+        );
         monster.ordinary_loot = !fortress.loot.covers(kind);
         monster.special_attacks = fortress.guards.special_attacks_of(kind);
         monster.special_chance = fortress.guards.special_attack_chance;

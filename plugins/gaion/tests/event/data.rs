@@ -70,10 +70,11 @@ fn the_check_follows_scraps_to_the_order_the_fragments_and_the_secromicon() {
         source(edits)
             .load()
             .unwrap()
-            .data
             .gaps()
             .iter()
             .map(|gap| gap.problem.clone())
+            // The other events are not here.
+            .filter(|problem| !problem.contains("nothing handles"))
             .collect::<Vec<_>>()
             .join("\n")
     };

@@ -38,7 +38,7 @@ fn the_command_works_beside_either_npc_and_nowhere_else() {
 #[test]
 fn a_refusal_gives_the_true_reason_and_keeps_the_ticket() {
     let mut kit =
-        kit_with(&[(DAYS, "min_party = 1", "min_party = 2"), (DAYS, "max_players = 5", "max_players = 1")]);
+        kit_with(&[(DAYS, "min_party = 1", "min_party = 2"), (DAYS, "max_players = 5", "max_players = 2")]);
     let refusal = |kit: &mut Kit, client, tickets| {
         let replies = enter(kit, client);
         assert_eq!((kit.place(client).0, kit.count(client, ORDER)), (DEVIAS, tickets));
@@ -50,16 +50,17 @@ fn a_refusal_gives_the_true_reason_and_keeps_the_ticket() {
         (Some(FortressEntry::PartyNeeded), "You need a party of at least 2.".into())
     );
 
-    let [ann, bob] = ["Ann", "Bob"].map(|name| hero(&mut kit, name));
-    kit.form_party(&[ann, bob]);
+    let [ann, bob, cat] = ["Ann", "Bob", "Cat"].map(|name| hero(&mut kit, name));
+    kit.form_party(&[ann, bob, cat]);
     assert_eq!(
         refusal(&mut kit, ann, 0),
         (Some(FortressEntry::TicketMissing), "You need this to enter: Gaion's Order.".into())
     );
-    [ann, bob].into_iter().for_each(|client| give(&mut kit, client, ORDER, 1));
+    [ann, bob, cat].into_iter().for_each(|client| give(&mut kit, client, ORDER, 1));
     kit.say(ann, "/setlevel 14");
     assert_eq!(refusal(&mut kit, ann, 1), (None, "You need to be level 15.".into()));
     enter(&mut kit, bob);
+    enter(&mut kit, cat);
     assert_eq!(refusal(&mut kit, ann, 1), (Some(FortressEntry::Full), "The event is full.".into()));
 }
 

@@ -79,10 +79,9 @@ fn join(world: &mut World, visitor: Visitor, arguments: &mut Arguments) -> Outco
     let table = world.copy_table(
         world.tables::<Poker>().find(|table| table.number() == number).ok_or(text!("poker.no_such_table"))?,
     )?;
-    let definition = definitions(world).into_iter().find(|(game, _)| game.id == table.definition());
     world.check_seat::<Poker>(
         visitor,
-        &definition.ok_or(text!("core.entry_closed"))?.0,
+        table.definition().ok_or(text!("core.entry_closed"))?,
         table.game.seats.len(),
     )?;
     Ok(table::sit_down(world, table, visitor.account, visitor.name.to_string())?)

@@ -21,7 +21,7 @@ pub(super) fn draw(view: &View) -> Panel {
 fn lobby(view: &View) -> Panel {
     let (mut panel, kinds) = (view.game_panel(Game::Poker), definitions(view.world));
     let join = |table: &Table<Poker>| {
-        let (definition, _) = kinds.iter().find(|(definition, _)| definition.id == table.definition())?;
+        let definition = table.definition()?;
         let (seats, most) = (&table.game.seats, definition.entry.max_players);
         let host = &seats.first().filter(|_| seats.len() < most.into())?.name;
         let note = text!(

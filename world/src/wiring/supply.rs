@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use devias_protocol::{ItemKind, MapId, MonsterKind};
+use devias_protocol::ItemKind;
 
 use crate::GameData;
 use crate::drops::DropTable;
@@ -65,17 +65,6 @@ impl Supply {
 }
 
 impl GameData {
-    /// The monsters and NPCs that stand on some map, with their levels.
-    fn population(&self) -> BTreeSet<(MapId, MonsterKind, u16)> {
-        let spawns = self.maps.iter().flat_map(|map| map.spawns.iter().map(|spawn| (map.id, spawn)));
-        let present = spawns.filter(|(_, spawn)| spawn.count > 0);
-        present
-            .filter_map(|(map, spawn)| {
-                Some((map, spawn.monster, self.monsters.get(spawn.monster)?.figures.level))
-            })
-            .collect()
-    }
-
     fn obtainable(&self) -> Stock {
         let starting = self.classes.iter().flat_map(|class| &class.starting_items).map(|(_, item)| *item);
         let mut items: Vec<_> = starting.collect();
@@ -94,30 +83,27 @@ impl GameData {
         }
         stock
     }
+}
 
-    /// Tickets, ingredients and quest items that nothing drops, sells or makes. A server runs in spite of them.
-    pub fn gaps(&self) -> Vec<Finding> {
-        let (stock, population) = (self.obtainable(), self.population());
-        let names = |kinds: &[ItemKind]| {
-            kinds.iter().map(|kind| self.items.name(*kind)).collect::<Vec<_>>().join(" or ")
-        };
-        let unmet =
-            self.supply.0.iter().flat_map(|(needs, _)| needs).filter(|need| !need.is_met(&stock, self));
-        let unmet = unmet.filter_map(|need| {
-            let level =
-                Some(*need.levels.start()).filter(|level| *level > 0).map(|level| format!(" +{level}"));
-            let problem =
-                format!("nothing drops, sells or makes {}{}", names(&need.kinds), level.unwrap_or_default());
-            Some(need.origin.as_ref()?.finding(problem, "add it to drops.toml or shops.csv"))
-        });
-        let undropped = self.quests.sought().filter(|sought| {
-            let drops = |(map, monster, level): &(_, _, _)| sought.drop.applies_to(*map, *monster, *level);
-            sought.drop.chance.value() <= 0.0 || !population.iter().any(drops)
-        });
-        let undropped = undropped.map(|sought| {
-            let problem = format!("no monster on any map drops {}", names(&sought.drop.items));
-            sought.origin.finding(problem, "give it a chance, and monsters or levels that are spawned")
-        });
-        unmet.chain(undropped).collect::<BTreeSet<_>>().into_iter().collect()
-    }
+/// Tickets, ingredients and quest items that nothing drops, sells or makes.
+pub(super) fn unmet(data: &GameData) -> Vec<Finding> {
+    let (stock, population) = (data.obtainable(), data.population());
+    let names =
+        |kinds: &[ItemKind]| kinds.iter().map(|kind| data.items.name(*kind)).collect::<Vec<_>>().join(" or ");
+    let unmet = data.supply.0.iter().flat_map(|(needs, _)| needs).filter(|need| !need.is_met(&stock, data));
+    let unmet = unmet.filter_map(|need| {
+        let level = Some(*need.levels.start()).filter(|level| *level > 0).map(|level| format!(" +{level}"));
+        let problem =
+            format!("nothing drops, sells or makes {}{}", names(&need.kinds), level.unwrap_or_default());
+        Some(need.origin.as_ref()?.finding(problem, "add it to drops.toml or shops.csv"))
+    });
+    let undropped = data.quests.sought().filter(|sought| {
+        let drops = |(map, monster, level): &(_, _, _)| sought.drop.applies_to(*map, *monster, *level);
+        sought.drop.chance.value() <= 0.0 || !population.iter().any(drops)
+    });
+    let undropped = undropped.map(|sought| {
+        let problem = format!("no monster on any map drops {}", names(&sought.drop.items));
+        sought.origin.finding(problem, "give it a chance, and monsters or levels that are spawned")
+    });
+    unmet.chain(undropped).collect()
 }

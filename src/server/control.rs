@@ -1,0 +1,175 @@
+//! The admin's hold on a running server: asking its worlds, and giving them new data.
+
+use std::sync::{Arc, PoisonError, RwLock};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow};
+use devias_world::seed::Finding;
+use devias_world::{ChannelId, Game, LoadError, PlayerId, Text, World, text};
+use prometheus_client::registry::Registry;
+use tokio::sync::{Mutex, Semaphore, oneshot};
+
+use super::metrics::{ChannelMetrics, ServerMetrics};
+use super::{Inbox, Mail};
+use crate::home::Home;
+
+/// A world that takes longer than this to answer is stuck.
+const PATIENCE: Duration = Duration::from_secs(5);
+/// Reloads that may wait their turn.
+const WAITING_RELOADS: usize = 4;
+/// Of a refused reload, as many as a client's log has room for.
+const FINDINGS_TOLD: usize = 4;
+
+pub struct OwnChannel {
+    pub id: ChannelId,
+    pub max_players: usize,
+    pub metrics: ChannelMetrics,
+    pub(super) inbox: Inbox,
+}
+
+pub struct Control {
+    pub home: Home,
+    /// This process's. There is at least one.
+    pub channels: Vec<OwnChannel>,
+    pub metrics: ServerMetrics,
+    pub registry: Registry,
+    pub started: Instant,
+    game: RwLock<Game>,
+    reloading: Mutex<()>,
+    waiting_reloads: Semaphore,
+}
+
+impl Control {
+    pub(super) fn new(
+        home: Home,
+        game: Game,
+        channels: impl Iterator<Item = (ChannelId, usize, Inbox)>,
+    ) -> Control {
+        let mut registry = Registry::with_prefix("devias");
+        let metrics = ServerMetrics::register(&mut registry);
+        let own = |(id, max_players, inbox)| OwnChannel {
+            id,
+            max_players,
+            inbox,
+            metrics: ChannelMetrics::register(&mut registry, id),
+        };
+        let (channels, waiting_reloads) = (channels.map(own).collect(), Semaphore::new(WAITING_RELOADS));
+        let (game, reloading) = (RwLock::new(game), Mutex::default());
+        Control {
+            home,
+            channels,
+            metrics,
+            registry,
+            started: Instant::now(),
+            game,
+            reloading,
+            waiting_reloads,
+        }
+    }
+
+    /// The data in force.
+    pub fn game(&self) -> Game {
+        self.game.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub fn channel(&self, id: ChannelId) -> Option<&OwnChannel> {
+        self.channels.iter().find(|channel| channel.id == id)
+    }
+
+    /// Runs it on each channel in turn.
+    pub async fn ask_all<T: Send + 'static>(
+        &self,
+        action: impl FnOnce(&mut World) -> T + Clone + Send + 'static,
+    ) -> Result<Vec<(ChannelId, T)>> {
+        let mut answers = Vec::new();
+        for channel in &self.channels {
+            answers.push((channel.id, channel.ask(action.clone()).await?));
+        }
+        Ok(answers)
+    }
+
+    /// Reads the home's data and terrain again. All channels get it or, if it has a mistake, none does. Returns its gaps
+    /// and warnings.
+    pub async fn reload(self: &Arc<Self>) -> Result<Vec<Finding>> {
+        // In a task of its own, so that a caller who gives up cannot leave the channels with different data.
+        let control = self.clone();
+        let outcome = tokio::spawn(async move { control.try_reload().await }).await?;
+        match &outcome {
+            Ok(findings) => {
+                self.metrics.reloads.inc();
+                findings.iter().for_each(|finding| tracing::warn!("{finding}"));
+                tracing::info!("the new data is in force");
+            }
+            Err(error) => {
+                self.metrics.failed_reloads.inc();
+                tracing::error!("the old data stays in force: {error:#}");
+            }
+        }
+        outcome
+    }
+
+    async fn try_reload(self: Arc<Self>) -> Result<Vec<Finding>> {
+        let _place = self.waiting_reloads.try_acquire().map_err(|_| anyhow!("other reloads are waiting"))?;
+        let (_turn, control) = (self.reloading.lock().await, self.clone());
+        let (source, game, findings) = tokio::task::spawn_blocking(move || {
+            let source = control.home.source()?;
+            let game = source.load()?;
+            let findings = [crate::home::gaps(&source, &game).0, game.data.warnings.clone()].concat();
+            anyhow::Ok((source, game, findings))
+        })
+        .await??;
+        *self.game.write().unwrap_or_else(PoisonError::into_inner) = game.clone();
+        for channel in &self.channels {
+            _ = channel.inbox.send_async(Mail::Reload(Box::new(source.clone()), game.clone())).await;
+        }
+        // Each world takes its mail in order. One that is stuck has the new data waiting.
+        _ = self.ask_all(|_| ()).await;
+        Ok(findings)
+    }
+
+    pub(super) async fn reload_for(self: Arc<Self>, channel: ChannelId, player: PlayerId) {
+        let told =
+            |findings: &[Finding]| findings.iter().take(FINDINGS_TOLD).map(Text::plain).collect::<Vec<_>>();
+        let (first, more) = match self.reload().await {
+            Ok(findings) => (text!("core.reloaded"), told(&findings)),
+            Err(error) => {
+                let more = if let Some(LoadError::Seed(findings)) = error.downcast_ref() {
+                    told(&findings.0)
+                } else {
+                    Vec::new()
+                };
+                (
+                    text!(
+                        "core.not_reloaded",
+                        reason = format!("{error:#}").lines().next().unwrap_or_default()
+                    ),
+                    more,
+                )
+            }
+        };
+        if let Some(channel) = self.channel(channel) {
+            _ = channel
+                .ask(move |world| [first].into_iter().chain(more).for_each(|line| world.tell(player, line)))
+                .await;
+        }
+    }
+}
+
+impl OwnChannel {
+    /// Runs it as one step of the world.
+    pub async fn ask<T: Send + 'static>(
+        &self,
+        action: impl FnOnce(&mut World) -> T + Send + 'static,
+    ) -> Result<T> {
+        let (reply, answer) = oneshot::channel();
+        let asking = async {
+            self.inbox
+                .send_async(Mail::Act(Box::new(move |world| _ = reply.send(action(world)))))
+                .await
+                .ok()?;
+            answer.await.ok()
+        };
+        let answer = tokio::time::timeout(PATIENCE, asking).await.ok().flatten();
+        answer.with_context(|| format!("channel {} does not answer", self.id.0))
+    }
+}

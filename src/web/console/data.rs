@@ -1,0 +1,70 @@
+//! Plugins, what is wrong with the seed data, and reloading it.
+
+use askama::Template;
+use axum::extract::State;
+use devias_world::LoadError;
+use devias_world::seed::Finding;
+
+use super::{Answer, Frame, Outcome};
+use crate::home::{Home, gaps};
+use crate::web::Shared;
+use crate::web::layout::Layout;
+use crate::web::session::{Browser, Posted};
+
+/// Of the files as they are now, which may not be those in force.
+#[derive(Default)]
+struct Verdict {
+    unreadable: Option<String>,
+    mistakes: Vec<Finding>,
+    warnings: Vec<Finding>,
+    notes: Vec<String>,
+}
+
+#[derive(Template)]
+#[template(path = "console/data.html")]
+struct DataPage {
+    layout: Layout,
+    outcome: Option<Outcome>,
+    home: String,
+    verdict: Verdict,
+    /// Each with whether it is on, and its number of games.
+    plugins: Vec<(&'static str, bool, usize)>,
+}
+
+fn judge(home: &Home) -> Verdict {
+    let source = match home.source() {
+        Ok(source) => source,
+        Err(error) => return Verdict { unreadable: Some(format!("{error:#}")), ..Verdict::default() },
+    };
+    match source.load() {
+        Ok(game) => Verdict {
+            warnings: [gaps(&source, &game).0, game.data.warnings.clone()].concat(),
+            notes: crate::home::missing_terrain(&game).into_iter().chain(game.data.remarks.clone()).collect(),
+            ..Verdict::default()
+        },
+        Err(LoadError::Seed(findings)) => Verdict { mistakes: findings.0, ..Verdict::default() },
+        Err(error) => Verdict { unreadable: Some(error.to_string()), ..Verdict::default() },
+    }
+}
+
+pub(super) async fn page(State(site): Shared, browser: Browser) -> Answer {
+    let (control, data) = (site.gateway.control.clone(), site.game().data);
+    let games_of = |plugin| data.mini_games.iter().filter(|game| game.plugin == plugin).count();
+    let (running, home) = (
+        control.channels[0].ask(|world| world.plugins().to_vec()).await?,
+        control.home.root.display().to_string(),
+    );
+    let plugins =
+        control.home.plugin_names().map(|name| (name, running.contains(&name), games_of(name))).collect();
+    let verdict = tokio::task::spawn_blocking(move || judge(&control.home)).await?;
+    let Frame { layout, outcome } = site.frame(&browser, "/data");
+    site.show(&browser, DataPage { layout, outcome, home, verdict, plugins })
+}
+
+pub(super) async fn reload(State(site): Shared, form: Posted) -> Answer {
+    let outcome = site.gateway.control.reload().await.map(|_| "Reloaded the data.".into());
+    let refusal = |error| {
+        format!("The old data stays in force: {}.", format!("{error:#}").lines().next().unwrap_or_default())
+    };
+    site.conclude(&form.browser, outcome.map_err(refusal), "/data").await
+}

@@ -1,0 +1,110 @@
+//! The week's events, and the sessions that are running.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use askama::Template;
+use axum::extract::State;
+use devias_protocol::MapId;
+use devias_world::{ChannelId, World};
+use jiff::civil::Date;
+
+use super::{Answer, Frame, Outcome};
+use crate::web::Shared;
+use crate::web::layout::Layout;
+use crate::web::session::{Browser, Posted};
+
+const WEEK: Duration = Duration::from_hours(7 * 24);
+
+struct Running {
+    name: String,
+    members: String,
+    time_left: String,
+    /// With the session's number.
+    map: Option<(MapId, u64)>,
+}
+
+/// Each game with its times.
+type Day = (String, BTreeMap<String, String>);
+
+#[derive(Template)]
+#[template(path = "console/events.html")]
+struct EventsPage {
+    layout: Layout,
+    outcome: Option<Outcome>,
+    /// Each series, and when it opens if it is not open.
+    series: Vec<(String, Option<String>)>,
+    running: Vec<(ChannelId, Vec<Running>)>,
+    week: Vec<Day>,
+    zone: String,
+}
+
+fn running(world: &mut World) -> Vec<Running> {
+    let list = |names: Vec<_>| names.iter().map(devias_protocol::Name::as_str).collect::<Vec<_>>().join(", ");
+    let sessions = world.sessions().map(|(id, session)| Running {
+        name: session.definition().name.clone(),
+        members: list(
+            world.members(id).into_iter().filter_map(|member| Some(world.player(member)?.name())).collect(),
+        ),
+        time_left: world.data().texts.span(world.time_left(id)),
+        map: session.definition().venue.as_ref().map(|venue| (venue.map, id.number())),
+    });
+    let tables = world.all_tables().map(|(title, seated)| Running {
+        name: title.into(),
+        members: list(seated.iter().filter_map(|account| world.name_of(*account)).collect()),
+        time_left: String::new(),
+        map: None,
+    });
+    sessions.chain(tables).collect()
+}
+
+fn week(world: &World) -> Vec<Day> {
+    let (zone, mut days) = (world.calendar().zone(), BTreeMap::<Date, BTreeMap<String, String>>::new());
+    for start in world.data().starts(zone, world.calendar().instant(), WEEK) {
+        let time = zone.to_datetime(start.at);
+        let times = days.entry(time.date()).or_default().entry(start.name).or_default();
+        *times += &start.open_for.map_or("all day".into(), |_| time.strftime("%H:%M ").to_string());
+    }
+    days.into_iter().map(|(date, games)| (date.strftime("%A %-d %B").to_string(), games)).collect()
+}
+
+pub(super) async fn page(State(site): Shared, browser: Browser) -> Answer {
+    let (control, data) = (&site.gateway.control, site.game().data);
+    let (mut coming, week) = control.channels[0].ask(|world| (world.coming_events(), week(world))).await?;
+    coming.sort();
+    let series = coming
+        .into_iter()
+        .map(|(name, wait)| (name, (!wait.is_zero()).then(|| data.texts.span(wait))))
+        .collect();
+    let (running, zone) =
+        (control.ask_all(running).await?, site.zone.iana_name().unwrap_or("the system's zone").into());
+    let Frame { layout, outcome } = site.frame(&browser, "/events");
+    site.show(&browser, EventsPage { layout, outcome, series, running, week, zone })
+}
+
+pub(super) async fn start(State(site): Shared, form: Posted) -> Answer {
+    let outcome = match site.game().data.dungeons_called(form.field("game")) {
+        Ok(games) => Ok(site
+            .gateway
+            .control
+            .ask_all(move |world| world.open_doors(&games))
+            .await
+            .map(|_| format!("Started {}.", form.field("game")))?),
+        Err(complaint) => Err(complaint.to_string()),
+    };
+    site.conclude(&form.browser, outcome, "/events").await
+}
+
+pub(super) async fn stop(State(site): Shared, form: Posted) -> Answer {
+    let outcome = match site.game().data.dungeons_called(form.field("game")) {
+        Ok(games) => {
+            site.gateway
+                .control
+                .ask_all(move |world| games.iter().for_each(|game| world.call_off(game)))
+                .await?;
+            Ok(format!("Stopped {}, and gave its tickets back.", form.field("game")))
+        }
+        Err(complaint) => Err(complaint.to_string()),
+    };
+    site.conclude(&form.browser, outcome, "/events").await
+}

@@ -1,0 +1,105 @@
+//! The live map.
+
+use askama::Template;
+use axum::extract::{Query, State};
+use axum::response::{Html, IntoResponse};
+use devias_protocol::{MapId, Name, TerrainFlags, Tile};
+use devias_world::{ChannelId, InstanceId, World};
+use serde::Deserialize;
+
+use super::{Answer, Frame, Outcome};
+use crate::web::Shared;
+use crate::web::layout::{Layout, Problem};
+use crate::web::session::Browser;
+use crate::web::terrain::outline;
+
+#[derive(Deserialize, Default, Clone, Copy)]
+#[serde(default)]
+pub(super) struct Wanted {
+    channel: Option<u8>,
+    map: u8,
+    /// For a session's own instance of the map.
+    session: Option<u64>,
+}
+
+#[derive(Template, Default)]
+#[template(path = "console/dots.html")]
+struct Dots {
+    players: Vec<(Name, Tile)>,
+    /// Each with its name, and whether it can be attacked.
+    others: Vec<(String, Tile, bool)>,
+}
+
+#[derive(Template)]
+#[template(path = "console/map.html")]
+struct MapPage {
+    layout: Layout,
+    outcome: Option<Outcome>,
+    channels: Vec<ChannelId>,
+    channel: ChannelId,
+    maps: Vec<(MapId, String)>,
+    map: MapId,
+    title: String,
+    has_terrain: bool,
+    walls: String,
+    town: String,
+    dots: Dots,
+}
+
+impl Wanted {
+    fn instance(self, world: &World) -> Option<InstanceId> {
+        match self.session {
+            Some(number) => world.sessions().find(|(id, _)| id.number() == number)?.1.instance(),
+            None => world.standing_instance(MapId(self.map)),
+        }
+    }
+
+    fn look(self, world: &mut World) -> Dots {
+        let instance = self.instance(world).unwrap_or_default();
+        let players = world.players_in(instance).into_iter().filter_map(|id| world.player(id));
+        let living =
+            world.monsters_in(instance).map(|(_, monster)| monster).filter(|monster| monster.is_alive());
+        let others = living.filter_map(|monster| {
+            let definition = world.data().monsters.get(monster.kind())?;
+            Some((definition.name.clone(), monster.tile(), definition.behaviour.can_be_attacked()))
+        });
+        Dots {
+            players: players.map(|player| (player.name(), player.tile())).collect(),
+            others: others.collect(),
+        }
+    }
+
+    async fn ask(self, site: &crate::web::Site) -> Result<(ChannelId, Dots), Problem> {
+        let control = &site.gateway.control;
+        let channel = self
+            .channel
+            .map_or(control.channels.first(), |id| control.channel(ChannelId(id)))
+            .ok_or(Problem::NotFound)?;
+        Ok((channel.id, channel.ask(move |world| self.look(world)).await?))
+    }
+}
+
+pub(super) async fn page(State(site): Shared, browser: Browser, Query(wanted): Query<Wanted>) -> Answer {
+    let (data, (channel, dots)) = (site.game().data, wanted.ask(&site).await?);
+    let (map, whole) =
+        (data.maps.get(MapId(wanted.map)).ok_or(Problem::NotFound)?, Tile::default().around(u8::MAX));
+    let Frame { layout, outcome } = site.frame(&browser, "/map");
+    let page = MapPage {
+        layout,
+        outcome,
+        channel,
+        dots,
+        channels: site.gateway.control.channels.iter().map(|own| own.id).collect(),
+        maps: data.maps.iter().map(|map| (map.id, map.name.clone())).collect(),
+        map: map.id,
+        title: map.name.clone(),
+        has_terrain: map.has_imported_terrain,
+        walls: outline(&map.terrain, whole, |flags| !flags.is_walkable()),
+        town: outline(&map.terrain, whole, |flags| flags.contains(TerrainFlags::SAFE)),
+    };
+    site.show(&browser, page)
+}
+
+pub(super) async fn dots(State(site): Shared, Query(wanted): Query<Wanted>) -> Answer {
+    Ok(Html(wanted.ask(&site).await?.1.render()?).into_response())
+}

@@ -1,0 +1,108 @@
+//! The admins' console.
+
+mod accounts;
+mod data;
+mod events;
+mod log;
+mod map;
+mod operations;
+mod players;
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use askama::Template;
+use axum::Router;
+use axum::extract::Request;
+use axum::http::{Method, StatusCode};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Redirect, Response};
+use axum::routing::{get, post};
+use devias_world::AccountId;
+
+use super::layout::{Layout, Problem};
+use super::session::Browser;
+use super::{Site, asset};
+use crate::store::AdminAction;
+
+pub(super) const MENU: [(&str, &str); 6] = [
+    ("/", "Online"),
+    ("/map", "Map"),
+    ("/accounts", "Accounts"),
+    ("/events", "Events"),
+    ("/data", "Data"),
+    ("/log", "Log"),
+];
+
+/// What came of an action, or why nothing did.
+type Outcome = Result<String, String>;
+/// Each admin's last, until the next page shows it.
+pub(super) type Outcomes = Mutex<BTreeMap<AccountId, Outcome>>;
+type Answer = Result<Response, Problem>;
+
+pub(super) fn routes(site: &Arc<Site>) -> Router<Arc<Site>> {
+    Router::new()
+        .route("/", get(players::page))
+        .route("/kick", post(players::kick))
+        .route("/notice", post(players::notice))
+        .route("/map", get(map::page))
+        .route("/map/dots", get(map::dots))
+        .route("/accounts", get(accounts::search))
+        .route("/accounts/{name}", get(accounts::page))
+        .route("/accounts/{name}/ban", post(accounts::ban))
+        .route("/accounts/{name}/password", post(accounts::set_password))
+        .route("/accounts/{name}/give", post(accounts::give))
+        .route("/events", get(events::page))
+        .route("/events/start", post(events::start))
+        .route("/events/stop", post(events::stop))
+        .route("/data", get(data::page))
+        .route("/data/reload", post(data::reload))
+        .route("/log", get(log::page))
+        // It guards all routes above, and none below.
+        .route_layer(middleware::from_fn_with_state(site.clone(), admins_only))
+        .route("/metrics", get(operations::metrics))
+        .route("/healthz", get(operations::health))
+        .route("/console.css", asset("text/css", include_str!("../assets/console.css")))
+        .route("/console.js", asset("text/javascript", include_str!("../assets/console.js")))
+}
+
+/// On the console, nobody but an admin counts as signed in.
+async fn admins_only(browser: Browser, request: Request, next: Next) -> Response {
+    match browser.account {
+        Some(_) => next.run(request).await,
+        None if request.method() == Method::GET => Redirect::to("/sign-in").into_response(),
+        None => Problem::SignedOut.into_response(),
+    }
+}
+
+/// What all of the console's pages have round them.
+struct Frame {
+    layout: Layout,
+    outcome: Option<Outcome>,
+}
+
+impl Site {
+    fn frame(&self, browser: &Browser, here: &str) -> Frame {
+        let mut outcomes = self.outcomes.lock().unwrap_or_else(PoisonError::into_inner);
+        Frame {
+            layout: self.layout(browser, here),
+            outcome: browser.account.as_ref().and_then(|admin| outcomes.remove(&admin.id)),
+        }
+    }
+
+    fn show(&self, browser: &Browser, page: impl Template) -> Answer {
+        self.respond(browser, StatusCode::OK, page)
+    }
+
+    /// Logs what was done, and goes to a page that says so.
+    async fn conclude(&self, browser: &Browser, outcome: Outcome, page: &str) -> Answer {
+        let admin = browser.account.as_ref().ok_or(Problem::SignedOut)?;
+        if let Ok(done) = &outcome
+            && let Err(error) = self.store.lock().await.note(&AdminAction::now(&admin.name, done)).await
+        {
+            tracing::error!("an admin's action could not be saved to the log: {error}");
+        }
+        self.outcomes.lock().unwrap_or_else(PoisonError::into_inner).insert(admin.id, outcome);
+        Ok(Redirect::to(page).into_response())
+    }
+}

@@ -1,0 +1,99 @@
+//! Who is online, kicking, and notices.
+
+use askama::Template;
+use axum::extract::State;
+use devias_protocol::{MapId, Name, Tile};
+use devias_world::{ChannelId, Player, World, text};
+
+use super::{Answer, Frame, Outcome};
+use crate::web::Shared;
+use crate::web::layout::Layout;
+use crate::web::session::{Browser, Posted};
+
+/// A client shows no more of a notice.
+const LONGEST_NOTICE: usize = 200;
+
+struct Row {
+    name: Name,
+    class: String,
+    level: u16,
+    map: MapId,
+    place: String,
+    tile: Tile,
+}
+
+struct Channel {
+    id: ChannelId,
+    max_players: usize,
+    is_saving: bool,
+    players: Vec<Row>,
+}
+
+#[derive(Template)]
+#[template(path = "console/players.html")]
+struct PlayersPage {
+    layout: Layout,
+    outcome: Option<Outcome>,
+    channels: Vec<Channel>,
+    uptime: String,
+}
+
+fn rows(world: &mut World) -> Vec<Row> {
+    let data = world.data();
+    let row = |player: &Player| {
+        let map = world.map_of(player.instance()).unwrap_or_default();
+        let game = player
+            .session()
+            .and_then(|session| world.session(session))
+            .map(|session| &session.definition().name);
+        let place = game.or(data.maps.get(map).map(|map| &map.name)).cloned().unwrap_or_default();
+        let class =
+            data.classes.get(player.character().class).map(|class| class.name.clone()).unwrap_or_default();
+        Row { name: player.name(), class, level: player.level(), map, place, tile: player.tile() }
+    };
+    world.players().map(|(_, player)| row(player)).collect()
+}
+
+pub(super) async fn page(State(site): Shared, browser: Browser) -> Answer {
+    let (control, mut channels) = (&site.gateway.control, Vec::new());
+    for own in &control.channels {
+        let mut players = own.ask(rows).await?;
+        players.sort_by_key(|row| row.name.lowercase());
+        channels.push(Channel {
+            id: own.id,
+            max_players: own.max_players,
+            is_saving: own.metrics.database_is_failing.get() == 0,
+            players,
+        });
+    }
+    let (Frame { layout, outcome }, uptime) =
+        (site.frame(&browser, "/"), site.game().data.texts.span(control.started.elapsed()));
+    site.show(&browser, PlayersPage { layout, outcome, channels, uptime })
+}
+
+pub(super) async fn kick(State(site): Shared, form: Posted) -> Answer {
+    let (typed, name) = (form.field("name"), Name::new(form.field("name")));
+    let kicked = site
+        .gateway
+        .control
+        .ask_all(move |world| name.and_then(|name| world.player_called(name)).map(|id| world.kick(id)))
+        .await?;
+    let outcome = if kicked.iter().any(|(_, kicked)| kicked.is_some()) {
+        Ok(format!("Kicked {typed}."))
+    } else {
+        Err(format!("{typed} is not online."))
+    };
+    site.conclude(&form.browser, outcome, "/").await
+}
+
+pub(super) async fn notice(State(site): Shared, form: Posted) -> Answer {
+    let words = form.field("words").trim();
+    if !(1..=LONGEST_NOTICE).contains(&words.len()) {
+        return site
+            .conclude(&form.browser, Err(format!("A notice has 1 to {LONGEST_NOTICE} bytes.")), "/")
+            .await;
+    }
+    let notice = text!("core.notice", words = words);
+    site.gateway.control.ask_all(|world| world.announce_to_all(notice)).await?;
+    site.conclude(&form.browser, Ok(format!("Sent the notice: {words}")), "/").await
+}

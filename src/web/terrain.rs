@@ -1,0 +1,22 @@
+//! Terrain as the outline of an SVG path.
+
+use std::fmt::Write;
+
+use devias_protocol::{Rect, TerrainFlags, Tile};
+use devias_world::maps::Terrain;
+
+/// The area's tiles that are meant, with its first tile at 0,0.
+pub(super) fn outline(terrain: &Terrain, area: Rect, is_meant: impl Fn(TerrainFlags) -> bool) -> String {
+    let (min, max, mut path) = (area.min(), area.max(), String::new());
+    for y in min.y..=max.y {
+        let (row, mut x): (Vec<_>, _) =
+            ((min.x..=max.x).map(|x| is_meant(terrain.at(Tile::new(x, y)))).collect(), 0);
+        for run in row.chunk_by(PartialEq::eq) {
+            if run[0] {
+                _ = write!(path, "M{x} {}h{width}v1h-{width}z", y - min.y, width = run.len());
+            }
+            x += run.len();
+        }
+    }
+    path
+}

@@ -1,0 +1,49 @@
+//! NPCs whose windows lead nowhere, and windows and games that no NPC leads to.
+
+use crate::monsters::MonsterDefinition;
+use crate::seed::{Finding, Origin};
+use crate::{GameData, Registry};
+
+pub(super) fn unwired(data: &GameData, registry: &Registry) -> Vec<Finding> {
+    let spawned: Vec<&MonsterDefinition> =
+        data.monsters.iter().filter(|npc| npc.window.is_some() && data.is_spawned(npc.kind)).collect();
+    let mut found = Vec::new();
+    for (npc, window) in spawned.iter().filter_map(|npc| Some((npc, npc.window?))) {
+        if !registry.windows.contains_key(&window) && !registry.dormant_windows.contains(&window) {
+            let problem = format!("{} opens the window {}, which nothing handles", npc.name, window.name());
+            found.push(npc.origin.finding(problem, "empty the cell, or add the plugin that brings it"));
+        }
+    }
+    for (window, handler) in registry.windows.iter().filter(|(_, handler)| handler.plugin != Registry::CORE) {
+        if spawned.iter().all(|npc| npc.window != Some(*window)) {
+            let hosts = data
+                .mini_games
+                .iter()
+                .filter(|game| game.plugin == handler.plugin)
+                .flat_map(|game| &game.entry.npcs);
+            let host = hosts
+                .filter_map(|kind| data.monsters.get(*kind))
+                .find(|npc| npc.window.is_none_or(|own| own == *window));
+            let problem = format!(
+                "no NPC on any map opens the window {}, which the plugin {} handles",
+                window.name(),
+                handler.plugin
+            );
+            found.push(match host {
+                Some(npc) if npc.window.is_none() => {
+                    npc.origin.finding(problem, &format!("did you mean to give it to {}?", npc.name))
+                }
+                Some(npc) => npc.origin.finding(problem, &format!("add {} to a map's `spawns`", npc.name)),
+                None => Origin::of_file("seed-data/monsters.csv")
+                    .finding(problem, "put it into an NPC's `window`"),
+            });
+        }
+    }
+    for game in &data.mini_games {
+        if !game.entry.npcs.is_empty() && !game.entry.npcs.iter().any(|npc| data.is_spawned(*npc)) {
+            let problem = format!("none of the NPCs that let players into {} stands on a map", game.name);
+            found.push(game.origin.finding(problem, "add one to a map's `spawns`"));
+        }
+    }
+    found
+}
