@@ -186,3 +186,22 @@ async fn a_channel_that_froze_and_woke_overwrites_nothing() {
     assert_eq!((ann.sight.zen, ann.sight.count(ORDER)), (Zen(222), 2));
     home.succeeds(&["audit"]);
 }
+
+#[tokio::test]
+async fn a_delivery_that_someone_else_wrote_reaches_a_player_who_is_online() {
+    use sqlx::{Connection, Executor};
+
+    let Some(database) = TestDatabase::new() else { return };
+    let home = Home::on(&database, "");
+    home.add_game_master("Ann");
+    let server = home.serve(&[]);
+    let mut ann = server.newcomer("Ann", Dialect::Classic, 1.0).await;
+    ann.say("/setmoney 0").await.unwrap();
+    let as_channel_two = "INSERT INTO deliveries SELECT 7, id, NULL, 'prize', 'A prize', 50, 'due', 2 FROM accounts WHERE name = 'ann';
+        INSERT INTO ledger VALUES (7, 0, 'Zen', 'mint', 0, 'delivery', 7, 50, 'delivery')";
+    sqlx::PgConnection::connect(&database.url).await.unwrap().execute(as_channel_two).await.unwrap();
+    ann.wait_for("the prize", |sight| sight.zen == Zen(50)).await.unwrap();
+    ann.pause(Duration::from_millis(1200)).await.unwrap();
+    assert_eq!(ann.sight.zen, Zen(50));
+    home.succeeds(&["audit"]);
+}
