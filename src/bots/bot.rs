@@ -11,7 +11,7 @@ use tokio::net::TcpStream;
 use tokio::time::{Instant, timeout, timeout_at};
 use tokio_util::codec::Framed;
 
-use super::{Sight, trading};
+use super::Sight;
 
 /// How long a bot waits for an answer, in real time.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -126,10 +126,7 @@ impl Bot {
     async fn receive(&mut self, deadline: Instant) -> Result<Option<ServerMessage>> {
         let Ok(packet) = timeout_at(deadline, self.stream.next()).await else { return Ok(None) };
         let packet = packet.with_context(|| format!("the server hung up on {}", self.name))??;
-        let message = match trading::decode(&packet) {
-            Some(step) => ServerMessage::Trade(step),
-            None => ServerMessage::decode(self.dialect, &packet)?,
-        };
+        let message = ServerMessage::decode(self.dialect, &packet)?;
         self.sight.update(&message);
         if matches!(message, ServerMessage::MapChanged { .. }) {
             self.send(ClientMessage::Ready).await?;

@@ -24,7 +24,7 @@ pub struct Sight {
 }
 
 impl Sight {
-    pub(super) fn update(&mut self, message: &ServerMessage) {
+    pub(crate) fn update(&mut self, message: &ServerMessage) {
         use ServerMessage::*;
         match message {
             Welcome(id) => self.me = *id,
@@ -50,7 +50,7 @@ impl Sight {
             DropsAppear(drops) => self.drops.extend(drops.iter().map(|drop| (drop.id, *drop))),
             DropsDisappear(ids) => self.drops.retain(|id, _| !ids.contains(id)),
             Inventory(items) => self.inventory = items.iter().copied().collect(),
-            ZenTotal(zen) => self.zen = *zen,
+            ZenTotal(zen) | VaultZen { purse: zen, .. } => self.zen = *zen,
             PickedUp { slot, item }
             | SlotFilled { slot, item }
             | ItemMoved { storage: Storage::INVENTORY, slot, item } => {

@@ -7,22 +7,6 @@ use devias_protocol::*;
 
 use super::Bot;
 
-/// The steps that a bot waits for, which [`ServerMessage::decode`] does not read.
-pub(super) fn decode(packet: &[u8]) -> Option<Trade> {
-    let name = |bytes: &[u8]| Name::new(std::str::from_utf8(bytes.get(..10)?).ok()?.trim_end_matches('\0'));
-    Some(match packet {
-        [0xC1 | 0xC3, _, 0x36, rest @ ..] => Trade::Proposed(name(rest)?),
-        [0xC1 | 0xC3, _, 0x37, 1, rest @ ..] => Trade::Opened {
-            partner: name(rest)?,
-            level: u16::from_le_bytes([*rest.get(10)?, *rest.get(11)?]),
-        },
-        [0xC1 | 0xC3, _, 0x3D, 1] => Trade::Ended(TradeResult::Done),
-        [0xC1 | 0xC3, _, 0x3D, 2] => Trade::Ended(TradeResult::NoRoom),
-        [0xC1 | 0xC3, _, 0x3D, _] => Trade::Ended(TradeResult::Cancelled),
-        _ => return None,
-    })
-}
-
 impl Bot {
     /// Gives another bot in view one item and some Zen. Returns once this bot is told that the trade is done.
     pub async fn trade_to(&mut self, taker: &mut Bot, slot: Slot, zen: Zen) -> Result<()> {

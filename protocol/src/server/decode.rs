@@ -4,7 +4,7 @@ use super::character::Vitals;
 use super::fortress::read_time;
 use super::{
     CharacterSheet, DropView, FortressEntry, FortressOutcome, FortressPhase, LoginResult, Loot, MixResult,
-    MonsterView, NoticeStyle, PartyMember, ServerMessage,
+    MonsterView, NoticeStyle, PartyMember, ServerMessage, Trade, TradeButton, TradeResult,
 };
 use crate::text::until_zero;
 use crate::wire::{Malformed, Reader};
@@ -54,6 +54,16 @@ impl ServerMessage {
                 window: p.one_of(3, &NpcWindow::NAMES.map(|(window, _)| window), |window| window as u8)?,
                 parameter: p.u8(4)?,
             },
+            (0x36, _) => Self::Trade(Trade::Proposed(p.name(3)?)),
+            (0x37, Some(0)) => Self::Trade(Trade::Declined),
+            (0x37, Some(1)) => Self::Trade(Trade::Opened { partner: p.name(4)?, level: p.le16(14)? }),
+            (0x37, _) => Self::Trade(Trade::Busy),
+            (0x38, _) => Self::Trade(Trade::ItemRemoved(slot(3)?)),
+            (0x39, _) => Self::Trade(Trade::ItemAdded(slot(3)?, item(4)?)),
+            (0x3A, _) => Self::Trade(Trade::OwnZenSet),
+            (0x3B, _) => Self::Trade(Trade::PartnersZen(Zen(p.le32(4)?))),
+            (0x3C, _) => Self::Trade(Trade::Button(p.one_of(3, &TradeButton::ALL, |button| button as u8)?)),
+            (0x3D, _) => Self::Trade(Trade::Ended(p.one_of(3, &TradeResult::ALL, |result| result as u8)?)),
             (0x40, _) => Self::Invited(p.id(3)?),
             (0x42, _) => Self::Party(entries(p, 4, |at| member(p, at))?),
             (0x43, _) => Self::NoParty,

@@ -40,6 +40,14 @@ pub enum TradeResult {
     NoRoom = 2,
 }
 
+impl TradeButton {
+    pub(super) const ALL: [TradeButton; 3] = [Self::Released, Self::Pressed, Self::Reset];
+}
+
+impl TradeResult {
+    pub(super) const ALL: [TradeResult; 3] = [Self::Cancelled, Self::Done, Self::NoRoom];
+}
+
 impl Trade {
     pub(super) fn encode(self, dialect: Dialect, out: &mut BytesMut) {
         match self {

@@ -536,3 +536,28 @@ fn the_other_events_packets_have_the_clients_layouts() {
         }
     }
 }
+
+#[test]
+fn a_bot_reads_every_step_of_a_trade() {
+    let (ann, item) = (
+        Name::new("Ann").unwrap(),
+        ItemView { kind: ItemKind::new(14, 13), durability: 1, ..ItemView::default() },
+    );
+    let steps = [
+        Trade::Proposed(ann),
+        Trade::Declined,
+        Trade::Busy,
+        Trade::Opened { partner: ann, level: 300 },
+        Trade::ItemAdded(Slot(3), item),
+        Trade::ItemRemoved(Slot(3)),
+        Trade::OwnZenSet,
+        Trade::PartnersZen(Zen(1_000_001)),
+        Trade::Button(TradeButton::Reset),
+        Trade::Ended(TradeResult::NoRoom),
+    ];
+    for (dialect, step) in Dialect::ALL.into_iter().flat_map(|dialect| steps.map(|step| (dialect, step))) {
+        let mut packet = bytes::BytesMut::new();
+        ServerMessage::Trade(step).encode(dialect, &mut packet);
+        assert_eq!(ServerMessage::decode(dialect, &packet), Ok(ServerMessage::Trade(step)));
+    }
+}
