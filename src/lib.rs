@@ -9,6 +9,7 @@ mod home;
 mod passwords;
 mod server;
 mod settings;
+mod simulate;
 mod store;
 mod web;
 

@@ -8,6 +8,7 @@ mod data;
 mod demo;
 mod maps;
 mod serve;
+mod simulate;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -61,6 +62,8 @@ enum Command {
     Backup { file: PathBuf },
     /// Replace the database with a backup of either kind of database
     Restore { file: PathBuf },
+    /// Crash a throw-away server again and again while bots play, and check that nothing is lost or doubled
+    Simulate(simulate::Flags),
     /// Write a home with the settings, seed data and maps to edit
     Init {
         /// [default: the home]
@@ -121,6 +124,7 @@ async fn execute(cli: Cli, plugins: Vec<Arc<dyn Plugin>>) -> Result<()> {
         Some(Command::Audit(flags)) => audit::run(&open(cli.home)?, flags).await,
         Some(Command::Backup { file }) => backup::back_up(&open(cli.home)?, &file).await,
         Some(Command::Restore { file }) => backup::restore(&open(cli.home)?, &file).await,
+        Some(Command::Simulate(flags)) => simulate::run(plugins, flags).await,
         Some(Command::Init { dir }) => data::init(&open(dir.unwrap_or(cli.home))?),
         Some(Command::Check) => data::check(&open(cli.home)?),
         Some(Command::Print { dir }) => data::print(&open(cli.home)?, &dir),

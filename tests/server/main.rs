@@ -11,6 +11,7 @@ mod group_games;
 mod plugin_panic;
 #[path = "../../src/store/tests/postgres.rs"]
 mod postgres;
+mod simulation;
 mod site;
 mod week;
 

@@ -1,0 +1,38 @@
+//! `devias simulate`.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use devias_world::{GameSource, Plugin};
+
+use super::say;
+use crate::simulate::{self, CRASHES_PER_HISTORY, Count, Tally};
+
+#[derive(clap::Args)]
+pub struct Flags {
+    /// Decides everything, so the same one gives the same run [default: a random one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// After every 50 it starts on a new database, with the next seed
+    #[arg(long, value_name = "N", default_value_t = CRASHES_PER_HISTORY, value_parser = clap::value_parser!(u32).range(1..))]
+    crashes: u32,
+}
+
+pub async fn run(plugins: Vec<Arc<dyn Plugin>>, flags: Flags) -> Result<()> {
+    let game =
+        simulate::load(GameSource { files: crate::built_in_files(), plugins, ..GameSource::default() })?;
+    let (mut seed, mut tally) =
+        (flags.seed.unwrap_or_else(|| rand::random::<u32>().into()), Tally::default());
+    for done in (0..flags.crashes).step_by(CRASHES_PER_HISTORY as usize) {
+        let crashes = CRASHES_PER_HISTORY.min(flags.crashes - done);
+        let replay = || {
+            format!("seed {seed} failed; replay it with `devias simulate --seed {seed} --crashes {crashes}`")
+        };
+        simulate::play(&game, seed, crashes, &mut tally).await.with_context(replay)?;
+        say!("Seed {seed} passed: {} of {} crashes.", tally.get(Count::Crashes), flags.crashes);
+        seed = seed.wrapping_add(1);
+    }
+    tally.summary().iter().for_each(|line| say!("{line}"));
+    say!("Nothing existed twice, nothing confirmed was lost, and nothing was paid twice.");
+    Ok(())
+}

@@ -1,0 +1,102 @@
+//! Logging in again, and counting all that two players own as their clients show it.
+
+use devias_protocol::{
+    ClientMessage, Dialect, Login, LoginResult, Logout, MonsterKind, Password, ServerMessage,
+};
+use devias_world::testkit::notices;
+
+use super::Count;
+use super::model::{Asset, Holdings, Side};
+use super::pair::{BOTH, Errand, Link, Pair, Stop, chat};
+use super::wagers::number_after;
+
+pub const VAULT_KEEPER: MonsterKind = MonsterKind(240);
+/// A second apart. A connection that fell silent keeps its account for two minutes at most.
+const LOGIN_TRIES: u32 = 300;
+
+fn fault(words: &str) -> Stop {
+    Stop::Fault(words.into())
+}
+
+impl Pair {
+    pub async fn take_census(&self) -> Errand {
+        if self.state().clients.iter().any(|client| client.is_logged_in) {
+            self.state().model.note_leaving();
+        }
+        // Once both are out, their dungeon is over and what lay there for them is on its way.
+        for side in BOTH {
+            self.reach_character_list(side).await?;
+        }
+        for (side, name) in self.names().into_iter().enumerate() {
+            let settle_up = ["/blackjack stand", "/poker leave"].map(chat);
+            self.ask(side, [ClientMessage::SelectCharacter(name)].into_iter().chain(settle_up)).await?;
+        }
+        let mut census = Holdings::new();
+        for side in BOTH {
+            self.count_belongings(side, &mut census).await?;
+        }
+        let state = &mut *self.state();
+        state.tally.add(Count::OpenQuestions, state.model.open_questions() as u64);
+        state.tally.add(Count::Censuses, 1);
+        state.has_taken_census = true;
+        state.model.check(census).map_err(Stop::Fault)
+    }
+
+    /// A logout is confirmed only when all before it is saved, so the census counts nothing that a crash could undo.
+    async fn reach_character_list(&self, side: Side) -> Errand {
+        if !self.state().clients[side].is_logged_in {
+            self.log_in(side).await?;
+        }
+        self.send(side, [ClientMessage::Logout(Logout::ToCharacterList)]);
+        self.read_until(side, |message| matches!(message, ServerMessage::LoggedOut(_))).await.map(drop)
+    }
+
+    async fn log_in(&self, side: Side) -> Errand {
+        let password = Password::new("unchecked").ok_or(Stop::GaveUp)?;
+        let login = Login { account: self.names()[side], password, version: Dialect::Extended.version() };
+        self.state().clients[side] = Default::default();
+        self.state().clients[side].link = Link::Dialling;
+        for _ in 0..LOGIN_TRIES {
+            self.send(side, [ClientMessage::Login(login.clone())]);
+            let heard = self.read_until(side, |message| matches!(message, ServerMessage::Login(_))).await?;
+            if heard.contains(&ServerMessage::Login(LoginResult::Accepted)) {
+                self.state().clients[side].is_logged_in = true;
+                return Ok(());
+            }
+            self.pause(1000).await;
+        }
+        Err(fault("an account is stuck online"))
+    }
+
+    async fn count_belongings(&self, side: Side, census: &mut Holdings) -> Errand {
+        let talk = self.go_to_npc(side, VAULT_KEEPER).await?;
+        let mut items = self.bag(side).await?;
+        // Loot must make room, or a delivery could still be waiting.
+        while let Some((slot, _)) = items.iter().find(|(_, item)| Asset::of(item.kind).is_none()) {
+            let (slot, at) = (*slot, self.look(side, |sight| sight.tile));
+            let heard = self.ask(side, [ClientMessage::Drop { slot, at }]).await?;
+            if !heard.contains(&ServerMessage::Dropped { slot, accepted: true }) {
+                return Err(fault("loot cannot be dropped"));
+            }
+            items = self.bag(side).await?;
+        }
+        let heard = self.ask(side, [talk, ClientMessage::CloseVault, chat("/cookies")]).await?;
+        let mut zen = None;
+        for message in &heard {
+            match message {
+                ServerMessage::WindowItems(vault) => items.extend(vault),
+                ServerMessage::VaultZen { vault, purse } => {
+                    zen = Some(i64::from(vault.0) + i64::from(purse.0))
+                }
+                _ => {}
+            }
+        }
+        let cookies = number_after(&notices(&heard), "You have ");
+        census.insert((side, Asset::Zen), zen.ok_or(fault("the vault does not open"))?);
+        census.insert((side, Asset::Cookies), cookies.ok_or(fault("the Saucer tells no balance"))?);
+        for asset in items.iter().filter_map(|(_, item)| Asset::of(item.kind)) {
+            *census.entry((side, asset)).or_default() += 1;
+        }
+        Ok(())
+    }
+}

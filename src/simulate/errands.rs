@@ -1,0 +1,216 @@
+//! What bots do with items and Zen in town.
+
+use devias_protocol::ClientMessage::{self, *};
+use devias_protocol::{
+    ItemKind, Loot, MapId, MixResult, MonsterKind, ServerMessage, Slot, Storage, Tile, Trade, TradeResult,
+    Zen,
+};
+
+use super::Count;
+use super::census::VAULT_KEEPER;
+use super::model::{Asset, Change, Side, exactly};
+use super::pair::{BOTH, Errand, Pair, Stop, chat};
+
+const RENA: ItemKind = ItemKind::new(14, 21);
+const CLOAK_PARTS: [ItemKind; 3] = [ItemKind::new(13, 16), ItemKind::new(13, 17), ItemKind::new(12, 15)];
+const CHAOS_GOBLIN: MonsterKind = MonsterKind(238);
+const SILENT_MAP: MapId = MapId(40);
+/// More of one asset than this would fill the bag in time.
+const MOST_KEPT: usize = 2;
+const HIGHEST_FEE: i64 = 1_000_000;
+
+impl Pair {
+    /// Ends after a dungeon, whose prizes only a census can count.
+    pub async fn run_errands(&self) -> Errand {
+        loop {
+            let side = self.roll(0..2);
+            self.make_room(side).await?;
+            match self.roll(0..100) {
+                0..22 => self.trade(side).await?,
+                22..36 => self.hand_over(side).await?,
+                36..48 => self.mix(side).await?,
+                48..56 => self.visit_vault(side).await?,
+                56..61 => self.take_gift(side).await?,
+                61..68 => self.spin(side).await?,
+                68..75 => self.play_blackjack(side).await?,
+                75..82 => self.play_poker(side).await?,
+                _ => return self.enter_dungeon().await,
+            }
+            let stale = std::mem::take(&mut self.state().clients[side].stale);
+            self.state().tally.add(Count::OutOfOrder, stale.len() as u64);
+            self.ask(side, stale).await?;
+        }
+    }
+
+    /// Returns where the bag has such an item, after making one if it has none.
+    pub async fn provide(&self, side: Side, kind: ItemKind, level: u8) -> Errand<Slot> {
+        let find = async || {
+            let bag = self.bag(side).await?;
+            Ok(bag.iter().find(|(_, item)| (item.kind, item.level) == (kind, level)).map(|(slot, _)| *slot))
+        };
+        if let Some(slot) = find().await? {
+            return Ok(slot);
+        }
+        let gain = [(side, Asset::of(kind).ok_or(Stop::GaveUp)?, 1)];
+        let question = self.may_come_to(vec![exactly(&gain)]);
+        self.send(side, [chat(format!("/item {} {} {level}", kind.group, kind.number))]);
+        let slot = find().await?.ok_or(Stop::GaveUp)?;
+        self.confirm(question, &gain).map(|()| slot)
+    }
+
+    async fn goods(&self, side: Side) -> Errand<Vec<(Slot, Asset)>> {
+        let bag = self.bag(side).await?;
+        Ok(bag.into_iter().filter_map(|(slot, item)| Some((slot, Asset::of(item.kind)?))).collect())
+    }
+
+    async fn make_room(&self, side: Side) -> Errand {
+        let goods = self.goods(side).await?;
+        for (place, (slot, asset)) in goods.iter().enumerate() {
+            if goods[..place].iter().filter(|(_, other)| other == asset).count() >= MOST_KEPT {
+                self.throw(side, *slot, *asset).await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn throw(&self, side: Side, slot: Slot, asset: Asset) -> Errand<Vec<ServerMessage>> {
+        let (loss, at) = ([(side, asset, -1)], self.look(side, |sight| sight.tile));
+        let question = self.may_come_to(vec![exactly(&loss)]);
+        let heard = self.ask(side, self.insist(Drop { slot, at })).await?;
+        let times =
+            heard.iter().filter(|it| matches!(it, ServerMessage::Dropped { accepted: true, .. })).count();
+        self.confirm(question, &loss.repeat(times))?;
+        self.count(Count::Drops);
+        Ok(heard)
+    }
+
+    /// Out of other pairs' sight.
+    async fn meet(&self) -> Errand {
+        for side in BOTH {
+            self.go_to(side, SILENT_MAP, Tile::new(50 * self.number, 100)).await?;
+        }
+        Ok(())
+    }
+
+    /// One drops an item, and both snatch at it.
+    async fn hand_over(&self, side: Side) -> Errand {
+        self.provide(side, RENA, 0).await?;
+        self.meet().await?;
+        let (slot, asset) = self.pick(&self.goods(side).await?).ok_or(Stop::GaveUp)?;
+        let heard = self.throw(side, slot, asset).await?;
+        let lying = heard.iter().find_map(|message| match message {
+            ServerMessage::DropsAppear(drops) => drops
+                .iter()
+                .find(|it| matches!(it.loot, Loot::Item(item) if Asset::of(item.kind) == Some(asset))),
+            _ => None,
+        });
+        let snatch = PickUp(lying.ok_or(Stop::GaveUp)?.id);
+        let question = self.may_come_to(BOTH.map(|side| exactly(&[(side, asset, 1)])).into());
+        BOTH.into_iter().for_each(|side| self.send(side, self.insist(snatch.clone())));
+        for side in BOTH {
+            for _ in
+                self.ask(side, []).await?.iter().filter(|it| matches!(it, ServerMessage::PickedUp { .. }))
+            {
+                self.confirm(question, &[(side, asset, 1)])?;
+                self.count(Count::PickUps);
+            }
+        }
+        Ok(())
+    }
+
+    /// The seller offers an item and some Zen, and the buyer Zen and perhaps an item.
+    async fn trade(&self, seller: Side) -> Errand {
+        let buyer = 1 - seller;
+        self.provide(seller, RENA, 0).await?;
+        self.meet().await?;
+        let (mut offers, mut deal) = (Vec::new(), Change::new());
+        for side in [seller, buyer] {
+            let zen: u32 = self.roll(1..100_000);
+            let mut offer = vec![OfferZen(Zen(zen))];
+            deal.extend([(side, Asset::Zen, -i64::from(zen)), (1 - side, Asset::Zen, zen.into())]);
+            if let Some((slot, asset)) = self.pick(&self.goods(side).await?) {
+                offer.push(MoveItem { from: (Storage::INVENTORY, slot), to: (Storage::TRADE, Slot(0)) });
+                deal.extend([(side, asset, -1), (1 - side, asset, 1)]);
+            }
+            // Agreeing too soon must not count, and cannot end the trade while only one does it.
+            offer.extend((side == seller).then_some(AgreeToTrade(true)));
+            offers.push((side, self.jumble(side, &offer)));
+        }
+        self.ask(seller, self.insist(ProposeTrade(self.look(buyer, |sight| sight.me)))).await?;
+        let heard = self.ask(buyer, self.insist(AnswerTrade { accepted: true })).await?;
+        if !heard.iter().any(|message| matches!(message, ServerMessage::Trade(Trade::Opened { .. }))) {
+            return Err(Stop::GaveUp);
+        }
+        for (side, offer) in offers {
+            self.ask(side, offer).await?;
+        }
+        self.pause(2100).await;
+        let question = self.may_come_to(vec![exactly(&deal)]);
+        if self.roll(0..5) == 0 {
+            self.send(seller, [AgreeToTrade(true), CancelTrade]);
+        }
+        BOTH.into_iter().for_each(|side| self.send(side, self.insist(AgreeToTrade(true))));
+        let mut heard = Vec::new();
+        for side in [seller, buyer, seller] {
+            heard.extend(self.ask(side, []).await?);
+            if heard.contains(&ServerMessage::Trade(Trade::Ended(TradeResult::Done))) {
+                self.count(Count::Trades);
+                return self.confirm(question, &deal);
+            }
+        }
+        self.ask(buyer, [CancelTrade]).await?;
+        self.confirm(question, &[])
+    }
+
+    /// An Invisibility Cloak of the pair's level, which can fail.
+    async fn mix(&self, side: Side) -> Errand {
+        let (mut requests, mut spent) = (Vec::new(), Change::new());
+        for (place, (part, level)) in (0..).zip(CLOAK_PARTS.into_iter().zip([self.number, self.number, 0])) {
+            let from = (Storage::INVENTORY, self.provide(side, part, level).await?);
+            requests.push(MoveItem { from, to: (Storage::CHAOS_MACHINE, Slot(place)) });
+            spent.extend(Asset::of(part).map(|asset| (side, asset, -1)));
+        }
+        let talk = self.go_to_npc(side, CHAOS_GOBLIN).await?;
+        let (purse, press) = (self.look(side, |sight| sight.zen), Mix { recipe: 0 });
+        let unknown = vec![(side, Asset::Zen, -HIGHEST_FEE..=-1), (side, Asset::Cloak, 0..=1)];
+        let question = self.may_come_to(vec![[exactly(&spent), unknown].concat()]);
+        requests.push(press.clone());
+        let requests = [vec![talk], self.jumble(side, &requests), self.insist(press)].concat();
+        let mut told = Change::new();
+        for message in self.ask(side, requests).await? {
+            if let ServerMessage::Mixed {
+                result: result @ (MixResult::Succeeded | MixResult::Failed), ..
+            } = message
+            {
+                told.extend(spent.iter().copied().chain([(
+                    side,
+                    Asset::Cloak,
+                    (result == MixResult::Succeeded).into(),
+                )]));
+                self.count(Count::Mixes);
+            }
+        }
+        told.push((side, Asset::Zen, i64::from(self.look(side, |sight| sight.zen).0) - i64::from(purse.0)));
+        self.confirm(question, &told)?;
+        self.ask(side, [CloseChaosMachine]).await.map(drop)
+    }
+
+    /// None of it may change what the account owns, so the model is not told.
+    async fn visit_vault(&self, side: Side) -> Errand {
+        let item = (Storage::INVENTORY, self.provide(side, RENA, 0).await?);
+        let talk = self.go_to_npc(side, VAULT_KEEPER).await?;
+        let shelf = || (Storage::VAULT, Slot(self.roll(0..4)));
+        let moves: [ClientMessage; 5] = [
+            MoveItem { from: item, to: shelf() },
+            MoveItem { from: shelf(), to: (Storage::INVENTORY, Slot(self.roll(60..76))) },
+            Deposit(Zen(self.roll(1..1_000_000))),
+            Withdraw(Zen(self.roll(1..1_000_000))),
+            if self.roll(0..4) == 0 { CloseVault } else { Ping },
+        ];
+        let heard =
+            self.ask(side, [vec![talk], self.jumble(side, &moves), vec![CloseVault]].concat()).await?;
+        let moved = heard.iter().filter(|message| matches!(message, ServerMessage::ItemMoved { .. })).count();
+        self.state().tally.add(Count::VaultMoves, moved as u64);
+        Ok(())
+    }
+}

@@ -1,0 +1,50 @@
+//! Weeks of play amid crashes and faults, on a pretend clock and a real database, checked from the players' side.
+//!
+//! Pairs of bots run errands, and tell a [`Model`](model::Model) what they asked for and what they were told. After each
+//! crash they log in again and take a census, which must be a state that the model allows. Neither bots nor model can
+//! see the world or the database. One seed decides everything.
+
+mod census;
+mod dungeons;
+mod errands;
+mod history;
+mod host;
+mod model;
+mod pair;
+mod tally;
+mod wagers;
+
+use std::panic::AssertUnwindSafe;
+
+use anyhow::{Result, anyhow, ensure};
+use devias_world::{Game, GameSource};
+use futures_util::FutureExt;
+pub use tally::{Count, Tally};
+
+/// Each history has a database of its own, so that a failure is quick to replay and the audit stays small.
+pub const CRASHES_PER_HISTORY: u32 = 50;
+
+/// Without these, few events would outlast the time between two crashes.
+const SHORTER_EVENTS: [(&str, &str, &str); 6] = [
+    ("gaion", r#"standby = "60s""#, r#"standby = "5s""#),
+    ("doppelganger", r#""30s", standby = "60s", fight = "10m""#, r#""5s", standby = "2s", fight = "15s""#),
+    ("blood-castle", r#"open_for = "1m""#, r#"open_for = "10s""#),
+    ("blood-castle", r#"standby = "30s""#, r#"standby = "2s""#),
+    ("devil-square", r#"open_for = "1m""#, r#"open_for = "10s""#),
+    ("devil-square", r#"standby = "30s", fight = "20m""#, r#"standby = "2s", fight = "15s""#),
+];
+
+/// `source` has the built-in files, whose items and words the bots know.
+pub fn load(mut source: GameSource) -> Result<Game> {
+    for (game, from, to) in SHORTER_EVENTS {
+        let file = format!("seed-data/mini-games/{game}.toml");
+        ensure!(source.files.replace(&file, from, to), "{file} no longer says {from}");
+    }
+    Ok(source.load()?)
+}
+
+/// Plays one history on a new database, and adds what happened in it to `tally`.
+pub async fn play(game: &Game, seed: u64, crashes: u32, tally: &mut Tally) -> Result<()> {
+    let played = AssertUnwindSafe(history::play(game, seed, crashes, tally)).catch_unwind().await;
+    played.unwrap_or_else(|_| Err(anyhow!("it panicked")))
+}

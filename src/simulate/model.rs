@@ -1,0 +1,201 @@
+//! What two players must own, going only by what they asked for and what they were told.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use devias_protocol::ItemKind;
+
+/// One of a pair: 0 or 1.
+pub type Side = usize;
+
+/// All that an account has of it counts, be it in the bag or the vault.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Asset {
+    Zen,
+    Cookies,
+    Rena,
+    Chaos,
+    Scroll,
+    Bone,
+    Cloak,
+    Invitation,
+    Mirror,
+    /// Gaion's Order, or Sunday's Secromicon.
+    FortressTicket,
+    Fragment,
+    /// Nobody is ever to have one outside its castle.
+    ArchangelsWeapon,
+}
+
+impl Asset {
+    /// `None` for what only falls as loot.
+    pub fn of(kind: ItemKind) -> Option<Asset> {
+        Some(match (kind.group, kind.number) {
+            (12, 15) => Asset::Chaos,
+            (13, 16) => Asset::Scroll,
+            (13, 17) => Asset::Bone,
+            (13, 18) => Asset::Cloak,
+            (13, 19) => Asset::ArchangelsWeapon,
+            (14, 19) => Asset::Invitation,
+            (14, 21) => Asset::Rena,
+            (14, 102 | 109) => Asset::FortressTicket,
+            (14, 103..=108) => Asset::Fragment,
+            (14, 111) => Asset::Mirror,
+            _ => return None,
+        })
+    }
+}
+
+pub type Holdings = BTreeMap<(Side, Asset), i64>;
+/// Gains and losses that happen together or not at all.
+pub type Change = Vec<(Side, Asset, i64)>;
+/// The same, where only the bounds of an amount are known.
+pub type Outcome = Vec<(Side, Asset, RangeInclusive<i64>)>;
+
+pub fn exactly(change: &[(Side, Asset, i64)]) -> Outcome {
+    change.iter().map(|&(side, asset, amount)| (side, asset, amount..=amount)).collect()
+}
+
+/// A request whose answer has not come. It has had one of its outcomes, or none.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Question(u32);
+
+#[derive(Default)]
+pub struct Model {
+    /// The last census, and all that has been confirmed since. `None` before the first.
+    sure: Option<Holdings>,
+    open: BTreeMap<Question, Vec<Outcome>>,
+    /// What becomes possible only if the players walk away.
+    forfeits: Vec<(Question, Outcome)>,
+    asked: u32,
+}
+
+impl Model {
+    pub fn ask(&mut self, outcomes: Vec<Outcome>) -> Question {
+        self.asked += 1;
+        self.open.insert(Question(self.asked), outcomes);
+        Question(self.asked)
+    }
+
+    pub fn allow(&mut self, question: Question, outcome: Outcome) {
+        self.open.entry(question).and_modify(|outcomes| outcomes.push(outcome));
+    }
+
+    pub fn allow_on_leaving(&mut self, question: Question, outcome: Outcome) {
+        self.forfeits.push((question, outcome));
+    }
+
+    pub fn note_leaving(&mut self) {
+        for (question, outcome) in std::mem::take(&mut self.forfeits) {
+            self.allow(question, outcome);
+        }
+    }
+
+    /// The server has said that this happened, so from now on it must have, and once.
+    pub fn confirm(&mut self, question: Question, change: &[(Side, Asset, i64)]) -> Result<(), String> {
+        let outcomes = self.open.remove(&question).unwrap_or_default();
+        let mut told = Holdings::new();
+        add(&mut told, change);
+        if !fits(&told, &[&outcomes], &mut Vec::new()) {
+            return Err(format!("they were told of {change:?}, but had asked for one of {outcomes:?}"));
+        }
+        self.sure.iter_mut().for_each(|sure| add(sure, change));
+        Ok(())
+    }
+
+    pub fn open_questions(&self) -> usize {
+        self.open.len()
+    }
+
+    /// A census that passes answers all open questions.
+    pub fn check(&mut self, census: Holdings) -> Result<(), String> {
+        if let Some(sure) = &self.sure {
+            let mut excess = census.clone();
+            sure.iter().for_each(|(key, amount)| *excess.entry(*key).or_default() -= amount);
+            excess.retain(|_, amount| *amount != 0);
+            let open: Vec<_> = self.open.values().collect();
+            if !fits(&excess, &open, &mut Vec::new()) {
+                return Err(format!(
+                    "what they own differs from what they were told by {excess:?}; unanswered were {open:?}"
+                ));
+            }
+        }
+        *self = Model { sure: Some(census), asked: self.asked, ..Model::default() };
+        Ok(())
+    }
+}
+
+fn add(holdings: &mut Holdings, change: &[(Side, Asset, i64)]) {
+    change.iter().for_each(|&(side, asset, amount)| *holdings.entry((side, asset)).or_default() += amount);
+}
+
+/// Whether at most one outcome of each question, together with those `chosen`, comes to `excess`.
+fn fits<'m>(excess: &Holdings, questions: &[&'m Vec<Outcome>], chosen: &mut Vec<&'m Outcome>) -> bool {
+    let Some((outcomes, rest)) = questions.split_first() else {
+        let mut bounds: BTreeMap<_, (i64, i64)> = excess.keys().map(|key| (*key, (0, 0))).collect();
+        for (side, asset, amount) in chosen.iter().copied().flatten() {
+            let (least, most) = bounds.entry((*side, *asset)).or_default();
+            (*least, *most) = (*least + amount.start(), *most + amount.end());
+        }
+        return bounds
+            .iter()
+            .all(|(key, (least, most))| (least..=most).contains(&excess.get(key).unwrap_or(&0)));
+    };
+    fits(excess, rest, chosen)
+        || outcomes.iter().any(|outcome| {
+            chosen.push(outcome);
+            let does = fits(excess, rest, chosen);
+            chosen.pop();
+            does
+        })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Asset::*;
+    use super::*;
+
+    const SALE: [(Side, Asset, i64); 4] = [(0, Rena, -1), (1, Rena, 1), (0, Zen, 30), (1, Zen, -30)];
+
+    fn census(rena: [i64; 2], zen: [i64; 2]) -> Holdings {
+        [((0, Rena), rena[0]), ((1, Rena), rena[1]), ((0, Zen), zen[0]), ((1, Zen), zen[1])].into()
+    }
+
+    fn selling() -> (Model, Question) {
+        let mut model = Model::default();
+        model.check(census([2, 0], [0, 100])).unwrap();
+        let question = model.ask(vec![exactly(&SALE)]);
+        (model, question)
+    }
+
+    #[test]
+    fn an_unanswered_trade_is_whole_or_never_happened() {
+        let passes = |rena, zen| selling().0.check(census(rena, zen)).is_ok();
+        assert!(passes([2, 0], [0, 100]) && passes([1, 1], [30, 70]));
+        assert!(!passes([1, 1], [0, 100]), "half of it");
+        assert!(!passes([2, 1], [30, 70]), "an item twice");
+        assert!(!passes([0, 2], [60, 40]), "all of it twice");
+    }
+
+    #[test]
+    fn a_confirmed_trade_must_stay() {
+        for (rena, zen, passes) in [([2, 0], [0, 100], false), ([1, 1], [30, 70], true)] {
+            let (mut model, question) = selling();
+            model.confirm(question, &SALE).unwrap();
+            assert!(model.confirm(question, &SALE).is_err(), "it cannot be confirmed again");
+            assert_eq!(model.check(census(rena, zen)).is_ok(), passes);
+        }
+    }
+
+    #[test]
+    fn a_stake_is_lost_only_by_those_who_leave() {
+        for leaves in [false, true] {
+            let (mut model, question) = selling();
+            model.allow_on_leaving(question, exactly(&[(0, Rena, -1)]));
+            if leaves {
+                model.note_leaving();
+            }
+            assert_eq!(model.check(census([1, 0], [0, 100])).is_ok(), leaves);
+        }
+    }
+}

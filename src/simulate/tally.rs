@@ -1,0 +1,137 @@
+//! What happened in a simulation, to show that it was worth running.
+
+use std::collections::BTreeMap;
+
+use sha2::{Digest, Sha256};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Count {
+    Crashes,
+    CrashesWhileWriting,
+    CrashesInDungeons,
+    Audits,
+    Censuses,
+    OpenQuestions,
+    CalendarHours,
+    SecondsPlayed,
+    Checkpoints,
+    SlowWrites,
+    FailedWrites,
+    LostAnswers,
+    Disconnects,
+    ClockChanges,
+    Repeats,
+    OutOfOrder,
+    GivenUp,
+    Trades,
+    Drops,
+    PickUps,
+    Mixes,
+    VaultMoves,
+    Gifts,
+    Spins,
+    BlackjackHands,
+    PokerHands,
+    Fortresses,
+    Doppelgangers,
+    Castles,
+    Squares,
+}
+
+impl Count {
+    /// As the summary has them: each heading with its counts and their names.
+    const GROUPS: [(&str, &[(Count, &str)]); 6] = [
+        (
+            "Time",
+            &[(Count::CalendarHours, "hours of the calendar"), (Count::SecondsPlayed, "seconds of play")],
+        ),
+        (
+            "Crashes",
+            &[
+                (Count::Crashes, "crashes"),
+                (Count::CrashesWhileWriting, "with a checkpoint unanswered"),
+                (Count::CrashesInDungeons, "with a dungeon under way"),
+            ],
+        ),
+        (
+            "Faults",
+            &[
+                (Count::SlowWrites, "slow writes"),
+                (Count::FailedWrites, "failed writes"),
+                (Count::LostAnswers, "lost answers"),
+                (Count::Disconnects, "disconnects"),
+                (Count::ClockChanges, "clock changes"),
+                (Count::Repeats, "repeated requests"),
+                (Count::OutOfOrder, "requests out of order"),
+            ],
+        ),
+        (
+            "Play",
+            &[
+                (Count::Trades, "trades"),
+                (Count::Drops, "drops"),
+                (Count::PickUps, "pick-ups"),
+                (Count::Mixes, "mixes"),
+                (Count::VaultMoves, "vault moves"),
+                (Count::Gifts, "daily gifts"),
+                (Count::Spins, "spins"),
+                (Count::BlackjackHands, "hands of blackjack"),
+                (Count::PokerHands, "hands of poker"),
+                (Count::GivenUp, "errands given up"),
+            ],
+        ),
+        (
+            "Wins",
+            &[
+                (Count::Fortresses, "in Gaion's Event"),
+                (Count::Doppelgangers, "in Doppelganger"),
+                (Count::Castles, "in Blood Castle"),
+                (Count::Squares, "in Devil Square"),
+            ],
+        ),
+        (
+            "Checks",
+            &[
+                (Count::Checkpoints, "checkpoints"),
+                (Count::Audits, "audits"),
+                (Count::Censuses, "censuses"),
+                (Count::OpenQuestions, "unanswered requests judged"),
+            ],
+        ),
+    ];
+}
+
+#[derive(Default)]
+pub struct Tally {
+    counts: BTreeMap<Count, u64>,
+    /// Of every packet that any bot was sent, in order.
+    digest: Sha256,
+}
+
+impl Tally {
+    pub fn get(&self, count: Count) -> u64 {
+        self.counts.get(&count).copied().unwrap_or(0)
+    }
+
+    pub(super) fn add(&mut self, count: Count, amount: u64) {
+        *self.counts.entry(count).or_default() += amount;
+    }
+
+    pub(super) fn add_all(&mut self, other: &Tally) {
+        other.counts.iter().for_each(|(count, amount)| self.add(*count, *amount));
+    }
+
+    pub(super) fn note_sent(&mut self, packets: &[u8]) {
+        self.digest.update(packets);
+    }
+
+    pub fn summary(&self) -> Vec<String> {
+        let line = |(heading, counts): (&str, &[(Count, &str)])| {
+            let counts: Vec<_> =
+                counts.iter().map(|(count, name)| format!("{} {name}", self.get(*count))).collect();
+            format!("{heading}: {}", counts.join(", "))
+        };
+        let digest = format!("Digest: {}", hex::encode(&self.digest.clone().finalize()[..16]));
+        Count::GROUPS.into_iter().map(line).chain([digest]).collect()
+    }
+}
