@@ -15,6 +15,7 @@ mod crafting;
 mod drops;
 mod gaps;
 mod items;
+mod leaving;
 mod levelling;
 mod maps;
 mod moderation;
