@@ -6,6 +6,7 @@
 pub mod bots;
 mod cli;
 mod home;
+mod limit;
 mod passwords;
 mod server;
 mod settings;

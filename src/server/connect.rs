@@ -13,6 +13,7 @@ use tokio::net::TcpStream;
 use tokio_util::codec::Framed;
 
 use super::listen::Fault;
+use super::pace::Pace;
 use crate::store::{Listing, Store};
 
 /// A client stays connected while its player looks at the server list.
@@ -77,7 +78,7 @@ async fn answer(socket: TcpStream, directory: &Directory) -> Result<(), Fault> {
     // Whatever address the client dialled reaches this machine, be that loopback or a LAN.
     let dialled = ipv4(socket.local_addr()?.ip()).unwrap_or(Ipv4Addr::LOCALHOST);
     let mut stream = Framed::new(socket, Codec::connect_server());
-    let mut reply = Some(ConnectReply::Hello);
+    let (mut reply, mut pace) = (Some(ConnectReply::Hello), Pace::new(1.0));
     loop {
         if let Some(reply) = reply {
             let mut packet = BytesMut::new();
@@ -85,6 +86,7 @@ async fn answer(socket: TcpStream, directory: &Directory) -> Result<(), Fault> {
             stream.send(&packet[..]).await?;
         }
         let Some(packet) = stream.next().await.transpose()? else { return Ok(()) };
+        pace.count_packet().await;
         reply = ConnectRequest::decode(&packet)?.map(|request| {
             let channels = directory.channels();
             let chosen = match request {

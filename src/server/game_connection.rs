@@ -10,76 +10,92 @@ use futures_util::StreamExt;
 use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
 use tokio::net::tcp::{ReadHalf, WriteHalf};
-use tokio::time::{Instant, sleep, sleep_until, timeout, timeout_at};
+use tokio::time::{sleep, timeout};
 use tokio_util::codec::{Encoder, FramedRead};
 
 use super::links::Link;
 use super::listen::Fault;
+use super::pace::Pace;
 use super::{Inbox, Mail};
+use crate::limit::network_of;
 
-/// A client is silent while its player types into the login box.
-const TIME_TO_LOG_IN: Duration = Duration::from_secs(5 * 60);
-/// After that it pings every 20 seconds.
-const LONGEST_SILENCE: Duration = Duration::from_secs(120);
 const LONGEST_WRITE: Duration = Duration::from_secs(60);
 /// Closing a socket that has unread input would discard our last reply, so the client gets time to close first.
 const PARTING: Duration = Duration::from_secs(1);
-/// Reading is slowed to 200 packets a second, after a burst of 1,000. Real clients send under 20.
-const PACKET_COST: Duration = Duration::from_millis(5);
-const PACKET_BURST: Duration = Duration::from_secs(5);
+/// A client is silent while its player types into the login box. After that it pings every 20 seconds.
+const PATIENCE: Patience =
+    Patience { to_log_in: Duration::from_mins(5), with_silence: Duration::from_mins(2) };
+
+#[derive(Clone, Copy)]
+struct Patience {
+    /// Until a login is accepted, whatever else the client sends.
+    to_log_in: Duration,
+    /// From its first attempt on.
+    with_silence: Duration,
+}
 
 pub(super) async fn serve(
-    mut socket: TcpStream,
+    socket: TcpStream,
     id: ConnectionId,
     inbox: Inbox,
     speed: f64,
 ) -> Result<(), Fault> {
-    let link = Arc::new(Link::default());
+    serve_with(PATIENCE, socket, id, inbox, Pace::new(speed)).await
+}
+
+async fn serve_with(
+    patience: Patience,
+    mut socket: TcpStream,
+    id: ConnectionId,
+    inbox: Inbox,
+    pace: Pace,
+) -> Result<(), Fault> {
+    let link = Arc::new(Link::new(network_of(socket.peer_addr()?.ip())));
     if inbox.send_async(Mail::Opened(id, link.clone())).await.is_err() {
         return Ok(());
     }
     let (reading, writing) = socket.split();
-    let mut reader = Reader { id, inbox: &inbox, speed, dialect: None, wrong_version: None };
+    let mut reader = Reader { id, inbox: &inbox, pace, dialect: None, cause: None };
+    let overdue = async {
+        sleep(patience.to_log_in).await;
+        if link.was_accepted() { std::future::pending().await } else { Fault::NoLogin(patience.to_log_in) }
+    };
     let ended = tokio::select! {
-        ended = reader.run(reading) => ended,
+        ended = reader.run(reading, patience.with_silence) => ended,
         ended = write(writing, &link) => ended,
         () = link.overflowed.notified() => Err(Fault::NotReading),
+        fault = overdue => Err(fault),
     };
     _ = inbox.send_async(Mail::Input(Input::Disconnected(id))).await;
-    reader.wrong_version.map_or(ended, |version| Err(Fault::WrongVersion(version)))
+    reader.cause.map_or(ended, Err)
 }
 
 struct Reader<'a> {
     id: ConnectionId,
     inbox: &'a Inbox,
-    speed: f64,
+    pace: Pace,
     /// Known from the first login.
     dialect: Option<Dialect>,
-    /// The world answers such a login and closes the connection.
-    wrong_version: Option<String>,
+    /// What the log is to say when the connection ends, however it does.
+    cause: Option<Fault>,
 }
 
 impl Reader<'_> {
-    async fn run(&mut self, socket: ReadHalf<'_>) -> Result<(), Fault> {
+    async fn run(&mut self, socket: ReadHalf<'_>, longest_silence: Duration) -> Result<(), Fault> {
         let mut packets = FramedRead::with_capacity(socket, Codec::game_server(), 512);
-        let (connected, mut busy_until) = (Instant::now(), Instant::now());
         loop {
-            let (deadline, fault) = match self.dialect {
-                None => (connected + TIME_TO_LOG_IN, Fault::NoLogin(TIME_TO_LOG_IN)),
-                Some(_) => (Instant::now() + LONGEST_SILENCE, Fault::Silent(LONGEST_SILENCE)),
+            let next = match self.dialect {
+                None => packets.next().await,
+                Some(_) => timeout(longest_silence, packets.next())
+                    .await
+                    .map_err(|_| Fault::Silent(longest_silence))?,
             };
-            let Some(packet) = timeout_at(deadline, packets.next()).await.map_err(|_| fault)? else {
-                return Ok(());
-            };
+            let Some(packet) = next else { return Ok(()) };
             let message = self.decode(&packet?)?;
             if self.inbox.send_async(Mail::Input(Input::Request(self.id, message))).await.is_err() {
                 return Ok(());
             }
-            let now = Instant::now();
-            busy_until = busy_until.max(now) + PACKET_COST.div_f64(self.speed.max(1.0));
-            if busy_until > now + PACKET_BURST {
-                sleep_until(busy_until - PACKET_BURST).await;
-            }
+            self.pace.count_packet().await;
         }
     }
 
@@ -89,8 +105,10 @@ impl Reader<'_> {
         match &message {
             ClientMessage::Login(login) => match Dialect::of_version(login.version) {
                 Some(dialect) => self.dialect = Some(dialect),
-                None => self.wrong_version = Some(login.version.escape_ascii().to_string()),
+                // The world answers such a login and closes the connection.
+                None => self.cause = Some(Fault::WrongVersion(login.version.escape_ascii().to_string())),
             },
+            ClientMessage::Distrusted { kind } => self.cause = Some(Fault::Distrusted(*kind)),
             // Xor32 leaves the code alone, so a login under another key has the right code and a wrong subcode.
             _ if self.dialect.is_none() && packet.len() >= SHORTEST_LOGIN && packet[2] == 0xF1 => {
                 return Err(Fault::WrongXorKey);
@@ -114,5 +132,55 @@ async fn write(mut socket: WriteHalf<'_>, link: &Link) -> Result<(), Fault> {
             sleep(PARTING).await;
             return Ok(());
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use devias_protocol::{Login, LoginResult, Name, Password, ServerMessage};
+    use futures_util::SinkExt;
+    use tokio::net::TcpListener;
+    use tokio_util::codec::FramedWrite;
+
+    use super::*;
+    use crate::server::links::Links;
+
+    /// How it ends for a client that gets this answer to its login, and pings for a second.
+    async fn fate(answer: Option<LoginResult>) -> Fault {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let client = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
+        let (socket, id) = (listener.accept().await.unwrap().0, ConnectionId(1));
+        let ((inbox, mail), mut client) =
+            (flume::unbounded(), FramedWrite::new(client, Codec::game_client()));
+        let play = async {
+            let (Ok(Mail::Opened(_, link)), mut links) = (mail.recv_async().await, Links::default()) else {
+                panic!()
+            };
+            links.open(id, link);
+            answer.inspect(|answer| links.send(&[id], &ServerMessage::Login(*answer)));
+            let (account, password) = (Name::new("Ann").unwrap(), Password::new("secret").unwrap());
+            let login =
+                ClientMessage::Login(Login { account, password, version: Dialect::Classic.version() });
+            for request in answer.map(|_| login).into_iter().chain(vec![ClientMessage::Ping; 100]) {
+                let mut packet = BytesMut::new();
+                request.encode(Dialect::Classic, &mut packet);
+                client.send(&packet[..]).await.unwrap();
+                sleep(Duration::from_millis(10)).await;
+            }
+            sleep(Duration::from_secs(20)).await;
+        };
+        let patience =
+            Patience { to_log_in: Duration::from_millis(500), with_silence: Duration::from_secs(1) };
+        tokio::select! {
+            ended = serve_with(patience, socket, id, inbox, Pace::new(1.0)) => ended.unwrap_err(),
+            () = play => panic!("it stayed open"),
+        }
+    }
+
+    #[tokio::test]
+    async fn only_an_accepted_login_stops_the_clock_and_silence_ends_even_that() {
+        assert!(matches!(fate(None).await, Fault::NoLogin(_)));
+        assert!(matches!(fate(Some(LoginResult::WrongPassword)).await, Fault::NoLogin(_)));
+        assert!(matches!(fate(Some(LoginResult::Accepted)).await, Fault::Silent(_)));
     }
 }

@@ -1,10 +1,12 @@
 //! From the world's thread to the connections' tasks.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::net::IpAddr;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use bytes::BytesMut;
-use devias_protocol::{Dialect, ServerMessage};
+use devias_protocol::{Dialect, LoginResult, ServerMessage};
 use devias_world::ConnectionId;
 use devias_world::panels::PageUpdate;
 use tokio::sync::Notify;
@@ -13,8 +15,10 @@ use tokio::sync::Notify;
 const UNREAD_LIMIT: usize = 1 << 20;
 
 /// Plain packets on their way to one socket.
-#[derive(Default)]
 pub(super) struct Link {
+    /// Where the client is.
+    pub network: IpAddr,
+    was_accepted: AtomicBool,
     outgoing: Mutex<Outgoing>,
     pub has_news: Notify,
     pub overflowed: Notify,
@@ -28,6 +32,16 @@ pub(super) struct Outgoing {
 }
 
 impl Link {
+    pub fn new(network: IpAddr) -> Link {
+        let (was_accepted, outgoing, has_news, overflowed) = Default::default();
+        Link { network, was_accepted, outgoing, has_news, overflowed }
+    }
+
+    /// Whether the world has accepted a login of this client.
+    pub fn was_accepted(&self) -> bool {
+        self.was_accepted.load(Ordering::Relaxed)
+    }
+
     fn lock(&self) -> MutexGuard<'_, Outgoing> {
         self.outgoing.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -58,6 +72,11 @@ impl Links {
         self.open.insert(id, (link, Dialect::default()));
     }
 
+    /// It is gone once the socket is.
+    pub fn find(&self, id: ConnectionId) -> Weak<Link> {
+        self.open.get(&id).map_or_else(Weak::new, |(link, _)| Arc::downgrade(link))
+    }
+
     pub fn open_page(&mut self, id: ConnectionId, page: flume::Sender<PageUpdate>) {
         self.pages.insert(id, page);
     }
@@ -77,6 +96,9 @@ impl Links {
         self.encoded.iter_mut().for_each(BytesMut::clear);
         for id in to {
             let Some((link, dialect)) = self.open.get(id) else { continue };
+            if matches!(message, ServerMessage::Login(LoginResult::Accepted)) {
+                link.was_accepted.store(true, Ordering::Relaxed);
+            }
             let packets = &mut self.encoded[*dialect as usize];
             if packets.is_empty() {
                 message.encode(*dialect, packets);

@@ -10,6 +10,9 @@ use anyhow::{Context, Result};
 use devias_protocol::{Malformed, WireError};
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 
+use super::complaints::Complaints;
+use crate::limit::network_of;
+
 /// Why the server ended a connection.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Fault {
@@ -27,6 +30,8 @@ pub(super) enum Fault {
     Silent(Duration),
     #[error("it does not read what it is sent")]
     NotReading,
+    #[error("it distrusted one of our packets (report {0})")]
+    Distrusted(u8),
 }
 
 impl From<std::io::Error> for Fault {
@@ -52,13 +57,14 @@ pub(super) fn bind(host: IpAddr, port: u16, flag: &str) -> Result<TcpListener> {
 pub(super) struct AddressLimit {
     most: u32,
     open: Arc<Mutex<HashMap<IpAddr, u32>>>,
+    complaints: Arc<Complaints>,
 }
 
 struct Admission(AddressLimit, IpAddr);
 
 impl AddressLimit {
     pub fn new(most: u32) -> AddressLimit {
-        AddressLimit { most, open: Arc::default() }
+        AddressLimit { most, open: Arc::default(), complaints: Complaints::new().into() }
     }
 
     fn admit(&self, address: IpAddr) -> Option<Admission> {
@@ -97,11 +103,10 @@ pub(super) async fn accept<F>(
                 continue;
             }
         };
-        let Some(admission) = limit.admit(peer.ip()) else {
-            tracing::warn!(
-                "refused {peer}: its address has {} connections open (see --max-per-address)",
-                limit.most
-            );
+        let (network, most, complaints) = (network_of(peer.ip()), limit.most, limit.complaints.clone());
+        let Some(admission) = limit.admit(network) else {
+            let why = format_args!("its address has {most} connections open (see --max-per-address)");
+            complaints.log(network, format_args!("refused {peer}: {why}"));
             continue;
         };
         _ = socket.set_nodelay(true);
@@ -110,7 +115,7 @@ pub(super) async fn accept<F>(
             match served.await {
                 // Clients quit by dropping the link all the time.
                 Ok(()) | Err(Fault::Wire(WireError::Io(_))) => {}
-                Err(fault) => tracing::warn!("closed {peer}: {fault}"),
+                Err(fault) => complaints.log(network, format_args!("closed {peer}: {fault}")),
             }
             drop(admission);
         });

@@ -1,12 +1,14 @@
 //! A running server: its ports, a thread for each channel's world, and the tasks that serve them.
 
 mod clock;
+mod complaints;
 mod connect;
 mod game_connection;
 mod gateway;
 mod links;
 mod listen;
 mod logins;
+mod pace;
 mod ports;
 mod storing;
 mod world_thread;

@@ -178,7 +178,7 @@ impl WorldThread {
                 Output::Store(StoreRequest::Authenticate { connection, account, password }) => {
                     turned_away.extend(
                         (!self.logins.request(
-                            Asker::Client(self.inbox.clone(), connection),
+                            Asker::Client(self.inbox.clone(), connection, self.links.find(connection)),
                             account,
                             password,
                         ))

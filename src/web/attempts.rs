@@ -1,15 +1,12 @@
 //! Limits on guessing passwords and codes, and on making accounts.
 
-use std::collections::HashMap;
-use std::hash::Hash;
-use std::net::{IpAddr, Ipv6Addr};
-use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::net::IpAddr;
+use std::time::Duration;
 
 use devias_protocol::Name;
 
-/// While this many are being counted, anyone new must wait.
-const MOST_COUNTED: usize = 100_000;
+use crate::limit::Limit;
+pub(super) use crate::limit::network_of;
 
 pub(super) struct Limits {
     pub guesses_from: Limit<IpAddr>,
@@ -27,71 +24,5 @@ impl Default for Limits {
             guesses_at_from_anywhere: Limit::new(100, Duration::from_mins(15)),
             sign_ups_from: Limit::new(10, Duration::from_mins(60)),
         }
-    }
-}
-
-/// One IPv6 customer has a whole /64.
-pub(super) fn network_of(address: IpAddr) -> IpAddr {
-    match address.to_canonical() {
-        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
-        address => address,
-    }
-}
-
-/// So many attempts within a time from the first.
-pub(super) struct Limit<K> {
-    most: u32,
-    within: Duration,
-    counts: Mutex<HashMap<K, (Instant, u32)>>,
-}
-
-impl<K: Hash + Eq> Limit<K> {
-    fn new(most: u32, within: Duration) -> Limit<K> {
-        Limit { most, within, counts: Mutex::default() }
-    }
-
-    /// Counts before the outcome is known, so that many at once get no further. The error is the time to wait.
-    pub fn attempt(&self, key: K, now: Instant) -> Result<(), Duration> {
-        let mut counts = self.counts.lock().unwrap_or_else(PoisonError::into_inner);
-        if counts.len() == counts.capacity() || counts.len() >= MOST_COUNTED {
-            counts.retain(|_, (first, _)| now < *first + self.within);
-        }
-        if counts.len() >= MOST_COUNTED && !counts.contains_key(&key) {
-            return Err(self.within);
-        }
-        let (first, count) = counts.entry(key).or_insert((now, 0));
-        if now >= *first + self.within {
-            (*first, *count) = (now, 0);
-        }
-        if *count >= self.most {
-            return Err(*first + self.within - now);
-        }
-        *count += 1;
-        Ok(())
-    }
-
-    /// Takes back one attempt, which turned out to be no guess.
-    pub fn forgive(&self, key: K) {
-        let mut counts = self.counts.lock().unwrap_or_else(PoisonError::into_inner);
-        counts.entry(key).and_modify(|(_, count)| *count = count.saturating_sub(1));
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_network_is_refused_until_its_time_is_over() {
-        let (limit, start) = (Limit::new(2, Duration::from_secs(60)), Instant::now());
-        let from = |address: &str, second| {
-            limit.attempt(network_of(address.parse().unwrap()), start + Duration::from_secs(second))
-        };
-        assert_eq!(
-            [from("2001:db8::1", 0), from("2001:db8::2", 10), from("2001:db8:0:1::1", 10)],
-            [Ok(()); 3]
-        );
-        assert_eq!(from("2001:db8::3", 20), Err(Duration::from_secs(40)));
-        assert_eq!(from("2001:db8::3", 60), Ok(()));
     }
 }

@@ -4,7 +4,7 @@ use devias::world::Role;
 
 use crate::*;
 
-struct Dungeon {
+pub struct Dungeon {
     name: &'static str,
     npc: MonsterKind,
     ticket: (ItemKind, u8),
@@ -92,7 +92,7 @@ pub fn clear_fortress(kit: &mut Kit, clients: &[Client]) {
 }
 
 /// With short fights, and room for fewer than a party.
-fn each_dungeon(test: impl Fn(&mut Kit, &Dungeon)) {
+pub fn each_dungeon(test: impl Fn(&mut Kit, &Dungeon)) {
     static GAME: OnceLock<Game> = OnceLock::new();
     let game = GAME.get_or_init(|| {
         let short = [
@@ -122,7 +122,7 @@ impl Dungeon {
         kit.request(client, (self.request)(0xFF))
     }
 
-    fn party_inside(&self, kit: &mut Kit) -> [Client; 2] {
+    pub fn party_inside(&self, kit: &mut Kit) -> [Client; 2] {
         let clients = ["Ann", "Bob"].map(|name| self.guest(kit, name));
         kit.form_party(&clients);
         clients.into_iter().for_each(|client| _ = self.enter(kit, client));

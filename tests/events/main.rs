@@ -1,6 +1,7 @@
 //! All shipped plugins together, through the test kit on the shipped data.
 
 mod author_kit;
+mod bad_requests;
 mod blood_castle;
 mod devil_square;
 mod doppelganger;

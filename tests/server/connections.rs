@@ -10,7 +10,7 @@ use tokio_util::codec::Encoder;
 use crate::*;
 
 /// Sends these bytes, and returns all that comes back until the server closes the connection.
-async fn closed_after(address: SocketAddr, bytes: &[u8]) -> Vec<u8> {
+pub async fn closed_after(address: SocketAddr, bytes: &[u8]) -> Vec<u8> {
     let (mut socket, mut received) = (TcpStream::connect(address).await.unwrap(), Vec::new());
     socket.write_all(bytes).await.unwrap();
     // A reset is a close too.
@@ -20,7 +20,7 @@ async fn closed_after(address: SocketAddr, bytes: &[u8]) -> Vec<u8> {
     received
 }
 
-fn sealed_login(version: &[u8; 5], tamper: fn(&mut [u8])) -> BytesMut {
+pub fn sealed_login(version: &[u8; 5], tamper: fn(&mut [u8])) -> BytesMut {
     let login = Login {
         account: Name::new("Bob").unwrap(),
         password: Password::new(PASSWORD).unwrap(),
@@ -78,10 +78,11 @@ async fn a_bad_client_costs_one_connection_and_one_line_of_the_log() {
     let mut ann = server.newcomer("Ann", Dialect::Extended, 1.0).await;
     let mut other_keys = sealed_login(b"10404", |_| {});
     other_keys[5] ^= 0x10;
-    let cases: [(SocketAddr, &[u8], &str); 7] = [
+    let cases: [(SocketAddr, &[u8], &str); 8] = [
         (server.game, b"GET / HTTP/1.1\r\nHost: x\r\n\r\n", "HTTP request"),
         (server.connect, b"GET / HTTP/1.1\r\n\r\n", "HTTP request"),
         (server.game, &[0xC1, 0x01], "broken framing"),
+        (server.game, &[0xC2, 0x20, 0x01], "8193 bytes long"),
         (server.game, &other_keys, "wrong encryption keys"),
         (server.game, &sealed_login(b"10404", |plain| plain[3] ^= 0x55), "Xor32"),
         (server.game, &[0xC1, 0x03, 0x11], "does not have the layout"),

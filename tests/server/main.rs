@@ -8,6 +8,7 @@ mod connections;
 mod crashes;
 mod faults;
 mod group_games;
+mod limits;
 mod plugin_panic;
 #[path = "../../src/store/tests/postgres.rs"]
 mod postgres;

@@ -15,9 +15,6 @@ impl World {
         match (message, player) {
             (ClientMessage::Login(login), _) => self.log_in(connection, login),
             (ClientMessage::Logout(logout), _) => self.log_out(connection, logout),
-            (ClientMessage::Distrusted { kind }, _) => {
-                tracing::warn!("connection {} distrusted one of our packets (report {kind})", connection.0);
-            }
             (ClientMessage::ListCharacters, None) => self.list_characters(connection),
             (ClientMessage::CreateCharacter { name, class }, None) => {
                 self.create_character(connection, name, class)

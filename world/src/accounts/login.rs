@@ -87,7 +87,7 @@ impl World {
         connection.stage = Stage::Greeted;
         let guessed = matches!(refusal, LoginResult::WrongPassword | LoginResult::UnknownAccount);
         connection.failed_logins += u8::from(guessed);
-        if connection.failed_logins < ATTEMPTS {
+        if connection.failed_logins < ATTEMPTS && refusal != LoginResult::TooManyAttempts {
             self.outbox.send(id, ServerMessage::Login(refusal));
         } else {
             self.outbox.send(id, ServerMessage::Login(LoginResult::TooManyAttempts));

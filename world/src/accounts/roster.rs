@@ -123,10 +123,9 @@ impl World {
         });
         let Some((hero, vault)) = chosen else {
             // The protocol has no refusal for this, and the client would wait for ever.
-            tracing::warn!(
-                "closing connection {}: it chose {name:?}, which is not a character that it can play",
-                id.0
-            );
+            if self.accounts.of(id).is_some_and(|(_, account)| account.position_of(name).is_some()) {
+                tracing::warn!("{name} cannot be played: its class is not in the data");
+            }
             return self.close(id);
         };
         let connection = &self.accounts.connections[&id];
