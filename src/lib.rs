@@ -6,9 +6,11 @@
 pub mod bots;
 mod cli;
 mod home;
+mod limit;
 mod passwords;
 mod server;
 mod settings;
+mod simulate;
 mod store;
 mod web;
 

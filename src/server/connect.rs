@@ -14,6 +14,7 @@ use tokio_util::codec::Framed;
 
 use super::arrivals::Arrivals;
 use super::listen::Fault;
+use super::pace::Pace;
 use crate::store::{Listing, Store};
 
 /// A client stays connected while its player looks at the server list.
@@ -76,7 +77,7 @@ async fn answer(socket: TcpStream, directory: &Directory) -> Result<(), Fault> {
     let dialled = ipv4(socket.local_addr()?.ip()).unwrap_or(Ipv4Addr::LOCALHOST);
     let client = socket.peer_addr()?.ip();
     let mut stream = Framed::new(socket, Codec::connect_server());
-    let mut reply = Some(ConnectReply::Hello);
+    let (mut reply, mut pace) = (Some(ConnectReply::Hello), Pace::new(1.0));
     loop {
         if let Some(reply) = reply {
             let mut packet = BytesMut::new();
@@ -84,6 +85,7 @@ async fn answer(socket: TcpStream, directory: &Directory) -> Result<(), Fault> {
             stream.send(&packet[..]).await?;
         }
         let Some(packet) = stream.next().await.transpose()? else { return Ok(()) };
+        pace.count_packet().await;
         reply = ConnectRequest::decode(&packet)?.map(|request| {
             let channels = directory.channels();
             let chosen = match request {

@@ -2,6 +2,7 @@
 
 mod arrivals;
 mod clock;
+mod complaints;
 mod connect;
 mod control;
 mod game_connection;
@@ -10,6 +11,7 @@ mod links;
 mod listen;
 mod logins;
 mod metrics;
+mod pace;
 mod ports;
 mod storing;
 mod world_thread;

@@ -9,10 +9,12 @@ mod console;
 mod crashes;
 mod faults;
 mod group_games;
+mod limits;
 mod operations;
 mod plugin_panic;
 #[path = "../../src/store/tests/postgres.rs"]
 mod postgres;
+mod simulation;
 mod site;
 mod week;
 
