@@ -9,7 +9,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use devias_protocol::MapId;
 use devias_world::maps::Terrain;
-use devias_world::seed::Finding;
+use devias_world::seed::{Finding, SeedFiles};
 use devias_world::{Game, GameSource, Plugin};
 
 use crate::settings::{self, ServeSettings, SettingsFile};
@@ -111,6 +111,23 @@ impl Home {
             }
         }
         Ok(source)
+    }
+
+    /// A new home with this one's edited data, terrain and plugins, and none of its other settings or its database.
+    pub fn copy_data_to(&self, root: &Path) -> Result<Home> {
+        let switches: String = self.switched_off.iter().map(|name| format!("{name:?} = false\n")).collect();
+        write_file(&root.join(settings::FILE), format!("[plugins]\n{switches}").as_bytes())?;
+        let (copy, mut edited) = (Home::open(root.into(), None, self.plugins.clone())?, SeedFiles::default());
+        edited.add_edited_from(&self.root)?;
+        for path in edited.paths() {
+            write_file(&root.join(path), edited.get(path).unwrap_or_default())?;
+        }
+        for map in (0..=u8::MAX).map(MapId) {
+            if let Some(terrain) = read_if_there(&self.terrain_path(map))? {
+                write_file(&copy.terrain_path(map), &terrain)?;
+            }
+        }
+        Ok(copy)
     }
 
     pub fn terrain_path(&self, map: MapId) -> PathBuf {

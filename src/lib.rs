@@ -7,6 +7,7 @@ pub mod bots;
 mod cli;
 mod home;
 mod limit;
+mod load;
 mod passwords;
 mod server;
 mod settings;

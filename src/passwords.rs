@@ -27,6 +27,12 @@ pub fn hash(password: &Password) -> Result<String> {
     Ok(Argon2::default().hash_password(password.as_bytes())?.to_string())
 }
 
+/// For throw-away accounts. A hash names its own cost, so this one is checked like any other.
+pub fn hash_cheaply(password: &Password) -> Result<String> {
+    let cheapest = Params::new(Params::MIN_M_COST, Params::MIN_T_COST, 1, None)?;
+    Ok(Argon2::from(cheapest).hash_password(password.as_bytes())?.to_string())
+}
+
 /// Checks passwords in memory that it keeps from one to the next; a fresh buffer for each would bloat the heap.
 #[derive(Default)]
 pub struct Verifier {

@@ -50,6 +50,9 @@ pub struct ServeSettings {
     /// Connections that one address may have open [default: 32]
     #[arg(long, env = "DEVIAS_MAX_PER_ADDRESS", value_name = "N", value_parser = flag(1..=u32::MAX))]
     pub max_per_address: Option<u32>,
+    /// How long what players see others do may be gathered into one write, up to 100 [default: 100]
+    #[arg(long, env = "DEVIAS_GATHER_MS", value_name = "N", value_parser = flag(0..=100u8))]
+    pub gather_ms: Option<u8>,
     /// Where the players' site listens, or "off" [default: 127.0.0.1:8080]
     #[arg(long, env = "DEVIAS_WEB", value_name = "ADDR:PORT", value_parser = flag(Listens))]
     pub web: Option<Listen>,
@@ -193,6 +196,7 @@ impl ServeSettings {
             timezone: self.timezone.or(other.timezone),
             max_players: self.max_players.or(other.max_players),
             max_per_address: self.max_per_address.or(other.max_per_address),
+            gather_ms: self.gather_ms.or(other.gather_ms),
             web: self.web.or(other.web),
             admin: self.admin.or(other.admin),
             web_url: self.web_url.or(other.web_url),
@@ -235,6 +239,7 @@ impl SettingsFile {
                 timezone: file.optional_as("timezone", Zones),
                 max_players: file.optional_as("max_players", 1..=MOST_PLAYERS),
                 max_per_address: file.optional_as("max_per_address", 1..=u32::MAX),
+                gather_ms: file.optional_as("gather_ms", 0..=100u8),
                 web: file.optional_as("web", Listens),
                 admin: file.optional_as("admin", Listens),
                 web_url: file.optional_as("web_url", SiteAddresses),

@@ -13,13 +13,14 @@ use tokio_util::codec::Framed;
 
 use super::Sight;
 
-/// How long a bot waits for an answer, in real time.
 const PATIENCE: Duration = Duration::from_secs(20);
 
 pub struct Bot {
     pub name: Name,
     pub dialect: Dialect,
     pub sight: Sight,
+    /// How long it waits for an answer, in real time.
+    pub patience: Duration,
     /// The server's `--speed`, by which the bot paces itself.
     speed: f64,
     stream: Framed<TcpStream, Codec>,
@@ -64,7 +65,7 @@ impl Bot {
     pub async fn connect(game_server: SocketAddr, dialect: Dialect, name: &str, speed: f64) -> Result<Bot> {
         let name = Name::new(name).context("no client could send that name")?;
         let stream = open(game_server, Codec::game_client()).await?;
-        let mut bot = Bot { name, dialect, sight: Sight::default(), speed, stream };
+        let mut bot = Bot { name, dialect, sight: Sight::default(), patience: PATIENCE, speed, stream };
         bot.expect("the greeting", |message| matches!(message, ServerMessage::Welcome(_)).then_some(()))
             .await?;
         Ok(bot)
@@ -123,7 +124,7 @@ impl Bot {
     }
 
     /// `None` if nothing came by then.
-    async fn receive(&mut self, deadline: Instant) -> Result<Option<ServerMessage>> {
+    pub(crate) async fn receive(&mut self, deadline: Instant) -> Result<Option<ServerMessage>> {
         let Ok(packet) = timeout_at(deadline, self.stream.next()).await else { return Ok(None) };
         let packet = packet.with_context(|| format!("the server hung up on {}", self.name))??;
         let message = ServerMessage::decode(self.dialect, &packet)?;
@@ -153,7 +154,7 @@ impl Bot {
         what: &str,
         pick: impl Fn(&Sight, &ServerMessage) -> Option<T>,
     ) -> Result<T> {
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + self.patience;
         while let Some(message) = self.receive(deadline).await? {
             if let Some(picked) = pick(&self.sight, &message) {
                 return Ok(picked);

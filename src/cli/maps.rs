@@ -39,10 +39,7 @@ pub fn run(home: &Home, Command::Import { dir }: Command) -> Result<()> {
             dir.display()
         );
     }
-    say!(
-        "Imported {imported} maps into {}. A running server uses them after a restart.",
-        home.root.display()
-    );
+    say!("Imported {imported} maps into {}. A running server uses them after /reload.", home.root.display());
     if !missing.is_empty() {
         say!("No file for: {}.", missing.join(", "));
     }

@@ -8,6 +8,7 @@ mod data;
 mod demo;
 mod doctor;
 mod drops;
+mod load;
 mod logging;
 mod maps;
 mod schedule;
@@ -84,6 +85,8 @@ enum Command {
     Schedule(schedule::Flags),
     /// Take a client's first steps, and name the one that breaks
     Doctor(doctor::Flags),
+    /// Measure how many players this machine holds, on a throw-away server
+    Load(load::Flags),
     /// Print a script that completes these commands in a shell
     Completions { shell: clap_complete::Shell },
     /// Write the games' printable cards, signs and guides as HTML files
@@ -136,6 +139,7 @@ async fn execute(cli: Cli, plugins: Vec<Arc<dyn Plugin>>) -> Result<()> {
         Some(Command::Drops(flags)) => drops::run(&open(cli.home)?, flags),
         Some(Command::Schedule(flags)) => schedule::run(&open(cli.home)?, flags),
         Some(Command::Doctor(flags)) => doctor::run(&open(cli.home)?, flags).await,
+        Some(Command::Load(flags)) => load::run(&open(cli.home)?, flags).await,
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "devias", &mut script);

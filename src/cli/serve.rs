@@ -14,6 +14,10 @@ use crate::store::{NewAccount, Store, parse_account_name};
 
 pub async fn run(home: &Home, flags: ServeSettings) -> Result<()> {
     let (mut signals, hang_ups) = (Signals::listen()?, hang_ups()?);
+    // Each player takes a descriptor, and the usual allowance is 1,024.
+    if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
+        tracing::warn!("cannot raise the limit on open files: {error}");
+    }
     let source = home.source()?;
     let game = data::load(home, &source)?;
     if let Some(warning) = crate::home::missing_terrain(&game) {

@@ -153,7 +153,9 @@ mod tests {
         let ((inbox, mail), mut client) =
             (flume::unbounded(), FramedWrite::new(client, Codec::game_client()));
         let play = async {
-            let (Ok(Mail::Opened(_, link)), mut links) = (mail.recv_async().await, Links::default()) else {
+            let (Ok(Mail::Opened(_, link)), mut links) =
+                (mail.recv_async().await, Links::new(Duration::ZERO))
+            else {
                 panic!()
             };
             links.open(id, link);

@@ -1,9 +1,11 @@
 //! From the world's thread to the connections' tasks.
 
-use std::collections::HashMap;
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap};
 use std::net::IpAddr;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::time::{Duration, Instant};
 
 use bytes::BytesMut;
 use devias_protocol::{Dialect, LoginResult, ServerMessage};
@@ -56,25 +58,45 @@ impl Link {
     }
 }
 
+struct Open {
+    link: Arc<Link>,
+    dialect: Dialect,
+    /// News waits until then, unless the client acts.
+    rests_until: Instant,
+    has_news: bool,
+}
+
 /// The world's end of every link.
-#[derive(Default)]
+///
+/// A write costs far more than a packet. So a client is answered at once, but of what others do it hears no more
+/// often than once in `gather`.
 pub(super) struct Links {
-    open: HashMap<ConnectionId, (Arc<Link>, Dialect)>,
+    gather: Duration,
+    open: HashMap<ConnectionId, Open>,
     pages: HashMap<ConnectionId, flume::Sender<PageUpdate>>,
-    /// Those that have something new, and have not been woken yet.
-    to_wake: Vec<Arc<Link>>,
+    /// Those that have news, by the end of their rests.
+    resting: BinaryHeap<Reverse<(Instant, ConnectionId)>>,
+    hurried: Vec<ConnectionId>,
     /// The current message in each dialect.
     encoded: [BytesMut; 2],
 }
 
 impl Links {
+    pub fn new(gather: Duration) -> Links {
+        let (open, pages, resting, hurried, encoded) = Default::default();
+        Links { gather, open, pages, resting, hurried, encoded }
+    }
+
     pub fn open(&mut self, id: ConnectionId, link: Arc<Link>) {
-        self.open.insert(id, (link, Dialect::default()));
+        self.open.insert(
+            id,
+            Open { link, dialect: Dialect::default(), rests_until: Instant::now(), has_news: false },
+        );
     }
 
     /// It is gone once the socket is.
     pub fn find(&self, id: ConnectionId) -> Weak<Link> {
-        self.open.get(&id).map_or_else(Weak::new, |(link, _)| Arc::downgrade(link))
+        self.open.get(&id).map_or_else(Weak::new, |open| Arc::downgrade(&open.link))
     }
 
     pub fn open_page(&mut self, id: ConnectionId, page: flume::Sender<PageUpdate>) {
@@ -88,48 +110,106 @@ impl Links {
     }
 
     pub fn set_dialect(&mut self, id: ConnectionId, dialect: Dialect) {
-        self.open.entry(id).and_modify(|(_, known)| *known = dialect);
+        self.open.entry(id).and_modify(|open| open.dialect = dialect);
     }
 
     /// Encodes the message at most once for each dialect.
     pub fn send(&mut self, to: &[ConnectionId], message: &ServerMessage) {
         self.encoded.iter_mut().for_each(BytesMut::clear);
         for id in to {
-            let Some((link, dialect)) = self.open.get(id) else { continue };
+            let Some(open) = self.open.get_mut(id) else { continue };
             if matches!(message, ServerMessage::Login(LoginResult::Accepted)) {
-                link.was_accepted.store(true, Ordering::Relaxed);
+                open.link.was_accepted.store(true, Ordering::Relaxed);
             }
-            let packets = &mut self.encoded[*dialect as usize];
+            let packets = &mut self.encoded[open.dialect as usize];
             if packets.is_empty() {
-                message.encode(*dialect, packets);
+                message.encode(open.dialect, packets);
             }
-            let mut outgoing = link.lock();
-            if outgoing.packets.is_empty() {
-                self.to_wake.push(link.clone());
+            if !std::mem::replace(&mut open.has_news, true) {
+                self.resting.push(Reverse((open.rests_until, *id)));
             }
+            let mut outgoing = open.link.lock();
             outgoing.packets.extend_from_slice(packets);
             if outgoing.packets.len() > UNREAD_LIMIT {
-                link.overflowed.notify_one();
+                open.link.overflowed.notify_one();
                 drop(outgoing);
                 self.open.remove(id);
             }
         }
     }
 
-    /// Lets the tasks write what has gathered.
-    pub fn flush(&mut self) {
-        self.to_wake.drain(..).for_each(|link| link.has_news.notify_one());
+    /// The next [`flush`](Self::flush) writes all that it has.
+    pub fn hurry(&mut self, id: ConnectionId) {
+        self.hurried.push(id);
+    }
+
+    /// Lets the tasks write what is due, and returns when more will be.
+    pub fn flush(&mut self, now: Instant) -> Option<Instant> {
+        while let Some(id) = self.hurried.pop() {
+            self.wake(id, now);
+        }
+        while let Some(&Reverse((due, id))) = self.resting.peek() {
+            if self.open.get(&id).is_some_and(|open| open.has_news && open.rests_until == due) {
+                if due > now {
+                    return Some(due);
+                }
+                self.wake(id, now);
+            }
+            self.resting.pop();
+        }
+        None
+    }
+
+    fn wake(&mut self, id: ConnectionId, now: Instant) {
+        if let Some(open) = self.open.get_mut(&id).filter(|open| open.has_news) {
+            (open.has_news, open.rests_until) = (false, now + self.gather);
+            open.link.has_news.notify_one();
+        }
     }
 
     pub fn close(&mut self, id: ConnectionId) {
         self.pages.remove(&id);
-        if let Some((link, _)) = self.open.remove(&id) {
-            link.close();
+        if let Some(open) = self.open.remove(&id) {
+            open.link.close();
         }
     }
 
     pub fn close_all(&mut self) {
         self.pages.clear();
-        self.open.drain().for_each(|(_, (link, _))| link.close());
+        self.open.drain().for_each(|(_, open)| open.link.close());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+
+    use super::*;
+
+    #[test]
+    fn the_actor_hears_at_once_and_a_bystander_once_in_an_interval() {
+        let (mut links, ids) = (Links::new(Duration::from_millis(100)), [ConnectionId(1), ConnectionId(2)]);
+        let ends = ids.map(|id| {
+            let link = Arc::new(Link::new([127, 0, 0, 1].into()));
+            links.open(id, link.clone());
+            link
+        });
+        let (start, mut writes) = (Instant::now(), [vec![], vec![]]);
+        for ms in 0..400 {
+            if [0, 10, 20, 150, 390].contains(&ms) {
+                links.hurry(ids[0]);
+                links.send(&ids, &ServerMessage::NoParty);
+            }
+            let next = links.flush(start + Duration::from_millis(ms));
+            assert!(ms != 20 || next == Some(start + Duration::from_millis(100)));
+            for (link, writes) in ends.iter().zip(&mut writes) {
+                writes.extend(
+                    link.has_news.notified().now_or_never().map(|()| (ms, link.take().packets.len())),
+                );
+            }
+        }
+        let one = writes[0][0].1;
+        assert_eq!(writes[0], [0, 10, 20, 150, 390].map(|ms| (ms, one)));
+        assert_eq!(writes[1], [(0, one), (100, 2 * one), (200, one), (390, one)]);
     }
 }

@@ -65,7 +65,7 @@ pub struct Server {
     pub control: Arc<Control>,
     worlds: JoinSet<Result<()>>,
     storing: JoinSet<()>,
-    /// Dropping these closes the ports.
+    /// Dropping these closes all ports but the game's.
     listeners: JoinSet<()>,
     _database_lock: Option<std::fs::File>,
 }
@@ -252,20 +252,28 @@ impl Server {
             mail,
             jobs,
             logins: common.logins.clone(),
-            links: links::Links::default(),
+            links: links::Links::new(
+                Duration::from_millis(settings.gather_ms.unwrap_or(100).into())
+                    .div_f64(clock.speed().max(1.0)),
+            ),
             id: own.id,
             metrics: own.metrics.clone(),
             control: self.control.clone(),
         };
-        let stopped = move || format!("channel {} has stopped", listing.channel.0);
-        self.worlds.spawn_blocking(move || world.run(run).with_context(stopped));
-        self.game_addresses.push((listing.channel, (ports::host(settings), listing.port).into()));
-        let (mut ids, arrivals) = (0, common.arrivals.clone());
-        self.listeners.spawn(listen::accept(port, common.per_address.clone(), move |socket| {
+        let (mut ids, arrivals, per_address) = (0, common.arrivals.clone(), common.per_address.clone());
+        let serve = move |socket: tokio::net::TcpStream| {
             ids += 1;
             socket.peer_addr().into_iter().for_each(|peer| arrivals.came(peer.ip()));
             game_connection::serve(socket, ConnectionId(ids), inbox.clone(), clock.speed())
-        }));
+        };
+        // The port moves to the world's own runtime.
+        let accept = async move {
+            listen::accept(TcpListener::from_std(port.into_std()?)?, per_address, serve).await;
+            Ok(())
+        };
+        let stopped = move || format!("channel {} has stopped", listing.channel.0);
+        self.worlds.spawn_blocking(move || world.run(run, accept).with_context(stopped));
+        self.game_addresses.push((listing.channel, (ports::host(settings), listing.port).into()));
     }
 
     /// Serves until `stop` completes or a channel has to stop, and then saves all that can be.

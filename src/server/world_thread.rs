@@ -1,7 +1,8 @@
-//! The one thread that owns the world.
+//! The one thread that owns a channel's world. Its clients' tasks run there too, since waking another thread costs
+//! more than most requests do.
 
 use std::collections::BTreeMap;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -9,6 +10,7 @@ use anyhow::{Context, Result, bail};
 use devias_protocol::{ClientMessage, Dialect, LoginResult};
 use devias_world::saving::{Run, StoreReply, StoreRequest};
 use devias_world::{Channel, ChannelId, ChannelSettings, Game, GameSource, Input, Output, Urgency};
+use futures_util::FutureExt;
 use jiff::tz::TimeZone;
 
 use super::clock::Clock;
@@ -22,7 +24,9 @@ use crate::store::AdminAction;
 /// How long ordinary progress may go unsaved.
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 /// Inputs that are handled together before their output is written.
-const BATCH: usize = 64;
+const BATCH: usize = 128;
+/// For the last words to be written, once the world has ended.
+const PARTING: Duration = Duration::from_millis(50);
 const PANICS_PER_PLUGIN: u32 = 3;
 /// A world that panics this often with no plugin to blame will not get better.
 const PANICS_IN_CORE: u32 = 10;
@@ -46,8 +50,25 @@ pub(super) struct WorldThread {
 }
 
 impl WorldThread {
+    /// Blocks until the world has ended. `accept` serves the game port meanwhile.
+    pub fn run(
+        self,
+        run: Run,
+        accept: impl Future<Output = std::io::Result<()>> + Send + 'static,
+    ) -> Result<()> {
+        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+            let ended = tokio::select! {
+                biased;
+                ended = self.run_worlds(run) => ended,
+                failed = tokio::spawn(accept) => failed?.context("cannot use the game port"),
+            };
+            tokio::time::sleep(PARTING).await;
+            ended
+        })
+    }
+
     /// A panic is a small crash: that world is thrown away, and a new one starts from the last checkpoint.
-    pub fn run(mut self, mut run: Run) -> Result<()> {
+    async fn run_worlds(mut self, mut run: Run) -> Result<()> {
         let (mut panics, mut stopping) = (BTreeMap::new(), false);
         loop {
             let (time_zone, rehearsal, max_players) =
@@ -60,7 +81,7 @@ impl WorldThread {
                 site: self.site.clone(),
             };
             let mut channel = Channel::new(self.game.clone(), settings, run, self.clock.now());
-            let served = catch_unwind(AssertUnwindSafe(|| self.serve(&mut channel, &mut stopping)));
+            let served = AssertUnwindSafe(self.serve(&mut channel, &mut stopping)).catch_unwind().await;
             self.links.close_all();
             if let Ok(ended) = served {
                 return ended;
@@ -74,7 +95,7 @@ impl WorldThread {
                 (Some(plugin), PANICS_PER_PLUGIN) => self.switch_off(plugin)?,
                 _ => {}
             }
-            let Some(next) = self.await_new_run()? else { return Ok(()) };
+            let Some(next) = self.await_new_run().await? else { return Ok(()) };
             tracing::warn!("the world is back at the last checkpoint");
             run = next;
         }
@@ -100,10 +121,10 @@ impl WorldThread {
     }
 
     /// All that arrives before the store's answer was meant for the old world. `None` if told to stop meanwhile.
-    fn await_new_run(&mut self) -> Result<Option<Run>> {
+    async fn await_new_run(&mut self) -> Result<Option<Run>> {
         self.submit(Job::BeginRun)?;
         loop {
-            match self.mail.recv() {
+            match self.mail.recv_async().await {
                 Ok(Mail::RunBegun(run)) => return Ok(Some(run)),
                 Ok(Mail::StoreFailed(error)) => return Err(error),
                 Ok(Mail::Opened(_, link)) => link.close(),
@@ -118,22 +139,33 @@ impl WorldThread {
         self.jobs.send(job).ok().context("the database task has ended")
     }
 
-    fn serve(&mut self, channel: &mut Channel, stopping: &mut bool) -> Result<()> {
-        let mut next_save = Instant::now();
+    async fn next_mail(&self, deadline: Option<Instant>) -> Option<Mail> {
+        if !self.mail.is_empty() {
+            // The last batch's output is written first.
+            tokio::task::yield_now().await;
+        }
+        match deadline {
+            Some(deadline) => {
+                tokio::time::timeout_at(deadline.into(), self.mail.recv_async()).await.ok()?.ok()
+            }
+            None => self.mail.recv_async().await.ok(),
+        }
+    }
+
+    async fn serve(&mut self, channel: &mut Channel, stopping: &mut bool) -> Result<()> {
+        let (mut next_save, mut next_flush) = (Instant::now(), None);
         while !(*stopping && channel.is_saved()) {
             let timer = channel.next_deadline().and_then(|moment| self.clock.instant_of(moment));
             let save = (channel.checkpoint_urgency() != Urgency::None).then_some(next_save);
-            let first = match timer.into_iter().chain(save).min() {
-                Some(deadline) => self.mail.recv_deadline(deadline).ok(),
-                None => self.mail.recv().ok(),
-            };
+            let first = self.next_mail([timer, save, next_flush].into_iter().flatten().min()).await;
             let woke = Instant::now();
             let more = std::iter::from_fn(|| self.mail.try_recv().ok()).take(BATCH);
             for mail in first.into_iter().chain(more).collect::<Vec<_>>() {
                 self.handle(channel, mail, stopping)?;
             }
             channel.advance(self.clock.now());
-            self.pass_output_on(channel)?;
+            self.pass_output_on(channel, false)?;
+            next_flush = self.links.flush(Instant::now());
             if (*stopping || channel.checkpoint_urgency() == Urgency::Now || Instant::now() >= next_save)
                 && let Some(checkpoint) = channel.take_checkpoint()
             {
@@ -175,6 +207,9 @@ impl WorldThread {
             }
         };
         self.metrics.inputs.inc();
+        if let Input::Request(id, _) = input {
+            self.links.hurry(id);
+        }
         match &input {
             Input::Request(id, ClientMessage::Login(login)) => {
                 tracing::debug!(connection = id.0, "{:?} asks to log in", login.account);
@@ -182,17 +217,29 @@ impl WorldThread {
             }
             Input::Disconnected(id) => self.links.close(*id),
             Input::Shutdown => *stopping = true,
+            // Whoever is told something by this has been waiting for it.
+            Input::Store(_) => {
+                channel.advance(self.clock.now());
+                self.pass_output_on(channel, false)?;
+                channel.handle(self.clock.now(), input);
+                return self.pass_output_on(channel, true);
+            }
             _ => {}
         }
         channel.handle(self.clock.now(), input);
         Ok(())
     }
 
-    fn pass_output_on(&mut self, channel: &mut Channel) -> Result<()> {
+    fn pass_output_on(&mut self, channel: &mut Channel, is_awaited: bool) -> Result<()> {
         let mut turned_away = Vec::new();
         for output in channel.drain_output() {
             match output {
-                Output::Send { to, message } => self.links.send(&to, &message),
+                Output::Send { to, message } => {
+                    self.links.send(&to, &message);
+                    if let ([only], true) = (&to[..], is_awaited) {
+                        self.links.hurry(*only);
+                    }
+                }
                 Output::Page(id, update) => self.links.update_page(id, update),
                 Output::SignInCode(account, code) => self.submit(Job::AddSignInCode(account, code))?,
                 Output::Reload(player) => _ = tokio::spawn(self.control.clone().reload_for(self.id, player)),
@@ -217,11 +264,10 @@ impl WorldThread {
                 }
             }
         }
-        self.links.flush();
         for connection in turned_away {
             let reply = StoreReply::Authenticated { connection, outcome: Err(LoginResult::ServerFull) };
             channel.handle(self.clock.now(), Input::Store(reply));
-            self.pass_output_on(channel)?;
+            self.pass_output_on(channel, true)?;
         }
         Ok(())
     }

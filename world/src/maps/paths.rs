@@ -7,6 +7,7 @@ use rand::{Rng, RngExt};
 
 use super::body::Path;
 use super::instance::Instance;
+use crate::{InstanceId, World};
 
 /// Monsters look for a way no further from their tile than this.
 const SEARCH_RADIUS: u8 = 12;
@@ -94,5 +95,12 @@ impl Instance {
         let estimate = |tile: &Tile| 10 * u32::from(tile.distance(to).saturating_sub(range));
         let (path, _) = astar(&from, onwards, estimate, |tile| is_goal(*tile))?;
         Some(path.into_iter().take(LONGEST_WALK + 1).collect())
+    }
+}
+
+impl World {
+    /// The tiles of one walk from a tile towards another, as a monster would find them. It looks 12 tiles far.
+    pub fn way_between(&self, instance: InstanceId, from: Tile, to: Tile) -> Option<Vec<Tile>> {
+        Some(self.instances.get(instance)?.monster_path(from, to, 0, Instance::is_walkable)?.to_vec())
     }
 }

@@ -112,6 +112,11 @@ impl Kit {
         &self.channel
     }
 
+    /// The channel and its time, for a benchmark that is to drive it without the kit's own work.
+    pub fn into_channel(self) -> (Channel, Now) {
+        (self.channel, self.now)
+    }
+
     /// To look at. To change it, use [`act`](Self::act).
     pub fn world(&self) -> &World {
         self.channel.world()

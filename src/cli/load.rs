@@ -1,0 +1,84 @@
+//! `devias load`.
+
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+
+use super::say;
+use super::signals::Signals;
+use crate::home::Home;
+use crate::load::{self, Plan, Report};
+use crate::settings::flag;
+
+/// Past this, a round trip says more of the crowd than of the server.
+const CROWD_IS_LATE: Duration = Duration::from_millis(20);
+
+#[derive(clap::Args)]
+pub struct Flags {
+    /// Players who hunt all the time, spread over the maps
+    #[arg(long, default_value_t = 1000, value_name = "N", value_parser = flag(1..=16_000u32))]
+    clients: u32,
+    /// How long to measure
+    #[arg(long, default_value_t = 30, value_name = "N", value_parser = flag(1..=3600u32))]
+    seconds: u32,
+    /// Further players who all log in at once while it measures, at the full cost of a password
+    #[arg(long, default_value_t = 0, value_name = "N", value_parser = flag(0..=4000u32))]
+    rush: u32,
+    /// Further players in each second, who leave after ten
+    #[arg(long, default_value_t = 0, value_name = "N", value_parser = flag(0..=100u32))]
+    visitors: u32,
+    /// Further accounts in the database, who never log in
+    #[arg(long, default_value_t = 0, value_name = "N", value_parser = flag(0..=1_000_000u32))]
+    stored: u32,
+}
+
+pub async fn run(home: &Home, Flags { clients, seconds, rush, visitors, stored }: Flags) -> Result<()> {
+    if cfg!(debug_assertions) {
+        say!("This is a debug build, and many times slower than one made with --release.");
+    }
+    let mut signals = Signals::listen()?;
+    let report = tokio::select! {
+        report = load::run(home, Plan { clients, seconds, rush, visitors, stored }) => report?,
+        () = signals.next() => bail!("interrupted"),
+    };
+    say!("{clients} clients on {} maps, for {seconds} s", report.maps);
+    print(&report);
+    ensure!(report.tally.dropped == 0, "{} clients were dropped or could not log in", report.tally.dropped);
+    Ok(())
+}
+
+fn ms(time: Duration) -> String {
+    format!("{:.1} ms", time.as_secs_f64() * 1000.0)
+}
+
+fn print(Report { time, tally, usage, checkpoints, saving, .. }: &Report) {
+    let [p50, p90, p99, p999, most] =
+        [50.0, 90.0, 99.0, 99.9, 100.0].map(|percent| ms(tally.round_trips.percentile(percent)));
+    say!(
+        "Round trip   p50 {p50}, p90 {p90}, p99 {p99}, p99.9 {p999}, longest {most}, of {}",
+        tally.round_trips.count()
+    );
+    let [hits, kills, packets] =
+        [tally.hits, tally.kills, tally.packets].map(|count| count as f64 / time.as_secs_f64());
+    say!("Each second  {hits:.0} hits, {kills:.0} kills, {packets:.0} packets to clients");
+    let (first, last) = (usage[0], usage[usage.len() - 1]);
+    let [server, crowd] = [last.server_cpu - first.server_cpu, last.crowd_cpu - first.crowd_cpu]
+        .map(|cpu| cpu.div_duration_f64(*time));
+    say!("Cores busy   {server:.2} for the server, {crowd:.2} for the crowd");
+    let quarters = [0, 1, 2, 3, 4].map(|quarter| {
+        format!("{:.1}", usage[(usage.len() - 1) * quarter / 4].memory as f64 / f64::from(1 << 20))
+    });
+    say!("Memory       {} MiB, from start to end", quarters.join(", "));
+    say!("Saving       {checkpoints} checkpoints of {} each", ms(saving.div_f64(checkpoints.max(1.0))));
+    if tally.logins.count() > 0 {
+        let [half, all] = [50.0, 100.0].map(|percent| ms(tally.logins.percentile(percent)));
+        say!("Logins       {}, half within {half} and all within {all}", tally.logins.count());
+    }
+    say!("Dropped      {}", tally.dropped);
+    if tally.lateness.percentile(99.0) > CROWD_IS_LATE {
+        say!(
+            "The crowd shares this machine and fell behind itself (p99 {}), so real players would see better.",
+            ms(tally.lateness.percentile(99.0))
+        );
+    }
+}

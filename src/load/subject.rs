@@ -1,0 +1,106 @@
+//! The server under test: this same program in a process of its own, so that its costs can be told from the crowd's.
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::net::TcpStream;
+use tokio::process::{Child, Command};
+
+const FLAGS: &str = "serve --bind 127.0.0.1 --connect-port 0 --game-port 0 --web off --admin 127.0.0.1:0 \
+                     --max-players 16000 --max-per-address 20000";
+
+#[derive(Clone, Copy)]
+pub struct Usage {
+    /// Since its start.
+    pub server_cpu: Duration,
+    pub crowd_cpu: Duration,
+    /// The server's, resident, in bytes.
+    pub memory: u64,
+}
+
+/// Killed when dropped.
+pub(super) struct Subject {
+    process: Child,
+    pub game_port: SocketAddr,
+    console: SocketAddr,
+    log: PathBuf,
+    system: System,
+}
+
+impl Subject {
+    pub async fn start(home: &Path) -> Result<Subject> {
+        let (mut command, log) = (Command::new(std::env::current_exe()?), home.join("log"));
+        // They may name the admin's real database.
+        for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("DEVIAS_"))
+        {
+            command.env_remove(name);
+        }
+        command.arg("--home").arg(home).args(FLAGS.split_whitespace()).kill_on_drop(true);
+        let mut process = command
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(std::fs::File::create(&log)?)
+            .spawn()?;
+        let (mut lines, mut console) =
+            (BufReader::new(process.stdout.take().context("no output")?).lines(), None);
+        let port = loop {
+            let line = lines.next_line().await?.with_context(|| last_words(&log))?;
+            console = console.or(line.rsplit_once("http://").and_then(|(_, address)| address.parse().ok()));
+            if let Some((_, port)) = line.split_once("; game port ") {
+                break port.parse()?;
+            }
+        };
+        let (game_port, console) =
+            ((Ipv4Addr::LOCALHOST, port).into(), console.context("the server has no console")?);
+        Ok(Subject { process, game_port, console, log, system: System::new()? })
+    }
+
+    pub fn last_words(&self) -> String {
+        last_words(&self.log)
+    }
+
+    pub fn usage(&mut self) -> Result<Usage> {
+        self.process.try_wait()?;
+        let ids = [self.process.id().context("the server has ended")?, std::process::id()].map(Pid::from_u32);
+        let wanted = ProcessRefreshKind::nothing().with_cpu().with_memory();
+        self.system.refresh_processes_specifics(ProcessesToUpdate::Some(&ids), true, wanted);
+        let [server, crowd] =
+            ids.map(|id| self.system.process(id).context("this system does not tell what a process uses"));
+        let (server, cpu) =
+            (server?, |process: &sysinfo::Process| Duration::from_millis(process.accumulated_cpu_time()));
+        Ok(Usage { server_cpu: cpu(server), crowd_cpu: cpu(crowd?), memory: server.memory() })
+    }
+
+    /// How many checkpoints it has written, and in what time.
+    pub async fn saving(&self) -> Result<(f64, Duration)> {
+        let (mut socket, mut metrics) = (TcpStream::connect(self.console).await?, String::new());
+        socket.write_all(b"GET /metrics HTTP/1.0\r\n\r\n").await?;
+        socket.read_to_string(&mut metrics).await?;
+        let figure = |name| {
+            let line = metrics.lines().find(|line| line.starts_with(name));
+            line.and_then(|line| line.rsplit(' ').next()?.parse().ok())
+                .context("the server's metrics cannot be read")
+        };
+        Ok((
+            figure("devias_checkpoint_seconds_count")?,
+            Duration::try_from_secs_f64(figure("devias_checkpoint_seconds_sum")?)?,
+        ))
+    }
+
+    /// Nothing that it has is worth saving.
+    pub async fn stop(mut self) -> Result<()> {
+        Ok(self.process.kill().await?)
+    }
+}
+
+fn last_words(log: &Path) -> String {
+    format!(
+        "the server's last words were: {}",
+        std::fs::read_to_string(log).unwrap_or_default().lines().last().unwrap_or("none")
+    )
+}
