@@ -7,24 +7,33 @@ use crate::panels::PageRequest;
 use crate::saving::{Checkpoint, Run, StoreReply};
 use crate::{ConnectionId, Game, Moment, Now, Output, World};
 
+/// What a server decides for a world, apart from its data.
 #[derive(Debug, Clone)]
 pub struct ChannelSettings {
     /// The same seed and inputs give the same outputs.
     pub seed: [u8; 32],
+    /// Of days and schedules.
     pub time_zone: TimeZone,
     /// Whether `/clock` may move the calendar.
     pub rehearsal: bool,
+    /// Game masters get in even so.
     pub max_players: usize,
     /// The address of the players' site, if there is one.
     pub site: Option<String>,
 }
 
+/// Everything that can happen to a world, but for the passing of time.
 #[derive(Debug)]
 pub enum Input {
+    /// A game client has opened a socket.
     Connected(ConnectionId),
+    /// It has sent something.
     Request(ConnectionId, ClientMessage),
+    /// From a browser's page.
     Page(ConnectionId, PageRequest),
+    /// A socket or a page is gone.
     Disconnected(ConnectionId),
+    /// The store has answered, or has news.
     Store(StoreReply),
     /// Cuts sessions short and logs everyone out. Write checkpoints until [`Channel::is_saved`].
     Shutdown,
@@ -47,10 +56,12 @@ pub struct Channel {
 }
 
 impl Channel {
+    /// With every standing map populated.
     pub fn new(game: Game, settings: ChannelSettings, run: Run, now: Now) -> Channel {
         Channel { world: World::new(game, settings, run, now) }
     }
 
+    /// To look at.
     pub fn world(&self) -> &World {
         &self.world
     }
@@ -71,6 +82,7 @@ impl Channel {
         world.now = world.now.max(now.moment);
     }
 
+    /// Fires the timers that are due, and then takes the input as one step.
     pub fn handle(&mut self, now: Now, input: Input) {
         self.act(now, |world| match input {
             Input::Connected(connection) => world.connect(connection),
@@ -106,10 +118,12 @@ impl Channel {
         if self.world.notices.is_empty() { self.world.timers.next_due() } else { Some(self.world.now) }
     }
 
+    /// All that may be told by now, in order.
     pub fn drain_output(&mut self) -> impl Iterator<Item = Output> {
         self.world.outbox.drain()
     }
 
+    /// When to call [`take_checkpoint`](Self::take_checkpoint).
     pub fn checkpoint_urgency(&self) -> Urgency {
         self.world.checkpoint_urgency()
     }

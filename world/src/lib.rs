@@ -37,6 +37,8 @@
 //! | Show something | [`text!`], [`panels`] |
 //! | Test it | [`testkit`] |
 
+#![warn(missing_docs)]
+
 mod absent;
 mod accounts;
 mod buffs;

@@ -12,12 +12,17 @@ use crate::{AccountId, ConnectionId, PlayerId, World};
 
 type Recipients = SmallVec<[ConnectionId; 4]>;
 
+/// What a world asks its server to do.
 #[derive(Debug, PartialEq)]
 pub enum Output {
+    /// Tell some game clients.
     Send {
+        /// Never empty.
         to: Recipients,
+        /// The same for all.
         message: ServerMessage,
     },
+    /// Tell a browser's page.
     Page(ConnectionId, PageUpdate),
     /// The site is to let this code sign in once, for five minutes.
     SignInCode(AccountId, String),
@@ -115,6 +120,7 @@ impl Outbox {
 }
 
 impl World {
+    /// To one player's client.
     pub fn send(&mut self, id: PlayerId, message: ServerMessage) {
         self.send_to_each([id], message);
     }

@@ -9,6 +9,7 @@ use crate::time::Timer;
 use crate::{Leaving, Player, PlayerId, World, text};
 
 slotmap::new_key_type! {
+    /// It means nothing once the party has broken up.
     pub struct PartyId;
 }
 

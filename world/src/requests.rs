@@ -1,8 +1,7 @@
 //! Which rule answers which request.
 
 use devias_protocol::{
-    ClientMessage, Doppelganger, DoppelgangerEntry, ItemView, MixResult, NpcWindow, PacketCode,
-    ServerMessage, Vitals, Zen,
+    ClientMessage, ItemView, MixResult, NpcWindow, PacketCode, ServerMessage, Vitals, Zen,
 };
 
 use crate::absent::feature_asked_for;
@@ -104,9 +103,7 @@ impl World {
         if let Some((_, handler)) = registry.packets.iter().find(|(claimed, _)| claimed.covers(code)) {
             self.run_plugin(handler, |handler, world| handler(world, id, packet));
         } else if let Some(refusal) = feature_asked_for(code) {
-            if code == PacketCode::ENTER_DOPPELGANGER {
-                self.send(id, ServerMessage::Doppelganger(Doppelganger::Entry(DoppelgangerEntry::Refused)));
-            }
+            ServerMessage::unlocking(code).into_iter().for_each(|reply| self.send(id, reply));
             self.tell(id, refusal);
         }
     }

@@ -356,3 +356,11 @@ pub enum NoticeStyle {
 fn whole_seconds(time: Duration) -> u16 {
     time.as_millis().div_ceil(1000).min(u16::MAX.into()) as u16
 }
+
+impl ServerMessage {
+    /// The refusal that a client is waiting for with its window locked, after a request that nothing handles.
+    pub fn unlocking(request: crate::PacketCode) -> Option<ServerMessage> {
+        let refusal = Doppelganger::Entry(DoppelgangerEntry::Refused);
+        (request == crate::PacketCode::ENTER_DOPPELGANGER).then_some(ServerMessage::Doppelganger(refusal))
+    }
+}

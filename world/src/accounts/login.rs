@@ -100,6 +100,7 @@ impl World {
         self.accounts.barred.contains_key(&account)
     }
 
+    /// Logs it out, and refuses its logins for a minute, since clients reconnect by themselves.
     pub fn kick(&mut self, id: PlayerId) {
         let Some(account) = self.players.get(id).map(|player| player.character().account) else { return };
         self.accounts.barred.insert(account, self.calendar.wall() + BARRED_FOR);

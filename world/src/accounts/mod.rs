@@ -19,9 +19,12 @@ use crate::{AccountId, CharacterId, ConnectionId, Output, PlayerId, World};
 /// Each role may do all that those before it may.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
 pub enum Role {
+    /// Anyone.
     #[default]
     Player,
+    /// Has commands such as `/item`.
     GameMaster,
+    /// Has those, and the console.
     Admin,
 }
 

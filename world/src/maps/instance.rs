@@ -11,6 +11,7 @@ use crate::monsters::Crew;
 use crate::{MonsterId, PlayerId, SessionId, World};
 
 slotmap::new_key_type! {
+    /// A map in play. It means nothing once that is gone.
     pub struct InstanceId;
 }
 

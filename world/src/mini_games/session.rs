@@ -14,6 +14,7 @@ use crate::{CharacterId, DeliveryId, GameData, InstanceId, Moment, PartyId, Play
 const SECOND: Duration = Duration::from_secs(1);
 
 slotmap::new_key_type! {
+    /// One playing of a mini-game. It means nothing once that has ended.
     pub struct SessionId;
 }
 

@@ -185,14 +185,36 @@ pub struct Handout {
 #[derive(Debug)]
 pub enum PageRequest {
     /// The site has checked who it is. Only [`Input::Disconnected`](crate::Input::Disconnected) ends it.
-    Open { account: AccountId, role: Role, panel: PanelId },
+    Open {
+        /// Who is signed in.
+        account: AccountId,
+        /// Its role.
+        role: Role,
+        /// What it wants to see.
+        panel: PanelId,
+    },
     /// `line` is a button's command, `#` and the drawing's ticket, and what was entered.
-    Press { account: AccountId, line: String },
+    Press {
+        /// Who is signed in.
+        account: AccountId,
+        /// The button's command, with its ticket.
+        line: String,
+    },
 }
 
 /// What a browser's page is sent.
 #[derive(Debug, Clone, PartialEq)]
 pub enum PageUpdate {
-    Drawn { id: PanelId, panel: Arc<Panel>, ticket: u16, time_left: Option<Duration> },
+    Drawn {
+        /// Which panel this is.
+        id: PanelId,
+        /// What it shows now.
+        panel: Arc<Panel>,
+        /// Goes back with each press.
+        ticket: u16,
+        /// Until its deadline, if it has one.
+        time_left: Option<Duration>,
+    },
+    /// A line to show beside the panel.
     News(Text, Tone),
 }

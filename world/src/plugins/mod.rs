@@ -21,8 +21,22 @@ pub trait Plugin: Send + Sync {
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum PluginError {
+    /// Two plugins register the same thing.
     #[error("{what} is claimed by both \"{first}\" and \"{second}\"; switch one of them off")]
-    Conflict { what: String, first: &'static str, second: &'static str },
+    Conflict {
+        /// What both want.
+        what: String,
+        /// The plugin that has it.
+        first: &'static str,
+        /// The one that came later.
+        second: &'static str,
+    },
+    /// See [`Registry::depends_on`].
     #[error("the plugin \"{plugin}\" needs \"{needs}\", which must be switched on and listed before it")]
-    MissingDependency { plugin: &'static str, needs: &'static str },
+    MissingDependency {
+        /// The one that cannot run.
+        plugin: &'static str,
+        /// The one that is missing or off.
+        needs: &'static str,
+    },
 }

@@ -14,18 +14,26 @@ pub enum Place {
     Mint,
     /// Where a dropped item lies until it is picked up or fades.
     Ground,
+    /// Its purse or its bag.
     Character(CharacterId),
+    /// An account's.
     Vault(AccountId),
+    /// While it waits.
     Delivery(DeliveryId),
 }
 
+/// A ledger line of Zen.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Payment {
     /// A later payment with the same id adds to the same line of the ledger.
     pub id: i64,
+    /// The payer.
     pub from: Place,
+    /// The payee.
     pub to: Place,
+    /// Above zero.
     pub amount: u64,
+    /// A word for the ledger.
     pub reason: &'static str,
 }
 

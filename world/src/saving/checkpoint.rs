@@ -13,7 +13,9 @@ pub struct CheckpointNumber(pub i64);
 /// Who has an item that is not in a delivery.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Holder {
+    /// Worn, in the bag or in an open window.
     Character(CharacterId),
+    /// An account's.
     Vault(AccountId),
 }
 
@@ -30,25 +32,33 @@ impl From<Holder> for Place {
 /// refuse an item that is then in two places.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Checkpoint {
+    /// The store refuses it unless this is the channel's current run.
     pub run: RunNumber,
+    /// One more than the last.
     pub number: CheckpointNumber,
     /// By the game's calendar.
     pub at: Timestamp,
     /// With their items and saved states.
     pub deleted_characters: Vec<CharacterId>,
+    /// Those that changed, each whole.
     pub characters: Vec<Character>,
     /// An item that moved or changed is removed and placed again.
     pub items_removed: Vec<(Holder, ItemId)>,
+    /// In their new places.
     pub items_placed: Vec<(Holder, PlacedItem)>,
     /// Any other item that is removed and not placed has come to its end.
     pub items_dropped: Vec<ItemId>,
     /// They account for every change of Zen, in purses, vaults and deliveries.
     pub payments: Vec<Payment>,
+    /// To be granted unless another channel was first.
     pub claims: Vec<Claim>,
+    /// By game masters.
     pub banned: Vec<AccountId>,
+    /// The new contents.
     pub vault_zen: Vec<(AccountId, Zen)>,
     /// Each replaces the stored one of its id, contents included.
     pub deliveries: Vec<Delivery>,
+    /// Each replaces the stored one of its owner and key.
     pub states: Vec<StateRecord>,
     /// Keys of the channel's own states.
     pub deleted_states: Vec<String>,
@@ -56,6 +66,7 @@ pub struct Checkpoint {
     pub balances: Vec<Balance>,
     /// In order. They account for every change of `balances`.
     pub movements: Vec<Movement>,
+    /// Each replaces the stored one of its owner and ranking.
     pub scores: Vec<Score>,
 }
 

@@ -7,9 +7,12 @@ use devias_protocol::Name;
 use super::Checkpoint;
 use crate::{AccountId, Text, World};
 
+/// Something that one account on the whole server can have.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Claim {
+    /// What is claimed.
     pub key: String,
+    /// Who has it.
     pub account: AccountId,
     /// What the account went by at the time.
     pub name: Name,

@@ -8,9 +8,12 @@ use super::Place;
 use crate::items::Item;
 use crate::{AccountId, CharacterId, DeliveryId, Player, PlayerId, Text, World, text};
 
+/// What a delivery holds.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Goods {
+    /// May be none.
     pub zen: Zen,
+    /// May be none.
     pub items: Vec<Item>,
 }
 
@@ -19,13 +22,16 @@ impl Goods {
         Goods { zen: Zen(0), items: vec![item] }
     }
 
+    /// Whether it has neither Zen nor items.
     pub fn is_empty(&self) -> bool {
         self.zen == Zen(0) && self.items.is_empty()
     }
 }
 
+/// Whom a delivery is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Recipient {
+    /// It need not be logged in.
     pub account: AccountId,
     /// Without one, or if it has been deleted, whichever character plays next.
     pub character: Option<CharacterId>,
@@ -37,18 +43,23 @@ impl From<&Player> for Recipient {
     }
 }
 
+/// How far a delivery has come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum DeliveryState {
     /// A stake or a reserved drop that the running channel holds. It falls due if the channel stops.
     Escrow,
+    /// It lands when its recipient is in the world and has room.
     Due,
     /// Empty. The store keeps it only if it has a key.
     Closed,
 }
 
+/// Goods on their way to a player.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Delivery {
+    /// Issued by the world.
     pub id: DeliveryId,
+    /// Who gets it.
     pub to: Recipient,
     /// An account gets at most one delivery with each key, ever.
     pub key: Option<String>,
@@ -56,6 +67,7 @@ pub struct Delivery {
     pub note: String,
     /// What has yet to land.
     pub goods: Goods,
+    /// How far it has come.
     pub state: DeliveryState,
 }
 

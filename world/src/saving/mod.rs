@@ -39,11 +39,13 @@ pub struct RunNumber(pub i64);
 /// What a channel gets from the store when it starts. By then, the store has made its old escrows due.
 #[derive(Debug, Clone)]
 pub struct Run {
+    /// Higher than that of every run before.
     pub number: RunNumber,
     /// What plugins saved for [`Owner::Channel`].
     pub states: Vec<StateRecord>,
     /// Of the house and the tables.
     pub balances: Vec<Balance>,
+    /// All that have been granted, on any channel.
     pub claims: Vec<Claim>,
 }
 
@@ -57,47 +59,65 @@ impl Serials {
         Serials(run.0 << 40)
     }
 
+    /// An id that no run has had or will have.
     pub fn issue(&mut self) -> i64 {
         self.0 += 1;
         self.0
     }
 }
 
+/// An account's vault, as stored.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct VaultRecord {
+    /// What was paid in.
     pub zen: Zen,
+    /// By their cells.
     pub items: Vec<PlacedItem>,
 }
 
+/// All that is loaded at a login.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct AccountRecord {
+    /// In lower case.
     pub name: Name,
+    /// Of plugins' currencies.
     pub balances: Vec<Balance>,
+    /// With their items.
     pub characters: Vec<CharacterRecord>,
+    /// Shared by the characters.
     pub vault: VaultRecord,
     /// Those that are due.
     pub deliveries: Vec<Delivery>,
+    /// Plugins', of the account and of its characters.
     pub states: Vec<StateRecord>,
 }
 
+/// What a world asks of the store. Each has its [`StoreReply`].
 #[derive(Debug, PartialEq)]
 pub enum StoreRequest {
+    /// Check a password.
     Authenticate {
+        /// Comes back in the reply.
         connection: ConnectionId,
+        /// As typed.
         account: Name,
+        /// As typed.
         password: Password,
     },
     /// Takes the account for this channel, unless another holds it.
     LoadAccount(AccountId),
     /// Their last checkpoint is written, so other channels may take them.
     ReleaseAccounts(Vec<AccountId>),
+    /// Store it, unless its name is taken.
     CreateCharacter(CharacterRecord),
 }
 
+/// Why an account could not be taken.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum NotLoaded {
     /// Another channel holds it.
     Elsewhere,
+    /// The database failed, or its rows are damaged.
     Unreadable,
 }
 
@@ -108,28 +128,40 @@ pub struct News {
     pub deliveries: Vec<Delivery>,
     /// Accounts that it holds and another channel has asked for.
     pub wanted: Vec<AccountId>,
+    /// Of those that this channel holds.
     pub banned: Vec<AccountId>,
+    /// All of them, if any is new.
     pub claims: Vec<Claim>,
 }
 
 /// The world relies on hearing these in the order in which the store did the work.
 #[derive(Debug)]
 pub enum StoreReply {
+    /// A password has been checked.
     Authenticated {
+        /// As in the request.
         connection: ConnectionId,
+        /// The account, or what to tell the client.
         outcome: Result<(AccountId, Role), LoginResult>,
     },
+    /// If it is loaded, this channel holds it now.
     AccountLoaded(AccountId, Result<AccountRecord, NotLoaded>),
+    /// Other channels may take them now.
     AccountsReleased,
+    /// What has happened elsewhere.
     News(News),
     /// Not `stored` if the name is taken.
     CharacterCreated {
+        /// As in the request.
         record: CharacterRecord,
+        /// False if the name is taken.
         stored: bool,
     },
     /// `repeated` are the checkpoint's deliveries that were left out because their key had been used before.
     Saved {
+        /// The checkpoint's.
         number: CheckpointNumber,
+        /// Deliveries whose key had been used, and that were not stored.
         repeated: Vec<DeliveryId>,
         /// Who has each key that the checkpoint claimed.
         claims: Vec<Claim>,

@@ -17,42 +17,59 @@ impl Currency {
     pub const MOST: u64 = i64::MAX as u64;
 }
 
+/// Where a plugin's currency can be.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Purse {
     /// Where new money comes from and destroyed money goes. It has no balance.
     Mint,
     /// The channel's own.
     House,
+    /// Shared by its characters and its browser.
     Account(AccountId),
     /// What its players have at stake.
     Table(TableId),
 }
 
+/// What a purse holds of one currency.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Balance {
+    /// Whose it is.
     pub purse: Purse,
+    /// Its name.
     pub currency: String,
+    /// In whole units.
     pub amount: u64,
 }
 
+/// A ledger line of a plugin's currency.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Movement {
+    /// Never issued twice.
     pub id: i64,
+    /// By the game's calendar.
     pub at: Timestamp,
+    /// Its name.
     pub currency: String,
+    /// The payer.
     pub from: Purse,
+    /// The payee.
     pub to: Purse,
+    /// Above zero.
     pub amount: u64,
+    /// Shown to the player.
     pub reason: String,
 }
 
 /// Nothing moved.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum TransferError {
+    /// The payer does not have that much.
     #[error("the purse holds too little")]
     TooLittle,
+    /// The payee cannot hold that much.
     #[error("the purse cannot hold so much")]
     TooMuch,
+    /// One of the accounts is not on this channel.
     #[error("the account is not on this channel")]
     NotHeld,
 }

@@ -11,12 +11,16 @@ use crate::World;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Ranking(pub &'static str);
 
+/// One place in a ranking.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Score {
+    /// The list.
     pub ranking: Ranking,
     /// An account or a character.
     pub owner: Owner,
+    /// As the site shows it.
     pub name: Name,
+    /// The highest comes first.
     pub value: u64,
 }
 

@@ -11,16 +11,21 @@ use crate::{AccountId, CharacterId, CommandError, Player, Text, World, text};
 /// Whose state it is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Owner {
+    /// This channel's, whoever is online.
     Channel,
+    /// Shared by the account's characters.
     Account(AccountId),
+    /// Deleted with the character.
     Character(AccountId, CharacterId),
 }
 
 impl Owner {
+    /// The character that this player is playing.
     pub fn character(player: &Player) -> Owner {
         Owner::Character(player.character().account, player.character().id)
     }
 
+    /// `None` for the channel.
     pub fn account(self) -> Option<AccountId> {
         match self {
             Owner::Channel => None,
@@ -42,20 +47,34 @@ pub trait SavedState: Serialize + DeserializeOwned {
     }
 }
 
+/// A plugin's state, as stored.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct StateRecord {
+    /// Whose it is.
     pub owner: Owner,
+    /// Its type's.
     pub key: String,
+    /// Of the type that wrote it.
     pub version: u32,
+    /// The value.
     pub json: String,
 }
 
+/// Why a state could not be read or saved. What is stored stays as it is.
 #[derive(Debug, thiserror::Error)]
 pub enum StateError {
+    /// Its account is not on this channel.
     #[error("the account is not on this channel")]
     NotHeld,
+    /// The stored value does not fit the type.
     #[error("the saved state {key} of version {version} cannot be read; it was left as it is")]
-    Unreadable { key: &'static str, version: u32 },
+    Unreadable {
+        /// The type's.
+        key: &'static str,
+        /// Of what is stored.
+        version: u32,
+    },
+    /// The value cannot be written as JSON.
     #[error("the state cannot be written as JSON: {0}")]
     Unwritable(#[from] serde_json::Error),
 }

@@ -8,7 +8,7 @@ macro_rules! built_in {
         enum Position { $($constant,)* }
 
         impl Stat {
-            $(pub const $constant: Stat = Stat(Position::$constant as u16);)*
+            $(#[doc = concat!("`", $name, "` in the seed data.")] pub const $constant: Stat = Stat(Position::$constant as u16);)*
             pub(super) const BUILT_IN: &[(Stat, &str)] = &[$((Stat::$constant, $name),)*];
         }
     };

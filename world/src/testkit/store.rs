@@ -12,15 +12,25 @@ use crate::{AccountId, CharacterId, DeliveryId, Role};
 pub struct MemoryStore {
     runs: i64,
     accounts: Vec<(Name, Password, Role)>,
+    /// Their logins are refused.
     pub banned: BTreeSet<AccountId>,
+    /// With their items.
     pub characters: BTreeMap<CharacterId, CharacterRecord>,
+    /// By account.
     pub vaults: BTreeMap<AccountId, VaultRecord>,
+    /// Closed ones included.
     pub deliveries: BTreeMap<DeliveryId, Delivery>,
+    /// By owner and key.
     pub states: BTreeMap<(Owner, String), StateRecord>,
+    /// By purse and currency.
     pub balances: BTreeMap<(Purse, String), u64>,
+    /// Of plugins' currencies, in order.
     pub ledger: Vec<Movement>,
+    /// Of all rankings.
     pub scores: BTreeMap<(Ranking, Owner), Score>,
+    /// Of Zen, in order.
     pub payments: Vec<Payment>,
+    /// By key.
     pub claims: BTreeMap<String, Claim>,
     /// Accounts that the kit's channel holds.
     pub held: BTreeSet<AccountId>,
@@ -36,6 +46,7 @@ impl super::Kit {
 }
 
 impl MemoryStore {
+    /// Without characters.
     pub fn add_account(&mut self, name: Name, password: Password, role: Role) {
         self.accounts.push((name, password, role));
     }
