@@ -11,10 +11,12 @@ use bytes::BytesMut;
 use devias_protocol::{Dialect, LoginResult, ServerMessage};
 use devias_world::ConnectionId;
 use devias_world::panels::PageUpdate;
+use rustc_hash::FxHashMap;
 use tokio::sync::Notify;
 
 /// Minutes of the busiest play. A client that leaves more than this unread is dropped.
 const UNREAD_LIMIT: usize = 1 << 20;
+const USUAL_NEWS: usize = 1024;
 
 /// Plain packets on their way to one socket.
 pub(super) struct Link {
@@ -63,7 +65,26 @@ struct Open {
     dialect: Dialect,
     /// News waits until then, unless the client acts.
     rests_until: Instant,
-    has_news: bool,
+    /// It keeps its room from one write to the next.
+    news: Vec<u8>,
+}
+
+impl Open {
+    /// False if the client has left too much unread.
+    fn hand_over(&mut self) -> bool {
+        let mut outgoing = self.link.lock();
+        outgoing.packets.extend_from_slice(&self.news);
+        self.news.clear();
+        self.news.shrink_to(USUAL_NEWS);
+        let is_reading = outgoing.packets.len() <= UNREAD_LIMIT;
+        if is_reading { &self.link.has_news } else { &self.link.overflowed }.notify_one();
+        is_reading
+    }
+
+    fn close(mut self) {
+        self.hand_over();
+        self.link.close();
+    }
 }
 
 /// The world's end of every link.
@@ -72,7 +93,7 @@ struct Open {
 /// often than once in `gather`.
 pub(super) struct Links {
     gather: Duration,
-    open: HashMap<ConnectionId, Open>,
+    open: FxHashMap<ConnectionId, Open>,
     pages: HashMap<ConnectionId, flume::Sender<PageUpdate>>,
     /// Those that have news, by the end of their rests.
     resting: BinaryHeap<Reverse<(Instant, ConnectionId)>>,
@@ -90,7 +111,7 @@ impl Links {
     pub fn open(&mut self, id: ConnectionId, link: Arc<Link>) {
         self.open.insert(
             id,
-            Open { link, dialect: Dialect::default(), rests_until: Instant::now(), has_news: false },
+            Open { link, dialect: Dialect::default(), rests_until: Instant::now(), news: Vec::new() },
         );
     }
 
@@ -125,16 +146,10 @@ impl Links {
             if packets.is_empty() {
                 message.encode(open.dialect, packets);
             }
-            if !std::mem::replace(&mut open.has_news, true) {
+            if open.news.is_empty() {
                 self.resting.push(Reverse((open.rests_until, *id)));
             }
-            let mut outgoing = open.link.lock();
-            outgoing.packets.extend_from_slice(packets);
-            if outgoing.packets.len() > UNREAD_LIMIT {
-                open.link.overflowed.notify_one();
-                drop(outgoing);
-                self.open.remove(id);
-            }
+            open.news.extend_from_slice(packets);
         }
     }
 
@@ -149,7 +164,7 @@ impl Links {
             self.wake(id, now);
         }
         while let Some(&Reverse((due, id))) = self.resting.peek() {
-            if self.open.get(&id).is_some_and(|open| open.has_news && open.rests_until == due) {
+            if self.open.get(&id).is_some_and(|open| !open.news.is_empty() && open.rests_until == due) {
                 if due > now {
                     return Some(due);
                 }
@@ -161,22 +176,24 @@ impl Links {
     }
 
     fn wake(&mut self, id: ConnectionId, now: Instant) {
-        if let Some(open) = self.open.get_mut(&id).filter(|open| open.has_news) {
-            (open.has_news, open.rests_until) = (false, now + self.gather);
-            open.link.has_news.notify_one();
+        if let Some(open) = self.open.get_mut(&id).filter(|open| !open.news.is_empty()) {
+            open.rests_until = now + self.gather;
+            if !open.hand_over() {
+                self.open.remove(&id);
+            }
         }
     }
 
     pub fn close(&mut self, id: ConnectionId) {
         self.pages.remove(&id);
         if let Some(open) = self.open.remove(&id) {
-            open.link.close();
+            open.close();
         }
     }
 
     pub fn close_all(&mut self) {
         self.pages.clear();
-        self.open.drain().for_each(|(_, open)| open.link.close());
+        self.open.drain().for_each(|(_, open)| open.close());
     }
 }
 

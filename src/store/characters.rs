@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -7,11 +8,11 @@ use devias_world::saving::{Holder, Payment, Place};
 use devias_world::{AccountId, ChannelId, CharacterId, QuestLog};
 use jiff::Timestamp;
 
-use super::sql::{Db, Query, Row, Value, damaged, query};
+use super::sql::{Db, Row, Value, damaged, query};
 use super::{ChannelStore, WriteError, is_duplicate, item_ledger, items, ledger, states};
 
-/// Binds $1 to $28: the id, then what changes in play, in the order of the table.
-fn with_progress(sql: &'static str, character: &Character) -> Query {
+/// 28 values: the id, then what changes in play. No quest is -1, since PostgreSQL could not tell a NULL's type.
+fn progress(character: &Character) -> Vec<Value> {
     let Character {
         id,
         class,
@@ -42,14 +43,15 @@ fn with_progress(sql: &'static str, character: &Character) -> Query {
         spaced(quests.done.iter().map(|quest| quest.0)),
         spaced(&quests.kills),
     ];
-    query(sql)
-        .bind_all(numbers)
-        .bind(Value::Bytes(keys.clone()))
-        .bind_all(lists.iter().map(String::as_str))
-        .bind(quests.begun.map(|quest| quest.0))
-        .bind(i64::try_from(sentence.as_millis()).unwrap_or(i64::MAX))
-        .bind_all(*fruit_points)
-        .bind(*best_level)
+    let last = [
+        quests.begun.map_or(-1, |quest| quest.0.into()),
+        i64::try_from(sentence.as_millis()).unwrap_or(i64::MAX),
+        fruit_points[0].into(),
+        fruit_points[1].into(),
+        (*best_level).into(),
+    ];
+    let values = numbers.map(Value::Number).chain([Value::Bytes(keys.clone())]).chain(lists.map(Value::Text));
+    values.chain(last.map(Value::Number)).collect()
 }
 
 fn spaced(numbers: impl IntoIterator<Item = impl ToString>) -> String {
@@ -69,8 +71,8 @@ pub(super) async fn insert(db: &mut Db, record: &CharacterRecord) -> sqlx::Resul
                    command, zen, map, x, y, facing, health, mana, shield, ability, keys, skills, quests_done,
                    quest_kills, quest_begun, sentence_ms, fruit_added, fruit_removed, best_level, account, slot, name)
                VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20,
-                   $21, $22, $23, $24, $25, $26, $27, $28, $29, $30, $31)";
-    let insert = with_progress(sql, character).bind(character.account.0).bind(character.slot);
+                   $21, $22, $23, NULLIF($24, -1), $25, $26, $27, $28, $29, $30, $31)";
+    let insert = query(sql).bind_all(progress(character)).bind(character.account.0).bind(character.slot);
     insert.bind(character.name.as_str()).execute(db).await?;
     let owned: Vec<_> =
         record.items.iter().map(|placed| (Holder::Character(character.id), *placed)).collect();
@@ -83,15 +85,19 @@ pub(super) async fn insert(db: &mut Db, record: &CharacterRecord) -> sqlx::Resul
     ledger::book_zen(db, now, Vec::from_iter((purse.amount > 0).then_some(purse))).await
 }
 
-/// False if there is no such character, or the channel does not hold its account.
-pub(super) async fn update(db: &mut Db, channel: ChannelId, character: &Character) -> sqlx::Result<bool> {
-    let sql = "UPDATE characters SET class = $2, level = $3, experience = $4, points = $5, strength = $6, agility = $7,
-                   vitality = $8, energy = $9, command = $10, zen = $11, map = $12, x = $13, y = $14, facing = $15,
-                   health = $16, mana = $17, shield = $18, ability = $19, keys = $20, skills = $21, quests_done = $22,
-                   quest_kills = $23, quest_begun = $24, sentence_ms = $25, fruit_added = $26, fruit_removed = $27,
-                   best_level = $28
-               WHERE id = $1 AND (SELECT channel FROM holds WHERE holds.account = characters.account) = $29";
-    Ok(with_progress(sql, character).bind(channel.0).execute(db).await? == 1)
+/// False if one of them is not stored, or the channel does not hold its account.
+pub(super) async fn update(db: &mut Db, channel: ChannelId, characters: &[Character]) -> sqlx::Result<bool> {
+    const HEAD: &str = "UPDATE characters SET class = column2, level = column3, experience = column4, points = column5,
+        strength = column6, agility = column7, vitality = column8, energy = column9, command = column10, zen = column11,
+        map = column12, x = column13, y = column14, facing = column15, health = column16, mana = column17,
+        shield = column18, ability = column19, keys = column20, skills = column21, quests_done = column22,
+        quest_kills = column23, quest_begun = NULLIF(column24, -1), sentence_ms = column25, fruit_added = column26,
+        fruit_removed = column27, best_level = column28 FROM (";
+    const TAIL: &str = ") AS saved
+        WHERE id = column1 AND (SELECT channel FROM holds WHERE holds.account = characters.account) = column29";
+    let latest: BTreeMap<_, _> = characters.iter().map(|character| (character.id, character)).collect();
+    let row = |character| progress(character).into_iter().chain([channel.0.into()]).collect();
+    Ok(db.with_rows(HEAD, latest.values().copied().map(row).collect(), TAIL).await? == latest.len() as u64)
 }
 
 /// Its items go with it.

@@ -65,12 +65,10 @@ async fn put_in(
     checkpoint: &Checkpoint,
     moves: &mut Moves,
 ) -> Result<Vec<DeliveryId>, WriteError> {
-    for character in &checkpoint.characters {
-        if !characters::update(db, channel, character).await? {
-            let problem =
-                format!("the character {} is not stored, or not held by this channel", character.name);
-            return Err(WriteError::Inconsistent(problem));
-        }
+    if !characters::update(db, channel, &checkpoint.characters).await? {
+        return Err(WriteError::Inconsistent(
+            "a character is not stored, or not held by this channel".into(),
+        ));
     }
     items::insert_owned(db, &checkpoint.items_placed).await?;
     for (owner, placed) in &checkpoint.items_placed {

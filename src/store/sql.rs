@@ -41,22 +41,28 @@ impl Db {
         }
     }
 
-    /// Runs `{head} VALUES (…), (…) {tail}` for all rows, in few statements.
-    pub async fn insert_rows(&mut self, head: &str, rows: Vec<Vec<Value>>, tail: &str) -> sqlx::Result<()> {
-        let mut rest = &rows[..];
+    /// Runs `{head} VALUES (…), (…) {tail}` for all rows, in few statements. Returns how many rows that changed.
+    pub async fn with_rows(&mut self, head: &str, rows: Vec<Vec<Value>>, tail: &str) -> sqlx::Result<u64> {
+        let (width, mut rows, mut changed) = (rows.first().map_or(0, Vec::len), rows.into_iter(), 0);
         // Three sizes only, so that the statements stay prepared.
-        while let Some(count) = [64, 8, 1].into_iter().find(|count| *count <= rest.len()) {
-            let (batch, width) = (&rest[..count], rest[0].len());
-            let marks =
-                |row| (1..=width).map(|at| format!("${}", row * width + at)).collect::<Vec<_>>().join(", ");
+        while let Some(count) = [64, 8, 1].into_iter().find(|count| *count <= rows.len()) {
+            let marks = |row| match self {
+                // It looks a numbered mark up by going through all of them.
+                Db::Sqlite(_) => "?,".repeat(width - 1) + "?",
+                Db::Postgres(_) => {
+                    (1..=width).map(|at| format!("${}", row * width + at)).collect::<Vec<_>>().join(",")
+                }
+            };
             let marks: Vec<_> = (0..count).map(marks).collect();
-            query(format!("{head} VALUES ({}) {tail}", marks.join("), (")))
-                .bind_all(batch.concat())
-                .execute(self)
-                .await?;
-            rest = &rest[count..];
+            let statement = query(format!("{head} VALUES ({}) {tail}", marks.join("), (")));
+            changed += statement.bind_all(rows.by_ref().take(count).flatten()).execute(self).await?;
         }
-        Ok(())
+        Ok(changed)
+    }
+
+    /// The same for an `INSERT`.
+    pub async fn insert_rows(&mut self, head: &str, rows: Vec<Vec<Value>>, tail: &str) -> sqlx::Result<()> {
+        self.with_rows(head, rows, tail).await.map(drop)
     }
 
     pub async fn close(self) -> sqlx::Result<()> {

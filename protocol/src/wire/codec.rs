@@ -66,17 +66,24 @@ impl Codec {
 
     fn encrypt<K: Keys>(&mut self, packet: &[u8], out: &mut BytesMut) {
         let (start, head) = (out.len(), head_size(packet[0]));
-        out.extend_from_slice(&packet[..head]);
         // The counter takes the place of the head's last byte.
-        for (n, chunk) in packet[head - 1..].chunks(PLAIN_BLOCK).enumerate() {
-            let mut block = <[u8; PLAIN_BLOCK]>::try_from(chunk)
-                .unwrap_or_else(|_| std::array::from_fn(|at| chunk.get(at).copied().unwrap_or(0)));
-            if n == 0 {
-                block[0] = self.sent;
-            }
-            out.extend_from_slice(&modulus::seal::<K>(block, chunk.len()));
+        let (plain, mut counter) = (&packet[head - 1..], u64::from(packet[head - 1] ^ self.sent));
+        let (whole, rest) = plain.as_chunks::<PLAIN_BLOCK>();
+        out.resize(start + head + plain.len().div_ceil(PLAIN_BLOCK) * SEALED_BLOCK, packet[0]);
+        let out = &mut out[start..];
+        set_length(out);
+        let (sealed, _) = out[head..].as_chunks_mut();
+        for (block, sealed) in whole.iter().zip(&mut *sealed) {
+            *sealed =
+                modulus::seal::<K>(u64::from_le_bytes(*block) ^ std::mem::take(&mut counter), PLAIN_BLOCK);
         }
-        set_length(&mut out[start..]);
+        if let Some(sealed) = sealed.get_mut(whole.len()) {
+            let block = match plain.last_chunk() {
+                Some(last) => u64::from_le_bytes(*last) >> (8 * (PLAIN_BLOCK - rest.len())),
+                None => rest.iter().rev().fold(0, |block, byte| block << 8 | u64::from(*byte)),
+            };
+            *sealed = modulus::seal::<K>(block ^ counter, rest.len());
+        }
         self.sent = self.sent.wrapping_add(1);
     }
 
@@ -87,7 +94,7 @@ impl Codec {
         for at in (head..packet.len()).step_by(SEALED_BLOCK) {
             let opened = packet[at..].first_chunk().and_then(modulus::open::<K>);
             let (block, used) = opened.ok_or(WireError::WrongKeys)?;
-            packet[end..end + PLAIN_BLOCK].copy_from_slice(&block);
+            packet[end..end + PLAIN_BLOCK].copy_from_slice(&block.to_le_bytes());
             end += used;
         }
         if end <= head {

@@ -3,7 +3,7 @@
 pub(super) const PLAIN_BLOCK: usize = 8;
 pub(super) const SEALED_BLOCK: usize = 11;
 
-/// One direction's keys. They are constants of a type so that each `%` compiles to multiplications.
+/// One direction's keys. They are constants of a type so that what follows from them is worked out by the compiler.
 pub(super) trait Keys {
     const MODULUS: [u64; 4];
     const ENCRYPT: [u64; 4];
@@ -35,52 +35,82 @@ fn low(value: u64) -> u64 {
     value & 0xFFFF
 }
 
-fn checksum(block: [u8; PLAIN_BLOCK]) -> u8 {
-    block.iter().fold(0xF8, |sum, byte| sum ^ byte)
+/// Each factor divided by its modulus, as a fraction of 2^64 that is rounded up.
+const fn fractions(factors: [u64; 4], moduli: [u64; 4]) -> [u64; 4] {
+    let (mut fractions, mut i) = ([0; 4], 0);
+    while i < 4 {
+        fractions[i] = ((factors[i] as u128) << 64).div_ceil(moduli[i] as u128) as u64;
+        i += 1;
+    }
+    fractions
 }
 
-/// `used` of the block's bytes count; the rest is filler.
-pub(super) fn seal<K: Keys>(block: [u8; PLAIN_BLOCK], used: usize) -> [u8; SEALED_BLOCK] {
-    let words = u64::from_le_bytes(block);
-    let mut ring = [0; 4];
-    let mut previous = 0;
+/// `value * factor % modulus` in two multiplications, after Lemire, Kaser and Kurz. It is exact for 18-bit numbers.
+fn times(value: u64, fraction: u64, modulus: u64) -> u64 {
+    ((u128::from(value.wrapping_mul(fraction)) * u128::from(modulus)) >> 64) as u64
+}
+
+fn checksum(block: u64) -> u8 {
+    [32, 16, 8].into_iter().fold(block, |sum, half| sum ^ sum >> half) as u8 ^ 0xF8
+}
+
+/// The block's first byte is its lowest. `used` of its bytes count; the rest is filler.
+#[inline(always)]
+pub(super) fn seal<K: Keys>(block: u64, used: usize) -> [u8; SEALED_BLOCK] {
+    let (factors, mut ring, mut previous) = (const { fractions(K::ENCRYPT, K::MODULUS) }, [0; 4], 0);
     for (i, value) in ring.iter_mut().enumerate() {
-        *value = (low(words >> (16 * i)) ^ K::XOR[i] ^ previous) * K::ENCRYPT[i] % K::MODULUS[i];
-        previous = low(*value);
+        *value = times(low(block >> (16 * i) ^ K::XOR[i] ^ previous), factors[i], K::MODULUS[i]);
+        previous = *value;
     }
-    let mut bits = 0u128;
-    for i in 0..4 {
+    let [a, b, c, d] = std::array::from_fn(|i| {
         let value = if i < 3 { ring[i] ^ K::XOR[i] ^ low(ring[i + 1]) } else { ring[i] };
-        bits = bits << 18 | u128::from(u64::from((value as u16).swap_bytes()) << 2 | value >> 16);
-    }
-    let sum = checksum(block);
-    let mut sealed = [0; SEALED_BLOCK];
-    sealed[..9].copy_from_slice(&bits.to_be_bytes()[7..]);
-    sealed[9] = used as u8 ^ SIZE_MASK ^ sum;
-    sealed[10] = sum;
+        u64::from((value as u16).swap_bytes()) << 2 | value >> 16
+    });
+    let (sum, mut sealed) = (checksum(block), [0; SEALED_BLOCK]);
+    sealed[..8].copy_from_slice(&(a << 46 | b << 28 | c << 10 | d >> 8).to_be_bytes());
+    sealed[8..].copy_from_slice(&[d as u8, used as u8 ^ SIZE_MASK ^ sum, sum]);
     sealed
 }
 
 /// The block and how many of its bytes count; `None` if it was not sealed with these keys.
-pub(super) fn open<K: Keys>(sealed: &[u8; SEALED_BLOCK]) -> Option<([u8; PLAIN_BLOCK], usize)> {
-    let mut wide = [0; 16];
-    wide[7..].copy_from_slice(&sealed[..9]);
-    let bits = u128::from_be_bytes(wide);
-    let mut ring: [u64; 4] = std::array::from_fn(|i| {
-        let field = (bits >> (54 - 18 * i)) as u64;
-        u64::from(((field >> 2) as u16).swap_bytes()) | (field & 3) << 16
-    });
+#[inline(always)]
+pub(super) fn open<K: Keys>(sealed: &[u8; SEALED_BLOCK]) -> Option<(u64, usize)> {
+    let [first @ .., last, size, sum] = *sealed;
+    let bits = u64::from_be_bytes(first);
+    let mut ring = [bits >> 46, bits >> 28, bits >> 10, bits << 8 | u64::from(last)]
+        .map(|field| u64::from(((field >> 2) as u16).swap_bytes()) | (field & 3) << 16);
     for i in (0..3).rev() {
         ring[i] ^= K::XOR[i] ^ low(ring[i + 1]);
     }
-    let mut words = 0;
-    let mut previous = 0;
+    let (factors, mut block, mut previous) = (const { fractions(K::DECRYPT, K::MODULUS) }, 0, 0);
     for (i, value) in ring.into_iter().enumerate() {
-        words |= low((value * K::DECRYPT[i] % K::MODULUS[i]) ^ K::XOR[i] ^ previous) << (16 * i);
+        block |= low(times(value, factors[i], K::MODULUS[i]) ^ K::XOR[i] ^ previous) << (16 * i);
         previous = value;
     }
-    let block = words.to_le_bytes();
-    let used = usize::from(sealed[9] ^ sealed[10] ^ SIZE_MASK);
+    let used = usize::from(size ^ sum ^ SIZE_MASK);
     // The sum covers the filler, which the original client does not clear.
-    (checksum(block) == sealed[10] && used <= PLAIN_BLOCK).then_some((block, used))
+    (checksum(block) == sum && used <= PLAIN_BLOCK).then_some((block, used))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn agrees_with_division<K: Keys>() {
+        for factors in [K::ENCRYPT, K::DECRYPT] {
+            for (i, fraction) in fractions(factors, K::MODULUS).into_iter().enumerate() {
+                assert!(
+                    (0..1 << 18)
+                        .all(|value| times(value, fraction, K::MODULUS[i])
+                            == value * factors[i] % K::MODULUS[i])
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn every_product_is_exact() {
+        agrees_with_division::<ToServer>();
+        agrees_with_division::<ToClient>();
+    }
 }

@@ -205,6 +205,7 @@ pub enum PageRequest {
 /// What a browser's page is sent.
 #[derive(Debug, Clone, PartialEq)]
 pub enum PageUpdate {
+    /// In place of the last drawing.
     Drawn {
         /// Which panel this is.
         id: PanelId,
