@@ -139,7 +139,7 @@ async fn an_admin_spends_a_day_in_chromium() {
     tab.go("/events").await;
     tab.click("Start").await;
     ann.wait_for("the news", |sight| sight.last_notice.contains("Blood Castle is open")).await.unwrap();
-    for command in ["/setlevel 50", "/item 13 18 1", "/move 2 209 29"] {
+    for command in ["/setlevel 50", "/item 13 18 1", "/move 2 216 29"] {
         ann.say(command).await.unwrap();
     }
     ann.send(Tournament::BloodCastle.entry_request(1, 0xFF)).await.unwrap();

@@ -226,4 +226,8 @@ impl Parser for Items {
         });
         self.names.by_number_or_name(text, numbers.map(|kind| self.get(kind).map(|_| kind)))
     }
+
+    fn find(&self, text: &str) -> Option<ItemKind> {
+        if text.contains(['/', ':']) { self.parse(text).ok() } else { self.names.find(text) }
+    }
 }

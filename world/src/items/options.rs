@@ -87,7 +87,7 @@ impl OptionSets {
         let (mut sets, mut names) = (Vec::new(), NameIndex::new("option set", "seed-data/item-options.csv"));
         for row in seed.table("seed-data/item-options.csv", "set") {
             let (name, kind): (String, _) = (row.get("set"), row.get_as("kind", OptionKind::NAMES));
-            let id = names.parse(&name).unwrap_or_else(|_| {
+            let id = names.find(&name).unwrap_or_else(|| {
                 names.add(&name, sets.len());
                 sets.push(OptionSet { kind, options: Vec::new() });
                 sets.len() - 1

@@ -24,6 +24,11 @@ pub trait Parser {
 
     /// The text has been trimmed, and is not empty.
     fn parse(&self, text: &str) -> Result<Self::Value, Complaint>;
+
+    /// The same without a complaint, whose suggestion may take long to find.
+    fn find(&self, text: &str) -> Option<Self::Value> {
+        self.parse(text).ok()
+    }
 }
 
 impl<P: Parser> Parser for &P {
@@ -31,6 +36,10 @@ impl<P: Parser> Parser for &P {
 
     fn parse(&self, text: &str) -> Result<P::Value, Complaint> {
         (**self).parse(text)
+    }
+
+    fn find(&self, text: &str) -> Option<P::Value> {
+        P::find(self, text)
     }
 }
 
@@ -117,6 +126,10 @@ impl<K: Copy> Parser for NameIndex<K> {
                 "use its number",
             )
         })
+    }
+
+    fn find(&self, text: &str) -> Option<K> {
+        self.names.get(&essence(text))?.1
     }
 }
 

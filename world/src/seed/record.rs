@@ -133,8 +133,8 @@ impl<'s> Record<'s> {
                 if self.header_line.is_some()
                     && text.starts_with(char::is_alphabetic)
                     && text.contains(' ')
-                    && let Ok(whole) = parser.parse(text)
-                    && text.split(' ').any(|word| parser.parse(word).is_err()) =>
+                    && let Some(whole) = parser.find(text)
+                    && text.split(' ').any(|word| parser.find(word).is_none()) =>
             {
                 vec![whole]
             }

@@ -63,7 +63,7 @@ impl Garrisons {
                 "choose a monster",
             );
             let name: String = row.get("garrison");
-            let index = names.parse(&name).unwrap_or_else(|_| {
+            let index = names.find(&name).unwrap_or_else(|| {
                 names.add(&name, stations.len());
                 stations.push(Vec::new());
                 stations.len() - 1
