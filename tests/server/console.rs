@@ -173,7 +173,9 @@ async fn an_admin_spends_a_day_in_chromium() {
     tab.click("Ban").await;
     tab.agree().await;
     tab.shows(&["Banned ann"]).await;
-    assert!(ann.pause(Duration::from_secs(20)).await.is_err(), "the ban did not disconnect");
+    ann.expect("the logout", |message| matches!(message, ServerMessage::LoggedOut(_)).then_some(()))
+        .await
+        .unwrap();
     assert_eq!(server.try_login("ann", "another").await, LoginResult::Banned);
 
     home.write(
