@@ -6,6 +6,7 @@ mod roster;
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hasher};
+use std::time::Duration;
 
 use devias_protocol::{Name, ObjectId, Password, ServerMessage};
 use jiff::Timestamp;
@@ -14,7 +15,8 @@ use crate::characters::Hero;
 use crate::ids::{PLAYER_IDS, WireIds};
 use crate::npcs::Vault;
 use crate::saving::{Checkpoint, CheckpointNumber};
-use crate::{AccountId, CharacterId, ConnectionId, Output, PlayerId, World};
+use crate::time::Pace;
+use crate::{AccountId, CharacterId, ConnectionId, Moment, Output, PlayerId, World};
 
 /// Each role may do all that those before it may.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
@@ -42,6 +44,7 @@ struct Connection {
     failed_logins: u8,
     code: DeletionCode,
     last_heard: Timestamp,
+    sign_in_codes: Pace,
 }
 
 /// Recognises the password when it is typed again to delete a character, without keeping it.
@@ -131,6 +134,12 @@ impl Accounts {
         Some(connection.player)
     }
 
+    /// Each code is a write of its own, which everyone's checkpoints wait behind.
+    pub fn allows_sign_in_code(&mut self, connection: ConnectionId, now: Moment) -> bool {
+        let connection = self.connections.get_mut(&connection);
+        connection.is_some_and(|it| it.sign_in_codes.allows(now, Duration::from_secs(3)))
+    }
+
     pub fn player_of_object(&self, object: ObjectId) -> Option<PlayerId> {
         self.connections.get(&self.objects.get(object.0)?)?.player
     }
@@ -180,6 +189,7 @@ impl World {
             failed_logins: 0,
             code: DeletionCode::default(),
             last_heard: self.calendar.wall(),
+            sign_in_codes: Pace::default(),
         };
         self.accounts.connections.insert(id, connection);
         self.outbox.send(id, ServerMessage::Welcome(object));

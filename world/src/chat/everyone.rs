@@ -43,6 +43,9 @@ fn web(world: &mut World, id: PlayerId, _: &mut Arguments) -> Outcome {
     /// None that look alike. Eight of them are 39 bits.
     const ALPHABET: &[u8] = b"ABCDEFGHJKMNPQRSTUVWXYZ2345689";
     let site = world.site.clone().ok_or(text!("core.no_site"))?;
+    if !world.accounts.allows_sign_in_code(world.players[id].connection, world.now) {
+        return Err(text!("core.web_too_soon").into());
+    }
     let code: String =
         (0..8).filter_map(|_| ALPHABET.choose(&mut world.rng)).map(|byte| char::from(*byte)).collect();
     world.tell(id, text!("core.web_code", site = site, code = format!("{}-{}", &code[..4], &code[4..])));

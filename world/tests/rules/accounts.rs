@@ -134,3 +134,16 @@ fn key_bindings_come_back() {
     let ann = kit.return_as(ann);
     assert!(kit.received(ann).contains(&ServerMessage::Keys(vec![7; 30])));
 }
+
+#[test]
+fn a_flood_of_requests_for_codes_does_not_reach_the_store() {
+    let mut kit = kit();
+    let ann = kit.join("Ann");
+    kit.expect(ann, "/web", "enter the code");
+    kit.expect(ann, "/web", "enter the code");
+    kit.send(ann, ClientMessage::Logout(Logout::ToCharacterList));
+    kit.send(ann, ClientMessage::SelectCharacter(ann.name));
+    kit.expect(ann, "/web", "Wait a few seconds");
+    kit.wait_seconds(3);
+    kit.expect(ann, "/web", "enter the code");
+}
