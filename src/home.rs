@@ -9,7 +9,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use devias_protocol::MapId;
 use devias_world::maps::Terrain;
-use devias_world::seed::{Finding, SeedFiles};
+use devias_world::seed::{Finding, Origin, SeedFiles};
 use devias_world::{Game, GameSource, Plugin};
 
 use crate::settings::{self, ServeSettings, SettingsFile};
@@ -25,6 +25,8 @@ pub struct Home {
     database: Location,
     plugins: Vec<Arc<dyn Plugin>>,
     switched_off: Vec<String>,
+    /// As it was when the settings were read.
+    settings_file: Vec<u8>,
 }
 
 /// `None` if there is no such file.
@@ -73,13 +75,33 @@ impl Home {
     /// Reads the settings. Nothing is created yet.
     pub fn open(root: PathBuf, database: Option<&str>, plugins: Vec<Arc<dyn Plugin>>) -> Result<Home> {
         let names: Vec<_> = plugins.iter().map(|plugin| plugin.name()).collect();
-        let file = SettingsFile::read(read_if_there(&root.join(settings::FILE))?.unwrap_or_default(), &names)
+        let settings_file = read_if_there(&root.join(settings::FILE))?.unwrap_or_default();
+        let file = SettingsFile::read(settings_file.clone(), &names)
             .with_context(|| format!("the settings in {} cannot be used", root.display()))?;
         let database = match database {
             Some(url) => Location::parse(url, Path::new(""))?,
             None => Location::parse(file.database.as_deref().unwrap_or("devias.db"), &root)?,
         };
-        Ok(Home { root, settings: file.serve, database, plugins, switched_off: file.switched_off })
+        Ok(Home {
+            root,
+            settings: file.serve,
+            database,
+            plugins,
+            switched_off: file.switched_off,
+            settings_file,
+        })
+    }
+
+    /// What an admin who has edited the settings under a running server should know.
+    pub fn settings_news(&self) -> Vec<Finding> {
+        let now = read_if_there(&self.root.join(settings::FILE)).ok().flatten().unwrap_or_default();
+        if now == self.settings_file {
+            return Vec::new();
+        }
+        let changed = Origin::of_file(settings::FILE)
+            .finding("the settings have changed".into(), "they take effect at the next start");
+        SettingsFile::read(now, &Vec::from_iter(self.plugin_names()))
+            .map_or_else(|mistakes| mistakes.0, |_| vec![changed])
     }
 
     /// Switched on or off.

@@ -4,6 +4,7 @@ use std::net::{IpAddr, SocketAddr};
 
 use axum::http::Uri;
 
+use devias_protocol::PLAIN_PORTS;
 use devias_world::ChannelId;
 use devias_world::seed::{Complaint, Field, Findings, Parser, Record, Seed, SeedFiles};
 use jiff::civil::DateTime;
@@ -39,7 +40,7 @@ pub struct ServeSettings {
     #[arg(skip)]
     pub ledger_days: Option<u16>,
     /// The name or IPv4 address that clients are sent to [default: the one that each dialled]
-    #[arg(long, env = "DEVIAS_PUBLIC_HOST", value_name = "HOST")]
+    #[arg(long, env = "DEVIAS_PUBLIC_HOST", value_name = "HOST", value_parser = flag(Hosts))]
     pub public_host: Option<String>,
     /// The zone of days and schedules, such as Europe/Berlin [default: the system's]
     #[arg(long, env = "DEVIAS_TIMEZONE", value_name = "ZONE", value_parser = flag(Zones))]
@@ -156,6 +157,36 @@ impl Parser for Zones {
     }
 }
 
+#[derive(Default)]
+struct GamePort(u16);
+
+impl Field for GamePort {
+    fn parse(text: &str) -> Result<GamePort, Complaint> {
+        let port = <u16 as Field>::parse(text)?;
+        let unusable = || {
+            Complaint::new("MuMain does not encrypt on ports 44288 to 44543", "choose another, such as 55901")
+        };
+        Some(GamePort(port)).filter(|_| !PLAIN_PORTS.contains(&port)).ok_or_else(unusable)
+    }
+}
+
+#[derive(Clone)]
+struct Hosts;
+
+impl Parser for Hosts {
+    type Value = String;
+
+    fn parse(&self, text: &str) -> Result<String, Complaint> {
+        let unusable = || {
+            Complaint::new(
+                "this is not a name or an IPv4 address",
+                "write it like \"mu.example.org\", with no http:// and no port",
+            )
+        };
+        Some(text.to_owned()).filter(|_| !text.contains([':', '/', ' '])).ok_or_else(unusable)
+    }
+}
+
 struct Address(IpAddr);
 
 impl Field for Address {
@@ -230,12 +261,12 @@ impl SettingsFile {
             serve: ServeSettings {
                 bind: file.optional("bind").map(|Address(address)| address),
                 connect_ports: file.list("connect_ports"),
-                game_port: file.optional("game_port"),
+                game_port: file.optional("game_port").map(|GamePort(port)| port),
                 channel: file.optional_as("channel", 1..=MOST_CHANNELS),
                 further_channels: read_channels(&file),
                 lease_seconds: file.optional_as("lease_seconds", 2..=600_u16),
                 ledger_days: file.optional_as("ledger_days", 1..=36_500_u16),
-                public_host: file.optional("public_host"),
+                public_host: file.optional_as("public_host", Hosts),
                 timezone: file.optional_as("timezone", Zones),
                 max_players: file.optional_as("max_players", 1..=MOST_PLAYERS),
                 max_per_address: file.optional_as("max_per_address", 1..=u32::MAX),
@@ -261,7 +292,11 @@ fn read_channels(file: &Record) -> Vec<ChannelEntry> {
         let number = ChannelId(section.get_as("number", 1..=MOST_CHANNELS));
         section.require_new(channels.iter().all(|other| other.number != number), "number", number.0);
         let max_players = section.optional_as("max_players", 1..=MOST_PLAYERS);
-        channels.push(ChannelEntry { number, game_port: section.get("game_port"), max_players });
+        channels.push(ChannelEntry {
+            number,
+            game_port: section.get::<GamePort>("game_port").0,
+            max_players,
+        });
     }
     channels
 }

@@ -51,7 +51,7 @@ fn ms(time: Duration) -> String {
     format!("{:.1} ms", time.as_secs_f64() * 1000.0)
 }
 
-fn print(Report { time, tally, usage, checkpoints, saving, .. }: &Report) {
+fn print(Report { time, tally, usage, metrics: [before, after], .. }: &Report) {
     let [p50, p90, p99, p999, most] =
         [50.0, 90.0, 99.0, 99.9, 100.0].map(|percent| ms(tally.round_trips.percentile(percent)));
     say!(
@@ -69,7 +69,13 @@ fn print(Report { time, tally, usage, checkpoints, saving, .. }: &Report) {
         format!("{:.1}", usage[(usage.len() - 1) * quarter / 4].memory as f64 / f64::from(1 << 20))
     });
     say!("Memory       {} MiB, from start to end", quarters.join(", "));
-    say!("Saving       {checkpoints} checkpoints of {} each", ms(saving.div_f64(checkpoints.max(1.0))));
+    let (checkpoints, saving) =
+        (after.checkpoints - before.checkpoints, after.seconds_saving - before.seconds_saving);
+    say!("Saving       {checkpoints} checkpoints of {:.1} ms each", 1000.0 * saving / checkpoints.max(1.0));
+    say!(
+        "Late news    {:.0}% of the time",
+        100.0 * (after.seconds_late - before.seconds_late) / time.as_secs_f64()
+    );
     if tally.logins.count() > 0 {
         let [half, all] = [50.0, 100.0].map(|percent| ms(tally.logins.percentile(percent)));
         say!("Logins       {}, half within {half} and all within {all}", tally.logins.count());

@@ -18,7 +18,7 @@ use crate::home::Home;
 use crowd::Group;
 use player::{BEAT, Stage};
 use subject::Subject;
-pub use subject::Usage;
+pub use subject::{Metrics, Usage};
 pub use tally::Tally;
 
 const LOGINS_AT_ONCE: usize = 16;
@@ -46,8 +46,8 @@ pub struct Report {
     pub tally: Tally,
     /// One for each second, from before the first to after the last.
     pub usage: Vec<Usage>,
-    pub checkpoints: f64,
-    pub saving: Duration,
+    /// Before and after.
+    pub metrics: [Metrics; 2],
 }
 
 fn progress(what: &'static str, length: u32) -> Result<ProgressBar> {
@@ -93,7 +93,7 @@ pub async fn run(own: &Home, plan: Plan) -> Result<Report> {
     tokio::time::sleep(WARM_UP).await;
 
     let (bar, mut seconds) = (progress("Measuring", plan.seconds)?, interval(Duration::from_secs(1)));
-    let (saved_before, began, mut usage) = (subject.saving().await?, Instant::now(), Vec::new());
+    let (before, began, mut usage) = (subject.metrics().await?, Instant::now(), Vec::new());
     stage.begin_counting();
     for number in 0..plan.rush {
         players.spawn(stage.clone().visit(Group::Rush, number, Duration::ZERO, None));
@@ -111,15 +111,8 @@ pub async fn run(own: &Home, plan: Plan) -> Result<Report> {
         while players.try_join_next().is_some() {}
         bar.set_position(second.into());
     }
-    let (time, tally, saved) = (began.elapsed(), stage.take_tally(), subject.saving().await?);
+    let (time, tally, after) = (began.elapsed(), stage.take_tally(), subject.metrics().await?);
     players.shutdown().await;
     subject.stop().await?;
-    Ok(Report {
-        maps,
-        time,
-        tally,
-        usage,
-        checkpoints: saved.0 - saved_before.0,
-        saving: saved.1.saturating_sub(saved_before.1),
-    })
+    Ok(Report { maps, time, tally, usage, metrics: [before, after] })
 }

@@ -23,6 +23,13 @@ pub struct Usage {
     pub memory: u64,
 }
 
+/// Since the server's start.
+pub struct Metrics {
+    pub checkpoints: f64,
+    pub seconds_saving: f64,
+    pub seconds_late: f64,
+}
+
 /// Killed when dropped.
 pub(super) struct Subject {
     process: Child,
@@ -76,8 +83,7 @@ impl Subject {
         Ok(Usage { server_cpu: cpu(server), crowd_cpu: cpu(crowd?), memory: server.memory() })
     }
 
-    /// How many checkpoints it has written, and in what time.
-    pub async fn saving(&self) -> Result<(f64, Duration)> {
+    pub async fn metrics(&self) -> Result<Metrics> {
         let (mut socket, mut metrics) = (TcpStream::connect(self.console).await?, String::new());
         socket.write_all(b"GET /metrics HTTP/1.0\r\n\r\n").await?;
         socket.read_to_string(&mut metrics).await?;
@@ -86,10 +92,10 @@ impl Subject {
             line.and_then(|line| line.rsplit(' ').next()?.parse().ok())
                 .context("the server's metrics cannot be read")
         };
-        Ok((
-            figure("devias_checkpoint_seconds_count")?,
-            Duration::try_from_secs_f64(figure("devias_checkpoint_seconds_sum")?)?,
-        ))
+        let [checkpoints, saving, late_news] =
+            ["devias_checkpoint_seconds_count", "devias_checkpoint_seconds_sum", "devias_late_news"]
+                .map(figure);
+        Ok(Metrics { checkpoints: checkpoints?, seconds_saving: saving?, seconds_late: late_news? })
     }
 
     /// Nothing that it has is worth saving.

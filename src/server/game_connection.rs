@@ -3,25 +3,20 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use bytes::BytesMut;
 use devias_protocol::{ClientMessage, Codec, Dialect};
 use devias_world::{ConnectionId, Input};
 use futures_util::StreamExt;
-use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
-use tokio::net::tcp::{ReadHalf, WriteHalf};
+use tokio::net::tcp::OwnedReadHalf;
 use tokio::time::{sleep, timeout};
-use tokio_util::codec::{Encoder, FramedRead};
+use tokio_util::codec::FramedRead;
 
-use super::links::Link;
+use super::link::Link;
 use super::listen::Fault;
 use super::pace::Pace;
 use super::{Inbox, Mail};
 use crate::limit::network_of;
 
-const LONGEST_WRITE: Duration = Duration::from_secs(60);
-/// Closing a socket that has unread input would discard our last reply, so the client gets time to close first.
-const PARTING: Duration = Duration::from_secs(1);
 /// A client is silent while its player types into the login box. After that it pings every 20 seconds.
 const PATIENCE: Patience =
     Patience { to_log_in: Duration::from_mins(5), with_silence: Duration::from_mins(2) };
@@ -45,16 +40,16 @@ pub(super) async fn serve(
 
 async fn serve_with(
     patience: Patience,
-    mut socket: TcpStream,
+    socket: TcpStream,
     id: ConnectionId,
     inbox: Inbox,
     pace: Pace,
 ) -> Result<(), Fault> {
-    let link = Arc::new(Link::new(network_of(socket.peer_addr()?.ip())));
+    let (network, (reading, writing)) = (network_of(socket.peer_addr()?.ip()), socket.into_split());
+    let link = Arc::new(Link::new(network, writing));
     if inbox.send_async(Mail::Opened(id, link.clone())).await.is_err() {
         return Ok(());
     }
-    let (reading, writing) = socket.split();
     let mut reader = Reader { id, inbox: &inbox, pace, dialect: None, cause: None };
     let overdue = async {
         sleep(patience.to_log_in).await;
@@ -62,7 +57,7 @@ async fn serve_with(
     };
     let ended = tokio::select! {
         ended = reader.run(reading, patience.with_silence) => ended,
-        ended = write(writing, &link) => ended,
+        ended = link.work_off_backlog() => ended,
         () = link.overflowed.notified() => Err(Fault::NotReading),
         fault = overdue => Err(fault),
     };
@@ -81,7 +76,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    async fn run(&mut self, socket: ReadHalf<'_>, longest_silence: Duration) -> Result<(), Fault> {
+    async fn run(&mut self, socket: OwnedReadHalf, longest_silence: Duration) -> Result<(), Fault> {
         let mut packets = FramedRead::with_capacity(socket, Codec::game_server(), 512);
         loop {
             let next = match self.dialect {
@@ -119,24 +114,9 @@ impl Reader<'_> {
     }
 }
 
-async fn write(mut socket: WriteHalf<'_>, link: &Link) -> Result<(), Fault> {
-    let mut codec = Codec::game_server();
-    loop {
-        link.has_news.notified().await;
-        let outgoing = link.take();
-        let mut wire = BytesMut::with_capacity(outgoing.packets.len() * 3 / 2);
-        codec.encode(&outgoing.packets[..], &mut wire)?;
-        timeout(LONGEST_WRITE, socket.write_all(&wire)).await.map_err(|_| Fault::NotReading)??;
-        if outgoing.closing {
-            socket.shutdown().await?;
-            sleep(PARTING).await;
-            return Ok(());
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use bytes::BytesMut;
     use devias_protocol::{Login, LoginResult, Name, Password, ServerMessage};
     use futures_util::SinkExt;
     use tokio::net::TcpListener;
@@ -159,7 +139,9 @@ mod tests {
                 panic!()
             };
             links.open(id, link);
-            answer.inspect(|answer| links.send(&[id], &ServerMessage::Login(*answer)));
+            answer.inspect(|answer| {
+                links.send(std::time::Instant::now(), &[id], &ServerMessage::Login(*answer))
+            });
             let (account, password) = (Name::new("Ann").unwrap(), Password::new("secret").unwrap());
             let login =
                 ClientMessage::Login(Login { account, password, version: Dialect::Classic.version() });

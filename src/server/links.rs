@@ -1,118 +1,58 @@
-//! From the world's thread to the connections' tasks.
+//! What the world says, on its way to sockets and pages.
+//!
+//! A write costs far more than a packet. So a client is answered at once, but what others do is gathered, unless the
+//! client has heard nothing for a while.
 
-use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap};
-use std::net::IpAddr;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::collections::{HashMap, VecDeque};
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use bytes::BytesMut;
-use devias_protocol::{Dialect, LoginResult, ServerMessage};
+use devias_protocol::{Codec, Dialect, LoginResult, ServerMessage};
 use devias_world::ConnectionId;
 use devias_world::panels::PageUpdate;
 use rustc_hash::FxHashMap;
-use tokio::sync::Notify;
+use tokio_util::codec::Encoder;
 
-/// Minutes of the busiest play. A client that leaves more than this unread is dropped.
-const UNREAD_LIMIT: usize = 1 << 20;
+use super::link::Link;
+
 const USUAL_NEWS: usize = 1024;
-
-/// Plain packets on their way to one socket.
-pub(super) struct Link {
-    /// Where the client is.
-    pub network: IpAddr,
-    was_accepted: AtomicBool,
-    outgoing: Mutex<Outgoing>,
-    pub has_news: Notify,
-    pub overflowed: Notify,
-}
-
-#[derive(Default)]
-pub(super) struct Outgoing {
-    pub packets: BytesMut,
-    /// Nothing will follow these.
-    pub closing: bool,
-}
-
-impl Link {
-    pub fn new(network: IpAddr) -> Link {
-        let (was_accepted, outgoing, has_news, overflowed) = Default::default();
-        Link { network, was_accepted, outgoing, has_news, overflowed }
-    }
-
-    /// Whether the world has accepted a login of this client.
-    pub fn was_accepted(&self) -> bool {
-        self.was_accepted.load(Ordering::Relaxed)
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Outgoing> {
-        self.outgoing.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub fn take(&self) -> Outgoing {
-        std::mem::take(&mut self.lock())
-    }
-
-    pub fn close(&self) {
-        self.lock().closing = true;
-        self.has_news.notify_one();
-    }
-}
+/// Gathered writes between two looks at the sockets, so that on a full machine they are late and answers are not.
+const WRITES_IN_A_ROW: usize = 24;
 
 struct Open {
     link: Arc<Link>,
+    codec: Codec,
     dialect: Dialect,
-    /// News waits until then, unless the client acts.
-    rests_until: Instant,
-    /// It keeps its room from one write to the next.
+    last_write: Instant,
+    /// When the news is to be written, if there is any.
+    due: Option<Instant>,
+    /// Plain packets. It keeps its room from one write to the next.
     news: Vec<u8>,
 }
 
-impl Open {
-    /// False if the client has left too much unread.
-    fn hand_over(&mut self) -> bool {
-        let mut outgoing = self.link.lock();
-        outgoing.packets.extend_from_slice(&self.news);
-        self.news.clear();
-        self.news.shrink_to(USUAL_NEWS);
-        let is_reading = outgoing.packets.len() <= UNREAD_LIMIT;
-        if is_reading { &self.link.has_news } else { &self.link.overflowed }.notify_one();
-        is_reading
-    }
-
-    fn close(mut self) {
-        self.hand_over();
-        self.link.close();
-    }
-}
-
-/// The world's end of every link.
-///
-/// A write costs far more than a packet. So a client is answered at once, but of what others do it hears no more
-/// often than once in `gather`.
 pub(super) struct Links {
     gather: Duration,
     open: FxHashMap<ConnectionId, Open>,
     pages: HashMap<ConnectionId, flume::Sender<PageUpdate>>,
-    /// Those that have news, by the end of their rests.
-    resting: BinaryHeap<Reverse<(Instant, ConnectionId)>>,
+    /// An entry whose link has been written to since is skipped.
+    waiting: VecDeque<(Instant, ConnectionId)>,
     hurried: Vec<ConnectionId>,
     /// The current message in each dialect.
     encoded: [BytesMut; 2],
+    wire: BytesMut,
 }
 
 impl Links {
     pub fn new(gather: Duration) -> Links {
-        let (open, pages, resting, hurried, encoded) = Default::default();
-        Links { gather, open, pages, resting, hurried, encoded }
+        let (open, pages, waiting, hurried, encoded, wire) = Default::default();
+        Links { gather, open, pages, waiting, hurried, encoded, wire }
     }
 
     pub fn open(&mut self, id: ConnectionId, link: Arc<Link>) {
-        self.open.insert(
-            id,
-            Open { link, dialect: Dialect::default(), rests_until: Instant::now(), news: Vec::new() },
-        );
+        let (codec, (dialect, due, news)) = (Codec::game_server(), Default::default());
+        self.open.insert(id, Open { link, codec, dialect, last_write: Instant::now(), due, news });
+        self.hurry(id);
     }
 
     /// It is gone once the socket is.
@@ -135,21 +75,25 @@ impl Links {
     }
 
     /// Encodes the message at most once for each dialect.
-    pub fn send(&mut self, to: &[ConnectionId], message: &ServerMessage) {
+    pub fn send(&mut self, now: Instant, to: &[ConnectionId], message: &ServerMessage) {
         self.encoded.iter_mut().for_each(BytesMut::clear);
         for id in to {
             let Some(open) = self.open.get_mut(id) else { continue };
             if matches!(message, ServerMessage::Login(LoginResult::Accepted)) {
-                open.link.was_accepted.store(true, Ordering::Relaxed);
+                open.link.accept();
             }
             let packets = &mut self.encoded[open.dialect as usize];
             if packets.is_empty() {
                 message.encode(open.dialect, packets);
             }
-            if open.news.is_empty() {
-                self.resting.push(Reverse((open.rests_until, *id)));
-            }
             open.news.extend_from_slice(packets);
+            match open.due {
+                Some(_) => {}
+                None if now > open.last_write + 3 * self.gather => {
+                    self.waiting.push_front((*open.due.insert(now), *id))
+                }
+                None => self.waiting.push_back((*open.due.insert(now + self.gather), *id)),
+            }
         }
     }
 
@@ -158,75 +102,90 @@ impl Links {
         self.hurried.push(id);
     }
 
-    /// Lets the tasks write what is due, and returns when more will be.
+    /// Writes the answers and some of what is due. Returns when the next is due, which may be past.
     pub fn flush(&mut self, now: Instant) -> Option<Instant> {
         while let Some(id) = self.hurried.pop() {
-            self.wake(id, now);
+            self.write(id, now);
         }
-        while let Some(&Reverse((due, id))) = self.resting.peek() {
-            if self.open.get(&id).is_some_and(|open| !open.news.is_empty() && open.rests_until == due) {
-                if due > now {
+        let mut writes = 0;
+        while let Some(&(due, id)) = self.waiting.front() {
+            if self.open.get(&id).is_some_and(|open| open.due == Some(due)) {
+                if due > now || writes == WRITES_IN_A_ROW {
                     return Some(due);
                 }
-                self.wake(id, now);
+                self.write(id, now);
+                writes += 1;
             }
-            self.resting.pop();
+            self.waiting.pop_front();
         }
         None
     }
 
-    fn wake(&mut self, id: ConnectionId, now: Instant) {
-        if let Some(open) = self.open.get_mut(&id).filter(|open| !open.news.is_empty()) {
-            open.rests_until = now + self.gather;
-            if !open.hand_over() {
-                self.open.remove(&id);
-            }
+    fn write(&mut self, id: ConnectionId, now: Instant) {
+        let Some(open) = self.open.get_mut(&id).filter(|open| open.due.is_some()) else { return };
+        self.wire.clear();
+        let is_written =
+            open.codec.encode(&open.news[..], &mut self.wire).is_ok() && open.link.write(&self.wire);
+        (open.due, open.last_write) = (None, now);
+        open.news.clear();
+        open.news.shrink_to(USUAL_NEWS);
+        if !is_written {
+            self.open.remove(&id);
         }
     }
 
     pub fn close(&mut self, id: ConnectionId) {
         self.pages.remove(&id);
+        self.write(id, Instant::now());
         if let Some(open) = self.open.remove(&id) {
-            open.close();
+            open.link.close();
         }
     }
 
     pub fn close_all(&mut self) {
         self.pages.clear();
-        self.open.drain().for_each(|(_, open)| open.close());
+        self.open.keys().copied().collect::<Vec<_>>().into_iter().for_each(|id| self.close(id));
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use futures_util::FutureExt;
+    use tokio::io::AsyncReadExt;
+    use tokio::net::{TcpListener, TcpStream};
 
     use super::*;
 
-    #[test]
-    fn the_actor_hears_at_once_and_a_bystander_once_in_an_interval() {
+    #[tokio::test]
+    async fn the_actor_hears_at_once_and_a_bystander_when_enough_has_gathered() {
         let (mut links, ids) = (Links::new(Duration::from_millis(100)), [ConnectionId(1), ConnectionId(2)]);
-        let ends = ids.map(|id| {
-            let link = Arc::new(Link::new([127, 0, 0, 1].into()));
-            links.open(id, link.clone());
-            link
-        });
+        let (listener, mut clients) = (TcpListener::bind("127.0.0.1:0").await.unwrap(), Vec::new());
+        for id in ids {
+            clients.push(TcpStream::connect(listener.local_addr().unwrap()).await.unwrap());
+            let (socket, peer) = listener.accept().await.unwrap();
+            socket.writable().await.unwrap();
+            links.open(id, Link::new(peer.ip(), socket.into_split().1).into());
+        }
         let (start, mut writes) = (Instant::now(), [vec![], vec![]]);
-        for ms in 0..400 {
-            if [0, 10, 20, 150, 390].contains(&ms) {
+        links.flush(start);
+        for ms in 1..700 {
+            let now = start + Duration::from_millis(ms);
+            if [10, 20, 150, 600].contains(&ms) {
                 links.hurry(ids[0]);
-                links.send(&ids, &ServerMessage::NoParty);
+                links.send(now, &ids, &ServerMessage::NoParty);
             }
-            let next = links.flush(start + Duration::from_millis(ms));
-            assert!(ms != 20 || next == Some(start + Duration::from_millis(100)));
-            for (link, writes) in ends.iter().zip(&mut writes) {
-                writes.extend(
-                    link.has_news.notified().now_or_never().map(|()| (ms, link.take().packets.len())),
-                );
+            links.flush(now);
+            for (id, writes) in ids.iter().zip(&mut writes) {
+                writes.extend((links.open[id].last_write == now).then_some(ms));
             }
         }
-        let one = writes[0][0].1;
-        assert_eq!(writes[0], [0, 10, 20, 150, 390].map(|ms| (ms, one)));
-        assert_eq!(writes[1], [(0, one), (100, 2 * one), (200, one), (390, one)]);
+        assert_eq!(writes, [vec![10, 20, 150, 600], vec![110, 250, 600]]);
+        links.close_all();
+        let mut one = BytesMut::new();
+        ServerMessage::NoParty.encode(Dialect::Classic, &mut one);
+        for mut client in clients {
+            let mut heard = Vec::new();
+            client.read_to_end(&mut heard).await.unwrap();
+            assert_eq!(heard, one.repeat(4));
+        }
     }
 }

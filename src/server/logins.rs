@@ -9,7 +9,7 @@ use devias_world::saving::StoreReply;
 use devias_world::{AccountId, ConnectionId, Input, Role};
 use flume::RecvTimeoutError;
 
-use super::links::Link;
+use super::link::Link;
 use super::{Inbox, Mail};
 use crate::limit::Limit;
 use crate::passwords::Verifier;

@@ -14,6 +14,7 @@ pub struct ChannelMetrics {
     pub sessions: Gauge,
     pub inputs: Counter,
     pub busy: Counter<f64, AtomicU64>,
+    pub late_news: Counter<f64, AtomicU64>,
     pub panics: Counter,
     pub checkpoints: Histogram,
     pub failed_writes: Counter,
@@ -29,7 +30,7 @@ pub struct ServerMetrics {
 
 impl ChannelMetrics {
     pub fn register(registry: &mut Registry, channel: ChannelId) -> ChannelMetrics {
-        let (players, sessions, inputs, busy, panics, failed_writes, database_is_failing) =
+        let (players, sessions, inputs, busy, late_news, panics, failed_writes, database_is_failing) =
             Default::default();
         let checkpoints = Histogram::new(exponential_buckets(0.001, 4.0, 7));
         let it = ChannelMetrics {
@@ -37,6 +38,7 @@ impl ChannelMetrics {
             sessions,
             inputs,
             busy,
+            late_news,
             panics,
             checkpoints,
             failed_writes,
@@ -55,6 +57,12 @@ impl ChannelMetrics {
             "Time that the world's thread has worked",
             Unit::Seconds,
             it.busy.clone(),
+        );
+        registry.register_with_unit(
+            "late_news",
+            "Time in which gathered news was over 20 ms overdue",
+            Unit::Seconds,
+            it.late_news.clone(),
         );
         registry.register(
             "panics",

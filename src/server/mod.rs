@@ -7,6 +7,7 @@ mod connect;
 mod control;
 mod game_connection;
 mod gateway;
+mod link;
 mod links;
 mod listen;
 mod logins;
@@ -42,7 +43,7 @@ const INBOX: usize = 4096;
 
 /// What the world's thread is told.
 enum Mail {
-    Opened(ConnectionId, Arc<links::Link>),
+    Opened(ConnectionId, Arc<link::Link>),
     PageOpened(ConnectionId, flume::Sender<PageUpdate>, PageRequest),
     Input(Input),
     Act(Box<dyn FnOnce(&mut devias_world::World) + Send>),

@@ -1,4 +1,4 @@
-//! The one thread that owns a channel's world. Its clients' tasks run there too, since waking another thread costs
+//! The one thread that owns a channel's world. Its clients' sockets are served there too, since waking another thread costs
 //! more than most requests do.
 
 use std::collections::BTreeMap;
@@ -27,6 +27,8 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 const BATCH: usize = 128;
 /// For the last words to be written, once the world has ended.
 const PARTING: Duration = Duration::from_millis(50);
+/// Gathered news that is overdue by this much counts as late.
+const LATE: Duration = Duration::from_millis(20);
 const PANICS_PER_PLUGIN: u32 = 3;
 /// A world that panics this often with no plugin to blame will not get better.
 const PANICS_IN_CORE: u32 = 10;
@@ -140,9 +142,10 @@ impl WorldThread {
     }
 
     async fn next_mail(&self, deadline: Option<Instant>) -> Option<Mail> {
-        if !self.mail.is_empty() {
-            // The last batch's output is written first.
+        if deadline.is_some_and(|deadline| deadline <= Instant::now()) || !self.mail.is_empty() {
+            // The sockets get their turn, however much there is to do.
             tokio::task::yield_now().await;
+            return self.mail.try_recv().ok();
         }
         match deadline {
             Some(deadline) => {
@@ -153,19 +156,24 @@ impl WorldThread {
     }
 
     async fn serve(&mut self, channel: &mut Channel, stopping: &mut bool) -> Result<()> {
-        let (mut next_save, mut next_flush) = (Instant::now(), None);
+        let (mut next_save, mut last_turn, mut next_flush) = (Instant::now(), Instant::now(), None);
         while !(*stopping && channel.is_saved()) {
             let timer = channel.next_deadline().and_then(|moment| self.clock.instant_of(moment));
             let save = (channel.checkpoint_urgency() != Urgency::None).then_some(next_save);
-            let first = self.next_mail([timer, save, next_flush].into_iter().flatten().min()).await;
+            let mut first = self.next_mail([timer, save, next_flush].into_iter().flatten().min()).await;
             let woke = Instant::now();
-            let more = std::iter::from_fn(|| self.mail.try_recv().ok()).take(BATCH);
-            for mail in first.into_iter().chain(more).collect::<Vec<_>>() {
+            // One at a time, so that a panic loses no other.
+            for _ in 0..BATCH {
+                let Some(mail) = first.take().or_else(|| self.mail.try_recv().ok()) else { break };
                 self.handle(channel, mail, stopping)?;
             }
             channel.advance(self.clock.now());
             self.pass_output_on(channel, false)?;
             next_flush = self.links.flush(Instant::now());
+            if let Some(due) = next_flush.filter(|due| *due + LATE < woke) {
+                self.metrics.late_news.inc_by(woke.duration_since(due.max(last_turn)).as_secs_f64());
+            }
+            last_turn = woke;
             if (*stopping || channel.checkpoint_urgency() == Urgency::Now || Instant::now() >= next_save)
                 && let Some(checkpoint) = channel.take_checkpoint()
             {
@@ -231,11 +239,11 @@ impl WorldThread {
     }
 
     fn pass_output_on(&mut self, channel: &mut Channel, is_awaited: bool) -> Result<()> {
-        let mut turned_away = Vec::new();
+        let (mut turned_away, now) = (Vec::new(), Instant::now());
         for output in channel.drain_output() {
             match output {
                 Output::Send { to, message } => {
-                    self.links.send(&to, &message);
+                    self.links.send(now, &to, &message);
                     if let ([only], true) = (&to[..], is_awaited) {
                         self.links.hurry(*only);
                     }

@@ -97,3 +97,33 @@ fn players_of_a_removed_map_go_home() {
     kit.wait_seconds(20);
     assert_eq!((kit.place(ann).0, kit.is_closed(ann)), (MapId(0), false));
 }
+
+#[test]
+fn a_sessions_monsters_inflict_nothing_that_names_a_removed_stat() {
+    let mut before = source(&[]);
+    for (file, row) in
+        [("seed-data/stats.csv", "my_slow,\n"), ("seed-data/buff-stats.csv", "Ice,my_slow,add,1,,,\n")]
+    {
+        let longer = [before.files.get(file).unwrap(), row.as_bytes()].concat();
+        before.files.add_edited(file, longer);
+    }
+    let monsters = str::from_utf8(before.files.get("seed-data/monsters.csv").unwrap()).unwrap();
+    let icy = |row: &str| if row.contains(",Cyclops,") { format!("{row}Ice\n") } else { format!("{row}\n") };
+    before.files.add_edited("seed-data/monsters.csv", monsters.lines().map(icy).collect::<String>());
+    let mut kit = Kit::new(before.load().unwrap());
+    let ann = enter_square(&mut kit, "Ann");
+    kit.say(ann, "/set agi 20");
+    kit.reload(game());
+    kit.wait_seconds(90 + 30);
+    let hits = kit.received(ann).iter().filter(|message| matches!(message, ServerMessage::Hit(_))).count();
+    assert!(hits > 20, "{hits}");
+}
+
+#[test]
+fn a_game_that_was_renamed_can_still_be_stopped() {
+    let mut kit = kit();
+    let ann = enter_square(&mut kit, "Ann");
+    kit.reload(source(&[(SQUARES, "\"devil-square-1\"", "\"first-square\"")]).load().unwrap());
+    kit.say(ann, "/event stop devil square");
+    assert_eq!((is_playing(&kit, ann), kit.count(ann, INVITATION)), (false, 1));
+}

@@ -132,3 +132,38 @@ fn ground_is_judged_by_the_terrain() {
     );
     assert_named(with_walls(&["0,0-255,100"], &[]), &["the spawn area has no walkable tile"]);
 }
+
+#[test]
+fn machines_and_quest_givers_must_stand_somewhere() {
+    assert_named(
+        source(&[(MONSTERS, "chaos_machine", "")]),
+        &["no NPC on any map opens the window chaos_machine, so none of its recipes"],
+    );
+    assert_named(
+        without("maps/02-devias.toml", "    { monster = \"Sevina"),
+        &["Sevina the Priestess stands on no map"],
+    );
+}
+
+#[test]
+fn a_listed_item_above_its_monsters_is_named() {
+    let group =
+        "[[drop]]\nchance = '5%'\nmaps = ['Lorencia']\nitems = ['Apple', 'Jewel of Life']\n[[drop]]\n";
+    assert_named(
+        source(&[("seed-data/drops.toml", "[[drop]]\n", group)]),
+        &["drops.toml:5: Jewel of Life drops from level 72"],
+    );
+}
+
+#[test]
+fn a_lost_column_or_lost_rows_get_a_warning() {
+    for (text, warning) in [
+        ("index,name,gate,level\n2,Lorencia,17,10", "there is no column fee"),
+        ("index,name,gate,level,fee", "has no rows"),
+    ] {
+        let mut source = source(&[]);
+        source.files.add_edited("seed-data/warps.csv", text);
+        let warnings = source.load().unwrap().data.warnings.clone();
+        assert!(matches!(&warnings[..], [only] if only.problem.contains(warning)), "{warnings:?}");
+    }
+}

@@ -60,6 +60,10 @@ async fn what_init_writes_is_clean_and_edits_take_effect() {
     fs::write(home.path("devias.toml"), "[plugins]\ngiaon = false").unwrap();
     home.fails(&["check"], "devias.toml:2: there is no plugin \"giaon\"; did you mean \"gaion\"?");
 
+    home.write("devias.toml", "game_port = 44410\npublic_host = 'http://mu.example.org'");
+    home.fails(&["check"], "devias.toml:1: game_port: MuMain does not encrypt");
+    home.fails(&["check"], "devias.toml:2: public_host: this is not a name");
+
     fs::write(home.path("devias.toml"), "[plugins]\ngaion = false").unwrap();
     home.add_game_master("Ann");
     let server = home.serve(&[]);

@@ -63,7 +63,9 @@ async fn reloads_under_load_disconnect_nobody_and_a_bad_edit_changes_nothing() {
     #[cfg(unix)]
     {
         std::fs::remove_file(home.path("seed-data/warps.csv")).unwrap();
+        home.write("devias.toml", "max_players = 5");
         server.send_signal("HUP");
+        server.logged("they take effect at the next start", 1).await;
         server.logged("the new data is in force", 2).await;
         assert_eq!(first_item(&home, &server, "Cat").await, ItemKind::new(14, 14));
     }

@@ -186,7 +186,8 @@ impl GameSource {
         let registry = Registry::build(&self.plugins, &self.switched_off)?;
         let files = registry.with_files(self.files.clone());
         let seed = Seed::new(&files);
-        let data = GameData::load(&seed, &registry, &self.terrain);
+        let mut data = GameData::load(&seed, &registry, &self.terrain);
+        data.warnings.extend(seed.take_warnings());
         seed.finish()?;
         Ok(Game { data: Arc::new(data), registry: Arc::new(registry) })
     }

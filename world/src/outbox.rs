@@ -148,7 +148,10 @@ impl World {
     }
 
     fn connections_of(&self, players: impl IntoIterator<Item = PlayerId>) -> Recipients {
-        players.into_iter().filter_map(|id| self.players.get(id)).map(|player| player.connection).collect()
+        let players = players.into_iter();
+        let mut connections = Recipients::with_capacity(players.size_hint().0);
+        connections.extend(players.filter_map(|id| self.players.connection_of(id)));
+        connections
     }
 
     fn post(&mut self, to: Recipients, message: ServerMessage) {

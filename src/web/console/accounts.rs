@@ -188,8 +188,11 @@ pub(super) async fn give(State(site): Shared, Path(name): Path<String>, form: Po
         .ask(move |world| world.deliver(to, &sent_key, Zen(0), &pieces, note))
         .await?;
     // An admin too is told only what is safe.
-    while !site.store.lock().await.has_delivery(account.id, &key).await? {
-        tokio::time::sleep(Duration::from_millis(20)).await;
+    for _ in 0..100 {
+        if site.store.lock().await.has_delivery(account.id, &key).await? {
+            return site.conclude_at(&form, Ok(done), &account).await;
+        }
+        tokio::time::sleep(Duration::from_millis(50)).await;
     }
-    site.conclude_at(&form, Ok(done), &account).await
+    site.conclude_at(&form, Ok(format!("{done} It is not saved yet; see the server's log.")), &account).await
 }

@@ -38,7 +38,7 @@ fn judge(home: &Home) -> Verdict {
     };
     match source.load() {
         Ok(game) => Verdict {
-            warnings: [gaps(&source, &game).0, game.data.warnings.clone()].concat(),
+            warnings: [home.settings_news(), gaps(&source, &game).0, game.data.warnings.clone()].concat(),
             notes: crate::home::missing_terrain(&game).into_iter().chain(game.data.remarks.clone()).collect(),
             ..Verdict::default()
         },

@@ -243,14 +243,23 @@ impl Player {
 pub(crate) struct Players {
     all: SlotMap<PlayerId, Player>,
     changed: Vec<PlayerId>,
+    /// Kept apart, so that a broadcast need not fetch each player from memory.
+    connections: slotmap::SecondaryMap<PlayerId, ConnectionId>,
 }
 
 impl Players {
     pub fn insert(&mut self, player: Player) -> PlayerId {
-        self.all.insert(player)
+        let (connection, id) = (player.connection, self.all.insert(player));
+        self.connections.insert(id, connection);
+        id
+    }
+
+    pub fn connection_of(&self, id: PlayerId) -> Option<ConnectionId> {
+        self.connections.get(id).copied()
     }
 
     pub fn remove(&mut self, id: PlayerId) -> Option<Player> {
+        self.connections.remove(id);
         self.all.remove(id)
     }
 

@@ -6,14 +6,15 @@ use super::ingredient::Ingredient;
 use super::product::Product;
 use crate::Chance;
 use crate::items::{Items, PlacedItem};
-use crate::seed::{Record, Seed};
+use crate::seed::{Origin, Record, Seed};
 use crate::wiring::Supply;
 
 #[derive(Debug)]
 pub(crate) struct Recipe {
     /// As in the client's table.
     pub(super) number: u8,
-    pub(super) window: NpcWindow,
+    pub window: NpcWindow,
+    pub origin: Origin,
     pub(super) min_level: u16,
     /// One, or one for each level of the product from 1.
     fees: Vec<Zen>,
@@ -53,6 +54,7 @@ impl Recipe {
         let recipe = Recipe {
             number: record.get("number"),
             window: record.optional("window").unwrap_or(NpcWindow::ChaosMachine),
+            origin: record.origin("number"),
             min_level: record.or_default("min_level"),
             fees: record.list("fee"),
             chances: record.list("chance"),

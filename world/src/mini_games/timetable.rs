@@ -74,7 +74,11 @@ impl World {
     /// Shuts the doors until the next start, and [cancels](Self::cancel_session) the game's sessions.
     pub fn call_off(&mut self, game: &MiniGameDefinition) {
         self.timetable.open_until.remove(&game.id);
-        let running = self.sessions().filter(|(_, session)| session.definition().id == game.id);
+        // A reload may have renamed the game under its session.
+        let is_gone = |own: &MiniGameDefinition| self.data.mini_games.iter().all(|other| other.id != own.id);
+        let is_meant =
+            |own: &MiniGameDefinition| own.id == game.id || own.series == game.series && is_gone(own);
+        let running = self.sessions().filter(|(_, session)| is_meant(session.definition()));
         for session in running.map(|(id, _)| id).collect::<Vec<_>>() {
             self.announce(self.members(session), text!("core.event_called_off", game = game.name));
             self.cancel_session(session);

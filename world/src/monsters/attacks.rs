@@ -78,10 +78,13 @@ impl World {
             };
             self.show_others(Entity::Monster(id), shown);
         }
-        let (attacker, definition) = (Combatant::Monster(id), self.monsters[id].definition.clone());
+        // A session's monster keeps its definition through a reload, but that one's buff may name stats that are gone.
+        let ailment =
+            self.data.monsters.get(self.monsters[id].kind()).and_then(|current| current.inflicts.clone());
+        let attacker = Combatant::Monster(id);
         for victim in victims {
             let damage = self.strike(attacker, Attack::PLAIN, victim);
-            if let Some(ailment) = definition.inflicts.as_ref().filter(|_| damage > 0) {
+            if let Some(ailment) = ailment.as_ref().filter(|_| damage > 0) {
                 let hardest_blow = self.monsters[id].figures.max_damage;
                 self.afflict(victim, ailment, &Sheet::default(), Source { attacker, damage, hardest_blow });
             }

@@ -33,6 +33,7 @@ pub(super) struct Quest {
     pub promotes: Vec<(ClassId, ClassId)>,
     pub teaches: Vec<SkillId>,
     pub combo: bool,
+    npc_origin: Origin,
 }
 
 /// An NPC who lets those with certain quests onto a map.
@@ -42,6 +43,7 @@ pub(super) struct Door {
     pub quests: Vec<QuestId>,
     pub fee: Zen,
     pub to: GateId,
+    npc_origin: Origin,
 }
 
 #[derive(Debug, Default)]
@@ -80,6 +82,7 @@ impl Quest {
             promotes: record.sections("promotes").iter().map(promotion).collect(),
             teaches: record.list_as("teaches", &data.skills),
             combo: record.or_default("combo"),
+            npc_origin: record.origin("npc"),
         };
         let fits = quest.kills.len() <= Message::MOST_QUARRIES;
         record.require(fits, "kill", "clients count five kinds of monster at most", "remove some");
@@ -105,6 +108,7 @@ impl Quests {
             quests: record.list_as("quests", 0..=QuestId::LAST.0).into_iter().map(QuestId).collect(),
             fee: record.or_default("fee"),
             to: record.get_as("gate", data.maps.arrivals()),
+            npc_origin: record.origin("npc"),
         };
         quests.doors = file.sections("door").iter().map(door).collect();
         quests
@@ -116,6 +120,12 @@ impl Quests {
 
     pub fn sought(&self) -> impl Iterator<Item = &Sought> {
         self.all.iter().flat_map(|quest| &quest.items)
+    }
+
+    /// Those who give quests and keep doors.
+    pub fn npcs(&self) -> impl Iterator<Item = (MonsterKind, &Origin)> {
+        let givers = self.all.iter().map(|quest| (quest.npc, &quest.npc_origin));
+        givers.chain(self.doors.iter().map(|door| (door.npc, &door.npc_origin)))
     }
 
     fn done(&self, log: &QuestLog) -> impl Iterator<Item = &Quest> {

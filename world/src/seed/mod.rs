@@ -38,6 +38,7 @@ pub use record::Record;
 pub struct Seed<'f> {
     files: &'f SeedFiles,
     findings: RefCell<BTreeSet<Finding>>,
+    warnings: RefCell<Vec<Finding>>,
     opened: RefCell<BTreeSet<String>>,
     /// After a whole file was unreadable, every reference to it would be a finding too.
     missing_a_file: Cell<bool>,
@@ -49,6 +50,7 @@ impl<'f> Seed<'f> {
         Seed {
             files,
             findings: RefCell::default(),
+            warnings: RefCell::default(),
             opened: RefCell::default(),
             missing_a_file: Cell::new(false),
         }
@@ -57,6 +59,11 @@ impl<'f> Seed<'f> {
     /// The rows of a CSV file. Its header is the first row with a column called `key_column`.
     pub fn table(&self, path: &str, key_column: &str) -> Vec<Record<'_>> {
         self.text(path).map_or_else(Vec::new, |text| table::rows(self, path, &text, key_column))
+    }
+
+    /// What may have been lost from files by accident.
+    pub(crate) fn take_warnings(&self) -> Vec<Finding> {
+        self.warnings.take()
     }
 
     /// The rows of `NAME.csv`, and of any `NAME-MORE.csv` that an admin has put beside it.

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use super::finding::quoted;
 use super::record::{Entry, Node, Value};
-use super::{Complaint, Record, Seed, tidy_key};
+use super::spreadsheets::NOTES;
+use super::{Complaint, Origin, Record, Seed, tidy_key};
 
 /// Titles and notes may stand above the header, in up to this many rows.
 const HEADER_SEARCH: usize = 30;
@@ -79,7 +80,32 @@ pub(super) fn rows<'s>(seed: &'s Seed<'s>, path: &str, text: &str, key_column: &
             None
         }
     };
-    rows.filter(|(_, cells)| *cells != header).filter_map(record).collect()
+    let records: Vec<_> = rows.filter(|(_, cells)| *cells != header).filter_map(record).collect();
+    warn_of_losses(seed, Origin { file: path.into(), line: header_line }, &columns, records.is_empty());
+    records
+}
+
+/// Neither is a mistake: a file from an earlier release lacks the newer columns.
+fn warn_of_losses(seed: &Seed, header: Origin, columns: &[Rc<str>], is_empty: bool) {
+    let Some(shipped) =
+        seed.files.built_in(&header.file).filter(|shipped| seed.files.get(&header.file) != Some(shipped))
+    else {
+        return;
+    };
+    let shipped = lines(&String::from_utf8_lossy(shipped), b',').next().unwrap_or_default().1;
+    let is_lost = |name: &&str| {
+        !columns.iter().any(|own| **own == **name) && !NOTES.contains(&name.trim_end_matches('s'))
+    };
+    let lost: Vec<_> = shipped.iter().map(String::as_str).filter(is_lost).collect();
+    let mut warnings = seed.warnings.borrow_mut();
+    if is_empty {
+        warnings.push(
+            header.finding("the table has no rows".into(), "delete the file to get the built-in ones back"),
+        );
+    } else if !lost.is_empty() {
+        let problem = format!("there is no column {}, so all its cells count as empty", lost.join(", "));
+        warnings.push(header.finding(problem, "put it back, even if it stays empty"));
+    }
 }
 
 fn entries(

@@ -22,6 +22,7 @@ impl Game {
         found.extend(npcs::unwired(data, &self.registry));
         found.extend(ground::blocked(data));
         found.extend(odds::impossible(data));
+        found.extend(odds::out_of_reach(data));
         found.extend(self.registry.checks.iter().flat_map(|check| check(data)));
         found.into_iter().collect()
     }

@@ -1,5 +1,7 @@
 //! NPCs whose windows lead nowhere, and windows and games that no NPC leads to.
 
+use std::collections::BTreeSet;
+
 use crate::monsters::MonsterDefinition;
 use crate::seed::{Finding, Origin};
 use crate::{GameData, Registry};
@@ -38,6 +40,26 @@ pub(super) fn unwired(data: &GameData, registry: &Registry) -> Vec<Finding> {
                     .finding(problem, "put it into an NPC's `window`"),
             });
         }
+    }
+    let mut windows: BTreeSet<_> = spawned.iter().filter_map(|npc| npc.window).collect();
+    for recipe in data.recipes.iter().filter(|recipe| windows.insert(recipe.window)) {
+        let problem = format!(
+            "no NPC on any map opens the window {}, so none of its recipes can be mixed",
+            recipe.window.name()
+        );
+        found.push(
+            recipe
+                .origin
+                .finding(problem, "put it into an NPC's `window`, and the NPC into a map's `spawns`"),
+        );
+    }
+    for (npc, origin) in data.quests.npcs().filter(|(npc, _)| !data.is_spawned(*npc)) {
+        found.push(
+            origin.finding(
+                format!("{} stands on no map", data.monsters.name(npc)),
+                "add it to a map's `spawns`",
+            ),
+        );
     }
     for game in &data.mini_games {
         if !game.entry.npcs.is_empty() && !game.entry.npcs.iter().any(|npc| data.is_spawned(*npc)) {

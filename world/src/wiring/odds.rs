@@ -43,3 +43,30 @@ pub(super) fn impossible(data: &GameData) -> Vec<Finding> {
     }
     found.into_values().collect()
 }
+
+/// Of a list, a monster drops only what its level has reached.
+pub(super) fn out_of_reach(data: &GameData) -> Vec<Finding> {
+    let (population, mut found) = (data.population(), Vec::new());
+    for group in data.drops.iter().filter(|group| group.items.len() > 1 && group.monsters.is_empty()) {
+        let levels = population.iter().filter(|(map, kind, level)| {
+            data.monsters.get(*kind).is_some_and(|it| it.drops > 0) && group.applies_to(*map, *kind, *level)
+        });
+        let Some((highest, origin)) = levels.map(|(.., level)| *level).max().zip(group.origin.as_ref())
+        else {
+            continue;
+        };
+        for item in group
+            .items
+            .iter()
+            .filter_map(|kind| data.items.get(*kind))
+            .filter(|item| item.drop_level > highest)
+        {
+            let problem = format!(
+                "{} drops from level {}, and this group's monsters reach only {highest}",
+                item.name, item.drop_level
+            );
+            found.push(origin.finding(problem, "give it a [[drop]] of its own"));
+        }
+    }
+    found
+}
