@@ -12,6 +12,7 @@ services:
       DEVIAS_DATABASE: postgres://devias:${DATABASE_PASSWORD:?choose one of letters and digits}@database/devias
       # A container does not know the address that players dial.
       DEVIAS_PUBLIC_HOST: ${PUBLIC_HOST:?the address that players dial}
+      DEVIAS_MAX_PER_ADDRESS: ${MAX_PER_ADDRESS:-32}
       DEVIAS_TIMEZONE: ${TIMEZONE:-UTC}
       DEVIAS_WEB_URL: ${WEB_URL:-http://127.0.0.1:8080}
     ports:
@@ -24,7 +25,7 @@ services:
       - home:/var/lib/devias
 
   database:
-    image: postgres:17
+    image: postgres:15
     restart: unless-stopped
     environment:
       POSTGRES_USER: devias

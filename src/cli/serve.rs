@@ -93,6 +93,9 @@ fn explain_how_to_connect(server: &Server, public_host: Option<&str>) {
     };
     say!("To connect a client (from another machine, use this one's address):");
     say!("  original 1.04d:  main.exe connect /u{classic} /p{first}");
+    if classic == "127.0.0.1" {
+        say!("                   (it refuses 127.0.0.1; use --bind 127.127.127.127 for it)");
+    }
     say!("  MuMain:          Main.exe connect /u{extended} /p{last}");
     say!(
         "More accounts: devias account create NAME. Days follow {}.",

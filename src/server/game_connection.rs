@@ -61,6 +61,9 @@ async fn serve_with(
         () = link.overflowed.notified() => Err(Fault::NotReading),
         fault = overdue => Err(fault),
     };
+    if matches!(ended, Err(Fault::NotReading)) {
+        link.discard_on_close();
+    }
     _ = inbox.send_async(Mail::Input(Input::Disconnected(id))).await;
     reader.cause.map_or(ended, Err)
 }

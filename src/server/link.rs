@@ -71,6 +71,11 @@ impl Link {
         self.has_work.notify_one();
     }
 
+    /// Or else the system would keep what is unread, long after the client is gone.
+    pub fn discard_on_close(&self) {
+        _ = socket2::SockRef::from(self.socket.as_ref()).set_linger(Some(Duration::ZERO));
+    }
+
     /// Returns once the link is closed and all is written.
     pub async fn work_off_backlog(&self) -> Result<(), Fault> {
         while !self.backlog().closing {

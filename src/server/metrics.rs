@@ -54,7 +54,7 @@ impl ChannelMetrics {
         );
         registry.register_with_unit(
             "world_busy",
-            "Time that the world's thread has worked",
+            "Time spent on rules and writes, without reads",
             Unit::Seconds,
             it.busy.clone(),
         );

@@ -26,8 +26,7 @@ impl Strength {
     }
 
     pub fn apply(self, base: Figures) -> Figures {
-        // 500 x 2.3 is 1,150, though the product of the floats is a little less.
-        let times = |figure: u32, factor: f64| (f64::from(figure) * factor + 1e-6) as u32;
+        let times = Figures::times;
         Figures {
             level: times(base.level.into(), self.level).min(u16::MAX.into()) as u16,
             health: times(base.health, self.health),

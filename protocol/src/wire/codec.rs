@@ -14,7 +14,7 @@ pub enum WireError {
     Http,
     #[error("broken framing: a packet starts with {0:#04X} instead of C1, C2, C3 or C4")]
     BadStart(u8),
-    #[error("broken framing: a packet claims to be {0} bytes long (the limit is {max})", max = Codec::MAX_PACKET)]
+    #[error("broken framing: a packet claims to be {0} bytes long, which is too short or over {max}", max = Codec::MAX_PACKET)]
     BadLength(usize),
     #[error("broken framing: the connection ended inside a packet")]
     CutShort,

@@ -25,7 +25,7 @@ pub struct Terrain(Arc<[TerrainFlags]>);
 
 impl Terrain {
     /// No walls at all.
-    pub fn open_ground(safe_zones: &[Rect]) -> Terrain {
+    pub(crate) fn open_ground(safe_zones: &[Rect]) -> Terrain {
         let mut tiles = vec![TerrainFlags::empty(); TILES];
         for tile in safe_zones.iter().flat_map(|zone| zone.tiles()) {
             tiles[index(tile)] = TerrainFlags::SAFE;

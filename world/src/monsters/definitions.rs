@@ -72,6 +72,13 @@ pub struct Figures {
     pub defense_rate: u32,
 }
 
+impl Figures {
+    /// One figure times a factor, rounded down. 500 x 2.3 is 1,150, though the product of the floats is a little less.
+    pub fn times(figure: u32, factor: f64) -> u32 {
+        (f64::from(figure) * factor + 1e-6) as u32
+    }
+}
+
 /// A row of `monsters.csv`.
 #[derive(Debug)]
 #[non_exhaustive]

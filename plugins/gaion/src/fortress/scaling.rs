@@ -18,7 +18,7 @@ pub(super) struct Band {
 
 impl Band {
     pub fn scale(&self, base: Figures) -> Figures {
-        let times = |figure: u32, factor: f64| (f64::from(figure) * factor) as u32;
+        let times = Figures::times;
         Figures {
             level: self.monster_level,
             health: times(base.health, self.health),
