@@ -1,6 +1,6 @@
 //! Entering and leaving the world.
 
-use devias_protocol::{CharacterSheet, ObjectId, ServerMessage};
+use devias_protocol::{CharacterSheet, ObjectId, Quest, ServerMessage};
 
 use super::{Hero, Player, PlayerId, Presence, experience_for_level};
 use crate::combat::Combatant;
@@ -74,6 +74,8 @@ impl World {
             messages.push(ServerMessage::Keys(character.keys.clone()));
         }
         messages.push(self.quest_list(id));
+        // MuMain never asks for this, and without it can freeze when the journal is opened.
+        messages.push(ServerMessage::Quest(Quest::EmptyJournal));
         messages.extend(self.buffs_on(Combatant::Player(id)));
         for message in messages {
             self.send(id, message);

@@ -233,3 +233,10 @@ fn a_reset_keeps_the_points_of_a_quest_that_cannot_be_repeated() {
     kit.act(|world| world.start_over(id, 300, Zen(0))).unwrap();
     assert_eq!(kit.player(ann).character().points, 310);
 }
+
+#[test]
+fn the_journal_is_filled_in_without_being_asked_for() {
+    let mut kit = kit();
+    let ann = kit.join("Ann");
+    assert!(kit.received(ann).contains(&ServerMessage::Quest(Quest::EmptyJournal)));
+}
