@@ -42,6 +42,7 @@ impl World {
         self.leave_view(id);
         // MuMain would otherwise keep the old character beside the new one, under the same id.
         self.send(id, ServerMessage::Disappear(vec![self.players[id].object()]));
+        self.forget_menu(id);
         self.present_character(id);
     }
 

@@ -239,6 +239,13 @@ impl World {
         }
     }
 
+    /// MuMain empties its command window whenever it is sent its character, and asks again.
+    pub(crate) fn forget_menu(&mut self, id: PlayerId) {
+        if let Some(screen) = self.screens.all.get_mut(&self.players[id].connection) {
+            screen.has_menu = false;
+        }
+    }
+
     /// A game client stops following its panel, and its command window lists all commands again.
     pub(crate) fn close_panel(&mut self, id: PlayerId) {
         let (connection, role) = (self.players[id].connection, self.players[id].role);

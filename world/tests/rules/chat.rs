@@ -115,3 +115,15 @@ fn setting_an_attribute_replaces_the_clients_character_instead_of_doubling_it() 
     assert_eq!(replies[0], ServerMessage::Disappear(vec![kit.player(ann).object()]));
     assert!(matches!(&replies[1], ServerMessage::EnteredWorld(sheet) if sheet.attributes[1] == 77));
 }
+
+#[test]
+fn the_command_window_is_filled_once_each_time_that_the_character_is_sent() {
+    let mut kit = kit();
+    let ann = kit.join("Ann");
+    let menu = kit.request(ann, ClientMessage::ListCommands);
+    assert!(matches!(menu[..], [ServerMessage::Menu(_)]));
+    assert_eq!(kit.request(ann, ClientMessage::ListCommands), []);
+    let replies = kit.say(ann, "/setlevel 50");
+    assert!(replies.iter().any(|reply| matches!(reply, ServerMessage::EnteredWorld(_))));
+    assert_eq!(kit.request(ann, ClientMessage::ListCommands), menu);
+}
