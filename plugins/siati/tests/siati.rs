@@ -356,3 +356,19 @@ fn the_maps_own_monsters_keep_out_of_the_boss_fight() {
     go_to(&mut kit, ann, (226, 188));
     assert_eq!(wild(&kit), 0);
 }
+
+#[test]
+fn a_member_keeps_every_command_in_the_command_window() {
+    let mut kit = kit();
+    let ann = kit.join("Ann");
+    kit.say(ann, "/move Noria 176 117");
+    let menus = |mut replies: Vec<ServerMessage>| {
+        replies.retain(|reply| matches!(reply, ServerMessage::Menu(_)));
+        replies
+    };
+    let all = menus(kit.request(ann, ClientMessage::ListCommands));
+    let [ServerMessage::Menu(invitation)] = &menus(kit.say(ann, "/siati"))[..] else { panic!("no menu") };
+    assert!(invitation[0].command.starts_with("/siati join #"));
+    assert_eq!(menus(kit.say(ann, &invitation[0].command)), all);
+    assert_eq!(menus(kit.say(ann, "/siati")), []);
+}

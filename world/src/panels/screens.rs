@@ -295,7 +295,8 @@ impl World {
 
     fn send_drawing(&mut self, visitor: Visitor, id: PanelId, panel: Arc<Panel>, ticket: u16) {
         let Some(screen) = self.screens.all.get_mut(&visitor.screen) else { return };
-        (screen.drawn, screen.ticket) = (Some(panel.clone()), ticket);
+        let before = screen.drawn.replace(panel.clone());
+        screen.ticket = ticket;
         let Some(player) = visitor.player else {
             let time_left = panel.countdown.as_ref().map(|(_, end)| *end - self.now);
             return self
@@ -303,11 +304,14 @@ impl World {
                 .push(Output::Page(visitor.screen, PageUpdate::Drawn { id, panel, ticket, time_left }));
         };
         if screen.has_menu {
-            let mut menu = self.data.texts.menu_of(&panel, ticket);
-            menu.extend(
-                self.command_menu(visitor.role).into_iter().filter(|entry| entry.command == "/close"),
-            );
-            self.send(player, ServerMessage::Menu(menu));
+            let (mut menu, all) = (self.data.texts.menu_of(&panel, ticket), self.command_menu(visitor.role));
+            if !menu.is_empty() {
+                menu.extend(all.into_iter().filter(|entry| entry.command == "/close"));
+                self.send(player, ServerMessage::Menu(menu));
+            } else if before.is_some_and(|before| !before.buttons.is_empty()) {
+                // A game without buttons is played by its commands. The list is long, so it is not repeated.
+                self.send(player, ServerMessage::Menu(all));
+            }
         }
         for text in self.data.texts.lines_of(&panel, self.now) {
             self.send(player, ServerMessage::Notice { style: NoticeStyle::Blue, text });
