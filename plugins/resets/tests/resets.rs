@@ -100,3 +100,14 @@ fn a_class_that_was_unlocked_stays_so() {
         [ServerMessage::Characters { unlocked: 13, .. }]
     ));
 }
+
+#[test]
+fn the_client_is_told_that_it_has_level_1_again() {
+    let mut kit = kit();
+    let ann = kit.join("Ann");
+    undress(&mut kit, ann);
+    kit.say(ann, "/setmoney 1000");
+    kit.say(ann, "/setlevel 100");
+    let replies = kit.say(ann, "/reset");
+    assert!(replies.iter().any(|it| matches!(it, ServerMessage::LevelUp { level: 1, points: 300, .. })));
+}

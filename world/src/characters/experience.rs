@@ -68,13 +68,18 @@ impl World {
         let points = i64::from(character.points) + earned(level) - earned(character.level);
         character.points = points.clamp(0, u16::MAX.into()) as u16;
         (character.level, character.experience) = (level, experience_for_level(level));
-        let points = character.points;
         self.recalculate(id);
         if !self.players[id].is_dead() {
             self.refill(id);
         }
-        let (maximum, fruit) = (self.players[id].maximum(), self.fruit_points(id));
-        self.send(id, ServerMessage::LevelUp { level, points, maximum, fruit });
+        self.send_level(id);
         self.send_vitals(id);
+    }
+
+    /// The character's sheet lacks the level, so a client in the world learns it only from this.
+    pub(super) fn send_level(&mut self, id: PlayerId) {
+        let (player, fruit) = (&self.players[id], self.fruit_points(id));
+        let (level, points, maximum) = (player.level(), player.character().points, player.maximum());
+        self.send(id, ServerMessage::LevelUp { level, points, maximum, fruit });
     }
 }

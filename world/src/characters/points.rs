@@ -81,6 +81,7 @@ impl World {
         (character.attributes, character.points, character.fruit_points) = (class.attributes, points, [0; 2]);
         self.recalculate(id);
         self.refill(id);
+        self.send_level(id);
         let (instance, tile) = self.arrival_place(class.home_gate, None);
         self.depart(id, instance, tile, data.maps.arrival(class.home_gate).facing);
         self.present_character_again(id);
