@@ -1,6 +1,6 @@
 //! Entering and leaving the world.
 
-use devias_protocol::{CharacterSheet, ObjectId, ServerMessage};
+use devias_protocol::{CharacterSheet, ObjectId, Quest, ServerMessage};
 
 use super::{Hero, Player, PlayerId, Presence, experience_for_level};
 use crate::combat::Combatant;
@@ -42,6 +42,7 @@ impl World {
         self.leave_view(id);
         // MuMain would otherwise keep the old character beside the new one, under the same id.
         self.send(id, ServerMessage::Disappear(vec![self.players[id].object()]));
+        self.forget_menu(id);
         self.present_character(id);
     }
 
@@ -74,6 +75,8 @@ impl World {
             messages.push(ServerMessage::Keys(character.keys.clone()));
         }
         messages.push(self.quest_list(id));
+        // MuMain never asks for this, and without it can freeze when the journal is opened.
+        messages.push(ServerMessage::Quest(Quest::EmptyJournal));
         messages.extend(self.buffs_on(Combatant::Player(id)));
         for message in messages {
             self.send(id, message);
