@@ -108,7 +108,11 @@ impl Tab {
     }
 
     pub async fn agree(&self) {
-        self.client.accept_alert().await.unwrap();
+        let started = Instant::now();
+        while let Err(error) = self.client.accept_alert().await {
+            assert!(started.elapsed() < Duration::from_secs(30), "{error}");
+            tokio::time::sleep(Duration::from_millis(50)).await;
+        }
     }
 
     pub async fn run(&self, script: &str) -> serde_json::Value {

@@ -147,8 +147,7 @@ async fn an_admin_spends_a_day_in_chromium() {
     tab.go("/events").await;
     tab.shows(&["Blood Castle 1\tAnn"]).await;
     stays_text("console-events").await;
-    tab.run("[...document.querySelectorAll('[value=\"Blood Castle\"] ~ button')].forEach(it => it.id = 'it'); setTimeout(() => it.click())").await;
-    tokio::time::sleep(Duration::from_millis(300)).await;
+    tab.run("[...document.querySelectorAll('[value=\"Blood Castle\"] ~ button')].forEach(it => it.id = 'it'); setTimeout(() => it.click(), 500)").await;
     tab.agree().await;
     ann.wait_for("the cloak", |sight| {
         sight.inventory.values().any(|item| item.kind == ItemKind::new(13, 18)) && sight.map == MapId(2)
