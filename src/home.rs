@@ -92,8 +92,13 @@ impl Home {
         })
     }
 
+    /// All that a running server has to say about data that loads.
+    pub fn warnings(&self, source: &GameSource, game: &Game) -> Vec<Finding> {
+        [self.settings_news(), gaps(source, game).0, game.data.warnings.clone()].concat()
+    }
+
     /// What an admin who has edited the settings under a running server should know.
-    pub fn settings_news(&self) -> Vec<Finding> {
+    fn settings_news(&self) -> Vec<Finding> {
         let now = read_if_there(&self.root.join(settings::FILE)).ok().flatten().unwrap_or_default();
         if now == self.settings_file {
             return Vec::new();

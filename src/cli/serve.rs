@@ -31,12 +31,9 @@ pub async fn run(home: &Home, flags: ServeSettings) -> Result<()> {
     create_first_admin(admins).await?;
     explain_how_to_connect(&server, public_host.as_deref());
     // Players need not wait for this.
+    let home = home.clone();
     tokio::task::spawn_blocking(move || {
-        crate::home::gaps(&source, &game)
-            .0
-            .iter()
-            .chain(&game.data.warnings)
-            .for_each(|finding| tracing::warn!("{finding}"));
+        home.warnings(&source, &game).iter().for_each(|finding| tracing::warn!("{finding}"))
     });
     let control = server.control.clone();
     tokio::spawn(hang_ups.for_each(move |()| {

@@ -114,12 +114,7 @@ impl Control {
         let (source, game, findings) = tokio::task::spawn_blocking(move || {
             let source = control.home.source()?;
             let game = source.load()?;
-            let findings = [
-                control.home.settings_news(),
-                crate::home::gaps(&source, &game).0,
-                game.data.warnings.clone(),
-            ]
-            .concat();
+            let findings = control.home.warnings(&source, &game);
             crate::home::missing_terrain(&game).inspect(|warning| tracing::warn!("{warning}"));
             anyhow::Ok((source, game, findings))
         })

@@ -6,7 +6,6 @@ use std::time::Duration;
 use devias_protocol::Name;
 
 use crate::limit::Limit;
-pub(super) use crate::limit::network_of;
 
 pub(super) struct Limits {
     pub guesses_from: Limit<IpAddr>,

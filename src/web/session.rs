@@ -16,7 +16,8 @@ use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
 use super::layout::Problem;
-use super::{Face, Site, attempts};
+use super::{Face, Site};
+use crate::limit::network_of;
 use crate::store::Account;
 
 const PLAIN_COOKIE: &str = "devias";
@@ -136,7 +137,7 @@ impl FromRequestParts<Arc<Site>> for Browser {
             Some(token) => (site.account_of(&token).await?, token),
             None => (None, Token::new()),
         };
-        Ok(Browser { token, account, network: attempts::network_of(address) })
+        Ok(Browser { token, account, network: network_of(address) })
     }
 }
 

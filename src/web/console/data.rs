@@ -6,7 +6,7 @@ use devias_world::LoadError;
 use devias_world::seed::Finding;
 
 use super::{Answer, Frame, Outcome};
-use crate::home::{Home, gaps};
+use crate::home::Home;
 use crate::web::Shared;
 use crate::web::layout::Layout;
 use crate::web::session::{Browser, Posted};
@@ -38,7 +38,7 @@ fn judge(home: &Home) -> Verdict {
     };
     match source.load() {
         Ok(game) => Verdict {
-            warnings: [home.settings_news(), gaps(&source, &game).0, game.data.warnings.clone()].concat(),
+            warnings: home.warnings(&source, &game),
             notes: crate::home::missing_terrain(&game).into_iter().chain(game.data.remarks.clone()).collect(),
             ..Verdict::default()
         },
