@@ -4,7 +4,7 @@ use std::net::{IpAddr, SocketAddr};
 
 use axum::http::Uri;
 
-use devias_protocol::PLAIN_PORTS;
+use devias_protocol::{CodePage, PLAIN_PORTS};
 use devias_world::ChannelId;
 use devias_world::seed::{Complaint, Field, Findings, Parser, Record, Seed, SeedFiles};
 use jiff::civil::DateTime;
@@ -45,6 +45,9 @@ pub struct ServeSettings {
     /// The zone of days and schedules, such as Europe/Berlin [default: the system's]
     #[arg(long, env = "DEVIAS_TIMEZONE", value_name = "ZONE", value_parser = flag(Zones))]
     pub timezone: Option<TimeZone>,
+    /// The code page of classic clients' Windows, such as windows-1251 or gbk [default: windows-1252]
+    #[arg(long, env = "DEVIAS_CODE_PAGE", value_name = "PAGE", value_parser = flag(CodePages))]
+    pub code_page: Option<CodePage>,
     /// Accounts that may be logged in to a channel at once [default: 1000]
     #[arg(long, env = "DEVIAS_MAX_PLAYERS", value_name = "N", value_parser = flag(1..=MOST_PLAYERS))]
     pub max_players: Option<u16>,
@@ -157,6 +160,20 @@ impl Parser for Zones {
     }
 }
 
+#[derive(Clone)]
+struct CodePages;
+
+impl Parser for CodePages {
+    type Value = CodePage;
+
+    fn parse(&self, text: &str) -> Result<CodePage, Complaint> {
+        CodePage::named(text).ok_or_else(|| {
+            let known = CodePage::ALL.map(|page| page.to_string()).join(", ");
+            Complaint::new("this is not a code page that Windows gives the client", format!("use {known}"))
+        })
+    }
+}
+
 #[derive(Default)]
 struct GamePort(u16);
 
@@ -225,6 +242,7 @@ impl ServeSettings {
             ledger_days: self.ledger_days.or(other.ledger_days),
             public_host: self.public_host.or(other.public_host),
             timezone: self.timezone.or(other.timezone),
+            code_page: self.code_page.or(other.code_page),
             max_players: self.max_players.or(other.max_players),
             max_per_address: self.max_per_address.or(other.max_per_address),
             gather_ms: self.gather_ms.or(other.gather_ms),
@@ -268,6 +286,7 @@ impl SettingsFile {
                 ledger_days: file.optional_as("ledger_days", 1..=36_500_u16),
                 public_host: file.optional_as("public_host", Hosts),
                 timezone: file.optional_as("timezone", Zones),
+                code_page: file.optional_as("code_page", CodePages),
                 max_players: file.optional_as("max_players", 1..=MOST_PLAYERS),
                 max_per_address: file.optional_as("max_per_address", 1..=u32::MAX),
                 gather_ms: file.optional_as("gather_ms", 0..=100u8),

@@ -8,7 +8,14 @@ use tokio_util::codec::{Decoder, Encoder};
 fn read(packet: &[u8]) {
     _ = (ConnectRequest::decode(packet), ConnectReply::decode(packet));
     for dialect in Dialect::ALL {
-        _ = (ClientMessage::decode(dialect, packet), ServerMessage::decode(dialect, packet));
+        let format = dialect.with_code_page(CodePage::ALL[packet.len() % CodePage::ALL.len()]);
+        _ = ServerMessage::decode(format, packet);
+        if let Ok(ClientMessage::Chat(line)) = ClientMessage::decode(format, packet) {
+            let said = ServerMessage::Chat { sender: Name::default(), line };
+            for listener in Dialect::ALL {
+                said.encode(listener, &mut BytesMut::new());
+            }
+        }
     }
 }
 

@@ -4,12 +4,10 @@
 //! go, and how many come.
 #![no_main]
 
-use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
-use devias_world::GameSource;
-use devias_world::seed::SeedFiles;
-use devias_world::testkit::Kit;
+use devias::world::GameSource;
+use devias::world::testkit::Kit;
 
 /// Values at the edges, which a text of one byte stands for. Loading is too slow for the fuzzer to find them itself.
 const EDGES: [&str; 12] = [
@@ -28,19 +26,8 @@ const EDGES: [&str; 12] = [
 ];
 
 static SHIPPED: LazyLock<GameSource> = LazyLock::new(|| GameSource {
-    files: SeedFiles::built_in_from(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))).unwrap(),
-    plugins: vec![
-        Arc::new(devias_gaion::Gaion),
-        Arc::new(devias_doppelganger::Doppelganger),
-        Arc::new(devias_blood_castle::BloodCastle),
-        Arc::new(devias_devil_square::DevilSquare),
-        Arc::new(devias_resets::Resets),
-        Arc::new(devias_saucer::Saucer),
-        Arc::new(devias_crumble_strike::CrumbleStrike),
-        Arc::new(devias_raids::Raids),
-        Arc::new(devias_siati::Siati),
-        Arc::new(devias_santa::Santa),
-    ],
+    files: devias::built_in_files(),
+    plugins: devias::plugins(),
     ..GameSource::default()
 });
 

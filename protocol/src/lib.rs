@@ -5,6 +5,7 @@
 
 mod appearance;
 mod client;
+mod code_page;
 mod connect;
 mod ids;
 mod item;
@@ -16,6 +17,7 @@ mod wire;
 
 pub use appearance::{Appearance, Worn};
 pub use client::{ClientMessage, Login, Logout};
+pub use code_page::CodePage;
 pub use connect::{ConnectReply, ConnectRequest, PLAIN_PORTS, ServerLoad};
 pub use ids::{Attribute, ClassId, GroundId, MonsterKind, NpcWindow, ObjectId, QuestId, Standing, Zen};
 pub use item::{ItemKind, ItemView, Slot, Storage};
@@ -48,5 +50,26 @@ impl Dialect {
 
     pub fn of_version(version: [u8; 5]) -> Option<Dialect> {
         Dialect::ALL.into_iter().find(|dialect| dialect.version() == version)
+    }
+
+    /// The format of this client on a server whose classic clients use `code_page`. MuMain always uses UTF-8.
+    pub const fn with_code_page(self, code_page: CodePage) -> PacketFormat {
+        match self {
+            Dialect::Classic => PacketFormat { dialect: self, code_page },
+            Dialect::Extended => PacketFormat { dialect: self, code_page: CodePage::UTF_8 },
+        }
+    }
+}
+
+/// All that decides the bytes of a message. A [`Dialect`] alone stands for its format with the default code page.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct PacketFormat {
+    dialect: Dialect,
+    code_page: CodePage,
+}
+
+impl From<Dialect> for PacketFormat {
+    fn from(dialect: Dialect) -> PacketFormat {
+        dialect.with_code_page(CodePage::default())
     }
 }

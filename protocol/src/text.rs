@@ -3,17 +3,11 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use crate::CodePage;
+
 /// A received field ends at its first zero; what follows may be rubbish.
 pub(crate) fn until_zero(field: &[u8]) -> &[u8] {
     field.split(|byte| *byte == 0).next().unwrap_or(field)
-}
-
-/// At most `limit` bytes, without cutting a UTF-8 character in two.
-pub(crate) fn cut(bytes: &[u8], limit: usize) -> &[u8] {
-    match str::from_utf8(bytes) {
-        Ok(text) => &bytes[..text.floor_char_boundary(limit)],
-        Err(_) => &bytes[..bytes.len().min(limit)],
-    }
 }
 
 /// An account's or a character's name: up to ten printable ASCII characters, so it is safe in any log.
@@ -93,29 +87,45 @@ impl fmt::Debug for Password {
     }
 }
 
-/// A line of chat, without control characters and no longer than a client's buffer.
-///
-/// It stays bytes because the original client writes in its system's code page, which must reach other such
-/// clients unchanged.
+/// A line of chat, without control characters and no longer than a client can send.
 #[derive(Clone, PartialEq, Eq)]
-pub struct ChatLine(Vec<u8>);
+pub struct ChatLine(String);
 
 impl ChatLine {
+    /// The bytes that a client's buffer holds. A line keeps that many characters, since their size depends on the reader.
     pub const MAX: usize = 89;
 
-    pub fn new(text: impl AsRef<[u8]>) -> ChatLine {
-        let mut bytes = until_zero(text.as_ref()).to_vec();
-        bytes.retain(|byte| !byte.is_ascii_control());
-        bytes.truncate(cut(&bytes, Self::MAX).len());
-        ChatLine(bytes)
+    /// Clients show a line that starts with one of these as party, guild, gens or game master's chat.
+    const CHANNEL_MARKS: &[u8] = b"~@$#!";
+
+    /// Drops control characters, and what is past [`ChatLine::MAX`] characters.
+    pub fn new(text: impl AsRef<str>) -> ChatLine {
+        ChatLine(text.as_ref().chars().filter(|character| !character.is_control()).take(Self::MAX).collect())
     }
 
+    pub(crate) fn from_field(field: &[u8], code_page: CodePage) -> ChatLine {
+        ChatLine::new(code_page.decode(until_zero(field)))
+    }
+
+    pub(crate) fn field(&self, code_page: CodePage) -> Cow<'_, [u8]> {
+        let field = code_page.encode(&self.0, Self::MAX);
+        // The ASCII spelling of a character such as `＠` must not move the line to another channel.
+        match field.first() {
+            Some(first) if Self::CHANNEL_MARKS.contains(first) && self.as_bytes().first() != Some(first) => {
+                [b" ", &*code_page.encode(&self.0, Self::MAX - 1)].concat().into()
+            }
+            _ => field,
+        }
+    }
+
+    /// The line in UTF-8.
     pub fn as_bytes(&self) -> &[u8] {
-        &self.0
+        self.0.as_bytes()
     }
 
-    pub fn text(&self) -> Cow<'_, str> {
-        String::from_utf8_lossy(&self.0)
+    /// The line as it was typed.
+    pub fn text(&self) -> &str {
+        &self.0
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use devias_protocol::{ClientMessage, Codec, Dialect};
+use devias_protocol::{ClientMessage, CodePage, Codec, Dialect};
 use devias_world::{ConnectionId, Input};
 use futures_util::StreamExt;
 use tokio::net::TcpStream;
@@ -34,8 +34,9 @@ pub(super) async fn serve(
     id: ConnectionId,
     inbox: Inbox,
     speed: f64,
+    code_page: CodePage,
 ) -> Result<(), Fault> {
-    serve_with(PATIENCE, socket, id, inbox, Pace::new(speed)).await
+    serve_with(PATIENCE, socket, id, inbox, Pace::new(speed), code_page).await
 }
 
 async fn serve_with(
@@ -44,13 +45,14 @@ async fn serve_with(
     id: ConnectionId,
     inbox: Inbox,
     pace: Pace,
+    code_page: CodePage,
 ) -> Result<(), Fault> {
     let (network, (reading, writing)) = (network_of(socket.peer_addr()?.ip()), socket.into_split());
     let link = Arc::new(Link::new(network, writing));
     if inbox.send_async(Mail::Opened(id, link.clone())).await.is_err() {
         return Ok(());
     }
-    let mut reader = Reader { id, inbox: &inbox, pace, dialect: None, cause: None };
+    let mut reader = Reader { id, inbox: &inbox, pace, code_page, dialect: None, cause: None };
     let overdue = async {
         sleep(patience.to_log_in).await;
         if link.was_accepted() { std::future::pending().await } else { Fault::NoLogin(patience.to_log_in) }
@@ -72,6 +74,8 @@ struct Reader<'a> {
     id: ConnectionId,
     inbox: &'a Inbox,
     pace: Pace,
+    /// That of a classic client.
+    code_page: CodePage,
     /// Known from the first login.
     dialect: Option<Dialect>,
     /// What the log is to say when the connection ends, however it does.
@@ -99,7 +103,8 @@ impl Reader<'_> {
 
     fn decode(&mut self, packet: &[u8]) -> Result<ClientMessage, Fault> {
         const SHORTEST_LOGIN: usize = 49;
-        let message = ClientMessage::decode(self.dialect.unwrap_or_default(), packet)?;
+        let format = self.dialect.unwrap_or_default().with_code_page(self.code_page);
+        let message = ClientMessage::decode(format, packet)?;
         match &message {
             ClientMessage::Login(login) => match Dialect::of_version(login.version) {
                 Some(dialect) => self.dialect = Some(dialect),
@@ -137,7 +142,7 @@ mod tests {
             (flume::unbounded(), FramedWrite::new(client, Codec::game_client()));
         let play = async {
             let (Ok(Mail::Opened(_, link)), mut links) =
-                (mail.recv_async().await, Links::new(Duration::ZERO))
+                (mail.recv_async().await, Links::new(Duration::ZERO, CodePage::default()))
             else {
                 panic!()
             };
@@ -159,7 +164,7 @@ mod tests {
         let patience =
             Patience { to_log_in: Duration::from_millis(500), with_silence: Duration::from_secs(1) };
         tokio::select! {
-            ended = serve_with(patience, socket, id, inbox, Pace::new(1.0)) => ended.unwrap_err(),
+            ended = serve_with(patience, socket, id, inbox, Pace::new(1.0), CodePage::default()) => ended.unwrap_err(),
             () = play => panic!("it stayed open"),
         }
     }

@@ -8,7 +8,7 @@ use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use bytes::BytesMut;
-use devias_protocol::{Codec, Dialect, LoginResult, ServerMessage};
+use devias_protocol::{CodePage, Codec, Dialect, LoginResult, ServerMessage};
 use devias_world::ConnectionId;
 use devias_world::panels::PageUpdate;
 use rustc_hash::FxHashMap;
@@ -31,8 +31,11 @@ struct Open {
     news: Vec<u8>,
 }
 
+#[derive(Default)]
 pub(super) struct Links {
     gather: Duration,
+    /// That of the classic clients.
+    code_page: CodePage,
     open: FxHashMap<ConnectionId, Open>,
     pages: HashMap<ConnectionId, flume::Sender<PageUpdate>>,
     /// An entry whose link has been written to since is skipped.
@@ -44,9 +47,8 @@ pub(super) struct Links {
 }
 
 impl Links {
-    pub fn new(gather: Duration) -> Links {
-        let (open, pages, waiting, hurried, encoded, wire) = Default::default();
-        Links { gather, open, pages, waiting, hurried, encoded, wire }
+    pub fn new(gather: Duration, code_page: CodePage) -> Links {
+        Links { gather, code_page, ..Links::default() }
     }
 
     pub fn open(&mut self, id: ConnectionId, link: Arc<Link>) {
@@ -84,7 +86,7 @@ impl Links {
             }
             let packets = &mut self.encoded[open.dialect as usize];
             if packets.is_empty() {
-                message.encode(open.dialect, packets);
+                message.encode(open.dialect.with_code_page(self.code_page), packets);
             }
             open.news.extend_from_slice(packets);
             match open.due {
@@ -157,7 +159,8 @@ mod tests {
 
     #[tokio::test]
     async fn the_actor_hears_at_once_and_a_bystander_when_enough_has_gathered() {
-        let (mut links, ids) = (Links::new(Duration::from_millis(100)), [ConnectionId(1), ConnectionId(2)]);
+        let mut links = Links::new(Duration::from_millis(100), CodePage::default());
+        let ids = [ConnectionId(1), ConnectionId(2)];
         let (listener, mut clients) = (TcpListener::bind("127.0.0.1:0").await.unwrap(), Vec::new());
         for id in ids {
             clients.push(TcpStream::connect(listener.local_addr().unwrap()).await.unwrap());

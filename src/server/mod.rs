@@ -241,6 +241,7 @@ impl Server {
             storing::Storing::new(store, inbox.clone(), own.metrics.clone(), clock, ledger_keeps)
                 .run(waiting),
         );
+        let code_page = settings.code_page.unwrap_or_default();
         let world = world_thread::WorldThread {
             source: common.source.clone(),
             game: common.game.clone(),
@@ -256,6 +257,7 @@ impl Server {
             links: links::Links::new(
                 Duration::from_millis(settings.gather_ms.unwrap_or(100).into())
                     .div_f64(clock.speed().max(1.0)),
+                code_page,
             ),
             id: own.id,
             metrics: own.metrics.clone(),
@@ -265,7 +267,7 @@ impl Server {
         let serve = move |socket: tokio::net::TcpStream| {
             ids += 1;
             socket.peer_addr().into_iter().for_each(|peer| arrivals.came(peer.ip()));
-            game_connection::serve(socket, ConnectionId(ids), inbox.clone(), clock.speed())
+            game_connection::serve(socket, ConnectionId(ids), inbox.clone(), clock.speed(), code_page)
         };
         // The port moves to the world's own runtime.
         let accept = async move {

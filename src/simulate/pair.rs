@@ -81,7 +81,7 @@ pub struct Pair {
     state: RefCell<State>,
 }
 
-pub fn chat(line: impl AsRef<[u8]>) -> ClientMessage {
+pub fn chat(line: impl AsRef<str>) -> ClientMessage {
     ClientMessage::Chat(ChatLine::new(line))
 }
 

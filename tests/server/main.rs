@@ -3,6 +3,7 @@
 mod backups;
 mod browser;
 mod channels;
+mod code_page;
 mod commands;
 mod connections;
 mod console;

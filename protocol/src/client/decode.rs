@@ -2,12 +2,13 @@ use super::{ClientMessage, Login, Logout};
 use crate::wire::{C1, C3, Malformed, Reader, xor3};
 use crate::{
     Aim, Attribute, Casting, ChatLine, ClassId, Dialect, Direction, GateId, GroundId, Name, ObjectId,
-    Password, QuestId, RavenOrder, SkillId, Slot, Storage, Zen,
+    PacketFormat, Password, QuestId, RavenOrder, SkillId, Slot, Storage, Zen,
 };
 
 impl ClientMessage {
     /// Reads a plain packet. The code alone decides, since the clients differ on what they encrypt.
-    pub fn decode(dialect: Dialect, packet: &[u8]) -> Result<ClientMessage, Malformed> {
+    pub fn decode(format: impl Into<PacketFormat>, packet: &[u8]) -> Result<ClientMessage, Malformed> {
+        let PacketFormat { dialect, code_page } = format.into();
         let p = Reader(packet);
         let code = p.code()?;
         let other = || Self::Other { code, packet: packet.to_vec() };
@@ -17,8 +18,8 @@ impl ClientMessage {
         let slot = |at| p.u8(at).map(Slot);
         let facing = |at| p.u8(at).map(Direction::new);
         Ok(match (code.code, code.subcode) {
-            (0x00, _) => Self::Chat(ChatLine::new(p.rest(13)?)),
-            (0x02, _) => Self::Whisper { to: p.name(3)?, line: ChatLine::new(p.rest(13)?) },
+            (0x00, _) => Self::Chat(ChatLine::from_field(p.rest(13)?, code_page)),
+            (0x02, _) => Self::Whisper { to: p.name(3)?, line: ChatLine::from_field(p.rest(13)?, code_page) },
             (0x0E, _) => Self::Ping,
             (0x11, _) => Self::Hit { target: p.id(3)?, animation: p.u8(5)?, facing: facing(6)? },
             (0x18, _) => Self::Animate { facing: facing(3)?, animation: p.u8(4)? },

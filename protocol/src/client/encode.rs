@@ -2,7 +2,7 @@ use bytes::BytesMut;
 
 use super::ClientMessage;
 use crate::wire::{C1, C3, Writer, xor3};
-use crate::{Casting, Dialect, Name, Password};
+use crate::{Casting, Dialect, Name, PacketFormat, Password};
 
 const SERIAL: &[u8] = b"k1Pk2jcET48mxL3b";
 
@@ -12,7 +12,8 @@ fn padded<const N: usize>(bytes: &[u8]) -> [u8; N] {
 
 impl ClientMessage {
     /// Appends the plain packet as that client would send it, less what the server ignores.
-    pub fn encode(&self, dialect: Dialect, out: &mut BytesMut) {
+    pub fn encode(&self, format: impl Into<PacketFormat>, out: &mut BytesMut) {
+        let PacketFormat { dialect, code_page } = format.into();
         let classic = dialect == Dialect::Classic;
         let guarded = if classic { C3 } else { C1 };
 
@@ -81,8 +82,10 @@ impl ClientMessage {
             Self::Hit { target, animation, facing } => {
                 Writer::new(out, C1, &[0x11]).id(*target).push(&[*animation, facing.number()]);
             }
-            Self::Chat(line) => _ = Writer::new(out, C1, &[0x00]).pad(13).text(line.as_bytes()),
-            Self::Whisper { to, line } => _ = Writer::new(out, C1, &[0x02]).name(*to).text(line.as_bytes()),
+            Self::Chat(line) => _ = Writer::new(out, C1, &[0x00]).pad(13).text(&line.field(code_page)),
+            Self::Whisper { to, line } => {
+                _ = Writer::new(out, C1, &[0x02]).name(*to).text(&line.field(code_page))
+            }
             Self::PickUp(id) => _ = Writer::new(out, C3, &[0x22]).be16(id.0),
             Self::Drop { slot, at } => _ = Writer::new(out, C3, &[0x23, at.x, at.y, slot.0]),
             Self::MoveItem { from, to } => {

@@ -10,12 +10,13 @@ use crate::text::until_zero;
 use crate::wire::{Malformed, Reader};
 use crate::{
     ClassId, Dialect, Direction, GroundId, ItemKind, ItemView, Logout, MapId, MonsterKind, NpcWindow,
-    ObjectId, Rect, Slot, Storage, TerrainFlags, Zen,
+    ObjectId, PacketFormat, Rect, Slot, Storage, TerrainFlags, Zen,
 };
 
 impl ServerMessage {
     /// Reads the packets that a bot acts on. All others come back as [`ServerMessage::Other`].
-    pub fn decode(dialect: Dialect, packet: &[u8]) -> Result<ServerMessage, Malformed> {
+    pub fn decode(format: impl Into<PacketFormat>, packet: &[u8]) -> Result<ServerMessage, Malformed> {
+        let PacketFormat { dialect, code_page } = format.into();
         let p = Reader(packet);
         let code = p.code()?;
         let classic = dialect == Dialect::Classic;
@@ -24,7 +25,7 @@ impl ServerMessage {
         Ok(match (code.code, code.subcode) {
             (0x0D, Some(style)) => Self::Notice {
                 style: if style == 0 { NoticeStyle::Golden } else { NoticeStyle::Blue },
-                text: String::from_utf8_lossy(until_zero(p.rest(13)?)).into_owned(),
+                text: code_page.decode(until_zero(p.rest(13)?)).into_owned(),
             },
             (0x13, _) => Self::MonstersAppear(entries(p, 4, |at| monster(p, at))?),
             (0x14, _) => Self::Disappear(entries(p, 3, |at| Ok((p.id(at)?, at + 2)))?),

@@ -1,16 +1,17 @@
 use bytes::BytesMut;
 
 use super::{ServerMessage, account, character, fortress, items, menu, party, scope, skills, tournaments};
-use crate::Dialect;
-use crate::text::{cut, until_zero};
+use crate::text::until_zero;
 use crate::wire::{C1, C2, C3, C4, Writer};
+use crate::{Dialect, PacketFormat};
 
 /// What is left of a C1 packet after the notice's 13 leading bytes and its terminator.
 const NOTICE_LIMIT: usize = 241;
 
 impl ServerMessage {
     /// Appends the message's plain packets, which [`Codec`](crate::Codec) then encrypts.
-    pub fn encode(&self, dialect: Dialect, out: &mut BytesMut) {
+    pub fn encode(&self, format: impl Into<PacketFormat>, out: &mut BytesMut) {
+        let PacketFormat { dialect, code_page } = format.into();
         match self {
             // The classic version suits both: MuMain accepts any up to its own.
             Self::Welcome(id) => {
@@ -124,17 +125,19 @@ impl ServerMessage {
             Self::Equipped { id, slot, item } => scope::equipped(dialect, *id, *slot, *item, out),
 
             Self::Chat { sender, line } => {
-                _ = Writer::new(out, C1, &[0x00]).name(*sender).text(line.as_bytes())
+                _ = Writer::new(out, C1, &[0x00]).name(*sender).text(&line.field(code_page))
             }
             Self::Whisper { sender, line } => {
-                _ = Writer::new(out, C1, &[0x02]).name(*sender).text(line.as_bytes())
+                _ = Writer::new(out, C1, &[0x02]).name(*sender).text(&line.field(code_page))
             }
-            Self::Menu(entries) => menu::encode(entries, out),
+            Self::Menu(entries) => menu::encode(entries, code_page, out),
             Self::NobodyToWhisperTo => _ = Writer::new(out, C1, &[0x0C, 0]),
-            Self::Speech { id, line } => _ = Writer::new(out, C1, &[0x01]).id(*id).text(line.as_bytes()),
+            Self::Speech { id, line } => {
+                _ = Writer::new(out, C1, &[0x01]).id(*id).text(&line.field(code_page))
+            }
             Self::Notice { style, text } => {
-                let text = cut(until_zero(text.as_bytes()), NOTICE_LIMIT);
-                Writer::new(out, C1, &[0x0D, *style as u8]).pad(13).text(text);
+                let text = code_page.encode(text, NOTICE_LIMIT);
+                Writer::new(out, C1, &[0x0D, *style as u8]).pad(13).text(until_zero(&text));
             }
 
             Self::Inventory(list) => items::list(dialect, list, &mut Writer::new(out, C4, &[0xF3, 0x10])),

@@ -2,7 +2,7 @@
 
 use bytes::BytesMut;
 
-use crate::text::cut;
+use crate::CodePage;
 use crate::wire::{C2, Writer};
 
 /// A click sends `command` as chat, followed by what was entered in the boxes.
@@ -28,12 +28,12 @@ impl MenuEntry {
     pub const LONGEST_COMMAND: usize = 32;
 }
 
-pub(super) fn encode(entries: &[MenuEntry], out: &mut BytesMut) {
+pub(super) fn encode(entries: &[MenuEntry], code_page: CodePage, out: &mut BytesMut) {
     const LONGEST_CHOICES: usize = 48;
-    fn field(packet: &mut Writer, text: &str, size: usize) {
-        let text = cut(text.as_bytes(), size);
-        packet.push(text).push(&vec![0; size - text.len()]);
-    }
+    let field = |packet: &mut Writer, text: &str, size: usize| {
+        let text = code_page.encode(text, size);
+        packet.push(&text).push(&vec![0; size - text.len()]);
+    };
     let entries = &entries[..entries.len().min(u8::MAX.into())];
     for (index, entry) in entries.iter().enumerate() {
         let head = [0xF5, 0x01, index as u8, entries.len() as u8, 0, entry.boxes.len() as u8];

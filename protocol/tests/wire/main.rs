@@ -1,6 +1,7 @@
 //! The protocol against bytes that other programs produced.
 
 mod ciphers;
+mod code_pages;
 mod replies;
 mod requests;
 

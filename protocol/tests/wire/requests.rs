@@ -159,8 +159,7 @@ fn text_is_made_safe_for_clients_and_logs() {
     };
     assert_eq!(name.as_str(), "A??B?");
     assert_eq!(ChatLine::new("a\r\nb").text(), "ab");
-    assert_eq!(ChatLine::new("é".repeat(60)).text(), "é".repeat(44));
-    assert_eq!(ChatLine::new(b"caf\xE9").as_bytes(), b"caf\xE9");
+    assert_eq!(ChatLine::new("é".repeat(100)).text(), "é".repeat(89));
     assert!(!format!("{:?}", login("name", "secret", Classic)).contains("secret"));
 }
 
