@@ -223,7 +223,20 @@ impl ServeSettings {
             "channel {} is the server's first, and cannot be among the [[channels]] of {FILE} too",
             number.0
         );
-        Ok([&[ChannelEntry { number, game_port, max_players: None }][..], &self.further_channels].concat())
+        let first = ChannelEntry { number, game_port, max_players: None };
+        let channels = [&[first][..], &self.further_channels].concat();
+        // Port 0 asks the system for any free one.
+        for (at, channel) in channels.iter().enumerate().filter(|(_, channel)| channel.game_port != 0) {
+            if let Some(other) = channels[..at].iter().find(|other| other.game_port == channel.game_port) {
+                anyhow::bail!(
+                    "channels {} and {} both have the game_port {}; give each its own in {FILE}",
+                    other.number.0,
+                    channel.number.0,
+                    channel.game_port
+                );
+            }
+        }
+        Ok(channels)
     }
 
     /// These settings, with gaps filled from `other`.

@@ -98,9 +98,11 @@ async fn two_channels_are_one_server(home: &Home, server: &Server) {
 async fn channels_in_one_process() {
     let home = with_sure_triples(Home::new());
     let channel = |number| format!("[[channels]]\nnumber = {number}\ngame_port = 0\nmax_players = 4\n");
-    for (settings, mistake) in
-        [(channel(1), "channel 1 is the server's first"), (channel(3).repeat(2), "devias.toml:6")]
-    {
+    for (settings, mistake) in [
+        (channel(1), "channel 1 is the server's first"),
+        (channel(3).repeat(2), "devias.toml:6"),
+        (channel(3).replace("= 0", "= 55901"), "channels 1 and 3 both have the game_port 55901"),
+    ] {
         std::fs::write(home.path("devias.toml"), settings).unwrap();
         home.fails(&["check"], mistake);
     }
