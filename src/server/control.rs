@@ -9,7 +9,7 @@ use devias_world::{ChannelId, Game, LoadError, PlayerId, Text, World, text};
 use prometheus_client::registry::Registry;
 use tokio::sync::{Mutex, Semaphore, oneshot};
 
-use super::metrics::{ChannelMetrics, ServerMetrics};
+use super::metrics::{ChannelFamilies, ChannelMetrics, ServerMetrics};
 use super::{Inbox, Mail};
 use crate::home::Home;
 
@@ -47,11 +47,12 @@ impl Control {
     ) -> Control {
         let mut registry = Registry::with_prefix("devias");
         let metrics = ServerMetrics::register(&mut registry);
+        let families = ChannelFamilies::register(&mut registry);
         let own = |(id, max_players, inbox)| OwnChannel {
             id,
             max_players,
             inbox,
-            metrics: ChannelMetrics::register(&mut registry, id),
+            metrics: families.of_channel(id),
         };
         let (channels, waiting_reloads) = (channels.map(own).collect(), Semaphore::new(WAITING_RELOADS));
         let (game, reloading) = (RwLock::new(game), Mutex::default());

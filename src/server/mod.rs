@@ -30,10 +30,11 @@ use jiff::SignedDuration;
 use jiff::tz::TimeZone;
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
+use tokio_util::sync::CancellationToken;
 
 use crate::home::Home;
 use crate::settings::ServeSettings;
-use crate::store::{ChannelStore, Listing, Store, Terms};
+use crate::store::{Calendar, ChannelStore, Listing, Store, Terms};
 use crate::web::{Face, Site};
 pub use control::Control;
 pub use gateway::{Feed, Gateway};
@@ -66,6 +67,7 @@ pub struct Server {
     pub control: Arc<Control>,
     worlds: JoinSet<Result<()>>,
     storing: JoinSet<()>,
+    stopping: CancellationToken,
     /// Dropping these closes all ports but the game's.
     listeners: JoinSet<()>,
     _database_lock: Option<std::fs::File>,
@@ -96,6 +98,7 @@ async fn lease_channels(
     game: &Game,
     store: &mut Store,
     site: Option<SocketAddr>,
+    calendar: Calendar,
 ) -> Result<Vec<Leased>> {
     let (host, mut listed) = (connect::resolve(settings.public_host.as_deref()).await?, Vec::new());
     for wanted in settings.channels()? {
@@ -119,7 +122,8 @@ async fn lease_channels(
     let precious = game.data.items.iter().filter(|item| item.precious || item.bound).map(|item| item.kind);
     let (precious, mut leased) = (std::collections::BTreeSet::from_iter(precious), Vec::new());
     for (port, listing) in listed {
-        match store.another().take_channel(Terms { listing, lease, precious: precious.clone() }).await {
+        let terms = Terms { listing, lease, calendar: calendar.clone(), precious: precious.clone() };
+        match store.another().take_channel(terms).await {
             Ok((store, run)) => leased.push(Leased { port, listing, store, run }),
             Err(error) => {
                 for channel in leased {
@@ -150,7 +154,8 @@ impl Server {
         let clock = clock::Clock::new(settings.speed.unwrap_or(1.0), settings.clock, &time_zone)?;
         let connect_addresses =
             connect_ports.iter().map(TcpListener::local_addr).collect::<Result<_, _>>()?;
-        let leased = lease_channels(&settings, &game, &mut store, site_address).await?;
+        let calendar = Calendar { zone: time_zone.clone(), is_rehearsal: settings.clock.is_some() };
+        let leased = lease_channels(&settings, &game, &mut store, site_address, calendar).await?;
         let (inboxes, mail): (Vec<_>, Vec<_>) = leased.iter().map(|_| flume::bounded(INBOX)).unzip();
         let own =
             leased.iter().zip(inboxes).map(|(it, inbox)| (it.listing.channel, it.listing.max_players, inbox));
@@ -165,6 +170,7 @@ impl Server {
             control: control.clone(),
             worlds,
             storing,
+            stopping: CancellationToken::new(),
             listeners,
             _database_lock: database_lock,
         };
@@ -237,10 +243,15 @@ impl Server {
         let (settings, clock, inbox, (jobs, waiting)) =
             (common.settings, common.clock, own.inbox.clone(), flume::unbounded());
         let ledger_keeps = SignedDuration::from_hours(24 * i64::from(settings.ledger_days.unwrap_or(90)));
-        self.storing.spawn(
-            storing::Storing::new(store, inbox.clone(), own.metrics.clone(), clock, ledger_keeps)
-                .run(waiting),
-        );
+        let storing = storing::Storing {
+            store,
+            jobs: waiting,
+            inbox: inbox.clone(),
+            metrics: own.metrics.clone(),
+            ledger_keeps,
+            stopping: self.stopping.clone(),
+        };
+        self.storing.spawn(storing.run());
         let code_page = settings.code_page.unwrap_or_default();
         let world = world_thread::WorldThread {
             source: common.source.clone(),
@@ -285,6 +296,7 @@ impl Server {
             Some(ended) = self.worlds.join_next() => ended?,
             () = stop => Ok(()),
         };
+        self.stopping.cancel();
         self.listeners.abort_all();
         for channel in &self.control.channels {
             // If a world has just ended by itself, its own result says why.

@@ -16,7 +16,7 @@ use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 
 use super::{Count, Tally};
-use crate::store::{ChannelStore, Listing, Location, NewAccount, Opening, Store, Terms};
+use crate::store::{Calendar, ChannelStore, Listing, Location, NewAccount, Opening, Store, Terms};
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -67,7 +67,8 @@ impl Host {
         let listing =
             Listing { channel: ChannelId(1), players: 0, max_players: 100, host: None, port: 0, site: None };
         let precious = game.data.items.iter().filter(|item| item.precious).map(|item| item.kind).collect();
-        let terms = Terms { listing, lease: Duration::from_secs(10), precious };
+        let calendar = Calendar { zone: zone.clone(), is_rehearsal: false };
+        let terms = Terms { listing, lease: Duration::from_secs(10), calendar, precious };
         let (store, run) = database.another().take_channel(terms).await?;
         let settings =
             ChannelSettings { seed, time_zone: zone.clone(), rehearsal: false, max_players: 100, site: None };

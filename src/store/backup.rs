@@ -13,7 +13,7 @@ use super::{Location, Opening, Store, leases};
 const ROWS_AT_ONCE: usize = 4096;
 
 /// Those that others refer to come first.
-async fn tables(sqlite: &mut Db) -> sqlx::Result<Vec<String>> {
+pub(super) async fn tables(sqlite: &mut Db) -> sqlx::Result<Vec<String>> {
     let sql = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%' AND name <> 'devias_version' ORDER BY rowid";
     query(sql).fetch_all(sqlite).await?.iter().map(|row| row.text("name")).collect()
 }
@@ -24,7 +24,7 @@ fn quoted(name: &str) -> String {
 }
 
 /// Replaces what `to` has in these tables.
-async fn copy(from: &mut Db, to: &mut Db, tables: &[String]) -> sqlx::Result<()> {
+pub(super) async fn copy(from: &mut Db, to: &mut Db, tables: &[String]) -> sqlx::Result<()> {
     for table in tables.iter().rev() {
         to.run_script(&format!("DELETE FROM {}", quoted(table))).await?;
     }
@@ -41,6 +41,12 @@ async fn copy(from: &mut Db, to: &mut Db, tables: &[String]) -> sqlx::Result<()>
         }
     }
     Ok(())
+}
+
+/// Whether PostgreSQL's locale has let in names such as IVAN and ivan, which are one name to SQLite.
+async fn has_namesakes(postgres: &mut Db) -> sqlx::Result<bool> {
+    let sql = r#"SELECT count(*) > count(DISTINCT lower(name COLLATE "C")) AS found FROM characters"#;
+    query(sql).fetch_one(postgres).await?.flag("found")
 }
 
 /// Only its owner may read it, since it will hold password hashes.
@@ -86,6 +92,10 @@ impl Store {
         backup.migrate(migrations).await?;
         let mut to = backup.write().await?;
         let tables = tables(&mut to).await?;
+        if migrations.len() == 1 && has_namesakes(&mut from).await? {
+            // The next migration makes an index that has room for them.
+            to.run_script("DROP INDEX characters_by_name").await?;
+        }
         copy(&mut from, &mut to, &tables).await?;
         to.commit().await?;
         from.commit().await?;

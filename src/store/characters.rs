@@ -100,10 +100,18 @@ pub(super) async fn update(db: &mut Db, channel: ChannelId, characters: &[Charac
     Ok(db.with_rows(HEAD, latest.values().copied().map(row).collect(), TAIL).await? == latest.len() as u64)
 }
 
-/// Its items go with it.
+/// Its items, states and scores go with it.
 pub(super) async fn delete(db: &mut Db, id: CharacterId) -> sqlx::Result<()> {
     states::delete_of_character(db, id).await?;
-    query("DELETE FROM characters WHERE id = $1").bind(id.0).execute(db).await.map(drop)
+    let delete = query("DELETE FROM characters WHERE id = $1 RETURNING account, name");
+    let Some(deleted) = delete.bind(id.0).fetch_optional(db).await? else { return Ok(()) };
+    let scores = query("DELETE FROM scores WHERE account = $1 AND character_id = $2");
+    scores.bind(deleted.number::<i64>("account")?).bind(id.0).execute(db).await?;
+    // If it had a namesake, that one now keeps the name from being taken again.
+    let pass_on = query(
+        "UPDATE characters SET namesake = 0 WHERE id = (SELECT min(id) FROM characters WHERE lower(name) = $1)",
+    );
+    pass_on.bind(deleted.name("name")?.lowercase().as_str()).execute(db).await.map(drop)
 }
 
 fn character(row: &Row) -> sqlx::Result<Character> {
@@ -180,9 +188,10 @@ impl ChannelStore {
                     inserted => inserted.map(|()| true)?,
                 };
         if is_stored {
-            db.commit().await?
+            db.commit().await?;
+            self.lines_written += record.items.len() + 1;
         } else {
-            db.roll_back().await?
+            db.roll_back().await?;
         }
         Ok(is_stored)
     }

@@ -10,6 +10,9 @@ use super::{
     vaults,
 };
 
+/// A slot's number is one byte.
+const MOST_ITEMS_CARRIED: usize = 256;
+
 impl ChannelStore {
     /// Writes all of it or nothing. Repeating it is harmless, and gives the same answer.
     pub async fn write_checkpoint(&mut self, checkpoint: &Checkpoint) -> Result<StoreReply, WriteError> {
@@ -25,8 +28,19 @@ impl ChannelStore {
         };
         let claims = claims::settle(&mut db, &checkpoint.claims).await?;
         db.commit().await?;
+        self.lines_written += most_lines(checkpoint);
         Ok(StoreReply::Saved { number, repeated, claims })
     }
+}
+
+/// About how many lines it adds to the ledgers. It errs on the high side.
+fn most_lines(checkpoint: &Checkpoint) -> usize {
+    // A delivery's items get a line as they arrive, and another as they leave.
+    let in_deliveries: usize = checkpoint.deliveries.iter().map(|it| 2 * it.goods.items.len()).sum();
+    let of_deleted = MOST_ITEMS_CARRIED * checkpoint.deleted_characters.len();
+    let of_items =
+        checkpoint.items_placed.len() + checkpoint.items_removed.len() + in_deliveries + of_deleted;
+    of_items + checkpoint.payments.len() + checkpoint.movements.len()
 }
 
 /// Returns the deliveries whose key was not new.
@@ -38,7 +52,7 @@ async fn apply(db: &mut Db, terms: &Terms, checkpoint: &Checkpoint) -> Result<Ve
     ledger::book_payments(db, checkpoint, &repeated).await?;
     ledger::book_movements(db, channel, &checkpoint.movements).await?;
     write_records(db, channel, checkpoint).await?;
-    let advance = query("UPDATE channels SET last_checkpoint = $1 WHERE id = $2");
+    let advance = query("UPDATE fences SET last_checkpoint = $1 WHERE channel = $2");
     advance.bind(checkpoint.number.0).bind(channel.0).execute(db).await?;
     Ok(repeated)
 }

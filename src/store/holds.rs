@@ -75,13 +75,9 @@ impl ChannelStore {
     pub async fn release_accounts(&mut self, accounts: &[AccountId]) -> Result<(), WriteError> {
         let channel = self.channel();
         let (mut db, ..) = self.write().await?;
-        for account in accounts {
-            query("DELETE FROM holds WHERE account = $1 AND channel = $2")
-                .bind(account.0)
-                .bind(channel.0)
-                .execute(&mut db)
-                .await?;
-        }
+        let rows = accounts.iter().map(|account| vec![account.0.into(), channel.0.into()]).collect();
+        let head = "DELETE FROM holds WHERE (account, channel) IN (SELECT column1, column2 FROM (";
+        db.with_rows(head, rows, ") AS released)").await?;
         Ok(db.commit().await?)
     }
 
@@ -107,7 +103,13 @@ impl ChannelStore {
             let id = DeliveryId(row.number("id")?);
             due.insert(id);
             if !self.known_deliveries.contains(&id) {
-                news.deliveries.push(deliveries::read_due(&mut db, &row).await?);
+                match deliveries::read_due(&mut db, &row).await {
+                    // One account's damaged row is no reason to stop everyone else.
+                    Err(error @ sqlx::Error::Decode(_)) => {
+                        tracing::error!("delivery {} cannot be read, and stays where it is: {error}", id.0);
+                    }
+                    read => news.deliveries.push(read?),
+                }
             }
         }
         let claim_count = claims::count(&mut db).await?;

@@ -102,23 +102,24 @@ async fn forget_if_only_made(db: &mut Db, item: ItemId) -> sqlx::Result<bool> {
 
 /// Of an item's old lines only the last stays, and only if the item was still owned then. Returns how many it looked at.
 pub(super) async fn roll_up(db: &mut Db, before: Timestamp, most: u16) -> sqlx::Result<usize> {
-    let old = query(
-        "SELECT item, step, to_kind FROM item_ledger WHERE rolled_up = 0 AND at < $1 ORDER BY at LIMIT $2",
+    let mark = query(
+        "UPDATE item_ledger SET rolled_up = 1 WHERE (item, step) IN
+             (SELECT item, step FROM item_ledger WHERE rolled_up = 0 AND at < $1 ORDER BY at LIMIT $2)
+         RETURNING item, step, to_kind",
     );
-    let old = old.bind(before.as_second()).bind(most).fetch_all(db).await?;
+    let old = mark.bind(before.as_second()).bind(most).fetch_all(db).await?;
+    let mut first_kept = Vec::new();
     for line in &old {
-        let (item, step): (i64, i64) = (line.number("item")?, line.number("step")?);
         let is_gone = ledger::is_nowhere(&line.text("to_kind")?);
-        query("DELETE FROM item_ledger WHERE item = $1 AND step < $2")
-            .bind(item)
-            .bind(step + i64::from(is_gone))
-            .execute(db)
-            .await?;
-        query("UPDATE item_ledger SET rolled_up = 1 WHERE item = $1 AND step = $2")
-            .bind(item)
-            .bind(step)
-            .execute(db)
-            .await?;
+        let step = line.number::<i64>("step")? + i64::from(is_gone);
+        first_kept.push(vec![line.value("item")?, step.into()]);
     }
+    // SQLite keeps to the order of a CROSS JOIN.
+    db.with_rows(
+        "DELETE FROM item_ledger WHERE (item, step) IN (SELECT line.item, line.step FROM (",
+        first_kept,
+        ") AS kept CROSS JOIN item_ledger AS line WHERE line.item = column1 AND line.step < column2)",
+    )
+    .await?;
     Ok(old.len())
 }

@@ -1,6 +1,10 @@
-//! Which server runs which channel. Every write of a channel's names its run, and only the latest run's count.
+//! Which server runs which channel.
 //!
-//! On PostgreSQL a lease runs out unless it is renewed. On SQLite the file's lock does that job, and the clock stands still.
+//! A lease is a row of `channels`, and is known by the run with which it was taken. On PostgreSQL it runs out unless it
+//! is renewed. On SQLite the file's lock does that job, and the clock stands still.
+//!
+//! Every write first locks the channel's row in `fences`, and is refused unless that row names its lease. Whoever ends a
+//! lease clears both rows, and so waits for a write that is under way. Renewing touches only `channels`, and waits for none.
 
 use std::collections::BTreeSet;
 use std::net::{Ipv4Addr, SocketAddr};
@@ -12,7 +16,7 @@ use devias_world::saving::{CheckpointNumber, Owner, Run, RunNumber};
 use devias_world::{ChannelId, DeliveryId};
 
 use super::sql::{Db, Row, damaged, query};
-use super::{Store, Transaction, WriteError, claims, deliveries, next_run, purses, states};
+use super::{Calendar, Store, Transaction, WriteError, claims, deliveries, next_run, purses, states};
 
 /// Ours among PostgreSQL's advisory locks: "Devi".
 pub(super) const LOCK_SPACE: i32 = 0x4465_7669;
@@ -34,6 +38,7 @@ pub struct Listing {
 pub struct Terms {
     pub listing: Listing,
     pub lease: Duration,
+    pub calendar: Calendar,
     /// Kinds of item whose whole history is kept even if they never change hands.
     pub precious: BTreeSet<ItemKind>,
 }
@@ -42,10 +47,25 @@ pub struct Terms {
 pub struct ChannelStore {
     pub(super) store: Store,
     pub(super) terms: Terms,
+    /// The run with which the lease was taken.
+    first_run: RunNumber,
+    /// The run of the present world. It differs from the first after a panic.
     pub(super) run: RunNumber,
+    /// `None` on SQLite, and once it has been handed out.
+    lease: Option<Lease>,
+    /// Lines that it has added to the ledgers since it last rolled some up.
+    pub(super) lines_written: usize,
     /// What the channel has been told of, so that news is only what is new.
     pub(super) known_deliveries: BTreeSet<DeliveryId>,
     pub(super) known_claims: usize,
+}
+
+/// Renews a channel's lease on PostgreSQL, through a connection that does nothing else.
+pub struct Lease {
+    store: Store,
+    channel: ChannelId,
+    first_run: RunNumber,
+    length_ms: i64,
 }
 
 /// In milliseconds. Servers' own clocks may disagree.
@@ -69,11 +89,34 @@ async fn show_presence(db: &mut Db, channel: ChannelId) -> sqlx::Result<bool> {
     lock.bind(i64::from(LOCK_SPACE)).bind(channel.0).fetch_one(db).await?.flag("is_ours")
 }
 
-/// From here on its run can write nothing, so its accounts are free and its escrows go back to their owners.
+/// Whether a server's connection holds the lock of [`show_presence`].
+async fn is_present(db: &mut Db, channel: ChannelId) -> sqlx::Result<bool> {
+    if !db.is_postgres() {
+        return Ok(false);
+    }
+    let lock = query("SELECT pg_try_advisory_xact_lock($1::int, $2::int) AS is_free");
+    Ok(!lock.bind(i64::from(LOCK_SPACE)).bind(channel.0).fetch_one(db).await?.flag("is_free")?)
+}
+
+/// From here on its server can write nothing, so its accounts are free and its escrows go back to their owners.
 pub(super) async fn end_run(db: &mut Db, channel: ChannelId) -> sqlx::Result<()> {
     query("UPDATE channels SET run = 0, players = 0 WHERE id = $1").bind(channel.0).execute(db).await?;
+    query("UPDATE fences SET run = 0 WHERE channel = $1").bind(channel.0).execute(db).await?;
+    free_accounts_and_escrows(db, channel).await
+}
+
+async fn free_accounts_and_escrows(db: &mut Db, channel: ChannelId) -> sqlx::Result<()> {
     query("DELETE FROM holds WHERE channel = $1").bind(channel.0).execute(db).await?;
     deliveries::release_escrows(db, channel).await
+}
+
+async fn load_run(db: &mut Db, channel: ChannelId, number: RunNumber) -> sqlx::Result<Run> {
+    Ok(Run {
+        number,
+        states: states::load(db, Owner::Channel, channel).await?,
+        balances: purses::load_of_channel(db, channel).await?,
+        claims: claims::load(db).await?,
+    })
 }
 
 pub(super) async fn end_runs_but(db: &mut Db, spared: &[ChannelId]) -> sqlx::Result<()> {
@@ -102,40 +145,82 @@ impl Terms {
         self.lease.as_millis() as i64
     }
 
-    /// The channel's row must be locked.
-    async fn begin_run(&self, db: &mut Db) -> sqlx::Result<Run> {
-        let Listing { channel, max_players, host, port, site, .. } = self.listing;
+    /// Returns the first run, or why the channel cannot be had. In that case the transaction must be rolled back.
+    async fn claim(&self, db: &mut Db) -> sqlx::Result<Result<Run, String>> {
+        let channel = self.listing.channel;
+        // This locks the counter, so that servers which start at the same time see each other.
+        let number = next_run(db).await?;
+        let is_alone = show_presence(db, channel).await?;
+        let lock = query(
+            "INSERT INTO channels (id, run, expires, patient_until, players, max_players, port)
+             VALUES ($1, 0, 0, 0, 0, 0, 0) ON CONFLICT (id) DO UPDATE SET run = channels.run RETURNING run, expires",
+        );
+        let old = lock.bind(channel.0).fetch_one(db).await?;
+        if !is_alone && old.flag("run")? && old.number::<i64>("expires")? >= clock(db).await? {
+            return Ok(Err(format!(
+                "another server is running channel {}; give this one its own number with --channel",
+                channel.0
+            )));
+        }
+        if let Some(conflict) = self.settle_calendars(db).await? {
+            return Ok(Err(conflict));
+        }
         end_run(db, channel).await?;
-        let (number, now) = (next_run(db).await?, clock(db).await?);
-        query(
-            "UPDATE channels SET run = $2, expires = $3, max_players = $4, port = $5, host = $6, site = $7,
-                   last_checkpoint = 0, patient_until = 0 WHERE id = $1",
-        )
-        .bind_all([channel.0.into(), number.0, now + self.lease_ms(), max_players as i64, port.into()])
-        .bind(host.map(|host| host.to_string()).as_deref())
-        .bind(site.map(|site| site.to_string()).as_deref())
-        .execute(db)
-        .await?;
-        Ok(Run {
-            number,
-            states: states::load(db, Owner::Channel, channel).await?,
-            balances: purses::load_of_channel(db, channel).await?,
-            claims: claims::load(db).await?,
-        })
+        self.write_lease(db, number).await?;
+        load_run(db, channel, number).await.map(Ok)
     }
 
-    /// Locks the channel's row until the transaction ends, so that nobody can end the run meanwhile, and renews it.
-    pub(super) async fn fence(&self, db: &mut Db, run: RunNumber) -> Result<Fence, WriteError> {
-        let now = clock(db).await?;
-        let renew = query(
-            "UPDATE channels SET expires = $4, patient_until = CASE WHEN expires < $3 THEN $4 ELSE patient_until END
-             WHERE id = $1 AND run = $2 RETURNING last_checkpoint, patient_until",
-        );
-        let renew = renew.bind_all([self.listing.channel.0.into(), run.0, now, now + self.lease_ms()]);
-        let row = renew.fetch_optional(db).await?.ok_or(WriteError::Superseded)?;
-        let last_checkpoint = CheckpointNumber(row.number("last_checkpoint")?);
-        Ok(Fence { now, last_checkpoint, is_patient: now < row.number("patient_until")? })
+    /// Returns the conflict with a live channel that has another calendar. One that is dead or frozen loses its lease
+    /// instead, so that it cannot come back beside this one.
+    async fn settle_calendars(&self, db: &mut Db) -> sqlx::Result<Option<String>> {
+        let others = query("SELECT * FROM channels WHERE run <> 0 AND id <> $1 ORDER BY id");
+        for other in others.bind(self.listing.channel.0).fetch_all(db).await? {
+            let Some(conflict) = self.calendar.conflict_with(&other)? else { continue };
+            let channel = ChannelId(other.number("id")?);
+            if other.number::<i64>("expires")? >= clock(db).await? && is_present(db, channel).await? {
+                return Ok(Some(conflict));
+            }
+            end_run(db, channel).await?;
+        }
+        Ok(None)
     }
+
+    async fn write_lease(&self, db: &mut Db, run: RunNumber) -> sqlx::Result<()> {
+        let Listing { channel, max_players, host, port, site, .. } = self.listing;
+        let expires = clock(db).await? + self.lease_ms();
+        query(
+            "UPDATE channels SET run = $2, expires = $3, max_players = $4, port = $5, host = $6, site = $7,
+                 zone_name = $8, zone_offsets = $9, started = $10, is_rehearsal = $11, patient_until = 0 WHERE id = $1",
+        )
+        .bind_all([channel.0.into(), run.0, expires, max_players as i64, port.into()])
+        .bind(host.map(|host| host.to_string()).as_deref())
+        .bind(site.map(|site| site.to_string()).as_deref())
+        .bind_all(self.calendar.columns())
+        .execute(db)
+        .await?;
+        let fence = query(
+            "INSERT INTO fences (channel, run, last_checkpoint) VALUES ($1, $2, 0)
+             ON CONFLICT (channel) DO UPDATE SET run = $2, last_checkpoint = 0",
+        );
+        fence.bind(channel.0).bind(run.0).execute(db).await.map(drop)
+    }
+}
+
+/// Locks the channel's fence until the transaction ends, so that nobody can end the lease meanwhile.
+async fn fence(db: &mut Db, channel: ChannelId, first_run: RunNumber) -> Result<Fence, WriteError> {
+    let lock = query(
+        "UPDATE fences SET run = $2 WHERE channel = $1 AND run = $2 RETURNING last_checkpoint,
+             (SELECT expires FROM channels WHERE id = $1) AS expires,
+             (SELECT patient_until FROM channels WHERE id = $1) AS patient_until",
+    );
+    let row =
+        lock.bind(channel.0).bind(first_run.0).fetch_optional(db).await?.ok_or(WriteError::Superseded)?;
+    let now = clock(db).await?;
+    Ok(Fence {
+        now,
+        last_checkpoint: CheckpointNumber(row.number("last_checkpoint")?),
+        is_patient: row.number::<i64>("expires")? < now || now < row.number("patient_until")?,
+    })
 }
 
 pub(super) struct Fence {
@@ -162,39 +247,88 @@ impl Store {
         db.commit().await
     }
 
-    /// Becomes the channel's only writer, unless a server that is alive has it.
+    /// Becomes the channel's only writer, unless a server that is alive has it or runs by another calendar.
     pub async fn take_channel(mut self, terms: Terms) -> Result<(ChannelStore, Run)> {
-        let (channel, started) = (terms.listing.channel, Instant::now());
+        let started = Instant::now();
         loop {
             let mut db = self.write().await?;
-            let is_alone = show_presence(&mut db, channel).await?;
-            let lock = query(
-                "INSERT INTO channels (id, run, last_checkpoint, expires, patient_until, players, max_players, port)
-                 VALUES ($1, 0, 0, 0, 0, 0, 0, 0) ON CONFLICT (id) DO UPDATE SET id = $1 RETURNING run, expires",
-            );
-            let old = lock.bind(channel.0).fetch_one(&mut db).await?;
-            if is_alone || !old.flag("run")? || old.number::<i64>("expires")? < clock(&mut db).await? {
-                let run = terms.begin_run(&mut db).await?;
-                db.commit().await?;
-                let (known_deliveries, known_claims) = Default::default();
-                return Ok((
-                    ChannelStore { store: self, terms, run: run.number, known_deliveries, known_claims },
-                    run,
-                ));
+            match terms.claim(&mut db).await? {
+                Ok(run) => {
+                    db.commit().await?;
+                    return Ok((ChannelStore::new(self, terms, run.number), run));
+                }
+                Err(refusal) => {
+                    db.roll_back().await?;
+                    ensure!(started.elapsed() < KILL_NOTICED, "on {}, {refusal}", self.location);
+                }
             }
-            db.roll_back().await?;
-            ensure!(
-                started.elapsed() < KILL_NOTICED,
-                "another server is running channel {} on {}; give this one its own number with --channel",
-                channel.0,
-                self.location
-            );
             tokio::time::sleep(Duration::from_millis(20)).await;
         }
     }
 }
 
+impl Lease {
+    pub fn channel(&self) -> ChannelId {
+        self.channel
+    }
+
+    pub async fn renew(&mut self, players: usize) -> Result<(), WriteError> {
+        let mut db = self.store.write().await?;
+        // The connection may be a new one.
+        show_presence(&mut db, self.channel).await?;
+        let now = clock(&mut db).await?;
+        let renew = query(
+            "UPDATE channels SET players = $5, expires = $4,
+                 patient_until = CASE WHEN expires < $3 THEN $4 ELSE patient_until END
+             WHERE id = $1 AND run = $2",
+        );
+        let values = [self.channel.0.into(), self.first_run.0, now, now + self.length_ms, players as i64];
+        if renew.bind_all(values).execute(&mut db).await? == 0 {
+            return Err(WriteError::Superseded);
+        }
+        Ok(db.commit().await?)
+    }
+
+    /// Closes its connection. [`ChannelStore::close`] gives the lease back.
+    pub async fn close(self) -> sqlx::Result<()> {
+        self.store.close().await
+    }
+}
+
 impl ChannelStore {
+    /// `taker` has taken the lease, and its connection shows the channel's presence.
+    fn new(taker: Store, terms: Terms, run: RunNumber) -> ChannelStore {
+        let mut store = taker;
+        let lease = store.location.is_shared().then(|| {
+            let writer = store.another();
+            Lease {
+                store: std::mem::replace(&mut store, writer),
+                channel: terms.listing.channel,
+                first_run: run,
+                length_ms: terms.lease_ms(),
+            }
+        });
+        ChannelStore {
+            store,
+            terms,
+            first_run: run,
+            run,
+            lease,
+            lines_written: 0,
+            known_deliveries: BTreeSet::new(),
+            known_claims: 0,
+        }
+    }
+
+    /// Hands out what renews the lease, once. On SQLite there is nothing to renew.
+    pub fn take_lease(&mut self) -> Option<Lease> {
+        self.lease.take()
+    }
+
+    pub fn is_rehearsal(&self) -> bool {
+        self.terms.calendar.is_rehearsal
+    }
+
     pub fn channel(&self) -> ChannelId {
         self.terms.listing.channel
     }
@@ -203,32 +337,27 @@ impl ChannelStore {
         &mut self.store
     }
 
-    /// A transaction that only the channel's current run gets.
+    /// A transaction that only the holder of the channel's lease gets.
     pub(super) async fn write(&mut self) -> Result<(Transaction<'_>, &Terms, Fence), WriteError> {
         let mut db = self.store.write().await?;
-        let fence = self.terms.fence(&mut db, self.run).await?;
+        let fence = fence(&mut db, self.terms.listing.channel, self.first_run).await?;
         Ok((db, &self.terms, fence))
     }
 
     /// For a new world, after the last one was thrown away.
     pub async fn begin_next_run(&mut self) -> Result<Run, WriteError> {
-        let (mut db, terms, _) = self.write().await?;
-        let run = terms.begin_run(&mut db).await?;
+        let channel = self.channel();
+        let (mut db, ..) = self.write().await?;
+        let number = next_run(&mut db).await?;
+        free_accounts_and_escrows(&mut db, channel).await?;
+        query("UPDATE fences SET last_checkpoint = 0 WHERE channel = $1")
+            .bind(channel.0)
+            .execute(&mut db)
+            .await?;
+        let run = load_run(&mut db, channel, number).await?;
         db.commit().await?;
         self.run = run.number;
         Ok(run)
-    }
-
-    pub async fn renew_lease(&mut self, players: usize) -> Result<(), WriteError> {
-        if !self.store.location.is_shared() {
-            return Ok(());
-        }
-        let (mut db, Terms { listing, .. }, _) = self.write().await?;
-        // The connection may be a new one.
-        show_presence(&mut db, listing.channel).await?;
-        let count = query("UPDATE channels SET players = $2 WHERE id = $1 AND players <> $2");
-        count.bind(listing.channel.0).bind(players as i64).execute(&mut db).await?;
-        Ok(db.commit().await?)
     }
 
     /// Gives the lease back, so that nobody has to wait for it to run out.

@@ -7,7 +7,7 @@ use devias_world::{AccountId, ChannelId, DeliveryId};
 use jiff::Timestamp;
 
 use super::sql::{Db, Row, Value, damaged, query};
-use super::{Store, item_ledger, purses};
+use super::{ChannelStore, Store, item_ledger, leases, purses};
 
 pub(super) const ZEN: &str = "Zen";
 const INSERT: &str =
@@ -93,31 +93,63 @@ async fn roll_up(db: &mut Db, before: Timestamp) -> sqlx::Result<usize> {
     let old = query(
         "DELETE FROM ledger WHERE id IN (SELECT id FROM ledger WHERE at < $1 ORDER BY at LIMIT $2) RETURNING *",
     );
-    let (old, mut sums) =
-        (old.bind(before.as_second()).bind(ROLLED_AT_ONCE).fetch_all(db).await?, Sums::new());
+    let old = old.bind(before.as_second()).bind(ROLLED_AT_ONCE).fetch_all(db).await?;
+    let mut sums = Sums::new();
     old.iter().try_for_each(|line| add_line_to(&mut sums, line))?;
+    let mut totals = Vec::new();
     for ((kind, owner, currency), sum) in sums {
-        let of_place = |sql| query(sql).bind(kind.as_str()).bind(owner).bind(currency.as_str());
-        let add = of_place(
-            "INSERT INTO ledger_totals (kind, owner, currency, amount) VALUES ($1, $2, $3, $4)
-             ON CONFLICT (kind, owner, currency) DO UPDATE SET amount = ledger_totals.amount + $4",
-        );
-        let tidy = of_place(
-            "DELETE FROM ledger_totals WHERE kind = $1 AND owner = $2 AND currency = $3 AND amount = 0",
-        );
-        add.bind(i64::try_from(sum).map_err(|_| damaged("amount"))?).execute(db).await?;
-        tidy.execute(db).await?;
+        let sum = i64::try_from(sum).map_err(|_| damaged("amount"))?;
+        totals.push(vec![kind.as_str().into(), owner.into(), currency.as_str().into(), sum.into()]);
     }
+    db.insert_rows(
+        "INSERT INTO ledger_totals (kind, owner, currency, amount)",
+        totals.clone(),
+        "ON CONFLICT (kind, owner, currency) DO UPDATE SET amount = ledger_totals.amount + excluded.amount",
+    )
+    .await?;
+    db.with_rows(
+        "DELETE FROM ledger_totals WHERE amount = 0 AND (kind, owner, currency) IN (SELECT column1, column2, column3 FROM (",
+        totals,
+        ") AS changed)",
+    )
+    .await?;
     Ok(old.len())
 }
 
+impl ChannelStore {
+    /// Whether it has written a batch's worth of lines since [`keep_ledger_short`](Self::keep_ledger_short).
+    pub fn owes_roll_up(&self) -> bool {
+        self.lines_written >= ROLLED_AT_ONCE.into()
+    }
+
+    /// Rolls up lines from before this time: twice as many as the channel has written since the last call, and one
+    /// batch more. However fast it writes, the ledger so shrinks while any line is overdue. True if there may be more.
+    pub async fn keep_ledger_short(&mut self, before: Timestamp) -> sqlx::Result<bool> {
+        let owed = 2 * std::mem::take(&mut self.lines_written);
+        for _ in 0..=owed.div_ceil(ROLLED_AT_ONCE.into()) {
+            if !self.store.roll_up_ledger(before).await? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
+
 impl Store {
-    /// Rolls up some of the lines from before this time. True if there may be more.
-    pub async fn roll_up_ledger(&mut self, before: Timestamp) -> sqlx::Result<bool> {
+    /// Rolls up one batch of the lines from before this time. True if there may be more.
+    pub(super) async fn roll_up_ledger(&mut self, before: Timestamp) -> sqlx::Result<bool> {
         let mut db = self.write().await?;
-        let rolled =
-            roll_up(&mut db, before).await?.max(item_ledger::roll_up(&mut db, before, ROLLED_AT_ONCE).await?);
-        db.commit().await.map(|()| rolled == usize::from(ROLLED_AT_ONCE))
+        if db.is_postgres() {
+            // Otherwise two channels would pick the same lines, and the second would think that none are left.
+            query("SELECT pg_advisory_xact_lock($1::int, -1)")
+                .bind(i64::from(leases::LOCK_SPACE))
+                .execute(&mut db)
+                .await?;
+        }
+        let of_money = roll_up(&mut db, before).await?;
+        let of_items = item_ledger::roll_up(&mut db, before, ROLLED_AT_ONCE).await?;
+        db.commit().await?;
+        Ok(of_money.max(of_items) == usize::from(ROLLED_AT_ONCE))
     }
 
     /// Of its plugins' currencies, the newest first.

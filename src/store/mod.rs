@@ -4,10 +4,12 @@ mod accounts;
 mod admin_log;
 mod audit;
 mod backup;
+mod calendars;
 mod characters;
 mod checkpoints;
 mod claims;
 mod deliveries;
+mod errors;
 mod holds;
 mod item_ledger;
 mod items;
@@ -29,12 +31,14 @@ use std::ops::{Deref, DerefMut};
 pub use accounts::{Account, NewAccount, ROLE_NAMES, parse_account_name};
 pub use admin_log::AdminAction;
 pub use audit::ItemStep;
+pub use calendars::Calendar;
 use devias_world::saving::RunNumber;
-pub use leases::{ChannelStore, Listing, Terms};
+pub use errors::WriteError;
+use errors::is_duplicate;
+pub use leases::{ChannelStore, Lease, Listing, Terms};
 pub use location::Location;
 pub use schema::Opening;
 use sql::{Db, Query, Row, in_time, query};
-use sqlx::error::ErrorKind;
 
 pub struct Store {
     location: Location,
@@ -85,26 +89,6 @@ impl Deref for Transaction<'_> {
 impl DerefMut for Transaction<'_> {
     fn deref_mut(&mut self) -> &mut Db {
         &mut self.db
-    }
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum WriteError {
-    /// Such as a full disk, a locked file or a lost connection. Trying again may work.
-    #[error(transparent)]
-    Passing(sqlx::Error),
-    #[error("it has lost its lease, and another server has taken over")]
-    Superseded,
-    #[error("the database and the running world disagree: {0}")]
-    Inconsistent(String),
-}
-
-impl From<sqlx::Error> for WriteError {
-    fn from(error: sqlx::Error) -> WriteError {
-        match error.as_database_error().map(|error| error.kind()) {
-            None | Some(ErrorKind::Other) => WriteError::Passing(error),
-            Some(_broken_constraint) => WriteError::Inconsistent(error.to_string()),
-        }
     }
 }
 
@@ -193,8 +177,4 @@ impl Store {
 async fn next_run(db: &mut Db) -> sqlx::Result<RunNumber> {
     let row = query("UPDATE counters SET last_run = last_run + 1 RETURNING last_run").fetch_one(db).await?;
     row.number("last_run").map(RunNumber)
-}
-
-fn is_duplicate(error: &sqlx::Error) -> bool {
-    error.as_database_error().is_some_and(|error| error.is_unique_violation())
 }

@@ -8,7 +8,13 @@ use super::sql::{Db, query};
 use super::{Location, Store, leases};
 
 /// A database's version is how many of these it has had. Once released, a file is never edited.
-pub(super) const MIGRATIONS: &[&str] = &[include_str!("../../migrations/0001_initial.sql")];
+pub(super) const MIGRATIONS: &[&str] = &[
+    include_str!("../../migrations/0001_initial.sql"),
+    include_str!("../../migrations/0002_leases_and_names.sql"),
+];
+
+/// In a migration, the rest of a line that begins so is a comment to SQLite and a statement to PostgreSQL.
+const POSTGRES_ONLY: &str = "-- PostgreSQL only:";
 
 /// What opening may do to a database.
 #[derive(Clone, Copy)]
@@ -17,6 +23,13 @@ pub struct Opening<'a> {
     pub if_missing: Option<&'a str>,
     /// The folder for the backup that comes before a migration. With `None` an older one is left as it is.
     pub backups: Option<&'a Path>,
+}
+
+impl Opening<'_> {
+    /// False if the database is only to be copied, which has to work whatever is wrong with it.
+    fn may_write(&self) -> bool {
+        self.if_missing.is_none() || self.backups.is_some()
+    }
 }
 
 /// 0 for an empty database.
@@ -33,6 +46,22 @@ pub(super) async fn version(db: &mut Db) -> Result<usize> {
     let is_ours = tables.iter().any(|table| table.text("name").is_ok_and(|name| name == "devias_version"));
     ensure!(is_ours, "its tables are not those of Devias");
     Ok(query("SELECT version FROM devias_version").fetch_one(db).await?.number("version")?)
+}
+
+/// Any other encoding lacks letters that players can type, and would refuse a whole checkpoint for one of them.
+async fn require_unicode(db: &mut Db) -> Result<()> {
+    if !db.is_postgres() {
+        return Ok(());
+    }
+    let encoding =
+        query("SELECT current_setting('server_encoding') AS name").fetch_one(db).await?.text("name")?;
+    // SQL_ASCII converts nothing, and so stores UTF-8 as it comes.
+    ensure!(
+        matches!(encoding.as_str(), "UTF8" | "SQL_ASCII"),
+        "its encoding is {encoding}, which cannot hold all that players type. Make another with `CREATE DATABASE NAME \
+         ENCODING 'UTF8' LOCALE 'C' TEMPLATE template0`; `devias backup` and `devias restore` move the data there"
+    );
+    Ok(())
 }
 
 impl Store {
@@ -52,6 +81,9 @@ impl Store {
             let mut store = Store::connect(location, opening.if_missing.is_none()).await?;
             let mut db = store.read().await?;
             let found = version(&mut db).await?;
+            if opening.may_write() {
+                require_unicode(&mut db).await?;
+            }
             db.commit().await?;
             ensure!(found <= migrations.len(), "a newer release of Devias wrote it, so it was left as it is");
             match (found, opening.if_missing, opening.backups) {
@@ -93,7 +125,8 @@ impl Store {
             db.run_script("CREATE TABLE devias_version (version BIGINT NOT NULL); INSERT INTO devias_version VALUES (0)").await?;
         }
         for (version, sql) in (1_i64..).zip(migrations).skip(found) {
-            db.run_script(sql)
+            let sql = if db.is_postgres() { sql.replace(POSTGRES_ONLY, "") } else { (*sql).to_owned() };
+            db.run_script(&sql)
                 .await
                 .with_context(|| format!("migration {version} failed, and nothing was changed"))?;
             query("UPDATE devias_version SET version = $1").bind(version).execute(&mut db).await?;

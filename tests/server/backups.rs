@@ -161,3 +161,28 @@ fn no_output_shows_the_password_of_a_database() {
         assert!(refusal.contains("devias.toml:1") && !refusal.contains("hunter2"), "{refusal}");
     }
 }
+
+#[tokio::test]
+async fn a_rehearsal_stamps_the_ledger_with_the_real_time() {
+    let home = Home::new();
+    home.add_game_master("Ann");
+    let began = jiff::Timestamp::now().as_second();
+    for (clock, is_first) in [("2090-01-04T20:00", true), ("2001-01-04T20:00", false)] {
+        let server = home.serve(&["--clock", clock]);
+        let mut ann = if is_first {
+            server.newcomer("Ann", Dialect::Classic, 1.0).await
+        } else {
+            server.veteran("Ann", Dialect::Classic, 1.0).await
+        };
+        for line in ["/setmoney 900", "/slots 10", "/item 14 102"] {
+            ann.say(line).await.unwrap();
+        }
+    }
+    let mut db =
+        sqlx::sqlite::SqliteConnectOptions::new().filename(home.path("devias.db")).connect().await.unwrap();
+    for times in ["SELECT at FROM ledger", "SELECT at FROM item_ledger"] {
+        let times: Vec<i64> = sqlx::query_scalar(times).fetch_all(&mut db).await.unwrap();
+        let real = began..=jiff::Timestamp::now().as_second();
+        assert!(times.len() >= 2 && times.iter().all(|at| real.contains(at)), "{times:?}");
+    }
+}

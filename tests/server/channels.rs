@@ -207,3 +207,32 @@ async fn a_delivery_that_someone_else_wrote_reaches_a_player_who_is_online() {
     assert_eq!(ann.sight.zen, Zen(50));
     home.succeeds(&["audit"]);
 }
+
+#[test]
+fn a_server_in_another_time_zone_is_refused() {
+    let Some(database) = TestDatabase::new() else { return };
+    let home = Home::on(&database, "timezone = 'Pacific/Kiritimati'");
+    let other = Home::on(&database, "timezone = 'Pacific/Pago_Pago'\nchannel = 2");
+    let _server = home.serve(&[]);
+    other.fails(&ON_LOOPBACK, "channel 1 is running in the time zone Pacific/Kiritimati");
+}
+
+#[test]
+fn the_metrics_of_two_channels_name_each_family_once() {
+    let home = Home::new();
+    home.write("devias.toml", "[[channels]]\nnumber = 2\ngame_port = 0");
+    let server = home.serve(&[]);
+    let metrics = Surfer::at(server.console(), "/healthz").get("/metrics").1;
+    let mut families = std::collections::BTreeSet::new();
+    let mut family = "";
+    for line in metrics.lines() {
+        if let Some(declared) = line.strip_prefix("# TYPE ") {
+            family = declared.split(' ').next().unwrap();
+            assert!(families.insert(family), "{family} comes twice in {metrics}");
+        }
+        assert!(line.starts_with('#') || line.starts_with(family), "{line} is not below its family");
+    }
+    for sample in ["devias_players{channel=\"1\"} 0", "devias_players{channel=\"2\"} 0"] {
+        assert!(metrics.contains(sample), "{metrics}");
+    }
+}

@@ -2,6 +2,8 @@
 
 use devias::world::protocol::*;
 use rand::RngExt;
+use sqlx::sqlite::SqliteConnectOptions;
+use sqlx::{ConnectOptions, Connection, Executor, PgConnection};
 
 use crate::*;
 
@@ -159,4 +161,69 @@ async fn a_full_disk_is_outlasted() {
         assert!(Command::new("prlimit").args(["--pid", &process, limit]).status().unwrap().success());
     })
     .await;
+}
+
+/// Stands for an admin's `psql`, which has locked Ann's row and stays in its transaction.
+async fn hold_anns_row(database: &TestDatabase) -> PgConnection {
+    let mut psql = PgConnection::connect(&database.url).await.unwrap();
+    psql.execute("BEGIN; SELECT * FROM characters WHERE name = 'Ann' FOR UPDATE").await.unwrap();
+    psql
+}
+
+async fn ask_for_what_must_be_saved(bot: &mut Bot) {
+    for line in ["/setmoney 77", "/item 14 102"] {
+        bot.send(ClientMessage::Chat(ChatLine::new(line))).await.unwrap();
+    }
+}
+
+#[tokio::test]
+async fn a_write_that_waits_for_a_row_costs_no_lease_and_lets_no_login_hang() {
+    let Some(database) = TestDatabase::new() else { return };
+    let [home, other] =
+        ["", "channel = 2"].map(|more| Home::on(&database, &format!("lease_seconds = 4\n{more}")));
+    home.add_game_master("Ann");
+    home.add_game_master("Bob");
+    let first = home.serve(&[]);
+    let second = other.serve(&[]);
+    let mut ann = first.newcomer("Ann", Dialect::Classic, 1.0).await;
+    let mut psql = hold_anns_row(&database).await;
+    ask_for_what_must_be_saved(&mut ann).await;
+
+    // One try takes two leases' time.
+    first.logged("cannot save, and will try again", 1).await;
+    assert_eq!(second.try_login("Ann", PASSWORD).await, LoginResult::AlreadyConnected);
+    assert_eq!(first.try_login("Bob", PASSWORD).await, LoginResult::ConnectionError);
+    psql.execute("ROLLBACK").await.unwrap();
+    ann.wait_for("the Order", |sight| sight.count(ORDER) == 1).await.unwrap();
+    assert_eq!(first.try_login("Bob", PASSWORD).await, LoginResult::Accepted);
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_stop_does_not_wait_for_ever_for_the_database() {
+    let Some(database) = TestDatabase::new() else { return };
+    let home = Home::on(&database, "");
+    home.add_game_master("Ann");
+    let server = home.serve(&[]);
+    let mut ann = server.newcomer("Ann", Dialect::Classic, 1.0).await;
+    let _psql = hold_anns_row(&database).await;
+    ann.say("/setmoney 77").await.unwrap();
+    assert_eq!(server.signal("TERM").code(), Some(1));
+    let log = std::fs::read_to_string(home.path("log")).unwrap();
+    assert!(log.contains("lock timeout") && log.contains("took nothing for 20 seconds"), "{log}");
+    home.succeeds(&["audit"]);
+}
+
+#[tokio::test]
+async fn a_failure_that_cannot_pass_stops_the_server_with_its_cause() {
+    let home = Home::new();
+    home.add_game_master("Ann");
+    let mut server = home.serve(&[]);
+    let mut ann = server.newcomer("Ann", Dialect::Classic, 1.0).await;
+    let mut rival = SqliteConnectOptions::new().filename(home.path("devias.db")).connect().await.unwrap();
+    rival.execute("ALTER TABLE item_ledger RENAME TO gone").await.unwrap();
+    ask_for_what_must_be_saved(&mut ann).await;
+    let cause = server.logged("channel 1 has stopped: it cannot save", 1).await;
+    assert!(cause[0].contains("no such table: item_ledger"), "{cause:?}");
+    assert_eq!(server.process.wait().unwrap().code(), Some(1));
 }

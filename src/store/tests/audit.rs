@@ -1,6 +1,8 @@
 use super::*;
 
 on_both!(
+    the_roll_up_outruns_any_rate_of_lines,
+    a_deleted_character_leaves_no_row_behind,
     each_kind_of_tampering_is_caught,
     an_items_history_runs_from_its_making_to_its_end,
     ordinary_items_and_loot_are_summed,
@@ -210,4 +212,36 @@ async fn the_work_of_a_checkpoint_does_not_grow_with_the_database() {
         steps.push(count.load(Ordering::Relaxed));
     }
     assert!(steps[0] > 100 && steps[1] < steps[0] * 11 / 10, "{steps:?}");
+}
+
+async fn the_roll_up_outruns_any_rate_of_lines(mut f: Fixture) {
+    const LINES: i64 = 2000;
+    let hers = Holder::Character(f.ann.character.id).into();
+    let to_and_fro = |id| {
+        let (from, to) = if id % 2 == 0 { (Place::Mint, hers) } else { (hers, Place::Mint) };
+        Payment { id, from, to, amount: 7, reason: "vault" }
+    };
+    for number in 1..=4 {
+        let payments = (number * LINES..(number + 1) * LINES).map(to_and_fro).collect();
+        f.channel.save(&Checkpoint { at: day(number), payments, ..f.checkpoint(number) }).await;
+        assert!(f.channel.owes_roll_up());
+        f.channel.keep_ledger_short(day(number)).await.unwrap();
+        assert_eq!(f.store.count("ledger").await, LINES as usize);
+    }
+    assert_eq!((f.store.count("ledger_totals").await, f.store.faults().await), (0, String::new()));
+}
+
+async fn a_deleted_character_leaves_no_row_behind(mut f: Fixture) {
+    let character = f.ann.character.clone();
+    let owner = Owner::Character(ANN, character.id);
+    let played = Checkpoint {
+        scores: vec![Score { owner, ranking: Ranking("resets"), name: character.name, value: 1 }],
+        states: vec![StateRecord { owner, key: "resets".into(), version: 1, json: "1".into() }],
+        ..f.checkpoint(1)
+    };
+    f.channel.save(&played).await;
+    f.channel.save(&Checkpoint { deleted_characters: vec![character.id], ..f.checkpoint(2) }).await;
+    f.channel.keep_ledger_short(day(50_000)).await.unwrap();
+    assert_eq!([f.store.count("scores").await, f.store.count("plugin_states").await], [0, 0]);
+    assert_eq!(f.store.count("item_ledger").await, f.bob.items.len());
 }

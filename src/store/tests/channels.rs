@@ -89,7 +89,7 @@ async fn a_starting_channel_frees_only_what_was_its_own(mut f: Fixture) {
     f.channel.save(&of_first).await;
     second.save(&of_second).await;
     // As if killed.
-    second.store.close().await.unwrap();
+    drop(second);
     let (mut second, run) = f.store.another().take_channel(terms(2)).await.unwrap();
     assert_eq!((run.states, run.balances), (of_second.states, of_second.balances));
     assert_eq!(f.anns_account().await.deliveries, [f.delivery(2, None, DeliveryState::Due)]);
@@ -131,12 +131,13 @@ async fn a_channel_that_is_alive_on_postgres_is_not_taken_but_a_frozen_one_is() 
     let mut f = Fixture::new(Some(database)).await;
     let refusal = f.store.another().take_channel(terms(1)).await.err().unwrap().to_string();
     assert!(refusal.contains("another server is running channel 1"), "{refusal}");
-    f.channel.renew_lease(7).await.unwrap();
+    let mut lease = f.channel.take_lease().unwrap();
+    lease.renew(7).await.unwrap();
     assert_eq!(f.store.running_channels().await.unwrap()[0].players, 7);
 
     f.store.edit("UPDATE channels SET expires = -1").await;
     let _successor = f.start(1).await;
-    assert!(matches!(f.channel.renew_lease(0).await, Err(WriteError::Superseded)));
+    assert!(matches!(lease.renew(0).await, Err(WriteError::Superseded)));
     assert!(matches!(f.channel.close().await, Err(WriteError::Superseded)));
     assert_eq!(f.store.running_channels().await.unwrap(), [terms(1).listing]);
 }
@@ -150,4 +151,27 @@ async fn a_channel_that_freezes_inside_a_transaction_holds_nobody_up_for_long() 
     let (frozen, ..) = f.channel.write().await.unwrap();
     assert!(second.take_account(ANN).await.unwrap().is_some());
     assert!(frozen.commit().await.is_err());
+}
+
+#[tokio::test]
+async fn channels_that_disagree_on_the_date_do_not_run_together() {
+    let Some(database) = TestDatabase::new() else { return };
+    let f = Fixture::new(Some(database)).await;
+    let start = async |zone, is_rehearsal| {
+        let calendar = Calendar { zone: jiff::tz::TimeZone::get(zone).unwrap(), is_rehearsal };
+        f.store
+            .another()
+            .take_channel(Terms { calendar, ..terms(2) })
+            .await
+            .map_err(|error| error.to_string())
+    };
+    // London agrees with UTC for the winter only.
+    let refusal = start("Europe/London", false).await.err().unwrap();
+    assert!(refusal.contains("channel 1 is running in the time zone UTC, and this server has Europe/London"));
+    assert!(start("UTC", true).await.err().unwrap().contains("channel 1 is running in real time"));
+    start("Etc/UTC", false).await.unwrap().0.close().await.unwrap();
+
+    // A server that was killed holds no change of zone up.
+    drop(f.channel);
+    start("Asia/Tokyo", false).await.unwrap();
 }

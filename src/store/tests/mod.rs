@@ -24,7 +24,9 @@ mod audit;
 mod backups;
 mod channels;
 mod checkpoints;
+mod failures;
 mod postgres;
+mod upgrades;
 
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -69,7 +71,8 @@ fn terms(channel: u8) -> Terms {
         port: 55900,
         site: None,
     };
-    Terms { listing, lease: Duration::from_secs(600), precious: [ItemKind::new(14, 13)].into() }
+    let calendar = Calendar { zone: jiff::tz::TimeZone::UTC, is_rehearsal: false };
+    Terms { listing, calendar, lease: Duration::from_secs(600), precious: [ItemKind::new(14, 13)].into() }
 }
 
 fn location(database: Option<&TestDatabase>, folder: &tempfile::TempDir, file: &str) -> Location {

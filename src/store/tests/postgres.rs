@@ -16,6 +16,11 @@ pub struct TestDatabase {
 impl TestDatabase {
     /// `None`, and a line that says so, if no server is named.
     pub fn new() -> Option<TestDatabase> {
+        TestDatabase::with("")
+    }
+
+    /// The same, with these options of `CREATE DATABASE`.
+    pub fn with(options: &str) -> Option<TestDatabase> {
         let Ok(server) = std::env::var(VARIABLE) else {
             // Not `eprintln!`, whose output a test that passes would swallow.
             let test = std::thread::current().name().unwrap_or_default().to_owned();
@@ -25,7 +30,7 @@ impl TestDatabase {
         let name = format!("devias_test_{:x}", rand::random::<u64>());
         let url = format!("{server}{}dbname={name}", if server.contains('?') { '&' } else { '?' });
         let database = TestDatabase { url, name, server };
-        database.administer(&format!("CREATE DATABASE {}", database.name));
+        database.administer(&format!("CREATE DATABASE {} {options}", database.name));
         Some(database)
     }
 

@@ -1,0 +1,108 @@
+//! The task that does a channel's database work, strictly in order, and keeps its lease.
+
+mod lease;
+mod queue;
+mod worker;
+
+use std::time::Duration;
+
+use anyhow::Result;
+use devias_world::AccountId;
+use devias_world::characters::CharacterRecord;
+use devias_world::saving::Checkpoint;
+use jiff::SignedDuration;
+use tokio::time::{Instant, sleep_until};
+use tokio_util::sync::CancellationToken;
+
+use super::metrics::ChannelMetrics;
+use super::{Inbox, Mail};
+use crate::store::{AdminAction, ChannelStore};
+use queue::Queue;
+use worker::{Progress, Worker};
+
+/// How often the lease is renewed and the news is read.
+const HEARTBEAT: Duration = Duration::from_millis(500);
+/// How long another channel gets to hear that an account is wanted, save it and let go.
+const HANDOVER: Duration = Duration::from_secs(3);
+/// A lease that cannot be given back in this time runs out by itself.
+const PARTING: Duration = Duration::from_secs(3);
+
+pub(super) enum Job {
+    Write(Box<Checkpoint>),
+    Load(AccountId),
+    Release(Vec<AccountId>),
+    Create(Box<CharacterRecord>),
+    AddSignInCode(AccountId, String),
+    Note(AdminAction),
+    BeginRun,
+}
+
+pub(super) struct Storing {
+    pub store: ChannelStore,
+    /// It needs no limit of its own: the world has one checkpoint in flight, and few jobs for each account.
+    pub jobs: flume::Receiver<Job>,
+    pub inbox: Inbox,
+    pub metrics: ChannelMetrics,
+    pub ledger_keeps: SignedDuration,
+    /// Cancelled once the server has begun to stop.
+    pub stopping: CancellationToken,
+}
+
+impl Storing {
+    /// Returns once the world has ended. A failure that cannot pass is sent to the world, which stops for it.
+    pub async fn run(self) {
+        let Storing { mut store, jobs, inbox, metrics, ledger_keeps, stopping } = self;
+        let mut lease = store.take_lease();
+        let mut queue = Queue::new(jobs.clone(), inbox.clone(), stopping);
+        let mut worker = Worker::new(store, inbox.clone(), metrics.clone(), ledger_keeps);
+        let outcome = tokio::select! {
+            served = serve(&mut queue, &mut worker) => served,
+            lost = lease::keep(lease.as_mut(), &metrics) => Err(lost.into()),
+        };
+        if let Err(error) = outcome {
+            _ = inbox.send_async(Mail::StoreFailed(error)).await;
+            // The world is to stop for this reason, and not for want of someone to take its jobs.
+            while jobs.recv_async().await.is_ok() {}
+        }
+        let close = async {
+            _ = worker.close().await;
+            if let Some(lease) = lease {
+                _ = lease.close().await;
+            }
+        };
+        _ = tokio::time::timeout(PARTING, close).await;
+    }
+}
+
+async fn serve(queue: &mut Queue, worker: &mut Worker) -> Result<()> {
+    let mut next_beat = Instant::now() + HEARTBEAT;
+    loop {
+        tokio::select! {
+            biased;
+            () = sleep_until(next_beat) => {
+                queue.wait_for(worker.beat()).await?;
+                for (account, until) in queue.take_awaited() {
+                    run_job(queue, worker, Job::Load(account), until).await?;
+                }
+                next_beat = Instant::now() + HEARTBEAT;
+            }
+            job = queue.next() => match job {
+                Some(job) => run_job(queue, worker, job, Instant::now() + HANDOVER).await?,
+                None => return Ok(()),
+            },
+        }
+    }
+}
+
+/// An account that another channel holds is asked for again at each beat, until `patient_until`.
+async fn run_job(queue: &mut Queue, worker: &mut Worker, job: Job, patient_until: Instant) -> Result<()> {
+    if matches!(job, Job::BeginRun) {
+        // The world that asked for them is gone.
+        queue.take_awaited();
+    }
+    match queue.wait_for(worker.finish(job)).await? {
+        Progress::Done => {}
+        Progress::HeldElsewhere(account) => queue.ask_again(account, patient_until).await,
+    }
+    Ok(())
+}

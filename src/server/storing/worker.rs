@@ -1,0 +1,193 @@
+//! Doing one job, or one beat, on a channel's connection.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use devias_world::saving::{Checkpoint, News, NotLoaded, StoreReply};
+use devias_world::{AccountId, Input};
+use jiff::{SignedDuration, Timestamp};
+use tokio::time::{Instant, sleep};
+
+use super::Job;
+use crate::server::metrics::ChannelMetrics;
+use crate::server::{Inbox, Mail};
+use crate::store::{ChannelStore, WriteError};
+
+const FIRST_RETRY: Duration = Duration::from_millis(100);
+const SLOWEST_RETRY: Duration = Duration::from_secs(2);
+/// How often a channel that writes few lines looks for old ones.
+const ROLL_UP_EVERY: Duration = Duration::from_secs(10 * 60);
+const CODE_LASTS: SignedDuration = SignedDuration::from_mins(5);
+
+/// How a job has ended.
+pub(super) enum Progress {
+    /// The world has its answer.
+    Done,
+    /// The account was not loaded, and the channel that holds it has been asked to let go.
+    HeldElsewhere(AccountId),
+}
+
+pub(super) struct Worker {
+    store: ChannelStore,
+    inbox: Inbox,
+    metrics: ChannelMetrics,
+    ledger_keeps: SignedDuration,
+    next_roll_up: Instant,
+    /// Accounts that a load may have taken before it failed.
+    strays: BTreeSet<AccountId>,
+    is_out_of_touch: bool,
+}
+
+/// Lines with a made-up time would be rolled up a year late, or at once and with their items' real histories.
+fn stamp_with_real_time(checkpoint: &mut Checkpoint) {
+    checkpoint.at = Timestamp::now();
+    for movement in &mut checkpoint.movements {
+        movement.at = checkpoint.at;
+    }
+}
+
+impl Worker {
+    pub fn new(
+        store: ChannelStore,
+        inbox: Inbox,
+        metrics: ChannelMetrics,
+        ledger_keeps: SignedDuration,
+    ) -> Worker {
+        Worker {
+            store,
+            inbox,
+            metrics,
+            ledger_keeps,
+            next_roll_up: Instant::now(),
+            strays: BTreeSet::new(),
+            is_out_of_touch: false,
+        }
+    }
+
+    pub async fn close(self) -> Result<(), WriteError> {
+        self.store.close().await
+    }
+
+    /// Tries until it is done or can never be. Meanwhile the world confirms nothing.
+    pub async fn finish(&mut self, mut job: Job) -> Result<Progress, WriteError> {
+        if let Job::Write(checkpoint) = &mut job
+            && self.store.is_rehearsal()
+        {
+            stamp_with_real_time(checkpoint);
+        }
+        let channel = self.store.channel().0;
+        let mut wait = FIRST_RETRY;
+        loop {
+            match self.attempt(&job).await {
+                Err(WriteError::Passing(error)) => {
+                    self.metrics.failed_writes.inc();
+                    self.metrics.database_is_failing.set(1);
+                    tracing::error!("channel {channel} cannot save, and will try again: {error}")
+                }
+                done => {
+                    if wait > FIRST_RETRY && done.is_ok() {
+                        self.metrics.database_is_failing.set(0);
+                        tracing::info!("saving works again on channel {channel}");
+                    }
+                    return done;
+                }
+            }
+            sleep(wait).await;
+            wait = (wait * 2).min(SLOWEST_RETRY);
+        }
+    }
+
+    async fn attempt(&mut self, job: &Job) -> Result<Progress, WriteError> {
+        match job {
+            Job::Write(checkpoint) => {
+                let began = Instant::now();
+                let reply = self.store.write_checkpoint(checkpoint).await?;
+                self.metrics.checkpoints.observe(began.elapsed().as_secs_f64());
+                tracing::trace!(number = checkpoint.number.0, "a checkpoint is written");
+                self.reply(reply).await;
+            }
+            Job::Note(action) => self.store.store().note(action).await?,
+            Job::Load(account) => return self.load(*account).await,
+            Job::Release(accounts) => {
+                self.store.release_accounts(accounts).await?;
+                self.reply(StoreReply::AccountsReleased).await;
+            }
+            Job::Create(record) => {
+                let stored = self.store.create_character(record).await?;
+                self.reply(StoreReply::CharacterCreated { record: (**record).clone(), stored }).await;
+            }
+            Job::AddSignInCode(account, code) => {
+                self.store.store().add_sign_in_code(*account, code, Timestamp::now() + CODE_LASTS).await?;
+            }
+            Job::BeginRun => {
+                let run = self.store.begin_next_run().await?;
+                self.strays.clear();
+                _ = self.inbox.send_async(Mail::RunBegun(run)).await;
+            }
+        }
+        Ok(Progress::Done)
+    }
+
+    async fn reply(&mut self, reply: StoreReply) {
+        _ = self.inbox.send_async(Mail::Input(Input::Store(reply))).await;
+    }
+
+    /// A failure costs only this login, since it may come of this account's rows alone.
+    async fn load(&mut self, account: AccountId) -> Result<Progress, WriteError> {
+        let record = match self.store.take_account(account).await {
+            Ok(Some(record)) => {
+                self.strays.remove(&account);
+                Ok(record)
+            }
+            Ok(None) => return Ok(Progress::HeldElsewhere(account)),
+            Err(WriteError::Superseded) => return Err(WriteError::Superseded),
+            Err(error) => {
+                tracing::error!("cannot load account {}: {error}", account.0);
+                self.strays.insert(account);
+                Err(NotLoaded::Unreadable)
+            }
+        };
+        self.reply(StoreReply::AccountLoaded(account, record)).await;
+        Ok(Progress::Done)
+    }
+
+    /// Reads the news and tidies up. Fails only for a cause that cannot pass.
+    pub async fn beat(&mut self) -> Result<(), WriteError> {
+        let channel = self.store.channel().0;
+        let kept = self.keep_in_touch().await;
+        self.metrics.database_is_failing.set(kept.is_err().into());
+        match (std::mem::replace(&mut self.is_out_of_touch, kept.is_err()), kept) {
+            (false, Err(WriteError::Passing(error))) => {
+                tracing::error!("channel {channel} cannot reach the database: {error}")
+            }
+            (true, Err(WriteError::Passing(_))) | (false, Ok(())) => {}
+            (true, Ok(())) => tracing::info!("channel {channel} reaches the database again"),
+            (_, Err(lasting)) => return Err(lasting),
+        }
+        if !self.is_out_of_touch && (self.store.owes_roll_up() || Instant::now() >= self.next_roll_up) {
+            self.roll_up_ledger().await;
+        }
+        Ok(())
+    }
+
+    async fn keep_in_touch(&mut self) -> Result<(), WriteError> {
+        if !self.strays.is_empty() {
+            self.store.release_accounts(&Vec::from_iter(self.strays.iter().copied())).await?;
+            self.strays.clear();
+        }
+        let news = self.store.news().await?;
+        if news != News::default() {
+            self.reply(StoreReply::News(news)).await;
+        }
+        Ok(())
+    }
+
+    async fn roll_up_ledger(&mut self) {
+        let before = Timestamp::now().checked_sub(self.ledger_keeps).unwrap_or(Timestamp::MIN);
+        let has_more = self.store.keep_ledger_short(before).await.unwrap_or_else(|error| {
+            tracing::warn!("cannot roll up the ledger: {error}");
+            false
+        });
+        self.next_roll_up = Instant::now() + if has_more { Duration::ZERO } else { ROLL_UP_EVERY };
+    }
+}
