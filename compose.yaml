@@ -15,6 +15,8 @@ services:
       DEVIAS_MAX_PER_ADDRESS: ${MAX_PER_ADDRESS:-32}
       DEVIAS_TIMEZONE: ${TIMEZONE:-UTC}
       DEVIAS_WEB_URL: ${WEB_URL:-http://127.0.0.1:8080}
+      # The site is published on the host's 127.0.0.1 alone, so whoever comes from elsewhere comes through a proxy.
+      DEVIAS_WEB_PROXY: ${WEB_PROXY:-yes}
     ports:
       - 44405:44405
       - 44406:44406

@@ -12,6 +12,7 @@ use devias_world::maps::Terrain;
 use devias_world::seed::{Finding, Origin, SeedFiles};
 use devias_world::{Game, GameSource, Plugin};
 
+use crate::private;
 use crate::settings::{self, ServeSettings, SettingsFile};
 use crate::store::{Location, Opening, Store};
 
@@ -72,24 +73,53 @@ pub fn gaps(source: &GameSource, game: &Game) -> (Vec<Finding>, Vec<Finding>) {
 }
 
 impl Home {
-    /// Reads the settings. Nothing is created yet.
+    /// Reads the settings, and makes them private if they name a PostgreSQL server. Nothing is created yet.
     pub fn open(root: PathBuf, database: Option<&str>, plugins: Vec<Arc<dyn Plugin>>) -> Result<Home> {
         let names: Vec<_> = plugins.iter().map(|plugin| plugin.name()).collect();
         let settings_file = read_if_there(&root.join(settings::FILE))?.unwrap_or_default();
         let file = SettingsFile::read(settings_file.clone(), &names)
             .with_context(|| format!("the settings in {} cannot be used", root.display()))?;
+        let may_hold_password = file.database.as_ref().is_some_and(|url| url.starts_with("postgres"));
         let database = match database {
             Some(url) => Location::parse(url, Path::new(""))?,
             None => Location::parse(file.database.as_deref().unwrap_or("devias.db"), &root)?,
         };
-        Ok(Home {
+        let home = Home {
             root,
             settings: file.serve,
             database,
             plugins,
             switched_off: file.switched_off,
             settings_file,
-        })
+        };
+        if may_hold_password {
+            home.make_settings_private();
+        }
+        Ok(home)
+    }
+
+    /// The settings are where a database's password goes.
+    pub fn make_settings_private(&self) {
+        let path = self.root.join(settings::FILE);
+        // If root owns them in a service's home, the service could not read them afterwards.
+        if private::have_one_owner(&path, &self.root) {
+            private::restrict(&path);
+        } else if private::is_public(&path) {
+            tracing::warn!(
+                "every user can read {}; give it to the owner of {} with chown",
+                path.display(),
+                self.root.display()
+            );
+        }
+    }
+
+    /// Opens the database, and makes private what an earlier release or a plain copy has left open to everyone.
+    async fn open_database(&self, opening: Opening<'_>) -> Result<Store> {
+        let store = Store::open(&self.database, opening).await?;
+        for path in self.database.files().into_iter().chain([self.backups()]) {
+            private::restrict(&path);
+        }
+        Ok(store)
     }
 
     /// All that a running server has to say about data that loads.
@@ -183,8 +213,7 @@ impl Home {
 
     async fn open_or_create(&self, if_missing: Option<&str>) -> Result<Store> {
         fs::create_dir_all(&self.root).with_context(|| format!("cannot create {}", self.root.display()))?;
-        let store =
-            Store::open(&self.database, Opening { if_missing, backups: Some(&self.backups()) }).await?;
+        let store = self.open_database(Opening { if_missing, backups: Some(&self.backups()) }).await?;
         let marker = self.root.join(DATABASE_MARKER);
         if !marker.exists() {
             write_file(
@@ -198,10 +227,10 @@ impl Home {
     /// Creates none. One of an older release is upgraded only if `upgrade` says so.
     pub async fn open_existing_store(&self, upgrade: bool) -> Result<Store> {
         let backups = upgrade.then(|| self.backups());
-        Store::open(
-            &self.database,
-            Opening { if_missing: Some("it is missing or empty"), backups: backups.as_deref() },
-        )
+        self.open_database(Opening {
+            if_missing: Some("it is missing or empty"),
+            backups: backups.as_deref(),
+        })
         .await
     }
 }

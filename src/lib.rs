@@ -9,6 +9,7 @@ mod home;
 mod limit;
 mod load;
 mod passwords;
+mod private;
 mod server;
 mod settings;
 mod simulate;

@@ -1,7 +1,6 @@
 //! `devias account`.
 
 use std::io::IsTerminal;
-use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use devias_world::Role;
@@ -39,8 +38,8 @@ pub enum Command {
     Ban { name: String },
     /// Lift a ban
     Unban { name: String },
-    /// Create a test crowd from a CSV file; each name is an account, its password and its character
-    Import { file: PathBuf },
+    /// Create accounts from a CSV file, each with a character of its name, and print their passwords
+    Import(account_import::Flags),
 }
 
 pub async fn run(home: &Home, command: Command) -> Result<()> {
@@ -75,7 +74,7 @@ pub async fn run(home: &Home, command: Command) -> Result<()> {
         }
         Command::Ban { name } => set_banned(&mut store, &name, true).await?,
         Command::Unban { name } => set_banned(&mut store, &name, false).await?,
-        Command::Import { file } => account_import::run(home, &mut store, &file).await?,
+        Command::Import(flags) => account_import::run(home, &mut store, flags).await?,
     }
     Ok(store.close().await?)
 }

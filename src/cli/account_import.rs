@@ -1,11 +1,12 @@
-//! `devias account import`: crowds for load tests.
+//! `devias account import`: many accounts at once, each with a character of its name.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use devias_protocol::{Name, Tile};
-use devias_world::characters::{Character, CharacterRecord, experience_for_level};
+use devias_world::characters::{Character, CharacterRecord, Class, experience_for_level};
 use devias_world::saving::Serials;
 use devias_world::seed::{Record, Seed, SeedFiles};
 use devias_world::{AccountId, GameData, Role};
@@ -15,26 +16,105 @@ use crate::home::Home;
 use crate::passwords;
 use crate::store::{NewAccount, Store};
 
-pub async fn run(home: &Home, store: &mut Store, file: &Path) -> Result<()> {
+/// What spreadsheets call a row of sums, in the languages that most admins have them in.
+const TOTALS: [&str; 14] = [
+    "total",
+    "totals",
+    "subtotal",
+    "sum",
+    "suma",
+    "soma",
+    "somme",
+    "summe",
+    "gesamt",
+    "ergebnis",
+    "totale",
+    "totaal",
+    "toplam",
+    "итого",
+];
+
+#[derive(clap::Args)]
+pub struct Flags {
+    file: PathBuf,
+    /// Make each account's name its password, for load tests; keep such accounts off a public server
+    #[arg(long)]
+    test_crowd: bool,
+}
+
+/// One row of the file.
+struct Imported {
+    record: CharacterRecord,
+    password: String,
+}
+
+pub async fn run(home: &Home, store: &mut Store, flags: Flags) -> Result<()> {
     let game = data::load(home, &home.edited_source()?)?;
     let mut serials = Serials::new(store.claim_run().await?);
-    let characters = read(file, &game.data, &mut serials)?;
-    ensure!(!characters.is_empty(), "{} has no rows", file.display());
-    let count = characters.len();
-    store.create_accounts(with_passwords(characters)?).await?;
-    say!("Imported {count} accounts. Each has its name as its password, so keep them off a public server.");
+    let characters = read(&flags.file, &game.data, &mut serials)?;
+    ensure!(!characters.is_empty(), "{} has no rows", flags.file.display());
+    let with_password = |record: CharacterRecord| Imported {
+        password: if flags.test_crowd { record.character.name.to_string() } else { passwords::generate() },
+        record,
+    };
+    let imported: Vec<_> = characters.into_iter().map(with_password).collect();
+    store.create_accounts(hash_passwords(&imported)?).await?;
+    let count = imported.len();
+    if flags.test_crowd {
+        say!(
+            "Imported {count} accounts. Each has its name as its password, so keep them off a public server."
+        );
+    } else {
+        print_passwords(&imported).context(
+            "the accounts were made, but their passwords cannot be printed; set others with `devias account password`",
+        )?;
+        eprintln!("Imported {count} accounts. Their passwords are shown only this once.");
+    }
     Ok(())
+}
+
+/// Standard output holds nothing else, so that it can be saved as a CSV file.
+fn print_passwords(imported: &[Imported]) -> std::io::Result<()> {
+    let mut output = std::io::stdout().lock();
+    writeln!(output, "name,password")?;
+    for Imported { record, password } in imported {
+        writeln!(output, "{},{password}", record.character.name)?;
+    }
+    output.flush()
 }
 
 fn read(file: &Path, data: &GameData, serials: &mut Serials) -> Result<Vec<CharacterRecord>> {
     let label = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase().replace('\\', "/");
     let mut files = SeedFiles::default();
     files.add_edited(&label, std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?);
-    let (seed, mut names) = (Seed::new(&files), BTreeSet::new());
-    let rows = seed.table(&label, "name").into_iter();
-    let characters = rows.filter_map(|row| read_row(&row, data, serials, &mut names)).collect();
+    let seed = Seed::new(&files);
+    let mut names = BTreeSet::new();
+    let mut characters = Vec::new();
+    for row in seed.table(&label, "name") {
+        if is_total(&row) {
+            eprintln!("Line {} is a spreadsheet's total, and is left out.", row.line());
+            row.skip();
+        } else {
+            characters.extend(read_row(&row, data, serials, &mut names));
+        }
+    }
     seed.finish().context("nothing was imported")?;
     Ok(characters)
+}
+
+/// A row that gives its class by a code, such as DK, is a player's, whatever that player is called.
+fn is_total(row: &Record) -> bool {
+    let name = row.or_default::<String>("name").to_lowercase();
+    let class = row.or_default::<String>("class");
+    name.split([' ', ':']).any(|word| TOTALS.contains(&word)) && !class.contains(char::is_alphabetic)
+}
+
+/// Gives it what its levels have earned, less what its attributes have above the class's own.
+fn grant_points(character: &mut Character, class: &Class) {
+    let earned = i64::from(character.level.saturating_sub(1)) * i64::from(class.points_per_level);
+    let raised = character.attributes.iter().zip(class.attributes);
+    let spent: i64 = raised.map(|(own, base)| i64::from(own.saturating_sub(base))).sum();
+    character.points = (earned - spent).try_into().unwrap_or(0);
 }
 
 fn read_row(
@@ -43,7 +123,8 @@ fn read_row(
     serials: &mut Serials,
     names: &mut BTreeSet<Name>,
 ) -> Option<CharacterRecord> {
-    let (name, class) = (Name::new(&row.get::<String>("name")), row.get_as("class", &data.classes));
+    let name = Name::new(&row.get::<String>("name"));
+    let class = row.get_as("class", &data.classes);
     let level = row.optional_as("level", 1..=data.rules.max_level).unwrap_or(1);
     let attributes = ["str", "agi", "vit", "ene", "cmd"].map(|key| row.optional::<u16>(key));
     let place = (row.optional_as("map", &data.maps), row.optional("x"), row.optional("y"));
@@ -51,11 +132,14 @@ fn read_row(
     row.require(name.is_some(), "name", "a name is 3 to 10 letters and digits", "choose another");
     row.require_new(names.insert(name?.lowercase()), "name", name?);
 
-    let mut record = CharacterRecord::new(data, serials, AccountId(0), 0, name?, data.classes.get(class)?);
+    let class = data.classes.get(class)?;
+    let mut record = CharacterRecord::new(data, serials, AccountId(0), 0, name?, class);
     record.items.clear();
     let character = &mut record.character;
-    (character.level, character.experience) = (level, experience_for_level(level));
+    character.level = level;
+    character.experience = experience_for_level(level);
     character.attributes = std::array::from_fn(|at| attributes[at].unwrap_or(character.attributes[at]));
+    grant_points(character, class);
     match place {
         (Some(map), Some(x), Some(y)) => (character.map, character.tile) = (map, Tile::new(x, y)),
         (None, None, None) => {}
@@ -65,15 +149,15 @@ fn read_row(
 }
 
 /// Hashing is slow on purpose, so every core takes a share.
-fn with_passwords(characters: Vec<CharacterRecord>) -> Result<Vec<NewAccount>> {
-    let account = |record: &CharacterRecord| {
+fn hash_passwords(imported: &[Imported]) -> Result<Vec<NewAccount>> {
+    let account = |Imported { record, password }: &Imported| {
         let name = record.character.name;
-        let password_hash = passwords::hash(&passwords::parse(name.as_str())?)?;
+        let password_hash = passwords::hash(&passwords::parse(password)?)?;
         Ok(NewAccount { name, password_hash, role: Role::Player, character: Some(record.clone()) })
     };
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     std::thread::scope(|scope| {
-        let shares = characters.chunks(characters.len().div_ceil(cores));
+        let shares = imported.chunks(imported.len().div_ceil(cores));
         let workers: Vec<_> =
             shares.map(|share| scope.spawn(move || share.iter().map(account).collect::<Vec<_>>())).collect();
         workers

@@ -39,7 +39,7 @@ pub async fn run(home: &Home, Flags { clients, seconds, rush, visitors, stored }
     let mut signals = Signals::listen()?;
     let report = tokio::select! {
         report = load::run(home, Plan { clients, seconds, rush, visitors, stored }) => report?,
-        () = signals.next() => bail!("interrupted"),
+        () = signals.stop() => bail!("interrupted"),
     };
     say!("{clients} clients on {} maps, for {seconds} s", report.maps);
     print(&report);

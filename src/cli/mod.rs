@@ -8,6 +8,7 @@ mod data;
 mod demo;
 mod doctor;
 mod drops;
+mod first_admin;
 mod load;
 mod logging;
 mod maps;
@@ -134,7 +135,10 @@ async fn execute(cli: Cli, plugins: Vec<Arc<dyn Plugin>>) -> Result<()> {
         Some(Command::Backup { file }) => backup::back_up(&open(cli.home)?, &file).await,
         Some(Command::Restore { file }) => backup::restore(&open(cli.home)?, &file).await,
         Some(Command::Simulate(flags)) => simulate::run(plugins, flags).await,
-        Some(Command::Init { dir }) => data::init(&open(dir.unwrap_or(cli.home))?),
+        Some(Command::Init { dir }) => {
+            let home = open(dir.unwrap_or(cli.home))?;
+            data::init(&home).inspect(|()| home.make_settings_private())
+        }
         Some(Command::Check) => data::check(&open(cli.home)?),
         Some(Command::Drops(flags)) => drops::run(&open(cli.home)?, flags),
         Some(Command::Schedule(flags)) => schedule::run(&open(cli.home)?, flags),

@@ -1,19 +1,17 @@
 //! `devias serve`.
 
 use anyhow::{Result, bail};
-use devias_world::Role;
 use futures_util::StreamExt;
 
 use super::signals::{Signals, hang_ups};
-use super::{data, say};
+use super::{data, first_admin, say};
 use crate::home::Home;
-use crate::passwords;
 use crate::server::Server;
 use crate::settings::ServeSettings;
-use crate::store::{NewAccount, Store, parse_account_name};
 
 pub async fn run(home: &Home, flags: ServeSettings) -> Result<()> {
-    let (mut signals, hang_ups) = (Signals::listen()?, hang_ups()?);
+    let mut signals = Signals::listen()?;
+    let hang_ups = hang_ups()?;
     // Each player takes a descriptor, and the usual allowance is 1,024.
     if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
         tracing::warn!("cannot raise the limit on open files: {error}");
@@ -26,9 +24,10 @@ pub async fn run(home: &Home, flags: ServeSettings) -> Result<()> {
     let settings = flags.or(home.settings.clone());
     let public_host = settings.public_host.clone();
     let store = home.open_store().await?;
-    let admins = store.another();
+    let mut admins = store.another();
     let server = Server::start(home, store, settings, source.clone(), game.clone()).await?;
-    create_first_admin(admins).await?;
+    first_admin::create(home, &mut admins).await?;
+    admins.close().await?;
     explain_how_to_connect(&server, public_host.as_deref());
     // Players need not wait for this.
     let home = home.clone();
@@ -43,10 +42,10 @@ pub async fn run(home: &Home, flags: ServeSettings) -> Result<()> {
 
     let (stop, stopped) = tokio::sync::oneshot::channel();
     let interrupted_twice = async {
-        signals.next().await;
+        signals.stop().await;
         tracing::info!("saving and stopping");
         _ = stop.send(());
-        signals.next().await;
+        signals.interruption().await;
     };
     tokio::select! {
         ended = server.run_until(async { _ = stopped.await }) => ended?,
@@ -54,27 +53,6 @@ pub async fn run(home: &Home, flags: ServeSettings) -> Result<()> {
     }
     tracing::info!("everything is saved");
     Ok(())
-}
-
-async fn create_first_admin(mut store: Store) -> Result<()> {
-    let name = parse_account_name("admin")?;
-    if !store.has_admin().await? && store.account(name).await?.is_none() {
-        let password = passwords::generate();
-        let password_hash = passwords::hash(&passwords::parse(&password)?)?;
-        match store
-            .create_accounts(vec![NewAccount { name, password_hash, role: Role::Admin, character: None }])
-            .await
-        {
-            Ok(()) => {
-                say!("Created an admin account. Its password is shown only this once:");
-                say!("  account:  {name}\n  password: {password}");
-            }
-            // Another server on this database was quicker.
-            Err(_) if store.has_admin().await? => {}
-            Err(error) => return Err(error),
-        }
-    }
-    Ok(store.close().await?)
 }
 
 fn explain_how_to_connect(server: &Server, public_host: Option<&str>) {

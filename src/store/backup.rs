@@ -9,6 +9,7 @@ use tempfile::{NamedTempFile, TempPath};
 use super::schema::{self, MIGRATIONS};
 use super::sql::{Db, Row, Value, query};
 use super::{Location, Opening, Store, leases};
+use crate::private;
 
 const ROWS_AT_ONCE: usize = 4096;
 
@@ -69,7 +70,7 @@ impl Store {
 
     /// Names the file after the occasion and the time.
     pub(super) async fn back_up_into(&mut self, folder: &Path, occasion: &str) -> Result<PathBuf> {
-        std::fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
+        private::create_folder(folder).with_context(|| format!("cannot create {}", folder.display()))?;
         let file =
             folder.join(format!("{occasion}-{}.db", jiff::Timestamp::now().strftime("%Y%m%dT%H%M%S%.3fZ")));
         self.back_up(&file).await.map(|()| file)
@@ -154,6 +155,7 @@ impl Store {
 
     async fn upgraded_copy(file: &Path, copy: &Path) -> Result<Store> {
         let mut original = Store::open_backup(file).await?;
+        private::create_file(copy)?;
         original.copy_to(copy).await?;
         original.close().await?;
         let mut copy = Store::open_backup(copy).await?;

@@ -12,6 +12,8 @@ use sqlx::sqlite::{SqliteConnectOptions, SqliteSynchronous};
 use tracing::subscriber::NoSubscriber;
 
 use super::sql::{Db, in_time};
+use super::tls::Attempts;
+use crate::private;
 
 /// A server that freezes in the middle of a transaction must not keep its locks, and a commit must be on disk.
 const POSTGRES_SESSION: &str = "SET idle_in_transaction_session_timeout = '5s'; SET lock_timeout = '8s';
@@ -35,14 +37,15 @@ const POSTGRES_PARAMETERS: [&str; 12] = [
 #[derive(Clone)]
 pub enum Location {
     Sqlite(PathBuf),
-    Postgres(Box<PgConnectOptions>),
+    Postgres(Box<Attempts>),
 }
 
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Location::Sqlite(path) => path.display().fmt(f),
-            Location::Postgres(at) => {
+            Location::Postgres(attempts) => {
+                let at = &attempts.first;
                 let (user, database) = (at.get_username(), at.get_database().unwrap_or_default());
                 write!(f, "postgres://{user}@{}:{}/{database}", at.get_host(), at.get_port())
             }
@@ -51,24 +54,22 @@ impl fmt::Display for Location {
 }
 
 /// No error repeats any part of the URL, since in a malformed one any part may be the password.
-fn parse_postgres(url: &str, after_scheme: &str) -> Result<PgConnectOptions> {
+fn parse_postgres(url: &str, after_scheme: &str) -> Result<Attempts> {
     const FORM: &str =
         "write it like postgres://USER:PASSWORD@HOST:5432/NAME, with signs in the password as %2F and so on";
     let after_host = after_scheme.find(['/', '?', '#']).map_or("", |at| &after_scheme[at..]);
     ensure!(!after_host.contains(['@', '#']), "the database URL cannot be read; {FORM}");
     let parameters = after_host.split_once('?').into_iter().flat_map(|(_, parameters)| parameters.split('&'));
-    let mut keys = parameters.map(|parameter| parameter.split('=').next().unwrap_or_default());
+    let keys: Vec<_> = parameters.map(|parameter| parameter.split('=').next().unwrap_or_default()).collect();
     ensure!(
-        keys.all(|key| POSTGRES_PARAMETERS.contains(&key)),
+        keys.iter().all(|key| POSTGRES_PARAMETERS.contains(key)),
         "the database URL has an unknown parameter; it may have {}",
         POSTGRES_PARAMETERS.join(", ")
     );
     // sqlx logs the lines of a .pgpass file that it cannot read.
     let options = tracing::subscriber::with_default(NoSubscriber::new(), || url.parse::<PgConnectOptions>());
-    Ok(options
-        .ok()
-        .with_context(|| format!("the database URL cannot be read; {FORM}"))?
-        .disable_statement_logging())
+    let options = options.ok().with_context(|| format!("the database URL cannot be read; {FORM}"))?;
+    Attempts::new(options.disable_statement_logging(), keys.contains(&"sslrootcert"))
 }
 
 impl Location {
@@ -102,6 +103,10 @@ impl Location {
     pub(super) async fn connect(&self, may_create: bool) -> sqlx::Result<Db> {
         match self {
             Location::Sqlite(path) => {
+                if may_create {
+                    // SQLite would let everyone read it. It gives its logs the mode that it finds here.
+                    private::create_file(path)?;
+                }
                 let options = SqliteConnectOptions::new()
                     .filename(path)
                     .create_if_missing(may_create)
@@ -110,11 +115,23 @@ impl Location {
                     .disable_statement_logging();
                 options.connect().await.map(Db::Sqlite)
             }
-            Location::Postgres(options) => {
-                let mut db = Db::Postgres(in_time(options.connect()).await?);
+            Location::Postgres(attempts) => {
+                let mut db = Db::Postgres(in_time(attempts.connect()).await?);
                 in_time(db.run_script(POSTGRES_SESSION)).await.map(|()| db)
             }
         }
+    }
+
+    /// An SQLite file, and those that may lie beside it.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let Location::Sqlite(path) = self else { return Vec::new() };
+        let Ok(path) = path.canonicalize() else { return Vec::new() };
+        let with_ending = |ending| {
+            let mut name = path.clone().into_os_string();
+            name.push(ending);
+            PathBuf::from(name)
+        };
+        ["", "-wal", "-shm", "-journal", ".lock"].map(with_ending).into()
     }
 
     /// Tells an SQLite file from another that has taken its name. Windows lets nobody do that to an open file.
@@ -133,7 +150,10 @@ impl Location {
     pub fn lock(&self) -> Result<Option<File>> {
         let Location::Sqlite(path) = self else { return Ok(None) };
         let path = path.canonicalize()?.with_added_extension("lock");
-        let file = File::create(&path).with_context(|| format!("cannot create {}", path.display()))?;
+        let file = private::file_options()
+            .create(true)
+            .open(&path)
+            .with_context(|| format!("cannot create {}", path.display()))?;
         match file.try_lock() {
             Ok(()) => Ok(Some(file)),
             Err(TryLockError::WouldBlock) => bail!("another server is running on {self}"),

@@ -23,6 +23,7 @@ mod sql;
 mod states;
 #[cfg(test)]
 mod tests;
+mod tls;
 mod vaults;
 mod web_sessions;
 

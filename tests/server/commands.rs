@@ -98,7 +98,7 @@ async fn imported_terrain_is_what_the_server_walks_by() {
 async fn a_crowd_is_imported_whole_or_not_at_all() {
     let home = Home::new();
     let (file, header) = (home.path("crowd.csv"), "name,class,level,str,agi,vit,ene,map,x,y\n");
-    let import = ["account", "import", file.to_str().unwrap()];
+    let import = ["account", "import", file.to_str().unwrap(), "--test-crowd"];
     let rows = "load0000,4,30,28,20,5000,10,0,207,102\nload0001,4,30,28,20,5000,10,0,46,93\n";
     fs::write(&file, format!("{header}{rows}load0002,5,30,28,20,5000,10,0,46,93\n")).unwrap();
     home.fails(&import, "crowd.csv:4: class: there is no class \"5\"");
@@ -111,4 +111,29 @@ async fn a_crowd_is_imported_whole_or_not_at_all() {
     let server = home.serve(&[]);
     let bot = Bot::enter(server.connect, Dialect::Classic, "load0001", "load0001", 1.0).await.unwrap();
     assert_eq!((bot.sight.tile, bot.sight.inventory.len()), (Tile::new(46, 93), 0));
+}
+
+#[tokio::test]
+async fn imported_players_get_random_passwords_and_their_points_and_a_total_is_no_player() {
+    use sqlx::ConnectOptions;
+
+    let home = Home::new();
+    let rows =
+        "name,class,level,str\nAnn,4,100,\nBob,4,100,128\nSum,MG,11,\nTotal,8,211,128\nGrand total:,,9999,";
+    home.write("players.csv", rows);
+    let printed = home.succeeds(&["account", "import", home.path("players.csv").to_str().unwrap()]);
+    let (names, passwords): (Vec<_>, Vec<_>) =
+        printed.lines().map(|line| line.split_once(',').unwrap()).unzip();
+    assert_eq!(names, ["name", "Ann", "Bob", "Sum"]);
+    assert_ne!(passwords[1], passwords[2]);
+
+    let server = home.serve(&[]);
+    assert_eq!(server.try_login("Ann", "Ann").await, LoginResult::WrongPassword);
+    assert_eq!(server.try_login("Ann", passwords[1]).await, LoginResult::Accepted);
+    let mut db =
+        sqlx::sqlite::SqliteConnectOptions::new().filename(home.path("devias.db")).connect().await.unwrap();
+    let points = sqlx::query_scalar("SELECT points FROM characters ORDER BY name").fetch_all(&mut db);
+    let points: Vec<i64> = points.await.unwrap();
+    // A knight starts with 28 strength and gets 5 points a level, and a gladiator 7.
+    assert_eq!(points, [495, 395, 70]);
 }

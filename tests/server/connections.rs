@@ -37,8 +37,8 @@ pub fn sealed_login(version: &[u8; 5], tamper: fn(&mut [u8])) -> BytesMut {
 async fn the_first_start_makes_an_admin_and_says_how_to_connect() {
     let home = Home::new();
     let server = home.serve(&[]);
-    let password =
-        server.greeting.lines().find_map(|line| line.strip_prefix("  password: ")).unwrap().to_owned();
+    let password = std::fs::read_to_string(home.path("admin-password.txt")).unwrap().trim().to_owned();
+    assert!(server.greeting.contains("admin-password.txt") && !server.greeting.contains(&password));
     assert!(server.greeting.contains(&format!("connect /u127.0.0.1 /p{}", server.connect.port())));
     assert_eq!(server.logged("55 of 55 maps have no terrain", 1).await.len(), 1);
     assert_eq!(server.try_login("admin", "admin").await, LoginResult::WrongPassword);

@@ -25,7 +25,7 @@ async fn reloads_under_load_disconnect_nobody_and_a_bad_edit_changes_nothing() {
         .map(|number| format!("crowd{number},4,30,28,20,5000,10,0,{},120\n", 180 + number))
         .collect();
     home.write("crowd.csv", &format!("name,class,level,str,agi,vit,ene,map,x,y\n{rows}"));
-    home.succeeds(&["account", "import", home.path("crowd.csv").to_str().unwrap()]);
+    home.succeeds(&["account", "import", home.path("crowd.csv").to_str().unwrap(), "--test-crowd"]);
     home.succeeds(&["account", "create", "Boss", "--password", PASSWORD, "--admin"]);
     let server = home.serve(&["--max-per-address", "100"]);
     let (stop, stopped) = tokio::sync::watch::channel(false);
