@@ -57,12 +57,18 @@ impl CodePage {
 
     /// As many whole characters as fit into `limit` bytes. One that the page lacks is spelled in ASCII.
     pub(crate) fn encode(self, text: &str, limit: usize) -> Cow<'_, [u8]> {
+        self.encode_start(text, limit).0
+    }
+
+    /// The same, and the rest of the text, which did not fit.
+    pub(crate) fn encode_start(self, text: &str, limit: usize) -> (Cow<'_, [u8]>, &str) {
         if self == CodePage::UTF_8 || text.is_ascii() {
-            return text.as_bytes()[..text.floor_char_boundary(limit)].into();
+            let (start, rest) = text.split_at(text.floor_char_boundary(limit));
+            return (start.as_bytes().into(), rest);
         }
         let mut encoder = self.encoding.new_encoder();
         let mut bytes = Vec::new();
-        for character in text.chars() {
+        for (at, character) in text.char_indices() {
             let mut utf8 = [0; 4];
             let mut encoded = [0; 8];
             let (result, _, length) = encoder.encode_from_utf8_without_replacement(
@@ -75,11 +81,11 @@ impl CodePage {
                 _ => in_ascii(character).as_bytes(),
             };
             if bytes.len() + piece.len() > limit {
-                break;
+                return (bytes.into(), &text[at..]);
             }
             bytes.extend_from_slice(piece);
         }
-        bytes.into()
+        (bytes.into(), "")
     }
 }
 

@@ -10,6 +10,10 @@ pub(crate) fn until_zero(field: &[u8]) -> &[u8] {
     field.split(|byte| *byte == 0).next().unwrap_or(field)
 }
 
+/// A text that is too long for its packet is sent in up to this many. That is enough for a full line of chat in any
+/// code page to reach MuMain, where each of its bytes may become three.
+pub(crate) const MOST_PARTS: usize = 4;
+
 /// An account's or a character's name: up to ten printable ASCII characters, so it is safe in any log.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
 pub struct Name([u8; Name::MAX]);
@@ -107,15 +111,38 @@ impl ChatLine {
         ChatLine::new(code_page.decode(until_zero(field)))
     }
 
+    /// As much of the line as one packet holds.
     pub(crate) fn field(&self, code_page: CodePage) -> Cow<'_, [u8]> {
-        let field = code_page.encode(&self.0, Self::MAX);
-        // The ASCII spelling of a character such as `＠` must not move the line to another channel.
-        match field.first() {
-            Some(first) if Self::CHANNEL_MARKS.contains(first) && self.as_bytes().first() != Some(first) => {
-                [b" ", &*code_page.encode(&self.0, Self::MAX - 1)].concat().into()
-            }
-            _ => field,
+        self.first_field(code_page).0
+    }
+
+    /// The whole line, for one packet or several. Each further part is indented, and stays in the line's channel.
+    pub(crate) fn fields(&self, code_page: CodePage) -> Vec<Cow<'_, [u8]>> {
+        let (first, mut rest) = self.first_field(code_page);
+        let mut fields = vec![first];
+        while !rest.is_empty() && fields.len() < MOST_PARTS {
+            let mut field = Vec::from_iter(Self::channel_mark(self.as_bytes()));
+            field.push(b' ');
+            let (part, after) = code_page.encode_start(rest, Self::MAX - field.len());
+            field.extend_from_slice(&part);
+            fields.push(field.into());
+            rest = after;
         }
+        fields
+    }
+
+    fn first_field(&self, code_page: CodePage) -> (Cow<'_, [u8]>, &str) {
+        let (field, rest) = code_page.encode_start(&self.0, Self::MAX);
+        if Self::channel_mark(&field) == Self::channel_mark(self.as_bytes()) {
+            return (field, rest);
+        }
+        // The ASCII spelling of a character such as `＠` must not move the line to another channel.
+        let (field, rest) = code_page.encode_start(&self.0, Self::MAX - 1);
+        ([b" ", &*field].concat().into(), rest)
+    }
+
+    fn channel_mark(line: &[u8]) -> Option<u8> {
+        line.first().copied().filter(|first| Self::CHANNEL_MARKS.contains(first))
     }
 
     /// The line in UTF-8.

@@ -1,7 +1,7 @@
 use bytes::BytesMut;
 
 use super::{ServerMessage, account, character, fortress, items, menu, party, scope, skills, tournaments};
-use crate::text::until_zero;
+use crate::text::{MOST_PARTS, until_zero};
 use crate::wire::{C1, C2, C3, C4, Writer};
 use crate::{Dialect, PacketFormat};
 
@@ -125,10 +125,14 @@ impl ServerMessage {
             Self::Equipped { id, slot, item } => scope::equipped(dialect, *id, *slot, *item, out),
 
             Self::Chat { sender, line } => {
-                _ = Writer::new(out, C1, &[0x00]).name(*sender).text(&line.field(code_page))
+                for field in line.fields(code_page) {
+                    Writer::new(out, C1, &[0x00]).name(*sender).text(&field);
+                }
             }
             Self::Whisper { sender, line } => {
-                _ = Writer::new(out, C1, &[0x02]).name(*sender).text(&line.field(code_page))
+                for field in line.fields(code_page) {
+                    Writer::new(out, C1, &[0x02]).name(*sender).text(&field);
+                }
             }
             Self::Menu(entries) => menu::encode(entries, code_page, out),
             Self::NobodyToWhisperTo => _ = Writer::new(out, C1, &[0x0C, 0]),
@@ -136,8 +140,15 @@ impl ServerMessage {
                 _ = Writer::new(out, C1, &[0x01]).id(*id).text(&line.field(code_page))
             }
             Self::Notice { style, text } => {
-                let text = code_page.encode(text, NOTICE_LIMIT);
-                Writer::new(out, C1, &[0x0D, *style as u8]).pad(13).text(until_zero(&text));
+                let mut rest = text.as_str();
+                for _ in 0..MOST_PARTS {
+                    let (part, after) = code_page.encode_start(rest, NOTICE_LIMIT);
+                    Writer::new(out, C1, &[0x0D, *style as u8]).pad(13).text(until_zero(&part));
+                    if after.is_empty() {
+                        break;
+                    }
+                    rest = after;
+                }
             }
 
             Self::Inventory(list) => items::list(dialect, list, &mut Writer::new(out, C4, &[0xF3, 0x10])),

@@ -3,7 +3,7 @@
 use bytes::BytesMut;
 use devias_protocol::Dialect::{Classic, Extended};
 use devias_protocol::{
-    ChatLine, ClientMessage, CodePage, NoticeStyle, ObjectId, PacketFormat, ServerMessage,
+    ChatLine, ClientMessage, CodePage, NoticeStyle, ObjectId, PacketFormat, ServerMessage, packets,
 };
 use proptest::prelude::*;
 
@@ -32,20 +32,32 @@ fn classic(page: &str) -> PacketFormat {
     Classic.with_code_page(CodePage::named(page).unwrap())
 }
 
-/// The text that ends the packet, from its offset up to its terminator.
+/// The text that ends each packet, from its offset up to its terminator.
+fn parts(format: PacketFormat, message: ServerMessage, offset: usize) -> Vec<Vec<u8>> {
+    let mut bytes = BytesMut::new();
+    message.encode(format, &mut bytes);
+    packets(&bytes).map(|packet| packet[offset..].strip_suffix(&[0]).unwrap().to_vec()).collect()
+}
+
 fn sent(format: PacketFormat, message: ServerMessage, offset: usize) -> Vec<u8> {
-    let mut packet = BytesMut::new();
-    message.encode(format, &mut packet);
-    assert_eq!(usize::from(packet[1]), packet.len());
-    packet[offset..].strip_suffix(&[0]).unwrap().to_vec()
+    let [only] = parts(format, message, offset).try_into().unwrap();
+    only
+}
+
+fn said(text: &str) -> ServerMessage {
+    ServerMessage::Chat { sender: name("Ann"), line: ChatLine::new(text) }
+}
+
+fn told(text: &str) -> ServerMessage {
+    ServerMessage::Notice { style: NoticeStyle::Blue, text: text.into() }
 }
 
 fn chat(format: PacketFormat, text: &str) -> Vec<u8> {
-    sent(format, ServerMessage::Chat { sender: name("Ann"), line: ChatLine::new(text) }, 13)
+    sent(format, said(text), 13)
 }
 
 fn notice(format: PacketFormat, text: &str) -> Vec<u8> {
-    sent(format, ServerMessage::Notice { style: NoticeStyle::Blue, text: text.into() }, 13)
+    sent(format, told(text), 13)
 }
 
 fn heard(format: PacketFormat, code: u8, text: &[u8]) -> ClientMessage {
@@ -82,12 +94,27 @@ fn the_default_is_western_and_mumain_has_utf_8_whatever_the_page() {
 }
 
 #[test]
-fn text_is_cut_between_characters_at_the_limit_in_bytes() {
+fn what_does_not_fit_continues_in_another_packet() {
     assert_eq!(chat(classic("1251"), &"Ж".repeat(100)), [0xC6; 89]);
-    assert_eq!(chat(Extended.into(), &"é".repeat(60)), "é".repeat(44).as_bytes());
-    assert_eq!(chat(classic("gbk"), &"魔".repeat(60)), hex("C4A7").repeat(44));
-    assert_eq!(notice(classic("1251"), &"Ж".repeat(300)), [0xC6; 241]);
-    assert_eq!(notice(classic("gbk"), &"魔".repeat(300)), hex("C4A7").repeat(120));
+    let demon = |count| hex("C4A7").repeat(count);
+    assert_eq!(
+        parts(classic("gbk"), said(&"魔".repeat(60)), 13),
+        [demon(44), [b" ", &demon(16)[..]].concat()]
+    );
+    assert_eq!(parts(classic("gbk"), told(&"魔".repeat(130)), 13), [demon(120), demon(10)]);
+    assert_eq!(parts(classic("1251"), told(&"Ж".repeat(300)), 13), [vec![0xC6; 241], vec![0xC6; 59]]);
+}
+
+#[test]
+fn a_full_line_of_a_classic_client_reaches_mumain_whole_and_in_its_channel() {
+    let text = "ส".repeat(88);
+    let party_chat = parts(Extended.into(), said(&format!("~{text}")), 13);
+    let words = party_chat.iter().map(|part| str::from_utf8(part).unwrap().strip_prefix('~').unwrap().trim());
+    assert_eq!(String::from_iter(words), text);
+
+    let whisper =
+        ServerMessage::Whisper { sender: name("Ann"), line: ChatLine::new("é".repeat(44) + "a@all") };
+    assert_eq!(parts(Extended.into(), whisper, 13)[1], b" @all");
 }
 
 #[test]
@@ -118,7 +145,8 @@ proptest! {
         page in prop::sample::select(&CodePage::ALL[..]),
         text in prop::collection::vec(any::<char>(), 0..120),
     ) {
-        let bytes = chat(Classic.with_code_page(page), &String::from_iter(text));
-        prop_assert!(bytes.len() <= ChatLine::MAX && bytes.iter().all(|byte| *byte >= b' '));
+        for bytes in parts(Classic.with_code_page(page), said(&String::from_iter(text)), 13) {
+            prop_assert!(bytes.len() <= ChatLine::MAX && bytes.iter().all(|byte| *byte >= b' '));
+        }
     }
 }

@@ -388,7 +388,8 @@ fn long_lists_and_texts_stay_within_a_packet() {
     let counts: Vec<_> = packets(&crowd).map(|packet| (packet[3], packet.len())).collect();
     assert_eq!(counts, [(100, 204), (100, 204), (100, 204), (99, 202)]);
     let notice = bytes(Extended, &M::Notice { style: NoticeStyle::Golden, text: "é".repeat(500) });
-    assert_eq!((notice.len(), notice[1], notice[253]), (254, 254, 0));
+    let parts: Vec<_> = packets(&notice).map(|packet| (packet.len(), packet[1], packet[253])).collect();
+    assert_eq!(parts, [(254, 254, 0); 4]);
 }
 
 /// The recording has the partner's level big-endian, but clients read it little-endian.
