@@ -32,6 +32,27 @@ fn outdated_copies(home: &Home) -> Result<Vec<String>> {
     Ok(own.paths().into_iter().filter(is_outdated).map(String::from).collect())
 }
 
+/// Files in the home itself that look as if the admin expects them to be read, each with the path that is.
+fn misplaced_files(home: &Home) -> Result<Vec<(String, String)>> {
+    let shipped = home.built_in_source().all_files()?;
+    let paths = shipped.paths();
+    let mut found = Vec::new();
+    for entry in
+        std::fs::read_dir(&home.root).with_context(|| format!("cannot read {}", home.root.display()))?
+    {
+        let name = entry?.file_name().to_string_lossy().into_owned();
+        let meant = name.to_lowercase();
+        let meant = meant.trim_end_matches(".txt");
+        if meant == settings::FILE && !name.eq_ignore_ascii_case(settings::FILE) {
+            found.push((name, settings::FILE.to_owned()));
+        } else if let Some(path) = paths.iter().find(|path| path.rsplit('/').next() == Some(meant)) {
+            found.push((name, (*path).to_owned()));
+        }
+    }
+    found.sort();
+    Ok(found)
+}
+
 /// Never overwrites, so running it again only adds what is missing.
 pub fn init(home: &Home) -> Result<()> {
     let files = home.built_in_source().all_files()?;
@@ -59,7 +80,7 @@ pub fn check(home: &Home) -> Result<()> {
     let source = home.source()?;
     let game = load(home, &source)?;
     let (data, (gaps, of_switches)) = (&game.data, crate::home::gaps(&source, &game));
-    ensure!(gaps.is_empty(), "the server would run, but players would be stuck: {}", Findings(gaps));
+    ensure!(gaps.is_empty(), "the server would run, but not as the data means it to: {}", Findings(gaps));
     let spawns = data.maps.iter().flat_map(|map| &map.spawns);
     say!(
         "No mistakes: {} classes, {} items, {} maps with {} monsters and NPCs, {} drop groups, {} mini-games.",
@@ -75,6 +96,9 @@ pub fn check(home: &Home) -> Result<()> {
     of_switches
         .iter()
         .for_each(|gap| say!("Note: with {} switched off, {}.", source.switched_off.join(", "), gap.problem));
+    for (name, path) in misplaced_files(home)? {
+        say!("Warning: {name}: the server does not read this file; to use it, rename it to {path}");
+    }
     for path in outdated_copies(home)? {
         say!(
             "Note: {path} is an unedited copy from an earlier release, and hides this release's; delete it."

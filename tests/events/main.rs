@@ -6,6 +6,7 @@ mod blood_castle;
 mod devil_square;
 mod doppelganger;
 mod every_dungeon;
+mod mistakes;
 mod odds;
 mod reload;
 mod resaved;

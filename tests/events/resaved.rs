@@ -46,7 +46,7 @@ fn the_whole_world_is_the_same_after_each_kind_of_saving() {
             let comma = |cell: String| if is_decimal(&cell) { cell.replace('.', ",") } else { cell };
             written(rows.into_iter().map(|row| row.into_iter().map(comma).collect()), ";")
         },
-        |text| text.chars().map(|letter| u8::try_from(letter).unwrap_or(b'?')).collect(),
+        |text| format!("\u{feff}{text}").into(),
     );
     let unicode_text = resaved(
         |rows| written(rows.into_iter().map(|row| row.into_iter().rev().collect()), "\t"),

@@ -137,3 +137,33 @@ async fn imported_players_get_random_passwords_and_their_points_and_a_total_is_n
     // A knight starts with 28 strength and gets 5 points a level, and a gladiator 7.
     assert_eq!(points, [495, 395, 70]);
 }
+
+#[test]
+fn mistakes_in_the_home_itself_are_named() {
+    let home = Home::new();
+    home.succeeds(&["init"]);
+    let template = std::fs::read(home.path("devias.toml")).unwrap();
+    let misplaced = "does not belong in [plugins]; move it above the file's first [heading]";
+    let cases: [(&[u8], &str); 4] = [
+        (b"timezone = \"Europe/Berlin\"", misplaced),
+        (b"sign_up = false", misplaced),
+        (b"connect_ports = [44405]", misplaced),
+        (b"# configura\xE7\xE3o", "this line is not in UTF-8"),
+    ];
+    for (line, cause) in cases {
+        std::fs::write(home.path("devias.toml"), [&template, line].concat()).unwrap();
+        home.fails(&["check"], cause);
+    }
+
+    std::fs::rename(home.path("devias.toml"), home.path("devias.toml.txt")).unwrap();
+    std::fs::write(home.path("rules.toml"), "").unwrap();
+    let said = home.succeeds(&["check"]);
+    assert!(
+        said.contains("rename it to devias.toml") && said.contains("rename it to seed-data/rules.toml"),
+        "{said}"
+    );
+
+    std::fs::write(home.path("crowd.csv"), b"name,class,notes\nAnn,DK,\nBob,DK,Jo\xE3o").unwrap();
+    let crowd = home.path("crowd.csv");
+    home.fails(&["account", "import", crowd.to_str().unwrap()], "crowd.csv:3: this line is not in UTF-8");
+}

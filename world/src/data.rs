@@ -50,6 +50,8 @@ pub struct GameData {
     pub remarks: Vec<String>,
     /// What is allowed, but is probably a mistake.
     pub warnings: Vec<Finding>,
+    /// What [`Record::flag_unless`](crate::seed::Record::flag_unless) noted, for [`Game::gaps`].
+    pub(crate) flagged: Vec<Finding>,
     pub(crate) recipes: Vec<Recipe>,
     pub(crate) bundles: Bundles,
     pub(crate) boxes: Boxes,
@@ -101,6 +103,7 @@ impl GameData {
             supply,
             remarks: Vec::new(),
             warnings: Vec::new(),
+            flagged: Vec::new(),
             drops: Vec::new(),
             mini_games: Vec::new(),
             quests: Quests::default(),
@@ -187,8 +190,11 @@ impl GameSource {
         let files = registry.with_files(self.files.clone());
         let seed = Seed::new(&files);
         let mut data = GameData::load(&seed, &registry, &self.terrain);
+        crate::wiring::flag_implausible_factors(&seed);
         data.warnings.extend(seed.take_warnings());
+        data.flagged.extend(seed.take_flagged());
         seed.finish()?;
+        data.warnings.extend(crate::wiring::overfull_off_the_maps(&data));
         Ok(Game { data: Arc::new(data), registry: Arc::new(registry) })
     }
 }

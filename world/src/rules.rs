@@ -79,6 +79,13 @@ pub struct PvpRules {
 }
 
 impl Rules {
+    /// Makes `devias check` fail at this key if no character can reach the level that it asks for.
+    pub fn flag_unreachable_level(&self, record: &Record, key: &str, level: u16) {
+        let problem =
+            format!("nobody reaches level {level}, since `max_level` in rules.toml is {}", self.max_level);
+        record.flag_unless(level <= self.max_level, key, problem, "lower this level, or raise that one");
+    }
+
     pub(crate) fn load(
         seed: &Seed,
         catalogue: &Items,
@@ -93,13 +100,13 @@ impl Rules {
             zen_rate: rates.get_as("zen", 0.0..=1e6),
             drop_rate: rates.get_as("drops", 0.0..=1e6),
             max_level: characters.get_as("max_level", 1..=400u16),
-            recovery_interval: interval(&characters, "recovery_interval"),
-            respawn_delay: characters.get("respawn_delay"),
-            potion_cooldown: characters.get("potion_cooldown"),
-            post_interval: characters.get("post_interval"),
+            recovery_interval: timer(&characters, "recovery_interval"),
+            respawn_delay: characters.interval("respawn_delay"),
+            potion_cooldown: characters.interval("potion_cooldown"),
+            post_interval: characters.interval("post_interval"),
             party_size: party.get_as("size", 2..=PartyMember::MAX as u8),
             party_bonus: party.get_as("experience_bonus", 0.0..=10.0) + 1.0,
-            drop_lifetime: interval(&drops, "lifetime"),
+            drop_lifetime: timer(&drops, "lifetime"),
             drop_claim: drops.get("claim"),
             drop_skill_chance: drops.get("skill_chance"),
             drop_luck_chance: drops.get("luck_chance"),
@@ -115,7 +122,7 @@ impl Rules {
                 min_level: pvp.get("min_level"),
                 shield_share: pvp.get("shield_share"),
                 self_defence: pvp.get("self_defence"),
-                sentence: interval(&pvp, "sentence"),
+                sentence: timer(&pvp, "sentence"),
             },
             blessings: file
                 .sections("blessing")
@@ -127,7 +134,7 @@ impl Rules {
 }
 
 /// A time of at least 100 ms. A repeating timer of no length would stop the world.
-fn interval(record: &Record, key: &'static str) -> Duration {
+fn timer(record: &Record, key: &'static str) -> Duration {
     let time = record.get(key);
     record.require(
         time >= Duration::from_millis(100),

@@ -81,7 +81,7 @@ impl Rules {
             players: record.get_as("min_players", 1..=most).into()..=most.into(),
             stake: record.get("stake"),
             prize: record.get("prize"),
-            cooldown: record.get("cooldown"),
+            cooldown: record.interval("cooldown"),
             recruiting_time: record.time("recruiting_time"),
             round_time: record.time("round_time"),
             rounds: positive(record, "rounds"),

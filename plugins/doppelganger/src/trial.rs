@@ -89,7 +89,7 @@ impl Trial {
                 grow_at: groups.list("grow_at"),
                 monsters: groups.list_as("monsters", monsters()),
                 hostile_chance: groups.get("hostile_chance"),
-                step_time: groups.get("step_time"),
+                step_time: groups.interval("step_time"),
                 bomb: groups.get_as("bomb", monsters()),
                 reach: groups.get_as("reach", 1..=8u8),
             },

@@ -1,5 +1,7 @@
 //! Data that loads, but with which players could not get from scraps to Sunday.
 
+use std::collections::HashMap;
+
 use devias_world::GameData;
 use devias_world::mini_games::MiniGameDefinition;
 use devias_world::seed::{Finding, Origin};
@@ -21,14 +23,17 @@ pub(crate) fn gaps(data: &GameData, gaion: &GaionData) -> Vec<Finding> {
         let problem = format!("{day:?} has no fortress, and so no boss");
         found.push(file.finding(problem, "add it to the `weekdays` of a game"));
     }
-    for (place, game) in games.iter().enumerate() {
-        // Of those that are open and take a player's ticket, Jerint chooses the first.
-        let rivals = games[..place]
-            .iter()
-            .filter(|other| other.entry.ticket == game.entry.ticket && other.schedule.is_all_day_all_year());
-        if let Some(rival) = rivals.clone().next().filter(|_| {
-            week().filter(|day| is_on(game, *day)).all(|day| rivals.clone().any(|other| is_on(other, day)))
-        }) {
+    // Of those that are open and take a player's ticket, Jerint chooses the first.
+    let mut chosen: HashMap<_, &MiniGameDefinition> = HashMap::new();
+    for game in &games {
+        let days = || week().filter(|day| is_on(game, *day)).map(|day| (game.entry.ticket, day));
+        let rivals: Option<Vec<_>> = days().map(|day| chosen.get(&day).copied()).collect();
+        if game.schedule.is_all_day_all_year() {
+            for day in days() {
+                chosen.entry(day).or_insert(game);
+            }
+        }
+        if let Some(rival) = rivals.unwrap_or_default().first() {
             let problem = format!(
                 "{} can never be entered, since {} takes the same ticket on the same days",
                 game.name, rival.name
@@ -42,5 +47,22 @@ pub(crate) fn gaps(data: &GameData, gaion: &GaionData) -> Vec<Finding> {
             found.push(file.finding(problem, "make it the `ticket` of a game"));
         }
     }
+    found.extend(ignored_drop_groups(data, gaion));
     found
+}
+
+/// Groups of `drops.toml` that name a monster whose loot is the fortress's own.
+fn ignored_drop_groups(data: &GameData, gaion: &GaionData) -> Vec<Finding> {
+    let kinds = data.monsters.iter().map(|monster| monster.kind);
+    let bosses: Vec<_> =
+        kinds.filter(|kind| gaion.fortress.has_loot_for(*kind) && !data.is_spawned(*kind)).collect();
+    let ignored = data.drops.iter().filter_map(|group| {
+        let boss = group.monsters.iter().find(|kind| bosses.contains(kind))?;
+        let problem = format!(
+            "in the fortress, {} drops only what its [[loot.source]] says",
+            data.monsters.name(*boss)
+        );
+        Some(group.origin()?.finding(problem, "add the drop there, in seed-data/gaion/gaion.toml"))
+    });
+    ignored.collect()
 }

@@ -35,7 +35,7 @@ impl Settings {
             ["most_plans", "most_per_account", "most_people"].map(|key| file.get_as(key, 1..=u8::MAX));
         Settings {
             roles,
-            reminder: file.get("reminder"),
+            reminder: file.interval("reminder"),
             furthest: file.time("furthest_ahead"),
             most_plans,
             most_per_account,

@@ -37,7 +37,7 @@ impl SavedState for Done {
 }
 
 impl Tiers {
-    fn load(seed: &Seed, _: &mut GameData) -> Tiers {
+    fn load(seed: &Seed, data: &mut GameData) -> Tiers {
         let (mut tiers, mut before, mut total) = (Vec::new(), 0, 0);
         for row in seed.table("seed-data/resets/tiers.csv", "up_to_reset") {
             let tier = Tier {
@@ -59,6 +59,7 @@ impl Tiers {
                 format!("the resets up to here give {total} points, and a client holds {}", u16::MAX),
                 "give fewer points, or allow fewer resets",
             );
+            data.rules.flag_unreachable_level(&row, "level", tier.level);
             before = tier.last;
             tiers.push(tier);
         }

@@ -155,7 +155,7 @@ impl Hunt {
             invitation: record.optional_as("invitation", &data.items),
             coachman: home.get_as("npc", data.monsters.npcs()),
             home: (home.get_as("map", &data.maps), home.get("at")),
-            check_interval: record.get("check_interval"),
+            check_interval: record.interval("check_interval"),
             prize: Prize::read(&record.section("prize"), data),
             partial_prize: Prize::read(&record.section("partial_prize"), data),
             partial_from: record.get_as("partial_from", 1..=30u8).into(),

@@ -55,6 +55,7 @@ pub(crate) struct Achievement {
 impl Achievement {
     pub fn load(seed: &Seed) -> Vec<Achievement> {
         let mut all: Vec<Achievement> = Vec::new();
+        let mut ids = std::collections::BTreeSet::new();
         for row in seed.table("seed-data/saucer/achievements.csv", "id") {
             let achievement = Achievement {
                 id: row.get("id"),
@@ -66,7 +67,7 @@ impl Achievement {
                 feat: row.get_as("feat", FEATS),
                 at_least: row.get_as("at_least", 1..=u64::MAX),
             };
-            row.require_new(all.iter().all(|other| other.id != achievement.id), "id", &achievement.id);
+            row.require_new(ids.insert(achievement.id.clone()), "id", &achievement.id);
             all.push(achievement);
         }
         all

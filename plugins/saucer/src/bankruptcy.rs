@@ -22,7 +22,7 @@ impl Rules {
         let rules = Rules {
             below: record.get("below"),
             restores_to: record.get("restores_to"),
-            cooldown: record.get("cooldown"),
+            cooldown: record.interval("cooldown"),
             recovered_at: record.get("recovered_at"),
         };
         let rises = rules.below <= rules.restores_to && rules.restores_to < rules.recovered_at;

@@ -40,7 +40,7 @@ impl Settings {
             reels: slots::Reels::load(seed),
             blackjack: blackjack::Rules::read(&file.section("blackjack")),
             roulette: roulette::Payouts::read(&file.section("roulette")),
-            heist_cooldown: heist.get("cooldown"),
+            heist_cooldown: heist.interval("cooldown"),
             approaches: heist::Approach::read_all(&heist),
             bankruptcy: bankruptcy::Rules::read(&file.section("bankruptcy")),
             achievements: Achievement::load(seed),

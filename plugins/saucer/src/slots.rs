@@ -38,9 +38,10 @@ pub struct Reels {
 impl Reels {
     pub fn load(seed: &Seed) -> Reels {
         let mut faces: Vec<Face> = Vec::new();
+        let mut names = std::collections::BTreeSet::new();
         for row in seed.table(FILE, "symbol") {
             let symbol = Symbol { name: row.get("symbol"), picture: row.get("picture") };
-            row.require_new(faces.iter().all(|face| face.symbol.name != symbol.name), "symbol", &symbol.name);
+            row.require_new(names.insert(symbol.name.clone()), "symbol", &symbol.name);
             let [triple, pair] = ["triple_pays", "pair_pays"].map(|key| row.get_as(key, 0..=1000u16));
             faces.push(Face {
                 symbol,

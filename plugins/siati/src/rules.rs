@@ -178,7 +178,7 @@ impl HuntRules {
             ordinary_fairies: record.get("ordinary_fairies"),
             item_cells: record.get("item_cells"),
             items: record.sections("items").iter().map(item).collect(),
-            pause: record.get("pause"),
+            pause: record.interval("pause"),
             time: record.time("time"),
         };
         let hidden: usize =
@@ -220,7 +220,7 @@ impl EscortRules {
             most_monsters: record.get("most_monsters"),
             usual_levels: ["usual_life_at_level", "usual_damage_at_level"]
                 .map(|key| record.get_as(key, 1..=u16::MAX)),
-            patience: record.get("patience"),
+            patience: record.interval("patience"),
             wave_time: record.time("wave_time"),
             attempts: record.get_as("attempts", 1..=u8::MAX),
             time: record.time("time"),
@@ -236,7 +236,7 @@ impl BossRules {
             life: record.get_as("life", 1..=u16::MAX),
             life_per_player: record.get("life_per_further_player"),
             reach: record.get_as("reach", 1..=15u8),
-            pause: record.get("pause"),
+            pause: record.interval("pause"),
             reroll_below: record.get_as("reroll_below", DIE),
             blow: record.get("blow"),
             blow_interval: record.time("blow_interval"),

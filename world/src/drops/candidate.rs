@@ -12,7 +12,7 @@ const HIGHEST_OPTION: u8 = 3;
 /// An item that can drop, and the chances of what it may come with.
 #[derive(Debug)]
 pub(crate) struct Candidate {
-    pub(super) item: ItemView,
+    pub item: ItemView,
     skill: Chance,
     luck: Chance,
     option: Chance,

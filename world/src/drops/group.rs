@@ -2,11 +2,13 @@ use std::ops::RangeInclusive;
 
 use devias_protocol::{ItemKind, MapId, MonsterKind};
 
+use super::Candidate;
+use crate::items::ItemDefinition;
 use crate::seed::{Origin, Record};
 use crate::{Chance, GameData};
 
 /// What a group drops.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 pub enum DropKind {
     /// One of the group's listed items.
     #[default]
@@ -44,6 +46,17 @@ pub struct DropGroup {
     /// Empty for all.
     pub monsters: Vec<MonsterKind>,
     pub(crate) origin: Option<Origin>,
+}
+
+/// All that decides what a group drops from a monster of a given level.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct YieldKey<'g> {
+    kind: DropKind,
+    items: &'g [ItemKind],
+    item_level: Option<u8>,
+    levels_below: u16,
+    level_window: u16,
+    names_monsters: bool,
 }
 
 /// Equipment drops from monsters of this many levels.
@@ -108,10 +121,62 @@ impl DropGroup {
         group
     }
 
+    /// Where it is written, if it was read from a file.
+    pub fn origin(&self) -> Option<&Origin> {
+        self.origin.as_ref()
+    }
+
     /// Whether this monster can drop it there, at that level.
     pub fn applies_to(&self, map: MapId, monster: MonsterKind, level: u16) -> bool {
         self.monster_levels.contains(&level)
             && (self.maps.is_empty() || self.maps.contains(&map))
             && (self.monsters.is_empty() || self.monsters.contains(&monster))
+    }
+
+    /// Groups with equal keys have the same [`candidates`](Self::candidates).
+    pub(crate) fn yield_key(&self) -> YieldKey<'_> {
+        YieldKey {
+            kind: self.kind,
+            items: &self.items,
+            item_level: self.item_level,
+            levels_below: self.levels_below,
+            level_window: self.level_window,
+            names_monsters: !self.monsters.is_empty(),
+        }
+    }
+
+    /// The items of which a monster of this level drops one. Empty for Zen.
+    pub(crate) fn candidates(&self, data: &GameData, level: u16) -> Vec<Candidate> {
+        match self.kind {
+            DropKind::Zen => Vec::new(),
+            DropKind::Items => {
+                // Of a mixed list, weak monsters drop only the lesser items.
+                let whole_list = self.items.len() == 1 || !self.monsters.is_empty();
+                let suits = |item: &&ItemDefinition| whole_list || item.drop_level <= level;
+                let listed = self.items.iter().filter_map(|kind| data.items.get(*kind)).filter(suits);
+                listed
+                    .map(|item| Candidate::plain(data.items.fresh(item.kind, self.item_level.unwrap_or(0))))
+                    .collect()
+            }
+            DropKind::Random | DropKind::Equipment | DropKind::Excellent => {
+                let level = level.saturating_sub(self.levels_below);
+                let suits = |item: &&ItemDefinition| {
+                    item.random_drop
+                        && (self.kind == DropKind::Random || !item.slots.is_empty())
+                        && level.checked_sub(item.drop_level).is_some_and(|above| above < self.level_window)
+                        && item.max_drop_level.is_none_or(|highest| level <= highest)
+                };
+                data.items
+                    .iter()
+                    .filter(suits)
+                    .filter_map(|item| {
+                        let is_excellent = self.kind == DropKind::Excellent;
+                        let earned =
+                            if is_excellent { 0 } else { ((level - item.drop_level) / 3).min(15) as u8 };
+                        Candidate::equipment(item, self.item_level.unwrap_or(earned), is_excellent, data)
+                    })
+                    .collect()
+            }
+        }
     }
 }

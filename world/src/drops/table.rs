@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use devias_protocol::{ItemKind, ItemView, MapId, MonsterKind};
 use rand::Rng;
@@ -8,7 +8,6 @@ use rand_distr::weighted::WeightedAliasIndex;
 use smallvec::SmallVec;
 
 use super::{Candidate, DropGroup, DropKind};
-use crate::items::ItemDefinition;
 use crate::{Chance, GameData};
 
 /// One thing that a roll gave.
@@ -89,34 +88,30 @@ impl DropTable {
         let (certain, possible): (Vec<_>, Vec<_>) = groups
             .filter(|group| group.chance.value() > 0.0)
             .partition(|group| group.chance == Chance::CERTAIN);
-        let outcomes =
-            |groups: &[&DropGroup]| groups.iter().map(|group| Outcome::of(group, data, level)).collect();
-        let mut weights: Vec<f64> = possible.iter().map(|group| group.chance.value()).collect();
-        apply_rate(&mut weights, rate);
-        let chances = weights.clone();
-        weights.push((1.0 - weights.iter().sum::<f64>()).max(0.0));
+        let mut group_chances: Vec<f64> = possible.iter().map(|group| group.chance.value()).collect();
+        apply_rate(&mut group_chances, rate);
+        // Groups that drop the same share one outcome, since a world keeps a table for each monster on each map.
+        let mut places = HashMap::new();
+        let mut outcomes = Vec::new();
+        let mut chances = Vec::new();
+        for (group, chance) in possible.into_iter().zip(group_chances) {
+            let place = *places.entry(group.yield_key()).or_insert_with(|| {
+                outcomes.push(Outcome::of(group, data, level));
+                chances.push(0.0);
+                chances.len() - 1
+            });
+            chances[place] += chance;
+        }
+        let mut weights = chances.clone();
+        weights.push((1.0 - chances.iter().sum::<f64>()).max(0.0));
         let odds = WeightedAliasIndex::new(weights).ok();
         DropTable {
             turns: turns.into(),
-            certain: outcomes(&certain),
-            outcomes: outcomes(&possible),
+            certain: certain.iter().take(turns.into()).map(|group| Outcome::of(group, data, level)).collect(),
+            outcomes,
             chances,
             odds,
         }
-    }
-
-    /// All that it can drop, without options.
-    pub(crate) fn items(&self) -> impl Iterator<Item = ItemView> {
-        let possible = self.outcomes.iter().filter(|_| self.turns > self.certain.len());
-        self.certain
-            .iter()
-            .take(self.turns)
-            .chain(possible)
-            .flat_map(|outcome| match outcome {
-                Outcome::Zen => &[][..],
-                Outcome::OneOf(candidates) => candidates,
-            })
-            .map(|candidate| candidate.item)
     }
 
     /// The chance that one kill leaves each thing at least once.
@@ -132,7 +127,9 @@ impl DropTable {
                 *missed.entry(drop).or_insert(1.0) *= (1.0 - chance).powi(turns as i32);
             }
         };
-        self.certain.iter().take(self.turns).for_each(|outcome| take_turns(vec![(outcome, 1.0)], 1));
+        for outcome in &self.certain {
+            take_turns(vec![(outcome, 1.0)], 1);
+        }
         take_turns(rolled.collect(), self.turns.saturating_sub(self.certain.len()));
         missed
             .into_iter()
@@ -176,37 +173,9 @@ impl Outcome {
     }
 
     fn of(group: &DropGroup, data: &GameData, level: u16) -> Outcome {
-        let candidates = match group.kind {
-            DropKind::Zen => return Outcome::Zen,
-            DropKind::Items => {
-                // Of a mixed list, weak monsters drop only the lesser items.
-                let whole_list = group.items.len() == 1 || !group.monsters.is_empty();
-                let suits = |item: &&ItemDefinition| whole_list || item.drop_level <= level;
-                let listed = group.items.iter().filter_map(|kind| data.items.get(*kind)).filter(suits);
-                listed
-                    .map(|item| Candidate::plain(data.items.fresh(item.kind, group.item_level.unwrap_or(0))))
-                    .collect()
-            }
-            DropKind::Random | DropKind::Equipment | DropKind::Excellent => {
-                let level = level.saturating_sub(group.levels_below);
-                let suits = |item: &&ItemDefinition| {
-                    item.random_drop
-                        && (group.kind == DropKind::Random || !item.slots.is_empty())
-                        && level.checked_sub(item.drop_level).is_some_and(|above| above < group.level_window)
-                        && item.max_drop_level.is_none_or(|highest| level <= highest)
-                };
-                data.items
-                    .iter()
-                    .filter(suits)
-                    .filter_map(|item| {
-                        let is_excellent = group.kind == DropKind::Excellent;
-                        let earned =
-                            if is_excellent { 0 } else { ((level - item.drop_level) / 3).min(15) as u8 };
-                        Candidate::equipment(item, group.item_level.unwrap_or(earned), is_excellent, data)
-                    })
-                    .collect()
-            }
-        };
-        Outcome::OneOf(candidates)
+        match group.kind {
+            DropKind::Zen => Outcome::Zen,
+            _ => Outcome::OneOf(group.candidates(data, level)),
+        }
     }
 }

@@ -52,6 +52,7 @@ impl Contents {
 impl Boxes {
     pub fn load(seed: &Seed, items: &Items, supply: &mut Supply) -> Boxes {
         let mut boxes = Boxes::default();
+        let mut totals: BTreeMap<_, f64> = BTreeMap::new();
         for row in seed.table("seed-data/boxes.csv", "box") {
             let (kind, level) = (row.get_as("box", items), row.optional_as("level", 0..=15u8).unwrap_or(0));
             let (contents, all) = (Contents::read(&row, items), boxes.0.entry((kind, level)).or_default());
@@ -59,10 +60,11 @@ impl Boxes {
                 [Need::of(kind, level)],
                 contents.items.iter().map(|kind| (*kind, *contents.levels.start())),
             );
+            let total = totals.entry((kind, level)).or_default();
+            *total += contents.chance.value();
             all.push(contents);
-            let total: f64 = all.iter().map(|contents| contents.chance.value()).sum();
             row.require(
-                total < 1.000_001,
+                *total < 1.000_001,
                 "chance",
                 "this box's chances add up to over 100%",
                 "lower one of them",

@@ -1,6 +1,7 @@
 //! The files of `seed-data/mini-games/`.
 
 use std::any::Any;
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -120,6 +121,7 @@ impl MiniGameDefinition {
             kinds.add(kind, *kind);
         }
         let mut games: Vec<Arc<MiniGameDefinition>> = Vec::new();
+        let mut ids = BTreeSet::new();
         for path in seed.documents_in("seed-data/mini-games") {
             let records = seed.document(&path).sections_with_defaults("game", "defaults");
             if records.is_empty() {
@@ -146,7 +148,7 @@ impl MiniGameDefinition {
                     data.supply.add(ticket, rules.prizes().into_iter().map(|prize| (prize, 0)));
                 }
                 game.rules = Some(rules);
-                record.require_new(games.iter().all(|other| other.id != game.id), "id", &game.id);
+                record.require_new(ids.insert(game.id.clone()), "id", &game.id);
                 games.push(Arc::new(game));
             }
         }
@@ -197,7 +199,9 @@ impl MiniGameDefinition {
             "a game with a map needs `arrival_gate` and `exit_gate`",
             "give both",
         );
-        gates[1].into_iter().for_each(|exit| data.maps.require_way_home(record, "exit_gate", exit));
+        if let Some(exit) = gates[1] {
+            data.maps.require_way_home(record, "exit_gate", exit);
+        }
         let bounds: Vec<Rect> = record.list("bounds");
         let arrival = gates[0].map(|gate| data.maps.arrival(gate).area);
         let is_inside =

@@ -84,6 +84,7 @@ impl Quest {
             combo: record.or_default("combo"),
             npc_origin: record.origin("npc"),
         };
+        data.rules.flag_unreachable_level(record, "level", quest.level);
         let fits = quest.kills.len() <= Message::MOST_QUARRIES;
         record.require(fits, "kill", "clients count five kinds of monster at most", "remove some");
         quest
@@ -120,6 +121,11 @@ impl Quests {
 
     pub fn sought(&self) -> impl Iterator<Item = &Sought> {
         self.all.iter().flat_map(|quest| &quest.items)
+    }
+
+    /// Whether a quest of this level or a lower one makes characters of this class.
+    pub fn promote_to(&self, class: ClassId, level: u16) -> bool {
+        self.all.iter().any(|quest| quest.level <= level && quest.promotes.iter().any(|(_, to)| *to == class))
     }
 
     /// Those who give quests and keep doors.

@@ -18,13 +18,37 @@ pub(super) fn parse<'s>(seed: &'s Seed<'s>, path: &str, text: &str) -> Record<'s
     match DeTable::parse(text) {
         Ok(table) => Record::new(seed, path.into(), 1, source.entries(table.get_ref()), None),
         Err(error) => {
-            let line = source.line(error.span().map_or(0, |span| span.start));
-            let suggestion =
-                "write key = value, with \"straight quotation marks\" round text and a point in decimals";
-            seed.give_up_on(path, line, Complaint::new(error.message().replace('\n', " "), suggestion));
+            let span = error.span().unwrap_or(0..0);
+            let line = source.line(span.start);
+            let written = text.lines().nth(line - 1).unwrap_or_default().trim_start();
+            let complaint = syntax_complaint(error.message(), text.get(span).unwrap_or_default(), written);
+            seed.give_up_on(path, line, complaint);
             Record::unreadable(seed, path)
         }
     }
+}
+
+/// The parser's `message` about a `token` of this `line`, with the remedy for the mistake that usually causes it.
+fn syntax_complaint(message: &str, token: &str, line: &str) -> Complaint {
+    if message == "duplicate key" {
+        let suggestion = match line.as_bytes() {
+            [b'[', b'[', ..] => "give every entry of a list double brackets, also those above",
+            [b'[', ..] => {
+                "move its keys under the first such heading, or use double brackets for an entry of a list"
+            }
+            _ => "remove one, or start a new entry with its [[heading]]",
+        };
+        return Complaint::new(format!("{} is given twice", quoted(token)), suggestion);
+    }
+    if line.starts_with("//") || line.starts_with(';') {
+        return Complaint::new("this is not how a comment starts", "start it with #");
+    }
+    let suggestion = if line.contains('\\') {
+        "a backslash is special between \"these\" quotation marks, so write a path with / or between 'these'"
+    } else {
+        "write key = value, with \"straight quotation marks\" round text and a point in decimals"
+    };
+    Complaint::new(message.replace('\n', " "), suggestion)
 }
 
 impl Source<'_> {

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::Path;
 use std::{fs, io};
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::UTF_8;
 
 /// The files to load, by paths such as `seed-data/items.csv`. An admin's file replaces a built-in one.
 #[derive(Debug, Clone, Default)]
@@ -58,7 +58,8 @@ impl SeedFiles {
     /// Edits a file as an admin would, replacing the first `from` by `to`. False if there is no such text.
     #[must_use]
     pub fn replace(&mut self, path: &str, from: &str, to: &str) -> bool {
-        let Some(text) = self.get(path).map(decode).filter(|text| text.contains(from)) else { return false };
+        let text = self.get(path).and_then(|bytes| decode(bytes).ok());
+        let Some(text) = text.filter(|text| text.contains(from)) else { return false };
         self.add_edited(path, text.replacen(from, to, 1));
         true
     }
@@ -75,6 +76,11 @@ impl SeedFiles {
 
     pub(super) fn built_in(&self, path: &str) -> Option<&[u8]> {
         self.built_in.get(path).map(AsRef::as_ref)
+    }
+
+    /// Whether the admin has a file of this path.
+    pub(super) fn is_edited(&self, path: &str) -> bool {
+        self.edited.contains_key(path)
     }
 
     pub(super) fn built_in_paths(&self) -> impl Iterator<Item = &str> {
@@ -130,18 +136,20 @@ fn tidy_path(path: &str) -> String {
     path.to_lowercase().replace('\\', "/")
 }
 
-/// The text of a file in any encoding that editors and spreadsheets save, with plain spaces and line ends.
-pub(super) fn decode(bytes: &[u8]) -> String {
-    let guess: &Encoding = match bytes {
-        [_, 0, ..] => UTF_16LE,
-        [0, _, ..] => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    };
-    // A byte-order mark overrules the guess.
-    let (text, ..) = guess.decode(bytes);
-    text.trim_start_matches('\u{feff}')
-        .replace("\r\n", "\n")
-        .replace('\r', "\n")
-        .replace(['\u{a0}', '\u{202f}'], " ")
+/// A file's bytes are not valid in UTF-8, or in the encoding that its byte-order mark names.
+#[derive(Debug)]
+pub(super) struct NotUnicode {
+    /// The first line that is not.
+    pub line: usize,
+}
+
+/// The text of a file, with plain spaces and line ends.
+pub(super) fn decode(bytes: &[u8]) -> Result<String, NotUnicode> {
+    let (text, _, is_malformed) = UTF_8.decode(bytes);
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    // UTF-16 without its mark is valid UTF-8, with a zero beside each letter.
+    match text.find(|letter| letter == '\0' || is_malformed && letter == char::REPLACEMENT_CHARACTER) {
+        Some(at) => Err(NotUnicode { line: text[..at].matches('\n').count() + 1 }),
+        None => Ok(text.replace(['\u{a0}', '\u{202f}'], " ")),
+    }
 }

@@ -15,6 +15,7 @@
 //! assert!(mistakes[0].to_string().starts_with("seed-data/fish.csv:3: chance: \"often\" is not a number"));
 //! ```
 
+mod causes;
 mod document;
 mod files;
 mod finding;
@@ -25,7 +26,7 @@ mod spreadsheets;
 mod table;
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 pub use files::SeedFiles;
 pub use finding::{Complaint, Finding, Findings, Origin};
@@ -34,11 +35,19 @@ pub(crate) use parse::Plain;
 pub use parse::{Field, NameIndex, Parser};
 pub use record::Record;
 
+/// How `.xlsx` and `.ods` files begin, and how `.xls` files do.
+const SPREADSHEET_SIGNATURES: [&[u8]; 2] = [b"PK\x03\x04", b"\xD0\xCF\x11\xE0"];
+
 /// One reading of a set of files, and all that was found wrong in them.
 pub struct Seed<'f> {
     files: &'f SeedFiles,
     findings: RefCell<BTreeSet<Finding>>,
-    warnings: RefCell<Vec<Finding>>,
+    /// What fails `devias check`, but does not keep the server from running.
+    flagged: RefCell<BTreeSet<Finding>>,
+    warnings: RefCell<BTreeSet<Finding>>,
+    key_places: RefCell<causes::KeyPlaces>,
+    /// Where each thing that must be unique is defined, by its key and its description.
+    definitions: RefCell<HashMap<(String, String), Origin>>,
     opened: RefCell<BTreeSet<String>>,
     /// After a whole file was unreadable, every reference to it would be a finding too.
     missing_a_file: Cell<bool>,
@@ -50,7 +59,10 @@ impl<'f> Seed<'f> {
         Seed {
             files,
             findings: RefCell::default(),
+            flagged: RefCell::default(),
             warnings: RefCell::default(),
+            key_places: RefCell::default(),
+            definitions: RefCell::default(),
             opened: RefCell::default(),
             missing_a_file: Cell::new(false),
         }
@@ -62,8 +74,18 @@ impl<'f> Seed<'f> {
     }
 
     /// What may have been lost from files by accident.
-    pub(crate) fn take_warnings(&self) -> Vec<Finding> {
+    pub(crate) fn take_warnings(&self) -> BTreeSet<Finding> {
         self.warnings.take()
+    }
+
+    /// All that [`Record::flag_unless`] noted.
+    pub(crate) fn take_flagged(&self) -> BTreeSet<Finding> {
+        self.flagged.take()
+    }
+
+    /// Whether the admin has a file of this path.
+    pub(crate) fn is_edited(&self, path: &str) -> bool {
+        self.files.is_edited(path)
     }
 
     /// The rows of `NAME.csv`, and of any `NAME-MORE.csv` that an admin has put beside it.
@@ -84,7 +106,8 @@ impl<'f> Seed<'f> {
 
     /// A TOML file as it was shipped, whatever the admin has put in its place.
     pub(crate) fn built_in_document(&self, path: &str) -> Option<Record<'_>> {
-        self.files.built_in(path).map(|bytes| document::parse(self, path, &files::decode(bytes)))
+        let text = files::decode(self.files.built_in(path)?).ok()?;
+        Some(document::parse(self, path, &text))
     }
 
     /// The TOML files in a folder, in order of name.
@@ -121,11 +144,10 @@ impl<'f> Seed<'f> {
     pub fn finish(self) -> Result<(), Findings> {
         let unread = self.files.additions().filter(|path| !self.opened.borrow().contains(*path));
         for path in unread {
-            let suggestion = finding::did_you_mean(path, self.files.built_in_paths())
-                .unwrap_or_else(|| "move it out of the folder".into());
-            self.complain(path, 1, Complaint::new("the server reads no file of this name", suggestion));
+            self.complain(path, 1, causes::unread_file(self.files, path));
         }
-        let findings = self.findings.into_inner();
+        let mut findings = self.findings.into_inner();
+        self.key_places.into_inner().explain(&mut findings);
         if findings.is_empty() { Ok(()) } else { Err(Findings(findings.into_iter().collect())) }
     }
 
@@ -136,17 +158,27 @@ impl<'f> Seed<'f> {
 
     fn text(&self, path: &str) -> Option<String> {
         self.opened.borrow_mut().insert(path.into());
+        let mut line = 1;
         let complaint = match self.files.get(path) {
             Some(bytes) if bytes.len() > SeedFiles::MAX_BYTES => {
                 Complaint::new("the file is over 16 MiB", "check that it is the right file")
             }
-            Some(bytes) if bytes.starts_with(b"PK\x03\x04") => {
+            Some(bytes) if SPREADSHEET_SIGNATURES.iter().any(|start| bytes.starts_with(start)) => {
                 Complaint::new("this is a spreadsheet's own format", "save it as CSV")
             }
-            Some(bytes) => return Some(files::decode(bytes)),
+            Some(bytes) => match files::decode(bytes) {
+                Ok(text) => return Some(text),
+                Err(error) => {
+                    line = error.line;
+                    Complaint::new(
+                        "this line is not in UTF-8, so its letters could be those of any language",
+                        "save the file as UTF-8: \"CSV UTF-8\" in Excel, the encoding \"UTF-8\" in Notepad's Save As",
+                    )
+                }
+            },
             None => Complaint::new("the file is missing", "`devias init` writes it"),
         };
-        self.give_up_on(path, 1, complaint);
+        self.give_up_on(path, line, complaint);
         None
     }
 }

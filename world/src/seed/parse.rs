@@ -5,8 +5,8 @@ use std::marker::PhantomData;
 use std::time::Duration;
 
 use devias_protocol::{Attribute, Direction, NpcWindow, Rect, Tile, Zen};
-use jiff::SignedDuration;
 use jiff::civil::{DateTime, Weekday};
+use jiff::{Span, SpanRelativeTo};
 
 use super::Complaint;
 use super::finding::{did_you_mean, quoted};
@@ -94,10 +94,18 @@ impl<K: Copy> NameIndex<K> {
         NameIndex { what, source, names: BTreeMap::new() }
     }
 
-    /// False if the name was taken, after which it finds neither.
-    pub fn add(&mut self, name: &str, key: K) -> bool {
-        let entry = self.names.entry(essence(name)).and_modify(|(_, key)| *key = None);
-        entry.or_insert_with(|| (name.to_owned(), Some(key))).1.is_some()
+    /// False if the name was taken. If that was by another key, it then finds neither.
+    pub fn add(&mut self, name: &str, key: K) -> bool
+    where
+        K: PartialEq,
+    {
+        let mut is_new = false;
+        let (_, known) = self.names.entry(essence(name)).or_insert_with(|| {
+            is_new = true;
+            (name.to_owned(), Some(key))
+        });
+        known.take_if(|known| *known != key);
+        is_new
     }
 
     /// With the most similar name as its suggestion.
@@ -152,11 +160,12 @@ impl Field for bool {
 impl Field for Duration {
     fn parse(text: &str) -> Result<Duration, Complaint> {
         const LONGEST: Duration = Duration::from_secs(366 * 24 * 60 * 60);
-        let time =
-            text.to_lowercase().parse::<SignedDuration>().ok().and_then(|time| Duration::try_from(time).ok());
+        let span = text.to_lowercase().parse::<Span>().ok();
+        let time = span.and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()).ok());
+        let time = time.and_then(|time| Duration::try_from(time).ok());
         time.filter(|time| *time <= LONGEST).ok_or_else(|| {
             let problem = format!("{} is not a length of time of up to a year", quoted(text));
-            Complaint::new(problem, "write it like \"500ms\", \"60s\", \"10m\" or \"24h\"")
+            Complaint::new(problem, "write it like \"500ms\", \"60s\", \"10m\", \"24h\" or \"7d\"")
         })
     }
 }

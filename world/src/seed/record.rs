@@ -3,6 +3,7 @@ use std::ops::RangeInclusive;
 use std::rc::Rc;
 use std::time::Duration;
 
+use super::causes::{self, Table};
 use super::finding::{did_you_mean, quoted};
 use super::parse::Plain;
 use super::{Complaint, Field, Origin, Parser, Seed};
@@ -35,6 +36,10 @@ pub(super) struct Entry {
 pub struct Record<'s> {
     seed: &'s Seed<'s>,
     file: Rc<str>,
+    /// Of a TOML table, such as `loot.source`. Empty for a file's top level and for a CSV row.
+    name: Rc<str>,
+    /// If the file lacks this table, the name of the outermost one that it lacks.
+    missing: Option<Rc<str>>,
     line: usize,
     entries: Vec<Entry>,
     /// For a CSV row, where its columns are named.
@@ -53,8 +58,18 @@ impl<'s> Record<'s> {
         entries: Vec<Entry>,
         header_line: Option<usize>,
     ) -> Record<'s> {
-        let (asked, spoiled) = Default::default();
-        Record { seed, file, line, entries, header_line, asked, spoiled, unreadable: false }
+        Record {
+            seed,
+            file,
+            name: Rc::default(),
+            missing: None,
+            line,
+            entries,
+            header_line,
+            asked: RefCell::default(),
+            spoiled: Cell::new(false),
+            unreadable: false,
+        }
     }
 
     /// Stands in for a file that has been complained about as a whole.
@@ -83,8 +98,21 @@ impl<'s> Record<'s> {
         self.require(
             time >= Duration::from_secs(1),
             key,
-            "this is less than a second",
+            format!("\"{key}\" is less than a second"),
             "allow at least \"1s\"",
+        );
+        time
+    }
+
+    /// A pause or a cooldown. The server runs with one of zero, but `devias check` fails.
+    pub fn interval(&self, key: &'static str) -> Duration {
+        let time: Duration = self.get(key);
+        let problem = format!("\"{key}\" is zero, so there is no wait at all");
+        self.flag_unless(
+            !time.is_zero(),
+            key,
+            problem,
+            "give it a length; if you do want none, write \"1ms\"",
         );
         time
     }
@@ -142,6 +170,16 @@ impl<'s> Record<'s> {
                 .split_whitespace()
                 .filter_map(|word| self.parse_text(key, *line, word, &parser))
                 .collect(),
+            Some(Node { value: Value::Text(text), line })
+                if text.contains(',')
+                    && parser.find(text).is_none()
+                    && text.split(',').all(|part| parser.find(part.trim()).is_some()) =>
+            {
+                let problem =
+                    format!("{key}: {} is several values in one pair of quotation marks", quoted(text));
+                self.spoil(*line, Complaint::new(problem, "write a list, like [\"one\", \"two\"]"));
+                Vec::new()
+            }
             Some(node) => self.parse(key, node, &parser).into_iter().collect(),
         }
     }
@@ -155,7 +193,11 @@ impl<'s> Record<'s> {
     pub fn section(&self, key: &'static str) -> Record<'s> {
         match self.node(key) {
             Some(node) => self.child(key, node),
-            None => self.child(key, &Node { line: self.line, value: Value::Table(Vec::new()) }),
+            None => {
+                let mut empty = self.child(key, &Node { line: self.line, value: Value::Table(Vec::new()) });
+                empty.missing = Some(self.missing.as_ref().unwrap_or(&empty.name).clone());
+                empty
+            }
         }
     }
 
@@ -185,12 +227,15 @@ impl<'s> Record<'s> {
     ) -> Vec<(String, T)> {
         let entries = std::mem::take(&mut self.entries);
         let pair = |entry: &Entry| {
-            let value = self.parse(&entry.key, &entry.node, &Plain::new())?;
-            let checked =
-                check(&entry.key, &value).map_err(|complaint| self.spoil(entry.key_line, complaint));
-            checked.ok().map(|()| (entry.key.to_string(), value))
+            let Value::Text(text) = &entry.node.value else {
+                self.refuse(entry, takes_one_value(&entry.key));
+                return None;
+            };
+            let value = T::parse(text).map_err(|complaint| at_key(&entry.key, complaint));
+            let checked = value.and_then(|value| check(&entry.key, &value).map(|()| value));
+            Some((entry.key.to_string(), checked.map_err(|complaint| self.refuse(entry, complaint)).ok()?))
         };
-        entries.iter().filter_map(pair).collect()
+        entries.iter().take_while(|_| !self.seed.has_seen_enough()).filter_map(pair).collect()
     }
 
     /// Leaves the remaining keys unread, without their being mistakes.
@@ -200,16 +245,41 @@ impl<'s> Record<'s> {
 
     /// Notes a mistake at this key's line unless `holds`, and returns `holds`.
     pub fn require(&self, holds: bool, key: &str, problem: impl Into<String>, suggestion: &str) -> bool {
-        if !holds && !self.spoiled.get() && !self.seed.missing_a_file.get() {
+        if !holds && self.is_sound() {
             self.seed.complain(&self.file, self.origin(key).line, Complaint::new(problem, suggestion));
         }
         holds
     }
 
-    /// Notes that `what` is defined twice unless `is_new`.
+    /// Like [`require`](Self::require), for a mistake that a server can run with. It warns, and `devias check` fails.
+    pub fn flag_unless(&self, holds: bool, key: &str, problem: impl Into<String>, suggestion: &str) {
+        if !holds {
+            self.seed.flagged.borrow_mut().insert(self.origin(key).finding(problem.into(), suggestion));
+        }
+    }
+
+    /// Notes that `what` is defined twice unless `is_new`, and returns `is_new`.
     pub fn require_new(&self, is_new: bool, key: &str, what: impl std::fmt::Display) -> bool {
+        let mut definitions = self.seed.definitions.borrow_mut();
+        let thing = (key.to_owned(), what.to_string());
+        if is_new {
+            definitions.insert(thing, self.origin(key));
+        } else if let Some(first) = definitions.get(&thing).filter(|_| self.is_sound()) {
+            let finding = causes::defined_twice(self.seed.files, &thing.1, first, &self.origin(key));
+            self.seed.complain(
+                &finding.file,
+                finding.line,
+                Complaint::new(finding.problem, finding.suggestion),
+            );
+        } else {
+            self.require(false, key, format!("{what} is defined twice"), "remove or renumber one of them");
+        }
         is_new
-            || self.require(false, key, format!("{what} is defined twice"), "remove or renumber one of them")
+    }
+
+    /// Whether its values are the admin's, and not defaults that stand in for mistakes.
+    fn is_sound(&self) -> bool {
+        !self.spoiled.get() && !self.seed.missing_a_file.get()
     }
 
     /// The key's line, or else the record's.
@@ -238,16 +308,20 @@ impl<'s> Record<'s> {
                     Complaint::new(format!("the column \"{key}\" is missing"), "add it to the header");
                 self.seed.give_up_on(&self.file, header, complaint);
             }
+            None if let Some(table) = &self.missing => {
+                let suggestion = match self.seed.files.built_in(&self.file) {
+                    Some(_) => "add it, since your file replaces the whole of the built-in one",
+                    None => "add it",
+                };
+                self.spoil(self.line, Complaint::new(format!("the table [{table}] is missing"), suggestion));
+            }
             _ => self.spoil(self.line, Complaint::new(format!("\"{key}\" has no value"), "give it one")),
         }
     }
 
     fn parse<P: Parser>(&self, key: &str, node: &Node, parser: &P) -> Option<P::Value> {
         let Value::Text(text) = &node.value else {
-            self.spoil(
-                node.line,
-                Complaint::new(format!("\"{key}\" takes a single value"), "remove the brackets"),
-            );
+            self.spoil(node.line, takes_one_value(key));
             return None;
         };
         self.parse_text(key, node.line, text, parser)
@@ -259,20 +333,19 @@ impl<'s> Record<'s> {
             return None;
         }
         if let Some(damage) = self.header_line.and_then(|_| super::spreadsheets::damage_in(text)) {
-            self.spoil(line, Complaint { problem: format!("{key}: {}", damage.problem), ..damage });
+            self.spoil(line, at_key(key, damage));
             return None;
         }
-        let located = |complaint: Complaint| Complaint {
-            problem: format!("{key}: {}", complaint.problem),
-            ..complaint
-        };
-        parser.parse(text).map_err(|complaint| self.spoil(line, located(complaint))).ok()
+        parser.parse(text).map_err(|complaint| self.spoil(line, at_key(key, complaint))).ok()
     }
 
     fn child(&self, key: &str, node: &Node) -> Record<'s> {
         match &node.value {
             Value::Table(entries) if !self.unreadable => {
-                Record::new(self.seed, self.file.clone(), node.line, entries.clone(), None)
+                let mut child = Record::new(self.seed, self.file.clone(), node.line, entries.clone(), None);
+                child.name =
+                    if self.name.is_empty() { key.into() } else { format!("{}.{key}", self.name).into() };
+                child
             }
             _ => {
                 self.spoil(
@@ -284,12 +357,32 @@ impl<'s> Record<'s> {
         }
     }
 
+    fn table(&self) -> Table {
+        Table { file: self.file.clone(), name: self.name.clone() }
+    }
+
+    /// Complains of a key, unless it turns out to belong in another table; then the finding says that.
+    fn refuse(&self, entry: &Entry, complaint: Complaint) {
+        let origin = Origin { file: self.file.to_string(), line: entry.key_line };
+        let finding = origin.finding(complaint.problem.clone(), &complaint.suggestion);
+        self.seed.key_places.borrow_mut().note_refused(&self.table(), &entry.key, finding);
+        self.seed.complain(&self.file, entry.key_line, complaint);
+    }
+
     fn spoil(&self, line: usize, complaint: Complaint) {
         self.spoiled.set(true);
         if !self.unreadable {
             self.seed.complain(&self.file, line, complaint);
         }
     }
+}
+
+fn at_key(key: &str, complaint: Complaint) -> Complaint {
+    Complaint { problem: format!("{key}: {}", complaint.problem), ..complaint }
+}
+
+fn takes_one_value(key: &str) -> Complaint {
+    Complaint::new(format!("{} takes a single value", quoted(key)), "remove the brackets")
 }
 
 fn inherit(entries: &mut Vec<Entry>, defaults: &[Entry]) {
@@ -309,19 +402,24 @@ fn inherit(entries: &mut Vec<Entry>, defaults: &[Entry]) {
 
 impl Drop for Record<'_> {
     fn drop(&mut self) {
-        let asked = self.asked.get_mut();
+        let asked = self.asked.take();
+        let is_row = self.header_line.is_some();
+        if !is_row {
+            self.seed.key_places.borrow_mut().note_taken(&self.table(), &asked);
+        }
         let is_unknown = |entry: &&Entry| !asked.contains(&&*entry.key) && !self.seed.has_seen_enough();
-        let is_for_notes = |entry: &&Entry| {
-            self.header_line.is_some()
-                && super::spreadsheets::NOTES.contains(&entry.key.trim_end_matches('s'))
-        };
+        let is_for_notes =
+            |entry: &&Entry| is_row && super::spreadsheets::NOTES.contains(&entry.key.trim_end_matches('s'));
         for entry in self.entries.iter().filter(|entry| is_unknown(entry) && !is_for_notes(entry)) {
-            let what = if self.header_line.is_some() { "column" } else { "key" };
-            let suggestion = did_you_mean(&entry.key, asked.iter().copied()).unwrap_or_else(|| {
-                if what == "column" { "remove it, or call it \"notes\"" } else { "remove it" }.into()
-            });
-            let complaint = Complaint::new(format!("unknown {what} {}", quoted(&entry.key)), suggestion);
-            self.seed.complain(&self.file, entry.key_line, complaint);
+            let problem = format!("unknown {} {}", if is_row { "column" } else { "key" }, quoted(&entry.key));
+            let complain = |suggestion| {
+                self.seed.complain(&self.file, entry.key_line, Complaint::new(&problem, suggestion));
+            };
+            match did_you_mean(&entry.key, asked.iter().copied()) {
+                Some(similar) => complain(similar),
+                None if is_row => complain("remove it, or call it \"notes\"".into()),
+                None => self.refuse(entry, Complaint::new(&problem, "remove it")),
+            }
         }
     }
 }

@@ -1,5 +1,7 @@
 //! What spreadsheets do to cells that they take for something else.
 
+use std::rc::Rc;
+
 use super::Complaint;
 use super::finding::quoted;
 
@@ -46,4 +48,65 @@ pub(super) fn damage_in(text: &str) -> Option<Complaint> {
         _ => return None,
     };
     Some(Complaint::new(format!("{} {what}", quoted(text)), remedy))
+}
+
+/// The decimals of a built-in table that a spreadsheet turns into whole numbers where the point separates thousands:
+/// there `0.125` is 125.
+pub(super) struct LostPoints<'t>(Vec<Decimal<'t>>);
+
+struct Decimal<'t> {
+    column: &'t str,
+    written: &'t str,
+    without_point: String,
+    /// The columns and cells of its row that are words, by which the admin's copy of the row is known.
+    words: Vec<(&'t str, &'t str)>,
+}
+
+impl<'t> LostPoints<'t> {
+    /// `table` starts with its header.
+    pub fn of(table: &'t [Vec<String>]) -> LostPoints<'t> {
+        let Some((header, rows)) = table.split_first() else { return LostPoints(Vec::new()) };
+        let mut decimals = Vec::new();
+        for row in rows {
+            let cells = || header.iter().map(String::as_str).zip(row.iter().map(String::as_str));
+            for (column, written) in cells() {
+                let Some((units, fraction)) = written.trim_start_matches('-').split_once('.') else {
+                    continue;
+                };
+                if is_number(units) && is_number(fraction) && fraction.len() >= 3 {
+                    let without_point = format!("{units}{fraction}").trim_start_matches('0').to_owned();
+                    let words = cells().filter(|(_, cell)| cell.starts_with(char::is_alphabetic)).collect();
+                    decimals.push(Decimal { column, written, without_point, words });
+                }
+            }
+        }
+        LostPoints(decimals)
+    }
+
+    /// A complaint for each of them that this row of the admin's has without its point.
+    pub fn find_in(&self, columns: &[Rc<str>], cells: &[String]) -> impl Iterator<Item = Complaint> {
+        let cell = |column: &str| {
+            let at = columns.iter().position(|name| **name == *column);
+            at.and_then(|at| cells.get(at)).map_or("", String::as_str)
+        };
+        self.0.iter().filter_map(move |decimal| {
+            let own = cell(decimal.column);
+            // The spreadsheet may have put in separators of its own: 0.030303 comes back as 30.303.
+            let digits = own.chars().filter(|letter| !"-.,".contains(*letter));
+            let is_lost = digits.eq(decimal.without_point.chars())
+                && own.replace(',', ".") != decimal.written
+                && decimal.words.iter().all(|(column, word)| cell(column).eq_ignore_ascii_case(word));
+            is_lost.then(|| {
+                Complaint::new(
+                    format!(
+                        "{}: {} is what a spreadsheet made of {} by dropping its point",
+                        decimal.column,
+                        quoted(own),
+                        decimal.written
+                    ),
+                    "write it again, and open the file with the column formatted as text",
+                )
+            })
+        })
+    }
 }

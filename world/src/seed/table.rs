@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::finding::quoted;
 use super::record::{Entry, Node, Value};
-use super::spreadsheets::NOTES;
+use super::spreadsheets::{LostPoints, NOTES};
 use super::{Complaint, Origin, Record, Seed, tidy_key};
 
 /// Titles and notes may stand above the header, in up to this many rows.
@@ -73,38 +73,45 @@ pub(super) fn rows<'s>(seed: &'s Seed<'s>, path: &str, text: &str, key_column: &
         }
     }
     let file: Rc<str> = path.into();
-    let record = |(line, cells): (usize, Vec<String>)| match entries(&columns, header_line, line, cells) {
-        Ok(entries) => Some(Record::new(seed, file.clone(), line, entries, Some(header_line))),
-        Err(complaint) => {
-            seed.give_up_on(path, line, complaint);
-            None
+    let shipped = shipped_rows(seed, path);
+    let lost_points = LostPoints::of(&shipped);
+    let record = |(line, cells): (usize, Vec<String>)| {
+        for complaint in lost_points.find_in(&columns, &cells) {
+            seed.complain(path, line, complaint);
         }
+        let entries = entries(&columns, header_line, line, cells);
+        let entries = entries.map_err(|complaint| seed.give_up_on(path, line, complaint)).ok()?;
+        Some(Record::new(seed, file.clone(), line, entries, Some(header_line)))
     };
     let records: Vec<_> = rows.filter(|(_, cells)| *cells != header).filter_map(record).collect();
-    warn_of_losses(seed, Origin { file: path.into(), line: header_line }, &columns, records.is_empty());
+    if let Some(shipped_header) = shipped.first() {
+        let origin = Origin { file: path.into(), line: header_line };
+        warn_of_losses(seed, origin, shipped_header, &columns, records.is_empty());
+    }
     records
 }
 
+/// The header and rows of the built-in table that the admin's differs from. Empty if there is none.
+fn shipped_rows(seed: &Seed, path: &str) -> Vec<Vec<String>> {
+    let shipped = seed.files.built_in(path).filter(|shipped| seed.files.get(path) != Some(shipped));
+    let text = String::from_utf8_lossy(shipped.unwrap_or_default());
+    lines(&text, b',').map(|(_, cells)| cells).collect()
+}
+
 /// Neither is a mistake: a file from an earlier release lacks the newer columns.
-fn warn_of_losses(seed: &Seed, header: Origin, columns: &[Rc<str>], is_empty: bool) {
-    let Some(shipped) =
-        seed.files.built_in(&header.file).filter(|shipped| seed.files.get(&header.file) != Some(shipped))
-    else {
-        return;
-    };
-    let shipped = lines(&String::from_utf8_lossy(shipped), b',').next().unwrap_or_default().1;
+fn warn_of_losses(seed: &Seed, header: Origin, shipped: &[String], columns: &[Rc<str>], is_empty: bool) {
     let is_lost = |name: &&str| {
         !columns.iter().any(|own| **own == **name) && !NOTES.contains(&name.trim_end_matches('s'))
     };
     let lost: Vec<_> = shipped.iter().map(String::as_str).filter(is_lost).collect();
     let mut warnings = seed.warnings.borrow_mut();
     if is_empty {
-        warnings.push(
+        warnings.insert(
             header.finding("the table has no rows".into(), "delete the file to get the built-in ones back"),
         );
     } else if !lost.is_empty() {
         let problem = format!("there is no column {}, so all its cells count as empty", lost.join(", "));
-        warnings.push(header.finding(problem, "put it back, even if it stays empty"));
+        warnings.insert(header.finding(problem, "put it back, even if it stays empty"));
     }
 }
 

@@ -85,6 +85,9 @@ impl Stats {
         let (stat, mode) = (row.get_as("stat", &*self), row.get_as("mode", Mode::NAMES));
         let term = row.get_as("term", term::Terms(self));
         for input in term.inputs() {
+            if self.inputs[stat.index()].contains(&input) {
+                continue;
+            }
             let circular = pathfinding::prelude::dfs_reach(input, |stat| self.inputs[stat.index()].clone())
                 .any(|s| s == stat);
             if row.require(!circular, "term", "this term makes the stat depend on itself", "break the circle")

@@ -1,6 +1,9 @@
 //! What loads without a mistake but is wired to nothing. A server runs in spite of it, and `devias check` fails.
 
+mod factors;
 mod ground;
+mod levels;
+mod monsters;
 mod npcs;
 mod odds;
 mod supply;
@@ -8,6 +11,8 @@ mod supply;
 use std::collections::BTreeSet;
 
 use devias_protocol::{MapId, MonsterKind};
+pub(crate) use factors::flag_implausible_factors;
+pub(crate) use odds::overfull_off_the_maps;
 pub use supply::{Need, Supply};
 
 use crate::seed::Finding;
@@ -15,14 +20,24 @@ use crate::{Game, GameData};
 
 impl Game {
     /// Everything that would leave players stuck, by file and line: items without a source, windows without a handler
-    /// or an NPC, areas without ground or a way out, odds above 100%, and whatever plugins' own checks find.
+    /// or an NPC, areas without ground or a way out, odds above 100%, games above the highest level, times and factors
+    /// that cannot be meant, and whatever plugins' own checks find.
     pub fn gaps(&self) -> Vec<Finding> {
-        let (data, mut found) = (&*self.data, BTreeSet::new());
-        found.extend(supply::unmet(data));
+        let data = &*self.data;
+        let victims = odds::Victim::all(data);
+        let mut found = BTreeSet::from_iter(data.flagged.iter().cloned());
+        let unmet = supply::unmet(data, &victims);
+        let crowding = odds::crowding_out(&victims);
+        // Where one group keeps all others from dropping, the hundred things that lack a source would hide it.
+        found.extend(if unmet.is_empty() || crowding.is_empty() { unmet } else { crowding });
+        found.extend(npcs::empty_shops(data, &self.registry));
+        found.extend(monsters::implausible(data));
+        found.extend(levels::out_of_reach(data));
         found.extend(npcs::unwired(data, &self.registry));
         found.extend(ground::blocked(data));
-        found.extend(odds::impossible(data));
-        found.extend(odds::out_of_reach(data));
+        found.extend(odds::impossible(&victims));
+        found.extend(odds::never_rolled(data, &victims));
+        found.extend(odds::out_of_reach(data, &victims));
         found.extend(self.registry.checks.iter().flat_map(|check| check(data)));
         found.into_iter().collect()
     }
@@ -38,6 +53,11 @@ impl GameData {
                 Some((map, spawn.monster, self.monsters.get(spawn.monster)?.figures.level))
             })
             .collect()
+    }
+
+    /// The kinds that stand on any map.
+    fn spawned_kinds(&self) -> BTreeSet<MonsterKind> {
+        self.population().into_iter().map(|(_, kind, _)| kind).collect()
     }
 
     /// Whether one of this kind stands on any map.

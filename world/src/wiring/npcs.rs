@@ -2,13 +2,31 @@
 
 use std::collections::BTreeSet;
 
+use devias_protocol::NpcWindow;
+
 use crate::monsters::MonsterDefinition;
 use crate::seed::{Finding, Origin};
 use crate::{GameData, Registry};
 
+pub(super) fn empty_shops(data: &GameData, registry: &Registry) -> Vec<Finding> {
+    let mut kinds = data.spawned_kinds();
+    // A plugin answers for its own NPC, whatever window that kind has.
+    for stand_in in registry.stand_ins.iter().flat_map(|cast| cast(data)) {
+        kinds.remove(&stand_in.kind);
+    }
+    let npcs = kinds.into_iter().filter_map(|kind| data.monsters.get(kind));
+    npcs.filter(|npc| npc.window == Some(NpcWindow::Merchant) && data.shops.goods(npc.kind).is_empty())
+        .map(|npc| {
+            let problem = format!("{} is a merchant, and shops.csv has nothing for it to sell", npc.name);
+            npc.origin.finding(problem, "give it goods there, or empty its `window`")
+        })
+        .collect()
+}
+
 pub(super) fn unwired(data: &GameData, registry: &Registry) -> Vec<Finding> {
+    let on_maps = data.spawned_kinds();
     let spawned: Vec<&MonsterDefinition> =
-        data.monsters.iter().filter(|npc| npc.window.is_some() && data.is_spawned(npc.kind)).collect();
+        data.monsters.iter().filter(|npc| npc.window.is_some() && on_maps.contains(&npc.kind)).collect();
     let mut found = Vec::new();
     for (npc, window) in spawned.iter().filter_map(|npc| Some((npc, npc.window?))) {
         if !registry.windows.contains_key(&window) && !registry.dormant_windows.contains(&window) {
@@ -53,7 +71,7 @@ pub(super) fn unwired(data: &GameData, registry: &Registry) -> Vec<Finding> {
                 .finding(problem, "put it into an NPC's `window`, and the NPC into a map's `spawns`"),
         );
     }
-    for (npc, origin) in data.quests.npcs().filter(|(npc, _)| !data.is_spawned(*npc)) {
+    for (npc, origin) in data.quests.npcs().filter(|(npc, _)| !on_maps.contains(npc)) {
         found.push(
             origin.finding(
                 format!("{} stands on no map", data.monsters.name(npc)),
@@ -62,7 +80,7 @@ pub(super) fn unwired(data: &GameData, registry: &Registry) -> Vec<Finding> {
         );
     }
     for game in &data.mini_games {
-        if !game.entry.npcs.is_empty() && !game.entry.npcs.iter().any(|npc| data.is_spawned(*npc)) {
+        if !game.entry.npcs.is_empty() && !game.entry.npcs.iter().any(|npc| on_maps.contains(npc)) {
             let problem = format!("none of the NPCs that let players into {} stands on a map", game.name);
             found.push(game.origin.finding(problem, "add one to a map's `spawns`"));
         }

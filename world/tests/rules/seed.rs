@@ -42,7 +42,7 @@ fn all_mistakes_are_reported_at_once_with_file_line_and_suggestion() {
         "seed-data/rules.toml:9: \"max_level\" has no value; give it one",
         "seed-data/rules.toml:10: unknown key \"max_levle\"; did you mean \"max_level\"?",
         "seed-data/texts/core.toml:7: there is no placeholder \"levle\"; did you mean \"level\"?",
-        "seed-data/warps.csv:6: warp 2 is defined twice; remove or renumber one of them",
+        "seed-data/warps.csv:6: warp 2 is defined twice; remove or renumber this one, or that on line 3",
     ];
     assert_eq!(found.len(), expected.len(), "{found:#?}");
     found.iter().zip(expected).for_each(|(found, expected)| assert!(found.ends_with(expected), "{found}"));
@@ -69,7 +69,7 @@ fn files_as_people_save_them_read_like_clean_ones() {
         clean.into(),
         format!("\u{feff}{}", clean.replace('\n', "\r\n")).into(),
         utf16(&clean.replace(',', "\t")),
-        b"index;name;gate;level;fee\r2;Lor\xEAncia;17;10;2000,00\r3;Noria;27;10;1.500.000\r".into(),
+        "index;name;gate;level;fee\r2;Lorência;17;10;2000,00\r3;Noria;27;10;1.500.000\r".into(),
         "Our warps,,,,\n,,,,\n Index , NAME ,Gate,Level,Fee,,\n\n2,\"Lorência\",17,10, 2 000\n,,,,\n3,Noria,27,10,\"1,500,000\"".into(),
         "sep=;\nfee;name;index;level;gate\n2000;Lorência;2;10;17\n# off: 9;Arena;1;1;50\n1500000;Noria;3;10;27\n".into(),
     ];
@@ -79,6 +79,31 @@ fn files_as_people_save_them_read_like_clean_ones() {
             Ok(vec![(2, "Lorência".into(), 2000), (3, "Noria".into(), 1_500_000)])
         );
     }
+}
+
+#[test]
+fn what_is_not_unicode_is_refused_with_its_line() {
+    let table =
+        |name: &[u8]| [b"index,name,gate,level,fee\r\n3,Noria,27,10,0\r\n2,", name, b",17,10,0"].concat();
+    let utf8 = table("Площадь".as_bytes());
+    assert_eq!(warps_from(utf8.clone()).unwrap()[0].1, "Площадь");
+    let utf16: Vec<u16> = str::from_utf8(&utf8).unwrap().encode_utf16().collect();
+    let big_endian = [0xFEFF].iter().chain(&utf16).flat_map(|unit| unit.to_be_bytes());
+    assert_eq!(warps_from(Vec::from_iter(big_endian)).unwrap()[0].1, "Площадь");
+
+    for (bytes, line) in [
+        (table(b"\xCF\xEB\xEE\xF9\xE0\xE4\xFC"), 3),
+        (table(b"Lor\xEAncia"), 3),
+        ([b"\xEF\xBB\xBF", &table(b"Lor\xEAncia")[..]].concat(), 3),
+        (utf16.iter().flat_map(|unit| unit.to_le_bytes()).collect(), 1),
+    ] {
+        let error = warps_from(bytes).unwrap_err();
+        let expected = format!("1 mistake found\nseed-data/warps.csv:{line}: this line is not in UTF-8");
+        assert!(error.starts_with(&expected) && error.contains("save the file as UTF-8"), "{error}");
+    }
+    let mut source = source();
+    source.files.add_edited("seed-data/texts/core.toml", &b"\nmonday = 'Segunda'\ntuesday = 'Ter\xE7a'"[..]);
+    assert!(findings(source)[0].starts_with("seed-data/texts/core.toml:3: this line is not in UTF-8"));
 }
 
 #[test]

@@ -52,9 +52,9 @@ impl Day {
         let day = Day {
             boss: bosses.first().copied().unwrap_or_default(),
             fragment: record.optional_as("fragment", &data.items),
-            standby_time: phases.get("standby"),
+            standby_time: phases.interval("standby"),
             fight_time: phases.get("fight"),
-            loot_time: phases.get("loot"),
+            loot_time: phases.interval("loot"),
             portal_waits_for_timer: record
                 .get_as("portal_opens", [(false, "when_cleared"), (true, "after_timer")]),
             experience_factor: record.get_as("experience_factor", 0.0..=1e6),

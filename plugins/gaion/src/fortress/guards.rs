@@ -34,7 +34,7 @@ impl Guards {
                 .map(attack)
                 .collect(),
             medic: medic.get_as("monster", &data.monsters),
-            heal_interval: medic.get("every"),
+            heal_interval: medic.interval("every"),
             heal_range: medic.get("range"),
             heal_share: medic.get("heals"),
         }

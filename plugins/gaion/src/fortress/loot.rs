@@ -1,6 +1,6 @@
 //! What bosses and statues drop, by the party's level.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use devias_world::drops::{Drop, DropGroup, DropTable, Prize};
 use devias_world::protocol::{Loot, MonsterKind, Zen};
@@ -35,11 +35,26 @@ pub(super) fn note(world: &World, loot: Loot, boss: MonsterKind) -> Text {
     text!("gaion.spoils", item = item, boss = data.monsters.name(boss))
 }
 
+fn read_otherwise(source: &Record, data: &GameData) -> DropGroup {
+    let is_given = source.require(
+        source.has("otherwise"),
+        "otherwise",
+        "this [[loot.source]] has no `otherwise`",
+        "add what a roll gives when none of the chances comes up, such as otherwise = { items = [\"Imp\"] }",
+    );
+    if is_given {
+        DropGroup::read_outcome(&source.section("otherwise"), data)
+    } else {
+        DropGroup::of_item(Default::default(), Chance::default())
+    }
+}
+
 impl LootRules {
     pub fn read(record: &Record, data: &GameData) -> LootRules {
         let bands: Vec<u16> = record.list("bands");
         record.require(bands.is_sorted(), "bands", "the levels do not rise", "sort them");
-        let source = |record: &Record| {
+        let mut covered = BTreeSet::new();
+        let mut source = |record: &Record| {
             let source = Source {
                 monsters: record.list_as("monsters", &data.monsters),
                 rolls: record.get("rolls"),
@@ -47,17 +62,28 @@ impl LootRules {
                 reserved: record.or_default("reserved"),
                 chances_grow: record.or_default("chances_grow"),
                 groups: record.sections("drop").iter().map(|group| DropGroup::read(group, data)).collect(),
-                otherwise: DropGroup::read_outcome(&record.section("otherwise"), data),
+                otherwise: read_otherwise(record, data),
             };
+            for kind in BTreeSet::from_iter(&source.monsters) {
+                let problem = format!(
+                    "{} has a [[loot.source]] above, and only the first counts",
+                    data.monsters.name(*kind)
+                );
+                record.flag_unless(covered.insert(*kind), "monsters", problem, "put all its drops into one");
+            }
             let problem = format!("there are {} bands but {} amounts", bands.len() + 1, source.zen.len());
             record.require(source.zen.len() == bands.len() + 1, "zen", problem, "give one for each band");
             let growth = if source.chances_grow { bands.len() as f64 + 1.0 } else { 1.0 };
             let total = growth * source.groups.iter().map(|group| group.chance.value()).sum::<f64>();
-            let problem = format!("the chances add up to {:.1}%", total * 100.0);
+            let owner = source.monsters.first().map_or("this source", |kind| data.monsters.name(*kind));
+            let mut problem = format!("the chances of {owner}'s drops add up to {:.1}%", total * 100.0);
+            if source.chances_grow {
+                problem += &format!(" in the last band, where `chances_grow` multiplies them by {growth}");
+            }
             record.require(total < 1.0 + 1e-9, "drop", problem, "lower them to 100% at most");
             source
         };
-        LootRules { sources: record.sections("source").iter().map(source).collect(), bands }
+        LootRules { sources: record.sections("source").iter().map(&mut source).collect(), bands }
     }
 
     fn source(&self, kind: MonsterKind) -> Option<&Source> {

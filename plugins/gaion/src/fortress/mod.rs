@@ -26,6 +26,11 @@ pub(crate) struct Fortress {
 }
 
 impl Fortress {
+    /// Whether `[[loot.source]]` takes the place of this monster's ordinary drop.
+    pub fn has_loot_for(&self, kind: devias_world::protocol::MonsterKind) -> bool {
+        self.loot.covers(kind)
+    }
+
     pub fn load(seed: &Seed, settings: &Record, data: &GameData) -> Fortress {
         Fortress {
             layouts: layout::load(seed, data),

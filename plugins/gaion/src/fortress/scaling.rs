@@ -38,6 +38,7 @@ impl Scaling {
     pub fn load(seed: &Seed) -> Scaling {
         const FILE: &str = "seed-data/gaion/scaling.csv";
         let mut bands: Vec<Band> = Vec::new();
+        let mut levels = std::collections::BTreeSet::new();
         for row in seed.table(FILE, "up_to_level") {
             let factor = |key| row.get_as(key, 0.0..=1e6);
             let band = Band {
@@ -50,7 +51,7 @@ impl Scaling {
                 defense_rate: factor("defense_rate"),
                 experience: row.get("experience"),
             };
-            let is_new = bands.iter().all(|other| other.up_to_level != band.up_to_level);
+            let is_new = levels.insert(band.up_to_level);
             row.require_new(is_new, "up_to_level", format!("the band up to level {}", band.up_to_level));
             bands.push(band);
         }

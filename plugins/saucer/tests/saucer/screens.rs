@@ -17,7 +17,8 @@ fn menu(messages: &[ServerMessage]) -> Vec<String> {
 
 #[test]
 fn the_host_opens_the_saucer_and_not_his_shop() {
-    let mut kit = kit();
+    let with_shop = ("seed-data/monsters.csv", "Moss The Merchant,npc,,", "Moss The Merchant,npc,merchant,");
+    let mut kit = Kit::new(source(&[with_shop]).load().unwrap());
     let ann = kit.join("Ann");
     kit.say(ann, "/move Lorencia 126 130");
     let replies = kit.talk_to(ann, MonsterKind(492));
