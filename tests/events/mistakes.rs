@@ -84,7 +84,8 @@ fn drops_over_100_percent_are_blamed_on_the_group_that_adds_too_much() {
 
 #[test]
 fn drops_over_100_percent_of_a_monster_on_no_map_are_a_warning() {
-    let game = with_group("chance = '80%'\nitems = ['Apple']\nmonsters = ['Chaos Castle 13']").load().unwrap();
+    let game =
+        with_group("chance = '80%'\nitems = ['Apple']\nmonsters = ['Chaos Castle 13']").load().unwrap();
     assert_eq!(game.gaps(), []);
     assert!(
         matches!(&game.data.warnings[..], [only] if only.line == 2 && only.problem.contains("add up to 16"))

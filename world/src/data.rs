@@ -80,10 +80,11 @@ impl GameData {
         let mut stats = Stats::load(seed);
         let buffs = BuffDefinitions::load(seed, &stats);
         let monsters = Monsters::load(seed, &buffs);
-        let maps = Maps::load(seed, &monsters, &stats, terrain);
+        let mut maps = Maps::load(seed, &monsters, &stats, terrain);
         let mut classes = Classes::load(seed, &mut stats, &maps);
         let items = Items::load(seed, &mut stats, &classes, &buffs);
         classes.load_starting_items(seed, &items);
+        maps.find_forbidden_items(seed, &items);
         stats.settle_order();
         let (skills, mut supply) =
             (Skills::load(seed, &stats, &classes, &buffs, &monsters), Supply::default());
@@ -192,6 +193,7 @@ impl GameSource {
         let mut data = GameData::load(&seed, &registry, &self.terrain);
         crate::wiring::flag_implausible_factors(&seed);
         data.warnings.extend(seed.take_warnings());
+        data.warnings.extend(data.stats.take_warnings());
         data.flagged.extend(seed.take_flagged());
         seed.finish()?;
         data.warnings.extend(crate::wiring::overfull_off_the_maps(&data));

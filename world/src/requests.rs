@@ -62,6 +62,7 @@ impl World {
             MoveItem { from, to } => self.move_item(id, from, to),
             UseItem { slot, target, removes } => self.use_item(id, slot, target, removes),
             Repair(slot) => self.repair(id, slot),
+            RepairWithoutSmith(slot) => self.repair_without_smith(id, slot),
             ListInventory => self.send(id, self.players[id].belongings().inventory_message()),
             Talk(npc) => self.talk(id, npc),
             // A shop's own close cannot be told from a late one, so it stays open until the player moves on.

@@ -100,9 +100,9 @@ impl World {
             screens: Screens::default(),
             site: settings.site,
         };
-        world.open_standing_maps();
         world.restore_tables(&run.states);
         world.states.adopt(run.states);
+        world.open_standing_maps();
         world.purses.adopt(run.balances);
         world.start_plugins();
         world

@@ -58,6 +58,9 @@ impl ClientMessage {
             (0x31, _) => Self::CloseWindow,
             (0x32, _) => Self::Buy(slot(3)?),
             (0x33, _) => Self::Sell(slot(3)?),
+            (0x34, _) if slot(3)?.0 != 0xFF && p.u8(4).is_ok_and(|own| own == 1) => {
+                Self::RepairWithoutSmith(slot(3)?)
+            }
             (0x34, _) => Self::Repair(Some(slot(3)?).filter(|slot| slot.0 != 0xFF)),
             (0x36, _) => Self::ProposeTrade(p.id(3)?),
             (0x37, _) => Self::AnswerTrade { accepted: p.u8(3)? != 0 },

@@ -101,6 +101,7 @@ impl ClientMessage {
             Self::CloseWindow => _ = Writer::new(out, C1, &[0x31]),
             Self::Buy(slot) => _ = Writer::new(out, C3, &[0x32, slot.0]),
             Self::Sell(slot) => _ = Writer::new(out, C3, &[0x33, slot.0]),
+            Self::RepairWithoutSmith(slot) => _ = Writer::new(out, guarded, &[0x34, slot.0, 1]),
             Self::Repair(slot) => _ = Writer::new(out, guarded, &[0x34, slot.map_or(0xFF, |slot| slot.0), 0]),
             Self::Deposit(zen) => _ = Writer::new(out, C1, &[0x81, 0]).le32(zen.0),
             Self::Withdraw(zen) => _ = Writer::new(out, C1, &[0x81, 1]).le32(zen.0),

@@ -109,6 +109,8 @@ pub enum ClientMessage {
     Sell(Slot),
     /// `None` for everything that is worn.
     Repair(Option<Slot>),
+    /// With the hammer of the player's own inventory, which costs more.
+    RepairWithoutSmith(Slot),
     Deposit(Zen),
     Withdraw(Zen),
     CloseVault,

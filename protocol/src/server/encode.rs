@@ -90,6 +90,9 @@ impl ServerMessage {
             }
 
             Self::PlayersAppear(players) => scope::players_appear(dialect, players, out),
+            Self::TransformedAppears { player, shape } => {
+                scope::transformed_appears(dialect, player, *shape, out)
+            }
             Self::MonstersAppear(monsters) => scope::monsters_appear(monsters, out),
             Self::SummonAppears { monster, owner } => scope::summon_appears(monster, *owner, out),
             Self::Disappear(ids) => scope::disappear(C1, 0x14, ids, |id| id.0, out),

@@ -165,6 +165,11 @@ pub enum ServerMessage {
     },
 
     PlayersAppear(Vec<PlayerView>),
+    /// A player in the shape that a transformation ring gives it.
+    TransformedAppears {
+        player: Box<PlayerView>,
+        shape: crate::MonsterKind,
+    },
     MonstersAppear(Vec<MonsterView>),
     SummonAppears {
         monster: MonsterView,

@@ -81,8 +81,29 @@ pub enum Effect {
 /// Counts are one byte, and C1 packets hold 255.
 const LIST_LIMIT: usize = 100;
 
+fn stance(player: &PlayerView) -> u8 {
+    player.facing.number() << 4 | player.standing as u8
+}
+
+pub(super) fn transformed_appears(
+    dialect: Dialect,
+    player: &PlayerView,
+    shape: MonsterKind,
+    out: &mut BytesMut,
+) {
+    /// MuMain drops the packet unless it has room for this many buffs, however few it lists.
+    const BUFF_PLACES: usize = 16;
+    let mut packet = Writer::new(out, C2, &[0x45, 1]);
+    packet.be16(player.id.flagged(player.fresh)).tile(player.at).be16(shape.0);
+    packet.name(player.name).tile(player.heading).u8(stance(player));
+    player.appearance.write(dialect, &mut packet);
+    packet.u8(0);
+    if dialect == Dialect::Extended {
+        packet.push(&[0; BUFF_PLACES]);
+    }
+}
+
 pub(super) fn players_appear(dialect: Dialect, players: &[PlayerView], out: &mut BytesMut) {
-    let stance = |player: &PlayerView| player.facing.number() << 4 | player.standing as u8;
     if dialect == Dialect::Extended {
         for player in players {
             let mut packet = Writer::new(out, C2, &[0x12]);

@@ -563,3 +563,18 @@ fn a_bot_reads_every_step_of_a_trade() {
         assert_eq!(ServerMessage::decode(dialect, &packet), Ok(ServerMessage::Trade(step)));
     }
 }
+
+/// An entry is 38 bytes in the classic dialect. MuMain's is 47, and it wants room for 16 buffs after them.
+#[test]
+fn a_transformed_player() {
+    let M::PlayersAppear(players) = player(0x201, "Ann", Tile::new(3, 4), Appearance::default(), false)
+    else {
+        unreachable!()
+    };
+    let message = M::TransformedAppears { player: Box::new(players[0]), shape: MonsterKind(503) };
+    for (dialect, entry) in [(Classic, 38), (Extended, 47 + 16)] {
+        let bytes = bytes(dialect, &message);
+        assert_eq!(bytes.len(), 5 + entry);
+        assert_eq!(bytes[3..24], hex("4501 0201 0304 01F7 416E6E00000000000000 0304 03")[..]);
+    }
+}

@@ -195,3 +195,10 @@ fn quests_pets_and_the_rarer_skills() {
     is(Classic, "C105A20401", AdvanceQuest(QuestId(4)));
     is(Classic, "C306260E0001", UseItem { slot: Slot(14), target: Slot(0), removes: true });
 }
+
+#[test]
+fn a_repair_says_whether_it_is_at_a_smiths() {
+    reads(Extended, "C305340C00", Repair(Some(Slot(12))));
+    reads(Extended, "C305340C01", RepairWithoutSmith(Slot(12)));
+    reads(Extended, "C30534FF00", Repair(None));
+}

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use devias_protocol::{DamageKind, Direction, ServerMessage};
+use devias_protocol::{DamageKind, Direction, ServerMessage, Tile};
 use rand::seq::IndexedRandom;
 
 use super::definitions::{BuffDefinition, Element, Harm};
@@ -73,6 +73,15 @@ impl Buff {
         self.definition.is_like(definition)
     }
 
+    /// Whether it is the same buff as the other, from a stronger caster. The first figure that differs decides.
+    fn outdoes(&self, other: &Buff) -> bool {
+        let strength = |&(_, mode, value): &(Stat, Mode, f64)| {
+            if mode == Mode::Multiply { (value - 1.0).abs() } else { value.abs() }
+        };
+        self.definition.name == other.definition.name
+            && self.boosts.iter().map(strength).gt(other.boosts.iter().map(strength))
+    }
+
     pub fn puts_to_sleep(&self) -> bool {
         self.boosts.iter().any(|(stat, ..)| *stat == Stat::ASLEEP)
     }
@@ -93,7 +102,7 @@ impl World {
         }
     }
 
-    /// A friend's buff always takes hold, in place of any like it.
+    /// A friend's buff takes the place of any like it, unless that is the same buff and stronger.
     pub(crate) fn bless(&mut self, bearer: Combatant, definition: &Arc<BuffDefinition>, caster: &Sheet) {
         self.add_buff(bearer, definition, caster, Source { attacker: bearer, damage: 0, hardest_blow: 0 });
     }
@@ -125,8 +134,10 @@ impl World {
 
     fn resistance(&self, victim: Combatant, element: Element) -> f64 {
         match victim {
-            Combatant::Player(id) => self.players[id].sheet.get(Stat::RESISTANCES[element as usize]).max(0.0),
-            Combatant::Monster(id) => self.monsters[id].definition.resistances[element as usize].into(),
+            Combatant::Player(id) => self.players[id].sheet.get(element.resistance()).max(0.0),
+            Combatant::Monster(id) => {
+                self.monsters[id].definition.resistances.get(element as usize).copied().unwrap_or(0).into()
+            }
         }
     }
 
@@ -134,8 +145,17 @@ impl World {
         let direction = Direction::ALL.choose(&mut self.rng).copied().unwrap_or_default();
         let body = self.body_of(victim);
         let beside = body.tile.step(direction).filter(|tile| self.instances[body.instance].is_wild(*tile));
-        if let Some(tile) = beside {
-            self.force_to(victim.into(), tile);
+        if let Some(tile) =
+            beside.filter(|tile| victim.monster().is_none_or(|id| self.has_room_at(id, *tile)))
+        {
+            self.stop_at(victim, tile);
+        }
+    }
+
+    fn stop_at(&mut self, victim: Combatant, tile: Tile) {
+        match victim {
+            Combatant::Player(_) => self.force_to(victim.into(), tile),
+            Combatant::Monster(id) => self.put_monster_near(id, tile),
         }
     }
 
@@ -151,18 +171,28 @@ impl World {
         if lasts.is_zero() {
             return;
         }
-        self.end_buffs(bearer, |old| {
-            old.is_like(definition) && old.definition.shown_as != definition.shown_as
-        });
         let boosts =
             definition.boosts.iter().filter(|boost| boost.for_players.is_none_or(|it| it == on_player));
-        let buff = Buff {
+        let mut buff = Buff {
             definition: definition.clone(),
             until: self.now + lasts,
             boosts: boosts.map(|boost| (boost.stat, boost.mode, boost.value(caster))).collect(),
             next_bite: definition.harm.map_or(Moment::NEVER, |(harm, _)| self.now + harm.interval()),
             source,
         };
+        for old in &self.buffs_of(bearer).0 {
+            if old.outdoes(&buff) {
+                return;
+            }
+            // One of equal strength from a caster whose buffs are brief must not cut the time short either.
+            if old.definition.name == definition.name && !buff.outdoes(old) {
+                buff.until = buff.until.max(old.until);
+            }
+        }
+        let lasts = buff.until - self.now;
+        self.end_buffs(bearer, |old| {
+            old.is_like(definition) && old.definition.shown_as != definition.shown_as
+        });
         self.timers.set(buff.until.min(buff.next_bite), Timer::Buffs(bearer));
         let buffs = self.buffs_mut(bearer);
         buffs.retain(|old| !old.is_like(definition));
@@ -172,7 +202,10 @@ impl World {
             self.send(id, ServerMessage::Drank { drink, lasts });
         }
         if !self.buffs_of(bearer).can_walk() {
-            self.force_to(bearer.into(), self.body_of(bearer).tile);
+            self.stop_at(bearer, self.body_of(bearer).tile);
+        }
+        if let Some(id) = bearer.player().filter(|_| self.buffs_of(bearer).is_asleep()) {
+            self.interrupt(id);
         }
         self.buffs_changed(bearer);
     }

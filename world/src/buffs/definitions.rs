@@ -7,7 +7,7 @@ use devias_protocol::BuffId;
 
 use crate::Chance;
 use crate::seed::{Complaint, NameIndex, Parser, Record, Seed};
-use crate::stats::{Formula, Mode, Sheet, Stat, Stats};
+use crate::stats::{Formula, Giver, Mode, Sheet, Stat, Stats, Term};
 
 const DAY: f64 = 86_400.0;
 
@@ -17,6 +17,26 @@ pub(crate) enum Element {
     Poison,
     Ice,
     Lightning,
+    Fire,
+    Earth,
+    Wind,
+    Water,
+}
+
+impl Element {
+    const NAMES: [(Element, &str); 7] = [
+        (Self::Poison, "poison"),
+        (Self::Ice, "ice"),
+        (Self::Lightning, "lightning"),
+        (Self::Fire, "fire"),
+        (Self::Earth, "earth"),
+        (Self::Wind, "wind"),
+        (Self::Water, "water"),
+    ];
+
+    pub(super) fn resistance(self) -> Stat {
+        Stat::RESISTANCES[self as usize]
+    }
 }
 
 /// Damage that a buff goes on doing. It never kills.
@@ -53,6 +73,8 @@ impl Boost {
 
 #[derive(Debug, Default)]
 pub(crate) struct BuffDefinition {
+    /// As `buffs.csv` has it.
+    pub(super) name: String,
     /// Buffs of one family take each other's place.
     pub(super) family: String,
     /// `None` if clients have no picture for it.
@@ -71,9 +93,12 @@ pub(crate) struct BuffDefinition {
 
 impl BuffDefinition {
     fn read(row: &Record, stats: &Stats) -> BuffDefinition {
-        use {Element::*, Harm::Bleeding};
+        let element = row.optional_as("element", Element::NAMES);
+        if let Some(element) = element {
+            stats.note_reader(element.resistance());
+        }
         let formula = |key| row.optional_as(key, stats.formulas());
-        let harm = row.optional_as("harm", [(Harm::Poison, "poison"), (Bleeding, "bleeding")]);
+        let harm = row.optional_as("harm", [(Harm::Poison, "poison"), (Harm::Bleeding, "bleeding")]);
         let share = row.optional("harm_share");
         row.require(
             harm.is_some() == share.is_some(),
@@ -82,11 +107,12 @@ impl BuffDefinition {
             "give both",
         );
         BuffDefinition {
+            name: row.get("buff"),
             family: row.optional::<String>("family").unwrap_or(row.get("buff")).to_lowercase(),
             shown_as: row.optional("shown_as").map(BuffId),
             drink: row.optional("drink"),
             chance: formula("chance"),
-            element: row.optional_as("element", [(Poison, "poison"), (Ice, "ice"), (Lightning, "lightning")]),
+            element,
             pushes: row.or_default("pushes"),
             harm: harm.zip(share),
             boosts: Vec::new(),
@@ -127,12 +153,14 @@ impl BuffDefinitions {
         }
         for row in seed.table("seed-data/buff-stats.csv", "buff") {
             let boost = Boost {
-                stat: row.get_as("stat", stats),
+                stat: stats.read_given(&row),
                 mode: row.get_as("mode", Mode::NAMES),
                 formula: row.get_as("formula", stats.formulas()),
                 limits: (row.optional("min").unwrap_or(f64::MIN), row.optional("max").unwrap_or(f64::MAX)),
                 for_players: row.optional_as("only_on", [(true, "players"), (false, "monsters")]),
             };
+            let giver = if boost.for_players == Some(false) { Giver::BuffOnMonsters } else { Giver::Buff };
+            stats.note_gift(boost.stat, Term::default(), giver, &row);
             if let Some(buff) = all.get_mut(row.get_as("buff", &names)) {
                 buff.boosts.push(boost);
             }

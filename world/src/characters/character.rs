@@ -150,6 +150,17 @@ impl Hero {
     }
 
     pub fn sheet(&self, data: &GameData, in_safe_zone: bool, buffs: &Buffs) -> Sheet {
+        self.sheet_wearing(&self.items, data, in_safe_zone, buffs)
+    }
+
+    /// The sheet that it would have with other items.
+    pub fn sheet_wearing(
+        &self,
+        items: &Belongings,
+        data: &GameData,
+        in_safe_zone: bool,
+        buffs: &Buffs,
+    ) -> Sheet {
         let character = &self.character;
         let mut all =
             data.classes.get(character.class).map_or_else(Vec::new, |class| class.contributions.clone());
@@ -157,10 +168,10 @@ impl Hero {
         all.push(Contribution::add(Stat::IN_SAFE_ZONE, u8::from(in_safe_zone).into()));
         let attributes = Stat::BASE_ATTRIBUTES.into_iter().zip(character.attributes);
         all.extend(attributes.map(|(stat, value)| Contribution::add(stat, value.into())));
-        for placed in self.items.worn() {
+        for placed in items.worn() {
             data.items.add_contributions(placed.item.view, &mut all);
         }
-        data.items.add_set_bonus(&self.items, character.class, &mut all);
+        data.items.add_set_bonus(items, character.class, &mut all);
         all.extend(buffs.contributions().chain(data.quests.contributions(&character.quests)));
         data.stats.evaluate(all)
     }

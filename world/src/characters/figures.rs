@@ -3,19 +3,25 @@
 use devias_protocol::{ServerMessage, Zen};
 
 use super::{PlayerId, Pool};
+use crate::stats::Stat;
 use crate::{Text, World, text};
 
 impl World {
     /// Works the sheet out again, after a change of level, attributes or equipment.
     pub(crate) fn recalculate(&mut self, id: PlayerId) {
         let safe = self.is_in_safe_zone(id);
+        let underwater = self.is_underwater(self.players[id].instance());
         let player = &mut self.players[id];
         player.sheet = player.hero.sheet(&self.data, safe, &player.buffs);
+        if underwater {
+            player.sheet.set(Stat::MOVEMENT_SPEED, player.sheet.get(Stat::SWIMMING_SPEED));
+        }
         let mut maximum = player.maximum();
         for pool in Pool::ALL {
             let current = pool.of(&mut player.hero.character.vitals);
             *current = (*current).min(*pool.of(&mut maximum));
         }
+        self.watch_gear(id);
     }
 
     pub(crate) fn refill(&mut self, id: PlayerId) {

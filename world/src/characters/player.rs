@@ -1,16 +1,16 @@
 use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
-use devias_protocol::{MonsterKind, Name, NpcWindow, ObjectId, SkillId, Slot, Speeds, Storage, Tile, Vitals};
+use devias_protocol::{MonsterKind, Name, NpcWindow, ObjectId, Slot, Speeds, Storage, Tile, Vitals};
 use slotmap::SlotMap;
 
 use super::{Character, Hero};
 use crate::buffs::Buffs;
-use crate::items::Belongings;
+use crate::items::{Belongings, PotionPauses};
 use crate::maps::{Body, View};
 use crate::monsters::Summon;
 use crate::npcs::Vault;
-use crate::skills::{Charge, Combo, Raven};
+use crate::skills::{Charge, Combo, Raven, SkillList, Swing};
 use crate::stats::{Sheet, Stat};
 use crate::time::Pace;
 use crate::trade::TradeSide;
@@ -42,11 +42,11 @@ pub struct Player {
     /// Its account's, lent for the stay.
     pub(crate) vault: Vault,
     pub(crate) sheet: Sheet,
-    /// By their places in the client's list.
-    pub(crate) skills: Vec<Option<SkillId>>,
+    pub(crate) skills: SkillList,
     pub(crate) buffs: Buffs,
     pub(crate) combo: Option<Combo>,
     pub(crate) charge: Option<Charge>,
+    pub(crate) swing: Option<Swing>,
     pub(crate) summon: Option<Summon>,
     pub(crate) raven: Raven,
     /// The monster that it last struck, which its summon or raven joins in on.
@@ -73,10 +73,12 @@ pub struct Player {
     pub(crate) wear: [f64; 12],
     pub(crate) walking_pace: Pace,
     pub(crate) attack_pace: Pace,
-    pub(crate) next_potion: Moment,
+    pub(crate) potion_pauses: PotionPauses,
     pub(crate) next_post: Moment,
     /// A game master whom neither players nor monsters see.
     pub(crate) hidden: bool,
+    /// The map that a game master has moved to without the gear for it, and may stay on.
+    pub(crate) inspecting: Option<InstanceId>,
     /// The fractions of a point that recovery has left over, by pool.
     pub(crate) recovered: [f64; 4],
     changed: bool,
@@ -91,10 +93,11 @@ impl Player {
             vault,
             body,
             sheet: Sheet::default(),
-            skills: Vec::new(),
+            skills: SkillList::default(),
             buffs: Buffs::default(),
             combo: None,
             charge: None,
+            swing: None,
             summon: None,
             raven: Raven::default(),
             foe: None,
@@ -113,9 +116,10 @@ impl Player {
             wear: [0.0; 12],
             walking_pace: Pace::default(),
             attack_pace: Pace::default(),
-            next_potion: Moment::default(),
+            potion_pauses: PotionPauses::default(),
             next_post: Moment::default(),
             hidden: false,
+            inspecting: None,
             recovered: [0.0; 4],
             changed: false,
         }

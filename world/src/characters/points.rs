@@ -74,6 +74,7 @@ impl World {
         }
         let left = hero.character.zen.checked_sub(fee).ok_or(text!("core.zen_needed", zen = fee))?;
         self.book_zen(id, left, "fees");
+        self.end_all_effects(id);
         let character = &mut self.players[id].hero.character;
         character.best_level = character.best_level.max(character.level);
         (character.level, character.experience) = (1, experience_for_level(1));

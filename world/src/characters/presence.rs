@@ -27,7 +27,7 @@ impl World {
         if was_dead {
             self.refill(id);
         }
-        self.present_character(id);
+        self.present_character(id, self.players[id].character().keys.clone());
         self.after(self.data.rules.recovery_interval, Timer::Recover(id));
         // The server may have stopped during a trade or a mix.
         self.return_loose_items(id);
@@ -43,11 +43,12 @@ impl World {
         // MuMain would otherwise keep the old character beside the new one, under the same id.
         self.send(id, ServerMessage::Disappear(vec![self.players[id].object()]));
         self.forget_menu(id);
-        self.present_character(id);
+        // The saved keys are those of the last logout, and would undo what the player has bound since.
+        self.present_character(id, Vec::new());
     }
 
     /// Sends the whole character and its surroundings.
-    fn present_character(&mut self, id: PlayerId) {
+    fn present_character(&mut self, id: PlayerId, keys: Vec<u8>) {
         let skills = self.new_skill_list(id);
         let player = &self.players[id];
         let (character, maximum) = (player.character(), player.maximum());
@@ -71,8 +72,8 @@ impl World {
             messages.push(ServerMessage::MasterSheet { maximum });
         }
         messages.extend([player.belongings().inventory_message(), skills]);
-        if !character.keys.is_empty() {
-            messages.push(ServerMessage::Keys(character.keys.clone()));
+        if !keys.is_empty() {
+            messages.push(ServerMessage::Keys(keys));
         }
         messages.push(self.quest_list(id));
         // MuMain never asks for this, and without it can freeze when the journal is opened.

@@ -1,6 +1,6 @@
 //! The game masters' commands.
 
-use devias_protocol::{Attribute, ItemKind, Tile, Zen};
+use devias_protocol::{Attribute, ItemKind, Zen};
 
 use super::Argument::{Optional, Phrase, Word};
 use super::commands::{Outcome, for_game_masters};
@@ -19,7 +19,6 @@ pub(super) fn register(registry: &mut Registry) -> Result<(), PluginError> {
         &[Word("GROUP"), Word("NUMBER"), Optional("LEVEL"), Optional("COUNT")],
         item,
     )?;
-    add("move", text!("core.help_move"), &[Phrase("MAP"), Word("X"), Word("Y")], move_to)?;
     add("setlevel", text!("core.help_setlevel"), &[Word("LEVEL")], set_level)?;
     add("setmoney", text!("core.help_setmoney"), &[Word("ZEN")], set_money)?;
     add("set", text!("core.help_set"), &[Word("str|agi|vit|ene|cmd"), Word("VALUE")], set_attribute)?;
@@ -42,19 +41,6 @@ fn item(world: &mut World, id: PlayerId, arguments: &mut Arguments) -> Outcome {
         arguments.optional_as(0..=items.get(kind).map_or(0, |item| item.max_level.min(15)))?.unwrap_or(0);
     let pieces = vec![items.fresh(kind, level); arguments.optional_as(1..=1000u16)?.unwrap_or(1).into()];
     world.exchange(id, &[], &pieces).map_err(|_| text!("core.bag_full").into())
-}
-
-fn move_to(world: &mut World, id: PlayerId, arguments: &mut Arguments) -> Outcome {
-    let map = arguments.take_as(&world.data.maps)?;
-    let wanted = Tile::new(arguments.take()?, arguments.take()?);
-    let body = &world.players[id].body;
-    let instance =
-        if world.instances[body.instance].map == map { body.instance } else { world.standing_maps[&map] };
-    let tile = world.instances[instance]
-        .nearest_walkable(wanted, 4)
-        .ok_or(text!("core.nowhere_to_stand", tile = wanted))?;
-    world.teleport(id, instance, tile, body.facing);
-    Ok(())
 }
 
 /// Presenting a character anew would raise the dead.

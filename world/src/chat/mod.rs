@@ -4,6 +4,7 @@ mod commands;
 mod everyone;
 mod game_master;
 mod moderation;
+mod moving;
 
 use devias_protocol::{ChatLine, Name, NoticeStyle, ServerMessage};
 
@@ -14,6 +15,7 @@ use crate::{PlayerId, PluginError, Registry, Text, World, text};
 
 pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
     everyone::register(registry)?;
+    moving::register(registry)?;
     moderation::register(registry)?;
     game_master::register(registry)
 }

@@ -66,6 +66,8 @@ pub(super) struct Fighter {
     dual_wielding: bool,
     critical_bonus: u32,
     greater_damage: u32,
+    /// Added after every factor.
+    final_bonus: u32,
     damage_factor: Option<f64>,
     weakness: Chance,
     absorbed: Chance,
@@ -78,6 +80,7 @@ impl Fighter {
         let chance = |stat| Chance::new(sheet.get(stat));
         let either = |monsters, players| sheet.whole(if pvp { players } else { monsters });
         let (least, most, factor) = attack.damage_type.range(sheet);
+        let is_raven = attack.damage_type == DamageType::Raven;
         Fighter {
             figures: Figures {
                 level: player.level(),
@@ -88,15 +91,20 @@ impl Fighter {
                     factor,
                 ),
                 defense: sheet.whole(Stat::DEFENSE),
-                attack_rate: either(Stat::ATTACK_RATE, Stat::ATTACK_RATE_PVP),
+                attack_rate: if is_raven {
+                    sheet.whole(Stat::RAVEN_ATTACK_RATE)
+                } else {
+                    either(Stat::ATTACK_RATE, Stat::ATTACK_RATE_PVP)
+                },
                 defense_rate: either(Stat::DEFENSE_RATE, Stat::DEFENSE_RATE_PVP),
             },
-            critical: chance(Stat::CRITICAL_CHANCE),
+            critical: chance(if is_raven { Stat::RAVEN_CRITICAL_CHANCE } else { Stat::CRITICAL_CHANCE }),
             excellent: chance(Stat::EXCELLENT_CHANCE),
             ignores_defense: chance(Stat::IGNORE_DEFENSE_CHANCE),
             dual_wielding: attack.damage_type == DamageType::Physical && sheet.get(Stat::DUAL_WIELDING) > 0.0,
             critical_bonus: sheet.whole(Stat::CRITICAL_BONUS),
             greater_damage: sheet.whole(Stat::GREATER_DAMAGE),
+            final_bonus: sheet.whole(Stat::FINAL_DAMAGE_BONUS),
             damage_factor: Some(sheet.get(Stat::DAMAGE_FACTOR)),
             weakness: Chance::default(),
             absorbed: chance(Stat::ARMOR_DAMAGE_DECREASE),
@@ -188,7 +196,7 @@ pub(super) fn blow(
     if damage > 1 {
         damage = scaled(damage, target.damage_taken_factor.unwrap_or(1.0));
     }
-    (scaled(damage, attack.factor).saturating_add(attack.bonus), kind)
+    (scaled(damage, attack.factor).saturating_add(attack.bonus).saturating_add(attacker.final_bonus), kind)
 }
 
 /// A share in the 250ths of MuMain's bars. Anything alive shows at least one.

@@ -5,6 +5,7 @@ use std::time::Duration;
 use devias_protocol::{ServerMessage, Zen};
 use rand::RngExt;
 
+use super::credit::Credit;
 use crate::characters::kill_experience;
 use crate::maps::Entity;
 use crate::mini_games::SessionEvent;
@@ -24,64 +25,83 @@ impl World {
         let possible = self.players.get(killer).is_some()
             && self.monsters.get(id).is_some_and(|monster| monster.can_be_hurt() && monster.is_fair_game());
         if possible {
+            self.note_wound(id, killer, u32::MAX);
             self.monster_dies(id, killer);
         }
         possible
     }
 
+    /// `killer` dealt the last blow. The loot, and what the kill counts for in a quest or a game, are the victor's.
     pub(super) fn monster_dies(&mut self, id: MonsterId, killer: PlayerId) {
+        let credits = self.credits_for(id);
+        let victor = self.victor_over(id, &credits, killer);
         let monster = &mut self.monsters[id];
         monster.health = 0;
-        let (definition, post, instance) = (monster.definition.clone(), monster.post, monster.instance());
+        let definition = monster.definition.clone();
+        let post = monster.post;
+        let instance = monster.instance();
         let killed =
             ServerMessage::Killed { victim: monster.object(), killer: self.players[killer].object() };
         self.show_others(Entity::Monster(id), killed);
         self.unplace(Entity::Monster(id));
-        let worth =
-            if definition.behaviour == Behaviour::Monster { self.share_experience(id, killer) } else { 0.0 };
+        let mut worth = 0.0;
+        if definition.behaviour == Behaviour::Monster {
+            for credit in &credits {
+                let worth_to_party = self.share_experience(id, credit, killer);
+                if credit.dealers.contains(&victor) {
+                    worth = worth_to_party;
+                }
+            }
+            self.reward_kill(id, killer, victor);
+        }
         if self.monsters[id].ordinary_loot {
             let zen = (worth + ZEN_BONUS)
                 * self.data.rules.zen_rate
-                * self.players[killer].sheet.get(Stat::ZEN_FACTOR);
-            self.monsters[id].spoils = Some(Spoils { killer, zen: Zen(zen as u32).min(Zen::MAX) });
+                * self.players[victor].sheet.get(Stat::ZEN_FACTOR);
+            self.monsters[id].spoils = Some(Spoils { killer: victor, zen: Zen(zen as u32).min(Zen::MAX) });
             self.after(LOOT_DELAY, Timer::DropLoot(id));
-        }
-        if definition.behaviour == Behaviour::Monster {
-            self.reward_killer(id, killer);
         }
         self.after(CORPSE_TIME, Timer::RemoveCorpse(id));
         if let Some(post) = post {
             self.after(definition.respawn_time.max(CORPSE_TIME), Timer::RespawnMonster(post));
+            self.note_fall(post);
         }
         if let Some(session) = self.instances[instance].session {
-            self.notify_session(session, SessionEvent::MonsterKilled(id, killer));
+            self.notify_session(session, SessionEvent::MonsterKilled(id, victor));
         }
         self.notify(Event::MonsterKilled { monster: id, kind: definition.kind, killer });
     }
 
     /// All that a kill brings beside experience and loot.
-    fn reward_killer(&mut self, id: MonsterId, killer: PlayerId) {
+    fn reward_kill(&mut self, id: MonsterId, killer: PlayerId, victor: PlayerId) {
         let sheet = &self.players[killer].sheet;
         self.restore_shares(killer, sheet.get(Stat::HEALTH_AFTER_KILL), sheet.get(Stat::MANA_AFTER_KILL));
-        self.serve_sentence(killer, Duration::from_secs(self.monsters[id].figures.level.into()));
-        for member in self.party_in_sight(killer) {
+        self.serve_sentence(victor, Duration::from_secs(self.monsters[id].figures.level.into()));
+        for member in self.party_in_sight(victor) {
             self.note_quest_kill(member, id);
         }
     }
 
-    /// The killer's party in sight shares by level. Returns what the kill is worth to one, before any rate.
-    fn share_experience(&mut self, id: MonsterId, killer: PlayerId) -> f64 {
-        let (monster, sheet) = (&self.monsters[id], &self.players[killer].sheet);
-        let (victim, credited) = (monster.object(), self.players[killer].object());
-        let members = self.party_in_sight(killer);
+    /// Those of one party who dealt damage, and the members in their sight, divide its share by level.
+    /// Returns what the whole kill would be worth to one of them, before any rate.
+    fn share_experience(&mut self, id: MonsterId, credit: &Credit, killer: PlayerId) -> f64 {
+        let monster = &self.monsters[id];
+        let sheet = &self.players[credit.dealers[0]].sheet;
+        let victim = monster.object();
+        let credited = self.players[killer].object();
+        let mut members: Vec<_> =
+            credit.dealers.iter().flat_map(|dealer| self.party_in_sight(*dealer)).collect();
+        members.sort_unstable();
+        members.dedup();
         let count = members.len() as f64;
         let levels: f64 = members.iter().map(|member| f64::from(self.players[*member].level())).sum();
-        let (least, most) =
-            (sheet.get(Stat::LEAST_EXPERIENCE_FACTOR), sheet.get(Stat::MOST_EXPERIENCE_FACTOR));
+        let least = sheet.get(Stat::LEAST_EXPERIENCE_FACTOR);
+        let most = sheet.get(Stat::MOST_EXPERIENCE_FACTOR);
         let worth = kill_experience(monster.figures.level, levels / count)
             * (least + (most - least) * self.rng.random::<f64>());
         let rules = &self.data.rules;
         let total = worth * rules.experience_rate * count * rules.party_bonus.powf(count - 1.0);
+        let total = total * credit.share;
         for member in members {
             let player = &self.players[member];
             let share =

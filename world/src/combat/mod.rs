@@ -1,6 +1,7 @@
 //! Blows, and what follows from them.
 
 mod combatant;
+mod credit;
 mod damage;
 mod kills;
 mod melee;
@@ -10,5 +11,6 @@ mod pvp;
 mod strikes;
 
 pub(crate) use combatant::Combatant;
+pub(crate) use credit::Wounds;
 pub(crate) use damage::{Attack, DamageType};
 pub(crate) use kills::CORPSE_TIME;

@@ -18,8 +18,7 @@ impl World {
         let killed = ServerMessage::Killed { victim: player.object(), killer };
         self.show_all(Entity::Player(id), killed);
         self.close_window(id);
-        self.end_buffs(Combatant::Player(id), |_| true);
-        self.dismiss_summon(id);
+        self.end_all_effects(id);
         self.after(delay, Timer::Revive(id));
         if self.instances[self.players[id].instance()].session == self.players[id].session {
             self.leave_session(id, Leaving::Died);

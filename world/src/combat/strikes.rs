@@ -115,6 +115,9 @@ impl World {
 
     fn hurt_monster(&mut self, attacker: Combatant, id: MonsterId, hit: Hit) {
         let credited = attacker.monster().map_or(attacker.player(), |summon| self.monsters[summon].owner);
+        if let Some(dealer) = credited {
+            self.note_wound(id, dealer, hit.damage);
+        }
         let monster = &mut self.monsters[id];
         monster.health = monster.health.saturating_sub(hit.damage);
         monster.target = Some(attacker);

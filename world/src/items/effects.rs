@@ -4,7 +4,7 @@ use devias_protocol::{ClassId, ItemKind, ItemView, Slot, Storage};
 
 use super::{Belongings, ItemDefinition, Items};
 use crate::seed::{NameIndex, Seed};
-use crate::stats::{Contribution, Mode, Stat, Stats, Term};
+use crate::stats::{Contribution, Giver, Mode, Stat, Stats, Term};
 
 const LEVEL_COLUMNS: [&str; 16] = [
     "level_0", "level_1", "level_2", "level_3", "level_4", "level_5", "level_6", "level_7", "level_8",
@@ -58,11 +58,15 @@ impl Items {
         for row in seed.table("seed-data/item-stats.csv", "item") {
             let (kind, value): (_, f64) = (row.get_as("item", &*self), row.get("value"));
             let bonus = row.optional_as("per_level", &names).map_or([0.0; 16], |table| tables[table]);
+            let stat = stats.read_given(&row);
+            let mode = row.get_as("mode", Mode::NAMES);
             let effect = WornEffect {
-                stat: row.get_as("stat", stats),
-                mode: row.get_as("mode", Mode::NAMES),
+                stat,
+                // The sum of two rings' shapes would be some other monster's number, or none that clients have.
+                mode: if stat == Stat::SKIN { Mode::Best } else { mode },
                 by_level: bonus.map(|bonus| value + bonus),
             };
+            stats.note_gift(effect.stat, Term::default(), Giver::ClassOrItem, &row);
             if let Some(definition) = self.by_kind.get_mut(&kind) {
                 definition.effects.push(effect);
             }

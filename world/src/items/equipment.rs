@@ -1,11 +1,11 @@
 //! Who may wear what.
 
-use devias_protocol::{Attribute, ItemView, ServerMessage, Slot, Storage};
+use devias_protocol::{Attribute, ItemView, MonsterKind, ServerMessage, Slot, Storage};
 
 use super::{Belongings, ItemDefinition};
 use crate::maps::Entity;
 use crate::stats::Stat;
-use crate::{PlayerId, Text, World, text};
+use crate::{Player, PlayerId, Text, World, text};
 
 impl ItemDefinition {
     /// The attributes needed to wear this very item, in the order of [`Attribute::ALL`].
@@ -27,6 +27,13 @@ impl ItemDefinition {
     }
 }
 
+impl Player {
+    /// The monster that a transformation ring makes it look like.
+    pub(crate) fn shape(&self) -> Option<MonsterKind> {
+        u16::try_from(self.sheet.whole(Stat::SKIN)).ok().filter(|kind| *kind > 0).map(MonsterKind)
+    }
+}
+
 impl World {
     /// `others` is everything else that the player has.
     pub(crate) fn check_wearable(
@@ -41,6 +48,7 @@ impl World {
         if !definition.classes.contains(&player.character().class) {
             return Err(text!("core.wrong_class"));
         }
+        self.check_allowed_here(id, item.kind)?;
         let needs = Stat::ATTRIBUTES.into_iter().zip(definition.requirements(item));
         player.check_figures(definition.needs_level, needs, text!("core.too_weak_to_wear"))?;
         let other_hand = match slot {
@@ -58,7 +66,13 @@ impl World {
     }
 
     pub(super) fn equipment_changed(&mut self, id: PlayerId, slot: Slot) {
+        let shape = self.players[id].shape();
         self.recalculate(id);
+        if self.players[id].shape() != shape && self.players[id].can_act() {
+            for message in self.appearances(&[Entity::Player(id)], false) {
+                self.show_all(Entity::Player(id), message);
+            }
+        }
         self.send_maxima_and_vitals(id);
         self.update_skill_list(id);
         // Pendants and rings cannot be seen.

@@ -160,6 +160,7 @@ impl World {
             return Err(text!("core.not_now"));
         }
         self.check_vetoes(Attempt::Drop { player: id, item: item.view })?;
+        self.check_can_spare(id, slot)?;
         let player = &self.players[id];
         let (instance, feet) = (player.instance(), player.tile());
         let tile = if feet.distance(at) <= THROW && self.instances[instance].is_clear_line(feet, at) {

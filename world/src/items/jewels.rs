@@ -1,11 +1,15 @@
 //! Jewels that improve equipment, from `jewels.csv`.
 
-use devias_protocol::{ItemView, ServerMessage, Slot, Storage};
+use devias_protocol::{ItemKind, ItemView, ServerMessage, Slot, Storage};
 use rand::seq::IndexedRandom;
 
 use super::{Items, OptionKind};
 use crate::seed::Seed;
 use crate::{Chance, PlayerId, Text, World, text};
+
+/// Clients offer to mend a Fenrir with this jewel, and in no other way.
+const BLESS: ItemKind = ItemKind::new(14, 13);
+const FENRIR: ItemKind = ItemKind::new(13, 37);
 
 #[derive(Debug, Clone, Copy, Default)]
 enum Raises {
@@ -48,12 +52,25 @@ impl World {
         jewel: &Jewel,
         target: Slot,
     ) -> Result<(), Text> {
-        let (data, refusal) = (self.data.clone(), || text!("core.jewel_does_not_apply"));
         let in_bag = self.players[id]
             .belongings()
             .get(Storage::INVENTORY, target)
             .filter(|_| !target.is_worn() && target != slot);
         let before = in_bag.ok_or_else(refusal)?.view;
+        let after = match (used.kind, before.kind) {
+            (BLESS, FENRIR) => self.data.items.mended(before).ok_or_else(refusal)?,
+            _ => self.try_to_raise(jewel, before)?,
+        };
+        self.players[id].hero.items.alter(Storage::INVENTORY, target, after);
+        self.send(id, ServerMessage::SlotFilled { slot: target, item: after });
+        self.use_up(id, slot, used);
+        self.confirm_when_saved();
+        Ok(())
+    }
+
+    /// What the item becomes, by success or by failure.
+    fn try_to_raise(&mut self, jewel: &Jewel, before: ItemView) -> Result<ItemView, Text> {
+        let data = self.data.clone();
         let definition =
             data.items.get(before.kind).filter(|definition| !definition.ammunition).ok_or_else(refusal)?;
         let mut after = before;
@@ -81,10 +98,10 @@ impl World {
             after.option_kind =
                 variants.choose(&mut self.rng).copied().filter(|_| after.option > 0).unwrap_or(0);
         }
-        self.players[id].hero.items.alter(Storage::INVENTORY, target, after);
-        self.send(id, ServerMessage::SlotFilled { slot: target, item: after });
-        self.use_up(id, slot, used);
-        self.confirm_when_saved();
-        Ok(())
+        Ok(after)
     }
+}
+
+fn refusal() -> Text {
+    text!("core.jewel_does_not_apply")
 }

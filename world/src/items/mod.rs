@@ -25,6 +25,7 @@ pub(crate) use boxes::Boxes;
 pub use definitions::{ItemDefinition, Items};
 pub(crate) use ground::{DropId, GroundDrop};
 pub(crate) use options::OptionKind;
+pub(crate) use potions::PotionPauses;
 
 use crate::ItemId;
 

@@ -49,6 +49,8 @@ impl World {
         }
         if is_worn(to) {
             self.check_wearable(id, &belongings, to.1, item.view)?;
+        } else if is_worn(from) {
+            self.check_can_spare(id, from.1)?;
         }
         belongings.put(to.0, to.1, item);
         let player = &mut self.players[id];

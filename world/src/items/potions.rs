@@ -11,7 +11,7 @@ use crate::characters::Pool;
 use crate::combat::Combatant;
 use crate::seed::Seed;
 use crate::time::Timer;
-use crate::{Chance, PlayerId, World};
+use crate::{Chance, Moment, PlayerId, World};
 
 /// A row of `potions.csv`. An item with several rows does all of them.
 #[derive(Debug)]
@@ -25,6 +25,20 @@ pub(super) struct Potion {
     share_per_level: Chance,
     /// Extra points, less one for each level of the drinker.
     bonus: u16,
+}
+
+/// When a player may next drink each kind of potion: one for each pool, then those that give and that cure a buff.
+#[derive(Debug, Default)]
+pub(crate) struct PotionPauses([Moment; Pool::ALL.len() + 2]);
+
+impl Potion {
+    /// Its places in [`PotionPauses`].
+    fn kinds(&self) -> impl Iterator<Item = usize> {
+        let restores = self.pool.map(|pool| pool as usize);
+        let gives = self.gives.is_some().then_some(Pool::ALL.len());
+        let cures = self.cures.is_some().then_some(Pool::ALL.len() + 1);
+        [restores, gives, cures].into_iter().flatten()
+    }
 }
 
 /// When each part of a potion takes effect, in milliseconds, and the percentage that has by then.
@@ -58,16 +72,21 @@ impl Items {
 }
 
 impl World {
-    /// False during the cooldown.
+    /// False during the pause after another potion of its kind.
     pub(super) fn drink(&mut self, id: PlayerId, slot: Slot, item: ItemView, potions: &[Potion]) -> bool {
         let player = &mut self.players[id];
-        if self.now < player.next_potion {
+        let potions = potions.iter().filter(|potion| potion.level.is_none_or(|level| level == item.level));
+        let pauses = &mut player.potion_pauses.0;
+        if potions.clone().flat_map(Potion::kinds).any(|kind| self.now < pauses[kind]) {
             return false;
         }
-        player.next_potion = self.now + self.data.rules.potion_cooldown;
-        let (mut maximum, level) = (player.maximum(), player.level());
+        for kind in potions.clone().flat_map(Potion::kinds) {
+            pauses[kind] = self.now + self.data.rules.potion_cooldown;
+        }
+        let mut maximum = player.maximum();
+        let level = player.level();
         self.use_up(id, slot, item);
-        for potion in potions.iter().filter(|potion| potion.level.is_none_or(|level| level == item.level)) {
+        for potion in potions {
             if let Some(buff) = &potion.gives {
                 self.bless(Combatant::Player(id), buff, &self.players[id].sheet.clone());
             }

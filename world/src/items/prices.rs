@@ -89,11 +89,19 @@ impl Items {
 
     /// To full durability. It costs more away from a smith.
     pub fn repair_price(&self, item: ItemView, at_smith: bool) -> Zen {
-        let (price, trained) = (trimmed(self.raw_price(item)), is_trained_pet(item.kind));
-        let basis = trimmed((if trained { price } else { price / 3 }).min(400_000_000));
-        let mut cost = 3.0 * (basis as f64).powf(0.75) * self.wear(item) + 1.0;
+        let price = trimmed(self.raw_price(item));
+        let is_trained = is_trained_pet(item.kind);
+        let basis = trimmed(if is_trained { price } else { price / 3 }).min(400_000_000);
+        let full = self.get(item.kind).map_or(0, |definition| definition.maximum_durability(item));
+        if item.durability >= full {
+            return Zen(0);
+        }
+        // The client takes the wear in single precision, and rounds down after each step.
+        let wear = 1.0 - f32::from(item.durability) / f32::from(full);
+        let root = (basis as f64).sqrt();
+        let mut cost = (3.5 * root * root.sqrt() * f64::from(wear)).floor() + 1.0;
         if item.durability == 0 {
-            cost *= if trained { 2.0 } else { 1.4 };
+            cost = (cost * if is_trained { 2.0 } else { 1.4 }).floor();
         }
         zen(trimmed((if at_smith { cost } else { cost * 2.5 }) as u64))
     }

@@ -1,12 +1,24 @@
 //! Durability: losing it in fights, and buying it back.
 
-use devias_protocol::{ItemView, NpcWindow, ServerMessage, Slot, Storage};
+use devias_protocol::{ItemKind, ItemView, NpcWindow, ServerMessage, Slot, Storage};
 use rand::seq::IteratorRandom;
 
 use super::prices::is_trained_pet;
-use super::{ItemDefinition, PlacedItem};
+use super::{ItemDefinition, Items, PlacedItem};
 use crate::stats::Stat;
 use crate::{PlayerId, Text, World, text};
+
+/// The merchants at whom clients offer repairs: Eo, Zienna, Hanzo, Rhea and Bolo.
+const SMITHS: [u16; 5] = [243, 246, 251, 416, 578];
+const MOONSTONE_PENDANT: ItemKind = ItemKind::new(13, 38);
+
+impl Items {
+    /// The item with all its durability. `None` if it has lost none.
+    pub(super) fn mended(&self, item: ItemView) -> Option<ItemView> {
+        let durability = self.get(item.kind)?.maximum_durability(item);
+        (item.durability < durability).then_some(ItemView { durability, ..item })
+    }
+}
 
 impl ItemDefinition {
     fn is_offensive(&self) -> bool {
@@ -24,6 +36,14 @@ impl ItemDefinition {
 
     fn can_be_repaired(&self) -> bool {
         !self.slots.is_empty() && !self.bound && !self.is_used_up()
+    }
+
+    /// Whether clients count it in the price of Repair All. The Pet Trainer mends horses and ravens one by one.
+    fn is_repaired_with_all(&self) -> bool {
+        self.can_be_repaired()
+            && !is_trained_pet(self.kind)
+            && !self.affects(Stat::SKIN)
+            && self.kind != MOONSTONE_PENDANT
     }
 }
 
@@ -91,18 +111,32 @@ impl World {
         self.wear_down(id, ItemDefinition::is_pet, f64::from(damage) / pet);
     }
 
-    /// One item, or everything worn for as long as the Zen lasts.
+    /// One item, or else all that is worn and then all in the bag, for as long as the Zen lasts.
     pub(crate) fn repair(&mut self, id: PlayerId, slot: Option<Slot>) {
-        let items = self.players[id].belongings().in_storage(Storage::INVENTORY);
-        let chosen = items.filter(|placed| slot.map_or(placed.slot.is_worn(), |slot| placed.slot == slot));
-        let mendable = |placed: &&PlacedItem| {
-            self.data.items.get(placed.item.view.kind).is_some_and(ItemDefinition::can_be_repaired)
+        let player = &self.players[id];
+        let at_smith = player.window == Some(NpcWindow::Merchant) && SMITHS.contains(&player.merchant.0);
+        self.repair_items(id, slot, at_smith);
+    }
+
+    /// The server is not told when a shop is closed, so only the request shows that the dearer price is on screen.
+    pub(crate) fn repair_without_smith(&mut self, id: PlayerId, slot: Slot) {
+        self.repair_items(id, Some(slot), false);
+    }
+
+    fn repair_items(&mut self, id: PlayerId, slot: Option<Slot>, at_smith: bool) {
+        let is_chosen = |placed: &&PlacedItem| {
+            self.data.items.get(placed.item.view.kind).is_some_and(|definition| match slot {
+                Some(slot) => placed.slot == slot && definition.can_be_repaired(),
+                None => definition.is_repaired_with_all(),
+            })
         };
-        let chosen: Vec<PlacedItem> = chosen.filter(mendable).copied().collect();
+        let items = self.players[id].belongings().in_storage(Storage::INVENTORY);
+        let mut chosen: Vec<PlacedItem> = items.filter(is_chosen).copied().collect();
+        chosen.sort_by_key(|placed| placed.slot);
         let outcome = match &self.players[id] {
             player if player.is_dead() || player.trade.is_some() => Err(text!("core.not_now")),
             _ if chosen.is_empty() => Err(text!("core.cannot_repair")),
-            _ => chosen.into_iter().try_for_each(|placed| self.repair_one(id, placed)),
+            _ => chosen.into_iter().try_for_each(|placed| self.repair_one(id, placed, at_smith)),
         };
         if let Err(reason) = outcome {
             self.tell(id, reason);
@@ -113,17 +147,14 @@ impl World {
         &mut self,
         id: PlayerId,
         PlacedItem { storage, slot, item }: PlacedItem,
+        at_smith: bool,
     ) -> Result<(), Text> {
-        let (player, items) = (&mut self.players[id], &self.data.items);
-        let durability =
-            items.get(item.view.kind).map_or(0, |definition| definition.maximum_durability(item.view));
-        if item.view.durability >= durability {
-            return Ok(());
-        }
-        let price = items.repair_price(item.view, player.window == Some(NpcWindow::Merchant));
+        let Some(mended) = self.data.items.mended(item.view) else { return Ok(()) };
+        let price = self.data.items.repair_price(item.view, at_smith);
+        let player = &mut self.players[id];
         let purse = player.character().zen.checked_sub(price).ok_or(text!("core.zen_needed", zen = price))?;
-        player.hero.items.alter(storage, slot, ItemView { durability, ..item.view });
-        self.send(id, ServerMessage::Durability { slot, durability, used: false });
+        player.hero.items.alter(storage, slot, mended);
+        self.send(id, ServerMessage::Durability { slot, durability: mended.durability, used: false });
         // Clients take a purse of 0 in the repair's own reply for a refusal.
         self.set_zen(id, purse);
         self.send(id, ServerMessage::Repaired { purse });

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use devias_protocol::{Direction, GateId, MapId, MonsterKind, Rect, Zen};
+use devias_protocol::{Direction, GateId, ItemKind, MapId, MonsterKind, Rect, Zen};
 
 use super::Terrain;
+use crate::items::Items;
 use crate::monsters::Monsters;
 use crate::seed::{Complaint, Field, NameIndex, Origin, Parser, Record, Seed};
 use crate::stats::{Stat, Stats};
@@ -31,6 +32,13 @@ pub struct MapDefinition {
     pub peaceful: bool,
     /// A stat that visitors must have, such as `can_fly`.
     pub needs: Option<Stat>,
+    /// What visitors must not wear.
+    pub forbids: Vec<ItemKind>,
+    /// Whether players swim here, at the speed that their gloves give.
+    pub underwater: bool,
+    /// The names in `forbids`, until the items have been read.
+    forbidden_names: Vec<String>,
+    forbids_origin: Origin,
     /// The ways out.
     pub gates: Vec<Gate>,
     /// Who stands on its shared instance, with plugins' stand-ins.
@@ -109,6 +117,8 @@ pub struct Maps {
     arrivals: BTreeMap<GateId, Arrival>,
     /// By the client's index.
     pub warps: BTreeMap<u16, Warp>,
+    /// Their indices, for `/move`.
+    pub(crate) warp_names: NameIndex<u16>,
 }
 
 impl Maps {
@@ -121,8 +131,13 @@ impl Maps {
         stats: &Stats,
         terrain: &BTreeMap<MapId, Terrain>,
     ) -> Maps {
-        let (by_id, arrivals, warps) = Default::default();
-        let mut maps = Maps { by_id, names: NameIndex::new("map", "the maps folder"), arrivals, warps };
+        let mut maps = Maps {
+            by_id: BTreeMap::new(),
+            names: NameIndex::new("map", "the maps folder"),
+            arrivals: BTreeMap::new(),
+            warps: BTreeMap::new(),
+            warp_names: NameIndex::new("place", "the move list (M)"),
+        };
         let files: Vec<Record> = seed.documents_in("maps").iter().map(|path| seed.document(path)).collect();
         // Gates lead to other files' arrivals, so those come first.
         let mut origins: BTreeMap<MapId, Vec<_>> = BTreeMap::new();
@@ -162,9 +177,25 @@ impl Maps {
                     fee: row.or_default("fee"),
                 },
             );
+            maps.warp_names.add(&warp.name, index);
             row.require_new(maps.warps.insert(index, warp).is_none(), "index", format!("warp {index}"));
         }
         maps
+    }
+
+    /// Items need classes, and classes need maps, so the items that maps name are looked up afterwards.
+    pub(crate) fn find_forbidden_items(&mut self, seed: &Seed, items: &Items) {
+        for map in self.by_id.values_mut() {
+            for name in std::mem::take(&mut map.forbidden_names) {
+                match items.parse(&name) {
+                    Ok(kind) => map.forbids.push(kind),
+                    Err(complaint) => {
+                        let place = map.forbids_origin.finding(String::new(), "");
+                        seed.complain(&place.file, place.line, complaint);
+                    }
+                }
+            }
+        }
     }
 
     fn read_map(
@@ -207,6 +238,10 @@ impl Maps {
             event_only: file.or_default("event_only"),
             peaceful: file.or_default("peaceful"),
             needs: file.optional_as("needs", stats),
+            forbids: Vec::new(),
+            forbidden_names: file.list("forbids"),
+            forbids_origin: file.origin("forbids"),
+            underwater: file.or_default("underwater"),
             gates: file.sections("gates").iter().map(gate).collect(),
             spawns,
             spawn_origins,

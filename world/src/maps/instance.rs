@@ -1,5 +1,7 @@
 //! A map in play. Each standing map has one instance, and a mini-game may have its own.
 
+use std::collections::BTreeMap;
+
 use devias_protocol::{GroundId, MapId, Rect, ServerMessage, TerrainFlags, Tile};
 use slotmap::SlotMap;
 
@@ -45,7 +47,9 @@ pub(crate) struct Instance {
     pub drops: WireIds<DropId>,
     pub session: Option<SessionId>,
     /// Those of the map's own spawns.
-    natives: Crew,
+    pub natives: Crew,
+    /// The monster that last took each tile for itself.
+    pub held_tiles: BTreeMap<Tile, MonsterId>,
     /// It goes when its last player does.
     closed: bool,
 }
@@ -63,6 +67,7 @@ impl Instance {
             drops: WireIds::new(0..GroundId::COUNT),
             session,
             natives: Crew::default(),
+            held_tiles: BTreeMap::new(),
             closed: false,
         }
     }
@@ -106,8 +111,11 @@ impl World {
         self.stand_down(old);
         let natives =
             self.monsters_in(id).filter(|(_, monster)| monster.post.is_some_and(|post| post.crew == old));
-        natives.map(|(id, _)| id).collect::<Vec<_>>().into_iter().for_each(|id| self.remove_monster(id));
-        self.instances[id].natives = self.man_posts(id, &map.spawns);
+        let natives: Vec<_> = natives.map(|(id, _)| id).collect();
+        for native in natives {
+            self.remove_monster(native);
+        }
+        self.bring_in_natives(id, &map.spawns);
     }
 
     pub(crate) fn close_standing_map(&mut self, map: MapId) {
@@ -163,6 +171,10 @@ impl World {
     /// `None` if the area has no such tile.
     pub fn random_walkable(&mut self, instance: InstanceId, area: Rect) -> Option<Tile> {
         self.instances.get(instance)?.random_tile(area, &mut self.rng, Instance::is_walkable)
+    }
+
+    pub(crate) fn is_underwater(&self, instance: InstanceId) -> bool {
+        self.data.maps.get(self.instances[instance].map).is_some_and(|map| map.underwater)
     }
 
     /// Whether the player stands in a town.

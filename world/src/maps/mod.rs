@@ -2,6 +2,7 @@
 
 mod body;
 mod definitions;
+mod gear;
 mod grid;
 mod instance;
 mod paths;

@@ -72,20 +72,29 @@ impl Instance {
     }
 
     /// A monster's way to within `range` of a tile with a clear line to it, over tiles on which it can stand.
+    /// It ends on one where it `can_stop`.
     pub fn monster_path(
         &self,
         from: Tile,
         to: Tile,
         range: u8,
         can_stand: fn(&Instance, Tile) -> bool,
+        can_stop: impl Fn(Tile) -> bool,
     ) -> Option<Path> {
-        let is_goal = |tile: Tile| tile.distance(to) <= range && self.is_clear_line(tile, to);
+        let is_goal =
+            |tile: Tile| tile.distance(to) <= range && can_stop(tile) && self.is_clear_line(tile, to);
         let mut direct = Path::from_slice(&[from]);
         for tile in beeline(from, to).take_while(|tile| can_stand(self, *tile)).take(LONGEST_WALK) {
             direct.push(tile);
             if is_goal(tile) {
                 return Some(direct);
             }
+        }
+        // A search that fails is the costliest, and round a surrounded player every one would.
+        if range <= SEARCH_RADIUS
+            && !to.around(range).tiles().any(|tile| can_stand(self, tile) && is_goal(tile))
+        {
+            return None;
         }
         let area = from.around(SEARCH_RADIUS);
         let onwards = |tile: &Tile| {
@@ -94,13 +103,19 @@ impl Instance {
         };
         let estimate = |tile: &Tile| 10 * u32::from(tile.distance(to).saturating_sub(range));
         let (path, _) = astar(&from, onwards, estimate, |tile| is_goal(*tile))?;
-        Some(path.into_iter().take(LONGEST_WALK + 1).collect())
+        let last = path.iter().take(LONGEST_WALK + 1).rposition(|tile| can_stop(*tile))?;
+        Some(Path::from_slice(&path[..=last]))
     }
 }
 
 impl World {
     /// The tiles of one walk from a tile towards another, as a monster would find them. It looks 12 tiles far.
     pub fn way_between(&self, instance: InstanceId, from: Tile, to: Tile) -> Option<Vec<Tile>> {
-        Some(self.instances.get(instance)?.monster_path(from, to, 0, Instance::is_walkable)?.to_vec())
+        Some(
+            self.instances
+                .get(instance)?
+                .monster_path(from, to, 0, Instance::is_walkable, |_| true)?
+                .to_vec(),
+        )
     }
 }

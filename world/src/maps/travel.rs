@@ -44,6 +44,7 @@ impl World {
     /// Takes the player out of where it is. It is nowhere to be seen until it [arrives](Self::arrive).
     pub(crate) fn depart(&mut self, id: PlayerId, instance: InstanceId, tile: Tile, facing: Direction) {
         self.close_window(id);
+        self.interrupt(id);
         self.leave_view(id);
         let player = &mut self.players[id];
         let left = std::mem::replace(&mut player.body.instance, instance);
@@ -54,6 +55,9 @@ impl World {
             }
             self.instances[instance].players.push(id);
             self.leave_instance(id, left);
+            self.players[id].inspecting.take_if(|inspected| *inspected != instance);
+            // Speed depends on the map.
+            self.recalculate(id);
         }
     }
 
@@ -73,8 +77,15 @@ impl World {
         }
         self.enter_view(Entity::Player(id));
         self.look_around(id);
+        // A client draws its own character by itself, and knows nothing of rings' shapes.
+        if self.players[id].shape().is_some() {
+            for message in self.appearances(&[Entity::Player(id)], false) {
+                self.send(id, message);
+            }
+        }
         self.unpack_summon(id);
         self.note_arrival(id);
+        self.watch_gear(id);
     }
 
     /// A walkable tile of an arrival area, in `preferred` if that is an instance of its map.
@@ -163,8 +174,12 @@ impl World {
         }
     }
 
-    fn try_warp(&mut self, id: PlayerId, index: u16) -> Result<(), Text> {
+    /// The move list, by the rules that the client applies to it.
+    pub(crate) fn try_warp(&mut self, id: PlayerId, index: u16) -> Result<(), Text> {
         let warp = self.data.maps.warps.get(&index).cloned().ok_or(text!("core.not_available"))?;
+        if self.is_outlaw(id) {
+            return Err(text!("core.outlaws_cannot_warp"));
+        }
         self.check_travel(id, warp.to, warp.level)?;
         self.charge_zen(id, warp.fee)?;
         self.teleport_to_standing_map(id, warp.to);
@@ -194,7 +209,7 @@ impl World {
     /// The rules that every way of travelling shares.
     pub(crate) fn check_travel_to_map(&self, id: PlayerId, map: MapId, level: u16) -> Result<(), Text> {
         let player = &self.players[id];
-        if !player.can_act() || player.trade.is_some() {
+        if !player.can_act() || player.trade.is_some() || player.buffs.is_asleep() {
             return Err(text!("core.not_now"));
         }
         let level =
@@ -202,10 +217,7 @@ impl World {
         if player.level() < level {
             return Err(text!("core.level_needed", level = level));
         }
-        if self.data.maps.get(map).and_then(|map| map.needs).is_some_and(|stat| player.sheet.get(stat) <= 0.0)
-        {
-            return Err(text!("core.map_needs_gear"));
-        }
+        self.check_gear_for(id, map)?;
         self.check_vetoes(Attempt::Travel { player: id, to: map })
     }
 }

@@ -201,9 +201,12 @@ impl World {
         observers.map(edit);
     }
 
-    fn appearances(&self, entities: &[Entity], fresh: bool) -> Vec<ServerMessage> {
-        let (mut players, mut monsters, mut summons, mut drops) =
-            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    pub(crate) fn appearances(&self, entities: &[Entity], fresh: bool) -> Vec<ServerMessage> {
+        let mut players = Vec::new();
+        let mut monsters = Vec::new();
+        let mut drops = Vec::new();
+        // These have a message each.
+        let mut others = Vec::new();
         for entity in entities {
             let Some(body) = self.body(*entity) else { continue };
             let (id, at, heading, facing) = (body.object, body.tile, body.heading(), body.facing);
@@ -212,7 +215,7 @@ impl World {
                     let (standing, player) = (self.standing(player), &self.players[player]);
                     let (name, appearance) =
                         (player.name(), player.hero.appearance(player.role >= Role::GameMaster));
-                    players.push(PlayerView {
+                    let view = PlayerView {
                         id,
                         name,
                         appearance,
@@ -222,7 +225,13 @@ impl World {
                         speeds: player.speeds(),
                         standing,
                         fresh,
-                    });
+                    };
+                    match player.shape() {
+                        Some(shape) => {
+                            others.push(ServerMessage::TransformedAppears { player: Box::new(view), shape })
+                        }
+                        None => players.push(view),
+                    }
                 }
                 Entity::Monster(monster) if self.monsters[monster].is_hidden() => {}
                 Entity::Monster(monster) => {
@@ -230,7 +239,7 @@ impl World {
                     let monster = MonsterView { id, kind: definition.kind, at, heading, facing, fresh };
                     match owner.and_then(|owner| self.players.get(owner)) {
                         Some(owner) => {
-                            summons.push(ServerMessage::SummonAppears { monster, owner: owner.name() })
+                            others.push(ServerMessage::SummonAppears { monster, owner: owner.name() })
                         }
                         None => monsters.push(monster),
                     }
@@ -245,7 +254,7 @@ impl World {
         ];
         let buffs =
             entities.iter().filter_map(|entity| Combatant::of(*entity)).flat_map(|one| self.buffs_on(one));
-        lists.into_iter().flatten().chain(summons).chain(buffs).collect()
+        lists.into_iter().flatten().chain(others).chain(buffs).collect()
     }
 
     fn disappearances(&self, entities: &[Entity]) -> Vec<ServerMessage> {

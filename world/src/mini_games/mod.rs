@@ -122,7 +122,8 @@ pub enum SessionEvent {
     Deadline,
     /// Another second has passed.
     Second,
-    /// In the session's instance, by this player.
+    /// A monster of the session's instance has died. The player is the one who dealt it most damage, of those
+    /// who are there.
     MonsterKilled(MonsterId, PlayerId),
     /// A monster of the instance that had no target has seen this player.
     MonsterNoticed(MonsterId, PlayerId),

@@ -49,6 +49,7 @@ impl World {
             .choose(&mut self.rng)
             .copied()
             .filter(|_| monster.special_chance.happens(&mut self.rng));
+        self.hold_tile(id);
         let mut victims = vec![prey];
         if let Some(special) = special.filter(|special| special.radius > 0) {
             let monster = &self.monsters[id];

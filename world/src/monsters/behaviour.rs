@@ -70,7 +70,7 @@ impl World {
     /// Strikes it, or comes closer.
     pub(super) fn go_for(&mut self, id: MonsterId, prey: Combatant) {
         let monster = &self.monsters[id];
-        if self.can_strike(monster, prey) {
+        if self.can_strike(monster, prey) && self.has_room_at(id, monster.tile()) {
             self.monster_attack(id, prey);
         } else if monster.temper != Temper::Rooted
             && matches!(monster.definition.behaviour, Behaviour::Monster | Behaviour::Guard)
@@ -125,7 +125,7 @@ impl World {
             .filter(|monster| monster.is_alive())
             .map(|monster| monster.tile().distance(goal))
         {
-            Some(CHASE_LIMIT..) => self.put_at(Entity::Monster(id), goal),
+            Some(CHASE_LIMIT..) => self.put_monster_near(id, goal),
             Some(distance) if distance > range => self.approach(id, goal, range),
             _ => {}
         }
@@ -145,11 +145,23 @@ impl World {
         let is_welcome_in_town = monster.owner.is_some()
             || matches!(monster.definition.behaviour, Behaviour::Guard | Behaviour::Npc);
         let can_stand = if is_welcome_in_town { Instance::is_walkable } else { Instance::is_wild };
-        let path = self.instances[monster.instance()].monster_path(monster.tile(), goal, range, can_stand);
-        if let Some(path) = path.filter(|_| monster.buffs.can_walk())
+        let map = &self.instances[monster.instance()];
+        let here = monster.tile();
+        let can_stop = |tile| self.has_room_at(id, tile) && (range == 0 || tile != goal);
+        if !monster.buffs.can_walk() {
+            return;
+        }
+        let step_aside = || {
+            let room = self.room_near(id, monster.body.heading());
+            let is_crowded = room != monster.body.heading();
+            is_crowded
+                .then(|| map.monster_path(here, room, 0, can_stand, |tile| self.has_room_at(id, tile)))?
+        };
+        if let Some(path) = map.monster_path(here, goal, range, can_stand, can_stop).or_else(step_aside)
             && let [.., before_last, last] = path[..]
         {
             self.set_out(Entity::Monster(id), path, before_last.towards(last).unwrap_or_default());
+            self.hold_tile(id);
         }
     }
 }

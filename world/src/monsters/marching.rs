@@ -47,7 +47,7 @@ impl World {
         let is_busy = monster.target.is_some() && monster.temper != super::Temper::Passive;
         let march = monster.march.as_mut().filter(|_| is_free && !is_busy);
         let Some(goal) = march.and_then(|march| march.goal_from(here)) else { return };
-        match self.instances[instance].monster_path(here, goal, 0, Instance::is_walkable) {
+        match self.instances[instance].monster_path(here, goal, 0, Instance::is_walkable, |_| true) {
             Some(path) => self.set_out(Entity::Monster(id), path, here.towards(goal).unwrap_or_default()),
             // Or players could win by luring it into a corner.
             None => self.put_at(Entity::Monster(id), goal),

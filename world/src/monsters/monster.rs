@@ -7,7 +7,7 @@ use devias_protocol::{Direction, MonsterKind, ObjectId, ServerMessage, Tile, Zen
 
 use super::{Behaviour, Figures, March, MonsterDefinition, Post};
 use crate::buffs::Buffs;
-use crate::combat::{CORPSE_TIME, Combatant};
+use crate::combat::{CORPSE_TIME, Combatant, Wounds};
 use crate::maps::{Body, Entity};
 use crate::time::Timer;
 use crate::{Chance, InstanceId, PlayerId, World};
@@ -55,7 +55,7 @@ pub enum Temper {
 pub struct NewMonster {
     /// What it is.
     pub kind: MonsterKind,
-    /// Where it appears.
+    /// Where it appears. One that roams appears beside that tile if another monster is there.
     pub tile: Tile,
     /// At first.
     pub facing: Direction,
@@ -110,6 +110,9 @@ pub struct Monster {
     /// Who summoned it.
     pub(crate) owner: Option<PlayerId>,
     pub(crate) spoils: Option<Spoils>,
+    pub(crate) wounds: Wounds,
+    /// The tile that it last kept other monsters off.
+    pub(super) held_tile: Tile,
     /// It strolls round this tile.
     pub(super) home: Tile,
     pub(crate) target: Option<Combatant>,
@@ -209,7 +212,7 @@ impl World {
             .filter(|ids| !ids.is_full())?;
         let mut figures = new.figures.unwrap_or(definition.figures);
         figures.health = figures.health.max(1);
-        Some(self.monsters.insert_with_key(|id| Monster {
+        let id = self.monsters.insert_with_key(|id| Monster {
             definition,
             body: Body::new(ObjectId(ids.insert(id).unwrap_or_default()), instance, new.tile, new.facing),
             figures,
@@ -220,6 +223,8 @@ impl World {
             special_chance: new.special_chance,
             post: None,
             spoils: None,
+            wounds: Wounds::default(),
+            held_tile: new.tile,
             buffs: Buffs::default(),
             owner: None,
             home: new.tile,
@@ -227,11 +232,15 @@ impl World {
             awake: false,
             temper: new.temper,
             march: new.march.map(Box::new),
-        }))
+        });
+        self.monsters[id].body.tile = self.room_near(id, new.tile);
+        self.hold_tile(id);
+        Some(id)
     }
 
     /// Takes it away without a death, a drop or a respawn.
     pub fn remove_monster(&mut self, id: MonsterId) {
+        self.release_tile(id);
         self.vanish(Entity::Monster(id));
         if let Some(monster) = self.monsters.remove(id) {
             self.instances[monster.instance()].monsters.remove(monster.object().0);

@@ -18,7 +18,11 @@ slotmap::new_key_type! {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Post {
     pub crew: Crew,
-    spawn: Spawn,
+    pub(super) spawn: Spawn,
+}
+
+fn posts_of(crew: Crew, spawns: &[Spawn]) -> Vec<Post> {
+    spawns.iter().flat_map(|&spawn| std::iter::repeat_n(Post { crew, spawn }, spawn.count.into())).collect()
 }
 
 impl World {
@@ -28,10 +32,23 @@ impl World {
             return Crew::default();
         }
         let crew = self.crews.insert(instance);
-        for spawn in spawns {
-            (0..spawn.count).for_each(|_| self.fill_post(Post { crew, spawn: *spawn }));
+        for post in posts_of(crew, spawns) {
+            self.put_on_post(post);
         }
         crew
+    }
+
+    /// Brings in a standing map's own monsters. Those that were killed and are not yet due come later.
+    pub(crate) fn bring_in_natives(&mut self, instance: InstanceId, spawns: &[Spawn]) {
+        let crew = self.crews.insert(instance);
+        self.instances[instance].natives = crew;
+        let mut posts = posts_of(crew, spawns);
+        for (post, wait) in self.take_fallen(self.instances[instance].map, &mut posts) {
+            self.after(wait, Timer::RespawnMonster(post));
+        }
+        for post in posts {
+            self.put_on_post(post);
+        }
     }
 
     /// The living stay, but the dead no longer come back.
@@ -40,6 +57,11 @@ impl World {
     }
 
     pub(crate) fn fill_post(&mut self, post: Post) {
+        self.note_return(post);
+        self.put_on_post(post);
+    }
+
+    fn put_on_post(&mut self, post: Post) {
         let (Some(instance), spawn) = (self.crews.get(post.crew).copied(), post.spawn) else { return };
         let (map, centre) = (&self.instances[instance], spawn.area.centre());
         let roams = self

@@ -97,7 +97,7 @@ impl World {
         let distance = monster.tile().distance(player.tile());
         let chosen = [player.foe, monster.target.and_then(Combatant::monster)];
         match self.quarry_near(owner, chosen, LEASH) {
-            _ if distance > LEFT_BEHIND => self.force_to(Entity::Monster(id), self.tile_beside(&player.body)),
+            _ if distance > LEFT_BEHIND => self.put_monster_near(id, self.tile_beside(&player.body)),
             Some(prey) if !self.instances[monster.instance()].is_safe(monster.tile()) => {
                 self.go_for(id, Combatant::Monster(prey))
             }

@@ -113,6 +113,7 @@ impl World {
 
     fn try_sell(&mut self, id: PlayerId, slot: Slot) -> Result<(), Text> {
         self.check_in_shop(id)?;
+        self.check_can_spare(id, slot)?;
         let hero = &mut self.players[id].hero;
         let item = hero.items.get(Storage::INVENTORY, slot).ok_or(text!("core.no_such_item"))?;
         let price: Zen = self.data.items.selling_price(item.view);

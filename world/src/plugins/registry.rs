@@ -94,6 +94,7 @@ impl Registry {
         crate::npcs::register(&mut registry)?;
         crate::mini_games::register(&mut registry)?;
         registry.saved_state::<crate::mini_games::Points>()?;
+        registry.saved_state::<crate::monsters::Fallen>()?;
         for plugin in plugins {
             registry.current = plugin.name();
             registry.claim(format!("the name \"{}\"", plugin.name()))?;

@@ -40,10 +40,11 @@ impl Skill {
 }
 
 impl World {
-    pub(super) fn attack_with(&mut self, id: PlayerId, skill: &Skill, order: Order) {
-        let Some(victims) = self.victims_of(id, skill, order) else { return };
+    /// False if the cast was refused.
+    pub(super) fn attack_with(&mut self, id: PlayerId, skill: &Skill, order: Order) -> bool {
+        let Some(victims) = self.victims_of(id, skill, order) else { return false };
         if !self.is_exposed(id) || !self.pay_for(id, skill) {
-            return;
+            return false;
         }
         self.show_cast(id, skill.id, order, skill.hits == 0);
         let mut sheet = self.casting_sheet(id);
@@ -61,6 +62,7 @@ impl World {
                 &mut sheet,
             );
         }
+        true
     }
 
     pub(super) fn land_skill(
@@ -149,7 +151,14 @@ impl World {
         let chosen =
             chosen.filter(|chosen| skill.kind == Kind::Targeted || covers(self.body_of(*chosen).tile));
         let others = self.bystanders(id, centre, covers).into_iter().filter(|other| Some(*other) != chosen);
-        Some(chosen.into_iter().chain(others).take(skill.most_targets).collect())
+        let extra = if skill.uses_weapon() { self.players[id].sheet.whole(Stat::EXTRA_ARROWS) } else { 0 };
+        Some(
+            chosen
+                .into_iter()
+                .chain(others)
+                .take(skill.most_targets.saturating_add(extra as usize))
+                .collect(),
+        )
     }
 
     pub(crate) fn name_victims(&mut self, id: PlayerId, number: SkillId, target: ObjectId) {

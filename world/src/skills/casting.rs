@@ -18,7 +18,20 @@ pub(crate) struct Order {
     pub casting: Casting,
 }
 
+/// A Rage Fighter's swing, which one request winds up and the next lands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Swing {
+    WoundUp(SkillId),
+    /// MuMain asks twice for the blows of some skills. The skill's `hits` are those of the whole swing.
+    Landed(SkillId),
+}
+
 impl Skill {
+    /// Whether it uses the caster's weapon, and so an arrow if that is a bow.
+    pub(super) fn uses_weapon(&self) -> bool {
+        self.damage_type == DamageType::Physical && matches!(self.kind, Kind::Targeted | Kind::Area)
+    }
+
     pub(super) fn reach(&self) -> u8 {
         self.range + RANGE_ALLOWANCE
     }
@@ -26,7 +39,7 @@ impl Skill {
 
 impl Player {
     pub(super) fn known<'d>(&self, data: &'d GameData, suits: impl Fn(&Skill) -> bool) -> Option<&'d Skill> {
-        self.skills.iter().flatten().filter_map(|id| data.skills.all.get(id)).find(|skill| suits(skill))
+        self.skills.iter().filter_map(|id| data.skills.all.get(&id)).find(|skill| suits(skill))
     }
 
     /// False, and nothing is taken, if it has too little of either.
@@ -44,11 +57,11 @@ impl World {
         let is_meant = |skill: &Skill| skill.id == number || skill.begun_by == Some(number);
         let Some(skill) = self.players[id].known(&data, is_meant) else { return };
         match skill.kind {
-            // MuMain follows this with an ordinary cast for each blow, unless the skill strikes several.
+            // MuMain follows this with one or two ordinary casts, unless the skill strikes several.
             Kind::Targeted if order.casting == Casting::Rage && skill.radius == 0 => {
                 self.wind_up(id, skill, order)
             }
-            Kind::Targeted | Kind::Area => self.attack_with(id, skill, order),
+            Kind::Targeted | Kind::Area => self.attack_once_a_swing(id, skill, order),
             Kind::Charged if skill.id == number => self.release_charge(id, order.target),
             Kind::Charged => self.begin_charge(id, skill, number),
             Kind::Aid(helped) => self.aid_with(id, skill, helped, order),
@@ -61,7 +74,18 @@ impl World {
     /// Only an animation, and free.
     fn wind_up(&mut self, id: PlayerId, skill: &Skill, order: Order) {
         if self.is_exposed(id) {
+            self.players[id].swing = Some(Swing::WoundUp(skill.id));
             self.show_cast(id, skill.id, order, false);
+        }
+    }
+
+    fn attack_once_a_swing(&mut self, id: PlayerId, skill: &Skill, order: Order) {
+        let swing = self.players[id].swing.take();
+        if swing == Some(Swing::Landed(skill.id)) {
+            return;
+        }
+        if self.attack_with(id, skill, order) && swing == Some(Swing::WoundUp(skill.id)) {
+            self.players[id].swing = Some(Swing::Landed(skill.id));
         }
     }
 
@@ -72,14 +96,17 @@ impl World {
             self.tell(id, reason);
             return false;
         }
-        let (vitals, speeds) = (player.character().vitals, player.speeds());
+        let vitals = player.character().vitals;
+        let speeds = player.speeds();
         let is_physical = skill.damage_type == DamageType::Physical;
-        let shoots = is_physical && matches!(skill.kind, Kind::Targeted | Kind::Area);
-        let paid = vitals.mana >= skill.mana
+        let shoots = skill.uses_weapon() && player.has_bow();
+        let extra_mana = if shoots { player.sheet.whole(Stat::EXTRA_MANA_PER_SHOT) } else { 0 };
+        let mana = skill.mana.saturating_add(extra_mana);
+        let paid = vitals.mana >= mana
             && vitals.ability >= skill.ability
             && player.keeps_attack_pace(self.now, if is_physical { speeds.attack } else { speeds.magic })
             && (!shoots || self.spend_ammunition(id))
-            && self.players[id].spend(skill.mana, skill.ability);
+            && self.players[id].spend(mana, skill.ability);
         if paid {
             self.send_vitals(id);
         }

@@ -3,12 +3,10 @@
 use devias_protocol::{ServerMessage, SkillId};
 
 use super::definitions::Skill;
+use super::list::PLACES;
 use crate::items::ItemDefinition;
 use crate::stats::Stat;
 use crate::{Player, PlayerId, Text, World, text};
-
-/// The places in a client's skill list.
-const PLACES: usize = 150;
 
 impl Skill {
     fn check_requirements(&self, player: &Player) -> Result<(), Text> {
@@ -77,31 +75,18 @@ impl World {
         self.data.skills.all.values().filter(has).map(|skill| skill.id).take(PLACES).collect()
     }
 
-    /// For a client that has just been given its character.
+    /// For a client that has just been given its character, which may be for the second time.
     pub(crate) fn new_skill_list(&mut self, id: PlayerId) -> ServerMessage {
         let skills = self.skills_at_hand(&self.players[id]);
-        self.players[id].skills = skills.iter().copied().map(Some).collect();
-        ServerMessage::Skills(skills)
+        let list = &mut self.players[id].skills;
+        list.change_to(&skills);
+        list.message()
     }
 
-    /// The other skills keep their places, by which the client's hot keys know them.
     pub(crate) fn update_skill_list(&mut self, id: PlayerId) {
-        let now = self.skills_at_hand(&self.players[id]);
-        let (list, mut changes) = (&mut self.players[id].skills, Vec::new());
-        for (place, held) in (0..=u8::MAX).zip(list.iter_mut()) {
-            changes.extend(
-                held.take_if(|skill| !now.contains(skill))
-                    .map(|skill| ServerMessage::SkillLost { place, skill }),
-            );
+        let skills = self.skills_at_hand(&self.players[id]);
+        for change in self.players[id].skills.change_to(&skills) {
+            self.send(id, change);
         }
-        for skill in now {
-            if !list.contains(&Some(skill)) {
-                let place = list.iter().position(Option::is_none).unwrap_or(list.len());
-                list.resize(list.len().max(place + 1), None);
-                list[place] = Some(skill);
-                changes.push(ServerMessage::SkillGained { place: place as u8, skill });
-            }
-        }
-        changes.into_iter().for_each(|change| self.send(id, change));
     }
 }

@@ -49,7 +49,8 @@ impl World {
             RavenOrder::AttackWithOwner => player.foe,
             _ => target,
         };
-        if let Some(prey) = prey.filter(|prey| self.is_quarry(id, *prey, REACH)) {
+        if let Some(prey) = prey.filter(|prey| !player.buffs.is_asleep() && self.is_quarry(id, *prey, REACH))
+        {
             let shown =
                 ServerMessage::RavenAttack { owner: player.object(), target: self.monsters[prey].object() };
             self.show_all(Entity::Player(id), shown);

@@ -91,9 +91,17 @@ impl World {
         place.ok_or(text!("core.no_summoning_here"))
     }
 
+    /// Sleep or a reset during the warning calls the summons off.
+    fn can_still_summon_party(&self, id: PlayerId) -> bool {
+        let player = &self.players[id];
+        let is_ready =
+            |skill: &Skill| skill.kind == Kind::SummonParty && skill.check_castable(player).is_ok();
+        !player.buffs.is_asleep() && player.known(&self.data, is_ready).is_some()
+    }
+
     /// By the rules of any other way onto that map.
     pub(crate) fn answer_summons(&mut self, member: PlayerId, caster: PlayerId) {
-        if !self.party_of(caster).contains(&member) {
+        if !self.party_of(caster).contains(&member) || !self.can_still_summon_party(caster) {
             return;
         }
         let allowed = self.check_rallying_place(caster).and_then(|(instance, map, level)| {

@@ -4,9 +4,14 @@
 
 mod names;
 mod term;
+mod usage;
+
+use std::sync::Mutex;
 
 pub use names::Stat;
 pub(crate) use term::{Formula, Term};
+pub(crate) use usage::Giver;
+use usage::Usage;
 
 use crate::seed::{Complaint, NameIndex, Parser, Record, Seed};
 
@@ -47,6 +52,9 @@ pub struct Stats {
     inputs: Vec<Vec<Stat>>,
     /// A stat's rank is above those of all its inputs.
     ranks: Vec<u16>,
+    names: Vec<String>,
+    /// Parsers add to it, and they have only a shared reference.
+    usage: Mutex<Usage>,
 }
 
 impl Stats {
@@ -56,6 +64,7 @@ impl Stats {
             index.add(name, *stat);
         }
         let mut maxima = vec![f64::MAX; Stat::BUILT_IN.len()];
+        let mut names: Vec<String> = Stat::BUILT_IN.iter().map(|(_, name)| name.to_string()).collect();
         for row in seed.table("seed-data/stats.csv", "stat") {
             let (name, maximum): (String, _) = (row.get("stat"), row.optional("max").unwrap_or(f64::MAX));
             match Stat::BUILT_IN.iter().find(|(_, built_in)| built_in.eq_ignore_ascii_case(&name)) {
@@ -69,11 +78,28 @@ impl Stats {
                 {
                     row.require_new(index.add(&name, Stat(maxima.len() as u16)), "stat", &name);
                     maxima.push(maximum);
+                    names.push(name);
                 }
                 None => {}
             }
         }
-        Stats { index, inputs: vec![Vec::new(); maxima.len()], ranks: vec![0; maxima.len()], maxima }
+        Stats {
+            index,
+            inputs: vec![Vec::new(); names.len()],
+            ranks: vec![0; names.len()],
+            usage: Mutex::default(),
+            maxima,
+            names,
+        }
+    }
+
+    fn all(&self) -> impl Iterator<Item = Stat> {
+        (0..self.names.len() as u16).map(Stat)
+    }
+
+    /// Reads the column `stat` of a row that gives one.
+    pub(crate) fn read_given(&self, row: &Record) -> Stat {
+        row.get_as("stat", &self.index)
     }
 
     pub(crate) fn are_numbered_as(&self, other: &Stats) -> bool {
@@ -82,7 +108,8 @@ impl Stats {
 
     /// Reads the columns `stat`, `mode` and `term`.
     pub(crate) fn read_contribution(&mut self, row: &Record) -> Contribution {
-        let (stat, mode) = (row.get_as("stat", &*self), row.get_as("mode", Mode::NAMES));
+        let stat = self.read_given(row);
+        let mode = row.get_as("mode", Mode::NAMES);
         let term = row.get_as("term", term::Terms(self));
         for input in term.inputs() {
             if self.inputs[stat.index()].contains(&input) {
@@ -95,6 +122,7 @@ impl Stats {
                 self.inputs[stat.index()].push(input);
             }
         }
+        self.note_gift(stat, term, Giver::ClassOrItem, row);
         Contribution { stat, mode, term }
     }
 
@@ -104,7 +132,7 @@ impl Stats {
 
     /// To be called once every contribution has been read.
     pub(crate) fn settle_order(&mut self) {
-        let all: Vec<Stat> = (0..self.maxima.len() as u16).map(Stat).collect();
+        let all: Vec<Stat> = self.all().collect();
         let readers_first =
             pathfinding::prelude::topological_sort(&all, |stat| self.inputs[stat.index()].clone());
         for (rank, stat) in readers_first.unwrap_or_default().into_iter().rev().enumerate() {
@@ -135,11 +163,12 @@ impl Stats {
     }
 }
 
+/// Reads the name of a stat that the caller will look up on sheets.
 impl Parser for Stats {
     type Value = Stat;
 
     fn parse(&self, text: &str) -> Result<Stat, Complaint> {
-        self.index.parse(text)
+        self.index.parse(text).inspect(|stat| self.note_reader(*stat))
     }
 }
 

@@ -102,6 +102,17 @@ built_in! {
     LEAST_EXPERIENCE_FACTOR = "random_experience_min_multiplier",
     MOST_EXPERIENCE_FACTOR = "random_experience_max_multiplier",
     ZEN_FACTOR = "money_amount_rate",
+    EXTRA_MANA_PER_SHOT = "skill_extra_mana_cost",
+    EXTRA_ARROWS = "extra_projectiles",
+    FINAL_DAMAGE_BONUS = "final_damage_bonus",
+    RAVEN_ATTACK_RATE = "raven_attack_rate",
+    RAVEN_CRITICAL_CHANCE = "raven_critical_damage_chance",
+    SWIMMING_SPEED = "movement_speed_underwater",
+    FIRE_RESISTANCE = "fire_resistance",
+    EARTH_RESISTANCE = "earth_resistance",
+    WIND_RESISTANCE = "wind_resistance",
+    WATER_RESISTANCE = "water_resistance",
+    SKIN = "transformation_skin",
 }
 
 impl Stat {
@@ -112,8 +123,33 @@ impl Stat {
         [Stat::STRENGTH, Stat::AGILITY, Stat::VITALITY, Stat::ENERGY, Stat::COMMAND];
 
     /// In the order of the elements.
-    pub(crate) const RESISTANCES: [Stat; 3] =
-        [Stat::POISON_RESISTANCE, Stat::ICE_RESISTANCE, Stat::LIGHTNING_RESISTANCE];
+    pub(crate) const RESISTANCES: [Stat; 7] = [
+        Stat::POISON_RESISTANCE,
+        Stat::ICE_RESISTANCE,
+        Stat::LIGHTNING_RESISTANCE,
+        Stat::FIRE_RESISTANCE,
+        Stat::EARTH_RESISTANCE,
+        Stat::WIND_RESISTANCE,
+        Stat::WATER_RESISTANCE,
+    ];
+
+    /// The rules take these from buffs alone, on players and monsters alike.
+    pub(super) const ONLY_FROM_BUFFS: [Stat; 5] =
+        [Stat::ASLEEP, Stat::FROZEN, Stat::PACE, Stat::DEFENSE_FACTOR, Stat::WEAKNESS];
+
+    pub(super) fn is_built_in(self) -> bool {
+        self.index() < Stat::BUILT_IN.len()
+    }
+
+    /// Whether the rules read it whatever else the data says. A resistance needs an ailment of its element.
+    pub(super) fn is_read_from_sheets(self) -> bool {
+        self.is_built_in() && !Stat::ONLY_FROM_BUFFS.contains(&self) && !Stat::RESISTANCES.contains(&self)
+    }
+
+    pub(super) fn is_heeded_by_monsters(self) -> bool {
+        Stat::ONLY_FROM_BUFFS.contains(&self)
+            || [Stat::DEFENSE, Stat::DEFENSE_RATE, Stat::GREATER_DAMAGE].contains(&self)
+    }
 
     pub(super) fn index(self) -> usize {
         self.0.into()

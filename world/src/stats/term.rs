@@ -7,6 +7,7 @@ pub(crate) struct Term {
     left: Operand,
     operator: fn(f64, f64) -> f64,
     right: Operand,
+    is_product: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -21,7 +22,12 @@ impl Term {
     }
 
     fn alone(left: Operand) -> Term {
-        Term { left, operator: |left, _| left, right: Operand::Number(0.0) }
+        Term { left, operator: |left, _| left, right: Operand::Number(0.0), is_product: false }
+    }
+
+    /// Whether it multiplies by a stat that nothing gives. `is_given` is by stat.
+    pub(super) fn is_always_zero(self, is_given: &[bool]) -> bool {
+        self.is_product && self.inputs().any(|input| !is_given[input.index()])
     }
 
     pub(super) fn value(&self, stats: &[f64]) -> f64 {
@@ -56,7 +62,7 @@ impl Parser for Terms<'_> {
             if word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
                 && word.starts_with(char::is_alphabetic)
             {
-                self.0.parse(word).map(Operand::Stat)
+                self.0.index.parse(word).map(Operand::Stat)
             } else {
                 <f64 as Field>::parse(word).map(Operand::Number)
             }
@@ -67,6 +73,7 @@ impl Parser for Terms<'_> {
         match spaced.split_whitespace().collect::<Vec<_>>()[..] {
             [alone] => operand(alone).map(Term::alone),
             [left, operator, right] => {
+                let is_product = operator == "*";
                 let operator: fn(f64, f64) -> f64 = match operator.to_lowercase().as_str() {
                     "*" => |a, b| a * b,
                     "/" => |a, b| a / b,
@@ -77,7 +84,7 @@ impl Parser for Terms<'_> {
                     "max" => f64::max,
                     _ => return Err(malformed()),
                 };
-                Ok(Term { left: operand(left)?, operator, right: operand(right)? })
+                Ok(Term { left: operand(left)?, operator, right: operand(right)?, is_product })
             }
             _ => Err(malformed()),
         }
@@ -91,8 +98,8 @@ pub(crate) struct Formula(Vec<Term>);
 impl Formula {
     pub fn value(&self, sheet: &Sheet) -> f64 {
         let sum: f64 = self.0.iter().map(|term| term.value(&sheet.0)).sum();
-        // As in `Sheet::whole`, a rounding error must not cost a whole point.
-        if sum.is_finite() { sum + 1e-9 } else { 0.0 }
+        // As in `Sheet::whole`, a rounding error must not cost a whole point. A 0 stays exact, for `0 ^ stat`.
+        if sum.is_finite() && sum != 0.0 { sum + 1e-9 } else { 0.0 }
     }
 }
 
@@ -102,6 +109,11 @@ impl Parser for Formulas<'_> {
     type Value = Formula;
 
     fn parse(&self, text: &str) -> Result<Formula, Complaint> {
-        text.split('+').map(|term| Terms(self.0).parse(term)).collect::<Result<_, _>>().map(Formula)
+        let terms: Vec<Term> =
+            text.split('+').map(|term| Terms(self.0).parse(term)).collect::<Result<_, _>>()?;
+        for stat in terms.iter().flat_map(|term| term.inputs()) {
+            self.0.note_reader(stat);
+        }
+        Ok(Formula(terms))
     }
 }

@@ -26,6 +26,7 @@ pub(crate) enum Timer {
     Buffs(Combatant),
     Charge(PlayerId),
     Raven(PlayerId),
+    CheckGear(PlayerId),
     Summoned {
         member: PlayerId,
         by: PlayerId,
@@ -86,6 +87,7 @@ impl World {
             Timer::Buffs(bearer) => self.tend_buffs(bearer),
             Timer::Charge(player) => self.grow_charge(player),
             Timer::Raven(player) => self.fly_raven(player),
+            Timer::CheckGear(player) => self.remove_if_ill_equipped(player),
             Timer::Summoned { member, by } => self.answer_summons(member, by),
             Timer::ExpireDrop(drop) => self.expire_drop(drop),
             Timer::PartyHealth(party) => self.show_party_health(party),

@@ -38,7 +38,7 @@ fn ordinary_players_have_no_game_masters_commands() {
         listed,
         [
             "/help", "/close", "/web", "/post", "/add", "/addstr", "/addagi", "/addvit", "/addene",
-            "/addcmd", "/events"
+            "/addcmd", "/move"
         ]
     );
 }

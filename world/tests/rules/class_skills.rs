@@ -1,6 +1,7 @@
 //! The skills that have rules of their own.
 
 use devias_world::protocol::*;
+use devias_world::stats::Stat;
 
 use crate::*;
 
@@ -35,6 +36,8 @@ fn every_attack_and_aid_works_when_asked_for_as_mumain_does() {
         if gear == "is_mounted" {
             let horn = fresh(&kit, "Horn of Uniria", 0);
             wear(&mut kit, ann, horn, Slot::PET);
+        } else if gear == "is_glove_weapon_equipped" {
+            put_on_gloves(&mut kit, ann);
         } else if !gear.is_empty() && kit.player(ann).belongings().worn().count() == 0 {
             let (bow, arrows) = (fresh(&kit, "Short Bow", 0), fresh(&kit, "Arrows", 0));
             wear(&mut kit, ann, bow, Slot::OFF_HAND);
@@ -196,4 +199,115 @@ fn a_party_is_summoned_by_the_rules_of_any_other_warp() {
     assert_eq!([fit, novice, trader].map(|member| kit.place(member).0.0), [8, 40, 40]);
     assert_told(&kit.received(novice), "You need to be level");
     assert!(kit.player(trader).is_busy());
+}
+
+#[test]
+fn one_swing_counts_once_though_mumain_asks_twice() {
+    for (skill, blows, mana) in [(261, 2, 9), (262, 4, 15)] {
+        let mut kit = kit_of_masters();
+        let ann = caster(&mut kit, "Ann", FIGHTER, 500);
+        put_on_gloves(&mut kit, ann);
+        let target = brute(&mut kit, ann, GATE, 0);
+        let full = vitals(&kit, ann).mana;
+        kit.received(ann);
+        for _ in 0..3 {
+            kit.send(ann, ClientMessage::Cast { skill: SkillId(skill), target, casting: Casting::Rage });
+            kit.send(ann, at(skill, target));
+            kit.send(ann, at(skill, target));
+        }
+        assert_eq!((hits(&kit.received(ann)).len(), full - vitals(&kit, ann).mana), (3 * blows, 3 * mana));
+    }
+}
+
+fn put_on_gloves(kit: &mut Kit, client: Client) {
+    kit.say(client, "/set str 500");
+    kit.say(client, "/set agi 500");
+    kit.send(client, ClientMessage::Drop { slot: Slot::WEAPON, at: HERE });
+    wear(kit, client, fresh(kit, "Sacred Glove", 0), Slot::WEAPON);
+}
+
+fn put_to_sleep(kit: &mut Kit, sleeper: Client) {
+    let summoner = caster(kit, "Sue", SUMMONER, 5000);
+    let replies = kit.request(summoner, at(219, kit.player(sleeper).object()));
+    assert!(replies.iter().any(|reply| matches!(reply, ServerMessage::Buff { on: true, .. })), "{replies:?}");
+}
+
+#[test]
+fn sleep_ends_a_charge_of_nova() {
+    let mut kit = kit_of_masters();
+    let ann = caster(&mut kit, "Ann", SOUL_MASTER, 1800);
+    let me = kit.player(ann).object();
+    dummy(&mut kit, ann, GATE, (2, 0));
+    kit.send(ann, at(58, me));
+    kit.wait_seconds(1);
+    put_to_sleep(&mut kit, ann);
+    kit.received(ann);
+    kit.wait_seconds(30);
+    kit.send(ann, at(40, me));
+    let news = kit.received(ann);
+    assert!(hits(&news).is_empty() && !news.iter().any(|it| matches!(it, ServerMessage::Charged { .. })));
+}
+
+#[test]
+fn sleep_rests_the_raven_and_calls_off_a_summons() {
+    let mut kit = kit_of_masters();
+    let lord = caster(&mut kit, "Lord", LORD, 500);
+    let member = caster(&mut kit, "Member", KNIGHT, 10);
+    kit.form_party(&[lord, member]);
+    kit.say(lord, "/set cmd 500");
+    kit.send(lord, ClientMessage::Drop { slot: Slot::OFF_HAND, at: HERE });
+    let raven = fresh(&kit, "Dark Raven", 0);
+    wear(&mut kit, lord, raven, Slot::OFF_HAND);
+    let target = brute(&mut kit, lord, GATE, 0);
+    kit.send(lord, ClientMessage::OrderRaven { order: RavenOrder::AttackTarget, target });
+    put_to_sleep(&mut kit, lord);
+    kit.wait_seconds(19);
+    assert_eq!(hits(&kit.received(lord)), []);
+    kit.wait_seconds(5);
+    assert_ne!(hits(&kit.received(lord)), []);
+
+    let sue = caster(&mut kit, "Sal", SUMMONER, 5000);
+    for client in [lord, sue] {
+        kit.say(client, "/move Arena 200 200");
+    }
+    kit.send(lord, at(63, kit.player(lord).object()));
+    assert_told(&kit.received(member), "Lord");
+    kit.send(sue, at(219, kit.player(lord).object()));
+    kit.wait_seconds(6);
+    assert_eq!(kit.place(member).0, MapId(40));
+}
+
+#[test]
+fn a_reset_ends_summons_and_buffs() {
+    let mut kit = kit_of_masters();
+    let ann = caster(&mut kit, "Ann", ELF, 2000);
+    let me = kit.player(ann).object();
+    for slot in [Slot::WEAPON, Slot::OFF_HAND] {
+        kit.send(ann, ClientMessage::Drop { slot, at: HERE });
+    }
+    for skill in [28, 36] {
+        kit.send(ann, at(skill, me));
+    }
+    let has_summon = |news: Vec<_>| news.iter().any(|it| matches!(it, ServerMessage::SummonAppears { .. }));
+    assert!(has_summon(kit.received(ann)) && kit.player(ann).sheet().whole(Stat::GREATER_DAMAGE) > 0);
+    let id = kit.id(ann);
+    kit.act(|world| world.start_over(id, 0, Zen(0))).unwrap();
+    assert!(!has_summon(kit.received(ann)));
+    assert_eq!(kit.player(ann).sheet().whole(Stat::GREATER_DAMAGE), 0);
+}
+
+#[test]
+fn a_weak_buff_does_not_replace_a_strong_one() {
+    let mut kit = kit_of_masters();
+    let [weak, strong] =
+        [("Weak", 92), ("Strong", 5000)].map(|(name, energy)| caster(&mut kit, name, ELF, energy));
+    let knight = caster(&mut kit, "Knight", KNIGHT, 10);
+    let mut bonus_after = |elf, seconds| {
+        kit.send(elf, at(28, kit.player(knight).object()));
+        kit.wait_seconds(seconds);
+        kit.player(knight).sheet().whole(Stat::GREATER_DAMAGE)
+    };
+    // 3 + energy / 7, for 60 seconds, which only a cast of the same strength renews.
+    let casts = [(weak, 1), (strong, 40), (strong, 40), (weak, 10), (weak, 11), (weak, 1)];
+    assert_eq!(casts.map(|(elf, seconds)| bonus_after(elf, seconds)), [16, 717, 717, 717, 0, 16]);
 }

@@ -16,12 +16,14 @@ pub fn shopper(kit: &mut Kit, name: &str, zen: u32) -> Client {
     client
 }
 
-/// `price-samples.csv` holds what OpenMU computes. It uses single precision, which can be one trimming step off.
+/// `price-samples.csv` holds the prices that OpenMU computes, and the cost of repair that MuMain shows for them.
+/// OpenMU uses single precision, which can be one trimming step off.
 #[test]
 fn prices_match_the_samples() {
     let (data, mut exact, mut wrong) = (game().data, 0, Vec::new());
     for row in include_str!("price-samples.csv").lines().skip(1) {
-        let n: Vec<i64> = row.split(',').map(|cell| cell.parse().unwrap()).collect();
+        let n: Vec<i64> =
+            row.split(',').filter(|cell| !cell.is_empty()).map(|cell| cell.parse().unwrap()).collect();
         let kind = ItemKind::new(n[0] as u8, n[1] as u16);
         let (level, durability, option, excellent) = (n[2] as u8, n[3] as u8, n[6] as u8, (1u8 << n[7]) - 1);
         let item = ItemView {
@@ -42,9 +44,7 @@ fn prices_match_the_samples() {
             items.repair_price(item, false),
         ];
         // What cannot be worn has no repair price, and one ticket that cannot exist has a negative price.
-        for (found, expected) in
-            prices.into_iter().zip(&n[8..]).take(if n[10] == 0 { 2 } else { 4 }).filter(|_| n[8] >= 0)
-        {
+        for (found, expected) in prices.into_iter().zip(&n[8..]).filter(|_| n[8] >= 0) {
             match (i64::from(found.0) - expected).abs() {
                 0 => exact += 1,
                 100 if *expected > 100_000 => {}

@@ -168,3 +168,24 @@ fn shops_sell_no_scrolls_of_skills_that_the_server_lacks() {
     });
     assert_eq!(sold, [true, false]);
 }
+
+#[test]
+fn a_skill_keeps_its_place_and_its_key_for_the_whole_stay() {
+    let mut kit = kit();
+    let ann = caster(&mut kit, "Ann", KNIGHT, 10);
+    kit.send(ann, ClientMessage::SaveKeys(vec![7; 30]));
+    kit.say(ann, "/setlevel 400");
+    kit.send(ann, ClientMessage::Drop { slot: Slot::OFF_HAND, at: HERE });
+    kit.say(ann, "/set str 500");
+    let shield = ItemView { skill: true, ..fresh(&kit, "Buckler", 0) };
+    wear(&mut kit, ann, shield, Slot::OFF_HAND);
+    kit.send(ann, ClientMessage::Drop { slot: Slot::OFF_HAND, at: HERE });
+    // Swell Life is skill 48, and Twisting Slash 41.
+    read(&mut kit, ann, 12, 14);
+    read(&mut kit, ann, 12, 7);
+    let shown = kit.say(ann, "/addstr 1001");
+    assert!(shown.contains(&ServerMessage::Skills([0, 48, 41].map(SkillId).into())), "{shown:?}");
+    assert!(!shown.iter().any(|message| matches!(message, ServerMessage::Keys(_))));
+    wear(&mut kit, ann, shield, Slot::OFF_HAND);
+    assert!(kit.say(ann, "/set str 600").contains(&ServerMessage::Skills([18, 48, 41].map(SkillId).into())));
+}

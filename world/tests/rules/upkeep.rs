@@ -86,7 +86,18 @@ fn a_jewel_is_spent_together_with_its_upgrade() {
     }
 }
 
-/// A Small Shield +4 with an option costs 570 to mend at a smith and 1,400 elsewhere, by the price samples.
+/// What it costs to mend a broken Small Shield +4 with an option, by the price samples.
+const AT_SMITH: u32 = 660;
+const ELSEWHERE: u32 = 1600;
+
+fn at_the_smiths(kit: &mut Kit, name: &str, zen: u32) -> Client {
+    const HANZO: MonsterKind = MonsterKind(251);
+    let client = kit.join(name);
+    kit.say(client, &format!("/setmoney {zen}"));
+    visit(kit, client, "Lorencia", HANZO);
+    client
+}
+
 #[test]
 fn armour_wears_out_gives_nothing_when_broken_and_is_cheaper_to_mend_at_a_shop() {
     let mut kit = kit();
@@ -108,9 +119,9 @@ fn armour_wears_out_gives_nothing_when_broken_and_is_cheaper_to_mend_at_a_shop()
     let player = kit.player(ann);
     assert_eq!(
         (player.character().zen.0, player.sheet().whole(Stat::DEFENSE_RATE)),
-        (10_000 - 1400, bare + 20)
+        (10_000 - ELSEWHERE, bare + 20)
     );
-    let bob = crate::shops::shopper(&mut kit, "Bob", 570);
+    let bob = at_the_smiths(&mut kit, "Bob", AT_SMITH);
     let slot = give(&mut kit, bob, ItemView { durability: 0, ..shield });
     kit.send(bob, ClientMessage::Repair(Some(slot)));
     assert_eq!((kit.player(bob).character().zen.0, at(&kit, bob, slot).unwrap().durability), (0, 26));
@@ -180,4 +191,55 @@ fn a_dark_horse_can_be_mended_but_a_guardian_angel_cannot() {
         at(&kit, bob, slot).unwrap().durability
     });
     assert_eq!(mended, [255, 1]);
+}
+
+#[test]
+fn a_jewel_of_bless_mends_a_fenrir() {
+    let mut kit = kit();
+    let ann = kit.join("Ann");
+    let black = ItemView { excellent: 1, ..fresh(ItemKind::new(13, 37), 0) };
+    let hurt = ItemView { durability: 3, ..black };
+    assert_eq!(apply(&mut kit, ann, BLESS, hurt), Some(ItemView { durability: 255, ..black }));
+    assert_eq!([apply(&mut kit, ann, BLESS, black), apply(&mut kit, ann, SOUL, hurt)], [None, None]);
+}
+
+#[test]
+fn repair_all_takes_what_the_client_counts_and_the_own_hammer_costs_more_beside_a_smith_too() {
+    let mut kit = kit();
+    let bob = at_the_smiths(&mut kit, "Bob", 10_000);
+    let shield = ItemView { option: 1, durability: 0, ..fresh(ItemKind::new(6, 0), 4) };
+    let in_bag = give(&mut kit, bob, shield);
+    let left_out = [4, 5, 10, 38]
+        .map(|number| give(&mut kit, bob, ItemView { durability: 1, ..fresh(ItemKind::new(13, number), 0) }));
+    kit.send(bob, ClientMessage::Repair(None));
+    assert_eq!(
+        (kit.player(bob).character().zen.0, at(&kit, bob, in_bag).unwrap().durability),
+        (10_000 - AT_SMITH, 26)
+    );
+    assert_eq!(left_out.map(|slot| at(&kit, bob, slot).unwrap().durability), [1; 4]);
+    let slot = give(&mut kit, bob, shield);
+    kit.send(bob, ClientMessage::RepairWithoutSmith(slot));
+    assert_eq!(kit.player(bob).character().zen.0, 10_000 - AT_SMITH - ELSEWHERE);
+}
+
+#[test]
+fn each_kind_of_potion_has_its_own_pause() {
+    let mut kit = kit();
+    let ann = kit.join("Ann");
+    let drinks = |kit: &mut Kit, name| {
+        let potion = crate::arena::fresh(kit, name, 0);
+        !consume(kit, ann, potion).iter().any(|reply| matches!(reply, ServerMessage::UseRefused(_)))
+    };
+    let at_once = [
+        "Apple",
+        "Small Mana Potion",
+        "Antidote",
+        "Ale",
+        "Large Healing Potion",
+        "Small Complex Potion",
+        "Small Shield Potion",
+    ];
+    assert_eq!(at_once.map(|name| drinks(&mut kit, name)), [true, true, true, true, false, false, true]);
+    kit.wait(Duration::from_millis(500));
+    assert_eq!(["Small Complex Potion", "Apple"].map(|name| drinks(&mut kit, name)), [true, false]);
 }

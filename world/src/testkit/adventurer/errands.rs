@@ -61,7 +61,7 @@ impl Adventurer {
             data.items.get(item.kind).is_some_and(|kind| {
                 let may_learn_later = kind
                     .teaches(item.level)
-                    .is_some_and(|skill| !kit.player(self.client).skills.contains(&Some(skill)));
+                    .is_some_and(|skill| !kit.player(self.client).skills.iter().any(|known| known == skill));
                 kind.restores(Pool::Health)
                     || kind.restores(Pool::Mana)
                     || (may_learn_later || item.kind == ARROWS) && kind.classes.contains(&class)

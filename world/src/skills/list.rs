@@ -1,0 +1,57 @@
+//! A player's skills by their places in the client's list, which is how hot keys know them.
+
+use devias_protocol::{ServerMessage, SkillId};
+
+/// The places that a client's list has for skills. MuMain keeps the raven's orders in those after them.
+pub(super) const PLACES: usize = 120;
+
+#[derive(Debug, Clone, Copy)]
+struct Place {
+    skill: SkillId,
+    /// A skill that went with its weapon keeps its place for the rest of the stay.
+    is_held: bool,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct SkillList(Vec<Place>);
+
+impl SkillList {
+    pub fn iter(&self) -> impl Iterator<Item = SkillId> {
+        self.0.iter().filter(|place| place.is_held).map(|place| place.skill)
+    }
+
+    /// The whole list. Clients take skill 0 for an empty place.
+    pub(super) fn message(&self) -> ServerMessage {
+        let shown = |place: &Place| if place.is_held { place.skill } else { SkillId(0) };
+        ServerMessage::Skills(self.0.iter().map(shown).collect())
+    }
+
+    /// Makes it hold just these, of which there are [`PLACES`] at most. Returns what tells the client so.
+    pub(super) fn change_to(&mut self, skills: &[SkillId]) -> Vec<ServerMessage> {
+        let mut changes = Vec::new();
+        for (at, place) in self.0.iter_mut().enumerate() {
+            if place.is_held && !skills.contains(&place.skill) {
+                place.is_held = false;
+                changes.push(ServerMessage::SkillLost { place: at as u8, skill: place.skill });
+            }
+        }
+        for skill in skills.iter().copied() {
+            let at = self.place_for(skill);
+            if !self.0[at].is_held {
+                self.0[at] = Place { skill, is_held: true };
+                changes.push(ServerMessage::SkillGained { place: at as u8, skill });
+            }
+        }
+        changes
+    }
+
+    /// Its own place, or a new one, or in a full list one that another skill has left.
+    fn place_for(&mut self, skill: SkillId) -> usize {
+        let own = self.0.iter().position(|place| place.skill == skill);
+        let left = self.0.iter().position(|place| !place.is_held).filter(|_| self.0.len() >= PLACES);
+        own.or(left).unwrap_or_else(|| {
+            self.0.push(Place { skill, is_held: false });
+            self.0.len() - 1
+        })
+    }
+}
