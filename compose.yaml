@@ -12,7 +12,7 @@ services:
       DEVIAS_DATABASE: postgres://devias:${DATABASE_PASSWORD:?choose one of letters and digits}@database/devias
       # A container does not know the address that players dial.
       DEVIAS_PUBLIC_HOST: ${PUBLIC_HOST:?the address that players dial}
-      DEVIAS_MAX_PER_ADDRESS: ${MAX_PER_ADDRESS:-32}
+      DEVIAS_MAX_PER_ADDRESS: ${MAX_PER_ADDRESS:-256}
       DEVIAS_TIMEZONE: ${TIMEZONE:-UTC}
       DEVIAS_WEB_URL: ${WEB_URL:-http://127.0.0.1:8080}
       # The site is published on the host's 127.0.0.1 alone, so whoever comes from elsewhere comes through a proxy.

@@ -1,7 +1,7 @@
 //! Password hashes (Argon2id with the crate's defaults: 19 MiB, two passes).
 
 use anyhow::{Context, Result, ensure};
-use argon2::password_hash::phc::Output;
+use argon2::password_hash::phc::{Output, ParamsString, Salt};
 use argon2::{Algorithm, Argon2, Block, Params, PasswordHash, PasswordHasher, Version};
 use devias_protocol::Password;
 use rand::seq::IndexedRandom;
@@ -23,8 +23,27 @@ pub fn generate() -> String {
     (0..10).filter_map(|_| ALPHABET.choose(&mut rand::rng())).map(|byte| char::from(*byte)).collect()
 }
 
+/// Memory for one hash at a time. It is larger than a hash needs, because an allocation of over 32 MiB is always mapped
+/// apart and goes back to the system when it is freed. One of 19 MiB would stay in the heap of each thread that hashed.
+fn working_memory() -> Vec<Block> {
+    Vec::with_capacity(33 * 1024)
+}
+
 pub fn hash(password: &Password) -> Result<String> {
-    Ok(Argon2::default().hash_password(password.as_bytes())?.to_string())
+    let argon = Argon2::default();
+    let salt = Salt::generate();
+    let mut memory = working_memory();
+    memory.resize(argon.params().block_count(), Block::default());
+    let mut output = [0; Params::DEFAULT_OUTPUT_LEN];
+    argon.hash_password_into_with_memory(password.as_bytes(), &salt, &mut output, &mut memory)?;
+    let hash = PasswordHash {
+        algorithm: Algorithm::default().ident(),
+        version: Some(Version::default().into()),
+        params: ParamsString::try_from(argon.params())?,
+        salt: Some(salt),
+        hash: Some(Output::new(&output)?),
+    };
+    Ok(hash.to_string())
 }
 
 /// For throw-away accounts. A hash names its own cost, so this one is checked like any other.
@@ -40,9 +59,6 @@ pub struct Verifier {
 }
 
 impl Verifier {
-    /// An allocation of this many blocks is always mapped apart, and so goes back to the system when it is freed.
-    const MAPPED_APART: usize = 33 * 1024;
-
     pub fn matches(&mut self, password: &Password, stored: &str) -> Result<bool> {
         let stored = PasswordHash::new(stored)?;
         let (salt, expected) = stored.salt.zip(stored.hash).context("the hash is incomplete")?;
@@ -50,12 +66,29 @@ impl Verifier {
         let argon =
             Argon2::new(Algorithm::try_from(stored.algorithm.as_str())?, version, Params::try_from(&stored)?);
         if self.memory.is_empty() {
-            self.memory.reserve(Self::MAPPED_APART);
+            self.memory = working_memory();
         }
         self.memory.resize(argon.params().block_count(), Block::default());
         let mut found = vec![0; expected.len()];
         argon.hash_password_into_with_memory(password.as_bytes(), &salt, &mut found, &mut self.memory)?;
         // `Output` compares in constant time.
         Ok(Output::new(&found)? == expected)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use argon2::PasswordVerifier;
+
+    use super::*;
+
+    #[test]
+    fn a_hash_is_one_that_the_crate_itself_accepts() {
+        let stored = hash(&parse("secret").unwrap()).unwrap();
+        assert!(stored.starts_with("$argon2id$v=19$m=19456,t=2,p=1$"), "{stored}");
+        let stored = PasswordHash::new(&stored).unwrap();
+        let accepts =
+            |password: &str| Argon2::default().verify_password(password.as_bytes(), &stored).is_ok();
+        assert_eq!(["secret", "Secret"].map(accepts), [true, false]);
     }
 }

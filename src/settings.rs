@@ -51,7 +51,7 @@ pub struct ServeSettings {
     /// Accounts that may be logged in to a channel at once [default: 1000]
     #[arg(long, env = "DEVIAS_MAX_PLAYERS", value_name = "N", value_parser = flag(1..=MOST_PLAYERS))]
     pub max_players: Option<u16>,
-    /// Connections that one address may have open [default: 32]
+    /// Connections that one address may have open [default: 256]
     #[arg(long, env = "DEVIAS_MAX_PER_ADDRESS", value_name = "N", value_parser = flag(1..=u32::MAX))]
     pub max_per_address: Option<u32>,
     /// How long what players see others do may be gathered into one write, up to 100 [default: 100]
@@ -72,6 +72,9 @@ pub struct ServeSettings {
     /// Where the admins' console and the metrics listen, or "off" [default: 127.0.0.1:8081]
     #[arg(long, env = "DEVIAS_ADMIN", value_name = "ADDR:PORT", value_parser = flag(Listens))]
     pub admin: Option<Listen>,
+    /// A name that the console answers to, besides localhost and its own address; may be repeated
+    #[arg(long = "admin-host", env = "DEVIAS_ADMIN_HOST", value_name = "HOST", value_delimiter = ',', value_parser = flag(Hosts))]
+    pub admin_hosts: Vec<String>,
     /// Rehearsal: start the calendar at this local time, such as 2027-01-04T20:00, and allow /clock
     #[arg(long, value_name = "TIME")]
     pub clock: Option<DateTime>,
@@ -261,6 +264,7 @@ impl ServeSettings {
             gather_ms: self.gather_ms.or(other.gather_ms),
             web: self.web.or(other.web),
             admin: self.admin.or(other.admin),
+            admin_hosts: if self.admin_hosts.is_empty() { other.admin_hosts } else { self.admin_hosts },
             web_url: self.web_url.or(other.web_url),
             web_proxy: self.web_proxy.or(other.web_proxy),
             sign_up: self.sign_up.or(other.sign_up),
@@ -305,6 +309,7 @@ impl SettingsFile {
                 gather_ms: file.optional_as("gather_ms", 0..=100u8),
                 web: file.optional_as("web", Listens),
                 admin: file.optional_as("admin", Listens),
+                admin_hosts: file.list_as("admin_hosts", Hosts),
                 web_url: file.optional_as("web_url", SiteAddresses),
                 web_proxy: file.optional("web_proxy"),
                 sign_up: file.optional("sign_up"),

@@ -4,11 +4,12 @@ use std::io::IsTerminal;
 
 use anyhow::{Context, Result, ensure};
 use devias_world::Role;
+use devias_world::saving::AdminAction;
 
 use super::{account_import, say};
 use crate::home::Home;
 use crate::passwords;
-use crate::store::{Account, AdminAction, NewAccount, ROLE_NAMES, Store, parse_account_name};
+use crate::store::{Account, NewAccount, ROLE_NAMES, Store, parse_account_name};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -27,7 +28,7 @@ pub enum Command {
     },
     /// List the accounts and their characters
     List,
-    /// Set an account's password
+    /// Set an account's password, and log it out everywhere
     Password {
         name: String,
         /// Asked for if left out
@@ -47,17 +48,12 @@ pub async fn run(home: &Home, command: Command) -> Result<()> {
     match command {
         Command::Create { name, password, gm, admin } => {
             let role = [(admin, Role::Admin), (gm, Role::GameMaster)].into_iter().find(|(wanted, _)| *wanted);
-            let (name, role) = (parse_account_name(&name)?, role.map_or(Role::Player, |(_, role)| role));
-            store
-                .create_accounts(vec![NewAccount {
-                    name,
-                    password_hash: hash(password)?,
-                    role,
-                    character: None,
-                }])
-                .await?;
-            note(&mut store, format!("created the {} account {name}", ROLE_NAMES[role as usize].1)).await?;
-            say!("Created the {} account {name}.", ROLE_NAMES[role as usize].1);
+            let role = role.map_or(Role::Player, |(_, role)| role);
+            let name = parse_account_name(&name)?;
+            let account = NewAccount { name, password_hash: hash(password)?, role, character: None };
+            let made = format!("the {} account {name}", ROLE_NAMES[role as usize].1);
+            store.create_accounts_as(vec![account], &log_line(format!("created {made}"))).await?;
+            say!("Created {made}.");
         }
         Command::List => {
             for (account, characters) in store.accounts().await? {
@@ -68,8 +64,8 @@ pub async fn run(home: &Home, command: Command) -> Result<()> {
         }
         Command::Password { name, password } => {
             let account = find(&mut store, &name).await?;
-            store.set_password(account.id, &hash(password)?).await?;
-            note(&mut store, format!("set the password of {}", account.name)).await?;
+            let line = log_line(format!("set the password of {}", account.name));
+            store.set_password(account.id, &hash(password)?, &line).await?;
             say!("Set the password of {}.", account.name);
         }
         Command::Ban { name } => set_banned(&mut store, &name, true).await?,
@@ -79,11 +75,9 @@ pub async fn run(home: &Home, command: Command) -> Result<()> {
     Ok(store.close().await?)
 }
 
-async fn note(store: &mut Store, action: String) -> Result<()> {
-    store
-        .note(&AdminAction::now("(command line)", action))
-        .await
-        .context("it is done, but could not be logged")
+/// For the admins' log.
+pub fn log_line(action: String) -> AdminAction {
+    AdminAction::new("(command line)", action)
 }
 
 pub async fn find(store: &mut Store, name: &str) -> Result<Account> {
@@ -93,8 +87,8 @@ pub async fn find(store: &mut Store, name: &str) -> Result<Account> {
 
 async fn set_banned(store: &mut Store, name: &str, banned: bool) -> Result<()> {
     let account = find(store, name).await?;
-    store.set_banned(account.id, banned).await?;
-    note(store, format!("{} {}", if banned { "banned" } else { "unbanned" }, account.name)).await?;
+    let line = log_line(format!("{} {}", if banned { "banned" } else { "unbanned" }, account.name));
+    store.set_banned(account.id, banned, &line).await?;
     say!("{} {} log in from now on.", account.name, if banned { "cannot" } else { "can" });
     Ok(())
 }

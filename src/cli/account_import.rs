@@ -11,7 +11,7 @@ use devias_world::saving::Serials;
 use devias_world::seed::{Record, Seed, SeedFiles};
 use devias_world::{AccountId, GameData, Role};
 
-use super::{data, say};
+use super::{account, data, say};
 use crate::home::Home;
 use crate::passwords;
 use crate::store::{NewAccount, Store};
@@ -58,8 +58,9 @@ pub async fn run(home: &Home, store: &mut Store, flags: Flags) -> Result<()> {
         record,
     };
     let imported: Vec<_> = characters.into_iter().map(with_password).collect();
-    store.create_accounts(hash_passwords(&imported)?).await?;
     let count = imported.len();
+    let line = account::log_line(format!("imported {count} accounts from {}", flags.file.display()));
+    store.create_accounts_as(hash_passwords(&imported)?, &line).await?;
     if flags.test_crowd {
         say!(
             "Imported {count} accounts. Each has its name as its password, so keep them off a public server."

@@ -1,13 +1,16 @@
 //! The site's way to the world and to the password checker.
 
+use std::net::IpAddr;
 use std::sync::Arc;
 
 use devias_protocol::{LoginResult, Name, Password};
 use devias_world::panels::{PageRequest, PageUpdate, PanelId};
+use devias_world::saving::Credentials;
 use devias_world::{AccountId, ChannelId, ConnectionId, Input, Role};
 
-use super::logins::{Asker, Logins};
+use super::logins::Logins;
 use super::{Control, Inbox, Mail};
+use crate::limit::Guesses;
 
 /// A page that leaves more than this unread is dropped, and connects again.
 const UNREAD_UPDATES: usize = 64;
@@ -33,14 +36,15 @@ impl Drop for Feed {
 }
 
 impl Gateway {
+    /// Waits for its turn among `guesses` first.
     pub async fn check_password(
         &self,
+        guesses: &Guesses,
+        network: IpAddr,
         account: Name,
         password: Password,
-    ) -> Result<(AccountId, Role), LoginResult> {
-        let (reply, answer) = tokio::sync::oneshot::channel();
-        self.logins.request(Asker::Site(reply), account, password);
-        answer.await.unwrap_or(Err(LoginResult::ServerFull))
+    ) -> Result<Credentials, LoginResult> {
+        self.logins.check(guesses, network, account, password).await
     }
 
     pub fn runs(&self, channel: ChannelId) -> bool {

@@ -52,6 +52,9 @@ pub(super) fn bind(host: IpAddr, port: u16, flag: &str) -> Result<TcpListener> {
     listen().with_context(|| format!("cannot listen on {host}:{port}; choose another port with {flag}"))
 }
 
+/// The default of `max_per_address`. A town may share one address, and MuMain opens three connections to reconnect.
+pub(super) const USUAL_MOST_PER_ADDRESS: u32 = 256;
+
 /// Counts open connections by address, over all ports.
 #[derive(Clone)]
 pub(super) struct AddressLimit {
@@ -60,7 +63,19 @@ pub(super) struct AddressLimit {
     complaints: Arc<Complaints>,
 }
 
-struct Admission(AddressLimit, IpAddr);
+/// One place among the open connections of an address, until it is dropped.
+struct Place(AddressLimit, IpAddr);
+
+/// A connection's place in the count of its address.
+#[derive(Clone)]
+pub struct Admission(Arc<Mutex<Option<Place>>>);
+
+impl Admission {
+    /// Takes the connection out of the count.
+    pub fn release(&self) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).take();
+    }
+}
 
 impl AddressLimit {
     pub fn new(most: u32) -> AddressLimit {
@@ -71,11 +86,11 @@ impl AddressLimit {
         let mut open = self.open.lock().unwrap_or_else(PoisonError::into_inner);
         let count = Some(open.entry(address).or_default()).filter(|count| **count < self.most)?;
         *count += 1;
-        Some(Admission(self.clone(), address))
+        Some(Admission(Arc::new(Mutex::new(Some(Place(self.clone(), address))))))
     }
 }
 
-impl Drop for Admission {
+impl Drop for Place {
     fn drop(&mut self) {
         let mut open = self.0.open.lock().unwrap_or_else(PoisonError::into_inner);
         if *open.entry(self.1).and_modify(|count| *count -= 1).or_default() == 0 {
@@ -89,6 +104,17 @@ pub(super) async fn accept<F>(
     listener: TcpListener,
     limit: AddressLimit,
     mut serve: impl FnMut(TcpStream) -> F,
+) where
+    F: Future<Output = Result<(), Fault>> + Send + 'static,
+{
+    accept_with_admission(listener, limit, move |socket, _| serve(socket)).await
+}
+
+/// As [`accept`], for connections that may turn out not to count against their address.
+pub(super) async fn accept_with_admission<F>(
+    listener: TcpListener,
+    limit: AddressLimit,
+    mut serve: impl FnMut(TcpStream, Admission) -> F,
 ) where
     F: Future<Output = Result<(), Fault>> + Send + 'static,
 {
@@ -110,14 +136,14 @@ pub(super) async fn accept<F>(
             continue;
         };
         _ = socket.set_nodelay(true);
-        let served = serve(socket);
+        let served = serve(socket, admission.clone());
         tokio::spawn(async move {
             match served.await {
                 // Clients quit by dropping the link all the time.
                 Ok(()) | Err(Fault::Wire(WireError::Io(_))) => {}
                 Err(fault) => complaints.log(network, format_args!("closed {peer}: {fault}")),
             }
-            drop(admission);
+            admission.release();
         });
     }
 }

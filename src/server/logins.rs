@@ -2,140 +2,135 @@
 
 use std::net::IpAddr;
 use std::sync::{Arc, Weak};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use devias_protocol::{LoginResult, Name, Password};
-use devias_world::saving::StoreReply;
-use devias_world::{AccountId, ConnectionId, Input, Role};
+use devias_world::saving::{Credentials, StoreReply};
+use devias_world::{ConnectionId, Input};
 use flume::RecvTimeoutError;
+use tokio::runtime::Handle;
+use tokio::sync::oneshot;
 
 use super::link::Link;
 use super::{Inbox, Mail};
-use crate::limit::Limit;
+use crate::limit::Guesses;
 use crate::passwords::Verifier;
 use crate::store::{Account, Store};
 
-/// Logins that may wait their turn. More are told that the server is full.
+/// Logins that may wait for the worker. More are told that the server is full.
 const QUEUE: usize = 8192;
 /// The worker gives its memory back after this long without a login.
 const IDLE: Duration = Duration::from_secs(5);
-/// From one address, on all its connections together. The site keeps its own count.
-const WRONG_LOGINS: u32 = 20;
-const WRONG_LOGINS_COUNT_FOR: Duration = Duration::from_mins(15);
+/// How soon the login of a client that has hung up leaves its queue.
+const HANG_UP_NOTICED: Duration = Duration::from_millis(250);
 
-type Outcome = Result<(AccountId, Role), LoginResult>;
+type Outcome = Result<Credentials, LoginResult>;
+type Reply = oneshot::Sender<Outcome>;
 
 #[derive(Clone)]
-pub(super) struct Logins(flume::Sender<(Asker, Name, Password)>);
-
-pub(super) enum Asker {
-    Client(Inbox, ConnectionId, Weak<Link>),
-    Site(tokio::sync::oneshot::Sender<Outcome>),
-}
-
-impl Asker {
-    /// Refuses without any work those who have guessed too often, or have hung up meanwhile.
-    fn screen(&self, guesses: &Limit<IpAddr>) -> Result<(), LoginResult> {
-        let Asker::Client(_, _, link) = self else { return Ok(()) };
-        let network = link.upgrade().ok_or(LoginResult::ConnectionError)?.network;
-        if guesses.is_reached(&network, Instant::now()) { Err(LoginResult::TooManyAttempts) } else { Ok(()) }
-    }
-
-    /// Answers the site, or returns the answer for a world.
-    fn answer(self, outcome: Outcome, guesses: &Limit<IpAddr>) -> Option<(Inbox, Mail)> {
-        match self {
-            Asker::Client(inbox, connection, link) => {
-                // Counted afterwards, so that a room full of players can log in at once.
-                if let Err(LoginResult::WrongPassword | LoginResult::UnknownAccount) = outcome
-                    && let Some(link) = link.upgrade()
-                    && guesses.attempt(link.network, Instant::now()).is_ok()
-                    && guesses.is_reached(&link.network, Instant::now())
-                {
-                    tracing::warn!(
-                        "{} made {WRONG_LOGINS} wrong logins, and is refused for a while",
-                        link.network
-                    );
-                }
-                Some((inbox, Mail::Input(Input::Store(StoreReply::Authenticated { connection, outcome }))))
-            }
-            Asker::Site(reply) => {
-                _ = reply.send(outcome);
-                None
-            }
-        }
-    }
+pub(super) struct Logins {
+    requests: flume::Sender<(Name, Password, Reply)>,
+    /// Of game clients. The site and the console count their own, so that a flood at one leaves the others open.
+    guesses: Arc<Guesses>,
+    /// The server's own, so that waiting logins cost no world any time.
+    runtime: Handle,
 }
 
 impl Logins {
     pub fn start(mut store: Store) -> Logins {
-        let (logins, waiting) = flume::bounded::<(Asker, _, _)>(QUEUE);
+        let (requests, waiting) = flume::bounded::<(Name, Password, Reply)>(QUEUE);
         let (to_worker, found) = flume::bounded(16);
-
-        let guesses = Arc::new(Limit::new(WRONG_LOGINS, WRONG_LOGINS_COUNT_FOR));
-        let workers_guesses = guesses.clone();
-        std::thread::spawn(move || check_passwords(&found, &workers_guesses));
+        std::thread::spawn(move || check_passwords(&found));
         tokio::spawn(async move {
-            while let Ok((asker, name, password)) = waiting.recv_async().await {
-                let refusal = match look_up(&mut store, &asker, name, &guesses).await {
-                    Ok(account) => {
-                        _ = to_worker.send_async((asker, account, password)).await;
-                        continue;
-                    }
-                    Err(refusal) => refusal,
-                };
-                if let Some((inbox, mail)) = asker.answer(Err(refusal), &guesses) {
-                    _ = inbox.send_async(mail).await;
+            while let Ok((name, password, reply)) = waiting.recv_async().await {
+                match look_up(&mut store, name).await {
+                    Ok(account) => _ = to_worker.send_async((account, password, reply)).await,
+                    Err(refusal) => _ = reply.send(Err(refusal)),
                 }
             }
             _ = store.close().await;
         });
-        Logins(logins)
+        Logins { requests, guesses: Arc::default(), runtime: Handle::current() }
     }
 
-    /// False if too many are waiting.
-    pub fn request(&self, asker: Asker, account: Name, password: Password) -> bool {
-        self.0.try_send((asker, account, password)).is_ok()
+    /// Waits for its turn among `guesses`, and then checks the password.
+    pub async fn check(
+        &self,
+        guesses: &Guesses,
+        network: IpAddr,
+        account: Name,
+        password: Password,
+    ) -> Outcome {
+        let turn = guesses.turn_for_password(account, network).await;
+        let (reply, answer) = oneshot::channel();
+        self.requests.try_send((account, password, reply)).map_err(|_| LoginResult::ServerFull)?;
+        let outcome = answer.await.unwrap_or(Err(LoginResult::ConnectionError));
+        match outcome {
+            Ok(_) => turn.was_right(),
+            Err(LoginResult::WrongPassword | LoginResult::UnknownAccount) => turn.was_wrong(),
+            Err(_) => {}
+        }
+        outcome
+    }
+
+    /// Sends the outcome to the client's world, unless the client hangs up first.
+    pub fn check_for_client(
+        &self,
+        inbox: Inbox,
+        connection: ConnectionId,
+        link: Weak<Link>,
+        account: Name,
+        password: Password,
+    ) {
+        let Some(network) = link.upgrade().map(|link| link.network) else { return };
+        let logins = self.clone();
+        self.runtime.spawn(async move {
+            tokio::select! {
+                outcome = logins.check(&logins.guesses, network, account, password) => {
+                    let reply = StoreReply::Authenticated { connection, outcome };
+                    _ = inbox.send_async(Mail::Input(Input::Store(reply))).await;
+                }
+                () = hang_up_of(link) => {}
+            }
+        });
     }
 }
 
-async fn look_up(
-    store: &mut Store,
-    asker: &Asker,
-    name: Name,
-    guesses: &Limit<IpAddr>,
-) -> Result<Account, LoginResult> {
-    asker.screen(guesses)?;
+async fn hang_up_of(link: Weak<Link>) {
+    while link.strong_count() > 0 {
+        tokio::time::sleep(HANG_UP_NOTICED).await;
+    }
+}
+
+async fn look_up(store: &mut Store, name: Name) -> Result<Account, LoginResult> {
     let found = store.account(name).await;
     let found = found.inspect_err(|error| tracing::error!("cannot look up the account {name:?}: {error}"));
     found.map_err(|_| LoginResult::ConnectionError)?.ok_or(LoginResult::UnknownAccount)
 }
 
-fn check_passwords(found: &flume::Receiver<(Asker, Account, Password)>, guesses: &Limit<IpAddr>) {
+fn check_passwords(found: &flume::Receiver<(Account, Password, Reply)>) {
     let mut verifier = Verifier::default();
     loop {
-        let (asker, account, password) = match found.recv_timeout(IDLE) {
-            Ok(login) => login,
-            Err(RecvTimeoutError::Timeout) => {
-                verifier = Verifier::default();
-                continue;
-            }
+        match found.recv_timeout(IDLE) {
+            Ok((.., reply)) if reply.is_closed() => {}
+            Ok((account, password, reply)) => _ = reply.send(judge(&mut verifier, &account, &password)),
+            Err(RecvTimeoutError::Timeout) => verifier = Verifier::default(),
             Err(RecvTimeoutError::Disconnected) => return,
-        };
-        let outcome =
-            asker.screen(guesses).and_then(|()| match verifier.matches(&password, &account.password_hash) {
-                Ok(true) if account.banned => Err(LoginResult::Banned),
-                Ok(true) => Ok((account.id, account.role)),
-                Ok(false) => Err(LoginResult::WrongPassword),
-                Err(error) => {
-                    tracing::error!(
-                        "the password hash of {:?} is damaged ({error}); set a new password",
-                        account.name
-                    );
-                    Err(LoginResult::ConnectionError)
-                }
-            });
-        if let Some((inbox, mail)) = asker.answer(outcome, guesses) {
-            _ = inbox.send(mail);
+        }
+    }
+}
+
+fn judge(verifier: &mut Verifier, account: &Account, password: &Password) -> Outcome {
+    match verifier.matches(password, &account.password_hash) {
+        Ok(true) if account.banned => Err(LoginResult::Banned),
+        Ok(true) => Ok(account.credentials()),
+        Ok(false) => Err(LoginResult::WrongPassword),
+        Err(error) => {
+            tracing::error!(
+                "the password hash of {:?} is damaged ({error}); set a new password",
+                account.name
+            );
+            Err(LoginResult::ConnectionError)
         }
     }
 }

@@ -36,8 +36,9 @@ use crate::home::Home;
 use crate::settings::ServeSettings;
 use crate::store::{Calendar, ChannelStore, Listing, Store, Terms};
 use crate::web::{Face, Site};
-pub use control::Control;
+pub use control::{Control, OwnChannel};
 pub use gateway::{Feed, Gateway};
+pub use listen::Admission;
 
 /// Readers wait, and so stop reading their sockets, while the world is this far behind.
 const INBOX: usize = 4096;
@@ -181,7 +182,9 @@ impl Server {
             game,
             clock,
             logins: logins::Logins::start(store.another()),
-            per_address: listen::AddressLimit::new(settings.max_per_address.unwrap_or(32)),
+            per_address: listen::AddressLimit::new(
+                settings.max_per_address.unwrap_or(listen::USUAL_MOST_PER_ADDRESS),
+            ),
             arrivals: arrivals::Arrivals::new(control.metrics.lost_clients.clone()),
         };
         let own = leased
@@ -227,9 +230,10 @@ impl Server {
         let site = Site::new(face, settings, self.time_zone.clone(), store, gateway).router();
         // Behind a proxy everyone comes from its address.
         let least = if settings.web_proxy == Some(true) { u16::MAX.into() } else { 0 };
-        let limit = listen::AddressLimit::new(settings.max_per_address.unwrap_or(32).max(least));
-        self.listeners.spawn(listen::accept(port, limit, move |socket| {
-            crate::web::serve(socket, site.clone()).map(Ok)
+        let most = settings.max_per_address.unwrap_or(listen::USUAL_MOST_PER_ADDRESS);
+        let limit = listen::AddressLimit::new(most.max(least));
+        self.listeners.spawn(listen::accept_with_admission(port, limit, move |socket, admission| {
+            crate::web::serve(socket, admission, site.clone()).map(Ok)
         }));
     }
 

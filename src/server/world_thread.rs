@@ -7,19 +7,18 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
-use devias_protocol::{ClientMessage, Dialect, LoginResult};
-use devias_world::saving::{Run, StoreReply, StoreRequest};
+use devias_protocol::{ClientMessage, Dialect};
+use devias_world::saving::{Run, StoreRequest};
 use devias_world::{Channel, ChannelId, ChannelSettings, Game, GameSource, Input, Output, Urgency};
 use futures_util::FutureExt;
 use jiff::tz::TimeZone;
 
 use super::clock::Clock;
 use super::links::Links;
-use super::logins::{Asker, Logins};
+use super::logins::Logins;
 use super::metrics::ChannelMetrics;
 use super::storing::Job;
 use super::{Control, Inbox, Mail};
-use crate::store::AdminAction;
 
 /// How long ordinary progress may go unsaved.
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
@@ -239,7 +238,7 @@ impl WorldThread {
     }
 
     fn pass_output_on(&mut self, channel: &mut Channel, is_awaited: bool) -> Result<()> {
-        let (mut turned_away, now) = (Vec::new(), Instant::now());
+        let now = Instant::now();
         for output in channel.drain_output() {
             match output {
                 Output::Send { to, message } => {
@@ -249,9 +248,11 @@ impl WorldThread {
                     }
                 }
                 Output::Page(id, update) => self.links.update_page(id, update),
-                Output::SignInCode(account, code) => self.submit(Job::AddSignInCode(account, code))?,
+                Output::SignInCode(credentials, code) => {
+                    self.submit(Job::AddSignInCode(credentials, code))?
+                }
                 Output::Reload(player) => _ = tokio::spawn(self.control.clone().reload_for(self.id, player)),
-                Output::Used(name, command) => self.submit(Job::Note(AdminAction::now(name, command)))?,
+
                 Output::Close(id) => self.links.close(id),
                 Output::Store(StoreRequest::LoadAccount(account)) => self.submit(Job::Load(account))?,
                 Output::Store(StoreRequest::ReleaseAccounts(accounts)) => {
@@ -261,22 +262,12 @@ impl WorldThread {
                     self.submit(Job::Create(record.into()))?
                 }
                 Output::Store(StoreRequest::Authenticate { connection, account, password }) => {
-                    turned_away.extend(
-                        (!self.logins.request(
-                            Asker::Client(self.inbox.clone(), connection, self.links.find(connection)),
-                            account,
-                            password,
-                        ))
-                        .then_some(connection),
-                    );
+                    let link = self.links.find(connection);
+                    self.logins.check_for_client(self.inbox.clone(), connection, link, account, password);
                 }
             }
         }
-        for connection in turned_away {
-            let reply = StoreReply::Authenticated { connection, outcome: Err(LoginResult::ServerFull) };
-            channel.handle(self.clock.now(), Input::Store(reply));
-            self.pass_output_on(channel, true)?;
-        }
+
         Ok(())
     }
 }

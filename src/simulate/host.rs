@@ -159,7 +159,7 @@ impl Host {
             // Hashing passwords would take longer than all the rest.
             StoreRequest::Authenticate { connection, account, .. } => {
                 let account = self.store.store().account(account).await?;
-                let outcome = account.map(|it| (it.id, it.role)).ok_or(LoginResult::UnknownAccount);
+                let outcome = account.map(|it| it.credentials()).ok_or(LoginResult::UnknownAccount);
                 StoreReply::Authenticated { connection, outcome }
             }
             StoreRequest::LoadAccount(id) => {

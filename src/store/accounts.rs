@@ -1,6 +1,7 @@
 use anyhow::{Context, bail};
 use devias_protocol::Name;
 use devias_world::characters::CharacterRecord;
+use devias_world::saving::{AdminAction, Credentials, Generation};
 use devias_world::{AccountId, Role};
 
 use super::sql::{Db, Row, damaged, query};
@@ -24,16 +25,32 @@ pub struct NewAccount {
     pub character: Option<CharacterRecord>,
 }
 
+#[derive(Clone)]
 pub struct Account {
     pub id: AccountId,
     pub name: String,
     pub password_hash: String,
     pub role: Role,
     pub banned: bool,
+    pub generation: Generation,
 }
 
-pub(super) async fn name(db: &mut Db, id: AccountId) -> sqlx::Result<Name> {
-    query("SELECT name FROM accounts WHERE id = $1").bind(id.0).fetch_one(db).await?.name("name")
+impl Account {
+    /// What a password that matches this `password_hash` proves.
+    pub fn credentials(&self) -> Credentials {
+        Credentials { account: self.id, role: self.role, generation: self.generation }
+    }
+}
+
+pub(super) async fn generation(db: &mut Db, id: AccountId) -> sqlx::Result<Generation> {
+    let row = query("SELECT generation FROM accounts WHERE id = $1").bind(id.0).fetch_one(db).await?;
+    row.number("generation").map(Generation)
+}
+
+/// A ban also ends the account's logins, sessions and codes for good.
+pub(super) async fn set_banned(db: &mut Db, id: AccountId, banned: bool) -> sqlx::Result<()> {
+    let set = query("UPDATE accounts SET banned = $1, generation = generation + $1 WHERE id = $2");
+    set.bind(banned).bind(id.0).execute(db).await.map(drop)
 }
 
 pub(super) fn account(row: &Row) -> sqlx::Result<Account> {
@@ -44,37 +61,53 @@ pub(super) fn account(row: &Row) -> sqlx::Result<Account> {
         password_hash: row.text("password_hash")?,
         role: ROLE_NAMES.iter().find(|(_, name)| *name == role).ok_or_else(|| damaged("role"))?.0,
         banned: row.flag("banned")?,
+        generation: Generation(row.number("generation")?),
     })
+}
+
+async fn insert(db: &mut Db, accounts: Vec<NewAccount>) -> anyhow::Result<()> {
+    for NewAccount { name, password_hash, role, character } in accounts {
+        let next = query("UPDATE counters SET last_account = last_account + 1 RETURNING last_account");
+        let id = AccountId(next.fetch_one(db).await?.number("last_account")?);
+        let insert = query("INSERT INTO accounts (id, name, password_hash, role) VALUES ($1, $2, $3, $4)");
+        let insert = insert.bind(id.0).bind_all([
+            name.lowercase().as_str(),
+            &password_hash,
+            ROLE_NAMES[role as usize].1,
+        ]);
+        match insert.execute(db).await {
+            Err(error) if is_duplicate(&error) => bail!("there already is an account called {name}"),
+            inserted => inserted?,
+        };
+        let Some(mut record) = character else { continue };
+        record.character.account = id;
+        match characters::insert(db, &record).await {
+            Err(error) if is_duplicate(&error) => {
+                bail!("there already is a character called {}", record.character.name)
+            }
+            inserted => inserted?,
+        }
+    }
+    Ok(())
 }
 
 impl Store {
     /// Creates all of them or none.
     pub async fn create_accounts(&mut self, accounts: Vec<NewAccount>) -> anyhow::Result<()> {
         let mut db = self.write().await?;
-        for NewAccount { name, password_hash, role, character } in accounts {
-            let next = query("UPDATE counters SET last_account = last_account + 1 RETURNING last_account");
-            let id = AccountId(next.fetch_one(&mut db).await?.number("last_account")?);
-            let insert =
-                query("INSERT INTO accounts (id, name, password_hash, role) VALUES ($1, $2, $3, $4)");
-            let insert = insert.bind(id.0).bind_all([
-                name.lowercase().as_str(),
-                &password_hash,
-                ROLE_NAMES[role as usize].1,
-            ]);
-            match insert.execute(&mut db).await {
-                Err(error) if is_duplicate(&error) => bail!("there already is an account called {name}"),
-                inserted => inserted?,
-            };
-            let Some(mut record) = character else { continue };
-            record.character.account = id;
-            match characters::insert(&mut db, &record).await {
-                Err(error) if is_duplicate(&error) => {
-                    bail!("there already is a character called {}", record.character.name)
-                }
-                inserted => inserted?,
-            }
-        }
+        insert(&mut db, accounts).await?;
         Ok(db.commit().await?)
+    }
+
+    /// The same, with a line in the admins' log.
+    pub async fn create_accounts_as(
+        &mut self,
+        accounts: Vec<NewAccount>,
+        action: &AdminAction,
+    ) -> anyhow::Result<()> {
+        let mut db = self.write().await?;
+        insert(&mut db, accounts).await?;
+        Ok(db.commit_as(action).await?)
     }
 
     pub async fn account(&mut self, name: Name) -> sqlx::Result<Option<Account>> {
@@ -111,7 +144,7 @@ impl Store {
     /// As it was last saved, whoever holds it.
     pub async fn peek_at(&mut self, account: AccountId) -> sqlx::Result<devias_world::saving::AccountRecord> {
         let mut db = self.read().await?;
-        let record = super::holds::load_account(&mut db, account).await?;
+        let record = super::holds::load_possessions(&mut db, account).await?;
         db.commit().await.map(|()| record)
     }
 
@@ -126,27 +159,27 @@ impl Store {
         Ok(!self.fetch(query("SELECT id FROM accounts WHERE role = 'admin' LIMIT 1")).await?.is_empty())
     }
 
-    /// Whether an account or a character has this name.
-    pub async fn is_name_taken(&mut self, name: Name) -> sqlx::Result<bool> {
-        let sql = "SELECT id FROM accounts WHERE name = $1 UNION ALL SELECT id FROM characters WHERE lower(name) = $1";
-        Ok(!self.fetch(query(sql).bind(name.lowercase().as_str())).await?.is_empty())
-    }
-
-    /// Also signs it out of the site everywhere.
-    pub async fn set_password(&mut self, account: AccountId, hash: &str) -> sqlx::Result<()> {
+    /// Also ends the account's logins, sessions and codes, on every channel.
+    pub async fn set_password(
+        &mut self,
+        account: AccountId,
+        hash: &str,
+        action: &AdminAction,
+    ) -> sqlx::Result<()> {
         let mut db = self.write().await?;
-        query("DELETE FROM web_sessions WHERE account = $1").bind(account.0).execute(&mut db).await?;
-        query("UPDATE accounts SET password_hash = $1 WHERE id = $2")
-            .bind(hash)
-            .bind(account.0)
-            .execute(&mut db)
-            .await?;
-        db.commit().await
+        let set = query("UPDATE accounts SET password_hash = $1, generation = generation + 1 WHERE id = $2");
+        set.bind(hash).bind(account.0).execute(&mut db).await?;
+        db.commit_as(action).await
     }
 
-    pub async fn set_banned(&mut self, account: AccountId, banned: bool) -> sqlx::Result<()> {
-        self.change(query("UPDATE accounts SET banned = $1 WHERE id = $2").bind(banned).bind(account.0))
-            .await
-            .map(drop)
+    pub async fn set_banned(
+        &mut self,
+        account: AccountId,
+        banned: bool,
+        action: &AdminAction,
+    ) -> sqlx::Result<()> {
+        let mut db = self.write().await?;
+        set_banned(&mut db, account, banned).await?;
+        db.commit_as(action).await
     }
 }

@@ -1,49 +1,61 @@
-//! The log of what admins and game masters have done.
+//! The log of what admins and game masters have done. A line is written in the transaction of its action.
 
+use devias_world::saving::AdminAction;
 use jiff::{SignedDuration, Timestamp};
 
-use super::Store;
-use super::sql::{Row, damaged, query};
+use super::sql::{Db, Row, damaged, query};
+use super::{Store, Transaction};
 
 const KEPT_FOR: SignedDuration = SignedDuration::from_hours(366 * 24);
-const LONGEST: usize = 300;
 
+/// One line of the log.
 #[derive(Debug, Clone)]
-pub struct AdminAction {
+pub struct LoggedAction {
     pub at: Timestamp,
     pub actor: String,
     pub action: String,
 }
 
-impl AdminAction {
-    /// Also writes it to the server's log.
-    pub fn now(actor: impl ToString, action: impl AsRef<str>) -> AdminAction {
-        let action: String =
-            action.as_ref().chars().take(LONGEST).map(|c| if c.is_control() { ' ' } else { c }).collect();
-        let actor = actor.to_string();
-        tracing::info!(actor, "{actor} did this: {action}");
-        AdminAction { at: Timestamp::now(), actor, action }
+pub(super) async fn write(db: &mut Db, actions: &[AdminAction]) -> sqlx::Result<()> {
+    if actions.is_empty() {
+        return Ok(());
+    }
+    let now = Timestamp::now();
+    query("DELETE FROM admin_actions WHERE at < $1")
+        .bind((now - KEPT_FOR).as_microsecond())
+        .execute(db)
+        .await?;
+    // A microsecond apart, which keeps them in order.
+    let row = |(at, line): (i64, &AdminAction)| {
+        vec![at.into(), line.actor.as_str().into(), line.action.as_str().into(), line.key.as_deref().into()]
+    };
+    let rows = (now.as_microsecond()..).zip(actions).map(row).collect();
+    db.insert_rows("INSERT INTO admin_actions (at, actor, action, key)", rows, "ON CONFLICT (key) DO NOTHING")
+        .await
+}
+
+impl Transaction<'_> {
+    /// Commits what was done together with its line in the log.
+    pub(super) async fn commit_as(mut self, action: &AdminAction) -> sqlx::Result<()> {
+        write(&mut self, std::slice::from_ref(action)).await?;
+        self.commit().await?;
+        action.trace();
+        Ok(())
     }
 }
 
 impl Store {
-    pub async fn note(&mut self, AdminAction { at, actor, action }: &AdminAction) -> sqlx::Result<()> {
-        let mut db = self.write().await?;
-        query("DELETE FROM admin_actions WHERE at < $1")
-            .bind((*at - KEPT_FOR).as_microsecond())
-            .execute(&mut db)
-            .await?;
-        let insert = query("INSERT INTO admin_actions (at, actor, action) VALUES ($1, $2, $3)");
-        insert.bind(at.as_microsecond()).bind_all([actor.as_str(), action]).execute(&mut db).await?;
-        db.commit().await
+    /// Whether a line with this key has been saved.
+    pub async fn has_admin_action(&mut self, key: &str) -> sqlx::Result<bool> {
+        Ok(!self.fetch(query("SELECT at FROM admin_actions WHERE key = $1").bind(key)).await?.is_empty())
     }
 
     /// The latest first.
-    pub async fn admin_actions(&mut self, before: Timestamp, count: u16) -> sqlx::Result<Vec<AdminAction>> {
+    pub async fn admin_actions(&mut self, before: Timestamp, count: u16) -> sqlx::Result<Vec<LoggedAction>> {
         let latest = query("SELECT * FROM admin_actions WHERE at < $1 ORDER BY at DESC LIMIT $2");
         let read = |row: &Row| {
             let at = Timestamp::from_microsecond(row.number("at")?).map_err(|_| damaged("at"))?;
-            Ok(AdminAction { at, actor: row.text("actor")?, action: row.text("action")? })
+            Ok(LoggedAction { at, actor: row.text("actor")?, action: row.text("action")? })
         };
         self.fetch(latest.bind(before.as_microsecond()).bind(i64::from(count)))
             .await?

@@ -173,20 +173,15 @@ pub(super) async fn load(db: &mut Db, account: AccountId) -> sqlx::Result<Vec<Ch
 impl ChannelStore {
     /// False if the name is taken. Repeating it is harmless.
     pub async fn create_character(&mut self, record: &CharacterRecord) -> Result<bool, WriteError> {
-        let Character { id, account, name, .. } = record.character;
+        let id = record.character.id;
         let (mut db, ..) = self.write().await?;
         let created = query("SELECT id FROM characters WHERE id = $1").bind(id.0);
-        // An account without a character goes by its own name, at tables and in rankings.
-        let rival = query(
-            "SELECT id FROM accounts WHERE name = $1 AND id <> $2 AND NOT EXISTS (SELECT 1 FROM characters WHERE account = accounts.id)",
-        );
-        let rival = rival.bind(name.lowercase().as_str()).bind(account.0);
+
         let is_stored = created.fetch_optional(&mut db).await?.is_some()
-            || rival.fetch_optional(&mut db).await?.is_none()
-                && match insert(&mut db, record).await {
-                    Err(error) if is_duplicate(&error) => false,
-                    inserted => inserted.map(|()| true)?,
-                };
+            || match insert(&mut db, record).await {
+                Err(error) if is_duplicate(&error) => false,
+                inserted => inserted.map(|()| true)?,
+            };
         if is_stored {
             db.commit().await?;
             self.lines_written += record.items.len() + 1;

@@ -6,8 +6,8 @@ use devias_world::{ChannelId, DeliveryId};
 use super::item_ledger::Moves;
 use super::sql::{Db, query};
 use super::{
-    ChannelStore, Terms, WriteError, characters, claims, deliveries, items, ledger, purses, rankings, states,
-    vaults,
+    ChannelStore, Terms, WriteError, accounts, admin_log, characters, claims, deliveries, items, ledger,
+    purses, rankings, states, vaults,
 };
 
 /// A slot's number is one byte.
@@ -102,8 +102,9 @@ async fn put_in(
 
 async fn write_records(db: &mut Db, channel: ChannelId, checkpoint: &Checkpoint) -> sqlx::Result<()> {
     for account in &checkpoint.banned {
-        query("UPDATE accounts SET banned = 1 WHERE id = $1").bind(account.0).execute(db).await?;
+        accounts::set_banned(db, *account, true).await?;
     }
+    admin_log::write(db, &checkpoint.admin_actions).await?;
     for (account, zen) in &checkpoint.vault_zen {
         vaults::set_zen(db, *account, *zen).await?;
     }

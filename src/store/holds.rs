@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use devias_world::saving::{AccountRecord, News, Owner};
+use devias_world::saving::{AccountRecord, Generation, News, Owner};
 use devias_world::{AccountId, ChannelId, DeliveryId};
 
 use super::leases::{self, Fence};
@@ -13,8 +13,14 @@ use super::{
 };
 
 pub(super) async fn load_account(db: &mut Db, account: AccountId) -> sqlx::Result<AccountRecord> {
+    let generation = accounts::generation(db, account).await?;
+    Ok(AccountRecord { generation, ..load_possessions(db, account).await? })
+}
+
+/// All of the record but its generation.
+pub(super) async fn load_possessions(db: &mut Db, account: AccountId) -> sqlx::Result<AccountRecord> {
     Ok(AccountRecord {
-        name: accounts::name(db, account).await?,
+        generation: Generation::default(),
         balances: purses::load_of_account(db, account).await?,
         characters: characters::load(db, account).await?,
         vault: vaults::load(db, account).await?,
@@ -86,13 +92,16 @@ impl ChannelStore {
         let (channel, mut news, mut due) = (self.channel(), News::default(), BTreeSet::new());
         let mut db = self.store.read().await?;
         let flagged = query(
-            "SELECT * FROM (SELECT account, wanted, (SELECT banned FROM accounts WHERE id = account) AS banned
-             FROM holds WHERE channel = $1) AS held WHERE wanted <> 0 OR banned <> 0 ORDER BY account",
+            "SELECT account, wanted, banned, generation FROM holds CROSS JOIN accounts
+             WHERE channel = $1 AND id = account AND (wanted <> 0 OR banned <> 0 OR generation <> 0) ORDER BY account",
         );
         for row in flagged.bind(channel.0).fetch_all(&mut db).await? {
             let account = AccountId(row.number("account")?);
             news.wanted.extend(row.flag("wanted")?.then_some(account));
             news.banned.extend(row.flag("banned")?.then_some(account));
+            if row.flag("generation")? {
+                news.generations.push((account, Generation(row.number("generation")?)));
+            }
         }
         // SQLite keeps to the order of a CROSS JOIN.
         let waiting = query(

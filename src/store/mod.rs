@@ -16,6 +16,7 @@ mod items;
 mod leases;
 mod ledger;
 mod location;
+mod login_names;
 mod purses;
 mod rankings;
 mod schema;
@@ -30,7 +31,7 @@ mod web_sessions;
 use std::ops::{Deref, DerefMut};
 
 pub use accounts::{Account, NewAccount, ROLE_NAMES, parse_account_name};
-pub use admin_log::AdminAction;
+
 pub use audit::ItemStep;
 pub use calendars::Calendar;
 use devias_world::saving::RunNumber;

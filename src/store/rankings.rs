@@ -1,6 +1,7 @@
 //! Scores, and who leads. Staff and banned accounts are left out.
 
 use devias_protocol::ClassId;
+use devias_world::AccountId;
 use devias_world::saving::{Owner, Ranking, Score};
 
 use super::Store;
@@ -29,15 +30,24 @@ pub(super) async fn write(db: &mut Db, score: &Score) -> sqlx::Result<()> {
 }
 
 impl Store {
+    /// A score from before its account had a character is listed under the highest one that it has now.
     pub async fn best_scores(&mut self, ranking: Ranking, count: u16) -> sqlx::Result<Vec<(String, u64)>> {
         let statement = query(
-            "SELECT scores.name, value FROM scores JOIN accounts ON accounts.id = account
+            "SELECT account, scores.name, value, (SELECT name FROM characters WHERE characters.account = scores.account
+                 ORDER BY level DESC, slot LIMIT 1) AS highest
+             FROM scores JOIN accounts ON accounts.id = account
              WHERE ranking = $1 AND role = 'player' AND banned = 0
                AND (character_id = 0 OR character_id IN (SELECT id FROM characters))
              ORDER BY value DESC, account LIMIT $2",
         );
         let rows = self.fetch(statement.bind(ranking.0).bind(count)).await?;
-        rows.iter().map(|row| Ok((row.text("name")?, row.number("value")?))).collect()
+        let read = |row: &Row| {
+            let name = row.text("name")?;
+            let was_guest = name == AccountId(row.number("account")?).guest_name().as_str();
+            let name = row.optional_text("highest")?.filter(|_| was_guest).unwrap_or(name);
+            Ok((name, row.number("value")?))
+        };
+        rows.iter().map(read).collect()
     }
 
     /// Names, classes and levels.

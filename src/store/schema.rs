@@ -5,12 +5,13 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::sql::{Db, query};
-use super::{Location, Store, leases};
+use super::{Location, Store, leases, login_names};
 
 /// A database's version is how many of these it has had. Once released, a file is never edited.
 pub(super) const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0001_initial.sql"),
     include_str!("../../migrations/0002_leases_and_names.sql"),
+    include_str!("../../migrations/0003_sign_ins.sql"),
 ];
 
 /// In a migration, the rest of a line that begins so is a comment to SQLite and a statement to PostgreSQL.
@@ -129,6 +130,9 @@ impl Store {
             db.run_script(&sql)
                 .await
                 .with_context(|| format!("migration {version} failed, and nothing was changed"))?;
+            if version == 3 {
+                login_names::replace(&mut db).await.context("migration 3 failed, and nothing was changed")?;
+            }
             query("UPDATE devias_version SET version = $1").bind(version).execute(&mut db).await?;
         }
         Ok(db.commit().await?)

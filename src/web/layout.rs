@@ -14,19 +14,30 @@ pub(super) struct Layout {
     pub here: String,
     pub account: Option<String>,
     pub form_token: String,
+    /// Tells this drawing of the page from any other, so that the console knows a form that is sent twice.
+    pub drawing: u64,
     pub is_console: bool,
 }
 
 impl Site {
     pub(super) fn layout(&self, browser: &Browser, here: &str) -> Layout {
         let account = browser.account.as_ref().map(|account| account.name.clone());
-        let (game, form_token) = (self.game(), browser.token.for_forms());
+        let game = self.game();
+        let form_token = browser.token.for_forms();
+        let drawing = rand::random();
         if self.face == Face::Admins {
             let menu = super::console::MENU
                 .iter()
                 .filter(|_| account.is_some())
                 .map(|(path, title)| (path.to_string(), title.to_string()));
-            return Layout { menu: menu.collect(), here: here.into(), account, form_token, is_console: true };
+            return Layout {
+                menu: menu.collect(),
+                here: here.into(),
+                account,
+                form_token,
+                drawing,
+                is_console: true,
+            };
         }
         let mut menu: Vec<_> = game
             .site_menu()
@@ -38,7 +49,7 @@ impl Site {
             menu = vec![("/".into(), "Sign in".into())];
         }
         menu.push(("/rankings".into(), "Rankings".into()));
-        Layout { menu, here: here.into(), account, form_token, is_console: false }
+        Layout { menu, here: here.into(), account, form_token, drawing, is_console: false }
     }
 
     pub(super) fn respond(

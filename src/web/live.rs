@@ -5,21 +5,23 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use askama::Template;
-use axum::body::Body;
+
 use axum::extract::{Path, State};
-use axum::http::{HeaderMap, Request, StatusCode, header};
+use axum::http::StatusCode;
 use axum::response::sse::{Event, Sse};
 use axum::response::{IntoResponse, Redirect, Response};
 use devias_world::ConnectionId;
-use devias_world::panels::PageUpdate;
+use devias_world::panels::{PageUpdate, PanelId};
 use futures_util::{StreamExt, stream};
 use tokio::time::{Instant, timeout_at};
 
 use super::drawing::{Drawing, tone};
 use super::layout::{Layout, Problem};
-use super::session::{Browser, Posted, Token};
+use super::relay::Relayed;
+use super::session::{Browser, Posted, SessionKey};
 use super::{Shared, Site};
 use crate::server::Feed;
+use crate::store::{Account, Listing};
 
 /// How often a stream checks that its session still holds. That also keeps proxies from ending it.
 const RECHECK: Duration = Duration::from_secs(15);
@@ -48,7 +50,7 @@ pub(super) async fn page(
 
 struct Watcher {
     site: Arc<Site>,
-    token: Token,
+    session: SessionKey,
     feed: Feed,
     next_check: Instant,
 }
@@ -59,7 +61,7 @@ impl Watcher {
         let update = timeout_at(self.next_check, self.feed.updates.recv_async()).await;
         if Instant::now() >= self.next_check {
             self.next_check = Instant::now() + RECHECK;
-            self.site.account_of(&self.token).await.ok()??;
+            self.site.account_of(&self.session).await.ok()??;
         }
         let Ok(update) = update else { return Some(Event::default().comment("")) };
         let data = self.site.game().data;
@@ -78,46 +80,66 @@ impl Watcher {
 pub(super) async fn feed(
     State(site): Shared,
     Path(name): Path<String>,
-    headers: HeaderMap,
     browser: Browser,
 ) -> Result<Response, Problem> {
     let panel = site.game().panel_called(&name).ok_or(Problem::NotFound)?;
     let account = browser.account.ok_or(Problem::SignedOut)?;
-    let (holder, request) = (site.holder_of(account.id).await?, Request::get(format!("/live/{}", panel.0)));
-    if let Some(answer) = site.relay(holder, (&headers, &browser.token), request, Body::empty()).await {
-        return Ok(answer);
+    let session = browser.token.session(site.face);
+    let holder = site.holder_of(account.id).await?;
+    match site.relay(holder, &session, &format!("/relayed/live/{}", panel.0), "").await {
+        Some(answer) => Ok(answer),
+        None => Ok(stream_of(site, session, account, holder, panel).await),
     }
+}
+
+pub(super) async fn relayed_feed(
+    State(site): Shared,
+    Path(name): Path<String>,
+    request: Relayed,
+) -> Result<Response, Problem> {
+    let panel = site.game().panel_called(&name).ok_or(Problem::NotFound)?;
+    let holder = site.holder_of(request.account.id).await?;
+    Ok(stream_of(site, request.session, request.account, holder, panel).await)
+}
+
+async fn stream_of(
+    site: Arc<Site>,
+    session: SessionKey,
+    account: Account,
+    holder: Option<Listing>,
+    panel: PanelId,
+) -> Response {
     let feed =
         site.gateway.open_page(holder.map(|holder| holder.channel), account.id, account.role, panel).await;
     let hello = Event::default().event("page").data(feed.id.0.to_string());
-    let watcher = Watcher { site, token: browser.token, feed, next_check: Instant::now() + RECHECK };
+    let watcher = Watcher { site, session, feed, next_check: Instant::now() + RECHECK };
     let updates = stream::unfold(watcher, async |mut watcher| Some((watcher.next().await?, watcher)));
     let events = stream::iter([hello]).chain(updates).map(Ok::<_, Infallible>);
     // nginx would otherwise gather the events.
-    Ok(([("x-accel-buffering", "no")], Sse::new(events)).into_response())
+    ([("x-accel-buffering", "no")], Sse::new(events)).into_response()
 }
 
 /// The answer comes through the page's stream.
-pub(super) async fn press(
-    State(site): Shared,
-    headers: HeaderMap,
-    form: Posted,
-) -> Result<Response, Problem> {
+pub(super) async fn press(State(site): Shared, form: Posted) -> Result<Response, Problem> {
     let account = form.browser.account.as_ref().ok_or(Problem::SignedOut)?;
-    let request = Request::post("/press").header(header::CONTENT_TYPE, "application/x-www-form-urlencoded");
-    let (holder, body) =
-        (site.holder_of(account.id).await?, axum::Form(&form.fields).into_response().into_body());
-    if let Some(answer) = site.relay(holder, (&headers, &form.browser.token), request, body).await {
-        return Ok(answer);
-    }
-    let (page, ticket) = form
-        .field("page")
-        .parse()
-        .ok()
-        .zip(form.field("ticket").parse::<u16>().ok())
-        .ok_or(Problem::UnreadableForm)?;
+    let page: u64 = form.field("page").parse().map_err(|_| Problem::UnreadableForm)?;
+    let ticket: u16 = form.field("ticket").parse().map_err(|_| Problem::UnreadableForm)?;
     let line =
         format!("{} #{ticket} {}", form.field("command"), form.all("value").collect::<Vec<_>>().join(" "));
+    let session = form.browser.token.session(site.face);
+    let holder = site.holder_of(account.id).await?;
+    if let Some(answer) = site.relay(holder, &session, &format!("/relayed/press/{page}"), &line).await {
+        return Ok(answer);
+    }
     site.gateway.press(ConnectionId(page), account.id, line).await;
     Ok(StatusCode::NO_CONTENT.into_response())
+}
+
+pub(super) async fn relayed_press(
+    State(site): Shared,
+    Path(page): Path<u64>,
+    request: Relayed,
+) -> StatusCode {
+    site.gateway.press(ConnectionId(page), request.account.id, request.body).await;
+    StatusCode::NO_CONTENT
 }

@@ -2,6 +2,7 @@
 
 mod api;
 mod attempts;
+mod connection;
 mod console;
 mod drawing;
 mod handouts;
@@ -18,27 +19,25 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
-use axum::extract::{ConnectInfo, DefaultBodyLimit, Request};
+use axum::extract::{DefaultBodyLimit, Request};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get, post};
+pub use connection::serve;
 use devias_world::Game;
 pub use handouts::printable;
-use hyper_util::rt::{TokioIo, TokioTimer};
-use hyper_util::service::TowerToHyperService;
 use jiff::tz::TimeZone;
-use tokio::net::TcpStream;
 use tokio::sync::Mutex;
 
+use crate::limit::Guesses;
 use crate::server::Gateway;
 use crate::settings::ServeSettings;
 use crate::store::Store;
 
-/// For a request's head to arrive, and again for its body and its answer.
+/// For a request's head to arrive, again for its body and its answer, and for the client to read any of that answer.
 const PATIENCE: Duration = Duration::from_secs(20);
 const LARGEST_FORM: usize = 4096;
-const LARGEST_HEAD: usize = 32 * 1024;
 
 /// Whom a site is for. Each has its own port, cookie and sessions.
 #[derive(Clone, Copy, PartialEq)]
@@ -55,10 +54,14 @@ pub struct Site {
     allows_sign_up: bool,
     is_behind_proxy: bool,
     is_https: bool,
-    limits: attempts::Limits,
+    /// Further names that the console answers to.
+    admin_hosts: Vec<String>,
+    guesses: Guesses,
+    sign_ups: attempts::SignUps,
     rankings: records::RankingsCache,
     census: api::CensusCache,
     outcomes: console::Outcomes,
+    performed: console::Performed,
     /// Hashing takes 19 MiB, so new passwords wait their turn.
     hashing: Mutex<()>,
 }
@@ -76,10 +79,13 @@ impl Site {
             allows_sign_up: is_public && settings.sign_up.unwrap_or(true),
             is_behind_proxy: is_public && settings.web_proxy.unwrap_or(false),
             is_https: is_public && settings.web_url.as_ref().is_some_and(|url| url.starts_with("https:")),
-            limits: attempts::Limits::default(),
+            admin_hosts: settings.admin_hosts.clone(),
+            guesses: Guesses::default(),
+            sign_ups: attempts::SignUps::default(),
             rankings: Mutex::default(),
             census: Mutex::default(),
             outcomes: Default::default(),
+            performed: Mutex::default(),
             hashing: Mutex::default(),
         }
     }
@@ -94,14 +100,17 @@ impl Site {
             Face::Players => players_routes(),
             Face::Admins => console::routes(&site),
         };
-        own.route("/sign-in", post(sign_in::with_password).get(sign_in::front_page))
+        let mut all = own
+            .route("/sign-in", post(sign_in::with_password).get(sign_in::front_page))
             .route("/sign-out", post(sign_in::sign_out))
             .route("/site.css", asset("text/css", include_str!("assets/site.css")))
             .route("/icon.svg", asset("image/svg+xml", include_str!("assets/icon.svg")))
             .fallback(async || layout::Problem::NotFound)
-            .layer(DefaultBodyLimit::max(LARGEST_FORM))
-            .layer(middleware::from_fn(guard))
-            .with_state(site)
+            .layer(DefaultBodyLimit::max(LARGEST_FORM));
+        if site.face == Face::Admins {
+            all = all.layer(middleware::from_fn_with_state(site.clone(), console::own_names_only));
+        }
+        all.layer(middleware::from_fn(guard)).with_state(site)
     }
 }
 
@@ -120,6 +129,8 @@ fn players_routes() -> Router<Arc<Site>> {
         .route("/live/{panel}", get(live::feed))
         .route("/pictures/{name}", get(pictures::picture))
         .route("/press", post(live::press))
+        .route("/relayed/live/{panel}", post(live::relayed_feed))
+        .route("/relayed/press/{page}", post(live::relayed_press))
         .route("/api/status", get(api::status))
         .route("/api/online", get(api::online))
         .route("/api/rankings", get(api::rankings))
@@ -142,13 +153,4 @@ async fn guard(request: Request, next: Next) -> Response {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }
     response
-}
-
-/// Answers one connection until it ends. Browsers drop theirs all the time, so that is not worth a log line.
-pub async fn serve(socket: TcpStream, site: Router) {
-    let Ok(peer) = socket.peer_addr() else { return };
-    let service = TowerToHyperService::new(tower::Layer::layer(&axum::Extension(ConnectInfo(peer)), site));
-    let mut http = hyper::server::conn::http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(PATIENCE).max_buf_size(LARGEST_HEAD);
-    _ = http.serve_connection(TokioIo::new(socket), service).await;
 }

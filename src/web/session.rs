@@ -10,11 +10,13 @@ use axum::extract::{ConnectInfo, FromRequest, FromRequestParts, Request};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderName, header};
 use cookie::{Cookie, SameSite};
-use devias_world::{AccountId, Role};
+use devias_world::Role;
+use devias_world::saving::Credentials;
 use jiff::{SignedDuration, Timestamp};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
+use super::connection::Socket;
 use super::layout::Problem;
 use super::{Face, Site};
 use crate::limit::network_of;
@@ -40,16 +42,14 @@ impl Token {
         self.derive("form")
     }
 
-    /// Under both names, since another server's site may go by the other.
-    pub fn as_cookies(&self) -> String {
-        format!("{PLAIN_COOKIE}={0}; {SECURE_COOKIE}={0}", self.0)
-    }
-
     /// Browsers send a cookie to every port of a host, so one site's session must mean nothing to the other.
-    fn for_store(&self, face: Face) -> String {
-        self.derive(if face == Face::Admins { "console" } else { "store" })
+    pub fn session(&self, face: Face) -> SessionKey {
+        SessionKey(self.derive(if face == Face::Admins { "console" } else { "store" }))
     }
 }
+
+/// What the store knows a session by. The cookie cannot be worked out from it.
+pub(super) struct SessionKey(pub String);
 
 pub(super) struct Browser {
     pub token: Token,
@@ -90,51 +90,48 @@ impl Site {
         hex::decode(ours.value()).is_ok_and(|bytes| bytes.len() == 32).then(|| Token(ours.value().into()))
     }
 
-    pub(super) async fn account_of(&self, token: &Token) -> sqlx::Result<Option<Account>> {
-        let account =
-            self.store.lock().await.web_session(&token.for_store(self.face), Timestamp::now()).await?;
+    pub(super) async fn account_of(&self, session: &SessionKey) -> sqlx::Result<Option<Account>> {
+        let account = self.store.lock().await.web_session(&session.0, Timestamp::now()).await?;
         Ok(account.filter(|account| self.face == Face::Players || account.role == Role::Admin))
     }
 
-    pub(super) async fn begin_session(&self, old: &Token, account: AccountId) -> sqlx::Result<Token> {
+    pub(super) async fn begin_session(&self, old: &Token, credentials: Credentials) -> sqlx::Result<Token> {
         let token = self.end_session(old).await?;
         self.store
             .lock()
             .await
-            .begin_web_session(&token.for_store(self.face), account, Timestamp::now() + self.session_length())
+            .begin_web_session(
+                &token.session(self.face).0,
+                credentials,
+                Timestamp::now() + self.session_length(),
+            )
             .await?;
         Ok(token)
     }
 
     /// Returns the token to use from now on.
     pub(super) async fn end_session(&self, old: &Token) -> sqlx::Result<Token> {
-        self.store.lock().await.end_web_session(&old.for_store(self.face)).await.map(|()| Token::new())
+        self.store.lock().await.end_web_session(&old.session(self.face).0).await.map(|()| Token::new())
     }
 }
 
 /// The last entry is our own proxy's; the others are whatever the sender claims.
 fn forwarded_for(headers: &HeaderMap) -> Option<IpAddr> {
-    headers
-        .get_all("x-forwarded-for")
-        .iter()
-        .next_back()?
-        .to_str()
-        .ok()?
-        .rsplit(',')
-        .next()?
-        .trim()
-        .parse()
-        .ok()
+    let line = String::from_utf8_lossy(headers.get_all("x-forwarded-for").iter().next_back()?.as_bytes());
+    let entry = line.rsplit(',').next()?.trim();
+    // Some proxies add the port, and with or without it some put brackets round IPv6.
+    let with_port = entry.parse::<SocketAddr>().map(|address| address.ip());
+    with_port.or_else(|_| entry.trim_matches(['[', ']']).parse()).ok()
 }
 
 impl FromRequestParts<Arc<Site>> for Browser {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, site: &Arc<Site>) -> Result<Browser, Problem> {
-        let peer = parts.extensions.get::<ConnectInfo<SocketAddr>>().ok_or(Problem::Unavailable)?.ip();
+        let peer = parts.extensions.get::<ConnectInfo<Socket>>().ok_or(Problem::Unavailable)?.peer;
         let address = forwarded_for(&parts.headers).filter(|_| site.is_behind_proxy).unwrap_or(peer);
         let (account, token) = match site.token_in(&parts.headers) {
-            Some(token) => (site.account_of(&token).await?, token),
+            Some(token) => (site.account_of(&token.session(site.face)).await?, token),
             None => (None, Token::new()),
         };
         Ok(Browser { token, account, network: network_of(address) })
@@ -144,6 +141,7 @@ impl FromRequestParts<Arc<Site>> for Browser {
 /// A form that one of our own pages sent. Every `POST` takes one.
 pub(super) struct Posted {
     pub browser: Browser,
+    pub path: String,
     pub fields: Vec<(String, String)>,
 }
 
@@ -167,9 +165,35 @@ impl FromRequest<Arc<Site>> for Posted {
             return Err(Problem::ForeignForm);
         }
         let browser = Browser::from_request_parts(&mut parts, site).await?;
+        let path = parts.uri.path().to_owned();
         let form = axum::Form::from_request(Request::from_parts(parts, body), site).await;
-        let posted = Posted { browser, fields: form.map_err(|_| Problem::UnreadableForm)?.0 };
+        let posted = Posted { browser, path, fields: form.map_err(|_| Problem::UnreadableForm)?.0 };
         let is_ours = posted.field("form").as_bytes().ct_eq(posted.browser.token.for_forms().as_bytes());
         if is_ours.into() { Ok(posted) } else { Err(Problem::ForeignForm) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use axum::http::HeaderValue;
+
+    use super::*;
+
+    #[test]
+    fn the_forwarded_address_is_read_with_a_port_and_in_brackets() {
+        let read = |lines: &[&str]| {
+            let mut headers = HeaderMap::new();
+            for line in lines {
+                headers.append("x-forwarded-for", HeaderValue::from_bytes(line.as_bytes()).unwrap());
+            }
+            forwarded_for(&headers).map(|address| address.to_string())
+        };
+        for line in ["203.0.113.5", "203.0.113.5:4711", "192.0.2.1,203.0.113.5:80 ", "ação, 203.0.113.5"] {
+            assert_eq!(read(&["192.0.2.9", line]).as_deref(), Some("203.0.113.5"), "{line}");
+        }
+        for line in ["2001:db8::1", "[2001:db8::1]", "[2001:db8::1]:4711", "192.0.2.1, [2001:DB8:0::1]:1"] {
+            assert_eq!(read(&[line]).as_deref(), Some("2001:db8::1"), "{line}");
+        }
+        assert_eq!([read(&[]), read(&["203.0.113.5, unknown"]), read(&[""])], [None, None, None]);
     }
 }

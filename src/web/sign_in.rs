@@ -7,7 +7,10 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect, Response};
 use devias_protocol::{LoginResult, Name, Password};
-use devias_world::{AccountId, Role};
+use devias_world::Role;
+use devias_world::saving::Credentials;
+
+use tokio::time::timeout;
 
 use super::layout::{Layout, Problem};
 use super::session::{Browser, Posted};
@@ -16,6 +19,8 @@ use crate::passwords;
 use crate::store::{NewAccount, parse_account_name};
 
 const SHORTEST_PASSWORD: usize = 6;
+/// In a queue. It leaves time to say why before the request runs out.
+const LONGEST_WAIT: Duration = Duration::from_secs(15);
 
 #[derive(Template)]
 #[template(path = "sign-in.html")]
@@ -38,6 +43,10 @@ struct Refusal(StatusCode, String);
 
 fn busy() -> Refusal {
     Refusal(StatusCode::SERVICE_UNAVAILABLE, "The server is busy. Try again soon.".into())
+}
+
+fn crowded_out() -> Refusal {
+    Refusal(StatusCode::TOO_MANY_REQUESTS, "Too many others are trying to sign in. Try again.".into())
 }
 
 fn wrong(words: &str) -> Refusal {
@@ -84,47 +93,42 @@ impl Site {
         )
     }
 
-    async fn admit(&self, browser: &Browser, account: AccountId) -> Result<Response, Problem> {
-        let token = self.begin_session(&browser.token, account).await?;
+    async fn admit(&self, browser: &Browser, credentials: Credentials) -> Result<Response, Problem> {
+        let token = self.begin_session(&browser.token, credentials).await?;
         Ok((self.set_cookie(&token), self.landing()).into_response())
     }
 
-    async fn check_password(&self, form: &Posted) -> Result<AccountId, Refusal> {
+    async fn check_password(&self, form: &Posted) -> Result<Credentials, Refusal> {
         let unknown = || wrong("That account and password do not match.");
-        let (limits, network) = (&self.limits, form.browser.network);
-        limits.guesses_from.attempt(network, Instant::now())?;
-        let name = parse_account_name(form.field("account").trim()).map_err(|_| unknown())?.lowercase();
+        let name = parse_account_name(form.field("account").trim()).map_err(|_| unknown())?;
         let password = Password::new(form.field("password")).ok_or_else(unknown)?;
-        limits.guesses_at.attempt((name, network), Instant::now())?;
-        limits.guesses_at_from_anywhere.attempt(name, Instant::now())?;
-        let outcome = self.gateway.check_password(name, password).await;
+        let checked = self.gateway.check_password(&self.guesses, form.browser.network, name, password);
+        let outcome = timeout(LONGEST_WAIT, checked).await.map_err(|_| crowded_out())?;
         if matches!(outcome, Err(LoginResult::WrongPassword | LoginResult::UnknownAccount)) {
             return Err(unknown());
         }
-        limits.guesses_from.forgive(network);
-        limits.guesses_at.forgive((name, network));
-        limits.guesses_at_from_anywhere.forgive(name);
-        if self.face == Face::Admins && outcome.is_ok_and(|(_, role)| role != Role::Admin) {
+
+        if self.face == Face::Admins && outcome.is_ok_and(|credentials| credentials.role != Role::Admin) {
             return Err(Refusal(StatusCode::FORBIDDEN, "The console is for admin accounts only.".into()));
         }
-        outcome.map(|(account, _)| account).map_err(|refusal| match refusal {
+        outcome.map_err(|refusal| match refusal {
             LoginResult::Banned => Refusal(StatusCode::FORBIDDEN, "This account is banned.".into()),
             _ => busy(),
         })
     }
 
-    async fn check_code(&self, form: &Posted) -> Result<AccountId, Refusal> {
-        self.limits.guesses_from.attempt(form.browser.network, Instant::now())?;
+    async fn check_code(&self, form: &Posted) -> Result<Credentials, Refusal> {
+        let turn = self.guesses.turn_for_code(form.browser.network);
+        let turn = timeout(LONGEST_WAIT, turn).await.map_err(|_| crowded_out())?;
         let account =
             self.store.lock().await.use_sign_in_code(form.field("code"), jiff::Timestamp::now()).await;
         let account = account
             .inspect_err(|error| tracing::error!("cannot look up a code: {error}"))
             .map_err(|_| busy())?;
-        let account = account.ok_or_else(|| {
+        account.ok_or_else(|| {
+            turn.was_wrong();
             wrong("That code is wrong, used or too old. Type /web in the game for another.")
-        })?;
-        self.limits.guesses_from.forgive(form.browser.network);
-        Ok(account)
+        })
     }
 
     fn check_new_account(&self, form: &Posted) -> Result<(Name, Password), Refusal> {
@@ -137,22 +141,25 @@ impl Site {
         if form.field("password") != form.field("again") {
             return Err(wrong("The two passwords differ."));
         }
-        self.limits.sign_ups_from.attempt(form.browser.network, Instant::now())?;
+        self.sign_ups.attempt(form.browser.network, Instant::now())?;
         Ok((name, password))
     }
 
-    /// `None` if the name is taken. A character's counts too, since an account without one goes by its own.
-    async fn create_account(&self, name: Name, password: Password) -> anyhow::Result<Option<AccountId>> {
-        let _turn = self.hashing.lock().await;
-        if self.store.lock().await.is_name_taken(name).await? {
-            return Ok(None);
+    async fn create_account(
+        &self,
+        name: Name,
+        password: Password,
+    ) -> anyhow::Result<Result<Credentials, Refusal>> {
+        let Ok(_turn) = timeout(LONGEST_WAIT, self.hashing.lock()).await else { return Ok(Err(busy())) };
+        if self.store.lock().await.account(name).await?.is_some() {
+            return Ok(Err(wrong("That name is taken.")));
         }
         let password_hash = tokio::task::spawn_blocking(move || passwords::hash(&password)).await??;
         let mut store = self.store.lock().await;
         store
             .create_accounts(vec![NewAccount { name, password_hash, role: Role::Player, character: None }])
             .await?;
-        Ok(store.account(name).await?.map(|account| account.id))
+        Ok(store.account(name).await?.map(|account| account.credentials()).ok_or_else(busy))
     }
 }
 
@@ -190,8 +197,8 @@ pub(super) async fn sign_up(State(site): Shared, form: Posted) -> Result<Respons
     }
     let refusal = match site.check_new_account(&form) {
         Ok((name, password)) => match site.create_account(name, password).await? {
-            Some(account) => return site.admit(&form.browser, account).await,
-            None => wrong("That name is taken."),
+            Ok(credentials) => return site.admit(&form.browser, credentials).await,
+            Err(refusal) => refusal,
         },
         Err(refusal) => refusal,
     };

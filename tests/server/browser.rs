@@ -282,7 +282,7 @@ async fn two_players_sign_up_and_play_a_spin_a_blackjack_hand_and_a_poker_hand()
     ann.fill("[name=value]", "60").await;
     ann.click("Raise").await;
     bob.click("Call 40").await;
-    bob.shows(&["bob calls"]).await;
+    bob.shows(&["Guest-3 calls"]).await;
     assert_eq!((bob.figure("Pot").await, bob.open_cards().await), (120, 5.into()));
     bob.inspect("poker").await;
     for tab in [&bob, &ann].repeat(3) {
@@ -298,6 +298,39 @@ async fn two_players_sign_up_and_play_a_spin_a_blackjack_hand_and_a_poker_hand()
     bob.shows(&["The host closed"]).await;
     assert!([1940, 2000, 2060].contains(&bob.figure("Cookies").await));
     bob.go("/rankings").await;
-    bob.shows(&["ann"]).await;
+    bob.shows(&["Guest-2"]).await;
     bob.inspect("rankings").await;
+}
+
+#[tokio::test]
+async fn panels_in_background_tabs_leave_the_front_tab_its_connections() {
+    let Some(driver) = Driver::start() else { return };
+    let home = Home::new();
+    let server = home.serve(&[]);
+    let tab = driver.open(&server).await;
+    tab.sign_up("ann").await;
+    let session = tab.client.session_id().await.unwrap().unwrap();
+    let agent: ureq::Agent = ureq::Agent::config_builder().proxy(None).build().into();
+    let open_behind = serde_json::json!({
+        "cmd": "Target.createTarget",
+        "params": { "url": format!("{}/play/slots", server.site()), "background": true },
+    });
+    // Chromium allows a site six connections.
+    for _ in 0..6 {
+        agent
+            .post(format!("{}/session/{session}/goog/cdp/execute", driver.url))
+            .send(open_behind.to_string())
+            .unwrap();
+        tokio::time::sleep(Duration::from_millis(500)).await;
+    }
+    assert_eq!(tab.client.windows().await.unwrap().len(), 7);
+    tab.click("Slots").await;
+    tab.click("100").await;
+    tab.shows(&VERDICTS).await;
+
+    // One that comes to the front connects.
+    let front = tab.client.window().await.unwrap();
+    let behind = tab.client.windows().await.unwrap().into_iter().find(|window| *window != front);
+    tab.client.switch_to_window(behind.unwrap()).await.unwrap();
+    tab.shows(&VERDICTS).await;
 }

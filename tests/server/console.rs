@@ -1,9 +1,11 @@
 //! The admins' console, over plain HTTP and in Chromium.
 
 use devias::world::protocol::*;
+use sqlx::sqlite::SqliteConnectOptions;
+use sqlx::{ConnectOptions, Executor};
 
 use crate::browser::Driver;
-use crate::site::Surfer;
+use crate::site::{Surfer, status_of};
 use crate::*;
 
 const PAGES: [&str; 8] = ["/", "/map", "/map/dots", "/accounts", "/accounts/ann", "/events", "/data", "/log"];
@@ -96,6 +98,57 @@ async fn a_gift_that_is_sent_twice_is_given_once() {
     let mut ann = server.newcomer("Ann", Dialect::Classic, 1.0).await;
     ann.catch_up().await.unwrap();
     assert_eq!(ann.sight.inventory.values().filter(|item| item.kind == ItemKind::new(14, 13)).count(), 3);
+}
+
+#[test]
+fn the_console_answers_only_to_its_own_names() {
+    let home = Home::new();
+    home.write("devias.toml", "admin_hosts = ['admin.example']");
+    let server = home.serve(&[]);
+    for path in ["/sign-in", "/metrics", "/healthz", "/site.css"] {
+        let status =
+            |host| status_of(server.console(), &format!("GET {path} HTTP/1.1\r\nHost: {host}\r\n\r\n"));
+        assert_eq!(["localhost:9000", "127.0.0.1", "admin.example"].map(status), ["HTTP/1.1 200 OK"; 3]);
+        assert_eq!(status("evil.example:8081"), "HTTP/1.1 421 Misdirected Request");
+    }
+    assert_eq!(status_of(server.console(), "GET /healthz HTTP/1.0\r\n\r\n"), "HTTP/1.0 200 OK");
+    assert_eq!(status_of(server.site(), "GET / HTTP/1.1\r\nHost: any.example\r\n\r\n"), "HTTP/1.1 200 OK");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn every_form_that_is_sent_twice_and_left_during_a_slow_save_is_done_and_logged_once() {
+    let home = home();
+    let server = home.serve(&[]);
+    let _ann = server.newcomer("Ann", Dialect::Classic, 1.0).await;
+    let mut admin = admin(&server);
+    let forms = [
+        ("/accounts/boss/give", "item=Jewel+of+Bless&level=0&count=3", "Gave 3"),
+        ("/notice", "words=hello", "Sent the notice: hello"),
+        ("/events/start", "game=Blood+Castle", "Started Blood Castle"),
+        ("/events/stop", "game=Blood+Castle", "Stopped Blood Castle"),
+        ("/data/reload", "", "Reloaded"),
+        ("/kick", "name=Ann", "Kicked Ann"),
+        ("/accounts/ann/password", "password=another", "Set the password"),
+        ("/accounts/ann/ban", "banned=yes", "Banned ann"),
+    ];
+    assert_eq!(forms.len(), ACTIONS.len());
+    let mut lock = SqliteConnectOptions::new().filename(home.path("devias.db")).connect().await.unwrap();
+    lock.execute("BEGIN IMMEDIATE").await.unwrap();
+    for (path, fields, _) in forms {
+        let clicks = [(); 2].map(|()| admin.post_without_waiting(path, &format!("key=7&{fields}")));
+        tokio::time::sleep(Duration::from_millis(400)).await;
+        drop(clicks);
+    }
+    lock.execute("ROLLBACK").await.unwrap();
+
+    // Forms are carried out in turn, so this one ends after all of those.
+    admin.post("/notice", &[("words", "last")]);
+    let log = admin.get("/log").1;
+    for (.., line) in forms {
+        assert_eq!(log.matches(line).count(), 1, "{line} in {log}");
+    }
+    assert_eq!(admin.get("/accounts/boss").1.matches("3 items, 0 Zen").count(), 1);
+    home.succeeds(&["audit"]);
 }
 
 #[tokio::test]

@@ -5,10 +5,10 @@ use devias::world::protocol::*;
 use devias::world::rand::rngs::ChaCha8Rng;
 use devias::world::rand::{RngExt, SeedableRng};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::net::{TcpSocket, TcpStream};
+use tokio::net::TcpStream;
 use tokio_util::codec::Encoder;
 
-use crate::connections::{closed_after, sealed_login};
+use crate::connections::closed_after;
 use crate::*;
 
 #[tokio::test]
@@ -35,35 +35,30 @@ async fn three_connections_fit_a_limit_of_three_and_a_flood_of_more_costs_ten_li
 }
 
 #[tokio::test]
-async fn twenty_wrong_logins_bar_their_address_however_they_are_spread_over_connections() {
+async fn wrong_logins_are_slowed_and_keep_out_neither_the_owner_nor_the_neighbours() {
     let home = Home::new();
     ["Ann", "Bob"].into_iter().for_each(|name| home.add_game_master(name));
     let server = home.serve(&[]);
-    let mut ann = server.newcomer("Ann", Dialect::Classic, 1.0).await;
-    for _ in 0..10 {
-        assert_eq!(
-            server.try_login("Ann", PASSWORD).await,
-            LoginResult::AlreadyConnected,
-            "this is no guess"
-        );
-        assert_eq!(server.try_login("Bob", "guess").await, LoginResult::WrongPassword);
-        assert_eq!(server.try_login("Nobody", "guess").await, LoginResult::UnknownAccount);
+    let started = Instant::now();
+    let guesses = futures_util::future::join_all((0..14).map(|_| server.try_login("Bob", "guess"))).await;
+    assert_eq!(guesses, [LoginResult::WrongPassword; 14]);
+    assert!(started.elapsed() >= Duration::from_millis(250 + 500 + 750 + 1000));
+    for number in 0..8 {
+        assert_eq!(server.try_login(&format!("nobody{number}"), "guess").await, LoginResult::UnknownAccount);
     }
-    let (right, answer) = (sealed_login(b"10404", |_| {}), |result| [0xC1, 0x05, 0xF1, 0x01, result as u8]);
-    assert!(closed_after(server.game, &right).await.ends_with(&answer(LoginResult::TooManyAttempts)));
     assert_eq!(server.logged("127.0.0.1 made 20 wrong logins", 1).await.len(), 1);
-    ann.catch_up().await.unwrap();
+    for name in ["Ann", "Bob"] {
+        assert_eq!(server.try_login(name, PASSWORD).await, LoginResult::Accepted);
+    }
+}
 
-    // Elsewhere only 127.0.0.1 is loopback.
-    if cfg!(target_os = "linux") {
-        let socket = TcpSocket::new_v4().unwrap();
-        socket.bind(([127, 0, 0, 2], 0).into()).unwrap();
-        let (mut neighbour, mut heard) = (socket.connect(server.game).await.unwrap(), Vec::new());
-        neighbour.write_all(&right).await.unwrap();
-        while !heard.windows(5).any(|packet| packet.starts_with(&[0xC1, 0x05, 0xF1, 0x01])) {
-            assert_ne!(neighbour.read_buf(&mut heard).await.unwrap(), 0);
-        }
-        assert!(heard.ends_with(&answer(LoginResult::Accepted)), "{heard:?}");
+#[tokio::test]
+async fn a_hundred_players_of_one_town_can_connect() {
+    let home = Home::new();
+    let server = home.serve(&[]);
+    let mut town = Vec::new();
+    for _ in 0..100 {
+        town.push(Bot::connect(server.game, Dialect::Classic, "Ann", 1.0).await.expect("it is greeted"));
     }
 }
 

@@ -150,7 +150,7 @@ async fn websites_and_monitors_see_the_server_and_the_log_keeps_no_secret() {
     ann.say("/setlevel 77").await.unwrap();
     ann.say("/web").await.unwrap();
     assert_eq!(server.try_login("boss", "a wrong guess").await, LoginResult::WrongPassword);
-    crate::console::admin(&server).post("/accounts/ann/password", &[("password", "brand new")]);
+    crate::console::admin(&server).post("/accounts/boss/password", &[("password", "brand new")]);
     ann.pause(Duration::from_secs(2)).await.unwrap();
 
     let mut website = Surfer::new(&server);

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use devias_protocol::MapId;
 
+use crate::accounts::ReservedNames;
 use crate::buffs::BuffDefinitions;
 use crate::characters::Classes;
 use crate::crafting::{Bundles, Recipe};
@@ -56,6 +57,7 @@ pub struct GameData {
     pub(crate) bundles: Bundles,
     pub(crate) boxes: Boxes,
     pub(crate) quests: Quests,
+    pub(crate) reserved_names: ReservedNames,
     pub(crate) shops: Shops,
     pub(crate) skills: Skills,
     plugins: Vec<Arc<dyn Any + Send + Sync>>,
@@ -91,6 +93,7 @@ impl GameData {
         let mut data = GameData {
             rules: Rules::load(seed, &items, &monsters, &buffs),
             texts: Texts::load(seed),
+            reserved_names: ReservedNames::load(seed),
             recipes: Recipe::load(seed, &items, &mut supply),
             bundles: Bundles::load(seed, &items, &mut supply),
             boxes: Boxes::load(seed, &items, &mut supply),

@@ -7,8 +7,8 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::maps::Entity;
 use crate::panels::PageUpdate;
-use crate::saving::{CheckpointNumber, StoreRequest};
-use crate::{AccountId, ConnectionId, PlayerId, World};
+use crate::saving::{CheckpointNumber, Credentials, StoreRequest};
+use crate::{ConnectionId, PlayerId, World};
 
 type Recipients = SmallVec<[ConnectionId; 4]>;
 
@@ -25,11 +25,10 @@ pub enum Output {
     /// Tell a browser's page.
     Page(ConnectionId, PageUpdate),
     /// The site is to let this code sign in once, for five minutes.
-    SignInCode(AccountId, String),
+    SignInCode(Credentials, String),
     /// A game master has typed `/reload`.
     Reload(PlayerId),
-    /// For the log of admins' actions: who has used which game master's command.
-    Used(devias_protocol::Name, String),
+
     /// Close the socket once what came before is written.
     Close(ConnectionId),
     /// To be served in order with the checkpoints.

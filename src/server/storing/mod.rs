@@ -9,14 +9,14 @@ use std::time::Duration;
 use anyhow::Result;
 use devias_world::AccountId;
 use devias_world::characters::CharacterRecord;
-use devias_world::saving::Checkpoint;
+use devias_world::saving::{Checkpoint, Credentials};
 use jiff::SignedDuration;
 use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 
 use super::metrics::ChannelMetrics;
 use super::{Inbox, Mail};
-use crate::store::{AdminAction, ChannelStore};
+use crate::store::ChannelStore;
 use queue::Queue;
 use worker::{Progress, Worker};
 
@@ -32,8 +32,7 @@ pub(super) enum Job {
     Load(AccountId),
     Release(Vec<AccountId>),
     Create(Box<CharacterRecord>),
-    AddSignInCode(AccountId, String),
-    Note(AdminAction),
+    AddSignInCode(Credentials, String),
     BeginRun,
 }
 

@@ -106,7 +106,7 @@ impl Worker {
                 tracing::trace!(number = checkpoint.number.0, "a checkpoint is written");
                 self.reply(reply).await;
             }
-            Job::Note(action) => self.store.store().note(action).await?,
+
             Job::Load(account) => return self.load(*account).await,
             Job::Release(accounts) => {
                 self.store.release_accounts(accounts).await?;
@@ -116,8 +116,11 @@ impl Worker {
                 let stored = self.store.create_character(record).await?;
                 self.reply(StoreReply::CharacterCreated { record: (**record).clone(), stored }).await;
             }
-            Job::AddSignInCode(account, code) => {
-                self.store.store().add_sign_in_code(*account, code, Timestamp::now() + CODE_LASTS).await?;
+            Job::AddSignInCode(credentials, code) => {
+                self.store
+                    .store()
+                    .add_sign_in_code(*credentials, code, Timestamp::now() + CODE_LASTS)
+                    .await?;
             }
             Job::BeginRun => {
                 let run = self.store.begin_next_run().await?;

@@ -67,7 +67,12 @@ async fn a_holder_hears_of_deliveries_and_bans_from_elsewhere(mut f: Fixture) {
     assert_eq!(second.news().await.unwrap(), News::default());
     assert_eq!(
         f.channel.news().await.unwrap(),
-        News { deliveries: vec![gift], banned: vec![BOB], ..News::default() }
+        News {
+            deliveries: vec![gift],
+            banned: vec![BOB],
+            generations: vec![(BOB, Generation(1))],
+            ..News::default()
+        }
     );
     assert_eq!(f.channel.news().await.unwrap().deliveries, []);
 }

@@ -10,7 +10,6 @@ on_both!(
     a_name_is_free_only_after_its_character_is_deleted,
     a_ban_in_a_checkpoint_is_for_its_account_alone,
     purses_come_back_with_their_owners_and_a_settled_table_leaves_only_its_ledger,
-    no_character_takes_the_name_of_someone_who_plays_in_the_browser,
     a_zero_byte_in_text_does_not_stop_a_checkpoint,
 );
 
@@ -47,7 +46,7 @@ async fn every_field_comes_back_and_a_repeat_changes_nothing(mut f: Fixture) {
         ..f.checkpoint(1)
     };
     let expected = AccountRecord {
-        name: Name::new("ann").unwrap(),
+        generation: Generation(0),
         balances: Vec::new(),
         characters: vec![ann],
         vault: VaultRecord { zen: Zen(8), items: vec![banked] },
@@ -119,14 +118,9 @@ async fn a_name_is_free_only_after_its_character_is_deleted(mut f: Fixture) {
     for checkpoint in [ranked, deleted] {
         f.channel.save(&checkpoint).await;
     }
-    assert_eq!(
-        f.anns_account().await,
-        AccountRecord { name: Name::new("ann").unwrap(), ..AccountRecord::default() }
-    );
-    // An account without a character would keep its own name.
-    let mut next = CharacterRecord { items: Vec::new(), ..f.ann.clone() };
-    next.character.name = Name::new("Anna").unwrap();
-    assert!(f.channel.create_character(&next).await.unwrap());
+    assert_eq!(f.anns_account().await, AccountRecord::default());
+
+    // A refusal would give away that it is still somebody's login name.
     for _ in 0..2 {
         assert!(f.channel.create_character(&rival).await.unwrap());
     }
@@ -182,17 +176,6 @@ async fn purses_come_back_with_their_owners_and_a_settled_table_leaves_only_its_
         f.store.latest_movements(AccountId(1), 9).await.unwrap(),
         [movement(3, table, ann), movement(1, ann, table)]
     );
-}
-
-async fn no_character_takes_the_name_of_someone_who_plays_in_the_browser(mut f: Fixture) {
-    let name = Name::new("Webby").unwrap();
-    let account = NewAccount { name, password_hash: String::new(), role: Role::Player, character: None };
-    f.store.create_accounts(vec![account]).await.unwrap();
-    let mut record = CharacterRecord { items: Vec::new(), ..f.ann.clone() };
-    (record.character.id.0, record.character.slot, record.character.name) = (7, 1, name);
-    assert!(!f.channel.create_character(&record).await.unwrap());
-    record.character.account = AccountId(3);
-    assert!(f.channel.create_character(&record).await.unwrap());
 }
 
 async fn a_zero_byte_in_text_does_not_stop_a_checkpoint(mut f: Fixture) {

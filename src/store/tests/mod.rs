@@ -26,6 +26,7 @@ mod channels;
 mod checkpoints;
 mod failures;
 mod postgres;
+mod sign_ins;
 mod upgrades;
 
 use std::sync::LazyLock;
@@ -106,7 +107,7 @@ impl Store {
 
     async fn record_of(&mut self, account: AccountId) -> AccountRecord {
         let mut db = self.read().await.unwrap();
-        let record = holds::load_account(&mut db, account).await.unwrap();
+        let record = holds::load_possessions(&mut db, account).await.unwrap();
         db.commit().await.unwrap();
         record
     }

@@ -7,6 +7,8 @@ let feed, page, deadline;
 
 function connect() {
   feed?.close();
+  // Browsers allow a site six connections, so a tab that nobody looks at holds none.
+  if (document.hidden) return;
   feed = new EventSource(location.pathname.replace("/play/", "/live/"));
   feed.addEventListener("page", (event) => (page = event.data));
   feed.addEventListener("panel", (event) => draw(event.data));
@@ -20,9 +22,10 @@ function connect() {
 
 // A stream cannot say why it ended, but the page redirects if the session has.
 async function reconnect() {
+  if (document.hidden) return;
   const answer = await fetch(location.pathname).catch(() => null);
   if (answer?.redirected) location.assign("/");
-  else if (!document.hidden) connect();
+  else connect();
 }
 
 const boxes = () => [...stage.querySelectorAll("[name=value]")];
@@ -104,7 +107,6 @@ stage.addEventListener("submit", async (event) => {
 });
 
 addEventListener("popstate", connect);
-// Browsers allow a site six connections, so tabs that nobody looks at give theirs up.
-document.addEventListener("visibilitychange", () => (document.hidden ? feed.close() : connect()));
+document.addEventListener("visibilitychange", connect);
 setInterval(tick, 250);
 connect();

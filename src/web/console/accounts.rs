@@ -1,6 +1,6 @@
 //! Accounts and their characters.
 
-use std::time::Duration;
+use std::sync::Arc;
 
 use askama::Template;
 use axum::extract::{Path, Query, State};
@@ -8,10 +8,10 @@ use devias_protocol::{ItemView, Zen};
 use devias_world::items::{Item, PlacedItem};
 use devias_world::saving::{AccountRecord, Recipient};
 use devias_world::seed::Parser;
-use devias_world::{GameData, text};
+use devias_world::{GameData, World, text};
 use serde::Deserialize;
-use std::sync::Arc;
 
+use super::actions::{Action, perform};
 use super::{Answer, Frame, Outcome};
 use crate::passwords;
 use crate::store::{Account, ROLE_NAMES, parse_account_name};
@@ -52,8 +52,6 @@ struct AccountPage {
     account: Account,
     record: AccountRecord,
     data: Arc<GameData>,
-    /// Makes a form that is sent twice give once.
-    gift_key: String,
 }
 
 fn role(account: &Account) -> &'static str {
@@ -99,10 +97,21 @@ impl Site {
         let name = parse_account_name(name).map_err(|_| Problem::NotFound)?;
         self.store.lock().await.account(name).await?.ok_or(Problem::NotFound)
     }
+}
 
-    async fn conclude_at(&self, form: &Posted, outcome: Outcome, account: &Account) -> Answer {
-        self.conclude(&form.browser, outcome, &format!("/accounts/{}", account.name)).await
-    }
+/// Does the work on the account of this name, and returns to its page.
+async fn perform_on<F>(
+    site: Arc<Site>,
+    name: &str,
+    form: Posted,
+    work: impl FnOnce(Action, Account) -> F + Send + 'static,
+) -> Answer
+where
+    F: Future<Output = Result<Outcome, Problem>> + Send,
+{
+    let account = site.account_called(name).await?;
+    let page = format!("/accounts/{}", account.name);
+    perform(site, form, &page, |action| work(action, account)).await
 }
 
 pub(super) async fn search(
@@ -121,34 +130,35 @@ pub(super) async fn search(
 pub(super) async fn page(State(site): Shared, browser: Browser, Path(name): Path<String>) -> Answer {
     let account = site.account_called(&name).await?;
     let record = site.store.lock().await.peek_at(account.id).await?;
-    let (Frame { layout, outcome }, gift_key) =
-        (site.frame(&browser, "/accounts"), rand::random::<u64>().to_string());
-    site.show(&browser, AccountPage { layout, outcome, account, record, data: site.game().data, gift_key })
+    let Frame { layout, outcome } = site.frame(&browser, "/accounts");
+    site.show(&browser, AccountPage { layout, outcome, account, record, data: site.game().data })
 }
 
 pub(super) async fn ban(State(site): Shared, Path(name): Path<String>, form: Posted) -> Answer {
-    let (account, banned) = (site.account_called(&name).await?, form.field("banned") == "yes");
-    let outcome = if form.browser.account.as_ref().is_some_and(|admin| admin.id == account.id) {
-        Err("You would lock yourself out.".into())
-    } else {
-        site.store.lock().await.set_banned(account.id, banned).await?;
-        Ok(format!("{} {}.", if banned { "Banned" } else { "Unbanned" }, account.name))
-    };
-    site.conclude_at(&form, outcome, &account).await
+    perform_on(site, &name, form, async |action, account| {
+        if action.admin.id == account.id {
+            return Ok(Err("You would lock yourself out.".into()));
+        }
+        let banned = action.form.field("banned") == "yes";
+        let done = format!("{} {}.", if banned { "Banned" } else { "Unbanned" }, account.name);
+        action.site.store.lock().await.set_banned(account.id, banned, &action.line(&done)).await?;
+        Ok(Ok(done))
+    })
+    .await
 }
 
 pub(super) async fn set_password(State(site): Shared, Path(name): Path<String>, form: Posted) -> Answer {
-    let account = site.account_called(&name).await?;
-    let outcome = match passwords::parse(form.field("password")) {
-        Ok(password) => {
-            let _turn = site.hashing.lock().await;
-            let hash = tokio::task::spawn_blocking(move || passwords::hash(&password)).await??;
-            site.store.lock().await.set_password(account.id, &hash).await?;
-            Ok(format!("Set the password of {}.", account.name))
-        }
-        Err(error) => Err(format!("Nothing was changed: {error}.")),
-    };
-    site.conclude_at(&form, outcome, &account).await
+    perform_on(site, &name, form, async |action, account| {
+        let password = match passwords::parse(action.form.field("password")) {
+            Ok(password) => password,
+            Err(error) => return Ok(Err(format!("Nothing was changed: {error}."))),
+        };
+        let hash = tokio::task::spawn_blocking(move || passwords::hash(&password)).await??;
+        let done = format!("Set the password of {}.", account.name);
+        action.site.store.lock().await.set_password(account.id, &hash, &action.line(&done)).await?;
+        Ok(Ok(done))
+    })
+    .await
 }
 
 fn gift(form: &Posted, data: &GameData) -> Result<(ItemView, u8), devias_world::seed::Complaint> {
@@ -158,41 +168,34 @@ fn gift(form: &Posted, data: &GameData) -> Result<(ItemView, u8), devias_world::
 }
 
 pub(super) async fn give(State(site): Shared, Path(name): Path<String>, form: Posted) -> Answer {
-    let (account, data) = (site.account_called(&name).await?, site.game().data);
-    let (item, count) = match gift(&form, &data) {
+    perform_on(site, &name, form, deliver_gift).await
+}
+
+async fn deliver_gift(action: Action, account: Account) -> Result<Outcome, Problem> {
+    let Action { site, form, .. } = &action;
+    let data = site.game().data;
+    let (item, count) = match gift(form, &data) {
         Ok(gift) => gift,
-        Err(complaint) => {
-            return site.conclude_at(&form, Err(format!("Nothing was given: {complaint}")), &account).await;
-        }
+        Err(complaint) => return Ok(Err(format!("Nothing was given: {complaint}"))),
     };
+    // The store keeps one delivery and one line for each key, so a form gives once even across a restart.
     let key = format!("console/{}", form.field("key").parse::<u64>().map_err(|_| Problem::UnreadableForm)?);
+    let line_key = format!("{key}/{}", account.id.0);
     if site.store.lock().await.has_delivery(account.id, &key).await? {
-        return site
-            .conclude_at(&form, Err("That form was sent before, and has given its items.".into()), &account)
-            .await;
+        return Ok(Err("That form was sent before, and has given its items.".into()));
     }
-    let characters = site.store.lock().await.peek_at(account.id).await?.characters;
-    let character = characters
-        .iter()
-        .map(|record| &record.character)
-        .find(|it| it.name.as_str() == form.field("character"));
-    let (to, name) =
-        (Recipient { account: account.id, character: character.map(|it| it.id) }, data.items.name(item.kind));
-    let done = format!(
-        "Gave {count} × {name} +{} to {}.",
-        item.level,
-        character.map_or(account.name.as_str(), |it| it.name.as_str())
-    );
-    let (pieces, note, sent_key) = (vec![item; count.into()], text!("core.gift", item = name), key.clone());
-    site.gateway.control.channels[0]
-        .ask(move |world| world.deliver(to, &sent_key, Zen(0), &pieces, note))
-        .await?;
-    // An admin too is told only what is safe.
-    for _ in 0..100 {
-        if site.store.lock().await.has_delivery(account.id, &key).await? {
-            return site.conclude_at(&form, Ok(done), &account).await;
-        }
-        tokio::time::sleep(Duration::from_millis(50)).await;
-    }
-    site.conclude_at(&form, Ok(format!("{done} It is not saved yet; see the server's log.")), &account).await
+    let records = site.store.lock().await.peek_at(account.id).await?.characters;
+    let mut characters = records.iter().map(|record| &record.character);
+    let character = characters.find(|it| it.name.as_str() == form.field("character"));
+    let to = Recipient { account: account.id, character: character.map(|it| it.id) };
+    let receiver = character.map_or(account.name.as_str(), |it| it.name.as_str());
+    let name = data.items.name(item.kind);
+    let done = format!("Gave {count} × {name} +{} to {receiver}.", item.level);
+    let note = text!("core.gift", item = name);
+    let deliver = move |world: &mut World| {
+        world.deliver(to, &key, Zen(0), &vec![item; count.into()], note);
+        true
+    };
+    let done = action.order_on(&site.gateway.control.channels[..1], &line_key, done, deliver).await?;
+    Ok(Ok(done.unwrap_or_default()))
 }

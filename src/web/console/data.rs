@@ -5,6 +5,7 @@ use axum::extract::State;
 use devias_world::LoadError;
 use devias_world::seed::Finding;
 
+use super::actions::perform;
 use super::{Answer, Frame, Outcome};
 use crate::home::Home;
 use crate::web::Shared;
@@ -62,9 +63,13 @@ pub(super) async fn page(State(site): Shared, browser: Browser) -> Answer {
 }
 
 pub(super) async fn reload(State(site): Shared, form: Posted) -> Answer {
-    let outcome = site.gateway.control.reload().await.map(|_| "Reloaded the data.".into());
-    let refusal = |error| {
-        format!("The old data stays in force: {}.", format!("{error:#}").lines().next().unwrap_or_default())
-    };
-    site.conclude(&form.browser, outcome.map_err(refusal), "/data").await
+    perform(site, form, "/data", async |action| match action.site.gateway.control.reload().await {
+        // Each channel has taken the new data by the time that it gets this order.
+        Ok(_) => action.order_everywhere("Reloaded the data.".into(), |_| ()).await,
+        Err(error) => {
+            let error = format!("{error:#}");
+            Ok(Err(format!("The old data stays in force: {}.", error.lines().next().unwrap_or_default())))
+        }
+    })
+    .await
 }

@@ -9,6 +9,7 @@ use devias_protocol::MapId;
 use devias_world::{ChannelId, World};
 use jiff::civil::Date;
 
+use super::actions::perform;
 use super::{Answer, Frame, Outcome};
 use crate::web::Shared;
 use crate::web::layout::Layout;
@@ -83,28 +84,26 @@ pub(super) async fn page(State(site): Shared, browser: Browser) -> Answer {
 }
 
 pub(super) async fn start(State(site): Shared, form: Posted) -> Answer {
-    let outcome = match site.game().data.dungeons_called(form.field("game")) {
-        Ok(games) => Ok(site
-            .gateway
-            .control
-            .ask_all(move |world| world.open_doors(&games))
-            .await
-            .map(|_| format!("Started {}.", form.field("game")))?),
-        Err(complaint) => Err(complaint.to_string()),
-    };
-    site.conclude(&form.browser, outcome, "/events").await
+    perform(site, form, "/events", async |action| {
+        let name = action.form.field("game");
+        let games = match action.site.game().data.dungeons_called(name) {
+            Ok(games) => games,
+            Err(complaint) => return Ok(Err(complaint.to_string())),
+        };
+        action.order_everywhere(format!("Started {name}."), move |world| world.open_doors(&games)).await
+    })
+    .await
 }
 
 pub(super) async fn stop(State(site): Shared, form: Posted) -> Answer {
-    let outcome = match site.game().data.dungeons_called(form.field("game")) {
-        Ok(games) => {
-            site.gateway
-                .control
-                .ask_all(move |world| games.iter().for_each(|game| world.call_off(game)))
-                .await?;
-            Ok(format!("Stopped {}, and gave its tickets back.", form.field("game")))
-        }
-        Err(complaint) => Err(complaint.to_string()),
-    };
-    site.conclude(&form.browser, outcome, "/events").await
+    perform(site, form, "/events", async |action| {
+        let name = action.form.field("game");
+        let games = match action.site.game().data.dungeons_called(name) {
+            Ok(games) => games,
+            Err(complaint) => return Ok(Err(complaint.to_string())),
+        };
+        let call_off = move |world: &mut World| games.iter().for_each(|game| world.call_off(game));
+        action.order_everywhere(format!("Stopped {name}, and gave its tickets back."), call_off).await
+    })
+    .await
 }

@@ -1,8 +1,10 @@
 //! The admins' console.
 
 mod accounts;
+mod actions;
 mod data;
 mod events;
+mod hosts;
 mod log;
 mod map;
 mod operations;
@@ -11,6 +13,7 @@ mod players;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
+pub(super) use actions::Performed;
 use askama::Template;
 use axum::Router;
 use axum::extract::Request;
@@ -19,11 +22,11 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use devias_world::AccountId;
+pub(super) use hosts::own_names_only;
 
 use super::layout::{Layout, Problem};
 use super::session::Browser;
 use super::{Site, asset};
-use crate::store::AdminAction;
 
 pub(super) const MENU: [(&str, &str); 6] = [
     ("/", "Online"),
@@ -92,17 +95,5 @@ impl Site {
 
     fn show(&self, browser: &Browser, page: impl Template) -> Answer {
         self.respond(browser, StatusCode::OK, page)
-    }
-
-    /// Logs what was done, and goes to a page that says so.
-    async fn conclude(&self, browser: &Browser, outcome: Outcome, page: &str) -> Answer {
-        let admin = browser.account.as_ref().ok_or(Problem::SignedOut)?;
-        if let Ok(done) = &outcome
-            && let Err(error) = self.store.lock().await.note(&AdminAction::now(&admin.name, done)).await
-        {
-            tracing::error!("an admin's action could not be saved to the log: {error}");
-        }
-        self.outcomes.lock().unwrap_or_else(PoisonError::into_inner).insert(admin.id, outcome);
-        Ok(Redirect::to(page).into_response())
     }
 }

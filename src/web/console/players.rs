@@ -5,6 +5,7 @@ use axum::extract::State;
 use devias_protocol::{MapId, Name, Tile};
 use devias_world::{ChannelId, Player, World, text};
 
+use super::actions::perform;
 use super::{Answer, Frame, Outcome};
 use crate::web::Shared;
 use crate::web::layout::Layout;
@@ -72,28 +73,28 @@ pub(super) async fn page(State(site): Shared, browser: Browser) -> Answer {
 }
 
 pub(super) async fn kick(State(site): Shared, form: Posted) -> Answer {
-    let (typed, name) = (form.field("name"), Name::new(form.field("name")));
-    let kicked = site
-        .gateway
-        .control
-        .ask_all(move |world| name.and_then(|name| world.player_called(name)).map(|id| world.kick(id)))
-        .await?;
-    let outcome = if kicked.iter().any(|(_, kicked)| kicked.is_some()) {
-        Ok(format!("Kicked {typed}."))
-    } else {
-        Err(format!("{typed} is not online."))
-    };
-    site.conclude(&form.browser, outcome, "/").await
+    perform(site, form, "/", async |action| {
+        let typed = action.form.field("name");
+        let name = Name::new(typed);
+        let kick = move |world: &mut World| {
+            name.and_then(|name| world.player_called(name)).map(|id| world.kick(id)).is_some()
+        };
+        let done = action.order(format!("Kicked {typed}."), kick).await?;
+        Ok(done.ok_or(format!("{typed} is not online.")))
+    })
+    .await
 }
 
 pub(super) async fn notice(State(site): Shared, form: Posted) -> Answer {
-    let words = form.field("words").trim();
-    if !(1..=LONGEST_NOTICE).contains(&words.len()) {
-        return site
-            .conclude(&form.browser, Err(format!("A notice has 1 to {LONGEST_NOTICE} bytes.")), "/")
-            .await;
-    }
-    let notice = text!("core.notice", words = words);
-    site.gateway.control.ask_all(|world| world.announce_to_all(notice)).await?;
-    site.conclude(&form.browser, Ok(format!("Sent the notice: {words}")), "/").await
+    perform(site, form, "/", async |action| {
+        let words = action.form.field("words").trim();
+        if !(1..=LONGEST_NOTICE).contains(&words.len()) {
+            return Ok(Err(format!("A notice has 1 to {LONGEST_NOTICE} bytes.")));
+        }
+        let notice = text!("core.notice", words = words);
+        action
+            .order_everywhere(format!("Sent the notice: {words}"), |world| world.announce_to_all(notice))
+            .await
+    })
+    .await
 }

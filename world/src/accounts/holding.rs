@@ -13,9 +13,18 @@ use crate::{AccountId, Output, World, text};
 
 const LOAD_AGAIN: Duration = Duration::from_secs(10);
 
+impl AccountId {
+    /// What other players know an account by while it has no character, such as `Guest-12`. No character or login can
+    /// have such a name, since neither may hold a hyphen.
+    pub fn guest_name(self) -> Name {
+        let fitting = ["Guest", "G"].iter().find_map(|word| Name::new(&format!("{word}-{}", self.0)));
+        fitting.unwrap_or_default()
+    }
+}
+
 impl World {
     /// What other players know an account by: the character that it plays, or its highest, or failing that its
-    /// own name. `None` if the channel does not hold it.
+    /// [guest name](AccountId::guest_name). It is never the login name. `None` if the channel does not hold the account.
     pub fn name_of(&self, id: AccountId) -> Option<Name> {
         let account = self.accounts.held.get(&id).filter(|account| account.loaded)?;
         let playing = self.accounts.player_of_account(id).and_then(|id| self.players.get(id));
@@ -25,7 +34,7 @@ impl World {
             playing
                 .map(|player| player.character())
                 .or(highest)
-                .map_or(account.name, |character| character.name),
+                .map_or_else(|| id.guest_name(), |character| character.name),
         )
     }
 
@@ -76,14 +85,20 @@ impl World {
             Ok(record) => record,
             Err(why) => return self.do_without(id, why),
         };
-        (account.loaded, account.name) = (true, record.name);
+        account.loaded = true;
+        account.generation = record.generation;
         account.resting = record.characters.into_iter().map(Hero::new).collect();
         account.vault = Vault::new(record.vault);
         self.states.adopt(record.states);
         self.purses.adopt(record.balances);
         self.deliveries.adopt(record.deliveries);
-        if let Some(connection) = connection {
-            self.outbox.send(connection, ServerMessage::Login(LoginResult::Accepted));
+        match connection {
+            // The password was changed while it was being checked.
+            Some(client) if self.accounts.connections[&client].generation < record.generation => {
+                self.close(client)
+            }
+            Some(client) => self.outbox.send(client, ServerMessage::Login(LoginResult::Accepted)),
+            None => {}
         }
         self.screens.of(id).into_iter().for_each(|page| self.greet_page(page));
         self.let_go_of(id);

@@ -3,7 +3,7 @@
 use devias_protocol::{Dialect, Login, LoginResult, Logout, ServerMessage};
 use jiff::SignedDuration;
 
-use super::{DeletionCode, Role, Stage};
+use super::{Credentials, DeletionCode, Role, Stage};
 use crate::saving::StoreRequest;
 use crate::{AccountId, ConnectionId, Output, PlayerId, World, text};
 
@@ -31,26 +31,28 @@ impl World {
         self.outbox.push(Output::Store(request));
     }
 
-    pub(crate) fn authenticated(
-        &mut self,
-        id: ConnectionId,
-        outcome: Result<(AccountId, Role), LoginResult>,
-    ) {
+    pub(crate) fn authenticated(&mut self, id: ConnectionId, outcome: Result<Credentials, LoginResult>) {
         if self
             .accounts
             .connections
             .get(&id)
             .is_some_and(|connection| connection.stage == Stage::Authenticating)
-            && let Err(refusal) = outcome.and_then(|(account, role)| self.take_account(id, account, role))
+            && let Err(refusal) = outcome.and_then(|credentials| self.take_account(id, credentials))
         {
             self.refuse_login(id, refusal);
         }
     }
 
-    fn take_account(&mut self, id: ConnectionId, account: AccountId, role: Role) -> Result<(), LoginResult> {
+    fn take_account(&mut self, id: ConnectionId, credentials: Credentials) -> Result<(), LoginResult> {
+        let Credentials { account, role, generation } = credentials;
         if self.is_barred(account) {
             return Err(LoginResult::Banned);
         }
+        // The password may have been changed while it was being checked.
+        if self.accounts.held.get(&account).is_some_and(|held| generation < held.generation) {
+            return Err(LoginResult::WrongPassword);
+        }
+        self.end_logins_before(account, generation);
         if let Some(holder) = self.accounts.held.get(&account).and_then(|account| account.connection) {
             if !self.has_fallen_silent(holder) {
                 // Writing to the other socket also shows up a peer that is no longer there.
@@ -66,10 +68,11 @@ impl World {
         }
         self.accounts.logged_in += 1;
         self.hold_account(account);
-        self.accounts
-            .connections
-            .entry(id)
-            .and_modify(|c| (c.stage, c.role) = (Stage::LoggedIn(account), role));
+        if let Some(connection) = self.accounts.connections.get_mut(&id) {
+            connection.stage = Stage::LoggedIn(account);
+            connection.role = role;
+            connection.generation = generation;
+        }
         let held = self.accounts.held.entry(account).or_default();
         held.connection = Some(id);
         if held.loaded {
@@ -87,7 +90,7 @@ impl World {
         connection.stage = Stage::Greeted;
         let guessed = matches!(refusal, LoginResult::WrongPassword | LoginResult::UnknownAccount);
         connection.failed_logins += u8::from(guessed);
-        if connection.failed_logins < ATTEMPTS && refusal != LoginResult::TooManyAttempts {
+        if connection.failed_logins < ATTEMPTS {
             self.outbox.send(id, ServerMessage::Login(refusal));
         } else {
             self.outbox.send(id, ServerMessage::Login(LoginResult::TooManyAttempts));

@@ -1,15 +1,21 @@
 //! Connections, and the accounts that this channel holds for them.
 
+mod admin_log;
+mod credentials;
 mod holding;
 mod login;
+mod reserved_names;
 mod roster;
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hasher};
 use std::time::Duration;
 
-use devias_protocol::{Name, ObjectId, Password, ServerMessage};
+pub use admin_log::AdminAction;
+pub use credentials::{Credentials, Generation};
+use devias_protocol::{ObjectId, Password, ServerMessage};
 use jiff::Timestamp;
+pub(crate) use reserved_names::ReservedNames;
 
 use crate::characters::Hero;
 use crate::ids::{PLAYER_IDS, WireIds};
@@ -43,6 +49,8 @@ struct Connection {
     object: ObjectId,
     stage: Stage,
     role: Role,
+    /// The account's, when its password was checked.
+    generation: Generation,
     player: Option<PlayerId>,
     failed_logins: u8,
     code: DeletionCode,
@@ -79,7 +87,8 @@ impl DeletionCode {
 struct Account {
     connection: Option<ConnectionId>,
     loaded: bool,
-    name: Name,
+    /// The latest that the channel has heard of.
+    generation: Generation,
     /// Its characters, but for one who is in the world.
     resting: Vec<Hero>,
     /// Empty while a player has it.
@@ -103,22 +112,24 @@ pub(crate) struct Accounts {
     barred: BTreeMap<AccountId, Timestamp>,
     /// Bans that the store has yet to hear of.
     banned: Vec<AccountId>,
+    /// Lines for the next checkpoint.
+    admin_actions: Vec<AdminAction>,
 }
 
 impl Accounts {
     pub fn new(max_players: usize) -> Accounts {
-        let (connections, held, changed, deleted, leaving, barred, banned) = Default::default();
         Accounts {
             max_players,
             logged_in: 0,
-            connections,
+            connections: BTreeMap::new(),
             objects: WireIds::new(PLAYER_IDS),
-            held,
-            changed,
-            deleted,
-            leaving,
-            barred,
-            banned,
+            held: BTreeMap::new(),
+            changed: Vec::new(),
+            deleted: Vec::new(),
+            leaving: BTreeMap::new(),
+            barred: BTreeMap::new(),
+            banned: Vec::new(),
+            admin_actions: Vec::new(),
         }
     }
 
@@ -158,12 +169,13 @@ impl Accounts {
     }
 
     pub fn have_changed(&self) -> bool {
-        !self.changed.is_empty() || !self.deleted.is_empty()
+        !self.changed.is_empty() || !self.deleted.is_empty() || !self.admin_actions.is_empty()
     }
 
     pub fn add_changes_to(&mut self, checkpoint: &mut Checkpoint) {
         checkpoint.deleted_characters.append(&mut self.deleted);
         checkpoint.banned.append(&mut self.banned);
+        checkpoint.admin_actions.append(&mut self.admin_actions);
         for id in self.changed.drain(..) {
             let Some(account) = self.held.get_mut(&id) else { continue };
             account.resting.iter_mut().for_each(|hero| hero.add_changes_to(checkpoint));
@@ -188,6 +200,7 @@ impl World {
             object,
             stage: Stage::Greeted,
             role: Role::Player,
+            generation: Generation::default(),
             player: None,
             failed_logins: 0,
             code: DeletionCode::default(),

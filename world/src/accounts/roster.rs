@@ -68,10 +68,9 @@ impl World {
             self.accounts.of(id).filter(|(_, account)| !account.creating).ok_or(CreationRefusal::NoRoom)?;
         let is_free = |slot: &u8| account.resting.iter().all(|hero| hero.character.slot != *slot);
         let slot = (0..SLOTS).find(is_free).ok_or(CreationRefusal::NoRoom)?;
-        let class = data
-            .classes
-            .get(class)
-            .filter(|class| account.may_create(class, role) && Character::is_valid_name(name));
+        let may_have_name = Character::is_valid_name(name)
+            && (role >= Role::GameMaster || !data.reserved_names.contains(name));
+        let class = data.classes.get(class).filter(|class| account.may_create(class, role) && may_have_name);
         let class = class.ok_or(CreationRefusal::BadOrTakenName)?;
         account.creating = true;
         let mut record = CharacterRecord::new(&data, &mut self.serials, owner, slot, name, class);

@@ -4,6 +4,7 @@ use devias_protocol::{MenuBox, MenuEntry};
 
 use crate::panels::{Tone, Visitor};
 use crate::plugins::{CommandHandler, Owned};
+use crate::saving::AdminAction;
 use crate::seed::{Complaint, Field, Parser, Plain};
 use crate::{PlayerId, PluginError, Registry, Role, Text, World, text};
 
@@ -182,7 +183,7 @@ impl World {
         let (command, handler) =
             registry.find_command(visitor.role, words).ok_or(text!("core.unknown_command"))?;
         if command.role > Role::Player {
-            self.outbox.push(crate::Output::Used(visitor.name, format!("/{}", words.join(" "))));
+            self.log_with_next_checkpoint(AdminAction::new(visitor.name, format!("/{}", words.join(" "))));
         }
         let arguments =
             command.rest_of(words).and_then(|rest| command.split(rest)).ok_or(CommandError::Usage);

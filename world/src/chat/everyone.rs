@@ -46,10 +46,12 @@ fn web(world: &mut World, id: PlayerId, _: &mut Arguments) -> Outcome {
     if !world.accounts.allows_sign_in_code(world.players[id].connection, world.now) {
         return Err(text!("core.web_too_soon").into());
     }
+    let credentials =
+        world.accounts.credentials_of(world.players[id].connection).ok_or(text!("core.not_now"))?;
     let code: String =
         (0..8).filter_map(|_| ALPHABET.choose(&mut world.rng)).map(|byte| char::from(*byte)).collect();
     world.tell(id, text!("core.web_code", site = site, code = format!("{}-{}", &code[..4], &code[4..])));
-    world.outbox.push(Output::SignInCode(world.players[id].character().account, code));
+    world.outbox.push(Output::SignInCode(credentials, code));
     // The store then has the code before the player does.
     world.confirm_when_saved();
     Ok(())

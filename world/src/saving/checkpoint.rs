@@ -1,7 +1,7 @@
 use devias_protocol::Zen;
 use jiff::Timestamp;
 
-use super::{Balance, Claim, Delivery, Movement, Payment, Place, RunNumber, Score, StateRecord};
+use super::{AdminAction, Balance, Claim, Delivery, Movement, Payment, Place, RunNumber, Score, StateRecord};
 use crate::characters::Character;
 use crate::items::PlacedItem;
 use crate::{AccountId, CharacterId, DeliveryId, ItemId, Urgency, World};
@@ -54,6 +54,8 @@ pub struct Checkpoint {
     pub claims: Vec<Claim>,
     /// By game masters.
     pub banned: Vec<AccountId>,
+    /// Lines for the admins' log, in order.
+    pub admin_actions: Vec<AdminAction>,
     /// The new contents.
     pub vault_zen: Vec<(AccountId, Zen)>,
     /// Each replaces the stored one of its id, contents included.

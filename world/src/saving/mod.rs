@@ -28,9 +28,10 @@ pub use scores::{Ranking, Score};
 pub use state::{Owner, SavedState, StateError, StateRecord};
 pub(crate) use state::{SavedStates, read_state};
 
+pub use crate::accounts::{AdminAction, Credentials, Generation};
 use crate::characters::CharacterRecord;
 use crate::items::PlacedItem;
-use crate::{AccountId, ConnectionId, DeliveryId, Role, World};
+use crate::{AccountId, ConnectionId, DeliveryId, World};
 
 /// Counts every start of a channel. The store never gives one out twice.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
@@ -78,8 +79,8 @@ pub struct VaultRecord {
 /// All that is loaded at a login.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct AccountRecord {
-    /// In lower case.
-    pub name: Name,
+    /// Logins of an earlier one do not hold.
+    pub generation: Generation,
     /// Of plugins' currencies.
     pub balances: Vec<Balance>,
     /// With their items.
@@ -130,6 +131,8 @@ pub struct News {
     pub wanted: Vec<AccountId>,
     /// Of those that this channel holds.
     pub banned: Vec<AccountId>,
+    /// Accounts that it holds and that are past their first generation. It may know of some already.
+    pub generations: Vec<(AccountId, Generation)>,
     /// All of them, if any is new.
     pub claims: Vec<Claim>,
 }
@@ -142,7 +145,7 @@ pub enum StoreReply {
         /// As in the request.
         connection: ConnectionId,
         /// The account, or what to tell the client.
-        outcome: Result<(AccountId, Role), LoginResult>,
+        outcome: Result<Credentials, LoginResult>,
     },
     /// If it is loaded, this channel holds it now.
     AccountLoaded(AccountId, Result<AccountRecord, NotLoaded>),
@@ -179,7 +182,10 @@ impl World {
                 self.settle_claims(claims);
             }
             StoreReply::AccountsReleased => {}
-            StoreReply::News(News { deliveries, wanted, banned, claims }) => {
+            StoreReply::News(News { deliveries, wanted, banned, generations, claims }) => {
+                for (account, generation) in generations {
+                    self.end_logins_before(account, generation);
+                }
                 banned.into_iter().for_each(|account| self.turn_out(account));
                 wanted.into_iter().for_each(|account| self.yield_account(account));
                 deliveries.into_iter().for_each(|delivery| self.receive_delivery(delivery));

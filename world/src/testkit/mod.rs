@@ -177,7 +177,7 @@ impl Kit {
                         }
                     }
                     Output::Page(to, update) => self.pages.entry(to).or_default().note(update),
-                    Output::SignInCode(..) | Output::Reload(_) | Output::Used(..) => {}
+                    Output::SignInCode(..) | Output::Reload(_) => {}
                     Output::Close(connection) => {
                         self.closed.insert(connection);
                         replies.push(Input::Disconnected(connection));

@@ -14,6 +14,10 @@ pub struct MemoryStore {
     accounts: Vec<(Name, Password, Role)>,
     /// Their logins are refused.
     pub banned: BTreeSet<AccountId>,
+    /// Of the accounts that are past their first.
+    pub generations: BTreeMap<AccountId, Generation>,
+    /// The admins' log, in order.
+    pub admin_actions: Vec<AdminAction>,
     /// With their items.
     pub characters: BTreeMap<CharacterId, CharacterRecord>,
     /// By account.
@@ -57,6 +61,10 @@ impl MemoryStore {
             .zip(1..)
             .find(|((name, ..), _)| *name == wanted)
             .map(|((.., role), id)| (AccountId(id), *role))
+    }
+
+    fn generation_of(&self, account: AccountId) -> Generation {
+        self.generations.get(&account).copied().unwrap_or_default()
     }
 
     fn balances_of(&self, is_wanted: impl Fn(Purse) -> bool) -> Vec<Balance> {
@@ -153,7 +161,10 @@ impl MemoryStore {
                     {
                         Err(LoginResult::Banned)
                     }
-                    Some(((_, right, role), id)) if *right == password => Ok((AccountId(id), *role)),
+                    Some(((_, right, role), id)) if *right == password => {
+                        let account = AccountId(id);
+                        Ok(Credentials { account, role: *role, generation: self.generation_of(account) })
+                    }
                     Some(_) => Err(LoginResult::WrongPassword),
                     None => Err(LoginResult::UnknownAccount),
                 };
@@ -171,7 +182,7 @@ impl MemoryStore {
                 let is_due =
                     |delivery: &&Delivery| delivery.to.account == id && delivery.state == DeliveryState::Due;
                 let record = AccountRecord {
-                    name: self.accounts[id.0 as usize - 1].0,
+                    generation: self.generation_of(id),
                     balances: self.balances_of(|purse| purse == Purse::Account(id)),
                     characters: self
                         .characters
@@ -203,6 +214,11 @@ impl MemoryStore {
             assert!(self.held.contains(&account), "{account:?} is saved, but not held");
         }
         self.banned.extend(checkpoint.banned);
+        for line in checkpoint.admin_actions {
+            if line.key.is_none() || self.admin_actions.iter().all(|other| other.key != line.key) {
+                self.admin_actions.push(line);
+            }
+        }
         for id in checkpoint.deleted_characters {
             self.characters.remove(&id);
             self.scores

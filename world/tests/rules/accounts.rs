@@ -1,6 +1,7 @@
-use devias_world::Role;
 use devias_world::protocol::*;
+use devias_world::saving::{AdminAction, Generation, News};
 use devias_world::testkit::{Client, Kit};
+use devias_world::{AccountId, Role};
 
 use crate::*;
 
@@ -146,4 +147,88 @@ fn a_flood_of_requests_for_codes_does_not_reach_the_store() {
     kit.expect(ann, "/web", "Wait a few seconds");
     kit.wait_seconds(3);
     kit.expect(ann, "/web", "enter the code");
+}
+
+#[test]
+fn names_that_look_like_staffs_are_refused_and_real_ones_are_not() {
+    let mut kit = kit();
+    let mut accounts = 0;
+    let mut is_given = |called: &str| {
+        accounts += 1;
+        let client = logged_in(&mut kit, &format!("player{accounts}"));
+        create(&mut kit, client, called, 4).is_ok()
+    };
+    let reserved = "Admin ADMIN Adm1n Admln xadminx AdminMind GMPedro gmpedro GMPEDRO GMElina PedroGM xGMx Ana7gm7 \
+                    ADMJoao Staff 5taff GameMaster";
+    for called in reserved.split(' ') {
+        assert!(!is_given(called), "{called}");
+    }
+    for called in
+        "Gmelina GMELIN Badminton Padmini DeadMind Sigmund BigMan Magma Paradigm Admiral DarkStaff".split(' ')
+    {
+        assert!(is_given(called), "{called}");
+    }
+}
+
+#[test]
+fn staff_may_take_a_reserved_name_and_a_character_keeps_one_that_is_reserved_later() {
+    let mut kit = kit();
+    kit.join_as("GMPedro", ClassId(4), Role::GameMaster);
+    let veteran = kit.join("Pedro");
+    kit.disconnect(veteran);
+    let mut source = source();
+    source.files.add_edited("seed-data/reserved-names-ours.csv", "word,where\nPedro,start");
+    kit.restart_with(source.load().unwrap());
+    kit.return_as(veteran);
+    let client = logged_in(&mut kit, "other");
+    assert_eq!(create(&mut kit, client, "Pedro2", 4), Err(CreationRefusal::BadOrTakenName));
+}
+
+#[test]
+fn an_account_without_a_character_goes_by_a_guest_name() {
+    let mut kit = kit();
+    let client = logged_in(&mut kit, "segredo77");
+    assert_eq!(kit.world().name_of(AccountId(1)), Some(name("Guest-1")));
+    create(&mut kit, client, "Pedro", 4).unwrap();
+    assert_eq!(kit.world().name_of(AccountId(1)), Some(name("Pedro")));
+    assert_eq!([9999, 10_000].map(|id| AccountId(id).guest_name()), [name("Guest-9999"), name("G-10000")]);
+}
+
+#[test]
+fn a_new_password_logs_out_only_who_used_the_old_one() {
+    let mut kit = kit();
+    let news =
+        |generation| News { generations: vec![(AccountId(1), Generation(generation))], ..News::default() };
+    let thief = kit.join("Ann");
+    kit.store.generations.insert(AccountId(1), Generation(1));
+    // The owner is quicker than the news.
+    let owner = kit.connect("Ann");
+    assert_eq!(kit.log_in(owner), Some(LoginResult::Accepted));
+    let logout = ServerMessage::LoggedOut(Logout::ToServerList);
+    assert!(kit.received(thief).contains(&logout));
+    kit.hear(news(1));
+    assert_eq!(kit.received(owner), []);
+
+    kit.store.generations.insert(AccountId(1), Generation(2));
+    kit.hear(news(2));
+    assert_eq!(kit.received(owner), [logout]);
+
+    // A page holds the account, and a password is judged by what was stored before the last change.
+    kit.browse("Ann", devias_world::panels::PanelId("any"));
+    kit.store.generations.insert(AccountId(1), Generation(1));
+    let late = kit.connect("Ann");
+    assert_eq!(kit.log_in(late), Some(LoginResult::WrongPassword));
+}
+
+#[test]
+fn a_game_masters_command_and_its_line_in_the_log_outlast_a_crash_together() {
+    let mut kit = kit();
+    let boss = kit.join_as("Boss", ClassId(4), Role::GameMaster);
+    kit.say(boss, "/setmoney 111");
+    kit.wait_seconds(3);
+    kit.pause_store(true);
+    kit.say(boss, "/setmoney 222");
+    kit.crash();
+    assert_eq!(kit.store.admin_actions, [AdminAction::new("Boss", "/setmoney 111")]);
+    assert_eq!(kit.store.characters.values().next().unwrap().character.zen, Zen(111));
 }

@@ -1,10 +1,14 @@
 //! Counting how often someone does something.
 
+mod guesses;
+
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::net::{IpAddr, Ipv6Addr};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
+
+pub use guesses::Guesses;
 
 /// While this many are being counted, anyone new must wait.
 const MOST_COUNTED: usize = 100_000;
@@ -53,12 +57,6 @@ impl<K: Hash + Eq> Limit<K> {
     pub fn is_reached(&self, key: &K, now: Instant) -> bool {
         let counts = self.counts.lock().unwrap_or_else(PoisonError::into_inner);
         counts.get(key).is_some_and(|(first, count)| *count >= self.most && now < *first + self.within)
-    }
-
-    /// Takes back one attempt, which turned out to be no guess.
-    pub fn forgive(&self, key: K) {
-        let mut counts = self.counts.lock().unwrap_or_else(PoisonError::into_inner);
-        counts.entry(key).and_modify(|(_, count)| *count = count.saturating_sub(1));
     }
 }
 

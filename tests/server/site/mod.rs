@@ -1,5 +1,9 @@
 //! The players' site over plain HTTP.
 
+mod floods;
+mod relay;
+mod sign_ins;
+
 use std::io::{Read, Write};
 
 use devias::world::protocol::{ChatLine, ClientMessage, ServerMessage};
@@ -58,6 +62,11 @@ impl Surfer {
         Surfer::at(server.site(), "/")
     }
 
+    /// A browser that a proxy names with this `X-Forwarded-For`.
+    fn behind_proxy(server: &Server, addresses: &str) -> Surfer {
+        Surfer { headers: vec![("x-forwarded-for", addresses.into())], ..Surfer::new(server) }
+    }
+
     /// The same browser, cookie and all, on another port.
     pub fn moved_to(&self, site: &str, cookie_name: &str) -> Surfer {
         let cookie = format!("{cookie_name}={}", self.cookie.split_once('=').unwrap().1);
@@ -107,6 +116,19 @@ impl Surfer {
         answer
     }
 
+    /// Dropping the socket is what a browser does when it leaves the page.
+    pub fn post_without_waiting(&self, path: &str, fields: &str) -> std::net::TcpStream {
+        let host = self.site.trim_start_matches("http://");
+        let body = format!("form={}&{fields}", self.form);
+        let head = format!("Host: {host}\r\nCookie: {}\r\nContent-Length: {}", self.cookie, body.len());
+        let kind = "Content-Type: application/x-www-form-urlencoded";
+        let mut socket = std::net::TcpStream::connect(host).unwrap();
+        socket
+            .write_all(format!("POST {path} HTTP/1.1\r\n{head}\r\n{kind}\r\n\r\n{body}").as_bytes())
+            .unwrap();
+        socket
+    }
+
     pub fn sign_in(&mut self, name: &str, password: &str) -> (u16, String) {
         self.post("/sign-in", &[("account", name), ("password", password)])
     }
@@ -134,6 +156,13 @@ impl Surfer {
         )
         .0
     }
+}
+
+/// Sends these bytes, and returns the first line of the answer.
+pub fn status_of(site: &str, request: &str) -> String {
+    let mut socket = std::net::TcpStream::connect(site.trim_start_matches("http://")).unwrap();
+    socket.write_all(request.as_bytes()).unwrap();
+    BufReader::new(socket).lines().next().unwrap().unwrap()
 }
 
 /// Says a line, and waits for a notice with these words.
@@ -222,27 +251,6 @@ fn forms_from_elsewhere_do_nothing_and_typed_text_stays_text() {
     let mut answer = String::new();
     socket.read_to_string(&mut answer).unwrap();
     assert!(answer.starts_with("HTTP/1.1 400"), "{answer}");
-}
-
-#[test]
-fn guessing_is_limited_by_account_and_by_address() {
-    let home = Home::new();
-    ["ann", "bob"].into_iter().for_each(|name| home.add_game_master(name));
-    let server = home.serve(&["--sign-up", "no", "--web-proxy", "yes"]);
-    let from = |addresses: &str| Surfer {
-        headers: vec![("x-forwarded-for", addresses.into())],
-        ..Surfer::new(&server)
-    };
-    let mut eve = from("192.0.2.1");
-    assert_eq!([eve.get("/sign-up").0, eve.sign_up("eve", PASSWORD).0], [403; 2]);
-    assert!((0..10).all(|_| eve.sign_in("ann", "guess").0 == 422));
-    assert_eq!([eve.sign_in("Ann", PASSWORD).0, from("192.0.2.2").sign_in("Ann", PASSWORD).0], [429, 303]);
-    assert!((0..9).all(|_| eve.post("/code", &[("code", "AAAA-AAAA")]).0 == 422));
-    assert_eq!(from("192.0.2.9, 192.0.2.1").sign_in("bob", PASSWORD).0, 429);
-    assert_eq!(from("192.0.2.2").sign_in("bob", PASSWORD).0, 303);
-    let answers: Vec<_> =
-        (0..101).map(|number| from(&format!("198.51.100.{number}")).sign_in("nobody", "guess").0).collect();
-    assert_eq!(answers[99..], [422, 429]);
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -1,0 +1,137 @@
+//! Carrying out what an admin asks for: to its end, once, and together with its line in the log.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, PoisonError};
+use std::time::Duration;
+
+use axum::response::{IntoResponse, Redirect};
+use devias_world::World;
+use devias_world::saving::AdminAction;
+use sha2::{Digest, Sha256};
+
+use super::{Answer, Outcome};
+use crate::server::OwnChannel;
+use crate::store::Account;
+use crate::web::Site;
+use crate::web::layout::Problem;
+use crate::web::session::Posted;
+
+/// How many forms are remembered, to tell a repeat from a new one.
+const REMEMBERED: usize = 256;
+/// How long an admin waits to hear that an order is saved.
+const LONGEST_SAVE: Duration = Duration::from_secs(5);
+
+/// The latest forms by their digests, each with what came of it. It stays locked while one is carried out.
+pub(in crate::web) type Performed = tokio::sync::Mutex<VecDeque<([u8; 32], Outcome)>>;
+
+/// One form that an admin has sent.
+pub(super) struct Action {
+    pub site: Arc<Site>,
+    pub admin: Account,
+    pub form: Posted,
+}
+
+/// Each drawing of a page gives its forms a new `key`, so only a form that is sent again has the same digest.
+fn digest_of(form: &Posted) -> Option<[u8; 32]> {
+    let whole = format!("{:?}", (&form.path, &form.fields));
+    (!form.field("key").is_empty()).then(|| Sha256::digest(whole).into())
+}
+
+/// Does the work, and goes to a page that says what came of it. A form that is sent twice gets the first one's outcome.
+pub(super) async fn perform<F>(
+    site: Arc<Site>,
+    form: Posted,
+    page: &str,
+    work: impl FnOnce(Action) -> F + Send + 'static,
+) -> Answer
+where
+    F: Future<Output = Result<Outcome, Problem>> + Send,
+{
+    let admin = form.browser.account.clone().ok_or(Problem::SignedOut)?;
+    // In a task of its own, because a request is dropped as soon as its browser leaves the page.
+    let task = tokio::spawn(async move {
+        let mut performed = site.performed.lock().await;
+        let digest = digest_of(&form);
+        let id = admin.id;
+        let outcome = match performed.iter().find(|(earlier, _)| Some(*earlier) == digest) {
+            Some((_, outcome)) => outcome.clone(),
+            None => work(Action { site: site.clone(), admin, form }).await?,
+        };
+        if let Some(digest) = digest {
+            performed.truncate(REMEMBERED - 1);
+            performed.push_front((digest, outcome.clone()));
+        }
+        site.outcomes.lock().unwrap_or_else(PoisonError::into_inner).insert(id, outcome);
+        Ok::<_, Problem>(())
+    });
+    task.await??;
+    Ok(Redirect::to(page).into_response())
+}
+
+impl Action {
+    /// For an action that the store carries out.
+    pub fn line(&self, done: &str) -> AdminAction {
+        AdminAction::new(&self.admin.name, done)
+    }
+
+    /// Gives the order to all of this process's channels. See [`order_on`](Self::order_on).
+    pub async fn order(
+        &self,
+        done: String,
+        act: impl FnOnce(&mut World) -> bool + Clone + Send + 'static,
+    ) -> Result<Option<String>, Problem> {
+        let key = rand::random::<u128>().to_string();
+        self.order_on(&self.site.gateway.control.channels, &key, done, act).await
+    }
+
+    /// Runs `act` on each channel. Where it returns true, `done` is logged in the same step, and once for each `key`.
+    ///
+    /// Returns what to tell the admin once that is saved, or `None` if no channel did anything.
+    pub async fn order_on(
+        &self,
+        channels: &[OwnChannel],
+        key: &str,
+        done: String,
+        act: impl FnOnce(&mut World) -> bool + Clone + Send + 'static,
+    ) -> Result<Option<String>, Problem> {
+        let mut keys = Vec::new();
+        for (place, channel) in channels.iter().enumerate() {
+            let key = format!("{key}/{place}");
+            let words =
+                if channels.len() > 1 { format!("Channel {}: {done}", channel.id.0) } else { done.clone() };
+            let line = AdminAction { key: Some(key.clone()), ..self.line(&words) };
+            let act = act.clone();
+            let step = move |world: &mut World| act(world).then(|| world.log_admin_action(line));
+            keys.extend(channel.ask(step).await?.map(|()| key));
+        }
+        if keys.is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(match tokio::time::timeout(LONGEST_SAVE, self.wait_until_saved(&keys)).await {
+            Ok(Ok(())) => done,
+            _ => format!("{done} It is not saved yet; see the server's log."),
+        }))
+    }
+
+    async fn wait_until_saved(&self, keys: &[String]) -> sqlx::Result<()> {
+        for key in keys {
+            while !self.site.store.lock().await.has_admin_action(key).await? {
+                tokio::time::sleep(Duration::from_millis(20)).await;
+            }
+        }
+        Ok(())
+    }
+
+    /// As [`order`](Self::order), for what every channel can always do.
+    pub async fn order_everywhere(
+        &self,
+        done: String,
+        act: impl FnOnce(&mut World) + Clone + Send + 'static,
+    ) -> Result<Outcome, Problem> {
+        let always = move |world: &mut World| {
+            act(world);
+            true
+        };
+        Ok(Ok(self.order(done, always).await?.unwrap_or_default()))
+    }
+}
