@@ -8,6 +8,7 @@ use devias_world::{ConnectionId, Input};
 use futures_util::StreamExt;
 use tokio::net::TcpStream;
 use tokio::net::tcp::OwnedReadHalf;
+use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 use tokio_util::codec::FramedRead;
 
@@ -52,7 +53,15 @@ async fn serve_with(
     if inbox.send_async(Mail::Opened(id, link.clone())).await.is_err() {
         return Ok(());
     }
-    let mut reader = Reader { id, inbox: &inbox, pace, code_page, dialect: None, cause: None };
+    let mut reader = Reader {
+        id,
+        inbox: &inbox,
+        pace,
+        code_page,
+        is_paused: link.is_paused.subscribe(),
+        dialect: None,
+        cause: None,
+    };
     let overdue = async {
         sleep(patience.to_log_in).await;
         if link.was_accepted() { std::future::pending().await } else { Fault::NoLogin(patience.to_log_in) }
@@ -76,6 +85,7 @@ struct Reader<'a> {
     pace: Pace,
     /// That of a classic client.
     code_page: CodePage,
+    is_paused: watch::Receiver<bool>,
     /// Known from the first login.
     dialect: Option<Dialect>,
     /// What the log is to say when the connection ends, however it does.
@@ -98,6 +108,8 @@ impl Reader<'_> {
                 return Ok(());
             }
             self.pace.count_packet().await;
+            // The link outlives its reader, so this cannot fail.
+            _ = self.is_paused.wait_for(|is_paused| !is_paused).await;
         }
     }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use bytes::{Buf, BytesMut};
 use tokio::net::tcp::OwnedWriteHalf;
-use tokio::sync::Notify;
+use tokio::sync::{Notify, watch};
 use tokio::time::{sleep, timeout};
 
 use super::listen::Fault;
@@ -26,6 +26,8 @@ pub(super) struct Link {
     backlog: Mutex<Backlog>,
     has_work: Notify,
     pub overflowed: Notify,
+    /// The socket is not read while its player is past its budget.
+    pub is_paused: watch::Sender<bool>,
 }
 
 #[derive(Default)]
@@ -37,8 +39,15 @@ struct Backlog {
 
 impl Link {
     pub fn new(network: IpAddr, socket: OwnedWriteHalf) -> Link {
-        let (was_accepted, backlog, has_work, overflowed) = Default::default();
-        Link { network, socket, was_accepted, backlog, has_work, overflowed }
+        Link {
+            network,
+            socket,
+            was_accepted: AtomicBool::new(false),
+            backlog: Mutex::default(),
+            has_work: Notify::new(),
+            overflowed: Notify::new(),
+            is_paused: watch::Sender::new(false),
+        }
     }
 
     /// Whether the world has accepted a login of this client.

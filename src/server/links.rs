@@ -99,6 +99,13 @@ impl Links {
         }
     }
 
+    /// Stops or resumes the reading of a client's socket.
+    pub fn pause(&self, id: ConnectionId, is_paused: bool) {
+        if let Some(open) = self.open.get(&id) {
+            open.link.is_paused.send_replace(is_paused);
+        }
+    }
+
     /// The next [`flush`](Self::flush) writes all that it has.
     pub fn hurry(&mut self, id: ConnectionId) {
         self.hurried.push(id);

@@ -254,6 +254,8 @@ impl WorldThread {
                 Output::Reload(player) => _ = tokio::spawn(self.control.clone().reload_for(self.id, player)),
 
                 Output::Close(id) => self.links.close(id),
+                Output::Pause(id) => self.links.pause(id, true),
+                Output::Resume(id) => self.links.pause(id, false),
                 Output::Store(StoreRequest::LoadAccount(account)) => self.submit(Job::Load(account))?,
                 Output::Store(StoreRequest::ReleaseAccounts(accounts)) => {
                     self.submit(Job::Release(accounts))?

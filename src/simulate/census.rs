@@ -24,9 +24,12 @@ impl Pair {
             self.state().model.note_leaving();
         }
         // Once both are out, their dungeon is over and what lay there for them is on its way.
+        let began = self.state().now;
         for side in BOTH {
             self.reach_character_list(side).await?;
         }
+        // A request of a lost connection, or one that waits for its budget, may be served a little after it was sent.
+        self.state().model.note_saved(began, 2 * self.data.rules.drop_lifetime);
         for (side, name) in self.names().into_iter().enumerate() {
             let settle_up = ["/blackjack stand", "/poker leave"].map(chat);
             self.ask(side, [ClientMessage::SelectCharacter(name)].into_iter().chain(settle_up)).await?;

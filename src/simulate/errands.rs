@@ -8,7 +8,7 @@ use devias_protocol::{
 
 use super::Count;
 use super::census::VAULT_KEEPER;
-use super::model::{Asset, Change, Side, exactly};
+use super::model::{Asset, Change, Question, Side, exactly};
 use super::pair::{BOTH, Errand, Pair, Stop, chat};
 
 const RENA: ItemKind = ItemKind::new(14, 21);
@@ -73,15 +73,20 @@ impl Pair {
         Ok(())
     }
 
-    async fn throw(&self, side: Side, slot: Slot, asset: Asset) -> Errand<Vec<ServerMessage>> {
-        let (loss, at) = ([(side, asset, -1)], self.look(side, |sight| sight.tile));
-        let question = self.may_come_to(vec![exactly(&loss)]);
+    async fn throw(&self, side: Side, slot: Slot, asset: Asset) -> Errand<(Question, Vec<ServerMessage>)> {
+        let at = self.look(side, |sight| sight.tile);
+        let fades = self.state().now + self.data.rules.drop_lifetime;
+        let question = self.state().model.throw(side, asset);
         let heard = self.ask(side, self.insist(Drop { slot, at })).await?;
         let times =
             heard.iter().filter(|it| matches!(it, ServerMessage::Dropped { accepted: true, .. })).count();
-        self.confirm(question, &loss.repeat(times))?;
+        self.confirm(question, &[(side, asset, -1)].repeat(times))?;
+        match times {
+            0 => self.state().model.note_not_lying(question),
+            _ => self.state().model.note_lying(question, fades),
+        }
         self.count(Count::Drops);
-        Ok(heard)
+        Ok((question, heard))
     }
 
     /// Out of other pairs' sight.
@@ -97,7 +102,7 @@ impl Pair {
         self.provide(side, RENA, 0).await?;
         self.meet().await?;
         let (slot, asset) = self.pick(&self.goods(side).await?).ok_or(Stop::GaveUp)?;
-        let heard = self.throw(side, slot, asset).await?;
+        let (throw, heard) = self.throw(side, slot, asset).await?;
         let lying = heard.iter().find_map(|message| match message {
             ServerMessage::DropsAppear(drops) => drops
                 .iter()
@@ -106,12 +111,16 @@ impl Pair {
         });
         let snatch = PickUp(lying.ok_or(Stop::GaveUp)?.id);
         let question = self.may_come_to(BOTH.map(|side| exactly(&[(side, asset, 1)])).into());
-        BOTH.into_iter().for_each(|side| self.send(side, self.insist(snatch.clone())));
+        self.state().model.note_snatching(throw, question);
+        for side in BOTH {
+            self.send(side, self.insist(snatch.clone()));
+        }
         for side in BOTH {
             for _ in
                 self.ask(side, []).await?.iter().filter(|it| matches!(it, ServerMessage::PickedUp { .. }))
             {
                 self.confirm(question, &[(side, asset, 1)])?;
+                self.state().model.note_not_lying(question);
                 self.count(Count::PickUps);
             }
         }

@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use std::time::Duration;
+
 use devias_protocol::ItemKind;
+use devias_world::Moment;
 
 /// One of a pair: 0 or 1.
 pub type Side = usize;
@@ -60,6 +63,18 @@ pub fn exactly(change: &[(Side, Asset, i64)]) -> Outcome {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Question(u32);
 
+/// An item that a player has thrown away. A crash gives it back, unless it was picked up or has faded.
+struct Thrown {
+    by: Side,
+    asset: Asset,
+    /// The latest request about it. While that is open, its outcomes say where the item may be.
+    question: Question,
+    /// It lies there for certain before this moment.
+    lies_until: Moment,
+    /// It has faded for certain after this one. `None` until a census has shown that it was thrown by then.
+    gone_by: Option<Moment>,
+}
+
 #[derive(Default)]
 pub struct Model {
     /// The last census, and all that has been confirmed since. `None` before the first.
@@ -68,6 +83,7 @@ pub struct Model {
     /// What becomes possible only if the players walk away.
     forfeits: Vec<(Question, Outcome)>,
     asked: u32,
+    thrown: Vec<Thrown>,
 }
 
 impl Model {
@@ -88,6 +104,49 @@ impl Model {
     pub fn note_leaving(&mut self) {
         for (question, outcome) in std::mem::take(&mut self.forfeits) {
             self.allow(question, outcome);
+        }
+    }
+
+    /// Asks the question whether an item has left the bag for the ground.
+    pub fn throw(&mut self, by: Side, asset: Asset) -> Question {
+        let question = self.ask(vec![exactly(&[(by, asset, -1)])]);
+        self.thrown.push(Thrown { by, asset, question, lies_until: Moment::default(), gone_by: None });
+        question
+    }
+
+    /// The item of this throw lies on the ground until that moment, or longer.
+    pub fn note_lying(&mut self, throw: Question, until: Moment) {
+        for thrown in self.thrown.iter_mut().filter(|thrown| thrown.question == throw) {
+            thrown.lies_until = until;
+        }
+    }
+
+    /// Somebody has asked to pick up the item of this throw.
+    pub fn note_snatching(&mut self, throw: Question, snatch: Question) {
+        for thrown in self.thrown.iter_mut().filter(|thrown| thrown.question == throw) {
+            thrown.question = snatch;
+            thrown.lies_until = Moment::default();
+        }
+    }
+
+    /// The item that this question is about does not lie on the ground.
+    pub fn note_not_lying(&mut self, question: Question) {
+        self.thrown.retain(|thrown| thrown.question != question);
+    }
+
+    /// All that was asked before this moment is saved.
+    pub fn note_saved(&mut self, moment: Moment, time_to_fade: Duration) {
+        self.thrown.retain_mut(|thrown| moment <= *thrown.gone_by.get_or_insert(moment + time_to_fade));
+    }
+
+    pub fn note_crash(&mut self, now: Moment) {
+        for Thrown { by, asset, question, lies_until, .. } in std::mem::take(&mut self.thrown) {
+            let gain = [(by, asset, 1)];
+            if now >= lies_until && !self.open.contains_key(&question) {
+                self.ask(vec![exactly(&gain)]);
+            } else if let Some(sure) = self.sure.as_mut().filter(|_| now < lies_until) {
+                add(sure, &gain);
+            }
         }
     }
 
@@ -120,7 +179,9 @@ impl Model {
                 ));
             }
         }
-        *self = Model { sure: Some(census), asked: self.asked, ..Model::default() };
+        self.sure = Some(census);
+        self.open.clear();
+        self.forfeits.clear();
         Ok(())
     }
 }
@@ -184,6 +245,21 @@ mod tests {
             model.confirm(question, &SALE).unwrap();
             assert!(model.confirm(question, &SALE).is_err(), "it cannot be confirmed again");
             assert_eq!(model.check(census(rena, zen)).is_ok(), passes);
+        }
+    }
+
+    #[test]
+    fn a_thrown_item_must_come_back_from_a_crash_unless_it_may_have_faded() {
+        for (crash, rena, passes) in
+            [(59, 2, true), (59, 1, false), (61, 1, true), (61, 2, true), (61, 3, false)]
+        {
+            let mut model = Model::default();
+            model.check(census([2, 0], [0, 0])).unwrap();
+            let throw = model.throw(0, Rena);
+            model.confirm(throw, &[(0, Rena, -1)]).unwrap();
+            model.note_lying(throw, Moment(Duration::from_secs(60)));
+            model.note_crash(Moment(Duration::from_secs(crash)));
+            assert_eq!(model.check(census([rena, 0], [0, 0])).is_ok(), passes, "{crash} {rena}");
         }
     }
 

@@ -120,7 +120,10 @@ impl Pair {
 
     pub fn lose_server(&self) {
         let mut state = self.state();
-        (state.clients, state.has_taken_census, state.now) = Default::default();
+        let crashed = std::mem::take(&mut state.now);
+        state.model.note_crash(crashed);
+        state.clients = Default::default();
+        state.has_taken_census = false;
     }
 
     pub fn lose(&self, connection: ConnectionId) {

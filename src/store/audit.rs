@@ -104,7 +104,7 @@ async fn check_histories(db: &mut Db, audit: &mut Audit) -> sqlx::Result<()> {
     while let Some(line) = lines.try_next().await? {
         audit.lines += 1;
         let (item, from, to): (i64, _, _) = (line.number("item")?, spot(&line, "from")?, spot(&line, "to")?);
-        // What is picked up comes from outside the database, as what is new does.
+        // An item that lay on the ground without a delivery came back from outside the database, as a new one does.
         let follows = |last: &Spot| if from.0 == "mint" { last.0 == "ground" } else { from == *last };
         if let Some((_, last)) = before.filter(|(other, last)| *other == item && !follows(last)) {
             audit.fault(format!("item {item} went to {last}, but then came from {from}"));
@@ -197,7 +197,9 @@ impl Store {
 
     /// Oldest first.
     pub async fn history_of(&mut self, item: ItemId) -> sqlx::Result<Vec<ItemStep>> {
-        let (mut db, mut steps) = (self.read().await?, Vec::new());
+        let mut db = self.read().await?;
+        let mut steps = Vec::new();
+        let mut is_on_ground = false;
         for line in query("SELECT * FROM item_ledger WHERE item = $1 ORDER BY step")
             .bind(item.0)
             .fetch_all(&mut db)
@@ -205,7 +207,12 @@ impl Store {
         {
             let (from, to) = (spot(&line, "from")?, spot(&line, "to")?);
             let (giver, taker) = (describe(&mut db, &from).await?, describe(&mut db, &to).await?);
+            // A delivery holds a dropped item for as long as it lies there.
+            let was_on_ground = std::mem::replace(&mut is_on_ground, from.0 == "ground");
             let what = match (from.0.as_str(), to.0.as_str()) {
+                ("ground", _) => continue,
+                (_, "mint") if was_on_ground => "faded on the ground, or picked up onto a stack".into(),
+                _ if was_on_ground => format!("picked up by {taker}"),
                 ("mint", _) if line.number::<i64>("step")? == 1 => format!("made for {taker}"),
                 ("mint", _) => format!("picked up by {taker}"),
                 (_, "mint") => format!("used up, sold or deleted by {giver}"),

@@ -61,15 +61,19 @@ impl Moves {
     }
 
     pub async fn book(mut self, db: &mut Db, terms: &Terms, checkpoint: &Checkpoint) -> sqlx::Result<()> {
+        let dropped: BTreeSet<_> = checkpoint.items_dropped.iter().collect();
         for (to, item) in self.arrived {
             match self.left.remove(&item.id) {
+                Some((from, _)) if dropped.contains(&item.id) && matches!(to, Place::Delivery(_)) => {
+                    add_line(db, checkpoint.at, (from, Place::Ground), item).await?;
+                    add_line(db, checkpoint.at, (Place::Ground, to), item).await?;
+                }
                 Some((from, old)) if from == to && traits(old.view) == traits(item.view) => {}
                 old => {
                     add_line(db, checkpoint.at, (old.map_or(Place::Mint, |(from, _)| from), to), item).await?
                 }
             }
         }
-        let dropped: BTreeSet<_> = checkpoint.items_dropped.iter().collect();
         let mut used_up = BTreeMap::<ItemKind, i64>::new();
         for (from, item) in self.left.into_values() {
             let ItemView { kind, level, excellent, .. } = item.view;

@@ -350,3 +350,24 @@ fn a_win_counts_once_whether_the_chest_is_left_shut_or_the_server_crashes() {
     assert_eq!([bob, cat].map(|client| score(&kit, client, RANKING)), [Some(1); 2]);
     assert!(!is_playing(&kit, bob) && kit.player(bob).belongings().all().len() > owned);
 }
+
+#[test]
+fn without_terrain_nobody_walks_round_the_barrier() {
+    let mut kit = kit();
+    let [ann] = entered(&mut kit, ["Ann"], 100);
+    let definition = kit.world().session(kit.player(ann).session().unwrap()).unwrap().definition().clone();
+    let bounds = definition.venue.as_ref().unwrap().bounds[0];
+    let start = Tile::new(bounds.max().x, kit.place(ann).1.y);
+    let distance_walked = |kit: &mut Kit| {
+        step_to(kit, ann, start);
+        let facing = Direction::new(5);
+        for _ in 0..25 {
+            kit.send(ann, ClientMessage::Walk { from: kit.place(ann).1, steps: vec![facing], facing });
+            kit.wait(std::time::Duration::from_millis(500));
+        }
+        kit.place(ann).1.distance(start)
+    };
+    assert!((3..18).contains(&distance_walked(&mut kit)));
+    kit.wait_seconds(80);
+    assert_eq!(distance_walked(&mut kit), 25);
+}

@@ -3,6 +3,7 @@
 mod author_kit;
 mod bad_requests;
 mod blood_castle;
+mod days;
 mod devil_square;
 mod doppelganger;
 mod every_dungeon;
@@ -10,6 +11,7 @@ mod mistakes;
 mod odds;
 mod reload;
 mod resaved;
+mod stalls;
 mod switches;
 mod timetable;
 mod wiring;

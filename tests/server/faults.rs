@@ -227,3 +227,40 @@ async fn a_failure_that_cannot_pass_stops_the_server_with_its_cause() {
     assert!(cause[0].contains("no such table: item_ledger"), "{cause:?}");
     assert_eq!(server.process.wait().unwrap().code(), Some(1));
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn logins_are_refused_while_the_network_to_the_database_swallows_everything() {
+    use tokio::net::{TcpListener, TcpStream};
+
+    let Some(database) = TestDatabase::new() else { return };
+    let options: sqlx::postgres::PgConnectOptions = database.url.parse().unwrap();
+    let postgres = (options.get_host().to_owned(), options.get_port());
+    let relay = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let url = format!("{}&host=127.0.0.1&port={}", database.url, relay.local_addr().unwrap().port());
+    let (cut, is_cut) = tokio::sync::watch::channel(false);
+    tokio::spawn(async move {
+        while let Ok((mut near, _)) = relay.accept().await {
+            let mut far = TcpStream::connect(&postgres).await.unwrap();
+            let mut is_cut = is_cut.clone();
+            tokio::spawn(async move {
+                tokio::select! {
+                    biased;
+                    _ = is_cut.wait_for(|is_cut| *is_cut) => {}
+                    _ = tokio::io::copy_bidirectional(&mut near, &mut far) => return,
+                }
+                // Both sockets stay open, and nothing more gets through.
+                std::future::pending::<()>().await;
+            });
+        }
+    });
+    let home = Home::new();
+    home.write("devias.toml", &format!("database = {url:?}"));
+    let names = ["Ann", "Bob", "Cat", "Dan"];
+    for name in names {
+        home.add_game_master(name);
+    }
+    let server = home.serve(&[]);
+    cut.send(true).unwrap();
+    let logins = futures_util::future::join_all(names.map(|name| server.try_login(name, PASSWORD)));
+    assert_eq!(logins.await, [LoginResult::ConnectionError; 4]);
+}

@@ -3,6 +3,7 @@
 use devias_protocol::ClientMessage;
 use jiff::tz::TimeZone;
 
+use crate::budget::Budgets;
 use crate::panels::PageRequest;
 use crate::saving::{Checkpoint, Run, StoreReply};
 use crate::{ConnectionId, Game, Moment, Now, Output, World};
@@ -53,15 +54,20 @@ pub enum Urgency {
 /// A world together with the means to drive it, which plugins do not get.
 pub struct Channel {
     world: World,
+    budgets: Budgets,
 }
 
 impl Channel {
     /// With every standing map populated.
     pub fn new(game: Game, settings: ChannelSettings, run: Run, now: Now) -> Channel {
-        Channel { world: World::new(game, settings, run, now) }
+        Channel { world: World::new(game, settings, run, now), budgets: Budgets::default() }
     }
 
-    /// To look at.
+    pub(crate) fn lift_budgets(&mut self, are_lifted: bool) {
+        self.budgets.are_lifted = are_lifted;
+    }
+
+    /// The world, for questions. Changes go through [`act`](Self::act).
     pub fn world(&self) -> &World {
         &self.world
     }
@@ -80,24 +86,34 @@ impl Channel {
             world.finish_step();
         }
         world.now = world.now.max(now.moment);
+        self.budgets.serve_waiting(world);
     }
 
-    /// Fires the timers that are due, and then takes the input as one step.
+    /// Fires the timers that are due, and then takes the input as one step. The request of a player who is past its
+    /// budget waits for a later [`advance`](Self::advance).
     pub fn handle(&mut self, now: Now, input: Input) {
-        self.act(now, |world| match input {
+        self.advance(now);
+        let world = &mut self.world;
+        match input {
+            Input::Request(connection, message) => {
+                return self.budgets.take_request(world, connection, message);
+            }
+            Input::Page(connection, request) => {
+                return self.budgets.take_page_request(world, connection, request);
+            }
             Input::Connected(connection) => world.connect(connection),
-            Input::Request(connection, message) => world.handle_request(connection, message),
             Input::Disconnected(connection) => {
+                self.budgets.forget(connection);
                 world.disconnect(connection);
                 world.outbox.forget(connection);
             }
-            Input::Page(connection, request) => world.handle_page(connection, request),
             Input::Store(reply) => world.handle_store_reply(reply),
             Input::Shutdown => {
                 world.cancel_all_sessions();
                 world.close_all_connections();
             }
-        });
+        }
+        world.finish_step();
     }
 
     /// Puts new data in force. It must have been loaded for the same plugins, switched on and off alike.
@@ -115,7 +131,8 @@ impl Channel {
 
     /// When [`advance`](Self::advance) next has something to do.
     pub fn next_deadline(&self) -> Option<Moment> {
-        if self.world.notices.is_empty() { self.world.timers.next_due() } else { Some(self.world.now) }
+        let hooks = (!self.world.notices.is_empty()).then_some(self.world.now);
+        [hooks, self.world.timers.next_due(), self.budgets.next_turn()].into_iter().flatten().min()
     }
 
     /// All that may be told by now, in order.

@@ -41,6 +41,7 @@
 
 mod absent;
 mod accounts;
+mod budget;
 mod buffs;
 mod channel;
 pub mod characters;
@@ -60,11 +61,13 @@ pub mod panels;
 mod party;
 mod plugins;
 mod quests;
+mod rates;
 mod reload;
 mod requests;
 mod rules;
 pub mod saving;
 pub mod seed;
+mod sizes;
 mod skills;
 pub mod stats;
 pub mod testkit;

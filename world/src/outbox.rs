@@ -1,14 +1,16 @@
 //! What the world says, and holding it back until it is true on disk.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::time::Duration;
 
 use devias_protocol::ServerMessage;
 use smallvec::{SmallVec, smallvec};
 
+use crate::budget::cost;
 use crate::maps::Entity;
 use crate::panels::PageUpdate;
 use crate::saving::{CheckpointNumber, Credentials, StoreRequest};
-use crate::{ConnectionId, PlayerId, World};
+use crate::{ConnectionId, Now, PlayerId, World, sizes};
 
 type Recipients = SmallVec<[ConnectionId; 4]>;
 
@@ -31,25 +33,45 @@ pub enum Output {
 
     /// Close the socket once what came before is written.
     Close(ConnectionId),
+    /// Stop reading this socket: its player has used up its share of the channel for the moment.
+    Pause(ConnectionId),
+    /// Read it again.
+    Resume(ConnectionId),
     /// To be served in order with the checkpoints.
     Store(StoreRequest),
 }
 
-/// One connection's output that waits, in order, each piece with the checkpoint that it waits for.
-type Held = VecDeque<(CheckpointNumber, Output)>;
+/// An output that waits for a checkpoint.
+struct Waiting {
+    checkpoint: CheckpointNumber,
+    since: Now,
+    bytes: usize,
+    output: Output,
+}
+
+/// One connection's output that waits, in order.
+#[derive(Default)]
+struct Held {
+    outputs: VecDeque<Waiting>,
+    bytes: usize,
+}
 
 #[derive(Default)]
 pub(crate) struct Outbox {
     step: Vec<Output>,
     ready: Vec<Output>,
     held: BTreeMap<ConnectionId, Held>,
+    /// The estimated time that has gone into output.
+    work: Duration,
 }
 
 impl Outbox {
-    /// Minutes of busy play. A connection is closed if the store stays away for longer.
-    const HELD_LIMIT: usize = 20_000;
+    /// The bytes of minutes of busy play. A connection is closed if the store stays away for longer.
+    const HELD_LIMIT: usize = 2 << 20;
 
     pub fn push(&mut self, output: Output) {
+        let recipients = if let Output::Send { to, .. } = &output { to.len() } else { 1 };
+        self.work += cost::of_output(sizes::of_output(&output), recipients);
         self.step.push(output);
     }
 
@@ -57,7 +79,20 @@ impl Outbox {
         self.push(Output::Send { to: smallvec![to], message });
     }
 
-    pub fn finish_step(&mut self, awaited: Option<CheckpointNumber>) {
+    pub fn work(&self) -> Duration {
+        self.work
+    }
+
+    pub fn held_bytes(&self, connection: ConnectionId) -> usize {
+        self.held.get(&connection).map_or(0, |held| held.bytes)
+    }
+
+    /// When the oldest output that the connection is waiting for was made.
+    pub fn held_since(&self, connection: ConnectionId) -> Option<Now> {
+        Some(self.held.get(&connection)?.outputs.front()?.since)
+    }
+
+    pub fn finish_step(&mut self, awaited: Option<CheckpointNumber>, now: Now) {
         if awaited.is_none() && self.held.is_empty() {
             self.ready.append(&mut self.step);
             return;
@@ -66,18 +101,16 @@ impl Outbox {
             match output {
                 Output::Send { mut to, message } => {
                     to.retain(|to| {
-                        !self.hold(*to, awaited, || Output::Send {
-                            to: smallvec![*to],
-                            message: message.clone(),
-                        })
+                        let copy = || Output::Send { to: smallvec![*to], message: message.clone() };
+                        !self.hold(*to, awaited, now, copy)
                     });
                     if !to.is_empty() {
                         self.ready.push(Output::Send { to, message });
                     }
                 }
-                Output::Close(connection) if self.hold(connection, awaited, || Output::Close(connection)) => {
-                }
-                Output::Page(to, update) if self.hold(to, awaited, || Output::Page(to, update.clone())) => {}
+                Output::Close(to) if self.hold(to, awaited, now, || Output::Close(to)) => {}
+                Output::Page(to, update)
+                    if self.hold(to, awaited, now, || Output::Page(to, update.clone())) => {}
                 other => self.ready.push(other),
             }
         }
@@ -88,13 +121,18 @@ impl Outbox {
         &mut self,
         to: ConnectionId,
         awaited: Option<CheckpointNumber>,
+        since: Now,
         output: impl FnOnce() -> Output,
     ) -> bool {
-        let Some(number) = awaited.or_else(|| Some(self.held.get(&to)?.back()?.0)) else { return false };
+        let latest = || Some(self.held.get(&to)?.outputs.back()?.checkpoint);
+        let Some(checkpoint) = awaited.or_else(latest) else { return false };
         let held = self.held.entry(to).or_default();
-        if held.len() < Self::HELD_LIMIT {
-            held.push_back((number, output()));
-            if held.len() == Self::HELD_LIMIT {
+        if held.bytes < Self::HELD_LIMIT {
+            let output = output();
+            let bytes = size_of::<Waiting>() + sizes::of_output(&output);
+            held.bytes += bytes;
+            held.outputs.push_back(Waiting { checkpoint, since, bytes, output });
+            if held.bytes >= Self::HELD_LIMIT {
                 self.ready.push(Output::Close(to));
             }
         }
@@ -103,9 +141,11 @@ impl Outbox {
 
     pub fn release(&mut self, saved: CheckpointNumber) {
         self.held.retain(|_, held| {
-            let due = held.partition_point(|(number, _)| *number <= saved);
-            self.ready.extend(held.drain(..due).map(|(_, output)| output));
-            !held.is_empty()
+            while let Some(due) = held.outputs.pop_front_if(|waiting| waiting.checkpoint <= saved) {
+                held.bytes -= due.bytes;
+                self.ready.push(due.output);
+            }
+            !held.outputs.is_empty()
         });
     }
 

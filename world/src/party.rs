@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use devias_protocol::{InvitationResult, ObjectId, PartyMember, ServerMessage};
 
+use crate::characters::ProposalKind;
 use crate::maps::Entity;
 use crate::time::Timer;
 use crate::{Leaving, Player, PlayerId, World, text};
@@ -49,10 +50,13 @@ impl World {
             .player_of_object(target)
             .filter(|guest| self.players[id].view.contains(Entity::Player(*guest)));
         match guest.ok_or(InvitationResult::PlayerLeft).and_then(|guest| self.check_invitation(id, guest)) {
-            Ok(guest) => {
-                self.players[guest].invited_by = Some(id);
-                self.send(guest, ServerMessage::Invited(self.players[id].object()));
-            }
+            Ok(guest) => match self.propose(ProposalKind::Party, id, guest) {
+                Ok(()) => self.send(guest, ServerMessage::Invited(self.players[id].object())),
+                Err(reason) => {
+                    self.send(id, ServerMessage::InvitationFailed(InvitationResult::Failed));
+                    self.tell(id, reason);
+                }
+            },
             Err(result) => {
                 self.send(id, ServerMessage::InvitationFailed(result));
                 if result == InvitationResult::Failed {
@@ -77,7 +81,13 @@ impl World {
 
     pub(crate) fn answer_invitation(&mut self, id: PlayerId, inviter: ObjectId, accepted: bool) {
         let inviter = self.accounts.player_of_object(inviter);
-        let Some(host) = self.players[id].invited_by.take_if(|host| Some(*host) == inviter) else { return };
+        let Some(host) = self.proposer(ProposalKind::Party, id).filter(|host| Some(*host) == inviter) else {
+            if accepted {
+                self.tell(id, text!("core.proposal_is_over"));
+            }
+            return;
+        };
+        self.end_proposal(id);
         let verdict =
             if accepted { self.check_invitation(host, id) } else { Err(InvitationResult::Declined) };
         if let Err(result) = verdict {

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use devias_protocol::NpcWindow;
-
 use crate::combat::Combatant;
 use crate::maps::MapDefinition;
 use crate::{Event, Game, GameData, Output, PlayerId, World, text};
@@ -38,11 +36,13 @@ impl World {
         self.drop_tables.clear();
         self.timetable.plan_anew();
         self.renew_standing_maps(&old);
-        players.into_iter().for_each(|id| self.renew_player(id, &old));
-        old.maps
-            .iter()
-            .filter(|map| game.data.maps.get(map.id).is_none())
-            .for_each(|map| self.close_standing_map(map.id));
+        for id in players {
+            self.renew_player(id, &old);
+        }
+        for gone in old.maps.iter().filter(|map| game.data.maps.get(map.id).is_none()) {
+            self.return_dropped_items(self.standing_instance(gone.id).unwrap_or_default());
+            self.close_standing_map(gone.id);
+        }
         for panel in self.registry.clone().panels.keys() {
             self.redraw(*panel);
         }
@@ -67,10 +67,15 @@ impl World {
 
     fn renew_player(&mut self, id: PlayerId, old: &GameData) {
         let player = &self.players[id];
-        let (maximum, speeds, merchant) = (player.maximum(), player.speeds(), player.merchant);
+        let maximum = player.maximum();
+        let speeds = player.speeds();
         // Its client shows the old goods, and would buy whatever has taken their slots.
-        if old.shops.goods(merchant) != self.data.shops.goods(merchant) {
-            self.close_window_if(id, |window| window == NpcWindow::Merchant);
+        let has_new_goods = |merchant| old.shops.goods(merchant) != self.data.shops.goods(merchant);
+        if player.merchant().is_some_and(has_new_goods) || self.has_tangled_items(id) {
+            self.dismiss_window(id);
+        }
+        if self.untangle_items(id) {
+            self.send(id, self.players[id].belongings().inventory_message());
         }
         self.recalculate(id);
         self.update_skill_list(id);

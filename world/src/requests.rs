@@ -1,12 +1,15 @@
 //! Which rule answers which request.
 
 use devias_protocol::{
-    ClientMessage, ItemView, MixResult, NpcWindow, PacketCode, ServerMessage, Vitals, Zen,
+    ClientMessage, ItemView, MixResult, NpcWindow, PacketCode, ServerMessage, Storage, Trade, TradeButton,
+    TradeResult, Vitals, Zen,
 };
 
 use crate::absent::feature_asked_for;
+use crate::characters::Action;
+use crate::maps::Entity;
 use crate::skills::Order;
-use crate::{ConnectionId, PlayerId, World};
+use crate::{ConnectionId, Player, PlayerId, World, text};
 
 impl World {
     pub(crate) fn handle_request(&mut self, connection: ConnectionId, message: ClientMessage) {
@@ -23,15 +26,41 @@ impl World {
             }
             (ClientMessage::SelectCharacter(name), None) => self.select_character(connection, name),
             (message, None) => {
-                if let Some(reply) = unlocking_refusal(&message) {
+                if let Some(reply) = unlocking_refusal(&message, None) {
                     self.outbox.send(connection, reply);
                 }
+            }
+            (message, Some(id)) if !self.players[id].allows(action_of(&message, &self.players[id])) => {
+                self.refuse(id, &message);
             }
             (message, Some(player)) => {
                 self.handle_play(player, message);
                 // The request may have made room.
                 self.land_deliveries(player);
             }
+        }
+    }
+
+    /// Answers a request that the player's state forbids, so that its client neither waits nor shows it as done.
+    fn refuse(&mut self, id: PlayerId, request: &ClientMessage) {
+        use ClientMessage::*;
+        let player = &self.players[id];
+        let action = action_of(request, player);
+        match request {
+            Walk { .. } | Lunge(_) if player.can_act() => self.force_to(Entity::Player(id), player.tile()),
+            Teleport(_) => self.show_own_place(id),
+            EnterGate(_) => self.put_beside_gate(id),
+            ProposeTrade(_) => self.send(id, ServerMessage::Trade(Trade::Busy)),
+            AgreeToTrade(_) => self.send(id, ServerMessage::Trade(Trade::Button(TradeButton::Reset))),
+            _ => {
+                if let Some(reply) = unlocking_refusal(request, Some(player)) {
+                    self.send(id, reply);
+                }
+            }
+        }
+        // Players hold down the keys for walking, fighting and potions, and words would fill their log.
+        if !matches!(action, Action::Act | Action::Walk) && !matches!(request, UseItem { .. }) {
+            self.tell(id, text!("core.not_now"));
         }
     }
 
@@ -85,7 +114,7 @@ impl World {
             AnswerTrade { accepted } => self.answer_trade(id, accepted),
             OfferZen(zen) => self.offer_zen(id, zen),
             AgreeToTrade(agreed) => self.agree_to_trade(id, agreed),
-            CancelTrade => self.cancel_trade(id),
+            CancelTrade => self.end_trade(id, TradeResult::Cancelled),
             InviteToParty(target) => self.invite(id, target),
             AnswerInvitation { inviter, accepted } => self.answer_invitation(id, inviter, accepted),
             ListParty => self.list_party(id),
@@ -104,21 +133,63 @@ impl World {
         if let Some((_, handler)) = registry.packets.iter().find(|(claimed, _)| claimed.covers(code)) {
             self.run_plugin(handler, |handler, world| handler(world, id, packet));
         } else if let Some(refusal) = feature_asked_for(code) {
-            ServerMessage::unlocking(code).into_iter().for_each(|reply| self.send(id, reply));
+            if let Some(reply) = ServerMessage::unlocking(code) {
+                self.send(id, reply);
+            }
             self.tell(id, refusal);
         }
     }
 }
 
-/// The reply that frees a client which locked itself for a request that it made outside the world.
-fn unlocking_refusal(request: &ClientMessage) -> Option<ServerMessage> {
+/// There is no arm for the rest, so a new request does not compile until it is given its kind.
+fn action_of(request: &ClientMessage, player: &Player) -> Action {
+    use ClientMessage::*;
+    match request {
+        // A turn on the spot, which ice allows.
+        Walk { from, steps, .. } if steps.is_empty() && *from == player.tile() => Action::Act,
+        Walk { .. } | Lunge(_) | Teleport(_) => Action::Walk,
+        EnterGate(_) | Warp { .. } | PassQuestDoor => Action::Travel,
+        Animate { .. } | Hit { .. } | Cast { .. } | AskVictims { .. } | TeleportAlly { .. } => Action::Act,
+        OrderRaven { .. } | Talk(_) => Action::Act,
+        Drop { .. } | MoveItem { .. } | UseItem { .. } | Buy(_) | Sell(_) => Action::HandleItems,
+        Repair(_) | RepairWithoutSmith(_) => Action::HandleItems,
+        Deposit(_) | Withdraw(_) | Mix { .. } | OfferZen(_) | AgreeToTrade(true) => Action::HandleItems,
+        PickUp(_) | PackJewels { .. } | UnpackJewels(_) | AdvanceQuest(_) | ProposeTrade(_) => Action::Deal,
+        // An answer that cannot be acted on must still end the question.
+        AnswerTrade { .. } | AnswerInvitation { .. } | AgreeToTrade(false) => Action::Speak,
+        CloseWindow | CloseVault | CloseChaosMachine | CancelTrade | CancelBuff(_) => Action::Speak,
+        InviteToParty(_) | RemoveFromParty { .. } | AddPoint(_) | SaveKeys(_) | Ready => Action::Speak,
+        ListInventory | ListQuests | ListCommands | ListParty | AskAboutPet(_) => Action::Speak,
+        // Commands and plugins' packets are checked by what they go on to do, such as travelling.
+        Chat(_) | Whisper { .. } | Other { .. } => Action::Speak,
+        Login(_) | Logout(_) | Ping | Distrusted { .. } => Action::Speak,
+        ListCharacters | CreateCharacter { .. } | DeleteCharacter { .. } | SelectCharacter(_) => {
+            Action::Speak
+        }
+    }
+}
+
+/// The reply that frees a client which has locked itself for a request. Outside the world there is no player.
+fn unlocking_refusal(request: &ClientMessage, player: Option<&Player>) -> Option<ServerMessage> {
+    let character = player.map(Player::character);
     Some(match request {
         ClientMessage::PickUp(_) => ServerMessage::PickUpRefused,
         ClientMessage::Drop { slot, .. } => ServerMessage::Dropped { slot: *slot, accepted: false },
-        ClientMessage::MoveItem { .. } => ServerMessage::MoveRefused(ItemView::default()),
-        ClientMessage::UseItem { .. } => ServerMessage::UseRefused(Vitals::default()),
+        ClientMessage::MoveItem { from: (storage, slot), .. } => {
+            let item = player.and_then(|player| match *storage {
+                Storage::VAULT => player.vault.items.get(*storage, *slot),
+                _ => player.belongings().get(*storage, *slot),
+            });
+            ServerMessage::MoveRefused(item.map(|item| item.view).unwrap_or_default())
+        }
+        ClientMessage::UseItem { .. } => {
+            ServerMessage::UseRefused(character.map_or(Vitals::default(), |character| character.vitals))
+        }
         ClientMessage::Buy(_) => ServerMessage::BuyRefused,
-        ClientMessage::Sell(_) => ServerMessage::Sold { accepted: false, purse: Zen(0) },
+        ClientMessage::Sell(_) => ServerMessage::Sold {
+            accepted: false,
+            purse: character.map_or(Zen(0), |character| character.zen),
+        },
         ClientMessage::Mix { .. } => {
             ServerMessage::Mixed { result: MixResult::WrongItems, item: ItemView::default() }
         }

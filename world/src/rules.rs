@@ -19,7 +19,7 @@ pub struct Rules {
     pub experience_rate: f64,
     /// Multiplies all Zen from kills and rewards.
     pub zen_rate: f64,
-    /// See [`DropTable::for_monster`](crate::drops::DropTable::for_monster).
+    /// See [`DropTable::new`](crate::drops::DropTable::new).
     pub drop_rate: f64,
     /// At most 400.
     pub max_level: u16,

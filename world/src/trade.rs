@@ -4,14 +4,13 @@ use std::time::Duration;
 
 use devias_protocol::{ObjectId, ServerMessage, Storage, Trade, TradeButton, TradeResult, Zen};
 
+use crate::characters::{Action, ProposalKind, Window};
 use crate::items::Belongings;
 use crate::maps::Entity;
 use crate::{Event, Moment, PlayerId, Text, World, text};
 
 /// An agreement that arrives this soon after a change may have been for the offer before it.
 const SETTLING: Duration = Duration::from_secs(2);
-/// For this long an unanswered proposal keeps others off the screen.
-const PROPOSAL_TIME: Duration = Duration::from_secs(30);
 
 /// One player's side of an open trade. Its items are in the player's own [`Storage::TRADE`].
 #[derive(Debug, Clone, Copy)]
@@ -28,7 +27,7 @@ impl World {
     }
 
     fn can_trade(&self, id: PlayerId, other: PlayerId) -> bool {
-        let is_free = |id| self.players.get(id).is_some_and(|player| player.can_act() && !player.is_busy());
+        let is_free = |id| self.players.get(id).is_some_and(|player| player.allows(Action::Deal));
         is_free(id) && is_free(other) && self.players[id].view.contains(Entity::Player(other))
     }
 
@@ -37,16 +36,21 @@ impl World {
         else {
             return self.send_trade(id, Trade::Busy);
         };
-        // The answer does not say whom it is for, so a second proposal must not replace the one on the screen.
-        if self.players[other].trade_proposal.is_some_and(|(_, until)| self.now < until) {
-            return self.send_trade(id, Trade::Busy);
+        if let Err(reason) = self.propose(ProposalKind::Trade, id, other) {
+            self.send_trade(id, Trade::Busy);
+            return self.tell(id, reason);
         }
-        self.players[other].trade_proposal = Some((id, self.now + PROPOSAL_TIME));
         self.send_trade(other, Trade::Proposed(self.players[id].name()));
     }
 
     pub(crate) fn answer_trade(&mut self, id: PlayerId, accepted: bool) {
-        let Some((proposer, _)) = self.players[id].trade_proposal.take() else { return };
+        let Some(proposer) = self.proposer(ProposalKind::Trade, id) else {
+            if accepted {
+                self.tell(id, text!("core.proposal_is_over"));
+            }
+            return;
+        };
+        self.end_proposal(id);
         if !accepted {
             return self.send_trade(proposer, Trade::Declined);
         }
@@ -55,8 +59,8 @@ impl World {
         }
         for (side, partner) in [(id, proposer), (proposer, id)] {
             self.close_window(side);
-            self.players[side].trade =
-                Some(TradeSide { partner, zen: Zen(0), agreed: false, may_agree_from: self.now });
+            let empty = TradeSide { partner, zen: Zen(0), agreed: false, may_agree_from: self.now };
+            self.players[side].window = Some(Window::Trade(empty));
             let partner = &self.players[partner];
             self.send_trade(side, Trade::Opened { partner: partner.name(), level: partner.level() });
         }
@@ -64,7 +68,7 @@ impl World {
 
     pub(crate) fn offer_zen(&mut self, id: PlayerId, zen: Zen) {
         let purse = self.players[id].character().zen;
-        match &mut self.players[id].trade {
+        match self.players[id].trade_mut() {
             Some(side) if zen <= purse => side.zen = zen,
             Some(_) => return self.tell(id, text!("core.zen_needed", zen = zen)),
             None => return,
@@ -76,19 +80,19 @@ impl World {
 
     /// Shows the partner a change, after which both must agree again.
     pub(crate) fn change_offer(&mut self, id: PlayerId, change: Trade) {
-        let Some(TradeSide { partner, .. }) = self.players[id].trade else { return };
+        let Some(TradeSide { partner, .. }) = self.players[id].trade() else { return };
         self.send_trade(partner, change);
         for side in [id, partner] {
-            self.players[side]
-                .trade
-                .iter_mut()
-                .for_each(|side| (side.agreed, side.may_agree_from) = (false, self.now + SETTLING));
+            if let Some(offer) = self.players[side].trade_mut() {
+                offer.agreed = false;
+                offer.may_agree_from = self.now + SETTLING;
+            }
             self.send_trade(side, Trade::Button(TradeButton::Reset));
         }
     }
 
     pub(crate) fn agree_to_trade(&mut self, id: PlayerId, agreed: bool) {
-        let Some(side) = &mut self.players[id].trade else { return };
+        let Some(side) = self.players[id].trade_mut() else { return };
         if agreed && self.now < side.may_agree_from {
             return self.send_trade(id, Trade::Button(TradeButton::Reset));
         }
@@ -98,18 +102,19 @@ impl World {
             partner,
             Trade::Button(if agreed { TradeButton::Pressed } else { TradeButton::Released }),
         );
-        if !agreed || !self.players[partner].trade.is_some_and(|side| side.agreed) {
+        if !agreed || !self.players[partner].trade().is_some_and(|side| side.agreed) {
             return;
         }
         match self.after_trade(id, partner).and_then(|own| Ok([own, self.after_trade(partner, id)?])) {
             Ok(outcomes) => {
                 for (side, (belongings, zen)) in [id, partner].into_iter().zip(outcomes) {
                     let hero = &mut self.players[side].hero;
-                    (hero.items, hero.character.zen) = (belongings, zen);
+                    hero.items = belongings;
+                    hero.character.zen = zen;
                     self.notify(Event::ItemsGained(side));
                 }
                 for (giver, taker) in [(id, partner), (partner, id)] {
-                    let zen = self.players[giver].trade.map_or(Zen(0), |side| side.zen);
+                    let zen = self.players[giver].trade().map_or(Zen(0), |side| side.zen);
                     self.book_payment((self.place_of(giver), self.place_of(taker)), zen, "trade");
                 }
                 self.confirm_when_saved();
@@ -117,15 +122,17 @@ impl World {
             }
             Err((result, reason)) => {
                 self.end_trade(id, result);
-                [id, partner].into_iter().for_each(|side| self.tell(side, reason.clone()));
+                self.tell(id, reason.clone());
+                self.tell(partner, reason);
             }
         }
     }
 
     /// What one side would own if the trade went through.
     fn after_trade(&self, id: PlayerId, partner: PlayerId) -> Result<(Belongings, Zen), (TradeResult, Text)> {
-        let (player, partner) = (&self.players[id], &self.players[partner]);
-        let [given, received] = [player, partner].map(|side| side.trade.map_or(Zen(0), |side| side.zen));
+        let player = &self.players[id];
+        let partner = &self.players[partner];
+        let [given, received] = [player, partner].map(|side| side.trade().map_or(Zen(0), |side| side.zen));
         let kept = player
             .character()
             .zen
@@ -144,14 +151,11 @@ impl World {
         }
     }
 
-    pub(crate) fn cancel_trade(&mut self, id: PlayerId) {
-        self.end_trade(id, TradeResult::Cancelled);
-    }
-
-    fn end_trade(&mut self, id: PlayerId, result: TradeResult) {
-        let Some(TradeSide { partner, .. }) = self.players[id].trade else { return };
+    /// Does nothing unless the player is trading.
+    pub(crate) fn end_trade(&mut self, id: PlayerId, result: TradeResult) {
+        let Some(TradeSide { partner, .. }) = self.players[id].trade() else { return };
         for side in [id, partner] {
-            self.players[side].trade = None;
+            self.players[side].window = None;
             self.send_trade(side, Trade::Ended(result));
             if !self.return_loose_items(side) {
                 self.send(side, self.players[side].belongings().inventory_message());

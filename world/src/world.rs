@@ -142,6 +142,7 @@ impl World {
     pub(crate) fn finish_step(&mut self) {
         self.run_hooks();
         self.draw_screens();
-        self.outbox.finish_step(self.saving.take_awaited());
+        let now = self.present();
+        self.outbox.finish_step(self.saving.take_awaited(), now);
     }
 }

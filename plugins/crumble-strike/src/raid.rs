@@ -38,6 +38,7 @@ pub(crate) struct Veteran {
 
 impl SavedState for Veteran {
     const KEY: &str = "crumble-strike.veteran";
+    const IS_DATED: bool = true;
 }
 
 impl TableGame for Raid {
@@ -51,9 +52,10 @@ impl TableGame for Raid {
             None if table.game.can_start() => start(world, table),
             None => {
                 for account in table.game.seated() {
-                    _ = refund(world, &table, account);
-                    world
-                        .tell_account(account, text!("crumble.too_few_came", stake = table.game.rules.stake));
+                    let refunded = refund(world, &table, account)
+                        .map(|()| text!("crumble.too_few_came", stake = table.game.rules.stake));
+                    let (Ok(news) | Err(news)) = refunded;
+                    world.tell_account(account, news);
                 }
                 world.redraw(PANEL);
                 world.close_table(table);
@@ -142,8 +144,8 @@ fn settle(world: &mut World, table: Table<Raid>, is_won: bool) {
     };
     let last_result = Some((is_won, world.data().texts.render(&result)));
     for account in table.game.seated() {
-        if is_won {
-            _ = cookies::pay(world, account, *prize, text!("crumble.for_prize"));
+        if is_won && let Err(reason) = cookies::pay(world, account, *prize, text!("crumble.for_prize")) {
+            world.tell_account(account, reason);
         }
         let veteran = Veteran { last_win: is_won.then_some(now), last_result: last_result.clone() };
         _ = world.save_state(Owner::Account(account), &veteran);

@@ -34,6 +34,7 @@ pub(crate) struct Defence {
 impl Defence {
     pub fn start(trial: Arc<Trial>, world: &mut World, session: SessionId) -> Defence {
         world.change_terrain(world.instance_of(session), trial.barrier, TerrainFlags::WALL, true);
+        world.fence_off(world.instance_of(session), trial.behind_barrier.clone());
         world.count_down(session, trial.phases.entry, Countdown::DoppelgangerEntryCloses);
         Defence { trial, session, phase: Phase::Entry, chests: Standing::default() }
     }
@@ -61,6 +62,7 @@ impl Defence {
             Phase::Standby => {
                 self.phase = Phase::Fight(Horde::new(self.trial.clone(), world, session));
                 world.count_down(session, phases.fight, Countdown::DoppelgangerEnds);
+                world.fence_off(world.instance_of(session), Vec::new());
                 world.change_terrain(
                     world.instance_of(session),
                     self.trial.barrier,

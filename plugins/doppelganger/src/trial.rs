@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use devias_world::drops::Source;
+use devias_world::maps::area_behind;
 use devias_world::mini_games::{MiniGame, MiniGameDefinition, MiniGameRules};
 use devias_world::monsters::MonsterDefinition;
 use devias_world::protocol::{GaugePosition, ItemKind, MonsterKind, Rect};
@@ -56,6 +57,8 @@ pub(crate) struct Trial {
     pub phases: Phases,
     /// It keeps the players at the circle until the fight.
     pub barrier: Rect,
+    /// The rest of the corridor, which is closed for as long as the barrier is.
+    pub behind_barrier: Vec<Rect>,
     /// So many monsters at the circle lose the game.
     pub limit: u8,
     pub groups: Groups,
@@ -74,6 +77,11 @@ impl Trial {
             monster: record.get_as("monster", monsters()),
             escort: record.optional_as("escort", monsters()),
         };
+        let barrier = record.get("barrier");
+        let behind_barrier = game.venue.iter().flat_map(|venue| {
+            let arrival = data.maps.arrival(venue.arrival_gate).area.centre();
+            venue.bounds.iter().filter_map(move |bounds| area_behind(barrier, arrival, *bounds))
+        });
         let trial = Trial {
             phases: Phases {
                 entry: phases.time("entry"),
@@ -82,7 +90,8 @@ impl Trial {
                 after_win: phases.time("after_win"),
                 after_loss: phases.time("after_loss"),
             },
-            barrier: record.get("barrier"),
+            barrier,
+            behind_barrier: behind_barrier.collect(),
             limit: record.get_as("lost_at", 1..=u8::MAX),
             groups: Groups {
                 every: groups.time("every"),

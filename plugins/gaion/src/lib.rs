@@ -44,14 +44,16 @@ impl Plugin for Gaion {
     fn register(&self, registry: &mut Registry) -> Result<(), PluginError> {
         let gaion = registry.seed_data(GaionData::load);
         registry.check(move |data| wiring::gaps(data, &data.plugin(gaion)));
-        registry.saved_state::<scraps::Exchanges>()?;
+        registry.daily_limit(scraps::EXCHANGES)?;
         registry.mini_game_kind(KIND, move |record, game, data| {
             Day::read(record, game, data, data.plugin(gaion))
         })?;
 
         // A talk hook and not a window, because Lugard's window belongs to Doppelganger.
-        registry
-            .on_talk(move |world, player, npc| world.data().plugin(gaion).scraps.hand_in(world, player, npc));
+        registry.on_talk(move |world, player, npc| {
+            let gaion = world.data().plugin(gaion);
+            gaion.scraps.hand_in(world, player, npc, &gaion)
+        });
         registry.on_event(move |world, event| {
             if let Event::ItemsGained(player) = *event {
                 let gaion = world.data().plugin(gaion);

@@ -1,15 +1,18 @@
 //! Suspicious Scraps of Paper, and how they become Gaion's Order.
 
-use devias_world::items::BagError;
+use std::time::Duration;
+
 use devias_world::mini_games::TicketPieces;
 use devias_world::protocol::MonsterKind;
-use devias_world::saving::{Owner, SavedState, StateError};
+use devias_world::saving::{Daily, DailyLimit, Owner};
 use devias_world::seed::{Finding, Origin, Record};
 use devias_world::{GameData, Npc, PlayerId, Talk, Text, World, text};
-use jiff::civil::Date;
-use serde::{Deserialize, Serialize};
 
-use crate::status::time_to_next_day;
+use crate::entry::{open_today, weekday_name};
+use crate::{GaionData, status};
+
+/// The key of a character's daily limit.
+pub(crate) const EXCHANGES: &str = "gaion.exchanges";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 enum Conversion {
@@ -23,19 +26,7 @@ pub(crate) struct Scraps {
     conversion: Conversion,
     npcs: Vec<MonsterKind>,
     npcs_origin: Origin,
-    /// 0 is no limit.
-    exchanges_per_day: u32,
-}
-
-/// A character's exchanges on the last day that it made any.
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Exchanges {
-    day: Option<Date>,
-    count: u32,
-}
-
-impl SavedState for Exchanges {
-    const KEY: &str = "gaion.exchanges";
+    limit: DailyLimit,
 }
 
 impl Scraps {
@@ -47,7 +38,7 @@ impl Scraps {
                 .get_as("conversion", [(Conversion::AtNpc, "npc"), (Conversion::InStack, "stack")]),
             npcs: record.list_as("npcs", data.monsters.npcs()),
             npcs_origin: record.origin("npcs"),
-            exchanges_per_day: record.get("exchanges_per_day"),
+            limit: DailyLimit { key: EXCHANGES, per_day: record.get("exchanges_per_day") },
         }
     }
 
@@ -66,42 +57,63 @@ impl Scraps {
         }
     }
 
-    pub fn hand_in(&self, world: &mut World, player: PlayerId, npc: Npc) -> Talk {
+    pub fn hand_in(&self, world: &mut World, player: PlayerId, npc: Npc, gaion: &GaionData) -> Talk {
         if self.conversion != Conversion::AtNpc || !self.npcs.contains(&npc.kind) {
             return Talk::Ignored;
         }
-        let answer = self.exchange(world, player).unwrap_or_else(|error| {
-            tracing::error!("no exchange of scraps: {error}");
-            text!("gaion.exchange_failed")
-        });
-        world.tell(player, answer);
+        let has_enough = world.count_items(player, self.pieces.item) >= self.pieces.per_ticket;
+        let answer =
+            if has_enough { self.exchange(world, player) } else { self.advice(world, player, gaion) };
+        let (Ok(words) | Err(words)) = answer;
+        world.tell_at_length(player, &words);
         Talk::Answered
     }
 
-    /// Returns what to tell the player, whether or not there was an exchange.
-    fn exchange(&self, world: &mut World, player: PlayerId) -> Result<Text, StateError> {
-        let owner = Owner::character(world.player(player).ok_or(StateError::NotHeld)?);
-        let (today, order) = (Some(world.calendar().today()), world.data().items.name(self.pieces.ticket));
-        let earlier: Exchanges = world.state(owner)?;
-        let count = if earlier.day == today { earlier.count } else { 0 };
-        if self.exchanges_per_day > 0 && count >= self.exchanges_per_day {
-            let (hours, minutes) = time_to_next_day(world);
-            return Ok(text!("gaion.daily_limit", order = order, hours = hours, minutes = minutes));
-        }
-        let (have, needed) = (world.count_items(player, self.pieces.item), self.pieces.per_ticket);
-        Ok(match self.pieces.exchange(world, player) {
-            Ok(()) => {
-                world.save_state(owner, &Exchanges { day: today, count: count.saturating_add(1) })?;
-                text!("gaion.exchanged", needed = needed, order = order)
-            }
-            Err(BagError::NoRoom) => text!("gaion.no_room", order = order),
-            Err(_) => text!(
-                "gaion.scraps_missing",
-                have = have,
-                needed = needed,
-                missing = needed - have,
-                order = order
-            ),
+    fn exchange(&self, world: &mut World, player: PlayerId) -> Result<Text, Text> {
+        let order = world.data().items.name(self.pieces.ticket);
+        let outcome = world.within_daily_limit(owner(world, player)?, self.limit, |world| {
+            self.pieces.exchange(world, player).map_err(|_| text!("gaion.no_room", order = order))
+        })?;
+        Ok(match outcome {
+            Daily::Done(()) => text!("gaion.exchanged", needed = self.pieces.per_ticket, order = order),
+            Daily::Reached(wait) => come_back(&order, wait),
         })
     }
+
+    /// For a player with too few scraps: what today's fortress takes, given what is in the bag.
+    fn advice(&self, world: &World, player: PlayerId, gaion: &GaionData) -> Result<Text, Text> {
+        let data = world.data();
+        let day = weekday_name(world);
+        let tickets: Vec<_> = open_today(world).filter_map(|game| game.entry.ticket).collect();
+        if let Some(held) = tickets.iter().find(|ticket| world.count_items(player, **ticket) > 0) {
+            return Ok(text!("gaion.ready", ticket = data.items.name(*held), day = day));
+        }
+        if tickets.contains(&gaion.fragments.secromicon) && !tickets.contains(&self.pieces.ticket) {
+            let ticket = data.items.name(gaion.fragments.secromicon);
+            let fragments = data.texts.render(&status::fragments(world, player, gaion));
+            return Ok(text!("gaion.finale_needs", day = day, ticket = ticket, fragments = fragments));
+        }
+        let order = data.items.name(self.pieces.ticket);
+        if let Some(wait) = world.daily_limit_wait(owner(world, player)?, self.limit)? {
+            return Ok(come_back(&order, wait));
+        }
+        let have = world.count_items(player, self.pieces.item);
+        let needed = self.pieces.per_ticket;
+        Ok(text!(
+            "gaion.scraps_missing",
+            have = have,
+            needed = needed,
+            missing = needed - have,
+            order = order
+        ))
+    }
+}
+
+fn owner(world: &World, player: PlayerId) -> Result<Owner, Text> {
+    world.player(player).map(Owner::character).ok_or(text!("gaion.exchange_failed"))
+}
+
+fn come_back(order: &str, wait: Duration) -> Text {
+    let (hours, minutes) = status::hours_and_minutes(wait);
+    text!("gaion.daily_limit", order = order, hours = hours, minutes = minutes)
 }

@@ -1,5 +1,7 @@
 //! `/gaion`.
 
+use std::time::Duration;
+
 use devias_world::mini_games::MiniGameDefinition;
 use devias_world::protocol::ItemKind;
 use devias_world::{PlayerId, Text, World, text};
@@ -7,9 +9,9 @@ use devias_world::{PlayerId, Text, World, text};
 use crate::entry::{fortresses, open_today, weekday_name};
 use crate::{Day, GaionData};
 
-/// Hours and minutes, rounded up.
-pub(crate) fn time_to_next_day(world: &World) -> (u64, u64) {
-    let minutes = world.calendar().until_tomorrow().as_secs().div_ceil(60);
+/// The minutes are rounded up.
+pub(crate) fn hours_and_minutes(time: Duration) -> (u64, u64) {
+    let minutes = time.as_secs().div_ceil(60);
     (minutes / 60, minutes % 60)
 }
 
@@ -18,7 +20,8 @@ pub(crate) fn show(world: &mut World, player: PlayerId, gaion: &GaionData) {
     if lines.is_empty() {
         lines.push(text!("gaion.today_closed", day = weekday_name(world)));
     }
-    let (scraps, (hours, minutes)) = (gaion.scraps.pieces, time_to_next_day(world));
+    let scraps = gaion.scraps.pieces;
+    let (hours, minutes) = hours_and_minutes(world.calendar().until_tomorrow());
     lines.extend([
         text!(
             "gaion.progress",
@@ -56,7 +59,7 @@ fn today(world: &World, game: &MiniGameDefinition) -> Option<Text> {
     })
 }
 
-fn fragments(world: &World, player: PlayerId, gaion: &GaionData) -> Text {
+pub(crate) fn fragments(world: &World, player: PlayerId, gaion: &GaionData) -> Text {
     let texts = &world.data().texts;
     let describe = |(number, fragment): (u32, &ItemKind)| {
         let source = fortresses(world)

@@ -1,9 +1,11 @@
 //! The raid planner: anyone posts a mini-game and a time, and others sign up for roles.
 
+mod cancellations;
 mod panel;
 mod plans;
 mod when;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use devias_world::Argument::{Optional, Phrase, Word};
@@ -29,6 +31,7 @@ impl Plugin for Raids {
     fn register(&self, registry: &mut Registry) -> Result<(), PluginError> {
         let settings = registry.seed_data(Settings::load);
         registry.saved_state::<Plans>()?;
+        registry.saved_state::<cancellations::Cancellations>()?;
         registry.panel(PANEL, move |world, visitor| {
             panel::draw(world, &world.data().plugin(settings), visitor)
         })?;
@@ -38,10 +41,11 @@ impl Plugin for Raids {
         registry.on_event(|world, event| {
             let Event::Entered(id) = *event else { return };
             let Some((visitor, plans)) = world.visitor(id).zip(Plans::of(world).ok()) else { return };
-            for plan in
-                plans.all.iter().filter(|plan| plan.is_reminded && plan.concerns().contains(&visitor.account))
-            {
+            for plan in plans.all.iter().filter(|plan| plan.is_reminded && plan.is_for(visitor.account)) {
                 world.tell(id, plan.reminder(world));
+            }
+            if let Err(reason) = cancellations::catch_up(world, id, visitor.account) {
+                world.tell(id, reason);
             }
         });
         let list = Command::new("raid", text!("raids.help")).takes(&[Optional("RAID")]);
@@ -54,7 +58,9 @@ impl Plugin for Raids {
                         &world.data().plugin(settings),
                         Plans::of(world)?.numbered(number)?,
                     );
-                    lines.into_iter().for_each(|line| world.reply(visitor, line, Tone::Plain));
+                    for line in lines {
+                        world.reply(visitor, line, Tone::Plain);
+                    }
                 }
             }
             Ok(())
@@ -63,7 +69,8 @@ impl Plugin for Raids {
             registry.panel_command(
                 Command::new(name, help).takes(arguments),
                 move |world, visitor, arguments| {
-                    let (mut plans, settings) = (Plans::of(world)?, world.data().plugin(settings));
+                    let mut plans = Arc::unwrap_or_clone(Plans::of(world)?);
+                    let settings = world.data().plugin(settings);
                     let answer = change(world, &settings, &mut plans, visitor, arguments)?;
                     plans.save(world)?;
                     world.reply(visitor, answer, Tone::Good);
@@ -138,7 +145,7 @@ fn post(
         time = world.data().texts.span(plan.time_left(world))
     );
     plans.last_number = number;
-    plans.all.insert(plans.all.partition_point(|other| other.at <= at), plan);
+    plans.all.insert(plans.all.partition_point(|other| other.at <= at), Arc::new(plan));
     Ok(answer)
 }
 
@@ -154,7 +161,8 @@ fn join(
     visitor: Visitor,
     arguments: &mut Arguments,
 ) -> Result<Text, CommandError> {
-    let (plan, typed) = (plans.numbered(arguments.take()?)?, arguments.take::<String>()?);
+    let plan = plans.edit(arguments.take()?)?;
+    let typed: String = arguments.take()?;
     let words = typed.split([' ', ',']).filter(|word| !word.is_empty());
     let roles: Vec<_> = words.map(|word| role_called(settings, word)).collect::<Result<_, _>>()?;
     match plan.people.iter().position(|person| person.account == visitor.account) {
@@ -177,7 +185,7 @@ fn leave(
     visitor: Visitor,
     arguments: &mut Arguments,
 ) -> Result<Text, CommandError> {
-    let plan = plans.numbered(arguments.take()?)?;
+    let plan = plans.edit(arguments.take()?)?;
     let role = arguments.optional::<String>()?.map(|typed| role_called(settings, &typed)).transpose()?;
     let has_it = |person: &&mut Person| {
         person.account == visitor.account && role.as_ref().is_none_or(|role| person.roles.contains(role))
@@ -199,10 +207,5 @@ fn cancel(
         .filter(|plan| may_cancel(visitor, plan))
         .ok_or(text!("raids.not_yours"))?;
     plans.all.retain(|other| other.number != plan.number);
-    let news = text!("raids.cancelled", number = plan.number, game = plan.game);
-    plan.concerns()
-        .into_iter()
-        .filter(|account| *account != visitor.account)
-        .for_each(|account| world.tell_account(account, news.clone()));
-    Ok(news)
+    Ok(cancellations::announce(world, &plan, visitor.account)?)
 }

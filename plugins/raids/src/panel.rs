@@ -31,8 +31,9 @@ pub(crate) fn describe(world: &World, settings: &Settings, plan: &Plan) -> Vec<T
 }
 
 pub(crate) fn draw(world: &World, settings: &Settings, visitor: Visitor) -> Result<Panel, Text> {
-    let (mut panel, plans, is_in_client) =
-        (Panel::new(text!("raids.title")), Plans::of(world)?.all, visitor.player.is_some());
+    let mut panel = Panel::new(text!("raids.title"));
+    let plans = &Plans::of(world)?.all;
+    let is_in_client = visitor.player.is_some();
     let listed = plans.iter().take(if is_in_client { LISTED_IN_CLIENT } else { usize::MAX });
     panel.parts.push(Part::Notes(listed.map(|plan| note(world, settings, plan, is_in_client)).collect()));
     if plans.is_empty() {
@@ -43,7 +44,7 @@ pub(crate) fn draw(world: &World, settings: &Settings, visitor: Visitor) -> Resu
         let option = |plan: &Plan| {
             (plan.number.to_string(), text!("raids.plan", number = plan.number, game = plan.game))
         };
-        let options: Vec<_> = plans.iter().filter(|plan| fits(plan)).map(option).collect();
+        let options: Vec<_> = plans.iter().map(AsRef::as_ref).filter(|plan| fits(plan)).map(option).collect();
         (!options.is_empty()).then(|| Button::new(label, command).with(text!("raids.raid"), choice(options)))
     };
     let roles = settings.roles.iter().map(|role| (role.to_lowercase(), Text::plain(role))).collect();

@@ -1,10 +1,11 @@
 //! The plans, and the passing of their time.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use devias_world::jiff::Timestamp;
-use devias_world::saving::{Owner, SavedState};
+use devias_world::saving::SavedState;
 use devias_world::seed::Seed;
 use devias_world::{AccountId, GameData, Text, World, text};
 use serde::{Deserialize, Serialize};
@@ -68,6 +69,10 @@ impl Plan {
         self.people.iter().map(|person| person.account).chain([self.poster]).collect()
     }
 
+    pub fn is_for(&self, account: AccountId) -> bool {
+        self.poster == account || self.people.iter().any(|person| person.account == account)
+    }
+
     pub fn time_left(&self, world: &World) -> Duration {
         self.at.duration_since(world.calendar().instant()).try_into().unwrap_or_default()
     }
@@ -84,31 +89,37 @@ impl Plan {
     }
 }
 
-/// The soonest first.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Plans {
     pub last_number: u32,
-    pub all: Vec<Plan>,
+    /// The soonest first. They are shared, so that a change to one copies no other.
+    pub all: Vec<Arc<Plan>>,
 }
 
 impl SavedState for Plans {
     const KEY: &str = "raids.plans";
+    const IS_DATED: bool = true;
 }
 
 impl Plans {
-    pub fn of(world: &World) -> Result<Plans, Text> {
-        Ok(world.state(Owner::Channel)?)
+    pub fn of(world: &World) -> Result<Arc<Plans>, Text> {
+        Ok(world.shared_state()?)
     }
 
-    pub fn save(&self, world: &mut World) -> Result<(), Text> {
-        world.save_state(Owner::Channel, self)?;
+    pub fn save(self, world: &mut World) -> Result<(), Text> {
+        world.save_shared_state(self)?;
         world.confirm_when_saved();
         world.redraw(PANEL);
         Ok(())
     }
 
-    pub fn numbered(&mut self, number: u32) -> Result<&mut Plan, Text> {
-        self.all.iter_mut().find(|plan| plan.number == number).ok_or(text!("raids.no_such_plan"))
+    pub fn numbered(&self, number: u32) -> Result<&Arc<Plan>, Text> {
+        self.all.iter().find(|plan| plan.number == number).ok_or(text!("raids.no_such_plan"))
+    }
+
+    pub fn edit(&mut self, number: u32) -> Result<&mut Plan, Text> {
+        let plan = self.all.iter_mut().find(|plan| plan.number == number);
+        plan.map(Arc::make_mut).ok_or(text!("raids.no_such_plan"))
     }
 }
 
@@ -116,19 +127,19 @@ impl Plans {
 pub(crate) fn tend(world: &mut World, settings: &Settings) {
     /// One that passed longer ago, while the server was down, goes without a word.
     const STILL_NEWS: Duration = Duration::from_secs(300);
-    let Ok(mut plans) = world.state::<Plans>(Owner::Channel) else { return };
+    let Ok(mut plans) = world.shared_state().map(Arc::<Plans>::unwrap_or_clone) else { return };
     let mut has_changed = false;
     plans.all.retain_mut(|plan| {
         let left = plan.time_left(world);
         if left.is_zero() && world.calendar().cooldown_left(Some(plan.at), STILL_NEWS).is_some() {
-            plan.concerns()
-                .into_iter()
-                .for_each(|account| world.congratulate(account, text!("raids.now", game = plan.game)));
-        } else if !left.is_zero()
-            && left <= settings.reminder
-            && !std::mem::replace(&mut plan.is_reminded, true)
-        {
-            plan.concerns().into_iter().for_each(|account| world.congratulate(account, plan.reminder(world)));
+            for account in plan.concerns() {
+                world.congratulate(account, text!("raids.now", game = plan.game));
+            }
+        } else if !left.is_zero() && left <= settings.reminder && !plan.is_reminded {
+            Arc::make_mut(plan).is_reminded = true;
+            for account in plan.concerns() {
+                world.congratulate(account, plan.reminder(world));
+            }
             has_changed = true;
         }
         has_changed |= left.is_zero();

@@ -90,3 +90,35 @@ fn each_mistake_has_its_answer() {
         kit.expect(ann, &format!("/raid {line}"), words);
     }
 }
+
+#[test]
+fn whoever_is_away_hears_of_a_cancellation_once_on_returning() {
+    let (mut kit, ann, bob) = kit();
+    kit.say(ann, "/raid post gaion friday 20:30");
+    kit.say(bob, "/raid join 1 dps");
+    kit.disconnect(bob);
+    kit.say(ann, "/raid cancel 1");
+    kit.crash();
+    for words in ["Raid 1, Friday's fortress, is cancelled.", ""] {
+        let bob = kit.return_as(bob);
+        assert_eq!(notices(&kit.received(bob)), words);
+        kit.disconnect(bob);
+    }
+}
+
+#[test]
+fn a_change_reaches_every_page_in_turn_and_no_client_that_does_not_follow() {
+    let (mut kit, ann, bob) = kit();
+    kit.say(ann, "/raid post gaion friday 20:30");
+    kit.say(bob, "/raid");
+    let pages: Vec<_> = (0..200).map(|number| kit.browse(&format!("Page{number}"), PANEL)).collect();
+
+    let drawn = |kit: &mut Kit| pages.iter().map(|page| kit.page_updates(*page).len()).sum::<usize>();
+    drawn(&mut kit);
+    kit.say(ann, "/raid join 1 dps");
+    let at_once = drawn(&mut kit);
+    kit.wait_seconds(1);
+    assert!((1..50).contains(&at_once), "{at_once}");
+    assert_eq!(at_once + drawn(&mut kit), 200);
+    assert_eq!(kit.received(bob), []);
+}

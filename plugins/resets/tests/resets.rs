@@ -26,7 +26,7 @@ fn undress(kit: &mut Kit, client: Client) {
     kit.send(client, ClientMessage::MoveItem { from, to });
 }
 
-fn figures(kit: &Kit, client: Client) -> (u16, u16, u16, u32) {
+fn figures(kit: &Kit, client: Client) -> (u16, u16, u32, u32) {
     let character = kit.player(client).character();
     (character.level, character.attributes[0], character.points, character.zen.0)
 }

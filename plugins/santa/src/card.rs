@@ -41,6 +41,7 @@ pub(crate) struct Cards(BTreeMap<String, Card>);
 
 impl SavedState for Cards {
     const KEY: &str = "santa.cards";
+    const IS_DATED: bool = true;
 }
 
 /// An account at the hunt that is open.
@@ -67,7 +68,7 @@ impl<'d> Guest<'d> {
             .state::<Cards>(Owner::Account(account))?
             .0
             .remove(&definition.id)
-            .filter(|card| card.year >= year);
+            .filter(|card| card.year == year);
         Ok(Guest { definition, hunt, account, card: card.unwrap_or(Card { year, ..Card::default() }) })
     }
 
@@ -149,7 +150,9 @@ impl<'d> Guest<'d> {
                 .is_some_and(|station| essence(&station.answer) == essence(&puzzle.answer))
         };
         let (right, all) = (hunt.puzzles.iter().filter(is_right).count(), hunt.puzzles.len());
-        let key = |part| format!("santa/{}/{}/{part}", self.definition.id, card.year);
+        // A rehearsal of next December must not use up that year's prize.
+        let kind = if world.calendar().is_rehearsal() { "santa-rehearsal" } else { "santa" };
+        let key = |part| format!("{kind}/{}/{}/{part}", self.definition.id, card.year);
         let verdict = if right == all {
             hunt.prize.give(
                 world,

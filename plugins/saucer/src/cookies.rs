@@ -6,7 +6,7 @@
 use std::fmt;
 
 use devias_world::mini_games::TableId;
-use devias_world::saving::{Currency, Owner, Purse, TransferError};
+use devias_world::saving::{Currency, Owner, Purse, SavedState, TransferError};
 use devias_world::seed::{Complaint, Field, Parser};
 use devias_world::{AccountId, Ranking, Text, Thousands, World, text};
 use serde::{Deserialize, Serialize};
@@ -63,8 +63,66 @@ pub fn vault(world: &World) -> Cookies {
     Cookies(world.balance(CURRENCY, Purse::House))
 }
 
+/// Cookies that an account was given while its purse was full. They are made anew when they are paid.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Owed(u128);
+
+impl SavedState for Owed {
+    const KEY: &str = "saucer.owed";
+}
+
+fn room(world: &World, account: AccountId) -> Cookies {
+    Cookies(Currency::MOST) - balance(world, account)
+}
+
 /// `reason` is what the ledger shows. An error is for the player, and nothing has moved.
+///
+/// What does not fit into an account's purse is kept for it, and paid when it next spends Cookies.
 pub fn transfer(
+    world: &mut World,
+    (from, to): (Purse, Purse),
+    amount: Cookies,
+    reason: Text,
+) -> Result<(), Text> {
+    match to {
+        Purse::Account(account) if from != to && amount > room(world, account) => {
+            let Owed(earlier) = world.state(Owner::Account(account))?;
+            let excess = amount - room(world, account);
+            check_holds(world, from, amount)?;
+            move_cookies(world, (from, to), amount - excess, reason)?;
+            move_cookies(world, (from, Purse::Mint), excess, text!("saucer.for_owed"))?;
+            world.save_state(Owner::Account(account), &Owed(earlier + u128::from(excess.0)))?;
+            world.confirm_when_saved();
+            world.tell_account(account, text!("saucer.owed", amount = excess));
+        }
+        _ => move_cookies(world, (from, to), amount, reason)?,
+    }
+    if let Purse::Account(account) = from {
+        pay_what_is_owed(world, account);
+    }
+    Ok(())
+}
+
+fn check_holds(world: &World, from: Purse, amount: Cookies) -> Result<(), Text> {
+    let held = Cookies(world.balance(CURRENCY, from));
+    if from == Purse::Mint || held >= amount { Ok(()) } else { Err(too_few(world, from, amount)) }
+}
+
+fn too_few(world: &World, from: Purse, amount: Cookies) -> Text {
+    text!("saucer.too_few", needed = amount, balance = Cookies(world.balance(CURRENCY, from)))
+}
+
+/// If that fails, the Cookies stay owed.
+fn pay_what_is_owed(world: &mut World, account: AccountId) {
+    let owner = Owner::Account(account);
+    let Ok(Owed(owed @ 1..)) = world.state(owner) else { return };
+    let paid = room(world, account).min(Cookies(owed.try_into().unwrap_or(u64::MAX)));
+    if world.save_state(owner, &Owed(owed - u128::from(paid.0))).is_ok() {
+        _ = move_cookies(world, (Purse::Mint, Purse::Account(account)), paid, text!("saucer.for_owed"));
+    }
+}
+
+fn move_cookies(
     world: &mut World,
     (from, to): (Purse, Purse),
     amount: Cookies,
@@ -72,9 +130,7 @@ pub fn transfer(
 ) -> Result<(), Text> {
     let reason = world.data().texts.render(&reason);
     world.transfer(CURRENCY, (from, to), amount.0, &reason).map_err(|error| match error {
-        TransferError::TooLittle => {
-            text!("saucer.too_few", needed = amount, balance = Cookies(world.balance(CURRENCY, from)))
-        }
+        TransferError::TooLittle => too_few(world, from, amount),
         TransferError::TooMuch => text!("saucer.too_many"),
         TransferError::NotHeld => text!("core.not_now"),
     })?;
@@ -101,9 +157,6 @@ pub fn collect(world: &mut World, account: AccountId, amount: Cookies, reason: T
 
 /// From the vault. What it lacks is made, with a ledger line of its own.
 pub fn pay(world: &mut World, account: AccountId, amount: Cookies, reason: Text) -> Result<(), Text> {
-    if (balance(world, account) + amount).0 > Currency::MOST {
-        return Err(text!("saucer.too_many"));
-    }
     transfer(world, (Purse::Mint, Purse::House), amount - vault(world), text!("saucer.for_shortfall"))?;
     transfer(world, (Purse::House, Purse::Account(account)), amount, reason)
 }

@@ -1,8 +1,8 @@
 //! The Saucer's front door: its host, its first panel, the balance and the daily gift.
 
 use devias_world::panels::{Button, Look, Panel, PanelId, Part, Tone};
-use devias_world::saving::{Owner, Purse, SavedState};
-use devias_world::{Command, Event, PluginError, Talk, Text, World, text};
+use devias_world::saving::{Daily, DailyLimit, Owner, Purse, SavedState};
+use devias_world::{AccountId, Command, Event, PluginError, Talk, Text, World, text};
 use serde::{Deserialize, Serialize};
 
 use crate::cookies::{self, Cookies};
@@ -11,6 +11,7 @@ use crate::settings::Settings;
 use crate::{Desk, View};
 
 pub const PANEL: PanelId = PanelId("saucer");
+const GIFTS: DailyLimit = DailyLimit { key: "saucer.gifts", per_day: 1 };
 
 #[derive(Default, Serialize, Deserialize)]
 struct House {
@@ -26,6 +27,7 @@ pub(crate) fn register(desk: &mut Desk) -> Result<(), PluginError> {
     desk.panel(PANEL, draw)?;
     desk.registry.list_on_site(PANEL, text!("saucer.menu"));
     desk.registry.saved_state::<House>()?;
+    desk.registry.daily_limit(GIFTS.key)?;
     desk.registry.ranking(cookies::RICHEST, text!("saucer.cookies"))?;
     desk.registry.on_event(move |world, event| {
         if *event == Event::Started {
@@ -46,7 +48,7 @@ pub(crate) fn register(desk: &mut Desk) -> Result<(), PluginError> {
     })?;
     desk.command(Command::new("cookies", text!("saucer.help_cookies")), |patron, visitor, _| {
         patron.world.reply(visitor, text!("saucer.balance", balance = patron.balance()), Tone::Plain);
-        if has_gift(patron.world, patron.settings, &patron.record) {
+        if has_gift(patron.world, patron.settings, patron.account, &patron.record) {
             patron.world.reply(visitor, text!("saucer.gift_waits"), Tone::Plain);
         }
         Ok(())
@@ -73,19 +75,28 @@ fn open(world: &mut World, settings: &Settings) -> Result<(), Text> {
     Ok(())
 }
 
-fn has_gift(world: &World, settings: &Settings, record: &Record) -> bool {
-    settings.daily_gift > Cookies(0) && record.last_gift < Some(world.calendar().today())
+fn offers_gift(world: &World, settings: &Settings, record: &Record) -> bool {
+    settings.daily_gift > Cookies(0) && record.last_gift != Some(world.calendar().today())
+}
+
+fn has_gift(world: &World, settings: &Settings, account: AccountId, record: &Record) -> bool {
+    offers_gift(world, settings, record)
+        && matches!(world.daily_limit_wait(Owner::Account(account), GIFTS), Ok(None))
 }
 
 fn take_gift(patron: &mut Patron) -> Result<(), Text> {
-    let world = &mut *patron.world;
-    if !has_gift(world, patron.settings, &patron.record) {
-        let time = world.data().texts.span(world.calendar().until_tomorrow());
-        return Err(text!("saucer.gift_tomorrow", time = time));
+    let Patron { world, settings, account, record, .. } = patron;
+    let taken = if offers_gift(world, settings, record) {
+        world.within_daily_limit(Owner::Account(*account), GIFTS, |world| {
+            cookies::give(world, *account, settings.daily_gift, text!("saucer.for_gift"))
+        })?
+    } else {
+        Daily::Reached(world.calendar().until_tomorrow())
+    };
+    match taken {
+        Daily::Done(()) => Ok(()),
+        Daily::Reached(wait) => Err(text!("saucer.gift_tomorrow", time = world.data().texts.span(wait))),
     }
-    cookies::give(world, patron.account, patron.settings.daily_gift, text!("saucer.for_gift"))?;
-    patron.record.last_gift = Some(world.calendar().today());
-    Ok(())
 }
 
 fn draw(view: &View) -> Panel {
@@ -107,7 +118,7 @@ fn draw(view: &View) -> Panel {
     tile(Game::Poker.title(), "poker", "chip", text!("saucer.about_poker"));
     tile(Game::Heist.title(), "heist", "vault", text!("saucer.about_heist"));
     tile(text!("saucer.profile"), "saucer profile", "trophy", text!("saucer.about_profile"));
-    if has_gift(view.world, view.settings, &view.record) {
+    if has_gift(view.world, view.settings, view.visitor.account, &view.record) {
         let label = text!("saucer.take_gift", gift = view.settings.daily_gift);
         panel.buttons.push(Button::new(label, "cookies daily").looking(Look::Main));
     }

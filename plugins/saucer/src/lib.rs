@@ -79,6 +79,7 @@ impl Plugin for Saucer {
     fn register(&self, registry: &mut Registry) -> Result<(), PluginError> {
         let settings = registry.seed_data(Settings::load);
         registry.saved_state::<Record>()?;
+        registry.saved_state::<cookies::Owed>()?;
         let mut desk = Desk { registry, settings, panels: Vec::new() };
         for register in [
             hub::register,

@@ -53,6 +53,7 @@ pub(crate) struct Record {
     pub is_welcomed: bool,
     /// Counts what it did, and so tells a panel's buttons from those of the one before.
     pub moves: u64,
+    /// The day of its last gift, in records from before the core counted gifts. Nothing sets it.
     pub last_gift: Option<Date>,
     pub tallies: BTreeMap<Game, Tally>,
     pub feats: BTreeMap<Feat, u64>,

@@ -1,14 +1,12 @@
 //! The boss, which only dice can hurt, and the rewards.
 
 use devias_saucer::Prize;
-use devias_world::jiff::civil::Date;
 use devias_world::monsters::{Figures, Temper};
 use devias_world::protocol::Zen;
 use devias_world::rand::RngExt;
 use devias_world::rand::seq::IndexedRandom;
-use devias_world::saving::{Owner, SavedState};
+use devias_world::saving::{Daily, DailyLimit, Owner};
 use devias_world::{AccountId, PlayerId, Text, text};
-use serde::{Deserialize, Serialize};
 
 use crate::quest::{FIELD, Member, Phase, Scene};
 use crate::rules::DIE;
@@ -16,12 +14,7 @@ use crate::rules::DIE;
 /// Wild monsters are kept this much further off than the boss reaches.
 const CLEARING: u8 = 4;
 
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct LastReward(Option<Date>);
-
-impl SavedState for LastReward {
-    const KEY: &str = "siati.last-reward";
-}
+pub(crate) const REWARDS: DailyLimit = DailyLimit { key: "siati.last-reward", per_day: 1 };
 
 impl Scene<'_> {
     pub fn place_boss(&mut self) {
@@ -101,25 +94,28 @@ impl Scene<'_> {
     /// The rewards and the change of phase are one step, and each account's day is noted in it.
     pub fn win(&mut self, last_blow: Option<AccountId>) {
         self.enter(Phase::Finale);
-        let (rules, today) = (self.rules, self.world.calendar().today());
-        for Member { account, strays_found, .. } in
-            self.table.game.members.iter().filter(|member| member.has_helped)
-        {
-            let owner = Owner::Account(*account);
-            if self.world.state::<LastReward>(owner).is_ok_and(|last| last.0 < Some(today)) {
-                let mut prize = rules.reward.clone();
-                let bonuses = std::iter::repeat_n(&rules.per_stray, (*strays_found).into());
-                for Prize { items, zen, cookies } in
-                    bonuses.chain((last_blow == Some(*account)).then_some(&rules.last_blow))
-                {
-                    prize.items.extend(items);
-                    (prize.zen, prize.cookies) =
-                        (Zen(prize.zen.0.saturating_add(zen.0)).min(Zen::MAX), prize.cookies + *cookies);
-                }
-                prize.give(self.world, *account, &format!("siati/reward/{today}"), text!("siati.for_reward"));
-                _ = self.world.save_state(owner, &LastReward(Some(today)));
-            } else {
-                self.world.tell_account(*account, text!("siati.rewarded_today"));
+        let rules = self.rules;
+        let key = format!("siati/{}/reward", self.table.id().0);
+        for member in self.table.game.members.iter().filter(|member| member.has_helped) {
+            let account = member.account;
+            let mut prize = rules.reward.clone();
+            let for_strays = std::iter::repeat_n(&rules.per_stray, member.strays_found.into());
+            let for_last_blow = (last_blow == Some(account)).then_some(&rules.last_blow);
+            for Prize { items, zen, cookies } in for_strays.chain(for_last_blow) {
+                prize.items.extend(items);
+                prize.zen = prize.zen.checked_add(*zen).unwrap_or(Zen::MAX);
+                prize.cookies = prize.cookies + *cookies;
+            }
+            let given = self.world.within_daily_limit(Owner::Account(account), REWARDS, |world| {
+                // A game master can have one quest won again on the next day.
+                let key = format!("{key}/{}", world.calendar().today());
+                prize.give(world, account, &key, text!("siati.for_reward"));
+                Ok(())
+            });
+            match given {
+                Ok(Daily::Done(())) => {}
+                Ok(Daily::Reached(_)) => self.world.tell_account(account, text!("siati.rewarded_today")),
+                Err(reason) => self.world.tell_account(account, reason),
             }
         }
     }

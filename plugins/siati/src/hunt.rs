@@ -4,6 +4,7 @@ use devias_saucer::Prize;
 use devias_world::protocol::ItemKind;
 use devias_world::rand::Rng;
 use devias_world::rand::seq::{IndexedRandom, SliceRandom};
+use devias_world::saving::{Daily, Owner};
 use devias_world::{AccountId, Text, text};
 use serde::{Deserialize, Serialize};
 
@@ -101,7 +102,18 @@ impl Scene<'_> {
             }
             Find::Item(group, number) => {
                 let find = Prize { items: vec![ItemKind::new(group, number)], ..Prize::default() };
-                find.give(self.world, account, &key, text!("siati.for_find"));
+                let limit = self.rules.hunt.finds;
+                let given = self.world.within_daily_limit(Owner::Account(account), limit, |world| {
+                    find.give(world, account, &key, text!("siati.for_find"));
+                    Ok(())
+                });
+                match given {
+                    Ok(Daily::Done(())) => {}
+                    Ok(Daily::Reached(_)) => {
+                        self.world.tell_account(account, text!("siati.finds_used_up", most = limit.per_day));
+                    }
+                    Err(reason) => self.world.tell_account(account, reason),
+                }
             }
             Find::Nothing => {}
         }

@@ -33,7 +33,8 @@ impl Plugin for Siati {
         registry.table_kind::<Quest, _>("fairy_quest", move |record, _, data| {
             Rules::read(record, data, data.plugin(fortunes).to_vec())
         })?;
-        registry.saved_state::<boss::LastReward>()?;
+        registry.daily_limit(boss::REWARDS.key)?;
+        registry.daily_limit(rules::FINDS)?;
         registry.panel(PANEL, panel::draw)?;
         registry.list_on_site(PANEL, text!("siati.menu"));
         registry.every(Duration::from_secs(1), |world| {

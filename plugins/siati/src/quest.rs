@@ -270,6 +270,9 @@ impl<'a> Scene<'a> {
     }
 
     pub fn pass_second(&mut self) {
+        if self.present().iter().any(|(player, _)| self.world.is_waiting_for_store(*player)) {
+            return;
+        }
         self.set_stage();
         match self.table.game.phase {
             Phase::Escort { step } => self.escort(step),

@@ -5,9 +5,12 @@ use std::time::Duration;
 
 use devias_saucer::Prize;
 use devias_world::protocol::{ItemKind, MonsterKind, Rect, Tile};
+use devias_world::saving::DailyLimit;
 use devias_world::seed::{Complaint, Record, Seed};
 use devias_world::{Chance, GameData, StandIn};
 
+/// The key of an account's daily limit on items from the market.
+pub(crate) const FINDS: &str = "siati.finds";
 pub(crate) const DIE: RangeInclusive<u8> = 1..=20;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -94,6 +97,8 @@ pub(crate) struct HuntRules {
     pub ordinary_fairies: u8,
     pub item_cells: u8,
     pub items: Vec<(ItemKind, u16)>,
+    /// The quest can be begun again and again, so the items that it gives need a limit.
+    pub finds: DailyLimit,
     pub pause: Duration,
     pub time: Duration,
 }
@@ -177,6 +182,7 @@ impl HuntRules {
             strays: record.get_as("strays", 1..=100u8),
             ordinary_fairies: record.get("ordinary_fairies"),
             item_cells: record.get("item_cells"),
+            finds: DailyLimit { key: FINDS, per_day: record.optional("finds_per_day").unwrap_or(8) },
             items: record.sections("items").iter().map(item).collect(),
             pause: record.interval("pause"),
             time: record.time("time"),

@@ -154,6 +154,15 @@ impl Accounts {
         connection.is_some_and(|it| it.sign_in_codes.allows(now, Duration::from_secs(3)))
     }
 
+    /// The account that the connection is logged in to.
+    pub fn account_of(&self, connection: ConnectionId) -> Option<AccountId> {
+        if let Stage::LoggedIn(account) = self.connections.get(&connection)?.stage {
+            Some(account)
+        } else {
+            None
+        }
+    }
+
     pub fn player_of_object(&self, object: ObjectId) -> Option<PlayerId> {
         self.connections.get(&self.objects.get(object.0)?)?.player
     }

@@ -30,7 +30,7 @@ pub struct Character {
     /// The total since level 1.
     pub experience: u64,
     /// Level-up points not yet spent.
-    pub points: u16,
+    pub points: u32,
     /// In the order of [`Attribute::ALL`](devias_protocol::Attribute::ALL).
     pub attributes: [u16; 5],
     /// What it carries, apart from the vault.
@@ -56,6 +56,11 @@ pub struct Character {
 }
 
 impl Character {
+    /// The points as a packet can hold them. The client is sent them again as it spends its way down from more.
+    pub(crate) fn shown_points(&self) -> u16 {
+        self.points.try_into().unwrap_or(u16::MAX)
+    }
+
     /// Three to ten letters and digits.
     pub fn is_valid_name(name: Name) -> bool {
         name.as_str().len() >= 3 && name.as_str().bytes().all(|byte| byte.is_ascii_alphanumeric())

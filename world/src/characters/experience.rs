@@ -27,11 +27,21 @@ pub(crate) fn kill_experience(monster_level: u16, killer_level: f64) -> f64 {
 }
 
 impl World {
-    /// Grants exactly this much experience, with any levels that it brings.
+    /// Grants this much experience times the server's rate, with any levels that it brings.
     pub fn give_experience(&mut self, id: PlayerId, amount: u32) {
-        if self.players.get(id).is_some() {
-            self.gain_experience(id, amount, ObjectId::NOBODY, ObjectId::NOBODY);
+        let gain = self.experience_gain(id, amount);
+        if gain > 0 {
+            self.gain_experience(id, gain, ObjectId::NOBODY, ObjectId::NOBODY);
         }
+    }
+
+    /// What [`give_experience`](Self::give_experience) would really add: the amount at the server's rate, but no more
+    /// than the player lacks for the highest level. Show this figure to the player.
+    pub fn experience_gain(&self, id: PlayerId, amount: u32) -> u32 {
+        let Some(player) = self.players.get(id) else { return 0 };
+        let rules = &self.data.rules;
+        let room = experience_for_level(rules.max_level).saturating_sub(player.character().experience);
+        rules.experience_at_rate(amount.into()).min(room.try_into().unwrap_or(u32::MAX))
     }
 
     /// One level at a time, because MuMain discards whatever exceeds the current one.
@@ -66,8 +76,9 @@ impl World {
             i64::from(level) * i64::from(per_level) + self.data.quests.extra_points(&character.quests, level)
         };
         let points = i64::from(character.points) + earned(level) - earned(character.level);
-        character.points = points.clamp(0, u16::MAX.into()) as u16;
-        (character.level, character.experience) = (level, experience_for_level(level));
+        character.points = points.clamp(0, u32::MAX.into()) as u32;
+        character.level = level;
+        character.experience = experience_for_level(level);
         self.recalculate(id);
         if !self.players[id].is_dead() {
             self.refill(id);
@@ -76,10 +87,22 @@ impl World {
         self.send_vitals(id);
     }
 
+    /// A client adds new points to its own count, which overflows where a packet's field does.
+    pub(crate) fn resend_points_if_cut_short(&mut self, id: PlayerId) {
+        if self.players[id].character().points > u16::MAX.into() {
+            self.send_level(id);
+        }
+    }
+
     /// The character's sheet lacks the level, so a client in the world learns it only from this.
     pub(super) fn send_level(&mut self, id: PlayerId) {
-        let (player, fruit) = (&self.players[id], self.fruit_points(id));
-        let (level, points, maximum) = (player.level(), player.character().points, player.maximum());
-        self.send(id, ServerMessage::LevelUp { level, points, maximum, fruit });
+        let player = &self.players[id];
+        let message = ServerMessage::LevelUp {
+            level: player.level(),
+            points: player.character().shown_points(),
+            maximum: player.maximum(),
+            fruit: self.fruit_points(id),
+        };
+        self.send(id, message);
     }
 }

@@ -63,7 +63,7 @@ impl World {
     pub(crate) fn show_zen(&mut self, id: PlayerId) {
         let zen = self.players[id].character().zen;
         // What is offered in a trade stays in the purse until the trade is done, but is shown as gone.
-        let offered = self.players[id].trade.map_or(Zen(0), |side| side.zen);
+        let offered = self.players[id].trade().map_or(Zen(0), |side| side.zen);
         self.send(id, ServerMessage::ZenTotal(zen.checked_sub(offered).unwrap_or_default()));
     }
 }

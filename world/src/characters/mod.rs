@@ -1,5 +1,6 @@
 //! Characters, and players: characters who are in the world.
 
+mod activity;
 mod character;
 mod classes;
 mod experience;
@@ -7,8 +8,10 @@ mod figures;
 mod player;
 mod points;
 mod presence;
+mod proposals;
 mod recovery;
 
+pub(crate) use activity::{Action, Window};
 pub(crate) use character::Hero;
 pub use character::{Character, CharacterRecord};
 pub use classes::{Class, Classes};
@@ -16,4 +19,5 @@ pub use experience::experience_for_level;
 pub(crate) use experience::kill_experience;
 pub use player::{Player, PlayerId};
 pub(crate) use player::{Players, Presence};
+pub(crate) use proposals::ProposalKind;
 pub(crate) use recovery::Pool;

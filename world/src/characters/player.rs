@@ -1,10 +1,11 @@
 use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
-use devias_protocol::{MonsterKind, Name, NpcWindow, ObjectId, Slot, Speeds, Storage, Tile, Vitals};
+use devias_protocol::{Name, ObjectId, Slot, Speeds, Tile, Vitals};
 use slotmap::SlotMap;
 
-use super::{Character, Hero};
+use super::proposals::Proposal;
+use super::{Character, Hero, Window};
 use crate::buffs::Buffs;
 use crate::items::{Belongings, PotionPauses};
 use crate::maps::{Body, View};
@@ -13,7 +14,6 @@ use crate::npcs::Vault;
 use crate::skills::{Charge, Combo, Raven, SkillList, Swing};
 use crate::stats::{Sheet, Stat};
 use crate::time::Pace;
-use crate::trade::TradeSide;
 use crate::{
     CharacterId, ConnectionId, InstanceId, ItemId, Moment, MonsterId, PartyId, Role, SessionId, Text, text,
 };
@@ -59,14 +59,9 @@ pub struct Player {
     pub(crate) body: Body,
     pub(crate) view: View,
     pub(crate) party: Option<PartyId>,
-    pub(crate) invited_by: Option<PlayerId>,
+    pub(super) proposal: Option<Proposal>,
     pub(crate) session: Option<SessionId>,
-    pub(crate) window: Option<NpcWindow>,
-    /// Whose goods the merchant window shows.
-    pub(crate) merchant: MonsterKind,
-    pub(crate) trade: Option<TradeSide>,
-    /// From whom, and until when no other replaces it.
-    pub(crate) trade_proposal: Option<(PlayerId, Moment)>,
+    pub(crate) window: Option<Window>,
     /// The bag slots of what is in a trade or the chaos machine.
     pub(crate) came_from: BTreeMap<ItemId, Slot>,
     /// The fractions of a point of durability that worn items have lost, by slot.
@@ -106,12 +101,9 @@ impl Player {
             is_redrawing: false,
             view: View::default(),
             party: None,
-            invited_by: None,
+            proposal: None,
             session: None,
             window: None,
-            merchant: MonsterKind::default(),
-            trade: None,
-            trade_proposal: None,
             came_from: BTreeMap::new(),
             wear: [0.0; 12],
             walking_pace: Pace::default(),
@@ -130,12 +122,12 @@ impl Player {
         &self.hero.character
     }
 
-    /// The character's.
+    /// The name of its character.
     pub fn name(&self) -> Name {
         self.hero.character.name
     }
 
-    /// The character's.
+    /// The level of its character.
     pub fn level(&self) -> u16 {
         self.hero.character.level
     }
@@ -150,7 +142,7 @@ impl Player {
         &self.sheet
     }
 
-    /// The account's.
+    /// The role of its account.
     pub fn role(&self) -> Role {
         self.role
     }
@@ -190,21 +182,6 @@ impl Player {
         self.hidden
     }
 
-    /// Alive, and not between maps.
-    pub fn can_act(&self) -> bool {
-        self.presence == Presence::Alive
-    }
-
-    /// Trading, or at the chaos machine: items that it has put there need their room in the bag again.
-    pub fn is_busy(&self) -> bool {
-        self.trade.is_some() || self.machine().is_some()
-    }
-
-    /// The grid of the NPC that it is mixing at.
-    pub(crate) fn machine(&self) -> Option<Storage> {
-        self.window?.machine()
-    }
-
     /// `too_weak` is the refusal for anything but the level.
     pub(crate) fn check_figures(
         &self,
@@ -219,11 +196,6 @@ impl Player {
         } else {
             Ok(())
         }
-    }
-
-    /// From its death until it respawns.
-    pub fn is_dead(&self) -> bool {
-        matches!(self.presence, Presence::Dead { .. })
     }
 
     /// Its life, mana, shield and AG when full.

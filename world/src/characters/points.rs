@@ -2,7 +2,7 @@
 
 use devias_protocol::{Attribute, ServerMessage, Zen};
 
-use super::{PlayerId, experience_for_level};
+use super::{Action, PlayerId, experience_for_level};
 use crate::{Text, World, text};
 
 /// The classic dialect confirms one point at a time. Past this many, the character is sent anew instead.
@@ -38,9 +38,10 @@ impl World {
         let value = &mut character.attributes[attribute as usize];
         let left = character
             .points
-            .checked_sub(count)
+            .checked_sub(count.into())
             .ok_or(text!("core.too_few_points", points = character.points))?;
         *value = value.checked_add(count).ok_or(text!("core.attribute_is_full", highest = u16::MAX))?;
+        let was_cut_short = character.points > u32::from(character.shown_points());
         character.points = left;
         self.recalculate(id);
         if count > CONFIRMED_SINGLY {
@@ -49,6 +50,9 @@ impl World {
             let added =
                 ServerMessage::PointAdded { attribute, added: true, maximum: self.players[id].maximum() };
             (0..count).for_each(|_| self.send(id, added.clone()));
+            if was_cut_short {
+                self.send_level(id);
+            }
             self.send_vitals(id);
         }
         Ok(())
@@ -57,8 +61,7 @@ impl World {
     /// Presenting a character anew would raise the dead, and makes the client reload its map and windows.
     fn check_at_leisure(&self, id: PlayerId) -> Result<(), Text> {
         let player = self.players.get(id);
-        let is_free =
-            player.is_some_and(|player| player.can_act() && !player.is_busy() && player.session.is_none());
+        let is_free = player.is_some_and(|player| player.allows(Action::Deal) && player.session.is_none());
         if is_free { Ok(()) } else { Err(text!("core.not_now")) }
     }
 
@@ -78,8 +81,9 @@ impl World {
         let character = &mut self.players[id].hero.character;
         character.best_level = character.best_level.max(character.level);
         (character.level, character.experience) = (1, experience_for_level(1));
-        let points = points.saturating_add(data.quests.points_won(&character.quests));
-        (character.attributes, character.points, character.fruit_points) = (class.attributes, points, [0; 2]);
+        character.attributes = class.attributes;
+        character.points = u32::from(points) + u32::from(data.quests.points_won(&character.quests));
+        character.fruit_points = [0; 2];
         self.recalculate(id);
         self.refill(id);
         self.send_level(id);

@@ -23,6 +23,7 @@ impl World {
         let body = Body::new(object, instance, tile, hero.character.facing);
         let id = self.players.insert(Player::new(connection, role, hero, vault, body));
         self.instances[instance].players.push(id);
+        self.untangle_items(id);
         self.recalculate(id);
         if was_dead {
             self.refill(id);
@@ -58,7 +59,7 @@ impl World {
             facing: player.body.facing,
             experience: character.experience,
             next_level_at: experience_for_level(character.level + 1),
-            points: character.points,
+            points: character.shown_points(),
             attributes: character.attributes,
             current: character.vitals,
             maximum,

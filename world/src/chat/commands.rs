@@ -73,8 +73,10 @@ impl Command {
 
     /// The words after the name, if they start with it.
     fn rest_of<'a>(&self, words: &'a [&'a str]) -> Option<&'a [&'a str]> {
-        let (name, rest) = words.split_at_checked(self.name.split(' ').count())?;
-        name.join(" ").eq_ignore_ascii_case(self.name).then_some(rest)
+        self.name.split(' ').try_fold(words, |words, part| {
+            let (word, rest) = words.split_first()?;
+            word.eq_ignore_ascii_case(part).then_some(rest)
+        })
     }
 
     /// `None` if there are too few or too many words.
@@ -231,6 +233,17 @@ impl World {
     }
 
     pub(crate) fn command_menu(&self, role: Role) -> Vec<MenuEntry> {
+        self.commands_for(role).map(|command| self.menu_entry(command)).collect()
+    }
+
+    /// The command window's entry for one command that everyone has.
+    pub(crate) fn menu_entry_of(&self, name: &str) -> Option<MenuEntry> {
+        self.commands_for(Role::Player)
+            .find(|command| command.name == name)
+            .map(|command| self.menu_entry(command))
+    }
+
+    fn menu_entry(&self, command: &Command) -> MenuEntry {
         let input = |argument: &Argument| {
             let (Argument::Word(name) | Argument::Optional(name) | Argument::Phrase(name)) = *argument;
             let choices = name.split('|').filter(|_| name.contains('|')).map(String::from).collect();
@@ -241,13 +254,12 @@ impl World {
                 choices,
             }
         };
-        let entry = |command: &Command| MenuEntry {
+        MenuEntry {
             command: format!("/{}", command.name),
             name: command.name.into(),
             description: self.data.texts.render(&command.help),
             boxes: command.arguments.iter().map(input).collect(),
-        };
-        self.commands_for(role).map(entry).collect()
+        }
     }
 }
 

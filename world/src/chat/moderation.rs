@@ -23,6 +23,7 @@ struct Mute {
 
 impl SavedState for Mute {
     const KEY: &str = "core.mute";
+    const IS_DATED: bool = true;
 }
 
 pub(super) fn register(registry: &mut Registry) -> Result<(), PluginError> {

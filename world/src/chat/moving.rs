@@ -5,8 +5,9 @@ use devias_protocol::{MapId, Tile};
 use super::Argument::Phrase;
 use super::commands::Outcome;
 use super::{Arguments, Command, CommandError};
+use crate::accounts::AdminAction;
 use crate::seed::{Field, Parser};
-use crate::{Output, PlayerId, PluginError, Registry, Role, World, text};
+use crate::{PlayerId, PluginError, Registry, Role, World, text};
 
 pub(super) fn register(registry: &mut Registry) -> Result<(), PluginError> {
     registry.command(Command::new("move", text!("core.help_move")).takes(&[Phrase("PLACE")]), run)
@@ -23,10 +24,11 @@ fn run(world: &mut World, id: PlayerId, arguments: &mut Arguments) -> Outcome {
                 && !map.is_empty()
                 && maps.warp_names.find(&place).is_none() =>
         {
-            world.outbox.push(Output::Used(player.name(), format!("/move {place}")));
+            let action = AdminAction::new(player.name(), format!("/move {place}"));
             let map = maps.parse(&map.join(" ")).map_err(|problem| CommandError::Argument("MAP", problem))?;
             let x = <u8 as Field>::parse(x).map_err(|problem| CommandError::Argument("X", problem))?;
             let y = <u8 as Field>::parse(y).map_err(|problem| CommandError::Argument("Y", problem))?;
+            world.log_with_next_checkpoint(action);
             move_to_tile(world, id, map, Tile::new(x, y))
         }
         _ => {

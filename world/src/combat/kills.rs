@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use devias_protocol::{ServerMessage, Zen};
+use devias_protocol::ServerMessage;
 use rand::RngExt;
 
 use super::credit::Credit;
@@ -55,10 +55,9 @@ impl World {
             self.reward_kill(id, killer, victor);
         }
         if self.monsters[id].ordinary_loot {
-            let zen = (worth + ZEN_BONUS)
-                * self.data.rules.zen_rate
-                * self.players[victor].sheet.get(Stat::ZEN_FACTOR);
-            self.monsters[id].spoils = Some(Spoils { killer: victor, zen: Zen(zen as u32).min(Zen::MAX) });
+            let factor = self.players[victor].sheet.get(Stat::ZEN_FACTOR);
+            let zen = self.data.rules.zen_at_rate((worth + ZEN_BONUS) * factor);
+            self.monsters[id].spoils = Some(Spoils { killer: victor, zen });
             self.after(LOOT_DELAY, Timer::DropLoot(id));
         }
         self.after(CORPSE_TIME, Timer::RemoveCorpse(id));
@@ -99,14 +98,12 @@ impl World {
         let most = sheet.get(Stat::MOST_EXPERIENCE_FACTOR);
         let worth = kill_experience(monster.figures.level, levels / count)
             * (least + (most - least) * self.rng.random::<f64>());
-        let rules = &self.data.rules;
-        let total = worth * rules.experience_rate * count * rules.party_bonus.powf(count - 1.0);
-        let total = total * credit.share;
+        let total = worth * credit.share * count * self.data.rules.party_bonus.powf(count - 1.0);
         for member in members {
             let player = &self.players[member];
             let share =
                 total * f64::from(player.level()) / levels * player.sheet.get(Stat::EXPERIENCE_FACTOR);
-            self.gain_experience(member, share as u32, victim, credited);
+            self.gain_experience(member, self.data.rules.experience_at_rate(share), victim, credited);
         }
         worth
     }

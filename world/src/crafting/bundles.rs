@@ -84,7 +84,7 @@ impl World {
     ) {
         let player = &self.players[id];
         let (mut bag, purse) = (player.belongings().clone(), player.character().zen);
-        let fee = if self.is_beside_window(id, NpcWindow::Lahap) && !player.is_busy() {
+        let fee = if self.is_beside_window(id, NpcWindow::Lahap) {
             work(self, &mut bag)
         } else {
             Err(text!("core.not_now"))

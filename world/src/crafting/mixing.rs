@@ -19,8 +19,9 @@ impl World {
     fn try_mix(&mut self, id: PlayerId, guess: u8) -> Result<(), (MixResult, Text)> {
         let (data, player) = (self.data.clone(), &self.players[id]);
         let machine = player.machine().ok_or((MixResult::WrongItems, text!("core.not_now")))?;
+        self.check_few_deliveries_wait(id).map_err(|reason| (MixResult::WrongItems, reason))?;
         let offered: Vec<PlacedItem> = player.belongings().in_storage(machine).copied().collect();
-        let recipes = data.recipes.iter().filter(|recipe| Some(recipe.window) == player.window);
+        let recipes = data.recipes.iter().filter(|recipe| Some(recipe.window) == player.npc_window());
         // The items decide; the client's number only settles a tie.
         let mix = recipes
             .filter_map(|recipe| recipe.mix_of(&offered, &data.items))

@@ -32,7 +32,7 @@ impl World {
                 Prize::Zen if spoils.zen == Zen(0) => continue,
                 Prize::Zen => Loot::Zen(spoils.zen),
             };
-            self.drop_loot(instance, tile, loot, Some(spoils.killer));
+            self.lay_loot(instance, tile, loot, Some(spoils.killer));
         }
     }
 }

@@ -60,36 +60,28 @@ pub struct DropTable {
 }
 
 impl DropTable {
-    /// At the server's drop rate. If the raised chances total more than 100%, the largest are cut down to one
-    /// common size, so that rare groups get their full rise.
+    /// The table of the groups in `drops.toml` that apply to this monster.
     pub fn for_monster(data: &GameData, map: MapId, monster: MonsterKind, level: u16) -> DropTable {
         let groups = data.drops.iter().filter(|group| group.applies_to(map, monster, level));
         let turns = data.monsters.get(monster).map_or(0, |monster| monster.drops);
-        DropTable::at_rate(data, groups, level, turns, data.rules.drop_rate)
+        DropTable::new(data, groups, level, turns)
     }
 
-    /// Chances that add up to more than 100% are scaled down; what they leave over is no drop.
+    /// Chances that add up to more than 100% are scaled down. If they add up to less, a turn can drop nothing.
+    ///
+    /// The server's drop rate then raises them. If the raised chances total more than 100%, the largest are cut down
+    /// to one common size, so that rare groups get their full rise.
     pub fn new<'a>(
         data: &GameData,
         groups: impl Iterator<Item = &'a DropGroup>,
         level: u16,
         turns: u8,
     ) -> DropTable {
-        DropTable::at_rate(data, groups, level, turns, 1.0)
-    }
-
-    fn at_rate<'a>(
-        data: &GameData,
-        groups: impl Iterator<Item = &'a DropGroup>,
-        level: u16,
-        turns: u8,
-        rate: f64,
-    ) -> DropTable {
         let (certain, possible): (Vec<_>, Vec<_>) = groups
             .filter(|group| group.chance.value() > 0.0)
             .partition(|group| group.chance == Chance::CERTAIN);
         let mut group_chances: Vec<f64> = possible.iter().map(|group| group.chance.value()).collect();
-        apply_rate(&mut group_chances, rate);
+        apply_rate(&mut group_chances, data.rules.drop_rate);
         // Groups that drop the same share one outcome, since a world keeps a table for each monster on each map.
         let mut places = HashMap::new();
         let mut outcomes = Vec::new();
@@ -158,7 +150,8 @@ impl DropTable {
 
 fn apply_rate(chances: &mut [f64], rate: f64) {
     let factor = rate / chances.iter().sum::<f64>().max(1.0);
-    let (mut left, mut rarest_first) = (1.0, chances.iter_mut().collect::<Vec<_>>());
+    let mut left = 1.0;
+    let mut rarest_first: Vec<_> = chances.iter_mut().collect();
     rarest_first.sort_by(|a, b| a.total_cmp(b));
     for (sharers, chance) in (1..=rarest_first.len()).rev().zip(rarest_first) {
         *chance = (*chance * factor).min(left / sharers as f64);

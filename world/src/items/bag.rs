@@ -3,7 +3,6 @@
 use devias_protocol::{ItemKind, ItemView, ServerMessage, Slot, Storage};
 
 use super::Belongings;
-use crate::saving::Goods;
 use crate::{Event, PlayerId, World, text};
 
 /// Why a bag was left as it was.
@@ -66,10 +65,11 @@ impl World {
         placed: fn(Slot, ItemView) -> ServerMessage,
         stacked: ServerMessage,
     ) {
-        let (mut reply, mut others) = (stacked, Vec::new());
+        let mut reply = stacked;
+        let mut others = Vec::new();
         for change in self.swap_belongings(id, new) {
             match change {
-                ServerMessage::SlotFilled { slot, item } => reply = placed(slot, item),
+                ServerMessage::PickedUp { slot, item } => reply = placed(slot, item),
                 other => others.push(other),
             }
         }
@@ -103,9 +103,29 @@ impl World {
         self.send(id, self.players[id].belongings().inventory_message());
         self.notify(Event::ItemsGained(id));
         if !items.is_empty() {
-            let delivery =
-                self.hold_in_escrow(id, Goods { items, ..Goods::default() }, text!("core.left_in_window"));
-            self.release_escrow(delivery);
+            self.deliver_own_items(id, items, text!("core.left_in_window"));
+        }
+        true
+    }
+
+    pub(crate) fn has_tangled_items(&self, id: PlayerId) -> bool {
+        let player = &self.players[id];
+        let items = &self.data.items;
+        !player.belongings().tangled(Storage::INVENTORY, items).is_empty()
+            || !player.vault.items.tangled(Storage::VAULT, items).is_empty()
+    }
+
+    /// Moves apart the items that overlap in the bag or the vault. What finds no room becomes a delivery.
+    /// Returns whether anything moved. The client is sent nothing of it.
+    pub(crate) fn untangle_items(&mut self, id: PlayerId) -> bool {
+        if !self.has_tangled_items(id) {
+            return false;
+        }
+        let player = &mut self.players[id];
+        let mut items = player.hero.items.untangle(Storage::INVENTORY, &self.data.items);
+        items.extend(player.vault.items.untangle(Storage::VAULT, &self.data.items));
+        if !items.is_empty() {
+            self.deliver_own_items(id, items, text!("core.no_longer_fits"));
         }
         true
     }
@@ -121,7 +141,8 @@ impl World {
         let mut messages: Vec<_> = gone.map(|placed| ServerMessage::SlotEmptied(placed.slot)).collect();
         let mut gained = false;
         for placed in new.bag() {
-            let (slot, item) = (placed.slot, placed.item.view);
+            let slot = placed.slot;
+            let item = placed.item.view;
             match counterpart(placed, &old) {
                 Some(before) if before.view == item => {}
                 Some(before) => {
@@ -134,7 +155,8 @@ impl World {
                 }
                 None => {
                     gained = true;
-                    messages.push(ServerMessage::SlotFilled { slot, item });
+                    // The other message that fills a slot makes a client throw away what is on its cursor.
+                    messages.push(ServerMessage::PickedUp { slot, item });
                 }
             }
         }

@@ -139,6 +139,41 @@ impl Belongings {
         self.in_storage(storage).filter_map(cells).fold(0, |all, cells| all | cells)
     }
 
+    /// The cells of a grid that are taken, as bits.
+    pub(crate) fn taken_cells(&self, storage: Storage, items: &Items) -> u128 {
+        Grid::of(storage).map_or(0, |grid| self.occupied(storage, grid, items))
+    }
+
+    /// The slots of the items that cross an edge of the grid or cover an earlier item. That happens when the data makes
+    /// a kind larger, or brings back a kind that was gone.
+    pub(crate) fn tangled(&self, storage: Storage, items: &Items) -> Vec<Slot> {
+        let Some(grid) = Grid::of(storage) else { return Vec::new() };
+        let mut taken = 0;
+        let mut tangled = Vec::new();
+        for placed in self.in_storage(storage).filter(|placed| placed.slot >= grid.first) {
+            match grid.cells(placed.slot, placed.item.view.kind, items) {
+                Some(cells) if cells & taken == 0 => taken |= cells,
+                _ => tangled.push(placed.slot),
+            }
+        }
+        tangled
+    }
+
+    /// Moves [tangled](Self::tangled) items to free cells of their grid. Returns those that found none.
+    pub(crate) fn untangle(&mut self, storage: Storage, items: &Items) -> Vec<Item> {
+        let tangled = self.tangled(storage, items);
+        let mut homeless: Vec<_> =
+            tangled.into_iter().filter_map(|slot| self.remove(storage, slot)).collect();
+        homeless.retain(|item| {
+            let slot = self.free_slot(storage, item.view.kind, items);
+            if let Some(slot) = slot {
+                self.put(storage, slot, *item);
+            }
+            slot.is_none()
+        });
+        homeless
+    }
+
     /// Whether the slot is free and of the right shape. Who may wear what is not its concern.
     pub(crate) fn fits(&self, storage: Storage, slot: Slot, kind: ItemKind, items: &Items) -> bool {
         if storage == Storage::INVENTORY && slot.is_worn() {

@@ -87,6 +87,7 @@ impl World {
         if self.players[id].level() < level {
             return Err(text!("core.level_needed", level = level));
         }
+        self.check_few_deliveries_wait(id)?;
         let mut roll: f64 = self.rng.random();
         let drawn = all.iter().find(|contents| {
             roll -= contents.chance.value();
@@ -99,7 +100,8 @@ impl World {
         let prize = contents.items.choose(&mut self.rng).and_then(|kind| data.items.get(*kind));
         let prize = prize.map(|definition| Loot::Item(self.roll_prize(definition, contents)));
         if let Some(loot) = prize.or(contents.zen.map(Loot::Zen)) {
-            self.drop_reserved(id, loot, text!("core.from_a_box", name = data.items.name(item.kind)));
+            // A box holds what its row says. The rates have had their say in how often it is found.
+            self.lay_reserved(id, loot, text!("core.from_a_box", name = data.items.name(item.kind)));
         }
         Ok(())
     }

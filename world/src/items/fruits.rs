@@ -54,11 +54,7 @@ impl World {
             &mut character.attributes[attribute as usize],
             &mut character.fruit_points[usize::from(removes)],
         );
-        let room = if removes {
-            value.saturating_sub(least).min(u16::MAX - character.points)
-        } else {
-            u16::MAX - *value
-        };
+        let room = if removes { value.saturating_sub(least) } else { u16::MAX - *value };
         let room = room.min(limit.saturating_sub(*used));
         if room == 0 {
             return Err(text!("core.fruit_limit"));
@@ -69,7 +65,8 @@ impl World {
         let points = drawn.ok().filter(|_| worked).map_or(0, |(points, _)| room.min(*points));
         *used += points;
         let result = if removes {
-            (*value, character.points) = (*value - points, character.points + points);
+            *value -= points;
+            character.points = character.points.saturating_add(points.into());
             if worked { FruitResult::Removed } else { FruitResult::NothingRemoved }
         } else {
             *value += points;
@@ -78,6 +75,7 @@ impl World {
         self.send(id, ServerMessage::AteFruit { result, attribute, points: points as u8 });
         self.use_up(id, slot, fruit);
         self.recalculate(id);
+        self.resend_points_if_cut_short(id);
         self.send_maxima_and_vitals(id);
         self.confirm_when_saved();
         Ok(())

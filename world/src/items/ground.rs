@@ -1,12 +1,19 @@
 //! What lies on the ground, and whose it is.
 
-use devias_protocol::{Direction, DropView, GroundId, Loot, ObjectId, ServerMessage, Slot, Storage, Tile};
+use devias_protocol::{
+    Direction, DropView, GroundId, Loot, ObjectId, ServerMessage, Slot, Storage, Tile, Zen,
+};
 
 use super::Item;
 use crate::maps::{Body, Entity};
 use crate::saving::Goods;
 use crate::time::Timer;
 use crate::{Attempt, CharacterId, DeliveryId, InstanceId, Moment, PlayerId, Text, World, text};
+
+/// What one character may have lying on a map: a whole bag and all that it wears.
+const MOST_DROPPED_BY_ONE: usize = 80;
+/// What all players together may have lying on a map. The rest of its ids are for loot.
+const MOST_DROPPED: usize = GroundId::COUNT as usize / 2;
 
 slotmap::new_key_type! {
     pub(crate) struct DropId;
@@ -16,7 +23,8 @@ slotmap::new_key_type! {
 pub(super) enum Origin {
     /// It becomes an item, with an id, when someone picks it up.
     New,
-    Player(Item),
+    /// This character threw it away. It is kept in a delivery, which goes back to the character if the server stops.
+    Dropped(DeliveryId, CharacterId),
     /// It is kept in a delivery, which falls due if nobody picks it up.
     Promised(DeliveryId),
 }
@@ -43,9 +51,21 @@ impl GroundDrop {
 }
 
 impl World {
-    /// Drops new loot near a tile. For a while only `killer` and its party may pick it up.
+    /// Drops new loot near a tile. Zen is multiplied by the server's rate. For a while only `killer` and its party may
+    /// pick it up.
     pub fn drop_loot(&mut self, instance: InstanceId, near: Tile, loot: Loot, killer: Option<PlayerId>) {
-        if self.instances.contains_key(instance) {
+        self.lay_loot(instance, near, self.data.rules.loot_at_rate(loot), killer);
+    }
+
+    /// As [`drop_loot`](Self::drop_loot), for loot to which the rate has been applied.
+    pub(crate) fn lay_loot(
+        &mut self,
+        instance: InstanceId,
+        near: Tile,
+        loot: Loot,
+        killer: Option<PlayerId>,
+    ) {
+        if self.instances.contains_key(instance) && loot != Loot::Zen(Zen(0)) {
             let party = killer.map_or_else(Vec::new, |killer| self.party_of(killer));
             let owners: Vec<_> =
                 party.into_iter().map(|member| self.players[member].character().id).collect();
@@ -63,10 +83,17 @@ impl World {
     }
 
     /// Drops new loot beside a player, for that character alone. It cannot be lost: if it is not picked up,
-    /// for whatever reason, it arrives as a delivery with this note.
+    /// for whatever reason, it arrives as a delivery with this note. Zen is multiplied by the server's rate.
     pub fn drop_reserved(&mut self, id: PlayerId, loot: Loot, note: Text) {
-        let Some(player) = self.players.get(id) else { return };
-        let (instance, near, owner) = (player.instance(), player.tile(), player.character().id);
+        self.lay_reserved(id, self.data.rules.loot_at_rate(loot), note);
+    }
+
+    /// As [`drop_reserved`](Self::drop_reserved), without the rate.
+    pub(super) fn lay_reserved(&mut self, id: PlayerId, loot: Loot, note: Text) {
+        let Some(player) = self.players.get(id).filter(|_| loot != Loot::Zen(Zen(0))) else { return };
+        let instance = player.instance();
+        let near = player.tile();
+        let owner = player.character().id;
         let goods = match loot {
             Loot::Item(view) => Goods::item(self.create_item(view)),
             Loot::Zen(zen) => Goods { zen, items: Vec::new() },
@@ -92,7 +119,18 @@ impl World {
         map.nearest_reachable(near, 2, |tile| !taken.contains(&tile)).unwrap_or(near)
     }
 
-    /// False if every ground id of the map is taken by a reserved drop.
+    /// Frees a ground id if none is left, by taking away the oldest loot. False if all that lies there has an owner.
+    fn make_room_on_ground(&mut self, instance: InstanceId) -> bool {
+        if self.instances[instance].drops.is_full() {
+            let lying = self.instances[instance].drops.iter();
+            let loot = lying.filter(|id| matches!(self.ground[*id].origin, Origin::New));
+            let Some(oldest) = loot.min_by_key(|id| self.ground[*id].dropped) else { return false };
+            self.expire_drop(oldest);
+        }
+        true
+    }
+
+    /// False if the map has no room for it.
     fn lay(
         &mut self,
         instance: InstanceId,
@@ -102,13 +140,11 @@ impl World {
         owners: Vec<CharacterId>,
         until: Moment,
     ) -> bool {
-        if self.instances[instance].drops.is_full() {
-            let lying = self.instances[instance].drops.iter();
-            let unreserved = lying.filter(|id| !matches!(self.ground[*id].origin, Origin::Promised(_)));
-            let Some(oldest) = unreserved.min_by_key(|id| self.ground[*id].dropped) else { return false };
-            self.expire_drop(oldest);
+        if !self.make_room_on_ground(instance) {
+            return false;
         }
-        let (drops, dropped) = (&mut self.instances[instance].drops, self.now);
+        let drops = &mut self.instances[instance].drops;
+        let dropped = self.now;
         let id = self.ground.insert_with_key(|id| {
             let body = Body::new(
                 ObjectId(drops.insert(id).unwrap_or_default()),
@@ -131,8 +167,22 @@ impl World {
     }
 
     pub(crate) fn expire_drop(&mut self, id: DropId) {
-        if let Some(GroundDrop { origin: Origin::Promised(delivery), .. }) = self.lift(id) {
-            self.release_escrow(delivery);
+        match self.lift(id).map(|drop| drop.origin) {
+            Some(Origin::Promised(delivery)) => self.release_escrow(delivery),
+            Some(Origin::Dropped(delivery, _)) => self.discard_escrow(delivery),
+            Some(Origin::New) | None => {}
+        }
+    }
+
+    /// Gives back what players have dropped in an instance that the server is about to cut short.
+    pub(crate) fn return_dropped_items(&mut self, instance: InstanceId) {
+        let lying: Vec<_> =
+            self.instances.get(instance).into_iter().flat_map(|map| map.drops.iter()).collect();
+        for id in lying {
+            if let Origin::Dropped(delivery, _) = self.ground[id].origin {
+                self.lift(id);
+                self.release_escrow(delivery);
+            }
         }
     }
 
@@ -156,30 +206,48 @@ impl World {
 
     fn try_drop(&mut self, id: PlayerId, slot: Slot, item: Item, at: Tile) -> Result<(), Text> {
         const THROW: u8 = 4;
-        if !self.players[id].can_act() {
-            return Err(text!("core.not_now"));
-        }
+
         self.check_vetoes(Attempt::Drop { player: id, item: item.view })?;
         self.check_can_spare(id, slot)?;
         let player = &self.players[id];
-        let (instance, feet) = (player.instance(), player.tile());
+        let instance = player.instance();
+        let feet = player.tile();
         let tile = if feet.distance(at) <= THROW && self.instances[instance].is_clear_line(feet, at) {
             at
         } else {
             feet
         };
-        let bound = self.data.items.get(item.view.kind).is_some_and(|definition| definition.bound);
-        let (owners, until) =
-            if bound { (vec![player.character().id], Moment::NEVER) } else { (Vec::new(), self.now) };
         if self.data.boxes.has(item.view) {
             self.open_box(id, item.view, tile)?;
-        } else if !self.lay(instance, tile, Loot::Item(item.view), Origin::Player(item), owners, until) {
-            return Err(text!("core.not_now"));
         } else {
-            self.books.note_dropped(item.id);
+            self.lay_own_item(id, item, tile)?;
         }
         self.players[id].hero.items.remove(Storage::INVENTORY, slot);
         self.confirm_when_saved();
+        Ok(())
+    }
+
+    /// The caller takes it out of the bag.
+    fn lay_own_item(&mut self, id: PlayerId, item: Item, tile: Tile) -> Result<(), Text> {
+        let instance = self.players[id].instance();
+        let owner = self.players[id].character().id;
+        let mut by_all = 0;
+        let mut by_owner = 0;
+        for drop in self.instances[instance].drops.iter() {
+            if let Origin::Dropped(_, by) = self.ground[drop].origin {
+                by_all += 1;
+                by_owner += usize::from(by == owner);
+            }
+        }
+        if by_all >= MOST_DROPPED || by_owner >= MOST_DROPPED_BY_ONE || !self.make_room_on_ground(instance) {
+            return Err(text!("core.ground_is_full"));
+        }
+        let note = text!("core.dropped_item", item = self.data.items.name(item.view.kind));
+        let origin = Origin::Dropped(self.hold_in_escrow(id, Goods::item(item), note), owner);
+        let is_bound = self.data.items.get(item.view.kind).is_some_and(|definition| definition.bound);
+        let until = if is_bound { Moment::NEVER } else { self.now };
+        self.lay(instance, tile, Loot::Item(item.view), origin, vec![owner], until);
+        self.books.note_dropped(item.id);
         Ok(())
     }
 }

@@ -27,12 +27,16 @@ impl World {
         let is_open = |storage| match storage {
             Storage::INVENTORY => true,
 
-            Storage::VAULT => player.window == Some(NpcWindow::Vault),
-            Storage::TRADE => player.trade.is_some(),
+            Storage::VAULT => player.npc_window() == Some(NpcWindow::Vault),
+            Storage::TRADE => player.trade().is_some(),
             _ => player.machine() == Some(storage),
         };
-        if !is_open(from.0) || !is_open(to.0) || player.is_dead() {
+        if !is_open(from.0) || !is_open(to.0) {
             return Err(text!("core.not_now"));
+        }
+        // A worn item has no room kept for it in the bag, so it may come back from a window as a delivery.
+        if is_worn(from) && !matches!(to.0, Storage::INVENTORY | Storage::VAULT) {
+            self.check_few_deliveries_wait(id)?;
         }
         if matches!(to.0, Storage::VAULT | Storage::TRADE)
             && self.data.items.get(item.view.kind).is_some_and(|kind| kind.bound)
@@ -60,6 +64,11 @@ impl World {
             player.came_from.remove(&item.id);
         } else if from.0 == Storage::INVENTORY && !is_worn(from) {
             player.came_from.insert(item.id, from.1);
+        }
+        if from.0 != to.0
+            && [from.0, to.0].iter().any(|storage| matches!(*storage, Storage::VAULT | Storage::TRADE))
+        {
+            self.books.note_items_moved(1);
         }
         self.send(id, ServerMessage::ItemMoved { storage: to.0, slot: to.1, item: item.view });
         for place in [from, to].into_iter().filter(|place| is_worn(*place)) {

@@ -22,23 +22,22 @@ impl World {
     }
 
     fn try_pick_up(&mut self, id: PlayerId, drop_id: DropId) -> Result<(), Text> {
-        let (player, drop) = (&self.players[id], &self.ground[drop_id]);
-        if !player.can_act() || player.trade.is_some() {
-            return Err(text!("core.not_now"));
-        }
+        let player = &self.players[id];
+        let drop = &self.ground[drop_id];
         if player.body.reach_to(drop.body.tile) > REACH {
             return Err(text!("core.too_far"));
         }
         if self.now < drop.claimed_until && !drop.owners.contains(&player.character().id) {
             return Err(text!("core.not_yours"));
         }
-        let (loot, origin) = (drop.loot, drop.origin);
+        let loot = drop.loot;
+        let origin = drop.origin;
         self.check_vetoes(Attempt::PickUp { player: id, loot })?;
         match loot {
             Loot::Zen(zen) => self.pick_up_zen(id, drop_id, zen, matches!(origin, Origin::New))?,
             Loot::Item(item) => self.pick_up_item(id, drop_id, item, origin)?,
         }
-        if let Origin::Promised(delivery) = origin {
+        if let Origin::Promised(delivery) | Origin::Dropped(delivery, _) = origin {
             self.close_escrow(delivery);
         }
         Ok(())
@@ -83,8 +82,9 @@ impl World {
         }
         let item = match origin {
             Origin::New => self.create_item(view),
-            Origin::Player(item) => item,
-            Origin::Promised(delivery) => self.item_in_escrow(delivery).ok_or(text!("core.no_such_item"))?,
+            Origin::Promised(delivery) | Origin::Dropped(delivery, _) => {
+                self.item_in_escrow(delivery).ok_or(text!("core.no_such_item"))?
+            }
         };
         if !belongings.add(item, &self.data.items) {
             return Err(text!("core.bag_full"));

@@ -20,9 +20,7 @@ impl World {
         let (data, player) = (self.data.clone(), &self.players[id]);
         let in_bag = player.belongings().get(Storage::INVENTORY, slot).filter(|_| !slot.is_worn());
         let item = in_bag.ok_or(text!("core.no_such_item"))?.view;
-        if player.is_dead() {
-            return Ok(false);
-        }
+
         match data.items.get(item.kind) {
             Some(definition) if !definition.potion.is_empty() => {
                 return Ok(self.drink(id, slot, item, &definition.potion));

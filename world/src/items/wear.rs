@@ -1,6 +1,6 @@
 //! Durability: losing it in fights, and buying it back.
 
-use devias_protocol::{ItemKind, ItemView, NpcWindow, ServerMessage, Slot, Storage};
+use devias_protocol::{ItemKind, ItemView, ServerMessage, Slot, Storage};
 use rand::seq::IteratorRandom;
 
 use super::prices::is_trained_pet;
@@ -114,7 +114,7 @@ impl World {
     /// One item, or else all that is worn and then all in the bag, for as long as the Zen lasts.
     pub(crate) fn repair(&mut self, id: PlayerId, slot: Option<Slot>) {
         let player = &self.players[id];
-        let at_smith = player.window == Some(NpcWindow::Merchant) && SMITHS.contains(&player.merchant.0);
+        let at_smith = player.merchant().is_some_and(|merchant| SMITHS.contains(&merchant.0));
         self.repair_items(id, slot, at_smith);
     }
 
@@ -134,7 +134,7 @@ impl World {
         let mut chosen: Vec<PlacedItem> = items.filter(is_chosen).copied().collect();
         chosen.sort_by_key(|placed| placed.slot);
         let outcome = match &self.players[id] {
-            player if player.is_dead() || player.trade.is_some() => Err(text!("core.not_now")),
+            player if player.trade().is_some() => Err(text!("core.not_now")),
             _ if chosen.is_empty() => Err(text!("core.cannot_repair")),
             _ => chosen.into_iter().try_for_each(|placed| self.repair_one(id, placed, at_smith)),
         };

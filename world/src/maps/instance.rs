@@ -40,6 +40,8 @@ pub(crate) struct Instance {
     pub(super) patches: Vec<Patch>,
     /// If there are any, nothing outside them is walkable.
     bounds: Vec<Rect>,
+    /// Players cannot enter these.
+    pub(super) fences: Vec<Rect>,
     pub grid: Grid,
     /// Including those who are dead or still loading it.
     pub players: Vec<PlayerId>,
@@ -61,6 +63,7 @@ impl Instance {
             terrain: map.terrain.clone(),
             patches: Vec::new(),
             bounds: Vec::new(),
+            fences: Vec::new(),
             grid: Grid::new(),
             players: Vec::new(),
             monsters: WireIds::new(MONSTER_IDS),

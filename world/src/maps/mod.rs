@@ -2,6 +2,7 @@
 
 mod body;
 mod definitions;
+mod fences;
 mod gear;
 mod grid;
 mod instance;
@@ -13,6 +14,7 @@ mod walking;
 
 pub(crate) use body::{Body, Entity};
 pub use definitions::{Arrival, Gate, MapDefinition, Maps, Spawn, Warp};
+pub use fences::area_behind;
 pub use instance::InstanceId;
 pub(crate) use instance::{Instance, Instances};
 pub use terrain::{Terrain, TerrainError};

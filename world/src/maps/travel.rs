@@ -4,7 +4,7 @@ use devias_protocol::{Direction, GateId, MapId, ServerMessage, Tile};
 
 use super::instance::Instance;
 use super::{Body, Entity};
-use crate::characters::{Character, Presence};
+use crate::characters::{Action, Character, Presence};
 use crate::mini_games::SessionEvent;
 use crate::{Attempt, InstanceId, Leaving, PlayerId, Text, World, text};
 
@@ -148,7 +148,7 @@ impl World {
     }
 
     /// A client that asked for a gate stays frozen until a full map change, and would ask again inside the gate.
-    fn put_beside_gate(&mut self, id: PlayerId) {
+    pub(crate) fn put_beside_gate(&mut self, id: PlayerId) {
         if self.players[id].is_dead() {
             self.revive(id);
         }
@@ -209,9 +209,7 @@ impl World {
     /// The rules that every way of travelling shares.
     pub(crate) fn check_travel_to_map(&self, id: PlayerId, map: MapId, level: u16) -> Result<(), Text> {
         let player = &self.players[id];
-        if !player.can_act() || player.trade.is_some() || player.buffs.is_asleep() {
-            return Err(text!("core.not_now"));
-        }
+        player.check(Action::Travel)?;
         let level =
             self.data.classes.get(player.character().class).map_or(level, |class| class.gate_level(level));
         if player.level() < level {

@@ -180,14 +180,20 @@ impl World {
         }
     }
 
-    fn lose_observers(&mut self, entity: Entity, lost: Vec<PlayerId>) {
+    fn lose_observers(&mut self, entity: Entity, mut lost: Vec<PlayerId>) {
         if lost.is_empty() {
             return;
         }
         for id in &lost {
-            self.players.view_mut(*id).seen.retain(|other| *other != entity);
+            let seen = &mut self.players.view_mut(*id).seen;
+            if let Ok(at) = seen.binary_search(&entity) {
+                seen.remove(at);
+            }
         }
-        self.edit_observers(entity, |observers| observers.retain(|observer| !lost.contains(observer)));
+        lost.sort_unstable();
+        self.edit_observers(entity, |observers| {
+            observers.retain(|observer| lost.binary_search(observer).is_err())
+        });
         for message in self.disappearances(&[entity]) {
             self.send_to_each(lost.iter().copied(), message);
         }

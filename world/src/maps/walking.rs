@@ -22,21 +22,15 @@ const LAG: usize = 6;
 
 impl World {
     pub(crate) fn walk(&mut self, id: PlayerId, from: Tile, steps: &[Direction], facing: Direction) {
-        let (entity, player) = (Entity::Player(id), &self.players[id]);
-        if !player.can_act() {
-            return;
-        }
+        let entity = Entity::Player(id);
+        let player = &self.players[id];
         let was_on_its_way = player.tile() == from || player.body.path.contains(&from);
         let was_standing_there = player.tile() == from && player.body.heading() == from;
-        let caught_up = if player.buffs.can_walk() {
-            self.catch_up(id, from)
-        } else {
-            was_standing_there && steps.is_empty()
-        };
+        let caught_up = self.catch_up(id, from);
         let map = &self.instances[self.players[id].instance()];
         let mut path = Path::from_slice(&[from]);
         let all_walkable = steps.iter().all(|step| {
-            let next = path[path.len() - 1].step(*step).filter(|tile| map.is_walkable(*tile));
+            let next = path[path.len() - 1].step(*step).filter(|tile| map.lets_player_move(from, *tile));
             path.extend(next);
             next.is_some()
         });
@@ -62,7 +56,7 @@ impl World {
             (body.walked.saturating_sub(LAG)..body.path.len()).filter(|at| body.path[*at] == claimed);
         let believed = match on_path.min_by_key(|at| at.abs_diff(body.walked)) {
             _ if claimed == body.tile => return true,
-            _ if !map.is_walkable(claimed) => false,
+            _ if !map.lets_player_move(body.tile, claimed) => false,
             Some(at) if at < body.walked => {
                 player.walking_pace.refund(cost * (body.walked - at) as u32);
                 true
@@ -105,7 +99,7 @@ impl World {
         let (map, away) = (&self.instances[body.instance], from.towards(body.tile).unwrap_or(body.facing));
         let flight =
             std::iter::successors(Some(body.tile), |tile| tile.step(away)).skip(1).take(tiles.into());
-        if let Some(tile) = flight.take_while(|tile| map.is_walkable(*tile)).last() {
+        if let Some(tile) = flight.take_while(|tile| map.lets_player_move(body.tile, *tile)).last() {
             self.force_to(Entity::Player(id), tile);
         }
     }
@@ -179,12 +173,9 @@ impl World {
 
     /// Turning, sitting and gestures, which only others need to know of.
     pub(crate) fn animate(&mut self, id: PlayerId, facing: Direction, animation: u8) {
-        let player = &self.players[id];
-        if player.can_act() {
-            let shown =
-                ServerMessage::Animated { id: player.object(), facing, animation, target: ObjectId::NOBODY };
-            self.players[id].body.facing = facing;
-            self.show_others(Entity::Player(id), shown);
-        }
+        let id_on_wire = self.players[id].object();
+        let shown = ServerMessage::Animated { id: id_on_wire, facing, animation, target: ObjectId::NOBODY };
+        self.players[id].body.facing = facing;
+        self.show_others(Entity::Player(id), shown);
     }
 }

@@ -7,6 +7,7 @@ use devias_protocol::{ItemKind, ItemView, Zen};
 
 use super::session::Member;
 use super::{Entry, KindRules, MiniGameDefinition, SessionEvent, SessionId};
+use crate::characters::Action;
 use crate::saving::Goods;
 use crate::{GameData, PlayerId, Text, World, text};
 
@@ -16,8 +17,10 @@ use crate::{GameData, PlayerId, Text, World, text};
 pub enum EntryRefusal {
     /// In any session.
     AlreadyPlaying,
-    /// Dead, between maps, trading, or at the chaos machine.
+    /// Dead, asleep, between maps, trading, or at the chaos machine.
     Busy,
+    /// A whole bag of earlier prizes is waiting for room.
+    DeliveriesWaiting,
     /// Of those that the entry names.
     NotBesideNpc,
     /// And the game takes none.
@@ -48,6 +51,7 @@ impl EntryRefusal {
         match self {
             Self::AlreadyPlaying => text!("core.entry_already_playing"),
             Self::Busy => text!("core.not_now"),
+            Self::DeliveriesWaiting => text!("core.too_many_deliveries"),
             Self::NotBesideNpc => text!("core.too_far"),
             Self::Outlaw => text!("core.entry_outlaw"),
             Self::Closed(None) => text!("core.entry_closed"),
@@ -131,7 +135,8 @@ impl World {
         let (running, definition) = self.session_to_join(id, wanted);
         let (player, entry) = (self.players.get(id).ok_or(EntryRefusal::Busy)?, &definition.entry);
         require(player.session.is_none(), EntryRefusal::AlreadyPlaying)?;
-        require(player.can_act() && !player.is_busy(), EntryRefusal::Busy)?;
+        require(player.allows(Action::Deal), EntryRefusal::Busy)?;
+        require(self.check_few_deliveries_wait(id).is_ok(), EntryRefusal::DeliveriesWaiting)?;
         require(entry.npcs.is_empty() || self.is_beside_npc(id, &entry.npcs), EntryRefusal::NotBesideNpc)?;
         require(entry.outlaws || !self.is_outlaw(id), EntryRefusal::Outlaw)?;
         let running = running.map(|session| &self.sessions[session]);

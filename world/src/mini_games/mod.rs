@@ -52,6 +52,7 @@ mod definition;
 mod entry;
 mod rewards;
 mod session;
+mod stalls;
 mod table;
 mod ticket_pieces;
 mod timetable;
@@ -69,6 +70,7 @@ pub use entry::EntryRefusal;
 pub(crate) use rewards::Points;
 pub use rewards::Reward;
 pub use session::{Session, SessionId};
+pub(crate) use stalls::NOTICEABLE;
 pub use table::{Table, TableGame, TableId};
 pub(crate) use table::{TableKind, Tables};
 pub use ticket_pieces::TicketPieces;
@@ -131,7 +133,8 @@ pub enum SessionEvent {
     Talked(PlayerId, Npc),
 }
 
-/// Why a member is out. Its ticket and fee are spent, unless it disconnected before it ever arrived.
+/// Why a member is out. Its ticket and fee are spent, unless it disconnected before it ever arrived, or
+/// [was waiting for the store](World::is_waiting_for_store).
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Leaving {

@@ -72,11 +72,9 @@ impl World {
         if let Some(stake) = member.stake.take() {
             self.close_escrow(stake);
         }
-        let experience = (f64::from(reward.experience) * self.data.rules.experience_rate) as u32;
-        let zen = Zen((f64::from(reward.zen.0) * self.data.rules.zen_rate) as u32).min(Zen::MAX);
-        if experience > 0 {
-            self.give_experience(player, experience);
-        }
+        let experience = self.experience_gain(player, reward.experience);
+        self.give_experience(player, reward.experience);
+        let zen = self.data.rules.zen_at_rate(reward.zen.0.into());
         if zen > Zen(0) {
             let delivery = self.hold_in_escrow(player, Goods { zen, items: Vec::new() }, note.clone());
             self.release_escrow(delivery);

@@ -198,6 +198,7 @@ impl World {
         for stake in members.filter_map(|member| member.stake.take()).collect::<Vec<_>>() {
             self.release_escrow(stake);
         }
+        self.return_dropped_items(self.instance_of(id));
         self.end_session(id);
     }
 
@@ -236,6 +237,7 @@ impl World {
 
     pub(crate) fn leave_session(&mut self, id: PlayerId, why: Leaving) {
         let Some(session) = self.players[id].session.take() else { return };
+        let was_blind = self.is_waiting_for_store(id);
         let members = &mut self.sessions[session].members;
         let member = members.extract_if(.., |member| member.player == id).next();
         match member {
@@ -243,6 +245,7 @@ impl World {
             Some(Member { stake: Some(stake), has_arrived: false, .. }) if why == Leaving::Disconnected => {
                 self.release_escrow(stake)
             }
+            Some(Member { stake: Some(stake), .. }) if was_blind => self.release_escrow(stake),
             Some(Member { stake: Some(stake), .. }) => self.close_escrow(stake),
             _ => {}
         }
@@ -276,15 +279,34 @@ impl World {
     }
 
     pub(crate) fn session_deadline(&mut self, id: SessionId) {
-        if let Some(session) = self.sessions.get_mut(id).filter(|session| session.deadline == self.now) {
-            session.deadline = Moment::NEVER;
-            self.notify_session(id, SessionEvent::Deadline);
+        if self.sessions.get(id).is_none_or(|session| session.deadline != self.now) {
+            return;
+        }
+        if self.is_stalled(id) {
+            return self.postpone_deadline(id);
+        }
+        self.sessions[id].deadline = Moment::NEVER;
+        self.notify_session(id, SessionEvent::Deadline);
+    }
+
+    /// Gives the session's deadline, if it has one, another second.
+    fn postpone_deadline(&mut self, id: SessionId) {
+        let time = self.time_left(id) + SECOND;
+        match self.sessions[id].countdown {
+            _ if self.sessions[id].deadline == Moment::NEVER => {}
+            Some(countdown) => self.count_down(id, time, countdown),
+            None => self.set_deadline(id, time),
         }
     }
 
     pub(crate) fn session_second(&mut self, id: SessionId) {
-        if self.sessions.contains_key(id) {
-            self.after(SECOND, Timer::SessionSecond(id));
+        if !self.sessions.contains_key(id) || self.cancel_if_stalled_for_long(id) {
+            return;
+        }
+        self.after(SECOND, Timer::SessionSecond(id));
+        if self.is_stalled(id) {
+            self.postpone_deadline(id);
+        } else {
             self.notify_session(id, SessionEvent::Second);
         }
     }

@@ -104,6 +104,8 @@ struct Saved<G> {
 pub(crate) struct TableKind {
     restore: fn(&mut World, &StateRecord) -> Option<()>,
     on_deadline: fn(&mut World, TableId),
+    /// Writes a later deadline into the table itself, from which panels read it.
+    move_deadline: fn(&mut dyn Any, Moment),
 }
 
 impl TableKind {
@@ -122,6 +124,11 @@ impl TableKind {
                 if let Some(mut table) = world.table::<G>(id).cloned() {
                     table.clear_deadline();
                     G::on_deadline(world, table);
+                }
+            },
+            move_deadline: |table, deadline| {
+                if let Some(table) = table.downcast_mut::<Table<G>>() {
+                    table.head.deadline = Some(deadline);
                 }
             },
         }
@@ -294,8 +301,25 @@ impl World {
             .is_some_and(|table| table.seated.iter().all(|seat| self.accounts.is_loaded(*seat)))
     }
 
+    /// Gives back the time for which the store kept everyone from seeing their tables.
+    pub(crate) fn extend_table_deadlines(&mut self, time: Duration) {
+        let mut seated = Vec::new();
+        for (id, table) in &mut self.tables.all {
+            let Some(deadline) = &mut table.deadline else { continue };
+            *deadline = *deadline + time;
+            if let Some(kind) = self.registry.table_kinds.get(table.key) {
+                (kind.inner.move_deadline)(table.table.as_mut(), *deadline);
+            }
+            self.timers.set(*deadline, Timer::TableDeadline(*id));
+            seated.extend(&table.seated);
+        }
+        for account in seated {
+            self.redraw_for(account);
+        }
+    }
+
     pub(crate) fn table_deadline(&mut self, id: TableId) {
-        let is_ready = self.is_table_ready(id);
+        let is_ready = self.is_table_ready(id) && !self.is_store_behind();
         let is_due = |table: &&mut Standing| table.deadline.is_some_and(|deadline| deadline <= self.now);
         let Some(table) = self.tables.all.get_mut(&id).filter(is_due) else { return };
         if !is_ready {

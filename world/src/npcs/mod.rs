@@ -4,6 +4,7 @@ mod blessing;
 mod shops;
 mod stand_ins;
 mod vault;
+mod windows;
 
 pub(crate) use blessing::Blessing;
 use devias_protocol::{ChatLine, MonsterKind, NpcWindow, ObjectId, ServerMessage};
@@ -57,9 +58,9 @@ impl World {
         let player = &self.players[id];
         let found =
             self.instances[player.instance()].monsters.get(target.0).map(|npc| (npc, &self.monsters[npc]));
-        let Some((npc, monster)) = found.filter(|(_, npc)| {
-            matches!(npc.definition.behaviour, Behaviour::Npc | Behaviour::Guard) && player.can_act()
-        }) else {
+        let Some((npc, monster)) =
+            found.filter(|(_, npc)| matches!(npc.definition.behaviour, Behaviour::Npc | Behaviour::Guard))
+        else {
             return;
         };
         if player.body.reach_to(monster.tile()) > TALKING_DISTANCE {
@@ -88,31 +89,6 @@ impl World {
             self.open_window(id, window, parameter);
         } else if !answered {
             self.speak(npc.id, id, text!("core.nothing_to_offer"));
-        }
-    }
-
-    /// Opens one of the client's NPC windows, in place of any other.
-    pub fn open_window(&mut self, id: PlayerId, window: NpcWindow, parameter: u8) {
-        if self.players.get(id).is_some() {
-            self.close_window(id);
-            self.players[id].window = Some(window);
-            self.send(id, ServerMessage::Window { window, parameter });
-        }
-    }
-
-    /// Not every window says when it closes, so talking, walking and travelling end it too, as they do a trade.
-    pub(crate) fn close_window(&mut self, id: PlayerId) {
-        self.cancel_trade(id);
-        if self.players[id].window.is_some() {
-            self.players[id].window = None;
-            self.return_loose_items(id);
-        }
-    }
-
-    /// A close request may arrive just after the next window opened, so it counts only for windows that send it.
-    pub(crate) fn close_window_if(&mut self, id: PlayerId, sends_it: fn(NpcWindow) -> bool) {
-        if self.players[id].window.is_some_and(sends_it) {
-            self.close_window(id);
         }
     }
 

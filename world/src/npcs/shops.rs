@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use devias_protocol::{ItemView, MonsterKind, NpcWindow, ServerMessage, Slot, Storage, Zen};
 
 use super::Npc;
+use crate::characters::Window;
 use crate::items::{Belongings, Item, Items};
 use crate::monsters::Monsters;
 use crate::seed::Seed;
@@ -66,12 +67,16 @@ impl Shops {
 impl World {
     pub(super) fn open_shop(&mut self, id: PlayerId, npc: Npc) {
         self.open_window(id, NpcWindow::Merchant, 0);
-        self.players[id].merchant = npc.kind;
+        self.players[id].window = Some(Window::Shop(npc.kind));
         self.send(id, ServerMessage::WindowItems(self.data.shops.goods(npc.kind)));
     }
 
     fn check_in_shop(&self, id: PlayerId) -> Result<(), Text> {
-        if self.players[id].window == Some(NpcWindow::Merchant) { Ok(()) } else { Err(text!("core.not_now")) }
+        if self.players[id].npc_window() == Some(NpcWindow::Merchant) {
+            Ok(())
+        } else {
+            Err(text!("core.not_now"))
+        }
     }
 
     pub(crate) fn buy(&mut self, id: PlayerId, slot: Slot) {
@@ -84,7 +89,8 @@ impl World {
     fn try_buy(&mut self, id: PlayerId, slot: Slot) -> Result<(), Text> {
         self.check_in_shop(id)?;
         let player = &self.players[id];
-        let offered = self.data.shops.0.get(&player.merchant).and_then(|shelves| shelves.get(SHELVES, slot));
+        let shelves = player.merchant().and_then(|merchant| self.data.shops.0.get(&merchant));
+        let offered = shelves.and_then(|shelves| shelves.get(SHELVES, slot));
         let view = offered.ok_or(text!("core.no_such_item"))?.view;
         let price = self.data.items.buying_price(view);
         let purse = player.character().zen.checked_sub(price).ok_or(text!("core.zen_needed", zen = price))?;

@@ -56,16 +56,17 @@ impl World {
     /// `moved` turns the purse and the vault into what they become.
     fn move_zen(&mut self, id: PlayerId, moved: impl FnOnce(Zen, Zen) -> Result<(Zen, Zen), Text>) {
         let player = &mut self.players[id];
-        if player.window != Some(NpcWindow::Vault) {
+        if player.npc_window() != Some(NpcWindow::Vault) {
             return self.tell(id, text!("core.not_now"));
         }
         match moved(player.character().zen, player.vault.zen) {
             Ok((purse, banked)) => {
                 let before = std::mem::replace(&mut player.vault.zen, banked);
                 player.hero.character.zen = purse;
-                let (vault, own) = (Place::Vault(player.character().account), self.place_of(id));
+                let vault = Place::Vault(player.character().account);
+                let own = self.place_of(id);
                 let way = if banked > before { (own, vault) } else { (vault, own) };
-                self.book_payment(way, Zen(banked.0.abs_diff(before.0)), "vault");
+                self.book_in_hourly_sum(way, Zen(banked.0.abs_diff(before.0)), "vault");
             }
             Err(reason) => self.tell(id, reason),
         }

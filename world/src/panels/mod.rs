@@ -22,6 +22,7 @@
 //! ```
 
 mod as_text;
+mod drawing;
 mod parts;
 mod screens;
 
@@ -75,8 +76,15 @@ pub struct Panel {
 impl Panel {
     /// With nothing on it.
     pub fn new(title: Text) -> Panel {
-        let (parts, buttons, details) = Default::default();
-        Panel { title, version: 0, is_live: false, parts, countdown: None, buttons, details }
+        Panel {
+            title,
+            version: 0,
+            is_live: false,
+            parts: Vec::new(),
+            countdown: None,
+            buttons: Vec::new(),
+            details: Vec::new(),
+        }
     }
 
     /// Adds a sentence.

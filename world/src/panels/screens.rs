@@ -1,41 +1,43 @@
-//! Which screen shows which panel, drawing them, and telling a fresh press from a stale one.
+//! Which screen shows which panel, and telling a fresh press from a stale one.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use std::time::Duration;
 
-use devias_protocol::{NoticeStyle, ServerMessage};
-use rand::RngExt;
+use devias_protocol::ServerMessage;
 
-use super::{PageRequest, PageUpdate, Panel, PanelId, Part, Tone, Visitor};
+use super::drawing::{Drawings, Reason};
+use super::{PageRequest, PageUpdate, Panel, PanelId, Tone, Visitor};
+use crate::budget::cost;
 use crate::{AccountId, ConnectionId, Event, Output, PlayerId, Role, Text, World, text};
 
 /// More pages than this make room for themselves by closing the account's others.
 const PAGES_PER_ACCOUNT: usize = 8;
 
-struct Screen {
+pub(super) struct Screen {
     account: AccountId,
     role: Role,
     player: Option<PlayerId>,
     /// Whether it is a client with a command window.
-    has_menu: bool,
-    showing: Option<PanelId>,
+    pub has_menu: bool,
+    pub showing: Option<PanelId>,
     /// What it was last sent, which is what its buttons were made for.
-    drawn: Option<Arc<Panel>>,
-    ticket: u16,
+    pub drawn: Option<Arc<Panel>>,
+    pub ticket: u16,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Reason {
-    MayHaveChanged,
-    /// It is sent even if it looks the same, and with a new ticket.
-    Asked,
+impl Screen {
+    /// Whether it is sent changes that others cause.
+    pub fn follows_changes(&self) -> bool {
+        self.player.is_none() || self.drawn.as_ref().is_some_and(|panel| panel.is_live)
+    }
 }
 
 #[derive(Default)]
 pub(crate) struct Screens {
-    all: BTreeMap<ConnectionId, Screen>,
+    pub(super) all: BTreeMap<ConnectionId, Screen>,
     by_account: BTreeSet<(AccountId, ConnectionId)>,
-    to_draw: BTreeMap<ConnectionId, Reason>,
+    pub(super) drawings: Drawings,
 }
 
 impl Screens {
@@ -56,8 +58,9 @@ impl Screens {
         self.by_account.range(range).map(|(_, id)| *id).collect()
     }
 
-    fn mark(&mut self, id: ConnectionId, reason: Reason) {
-        self.to_draw.entry(id).and_modify(|known| *known = reason.max(*known)).or_insert(reason);
+    /// The estimated time that has gone into panels.
+    pub fn work(&self) -> Duration {
+        self.drawings.work.get()
     }
 }
 
@@ -70,7 +73,7 @@ impl World {
     }
 
     /// `None` until its account is loaded.
-    fn visitor_at(&self, id: ConnectionId) -> Option<Visitor> {
+    pub(super) fn visitor_at(&self, id: ConnectionId) -> Option<Visitor> {
         let Screen { account, role, player, .. } = *self.screens.all.get(&id)?;
         Some(Visitor { account, name: self.name_of(account)?, role, player, screen: id })
     }
@@ -90,21 +93,25 @@ impl World {
         if screen.showing.replace(panel) != Some(panel) {
             self.notify(Event::PanelOpened(visitor.account, panel));
         }
-        self.screens.mark(visitor.screen, Reason::Asked);
+        self.screens.drawings.mark(visitor.screen, Reason::Asked);
     }
 
-    /// Draws this panel again on every screen that shows it.
+    /// Draws this panel again on every page that shows it, and in every client in which it [is live](Panel::is_live).
+    /// If those are many, some are drawn a moment later.
     pub fn redraw(&mut self, panel: PanelId) {
-        let showing = self.screens.all.iter().filter(|(_, screen)| screen.showing == Some(panel));
-        for id in showing.map(|(id, _)| *id).collect::<Vec<_>>() {
-            self.screens.mark(id, Reason::MayHaveChanged);
+        let Screens { all, drawings, .. } = &mut self.screens;
+        drawings.add_work(cost::of_visiting(all.len()));
+        for (id, screen) in all {
+            if screen.showing == Some(panel) && screen.follows_changes() {
+                drawings.mark(*id, Reason::SharedChange);
+            }
         }
     }
 
     /// Draws again whatever an account's screens show. A change of its table or its purse does this by itself.
     pub fn redraw_for(&mut self, account: AccountId) {
         for id in self.screens.of(account) {
-            self.screens.mark(id, Reason::MayHaveChanged);
+            self.screens.drawings.mark(id, Reason::OwnChange);
         }
     }
 
@@ -124,10 +131,9 @@ impl World {
 
     /// A line for an account's client and its pages.
     pub fn tell_account(&mut self, account: AccountId, text: Text) {
-        self.accounts
-            .player_of_account(account)
-            .into_iter()
-            .for_each(|player| self.tell_at_length(player, &text));
+        if let Some(player) = self.accounts.player_of_account(account) {
+            self.tell_at_length(player, &text);
+        }
         self.tell_pages(account, &text, Tone::Plain, None);
     }
 
@@ -137,7 +143,9 @@ impl World {
             let screen = self.screens.all.get(&self.players[*player].connection);
             screen.is_none_or(|screen| screen.showing != Some(unless_showing))
         });
-        player.into_iter().for_each(|player| self.tell(player, text.clone()));
+        if let Some(player) = player {
+            self.tell(player, text.clone());
+        }
         self.tell_pages(account, &text, Tone::Plain, Some(unless_showing));
     }
 
@@ -194,7 +202,7 @@ impl World {
             self.visitor_at(id).and_then(|at| Some((at, self.screens.all[&id].showing?)))
         {
             self.notify(Event::PanelOpened(visitor.account, panel));
-            self.screens.mark(id, Reason::Asked);
+            self.screens.drawings.mark(id, Reason::Asked);
         }
     }
 
@@ -219,7 +227,7 @@ impl World {
             return Ok(());
         }
         if screen.is_some() {
-            self.screens.mark(visitor.screen, Reason::Asked);
+            self.screens.drawings.mark(visitor.screen, Reason::Asked);
         }
         Err(text!("core.stale_button"))
     }
@@ -228,7 +236,7 @@ impl World {
     pub(crate) fn redraw_after_command(&mut self, visitor: Visitor, was_pressed: bool) {
         self.redraw_for(visitor.account);
         if was_pressed {
-            self.screens.mark(visitor.screen, Reason::Asked);
+            self.screens.drawings.mark(visitor.screen, Reason::Asked);
         }
     }
 
@@ -253,68 +261,6 @@ impl World {
         screen.drawn = None;
         if screen.showing.take().is_some() && screen.has_menu {
             self.send(id, ServerMessage::Menu(self.command_menu(role)));
-        }
-    }
-
-    fn draw(&self, visitor: Visitor, id: PanelId) -> Panel {
-        let drawn = self.registry.panels.get(&id).ok_or(text!("core.not_available")).and_then(|panel| {
-            let outer = self.running_plugin.replace(Some(panel.plugin));
-            let drawn = (panel.inner)(self, visitor);
-            self.running_plugin.set(outer);
-            drawn
-        });
-        drawn.unwrap_or_else(|reason| Panel {
-            parts: vec![Part::Headline(reason, Tone::Bad)],
-            ..Panel::new(text!("core.sorry"))
-        })
-    }
-
-    pub(crate) fn draw_screens(&mut self) {
-        while let Some((id, reason)) = self.screens.to_draw.pop_first() {
-            let Some(visitor) = self.visitor_at(id) else { continue };
-            let screen = &self.screens.all[&id];
-            let Some(showing) = screen.showing else { continue };
-            let (panel, old) = (self.draw(visitor, showing), screen.drawn.as_deref());
-            let is_followed = visitor.player.is_none() || panel.is_live || old.is_some_and(|old| old.is_live);
-            if reason == Reason::MayHaveChanged && (old == Some(&panel) || !is_followed) {
-                continue;
-            }
-            let mut ticket = screen.ticket;
-            let is_new = reason == Reason::Asked || old.is_none_or(|old| old.version != panel.version);
-            if self.saving.is_awaited() {
-                // It may show what an earlier step is still waiting to tell.
-                self.confirm_when_saved();
-            }
-            if is_new {
-                // Not to be guessed, so that nobody presses faster than the store confirms.
-                ticket = (ticket + self.rng.random_range(1..10_000)) % 10_000;
-            }
-            self.send_drawing(visitor, showing, Arc::new(panel), ticket);
-        }
-    }
-
-    fn send_drawing(&mut self, visitor: Visitor, id: PanelId, panel: Arc<Panel>, ticket: u16) {
-        let Some(screen) = self.screens.all.get_mut(&visitor.screen) else { return };
-        let before = screen.drawn.replace(panel.clone());
-        screen.ticket = ticket;
-        let Some(player) = visitor.player else {
-            let time_left = panel.countdown.as_ref().map(|(_, end)| *end - self.now);
-            return self
-                .outbox
-                .push(Output::Page(visitor.screen, PageUpdate::Drawn { id, panel, ticket, time_left }));
-        };
-        if screen.has_menu {
-            let (mut menu, all) = (self.data.texts.menu_of(&panel, ticket), self.command_menu(visitor.role));
-            if !menu.is_empty() {
-                menu.extend(all.into_iter().filter(|entry| entry.command == "/close"));
-                self.send(player, ServerMessage::Menu(menu));
-            } else if before.is_some_and(|before| !before.buttons.is_empty()) {
-                // A game without buttons is played by its commands. The list is long, so it is not repeated.
-                self.send(player, ServerMessage::Menu(all));
-            }
-        }
-        for text in self.data.texts.lines_of(&panel, self.now) {
-            self.send(player, ServerMessage::Notice { style: NoticeStyle::Blue, text });
         }
     }
 }

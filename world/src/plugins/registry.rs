@@ -160,6 +160,11 @@ impl Registry {
         self.claim(format!("the saved state \"{}\"", T::KEY))
     }
 
+    /// Reserves the key of a [`DailyLimit`](crate::saving::DailyLimit).
+    pub fn daily_limit(&mut self, key: &'static str) -> Result<(), PluginError> {
+        self.claim(format!("the saved state \"{key}\""))
+    }
+
     /// Adds a kind of mini-game. `read` takes the kind's own keys from each `[[game]]` that names it.
     pub fn mini_game_kind<R: MiniGameRules>(
         &mut self,

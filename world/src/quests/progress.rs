@@ -84,7 +84,9 @@ impl World {
             return;
         };
         let advanced = match player.character().quests.begun {
-            _ if !self.is_beside_npc(id, &[quest.npc]) || player.is_busy() => Err(text!("core.not_now")),
+            _ if !self.is_beside_npc(id, &[quest.npc]) || !player.allows(crate::characters::Action::Deal) => {
+                Err(text!("core.not_now"))
+            }
             Some(begun) if begun == number => self.hand_in(id, quest),
             _ => self.begin_quest(id, quest),
         };

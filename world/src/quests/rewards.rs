@@ -12,11 +12,9 @@ impl World {
         let promotion = quest.promotes.iter().find(|(from, _)| *from == character.class).map(|(_, to)| *to);
         let is_master = promotion.and_then(|class| data.classes.get(class)).is_some_and(|class| class.master);
         character.class = promotion.unwrap_or(character.class);
-        let room = u16::MAX - character.points;
-        let points = room.min(quest.points.into()) as u8;
-        let for_past_levels =
-            quest.extra_points(character.level).min((room - u16::from(points)).into()) as u16;
-        character.points += u16::from(points) + for_past_levels;
+        let points = quest.points;
+        let for_past_levels = quest.extra_points(character.level);
+        character.points = character.points.saturating_add(u32::from(points) + for_past_levels);
 
         let mut rewards = Vec::from_iter((points > 0).then_some(QuestReward::Points(points)));
         if quest.points_per_level > 0 {
@@ -42,6 +40,7 @@ impl World {
         if is_master {
             self.send(id, ServerMessage::MasterSheet { maximum: self.players[id].maximum() });
         }
+        self.resend_points_if_cut_short(id);
         self.send_maxima_and_vitals(id);
         self.tell(id, text!("core.quest_done", name = quest.name));
     }

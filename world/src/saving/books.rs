@@ -12,7 +12,7 @@ use crate::{AccountId, CharacterId, DeliveryId, ItemId, PlayerId, World};
 pub enum Place {
     /// Where new things come from and spent ones go.
     Mint,
-    /// Where a dropped item lies until it is picked up or fades.
+    /// A dropped item passes it on its way into the delivery that holds it while it lies there.
     Ground,
     /// Its purse or its bag.
     Character(CharacterId),
@@ -41,9 +41,10 @@ pub struct Payment {
 pub(crate) struct Books {
     payments: BTreeMap<i64, Payment>,
     dropped: Vec<ItemId>,
-    /// The lines that sum up this hour's loot, shopping and fees.
+    /// The lines that sum up this hour's loot, shopping, fees, and Zen that went into and out of vaults.
     sums: BTreeMap<(Place, Place, &'static str), i64>,
     hour: i64,
+    items_moved: i64,
 }
 
 impl Books {
@@ -51,7 +52,18 @@ impl Books {
         !self.payments.is_empty()
     }
 
+    /// So many items have changed hands, and each gets a line in its history.
+    pub fn note_items_moved(&mut self, count: usize) {
+        self.items_moved += count as i64;
+    }
+
+    pub fn items_moved(&self) -> i64 {
+        self.items_moved
+    }
+
     pub fn note_dropped(&mut self, item: ItemId) {
+        // Onto the ground, into its delivery, and out of it again.
+        self.note_items_moved(3);
         self.dropped.push(item);
     }
 
@@ -79,17 +91,27 @@ impl World {
 
     /// Changes a player's purse by Zen that is made or spent, and tells the client nothing.
     pub(crate) fn book_zen(&mut self, id: PlayerId, total: Zen, reason: &'static str) {
-        let (own, before) = (self.place_of(id), self.players[id].character().zen);
+        let own = self.place_of(id);
+        let before = self.players[id].character().zen;
         if total == before {
             return;
         }
         self.players[id].hero.character.zen = total;
+        let way = if total > before { (Place::Mint, own) } else { (own, Place::Mint) };
+        self.book_in_hourly_sum(way, Zen(total.0.abs_diff(before.0)), reason);
+    }
+
+    /// Adds Zen that the caller moves to this hour's line for the same places and reason. A player can repeat such a
+    /// payment at will, and a line for each would fill the disk.
+    pub(crate) fn book_in_hourly_sum(&mut self, (from, to): (Place, Place), zen: Zen, reason: &'static str) {
+        if zen == Zen(0) {
+            return;
+        }
         let hour = self.calendar.instant().as_second() / 3600;
         if std::mem::replace(&mut self.books.hour, hour) != hour {
             self.books.sums.clear();
         }
-        let (from, to) = if total > before { (Place::Mint, own) } else { (own, Place::Mint) };
         let line = *self.books.sums.entry((from, to, reason)).or_insert_with(|| self.serials.issue());
-        self.books.add(Payment { id: line, from, to, amount: total.0.abs_diff(before.0).into(), reason });
+        self.books.add(Payment { id: line, from, to, amount: zen.0.into(), reason });
     }
 }

@@ -4,7 +4,8 @@ use jiff::Timestamp;
 use super::{AdminAction, Balance, Claim, Delivery, Movement, Payment, Place, RunNumber, Score, StateRecord};
 use crate::characters::Character;
 use crate::items::PlacedItem;
-use crate::{AccountId, CharacterId, DeliveryId, ItemId, Urgency, World};
+use crate::mini_games::NOTICEABLE;
+use crate::{AccountId, CharacterId, DeliveryId, ItemId, Now, Urgency, World};
 
 /// Counts from 1 in each run, so that a store can tell a repeat from the next.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
@@ -46,7 +47,7 @@ pub struct Checkpoint {
     pub items_removed: Vec<(Holder, ItemId)>,
     /// In their new places.
     pub items_placed: Vec<(Holder, PlacedItem)>,
-    /// Any other item that is removed and not placed has come to its end.
+    /// The items that their owners have thrown on the ground.
     pub items_dropped: Vec<ItemId>,
     /// They account for every change of Zen, in purses, vaults and deliveries.
     pub payments: Vec<Payment>,
@@ -89,7 +90,8 @@ pub(crate) struct Saving {
     run: RunNumber,
     /// The checkpoint that is gathering.
     next: CheckpointNumber,
-    writing: Option<CheckpointNumber>,
+    /// The one that the store has, and since when.
+    writing: Option<(CheckpointNumber, Now)>,
     urgent: bool,
     step_must_wait: bool,
 }
@@ -125,6 +127,11 @@ impl World {
         self.saving.step_must_wait = true;
     }
 
+    /// Whether the store has been at one checkpoint for long enough that players notice.
+    pub(crate) fn is_store_behind(&self) -> bool {
+        self.saving.writing.is_some_and(|(_, since)| self.time_since(since) >= NOTICEABLE)
+    }
+
     pub(crate) fn checkpoint_urgency(&self) -> Urgency {
         let changed = || {
             self.players.have_changed()
@@ -146,9 +153,11 @@ impl World {
         if self.checkpoint_urgency() == Urgency::None {
             return None;
         }
+        let now = self.present();
         let saving = &mut self.saving;
         let mut checkpoint = Checkpoint { run: saving.run, number: saving.next, ..Checkpoint::default() };
-        (saving.writing, saving.urgent) = (Some(saving.next), false);
+        saving.writing = Some((saving.next, now));
+        saving.urgent = false;
         saving.next.0 += 1;
         self.players.for_each_changed(|player| {
             player.note_position(&self.instances);
@@ -167,7 +176,10 @@ impl World {
     }
 
     pub(super) fn checkpoint_saved(&mut self, number: CheckpointNumber, repeated: &[DeliveryId]) {
-        if self.saving.writing.take_if(|writing| *writing == number).is_some() {
+        if let Some((_, since)) = self.saving.writing.take_if(|(writing, _)| *writing == number) {
+            if self.time_since(since) >= NOTICEABLE {
+                self.extend_table_deadlines(self.now - since.moment);
+            }
             self.outbox.release(number);
             self.deliveries_saved(repeated);
             self.release_accounts(number);

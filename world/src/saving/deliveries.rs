@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use devias_protocol::{ItemView, Zen};
 
 use super::Place;
+use super::landing::Landings;
 use crate::items::Item;
-use crate::{AccountId, CharacterId, DeliveryId, Player, PlayerId, Text, World, text};
+use crate::{AccountId, CharacterId, DeliveryId, Player, PlayerId, Text, World};
 
 /// What a delivery holds.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -46,7 +47,7 @@ impl From<&Player> for Recipient {
 /// How far a delivery has come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum DeliveryState {
-    /// A stake or a reserved drop that the running channel holds. It falls due if the channel stops.
+    /// A stake, or something on the ground, that the running channel holds. It falls due if the channel stops.
     Escrow,
     /// It lands when its recipient is in the world and has room.
     Due,
@@ -75,8 +76,7 @@ pub struct Delivery {
 #[derive(Default)]
 pub(crate) struct Deliveries {
     all: BTreeMap<DeliveryId, Delivery>,
-    /// Those that may land, and whether the player knows that they wait for room.
-    ready: BTreeMap<(AccountId, DeliveryId), bool>,
+    pub(super) landings: Landings,
     changed: BTreeSet<DeliveryId>,
     being_written: Vec<DeliveryId>,
 }
@@ -84,26 +84,24 @@ pub(crate) struct Deliveries {
 impl Deliveries {
     pub fn adopt(&mut self, stored: Vec<Delivery>) {
         for delivery in stored {
-            self.ready.entry((delivery.to.account, delivery.id)).or_default();
+            self.landings.add(delivery.to.account, delivery.id);
             self.all.entry(delivery.id).or_insert(delivery);
         }
     }
 
-    fn ready_for(&self, account: AccountId) -> Vec<DeliveryId> {
-        self.ready
-            .range((account, DeliveryId(i64::MIN))..=(account, DeliveryId(i64::MAX)))
-            .map(|((_, id), _)| *id)
-            .collect()
-    }
-
     pub fn forget(&mut self, account: AccountId) {
-        for id in self.ready_for(account).into_iter().filter(|id| !self.changed.contains(id)) {
-            self.ready.remove(&(account, id));
+        let saved: Vec<_> = self.landings.of(account).filter(|id| !self.changed.contains(id)).collect();
+        for id in saved {
+            self.landings.remove(account, id);
             self.all.remove(&id);
         }
     }
 
-    fn edit(&mut self, id: DeliveryId) -> Option<&mut Delivery> {
+    pub(super) fn get(&self, id: DeliveryId) -> Option<&Delivery> {
+        self.all.get(&id)
+    }
+
+    pub(super) fn edit(&mut self, id: DeliveryId) -> Option<&mut Delivery> {
         let delivery = self.all.get_mut(&id)?;
         self.changed.insert(id);
         Some(delivery)
@@ -120,10 +118,12 @@ impl Deliveries {
 }
 
 impl World {
-    /// Gives Zen and new items to an account, once for each `key` however often this is called.
+    /// Gives an account new items, and this much Zen times the server's rate. It happens once for each `key`, however
+    /// often this is called.
     ///
     /// They land when the recipient is in the world and has room, which may be now or at a later login.
     pub fn deliver(&mut self, to: Recipient, key: &str, zen: Zen, items: &[ItemView], note: Text) {
+        let zen = self.data.rules.zen_at_rate(zen.0.into());
         let goods = Goods { zen, items: items.iter().map(|view| self.create_item(*view)).collect() };
         // It lands only after the store has found the key unused.
         self.open_delivery(to, Some(key.to_owned()), goods, note, DeliveryState::Due);
@@ -137,7 +137,8 @@ impl World {
         note: Text,
         state: DeliveryState,
     ) -> DeliveryId {
-        let (id, note) = (DeliveryId(self.serials.issue()), self.data.texts.render(&note));
+        let id = DeliveryId(self.serials.issue());
+        let note = self.data.texts.render(&note);
         self.book_payment((Place::Mint, Place::Delivery(id)), goods.zen, "delivery");
         self.deliveries.all.insert(id, Delivery { id, to, key, note, goods, state });
         self.deliveries.changed.insert(id);
@@ -149,17 +150,28 @@ impl World {
         self.open_delivery((&self.players[player]).into(), None, goods, note, DeliveryState::Escrow)
     }
 
+    /// Keeps items that a player owns but has no room for. They land after the next checkpoint at the earliest.
+    pub(crate) fn deliver_own_items(&mut self, player: PlayerId, items: Vec<Item>, note: Text) {
+        let goods = Goods { zen: Zen(0), items };
+        self.open_delivery((&self.players[player]).into(), None, goods, note, DeliveryState::Due);
+    }
+
     pub(crate) fn item_in_escrow(&self, id: DeliveryId) -> Option<Item> {
         self.deliveries.all.get(&id)?.goods.items.first().copied()
     }
 
     /// The goods were spent, or handed over in another way.
     pub(crate) fn close_escrow(&mut self, id: DeliveryId) {
+        self.discard_escrow(id);
+        self.confirm_when_saved();
+    }
+
+    /// The goods are gone, and nobody waits to hear of it. A crash before the next checkpoint brings them back.
+    pub(crate) fn discard_escrow(&mut self, id: DeliveryId) {
         if let Some(delivery) = self.deliveries.edit(id) {
             delivery.state = DeliveryState::Closed;
             let zen = std::mem::take(&mut delivery.goods).zen;
             self.book_payment((Place::Delivery(id), Place::Mint), zen, "escrow closed");
-            self.confirm_when_saved();
         }
     }
 
@@ -182,7 +194,7 @@ impl World {
     }
 
     fn make_ready(&mut self, account: AccountId, id: DeliveryId) {
-        self.deliveries.ready.entry((account, id)).or_default();
+        self.deliveries.landings.add(account, id);
         if let Some(player) = self.accounts.player_of_account(account) {
             self.land_deliveries(player);
         }
@@ -204,54 +216,9 @@ impl World {
                 }
                 _ => {
                     self.deliveries.all.remove(&id);
-                    self.deliveries.ready.remove(&(account, id));
+                    self.deliveries.landings.remove(account, id);
                 }
             }
         }
-    }
-
-    pub(crate) fn land_deliveries(&mut self, id: PlayerId) {
-        let Some(player) = self.players.get(id).filter(|player| !player.is_busy()) else {
-            return;
-        };
-        let account = player.character().account;
-        for delivery in self.deliveries.ready_for(account) {
-            let addressee = self.deliveries.all.get(&delivery).and_then(|delivery| delivery.to.character);
-            if !addressee.is_some_and(|character| self.accounts.has_resting(account, character)) {
-                self.land(id, delivery);
-            }
-        }
-    }
-
-    /// Hands over as much as there is room for.
-    fn land(&mut self, id: PlayerId, delivery: DeliveryId) {
-        let Some(Delivery { goods, note, to, .. }) = self.deliveries.all.get(&delivery).cloned() else {
-            return;
-        };
-        let (mut belongings, purse) =
-            (self.players[id].belongings().clone(), self.players[id].character().zen);
-        let paid = goods.zen.0.min(Zen::MAX.0.saturating_sub(purse.0));
-        let mut left = Goods { zen: Zen(goods.zen.0 - paid), items: goods.items.clone() };
-        left.items.retain(|item| !belongings.add(*item, &self.data.items));
-        if left.is_empty() {
-            self.deliveries.ready.remove(&(to.account, delivery));
-            self.tell(id, text!("core.delivered", note = note));
-        } else if self.deliveries.ready.insert((to.account, delivery), true) == Some(false) {
-            self.tell(id, text!("core.delivery_waits", note = note));
-        }
-        if left == goods && !left.is_empty() {
-            return;
-        }
-        self.replace_belongings(id, belongings);
-        if paid > 0 {
-            self.players[id].hero.character.zen = Zen(purse.0 + paid);
-            self.book_payment((Place::Delivery(delivery), self.place_of(id)), Zen(paid), "delivery");
-            self.show_zen(id);
-        }
-        if let Some(delivery) = self.deliveries.edit(delivery) {
-            delivery.state = if left.is_empty() { DeliveryState::Closed } else { DeliveryState::Due };
-            delivery.goods = left;
-        }
-        self.confirm_when_saved();
     }
 }

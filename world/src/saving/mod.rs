@@ -6,7 +6,9 @@
 mod books;
 mod checkpoint;
 mod claims;
+mod daily;
 mod deliveries;
+mod landing;
 mod purses;
 mod scores;
 mod state;
@@ -19,6 +21,7 @@ pub(crate) use checkpoint::Saving;
 pub use checkpoint::{Checkpoint, CheckpointNumber, Holder};
 pub use claims::Claim;
 pub(crate) use claims::Claims;
+pub use daily::{Daily, DailyLimit};
 pub(crate) use deliveries::Deliveries;
 pub use deliveries::{Delivery, DeliveryState, Goods, Recipient};
 pub(crate) use purses::Purses;
@@ -58,6 +61,10 @@ impl Serials {
     /// A run has 2^40 ids: three years' worth at 10,000 a second.
     pub fn new(run: RunNumber) -> Serials {
         Serials(run.0 << 40)
+    }
+
+    pub(crate) fn last(&self) -> i64 {
+        self.0
     }
 
     /// An id that no run has had or will have.

@@ -1,11 +1,16 @@
 //! Plugins' own saved state, which is written in the same checkpoints as everything else.
 
+use std::any::Any;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Checkpoint;
+use crate::budget::cost;
 use crate::{AccountId, CharacterId, CommandError, Player, Text, World, text};
 
 /// Whose state it is.
@@ -40,6 +45,10 @@ pub trait SavedState: Serialize + DeserializeOwned {
     const KEY: &str;
     /// Raise it when old JSON no longer reads as this type, and write [`upgrade`](Self::upgrade).
     const VERSION: u32 = 1;
+
+    /// Set it for a state that holds dates or is tied to them, such as plans or a season's progress. A rehearsal then
+    /// begins from the real state but saves to a copy, so that its pretended date spoils nothing.
+    const IS_DATED: bool = false;
 
     /// Reads what an earlier version saved.
     fn upgrade(_version: u32, _json: &str) -> Option<Self> {
@@ -106,6 +115,10 @@ pub(crate) fn read_state<T: SavedState>(version: u32, json: &str) -> Option<T> {
 pub(crate) struct SavedStates {
     all: BTreeMap<Option<AccountId>, BTreeMap<(Owner, String), StateRecord>>,
     changed: BTreeSet<(Owner, String)>,
+    /// The channel's own states that are kept as their types, by key.
+    parsed: RefCell<BTreeMap<&'static str, Arc<dyn Any + Send + Sync>>>,
+    /// The estimated time that has gone into reading and writing JSON.
+    work: Cell<Duration>,
 }
 
 impl SavedStates {
@@ -135,7 +148,12 @@ impl SavedStates {
         self.changed.iter().any(|(owner, _)| owner.account() == Some(account))
     }
 
+    pub fn work(&self) -> Duration {
+        self.work.get()
+    }
+
     pub fn put(&mut self, record: StateRecord) {
+        *self.work.get_mut() += cost::of_saving(record.json.len());
         self.changed.insert((record.owner, record.key.clone()));
         self.adopt(vec![record]);
     }
@@ -164,8 +182,7 @@ impl SavedStates {
 impl World {
     /// What was last saved for this owner, or the default.
     pub fn state<T: SavedState + Default>(&self, owner: Owner) -> Result<T, StateError> {
-        self.check_held(owner)?;
-        let Some(StateRecord { version, json, .. }) = self.states.get(&(owner, T::KEY.into())) else {
+        let Some(StateRecord { version, json, .. }) = self.stored_state(owner, T::KEY, T::IS_DATED)? else {
             return Ok(T::default());
         };
         read_state(*version, json).ok_or(StateError::Unreadable { key: T::KEY, version: *version })
@@ -175,8 +192,55 @@ impl World {
     pub fn save_state<T: SavedState>(&mut self, owner: Owner, state: &T) -> Result<(), StateError> {
         self.check_held(owner)?;
         let json = serde_json::to_string(state)?;
-        self.states.put(StateRecord { owner, key: T::KEY.into(), version: T::VERSION, json });
+        if owner == Owner::Channel {
+            self.states.parsed.get_mut().remove(T::KEY);
+        }
+        let key = self.key_to_write(T::KEY, T::IS_DATED);
+        self.states.put(StateRecord { owner, key, version: T::VERSION, json });
         Ok(())
+    }
+
+    /// The channel's own state, as [`state`](Self::state) gives it, but parsed only once. Use this for what many
+    /// players look at.
+    pub fn shared_state<T: SavedState + Default + Send + Sync + 'static>(
+        &self,
+    ) -> Result<Arc<T>, StateError> {
+        let known = self.states.parsed.borrow().get(T::KEY).and_then(|state| state.clone().downcast().ok());
+        if let Some(state) = known {
+            return Ok(state);
+        }
+        let state = Arc::new(self.state::<T>(Owner::Channel)?);
+        self.states.parsed.borrow_mut().insert(T::KEY, state.clone());
+        Ok(state)
+    }
+
+    /// Saves the channel's own state, and keeps it for [`shared_state`](Self::shared_state).
+    pub fn save_shared_state<T: SavedState + Send + Sync + 'static>(
+        &mut self,
+        state: T,
+    ) -> Result<(), StateError> {
+        self.save_state(Owner::Channel, &state)?;
+        self.states.parsed.get_mut().insert(T::KEY, Arc::new(state));
+        Ok(())
+    }
+
+    pub(super) fn stored_state(
+        &self,
+        owner: Owner,
+        key: &str,
+        is_dated: bool,
+    ) -> Result<Option<&StateRecord>, StateError> {
+        self.check_held(owner)?;
+        let own = self.states.get(&(owner, self.key_to_write(key, is_dated)));
+        let record = own.or_else(|| self.states.get(&(owner, key.into())));
+        if let Some(record) = record {
+            self.states.work.set(self.states.work() + cost::of_building(record.json.len()));
+        }
+        Ok(record)
+    }
+
+    pub(super) fn key_to_write(&self, key: &str, is_dated: bool) -> String {
+        if is_dated && self.calendar.is_rehearsal() { format!("{key}@rehearsal") } else { key.into() }
     }
 
     fn check_held(&self, owner: Owner) -> Result<(), StateError> {

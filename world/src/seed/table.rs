@@ -47,7 +47,11 @@ pub(super) fn rows<'s>(seed: &'s Seed<'s>, path: &str, text: &str, key_column: &
     });
     let Some(((header_line, header), rows)) = found else {
         let problem = format!("no header row with a column \"{key_column}\" was found");
-        seed.give_up_on(path, 1, Complaint::new(problem, "start from the file that `devias init` writes"));
+        let suggestion = match seed.files.built_in(path) {
+            Some(_) => "start from the file that `devias init` writes",
+            None => "name the columns in the first row",
+        };
+        seed.give_up_on(path, 1, Complaint::new(problem, suggestion));
         return Vec::new();
     };
     let too_large = match () {

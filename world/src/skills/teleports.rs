@@ -5,6 +5,7 @@ use std::time::Duration;
 use devias_protocol::{MapId, ObjectId, ServerMessage, Tile};
 
 use super::definitions::{Kind, Skill};
+use crate::characters::Action;
 use crate::maps::Entity;
 use crate::time::Timer;
 use crate::{InstanceId, PlayerId, Text, World, text};
@@ -33,12 +34,13 @@ impl World {
         let Some(ally) = ally.filter(|ally| *ally != id && self.party_of(id).contains(ally)) else { return };
         if let Some(skill) = self.players[id].known(&data, |skill| skill.kind == Kind::TeleportAlly)
             && self.players[id].body.reach_to(to) <= BESIDE
-            && !self.players[ally].is_busy()
+            && self.players[ally].allows(Action::Deal)
             && self.can_jump(ally, to, skill.reach() + BESIDE)
             && self.pay_for(id, skill)
         {
-            self.jump(ally, to);
+            self.put_at(Entity::Player(ally), to);
             self.show_own_place(ally);
+            self.dismiss_window(ally);
         }
     }
 
@@ -47,8 +49,9 @@ impl World {
         let player = &self.players[id];
         let (map, from) = (&self.instances[player.instance()], player.tile());
         self.is_exposed(id)
-            && player.buffs.can_walk()
+            && player.allows(Action::Walk)
             && map.is_wild(to)
+            && map.lets_player_move(from, to)
             && from.distance(to) <= reach
             && (map.session.is_none() || map.nearest_reachable(from, reach, |tile| tile == to).is_some())
     }
@@ -58,7 +61,7 @@ impl World {
         self.put_at(Entity::Player(id), to);
     }
 
-    fn show_own_place(&mut self, id: PlayerId) {
+    pub(crate) fn show_own_place(&mut self, id: PlayerId) {
         let body = &mut self.players[id].body;
         body.stop();
         let (map, at, facing) = (self.instances[body.instance].map, body.tile, body.facing);

@@ -65,6 +65,9 @@ pub struct Kit {
     inboxes: BTreeMap<ConnectionId, Vec<ServerMessage>>,
     pages: BTreeMap<ConnectionId, pages::Shown>,
     closed: BTreeSet<ConnectionId>,
+    /// Those whose sockets a server would not be reading.
+    paused: BTreeSet<ConnectionId>,
+    enforces_budgets: bool,
 }
 
 impl Kit {
@@ -85,26 +88,40 @@ impl Kit {
             max_players: 1000,
             site: Some("http://site.test".into()),
         };
-        let (now, mut store) = (Now { moment: Moment::default(), wall }, MemoryStore::default());
-        let channel = Channel::new(game.clone(), settings.clone(), store.begin_run(), now);
-        let (jobs, inboxes, closed, last_checkpoint) = Default::default();
+        let now = Now { moment: Moment::default(), wall };
+        let mut store = MemoryStore::default();
         let mut kit = Kit {
+            channel: Channel::new(game.clone(), settings.clone(), store.begin_run(), now),
             game,
             settings,
-            channel,
             now,
-            last_checkpoint,
+            last_checkpoint: Moment::default(),
             store,
-            jobs,
+            jobs: VecDeque::new(),
             store_paused: false,
             loading_paused: false,
             connections: 0,
-            inboxes,
+            inboxes: BTreeMap::new(),
             pages: BTreeMap::new(),
-            closed,
+            closed: BTreeSet::new(),
+            paused: BTreeSet::new(),
+            enforces_budgets: false,
         };
+        kit.enforce_budgets(false);
         kit.act(|_| ());
         kit
+    }
+
+    /// Whether a player who asks for too much must wait, as on a server. At first nobody does, so that a test can send
+    /// an hour's requests in one instant.
+    pub fn enforce_budgets(&mut self, enforced: bool) {
+        self.enforces_budgets = enforced;
+        self.channel.lift_budgets(!enforced);
+    }
+
+    /// Whether the client is past its budget, so that a server would not be reading its socket.
+    pub fn is_paused(&self, client: Client) -> bool {
+        self.paused.contains(&client.connection)
     }
 
     /// As the server would drive it.
@@ -178,6 +195,8 @@ impl Kit {
                     }
                     Output::Page(to, update) => self.pages.entry(to).or_default().note(update),
                     Output::SignInCode(..) | Output::Reload(_) => {}
+                    Output::Pause(connection) => _ = self.paused.insert(connection),
+                    Output::Resume(connection) => _ = self.paused.remove(&connection),
                     Output::Close(connection) => {
                         self.closed.insert(connection);
                         replies.push(Input::Disconnected(connection));
@@ -201,7 +220,9 @@ impl Kit {
             if replies.is_empty() {
                 return;
             }
-            replies.into_iter().for_each(|input| self.channel.handle(self.now, input));
+            for input in replies {
+                self.channel.handle(self.now, input);
+            }
         }
     }
 
@@ -219,6 +240,7 @@ impl Kit {
         self.settings.seed[0] = self.settings.seed[0].wrapping_add(1);
         self.channel =
             Channel::new(self.game.clone(), self.settings.clone(), self.store.begin_run(), self.now);
+        self.enforce_budgets(self.enforces_budgets);
         self.act(|_| ());
     }
 
@@ -234,6 +256,25 @@ impl Kit {
         self.input(Input::Shutdown);
         assert!(self.channel.is_saved());
         self.game = game;
+        self.crash();
+    }
+
+    /// As Ctrl-C and a start with `--clock` at this local time, in this zone. A new kit is such a rehearsal too.
+    pub fn restart_as_rehearsal(&mut self, local_time: &str, zone: &str) {
+        self.restart_on_clock(local_time, zone, true);
+    }
+
+    /// As Ctrl-C and an ordinary start, when it is really this local time in this zone.
+    pub fn restart_at(&mut self, local_time: &str, zone: &str) {
+        self.restart_on_clock(local_time, zone, false);
+    }
+
+    fn restart_on_clock(&mut self, local_time: &str, zone: &str, rehearsal: bool) {
+        self.input(Input::Shutdown);
+        let time: DateTime = local_time.parse().expect("a time");
+        self.settings.time_zone = TimeZone::get(zone).expect("a time zone");
+        self.settings.rehearsal = rehearsal;
+        self.now.wall = self.settings.time_zone.to_timestamp(time).expect("a time");
         self.crash();
     }
 

@@ -49,9 +49,18 @@ impl Calendar {
         &self.zone
     }
 
-    /// What is left of a cooldown that began then, if any.
+    /// Whether the date is pretended, as with `--clock`.
+    pub fn is_rehearsal(&self) -> bool {
+        self.shift.is_some()
+    }
+
+    /// What is left of a cooldown that began then, if any. One that began well in the future is over: it was started
+    /// in a rehearsal or under a wrong clock, and would otherwise last until that date.
     pub fn cooldown_left(&self, began: Option<Timestamp>, length: Duration) -> Option<Duration> {
-        let passed = Duration::try_from(self.instant().duration_since(began?)).unwrap_or_default();
+        /// Clocks of two machines may differ by this much.
+        const DRIFT: SignedDuration = SignedDuration::from_mins(10);
+        let passed = Some(self.instant().duration_since(began?)).filter(|passed| *passed >= -DRIFT)?;
+        let passed = Duration::try_from(passed).unwrap_or_default();
         length.checked_sub(passed).filter(|left| !left.is_zero())
     }
 

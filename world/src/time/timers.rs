@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use super::Moment;
+use super::{Moment, Now};
 use crate::characters::Pool;
 use crate::combat::Combatant;
 use crate::items::DropId;
@@ -44,6 +44,7 @@ pub(crate) enum Timer {
     /// By its place in the registry.
     Chore(usize),
     LoadAgain(AccountId),
+    DrawBacklog,
 }
 
 /// Deadlines in order of time, and of setting where times are equal.
@@ -74,6 +75,16 @@ impl World {
         self.timers.set(self.now + wait, timer);
     }
 
+    pub(crate) fn present(&self) -> Now {
+        Now { moment: self.now, wall: self.calendar.wall() }
+    }
+
+    /// The time that has passed by both clocks. A rehearsal speeds one up, and the other can jump.
+    pub(crate) fn time_since(&self, earlier: Now) -> std::time::Duration {
+        let real = self.calendar.wall().duration_since(earlier.wall).try_into().unwrap_or_default();
+        (self.now - earlier.moment).min(real)
+    }
+
     pub(crate) fn fire(&mut self, timer: Timer) {
         match timer {
             Timer::Step(entity) => self.take_step(entity),
@@ -97,6 +108,7 @@ impl World {
             Timer::StandDown(crew) => self.stand_down(crew),
             Timer::Timetable => self.glance_at_timetable(),
             Timer::TableDeadline(table) => self.table_deadline(table),
+            Timer::DrawBacklog => self.draw_backlog(),
             Timer::Chore(place) => self.do_chore(place),
             Timer::LoadAgain(account) => self.hold_account_if_wanted(account),
             Timer::SessionSecond(session) => self.session_second(session),

@@ -42,7 +42,7 @@ fn a_jewel_that_was_bought_or_found_and_spent_between_two_saves_does_not_come_ba
             kit.pause_store(true);
             kit.send(ann, ClientMessage::PickUp(kit.drops(ann)[0].id));
         }
-        assert_eq!((kit.count(ann, BLESS), kit.store.count(BLESS)), (1, 0));
+        assert_eq!((kit.count(ann, BLESS), kit.store.count(BLESS)), (1, usize::from(!is_bought)));
         let slot = kit.slots_of(ann, BLESS)[0];
         kit.send(ann, ClientMessage::UseItem { slot, target, removes: false });
         kit.send(ann, ClientMessage::Logout(Logout::ToCharacterList));

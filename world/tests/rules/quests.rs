@@ -92,7 +92,7 @@ fn every_class_reaches_its_third_by_its_own_quests() {
         let character = kit.player(ann).character();
         assert_eq!(
             (character.class.0, RICH - character.zen.0, character.points - before),
-            (third, millions * 1_000_000, points)
+            (third, millions * 1_000_000, u32::from(points))
         );
         assert_eq!((kit.store.items().count(), character.skills.contains(&SkillId(77))), (items, class == 8));
     }

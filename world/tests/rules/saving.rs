@@ -31,16 +31,16 @@ fn nobody_hears_of_a_drop_until_it_is_saved_and_order_is_kept() {
     assert_eq!(kit.request(ann, drop_jewel(&kit, ann)), []);
     assert_eq!(kit.say(bob, "what was that?"), [], "it would overtake the drop");
     assert_eq!(kit.say(far, "all quiet").len(), 1, "others are not held up");
-    assert_eq!(kit.store.count(BLESS), 1);
+    assert!(kit.store.deliveries.is_empty());
 
     kit.pause_store(false);
-    assert_eq!(kit.store.count(BLESS), 0);
+    assert_eq!((kit.store.count(BLESS), kit.store.deliveries.len()), (1, 1));
     assert!(matches!(kit.received(bob)[..], [ServerMessage::DropsAppear(_), ServerMessage::Chat { .. }]));
 }
 
 #[test]
 fn a_crash_at_any_point_of_a_hand_over_never_leaves_two() {
-    for (saved_steps, owners) in [(0, [1, 0]), (1, [0, 0]), (2, [0, 1])] {
+    for (saved_steps, owners) in [(0, [1, 0]), (1, [1, 0]), (2, [0, 1])] {
         let mut kit = kit();
         let [ann, bob] = ["Ann", "Bob"].map(|name| loner(&mut kit, name));
         kit.say(ann, "/item 14 13");

@@ -130,7 +130,7 @@ fn a_third_player_cannot_slip_into_a_trade() {
     let cat = loner(&mut kit, "Cat");
     let busy = [ServerMessage::Trade(Trade::Busy)];
     for proposer in [cat, ann] {
-        assert_eq!(kit.request(proposer, ClientMessage::ProposeTrade(kit.player(bob).object())), busy);
+        assert_eq!(kit.request(proposer, ClientMessage::ProposeTrade(kit.player(bob).object()))[..1], busy);
     }
     let opened = kit.request(bob, ClientMessage::AnswerTrade { accepted: true });
     assert_eq!(opened, [ServerMessage::Trade(Trade::Opened { partner: ann.name, level: 1 })]);

@@ -38,12 +38,15 @@ impl Day {
         gaion: Arc<GaionData>,
     ) -> Day {
         let (phases, garrisons) = (record.section("phases"), &gaion.fortress.garrisons);
-        let layout = game
+        let mut layout = game
             .venue
             .as_ref()
             .and_then(|venue| gaion.fortress.layouts.get(&venue.map))
             .cloned()
             .unwrap_or_default();
+        if let Some(venue) = &game.venue {
+            layout.divide(data, venue.map, venue.arrival_gate);
+        }
         let stations =
             garrisons.stations.get(record.get_as("garrison", &garrisons.names)).cloned().unwrap_or_default();
         let is_day_boss =

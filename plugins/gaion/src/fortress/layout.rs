@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use devias_world::GameData;
+use devias_world::maps::area_behind;
 use devias_world::protocol::{Direction, GateId, MapId, MonsterKind, Rect, Tile};
 use devias_world::seed::{Record, Seed};
 
@@ -33,6 +34,8 @@ pub struct ZoneGate {
     pub facing: Direction,
     pub barrier: Rect,
     pub opens: GateOpens,
+    /// The part of the zone that is closed until this gate and those before it are down.
+    pub closes: Option<Rect>,
 }
 
 /// From when a gate can be broken.
@@ -43,7 +46,36 @@ pub enum GateOpens {
     WhenCleared,
 }
 
+impl Zone {
+    /// Works out what each gate closes, for players who arrive on this tile.
+    fn divide(&mut self, arrival: Tile) {
+        let mut behind_previous = self.bounds;
+        for gate in &mut self.gates {
+            // A gate faces those who come to break it.
+            let mut outwards =
+                std::iter::successors(Some(gate.barrier.centre()), |tile| tile.step(gate.facing));
+            let Some(front) = outwards.find(|tile| !gate.barrier.contains(*tile)) else { continue };
+            // Where the way turns back, the arrival too is behind the gate. It is never behind the previous one as well.
+            let parts = [self.bounds, behind_previous].map(|within| area_behind(gate.barrier, front, within));
+            gate.closes = parts.into_iter().flatten().find(|part| !part.contains(arrival));
+            behind_previous = parts[0].unwrap_or(self.bounds);
+        }
+    }
+}
+
 impl Layout {
+    /// Divides each zone at its gates, for a game that begins at this gate of the map.
+    pub(super) fn divide(&mut self, data: &GameData, map: MapId, first_arrival: GateId) {
+        let portals = data.maps.get(map).map_or(&[][..], |map| &map.gates);
+        let mut arrival = Some(first_arrival);
+        for zone in &mut self.zones {
+            if let Some(gate) = arrival {
+                zone.divide(data.maps.arrival(gate).area.centre());
+            }
+            arrival = portals.iter().find(|portal| Some(portal.id) == zone.portal).map(|portal| portal.to);
+        }
+    }
+
     pub fn zone_at(&self, tile: Tile) -> Option<usize> {
         self.zones.iter().position(|zone| zone.bounds.contains(tile))
     }
@@ -104,6 +136,7 @@ pub(super) fn load(seed: &Seed, data: &GameData) -> BTreeMap<MapId, Layout> {
             tile: read_tile(&row),
             facing: row.get("facing"),
             barrier: row.get("barrier"),
+            closes: None,
             opens: row.get_as(
                 "opens",
                 [(GateOpens::InFight, "in_fight"), (GateOpens::WhenCleared, "when_cleared")],

@@ -28,7 +28,7 @@ pub(super) struct LootRules {
 /// What a delivery of a boss's drop says.
 pub(super) fn note(world: &World, loot: Loot, boss: MonsterKind) -> Text {
     let data = world.data();
-    let item = match loot {
+    let item = match data.rules.loot_at_rate(loot) {
         Loot::Item(item) => data.items.name(item.kind),
         Loot::Zen(zen) => data.texts.render(&text!("gaion.zen", zen = zen)),
     };
@@ -120,7 +120,7 @@ impl LootRules {
             (monster.kind(), monster.instance(), monster.tile(), monster.figures().level);
         let Some(source) = self.source(kind) else { return };
         let band = self.band(party_level);
-        let zen = Zen((f64::from(source.zen[band].0) * world.data().rules.zen_rate) as u32).min(Zen::MAX);
+        let zen = source.zen[band];
         let prizes = source.table(world.data(), band, level).roll(world.rng());
         let rolled = prizes.into_iter().map(|prize| match prize {
             Prize::Item(item) => Loot::Item(item),

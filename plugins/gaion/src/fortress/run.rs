@@ -87,6 +87,15 @@ impl Run {
             }
         }
         self.man_stations(world, |duty| duty == Duty::Statue);
+        self.close_parts(world);
+    }
+
+    /// Closes each zone from its first standing gate on.
+    fn close_parts(&self, world: &mut World) {
+        let is_down = |gate: &&ZoneGate| self.gates.iter().all(|(_, standing)| standing.tile != gate.tile);
+        let opened = &self.day.layout.zones[..=self.zone];
+        let shut = opened.iter().flat_map(|zone| zone.gates.iter().skip_while(is_down));
+        world.fence_off(self.instance, shut.filter_map(|gate| gate.closes).collect());
     }
 
     fn man_stations(&mut self, world: &mut World, wanted: fn(Duty) -> bool) {
@@ -196,8 +205,10 @@ impl Run {
     }
 
     fn monster_killed(&mut self, world: &mut World, victim: MonsterId, killer: PlayerId) {
-        for (_, gate) in self.gates.extract_if(.., |(id, _)| *id == victim) {
+        if let Some(place) = self.gates.iter().position(|(id, _)| *id == victim) {
+            let (_, gate) = self.gates.remove(place);
             world.change_terrain(self.instance, gate.barrier, TerrainFlags::BARRIER, false);
+            self.close_parts(world);
         }
         let mut members = world.members(self.session);
         members.sort_by_key(|member| *member != killer);
@@ -247,9 +258,10 @@ impl Run {
         for member in world.members(self.session) {
             let band =
                 self.day.gaion.fortress.scaling.band(world.player(member).map_or(1, |player| player.level()));
-            let experience = (f64::from(band.experience) * self.day.experience_factor) as u32;
+            let earned = (f64::from(band.experience) * self.day.experience_factor) as u32;
+            let experience = world.experience_gain(member, earned);
             world.send(member, ServerMessage::FortressOutcome(FortressOutcome::Won { experience }));
-            world.give_experience(member, experience);
+            world.give_experience(member, earned);
         }
         world.confirm_when_saved();
     }

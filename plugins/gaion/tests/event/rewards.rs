@@ -149,3 +149,17 @@ fn a_boss_drops_gear_or_a_jewel_and_never_a_potion() {
         );
     }
 }
+
+#[test]
+fn the_win_pays_at_the_servers_rate_and_shows_what_was_given() {
+    let mut kit = kit_with(&[("seed-data/rules.toml", "experience = 1\n", "experience = 100\n")]);
+    let [ann, top] = run_of(&mut kit, ["Ann", "Top"], ORDER);
+    reach_boss(&mut kit, &[ann, top]);
+    kill(&mut kit, ann, |kind| is_guard(kind) && kind.0 != 519);
+    kit.say(ann, "/setlevel 390");
+    kit.say(top, "/setlevel 400");
+    kill(&mut kit, top, is_guard);
+    assert_eq!(outcomes(&kit.received(ann)), [FortressOutcome::Won { experience: 53_000_000 }]);
+    assert!(kit.player(ann).character().experience >= experience_for_level(390) + 53_000_000);
+    assert_eq!(outcomes(&kit.received(top)), [FortressOutcome::Won { experience: 0 }]);
+}

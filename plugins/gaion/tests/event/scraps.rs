@@ -137,3 +137,22 @@ fn with_the_originals_conversion_the_fifth_scrap_becomes_an_order() {
     }
     assert_eq!(notices(&kit.talk_to(ann, JERINT)), "");
 }
+
+#[test]
+fn jerint_says_what_fits_the_day_and_the_bag() {
+    for (time, held, words) in [
+        ("2027-01-10T12:00", SECROMICON, "opens the fortress on Sunday. You are ready"),
+        (
+            "2027-01-10T12:00",
+            ORDER,
+            "On Sunday the fortress takes the Complete Secromicon. Missing fragments: 1",
+        ),
+        ("2027-01-04T12:00", ORDER, "opens the fortress on Monday. You are ready"),
+        ("2027-01-04T12:00", SECROMICON, "Bring 5 more"),
+    ] {
+        let mut kit = kit_at(time);
+        let ann = hero(&mut kit, "Ann");
+        give(&mut kit, ann, held, 1);
+        assert_told(&kit.talk_to(ann, JERINT), words);
+    }
+}

@@ -186,3 +186,42 @@ fn leaders_use_special_attacks_and_medics_heal() {
     let special = |message: &ServerMessage| matches!(message, ServerMessage::SpecialAttack { animation: 47 | 48, attacker, .. } if *attacker == target);
     assert!(kit.received(ann).iter().any(special));
 }
+
+#[test]
+fn without_terrain_nobody_walks_round_a_gate() {
+    let mut kit = kit();
+    let [ann] = run_of(&mut kit, ["Ann"], ORDER);
+    // Along the zone's edge, well clear of the barriers, which end at y = 31 and y = 58.
+    let furthest = |kit: &mut Kit| {
+        move_to(kit, ann, MapId(69), Tile::new(243, 20));
+        let facing = Direction::new(5);
+        for _ in 0..45 {
+            kit.send(ann, ClientMessage::Walk { from: kit.place(ann).1, steps: vec![facing], facing });
+            kit.wait(std::time::Duration::from_millis(500));
+        }
+        kit.place(ann).1.y
+    };
+    assert_eq!(furthest(&mut kit), 31);
+    kit.wait_seconds(40);
+    let first_gate = zones(&kit, ann)[0].gates[0].tile;
+    assert_eq!(kit.kill(ann, 1, |monster| monster.tile() == first_gate), 1);
+    assert_eq!(furthest(&mut kit), 58);
+}
+
+#[test]
+fn every_gate_closes_a_part_and_the_last_closes_the_portal() {
+    let game = game();
+    for (definition, day) in game.data.mini_games_of::<Day>() {
+        let map = game.data.maps.get(definition.venue.as_ref().unwrap().map).unwrap();
+        for zone in &day.layout.zones {
+            let parts: Vec<Rect> = zone.gates.iter().map(|gate| gate.closes.unwrap()).collect();
+            let portal = map.gates.iter().find(|gate| Some(gate.id) == zone.portal);
+            assert!(
+                portal.is_none_or(|portal| portal
+                    .area
+                    .tiles()
+                    .all(|tile| parts.last().unwrap().contains(tile)))
+            );
+        }
+    }
+}

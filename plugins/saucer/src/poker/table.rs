@@ -187,7 +187,7 @@ fn see_off(world: &mut World, table: &mut Table<Poker>) {
     }
 }
 
-/// Everyone is settled first. The table stays for anyone whose purse is too full.
+/// Everyone is settled first. The table stays for anyone whose saved state cannot be read.
 pub(super) fn close(world: &mut World, mut table: Table<Poker>, why: Text) {
     let why = world.data().texts.render(&why);
     for place in (0..table.game.seats.len()).rev() {

@@ -32,7 +32,7 @@ fn the_vaults_shortfall_is_made_and_recorded_and_nothing_overflows() {
     assert_eq!(balance(&kit, ann), 1_000_000_000_000_000_000);
     refuses(&mut kit, ann, "/slots all", "no more wagers");
     set_balance(&mut kit, ann, i64::MAX as u64);
-    refuses(&mut kit, ann, "/cookies daily", "Nobody can hold");
+    kit.expect(ann, "/cookies daily", "keeps 200 Cookies for you");
 }
 
 #[test]
@@ -106,4 +106,21 @@ fn cookies_that_came_from_elsewhere_count_for_a_recovery_even_if_the_next_wager_
     let account = account(&kit, ann);
     kit.act(|world| cookies::give(world, account, Cookies(1500), text!("test"))).unwrap();
     kit.expect(ann, "/slots 1000", "You have recovered");
+}
+
+#[test]
+fn what_overfills_a_purse_is_kept_and_paid_when_there_is_room() {
+    const MOST: u64 = devias_world::saving::Currency::MOST;
+    let mut kit = kit();
+    let ann = kit.join("Ann");
+    set_balance(&mut kit, ann, MOST - 50);
+    let owner = account(&kit, ann);
+    kit.act(|world| cookies::pay(world, owner, Cookies(800), text!("test"))).unwrap();
+    assert!(notices(&kit.received(ann)).contains("keeps 750 Cookies for you"));
+    kit.crash();
+    let ann = kit.return_as(ann);
+    for (spent, left) in [(500, MOST), (1000, MOST - 750), (1, MOST - 751)] {
+        kit.act(|world| cookies::collect(world, owner, Cookies(spent), text!("test"))).unwrap();
+        assert_eq!(balance(&kit, ann), left);
+    }
 }

@@ -1,0 +1,78 @@
+//! Daily limits, and what rehearsals, time zones and older saved states do to them.
+
+use devias::world::saving::{Owner, StateRecord};
+
+use crate::*;
+
+const BERLIN: &str = "Europe/Berlin";
+const HEIST: &str = "sneak";
+const ORDER: ItemKind = ItemKind::new(14, 102);
+
+/// A player beside Jerint with 30 scraps, on a server whose clock is real.
+fn really_at(local_time: &str) -> (Kit, Client) {
+    let mut kit = kit();
+    kit.restart_at(local_time, BERLIN);
+    let ann = hero(&mut kit, "Ann", 100, JERINT);
+    kit.say(ann, "/item 14 101 0 30");
+    (kit, ann)
+}
+
+#[test]
+fn two_time_zones_do_not_make_two_days() {
+    let (mut kit, mut ann) = really_at("2027-01-04T20:00");
+    for _ in 0..3 {
+        for (time, zone) in [("2027-01-04T20:00", BERLIN), ("2027-01-05T08:00", "Pacific/Auckland")] {
+            kit.restart_at(time, zone);
+            ann = kit.return_as(ann);
+            kit.talk_to(ann, JERINT);
+        }
+    }
+    assert_eq!(kit.count(ann, ORDER), 1);
+}
+
+#[test]
+fn a_rehearsal_a_year_ahead_spoils_no_real_limit_and_no_plan() {
+    let (mut kit, ann) = really_at("2027-01-04T20:00");
+    kit.expect(ann, "/raid post gaion friday 20:30", "Raid 1");
+    kit.talk_to(ann, JERINT);
+
+    kit.restart_as_rehearsal("2028-01-04T20:00", BERLIN);
+    let ann = kit.return_as(ann);
+    kit.wait_seconds(10);
+    kit.expect(ann, "/raid", "Nothing is planned");
+    kit.expect(ann, "/cookies daily", "200 Cookies");
+    kit.say(ann, &format!("/heist {HEIST}"));
+    kit.expect(ann, &format!("/heist {HEIST}"), "4 h 0 min");
+    kit.talk_to(ann, JERINT);
+
+    kit.restart_at("2027-01-04T21:00", BERLIN);
+    let ann = kit.return_as(ann);
+    kit.expect(ann, "/raid", "Friday's fortress");
+    kit.expect(ann, "/cookies daily", "200 Cookies");
+    kit.expect(ann, &format!("/heist {HEIST}"), "== ");
+    assert_told(&kit.talk_to(ann, JERINT), "Come back in 3 h 0 min");
+    assert_eq!(kit.count(ann, ORDER), 2);
+}
+
+#[test]
+fn counts_that_version_0_1_0_saved_hold_for_their_day_only() {
+    for (day, answer) in
+        [("2027-01-04", "Come back in 4 h"), ("2027-01-03", "You hand over"), ("2028-01-04", "You hand over")]
+    {
+        let (mut kit, ann) = really_at("2027-01-04T20:00");
+        let character = Owner::character(kit.player(ann));
+        let account = Owner::Account(kit.player(ann).character().account);
+        kit.disconnect(ann);
+        for (owner, key, json) in [
+            (character, "gaion.exchanges", format!(r#"{{"day":"{day}","count":1}}"#)),
+            (account, "saucer.patron", format!(r#"{{"is_welcomed":true,"last_gift":"{day}"}}"#)),
+        ] {
+            kit.store
+                .states
+                .insert((owner, key.into()), StateRecord { owner, key: key.into(), version: 1, json });
+        }
+        let ann = kit.return_as(ann);
+        assert_told(&kit.talk_to(ann, JERINT), answer);
+        kit.expect(ann, "/cookies daily", if day == "2027-01-04" { "4 h 0 min" } else { "200 Cookies" });
+    }
+}
