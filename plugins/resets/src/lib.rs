@@ -10,12 +10,15 @@ pub struct Resets;
 
 const MOST_RESETS: devias_world::Ranking = devias_world::Ranking("resets");
 
+/// For all resets together. It leaves room in a character's count for the points of its levels and quests.
+const MOST_POINTS: u64 = 1_000_000_000;
+
 /// A row of `tiers.csv`: the terms of each reset after the tier before, up to this one's last.
 struct Tier {
     last: u16,
     level: u16,
     fee: Zen,
-    points: u16,
+    points: u32,
 }
 
 struct Tiers(Vec<Tier>);
@@ -26,7 +29,7 @@ struct Offer {
     level: u16,
     fee: Zen,
     /// For this reset and all before it.
-    points: u16,
+    points: u32,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -38,7 +41,9 @@ impl SavedState for Done {
 
 impl Tiers {
     fn load(seed: &Seed, data: &mut GameData) -> Tiers {
-        let (mut tiers, mut before, mut total) = (Vec::new(), 0, 0);
+        let mut tiers = Vec::new();
+        let mut before = 0;
+        let mut total = 0;
         for row in seed.table("seed-data/resets/tiers.csv", "up_to_reset") {
             let tier = Tier {
                 last: row.get("up_to_reset"),
@@ -54,9 +59,9 @@ impl Tiers {
             );
             total += u64::from(tier.last.saturating_sub(before)) * u64::from(tier.points);
             row.require(
-                total <= u16::MAX.into(),
+                total <= MOST_POINTS,
                 "points",
-                format!("the resets up to here give {total} points, and a client holds {}", u16::MAX),
+                format!("the resets up to here give {total} points, and the limit is {MOST_POINTS}"),
                 "give fewer points, or allow fewer resets",
             );
             data.rules.flag_unreachable_level(&row, "level", tier.level);

@@ -79,10 +79,21 @@ fn a_refused_reset_costs_nothing_and_a_crash_keeps_all_of_one_or_none() {
 }
 
 #[test]
-fn tiers_must_rise_and_their_points_must_fit_a_client() {
-    let findings = source("10,400,0,100\n10,400,0,100\n20,400,0,7000").load().err().unwrap().to_string();
+fn resets_give_more_points_than_a_packet_holds() {
+    let mut kit = Kit::new(source("2,100,0,70000").load().unwrap());
+    let ann = kit.join("Ann");
+    undress(&mut kit, ann);
+    for command in ["/setlevel 100", "/reset", "/setlevel 100", "/reset"] {
+        kit.say(ann, command);
+    }
+    assert_eq!(kit.player(ann).character().points, 140_000);
+}
+
+#[test]
+fn tiers_must_rise_and_their_points_must_fit_a_character() {
+    let findings = source("10,400,0,100\n10,400,0,100\n20,400,0,100000000").load().err().unwrap().to_string();
     assert!(findings.contains("tiers.csv:3: the tiers do not rise"), "{findings}");
-    assert!(findings.contains("tiers.csv:4: the resets up to here give 71000 points"), "{findings}");
+    assert!(findings.contains("tiers.csv:4: the resets up to here give 1000001000 points"), "{findings}");
 }
 
 #[test]

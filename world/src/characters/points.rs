@@ -68,7 +68,7 @@ impl World {
     /// For a fee, makes a character level 1 at its class's home, with its class's attributes, and `points` and its
     /// quests' to spend.
     /// It keeps its items, but must wear none. All of it happens, and is saved before it is shown, or none of it does.
-    pub fn start_over(&mut self, id: PlayerId, points: u16, fee: Zen) -> Result<(), Text> {
+    pub fn start_over(&mut self, id: PlayerId, points: u32, fee: Zen) -> Result<(), Text> {
         self.check_at_leisure(id)?;
         let (data, hero) = (self.data.clone(), &mut self.players[id].hero);
         let class = data.classes.get(hero.character.class).ok_or(text!("core.not_now"))?;
@@ -82,7 +82,7 @@ impl World {
         character.best_level = character.best_level.max(character.level);
         (character.level, character.experience) = (1, experience_for_level(1));
         character.attributes = class.attributes;
-        character.points = u32::from(points) + u32::from(data.quests.points_won(&character.quests));
+        character.points = points.saturating_add(data.quests.points_won(&character.quests).into());
         character.fruit_points = [0; 2];
         self.recalculate(id);
         self.refill(id);
