@@ -31,6 +31,7 @@ fn every_request_at_the_allowed_rate_costs_little_and_delays_nobody_else() {
     let (mut crowd, scenery) = Crowd::gather(cases::ACTORS, true);
     let bystander = scenery.stranger.connection;
     let mut paused_cases = Vec::new();
+    let mut too_costly = Vec::new();
     for (case, actor) in cases::all(scenery, &crowd::all_commands()).iter().zip(crowd.actors.clone()) {
         let second = Region::new(HEAP);
         let mut is_paused = false;
@@ -44,8 +45,9 @@ fn every_request_at_the_allowed_rate_costs_little_and_delays_nobody_else() {
                 // A list that grows doubles its room, which pays for many later requests.
                 let change = request.change();
                 let bytes = change.bytes_allocated.saturating_sub(change.bytes_reallocated.max(0) as usize);
-                let is_cheap = count <= MOST_IN_A_REQUEST && bytes <= MOST_BYTES_IN_A_REQUEST;
-                assert!(is_cheap, "{}: {count} allocations of {bytes} bytes", case.name(turn));
+                if count > MOST_IN_A_REQUEST || bytes > MOST_BYTES_IN_A_REQUEST {
+                    too_costly.push(format!("{}: {count} allocations of {bytes} bytes", case.name(turn)));
+                }
                 turn += 1;
             }
             crowd.channel.handle(crowd.now, Input::Request(bystander, ClientMessage::ListInventory));
@@ -67,8 +69,11 @@ fn every_request_at_the_allowed_rate_costs_little_and_delays_nobody_else() {
             assert!(is_answered, "the bystander waits behind {}", case.name(turn));
         }
         let count = allocations(&second);
-        assert!(count <= MOST_IN_A_SECOND, "a second of {}: {count} allocations", case.name(0));
+        if count > MOST_IN_A_SECOND {
+            too_costly.push(format!("a second of {}: {count} allocations", case.name(0)));
+        }
     }
+    assert!(too_costly.is_empty(), "{too_costly:#?}");
     assert!(paused_cases.contains(&"/raid join 1 dps".into()), "{paused_cases:?}");
     assert!(!paused_cases.contains(&"Walk".into()), "{paused_cases:?}");
 }

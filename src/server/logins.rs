@@ -10,6 +10,7 @@ use devias_world::{ConnectionId, Input};
 use flume::RecvTimeoutError;
 use tokio::runtime::Handle;
 use tokio::sync::oneshot;
+use tokio::time::{Instant, timeout};
 
 use super::link::Link;
 use super::{Inbox, Mail};
@@ -21,6 +22,8 @@ use crate::store::{Account, Store};
 const QUEUE: usize = 8192;
 /// The worker gives its memory back after this long without a login.
 const IDLE: Duration = Duration::from_secs(5);
+/// A database that takes longer than this to find an account is out of reach.
+const LONGEST_LOOK_UP: Duration = Duration::from_secs(5);
 /// How soon the login of a client that has hung up leaves its queue.
 const HANG_UP_NOTICED: Duration = Duration::from_millis(250);
 
@@ -42,10 +45,21 @@ impl Logins {
         let (to_worker, found) = flume::bounded(16);
         std::thread::spawn(move || check_passwords(&found));
         tokio::spawn(async move {
+            let mut next_try = Instant::now();
             while let Ok((name, password, reply)) = waiting.recv_async().await {
-                match look_up(&mut store, name).await {
-                    Ok(account) => _ = to_worker.send_async((account, password, reply)).await,
-                    Err(refusal) => _ = reply.send(Err(refusal)),
+                if Instant::now() < next_try {
+                    _ = reply.send(Err(LoginResult::ConnectionError));
+                    continue;
+                }
+                match timeout(LONGEST_LOOK_UP, look_up(&mut store, name)).await {
+                    Ok(Ok(account)) => _ = to_worker.send_async((account, password, reply)).await,
+                    Ok(Err(refusal)) => _ = reply.send(Err(refusal)),
+                    Err(_) => {
+                        tracing::error!("logins are refused, because the database does not answer");
+                        _ = reply.send(Err(LoginResult::ConnectionError));
+                        // Otherwise each login in the queue would wait as long again.
+                        next_try = Instant::now() + LONGEST_LOOK_UP;
+                    }
                 }
             }
             _ = store.close().await;

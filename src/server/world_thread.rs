@@ -247,7 +247,11 @@ impl WorldThread {
                         self.links.hurry(*only);
                     }
                 }
-                Output::Page(id, update) => self.links.update_page(id, update),
+                Output::Page(pages, update) => {
+                    for id in pages {
+                        self.links.update_page(id, update.clone());
+                    }
+                }
                 Output::SignInCode(credentials, code) => {
                     self.submit(Job::AddSignInCode(credentials, code))?
                 }

@@ -163,7 +163,7 @@ impl Budgets {
         match request {
             PageRequest::Open { .. } => world.outbox.push(Output::Close(page)),
             PageRequest::Press { .. } if world.screens.of(account).contains(&page) => {
-                world.outbox.push(Output::Page(page, PageUpdate::News(text!("core.too_fast"), Tone::Bad)));
+                world.outbox.update_page(page, PageUpdate::News(text!("core.too_fast"), Tone::Bad));
             }
             PageRequest::Press { .. } => {}
         }

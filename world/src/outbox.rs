@@ -1,6 +1,6 @@
 //! What the world says, and holding it back until it is true on disk.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use devias_protocol::ServerMessage;
@@ -24,13 +24,12 @@ pub enum Output {
         /// The same for all.
         message: ServerMessage,
     },
-    /// Tell a browser's page.
-    Page(ConnectionId, PageUpdate),
+    /// Tell some browsers' pages.
+    Page(Recipients, PageUpdate),
     /// The site is to let this code sign in once, for five minutes.
     SignInCode(Credentials, String),
     /// A game master has typed `/reload`.
     Reload(PlayerId),
-
     /// Close the socket once what came before is written.
     Close(ConnectionId),
     /// Stop reading this socket: its player has used up its share of the channel for the moment.
@@ -41,26 +40,72 @@ pub enum Output {
     Store(StoreRequest),
 }
 
-/// An output that waits for a checkpoint.
-struct Waiting {
-    checkpoint: CheckpointNumber,
-    since: Now,
-    bytes: usize,
-    output: Output,
+impl Output {
+    /// The connections that get it in order with their other messages. It is empty for what the server itself is told.
+    fn recipients(&self) -> &[ConnectionId] {
+        match self {
+            Output::Send { to, .. } | Output::Page(to, _) => to,
+            Output::Close(to) => std::slice::from_ref(to),
+            _ => &[],
+        }
+    }
+
+    /// The same for those of its recipients that pass the test, or `None` if none does.
+    fn only_for(&self, is_chosen: impl FnMut(&ConnectionId) -> bool) -> Option<Output> {
+        let to: Recipients = self.recipients().iter().copied().filter(is_chosen).collect();
+        let first = *to.first()?;
+        Some(match self {
+            Output::Send { message, .. } => Output::Send { to, message: message.clone() },
+            Output::Page(_, update) => Output::Page(to, update.clone()),
+            _ => Output::Close(first),
+        })
+    }
 }
 
-/// One connection's output that waits, in order.
-#[derive(Default)]
-struct Held {
-    outputs: VecDeque<Waiting>,
+/// What one connection has in a [`Batch`].
+struct Share {
+    since: Now,
     bytes: usize,
+}
+
+/// The output that waits for one checkpoint. A broadcast is kept once, however many wait for it.
+#[derive(Default)]
+struct Batch {
+    outputs: Vec<Output>,
+    shares: BTreeMap<ConnectionId, Share>,
+    /// The bytes of all shares, and the part of them whose connections are gone.
+    bytes: usize,
+    stale_bytes: usize,
+}
+
+impl Batch {
+    fn push(&mut self, output: Output, since: Now) {
+        let bytes = size_of::<Output>() + sizes::of_output(&output);
+        for to in output.recipients() {
+            self.shares.entry(*to).or_insert(Share { since, bytes: 0 }).bytes += bytes;
+            self.bytes += bytes;
+        }
+        self.outputs.push(output);
+    }
+
+    fn forget(&mut self, connection: ConnectionId) {
+        self.stale_bytes += self.shares.remove(&connection).map_or(0, |share| share.bytes);
+        // Waiting until half is stale keeps the cost of many departures in proportion.
+        if self.stale_bytes * 2 > self.bytes {
+            self.outputs.retain(|output| output.recipients().iter().any(|to| self.shares.contains_key(to)));
+            self.bytes -= std::mem::take(&mut self.stale_bytes);
+        }
+    }
 }
 
 #[derive(Default)]
 pub(crate) struct Outbox {
     step: Vec<Output>,
     ready: Vec<Output>,
-    held: BTreeMap<ConnectionId, Held>,
+    /// There are two at most: for the checkpoint that is being written, and for the next.
+    held: BTreeMap<CheckpointNumber, Batch>,
+    /// Connections that were closed because too much was held for them. They get nothing more.
+    overflowed: BTreeSet<ConnectionId>,
     /// The estimated time that has gone into output.
     work: Duration,
 }
@@ -70,8 +115,7 @@ impl Outbox {
     const HELD_LIMIT: usize = 2 << 20;
 
     pub fn push(&mut self, output: Output) {
-        let recipients = if let Output::Send { to, .. } = &output { to.len() } else { 1 };
-        self.work += cost::of_output(sizes::of_output(&output), recipients);
+        self.work += cost::of_output(sizes::of_output(&output), output.recipients().len().max(1));
         self.step.push(output);
     }
 
@@ -79,78 +123,79 @@ impl Outbox {
         self.push(Output::Send { to: smallvec![to], message });
     }
 
+    pub fn update_page(&mut self, page: ConnectionId, update: PageUpdate) {
+        self.push(Output::Page(smallvec![page], update));
+    }
+
     pub fn work(&self) -> Duration {
         self.work
     }
 
+    /// The connection's part in each batch, the oldest first.
+    fn shares(&self, connection: ConnectionId) -> impl Iterator<Item = (CheckpointNumber, &Share)> {
+        self.held.iter().filter_map(move |(number, batch)| Some((*number, batch.shares.get(&connection)?)))
+    }
+
     pub fn held_bytes(&self, connection: ConnectionId) -> usize {
-        self.held.get(&connection).map_or(0, |held| held.bytes)
+        self.shares(connection).map(|(_, share)| share.bytes).sum()
     }
 
     /// When the oldest output that the connection is waiting for was made.
     pub fn held_since(&self, connection: ConnectionId) -> Option<Now> {
-        Some(self.held.get(&connection)?.outputs.front()?.since)
+        self.shares(connection).next().map(|(_, share)| share.since)
     }
 
+    /// Holds the step's output if the step awaits a checkpoint. Output that would overtake held output is held too.
     pub fn finish_step(&mut self, awaited: Option<CheckpointNumber>, now: Now) {
         if awaited.is_none() && self.held.is_empty() {
             self.ready.append(&mut self.step);
             return;
         }
-        for output in std::mem::take(&mut self.step) {
-            match output {
-                Output::Send { mut to, message } => {
-                    to.retain(|to| {
-                        let copy = || Output::Send { to: smallvec![*to], message: message.clone() };
-                        !self.hold(*to, awaited, now, copy)
-                    });
-                    if !to.is_empty() {
-                        self.ready.push(Output::Send { to, message });
-                    }
-                }
-                Output::Close(to) if self.hold(to, awaited, now, || Output::Close(to)) => {}
-                Output::Page(to, update)
-                    if self.hold(to, awaited, now, || Output::Page(to, update.clone())) => {}
-                other => self.ready.push(other),
+        let mut step = std::mem::take(&mut self.step);
+        for output in step.drain(..) {
+            self.sort_out(output, awaited, now);
+        }
+        self.step = step;
+    }
+
+    fn sort_out(&mut self, output: Output, awaited: Option<CheckpointNumber>, now: Now) {
+        let wait_of = |to: ConnectionId| awaited.or_else(|| Some(self.shares(to).last()?.0));
+        let waits: SmallVec<[_; 4]> = output.recipients().iter().map(|to| wait_of(*to)).collect();
+        if waits.iter().all(Option::is_none) {
+            return self.ready.push(output);
+        }
+        let kinds_of_wait: BTreeSet<_> = waits.iter().copied().collect();
+        for wait in kinds_of_wait {
+            let mut waits = waits.iter();
+            let part = output.only_for(|to| waits.next() == Some(&wait) && !self.overflowed.contains(to));
+            match (part, wait) {
+                (Some(part), Some(checkpoint)) => self.hold(part, checkpoint, now),
+                (part, _) => self.ready.extend(part),
             }
         }
     }
 
-    /// Queues the output if the step awaits a checkpoint or earlier output still waits.
-    fn hold(
-        &mut self,
-        to: ConnectionId,
-        awaited: Option<CheckpointNumber>,
-        since: Now,
-        output: impl FnOnce() -> Output,
-    ) -> bool {
-        let latest = || Some(self.held.get(&to)?.outputs.back()?.checkpoint);
-        let Some(checkpoint) = awaited.or_else(latest) else { return false };
-        let held = self.held.entry(to).or_default();
-        if held.bytes < Self::HELD_LIMIT {
-            let output = output();
-            let bytes = size_of::<Waiting>() + sizes::of_output(&output);
-            held.bytes += bytes;
-            held.outputs.push_back(Waiting { checkpoint, since, bytes, output });
-            if held.bytes >= Self::HELD_LIMIT {
+    fn hold(&mut self, output: Output, checkpoint: CheckpointNumber, now: Now) {
+        let recipients = Recipients::from_slice(output.recipients());
+        self.held.entry(checkpoint).or_default().push(output, now);
+        for to in recipients {
+            if self.held_bytes(to) >= Self::HELD_LIMIT && self.overflowed.insert(to) {
                 self.ready.push(Output::Close(to));
             }
         }
-        true
     }
 
     pub fn release(&mut self, saved: CheckpointNumber) {
-        self.held.retain(|_, held| {
-            while let Some(due) = held.outputs.pop_front_if(|waiting| waiting.checkpoint <= saved) {
-                held.bytes -= due.bytes;
-                self.ready.push(due.output);
-            }
-            !held.outputs.is_empty()
-        });
+        while let Some(oldest) = self.held.first_entry().filter(|oldest| *oldest.key() <= saved) {
+            self.ready.append(&mut oldest.remove().outputs);
+        }
     }
 
     pub fn forget(&mut self, connection: ConnectionId) {
-        self.held.remove(&connection);
+        self.overflowed.remove(&connection);
+        for batch in self.held.values_mut() {
+            batch.forget(connection);
+        }
     }
 
     pub fn drain(&mut self) -> impl Iterator<Item = Output> {

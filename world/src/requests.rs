@@ -132,7 +132,7 @@ impl World {
         let registry = self.registry.clone();
         if let Some((_, handler)) = registry.packets.iter().find(|(claimed, _)| claimed.covers(code)) {
             self.run_plugin(handler, |handler, world| handler(world, id, packet));
-        } else if let Some(refusal) = feature_asked_for(code) {
+        } else if let Some(refusal) = feature_asked_for(code, packet) {
             if let Some(reply) = ServerMessage::unlocking(code) {
                 self.send(id, reply);
             }

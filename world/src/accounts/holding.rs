@@ -114,8 +114,7 @@ impl World {
         }
         for page in self.screens.of(id) {
             if is_elsewhere {
-                self.outbox
-                    .push(Output::Page(page, PageUpdate::News(text!("core.on_another_channel"), Tone::Bad)));
+                self.outbox.update_page(page, PageUpdate::News(text!("core.on_another_channel"), Tone::Bad));
             }
             self.close(page);
         }

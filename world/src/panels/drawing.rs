@@ -13,7 +13,7 @@ use rand::RngExt;
 use super::{PageUpdate, Panel, PanelId, Part, Tone, Visitor};
 use crate::budget::cost;
 use crate::time::Timer;
-use crate::{ConnectionId, Output, World, sizes, text};
+use crate::{ConnectionId, World, sizes, text};
 
 /// A step that has done this much work draws no more screens that did not ask.
 const WORK_PER_STEP: Duration = Duration::from_micros(300);
@@ -156,7 +156,7 @@ impl World {
         let Some(player) = visitor.player else {
             let time_left = panel.countdown.as_ref().map(|(_, end)| *end - self.now);
             let drawn = PageUpdate::Drawn { id, panel, ticket, time_left };
-            return self.outbox.push(Output::Page(visitor.screen, drawn));
+            return self.outbox.update_page(visitor.screen, drawn);
         };
         if screen.has_menu {
             let mut menu = self.data.texts.menu_of(&panel, ticket);

@@ -119,7 +119,7 @@ impl World {
     pub fn reply(&mut self, visitor: Visitor, text: Text, tone: Tone) {
         match visitor.player {
             Some(player) => self.tell_at_length(player, &text),
-            None => self.outbox.push(Output::Page(visitor.screen, PageUpdate::News(text, tone))),
+            None => self.outbox.update_page(visitor.screen, PageUpdate::News(text, tone)),
         }
     }
 
@@ -152,16 +152,15 @@ impl World {
     /// In gold to all players, and to every open page.
     pub fn announce_to_all(&mut self, text: Text) {
         self.announce(self.players.iter().map(|(id, _)| id).collect::<Vec<_>>(), text.clone());
-        for id in self.pages(|_| true) {
-            self.outbox.push(Output::Page(id, PageUpdate::News(text.clone(), Tone::Good)));
-        }
+        let pages = self.pages(|_| true);
+        self.outbox.push(Output::Page(pages.into(), PageUpdate::News(text, Tone::Good)));
     }
 
     fn tell_pages(&mut self, account: AccountId, text: &Text, tone: Tone, but: Option<PanelId>) {
         for id in self.screens.of(account) {
             let screen = &self.screens.all[&id];
             if screen.player.is_none() && screen.showing != but {
-                self.outbox.push(Output::Page(id, PageUpdate::News(text.clone(), tone)));
+                self.outbox.update_page(id, PageUpdate::News(text.clone(), tone));
             }
         }
     }

@@ -193,7 +193,11 @@ impl Kit {
                             self.inboxes.entry(connection).or_default().push(message.clone());
                         }
                     }
-                    Output::Page(to, update) => self.pages.entry(to).or_default().note(update),
+                    Output::Page(pages, update) => {
+                        for page in pages {
+                            self.pages.entry(page).or_default().note(update.clone());
+                        }
+                    }
                     Output::SignInCode(..) | Output::Reload(_) => {}
                     Output::Pause(connection) => _ = self.paused.insert(connection),
                     Output::Resume(connection) => _ = self.paused.remove(&connection),

@@ -36,6 +36,9 @@ fn the_session_works_after_each_request_for_what_the_server_lacks() {
     }
     assert!(walked > 2 * 120, "{walked}");
     assert_eq!(kit.player(ann).belongings().all(), before);
+    let answers_to = |request: &str| -> Vec<&String> {
+        told.iter().filter(|(name, _)| *name == request).map(|(_, said)| said).collect()
+    };
     for (request, answer) in [
         ("PlayerShopOpen", "This server has no personal stores."),
         ("GuildJoinRequest", "This server has no guilds."),
@@ -48,11 +51,10 @@ fn the_session_works_after_each_request_for_what_the_server_lacks() {
         ("EnterMarketPlaceRequest", "That is not available on this server."),
         // Clients send these by themselves.
         ("FriendListRequest", ""),
-        ("MuHelperStatusChangeRequest", ""),
         ("ActiveQuestListRequest", ""),
     ] {
-        let answers: Vec<_> =
-            told.iter().filter(|(name, _)| *name == request).map(|(_, said)| said).collect();
-        assert_eq!(answers, [answer; 2], "{request}");
+        assert_eq!(answers_to(request), [answer; 2], "{request}");
     }
+    // A filler of 0 asks to start it, and any other to stop it.
+    assert_eq!(answers_to("MuHelperStatusChangeRequest"), ["This server has no MU Helper.", ""]);
 }

@@ -96,7 +96,7 @@ fn a_drop_rate_raises_rare_groups_at_the_expense_of_common_ones() {
 fn the_drop_rate_raises_a_games_own_table_too() {
     let mut source = edited(&[("seed-data/rules.toml", "drops = 1", "drops = 10")]);
     source.files.add_edited("seed-data/drops.toml", "[[drop]]\nchance = '1%'\nitems = ['Jewel of Bless']\n");
-    let data = source.load().unwrap();
+    let data = source.load().unwrap().data;
     let odds = DropTable::new(&data, data.drops.iter(), 50, 1).odds();
     let chance: f64 = odds.values().sum();
     assert!((chance - 0.1).abs() < 1e-9, "{odds:?}");

@@ -39,8 +39,8 @@ fn all_mistakes_are_reported_at_once_with_file_line_and_suggestion() {
         ": this term makes the stat depend on itself; break the circle",
         "seed-data/drops.toml:5: chance: \"50\" is not between 0% and 100%; write it like \"25%\"",
         "seed-data/item.csv:1: the server reads no file of this name; did you mean \"seed-data/items.csv\"?",
-        "seed-data/rules.toml:9: \"max_level\" has no value; give it one",
-        "seed-data/rules.toml:10: unknown key \"max_levle\"; did you mean \"max_level\"?",
+        "seed-data/rules.toml:10: \"max_level\" has no value; give it one",
+        "seed-data/rules.toml:11: unknown key \"max_levle\"; did you mean \"max_level\"?",
         "seed-data/texts/core.toml:7: there is no placeholder \"levle\"; did you mean \"level\"?",
         "seed-data/warps.csv:6: warp 2 is defined twice; remove or renumber this one, or that on line 3",
     ];
