@@ -7,6 +7,8 @@ mod appearance;
 mod client;
 mod code_page;
 mod connect;
+#[cfg(feature = "seed")]
+mod fields;
 mod ids;
 mod item;
 mod place;

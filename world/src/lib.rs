@@ -66,7 +66,6 @@ mod reload;
 mod requests;
 mod rules;
 pub mod saving;
-pub mod seed;
 mod sizes;
 mod skills;
 pub mod stats;
@@ -84,6 +83,9 @@ pub use chat::{Argument, Arguments, Command, CommandError};
 pub use data::{Game, GameData, GameSource, LoadError};
 /// The message types, and the game's ids and coordinates.
 pub use devias_protocol as protocol;
+/// The reader of the files that admins edit.
+#[doc(inline)]
+pub use devias_seed as seed;
 pub use ids::{AccountId, ChannelId, CharacterId, ConnectionId, DeliveryId, ItemId};
 /// Dates and times.
 pub use jiff;

@@ -1,19 +1,23 @@
 //! TOML files.
 
+use std::collections::BTreeSet;
+
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::finding::quoted;
-use super::record::{Entry, Node, Value};
-use super::{Complaint, Record, Seed, tidy_key};
+use crate::finding::quoted;
+use crate::record::{Entry, Node, Value};
+use crate::{Complaint, Record, Seed, tidy_key};
 
+/// The file that is being read, for turning the parser's byte offsets into lines.
 struct Source<'a> {
     seed: &'a Seed<'a>,
     path: &'a str,
     line_ends: Vec<usize>,
 }
 
-pub(super) fn parse<'s>(seed: &'s Seed<'s>, path: &str, text: &str) -> Record<'s> {
+/// Reads the top level of a file. After a syntax error, the record is empty and notes no further mistakes.
+pub(crate) fn parse<'s>(seed: &'s Seed<'s>, path: &str, text: &str) -> Record<'s> {
     let source = Source { seed, path, line_ends: text.match_indices('\n').map(|(at, _)| at).collect() };
     match DeTable::parse(text) {
         Ok(table) => Record::new(seed, path.into(), 1, source.entries(table.get_ref()), None),
@@ -57,9 +61,12 @@ impl Source<'_> {
     }
 
     fn entries(&self, table: &DeTable) -> Vec<Entry> {
-        let (mut entries, mut keys) = (Vec::new(), std::collections::BTreeSet::new());
+        let mut entries = Vec::new();
+        let mut keys = BTreeSet::new();
         for (key, value) in table {
-            let (key_line, key) = (self.line(key.span().start), tidy_key(key.get_ref()));
+            let key_line = self.line(key.span().start);
+            let key = tidy_key(key.get_ref());
+            // The parser takes `max-level` and `Max_Level` for two keys.
             if !keys.insert(key.clone()) {
                 let complaint =
                     Complaint::new(format!("the key {} is given twice", quoted(&key)), "remove one");

@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use super::finding::quoted;
-use super::{Complaint, Field, Parser};
+use crate::finding::quoted;
+use crate::{Complaint, Field, Parser};
 
 fn all_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
@@ -21,7 +21,7 @@ fn is_grouped(text: &str, separator: char) -> bool {
         && groups.all(|group| group.len() == 3 && all_digits(group))
 }
 
-/// In a `whole` number, 1.000 is as doubtful as 1,000.
+/// Reads a number with any separators of thousands and decimals. In a `whole` number, 1.000 is as doubtful as 1,000.
 fn number(text: &str, whole: bool) -> Result<f64, Complaint> {
     let mut plain = text.replace('\u{2212}', "-");
     for separator in [' ', '\'', '_', ',', '.'] {
@@ -35,7 +35,8 @@ fn number(text: &str, whole: bool) -> Result<f64, Complaint> {
         if !could_be_decimal {
             plain = plain.replace(separator, "");
         } else if whole || separator == ',' {
-            let (thousands, decimal) = (plain.replace(separator, ""), plain.replace(separator, "."));
+            let thousands = plain.replace(separator, "");
+            let decimal = plain.replace(separator, ".");
             let suggestion =
                 if whole { format!("write {thousands}") } else { format!("write {thousands} or {decimal}") };
             return Err(Complaint::new(
@@ -111,20 +112,20 @@ impl Parser for RangeInclusive<f64> {
 pub struct Chance(f64);
 
 impl Chance {
-    /// 100%.
+    /// A chance of 100%.
     pub const CERTAIN: Chance = Chance(1.0);
 
-    /// Anything outside 0 to 1 becomes the nearer of the two.
+    /// Makes a chance. A value outside 0 to 1 becomes the nearer of the two, and NaN becomes 0.
     pub fn new(value: f64) -> Chance {
         Chance(if value.is_nan() { 0.0 } else { value.clamp(0.0, 1.0) })
     }
 
-    /// From 0 to 1.
+    /// The chance as a number from 0 to 1.
     pub fn value(self) -> f64 {
         self.0
     }
 
-    /// Rolls for it.
+    /// Decides at random whether it happens this time. A chance of zero draws no random number.
     pub fn happens(self, rng: &mut impl rand::Rng) -> bool {
         self.0 > 0.0 && rand::RngExt::random_bool(rng, self.0)
     }

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::finding::{did_you_mean, quoted};
-use super::{Complaint, Finding, Origin, SeedFiles};
+use crate::finding::{did_you_mean, quoted};
+use crate::{Complaint, Finding, Origin, SeedFiles};
 
 /// A table of a TOML file.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Table {
+pub(crate) struct Table {
     pub file: Rc<str>,
     /// Such as `loot.source`. Empty for the top level.
     pub name: Rc<str>,
@@ -16,7 +16,7 @@ pub(super) struct Table {
 
 /// Which tables take which keys. In TOML, a line added at the end of a file falls into the last table.
 #[derive(Default)]
-pub(super) struct KeyPlaces {
+pub(crate) struct KeyPlaces {
     taken: BTreeMap<Table, BTreeSet<&'static str>>,
     refused: Vec<(Table, Rc<str>, Finding)>,
 }
@@ -68,7 +68,7 @@ fn file_name(path: &str) -> &str {
 }
 
 /// Why nothing read this file of the admin's.
-pub(super) fn unread_file(files: &SeedFiles, path: &str) -> Complaint {
+pub(crate) fn unread_file(files: &SeedFiles, path: &str) -> Complaint {
     if let Some(original) = files.built_in_paths().find(|original| is_copy_of(path, original)) {
         return Complaint::new(
             format!("this is a copy of {original}, and the server does not read copies"),
@@ -95,7 +95,7 @@ pub(super) fn unread_file(files: &SeedFiles, path: &str) -> Complaint {
 }
 
 /// The finding for a thing with two definitions. It is put in the file that the admin added.
-pub(super) fn defined_twice(files: &SeedFiles, what: &str, first: &Origin, second: &Origin) -> Finding {
+pub(crate) fn defined_twice(files: &SeedFiles, what: &str, first: &Origin, second: &Origin) -> Finding {
     let problem = format!("{what} is defined twice");
     if first.file == second.file {
         return second

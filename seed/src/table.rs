@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use super::finding::quoted;
-use super::record::{Entry, Node, Value};
-use super::spreadsheets::{LostPoints, NOTES};
-use super::{Complaint, Origin, Record, Seed, tidy_key};
+use crate::finding::quoted;
+use crate::record::{Entry, Node, Value};
+use crate::spreadsheets::{LostPoints, NOTES};
+use crate::{Complaint, Origin, Record, Seed, tidy_key};
 
 /// Titles and notes may stand above the header, in up to this many rows.
 const HEADER_SEARCH: usize = 30;
@@ -37,7 +37,8 @@ fn lines(text: &str, delimiter: u8) -> impl Iterator<Item = (usize, Vec<String>)
     })
 }
 
-pub(super) fn rows<'s>(seed: &'s Seed<'s>, path: &str, text: &str, key_column: &str) -> Vec<Record<'s>> {
+/// Reads the rows below the header. The separator is the first with which a header can be found.
+pub(crate) fn rows<'s>(seed: &'s Seed<'s>, path: &str, text: &str, key_column: &str) -> Vec<Record<'s>> {
     let found = [b',', b';', b'\t', b'|'].into_iter().find_map(|delimiter| {
         let mut rows = lines(text, delimiter);
         let is_header =
@@ -54,14 +55,7 @@ pub(super) fn rows<'s>(seed: &'s Seed<'s>, path: &str, text: &str, key_column: &
         seed.give_up_on(path, 1, Complaint::new(problem, suggestion));
         return Vec::new();
     };
-    let too_large = match () {
-        _ if header.len() > MOST_COLUMNS => Some("the table has over 200 columns"),
-        _ if text.lines().filter(|line| line.contains(char::is_alphanumeric)).nth(MOST_ROWS).is_some() => {
-            Some("the table has over 200,000 rows")
-        }
-        _ => None,
-    };
-    if let Some(problem) = too_large {
+    if let Some(problem) = excess(&header, text) {
         seed.give_up_on(path, header_line, Complaint::new(problem, "check that it is the right file"));
         return Vec::new();
     }
@@ -87,12 +81,25 @@ pub(super) fn rows<'s>(seed: &'s Seed<'s>, path: &str, text: &str, key_column: &
         let entries = entries.map_err(|complaint| seed.give_up_on(path, line, complaint)).ok()?;
         Some(Record::new(seed, file.clone(), line, entries, Some(header_line)))
     };
+    // A header that is repeated, as when two tables were pasted together, is no row.
     let records: Vec<_> = rows.filter(|(_, cells)| *cells != header).filter_map(record).collect();
     if let Some(shipped_header) = shipped.first() {
         let origin = Origin { file: path.into(), line: header_line };
         warn_of_losses(seed, origin, shipped_header, &columns, records.is_empty());
     }
     records
+}
+
+/// Says which limit a table is over, if any.
+fn excess(header: &[String], text: &str) -> Option<&'static str> {
+    let mut filled_lines = text.lines().filter(|line| line.contains(char::is_alphanumeric));
+    if header.len() > MOST_COLUMNS {
+        Some("the table has over 200 columns")
+    } else if filled_lines.nth(MOST_ROWS).is_some() {
+        Some("the table has over 200,000 rows")
+    } else {
+        None
+    }
 }
 
 /// The header and rows of the built-in table that the admin's differs from. Empty if there is none.
@@ -102,7 +109,8 @@ fn shipped_rows(seed: &Seed, path: &str) -> Vec<Vec<String>> {
     lines(&text, b',').map(|(_, cells)| cells).collect()
 }
 
-/// Neither is a mistake: a file from an earlier release lacks the newer columns.
+/// Warns of a table without rows, or without a shipped column. Neither is a mistake:
+/// a file from an earlier release lacks the newer columns.
 fn warn_of_losses(seed: &Seed, header: Origin, shipped: &[String], columns: &[Rc<str>], is_empty: bool) {
     let is_lost = |name: &&str| {
         !columns.iter().any(|own| **own == **name) && !NOTES.contains(&name.trim_end_matches('s'))
@@ -119,6 +127,7 @@ fn warn_of_losses(seed: &Seed, header: Origin, shipped: &[String], columns: &[Rc
     }
 }
 
+/// Pairs the cells of one row with the names of their columns.
 fn entries(
     columns: &[Rc<str>],
     key_line: usize,

@@ -1,30 +1,32 @@
+//! One CSV row or TOML table, and the methods that read its values.
+
 use std::cell::{Cell, RefCell};
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::causes::{self, Table};
-use super::finding::{did_you_mean, quoted};
-use super::parse::Plain;
-use super::{Complaint, Field, Origin, Parser, Seed};
+use crate::causes::{self, Table};
+use crate::finding::{did_you_mean, quoted};
+use crate::parse::Plain;
+use crate::{Complaint, Field, Origin, Parser, Seed, spreadsheets};
 
 #[derive(Debug, Clone)]
-pub(super) enum Value {
+pub(crate) enum Value {
     Text(String),
     List(Vec<Node>),
     Table(Vec<Entry>),
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct Node {
+pub(crate) struct Node {
     pub line: usize,
     pub value: Value,
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     pub key: Rc<str>,
-    /// In a CSV file, the header's.
+    /// The line of the key. In a CSV file, that is the line of the header.
     pub key_line: usize,
     pub node: Node,
 }
@@ -32,11 +34,11 @@ pub(super) struct Entry {
 /// A CSV row or a TOML table. When it is dropped, each key that was never asked for is a mistake.
 ///
 /// The methods come in pairs: `get` reads any [`Field`], and `get_as` takes a [`Parser`], such as a range of
-/// numbers or the catalogue of items.
+/// numbers or a [`NameIndex`](crate::NameIndex).
 pub struct Record<'s> {
     seed: &'s Seed<'s>,
     file: Rc<str>,
-    /// Of a TOML table, such as `loot.source`. Empty for a file's top level and for a CSV row.
+    /// The name of a TOML table, such as `loot.source`. Empty for a file's top level and for a CSV row.
     name: Rc<str>,
     /// If the file lacks this table, the name of the outermost one that it lacks.
     missing: Option<Rc<str>>,
@@ -44,14 +46,16 @@ pub struct Record<'s> {
     entries: Vec<Entry>,
     /// For a CSV row, where its columns are named.
     header_line: Option<usize>,
+    /// The keys that were asked for, whether or not the record has them.
     asked: RefCell<Vec<&'static str>>,
     /// Defaults stand in for bad values, so further checks would only confuse.
     spoiled: Cell<bool>,
+    /// Whether it only stands in for a file or a table whose mistake has already been noted.
     unreadable: bool,
 }
 
 impl<'s> Record<'s> {
-    pub(super) fn new(
+    pub(crate) fn new(
         seed: &'s Seed<'s>,
         file: Rc<str>,
         line: usize,
@@ -73,18 +77,18 @@ impl<'s> Record<'s> {
     }
 
     /// Stands in for a file that has been complained about as a whole.
-    pub(super) fn unreadable(seed: &'s Seed<'s>, file: &str) -> Record<'s> {
+    pub(crate) fn unreadable(seed: &'s Seed<'s>, file: &str) -> Record<'s> {
         let mut record = Record::new(seed, file.into(), 1, Vec::new(), None);
         record.unreadable = true;
         record
     }
 
-    /// A value that must be there.
+    /// Reads a value that must be there. If it is missing or wrong, notes the mistake and returns the default.
     pub fn get<T: Field + Default>(&self, key: &'static str) -> T {
         self.get_as(key, Plain::new())
     }
 
-    /// A value that must be there.
+    /// Like [`get`](Self::get), with a parser.
     pub fn get_as<P: Parser<Value: Default>>(&self, key: &'static str, parser: P) -> P::Value {
         if self.node(key).is_none() {
             self.lacks(key);
@@ -92,7 +96,7 @@ impl<'s> Record<'s> {
         self.optional_as(key, parser).unwrap_or_default()
     }
 
-    /// A length of time that a timer can run on.
+    /// Reads a length of time of at least a second, which a timer can safely repeat at.
     pub fn time(&self, key: &'static str) -> Duration {
         let time = self.get(key);
         self.require(
@@ -104,7 +108,7 @@ impl<'s> Record<'s> {
         time
     }
 
-    /// A pause or a cooldown. The server runs with one of zero, but `devias check` fails.
+    /// Reads the length of a pause or a cooldown. A length of zero is [flagged](Self::flag_unless).
     pub fn interval(&self, key: &'static str) -> Duration {
         let time: Duration = self.get(key);
         let problem = format!("\"{key}\" is zero, so there is no wait at all");
@@ -117,7 +121,7 @@ impl<'s> Record<'s> {
         time
     }
 
-    /// Written `[least, most]`.
+    /// Reads a range that is written `[least, most]`.
     pub fn range(&self, key: &'static str) -> RangeInclusive<u16> {
         let ends: Vec<u16> = self.list(key);
         let is_sound = self.require(
@@ -129,34 +133,34 @@ impl<'s> Record<'s> {
         if is_sound { ends[0]..=ends[1] } else { 0..=0 }
     }
 
-    /// A value that may be left out or empty.
+    /// Reads a value that may be left out or empty. If it is wrong, notes the mistake and returns `None`.
     pub fn optional<T: Field>(&self, key: &'static str) -> Option<T> {
         self.optional_as(key, Plain::new())
     }
 
-    /// A value that may be left out or empty.
+    /// Like [`optional`](Self::optional), with a parser.
     pub fn optional_as<P: Parser>(&self, key: &'static str, parser: P) -> Option<P::Value> {
         self.parse(key, self.node(key)?, &parser)
     }
 
-    /// Zero, false or empty if it is left out.
+    /// Reads a value that is zero, false or empty if it is left out.
     pub fn or_default<T: Field + Default>(&self, key: &'static str) -> T {
         self.optional(key).unwrap_or_default()
     }
 
-    /// A TOML array, or a CSV cell of words. Empty if it is left out.
+    /// Reads a TOML array, or a CSV cell of words. The list is empty if the key is left out.
     pub fn list<T: Field>(&self, key: &'static str) -> Vec<T> {
         self.list_as(key, Plain::new())
     }
 
-    /// Empty if it is left out.
+    /// Like [`list`](Self::list), with a parser.
     pub fn list_as<P: Parser>(&self, key: &'static str, parser: P) -> Vec<P::Value> {
         match self.node(key) {
             None => Vec::new(),
             Some(Node { value: Value::List(nodes), .. }) => {
                 nodes.iter().filter_map(|node| self.parse(key, node, &parser)).collect()
             }
-            // Such as one name of several words.
+            // A CSV cell may hold one name of several words, which must not be split.
             Some(Node { value: Value::Text(text), .. })
                 if self.header_line.is_some()
                     && text.starts_with(char::is_alphabetic)
@@ -189,7 +193,7 @@ impl<'s> Record<'s> {
         self.node(key).is_some()
     }
 
-    /// A table inside this one. If it is left out, it reads as empty.
+    /// Returns a table inside this one. If it is left out, it reads as empty.
     pub fn section(&self, key: &'static str) -> Record<'s> {
         match self.node(key) {
             Some(node) => self.child(key, node),
@@ -201,13 +205,14 @@ impl<'s> Record<'s> {
         }
     }
 
-    /// An array of tables.
+    /// Returns the tables of an array. A single table counts as an array of one.
     pub fn sections(&self, key: &'static str) -> Vec<Record<'s>> {
         match self.node(key) {
             Some(Node { value: Value::List(nodes), .. }) => {
                 nodes.iter().map(|node| self.child(key, node)).collect()
             }
-            node => node.map(|node| self.child(key, node)).into_iter().collect(),
+            Some(node) => vec![self.child(key, node)],
+            None => Vec::new(),
         }
     }
 
@@ -216,7 +221,9 @@ impl<'s> Record<'s> {
         let mut defaults = self.section(defaults);
         let defaults = std::mem::take(&mut defaults.entries);
         let mut sections = self.sections(key);
-        sections.iter_mut().for_each(|section| inherit(&mut section.entries, &defaults));
+        for section in &mut sections {
+            inherit(&mut section.entries, &defaults);
+        }
         sections
     }
 
@@ -233,7 +240,13 @@ impl<'s> Record<'s> {
             };
             let value = T::parse(text).map_err(|complaint| at_key(&entry.key, complaint));
             let checked = value.and_then(|value| check(&entry.key, &value).map(|()| value));
-            Some((entry.key.to_string(), checked.map_err(|complaint| self.refuse(entry, complaint)).ok()?))
+            match checked {
+                Ok(value) => Some((entry.key.to_string(), value)),
+                Err(complaint) => {
+                    self.refuse(entry, complaint);
+                    None
+                }
+            }
         };
         entries.iter().take_while(|_| !self.seed.has_seen_enough()).filter_map(pair).collect()
     }
@@ -282,23 +295,25 @@ impl<'s> Record<'s> {
         !self.spoiled.get() && !self.seed.missing_a_file.get()
     }
 
-    /// The key's line, or else the record's.
+    /// Returns where the key is written, or where the record begins if it lacks the key.
     pub fn origin(&self, key: &str) -> Origin {
         let entry = self.entries.iter().find(|entry| *entry.key == *key);
         Origin { file: self.file.to_string(), line: entry.map_or(self.line, |entry| entry.node.line) }
     }
 
-    /// Where it begins in its file.
+    /// Returns the line at which the record begins.
     pub fn line(&self) -> usize {
         self.line
     }
 
+    /// Marks the key as known, and returns its value unless that is missing or empty.
     fn node(&self, key: &'static str) -> Option<&Node> {
         self.asked.borrow_mut().push(key);
         let node = &self.entries.iter().find(|entry| *entry.key == *key)?.node;
         (!matches!(&node.value, Value::Text(text) if text.is_empty())).then_some(node)
     }
 
+    /// Notes that a value is missing, and blames the missing column or table if that is the cause.
     fn lacks(&self, key: &str) {
         let has_key = self.entries.iter().any(|entry| *entry.key == *key);
         match self.header_line {
@@ -332,7 +347,7 @@ impl<'s> Record<'s> {
             self.spoiled.set(true);
             return None;
         }
-        if let Some(damage) = self.header_line.and_then(|_| super::spreadsheets::damage_in(text)) {
+        if let Some(damage) = self.header_line.and_then(|_| spreadsheets::damage_in(text)) {
             self.spoil(line, at_key(key, damage));
             return None;
         }
@@ -369,6 +384,7 @@ impl<'s> Record<'s> {
         self.seed.complain(&self.file, entry.key_line, complaint);
     }
 
+    /// Notes a mistake for which a default value stands in.
     fn spoil(&self, line: usize, complaint: Complaint) {
         self.spoiled.set(true);
         if !self.unreadable {
@@ -385,6 +401,7 @@ fn takes_one_value(key: &str) -> Complaint {
     Complaint::new(format!("{} takes a single value", quoted(key)), "remove the brackets")
 }
 
+/// Adds the defaults that `entries` lack, also within nested tables.
 fn inherit(entries: &mut Vec<Entry>, defaults: &[Entry]) {
     for default in defaults {
         match entries.iter_mut().find(|entry| entry.key == default.key) {
@@ -409,7 +426,7 @@ impl Drop for Record<'_> {
         }
         let is_unknown = |entry: &&Entry| !asked.contains(&&*entry.key) && !self.seed.has_seen_enough();
         let is_for_notes =
-            |entry: &&Entry| is_row && super::spreadsheets::NOTES.contains(&entry.key.trim_end_matches('s'));
+            |entry: &&Entry| is_row && spreadsheets::NOTES.contains(&entry.key.trim_end_matches('s'));
         for entry in self.entries.iter().filter(|entry| is_unknown(entry) && !is_for_notes(entry)) {
             let problem = format!("unknown {} {}", if is_row { "column" } else { "key" }, quoted(&entry.key));
             let complain = |suggestion| {

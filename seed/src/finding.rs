@@ -1,3 +1,5 @@
+//! Mistakes, and how they are put to the admin.
+
 use std::fmt;
 
 /// What is wrong with a value, and what to do about it.
@@ -7,16 +9,17 @@ pub struct Complaint {
     pub problem: String,
     /// What to do about it.
     pub suggestion: String,
-    pub(super) is_reference: bool,
+    /// Whether the value names something that should be defined elsewhere.
+    pub(crate) is_reference: bool,
 }
 
 impl Complaint {
-    /// Both are parts of a sentence, without capital or full stop.
+    /// Makes a complaint. Write both arguments as parts of a sentence, without a capital or a full stop.
     pub fn new(problem: impl Into<String>, suggestion: impl Into<String>) -> Complaint {
         Complaint { problem: problem.into(), suggestion: suggestion.into(), is_reference: false }
     }
 
-    /// `text` names no `what`. Suggests the most similar of `known`, or else says `otherwise`.
+    /// Complains that there is no `what` called `text`. Suggests the most similar of `known`, or else says `otherwise`.
     pub fn unknown<'a>(
         what: &str,
         text: &str,
@@ -34,13 +37,14 @@ impl fmt::Display for Complaint {
     }
 }
 
-/// Someone's text inside a message: short, and on one line.
-pub(super) fn quoted(text: &str) -> String {
+/// Puts what someone wrote in quotation marks for a [`Complaint`], on one line and cut to 60 characters.
+pub fn quoted(text: &str) -> String {
     let shown: String = text.chars().take(60).map(|c| if c.is_control() { ' ' } else { c }).collect();
     format!("\"{shown}\"")
 }
 
-pub(super) fn did_you_mean<'a>(text: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
+/// Suggests the name that is most like `text`, if any is close.
+pub(crate) fn did_you_mean<'a>(text: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
     let text: String = text.to_lowercase().chars().take(80).collect();
     known
         .map(|name| (strsim::normalized_damerau_levenshtein(&text, &name.to_lowercase()), name))
@@ -52,16 +56,17 @@ pub(super) fn did_you_mean<'a>(text: &str, known: impl Iterator<Item = &'a str>)
 /// Where a value was written, for what can be judged only once everything is read.
 #[derive(Debug, Clone)]
 pub struct Origin {
-    pub(super) file: String,
-    pub(super) line: usize,
+    pub(crate) file: String,
+    pub(crate) line: usize,
 }
 
 impl Origin {
-    /// For what is wrong with a file as a whole.
+    /// The first line of a file, for what is wrong with the file as a whole.
     pub fn of_file(file: &str) -> Origin {
         Origin { file: file.into(), line: 1 }
     }
-    /// A mistake at this place.
+
+    /// Describes a mistake at this place.
     pub fn finding(&self, problem: String, suggestion: &str) -> Finding {
         Finding { file: self.file.clone(), line: self.line, problem, suggestion: suggestion.into() }
     }
@@ -70,9 +75,9 @@ impl Origin {
 /// One mistake in a file.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Finding {
-    /// Its path within the home.
+    /// The file's path, such as `seed-data/fish.csv`.
     pub file: String,
-    /// From 1.
+    /// The line, counted from 1.
     pub line: usize,
     /// What is wrong.
     pub problem: String,
@@ -91,7 +96,7 @@ impl fmt::Display for Finding {
 pub struct Findings(pub Vec<Finding>);
 
 impl Findings {
-    /// Reading stops after so many.
+    /// A reading notes no more mistakes than this.
     pub const MOST: usize = 200;
 }
 

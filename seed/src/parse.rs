@@ -4,28 +4,27 @@ use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::time::Duration;
 
-use devias_protocol::{Attribute, Direction, NpcWindow, Rect, Tile, Zen};
 use jiff::civil::{DateTime, Weekday};
 use jiff::{Span, SpanRelativeTo};
 
-use super::Complaint;
-use super::finding::{did_you_mean, quoted};
+use crate::Complaint;
+use crate::finding::{did_you_mean, quoted};
 
 /// A type that can be read from text by itself.
 pub trait Field: Sized {
-    /// The text has been trimmed, and is not empty.
+    /// Reads a value from `text`, which has been trimmed and is not empty.
     fn parse(text: &str) -> Result<Self, Complaint>;
 }
 
 /// Reads text with some knowledge: a range of numbers, an array of `(value, name)` choices, or a catalogue.
 pub trait Parser {
-    /// What it reads.
+    /// The type of the values that it reads.
     type Value;
 
-    /// The text has been trimmed, and is not empty.
+    /// Reads a value from `text`, which has been trimmed and is not empty.
     fn parse(&self, text: &str) -> Result<Self::Value, Complaint>;
 
-    /// The same without a complaint, whose suggestion may take long to find.
+    /// Like [`parse`](Self::parse), but without a complaint, whose suggestion may take long to find.
     fn find(&self, text: &str) -> Option<Self::Value> {
         self.parse(text).ok()
     }
@@ -43,9 +42,17 @@ impl<P: Parser> Parser for &P {
     }
 }
 
-pub(crate) struct Plain<T>(PhantomData<T>);
+/// The [`Parser`] that reads a [`Field`] type, for a function that takes only parsers.
+pub struct Plain<T>(PhantomData<T>);
+
+impl<T> Default for Plain<T> {
+    fn default() -> Plain<T> {
+        Plain::new()
+    }
+}
 
 impl<T> Plain<T> {
+    /// Makes the parser for `T`.
     pub fn new() -> Plain<T> {
         Plain(PhantomData)
     }
@@ -81,20 +88,21 @@ impl<T: Copy, const N: usize> Parser for [(T, &str); N] {
 /// Finds things by name, without regard to case, spaces or punctuation.
 #[derive(Debug, Clone, PartialEq)]
 pub struct NameIndex<K> {
+    /// The noun for one of the things.
     what: &'static str,
     /// Where the admin can look names up.
     source: &'static str,
-    /// No key where two things share the name.
+    /// Each name as it was written and its key, by the name's essence. A name that two things share has no key.
     names: BTreeMap<String, (String, Option<K>)>,
 }
 
 impl<K: Copy> NameIndex<K> {
-    /// `what` is the things' noun, and `source` is where admins can look them up.
+    /// Makes an empty index. `what` is the things' noun, and `source` is where admins can look them up.
     pub fn new(what: &'static str, source: &'static str) -> NameIndex<K> {
         NameIndex { what, source, names: BTreeMap::new() }
     }
 
-    /// False if the name was taken. If that was by another key, it then finds neither.
+    /// Adds a name, and returns whether it is new. A name that was added with two different keys finds neither.
     pub fn add(&mut self, name: &str, key: K) -> bool
     where
         K: PartialEq,
@@ -108,14 +116,16 @@ impl<K: Copy> NameIndex<K> {
         is_new
     }
 
-    /// With the most similar name as its suggestion.
+    /// Complains that nothing is called `text`, and suggests the most similar name.
     pub fn unknown(&self, text: &str) -> Complaint {
         let known = self.names.values().map(|(name, _)| name.as_str());
         Complaint::unknown(self.what, text, known, &format!("see {}", self.source))
     }
 
-    /// Takes `by_number` if the text was a number, and looks it up as a name otherwise.
-    pub(crate) fn by_number_or_name(&self, text: &str, by_number: Option<Option<K>>) -> Result<K, Complaint> {
+    /// Finds a thing that may also be written as its number.
+    ///
+    /// `by_number` is `None` if `text` is not a number, and otherwise holds what the caller found under that number.
+    pub fn by_number_or_name(&self, text: &str, by_number: Option<Option<K>>) -> Result<K, Complaint> {
         match by_number {
             Some(found) => found.ok_or_else(|| self.unknown(text)),
             None => self.parse(text),
@@ -195,57 +205,5 @@ impl Field for Weekday {
             (Sunday, "sunday"),
         ];
         days.parse(text)
-    }
-}
-
-impl Field for Rect {
-    /// `x1,y1-x2,y2`, or `x,y` for a single tile.
-    fn parse(text: &str) -> Result<Rect, Complaint> {
-        let tile = |text: &str| {
-            let (x, y) = text.split_once(',')?;
-            Some(Tile::new(x.trim().parse().ok()?, y.trim().parse().ok()?))
-        };
-        let (first, last) = text.split_once(['-', '\u{2013}']).unwrap_or((text, text));
-        tile(first).zip(tile(last)).map(|(a, b)| Rect::new(a, b)).ok_or_else(|| {
-            Complaint::new(
-                format!("{} is not an area", quoted(text)),
-                "write \"x,y\" or \"x1,y1-x2,y2\" with 0 to 255",
-            )
-        })
-    }
-}
-
-impl Field for Tile {
-    fn parse(text: &str) -> Result<Tile, Complaint> {
-        let area = Rect::parse(text).ok().filter(|area| area.min() == area.max());
-        area.map(Rect::min).ok_or_else(|| {
-            Complaint::new(format!("{} is not a tile", quoted(text)), "write \"x,y\" with 0 to 255")
-        })
-    }
-}
-
-impl Field for Direction {
-    fn parse(text: &str) -> Result<Direction, Complaint> {
-        (0..=7u8).parse(text).map(Direction::new)
-    }
-}
-
-impl Field for Zen {
-    fn parse(text: &str) -> Result<Zen, Complaint> {
-        (0..=Zen::MAX.0).parse(text).map(Zen)
-    }
-}
-
-impl Field for NpcWindow {
-    fn parse(text: &str) -> Result<NpcWindow, Complaint> {
-        NpcWindow::NAMES.parse(text)
-    }
-}
-
-impl Field for Attribute {
-    fn parse(text: &str) -> Result<Attribute, Complaint> {
-        use Attribute::*;
-        [(Strength, "str"), (Agility, "agi"), (Vitality, "vit"), (Energy, "ene"), (Command, "cmd")]
-            .parse(text)
     }
 }

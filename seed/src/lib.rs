@@ -1,10 +1,18 @@
-//! Reading the files that admins edit.
+//! Reads the CSV and TOML files that admins edit, and reports every mistake with its file, its line and a remedy.
 //!
-//! A CSV row and a TOML table are both a [`Record`]. Reading never stops at a mistake: it is noted with its
-//! file, line and a suggestion, a default stands in, and [`Seed::finish`] reports them all.
+//! 1. [`SeedFiles`] holds the bytes of the built-in files, and of the admin's files that replace or add to them.
+//! 2. A [`Seed`] is one reading of those files. It hands out a [`Record`] for each CSV row and each TOML table.
+//! 3. A record reads its values as any [`Field`] type, or with a [`Parser`] such as a range or a [`NameIndex`].
+//! 4. [`Seed::finish`] returns the mistakes.
+//!
+//! Reading never stops at a mistake. The mistake is noted and a default value stands in, so the code that loads a
+//! file needs no error handling, and the admin sees all mistakes at once. Do not use the values if `finish` fails.
+//!
+//! Files may be as spreadsheets save them: with any common separator, decimal commas, and titles above the header.
+//! A file can have up to 16 MiB, and a table up to 200 columns and 200,000 rows.
 //!
 //! ```
-//! # use devias_world::seed::{Chance, Seed, SeedFiles};
+//! # use devias_seed::{Chance, Seed, SeedFiles};
 //! let mut files = SeedFiles::default();
 //! files.add_edited("seed-data/fish.csv", "Fish;Chance\nCarp;12,5%\nPike;often");
 //! let seed = Seed::new(&files);
@@ -14,6 +22,8 @@
 //! let mistakes = seed.finish().unwrap_err().0;
 //! assert!(mistakes[0].to_string().starts_with("seed-data/fish.csv:3: chance: \"often\" is not a number"));
 //! ```
+
+#![warn(missing_docs)]
 
 mod causes;
 mod document;
@@ -29,10 +39,9 @@ use std::cell::{Cell, RefCell};
 use std::collections::{BTreeSet, HashMap};
 
 pub use files::SeedFiles;
-pub use finding::{Complaint, Finding, Findings, Origin};
+pub use finding::{Complaint, Finding, Findings, Origin, quoted};
 pub use numbers::Chance;
-pub(crate) use parse::Plain;
-pub use parse::{Field, NameIndex, Parser};
+pub use parse::{Field, NameIndex, Parser, Plain};
 pub use record::Record;
 
 /// How `.xlsx` and `.ods` files begin, and how `.xls` files do.
@@ -42,19 +51,20 @@ const SPREADSHEET_SIGNATURES: [&[u8]; 2] = [b"PK\x03\x04", b"\xD0\xCF\x11\xE0"];
 pub struct Seed<'f> {
     files: &'f SeedFiles,
     findings: RefCell<BTreeSet<Finding>>,
-    /// What fails `devias check`, but does not keep the server from running.
+    /// Mistakes that fail a check of the files, but do not keep the program from running.
     flagged: RefCell<BTreeSet<Finding>>,
     warnings: RefCell<BTreeSet<Finding>>,
     key_places: RefCell<causes::KeyPlaces>,
     /// Where each thing that must be unique is defined, by its key and its description.
     definitions: RefCell<HashMap<(String, String), Origin>>,
+    /// The paths that were asked for. Any other file of the admin's is a mistake.
     opened: RefCell<BTreeSet<String>>,
     /// After a whole file was unreadable, every reference to it would be a finding too.
     missing_a_file: Cell<bool>,
 }
 
 impl<'f> Seed<'f> {
-    /// With nothing read yet.
+    /// Starts a reading of `files`.
     pub fn new(files: &'f SeedFiles) -> Seed<'f> {
         Seed {
             files,
@@ -70,21 +80,24 @@ impl<'f> Seed<'f> {
 
     /// The rows of a CSV file. Its header is the first row with a column called `key_column`.
     pub fn table(&self, path: &str, key_column: &str) -> Vec<Record<'_>> {
-        self.text(path).map_or_else(Vec::new, |text| table::rows(self, path, &text, key_column))
+        match self.text(path) {
+            Some(text) => table::rows(self, path, &text, key_column),
+            None => Vec::new(),
+        }
     }
 
-    /// What may have been lost from files by accident.
-    pub(crate) fn take_warnings(&self) -> BTreeSet<Finding> {
+    /// Takes the warnings about rows and columns that an admin's table may have lost by accident.
+    pub fn take_warnings(&self) -> BTreeSet<Finding> {
         self.warnings.take()
     }
 
-    /// All that [`Record::flag_unless`] noted.
-    pub(crate) fn take_flagged(&self) -> BTreeSet<Finding> {
+    /// Takes the mistakes that [`Record::flag_unless`] has noted.
+    pub fn take_flagged(&self) -> BTreeSet<Finding> {
         self.flagged.take()
     }
 
     /// Whether the admin has a file of this path.
-    pub(crate) fn is_edited(&self, path: &str) -> bool {
+    pub fn is_edited(&self, path: &str) -> bool {
         self.files.is_edited(path)
     }
 
@@ -105,7 +118,7 @@ impl<'f> Seed<'f> {
     }
 
     /// A TOML file as it was shipped, whatever the admin has put in its place.
-    pub(crate) fn built_in_document(&self, path: &str) -> Option<Record<'_>> {
+    pub fn built_in_document(&self, path: &str) -> Option<Record<'_>> {
         let text = files::decode(self.files.built_in(path)?).ok()?;
         Some(document::parse(self, path, &text))
     }
@@ -124,13 +137,16 @@ impl<'f> Seed<'f> {
 
     /// Notes a mistake that belongs to no one record.
     pub fn complain(&self, file: &str, line: usize, complaint: Complaint) {
-        if !(self.has_seen_enough() || complaint.is_reference && self.missing_a_file.get()) {
-            let Complaint { problem, suggestion, .. } = complaint;
-            self.findings.borrow_mut().insert(Finding { file: file.into(), line, problem, suggestion });
+        // An unknown name may well be defined in the file that could not be read.
+        let may_be_a_consequence = complaint.is_reference && self.missing_a_file.get();
+        if may_be_a_consequence || self.has_seen_enough() {
+            return;
         }
+        let Complaint { problem, suggestion, .. } = complaint;
+        self.findings.borrow_mut().insert(Finding { file: file.into(), line, problem, suggestion });
     }
 
-    /// Past this, looking for similar names would only make the admin wait.
+    /// Whether the report is full. Past this, looking for similar names would only make the admin wait.
     fn has_seen_enough(&self) -> bool {
         self.findings.borrow().len() >= Findings::MOST
     }
@@ -140,7 +156,7 @@ impl<'f> Seed<'f> {
         self.findings.borrow().is_empty()
     }
 
-    /// All the mistakes, including files of the admin's that nothing read.
+    /// Ends the reading. Fails with all the mistakes, which include each file of the admin's that nothing read.
     pub fn finish(self) -> Result<(), Findings> {
         let unread = self.files.additions().filter(|path| !self.opened.borrow().contains(*path));
         for path in unread {
@@ -151,11 +167,13 @@ impl<'f> Seed<'f> {
         if findings.is_empty() { Ok(()) } else { Err(Findings(findings.into_iter().collect())) }
     }
 
+    /// Notes a mistake that makes a file, or a part of it, unreadable.
     fn give_up_on(&self, file: &str, line: usize, complaint: Complaint) {
         self.complain(file, line, complaint);
         self.missing_a_file.set(true);
     }
 
+    /// The text of a file, or `None` after noting why it cannot be read.
     fn text(&self, path: &str) -> Option<String> {
         self.opened.borrow_mut().insert(path.into());
         let mut line = 1;

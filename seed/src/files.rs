@@ -1,3 +1,5 @@
+//! The bytes of the files, and how they become text.
+
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
@@ -16,7 +18,7 @@ pub struct SeedFiles {
 impl SeedFiles {
     /// The folders that hold seed files.
     pub const FOLDERS: [&str; 2] = ["seed-data", "maps"];
-    /// Of one file.
+    /// The greatest size of one file.
     pub const MAX_BYTES: usize = 16 << 20;
     const MOST_FILES: usize = 1000;
 
@@ -29,30 +31,34 @@ impl SeedFiles {
         Ok(files)
     }
 
-    /// As shipped. An edited file of the same path takes its place.
+    /// Adds a file that ships with the program. An edited file of the same path takes its place.
     pub fn add_built_in(&mut self, path: &str, bytes: &'static [u8]) {
         self.built_in.insert(tidy_path(path), bytes.into());
     }
 
-    /// For a plugin's tests: leaves out every file of `seed-data/mini-games/` but these, whose kinds they lack.
+    /// Removes every built-in file of `seed-data/mini-games/` except those called `names`.
+    ///
+    /// A plugin's tests use this to leave out the files that only other plugins can read.
     pub fn keep_mini_games(&mut self, names: &[&str]) {
-        let is_other = |path: &&str| {
-            path.strip_prefix("seed-data/mini-games/").is_some_and(|name| !names.contains(&name))
-        };
-        for path in self.paths().into_iter().filter(is_other).map(String::from).collect::<Vec<_>>() {
-            self.built_in.remove(&path);
-        }
+        self.built_in.retain(|path, _| {
+            path.strip_prefix("seed-data/mini-games/").is_none_or(|name| names.contains(&name))
+        });
     }
 
-    /// As if the admin had put it into the home.
+    /// Adds a file of the admin's. It replaces a built-in file of the same path.
     pub fn add_edited(&mut self, path: &str, bytes: impl Into<Vec<u8>>) {
         self.edited.insert(tidy_path(path), bytes.into());
     }
 
     /// Adds the CSV and TOML files of the [`FOLDERS`](Self::FOLDERS) below `root`, which need not exist.
     pub fn add_edited_from(&mut self, root: &Path) -> io::Result<()> {
-        let mut present = Self::FOLDERS.into_iter().filter(|folder| root.join(folder).exists());
-        present.try_for_each(|folder| self.add_folder(&root.join(folder), folder))
+        for folder in Self::FOLDERS {
+            let path = root.join(folder);
+            if path.exists() {
+                self.add_folder(&path, folder)?;
+            }
+        }
+        Ok(())
     }
 
     /// Edits a file as an admin would, replacing the first `from` by `to`. False if there is no such text.
@@ -64,72 +70,83 @@ impl SeedFiles {
         true
     }
 
-    /// The admin's, or else the built-in one.
+    /// The bytes of the admin's file at this path, or else of the built-in one.
     pub fn get(&self, path: &str) -> Option<&[u8]> {
         self.edited.get(path).map(Vec::as_slice).or_else(|| self.built_in(path))
     }
 
-    /// Of all files, in lower case.
+    /// The paths of all files, in lower case.
     pub fn paths(&self) -> BTreeSet<&str> {
         self.built_in_paths().chain(self.additions()).collect()
     }
 
-    pub(super) fn built_in(&self, path: &str) -> Option<&[u8]> {
+    pub(crate) fn built_in(&self, path: &str) -> Option<&[u8]> {
         self.built_in.get(path).map(AsRef::as_ref)
     }
 
     /// Whether the admin has a file of this path.
-    pub(super) fn is_edited(&self, path: &str) -> bool {
+    pub(crate) fn is_edited(&self, path: &str) -> bool {
         self.edited.contains_key(path)
     }
 
-    pub(super) fn built_in_paths(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn built_in_paths(&self) -> impl Iterator<Item = &str> {
         self.built_in.keys().map(String::as_str)
     }
 
     /// The admin's files that replace none of ours.
-    pub(super) fn additions(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn additions(&self) -> impl Iterator<Item = &str> {
         self.edited.keys().filter(|path| !self.built_in.contains_key(*path)).map(String::as_str)
     }
 
     fn add_folder(&mut self, folder: &Path, prefix: &str) -> io::Result<()> {
-        let naming = |path: &Path| {
-            let path = path.display().to_string();
-            move |error: io::Error| io::Error::new(error.kind(), format!("cannot read {path}: {error}"))
-        };
-        for entry in fs::read_dir(folder).map_err(naming(folder))? {
+        for entry in fs::read_dir(folder).map_err(|error| cannot_read(folder, error))? {
             let entry = entry?;
-            let (path, name) = (entry.path(), entry.file_name().to_string_lossy().to_lowercase());
+            let path = entry.path();
+            let name = entry.file_name().to_string_lossy().to_lowercase();
             // Editors and spreadsheets leave lock files beside what they have open.
             if name.starts_with(['.', '~']) {
                 continue;
             }
             if path.is_dir() {
                 self.add_folder(&path, &format!("{prefix}/{name}"))?;
-            } else if name.contains(".csv") || name.contains(".toml") {
-                if self.edited.len() >= Self::MOST_FILES
-                    || self.edited.values().map(Vec::len).sum::<usize>() > 4 * Self::MAX_BYTES
-                {
-                    return Err(naming(folder)(io::Error::other(
-                        "the seed data has over 1,000 files or over 64 MiB",
-                    )));
-                }
-                if [".bak", ".orig", ".old", "~"].iter().any(|backup| name.ends_with(backup)) {
-                    continue;
-                }
-                if !path.is_file() {
-                    return Err(naming(&path)(io::Error::other("it is not a file")));
-                }
-                let mut bytes = Vec::new();
-                let limit = Self::MAX_BYTES as u64 + 1;
-                fs::File::open(&path)
-                    .and_then(|file| file.take(limit).read_to_end(&mut bytes))
-                    .map_err(naming(&path))?;
+                continue;
+            }
+            // A name such as `items.csv.txt` is taken too, so that the admin is told why it has no effect.
+            if !name.contains(".csv") && !name.contains(".toml") {
+                continue;
+            }
+            if self.is_full() {
+                let error = io::Error::other("the seed data has over 1,000 files or over 64 MiB");
+                return Err(cannot_read(folder, error));
+            }
+            let is_backup = [".bak", ".orig", ".old", "~"].iter().any(|ending| name.ends_with(ending));
+            if !is_backup {
+                let bytes = read_limited(&path).map_err(|error| cannot_read(&path, error))?;
                 self.add_edited(&format!("{prefix}/{name}"), bytes);
             }
         }
         Ok(())
     }
+
+    fn is_full(&self) -> bool {
+        let bytes: usize = self.edited.values().map(Vec::len).sum();
+        self.edited.len() >= Self::MOST_FILES || bytes > 4 * Self::MAX_BYTES
+    }
+}
+
+/// Reads at most one byte more than a file may have, which is enough to report it as too large.
+fn read_limited(path: &Path) -> io::Result<Vec<u8>> {
+    // Opening a named pipe would wait for ever.
+    if !path.is_file() {
+        return Err(io::Error::other("it is not a file"));
+    }
+    let mut bytes = Vec::new();
+    fs::File::open(path)?.take(SeedFiles::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn cannot_read(path: &Path, error: io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot read {}: {error}", path.display()))
 }
 
 fn tidy_path(path: &str) -> String {
@@ -138,13 +155,13 @@ fn tidy_path(path: &str) -> String {
 
 /// A file's bytes are not valid in UTF-8, or in the encoding that its byte-order mark names.
 #[derive(Debug)]
-pub(super) struct NotUnicode {
-    /// The first line that is not.
+pub(crate) struct NotUnicode {
+    /// The first line with an invalid byte.
     pub line: usize,
 }
 
 /// The text of a file, with plain spaces and line ends.
-pub(super) fn decode(bytes: &[u8]) -> Result<String, NotUnicode> {
+pub(crate) fn decode(bytes: &[u8]) -> Result<String, NotUnicode> {
     let (text, _, is_malformed) = UTF_8.decode(bytes);
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     // UTF-16 without its mark is valid UTF-8, with a zero beside each letter.

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use super::Complaint;
-use super::finding::quoted;
+use crate::Complaint;
+use crate::finding::quoted;
 
 /// Columns of these names, and their plurals, are the admin's own.
-pub(super) const NOTES: [&str; 3] = ["note", "remark", "comment"];
+pub(crate) const NOTES: [&str; 3] = ["note", "remark", "comment"];
 
 fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
@@ -27,7 +27,7 @@ fn is_date(text: &str) -> bool {
 }
 
 /// Signs that a value is no longer what the admin typed.
-pub(super) fn damage_in(text: &str) -> Option<Complaint> {
+pub(crate) fn damage_in(text: &str) -> Option<Complaint> {
     let (what, remedy) = match text {
         "0.00%" | "0,00%" => (
             "may be a small chance that a spreadsheet has rounded",
@@ -52,7 +52,7 @@ pub(super) fn damage_in(text: &str) -> Option<Complaint> {
 
 /// The decimals of a built-in table that a spreadsheet turns into whole numbers where the point separates thousands:
 /// there `0.125` is 125.
-pub(super) struct LostPoints<'t>(Vec<Decimal<'t>>);
+pub(crate) struct LostPoints<'t>(Vec<Decimal<'t>>);
 
 struct Decimal<'t> {
     column: &'t str,
