@@ -53,7 +53,7 @@ pub fn crowd(criterion: &mut Criterion) {
     criterion.bench_function("a viewport update: a player is thrown into the next block", |bench| {
         bench.iter(|| {
             is_away = !is_away;
-            channel.act(now, |world| {
+            devias_world::testkit::act(&mut channel, now, |world| {
                 let (tile, behind) =
                     (world.player(id).unwrap().tile(), Direction::new(if is_away { 7 } else { 3 }));
                 world.knock_back(id, tile.step(behind).unwrap(), 8);

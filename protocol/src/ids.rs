@@ -2,10 +2,12 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::Storage;
 
 /// A player, monster or NPC as clients know it: 15 bits, with 0 for nobody.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default, Serialize, Deserialize)]
 pub struct ObjectId(pub u16);
 
 impl ObjectId {
@@ -23,7 +25,7 @@ impl ObjectId {
 }
 
 /// Something lying on the ground.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct GroundId(pub u16);
 
 impl GroundId {
@@ -36,11 +38,11 @@ impl GroundId {
 pub struct MonsterKind(pub u16);
 
 /// A character class: 0 Dark Wizard, 4 Dark Knight, 8 Fairy Elf and so on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default, Serialize, Deserialize)]
 pub struct ClassId(pub u8);
 
 /// A class quest. The client has the same table, with the dialogues.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default, Serialize, Deserialize)]
 pub struct QuestId(pub u8);
 
 impl QuestId {
@@ -58,7 +60,7 @@ pub enum Standing {
 }
 
 /// An amount of the game's money.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default, Serialize, Deserialize)]
 pub struct Zen(pub u32);
 
 impl Zen {
@@ -86,7 +88,7 @@ impl fmt::Display for Zen {
 }
 
 /// What a character spends level-up points on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 pub enum Attribute {
     #[default]
     Strength,

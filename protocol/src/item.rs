@@ -2,11 +2,13 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::Dialect;
 use crate::wire::{Malformed, Reader, Writer};
 
 /// A kind of item: a group of 0 to 15 and a number of 0 to 511, written `14/102`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default, Serialize, Deserialize)]
 pub struct ItemKind {
     pub group: u8,
     pub number: u16,
@@ -33,7 +35,7 @@ impl fmt::Display for ItemKind {
 }
 
 /// A place in a [`Storage`]. In a grid it is the item's top-left cell.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default, Serialize, Deserialize)]
 pub struct Slot(pub u8);
 
 impl Slot {
@@ -53,7 +55,7 @@ impl Slot {
 }
 
 /// A set of slots. Clients may name any number; these are the ones with a meaning here.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Storage(pub u8);
 
 impl Storage {
@@ -72,7 +74,7 @@ impl Storage {
 }
 
 /// All that a client knows of an item.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 pub struct ItemView {
     pub kind: ItemKind,
     pub level: u8,

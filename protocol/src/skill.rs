@@ -1,9 +1,11 @@
 //! Skills and what they leave on a character.
 
+use serde::{Deserialize, Serialize};
+
 use crate::Tile;
 
 /// A number in the client's skill table.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default, Serialize, Deserialize)]
 pub struct SkillId(pub u16);
 
 impl SkillId {
@@ -16,7 +18,7 @@ impl SkillId {
 pub struct BuffId(pub u8);
 
 /// Where an area skill goes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Aim {
     pub at: Tile,
     /// In 256ths of a turn: 0 is towards (0,-1), and 64 towards (+1,0).
@@ -24,7 +26,7 @@ pub struct Aim {
 }
 
 /// How a cast is asked for, which is also how it is shown.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Casting {
     Targeted,
     /// The target is only whoever was under the pointer.
@@ -34,7 +36,7 @@ pub enum Casting {
 }
 
 /// What a Dark Lord has told his raven.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 pub enum RavenOrder {
     #[default]
     Rest = 0,

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::CodePage;
 
 /// A received field ends at its first zero; what follows may be rubbish.
@@ -63,8 +65,22 @@ impl fmt::Debug for Name {
     }
 }
 
-/// A password as typed. It never prints.
-#[derive(Clone, PartialEq, Eq)]
+impl Serialize for Name {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.as_str())
+    }
+}
+
+impl<'de> Deserialize<'de> for Name {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Name, D::Error> {
+        let text = String::deserialize(deserializer)?;
+        Name::new(&text)
+            .ok_or_else(|| serde::de::Error::custom("a name is up to ten printable ASCII characters"))
+    }
+}
+
+/// A password as typed. It never prints, but it does serialize: replace it before writing a message anywhere.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Password(Vec<u8>);
 
 impl Password {
@@ -92,7 +108,7 @@ impl fmt::Debug for Password {
 }
 
 /// A line of chat, without control characters and no longer than a client can send.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ChatLine(String);
 
 impl ChatLine {

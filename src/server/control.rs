@@ -4,8 +4,9 @@ use std::sync::{Arc, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
+use devias_world::saving::AdminAction;
 use devias_world::seed::Finding;
-use devias_world::{ChannelId, Game, LoadError, PlayerId, Text, World, text};
+use devias_world::{ChannelId, Game, LoadError, Order, PlayerId, World};
 use prometheus_client::registry::Registry;
 use tokio::sync::{Mutex, Semaphore, oneshot};
 
@@ -77,14 +78,14 @@ impl Control {
         self.channels.iter().find(|channel| channel.id == id)
     }
 
-    /// Runs it on each channel in turn.
+    /// Puts the question to each channel in turn.
     pub async fn ask_all<T: Send + 'static>(
         &self,
-        action: impl FnOnce(&mut World) -> T + Clone + Send + 'static,
+        question: impl FnOnce(&World) -> T + Clone + Send + 'static,
     ) -> Result<Vec<(ChannelId, T)>> {
         let mut answers = Vec::new();
         for channel in &self.channels {
-            answers.push((channel.id, channel.ask(action.clone()).await?));
+            answers.push((channel.id, channel.ask(question.clone()).await?));
         }
         Ok(answers)
     }
@@ -129,46 +130,44 @@ impl Control {
         Ok(findings)
     }
 
+    /// Reloads for a game master who has typed `/reload`, and tells it how that went.
     pub(super) async fn reload_for(self: Arc<Self>, channel: ChannelId, player: PlayerId) {
-        let told =
-            |findings: &[Finding]| findings.iter().take(FINDINGS_TOLD).map(Text::plain).collect::<Vec<_>>();
-        let (first, more) = match self.reload().await {
-            Ok(findings) => (text!("core.reloaded"), told(&findings)),
-            Err(error) => {
-                let more = if let Some(LoadError::Seed(findings)) = error.downcast_ref() {
-                    told(&findings.0)
-                } else {
-                    Vec::new()
-                };
-                (
-                    text!(
-                        "core.not_reloaded",
-                        reason = format!("{error:#}").lines().next().unwrap_or_default()
-                    ),
-                    more,
-                )
-            }
+        let outcome = self.reload().await;
+        let findings = match &outcome {
+            Ok(warnings) => &warnings[..],
+            Err(error) => match error.downcast_ref() {
+                Some(LoadError::Seed(mistakes)) => &mistakes.0[..],
+                _ => &[],
+            },
         };
+        let findings = findings.iter().take(FINDINGS_TOLD).map(Finding::to_string).collect();
+        let refusal = outcome.err().map(|error| format!("{error:#}").lines().take(1).collect());
         if let Some(channel) = self.channel(channel) {
-            _ = channel
-                .ask(move |world| [first].into_iter().chain(more).for_each(|line| world.tell(player, line)))
-                .await;
+            _ = channel.order(Order::ReportReload { player, refusal, findings }, None).await;
         }
     }
 }
 
 impl OwnChannel {
-    /// Runs it as one step of the world.
+    /// Looks at the world between two of its steps.
     pub async fn ask<T: Send + 'static>(
         &self,
-        action: impl FnOnce(&mut World) -> T + Send + 'static,
+        question: impl FnOnce(&World) -> T + Send + 'static,
     ) -> Result<T> {
         let (reply, answer) = oneshot::channel();
+        let mail = Mail::Question(Box::new(move |world| _ = reply.send(question(world))));
+        self.send_and_wait(mail, answer).await
+    }
+
+    /// Has the world carry out the order and log `line` in one step. Returns false if it had no effect.
+    pub async fn order(&self, order: Order, line: Option<AdminAction>) -> Result<bool> {
+        let (reply, answer) = oneshot::channel();
+        self.send_and_wait(Mail::Order(order, line, reply), answer).await
+    }
+
+    async fn send_and_wait<T>(&self, mail: Mail, answer: oneshot::Receiver<T>) -> Result<T> {
         let asking = async {
-            self.inbox
-                .send_async(Mail::Act(Box::new(move |world| _ = reply.send(action(world)))))
-                .await
-                .ok()?;
+            self.inbox.send_async(mail).await.ok()?;
             answer.await.ok()
         };
         let answer = tokio::time::timeout(PATIENCE, asking).await.ok().flatten();

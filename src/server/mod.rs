@@ -14,6 +14,7 @@ mod logins;
 mod metrics;
 mod pace;
 mod ports;
+mod sign_in_code;
 mod storing;
 mod world_thread;
 
@@ -23,12 +24,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use devias_world::panels::{PageRequest, PageUpdate};
-use devias_world::saving::Run;
-use devias_world::{ChannelId, ConnectionId, Game, GameSource, Input};
+use devias_world::saving::{AdminAction, Run};
+use devias_world::{ChannelId, ConnectionId, Game, GameSource, Input, Order, SignInOffer, World};
 use futures_util::FutureExt;
 use jiff::SignedDuration;
 use jiff::tz::TimeZone;
 use tokio::net::TcpListener;
+use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
@@ -48,7 +50,11 @@ enum Mail {
     Opened(ConnectionId, Arc<link::Link>),
     PageOpened(ConnectionId, flume::Sender<PageUpdate>, PageRequest),
     Input(Input),
-    Act(Box<dyn FnOnce(&mut devias_world::World) + Send>),
+    /// The answer says whether the order had an effect.
+    Order(Order, Option<AdminAction>, oneshot::Sender<bool>),
+    Question(Box<dyn FnOnce(&World) + Send>),
+    /// The player may now be told its code.
+    SignInCodeStored(SignInOffer, sign_in_code::SignInCode),
     Reload(Box<GameSource>, Game),
     /// The store is ready for a new world, after the last one panicked.
     RunBegun(Run),

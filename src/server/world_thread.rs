@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use devias_protocol::{ClientMessage, Dialect};
 use devias_world::saving::{Run, StoreRequest};
-use devias_world::{Channel, ChannelId, ChannelSettings, Game, GameSource, Input, Output, Urgency};
+use devias_world::{Channel, ChannelId, ChannelSettings, Game, GameSource, Input, Order, Output, Urgency};
 use futures_util::FutureExt;
 use jiff::tz::TimeZone;
 
@@ -17,6 +17,7 @@ use super::clock::Clock;
 use super::links::Links;
 use super::logins::Logins;
 use super::metrics::ChannelMetrics;
+use super::sign_in_code::SignInCode;
 use super::storing::Job;
 use super::{Control, Inbox, Mail};
 
@@ -131,7 +132,8 @@ impl WorldThread {
                 Ok(Mail::Opened(_, link)) => link.close(),
                 Ok(Mail::Input(Input::Shutdown)) | Err(_) => return Ok(None),
                 Ok(Mail::Reload(source, game)) => self.adopt(*source, game),
-                Ok(Mail::Input(_) | Mail::PageOpened(..) | Mail::Act(_)) => {}
+                Ok(Mail::Input(_) | Mail::PageOpened(..) | Mail::SignInCodeStored(..)) => {}
+                Ok(Mail::Order(..) | Mail::Question(_)) => {}
             }
         }
     }
@@ -203,14 +205,28 @@ impl WorldThread {
             Mail::Input(input) => input,
             Mail::StoreFailed(error) => return Err(error.context("it cannot save")),
             Mail::RunBegun(_) => return Ok(()),
-            Mail::Act(action) => {
-                channel.act(self.clock.now(), action);
+            Mail::Order(order, line, reply) => {
+                let now = self.clock.now();
+                channel.advance(now);
+                let has_effect = order.has_effect(channel.world());
+                channel.handle(now, Input::Order(order, line));
+                _ = reply.send(has_effect);
+                return Ok(());
+            }
+            Mail::Question(ask) => {
+                channel.advance(self.clock.now());
+                ask(channel.world());
+                return Ok(());
+            }
+            Mail::SignInCodeStored(offer, code) => {
+                let message = offer.message(&self.game.data.texts, &code.to_string());
+                self.links.send(Instant::now(), &[offer.to], &message);
+                self.links.hurry(offer.to);
                 return Ok(());
             }
             Mail::Reload(source, game) => {
                 self.adopt(*source, game);
-                channel.reload(self.clock.now(), &self.game);
-                return Ok(());
+                Input::Order(Order::Reload(Some(self.game.clone())), None)
             }
         };
         self.metrics.inputs.inc();
@@ -252,9 +268,7 @@ impl WorldThread {
                         self.links.update_page(id, update.clone());
                     }
                 }
-                Output::SignInCode(credentials, code) => {
-                    self.submit(Job::AddSignInCode(credentials, code))?
-                }
+                Output::SignInCode(offer) => self.submit(Job::AddSignInCode(offer, SignInCode::draw()))?,
                 Output::Reload(player) => _ = tokio::spawn(self.control.clone().reload_for(self.id, player)),
 
                 Output::Close(id) => self.links.close(id),

@@ -30,13 +30,13 @@ fn answer(json: String) -> Response {
 }
 
 /// Where a player is would be news to those who hunt it, and is left out.
-fn players(world: &mut World) -> Vec<Value> {
+fn players(world: &World) -> Vec<Value> {
     let class = |id| world.data().classes.get(id).map(|class| class.name.as_str());
     let seen = world.players().map(|(_, player)| player).filter(|player| !player.is_hidden());
     seen.map(|player| json!({ "name": player.name().as_str(), "class": class(player.character().class), "level": player.level() })).collect()
 }
 
-fn events(world: &mut World) -> Vec<Value> {
+fn events(world: &World) -> Vec<Value> {
     let event = |(name, wait): (String, Duration)| json!({ "name": name, "open": wait.is_zero(), "opens_in_seconds": wait.as_secs() });
     world.coming_events().into_iter().map(event).collect()
 }

@@ -1,12 +1,14 @@
 //! The outside of a world: what a server or a test drives.
 
-use devias_protocol::ClientMessage;
+use devias_protocol::{ChatLine, ClientMessage, PacketCode};
 use jiff::tz::TimeZone;
+use serde::{Deserialize, Serialize};
 
+use crate::absent::feature_asked_for;
 use crate::budget::Budgets;
 use crate::panels::PageRequest;
-use crate::saving::{Checkpoint, Run, StoreReply};
-use crate::{ConnectionId, Game, Moment, Now, Output, World};
+use crate::saving::{AdminAction, Checkpoint, Run, StoreReply};
+use crate::{ConnectionId, Game, Moment, Now, Order, Output, World, orders};
 
 /// What a server decides for a world, apart from its data.
 #[derive(Debug, Clone)]
@@ -24,7 +26,7 @@ pub struct ChannelSettings {
 }
 
 /// Everything that can happen to a world, but for the passing of time.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub enum Input {
     /// A game client has opened a socket.
     Connected(ConnectionId),
@@ -36,6 +38,8 @@ pub enum Input {
     Disconnected(ConnectionId),
     /// The store has answered, or has news.
     Store(StoreReply),
+    /// An admin's order, and the line to log if it [has an effect](Order::has_effect). One checkpoint saves both.
+    Order(Order, Option<AdminAction>),
     /// Cuts sessions short and logs everyone out. Write checkpoints until [`Channel::is_saved`].
     Shutdown,
 }
@@ -67,7 +71,7 @@ impl Channel {
         self.budgets.are_lifted = are_lifted;
     }
 
-    /// The world, for questions. Changes go through [`act`](Self::act).
+    /// The world, for questions. Only an [`Input`] or the passing of time changes it.
     pub fn world(&self) -> &World {
         &self.world
     }
@@ -108,6 +112,7 @@ impl Channel {
                 world.outbox.forget(connection);
             }
             Input::Store(reply) => world.handle_store_reply(reply),
+            Input::Order(order, line) => orders::obey(world, order, line),
             Input::Shutdown => {
                 world.cancel_all_sessions();
                 world.close_all_connections();
@@ -116,13 +121,8 @@ impl Channel {
         world.finish_step();
     }
 
-    /// Puts new data in force. It must have been loaded for the same plugins, switched on and off alike.
-    pub fn reload(&mut self, now: Now, game: &Game) {
-        self.act(now, |world| world.reload(game));
-    }
-
-    /// Runs any action as one step, such as an admin's order.
-    pub fn act<T>(&mut self, now: Now, action: impl FnOnce(&mut World) -> T) -> T {
+    /// Runs any action as one step. It is for the test kit alone, since a journal cannot hold a closure.
+    pub(crate) fn act<T>(&mut self, now: Now, action: impl FnOnce(&mut World) -> T) -> T {
         self.advance(now);
         let result = action(&mut self.world);
         self.world.finish_step();
@@ -159,6 +159,22 @@ impl Channel {
     /// Accounts that are logged in.
     pub fn population(&self) -> usize {
         self.world.accounts.logged_in()
+    }
+
+    /// How many bytes at the start of a line of chat the rules read. The rest is at most passed on to other players, so a
+    /// journal can blot it out.
+    pub fn bytes_read_of_chat(&self, line: &ChatLine) -> usize {
+        match line.text().strip_prefix('/') {
+            Some(command) => 1 + self.world.registry.bytes_read_of_command(command),
+            // These choose who hears the line.
+            None => line.text().starts_with(['~', '@', '$']).into(),
+        }
+    }
+
+    /// Whether the bytes of a packet that the protocol does not know make a difference. If not, only its code does.
+    pub fn reads_packet(&self, code: PacketCode, packet: &[u8]) -> bool {
+        let is_claimed = self.world.registry.packets.iter().any(|(claimed, _)| claimed.covers(code));
+        is_claimed || feature_asked_for(code, packet) != feature_asked_for(code, &[])
     }
 
     /// After a panic has been caught: the plugin whose code was running, if any. The channel is of no further use.

@@ -136,6 +136,12 @@ pub struct Game {
     pub(crate) registry: Arc<Registry>,
 }
 
+impl std::fmt::Debug for Game {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Game").finish_non_exhaustive()
+    }
+}
+
 impl Game {
     /// If a plugin that is on has it.
     pub fn panel_called(&self, name: &str) -> Option<PanelId> {

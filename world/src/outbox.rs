@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use devias_protocol::ServerMessage;
+use devias_protocol::{NoticeStyle, ServerMessage};
 use smallvec::{SmallVec, smallvec};
 
 use crate::budget::cost;
 use crate::maps::Entity;
 use crate::panels::PageUpdate;
 use crate::saving::{CheckpointNumber, Credentials, StoreRequest};
-use crate::{ConnectionId, Now, PlayerId, World, sizes};
+use crate::{ConnectionId, Now, PlayerId, Texts, World, sizes, text};
 
 type Recipients = SmallVec<[ConnectionId; 4]>;
 
@@ -26,8 +26,8 @@ pub enum Output {
     },
     /// Tell some browsers' pages.
     Page(Recipients, PageUpdate),
-    /// The site is to let this code sign in once, for five minutes.
-    SignInCode(Credentials, String),
+    /// A player has typed `/web`. Draw a code, store it, and then tell the player.
+    SignInCode(SignInOffer),
     /// A game master has typed `/reload`.
     Reload(PlayerId),
     /// Close the socket once what came before is written.
@@ -38,6 +38,28 @@ pub enum Output {
     Resume(ConnectionId),
     /// To be served in order with the checkpoints.
     Store(StoreRequest),
+}
+
+/// A player's wish for a code that signs in to the site.
+///
+/// The server draws the code. A world never sees it, because whoever has a world's seed and inputs can work out all that
+/// the world knew.
+#[derive(Debug, Clone, PartialEq)]
+pub struct SignInOffer {
+    /// The client that asked.
+    pub to: ConnectionId,
+    /// Whom the code signs in.
+    pub credentials: Credentials,
+    /// The address of the players' site.
+    pub site: String,
+}
+
+impl SignInOffer {
+    /// The message that gives the player its code.
+    pub fn message(&self, texts: &Texts, code: &str) -> ServerMessage {
+        let text = texts.render(&text!("core.web_code", site = self.site, code = code));
+        ServerMessage::Notice { style: NoticeStyle::Blue, text }
+    }
 }
 
 impl Output {

@@ -3,12 +3,14 @@
 mod decode;
 mod encode;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     Attribute, Casting, ChatLine, ClassId, Direction, GateId, GroundId, Name, ObjectId, PacketCode, Password,
     QuestId, RavenOrder, SkillId, Slot, Storage, Tile, Zen,
 };
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ClientMessage {
     Login(Login),
     Logout(Logout),
@@ -173,7 +175,7 @@ impl ClientMessage {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Login {
     pub account: Name,
     pub password: Password,
@@ -181,7 +183,7 @@ pub struct Login {
     pub version: [u8; 5],
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Logout {
     Quit = 0,
     ToCharacterList = 1,

@@ -1,12 +1,13 @@
 //! Logging in, and the character list.
 
 use bytes::BytesMut;
+use serde::{Deserialize, Serialize};
 
 use crate::item::bit;
 use crate::wire::{C1, Writer};
 use crate::{Appearance, ClassId, Dialect, Name};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum LoginResult {
     WrongPassword = 0,
     Accepted = 1,

@@ -1,6 +1,7 @@
 //! A player's own figures.
 
 use bytes::BytesMut;
+use serde::{Deserialize, Serialize};
 
 use super::account::GAME_MASTER;
 
@@ -9,7 +10,7 @@ use crate::wire::{C1, C3, Writer};
 use crate::{Attribute, Dialect, Direction, MapId, ObjectId, Standing, Tile, Zen};
 
 /// The four pools, current or maximum.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 pub struct Vitals {
     pub health: u32,
     pub mana: u32,

@@ -17,6 +17,8 @@ pub(crate) const C2: u8 = 0xC2;
 pub(crate) const C3: u8 = 0xC3;
 pub(crate) const C4: u8 = 0xC4;
 
+use serde::{Deserialize, Serialize};
+
 /// The first byte and the length field, which are never encrypted.
 fn head_size(first: u8) -> usize {
     if first & 1 == 1 { 2 } else { 3 }
@@ -47,7 +49,7 @@ pub fn packets(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 /// What a packet is: its code, and its subcode if that code has them.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct PacketCode {
     pub code: u8,
     pub subcode: Option<u8>,

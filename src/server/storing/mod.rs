@@ -7,14 +7,15 @@ mod worker;
 use std::time::Duration;
 
 use anyhow::Result;
-use devias_world::AccountId;
 use devias_world::characters::CharacterRecord;
-use devias_world::saving::{Checkpoint, Credentials};
+use devias_world::saving::Checkpoint;
+use devias_world::{AccountId, SignInOffer};
 use jiff::SignedDuration;
 use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 
 use super::metrics::ChannelMetrics;
+use super::sign_in_code::SignInCode;
 use super::{Inbox, Mail};
 use crate::store::ChannelStore;
 use queue::Queue;
@@ -32,7 +33,7 @@ pub(super) enum Job {
     Load(AccountId),
     Release(Vec<AccountId>),
     Create(Box<CharacterRecord>),
-    AddSignInCode(Credentials, String),
+    AddSignInCode(SignInOffer, SignInCode),
     BeginRun,
 }
 

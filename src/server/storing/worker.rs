@@ -116,11 +116,10 @@ impl Worker {
                 let stored = self.store.create_character(record).await?;
                 self.reply(StoreReply::CharacterCreated { record: (**record).clone(), stored }).await;
             }
-            Job::AddSignInCode(credentials, code) => {
-                self.store
-                    .store()
-                    .add_sign_in_code(*credentials, code, Timestamp::now() + CODE_LASTS)
-                    .await?;
+            Job::AddSignInCode(offer, code) => {
+                let expires = Timestamp::now() + CODE_LASTS;
+                self.store.store().add_sign_in_code(offer.credentials, code.letters(), expires).await?;
+                _ = self.inbox.send_async(Mail::SignInCodeStored(offer.clone(), code.clone())).await;
             }
             Job::BeginRun => {
                 let run = self.store.begin_next_run().await?;

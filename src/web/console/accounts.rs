@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use askama::Template;
 use axum::extract::{Path, Query, State};
-use devias_protocol::{ItemView, Zen};
+use devias_protocol::ItemView;
 use devias_world::items::{Item, PlacedItem};
 use devias_world::saving::{AccountRecord, Recipient};
 use devias_world::seed::Parser;
-use devias_world::{GameData, World, text};
+use devias_world::{GameData, Order};
 use serde::Deserialize;
 
 use super::actions::{Action, perform};
@@ -191,11 +191,7 @@ async fn deliver_gift(action: Action, account: Account) -> Result<Outcome, Probl
     let receiver = character.map_or(account.name.as_str(), |it| it.name.as_str());
     let name = data.items.name(item.kind);
     let done = format!("Gave {count} × {name} +{} to {receiver}.", item.level);
-    let note = text!("core.gift", item = name);
-    let deliver = move |world: &mut World| {
-        world.deliver(to, &key, Zen(0), &vec![item; count.into()], note);
-        true
-    };
-    let done = action.order_on(&site.gateway.control.channels[..1], &line_key, done, deliver).await?;
+    let order = Order::Give { to, key, item, count };
+    let done = action.order_on(&site.gateway.control.channels[..1], &line_key, done, order).await?;
     Ok(Ok(done.unwrap_or_default()))
 }

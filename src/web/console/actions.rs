@@ -5,7 +5,7 @@ use std::sync::{Arc, PoisonError};
 use std::time::Duration;
 
 use axum::response::{IntoResponse, Redirect};
-use devias_world::World;
+use devias_world::Order;
 use devias_world::saving::AdminAction;
 use sha2::{Digest, Sha256};
 
@@ -75,16 +75,12 @@ impl Action {
     }
 
     /// Gives the order to all of this process's channels. See [`order_on`](Self::order_on).
-    pub async fn order(
-        &self,
-        done: String,
-        act: impl FnOnce(&mut World) -> bool + Clone + Send + 'static,
-    ) -> Result<Option<String>, Problem> {
+    pub async fn order(&self, done: String, order: Order) -> Result<Option<String>, Problem> {
         let key = rand::random::<u128>().to_string();
-        self.order_on(&self.site.gateway.control.channels, &key, done, act).await
+        self.order_on(&self.site.gateway.control.channels, &key, done, order).await
     }
 
-    /// Runs `act` on each channel. Where it returns true, `done` is logged in the same step, and once for each `key`.
+    /// Gives the order to each channel. Where it has an effect, `done` is logged in the same step, and once for each `key`.
     ///
     /// Returns what to tell the admin once that is saved, or `None` if no channel did anything.
     pub async fn order_on(
@@ -92,7 +88,7 @@ impl Action {
         channels: &[OwnChannel],
         key: &str,
         done: String,
-        act: impl FnOnce(&mut World) -> bool + Clone + Send + 'static,
+        order: Order,
     ) -> Result<Option<String>, Problem> {
         let mut keys = Vec::new();
         for (place, channel) in channels.iter().enumerate() {
@@ -100,9 +96,9 @@ impl Action {
             let words =
                 if channels.len() > 1 { format!("Channel {}: {done}", channel.id.0) } else { done.clone() };
             let line = AdminAction { key: Some(key.clone()), ..self.line(&words) };
-            let act = act.clone();
-            let step = move |world: &mut World| act(world).then(|| world.log_admin_action(line));
-            keys.extend(channel.ask(step).await?.map(|()| key));
+            if channel.order(order.clone(), Some(line)).await? {
+                keys.push(key);
+            }
         }
         if keys.is_empty() {
             return Ok(None);
@@ -123,15 +119,7 @@ impl Action {
     }
 
     /// As [`order`](Self::order), for what every channel can always do.
-    pub async fn order_everywhere(
-        &self,
-        done: String,
-        act: impl FnOnce(&mut World) + Clone + Send + 'static,
-    ) -> Result<Outcome, Problem> {
-        let always = move |world: &mut World| {
-            act(world);
-            true
-        };
-        Ok(Ok(self.order(done, always).await?.unwrap_or_default()))
+    pub async fn order_everywhere(&self, done: String, order: Order) -> Result<Outcome, Problem> {
+        Ok(Ok(self.order(done, order).await?.unwrap_or_default()))
     }
 }

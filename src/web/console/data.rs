@@ -2,8 +2,8 @@
 
 use askama::Template;
 use axum::extract::State;
-use devias_world::LoadError;
 use devias_world::seed::Finding;
+use devias_world::{LoadError, Order};
 
 use super::actions::perform;
 use super::{Answer, Frame, Outcome};
@@ -65,7 +65,7 @@ pub(super) async fn page(State(site): Shared, browser: Browser) -> Answer {
 pub(super) async fn reload(State(site): Shared, form: Posted) -> Answer {
     perform(site, form, "/data", async |action| match action.site.gateway.control.reload().await {
         // Each channel has taken the new data by the time that it gets this order.
-        Ok(_) => action.order_everywhere("Reloaded the data.".into(), |_| ()).await,
+        Ok(_) => action.order_everywhere("Reloaded the data.".into(), Order::Note).await,
         Err(error) => {
             let error = format!("{error:#}");
             Ok(Err(format!("The old data stays in force: {}.", error.lines().next().unwrap_or_default())))

@@ -6,7 +6,7 @@ use std::time::Duration;
 use askama::Template;
 use axum::extract::State;
 use devias_protocol::MapId;
-use devias_world::{ChannelId, World};
+use devias_world::{ChannelId, Order, World};
 use jiff::civil::Date;
 
 use super::actions::perform;
@@ -40,7 +40,7 @@ struct EventsPage {
     zone: String,
 }
 
-fn running(world: &mut World) -> Vec<Running> {
+fn running(world: &World) -> Vec<Running> {
     let list = |names: Vec<_>| names.iter().map(devias_protocol::Name::as_str).collect::<Vec<_>>().join(", ");
     let sessions = world.sessions().map(|(id, session)| Running {
         name: session.definition().name.clone(),
@@ -86,11 +86,10 @@ pub(super) async fn page(State(site): Shared, browser: Browser) -> Answer {
 pub(super) async fn start(State(site): Shared, form: Posted) -> Answer {
     perform(site, form, "/events", async |action| {
         let name = action.form.field("game");
-        let games = match action.site.game().data.dungeons_called(name) {
-            Ok(games) => games,
-            Err(complaint) => return Ok(Err(complaint.to_string())),
-        };
-        action.order_everywhere(format!("Started {name}."), move |world| world.open_doors(&games)).await
+        if let Err(complaint) = action.site.game().data.dungeons_called(name) {
+            return Ok(Err(complaint.to_string()));
+        }
+        action.order_everywhere(format!("Started {name}."), Order::OpenDoors(name.into())).await
     })
     .await
 }
@@ -98,12 +97,11 @@ pub(super) async fn start(State(site): Shared, form: Posted) -> Answer {
 pub(super) async fn stop(State(site): Shared, form: Posted) -> Answer {
     perform(site, form, "/events", async |action| {
         let name = action.form.field("game");
-        let games = match action.site.game().data.dungeons_called(name) {
-            Ok(games) => games,
-            Err(complaint) => return Ok(Err(complaint.to_string())),
-        };
-        let call_off = move |world: &mut World| games.iter().for_each(|game| world.call_off(game));
-        action.order_everywhere(format!("Stopped {name}, and gave its tickets back."), call_off).await
+        if let Err(complaint) = action.site.game().data.dungeons_called(name) {
+            return Ok(Err(complaint.to_string()));
+        }
+        let done = format!("Stopped {name}, and gave its tickets back.");
+        action.order_everywhere(done, Order::CallOff(name.into())).await
     })
     .await
 }

@@ -54,7 +54,7 @@ impl Wanted {
         }
     }
 
-    fn look(self, world: &mut World) -> Dots {
+    fn look(self, world: &World) -> Dots {
         let instance = self.instance(world).unwrap_or_default();
         let players = world.players_in(instance).into_iter().filter_map(|id| world.player(id));
         let living =

@@ -3,7 +3,7 @@
 use askama::Template;
 use axum::extract::State;
 use devias_protocol::{MapId, Name, Tile};
-use devias_world::{ChannelId, Player, World, text};
+use devias_world::{ChannelId, Order, Player, World};
 
 use super::actions::perform;
 use super::{Answer, Frame, Outcome};
@@ -39,7 +39,7 @@ struct PlayersPage {
     uptime: String,
 }
 
-fn rows(world: &mut World) -> Vec<Row> {
+fn rows(world: &World) -> Vec<Row> {
     let data = world.data();
     let row = |player: &Player| {
         let map = world.map_of(player.instance()).unwrap_or_default();
@@ -75,11 +75,10 @@ pub(super) async fn page(State(site): Shared, browser: Browser) -> Answer {
 pub(super) async fn kick(State(site): Shared, form: Posted) -> Answer {
     perform(site, form, "/", async |action| {
         let typed = action.form.field("name");
-        let name = Name::new(typed);
-        let kick = move |world: &mut World| {
-            name.and_then(|name| world.player_called(name)).map(|id| world.kick(id)).is_some()
+        let done = match Name::new(typed) {
+            Some(name) => action.order(format!("Kicked {typed}."), Order::Kick(name)).await?,
+            None => None,
         };
-        let done = action.order(format!("Kicked {typed}."), kick).await?;
         Ok(done.ok_or(format!("{typed} is not online.")))
     })
     .await
@@ -91,10 +90,7 @@ pub(super) async fn notice(State(site): Shared, form: Posted) -> Answer {
         if !(1..=LONGEST_NOTICE).contains(&words.len()) {
             return Ok(Err(format!("A notice has 1 to {LONGEST_NOTICE} bytes.")));
         }
-        let notice = text!("core.notice", words = words);
-        action
-            .order_everywhere(format!("Sent the notice: {words}"), |world| world.announce_to_all(notice))
-            .await
+        action.order_everywhere(format!("Sent the notice: {words}"), Order::Notice(words.into())).await
     })
     .await
 }

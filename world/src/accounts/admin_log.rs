@@ -1,9 +1,11 @@
 //! Lines for the log of admins' actions. Each is saved in the checkpoint of the step that it describes.
 
+use serde::{Deserialize, Serialize};
+
 use crate::World;
 
 /// What an admin or a game master did.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct AdminAction {
     /// An account's or a character's name.
     pub actor: String,
@@ -32,7 +34,7 @@ impl AdminAction {
 
 impl World {
     /// Saves the line in one transaction with all else that this step changes, and asks for that to be done at once.
-    pub fn log_admin_action(&mut self, action: AdminAction) {
+    pub(crate) fn log_admin_action(&mut self, action: AdminAction) {
         self.log_with_next_checkpoint(action);
         self.saving.hurry();
     }

@@ -1,15 +1,16 @@
 //! What a right password proves, and for how long.
 
 use devias_protocol::Logout;
+use serde::{Deserialize, Serialize};
 
 use crate::{AccountId, ConnectionId, Role, World};
 
 /// Counts an account's new passwords and bans. Each ends all logins, sessions and codes of earlier generations.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Serialize, Deserialize)]
 pub struct Generation(pub i64);
 
 /// Who has logged in, as the store knew it when it checked the password.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Credentials {
     /// The account that the password belongs to.
     pub account: AccountId,

@@ -104,7 +104,7 @@ impl World {
     }
 
     /// Logs it out, and refuses its logins for a minute, since clients reconnect by themselves.
-    pub fn kick(&mut self, id: PlayerId) {
+    pub(crate) fn kick(&mut self, id: PlayerId) {
         let Some(account) = self.players.get(id).map(|player| player.character().account) else { return };
         self.accounts.barred.insert(account, self.calendar.wall() + BARRED_FOR);
         self.turn_out(account);

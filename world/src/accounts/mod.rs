@@ -16,6 +16,7 @@ pub use credentials::{Credentials, Generation};
 use devias_protocol::{ObjectId, Password, ServerMessage};
 use jiff::Timestamp;
 pub(crate) use reserved_names::ReservedNames;
+use serde::{Deserialize, Serialize};
 
 use crate::characters::Hero;
 use crate::ids::{PLAYER_IDS, WireIds};
@@ -25,7 +26,7 @@ use crate::time::Pace;
 use crate::{AccountId, CharacterId, ConnectionId, Moment, Output, PlayerId, World};
 
 /// Each role may do all that those before it may.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Serialize, Deserialize)]
 pub enum Role {
     /// Anyone.
     #[default]

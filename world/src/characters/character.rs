@@ -1,6 +1,7 @@
 use std::time::Duration;
 
 use devias_protocol::{Appearance, ClassId, Direction, MapId, Name, SkillId, Storage, Tile, Vitals, Zen};
+use serde::{Deserialize, Serialize};
 
 use super::Class;
 use crate::buffs::Buffs;
@@ -11,7 +12,7 @@ use crate::stats::{Contribution, Sheet, Stat};
 use crate::{AccountId, CharacterId, GameData, ItemId};
 
 /// All that is saved of a character, apart from its items.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Character {
     /// Never issued again, even after the character is deleted.
     pub id: CharacterId,
@@ -68,7 +69,7 @@ impl Character {
 }
 
 /// A character with its items, as the store holds it.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CharacterRecord {
     /// All but its items.
     pub character: Character,

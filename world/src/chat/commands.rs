@@ -264,6 +264,26 @@ impl World {
 }
 
 impl Registry {
+    /// How many bytes at the start of a command line, without its slash, can make a difference to what it does. Of the rest
+    /// it matters only that it is there.
+    pub(crate) fn bytes_read_of_command(&self, line: &str) -> usize {
+        let words: Vec<_> = line.split_whitespace().collect();
+        let mut words_read = 0;
+        for (command, _) in &self.commands {
+            let Some(rest) = command.rest_of(&words) else { continue };
+            // A game master's command is logged as it was typed, and `#` begins a button's ticket.
+            if !command.arguments.is_empty() || command.role > Role::Player || line.contains('#') {
+                return line.len();
+            }
+            words_read = words_read.max(words.len() - rest.len());
+        }
+        let mut unread = line.trim_start();
+        for word in &words[..words_read] {
+            unread = unread[word.len()..].trim_start();
+        }
+        line.len() - unread.len()
+    }
+
     /// The one with the longest name that the words start with.
     fn find_command(&self, role: Role, words: &[&str]) -> Option<&(Command, Owned<CommandHandler>)> {
         let fitting = self

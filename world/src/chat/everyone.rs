@@ -1,12 +1,11 @@
 //! The commands that every player has.
 
 use devias_protocol::{Attribute, NoticeStyle};
-use rand::seq::IndexedRandom;
 
 use super::Argument::{Optional, Phrase, Word};
 use super::commands::Outcome;
 use super::{Arguments, Command};
-use crate::{Output, PlayerId, PluginError, Registry, World, text};
+use crate::{Output, PlayerId, PluginError, Registry, SignInOffer, World, text};
 
 /// In the order of [`Attribute::ALL`].
 const ADD_TO_ONE: [&str; 5] = ["addstr", "addagi", "addvit", "addene", "addcmd"];
@@ -40,20 +39,13 @@ fn help(world: &mut World, id: PlayerId, arguments: &mut Arguments) -> Outcome {
 }
 
 fn web(world: &mut World, id: PlayerId, _: &mut Arguments) -> Outcome {
-    /// None that look alike. Eight of them are 39 bits.
-    const ALPHABET: &[u8] = b"ABCDEFGHJKMNPQRSTUVWXYZ2345689";
+    let to = world.players[id].connection;
     let site = world.site.clone().ok_or(text!("core.no_site"))?;
-    if !world.accounts.allows_sign_in_code(world.players[id].connection, world.now) {
+    if !world.accounts.allows_sign_in_code(to, world.now) {
         return Err(text!("core.web_too_soon").into());
     }
-    let credentials =
-        world.accounts.credentials_of(world.players[id].connection).ok_or(text!("core.not_now"))?;
-    let code: String =
-        (0..8).filter_map(|_| ALPHABET.choose(&mut world.rng)).map(|byte| char::from(*byte)).collect();
-    world.tell(id, text!("core.web_code", site = site, code = format!("{}-{}", &code[..4], &code[4..])));
-    world.outbox.push(Output::SignInCode(credentials, code));
-    // The store then has the code before the player does.
-    world.confirm_when_saved();
+    let credentials = world.accounts.credentials_of(to).ok_or(text!("core.not_now"))?;
+    world.outbox.push(Output::SignInCode(SignInOffer { to, credentials, site }));
     Ok(())
 }
 

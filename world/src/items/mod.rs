@@ -18,6 +18,7 @@ mod using;
 mod wear;
 
 use devias_protocol::{ItemView, Slot, Storage};
+use serde::{Deserialize, Serialize};
 
 pub use bag::BagError;
 pub use belongings::Belongings;
@@ -30,7 +31,7 @@ pub(crate) use potions::PotionPauses;
 use crate::ItemId;
 
 /// One item or stack. Its id is never issued again, and the store holds it in one place at most.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Item {
     /// It stays the same from owner to owner.
     pub id: ItemId,
@@ -39,7 +40,7 @@ pub struct Item {
 }
 
 /// An item of a character's, and where it is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PlacedItem {
     /// The inventory, the vault or a window.
     pub storage: Storage,

@@ -60,7 +60,7 @@ impl World {
     }
 
     /// Opens these games now, whatever their schedules say.
-    pub fn open_doors(&mut self, games: &[Arc<MiniGameDefinition>]) {
+    pub(crate) fn open_doors(&mut self, games: &[Arc<MiniGameDefinition>]) {
         let mut news = BTreeSet::new();
         for game in games {
             let time = if game.schedule.is_timed() { game.schedule.open_for } else { OPENED_BY_HAND };
@@ -72,7 +72,7 @@ impl World {
     }
 
     /// Shuts the doors until the next start, and [cancels](Self::cancel_session) the game's sessions.
-    pub fn call_off(&mut self, game: &MiniGameDefinition) {
+    pub(crate) fn call_off(&mut self, game: &MiniGameDefinition) {
         self.timetable.open_until.remove(&game.id);
         // A reload may have renamed the game under its session.
         let is_gone = |own: &MiniGameDefinition| self.data.mini_games.iter().all(|other| other.id != own.id);

@@ -26,18 +26,32 @@ mod drawing;
 mod parts;
 mod screens;
 
-use std::sync::Arc;
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use devias_protocol::Name;
 pub use parts::*;
 pub(crate) use screens::Screens;
+use serde::{Deserialize, Serialize};
 
 use crate::{AccountId, ConnectionId, Moment, PlayerId, Role, Text};
 
 /// Names a panel, and its page on the site: lower-case letters and hyphens.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct PanelId(pub &'static str);
+
+impl<'de> Deserialize<'de> for PanelId {
+    /// Each different name that is read stays in memory for good, so read only what a server wrote.
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<PanelId, D::Error> {
+        static NAMES: Mutex<BTreeSet<&'static str>> = Mutex::new(BTreeSet::new());
+        let name = String::deserialize(deserializer)?;
+        let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+        let name = names.get(name.as_str()).copied().unwrap_or_else(|| name.leak());
+        names.insert(name);
+        Ok(PanelId(name))
+    }
+}
 
 /// Someone at one screen: a game client or a browser's page.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -190,7 +204,7 @@ pub struct Handout {
 }
 
 /// What a browser's page asks.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub enum PageRequest {
     /// The site has checked who it is. Only [`Input::Disconnected`](crate::Input::Disconnected) ends it.
     Open {

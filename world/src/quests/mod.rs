@@ -5,11 +5,12 @@ mod progress;
 mod rewards;
 
 use devias_protocol::QuestId;
+use serde::{Deserialize, Serialize};
 
 pub(crate) use definitions::Quests;
 
 /// How far a character has come.
-#[derive(Debug, Clone, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, PartialEq, Eq, Default, Serialize, Deserialize)]
 pub struct QuestLog {
     /// In the order in which they were handed in.
     pub done: Vec<QuestId>,

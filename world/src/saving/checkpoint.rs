@@ -1,5 +1,6 @@
 use devias_protocol::Zen;
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 
 use super::{AdminAction, Balance, Claim, Delivery, Movement, Payment, Place, RunNumber, Score, StateRecord};
 use crate::characters::Character;
@@ -8,7 +9,7 @@ use crate::mini_games::NOTICEABLE;
 use crate::{AccountId, CharacterId, DeliveryId, ItemId, Now, Urgency, World};
 
 /// Counts from 1 in each run, so that a store can tell a repeat from the next.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Serialize, Deserialize)]
 pub struct CheckpointNumber(pub i64);
 
 /// Who has an item that is not in a delivery.

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use devias_protocol::Name;
+use serde::{Deserialize, Serialize};
 
 use super::Checkpoint;
 use crate::{AccountId, Text, World};
 
 /// Something that one account on the whole server can have.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Claim {
     /// What is claimed.
     pub key: String,

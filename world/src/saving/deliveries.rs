@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use devias_protocol::{ItemView, Zen};
+use serde::{Deserialize, Serialize};
 
 use super::Place;
 use super::landing::Landings;
@@ -10,7 +11,7 @@ use crate::items::Item;
 use crate::{AccountId, CharacterId, DeliveryId, Player, PlayerId, Text, World};
 
 /// What a delivery holds.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Goods {
     /// May be none.
     pub zen: Zen,
@@ -30,7 +31,7 @@ impl Goods {
 }
 
 /// Whom a delivery is for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Recipient {
     /// It need not be logged in.
     pub account: AccountId,
@@ -45,7 +46,7 @@ impl From<&Player> for Recipient {
 }
 
 /// How far a delivery has come.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum DeliveryState {
     /// A stake, or something on the ground, that the running channel holds. It falls due if the channel stops.
     Escrow,
@@ -56,7 +57,7 @@ pub enum DeliveryState {
 }
 
 /// Goods on their way to a player.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Delivery {
     /// Issued by the world.
     pub id: DeliveryId,

@@ -14,6 +14,7 @@ mod scores;
 mod state;
 
 use devias_protocol::{LoginResult, Name, Password, Zen};
+use serde::{Deserialize, Serialize};
 
 pub(crate) use books::Books;
 pub use books::{Payment, Place};
@@ -37,11 +38,11 @@ use crate::items::PlacedItem;
 use crate::{AccountId, ConnectionId, DeliveryId, World};
 
 /// Counts every start of a channel. The store never gives one out twice.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Serialize, Deserialize)]
 pub struct RunNumber(pub i64);
 
 /// What a channel gets from the store when it starts. By then, the store has made its old escrows due.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Run {
     /// Higher than that of every run before.
     pub number: RunNumber,
@@ -75,7 +76,7 @@ impl Serials {
 }
 
 /// An account's vault, as stored.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct VaultRecord {
     /// What was paid in.
     pub zen: Zen,
@@ -84,7 +85,7 @@ pub struct VaultRecord {
 }
 
 /// All that is loaded at a login.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct AccountRecord {
     /// Logins of an earlier one do not hold.
     pub generation: Generation,
@@ -121,7 +122,7 @@ pub enum StoreRequest {
 }
 
 /// Why an account could not be taken.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum NotLoaded {
     /// Another channel holds it.
     Elsewhere,
@@ -130,7 +131,7 @@ pub enum NotLoaded {
 }
 
 /// What other channels and the admin's commands have done that concerns this channel.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct News {
     /// Due to accounts that it holds. It may know of some already.
     pub deliveries: Vec<Delivery>,
@@ -145,7 +146,7 @@ pub struct News {
 }
 
 /// The world relies on hearing these in the order in which the store did the work.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub enum StoreReply {
     /// A password has been checked.
     Authenticated {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 
 use super::Checkpoint;
 use crate::mini_games::TableId;
@@ -18,7 +19,7 @@ impl Currency {
 }
 
 /// Where a plugin's currency can be.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Purse {
     /// Where new money comes from and destroyed money goes. It has no balance.
     Mint,
@@ -31,7 +32,7 @@ pub enum Purse {
 }
 
 /// What a purse holds of one currency.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Balance {
     /// Whose it is.
     pub purse: Purse,

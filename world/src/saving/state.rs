@@ -6,15 +6,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use super::Checkpoint;
 use crate::budget::cost;
 use crate::{AccountId, CharacterId, CommandError, Player, Text, World, text};
 
 /// Whose state it is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Owner {
     /// This channel's, whoever is online.
     Channel,
@@ -57,7 +57,7 @@ pub trait SavedState: Serialize + DeserializeOwned {
 }
 
 /// A plugin's state, as stored.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StateRecord {
     /// Whose it is.
     pub owner: Owner,

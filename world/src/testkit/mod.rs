@@ -198,7 +198,11 @@ impl Kit {
                             self.pages.entry(page).or_default().note(update.clone());
                         }
                     }
-                    Output::SignInCode(..) | Output::Reload(_) => {}
+                    Output::SignInCode(offer) => {
+                        let message = offer.message(&self.game.data.texts, "TEST-CODE");
+                        self.inboxes.entry(offer.to).or_default().push(message);
+                    }
+                    Output::Reload(_) => {}
                     Output::Pause(connection) => _ = self.paused.insert(connection),
                     Output::Resume(connection) => _ = self.paused.remove(&connection),
                     Output::Close(connection) => {
@@ -250,9 +254,13 @@ impl Kit {
 
     /// As `/reload` after an edit.
     pub fn reload(&mut self, game: Game) {
-        self.channel.reload(self.now, &game);
-        self.game = game;
-        self.settle();
+        self.game = game.clone();
+        self.order(Order::Reload(Some(game)));
+    }
+
+    /// As if an admin gave this order on the console.
+    pub fn order(&mut self, order: Order) {
+        self.input(Input::Order(order, None));
     }
 
     /// As Ctrl-C and a restart, perhaps with other data or plugins.
@@ -383,6 +391,11 @@ pub fn source_with(
         assert!(files.replace(file, from, to), "{file} does not say {from}");
     }
     GameSource { files, plugins, ..GameSource::default() }
+}
+
+/// Does something to a channel's world as one step, for a benchmark that has [left its kit](Kit::into_channel).
+pub fn act<T>(channel: &mut Channel, now: Now, action: impl FnOnce(&mut World) -> T) -> T {
+    channel.act(now, action)
 }
 
 /// The texts of the notices among these messages, one to a line.
