@@ -1,4 +1,4 @@
-//! `devias account import`: many accounts at once, each with a character of its name.
+//! `devias account import`: many accounts at once, each with a character.
 
 use std::collections::BTreeSet;
 use std::io::Write;
@@ -14,7 +14,7 @@ use devias_world::{AccountId, GameData, Role};
 use super::{account, data, say};
 use crate::home::Home;
 use crate::passwords;
-use crate::store::{NewAccount, Store};
+use crate::store::{NewAccount, Store, parse_account_name};
 
 /// What spreadsheets call a row of sums, in the languages that most admins have them in.
 const TOTALS: [&str; 14] = [
@@ -44,8 +44,16 @@ pub struct Flags {
 
 /// One row of the file.
 struct Imported {
+    login: Name,
     record: CharacterRecord,
     password: String,
+}
+
+/// The names in the rows so far, in lower case.
+#[derive(Default)]
+struct Taken {
+    logins: BTreeSet<Name>,
+    characters: BTreeSet<Name>,
 }
 
 pub async fn run(home: &Home, store: &mut Store, flags: Flags) -> Result<()> {
@@ -53,8 +61,9 @@ pub async fn run(home: &Home, store: &mut Store, flags: Flags) -> Result<()> {
     let mut serials = Serials::new(store.claim_run().await?);
     let characters = read(&flags.file, &game.data, &mut serials)?;
     ensure!(!characters.is_empty(), "{} has no rows", flags.file.display());
-    let with_password = |record: CharacterRecord| Imported {
-        password: if flags.test_crowd { record.character.name.to_string() } else { passwords::generate() },
+    let with_password = |(login, record): (Name, CharacterRecord)| Imported {
+        password: if flags.test_crowd { login.to_string() } else { passwords::generate() },
+        login,
         record,
     };
     let imported: Vec<_> = characters.into_iter().map(with_password).collect();
@@ -78,25 +87,26 @@ pub async fn run(home: &Home, store: &mut Store, flags: Flags) -> Result<()> {
 fn print_passwords(imported: &[Imported]) -> std::io::Result<()> {
     let mut output = std::io::stdout().lock();
     writeln!(output, "name,password")?;
-    for Imported { record, password } in imported {
-        writeln!(output, "{},{password}", record.character.name)?;
+    for Imported { login, password, .. } in imported {
+        writeln!(output, "{login},{password}")?;
     }
     output.flush()
 }
 
-fn read(file: &Path, data: &GameData, serials: &mut Serials) -> Result<Vec<CharacterRecord>> {
+/// Returns each row's login name and character.
+fn read(file: &Path, data: &GameData, serials: &mut Serials) -> Result<Vec<(Name, CharacterRecord)>> {
     let label = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase().replace('\\', "/");
     let mut files = SeedFiles::default();
     files.add_edited(&label, std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?);
     let seed = Seed::new(&files);
-    let mut names = BTreeSet::new();
+    let mut taken = Taken::default();
     let mut characters = Vec::new();
     for row in seed.table(&label, "name") {
         if is_total(&row) {
             eprintln!("Line {} is a spreadsheet's total, and is left out.", row.line());
             row.skip();
         } else {
-            characters.extend(read_row(&row, data, serials, &mut names));
+            characters.extend(read_row(&row, data, serials, &mut taken));
         }
     }
     seed.finish().context("nothing was imported")?;
@@ -118,23 +128,45 @@ fn grant_points(character: &mut Character, class: &Class) {
     character.points = (earned - spent).try_into().unwrap_or(0);
 }
 
+/// Returns the login name and the character's name, which is the same unless the row gives another.
+fn read_names(row: &Record, taken: &mut Taken) -> Option<(Name, Name)> {
+    let login: String = row.get("name");
+    let own_name: Option<String> = row.optional("character");
+    let column = if own_name.is_some() { "character" } else { "name" };
+    let character =
+        Name::new(own_name.as_ref().unwrap_or(&login)).filter(|name| Character::is_valid_name(*name));
+    row.require(character.is_some(), column, "a name is 3 to 10 letters and digits", "choose another");
+    let character = character?;
+    let login = parse_account_name(&login).ok();
+    row.require(
+        login.is_some(),
+        "name",
+        "a login name is 1 to 10 letters, digits or underscores",
+        "choose another",
+    );
+    let login = login?;
+    if taken.logins.insert(login.lowercase()) {
+        row.require_new(taken.characters.insert(character.lowercase()), column, character);
+    } else {
+        row.require_new(false, "name", login);
+    }
+    Some((login, character))
+}
+
 fn read_row(
     row: &Record,
     data: &GameData,
     serials: &mut Serials,
-    names: &mut BTreeSet<Name>,
-) -> Option<CharacterRecord> {
-    let name = Name::new(&row.get::<String>("name"));
+    taken: &mut Taken,
+) -> Option<(Name, CharacterRecord)> {
     let class = row.get_as("class", &data.classes);
     let level = row.optional_as("level", 1..=data.rules.max_level).unwrap_or(1);
     let attributes = ["str", "agi", "vit", "ene", "cmd"].map(|key| row.optional::<u16>(key));
     let place = (row.optional_as("map", &data.maps), row.optional("x"), row.optional("y"));
-    let name = name.filter(|name| Character::is_valid_name(*name));
-    row.require(name.is_some(), "name", "a name is 3 to 10 letters and digits", "choose another");
-    row.require_new(names.insert(name?.lowercase()), "name", name?);
+    let (login, name) = read_names(row, taken)?;
 
     let class = data.classes.get(class)?;
-    let mut record = CharacterRecord::new(data, serials, AccountId(0), 0, name?, class);
+    let mut record = CharacterRecord::new(data, serials, AccountId(0), 0, name, class);
     record.items.clear();
     let character = &mut record.character;
     character.level = level;
@@ -146,15 +178,14 @@ fn read_row(
         (None, None, None) => {}
         _ => _ = row.require(false, "map", "a place needs map, x and y", "give all three or none"),
     }
-    Some(record)
+    Some((login, record))
 }
 
 /// Hashing is slow on purpose, so every core takes a share.
 fn hash_passwords(imported: &[Imported]) -> Result<Vec<NewAccount>> {
-    let account = |Imported { record, password }: &Imported| {
-        let name = record.character.name;
+    let account = |Imported { login, record, password }: &Imported| {
         let password_hash = passwords::hash(&passwords::parse(password)?)?;
-        Ok(NewAccount { name, password_hash, role: Role::Player, character: Some(record.clone()) })
+        Ok(NewAccount { name: *login, password_hash, role: Role::Player, character: Some(record.clone()) })
     };
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     std::thread::scope(|scope| {

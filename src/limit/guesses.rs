@@ -2,16 +2,19 @@
 //!
 //! Nobody is refused for earlier mistakes, since a stranger could then lock the owner out, and a whole town may share an
 //! address. Attempts instead wait their turn in a queue, which moves more slowly the more of them were wrong.
+//!
+//! A neighbour can make the queue of a network as long as it likes. So whoever has hardly guessed yet also waits in that
+//! network's side lane, which takes a fixed time and has room for many, and goes on by whichever is done first.
 
 use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
 use std::net::IpAddr;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::Duration;
 
 use devias_protocol::Name;
-use tokio::sync::OwnedMutexGuard;
-use tokio::time::{Instant, sleep_until};
+use tokio::sync::{OwnedMutexGuard, Semaphore};
+use tokio::time::{Instant, sleep, sleep_until};
 
 const STEP: Duration = Duration::from_millis(250);
 const AT_ONE_ACCOUNT_FROM_ONE_NETWORK: Slowing = Slowing { free: 10, longest: Duration::from_secs(5) };
@@ -23,6 +26,12 @@ const FORGOTTEN_AFTER: Duration = Duration::from_mins(15);
 const MOST_IDLE_QUEUES: usize = 50_000;
 /// How many of the networks that an account has signed in from are remembered.
 const USUAL_NETWORKS: usize = 4;
+/// After this many wrong passwords for an account from a network, its attempts lose the use of the side lane.
+const TYPING_MISTAKES: u32 = 3;
+/// How long the side lane takes. It is longer than the queue's pause, so that a lone guesser gains nothing by it.
+const SIDE_LANE_WAIT: Duration = Duration::from_secs(4);
+/// How many are in one network's side lane at once. This bounds how fast a guesser can go through a list of names.
+const SIDE_LANE_PLACES: usize = 32;
 
 /// After `free` guesses, each makes the pause before the next attempt one [`STEP`] longer.
 #[derive(Clone, Copy)]
@@ -98,11 +107,37 @@ impl<K: Hash + Eq> Queues<K> {
     }
 }
 
+/// The side lane of each network. One lasts only while somebody waits in it.
+#[derive(Default)]
+struct SideLanes(Mutex<HashMap<IpAddr, Weak<Semaphore>>>);
+
+impl SideLanes {
+    async fn pass(&self, network: IpAddr) {
+        let lane = self.lane(network);
+        let _place = lane.acquire().await;
+        sleep(SIDE_LANE_WAIT).await;
+    }
+
+    fn lane(&self, network: IpAddr) -> Arc<Semaphore> {
+        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(lane) = all.get(&network).and_then(Weak::upgrade) {
+            return lane;
+        }
+        if all.len() == all.capacity() {
+            all.retain(|_, lane| lane.strong_count() > 0);
+        }
+        let lane = Arc::new(Semaphore::new(SIDE_LANE_PLACES));
+        all.insert(network, Arc::downgrade(&lane));
+        lane
+    }
+}
+
 /// The recent guesses at one way in: the game, the site or the console.
 pub struct Guesses {
     at_account_from_network: Queues<(Name, IpAddr)>,
     at_account: Queues<Name>,
     from_network: Queues<IpAddr>,
+    side_lanes: SideLanes,
     /// The latest first.
     usual_networks: Mutex<HashMap<Name, VecDeque<IpAddr>>>,
 }
@@ -112,7 +147,7 @@ pub struct Turn<'g> {
     guesses: &'g Guesses,
     network: IpAddr,
     account: Option<(Name, OwnedMutexGuard<Tally>)>,
-    /// `None` if the account is at a network that it has signed in from.
+    /// `None` if the account is at a network that it has signed in from, or if the side lane was faster.
     of_network: Option<OwnedMutexGuard<Tally>>,
 }
 
@@ -122,6 +157,7 @@ impl Default for Guesses {
             at_account_from_network: Queues::new(AT_ONE_ACCOUNT_FROM_ONE_NETWORK),
             at_account: Queues::new(AT_ONE_ACCOUNT),
             from_network: Queues::new(FROM_ONE_NETWORK),
+            side_lanes: SideLanes::default(),
             usual_networks: Mutex::default(),
         }
     }
@@ -134,22 +170,33 @@ impl Guesses {
     pub async fn turn_for_password(&self, account: Name, network: IpAddr) -> Turn<'_> {
         let name = account.lowercase();
         // This comes first, so that one network has at most one place in the account's queue.
-        let account = Some((name, self.at_account_from_network.turn((name, network)).await));
+        let tally = self.at_account_from_network.turn((name, network)).await;
+        let is_guessing = tally.recent_guesses() >= TYPING_MISTAKES;
+        let account = Some((name, tally));
         if self.is_usual(name, network) {
             return Turn { guesses: self, network, account, of_network: None };
         }
         // Counted in advance, because a wait in one network's queue must not hold up the other networks.
         self.at_account.turn(name).await.count_guess();
-        Turn { account, ..self.turn_for_code(network).await }
+        let of_network = if is_guessing {
+            Some(self.from_network.turn(network).await)
+        } else {
+            self.queue_or_side_lane(network).await
+        };
+        Turn { guesses: self, network, account, of_network }
     }
 
     /// Waits until a code, which names no account, may be checked.
     pub async fn turn_for_code(&self, network: IpAddr) -> Turn<'_> {
-        Turn {
-            guesses: self,
-            network,
-            account: None,
-            of_network: Some(self.from_network.turn(network).await),
+        Turn { guesses: self, network, account: None, of_network: self.queue_or_side_lane(network).await }
+    }
+
+    /// Returns `None` if the side lane was faster. Such a guess need not be counted, since the queue is slow already.
+    async fn queue_or_side_lane(&self, network: IpAddr) -> Option<OwnedMutexGuard<Tally>> {
+        tokio::select! {
+            biased;
+            tally = self.from_network.turn(network) => Some(tally),
+            () = self.side_lanes.pass(network) => None,
         }
     }
 
@@ -232,6 +279,24 @@ mod tests {
         assert!(has_to_wait(&guesses, "ann", 1) && has_to_wait(&guesses, "bob", 1));
         first.was_wrong();
         assert!(!has_to_wait(&guesses, "ann", 1));
+    }
+
+    #[tokio::test]
+    async fn a_queue_that_stands_still_lets_a_limited_number_of_first_attempts_by_and_no_guesser() {
+        let guesses = Guesses::default();
+        for _ in 0..TYPING_MISTAKES {
+            guesses.turn_for_password(name("ann"), network(1)).await.was_wrong();
+        }
+        let _ahead = guesses.turn_for_code(network(1)).await;
+        let gets_by = async |account: String| {
+            let turn = guesses.turn_for_password(name(&account), network(1));
+            tokio::time::timeout(SIDE_LANE_WAIT * 3 / 2, turn).await.is_ok()
+        };
+        let newcomers =
+            futures_util::future::join_all((0..100).map(|number| gets_by(format!("new{number}"))));
+        let (guesser, newcomers) = tokio::join!(biased; gets_by("ann".into()), newcomers);
+        assert!(!guesser);
+        assert_eq!(newcomers.into_iter().filter(|got_by| *got_by).count(), SIDE_LANE_PLACES);
     }
 
     #[tokio::test]

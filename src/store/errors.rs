@@ -59,18 +59,26 @@ fn sqlite_code_can_pass(extended_code: i32) -> bool {
     const BUSY: i32 = 5;
     const LOCKED: i32 = 6;
     const NOMEM: i32 = 7;
-    const READONLY: i32 = 8;
+
     const INTERRUPT: i32 = 9;
     const IOERR: i32 = 10;
     const FULL: i32 = 13;
     const CANTOPEN: i32 = 14;
     const PROTOCOL: i32 = 15;
     const SCHEMA: i32 = 17;
-    // The lowest byte of an extended code is its primary code.
-    matches!(
-        extended_code & 0xFF,
-        BUSY | LOCKED | NOMEM | READONLY | INTERRUPT | IOERR | FULL | CANTOPEN | PROTOCOL | SCHEMA
-    )
+    const READONLY_RECOVERY: i32 = 264;
+    const READONLY_CANTLOCK: i32 = 520;
+    const READONLY_DBMOVED: i32 = 1032;
+    const READONLY_CANTINIT: i32 = 1288;
+    match extended_code {
+        // The log is being recovered or set up, or the file was moved. Any other READONLY is a lack of the right to write.
+        READONLY_RECOVERY | READONLY_CANTLOCK | READONLY_DBMOVED | READONLY_CANTINIT => true,
+        // The lowest byte of an extended code is its primary code.
+        _ => matches!(
+            extended_code & 0xFF,
+            BUSY | LOCKED | NOMEM | INTERRUPT | IOERR | FULL | CANTOPEN | PROTOCOL | SCHEMA
+        ),
+    }
 }
 
 /// The codes are those of <https://www.postgresql.org/docs/current/errcodes-appendix.html>.

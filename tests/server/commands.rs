@@ -138,6 +138,31 @@ async fn imported_players_get_random_passwords_and_their_points_and_a_total_is_n
     assert_eq!(points, [495, 395, 70]);
 }
 
+#[tokio::test]
+async fn an_imported_character_can_have_another_name_than_its_account() {
+    let home = Home::new();
+    let file = home.path("players.csv");
+    let import = ["account", "import", file.to_str().unwrap()];
+    for (row, cause) in [
+        ("other,PEDRO,DK", "players.csv:3: PEDRO is defined twice"),
+        ("Pedro,,DK", "players.csv:3: Pedro is defined twice"),
+        ("SEGREDO_7,Other,DK", "players.csv:3: SEGREDO_7 is defined twice"),
+        ("other,P,DK", "a name is 3 to 10"),
+        ("an other,Other,DK", "a login name is 1 to 10"),
+    ] {
+        home.write("players.csv", &format!("name,character,class\nsegredo_7,Pedro,DK\n{row}"));
+        home.fails(&import, cause);
+    }
+    home.write("players.csv", "name,character,class\nsegredo_7,Pedro,DK\nAnn,,DK");
+    let printed = home.succeeds(&import);
+    let password = printed.lines().find_map(|line| line.strip_prefix("segredo_7,")).unwrap();
+    let listed = home.succeeds(&["account", "list"]);
+    for (login, character) in [("segredo_7", "Pedro"), ("ann", "Ann")] {
+        assert!(listed.lines().any(|line| line.contains(login) && line.contains(character)), "{listed}");
+    }
+    assert_eq!(home.serve(&[]).try_login("segredo_7", password).await, LoginResult::Accepted);
+}
+
 #[test]
 fn mistakes_in_the_home_itself_are_named() {
     let home = Home::new();

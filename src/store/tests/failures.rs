@@ -53,6 +53,15 @@ async fn a_damaged_delivery_stops_no_other_news(mut f: Fixture) {
 }
 
 #[tokio::test]
+async fn an_sqlite_database_that_may_only_be_read_cannot_pass() {
+    let mut f = Fixture::new(None).await;
+    let mut db = f.store.write().await.unwrap();
+    let error = db.run_script("PRAGMA query_only = ON; DELETE FROM accounts").await.unwrap_err();
+    assert!(error.to_string().contains("readonly"), "{error}");
+    assert!(matches!(error.into(), WriteError::Lasting(_)));
+}
+
+#[tokio::test]
 async fn postgres_errors_are_told_apart_by_their_condition() {
     let Some(database) = TestDatabase::new() else { return };
     let mut f = Fixture::new(Some(database)).await;

@@ -1,5 +1,7 @@
 //! Guessing passwords, ending what a thief has, and keeping login names private.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use devias::world::protocol::ClassId;
 
 use super::*;
@@ -32,6 +34,35 @@ async fn guessing_is_slowed_and_right_passwords_and_codes_still_work_from_the_sa
     let started = Instant::now();
     assert_eq!(["AAAA-AAAA", &code].map(|code| on_site(1).post("/code", &[("code", code)]).0), [422, 303]);
     assert!(started.elapsed() >= Duration::from_millis(750), "wrong codes count as guesses");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_neighbour_with_many_guesses_in_flight_keeps_out_no_newcomer_and_no_code() {
+    let home = Home::new();
+    home.add_game_master("Ann");
+    home.add_game_master("Bob");
+    let server = home.serve(&["--web-proxy", "yes"]);
+    let code = code_for(&mut server.newcomer("Ann", Dialect::Classic, 1.0).await).await;
+    let in_town = || Surfer::behind_proxy(&server, "203.0.113.5");
+    let is_over = std::sync::Arc::new(AtomicBool::new(false));
+    let mut guessers = Vec::new();
+    for guesser in 0..24 {
+        let mut visitor = in_town();
+        let is_over = is_over.clone();
+        guessers.push(std::thread::spawn(move || {
+            // A new name each time makes every guess look like somebody's first attempt.
+            for round in (0..).take_while(|_| !is_over.load(Ordering::Relaxed)) {
+                visitor.sign_in(&format!("x{guesser}_{round}"), "guess");
+            }
+        }));
+    }
+    server.logged("203.0.113.5 made 20 wrong logins", 1).await;
+    let answers = [in_town().sign_in("bob", PASSWORD).0, in_town().post("/code", &[("code", &code)]).0];
+    is_over.store(true, Ordering::Relaxed);
+    assert_eq!(answers, [303; 2]);
+    for guesser in guessers {
+        guesser.join().unwrap();
+    }
 }
 
 /// `server` has the thief in the game and on the site. `end` may work through any process.
