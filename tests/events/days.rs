@@ -6,6 +6,7 @@ use crate::*;
 
 const BERLIN: &str = "Europe/Berlin";
 const HEIST: &str = "sneak";
+const SAUCER: &str = "seed-data/saucer/saucer.toml";
 const ORDER: ItemKind = ItemKind::new(14, 102);
 
 /// A player beside Jerint with 30 scraps, on a server whose clock is real.
@@ -52,6 +53,56 @@ fn a_rehearsal_a_year_ahead_spoils_no_real_limit_and_no_plan() {
     kit.expect(ann, &format!("/heist {HEIST}"), "== ");
     assert_told(&kit.talk_to(ann, JERINT), "Come back in 3 h 0 min");
     assert_eq!(kit.count(ann, ORDER), 2);
+}
+
+/// Every player counts as bankrupt here, so that only the cooldown can refuse it.
+fn with_easy_bankruptcy(local_time: &str) -> (Kit, Client) {
+    let mut kit = kit_with(&[
+        (SAUCER, "below = 10", "below = 900_000"),
+        (SAUCER, "restores_to = 500", "restores_to = 900_000"),
+        (SAUCER, "recovered_at = 2000", "recovered_at = 990_000"),
+        // Each heist then fails, and its fine takes a fresh start's balance below the line again.
+        (SAUCER, "\"60%\"", "\"0%\""),
+    ]);
+    kit.restart_at(local_time, BERLIN);
+    let ann = kit.join("Ann");
+    (kit, ann)
+}
+
+#[test]
+fn a_rehearsal_some_hours_ahead_neither_starts_nor_ends_a_real_cooldown() {
+    let (mut kit, ann) = with_easy_bankruptcy("2027-01-04T10:00");
+    let heist = format!("/heist {HEIST}");
+    kit.say(ann, &heist);
+
+    kit.restart_as_rehearsal("2027-01-04T15:00", BERLIN);
+    let ann = kit.return_as(ann);
+    kit.expect(ann, &heist, "4 h 0 min");
+    kit.expect(ann, "/bankrupt", "you have 900,000");
+
+    kit.restart_at("2027-01-04T11:00", BERLIN);
+    let ann = kit.return_as(ann);
+    kit.expect(ann, &heist, "3 h 0 min");
+
+    kit.restart_at("2027-01-04T16:00", BERLIN);
+    let ann = kit.return_as(ann);
+    kit.expect(ann, &heist, "4 h 0 min");
+
+    kit.expect(ann, "/bankrupt", "you have 900,000");
+}
+
+#[test]
+fn cooldowns_that_version_0_1_0_saved_still_run() {
+    let (mut kit, ann) = with_easy_bankruptcy("2027-01-04T10:00");
+    let owner = Owner::Account(kit.player(ann).character().account);
+    kit.disconnect(ann);
+    let json = r#"{"last_bankruptcy":"2027-01-04T07:00:00Z",
+        "heist":{"at":"2027-01-04T08:00:00Z","has_worked":true,"amount":5}}"#;
+    let key = "saucer.patron".to_owned();
+    kit.store.states.insert((owner, key.clone()), StateRecord { owner, key, version: 1, json: json.into() });
+    let ann = kit.return_as(ann);
+    kit.expect(ann, &format!("/heist {HEIST}"), "3 h 0 min");
+    kit.expect(ann, "/bankrupt", "22 h 0 min");
 }
 
 #[test]

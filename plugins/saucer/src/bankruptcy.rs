@@ -7,7 +7,7 @@ use devias_world::{Command, PluginError, Text, text};
 
 use crate::achievements::Feat;
 use crate::cookies::{self, CURRENCY, Cookies};
-use crate::patron::Patron;
+use crate::patron::{Cooldowns, Patron};
 use crate::{Desk, hub};
 
 pub(crate) struct Rules {
@@ -47,20 +47,24 @@ pub(crate) fn register(desk: &mut Desk) -> Result<(), PluginError> {
 
 impl Patron<'_> {
     fn declare_bankruptcy(&mut self) -> Result<(), Text> {
-        let (rules, balance) = (&self.settings.bankruptcy, self.balance());
+        let rules = &self.settings.bankruptcy;
+        let balance = self.balance();
+        let mut cooldowns = Cooldowns::of(self.world, self.account, &self.record)?;
         if balance >= rules.below {
             return Err(text!("saucer.not_bankrupt", below = rules.below, balance = balance));
         } else if self.record.open_round().is_some() || self.world.at_stake(CURRENCY, self.account) > 0 {
             return Err(text!("saucer.still_at_stake"));
-        } else if let Some(left) =
-            self.world.calendar().cooldown_left(self.record.last_bankruptcy, rules.cooldown)
-        {
+        } else if let Some(left) = self.world.calendar().cooldown_left(cooldowns.bankruptcy, rules.cooldown) {
             return Err(text!("saucer.bankrupt_too_soon", time = self.world.data().texts.span(left)));
         }
         cookies::give(self.world, self.account, rules.restores_to - balance, text!("saucer.for_bankruptcy"))?;
+        cooldowns.bankruptcy = Some(self.world.calendar().instant());
+        cooldowns.save(self.world, self.account)?;
         let record = &mut self.record;
-        (record.last_bankruptcy, record.is_recovering) = (Some(self.world.calendar().instant()), true);
-        (record.last_wager, record.chain, record.moves) = (None, 0, record.moves + 1);
+        record.is_recovering = true;
+        record.last_wager = None;
+        record.chain = 0;
+        record.moves += 1;
         record.count(Feat::Bankruptcies);
         Ok(())
     }

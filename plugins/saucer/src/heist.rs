@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::achievements::Feat;
 use crate::cookies::{self, Cookies};
-use crate::patron::{self, Game, Patron};
+use crate::patron::{Cooldowns, Game, Patron};
 use crate::settings::Settings;
 use crate::{Desk, View};
 
@@ -67,8 +67,8 @@ pub(crate) struct Attempt {
     amount: Cookies,
 }
 
-fn wait(world: &World, settings: &Settings, record: &patron::Record) -> Option<Duration> {
-    world.calendar().cooldown_left(record.heist.map(|attempt| attempt.at), settings.heist_cooldown)
+fn wait(world: &World, settings: &Settings, cooldowns: &Cooldowns) -> Option<Duration> {
+    world.calendar().cooldown_left(cooldowns.heist.map(|attempt| attempt.at), settings.heist_cooldown)
 }
 
 pub(crate) fn register(desk: &mut Desk) -> Result<(), PluginError> {
@@ -94,9 +94,11 @@ pub(crate) fn register(desk: &mut Desk) -> Result<(), PluginError> {
 }
 
 fn attempt(patron: &mut Patron, approach: &Approach) -> Result<(), Text> {
-    let (balance, world) = (patron.balance(), &mut *patron.world);
+    let balance = patron.balance();
+    let world = &mut *patron.world;
+    let mut cooldowns = Cooldowns::of(world, patron.account, &patron.record)?;
     let haul = approach.haul_from(cookies::vault(world));
-    if let Some(left) = wait(world, patron.settings, &patron.record) {
+    if let Some(left) = wait(world, patron.settings, &cooldowns) {
         return Err(text!("saucer.heist_too_soon", time = world.data().texts.span(left)));
     } else if balance < approach.fine {
         return Err(text!("saucer.heist_needs_fine", fine = approach.fine, balance = balance));
@@ -113,7 +115,8 @@ fn attempt(patron: &mut Patron, approach: &Approach) -> Result<(), Text> {
         patron.record.note_play(Game::Heist, approach.fine, Cookies(0));
     }
     let amount = if has_worked { haul } else { approach.fine };
-    patron.record.heist = Some(Attempt { at: world.calendar().instant(), has_worked, amount });
+    cooldowns.heist = Some(Attempt { at: world.calendar().instant(), has_worked, amount });
+    cooldowns.save(world, patron.account)?;
     patron.record.moves += 1;
     Ok(())
 }
@@ -123,7 +126,8 @@ fn draw(view: &View) -> Panel {
     if let Some(Part::Figures(figures)) = panel.parts.first_mut() {
         figures.push((text!("saucer.vault"), Text::plain(vault)));
     }
-    if let Some((attempt, left)) = view.record.heist.zip(wait(view.world, view.settings, &view.record)) {
+    if let Some((attempt, left)) = view.cooldowns.heist.zip(wait(view.world, view.settings, &view.cooldowns))
+    {
         panel.parts.push(match attempt {
             Attempt { has_worked: true, amount, .. } => {
                 Part::Headline(text!("saucer.heist_won", haul = amount), Tone::Good)

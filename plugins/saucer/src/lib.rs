@@ -21,7 +21,7 @@ use devias_world::{
     Arguments, Command, CommandError, Event, Plugin, PluginData, PluginError, Registry, Text, World,
 };
 pub use hub::PANEL;
-use patron::{Patron, Record};
+use patron::{Cooldowns, Patron, Record};
 pub use prize::Prize;
 pub use profile::PANEL as PROFILE;
 use settings::Settings;
@@ -43,6 +43,7 @@ struct View<'w> {
     settings: &'w Settings,
     visitor: Visitor,
     record: Record,
+    cooldowns: Cooldowns,
 }
 
 impl Desk<'_> {
@@ -66,7 +67,8 @@ impl Desk<'_> {
         self.panels.push(id);
         self.registry.panel(id, move |world, visitor| -> Result<Panel, Text> {
             let record = Record::of(world, visitor.account)?;
-            Ok(draw(&View { world, settings: &world.data().plugin(settings), visitor, record }))
+            let cooldowns = Cooldowns::of(world, visitor.account, &record)?;
+            Ok(draw(&View { world, settings: &world.data().plugin(settings), visitor, record, cooldowns }))
         })
     }
 }
@@ -79,6 +81,7 @@ impl Plugin for Saucer {
     fn register(&self, registry: &mut Registry) -> Result<(), PluginError> {
         let settings = registry.seed_data(Settings::load);
         registry.saved_state::<Record>()?;
+        registry.saved_state::<Cooldowns>()?;
         registry.saved_state::<cookies::Owed>()?;
         let mut desk = Desk { registry, settings, panels: Vec::new() };
         for register in [

@@ -64,8 +64,10 @@ pub(crate) struct Record {
     pub slots: Option<slots::Spin>,
     pub blackjack: Option<blackjack::Round>,
     pub roulette: Option<roulette::Spin>,
-    pub heist: Option<heist::Attempt>,
-    pub last_bankruptcy: Option<Timestamp>,
+    /// The last heist, in records from before [`Cooldowns`]. Nothing sets it.
+    heist: Option<heist::Attempt>,
+    /// The last bankruptcy, in records from before [`Cooldowns`]. Nothing sets it.
+    last_bankruptcy: Option<Timestamp>,
     pub is_recovering: bool,
 }
 
@@ -108,6 +110,35 @@ impl Record {
         };
         self.count(Feat::Plays);
         self.reach(Feat::BiggestWin, (returned - wagered).0);
+    }
+}
+
+/// When an account last did what it must wait to do again. It is apart from the [`Record`], which holds open wagers
+/// and so must be the same in a rehearsal.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Cooldowns {
+    pub heist: Option<heist::Attempt>,
+    pub bankruptcy: Option<Timestamp>,
+}
+
+impl SavedState for Cooldowns {
+    const KEY: &str = "saucer.cooldowns";
+    const IS_DATED: bool = true;
+}
+
+impl Cooldowns {
+    /// Times that version 0.1.0 saved in the record count until there are newer ones.
+    pub fn of(world: &World, account: AccountId, record: &Record) -> Result<Cooldowns, StateError> {
+        let saved: Cooldowns = world.state(Owner::Account(account))?;
+        Ok(Cooldowns {
+            heist: saved.heist.or(record.heist),
+            bankruptcy: saved.bankruptcy.or(record.last_bankruptcy),
+        })
+    }
+
+    pub fn save(&self, world: &mut World, account: AccountId) -> Result<(), StateError> {
+        world.save_state(Owner::Account(account), self)
     }
 }
 

@@ -4,7 +4,7 @@ use devias_saucer::Prize;
 use devias_world::protocol::ItemKind;
 use devias_world::rand::Rng;
 use devias_world::rand::seq::{IndexedRandom, SliceRandom};
-use devias_world::saving::{Daily, Owner};
+use devias_world::saving::Owner;
 use devias_world::{AccountId, Text, text};
 use serde::{Deserialize, Serialize};
 
@@ -65,7 +65,15 @@ impl Scene<'_> {
         if let Some((_, finder)) = self.table.game.cells[cell].found() {
             return Err(text!("siati.searched_already", cell = label, name = finder));
         }
-        member.map_or(Ok(()), |account| self.take_turn(account, self.rules.hunt.pause))?;
+        if let Some(account) = member {
+            self.take_turn(account, self.rules.hunt.pause)?;
+            if self.must_leave(cell, account)? {
+                self.note_help(account);
+                let most = self.rules.hunt.finds.per_day;
+                self.world.tell_account(account, text!("siati.finds_used_up", most = most));
+                return Ok(());
+            }
+        }
         let game = &mut self.table.game;
         game.cells[cell].finder = Some(name.into());
         let (content, (found, all)) = (game.cells[cell].content, game.tally());
@@ -78,7 +86,10 @@ impl Scene<'_> {
             }
             Find::Nothing => text!("siati.found_nothing", name = name, cell = label),
         });
-        member.into_iter().for_each(|account| self.hand_over(cell, content, account));
+        if let Some(account) = member {
+            self.note_help(account);
+            self.hand_over(cell, content, account);
+        }
         if content == Find::Stray {
             self.place_fairy_in(cell);
         }
@@ -88,17 +99,30 @@ impl Scene<'_> {
         Ok(())
     }
 
+    /// Whether the cell holds an item, and the account has had all that it may take today.
+    fn must_leave(&self, cell: usize, account: AccountId) -> Result<bool, Text> {
+        let is_item = matches!(self.table.game.cells[cell].content, Find::Item(..));
+        Ok(is_item && self.world.daily_limit_wait(Owner::Account(account), self.rules.hunt.finds)?.is_some())
+    }
+
+    fn note_help(&mut self, account: AccountId) {
+        if let Some(member) = self.table.game.members.iter_mut().find(|member| member.account == account) {
+            member.has_helped = true;
+        }
+    }
+
     fn hand_over(&mut self, cell: usize, content: Find, account: AccountId) {
         let key = format!("siati/{}/{cell}", self.table.id().0);
         let Some(member) = self.table.game.members.iter_mut().find(|member| member.account == account) else {
             return;
         };
-        member.has_helped = true;
         match content {
             Find::Stray => member.strays_found += 1,
             Find::Fairy => {
                 member.rerolls += 1;
-                self.world.player_of(account).into_iter().for_each(|player| self.world.heal(player));
+                if let Some(player) = self.world.player_of(account) {
+                    self.world.heal(player);
+                }
             }
             Find::Item(group, number) => {
                 let find = Prize { items: vec![ItemKind::new(group, number)], ..Prize::default() };
@@ -107,12 +131,9 @@ impl Scene<'_> {
                     find.give(world, account, &key, text!("siati.for_find"));
                     Ok(())
                 });
-                match given {
-                    Ok(Daily::Done(())) => {}
-                    Ok(Daily::Reached(_)) => {
-                        self.world.tell_account(account, text!("siati.finds_used_up", most = limit.per_day));
-                    }
-                    Err(reason) => self.world.tell_account(account, reason),
+                // The search has made sure that the limit is not reached.
+                if let Err(reason) = given {
+                    self.world.tell_account(account, reason);
                 }
             }
             Find::Nothing => {}
@@ -138,6 +159,8 @@ impl Scene<'_> {
             .filter(|cell| is_out(&game.cells[*cell]))
             .skip(game.stage.fairies.len())
             .collect();
-        cells.into_iter().for_each(|cell| self.place_fairy_in(cell));
+        for cell in cells {
+            self.place_fairy_in(cell);
+        }
     }
 }

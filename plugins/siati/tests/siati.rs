@@ -372,3 +372,20 @@ fn a_member_keeps_every_command_in_the_command_window() {
     assert_eq!(menus(kit.say(ann, &invitation[0].command)), all);
     assert_eq!(menus(kit.say(ann, "/siati")), []);
 }
+
+#[test]
+fn a_find_past_the_daily_limit_stays_for_another_member() {
+    let edits = [("seed-data/mini-games/siati.toml", "finds_per_day = 8", "finds_per_day = 1")];
+    let mut kit = Kit::new(source(&edits).load().unwrap());
+    let ann = member(&mut kit, "Ann");
+    let bob = member(&mut kit, "Bob");
+    kit.wait_seconds(120);
+    let left = cells().find(|cell| {
+        kit.wait_seconds(5);
+        kit.received(bob);
+        notices(&kit.say(ann, &format!("/siati search {cell}"))).contains("stays where it lies")
+    });
+    let left = left.expect("the market has eight items");
+    assert_eq!(notices(&kit.received(bob)), "");
+    kit.expect(bob, &format!("/siati search {left}"), &format!("Bob finds something in {left}"));
+}

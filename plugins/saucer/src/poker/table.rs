@@ -43,7 +43,9 @@ pub struct Poker {
     pub(super) is_cancelling: bool,
     /// Changes with what there is to decide, and not when others come and go.
     pub(super) decision: u64,
-    /// Who left of late, so that nobody floods the others by going in and out.
+    /// Who left of late, so that nobody floods the others by going in and out. It is not saved, because a
+    /// rehearsal's times would hold for the real table.
+    #[serde(skip)]
     departures: Vec<(AccountId, Timestamp)>,
 }
 
