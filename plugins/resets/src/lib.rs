@@ -1,10 +1,9 @@
 //! Resets: a character of a high level starts again at level 1, with more points to spend each time.
 
 use devias_world::protocol::Zen;
-use devias_world::saving::{Owner, SavedState};
+use devias_world::saving::Owner;
 use devias_world::seed::Seed;
 use devias_world::{Command, GameData, PlayerId, Plugin, PluginError, Registry, Text, World, text};
-use serde::{Deserialize, Serialize};
 
 pub struct Resets;
 
@@ -30,13 +29,6 @@ struct Offer {
     fee: Zen,
     /// For this reset and all before it.
     points: u32,
-}
-
-#[derive(Default, Serialize, Deserialize)]
-struct Done(u16);
-
-impl SavedState for Done {
-    const KEY: &str = "resets.done";
 }
 
 impl Tiers {
@@ -85,7 +77,7 @@ impl Tiers {
 
 fn offer_to(world: &World, id: PlayerId, tiers: &Tiers) -> Result<(Owner, Offer), Text> {
     let owner = Owner::character(world.player(id).ok_or(text!("resets.unknown"))?);
-    let Done(done) = world.state(owner).map_err(|error| {
+    let done = world.resets(id).map_err(|error| {
         tracing::error!("{error}");
         text!("resets.unknown")
     })?;
@@ -97,7 +89,7 @@ fn reset(world: &mut World, id: PlayerId, tiers: &Tiers) -> Result<(), Text> {
     let player = world.player(id).filter(|player| player.level() >= level);
     let name = player.ok_or(text!("resets.level_needed", number = number, level = level))?.name();
     world.start_over(id, points, fee)?;
-    world.save_state(owner, &Done(number)).expect("the character is in the world");
+
     world.set_score(MOST_RESETS, owner, name, number.into());
     world.tell(id, text!("resets.done", number = number, points = points));
     Ok(())
@@ -110,7 +102,7 @@ impl Plugin for Resets {
 
     fn register(&self, registry: &mut Registry) -> Result<(), PluginError> {
         let tiers = registry.seed_data(Tiers::load);
-        registry.saved_state::<Done>()?;
+
         registry.ranking(MOST_RESETS, text!("resets.ranking"))?;
         registry.command(Command::new("reset", text!("resets.help_reset")), move |world, player, _| {
             Ok(reset(world, player, &world.data().plugin(tiers))?)

@@ -122,3 +122,23 @@ fn the_client_is_told_that_it_has_level_1_again() {
     let replies = kit.say(ann, "/reset");
     assert!(replies.iter().any(|it| matches!(it, ServerMessage::LevelUp { level: 1, points: 300, .. })));
 }
+
+#[test]
+fn the_character_sheet_has_the_count_of_resets() {
+    let shown = |messages: &[ServerMessage]| {
+        messages.iter().find_map(|message| match message {
+            ServerMessage::EnteredWorld(sheet) => Some(sheet.resets),
+            _ => None,
+        })
+    };
+    let mut kit = kit();
+    let mut ann = kit.join("Ann");
+    undress(&mut kit, ann);
+    kit.say(ann, "/setmoney 10000");
+    for count in [1, 2] {
+        kit.say(ann, "/setlevel 100");
+        assert_eq!(shown(&kit.say(ann, "/reset")), Some(count));
+        kit.crash();
+        ann = kit.return_as(ann);
+    }
+}

@@ -43,6 +43,8 @@ pub struct CharacterSheet {
     pub standing: Standing,
     pub fruit: FruitPoints,
     pub game_master: bool,
+    /// Only the extended dialect has a field for it.
+    pub resets: u16,
 }
 
 /// The points that fruits have added and removed, and the limit of each.
@@ -101,7 +103,8 @@ impl CharacterSheet {
         } else {
             figures(dialect, pools, packet.le16(command));
             packet.le32(self.zen.0).push(&standing).le16(added).le16(limit).le16(removed).le16(limit);
-            packet.le16(self.speeds.attack).le16(self.speeds.magic).le16(ATTACK_SPEED_LIMIT).pad(92);
+            packet.le16(self.speeds.attack).le16(self.speeds.magic).le16(ATTACK_SPEED_LIMIT);
+            packet.pad(90).le16(self.resets);
         }
     }
 }

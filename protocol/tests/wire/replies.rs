@@ -578,3 +578,10 @@ fn a_transformed_player() {
         assert_eq!(bytes[3..24], hex("4501 0201 0304 01F7 416E6E00000000000000 0304 03")[..]);
     }
 }
+
+/// They are the last field of MuMain's `PRECEIVE_JOIN_MAP_SERVER_EXTENDED`.
+#[test]
+fn resets_end_the_extended_character_sheet() {
+    let sheet = M::EnteredWorld(Box::new(CharacterSheet { resets: 0x0102, ..CharacterSheet::default() }));
+    assert_eq!(bytes(Extended, &sheet)[88..], hex("0000 0201")[..]);
+}

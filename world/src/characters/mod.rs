@@ -10,6 +10,7 @@ mod points;
 mod presence;
 mod proposals;
 mod recovery;
+mod resets;
 
 pub(crate) use activity::{Action, Window};
 pub(crate) use character::Hero;
@@ -21,3 +22,4 @@ pub use player::{Player, PlayerId};
 pub(crate) use player::{Players, Presence};
 pub(crate) use proposals::ProposalKind;
 pub(crate) use recovery::Pool;
+pub(crate) use resets::ResetCount;

@@ -66,7 +66,7 @@ impl World {
     }
 
     /// For a fee, makes a character level 1 at its class's home, with its class's attributes, and `points` and its
-    /// quests' to spend.
+    /// quests' to spend. It counts as one of its [`resets`](Self::resets).
     /// It keeps its items, but must wear none. All of it happens, and is saved before it is shown, or none of it does.
     pub fn start_over(&mut self, id: PlayerId, points: u32, fee: Zen) -> Result<(), Text> {
         self.check_at_leisure(id)?;
@@ -76,6 +76,7 @@ impl World {
             return Err(text!("core.undress_first"));
         }
         let left = hero.character.zen.checked_sub(fee).ok_or(text!("core.zen_needed", zen = fee))?;
+        self.count_reset(id)?;
         self.book_zen(id, left, "fees");
         self.end_all_effects(id);
         let character = &mut self.players[id].hero.character;

@@ -68,6 +68,7 @@ impl World {
             standing: self.standing(id),
             fruit: self.fruit_points(id),
             game_master: player.role >= Role::GameMaster,
+            resets: self.resets(id).unwrap_or(0),
         }))];
         if self.data.classes.get(character.class).is_some_and(|class| class.master) {
             messages.push(ServerMessage::MasterSheet { maximum });

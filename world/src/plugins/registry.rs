@@ -95,6 +95,7 @@ impl Registry {
         crate::mini_games::register(&mut registry)?;
         registry.saved_state::<crate::mini_games::Points>()?;
         registry.saved_state::<crate::monsters::Fallen>()?;
+        registry.saved_state::<crate::characters::ResetCount>()?;
         for plugin in plugins {
             registry.current = plugin.name();
             registry.claim(format!("the name \"{}\"", plugin.name()))?;
