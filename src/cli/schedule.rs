@@ -36,9 +36,10 @@ pub fn run(home: &Home, flags: Flags) -> Result<()> {
     for start in data.starts(&zone, from, Duration::from_hours(24 * u64::from(flags.days))) {
         let time = start.at.to_zoned_datetime(zone.clone());
         let (hour, note) = match start.open_for {
-            Some(open_for) => {
-                (time.strftime("%H:%M %Z").to_string(), format!(", open for {}", data.texts.span(open_for)))
-            }
+            Some(open_for) => (
+                time.strftime("%H:%M %Z").to_string(),
+                format!(", open for {}", data.texts.render(&devias_world::Text::span(open_for))),
+            ),
             None => ("all day".into(), String::new()),
         };
         say!("{}  {hour:<11}  {}{note}", time.strftime("%a %Y-%m-%d"), start.name);

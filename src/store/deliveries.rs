@@ -1,6 +1,6 @@
 use devias_protocol::Zen;
 use devias_world::saving::{Delivery, DeliveryState, Goods, Recipient};
-use devias_world::{AccountId, ChannelId, CharacterId, DeliveryId};
+use devias_world::{AccountId, ChannelId, CharacterId, DeliveryId, Text};
 
 use super::items;
 use super::sql::{Db, Row, query};
@@ -26,7 +26,7 @@ pub(super) async fn write(db: &mut Db, channel: ChannelId, delivery: &Delivery) 
         .bind(to.account.0)
         .bind(to.character.map(|id| id.0))
         .bind(key.as_deref())
-        .bind(note.as_str())
+        .bind(note.to_column().as_str())
         .bind(channel.0);
     let is_stored = update.execute(db).await? == 1 || insert.execute(db).await? == 1;
     if is_stored {
@@ -62,7 +62,7 @@ pub(super) async fn read_due(db: &mut Db, row: &Row) -> sqlx::Result<Delivery> {
             character: row.optional_number("character_id")?.map(CharacterId),
         },
         key: row.optional_text("key")?,
-        note: row.text("note")?,
+        note: Text::from_column(&row.text("note")?),
         goods: Goods { zen: Zen(row.number("zen")?), items: items::load_in_delivery(db, id).await? },
         state: DeliveryState::Due,
     })

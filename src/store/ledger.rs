@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use devias_world::saving::{Checkpoint, Movement, Payment, Place};
-use devias_world::{AccountId, ChannelId, DeliveryId};
+use devias_world::{AccountId, ChannelId, DeliveryId, Text};
 use jiff::Timestamp;
 
 use super::sql::{Db, Row, Value, damaged, query};
@@ -70,7 +70,14 @@ pub(super) async fn book_movements(
     movements: &[Movement],
 ) -> sqlx::Result<()> {
     let row = |Movement { id, at, currency, from, to, amount, reason }: &Movement| {
-        line(*id, *at, currency, [from, to].map(|purse| purses::values(*purse, channel)), *amount, reason)
+        line(
+            *id,
+            *at,
+            currency,
+            [from, to].map(|purse| purses::values(*purse, channel)),
+            *amount,
+            &reason.to_column(),
+        )
     };
     db.insert_rows(INSERT, movements.iter().map(row).collect(), "").await
 }
@@ -167,7 +174,7 @@ impl Store {
                 from: purses::purse(row, "from_kind", "from_owner")?,
                 to: purses::purse(row, "to_kind", "to_owner")?,
                 amount: row.number("amount")?,
-                reason: row.text("reason")?,
+                reason: Text::from_column(&row.text("reason")?),
             })
         };
         self.fetch(latest.bind(account.0).bind(count)).await?.iter().map(movement).collect()

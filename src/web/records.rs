@@ -69,6 +69,7 @@ pub(super) async fn rankings(State(site): Shared, browser: Browser) -> Result<Re
 struct Line {
     time: String,
     movement: Movement,
+    reason: String,
     is_income: bool,
     amount: Thousands,
 }
@@ -84,6 +85,7 @@ pub(super) async fn ledger(State(site): Shared, browser: Browser) -> Result<Resp
     let Some(account) = &browser.account else { return Ok(Redirect::to("/").into_response()) };
     let line = |movement: Movement| Line {
         time: site.zone.to_datetime(movement.at).strftime("%Y-%m-%d %H:%M").to_string(),
+        reason: site.game().data.texts.render(&movement.reason),
         is_income: movement.to == Purse::Account(account.id),
         amount: Thousands(movement.amount),
         movement,

@@ -135,9 +135,9 @@ impl Channel {
         [hooks, self.world.timers.next_due(), self.budgets.next_turn()].into_iter().flatten().min()
     }
 
-    /// All that may be told by now, in order.
+    /// All that may be told by now, in order. Texts for game clients become words here, once for each broadcast.
     pub fn drain_output(&mut self) -> impl Iterator<Item = Output> {
-        self.world.outbox.drain()
+        self.world.outbox.drain(&self.world.data.texts)
     }
 
     /// When to call [`take_checkpoint`](Self::take_checkpoint).

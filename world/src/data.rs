@@ -92,7 +92,11 @@ impl GameData {
             (Skills::load(seed, &stats, &classes, &buffs, &monsters), Supply::default());
         let mut data = GameData {
             rules: Rules::load(seed, &items, &monsters, &buffs),
-            texts: Texts::load(seed),
+            texts: Texts::load(seed).with_names(
+                items.iter().map(|item| (item.kind, item.name.clone())),
+                monsters.iter().map(|monster| (monster.kind, monster.name.clone())),
+                maps.iter().map(|map| (map.id, map.name.clone())),
+            ),
             reserved_names: ReservedNames::load(seed),
             recipes: Recipe::load(seed, &items, &mut supply),
             bundles: Bundles::load(seed, &items, &mut supply),

@@ -75,6 +75,7 @@ mod texts;
 mod time;
 mod trade;
 mod wiring;
+mod wording;
 mod world;
 
 pub use accounts::Role;
@@ -104,7 +105,7 @@ pub use rand;
 pub use rules::{PvpRules, Rules};
 pub use saving::Ranking;
 pub use seed::Chance;
-pub use texts::{Text, Texts, Thousands};
+pub use texts::{AsWords, MacroArgument, Text, Texts, Thousands, ToText};
 pub use time::{Calendar, Moment, Now, Schedule};
 pub use wiring::{Need, Supply};
 pub use world::World;

@@ -79,7 +79,7 @@ fn carry_out(world: &mut World, order: Order) {
             }
         }
         Order::Give { to, key, item, count } => {
-            let note = text!("core.gift", item = world.data().items.name(item.kind));
+            let note = text!("core.gift", item = item.kind);
             world.deliver(to, &key, Zen(0), &vec![item; count.into()], note);
         }
         Order::OpenDoors(name) => {

@@ -10,6 +10,7 @@ use crate::budget::cost;
 use crate::maps::Entity;
 use crate::panels::PageUpdate;
 use crate::saving::{CheckpointNumber, Credentials, StoreRequest};
+use crate::wording::Unworded;
 use crate::{ConnectionId, Now, PlayerId, Texts, World, sizes, text};
 
 type Recipients = SmallVec<[ConnectionId; 4]>;
@@ -62,24 +63,43 @@ impl SignInOffer {
     }
 }
 
-impl Output {
+/// An output while it is in the outbox.
+enum Queued {
+    Finished(Output),
+    /// It becomes [`Output::Send`]s when it leaves.
+    Unworded(Recipients, Unworded),
+}
+
+impl Queued {
+    /// Estimates the bytes that it takes in memory.
+    fn size(&self) -> usize {
+        size_of::<Queued>()
+            + match self {
+                Queued::Finished(output) => sizes::of_output(output),
+                Queued::Unworded(_, message) => sizes::of_unworded(message),
+            }
+    }
+
     /// The connections that get it in order with their other messages. It is empty for what the server itself is told.
     fn recipients(&self) -> &[ConnectionId] {
         match self {
-            Output::Send { to, .. } | Output::Page(to, _) => to,
-            Output::Close(to) => std::slice::from_ref(to),
+            Queued::Finished(Output::Send { to, .. } | Output::Page(to, _)) | Queued::Unworded(to, _) => to,
+            Queued::Finished(Output::Close(to)) => std::slice::from_ref(to),
             _ => &[],
         }
     }
 
     /// The same for those of its recipients that pass the test, or `None` if none does.
-    fn only_for(&self, is_chosen: impl FnMut(&ConnectionId) -> bool) -> Option<Output> {
+    fn only_for(&self, is_chosen: impl FnMut(&ConnectionId) -> bool) -> Option<Queued> {
         let to: Recipients = self.recipients().iter().copied().filter(is_chosen).collect();
         let first = *to.first()?;
         Some(match self {
-            Output::Send { message, .. } => Output::Send { to, message: message.clone() },
-            Output::Page(_, update) => Output::Page(to, update.clone()),
-            _ => Output::Close(first),
+            Queued::Unworded(_, message) => Queued::Unworded(to, message.clone()),
+            Queued::Finished(Output::Send { message, .. }) => {
+                Queued::Finished(Output::Send { to, message: message.clone() })
+            }
+            Queued::Finished(Output::Page(_, update)) => Queued::Finished(Output::Page(to, update.clone())),
+            Queued::Finished(_) => Queued::Finished(Output::Close(first)),
         })
     }
 }
@@ -93,7 +113,7 @@ struct Share {
 /// The output that waits for one checkpoint. A broadcast is kept once, however many wait for it.
 #[derive(Default)]
 struct Batch {
-    outputs: Vec<Output>,
+    outputs: Vec<Queued>,
     shares: BTreeMap<ConnectionId, Share>,
     /// The bytes of all shares, and the part of them whose connections are gone.
     bytes: usize,
@@ -101,8 +121,8 @@ struct Batch {
 }
 
 impl Batch {
-    fn push(&mut self, output: Output, since: Now) {
-        let bytes = size_of::<Output>() + sizes::of_output(&output);
+    fn push(&mut self, output: Queued, since: Now) {
+        let bytes = output.size();
         for to in output.recipients() {
             self.shares.entry(*to).or_insert(Share { since, bytes: 0 }).bytes += bytes;
             self.bytes += bytes;
@@ -122,8 +142,8 @@ impl Batch {
 
 #[derive(Default)]
 pub(crate) struct Outbox {
-    step: Vec<Output>,
-    ready: Vec<Output>,
+    step: Vec<Queued>,
+    ready: Vec<Queued>,
     /// There are two at most: for the checkpoint that is being written, and for the next.
     held: BTreeMap<CheckpointNumber, Batch>,
     /// Connections that were closed because too much was held for them. They get nothing more.
@@ -137,7 +157,13 @@ impl Outbox {
     const HELD_LIMIT: usize = 2 << 20;
 
     pub fn push(&mut self, output: Output) {
-        self.work += cost::of_output(sizes::of_output(&output), output.recipients().len().max(1));
+        let bytes = sizes::of_output(&output);
+        self.queue(Queued::Finished(output), bytes);
+    }
+
+    /// `bytes` is about what will be sent, by which the step is charged.
+    fn queue(&mut self, output: Queued, bytes: usize) {
+        self.work += cost::of_output(bytes, output.recipients().len().max(1));
         self.step.push(output);
     }
 
@@ -180,7 +206,7 @@ impl Outbox {
         self.step = step;
     }
 
-    fn sort_out(&mut self, output: Output, awaited: Option<CheckpointNumber>, now: Now) {
+    fn sort_out(&mut self, output: Queued, awaited: Option<CheckpointNumber>, now: Now) {
         let wait_of = |to: ConnectionId| awaited.or_else(|| Some(self.shares(to).last()?.0));
         let waits: SmallVec<[_; 4]> = output.recipients().iter().map(|to| wait_of(*to)).collect();
         if waits.iter().all(Option::is_none) {
@@ -197,12 +223,12 @@ impl Outbox {
         }
     }
 
-    fn hold(&mut self, output: Output, checkpoint: CheckpointNumber, now: Now) {
+    fn hold(&mut self, output: Queued, checkpoint: CheckpointNumber, now: Now) {
         let recipients = Recipients::from_slice(output.recipients());
         self.held.entry(checkpoint).or_default().push(output, now);
         for to in recipients {
             if self.held_bytes(to) >= Self::HELD_LIMIT && self.overflowed.insert(to) {
-                self.ready.push(Output::Close(to));
+                self.ready.push(Queued::Finished(Output::Close(to)));
             }
         }
     }
@@ -220,8 +246,26 @@ impl Outbox {
         }
     }
 
-    pub fn drain(&mut self) -> impl Iterator<Item = Output> {
-        self.ready.drain(..)
+    /// Hands over what is ready, and gives its texts their words on the way.
+    pub fn drain(&mut self, texts: &Texts) -> impl Iterator<Item = Output> {
+        let mut ready = self.ready.drain(..);
+        // One text can become several messages, which all go to the same recipients.
+        let mut worded = Vec::new().into_iter();
+        let mut recipients = Recipients::new();
+        std::iter::from_fn(move || {
+            loop {
+                if let Some(message) = worded.next() {
+                    return Some(Output::Send { to: recipients.clone(), message });
+                }
+                match ready.next()? {
+                    Queued::Finished(output) => return Some(output),
+                    Queued::Unworded(to, message) => {
+                        recipients = to;
+                        worded = message.into_messages(texts).into_iter();
+                    }
+                }
+            }
+        })
     }
 }
 
@@ -235,6 +279,15 @@ impl World {
     pub fn send_to_each(&mut self, players: impl IntoIterator<Item = PlayerId>, message: ServerMessage) {
         let to = self.connections_of(players);
         self.post(to, message);
+    }
+
+    /// Sends a message whose texts get their words when it leaves the channel.
+    pub(crate) fn send_unworded(&mut self, players: impl IntoIterator<Item = PlayerId>, message: Unworded) {
+        let to = self.connections_of(players);
+        if !to.is_empty() {
+            let bytes = sizes::once_worded(&message);
+            self.outbox.queue(Queued::Unworded(to, message), bytes);
+        }
     }
 
     /// To everyone who sees the entity.

@@ -3,14 +3,18 @@
 use devias_protocol::{MenuEntry, ServerMessage};
 
 use crate::panels::{Button, Entry, PageUpdate, Panel, Part};
+use crate::wording::{Unworded, UnwordedEntry};
 use crate::{Output, Text};
+
+/// About the bytes of one text's own words, without its arguments.
+const SENTENCE: usize = 60;
 
 fn sum<T>(all: &[T], heap_of: impl Fn(&T) -> usize) -> usize {
     size_of_val(all) + all.iter().map(heap_of).sum::<usize>()
 }
 
 fn of_text(text: &Text) -> usize {
-    sum(&text.values, |(_, value)| value.len())
+    text.heap_size()
 }
 
 fn of_menu_entry(entry: &MenuEntry) -> usize {
@@ -48,7 +52,9 @@ fn of_part(part: &Part) -> usize {
         Part::Wheel { pockets, .. } => size_of_val(&pockets[..]),
         Part::Bars(bars) => sum(bars, |bar| of_text(&bar.label)),
         Part::Notes(notes) => sum(notes, |note| of_text(&note.title) + sum(&note.lines, of_text)),
-        Part::Grid(grid) => sum(&grid.cells, |cell| cell.label.len()),
+        Part::Grid(grid) => sum(&grid.cells, |cell| {
+            cell.label.len() + cell.mark.as_ref().map_or(0, |mark| of_text(&mark.name))
+        }),
         Part::Badges { badges, .. } => sum(badges, |badge| of_text(&badge.note)),
     }
 }
@@ -66,6 +72,30 @@ pub(crate) fn of_panel(panel: &Panel) -> usize {
         + sum(&panel.parts, of_part)
         + sum(&panel.details, of_part)
         + sum(&panel.buttons, of_button)
+}
+
+fn of_unworded_entry(entry: &UnwordedEntry) -> usize {
+    let boxes = sum(&entry.boxes, |input| of_text(&input.name) + sum(&input.choices, String::len));
+    entry.command.len() + of_text(&entry.name) + of_text(&entry.description) + boxes
+}
+
+/// What the message holds apart from the value itself.
+pub(crate) fn of_unworded(message: &Unworded) -> usize {
+    match message {
+        Unworded::Notice(_, text) | Unworded::LongNotice(text) | Unworded::Speech(_, text) => of_text(text),
+        Unworded::Panel(panel, _) => of_panel(panel),
+        Unworded::Menu(entries) => sum(entries, of_unworded_entry),
+    }
+}
+
+/// Estimates the message's size once it has its words, without looking them up.
+pub(crate) fn once_worded(message: &Unworded) -> usize {
+    match message {
+        // A client is not sent the details, and gets the title and the buttons as a line each.
+        Unworded::Panel(panel, _) => sum(&panel.parts, of_part) + (panel.parts.len() + 2) * SENTENCE,
+        Unworded::Menu(entries) => of_unworded(message) + entries.len() * SENTENCE,
+        _ => of_unworded(message) + SENTENCE,
+    }
 }
 
 /// What the output holds apart from the value itself.

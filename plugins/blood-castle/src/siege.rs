@@ -148,7 +148,7 @@ impl Siege {
                 self.phase = Phase::Sorcerers(tally);
                 *self.earned.entry(killer).or_default() += &castle.gate.reward;
                 world.change_terrain(self.instance, castle.gateway, TerrainFlags::WALL, false);
-                let monster = world.data().monsters.name(castle.sorcerer).to_owned();
+                let monster = castle.sorcerer;
                 world.announce_to_members(
                     session,
                     text!("blood-castle.gate_down", name = name, kills = tally.needed, monster = monster),

@@ -3,7 +3,7 @@
 use devias_world::mini_games::Table;
 use devias_world::panels::{Bar, Button, Entry, Look, Panel, Part, Tone, Visitor};
 use devias_world::saving::Owner;
-use devias_world::{Text, Texts, World, text};
+use devias_world::{Text, World, text};
 
 use crate::raid::Veteran;
 use crate::{Action, Fight, Raid, Role, Rules};
@@ -11,7 +11,7 @@ use crate::{Action, Fight, Raid, Role, Rules};
 const RAIDS_LISTED: usize = 4;
 
 pub(crate) fn draw(world: &World, visitor: Visitor) -> Result<Panel, Text> {
-    let (mut panel, texts) = (Panel::new(text!("crumble.title")), &world.data().texts);
+    let mut panel = Panel::new(text!("crumble.title"));
     let seat = world
         .table_of::<Raid>(visitor.account)
         .and_then(|table| Some((table, table.game.place_of(visitor.account)?)));
@@ -20,8 +20,8 @@ pub(crate) fn draw(world: &World, visitor: Visitor) -> Result<Panel, Text> {
         Some((table, place)) => {
             panel.is_live = true;
             match &table.game.fight {
-                None => recruiting(&mut panel, table, place, texts),
-                Some(fight) => fighting(&mut panel, table, fight, place, texts),
+                None => recruiting(&mut panel, table, place),
+                Some(fight) => fighting(&mut panel, table, fight, place),
             }
         }
     }
@@ -34,9 +34,9 @@ fn with_role(button: Button) -> Button {
 }
 
 fn lobby(panel: &mut Panel, world: &World, veteran: Veteran) {
-    let result = veteran.last_result.map(|(is_won, words)| {
-        Part::Headline(Text::plain(words), if is_won { Tone::Good } else { Tone::Bad })
-    });
+    let result = veteran
+        .last_result
+        .map(|(is_won, result)| Part::Headline(result, if is_won { Tone::Good } else { Tone::Bad }));
     panel.parts.extend(result);
     for (place, (definition, rules)) in world.data().mini_games_of::<Rules>().enumerate() {
         let (least, most) = (rules.players.start(), rules.players.end());
@@ -64,12 +64,12 @@ fn lobby(panel: &mut Panel, world: &World, veteran: Veteran) {
     panel.details.push(Part::Line(text!("crumble.advice")));
 }
 
-fn label(raid: &Raid, place: usize, texts: &Texts) -> Text {
+fn label(raid: &Raid, place: usize) -> Text {
     let raider = &raid.raiders[place];
-    text!("crumble.raider", name = raider.name, role = texts.render(&raider.role.title()))
+    text!("crumble.raider", name = raider.name, role = raider.role.title())
 }
 
-fn recruiting(panel: &mut Panel, table: &Table<Raid>, place: usize, texts: &Texts) {
+fn recruiting(panel: &mut Panel, table: &Table<Raid>, place: usize) {
     let raid = &table.game;
     panel.line(text!(
         "crumble.recruiting",
@@ -79,7 +79,7 @@ fn recruiting(panel: &mut Panel, table: &Table<Raid>, place: usize, texts: &Text
     ));
     let bar = |place: usize| {
         let life = raid.rules.talents(raid.raiders[place].role).life.into();
-        Bar { label: label(raid, place, texts), value: life, full: life, tone: Tone::Good }
+        Bar { label: label(raid, place), value: life, full: life, tone: Tone::Good }
     };
     panel.parts.push(Part::Bars((0..raid.raiders.len()).map(bar).collect()));
     panel.countdown = table.deadline().map(|end| (text!("crumble.recruiting_ends"), end));
@@ -100,7 +100,7 @@ fn title(raid: &Raid, action: Action) -> Text {
 }
 
 /// It leaves out what the others have chosen, so that a client is sent one panel a round.
-fn fighting(panel: &mut Panel, table: &Table<Raid>, fight: &Fight, place: usize, texts: &Texts) {
+fn fighting(panel: &mut Panel, table: &Table<Raid>, fight: &Fight, place: usize) {
     let raid = &table.game;
     panel.version = fight.round.into();
     panel.countdown = table.deadline().map(|end| (text!("crumble.round_ends"), end));
@@ -116,18 +116,17 @@ fn fighting(panel: &mut Panel, table: &Table<Raid>, fight: &Fight, place: usize,
         tone: Tone::Bad,
     };
     let party = fight.party.iter().enumerate().map(|(at, fighter)| Bar {
-        label: label(raid, at, texts),
+        label: label(raid, at),
         value: fighter.life.into(),
         full: fighter.full_life.into(),
         tone: if at == place { Tone::Good } else { Tone::Plain },
     });
     panel.parts.push(Part::Bars(std::iter::once(boss).chain(party).collect()));
     match (fight.party[place].choice, fight.report) {
-        (Some(action), _) => panel.line(text!("crumble.chosen", action = texts.render(&title(raid, action)))),
+        (Some(action), _) => panel.line(text!("crumble.chosen", action = title(raid, action))),
         (None, Some(report)) => {
-            let victim = report
-                .victim
-                .map_or(texts.render(&text!("crumble.everyone")), |at| raid.raiders[at].name.clone());
+            let victim =
+                report.victim.map_or(text!("crumble.everyone"), |at| Text::plain(&raid.raiders[at].name));
             panel.line(text!(
                 "crumble.report",
                 dealt = report.dealt,

@@ -32,8 +32,8 @@ impl SavedState for Raid {
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Veteran {
     pub last_win: Option<Timestamp>,
-    /// How its last raid ended, as it was told.
-    pub last_result: Option<(bool, String)>,
+    /// Whether its last raid was won, and what it was told.
+    pub last_result: Option<(bool, Text)>,
 }
 
 impl SavedState for Veteran {
@@ -81,7 +81,7 @@ fn refund(world: &mut World, table: &Table<Raid>, account: AccountId) -> Result<
 pub(crate) fn enlist(world: &mut World, mut table: Table<Raid>, raider: Raider) -> Result<(), Text> {
     let (rules, veteran) = (&table.game.rules, world.state::<Veteran>(Owner::Account(raider.account))?);
     if let Some(left) = world.calendar().cooldown_left(veteran.last_win, rules.cooldown) {
-        return Err(text!("crumble.too_soon", time = world.data().texts.span(left)));
+        return Err(text!("crumble.too_soon", time = left));
     } else if cookies::balance(world, raider.account) < rules.stake {
         return Err(text!("crumble.needs_stake", stake = rules.stake));
     }
@@ -142,7 +142,7 @@ fn settle(world: &mut World, table: Table<Raid>, is_won: bool) {
     } else {
         text!("crumble.lost", boss = boss, stake = stake)
     };
-    let last_result = Some((is_won, world.data().texts.render(&result)));
+    let last_result = Some((is_won, result.clone()));
     for account in table.game.seated() {
         if is_won && let Err(reason) = cookies::pay(world, account, *prize, text!("crumble.for_prize")) {
             world.tell_account(account, reason);

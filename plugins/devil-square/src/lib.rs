@@ -103,7 +103,7 @@ impl Game {
                 self.phase = Phase::Fight;
                 world.count_down(session, self.square.fight, Countdown::SquareEnds);
                 world.start_waves(session);
-                let time = world.data().texts.span(self.square.fight);
+                let time = self.square.fight;
                 world.announce_to_members(session, text!("devil-square.begins", time = time));
             }
             Phase::Fight => {

@@ -102,7 +102,7 @@ impl Chests {
             members.iter().for_each(|member| world.tell(*member, text!("doppelganger.chest_empty")));
         }
         for (member, item) in members.iter().cycle().zip(prizes) {
-            let note = text!("doppelganger.from_chest", item = world.data().items.name(item.kind));
+            let note = text!("doppelganger.from_chest", item = item.kind);
             world.drop_reserved(*member, Loot::Item(item), note);
         }
     }

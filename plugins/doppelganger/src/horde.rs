@@ -219,7 +219,7 @@ impl Horde {
                     (0..self.players).filter_map(|_| self.place_ice_walker(world, position)).collect();
                 let leave = world.now() + rules.stay;
                 self.ice_walkers = IceWalkers::Present { monsters, position, leave, were_warned: false };
-                text!("doppelganger.ice_walkers_come", time = world.data().texts.span(rules.stay))
+                text!("doppelganger.ice_walkers_come", time = rules.stay)
             }
             IceWalkers::Present { monsters, .. } if !monsters.iter().any(is_alive) => {
                 self.ice_walkers = IceWalkers::Killed;

@@ -16,8 +16,8 @@ pub(crate) fn open_today(world: &World) -> impl Iterator<Item = &Arc<MiniGameDef
     fortresses(world).filter(|game| world.is_open(game))
 }
 
-pub(crate) fn weekday_name(world: &World) -> String {
-    world.data().texts.render(&world.calendar().today().weekday().into())
+pub(crate) fn weekday(world: &World) -> Text {
+    world.calendar().today().weekday().into()
 }
 
 pub(crate) fn enter(world: &mut World, player: PlayerId) {
@@ -54,19 +54,11 @@ fn reason(world: &World, player: PlayerId, game: &MiniGameDefinition, refusal: E
         .find(|ticket| world.count_items(player, *ticket) > 0);
     match (refusal, held) {
         (EntryRefusal::TicketMissing(ticket, _), Some(held)) if game.entry.ticket == Some(ticket) => {
-            text!(
-                "gaion.wrong_day",
-                held = data.items.name(held),
-                day = weekday_name(world),
-                ticket = data.items.name(ticket)
-            )
+            text!("gaion.wrong_day", held = held, day = weekday(world), ticket = ticket)
         }
         (EntryRefusal::NotBesideNpc, _) => {
-            let npcs: Vec<_> = game.entry.npcs.iter().map(|npc| data.monsters.name(*npc)).collect();
-            text!(
-                "gaion.go_to_npc",
-                npcs = npcs.join(&format!(" {} ", data.texts.render(&text!("gaion.or"))))
-            )
+            let or = Text::join([" ".into(), text!("gaion.or"), " ".into()], "");
+            text!("gaion.go_to_npc", npcs = Text::join(&game.entry.npcs, or))
         }
         _ => refusal.text(data),
     }

@@ -52,7 +52,7 @@ impl Fragments {
         let set: Vec<_> = self.items.iter().map(|fragment| (*fragment, 1)).collect();
         let items = &world.data().clone().items;
         while world.exchange(player, &set, &[items.fresh(self.secromicon, 0)]).is_ok() {
-            world.tell(player, text!("gaion.combined", secromicon = items.name(self.secromicon)));
+            world.tell(player, text!("gaion.combined", secromicon = self.secromicon));
         }
     }
 }

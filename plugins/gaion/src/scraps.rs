@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use devias_world::mini_games::TicketPieces;
-use devias_world::protocol::MonsterKind;
+use devias_world::protocol::{ItemKind, MonsterKind};
 use devias_world::saving::{Daily, DailyLimit, Owner};
 use devias_world::seed::{Finding, Origin, Record};
 use devias_world::{GameData, Npc, PlayerId, Talk, Text, World, text};
 
-use crate::entry::{open_today, weekday_name};
+use crate::entry::{open_today, weekday};
 use crate::{GaionData, status};
 
 /// The key of a character's daily limit.
@@ -70,32 +70,31 @@ impl Scraps {
     }
 
     fn exchange(&self, world: &mut World, player: PlayerId) -> Result<Text, Text> {
-        let order = world.data().items.name(self.pieces.ticket);
+        let order = self.pieces.ticket;
         let outcome = world.within_daily_limit(owner(world, player)?, self.limit, |world| {
             self.pieces.exchange(world, player).map_err(|_| text!("gaion.no_room", order = order))
         })?;
         Ok(match outcome {
             Daily::Done(()) => text!("gaion.exchanged", needed = self.pieces.per_ticket, order = order),
-            Daily::Reached(wait) => come_back(&order, wait),
+            Daily::Reached(wait) => come_back(order, wait),
         })
     }
 
     /// For a player with too few scraps: what today's fortress takes, given what is in the bag.
     fn advice(&self, world: &World, player: PlayerId, gaion: &GaionData) -> Result<Text, Text> {
-        let data = world.data();
-        let day = weekday_name(world);
+        let day = weekday(world);
         let tickets: Vec<_> = open_today(world).filter_map(|game| game.entry.ticket).collect();
         if let Some(held) = tickets.iter().find(|ticket| world.count_items(player, **ticket) > 0) {
-            return Ok(text!("gaion.ready", ticket = data.items.name(*held), day = day));
+            return Ok(text!("gaion.ready", ticket = *held, day = day));
         }
         if tickets.contains(&gaion.fragments.secromicon) && !tickets.contains(&self.pieces.ticket) {
-            let ticket = data.items.name(gaion.fragments.secromicon);
-            let fragments = data.texts.render(&status::fragments(world, player, gaion));
+            let ticket = gaion.fragments.secromicon;
+            let fragments = status::fragments(world, player, gaion);
             return Ok(text!("gaion.finale_needs", day = day, ticket = ticket, fragments = fragments));
         }
-        let order = data.items.name(self.pieces.ticket);
+        let order = self.pieces.ticket;
         if let Some(wait) = world.daily_limit_wait(owner(world, player)?, self.limit)? {
-            return Ok(come_back(&order, wait));
+            return Ok(come_back(order, wait));
         }
         let have = world.count_items(player, self.pieces.item);
         let needed = self.pieces.per_ticket;
@@ -113,7 +112,7 @@ fn owner(world: &World, player: PlayerId) -> Result<Owner, Text> {
     world.player(player).map(Owner::character).ok_or(text!("gaion.exchange_failed"))
 }
 
-fn come_back(order: &str, wait: Duration) -> Text {
+fn come_back(order: ItemKind, wait: Duration) -> Text {
     let (hours, minutes) = status::hours_and_minutes(wait);
     text!("gaion.daily_limit", order = order, hours = hours, minutes = minutes)
 }

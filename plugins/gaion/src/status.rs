@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use devias_world::mini_games::MiniGameDefinition;
 use devias_world::protocol::ItemKind;
-use devias_world::{PlayerId, Text, World, text};
+use devias_world::{PlayerId, Text, ToText, World, text};
 
-use crate::entry::{fortresses, open_today, weekday_name};
+use crate::entry::{fortresses, open_today, weekday};
 use crate::{Day, GaionData};
 
 /// The minutes are rounded up.
@@ -18,7 +18,7 @@ pub(crate) fn hours_and_minutes(time: Duration) -> (u64, u64) {
 pub(crate) fn show(world: &mut World, player: PlayerId, gaion: &GaionData) {
     let mut lines: Vec<Text> = open_today(world).filter_map(|game| today(world, game)).collect();
     if lines.is_empty() {
-        lines.push(text!("gaion.today_closed", day = weekday_name(world)));
+        lines.push(text!("gaion.today_closed", day = weekday(world)));
     }
     let scraps = gaion.scraps.pieces;
     let (hours, minutes) = hours_and_minutes(world.calendar().until_tomorrow());
@@ -27,9 +27,9 @@ pub(crate) fn show(world: &mut World, player: PlayerId, gaion: &GaionData) {
             "gaion.progress",
             have = world.count_items(player, scraps.item),
             needed = scraps.per_ticket,
-            order = world.data().items.name(scraps.ticket),
+            order = scraps.ticket,
             orders = world.count_items(player, scraps.ticket),
-            secromicon = world.data().items.name(gaion.fragments.secromicon),
+            secromicon = gaion.fragments.secromicon,
             secromicons = world.count_items(player, gaion.fragments.secromicon),
         ),
         fragments(world, player, gaion),
@@ -41,34 +41,23 @@ pub(crate) fn show(world: &mut World, player: PlayerId, gaion: &GaionData) {
 }
 
 fn today(world: &World, game: &MiniGameDefinition) -> Option<Text> {
-    let (data, rules, day) = (world.data(), game.rules::<Day>()?, weekday_name(world));
-    let boss = data.monsters.name(rules.boss);
-    let ticket = game
-        .entry
-        .ticket
-        .map_or_else(|| data.texts.render(&text!("gaion.free")), |ticket| data.items.name(ticket));
+    let rules = game.rules::<Day>()?;
+    let day = weekday(world);
+    let boss = rules.boss;
+    let ticket = game.entry.ticket.map_or(text!("gaion.free"), |ticket| ticket.to_text());
     Some(match rules.fragment {
-        Some(fragment) => text!(
-            "gaion.today",
-            day = day,
-            boss = boss,
-            fragment = data.items.name(fragment),
-            ticket = ticket
-        ),
+        Some(fragment) => text!("gaion.today", day = day, boss = boss, fragment = fragment, ticket = ticket),
         None => text!("gaion.today_finale", day = day, boss = boss, ticket = ticket),
     })
 }
 
 pub(crate) fn fragments(world: &World, player: PlayerId, gaion: &GaionData) -> Text {
-    let texts = &world.data().texts;
     let describe = |(number, fragment): (u32, &ItemKind)| {
         let source = fortresses(world)
             .find(|game| game.rules::<Day>().is_some_and(|day| day.fragment == Some(*fragment)));
         match source.and_then(|game| game.schedule.weekdays.first()) {
-            Some(day) => {
-                texts.render(&text!("gaion.fragment", number = number, day = texts.render(&(*day).into())))
-            }
-            None => number.to_string(),
+            Some(day) => text!("gaion.fragment", number = number, day = day),
+            None => number.to_text(),
         }
     };
     let numbered = (1..).zip(&gaion.fragments.items);
@@ -77,6 +66,6 @@ pub(crate) fn fragments(world: &World, player: PlayerId, gaion: &GaionData) -> T
     if missing.is_empty() {
         text!("gaion.fragments_complete")
     } else {
-        text!("gaion.fragments_missing", fragments = missing.join(", "))
+        text!("gaion.fragments_missing", fragments = Text::join(missing, ", "))
     }
 }

@@ -138,12 +138,7 @@ fn post(
     } else if plans.all.len() >= settings.most_plans.into() {
         return Err(text!("raids.too_many").into());
     }
-    let answer = text!(
-        "raids.posted",
-        number = number,
-        game = plan.game,
-        time = world.data().texts.span(plan.time_left(world))
-    );
+    let answer = text!("raids.posted", number = number, game = plan.game, time = plan.time_left(world));
     plans.last_number = number;
     plans.all.insert(plans.all.partition_point(|other| other.at <= at), Arc::new(plan));
     Ok(answer)

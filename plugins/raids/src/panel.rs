@@ -8,8 +8,7 @@ use crate::plans::{Plan, Plans, Settings};
 const LISTED_IN_CLIENT: usize = 3;
 
 fn note(world: &World, settings: &Settings, plan: &Plan, is_in_client: bool) -> Note {
-    let (texts, local) = (&world.data().texts, world.calendar().zone().to_datetime(plan.at));
-    let time = format!("{} {}", texts.render(&local.weekday().into()), local.strftime("%Y-%m-%d %H:%M"));
+    let time = Text::time(world.calendar().zone().to_datetime(plan.at));
     let mut lines =
         vec![text!("raids.summary", time = time, people = plan.people.len(), poster = plan.poster_name)];
     let answer = is_in_client.then(|| lines[0].clone());

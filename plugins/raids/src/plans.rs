@@ -78,7 +78,7 @@ impl Plan {
     }
 
     pub fn reminder(&self, world: &World) -> Text {
-        let time = world.data().texts.span(self.time_left(world));
+        let time = self.time_left(world);
         text!(
             "raids.reminder",
             number = self.number,

@@ -142,7 +142,7 @@ impl<'d> Guest<'d> {
         if card.credit == Credit::Full {
             return Err(text!("santa.done_already"));
         } else if let Some(left) = world.calendar().cooldown_left(card.last_check, hunt.check_interval) {
-            return Err(text!("santa.too_soon", time = world.data().texts.span(left)));
+            return Err(text!("santa.too_soon", time = left));
         }
         let is_right = |puzzle: &&Puzzle| {
             card.stations

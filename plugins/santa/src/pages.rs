@@ -6,13 +6,13 @@ use devias_world::{GameData, Text, World, text};
 use crate::card::{Credit, Guest};
 use crate::hunt::{Hunt, Puzzle};
 
-fn note(place: usize, puzzle: &Puzzle, lines: impl IntoIterator<Item = Text>, answer: &str) -> Note {
+fn note(place: usize, puzzle: &Puzzle, lines: impl IntoIterator<Item = Text>, answer: Text) -> Note {
     Note {
         title: text!("santa.numbered", number = place + 1, title = puzzle.title),
         lines: std::iter::once(text!("santa.place", room = puzzle.room, tile = puzzle.tile))
             .chain(lines)
             .collect(),
-        answer: Some(Text::plain(answer)),
+        answer: Some(answer),
     }
 }
 
@@ -29,12 +29,11 @@ pub(crate) fn card(world: &World, visitor: Visitor) -> Result<Panel, Text> {
         ),
     }
     let station = |(place, puzzle): (usize, &Puzzle)| {
-        let unvisited = if is_in_client {
-            world.data().texts.render(&text!("santa.at", tile = puzzle.tile))
-        } else {
-            String::new()
+        let answer = match guest.card.stations.get(&puzzle.title) {
+            Some(station) => Text::plain(&station.answer),
+            None if is_in_client => text!("santa.at", tile = puzzle.tile),
+            None => Text::default(),
         };
-        let answer = guest.card.stations.get(&puzzle.title).map_or(&unvisited, |station| &station.answer);
         note(place, puzzle, guest.known_of(place).unwrap_or(vec![text!("santa.not_visited")]), answer)
     };
     panel.parts.push(Part::Notes(puzzles.iter().enumerate().map(station).collect()));
@@ -83,11 +82,16 @@ pub(crate) fn handouts(data: &GameData) -> Vec<Handout> {
     let mut handouts = Vec::new();
     for (game, hunt) in data.mini_games_of::<Hunt>() {
         let puzzles = || hunt.puzzles.iter().enumerate();
-        let blank = puzzles().map(|(place, puzzle)| note(place, puzzle, [], "")).collect();
+        let blank = puzzles().map(|(place, puzzle)| note(place, puzzle, [], Text::default())).collect();
         let solved = puzzles().map(|(place, puzzle)| {
             let marks =
                 puzzle.marks.iter().map(|mark| text!("santa.place", room = mark.words, tile = mark.tile));
-            note(place, puzzle, std::iter::once(Text::plain(&puzzle.clue)).chain(marks), &puzzle.answer)
+            note(
+                place,
+                puzzle,
+                std::iter::once(Text::plain(&puzzle.clue)).chain(marks),
+                Text::plain(&puzzle.answer),
+            )
         });
         let card = sheet(
             Text::plain(&game.name),

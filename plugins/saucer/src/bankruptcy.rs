@@ -55,7 +55,7 @@ impl Patron<'_> {
         } else if self.record.open_round().is_some() || self.world.at_stake(CURRENCY, self.account) > 0 {
             return Err(text!("saucer.still_at_stake"));
         } else if let Some(left) = self.world.calendar().cooldown_left(cooldowns.bankruptcy, rules.cooldown) {
-            return Err(text!("saucer.bankrupt_too_soon", time = self.world.data().texts.span(left)));
+            return Err(text!("saucer.bankrupt_too_soon", time = left));
         }
         cookies::give(self.world, self.account, rules.restores_to - balance, text!("saucer.for_bankruptcy"))?;
         cooldowns.bankruptcy = Some(self.world.calendar().instant());

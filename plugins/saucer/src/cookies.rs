@@ -8,7 +8,7 @@ use std::fmt;
 use devias_world::mini_games::TableId;
 use devias_world::saving::{Currency, Owner, Purse, SavedState, TransferError};
 use devias_world::seed::{Complaint, Field, Parser};
-use devias_world::{AccountId, Ranking, Text, Thousands, World, text};
+use devias_world::{AccountId, Ranking, Text, Thousands, ToText, World, text};
 use serde::{Deserialize, Serialize};
 
 pub const CURRENCY: Currency = Currency("Cookies");
@@ -40,6 +40,12 @@ impl std::ops::Sub for Cookies {
     /// Stops at zero.
     fn sub(self, other: Cookies) -> Cookies {
         Cookies(self.0.saturating_sub(other.0))
+    }
+}
+
+impl ToText for Cookies {
+    fn to_text(&self) -> Text {
+        Thousands(self.0).to_text()
     }
 }
 
@@ -128,8 +134,7 @@ fn move_cookies(
     amount: Cookies,
     reason: Text,
 ) -> Result<(), Text> {
-    let reason = world.data().texts.render(&reason);
-    world.transfer(CURRENCY, (from, to), amount.0, &reason).map_err(|error| match error {
+    world.transfer(CURRENCY, (from, to), amount.0, reason).map_err(|error| match error {
         TransferError::TooLittle => too_few(world, from, amount),
         TransferError::TooMuch => text!("saucer.too_many"),
         TransferError::NotHeld => text!("core.not_now"),

@@ -99,7 +99,7 @@ fn attempt(patron: &mut Patron, approach: &Approach) -> Result<(), Text> {
     let mut cooldowns = Cooldowns::of(world, patron.account, &patron.record)?;
     let haul = approach.haul_from(cookies::vault(world));
     if let Some(left) = wait(world, patron.settings, &cooldowns) {
-        return Err(text!("saucer.heist_too_soon", time = world.data().texts.span(left)));
+        return Err(text!("saucer.heist_too_soon", time = left));
     } else if balance < approach.fine {
         return Err(text!("saucer.heist_needs_fine", fine = approach.fine, balance = balance));
     } else if haul == Cookies(0) {
@@ -134,7 +134,7 @@ fn draw(view: &View) -> Panel {
             }
             Attempt { amount, .. } => Part::Headline(text!("saucer.heist_lost", fine = amount), Tone::Bad),
         });
-        panel.line(text!("saucer.heist_too_soon", time = view.world.data().texts.span(left)));
+        panel.line(text!("saucer.heist_too_soon", time = left));
         return panel;
     }
     panel.line(text!("saucer.heist_rules"));

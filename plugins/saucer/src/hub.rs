@@ -95,7 +95,7 @@ fn take_gift(patron: &mut Patron) -> Result<(), Text> {
     };
     match taken {
         Daily::Done(()) => Ok(()),
-        Daily::Reached(wait) => Err(text!("saucer.gift_tomorrow", time = world.data().texts.span(wait))),
+        Daily::Reached(wait) => Err(text!("saucer.gift_tomorrow", time = wait)),
     }
 }
 

@@ -131,18 +131,17 @@ pub(crate) fn spin(patron: &mut Patron, bet: Bet, amount: Amount) -> Result<(), 
 }
 
 fn draw(view: &View) -> Panel {
-    let (mut panel, last, texts) =
-        (view.game_panel(Game::Roulette), view.record.roulette, &view.world.data().texts);
+    let mut panel = view.game_panel(Game::Roulette);
+    let last = view.record.roulette;
     panel.parts.push(Part::Wheel {
         spin: view.record.tally(Game::Roulette).played,
         pockets: WHEEL.map(|number| Pocket { number, colour: colour_of(number) }).into(),
         ball: last.and_then(|spin| WHEEL.iter().position(|number| *number == spin.number)),
     });
     if let Some(Spin { wager, bet, number, returned }) = last {
-        let winners =
-            Bet::NAMES.iter().filter(|(bet, _)| bet.wins(number)).map(|(bet, _)| texts.render(&bet.title()));
-        let (winners, bet) = (winners.collect::<Vec<_>>().join(", "), texts.render(&bet.title()));
-        panel.line(text!("saucer.ball_stops", number = number, winners = winners, bet = bet));
+        let winners = Bet::NAMES.iter().filter(|(bet, _)| bet.wins(number)).map(|(bet, _)| bet.title());
+        let winners = Text::join(winners, ", ");
+        panel.line(text!("saucer.ball_stops", number = number, winners = winners, bet = bet.title()));
         panel.parts.push(verdict(wager, wager.amount, returned));
     }
     if view.can_wager(&mut panel) {

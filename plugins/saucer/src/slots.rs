@@ -17,6 +17,8 @@ pub(crate) const FILE: &str = "seed-data/saucer/slots.csv";
 
 /// Payouts are all that is returned, as multiples of the wager.
 pub(crate) struct Face {
+    /// The symbol's name in the file, by which spins and badges are saved.
+    id: String,
     pub symbol: Symbol,
     stops: u16,
     triple: u16,
@@ -27,7 +29,7 @@ pub(crate) struct Face {
 impl Face {
     /// The key that the server's first triple of it claims.
     pub fn badge(&self) -> String {
-        format!("saucer.first_triple.{}", self.symbol.name)
+        format!("saucer.first_triple.{}", self.id)
     }
 }
 
@@ -40,10 +42,12 @@ impl Reels {
         let mut faces: Vec<Face> = Vec::new();
         let mut names = std::collections::BTreeSet::new();
         for row in seed.table(FILE, "symbol") {
-            let symbol = Symbol { name: row.get("symbol"), picture: row.get("picture") };
-            row.require_new(names.insert(symbol.name.clone()), "symbol", &symbol.name);
+            let id: String = row.get("symbol");
+            let symbol = Symbol { name: Text::plain(&id), picture: row.get("picture") };
+            row.require_new(names.insert(id.clone()), "symbol", &id);
             let [triple, pair] = ["triple_pays", "pair_pays"].map(|key| row.get_as(key, 0..=1000u16));
             faces.push(Face {
+                id,
                 symbol,
                 stops: row.get_as("stops", 1..=1000u16),
                 triple,
@@ -119,7 +123,7 @@ pub(crate) fn spin(patron: &mut Patron, amount: Amount) -> Result<(), Text> {
     let returned = reels.pays(stops, wager.amount);
     patron.settle(wager, wager.amount, returned)?;
     patron.record.slots =
-        Some(Spin { wager, shown: reels.faces_at(stops).map(|face| face.symbol.name.clone()), returned });
+        Some(Spin { wager, shown: reels.faces_at(stops).map(|face| face.id.clone()), returned });
     if let Some((face, 3)) = reels.matched(stops) {
         celebrate_triple(patron, face, returned);
     }
@@ -140,9 +144,9 @@ fn celebrate_triple(patron: &mut Patron, face: &Face, returned: Cookies) {
 fn draw(view: &View) -> Panel {
     let (mut panel, faces) = (view.game_panel(Game::Slots), &view.settings.reels.faces);
     let strip: Vec<_> = faces.iter().map(|face| face.symbol.clone()).collect();
-    let called = |name: &String| {
-        let known = strip.iter().find(|symbol| symbol.name == *name).cloned();
-        known.unwrap_or(Symbol { name: name.clone(), picture: "?".into() })
+    let called = |id: &String| {
+        let known = faces.iter().find(|face| face.id == *id).map(|face| face.symbol.clone());
+        known.unwrap_or(Symbol { name: Text::plain(id), picture: "?".into() })
     };
     let shown = match &view.record.slots {
         Some(spin) => spin.shown.iter().map(called).collect(),
@@ -156,8 +160,7 @@ fn draw(view: &View) -> Panel {
     let times = |factor: u16| text!("saucer.times", factor = factor);
     let row = |face: &Face| {
         let name = &face.symbol.name;
-        let name =
-            if face.is_jackpot { text!("saucer.jackpot_symbol", symbol = name) } else { Text::plain(name) };
+        let name = if face.is_jackpot { text!("saucer.jackpot_symbol", symbol = name) } else { name.clone() };
         vec![name, times(face.triple), times(face.pair)]
     };
     panel.details.push(Part::Table {

@@ -56,10 +56,6 @@ impl Field for Amount {
 }
 
 impl Patron<'_> {
-    fn describe(&self, on: On) -> String {
-        self.world.data().texts.render(&on.game().title())
-    }
-
     /// Takes the Cookies, or refuses and changes nothing.
     pub fn place_wager(&mut self, on: On, wanted: Amount) -> Result<Wager, Text> {
         let (balance, least, most) =
@@ -96,13 +92,13 @@ impl Patron<'_> {
     }
 
     pub fn collect(&mut self, on: On, amount: Cookies) -> Result<(), Text> {
-        let reason = text!("saucer.for_wager", game = self.describe(on));
+        let reason = text!("saucer.for_wager", game = on.game().title());
         cookies::collect(self.world, self.account, amount, reason)
     }
 
     /// `staked` is the wager and anything that was added to it, and `returned` includes it.
     pub fn settle(&mut self, wager: Wager, staked: Cookies, returned: Cookies) -> Result<(), Text> {
-        let reason = text!("saucer.for_payout", game = self.describe(wager.on));
+        let reason = text!("saucer.for_payout", game = wager.on.game().title());
         cookies::pay(self.world, self.account, returned, reason)?;
         self.record.note_play(wager.on.game(), staked, returned);
         if wager.was_all_in && returned > staked {

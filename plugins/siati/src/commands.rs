@@ -96,10 +96,7 @@ fn open(world: &mut World, is_manual: bool) -> Result<(), Text> {
     table.set_deadline(rules.lobby_time);
     world.save_table(table);
     world.redraw(PANEL);
-    world.announce_to_all(text!(
-        "siati.call",
-        map = data.maps.get(rules.fairy.map).map_or("", |map| &map.name)
-    ));
+    world.announce_to_all(text!("siati.call", map = rules.fairy.map));
     Ok(())
 }
 
@@ -201,7 +198,7 @@ fn search(world: &mut World, visitor: Visitor, arguments: &mut Arguments) -> Out
 
 fn map(world: &mut World, visitor: Visitor, _: &mut Arguments) -> Outcome {
     Ok(with_scene(world, |scene| {
-        let rows = panel::rows(&scene.table.game, scene.rules, &scene.world.data().texts);
+        let rows = panel::rows(&scene.table.game, scene.rules);
         rows.into_iter().for_each(|row| scene.world.reply(visitor, row, Tone::Plain));
         Ok(())
     })?)
@@ -296,7 +293,7 @@ fn reveal(world: &mut World, visitor: Visitor, arguments: &mut Arguments) -> Out
         scene.require_hunt()?;
         let cell = scene.cell_called(&typed)?;
         scene.search(cell, visitor.name.as_str(), None)?;
-        let rows = panel::rows(&scene.table.game, scene.rules, &scene.world.data().texts);
+        let rows = panel::rows(&scene.table.game, scene.rules);
         scene.world.reply(
             visitor,
             rows[cell / usize::from(scene.rules.hunt.board.columns)].clone(),

@@ -56,7 +56,7 @@ impl Scene<'_> {
             return gathered > 0;
         }
         let since = self.table.game.stage.waiting_since.unwrap_or_else(|| {
-            let time = self.world.data().texts.span(rules.patience);
+            let time = rules.patience;
             self.tell_all(text!("siati.waiting", tile = goal, missing = needed - gathered, time = time));
             now
         });

@@ -81,7 +81,7 @@ impl Scene<'_> {
             Find::Stray => text!("siati.found_stray", name = name, cell = label, found = found, all = all),
             Find::Fairy => text!("siati.found_fairy", name = name, cell = label),
             Find::Item(group, number) => {
-                let item = self.world.data().items.name(ItemKind::new(group, number));
+                let item = ItemKind::new(group, number);
                 text!("siati.found_item", name = name, cell = label, item = item)
             }
             Find::Nothing => text!("siati.found_nothing", name = name, cell = label),

@@ -2,13 +2,13 @@
 
 use devias_world::mini_games::Table;
 use devias_world::panels::{Bar, Button, Grid, GridCell, Look, Panel, Part, Symbol, Tone, Visitor};
-use devias_world::{Text, Texts, World, text};
+use devias_world::{Text, World, text};
 
 use crate::hunt::{Cell, Find};
 use crate::quest::{Phase, Quest, rules_of};
 use crate::{Rules, first_definition};
 
-fn mark(cell: &Cell, texts: &Texts) -> Option<Symbol> {
+fn mark(cell: &Cell) -> Option<Symbol> {
     let (find, name) = cell.found()?;
     let (picture, words) = match find {
         Find::Stray => ("fairy", text!("siati.mark_stray", name = name)),
@@ -16,25 +16,25 @@ fn mark(cell: &Cell, texts: &Texts) -> Option<Symbol> {
         Find::Item(..) => ("gift", text!("siati.mark_item", name = name)),
         Find::Nothing => ("·", text!("siati.mark_nothing", name = name)),
     };
-    Some(Symbol { name: texts.render(&words), picture: picture.into() })
+    Some(Symbol { name: words, picture: picture.into() })
 }
 
 /// A line for each row, in which a searched cell has a sign in place of its name.
-pub(crate) fn rows(quest: &Quest, rules: &Rules, texts: &Texts) -> Vec<Text> {
+pub(crate) fn rows(quest: &Quest, rules: &Rules) -> Vec<Text> {
     let board = &rules.hunt.board;
     let show = |(place, cell): (usize, &Cell)| match cell.found() {
-        None => board.label(place),
-        Some((Find::Stray, _)) => texts.render(&text!("siati.sign_stray")),
-        Some(_) => texts.render(&text!("siati.sign_searched")),
+        None => Text::plain(board.label(place)),
+        Some((Find::Stray, _)) => text!("siati.sign_stray"),
+        Some(_) => text!("siati.sign_searched"),
     };
     let cells: Vec<_> = quest.cells.iter().enumerate().map(show).collect();
-    cells.chunks(board.columns.into()).map(|row| Text::plain(row.join("   "))).collect()
+    cells.chunks(board.columns.into()).map(|row| Text::join(row, "   ")).collect()
 }
 
-fn add_grid(panel: &mut Panel, quest: &Quest, rules: &Rules, may_search: bool, texts: &Texts) {
+fn add_grid(panel: &mut Panel, quest: &Quest, rules: &Rules, may_search: bool) {
     let board = &rules.hunt.board;
     let cell = |(place, cell): (usize, &Cell)| {
-        let (label, mark) = (board.label(place), mark(cell, texts));
+        let (label, mark) = (board.label(place), mark(cell));
         GridCell {
             command: (may_search && mark.is_none()).then(|| format!("siati search {label}")),
             label,
@@ -94,11 +94,7 @@ pub(crate) fn draw(world: &World, visitor: Visitor) -> Result<Panel, Text> {
     let Some((table, rules)) =
         world.tables::<Quest>().find_map(|table| Some((table, rules_of(table.data(), table)?)))
     else {
-        panel.line(text!(
-            "siati.idle",
-            map = data.maps.get(usual.fairy.map).map_or("", |map| &map.name),
-            tile = usual.fairy.tile
-        ));
+        panel.line(text!("siati.idle", map = usual.fairy.map, tile = usual.fairy.tile));
         panel.buttons.push(join);
         return Ok(panel);
     };
@@ -110,7 +106,7 @@ pub(crate) fn draw(world: &World, visitor: Visitor) -> Result<Panel, Text> {
         panel.buttons.push(join);
     }
     if visitor.player.is_none() {
-        add_grid(&mut panel, quest, rules, is_member && quest.phase == Phase::Hunt, &data.texts);
+        add_grid(&mut panel, quest, rules, is_member && quest.phase == Phase::Hunt);
         let rows = quest
             .members
             .iter()

@@ -176,7 +176,7 @@ impl<'a> Scene<'a> {
     pub fn take_turn(&mut self, account: AccountId, pause: std::time::Duration) -> Result<(), Text> {
         let (now, next) = (self.world.now(), self.table.game.stage.next_turn.entry(account).or_default());
         if now < *next {
-            return Err(text!("siati.too_soon", time = self.world.data().texts.span(*next - now)));
+            return Err(text!("siati.too_soon", time = *next - now));
         }
         *next = now + pause;
         Ok(())

@@ -137,7 +137,8 @@ async fn a_ban_in_a_checkpoint_is_for_its_account_alone(mut f: Fixture) {
 async fn purses_come_back_with_their_owners_and_a_settled_table_leaves_only_its_ledger(mut f: Fixture) {
     let (ann, table) = (Purse::Account(AccountId(1)), Purse::Table(devias_world::mini_games::TableId(1)));
     let balance = |purse, amount| Balance { purse, currency: "Shells".into(), amount };
-    let (at, reason) = (Timestamp::UNIX_EPOCH, "'); DROP TABLE ledger;--".to_owned());
+    let (at, reason) =
+        (Timestamp::UNIX_EPOCH, devias_world::text!("core.notice", words = "'); DROP TABLE ledger;--"));
     let movement = |id, from, to| Movement {
         id,
         at,
@@ -181,5 +182,9 @@ async fn purses_come_back_with_their_owners_and_a_settled_table_leaves_only_its_
 async fn a_zero_byte_in_text_does_not_stop_a_checkpoint(mut f: Fixture) {
     let delivery = Delivery { note: "a\0b".into(), ..f.delivery(1, Some("\0"), DeliveryState::Due) };
     f.channel.save(&Checkpoint { deliveries: vec![delivery], ..f.checkpoint(1) }).await;
-    assert_eq!(f.anns_account().await.deliveries[0].note, "a\u{FFFD}b");
+    assert_eq!(f.anns_account().await.deliveries[0].note, "a\u{FFFD}b".into());
+    let note = devias_world::text!("core.gift", item = devias_protocol::ItemKind::new(14, 13), by = "a\0b");
+    let delivery = Delivery { note: note.clone(), ..f.delivery(2, None, DeliveryState::Due) };
+    f.channel.save(&Checkpoint { deliveries: vec![delivery], ..f.checkpoint(2) }).await;
+    assert_eq!(f.anns_account().await.deliveries[1].note, note);
 }

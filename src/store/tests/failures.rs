@@ -17,7 +17,7 @@ async fn a_missing_table_cannot_pass(mut f: Fixture) {
 async fn any_text_is_stored(mut f: Fixture) {
     let typed = "a\0b \\u0000 \\x ' \u{FFFF} ж 🍪";
     let mut delivery = f.delivery(1, Some(typed), DeliveryState::Due);
-    delivery.note = typed.repeat(1000);
+    delivery.note = typed.repeat(1000).into();
     let checkpoint = Checkpoint {
         deliveries: vec![delivery],
         states: vec![StateRecord {
@@ -41,7 +41,7 @@ async fn any_text_is_stored(mut f: Fixture) {
     f.channel.save(&checkpoint).await;
     let stored = f.anns_account().await;
     let without_nul = typed.replace('\0', "\u{FFFD}");
-    assert_eq!(stored.deliveries[0].note, without_nul.repeat(1000));
+    assert_eq!(stored.deliveries[0].note, without_nul.repeat(1000).into());
     assert_eq!(stored.states[0].json, without_nul);
 }
 

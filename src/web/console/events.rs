@@ -47,7 +47,7 @@ fn running(world: &World) -> Vec<Running> {
         members: list(
             world.members(id).into_iter().filter_map(|member| Some(world.player(member)?.name())).collect(),
         ),
-        time_left: world.data().texts.span(world.time_left(id)),
+        time_left: world.data().texts.render(&devias_world::Text::span(world.time_left(id))),
         map: session.definition().venue.as_ref().map(|venue| (venue.map, id.number())),
     });
     let tables = world.all_tables().map(|(title, seated)| Running {
@@ -75,7 +75,9 @@ pub(super) async fn page(State(site): Shared, browser: Browser) -> Answer {
     coming.sort();
     let series = coming
         .into_iter()
-        .map(|(name, wait)| (name, (!wait.is_zero()).then(|| data.texts.span(wait))))
+        .map(|(name, wait)| {
+            (name, (!wait.is_zero()).then(|| data.texts.render(&devias_world::Text::span(wait))))
+        })
         .collect();
     let (running, zone) =
         (control.ask_all(running).await?, site.zone.iana_name().unwrap_or("the system's zone").into());

@@ -67,8 +67,10 @@ pub(super) async fn page(State(site): Shared, browser: Browser) -> Answer {
             players,
         });
     }
-    let (Frame { layout, outcome }, uptime) =
-        (site.frame(&browser, "/"), site.game().data.texts.span(control.started.elapsed()));
+    let (Frame { layout, outcome }, uptime) = (
+        site.frame(&browser, "/"),
+        site.game().data.texts.render(&devias_world::Text::span(control.started.elapsed())),
+    );
     site.show(&browser, PlayersPage { layout, outcome, channels, uptime })
 }
 

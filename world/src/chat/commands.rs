@@ -1,11 +1,10 @@
 //! Chat commands: their descriptions, their arguments, and running them.
 
-use devias_protocol::{MenuBox, MenuEntry};
-
 use crate::panels::{Tone, Visitor};
 use crate::plugins::{CommandHandler, Owned};
 use crate::saving::AdminAction;
 use crate::seed::{Complaint, Field, Parser, Plain};
+use crate::wording::{Unworded, UnwordedBox, UnwordedEntry};
 use crate::{PlayerId, PluginError, Registry, Role, Text, World, text};
 
 /// One argument in a command's usage line.
@@ -222,9 +221,7 @@ impl World {
         let is_named =
             |command: &&Command| command.name == name || command.name.starts_with(&format!("{name} "));
         let named: Vec<_> = self.commands_for(role).filter(is_named).collect();
-        let line = |command: &&Command| {
-            text!("core.help_line", usage = command.usage(), help = self.data.texts.render(&command.help))
-        };
+        let line = |command: &&Command| text!("core.help_line", usage = command.usage(), help = command.help);
         match named.len() {
             0 => vec![text!("core.unknown_command")],
             1..=6 => named.iter().map(line).collect(),
@@ -232,32 +229,32 @@ impl World {
         }
     }
 
-    pub(crate) fn command_menu(&self, role: Role) -> Vec<MenuEntry> {
-        self.commands_for(role).map(|command| self.menu_entry(command)).collect()
+    pub(crate) fn command_menu(&self, role: Role) -> Unworded {
+        Unworded::Menu(self.commands_for(role).map(|command| self.menu_entry(command)).collect())
     }
 
     /// The command window's entry for one command that everyone has.
-    pub(crate) fn menu_entry_of(&self, name: &str) -> Option<MenuEntry> {
+    pub(crate) fn menu_entry_of(&self, name: &str) -> Option<UnwordedEntry> {
         self.commands_for(Role::Player)
             .find(|command| command.name == name)
             .map(|command| self.menu_entry(command))
     }
 
-    fn menu_entry(&self, command: &Command) -> MenuEntry {
+    fn menu_entry(&self, command: &Command) -> UnwordedEntry {
         let input = |argument: &Argument| {
             let (Argument::Word(name) | Argument::Optional(name) | Argument::Phrase(name)) = *argument;
             let choices = name.split('|').filter(|_| name.contains('|')).map(String::from).collect();
-            MenuBox {
+            UnwordedBox {
                 name: name.into(),
                 required: !matches!(argument, Argument::Optional(_)),
                 is_number: false,
                 choices,
             }
         };
-        MenuEntry {
+        UnwordedEntry {
             command: format!("/{}", command.name),
             name: command.name.into(),
-            description: self.data.texts.render(&command.help),
+            description: command.help.clone(),
             boxes: command.arguments.iter().map(input).collect(),
         }
     }

@@ -5,6 +5,7 @@ use devias_protocol::{Attribute, NoticeStyle};
 use super::Argument::{Optional, Phrase, Word};
 use super::commands::Outcome;
 use super::{Arguments, Command};
+use crate::wording::Unworded;
 use crate::{Output, PlayerId, PluginError, Registry, SignInOffer, World, text};
 
 /// In the order of [`Attribute::ALL`].
@@ -66,6 +67,6 @@ fn post(world: &mut World, id: PlayerId, arguments: &mut Arguments) -> Outcome {
     player.next_post = now + world.data.rules.post_interval;
     let line = text!("core.post", name = player.name(), words = arguments.take::<String>()?);
     let everyone: Vec<_> = world.players().map(|(id, _)| id).collect();
-    world.send_to_each(everyone, world.notice(NoticeStyle::Blue, &line));
+    world.send_unworded(everyone, Unworded::Notice(NoticeStyle::Blue, line));
     Ok(())
 }

@@ -95,7 +95,7 @@ fn clock(world: &mut World, id: PlayerId, arguments: &mut Arguments) -> Outcome 
         ClockRefusal::NotARehearsal => text!("core.clock_is_real"),
         ClockRefusal::Backwards => text!("core.clock_only_forwards"),
     })?;
-    world.tell(id, text!("core.clock_set", time = world.calendar.local_time().strftime("%A %Y-%m-%d %H:%M")));
+    world.tell(id, text!("core.clock_set", time = crate::Text::time(world.calendar.local_time())));
     world.follow_timetable();
     Ok(())
 }

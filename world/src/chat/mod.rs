@@ -11,6 +11,7 @@ use devias_protocol::{ChatLine, Name, NoticeStyle, ServerMessage};
 pub use commands::{Argument, Arguments, Command, CommandError};
 
 use crate::maps::Entity;
+use crate::wording::Unworded;
 use crate::{PlayerId, PluginError, Registry, Text, World, text};
 
 pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
@@ -37,23 +38,17 @@ pub(crate) fn pack_lines(pieces: Vec<String>) -> Vec<String> {
 impl World {
     /// A line in the player's blue log.
     pub fn tell(&mut self, id: PlayerId, text: Text) {
-        self.send(id, self.notice(NoticeStyle::Blue, &text));
+        self.send_unworded([id], Unworded::Notice(NoticeStyle::Blue, text));
     }
 
     /// As many lines as a story or a clue needs, since the log does not wrap.
     pub fn tell_at_length(&mut self, id: PlayerId, text: &Text) {
-        for text in pack_lines(vec![self.data.texts.render(text)]) {
-            self.send(id, ServerMessage::Notice { style: NoticeStyle::Blue, text });
-        }
+        self.send_unworded([id], Unworded::LongNotice(text.clone()));
     }
 
     /// A golden notice in the middle of these players' screens.
     pub fn announce(&mut self, players: impl IntoIterator<Item = PlayerId>, text: Text) {
-        self.send_to_each(players, self.notice(NoticeStyle::Golden, &text));
-    }
-
-    fn notice(&self, style: NoticeStyle, text: &Text) -> ServerMessage {
-        ServerMessage::Notice { style, text: self.data.texts.render(text) }
+        self.send_unworded(players, Unworded::Notice(NoticeStyle::Golden, text));
     }
 
     pub(crate) fn chat(&mut self, id: PlayerId, line: ChatLine) {

@@ -48,8 +48,7 @@ impl World {
                 .ok_or(text!("core.not_available"))?;
             let tens = u32::from(size) + 1;
             for _ in 0..10 * tens {
-                let missing =
-                    || text!("core.too_few_jewels", count = 10 * tens, name = data.items.name(jewel));
+                let missing = || text!("core.too_few_jewels", count = 10 * tens, name = jewel);
                 bag.take_piece(jewel, &data.items, &mut world.serials).ok_or_else(missing)?;
             }
             let packed = bag.add(world.create_item(data.items.fresh(bundle, size)), &data.items);

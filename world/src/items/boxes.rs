@@ -101,7 +101,7 @@ impl World {
         let prize = prize.map(|definition| Loot::Item(self.roll_prize(definition, contents)));
         if let Some(loot) = prize.or(contents.zen.map(Loot::Zen)) {
             // A box holds what its row says. The rates have had their say in how often it is found.
-            self.lay_reserved(id, loot, text!("core.from_a_box", name = data.items.name(item.kind)));
+            self.lay_reserved(id, loot, text!("core.from_a_box", name = item.kind));
         }
         Ok(())
     }

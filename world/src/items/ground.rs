@@ -242,7 +242,7 @@ impl World {
         if by_all >= MOST_DROPPED || by_owner >= MOST_DROPPED_BY_ONE || !self.make_room_on_ground(instance) {
             return Err(text!("core.ground_is_full"));
         }
-        let note = text!("core.dropped_item", item = self.data.items.name(item.view.kind));
+        let note = text!("core.dropped_item", item = item.view.kind);
         let origin = Origin::Dropped(self.hold_in_escrow(id, Goods::item(item), note), owner);
         let is_bound = self.data.items.get(item.view.kind).is_some_and(|definition| definition.bound);
         let until = if is_bound { Moment::NEVER } else { self.now };

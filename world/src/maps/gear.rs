@@ -31,9 +31,7 @@ impl World {
 
     fn check_allowed_on(&self, map: MapId, kind: ItemKind) -> Result<(), Text> {
         match self.data.maps.get(map).filter(|map| map.forbids.contains(&kind)) {
-            Some(map) => {
-                Err(text!("core.map_forbids_gear", item = self.data.items.name(kind), map = map.name))
-            }
+            Some(map) => Err(text!("core.map_forbids_gear", item = kind, map = map.id)),
             None => Ok(()),
         }
     }
@@ -53,7 +51,7 @@ impl World {
         let mut rest = player.belongings().clone();
         rest.remove(Storage::INVENTORY, slot);
         let sheet = player.hero.sheet_wearing(&rest, &self.data, self.is_in_safe_zone(id), &player.buffs);
-        if map.is_content_with(&sheet) { Ok(()) } else { Err(text!("core.gear_needed_here", map = map.name)) }
+        if map.is_content_with(&sheet) { Ok(()) } else { Err(text!("core.gear_needed_here", map = map.id)) }
     }
 
     fn check_may_stay(&self, id: PlayerId) -> Result<(), Text> {

@@ -87,7 +87,7 @@ fn list(world: &mut World, player: PlayerId) {
         world.tell(player, text!("core.no_events"));
     }
     for (name, wait) in soonest.into_iter().take(LISTED) {
-        let coming = text!("core.event_coming", game = name, time = world.data.texts.span(wait));
+        let coming = text!("core.event_coming", game = name, time = wait);
         world.tell(player, if wait.is_zero() { text!("core.event_is_open", game = name) } else { coming });
     }
 }

@@ -47,7 +47,7 @@ pub enum EntryRefusal {
 
 impl EntryRefusal {
     /// What to tell the player.
-    pub fn text(self, data: &GameData) -> Text {
+    pub fn text(self, _data: &GameData) -> Text {
         match self {
             Self::AlreadyPlaying => text!("core.entry_already_playing"),
             Self::Busy => text!("core.not_now"),
@@ -55,7 +55,7 @@ impl EntryRefusal {
             Self::NotBesideNpc => text!("core.too_far"),
             Self::Outlaw => text!("core.entry_outlaw"),
             Self::Closed(None) => text!("core.entry_closed"),
-            Self::Closed(Some(wait)) => text!("core.entry_opens_in", time = data.texts.span(wait)),
+            Self::Closed(Some(wait)) => text!("core.entry_opens_in", time = wait),
             Self::MastersOnly => text!("core.entry_masters_only"),
             Self::PartyHasBegun => text!("core.entry_party_has_begun"),
             Self::Full => text!("core.entry_full"),
@@ -63,11 +63,11 @@ impl EntryRefusal {
             Self::LevelTooHigh(level) => text!("core.entry_level_too_high", level = level),
             Self::PartyNeeded(size) => text!("core.entry_party_needed", size = size),
             Self::TicketMissing(ticket, level) => {
-                let level = level.filter(|level| *level > 0).map(|level| format!(" +{level}"));
-                text!(
-                    "core.entry_ticket_missing",
-                    ticket = data.items.name(ticket) + &level.unwrap_or_default()
-                )
+                let mut name = vec![crate::ToText::to_text(&ticket)];
+                if let Some(level @ 1..) = level {
+                    name.push(format!("+{level}").into());
+                }
+                text!("core.entry_ticket_missing", ticket = Text::join(name, " "))
             }
             Self::FeeMissing(zen) => text!("core.zen_needed", zen = zen),
         }

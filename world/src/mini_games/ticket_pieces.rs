@@ -51,7 +51,7 @@ impl TicketPieces {
     pub fn combine(self, world: &mut World, player: PlayerId) {
         while world.count_items(player, self.item) >= self.per_ticket && self.exchange(world, player).is_ok()
         {
-            world.tell(player, text!("core.pieces_combined", ticket = world.data.items.name(self.ticket)));
+            world.tell(player, text!("core.pieces_combined", ticket = self.ticket));
         }
     }
 }

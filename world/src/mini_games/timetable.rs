@@ -130,7 +130,7 @@ impl World {
 
     fn tell_news(&mut self, news: BTreeSet<News>) {
         for news in news {
-            self.announce_to_all(news.text(self));
+            self.announce_to_all(news.text());
         }
     }
 }
@@ -143,13 +143,13 @@ enum News {
 }
 
 impl News {
-    fn text(&self, world: &World) -> Text {
+    fn text(&self) -> Text {
         match self {
             News::Coming(name, wait) => {
-                text!("core.event_coming", game = name, time = world.data.texts.span(*wait))
+                text!("core.event_coming", game = name, time = wait)
             }
             News::Open(name, time) => {
-                text!("core.event_open", game = name, time = world.data.texts.span(*time))
+                text!("core.event_open", game = name, time = time)
             }
         }
     }

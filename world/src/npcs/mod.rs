@@ -7,7 +7,7 @@ mod vault;
 mod windows;
 
 pub(crate) use blessing::Blessing;
-use devias_protocol::{ChatLine, MonsterKind, NpcWindow, ObjectId, ServerMessage};
+use devias_protocol::{MonsterKind, NpcWindow, ObjectId};
 pub(crate) use shops::Shops;
 pub use stand_ins::StandIn;
 pub(crate) use vault::Vault;
@@ -15,6 +15,7 @@ pub(crate) use vault::Vault;
 use crate::maps::Entity;
 use crate::mini_games::SessionEvent;
 use crate::monsters::{Behaviour, MonsterDefinition};
+use crate::wording::Unworded;
 use crate::{MonsterId, PlayerId, PluginError, Registry, Text, World, text};
 
 /// Players talk across counters.
@@ -95,13 +96,7 @@ impl World {
     /// Shows one player a speech bubble over an NPC. It holds 89 bytes.
     pub fn speak(&mut self, npc: MonsterId, to: PlayerId, text: Text) {
         if let Some(npc) = self.monsters.get(npc) {
-            self.send(
-                to,
-                ServerMessage::Speech {
-                    id: npc.object(),
-                    line: ChatLine::new(self.data.texts.render(&text)),
-                },
-            );
+            self.send_unworded([to], Unworded::Speech(npc.object(), text));
         }
     }
 

@@ -1,8 +1,9 @@
 //! A panel as a game client can show it: lines in the blue log, and entries of MuMain's command window.
 
-use devias_protocol::{MenuBox, MenuEntry};
+use devias_protocol::MenuEntry;
 
 use super::*;
+use crate::wording::{UnwordedBox, UnwordedEntry};
 use crate::{Texts, text};
 
 impl Texts {
@@ -40,7 +41,7 @@ impl Texts {
             Part::Hands(hands) => hands.iter().map(|hand| self.hand(hand)).collect(),
             Part::Reels { spin: 0, .. } | Part::Wheel { ball: None, .. } => Vec::new(),
             Part::Reels { shown, .. } => {
-                vec![shown.iter().map(|symbol| format!("[ {} ]", symbol.name)).collect()]
+                vec![shown.iter().map(|symbol| format!("[ {} ]", self.render(&symbol.name))).collect()]
             }
             Part::Wheel { pockets, ball: Some(ball), .. } => {
                 let track = pockets.iter().cycle().skip(ball + pockets.len().saturating_sub(3)).take(7);
@@ -62,8 +63,10 @@ impl Texts {
                 .map(|bar| format!("{} {}/{}", self.render(&bar.label), bar.value, bar.full))
                 .collect(),
             Part::Badges { caption, badges } => {
-                let earned =
-                    badges.iter().filter(|badge| badge.is_earned).map(|badge| badge.symbol.name.clone());
+                let earned = badges
+                    .iter()
+                    .filter(|badge| badge.is_earned)
+                    .map(|badge| self.render(&badge.symbol.name));
                 std::iter::once(self.render(caption)).chain(earned).collect()
             }
         }
@@ -100,10 +103,13 @@ impl Texts {
         let groups = std::iter::once(head).chain(parts.map(|part| self.pieces(part))).chain([commands]);
         groups.flat_map(crate::chat::pack_lines).collect()
     }
+}
 
-    pub(super) fn menu_of(&self, panel: &Panel, ticket: u16) -> Vec<MenuEntry> {
-        let input = |input: &Input| MenuBox {
-            name: self.render(&input.label),
+impl Panel {
+    /// The entries of the command window that stand for the buttons.
+    pub(super) fn menu(&self, ticket: u16) -> Vec<UnwordedEntry> {
+        let input = |input: &Input| UnwordedBox {
+            name: input.label.clone(),
             required: true,
             is_number: matches!(input.entry, Entry::Number { .. }),
             choices: match &input.entry {
@@ -111,18 +117,16 @@ impl Texts {
                 _ => Vec::new(),
             },
         };
-        let entry = |button: &Button| MenuEntry {
+        let entry = |button: &Button| UnwordedEntry {
             command: format!("/{} #{ticket}", button.command),
-            name: self.render(&button.label),
-            description: self.render(if let Look::Tile(_, note) = &button.look {
-                note
-            } else {
-                &button.label
-            }),
+            name: button.label.clone(),
+            description: match &button.look {
+                Look::Tile(_, note) => note.clone(),
+                _ => button.label.clone(),
+            },
             boxes: button.inputs.iter().map(input).collect(),
         };
-        panel
-            .buttons
+        self.buttons
             .iter()
             .filter(|button| button.look != Look::Cell)
             .map(entry)

@@ -7,12 +7,12 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
-use devias_protocol::{NoticeStyle, ServerMessage};
 use rand::RngExt;
 
 use super::{PageUpdate, Panel, PanelId, Part, Tone, Visitor};
 use crate::budget::cost;
 use crate::time::Timer;
+use crate::wording::Unworded;
 use crate::{ConnectionId, World, sizes, text};
 
 /// A step that has done this much work draws no more screens that did not ask.
@@ -159,17 +159,15 @@ impl World {
             return self.outbox.update_page(visitor.screen, drawn);
         };
         if screen.has_menu {
-            let mut menu = self.data.texts.menu_of(&panel, ticket);
+            let mut menu = panel.menu(ticket);
             if !menu.is_empty() {
                 menu.extend(self.menu_entry_of("close"));
-                self.send(player, ServerMessage::Menu(menu));
+                self.send_unworded([player], Unworded::Menu(menu));
             } else if before.is_some_and(|before| !before.buttons.is_empty()) {
                 // A game without buttons is played by its commands. The list is long, so it is not repeated.
-                self.send(player, ServerMessage::Menu(self.command_menu(visitor.role)));
+                self.send_unworded([player], self.command_menu(visitor.role));
             }
         }
-        for text in self.data.texts.lines_of(&panel, self.now) {
-            self.send(player, ServerMessage::Notice { style: NoticeStyle::Blue, text });
-        }
+        self.send_unworded([player], Unworded::Panel(panel, self.now));
     }
 }

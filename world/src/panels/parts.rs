@@ -129,7 +129,7 @@ pub struct Hand {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Symbol {
     /// What a game client is told.
-    pub name: String,
+    pub name: Text,
     /// The name of one of the site's pictures, or else a character or two to show as they are.
     pub picture: String,
 }

@@ -4,8 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use devias_protocol::ServerMessage;
-
 use super::drawing::{Drawings, Reason};
 use super::{PageRequest, PageUpdate, Panel, PanelId, Tone, Visitor};
 use crate::budget::cost;
@@ -242,7 +240,7 @@ impl World {
     pub(crate) fn ask_for_menu(&mut self, id: PlayerId) {
         let Some(visitor) = self.visitor(id) else { return };
         if self.screen_of(visitor).is_some_and(|screen| !std::mem::replace(&mut screen.has_menu, true)) {
-            self.send(id, ServerMessage::Menu(self.command_menu(visitor.role)));
+            self.send_unworded([id], self.command_menu(visitor.role));
         }
     }
 
@@ -259,7 +257,7 @@ impl World {
         let Some(screen) = self.screens.all.get_mut(&connection) else { return };
         screen.drawn = None;
         if screen.showing.take().is_some() && screen.has_menu {
-            self.send(id, ServerMessage::Menu(self.command_menu(role)));
+            self.send_unworded([id], self.command_menu(role));
         }
     }
 }

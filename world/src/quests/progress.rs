@@ -65,11 +65,9 @@ impl World {
                 self.send(id, ServerMessage::Quest(Message::Kills(quest.id, kills.collect())));
                 self.send(id, ServerMessage::Quest(Message::Offered(quest.id, self.quest_states(id))));
             }
-            Some(quest) if data.quests.all.iter().any(|other| other.npc == npc.kind) => self.speak(
-                npc.id,
-                id,
-                text!("core.quest_elsewhere", npc = data.monsters.name(quest.npc), level = quest.level),
-            ),
+            Some(quest) if data.quests.all.iter().any(|other| other.npc == npc.kind) => {
+                self.speak(npc.id, id, text!("core.quest_elsewhere", npc = quest.npc, level = quest.level))
+            }
             // Clients open a door's box by themselves.
             _ if data.quests.doors.iter().any(|door| door.npc == npc.kind) => {}
             _ => return Talk::Ignored,
@@ -114,18 +112,12 @@ impl World {
         if let Some((monster, killed, wanted)) =
             quest.tally(player.character()).find(|(_, killed, wanted)| killed < wanted)
         {
-            return Err(text!(
-                "core.quest_kills",
-                monster = self.data.monsters.name(monster),
-                killed = killed,
-                wanted = wanted
-            ));
+            return Err(text!("core.quest_kills", monster = monster, killed = killed, wanted = wanted));
         }
         let mut bag = player.belongings().clone();
         for sought in quest.sought_by(player.character()) {
             let held: Option<PlacedItem> = bag.bag().copied().find(|placed| sought.is(placed.item.view));
-            let missing =
-                || text!("core.quest_item_missing", item = self.data.items.name(sought.drop.items[0]));
+            let missing = || text!("core.quest_item_missing", item = sought.drop.items[0]);
             bag.remove(Storage::INVENTORY, held.ok_or_else(missing)?.slot);
         }
         self.replace_belongings(id, bag);
@@ -153,12 +145,7 @@ impl World {
             if counts {
                 self.tell(
                     id,
-                    text!(
-                        "core.quest_kills",
-                        monster = data.monsters.name(kind),
-                        killed = killed + 1,
-                        wanted = wanted
-                    ),
+                    text!("core.quest_kills", monster = kind, killed = killed + 1, wanted = wanted),
                 );
             }
         }

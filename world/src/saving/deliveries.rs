@@ -66,7 +66,7 @@ pub struct Delivery {
     /// An account gets at most one delivery with each key, ever.
     pub key: Option<String>,
     /// What the player is told when it lands.
-    pub note: String,
+    pub note: Text,
     /// What has yet to land.
     pub goods: Goods,
     /// How far it has come.
@@ -139,7 +139,6 @@ impl World {
         state: DeliveryState,
     ) -> DeliveryId {
         let id = DeliveryId(self.serials.issue());
-        let note = self.data.texts.render(&note);
         self.book_payment((Place::Mint, Place::Delivery(id)), goods.zen, "delivery");
         self.deliveries.all.insert(id, Delivery { id, to, key, note, goods, state });
         self.deliveries.changed.insert(id);

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Checkpoint;
 use crate::mini_games::TableId;
-use crate::{AccountId, World};
+use crate::{AccountId, Text, ToText, World};
 
 /// Such as `cookies`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -58,7 +58,7 @@ pub struct Movement {
     /// Above zero.
     pub amount: u64,
     /// Shown to the player.
-    pub reason: String,
+    pub reason: Text,
 }
 
 /// Nothing moved.
@@ -136,7 +136,7 @@ impl World {
         currency: Currency,
         (from, to): (Purse, Purse),
         amount: u64,
-        reason: &str,
+        reason: impl ToText,
     ) -> Result<(), TransferError> {
         self.move_money(currency.0, (from, to), amount, reason)
     }
@@ -146,7 +146,7 @@ impl World {
         currency: &str,
         (from, to): (Purse, Purse),
         amount: u64,
-        reason: &str,
+        reason: impl ToText,
     ) -> Result<(), TransferError> {
         if [from, to].iter().any(|purse| matches!(purse, Purse::Account(id) if !self.accounts.is_loaded(*id)))
         {
@@ -177,7 +177,7 @@ impl World {
             from,
             to,
             amount,
-            reason: reason.into(),
+            reason: reason.to_text(),
         });
         self.confirm_when_saved();
         Ok(())

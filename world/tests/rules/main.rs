@@ -36,6 +36,7 @@ mod shops;
 mod skills;
 mod states;
 mod stats;
+mod texts;
 mod trade;
 mod upkeep;
 mod vault;

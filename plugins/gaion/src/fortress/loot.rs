@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use devias_world::drops::{Drop, DropGroup, DropTable, Prize};
 use devias_world::protocol::{Loot, MonsterKind, Zen};
 use devias_world::seed::Record;
-use devias_world::{Chance, GameData, MonsterId, PlayerId, Text, World, text};
+use devias_world::{Chance, GameData, MonsterId, PlayerId, Text, ToText, World, text};
 
 struct Source {
     monsters: Vec<MonsterKind>,
@@ -29,10 +29,10 @@ pub(super) struct LootRules {
 pub(super) fn note(world: &World, loot: Loot, boss: MonsterKind) -> Text {
     let data = world.data();
     let item = match data.rules.loot_at_rate(loot) {
-        Loot::Item(item) => data.items.name(item.kind),
-        Loot::Zen(zen) => data.texts.render(&text!("gaion.zen", zen = zen)),
+        Loot::Item(item) => item.kind.to_text(),
+        Loot::Zen(zen) => text!("gaion.zen", zen = zen),
     };
-    text!("gaion.spoils", item = item, boss = data.monsters.name(boss))
+    text!("gaion.spoils", item = item, boss = boss)
 }
 
 fn read_otherwise(source: &Record, data: &GameData) -> DropGroup {

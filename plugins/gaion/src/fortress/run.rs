@@ -251,10 +251,7 @@ impl Run {
         self.phase = Phase::Won;
         world.decide_session(self.session);
         world.set_deadline(self.session, self.day.loot_time);
-        world.announce_to_members(
-            self.session,
-            text!("gaion.won", boss = world.data().monsters.name(self.day.boss)),
-        );
+        world.announce_to_members(self.session, text!("gaion.won", boss = self.day.boss));
         for member in world.members(self.session) {
             let band =
                 self.day.gaion.fortress.scaling.band(world.player(member).map_or(1, |player| player.level()));

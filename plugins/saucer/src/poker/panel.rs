@@ -2,7 +2,7 @@
 
 use devias_world::mini_games::Table;
 use devias_world::panels::{self, Button, Entry, Look, Panel, Part, Tone};
-use devias_world::{AccountId, Text, Texts, Thousands, text};
+use devias_world::{AccountId, Text, Thousands, ToText, text};
 
 use super::{Contender, Hand, Move, Poker, Seat, Strength, definitions};
 use crate::View;
@@ -52,7 +52,8 @@ fn lobby(view: &View) -> Panel {
 }
 
 fn seated(view: &View, table: &Table<Poker>) -> Panel {
-    let (me, game, texts) = (view.visitor.account, &table.game, &view.world.data().texts);
+    let me = view.visitor.account;
+    let game = &table.game;
     let mut panel = Panel::new(match (&game.hand, game.to_act()) {
         (Some(_), None) => text!("poker.hand_complete", number = table.number()),
         _ => text!("poker.table", number = table.number()),
@@ -62,7 +63,7 @@ fn seated(view: &View, table: &Table<Poker>) -> Panel {
         let figures = [(text!("poker.pot"), hand.pot()), (text!("poker.cap"), hand.cap)];
         panel
             .parts
-            .push(Part::Figures(figures.map(|(label, chips)| (label, Text::plain(Thousands(chips)))).into()));
+            .push(Part::Figures(figures.map(|(label, chips)| (label, Thousands(chips).to_text())).into()));
     }
     let (mine, others): (Vec<_>, Vec<_>) = game.seats.iter().partition(|seat| seat.account == me);
     let board = game.hand.as_ref().map_or(&[][..], |hand| &hand.board);
@@ -70,7 +71,7 @@ fn seated(view: &View, table: &Table<Poker>) -> Panel {
         .map(|place| board.get(place).copied())
         .collect();
     let board = panels::Hand { label: text!("poker.board"), cards, note: None, stands_out: false };
-    let show = |seat: &Seat| show_seat(game, seat, me, texts);
+    let show = |seat: &Seat| show_seat(game, seat, me);
     if !others.is_empty() {
         panel.parts.push(Part::Hands(others.into_iter().map(show).collect()));
     }
@@ -81,7 +82,7 @@ fn seated(view: &View, table: &Table<Poker>) -> Panel {
             .chain(mine.into_iter().map(show))
             .collect(),
     ));
-    panel.parts.push(news(game, me, texts));
+    panel.parts.push(news(game, me));
     let label = match game.to_act() {
         Some(next) if next.account == me => {
             match game.hand.as_ref().map_or(0, |hand| hand.level - next.committed) {
@@ -101,8 +102,8 @@ fn seated(view: &View, table: &Table<Poker>) -> Panel {
 }
 
 /// The only place where hole cards get into a panel.
-fn show_seat(game: &Poker, seat: &Seat, viewer: AccountId, texts: &Texts) -> panels::Hand {
-    let mut notes = vec![Text::plain(Thousands(game.stack(seat)))];
+fn show_seat(game: &Poker, seat: &Seat, viewer: AccountId) -> panels::Hand {
+    let mut notes = vec![Thousands(game.stack(seat)).to_text()];
     let mut shown =
         panels::Hand { label: Text::plain(&seat.name), cards: Vec::new(), note: None, stands_out: false };
     if let Some((hand, contender)) =
@@ -124,8 +125,7 @@ fn show_seat(game: &Poker, seat: &Seat, viewer: AccountId, texts: &Texts) -> pan
         );
     }
     notes.extend(seat.is_away.then(|| text!("poker.away")));
-    shown.note =
-        Some(Text::plain(notes.iter().map(|note| texts.render(note)).collect::<Vec<_>>().join(", ")));
+    shown.note = Some(Text::join(notes, ", "));
     shown
 }
 
@@ -138,28 +138,28 @@ fn standing(hand: &Hand, contender: &Contender) -> Option<Text> {
 }
 
 /// Says so if a loser holds the same kind of hand.
-fn name_against(hand: &Hand, best: Strength, texts: &Texts) -> Text {
+fn name_against(hand: &Hand, best: Strength) -> Text {
     let mut shown =
         hand.contenders.iter().filter(|other| hand.shows(other)).filter_map(|other| hand.strength(other));
     let is_close = shown.any(|other| other != best && other.name() == best.name());
-    if is_close { text!("poker.by_higher_cards", hand = texts.render(&best.name())) } else { best.name() }
+    if is_close { text!("poker.by_higher_cards", hand = best.name()) } else { best.name() }
 }
 
-fn result(hand: &Hand, texts: &Texts) -> String {
+fn result(hand: &Hand) -> Text {
     let describe = |winner: &Contender| match hand.strength(winner).filter(|_| hand.shows(winner)) {
         Some(strength) => text!(
             "poker.wins_with",
             name = winner.name,
             chips = Thousands(winner.won),
-            hand = texts.render(&name_against(hand, strength, texts))
+            hand = name_against(hand, strength)
         ),
         None => text!("poker.wins", name = winner.name, chips = Thousands(winner.won)),
     };
     let winners = hand.contenders.iter().filter(|contender| contender.won > 0);
-    winners.map(|winner| texts.render(&describe(winner))).collect::<Vec<_>>().join(" ")
+    Text::join(winners.map(describe), " ")
 }
 
-fn news(game: &Poker, me: AccountId, texts: &Texts) -> Part {
+fn news(game: &Poker, me: AccountId) -> Part {
     Part::Line(match (&game.hand, &game.previous) {
         _ if game.is_cancelling && game.is_host(me) => {
             return Part::Headline(text!("poker.really_cancel"), Tone::Bad);
@@ -168,10 +168,7 @@ fn news(game: &Poker, me: AccountId, texts: &Texts) -> Part {
         (None, _) => text!("poker.ready"),
         (Some(hand), _) if hand.to_act().is_none() => {
             let has_won = hand.contender(me).is_some_and(|contender| contender.won > 0);
-            return Part::Headline(
-                Text::plain(result(hand, texts)),
-                if has_won { Tone::Good } else { Tone::Plain },
-            );
+            return Part::Headline(result(hand), if has_won { Tone::Good } else { Tone::Plain });
         }
         (Some(Hand { last_move: Some((place, made)), contenders, .. }), _) => {
             let name = &contenders[*place].name;
@@ -184,7 +181,7 @@ fn news(game: &Poker, me: AccountId, texts: &Texts) -> Part {
                 Move::AllIn => text!("poker.goes_all_in", name = name),
             }
         }
-        (Some(_), Some(previous)) => text!("poker.last_hand", result = result(previous, texts)),
+        (Some(_), Some(previous)) => text!("poker.last_hand", result = result(previous)),
         (Some(_), None) => text!("poker.dealt"),
     })
 }

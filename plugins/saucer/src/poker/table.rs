@@ -133,7 +133,7 @@ pub(super) fn sit_down(
     }
     table.game.departures.retain(|(_, at)| world.calendar().cooldown_left(Some(*at), RETURN_AFTER).is_some());
     if table.game.departures.iter().any(|(gone, _)| *gone == account) {
-        return Err(text!("poker.just_left", time = world.data().texts.span(RETURN_AFTER)));
+        return Err(text!("poker.just_left", time = RETURN_AFTER));
     }
     let chips = table.game.stakes.buy_in;
     cookies::stake(world, account, table.id(), Cookies(chips), text!("poker.for_buy_in"))?;
@@ -191,7 +191,6 @@ fn see_off(world: &mut World, table: &mut Table<Poker>) {
 
 /// Everyone is settled first. The table stays for anyone whose saved state cannot be read.
 pub(super) fn close(world: &mut World, mut table: Table<Poker>, why: Text) {
-    let why = world.data().texts.render(&why);
     for place in (0..table.game.seats.len()).rev() {
         let account = table.game.seats[place].account;
         if let Ok(amount) = cash_out(world, &mut table, place) {

@@ -13,7 +13,10 @@ fn the_start_is_given_once_and_the_gift_once_a_day() {
     refuses(&mut kit, ann, "/cookies daily", "4 h 0 min");
     kit.say(ann, "/clock 2027-01-05T00:00");
     kit.expect(ann, "/cookies daily", "have 2,400");
-    let ledger: Vec<_> = kit.store.ledger.iter().map(|line| (line.amount, line.reason.as_str())).collect();
+    let texts = &kit.world().data().texts;
+    let ledger: Vec<_> =
+        kit.store.ledger.iter().map(|line| (line.amount, texts.render(&line.reason))).collect();
+    let ledger: Vec<_> = ledger.iter().map(|(amount, reason)| (*amount, reason.as_str())).collect();
     assert_eq!(
         ledger,
         [(25_000, "The vault is stocked"), (2000, "Welcome"), (200, "Daily gift"), (200, "Daily gift")]
@@ -25,7 +28,9 @@ fn the_vaults_shortfall_is_made_and_recorded_and_nothing_overflows() {
     let mut kit = Kit::new(rigged(1000));
     let ann = kit.join("Ann");
     kit.expect(ann, "/slots 100", "100,000");
-    let made = kit.store.ledger.iter().find(|line| line.reason == "The vault fell short").unwrap();
+    let texts = &kit.world().data().texts;
+    let made =
+        kit.store.ledger.iter().find(|line| texts.render(&line.reason) == "The vault fell short").unwrap();
     assert_eq!((made.from, made.amount, stored(&kit, Purse::House)), (Purse::Mint, 100_000 - 25_100, 0));
     set_balance(&mut kit, ann, Cookies::LIMIT.0);
     say(&mut kit, ann, "/slots all");

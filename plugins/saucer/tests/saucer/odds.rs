@@ -106,13 +106,11 @@ fn the_five_card_hands_are_as_many_as_they_should_be() {
     }
     let mut found = Default::default();
     deal(&mut Vec::new(), 0, &mut found);
-    let found: Vec<_> = BTreeMap::from_iter(found)
-        .into_iter()
-        .map(|(strength, hands)| (strength.name().key, hands))
-        .collect();
+    let found: Vec<_> =
+        BTreeMap::from_iter(found).into_iter().map(|(strength, hands)| (strength.name(), hands)).collect();
     let classes = found
         .chunk_by(|a, b| a.0 == b.0)
-        .map(|class| (class[0].0, class.iter().map(|rank| rank.1).sum(), class.len()));
+        .map(|class| (class[0].0.key().unwrap(), class.iter().map(|rank| rank.1).sum(), class.len()));
     assert_eq!(
         classes.collect::<Vec<(_, u32, _)>>(),
         [
