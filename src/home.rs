@@ -13,7 +13,7 @@ use devias_world::seed::{Finding, Origin, SeedFiles};
 use devias_world::{Game, GameSource, Plugin};
 
 use crate::private;
-use crate::settings::{self, ServeSettings, SettingsFile};
+use crate::settings::{self, GivenSettings, ServeSettings, SettingsFile};
 use crate::store::{Location, Opening, Store};
 
 /// Its presence says that this home has had a database.
@@ -22,7 +22,7 @@ const DATABASE_MARKER: &str = "database-was-created.txt";
 #[derive(Clone)]
 pub struct Home {
     pub root: PathBuf,
-    pub settings: ServeSettings,
+    settings: GivenSettings,
     database: Location,
     plugins: Vec<Arc<dyn Plugin>>,
     switched_off: Vec<String>,
@@ -48,6 +48,11 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
         fs::rename(&unfinished, path)
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Where a map's terrain lies in a home.
+pub fn terrain_file(map: MapId) -> String {
+    format!("terrain/Terrain{}.att", u16::from(map.0) + 1)
 }
 
 /// What to tell the admin if some maps are still open ground.
@@ -96,6 +101,16 @@ impl Home {
             home.make_settings_private();
         }
         Ok(home)
+    }
+
+    /// The file's settings, with the defaults in their gaps.
+    pub fn settings(&self) -> ServeSettings {
+        self.settings_under(GivenSettings::default())
+    }
+
+    /// The same, but these flags override the file.
+    pub fn settings_under(&self, flags: GivenSettings) -> ServeSettings {
+        flags.or(self.settings.clone()).resolve()
     }
 
     /// The settings are where a database's password goes.
@@ -147,7 +162,12 @@ impl Home {
     /// The built-in data alone.
     pub fn built_in_source(&self) -> GameSource {
         let (plugins, switched_off) = (self.plugins.clone(), self.switched_off.clone());
-        GameSource { files: crate::built_in_files(), terrain: BTreeMap::new(), plugins, switched_off }
+        GameSource {
+            files: crate::built_in::built_in_files(),
+            terrain: BTreeMap::new(),
+            plugins,
+            switched_off,
+        }
     }
 
     /// The built-in data under the admin's, without terrain.
@@ -188,7 +208,7 @@ impl Home {
     }
 
     pub fn terrain_path(&self, map: MapId) -> PathBuf {
-        self.root.join("terrain").join(format!("Terrain{}.att", u16::from(map.0) + 1))
+        self.root.join(terrain_file(map))
     }
 
     /// Where the backups go that are made before a migration or a restore.

@@ -4,8 +4,10 @@
 //! with a plugin of your own is a `main` that adds it to [`plugins`] and calls [`run`].
 
 pub mod bots;
+mod built_in;
 mod cli;
 mod home;
+mod journal;
 mod limit;
 mod load;
 mod passwords;
@@ -16,44 +18,6 @@ mod simulate;
 mod store;
 mod web;
 
-use std::sync::Arc;
-
+pub use built_in::{built_in_files, plugins};
 pub use cli::{run, run_with_arguments};
 pub use devias_world as world;
-use devias_world::Plugin;
-use devias_world::seed::SeedFiles;
-use include_dir::{Dir, include_dir};
-
-/// The plugins that Devias ships with, in the order in which their hooks run.
-pub fn plugins() -> Vec<Arc<dyn Plugin>> {
-    vec![
-        Arc::new(devias_gaion::Gaion),
-        Arc::new(devias_doppelganger::Doppelganger),
-        Arc::new(devias_blood_castle::BloodCastle),
-        Arc::new(devias_devil_square::DevilSquare),
-        Arc::new(devias_resets::Resets),
-        Arc::new(devias_saucer::Saucer),
-        Arc::new(devias_crumble_strike::CrumbleStrike),
-        Arc::new(devias_raids::Raids),
-        Arc::new(devias_siati::Siati),
-        Arc::new(devias_santa::Santa),
-    ]
-}
-
-/// The seed data and maps that are built into the binary.
-pub fn built_in_files() -> SeedFiles {
-    static SEED_DATA: Dir = include_dir!("$CARGO_MANIFEST_DIR/seed-data");
-    static MAPS: Dir = include_dir!("$CARGO_MANIFEST_DIR/maps");
-
-    fn add(files: &mut SeedFiles, prefix: &str, folder: &'static Dir) {
-        for file in folder.files() {
-            files.add_built_in(&format!("{prefix}/{}", file.path().display()), file.contents());
-        }
-        folder.dirs().for_each(|folder| add(files, prefix, folder));
-    }
-
-    let mut files = SeedFiles::default();
-    add(&mut files, "seed-data", &SEED_DATA);
-    add(&mut files, "maps", &MAPS);
-    files
-}

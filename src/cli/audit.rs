@@ -2,7 +2,6 @@
 
 use anyhow::{Result, ensure};
 use devias_world::ItemId;
-use jiff::tz::TimeZone;
 
 use super::{account, data, say};
 use crate::home::Home;
@@ -54,7 +53,7 @@ async fn tell_history(home: &Home, store: &mut Store, item: ItemId) -> Result<()
         item.0
     );
     let game = data::load(home, &home.edited_source()?)?;
-    let zone = home.settings.timezone.clone().unwrap_or_else(TimeZone::system);
+    let zone = home.settings().timezone;
     for ItemStep { at, kind, level, what } in steps {
         say!(
             "{}  {} +{level}  {what}",

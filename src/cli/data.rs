@@ -76,7 +76,7 @@ pub fn init(home: &Home) -> Result<()> {
 
 pub fn check(home: &Home) -> Result<()> {
     ensure!(home.root.is_dir(), "there is no home at {}; `devias init` makes one", home.root.display());
-    home.settings.channels()?;
+    home.settings().channels()?;
     let source = home.source()?;
     let game = load(home, &source)?;
     let (data, (gaps, of_switches)) = (&game.data, crate::home::gaps(&source, &game));

@@ -1,6 +1,7 @@
 //! `devias demo`: a throw-away server, and bots that play Gaion's week on it.
 
 use std::net::Ipv4Addr;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -14,6 +15,7 @@ use jiff::tz::TimeZone;
 use super::say;
 use crate::bots::{Bot, Week};
 use crate::home::Home;
+use crate::journal::Recording;
 use crate::passwords;
 use crate::server::Server;
 use crate::settings::{Listen, ServeSettings};
@@ -35,28 +37,42 @@ const RAISED_RATES: [(&str, &str, &str); 2] = [
     ("seed-data/rules.toml", "zen = 1", "zen = 30"),
 ];
 
-pub async fn run(plugins: Vec<Arc<dyn Plugin>>) -> Result<()> {
-    let (started, folder) = (Instant::now(), tempfile::tempdir()?);
+#[derive(clap::Args)]
+pub struct Flags {
+    /// Write a journal to this new file, for `devias replay`
+    #[arg(long, value_name = "PATH")]
+    record: Option<PathBuf>,
+}
+
+pub async fn run(plugins: Vec<Arc<dyn Plugin>>, flags: Flags) -> Result<()> {
+    let started = Instant::now();
+    let folder = tempfile::tempdir()?;
     let home = Home::open(folder.path().to_owned(), None, plugins)?;
     let mut source = home.built_in_source();
     for (file, from, to) in RAISED_RATES {
         ensure!(source.files.replace(file, from, to), "{file} no longer says {from}");
     }
     let game = source.load()?;
-    let (data, password) = (game.data.clone(), passwords::generate());
+    let data = game.data.clone();
+    let password = passwords::generate();
     create_cast(&home, &data, &password).await?;
     let settings = ServeSettings {
-        bind: Some(Ipv4Addr::LOCALHOST.into()),
+        bind: Ipv4Addr::LOCALHOST.into(),
         connect_ports: vec![0],
-        game_port: Some(0),
-        timezone: Some(TimeZone::UTC),
+        game_port: 0,
+        timezone: TimeZone::UTC,
         clock: Some(MONDAY),
-        speed: Some(SPEED),
-        web: Some(Listen::Off),
-        admin: Some(Listen::Off),
-        ..ServeSettings::default()
+        speed: SPEED,
+        web: Listen::Off,
+        admin: Listen::Off,
+        record: flags.record,
+        ..home.settings()
     };
-    let server = Server::start(&home, home.open_store().await?, settings, source, game).await?;
+    let recording = Recording::as_set(&settings, &home)?;
+    let journal = recording.as_ref().map(Recording::journal).unwrap_or_default();
+    // No home has the raised rates. As a change to the built-in data, they go into the journal itself.
+    journal.add_data(&home.built_in_source())?;
+    let server = Server::start(&home, home.open_store().await?, &settings, source, game, journal).await?;
     let address = server.connect_addresses[0];
     say!(
         "A throw-away server is up on {address}, at {SPEED} times the speed and with raised rates of scraps and Zen."

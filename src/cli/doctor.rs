@@ -41,8 +41,9 @@ fn warn(what: impl std::fmt::Display, remedy: impl std::fmt::Display) {
 }
 
 pub async fn run(home: &Home, flags: Flags) -> Result<()> {
-    let own =
-        home.settings.bind.filter(|address| !address.is_unspecified()).unwrap_or(Ipv4Addr::LOCALHOST.into());
+    let own = Some(home.settings().bind)
+        .filter(|address| !address.is_unspecified())
+        .unwrap_or(Ipv4Addr::LOCALHOST.into());
     let typed = flags.host.clone().unwrap_or(own.to_string());
     let (host, ports) = match typed.rsplit_once(':') {
         Some((host, port)) => (
@@ -53,11 +54,8 @@ pub async fn run(home: &Home, flags: Flags) -> Result<()> {
                     .with_context(|| format!("{port:?} is not a port; write HOST or HOST:PORT"))?,
             ],
         ),
-        None => {
-            let given =
-                [&flags.connect_ports[..], &home.settings.connect_ports, &crate::settings::CONNECT_PORTS];
-            (typed.as_str(), given.into_iter().find(|ports| !ports.is_empty()).unwrap_or_default().to_vec())
-        }
+        None if flags.connect_ports.is_empty() => (typed.as_str(), home.settings().connect_ports),
+        None => (typed.as_str(), flags.connect_ports),
     };
     let mut broken = Vec::new();
     for port in ports {

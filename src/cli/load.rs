@@ -1,5 +1,6 @@
 //! `devias load`.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
@@ -30,15 +31,19 @@ pub struct Flags {
     /// Further accounts in the database, who never log in
     #[arg(long, default_value_t = 0, value_name = "N", value_parser = flag(0..=1_000_000u32))]
     stored: u32,
+    /// Have the server write a journal to this new file, for `devias replay`
+    #[arg(long, value_name = "PATH")]
+    record: Option<PathBuf>,
 }
 
-pub async fn run(home: &Home, Flags { clients, seconds, rush, visitors, stored }: Flags) -> Result<()> {
+pub async fn run(home: &Home, flags: Flags) -> Result<()> {
+    let Flags { clients, seconds, rush, visitors, stored, record } = flags;
     if cfg!(debug_assertions) {
         say!("This is a debug build, and many times slower than one made with --release.");
     }
     let mut signals = Signals::listen()?;
     let report = tokio::select! {
-        report = load::run(home, Plan { clients, seconds, rush, visitors, stored }) => report?,
+        report = load::run(home, Plan { clients, seconds, rush, visitors, stored }, record.as_deref()) => report?,
         () = signals.stop() => bail!("interrupted"),
     };
     say!("{clients} clients on {} maps, for {seconds} s", report.maps);

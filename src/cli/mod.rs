@@ -12,6 +12,7 @@ mod first_admin;
 mod load;
 mod logging;
 mod maps;
+mod replay;
 mod schedule;
 mod serve;
 mod signals;
@@ -27,7 +28,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use devias_world::Plugin;
 
 use crate::home::Home;
-use crate::settings::ServeSettings;
+use crate::settings::GivenSettings;
 
 /// Prints a line to standard output. A reader that has gone away is no reason to stop, or to panic.
 macro_rules! say {
@@ -51,7 +52,7 @@ struct Cli {
     #[command(flatten)]
     logging: logging::Flags,
     #[command(flatten)]
-    serve: ServeSettings,
+    serve: GivenSettings,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -59,9 +60,11 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Run the connect server and the game server
-    Serve(Box<ServeSettings>),
+    Serve(Box<GivenSettings>),
     /// Watch bots play Gaion's whole week on a throw-away server
-    Demo,
+    Demo(demo::Flags),
+    /// Run a recorded server's steps again, and check that they come out the same
+    Replay(replay::Flags),
     /// Create and manage accounts
     #[command(subcommand)]
     Account(account::Command),
@@ -129,7 +132,8 @@ async fn execute(cli: Cli, plugins: Vec<Arc<dyn Plugin>>) -> Result<()> {
     match cli.command {
         None => serve::run(&open(cli.home)?, cli.serve).await,
         Some(Command::Serve(flags)) => serve::run(&open(cli.home)?, flags.or(cli.serve)).await,
-        Some(Command::Demo) => demo::run(plugins).await,
+        Some(Command::Demo(flags)) => demo::run(plugins, flags).await,
+        Some(Command::Replay(flags)) => replay::run(&open(cli.home)?, flags),
         Some(Command::Account(command)) => account::run(&open(cli.home)?, command).await,
         Some(Command::Audit(flags)) => audit::run(&open(cli.home)?, flags).await,
         Some(Command::Backup { file }) => backup::back_up(&open(cli.home)?, &file).await,

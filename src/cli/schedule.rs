@@ -27,7 +27,7 @@ pub struct Flags {
 
 pub fn run(home: &Home, flags: Flags) -> Result<()> {
     let data = data::load(home, &home.edited_source()?)?.data;
-    let zone = flags.timezone.or(home.settings.timezone.clone()).unwrap_or_else(TimeZone::system);
+    let zone = flags.timezone.unwrap_or_else(|| home.settings().timezone);
     let from = flags
         .clock
         .map_or(Ok(Timestamp::now()), |time| zone.to_timestamp(time))

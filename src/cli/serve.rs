@@ -6,10 +6,12 @@ use futures_util::StreamExt;
 use super::signals::{Signals, hang_ups};
 use super::{data, first_admin, say};
 use crate::home::Home;
+use crate::journal::Recording;
 use crate::server::Server;
-use crate::settings::ServeSettings;
+use crate::settings::{GivenSettings, ServeSettings};
+use crate::web;
 
-pub async fn run(home: &Home, flags: ServeSettings) -> Result<()> {
+pub async fn run(home: &Home, flags: GivenSettings) -> Result<()> {
     let mut signals = Signals::listen()?;
     let hang_ups = hang_ups()?;
     // Each player takes a descriptor, and the usual allowance is 1,024.
@@ -21,18 +23,22 @@ pub async fn run(home: &Home, flags: ServeSettings) -> Result<()> {
     if let Some(warning) = crate::home::missing_terrain(&game) {
         tracing::warn!("{warning}");
     }
-    let settings = flags.or(home.settings.clone());
-    let public_host = settings.public_host.clone();
+    let settings = home.settings_under(flags);
     let store = home.open_store().await?;
+    let recording = Recording::as_set(&settings, home)?;
+    let journal = recording.as_ref().map(Recording::journal).unwrap_or_default();
     let mut admins = store.another();
-    let server = Server::start(home, store, settings, source.clone(), game.clone()).await?;
+    let mut server = Server::start(home, store, &settings, source.clone(), game.clone(), journal).await?;
+    web::start(&mut server, &settings, &admins);
     first_admin::create(home, &mut admins).await?;
     admins.close().await?;
-    explain_how_to_connect(&server, public_host.as_deref());
+    explain_how_to_connect(&server, &settings);
     // Players need not wait for this.
     let home = home.clone();
     tokio::task::spawn_blocking(move || {
-        home.warnings(&source, &game).iter().for_each(|finding| tracing::warn!("{finding}"))
+        for finding in home.warnings(&source, &game) {
+            tracing::warn!("{finding}");
+        }
     });
     let control = server.control.clone();
     tokio::spawn(hang_ups.for_each(move |()| {
@@ -55,13 +61,15 @@ pub async fn run(home: &Home, flags: ServeSettings) -> Result<()> {
     Ok(())
 }
 
-fn explain_how_to_connect(server: &Server, public_host: Option<&str>) {
+fn explain_how_to_connect(server: &Server, settings: &ServeSettings) {
     let ports: Vec<String> =
         server.connect_addresses.iter().map(|address| address.port().to_string()).collect();
     let (_, game) = server.game_addresses[0];
-    let (bound, first, last) = (game.ip(), &ports[0], &ports[ports.len() - 1]);
+    let bound = game.ip();
+    let first = &ports[0];
+    let last = &ports[ports.len() - 1];
     // The original client refuses 127.0.0.1, but takes any other loopback address.
-    let (classic, extended) = match public_host {
+    let (classic, extended) = match &settings.public_host {
         Some(host) => (host.to_owned(), host.to_owned()),
         None if bound.is_unspecified() => ("127.127.127.127".into(), "127.0.0.1".into()),
         None => (bound.to_string(), bound.to_string()),
@@ -74,7 +82,7 @@ fn explain_how_to_connect(server: &Server, public_host: Option<&str>) {
     say!("  MuMain:          Main.exe connect /u{extended} /p{last}");
     say!(
         "More accounts: devias account create NAME. Days follow {}.",
-        server.time_zone.iana_name().unwrap_or("the system's zone")
+        settings.timezone.iana_name().unwrap_or("the system's zone")
     );
     for (channel, address) in &server.game_addresses[1..] {
         say!("Channel {} has game port {}", channel.0, address.port());

@@ -19,8 +19,11 @@ pub struct Flags {
 }
 
 pub async fn run(plugins: Vec<Arc<dyn Plugin>>, flags: Flags) -> Result<()> {
-    let game =
-        simulate::load(GameSource { files: crate::built_in_files(), plugins, ..GameSource::default() })?;
+    let game = simulate::load(GameSource {
+        files: crate::built_in::built_in_files(),
+        plugins,
+        ..GameSource::default()
+    })?;
     let (mut seed, mut tally) =
         (flags.seed.unwrap_or_else(|| rand::random::<u32>().into()), Tally::default());
     for done in (0..flags.crashes).step_by(CRASHES_PER_HISTORY as usize) {

@@ -5,6 +5,7 @@ mod player;
 mod subject;
 mod tally;
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -15,6 +16,7 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, interval};
 
 use crate::home::Home;
+use crate::journal::FLUSH_INTERVAL;
 use crowd::Group;
 use player::{BEAT, Stage};
 use subject::Subject;
@@ -58,7 +60,8 @@ fn progress(what: &'static str, length: u32) -> Result<ProgressBar> {
         .with_finish(indicatif::ProgressFinish::AndClear))
 }
 
-pub async fn run(own: &Home, plan: Plan) -> Result<Report> {
+/// The server records to `journal`, if one is given.
+pub async fn run(own: &Home, plan: Plan, journal: Option<&Path>) -> Result<Report> {
     let most_online = plan.clients + plan.rush + plan.visitors * VISITORS_TURN;
     ensure!(most_online <= 16_000, "a channel holds 16,000 players, and this could bring {most_online}");
     let descriptors = rlimit::increase_nofile_limit(u64::MAX)?;
@@ -77,7 +80,7 @@ pub async fn run(own: &Home, plan: Plan) -> Result<Report> {
     ];
     let maps =
         crowd::create(&home, &data, groups, &progress("Making accounts", most_online + plan.stored)?).await?;
-    let mut subject = Subject::start(folder.path()).await?;
+    let mut subject = Subject::start(folder.path(), journal).await?;
     let (stage, mut players) = (Arc::new(Stage::new(subject.game_port, data)), JoinSet::new());
 
     let bar = progress("Logging in", plan.clients)?;
@@ -113,6 +116,10 @@ pub async fn run(own: &Home, plan: Plan) -> Result<Report> {
     }
     let (time, tally, after) = (began.elapsed(), stage.take_tally(), subject.metrics().await?);
     players.shutdown().await;
+    if journal.is_some() {
+        // The server is killed, and what it has not flushed by then is lost.
+        tokio::time::sleep(5 * FLUSH_INTERVAL).await;
+    }
     subject.stop().await?;
     Ok(Report { maps, time, tally, usage, metrics: [before, after] })
 }

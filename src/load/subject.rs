@@ -40,7 +40,7 @@ pub(super) struct Subject {
 }
 
 impl Subject {
-    pub async fn start(home: &Path) -> Result<Subject> {
+    pub async fn start(home: &Path, journal: Option<&Path>) -> Result<Subject> {
         let (mut command, log) = (Command::new(std::env::current_exe()?), home.join("log"));
         // They may name the admin's real database.
         for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("DEVIAS_"))
@@ -48,6 +48,9 @@ impl Subject {
             command.env_remove(name);
         }
         command.arg("--home").arg(home).args(FLAGS.split_whitespace()).kill_on_drop(true);
+        if let Some(journal) = journal {
+            command.arg("--record").arg(journal);
+        }
         let mut process = command
             .stdin(Stdio::null())
             .stdout(Stdio::piped())

@@ -23,10 +23,6 @@ impl Clock {
         Ok(Clock { started: Instant::now(), speed, shift })
     }
 
-    pub fn speed(&self) -> f64 {
-        self.speed
-    }
-
     pub fn now(&self) -> Now {
         let wall = Timestamp::now().checked_add(self.shift).unwrap_or(Timestamp::MAX);
         Now { moment: Moment(self.started.elapsed().mul_f64(self.speed)), wall }

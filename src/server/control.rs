@@ -10,17 +10,20 @@ use devias_world::{ChannelId, Game, LoadError, Order, PlayerId, World};
 use prometheus_client::registry::Registry;
 use tokio::sync::{Mutex, Semaphore, oneshot};
 
+use super::mail::{Inbox, LoadedData, Mail};
 use super::metrics::{ChannelFamilies, ChannelMetrics, ServerMetrics};
-use super::{Inbox, Mail};
-use crate::home::Home;
+use crate::home::{Home, missing_terrain};
+use crate::journal::Journal;
+use crate::store::Listing;
 
 /// A world that takes longer than this to answer is stuck.
 const PATIENCE: Duration = Duration::from_secs(5);
 /// Reloads that may wait their turn.
 const WAITING_RELOADS: usize = 4;
-/// Of a refused reload, as many as a client's log has room for.
+/// A game master is told this many of a reload's findings, which is what a client's log has room for.
 const FINDINGS_TOLD: usize = 4;
 
+/// A channel that this process runs.
 pub struct OwnChannel {
     pub id: ChannelId,
     pub max_players: usize,
@@ -30,12 +33,13 @@ pub struct OwnChannel {
 
 pub struct Control {
     pub home: Home,
-    /// This process's. There is at least one.
+    /// The channels that this process runs. There is at least one.
     pub channels: Vec<OwnChannel>,
     pub metrics: ServerMetrics,
     pub registry: Registry,
     pub started: Instant,
     game: RwLock<Game>,
+    journal: Journal,
     reloading: Mutex<()>,
     waiting_reloads: Semaphore,
 }
@@ -44,28 +48,28 @@ impl Control {
     pub(super) fn new(
         home: Home,
         game: Game,
-        channels: impl Iterator<Item = (ChannelId, usize, Inbox)>,
+        journal: Journal,
+        channels: impl Iterator<Item = (Listing, Inbox)>,
     ) -> Control {
         let mut registry = Registry::with_prefix("devias");
         let metrics = ServerMetrics::register(&mut registry);
         let families = ChannelFamilies::register(&mut registry);
-        let own = |(id, max_players, inbox)| OwnChannel {
-            id,
-            max_players,
+        let channels = channels.map(|(listing, inbox)| OwnChannel {
+            id: listing.channel,
+            max_players: listing.max_players,
             inbox,
-            metrics: families.of_channel(id),
-        };
-        let (channels, waiting_reloads) = (channels.map(own).collect(), Semaphore::new(WAITING_RELOADS));
-        let (game, reloading) = (RwLock::new(game), Mutex::default());
+            metrics: families.of_channel(listing.channel),
+        });
         Control {
             home,
-            channels,
+            channels: channels.collect(),
             metrics,
             registry,
             started: Instant::now(),
-            game,
-            reloading,
-            waiting_reloads,
+            game: RwLock::new(game),
+            journal,
+            reloading: Mutex::default(),
+            waiting_reloads: Semaphore::new(WAITING_RELOADS),
         }
     }
 
@@ -99,7 +103,9 @@ impl Control {
         match &outcome {
             Ok(findings) => {
                 self.metrics.reloads.inc();
-                findings.iter().for_each(|finding| tracing::warn!("{finding}"));
+                for finding in findings {
+                    tracing::warn!("{finding}");
+                }
                 tracing::info!("the new data is in force");
             }
             Err(error) => {
@@ -112,22 +118,28 @@ impl Control {
 
     async fn try_reload(self: Arc<Self>) -> Result<Vec<Finding>> {
         let _place = self.waiting_reloads.try_acquire().map_err(|_| anyhow!("other reloads are waiting"))?;
-        let (_turn, control) = (self.reloading.lock().await, self.clone());
-        let (source, game, findings) = tokio::task::spawn_blocking(move || {
-            let source = control.home.source()?;
-            let game = source.load()?;
-            let findings = control.home.warnings(&source, &game);
-            crate::home::missing_terrain(&game).inspect(|warning| tracing::warn!("{warning}"));
-            anyhow::Ok((source, game, findings))
-        })
-        .await??;
-        *self.game.write().unwrap_or_else(PoisonError::into_inner) = game.clone();
+        let _turn = self.reloading.lock().await;
+        let control = self.clone();
+        let (data, findings) = tokio::task::spawn_blocking(move || control.load_data()).await??;
+        *self.game.write().unwrap_or_else(PoisonError::into_inner) = data.game.clone();
         for channel in &self.channels {
-            _ = channel.inbox.send_async(Mail::Reload(Box::new(source.clone()), game.clone())).await;
+            _ = channel.inbox.send_async(Mail::Reload(Box::new(data.clone()))).await;
         }
         // Each world takes its mail in order. One that is stuck has the new data waiting.
         _ = self.ask_all(|_| ()).await;
         Ok(findings)
+    }
+
+    /// Reads and checks the home's data, and returns it with its warnings.
+    fn load_data(&self) -> Result<(LoadedData, Vec<Finding>)> {
+        let source = self.home.source()?;
+        let game = source.load()?;
+        let findings = self.home.warnings(&source, &game);
+        if let Some(warning) = missing_terrain(&game) {
+            tracing::warn!("{warning}");
+        }
+        let number = self.journal.add_data(&source)?;
+        Ok((LoadedData { source, game, number }, findings))
     }
 
     /// Reloads for a game master who has typed `/reload`, and tells it how that went.

@@ -52,9 +52,6 @@ pub(super) fn bind(host: IpAddr, port: u16, flag: &str) -> Result<TcpListener> {
     listen().with_context(|| format!("cannot listen on {host}:{port}; choose another port with {flag}"))
 }
 
-/// The default of `max_per_address`. A town may share one address, and MuMain opens three connections to reconnect.
-pub(super) const USUAL_MOST_PER_ADDRESS: u32 = 256;
-
 /// Counts open connections by address, over all ports.
 #[derive(Clone)]
 pub(super) struct AddressLimit {
@@ -84,7 +81,10 @@ impl AddressLimit {
 
     fn admit(&self, address: IpAddr) -> Option<Admission> {
         let mut open = self.open.lock().unwrap_or_else(PoisonError::into_inner);
-        let count = Some(open.entry(address).or_default()).filter(|count| **count < self.most)?;
+        let count = open.entry(address).or_default();
+        if *count >= self.most {
+            return None;
+        }
         *count += 1;
         Some(Admission(Arc::new(Mutex::new(Some(Place(self.clone(), address))))))
     }
@@ -129,7 +129,9 @@ pub(super) async fn accept_with_admission<F>(
                 continue;
             }
         };
-        let (network, most, complaints) = (network_of(peer.ip()), limit.most, limit.complaints.clone());
+        let network = network_of(peer.ip());
+        let most = limit.most;
+        let complaints = limit.complaints.clone();
         let Some(admission) = limit.admit(network) else {
             let why = format_args!("its address has {most} connections open (see --max-per-address)");
             complaints.log(network, format_args!("refused {peer}: {why}"));

@@ -1,4 +1,6 @@
 //! A running server: its ports, a thread for each channel's world, and the tasks that serve them.
+//!
+//! It binds the ports of the site and the console too, but knows nothing of what is served on them.
 
 mod arrivals;
 mod clock;
@@ -7,10 +9,12 @@ mod connect;
 mod control;
 mod game_connection;
 mod gateway;
+mod leasing;
 mod link;
 mod links;
 mod listen;
 mod logins;
+mod mail;
 mod metrics;
 mod pace;
 mod ports;
@@ -23,46 +27,26 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use devias_world::panels::{PageRequest, PageUpdate};
-use devias_world::saving::{AdminAction, Run};
-use devias_world::{ChannelId, ConnectionId, Game, GameSource, Input, Order, SignInOffer, World};
+use arrivals::Arrivals;
+use clock::Clock;
+pub use control::{Control, OwnChannel};
+use devias_world::{ChannelId, ConnectionId, Game, GameSource, Input};
 use futures_util::FutureExt;
+pub use gateway::{Feed, Gateway};
 use jiff::SignedDuration;
-use jiff::tz::TimeZone;
-use tokio::net::TcpListener;
-use tokio::sync::oneshot;
+use leasing::{Leased, lease_channels};
+use listen::AddressLimit;
+pub use listen::Admission;
+use logins::Logins;
+use mail::{INBOX_SIZE, Inbox, LoadedData, Mail};
+use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
 use crate::home::Home;
+use crate::journal::{Journal, Recorder};
 use crate::settings::ServeSettings;
-use crate::store::{Calendar, ChannelStore, Listing, Store, Terms};
-use crate::web::{Face, Site};
-pub use control::{Control, OwnChannel};
-pub use gateway::{Feed, Gateway};
-pub use listen::Admission;
-
-/// Readers wait, and so stop reading their sockets, while the world is this far behind.
-const INBOX: usize = 4096;
-
-/// What the world's thread is told.
-enum Mail {
-    Opened(ConnectionId, Arc<link::Link>),
-    PageOpened(ConnectionId, flume::Sender<PageUpdate>, PageRequest),
-    Input(Input),
-    /// The answer says whether the order had an effect.
-    Order(Order, Option<AdminAction>, oneshot::Sender<bool>),
-    Question(Box<dyn FnOnce(&World) + Send>),
-    /// The player may now be told its code.
-    SignInCodeStored(SignInOffer, sign_in_code::SignInCode),
-    Reload(Box<GameSource>, Game),
-    /// The store is ready for a new world, after the last one panicked.
-    RunBegun(Run),
-    /// The store has met a failure that cannot heal.
-    StoreFailed(anyhow::Error),
-}
-
-type Inbox = flume::Sender<Mail>;
+use crate::store::Store;
 
 pub struct Server {
     pub connect_addresses: Vec<SocketAddr>,
@@ -70,8 +54,11 @@ pub struct Server {
     pub game_addresses: Vec<(ChannelId, SocketAddr)>,
     pub site_address: Option<SocketAddr>,
     pub console_address: Option<SocketAddr>,
-    pub time_zone: TimeZone,
+    /// These two are bound already. Whoever serves them takes them, and hands them to [`Server::accept_on`].
+    pub site_port: Option<TcpListener>,
+    pub console_port: Option<TcpListener>,
     pub control: Arc<Control>,
+    logins: Logins,
     worlds: JoinSet<Result<()>>,
     storing: JoinSet<()>,
     stopping: CancellationToken,
@@ -80,67 +67,14 @@ pub struct Server {
     _database_lock: Option<std::fs::File>,
 }
 
-/// A channel that has its port and its lease, and has yet to start.
-struct Leased {
-    port: TcpListener,
-    listing: Listing,
-    store: ChannelStore,
-    run: Run,
-}
-
 /// What the channels of one process share.
 struct Common<'s> {
     settings: &'s ServeSettings,
-    source: GameSource,
-    game: Game,
-    clock: clock::Clock,
-    logins: logins::Logins,
-    per_address: listen::AddressLimit,
-    arrivals: arrivals::Arrivals,
-}
-
-/// Every port is bound before the first lease is taken, and all leases are given back if one cannot be had.
-async fn lease_channels(
-    settings: &ServeSettings,
-    game: &Game,
-    store: &mut Store,
-    site: Option<SocketAddr>,
-    calendar: Calendar,
-) -> Result<Vec<Leased>> {
-    let (host, mut listed) = (connect::resolve(settings.public_host.as_deref()).await?, Vec::new());
-    for wanted in settings.channels()? {
-        let setting = if listed.is_empty() { "--game-port" } else { "game_port in its [[channels]]" };
-        let port = ports::bind_game(settings, wanted.game_port, setting)?;
-        let listing = Listing {
-            channel: wanted.number,
-            players: 0,
-            max_players: wanted.max_players.or(settings.max_players).unwrap_or(1000).into(),
-            host,
-            port: port.local_addr()?.port(),
-            site: site.map(|site| ports::site_for_others(site, host)),
-        };
-        listed.push((port, listing));
-    }
-    if !store.location().is_shared() {
-        let own: Vec<_> = listed.iter().map(|(_, listing)| listing.channel).collect();
-        store.end_runs_but(&own).await.context("cannot write to the database")?;
-    }
-    let lease = Duration::from_secs(settings.lease_seconds.unwrap_or(10).into());
-    let precious = game.data.items.iter().filter(|item| item.precious || item.bound).map(|item| item.kind);
-    let (precious, mut leased) = (std::collections::BTreeSet::from_iter(precious), Vec::new());
-    for (port, listing) in listed {
-        let terms = Terms { listing, lease, calendar: calendar.clone(), precious: precious.clone() };
-        match store.another().take_channel(terms).await {
-            Ok((store, run)) => leased.push(Leased { port, listing, store, run }),
-            Err(error) => {
-                for channel in leased {
-                    _ = channel.store.close().await;
-                }
-                return Err(error.context(format!("cannot start channel {}", listing.channel.0)));
-            }
-        }
-    }
-    Ok(leased)
+    data: LoadedData,
+    journal: Journal,
+    clock: Clock,
+    per_address: AddressLimit,
+    arrivals: Arrivals,
 }
 
 impl Server {
@@ -148,68 +82,81 @@ impl Server {
     pub async fn start(
         home: &Home,
         mut store: Store,
-        settings: ServeSettings,
+        settings: &ServeSettings,
         source: GameSource,
         game: Game,
+        journal: Journal,
     ) -> Result<Server> {
         let database_lock = store.location().lock()?;
-        let connect_ports = ports::bind_connect(&settings)?;
-        let (site_port, console_port) = (ports::bind_site(&settings)?, ports::bind_console(&settings)?);
-        let [site_address, console_address] =
-            [&site_port, &console_port].map(|port| port.as_ref().and_then(|port| port.local_addr().ok()));
-        let time_zone = settings.timezone.clone().unwrap_or_else(TimeZone::system);
-        let clock = clock::Clock::new(settings.speed.unwrap_or(1.0), settings.clock, &time_zone)?;
+        let connect_ports = ports::bind_connect(settings)?;
         let connect_addresses =
             connect_ports.iter().map(TcpListener::local_addr).collect::<Result<_, _>>()?;
-        let calendar = Calendar { zone: time_zone.clone(), is_rehearsal: settings.clock.is_some() };
-        let leased = lease_channels(&settings, &game, &mut store, site_address, calendar).await?;
-        let (inboxes, mail): (Vec<_>, Vec<_>) = leased.iter().map(|_| flume::bounded(INBOX)).unzip();
-        let own =
-            leased.iter().zip(inboxes).map(|(it, inbox)| (it.listing.channel, it.listing.max_players, inbox));
-        let control = Arc::new(Control::new(home.clone(), game.clone(), own));
-        let (game_addresses, worlds, storing, listeners) = Default::default();
+        let site_port = ports::bind_site(settings)?;
+        let site_address = site_port.as_ref().map(TcpListener::local_addr).transpose()?;
+        let console_port = ports::bind_console(settings)?;
+        let console_address = console_port.as_ref().map(TcpListener::local_addr).transpose()?;
+        let clock = Clock::new(settings.speed, settings.clock, &settings.timezone)?;
+        let data = LoadedData { number: journal.add_data(&source)?, source, game };
+
+        let leased = lease_channels(settings, &data.game, &mut store, site_address).await?;
+        let (inboxes, mailboxes): (Vec<_>, Vec<_>) =
+            leased.iter().map(|_| flume::bounded(INBOX_SIZE)).unzip();
+        let listings = leased.iter().map(|channel| channel.listing);
+        let control = Control::new(home.clone(), data.game.clone(), journal.clone(), listings.zip(inboxes));
+        let control = Arc::new(control);
         let mut server = Server {
             connect_addresses,
-            game_addresses,
+            game_addresses: Vec::new(),
             site_address,
             console_address,
-            time_zone,
+            site_port,
+            console_port,
             control: control.clone(),
-            worlds,
-            storing,
+            logins: Logins::start(store.another()),
+            worlds: JoinSet::new(),
+            storing: JoinSet::new(),
             stopping: CancellationToken::new(),
-            listeners,
+            listeners: JoinSet::new(),
             _database_lock: database_lock,
         };
 
         let common = Common {
-            settings: &settings,
-            source,
-            game,
+            settings,
+            data,
+            journal,
             clock,
-            logins: logins::Logins::start(store.another()),
-            per_address: listen::AddressLimit::new(
-                settings.max_per_address.unwrap_or(listen::USUAL_MOST_PER_ADDRESS),
-            ),
-            arrivals: arrivals::Arrivals::new(control.metrics.lost_clients.clone()),
+            per_address: AddressLimit::new(settings.max_per_address),
+            arrivals: Arrivals::new(control.metrics.lost_clients.clone()),
         };
-        let own = leased
-            .iter()
-            .zip(&control.channels)
-            .map(|(leased, own)| (leased.listing, own.metrics.players.clone()));
-        let directory = connect::Directory {
-            own: own.collect(),
-            others: Default::default(),
-            arrivals: common.arrivals.clone(),
-        };
-        for ((leased, mail), own) in leased.into_iter().zip(mail).zip(&control.channels) {
-            server.start_channel(leased, own, mail, &common);
+        let mut listed = Vec::new();
+        for ((leased, mailbox), own) in leased.into_iter().zip(mailboxes).zip(&control.channels) {
+            listed.push((leased.listing, own.metrics.players.clone()));
+            server.start_channel(leased, own, mailbox, &common);
         }
+        let directory =
+            connect::Directory { own: listed, others: Default::default(), arrivals: common.arrivals.clone() };
         server.start_connect_server(connect_ports, directory.into(), &store, &common);
-        for (port, face) in [(site_port, Face::Players), (console_port, Face::Admins)] {
-            port.into_iter().for_each(|port| server.start_site(port, face, store.another(), &common));
-        }
         Ok(server)
+    }
+
+    /// The way from a site to the worlds and to the password checker.
+    pub fn gateway(&self) -> Gateway {
+        Gateway { control: self.control.clone(), logins: self.logins.clone() }
+    }
+
+    /// Serves each connection to the port until the server stops. The port has its own count of connections by address.
+    pub fn accept_on<F>(
+        &mut self,
+        port: TcpListener,
+        most_per_address: u32,
+        mut serve: impl FnMut(TcpStream, Admission) -> F + Send + 'static,
+    ) where
+        F: Future<Output = ()> + Send + 'static,
+    {
+        let limit = AddressLimit::new(most_per_address);
+        self.listeners.spawn(listen::accept_with_admission(port, limit, move |socket, admission| {
+            serve(socket, admission).map(Ok)
+        }));
     }
 
     fn start_connect_server(
@@ -230,74 +177,48 @@ impl Server {
         }
     }
 
-    fn start_site(&mut self, port: TcpListener, face: Face, store: Store, common: &Common) {
-        let (settings, gateway) =
-            (common.settings, Gateway { control: self.control.clone(), logins: common.logins.clone() });
-        let site = Site::new(face, settings, self.time_zone.clone(), store, gateway).router();
-        // Behind a proxy everyone comes from its address.
-        let least = if settings.web_proxy == Some(true) { u16::MAX.into() } else { 0 };
-        let most = settings.max_per_address.unwrap_or(listen::USUAL_MOST_PER_ADDRESS);
-        let limit = listen::AddressLimit::new(most.max(least));
-        self.listeners.spawn(listen::accept_with_admission(port, limit, move |socket, admission| {
-            crate::web::serve(socket, admission, site.clone()).map(Ok)
-        }));
-    }
-
     fn start_channel(
         &mut self,
         Leased { port, listing, store, run }: Leased,
-        own: &control::OwnChannel,
-        mail: flume::Receiver<Mail>,
+        own: &OwnChannel,
+        mailbox: flume::Receiver<Mail>,
         common: &Common,
     ) {
-        let (settings, clock, inbox, (jobs, waiting)) =
-            (common.settings, common.clock, own.inbox.clone(), flume::unbounded());
-        let ledger_keeps = SignedDuration::from_hours(24 * i64::from(settings.ledger_days.unwrap_or(90)));
+        let settings = common.settings;
+        let (jobs, waiting_jobs) = flume::unbounded();
         let storing = storing::Storing {
             store,
-            jobs: waiting,
-            inbox: inbox.clone(),
+            jobs: waiting_jobs,
+            inbox: own.inbox.clone(),
             metrics: own.metrics.clone(),
-            ledger_keeps,
+            ledger_keeps: SignedDuration::from_hours(24 * i64::from(settings.ledger_days)),
             stopping: self.stopping.clone(),
         };
         self.storing.spawn(storing.run());
-        let code_page = settings.code_page.unwrap_or_default();
+
+        let gather = Duration::from_millis(settings.gather_ms.into()).div_f64(settings.speed.max(1.0));
         let world = world_thread::WorldThread {
-            source: common.source.clone(),
-            game: common.game.clone(),
+            id: own.id,
+            data: common.data.clone(),
             site: self.site_address.map(|address| ports::site_url(settings, address)),
-            time_zone: self.time_zone.clone(),
+            time_zone: settings.timezone.clone(),
             rehearsal: settings.clock.is_some(),
             max_players: listing.max_players,
-            clock,
-            inbox: inbox.clone(),
-            mail,
+            clock: common.clock,
+            inbox: own.inbox.clone(),
+            mailbox,
             jobs,
-            logins: common.logins.clone(),
-            links: links::Links::new(
-                Duration::from_millis(settings.gather_ms.unwrap_or(100).into())
-                    .div_f64(clock.speed().max(1.0)),
-                code_page,
-            ),
-            id: own.id,
+            logins: self.logins.clone(),
+            links: links::Links::new(gather, settings.code_page),
             metrics: own.metrics.clone(),
             control: self.control.clone(),
+            recorder: Recorder::new(common.journal.clone(), own.id),
+            is_stopping: false,
         };
-        let (mut ids, arrivals, per_address) = (0, common.arrivals.clone(), common.per_address.clone());
-        let serve = move |socket: tokio::net::TcpStream| {
-            ids += 1;
-            socket.peer_addr().into_iter().for_each(|peer| arrivals.came(peer.ip()));
-            game_connection::serve(socket, ConnectionId(ids), inbox.clone(), clock.speed(), code_page)
-        };
-        // The port moves to the world's own runtime.
-        let accept = async move {
-            listen::accept(TcpListener::from_std(port.into_std()?)?, per_address, serve).await;
-            Ok(())
-        };
+        let accept = accept_clients(port, own.inbox.clone(), common);
         let stopped = move || format!("channel {} has stopped", listing.channel.0);
         self.worlds.spawn_blocking(move || world.run(run, accept).with_context(stopped));
-        self.game_addresses.push((listing.channel, (ports::host(settings), listing.port).into()));
+        self.game_addresses.push((listing.channel, (settings.bind, listing.port).into()));
     }
 
     /// Serves until `stop` completes or a channel has to stop, and then saves all that can be.
@@ -317,5 +238,29 @@ impl Server {
         }
         self.storing.join_all().await;
         ended
+    }
+}
+
+/// Serves a channel's game port. The port moves to the runtime that first polls this, which is the world's own.
+fn accept_clients(
+    port: TcpListener,
+    inbox: Inbox,
+    common: &Common,
+) -> impl Future<Output = std::io::Result<()>> + Send + use<> {
+    let arrivals = common.arrivals.clone();
+    let per_address = common.per_address.clone();
+    let speed = common.settings.speed;
+    let code_page = common.settings.code_page;
+    let mut connections = 0;
+    let serve = move |socket: TcpStream| {
+        connections += 1;
+        if let Ok(peer) = socket.peer_addr() {
+            arrivals.came(peer.ip());
+        }
+        game_connection::serve(socket, ConnectionId(connections), inbox.clone(), speed, code_page)
+    };
+    async move {
+        listen::accept(TcpListener::from_std(port.into_std()?)?, per_address, serve).await;
+        Ok(())
     }
 }

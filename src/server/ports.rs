@@ -1,6 +1,6 @@
 //! The ports that a server listens on, and how others reach them.
 
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::{Ipv4Addr, SocketAddr};
 
 use anyhow::{Result, bail};
 use devias_protocol::PLAIN_PORTS;
@@ -8,10 +8,6 @@ use tokio::net::TcpListener;
 
 use super::listen;
 use crate::settings::{Listen, ServeSettings};
-
-pub(super) fn host(settings: &ServeSettings) -> IpAddr {
-    settings.bind.unwrap_or(IpAddr::V4(Ipv4Addr::UNSPECIFIED))
-}
 
 fn plain_ports() -> String {
     format!("{} to {}", PLAIN_PORTS.start(), PLAIN_PORTS.end())
@@ -21,27 +17,23 @@ pub(super) fn bind_game(settings: &ServeSettings, wanted: u16, setting: &str) ->
     if PLAIN_PORTS.contains(&wanted) {
         bail!("the game port cannot be {wanted}: MuMain does not encrypt on ports {}", plain_ports());
     }
-    let mut game = listen::bind(host(settings), wanted, setting)?;
+    let mut game = listen::bind(settings.bind, wanted, setting)?;
     // Port 0 leaves the choice to the system.
     while PLAIN_PORTS.contains(&game.local_addr()?.port()) {
-        game = listen::bind(host(settings), wanted, setting)?;
+        game = listen::bind(settings.bind, wanted, setting)?;
     }
     Ok(game)
 }
 
 pub(super) fn bind_connect(settings: &ServeSettings) -> Result<Vec<TcpListener>> {
-    let ports = if settings.connect_ports.is_empty() {
-        &crate::settings::CONNECT_PORTS[..]
-    } else {
-        &settings.connect_ports
-    };
+    let ports = &settings.connect_ports;
     if !ports.iter().any(|port| *port == 0 || PLAIN_PORTS.contains(port)) {
         tracing::warn!(
             "MuMain can only use a connect server on ports {}; it must be given the game port instead",
             plain_ports()
         );
     }
-    ports.iter().map(|port| listen::bind(host(settings), *port, "--connect-port")).collect()
+    ports.iter().map(|port| listen::bind(settings.bind, *port, "--connect-port")).collect()
 }
 
 /// Where other servers' sites pass on the pages of accounts that are held here.
@@ -54,26 +46,26 @@ pub(super) fn site_for_others(bound: SocketAddr, public_host: Option<Ipv4Addr>) 
 }
 
 pub(super) fn bind_site(settings: &ServeSettings) -> Result<Option<TcpListener>> {
-    bind_web(settings.web, 8080, "--web", "site")
+    bind_web(settings.web, "--web", "site")
 }
 
 pub(super) fn bind_console(settings: &ServeSettings) -> Result<Option<TcpListener>> {
-    if matches!(settings.admin, Some(Listen::On(address)) if !address.ip().is_loopback()) {
+    if matches!(settings.admin, Listen::On(address) if !address.ip().is_loopback()) {
         tracing::warn!(
             "other machines can reach the console, and it speaks plain HTTP; an SSH tunnel is safer"
         );
     }
-    bind_web(settings.admin, 8081, "--admin", "console")
+    bind_web(settings.admin, "--admin", "console")
 }
 
-/// The usual ports are popular ones, so the game goes on without if something else has them.
-fn bind_web(wanted: Option<Listen>, usual: u16, flag: &str, what: &str) -> Result<Option<TcpListener>> {
+fn bind_web(wanted: Listen, flag: &str, what: &str) -> Result<Option<TcpListener>> {
     match wanted {
-        Some(Listen::Off) => Ok(None),
-        Some(Listen::On(address)) => listen::bind(address.ip(), address.port(), flag).map(Some),
-        None => Ok(listen::bind(Ipv4Addr::LOCALHOST.into(), usual, flag)
-            .inspect_err(|error| tracing::warn!("there is no {what}: {error:#}"))
-            .ok()),
+        Listen::Off => Ok(None),
+        Listen::On(address) => listen::bind(address.ip(), address.port(), flag).map(Some),
+        Listen::IfFree(address) => {
+            let bound = listen::bind(address.ip(), address.port(), flag);
+            Ok(bound.inspect_err(|error| tracing::warn!("there is no {what}: {error:#}")).ok())
+        }
     }
 }
 

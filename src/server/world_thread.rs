@@ -9,17 +9,19 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use devias_protocol::{ClientMessage, Dialect};
 use devias_world::saving::{Run, StoreRequest};
-use devias_world::{Channel, ChannelId, ChannelSettings, Game, GameSource, Input, Order, Output, Urgency};
+use devias_world::{Channel, ChannelId, ChannelSettings, Input, Now, Order, Output, Urgency};
 use futures_util::FutureExt;
 use jiff::tz::TimeZone;
 
 use super::clock::Clock;
+use super::control::Control;
 use super::links::Links;
 use super::logins::Logins;
+use super::mail::{Inbox, LoadedData, Mail};
 use super::metrics::ChannelMetrics;
 use super::sign_in_code::SignInCode;
 use super::storing::Job;
-use super::{Control, Inbox, Mail};
+use crate::journal::{Recorder, Step};
 
 /// How long ordinary progress may go unsaved.
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
@@ -34,21 +36,24 @@ const PANICS_PER_PLUGIN: u32 = 3;
 const PANICS_IN_CORE: u32 = 10;
 
 pub(super) struct WorldThread {
-    pub source: GameSource,
-    pub game: Game,
+    pub id: ChannelId,
+    pub data: LoadedData,
     pub time_zone: TimeZone,
     pub rehearsal: bool,
     pub max_players: usize,
     pub site: Option<String>,
-    pub inbox: Inbox,
     pub clock: Clock,
-    pub mail: flume::Receiver<Mail>,
+    /// What is sent to the inbox arrives in the mailbox.
+    pub inbox: Inbox,
+    pub mailbox: flume::Receiver<Mail>,
     pub jobs: flume::Sender<Job>,
     pub logins: Logins,
     pub links: Links,
-    pub id: ChannelId,
     pub metrics: ChannelMetrics,
     pub control: Arc<Control>,
+    pub recorder: Recorder,
+    /// Whether the world has been told to shut down.
+    pub is_stopping: bool,
 }
 
 impl WorldThread {
@@ -71,28 +76,22 @@ impl WorldThread {
 
     /// A panic is a small crash: that world is thrown away, and a new one starts from the last checkpoint.
     async fn run_worlds(mut self, mut run: Run) -> Result<()> {
-        let (mut panics, mut stopping) = (BTreeMap::new(), false);
+        let mut panics_by_culprit = BTreeMap::new();
         loop {
-            let (time_zone, rehearsal, max_players) =
-                (self.time_zone.clone(), self.rehearsal, self.max_players);
-            let settings = ChannelSettings {
-                seed: rand::random(),
-                time_zone,
-                rehearsal,
-                max_players,
-                site: self.site.clone(),
-            };
-            let mut channel = Channel::new(self.game.clone(), settings, run, self.clock.now());
-            let served = AssertUnwindSafe(self.serve(&mut channel, &mut stopping)).catch_unwind().await;
+            let mut channel = self.begin_world(run);
+            let served = AssertUnwindSafe(self.serve(&mut channel)).catch_unwind().await;
             self.links.close_all();
             if let Ok(ended) = served {
                 return ended;
             }
             self.metrics.panics.inc();
             let culprit = channel.plugin_to_blame();
+            self.recorder.note_panic(culprit);
             tracing::error!("{} panicked; everyone is disconnected", culprit.unwrap_or("the server"));
-            match (culprit, *panics.entry(culprit).and_modify(|count| *count += 1).or_insert(1)) {
-                _ if stopping => bail!("the world panicked while it was stopping"),
+            let panics = panics_by_culprit.entry(culprit).or_insert(0);
+            *panics += 1;
+            match (culprit, *panics) {
+                _ if self.is_stopping => bail!("the world panicked while it was stopping"),
                 (None, PANICS_IN_CORE) => bail!("the world has panicked {PANICS_IN_CORE} times"),
                 (Some(plugin), PANICS_PER_PLUGIN) => self.switch_off(plugin)?,
                 _ => {}
@@ -103,35 +102,52 @@ impl WorldThread {
         }
     }
 
+    fn begin_world(&mut self, run: Run) -> Channel {
+        let settings = ChannelSettings {
+            seed: rand::random(),
+            time_zone: self.time_zone.clone(),
+            rehearsal: self.rehearsal,
+            max_players: self.max_players,
+            site: self.site.clone(),
+        };
+        let now = self.clock.now();
+        self.recorder.use_data(self.data.choice());
+        self.recorder.begin(&settings, &run, now);
+        Channel::new(self.data.game.clone(), settings, run, now)
+    }
+
     fn switch_off(&mut self, plugin: &str) -> Result<()> {
         tracing::error!(
             "the plugin {plugin} has panicked {PANICS_PER_PLUGIN} times, and is off until the server restarts"
         );
-        self.source.switched_off.push(plugin.to_owned());
-        self.game = self.source.load().with_context(|| format!("the server cannot run without {plugin}"))?;
+        let LoadedData { source, game, .. } = &mut self.data;
+        source.switched_off.push(plugin.to_owned());
+        *game = source.load().with_context(|| format!("the server cannot run without {plugin}"))?;
         Ok(())
     }
 
-    /// A plugin that was switched off for its panics stays off.
-    fn adopt(&mut self, mut source: GameSource, game: Game) {
-        let is_alike = source.switched_off == self.source.switched_off;
-        source.switched_off.clone_from(&self.source.switched_off);
-        match if is_alike { Ok(game) } else { source.load() } {
-            Ok(game) => (self.source, self.game) = (source, game),
-            Err(error) => tracing::error!("channel {} keeps the old data: {error}", self.id.0),
+    /// Takes the data of a reload. A plugin that was switched off for its panics stays off.
+    fn adopt(&mut self, mut data: LoadedData) {
+        if data.source.switched_off != self.data.source.switched_off {
+            data.source.switched_off.clone_from(&self.data.source.switched_off);
+            match data.source.load() {
+                Ok(game) => data.game = game,
+                Err(error) => return tracing::error!("channel {} keeps the old data: {error}", self.id.0),
+            }
         }
+        self.data = data;
     }
 
-    /// All that arrives before the store's answer was meant for the old world. `None` if told to stop meanwhile.
+    /// All that arrives before the store's answer was meant for the old world. Returns `None` if told to stop meanwhile.
     async fn await_new_run(&mut self) -> Result<Option<Run>> {
         self.submit(Job::BeginRun)?;
         loop {
-            match self.mail.recv_async().await {
+            match self.mailbox.recv_async().await {
                 Ok(Mail::RunBegun(run)) => return Ok(Some(run)),
                 Ok(Mail::StoreFailed(error)) => return Err(error),
                 Ok(Mail::Opened(_, link)) => link.close(),
                 Ok(Mail::Input(Input::Shutdown)) | Err(_) => return Ok(None),
-                Ok(Mail::Reload(source, game)) => self.adopt(*source, game),
+                Ok(Mail::Reload(data)) => self.adopt(*data),
                 Ok(Mail::Input(_) | Mail::PageOpened(..) | Mail::SignInCodeStored(..)) => {}
                 Ok(Mail::Order(..) | Mail::Question(_)) => {}
             }
@@ -142,44 +158,51 @@ impl WorldThread {
         self.jobs.send(job).ok().context("the database task has ended")
     }
 
+    /// Returns `None` if the deadline comes first.
     async fn next_mail(&self, deadline: Option<Instant>) -> Option<Mail> {
-        if deadline.is_some_and(|deadline| deadline <= Instant::now()) || !self.mail.is_empty() {
+        if deadline.is_some_and(|deadline| deadline <= Instant::now()) || !self.mailbox.is_empty() {
             // The sockets get their turn, however much there is to do.
             tokio::task::yield_now().await;
-            return self.mail.try_recv().ok();
+            return self.mailbox.try_recv().ok();
         }
         match deadline {
             Some(deadline) => {
-                tokio::time::timeout_at(deadline.into(), self.mail.recv_async()).await.ok()?.ok()
+                tokio::time::timeout_at(deadline.into(), self.mailbox.recv_async()).await.ok()?.ok()
             }
-            None => self.mail.recv_async().await.ok(),
+            None => self.mailbox.recv_async().await.ok(),
         }
     }
 
-    async fn serve(&mut self, channel: &mut Channel, stopping: &mut bool) -> Result<()> {
-        let (mut next_save, mut last_turn, mut next_flush) = (Instant::now(), Instant::now(), None);
-        while !(*stopping && channel.is_saved()) {
+    /// Runs one world until it has been shut down and saved.
+    async fn serve(&mut self, channel: &mut Channel) -> Result<()> {
+        let mut next_save = Instant::now();
+        let mut last_turn = Instant::now();
+        let mut next_flush = None;
+        while !(self.is_stopping && channel.is_saved()) {
             let timer = channel.next_deadline().and_then(|moment| self.clock.instant_of(moment));
             let save = (channel.checkpoint_urgency() != Urgency::None).then_some(next_save);
             let mut first = self.next_mail([timer, save, next_flush].into_iter().flatten().min()).await;
             let woke = Instant::now();
-            // One at a time, so that a panic loses no other.
+            // Mail is taken one at a time, so that a panic loses no other.
             for _ in 0..BATCH {
-                let Some(mail) = first.take().or_else(|| self.mail.try_recv().ok()) else { break };
-                self.handle(channel, mail, stopping)?;
+                let Some(mail) = first.take().or_else(|| self.mailbox.try_recv().ok()) else { break };
+                self.handle_mail(channel, mail)?;
             }
-            channel.advance(self.clock.now());
-            self.pass_output_on(channel, false)?;
+            let now = self.clock.now();
+            self.take_step(channel, now, Step::Advance)?;
             next_flush = self.links.flush(Instant::now());
             if let Some(due) = next_flush.filter(|due| *due + LATE < woke) {
                 self.metrics.late_news.inc_by(woke.duration_since(due.max(last_turn)).as_secs_f64());
             }
             last_turn = woke;
-            if (*stopping || channel.checkpoint_urgency() == Urgency::Now || Instant::now() >= next_save)
-                && let Some(checkpoint) = channel.take_checkpoint()
-            {
+            let is_time_to_save = match channel.checkpoint_urgency() {
+                Urgency::None => false,
+                Urgency::Soon => self.is_stopping || Instant::now() >= next_save,
+                Urgency::Now => true,
+            };
+            if is_time_to_save {
+                self.take_step(channel, now, Step::Checkpoint)?;
                 next_save = Instant::now() + SAVE_INTERVAL;
-                self.submit(Job::Write(checkpoint.into()))?;
             }
             self.metrics.players.set(channel.population() as i64);
             self.metrics.busy.inc_by(woke.elapsed().as_secs_f64());
@@ -187,107 +210,112 @@ impl WorldThread {
         Ok(())
     }
 
-    fn handle(&mut self, channel: &mut Channel, mail: Mail, stopping: &mut bool) -> Result<()> {
-        let input = match mail {
-            Mail::Opened(_, link) if *stopping => {
-                link.close();
-                return Ok(());
-            }
+    fn handle_mail(&mut self, channel: &mut Channel, mail: Mail) -> Result<()> {
+        let now = self.clock.now();
+        match mail {
+            Mail::Opened(_, link) if self.is_stopping => link.close(),
             Mail::Opened(id, link) => {
                 self.links.open(id, link);
-                Input::Connected(id)
+                self.handle_input(channel, now, Input::Connected(id))?;
             }
-            Mail::PageOpened(..) if *stopping => return Ok(()),
+            Mail::PageOpened(..) if self.is_stopping => {}
             Mail::PageOpened(id, page, request) => {
                 self.links.open_page(id, page);
-                Input::Page(id, request)
+                self.handle_input(channel, now, Input::Page(id, request))?;
             }
-            Mail::Input(input) => input,
-            Mail::StoreFailed(error) => return Err(error.context("it cannot save")),
-            Mail::RunBegun(_) => return Ok(()),
+            Mail::Input(input) => self.handle_input(channel, now, input)?,
             Mail::Order(order, line, reply) => {
-                let now = self.clock.now();
-                channel.advance(now);
+                self.take_step(channel, now, Step::Advance)?;
                 let has_effect = order.has_effect(channel.world());
-                channel.handle(now, Input::Order(order, line));
+                self.take_step(channel, now, Step::Input(Input::Order(order, line)))?;
                 _ = reply.send(has_effect);
-                return Ok(());
             }
             Mail::Question(ask) => {
-                channel.advance(self.clock.now());
+                self.take_step(channel, now, Step::Advance)?;
                 ask(channel.world());
-                return Ok(());
             }
             Mail::SignInCodeStored(offer, code) => {
-                let message = offer.message(&self.game.data.texts, &code.to_string());
+                let message = offer.message(&self.data.game.data.texts, &code.to_string());
                 self.links.send(Instant::now(), &[offer.to], &message);
                 self.links.hurry(offer.to);
-                return Ok(());
             }
-            Mail::Reload(source, game) => {
-                self.adopt(*source, game);
-                Input::Order(Order::Reload(Some(self.game.clone())), None)
+            Mail::Reload(data) => {
+                self.adopt(*data);
+                self.recorder.use_data(self.data.choice());
+                let order = Order::Reload(Some(self.data.game.clone()));
+                self.take_step(channel, now, Step::Input(Input::Order(order, None)))?;
             }
-        };
-        self.metrics.inputs.inc();
-        if let Input::Request(id, _) = input {
-            self.links.hurry(id);
+            Mail::RunBegun(_) => {}
+            Mail::StoreFailed(error) => return Err(error.context("it cannot save")),
         }
-        match &input {
-            Input::Request(id, ClientMessage::Login(login)) => {
-                tracing::debug!(connection = id.0, "{:?} asks to log in", login.account);
-                self.links.set_dialect(*id, Dialect::of_version(login.version).unwrap_or_default());
-            }
-            Input::Disconnected(id) => self.links.close(*id),
-            Input::Shutdown => *stopping = true,
-            // Whoever is told something by this has been waiting for it.
-            Input::Store(_) => {
-                channel.advance(self.clock.now());
-                self.pass_output_on(channel, false)?;
-                channel.handle(self.clock.now(), input);
-                return self.pass_output_on(channel, true);
-            }
-            _ => {}
-        }
-        channel.handle(self.clock.now(), input);
         Ok(())
     }
 
-    fn pass_output_on(&mut self, channel: &mut Channel, is_awaited: bool) -> Result<()> {
-        let now = Instant::now();
-        for output in channel.drain_output() {
-            match output {
-                Output::Send { to, message } => {
-                    self.links.send(now, &to, &message);
-                    if let ([only], true) = (&to[..], is_awaited) {
-                        self.links.hurry(*only);
-                    }
-                }
-                Output::Page(pages, update) => {
-                    for id in pages {
-                        self.links.update_page(id, update.clone());
-                    }
-                }
-                Output::SignInCode(offer) => self.submit(Job::AddSignInCode(offer, SignInCode::draw()))?,
-                Output::Reload(player) => _ = tokio::spawn(self.control.clone().reload_for(self.id, player)),
-
-                Output::Close(id) => self.links.close(id),
-                Output::Pause(id) => self.links.pause(id, true),
-                Output::Resume(id) => self.links.pause(id, false),
-                Output::Store(StoreRequest::LoadAccount(account)) => self.submit(Job::Load(account))?,
-                Output::Store(StoreRequest::ReleaseAccounts(accounts)) => {
-                    self.submit(Job::Release(accounts))?
-                }
-                Output::Store(StoreRequest::CreateCharacter(record)) => {
-                    self.submit(Job::Create(record.into()))?
-                }
-                Output::Store(StoreRequest::Authenticate { connection, account, password }) => {
-                    let link = self.links.find(connection);
-                    self.logins.check_for_client(self.inbox.clone(), connection, link, account, password);
+    fn handle_input(&mut self, channel: &mut Channel, now: Now, input: Input) -> Result<()> {
+        self.metrics.inputs.inc();
+        match &input {
+            Input::Request(id, request) => {
+                self.links.hurry(*id);
+                if let ClientMessage::Login(login) = request {
+                    tracing::debug!(connection = id.0, "{:?} asks to log in", login.account);
+                    self.links.set_dialect(*id, Dialect::of_version(login.version).unwrap_or_default());
                 }
             }
+            Input::Disconnected(id) => self.links.close(*id),
+            Input::Shutdown => self.is_stopping = true,
+            // The timers get a step of their own, so that only what the store's reply releases is hurried.
+            Input::Store(_) => self.take_step(channel, now, Step::Advance)?,
+            Input::Connected(_) | Input::Page(..) | Input::Order(..) => {}
         }
+        self.take_step(channel, now, Step::Input(input))
+    }
 
+    /// Takes one step, and passes on all that comes of it. Nothing else may change the channel, or a replay would differ.
+    fn take_step(&mut self, channel: &mut Channel, now: Now, step: Step) -> Result<()> {
+        // Whoever is told something by the store's reply has been waiting for it.
+        let is_awaited = matches!(step, Step::Input(Input::Store(_)));
+        self.recorder.start_step(channel, now, &step);
+        let checkpoint = step.apply(channel, now);
+        let sent_at = Instant::now();
+        for output in channel.drain_output() {
+            self.recorder.add_output(&output);
+            self.pass_on(output, sent_at, is_awaited)?;
+        }
+        self.recorder.finish_step(checkpoint.as_ref());
+        match checkpoint {
+            Some(checkpoint) => self.submit(Job::Write(checkpoint.into())),
+            None => Ok(()),
+        }
+    }
+
+    fn pass_on(&mut self, output: Output, now: Instant, is_awaited: bool) -> Result<()> {
+        match output {
+            Output::Send { to, message } => {
+                self.links.send(now, &to, &message);
+                if is_awaited && let [only] = to[..] {
+                    self.links.hurry(only);
+                }
+            }
+            Output::Page(pages, update) => {
+                for id in pages {
+                    self.links.update_page(id, update.clone());
+                }
+            }
+            Output::SignInCode(offer) => self.submit(Job::AddSignInCode(offer, SignInCode::draw()))?,
+            Output::Reload(player) => _ = tokio::spawn(self.control.clone().reload_for(self.id, player)),
+            Output::Close(id) => self.links.close(id),
+            Output::Pause(id) => self.links.pause(id, true),
+            Output::Resume(id) => self.links.pause(id, false),
+            Output::Store(StoreRequest::LoadAccount(account)) => self.submit(Job::Load(account))?,
+            Output::Store(StoreRequest::ReleaseAccounts(accounts)) => self.submit(Job::Release(accounts))?,
+            Output::Store(StoreRequest::CreateCharacter(record)) => {
+                self.submit(Job::Create(record.into()))?
+            }
+            Output::Store(StoreRequest::Authenticate { connection, account, password }) => {
+                let link = self.links.find(connection);
+                self.logins.check_for_client(self.inbox.clone(), connection, link, account, password);
+            }
+        }
         Ok(())
     }
 }

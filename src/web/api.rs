@@ -18,7 +18,7 @@ const FRESH_FOR: Duration = Duration::from_secs(2);
 
 pub(super) type CensusCache = Mutex<Option<(Instant, Arc<Census>)>>;
 
-/// Both answers, as text.
+/// The answers of `/api/status` and `/api/online`, as JSON text.
 pub(super) struct Census {
     status: String,
     online: String,

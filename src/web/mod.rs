@@ -24,29 +24,45 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get, post};
-pub use connection::serve;
+
 use devias_world::Game;
 pub use handouts::printable;
 use jiff::tz::TimeZone;
 use tokio::sync::Mutex;
 
 use crate::limit::Guesses;
-use crate::server::Gateway;
+use crate::server::{Gateway, Server};
 use crate::settings::ServeSettings;
 use crate::store::Store;
 
-/// For a request's head to arrive, again for its body and its answer, and for the client to read any of that answer.
+/// A request's head has this long to arrive. So have its body and its answer, and so has the client to read any of that.
 const PATIENCE: Duration = Duration::from_secs(20);
 const LARGEST_FORM: usize = 4096;
 
+/// Serves the site and the console on the ports that the server has bound for them, until it stops.
+pub fn start(server: &mut Server, settings: &ServeSettings, store: &Store) {
+    // Behind a proxy everyone comes from its address.
+    let least_per_address = if settings.web_proxy { u16::MAX.into() } else { 0 };
+    let most_per_address = settings.max_per_address.max(least_per_address);
+    for (port, face) in [(server.site_port.take(), Face::Players), (server.console_port.take(), Face::Admins)]
+    {
+        let Some(port) = port else { continue };
+        let router = Site::new(face, settings, store.another(), server.gateway()).router();
+        server.accept_on(port, most_per_address, move |socket, admission| {
+            connection::serve(socket, admission, router.clone())
+        });
+    }
+}
+
 /// Whom a site is for. Each has its own port, cookie and sessions.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Face {
+enum Face {
     Players,
     Admins,
 }
 
-pub struct Site {
+/// All that the requests to one port share.
+struct Site {
     face: Face,
     zone: TimeZone,
     store: Mutex<Store>,
@@ -69,15 +85,15 @@ pub struct Site {
 type Shared = axum::extract::State<Arc<Site>>;
 
 impl Site {
-    pub fn new(face: Face, settings: &ServeSettings, zone: TimeZone, store: Store, gateway: Gateway) -> Site {
+    fn new(face: Face, settings: &ServeSettings, store: Store, gateway: Gateway) -> Site {
         let is_public = face == Face::Players;
         Site {
             face,
-            zone,
+            zone: settings.timezone.clone(),
             store: Mutex::new(store),
             gateway,
-            allows_sign_up: is_public && settings.sign_up.unwrap_or(true),
-            is_behind_proxy: is_public && settings.web_proxy.unwrap_or(false),
+            allows_sign_up: is_public && settings.sign_up,
+            is_behind_proxy: is_public && settings.web_proxy,
             is_https: is_public && settings.web_url.as_ref().is_some_and(|url| url.starts_with("https:")),
             admin_hosts: settings.admin_hosts.clone(),
             guesses: Guesses::default(),
@@ -94,7 +110,7 @@ impl Site {
         self.gateway.control.game()
     }
 
-    pub fn router(self) -> Router {
+    fn router(self) -> Router {
         let site = Arc::new(self);
         let own = match site.face {
             Face::Players => players_routes(),

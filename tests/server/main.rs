@@ -15,6 +15,7 @@ mod operations;
 mod plugin_panic;
 #[path = "../../src/store/tests/postgres.rs"]
 mod postgres;
+mod replay;
 mod secrets;
 mod simulation;
 mod site;

@@ -2,8 +2,10 @@ use crate::Home;
 
 /// The demo checks each of its own steps, and fails if one does.
 #[test]
-fn bots_play_the_whole_week() {
-    let story = Home::new().succeeds(&["demo"]);
+fn bots_play_the_whole_week_and_it_replays() {
+    let home = Home::new();
+    let journal = home.path("journal");
+    let story = home.succeeds(&["demo", "--record", journal.to_str().unwrap()]);
     let mut rest = story.as_str();
     for milestone in [
         "Destler falls. Each takes the First",
@@ -20,4 +22,6 @@ fn bots_play_the_whole_week() {
             .unwrap_or_else(|| panic!("no {milestone:?} in its place in:\n{story}"))
             .1;
     }
+    let replayed = home.succeeds(&["replay", journal.to_str().unwrap()]);
+    assert!(replayed.contains("ends where the server stopped"), "{replayed}");
 }

@@ -47,9 +47,13 @@ const BOB: AccountId = AccountId(2);
 const CREATE: Opening = Opening { if_missing: None, backups: None };
 
 static GAME: LazyLock<Game> = LazyLock::new(|| {
-    GameSource { files: crate::built_in_files(), plugins: crate::plugins(), ..GameSource::default() }
-        .load()
-        .unwrap()
+    GameSource {
+        files: crate::built_in::built_in_files(),
+        plugins: crate::built_in::plugins(),
+        ..GameSource::default()
+    }
+    .load()
+    .unwrap()
 });
 
 struct Fixture {

@@ -21,7 +21,7 @@ use crate::web::layout::{Layout, Problem};
 use crate::web::session::{Browser, Posted};
 
 const LISTED: u16 = 100;
-/// As many as a bag has cells.
+/// A gift has at most as many items as a bag has cells.
 const MOST_PIECES: u8 = 64;
 const WORN: [&str; 12] = [
     "weapon", "off hand", "helm", "armor", "pants", "gloves", "boots", "wings", "pet", "pendant", "ring",

@@ -69,7 +69,7 @@ where
 }
 
 impl Action {
-    /// For an action that the store carries out.
+    /// Makes the log's line for what this admin has done.
     pub fn line(&self, done: &str) -> AdminAction {
         AdminAction::new(&self.admin.name, done)
     }

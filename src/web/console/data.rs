@@ -12,7 +12,7 @@ use crate::web::Shared;
 use crate::web::layout::Layout;
 use crate::web::session::{Browser, Posted};
 
-/// Of the files as they are now, which may not be those in force.
+/// What is wrong with the files as they are now. They may not be those in force.
 #[derive(Default)]
 struct Verdict {
     unreadable: Option<String>,
@@ -28,7 +28,7 @@ struct DataPage {
     outcome: Option<Outcome>,
     home: String,
     verdict: Verdict,
-    /// Each with whether it is on, and its number of games.
+    /// Each plugin's name, whether it is on, and its number of games.
     plugins: Vec<(&'static str, bool, usize)>,
 }
 
@@ -49,12 +49,11 @@ fn judge(home: &Home) -> Verdict {
 }
 
 pub(super) async fn page(State(site): Shared, browser: Browser) -> Answer {
-    let (control, data) = (site.gateway.control.clone(), site.game().data);
+    let control = site.gateway.control.clone();
+    let data = site.game().data;
     let games_of = |plugin| data.mini_games.iter().filter(|game| game.plugin == plugin).count();
-    let (running, home) = (
-        control.channels[0].ask(|world| world.plugins().to_vec()).await?,
-        control.home.root.display().to_string(),
-    );
+    let running = control.channels[0].ask(|world| world.plugins().to_vec()).await?;
+    let home = control.home.root.display().to_string();
     let plugins =
         control.home.plugin_names().map(|name| (name, running.contains(&name), games_of(name))).collect();
     let verdict = tokio::task::spawn_blocking(move || judge(&control.home)).await?;

@@ -21,11 +21,11 @@ struct Running {
     name: String,
     members: String,
     time_left: String,
-    /// With the session's number.
+    /// The map that it is played on, and the session's number.
     map: Option<(MapId, u64)>,
 }
 
-/// Each game with its times.
+/// A date, and each of its games with their times.
 type Day = (String, BTreeMap<String, String>);
 
 #[derive(Template)]
@@ -60,7 +60,8 @@ fn running(world: &World) -> Vec<Running> {
 }
 
 fn week(world: &World) -> Vec<Day> {
-    let (zone, mut days) = (world.calendar().zone(), BTreeMap::<Date, BTreeMap<String, String>>::new());
+    let zone = world.calendar().zone();
+    let mut days = BTreeMap::<Date, BTreeMap<String, String>>::new();
     for start in world.data().starts(zone, world.calendar().instant(), WEEK) {
         let time = zone.to_datetime(start.at);
         let times = days.entry(time.date()).or_default().entry(start.name).or_default();
@@ -70,7 +71,8 @@ fn week(world: &World) -> Vec<Day> {
 }
 
 pub(super) async fn page(State(site): Shared, browser: Browser) -> Answer {
-    let (control, data) = (&site.gateway.control, site.game().data);
+    let control = &site.gateway.control;
+    let data = site.game().data;
     let (mut coming, week) = control.channels[0].ask(|world| (world.coming_events(), week(world))).await?;
     coming.sort();
     let series = coming
@@ -79,8 +81,8 @@ pub(super) async fn page(State(site): Shared, browser: Browser) -> Answer {
             (name, (!wait.is_zero()).then(|| data.texts.render(&devias_world::Text::span(wait))))
         })
         .collect();
-    let (running, zone) =
-        (control.ask_all(running).await?, site.zone.iana_name().unwrap_or("the system's zone").into());
+    let running = control.ask_all(running).await?;
+    let zone = site.zone.iana_name().unwrap_or("the system's zone").into();
     let Frame { layout, outcome } = site.frame(&browser, "/events");
     site.show(&browser, EventsPage { layout, outcome, series, running, week, zone })
 }

@@ -18,7 +18,7 @@ use crate::web::terrain::outline;
 pub(super) struct Wanted {
     channel: Option<u8>,
     map: u8,
-    /// For a session's own instance of the map.
+    /// If it is given, that session's own instance of the map is shown.
     session: Option<u64>,
 }
 
@@ -26,7 +26,7 @@ pub(super) struct Wanted {
 #[template(path = "console/dots.html")]
 struct Dots {
     players: Vec<(Name, Tile)>,
-    /// Each with its name, and whether it can be attacked.
+    /// Each monster and NPC with its name, its tile, and whether it can be attacked.
     others: Vec<(String, Tile, bool)>,
 }
 
@@ -80,9 +80,10 @@ impl Wanted {
 }
 
 pub(super) async fn page(State(site): Shared, browser: Browser, Query(wanted): Query<Wanted>) -> Answer {
-    let (data, (channel, dots)) = (site.game().data, wanted.ask(&site).await?);
-    let (map, whole) =
-        (data.maps.get(MapId(wanted.map)).ok_or(Problem::NotFound)?, Tile::default().around(u8::MAX));
+    let data = site.game().data;
+    let (channel, dots) = wanted.ask(&site).await?;
+    let map = data.maps.get(MapId(wanted.map)).ok_or(Problem::NotFound)?;
+    let whole = Tile::default().around(u8::MAX);
     let Frame { layout, outcome } = site.frame(&browser, "/map");
     let page = MapPage {
         layout,

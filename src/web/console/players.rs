@@ -56,7 +56,8 @@ fn rows(world: &World) -> Vec<Row> {
 }
 
 pub(super) async fn page(State(site): Shared, browser: Browser) -> Answer {
-    let (control, mut channels) = (&site.gateway.control, Vec::new());
+    let control = &site.gateway.control;
+    let mut channels = Vec::new();
     for own in &control.channels {
         let mut players = own.ask(rows).await?;
         players.sort_by_key(|row| row.name.lowercase());
@@ -67,10 +68,8 @@ pub(super) async fn page(State(site): Shared, browser: Browser) -> Answer {
             players,
         });
     }
-    let (Frame { layout, outcome }, uptime) = (
-        site.frame(&browser, "/"),
-        site.game().data.texts.render(&devias_world::Text::span(control.started.elapsed())),
-    );
+    let Frame { layout, outcome } = site.frame(&browser, "/");
+    let uptime = site.game().data.texts.render(&devias_world::Text::span(control.started.elapsed()));
     site.show(&browser, PlayersPage { layout, outcome, channels, uptime })
 }
 

@@ -38,6 +38,10 @@ enum Saved {
 
 impl Serialize for Text {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        // `Saved` has untagged variants, which a compact binary format such as a journal's cannot read back.
+        if !serializer.is_human_readable() {
+            return self.to_column().serialize(serializer);
+        }
         let saved = match &self.0 {
             Content::Keyed(keyed) => Saved::Keyed {
                 key: keyed.key.to_string(),
@@ -60,6 +64,9 @@ impl Serialize for Text {
 
 impl<'de> Deserialize<'de> for Text {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Text, D::Error> {
+        if !deserializer.is_human_readable() {
+            return Ok(Text::from_column(&String::deserialize(deserializer)?));
+        }
         Ok(match Saved::deserialize(deserializer)? {
             Saved::Keyed { key, with } => {
                 let arguments = with.into_iter().map(|(name, value)| (name.into(), value));

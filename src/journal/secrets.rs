@@ -1,0 +1,71 @@
+//! Keeping what players type in confidence out of a journal. Each secret gets a stand-in that a world treats alike.
+
+use devias_protocol::{ChatLine, ClientMessage, Login, Name, Password};
+use devias_world::{Channel, ConnectionId, Input};
+use sha2::{Digest, Sha256};
+
+/// MuMain sends no more than this of a password that confirms deleting a character, and a world accepts that.
+const SHORT_CODE: usize = 10;
+
+pub(super) struct Secrets {
+    /// It is never written anywhere, so a stand-in cannot be used to test guesses of a password.
+    key: [u8; 32],
+}
+
+impl Secrets {
+    pub fn new() -> Secrets {
+        Secrets { key: rand::random() }
+    }
+
+    /// Returns what to record in the input's place, or `None` if it holds no secret.
+    pub fn blot_out(&self, input: &Input, channel: &Channel) -> Option<Input> {
+        let Input::Request(connection, request) = input else { return None };
+        let request = match request {
+            // The store checks the name and the password, and its verdict is an input of its own. The name is left
+            // out because people type their passwords there by mistake.
+            ClientMessage::Login(login) => ClientMessage::Login(Login {
+                account: Name::default(),
+                password: self.stand_in(*connection, &login.password, true),
+                version: login.version,
+            }),
+            ClientMessage::DeleteCharacter { name, code } => {
+                let is_long = code.as_bytes().len() > SHORT_CODE;
+                ClientMessage::DeleteCharacter {
+                    name: *name,
+                    code: self.stand_in(*connection, code, is_long),
+                }
+            }
+            ClientMessage::Chat(line) => ClientMessage::Chat(blot(line, channel.bytes_read_of_chat(line))),
+            ClientMessage::Whisper { to, line } => ClientMessage::Whisper { to: *to, line: blot(line, 0) },
+            // The packets for a vault's PIN and for leaving a guild carry the password.
+            ClientMessage::Other { code, packet } if !channel.reads_packet(*code, packet) => {
+                ClientMessage::Other { code: *code, packet: Vec::new() }
+            }
+            _ => return None,
+        };
+        Some(Input::Request(*connection, request))
+    }
+
+    /// A world compares a deletion code with the connection's password, and with that password's first ten bytes. So the
+    /// first half of a stand-in depends on those bytes alone, and the second half on all of them.
+    fn stand_in(&self, connection: ConnectionId, password: &Password, has_second_half: bool) -> Password {
+        let half = |bytes: &[u8]| {
+            let keyed = Sha256::new_with_prefix(self.key).chain_update(connection.0.to_le_bytes());
+            hex::encode(&keyed.chain_update(bytes).finalize()[..SHORT_CODE / 2])
+        };
+        let bytes = password.as_bytes();
+        let mut stand_in = half(&bytes[..bytes.len().min(SHORT_CODE)]);
+        if has_second_half {
+            stand_in += &half(bytes);
+        }
+        Password::new(&stand_in).expect("twenty hexadecimal digits are a password")
+    }
+}
+
+/// Keeps the first `kept` bytes, and replaces each other character by a mark of as many bytes.
+fn blot(line: &ChatLine, kept: usize) -> ChatLine {
+    const MARKS: [char; 4] = ['*', '·', '•', '🞄'];
+    let (start, rest) = line.text().split_at(kept);
+    let marks = rest.chars().map(|character| MARKS[character.len_utf8() - 1]);
+    ChatLine::new(start.chars().chain(marks).collect::<String>())
+}
