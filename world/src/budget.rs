@@ -2,6 +2,8 @@
 //!
 //! The world has no clock, so work is estimated from what a step produces. The same inputs then wait the same time.
 
+use crate::panels::Screens;
+use crate::saving::SavedStates;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
@@ -93,7 +95,7 @@ pub(crate) struct Budgets {
 impl World {
     /// The estimated time of all steps so far.
     pub(crate) fn work_done(&self) -> Duration {
-        self.outbox.work() + self.states.work() + self.screens.work()
+        self.outbox.work() + self.features.get::<SavedStates>().work() + self.features.get::<Screens>().work()
     }
 
     /// Each new item, delivery and ledger line takes a serial. The books count the lines that take none.
@@ -162,7 +164,7 @@ impl Budgets {
         }
         match request {
             PageRequest::Open { .. } => world.outbox.push(Output::Close(page)),
-            PageRequest::Press { .. } if world.screens.of(account).contains(&page) => {
+            PageRequest::Press { .. } if world.features.get::<Screens>().of(account).contains(&page) => {
                 world.outbox.update_page(page, PageUpdate::News(text!("core.too_fast"), Tone::Bad));
             }
             PageRequest::Press { .. } => {}

@@ -64,7 +64,7 @@ pub struct Channel {
 impl Channel {
     /// With every standing map populated.
     pub fn new(game: Game, settings: ChannelSettings, run: Run, now: Now) -> Channel {
-        Channel { world: World::new(game, settings, run, now), budgets: Budgets::default() }
+        Channel { world: crate::world::new_world(game, settings, run, now), budgets: Budgets::default() }
     }
 
     pub(crate) fn lift_budgets(&mut self, are_lifted: bool) {
@@ -86,7 +86,7 @@ impl Channel {
         }
         while let Some((due, timer)) = world.timers.pop_due(now.moment) {
             world.now = world.now.max(due);
-            world.fire(timer);
+            timer(world);
             world.finish_step();
         }
         world.now = world.now.max(now.moment);
@@ -165,7 +165,7 @@ impl Channel {
     /// journal can blot it out.
     pub fn bytes_read_of_chat(&self, line: &ChatLine) -> usize {
         match line.text().strip_prefix('/') {
-            Some(command) => 1 + self.world.registry.bytes_read_of_command(command),
+            Some(command) => 1 + self.world.registry().bytes_read_of_command(command),
             // These choose who hears the line.
             None => line.text().starts_with(['~', '@', '$']).into(),
         }
@@ -173,12 +173,12 @@ impl Channel {
 
     /// Whether the bytes of a packet that the protocol does not know make a difference. If not, only its code does.
     pub fn reads_packet(&self, code: PacketCode, packet: &[u8]) -> bool {
-        let is_claimed = self.world.registry.packets.iter().any(|(claimed, _)| claimed.covers(code));
+        let is_claimed = self.world.registry().packets.iter().any(|(claimed, _)| claimed.covers(code));
         is_claimed || feature_asked_for(code, packet) != feature_asked_for(code, &[])
     }
 
     /// After a panic has been caught: the plugin whose code was running, if any. The channel is of no further use.
     pub fn plugin_to_blame(&self) -> Option<&'static str> {
-        self.world.running_plugin.get()
+        self.world.running_plugin()
     }
 }

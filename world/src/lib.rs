@@ -50,6 +50,7 @@ mod combat;
 mod crafting;
 mod data;
 pub mod drops;
+mod feature_state;
 mod ids;
 pub mod items;
 pub mod maps;

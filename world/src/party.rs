@@ -1,12 +1,13 @@
 //! Parties.
 
+use crate::feature_state::FeatureState;
+use slotmap::SlotMap;
 use std::time::Duration;
 
 use devias_protocol::{InvitationResult, ObjectId, PartyMember, ServerMessage};
 
 use crate::characters::ProposalKind;
 use crate::maps::Entity;
-use crate::time::Timer;
 use crate::{Leaving, Player, PlayerId, World, text};
 
 slotmap::new_key_type! {
@@ -22,13 +23,17 @@ pub(crate) struct Party {
     shown_health: Vec<u8>,
 }
 
+pub(crate) type Parties = SlotMap<PartyId, Party>;
+
+impl FeatureState for Parties {}
+
 const HEALTH_INTERVAL: Duration = Duration::from_secs(1);
 
 impl World {
     /// The player's party with its leader first, or just the player.
     pub fn party_of(&self, id: PlayerId) -> Vec<PlayerId> {
         match self.players.get(id).map(|player| player.party) {
-            Some(Some(party)) => self.parties[party].members.clone(),
+            Some(Some(party)) => self.features.get::<Parties>()[party].members.clone(),
             Some(None) => vec![id],
             None => Vec::new(),
         }
@@ -95,29 +100,35 @@ impl World {
             return self.send_to_each(told, ServerMessage::InvitationFailed(result));
         }
         let party = self.players[host].party.unwrap_or_else(|| self.found_party(host));
-        self.parties[party].members.push(id);
+        self.features.get_mut::<Parties>()[party].members.push(id);
         self.players[host].party = Some(party);
         self.players[id].party = Some(party);
         self.show_party(party);
     }
 
     fn found_party(&mut self, leader: PlayerId) -> PartyId {
-        let party = self.parties.insert(Party { members: vec![leader], shown_health: Vec::new() });
-        self.after(HEALTH_INTERVAL, Timer::PartyHealth(party));
+        let party = self
+            .features
+            .get_mut::<Parties>()
+            .insert(Party { members: vec![leader], shown_health: Vec::new() });
+        self.after(HEALTH_INTERVAL, move |cx| cx.show_party_health(party));
         party
     }
 
     pub(crate) fn show_party_health(&mut self, id: PartyId) {
-        let Some(party) = self.parties.get_mut(id) else { return };
+        let Some(party) = self.features.get_mut::<Parties>().get_mut(id) else { return };
         let tenths = |player: &Player| {
             (u64::from(player.character().vitals.health) * 10).div_ceil(player.maximum().health.into())
         };
         let bars: Vec<u8> = party.members.iter().map(|member| tenths(&self.players[*member]) as u8).collect();
         if bars != party.shown_health {
             party.shown_health.clone_from(&bars);
-            self.send_to_each(self.parties[id].members.clone(), ServerMessage::PartyHealth(bars));
+            self.send_to_each(
+                self.features.get::<Parties>()[id].members.clone(),
+                ServerMessage::PartyHealth(bars),
+            );
         }
-        self.after(HEALTH_INTERVAL, Timer::PartyHealth(id));
+        self.after(HEALTH_INTERVAL, move |cx| cx.show_party_health(id));
     }
 
     pub(crate) fn list_party(&mut self, id: PlayerId) {
@@ -127,18 +138,20 @@ impl World {
     }
 
     fn show_party(&mut self, party: PartyId) {
-        self.parties[party].shown_health.clear();
-        self.send_to_each(self.parties[party].members.clone(), self.party_list(party));
+        self.features.get_mut::<Parties>()[party].shown_health.clear();
+        self.send_to_each(self.features.get::<Parties>()[party].members.clone(), self.party_list(party));
     }
 
     fn party_list(&self, party: PartyId) -> ServerMessage {
         let members =
-            self.parties[party].members.iter().map(|id| &self.players[*id]).map(|player| PartyMember {
-                name: player.name(),
-                map: self.instances[player.instance()].map,
-                at: player.tile(),
-                health: player.character().vitals.health,
-                maximum_health: player.maximum().health,
+            self.features.get::<Parties>()[party].members.iter().map(|id| &self.players[*id]).map(|player| {
+                PartyMember {
+                    name: player.name(),
+                    map: self.instances[player.instance()].map,
+                    at: player.tile(),
+                    health: player.character().vitals.health,
+                    maximum_health: player.maximum().health,
+                }
             });
         ServerMessage::Party(members.collect())
     }
@@ -159,18 +172,23 @@ impl World {
         }
     }
 
-    /// The next member leads if the leader goes. A party of one is no party.
+    /// Takes the player out of its party, and out of the game that it is playing with that party.
     pub(crate) fn leave_party(&mut self, id: PlayerId, why: Leaving) {
         if self.party_run(id).is_some() {
-            self.eject(id, why);
+            self.put_out_of_session(id, why);
         }
+        self.remove_member(id);
+    }
+
+    /// The next member leads if the leader goes. A party of one is no party.
+    pub(crate) fn remove_member(&mut self, id: PlayerId) {
         let Some(party) = self.players[id].party.take() else { return };
         self.send(id, ServerMessage::NoParty);
 
-        let members = &mut self.parties[party].members;
+        let members = &mut self.features.get_mut::<Parties>()[party].members;
         members.retain(|member| *member != id);
         if let [last] = members[..] {
-            self.parties.remove(party);
+            self.features.get_mut::<Parties>().remove(party);
             self.players[last].party = None;
             self.send(last, ServerMessage::NoParty);
         } else {

@@ -1,5 +1,6 @@
 //! Changing the data under a running world.
 
+use crate::mini_games::Timetable;
 use std::sync::Arc;
 
 use crate::combat::Combatant;
@@ -33,8 +34,8 @@ impl World {
             }
         }
         let old = std::mem::replace(&mut self.data, game.data.clone());
-        self.drop_tables.clear();
-        self.timetable.plan_anew();
+        self.forget_drop_tables();
+        self.features.get_mut::<Timetable>().plan_anew();
         self.renew_standing_maps(&old);
         for id in players {
             self.renew_player(id, &old);
@@ -43,7 +44,7 @@ impl World {
             self.return_dropped_items(self.standing_instance(gone.id).unwrap_or_default());
             self.close_standing_map(gone.id);
         }
-        for panel in self.registry.clone().panels.keys() {
+        for panel in self.registry().clone().panels.keys() {
             self.redraw(*panel);
         }
         self.notify(Event::Reloaded);

@@ -129,7 +129,7 @@ impl World {
 
     /// A plugin's packet. Without one, what a player asked for is refused aloud and all else is ignored.
     fn handle_other(&mut self, id: PlayerId, code: PacketCode, packet: &[u8]) {
-        let registry = self.registry.clone();
+        let registry = self.registry().clone();
         if let Some((_, handler)) = registry.packets.iter().find(|(claimed, _)| claimed.covers(code)) {
             self.run_plugin(handler, |handler, world| handler(world, id, packet));
         } else if let Some(refusal) = feature_asked_for(code, packet) {

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::World;
+use crate::feature_state::FeatureState;
+use crate::saving::Checkpoint;
 
 /// What an admin or a game master did.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,6 +34,20 @@ impl AdminAction {
     }
 }
 
+/// The lines for the next checkpoint.
+#[derive(Default)]
+pub(crate) struct AdminLog(Vec<AdminAction>);
+
+impl FeatureState for AdminLog {
+    fn has_changes(&self) -> bool {
+        !self.0.is_empty()
+    }
+
+    fn add_changes_to(&mut self, checkpoint: &mut Checkpoint) {
+        checkpoint.admin_actions.append(&mut self.0);
+    }
+}
+
 impl World {
     /// Saves the line in one transaction with all else that this step changes, and asks for that to be done at once.
     pub(crate) fn log_admin_action(&mut self, action: AdminAction) {
@@ -41,6 +57,6 @@ impl World {
 
     pub(crate) fn log_with_next_checkpoint(&mut self, action: AdminAction) {
         action.trace();
-        self.accounts.admin_actions.push(action);
+        self.features.get_mut::<AdminLog>().0.push(action);
     }
 }

@@ -1,5 +1,7 @@
 //! Keeping an account in memory for as long as a client, a page or a table needs it.
 
+use crate::accounts::Keeper;
+use crate::panels::Screens;
 use std::time::Duration;
 
 use devias_protocol::{LoginResult, Name, ServerMessage};
@@ -8,7 +10,6 @@ use crate::characters::Hero;
 use crate::npcs::Vault;
 use crate::panels::{PageUpdate, Tone};
 use crate::saving::{AccountRecord, CheckpointNumber, NotLoaded, StoreRequest};
-use crate::time::Timer;
 use crate::{AccountId, Output, World, text};
 
 const LOAD_AGAIN: Duration = Duration::from_secs(10);
@@ -67,12 +68,22 @@ impl World {
 
     fn is_wanted(&self, id: AccountId) -> bool {
         self.accounts.held.get(&id).is_some_and(|account| account.connection.is_some())
-            || !self.screens.of(id).is_empty()
-            || self.tables.of(id).next().is_some()
+            || self.accounts.keepers_of(id).next().is_some()
+    }
+
+    /// Holds the account, and loads it if need be, until [`stop_keeping`](Self::stop_keeping).
+    pub(crate) fn keep_account(&mut self, id: AccountId, keeper: Keeper) {
+        self.accounts.keepers.insert((id, keeper));
+        self.hold_account(id);
+    }
+
+    pub(crate) fn stop_keeping(&mut self, id: AccountId, keeper: Keeper) {
+        self.accounts.keepers.remove(&(id, keeper));
+        self.release_if_unwanted(id);
     }
 
     /// It goes after its last checkpoint, unless something else wants it by then.
-    pub(crate) fn let_go_of(&mut self, id: AccountId) {
+    pub(crate) fn release_if_unwanted(&mut self, id: AccountId) {
         if !self.is_wanted(id) {
             self.accounts.leaving.insert(id, self.saving.hurry());
         }
@@ -81,17 +92,17 @@ impl World {
     pub(crate) fn account_loaded(&mut self, id: AccountId, record: Result<AccountRecord, NotLoaded>) {
         let Some(account) = self.accounts.held.get_mut(&id).filter(|account| !account.loaded) else { return };
         let connection = account.connection;
-        let record = match record {
+        let mut record = match record {
             Ok(record) => record,
-            Err(why) => return self.do_without(id, why),
+            Err(why) => return self.refuse_unloaded_account(id, why),
         };
         account.loaded = true;
         account.generation = record.generation;
+        for feature in self.features.iter_mut() {
+            feature.adopt_account(&mut record);
+        }
         account.resting = record.characters.into_iter().map(Hero::new).collect();
         account.vault = Vault::new(record.vault);
-        self.states.adopt(record.states);
-        self.purses.adopt(record.balances);
-        self.deliveries.adopt(record.deliveries);
         match connection {
             // The password was changed while it was being checked.
             Some(client) if self.accounts.connections[&client].generation < record.generation => {
@@ -100,11 +111,11 @@ impl World {
             Some(client) => self.outbox.send(client, ServerMessage::Login(LoginResult::Accepted)),
             None => {}
         }
-        self.screens.of(id).into_iter().for_each(|page| self.greet_page(page));
-        self.let_go_of(id);
+        self.features.get::<Screens>().of(id).into_iter().for_each(|page| self.draw_new_page(page));
+        self.release_if_unwanted(id);
     }
 
-    fn do_without(&mut self, id: AccountId, why: NotLoaded) {
+    fn refuse_unloaded_account(&mut self, id: AccountId, why: NotLoaded) {
         let is_elsewhere = why == NotLoaded::Elsewhere;
         if let Some(connection) = self.accounts.held.remove(&id).and_then(|account| account.connection) {
             self.accounts.logged_in -= 1;
@@ -112,22 +123,23 @@ impl World {
                 if is_elsewhere { LoginResult::AlreadyConnected } else { LoginResult::ConnectionError };
             self.refuse_login(connection, refusal);
         }
-        for page in self.screens.of(id) {
+        for page in self.features.get::<Screens>().of(id) {
             if is_elsewhere {
                 self.outbox.update_page(page, PageUpdate::News(text!("core.on_another_channel"), Tone::Bad));
             }
             self.close(page);
         }
-        self.after(LOAD_AGAIN, Timer::LoadAgain(id));
+        self.after(LOAD_AGAIN, move |cx| cx.hold_account_if_wanted(id));
     }
 
     /// Another channel has asked for it. Pages make way, since they follow it there; a seat or a live client does not.
     pub(crate) fn yield_account(&mut self, id: AccountId) {
         let Some(account) = self.accounts.held.get(&id).filter(|account| account.loaded) else { return };
         let client = account.connection;
-        if self.tables.of(id).next().is_none() && client.is_none_or(|client| self.has_fallen_silent(client)) {
+        let has_seat = self.accounts.keepers_of(id).any(|keeper| matches!(keeper, Keeper::Seat(_)));
+        if !has_seat && client.is_none_or(|client| self.has_fallen_silent(client)) {
             client.into_iter().for_each(|client| self.close(client));
-            self.screens.of(id).into_iter().for_each(|page| self.close(page));
+            self.features.get::<Screens>().of(id).into_iter().for_each(|page| self.close(page));
         }
     }
 
@@ -137,14 +149,14 @@ impl World {
         // One that the store has yet to answer for stays, or that answer could be taken for a later request's.
         for (id, _) in done.into_iter().filter(|(id, _)| self.accounts.is_loaded(*id)).collect::<Vec<_>>() {
             // Something may have been saved for the account since it left.
-            if self.states.has_changes_of(id) || self.purses.has_changes_of(id) {
+            if self.features.iter().any(|feature| feature.has_changes_of(id)) {
                 self.accounts.leaving.insert(id, self.saving.hurry());
                 continue;
             }
             self.accounts.held.remove(&id);
-            self.states.forget(id);
-            self.purses.forget(id);
-            self.deliveries.forget(id);
+            for feature in self.features.iter_mut() {
+                feature.forget_account(id);
+            }
             released.push(id);
         }
         if !released.is_empty() {

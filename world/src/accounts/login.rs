@@ -1,5 +1,6 @@
 //! Logging in and out.
 
+use crate::panels::Screens;
 use devias_protocol::{Dialect, Login, LoginResult, Logout, ServerMessage};
 use jiff::SignedDuration;
 
@@ -107,15 +108,15 @@ impl World {
     pub(crate) fn kick(&mut self, id: PlayerId) {
         let Some(account) = self.players.get(id).map(|player| player.character().account) else { return };
         self.accounts.barred.insert(account, self.calendar.wall() + BARRED_FOR);
-        self.turn_out(account);
+        self.log_account_out(account);
     }
 
     /// Logs the account's client out, and closes its pages.
-    pub(crate) fn turn_out(&mut self, account: AccountId) {
+    pub(crate) fn log_account_out(&mut self, account: AccountId) {
         if let Some(connection) = self.accounts.held.get(&account).and_then(|account| account.connection) {
             self.log_out(connection, Logout::ToServerList);
         }
-        self.screens.of(account).into_iter().for_each(|page| self.close(page));
+        self.features.get::<Screens>().of(account).into_iter().for_each(|page| self.close(page));
     }
 
     pub(crate) fn ban(&mut self, id: PlayerId) {
@@ -124,7 +125,7 @@ impl World {
     }
 
     pub(crate) fn log_out(&mut self, id: ConnectionId, logout: Logout) {
-        self.put_character_to_rest(id);
+        self.take_character_out_of_world(id);
         self.outbox.send(id, ServerMessage::LoggedOut(logout));
         if self.accounts.of(id).is_some() {
             self.confirm_when_saved();

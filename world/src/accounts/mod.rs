@@ -7,7 +7,9 @@ mod login;
 mod reserved_names;
 mod roster;
 
+use crate::mini_games::TableId;
 use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hasher};
 use std::time::Duration;
 
@@ -98,6 +100,13 @@ struct Account {
     creating: bool,
 }
 
+/// Something that needs an account to stay on this channel.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Keeper {
+    Page(ConnectionId),
+    Seat(TableId),
+}
+
 pub(crate) struct Accounts {
     max_players: usize,
     logged_in: usize,
@@ -113,8 +122,8 @@ pub(crate) struct Accounts {
     barred: BTreeMap<AccountId, Timestamp>,
     /// Bans that the store has yet to hear of.
     banned: Vec<AccountId>,
-    /// Lines for the next checkpoint.
-    admin_actions: Vec<AdminAction>,
+    /// What keeps each account on the channel, beside its client.
+    keepers: BTreeSet<(AccountId, Keeper)>,
 }
 
 impl Accounts {
@@ -130,7 +139,7 @@ impl Accounts {
             leaving: BTreeMap::new(),
             barred: BTreeMap::new(),
             banned: Vec::new(),
-            admin_actions: Vec::new(),
+            keepers: BTreeSet::new(),
         }
     }
 
@@ -172,6 +181,11 @@ impl Accounts {
         self.connections.get(&self.held.get(&account)?.connection?)?.player
     }
 
+    pub fn keepers_of(&self, account: AccountId) -> impl Iterator<Item = Keeper> {
+        let from_its_first = self.keepers.range((account, Keeper::Page(ConnectionId(0)))..);
+        from_its_first.take_while(move |(kept, _)| *kept == account).map(|(_, keeper)| *keeper)
+    }
+
     pub fn has_resting(&self, account: AccountId, character: CharacterId) -> bool {
         self.held
             .get(&account)
@@ -179,13 +193,13 @@ impl Accounts {
     }
 
     pub fn have_changed(&self) -> bool {
-        !self.changed.is_empty() || !self.deleted.is_empty() || !self.admin_actions.is_empty()
+        !self.changed.is_empty() || !self.deleted.is_empty() || !self.banned.is_empty()
     }
 
     pub fn add_changes_to(&mut self, checkpoint: &mut Checkpoint) {
         checkpoint.deleted_characters.append(&mut self.deleted);
         checkpoint.banned.append(&mut self.banned);
-        checkpoint.admin_actions.append(&mut self.admin_actions);
+
         for id in self.changed.drain(..) {
             let Some(account) = self.held.get_mut(&id) else { continue };
             account.resting.iter_mut().for_each(|hero| hero.add_changes_to(checkpoint));
@@ -222,7 +236,7 @@ impl World {
     }
 
     pub(crate) fn disconnect(&mut self, id: ConnectionId) {
-        self.put_character_to_rest(id);
+        self.take_character_out_of_world(id);
         self.forget_screen(id);
         let Some(connection) = self.accounts.connections.remove(&id) else { return };
         self.accounts.objects.remove(connection.object.0);
@@ -230,7 +244,7 @@ impl World {
             self.accounts.logged_in -= 1;
             self.accounts.held.entry(account).or_default().connection = None;
             self.saving.hurry();
-            self.let_go_of(account);
+            self.release_if_unwanted(account);
         }
     }
 
@@ -246,7 +260,7 @@ impl World {
         }
     }
 
-    fn put_character_to_rest(&mut self, id: ConnectionId) {
+    fn take_character_out_of_world(&mut self, id: ConnectionId) {
         let Some(player) = self.accounts.connections.get(&id).and_then(|connection| connection.player) else {
             return;
         };
@@ -260,3 +274,4 @@ impl World {
         }
     }
 }
+pub(crate) use admin_log::AdminLog;

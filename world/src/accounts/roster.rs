@@ -1,5 +1,6 @@
 //! An account's list of characters.
 
+use crate::saving::SavedStates;
 use devias_protocol::{
     CharacterSummary, ClassId, CreationRefusal, DeletionResult, Name, Password, ServerMessage,
 };
@@ -106,7 +107,7 @@ impl World {
         };
         self.accounts.deleted.push(hero.character.id);
         self.book_payment((Place::Character(hero.character.id), Place::Mint), hero.character.zen, "deleted");
-        self.states.forget_character(hero.character.account, hero.character.id);
+        self.features.get_mut::<SavedStates>().forget_character(hero.character.account, hero.character.id);
         self.outbox.send(id, ServerMessage::CharacterDeleted(DeletionResult::Deleted));
         self.confirm_when_saved();
     }

@@ -8,7 +8,6 @@ use rand::seq::IndexedRandom;
 use super::definitions::{BuffDefinition, Element, Harm};
 use crate::combat::Combatant;
 use crate::stats::{Contribution, Mode, Sheet, Stat, Term};
-use crate::time::Timer;
 use crate::{Chance, Moment, World};
 
 #[derive(Debug)]
@@ -193,7 +192,7 @@ impl World {
         self.end_buffs(bearer, |old| {
             old.is_like(definition) && old.definition.shown_as != definition.shown_as
         });
-        self.timers.set(buff.until.min(buff.next_bite), Timer::Buffs(bearer));
+        self.timers.set(buff.until.min(buff.next_bite), Box::new(move |cx| cx.update_buffs(bearer)));
         let buffs = self.buffs_mut(bearer);
         buffs.retain(|old| !old.is_like(definition));
         buffs.push(buff);
@@ -232,7 +231,7 @@ impl World {
     }
 
     /// Ends those whose time is up, and lets those bite whose turn it is.
-    pub(crate) fn tend_buffs(&mut self, bearer: Combatant) {
+    pub(crate) fn update_buffs(&mut self, bearer: Combatant) {
         let now = self.now;
         if self.health_of(bearer) == 0 {
             return;
@@ -246,13 +245,13 @@ impl World {
             }
         }
         for (harm, share, source, next) in bites {
-            self.timers.set(next, Timer::Buffs(bearer));
-            self.bite(bearer, harm, share, source);
+            self.timers.set(next, Box::new(move |cx| cx.update_buffs(bearer)));
+            self.deal_lasting_damage(bearer, harm, share, source);
         }
     }
 
     /// It works only while the two are in sight of each other.
-    fn bite(&mut self, victim: Combatant, harm: Harm, share: Chance, source: Source) {
+    fn deal_lasting_damage(&mut self, victim: Combatant, harm: Harm, share: Chance, source: Source) {
         let sees = |one: Combatant, other: Combatant| {
             one.player()
                 .and_then(|id| self.players.get(id))

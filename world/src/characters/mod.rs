@@ -21,5 +21,7 @@ pub(crate) use experience::kill_experience;
 pub use player::{Player, PlayerId};
 pub(crate) use player::{Players, Presence};
 pub(crate) use proposals::ProposalKind;
+pub(crate) use proposals::Proposals;
 pub(crate) use recovery::Pool;
 pub(crate) use resets::ResetCount;
+pub(crate) use recovery::Recoveries;

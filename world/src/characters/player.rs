@@ -1,22 +1,16 @@
-use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
-use devias_protocol::{Name, ObjectId, Slot, Speeds, Tile, Vitals};
+use devias_protocol::{Name, ObjectId, Speeds, Tile, Vitals};
 use slotmap::SlotMap;
 
-use super::proposals::Proposal;
 use super::{Character, Hero, Window};
 use crate::buffs::Buffs;
-use crate::items::{Belongings, PotionPauses};
+use crate::items::Belongings;
 use crate::maps::{Body, View};
-use crate::monsters::Summon;
 use crate::npcs::Vault;
-use crate::skills::{Charge, Combo, Raven, SkillList, Swing};
 use crate::stats::{Sheet, Stat};
 use crate::time::Pace;
-use crate::{
-    CharacterId, ConnectionId, InstanceId, ItemId, Moment, MonsterId, PartyId, Role, SessionId, Text, text,
-};
+use crate::{ConnectionId, InstanceId, Moment, PartyId, Role, SessionId, Text, text};
 
 slotmap::new_key_type! {
     /// A character's stay in the world. It stops being valid at logout; [`CharacterId`](crate::CharacterId) lasts.
@@ -42,40 +36,19 @@ pub struct Player {
     /// Its account's, lent for the stay.
     pub(crate) vault: Vault,
     pub(crate) sheet: Sheet,
-    pub(crate) skills: SkillList,
     pub(crate) buffs: Buffs,
-    pub(crate) combo: Option<Combo>,
-    pub(crate) charge: Option<Charge>,
-    pub(crate) swing: Option<Swing>,
-    pub(crate) summon: Option<Summon>,
-    pub(crate) raven: Raven,
-    /// The monster that it last struck, which its summon or raven joins in on.
-    pub(crate) foe: Option<MonsterId>,
-    /// Whom it may kill in self-defence, and until when.
-    pub(crate) assailants: BTreeMap<CharacterId, Moment>,
     pub(crate) presence: Presence,
     /// Its client is loading the map that it is still on, and must be shown everything again.
     pub(crate) is_redrawing: bool,
     pub(crate) body: Body,
     pub(crate) view: View,
     pub(crate) party: Option<PartyId>,
-    pub(super) proposal: Option<Proposal>,
+
     pub(crate) session: Option<SessionId>,
     pub(crate) window: Option<Window>,
-    /// The bag slots of what is in a trade or the chaos machine.
-    pub(crate) came_from: BTreeMap<ItemId, Slot>,
-    /// The fractions of a point of durability that worn items have lost, by slot.
-    pub(crate) wear: [f64; 12],
     pub(crate) walking_pace: Pace,
-    pub(crate) attack_pace: Pace,
-    pub(crate) potion_pauses: PotionPauses,
-    pub(crate) next_post: Moment,
     /// A game master whom neither players nor monsters see.
     pub(crate) hidden: bool,
-    /// The map that a game master has moved to without the gear for it, and may stay on.
-    pub(crate) inspecting: Option<InstanceId>,
-    /// The fractions of a point that recovery has left over, by pool.
-    pub(crate) recovered: [f64; 4],
     changed: bool,
 }
 
@@ -88,31 +61,15 @@ impl Player {
             vault,
             body,
             sheet: Sheet::default(),
-            skills: SkillList::default(),
             buffs: Buffs::default(),
-            combo: None,
-            charge: None,
-            swing: None,
-            summon: None,
-            raven: Raven::default(),
-            foe: None,
-            assailants: BTreeMap::new(),
             presence: Presence::Travelling,
             is_redrawing: false,
             view: View::default(),
             party: None,
-            proposal: None,
             session: None,
             window: None,
-            came_from: BTreeMap::new(),
-            wear: [0.0; 12],
             walking_pace: Pace::default(),
-            attack_pace: Pace::default(),
-            potion_pauses: PotionPauses::default(),
-            next_post: Moment::default(),
             hidden: false,
-            inspecting: None,
-            recovered: [0.0; 4],
             changed: false,
         }
     }

@@ -32,7 +32,7 @@ impl World {
             return Err(text!("core.no_such_attribute"));
         }
         if count > CONFIRMED_SINGLY {
-            self.check_at_leisure(id)?;
+            self.check_free_to_be_resent(id)?;
         }
         let character = &mut self.players[id].hero.character;
         let value = &mut character.attributes[attribute as usize];
@@ -59,7 +59,7 @@ impl World {
     }
 
     /// Presenting a character anew would raise the dead, and makes the client reload its map and windows.
-    fn check_at_leisure(&self, id: PlayerId) -> Result<(), Text> {
+    fn check_free_to_be_resent(&self, id: PlayerId) -> Result<(), Text> {
         let player = self.players.get(id);
         let is_free = player.is_some_and(|player| player.allows(Action::Deal) && player.session.is_none());
         if is_free { Ok(()) } else { Err(text!("core.not_now")) }
@@ -69,7 +69,7 @@ impl World {
     /// quests' to spend. It counts as one of its [`resets`](Self::resets).
     /// It keeps its items, but must wear none. All of it happens, and is saved before it is shown, or none of it does.
     pub fn start_over(&mut self, id: PlayerId, points: u32, fee: Zen) -> Result<(), Text> {
-        self.check_at_leisure(id)?;
+        self.check_free_to_be_resent(id)?;
         let (data, hero) = (self.data.clone(), &mut self.players[id].hero);
         let class = data.classes.get(hero.character.class).ok_or(text!("core.not_now"))?;
         if hero.items.worn().next().is_some() {

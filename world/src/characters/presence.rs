@@ -1,12 +1,12 @@
 //! Entering and leaving the world.
 
+use crate::plugins::Notice;
 use devias_protocol::{CharacterSheet, ObjectId, Quest, ServerMessage};
 
 use super::{Hero, Player, PlayerId, Presence, experience_for_level};
 use crate::combat::Combatant;
 use crate::maps::Body;
 use crate::npcs::Vault;
-use crate::time::Timer;
 use crate::{ConnectionId, Event, Leaving, Role, World};
 
 impl World {
@@ -29,7 +29,7 @@ impl World {
             self.refill(id);
         }
         self.present_character(id, self.players[id].character().keys.clone());
-        self.after(self.data.rules.recovery_interval, Timer::Recover(id));
+        self.after(self.data.rules.recovery_interval, move |cx| cx.recover(id));
         // The server may have stopped during a trade or a mix.
         self.return_loose_items(id);
         self.notify(Event::Entered(id));
@@ -40,10 +40,11 @@ impl World {
     /// The classic dialect has no lesser way to change attributes or to lower experience.
     pub(crate) fn present_character_again(&mut self, id: PlayerId) {
         self.close_window(id);
+        self.pack_summon(id);
         self.leave_view(id);
         // MuMain would otherwise keep the old character beside the new one, under the same id.
         self.send(id, ServerMessage::Disappear(vec![self.players[id].object()]));
-        self.forget_menu(id);
+        self.notices.push_back(Notice::CharacterResent(id));
         // The saved keys are those of the last logout, and would undo what the player has bound since.
         self.present_character(id, Vec::new());
     }
@@ -91,11 +92,12 @@ impl World {
     /// Returns the character and the vault, to rest in their account.
     pub(crate) fn leave_world(&mut self, id: PlayerId) -> Option<(Hero, Vault)> {
         self.close_window(id);
-        self.leave_session(id, Leaving::Disconnected);
+        self.leave_session_by_disconnecting(id);
         self.leave_party(id, Leaving::Disconnected);
         self.notify(Event::Leaving(id));
         // Hooks must hear of this while the player still exists.
-        self.run_hooks();
+        self.handle_notices();
+        self.pack_summon(id);
         self.leave_view(id);
         let mut player = self.players.remove(id)?;
         player.note_position(&self.instances);

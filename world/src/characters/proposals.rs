@@ -1,5 +1,6 @@
 //! Questions from one player to another. A player is asked one at a time, so that none wipes out the one before.
 
+use crate::feature_state::SideTable;
 use std::time::Duration;
 
 use crate::{Moment, PlayerId, Text, World, text};
@@ -21,25 +22,33 @@ pub(crate) struct Proposal {
     until: Moment,
 }
 
+pub(crate) type Proposals = SideTable<PlayerId, Proposal>;
+
 impl World {
+    fn proposal_to(&self, id: PlayerId) -> Option<Proposal> {
+        self.features.get::<Proposals>().get(id).copied()
+    }
+
     /// Notes the question, which the caller sends. Fails while the player has another to answer.
     pub(crate) fn propose(&mut self, kind: ProposalKind, from: PlayerId, to: PlayerId) -> Result<(), Text> {
         let is_open =
             |earlier: Proposal| self.now < earlier.until && self.players.get(earlier.from).is_some();
-        if self.players[to].proposal.is_some_and(is_open) {
+        if self.proposal_to(to).is_some_and(is_open) {
             return Err(text!("core.player_is_busy", name = self.players[to].name()));
         }
-        self.players[to].proposal = Some(Proposal { kind, from, until: self.now + TIME_TO_ANSWER });
+        self.features
+            .get_mut::<Proposals>()
+            .insert(to, Proposal { kind, from, until: self.now + TIME_TO_ANSWER });
         Ok(())
     }
 
     /// Who asked the player's open question, if it is of this kind.
     pub(crate) fn proposer(&self, kind: ProposalKind, to: PlayerId) -> Option<PlayerId> {
-        self.players[to].proposal.filter(|proposal| proposal.kind == kind).map(|proposal| proposal.from)
+        self.proposal_to(to).filter(|proposal| proposal.kind == kind).map(|proposal| proposal.from)
     }
 
     /// The player has answered, and can be asked again.
     pub(crate) fn end_proposal(&mut self, to: PlayerId) {
-        self.players[to].proposal = None;
+        self.features.get_mut::<Proposals>().remove(to);
     }
 }

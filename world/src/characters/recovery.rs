@@ -1,11 +1,11 @@
 //! Health, mana, shield and ability coming back.
 
+use crate::feature_state::SideTable;
 use devias_protocol::Vitals;
 
 use super::PlayerId;
 use crate::World;
 use crate::stats::Stat;
-use crate::time::Timer;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub(crate) enum Pool {
@@ -45,11 +45,17 @@ impl Pool {
     }
 }
 
+/// The fractions of a point that recovery has left over, by pool.
+#[derive(Default)]
+pub(crate) struct Recovery([f64; Pool::ALL.len()]);
+
+pub(crate) type Recoveries = SideTable<PlayerId, Recovery>;
+
 impl World {
     pub(crate) fn recover(&mut self, id: PlayerId) {
         let Some(player) = self.players.get(id) else { return };
         let needs_recovery = player.can_act() && player.character().vitals != player.maximum();
-        self.after(self.data.rules.recovery_interval, Timer::Recover(id));
+        self.after(self.data.rules.recovery_interval, move |cx| cx.recover(id));
         self.look_again_if_crowded(id);
         self.serve_sentence(id, self.data.rules.recovery_interval);
         if !needs_recovery {
@@ -60,13 +66,14 @@ impl World {
             self.recalculate(id);
         }
         let player = &mut self.players[id];
+        let Recovery(fractions) = self.features.get_mut::<Recoveries>().entry(id);
         let (before, mut maximum) = (player.character().vitals, player.maximum());
         for pool in Pool::ALL.into_iter().filter(|pool| safe || *pool != Pool::Shield) {
             let ((share, fixed), limit) = (pool.recovery(), *pool.of(&mut maximum));
-            let gain = player.recovered[pool as usize]
+            let gain = fractions[pool as usize]
                 + f64::from(limit) * player.sheet.get(share)
                 + player.sheet.get(fixed);
-            player.recovered[pool as usize] = gain.fract();
+            fractions[pool as usize] = gain.fract();
             let current = pool.of(&mut player.hero.character.vitals);
             *current = current.saturating_add(gain as u32).min(limit);
         }

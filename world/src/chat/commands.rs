@@ -161,7 +161,7 @@ impl World {
         let mut words: Vec<_> = line.split_whitespace().collect();
         let is_ticket =
             |word: &&str| word.strip_prefix('#').is_some_and(|number| number.parse::<u16>().is_ok());
-        let Some((command, _)) = self.registry.find_command(visitor.role, &words) else {
+        let Some((command, _)) = self.registry().find_command(visitor.role, &words) else {
             return self.reply(visitor, text!("core.unknown_command"), Tone::Bad);
         };
         let ticket = words.iter().position(is_ticket).filter(|_| command.works_anywhere);
@@ -173,14 +173,14 @@ impl World {
             None if visitor.player.is_none() => Err(text!("core.stale_button")),
             None => Ok(()),
         };
-        match pressed.and_then(|()| self.obey(visitor, &words)) {
+        match pressed.and_then(|()| self.dispatch_command(visitor, &words)) {
             Ok(()) => self.redraw_after_command(visitor, ticket.is_some()),
             Err(reason) => self.reply(visitor, reason, Tone::Bad),
         }
     }
 
-    fn obey(&mut self, visitor: Visitor, words: &[&str]) -> Result<(), Text> {
-        let registry = self.registry.clone();
+    fn dispatch_command(&mut self, visitor: Visitor, words: &[&str]) -> Result<(), Text> {
+        let registry = self.registry().clone();
         let (command, handler) =
             registry.find_command(visitor.role, words).ok_or(text!("core.unknown_command"))?;
         if command.role > Role::Player {
@@ -201,7 +201,11 @@ impl World {
     }
 
     fn commands_for(&self, role: Role) -> impl Iterator<Item = &Command> {
-        self.registry.commands.iter().map(|(command, _)| command).filter(move |command| command.role <= role)
+        self.registry()
+            .commands
+            .iter()
+            .map(|(command, _)| command)
+            .filter(move |command| command.role <= role)
     }
 
     /// All names in a few lines, since the log holds six; or else what the commands of one name do.

@@ -1,5 +1,8 @@
 //! The commands that every player has.
 
+use crate::Moment;
+use crate::feature_state::FeatureState;
+use crate::feature_state::SideTable;
 use devias_protocol::{Attribute, NoticeStyle};
 
 use super::Argument::{Optional, Phrase, Word};
@@ -10,6 +13,17 @@ use crate::{Output, PlayerId, PluginError, Registry, SignInOffer, World, text};
 
 /// In the order of [`Attribute::ALL`].
 const ADD_TO_ONE: [&str; 5] = ["addstr", "addagi", "addvit", "addene", "addcmd"];
+
+/// The address of the players' site, if there is one.
+pub(crate) struct Site(pub Option<String>);
+
+impl FeatureState for Site {}
+
+/// When a player may next write to everyone.
+#[derive(Default)]
+pub(crate) struct NextPost(Moment);
+
+pub(crate) type Posters = SideTable<PlayerId, NextPost>;
 
 pub(super) fn register(registry: &mut Registry) -> Result<(), PluginError> {
     registry.command(
@@ -41,7 +55,7 @@ fn help(world: &mut World, id: PlayerId, arguments: &mut Arguments) -> Outcome {
 
 fn web(world: &mut World, id: PlayerId, _: &mut Arguments) -> Outcome {
     let to = world.players[id].connection;
-    let site = world.site.clone().ok_or(text!("core.no_site"))?;
+    let site = world.features.get::<Site>().0.clone().ok_or(text!("core.no_site"))?;
     if !world.accounts.allows_sign_in_code(to, world.now) {
         return Err(text!("core.web_too_soon").into());
     }
@@ -56,16 +70,13 @@ fn add(world: &mut World, id: PlayerId, attribute: Attribute, arguments: &mut Ar
 
 fn post(world: &mut World, id: PlayerId, arguments: &mut Arguments) -> Outcome {
     world.check_not_muted(id)?;
-    let (now, player) = (world.now(), &mut world.players[id]);
-    if now < player.next_post {
-        return Err(text!(
-            "core.post_too_soon",
-            seconds = (player.next_post - now).as_millis().div_ceil(1000)
-        )
-        .into());
+    let NextPost(next_post) = world.features.get_mut::<Posters>().entry(id);
+    if world.now < *next_post {
+        let seconds = (*next_post - world.now).as_millis().div_ceil(1000);
+        return Err(text!("core.post_too_soon", seconds = seconds).into());
     }
-    player.next_post = now + world.data.rules.post_interval;
-    let line = text!("core.post", name = player.name(), words = arguments.take::<String>()?);
+    *next_post = world.now + world.data.rules.post_interval;
+    let line = text!("core.post", name = world.players[id].name(), words = arguments.take::<String>()?);
     let everyone: Vec<_> = world.players().map(|(id, _)| id).collect();
     world.send_unworded(everyone, Unworded::Notice(NoticeStyle::Blue, line));
     Ok(())

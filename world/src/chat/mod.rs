@@ -85,3 +85,4 @@ impl World {
         }
     }
 }
+pub(crate) use everyone::{Posters, Site};

@@ -56,7 +56,7 @@ fn named_subordinate(
     Ok(other)
 }
 
-fn mute_for(world: &mut World, id: PlayerId, minutes: u32) -> Outcome {
+fn mute_for(world: &mut World, id: PlayerId, minutes: u32) -> Result<(), Text> {
     let mute = Mute { until: world.calendar.wall() + Duration::from_mins(minutes.into()) };
     let account = Owner::Account(world.players[id].character().account);
     world.save_state(account, &mute).map_err(|_| text!("core.not_now"))?;

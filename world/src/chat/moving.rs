@@ -47,8 +47,7 @@ fn move_to_tile(world: &mut World, id: PlayerId, map: MapId, wanted: Tile) -> Ou
     let tile = world.instances[instance]
         .nearest_walkable(wanted, 4)
         .ok_or(text!("core.nowhere_to_stand", tile = wanted))?;
-    let lacks_gear = world.check_gear_for(id, map).is_err();
-    world.players[id].inspecting = lacks_gear.then_some(instance);
+    world.allow_inspection(id, instance);
     world.teleport(id, instance, tile, facing);
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! Who has earned a monster's experience and loot.
 
+use crate::feature_state::SideTable;
 use crate::maps::Entity;
 use crate::{MonsterId, PlayerId, World};
 
@@ -10,6 +11,8 @@ pub(crate) struct Wounds {
     /// It includes what players dealt who have logged out.
     total: u64,
 }
+
+pub(crate) type WoundsOfMonsters = SideTable<MonsterId, Wounds>;
 
 /// The part that one party, or one player without a party, had in a kill.
 pub(super) struct Credit {
@@ -22,12 +25,11 @@ pub(super) struct Credit {
 impl World {
     /// Damage beyond the monster's remaining life does not count.
     pub(super) fn note_wound(&mut self, id: MonsterId, dealer: PlayerId, damage: u32) {
-        let monster = &mut self.monsters[id];
-        let damage = u64::from(damage.min(monster.health));
+        let damage = u64::from(damage.min(self.monsters[id].health));
         if damage == 0 {
             return;
         }
-        let wounds = &mut monster.wounds;
+        let wounds = self.features.get_mut::<WoundsOfMonsters>().entry(id);
         wounds.total += damage;
         match wounds.by_player.iter_mut().find(|(player, _)| *player == dealer) {
             Some((_, dealt)) => *dealt += damage,
@@ -41,14 +43,15 @@ impl World {
     /// The largest share first. The share of whoever has left the map goes to nobody.
     pub(super) fn credits_for(&self, id: MonsterId) -> Vec<Credit> {
         let monster = &self.monsters[id];
-        let mut dealt = monster.wounds.by_player.clone();
+        let Some(wounds) = self.features.get::<WoundsOfMonsters>().get(id) else { return Vec::new() };
+        let mut dealt = wounds.by_player.clone();
         dealt.retain(|(dealer, _)| {
             self.players.get(*dealer).is_some_and(|player| player.instance() == monster.instance())
         });
         dealt.sort_by_key(|(_, damage)| std::cmp::Reverse(*damage));
         let mut credits: Vec<Credit> = Vec::new();
         for (dealer, damage) in dealt {
-            let share = damage as f64 / monster.wounds.total as f64;
+            let share = damage as f64 / wounds.total as f64;
             let party = self.players[dealer].party;
             let is_own =
                 |credit: &&mut Credit| party.is_some() && self.players[credit.dealers[0]].party == party;
@@ -65,7 +68,7 @@ impl World {
     }
 
     /// Whose kill it is: of those who are alive and see it, the best of the party that dealt most.
-    pub(super) fn victor_over(&self, id: MonsterId, credits: &[Credit], last_blow: PlayerId) -> PlayerId {
+    pub(super) fn owner_of_kill(&self, id: MonsterId, credits: &[Credit], last_blow: PlayerId) -> PlayerId {
         let is_there = |dealer: &PlayerId| {
             let player = &self.players[*dealer];
             *dealer == last_blow || player.can_act() && player.view.contains(Entity::Monster(id))

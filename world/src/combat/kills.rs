@@ -11,7 +11,6 @@ use crate::maps::Entity;
 use crate::mini_games::SessionEvent;
 use crate::monsters::{Behaviour, Spoils};
 use crate::stats::Stat;
-use crate::time::Timer;
 use crate::{Event, MonsterId, PlayerId, World};
 
 const LOOT_DELAY: Duration = Duration::from_secs(1);
@@ -34,16 +33,16 @@ impl World {
     /// `killer` dealt the last blow. The loot, and what the kill counts for in a quest or a game, are the victor's.
     pub(super) fn monster_dies(&mut self, id: MonsterId, killer: PlayerId) {
         let credits = self.credits_for(id);
-        let victor = self.victor_over(id, &credits, killer);
+        let victor = self.owner_of_kill(id, &credits, killer);
         let monster = &mut self.monsters[id];
         monster.health = 0;
         let definition = monster.definition.clone();
-        let post = monster.post;
+
         let instance = monster.instance();
         let killed =
             ServerMessage::Killed { victim: monster.object(), killer: self.players[killer].object() };
         self.show_others(Entity::Monster(id), killed);
-        self.unplace(Entity::Monster(id));
+        self.remove_from_grid(Entity::Monster(id));
         let mut worth = 0.0;
         if definition.behaviour == Behaviour::Monster {
             for credit in &credits {
@@ -57,14 +56,10 @@ impl World {
         if self.monsters[id].ordinary_loot {
             let factor = self.players[victor].sheet.get(Stat::ZEN_FACTOR);
             let zen = self.data.rules.zen_at_rate((worth + ZEN_BONUS) * factor);
-            self.monsters[id].spoils = Some(Spoils { killer: victor, zen });
-            self.after(LOOT_DELAY, Timer::DropLoot(id));
+            self.after(LOOT_DELAY, move |cx| cx.drop_monster_loot(id, Spoils { killer: victor, zen }));
         }
-        self.after(CORPSE_TIME, Timer::RemoveCorpse(id));
-        if let Some(post) = post {
-            self.after(definition.respawn_time.max(CORPSE_TIME), Timer::RespawnMonster(post));
-            self.note_fall(post);
-        }
+        self.after(CORPSE_TIME, move |cx| cx.remove_monster(id));
+        self.plan_respawn(id);
         if let Some(session) = self.instances[instance].session {
             self.notify_session(session, SessionEvent::MonsterKilled(id, victor));
         }

@@ -1,5 +1,9 @@
 //! A player's ordinary blow, and what it can reach.
 
+use crate::MonsterId;
+use crate::characters::Action;
+use crate::feature_state::SideTable;
+use crate::time::Pace;
 use std::time::Duration;
 
 use devias_protocol::{Direction, ObjectId, ServerMessage};
@@ -8,7 +12,7 @@ use super::{Attack, Combatant};
 use crate::maps::Entity;
 use crate::monsters::Behaviour;
 use crate::stats::Stat;
-use crate::{Moment, Player, PlayerId, World};
+use crate::{Player, PlayerId, World};
 
 /// These allow for long weapons, and for a target that is a step further on the server than on the screen.
 const MELEE_REACH: u8 = 3;
@@ -20,21 +24,40 @@ impl Player {
     pub(crate) fn has_bow(&self) -> bool {
         self.sheet.get(Stat::BOW) + self.sheet.get(Stat::CROSSBOW) > 0.0
     }
-
-    /// Blows and skills share one pace.
-    pub(crate) fn keeps_attack_pace(&mut self, now: Moment, speed: u16) -> bool {
-        self.can_act()
-            && !self.buffs.is_asleep()
-            && self.attack_pace.allows(now, SLOWEST_SWING.div_f64(1.0 + f64::from(speed) / 100.0))
-    }
 }
 
+/// What is known of a player's attacks.
+#[derive(Default)]
+pub(crate) struct Attacker {
+    pace: Pace,
+    /// The monster that it last struck, which its summon or raven joins in on.
+    foe: Option<MonsterId>,
+}
+
+pub(crate) type Attackers = SideTable<PlayerId, Attacker>;
+
 impl World {
+    /// Whether the player may strike again by now. Blows and skills share one pace.
+    pub(crate) fn keeps_attack_pace(&mut self, id: PlayerId, speed: u16) -> bool {
+        let swing = SLOWEST_SWING.div_f64(1.0 + f64::from(speed) / 100.0);
+        self.players[id].allows(Action::Act)
+            && self.features.get_mut::<Attackers>().entry(id).pace.allows(self.now, swing)
+    }
+
+    /// The monster that the player last struck.
+    pub(crate) fn foe_of(&self, id: PlayerId) -> Option<MonsterId> {
+        self.features.get::<Attackers>().get(id)?.foe
+    }
+
+    pub(crate) fn set_foe(&mut self, id: PlayerId, foe: Option<MonsterId>) {
+        self.features.get_mut::<Attackers>().entry(id).foe = foe;
+    }
+
     pub(crate) fn hit(&mut self, id: PlayerId, target: ObjectId, animation: u8, facing: Direction) {
         let player = &self.players[id];
         let (reach, speed) = (if player.has_bow() { BOW_REACH } else { MELEE_REACH }, player.speeds().attack);
         let Some(victim) = self.choose_victim(id, target, reach) else { return };
-        if !self.players[id].keeps_attack_pace(self.now, speed) || !self.spend_ammunition(id) {
+        if !self.keeps_attack_pace(id, speed) || !self.spend_ammunition(id) {
             return;
         }
         self.players[id].body.facing = facing;

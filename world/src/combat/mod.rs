@@ -11,6 +11,8 @@ mod pvp;
 mod strikes;
 
 pub(crate) use combatant::Combatant;
-pub(crate) use credit::Wounds;
+pub(crate) use credit::WoundsOfMonsters;
 pub(crate) use damage::{Attack, DamageType};
 pub(crate) use kills::CORPSE_TIME;
+pub(crate) use melee::Attackers;
+pub(crate) use pvp::Assailants;

@@ -5,7 +5,6 @@ use devias_protocol::{Direction, ServerMessage, Tile};
 use super::Combatant;
 use crate::characters::Presence;
 use crate::maps::Entity;
-use crate::time::Timer;
 use crate::{Event, InstanceId, Leaving, PlayerId, World};
 
 impl World {
@@ -19,7 +18,7 @@ impl World {
         self.show_all(Entity::Player(id), killed);
         self.close_window(id);
         self.end_all_effects(id);
-        self.after(delay, Timer::Revive(id));
+        self.after(delay, move |cx| cx.revive_if_due(id));
         if self.instances[self.players[id].instance()].session == self.players[id].session {
             self.leave_session(id, Leaving::Died);
         }

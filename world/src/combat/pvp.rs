@@ -1,12 +1,16 @@
 //! Which players may fight each other, and who began it.
 
-use crate::{Attempt, Moment, Player, PlayerId, Text, World, text};
+use crate::CharacterId;
+use crate::feature_state::FeatureState;
+use crate::feature_state::SideTable;
+use crate::{Attempt, Moment, PlayerId, Text, World, text};
+use std::collections::BTreeMap;
 
-impl Player {
-    fn may_defend_against(&self, other: &Player, now: Moment) -> bool {
-        self.assailants.get(&other.character().id).is_some_and(|until| now < *until)
-    }
-}
+/// Whom each player may kill in self-defence, and until when.
+#[derive(Default)]
+pub(crate) struct Assailants(SideTable<PlayerId, BTreeMap<CharacterId, Moment>>);
+
+impl FeatureState for Assailants {}
 
 impl World {
     pub(crate) fn check_pvp(&self, id: PlayerId, victim: PlayerId) -> Result<(), Text> {
@@ -29,7 +33,9 @@ impl World {
 
     /// Whether the other has attacked this player of late.
     pub(crate) fn is_defending(&self, id: PlayerId, other: PlayerId) -> bool {
-        self.players[id].may_defend_against(&self.players[other], self.now)
+        let assailants = self.features.get::<Assailants>().0.get(id);
+        let until = assailants.and_then(|assailants| assailants.get(&self.players[other].character().id));
+        until.is_some_and(|until| self.now < *until)
     }
 
     /// The victim may now fight back without blame, unless it began the fight or is an outlaw.
@@ -44,7 +50,7 @@ impl World {
             }
         }
         let (now, character) = (self.now, self.players[attacker].character().id);
-        let assailants = &mut self.players[victim].assailants;
+        let assailants = self.features.get_mut::<Assailants>().0.entry(victim);
         assailants.retain(|_, until| now < *until);
         assailants.insert(character, now + self.data.rules.pvp.self_defence);
     }

@@ -25,7 +25,7 @@ impl World {
             damage::blow(&dealer, attack, &taker, pvp, &mut self.rng)
         };
         if let Combatant::Player(id) = attacker {
-            self.players[id].foe = victim.monster();
+            self.set_foe(id, victim.monster());
             if let Some(monster) = victim.monster().filter(|monster| self.monsters[*monster].immune) {
                 self.notify(Event::BlowWarded { monster, attacker: id });
             }

@@ -6,6 +6,11 @@ mod group;
 mod sources;
 mod table;
 
+use crate::feature_state::FeatureState;
+use crate::monsters::Spoils;
+use devias_protocol::MapId;
+use devias_protocol::MonsterKind;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(crate) use candidate::Candidate;
@@ -17,13 +22,23 @@ pub use table::{Drop, DropTable, Prize};
 
 use crate::{MonsterId, World};
 
+/// The tables by map, monster and level. Each is built at the first such kill.
+#[derive(Default)]
+pub(crate) struct DropTables(BTreeMap<(MapId, MonsterKind, u16), Arc<DropTable>>);
+
+impl FeatureState for DropTables {}
+
 impl World {
-    pub(crate) fn drop_monster_loot(&mut self, id: MonsterId) {
+    /// For when the data has changed.
+    pub(crate) fn forget_drop_tables(&mut self) {
+        self.features.get_mut::<DropTables>().0.clear();
+    }
+
+    pub(crate) fn drop_monster_loot(&mut self, id: MonsterId, spoils: Spoils) {
         let Some(monster) = self.monsters.get(id) else { return };
-        let Some(spoils) = monster.spoils else { return };
         let (instance, tile) = (monster.instance(), monster.tile());
         let (map, kind, level) = (self.instances[instance].map, monster.kind(), monster.figures.level);
-        let table = self.drop_tables.entry((map, kind, level));
+        let table = self.features.get_mut::<DropTables>().0.entry((map, kind, level));
         let table =
             table.or_insert_with(|| Arc::new(DropTable::for_monster(&self.data, map, kind, level))).clone();
         for prize in table.roll(&mut self.rng) {

@@ -6,7 +6,6 @@ use devias_protocol::{ItemKind, MapId, MonsterKind};
 
 use super::{Drop, DropTable};
 use crate::GameData;
-use crate::mini_games::KindRules;
 
 /// One kind of monster in one place.
 #[derive(Debug, Clone)]
@@ -37,8 +36,7 @@ impl GameData {
         let mut sources: Vec<_> =
             standing.map(|(map, kind, level)| Source::ordinary(self, name(map), map, kind, level)).collect();
         for game in self.dungeons() {
-            let Some((venue, KindRules::Session(rules))) = game.venue.as_ref().zip(game.rules.as_ref())
-            else {
+            let Some((venue, rules)) = game.venue.as_ref().zip(game.session_rules()) else {
                 continue;
             };
             let kinds: std::collections::BTreeSet<_> =

@@ -1,6 +1,9 @@
 //! Changing what is in a player's bag, whole or not at all.
 
+use crate::ItemId;
+use crate::feature_state::SideTable;
 use devias_protocol::{ItemKind, ItemView, ServerMessage, Slot, Storage};
+use std::collections::BTreeMap;
 
 use super::Belongings;
 use crate::{Event, PlayerId, World, text};
@@ -19,7 +22,22 @@ pub enum BagError {
     NoSuchPlayer,
 }
 
+/// The bag slots from which a player's items went into a trade or a machine.
+#[derive(Default)]
+pub(crate) struct FormerSlots(BTreeMap<ItemId, Slot>);
+
+pub(crate) type BagSlots = SideTable<PlayerId, FormerSlots>;
+
 impl World {
+    /// Notes the bag slot that an item in a window returns to, or with `None` that it is no longer in a window.
+    pub(crate) fn note_bag_slot(&mut self, id: PlayerId, item: ItemId, slot: Option<Slot>) {
+        let FormerSlots(slots) = self.features.get_mut::<BagSlots>().entry(id);
+        match slot {
+            Some(slot) => slots.insert(item, slot),
+            None => slots.remove(&item),
+        };
+    }
+
     /// Pieces of this kind in the player's bag, over all stacks.
     pub fn count_items(&self, id: PlayerId, kind: ItemKind) -> u32 {
         self.players.get(id).map_or(0, |player| player.belongings().count(kind, &self.data.items))
@@ -81,7 +99,7 @@ impl World {
     /// Returns what is left in a trade or the chaos machine to the bag. What does not fit becomes a delivery.
     /// False, and the client is sent nothing, if nothing was left there.
     pub(crate) fn return_loose_items(&mut self, id: PlayerId) -> bool {
-        let came_from = std::mem::take(&mut self.players[id].came_from);
+        let FormerSlots(came_from) = self.features.get_mut::<BagSlots>().remove(id).unwrap_or_default();
         let belongings = &mut self.players[id].hero.items;
         let inventory = belongings.split_off(Storage::INVENTORY);
         let loose = std::mem::replace(belongings, inventory);

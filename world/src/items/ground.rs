@@ -1,5 +1,6 @@
 //! What lies on the ground, and whose it is.
 
+use crate::feature_state::SideTable;
 use devias_protocol::{
     Direction, DropView, GroundId, Loot, ObjectId, ServerMessage, Slot, Storage, Tile, Zen,
 };
@@ -7,7 +8,6 @@ use devias_protocol::{
 use super::Item;
 use crate::maps::{Body, Entity};
 use crate::saving::Goods;
-use crate::time::Timer;
 use crate::{Attempt, CharacterId, DeliveryId, InstanceId, Moment, PlayerId, Text, World, text};
 
 /// What one character may have lying on a map: a whole bag and all that it wears.
@@ -32,13 +32,20 @@ pub(super) enum Origin {
 #[derive(Debug)]
 pub(crate) struct GroundDrop {
     pub body: Body,
-    pub(super) loot: Loot,
+    pub loot: Loot,
+}
+
+/// Whose a drop is.
+#[derive(Debug)]
+pub(crate) struct Ownership {
     pub(super) origin: Origin,
     /// Who alone may pick it up until `claimed_until`.
     pub(super) owners: Vec<CharacterId>,
     pub(super) claimed_until: Moment,
     dropped: Moment,
 }
+
+pub(crate) type Ownerships = SideTable<DropId, Ownership>;
 
 impl GroundDrop {
     pub fn ground_id(&self) -> GroundId {
@@ -51,6 +58,10 @@ impl GroundDrop {
 }
 
 impl World {
+    pub(super) fn ownership(&self, id: DropId) -> &Ownership {
+        &self.features.get::<Ownerships>()[id]
+    }
+
     /// Drops new loot near a tile. Zen is multiplied by the server's rate. For a while only `killer` and its party may
     /// pick it up.
     pub fn drop_loot(&mut self, instance: InstanceId, near: Tile, loot: Loot, killer: Option<PlayerId>) {
@@ -70,16 +81,16 @@ impl World {
             let owners: Vec<_> =
                 party.into_iter().map(|member| self.players[member].character().id).collect();
             let until = if owners.is_empty() { self.now } else { self.now + self.data.rules.drop_claim };
-            let tile = self.scatter(instance, near);
-            self.lay(instance, tile, loot, Origin::New, owners, until);
+            let tile = self.clear_tile_near(instance, near);
+            self.put_on_ground(instance, tile, loot, Origin::New, owners, until);
         }
     }
 
     /// Drops new loot near a tile, which only this player can ever pick up.
     pub(crate) fn drop_for(&mut self, id: PlayerId, near: Tile, loot: Loot) {
         let (instance, owner) = (self.players[id].instance(), self.players[id].character().id);
-        let tile = self.scatter(instance, near);
-        self.lay(instance, tile, loot, Origin::New, vec![owner], Moment::NEVER);
+        let tile = self.clear_tile_near(instance, near);
+        self.put_on_ground(instance, tile, loot, Origin::New, vec![owner], Moment::NEVER);
     }
 
     /// Drops new loot beside a player, for that character alone. It cannot be lost: if it is not picked up,
@@ -99,8 +110,8 @@ impl World {
             Loot::Zen(zen) => Goods { zen, items: Vec::new() },
         };
         let delivery = self.hold_in_escrow(id, goods, note);
-        let tile = self.scatter(instance, near);
-        if !self.lay(instance, tile, loot, Origin::Promised(delivery), vec![owner], Moment::NEVER) {
+        let tile = self.clear_tile_near(instance, near);
+        if !self.put_on_ground(instance, tile, loot, Origin::Promised(delivery), vec![owner], Moment::NEVER) {
             self.release_escrow(delivery);
         }
     }
@@ -112,7 +123,7 @@ impl World {
     }
 
     /// The tile itself if it is clear, or else one within two steps, so that drops do not hide each other.
-    fn scatter(&mut self, instance: InstanceId, near: Tile) -> Tile {
+    fn clear_tile_near(&mut self, instance: InstanceId, near: Tile) -> Tile {
         let map = &self.instances[instance];
         let lying = map.grid.near(near, 2).filter(|entity| matches!(entity, Entity::Drop(_)));
         let taken: Vec<Tile> = lying.filter_map(|entity| self.body(entity)).map(|body| body.tile).collect();
@@ -123,15 +134,15 @@ impl World {
     fn make_room_on_ground(&mut self, instance: InstanceId) -> bool {
         if self.instances[instance].drops.is_full() {
             let lying = self.instances[instance].drops.iter();
-            let loot = lying.filter(|id| matches!(self.ground[*id].origin, Origin::New));
-            let Some(oldest) = loot.min_by_key(|id| self.ground[*id].dropped) else { return false };
+            let loot = lying.filter(|id| matches!(self.ownership(*id).origin, Origin::New));
+            let Some(oldest) = loot.min_by_key(|id| self.ownership(*id).dropped) else { return false };
             self.expire_drop(oldest);
         }
         true
     }
 
     /// False if the map has no room for it.
-    fn lay(
+    fn put_on_ground(
         &mut self,
         instance: InstanceId,
         tile: Tile,
@@ -152,22 +163,25 @@ impl World {
                 tile,
                 Direction::default(),
             );
-            GroundDrop { body, loot, origin, owners, claimed_until: until, dropped }
+            GroundDrop { body, loot }
         });
+        self.features
+            .get_mut::<Ownerships>()
+            .insert(id, Ownership { origin, owners, claimed_until: until, dropped });
         self.enter_view(Entity::Drop(id));
-        self.after(self.data.rules.drop_lifetime, Timer::ExpireDrop(id));
+        self.after(self.data.rules.drop_lifetime, move |cx| cx.expire_drop(id));
         true
     }
 
-    pub(super) fn lift(&mut self, id: DropId) -> Option<GroundDrop> {
-        self.vanish(Entity::Drop(id));
+    pub(super) fn remove_drop(&mut self, id: DropId) -> Option<Ownership> {
+        self.remove_from_map(Entity::Drop(id));
         let drop = self.ground.remove(id)?;
         self.instances[drop.body.instance].drops.remove(drop.body.object.0);
-        Some(drop)
+        self.features.get_mut::<Ownerships>().remove(id)
     }
 
     pub(crate) fn expire_drop(&mut self, id: DropId) {
-        match self.lift(id).map(|drop| drop.origin) {
+        match self.remove_drop(id).map(|drop| drop.origin) {
             Some(Origin::Promised(delivery)) => self.release_escrow(delivery),
             Some(Origin::Dropped(delivery, _)) => self.discard_escrow(delivery),
             Some(Origin::New) | None => {}
@@ -179,8 +193,8 @@ impl World {
         let lying: Vec<_> =
             self.instances.get(instance).into_iter().flat_map(|map| map.drops.iter()).collect();
         for id in lying {
-            if let Origin::Dropped(delivery, _) = self.ground[id].origin {
-                self.lift(id);
+            if let Origin::Dropped(delivery, _) = self.ownership(id).origin {
+                self.remove_drop(id);
                 self.release_escrow(delivery);
             }
         }
@@ -192,11 +206,11 @@ impl World {
         };
         let dropped = self.try_drop(id, slot, item, at);
         self.send(id, ServerMessage::Dropped { slot, accepted: dropped.is_ok() });
-        self.after_parting(id, slot, dropped);
+        self.finish_giving_up_item(id, slot, dropped);
     }
 
     /// Follows the reply to a request to give up what is in an inventory slot.
-    pub(crate) fn after_parting(&mut self, id: PlayerId, slot: Slot, outcome: Result<(), Text>) {
+    pub(crate) fn finish_giving_up_item(&mut self, id: PlayerId, slot: Slot, outcome: Result<(), Text>) {
         match outcome {
             Ok(()) if slot.is_worn() => self.equipment_changed(id, slot),
             Ok(()) => {}
@@ -234,7 +248,7 @@ impl World {
         let mut by_all = 0;
         let mut by_owner = 0;
         for drop in self.instances[instance].drops.iter() {
-            if let Origin::Dropped(_, by) = self.ground[drop].origin {
+            if let Origin::Dropped(_, by) = self.ownership(drop).origin {
                 by_all += 1;
                 by_owner += usize::from(by == owner);
             }
@@ -246,7 +260,7 @@ impl World {
         let origin = Origin::Dropped(self.hold_in_escrow(id, Goods::item(item), note), owner);
         let is_bound = self.data.items.get(item.view.kind).is_some_and(|definition| definition.bound);
         let until = if is_bound { Moment::NEVER } else { self.now };
-        self.lay(instance, tile, Loot::Item(item.view), origin, vec![owner], until);
+        self.put_on_ground(instance, tile, Loot::Item(item.view), origin, vec![owner], until);
         self.books.note_dropped(item.id);
         Ok(())
     }

@@ -26,7 +26,6 @@ pub(crate) use boxes::Boxes;
 pub use definitions::{ItemDefinition, Items};
 pub(crate) use ground::{DropId, GroundDrop};
 pub(crate) use options::OptionKind;
-pub(crate) use potions::PotionPauses;
 
 use crate::ItemId;
 
@@ -55,3 +54,7 @@ impl crate::World {
         Item { id: ItemId(self.serials.issue()), view }
     }
 }
+pub(crate) use bag::BagSlots;
+pub(crate) use ground::Ownerships;
+pub(crate) use potions::Drinkers;
+pub(crate) use wear::Wear;

@@ -61,9 +61,9 @@ impl World {
         player.vault.items = belongings.split_off(Storage::VAULT);
         player.hero.items = belongings;
         if matches!(to.0, Storage::INVENTORY | Storage::VAULT) {
-            player.came_from.remove(&item.id);
+            self.note_bag_slot(id, item.id, None);
         } else if from.0 == Storage::INVENTORY && !is_worn(from) {
-            player.came_from.insert(item.id, from.1);
+            self.note_bag_slot(id, item.id, Some(from.1));
         }
         if from.0 != to.0
             && [from.0, to.0].iter().any(|storage| matches!(*storage, Storage::VAULT | Storage::TRADE))

@@ -27,11 +27,12 @@ impl World {
         if player.body.reach_to(drop.body.tile) > REACH {
             return Err(text!("core.too_far"));
         }
-        if self.now < drop.claimed_until && !drop.owners.contains(&player.character().id) {
+        let ownership = self.ownership(drop_id);
+        if self.now < ownership.claimed_until && !ownership.owners.contains(&player.character().id) {
             return Err(text!("core.not_yours"));
         }
         let loot = drop.loot;
-        let origin = drop.origin;
+        let origin = ownership.origin;
         self.check_vetoes(Attempt::PickUp { player: id, loot })?;
         match loot {
             Loot::Zen(zen) => self.pick_up_zen(id, drop_id, zen, matches!(origin, Origin::New))?,
@@ -53,7 +54,7 @@ impl World {
         let mut totals: Vec<_> = others.into_iter().filter_map(|member| total(member, share)).collect();
         let rest = Zen(zen.0 - share.0 * totals.len() as u32);
         totals.push(total(id, rest).ok_or(text!("core.too_much_zen"))?);
-        self.lift(drop);
+        self.remove_drop(drop);
         for (member, total) in totals {
             self.set_zen_for(member, total, "loot");
         }
@@ -89,7 +90,7 @@ impl World {
         if !belongings.add(item, &self.data.items) {
             return Err(text!("core.bag_full"));
         }
-        self.lift(drop);
+        self.remove_drop(drop);
         self.answer_with_item(
             id,
             belongings,

@@ -1,5 +1,6 @@
 //! Potions.
 
+use crate::feature_state::SideTable;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,7 +11,6 @@ use crate::buffs::{BuffDefinition, BuffDefinitions};
 use crate::characters::Pool;
 use crate::combat::Combatant;
 use crate::seed::Seed;
-use crate::time::Timer;
 use crate::{Chance, Moment, PlayerId, World};
 
 /// A row of `potions.csv`. An item with several rows does all of them.
@@ -30,6 +30,8 @@ pub(super) struct Potion {
 /// When a player may next drink each kind of potion: one for each pool, then those that give and that cure a buff.
 #[derive(Debug, Default)]
 pub(crate) struct PotionPauses([Moment; Pool::ALL.len() + 2]);
+
+pub(crate) type Drinkers = SideTable<PlayerId, PotionPauses>;
 
 impl Potion {
     /// Its places in [`PotionPauses`].
@@ -76,7 +78,7 @@ impl World {
     pub(super) fn drink(&mut self, id: PlayerId, slot: Slot, item: ItemView, potions: &[Potion]) -> bool {
         let player = &mut self.players[id];
         let potions = potions.iter().filter(|potion| potion.level.is_none_or(|level| level == item.level));
-        let pauses = &mut player.potion_pauses.0;
+        let pauses = &mut self.features.get_mut::<Drinkers>().entry(id).0;
         if potions.clone().flat_map(Potion::kinds).any(|kind| self.now < pauses[kind]) {
             return false;
         }
@@ -102,7 +104,7 @@ impl World {
                 let wait = Duration::from_millis(wait * (16 - u64::from(item.level.min(15))) / 16);
                 let amount = total * percent / 100 - given;
                 given += amount;
-                self.after(wait, Timer::Potion { player: id, pool, amount: amount as u32 });
+                self.after(wait, move |cx| cx.restore(id, pool, amount as u32));
             }
         }
         true

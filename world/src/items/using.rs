@@ -19,7 +19,8 @@ impl World {
     fn try_use(&mut self, id: PlayerId, slot: Slot, target: Slot, removes: bool) -> Result<bool, Text> {
         let (data, player) = (self.data.clone(), &self.players[id]);
         let in_bag = player.belongings().get(Storage::INVENTORY, slot).filter(|_| !slot.is_worn());
-        let item = in_bag.ok_or(text!("core.no_such_item"))?.view;
+        let used = in_bag.ok_or(text!("core.no_such_item"))?;
+        let item = used.view;
 
         match data.items.get(item.kind) {
             Some(definition) if !definition.potion.is_empty() => {
@@ -39,12 +40,17 @@ impl World {
                 self.teleport_to_standing_map(id, town);
             }
             _ => {
-                let registry = self.registry.clone();
+                let registry = self.registry().clone();
                 let answer = registry
                     .use_hooks
                     .iter()
                     .find_map(|hook| self.run_plugin(hook, |hook, world| hook(world, id, item.kind)));
                 answer.unwrap_or(Err(text!("core.cannot_use")))?;
+                // The hook may have changed the bag, and another item may lie in the slot by now.
+                let left = self.players[id].belongings().get(Storage::INVENTORY, slot);
+                let Some(item) = left.filter(|left| left.id == used.id).map(|left| left.view) else {
+                    return Ok(false);
+                };
                 self.use_up(id, slot, item);
             }
         }

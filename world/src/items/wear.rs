@@ -1,5 +1,6 @@
 //! Durability: losing it in fights, and buying it back.
 
+use crate::feature_state::SideTable;
 use devias_protocol::{ItemKind, ItemView, ServerMessage, Slot, Storage};
 use rand::seq::IteratorRandom;
 
@@ -47,6 +48,12 @@ impl ItemDefinition {
     }
 }
 
+/// The fractions of a point of durability that a player's worn items have lost, by slot.
+#[derive(Default)]
+pub(crate) struct LostDurability([f64; 12]);
+
+pub(crate) type Wear = SideTable<PlayerId, LostDurability>;
+
 impl World {
     /// A random worn item of a sort that is not yet broken.
     fn pick_worn(&mut self, id: PlayerId, sort: fn(&ItemDefinition) -> bool) -> Option<PlacedItem> {
@@ -62,8 +69,9 @@ impl World {
     fn wear_down(&mut self, id: PlayerId, sort: fn(&ItemDefinition) -> bool, points: f64) -> bool {
         let Some(PlacedItem { storage, slot, item }) = self.pick_worn(id, sort) else { return false };
         let player = &mut self.players[id];
-        let total = player.wear[usize::from(slot.0)] + points;
-        player.wear[usize::from(slot.0)] = total.fract();
+        let lost = &mut self.features.get_mut::<Wear>().entry(id).0[usize::from(slot.0)];
+        let total = *lost + points;
+        *lost = total.fract();
         let durability = item.view.durability.saturating_sub(total as u8);
         if durability == item.view.durability {
             return true;

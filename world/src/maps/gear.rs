@@ -1,12 +1,13 @@
 //! What a map demands of its visitors' equipment, on the way in and for as long as they stay.
 
-use std::time::Duration;
+use crate::InstanceId;
+use crate::feature_state::SideTable;
+use crate::plugins::Notice;
 
 use devias_protocol::{ItemKind, MapId, Slot, Storage};
 
 use super::MapDefinition;
 use crate::stats::Sheet;
-use crate::time::Timer;
 use crate::{PlayerId, Text, World, text};
 
 impl MapDefinition {
@@ -15,7 +16,31 @@ impl MapDefinition {
     }
 }
 
+/// The map that a game master has moved to without the gear for it, and may stay on.
+pub(crate) struct Inspection(InstanceId);
+
+pub(crate) type Inspections = SideTable<PlayerId, Inspection>;
+
 impl World {
+    /// Lets a game master stay in this instance if it lacks the gear for it.
+    pub(crate) fn allow_inspection(&mut self, id: PlayerId, instance: InstanceId) {
+        if self.check_gear_for(id, self.instances[instance].map).is_err() {
+            self.features.get_mut::<Inspections>().insert(id, Inspection(instance));
+        } else {
+            self.features.get_mut::<Inspections>().remove(id);
+        }
+    }
+
+    fn is_inspecting(&self, id: PlayerId, instance: InstanceId) -> bool {
+        self.features.get::<Inspections>().get(id).is_some_and(|inspection| inspection.0 == instance)
+    }
+
+    pub(crate) fn end_inspection_unless_of(&mut self, id: PlayerId, instance: InstanceId) {
+        if !self.is_inspecting(id, instance) {
+            self.features.get_mut::<Inspections>().remove(id);
+        }
+    }
+
     fn map_under(&self, id: PlayerId) -> MapId {
         self.instances[self.players[id].instance()].map
     }
@@ -55,17 +80,17 @@ impl World {
     }
 
     fn check_may_stay(&self, id: PlayerId) -> Result<(), Text> {
-        let player = &self.players[id];
-        if player.inspecting == Some(player.instance()) {
+        if self.is_inspecting(id, self.players[id].instance()) {
             return Ok(());
         }
         self.check_gear_for(id, self.map_under(id))
     }
 
-    /// Gear can break in the middle of a blow, so the player leaves in a step of its own.
+    /// Gear can break in the middle of a blow, so it is checked against the map at the end of the step.
     pub(crate) fn watch_gear(&mut self, id: PlayerId) {
-        if self.check_may_stay(id).is_err() {
-            self.after(Duration::ZERO, Timer::CheckGear(id));
+        let map = self.data.maps.get(self.map_under(id));
+        if map.is_some_and(|map| map.needs.is_some() || !map.forbids.is_empty()) {
+            self.notices.push_back(Notice::GearChanged(id));
         }
     }
 

@@ -1,6 +1,8 @@
 //! A map in play. Each standing map has one instance, and a mini-game may have its own.
 
+use crate::GameData;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use devias_protocol::{GroundId, MapId, Rect, ServerMessage, TerrainFlags, Tile};
 use slotmap::SlotMap;
@@ -33,7 +35,6 @@ impl Patch {
     }
 }
 
-#[derive(Debug)]
 pub(crate) struct Instance {
     pub map: MapId,
     terrain: Terrain,
@@ -48,6 +49,8 @@ pub(crate) struct Instance {
     pub monsters: WireIds<MonsterId>,
     pub drops: WireIds<DropId>,
     pub session: Option<SessionId>,
+    /// The data that its session began with. A standing map follows the data that is in force.
+    pub data: Option<Arc<GameData>>,
     /// Those of the map's own spawns.
     pub natives: Crew,
     /// The monster that last took each tile for itself.
@@ -69,6 +72,7 @@ impl Instance {
             monsters: WireIds::new(MONSTER_IDS),
             drops: WireIds::new(0..GroundId::COUNT),
             session,
+            data: None,
             natives: Crew::default(),
             held_tiles: BTreeMap::new(),
             closed: false,
@@ -110,14 +114,7 @@ impl World {
             .entry(map.id)
             .or_insert_with(|| self.instances.insert(Instance::new(map, None)));
         self.instances[id].terrain = map.terrain.clone();
-        let old = self.instances[id].natives;
-        self.stand_down(old);
-        let natives =
-            self.monsters_in(id).filter(|(_, monster)| monster.post.is_some_and(|post| post.crew == old));
-        let natives: Vec<_> = natives.map(|(id, _)| id).collect();
-        for native in natives {
-            self.remove_monster(native);
-        }
+        self.remove_natives(id);
         self.bring_in_natives(id, &map.spawns);
     }
 
@@ -126,12 +123,14 @@ impl World {
     }
 
     pub(crate) fn open_instance(&mut self, map: MapId, session: SessionId) -> Option<InstanceId> {
-        Some(self.instances.insert(Instance::new(self.data.maps.get(map)?, Some(session))))
+        let mut instance = Instance::new(self.data.maps.get(map)?, Some(session));
+        instance.data = Some(self.data.clone());
+        Some(self.instances.insert(instance))
     }
 
     /// Empties it now, and removes it once the dead have left too.
     pub(crate) fn close_instance(&mut self, id: InstanceId) {
-        self.crews.retain(|_, instance| *instance != id);
+        self.stand_all_down(id);
         let instance = &mut self.instances[id];
         instance.closed = true;
         let (monsters, drops): (Vec<_>, Vec<_>) =

@@ -15,6 +15,7 @@ mod walking;
 pub(crate) use body::{Body, Entity};
 pub use definitions::{Arrival, Gate, MapDefinition, Maps, Spawn, Warp};
 pub use fences::area_behind;
+pub(crate) use gear::Inspections;
 pub use instance::InstanceId;
 pub(crate) use instance::{Instance, Instances};
 pub use terrain::{Terrain, TerrainError};

@@ -45,6 +45,7 @@ impl World {
     pub(crate) fn depart(&mut self, id: PlayerId, instance: InstanceId, tile: Tile, facing: Direction) {
         self.close_window(id);
         self.interrupt(id);
+        self.pack_summon(id);
         self.leave_view(id);
         let player = &mut self.players[id];
         let left = std::mem::replace(&mut player.body.instance, instance);
@@ -55,7 +56,7 @@ impl World {
             }
             self.instances[instance].players.push(id);
             self.leave_instance(id, left);
-            self.players[id].inspecting.take_if(|inspected| *inspected != instance);
+            self.end_inspection_unless_of(id, instance);
             // Speed depends on the map.
             self.recalculate(id);
         }
@@ -84,7 +85,9 @@ impl World {
             }
         }
         self.unpack_summon(id);
-        self.note_arrival(id);
+        if let Some(session) = self.players[id].session {
+            self.notify_session(session, SessionEvent::Arrived(id));
+        }
         self.watch_gear(id);
     }
 
@@ -120,7 +123,9 @@ impl World {
     }
 
     pub(crate) fn enter_gate(&mut self, id: PlayerId, gate: GateId) {
-        match self.check_gate(id, gate) {
+        let allowed =
+            self.check_gate(id, gate).and_then(|to| self.ask_mini_game_about_gate(id, gate).map(|()| to));
+        match allowed {
             Ok(to) => {
                 self.teleport_to_gate(id, to);
                 if let Some(session) = self.players[id].session {
@@ -134,7 +139,7 @@ impl World {
         }
     }
 
-    fn check_gate(&mut self, id: PlayerId, number: GateId) -> Result<GateId, Text> {
+    fn check_gate(&self, id: PlayerId, number: GateId) -> Result<GateId, Text> {
         let player = &self.players[id];
         let gates =
             self.data.maps.get(self.instances[player.instance()].map).map_or(&[][..], |map| &map.gates);
@@ -143,7 +148,7 @@ impl World {
             return Err(text!("core.too_far"));
         }
         self.check_travel(id, gate.to, gate.level)?;
-        self.ask_mini_game_about_gate(id, number)?;
+
         Ok(gate.to)
     }
 

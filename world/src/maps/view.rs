@@ -53,7 +53,7 @@ impl World {
     }
 
     /// Keeps it from coming into anyone's view, while those who see it now still do.
-    pub(crate) fn unplace(&mut self, entity: Entity) {
+    pub(crate) fn remove_from_grid(&mut self, entity: Entity) {
         let Some(body) = self.body_mut(entity).filter(|body| body.placed) else { return };
         body.placed = false;
         body.stop();
@@ -62,16 +62,15 @@ impl World {
     }
 
     /// Takes an entity off its map and out of everyone's view.
-    pub(crate) fn vanish(&mut self, entity: Entity) {
-        self.unplace(entity);
+    pub(crate) fn remove_from_map(&mut self, entity: Entity) {
+        self.remove_from_grid(entity);
         let observers = self.body(entity).map_or_else(Vec::new, |body| body.observers.clone());
         self.lose_observers(entity, observers);
     }
 
     /// The player vanishes, and forgets what it saw without being told: its client is about to clear its view.
     pub(crate) fn leave_view(&mut self, id: PlayerId) {
-        self.pack_summon(id);
-        self.vanish(Entity::Player(id));
+        self.remove_from_map(Entity::Player(id));
         for entity in std::mem::take(self.players.view_mut(id)).seen {
             self.edit_observers(entity, |observers| observers.retain(|observer| *observer != id));
         }

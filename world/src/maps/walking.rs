@@ -1,5 +1,6 @@
 //! Walking. The server moves everyone a step at a time, and believes a client only so far.
 
+use crate::plugins::Notice;
 use std::time::Duration;
 
 use devias_protocol::{Direction, ObjectId, ServerMessage, Tile};
@@ -7,7 +8,6 @@ use devias_protocol::{Direction, ObjectId, ServerMessage, Tile};
 use super::body::Path;
 use super::{Body, Entity};
 use crate::stats::Stat;
-use crate::time::Timer;
 use crate::{Moment, PlayerId, World};
 
 /// A step takes this long, divided by the speed.
@@ -43,7 +43,7 @@ impl World {
             self.close_window(id);
         }
         if !steps.is_empty() || !was_standing_there {
-            self.set_out(entity, path, facing);
+            self.start_walk(entity, path, facing);
         }
     }
 
@@ -112,7 +112,7 @@ impl World {
     }
 
     /// Starts a walk in place of any other, and shows it.
-    pub(crate) fn set_out(&mut self, entity: Entity, path: Path, facing: Direction) {
+    pub(crate) fn start_walk(&mut self, entity: Entity, path: Path, facing: Direction) {
         let Some(body) = self.body_mut(entity) else { return };
         (body.path, body.walked) = (path, 0);
         let walked = ServerMessage::Walked { id: body.object, from: body.tile, to: body.heading(), facing };
@@ -134,7 +134,7 @@ impl World {
         let time =
             if direction.is_diagonal() { straight.mul_f64(std::f64::consts::SQRT_2) } else { straight };
         (body.next_step, body.facing) = (now + time, direction);
-        self.after(time, Timer::Step(entity));
+        self.after(time, move |cx| cx.take_step(entity));
     }
 
     pub(crate) fn take_step(&mut self, entity: Entity) {
@@ -153,8 +153,10 @@ impl World {
         }
         self.relocate(entity, next);
         self.plan_step(entity);
-        if let Entity::Monster(id) = entity {
-            self.march_on(id);
+        if let Entity::Monster(id) = entity
+            && self.monsters[id].march.is_some()
+        {
+            self.notices.push_back(Notice::MonsterMarched(id));
         }
     }
 

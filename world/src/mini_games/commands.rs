@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{KindRules, MiniGameDefinition};
+use super::MiniGameDefinition;
 use crate::Argument::Phrase;
 use crate::seed::Complaint;
 use crate::{Command, CommandError, GameData, PlayerId, PluginError, Registry, Role, World, text};
@@ -51,7 +51,9 @@ impl Registry {
 impl GameData {
     /// The games that are played in sessions, as opposed to tables and puzzles.
     pub fn dungeons(&self) -> impl Iterator<Item = &Arc<MiniGameDefinition>> {
-        self.mini_games.iter().filter(|game| matches!(game.rules, Some(KindRules::Session(_))))
+        self.mini_games
+            .iter()
+            .filter(|game| game.rules.as_ref().is_some_and(|rules| rules.for_sessions.is_some()))
     }
 
     /// The one with this id or name, or all of this series.

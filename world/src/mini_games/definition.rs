@@ -90,19 +90,24 @@ pub struct MiniGameDefinition {
     pub(crate) rules: Option<KindRules>,
 }
 
-#[derive(Clone)]
-pub(crate) enum KindRules {
-    Session(Arc<dyn MiniGameRules>),
-    Table(Arc<dyn Any + Send + Sync>),
+/// What a plugin has read from a definition. Only later layers know the types.
+pub(crate) struct KindRules {
+    /// The plugin's own type.
+    pub values: Arc<dyn Any + Send + Sync>,
+    /// For a game that is played in sessions: the same value, as the rules that start one.
+    pub for_sessions: Option<Box<dyn Any + Send + Sync>>,
+}
+
+impl MiniGameDefinition {
+    pub(crate) fn session_rules(&self) -> Option<&Arc<dyn MiniGameRules>> {
+        self.rules.as_ref()?.for_sessions.as_ref()?.downcast_ref()
+    }
 }
 
 impl MiniGameDefinition {
     /// The kind's own part, if it is of this type.
     pub fn rules<R: Any>(&self) -> Option<&R> {
-        match self.rules.as_ref()? {
-            KindRules::Session(rules) => (rules.as_ref() as &dyn Any).downcast_ref(),
-            KindRules::Table(rules) => rules.downcast_ref(),
-        }
+        self.rules.as_ref()?.values.downcast_ref()
     }
 
     pub(crate) fn require_fit_for_tables(&self, record: &Record) {
@@ -138,16 +143,16 @@ impl MiniGameDefinition {
                     continue;
                 };
                 let mut game = MiniGameDefinition::read(&record, data, kind, reader.plugin);
-                let rules = (reader.inner)(&record, &game, data);
+                game.rules = Some((reader.inner)(&record, &game, data));
                 let levels = game.entry.ticket_level.map_or(0..=15, |level| level..=level);
                 let ticket = game
                     .entry
                     .ticket
                     .map(|ticket| Need::any_of(vec![ticket], levels).named_at(&record, "entry"));
-                if let KindRules::Session(rules) = &rules {
+                if let Some(rules) = game.session_rules() {
                     data.supply.add(ticket, rules.prizes().into_iter().map(|prize| (prize, 0)));
                 }
-                game.rules = Some(rules);
+
                 record.require_new(ids.insert(game.id.clone()), "id", &game.id);
                 games.push(Arc::new(game));
             }

@@ -1,12 +1,14 @@
 //! Admission.
 
+use crate::mini_games::Sessions;
+use crate::plugins::Notice;
 use std::sync::Arc;
 use std::time::Duration;
 
 use devias_protocol::{ItemKind, ItemView, Zen};
 
 use super::session::Member;
-use super::{Entry, KindRules, MiniGameDefinition, SessionEvent, SessionId};
+use super::{Entry, MiniGameDefinition, SessionEvent, SessionId};
 use crate::characters::Action;
 use crate::saving::Goods;
 use crate::{GameData, PlayerId, Text, World, text};
@@ -78,8 +80,11 @@ impl World {
     /// The undecided session of this kind that the player's party is in.
     pub fn party_session(&self, id: PlayerId, kind: &str) -> Option<SessionId> {
         let party = self.players.get(id)?.party?;
-        let mut of_party =
-            self.sessions.iter().filter(|(_, session)| session.party == Some(party) && !session.decided);
+        let mut of_party = self
+            .features
+            .get::<Sessions>()
+            .iter()
+            .filter(|(_, session)| session.party == Some(party) && !session.decided);
         of_party.find(|(_, session)| session.definition().kind == kind).map(|(id, _)| id)
     }
 
@@ -90,12 +95,16 @@ impl World {
         wanted: &Arc<MiniGameDefinition>,
     ) -> (Option<SessionId>, Arc<MiniGameDefinition>) {
         let running = if wanted.entry.shared {
-            let mut admitting = self.sessions.iter().filter(|(_, session)| session.is_admitting);
+            let mut admitting =
+                self.features.get::<Sessions>().iter().filter(|(_, session)| session.is_admitting);
             admitting.find(|(_, session)| session.definition().id == wanted.id).map(|(id, _)| id)
         } else {
             self.party_session(id, wanted.kind)
         };
-        (running, running.map_or(wanted, |session| self.sessions[session].definition()).clone())
+        (
+            running,
+            running.map_or(wanted, |session| self.features.get::<Sessions>()[session].definition()).clone(),
+        )
     }
 
     /// Admits a player to its party's session of this kind, under that session's own definition even if its day
@@ -109,23 +118,32 @@ impl World {
     ) -> Result<SessionId, EntryRefusal> {
         self.check_entry(id, wanted)?;
         let (running, definition) = self.session_to_join(id, wanted);
+        if let Some(session) = running {
+            self.remove_leavers(session);
+        }
         let goods = self.take_stake(id, &definition.entry);
         let stake = (!goods.is_empty())
             .then(|| self.hold_in_escrow(id, goods, text!("core.entry_refund", game = definition.name)));
 
         let session = running.unwrap_or_else(|| self.open_session(definition.clone(), id));
         let has_arrived = definition.venue.is_none();
-        self.sessions[session].members.push(Member { player: id, stake, has_arrived, is_paid: false });
-        if let Some((venue, instance)) = definition.venue.as_ref().zip(self.sessions[session].instance()) {
+        self.features.get_mut::<Sessions>()[session].members.push(Member {
+            player: id,
+            stake,
+            has_arrived,
+            is_paid: false,
+        });
+        if let Some((venue, instance)) =
+            definition.venue.as_ref().zip(self.features.get::<Sessions>()[session].instance())
+        {
             let (_, tile) = self.arrival_place(venue.arrival_gate, Some(instance));
             self.teleport(id, instance, tile, self.data.maps.arrival(venue.arrival_gate).facing);
         }
         self.players[id].session = Some(session);
-        self.notify_session(session, SessionEvent::Joined(id));
-        if let (None, Some(KindRules::Session(rules))) = (running, definition.rules.clone()) {
-            let game = self.run_as(definition.plugin, |world| rules.start(world, session));
-            self.put_game_back(session, game);
+        if running.is_none() {
+            self.notices.push_back(Notice::SessionOpened(session));
         }
+        self.notify_session(session, SessionEvent::Joined(id));
         Ok(session)
     }
 
@@ -139,17 +157,15 @@ impl World {
         require(self.check_few_deliveries_wait(id).is_ok(), EntryRefusal::DeliveriesWaiting)?;
         require(entry.npcs.is_empty() || self.is_beside_npc(id, &entry.npcs), EntryRefusal::NotBesideNpc)?;
         require(entry.outlaws || !self.is_outlaw(id), EntryRefusal::Outlaw)?;
-        let running = running.map(|session| &self.sessions[session]);
+        let members = running.map_or(0, |session| self.members(session).len());
+        let running = running.map(|session| &self.features.get::<Sessions>()[session]);
         if let Some(session) = running.filter(|_| !entry.shared) {
             let is_invited = session.is_admitting && session.invited.contains(&player.character().id);
             require(is_invited, EntryRefusal::PartyHasBegun)?;
         } else if !self.is_open(&definition) {
             return Err(EntryRefusal::Closed(self.opens_in(&definition)));
         }
-        require(
-            running.is_none_or(|session| session.members.len() < entry.max_players.into()),
-            EntryRefusal::Full,
-        )?;
+        require(members < entry.max_players.into(), EntryRefusal::Full)?;
 
         let class = self.data.classes.get(player.character().class);
         let has_discount = class.is_some_and(|class| class.gate_discount.value() > 0.0);

@@ -151,3 +151,4 @@ pub enum Leaving {
     /// By [`World::send_out`].
     SentOut,
 }
+pub(crate) use session::Sessions;

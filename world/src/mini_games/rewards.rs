@@ -1,5 +1,6 @@
 //! What a game pays at its end.
 
+use crate::mini_games::Sessions;
 use std::collections::BTreeMap;
 
 use devias_protocol::{ItemKind, Loot, ScoreRow, Zen};
@@ -65,7 +66,8 @@ impl World {
         reward: &Reward,
         ranking: Ranking,
     ) -> Option<ScoreRow> {
-        let session = self.sessions.get_mut(id)?;
+        self.remove_leavers(id);
+        let session = self.features.get_mut::<Sessions>().get_mut(id)?;
         let note = text!("core.reward", game = session.definition().name);
         let member = session.members.iter_mut().find(|member| member.player == player && !member.is_paid)?;
         member.is_paid = true;

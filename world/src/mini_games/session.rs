@@ -1,5 +1,7 @@
 //! A running mini-game, from its first member to its clean-up.
 
+use crate::feature_state::FeatureState;
+use slotmap::SlotMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,7 +10,6 @@ use devias_protocol::{Countdown, GateId, ServerMessage};
 use super::{Leaving, MiniGame, MiniGameDefinition, SessionEvent};
 use crate::monsters::Crew;
 use crate::plugins::Notice;
-use crate::time::Timer;
 use crate::{CharacterId, DeliveryId, GameData, InstanceId, Moment, PartyId, PlayerId, Text, World};
 
 const SECOND: Duration = Duration::from_secs(1);
@@ -55,6 +56,11 @@ pub struct Session {
     game: Option<Box<dyn MiniGame>>,
 }
 
+/// All sessions that are running.
+pub(crate) type Sessions = SlotMap<SessionId, Session>;
+
+impl FeatureState for Sessions {}
+
 impl Session {
     /// The one that it began with, whatever has been reloaded since.
     pub fn definition(&self) -> &Arc<MiniGameDefinition> {
@@ -70,26 +76,29 @@ impl Session {
 impl World {
     /// `None` once it has ended.
     pub fn session(&self, id: SessionId) -> Option<&Session> {
-        self.sessions.get(id)
+        self.features.get::<Sessions>().get(id)
     }
 
     /// All that are running.
     pub fn sessions(&self) -> impl Iterator<Item = (SessionId, &Session)> {
-        self.sessions.iter()
+        self.features.get::<Sessions>().iter()
     }
 
     /// In the order in which they came in.
     pub fn members(&self, id: SessionId) -> Vec<PlayerId> {
-        self.sessions
-            .get(id)
-            .map_or_else(Vec::new, |session| session.members.iter().map(|member| member.player).collect())
+        let members = self.session(id).into_iter().flat_map(|session| &session.members);
+        members.map(|member| member.player).filter(|player| self.is_in_session(*player, id)).collect()
+    }
+
+    fn is_in_session(&self, player: PlayerId, id: SessionId) -> bool {
+        self.players.get(player).is_some_and(|player| player.session == Some(id))
     }
 
     /// Raises [`SessionEvent::Deadline`] after this time, in place of any earlier deadline.
     pub fn set_deadline(&mut self, id: SessionId, time: Duration) {
-        if let Some(session) = self.sessions.get_mut(id) {
+        if let Some(session) = self.features.get_mut::<Sessions>().get_mut(id) {
             (session.deadline, session.countdown) = (self.now + time, None);
-            self.after(time, Timer::SessionDeadline(id));
+            self.after(time, move |cx| cx.session_deadline(id));
         }
     }
 
@@ -97,16 +106,21 @@ impl World {
     /// than that they would count wrongly, and are not asked to.
     pub fn count_down(&mut self, id: SessionId, time: Duration, countdown: Countdown) {
         self.set_deadline(id, time);
-        if let Some((session, wait)) = self.sessions.get_mut(id).zip(time.checked_sub(Countdown::LENGTH)) {
+        if let Some((session, wait)) =
+            self.features.get_mut::<Sessions>().get_mut(id).zip(time.checked_sub(Countdown::LENGTH))
+        {
             session.countdown = Some(countdown);
-            self.after(wait, Timer::SessionCountdown(id));
+            self.after(wait, move |cx| cx.session_countdown(id));
         }
     }
 
     pub(crate) fn session_countdown(&mut self, id: SessionId) {
         let is_due = self.time_left(id) == Countdown::LENGTH;
-        if let Some(countdown) =
-            self.sessions.get_mut(id).and_then(|session| session.countdown.take_if(|_| is_due))
+        if let Some(countdown) = self
+            .features
+            .get_mut::<Sessions>()
+            .get_mut(id)
+            .and_then(|session| session.countdown.take_if(|_| is_due))
         {
             self.send_to_members(id, ServerMessage::Countdown(countdown));
         }
@@ -124,29 +138,35 @@ impl World {
 
     /// The data that a session began with, whatever has been reloaded since. Its monsters are made from that.
     pub fn data_of(&self, id: SessionId) -> &Arc<GameData> {
-        self.sessions.get(id).map_or(&self.data, |session| &session.data)
+        self.features.get::<Sessions>().get(id).map_or(&self.data, |session| &session.data)
     }
 
-    /// That of the instance's session, if it has one.
+    /// The data that an instance's monsters are made from. A session's instance keeps what it began with.
     pub(crate) fn data_in(&self, instance: InstanceId) -> &Arc<GameData> {
-        self.data_of(self.instances.get(instance).and_then(|instance| instance.session).unwrap_or_default())
+        self.instances.get(instance).and_then(|instance| instance.data.as_ref()).unwrap_or(&self.data)
     }
 
     /// The session's own instance. Without one it is an id that names nothing.
     pub fn instance_of(&self, id: SessionId) -> InstanceId {
-        self.sessions.get(id).and_then(Session::instance).unwrap_or_default()
+        self.features.get::<Sessions>().get(id).and_then(Session::instance).unwrap_or_default()
     }
 
     /// For a session's first phase: until its doors close, or `otherwise` if its game has no times.
     pub fn lobby_time(&self, id: SessionId, otherwise: Duration) -> Duration {
-        let timed = self.sessions.get(id).map(Session::definition).filter(|game| game.schedule.is_timed());
+        let timed = self
+            .features
+            .get::<Sessions>()
+            .get(id)
+            .map(Session::definition)
+            .filter(|game| game.schedule.is_timed());
         timed.map_or(otherwise, |game| self.entry_time_left(game))
     }
 
     /// Until the deadline, or zero if there is none.
     pub fn time_left(&self, id: SessionId) -> Duration {
         let deadline = self
-            .sessions
+            .features
+            .get::<Sessions>()
             .get(id)
             .map(|session| session.deadline)
             .filter(|deadline| *deadline != Moment::NEVER);
@@ -155,7 +175,7 @@ impl World {
 
     /// No latecomers from now on.
     pub fn close_admission(&mut self, id: SessionId) {
-        if let Some(session) = self.sessions.get_mut(id) {
+        if let Some(session) = self.features.get_mut::<Sessions>().get_mut(id) {
             session.is_admitting = false;
         }
     }
@@ -163,7 +183,13 @@ impl World {
     /// Spends the members' tickets and fees for good. Call it in the step that hands out the prize: both are
     /// then saved together, and no crash leaves anyone with both or neither.
     pub fn settle_stakes(&mut self, id: SessionId) {
-        let members = self.sessions.get_mut(id).into_iter().flat_map(|session| &mut session.members);
+        self.remove_leavers(id);
+        let members = self
+            .features
+            .get_mut::<Sessions>()
+            .get_mut(id)
+            .into_iter()
+            .flat_map(|session| &mut session.members);
         for stake in members.filter_map(|member| member.stake.take()).collect::<Vec<_>>() {
             self.close_escrow(stake);
         }
@@ -172,7 +198,7 @@ impl World {
     /// The game is won or lost, and what remains is time to loot. The party may now part, or start another.
     pub fn decide_session(&mut self, id: SessionId) {
         self.close_admission(id);
-        if let Some(session) = self.sessions.get_mut(id) {
+        if let Some(session) = self.features.get_mut::<Sessions>().get_mut(id) {
             session.decided = true;
         }
     }
@@ -180,21 +206,30 @@ impl World {
     /// Puts one member out, at the exit gate.
     pub fn send_out(&mut self, id: PlayerId) {
         if self.players.get(id).is_some() {
-            self.eject(id, Leaving::SentOut);
+            self.put_out_of_session(id, Leaving::SentOut);
         }
     }
 
     /// Sends everyone out and removes the instance. Reserved drops still lying there become deliveries.
     pub fn end_session(&mut self, id: SessionId) {
-        self.members(id).into_iter().for_each(|member| self.eject(member, Leaving::SentOut));
-        if let Some(instance) = self.sessions.remove(id).and_then(|session| session.instance) {
+        self.remove_leavers(id);
+        self.members(id).into_iter().for_each(|member| self.put_out_of_session(member, Leaving::SentOut));
+        if let Some(instance) =
+            self.features.get_mut::<Sessions>().remove(id).and_then(|session| session.instance)
+        {
             self.close_instance(instance);
         }
     }
 
     /// Ends a session through no fault of its members, who get back what has not been settled.
     pub fn cancel_session(&mut self, id: SessionId) {
-        let members = self.sessions.get_mut(id).into_iter().flat_map(|session| &mut session.members);
+        self.remove_leavers(id);
+        let members = self
+            .features
+            .get_mut::<Sessions>()
+            .get_mut(id)
+            .into_iter()
+            .flat_map(|session| &mut session.members);
         for stake in members.filter_map(|member| member.stake.take()).collect::<Vec<_>>() {
             self.release_escrow(stake);
         }
@@ -203,23 +238,26 @@ impl World {
     }
 
     pub(crate) fn cancel_all_sessions(&mut self) {
-        self.sessions.keys().collect::<Vec<_>>().into_iter().for_each(|id| self.cancel_session(id));
+        self.features
+            .get_mut::<Sessions>()
+            .keys()
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|id| self.cancel_session(id));
     }
 
     pub(super) fn open_session(&mut self, definition: Arc<MiniGameDefinition>, first: PlayerId) -> SessionId {
         let (venue, is_shared) = (definition.venue.clone(), definition.entry.shared);
-        let id = self.sessions.insert(Session {
+        let invited =
+            self.party_of(first).into_iter().map(|member| self.players[member].character().id).collect();
+        let id = self.features.get_mut::<Sessions>().insert(Session {
             definition,
             data: self.data.clone(),
             instance: None,
             members: Vec::new(),
             party: self.players[first].party.filter(|_| !is_shared),
             is_admitting: true,
-            invited: self
-                .party_of(first)
-                .into_iter()
-                .map(|member| self.players[member].character().id)
-                .collect(),
+            invited,
             decided: false,
             deadline: Moment::NEVER,
             countdown: None,
@@ -228,28 +266,45 @@ impl World {
             game: None,
         });
         if let Some(venue) = venue {
-            self.sessions[id].instance = self.open_instance(venue.map, id);
+            self.features.get_mut::<Sessions>()[id].instance = self.open_instance(venue.map, id);
             self.confine(self.instance_of(id), venue.bounds);
         }
-        self.after(SECOND, Timer::SessionSecond(id));
+        self.after(SECOND, move |cx| cx.session_second(id));
         id
     }
 
+    /// Takes the player out of its session, if it is in one. The session settles its stake before it next acts.
     pub(crate) fn leave_session(&mut self, id: PlayerId, why: Leaving) {
-        let Some(session) = self.players[id].session.take() else { return };
-        let was_blind = self.is_waiting_for_store(id);
-        let members = &mut self.sessions[session].members;
-        let member = members.extract_if(.., |member| member.player == id).next();
-        match member {
-            // Its client crashed while loading, or gave up waiting for the store.
-            Some(Member { stake: Some(stake), has_arrived: false, .. }) if why == Leaving::Disconnected => {
-                self.release_escrow(stake)
-            }
-            Some(Member { stake: Some(stake), .. }) if was_blind => self.release_escrow(stake),
-            Some(Member { stake: Some(stake), .. }) => self.close_escrow(stake),
-            _ => {}
+        if let Some(session) = self.players[id].session.take() {
+            self.notify_session(session, SessionEvent::Left(id, why));
         }
-        self.notify_session(session, SessionEvent::Left(id, why));
+    }
+
+    /// Settles the stakes of those who have left. They are spent, unless the player could not see the game.
+    pub(super) fn remove_leavers(&mut self, id: SessionId) {
+        let staying = self.members(id);
+        let Some(session) = self.features.get_mut::<Sessions>().get_mut(id) else { return };
+        let leavers: Vec<_> =
+            session.members.extract_if(.., |member| !staying.contains(&member.player)).collect();
+        for Member { player, stake, .. } in leavers {
+            match stake {
+                Some(stake) if self.is_waiting_for_store(player) => self.release_escrow(stake),
+                Some(stake) => self.close_escrow(stake),
+                None => {}
+            }
+        }
+    }
+
+    /// A player whose client never got onto the map gets its stake back, since the client may have crashed.
+    pub(crate) fn leave_session_by_disconnecting(&mut self, id: PlayerId) {
+        let Some(session) = self.players[id].session else { return };
+        let mut members = self.features.get_mut::<Sessions>()[session].members.iter_mut();
+        let still_loading = members.find(|member| member.player == id && !member.has_arrived);
+        if let Some(stake) = still_loading.and_then(|member| member.stake.take()) {
+            self.release_escrow(stake);
+        }
+        self.leave_session(id, Leaving::Disconnected);
+        self.remove_leavers(session);
     }
 
     /// The undecided session that the player is in as a member of its party, and would leave with it.
@@ -257,53 +312,54 @@ impl World {
         let player = &self.players[id];
         let is_partys =
             |session: &Session| player.party.is_some() && session.party == player.party && !session.decided;
-        player.session.filter(|session| is_partys(&self.sessions[*session]))
+        player.session.filter(|session| is_partys(&self.features.get::<Sessions>()[*session]))
     }
 
-    pub(crate) fn note_arrival(&mut self, id: PlayerId) {
-        let Some(session) = self.players[id].session else { return };
-        for member in self.sessions[session].members.iter_mut().filter(|member| member.player == id) {
+    fn note_arrival(&mut self, id: SessionId, player: PlayerId) {
+        let members =
+            self.features.get_mut::<Sessions>().get_mut(id).into_iter().flat_map(|it| &mut it.members);
+        for member in members.filter(|member| member.player == player) {
             member.has_arrived = true;
         }
-        self.notify_session(session, SessionEvent::Arrived(id));
     }
 
-    pub(crate) fn eject(&mut self, id: PlayerId, why: Leaving) {
-        let venue =
-            self.players[id].session.and_then(|session| self.sessions[session].definition.venue.as_ref());
-        let exit = venue.map(|venue| venue.exit_gate);
+    pub(crate) fn put_out_of_session(&mut self, id: PlayerId, why: Leaving) {
+        let Some(session) = self.players[id].session else { return };
+        let venue = &self.features.get::<Sessions>()[session].definition.venue;
+        let exit = venue.as_ref().map(|venue| venue.exit_gate);
         self.leave_session(id, why);
+        self.remove_leavers(session);
         if let Some(exit) = exit {
             self.teleport_to_standing_map(id, exit);
         }
     }
 
     pub(crate) fn session_deadline(&mut self, id: SessionId) {
-        if self.sessions.get(id).is_none_or(|session| session.deadline != self.now) {
+        if self.features.get::<Sessions>().get(id).is_none_or(|session| session.deadline != self.now) {
             return;
         }
         if self.is_stalled(id) {
             return self.postpone_deadline(id);
         }
-        self.sessions[id].deadline = Moment::NEVER;
+        self.features.get_mut::<Sessions>()[id].deadline = Moment::NEVER;
         self.notify_session(id, SessionEvent::Deadline);
     }
 
     /// Gives the session's deadline, if it has one, another second.
     fn postpone_deadline(&mut self, id: SessionId) {
         let time = self.time_left(id) + SECOND;
-        match self.sessions[id].countdown {
-            _ if self.sessions[id].deadline == Moment::NEVER => {}
+        match self.features.get::<Sessions>()[id].countdown {
+            _ if self.features.get::<Sessions>()[id].deadline == Moment::NEVER => {}
             Some(countdown) => self.count_down(id, time, countdown),
             None => self.set_deadline(id, time),
         }
     }
 
     pub(crate) fn session_second(&mut self, id: SessionId) {
-        if !self.sessions.contains_key(id) || self.cancel_if_stalled_for_long(id) {
+        if !self.features.get_mut::<Sessions>().contains_key(id) || self.cancel_if_stalled_for_long(id) {
             return;
         }
-        self.after(SECOND, Timer::SessionSecond(id));
+        self.after(SECOND, move |cx| cx.session_second(id));
         if self.is_stalled(id) {
             self.postpone_deadline(id);
         } else {
@@ -315,19 +371,36 @@ impl World {
         self.notices.push_back(Notice::Session(id, event));
     }
 
+    /// Has the plugin begin the game of a session that has just got its first member.
+    pub(crate) fn start_game(&mut self, id: SessionId) {
+        let Some(definition) = self.session(id).map(Session::definition) else { return };
+        let plugin = definition.plugin;
+        if let Some(rules) = definition.session_rules().cloned() {
+            let game = self.run_as(plugin, |world| rules.start(world, id));
+            self.put_game_back(id, game);
+        }
+    }
+
     pub(crate) fn tell_mini_game(&mut self, id: SessionId, event: SessionEvent) {
+        self.remove_leavers(id);
+        if let SessionEvent::Arrived(player) = event {
+            self.note_arrival(id, player);
+        }
         self.with_game(id, |game, world| game.handle(world, event));
         let more_to_hear =
             || self.notices.iter().any(|notice| matches!(notice, Notice::Session(other, _) if *other == id));
-        if self.sessions.get(id).is_some_and(|session| session.members.is_empty()) && !more_to_hear() {
+        if self.features.get::<Sessions>().get(id).is_some_and(|session| session.members.is_empty())
+            && !more_to_hear()
+        {
             self.end_session(id);
         }
     }
 
     pub(crate) fn ask_mini_game_about_gate(&mut self, id: PlayerId, gate: GateId) -> Result<(), Text> {
         let player = &self.players[id];
-        let session =
-            player.session.filter(|session| self.sessions[*session].instance == Some(player.instance()));
+        let session = player.session.filter(|session| {
+            self.features.get_mut::<Sessions>()[*session].instance == Some(player.instance())
+        });
         session
             .and_then(|session| self.with_game(session, |game, world| game.may_pass(world, id, gate)))
             .unwrap_or(Ok(()))
@@ -338,7 +411,7 @@ impl World {
         id: SessionId,
         call: impl FnOnce(&mut dyn MiniGame, &mut World) -> T,
     ) -> Option<T> {
-        let session = self.sessions.get_mut(id)?;
+        let session = self.features.get_mut::<Sessions>().get_mut(id)?;
         let (mut game, plugin) = (session.game.take()?, session.definition.plugin);
         let result = self.run_as(plugin, |world| call(game.as_mut(), world));
         self.put_game_back(id, game);
@@ -347,7 +420,7 @@ impl World {
 
     /// The game may have ended its own session meanwhile.
     pub(super) fn put_game_back(&mut self, id: SessionId, game: Box<dyn MiniGame>) {
-        if let Some(session) = self.sessions.get_mut(id) {
+        if let Some(session) = self.features.get_mut::<Sessions>().get_mut(id) {
             session.game = Some(game);
         }
     }

@@ -1,6 +1,7 @@
 //! What games do while the store is slow. Players are told nothing that is not saved, so they play blind meanwhile.
 //! No clock runs against them then, and a stake that they lose blind comes back.
 
+use crate::mini_games::Sessions;
 use std::time::Duration;
 
 use super::SessionId;
@@ -25,7 +26,8 @@ impl World {
 
     /// The longest that any member has been waiting.
     fn stall_of(&self, id: SessionId) -> Duration {
-        let members = self.sessions.get(id).into_iter().flat_map(|session| &session.members);
+        let members =
+            self.features.get::<Sessions>().get(id).into_iter().flat_map(|session| &session.members);
         members.map(|member| self.time_held(member.player)).max().unwrap_or_default()
     }
 
@@ -35,7 +37,9 @@ impl World {
 
     /// Calls the session off if it is still undecided after a long stall. Returns whether it did.
     pub(super) fn cancel_if_stalled_for_long(&mut self, id: SessionId) -> bool {
-        let Some(session) = self.sessions.get(id).filter(|session| !session.decided) else { return false };
+        let Some(session) = self.features.get::<Sessions>().get(id).filter(|session| !session.decided) else {
+            return false;
+        };
         let is_hopeless = self.stall_of(id) >= INTOLERABLE;
         if is_hopeless {
             self.announce_to_members(id, text!("core.event_stalled", game = session.definition().name));

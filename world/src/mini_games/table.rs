@@ -1,5 +1,8 @@
 //! Sessions without a map, whose members are accounts and which outlast a restart.
 
+use crate::accounts::Keeper;
+use crate::feature_state::FeatureState;
+use crate::saving::SavedStates;
 use std::any::Any;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -11,7 +14,6 @@ use serde_json::value::RawValue;
 use super::{EntryRefusal, MiniGameDefinition};
 use crate::panels::Visitor;
 use crate::saving::{Owner, SavedState, StateRecord, read_state};
-use crate::time::Timer;
 use crate::{AccountId, GameData, Moment, Text, World, text};
 
 /// Of one kind, on one channel.
@@ -150,6 +152,8 @@ pub(crate) struct Tables {
     seats: BTreeSet<(AccountId, TableId)>,
 }
 
+impl FeatureState for Tables {}
+
 impl Tables {
     pub fn of(&self, account: AccountId) -> impl Iterator<Item = TableId> {
         self.seats.range((account, TableId(i64::MIN))..=(account, TableId(i64::MAX))).map(|(_, id)| *id)
@@ -163,22 +167,22 @@ fn state_key<G: TableGame>(id: TableId) -> String {
 impl World {
     /// `None` if it is closed, or of another game.
     pub fn table<G: TableGame>(&self, id: TableId) -> Option<&Table<G>> {
-        self.tables.all.get(&id)?.table.downcast_ref()
+        self.features.get::<Tables>().all.get(&id)?.table.downcast_ref()
     }
 
     /// The oldest first.
     pub fn tables<G: TableGame>(&self) -> impl Iterator<Item = &Table<G>> {
-        self.tables.all.values().filter_map(|standing| standing.table.downcast_ref())
+        self.features.get::<Tables>().all.values().filter_map(|standing| standing.table.downcast_ref())
     }
 
     /// The tables of all games, each with a title and who sits there.
     pub fn all_tables(&self) -> impl Iterator<Item = (&str, &[AccountId])> {
-        self.tables.all.values().map(|table| (table.title.as_str(), &table.seated[..]))
+        self.features.get::<Tables>().all.values().map(|table| (table.title.as_str(), &table.seated[..]))
     }
 
     /// Where the account sits at this game.
     pub fn table_of<G: TableGame>(&self, account: AccountId) -> Option<&Table<G>> {
-        self.tables.of(account).find_map(|id| self.table(id))
+        self.features.get::<Tables>().of(account).find_map(|id| self.table(id))
     }
 
     /// Whether the definition lets the visitor sit down beside so many others.
@@ -242,7 +246,12 @@ impl World {
         table.head.version = self.serials.issue() as u64;
         let json = serde_json::to_string(&Saved { head: table.head.clone(), game: &table.game });
         let (key, json) = (state_key::<G>(table.id()), json.expect("a table can be written as JSON"));
-        self.states.put(StateRecord { owner: Owner::Channel, key, version: G::VERSION, json });
+        self.features.get_mut::<SavedStates>().put(StateRecord {
+            owner: Owner::Channel,
+            key,
+            version: G::VERSION,
+            json,
+        });
         self.confirm_when_saved();
         self.put_table(table);
     }
@@ -254,7 +263,7 @@ impl World {
     pub fn close_table<G: TableGame>(&mut self, table: Table<G>) {
         self.require_current(&table);
         self.sweep_table_purses(table.id());
-        self.states.delete_of_channel(state_key::<G>(table.id()));
+        self.features.get_mut::<SavedStates>().delete_of_channel(state_key::<G>(table.id()));
         self.confirm_when_saved();
         self.clear_table(table.id());
     }
@@ -265,10 +274,12 @@ impl World {
     }
 
     fn clear_table(&mut self, id: TableId) {
-        for account in self.tables.all.remove(&id).into_iter().flat_map(|old| old.seated) {
-            self.tables.seats.remove(&(account, id));
+        for account in
+            self.features.get_mut::<Tables>().all.remove(&id).into_iter().flat_map(|old| old.seated)
+        {
+            self.features.get_mut::<Tables>().seats.remove(&(account, id));
             self.redraw_for(account);
-            self.let_go_of(account);
+            self.stop_keeping(account, Keeper::Seat(id));
         }
     }
 
@@ -276,17 +287,20 @@ impl World {
         let (id, seated) = (table.id(), table.game.seated());
         if let (Some(time), None) = (table.head.time_allowed, table.head.deadline) {
             table.head.deadline = Some(self.now + time);
-            self.after(time, Timer::TableDeadline(id));
+            self.after(time, move |cx| cx.table_deadline(id));
         }
         self.clear_table(id);
         for account in &seated {
-            self.tables.seats.insert((*account, id));
+            self.features.get_mut::<Tables>().seats.insert((*account, id));
             self.redraw_for(*account);
-            self.hold_account(*account);
+            self.keep_account(*account, Keeper::Seat(id));
         }
         let (deadline, name) = (table.head.deadline, table.definition().map_or(G::KEY, |game| &game.name));
         let title = format!("{name} {}", table.number());
-        self.tables.all.insert(id, Standing { key: G::KEY, title, seated, deadline, table: Box::new(table) });
+        self.features
+            .get_mut::<Tables>()
+            .all
+            .insert(id, Standing { key: G::KEY, title, seated, deadline, table: Box::new(table) });
     }
 
     /// A copy to change. It is refused until all who sit there are loaded, which after a restart takes a moment.
@@ -295,7 +309,8 @@ impl World {
     }
 
     fn is_table_ready(&self, id: TableId) -> bool {
-        self.tables
+        self.features
+            .get::<Tables>()
             .all
             .get(&id)
             .is_some_and(|table| table.seated.iter().all(|seat| self.accounts.is_loaded(*seat)))
@@ -303,14 +318,15 @@ impl World {
 
     /// Gives back the time for which the store kept everyone from seeing their tables.
     pub(crate) fn extend_table_deadlines(&mut self, time: Duration) {
+        let registry = self.registry().clone();
         let mut seated = Vec::new();
-        for (id, table) in &mut self.tables.all {
+        for (&id, table) in &mut self.features.get_mut::<Tables>().all {
             let Some(deadline) = &mut table.deadline else { continue };
             *deadline = *deadline + time;
-            if let Some(kind) = self.registry.table_kinds.get(table.key) {
+            if let Some(kind) = registry.table_kinds.get(table.key) {
                 (kind.inner.move_deadline)(table.table.as_mut(), *deadline);
             }
-            self.timers.set(*deadline, Timer::TableDeadline(*id));
+            self.timers.set(*deadline, Box::new(move |cx| cx.table_deadline(id)));
             seated.extend(&table.seated);
         }
         for account in seated {
@@ -321,24 +337,26 @@ impl World {
     pub(crate) fn table_deadline(&mut self, id: TableId) {
         let is_ready = self.is_table_ready(id) && !self.is_store_behind();
         let is_due = |table: &&mut Standing| table.deadline.is_some_and(|deadline| deadline <= self.now);
-        let Some(table) = self.tables.all.get_mut(&id).filter(is_due) else { return };
+        let Some(table) = self.features.get_mut::<Tables>().all.get_mut(&id).filter(is_due) else { return };
         if !is_ready {
-            return self.after(Duration::from_secs(1), Timer::TableDeadline(id));
+            return self.after(Duration::from_secs(1), move |cx| cx.table_deadline(id));
         }
         table.deadline = None;
-        let kind = &self.registry.clone().table_kinds[table.key];
+        let key = table.key;
+        let kind = &self.registry().clone().table_kinds[key];
         self.run_plugin(kind, |kind, world| (kind.on_deadline)(world, id));
     }
 
     /// Those of plugins that are switched off stay in the store, untouched.
-    pub(crate) fn restore_tables(&mut self, records: &[StateRecord]) {
-        let registry = Arc::clone(&self.registry);
-        for record in records {
+    pub(crate) fn restore_tables(&mut self) {
+        let registry = self.registry().clone();
+        let records: Vec<_> = self.features.get::<SavedStates>().of_channel().cloned().collect();
+        for record in &records {
             let Some(kind) = record.key.split_once('/').and_then(|(key, _)| registry.table_kinds.get(key))
             else {
                 continue;
             };
-            if (kind.inner.restore)(self, record).is_none() {
+            if self.run_plugin(kind, |kind, world| (kind.restore)(world, record)).is_none() {
                 tracing::error!("the saved table {} cannot be read; it was left as it is", record.key);
             }
         }

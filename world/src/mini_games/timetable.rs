@@ -1,5 +1,6 @@
 //! Opening the doors of timed games, and telling everyone.
 
+use crate::feature_state::FeatureState;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,7 +9,6 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 use super::MiniGameDefinition;
-use crate::time::Timer;
 use crate::{GameData, Moment, Text, World, text};
 
 /// The calendar may jump, so it is looked at this often instead of being waited for.
@@ -31,6 +31,8 @@ pub(crate) struct Timetable {
     last_start: BTreeMap<String, Timestamp>,
 }
 
+impl FeatureState for Timetable {}
+
 impl Timetable {
     /// The definitions have changed.
     pub fn plan_anew(&mut self) {
@@ -47,7 +49,11 @@ impl World {
 
     /// Until the doors of a timed game close.
     pub fn entry_time_left(&self, game: &MiniGameDefinition) -> Duration {
-        self.timetable.open_until.get(&game.id).map_or(Duration::ZERO, |closing| *closing - self.now)
+        self.features
+            .get::<Timetable>()
+            .open_until
+            .get(&game.id)
+            .map_or(Duration::ZERO, |closing| *closing - self.now)
     }
 
     /// Zero while it is open, and `None` if it never will be.
@@ -73,7 +79,7 @@ impl World {
 
     /// Shuts the doors until the next start, and [cancels](Self::cancel_session) the game's sessions.
     pub(crate) fn call_off(&mut self, game: &MiniGameDefinition) {
-        self.timetable.open_until.remove(&game.id);
+        self.features.get_mut::<Timetable>().open_until.remove(&game.id);
         // A reload may have renamed the game under its session.
         let is_gone = |own: &MiniGameDefinition| self.data.mini_games.iter().all(|other| other.id != own.id);
         let is_meant =
@@ -87,12 +93,12 @@ impl World {
 
     fn open_for(&mut self, game: &MiniGameDefinition, time: Duration) -> News {
         let closing = self.now + time.max(self.entry_time_left(game));
-        self.timetable.open_until.insert(game.id.clone(), closing);
+        self.features.get_mut::<Timetable>().open_until.insert(game.id.clone(), closing);
         News::Open(game.series.clone(), self.entry_time_left(game))
     }
 
-    pub(crate) fn glance_at_timetable(&mut self) {
-        self.after(GLANCE, Timer::Timetable);
+    pub(crate) fn check_timetable(&mut self) {
+        self.after(GLANCE, |cx| cx.check_timetable());
         self.follow_timetable();
     }
 
@@ -107,20 +113,31 @@ impl World {
         let (now, schedule) = (self.calendar.instant(), &game.schedule);
         let has_closed =
             |start: Timestamp| now.duration_since(start).as_secs() >= schedule.open_for.as_secs() as i64;
-        if self.timetable.coming.get(&game.id).is_none_or(|coming| coming.start.is_some_and(has_closed)) {
+        if self
+            .features
+            .get_mut::<Timetable>()
+            .coming
+            .get(&game.id)
+            .is_none_or(|coming| coming.start.is_some_and(has_closed))
+        {
             // A server that starts, or a calendar that jumps, while the doors should be open finds them so.
-            let (last, earliest) =
-                (self.timetable.last_start.get(&game.id), now.checked_sub(schedule.open_for).ok()?);
+            let (last, earliest) = (
+                self.features.get_mut::<Timetable>().last_start.get(&game.id),
+                now.checked_sub(schedule.open_for).ok()?,
+            );
             let mut starts = schedule.starts_from(self.calendar.zone(), earliest);
             let start = starts.find(|start| Some(start) > last && !has_closed(*start));
-            self.timetable.coming.insert(game.id.clone(), Coming { start, reminded: 0 });
+            self.features
+                .get_mut::<Timetable>()
+                .coming
+                .insert(game.id.clone(), Coming { start, reminded: 0 });
         }
-        let coming = self.timetable.coming.get_mut(&game.id)?;
+        let coming = self.features.get_mut::<Timetable>().coming.get_mut(&game.id)?;
         let start = coming.start?;
         let gap = start.duration_since(now).unsigned_abs();
         if start <= now {
-            self.timetable.coming.remove(&game.id);
-            self.timetable.last_start.insert(game.id.clone(), start);
+            self.features.get_mut::<Timetable>().coming.remove(&game.id);
+            self.features.get_mut::<Timetable>().last_start.insert(game.id.clone(), start);
             let late = Duration::from_secs(gap.as_secs());
             return Some(self.open_for(game, schedule.open_for.saturating_sub(late)));
         }

@@ -1,11 +1,11 @@
 //! The monsters that a definition sends into its map, and when.
 
+use crate::mini_games::Sessions;
 use std::time::Duration;
 
 use super::{SessionId, Venue};
 use crate::maps::Spawn;
 use crate::seed::Record;
-use crate::time::Timer;
 use crate::{GameData, World};
 
 /// Far more than a client can show.
@@ -54,18 +54,20 @@ impl Wave {
 impl World {
     /// Sets the definition's waves going, once in a session.
     pub fn start_waves(&mut self, id: SessionId) {
-        let Some(session) = self.sessions.get_mut(id).filter(|session| session.crews.is_none()) else {
+        let Some(session) =
+            self.features.get_mut::<Sessions>().get_mut(id).filter(|session| session.crews.is_none())
+        else {
             return;
         };
         session.crews = Some(Vec::new());
         for (index, wave) in session.definition().clone().waves.iter().enumerate() {
-            self.after(wave.from, Timer::Wave(id, index));
+            self.after(wave.from, move |cx| cx.send_wave(id, index));
         }
     }
 
     /// No more waves come, and every monster and structure leaves the session's map. NPCs stay.
     pub fn clear_field(&mut self, id: SessionId) {
-        let Some(session) = self.sessions.get_mut(id) else { return };
+        let Some(session) = self.features.get_mut::<Sessions>().get_mut(id) else { return };
         session.waves_are_over = true;
         let (crews, instance) = (session.crews.replace(Vec::new()), session.instance().unwrap_or_default());
         crews.into_iter().flatten().for_each(|crew| self.stand_down(crew));
@@ -74,13 +76,16 @@ impl World {
     }
 
     pub(crate) fn send_wave(&mut self, id: SessionId, index: usize) {
-        let Some(session) = self.sessions.get(id).filter(|session| !session.waves_are_over) else { return };
+        let Some(session) = self.features.get::<Sessions>().get(id).filter(|session| !session.waves_are_over)
+        else {
+            return;
+        };
         let (wave, instance) =
             (session.definition().waves[index].clone(), session.instance().unwrap_or_default());
         let crew = self.man_posts(instance, &wave.spawns);
-        self.sessions[id].crews.get_or_insert_default().push(crew);
+        self.features.get_mut::<Sessions>()[id].crews.get_or_insert_default().push(crew);
         if let Some(until) = wave.until {
-            self.after(until - wave.from, Timer::StandDown(crew));
+            self.after(until - wave.from, move |cx| cx.stand_down(crew));
         }
     }
 }

@@ -1,5 +1,6 @@
 //! What a monster or a guard decides to do.
 
+use crate::plugins::Notice;
 use devias_protocol::Tile;
 use rand::RngExt;
 
@@ -7,7 +8,6 @@ use super::{Behaviour, Monster, MonsterId, Temper};
 use crate::combat::Combatant;
 use crate::maps::{Entity, Instance};
 use crate::mini_games::SessionEvent;
-use crate::time::Timer;
 use crate::{PlayerId, World};
 
 /// It gives up on prey that is further away than this.
@@ -16,15 +16,22 @@ const CHASE_LIMIT: u8 = 14;
 const RESTLESSNESS: f64 = 0.5;
 
 impl World {
+    /// Has the monster begin to think, if it is of a sort that acts and is not thinking yet.
     pub(crate) fn wake(&mut self, id: MonsterId) {
         let monster = &mut self.monsters[id];
         let acts = monster.temper != Temper::Passive && monster.definition.behaviour.attacks();
         if !monster.awake && (acts || monster.march.is_some()) {
             monster.awake = true;
-            // Those that come into view together should not move in step.
-            let wait = monster.definition.attack_time.mul_f64(self.rng.random_range(0.25..1.0));
-            self.after(wait, Timer::Think(id));
+            self.notices.push_back(Notice::MonsterWoke(id));
         }
+    }
+
+    /// Answers [`Notice::MonsterWoke`].
+    pub(crate) fn plan_first_thought(&mut self, id: MonsterId) {
+        let Some(monster) = self.monsters.get(id) else { return };
+        // Those that come into view together should not move in step.
+        let wait = monster.definition.attack_time.mul_f64(self.rng.random_range(0.25..1.0));
+        self.after(wait, move |cx| cx.think(id));
     }
 
     pub(crate) fn think(&mut self, id: MonsterId) {
@@ -33,7 +40,7 @@ impl World {
             (monster.awake, monster.target) = (false, None);
             return;
         }
-        self.timers.set(self.now + monster.definition.attack_time, Timer::Think(id));
+        self.timers.set(self.now + monster.definition.attack_time, Box::new(move |cx| cx.think(id)));
         match monster.owner {
             _ if monster.buffs.is_asleep() => {}
             Some(owner) => self.serve_owner(id, owner),
@@ -56,7 +63,7 @@ impl World {
             self.notify_session(session, SessionEvent::MonsterNoticed(id, player));
         }
         match prey {
-            Some(prey) => self.go_for(id, prey),
+            Some(prey) => self.attack_or_approach(id, prey),
             None if marches => self.march_on(id),
             None if is_rooted => {}
             None if definition.behaviour == Behaviour::Guard && !is_home => self.approach(id, home, 0),
@@ -68,7 +75,7 @@ impl World {
     }
 
     /// Strikes it, or comes closer.
-    pub(super) fn go_for(&mut self, id: MonsterId, prey: Combatant) {
+    pub(super) fn attack_or_approach(&mut self, id: MonsterId, prey: Combatant) {
         let monster = &self.monsters[id];
         if self.can_strike(monster, prey) && self.has_room_at(id, monster.tile()) {
             self.monster_attack(id, prey);
@@ -160,7 +167,7 @@ impl World {
         if let Some(path) = map.monster_path(here, goal, range, can_stand, can_stop).or_else(step_aside)
             && let [.., before_last, last] = path[..]
         {
-            self.set_out(Entity::Monster(id), path, before_last.towards(last).unwrap_or_default());
+            self.start_walk(Entity::Monster(id), path, before_last.towards(last).unwrap_or_default());
             self.hold_tile(id);
         }
     }

@@ -1,5 +1,6 @@
 //! The maps' own monsters that stay dead for long. Their time is saved, so that it outlasts a restart or a reload.
 
+use crate::monsters::Crews;
 use std::time::Duration;
 
 use devias_protocol::MapId;
@@ -18,15 +19,16 @@ pub(crate) struct Fallen(Vec<Death>);
 
 impl SavedState for Fallen {
     const KEY: &str = "core.fallen";
+    const IS_DATED: bool = true;
 }
 
-#[derive(Debug, Serialize, Deserialize)]
-struct Death {
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) struct Death {
     map: u8,
     monster: u16,
     /// The centre of its spawn's area, which tells several of one kind apart.
     centre: (u8, u8),
-    /// In milliseconds since 1970, by real time.
+    /// In milliseconds since 1970.
     returns: i64,
 }
 
@@ -44,7 +46,7 @@ fn centre_of(spawn: &Spawn) -> (u8, u8) {
 impl World {
     /// The map, if the post is one of a standing map's own.
     fn native_map(&self, post: Post) -> Option<MapId> {
-        let instance = &self.instances[*self.crews.get(post.crew)?];
+        let instance = &self.instances[*self.features.get::<Crews>().get(post.crew)?];
         (instance.natives == post.crew).then_some(instance.map)
     }
 
@@ -64,9 +66,10 @@ impl World {
         }
     }
 
-    pub(crate) fn note_fall(&mut self, post: Post) {
+    /// Saves the death if it lasts long, and returns what was saved.
+    pub(super) fn note_fall(&mut self, post: Post) -> Option<Death> {
         let wait = self.respawn_time(&post.spawn);
-        let Some(map) = self.native_map(post).filter(|_| wait >= LONG) else { return };
+        let map = self.native_map(post).filter(|_| wait >= LONG)?;
         let death = Death {
             map: map.0,
             monster: post.spawn.monster.0,
@@ -74,21 +77,24 @@ impl World {
             returns: self.calendar.wall().as_millisecond() + wait.as_millis() as i64,
         };
         self.edit_fallen(|deaths| deaths.push(death));
+        Some(death)
     }
 
     /// In a rehearsal that runs fast, a monster is back before its real time.
-    pub(super) fn note_return(&mut self, post: Post) {
-        let is_long = self.respawn_time(&post.spawn) >= LONG;
-        let Some(map) = self.native_map(post).filter(|_| is_long) else { return };
+    pub(super) fn note_return(&mut self, post: Post, death: Death) {
+        // After a reload the death belongs to the map's new crew.
+        if self.native_map(post).is_none() {
+            return;
+        }
         self.edit_fallen(|deaths| {
-            if let Some(oldest) = deaths.iter().position(|death| death.is_of(map, &post.spawn)) {
-                deaths.remove(oldest);
+            if let Some(own) = deaths.iter().position(|saved| *saved == death) {
+                deaths.remove(own);
             }
         });
     }
 
     /// Takes the posts whose monsters are still dead out of a map's, and returns each with the time that is left.
-    pub(super) fn take_fallen(&self, map: MapId, posts: &mut Vec<Post>) -> Vec<(Post, Duration)> {
+    pub(super) fn take_fallen(&self, map: MapId, posts: &mut Vec<Post>) -> Vec<(Post, Duration, Death)> {
         let now = self.calendar.wall().as_millisecond();
         let fallen = self.state::<Fallen>(Owner::Channel).unwrap_or_default();
         let mut dead = Vec::new();
@@ -98,7 +104,7 @@ impl World {
             if let Some(at) = of_its_kind.min_by_key(|at| centre_of(&posts[*at].spawn) != death.centre) {
                 let post = posts.remove(at);
                 let left = Duration::from_millis(death.returns.abs_diff(now));
-                dead.push((post, left.min(self.respawn_time(&post.spawn))));
+                dead.push((post, left.min(self.respawn_time(&post.spawn)), *death));
             }
         }
         dead

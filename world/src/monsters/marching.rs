@@ -41,14 +41,14 @@ impl March {
 impl World {
     /// Sends it to its next waypoint, if it marches and is neither walking nor fighting.
     pub(crate) fn march_on(&mut self, id: MonsterId) {
-        let monster = &mut self.monsters[id];
+        let Some(monster) = self.monsters.get_mut(id) else { return };
         let (here, instance) = (monster.tile(), monster.instance());
         let is_free = monster.is_alive() && monster.body.heading() == here && monster.buffs.can_walk();
         let is_busy = monster.target.is_some() && monster.temper != super::Temper::Passive;
         let march = monster.march.as_mut().filter(|_| is_free && !is_busy);
         let Some(goal) = march.and_then(|march| march.goal_from(here)) else { return };
         match self.instances[instance].monster_path(here, goal, 0, Instance::is_walkable, |_| true) {
-            Some(path) => self.set_out(Entity::Monster(id), path, here.towards(goal).unwrap_or_default()),
+            Some(path) => self.start_walk(Entity::Monster(id), path, here.towards(goal).unwrap_or_default()),
             // Or players could win by luring it into a corner.
             None => self.put_at(Entity::Monster(id), goal),
         }

@@ -17,4 +17,5 @@ pub(crate) use monster::Spoils;
 pub use monster::{Monster, MonsterId, NewMonster, SpecialAttack, Temper};
 pub use posts::Crew;
 pub(crate) use posts::Post;
-pub(crate) use summons::Summon;
+pub(crate) use posts::{Crews, Posts};
+pub(crate) use summons::Summons;

@@ -5,11 +5,10 @@ use std::time::Duration;
 
 use devias_protocol::{Direction, MonsterKind, ObjectId, ServerMessage, Tile, Zen};
 
-use super::{Behaviour, Figures, March, MonsterDefinition, Post};
+use super::{Behaviour, Figures, March, MonsterDefinition};
 use crate::buffs::Buffs;
-use crate::combat::{CORPSE_TIME, Combatant, Wounds};
+use crate::combat::{CORPSE_TIME, Combatant};
 use crate::maps::{Body, Entity};
-use crate::time::Timer;
 use crate::{Chance, InstanceId, PlayerId, World};
 
 slotmap::new_key_type! {
@@ -105,12 +104,11 @@ pub struct Monster {
     pub(crate) ordinary_loot: bool,
     pub(crate) special_attacks: Box<[SpecialAttack]>,
     pub(crate) special_chance: Chance,
-    pub(crate) post: Option<Post>,
+
     pub(crate) buffs: Buffs,
     /// Who summoned it.
     pub(crate) owner: Option<PlayerId>,
-    pub(crate) spoils: Option<Spoils>,
-    pub(crate) wounds: Wounds,
+
     /// The tile that it last kept other monsters off.
     pub(super) held_tile: Tile,
     /// It strolls round this tile.
@@ -119,7 +117,7 @@ pub struct Monster {
     /// Whether it has a timer running. It has none while nobody sees it.
     pub(super) awake: bool,
     pub(super) temper: Temper,
-    pub(super) march: Option<Box<March>>,
+    pub(crate) march: Option<Box<March>>,
 }
 
 impl Monster {
@@ -221,9 +219,7 @@ impl World {
             ordinary_loot: new.ordinary_loot,
             special_attacks: new.special_attacks.into(),
             special_chance: new.special_chance,
-            post: None,
-            spoils: None,
-            wounds: Wounds::default(),
+
             held_tile: new.tile,
             buffs: Buffs::default(),
             owner: None,
@@ -241,7 +237,7 @@ impl World {
     /// Takes it away without a death, a drop or a respawn.
     pub fn remove_monster(&mut self, id: MonsterId) {
         self.release_tile(id);
-        self.vanish(Entity::Monster(id));
+        self.remove_from_map(Entity::Monster(id));
         if let Some(monster) = self.monsters.remove(id) {
             self.instances[monster.instance()].monsters.remove(monster.object().0);
         }
@@ -253,8 +249,8 @@ impl World {
         monster.health = 0;
         let killed = ServerMessage::Killed { victim: monster.object(), killer: monster.object() };
         self.show_others(Entity::Monster(id), killed);
-        self.unplace(Entity::Monster(id));
-        self.after(CORPSE_TIME, Timer::RemoveCorpse(id));
+        self.remove_from_grid(Entity::Monster(id));
+        self.after(CORPSE_TIME, move |cx| cx.remove_monster(id));
     }
 
     /// Sends a message to the players who see the monster. Clients must not hear of one that they do not know.

@@ -1,12 +1,16 @@
 //! Monsters that come back after their death.
 
+use super::fallen::Death;
+use crate::MonsterId;
+use crate::feature_state::FeatureState;
+use crate::feature_state::SideTable;
 use devias_protocol::{Direction, Rect};
 use rand::RngExt;
+use slotmap::SlotMap;
 
 use super::{Behaviour, Monster, NewMonster};
 use crate::combat::CORPSE_TIME;
 use crate::maps::Spawn;
-use crate::time::Timer;
 use crate::{InstanceId, World};
 
 slotmap::new_key_type! {
@@ -21,6 +25,13 @@ pub(crate) struct Post {
     pub(super) spawn: Spawn,
 }
 
+/// The crews whose dead come back, each with its instance.
+pub(crate) type Crews = SlotMap<Crew, InstanceId>;
+
+impl FeatureState for Crews {}
+
+pub(crate) type Posts = SideTable<MonsterId, Post>;
+
 fn posts_of(crew: Crew, spawns: &[Spawn]) -> Vec<Post> {
     spawns.iter().flat_map(|&spawn| std::iter::repeat_n(Post { crew, spawn }, spawn.count.into())).collect()
 }
@@ -31,7 +42,7 @@ impl World {
         if !self.instances.contains_key(instance) {
             return Crew::default();
         }
-        let crew = self.crews.insert(instance);
+        let crew = self.features.get_mut::<Crews>().insert(instance);
         for post in posts_of(crew, spawns) {
             self.put_on_post(post);
         }
@@ -40,11 +51,11 @@ impl World {
 
     /// Brings in a standing map's own monsters. Those that were killed and are not yet due come later.
     pub(crate) fn bring_in_natives(&mut self, instance: InstanceId, spawns: &[Spawn]) {
-        let crew = self.crews.insert(instance);
+        let crew = self.features.get_mut::<Crews>().insert(instance);
         self.instances[instance].natives = crew;
         let mut posts = posts_of(crew, spawns);
-        for (post, wait) in self.take_fallen(self.instances[instance].map, &mut posts) {
-            self.after(wait, Timer::RespawnMonster(post));
+        for (post, wait, death) in self.take_fallen(self.instances[instance].map, &mut posts) {
+            self.after(wait, move |cx| cx.respawn_at_post(post, Some(death)));
         }
         for post in posts {
             self.put_on_post(post);
@@ -53,16 +64,50 @@ impl World {
 
     /// The living stay, but the dead no longer come back.
     pub fn stand_down(&mut self, crew: Crew) {
-        self.crews.remove(crew);
+        self.features.get_mut::<Crews>().remove(crew);
     }
 
-    pub(crate) fn fill_post(&mut self, post: Post) {
-        self.note_return(post);
+    /// The dead of all crews of an instance no longer come back.
+    pub(crate) fn stand_all_down(&mut self, instance: InstanceId) {
+        self.features.get_mut::<Crews>().retain(|_, own| *own != instance);
+    }
+
+    /// Takes away the monsters of a standing map's own spawns, living or dead.
+    pub(crate) fn remove_natives(&mut self, instance: InstanceId) {
+        let crew = self.instances[instance].natives;
+        self.stand_down(crew);
+        let is_native = |id: &MonsterId| self.post_of(*id).is_some_and(|post| post.crew == crew);
+        let natives: Vec<_> = self.monsters_in(instance).map(|(id, _)| id).filter(is_native).collect();
+        for native in natives {
+            self.remove_monster(native);
+        }
+    }
+
+    fn post_of(&self, id: MonsterId) -> Option<Post> {
+        self.features.get::<Posts>().get(id).copied()
+    }
+
+    /// Has a monster that was just killed come back after its time, if it has a post.
+    pub(crate) fn plan_respawn(&mut self, id: MonsterId) {
+        let Some(post) = self.post_of(id) else { return };
+        let wait = self.monsters[id].definition.respawn_time.max(CORPSE_TIME);
+        let death = self.note_fall(post);
+        self.after(wait, move |cx| cx.respawn_at_post(post, death));
+    }
+
+    /// `death` is the saved record of its death, if there is one.
+    fn respawn_at_post(&mut self, post: Post, death: Option<Death>) {
+        if let Some(death) = death {
+            self.note_return(post, death);
+        }
         self.put_on_post(post);
     }
 
     fn put_on_post(&mut self, post: Post) {
-        let (Some(instance), spawn) = (self.crews.get(post.crew).copied(), post.spawn) else { return };
+        let (Some(instance), spawn) = (self.features.get::<Crews>().get(post.crew).copied(), post.spawn)
+        else {
+            return;
+        };
         let (map, centre) = (&self.instances[instance], spawn.area.centre());
         let roams = self
             .data_in(instance)
@@ -77,7 +122,7 @@ impl World {
         };
         let facing = spawn.facing.unwrap_or_else(|| Direction::new(self.rng.random()));
         if let Some(id) = self.spawn_monster(instance, NewMonster::new(spawn.monster, tile, facing)) {
-            self.monsters[id].post = Some(post);
+            self.features.get_mut::<Posts>().insert(id, post);
         }
     }
 
@@ -88,11 +133,11 @@ impl World {
         };
         let wild = self.monsters_in(instance).filter(|(_, monster)| is_wild(monster));
         let wild: Vec<_> = wild
-            .filter_map(|(id, monster)| Some((id, monster.post?, monster.definition.respawn_time)))
+            .filter_map(|(id, monster)| Some((id, self.post_of(id)?, monster.definition.respawn_time)))
             .collect();
         for (id, post, wait) in wild {
             self.remove_monster(id);
-            self.after(wait.max(CORPSE_TIME), Timer::RespawnMonster(post));
+            self.after(wait.max(CORPSE_TIME), move |cx| cx.respawn_at_post(post, None));
         }
     }
 }

@@ -68,7 +68,7 @@ impl World {
             return self.tell(id, text!("core.too_far"));
         }
         let (npc, window, registry) =
-            (Npc { id: npc, kind: monster.kind() }, monster.definition.window, self.registry.clone());
+            (Npc { id: npc, kind: monster.kind() }, monster.definition.window, self.registry().clone());
         self.close_window(id);
         let session = self.players[id]
             .session

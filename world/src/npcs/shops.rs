@@ -114,7 +114,7 @@ impl World {
             id,
             ServerMessage::Sold { accepted: sold.is_ok(), purse: self.players[id].character().zen },
         );
-        self.after_parting(id, slot, sold);
+        self.finish_giving_up_item(id, slot, sold);
     }
 
     fn try_sell(&mut self, id: PlayerId, slot: Slot) -> Result<(), Text> {

@@ -1,6 +1,7 @@
 //! When screens are drawn. The one that asked is drawn in its step. Others are too while the step is cheap, and
 //! otherwise take turns afterwards, so that no change costs more the more people watch.
 
+use crate::panels::Screens;
 use std::cell::Cell;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -11,7 +12,6 @@ use rand::RngExt;
 
 use super::{PageUpdate, Panel, PanelId, Part, Tone, Visitor};
 use crate::budget::cost;
-use crate::time::Timer;
 use crate::wording::Unworded;
 use crate::{ConnectionId, World, sizes, text};
 
@@ -75,50 +75,48 @@ impl Drawings {
 
 impl World {
     pub(super) fn draw(&self, visitor: Visitor, id: PanelId) -> Panel {
-        let drawn = self.registry.panels.get(&id).ok_or(text!("core.not_available")).and_then(|panel| {
-            let outer = self.running_plugin.replace(Some(panel.plugin));
-            let drawn = (panel.inner)(self, visitor);
-            self.running_plugin.set(outer);
-            drawn
-        });
+        let drawer = self.registry().panels.get(&id).ok_or(text!("core.not_available"));
+        let drawn = drawer.and_then(|drawer| self.ask_plugin(drawer, |draw, world| draw(world, visitor)));
         let panel = drawn.unwrap_or_else(|reason| Panel {
             parts: vec![Part::Headline(reason, Tone::Bad)],
             ..Panel::new(text!("core.sorry"))
         });
-        self.screens.drawings.add_work(cost::of_building(sizes::of_panel(&panel)));
+        self.features.get::<Screens>().drawings.add_work(cost::of_building(sizes::of_panel(&panel)));
         panel
     }
 
     /// While the store is behind, drawings would only pile up unseen.
     fn can_draw_more(&self) -> bool {
-        self.work_done() - self.screens.drawings.work_before_step < WORK_PER_STEP && !self.is_store_behind()
+        self.work_done() - self.features.get::<Screens>().drawings.work_before_step < WORK_PER_STEP
+            && !self.is_store_behind()
     }
 
     /// Ends a step.
     pub(crate) fn draw_screens(&mut self) {
-        let mut marked: Vec<_> = std::mem::take(&mut self.screens.drawings.marked).into_iter().collect();
+        let mut marked: Vec<_> =
+            std::mem::take(&mut self.features.get_mut::<Screens>().drawings.marked).into_iter().collect();
         marked.sort_by_key(|(_, reason)| Reverse(*reason));
         for (id, reason) in marked {
             match reason {
                 Reason::Asked => self.draw_screen(id, reason),
                 _ if self.can_draw_more() => self.draw_screen(id, reason),
-                Reason::OwnChange => self.screens.drawings.own_backlog.push(id),
-                Reason::SharedChange => self.screens.drawings.shared_backlog.push(id),
+                Reason::OwnChange => self.features.get_mut::<Screens>().drawings.own_backlog.push(id),
+                Reason::SharedChange => self.features.get_mut::<Screens>().drawings.shared_backlog.push(id),
             }
         }
         let work = self.work_done();
-        let drawings = &mut self.screens.drawings;
+        let drawings = &mut self.features.get_mut::<Screens>().drawings;
         drawings.work_before_step = work;
         let has_backlog = !drawings.own_backlog.order.is_empty() || !drawings.shared_backlog.order.is_empty();
         if has_backlog && !std::mem::replace(&mut drawings.is_timer_set, true) {
-            self.after(PAUSE, Timer::DrawBacklog);
+            self.after(PAUSE, |cx| cx.draw_backlog());
         }
     }
 
     pub(crate) fn draw_backlog(&mut self) {
-        self.screens.drawings.is_timer_set = false;
+        self.features.get_mut::<Screens>().drawings.is_timer_set = false;
         while self.can_draw_more() {
-            let drawings = &mut self.screens.drawings;
+            let drawings = &mut self.features.get_mut::<Screens>().drawings;
             let Some(id) = drawings.own_backlog.pop().or_else(|| drawings.shared_backlog.pop()) else {
                 return;
             };
@@ -128,7 +126,7 @@ impl World {
 
     fn draw_screen(&mut self, id: ConnectionId, reason: Reason) {
         let Some(visitor) = self.visitor_at(id) else { return };
-        let screen = &self.screens.all[&id];
+        let screen = &self.features.get::<Screens>().all[&id];
         let Some(showing) = screen.showing else { return };
         let panel = self.draw(visitor, showing);
         let old = screen.drawn.as_deref();
@@ -150,7 +148,7 @@ impl World {
     }
 
     fn send_drawing(&mut self, visitor: Visitor, id: PanelId, panel: Arc<Panel>, ticket: u16) {
-        let Some(screen) = self.screens.all.get_mut(&visitor.screen) else { return };
+        let Some(screen) = self.features.get_mut::<Screens>().all.get_mut(&visitor.screen) else { return };
         let before = screen.drawn.replace(panel.clone());
         screen.ticket = ticket;
         let Some(player) = visitor.player else {

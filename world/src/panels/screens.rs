@@ -1,5 +1,7 @@
 //! Which screen shows which panel, and telling a fresh press from a stale one.
 
+use crate::accounts::Keeper;
+use crate::feature_state::FeatureState;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
@@ -38,6 +40,8 @@ pub(crate) struct Screens {
     pub(super) drawings: Drawings,
 }
 
+impl FeatureState for Screens {}
+
 impl Screens {
     fn add(
         &mut self,
@@ -72,16 +76,21 @@ impl World {
 
     /// `None` until its account is loaded.
     pub(super) fn visitor_at(&self, id: ConnectionId) -> Option<Visitor> {
-        let Screen { account, role, player, .. } = *self.screens.all.get(&id)?;
+        let Screen { account, role, player, .. } = *self.features.get::<Screens>().all.get(&id)?;
         Some(Visitor { account, name: self.name_of(account)?, role, player, screen: id })
     }
 
     fn screen_of(&mut self, visitor: Visitor) -> Option<&mut Screen> {
         match visitor.player {
             Some(player) if self.players.get(player).is_some() => {
-                Some(self.screens.add(visitor.screen, visitor.account, visitor.role, visitor.player))
+                Some(self.features.get_mut::<Screens>().add(
+                    visitor.screen,
+                    visitor.account,
+                    visitor.role,
+                    visitor.player,
+                ))
             }
-            _ => self.screens.all.get_mut(&visitor.screen),
+            _ => self.features.get_mut::<Screens>().all.get_mut(&visitor.screen),
         }
     }
 
@@ -91,13 +100,13 @@ impl World {
         if screen.showing.replace(panel) != Some(panel) {
             self.notify(Event::PanelOpened(visitor.account, panel));
         }
-        self.screens.drawings.mark(visitor.screen, Reason::Asked);
+        self.features.get_mut::<Screens>().drawings.mark(visitor.screen, Reason::Asked);
     }
 
     /// Draws this panel again on every page that shows it, and in every client in which it [is live](Panel::is_live).
     /// If those are many, some are drawn a moment later.
     pub fn redraw(&mut self, panel: PanelId) {
-        let Screens { all, drawings, .. } = &mut self.screens;
+        let Screens { all, drawings, .. } = &mut self.features.get_mut::<Screens>();
         drawings.add_work(cost::of_visiting(all.len()));
         for (id, screen) in all {
             if screen.showing == Some(panel) && screen.follows_changes() {
@@ -108,8 +117,8 @@ impl World {
 
     /// Draws again whatever an account's screens show. A change of its table or its purse does this by itself.
     pub fn redraw_for(&mut self, account: AccountId) {
-        for id in self.screens.of(account) {
-            self.screens.drawings.mark(id, Reason::OwnChange);
+        for id in self.features.get::<Screens>().of(account) {
+            self.features.get_mut::<Screens>().drawings.mark(id, Reason::OwnChange);
         }
     }
 
@@ -138,7 +147,7 @@ impl World {
     /// A line for those of an account's screens that do not show the panel which says the same.
     pub fn alert(&mut self, account: AccountId, unless_showing: PanelId, text: Text) {
         let player = self.accounts.player_of_account(account).filter(|player| {
-            let screen = self.screens.all.get(&self.players[*player].connection);
+            let screen = self.features.get::<Screens>().all.get(&self.players[*player].connection);
             screen.is_none_or(|screen| screen.showing != Some(unless_showing))
         });
         if let Some(player) = player {
@@ -155,8 +164,8 @@ impl World {
     }
 
     fn tell_pages(&mut self, account: AccountId, text: &Text, tone: Tone, but: Option<PanelId>) {
-        for id in self.screens.of(account) {
-            let screen = &self.screens.all[&id];
+        for id in self.features.get::<Screens>().of(account) {
+            let screen = &self.features.get::<Screens>().all[&id];
             if screen.player.is_none() && screen.showing != but {
                 self.outbox.update_page(id, PageUpdate::News(text.clone(), tone));
             }
@@ -164,8 +173,12 @@ impl World {
     }
 
     pub(crate) fn pages(&self, of: impl Fn(AccountId) -> bool) -> Vec<ConnectionId> {
-        let pages =
-            self.screens.all.iter().filter(|(_, screen)| screen.player.is_none() && of(screen.account));
+        let pages = self
+            .features
+            .get::<Screens>()
+            .all
+            .iter()
+            .filter(|(_, screen)| screen.player.is_none() && of(screen.account));
         pages.map(|(id, _)| *id).collect()
     }
 
@@ -175,14 +188,14 @@ impl World {
                 self.outbox.push(Output::Close(id))
             }
             PageRequest::Open { account, role, panel } => {
-                let mut others = self.screens.of(account);
-                others.retain(|other| self.screens.all[other].player.is_none());
+                let mut others = self.features.get::<Screens>().of(account);
+                others.retain(|other| self.features.get_mut::<Screens>().all[other].player.is_none());
                 for other in others.into_iter().skip(PAGES_PER_ACCOUNT - 1) {
-                    self.close(other);
+                    self.close_page(other);
                 }
-                self.screens.add(id, account, role, None).showing = Some(panel);
-                self.hold_account(account);
-                self.greet_page(id);
+                self.features.get_mut::<Screens>().add(id, account, role, None).showing = Some(panel);
+                self.keep_account(account, Keeper::Page(id));
+                self.draw_new_page(id);
             }
             PageRequest::Press { account, line } => {
                 let visitor = self.visitor_at(id).filter(|visitor| visitor.player.is_none());
@@ -194,27 +207,36 @@ impl World {
     }
 
     /// Does nothing until its account is loaded.
-    pub(crate) fn greet_page(&mut self, id: ConnectionId) {
+    pub(crate) fn draw_new_page(&mut self, id: ConnectionId) {
         if let Some((visitor, panel)) =
-            self.visitor_at(id).and_then(|at| Some((at, self.screens.all[&id].showing?)))
+            self.visitor_at(id).and_then(|at| Some((at, self.features.get::<Screens>().all[&id].showing?)))
         {
             self.notify(Event::PanelOpened(visitor.account, panel));
-            self.screens.drawings.mark(id, Reason::Asked);
+            self.features.get_mut::<Screens>().drawings.mark(id, Reason::Asked);
         }
     }
 
     pub(crate) fn forget_screen(&mut self, id: ConnectionId) {
-        if let Some(screen) = self.screens.all.remove(&id) {
-            self.screens.by_account.remove(&(screen.account, id));
-            self.let_go_of(screen.account);
+        if let Some(screen) = self.features.get_mut::<Screens>().all.remove(&id) {
+            self.features.get_mut::<Screens>().by_account.remove(&(screen.account, id));
+            self.stop_keeping(screen.account, Keeper::Page(id));
         }
+    }
+
+    fn close_page(&mut self, id: ConnectionId) {
+        self.forget_screen(id);
+        self.outbox.push(Output::Close(id));
     }
 
     /// Whether the screen was sent this button with this ticket, and would be sent it again now.
     pub(crate) fn accept_press(&mut self, visitor: Visitor, command: &str, ticket: &str) -> Result<(), Text> {
         let has_it = |panel: &Panel| panel.buttons.iter().any(|button| button.command == command);
-        let screen =
-            self.screens.all.get(&visitor.screen).filter(|screen| screen.ticket.to_string() == ticket);
+        let screen = self
+            .features
+            .get::<Screens>()
+            .all
+            .get(&visitor.screen)
+            .filter(|screen| screen.ticket.to_string() == ticket);
         let is_fresh =
             screen.and_then(|screen| screen.showing.zip(screen.drawn.clone())).is_some_and(|(id, drawn)| {
                 let current = self.draw(visitor, id);
@@ -224,7 +246,7 @@ impl World {
             return Ok(());
         }
         if screen.is_some() {
-            self.screens.drawings.mark(visitor.screen, Reason::Asked);
+            self.features.get_mut::<Screens>().drawings.mark(visitor.screen, Reason::Asked);
         }
         Err(text!("core.stale_button"))
     }
@@ -233,7 +255,7 @@ impl World {
     pub(crate) fn redraw_after_command(&mut self, visitor: Visitor, was_pressed: bool) {
         self.redraw_for(visitor.account);
         if was_pressed {
-            self.screens.drawings.mark(visitor.screen, Reason::Asked);
+            self.features.get_mut::<Screens>().drawings.mark(visitor.screen, Reason::Asked);
         }
     }
 
@@ -246,7 +268,8 @@ impl World {
 
     /// MuMain empties its command window whenever it is sent its character, and asks again.
     pub(crate) fn forget_menu(&mut self, id: PlayerId) {
-        if let Some(screen) = self.screens.all.get_mut(&self.players[id].connection) {
+        let Some(connection) = self.players.connection_of(id) else { return };
+        if let Some(screen) = self.features.get_mut::<Screens>().all.get_mut(&connection) {
             screen.has_menu = false;
         }
     }
@@ -254,7 +277,7 @@ impl World {
     /// A game client stops following its panel, and its command window lists all commands again.
     pub(crate) fn close_panel(&mut self, id: PlayerId) {
         let (connection, role) = (self.players[id].connection, self.players[id].role);
-        let Some(screen) = self.screens.all.get_mut(&connection) else { return };
+        let Some(screen) = self.features.get_mut::<Screens>().all.get_mut(&connection) else { return };
         screen.drawn = None;
         if screen.showing.take().is_some() && screen.has_menu {
             self.send_unworded([id], self.command_menu(role));

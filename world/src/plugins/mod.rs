@@ -40,3 +40,4 @@ pub enum PluginError {
         needs: &'static str,
     },
 }
+pub(crate) use hooks::{Plugins, Vetoes};

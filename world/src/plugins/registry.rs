@@ -174,7 +174,11 @@ impl Registry {
     ) -> Result<(), PluginError> {
         self.add_kind(
             kind,
-            Box::new(move |record, game, data| KindRules::Session(Arc::new(read(record, game, data)))),
+            Box::new(move |record, game, data| {
+                let values = Arc::new(read(record, game, data));
+                let for_sessions: Arc<dyn MiniGameRules> = values.clone();
+                KindRules { values, for_sessions: Some(Box::new(for_sessions)) }
+            }),
         )
     }
 
@@ -199,7 +203,7 @@ impl Registry {
             kind,
             Box::new(move |record, game, data| {
                 game.require_fit_for_tables(record);
-                KindRules::Table(Arc::new(read(record, game, data)))
+                KindRules { values: Arc::new(read(record, game, data)), for_sessions: None }
             }),
         )
     }

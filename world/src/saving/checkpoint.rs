@@ -137,11 +137,8 @@ impl World {
         let changed = || {
             self.players.have_changed()
                 || self.accounts.have_changed()
-                || self.deliveries.have_changed()
-                || self.states.have_changed()
-                || self.purses.have_changed()
                 || self.books.have_changed()
-                || !self.scores.is_empty()
+                || self.features.iter().any(|feature| feature.has_changes())
         };
         match (self.saving.is_writing(), self.saving.urgent) {
             (false, true) => Urgency::Now,
@@ -166,13 +163,11 @@ impl World {
             player.vault.add_changes_to(player.hero.character.account, &mut checkpoint);
         });
         self.accounts.add_changes_to(&mut checkpoint);
-        checkpoint.deliveries = self.deliveries.take_changes();
-        self.states.add_changes_to(&mut checkpoint);
-        self.purses.add_changes_to(&mut checkpoint);
         self.books.add_changes_to(&mut checkpoint);
-        self.claims.add_changes_to(&mut checkpoint);
+        for feature in self.features.iter_mut() {
+            feature.add_changes_to(&mut checkpoint);
+        }
         checkpoint.at = self.calendar.instant();
-        checkpoint.scores = std::mem::take(&mut self.scores).into_values().collect();
         Some(checkpoint)
     }
 

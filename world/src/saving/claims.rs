@@ -1,5 +1,8 @@
 //! What only one account on the whole server can have, such as a badge for being first.
 
+use crate::feature_state::FeatureState;
+use crate::plugins::Notice;
+use crate::saving::Run;
 use std::collections::BTreeMap;
 
 use devias_protocol::Name;
@@ -26,14 +29,13 @@ pub(crate) struct Claims {
     open: BTreeMap<String, (Claim, Text)>,
 }
 
-impl Claims {
-    pub fn new(settled: Vec<Claim>) -> Claims {
-        let settled = settled.into_iter().map(|claim| (claim.key.clone(), claim)).collect();
-        Claims { settled, open: BTreeMap::new() }
+impl FeatureState for Claims {
+    fn adopt_run(&mut self, run: &mut Run) {
+        self.settled = run.claims.drain(..).map(|claim| (claim.key.clone(), claim)).collect();
     }
 
     /// Each is settled by the answer to its checkpoint, and so is sent once.
-    pub fn add_changes_to(&self, checkpoint: &mut Checkpoint) {
+    fn add_changes_to(&mut self, checkpoint: &mut Checkpoint) {
         checkpoint.claims = self.open.values().map(|(claim, _)| claim.clone()).collect();
     }
 }
@@ -44,23 +46,26 @@ impl World {
     pub fn claim(&mut self, key: &str, account: AccountId, announcement: Text) {
         let Some(name) = self.name_of(account).filter(|_| self.claimant(key).is_none()) else { return };
         let claim = Claim { key: key.into(), account, name };
-        self.claims.open.entry(key.into()).or_insert((claim, announcement));
+        self.features.get_mut::<Claims>().open.entry(key.into()).or_insert((claim, announcement));
         self.confirm_when_saved();
     }
 
     /// Who has `key`. Another channel's claim shows here within a second.
     pub fn claimant(&self, key: &str) -> Option<&Claim> {
-        self.claims.settled.get(key)
+        self.features.get::<Claims>().settled.get(key)
     }
 
-    pub(super) fn settle_claims(&mut self, winners: Vec<Claim>) {
+    /// Notes who has each key. Returns the announcements of those that this channel asked for and got.
+    pub(super) fn settle_claims(&mut self, winners: Vec<Claim>) -> Vec<Text> {
+        let mut announcements = Vec::new();
         for winner in winners {
-            let own = self.claims.open.remove(&winner.key);
+            let own = self.features.get_mut::<Claims>().open.remove(&winner.key);
             if let Some((_, announcement)) = own.filter(|(own, _)| *own == winner) {
-                self.announce_to_all(announcement);
-                self.redraw_for(winner.account);
+                announcements.push(announcement);
+                self.notices.push_back(Notice::AccountChanged(winner.account));
             }
-            self.claims.settled.insert(winner.key.clone(), winner);
+            self.features.get_mut::<Claims>().settled.insert(winner.key.clone(), winner);
         }
+        announcements
     }
 }

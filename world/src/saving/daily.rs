@@ -1,5 +1,6 @@
 //! What can be done only so often in a day.
 
+use crate::saving::SavedStates;
 use std::time::Duration;
 
 use jiff::civil::Date;
@@ -79,12 +80,8 @@ impl World {
         let result = action(self)?;
         tally.count = tally.count.saturating_add(1);
         let json = serde_json::to_string(&tally).map_err(StateError::from)?;
-        self.states.put(StateRecord {
-            owner,
-            key: self.key_to_write(limit.key, true),
-            version: VERSION,
-            json,
-        });
+        let key = self.key_to_write(limit.key, true);
+        self.features.get_mut::<SavedStates>().put(StateRecord { owner, key, version: VERSION, json });
         self.confirm_when_saved();
         Ok(Daily::Done(result))
     }

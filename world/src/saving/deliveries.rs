@@ -1,5 +1,8 @@
 //! Goods on their way to an account, which arrive once whatever happens meanwhile.
 
+use crate::feature_state::FeatureState;
+use crate::saving::AccountRecord;
+use crate::saving::Checkpoint;
 use std::collections::{BTreeMap, BTreeSet};
 
 use devias_protocol::{ItemView, Zen};
@@ -82,22 +85,34 @@ pub(crate) struct Deliveries {
     being_written: Vec<DeliveryId>,
 }
 
-impl Deliveries {
-    pub fn adopt(&mut self, stored: Vec<Delivery>) {
-        for delivery in stored {
+impl FeatureState for Deliveries {
+    fn adopt_account(&mut self, record: &mut AccountRecord) {
+        for delivery in record.deliveries.drain(..) {
             self.landings.add(delivery.to.account, delivery.id);
             self.all.entry(delivery.id).or_insert(delivery);
         }
     }
 
-    pub fn forget(&mut self, account: AccountId) {
+    fn has_changes(&self) -> bool {
+        !self.changed.is_empty()
+    }
+
+    fn add_changes_to(&mut self, checkpoint: &mut Checkpoint) {
+        self.being_written = std::mem::take(&mut self.changed).into_iter().collect();
+        checkpoint.deliveries =
+            self.being_written.iter().filter_map(|id| self.all.get(id)).cloned().collect();
+    }
+
+    fn forget_account(&mut self, account: AccountId) {
         let saved: Vec<_> = self.landings.of(account).filter(|id| !self.changed.contains(id)).collect();
         for id in saved {
             self.landings.remove(account, id);
             self.all.remove(&id);
         }
     }
+}
 
+impl Deliveries {
     pub(super) fn get(&self, id: DeliveryId) -> Option<&Delivery> {
         self.all.get(&id)
     }
@@ -107,15 +122,6 @@ impl Deliveries {
         self.changed.insert(id);
         Some(delivery)
     }
-
-    pub fn have_changed(&self) -> bool {
-        !self.changed.is_empty()
-    }
-
-    pub fn take_changes(&mut self) -> Vec<Delivery> {
-        self.being_written = std::mem::take(&mut self.changed).into_iter().collect();
-        self.being_written.iter().filter_map(|id| self.all.get(id)).cloned().collect()
-    }
 }
 
 impl World {
@@ -124,7 +130,11 @@ impl World {
     ///
     /// They land when the recipient is in the world and has room, which may be now or at a later login.
     pub fn deliver(&mut self, to: Recipient, key: &str, zen: Zen, items: &[ItemView], note: Text) {
-        let zen = self.data.rules.zen_at_rate(zen.0.into());
+        self.refund(to, key, self.data.rules.zen_at_rate(zen.0.into()), items, note);
+    }
+
+    /// As [`deliver`](Self::deliver), but with exactly this much Zen. Use it to give back what a player has paid.
+    pub fn refund(&mut self, to: Recipient, key: &str, zen: Zen, items: &[ItemView], note: Text) {
         let goods = Goods { zen, items: items.iter().map(|view| self.create_item(*view)).collect() };
         // It lands only after the store has found the key unused.
         self.open_delivery(to, Some(key.to_owned()), goods, note, DeliveryState::Due);
@@ -140,8 +150,8 @@ impl World {
     ) -> DeliveryId {
         let id = DeliveryId(self.serials.issue());
         self.book_payment((Place::Mint, Place::Delivery(id)), goods.zen, "delivery");
-        self.deliveries.all.insert(id, Delivery { id, to, key, note, goods, state });
-        self.deliveries.changed.insert(id);
+        self.features.get_mut::<Deliveries>().all.insert(id, Delivery { id, to, key, note, goods, state });
+        self.features.get_mut::<Deliveries>().changed.insert(id);
         self.confirm_when_saved();
         id
     }
@@ -157,7 +167,7 @@ impl World {
     }
 
     pub(crate) fn item_in_escrow(&self, id: DeliveryId) -> Option<Item> {
-        self.deliveries.all.get(&id)?.goods.items.first().copied()
+        self.features.get::<Deliveries>().all.get(&id)?.goods.items.first().copied()
     }
 
     /// The goods were spent, or handed over in another way.
@@ -168,7 +178,7 @@ impl World {
 
     /// The goods are gone, and nobody waits to hear of it. A crash before the next checkpoint brings them back.
     pub(crate) fn discard_escrow(&mut self, id: DeliveryId) {
-        if let Some(delivery) = self.deliveries.edit(id) {
+        if let Some(delivery) = self.features.get_mut::<Deliveries>().edit(id) {
             delivery.state = DeliveryState::Closed;
             let zen = std::mem::take(&mut delivery.goods).zen;
             self.book_payment((Place::Delivery(id), Place::Mint), zen, "escrow closed");
@@ -177,33 +187,37 @@ impl World {
 
     /// The goods go to their recipient.
     pub(crate) fn release_escrow(&mut self, id: DeliveryId) {
-        if let Some(delivery) = self.deliveries.edit(id) {
+        if let Some(delivery) = self.features.get_mut::<Deliveries>().edit(id) {
             delivery.state = DeliveryState::Due;
             let account = delivery.to.account;
-            self.make_ready(account, id);
+            self.queue_for_landing(account, id);
         }
     }
 
     /// What this channel already knows of a delivery is newer than what the store says.
     pub(super) fn receive_delivery(&mut self, delivery: Delivery) {
         let (account, id) = (delivery.to.account, delivery.id);
-        if self.accounts.is_loaded(account) && !self.deliveries.all.contains_key(&id) {
-            self.deliveries.all.insert(id, delivery);
-            self.make_ready(account, id);
+        if self.accounts.is_loaded(account) && !self.features.get_mut::<Deliveries>().all.contains_key(&id) {
+            self.features.get_mut::<Deliveries>().all.insert(id, delivery);
+            self.queue_for_landing(account, id);
         }
     }
 
-    fn make_ready(&mut self, account: AccountId, id: DeliveryId) {
-        self.deliveries.landings.add(account, id);
+    fn queue_for_landing(&mut self, account: AccountId, id: DeliveryId) {
+        self.features.get_mut::<Deliveries>().landings.add(account, id);
         if let Some(player) = self.accounts.player_of_account(account) {
             self.land_deliveries(player);
         }
     }
 
     pub(super) fn deliveries_saved(&mut self, repeated: &[DeliveryId]) {
-        for id in std::mem::take(&mut self.deliveries.being_written) {
-            let Some(delivery) =
-                self.deliveries.all.get(&id).filter(|_| !self.deliveries.changed.contains(&id))
+        for id in std::mem::take(&mut self.features.get_mut::<Deliveries>().being_written) {
+            let Some(delivery) = self
+                .features
+                .get::<Deliveries>()
+                .all
+                .get(&id)
+                .filter(|_| !self.features.get::<Deliveries>().changed.contains(&id))
             else {
                 continue;
             };
@@ -212,11 +226,11 @@ impl World {
                 DeliveryState::Escrow => {}
                 // An account that is still being asked for may be on another channel, and get it there.
                 DeliveryState::Due if self.accounts.is_loaded(account) && !repeated.contains(&id) => {
-                    self.make_ready(account, id)
+                    self.queue_for_landing(account, id)
                 }
                 _ => {
-                    self.deliveries.all.remove(&id);
-                    self.deliveries.landings.remove(account, id);
+                    self.features.get_mut::<Deliveries>().all.remove(&id);
+                    self.features.get_mut::<Deliveries>().landings.remove(account, id);
                 }
             }
         }

@@ -1,5 +1,6 @@
 //! Putting due deliveries into a player's bag and purse. One that does not fit is tried again when there is new room.
 
+use crate::saving::Deliveries;
 use std::collections::{BTreeMap, BTreeSet};
 
 use devias_protocol::{ItemKind, Storage, Zen};
@@ -97,7 +98,7 @@ impl World {
     /// Refuses what could add to a player's waiting deliveries once there are many. They would otherwise be a
     /// vault without a limit.
     pub(crate) fn check_few_deliveries_wait(&self, id: PlayerId) -> Result<(), Text> {
-        let waiting = self.deliveries.landings.of(self.players[id].character().account);
+        let waiting = self.features.get::<Deliveries>().landings.of(self.players[id].character().account);
         let own = waiting.filter_map(|delivery| self.delivery_for(id, delivery)).take(MOST_WAITING);
         let items: usize = own.map(|delivery| delivery.goods.items.len().max(1)).sum();
         if items < MOST_WAITING { Ok(()) } else { Err(text!("core.too_many_deliveries")) }
@@ -107,17 +108,20 @@ impl World {
     fn delivery_for(&self, player: PlayerId, id: DeliveryId) -> Option<&Delivery> {
         let account = self.players[player].character().account;
         let is_resting = |character| self.accounts.has_resting(account, character);
-        self.deliveries.get(id).filter(|delivery| !delivery.to.character.is_some_and(is_resting))
+        self.features
+            .get::<Deliveries>()
+            .get(id)
+            .filter(|delivery| !delivery.to.character.is_some_and(is_resting))
     }
 
     pub(crate) fn land_deliveries(&mut self, id: PlayerId) {
         let Some(player) = self.players.get(id).filter(|player| !player.is_busy()) else { return };
         let account = player.character().account;
-        if !self.deliveries.landings.queues.contains_key(&account) {
+        if !self.features.get::<Deliveries>().landings.queues.contains_key(&account) {
             return;
         }
         let before = self.fullness(id);
-        let candidates = self.deliveries.landings.take_candidates(account, before);
+        let candidates = self.features.get_mut::<Deliveries>().landings.take_candidates(account, before);
         if candidates.is_empty() {
             return;
         }
@@ -129,7 +133,11 @@ impl World {
                 continue;
             }
             self.land(id, delivery, &mut misfits);
-            let left = self.deliveries.get(delivery).filter(|left| left.state == DeliveryState::Due);
+            let left = self
+                .features
+                .get::<Deliveries>()
+                .get(delivery)
+                .filter(|left| left.state == DeliveryState::Due);
             if let Some(left) = left.filter(|_| is_first_try) {
                 newly_waiting += 1;
                 if newly_waiting <= MOST_NAMED {
@@ -141,14 +149,16 @@ impl World {
             self.tell(id, text!("core.more_deliveries_wait", count = newly_waiting - MOST_NAMED));
         }
         let after = self.fullness(id);
-        if let Some(queue) = self.deliveries.landings.queues.get_mut(&account) {
+        if let Some(queue) = self.features.get_mut::<Deliveries>().landings.queues.get_mut(&account) {
             queue.last_try = Some(after);
         }
     }
 
     /// Hands over as much as there is room for. `misfits` are the kinds and levels that have found none.
     fn land(&mut self, id: PlayerId, delivery: DeliveryId, misfits: &mut BTreeSet<(ItemKind, u8, u8)>) {
-        let Some(Delivery { goods, note, to, .. }) = self.deliveries.get(delivery) else { return };
+        let Some(Delivery { goods, note, to, .. }) = self.features.get::<Deliveries>().get(delivery) else {
+            return;
+        };
         let purse = self.players[id].character().zen;
         let paid = goods.zen.0.min(Zen::MAX.0.saturating_sub(purse.0));
         let mut bag = None;
@@ -173,7 +183,7 @@ impl World {
         if left.is_empty() {
             let account = to.account;
             self.tell(id, text!("core.delivered", note = note));
-            self.deliveries.landings.remove(account, delivery);
+            self.features.get_mut::<Deliveries>().landings.remove(account, delivery);
         }
         if let Some(bag) = bag {
             self.replace_belongings(id, bag);
@@ -183,7 +193,7 @@ impl World {
             self.book_payment((Place::Delivery(delivery), self.place_of(id)), Zen(paid), "delivery");
             self.show_zen(id);
         }
-        if let Some(delivery) = self.deliveries.edit(delivery) {
+        if let Some(delivery) = self.features.get_mut::<Deliveries>().edit(delivery) {
             delivery.state = if left.is_empty() { DeliveryState::Closed } else { DeliveryState::Due };
             delivery.goods = left;
         }

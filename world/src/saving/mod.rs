@@ -187,18 +187,30 @@ impl World {
             StoreReply::CharacterCreated { record, stored } => self.character_created(record, stored),
             StoreReply::Saved { number, repeated, claims } => {
                 self.checkpoint_saved(number, &repeated);
-                self.settle_claims(claims);
+                self.announce_claims(claims);
             }
             StoreReply::AccountsReleased => {}
             StoreReply::News(News { deliveries, wanted, banned, generations, claims }) => {
                 for (account, generation) in generations {
                     self.end_logins_before(account, generation);
                 }
-                banned.into_iter().for_each(|account| self.turn_out(account));
-                wanted.into_iter().for_each(|account| self.yield_account(account));
-                deliveries.into_iter().for_each(|delivery| self.receive_delivery(delivery));
-                self.settle_claims(claims);
+                for account in banned {
+                    self.log_account_out(account);
+                }
+                for account in wanted {
+                    self.yield_account(account);
+                }
+                for delivery in deliveries {
+                    self.receive_delivery(delivery);
+                }
+                self.announce_claims(claims);
             }
+        }
+    }
+
+    fn announce_claims(&mut self, winners: Vec<Claim>) {
+        for announcement in self.settle_claims(winners) {
+            self.announce_to_all(announcement);
         }
     }
 }

@@ -1,5 +1,10 @@
 //! Plugins' currencies. They move only from purse to purse, and each movement is a line of the ledger.
 
+use crate::feature_state::FeatureState;
+use crate::mini_games::Tables;
+use crate::plugins::Notice;
+use crate::saving::AccountRecord;
+use crate::saving::Run;
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
@@ -82,26 +87,28 @@ pub(crate) struct Purses {
     movements: Vec<Movement>,
 }
 
-impl Purses {
-    pub fn adopt(&mut self, balances: Vec<Balance>) {
-        for Balance { purse, currency, amount } in balances {
-            self.all.entry(purse).or_default().insert(currency, amount);
-        }
+impl FeatureState for Purses {
+    fn adopt_run(&mut self, run: &mut Run) {
+        self.adopt(std::mem::take(&mut run.balances));
     }
 
-    pub fn forget(&mut self, account: AccountId) {
+    fn adopt_account(&mut self, record: &mut AccountRecord) {
+        self.adopt(std::mem::take(&mut record.balances));
+    }
+
+    fn forget_account(&mut self, account: AccountId) {
         self.all.remove(&Purse::Account(account));
     }
 
-    pub fn have_changed(&self) -> bool {
+    fn has_changes(&self) -> bool {
         !self.changed.is_empty()
     }
 
-    pub fn has_changes_of(&self, account: AccountId) -> bool {
+    fn has_changes_of(&self, account: AccountId) -> bool {
         self.changed.contains(&Purse::Account(account))
     }
 
-    pub fn add_changes_to(&mut self, checkpoint: &mut Checkpoint) {
+    fn add_changes_to(&mut self, checkpoint: &mut Checkpoint) {
         checkpoint.movements.append(&mut self.movements);
         for purse in std::mem::take(&mut self.changed) {
             let contents = self.all.remove(&purse).unwrap_or_default();
@@ -109,6 +116,14 @@ impl Purses {
             let balances: Vec<_> = balances.collect();
             self.adopt(balances.iter().filter(|balance| balance.amount > 0).cloned().collect());
             checkpoint.balances.extend(balances);
+        }
+    }
+}
+
+impl Purses {
+    fn adopt(&mut self, balances: Vec<Balance>) {
+        for Balance { purse, currency, amount } in balances {
+            self.all.entry(purse).or_default().insert(currency, amount);
         }
     }
 
@@ -120,12 +135,13 @@ impl Purses {
 impl World {
     /// Zero too for an account that the channel does not hold.
     pub fn balance(&self, currency: Currency, purse: Purse) -> u64 {
-        self.purses.get(purse, currency.0)
+        self.features.get::<Purses>().get(purse, currency.0)
     }
 
     /// What all the account's tables hold, its own stakes among it.
     pub fn at_stake(&self, currency: Currency, account: AccountId) -> u64 {
-        self.tables
+        self.features
+            .get::<Tables>()
             .of(account)
             .fold(0, |sum, id| sum.saturating_add(self.balance(currency, Purse::Table(id))))
     }
@@ -152,10 +168,18 @@ impl World {
         {
             return Err(TransferError::NotHeld);
         }
-        let left =
-            if from == Purse::Mint { Some(0) } else { self.purses.get(from, currency).checked_sub(amount) };
+        let left = if from == Purse::Mint {
+            Some(0)
+        } else {
+            self.features.get::<Purses>().get(from, currency).checked_sub(amount)
+        };
         let left = left.ok_or(TransferError::TooLittle)?;
-        let sum = self.purses.get(to, currency).checked_add(amount).filter(|sum| *sum <= Currency::MOST);
+        let sum = self
+            .features
+            .get::<Purses>()
+            .get(to, currency)
+            .checked_add(amount)
+            .filter(|sum| *sum <= Currency::MOST);
         let sum = sum.ok_or(TransferError::TooMuch)?;
         if amount == 0 || from == to {
             return Ok(());
@@ -163,14 +187,18 @@ impl World {
         for (purse, amount) in
             [(from, left), (to, sum)].into_iter().filter(|(purse, _)| *purse != Purse::Mint)
         {
-            self.purses.adopt(vec![Balance { purse, currency: currency.into(), amount }]);
-            self.purses.changed.insert(purse);
+            self.features.get_mut::<Purses>().adopt(vec![Balance {
+                purse,
+                currency: currency.into(),
+                amount,
+            }]);
+            self.features.get_mut::<Purses>().changed.insert(purse);
             if let Purse::Account(account) = purse {
-                self.redraw_for(account);
+                self.notices.push_back(Notice::AccountChanged(account));
             }
         }
         let (id, at) = (self.serials.issue(), self.calendar.instant());
-        self.purses.movements.push(Movement {
+        self.features.get_mut::<Purses>().movements.push(Movement {
             id,
             at,
             currency: currency.into(),
@@ -185,7 +213,7 @@ impl World {
 
     pub(crate) fn sweep_table_purses(&mut self, table: TableId) {
         let from = Purse::Table(table);
-        for (currency, amount) in self.purses.all.get(&from).cloned().unwrap_or_default() {
+        for (currency, amount) in self.features.get::<Purses>().all.get(&from).cloned().unwrap_or_default() {
             _ = self
                 .move_money(&currency, (from, Purse::House), amount, "table closed")
                 .or_else(|_| self.move_money(&currency, (from, Purse::Mint), amount, "table closed"));

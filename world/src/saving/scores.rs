@@ -1,5 +1,7 @@
 //! What the site's rankings are made from.
 
+use crate::feature_state::FeatureState;
+use crate::saving::Checkpoint;
 use std::collections::BTreeMap;
 
 use devias_protocol::Name;
@@ -24,12 +26,23 @@ pub struct Score {
     pub value: u64,
 }
 
-/// Those that are not saved yet.
-pub(crate) type Scores = BTreeMap<(Ranking, Owner), Score>;
+/// The scores that are not saved yet.
+#[derive(Default)]
+pub(crate) struct Scores(BTreeMap<(Ranking, Owner), Score>);
+
+impl FeatureState for Scores {
+    fn has_changes(&self) -> bool {
+        !self.0.is_empty()
+    }
+
+    fn add_changes_to(&mut self, checkpoint: &mut Checkpoint) {
+        checkpoint.scores = std::mem::take(&mut self.0).into_values().collect();
+    }
+}
 
 impl World {
     /// Replaces the owner's score, with the next checkpoint.
     pub fn set_score(&mut self, ranking: Ranking, owner: Owner, name: Name, value: u64) {
-        self.scores.insert((ranking, owner), Score { ranking, owner, name, value });
+        self.features.get_mut::<Scores>().0.insert((ranking, owner), Score { ranking, owner, name, value });
     }
 }

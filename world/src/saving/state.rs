@@ -1,5 +1,8 @@
 //! Plugins' own saved state, which is written in the same checkpoints as everything else.
 
+use crate::feature_state::FeatureState;
+use crate::saving::AccountRecord;
+use crate::saving::Run;
 use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
@@ -121,8 +124,40 @@ pub(crate) struct SavedStates {
     work: Cell<Duration>,
 }
 
+impl FeatureState for SavedStates {
+    fn adopt_run(&mut self, run: &mut Run) {
+        self.adopt(std::mem::take(&mut run.states));
+    }
+
+    fn adopt_account(&mut self, record: &mut AccountRecord) {
+        self.adopt(std::mem::take(&mut record.states));
+    }
+
+    fn forget_account(&mut self, account: AccountId) {
+        self.all.remove(&Some(account));
+    }
+
+    fn has_changes(&self) -> bool {
+        !self.changed.is_empty()
+    }
+
+    fn has_changes_of(&self, account: AccountId) -> bool {
+        self.changed.iter().any(|(owner, _)| owner.account() == Some(account))
+    }
+
+    fn add_changes_to(&mut self, checkpoint: &mut Checkpoint) {
+        for key in std::mem::take(&mut self.changed) {
+            match self.get(&key) {
+                Some(record) => checkpoint.states.push(record.clone()),
+                None if key.0 == Owner::Channel => checkpoint.deleted_states.push(key.1),
+                None => {}
+            }
+        }
+    }
+}
+
 impl SavedStates {
-    pub fn adopt(&mut self, records: Vec<StateRecord>) {
+    fn adopt(&mut self, records: Vec<StateRecord>) {
         for record in records {
             self.all
                 .entry(record.owner.account())
@@ -131,21 +166,14 @@ impl SavedStates {
         }
     }
 
-    pub fn forget(&mut self, account: AccountId) {
-        self.all.remove(&Some(account));
+    /// All states of the channel itself.
+    pub fn of_channel(&self) -> impl Iterator<Item = &StateRecord> {
+        self.all.get(&None).into_iter().flat_map(BTreeMap::values)
     }
 
     pub fn forget_character(&mut self, account: AccountId, character: CharacterId) {
         let records = self.all.entry(Some(account)).or_default();
         records.retain(|(owner, _), _| *owner != Owner::Character(account, character));
-    }
-
-    pub fn have_changed(&self) -> bool {
-        !self.changed.is_empty()
-    }
-
-    pub fn has_changes_of(&self, account: AccountId) -> bool {
-        self.changed.iter().any(|(owner, _)| owner.account() == Some(account))
     }
 
     pub fn work(&self) -> Duration {
@@ -162,16 +190,6 @@ impl SavedStates {
         let key = (Owner::Channel, key);
         self.all.entry(None).or_default().remove(&key);
         self.changed.insert(key);
-    }
-
-    pub fn add_changes_to(&mut self, checkpoint: &mut Checkpoint) {
-        for key in std::mem::take(&mut self.changed) {
-            match self.get(&key) {
-                Some(record) => checkpoint.states.push(record.clone()),
-                None if key.0 == Owner::Channel => checkpoint.deleted_states.push(key.1),
-                None => {}
-            }
-        }
     }
 
     fn get(&self, key: &(Owner, String)) -> Option<&StateRecord> {
@@ -193,10 +211,10 @@ impl World {
         self.check_held(owner)?;
         let json = serde_json::to_string(state)?;
         if owner == Owner::Channel {
-            self.states.parsed.get_mut().remove(T::KEY);
+            self.features.get_mut::<SavedStates>().parsed.get_mut().remove(T::KEY);
         }
         let key = self.key_to_write(T::KEY, T::IS_DATED);
-        self.states.put(StateRecord { owner, key, version: T::VERSION, json });
+        self.features.get_mut::<SavedStates>().put(StateRecord { owner, key, version: T::VERSION, json });
         Ok(())
     }
 
@@ -205,12 +223,18 @@ impl World {
     pub fn shared_state<T: SavedState + Default + Send + Sync + 'static>(
         &self,
     ) -> Result<Arc<T>, StateError> {
-        let known = self.states.parsed.borrow().get(T::KEY).and_then(|state| state.clone().downcast().ok());
+        let known = self
+            .features
+            .get::<SavedStates>()
+            .parsed
+            .borrow()
+            .get(T::KEY)
+            .and_then(|state| state.clone().downcast().ok());
         if let Some(state) = known {
             return Ok(state);
         }
         let state = Arc::new(self.state::<T>(Owner::Channel)?);
-        self.states.parsed.borrow_mut().insert(T::KEY, state.clone());
+        self.features.get::<SavedStates>().parsed.borrow_mut().insert(T::KEY, state.clone());
         Ok(state)
     }
 
@@ -220,7 +244,7 @@ impl World {
         state: T,
     ) -> Result<(), StateError> {
         self.save_state(Owner::Channel, &state)?;
-        self.states.parsed.get_mut().insert(T::KEY, Arc::new(state));
+        self.features.get_mut::<SavedStates>().parsed.get_mut().insert(T::KEY, Arc::new(state));
         Ok(())
     }
 
@@ -231,10 +255,13 @@ impl World {
         is_dated: bool,
     ) -> Result<Option<&StateRecord>, StateError> {
         self.check_held(owner)?;
-        let own = self.states.get(&(owner, self.key_to_write(key, is_dated)));
-        let record = own.or_else(|| self.states.get(&(owner, key.into())));
+        let own = self.features.get::<SavedStates>().get(&(owner, self.key_to_write(key, is_dated)));
+        let record = own.or_else(|| self.features.get::<SavedStates>().get(&(owner, key.into())));
         if let Some(record) = record {
-            self.states.work.set(self.states.work() + cost::of_building(record.json.len()));
+            self.features
+                .get::<SavedStates>()
+                .work
+                .set(self.features.get::<SavedStates>().work() + cost::of_building(record.json.len()));
         }
         Ok(record)
     }

@@ -163,7 +163,7 @@ impl World {
 
     pub(crate) fn name_victims(&mut self, id: PlayerId, number: SkillId, target: ObjectId) {
         let data = self.data.clone();
-        let Some(skill) = self.players[id].known(&data, |skill| skill.id == number) else { return };
+        let Some(skill) = self.known_skill(id, &data, |skill| skill.id == number) else { return };
         let victims =
             self.victims_of(id, skill, Order { target, casting: Casting::Rage }).unwrap_or_default();
         let victims = victims.into_iter().map(|victim| self.body_of(victim).object).collect();

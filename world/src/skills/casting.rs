@@ -1,12 +1,16 @@
 //! What every cast shares: knowing the skill, its pace, its cost and its animation.
 
+use super::Charge;
+use super::Combo;
+use super::Raven;
+use crate::feature_state::SideTable;
 use devias_protocol::{Cast, Casting, ObjectId, ServerMessage, SkillId};
 
 use super::definitions::{Kind, Skill};
 use crate::combat::DamageType;
 use crate::maps::Entity;
 use crate::stats::{Sheet, Stat};
-use crate::{GameData, Player, PlayerId, World};
+use crate::{Player, PlayerId, World};
 
 /// A target may be this much further on the server than on the screen.
 const RANGE_ALLOWANCE: u8 = 2;
@@ -38,10 +42,6 @@ impl Skill {
 }
 
 impl Player {
-    pub(super) fn known<'d>(&self, data: &'d GameData, suits: impl Fn(&Skill) -> bool) -> Option<&'d Skill> {
-        self.skills.iter().filter_map(|id| data.skills.all.get(&id)).find(|skill| suits(skill))
-    }
-
     /// False, and nothing is taken, if it has too little of either.
     pub(super) fn spend(&mut self, mana: u32, ability: u32) -> bool {
         let vitals = &mut self.hero.character.vitals;
@@ -50,12 +50,27 @@ impl Player {
     }
 }
 
+/// What a player has begun with its skills.
+#[derive(Default)]
+pub(crate) struct Caster {
+    pub(super) combo: Option<Combo>,
+    pub(super) charge: Option<Charge>,
+    pub(super) swing: Option<Swing>,
+    pub(super) raven: Raven,
+}
+
+pub(crate) type Casters = SideTable<PlayerId, Caster>;
+
 impl World {
+    pub(super) fn caster(&mut self, id: PlayerId) -> &mut Caster {
+        self.features.get_mut::<Casters>().entry(id)
+    }
+
     /// Clients check all of this themselves, so most refusals are lag and are silent.
     pub(crate) fn cast(&mut self, id: PlayerId, number: SkillId, order: Order) {
         let data = self.data.clone();
         let is_meant = |skill: &Skill| skill.id == number || skill.begun_by == Some(number);
-        let Some(skill) = self.players[id].known(&data, is_meant) else { return };
+        let Some(skill) = self.known_skill(id, &data, is_meant) else { return };
         match skill.kind {
             // MuMain follows this with one or two ordinary casts, unless the skill strikes several.
             Kind::Targeted if order.casting == Casting::Rage && skill.radius == 0 => {
@@ -74,18 +89,18 @@ impl World {
     /// Only an animation, and free.
     fn wind_up(&mut self, id: PlayerId, skill: &Skill, order: Order) {
         if self.is_exposed(id) {
-            self.players[id].swing = Some(Swing::WoundUp(skill.id));
+            self.caster(id).swing = Some(Swing::WoundUp(skill.id));
             self.show_cast(id, skill.id, order, false);
         }
     }
 
     fn attack_once_a_swing(&mut self, id: PlayerId, skill: &Skill, order: Order) {
-        let swing = self.players[id].swing.take();
+        let swing = self.caster(id).swing.take();
         if swing == Some(Swing::Landed(skill.id)) {
             return;
         }
         if self.attack_with(id, skill, order) && swing == Some(Swing::WoundUp(skill.id)) {
-            self.players[id].swing = Some(Swing::Landed(skill.id));
+            self.caster(id).swing = Some(Swing::Landed(skill.id));
         }
     }
 
@@ -104,7 +119,7 @@ impl World {
         let mana = skill.mana.saturating_add(extra_mana);
         let paid = vitals.mana >= mana
             && vitals.ability >= skill.ability
-            && player.keeps_attack_pace(self.now, if is_physical { speeds.attack } else { speeds.magic })
+            && self.keeps_attack_pace(id, if is_physical { speeds.attack } else { speeds.magic })
             && (!shoots || self.spend_ammunition(id))
             && self.players[id].spend(mana, skill.ability);
         if paid {

@@ -7,7 +7,6 @@ use devias_protocol::{Casting, ObjectId, ServerMessage, SkillId};
 use super::Order;
 use super::definitions::Skill;
 use crate::maps::Entity;
-use crate::time::Timer;
 use crate::{Moment, PlayerId, World};
 
 const STAGE_TIME: Duration = Duration::from_millis(500);
@@ -22,15 +21,15 @@ pub(crate) struct Charge {
 impl World {
     /// The first stage costs the skill's mana and ability, and each further one its mana again.
     pub(super) fn begin_charge(&mut self, id: PlayerId, skill: &Skill, shown_as: SkillId) {
-        if self.players[id].charge.is_none() && self.is_exposed(id) && self.pay_for(id, skill) {
+        if self.caster(id).charge.is_none() && self.is_exposed(id) && self.pay_for(id, skill) {
             self.show_cast_on_self(id, shown_as);
             self.reach_stage(id, skill.id, 1);
         }
     }
 
     fn reach_stage(&mut self, id: PlayerId, skill: SkillId, stage: u8) {
-        self.players[id].charge = Some(Charge { skill, stage, next_stage: self.now + STAGE_TIME });
-        self.after(STAGE_TIME, Timer::Charge(id));
+        self.caster(id).charge = Some(Charge { skill, stage, next_stage: self.now + STAGE_TIME });
+        self.after(STAGE_TIME, move |cx| cx.grow_charge(id));
         self.show_all(
             Entity::Player(id),
             ServerMessage::Charged { skill, caster: self.players[id].object(), stage },
@@ -39,8 +38,10 @@ impl World {
 
     pub(crate) fn grow_charge(&mut self, id: PlayerId) {
         let (data, now) = (self.data.clone(), self.now);
-        let charge =
-            self.players.get(id).and_then(|player| player.charge).filter(|charge| charge.next_stage == now);
+        if self.players.get(id).is_none() {
+            return;
+        }
+        let charge = self.caster(id).charge.filter(|charge| charge.next_stage == now);
         let Some(Charge { skill, stage, .. }) = charge else { return };
         let growing = data.skills.all.get(&skill).filter(|skill| usize::from(stage) < skill.stages.len());
         match (growing, stage.checked_add(1)) {
@@ -54,7 +55,7 @@ impl World {
 
     pub(super) fn release_charge(&mut self, id: PlayerId, target: ObjectId) {
         let data = self.data.clone();
-        let Some(charge) = self.players[id].charge.take().filter(|_| self.players[id].can_act()) else {
+        let Some(charge) = self.caster(id).charge.take().filter(|_| self.players[id].can_act()) else {
             return;
         };
         let Some(skill) = data.skills.all.get(&charge.skill) else { return };

@@ -22,18 +22,19 @@ pub(crate) struct Combo {
 impl World {
     /// Returns the extra damage, if this skill finishes one.
     pub(super) fn advance_combo(&mut self, id: PlayerId, skill: &Skill, target: ObjectId) -> u32 {
-        let (now, player) = (self.now, &mut self.players[id]);
+        let now = self.now;
         let continues = |combo: &Combo| {
             now - combo.began <= TIME
                 && combo.last != skill.id
                 && skill.combo_steps.contains(&(combo.step + 1))
         };
-        let begins = skill.combo_steps.contains(&1) && player.sheet.get(Stat::KNOWS_COMBO) > 0.0;
-        player.combo = match player.combo.filter(continues) {
+        let begins = skill.combo_steps.contains(&1) && self.players[id].sheet.get(Stat::KNOWS_COMBO) > 0.0;
+        let caster = self.caster(id);
+        caster.combo = match caster.combo.filter(continues) {
             Some(combo) => Some(Combo { step: combo.step + 1, last: skill.id, ..combo }),
             None => begins.then_some(Combo { began: now, step: 1, last: skill.id }),
         };
-        if player.combo.take_if(|combo| combo.step == STEPS).is_none() {
+        if caster.combo.take_if(|combo| combo.step == STEPS).is_none() {
             return 0;
         }
         // Clients show nothing for a target that they do not know.

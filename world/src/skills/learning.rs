@@ -1,5 +1,8 @@
 //! Which skills a player has: by class, from scrolls and orbs, and from what it wears.
 
+use super::SkillList;
+use crate::GameData;
+use crate::feature_state::SideTable;
 use devias_protocol::{ServerMessage, SkillId};
 
 use super::definitions::Skill;
@@ -21,7 +24,25 @@ impl Skill {
     }
 }
 
+pub(crate) type SkillLists = SideTable<PlayerId, SkillList>;
+
 impl World {
+    /// The skills that the player can use now, in the order of its client's list.
+    pub(crate) fn skills_of<'d>(&self, id: PlayerId, data: &'d GameData) -> impl Iterator<Item = &'d Skill> {
+        let list = self.features.get::<SkillLists>().get(id);
+        list.into_iter().flat_map(SkillList::iter).filter_map(|skill| data.skills.all.get(&skill))
+    }
+
+    /// The first of the player's skills that `suits`.
+    pub(crate) fn known_skill<'d>(
+        &self,
+        id: PlayerId,
+        data: &'d GameData,
+        suits: impl Fn(&Skill) -> bool,
+    ) -> Option<&'d Skill> {
+        self.skills_of(id, data).find(|skill| suits(skill))
+    }
+
     pub(crate) fn learn(&mut self, id: PlayerId, scroll: &ItemDefinition, level: u8) -> Result<(), Text> {
         self.check_learnable(id, scroll, level).map(|skill| self.teach(id, skill))
     }
@@ -78,14 +99,14 @@ impl World {
     /// For a client that has just been given its character, which may be for the second time.
     pub(crate) fn new_skill_list(&mut self, id: PlayerId) -> ServerMessage {
         let skills = self.skills_at_hand(&self.players[id]);
-        let list = &mut self.players[id].skills;
+        let list = self.features.get_mut::<SkillLists>().entry(id);
         list.change_to(&skills);
         list.message()
     }
 
     pub(crate) fn update_skill_list(&mut self, id: PlayerId) {
         let skills = self.skills_at_hand(&self.players[id]);
-        for change in self.players[id].skills.change_to(&skills) {
+        for change in self.features.get_mut::<SkillLists>().entry(id).change_to(&skills) {
             self.send(id, change);
         }
     }

@@ -7,7 +7,6 @@ use devias_protocol::{ObjectId, RavenOrder, ServerMessage};
 use crate::combat::{Attack, Combatant, DamageType};
 use crate::maps::Entity;
 use crate::stats::Stat;
-use crate::time::Timer;
 use crate::{MonsterId, PlayerId, World};
 
 const REACH: u8 = 7;
@@ -23,7 +22,7 @@ pub(crate) struct Raven {
 impl World {
     pub(crate) fn order_raven(&mut self, id: PlayerId, order: RavenOrder, target: ObjectId) {
         let chosen = self.seen_by(id, target).and_then(Combatant::monster);
-        let raven = &mut self.players[id].raven;
+        let raven = &mut self.caster(id).raven;
         (raven.order, raven.target) = (order, chosen);
         let was_awake = std::mem::replace(&mut raven.awake, true);
         self.send(id, ServerMessage::RavenOrdered { order, target });
@@ -34,22 +33,28 @@ impl World {
 
     fn plan_raven(&mut self, id: PlayerId) {
         let speed = u64::from(self.players[id].sheet.whole(Stat::RAVEN_SPEED));
-        self.after(Duration::from_millis(1500u64.saturating_sub(10 * speed).max(100)), Timer::Raven(id));
+        self.after(Duration::from_millis(1500u64.saturating_sub(10 * speed).max(100)), move |cx| {
+            cx.fly_raven(id)
+        });
     }
 
     pub(crate) fn fly_raven(&mut self, id: PlayerId) {
-        let Some(player) = self.players.get(id) else { return };
-        let Raven { order, target, .. } = player.raven;
+        if self.players.get(id).is_none() {
+            return;
+        }
+        let Raven { order, target, .. } = self.caster(id).raven;
+        let player = &self.players[id];
         if order == RavenOrder::Rest || player.sheet.get(Stat::RAVEN_LEVEL) <= 0.0 {
-            self.players[id].raven = Raven::default();
+            self.caster(id).raven = Raven::default();
             return;
         }
         let prey = match order {
-            RavenOrder::AttackAnything => self.quarry_near(id, [], REACH),
-            RavenOrder::AttackWithOwner => player.foe,
+            RavenOrder::AttackAnything => self.find_prey_near(id, [], REACH),
+            RavenOrder::AttackWithOwner => self.foe_of(id),
             _ => target,
         };
-        if let Some(prey) = prey.filter(|prey| !player.buffs.is_asleep() && self.is_quarry(id, *prey, REACH))
+        if let Some(prey) =
+            prey.filter(|prey| !player.buffs.is_asleep() && self.can_be_prey(id, *prey, REACH))
         {
             let shown =
                 ServerMessage::RavenAttack { owner: player.object(), target: self.monsters[prey].object() };

@@ -7,7 +7,6 @@ use devias_protocol::{MapId, ObjectId, ServerMessage, Tile};
 use super::definitions::{Kind, Skill};
 use crate::characters::Action;
 use crate::maps::Entity;
-use crate::time::Timer;
 use crate::{InstanceId, PlayerId, Text, World, text};
 
 /// The notice that a party gets before it is summoned.
@@ -17,7 +16,7 @@ impl World {
     /// The client waits for its new place, so a refusal is a teleport to where it stands.
     pub(crate) fn cast_teleport(&mut self, id: PlayerId, to: Tile) {
         let data = self.data.clone();
-        if let Some(skill) = self.players[id].known(&data, |skill| skill.kind == Kind::Teleport)
+        if let Some(skill) = self.known_skill(id, &data, |skill| skill.kind == Kind::Teleport)
             && self.can_jump(id, to, skill.reach())
             && self.pay_for(id, skill)
         {
@@ -32,7 +31,7 @@ impl World {
         let data = self.data.clone();
         let ally = self.seen_by(id, ally).and_then(|ally| ally.player());
         let Some(ally) = ally.filter(|ally| *ally != id && self.party_of(id).contains(ally)) else { return };
-        if let Some(skill) = self.players[id].known(&data, |skill| skill.kind == Kind::TeleportAlly)
+        if let Some(skill) = self.known_skill(id, &data, |skill| skill.kind == Kind::TeleportAlly)
             && self.players[id].body.reach_to(to) <= BESIDE
             && self.players[ally].allows(Action::Deal)
             && self.can_jump(ally, to, skill.reach() + BESIDE)
@@ -79,7 +78,7 @@ impl World {
         let call = text!("core.summon_coming", name = self.players[id].name(), seconds = WARNING.as_secs());
         for member in self.party_of(id).into_iter().filter(|member| *member != id) {
             self.tell(member, call.clone());
-            self.after(WARNING, Timer::Summoned { member, by: id });
+            self.after(WARNING, move |cx| cx.answer_summons(member, id));
         }
     }
 
@@ -99,7 +98,7 @@ impl World {
         let player = &self.players[id];
         let is_ready =
             |skill: &Skill| skill.kind == Kind::SummonParty && skill.check_castable(player).is_ok();
-        !player.buffs.is_asleep() && player.known(&self.data, is_ready).is_some()
+        !player.buffs.is_asleep() && self.known_skill(id, &self.data, is_ready).is_some()
     }
 
     /// By the rules of any other way onto that map.

@@ -29,7 +29,7 @@ impl Calendar {
         self.wall = wall;
     }
 
-    /// Real time, which neither `/clock` nor a rehearsal's speed changes.
+    /// The time that the server's clock shows. `--clock` sets that, but neither `/clock` nor a rehearsal's speed moves it.
     pub(crate) fn wall(&self) -> Timestamp {
         self.wall
     }

@@ -59,9 +59,9 @@ impl Adventurer {
         let class = kit.player(self.client).character().class;
         let is_kept = |item: ItemView| {
             data.items.get(item.kind).is_some_and(|kind| {
-                let may_learn_later = kind
-                    .teaches(item.level)
-                    .is_some_and(|skill| !kit.player(self.client).skills.iter().any(|known| known == skill));
+                let may_learn_later = kind.teaches(item.level).is_some_and(|skill| {
+                    kit.world().known_skill(kit.id(self.client), &data, |known| known.id == skill).is_none()
+                });
                 kind.restores(Pool::Health)
                     || kind.restores(Pool::Mana)
                     || (may_learn_later || item.kind == ARROWS) && kind.classes.contains(&class)

@@ -16,7 +16,7 @@ const PACK: u8 = 8;
 
 fn affordable<'w>(world: &'w World, player: &Player) -> impl Iterator<Item = &'w Skill> {
     let vitals = player.character().vitals;
-    let known = player.skills.iter().map(|id| &world.data.skills.all[&id]);
+    let known = world.skills_of(world.player_called(player.name()).unwrap_or_default(), &world.data);
     known.filter(move |skill| {
         skill.mana <= vitals.mana && skill.ability <= vitals.ability && skill.check_castable(player).is_ok()
     })
