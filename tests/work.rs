@@ -9,8 +9,8 @@ use std::alloc::System;
 use std::time::Duration;
 
 use crowd::Crowd;
+use devias::world::host::{Input, Output};
 use devias::world::protocol::{ClientMessage, ServerMessage};
-use devias::world::{Input, Output};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
 #[global_allocator]

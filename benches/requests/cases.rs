@@ -1,10 +1,11 @@
 //! Every request and every command, each as something that a player can repeat for ever.
 
-use devias::world::panels::{PageRequest, PanelId};
+use devias::world::host::{ConnectionId, Input, PageRequest};
+use devias::world::panels::PanelId;
 use devias::world::protocol::ClientMessage::{Cast, Hit, Login, Logout, *};
 use devias::world::protocol::*;
 use devias::world::testkit::Client;
-use devias::world::{AccountId, ConnectionId, Input, Role};
+use devias::world::{AccountId, Role};
 
 use super::crowd::{HERE, Scenery};
 

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
+use devias::world::host::{Channel, Input, Now, Output, StateRecord, StoreReply};
 use devias::world::monsters::{Figures, NewMonster};
 use devias::world::protocol::*;
-use devias::world::saving::{Owner, StateRecord, StoreReply};
+use devias::world::saving::Owner;
 use devias::world::testkit::{Client, Kit};
-use devias::world::{AccountId, Channel, GameSource, Input, Now, Output, Role, Text};
+use devias::world::{AccountId, GameSource, Role, Text};
 use devias_saucer::cookies::{self, Cookies};
 use serde_json::json;
 

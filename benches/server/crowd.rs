@@ -4,9 +4,9 @@ use std::hint::black_box;
 use std::time::Duration;
 
 use criterion::Criterion;
+use devias::world::host::{Channel, Input, Now};
 use devias::world::protocol::*;
 use devias::world::testkit::{Client, Kit};
-use devias::world::{Channel, Input, Now};
 
 const PLAYERS: usize = 1000;
 

@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 
 use anyhow::{Context, Result, ensure};
 use devias_world::Role;
-use devias_world::saving::AdminAction;
+use devias_world::host::AdminAction;
 
 use super::{account_import, say};
 use crate::home::Home;

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use devias_protocol::{Name, Tile};
-use devias_world::characters::{Character, CharacterRecord, Class, experience_for_level};
-use devias_world::saving::Serials;
+use devias_world::characters::{Character, Class, experience_for_level};
+use devias_world::host::{CharacterRecord, Serials};
 use devias_world::seed::{Record, Seed, SeedFiles};
 use devias_world::{AccountId, GameData, Role};
 

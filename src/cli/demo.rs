@@ -7,8 +7,8 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use devias_protocol::{ClassId, Dialect, GateId, Name, Zen};
-use devias_world::characters::{CharacterRecord, experience_for_level};
-use devias_world::saving::Serials;
+use devias_world::characters::experience_for_level;
+use devias_world::host::{CharacterRecord, Serials};
 use devias_world::{AccountId, GameData, Plugin, Role};
 use jiff::tz::TimeZone;
 

@@ -8,8 +8,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use devias_protocol::MapId;
+use devias_world::host::Input;
 use devias_world::maps::Terrain;
-use devias_world::{Game, GameSource, Input};
+use devias_world::{Game, GameSource};
 use sha2::{Digest, Sha256};
 
 use super::entry::{DataChoice, DataNumber, Entry, FileHash, Manifest};

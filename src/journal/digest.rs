@@ -5,8 +5,7 @@ use std::fmt::{self, Write};
 use bytes::BytesMut;
 use crc32fast::Hasher;
 use devias_protocol::{Dialect, ServerMessage};
-use devias_world::Output;
-use devias_world::saving::{Checkpoint, StoreRequest};
+use devias_world::host::{Checkpoint, Output, StoreRequest};
 
 use super::entry::Outcome;
 

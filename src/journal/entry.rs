@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use devias_world::saving::{Checkpoint, Run};
-use devias_world::{Channel, ChannelId, ChannelSettings, Input, Moment, Now};
+use devias_world::Moment;
+use devias_world::host::{Channel, ChannelId, ChannelSettings, Checkpoint, Input, Now, Run};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};

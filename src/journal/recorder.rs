@@ -1,7 +1,6 @@
 //! One channel's part in a journal.
 
-use devias_world::saving::{Checkpoint, Run};
-use devias_world::{Channel, ChannelId, ChannelSettings, Now, Output};
+use devias_world::host::{Channel, ChannelId, ChannelSettings, Checkpoint, Now, Output, Run};
 
 use super::digest::Digests;
 use super::entry::{Beginning, DataChoice, Entry, Outcome, Step};

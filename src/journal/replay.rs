@@ -7,7 +7,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use devias_protocol::{ClientMessage, Name};
-use devias_world::{Channel, ChannelId, ConnectionId, Game, Input, Now, Order, Output};
+use devias_world::Game;
+use devias_world::host::{Channel, ChannelId, ConnectionId, Input, Now, Order, Output};
 
 use super::build::Build;
 use super::data::Library;

@@ -1,7 +1,7 @@
 //! Keeping what players type in confidence out of a journal. Each secret gets a stand-in that a world treats alike.
 
 use devias_protocol::{ChatLine, ClientMessage, Login, Name, Password};
-use devias_world::{Channel, ConnectionId, Input};
+use devias_world::host::{Channel, ConnectionId, Input};
 use sha2::{Digest, Sha256};
 
 /// MuMain sends no more than this of a password that confirms deleting a character, and a world accepts that.

@@ -8,7 +8,8 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use devias_world::{GameSource, Input};
+use devias_world::GameSource;
+use devias_world::host::Input;
 
 use super::build::Build;
 use super::data::History;

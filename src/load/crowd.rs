@@ -2,9 +2,9 @@
 
 use anyhow::{Context, Result, ensure};
 use devias_protocol::{ClassId, MapId, Name, TerrainFlags, Tile};
-use devias_world::characters::{CharacterRecord, experience_for_level};
+use devias_world::characters::experience_for_level;
+use devias_world::host::{CharacterRecord, Serials};
 use devias_world::maps::MapDefinition;
-use devias_world::saving::Serials;
 use devias_world::{AccountId, GameData, Role};
 use indicatif::ProgressBar;
 use rand::SeedableRng;

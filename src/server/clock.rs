@@ -1,7 +1,8 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use devias_world::{Moment, Now};
+use devias_world::Moment;
+use devias_world::host::Now;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};

@@ -4,9 +4,9 @@ use std::sync::{Arc, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
-use devias_world::saving::AdminAction;
+use devias_world::host::{AdminAction, ChannelId, Order};
 use devias_world::seed::Finding;
-use devias_world::{ChannelId, Game, LoadError, Order, PlayerId, World};
+use devias_world::{Game, LoadError, PlayerId, World};
 use prometheus_client::registry::Registry;
 use tokio::sync::{Mutex, Semaphore, oneshot};
 

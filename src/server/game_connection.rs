@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use devias_protocol::{ClientMessage, CodePage, Codec, Dialect};
-use devias_world::{ConnectionId, Input};
+use devias_world::host::{ConnectionId, Input};
 use futures_util::StreamExt;
 use tokio::net::TcpStream;
 use tokio::net::tcp::OwnedReadHalf;

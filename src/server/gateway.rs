@@ -4,9 +4,9 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use devias_protocol::{LoginResult, Name, Password};
-use devias_world::panels::{PageRequest, PageUpdate, PanelId};
-use devias_world::saving::Credentials;
-use devias_world::{AccountId, ChannelId, ConnectionId, Input, Role};
+use devias_world::host::{ChannelId, ConnectionId, Credentials, Input, PageRequest, PageUpdate};
+use devias_world::panels::PanelId;
+use devias_world::{AccountId, Role};
 
 use super::logins::Logins;
 use super::{Control, Inbox, Mail};

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use devias_world::Game;
-use devias_world::saving::Run;
+use devias_world::host::Run;
 use tokio::net::TcpListener;
 
 use super::{connect, ports};

@@ -9,8 +9,7 @@ use std::time::{Duration, Instant};
 
 use bytes::BytesMut;
 use devias_protocol::{CodePage, Codec, Dialect, LoginResult, ServerMessage};
-use devias_world::ConnectionId;
-use devias_world::panels::PageUpdate;
+use devias_world::host::{ConnectionId, PageUpdate};
 use rustc_hash::FxHashMap;
 use tokio_util::codec::Encoder;
 

@@ -5,8 +5,7 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use devias_protocol::{LoginResult, Name, Password};
-use devias_world::saving::{Credentials, StoreReply};
-use devias_world::{ConnectionId, Input};
+use devias_world::host::{ConnectionId, Credentials, Input, StoreReply};
 use flume::RecvTimeoutError;
 use tokio::runtime::Handle;
 use tokio::sync::oneshot;

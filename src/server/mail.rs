@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use devias_world::panels::{PageRequest, PageUpdate};
-use devias_world::saving::{AdminAction, Run};
-use devias_world::{ConnectionId, Game, GameSource, Input, Order, SignInOffer, World};
+use devias_world::host::{
+    AdminAction, ConnectionId, Input, Order, PageRequest, PageUpdate, Run, SignInOffer,
+};
+use devias_world::{Game, GameSource, World};
 use tokio::sync::oneshot;
 
 use super::link::Link;

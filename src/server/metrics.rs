@@ -2,7 +2,7 @@
 
 use std::sync::atomic::AtomicU64;
 
-use devias_world::ChannelId;
+use devias_world::host::ChannelId;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;

@@ -8,8 +8,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use devias_protocol::{ClientMessage, Dialect};
-use devias_world::saving::{Run, StoreRequest};
-use devias_world::{Channel, ChannelId, ChannelSettings, Input, Now, Order, Output, Urgency};
+use devias_world::host::{
+    Channel, ChannelId, ChannelSettings, Input, Now, Order, Output, Run, StoreRequest, Urgency,
+};
 use futures_util::FutureExt;
 use jiff::tz::TimeZone;
 

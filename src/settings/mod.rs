@@ -10,7 +10,7 @@ use anyhow::{bail, ensure};
 use clap::value_parser;
 use declare::{Given, declare_settings, resolved};
 use devias_protocol::CodePage;
-use devias_world::ChannelId;
+use devias_world::host::ChannelId;
 use devias_world::seed::{Complaint, Findings, Record, Seed, SeedFiles};
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;

@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use devias_protocol::{ClassId, LoginResult, Name, Zen};
-use devias_world::characters::CharacterRecord;
-use devias_world::saving::{Checkpoint, Claim, NotLoaded, Serials, StoreReply, StoreRequest};
-use devias_world::{
-    AccountId, Channel, ChannelId, ChannelSettings, Game, Input, Moment, Now, Output, Role, Urgency,
+use devias_world::host::{
+    Channel, ChannelId, ChannelSettings, CharacterRecord, Checkpoint, Input, NotLoaded, Now, Output, Serials,
+    StoreReply, StoreRequest, Urgency,
 };
+use devias_world::saving::Claim;
+use devias_world::{AccountId, Game, Moment, Role};
 use jiff::tz::TimeZone;
 use rand::RngExt;
 use rand::rngs::ChaCha8Rng;

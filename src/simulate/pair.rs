@@ -11,7 +11,8 @@ use std::time::Duration;
 use devias_protocol::{
     ChatLine, ClientMessage, ItemView, MapId, MonsterKind, Name, ServerMessage, Slot, Tile,
 };
-use devias_world::{ConnectionId, GameData, Moment};
+use devias_world::host::ConnectionId;
+use devias_world::{GameData, Moment};
 use jiff::civil::Date;
 use rand::distr::uniform::{SampleRange, SampleUniform};
 use rand::rngs::ChaCha8Rng;

@@ -1,7 +1,6 @@
 use anyhow::{Context, bail};
 use devias_protocol::Name;
-use devias_world::characters::CharacterRecord;
-use devias_world::saving::{AdminAction, Credentials, Generation};
+use devias_world::host::{AdminAction, CharacterRecord, Credentials, Generation};
 use devias_world::{AccountId, Role};
 
 use super::sql::{Db, Row, damaged, query};
@@ -142,7 +141,7 @@ impl Store {
     }
 
     /// As it was last saved, whoever holds it.
-    pub async fn peek_at(&mut self, account: AccountId) -> sqlx::Result<devias_world::saving::AccountRecord> {
+    pub async fn peek_at(&mut self, account: AccountId) -> sqlx::Result<devias_world::host::AccountRecord> {
         let mut db = self.read().await?;
         let record = super::holds::load_possessions(&mut db, account).await?;
         db.commit().await.map(|()| record)

@@ -1,6 +1,6 @@
 //! The log of what admins and game masters have done. A line is written in the transaction of its action.
 
-use devias_world::saving::AdminAction;
+use devias_world::host::AdminAction;
 use jiff::{SignedDuration, Timestamp};
 
 use super::sql::{Db, Row, damaged, query};

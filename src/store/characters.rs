@@ -3,9 +3,9 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use devias_protocol::{ClassId, Direction, MapId, QuestId, SkillId, Tile, Vitals, Zen};
-use devias_world::characters::{Character, CharacterRecord};
-use devias_world::saving::{Holder, Payment, Place};
-use devias_world::{AccountId, ChannelId, CharacterId, QuestLog};
+use devias_world::characters::Character;
+use devias_world::host::{ChannelId, CharacterRecord, Holder, Payment, Place};
+use devias_world::{AccountId, CharacterId, QuestLog};
 use jiff::Timestamp;
 
 use super::sql::{Db, Row, Value, damaged, query};

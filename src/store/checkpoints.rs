@@ -1,7 +1,6 @@
 //! Writing a checkpoint: the changes and their ledger lines, in one transaction.
 
-use devias_world::saving::{Checkpoint, Holder, Place, StoreReply};
-use devias_world::{ChannelId, DeliveryId};
+use devias_world::host::{ChannelId, Checkpoint, DeliveryId, Holder, Place, StoreReply};
 
 use super::item_ledger::Moves;
 use super::sql::{Db, query};

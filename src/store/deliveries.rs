@@ -1,6 +1,7 @@
 use devias_protocol::Zen;
-use devias_world::saving::{Delivery, DeliveryState, Goods, Recipient};
-use devias_world::{AccountId, ChannelId, CharacterId, DeliveryId, Text};
+use devias_world::host::{ChannelId, Delivery, DeliveryId, DeliveryState, Goods};
+use devias_world::saving::Recipient;
+use devias_world::{AccountId, CharacterId, Text};
 
 use super::items;
 use super::sql::{Db, Row, query};

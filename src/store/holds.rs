@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use devias_world::saving::{AccountRecord, Generation, News, Owner};
-use devias_world::{AccountId, ChannelId, DeliveryId};
+use devias_world::AccountId;
+use devias_world::host::{AccountRecord, ChannelId, DeliveryId, Generation, News};
+use devias_world::saving::Owner;
 
 use super::leases::{self, Fence};
 use super::sql::{Db, query};

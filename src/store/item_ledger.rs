@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use devias_protocol::{ItemKind, ItemView};
 use devias_world::ItemId;
+use devias_world::host::{Checkpoint, Place};
 use devias_world::items::Item;
-use devias_world::saving::{Checkpoint, Place};
 use jiff::Timestamp;
 
 use super::sql::{Db, query};

@@ -1,7 +1,7 @@
 use devias_protocol::{ItemKind, ItemView, Slot, Storage};
+use devias_world::ItemId;
+use devias_world::host::{DeliveryId, Holder};
 use devias_world::items::{Item, PlacedItem};
-use devias_world::saving::Holder;
-use devias_world::{DeliveryId, ItemId};
 
 use super::sql::{Db, Row, Value, query};
 

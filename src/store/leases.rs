@@ -12,8 +12,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use devias_protocol::ItemKind;
-use devias_world::saving::{CheckpointNumber, Owner, Run, RunNumber};
-use devias_world::{ChannelId, DeliveryId};
+use devias_world::host::{ChannelId, CheckpointNumber, DeliveryId, Run, RunNumber};
+use devias_world::saving::Owner;
 
 use super::sql::{Db, Row, damaged, query};
 use super::{Calendar, Store, Transaction, WriteError, claims, deliveries, next_run, purses, states};

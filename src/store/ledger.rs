@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use devias_world::saving::{Checkpoint, Movement, Payment, Place};
-use devias_world::{AccountId, ChannelId, DeliveryId, Text};
+use devias_world::host::{ChannelId, Checkpoint, DeliveryId, Movement, Payment, Place};
+use devias_world::{AccountId, Text};
 use jiff::Timestamp;
 
 use super::sql::{Db, Row, Value, damaged, query};

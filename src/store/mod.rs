@@ -34,7 +34,7 @@ pub use accounts::{Account, NewAccount, ROLE_NAMES, parse_account_name};
 
 pub use audit::ItemStep;
 pub use calendars::Calendar;
-use devias_world::saving::RunNumber;
+use devias_world::host::RunNumber;
 pub use errors::WriteError;
 use errors::is_duplicate;
 pub use leases::{ChannelStore, Lease, Listing, Terms};

@@ -1,8 +1,9 @@
 //! Plugins' currencies.
 
+use devias_world::AccountId;
+use devias_world::host::{Balance, ChannelId};
 use devias_world::mini_games::TableId;
-use devias_world::saving::{Balance, Purse};
-use devias_world::{AccountId, ChannelId};
+use devias_world::saving::Purse;
 
 use super::sql::{Db, Row, Value, damaged, query};
 

@@ -2,7 +2,8 @@
 
 use devias_protocol::ClassId;
 use devias_world::AccountId;
-use devias_world::saving::{Owner, Ranking, Score};
+use devias_world::host::Score;
+use devias_world::saving::{Owner, Ranking};
 
 use super::Store;
 use super::sql::{Db, Row, query};

@@ -1,7 +1,8 @@
 //! Plugins' saved states. Those of a plugin that is switched off simply stay.
 
-use devias_world::saving::{Owner, StateRecord};
-use devias_world::{ChannelId, CharacterId};
+use devias_world::CharacterId;
+use devias_world::host::{ChannelId, StateRecord};
+use devias_world::saving::Owner;
 
 use super::sql::{Db, Row, query};
 

@@ -1,6 +1,6 @@
 use devias_protocol::Zen;
 use devias_world::AccountId;
-use devias_world::saving::{Holder, VaultRecord};
+use devias_world::host::{Holder, VaultRecord};
 
 use super::items;
 use super::sql::{Db, query};

@@ -1,6 +1,6 @@
 //! Who is signed in to the site. Only hashes of the tokens are kept.
 
-use devias_world::saving::Credentials;
+use devias_world::host::Credentials;
 use jiff::Timestamp;
 use sha2::{Digest, Sha256};
 

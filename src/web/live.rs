@@ -10,8 +10,8 @@ use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use axum::response::sse::{Event, Sse};
 use axum::response::{IntoResponse, Redirect, Response};
-use devias_world::ConnectionId;
-use devias_world::panels::{PageUpdate, PanelId};
+use devias_world::host::{ConnectionId, PageUpdate};
+use devias_world::panels::PanelId;
 use futures_util::{StreamExt, stream};
 use tokio::time::{Instant, timeout_at};
 

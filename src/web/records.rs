@@ -8,7 +8,8 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect, Response};
 use devias_world::Thousands;
-use devias_world::saving::{Movement, Purse};
+use devias_world::host::Movement;
+use devias_world::saving::Purse;
 use tokio::sync::Mutex;
 
 use super::layout::{Layout, Problem};

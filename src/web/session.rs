@@ -11,7 +11,7 @@ use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderName, header};
 use cookie::{Cookie, SameSite};
 use devias_world::Role;
-use devias_world::saving::Credentials;
+use devias_world::host::Credentials;
 use jiff::{SignedDuration, Timestamp};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;

@@ -8,7 +8,7 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect, Response};
 use devias_protocol::{LoginResult, Name, Password};
 use devias_world::Role;
-use devias_world::saving::Credentials;
+use devias_world::host::Credentials;
 
 use tokio::time::timeout;
 

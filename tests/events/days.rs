@@ -1,6 +1,7 @@
 //! Daily limits, and what rehearsals, time zones and older saved states do to them.
 
-use devias::world::saving::{Owner, StateRecord};
+use devias::world::host::StateRecord;
+use devias::world::saving::Owner;
 
 use crate::*;
 

@@ -39,74 +39,58 @@
 
 #![warn(missing_docs)]
 
-mod absent;
-mod accounts;
-mod budget;
-mod buffs;
-mod channel;
-pub mod characters;
-mod chat;
-mod combat;
-mod crafting;
-mod data;
-pub mod drops;
-mod feature_state;
-mod ids;
-pub mod items;
-pub mod maps;
-pub mod mini_games;
-pub mod monsters;
-mod npcs;
-mod orders;
-mod outbox;
-pub mod panels;
-mod party;
-mod plugins;
-mod quests;
-mod rates;
-mod reload;
-mod requests;
-mod rules;
-pub mod saving;
-mod sizes;
-mod skills;
-pub mod stats;
-pub mod testkit;
-mod texts;
-mod time;
-mod trade;
-mod wiring;
-mod wording;
-mod world;
+// The layers. Each uses only those before it, and `tests/layers.rs` says so.
+mod kernel;
 
-pub use accounts::Role;
-pub use channel::{Channel, ChannelSettings, Input, Urgency};
-pub use characters::{Player, PlayerId};
-pub use chat::{Argument, Arguments, Command, CommandError};
-pub use data::{Game, GameData, GameSource, LoadError};
+mod data;
+
+mod ledger;
+
+mod space;
+
+mod actors;
+
+mod features;
+
+mod plugins;
+
+mod screens;
+
+mod games;
+
+mod step;
+
+mod loading;
+
+mod api;
+
+pub mod testkit;
+
+pub use actors::{Event, Leaving, Npc, Player};
+pub use api::{characters, drops, host, items, maps, mini_games, monsters, panels, saving, stats};
+pub use data::games::Schedule;
+pub use data::quests::QuestLog;
+pub use data::rules::{PvpRules, Rules};
+pub use data::stand_ins::StandIn;
+pub use data::supply::{Need, Supply};
+pub use data::{GameData, PluginData};
 /// The message types, and the game's ids and coordinates.
 pub use devias_protocol as protocol;
 /// The reader of the files that admins edit.
 #[doc(inline)]
 pub use devias_seed as seed;
-pub use ids::{AccountId, ChannelId, CharacterId, ConnectionId, DeliveryId, ItemId};
+pub use features::npcs::Talk;
+pub use features::vetoes::Attempt;
 /// Dates and times.
 pub use jiff;
-pub use maps::InstanceId;
-pub use mini_games::{Leaving, SessionId};
-pub use monsters::MonsterId;
-pub use npcs::{Npc, StandIn, Talk};
-pub use orders::Order;
-pub use outbox::{Output, SignInOffer};
-pub use party::PartyId;
-pub use plugins::{Attempt, Event, Plugin, PluginData, PluginError, Registry};
-pub use quests::QuestLog;
+pub use kernel::texts::{AsWords, MacroArgument, Text, Texts, Thousands, ToText};
+pub use kernel::{
+    AccountId, Calendar, CharacterId, InstanceId, ItemId, Moment, MonsterId, PartyId, PlayerId, Role,
+    SessionId,
+};
+pub use ledger::Ranking;
+pub use loading::{GameSource, LoadError};
+pub use plugins::{Argument, Arguments, Command, CommandError, Game, Plugin, PluginError, Registry, World};
 /// The traits of the world's random number generator.
 pub use rand;
-pub use rules::{PvpRules, Rules};
-pub use saving::Ranking;
 pub use seed::Chance;
-pub use texts::{AsWords, MacroArgument, Text, Texts, Thousands, ToText};
-pub use time::{Calendar, Moment, Now, Schedule};
-pub use wiring::{Need, Supply};
-pub use world::World;

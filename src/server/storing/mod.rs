@@ -7,9 +7,8 @@ mod worker;
 use std::time::Duration;
 
 use anyhow::Result;
-use devias_world::characters::CharacterRecord;
-use devias_world::saving::Checkpoint;
-use devias_world::{AccountId, SignInOffer};
+use devias_world::AccountId;
+use devias_world::host::{CharacterRecord, Checkpoint, SignInOffer};
 use jiff::SignedDuration;
 use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;

@@ -5,8 +5,8 @@ use std::pin::pin;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use devias_world::saving::{NotLoaded, StoreReply};
-use devias_world::{AccountId, Input};
+use devias_world::AccountId;
+use devias_world::host::{Input, NotLoaded, StoreReply};
 use tokio::time::{Instant, timeout};
 use tokio_util::sync::CancellationToken;
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use devias_world::saving::{Checkpoint, News, NotLoaded, StoreReply};
-use devias_world::{AccountId, Input};
+use devias_world::AccountId;
+use devias_world::host::{Checkpoint, Input, News, NotLoaded, StoreReply};
 use jiff::{SignedDuration, Timestamp};
 use tokio::time::{Instant, sleep};
 

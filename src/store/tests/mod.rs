@@ -33,10 +33,10 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use devias_protocol::{ClassId, ItemKind, ItemView, Name, Slot, Storage, Zen};
-use devias_world::characters::CharacterRecord;
+use devias_world::host::{ChannelId, CharacterRecord, DeliveryId, *};
 use devias_world::items::{Item, PlacedItem};
 use devias_world::saving::*;
-use devias_world::{AccountId, ChannelId, DeliveryId, Game, GameSource, ItemId, Role};
+use devias_world::{AccountId, Game, GameSource, ItemId, Role};
 use jiff::Timestamp;
 use postgres::TestDatabase;
 

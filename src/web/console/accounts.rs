@@ -5,10 +5,11 @@ use std::sync::Arc;
 use askama::Template;
 use axum::extract::{Path, Query, State};
 use devias_protocol::ItemView;
+use devias_world::GameData;
+use devias_world::host::{AccountRecord, Order};
 use devias_world::items::{Item, PlacedItem};
-use devias_world::saving::{AccountRecord, Recipient};
+use devias_world::saving::Recipient;
 use devias_world::seed::Parser;
-use devias_world::{GameData, Order};
 use serde::Deserialize;
 
 use super::actions::{Action, perform};

@@ -5,8 +5,7 @@ use std::sync::{Arc, PoisonError};
 use std::time::Duration;
 
 use axum::response::{IntoResponse, Redirect};
-use devias_world::Order;
-use devias_world::saving::AdminAction;
+use devias_world::host::{AdminAction, Order};
 use sha2::{Digest, Sha256};
 
 use super::{Answer, Outcome};

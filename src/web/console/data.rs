@@ -2,8 +2,9 @@
 
 use askama::Template;
 use axum::extract::State;
+use devias_world::LoadError;
+use devias_world::host::Order;
 use devias_world::seed::Finding;
-use devias_world::{LoadError, Order};
 
 use super::actions::perform;
 use super::{Answer, Frame, Outcome};

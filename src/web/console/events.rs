@@ -6,7 +6,8 @@ use std::time::Duration;
 use askama::Template;
 use axum::extract::State;
 use devias_protocol::MapId;
-use devias_world::{ChannelId, Order, World};
+use devias_world::World;
+use devias_world::host::{ChannelId, Order};
 use jiff::civil::Date;
 
 use super::actions::perform;

@@ -4,7 +4,8 @@ use askama::Template;
 use axum::extract::{Query, State};
 use axum::response::{Html, IntoResponse};
 use devias_protocol::{MapId, Name, TerrainFlags, Tile};
-use devias_world::{ChannelId, InstanceId, World};
+use devias_world::host::ChannelId;
+use devias_world::{InstanceId, World};
 use serde::Deserialize;
 
 use super::{Answer, Frame, Outcome};

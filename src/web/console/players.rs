@@ -3,7 +3,8 @@
 use askama::Template;
 use axum::extract::State;
 use devias_protocol::{MapId, Name, Tile};
-use devias_world::{ChannelId, Order, Player, World};
+use devias_world::host::{ChannelId, Order};
+use devias_world::{Player, World};
 
 use super::actions::perform;
 use super::{Answer, Frame, Outcome};

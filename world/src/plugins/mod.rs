@@ -1,12 +1,23 @@
-//! How a plugin joins the server.
+//! What a plugin implements and registers, and how it is called.
 
+mod commands;
+mod game;
+mod games;
 mod hooks;
 mod registry;
+mod world;
 
-pub(crate) use hooks::Notice;
-pub use hooks::{Attempt, Event};
-pub(crate) use registry::{CommandHandler, Owned};
-pub use registry::{PluginData, Registry};
+pub use commands::{Argument, Arguments, Command, CommandError, Visitor};
+pub use game::Game;
+pub(crate) use games::TableKind;
+pub use games::{MiniGame, MiniGameRules};
+pub(crate) use hooks::{
+    Plugins, ask_plugin, ask_vetoes, plugins, registry, run_as, run_plugin, running_plugin, start_chores,
+    tell_plugins,
+};
+pub use registry::Registry;
+pub use world::World;
+pub(crate) use world::{as_world, as_world_mut};
 
 /// A feature that the admin can switch on and off.
 pub trait Plugin: Send + Sync {
@@ -40,4 +51,3 @@ pub enum PluginError {
         needs: &'static str,
     },
 }
-pub(crate) use hooks::{Plugins, Vetoes};

@@ -1,3 +1,5 @@
+//! All that the core and the plugins have registered.
+
 use std::any::Any;
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
@@ -6,14 +8,21 @@ use std::time::Duration;
 
 use devias_protocol::{ItemKind, NpcWindow, PacketCode};
 
-use super::{Attempt, Event, Plugin, PluginError};
-use crate::mini_games::{KindRules, MiniGameDefinition, MiniGameRules, TableGame, TableKind};
-use crate::panels::{Handout, Panel, PanelId, Visitor};
-use crate::saving::SavedState;
+use super::commands::{Arguments, Command, CommandError, Visitor};
+use super::games::{MiniGameRules, TableKind};
+use super::{PluginError, World};
+use crate::actors::{Ctx, Event, Npc};
+use crate::data::games::{KindRules, MiniGameDefinition};
+use crate::data::stand_ins::StandIn;
+use crate::data::{GameData, PluginData};
+use crate::features::npcs::Talk;
+use crate::features::saved_state::SavedState;
+use crate::features::vetoes::Attempt;
+use crate::kernel::texts::Text;
+use crate::kernel::{Handout, Panel, PanelId, PlayerId, Role};
+use crate::ledger::Ranking;
 use crate::seed::{Finding, Record, Seed, SeedFiles};
-use crate::{
-    Arguments, Command, CommandError, GameData, Npc, PlayerId, Ranking, StandIn, Talk, Text, World, text,
-};
+use crate::text;
 
 /// Something registered, and the plugin to blame if it panics.
 pub(crate) struct Owned<T: ?Sized> {
@@ -34,32 +43,19 @@ type UseHook = dyn Fn(&mut World, PlayerId, ItemKind) -> Option<Result<(), Text>
 type Chore = dyn Fn(&mut World) + Send + Sync;
 pub(crate) type CommandHandler =
     dyn Fn(&mut World, Visitor, &mut Arguments) -> Result<(), CommandError> + Send + Sync;
+
 type EventHook = dyn Fn(&mut World, &Event) + Send + Sync;
 type Veto = dyn Fn(&World, &Attempt) -> Result<(), Text> + Send + Sync;
-
-/// The way to a plugin's loaded seed data: pass it to [`GameData::plugin`].
-pub struct PluginData<T> {
-    pub(crate) index: usize,
-    marker: PhantomData<fn() -> T>,
-}
-
-impl<T> Clone for PluginData<T> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<T> Copy for PluginData<T> {}
 
 /// All that the core and the plugins bring. Hooks run in the order of the plugin list.
 #[derive(Default)]
 pub struct Registry {
     /// The plugin that is registering.
-    current: &'static str,
-    pub(super) registered: Vec<&'static str>,
+    pub(crate) current: &'static str,
+    pub(crate) registered: Vec<&'static str>,
     /// Who has each thing that only one may have.
-    claims: BTreeMap<String, &'static str>,
-    files: Vec<(String, &'static [u8])>,
+    pub(crate) claims: BTreeMap<String, &'static str>,
+    pub(crate) files: Vec<(String, &'static [u8])>,
     pub(crate) loaders: Vec<Box<Loader>>,
     pub(crate) kinds: BTreeMap<&'static str, Owned<RulesReader>>,
     /// Kinds of plugins that are switched off, whose definitions are passed over.
@@ -85,48 +81,19 @@ pub struct Registry {
 impl Registry {
     pub(crate) const CORE: &str = "core";
 
-    pub(crate) fn build(
-        plugins: &[Arc<dyn Plugin>],
-        switched_off: &[String],
-    ) -> Result<Registry, PluginError> {
-        let mut registry = Registry { current: Self::CORE, ..Registry::default() };
-        crate::chat::register(&mut registry)?;
-        crate::npcs::register(&mut registry)?;
-        crate::mini_games::register(&mut registry)?;
-        registry.saved_state::<crate::mini_games::Points>()?;
-        registry.saved_state::<crate::monsters::Fallen>()?;
-        registry.saved_state::<crate::characters::ResetCount>()?;
-        for plugin in plugins {
-            registry.current = plugin.name();
-            registry.claim(format!("the name \"{}\"", plugin.name()))?;
-            if switched_off.iter().any(|name| name == plugin.name()) {
-                let registered = plugins.iter().map(|plugin| plugin.name()).collect();
-                let mut dormant = Registry { current: plugin.name(), registered, ..Registry::default() };
-                plugin.register(&mut dormant)?;
-                registry.dormant_kinds.extend(dormant.kinds.into_keys());
-                registry.dormant_windows.extend(dormant.windows.into_keys());
-                registry.files.extend(dormant.files);
-            } else {
-                plugin.register(&mut registry)?;
-                registry.registered.push(plugin.name());
-            }
-        }
-        Ok(registry)
-    }
-
     pub(crate) fn with_files(&self, mut files: SeedFiles) -> SeedFiles {
         self.files.iter().for_each(|(path, bytes)| files.add_built_in(path, bytes));
         files
     }
 
-    fn claim(&mut self, what: String) -> Result<(), PluginError> {
+    pub(crate) fn claim(&mut self, what: String) -> Result<(), PluginError> {
         match self.claims.insert(what.clone(), self.current) {
             Some(first) => Err(PluginError::Conflict { what, first, second: self.current }),
             None => Ok(()),
         }
     }
 
-    fn own<T: ?Sized>(&self, inner: Box<T>) -> Owned<T> {
+    pub(crate) fn own<T: ?Sized>(&self, inner: Box<T>) -> Owned<T> {
         Owned { plugin: self.current, inner }
     }
 
@@ -180,17 +147,6 @@ impl Registry {
                 KindRules { values, for_sessions: Some(Box::new(for_sessions)) }
             }),
         )
-    }
-
-    /// Adds a kind of mini-game that is played at [tables](crate::mini_games::Table), and reserves its saved state.
-    pub fn table_kind<G: TableGame, R: Any + Send + Sync>(
-        &mut self,
-        kind: &'static str,
-        read: impl Fn(&Record, &MiniGameDefinition, &GameData) -> R + Send + Sync + 'static,
-    ) -> Result<(), PluginError> {
-        self.saved_state::<G>()?;
-        self.table_kinds.insert(G::KEY, self.own(Box::new(TableKind::of::<G>())));
-        self.plain_kind(kind, read)
     }
 
     /// Adds a kind of mini-game that needs neither sessions nor tables, such as a puzzle hunt.
@@ -264,6 +220,15 @@ impl Registry {
                 run(world, visitor.player.ok_or(text!("core.only_in_game"))?, arguments)
             }),
         )
+    }
+
+    /// As [`command`](Self::command), for the server's own commands, which call the features directly.
+    pub(crate) fn core_command(
+        &mut self,
+        command: Command,
+        run: impl Fn(&mut Ctx, PlayerId, &mut Arguments) -> Result<(), CommandError> + Send + Sync + 'static,
+    ) -> Result<(), PluginError> {
+        self.command(command, move |world, player, arguments| run(&mut world.cx, player, arguments))
     }
 
     /// Adds a chat command that needs no character, and so can be a [button](crate::panels::Button) too.
@@ -340,5 +305,38 @@ impl Registry {
     /// ```
     pub fn veto(&mut self, veto: impl Fn(&World, &Attempt) -> Result<(), Text> + Send + Sync + 'static) {
         self.vetoes.push(self.own(Box::new(veto)));
+    }
+
+    /// How many bytes at the start of a command line, without its slash, can make a difference to what it does. Of the rest
+    /// it matters only that it is there.
+    pub(crate) fn bytes_read_of_command(&self, line: &str) -> usize {
+        let words: Vec<_> = line.split_whitespace().collect();
+        let mut words_read = 0;
+        for (command, _) in &self.commands {
+            let Some(rest) = command.rest_of(&words) else { continue };
+            // A game master's command is logged as it was typed, and `#` begins a button's ticket.
+            if !command.arguments.is_empty() || command.role > Role::Player || line.contains('#') {
+                return line.len();
+            }
+            words_read = words_read.max(words.len() - rest.len());
+        }
+        let mut unread = line.trim_start();
+        for word in &words[..words_read] {
+            unread = unread[word.len()..].trim_start();
+        }
+        line.len() - unread.len()
+    }
+
+    /// The one with the longest name that the words start with.
+    pub(crate) fn find_command(
+        &self,
+        role: Role,
+        words: &[&str],
+    ) -> Option<&(Command, Owned<CommandHandler>)> {
+        let fitting = self
+            .commands
+            .iter()
+            .filter(|(command, _)| command.role <= role && command.rest_of(words).is_some());
+        fitting.max_by_key(|(command, _)| command.name.len())
     }
 }

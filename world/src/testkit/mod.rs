@@ -19,20 +19,26 @@ mod pages;
 mod play;
 mod store;
 
+pub use adventurer::Adventurer;
+pub use adventurer::Build;
+pub use adventurer::Deeds;
+pub use pages::Page;
+pub use store::MemoryStore;
+
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use adventurer::{Adventurer, Build, Deeds};
 use devias_protocol::{ClassId, ClientMessage, Dialect, Login, LoginResult, Name, Password, ServerMessage};
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
-pub use pages::Page;
-pub use store::MemoryStore;
 
-use crate::saving::{Checkpoint, StoreRequest};
-use crate::*;
+use crate::kernel::{ConnectionId, Moment, Now, Role};
+use crate::ledger::{Checkpoint, Output, StoreRequest};
+use crate::loading::GameSource;
+use crate::plugins::{Game, Plugin, World};
+use crate::step::{Channel, ChannelSettings, Input, Order, Urgency};
 
 /// A pretend game client.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -385,7 +391,7 @@ pub fn source_with(
     mini_games: &[&str],
     edits: &[(&str, &str, &str)],
 ) -> GameSource {
-    let mut files = seed::SeedFiles::built_in_from(root.as_ref()).expect("seed-data and maps");
+    let mut files = crate::seed::SeedFiles::built_in_from(root.as_ref()).expect("seed-data and maps");
     files.keep_mini_games(mini_games);
     for (file, from, to) in edits {
         assert!(files.replace(file, from, to), "{file} does not say {from}");

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use devias_protocol::Name;
 
 use super::Kit;
-use crate::panels::{PageRequest, PageUpdate, Panel, PanelId};
-use crate::{AccountId, ConnectionId, Input, Role};
+use crate::kernel::{AccountId, ConnectionId, PageRequest, PageUpdate, Panel, PanelId, Role};
+use crate::step::Input;
 
 /// One open page of the site.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -65,7 +65,7 @@ impl Kit {
 
     /// What the page says in words, as a game client would be told it.
     pub fn page_text(&self, page: Page) -> String {
-        self.world().data.texts.lines_of(&self.panel(page), self.now.moment).join("\n")
+        self.world().data().texts.lines_of(&self.panel(page), self.now.moment).join("\n")
     }
 
     /// What pressing a button would send now, to be [sent](Self::send_press) later.
@@ -78,7 +78,7 @@ impl Kit {
         let seen = self.pages.entry(page.connection).or_default().unread.len();
         self.input(Input::Page(page.connection, PageRequest::Press { account: page.account, line }));
         let news = self.pages[&page.connection].unread[seen..].iter().filter_map(|update| match update {
-            PageUpdate::News(text, _) => Some(self.world().data.texts.render(text)),
+            PageUpdate::News(text, _) => Some(self.world().data().texts.render(text)),
             PageUpdate::Drawn { .. } => None,
         });
         news.collect::<Vec<_>>().join("\n")

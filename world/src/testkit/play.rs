@@ -4,10 +4,10 @@ use devias_protocol::{
     ChatLine, ClientMessage, DropView, ItemKind, MapId, MonsterKind, ServerMessage, Slot, Tile,
 };
 
-use super::{Client, Kit};
-use crate::maps::Entity;
-use crate::monsters::Monster;
-use crate::{Player, PlayerId};
+use super::{Client, Kit, notices};
+use crate::actors::{Monster, Player};
+use crate::kernel::PlayerId;
+use crate::space::Entity;
 
 impl Kit {
     /// Of its character.
@@ -17,13 +17,13 @@ impl Kit {
 
     /// Its character.
     pub fn player(&self, client: Client) -> &Player {
-        &self.world().players[self.id(client)]
+        &self.world().cx.players[self.id(client)]
     }
 
     /// Where its character is.
     pub fn place(&self, client: Client) -> (MapId, Tile) {
         let player = self.player(client);
-        (self.world().instances[player.instance()].map, player.tile())
+        (self.world().cx.instances[player.instance()].map, player.tile())
     }
 
     /// Chat or a command. Returns what came back.
@@ -34,7 +34,7 @@ impl Kit {
     /// Says a line, and requires these words in the answer, which it returns.
     #[track_caller]
     pub fn expect(&mut self, client: Client, line: &str, words: &str) -> String {
-        let said = super::notices(&self.say(client, line));
+        let said = notices(&self.say(client, line));
         assert!(said.contains(words), "{line}: no {words:?} in\n{said}");
         said
     }
@@ -53,7 +53,7 @@ impl Kit {
     /// Fills every free cell of a game master's bag with Jewels of Bless.
     pub fn fill_bag(&mut self, client: Client) {
         let jewel = ItemKind::new(14, 13);
-        let jewel = [self.world().data.items.fresh(jewel, 0)];
+        let jewel = [self.world().data().items.fresh(jewel, 0)];
         let id = self.id(client);
         self.act(|world| while world.exchange(id, &[], &jewel).is_ok() {});
     }
@@ -76,7 +76,7 @@ impl Kit {
     /// Takes a game master to a tile beside the first NPC of this kind on a standing map.
     pub fn go_to_npc(&mut self, client: Client, kind: MonsterKind) {
         let spawns =
-            self.world().data.maps.iter().flat_map(|map| map.spawns.iter().map(|spawn| (map.id, *spawn)));
+            self.world().data().maps.iter().flat_map(|map| map.spawns.iter().map(|spawn| (map.id, *spawn)));
         let (map, spawn) = { spawns }.find(|(_, spawn)| spawn.monster == kind).expect("such an NPC on a map");
         let tile = spawn.area.centre();
 
@@ -100,7 +100,7 @@ impl Kit {
     /// What the client sees on the ground.
     pub fn drops(&self, client: Client) -> Vec<DropView> {
         let drops = self.player(client).view.entities().iter().filter_map(|entity| match entity {
-            Entity::Drop(drop) => Some(self.world().ground[*drop].view(false)),
+            Entity::Drop(drop) => Some(self.world().cx.ground[*drop].view(false)),
             _ => None,
         });
         drops.collect()

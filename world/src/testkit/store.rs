@@ -2,10 +2,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use devias_protocol::{ItemKind, LoginResult, Name, Password};
 
-use crate::characters::CharacterRecord;
-use crate::items::{Item, PlacedItem};
-use crate::saving::*;
-use crate::{AccountId, CharacterId, DeliveryId, Role};
+use super::Kit;
+use crate::data::items::{Item, PlacedItem};
+use crate::kernel::{AccountId, CharacterId, DeliveryId, Role, RunNumber};
+use crate::ledger::{
+    AccountRecord, AdminAction, Balance, CharacterRecord, Checkpoint, Claim, Credentials, Delivery,
+    DeliveryState, Generation, Holder, Movement, News, NotLoaded, Owner, Payment, Place, Purse, Ranking, Run,
+    Score, StateRecord, StoreReply, StoreRequest, VaultRecord,
+};
+use crate::step::Input;
 
 /// A store in memory that keeps the same promises as the real one, and panics where that would refuse.
 #[derive(Debug, Default)]
@@ -42,10 +47,10 @@ pub struct MemoryStore {
     pub elsewhere: BTreeSet<AccountId>,
 }
 
-impl super::Kit {
+impl Kit {
     /// Tells the world what other channels have done.
     pub fn hear(&mut self, news: News) {
-        self.input(crate::Input::Store(StoreReply::News(news)));
+        self.input(Input::Store(StoreReply::News(news)));
     }
 }
 

@@ -1,5 +1,5 @@
+use devias_world::host::{AdminAction, Generation, News};
 use devias_world::protocol::*;
-use devias_world::saving::{AdminAction, Generation, News};
 use devias_world::testkit::{Client, Kit};
 use devias_world::{AccountId, Role};
 

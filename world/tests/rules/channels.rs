@@ -1,10 +1,11 @@
 //! A world as one channel among several.
 
+use devias_world::host::{DeliveryId, *};
 use devias_world::items::Item;
 use devias_world::protocol::{ItemView, LoginResult, Zen};
 use devias_world::saving::*;
 use devias_world::testkit::notices;
-use devias_world::{AccountId, DeliveryId, ItemId, Text};
+use devias_world::{AccountId, ItemId, Text};
 
 use crate::*;
 

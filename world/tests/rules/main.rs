@@ -17,6 +17,7 @@ mod drops;
 mod gaps;
 mod items;
 mod kills;
+mod layers;
 mod leaving;
 mod levelling;
 mod losses;

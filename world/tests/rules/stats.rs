@@ -38,7 +38,7 @@ fn source_under(folder: &Path) -> String {
 /// The check of the data takes this for granted.
 #[test]
 fn the_rules_use_every_built_in_stat() {
-    let names = std::fs::read_to_string(checkout().join("world/src/stats/names.rs")).unwrap();
+    let names = std::fs::read_to_string(checkout().join("world/src/data/stats/names.rs")).unwrap();
     let rules = source_under(&checkout().join("world/src"));
     let word =
         |text: &str| text.split(|c: char| !c.is_ascii_uppercase() && c != '_').next().unwrap().to_owned();

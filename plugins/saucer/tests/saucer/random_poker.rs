@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use devias_saucer::poker::{Hand, PANEL, Poker, Strength};
-use devias_world::panels::{PageUpdate, Suit};
+use devias_world::host::PageUpdate;
+use devias_world::panels::Suit;
 use devias_world::protocol::{ChatLine, ClientMessage};
 use devias_world::rand::rngs::ChaCha8Rng;
 use devias_world::rand::seq::IndexedRandom;

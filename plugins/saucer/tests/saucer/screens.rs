@@ -2,7 +2,7 @@
 
 use devias_saucer::{PANEL, slots};
 use devias_world::Role;
-use devias_world::panels::PageUpdate;
+use devias_world::host::PageUpdate;
 use devias_world::protocol::*;
 
 use crate::*;

@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use devias_protocol::{ClientMessage, ItemView, MapId, MonsterKind, Slot};
 
-use super::Adventurer;
-use super::gear::ARROWS;
-use crate::characters::Pool;
+use crate::data::pools::Pool;
+use crate::features::learning;
 use crate::testkit::Kit;
+use crate::testkit::adventurer::Adventurer;
+use crate::testkit::adventurer::gear::ARROWS;
 
 const BETWEEN_TRIPS: Duration = Duration::from_secs(10 * 60);
 /// Stacks of health potions, of mana potions and of arrows.
@@ -15,7 +16,7 @@ const SUPPLIES: [usize; 3] = [24, 6, 4];
 
 impl Adventurer {
     fn home(&self, kit: &Kit) -> MapId {
-        let data = &kit.world().data;
+        let data = &kit.world().data();
         let class = data.classes.get(kit.player(self.client).character().class).expect("a class");
         data.maps.arrival(class.home_gate).map
     }
@@ -23,18 +24,21 @@ impl Adventurer {
     /// False unless it is on a trip.
     pub(super) fn run_errands(&mut self, kit: &mut Kit) -> bool {
         let (world, home) = (kit.world(), self.home(kit));
-        let npcs = || world.monsters_in(world.standing_maps[&home]).map(|(_, npc)| npc);
+        let npcs = || world.monsters_in(world.cx.standing_maps[&home]).map(|(_, npc)| npc);
         let is_dry = self.potions(kit, Pool::Health).is_empty();
         if self.errands.is_empty()
-            && world.now + if is_dry { BETWEEN_TRIPS / 2 } else { Duration::ZERO } >= self.next_trip
+            && world.now() + if is_dry { BETWEEN_TRIPS / 2 } else { Duration::ZERO } >= self.next_trip
         {
-            (self.next_trip, self.ground) = (world.now + BETWEEN_TRIPS, None);
-            let town =
-                world.data.maps.get(home).map(|map| world.data.maps.arrival(map.respawn_gate).area.centre());
+            (self.next_trip, self.ground) = (world.now() + BETWEEN_TRIPS, None);
+            let town = world
+                .data()
+                .maps
+                .get(home)
+                .map(|map| world.data().maps.arrival(map.respawn_gate).area.centre());
             let in_town = npcs().filter(|npc| town.is_some_and(|town| town.distance(npc.tile()) < 40));
             self.errands = in_town
                 .map(|npc| npc.kind())
-                .filter(|kind| !world.data.shops.goods(*kind).is_empty())
+                .filter(|kind| !world.data().shops.goods(*kind).is_empty())
                 .collect();
             self.errands.retain(|_| kit.player(self.client).level() > 1);
         }
@@ -55,12 +59,15 @@ impl Adventurer {
     }
 
     fn trade_with(&mut self, kit: &mut Kit, merchant: MonsterKind) {
-        let data = kit.world().data.clone();
+        let data = kit.world().data().clone();
         let class = kit.player(self.client).character().class;
         let is_kept = |item: ItemView| {
             data.items.get(item.kind).is_some_and(|kind| {
                 let may_learn_later = kind.teaches(item.level).is_some_and(|skill| {
-                    kit.world().known_skill(kit.id(self.client), &data, |known| known.id == skill).is_none()
+                    learning::known_skill(&kit.world().cx, kit.id(self.client), &data, |known| {
+                        known.id == skill
+                    })
+                    .is_none()
                 });
                 kind.restores(Pool::Health)
                     || kind.restores(Pool::Mana)
@@ -97,7 +104,7 @@ impl Adventurer {
     }
 
     fn stacks_lacking(&self, kit: &Kit, item: ItemView) -> usize {
-        let restores = |pool| kit.world().data.items.get(item.kind).is_some_and(|kind| kind.restores(pool));
+        let restores = |pool| kit.world().data().items.get(item.kind).is_some_and(|kind| kind.restores(pool));
         let [health, mana, arrows] = SUPPLIES;
         match () {
             () if restores(Pool::Health) => health.saturating_sub(self.potions(kit, Pool::Health).len()),

@@ -4,19 +4,23 @@ use std::f64::consts::TAU;
 
 use devias_protocol::{Aim, Casting, ClientMessage, ObjectId, Slot, Tile};
 
-use super::Adventurer;
-use crate::characters::Pool;
-use crate::combat::{Attack, Combatant};
-use crate::skills::{Helped, Skill, SkillKind};
+use crate::actors::{Combatant, Player};
+use crate::data::pools::Pool;
+use crate::data::skills::{Helped, Kind as SkillKind, Skill};
+use crate::features::combat::Attack;
+use crate::features::{combat, learning, party};
+use crate::kernel::PlayerId;
+use crate::plugins::World;
 use crate::testkit::Kit;
-use crate::{Player, PlayerId, World};
+use crate::testkit::adventurer::Adventurer;
 
 /// Monsters this near are taken as one fight.
 const PACK: u8 = 8;
 
 fn affordable<'w>(world: &'w World, player: &Player) -> impl Iterator<Item = &'w Skill> {
     let vitals = player.character().vitals;
-    let known = world.skills_of(world.player_called(player.name()).unwrap_or_default(), &world.data);
+    let known =
+        learning::skills_of(&world.cx, world.player_called(player.name()).unwrap_or_default(), world.data());
     known.filter(move |skill| {
         skill.mana <= vitals.mana && skill.ability <= vitals.ability && skill.check_castable(player).is_ok()
     })
@@ -24,9 +28,10 @@ fn affordable<'w>(world: &'w World, player: &Player) -> impl Iterator<Item = &'w
 
 /// The skill that would do most to a victim of this defense, or `None` for a plain blow, and how much.
 pub(super) fn best_attack(world: &World, id: PlayerId, defense: u32) -> (Option<&Skill>, f64) {
-    let player = &world.players[id];
+    let player = &world.cx.players[id];
     let damage = |attack: Attack| {
-        (0.8 * f64::from(world.hardest_blow(Combatant::Player(id), attack)) - f64::from(defense)).max(1.0)
+        (0.8 * f64::from(combat::hardest_blow(&world.cx, Combatant::Player(id), attack)) - f64::from(defense))
+            .max(1.0)
             * attack.factor
     };
     let skills =
@@ -70,7 +75,7 @@ impl Adventurer {
             Some(cone) => skill.range.min(cone.length as u8),
             None => skill.range,
         });
-        let map = &world.instances[player.instance()];
+        let map = &world.cx.instances[player.instance()];
         let reaches = |from: Tile, to: Tile| {
             !map.is_safe(from)
                 && from.distance(to) <= range.max(1)
@@ -97,7 +102,7 @@ impl Adventurer {
     }
 
     pub(super) fn potions(&self, kit: &Kit, pool: Pool) -> Vec<Slot> {
-        let restores = |kind| kit.world().data.items.get(kind).is_some_and(|item| item.restores(pool));
+        let restores = |kind| kit.world().data().items.get(kind).is_some_and(|item| item.restores(pool));
         let bag = kit.player(self.client).belongings().bag();
         bag.filter(|placed| restores(placed.item.view.kind)).map(|placed| placed.slot).collect()
     }
@@ -119,8 +124,9 @@ impl Adventurer {
         let in_need = |skill: &Skill| -> Option<ObjectId> {
             let SkillKind::Aid(helped) = skill.kind else { return None };
             let buff = skill.buff.as_ref().filter(|buff| buff.is_shown())?;
-            let friends = if helped == Helped::Caster { vec![id] } else { world.party_in_sight(id) };
-            let mut friends = friends.into_iter().map(|friend| &world.players[friend]);
+            let friends =
+                if helped == Helped::Caster { vec![id] } else { party::party_in_sight(&world.cx, id) };
+            let mut friends = friends.into_iter().map(|friend| &world.cx.players[friend]);
             friends
                 .find(|friend| {
                     !friend.buffs.has(buff) && friend.tile().distance(player.tile()) <= skill.range

@@ -2,9 +2,10 @@
 
 use devias_protocol::{ClientMessage, ItemKind, ItemView, Slot, Storage};
 
-use super::Adventurer;
-use crate::stats::Stat;
+use crate::data::stats::Stat;
+use crate::features::{equipment, learning};
 use crate::testkit::Kit;
+use crate::testkit::adventurer::Adventurer;
 
 const BAG: Storage = Storage::INVENTORY;
 pub(super) const ARROWS: ItemKind = ItemKind::new(4, 15);
@@ -14,11 +15,11 @@ impl Adventurer {
     pub fn improves(&self, kit: &Kit, item: ItemView) -> Option<Slot> {
         let (world, player) = (kit.world(), kit.player(self.client));
         let grade = |item: ItemView| {
-            let plain = world.data.items.get(item.kind).map_or(0, |definition| definition.drop_level);
+            let plain = world.data().items.get(item.kind).map_or(0, |definition| definition.drop_level);
             (plain + 3 * u16::from(item.level) + 10 * u16::from(item.skill) + 1)
                 * u16::from(item.durability > 0)
         };
-        let definition = world.data.items.get(item.kind)?;
+        let definition = world.data().items.get(item.kind)?;
         let slot = *definition.slots.first()?;
         let suits = match slot {
             _ if definition.ammunition => item.kind == ARROWS && player.has_bow(),
@@ -31,15 +32,15 @@ impl Adventurer {
         let worn = others.remove(BAG, slot).map_or(0, |worn| grade(worn.view));
         (suits
             && grade(item) > worn
-            && world.check_wearable(kit.id(self.client), &others, slot, item).is_ok())
+            && equipment::check_wearable(&world.cx, kit.id(self.client), &others, slot, item).is_ok())
         .then_some(slot)
     }
 
     /// Whether it could learn from this scroll or orb now.
     pub fn can_learn(&self, kit: &Kit, item: ItemView) -> bool {
-        let scroll = kit.world().data.items.get(item.kind);
+        let scroll = kit.world().data().items.get(item.kind);
         scroll.is_some_and(|scroll| {
-            kit.world().check_learnable(kit.id(self.client), scroll, item.level).is_ok()
+            learning::check_learnable(&kit.world().cx, kit.id(self.client), scroll, item.level).is_ok()
         })
     }
 
@@ -58,7 +59,7 @@ impl Adventurer {
         let belongings = kit.player(self.client).belongings();
         let worn = belongings.get(BAG, slot);
         if let Some(free) =
-            worn.and_then(|worn| belongings.free_slot(BAG, worn.view.kind, &kit.world().data.items))
+            worn.and_then(|worn| belongings.free_slot(BAG, worn.view.kind, &kit.world().data().items))
         {
             self.send(kit, ClientMessage::MoveItem { from: (BAG, slot), to: (BAG, free) });
         }

@@ -11,6 +11,7 @@ use std::time::Duration;
 use devias_protocol::{Attribute, ClassId, ClientMessage, MonsterKind, ServerMessage, SkillId};
 
 use super::{Client, Kit};
+use crate::kernel::Moment;
 
 /// How a character is played.
 #[derive(Debug, Clone, Copy)]
@@ -64,7 +65,7 @@ pub struct Adventurer {
     build: Build,
     /// The merchants of this shopping trip that it has yet to see.
     errands: Vec<MonsterKind>,
-    next_trip: crate::Moment,
+    next_trip: Moment,
     ground: Option<roaming::HuntingGround>,
 }
 

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use devias_protocol::{ClientMessage, Direction, Loot, MapId, Storage, Tile};
 use pathfinding::prelude::astar;
 
-use super::Adventurer;
-use super::fighting::best_attack;
-use crate::maps::Warp;
-use crate::monsters::Figures;
-use crate::stats::Stat;
+use crate::data::maps::Warp;
+use crate::data::monsters::Figures;
+use crate::data::stats::Stat;
+use crate::features::travel;
 use crate::testkit::Kit;
+use crate::testkit::adventurer::Adventurer;
+use crate::testkit::adventurer::fighting::best_attack;
 
 /// A walk is short, so that it can change its mind.
 const STEPS: usize = 6;
@@ -29,7 +30,7 @@ impl Adventurer {
     /// The tiles to the nearest that `is_goal`, searching towards `near`. Its own tile is first.
     pub(super) fn way(&self, kit: &Kit, near: Tile, is_goal: impl Fn(Tile) -> bool) -> Option<Vec<Tile>> {
         let player = kit.player(self.client);
-        let map = &kit.world().instances[player.instance()];
+        let map = &kit.world().cx.instances[player.instance()];
         let onwards = |tile: &Tile| {
             let steps =
                 Direction::ALL.map(|step| Some((tile.step(step)?, 2 + u32::from(step.is_diagonal()))));
@@ -70,11 +71,11 @@ impl Adventurer {
 
     fn warps<'k>(&self, kit: &'k Kit, map: MapId) -> impl Iterator<Item = (u16, &'k Warp)> + use<'k> {
         let (world, id, zen) = (kit.world(), kit.id(self.client), kit.player(self.client).character().zen);
-        let all = world.data.maps.warps.iter().map(|(index, warp)| (*index, warp));
+        let all = world.data().maps.warps.iter().map(|(index, warp)| (*index, warp));
         all.filter(move |(_, warp)| {
-            world.data.maps.arrival(warp.to).map == map
+            world.data().maps.arrival(warp.to).map == map
                 && warp.fee <= zen
-                && world.check_travel(id, warp.to, warp.level).is_ok()
+                && travel::check_travel(&world.cx, id, warp.to, warp.level).is_ok()
         })
     }
 
@@ -83,14 +84,14 @@ impl Adventurer {
         if kit.place(self.client).0 == map {
             return self.walk_towards(kit, goal, range);
         }
-        let distance = |warp: &Warp| kit.world().data.maps.arrival(warp.to).area.centre().distance(goal);
+        let distance = |warp: &Warp| kit.world().data().maps.arrival(warp.to).area.centre().distance(goal);
         let nearest = self.warps(kit, map).min_by_key(|(_, warp)| distance(warp)).map(|(index, _)| index);
         nearest.map(|index| self.send(kit, ClientMessage::Warp { index })).is_some()
     }
 
     /// One turn of fetching Zen or an item that it may take. False if there is none, or no room.
     pub fn loot(&mut self, kit: &mut Kit) -> bool {
-        let (player, items) = (kit.player(self.client), &kit.world().data.items);
+        let (player, items) = (kit.player(self.client), &kit.world().data().items);
         let is_wanted = |loot: Loot| match loot {
             Loot::Item(item) => player.belongings().free_slot(Storage::INVENTORY, item.kind, items).is_some(),
             Loot::Zen(_) => true,
@@ -141,9 +142,9 @@ impl Adventurer {
         };
         let (here, at) = kit.place(self.client);
         let maps =
-            world.data.maps.iter().filter(|map| map.id == here || self.warps(kit, map.id).next().is_some());
+            world.data().maps.iter().filter(|map| map.id == here || self.warps(kit, map.id).next().is_some());
         let monsters = maps.flat_map(|map| {
-            world.monsters_in(world.standing_maps[&map.id]).map(|(_, monster)| (map.id, monster))
+            world.monsters_in(world.cx.standing_maps[&map.id]).map(|(_, monster)| (map.id, monster))
         });
         let creatures = monsters.filter(|(_, monster)| {
             monster.definition.behaviour.roams() && monster.definition.respawn_time.as_secs() < 60

@@ -1,0 +1,197 @@
+//! Connections, and the accounts that this channel holds for them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{DefaultHasher, Hasher};
+use std::time::Duration;
+
+use devias_protocol::{ObjectId, Password};
+use jiff::Timestamp;
+
+use super::hero::Hero;
+use super::vault::Vault;
+use crate::kernel::{
+    AccountId, CharacterId, ConnectionId, Moment, PLAYER_IDS, Pace, PlayerId, Role, TableId, WireIds,
+};
+use crate::ledger::{Checkpoint, CheckpointNumber, Credentials, Generation};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Stage {
+    Greeted,
+    /// The store is checking a password.
+    Authenticating,
+    LoggedIn(AccountId),
+}
+
+#[derive(Debug)]
+pub(crate) struct Connection {
+    pub object: ObjectId,
+    pub stage: Stage,
+    pub role: Role,
+    /// The account's, when its password was checked.
+    pub generation: Generation,
+    pub player: Option<PlayerId>,
+    pub failed_logins: u8,
+    pub code: DeletionCode,
+    pub last_heard: Timestamp,
+    pub sign_in_codes: Pace,
+}
+
+/// Recognises the password when it is typed again to delete a character, without keeping it.
+#[derive(Debug, Default)]
+pub(crate) struct DeletionCode([u64; 2]);
+
+impl DeletionCode {
+    /// MuMain sends no more of the code than this.
+    const SHORT: usize = 10;
+
+    fn digest(bytes: &[u8]) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        hasher.write(bytes);
+        hasher.finish()
+    }
+
+    pub(crate) fn new(password: &Password) -> DeletionCode {
+        let bytes = password.as_bytes();
+        DeletionCode([bytes, &bytes[..bytes.len().min(Self::SHORT)]].map(Self::digest))
+    }
+
+    pub(crate) fn matches(&self, typed: &Password) -> bool {
+        self.0.contains(&Self::digest(typed.as_bytes()))
+    }
+}
+
+/// An account stays held after the last use of it, until its last checkpoint is written.
+#[derive(Debug, Default)]
+pub(crate) struct Account {
+    pub connection: Option<ConnectionId>,
+    pub loaded: bool,
+    /// The latest that the channel has heard of.
+    pub generation: Generation,
+    /// Its characters, but for one who is in the world.
+    pub resting: Vec<Hero>,
+    /// Empty while a player has it.
+    pub vault: Vault,
+    /// The store is being asked for a name.
+    pub creating: bool,
+}
+
+/// Something that needs an account to stay on this channel.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Keeper {
+    Page(ConnectionId),
+    Seat(TableId),
+}
+
+pub(crate) struct Accounts {
+    pub max_players: usize,
+    pub logged_in: usize,
+    pub connections: BTreeMap<ConnectionId, Connection>,
+    pub objects: WireIds<ConnectionId>,
+    pub held: BTreeMap<AccountId, Account>,
+    /// Accounts whose resting characters have changed.
+    pub changed: Vec<AccountId>,
+    pub deleted: Vec<CharacterId>,
+    /// Accounts without a connection, and the checkpoint after which they can go.
+    pub leaving: BTreeMap<AccountId, CheckpointNumber>,
+    /// Accounts that were kicked, and when they may return.
+    pub barred: BTreeMap<AccountId, Timestamp>,
+    /// Bans that the store has yet to hear of.
+    pub banned: Vec<AccountId>,
+    /// What keeps each account on the channel, beside its client.
+    pub keepers: BTreeSet<(AccountId, Keeper)>,
+}
+
+impl Accounts {
+    pub fn new(max_players: usize) -> Accounts {
+        Accounts {
+            max_players,
+            logged_in: 0,
+            connections: BTreeMap::new(),
+            objects: WireIds::new(PLAYER_IDS),
+            held: BTreeMap::new(),
+            changed: Vec::new(),
+            deleted: Vec::new(),
+            leaving: BTreeMap::new(),
+            barred: BTreeMap::new(),
+            banned: Vec::new(),
+            keepers: BTreeSet::new(),
+        }
+    }
+
+    pub fn logged_in(&self) -> usize {
+        self.logged_in
+    }
+
+    pub fn is_loaded(&self, account: AccountId) -> bool {
+        self.held.get(&account).is_some_and(|account| account.loaded)
+    }
+
+    /// Notes that the client is alive. `None` if the connection is closed; otherwise its player, if any.
+    pub fn hear_from(&mut self, connection: ConnectionId, wall: Timestamp) -> Option<Option<PlayerId>> {
+        let connection = self.connections.get_mut(&connection)?;
+        connection.last_heard = wall;
+        Some(connection.player)
+    }
+
+    /// Each code is a write of its own, which everyone's checkpoints wait behind.
+    pub fn allows_sign_in_code(&mut self, connection: ConnectionId, now: Moment) -> bool {
+        let connection = self.connections.get_mut(&connection);
+        connection.is_some_and(|it| it.sign_in_codes.allows(now, Duration::from_secs(3)))
+    }
+
+    /// The account that the connection is logged in to.
+    pub fn account_of(&self, connection: ConnectionId) -> Option<AccountId> {
+        if let Stage::LoggedIn(account) = self.connections.get(&connection)?.stage {
+            Some(account)
+        } else {
+            None
+        }
+    }
+
+    pub fn player_of_object(&self, object: ObjectId) -> Option<PlayerId> {
+        self.connections.get(&self.objects.get(object.0)?)?.player
+    }
+
+    pub fn player_of_account(&self, account: AccountId) -> Option<PlayerId> {
+        self.connections.get(&self.held.get(&account)?.connection?)?.player
+    }
+
+    pub fn keepers_of(&self, account: AccountId) -> impl Iterator<Item = Keeper> {
+        let from_its_first = self.keepers.range((account, Keeper::Page(ConnectionId(0)))..);
+        from_its_first.take_while(move |(kept, _)| *kept == account).map(|(_, keeper)| *keeper)
+    }
+
+    pub fn has_resting(&self, account: AccountId, character: CharacterId) -> bool {
+        self.held
+            .get(&account)
+            .is_some_and(|account| account.resting.iter().any(|hero| hero.character.id == character))
+    }
+
+    pub fn have_changed(&self) -> bool {
+        !self.changed.is_empty() || !self.deleted.is_empty() || !self.banned.is_empty()
+    }
+
+    pub fn add_changes_to(&mut self, checkpoint: &mut Checkpoint) {
+        checkpoint.deleted_characters.append(&mut self.deleted);
+        checkpoint.banned.append(&mut self.banned);
+
+        for id in self.changed.drain(..) {
+            let Some(account) = self.held.get_mut(&id) else { continue };
+            account.resting.iter_mut().for_each(|hero| hero.add_changes_to(checkpoint));
+            account.vault.add_changes_to(id, checkpoint);
+        }
+    }
+
+    /// The connection's account, once it is loaded.
+    pub(crate) fn of(&mut self, connection: ConnectionId) -> Option<(AccountId, &mut Account)> {
+        let Stage::LoggedIn(id) = self.connections.get(&connection)?.stage else { return None };
+        self.held.get_mut(&id).filter(|account| account.loaded).map(|account| (id, account))
+    }
+
+    /// `None` unless the connection is logged in.
+    pub fn credentials_of(&self, id: ConnectionId) -> Option<Credentials> {
+        let connection = self.connections.get(&id)?;
+        let Stage::LoggedIn(account) = connection.stage else { return None };
+        Some(Credentials { account, role: connection.role, generation: connection.generation })
+    }
+}

@@ -1,0 +1,108 @@
+//! What a player is doing, and what that allows.
+
+use devias_protocol::{MonsterKind, NpcWindow, Storage, Zen};
+
+use super::player::{Player, Presence};
+use crate::kernel::texts::Text;
+use crate::kernel::{Moment, PlayerId};
+use crate::text;
+
+/// The one window that a player has open.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Window {
+    /// An NPC's window that has no state of its own.
+    Npc(NpcWindow),
+    /// The goods of this merchant.
+    Shop(MonsterKind),
+    Trade(TradeSide),
+}
+
+/// The kinds of thing that a player may try. Every request is one of them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Action {
+    /// Chat, lists, the party, and closing a window. Nothing forbids these.
+    Speak,
+    /// Moving, using, dropping, buying and selling. Clients let a sleeper open the bag and drink.
+    HandleItems,
+    /// Blows, skills, gestures, and talking to an NPC.
+    Act,
+    /// Changing tiles on the same map.
+    Walk,
+    /// Going to another map.
+    Travel,
+    /// Whatever puts something into the bag or takes it out, apart from the open window.
+    Deal,
+}
+
+impl Player {
+    /// The only place that decides what death, loading, sleep, ice and an open window forbid.
+    pub(crate) fn allows(&self, action: Action) -> bool {
+        let is_present = self.presence == Presence::Alive;
+        let is_awake = || is_present && !self.buffs.is_asleep();
+        match action {
+            Action::Speak => true,
+            Action::HandleItems => is_present,
+            Action::Act => is_awake(),
+            Action::Walk => is_awake() && self.buffs.can_walk(),
+            Action::Travel => is_awake() && self.trade().is_none(),
+            Action::Deal => is_awake() && !self.is_busy(),
+        }
+    }
+
+    /// As [`allows`](Self::allows), with the words for a refusal.
+    pub(crate) fn check(&self, action: Action) -> Result<(), Text> {
+        if self.allows(action) { Ok(()) } else { Err(text!("core.not_now")) }
+    }
+
+    /// Whether it is alive, and not between maps.
+    pub fn can_act(&self) -> bool {
+        self.presence == Presence::Alive
+    }
+
+    /// True from its death until it respawns.
+    pub fn is_dead(&self) -> bool {
+        matches!(self.presence, Presence::Dead { .. })
+    }
+
+    /// Whether it is trading or at the chaos machine. Items that it has put there need their room in the bag again.
+    pub fn is_busy(&self) -> bool {
+        self.trade().is_some() || self.machine().is_some()
+    }
+
+    /// The NPC's window that its client shows, if any.
+    pub(crate) fn npc_window(&self) -> Option<NpcWindow> {
+        match self.window? {
+            Window::Npc(window) => Some(window),
+            Window::Shop(_) => Some(NpcWindow::Merchant),
+            Window::Trade(_) => None,
+        }
+    }
+
+    /// The grid of the NPC that it is mixing at.
+    pub(crate) fn machine(&self) -> Option<Storage> {
+        self.npc_window()?.machine()
+    }
+
+    /// The merchant whose goods it sees.
+    pub(crate) fn merchant(&self) -> Option<MonsterKind> {
+        if let Some(Window::Shop(merchant)) = self.window { Some(merchant) } else { None }
+    }
+
+    /// Its side of the trade that it is in.
+    pub(crate) fn trade(&self) -> Option<TradeSide> {
+        if let Some(Window::Trade(side)) = self.window { Some(side) } else { None }
+    }
+
+    pub(crate) fn trade_mut(&mut self) -> Option<&mut TradeSide> {
+        if let Some(Window::Trade(side)) = &mut self.window { Some(side) } else { None }
+    }
+}
+
+/// One player's side of an open trade. Its items are in the player's own [`Storage::TRADE`].
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct TradeSide {
+    pub(crate) partner: PlayerId,
+    pub zen: Zen,
+    pub(crate) agreed: bool,
+    pub(crate) may_agree_from: Moment,
+}

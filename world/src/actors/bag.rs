@@ -1,0 +1,125 @@
+//! Changing what is in a player's bag, whole or not at all.
+
+use devias_protocol::{ItemKind, ItemView, ServerMessage, Slot, Storage};
+
+use super::context::Ctx;
+use super::notices::Event;
+use crate::data::items::{Belongings, PlacedItem};
+use crate::kernel::PlayerId;
+
+/// Why a bag was left as it was.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum BagError {
+    /// Too few of this.
+    #[error("the bag does not hold enough of item {0}")]
+    Missing(ItemKind),
+    /// What was to be given does not fit.
+    #[error("the bag has no room")]
+    NoRoom,
+    /// The player has left.
+    #[error("the player is not in the world")]
+    NoSuchPlayer,
+}
+
+impl Ctx {
+    /// See [`World::count_items`](crate::World::count_items).
+    pub(crate) fn count_items(&self, id: PlayerId, kind: ItemKind) -> u32 {
+        self.players.get(id).map_or(0, |player| player.belongings().count(kind, &self.data.items))
+    }
+
+    /// See [`World::exchange`](crate::World::exchange).
+    pub(crate) fn exchange(
+        &mut self,
+        id: PlayerId,
+        take: &[(ItemKind, u32)],
+        give: &[ItemView],
+    ) -> Result<(), BagError> {
+        let mut bag = self.players.get(id).ok_or(BagError::NoSuchPlayer)?.belongings().clone();
+        for (kind, count) in take {
+            for _ in 0..*count {
+                bag.take_piece(*kind, &self.data.items, &mut self.serials).ok_or(BagError::Missing(*kind))?;
+            }
+        }
+        for view in give {
+            if !bag.add(self.create_item(*view), &self.data.items) {
+                return Err(BagError::NoRoom);
+            }
+        }
+        self.replace_belongings(id, bag);
+        self.confirm_when_saved();
+        Ok(())
+    }
+
+    /// Adopts an edited copy of the belongings, and tells the client what differs in its bag.
+    pub(crate) fn replace_belongings(&mut self, id: PlayerId, new: Belongings) {
+        for message in self.swap_belongings(id, new) {
+            self.send(id, message);
+        }
+    }
+
+    /// As [`replace_belongings`](Self::replace_belongings) after one item was added at the client's request. It is
+    /// answered by `placed` if the item took a slot, and by `stacked` if it did not.
+    pub(crate) fn answer_with_item(
+        &mut self,
+        id: PlayerId,
+        new: Belongings,
+        placed: fn(Slot, ItemView) -> ServerMessage,
+        stacked: ServerMessage,
+    ) {
+        let mut reply = stacked;
+        let mut others = Vec::new();
+        for change in self.swap_belongings(id, new) {
+            match change {
+                ServerMessage::PickedUp { slot, item } => reply = placed(slot, item),
+                other => others.push(other),
+            }
+        }
+        for message in [reply].into_iter().chain(others) {
+            self.send(id, message);
+        }
+    }
+
+    /// As [`replace_belongings`](Self::replace_belongings), but the caller sends the messages.
+    fn swap_belongings(&mut self, id: PlayerId, new: Belongings) -> Vec<ServerMessage> {
+        let old = std::mem::replace(&mut self.players[id].hero.items, new);
+        let new = self.players[id].belongings();
+        let counterpart = |of: &PlacedItem, other: &Belongings| {
+            other.get(Storage::INVENTORY, of.slot).filter(|item| item.id == of.item.id)
+        };
+        let gone = old.bag().filter(|placed| counterpart(placed, new).is_none());
+        let mut messages: Vec<_> = gone.map(|placed| ServerMessage::SlotEmptied(placed.slot)).collect();
+        let mut gained = false;
+        for placed in new.bag() {
+            let slot = placed.slot;
+            let item = placed.item.view;
+            match counterpart(placed, &old) {
+                Some(before) if before.view == item => {}
+                Some(before) => {
+                    gained |= item.durability > before.view.durability;
+                    messages.push(ServerMessage::Durability {
+                        slot,
+                        durability: item.durability,
+                        used: false,
+                    });
+                }
+                None => {
+                    gained = true;
+                    // The other message that fills a slot makes a client throw away what is on its cursor.
+                    messages.push(ServerMessage::PickedUp { slot, item });
+                }
+            }
+        }
+        if gained {
+            self.notify(Event::ItemsGained(id));
+        }
+        messages
+    }
+
+    /// Takes one piece, with the reply that lets the client use items again.
+    pub(crate) fn use_up(&mut self, id: PlayerId, slot: Slot, item: ItemView) {
+        let left = self.data.items.pieces(item).saturating_sub(1) as u8;
+        self.players[id].hero.items.resize_stack(Storage::INVENTORY, slot, left);
+        let reply = ServerMessage::Durability { slot, durability: left, used: true };
+        self.send(id, if left == 0 { ServerMessage::SlotEmptied(slot) } else { reply });
+    }
+}

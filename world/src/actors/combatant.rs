@@ -1,0 +1,87 @@
+//! Either side of a blow.
+
+use devias_protocol::ObjectId;
+
+use super::context::Ctx;
+use crate::kernel::{MonsterId, PlayerId};
+use crate::space::{Body, Entity};
+
+/// Either side of a blow.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Combatant {
+    Player(PlayerId),
+    Monster(MonsterId),
+}
+
+impl Combatant {
+    pub fn of(entity: Entity) -> Option<Combatant> {
+        match entity {
+            Entity::Player(id) => Some(Self::Player(id)),
+            Entity::Monster(id) => Some(Self::Monster(id)),
+            Entity::Drop(_) => None,
+        }
+    }
+
+    pub fn player(self) -> Option<PlayerId> {
+        Entity::from(self).player()
+    }
+
+    pub fn monster(self) -> Option<MonsterId> {
+        if let Self::Monster(id) = self { Some(id) } else { None }
+    }
+}
+
+impl From<Combatant> for Entity {
+    fn from(combatant: Combatant) -> Entity {
+        match combatant {
+            Combatant::Player(id) => Entity::Player(id),
+            Combatant::Monster(id) => Entity::Monster(id),
+        }
+    }
+}
+
+impl Ctx {
+    /// Whom a client means by an id: the player itself, or something in its view.
+    pub(crate) fn seen_by(&self, id: PlayerId, object: ObjectId) -> Option<Combatant> {
+        let player = &self.players[id];
+        let monster = self.instances[player.instance()].monsters.get(object.0).map(Combatant::Monster);
+        let found = monster.or_else(|| self.accounts.player_of_object(object).map(Combatant::Player))?;
+        (found == Combatant::Player(id) || player.view.contains(found.into())).then_some(found)
+    }
+
+    pub(crate) fn body_of(&self, combatant: Combatant) -> &Body {
+        match combatant {
+            Combatant::Player(id) => &self.players[id].body,
+            Combatant::Monster(id) => &self.monsters[id].body,
+        }
+    }
+
+    /// 0 for one that is gone.
+    pub(crate) fn health_of(&self, combatant: Combatant) -> u32 {
+        match combatant {
+            Combatant::Player(id) => {
+                self.players.get(id).map_or(0, |player| player.character().vitals.health)
+            }
+            Combatant::Monster(id) => self.monsters.get(id).map_or(0, |monster| monster.health),
+        }
+    }
+
+    pub(crate) fn level_of(&self, combatant: Combatant) -> u16 {
+        match combatant {
+            Combatant::Player(id) => self.players[id].level(),
+            Combatant::Monster(id) => self.monsters[id].figures.level,
+        }
+    }
+
+    pub(crate) fn can_be_hurt(&self, combatant: Combatant) -> bool {
+        match combatant {
+            Combatant::Player(id) => self.players.get(id).is_some() && self.is_exposed(id),
+            Combatant::Monster(id) => self.monsters.get(id).is_some_and(|monster| monster.can_be_hurt()),
+        }
+    }
+
+    /// Alive, and not in a town.
+    pub(crate) fn is_exposed(&self, id: PlayerId) -> bool {
+        self.players[id].can_act() && !self.is_in_safe_zone(id)
+    }
+}

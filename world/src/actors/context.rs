@@ -1,0 +1,90 @@
+//! What every rule works on.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+use devias_protocol::{ItemView, MapId};
+use rand::rngs::ChaCha8Rng;
+use slotmap::SlotMap;
+
+use super::accounts::Accounts;
+use super::drop::GroundDrop;
+use super::monster::Monster;
+use super::notices::Notice;
+use super::player::Players;
+use crate::data::GameData;
+use crate::data::items::Item;
+use crate::kernel::{Calendar, DropId, InstanceId, ItemId, Moment, MonsterId, Now, Serials, Timers};
+use crate::ledger::{Books, FeatureStates, NOTICEABLE, Outbox, Saving};
+use crate::space::Instances;
+
+/// One channel's whole game. Its methods are grouped by concept: items, maps, monsters, mini-games and so on.
+///
+/// Ids of players, monsters and sessions that are gone are harmless: a query gives `None`, an action does nothing.
+pub struct Ctx {
+    pub(crate) data: Arc<GameData>,
+    pub(crate) now: Moment,
+    pub(crate) calendar: Calendar,
+    pub(crate) rng: ChaCha8Rng,
+    pub(crate) timers: Timers<Timer>,
+    /// What later layers and plugins have yet to hear of in this step.
+    pub(crate) notices: VecDeque<Notice>,
+
+    pub(crate) outbox: Outbox,
+    pub(crate) serials: Serials,
+    pub(crate) saving: Saving,
+    pub(crate) books: Books,
+
+    pub(crate) instances: Instances,
+    pub(crate) standing_maps: BTreeMap<MapId, InstanceId>,
+
+    pub(crate) accounts: Accounts,
+    pub(crate) players: Players,
+    pub(crate) monsters: SlotMap<MonsterId, Monster>,
+    pub(crate) ground: SlotMap<DropId, GroundDrop>,
+
+    pub(crate) features: FeatureStates,
+}
+
+/// Something to do later, as a step of its own. It is never cancelled, so it must check whether it still applies.
+pub(crate) type Timer = Box<dyn FnOnce(&mut Ctx) + Send>;
+
+impl Ctx {
+    /// Sets a [`Timer`].
+    pub(crate) fn after(
+        &mut self,
+        wait: std::time::Duration,
+        action: impl FnOnce(&mut Ctx) + Send + 'static,
+    ) {
+        self.timers.set(self.now + wait, Box::new(action));
+    }
+
+    pub(crate) fn present(&self) -> Now {
+        Now { moment: self.now, wall: self.calendar.wall() }
+    }
+
+    /// The time that has passed by both clocks. A rehearsal speeds one up, and the other can jump.
+    pub(crate) fn time_since(&self, earlier: Now) -> std::time::Duration {
+        let real = self.calendar.wall().duration_since(earlier.wall).try_into().unwrap_or_default();
+        (self.now - earlier.moment).min(real)
+    }
+
+    /// See [`World::confirm_when_saved`](crate::World::confirm_when_saved).
+    pub(crate) fn confirm_when_saved(&mut self) {
+        self.saving.step_must_wait = true;
+    }
+
+    /// Whether the store has been at one checkpoint for long enough that players notice.
+    pub(crate) fn is_store_behind(&self) -> bool {
+        self.saving.writing.is_some_and(|(_, since)| self.time_since(since) >= NOTICEABLE)
+    }
+
+    /// The data that an instance's monsters are made from. A session's instance keeps what it began with.
+    pub(crate) fn data_in(&self, instance: InstanceId) -> &Arc<GameData> {
+        self.instances.get(instance).and_then(|instance| instance.data.as_ref()).unwrap_or(&self.data)
+    }
+
+    pub(crate) fn create_item(&mut self, view: ItemView) -> Item {
+        Item { id: ItemId(self.serials.issue()), view }
+    }
+}

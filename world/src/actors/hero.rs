@@ -1,0 +1,72 @@
+//! A character in memory, in the world or at rest.
+
+use devias_protocol::Appearance;
+
+use super::buffs::Buffs;
+use crate::data::GameData;
+use crate::data::items::Belongings;
+use crate::data::stats::{Contribution, Sheet, Stat};
+use crate::ledger::{Character, CharacterRecord, Checkpoint, Holder};
+
+/// A character in memory, with a copy of what the store has so that only changes are written.
+#[derive(Debug)]
+pub(crate) struct Hero {
+    pub character: Character,
+    pub items: Belongings,
+    stored: CharacterRecord,
+}
+
+impl Hero {
+    pub fn new(record: CharacterRecord) -> Hero {
+        Hero {
+            character: record.character.clone(),
+            items: Belongings::new(record.items.clone()),
+            stored: record,
+        }
+    }
+
+    pub fn add_changes_to(&mut self, checkpoint: &mut Checkpoint) {
+        if self.character != self.stored.character {
+            self.stored.character.clone_from(&self.character);
+            checkpoint.characters.push(self.character.clone());
+        }
+        checkpoint.add_items(Holder::Character(self.character.id), self.items.all(), &mut self.stored.items);
+    }
+
+    pub fn appearance(&self, game_master: bool) -> Appearance {
+        let mut appearance = Appearance { class: self.character.class, game_master, ..Appearance::default() };
+        for placed in self.items.worn() {
+            if let Some(worn) = appearance.worn.get_mut(usize::from(placed.slot.0)) {
+                *worn = Some(placed.item.view.into());
+            }
+        }
+        appearance
+    }
+
+    pub fn sheet(&self, data: &GameData, in_safe_zone: bool, buffs: &Buffs) -> Sheet {
+        self.sheet_wearing(&self.items, data, in_safe_zone, buffs)
+    }
+
+    /// The sheet that it would have with other items.
+    pub fn sheet_wearing(
+        &self,
+        items: &Belongings,
+        data: &GameData,
+        in_safe_zone: bool,
+        buffs: &Buffs,
+    ) -> Sheet {
+        let character = &self.character;
+        let mut all =
+            data.classes.get(character.class).map_or_else(Vec::new, |class| class.contributions.clone());
+        all.push(Contribution::add(Stat::LEVEL, character.level.into()));
+        all.push(Contribution::add(Stat::IN_SAFE_ZONE, u8::from(in_safe_zone).into()));
+        let attributes = Stat::BASE_ATTRIBUTES.into_iter().zip(character.attributes);
+        all.extend(attributes.map(|(stat, value)| Contribution::add(stat, value.into())));
+        for placed in items.worn() {
+            data.items.add_contributions(placed.item.view, &mut all);
+        }
+        data.items.add_set_bonus(items, character.class, &mut all);
+        all.extend(buffs.contributions().chain(data.quests.contributions(&character.quests)));
+        data.stats.evaluate(all)
+    }
+}

@@ -1,0 +1,79 @@
+//! Keeping an account in memory for as long as a client, a page or a table needs it.
+
+use devias_protocol::Name;
+
+use super::accounts::Keeper;
+use super::context::Ctx;
+use crate::kernel::{AccountId, PlayerId};
+use crate::ledger::{Output, StoreRequest};
+
+impl Ctx {
+    /// See [`World::name_of`](crate::World::name_of).
+    pub(crate) fn name_of(&self, id: AccountId) -> Option<Name> {
+        let account = self.accounts.held.get(&id).filter(|account| account.loaded)?;
+        let playing = self.accounts.player_of_account(id).and_then(|id| self.players.get(id));
+        let characters = account.resting.iter().map(|hero| &hero.character);
+        let highest = characters.max_by_key(|character| (character.level, std::cmp::Reverse(character.slot)));
+        Some(
+            playing
+                .map(|player| player.character())
+                .or(highest)
+                .map_or_else(|| id.guest_name(), |character| character.name),
+        )
+    }
+
+    /// Of the character that it plays, or else of its highest.
+    pub(crate) fn level_of_account(&self, id: AccountId) -> u16 {
+        let resting = self.accounts.held.get(&id).into_iter().flat_map(|account| &account.resting);
+        let playing = self.accounts.player_of_account(id).map(|id| self.players[id].level());
+        playing.or(resting.map(|hero| hero.character.level).max()).unwrap_or(1)
+    }
+
+    /// See [`World::player_of`](crate::World::player_of).
+    pub(crate) fn player_of(&self, account: AccountId) -> Option<PlayerId> {
+        self.accounts.player_of_account(account)
+    }
+
+    /// An account that is still held is newer here than in the store.
+    pub(crate) fn hold_account(&mut self, id: AccountId) {
+        self.accounts.leaving.remove(&id);
+        self.accounts.held.entry(id).or_insert_with(|| {
+            self.outbox.push(Output::Store(StoreRequest::LoadAccount(id)));
+            Default::default()
+        });
+    }
+
+    pub(crate) fn hold_account_if_wanted(&mut self, id: AccountId) {
+        if self.is_wanted(id) {
+            self.hold_account(id);
+        }
+    }
+
+    fn is_wanted(&self, id: AccountId) -> bool {
+        self.accounts.held.get(&id).is_some_and(|account| account.connection.is_some())
+            || self.accounts.keepers_of(id).next().is_some()
+    }
+
+    /// Holds the account, and loads it if need be, until [`stop_keeping`](Self::stop_keeping).
+    pub(crate) fn keep_account(&mut self, id: AccountId, keeper: Keeper) {
+        self.accounts.keepers.insert((id, keeper));
+        self.hold_account(id);
+    }
+
+    pub(crate) fn stop_keeping(&mut self, id: AccountId, keeper: Keeper) {
+        self.accounts.keepers.remove(&(id, keeper));
+        self.release_if_unwanted(id);
+    }
+
+    /// It goes after its last checkpoint, unless something else wants it by then.
+    pub(crate) fn release_if_unwanted(&mut self, id: AccountId) {
+        if !self.is_wanted(id) {
+            self.accounts.leaving.insert(id, self.saving.hurry());
+        }
+    }
+
+    pub(crate) fn is_barred(&mut self, account: AccountId) -> bool {
+        self.accounts.barred.retain(|_, until| *until > self.calendar.wall());
+        self.accounts.barred.contains_key(&account)
+    }
+}

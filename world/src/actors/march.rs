@@ -1,0 +1,35 @@
+//! The way that a marching monster walks.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use devias_protocol::Tile;
+
+/// A chase that ends further than this from the next waypoint has left the way.
+const ASTRAY: u8 = 10;
+
+/// Waypoints, each within ten tiles of the one before. A monster stops at the last.
+#[derive(Debug, Clone)]
+pub struct March {
+    waypoints: Arc<[Tile]>,
+    pub(super) step_time: Duration,
+    next: usize,
+}
+
+impl March {
+    /// The most tiles from one waypoint to the next.
+    pub const LONGEST_LEG: u8 = ASTRAY;
+
+    /// `step_time` takes the place of the monster's own, and is 50 ms at least.
+    pub fn new(waypoints: Arc<[Tile]>, step_time: Duration) -> March {
+        March { waypoints, step_time: step_time.max(Duration::from_millis(50)), next: 0 }
+    }
+
+    pub(crate) fn goal_from(&mut self, here: Tile) -> Option<Tile> {
+        let nearest = (0..self.waypoints.len()).min_by_key(|at| self.waypoints[*at].distance(here))?;
+        let is_astray = self.waypoints[self.next].distance(here) > ASTRAY;
+        self.next = if is_astray { nearest } else { self.next.max(nearest) };
+        self.next = (self.next..self.waypoints.len()).find(|at| self.waypoints[*at] != here)?;
+        Some(self.waypoints[self.next])
+    }
+}

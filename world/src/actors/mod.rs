@@ -1,0 +1,41 @@
+//! Accounts, players and monsters, what they carry, and what they see.
+//!
+//! This layer and those below it make up the [`Ctx`] that every feature is given.
+
+mod accounts;
+mod activity;
+mod bag;
+mod buffs;
+mod combatant;
+mod context;
+mod drop;
+mod figures;
+mod hero;
+mod holding;
+mod march;
+mod messages;
+mod monster;
+mod notices;
+mod places;
+mod player;
+mod sight;
+mod steps;
+mod vault;
+mod zen;
+
+pub(crate) use accounts::{Account, Accounts, Connection, DeletionCode, Keeper, Stage};
+pub(crate) use activity::{Action, TradeSide, Window};
+pub use bag::BagError;
+pub(crate) use buffs::{Buff, Buffs, Source};
+pub(crate) use combatant::Combatant;
+pub(crate) use context::Ctx;
+pub(crate) use drop::GroundDrop;
+pub(crate) use hero::Hero;
+pub use march::March;
+pub use monster::{Monster, SpecialAttack, Temper};
+pub(crate) use notices::Notice;
+pub use notices::{Event, Leaving, Npc, SessionEvent};
+pub use player::Player;
+pub(crate) use player::{Players, Presence};
+pub(crate) use steps::LENIENCY;
+pub(crate) use vault::Vault;

@@ -1,0 +1,170 @@
+//! A living monster or NPC.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use devias_protocol::{MonsterKind, ObjectId, ServerMessage, Tile};
+
+use super::buffs::Buffs;
+use super::combatant::Combatant;
+use super::context::Ctx;
+use super::march::March;
+use super::notices::Notice;
+use crate::data::monsters::{Behaviour, Figures, MonsterDefinition};
+use crate::kernel::{InstanceId, MonsterId, PlayerId};
+use crate::seed::Chance;
+use crate::space::{Body, Entity};
+
+/// A blow with an animation of its own, which may strike several players.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct SpecialAttack {
+    /// The client's number.
+    pub animation: u16,
+    /// 0 strikes the target alone.
+    pub radius: u8,
+    /// Whether the radius is round the monster instead of its target.
+    pub around_self: bool,
+}
+
+/// When a monster fights.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Temper {
+    /// It goes for the players that it sees.
+    #[default]
+    Hostile,
+    /// Only once it has been struck.
+    Provoked,
+    /// It strikes what is in reach, and never leaves its tile.
+    Rooted,
+    /// It neither strikes nor strolls.
+    Passive,
+}
+
+/// A monster or NPC on a map.
+#[derive(Debug)]
+pub struct Monster {
+    pub(crate) definition: Arc<MonsterDefinition>,
+    pub(crate) body: Body,
+    pub(crate) figures: Figures,
+    pub(crate) health: u32,
+    pub(crate) immune: bool,
+    pub(crate) ordinary_loot: bool,
+    pub(crate) special_attacks: Box<[SpecialAttack]>,
+    pub(crate) special_chance: Chance,
+
+    pub(crate) buffs: Buffs,
+    /// Who summoned it.
+    pub(crate) owner: Option<PlayerId>,
+
+    /// The tile that it last kept other monsters off.
+    pub(crate) held_tile: Tile,
+    /// It strolls round this tile.
+    pub(crate) home: Tile,
+    pub(crate) target: Option<Combatant>,
+    /// Whether it has a timer running. It has none while nobody sees it.
+    pub(crate) awake: bool,
+    pub(crate) temper: Temper,
+    pub(crate) march: Option<Box<March>>,
+}
+
+impl Monster {
+    /// What it is.
+    pub fn kind(&self) -> MonsterKind {
+        self.definition.kind
+    }
+
+    /// The id by which clients know it.
+    pub fn object(&self) -> ObjectId {
+        self.body.object
+    }
+
+    /// The map that it is on.
+    pub fn instance(&self) -> InstanceId {
+        self.body.instance
+    }
+
+    /// Where it is now.
+    pub fn tile(&self) -> Tile {
+        self.body.tile
+    }
+
+    /// As it was spawned with.
+    pub fn figures(&self) -> Figures {
+        self.figures
+    }
+
+    /// What is left.
+    pub fn health(&self) -> u32 {
+        self.health
+    }
+
+    /// A corpse lies for a few seconds.
+    pub fn is_alive(&self) -> bool {
+        self.health > 0
+    }
+
+    /// Whether it is alive, can be attacked and is not immune.
+    pub fn can_be_hurt(&self) -> bool {
+        self.is_alive() && !self.immune && self.definition.behaviour.can_be_attacked()
+    }
+
+    pub(crate) fn is_hidden(&self) -> bool {
+        self.definition.behaviour == Behaviour::HiddenTrap
+    }
+
+    /// Whether players can attack it.
+    pub(crate) fn is_fair_game(&self) -> bool {
+        self.is_alive() && self.owner.is_none() && self.definition.behaviour.can_be_attacked()
+    }
+
+    pub(crate) fn step_time(&self) -> Duration {
+        self.march
+            .as_ref()
+            .map_or(self.definition.step_time, |march| march.step_time)
+            .div_f64(self.buffs.pace())
+    }
+}
+
+impl Ctx {
+    /// See [`World::monsters_in`](crate::World::monsters_in).
+    pub(crate) fn monsters_in(&self, instance: InstanceId) -> impl Iterator<Item = (MonsterId, &Monster)> {
+        let ids = self.instances.get(instance).into_iter().flat_map(|instance| instance.monsters.iter());
+        ids.map(|id| (id, &self.monsters[id])).filter(|(_, monster)| monster.owner.is_none())
+    }
+
+    /// See [`World::show_at_monster`](crate::World::show_at_monster).
+    pub(crate) fn show_at_monster(&mut self, id: MonsterId, message: ServerMessage) {
+        self.show_others(Entity::Monster(id), message);
+    }
+
+    /// See [`World::set_immune`](crate::World::set_immune).
+    pub(crate) fn set_immune(&mut self, id: MonsterId, immune: bool) {
+        if let Some(monster) = self.monsters.get_mut(id) {
+            monster.immune = immune;
+        }
+    }
+
+    /// See [`World::heal_monster`](crate::World::heal_monster).
+    pub(crate) fn heal_monster(&mut self, id: MonsterId, amount: u32) {
+        if let Some(monster) = self.monsters.get_mut(id).filter(|monster| monster.is_alive()) {
+            monster.health = monster.health.saturating_add(amount).min(monster.figures.health);
+        }
+    }
+
+    /// See [`World::provoke`](crate::World::provoke).
+    pub(crate) fn provoke(&mut self, id: MonsterId, player: PlayerId) {
+        if let Some(monster) = self.monsters.get_mut(id) {
+            monster.target = Some(Combatant::Player(player));
+        }
+    }
+
+    /// Has the monster begin to think, if it is of a sort that acts and is not thinking yet.
+    pub(crate) fn wake(&mut self, id: MonsterId) {
+        let monster = &mut self.monsters[id];
+        let acts = monster.temper != Temper::Passive && monster.definition.behaviour.attacks();
+        if !monster.awake && (acts || monster.march.is_some()) {
+            monster.awake = true;
+            self.notices.push_back(Notice::MonsterWoke(id));
+        }
+    }
+}

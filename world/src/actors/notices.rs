@@ -1,0 +1,144 @@
+//! What has happened in a step, for later layers and for plugins.
+
+use devias_protocol::{GateId, MonsterKind};
+
+use super::context::Ctx;
+use crate::kernel::{AccountId, MonsterId, PanelId, PlayerId, SessionId};
+
+/// Something that has happened.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// The channel has started, with its saved state and its tables, and nobody is in it yet.
+    Started,
+    /// New seed data is in force.
+    Reloaded,
+    /// On one of the account's screens. It is drawn after the hooks have run.
+    PanelOpened(AccountId, PanelId),
+    /// A character has come into the world.
+    Entered(PlayerId),
+    /// The player is still there while the hooks run.
+    Leaving(PlayerId),
+    /// Something came into the bag, or the player entered the world with it.
+    ItemsGained(PlayerId),
+    /// Once for each level.
+    LevelGained(PlayerId),
+    /// It is still where it fell.
+    PlayerDied(PlayerId),
+    /// A blow at a monster that is [immune](World::set_immune).
+    BlowWarded {
+        /// Who was struck at.
+        monster: MonsterId,
+        /// Who struck.
+        attacker: PlayerId,
+    },
+    /// On any map.
+    MonsterKilled {
+        /// Its corpse can still be looked at.
+        monster: MonsterId,
+        /// What it was.
+        kind: MonsterKind,
+        /// Who dealt the last blow, or owns what did.
+        killer: PlayerId,
+    },
+}
+
+/// Something that a later layer must hear of. Notices wait for the end of the step, so that a rule never calls upwards,
+/// and no plugin is called in the middle of a rule or of itself.
+pub(crate) enum Notice {
+    /// For all plugins.
+    Everyone(Event),
+    /// For the game of one session.
+    Session(SessionId, SessionEvent),
+    /// The session has its first member, and its game is to begin.
+    SessionOpened(SessionId),
+    /// The channel is at its first step.
+    Starting,
+    /// The monster is to begin thinking.
+    MonsterWoke(MonsterId),
+    /// A marching monster has taken a step.
+    MonsterMarched(MonsterId),
+    /// What the player has begun is over without its effect. Sleep, death and travel do this.
+    Interrupted(PlayerId),
+    /// The player may no longer have what its map needs.
+    GearChanged(PlayerId),
+    /// What the account's screens show may be out of date.
+    AccountChanged(AccountId),
+    /// The player's client has been sent its character again.
+    CharacterResent(PlayerId),
+}
+
+/// Something that has happened in a session.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SessionEvent {
+    /// A player was admitted. The first one's comes after [`MiniGameRules::start`].
+    Joined(PlayerId),
+    /// A member's client has loaded the map, on joining or after any move within it.
+    Arrived(PlayerId),
+    /// When the last member has left, the session ends by itself.
+    Left(PlayerId, Leaving),
+    /// A member went through a gate of the map.
+    PassedGate(PlayerId, GateId),
+    /// The time given to [`World::set_deadline`] is up.
+    Deadline,
+    /// Another second has passed.
+    Second,
+    /// A monster of the session's instance has died. The player is the one who dealt it most damage, of those
+    /// who are there.
+    MonsterKilled(MonsterId, PlayerId),
+    /// A monster of the instance that had no target has seen this player.
+    MonsterNoticed(MonsterId, PlayerId),
+    /// A member has talked to an NPC of the instance.
+    Talked(PlayerId, Npc),
+}
+
+/// Why a member is out. Its ticket and fee are spent, unless it disconnected before it ever arrived, or
+/// [was waiting for the store](World::is_waiting_for_store).
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Leaving {
+    /// It respawns in the map's town.
+    Died,
+    /// By a warp, a scroll or a gate.
+    LeftTheMap,
+    /// Before the game was decided.
+    LeftTheParty,
+    /// From the party, by a leader who is in the session too.
+    Expelled,
+    /// Or logged out.
+    Disconnected,
+    /// By [`World::send_out`].
+    SentOut,
+}
+
+/// The NPC that a player is talking to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Npc {
+    /// This one.
+    pub id: MonsterId,
+    /// What it is.
+    pub kind: MonsterKind,
+}
+
+impl Ctx {
+    pub(crate) fn notify(&mut self, event: Event) {
+        self.notices.push_back(Notice::Everyone(event));
+    }
+
+    /// Takes the player out of its session, if it is in one. The session settles its stake before it next acts.
+    pub(crate) fn leave_session(&mut self, id: PlayerId, why: Leaving) {
+        if let Some(session) = self.players[id].session.take() {
+            self.notify_session(session, SessionEvent::Left(id, why));
+        }
+    }
+
+    pub(crate) fn notify_session(&mut self, id: SessionId, event: SessionEvent) {
+        self.notices.push_back(Notice::Session(id, event));
+    }
+
+    /// Ends a charge, a combo and a swing without their effect. Sleep, death and travel do this.
+    pub(crate) fn interrupt(&mut self, id: PlayerId) {
+        self.notices.push_back(Notice::Interrupted(id));
+    }
+}

@@ -1,0 +1,80 @@
+//! Questions about where someone is.
+
+use devias_protocol::{MapId, Rect, Tile};
+
+use super::context::Ctx;
+use crate::kernel::{InstanceId, PlayerId};
+use crate::space::{Body, Entity, Instance};
+
+impl Ctx {
+    pub(crate) fn body(&self, entity: Entity) -> Option<&Body> {
+        match entity {
+            Entity::Player(id) => self.players.get(id).map(|player| &player.body),
+            Entity::Monster(id) => self.monsters.get(id).map(|monster| &monster.body),
+            Entity::Drop(id) => self.ground.get(id).map(|drop| &drop.body),
+        }
+    }
+
+    pub(crate) fn body_mut(&mut self, entity: Entity) -> Option<&mut Body> {
+        match entity {
+            Entity::Player(id) => self.players.get_mut(id).map(|player| &mut player.body),
+            Entity::Monster(id) => self.monsters.get_mut(id).map(|monster| &mut monster.body),
+            Entity::Drop(id) => self.ground.get_mut(id).map(|drop| &mut drop.body),
+        }
+    }
+
+    /// See [`World::standing_instance`](crate::World::standing_instance).
+    pub(crate) fn standing_instance(&self, map: MapId) -> Option<InstanceId> {
+        self.standing_maps.get(&map).copied()
+    }
+
+    /// See [`World::players_in`](crate::World::players_in).
+    pub(crate) fn players_in(&self, instance: InstanceId) -> Vec<PlayerId> {
+        self.instances.get(instance).map_or_else(Vec::new, |instance| instance.players.clone())
+    }
+
+    /// See [`World::map_of`](crate::World::map_of).
+    pub(crate) fn map_of(&self, instance: InstanceId) -> Option<MapId> {
+        self.instances.get(instance).map(|instance| instance.map)
+    }
+
+    /// See [`World::is_walkable`](crate::World::is_walkable).
+    pub(crate) fn is_walkable(&self, instance: InstanceId, tile: Tile) -> bool {
+        self.instances.get(instance).is_some_and(|instance| instance.is_walkable(tile))
+    }
+
+    /// See [`World::random_walkable`](crate::World::random_walkable).
+    pub(crate) fn random_walkable(&mut self, instance: InstanceId, area: Rect) -> Option<Tile> {
+        self.instances.get(instance)?.random_tile(area, &mut self.rng, Instance::is_walkable)
+    }
+
+    pub(crate) fn is_underwater(&self, instance: InstanceId) -> bool {
+        self.data.maps.get(self.instances[instance].map).is_some_and(|map| map.underwater)
+    }
+
+    /// See [`World::is_in_safe_zone`](crate::World::is_in_safe_zone).
+    pub(crate) fn is_in_safe_zone(&self, id: PlayerId) -> bool {
+        self.players.get(id).is_some_and(|player| self.instances[player.instance()].is_safe(player.tile()))
+    }
+
+    pub(crate) fn map_under(&self, id: PlayerId) -> MapId {
+        self.instances[self.players[id].instance()].map
+    }
+
+    /// See [`World::way_between`](crate::World::way_between).
+    pub(crate) fn way_between(&self, instance: InstanceId, from: Tile, to: Tile) -> Option<Vec<Tile>> {
+        Some(
+            self.instances
+                .get(instance)?
+                .monster_path(from, to, 0, Instance::is_walkable, |_| true)?
+                .to_vec(),
+        )
+    }
+
+    /// A tile next to a body, or else its own.
+    pub(crate) fn tile_beside(&self, body: &Body) -> Tile {
+        self.instances[body.instance]
+            .nearest_reachable(body.tile, 1, |tile| tile != body.tile)
+            .unwrap_or(body.tile)
+    }
+}

@@ -1,0 +1,250 @@
+//! Keeping track of who sees what, and telling clients when that changes.
+
+use devias_protocol::{MonsterView, PlayerView, ServerMessage, Tile};
+
+use super::combatant::Combatant;
+use super::context::Ctx;
+use super::monster::Monster;
+use crate::kernel::{PlayerId, Role};
+use crate::space::{CAPACITY, Entity, FURTHEST, RANGE, View, block_of, blocks_around, can_see};
+
+fn unless_empty<T>(list: Vec<T>, message: fn(Vec<T>) -> ServerMessage) -> Option<ServerMessage> {
+    (!list.is_empty()).then(|| message(list))
+}
+
+impl Ctx {
+    /// Puts an entity on its map for all to see.
+    pub(crate) fn enter_view(&mut self, entity: Entity) {
+        let Some(body) = self.body_mut(entity) else { return };
+        body.placed = true;
+        let (instance, tile) = (body.instance, body.tile);
+        self.instances[instance].grid.insert(entity, tile);
+        self.find_observers(entity, true);
+    }
+
+    /// Keeps it from coming into anyone's view, while those who see it now still do.
+    pub(crate) fn remove_from_grid(&mut self, entity: Entity) {
+        let Some(body) = self.body_mut(entity).filter(|body| body.placed) else { return };
+        body.placed = false;
+        body.stop();
+        let (instance, tile) = (body.instance, body.tile);
+        self.instances[instance].grid.remove(entity, tile);
+    }
+
+    /// Takes an entity off its map and out of everyone's view.
+    pub(crate) fn remove_from_map(&mut self, entity: Entity) {
+        self.remove_from_grid(entity);
+        let observers = self.body(entity).map_or_else(Vec::new, |body| body.observers.clone());
+        self.lose_observers(entity, observers);
+    }
+
+    /// The player vanishes, and forgets what it saw without being told: its client is about to clear its view.
+    pub(crate) fn leave_view(&mut self, id: PlayerId) {
+        self.remove_from_map(Entity::Player(id));
+        for entity in std::mem::take(self.players.view_mut(id)).seen {
+            self.edit_observers(entity, |observers| observers.retain(|observer| *observer != id));
+        }
+    }
+
+    pub(crate) fn relocate(&mut self, entity: Entity, to: Tile) {
+        let Some(body) = self.body_mut(entity) else { return };
+        let (instance, from) = (body.instance, std::mem::replace(&mut body.tile, to));
+        if block_of(from) != block_of(to) {
+            let observers = body.observers.clone();
+            let grid = &mut self.instances[instance].grid;
+            grid.remove(entity, from);
+            grid.insert(entity, to);
+            let too_far = observers.into_iter().filter(|id| !can_see(self.players[*id].tile(), to)).collect();
+            self.lose_observers(entity, too_far);
+            self.find_observers(entity, false);
+        }
+        if let Entity::Player(id) = entity
+            && blocks_around(from, RANGE) != blocks_around(to, RANGE)
+        {
+            self.look_around(id);
+        }
+    }
+
+    pub(crate) fn look_again_if_crowded(&mut self, id: PlayerId) {
+        if self.players[id].view.crowded {
+            self.look_around(id);
+        }
+    }
+
+    /// Brings a player's view up to date. In a crowd it gets the nearest.
+    pub(crate) fn look_around(&mut self, id: PlayerId) {
+        let player = &self.players[id];
+        let here = player.tile();
+        let near = self.instances[player.instance()]
+            .grid
+            .near(here, RANGE)
+            .filter(|entity| *entity != Entity::Player(id) && !self.is_hidden_player(*entity));
+        let (drops, mut seen): (Vec<_>, Vec<_>) = near.partition(|entity| matches!(entity, Entity::Drop(_)));
+        let crowded = seen.len() > CAPACITY;
+        if crowded {
+            seen.sort_by_cached_key(|entity| self.body(*entity).map(|body| body.tile.distance(here)));
+            seen.truncate(CAPACITY);
+        }
+        seen.extend(drops);
+        seen.sort_unstable();
+        let view = View { seen, crowded };
+        let gained: Vec<_> =
+            view.seen.iter().copied().filter(|entity| !player.view.contains(*entity)).collect();
+        let lost: Vec<_> =
+            player.view.seen.iter().copied().filter(|entity| !view.contains(*entity)).collect();
+        *self.players.view_mut(id) = view;
+        for message in self.disappearances(&lost).into_iter().chain(self.appearances(&gained, false)) {
+            self.send(id, message);
+        }
+        for entity in lost {
+            self.edit_observers(entity, |observers| observers.retain(|observer| *observer != id));
+        }
+        for entity in gained {
+            self.gain_observers(entity, &[id]);
+        }
+    }
+
+    fn is_hidden_player(&self, entity: Entity) -> bool {
+        entity.player().is_some_and(|id| self.players[id].hidden)
+    }
+
+    pub(crate) fn set_hidden(&mut self, id: PlayerId, hidden: bool) {
+        self.players[id].hidden = hidden;
+        if hidden {
+            self.lose_observers(Entity::Player(id), self.players[id].body.observers.clone());
+        } else if self.players[id].body.placed {
+            self.find_observers(Entity::Player(id), true);
+        }
+    }
+
+    fn find_observers(&mut self, entity: Entity, fresh: bool) {
+        let Some(body) = self.body(entity).filter(|_| !self.is_hidden_player(entity)) else { return };
+        let near =
+            self.instances[body.instance].grid.near(body.tile, FURTHEST).filter(|other| *other != entity);
+        let is_new = |id: &PlayerId| {
+            can_see(self.players[*id].tile(), body.tile) && !self.players[*id].view.contains(entity)
+        };
+        let mut found: Vec<PlayerId> = near.filter_map(Entity::player).filter(is_new).collect();
+        found.retain(|id| {
+            let view = self.players.view_mut(*id);
+            let has_room = matches!(entity, Entity::Drop(_)) || view.actors() < CAPACITY;
+            match view.seen.binary_search(&entity) {
+                Err(at) if has_room => view.seen.insert(at, entity),
+                _ => view.crowded = true,
+            }
+            has_room
+        });
+        if !found.is_empty() {
+            for message in self.appearances(&[entity], fresh) {
+                self.send_to_each(found.iter().copied(), message);
+            }
+            self.gain_observers(entity, &found);
+        }
+    }
+
+    fn gain_observers(&mut self, entity: Entity, new: &[PlayerId]) {
+        self.edit_observers(entity, |observers| observers.extend(new));
+        if let Entity::Monster(monster) = entity {
+            self.wake(monster);
+        }
+    }
+
+    fn lose_observers(&mut self, entity: Entity, mut lost: Vec<PlayerId>) {
+        if lost.is_empty() {
+            return;
+        }
+        for id in &lost {
+            let seen = &mut self.players.view_mut(*id).seen;
+            if let Ok(at) = seen.binary_search(&entity) {
+                seen.remove(at);
+            }
+        }
+        lost.sort_unstable();
+        self.edit_observers(entity, |observers| {
+            observers.retain(|observer| lost.binary_search(observer).is_err())
+        });
+        for message in self.disappearances(&[entity]) {
+            self.send_to_each(lost.iter().copied(), message);
+        }
+    }
+
+    fn edit_observers(&mut self, entity: Entity, edit: impl FnOnce(&mut Vec<PlayerId>)) {
+        let observers = match entity {
+            Entity::Player(id) => self.players.observers_mut(id),
+            other => self.body_mut(other).map(|body| &mut body.observers),
+        };
+        observers.map(edit);
+    }
+
+    pub(crate) fn appearances(&self, entities: &[Entity], fresh: bool) -> Vec<ServerMessage> {
+        let mut players = Vec::new();
+        let mut monsters = Vec::new();
+        let mut drops = Vec::new();
+        // These have a message each.
+        let mut others = Vec::new();
+        for entity in entities {
+            let Some(body) = self.body(*entity) else { continue };
+            let (id, at, heading, facing) = (body.object, body.tile, body.heading(), body.facing);
+            match *entity {
+                Entity::Player(player) => {
+                    let (standing, player) = (self.standing(player), &self.players[player]);
+                    let (name, appearance) =
+                        (player.name(), player.hero.appearance(player.role >= Role::GameMaster));
+                    let view = PlayerView {
+                        id,
+                        name,
+                        appearance,
+                        at,
+                        heading,
+                        facing,
+                        speeds: player.speeds(),
+                        standing,
+                        fresh,
+                    };
+                    match player.shape() {
+                        Some(shape) => {
+                            others.push(ServerMessage::TransformedAppears { player: Box::new(view), shape })
+                        }
+                        None => players.push(view),
+                    }
+                }
+                Entity::Monster(monster) if self.monsters[monster].is_hidden() => {}
+                Entity::Monster(monster) => {
+                    let Monster { definition, owner, .. } = &self.monsters[monster];
+                    let monster = MonsterView { id, kind: definition.kind, at, heading, facing, fresh };
+                    match owner.and_then(|owner| self.players.get(owner)) {
+                        Some(owner) => {
+                            others.push(ServerMessage::SummonAppears { monster, owner: owner.name() })
+                        }
+                        None => monsters.push(monster),
+                    }
+                }
+                Entity::Drop(drop) => drops.push(self.ground[drop].view(fresh)),
+            }
+        }
+        let lists = [
+            unless_empty(players, ServerMessage::PlayersAppear),
+            unless_empty(monsters, ServerMessage::MonstersAppear),
+            unless_empty(drops, ServerMessage::DropsAppear),
+        ];
+        let buffs =
+            entities.iter().filter_map(|entity| Combatant::of(*entity)).flat_map(|one| self.buffs_on(one));
+        lists.into_iter().flatten().chain(others).chain(buffs).collect()
+    }
+
+    fn disappearances(&self, entities: &[Entity]) -> Vec<ServerMessage> {
+        let (mut actors, mut drops) = (Vec::new(), Vec::new());
+        for entity in entities {
+            match *entity {
+                Entity::Drop(drop) => drops.push(self.ground[drop].ground_id()),
+                Entity::Monster(monster) if self.monsters[monster].is_hidden() => {}
+                actor => actors.extend(self.body(actor).map(|body| body.object)),
+            }
+        }
+        let lists = [
+            unless_empty(actors, ServerMessage::Disappear),
+            unless_empty(drops, ServerMessage::DropsDisappear),
+        ];
+        lists.into_iter().flatten().collect()
+    }
+}

@@ -1,0 +1,11 @@
+//! What a server process needs to drive a world and to store it. Plugins need none of this.
+
+pub use crate::kernel::{
+    ChannelId, ConnectionId, DeliveryId, Now, PageRequest, PageUpdate, RunNumber, Serials,
+};
+pub use crate::ledger::{
+    AccountRecord, AdminAction, Balance, CharacterRecord, Checkpoint, CheckpointNumber, Credentials,
+    Delivery, DeliveryState, Generation, Goods, Holder, Movement, News, NotLoaded, Output, Payment, Place,
+    Run, Score, SignInOffer, StateRecord, StoreReply, StoreRequest, VaultRecord,
+};
+pub use crate::step::{Channel, ChannelSettings, Input, Order, Urgency};

@@ -1,0 +1,20 @@
+//! All that a plugin may call, by subject. Each method of [`World`](crate::World) here hands over to the feature that does the work.
+
+pub mod characters;
+pub mod drops;
+pub mod host;
+pub mod items;
+pub mod maps;
+mod messages;
+pub mod mini_games;
+pub mod monsters;
+pub mod panels;
+pub mod saving;
+mod stand_ins;
+pub mod stats;
+mod tables;
+mod ticket_pieces;
+mod tournament;
+mod world;
+
+pub use ticket_pieces::TicketPieces;

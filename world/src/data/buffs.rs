@@ -1,0 +1,177 @@
+//! `buffs.csv` and `buff-stats.csv`.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use devias_protocol::BuffId;
+
+use crate::data::stats::{Formula, Giver, Mode, Sheet, Stat, Stats, Term};
+use crate::seed::{Chance, Complaint, NameIndex, Parser, Record, Seed};
+
+const DAY: f64 = 86_400.0;
+
+/// What a victim may have resistance to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Element {
+    Poison,
+    Ice,
+    Lightning,
+    Fire,
+    Earth,
+    Wind,
+    Water,
+}
+
+impl Element {
+    const NAMES: [(Element, &str); 7] = [
+        (Self::Poison, "poison"),
+        (Self::Ice, "ice"),
+        (Self::Lightning, "lightning"),
+        (Self::Fire, "fire"),
+        (Self::Earth, "earth"),
+        (Self::Wind, "wind"),
+        (Self::Water, "water"),
+    ];
+
+    pub(crate) fn resistance(self) -> Stat {
+        Stat::RESISTANCES[self as usize]
+    }
+}
+
+/// Damage that a buff goes on doing. It never kills.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Harm {
+    /// A share of the life that is left.
+    Poison,
+    /// A share of the blow that caused it.
+    Bleeding,
+}
+
+impl Harm {
+    pub fn interval(self) -> Duration {
+        Duration::from_secs(if self == Harm::Poison { 3 } else { 1 })
+    }
+}
+
+/// What a buff does to one stat, by the caster's figures.
+#[derive(Debug)]
+pub(crate) struct Boost {
+    pub stat: Stat,
+    pub mode: Mode,
+    formula: Formula,
+    limits: (f64, f64),
+    /// Whether it is for players or for monsters, if not for both.
+    pub for_players: Option<bool>,
+}
+
+impl Boost {
+    pub fn value(&self, caster: &Sheet) -> f64 {
+        self.formula.value(caster).max(self.limits.0).min(self.limits.1)
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct BuffDefinition {
+    /// As `buffs.csv` has it.
+    pub(crate) name: String,
+    /// Buffs of one family take each other's place.
+    pub(super) family: String,
+    /// `None` if clients have no picture for it.
+    pub(crate) shown_as: Option<BuffId>,
+    /// The client's number for the drink that it comes from.
+    pub(crate) drink: Option<u8>,
+    pub(crate) chance: Option<Formula>,
+    pub(crate) element: Option<Element>,
+    pub(crate) pushes: bool,
+    pub(crate) harm: Option<(Harm, Chance)>,
+    pub(crate) boosts: Vec<Boost>,
+    seconds: Formula,
+    seconds_on_players: Option<Formula>,
+    most_seconds: f64,
+}
+
+impl BuffDefinition {
+    fn read(row: &Record, stats: &Stats) -> BuffDefinition {
+        let element = row.optional_as("element", Element::NAMES);
+        if let Some(element) = element {
+            stats.note_reader(element.resistance());
+        }
+        let formula = |key| row.optional_as(key, stats.formulas());
+        let harm = row.optional_as("harm", [(Harm::Poison, "poison"), (Harm::Bleeding, "bleeding")]);
+        let share = row.optional("harm_share");
+        row.require(
+            harm.is_some() == share.is_some(),
+            "harm",
+            "`harm` and `harm_share` go together",
+            "give both",
+        );
+        BuffDefinition {
+            name: row.get("buff"),
+            family: row.optional::<String>("family").unwrap_or(row.get("buff")).to_lowercase(),
+            shown_as: row.optional("shown_as").map(BuffId),
+            drink: row.optional("drink"),
+            chance: formula("chance"),
+            element,
+            pushes: row.or_default("pushes"),
+            harm: harm.zip(share),
+            boosts: Vec::new(),
+            seconds: formula("seconds").unwrap_or_default(),
+            seconds_on_players: formula("seconds_on_players"),
+            most_seconds: row.optional_as("most_seconds", 0.0..=DAY).unwrap_or(DAY),
+        }
+    }
+
+    pub(crate) fn duration(&self, caster: &Sheet, on_player: bool) -> Duration {
+        let seconds = self.seconds_on_players.as_ref().filter(|_| on_player).unwrap_or(&self.seconds);
+        Duration::from_millis((1000.0 * seconds.value(caster).clamp(0.0, self.most_seconds)) as u64)
+    }
+
+    pub(crate) fn is_shown(&self) -> bool {
+        self.shown_as.is_some()
+    }
+
+    /// Whether one of these takes the other's place. A client could not show two of one picture ending apart.
+    pub(crate) fn is_like(&self, other: &BuffDefinition) -> bool {
+        self.family == other.family || self.shown_as.is_some() && self.shown_as == other.shown_as
+    }
+}
+
+/// Found by name.
+pub(crate) struct BuffDefinitions {
+    all: Vec<Arc<BuffDefinition>>,
+    names: NameIndex<usize>,
+}
+
+impl BuffDefinitions {
+    pub fn load(seed: &Seed, stats: &Stats) -> BuffDefinitions {
+        let (mut all, mut names) = (Vec::new(), NameIndex::new("buff", "seed-data/buffs.csv"));
+        for row in seed.table("seed-data/buffs.csv", "buff") {
+            let name: String = row.get("buff");
+            row.require_new(names.add(&name, all.len()), "buff", &name);
+            all.push(BuffDefinition::read(&row, stats));
+        }
+        for row in seed.table("seed-data/buff-stats.csv", "buff") {
+            let boost = Boost {
+                stat: stats.read_given(&row),
+                mode: row.get_as("mode", Mode::NAMES),
+                formula: row.get_as("formula", stats.formulas()),
+                limits: (row.optional("min").unwrap_or(f64::MIN), row.optional("max").unwrap_or(f64::MAX)),
+                for_players: row.optional_as("only_on", [(true, "players"), (false, "monsters")]),
+            };
+            let giver = if boost.for_players == Some(false) { Giver::BuffOnMonsters } else { Giver::Buff };
+            stats.note_gift(boost.stat, Term::default(), giver, &row);
+            if let Some(buff) = all.get_mut(row.get_as("buff", &names)) {
+                buff.boosts.push(boost);
+            }
+        }
+        BuffDefinitions { all: all.into_iter().map(Arc::new).collect(), names }
+    }
+}
+
+impl Parser for BuffDefinitions {
+    type Value = Arc<BuffDefinition>;
+
+    fn parse(&self, text: &str) -> Result<Arc<BuffDefinition>, Complaint> {
+        self.names.parse(text).map(|index| self.all[index].clone())
+    }
+}

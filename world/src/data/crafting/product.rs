@@ -1,0 +1,86 @@
+//! What a recipe makes.
+
+use std::ops::RangeInclusive;
+
+use devias_protocol::{ItemKind, ItemView};
+use rand::seq::IndexedRandom;
+use rand::{Rng, RngExt};
+
+use crate::data::items::{Items, OptionKind};
+use crate::seed::{Chance, Record};
+
+#[derive(Debug)]
+pub(crate) struct Product {
+    /// One of these.
+    pub kinds: Vec<ItemKind>,
+    pub levels: RangeInclusive<u8>,
+    pieces: Option<u8>,
+    /// One for each piece that goes in.
+    pub for_each: bool,
+    skill: Chance,
+    luck: Chance,
+    /// Of each level of the normal option, from 1.
+    options: Vec<Chance>,
+    /// Of one excellent or special option.
+    excellent: Chance,
+    /// Which that is, if not any.
+    excellent_number: Option<u8>,
+    /// This share of the mix's own chance is added to those of skill, luck and option.
+    bonus: Chance,
+}
+
+impl Product {
+    pub fn read(record: &Record, items: &Items) -> Product {
+        let least = record.optional_as("makes_level", 0..=15u8).unwrap_or(0);
+        Product {
+            kinds: record.list_as("makes", items),
+            levels: least..=record.optional_as("makes_max_level", least..=15).unwrap_or(least),
+            pieces: record.optional_as("makes_count", 1..=u8::MAX),
+            for_each: record.or_default("makes_one_for_each"),
+            skill: record.or_default("skill_chance"),
+            luck: record.or_default("luck_chance"),
+            options: record.list("option_chances"),
+            excellent: record.or_default("excellent_chance"),
+            excellent_number: record.optional_as("excellent_number", 1..=6u8),
+            bonus: record.or_default("extras_bonus"),
+        }
+    }
+
+    pub fn roll(
+        &self,
+        level: Option<u8>,
+        success: Chance,
+        items: &Items,
+        rng: &mut impl Rng,
+    ) -> Option<ItemView> {
+        let definition = items.get(*self.kinds.choose(rng)?)?;
+        let numbers = |kind| items.option_numbers(definition, kind);
+        let bonus = self.bonus.value() * success.value();
+        let mut item =
+            items.fresh(definition.kind, level.unwrap_or_else(|| rng.random_range(self.levels.clone())));
+        item.skill = definition.skill.is_some() && Chance::new(self.skill.value() + bonus).happens(rng);
+        item.luck =
+            !numbers(OptionKind::Luck).is_empty() && Chance::new(self.luck.value() + bonus).happens(rng);
+        let mut roll: f64 = rng.random();
+        let option = self.options.iter().zip(1..=7).find(|(chance, _)| {
+            roll -= chance.value() + bonus / self.options.len() as f64;
+            roll < 0.0
+        });
+        if let Some((_, level)) = option
+            .filter(|_| !numbers(OptionKind::Normal).is_empty() || !numbers(OptionKind::Combined).is_empty())
+        {
+            (item.option, item.option_kind) =
+                (level, items.option_variants(definition).choose(rng).copied().unwrap_or(0));
+        }
+        if self.excellent.happens(rng) {
+            let any =
+                [numbers(OptionKind::Excellent), numbers(OptionKind::Special)].concat().choose(rng).copied();
+            item.excellent = self.excellent_number.or(any).map_or(0, |number| 1 << (number - 1));
+        }
+        item.durability = match self.pieces {
+            _ if !definition.stacks() => definition.maximum_durability(item),
+            pieces => pieces.unwrap_or(1).min(definition.durability),
+        };
+        Some(item)
+    }
+}

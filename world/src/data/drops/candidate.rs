@@ -1,0 +1,83 @@
+use devias_protocol::ItemView;
+use rand::seq::IndexedRandom;
+use rand::{Rng, RngExt};
+use smallvec::SmallVec;
+
+use super::table::{Drop, Prize};
+use crate::data::GameData;
+use crate::data::items::{ItemDefinition, OptionKind};
+use crate::seed::Chance;
+
+/// The highest level of the normal option that drops.
+const HIGHEST_OPTION: u8 = 3;
+
+/// An item that can drop, and the chances of what it may come with.
+#[derive(Debug)]
+pub(crate) struct Candidate {
+    pub item: ItemView,
+    skill: Chance,
+    luck: Chance,
+    option: Chance,
+    /// The bits of its excellent options, if it drops with one.
+    excellent: SmallVec<[u8; 6]>,
+    second_excellent: Chance,
+}
+
+impl Candidate {
+    pub(super) fn plain(item: ItemView) -> Candidate {
+        let never = Chance::default();
+        Candidate {
+            item,
+            skill: never,
+            luck: never,
+            option: never,
+            excellent: SmallVec::new(),
+            second_excellent: never,
+        }
+    }
+
+    /// `None` if it is to be excellent and cannot be.
+    pub fn equipment(
+        definition: &ItemDefinition,
+        level: u8,
+        is_excellent: bool,
+        data: &GameData,
+    ) -> Option<Candidate> {
+        let rules = &data.rules;
+        let numbers = |kind| data.items.option_numbers(definition, kind);
+        let given = |possible: bool, chance| if possible { chance } else { Chance::default() };
+
+        let mut item = data.items.fresh(definition.kind, level.min(definition.max_level));
+        let mut excellent = SmallVec::new();
+        if is_excellent {
+            excellent.extend(numbers(OptionKind::Excellent).into_iter().map(|number| 1 << (number - 1)));
+            item.durability =
+                definition.maximum_durability(ItemView { excellent: *excellent.first()?, ..item });
+        }
+        let skill = if is_excellent { Chance::CERTAIN } else { rules.drop_skill_chance };
+        Some(Candidate {
+            item,
+            skill: given(definition.skill.is_some() && !definition.slots.is_empty(), skill),
+            luck: given(!numbers(OptionKind::Luck).is_empty(), rules.drop_luck_chance),
+            option: given(!numbers(OptionKind::Normal).is_empty(), rules.drop_option_chance),
+            excellent,
+            second_excellent: rules.drop_second_excellent_chance,
+        })
+    }
+
+    pub(super) fn drop(&self) -> Drop {
+        Prize::Item(ItemView { excellent: self.excellent.len() as u8, ..self.item }).into()
+    }
+
+    pub fn roll(&self, rng: &mut impl Rng) -> ItemView {
+        let mut item = ItemView { skill: self.skill.happens(rng), luck: self.luck.happens(rng), ..self.item };
+        if self.option.happens(rng) {
+            item.option = rng.random_range(1..=HIGHEST_OPTION);
+        }
+        if !self.excellent.is_empty() {
+            let count = if self.second_excellent.happens(rng) { 2 } else { 1 };
+            item.excellent = self.excellent.sample(rng, count).sum();
+        }
+        item
+    }
+}

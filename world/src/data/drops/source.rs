@@ -1,0 +1,29 @@
+//! A monster in one place, with what it leaves there.
+
+use std::collections::BTreeMap;
+
+use devias_protocol::{MapId, MonsterKind};
+
+use super::table::{Drop, DropTable};
+use crate::data::GameData;
+
+/// One kind of monster in one place.
+#[derive(Debug, Clone)]
+pub struct Source {
+    /// What is killed.
+    pub monster: MonsterKind,
+    /// A map or a game, and whatever else the odds depend on.
+    pub place: String,
+    /// See [`DropTable::odds`].
+    pub odds: BTreeMap<Drop, f64>,
+}
+
+impl Source {
+    /// The party levels for which games that scale their monsters list them.
+    pub const PARTY_LEVELS: [u16; 4] = [100, 200, 300, 400];
+
+    /// One that drops what the drop table says for its level.
+    pub fn ordinary(data: &GameData, place: String, map: MapId, monster: MonsterKind, level: u16) -> Source {
+        Source { monster, place, odds: DropTable::for_monster(data, map, monster, level).odds() }
+    }
+}

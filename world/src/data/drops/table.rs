@@ -1,0 +1,176 @@
+use std::collections::{BTreeMap, HashMap};
+
+use devias_protocol::{ItemKind, ItemView, MapId, MonsterKind};
+use rand::Rng;
+use rand::seq::IndexedRandom;
+use rand_distr::Distribution;
+use rand_distr::weighted::WeightedAliasIndex;
+use smallvec::SmallVec;
+
+use super::candidate::Candidate;
+use super::group::{DropGroup, DropKind};
+use crate::data::GameData;
+use crate::seed::Chance;
+
+/// One thing that a roll gave.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Prize {
+    /// The amount follows from the experience that the kill gave.
+    Zen,
+    /// With its options.
+    Item(ItemView),
+}
+
+/// A [`Prize`] without the options that it may have been rolled with.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Drop {
+    /// Any amount.
+    Zen,
+    /// Of a kind and a level.
+    Item(ItemKind, u8),
+    /// The same, with excellent options.
+    Excellent(ItemKind, u8),
+}
+
+impl From<Prize> for Drop {
+    fn from(prize: Prize) -> Drop {
+        match prize {
+            Prize::Zen => Drop::Zen,
+            Prize::Item(item) if item.excellent != 0 => Drop::Excellent(item.kind, item.level),
+            Prize::Item(item) => Drop::Item(item.kind, item.level),
+        }
+    }
+}
+
+#[derive(Debug)]
+enum Outcome {
+    Zen,
+    /// Without candidates, nothing drops.
+    OneOf(Vec<Candidate>),
+}
+
+/// The drop groups of one monster at one level, worked out so that a roll takes the same time however many there are.
+#[derive(Debug)]
+pub struct DropTable {
+    turns: usize,
+    /// These use a turn each, first.
+    certain: Vec<Outcome>,
+    outcomes: Vec<Outcome>,
+    /// Of each outcome, in one roll.
+    chances: Vec<f64>,
+    odds: Option<WeightedAliasIndex<f64>>,
+}
+
+impl DropTable {
+    /// The table of the groups in `drops.toml` that apply to this monster.
+    pub fn for_monster(data: &GameData, map: MapId, monster: MonsterKind, level: u16) -> DropTable {
+        let groups = data.drops.iter().filter(|group| group.applies_to(map, monster, level));
+        let turns = data.monsters.get(monster).map_or(0, |monster| monster.drops);
+        DropTable::new(data, groups, level, turns)
+    }
+
+    /// Chances that add up to more than 100% are scaled down. If they add up to less, a turn can drop nothing.
+    ///
+    /// The server's drop rate then raises them. If the raised chances total more than 100%, the largest are cut down
+    /// to one common size, so that rare groups get their full rise.
+    pub fn new<'a>(
+        data: &GameData,
+        groups: impl Iterator<Item = &'a DropGroup>,
+        level: u16,
+        turns: u8,
+    ) -> DropTable {
+        let (certain, possible): (Vec<_>, Vec<_>) = groups
+            .filter(|group| group.chance.value() > 0.0)
+            .partition(|group| group.chance == Chance::CERTAIN);
+        let mut group_chances: Vec<f64> = possible.iter().map(|group| group.chance.value()).collect();
+        apply_rate(&mut group_chances, data.rules.drop_rate);
+        // Groups that drop the same share one outcome, since a world keeps a table for each monster on each map.
+        let mut places = HashMap::new();
+        let mut outcomes = Vec::new();
+        let mut chances = Vec::new();
+        for (group, chance) in possible.into_iter().zip(group_chances) {
+            let place = *places.entry(group.yield_key()).or_insert_with(|| {
+                outcomes.push(Outcome::of(group, data, level));
+                chances.push(0.0);
+                chances.len() - 1
+            });
+            chances[place] += chance;
+        }
+        let mut weights = chances.clone();
+        weights.push((1.0 - chances.iter().sum::<f64>()).max(0.0));
+        let odds = WeightedAliasIndex::new(weights).ok();
+        DropTable {
+            turns: turns.into(),
+            certain: certain.iter().take(turns.into()).map(|group| Outcome::of(group, data, level)).collect(),
+            outcomes,
+            chances,
+            odds,
+        }
+    }
+
+    /// The chance that one kill leaves each thing at least once.
+    pub fn odds(&self) -> BTreeMap<Drop, f64> {
+        let rolled = self.outcomes.iter().zip(self.chances.iter().copied());
+        let mut missed: BTreeMap<Drop, f64> = BTreeMap::new();
+        let mut take_turns = |outcomes: Vec<(&Outcome, f64)>, turns: usize| {
+            let mut in_one_turn: BTreeMap<Drop, f64> = BTreeMap::new();
+            for (drop, chance) in outcomes.into_iter().flat_map(|(outcome, chance)| outcome.shares(chance)) {
+                *in_one_turn.entry(drop).or_default() += chance;
+            }
+            for (drop, chance) in in_one_turn {
+                *missed.entry(drop).or_insert(1.0) *= (1.0 - chance).powi(turns as i32);
+            }
+        };
+        for outcome in &self.certain {
+            take_turns(vec![(outcome, 1.0)], 1);
+        }
+        take_turns(rolled.collect(), self.turns.saturating_sub(self.certain.len()));
+        missed
+            .into_iter()
+            .map(|(drop, missed)| (drop, 1.0 - missed))
+            .filter(|(_, chance)| *chance > 0.0)
+            .collect()
+    }
+
+    /// The drops of one kill.
+    pub fn roll(&self, rng: &mut impl Rng) -> SmallVec<[Prize; 2]> {
+        let mut prizes = SmallVec::new();
+        for turn in 0..self.turns {
+            let outcome =
+                self.certain.get(turn).or_else(|| self.outcomes.get(self.odds.as_ref()?.sample(rng)));
+            match outcome {
+                Some(Outcome::Zen) => prizes.push(Prize::Zen),
+                Some(Outcome::OneOf(candidates)) => {
+                    prizes.extend(candidates.choose(rng).map(|one| Prize::Item(one.roll(rng))))
+                }
+                None => {}
+            }
+        }
+        prizes
+    }
+}
+
+fn apply_rate(chances: &mut [f64], rate: f64) {
+    let factor = rate / chances.iter().sum::<f64>().max(1.0);
+    let mut left = 1.0;
+    let mut rarest_first: Vec<_> = chances.iter_mut().collect();
+    rarest_first.sort_by(|a, b| a.total_cmp(b));
+    for (sharers, chance) in (1..=rarest_first.len()).rev().zip(rarest_first) {
+        *chance = (*chance * factor).min(left / sharers as f64);
+        left -= *chance;
+    }
+}
+
+impl Outcome {
+    fn shares(&self, chance: f64) -> Vec<(Drop, f64)> {
+        let Outcome::OneOf(candidates) = self else { return vec![(Drop::Zen, chance)] };
+        candidates.iter().map(|one| (one.drop(), chance / candidates.len() as f64)).collect()
+    }
+
+    fn of(group: &DropGroup, data: &GameData, level: u16) -> Outcome {
+        match group.kind {
+            DropKind::Zen => Outcome::Zen,
+            _ => Outcome::OneOf(group.candidates(data, level)),
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! What a game pays at its end.
+
+use devias_protocol::{ItemKind, Zen};
+
+use crate::data::GameData;
+use crate::seed::Record;
+
+/// Before the server's rates. Rewards can be added up.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reward {
+    /// Given at once.
+    pub experience: u32,
+    /// Into the purse.
+    pub zen: Zen,
+    /// One piece of each, at +0.
+    pub items: Vec<ItemKind>,
+    /// For the game's ranking. A total never falls below zero.
+    pub points: i32,
+}
+
+impl Reward {
+    /// Reads the keys `experience`, `zen`, `items` and `points`, each of which may be left out.
+    pub fn read(record: &Record, data: &GameData) -> Reward {
+        Reward {
+            experience: record.or_default("experience"),
+            zen: record.or_default("zen"),
+            items: record.list_as("items", &data.items),
+            points: record.optional_as("points", -1_000_000..=1_000_000i32).unwrap_or(0),
+        }
+    }
+}
+
+impl std::ops::AddAssign<&Reward> for Reward {
+    fn add_assign(&mut self, other: &Reward) {
+        self.experience = self.experience.saturating_add(other.experience);
+        self.zen = self.zen.checked_add(other.zen).unwrap_or(Zen::MAX);
+        self.items.extend(&other.items);
+        self.points = self.points.saturating_add(other.points);
+    }
+}

@@ -1,0 +1,42 @@
+//! The list of when games start.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+
+use crate::data::GameData;
+
+/// One start of the games of a series that open together.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Start {
+    /// For a game that is open all day, its midnight.
+    pub at: Timestamp,
+    /// The game's, or the series' if there are several.
+    pub name: String,
+    /// `None` for all day.
+    pub open_for: Option<Duration>,
+}
+
+impl GameData {
+    /// The starts within a time, in order, with those that are open at its beginning. Games that never close have none.
+    pub fn starts(&self, zone: &TimeZone, from: Timestamp, within: Duration) -> Vec<Start> {
+        let (end, mut starts) = (from.checked_add(within).unwrap_or(Timestamp::MAX), BTreeMap::new());
+        let midnight = zone.to_timestamp(zone.to_datetime(from).date().into()).unwrap_or(from);
+        for game in self.mini_games.iter().filter(|game| !game.schedule.never_closes()) {
+            let open_for = game.schedule.is_timed().then_some(game.schedule.open_for);
+            let earliest = open_for
+                .map_or(Ok(midnight), |time| from.checked_sub(time - Duration::from_secs(1)))
+                .unwrap_or(from);
+            for at in game.schedule.starts_from(zone, earliest).take_while(|at| *at < end) {
+                let names = starts.entry((at, &game.series, open_for));
+                names.and_modify(|name| *name = &game.series).or_insert(&game.name);
+            }
+        }
+        starts
+            .into_iter()
+            .map(|((at, _, open_for), name)| Start { at, name: name.clone(), open_for })
+            .collect()
+    }
+}

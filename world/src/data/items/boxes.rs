@@ -1,0 +1,74 @@
+//! What each box can hold, from `boxes.csv`.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use devias_protocol::{ItemKind, ItemView, Zen};
+
+use super::definitions::Items;
+use crate::data::supply::{Need, Supply};
+use crate::seed::{Chance, Record, Seed};
+
+/// One thing that a box may hold.
+#[derive(Debug)]
+pub(crate) struct Contents {
+    pub(crate) chance: Chance,
+    pub(crate) needs_level: u16,
+    pub(crate) zen: Option<Zen>,
+    pub(crate) items: Vec<ItemKind>,
+    pub(crate) levels: RangeInclusive<u8>,
+    pub(crate) excellent: bool,
+    pub(crate) fireworks: Option<u8>,
+}
+
+/// By the box's kind and level.
+#[derive(Debug, Default)]
+pub(crate) struct Boxes(pub(crate) BTreeMap<(ItemKind, u8), Vec<Contents>>);
+
+impl Contents {
+    fn read(row: &Record, items: &Items) -> Contents {
+        let least = row.optional_as("min_item_level", 0..=15u8).unwrap_or(0);
+        let contents = Contents {
+            chance: row.get("chance"),
+            needs_level: row.or_default("needs_level"),
+            zen: row.optional("zen"),
+            items: row.list_as("items", items),
+            levels: least..=row.optional_as("max_item_level", least..=15).unwrap_or(least),
+            excellent: row.or_default("excellent"),
+            fireworks: row.optional("fireworks"),
+        };
+        let given = [contents.zen.is_some(), !contents.items.is_empty(), contents.fireworks.is_some()];
+        let is_one = given.into_iter().filter(|given| *given).count() == 1;
+        row.require(is_one, "items", "a row holds `zen`, `items` or `fireworks`", "give exactly one of them");
+        contents
+    }
+}
+
+impl Boxes {
+    pub fn load(seed: &Seed, items: &Items, supply: &mut Supply) -> Boxes {
+        let mut boxes = Boxes::default();
+        let mut totals: BTreeMap<_, f64> = BTreeMap::new();
+        for row in seed.table("seed-data/boxes.csv", "box") {
+            let (kind, level) = (row.get_as("box", items), row.optional_as("level", 0..=15u8).unwrap_or(0));
+            let (contents, all) = (Contents::read(&row, items), boxes.0.entry((kind, level)).or_default());
+            supply.add(
+                [Need::of(kind, level)],
+                contents.items.iter().map(|kind| (*kind, *contents.levels.start())),
+            );
+            let total = totals.entry((kind, level)).or_default();
+            *total += contents.chance.value();
+            all.push(contents);
+            row.require(
+                *total < 1.000_001,
+                "chance",
+                "this box's chances add up to over 100%",
+                "lower one of them",
+            );
+        }
+        boxes
+    }
+
+    pub fn has(&self, item: ItemView) -> bool {
+        self.0.contains_key(&(item.kind, item.level))
+    }
+}

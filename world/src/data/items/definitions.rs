@@ -1,0 +1,234 @@
+//! The kinds of item, from `items.csv`.
+
+use std::collections::BTreeMap;
+
+use devias_protocol::{ClassId, ItemKind, ItemView, SkillId, Slot};
+
+use super::effects::WornEffect;
+use super::jewels::Jewel;
+use super::options::{OptionKind, OptionSet, OptionSetId, OptionSets};
+use super::potions::Potion;
+use super::prices::ListedPrice;
+use crate::data::buffs::BuffDefinitions;
+use crate::data::classes::Classes;
+use crate::data::pools::Pool;
+use crate::data::stats::Stats;
+use crate::seed::{Complaint, NameIndex, Parser, Record, Seed};
+
+const SLOTS: [(Slot, &str); 12] = [
+    (Slot(0), "weapon"),
+    (Slot(1), "off_hand"),
+    (Slot(2), "helm"),
+    (Slot(3), "armor"),
+    (Slot(4), "pants"),
+    (Slot(5), "gloves"),
+    (Slot(6), "boots"),
+    (Slot(7), "wings"),
+    (Slot(8), "pet"),
+    (Slot(9), "pendant"),
+    (Slot(10), "left_ring"),
+    (Slot(11), "right_ring"),
+];
+
+/// A row of `items.csv`.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct ItemDefinition {
+    /// Its group and number.
+    pub kind: ItemKind,
+    /// As the server says it. Clients have their own names.
+    pub name: String,
+    /// In cells of the bag.
+    pub width: u8,
+    /// In cells of the bag.
+    pub height: u8,
+    /// Where it can be worn; empty if it cannot.
+    pub slots: Vec<Slot>,
+    /// Who can wear or use it.
+    pub classes: Vec<ClassId>,
+    /// For what cannot be worn, the size of a full stack.
+    pub durability: u8,
+    /// The highest +.
+    pub max_level: u8,
+    /// Feeds its price, unless `prices.csv` lists it.
+    pub value: u32,
+    /// The lowest level of a monster that drops it at random.
+    pub drop_level: u16,
+    /// The highest such level.
+    pub max_drop_level: Option<u16>,
+    /// Whether it is among the equipment that monsters drop at random.
+    pub random_drop: bool,
+    /// Of its wearer.
+    pub needs_level: u16,
+    /// Factors, from which the real requirements follow; see [`ItemDefinition::requirements`].
+    pub needs: [u16; 5],
+    /// What it teaches, or lends while it is worn.
+    pub skill: Option<SkillId>,
+    /// Each level of it teaches the next skill.
+    skill_by_level: bool,
+    /// Arrows and bolts.
+    pub ammunition: bool,
+    /// Nobody but its owner can pick it up.
+    pub bound: bool,
+    /// How many of one level a character may pick up.
+    pub carry_limit: Option<u8>,
+    /// Picking it up is saved before the player is told.
+    pub precious: bool,
+    pub(super) options: Vec<OptionSetId>,
+    can_be_excellent: bool,
+    pub(super) effects: Vec<WornEffect>,
+    pub(crate) potion: Vec<Potion>,
+    pub(crate) jewel: Option<Jewel>,
+    pub(super) listed_price: Option<ListedPrice>,
+}
+
+impl ItemDefinition {
+    fn read(row: &Record, classes: &Classes, options: &OptionSets) -> ItemDefinition {
+        let sets = row.list_as("options", &options.names);
+        ItemDefinition {
+            kind: ItemKind::new(row.get_as("group", 0..=15u8), row.get_as("number", 0..=511u16)),
+            name: row.get("name"),
+            width: row.get_as("width", 1..=8u8).max(1),
+            height: row.get_as("height", 1..=8u8).max(1),
+            slots: row.list_as("slots", SLOTS),
+            classes: classes.read_list(row),
+            durability: row.get("durability"),
+            max_level: row.or_default("max_level"),
+            value: row.or_default("value"),
+            drop_level: row.or_default("drop_level"),
+            max_drop_level: row.optional("max_drop_level"),
+            random_drop: row.or_default("random_drop"),
+            needs_level: row.or_default("needs_level"),
+            needs: ["needs_strength", "needs_agility", "needs_vitality", "needs_energy", "needs_command"]
+                .map(|key| row.or_default(key)),
+            skill: row.optional("skill").map(SkillId),
+            ammunition: row.or_default("ammunition"),
+            bound: row.or_default("bound"),
+            carry_limit: row.optional("carry_limit"),
+            precious: row.or_default("precious"),
+            can_be_excellent: sets.iter().any(|set| options.sets[*set].kind == OptionKind::Excellent),
+            options: sets,
+            skill_by_level: row.or_default("skill_by_level"),
+            effects: Vec::new(),
+            potion: Vec::new(),
+            jewel: None,
+            listed_price: None,
+        }
+    }
+
+    /// What a scroll or orb of this level teaches.
+    pub fn teaches(&self, level: u8) -> Option<SkillId> {
+        let first = self.skill.filter(|_| self.slots.is_empty())?;
+        Some(SkillId(first.0.saturating_add(if self.skill_by_level { level.into() } else { 0 })))
+    }
+
+    /// The special options of wings are in the same bits, and do not count.
+    pub fn is_excellent(&self, item: ItemView) -> bool {
+        self.can_be_excellent && item.excellent != 0
+    }
+
+    /// Whether its level says how good it is. Those of rings, pets and arrows say what they are.
+    pub fn is_gear(&self) -> bool {
+        !self.ammunition && (self.slots == [Slot::WINGS] || self.kind.group <= 11 && !self.slots.is_empty())
+    }
+
+    pub(crate) fn restores(&self, pool: Pool) -> bool {
+        self.potion.iter().any(|potion| potion.pool == Some(pool))
+    }
+
+    /// Whether its durability counts pieces.
+    pub fn stacks(&self) -> bool {
+        self.slots.is_empty() && self.durability > 1
+    }
+
+    /// For one with this level and these options.
+    pub fn maximum_durability(&self, item: ItemView) -> u8 {
+        const BY_LEVEL: [u8; 16] = [0, 1, 2, 3, 4, 6, 8, 10, 12, 14, 17, 21, 26, 32, 39, 47];
+        if self.slots.is_empty() || self.ammunition {
+            return self.durability;
+        }
+        let excellent = if self.is_excellent(item) { 15 } else { 0 };
+        self.durability.saturating_add(BY_LEVEL[usize::from(item.level.min(15))] + excellent)
+    }
+}
+
+/// Found by name, or as `group/number`.
+#[derive(Debug)]
+pub struct Items {
+    pub(super) by_kind: BTreeMap<ItemKind, ItemDefinition>,
+    names: NameIndex<ItemKind>,
+    pub(super) option_sets: Vec<OptionSet>,
+}
+
+impl Items {
+    pub(crate) fn load(seed: &Seed, stats: &mut Stats, classes: &Classes, buffs: &BuffDefinitions) -> Items {
+        let options = OptionSets::load(seed, stats);
+        let (mut by_kind, mut names) = (BTreeMap::new(), NameIndex::new("item", "seed-data/items.csv"));
+        for row in seed.table("seed-data/items.csv", "number") {
+            let definition = ItemDefinition::read(&row, classes, &options);
+            let kind = definition.kind;
+            names.add(&definition.name, kind);
+            row.require_new(by_kind.insert(kind, definition).is_none(), "number", format!("item {kind}"));
+        }
+        let mut items = Items { by_kind, names, option_sets: options.sets };
+        items.load_effects(seed, stats);
+        items.load_potions(seed, buffs);
+        items.load_jewels(seed);
+        items.load_prices(seed);
+        items
+    }
+
+    /// `None` for a kind that players own but the admin has since removed.
+    pub fn get(&self, kind: ItemKind) -> Option<&ItemDefinition> {
+        self.by_kind.get(&kind)
+    }
+
+    /// By group and number.
+    pub fn iter(&self) -> impl Iterator<Item = &ItemDefinition> {
+        self.by_kind.values()
+    }
+
+    /// For a kind that the data lacks, its numbers.
+    pub fn name(&self, kind: ItemKind) -> String {
+        self.get(kind).map_or_else(|| kind.to_string(), |definition| definition.name.clone())
+    }
+
+    /// One new piece of this kind, without options.
+    pub fn fresh(&self, kind: ItemKind, level: u8) -> ItemView {
+        let item = ItemView { kind, level, durability: 1, ..ItemView::default() };
+        match self.get(kind) {
+            Some(definition) if !definition.stacks() => {
+                ItemView { durability: definition.maximum_durability(item), ..item }
+            }
+            _ => item,
+        }
+    }
+
+    /// The same item at another level, and as worn as it was.
+    pub(crate) fn at_level(&self, item: ItemView, level: u8) -> ItemView {
+        let full =
+            |item: ItemView| self.get(item.kind).map_or(0, |definition| definition.maximum_durability(item));
+        let (lost, changed) = (full(item).saturating_sub(item.durability), ItemView { level, ..item });
+        ItemView { durability: full(changed).saturating_sub(lost), ..changed }
+    }
+
+    /// The size of a stack, or 1.
+    pub fn pieces(&self, item: ItemView) -> u32 {
+        if self.get(item.kind).is_some_and(ItemDefinition::stacks) { item.durability.into() } else { 1 }
+    }
+}
+
+impl Parser for Items {
+    type Value = ItemKind;
+
+    fn parse(&self, text: &str) -> Result<ItemKind, Complaint> {
+        let numbers = text.split_once(['/', ':']).and_then(|(group, number)| {
+            Some(ItemKind::new(group.trim().parse().ok()?, number.trim().parse().ok()?))
+        });
+        self.names.by_number_or_name(text, numbers.map(|kind| self.get(kind).map(|_| kind)))
+    }
+
+    fn find(&self, text: &str) -> Option<ItemKind> {
+        if text.contains(['/', ':']) { self.parse(text).ok() } else { self.names.find(text) }
+    }
+}

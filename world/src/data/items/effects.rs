@@ -1,0 +1,116 @@
+//! What worn items do to stats.
+
+use devias_protocol::{ClassId, ItemKind, ItemView, Slot, Storage};
+
+use super::belongings::Belongings;
+use super::definitions::{ItemDefinition, Items};
+use crate::data::stats::{Contribution, Giver, Mode, Stat, Stats, Term};
+use crate::seed::{NameIndex, Seed};
+
+const LEVEL_COLUMNS: [&str; 16] = [
+    "level_0", "level_1", "level_2", "level_3", "level_4", "level_5", "level_6", "level_7", "level_8",
+    "level_9", "level_10", "level_11", "level_12", "level_13", "level_14", "level_15",
+];
+
+/// A row of `item-stats.csv`.
+#[derive(Debug)]
+pub(super) struct WornEffect {
+    stat: Stat,
+    mode: Mode,
+    by_level: [f64; 16],
+}
+
+impl ItemDefinition {
+    /// What an excellent weapon, shield or piece of armour has beside its options.
+    fn add_excellence(&self, all: &mut Vec<Contribution>) {
+        let plain =
+            |stat| self.effects.iter().find(|effect| effect.stat == stat).map(|effect| effect.by_level[0]);
+        let grade = f64::from(self.drop_level.max(1));
+        if let Some(damage) = plain(Stat::WEAPON_MINIMUM_DAMAGE) {
+            let bonus = (25.0 * damage / grade).floor() + 5.0;
+            all.extend(
+                [Stat::WEAPON_MINIMUM_DAMAGE, Stat::WEAPON_MAXIMUM_DAMAGE]
+                    .map(|stat| Contribution::add(stat, bonus)),
+            );
+        } else if let Some(rate) = plain(Stat::DEFENSE_RATE) {
+            all.push(Contribution::add(Stat::DEFENSE_RATE, (25.0 * rate / grade).floor() + 5.0));
+        } else if let Some(defense) = plain(Stat::BASE_DEFENSE) {
+            all.push(Contribution::add(
+                Stat::BASE_DEFENSE,
+                (12.0 * defense / grade).floor() + (grade / 5.0).floor() + 4.0,
+            ));
+        }
+    }
+
+    /// Whether wearing it touches this stat.
+    pub fn affects(&self, stat: Stat) -> bool {
+        self.effects.iter().any(|effect| effect.stat == stat)
+    }
+}
+
+impl Items {
+    pub(super) fn load_effects(&mut self, seed: &Seed, stats: &Stats) {
+        let (mut tables, mut names) = (Vec::new(), NameIndex::new("table", "seed-data/item-levels.csv"));
+        for row in seed.table("seed-data/item-levels.csv", "table") {
+            let name: String = row.get("table");
+            row.require_new(names.add(&name, tables.len()), "table", &name);
+            tables.push(LEVEL_COLUMNS.map(|key| row.get::<f64>(key)));
+        }
+        for row in seed.table("seed-data/item-stats.csv", "item") {
+            let (kind, value): (_, f64) = (row.get_as("item", &*self), row.get("value"));
+            let bonus = row.optional_as("per_level", &names).map_or([0.0; 16], |table| tables[table]);
+            let stat = stats.read_given(&row);
+            let mode = row.get_as("mode", Mode::NAMES);
+            let effect = WornEffect {
+                stat,
+                // The sum of two rings' shapes would be some other monster's number, or none that clients have.
+                mode: if stat == Stat::SKIN { Mode::Best } else { mode },
+                by_level: bonus.map(|bonus| value + bonus),
+            };
+            stats.note_gift(effect.stat, Term::default(), Giver::ClassOrItem, &row);
+            if let Some(definition) = self.by_kind.get_mut(&kind) {
+                definition.effects.push(effect);
+            }
+        }
+    }
+
+    /// All the pieces of one armour that the class can wear give a tenth more defense rate, and 5% more defense
+    /// for each level of the lowest above +9.
+    pub(crate) fn add_set_bonus(&self, belongings: &Belongings, class: ClassId, all: &mut Vec<Contribution>) {
+        let worn = |slot| {
+            belongings.get(Storage::INVENTORY, slot).map(|item| item.view).filter(|item| item.durability > 0)
+        };
+        let Some(body) = worn(Slot::ARMOR[1]) else { return };
+        let mut lowest = body.level;
+        for (slot, group) in Slot::ARMOR.into_iter().zip(body.kind.group.saturating_sub(1)..) {
+            let kind = ItemKind::new(group, body.kind.number);
+            if self.get(kind).is_some_and(|piece| piece.classes.contains(&class)) {
+                let Some(piece) = worn(slot).filter(|piece| piece.kind == kind) else { return };
+                lowest = lowest.min(piece.level);
+            }
+        }
+        let factors = [
+            (Stat::DEFENSE_RATE, 1.1),
+            (Stat::BASE_DEFENSE, 1.0 + 0.05 * f64::from(lowest.saturating_sub(9))),
+        ];
+        all.extend(factors.map(|(stat, factor)| Contribution {
+            stat,
+            mode: Mode::Multiply,
+            term: Term::constant(factor),
+        }));
+    }
+
+    /// A broken item gives nothing.
+    pub(crate) fn add_contributions(&self, item: ItemView, all: &mut Vec<Contribution>) {
+        let Some(definition) = self.get(item.kind).filter(|_| item.durability > 0) else { return };
+        all.extend(definition.effects.iter().map(|effect| Contribution {
+            stat: effect.stat,
+            mode: effect.mode,
+            term: Term::constant(effect.by_level[usize::from(item.level.min(15))]),
+        }));
+        if definition.is_excellent(item) {
+            definition.add_excellence(all);
+        }
+        all.extend(self.options_of(definition, item));
+    }
+}

@@ -1,0 +1,37 @@
+//! What each jewel does to equipment, from `jewels.csv`.
+
+use super::definitions::Items;
+use crate::seed::{Chance, Seed};
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) enum Raises {
+    #[default]
+    Level,
+    Option,
+}
+
+#[derive(Debug)]
+pub(crate) struct Jewel {
+    pub(crate) raises: Raises,
+    pub(crate) up_to: u8,
+    pub(crate) chance: Chance,
+    pub(crate) luck_bonus: Chance,
+    /// A failure takes one step away, or all of them from this one up.
+    pub(crate) failure_resets_from: u8,
+}
+
+impl Items {
+    pub(super) fn load_jewels(&mut self, seed: &Seed) {
+        for row in seed.table("seed-data/jewels.csv", "item") {
+            let kind = row.get_as("item", &*self);
+            let jewel = Jewel {
+                raises: row.get_as("raises", [(Raises::Level, "level"), (Raises::Option, "option")]),
+                up_to: row.get_as("up_to", 1..=15u8),
+                chance: row.get("chance"),
+                luck_bonus: row.or_default("luck_bonus"),
+                failure_resets_from: row.optional("failure_resets_from").unwrap_or(u8::MAX),
+            };
+            self.by_kind.entry(kind).and_modify(|definition| definition.jewel = Some(jewel));
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! The kinds of item, and the grids in which items lie.
+
+mod belongings;
+mod boxes;
+mod definitions;
+mod effects;
+mod item;
+mod jewels;
+mod options;
+mod potions;
+mod prices;
+mod requirements;
+
+pub use belongings::Belongings;
+pub(crate) use boxes::{Boxes, Contents};
+pub use definitions::{ItemDefinition, Items};
+pub use item::{Item, PlacedItem};
+pub(crate) use jewels::{Jewel, Raises};
+pub(crate) use options::OptionKind;
+pub(crate) use potions::Potion;
+pub(crate) use prices::is_trained_pet;

@@ -1,0 +1,166 @@
+//! Prices. Clients work these out for themselves and show them, so the formulas are theirs and no setting.
+
+use devias_protocol::{ItemKind, ItemView, Slot, Zen};
+
+use super::definitions::{ItemDefinition, Items};
+use crate::data::stats::Stat;
+use crate::seed::Seed;
+
+const DINORANT: ItemKind = ItemKind::new(13, 3);
+const DARK_HORSE: ItemKind = ItemKind::new(13, 4);
+const DARK_RAVEN: ItemKind = ItemKind::new(13, 5);
+const HIGHEST: u64 = 3_000_000_000;
+
+#[derive(Debug, Clone, Copy, Default)]
+enum Per {
+    #[default]
+    Item,
+    Piece,
+    /// A full one; a used one costs its share.
+    Quiver,
+}
+
+/// A row of `prices.csv`.
+#[derive(Debug)]
+pub(super) struct ListedPrice {
+    per: Per,
+    /// From +0. The first serves for any level past the end.
+    by_level: Vec<u32>,
+}
+
+/// Down to hundreds from 1,000, and to tens from 100.
+fn trimmed(price: u64) -> u64 {
+    price
+        - price
+            % if price >= 1000 {
+                100
+            } else if price >= 100 {
+                10
+            } else {
+                1
+            }
+}
+
+/// More than a purse holds stays more than a purse holds.
+fn zen(price: u64) -> Zen {
+    Zen(price.min(HIGHEST) as u32)
+}
+
+fn is_potion(kind: ItemKind) -> bool {
+    kind.group == 14 && kind.number <= 8
+}
+
+pub(crate) fn is_trained_pet(kind: ItemKind) -> bool {
+    [DARK_HORSE, DARK_RAVEN].contains(&kind)
+}
+
+impl Items {
+    pub(super) fn load_prices(&mut self, seed: &Seed) {
+        for row in seed.table("seed-data/prices.csv", "item") {
+            let per =
+                row.get_as("per", [(Per::Item, "item"), (Per::Piece, "piece"), (Per::Quiver, "quiver")]);
+            let (kind, by_level): (_, Vec<u32>) = (row.get_as("item", &*self), row.list("prices"));
+            if row.require(
+                !by_level.is_empty(),
+                "prices",
+                "no price is given",
+                "give one, or one for each level",
+            ) && let Some(definition) = self.by_kind.get_mut(&kind)
+            {
+                definition.listed_price = Some(ListedPrice { per, by_level });
+            }
+        }
+    }
+
+    /// What a merchant asks, as the client shows it.
+    pub fn buying_price(&self, item: ItemView) -> Zen {
+        zen(trimmed(self.raw_price(item)))
+    }
+
+    /// What a merchant pays.
+    pub fn selling_price(&self, item: ItemView) -> Zen {
+        let third = self.raw_price(item) / 3;
+        if is_potion(item.kind) {
+            return zen(third - third % 10);
+        }
+        let wear = if is_trained_pet(item.kind) { 0.0 } else { self.wear(item) };
+        zen(trimmed(third - (third as f64 * 0.6 * wear) as u64))
+    }
+
+    /// To full durability. It costs more away from a smith.
+    pub fn repair_price(&self, item: ItemView, at_smith: bool) -> Zen {
+        let price = trimmed(self.raw_price(item));
+        let is_trained = is_trained_pet(item.kind);
+        let basis = trimmed(if is_trained { price } else { price / 3 }).min(400_000_000);
+        let full = self.get(item.kind).map_or(0, |definition| definition.maximum_durability(item));
+        if item.durability >= full {
+            return Zen(0);
+        }
+        // The client takes the wear in single precision, and rounds down after each step.
+        let wear = 1.0 - f32::from(item.durability) / f32::from(full);
+        let root = (basis as f64).sqrt();
+        let mut cost = (3.5 * root * root.sqrt() * f64::from(wear)).floor() + 1.0;
+        if item.durability == 0 {
+            cost = (cost * if is_trained { 2.0 } else { 1.4 }).floor();
+        }
+        zen(trimmed((if at_smith { cost } else { cost * 2.5 }) as u64))
+    }
+
+    /// The share of a wearable item's durability that is gone.
+    fn wear(&self, item: ItemView) -> f64 {
+        let wearable = self.get(item.kind).filter(|definition| !definition.slots.is_empty());
+        let maximum = wearable.map_or(0, |definition| definition.maximum_durability(item));
+        f64::from(maximum.saturating_sub(item.durability)) / f64::from(maximum.max(1))
+    }
+
+    fn raw_price(&self, item: ItemView) -> u64 {
+        let Some(definition) = self.get(item.kind) else { return 0 };
+        let (ItemKind { group, number }, value) = (item.kind, u64::from(definition.value));
+        let (level, pieces) = (u64::from(item.level), u64::from(item.durability));
+        let grade =
+            u64::from(definition.drop_level) + 3 * level + if definition.is_excellent(item) { 25 } else { 0 };
+        let is_wings = group == 12 && matches!(number, 0..=6 | 36..=43 | 50);
+        let price = match &definition.listed_price {
+            _ if matches!(group, 12 | 15) && value > 0 => value,
+            _ if item.kind == DARK_HORSE => 2_000_000 * level,
+            _ if item.kind == DARK_RAVEN => 1_000_000 * level,
+            Some(ListedPrice { per, by_level }) => {
+                let listed = u64::from(*by_level.get(usize::from(item.level)).unwrap_or(&by_level[0]));
+                match per {
+                    Per::Item if item.kind == DINORANT => {
+                        listed + 300_000 * u64::from(item.option.count_ones())
+                    }
+                    Per::Item => listed,
+                    Per::Piece => listed * pieces,
+                    Per::Quiver => listed * pieces / u64::from(definition.durability.max(1)),
+                }
+            }
+            None if value > 0 => {
+                let single = (value * value).min(HIGHEST) * 10 / 12;
+                if is_potion(item.kind) { (single << level.min(15)) / 10 * 10 * pieces } else { single }
+            }
+            None if matches!(group, 12 | 13 | 15) && !is_wings => {
+                let recovers = self.has_option_for(definition, Stat::HEALTH_RECOVERY_SHARE);
+                (grade.pow(3) + 100) * if recovers { 1 + u64::from(item.option) } else { 1 }
+            }
+            None => equipment_price(definition, item, grade, is_wings),
+        };
+        price.min(HIGHEST)
+    }
+}
+
+fn equipment_price(definition: &ItemDefinition, item: ItemView, grade: u64, is_wings: bool) -> u64 {
+    const FOR_LEVEL: [u64; 16] = [0, 0, 0, 0, 0, 4, 10, 25, 45, 65, 95, 135, 185, 245, 305, 365];
+    const FREE_SKILLS: [u16; 4] = [66, 223, 224, 225];
+    let grade = grade + FOR_LEVEL[usize::from(item.level.min(15))];
+    let bulk = (grade + 40) * grade * grade;
+    let is_light = definition.kind.group == 6 || definition.kind.group < 6 && definition.width == 1;
+    let has_skill = item.skill && !definition.skill.is_some_and(|skill| FREE_SKILLS.contains(&skill.0));
+    let for_option = [100, 160, 240, 380, 660][usize::from(item.option.min(4))];
+    let for_each_excellent = if definition.slots.contains(&Slot::WINGS) { 125 } else { 200 };
+    let percentages = [(is_light, 80), (has_skill, 250), (item.luck, 125), (true, for_option)];
+    let excellent = (0..item.excellent.count_ones()).map(|_| (true, for_each_excellent));
+    let applying = percentages.into_iter().chain(excellent).filter(|(applies, _)| *applies);
+    let plain = if is_wings { 11 * bulk + 40_000_000 } else { bulk / 8 + 100 };
+    applying.fold(plain, |price, (_, percent)| price.saturating_mul(percent) / 100)
+}

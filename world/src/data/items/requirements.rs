@@ -1,0 +1,30 @@
+//! What it takes to wear an item.
+
+use devias_protocol::{Attribute, ItemView};
+
+use super::definitions::ItemDefinition;
+use crate::data::stats::Stat;
+
+impl ItemDefinition {
+    /// The attributes needed to wear this very item, in the order of [`Attribute::ALL`].
+    pub fn requirements(&self, item: ItemView) -> [u32; 5] {
+        let (plain, level) = (
+            u32::from(self.drop_level) + if self.is_excellent(item) { 25 } else { 0 },
+            u32::from(item.level),
+        );
+        Attribute::ALL.map(|attribute| {
+            let factor = u64::from(self.needs[attribute as usize]);
+            let (weight, grade) = match attribute {
+                Attribute::Energy if self.affects(Stat::BOOK) => (3, plain + level),
+                Attribute::Energy => (4, plain + 3 * level),
+                _ => (3, plain + 3 * level),
+            };
+            let for_option = if attribute == Attribute::Strength { 4 * u32::from(item.option) } else { 0 };
+            if factor == 0 { 0 } else { (weight * u64::from(grade) * factor / 100) as u32 + 20 + for_option }
+        })
+    }
+
+    pub(crate) fn needs_both_hands(&self) -> bool {
+        [Stat::TWO_HANDED, Stat::BOW, Stat::CROSSBOW].into_iter().any(|stat| self.affects(stat))
+    }
+}

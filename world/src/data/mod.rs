@@ -1,0 +1,112 @@
+//! The game's definitions, read from the seed files. They do not change while a world runs on them.
+//!
+//! Definitions name each other, so the modules of this layer may use each other freely.
+
+pub(crate) mod buffs;
+pub(crate) mod classes;
+pub(crate) mod crafting;
+pub(crate) mod drops;
+pub(crate) mod games;
+pub(crate) mod items;
+pub(crate) mod maps;
+pub(crate) mod monsters;
+pub(crate) mod pools;
+pub(crate) mod quests;
+pub(crate) mod rates;
+pub(crate) mod reserved_names;
+pub(crate) mod rules;
+pub(crate) mod shops;
+pub(crate) mod skills;
+pub(crate) mod stand_ins;
+pub(crate) mod stats;
+pub(crate) mod supply;
+
+use std::any::Any;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use crate::kernel::texts::Texts;
+use crate::seed::Finding;
+use classes::Classes;
+use crafting::{Bundles, Recipe};
+use drops::DropGroup;
+use games::MiniGameDefinition;
+use items::{Boxes, Items};
+use maps::Maps;
+use monsters::Monsters;
+use quests::Quests;
+use reserved_names::ReservedNames;
+use rules::Rules;
+use shops::Shops;
+use skills::Skills;
+use stats::Stats;
+use supply::Supply;
+
+/// The game's definitions. They do not change while a world runs on them.
+#[non_exhaustive]
+pub struct GameData {
+    /// From `rules.toml`.
+    pub rules: Rules,
+    /// From `texts/`.
+    pub texts: Texts,
+    /// From `stats.csv`.
+    pub stats: Stats,
+    /// From `classes.csv`.
+    pub classes: Classes,
+    /// From `items.csv`.
+    pub items: Items,
+    /// From `monsters.csv`.
+    pub monsters: Monsters,
+    /// From `maps/` and `warps.csv`.
+    pub maps: Maps,
+    /// Plugins add their own while their seed data is read.
+    pub drops: Vec<DropGroup>,
+    /// From `mini-games/`, without those of plugins that are off. Empty until all plugins' data is read.
+    pub mini_games: Vec<Arc<MiniGameDefinition>>,
+    /// What turns into what, for [`Game::gaps`].
+    pub supply: Supply,
+    /// Figures that plugins work out for the admin, such as a game's odds. `devias check` prints them.
+    pub remarks: Vec<String>,
+    /// What is allowed, but is probably a mistake.
+    pub warnings: Vec<Finding>,
+    /// What [`Record::flag_unless`](crate::seed::Record::flag_unless) noted, for [`Game::gaps`].
+    pub(crate) flagged: Vec<Finding>,
+    pub(crate) recipes: Vec<Recipe>,
+    pub(crate) bundles: Bundles,
+    pub(crate) boxes: Boxes,
+    pub(crate) quests: Quests,
+    pub(crate) reserved_names: ReservedNames,
+    pub(crate) shops: Shops,
+    pub(crate) skills: Skills,
+    pub(crate) plugins: Vec<Arc<dyn Any + Send + Sync>>,
+}
+
+impl GameData {
+    /// What a plugin's loader returned; see [`Registry::seed_data`].
+    ///
+    /// # Panics
+    /// If the handle is of another registry, or its loader has not run yet.
+    pub fn plugin<T: Send + Sync + 'static>(&self, handle: PluginData<T>) -> Arc<T> {
+        let data = self.plugins.get(handle.index).and_then(|data| data.clone().downcast().ok());
+        data.expect("a plugin's data is read only after its loader has run")
+    }
+
+    /// The definitions whose kind reads to this type, each with its own part.
+    pub fn mini_games_of<R: Any>(&self) -> impl Iterator<Item = (&MiniGameDefinition, &R)> {
+        self.mini_games.iter().filter_map(|game| Some((game.as_ref(), game.rules()?)))
+    }
+}
+
+/// The way to a plugin's loaded seed data: pass it to [`GameData::plugin`].
+pub struct PluginData<T> {
+    pub(crate) index: usize,
+    pub(crate) marker: PhantomData<fn() -> T>,
+}
+
+impl<T> Clone for PluginData<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for PluginData<T> {}

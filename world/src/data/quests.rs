@@ -1,0 +1,165 @@
+//! `quests.toml`.
+
+use devias_protocol::{ClassId, GateId, MonsterKind, Quest as Message, QuestId, SkillId, Zen};
+use serde::{Deserialize, Serialize};
+
+use crate::data::GameData;
+use crate::data::drops::{DropGroup, DropKind};
+use crate::data::stats::{Contribution, Stat};
+use crate::seed::{Origin, Record, Seed};
+
+/// An item to bring, which drops only for those who are looking for it.
+#[derive(Debug)]
+pub(crate) struct Sought {
+    pub drop: DropGroup,
+    /// Empty for all who have the quest.
+    pub(crate) classes: Vec<ClassId>,
+    pub origin: Origin,
+}
+
+#[derive(Debug)]
+pub(crate) struct Quest {
+    pub id: QuestId,
+    pub name: String,
+    pub npc: MonsterKind,
+    pub classes: Vec<ClassId>,
+    pub level: u16,
+    pub fee: Zen,
+    pub items: Vec<Sought>,
+    pub kills: Vec<(MonsterKind, u16)>,
+    pub points: u8,
+    /// For each level above the quest's own.
+    pub points_per_level: u8,
+    pub promotes: Vec<(ClassId, ClassId)>,
+    pub teaches: Vec<SkillId>,
+    pub combo: bool,
+    npc_origin: Origin,
+}
+
+/// An NPC who lets those with certain quests onto a map.
+#[derive(Debug)]
+pub(crate) struct Door {
+    pub npc: MonsterKind,
+    pub quests: Vec<QuestId>,
+    pub fee: Zen,
+    pub to: GateId,
+    npc_origin: Origin,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Quests {
+    /// By number.
+    pub(crate) all: Vec<Quest>,
+    pub(crate) doors: Vec<Door>,
+}
+
+impl Sought {
+    fn read(entry: &Record, data: &GameData) -> Sought {
+        let drop = DropGroup::read(entry, data);
+        let is_one = drop.kind == DropKind::Items && drop.items.len() == 1;
+        entry.require(is_one, "items", "each entry is one item to bring", "name exactly one");
+        Sought { drop, classes: entry.list_as("classes", &data.classes), origin: entry.origin("items") }
+    }
+}
+
+impl Quest {
+    fn read(record: &Record, data: &GameData) -> Quest {
+        let quarry =
+            |entry: &Record| (entry.get_as("monster", &data.monsters), entry.get_as("count", 1..=u16::MAX));
+        let promotion =
+            |entry: &Record| (entry.get_as("from", &data.classes), entry.get_as("to", &data.classes));
+        let quest = Quest {
+            id: QuestId(record.get_as("number", 0..=QuestId::LAST.0)),
+            name: record.get("name"),
+            npc: record.get_as("npc", data.monsters.npcs()),
+            classes: data.classes.read_list(record),
+            level: record.get("level"),
+            fee: record.or_default("fee"),
+            items: record.sections("bring").iter().map(|entry| Sought::read(entry, data)).collect(),
+            kills: record.sections("kill").iter().map(quarry).collect(),
+            points: record.or_default("points"),
+            points_per_level: record.or_default("points_per_level"),
+            promotes: record.sections("promotes").iter().map(promotion).collect(),
+            teaches: record.list_as("teaches", &data.skills),
+            combo: record.or_default("combo"),
+            npc_origin: record.origin("npc"),
+        };
+        data.rules.flag_unreachable_level(record, "level", quest.level);
+        let fits = quest.kills.len() <= Message::MOST_QUARRIES;
+        record.require(fits, "kill", "clients count five kinds of monster at most", "remove some");
+        quest
+    }
+
+    pub fn extra_points(&self, level: u16) -> u32 {
+        u32::from(self.points_per_level) * u32::from(level.saturating_sub(self.level))
+    }
+}
+
+impl Quests {
+    pub fn load(seed: &Seed, data: &GameData) -> Quests {
+        let (file, mut quests) = (seed.document("seed-data/quests.toml"), Quests::default());
+        for record in file.sections("quest") {
+            let quest = Quest::read(&record, data);
+            record.require_new(quests.get(quest.id).is_none(), "number", format!("quest {}", quest.id.0));
+            quests.all.push(quest);
+        }
+        quests.all.sort_by_key(|quest| quest.id);
+        let door = |record: &Record| Door {
+            npc: record.get_as("npc", data.monsters.npcs()),
+            quests: record.list_as("quests", 0..=QuestId::LAST.0).into_iter().map(QuestId).collect(),
+            fee: record.or_default("fee"),
+            to: record.get_as("gate", data.maps.arrivals()),
+            npc_origin: record.origin("npc"),
+        };
+        quests.doors = file.sections("door").iter().map(door).collect();
+        quests
+    }
+
+    pub(super) fn get(&self, id: QuestId) -> Option<&Quest> {
+        self.all.iter().find(|quest| quest.id == id)
+    }
+
+    pub fn sought(&self) -> impl Iterator<Item = &Sought> {
+        self.all.iter().flat_map(|quest| &quest.items)
+    }
+
+    /// Whether a quest of this level or a lower one makes characters of this class.
+    pub fn promote_to(&self, class: ClassId, level: u16) -> bool {
+        self.all.iter().any(|quest| quest.level <= level && quest.promotes.iter().any(|(_, to)| *to == class))
+    }
+
+    /// Those who give quests and keep doors.
+    pub fn npcs(&self) -> impl Iterator<Item = (MonsterKind, &Origin)> {
+        let givers = self.all.iter().map(|quest| (quest.npc, &quest.npc_origin));
+        givers.chain(self.doors.iter().map(|door| (door.npc, &door.npc_origin)))
+    }
+
+    fn done(&self, log: &QuestLog) -> impl Iterator<Item = &Quest> {
+        log.done.iter().filter_map(|id| self.get(*id))
+    }
+
+    pub fn contributions(&self, log: &QuestLog) -> Option<Contribution> {
+        self.done(log).any(|quest| quest.combo).then(|| Contribution::add(Stat::KNOWS_COMBO, 1.0))
+    }
+
+    /// What finished quests gave once.
+    pub fn points_won(&self, log: &QuestLog) -> u16 {
+        self.done(log).fold(0, |sum, quest| sum.saturating_add(quest.points.into()))
+    }
+
+    /// What finished quests add to the points of all levels up to this one.
+    pub fn extra_points(&self, log: &QuestLog, level: u16) -> i64 {
+        self.done(log).map(|quest| i64::from(quest.extra_points(level))).sum()
+    }
+}
+
+/// How far a character has come.
+#[derive(Debug, Clone, PartialEq, Eq, Default, Serialize, Deserialize)]
+pub struct QuestLog {
+    /// In the order in which they were handed in.
+    pub done: Vec<QuestId>,
+    /// Taken, and not yet handed in.
+    pub begun: Option<QuestId>,
+    /// For each kind of monster that the begun one asks for.
+    pub kills: Vec<u16>,
+}

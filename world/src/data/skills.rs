@@ -1,0 +1,231 @@
+//! `skills.csv`.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use devias_protocol::{ClassId, MonsterKind, SkillId};
+
+use crate::data::buffs::{BuffDefinition, BuffDefinitions};
+use crate::data::classes::Classes;
+use crate::data::monsters::Monsters;
+use crate::data::stats::{Formula, Sheet, Stat, Stats};
+use crate::seed::{Chance, Complaint, NameIndex, Parser, Record, Seed};
+
+/// The furthest that a client sees.
+const FURTHEST: u8 = 19;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub(crate) enum Kind {
+    #[default]
+    Targeted,
+    Area,
+    /// Held down to grow, and let go round the caster.
+    Charged,
+    Aid(Helped),
+    Summon,
+    Teleport,
+    TeleportAlly,
+    SummonParty,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Helped {
+    Caster,
+    AnyPlayer,
+    Member,
+    PartyInSight,
+}
+
+impl Kind {
+    const NAMES: [(Kind, &str); 11] = [
+        (Self::Targeted, "targeted"),
+        (Self::Area, "area"),
+        (Self::Charged, "charged"),
+        (Self::Aid(Helped::Caster), "aid_self"),
+        (Self::Aid(Helped::AnyPlayer), "aid_player"),
+        (Self::Aid(Helped::Member), "aid_member"),
+        (Self::Aid(Helped::PartyInSight), "aid_party"),
+        (Self::Summon, "summon"),
+        (Self::Teleport, "teleport"),
+        (Self::TeleportAlly, "teleport_ally"),
+        (Self::SummonParty, "summon_party"),
+    ];
+}
+
+/// The widths are to each side of its middle line.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Cone {
+    pub start: f64,
+    pub end: f64,
+    pub length: f64,
+}
+
+#[derive(Debug)]
+pub(crate) struct Skill {
+    pub id: SkillId,
+    pub kind: Kind,
+    pub classes: Vec<ClassId>,
+    /// The classes that need not learn it.
+    pub innate: Vec<ClassId>,
+    pub needs_level: u16,
+    pub needs: [(Stat, u32); 2],
+    /// A stat that the right weapon or mount gives.
+    pub needs_gear: Option<Stat>,
+    pub mana: u32,
+    pub ability: u32,
+    pub range: u8,
+    pub damage_type: DamageType,
+    pub damage: Formula,
+    pub factor: Option<Formula>,
+    /// With none, it only inflicts its buff.
+    pub hits: u8,
+    pub radius: u8,
+    pub cone: Option<Cone>,
+    pub most_targets: usize,
+    /// The strength of each leap after the first victim.
+    pub chain: Vec<Chance>,
+    pub combo_steps: Vec<u8>,
+    /// The number by which clients begin to charge it, and its extra damage at each stage.
+    pub begun_by: Option<SkillId>,
+    pub stages: Vec<u32>,
+    pub summons: Option<MonsterKind>,
+    pub buff: Option<Arc<BuffDefinition>>,
+    pub health: Formula,
+    pub shield: Formula,
+}
+
+impl Skill {
+    fn read(
+        row: &Record,
+        stats: &Stats,
+        classes: &Classes,
+        buffs: &BuffDefinitions,
+        monsters: &Monsters,
+    ) -> Skill {
+        let formula = |key| row.optional_as(key, stats.formulas());
+        let tiles = |key| row.optional_as(key, 0..=FURTHEST).unwrap_or(0);
+        let [start, end, length] = ["cone_start", "cone_end", "cone_length"]
+            .map(|key| row.optional_as(key, 0.0..=FURTHEST.into()).unwrap_or(0.0));
+        let skill = Skill {
+            id: SkillId(row.get("skill")),
+            kind: row.get_as("kind", Kind::NAMES),
+            classes: classes.read_list(row),
+            innate: row.list_as("innate", classes),
+            needs_level: row.or_default("needs_level"),
+            needs: [
+                (Stat::ENERGY, row.or_default("needs_energy")),
+                (Stat::COMMAND, row.or_default("needs_command")),
+            ],
+            needs_gear: row.optional_as("needs_gear", stats),
+            mana: row.or_default("mana"),
+            ability: row.or_default("ability"),
+            range: tiles("range"),
+            damage_type: row.optional_as("damage_type", DamageType::NAMES).unwrap_or_default(),
+            damage: formula("damage").unwrap_or_default(),
+            factor: formula("factor"),
+            hits: row.optional_as("hits", 0..=10u8).unwrap_or(1),
+            radius: tiles("radius"),
+            cone: (length > 0.0).then_some(Cone { start, end, length }),
+            most_targets: row.optional_as("most_targets", 1..=u16::MAX).unwrap_or(u16::MAX).into(),
+            chain: row.list("chain"),
+            combo_steps: row.list_as("combo_steps", 1..=STEPS),
+            begun_by: row.optional("begun_by").map(SkillId),
+            stages: row.list("stages"),
+            summons: row.optional_as("summons", monsters),
+            buff: row.optional_as("buff", buffs),
+            health: formula("health").unwrap_or_default(),
+            shield: formula("shield").unwrap_or_default(),
+        };
+        let fights =
+            skill.summons.and_then(|kind| monsters.get(kind)).is_some_and(|kind| kind.behaviour.roams());
+        row.require(
+            fights == (skill.kind == Kind::Summon),
+            "summons",
+            "a summon, and only a summon, names a monster",
+            "name one whose behaviour is monster",
+        );
+        row.require(
+            skill.begun_by.is_some() == (skill.kind == Kind::Charged),
+            "begun_by",
+            "a charged skill, and only that, has `begun_by`",
+            "give the client's number for its beginning",
+        );
+        row.require(skill.chain.len() <= 10, "chain", "the chain has over 10 leaps", "remove some");
+        skill
+    }
+}
+
+/// Found by name or number.
+#[derive(Debug)]
+pub(crate) struct Skills {
+    pub all: BTreeMap<SkillId, Skill>,
+    names: NameIndex<SkillId>,
+}
+
+impl Skills {
+    pub fn has(&self, id: SkillId) -> bool {
+        self.all.contains_key(&id)
+    }
+
+    pub fn load(
+        seed: &Seed,
+        stats: &Stats,
+        classes: &Classes,
+        buffs: &BuffDefinitions,
+        monsters: &Monsters,
+    ) -> Skills {
+        let (mut all, mut names) = (BTreeMap::new(), NameIndex::new("skill", "seed-data/skills.csv"));
+        for row in seed.table("seed-data/skills.csv", "skill") {
+            let skill = Skill::read(&row, stats, classes, buffs, monsters);
+            let id = skill.id;
+            names.add(&row.get::<String>("name"), id);
+            row.require_new(all.insert(id, skill).is_none(), "skill", format!("skill {}", id.0));
+        }
+        Skills { all, names }
+    }
+}
+
+impl Parser for Skills {
+    type Value = SkillId;
+
+    fn parse(&self, text: &str) -> Result<SkillId, Complaint> {
+        let by_number = text.parse().ok().map(|number| Some(SkillId(number)).filter(|id| self.has(*id)));
+        self.names.by_number_or_name(text, by_number)
+    }
+}
+
+pub(crate) const STEPS: u8 = 3;
+
+/// Which of a player's damage ranges a blow uses. A monster has only one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub(crate) enum DamageType {
+    #[default]
+    Physical,
+    Wizardry,
+    Curse,
+    Fenrir,
+    Raven,
+}
+
+impl DamageType {
+    pub const NAMES: [(DamageType, &str); 4] = [
+        (Self::Physical, "physical"),
+        (Self::Wizardry, "wizardry"),
+        (Self::Curse, "curse"),
+        (Self::Fenrir, "fenrir"),
+    ];
+
+    /// The least and the most, and the factor on both.
+    pub(crate) fn range(self, sheet: &Sheet) -> (u32, u32, f64) {
+        let (least, most, factor) = match self {
+            Self::Physical => (Stat::MINIMUM_DAMAGE, Stat::MAXIMUM_DAMAGE, 1.0),
+            Self::Wizardry => {
+                (Stat::MINIMUM_WIZARDRY, Stat::MAXIMUM_WIZARDRY, sheet.get(Stat::WIZARDRY_FACTOR))
+            }
+            Self::Curse => (Stat::MINIMUM_CURSE, Stat::MAXIMUM_CURSE, sheet.get(Stat::CURSE_FACTOR)),
+            Self::Fenrir => (Stat::FENRIR_DAMAGE, Stat::FENRIR_DAMAGE, 1.0),
+            Self::Raven => (Stat::MINIMUM_RAVEN, Stat::MAXIMUM_RAVEN, 1.0 + sheet.get(Stat::RAVEN_BONUS)),
+        };
+        (sheet.whole(least), sheet.whole(most), factor)
+    }
+}

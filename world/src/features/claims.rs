@@ -1,0 +1,53 @@
+//! What only one account on the whole server can have, such as a badge for being first.
+
+use std::collections::BTreeMap;
+
+use crate::actors::{Ctx, Notice};
+use crate::kernel::AccountId;
+use crate::kernel::texts::Text;
+use crate::ledger::{Checkpoint, Claim, FeatureState, Run};
+
+#[derive(Default)]
+pub(crate) struct Claims {
+    settled: BTreeMap<String, Claim>,
+    /// This channel's, each with what to announce if it is the first.
+    open: BTreeMap<String, (Claim, Text)>,
+}
+
+impl FeatureState for Claims {
+    fn adopt_run(&mut self, run: &mut Run) {
+        self.settled = run.claims.drain(..).map(|claim| (claim.key.clone(), claim)).collect();
+    }
+
+    /// Each is settled by the answer to its checkpoint, and so is sent once.
+    fn add_changes_to(&mut self, checkpoint: &mut Checkpoint) {
+        checkpoint.claims = self.open.values().map(|(claim, _)| claim.clone()).collect();
+    }
+}
+
+/// See [`World::claim`](crate::World::claim).
+pub(crate) fn claim(cx: &mut Ctx, key: &str, account: AccountId, announcement: Text) {
+    let Some(name) = cx.name_of(account).filter(|_| claimant(cx, key).is_none()) else { return };
+    let claim = Claim { key: key.into(), account, name };
+    cx.features.get_mut::<Claims>().open.entry(key.into()).or_insert((claim, announcement));
+    cx.confirm_when_saved();
+}
+
+/// See [`World::claimant`](crate::World::claimant).
+pub(crate) fn claimant<'cx>(cx: &'cx Ctx, key: &str) -> Option<&'cx Claim> {
+    cx.features.get::<Claims>().settled.get(key)
+}
+
+/// Notes who has each key. Returns the announcements of those that this channel asked for and got.
+pub(crate) fn settle_claims(cx: &mut Ctx, winners: Vec<Claim>) -> Vec<Text> {
+    let mut announcements = Vec::new();
+    for winner in winners {
+        let own = cx.features.get_mut::<Claims>().open.remove(&winner.key);
+        if let Some((_, announcement)) = own.filter(|(own, _)| *own == winner) {
+            announcements.push(announcement);
+            cx.notices.push_back(Notice::AccountChanged(winner.account));
+        }
+        cx.features.get_mut::<Claims>().settled.insert(winner.key.clone(), winner);
+    }
+    announcements
+}

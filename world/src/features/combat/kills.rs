@@ -1,0 +1,104 @@
+//! A monster's death, and the experience for it.
+
+use std::time::Duration;
+
+use devias_protocol::ServerMessage;
+use rand::RngExt;
+
+use super::credit;
+use super::credit::Credit;
+use crate::actors::{Ctx, Event, SessionEvent};
+use crate::data::monsters::Behaviour;
+use crate::data::stats::Stat;
+use crate::features::experience::kill_experience;
+use crate::features::loot::Spoils;
+use crate::features::spawning::CORPSE_TIME;
+use crate::features::{experience, loot, outlaws, party, quests, spawning};
+use crate::kernel::{MonsterId, PlayerId};
+use crate::space::Entity;
+
+const LOOT_DELAY: Duration = Duration::from_secs(1);
+/// A pile of Zen is this much more than the kill's experience.
+const ZEN_BONUS: f64 = 7.0;
+
+/// See [`World::kill_monster`](crate::World::kill_monster).
+pub(crate) fn kill_monster(cx: &mut Ctx, id: MonsterId, killer: PlayerId) -> bool {
+    let possible = cx.players.get(killer).is_some()
+        && cx.monsters.get(id).is_some_and(|monster| monster.can_be_hurt() && monster.is_fair_game());
+    if possible {
+        credit::note_wound(cx, id, killer, u32::MAX);
+        monster_dies(cx, id, killer);
+    }
+    possible
+}
+
+/// `killer` dealt the last blow. The loot, and what the kill counts for in a quest or a game, are the victor's.
+pub(super) fn monster_dies(cx: &mut Ctx, id: MonsterId, killer: PlayerId) {
+    let credits = credit::credits_for(cx, id);
+    let victor = credit::owner_of_kill(cx, id, &credits, killer);
+    let monster = &mut cx.monsters[id];
+    monster.health = 0;
+    let definition = monster.definition.clone();
+
+    let instance = monster.instance();
+    let killed = ServerMessage::Killed { victim: monster.object(), killer: cx.players[killer].object() };
+    cx.show_others(Entity::Monster(id), killed);
+    cx.remove_from_grid(Entity::Monster(id));
+    let mut worth = 0.0;
+    if definition.behaviour == Behaviour::Monster {
+        for credit in &credits {
+            let worth_to_party = share_experience(cx, id, credit, killer);
+            if credit.dealers.contains(&victor) {
+                worth = worth_to_party;
+            }
+        }
+        reward_kill(cx, id, killer, victor);
+    }
+    if cx.monsters[id].ordinary_loot {
+        let factor = cx.players[victor].sheet.get(Stat::ZEN_FACTOR);
+        let zen = cx.data.rules.zen_at_rate((worth + ZEN_BONUS) * factor);
+        cx.after(LOOT_DELAY, move |cx| loot::drop_monster_loot(cx, id, Spoils { killer: victor, zen }));
+    }
+    cx.after(CORPSE_TIME, move |cx| spawning::remove_monster(cx, id));
+    spawning::plan_respawn(cx, id);
+    if let Some(session) = cx.instances[instance].session {
+        cx.notify_session(session, SessionEvent::MonsterKilled(id, victor));
+    }
+    cx.notify(Event::MonsterKilled { monster: id, kind: definition.kind, killer });
+}
+
+/// All that a kill brings beside experience and loot.
+fn reward_kill(cx: &mut Ctx, id: MonsterId, killer: PlayerId, victor: PlayerId) {
+    let sheet = &cx.players[killer].sheet;
+    cx.restore_shares(killer, sheet.get(Stat::HEALTH_AFTER_KILL), sheet.get(Stat::MANA_AFTER_KILL));
+    outlaws::serve_sentence(cx, victor, Duration::from_secs(cx.monsters[id].figures.level.into()));
+    for member in party::party_in_sight(cx, victor) {
+        quests::note_quest_kill(cx, member, id);
+    }
+}
+
+/// Those of one party who dealt damage, and the members in their sight, divide its share by level.
+/// Returns what the whole kill would be worth to one of them, before any rate.
+fn share_experience(cx: &mut Ctx, id: MonsterId, credit: &Credit, killer: PlayerId) -> f64 {
+    let monster = &cx.monsters[id];
+    let sheet = &cx.players[credit.dealers[0]].sheet;
+    let victim = monster.object();
+    let credited = cx.players[killer].object();
+    let mut members: Vec<_> =
+        credit.dealers.iter().flat_map(|dealer| party::party_in_sight(cx, *dealer)).collect();
+    members.sort_unstable();
+    members.dedup();
+    let count = members.len() as f64;
+    let levels: f64 = members.iter().map(|member| f64::from(cx.players[*member].level())).sum();
+    let least = sheet.get(Stat::LEAST_EXPERIENCE_FACTOR);
+    let most = sheet.get(Stat::MOST_EXPERIENCE_FACTOR);
+    let worth = kill_experience(monster.figures.level, levels / count)
+        * (least + (most - least) * cx.rng.random::<f64>());
+    let total = worth * credit.share * count * cx.data.rules.party_bonus.powf(count - 1.0);
+    for member in members {
+        let player = &cx.players[member];
+        let share = total * f64::from(player.level()) / levels * player.sheet.get(Stat::EXPERIENCE_FACTOR);
+        experience::gain_experience(cx, member, cx.data.rules.experience_at_rate(share), victim, credited);
+    }
+    worth
+}

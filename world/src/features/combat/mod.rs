@@ -1,0 +1,17 @@
+//! Blows, and the deaths that come of them.
+
+mod credit;
+mod damage;
+mod kills;
+mod melee;
+mod player_death;
+mod strikes;
+
+pub(crate) use credit::WoundsOfMonsters;
+pub(crate) use damage::{Attack, hardest_blow};
+pub(crate) use kills::kill_monster;
+pub(crate) use melee::{
+    Attackers, can_be_prey, choose_victim, find_prey_near, foe_of, hit, is_in_reach, keeps_attack_pace,
+};
+pub(crate) use player_death::end_all_effects;
+pub(crate) use strikes::{hurt, strike, wound};

@@ -1,0 +1,34 @@
+//! A player's death and return.
+
+use devias_protocol::ServerMessage;
+
+use super::melee;
+use crate::actors::{Combatant, Ctx, Event, Leaving, Presence};
+use crate::features::{summons, travel, windows};
+use crate::kernel::PlayerId;
+use crate::space::Entity;
+
+pub(super) fn player_dies(cx: &mut Ctx, id: PlayerId, killer: Combatant) {
+    let killer = cx.body_of(killer).object;
+    let delay = cx.data.rules.respawn_delay;
+    let player = &mut cx.players[id];
+    player.presence = Presence::Dead { revives: cx.now + delay };
+    player.body.stop();
+    let killed = ServerMessage::Killed { victim: player.object(), killer };
+    cx.show_all(Entity::Player(id), killed);
+    windows::close_window(cx, id);
+    end_all_effects(cx, id);
+    cx.after(delay, move |cx| travel::revive_if_due(cx, id));
+    if cx.instances[cx.players[id].instance()].session == cx.players[id].session {
+        cx.leave_session(id, Leaving::Died);
+    }
+    cx.notify(Event::PlayerDied(id));
+}
+
+/// Ends all that skills, potions and NPCs have left on a player or beside it.
+pub(crate) fn end_all_effects(cx: &mut Ctx, id: PlayerId) {
+    cx.interrupt(id);
+    cx.end_buffs(Combatant::Player(id), |_| true);
+    summons::dismiss_summon(cx, id);
+    melee::set_foe(cx, id, None);
+}

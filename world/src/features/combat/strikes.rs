@@ -1,0 +1,152 @@
+//! A blow landing, whoever deals it and whoever takes it.
+
+use devias_protocol::{DamageKind, Hit, ServerMessage};
+
+use super::damage::Attack;
+use super::{credit, damage, kills, melee, player_death};
+use crate::actors::{Buff, Combatant, Ctx, Event};
+use crate::data::stats::Stat;
+use crate::features::{equipment, outlaws, summons};
+use crate::kernel::{MonsterId, PlayerId};
+use crate::seed::Chance;
+use crate::space::Body;
+
+/// The client's number for a monster's ordinary attack.
+const SWING: u8 = 120;
+
+/// Returns the damage, which is 0 for a miss or if either side is dead by now.
+pub(crate) fn strike(cx: &mut Ctx, attacker: Combatant, attack: Attack, victim: Combatant) -> u32 {
+    if cx.health_of(attacker) == 0 || cx.health_of(victim) == 0 {
+        return 0;
+    }
+    let pvp = attacker.player().and(victim.player()).is_some();
+    let (mut damage, kind) = if victim.monster().is_some_and(|id| cx.monsters[id].immune) {
+        damage::MISS
+    } else {
+        let [dealer, taker] = [attacker, victim].map(|side| damage::fighter(cx, side, attack, pvp));
+        damage::blow(&dealer, attack, &taker, pvp, &mut cx.rng)
+    };
+    if let Combatant::Player(id) = attacker {
+        melee::set_foe(cx, id, victim.monster());
+        if let Some(monster) = victim.monster().filter(|monster| cx.monsters[*monster].immune) {
+            cx.notify(Event::BlowWarded { monster, attacker: id });
+        }
+    }
+    if damage == 0 {
+        hurt(cx, attacker, victim, 0, kind);
+        return 0;
+    }
+    if let Combatant::Player(id) = victim {
+        damage = after_barrier(cx, id, damage);
+    }
+    if let Some((attacker, victim)) = attacker.player().zip(victim.player()) {
+        outlaws::note_assault(cx, attacker, victim);
+    }
+    cx.end_buffs(victim, Buff::puts_to_sleep);
+    hurt(cx, attacker, victim, damage, kind);
+    if let Combatant::Player(id) = attacker {
+        equipment::wear_weapon(cx, id);
+    }
+    if let Some(id) = victim.player().filter(|id| cx.players[*id].can_act()) {
+        answer_blow(cx, id, attacker, damage);
+    }
+    damage
+}
+
+/// See [`World::wound`](crate::World::wound).
+pub(crate) fn wound(cx: &mut Ctx, by: MonsterId, id: PlayerId, share: Chance) {
+    let (attacker, victim) = (Combatant::Monster(by), Combatant::Player(id));
+    if cx.health_of(attacker) > 0 && cx.can_be_hurt(victim) {
+        let Body { object, facing, .. } = cx.monsters[by].body;
+        let swing =
+            ServerMessage::Animated { id: object, facing, animation: SWING, target: cx.players[id].object() };
+        cx.show_others(attacker.into(), swing);
+        hurt(
+            cx,
+            attacker,
+            victim,
+            damage::scaled(cx.players[id].maximum().health, share.value()).max(1),
+            DamageKind::Normal,
+        );
+    }
+}
+
+/// Soul Barrier takes its share for as long as the mana lasts.
+fn after_barrier(cx: &mut Ctx, id: PlayerId, damage: u32) -> u32 {
+    let player = &mut cx.players[id];
+    let vitals = &mut player.hero.character.vitals;
+    let Some(mana) = vitals.mana.checked_sub(player.sheet.whole(Stat::BARRIER_TOLL)) else {
+        return damage;
+    };
+    vitals.mana = mana;
+    damage.saturating_sub(damage::scaled(damage, player.sheet.get(Stat::BARRIER_SHARE)))
+}
+
+/// What excellent options, wings and buffs do when their wearer is struck.
+fn answer_blow(cx: &mut Ctx, id: PlayerId, attacker: Combatant, damage: u32) {
+    let player = &cx.players[id];
+    let [reflects_all, heals, refreshes] = [Stat::FULL_REFLECTION, Stat::FULL_HEALTH, Stat::FULL_MANA]
+        .map(|stat| Chance::new(player.sheet.get(stat)).happens(&mut cx.rng));
+    let reflected =
+        if reflects_all { damage } else { damage::scaled(damage, player.sheet.get(Stat::REFLECTION)) };
+    let whole = |happens| if happens { 1.0 } else { 0.0 };
+    cx.restore_shares(id, whole(heals), whole(refreshes));
+    if reflected > 0 && cx.can_be_hurt(attacker) {
+        hurt(cx, Combatant::Player(id), attacker, reflected, DamageKind::Reflected);
+    }
+}
+
+pub(crate) fn hurt(cx: &mut Ctx, attacker: Combatant, victim: Combatant, damage: u32, kind: DamageKind) {
+    let object = cx.body_of(victim).object;
+    let hit = Hit { victim: object, damage, shield_damage: 0, kind, health_left: 0, shield_left: None };
+    match victim {
+        Combatant::Player(id) => hurt_player(cx, attacker, id, hit),
+        Combatant::Monster(id) => hurt_monster(cx, attacker, id, hit),
+    }
+}
+
+fn hurt_monster(cx: &mut Ctx, attacker: Combatant, id: MonsterId, hit: Hit) {
+    let credited = attacker.monster().map_or(attacker.player(), |summon| cx.monsters[summon].owner);
+    if let Some(dealer) = credited {
+        credit::note_wound(cx, id, dealer, hit.damage);
+    }
+    let monster = &mut cx.monsters[id];
+    monster.health = monster.health.saturating_sub(hit.damage);
+    monster.target = Some(attacker);
+    let (owner, health_left) = (monster.owner, damage::bar(monster.health, monster.figures.health));
+    cx.send_to_each(credited.or(owner), ServerMessage::Hit(Hit { health_left, ..hit }));
+    match (owner, credited) {
+        (Some(owner), _) => summons::summon_was_hurt(cx, owner, attacker),
+        (None, Some(killer)) if health_left == 0 => kills::monster_dies(cx, id, killer),
+        _ => {}
+    }
+}
+
+/// Monsters and poison strike health directly; the shield is for blows between players.
+fn hurt_player(cx: &mut Ctx, attacker: Combatant, id: PlayerId, mut hit: Hit) {
+    let player = &mut cx.players[id];
+    let (maximum, vitals) = (player.maximum(), &mut player.hero.character.vitals);
+    if attacker.player().is_some() && hit.kind != DamageKind::Poison {
+        hit.shield_damage =
+            damage::scaled(hit.damage, cx.data.rules.pvp.shield_share.value()).min(vitals.shield);
+    }
+    hit.damage -= hit.shield_damage;
+    vitals.shield -= hit.shield_damage;
+    vitals.health = vitals.health.saturating_sub(hit.damage);
+    hit.health_left = damage::bar(vitals.health, maximum.health);
+    hit.shield_left = Some(damage::bar(vitals.shield, maximum.shield));
+    cx.send_to_each([id].into_iter().chain(attacker.player()), ServerMessage::Hit(hit));
+    if hit.damage > 0 || hit.shield_damage > 0 {
+        // After the hit, which the client subtracts by itself.
+        cx.send_vitals(id);
+        equipment::wear_armor(cx, id, hit.damage);
+    }
+    if hit.health_left == 0 {
+        if let Combatant::Player(killer) = attacker
+            && hit.kind != DamageKind::Reflected
+        {
+            outlaws::judge_kill(cx, killer, id);
+        }
+        player_death::player_dies(cx, id, attacker);
+    }
+}

@@ -1,0 +1,72 @@
+//! Using a jewel on an item.
+
+use devias_protocol::{ItemKind, ItemView, ServerMessage, Slot, Storage};
+use rand::seq::IndexedRandom;
+
+use crate::actors::Ctx;
+use crate::data::items::{Jewel, OptionKind, Raises};
+use crate::kernel::PlayerId;
+use crate::kernel::texts::Text;
+use crate::seed::Chance;
+use crate::text;
+
+/// Clients offer to mend a Fenrir with this jewel, and in no other way.
+const BLESS: ItemKind = ItemKind::new(14, 13);
+const FENRIR: ItemKind = ItemKind::new(13, 37);
+
+fn refusal() -> Text {
+    text!("core.jewel_does_not_apply")
+}
+
+pub(crate) fn apply_jewel(
+    cx: &mut Ctx,
+    id: PlayerId,
+    (slot, used): (Slot, ItemView),
+    jewel: &Jewel,
+    target: Slot,
+) -> Result<(), Text> {
+    let in_bag = cx.players[id]
+        .belongings()
+        .get(Storage::INVENTORY, target)
+        .filter(|_| !target.is_worn() && target != slot);
+    let before = in_bag.ok_or_else(refusal)?.view;
+    let after = match (used.kind, before.kind) {
+        (BLESS, FENRIR) => cx.data.items.mended(before).ok_or_else(refusal)?,
+        _ => try_to_raise(cx, jewel, before)?,
+    };
+    cx.players[id].hero.items.alter(Storage::INVENTORY, target, after);
+    cx.send(id, ServerMessage::SlotFilled { slot: target, item: after });
+    cx.use_up(id, slot, used);
+    cx.confirm_when_saved();
+    Ok(())
+}
+
+/// What the item becomes, by success or by failure.
+fn try_to_raise(cx: &mut Ctx, jewel: &Jewel, before: ItemView) -> Result<ItemView, Text> {
+    let data = cx.data.clone();
+    let definition =
+        data.items.get(before.kind).filter(|definition| !definition.ammunition).ok_or_else(refusal)?;
+    let mut after = before;
+    let (step, highest) = match jewel.raises {
+        Raises::Level if definition.is_gear() => (&mut after.level, definition.max_level),
+        Raises::Level => return Err(refusal()),
+        Raises::Option => {
+            (&mut after.option, data.items.option_numbers(definition, OptionKind::Normal).pop().unwrap_or(0))
+        }
+    };
+    if *step >= highest.min(jewel.up_to) {
+        return Err(refusal());
+    }
+    let chance = Chance::new(jewel.chance.value() + if before.luck { jewel.luck_bonus.value() } else { 0.0 });
+    *step = match chance.happens(&mut cx.rng) {
+        true => *step + 1,
+        false if *step >= jewel.failure_resets_from => 0,
+        false => step.saturating_sub(1),
+    };
+    let mut after = data.items.at_level(ItemView { level: before.level, ..after }, after.level);
+    if (before.option == 0) != (after.option == 0) {
+        let variants = data.items.option_variants(definition);
+        after.option_kind = variants.choose(&mut cx.rng).copied().filter(|_| after.option > 0).unwrap_or(0);
+    }
+    Ok(after)
+}

@@ -1,0 +1,89 @@
+//! Pressing a machine's button. What is in a machine still belongs to its owner, and is saved.
+
+use devias_protocol::{ItemView, MixResult, ServerMessage, Storage};
+use rand::RngExt;
+
+use crate::actors::Ctx;
+use crate::data::crafting::{Fate, Mix};
+use crate::data::items::{Belongings, Item, PlacedItem};
+use crate::features::deliveries;
+use crate::kernel::PlayerId;
+use crate::kernel::texts::Text;
+use crate::text;
+
+pub(crate) fn mix(cx: &mut Ctx, id: PlayerId, guess: u8) {
+    if let Err((result, reason)) = try_mix(cx, id, guess) {
+        cx.send(id, ServerMessage::Mixed { result, item: ItemView::default() });
+        cx.tell(id, reason);
+    }
+}
+
+fn try_mix(cx: &mut Ctx, id: PlayerId, guess: u8) -> Result<(), (MixResult, Text)> {
+    let (data, player) = (cx.data.clone(), &cx.players[id]);
+    let machine = player.machine().ok_or((MixResult::WrongItems, text!("core.not_now")))?;
+    deliveries::check_few_deliveries_wait(cx, id).map_err(|reason| (MixResult::WrongItems, reason))?;
+    let offered: Vec<PlacedItem> = player.belongings().in_storage(machine).copied().collect();
+    let recipes = data.recipes.iter().filter(|recipe| Some(recipe.window) == player.npc_window());
+    // The items decide; the client's number only settles a tie.
+    let mix = recipes
+        .filter_map(|recipe| recipe.mix_of(&offered, &data.items))
+        .min_by_key(|mix| mix.recipe.number != guess)
+        .ok_or((MixResult::WrongItems, text!("core.no_recipe")))?;
+    if player.level() < mix.recipe.min_level {
+        return Err((MixResult::LevelTooLow, text!("core.level_needed", level = mix.recipe.min_level)));
+    }
+    let purse = player.character().zen.checked_sub(mix.fee);
+    let purse = purse.ok_or((MixResult::NotEnoughZen, text!("core.zen_needed", zen = mix.fee)))?;
+    // Made before the roll, so that a lack of room is a refusal and tells nothing.
+    let products =
+        products_of(cx, &mix, machine).ok_or((MixResult::WrongItems, text!("core.mix_no_room")))?;
+    let succeeded = mix.chance.happens(&mut cx.rng);
+    let left = if succeeded { products } else { remains_of(cx, &mix) };
+    let (listed, belongings) = (left.views(machine), &mut cx.players[id].hero.items);
+    belongings.split_off(machine);
+    *belongings = belongings.joined(&left);
+    cx.set_zen(id, purse);
+    cx.send(
+        id,
+        match listed.first().filter(|_| succeeded) {
+            Some((_, item)) => ServerMessage::Mixed { result: MixResult::Succeeded, item: *item },
+            None => ServerMessage::Mixed { result: MixResult::Failed, item: ItemView::default() },
+        },
+    );
+    if !succeeded || listed.len() > 1 {
+        cx.send(id, ServerMessage::ChaosMachineItems(listed));
+    }
+    cx.confirm_when_saved();
+    Ok(())
+}
+
+/// As they would lie in the machine. An upgraded item keeps its id.
+fn products_of(cx: &mut Ctx, mix: &Mix, machine: Storage) -> Option<Belongings> {
+    let (data, mut products) = (cx.data.clone(), Belongings::default());
+    for _ in 0..mix.products {
+        let product = match mix.upgraded {
+            Some(PlacedItem { item, .. }) => {
+                Item { view: data.items.at_level(item.view, item.view.level + 1), ..item }
+            }
+            None => {
+                let view = mix.recipe.product.roll(mix.level, mix.chance, &data.items, &mut cx.rng)?;
+                cx.create_item(view)
+            }
+        };
+        products.put(machine, products.free_slot(machine, product.view.kind, &data.items)?, product);
+    }
+    Some(products)
+}
+
+fn remains_of(cx: &mut Ctx, mix: &Mix) -> Belongings {
+    let spared = mix.parts.iter().filter(|(ingredient, _)| ingredient.on_failure == Fate::Downgraded);
+    let downgraded = spared.map(|(_, placed)| {
+        let (items, before) = (&cx.data.items, placed.item.view);
+        let mut view = items.at_level(before, cx.rng.random_range(0..before.level.max(1)));
+        view.skill &= items.get(view.kind).is_some_and(|kind| kind.is_excellent(view)) || cx.rng.random();
+        view.option = view.option.saturating_sub(cx.rng.random_range(0..=1));
+        view.option_kind = if view.option == 0 { 0 } else { view.option_kind };
+        PlacedItem { item: Item { view, ..placed.item }, ..*placed }
+    });
+    Belongings::new(downgraded.collect())
+}

@@ -1,0 +1,171 @@
+//! Goods on their way to an account, which arrive once whatever happens meanwhile.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use devias_protocol::{ItemView, Zen};
+
+use super::landing;
+use super::landing::Landings;
+use crate::actors::Ctx;
+use crate::data::items::Item;
+use crate::kernel::texts::Text;
+use crate::kernel::{AccountId, DeliveryId, PlayerId};
+use crate::ledger::{
+    AccountRecord, Checkpoint, Delivery, DeliveryState, FeatureState, Goods, Place, Recipient,
+};
+
+/// All that are in escrow or unsaved, and the due ones of held accounts.
+#[derive(Default)]
+pub(crate) struct Deliveries {
+    all: BTreeMap<DeliveryId, Delivery>,
+    pub(super) landings: Landings,
+    changed: BTreeSet<DeliveryId>,
+    being_written: Vec<DeliveryId>,
+}
+
+impl FeatureState for Deliveries {
+    fn adopt_account(&mut self, record: &mut AccountRecord) {
+        for delivery in record.deliveries.drain(..) {
+            self.landings.add(delivery.to.account, delivery.id);
+            self.all.entry(delivery.id).or_insert(delivery);
+        }
+    }
+
+    fn has_changes(&self) -> bool {
+        !self.changed.is_empty()
+    }
+
+    fn add_changes_to(&mut self, checkpoint: &mut Checkpoint) {
+        self.being_written = std::mem::take(&mut self.changed).into_iter().collect();
+        checkpoint.deliveries =
+            self.being_written.iter().filter_map(|id| self.all.get(id)).cloned().collect();
+    }
+
+    fn forget_account(&mut self, account: AccountId) {
+        let saved: Vec<_> = self.landings.of(account).filter(|id| !self.changed.contains(id)).collect();
+        for id in saved {
+            self.landings.remove(account, id);
+            self.all.remove(&id);
+        }
+    }
+}
+
+impl Deliveries {
+    pub(super) fn get(&self, id: DeliveryId) -> Option<&Delivery> {
+        self.all.get(&id)
+    }
+
+    pub(super) fn edit(&mut self, id: DeliveryId) -> Option<&mut Delivery> {
+        let delivery = self.all.get_mut(&id)?;
+        self.changed.insert(id);
+        Some(delivery)
+    }
+}
+
+/// See [`World::deliver`](crate::World::deliver).
+pub(crate) fn deliver(cx: &mut Ctx, to: Recipient, key: &str, zen: Zen, items: &[ItemView], note: Text) {
+    refund(cx, to, key, cx.data.rules.zen_at_rate(zen.0.into()), items, note);
+}
+
+/// See [`World::refund`](crate::World::refund).
+pub(crate) fn refund(cx: &mut Ctx, to: Recipient, key: &str, zen: Zen, items: &[ItemView], note: Text) {
+    let goods = Goods { zen, items: items.iter().map(|view| cx.create_item(*view)).collect() };
+    // It lands only after the store has found the key unused.
+    open_delivery(cx, to, Some(key.to_owned()), goods, note, DeliveryState::Due);
+}
+
+fn open_delivery(
+    cx: &mut Ctx,
+    to: Recipient,
+    key: Option<String>,
+    goods: Goods,
+    note: Text,
+    state: DeliveryState,
+) -> DeliveryId {
+    let id = DeliveryId(cx.serials.issue());
+    cx.book_payment((Place::Mint, Place::Delivery(id)), goods.zen, "delivery");
+    cx.features.get_mut::<Deliveries>().all.insert(id, Delivery { id, to, key, note, goods, state });
+    cx.features.get_mut::<Deliveries>().changed.insert(id);
+    cx.confirm_when_saved();
+    id
+}
+
+pub(crate) fn hold_in_escrow(cx: &mut Ctx, player: PlayerId, goods: Goods, note: Text) -> DeliveryId {
+    open_delivery(cx, (&cx.players[player]).into(), None, goods, note, DeliveryState::Escrow)
+}
+
+/// Keeps items that a player owns but has no room for. They land after the next checkpoint at the earliest.
+pub(crate) fn deliver_own_items(cx: &mut Ctx, player: PlayerId, items: Vec<Item>, note: Text) {
+    let goods = Goods { zen: Zen(0), items };
+    open_delivery(cx, (&cx.players[player]).into(), None, goods, note, DeliveryState::Due);
+}
+
+pub(crate) fn item_in_escrow(cx: &Ctx, id: DeliveryId) -> Option<Item> {
+    cx.features.get::<Deliveries>().all.get(&id)?.goods.items.first().copied()
+}
+
+/// The goods were spent, or handed over in another way.
+pub(crate) fn close_escrow(cx: &mut Ctx, id: DeliveryId) {
+    discard_escrow(cx, id);
+    cx.confirm_when_saved();
+}
+
+/// The goods are gone, and nobody waits to hear of it. A crash before the next checkpoint brings them back.
+pub(crate) fn discard_escrow(cx: &mut Ctx, id: DeliveryId) {
+    if let Some(delivery) = cx.features.get_mut::<Deliveries>().edit(id) {
+        delivery.state = DeliveryState::Closed;
+        let zen = std::mem::take(&mut delivery.goods).zen;
+        cx.book_payment((Place::Delivery(id), Place::Mint), zen, "escrow closed");
+    }
+}
+
+/// The goods go to their recipient.
+pub(crate) fn release_escrow(cx: &mut Ctx, id: DeliveryId) {
+    if let Some(delivery) = cx.features.get_mut::<Deliveries>().edit(id) {
+        delivery.state = DeliveryState::Due;
+        let account = delivery.to.account;
+        queue_for_landing(cx, account, id);
+    }
+}
+
+/// What this channel already knows of a delivery is newer than what the store says.
+pub(crate) fn receive_delivery(cx: &mut Ctx, delivery: Delivery) {
+    let (account, id) = (delivery.to.account, delivery.id);
+    if cx.accounts.is_loaded(account) && !cx.features.get_mut::<Deliveries>().all.contains_key(&id) {
+        cx.features.get_mut::<Deliveries>().all.insert(id, delivery);
+        queue_for_landing(cx, account, id);
+    }
+}
+
+fn queue_for_landing(cx: &mut Ctx, account: AccountId, id: DeliveryId) {
+    cx.features.get_mut::<Deliveries>().landings.add(account, id);
+    if let Some(player) = cx.accounts.player_of_account(account) {
+        landing::land_deliveries(cx, player);
+    }
+}
+
+pub(crate) fn deliveries_saved(cx: &mut Ctx, repeated: &[DeliveryId]) {
+    for id in std::mem::take(&mut cx.features.get_mut::<Deliveries>().being_written) {
+        let Some(delivery) = cx
+            .features
+            .get::<Deliveries>()
+            .all
+            .get(&id)
+            .filter(|_| !cx.features.get::<Deliveries>().changed.contains(&id))
+        else {
+            continue;
+        };
+        let account = delivery.to.account;
+        match delivery.state {
+            DeliveryState::Escrow => {}
+            // An account that is still being asked for may be on another channel, and get it there.
+            DeliveryState::Due if cx.accounts.is_loaded(account) && !repeated.contains(&id) => {
+                queue_for_landing(cx, account, id)
+            }
+            _ => {
+                cx.features.get_mut::<Deliveries>().all.remove(&id);
+                cx.features.get_mut::<Deliveries>().landings.remove(account, id);
+            }
+        }
+    }
+}

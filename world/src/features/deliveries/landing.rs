@@ -1,0 +1,205 @@
+//! Putting due deliveries into a player's bag and purse. One that does not fit is tried again when there is new room.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use devias_protocol::{ItemKind, Storage, Zen};
+
+use super::delivery::Deliveries;
+use crate::actors::Ctx;
+use crate::kernel::texts::Text;
+use crate::kernel::{AccountId, DeliveryId, PlayerId};
+use crate::ledger::{Delivery, DeliveryState, Goods, Place};
+use crate::text;
+
+/// While this many items wait for room, which is a whole bag of them, the player can do nothing that adds more.
+const MOST_WAITING: usize = 64;
+/// A client's log holds six lines.
+const MOST_NAMED: usize = 3;
+
+/// How full a player was when deliveries were last tried.
+#[derive(Debug, Clone, Copy)]
+struct Fullness {
+    player: PlayerId,
+    /// The cells of the bag that are taken, as bits.
+    cells: u128,
+    /// Fewer pieces in the same cells mean room on a stack.
+    pieces: u32,
+    zen: Zen,
+}
+
+impl Fullness {
+    fn has_more_room_than(self, earlier: Fullness) -> bool {
+        earlier.cells & !self.cells != 0 || self.pieces < earlier.pieces || self.zen < earlier.zen
+    }
+}
+
+/// One account's due deliveries.
+#[derive(Default)]
+struct Queue {
+    untried: BTreeSet<DeliveryId>,
+    /// They did not fit, or are for another character.
+    waiting: BTreeSet<DeliveryId>,
+    last_try: Option<Fullness>,
+}
+
+/// The deliveries that may land.
+#[derive(Default)]
+pub(super) struct Landings {
+    queues: BTreeMap<AccountId, Queue>,
+}
+
+impl Landings {
+    pub fn add(&mut self, account: AccountId, id: DeliveryId) {
+        let queue = self.queues.entry(account).or_default();
+        if !queue.waiting.contains(&id) {
+            queue.untried.insert(id);
+        }
+    }
+
+    pub fn remove(&mut self, account: AccountId, id: DeliveryId) {
+        let Some(queue) = self.queues.get_mut(&account) else { return };
+        queue.untried.remove(&id);
+        queue.waiting.remove(&id);
+        if queue.untried.is_empty() && queue.waiting.is_empty() {
+            self.queues.remove(&account);
+        }
+    }
+
+    pub fn of(&self, account: AccountId) -> impl Iterator<Item = DeliveryId> {
+        self.queues.get(&account).into_iter().flat_map(|queue| queue.untried.union(&queue.waiting)).copied()
+    }
+
+    /// Those that are worth a try, the oldest first, each with whether it is this player's first try at it.
+    fn take_candidates(&mut self, account: AccountId, now: Fullness) -> Vec<(DeliveryId, bool)> {
+        let Some(queue) = self.queues.get_mut(&account) else { return Vec::new() };
+        let earlier = queue.last_try.replace(now).filter(|earlier| earlier.player == now.player);
+        if earlier.is_none() {
+            queue.untried.append(&mut queue.waiting);
+        }
+        let mut candidates: Vec<_> = queue.untried.iter().map(|id| (*id, true)).collect();
+        if earlier.is_some_and(|earlier| now.has_more_room_than(earlier)) {
+            candidates.extend(queue.waiting.iter().map(|id| (*id, false)));
+            candidates.sort_unstable();
+        }
+        queue.waiting.extend(std::mem::take(&mut queue.untried));
+        candidates
+    }
+}
+
+fn waiting_notice(delivery: &Delivery) -> Text {
+    if delivery.goods.items.is_empty() {
+        text!("core.zen_waits", zen = delivery.goods.zen, note = delivery.note)
+    } else {
+        text!("core.delivery_waits", note = delivery.note)
+    }
+}
+
+fn fullness(cx: &Ctx, id: PlayerId) -> Fullness {
+    let player = &cx.players[id];
+    let bag = player.belongings();
+    Fullness {
+        player: id,
+        cells: bag.taken_cells(Storage::INVENTORY, &cx.data.items),
+        pieces: bag.bag().map(|placed| cx.data.items.pieces(placed.item.view)).sum(),
+        zen: player.character().zen,
+    }
+}
+
+/// Refuses what could add to a player's waiting deliveries once there are many. They would otherwise be a
+/// vault without a limit.
+pub(crate) fn check_few_deliveries_wait(cx: &Ctx, id: PlayerId) -> Result<(), Text> {
+    let waiting = cx.features.get::<Deliveries>().landings.of(cx.players[id].character().account);
+    let own = waiting.filter_map(|delivery| delivery_for(cx, id, delivery)).take(MOST_WAITING);
+    let items: usize = own.map(|delivery| delivery.goods.items.len().max(1)).sum();
+    if items < MOST_WAITING { Ok(()) } else { Err(text!("core.too_many_deliveries")) }
+}
+
+/// `None` if it is addressed to another of the account's characters.
+fn delivery_for(cx: &Ctx, player: PlayerId, id: DeliveryId) -> Option<&Delivery> {
+    let account = cx.players[player].character().account;
+    let is_resting = |character| cx.accounts.has_resting(account, character);
+    cx.features.get::<Deliveries>().get(id).filter(|delivery| !delivery.to.character.is_some_and(is_resting))
+}
+
+pub(crate) fn land_deliveries(cx: &mut Ctx, id: PlayerId) {
+    let Some(player) = cx.players.get(id).filter(|player| !player.is_busy()) else { return };
+    let account = player.character().account;
+    if !cx.features.get::<Deliveries>().landings.queues.contains_key(&account) {
+        return;
+    }
+    let before = fullness(cx, id);
+    let candidates = cx.features.get_mut::<Deliveries>().landings.take_candidates(account, before);
+    if candidates.is_empty() {
+        return;
+    }
+    // The bag only gets fuller in this loop, so what has failed once need not be tried again.
+    let mut misfits = BTreeSet::new();
+    let mut newly_waiting = 0;
+    for (delivery, is_first_try) in candidates {
+        if delivery_for(cx, id, delivery).is_none() {
+            continue;
+        }
+        land(cx, id, delivery, &mut misfits);
+        let left =
+            cx.features.get::<Deliveries>().get(delivery).filter(|left| left.state == DeliveryState::Due);
+        if let Some(left) = left.filter(|_| is_first_try) {
+            newly_waiting += 1;
+            if newly_waiting <= MOST_NAMED {
+                cx.tell(id, waiting_notice(left));
+            }
+        }
+    }
+    if newly_waiting > MOST_NAMED {
+        cx.tell(id, text!("core.more_deliveries_wait", count = newly_waiting - MOST_NAMED));
+    }
+    let after = fullness(cx, id);
+    if let Some(queue) = cx.features.get_mut::<Deliveries>().landings.queues.get_mut(&account) {
+        queue.last_try = Some(after);
+    }
+}
+
+/// Hands over as much as there is room for. `misfits` are the kinds and levels that have found none.
+fn land(cx: &mut Ctx, id: PlayerId, delivery: DeliveryId, misfits: &mut BTreeSet<(ItemKind, u8, u8)>) {
+    let Some(Delivery { goods, note, to, .. }) = cx.features.get::<Deliveries>().get(delivery) else {
+        return;
+    };
+    let purse = cx.players[id].character().zen;
+    let paid = goods.zen.0.min(Zen::MAX.0.saturating_sub(purse.0));
+    let mut bag = None;
+    let mut landed = BTreeSet::new();
+    for item in &goods.items {
+        let shape = (item.view.kind, item.view.level, item.view.durability);
+        if misfits.contains(&shape) {
+            continue;
+        }
+        let bag = bag.get_or_insert_with(|| cx.players[id].belongings().clone());
+        if bag.add(*item, &cx.data.items) {
+            landed.insert(item.id);
+        } else {
+            misfits.insert(shape);
+        }
+    }
+    if paid == 0 && landed.is_empty() && !goods.is_empty() {
+        return;
+    }
+    let items = goods.items.iter().copied().filter(|item| !landed.contains(&item.id)).collect();
+    let left = Goods { zen: Zen(goods.zen.0 - paid), items };
+    if left.is_empty() {
+        let account = to.account;
+        cx.tell(id, text!("core.delivered", note = note));
+        cx.features.get_mut::<Deliveries>().landings.remove(account, delivery);
+    }
+    if let Some(bag) = bag {
+        cx.replace_belongings(id, bag);
+    }
+    if paid > 0 {
+        cx.players[id].hero.character.zen = Zen(purse.0 + paid);
+        cx.book_payment((Place::Delivery(delivery), cx.place_of(id)), Zen(paid), "delivery");
+        cx.show_zen(id);
+    }
+    if let Some(delivery) = cx.features.get_mut::<Deliveries>().edit(delivery) {
+        delivery.state = if left.is_empty() { DeliveryState::Closed } else { DeliveryState::Due };
+        delivery.goods = left;
+    }
+    cx.confirm_when_saved();
+}

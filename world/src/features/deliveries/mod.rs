@@ -1,0 +1,10 @@
+//! Goods on their way to an account, and goods in escrow.
+
+mod delivery;
+mod landing;
+
+pub(crate) use delivery::{
+    Deliveries, close_escrow, deliver, deliver_own_items, deliveries_saved, discard_escrow, hold_in_escrow,
+    item_in_escrow, receive_delivery, refund, release_escrow,
+};
+pub(crate) use landing::{check_few_deliveries_wait, land_deliveries};

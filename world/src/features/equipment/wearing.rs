@@ -1,0 +1,69 @@
+//! Who may wear what.
+
+use devias_protocol::{ItemView, ServerMessage, Slot, Storage};
+
+use crate::actors::Ctx;
+use crate::data::items::{Belongings, ItemDefinition};
+use crate::data::stats::Stat;
+use crate::features::{learning, map_gear};
+use crate::kernel::PlayerId;
+use crate::kernel::texts::Text;
+use crate::space::Entity;
+use crate::text;
+
+/// `others` is everything else that the player has.
+pub(crate) fn check_wearable(
+    cx: &Ctx,
+    id: PlayerId,
+    others: &Belongings,
+    slot: Slot,
+    item: ItemView,
+) -> Result<(), Text> {
+    let player = &cx.players[id];
+    let definition = cx.data.items.get(item.kind).ok_or(text!("core.wrong_class"))?;
+    if !definition.classes.contains(&player.character().class) {
+        return Err(text!("core.wrong_class"));
+    }
+    map_gear::check_allowed_here(cx, id, item.kind)?;
+    let needs = Stat::ATTRIBUTES.into_iter().zip(definition.requirements(item));
+    player.check_figures(definition.needs_level, needs, text!("core.too_weak_to_wear"))?;
+    let other_hand = match slot {
+        Slot::WEAPON => others.get(Storage::INVENTORY, Slot::OFF_HAND),
+        Slot::OFF_HAND => others.get(Storage::INVENTORY, Slot::WEAPON),
+        _ => None,
+    };
+    let crowds_out = |a: &ItemDefinition, b: &ItemDefinition| a.needs_both_hands() && !b.ammunition;
+    match other_hand.and_then(|other| cx.data.items.get(other.view.kind)) {
+        Some(other) if crowds_out(definition, other) || crowds_out(other, definition) => {
+            Err(text!("core.both_hands"))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(crate) fn equipment_changed(cx: &mut Ctx, id: PlayerId, slot: Slot) {
+    let shape = cx.players[id].shape();
+    cx.recalculate(id);
+    if cx.players[id].shape() != shape && cx.players[id].can_act() {
+        for message in cx.appearances(&[Entity::Player(id)], false) {
+            cx.show_all(Entity::Player(id), message);
+        }
+    }
+    cx.send_maxima_and_vitals(id);
+    learning::update_skill_list(cx, id);
+    // Pendants and rings cannot be seen.
+    if slot < Slot::PENDANT {
+        let player = &cx.players[id];
+        let item = player.belongings().get(Storage::INVENTORY, slot).map(|item| item.view);
+        cx.show_others(Entity::Player(id), ServerMessage::Equipped { id: player.object(), slot, item });
+    }
+}
+
+/// Follows the reply to a request to give up what is in an inventory slot.
+pub(crate) fn finish_giving_up_item(cx: &mut Ctx, id: PlayerId, slot: Slot, outcome: Result<(), Text>) {
+    match outcome {
+        Ok(()) if slot.is_worn() => equipment_changed(cx, id, slot),
+        Ok(()) => {}
+        Err(reason) => cx.tell(id, reason),
+    }
+}

@@ -1,0 +1,49 @@
+//! Opening a box, which happens when it is thrown on the ground.
+
+use devias_protocol::{ItemView, Loot, ServerMessage, Tile};
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::dropping;
+use crate::actors::Ctx;
+use crate::data::drops::Candidate;
+use crate::data::items::{Contents, ItemDefinition};
+use crate::features::deliveries;
+use crate::kernel::PlayerId;
+use crate::kernel::texts::Text;
+use crate::space::Entity;
+use crate::text;
+
+/// What comes out is reserved for the thrower, and so cannot be lost. The caller takes the box away.
+pub(super) fn open_box(cx: &mut Ctx, id: PlayerId, item: ItemView, at: Tile) -> Result<(), Text> {
+    let data = cx.data.clone();
+    let all = data.boxes.0.get(&(item.kind, item.level)).map_or(&[][..], Vec::as_slice);
+    let level = all.iter().map(|contents| contents.needs_level).max().unwrap_or(0);
+    if cx.players[id].level() < level {
+        return Err(text!("core.level_needed", level = level));
+    }
+    deliveries::check_few_deliveries_wait(cx, id)?;
+    let mut roll: f64 = cx.rng.random();
+    let drawn = all.iter().find(|contents| {
+        roll -= contents.chance.value();
+        roll < 0.0
+    });
+    let Some(contents) = drawn else { return Ok(()) };
+    if let Some(kind) = contents.fireworks {
+        cx.show_all(Entity::Player(id), ServerMessage::Fireworks { kind, at });
+    }
+    let prize = contents.items.choose(&mut cx.rng).and_then(|kind| data.items.get(*kind));
+    let prize = prize.map(|definition| Loot::Item(roll_prize(cx, definition, contents)));
+    if let Some(loot) = prize.or(contents.zen.map(Loot::Zen)) {
+        // A box holds what its row says. The rates have had their say in how often it is found.
+        dropping::lay_reserved(cx, id, loot, text!("core.from_a_box", name = item.kind));
+    }
+    Ok(())
+}
+
+fn roll_prize(cx: &mut Ctx, definition: &ItemDefinition, contents: &Contents) -> ItemView {
+    let level = cx.rng.random_range(contents.levels.clone());
+    let candidate = |excellent| Candidate::equipment(definition, level, excellent, &cx.data);
+    let candidate = candidate(contents.excellent).or_else(|| candidate(false));
+    candidate.map_or_else(|| cx.data.items.fresh(definition.kind, 0), |candidate| candidate.roll(&mut cx.rng))
+}

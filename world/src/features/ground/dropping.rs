@@ -1,0 +1,228 @@
+//! What lies on the ground, and whose it is.
+
+use devias_protocol::{Direction, GroundId, Loot, ObjectId, ServerMessage, Slot, Storage, Tile, Zen};
+
+use super::boxes;
+use crate::actors::{Ctx, GroundDrop};
+use crate::data::items::Item;
+use crate::features::vetoes::Attempt;
+use crate::features::{deliveries, equipment, map_gear, party, vetoes};
+use crate::kernel::texts::Text;
+use crate::kernel::{CharacterId, DeliveryId, DropId, InstanceId, Moment, PlayerId};
+use crate::ledger::{Goods, SideTable};
+use crate::space::{Body, Entity};
+use crate::text;
+
+/// What one character may have lying on a map: a whole bag and all that it wears.
+const MOST_DROPPED_BY_ONE: usize = 80;
+/// What all players together may have lying on a map. The rest of its ids are for loot.
+const MOST_DROPPED: usize = GroundId::COUNT as usize / 2;
+
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Origin {
+    /// It becomes an item, with an id, when someone picks it up.
+    New,
+    /// This character threw it away. It is kept in a delivery, which goes back to the character if the server stops.
+    Dropped(DeliveryId, CharacterId),
+    /// It is kept in a delivery, which falls due if nobody picks it up.
+    Promised(DeliveryId),
+}
+
+/// Whose a drop is.
+#[derive(Debug)]
+pub(crate) struct Ownership {
+    pub(super) origin: Origin,
+    /// Who alone may pick it up until `claimed_until`.
+    pub(super) owners: Vec<CharacterId>,
+    pub(super) claimed_until: Moment,
+    dropped: Moment,
+}
+
+pub(crate) type Ownerships = SideTable<DropId, Ownership>;
+
+pub(super) fn ownership(cx: &Ctx, id: DropId) -> &Ownership {
+    &cx.features.get::<Ownerships>()[id]
+}
+
+/// See [`World::drop_loot`](crate::World::drop_loot).
+pub(crate) fn drop_loot(
+    cx: &mut Ctx,
+    instance: InstanceId,
+    near: Tile,
+    loot: Loot,
+    killer: Option<PlayerId>,
+) {
+    lay_loot(cx, instance, near, cx.data.rules.loot_at_rate(loot), killer);
+}
+
+/// As `drop_loot`, for loot to which the rate has been applied.
+pub(crate) fn lay_loot(cx: &mut Ctx, instance: InstanceId, near: Tile, loot: Loot, killer: Option<PlayerId>) {
+    if cx.instances.contains_key(instance) && loot != Loot::Zen(Zen(0)) {
+        let party = killer.map_or_else(Vec::new, |killer| party::party_of(cx, killer));
+        let owners: Vec<_> = party.into_iter().map(|member| cx.players[member].character().id).collect();
+        let until = if owners.is_empty() { cx.now } else { cx.now + cx.data.rules.drop_claim };
+        let tile = clear_tile_near(cx, instance, near);
+        put_on_ground(cx, instance, tile, loot, Origin::New, owners, until);
+    }
+}
+
+/// Drops new loot near a tile, which only this player can ever pick up.
+pub(crate) fn drop_for(cx: &mut Ctx, id: PlayerId, near: Tile, loot: Loot) {
+    let (instance, owner) = (cx.players[id].instance(), cx.players[id].character().id);
+    let tile = clear_tile_near(cx, instance, near);
+    put_on_ground(cx, instance, tile, loot, Origin::New, vec![owner], Moment::NEVER);
+}
+
+/// See [`World::drop_reserved`](crate::World::drop_reserved).
+pub(crate) fn drop_reserved(cx: &mut Ctx, id: PlayerId, loot: Loot, note: Text) {
+    lay_reserved(cx, id, cx.data.rules.loot_at_rate(loot), note);
+}
+
+/// As `drop_reserved`, without the rate.
+pub(super) fn lay_reserved(cx: &mut Ctx, id: PlayerId, loot: Loot, note: Text) {
+    let Some(player) = cx.players.get(id).filter(|_| loot != Loot::Zen(Zen(0))) else { return };
+    let instance = player.instance();
+    let near = player.tile();
+    let owner = player.character().id;
+    let goods = match loot {
+        Loot::Item(view) => Goods::item(cx.create_item(view)),
+        Loot::Zen(zen) => Goods { zen, items: Vec::new() },
+    };
+    let delivery = deliveries::hold_in_escrow(cx, id, goods, note);
+    let tile = clear_tile_near(cx, instance, near);
+    if !put_on_ground(cx, instance, tile, loot, Origin::Promised(delivery), vec![owner], Moment::NEVER) {
+        deliveries::release_escrow(cx, delivery);
+    }
+}
+
+/// See [`World::loot_in`](crate::World::loot_in).
+pub(crate) fn loot_in(cx: &Ctx, instance: InstanceId) -> impl Iterator<Item = (Tile, Loot)> {
+    let drops = cx.instances.get(instance).into_iter().flat_map(|instance| instance.drops.iter());
+    drops.map(|id| (cx.ground[id].body.tile, cx.ground[id].loot))
+}
+
+/// The tile itself if it is clear, or else one within two steps, so that drops do not hide each other.
+fn clear_tile_near(cx: &mut Ctx, instance: InstanceId, near: Tile) -> Tile {
+    let map = &cx.instances[instance];
+    let lying = map.grid.near(near, 2).filter(|entity| matches!(entity, Entity::Drop(_)));
+    let taken: Vec<Tile> = lying.filter_map(|entity| cx.body(entity)).map(|body| body.tile).collect();
+    map.nearest_reachable(near, 2, |tile| !taken.contains(&tile)).unwrap_or(near)
+}
+
+/// Frees a ground id if none is left, by taking away the oldest loot. False if all that lies there has an owner.
+fn make_room_on_ground(cx: &mut Ctx, instance: InstanceId) -> bool {
+    if cx.instances[instance].drops.is_full() {
+        let lying = cx.instances[instance].drops.iter();
+        let loot = lying.filter(|id| matches!(ownership(cx, *id).origin, Origin::New));
+        let Some(oldest) = loot.min_by_key(|id| ownership(cx, *id).dropped) else { return false };
+        expire_drop(cx, oldest);
+    }
+    true
+}
+
+/// False if the map has no room for it.
+fn put_on_ground(
+    cx: &mut Ctx,
+    instance: InstanceId,
+    tile: Tile,
+    loot: Loot,
+    origin: Origin,
+    owners: Vec<CharacterId>,
+    until: Moment,
+) -> bool {
+    if !make_room_on_ground(cx, instance) {
+        return false;
+    }
+    let drops = &mut cx.instances[instance].drops;
+    let dropped = cx.now;
+    let id = cx.ground.insert_with_key(|id| {
+        let body =
+            Body::new(ObjectId(drops.insert(id).unwrap_or_default()), instance, tile, Direction::default());
+        GroundDrop { body, loot }
+    });
+    cx.features
+        .get_mut::<Ownerships>()
+        .insert(id, Ownership { origin, owners, claimed_until: until, dropped });
+    cx.enter_view(Entity::Drop(id));
+    cx.after(cx.data.rules.drop_lifetime, move |cx| expire_drop(cx, id));
+    true
+}
+
+pub(super) fn remove_drop(cx: &mut Ctx, id: DropId) -> Option<Ownership> {
+    cx.remove_from_map(Entity::Drop(id));
+    let drop = cx.ground.remove(id)?;
+    cx.instances[drop.body.instance].drops.remove(drop.body.object.0);
+    cx.features.get_mut::<Ownerships>().remove(id)
+}
+
+pub(crate) fn expire_drop(cx: &mut Ctx, id: DropId) {
+    match remove_drop(cx, id).map(|drop| drop.origin) {
+        Some(Origin::Promised(delivery)) => deliveries::release_escrow(cx, delivery),
+        Some(Origin::Dropped(delivery, _)) => deliveries::discard_escrow(cx, delivery),
+        Some(Origin::New) | None => {}
+    }
+}
+
+/// Gives back what players have dropped in an instance that the server is about to cut short.
+pub(crate) fn return_dropped_items(cx: &mut Ctx, instance: InstanceId) {
+    let lying: Vec<_> = cx.instances.get(instance).into_iter().flat_map(|map| map.drops.iter()).collect();
+    for id in lying {
+        if let Origin::Dropped(delivery, _) = ownership(cx, id).origin {
+            remove_drop(cx, id);
+            deliveries::release_escrow(cx, delivery);
+        }
+    }
+}
+
+pub(crate) fn drop_item(cx: &mut Ctx, id: PlayerId, slot: Slot, at: Tile) {
+    let Some(item) = cx.players[id].belongings().get(Storage::INVENTORY, slot) else {
+        return cx.send(id, ServerMessage::Dropped { slot, accepted: false });
+    };
+    let dropped = try_drop(cx, id, slot, item, at);
+    cx.send(id, ServerMessage::Dropped { slot, accepted: dropped.is_ok() });
+    equipment::finish_giving_up_item(cx, id, slot, dropped);
+}
+
+fn try_drop(cx: &mut Ctx, id: PlayerId, slot: Slot, item: Item, at: Tile) -> Result<(), Text> {
+    const THROW: u8 = 4;
+
+    vetoes::check_vetoes(cx, Attempt::Drop { player: id, item: item.view })?;
+    map_gear::check_can_spare(cx, id, slot)?;
+    let player = &cx.players[id];
+    let instance = player.instance();
+    let feet = player.tile();
+    let tile =
+        if feet.distance(at) <= THROW && cx.instances[instance].is_clear_line(feet, at) { at } else { feet };
+    if cx.data.boxes.has(item.view) {
+        boxes::open_box(cx, id, item.view, tile)?;
+    } else {
+        lay_own_item(cx, id, item, tile)?;
+    }
+    cx.players[id].hero.items.remove(Storage::INVENTORY, slot);
+    cx.confirm_when_saved();
+    Ok(())
+}
+
+/// The caller takes it out of the bag.
+fn lay_own_item(cx: &mut Ctx, id: PlayerId, item: Item, tile: Tile) -> Result<(), Text> {
+    let instance = cx.players[id].instance();
+    let owner = cx.players[id].character().id;
+    let mut by_all = 0;
+    let mut by_owner = 0;
+    for drop in cx.instances[instance].drops.iter() {
+        if let Origin::Dropped(_, by) = ownership(cx, drop).origin {
+            by_all += 1;
+            by_owner += usize::from(by == owner);
+        }
+    }
+    if by_all >= MOST_DROPPED || by_owner >= MOST_DROPPED_BY_ONE || !make_room_on_ground(cx, instance) {
+        return Err(text!("core.ground_is_full"));
+    }
+    let note = text!("core.dropped_item", item = item.view.kind);
+    let origin = Origin::Dropped(deliveries::hold_in_escrow(cx, id, Goods::item(item), note), owner);
+    let is_bound = cx.data.items.get(item.view.kind).is_some_and(|definition| definition.bound);
+    let until = if is_bound { Moment::NEVER } else { cx.now };
+    put_on_ground(cx, instance, tile, Loot::Item(item.view), origin, vec![owner], until);
+    cx.books.note_dropped(item.id);
+    Ok(())
+}

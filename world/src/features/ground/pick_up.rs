@@ -1,0 +1,108 @@
+//! Taking something from the ground.
+
+use devias_protocol::{GroundId, ItemView, Loot, ServerMessage, Zen};
+
+use super::dropping;
+use super::dropping::Origin;
+use crate::actors::Ctx;
+use crate::features::vetoes::Attempt;
+use crate::features::{deliveries, party, vetoes};
+use crate::kernel::texts::Text;
+use crate::kernel::{DropId, PlayerId};
+use crate::text;
+
+const REACH: u8 = 3;
+
+pub(crate) fn pick_up(cx: &mut Ctx, id: PlayerId, ground: GroundId) {
+    let drop = cx.instances[cx.players[id].instance()].drops.get(ground.0);
+    let outcome = drop.map(|drop| try_pick_up(cx, id, drop));
+    if !matches!(outcome, Some(Ok(()))) {
+        cx.send(id, ServerMessage::PickUpRefused);
+    }
+    // That someone else was quicker needs no words.
+    if let Some(Err(reason)) = outcome {
+        cx.tell(id, reason);
+    }
+}
+
+fn try_pick_up(cx: &mut Ctx, id: PlayerId, drop_id: DropId) -> Result<(), Text> {
+    let player = &cx.players[id];
+    let drop = &cx.ground[drop_id];
+    if player.body.reach_to(drop.body.tile) > REACH {
+        return Err(text!("core.too_far"));
+    }
+    let ownership = dropping::ownership(cx, drop_id);
+    if cx.now < ownership.claimed_until && !ownership.owners.contains(&player.character().id) {
+        return Err(text!("core.not_yours"));
+    }
+    let loot = drop.loot;
+    let origin = ownership.origin;
+    vetoes::check_vetoes(cx, Attempt::PickUp { player: id, loot })?;
+    match loot {
+        Loot::Zen(zen) => pick_up_zen(cx, id, drop_id, zen, matches!(origin, Origin::New))?,
+        Loot::Item(item) => pick_up_item(cx, id, drop_id, item, origin)?,
+    }
+    if let Origin::Promised(delivery) | Origin::Dropped(delivery, _) = origin {
+        deliveries::close_escrow(cx, delivery);
+    }
+    Ok(())
+}
+
+/// Shares go to the party members in sight who have room; the picker takes what is left over.
+fn pick_up_zen(cx: &mut Ctx, id: PlayerId, drop: DropId, zen: Zen, shared: bool) -> Result<(), Text> {
+    let mut others = if shared { party::party_in_sight(cx, id) } else { Vec::new() };
+    others.retain(|member| *member != id);
+    let share = Zen(zen.0 / (others.len() as u32 + 1));
+    let total =
+        |member: PlayerId, gain| Some((member, cx.players[member].character().zen.checked_add(gain)?));
+    let mut totals: Vec<_> = others.into_iter().filter_map(|member| total(member, share)).collect();
+    let rest = Zen(zen.0 - share.0 * totals.len() as u32);
+    totals.push(total(id, rest).ok_or(text!("core.too_much_zen"))?);
+    dropping::remove_drop(cx, drop);
+    for (member, total) in totals {
+        cx.set_zen_for(member, total, "loot");
+    }
+    Ok(())
+}
+
+fn pick_up_item(
+    cx: &mut Ctx,
+    id: PlayerId,
+    drop: DropId,
+    view: ItemView,
+    origin: Origin,
+) -> Result<(), Text> {
+    let definition = cx.data.items.get(view.kind);
+    let precious = definition.is_some_and(|definition| definition.precious) || view.excellent != 0;
+    let mut belongings = cx.players[id].belongings().clone();
+    let alike = belongings
+        .all()
+        .iter()
+        .filter(|own| (own.item.view.kind, own.item.view.level) == (view.kind, view.level));
+    if definition
+        .and_then(|definition| definition.carry_limit)
+        .is_some_and(|limit| alike.count() >= limit.into())
+    {
+        return Err(text!("core.carry_limit"));
+    }
+    let item = match origin {
+        Origin::New => cx.create_item(view),
+        Origin::Promised(delivery) | Origin::Dropped(delivery, _) => {
+            deliveries::item_in_escrow(cx, delivery).ok_or(text!("core.no_such_item"))?
+        }
+    };
+    if !belongings.add(item, &cx.data.items) {
+        return Err(text!("core.bag_full"));
+    }
+    dropping::remove_drop(cx, drop);
+    cx.answer_with_item(
+        id,
+        belongings,
+        |slot, item| ServerMessage::PickedUp { slot, item },
+        ServerMessage::PickedUpOntoStack,
+    );
+    if precious || !matches!(origin, Origin::New) {
+        cx.confirm_when_saved();
+    }
+    Ok(())
+}

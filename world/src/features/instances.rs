@@ -1,0 +1,77 @@
+//! Opening and closing maps, and changing their terrain.
+
+use devias_protocol::{MapId, Rect, TerrainFlags};
+
+use crate::actors::Ctx;
+use crate::data::maps::MapDefinition;
+use crate::features::{ground, spawning};
+use crate::kernel::{InstanceId, PlayerId, SessionId};
+use crate::space::{Instance, Patch};
+
+pub(crate) fn open_standing_maps(cx: &mut Ctx) {
+    cx.data.clone().maps.iter().for_each(|map| populate_standing_map(cx, map));
+}
+
+/// Opens it, or gives it this terrain and these spawns in place of those that it has.
+pub(crate) fn populate_standing_map(cx: &mut Ctx, map: &MapDefinition) {
+    let id = *cx.standing_maps.entry(map.id).or_insert_with(|| cx.instances.insert(Instance::new(map, None)));
+    cx.instances[id].terrain = map.terrain.clone();
+    spawning::remove_natives(cx, id);
+    spawning::bring_in_natives(cx, id, &map.spawns);
+}
+
+pub(crate) fn close_standing_map(cx: &mut Ctx, map: MapId) {
+    cx.standing_maps.remove(&map).into_iter().for_each(|id| close_instance(cx, id));
+}
+
+pub(crate) fn open_instance(cx: &mut Ctx, map: MapId, session: SessionId) -> Option<InstanceId> {
+    let mut instance = Instance::new(cx.data.maps.get(map)?, Some(session));
+    instance.data = Some(cx.data.clone());
+    Some(cx.instances.insert(instance))
+}
+
+/// Empties it now, and removes it once the dead have left too.
+pub(crate) fn close_instance(cx: &mut Ctx, id: InstanceId) {
+    spawning::stand_all_down(cx, id);
+    let instance = &mut cx.instances[id];
+    instance.closed = true;
+    let (monsters, drops): (Vec<_>, Vec<_>) =
+        (instance.monsters.iter().collect(), instance.drops.iter().collect());
+    monsters.into_iter().for_each(|monster| spawning::remove_monster(cx, monster));
+    drops.into_iter().for_each(|drop| ground::expire_drop(cx, drop));
+    if cx.instances[id].players.is_empty() {
+        cx.instances.remove(id);
+    }
+}
+
+pub(crate) fn leave_instance(cx: &mut Ctx, player: PlayerId, id: InstanceId) {
+    let instance = &mut cx.instances[id];
+    instance.players.retain(|other| *other != player);
+    if instance.closed && instance.players.is_empty() {
+        close_instance(cx, id);
+    }
+}
+
+/// See [`World::change_terrain`](crate::World::change_terrain).
+pub(crate) fn change_terrain(cx: &mut Ctx, id: InstanceId, area: Rect, flags: TerrainFlags, set: bool) {
+    let Some(instance) = cx.instances.get_mut(id) else { return };
+    let patch = Patch { area, flags, set };
+    instance.patches.retain(|old| (old.area, old.flags) != (area, flags));
+    instance.patches.push(patch);
+    let loaded: Vec<_> = instance.players.iter().copied().filter(|id| cx.players[*id].body.placed).collect();
+    cx.send_to_each(loaded, patch.message());
+}
+
+/// See [`World::confine`](crate::World::confine).
+pub(crate) fn confine(cx: &mut Ctx, id: InstanceId, bounds: Vec<Rect>) {
+    if let Some(instance) = cx.instances.get_mut(id) {
+        instance.bounds = bounds;
+    }
+}
+
+/// See [`World::fence_off`](crate::World::fence_off).
+pub(crate) fn fence_off(cx: &mut Ctx, id: InstanceId, areas: Vec<Rect>) {
+    if let Some(instance) = cx.instances.get_mut(id) {
+        instance.fences = areas;
+    }
+}

@@ -1,0 +1,8 @@
+//! Which skills a player has.
+
+mod list;
+mod sources;
+
+pub(crate) use sources::{
+    SkillLists, check_learnable, known_skill, learn, new_skill_list, skills_of, teach, update_skill_list,
+};

@@ -1,0 +1,112 @@
+//! Which skills a player has: by class, from scrolls and orbs, and from what it wears.
+
+use devias_protocol::{ServerMessage, SkillId};
+
+use super::list::{PLACES, SkillList};
+use crate::actors::{Ctx, Player};
+use crate::data::GameData;
+use crate::data::items::ItemDefinition;
+use crate::data::skills::Skill;
+use crate::data::stats::Stat;
+use crate::kernel::PlayerId;
+use crate::kernel::texts::Text;
+use crate::ledger::SideTable;
+use crate::text;
+
+impl Skill {
+    fn check_requirements(&self, player: &Player) -> Result<(), Text> {
+        player.check_figures(self.needs_level, self.needs, text!("core.too_weak_for_skill"))
+    }
+
+    pub(crate) fn check_castable(&self, player: &Player) -> Result<(), Text> {
+        if self.needs_gear.is_some_and(|stat| player.sheet.get(stat) <= 0.0) {
+            return Err(text!("core.skill_needs_gear"));
+        }
+        self.check_requirements(player)
+    }
+}
+
+pub(crate) type SkillLists = SideTable<PlayerId, SkillList>;
+
+/// The skills that the player can use now, in the order of its client's list.
+pub(crate) fn skills_of<'d>(cx: &Ctx, id: PlayerId, data: &'d GameData) -> impl Iterator<Item = &'d Skill> {
+    let list = cx.features.get::<SkillLists>().get(id);
+    list.into_iter().flat_map(SkillList::iter).filter_map(|skill| data.skills.all.get(&skill))
+}
+
+/// The first of the player's skills that `suits`.
+pub(crate) fn known_skill<'d>(
+    cx: &Ctx,
+    id: PlayerId,
+    data: &'d GameData,
+    suits: impl Fn(&Skill) -> bool,
+) -> Option<&'d Skill> {
+    skills_of(cx, id, data).find(|skill| suits(skill))
+}
+
+pub(crate) fn learn(cx: &mut Ctx, id: PlayerId, scroll: &ItemDefinition, level: u8) -> Result<(), Text> {
+    check_learnable(cx, id, scroll, level).map(|skill| teach(cx, id, skill))
+}
+
+pub(crate) fn check_learnable(
+    cx: &Ctx,
+    id: PlayerId,
+    scroll: &ItemDefinition,
+    level: u8,
+) -> Result<SkillId, Text> {
+    let player = &cx.players[id];
+    let skill = scroll.teaches(level).and_then(|skill| cx.data.skills.all.get(&skill));
+    let (skill, class) = (skill.ok_or(text!("core.no_such_skill"))?, player.character().class);
+    if !scroll.classes.contains(&class) || !skill.classes.contains(&class) {
+        return Err(text!("core.skill_of_another_class"));
+    }
+    if skill.innate.contains(&class) || player.character().skills.contains(&skill.id) {
+        return Err(text!("core.skill_known"));
+    }
+    let needs = Stat::ATTRIBUTES.into_iter().zip(scroll.needs.map(u32::from));
+    player.check_figures(scroll.needs_level, needs, text!("core.too_weak_for_skill"))?;
+    skill.check_requirements(player)?;
+    Ok(skill.id)
+}
+
+/// Whatever it needs. A skill of another class is not taught.
+pub(crate) fn teach(cx: &mut Ctx, id: PlayerId, skill: SkillId) {
+    let character = &mut cx.players[id].hero.character;
+    let suits = cx.data.skills.all.get(&skill).is_some_and(|skill| skill.classes.contains(&character.class));
+    if suits && !character.skills.contains(&skill) {
+        character.skills.push(skill);
+        update_skill_list(cx, id);
+    }
+}
+
+fn skills_at_hand(cx: &Ctx, player: &Player) -> Vec<SkillId> {
+    let character = player.character();
+    let worn = player
+        .belongings()
+        .worn()
+        .map(|placed| placed.item.view)
+        .filter(|item| item.skill && item.durability > 0);
+    let lent: Vec<_> = worn.filter_map(|item| cx.data.items.get(item.kind)?.skill).collect();
+    let has = |skill: &&Skill| {
+        skill.classes.contains(&character.class)
+            && (skill.innate.contains(&character.class)
+                || character.skills.contains(&skill.id)
+                || lent.contains(&skill.id))
+    };
+    cx.data.skills.all.values().filter(has).map(|skill| skill.id).take(PLACES).collect()
+}
+
+/// For a client that has just been given its character, which may be for the second time.
+pub(crate) fn new_skill_list(cx: &mut Ctx, id: PlayerId) -> ServerMessage {
+    let skills = skills_at_hand(cx, &cx.players[id]);
+    let list = cx.features.get_mut::<SkillLists>().entry(id);
+    list.change_to(&skills);
+    list.message()
+}
+
+pub(crate) fn update_skill_list(cx: &mut Ctx, id: PlayerId) {
+    let skills = skills_at_hand(cx, &cx.players[id]);
+    for change in cx.features.get_mut::<SkillLists>().entry(id).change_to(&skills) {
+        cx.send(id, change);
+    }
+}

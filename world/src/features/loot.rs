@@ -1,0 +1,46 @@
+//! Rolling what a dead monster leaves.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use devias_protocol::{Loot, MapId, MonsterKind, Zen};
+
+use crate::actors::Ctx;
+use crate::data::drops::{DropTable, Prize};
+use crate::features::ground;
+use crate::kernel::{MonsterId, PlayerId};
+use crate::ledger::FeatureState;
+
+/// What a kill leaves for the drop that follows it.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Spoils {
+    pub killer: PlayerId,
+    pub zen: Zen,
+}
+
+/// The tables by map, monster and level. Each is built at the first such kill.
+#[derive(Default)]
+pub(crate) struct DropTables(BTreeMap<(MapId, MonsterKind, u16), Arc<DropTable>>);
+
+impl FeatureState for DropTables {}
+
+/// For when the data has changed.
+pub(crate) fn forget_drop_tables(cx: &mut Ctx) {
+    cx.features.get_mut::<DropTables>().0.clear();
+}
+
+pub(crate) fn drop_monster_loot(cx: &mut Ctx, id: MonsterId, spoils: Spoils) {
+    let Some(monster) = cx.monsters.get(id) else { return };
+    let (instance, tile) = (monster.instance(), monster.tile());
+    let (map, kind, level) = (cx.instances[instance].map, monster.kind(), monster.figures.level);
+    let table = cx.features.get_mut::<DropTables>().0.entry((map, kind, level));
+    let table = table.or_insert_with(|| Arc::new(DropTable::for_monster(&cx.data, map, kind, level))).clone();
+    for prize in table.roll(&mut cx.rng) {
+        let loot = match prize {
+            Prize::Item(item) => Loot::Item(item),
+            Prize::Zen if spoils.zen == Zen(0) => continue,
+            Prize::Zen => Loot::Zen(spoils.zen),
+        };
+        ground::lay_loot(cx, instance, tile, loot, Some(spoils.killer));
+    }
+}

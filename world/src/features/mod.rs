@@ -1,0 +1,80 @@
+//! The rules of the game, one module for each. A feature keeps its state private, and uses only the features that are
+//! listed before it here.
+
+pub(crate) mod vetoes;
+
+pub(crate) mod admin_log;
+
+pub(crate) mod saved_state;
+
+pub(crate) mod deliveries;
+
+pub(crate) mod purses;
+
+pub(crate) mod claims;
+
+pub(crate) mod scores;
+
+pub(crate) mod proposals;
+
+pub(crate) mod party;
+
+pub(crate) mod outlaws;
+
+pub(crate) mod experience;
+
+pub(crate) mod learning;
+
+pub(crate) mod map_gear;
+
+pub(crate) mod equipment;
+
+pub(crate) mod windows;
+
+pub(crate) mod npcs;
+
+pub(crate) mod ground;
+
+pub(crate) mod spawning;
+
+pub(crate) mod instances;
+
+pub(crate) mod summons;
+
+pub(crate) mod travel;
+
+pub(crate) mod walking;
+
+pub(crate) mod quests;
+
+pub(crate) mod loot;
+
+pub(crate) mod combat;
+
+pub(crate) mod buffs;
+
+pub(crate) mod monster_ai;
+
+pub(crate) mod skills;
+
+pub(crate) mod recovery;
+
+pub(crate) mod resets;
+
+pub(crate) mod presenting;
+
+pub(crate) mod points;
+
+pub(crate) mod consumables;
+
+pub(crate) mod trade;
+
+pub(crate) mod moving_items;
+
+pub(crate) mod shops;
+
+pub(crate) mod vault;
+
+pub(crate) mod crafting;
+
+pub(crate) mod chat;

@@ -1,0 +1,117 @@
+//! Dragging an item from one slot to another.
+
+use devias_protocol::{NpcWindow, ServerMessage, Slot, Storage, Trade};
+
+use crate::actors::{Ctx, Event};
+use crate::data::items::Item;
+use crate::features::{deliveries, equipment, map_gear, trade, windows};
+use crate::kernel::PlayerId;
+use crate::kernel::texts::Text;
+use crate::text;
+
+type Place = (Storage, Slot);
+
+fn is_worn((storage, slot): Place) -> bool {
+    storage == Storage::INVENTORY && slot.is_worn()
+}
+
+pub(crate) fn move_item(cx: &mut Ctx, id: PlayerId, from: Place, to: Place) {
+    let player = &cx.players[id];
+    let item = player.belongings().get(from.0, from.1).or(player.vault.items.get(from.0, from.1));
+    let moved = item.ok_or(text!("core.no_such_item")).and_then(|item| try_move(cx, id, item, from, to));
+    if let Err(reason) = moved {
+        cx.send(id, ServerMessage::MoveRefused(item.map(|item| item.view).unwrap_or_default()));
+        cx.tell(id, reason);
+    }
+}
+
+fn try_move(cx: &mut Ctx, id: PlayerId, item: Item, from: Place, to: Place) -> Result<(), Text> {
+    let player = &cx.players[id];
+    let is_open = |storage| match storage {
+        Storage::INVENTORY => true,
+
+        Storage::VAULT => player.npc_window() == Some(NpcWindow::Vault),
+        Storage::TRADE => player.trade().is_some(),
+        _ => player.machine() == Some(storage),
+    };
+    if !is_open(from.0) || !is_open(to.0) {
+        return Err(text!("core.not_now"));
+    }
+    // A worn item has no room kept for it in the bag, so it may come back from a window as a delivery.
+    if is_worn(from) && !matches!(to.0, Storage::INVENTORY | Storage::VAULT) {
+        deliveries::check_few_deliveries_wait(cx, id)?;
+    }
+    if matches!(to.0, Storage::VAULT | Storage::TRADE)
+        && cx.data.items.get(item.view.kind).is_some_and(|kind| kind.bound)
+    {
+        return Err(text!("core.bound"));
+    }
+    let mut belongings = player.belongings().joined(&player.vault.items);
+    belongings.remove(from.0, from.1);
+    if let Some(target) = belongings.get(to.0, to.1) {
+        return merge_stacks(cx, id, (from, item), (to, target));
+    }
+    if !belongings.fits(to.0, to.1, item.view.kind, &cx.data.items) {
+        return Err(text!("core.does_not_fit"));
+    }
+    if is_worn(to) {
+        equipment::check_wearable(cx, id, &belongings, to.1, item.view)?;
+    } else if is_worn(from) {
+        map_gear::check_can_spare(cx, id, from.1)?;
+    }
+    belongings.put(to.0, to.1, item);
+    let player = &mut cx.players[id];
+    player.vault.items = belongings.split_off(Storage::VAULT);
+    player.hero.items = belongings;
+    if matches!(to.0, Storage::INVENTORY | Storage::VAULT) {
+        windows::note_bag_slot(cx, id, item.id, None);
+    } else if from.0 == Storage::INVENTORY && !is_worn(from) {
+        windows::note_bag_slot(cx, id, item.id, Some(from.1));
+    }
+    if from.0 != to.0
+        && [from.0, to.0].iter().any(|storage| matches!(*storage, Storage::VAULT | Storage::TRADE))
+    {
+        cx.books.note_items_moved(1);
+    }
+    cx.send(id, ServerMessage::ItemMoved { storage: to.0, slot: to.1, item: item.view });
+    for place in [from, to].into_iter().filter(|place| is_worn(*place)) {
+        equipment::equipment_changed(cx, id, place.1);
+    }
+    if from.0 == Storage::TRADE {
+        trade::change_offer(cx, id, Trade::ItemRemoved(from.1));
+    }
+    if to.0 == Storage::TRADE {
+        trade::change_offer(cx, id, Trade::ItemAdded(to.1, item.view));
+    }
+    if from.0 != to.0 && to.0 == Storage::INVENTORY {
+        cx.notify(Event::ItemsGained(id));
+    }
+    Ok(())
+}
+
+/// The client expects a refusal, and then corrections to both slots.
+fn merge_stacks(
+    cx: &mut Ctx,
+    id: PlayerId,
+    (from, source): (Place, Item),
+    (to, target): (Place, Item),
+) -> Result<(), Text> {
+    let (source, target) = (source.view, target.view);
+    let in_bag = |place: Place| place.0 == Storage::INVENTORY && !is_worn(place);
+    let definition = cx.data.items.get(source.kind).filter(|item| item.stacks() || item.ammunition);
+    let moved =
+        definition.map_or(0, |item| item.durability.saturating_sub(target.durability).min(source.durability));
+    if moved == 0
+        || (source.kind, source.level) != (target.kind, target.level)
+        || !in_bag(from)
+        || !in_bag(to)
+    {
+        return Err(text!("core.does_not_fit"));
+    }
+    let mut belongings = cx.players[id].belongings().clone();
+    belongings.resize_stack(from.0, from.1, source.durability - moved);
+    belongings.resize_stack(to.0, to.1, target.durability + moved);
+    cx.send(id, ServerMessage::MoveRefused(source));
+    cx.replace_belongings(id, belongings);
+    Ok(())
+}

@@ -1,0 +1,7 @@
+//! Fights between players, and their price.
+
+mod pvp;
+mod sentences;
+
+pub(crate) use pvp::{Assailants, check_pvp, is_defending, note_assault};
+pub(crate) use sentences::{judge_kill, serve_sentence};

@@ -1,0 +1,59 @@
+//! Which players may fight each other, and who began it.
+
+use std::collections::BTreeMap;
+
+use crate::actors::Ctx;
+use crate::features::vetoes;
+use crate::features::vetoes::Attempt;
+use crate::kernel::texts::Text;
+use crate::kernel::{CharacterId, Moment, PlayerId};
+use crate::ledger::{FeatureState, SideTable};
+use crate::text;
+
+/// Whom each player may kill in self-defence, and until when.
+#[derive(Default)]
+pub(crate) struct Assailants(SideTable<PlayerId, BTreeMap<CharacterId, Moment>>);
+
+impl FeatureState for Assailants {}
+
+pub(crate) fn check_pvp(cx: &Ctx, id: PlayerId, victim: PlayerId) -> Result<(), Text> {
+    let (rules, player, other) = (&cx.data.rules.pvp, &cx.players[id], &cx.players[victim]);
+    let instance = &cx.instances[player.instance()];
+    if !rules.enabled
+        || instance.session.is_some()
+        || cx.data.maps.get(instance.map).is_some_and(|map| map.peaceful)
+    {
+        return Err(text!("core.no_pvp_here"));
+    }
+    if player.level().min(other.level()) < rules.min_level {
+        return Err(text!("core.pvp_level", level = rules.min_level));
+    }
+    if player.party.is_some() && player.party == other.party {
+        return Err(text!("core.pvp_party"));
+    }
+    vetoes::check_vetoes(cx, Attempt::Attack { player: id, victim })
+}
+
+/// Whether the other has attacked this player of late.
+pub(crate) fn is_defending(cx: &Ctx, id: PlayerId, other: PlayerId) -> bool {
+    let assailants = cx.features.get::<Assailants>().0.get(id);
+    let until = assailants.and_then(|assailants| assailants.get(&cx.players[other].character().id));
+    until.is_some_and(|until| cx.now < *until)
+}
+
+/// The victim may now fight back without blame, unless it began the fight or is an outlaw.
+pub(crate) fn note_assault(cx: &mut Ctx, attacker: PlayerId, victim: PlayerId) {
+    if is_defending(cx, attacker, victim) || cx.is_outlaw(victim) {
+        return;
+    }
+    if !is_defending(cx, victim, attacker) {
+        let [name, other] = [attacker, victim].map(|id| cx.players[id].name());
+        for side in [attacker, victim] {
+            cx.tell(side, text!("core.self_defence", attacker = name, victim = other));
+        }
+    }
+    let (now, character) = (cx.now, cx.players[attacker].character().id);
+    let assailants = cx.features.get_mut::<Assailants>().0.entry(victim);
+    assailants.retain(|_, until| now < *until);
+    assailants.insert(character, now + cx.data.rules.pvp.self_defence);
+}

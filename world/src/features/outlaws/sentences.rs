@@ -1,0 +1,33 @@
+//! What killing a player costs: a sentence, served by playing and by hunting monsters.
+
+use std::time::Duration;
+
+use devias_protocol::ServerMessage;
+
+use super::pvp;
+use crate::actors::Ctx;
+use crate::kernel::PlayerId;
+use crate::space::Entity;
+
+pub(crate) fn judge_kill(cx: &mut Ctx, killer: PlayerId, victim: PlayerId) {
+    if !cx.is_outlaw(victim) && !pvp::is_defending(cx, killer, victim) {
+        let sentence = cx.players[killer].character().sentence;
+        set_sentence(cx, killer, sentence.saturating_add(cx.data.rules.pvp.sentence));
+    }
+}
+
+pub(crate) fn serve_sentence(cx: &mut Ctx, id: PlayerId, time: Duration) {
+    let sentence = cx.players[id].character().sentence;
+    if !sentence.is_zero() {
+        set_sentence(cx, id, sentence.saturating_sub(time));
+    }
+}
+
+fn set_sentence(cx: &mut Ctx, id: PlayerId, sentence: Duration) {
+    let before = cx.standing(id);
+    cx.players[id].hero.character.sentence = sentence;
+    if cx.standing(id) != before {
+        let changed = ServerMessage::StandingChanged(cx.players[id].object(), cx.standing(id));
+        cx.show_all(Entity::Player(id), changed);
+    }
+}

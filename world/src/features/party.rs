@@ -1,0 +1,165 @@
+//! Parties.
+
+use std::time::Duration;
+
+use devias_protocol::{InvitationResult, ObjectId, PartyMember, ServerMessage};
+use slotmap::SlotMap;
+
+use crate::actors::{Ctx, Player};
+use crate::features::proposals;
+use crate::features::proposals::ProposalKind;
+use crate::kernel::{PartyId, PlayerId};
+use crate::ledger::FeatureState;
+use crate::space::Entity;
+use crate::text;
+
+/// Two or more players, the leader first.
+#[derive(Debug)]
+pub(crate) struct Party {
+    members: Vec<PlayerId>,
+    /// The life bars that its members last got.
+    shown_health: Vec<u8>,
+}
+
+pub(crate) type Parties = SlotMap<PartyId, Party>;
+
+impl FeatureState for Parties {}
+
+const HEALTH_INTERVAL: Duration = Duration::from_secs(1);
+
+/// See [`World::party_of`](crate::World::party_of).
+pub(crate) fn party_of(cx: &Ctx, id: PlayerId) -> Vec<PlayerId> {
+    match cx.players.get(id).map(|player| player.party) {
+        Some(Some(party)) => cx.features.get::<Parties>()[party].members.clone(),
+        Some(None) => vec![id],
+        None => Vec::new(),
+    }
+}
+
+/// The player, and the living members of its party whom it can see.
+pub(crate) fn party_in_sight(cx: &Ctx, id: PlayerId) -> Vec<PlayerId> {
+    let mut members = party_of(cx, id);
+    let view = &cx.players[id].view;
+    members.retain(|member| {
+        *member == id || view.contains(Entity::Player(*member)) && cx.players[*member].can_act()
+    });
+    members
+}
+
+pub(crate) fn invite(cx: &mut Ctx, id: PlayerId, target: ObjectId) {
+    let guest = cx
+        .accounts
+        .player_of_object(target)
+        .filter(|guest| cx.players[id].view.contains(Entity::Player(*guest)));
+    match guest.ok_or(InvitationResult::PlayerLeft).and_then(|guest| check_invitation(cx, id, guest)) {
+        Ok(guest) => match proposals::propose(cx, ProposalKind::Party, id, guest) {
+            Ok(()) => cx.send(guest, ServerMessage::Invited(cx.players[id].object())),
+            Err(reason) => {
+                cx.send(id, ServerMessage::InvitationFailed(InvitationResult::Failed));
+                cx.tell(id, reason);
+            }
+        },
+        Err(result) => {
+            cx.send(id, ServerMessage::InvitationFailed(result));
+            if result == InvitationResult::Failed {
+                cx.tell(id, text!("core.leader_only"));
+            }
+        }
+    }
+}
+
+fn check_invitation(cx: &Ctx, host: PlayerId, guest: PlayerId) -> Result<PlayerId, InvitationResult> {
+    let members = party_of(cx, host);
+    if members.first() != Some(&host) {
+        Err(InvitationResult::Failed)
+    } else if cx.players[guest].party.is_some() {
+        Err(InvitationResult::AlreadyInParty)
+    } else if members.len() >= cx.data.rules.party_size.into() {
+        Err(InvitationResult::PartyFull)
+    } else {
+        Ok(guest)
+    }
+}
+
+pub(crate) fn answer_invitation(cx: &mut Ctx, id: PlayerId, inviter: ObjectId, accepted: bool) {
+    let inviter = cx.accounts.player_of_object(inviter);
+    let Some(host) = proposals::proposer(cx, ProposalKind::Party, id).filter(|host| Some(*host) == inviter)
+    else {
+        if accepted {
+            cx.tell(id, text!("core.proposal_is_over"));
+        }
+        return;
+    };
+    proposals::end_proposal(cx, id);
+    let verdict = if accepted { check_invitation(cx, host, id) } else { Err(InvitationResult::Declined) };
+    if let Err(result) = verdict {
+        let told = [Some(host), accepted.then_some(id)].into_iter().flatten();
+        return cx.send_to_each(told, ServerMessage::InvitationFailed(result));
+    }
+    let party = cx.players[host].party.unwrap_or_else(|| found_party(cx, host));
+    cx.features.get_mut::<Parties>()[party].members.push(id);
+    cx.players[host].party = Some(party);
+    cx.players[id].party = Some(party);
+    show_party(cx, party);
+}
+
+fn found_party(cx: &mut Ctx, leader: PlayerId) -> PartyId {
+    let party =
+        cx.features.get_mut::<Parties>().insert(Party { members: vec![leader], shown_health: Vec::new() });
+    cx.after(HEALTH_INTERVAL, move |cx| show_party_health(cx, party));
+    party
+}
+
+fn show_party_health(cx: &mut Ctx, id: PartyId) {
+    let Some(party) = cx.features.get_mut::<Parties>().get_mut(id) else { return };
+    let tenths = |player: &Player| {
+        (u64::from(player.character().vitals.health) * 10).div_ceil(player.maximum().health.into())
+    };
+    let bars: Vec<u8> = party.members.iter().map(|member| tenths(&cx.players[*member]) as u8).collect();
+    if bars != party.shown_health {
+        party.shown_health.clone_from(&bars);
+        cx.send_to_each(cx.features.get::<Parties>()[id].members.clone(), ServerMessage::PartyHealth(bars));
+    }
+    cx.after(HEALTH_INTERVAL, move |cx| show_party_health(cx, id));
+}
+
+pub(crate) fn list_party(cx: &mut Ctx, id: PlayerId) {
+    if let Some(party) = cx.players[id].party {
+        cx.send(id, party_list(cx, party));
+    }
+}
+
+fn show_party(cx: &mut Ctx, party: PartyId) {
+    cx.features.get_mut::<Parties>()[party].shown_health.clear();
+    cx.send_to_each(cx.features.get::<Parties>()[party].members.clone(), party_list(cx, party));
+}
+
+fn party_list(cx: &Ctx, party: PartyId) -> ServerMessage {
+    let members =
+        cx.features.get::<Parties>()[party].members.iter().map(|id| &cx.players[*id]).map(|player| {
+            PartyMember {
+                name: player.name(),
+                map: cx.instances[player.instance()].map,
+                at: player.tile(),
+                health: player.character().vitals.health,
+                maximum_health: player.maximum().health,
+            }
+        });
+    ServerMessage::Party(members.collect())
+}
+
+/// The next member leads if the leader goes. A party of one is no party.
+pub(crate) fn remove_member(cx: &mut Ctx, id: PlayerId) {
+    let Some(party) = cx.players[id].party.take() else { return };
+    cx.send(id, ServerMessage::NoParty);
+
+    let members = &mut cx.features.get_mut::<Parties>()[party].members;
+    members.retain(|member| *member != id);
+    if let [last] = members[..] {
+        cx.features.get_mut::<Parties>().remove(party);
+        cx.players[last].party = None;
+        cx.send(last, ServerMessage::NoParty);
+    } else {
+        show_party(cx, party);
+    }
+}

@@ -1,0 +1,67 @@
+//! Sending a client its whole character.
+
+use devias_protocol::{CharacterSheet, Quest, ServerMessage};
+
+use crate::actors::{Combatant, Ctx, Notice, Presence};
+use crate::features::experience::experience_for_level;
+use crate::features::{learning, quests, resets, summons, travel, windows};
+use crate::kernel::{PlayerId, Role};
+
+/// The classic dialect has no lesser way to change attributes or to lower experience.
+pub(crate) fn present_character_again(cx: &mut Ctx, id: PlayerId) {
+    windows::close_window(cx, id);
+    summons::pack_summon(cx, id);
+    cx.leave_view(id);
+    // MuMain would otherwise keep the old character beside the new one, under the same id.
+    cx.send(id, ServerMessage::Disappear(vec![cx.players[id].object()]));
+    cx.notices.push_back(Notice::CharacterResent(id));
+    // The saved keys are those of the last logout, and would undo what the player has bound since.
+    present_character(cx, id, Vec::new());
+}
+
+/// Sends the whole character and its surroundings.
+pub(crate) fn present_character(cx: &mut Ctx, id: PlayerId, keys: Vec<u8>) {
+    let skills = learning::new_skill_list(cx, id);
+    let player = &cx.players[id];
+    let (character, maximum) = (player.character(), player.maximum());
+    let mut messages = vec![ServerMessage::EnteredWorld(Box::new(CharacterSheet {
+        map: cx.instances[player.instance()].map,
+        at: player.tile(),
+        facing: player.body.facing,
+        experience: character.experience,
+        next_level_at: experience_for_level(character.level + 1),
+        points: character.shown_points(),
+        attributes: character.attributes,
+        current: character.vitals,
+        maximum,
+        speeds: player.speeds(),
+        zen: character.zen,
+        standing: cx.standing(id),
+        fruit: cx.fruit_points(id),
+        game_master: player.role >= Role::GameMaster,
+        resets: resets::resets(cx, id).unwrap_or(0),
+    }))];
+    if cx.data.classes.get(character.class).is_some_and(|class| class.master) {
+        messages.push(ServerMessage::MasterSheet { maximum });
+    }
+    messages.extend([player.belongings().inventory_message(), skills]);
+    if !keys.is_empty() {
+        messages.push(ServerMessage::Keys(keys));
+    }
+    messages.push(quests::quest_list(cx, id));
+    // MuMain never asks for this, and without it can freeze when the journal is opened.
+    messages.push(ServerMessage::Quest(Quest::EmptyJournal));
+    messages.extend(cx.buffs_on(Combatant::Player(id)));
+    for message in messages {
+        cx.send(id, message);
+    }
+    cx.players[id].presence = Presence::Travelling;
+    travel::arrive(cx, id);
+}
+
+pub(crate) fn save_keys(cx: &mut Ctx, id: PlayerId, keys: Vec<u8>) {
+    const LONGEST: usize = 64;
+    if keys.len() <= LONGEST {
+        cx.players[id].hero.character.keys = keys;
+    }
+}

@@ -1,0 +1,52 @@
+//! Questions from one player to another. A player is asked one at a time, so that none wipes out the one before.
+
+use std::time::Duration;
+
+use crate::actors::Ctx;
+use crate::kernel::texts::Text;
+use crate::kernel::{Moment, PlayerId};
+use crate::ledger::SideTable;
+use crate::text;
+
+/// For this long an unanswered proposal keeps others off the screen.
+const TIME_TO_ANSWER: Duration = Duration::from_secs(30);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ProposalKind {
+    Party,
+    Trade,
+}
+
+/// The question that a player's client is showing.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Proposal {
+    kind: ProposalKind,
+    from: PlayerId,
+    until: Moment,
+}
+
+pub(crate) type Proposals = SideTable<PlayerId, Proposal>;
+
+fn proposal_to(cx: &Ctx, id: PlayerId) -> Option<Proposal> {
+    cx.features.get::<Proposals>().get(id).copied()
+}
+
+/// Notes the question, which the caller sends. Fails while the player has another to answer.
+pub(crate) fn propose(cx: &mut Ctx, kind: ProposalKind, from: PlayerId, to: PlayerId) -> Result<(), Text> {
+    let is_open = |earlier: Proposal| cx.now < earlier.until && cx.players.get(earlier.from).is_some();
+    if proposal_to(cx, to).is_some_and(is_open) {
+        return Err(text!("core.player_is_busy", name = cx.players[to].name()));
+    }
+    cx.features.get_mut::<Proposals>().insert(to, Proposal { kind, from, until: cx.now + TIME_TO_ANSWER });
+    Ok(())
+}
+
+/// Who asked the player's open question, if it is of this kind.
+pub(crate) fn proposer(cx: &Ctx, kind: ProposalKind, to: PlayerId) -> Option<PlayerId> {
+    proposal_to(cx, to).filter(|proposal| proposal.kind == kind).map(|proposal| proposal.from)
+}
+
+/// The player has answered, and can be asked again.
+pub(crate) fn end_proposal(cx: &mut Ctx, to: PlayerId) {
+    cx.features.get_mut::<Proposals>().remove(to);
+}

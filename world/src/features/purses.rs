@@ -1,0 +1,145 @@
+//! Plugins' currencies. They move only from purse to purse, and each movement is a line of the ledger.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::actors::{Ctx, Notice};
+use crate::kernel::texts::ToText;
+use crate::kernel::{AccountId, TableId};
+use crate::ledger::{AccountRecord, Balance, Checkpoint, Currency, FeatureState, Movement, Purse, Run};
+
+/// Nothing moved.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum TransferError {
+    /// The payer does not have that much.
+    #[error("the purse holds too little")]
+    TooLittle,
+    /// The payee cannot hold that much.
+    #[error("the purse cannot hold so much")]
+    TooMuch,
+    /// One of the accounts is not on this channel.
+    #[error("the account is not on this channel")]
+    NotHeld,
+}
+
+#[derive(Default)]
+pub(crate) struct Purses {
+    all: BTreeMap<Purse, BTreeMap<String, u64>>,
+    changed: BTreeSet<Purse>,
+    movements: Vec<Movement>,
+}
+
+impl FeatureState for Purses {
+    fn adopt_run(&mut self, run: &mut Run) {
+        self.adopt(std::mem::take(&mut run.balances));
+    }
+
+    fn adopt_account(&mut self, record: &mut AccountRecord) {
+        self.adopt(std::mem::take(&mut record.balances));
+    }
+
+    fn forget_account(&mut self, account: AccountId) {
+        self.all.remove(&Purse::Account(account));
+    }
+
+    fn has_changes(&self) -> bool {
+        !self.changed.is_empty()
+    }
+
+    fn has_changes_of(&self, account: AccountId) -> bool {
+        self.changed.contains(&Purse::Account(account))
+    }
+
+    fn add_changes_to(&mut self, checkpoint: &mut Checkpoint) {
+        checkpoint.movements.append(&mut self.movements);
+        for purse in std::mem::take(&mut self.changed) {
+            let contents = self.all.remove(&purse).unwrap_or_default();
+            let balances = contents.into_iter().map(|(currency, amount)| Balance { purse, currency, amount });
+            let balances: Vec<_> = balances.collect();
+            self.adopt(balances.iter().filter(|balance| balance.amount > 0).cloned().collect());
+            checkpoint.balances.extend(balances);
+        }
+    }
+}
+
+impl Purses {
+    fn adopt(&mut self, balances: Vec<Balance>) {
+        for Balance { purse, currency, amount } in balances {
+            self.all.entry(purse).or_default().insert(currency, amount);
+        }
+    }
+
+    fn get(&self, purse: Purse, currency: &str) -> u64 {
+        self.all.get(&purse).and_then(|contents| contents.get(currency)).copied().unwrap_or(0)
+    }
+}
+
+/// See [`World::balance`](crate::World::balance).
+pub(crate) fn balance(cx: &Ctx, currency: Currency, purse: Purse) -> u64 {
+    cx.features.get::<Purses>().get(purse, currency.0)
+}
+
+/// See [`World::transfer`](crate::World::transfer).
+pub(crate) fn transfer(
+    cx: &mut Ctx,
+    currency: Currency,
+    (from, to): (Purse, Purse),
+    amount: u64,
+    reason: impl ToText,
+) -> Result<(), TransferError> {
+    move_money(cx, currency.0, (from, to), amount, reason)
+}
+
+fn move_money(
+    cx: &mut Ctx,
+    currency: &str,
+    (from, to): (Purse, Purse),
+    amount: u64,
+    reason: impl ToText,
+) -> Result<(), TransferError> {
+    if [from, to].iter().any(|purse| matches!(purse, Purse::Account(id) if !cx.accounts.is_loaded(*id))) {
+        return Err(TransferError::NotHeld);
+    }
+    let left = if from == Purse::Mint {
+        Some(0)
+    } else {
+        cx.features.get::<Purses>().get(from, currency).checked_sub(amount)
+    };
+    let left = left.ok_or(TransferError::TooLittle)?;
+    let sum = cx
+        .features
+        .get::<Purses>()
+        .get(to, currency)
+        .checked_add(amount)
+        .filter(|sum| *sum <= Currency::MOST);
+    let sum = sum.ok_or(TransferError::TooMuch)?;
+    if amount == 0 || from == to {
+        return Ok(());
+    }
+    for (purse, amount) in [(from, left), (to, sum)].into_iter().filter(|(purse, _)| *purse != Purse::Mint) {
+        cx.features.get_mut::<Purses>().adopt(vec![Balance { purse, currency: currency.into(), amount }]);
+        cx.features.get_mut::<Purses>().changed.insert(purse);
+        if let Purse::Account(account) = purse {
+            cx.notices.push_back(Notice::AccountChanged(account));
+        }
+    }
+    let (id, at) = (cx.serials.issue(), cx.calendar.instant());
+    cx.features.get_mut::<Purses>().movements.push(Movement {
+        id,
+        at,
+        currency: currency.into(),
+        from,
+        to,
+        amount,
+        reason: reason.to_text(),
+    });
+    cx.confirm_when_saved();
+    Ok(())
+}
+
+pub(crate) fn sweep_table_purses(cx: &mut Ctx, table: TableId) {
+    let from = Purse::Table(table);
+    for (currency, amount) in cx.features.get::<Purses>().all.get(&from).cloned().unwrap_or_default() {
+        _ = move_money(cx, &currency, (from, Purse::House), amount, "table closed")
+            .or_else(|_| move_money(cx, &currency, (from, Purse::Mint), amount, "table closed"));
+    }
+}

@@ -1,0 +1,44 @@
+//! What finishing a quest brings.
+
+use devias_protocol::{Quest as Message, QuestReward, ServerMessage};
+
+use crate::actors::Ctx;
+use crate::data::quests::Quest;
+use crate::features::learning;
+use crate::kernel::PlayerId;
+use crate::space::Entity;
+use crate::text;
+
+pub(super) fn reward_quest(cx: &mut Ctx, id: PlayerId, quest: &Quest) {
+    let (data, character) = (cx.data.clone(), &mut cx.players[id].hero.character);
+    let promotion = quest.promotes.iter().find(|(from, _)| *from == character.class).map(|(_, to)| *to);
+    let is_master = promotion.and_then(|class| data.classes.get(class)).is_some_and(|class| class.master);
+    character.class = promotion.unwrap_or(character.class);
+    let points = quest.points;
+    let for_past_levels = quest.extra_points(character.level);
+    character.points = character.points.saturating_add(u32::from(points) + for_past_levels);
+
+    let mut rewards = Vec::from_iter((points > 0).then_some(QuestReward::Points(points)));
+    if quest.points_per_level > 0 {
+        // A message holds a byte's worth.
+        rewards.extend((0..for_past_levels / 255).map(|_| QuestReward::Points(255)));
+        rewards.push(QuestReward::HeroStatus((for_past_levels % 255) as u8));
+    }
+    rewards.extend(quest.combo.then_some(QuestReward::Combo));
+    rewards.extend(promotion.map(if is_master { QuestReward::ThirdClass } else { QuestReward::SecondClass }));
+    for reward in rewards {
+        cx.show_all(
+            Entity::Player(id),
+            ServerMessage::Quest(Message::Rewarded(cx.players[id].object(), reward)),
+        );
+    }
+    quest.teaches.iter().for_each(|skill| learning::teach(cx, id, *skill));
+    cx.recalculate(id);
+    learning::update_skill_list(cx, id);
+    if is_master {
+        cx.send(id, ServerMessage::MasterSheet { maximum: cx.players[id].maximum() });
+    }
+    cx.resend_points_if_cut_short(id);
+    cx.send_maxima_and_vitals(id);
+    cx.tell(id, text!("core.quest_done", name = quest.name));
+}

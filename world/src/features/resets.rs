@@ -1,0 +1,28 @@
+//! How often a character has started over. The core counts this, because the client's character window shows it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::actors::Ctx;
+use crate::features::saved_state;
+use crate::features::saved_state::{SavedState, StateError};
+use crate::kernel::PlayerId;
+use crate::ledger::Owner;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct ResetCount(u16);
+
+impl SavedState for ResetCount {
+    /// Version 0.1.0's resets plugin saved the count under this key.
+    const KEY: &str = "resets.done";
+}
+
+/// See [`World::resets`](crate::World::resets).
+pub(crate) fn resets(cx: &Ctx, id: PlayerId) -> Result<u16, StateError> {
+    let player = cx.players.get(id).ok_or(StateError::NotHeld)?;
+    saved_state::state(cx, Owner::character(player)).map(|ResetCount(count)| count)
+}
+
+pub(crate) fn count_reset(cx: &mut Ctx, id: PlayerId) -> Result<(), StateError> {
+    let count = ResetCount(resets(cx, id)?.saturating_add(1));
+    saved_state::save_state(cx, Owner::character(&cx.players[id]), &count)
+}

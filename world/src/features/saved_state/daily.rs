@@ -1,0 +1,119 @@
+//! What can be done only so often in a day.
+
+use std::time::Duration;
+
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
+use serde::{Deserialize, Serialize};
+
+use super::state;
+use super::state::{SavedStates, StateError};
+use crate::actors::Ctx;
+use crate::ledger::{Owner, StateRecord};
+
+const VERSION: u32 = 2;
+/// No day lasts longer, even when the clocks go back.
+const LONGEST_DAY: SignedDuration = SignedDuration::from_hours(25);
+/// A clock that is corrected backwards must not bring a new day. A count from further ahead than this is the work of
+/// a clock that was simply wrong, and would lock players out until that date.
+const FURTHEST_CORRECTION: SignedDuration = SignedDuration::from_hours(72);
+
+/// How often an owner can do something in a day. Reserve its key with
+/// [`Registry::daily_limit`](crate::Registry::daily_limit), and use [`World::within_daily_limit`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct DailyLimit {
+    /// Unique on the server, among saved states too, such as `fishing.catches`.
+    pub key: &'static str,
+    /// 0 is no limit.
+    pub per_day: u32,
+}
+
+/// What came of [`World::within_daily_limit`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[must_use]
+pub enum Daily<T> {
+    /// The action ran and was counted. This is what it returned.
+    Done(T),
+    /// The action did not run. It can again after this time.
+    Reached(Duration),
+}
+
+/// The count ends at an instant and not on a date, so it means the same in every time zone.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+struct Tally {
+    count: u32,
+    until: Timestamp,
+}
+
+/// Version 1, which plugins wrote themselves.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum DatedTally {
+    Counted { day: Option<Date>, count: u32 },
+    Once(Option<Date>),
+}
+
+impl DatedTally {
+    fn upgrade(self, zone: &TimeZone) -> Tally {
+        let (day, count) = match self {
+            DatedTally::Counted { day, count } => (day, count),
+            DatedTally::Once(day) => (day, 1),
+        };
+        let midnight = day.and_then(|day| zone.to_timestamp(day.tomorrow().ok()?.into()).ok());
+        Tally { count, until: midnight.unwrap_or_default() }
+    }
+}
+
+/// See [`World::within_daily_limit`](crate::World::within_daily_limit).
+pub(crate) fn within_daily_limit<T, E: From<StateError>>(
+    cx: &mut Ctx,
+    owner: Owner,
+    limit: DailyLimit,
+    action: impl FnOnce(&mut Ctx) -> Result<T, E>,
+) -> Result<Daily<T>, E> {
+    if let Some(wait) = daily_limit_wait(cx, owner, limit)? {
+        return Ok(Daily::Reached(wait));
+    }
+    let mut tally = self::tally(cx, owner, limit.key)?;
+    let result = action(cx)?;
+    tally.count = tally.count.saturating_add(1);
+    let json = serde_json::to_string(&tally).map_err(StateError::from)?;
+    let key = state::key_to_write(cx, limit.key, true);
+    cx.features.get_mut::<SavedStates>().put(StateRecord { owner, key, version: VERSION, json });
+    cx.confirm_when_saved();
+    Ok(Daily::Done(result))
+}
+
+/// See [`World::daily_limit_wait`](crate::World::daily_limit_wait).
+pub(crate) fn daily_limit_wait(
+    cx: &Ctx,
+    owner: Owner,
+    limit: DailyLimit,
+) -> Result<Option<Duration>, StateError> {
+    let tally = self::tally(cx, owner, limit.key)?;
+    let is_reached = limit.per_day > 0 && tally.count >= limit.per_day;
+    Ok(is_reached.then(|| tally.until.duration_since(cx.calendar.instant()).unsigned_abs()))
+}
+
+/// Today's, which is empty if the stored one is of another day.
+fn tally(cx: &Ctx, owner: Owner, key: &'static str) -> Result<Tally, StateError> {
+    let stored = match state::stored_state(cx, owner, key, true)? {
+        None => Tally::default(),
+        Some(StateRecord { version, json, .. }) => {
+            let read = match *version {
+                VERSION => serde_json::from_str(json).ok(),
+                1 => serde_json::from_str(json).ok().map(|old: DatedTally| old.upgrade(cx.calendar.zone())),
+                _ => None,
+            };
+            read.ok_or(StateError::Unreadable { key, version: *version })?
+        }
+    };
+    let now = cx.calendar.instant();
+    // Each rehearsal may begin on an earlier day than the last one reached.
+    let furthest = if cx.calendar.is_rehearsal() { LONGEST_DAY } else { FURTHEST_CORRECTION };
+    if now < stored.until && stored.until.duration_since(now) <= furthest {
+        return Ok(stored);
+    }
+    Ok(Tally { count: 0, until: now.checked_add(cx.calendar.until_tomorrow()).unwrap_or(Timestamp::MAX) })
+}

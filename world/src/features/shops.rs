@@ -1,0 +1,67 @@
+//! Buying from merchants, and selling to them.
+
+use devias_protocol::{NpcWindow, ServerMessage, Slot, Storage, Zen};
+
+use crate::actors::{Ctx, Npc, Window};
+use crate::data::shops::SHELVES;
+use crate::features::{equipment, map_gear, windows};
+use crate::kernel::PlayerId;
+use crate::kernel::texts::Text;
+use crate::text;
+
+pub(crate) fn open_shop(cx: &mut Ctx, id: PlayerId, npc: Npc) {
+    windows::open_window(cx, id, NpcWindow::Merchant, 0);
+    cx.players[id].window = Some(Window::Shop(npc.kind));
+    cx.send(id, ServerMessage::WindowItems(cx.data.shops.goods(npc.kind)));
+}
+
+fn check_in_shop(cx: &Ctx, id: PlayerId) -> Result<(), Text> {
+    if cx.players[id].npc_window() == Some(NpcWindow::Merchant) { Ok(()) } else { Err(text!("core.not_now")) }
+}
+
+pub(crate) fn buy(cx: &mut Ctx, id: PlayerId, slot: Slot) {
+    if let Err(reason) = try_buy(cx, id, slot) {
+        cx.send(id, ServerMessage::BuyRefused);
+        cx.tell(id, reason);
+    }
+}
+
+fn try_buy(cx: &mut Ctx, id: PlayerId, slot: Slot) -> Result<(), Text> {
+    check_in_shop(cx, id)?;
+    let player = &cx.players[id];
+    let shelves = player.merchant().and_then(|merchant| cx.data.shops.0.get(&merchant));
+    let offered = shelves.and_then(|shelves| shelves.get(SHELVES, slot));
+    let view = offered.ok_or(text!("core.no_such_item"))?.view;
+    let price = cx.data.items.buying_price(view);
+    let purse = player.character().zen.checked_sub(price).ok_or(text!("core.zen_needed", zen = price))?;
+    let mut belongings = player.belongings().clone();
+    if !belongings.add(cx.create_item(view), &cx.data.items) {
+        return Err(text!("core.bag_full"));
+    }
+    cx.set_zen_for(id, purse, "shop");
+    cx.answer_with_item(
+        id,
+        belongings,
+        |slot, item| ServerMessage::Bought { slot, item },
+        ServerMessage::BuyRefused,
+    );
+    Ok(())
+}
+
+pub(crate) fn sell(cx: &mut Ctx, id: PlayerId, slot: Slot) {
+    let sold = try_sell(cx, id, slot);
+    cx.send(id, ServerMessage::Sold { accepted: sold.is_ok(), purse: cx.players[id].character().zen });
+    equipment::finish_giving_up_item(cx, id, slot, sold);
+}
+
+fn try_sell(cx: &mut Ctx, id: PlayerId, slot: Slot) -> Result<(), Text> {
+    check_in_shop(cx, id)?;
+    map_gear::check_can_spare(cx, id, slot)?;
+    let hero = &mut cx.players[id].hero;
+    let item = hero.items.get(Storage::INVENTORY, slot).ok_or(text!("core.no_such_item"))?;
+    let price: Zen = cx.data.items.selling_price(item.view);
+    let purse = hero.character.zen.checked_add(price).ok_or(text!("core.too_much_zen"))?;
+    hero.items.remove(Storage::INVENTORY, slot);
+    cx.book_zen(id, purse, "shop");
+    Ok(())
+}

@@ -1,0 +1,165 @@
+//! Whom an attack skill strikes. The server chooses, since MuMain never says what it hit.
+
+use std::f64::consts::TAU;
+
+use devias_protocol::{Casting, ObjectId, ServerMessage, SkillId, Tile};
+
+use super::casting::Order;
+use super::{casting, combo};
+use crate::actors::{Combatant, Ctx, Source};
+use crate::data::pools::Pool;
+use crate::data::skills::{Cone, Kind, Skill};
+use crate::data::stats::{Sheet, Stat};
+use crate::features::combat::Attack;
+use crate::features::{buffs, combat, learning, outlaws};
+use crate::kernel::PlayerId;
+use crate::space::Entity;
+
+/// How far a chain leaps.
+const LEAP: u8 = 2;
+
+impl Cone {
+    fn covers(self, from: Tile, angle: u8, tile: Tile) -> bool {
+        /// A tile is struck if any of it is in the cone.
+        const HALF_A_TILE: f64 = 0.5;
+        let (sin, cos) = (f64::from(angle) * TAU / 256.0).sin_cos();
+        let (dx, dy) = (f64::from(tile.x) - f64::from(from.x), f64::from(tile.y) - f64::from(from.y));
+        let (ahead, aside) = (dx * sin - dy * cos, dx * cos + dy * sin);
+        let width = self.start + (self.end - self.start) * ahead / self.length;
+        (-HALF_A_TILE..=self.length + HALF_A_TILE).contains(&ahead) && aside.abs() < width + HALF_A_TILE
+    }
+}
+
+impl Skill {
+    pub(crate) fn attack(&self, caster: &Sheet) -> Attack {
+        Attack {
+            damage_type: self.damage_type,
+            damage: self.damage.value(caster) as u32,
+            factor: self.factor.as_ref().map_or(1.0, |factor| factor.value(caster)),
+            bonus: 0,
+        }
+    }
+}
+
+/// False if the cast was refused.
+pub(super) fn attack_with(cx: &mut Ctx, id: PlayerId, skill: &Skill, order: Order) -> bool {
+    let Some(victims) = victims_of(cx, id, skill, order) else { return false };
+    if !cx.is_exposed(id) || !casting::pay_for(cx, id, skill) {
+        return false;
+    }
+    casting::show_cast(cx, id, skill.id, order, skill.hits == 0);
+    let mut sheet = casting::casting_sheet(cx, id);
+    let attack = Attack { bonus: combo::advance_combo(cx, id, skill, order.target), ..skill.attack(&sheet) };
+    let leaps = victims.first().map_or_else(Vec::new, |first| leap_from(cx, id, skill, *first));
+    for victim in victims {
+        land_skill(cx, id, skill, attack, victim, &mut sheet);
+    }
+    for (victim, strength) in leaps.into_iter().zip(&skill.chain) {
+        land_skill(
+            cx,
+            id,
+            skill,
+            Attack { factor: attack.factor * strength.value(), ..attack },
+            victim,
+            &mut sheet,
+        );
+    }
+    true
+}
+
+pub(super) fn land_skill(
+    cx: &mut Ctx,
+    id: PlayerId,
+    skill: &Skill,
+    attack: Attack,
+    victim: Combatant,
+    sheet: &mut Sheet,
+) {
+    let attacker = Combatant::Player(id);
+    let blows = (0..skill.hits).map(|_| combat::strike(cx, attacker, attack, victim));
+    let damage = match blows.max() {
+        Some(0) => return,
+        hardest => hardest.unwrap_or(0),
+    };
+    sheet.set(Stat::VICTIM_LEVEL, cx.level_of(victim).into());
+    if let drained @ 1.. = skill.health.value(sheet) as u32 {
+        cx.restore(id, Pool::Health, drained);
+    }
+    if let Some(ailment) = &skill.buff {
+        let source = Source { attacker, damage, hardest_blow: combat::hardest_blow(cx, attacker, attack) };
+        if buffs::afflict(cx, victim, ailment, sheet, source)
+            && let Combatant::Player(victim) = victim
+        {
+            outlaws::note_assault(cx, id, victim);
+        }
+    }
+}
+
+/// Shows a chain, and returns those after the first. With nobody new in reach it strikes the last again.
+fn leap_from(cx: &mut Ctx, id: PlayerId, skill: &Skill, first: Combatant) -> Vec<Combatant> {
+    if skill.chain.is_empty() {
+        return Vec::new();
+    }
+    let mut chain = vec![first];
+    for _ in &skill.chain {
+        let last = chain[chain.len() - 1];
+        let from = cx.body_of(last).tile;
+        let near = bystanders(cx, id, from, |tile| tile.distance(from) <= LEAP);
+        chain.push(near.into_iter().find(|next| !chain.contains(next)).unwrap_or(last));
+    }
+    let victims = chain.iter().map(|victim| cx.body_of(*victim).object).collect();
+    cx.show_all(
+        Entity::Player(id),
+        ServerMessage::Chain { skill: skill.id, caster: cx.players[id].object(), victims },
+    );
+    chain.split_off(1)
+}
+
+/// Those whom an area catches, nearest to `centre` first: monsters, and players whom the caster is fending off.
+fn bystanders(cx: &Ctx, id: PlayerId, centre: Tile, covers: impl Fn(Tile) -> bool) -> Vec<Combatant> {
+    let in_view = cx.players[id].view.entities().iter().filter_map(|entity| Combatant::of(*entity));
+    let is_caught = |other: &Combatant| {
+        covers(cx.body_of(*other).tile)
+            && other.player().is_none_or(|other| {
+                outlaws::is_defending(cx, id, other) && outlaws::check_pvp(cx, id, other).is_ok()
+            })
+            && combat::is_in_reach(cx, id, *other, u8::MAX)
+    };
+    let mut caught: Vec<_> = in_view.filter(is_caught).collect();
+    caught.sort_by_key(|other| cx.body_of(*other).tile.distance(centre));
+    caught
+}
+
+/// The chosen one first, and then by nearness. `None` if the cast is out of range.
+pub(super) fn victims_of(cx: &mut Ctx, id: PlayerId, skill: &Skill, order: Order) -> Option<Vec<Combatant>> {
+    let chosen = combat::choose_victim(cx, id, order.target, skill.reach());
+    let body = &cx.players[id].body;
+    let (centre, angle) = match (skill.kind, order.casting) {
+        (Kind::Area, Casting::Area(aim)) if body.reach_to(aim.at) <= skill.reach() => {
+            (aim.at, Some(aim.angle))
+        }
+        (Kind::Charged, _) => (body.tile, None),
+        (Kind::Targeted, _) => (cx.body_of(chosen?).tile, None),
+        _ => return None,
+    };
+    let covers = |tile: Tile| match skill.cone.zip(angle) {
+        Some((cone, angle)) => cone.covers(body.tile, angle, tile),
+        None => {
+            skill.radius > 0
+                && centre.distance(tile) <= skill.radius
+                && body.reach_to(tile) <= skill.reach().max(skill.radius)
+        }
+    };
+    let chosen = chosen.filter(|chosen| skill.kind == Kind::Targeted || covers(cx.body_of(*chosen).tile));
+    let others = bystanders(cx, id, centre, covers).into_iter().filter(|other| Some(*other) != chosen);
+    let extra = if skill.uses_weapon() { cx.players[id].sheet.whole(Stat::EXTRA_ARROWS) } else { 0 };
+    Some(chosen.into_iter().chain(others).take(skill.most_targets.saturating_add(extra as usize)).collect())
+}
+
+pub(crate) fn name_victims(cx: &mut Ctx, id: PlayerId, number: SkillId, target: ObjectId) {
+    let data = cx.data.clone();
+    let Some(skill) = learning::known_skill(cx, id, &data, |skill| skill.id == number) else { return };
+    let victims = victims_of(cx, id, skill, Order { target, casting: Casting::Rage }).unwrap_or_default();
+    let victims = victims.into_iter().map(|victim| cx.body_of(victim).object).collect();
+    cx.send(id, ServerMessage::Victims { skill: number, victims });
+}

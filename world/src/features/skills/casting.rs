@@ -1,0 +1,169 @@
+//! What every cast shares: knowing the skill, its pace, its cost and its animation.
+
+use devias_protocol::{Cast, Casting, ObjectId, ServerMessage, SkillId};
+
+use super::charging::Charge;
+use super::combo::Combo;
+use super::raven::Raven;
+use super::{aid, attacks, charging, teleports};
+use crate::actors::{Ctx, Player};
+use crate::data::skills::{DamageType, Kind, Skill};
+use crate::data::stats::{Sheet, Stat};
+use crate::features::{combat, equipment, learning, party, summons};
+use crate::kernel::PlayerId;
+use crate::ledger::SideTable;
+use crate::space::Entity;
+
+/// A target may be this much further on the server than on the screen.
+const RANGE_ALLOWANCE: u8 = 2;
+
+/// Where a client wants a skill to go.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Order {
+    pub target: ObjectId,
+    pub casting: Casting,
+}
+
+/// A Rage Fighter's swing, which one request winds up and the next lands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Swing {
+    WoundUp(SkillId),
+    /// MuMain asks twice for the blows of some skills. The skill's `hits` are those of the whole swing.
+    Landed(SkillId),
+}
+
+impl Skill {
+    /// Whether it uses the caster's weapon, and so an arrow if that is a bow.
+    pub(super) fn uses_weapon(&self) -> bool {
+        self.damage_type == DamageType::Physical && matches!(self.kind, Kind::Targeted | Kind::Area)
+    }
+
+    pub(super) fn reach(&self) -> u8 {
+        self.range + RANGE_ALLOWANCE
+    }
+}
+
+impl Player {
+    /// False, and nothing is taken, if it has too little of either.
+    pub(super) fn spend(&mut self, mana: u32, ability: u32) -> bool {
+        let vitals = &mut self.hero.character.vitals;
+        let left = vitals.mana.checked_sub(mana).zip(vitals.ability.checked_sub(ability));
+        left.map(|left| (vitals.mana, vitals.ability) = left).is_some()
+    }
+}
+
+/// What a player has begun with its skills.
+#[derive(Default)]
+pub(crate) struct Caster {
+    pub(super) combo: Option<Combo>,
+    pub(super) charge: Option<Charge>,
+    pub(super) swing: Option<Swing>,
+    pub(super) raven: Raven,
+}
+
+pub(crate) type Casters = SideTable<PlayerId, Caster>;
+
+pub(super) fn caster(cx: &mut Ctx, id: PlayerId) -> &mut Caster {
+    cx.features.get_mut::<Casters>().entry(id)
+}
+
+/// Clients check all of this themselves, so most refusals are lag and are silent.
+pub(crate) fn cast(cx: &mut Ctx, id: PlayerId, number: SkillId, order: Order) {
+    let data = cx.data.clone();
+    let is_meant = |skill: &Skill| skill.id == number || skill.begun_by == Some(number);
+    let Some(skill) = learning::known_skill(cx, id, &data, is_meant) else { return };
+    match skill.kind {
+        // MuMain follows this with one or two ordinary casts, unless the skill strikes several.
+        Kind::Targeted if order.casting == Casting::Rage && skill.radius == 0 => {
+            wind_up(cx, id, skill, order)
+        }
+        Kind::Targeted | Kind::Area => attack_once_a_swing(cx, id, skill, order),
+        Kind::Charged if skill.id == number => charging::release_charge(cx, id, order.target),
+        Kind::Charged => charging::begin_charge(cx, id, skill, number),
+        Kind::Aid(helped) => aid::aid_with(cx, id, skill, helped, order),
+        Kind::Summon => cast_summon(cx, id, skill),
+        Kind::SummonParty => teleports::call_party(cx, id, skill),
+        Kind::Teleport | Kind::TeleportAlly => {}
+    }
+}
+
+/// Only an animation, and free.
+fn wind_up(cx: &mut Ctx, id: PlayerId, skill: &Skill, order: Order) {
+    if cx.is_exposed(id) {
+        caster(cx, id).swing = Some(Swing::WoundUp(skill.id));
+        show_cast(cx, id, skill.id, order, false);
+    }
+}
+
+fn attack_once_a_swing(cx: &mut Ctx, id: PlayerId, skill: &Skill, order: Order) {
+    let swing = caster(cx, id).swing.take();
+    if swing == Some(Swing::Landed(skill.id)) {
+        return;
+    }
+    if attacks::attack_with(cx, id, skill, order) && swing == Some(Swing::WoundUp(skill.id)) {
+        caster(cx, id).swing = Some(Swing::Landed(skill.id));
+    }
+}
+
+/// False, and nothing is taken, if the player cannot cast it now.
+pub(super) fn pay_for(cx: &mut Ctx, id: PlayerId, skill: &Skill) -> bool {
+    let player = &mut cx.players[id];
+    if let Err(reason) = skill.check_castable(player) {
+        cx.tell(id, reason);
+        return false;
+    }
+    let vitals = player.character().vitals;
+    let speeds = player.speeds();
+    let is_physical = skill.damage_type == DamageType::Physical;
+    let shoots = skill.uses_weapon() && player.has_bow();
+    let extra_mana = if shoots { player.sheet.whole(Stat::EXTRA_MANA_PER_SHOT) } else { 0 };
+    let mana = skill.mana.saturating_add(extra_mana);
+    let paid = vitals.mana >= mana
+        && vitals.ability >= skill.ability
+        && combat::keeps_attack_pace(cx, id, if is_physical { speeds.attack } else { speeds.magic })
+        && (!shoots || equipment::spend_ammunition(cx, id))
+        && cx.players[id].spend(mana, skill.ability);
+    if paid {
+        cx.send_vitals(id);
+    }
+    paid
+}
+
+/// The caster's figures, with those that only a cast has.
+pub(super) fn casting_sheet(cx: &Ctx, id: PlayerId) -> Sheet {
+    let mut sheet = cx.players[id].sheet.clone();
+    sheet.set(Stat::MEMBERS_IN_SIGHT, (party::party_in_sight(cx, id).len() - 1) as f64);
+    sheet
+}
+
+pub(super) fn show_cast(cx: &mut Ctx, id: PlayerId, skill: SkillId, order: Order, took_effect: bool) {
+    let Order { target, casting } = order;
+    let cast = Cast { skill, caster: cx.players[id].object(), target, casting, took_effect };
+    cx.show_all(Entity::Player(id), ServerMessage::Cast(cast));
+}
+
+pub(super) fn show_cast_on_self(cx: &mut Ctx, id: PlayerId, skill: SkillId) {
+    show_cast(cx, id, skill, Order { target: cx.players[id].object(), casting: Casting::Targeted }, true);
+}
+
+/// Casting it while one is there sends that one away, for nothing.
+fn cast_summon(cx: &mut Ctx, id: PlayerId, skill: &Skill) {
+    match skill.summons {
+        _ if summons::summon_of(cx, id).is_some() => summons::dismiss_summon(cx, id),
+        Some(kind) if cx.is_exposed(id) && pay_for(cx, id, skill) => {
+            show_cast_on_self(cx, id, skill.id);
+            summons::summon(cx, id, kind, u32::MAX);
+        }
+        _ => {}
+    }
+}
+
+/// Answers [`Notice::Interrupted`].
+pub(crate) fn end_casting(cx: &mut Ctx, id: PlayerId) {
+    if cx.players.get(id).is_some() {
+        let caster = self::caster(cx, id);
+        caster.charge = None;
+        caster.combo = None;
+        caster.swing = None;
+    }
+}

@@ -1,0 +1,124 @@
+//! Skills that move the caster or its party.
+
+use std::time::Duration;
+
+use devias_protocol::{MapId, ObjectId, ServerMessage, Tile};
+
+use super::casting;
+use crate::actors::{Action, Ctx};
+use crate::data::skills::{Kind, Skill};
+use crate::features::{learning, party, travel, windows};
+use crate::kernel::texts::Text;
+use crate::kernel::{InstanceId, PlayerId};
+use crate::space::Entity;
+use crate::text;
+
+/// The notice that a party gets before it is summoned.
+const WARNING: Duration = Duration::from_secs(5);
+
+/// The client waits for its new place, so a refusal is a teleport to where it stands.
+pub(crate) fn cast_teleport(cx: &mut Ctx, id: PlayerId, to: Tile) {
+    let data = cx.data.clone();
+    if let Some(skill) = learning::known_skill(cx, id, &data, |skill| skill.kind == Kind::Teleport)
+        && can_jump(cx, id, to, skill.reach())
+        && casting::pay_for(cx, id, skill)
+    {
+        jump(cx, id, to);
+    }
+    show_own_place(cx, id);
+}
+
+pub(crate) fn teleport_ally(cx: &mut Ctx, id: PlayerId, ally: ObjectId, to: Tile) {
+    /// Clients choose a tile next to the caster.
+    const BESIDE: u8 = 2;
+    let data = cx.data.clone();
+    let ally = cx.seen_by(id, ally).and_then(|ally| ally.player());
+    let Some(ally) = ally.filter(|ally| *ally != id && party::party_of(cx, id).contains(ally)) else {
+        return;
+    };
+    if let Some(skill) = learning::known_skill(cx, id, &data, |skill| skill.kind == Kind::TeleportAlly)
+        && cx.players[id].body.reach_to(to) <= BESIDE
+        && cx.players[ally].allows(Action::Deal)
+        && can_jump(cx, ally, to, skill.reach() + BESIDE)
+        && casting::pay_for(cx, id, skill)
+    {
+        cx.put_at(Entity::Player(ally), to);
+        show_own_place(cx, ally);
+        windows::dismiss_window(cx, ally);
+    }
+}
+
+/// Walls may be crossed, but not an event's gates.
+fn can_jump(cx: &Ctx, id: PlayerId, to: Tile, reach: u8) -> bool {
+    let player = &cx.players[id];
+    let (map, from) = (&cx.instances[player.instance()], player.tile());
+    cx.is_exposed(id)
+        && player.allows(Action::Walk)
+        && map.is_wild(to)
+        && map.lets_player_move(from, to)
+        && from.distance(to) <= reach
+        && (map.session.is_none() || map.nearest_reachable(from, reach, |tile| tile == to).is_some())
+}
+
+fn jump(cx: &mut Ctx, id: PlayerId, to: Tile) {
+    windows::close_window(cx, id);
+    cx.put_at(Entity::Player(id), to);
+}
+
+pub(crate) fn show_own_place(cx: &mut Ctx, id: PlayerId) {
+    let body = &mut cx.players[id].body;
+    body.stop();
+    let (map, at, facing) = (cx.instances[body.instance].map, body.tile, body.facing);
+    cx.send(id, ServerMessage::Teleported { map, at, facing });
+}
+
+pub(super) fn call_party(cx: &mut Ctx, id: PlayerId, skill: &Skill) {
+    if let Err(reason) = check_rallying_place(cx, id) {
+        return cx.tell(id, reason);
+    }
+    if cx.players[id].party.is_none() || !casting::pay_for(cx, id, skill) {
+        return;
+    }
+    casting::show_cast_on_self(cx, id, skill.id);
+    let call = text!("core.summon_coming", name = cx.players[id].name(), seconds = WARNING.as_secs());
+    for member in party::party_of(cx, id).into_iter().filter(|member| *member != id) {
+        cx.tell(member, call.clone());
+        cx.after(WARNING, move |cx| answer_summons(cx, member, id));
+    }
+}
+
+/// The caster's instance and map, and the level that it takes to go there by other means.
+fn check_rallying_place(cx: &Ctx, id: PlayerId) -> Result<(InstanceId, MapId, u16), Text> {
+    let instance = cx.players[id].instance();
+    let map = cx.data.maps.get(cx.instances[instance].map);
+    let open = map.filter(|map| {
+        !map.event_only && cx.instances[instance].session.is_none() && cx.players[id].can_act()
+    });
+    let place = open.and_then(|map| Some((instance, map.id, cx.data.maps.entry_level(map.id)?)));
+    place.ok_or(text!("core.no_summoning_here"))
+}
+
+/// Sleep or a reset during the warning calls the summons off.
+fn can_still_summon_party(cx: &Ctx, id: PlayerId) -> bool {
+    let player = &cx.players[id];
+    let is_ready = |skill: &Skill| skill.kind == Kind::SummonParty && skill.check_castable(player).is_ok();
+    !player.buffs.is_asleep() && learning::known_skill(cx, id, &cx.data, is_ready).is_some()
+}
+
+/// By the rules of any other way onto that map.
+fn answer_summons(cx: &mut Ctx, member: PlayerId, caster: PlayerId) {
+    if !party::party_of(cx, caster).contains(&member) || !can_still_summon_party(cx, caster) {
+        return;
+    }
+    let allowed = check_rallying_place(cx, caster).and_then(|(instance, map, level)| {
+        if cx.players[member].session.is_some() {
+            return Err(text!("core.entry_already_playing"));
+        }
+        travel::check_travel_to_map(cx, member, map, level).map(|()| instance)
+    });
+    let body = &cx.players[caster].body;
+    match allowed {
+        Ok(instance) => travel::teleport(cx, member, instance, cx.tile_beside(body), body.facing),
+        Err(reason) => cx.tell(member, reason),
+    }
+}

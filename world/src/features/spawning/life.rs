@@ -1,0 +1,119 @@
+//! Making a monster and taking it away.
+
+use std::time::Duration;
+
+use devias_protocol::{Direction, MonsterKind, ObjectId, ServerMessage, Tile};
+
+use super::{marching, spacing};
+use crate::actors::{Buffs, Ctx, March, Monster, SpecialAttack, Temper};
+use crate::data::monsters::Figures;
+use crate::kernel::{InstanceId, MonsterId};
+use crate::seed::Chance;
+use crate::space::{Body, Entity};
+
+/// A monster for [`World::spawn_monster`]. It does not respawn.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct NewMonster {
+    /// What it is.
+    pub kind: MonsterKind,
+    /// Where it appears. One that roams appears beside that tile if another monster is there.
+    pub tile: Tile,
+    /// At first.
+    pub facing: Direction,
+    /// In place of those in `monsters.csv`.
+    pub figures: Option<Figures>,
+    /// Whether it drops what the drop table says.
+    pub ordinary_loot: bool,
+    /// One is drawn for each special blow.
+    pub special_attacks: Vec<SpecialAttack>,
+    /// The share of its blows that are one of the special attacks.
+    pub special_chance: Chance,
+    /// When it fights.
+    pub temper: Temper,
+    /// If it is not to start with all its life.
+    pub health: Option<u32>,
+    /// The way that it walks when it is not fighting, whether or not anyone sees it.
+    pub march: Option<March>,
+}
+
+impl NewMonster {
+    /// As `monsters.csv` has it.
+    pub fn new(kind: MonsterKind, tile: Tile, facing: Direction) -> NewMonster {
+        let (special_attacks, special_chance) = Default::default();
+        NewMonster {
+            kind,
+            tile,
+            facing,
+            figures: None,
+            ordinary_loot: true,
+            special_attacks,
+            special_chance,
+            temper: Temper::Hostile,
+            health: None,
+            march: None,
+        }
+    }
+}
+
+pub(crate) const CORPSE_TIME: Duration = Duration::from_secs(2);
+
+/// See [`World::spawn_monster`](crate::World::spawn_monster).
+pub(crate) fn spawn_monster(cx: &mut Ctx, instance: InstanceId, new: NewMonster) -> Option<MonsterId> {
+    let id = create_monster(cx, instance, new)?;
+    cx.enter_view(Entity::Monster(id));
+    if cx.monsters[id].march.is_some() {
+        cx.wake(id);
+        marching::march_on(cx, id);
+    }
+    Some(id)
+}
+
+pub(crate) fn create_monster(cx: &mut Ctx, instance: InstanceId, new: NewMonster) -> Option<MonsterId> {
+    let definition = cx.data_in(instance).monsters.get(new.kind)?.clone();
+    let ids =
+        cx.instances.get_mut(instance).map(|instance| &mut instance.monsters).filter(|ids| !ids.is_full())?;
+    let mut figures = new.figures.unwrap_or(definition.figures);
+    figures.health = figures.health.max(1);
+    let id = cx.monsters.insert_with_key(|id| Monster {
+        definition,
+        body: Body::new(ObjectId(ids.insert(id).unwrap_or_default()), instance, new.tile, new.facing),
+        figures,
+        health: new.health.map_or(figures.health, |health| health.clamp(1, figures.health)),
+        immune: false,
+        ordinary_loot: new.ordinary_loot,
+        special_attacks: new.special_attacks.into(),
+        special_chance: new.special_chance,
+
+        held_tile: new.tile,
+        buffs: Buffs::default(),
+        owner: None,
+        home: new.tile,
+        target: None,
+        awake: false,
+        temper: new.temper,
+        march: new.march.map(Box::new),
+    });
+    cx.monsters[id].body.tile = spacing::room_near(cx, id, new.tile);
+    spacing::hold_tile(cx, id);
+    Some(id)
+}
+
+/// See [`World::remove_monster`](crate::World::remove_monster).
+pub(crate) fn remove_monster(cx: &mut Ctx, id: MonsterId) {
+    spacing::release_tile(cx, id);
+    cx.remove_from_map(Entity::Monster(id));
+    if let Some(monster) = cx.monsters.remove(id) {
+        cx.instances[monster.instance()].monsters.remove(monster.object().0);
+    }
+}
+
+/// See [`World::destroy_monster`](crate::World::destroy_monster).
+pub(crate) fn destroy_monster(cx: &mut Ctx, id: MonsterId) {
+    let Some(monster) = cx.monsters.get_mut(id).filter(|monster| monster.is_alive()) else { return };
+    monster.health = 0;
+    let killed = ServerMessage::Killed { victim: monster.object(), killer: monster.object() };
+    cx.show_others(Entity::Monster(id), killed);
+    cx.remove_from_grid(Entity::Monster(id));
+    cx.after(CORPSE_TIME, move |cx| remove_monster(cx, id));
+}

@@ -1,0 +1,85 @@
+//! The monster that an elf summons. It follows her from map to map, and its kills are hers.
+
+use devias_protocol::{MonsterKind, ServerMessage};
+
+use crate::actors::{Combatant, Ctx};
+use crate::features::spawning;
+use crate::features::spawning::{CORPSE_TIME, NewMonster};
+use crate::kernel::{MonsterId, PlayerId};
+use crate::ledger::SideTable;
+use crate::space::Entity;
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Summon {
+    Present(MonsterId),
+    /// Its owner is between maps.
+    Travelling {
+        kind: MonsterKind,
+        health: u32,
+    },
+}
+
+pub(crate) type Summons = SideTable<PlayerId, Summon>;
+
+pub(crate) fn summon(cx: &mut Ctx, owner: PlayerId, kind: MonsterKind, health: u32) {
+    let body = &cx.players[owner].body;
+    let (instance, new) = (body.instance, NewMonster::new(kind, cx.tile_beside(body), body.facing));
+    let Some(id) = spawning::create_monster(cx, instance, new) else { return };
+    let monster = &mut cx.monsters[id];
+    (monster.owner, monster.health) = (Some(owner), monster.health.min(health));
+    cx.features.get_mut::<Summons>().insert(owner, Summon::Present(id));
+    cx.enter_view(Entity::Monster(id));
+    show_summon_health(cx, owner);
+}
+
+pub(crate) fn summon_of(cx: &Ctx, owner: PlayerId) -> Option<MonsterId> {
+    match *cx.features.get::<Summons>().get(owner)? {
+        Summon::Present(id) => cx.monsters.contains_key(id).then_some(id),
+        Summon::Travelling { .. } => None,
+    }
+}
+
+pub(crate) fn dismiss_summon(cx: &mut Ctx, owner: PlayerId) {
+    if let Some(id) = summon_of(cx, owner) {
+        spawning::remove_monster(cx, id);
+    }
+    if cx.features.get_mut::<Summons>().remove(owner).is_some() {
+        show_summon_health(cx, owner);
+    }
+}
+
+pub(crate) fn pack_summon(cx: &mut Ctx, owner: PlayerId) {
+    if let Some(id) = summon_of(cx, owner) {
+        let monster = &cx.monsters[id];
+        let packed = Summon::Travelling { kind: monster.kind(), health: monster.health };
+        cx.features.get_mut::<Summons>().insert(owner, packed);
+        spawning::remove_monster(cx, id);
+    }
+}
+
+pub(crate) fn unpack_summon(cx: &mut Ctx, owner: PlayerId) {
+    match cx.features.get::<Summons>().get(owner).copied() {
+        Some(Summon::Travelling { kind, health }) => summon(cx, owner, kind, health),
+        // It went with an event's map.
+        _ => dismiss_summon(cx, owner),
+    }
+}
+
+pub(crate) fn show_summon_health(cx: &mut Ctx, owner: PlayerId) {
+    let percent = summon_of(cx, owner)
+        .map(|id| &cx.monsters[id])
+        .map_or(0, |monster| (u64::from(monster.health) * 100).div_ceil(monster.figures.health.into()));
+    cx.send(owner, ServerMessage::SummonHealth(percent as u8));
+}
+
+pub(crate) fn summon_was_hurt(cx: &mut Ctx, owner: PlayerId, attacker: Combatant) {
+    show_summon_health(cx, owner);
+    if let Some(id) = summon_of(cx, owner).filter(|id| !cx.monsters[*id].is_alive()) {
+        let killed =
+            ServerMessage::Killed { victim: cx.monsters[id].object(), killer: cx.body_of(attacker).object };
+        cx.show_others(Entity::Monster(id), killed);
+        cx.remove_from_grid(Entity::Monster(id));
+        cx.after(CORPSE_TIME, move |cx| spawning::remove_monster(cx, id));
+        cx.features.get_mut::<Summons>().remove(owner);
+    }
+}

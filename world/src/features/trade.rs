@@ -1,0 +1,142 @@
+//! Trade between two players. Until it is done, all that is offered stays its owner's, and is saved as such.
+
+use std::time::Duration;
+
+use devias_protocol::{ObjectId, Storage, Trade, TradeButton, TradeResult, Zen};
+
+use crate::actors::{Action, Ctx, Event, TradeSide, Window};
+use crate::data::items::Belongings;
+use crate::features::proposals::ProposalKind;
+use crate::features::{proposals, windows};
+use crate::kernel::PlayerId;
+use crate::kernel::texts::Text;
+use crate::space::Entity;
+use crate::text;
+
+/// An agreement that arrives this soon after a change may have been for the offer before it.
+const SETTLING: Duration = Duration::from_secs(2);
+
+fn can_trade(cx: &Ctx, id: PlayerId, other: PlayerId) -> bool {
+    let is_free = |id| cx.players.get(id).is_some_and(|player| player.allows(Action::Deal));
+    is_free(id) && is_free(other) && cx.players[id].view.contains(Entity::Player(other))
+}
+
+pub(crate) fn propose_trade(cx: &mut Ctx, id: PlayerId, target: ObjectId) {
+    let Some(other) = cx.accounts.player_of_object(target).filter(|other| can_trade(cx, id, *other)) else {
+        return windows::send_trade(cx, id, Trade::Busy);
+    };
+    if let Err(reason) = proposals::propose(cx, ProposalKind::Trade, id, other) {
+        windows::send_trade(cx, id, Trade::Busy);
+        return cx.tell(id, reason);
+    }
+    windows::send_trade(cx, other, Trade::Proposed(cx.players[id].name()));
+}
+
+pub(crate) fn answer_trade(cx: &mut Ctx, id: PlayerId, accepted: bool) {
+    let Some(proposer) = proposals::proposer(cx, ProposalKind::Trade, id) else {
+        if accepted {
+            cx.tell(id, text!("core.proposal_is_over"));
+        }
+        return;
+    };
+    proposals::end_proposal(cx, id);
+    if !accepted {
+        return windows::send_trade(cx, proposer, Trade::Declined);
+    }
+    if !can_trade(cx, id, proposer) {
+        return windows::send_trade(cx, id, Trade::Busy);
+    }
+    for (side, partner) in [(id, proposer), (proposer, id)] {
+        windows::close_window(cx, side);
+        let empty = TradeSide { partner, zen: Zen(0), agreed: false, may_agree_from: cx.now };
+        cx.players[side].window = Some(Window::Trade(empty));
+        let partner = &cx.players[partner];
+        windows::send_trade(cx, side, Trade::Opened { partner: partner.name(), level: partner.level() });
+    }
+}
+
+pub(crate) fn offer_zen(cx: &mut Ctx, id: PlayerId, zen: Zen) {
+    let purse = cx.players[id].character().zen;
+    match cx.players[id].trade_mut() {
+        Some(side) if zen <= purse => side.zen = zen,
+        Some(_) => return cx.tell(id, text!("core.zen_needed", zen = zen)),
+        None => return,
+    }
+    windows::send_trade(cx, id, Trade::OwnZenSet);
+    cx.show_zen(id);
+    change_offer(cx, id, Trade::PartnersZen(zen));
+}
+
+/// Shows the partner a change, after which both must agree again.
+pub(crate) fn change_offer(cx: &mut Ctx, id: PlayerId, change: Trade) {
+    let Some(TradeSide { partner, .. }) = cx.players[id].trade() else { return };
+    windows::send_trade(cx, partner, change);
+    for side in [id, partner] {
+        if let Some(offer) = cx.players[side].trade_mut() {
+            offer.agreed = false;
+            offer.may_agree_from = cx.now + SETTLING;
+        }
+        windows::send_trade(cx, side, Trade::Button(TradeButton::Reset));
+    }
+}
+
+pub(crate) fn agree_to_trade(cx: &mut Ctx, id: PlayerId, agreed: bool) {
+    let Some(side) = cx.players[id].trade_mut() else { return };
+    if agreed && cx.now < side.may_agree_from {
+        return windows::send_trade(cx, id, Trade::Button(TradeButton::Reset));
+    }
+    side.agreed = agreed;
+    let partner = side.partner;
+    windows::send_trade(
+        cx,
+        partner,
+        Trade::Button(if agreed { TradeButton::Pressed } else { TradeButton::Released }),
+    );
+    if !agreed || !cx.players[partner].trade().is_some_and(|side| side.agreed) {
+        return;
+    }
+    match after_trade(cx, id, partner).and_then(|own| Ok([own, after_trade(cx, partner, id)?])) {
+        Ok(outcomes) => {
+            for (side, (belongings, zen)) in [id, partner].into_iter().zip(outcomes) {
+                let hero = &mut cx.players[side].hero;
+                hero.items = belongings;
+                hero.character.zen = zen;
+                cx.notify(Event::ItemsGained(side));
+            }
+            for (giver, taker) in [(id, partner), (partner, id)] {
+                let zen = cx.players[giver].trade().map_or(Zen(0), |side| side.zen);
+                cx.book_payment((cx.place_of(giver), cx.place_of(taker)), zen, "trade");
+            }
+            cx.confirm_when_saved();
+            windows::end_trade(cx, id, TradeResult::Done);
+        }
+        Err((result, reason)) => {
+            windows::end_trade(cx, id, result);
+            cx.tell(id, reason.clone());
+            cx.tell(partner, reason);
+        }
+    }
+}
+
+/// What one side would own if the trade went through.
+fn after_trade(cx: &Ctx, id: PlayerId, partner: PlayerId) -> Result<(Belongings, Zen), (TradeResult, Text)> {
+    let player = &cx.players[id];
+    let partner = &cx.players[partner];
+    let [given, received] = [player, partner].map(|side| side.trade().map_or(Zen(0), |side| side.zen));
+    let kept = player
+        .character()
+        .zen
+        .checked_sub(given)
+        .ok_or((TradeResult::Cancelled, text!("core.zen_needed", zen = given)))?;
+    let zen = kept
+        .checked_add(received)
+        .ok_or((TradeResult::Cancelled, text!("core.trade_too_much_zen", name = player.name())))?;
+    let mut belongings = player.belongings().clone();
+    belongings.split_off(Storage::TRADE);
+    let offered = partner.belongings().in_storage(Storage::TRADE).map(|placed| placed.item).collect();
+    if belongings.add_all(offered, &cx.data.items).is_empty() {
+        Ok((belongings, zen))
+    } else {
+        Err((TradeResult::NoRoom, text!("core.trade_no_room", name = player.name())))
+    }
+}

@@ -1,0 +1,76 @@
+//! Putting items back into the bag: those that were left in a window, and those that overlap.
+
+use std::collections::BTreeMap;
+
+use devias_protocol::{Slot, Storage};
+
+use crate::actors::{Ctx, Event};
+use crate::features::deliveries;
+use crate::kernel::{ItemId, PlayerId};
+use crate::ledger::SideTable;
+use crate::text;
+
+/// The bag slots from which a player's items went into a trade or a machine.
+#[derive(Default)]
+pub(crate) struct FormerSlots(BTreeMap<ItemId, Slot>);
+
+pub(crate) type BagSlots = SideTable<PlayerId, FormerSlots>;
+
+/// Notes the bag slot that an item in a window returns to, or with `None` that it is no longer in a window.
+pub(crate) fn note_bag_slot(cx: &mut Ctx, id: PlayerId, item: ItemId, slot: Option<Slot>) {
+    let FormerSlots(slots) = cx.features.get_mut::<BagSlots>().entry(id);
+    match slot {
+        Some(slot) => slots.insert(item, slot),
+        None => slots.remove(&item),
+    };
+}
+
+/// Returns what is left in a trade or the chaos machine to the bag. What does not fit becomes a delivery.
+/// False, and the client is sent nothing, if nothing was left there.
+pub(crate) fn return_loose_items(cx: &mut Ctx, id: PlayerId) -> bool {
+    let FormerSlots(came_from) = cx.features.get_mut::<BagSlots>().remove(id).unwrap_or_default();
+    let belongings = &mut cx.players[id].hero.items;
+    let inventory = belongings.split_off(Storage::INVENTORY);
+    let loose = std::mem::replace(belongings, inventory);
+    if loose.all().is_empty() {
+        return false;
+    }
+    let mut homeless = Vec::new();
+    for item in loose.all().iter().map(|placed| placed.item) {
+        match came_from.get(&item.id) {
+            Some(slot) if belongings.fits(Storage::INVENTORY, *slot, item.view.kind, &cx.data.items) => {
+                belongings.put(Storage::INVENTORY, *slot, item)
+            }
+            _ => homeless.push(item),
+        }
+    }
+    let items = belongings.add_all(homeless, &cx.data.items);
+    cx.send(id, cx.players[id].belongings().inventory_message());
+    cx.notify(Event::ItemsGained(id));
+    if !items.is_empty() {
+        deliveries::deliver_own_items(cx, id, items, text!("core.left_in_window"));
+    }
+    true
+}
+
+pub(crate) fn has_tangled_items(cx: &Ctx, id: PlayerId) -> bool {
+    let player = &cx.players[id];
+    let items = &cx.data.items;
+    !player.belongings().tangled(Storage::INVENTORY, items).is_empty()
+        || !player.vault.items.tangled(Storage::VAULT, items).is_empty()
+}
+
+/// Moves apart the items that overlap in the bag or the vault. What finds no room becomes a delivery.
+/// Returns whether anything moved. The client is sent nothing of it.
+pub(crate) fn untangle_items(cx: &mut Ctx, id: PlayerId) -> bool {
+    if !has_tangled_items(cx, id) {
+        return false;
+    }
+    let player = &mut cx.players[id];
+    let mut items = player.hero.items.untangle(Storage::INVENTORY, &cx.data.items);
+    items.extend(player.vault.items.untangle(Storage::VAULT, &cx.data.items));
+    if !items.is_empty() {
+        deliveries::deliver_own_items(cx, id, items, text!("core.no_longer_fits"));
+    }
+    true
+}

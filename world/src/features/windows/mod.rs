@@ -1,0 +1,9 @@
+//! A player's one open window, and the items that have no place in the bag.
+
+mod closing;
+mod loose_items;
+
+pub(crate) use closing::{close_window, close_window_if, dismiss_window, end_trade, open_window, send_trade};
+pub(crate) use loose_items::{
+    BagSlots, has_tangled_items, note_bag_slot, return_loose_items, untangle_items,
+};

@@ -1,0 +1,181 @@
+//! Opening the doors of timed games, and telling everyone.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::time::Duration;
+
+use jiff::Timestamp;
+
+use super::session;
+use crate::actors::Ctx;
+use crate::data::games::MiniGameDefinition;
+use crate::kernel::Moment;
+use crate::kernel::texts::Text;
+use crate::ledger::FeatureState;
+use crate::{screens, text};
+
+/// The calendar may jump, so it is looked at this often instead of being waited for.
+const GLANCE: Duration = Duration::from_secs(1);
+/// For a game without times of its own that an admin opens.
+const OPENED_BY_HAND: Duration = Duration::from_secs(10 * 60);
+
+struct Coming {
+    start: Option<Timestamp>,
+    /// How many of its reminders are past.
+    reminded: usize,
+}
+
+/// By the games' ids.
+#[derive(Default)]
+pub(crate) struct Timetable {
+    coming: BTreeMap<String, Coming>,
+    open_until: BTreeMap<String, Moment>,
+    /// The latest start that each has had, so that none comes twice.
+    last_start: BTreeMap<String, Timestamp>,
+}
+
+impl FeatureState for Timetable {}
+
+impl Timetable {
+    /// The definitions have changed.
+    pub fn plan_anew(&mut self) {
+        self.coming.clear();
+    }
+}
+
+/// Games of one series that open together make one piece of news.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum News {
+    Coming(String, Duration),
+    Open(String, Duration),
+}
+
+impl News {
+    fn text(&self) -> Text {
+        match self {
+            News::Coming(name, wait) => {
+                text!("core.event_coming", game = name, time = wait)
+            }
+            News::Open(name, time) => {
+                text!("core.event_open", game = name, time = time)
+            }
+        }
+    }
+}
+
+/// See [`World::is_open`](crate::World::is_open).
+pub(crate) fn is_open(cx: &Ctx, game: &MiniGameDefinition) -> bool {
+    let all_day = !game.schedule.is_timed() && game.schedule.is_open_on(cx.calendar.today());
+    all_day || !entry_time_left(cx, game).is_zero()
+}
+
+/// See [`World::entry_time_left`](crate::World::entry_time_left).
+pub(crate) fn entry_time_left(cx: &Ctx, game: &MiniGameDefinition) -> Duration {
+    cx.features
+        .get::<Timetable>()
+        .open_until
+        .get(&game.id)
+        .map_or(Duration::ZERO, |closing| *closing - cx.now)
+}
+
+/// See [`World::opens_in`](crate::World::opens_in).
+pub(crate) fn opens_in(cx: &Ctx, game: &MiniGameDefinition) -> Option<Duration> {
+    if is_open(cx, game) {
+        return Some(Duration::ZERO);
+    }
+    let now = cx.calendar.instant();
+    Some(game.schedule.starts_from(cx.calendar.zone(), now).next()?.duration_since(now).unsigned_abs())
+}
+
+/// Opens these games now, whatever their schedules say.
+pub(crate) fn open_doors(cx: &mut Ctx, games: &[Arc<MiniGameDefinition>]) {
+    let mut news = BTreeSet::new();
+    for game in games {
+        let time = if game.schedule.is_timed() { game.schedule.open_for } else { OPENED_BY_HAND };
+        // Those who are in already wait for the closing that they were told of.
+        let left = entry_time_left(cx, game);
+        news.insert(open_for(cx, game, if left.is_zero() { time } else { left }));
+    }
+    tell_news(cx, news);
+}
+
+/// Shuts the doors until the next start, and cancels the game's sessions.
+pub(crate) fn call_off(cx: &mut Ctx, game: &MiniGameDefinition) {
+    cx.features.get_mut::<Timetable>().open_until.remove(&game.id);
+    // A reload may have renamed the game under its session.
+    let is_gone = |own: &MiniGameDefinition| cx.data.mini_games.iter().all(|other| other.id != own.id);
+    let is_meant = |own: &MiniGameDefinition| own.id == game.id || own.series == game.series && is_gone(own);
+    let running = session::sessions(cx).filter(|(_, session)| is_meant(session.definition()));
+    for session in running.map(|(id, _)| id).collect::<Vec<_>>() {
+        cx.announce(session::members(cx, session), text!("core.event_called_off", game = game.name));
+        session::cancel_session(cx, session);
+    }
+}
+
+fn open_for(cx: &mut Ctx, game: &MiniGameDefinition, time: Duration) -> News {
+    let closing = cx.now + time.max(entry_time_left(cx, game));
+    cx.features.get_mut::<Timetable>().open_until.insert(game.id.clone(), closing);
+    News::Open(game.series.clone(), entry_time_left(cx, game))
+}
+
+pub(crate) fn check_timetable(cx: &mut Ctx) {
+    cx.after(GLANCE, check_timetable);
+    follow_timetable(cx);
+}
+
+pub(crate) fn follow_timetable(cx: &mut Ctx) {
+    let data = cx.data.clone();
+    let timed = data.mini_games.iter().filter(|game| game.schedule.is_timed());
+    let news = timed.filter_map(|game| follow_schedule(cx, game)).collect();
+    tell_news(cx, news);
+}
+
+fn follow_schedule(cx: &mut Ctx, game: &MiniGameDefinition) -> Option<News> {
+    let (now, schedule) = (cx.calendar.instant(), &game.schedule);
+    let has_closed =
+        |start: Timestamp| now.duration_since(start).as_secs() >= schedule.open_for.as_secs() as i64;
+    if cx
+        .features
+        .get_mut::<Timetable>()
+        .coming
+        .get(&game.id)
+        .is_none_or(|coming| coming.start.is_some_and(has_closed))
+    {
+        // A server that starts, or a calendar that jumps, while the doors should be open finds them so.
+        let (last, earliest) = (
+            cx.features.get_mut::<Timetable>().last_start.get(&game.id),
+            now.checked_sub(schedule.open_for).ok()?,
+        );
+        let mut starts = schedule.starts_from(cx.calendar.zone(), earliest);
+        let start = starts.find(|start| Some(start) > last && !has_closed(*start));
+        cx.features.get_mut::<Timetable>().coming.insert(game.id.clone(), Coming { start, reminded: 0 });
+    }
+    let coming = cx.features.get_mut::<Timetable>().coming.get_mut(&game.id)?;
+    let start = coming.start?;
+    let gap = start.duration_since(now).unsigned_abs();
+    if start <= now {
+        cx.features.get_mut::<Timetable>().coming.remove(&game.id);
+        cx.features.get_mut::<Timetable>().last_start.insert(game.id.clone(), start);
+        let late = Duration::from_secs(gap.as_secs());
+        return Some(open_for(cx, game, schedule.open_for.saturating_sub(late)));
+    }
+    let due = schedule.reminders.iter().filter(|ahead| gap <= **ahead).count();
+    (std::mem::replace(&mut coming.reminded, due) < due).then(|| News::Coming(game.series.clone(), gap))
+}
+
+fn tell_news(cx: &mut Ctx, news: BTreeSet<News>) {
+    for news in news {
+        screens::announce_to_all(cx, news.text());
+    }
+}
+
+/// See [`World::coming_events`](crate::World::coming_events).
+pub(crate) fn coming_events(cx: &Ctx) -> Vec<(String, std::time::Duration)> {
+    let mut soonest = BTreeMap::new();
+    for (game, wait) in cx.data.dungeons().filter_map(|game| Some((game, opens_in(cx, game)?))) {
+        soonest.entry(game.series.clone()).and_modify(|least| *least = wait.min(*least)).or_insert(wait);
+    }
+    let mut soonest: Vec<_> = soonest.into_iter().collect();
+    soonest.sort_by_key(|(_, wait)| *wait);
+    soonest
+}

@@ -1,0 +1,32 @@
+//! What everything else is made of: ids, time, texts and the description of a panel. It knows no rule of the game.
+
+mod calendar;
+pub(crate) mod cost;
+mod ids;
+mod pace;
+mod panel_as_text;
+mod panel_parts;
+mod panels;
+mod roles;
+pub(crate) mod texts;
+mod time;
+mod timers;
+mod wording;
+
+pub use calendar::Calendar;
+pub(crate) use calendar::ClockRefusal;
+pub use ids::{
+    AccountId, ChannelId, CharacterId, ConnectionId, Crew, DeliveryId, InstanceId, ItemId, MonsterId,
+    PartyId, PlayerId, RunNumber, Serials, SessionId, TableId,
+};
+pub(crate) use ids::{DropId, MONSTER_IDS, PLAYER_IDS, WireIds};
+pub(crate) use pace::Pace;
+pub(crate) use panel_as_text::pack_lines;
+pub use panel_parts::{
+    Badge, Bar, Card, Colour, Grid, GridCell, Hand, Note, Part, Pocket, Suit, Symbol, Tone,
+};
+pub use panels::{Button, Entry, Handout, Input, Look, PageRequest, PageUpdate, Panel, PanelId};
+pub use roles::Role;
+pub use time::{Moment, Now};
+pub(crate) use timers::Timers;
+pub(crate) use wording::{Unworded, UnwordedBox, UnwordedEntry};

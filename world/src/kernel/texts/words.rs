@@ -1,0 +1,141 @@
+//! Turning a text into words.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use devias_protocol::{ItemKind, MapId, MonsterKind};
+
+use super::arguments::Thousands;
+use super::{Content, Keyed, Text};
+use crate::seed::{Complaint, Seed};
+use crate::text;
+
+/// The words of all texts, and the names of the things that texts can mention.
+#[derive(Debug, Default)]
+pub struct Texts {
+    templates: BTreeMap<String, String>,
+    items: BTreeMap<ItemKind, String>,
+    monsters: BTreeMap<MonsterKind, String>,
+    maps: BTreeMap<MapId, String>,
+}
+
+fn placeholders(template: &str) -> impl Iterator<Item = &str> {
+    template.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0))
+}
+
+impl Texts {
+    /// An admin's file replaces single texts, so it keeps working when an upgrade adds more.
+    pub(crate) fn load(seed: &Seed) -> Texts {
+        const FOLDER: &str = "seed-data/texts";
+        let mut texts = BTreeMap::new();
+        for path in seed.documents_in(FOLDER) {
+            let Some(shipped) = seed.built_in_document(&path) else { continue };
+            let shipped: BTreeMap<String, String> = shipped.into_pairs(|_, _| Ok(())).into_iter().collect();
+            let edited = seed.document(&path).into_pairs(|key, template: &String| {
+                let unknown =
+                    || Complaint::unknown("text", key, shipped.keys().map(String::as_str), "remove it");
+                let original = shipped.get(key).ok_or_else(unknown)?;
+                match placeholders(template).find(|name| !placeholders(original).any(|known| known == *name))
+                {
+                    Some(name) => {
+                        Err(Complaint::unknown("placeholder", name, placeholders(original), "remove it"))
+                    }
+                    None => Ok(()),
+                }
+            });
+            let file = &path[FOLDER.len() + 1..path.len() - ".toml".len()];
+            texts.extend(
+                shipped.into_iter().chain(edited).map(|(key, words)| (format!("{file}.{key}"), words)),
+            );
+        }
+        Texts { templates: texts, ..Texts::default() }
+    }
+
+    /// Adds the names by which items, monsters and maps are shown.
+    pub(crate) fn with_names(
+        self,
+        items: impl Iterator<Item = (ItemKind, String)>,
+        monsters: impl Iterator<Item = (MonsterKind, String)>,
+        maps: impl Iterator<Item = (MapId, String)>,
+    ) -> Texts {
+        Texts { items: items.collect(), monsters: monsters.collect(), maps: maps.collect(), ..self }
+    }
+
+    /// Returns [`Text::span`]. As an argument of [`text!`](crate::text), the `Duration` itself does the same.
+    pub fn span(&self, time: Duration) -> Text {
+        Text::span(time)
+    }
+
+    /// Whether a key such as `core.too_far` has words.
+    pub fn has(&self, key: &str) -> bool {
+        self.templates.contains_key(key)
+    }
+
+    /// Returns a text's words, on one line. This is for the edge of the server and for tests: rules and plugins pass
+    /// the text on instead.
+    ///
+    /// Values are put in once, so braces in a player's words stay braces. An unknown key shows as itself.
+    pub fn render(&self, text: &Text) -> String {
+        let mut words = String::new();
+        self.write(text, &mut words);
+        words.replace(char::is_control, " ")
+    }
+
+    fn write(&self, text: &Text, out: &mut String) {
+        match &text.0 {
+            Content::Keyed(keyed) => self.fill_in(keyed, out),
+            Content::Joined(joined) => {
+                for (place, part) in joined.parts.iter().enumerate() {
+                    if place > 0 {
+                        self.write(&joined.separator, out);
+                    }
+                    self.write(part, out);
+                }
+            }
+            Content::Words(words) => out.push_str(words),
+            Content::Number(number) => out.push_str(&number.to_string()),
+            Content::Amount(amount) => out.push_str(&Thousands(*amount).to_string()),
+            Content::Zen(zen) => out.push_str(&zen.to_string()),
+            Content::Seconds(seconds) => self.write(&in_units(*seconds), out),
+            Content::Time(time) => {
+                let date = time.strftime("%Y-%m-%d");
+                let clock = time.strftime("%H:%M");
+                self.write(&text!("core.time", day = time.weekday(), date = date, clock = clock), out);
+            }
+            Content::Item(kind) => match self.items.get(kind) {
+                Some(name) => out.push_str(name),
+                None => out.push_str(&kind.to_string()),
+            },
+            Content::Monster(kind) => out.push_str(self.monsters.get(kind).map_or("", String::as_str)),
+            Content::Map(map) => out.push_str(self.maps.get(map).map_or("", String::as_str)),
+        }
+    }
+
+    fn fill_in(&self, keyed: &Keyed, out: &mut String) {
+        let Some(template) = self.templates.get(&*keyed.key) else { return out.push_str(&keyed.key) };
+        let mut pieces = template.split('{');
+        out.push_str(pieces.next().unwrap_or_default());
+        for piece in pieces {
+            if let Some((name, rest)) = piece.split_once('}')
+                && let Some((_, value)) = keyed.arguments.iter().find(|(known, _)| known == name)
+            {
+                self.write(value, out);
+                out.push_str(rest);
+            } else {
+                out.push('{');
+                out.push_str(piece);
+            }
+        }
+    }
+}
+
+fn in_units(seconds: u64) -> Text {
+    let minutes = seconds / 60;
+    if seconds <= Text::MOST_SECONDS {
+        text!("core.seconds", seconds = seconds)
+    } else if minutes < 60 {
+        text!("core.minutes", minutes = minutes)
+    } else {
+        text!("core.hours", hours = minutes / 60, minutes = minutes % 60)
+    }
+}

@@ -1,0 +1,79 @@
+//! Messages for game clients whose texts are still keys. They wait in the outbox like this, and get their words in
+//! [`Unworded::into_messages`] as they leave the channel.
+
+use std::sync::Arc;
+
+use devias_protocol::{ChatLine, MenuBox, MenuEntry, NoticeStyle, ObjectId, ServerMessage};
+
+use super::panel_as_text::pack_lines;
+use super::panels::Panel;
+use super::texts::{Text, Texts};
+use super::time::Moment;
+
+#[derive(Debug, Clone)]
+pub(crate) enum Unworded {
+    Notice(NoticeStyle, Text),
+    /// As many lines of the blue log as the words need.
+    LongNotice(Text),
+    /// A bubble over an NPC.
+    Speech(ObjectId, Text),
+    /// A panel as lines of the blue log, and the moment at which it was drawn.
+    Panel(Arc<Panel>, Moment),
+    /// MuMain's command window.
+    Menu(Vec<UnwordedEntry>),
+}
+
+/// A [`MenuEntry`] without its words.
+#[derive(Debug, Clone)]
+pub(crate) struct UnwordedEntry {
+    pub command: String,
+    pub name: Text,
+    pub description: Text,
+    pub boxes: Vec<UnwordedBox>,
+}
+
+/// A [`MenuBox`] without its words.
+#[derive(Debug, Clone)]
+pub(crate) struct UnwordedBox {
+    pub name: Text,
+    pub required: bool,
+    pub is_number: bool,
+    /// The choices are what is typed, so they are not texts.
+    pub choices: Vec<String>,
+}
+
+impl Unworded {
+    /// This is the only place where a game client's texts become words. It runs once for all recipients.
+    pub fn into_messages(self, texts: &Texts) -> Vec<ServerMessage> {
+        match self {
+            Unworded::Notice(style, text) => vec![ServerMessage::Notice { style, text: texts.render(&text) }],
+            Unworded::LongNotice(text) => blue_notices(pack_lines(vec![texts.render(&text)])),
+            Unworded::Speech(id, text) => {
+                vec![ServerMessage::Speech { id, line: ChatLine::new(texts.render(&text)) }]
+            }
+            Unworded::Panel(panel, drawn_at) => blue_notices(texts.lines_of(&panel, drawn_at)),
+            Unworded::Menu(entries) => {
+                vec![ServerMessage::Menu(entries.into_iter().map(|entry| menu_entry(entry, texts)).collect())]
+            }
+        }
+    }
+}
+
+fn blue_notices(lines: Vec<String>) -> Vec<ServerMessage> {
+    lines.into_iter().map(|text| ServerMessage::Notice { style: NoticeStyle::Blue, text }).collect()
+}
+
+fn menu_entry(entry: UnwordedEntry, texts: &Texts) -> MenuEntry {
+    let menu_box = |UnwordedBox { name, required, is_number, choices }| MenuBox {
+        name: texts.render(&name),
+        required,
+        is_number,
+        choices,
+    };
+    MenuEntry {
+        command: entry.command,
+        name: texts.render(&entry.name),
+        description: texts.render(&entry.description),
+        boxes: entry.boxes.into_iter().map(menu_box).collect(),
+    }
+}

@@ -1,0 +1,31 @@
+//! What is saved, and the output that waits until it is.
+//!
+//! Between two steps the world hands over everything that changed as one [`Checkpoint`], which is written in one
+//! transaction. A crash so returns to a moment that really happened.
+
+mod admin_action;
+mod books;
+mod character;
+mod checkpoint;
+mod credentials;
+mod feature_state;
+mod outbox;
+mod records;
+pub(crate) mod sizes;
+mod store;
+
+pub use admin_action::AdminAction;
+pub(crate) use books::Books;
+pub use books::{Payment, Place};
+pub use character::{Character, CharacterRecord};
+pub use checkpoint::{Checkpoint, CheckpointNumber, Holder};
+pub(crate) use checkpoint::{NOTICEABLE, Saving};
+pub use credentials::{Credentials, Generation};
+pub(crate) use feature_state::{FeatureState, FeatureStates, SideTable};
+pub(crate) use outbox::{Outbox, Queued, Recipients};
+pub use outbox::{Output, SignInOffer};
+pub use records::{
+    Balance, Claim, Currency, Delivery, DeliveryState, Goods, Movement, Owner, Purse, Ranking, Recipient,
+    Score, StateRecord,
+};
+pub use store::{AccountRecord, News, NotLoaded, Run, StoreReply, StoreRequest, VaultRecord};

@@ -1,0 +1,271 @@
+//! What the world says, and holding it back until it is true on disk.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use devias_protocol::{NoticeStyle, ServerMessage};
+use smallvec::{SmallVec, smallvec};
+
+use super::checkpoint::CheckpointNumber;
+use super::credentials::Credentials;
+use super::sizes;
+use super::store::StoreRequest;
+use crate::kernel::texts::Texts;
+use crate::kernel::{ConnectionId, Now, PageUpdate, PlayerId, Unworded, cost};
+use crate::text;
+
+pub(crate) type Recipients = SmallVec<[ConnectionId; 4]>;
+
+/// What a world asks its server to do.
+#[derive(Debug, PartialEq)]
+pub enum Output {
+    /// Tell some game clients.
+    Send {
+        /// Never empty.
+        to: Recipients,
+        /// The same for all.
+        message: ServerMessage,
+    },
+    /// Tell some browsers' pages.
+    Page(Recipients, PageUpdate),
+    /// A player has typed `/web`. Draw a code, store it, and then tell the player.
+    SignInCode(SignInOffer),
+    /// A game master has typed `/reload`.
+    Reload(PlayerId),
+    /// Close the socket once what came before is written.
+    Close(ConnectionId),
+    /// Stop reading this socket: its player has used up its share of the channel for the moment.
+    Pause(ConnectionId),
+    /// Read it again.
+    Resume(ConnectionId),
+    /// To be served in order with the checkpoints.
+    Store(StoreRequest),
+}
+
+/// A player's wish for a code that signs in to the site.
+///
+/// The server draws the code. A world never sees it, because whoever has a world's seed and inputs can work out all that
+/// the world knew.
+#[derive(Debug, Clone, PartialEq)]
+pub struct SignInOffer {
+    /// The client that asked.
+    pub to: ConnectionId,
+    /// Whom the code signs in.
+    pub credentials: Credentials,
+    /// The address of the players' site.
+    pub site: String,
+}
+
+impl SignInOffer {
+    /// The message that gives the player its code.
+    pub fn message(&self, texts: &Texts, code: &str) -> ServerMessage {
+        let text = texts.render(&text!("core.web_code", site = self.site, code = code));
+        ServerMessage::Notice { style: NoticeStyle::Blue, text }
+    }
+}
+
+/// An output while it is in the outbox.
+pub(crate) enum Queued {
+    Finished(Output),
+    /// It becomes [`Output::Send`]s when it leaves.
+    Unworded(Recipients, Unworded),
+}
+
+impl Queued {
+    /// Estimates the bytes that it takes in memory.
+    fn size(&self) -> usize {
+        size_of::<Queued>()
+            + match self {
+                Queued::Finished(output) => sizes::of_output(output),
+                Queued::Unworded(_, message) => sizes::of_unworded(message),
+            }
+    }
+
+    /// The connections that get it in order with their other messages. It is empty for what the server itself is told.
+    fn recipients(&self) -> &[ConnectionId] {
+        match self {
+            Queued::Finished(Output::Send { to, .. } | Output::Page(to, _)) | Queued::Unworded(to, _) => to,
+            Queued::Finished(Output::Close(to)) => std::slice::from_ref(to),
+            _ => &[],
+        }
+    }
+
+    /// The same for those of its recipients that pass the test, or `None` if none does.
+    fn only_for(&self, is_chosen: impl FnMut(&ConnectionId) -> bool) -> Option<Queued> {
+        let to: Recipients = self.recipients().iter().copied().filter(is_chosen).collect();
+        let first = *to.first()?;
+        Some(match self {
+            Queued::Unworded(_, message) => Queued::Unworded(to, message.clone()),
+            Queued::Finished(Output::Send { message, .. }) => {
+                Queued::Finished(Output::Send { to, message: message.clone() })
+            }
+            Queued::Finished(Output::Page(_, update)) => Queued::Finished(Output::Page(to, update.clone())),
+            Queued::Finished(_) => Queued::Finished(Output::Close(first)),
+        })
+    }
+}
+
+/// What one connection has in a [`Batch`].
+struct Share {
+    since: Now,
+    bytes: usize,
+}
+
+/// The output that waits for one checkpoint. A broadcast is kept once, however many wait for it.
+#[derive(Default)]
+struct Batch {
+    outputs: Vec<Queued>,
+    shares: BTreeMap<ConnectionId, Share>,
+    /// The bytes of all shares, and the part of them whose connections are gone.
+    bytes: usize,
+    stale_bytes: usize,
+}
+
+impl Batch {
+    fn push(&mut self, output: Queued, since: Now) {
+        let bytes = output.size();
+        for to in output.recipients() {
+            self.shares.entry(*to).or_insert(Share { since, bytes: 0 }).bytes += bytes;
+            self.bytes += bytes;
+        }
+        self.outputs.push(output);
+    }
+
+    fn forget(&mut self, connection: ConnectionId) {
+        self.stale_bytes += self.shares.remove(&connection).map_or(0, |share| share.bytes);
+        // Waiting until half is stale keeps the cost of many departures in proportion.
+        if self.stale_bytes * 2 > self.bytes {
+            self.outputs.retain(|output| output.recipients().iter().any(|to| self.shares.contains_key(to)));
+            self.bytes -= std::mem::take(&mut self.stale_bytes);
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Outbox {
+    step: Vec<Queued>,
+    ready: Vec<Queued>,
+    /// There are two at most: for the checkpoint that is being written, and for the next.
+    held: BTreeMap<CheckpointNumber, Batch>,
+    /// Connections that were closed because too much was held for them. They get nothing more.
+    overflowed: BTreeSet<ConnectionId>,
+    /// The estimated time that has gone into output.
+    work: Duration,
+}
+
+impl Outbox {
+    /// The bytes of minutes of busy play. A connection is closed if the store stays away for longer.
+    const HELD_LIMIT: usize = 2 << 20;
+
+    pub fn push(&mut self, output: Output) {
+        let bytes = sizes::of_output(&output);
+        self.queue(Queued::Finished(output), bytes);
+    }
+
+    /// `bytes` is about what will be sent, by which the step is charged.
+    fn queue(&mut self, output: Queued, bytes: usize) {
+        self.work += cost::of_output(bytes, output.recipients().len().max(1));
+        self.step.push(output);
+    }
+
+    pub fn send(&mut self, to: ConnectionId, message: ServerMessage) {
+        self.push(Output::Send { to: smallvec![to], message });
+    }
+
+    pub fn update_page(&mut self, page: ConnectionId, update: PageUpdate) {
+        self.push(Output::Page(smallvec![page], update));
+    }
+
+    pub fn work(&self) -> Duration {
+        self.work
+    }
+
+    /// The connection's part in each batch, the oldest first.
+    fn shares(&self, connection: ConnectionId) -> impl Iterator<Item = (CheckpointNumber, &Share)> {
+        self.held.iter().filter_map(move |(number, batch)| Some((*number, batch.shares.get(&connection)?)))
+    }
+
+    pub fn held_bytes(&self, connection: ConnectionId) -> usize {
+        self.shares(connection).map(|(_, share)| share.bytes).sum()
+    }
+
+    /// When the oldest output that the connection is waiting for was made.
+    pub fn held_since(&self, connection: ConnectionId) -> Option<Now> {
+        self.shares(connection).next().map(|(_, share)| share.since)
+    }
+
+    /// Holds the step's output if the step awaits a checkpoint. Output that would overtake held output is held too.
+    pub fn finish_step(&mut self, awaited: Option<CheckpointNumber>, now: Now) {
+        if awaited.is_none() && self.held.is_empty() {
+            self.ready.append(&mut self.step);
+            return;
+        }
+        let mut step = std::mem::take(&mut self.step);
+        for output in step.drain(..) {
+            self.sort_out(output, awaited, now);
+        }
+        self.step = step;
+    }
+
+    fn sort_out(&mut self, output: Queued, awaited: Option<CheckpointNumber>, now: Now) {
+        let wait_of = |to: ConnectionId| awaited.or_else(|| Some(self.shares(to).last()?.0));
+        let waits: SmallVec<[_; 4]> = output.recipients().iter().map(|to| wait_of(*to)).collect();
+        if waits.iter().all(Option::is_none) {
+            return self.ready.push(output);
+        }
+        let kinds_of_wait: BTreeSet<_> = waits.iter().copied().collect();
+        for wait in kinds_of_wait {
+            let mut waits = waits.iter();
+            let part = output.only_for(|to| waits.next() == Some(&wait) && !self.overflowed.contains(to));
+            match (part, wait) {
+                (Some(part), Some(checkpoint)) => self.hold(part, checkpoint, now),
+                (part, _) => self.ready.extend(part),
+            }
+        }
+    }
+
+    fn hold(&mut self, output: Queued, checkpoint: CheckpointNumber, now: Now) {
+        let recipients = Recipients::from_slice(output.recipients());
+        self.held.entry(checkpoint).or_default().push(output, now);
+        for to in recipients {
+            if self.held_bytes(to) >= Self::HELD_LIMIT && self.overflowed.insert(to) {
+                self.ready.push(Queued::Finished(Output::Close(to)));
+            }
+        }
+    }
+
+    pub fn release(&mut self, saved: CheckpointNumber) {
+        while let Some(oldest) = self.held.first_entry().filter(|oldest| *oldest.key() <= saved) {
+            self.ready.append(&mut oldest.remove().outputs);
+        }
+    }
+
+    pub fn forget(&mut self, connection: ConnectionId) {
+        self.overflowed.remove(&connection);
+        for batch in self.held.values_mut() {
+            batch.forget(connection);
+        }
+    }
+
+    /// Hands over what is ready, and gives its texts their words on the way.
+    pub fn drain(&mut self, texts: &Texts) -> impl Iterator<Item = Output> {
+        let mut ready = self.ready.drain(..);
+        // One text can become several messages, which all go to the same recipients.
+        let mut worded = Vec::new().into_iter();
+        let mut recipients = Recipients::new();
+        std::iter::from_fn(move || {
+            loop {
+                if let Some(message) = worded.next() {
+                    return Some(Output::Send { to: recipients.clone(), message });
+                }
+                match ready.next()? {
+                    Queued::Finished(output) => return Some(output),
+                    Queued::Unworded(to, message) => {
+                        recipients = to;
+                        worded = message.into_messages(texts).into_iter();
+                    }
+                }
+            }
+        })
+    }
+}

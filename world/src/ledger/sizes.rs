@@ -1,0 +1,109 @@
+//! Roughly how many bytes an output takes in memory. Held output is limited by this, and work is charged by it.
+
+use devias_protocol::{MenuEntry, ServerMessage};
+
+use super::outbox::Output;
+use crate::kernel::texts::Text;
+use crate::kernel::{Button, Entry, PageUpdate, Panel, Part, Unworded, UnwordedEntry};
+
+/// About the bytes of one text's own words, without its arguments.
+const SENTENCE: usize = 60;
+
+fn sum<T>(all: &[T], heap_of: impl Fn(&T) -> usize) -> usize {
+    size_of_val(all) + all.iter().map(heap_of).sum::<usize>()
+}
+
+fn of_text(text: &Text) -> usize {
+    text.heap_size()
+}
+
+fn of_menu_entry(entry: &MenuEntry) -> usize {
+    let boxes = sum(&entry.boxes, |input| input.name.len() + sum(&input.choices, String::len));
+    entry.command.len() + entry.name.len() + entry.description.len() + boxes
+}
+
+/// Messages that hold only a few values are left at zero.
+fn of_message(message: &ServerMessage) -> usize {
+    match message {
+        ServerMessage::Menu(entries) => sum(entries, of_menu_entry),
+        ServerMessage::Notice { text, .. } => text.len(),
+        ServerMessage::Inventory(items)
+        | ServerMessage::WindowItems(items)
+        | ServerMessage::ChaosMachineItems(items) => size_of_val(&items[..]),
+        ServerMessage::Characters { characters, .. } => size_of_val(&characters[..]),
+        ServerMessage::PlayersAppear(players) => size_of_val(&players[..]),
+        ServerMessage::MonstersAppear(monsters) => size_of_val(&monsters[..]),
+        ServerMessage::DropsAppear(drops) => size_of_val(&drops[..]),
+        ServerMessage::Disappear(ids) => size_of_val(&ids[..]),
+        ServerMessage::DropsDisappear(ids) => size_of_val(&ids[..]),
+        ServerMessage::Party(members) => size_of_val(&members[..]),
+        ServerMessage::Other(packet) => packet.len(),
+        _ => 0,
+    }
+}
+
+fn of_part(part: &Part) -> usize {
+    match part {
+        Part::Line(text) | Part::Headline(text, _) => of_text(text),
+        Part::Figures(figures) => sum(figures, |(label, value)| of_text(label) + of_text(value)),
+        Part::Table { head, rows, .. } => sum(head, of_text) + sum(rows, |row| sum(row, of_text)),
+        Part::Hands(hands) => sum(hands, |hand| of_text(&hand.label) + hand.cards.len()),
+        Part::Reels { shown, strip, .. } => size_of_val(&shown[..]) + size_of_val(&strip[..]),
+        Part::Wheel { pockets, .. } => size_of_val(&pockets[..]),
+        Part::Bars(bars) => sum(bars, |bar| of_text(&bar.label)),
+        Part::Notes(notes) => sum(notes, |note| of_text(&note.title) + sum(&note.lines, of_text)),
+        Part::Grid(grid) => sum(&grid.cells, |cell| {
+            cell.label.len() + cell.mark.as_ref().map_or(0, |mark| of_text(&mark.name))
+        }),
+        Part::Badges { badges, .. } => sum(badges, |badge| of_text(&badge.note)),
+    }
+}
+
+fn of_button(button: &Button) -> usize {
+    let inputs = sum(&button.inputs, |input| match &input.entry {
+        Entry::Choice { options, .. } => sum(options, |(typed, shown)| typed.len() + of_text(shown)),
+        Entry::Number { .. } | Entry::Words | Entry::Time => 0,
+    });
+    of_text(&button.label) + button.command.len() + inputs
+}
+
+pub(crate) fn of_panel(panel: &Panel) -> usize {
+    size_of::<Panel>()
+        + sum(&panel.parts, of_part)
+        + sum(&panel.details, of_part)
+        + sum(&panel.buttons, of_button)
+}
+
+fn of_unworded_entry(entry: &UnwordedEntry) -> usize {
+    let boxes = sum(&entry.boxes, |input| of_text(&input.name) + sum(&input.choices, String::len));
+    entry.command.len() + of_text(&entry.name) + of_text(&entry.description) + boxes
+}
+
+/// What the message holds apart from the value itself.
+pub(crate) fn of_unworded(message: &Unworded) -> usize {
+    match message {
+        Unworded::Notice(_, text) | Unworded::LongNotice(text) | Unworded::Speech(_, text) => of_text(text),
+        Unworded::Panel(panel, _) => of_panel(panel),
+        Unworded::Menu(entries) => sum(entries, of_unworded_entry),
+    }
+}
+
+/// Estimates the message's size once it has its words, without looking them up.
+pub(crate) fn once_worded(message: &Unworded) -> usize {
+    match message {
+        // A client is not sent the details, and gets the title and the buttons as a line each.
+        Unworded::Panel(panel, _) => sum(&panel.parts, of_part) + (panel.parts.len() + 2) * SENTENCE,
+        Unworded::Menu(entries) => of_unworded(message) + entries.len() * SENTENCE,
+        _ => of_unworded(message) + SENTENCE,
+    }
+}
+
+/// What the output holds apart from the value itself.
+pub(crate) fn of_output(output: &Output) -> usize {
+    match output {
+        Output::Send { message, .. } => of_message(message),
+        Output::Page(_, PageUpdate::Drawn { panel, .. }) => of_panel(panel),
+        Output::Page(_, PageUpdate::News(text, _)) => of_text(text),
+        _ => 0,
+    }
+}

@@ -1,0 +1,162 @@
+//! Loading all data for a list of plugins.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use devias_protocol::MapId;
+
+use super::gaps::{flag_implausible_factors, overfull_off_the_maps};
+use crate::data::GameData;
+use crate::data::buffs::BuffDefinitions;
+use crate::data::classes::Classes;
+use crate::data::crafting::{Bundles, Recipe};
+use crate::data::drops::DropGroup;
+use crate::data::games::MiniGameDefinition;
+use crate::data::items::{Boxes, Items};
+use crate::data::maps::{Maps, Terrain};
+use crate::data::monsters::Monsters;
+use crate::data::quests::Quests;
+use crate::data::reserved_names::ReservedNames;
+use crate::data::rules::Rules;
+use crate::data::shops::Shops;
+use crate::data::skills::Skills;
+use crate::data::stats::Stats;
+use crate::data::supply::Supply;
+use crate::features::resets::ResetCount;
+use crate::features::spawning::Fallen;
+use crate::games::Points;
+use crate::kernel::texts::Texts;
+use crate::plugins::{Game, Plugin, PluginError, Registry};
+use crate::seed::{Findings, Seed, SeedFiles};
+
+impl GameData {
+    fn load(seed: &Seed, registry: &Registry, terrain: &BTreeMap<MapId, Terrain>) -> GameData {
+        let mut stats = Stats::load(seed);
+        let buffs = BuffDefinitions::load(seed, &stats);
+        let monsters = Monsters::load(seed, &buffs);
+        let mut maps = Maps::load(seed, &monsters, &stats, terrain);
+        let mut classes = Classes::load(seed, &mut stats, &maps);
+        let items = Items::load(seed, &mut stats, &classes, &buffs);
+        classes.load_starting_items(seed, &items);
+        maps.find_forbidden_items(seed, &items);
+        stats.settle_order();
+        let (skills, mut supply) =
+            (Skills::load(seed, &stats, &classes, &buffs, &monsters), Supply::default());
+        let mut data = GameData {
+            rules: Rules::load(seed, &items, &monsters, &buffs),
+            texts: Texts::load(seed).with_names(
+                items.iter().map(|item| (item.kind, item.name.clone())),
+                monsters.iter().map(|monster| (monster.kind, monster.name.clone())),
+                maps.iter().map(|map| (map.id, map.name.clone())),
+            ),
+            reserved_names: ReservedNames::load(seed),
+            recipes: Recipe::load(seed, &items, &mut supply),
+            bundles: Bundles::load(seed, &items, &mut supply),
+            boxes: Boxes::load(seed, &items, &mut supply),
+            shops: Shops::load(seed, &items, &monsters, &skills),
+            stats,
+            classes,
+            items,
+            monsters,
+            maps,
+            skills,
+            supply,
+            remarks: Vec::new(),
+            warnings: Vec::new(),
+            flagged: Vec::new(),
+            drops: Vec::new(),
+            mini_games: Vec::new(),
+            quests: Quests::default(),
+            plugins: Vec::new(),
+        };
+        data.quests = Quests::load(seed, &data);
+        let groups = seed.document("seed-data/drops.toml").sections("drop");
+        data.drops = groups.iter().map(|group| DropGroup::read(group, &data)).collect();
+        for loader in &registry.loaders {
+            let loaded = loader(seed, &mut data);
+            data.plugins.push(loaded);
+        }
+        data.mini_games = MiniGameDefinition::load(seed, &mut data, registry);
+        for stand_in in registry.stand_ins.iter().flat_map(|cast| cast(&data)).collect::<Vec<_>>() {
+            data.maps.add_spawn(stand_in.map, stand_in.post());
+        }
+        data
+    }
+}
+
+/// Why there is no game to run.
+#[derive(Debug, thiserror::Error)]
+pub enum LoadError {
+    /// The plugins do not go together.
+    #[error(transparent)]
+    Plugin(#[from] PluginError),
+    /// The files have mistakes.
+    #[error(transparent)]
+    Seed(#[from] Findings),
+}
+
+/// All that goes into a [`Game`].
+#[derive(Clone, Default)]
+pub struct GameSource {
+    /// Built in and edited.
+    pub files: SeedFiles,
+    /// Imported terrain. A map without any is open ground.
+    pub terrain: BTreeMap<MapId, Terrain>,
+    /// In the order in which their hooks run.
+    pub plugins: Vec<Arc<dyn Plugin>>,
+    /// The names of plugins that stay off.
+    pub switched_off: Vec<String>,
+}
+
+impl GameSource {
+    /// Adds the files that plugins bring along to the built-in ones.
+    pub fn all_files(&self) -> Result<SeedFiles, PluginError> {
+        Ok(Registry::build(&self.plugins, &self.switched_off)?.with_files(self.files.clone()))
+    }
+
+    /// Registers the plugins, and reads and checks all files.
+    pub fn load(&self) -> Result<Game, LoadError> {
+        let registry = Registry::build(&self.plugins, &self.switched_off)?;
+        let files = registry.with_files(self.files.clone());
+        let seed = Seed::new(&files);
+        let mut data = GameData::load(&seed, &registry, &self.terrain);
+        flag_implausible_factors(&seed);
+        data.warnings.extend(seed.take_warnings());
+        data.warnings.extend(data.stats.take_warnings());
+        data.flagged.extend(seed.take_flagged());
+        seed.finish()?;
+        data.warnings.extend(overfull_off_the_maps(&data));
+        Ok(Game { data: Arc::new(data), registry: Arc::new(registry) })
+    }
+}
+
+impl Registry {
+    pub(crate) fn build(
+        plugins: &[Arc<dyn Plugin>],
+        switched_off: &[String],
+    ) -> Result<Registry, PluginError> {
+        let mut registry = Registry { current: Self::CORE, ..Registry::default() };
+        crate::step::commands::register(&mut registry)?;
+        crate::step::talking::register(&mut registry)?;
+        crate::step::commands::events::register(&mut registry)?;
+        registry.saved_state::<Points>()?;
+        registry.saved_state::<Fallen>()?;
+        registry.saved_state::<ResetCount>()?;
+        for plugin in plugins {
+            registry.current = plugin.name();
+            registry.claim(format!("the name \"{}\"", plugin.name()))?;
+            if switched_off.iter().any(|name| name == plugin.name()) {
+                let registered = plugins.iter().map(|plugin| plugin.name()).collect();
+                let mut dormant = Registry { current: plugin.name(), registered, ..Registry::default() };
+                plugin.register(&mut dormant)?;
+                registry.dormant_kinds.extend(dormant.kinds.into_keys());
+                registry.dormant_windows.extend(dormant.windows.into_keys());
+                registry.files.extend(dormant.files);
+            } else {
+                plugin.register(&mut registry)?;
+                registry.registered.push(plugin.name());
+            }
+        }
+        Ok(registry)
+    }
+}

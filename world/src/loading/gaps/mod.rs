@@ -1,0 +1,68 @@
+//! What loads without a mistake but is wired to nothing. A server runs in spite of it, and `devias check` fails.
+
+mod factors;
+mod ground;
+mod levels;
+mod monsters;
+mod npcs;
+mod odds;
+mod supply;
+
+pub(crate) use factors::flag_implausible_factors;
+pub(crate) use odds::overfull_off_the_maps;
+
+use std::collections::BTreeSet;
+
+use devias_protocol::{MapId, MonsterKind};
+
+use crate::data::GameData;
+use crate::plugins::Game;
+use crate::seed::Finding;
+
+impl Game {
+    /// Everything that would leave players stuck, by file and line: items without a source, windows without a handler
+    /// or an NPC, areas without ground or a way out, odds above 100%, games above the highest level, times and factors
+    /// that cannot be meant, and whatever plugins' own checks find.
+    pub fn gaps(&self) -> Vec<Finding> {
+        let data = &*self.data;
+        let victims = odds::Victim::all(data);
+        let mut found = BTreeSet::from_iter(data.flagged.iter().cloned());
+        let unmet = supply::unmet(data, &victims);
+        let crowding = odds::crowding_out(&victims);
+        // Where one group keeps all others from dropping, the hundred things that lack a source would hide it.
+        found.extend(if unmet.is_empty() || crowding.is_empty() { unmet } else { crowding });
+        found.extend(npcs::empty_shops(data, &self.registry));
+        found.extend(monsters::implausible(data));
+        found.extend(levels::out_of_reach(data));
+        found.extend(npcs::unwired(data, &self.registry));
+        found.extend(ground::blocked(data));
+        found.extend(odds::impossible(&victims));
+        found.extend(odds::never_rolled(data, &victims));
+        found.extend(odds::out_of_reach(data, &victims));
+        found.extend(self.registry.checks.iter().flat_map(|check| check(data)));
+        found.into_iter().collect()
+    }
+}
+
+impl GameData {
+    /// The monsters and NPCs that stand on some map, with their levels.
+    pub(crate) fn population(&self) -> BTreeSet<(MapId, MonsterKind, u16)> {
+        let spawns = self.maps.iter().flat_map(|map| map.spawns.iter().map(|spawn| (map.id, spawn)));
+        let present = spawns.filter(|(_, spawn)| spawn.count > 0);
+        present
+            .filter_map(|(map, spawn)| {
+                Some((map, spawn.monster, self.monsters.get(spawn.monster)?.figures.level))
+            })
+            .collect()
+    }
+
+    /// The kinds that stand on any map.
+    fn spawned_kinds(&self) -> BTreeSet<MonsterKind> {
+        self.population().into_iter().map(|(_, kind, _)| kind).collect()
+    }
+
+    /// Whether one of this kind stands on any map.
+    pub fn is_spawned(&self, kind: MonsterKind) -> bool {
+        self.maps.iter().flat_map(|map| &map.spawns).any(|spawn| spawn.monster == kind && spawn.count > 0)
+    }
+}

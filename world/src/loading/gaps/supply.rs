@@ -1,0 +1,97 @@
+//! Where items come from, so that one which something needs and nothing gives can be named.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use devias_protocol::ItemKind;
+
+use super::odds::Victim;
+use crate::data::GameData;
+use crate::data::drops::{DropGroup, DropKind};
+use crate::data::supply::Stock;
+use crate::seed::{Chance, Finding};
+
+/// All that the monsters on the maps can drop.
+fn dropped(data: &GameData, victims: &[Victim]) -> Stock {
+    let mut stock = Stock::new();
+    let mut seen = HashSet::new();
+    let mut add = |group, level| {
+        if seen.insert((DropGroup::yield_key(group), level)) {
+            stock.extend(group.candidates(data, level).iter().map(|one| (one.item.kind, one.item.level)));
+        }
+    };
+    let on_maps = || victims.iter().filter(|victim| victim.is_spawned);
+    for victim in on_maps() {
+        for group in victim.sure_drops() {
+            add(group, victim.level());
+        }
+    }
+    let rolling: Vec<_> = on_maps().filter(|victim| victim.rolls()).collect();
+    for group in
+        data.drops.iter().filter(|group| group.chance.value() > 0.0 && group.chance != Chance::CERTAIN)
+    {
+        let mut last_level = None;
+        for victim in &rolling {
+            if last_level != Some(victim.level()) && victim.is_in(group) {
+                last_level = Some(victim.level());
+                add(group, victim.level());
+                // The strongest comes first, and drops all of a list that a weaker one does.
+                if group.kind == DropKind::Items {
+                    break;
+                }
+            }
+        }
+    }
+    stock
+}
+
+/// All that players start with, buy or find, and all that they can make of it.
+fn obtainable(data: &GameData, victims: &[Victim]) -> Stock {
+    let mut stock = dropped(data, victims);
+    let starting = data.classes.iter().flat_map(|class| &class.starting_items).copied();
+    let sold = data.spawned_kinds().into_iter().flat_map(|npc| data.shops.goods(npc));
+    stock.extend(starting.chain(sold).map(|(_, item)| (item.kind, item.level)));
+
+    // A way that lacks something is looked at again only when an item of such a kind turns up.
+    let ways = &data.supply.0;
+    let mut waiting_for: BTreeMap<ItemKind, BTreeSet<usize>> = BTreeMap::new();
+    let mut to_try: BTreeSet<usize> = (0..ways.len()).collect();
+    while let Some(way) = to_try.pop_first() {
+        let (needs, gives) = &ways[way];
+        if let Some(lacking) = needs.iter().find(|need| !need.is_met(&stock, data)) {
+            for kind in &lacking.kinds {
+                waiting_for.entry(*kind).or_default().insert(way);
+            }
+            continue;
+        }
+        for (kind, level) in gives {
+            if stock.insert((*kind, *level)) {
+                to_try.extend(waiting_for.remove(kind).unwrap_or_default());
+            }
+        }
+    }
+    stock
+}
+
+/// Tickets, ingredients and quest items that nothing drops, sells or makes.
+pub(super) fn unmet(data: &GameData, victims: &[Victim]) -> Vec<Finding> {
+    let stock = obtainable(data, victims);
+    let population = data.population();
+    let names =
+        |kinds: &[ItemKind]| kinds.iter().map(|kind| data.items.name(*kind)).collect::<Vec<_>>().join(" or ");
+    let unmet = data.supply.0.iter().flat_map(|(needs, _)| needs).filter(|need| !need.is_met(&stock, data));
+    let unmet = unmet.filter_map(|need| {
+        let level = Some(*need.levels.start()).filter(|level| *level > 0).map(|level| format!(" +{level}"));
+        let problem =
+            format!("nothing drops, sells or makes {}{}", names(&need.kinds), level.unwrap_or_default());
+        Some(need.origin.as_ref()?.finding(problem, "add it to drops.toml or shops.csv"))
+    });
+    let undropped = data.quests.sought().filter(|sought| {
+        let drops = |(map, monster, level): &(_, _, _)| sought.drop.applies_to(*map, *monster, *level);
+        sought.drop.chance.value() <= 0.0 || !population.iter().any(drops)
+    });
+    let undropped = undropped.map(|sought| {
+        let problem = format!("no monster on any map drops {}", names(&sought.drop.items));
+        sought.origin.finding(problem, "give it a chance, and monsters or levels that are spawned")
+    });
+    unmet.chain(undropped).collect()
+}

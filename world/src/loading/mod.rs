@@ -1,0 +1,8 @@
+//! From files and a list of plugins to a game that a channel can run, and the checks of `devias check`.
+
+mod drop_sources;
+mod game;
+pub(crate) mod gaps;
+mod mini_games;
+
+pub use game::{GameSource, LoadError};

@@ -1,0 +1,114 @@
+//! Running a chat command, and listing the commands.
+
+use super::showing;
+use crate::actors::Ctx;
+use crate::features::admin_log;
+use crate::kernel::texts::Text;
+use crate::kernel::{Role, Tone, Unworded, UnwordedBox, UnwordedEntry, pack_lines};
+use crate::ledger::AdminAction;
+use crate::plugins::{Argument, Command, CommandError, Visitor};
+use crate::{plugins, text};
+
+/// A word such as `#1234` makes it the press of a button, which is all that a browser may send.
+pub(crate) fn run_command(cx: &mut Ctx, visitor: Visitor, line: &str) {
+    let mut words: Vec<_> = line.split_whitespace().collect();
+    let is_ticket = |word: &&str| word.strip_prefix('#').is_some_and(|number| number.parse::<u16>().is_ok());
+    let Some((command, _)) = plugins::registry(cx).find_command(visitor.role, &words) else {
+        return showing::reply(cx, visitor, text!("core.unknown_command"), Tone::Bad);
+    };
+    let ticket = words.iter().position(is_ticket).filter(|_| command.works_anywhere);
+    let pressed = match ticket {
+        Some(at) => {
+            let ticket = words.remove(at);
+            showing::accept_press(cx, visitor, &words[..at].join(" "), &ticket[1..])
+        }
+        None if visitor.player.is_none() => Err(text!("core.stale_button")),
+        None => Ok(()),
+    };
+    match pressed.and_then(|()| dispatch_command(cx, visitor, &words)) {
+        Ok(()) => showing::redraw_after_command(cx, visitor, ticket.is_some()),
+        Err(reason) => showing::reply(cx, visitor, reason, Tone::Bad),
+    }
+}
+
+fn dispatch_command(cx: &mut Ctx, visitor: Visitor, words: &[&str]) -> Result<(), Text> {
+    let registry = plugins::registry(cx).clone();
+    let (command, handler) =
+        registry.find_command(visitor.role, words).ok_or(text!("core.unknown_command"))?;
+    if command.role > Role::Player {
+        admin_log::log_with_next_checkpoint(
+            cx,
+            AdminAction::new(visitor.name, format!("/{}", words.join(" "))),
+        );
+    }
+    let arguments = command.rest_of(words).and_then(|rest| command.split(rest)).ok_or(CommandError::Usage);
+    let outcome = arguments.and_then(|mut arguments| {
+        plugins::run_plugin(cx, handler, |run, world| run(world, visitor, &mut arguments))
+    });
+    outcome.map_err(|error| match error {
+        CommandError::Usage => text!("core.usage", usage = command.usage()),
+        CommandError::Argument(name, problem) => {
+            text!("core.bad_argument", name = name, problem = problem)
+        }
+        CommandError::Refused(reason) => reason,
+    })
+}
+
+fn commands_for(cx: &Ctx, role: Role) -> impl Iterator<Item = &Command> {
+    plugins::registry(cx)
+        .commands
+        .iter()
+        .map(|(command, _)| command)
+        .filter(move |command| command.role <= role)
+}
+
+/// All names in a few lines, since the log holds six; or else what the commands of one name do.
+pub(crate) fn help(cx: &Ctx, role: Role, name: Option<&str>) -> Vec<Text> {
+    let first_word = |command: &Command| command.name.split(' ').next().unwrap_or_default();
+    let packed =
+        |pieces| pack_lines(pieces).into_iter().map(Text::plain).chain([text!("core.help_more")]).collect();
+    let Some(name) = name.map(|name| name.trim_start_matches('/')) else {
+        let mut names: Vec<_> =
+            commands_for(cx, role).map(|command| format!("/{}", first_word(command))).collect();
+        let mut seen = std::collections::BTreeSet::new();
+        names.retain(|name| seen.insert(name.clone()));
+        return packed(names);
+    };
+    let name = name.to_ascii_lowercase();
+    let is_named = |command: &&Command| command.name == name || command.name.starts_with(&format!("{name} "));
+    let named: Vec<_> = commands_for(cx, role).filter(is_named).collect();
+    let line = |command: &&Command| text!("core.help_line", usage = command.usage(), help = command.help);
+    match named.len() {
+        0 => vec![text!("core.unknown_command")],
+        1..=6 => named.iter().map(line).collect(),
+        _ => packed(named.iter().map(|command| command.usage()).collect()),
+    }
+}
+
+pub(super) fn command_menu(cx: &Ctx, role: Role) -> Unworded {
+    Unworded::Menu(commands_for(cx, role).map(|command| menu_entry(cx, command)).collect())
+}
+
+/// The command window's entry for one command that everyone has.
+pub(super) fn menu_entry_of(cx: &Ctx, name: &str) -> Option<UnwordedEntry> {
+    commands_for(cx, Role::Player).find(|command| command.name == name).map(|command| menu_entry(cx, command))
+}
+
+fn menu_entry(cx: &Ctx, command: &Command) -> UnwordedEntry {
+    let input = |argument: &Argument| {
+        let (Argument::Word(name) | Argument::Optional(name) | Argument::Phrase(name)) = *argument;
+        let choices = name.split('|').filter(|_| name.contains('|')).map(String::from).collect();
+        UnwordedBox {
+            name: name.into(),
+            required: !matches!(argument, Argument::Optional(_)),
+            is_number: false,
+            choices,
+        }
+    };
+    UnwordedEntry {
+        command: format!("/{}", command.name),
+        name: command.name.into(),
+        description: command.help.clone(),
+        boxes: command.arguments.iter().map(input).collect(),
+    }
+}

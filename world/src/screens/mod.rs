@@ -1,0 +1,12 @@
+//! Game clients and browsers as places where commands are typed and panels are shown.
+
+mod commands;
+mod drawing;
+mod showing;
+
+pub(crate) use commands::{help, run_command};
+pub(crate) use drawing::{draw_screens, work_done};
+pub(crate) use showing::{
+    Screens, alert, announce_to_all, ask_for_menu, close_panel, congratulate, draw_new_page, forget_menu,
+    forget_screen, handle_page, pages, redraw, redraw_for, reply, show_panel, tell_account, visitor,
+};

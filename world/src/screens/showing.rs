@@ -1,0 +1,283 @@
+//! Which screen shows which panel, and telling a fresh press from a stale one.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::drawing::{Drawings, Reason};
+use super::{commands, drawing};
+use crate::actors::{Ctx, Event, Keeper};
+use crate::kernel::texts::Text;
+use crate::kernel::{
+    AccountId, ConnectionId, PageRequest, PageUpdate, Panel, PanelId, PlayerId, Role, Tone, cost,
+};
+use crate::ledger::{FeatureState, Output};
+use crate::plugins::Visitor;
+use crate::text;
+
+/// More pages than this make room for themselves by closing the account's others.
+const PAGES_PER_ACCOUNT: usize = 8;
+
+pub(super) struct Screen {
+    account: AccountId,
+    role: Role,
+    player: Option<PlayerId>,
+    /// Whether it is a client with a command window.
+    pub has_menu: bool,
+    pub showing: Option<PanelId>,
+    /// What it was last sent, which is what its buttons were made for.
+    pub drawn: Option<Arc<Panel>>,
+    pub ticket: u16,
+}
+
+impl Screen {
+    /// Whether it is sent changes that others cause.
+    pub fn follows_changes(&self) -> bool {
+        self.player.is_none() || self.drawn.as_ref().is_some_and(|panel| panel.is_live)
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Screens {
+    pub(super) all: BTreeMap<ConnectionId, Screen>,
+    by_account: BTreeSet<(AccountId, ConnectionId)>,
+    pub(super) drawings: Drawings,
+}
+
+impl FeatureState for Screens {}
+
+impl Screens {
+    fn add(
+        &mut self,
+        id: ConnectionId,
+        account: AccountId,
+        role: Role,
+        player: Option<PlayerId>,
+    ) -> &mut Screen {
+        self.by_account.insert((account, id));
+        let screen = Screen { account, role, player, has_menu: false, showing: None, drawn: None, ticket: 0 };
+        self.all.entry(id).or_insert(screen)
+    }
+
+    pub fn of(&self, account: AccountId) -> Vec<ConnectionId> {
+        let range = (account, ConnectionId(0))..=(account, ConnectionId(u64::MAX));
+        self.by_account.range(range).map(|(_, id)| *id).collect()
+    }
+
+    /// The estimated time that has gone into panels.
+    pub fn work(&self) -> Duration {
+        self.drawings.work.get()
+    }
+}
+
+/// See [`World::visitor`](crate::World::visitor).
+pub(crate) fn visitor(cx: &Ctx, id: PlayerId) -> Option<Visitor> {
+    let player = cx.players.get(id)?;
+    let (account, screen) = (player.character().account, player.connection);
+    Some(Visitor { account, name: player.name(), role: player.role, player: Some(id), screen })
+}
+
+/// `None` until its account is loaded.
+pub(super) fn visitor_at(cx: &Ctx, id: ConnectionId) -> Option<Visitor> {
+    let Screen { account, role, player, .. } = *cx.features.get::<Screens>().all.get(&id)?;
+    Some(Visitor { account, name: cx.name_of(account)?, role, player, screen: id })
+}
+
+fn screen_of(cx: &mut Ctx, visitor: Visitor) -> Option<&mut Screen> {
+    match visitor.player {
+        Some(player) if cx.players.get(player).is_some() => Some(cx.features.get_mut::<Screens>().add(
+            visitor.screen,
+            visitor.account,
+            visitor.role,
+            visitor.player,
+        )),
+        _ => cx.features.get_mut::<Screens>().all.get_mut(&visitor.screen),
+    }
+}
+
+/// See [`World::show_panel`](crate::World::show_panel).
+pub(crate) fn show_panel(cx: &mut Ctx, visitor: Visitor, panel: PanelId) {
+    let Some(screen) = screen_of(cx, visitor) else { return };
+    if screen.showing.replace(panel) != Some(panel) {
+        cx.notify(Event::PanelOpened(visitor.account, panel));
+    }
+    cx.features.get_mut::<Screens>().drawings.mark(visitor.screen, Reason::Asked);
+}
+
+/// See [`World::redraw`](crate::World::redraw).
+pub(crate) fn redraw(cx: &mut Ctx, panel: PanelId) {
+    let Screens { all, drawings, .. } = &mut cx.features.get_mut::<Screens>();
+    drawings.add_work(cost::of_visiting(all.len()));
+    for (id, screen) in all {
+        if screen.showing == Some(panel) && screen.follows_changes() {
+            drawings.mark(*id, Reason::SharedChange);
+        }
+    }
+}
+
+/// See [`World::redraw_for`](crate::World::redraw_for).
+pub(crate) fn redraw_for(cx: &mut Ctx, account: AccountId) {
+    for id in cx.features.get::<Screens>().of(account) {
+        cx.features.get_mut::<Screens>().drawings.mark(id, Reason::OwnChange);
+    }
+}
+
+/// See [`World::reply`](crate::World::reply).
+pub(crate) fn reply(cx: &mut Ctx, visitor: Visitor, text: Text, tone: Tone) {
+    match visitor.player {
+        Some(player) => cx.tell_at_length(player, &text),
+        None => cx.outbox.update_page(visitor.screen, PageUpdate::News(text, tone)),
+    }
+}
+
+/// See [`World::congratulate`](crate::World::congratulate).
+pub(crate) fn congratulate(cx: &mut Ctx, account: AccountId, text: Text) {
+    cx.announce(cx.accounts.player_of_account(account), text.clone());
+    tell_pages(cx, account, &text, Tone::Good, None);
+}
+
+/// See [`World::tell_account`](crate::World::tell_account).
+pub(crate) fn tell_account(cx: &mut Ctx, account: AccountId, text: Text) {
+    if let Some(player) = cx.accounts.player_of_account(account) {
+        cx.tell_at_length(player, &text);
+    }
+    tell_pages(cx, account, &text, Tone::Plain, None);
+}
+
+/// See [`World::alert`](crate::World::alert).
+pub(crate) fn alert(cx: &mut Ctx, account: AccountId, unless_showing: PanelId, text: Text) {
+    let player = cx.accounts.player_of_account(account).filter(|player| {
+        let screen = cx.features.get::<Screens>().all.get(&cx.players[*player].connection);
+        screen.is_none_or(|screen| screen.showing != Some(unless_showing))
+    });
+    if let Some(player) = player {
+        cx.tell(player, text.clone());
+    }
+    tell_pages(cx, account, &text, Tone::Plain, Some(unless_showing));
+}
+
+/// See [`World::announce_to_all`](crate::World::announce_to_all).
+pub(crate) fn announce_to_all(cx: &mut Ctx, text: Text) {
+    cx.announce(cx.players.iter().map(|(id, _)| id).collect::<Vec<_>>(), text.clone());
+    let pages = self::pages(cx, |_| true);
+    cx.outbox.push(Output::Page(pages.into(), PageUpdate::News(text, Tone::Good)));
+}
+
+fn tell_pages(cx: &mut Ctx, account: AccountId, text: &Text, tone: Tone, but: Option<PanelId>) {
+    for id in cx.features.get::<Screens>().of(account) {
+        let screen = &cx.features.get::<Screens>().all[&id];
+        if screen.player.is_none() && screen.showing != but {
+            cx.outbox.update_page(id, PageUpdate::News(text.clone(), tone));
+        }
+    }
+}
+
+pub(crate) fn pages(cx: &Ctx, of: impl Fn(AccountId) -> bool) -> Vec<ConnectionId> {
+    let pages = cx
+        .features
+        .get::<Screens>()
+        .all
+        .iter()
+        .filter(|(_, screen)| screen.player.is_none() && of(screen.account));
+    pages.map(|(id, _)| *id).collect()
+}
+
+pub(crate) fn handle_page(cx: &mut Ctx, id: ConnectionId, request: PageRequest) {
+    match request {
+        PageRequest::Open { account, .. } if cx.is_barred(account) => cx.outbox.push(Output::Close(id)),
+        PageRequest::Open { account, role, panel } => {
+            let mut others = cx.features.get::<Screens>().of(account);
+            others.retain(|other| cx.features.get_mut::<Screens>().all[other].player.is_none());
+            for other in others.into_iter().skip(PAGES_PER_ACCOUNT - 1) {
+                close_page(cx, other);
+            }
+            cx.features.get_mut::<Screens>().add(id, account, role, None).showing = Some(panel);
+            cx.keep_account(account, Keeper::Page(id));
+            draw_new_page(cx, id);
+        }
+        PageRequest::Press { account, line } => {
+            let visitor = visitor_at(cx, id).filter(|visitor| visitor.player.is_none());
+            if let Some(visitor) = visitor.filter(|visitor| visitor.account == account) {
+                commands::run_command(cx, visitor, &line);
+            }
+        }
+    }
+}
+
+/// Does nothing until its account is loaded.
+pub(crate) fn draw_new_page(cx: &mut Ctx, id: ConnectionId) {
+    if let Some((visitor, panel)) =
+        visitor_at(cx, id).and_then(|at| Some((at, cx.features.get::<Screens>().all[&id].showing?)))
+    {
+        cx.notify(Event::PanelOpened(visitor.account, panel));
+        cx.features.get_mut::<Screens>().drawings.mark(id, Reason::Asked);
+    }
+}
+
+pub(crate) fn forget_screen(cx: &mut Ctx, id: ConnectionId) {
+    if let Some(screen) = cx.features.get_mut::<Screens>().all.remove(&id) {
+        cx.features.get_mut::<Screens>().by_account.remove(&(screen.account, id));
+        cx.stop_keeping(screen.account, Keeper::Page(id));
+    }
+}
+
+fn close_page(cx: &mut Ctx, id: ConnectionId) {
+    forget_screen(cx, id);
+    cx.outbox.push(Output::Close(id));
+}
+
+/// Whether the screen was sent this button with this ticket, and would be sent it again now.
+pub(super) fn accept_press(cx: &mut Ctx, visitor: Visitor, command: &str, ticket: &str) -> Result<(), Text> {
+    let has_it = |panel: &Panel| panel.buttons.iter().any(|button| button.command == command);
+    let screen = cx
+        .features
+        .get::<Screens>()
+        .all
+        .get(&visitor.screen)
+        .filter(|screen| screen.ticket.to_string() == ticket);
+    let is_fresh =
+        screen.and_then(|screen| screen.showing.zip(screen.drawn.clone())).is_some_and(|(id, drawn)| {
+            let current = drawing::draw(cx, visitor, id);
+            has_it(&drawn) && has_it(&current) && current.version == drawn.version
+        });
+    if is_fresh {
+        return Ok(());
+    }
+    if screen.is_some() {
+        cx.features.get_mut::<Screens>().drawings.mark(visitor.screen, Reason::Asked);
+    }
+    Err(text!("core.stale_button"))
+}
+
+/// After a command that worked. A press uses up its ticket.
+pub(super) fn redraw_after_command(cx: &mut Ctx, visitor: Visitor, was_pressed: bool) {
+    redraw_for(cx, visitor.account);
+    if was_pressed {
+        cx.features.get_mut::<Screens>().drawings.mark(visitor.screen, Reason::Asked);
+    }
+}
+
+pub(crate) fn ask_for_menu(cx: &mut Ctx, id: PlayerId) {
+    let Some(visitor) = self::visitor(cx, id) else { return };
+    if screen_of(cx, visitor).is_some_and(|screen| !std::mem::replace(&mut screen.has_menu, true)) {
+        cx.send_unworded([id], commands::command_menu(cx, visitor.role));
+    }
+}
+
+/// MuMain empties its command window whenever it is sent its character, and asks again.
+pub(crate) fn forget_menu(cx: &mut Ctx, id: PlayerId) {
+    let Some(connection) = cx.players.connection_of(id) else { return };
+    if let Some(screen) = cx.features.get_mut::<Screens>().all.get_mut(&connection) {
+        screen.has_menu = false;
+    }
+}
+
+/// A game client stops following its panel, and its command window lists all commands again.
+pub(crate) fn close_panel(cx: &mut Ctx, id: PlayerId) {
+    let (connection, role) = (cx.players[id].connection, cx.players[id].role);
+    let Some(screen) = cx.features.get_mut::<Screens>().all.get_mut(&connection) else { return };
+    screen.drawn = None;
+    if screen.showing.take().is_some() && screen.has_menu {
+        cx.send_unworded([id], commands::command_menu(cx, role));
+    }
+}

@@ -1,0 +1,79 @@
+//! Where something stands, and where it is going.
+
+use devias_protocol::{Direction, ObjectId, Tile};
+use smallvec::SmallVec;
+
+use crate::kernel::{DropId, InstanceId, Moment, MonsterId, PlayerId};
+
+/// Anything that stands on a tile.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Entity {
+    Player(PlayerId),
+    Monster(MonsterId),
+    Drop(DropId),
+}
+
+impl Entity {
+    pub fn player(self) -> Option<PlayerId> {
+        if let Entity::Player(id) = self { Some(id) } else { None }
+    }
+}
+
+/// Tiles in walking order, the starting one first.
+pub(crate) type Path = SmallVec<[Tile; 16]>;
+
+/// Where an entity is, where it is going, and who sees it.
+#[derive(Debug)]
+pub(crate) struct Body {
+    pub object: ObjectId,
+    pub instance: InstanceId,
+    pub tile: Tile,
+    pub facing: Direction,
+    pub observers: Vec<PlayerId>,
+    /// The last walk, kept after it ends because a client may still be on its way.
+    pub(crate) path: Path,
+    /// The index of `tile` in `path`.
+    pub(crate) walked: usize,
+    pub(crate) next_step: Moment,
+    /// Whether it is in the instance's grid, and so can come into view.
+    pub(crate) placed: bool,
+}
+
+impl Body {
+    /// A client may be this many steps further along its path than the server has it.
+    const CLIENT_LEAD: usize = 2;
+
+    pub fn new(object: ObjectId, instance: InstanceId, tile: Tile, facing: Direction) -> Body {
+        let (observers, path) = Default::default();
+        Body {
+            object,
+            instance,
+            tile,
+            facing,
+            observers,
+            path,
+            walked: 0,
+            next_step: Moment::NEVER,
+            placed: false,
+        }
+    }
+
+    pub fn heading(&self) -> Tile {
+        self.path.last().copied().unwrap_or(self.tile)
+    }
+
+    pub fn stop(&mut self) {
+        self.path.clear();
+        (self.walked, self.next_step) = (0, Moment::NEVER);
+    }
+
+    /// The distance to a tile from where this body's own client may have it.
+    pub fn reach_to(&self, tile: Tile) -> u8 {
+        self.likely_tiles().map(|own| own.distance(tile)).min().unwrap_or(u8::MAX)
+    }
+
+    pub fn likely_tiles(&self) -> impl Iterator<Item = Tile> {
+        let ahead = self.path.iter().skip(self.walked + 1).take(Self::CLIENT_LEAD);
+        std::iter::once(self.tile).chain(ahead.copied())
+    }
+}

@@ -1,0 +1,32 @@
+//! Parts of a map that players cannot enter yet. Without terrain a barrier has no walls beside it, so the barrier
+//! alone would stop nobody whose client ignores them.
+
+use devias_protocol::{Rect, Tile};
+
+use super::instance::Instance;
+
+/// All of `bounds` that lies behind a barrier, for someone who comes up to it from the tile `front`.
+/// `None` if nothing does.
+pub fn area_behind(barrier: Rect, front: Tile, bounds: Rect) -> Option<Rect> {
+    let mut min = bounds.min();
+    let mut max = bounds.max();
+    if front.y < barrier.min().y {
+        min.y = min.y.max(barrier.max().y.checked_add(1)?);
+    } else if front.y > barrier.max().y {
+        max.y = max.y.min(barrier.min().y.checked_sub(1)?);
+    } else if front.x < barrier.min().x {
+        min.x = min.x.max(barrier.max().x.checked_add(1)?);
+    } else if front.x > barrier.max().x {
+        max.x = max.x.min(barrier.min().x.checked_sub(1)?);
+    } else {
+        return None;
+    }
+    (min.x <= max.x && min.y <= max.y).then(|| Rect::new(min, max))
+}
+
+impl Instance {
+    /// Whether a player can get from one tile onto another. One who was put behind a fence can move about there.
+    pub fn lets_player_move(&self, from: Tile, to: Tile) -> bool {
+        self.is_walkable(to) && self.fences.iter().all(|area| area.contains(from) || !area.contains(to))
+    }
+}

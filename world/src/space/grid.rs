@@ -1,0 +1,45 @@
+//! Finding what is near a tile without looking at the whole map.
+
+use devias_protocol::{Rect, Tile};
+
+use super::body::Entity;
+
+const BLOCK: u8 = 8;
+const BLOCKS_PER_ROW: usize = 32;
+
+/// The 8 x 8 block that a tile is in, as coordinates of its own.
+pub(crate) fn block_of(tile: Tile) -> Tile {
+    Tile::new(tile.x / BLOCK, tile.y / BLOCK)
+}
+
+/// The blocks that touch the square round a tile.
+pub(crate) fn blocks_around(tile: Tile, radius: u8) -> Rect {
+    let square = tile.around(radius);
+    Rect::new(block_of(square.min()), block_of(square.max()))
+}
+
+#[derive(Debug)]
+pub(crate) struct Grid(Box<[Vec<Entity>]>);
+
+impl Grid {
+    pub fn new() -> Grid {
+        Grid(vec![Vec::new(); BLOCKS_PER_ROW * BLOCKS_PER_ROW].into())
+    }
+
+    fn index(block: Tile) -> usize {
+        usize::from(block.y) * BLOCKS_PER_ROW + usize::from(block.x)
+    }
+
+    pub fn insert(&mut self, entity: Entity, tile: Tile) {
+        self.0[Self::index(block_of(tile))].push(entity);
+    }
+
+    pub fn remove(&mut self, entity: Entity, tile: Tile) {
+        self.0[Self::index(block_of(tile))].retain(|other| *other != entity);
+    }
+
+    /// Everything within the radius, and whatever shares a block with that.
+    pub fn near(&self, tile: Tile, radius: u8) -> impl Iterator<Item = Entity> {
+        blocks_around(tile, radius).tiles().flat_map(|block| &self.0[Self::index(block)]).copied()
+    }
+}

@@ -1,0 +1,95 @@
+//! A map in play. Each standing map has one instance, and a mini-game may have its own.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use devias_protocol::{GroundId, MapId, Rect, ServerMessage, TerrainFlags, Tile};
+use slotmap::SlotMap;
+
+use super::grid::Grid;
+use crate::data::GameData;
+use crate::data::maps::{MapDefinition, Terrain};
+use crate::kernel::{Crew, DropId, InstanceId, MONSTER_IDS, MonsterId, PlayerId, SessionId, WireIds};
+
+pub(crate) type Instances = SlotMap<InstanceId, Instance>;
+
+/// Flags set or cleared on top of the shared terrain.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Patch {
+    pub(crate) area: Rect,
+    pub(crate) flags: TerrainFlags,
+    pub(crate) set: bool,
+}
+
+impl Patch {
+    pub fn message(self) -> ServerMessage {
+        ServerMessage::TerrainChanged { area: self.area, flags: self.flags, set: self.set }
+    }
+}
+
+pub(crate) struct Instance {
+    pub map: MapId,
+    pub(crate) terrain: Terrain,
+    pub(crate) patches: Vec<Patch>,
+    /// If there are any, nothing outside them is walkable.
+    pub(crate) bounds: Vec<Rect>,
+    /// Players cannot enter these.
+    pub(crate) fences: Vec<Rect>,
+    pub grid: Grid,
+    /// Including those who are dead or still loading it.
+    pub players: Vec<PlayerId>,
+    pub monsters: WireIds<MonsterId>,
+    pub drops: WireIds<DropId>,
+    pub session: Option<SessionId>,
+    /// The data that its session began with. A standing map follows the data that is in force.
+    pub data: Option<Arc<GameData>>,
+    /// Those of the map's own spawns.
+    pub natives: Crew,
+    /// The monster that last took each tile for itself.
+    pub held_tiles: BTreeMap<Tile, MonsterId>,
+    /// It goes when its last player does.
+    pub(crate) closed: bool,
+}
+
+impl Instance {
+    pub fn new(map: &MapDefinition, session: Option<SessionId>) -> Instance {
+        Instance {
+            map: map.id,
+            terrain: map.terrain.clone(),
+            patches: Vec::new(),
+            bounds: Vec::new(),
+            fences: Vec::new(),
+            grid: Grid::new(),
+            players: Vec::new(),
+            monsters: WireIds::new(MONSTER_IDS),
+            drops: WireIds::new(0..GroundId::COUNT),
+            session,
+            data: None,
+            natives: Crew::default(),
+            held_tiles: BTreeMap::new(),
+            closed: false,
+        }
+    }
+
+    fn flags(&self, tile: Tile) -> TerrainFlags {
+        let mut flags = self.terrain.at(tile);
+        for patch in self.patches.iter().filter(|patch| patch.area.contains(tile)) {
+            flags.set(patch.flags, patch.set);
+        }
+        flags
+    }
+
+    pub fn is_walkable(&self, tile: Tile) -> bool {
+        self.flags(tile).is_walkable()
+            && (self.bounds.is_empty() || self.bounds.iter().any(|area| area.contains(tile)))
+    }
+
+    pub fn is_safe(&self, tile: Tile) -> bool {
+        self.flags(tile).contains(TerrainFlags::SAFE)
+    }
+
+    /// Whether a monster may stand there.
+    pub fn is_wild(&self, tile: Tile) -> bool {
+        self.is_walkable(tile) && !self.is_safe(tile)
+    }
+}

@@ -1,0 +1,29 @@
+//! Requests for what this server does not have.
+
+use devias_protocol::PacketCode;
+
+use crate::kernel::texts::Text;
+use crate::text;
+
+/// What a player asked for by a click or a key. Clients also ask after many things by themselves, such as quests,
+/// friends and the castle's owner; those are left out, or every login would bring a screenful of refusals.
+pub(crate) fn feature_asked_for(code: PacketCode, packet: &[u8]) -> Option<Text> {
+    Some(match (code.code, code.subcode) {
+        (0x3F, Some(0x01 | 0x02 | 0x05 | 0x06)) => text!("core.no_personal_stores"),
+        (0x50 | 0x53 | 0x55 | 0xE1 | 0xE2 | 0xE5 | 0xEB, _) => text!("core.no_guilds"),
+        (0xC1 | 0xC3 | 0xC5 | 0xC7 | 0xC8 | 0xCA | 0xCB, _) => text!("core.no_friends"),
+        (0xAA, Some(0x01 | 0x07)) => text!("core.no_duels"),
+        (0xF3, Some(0x52)) => text!("core.no_master_tree"),
+        (0xB2, Some(0x01 | 0x02 | 0x04)) | (0xB9, Some(0x05)) => text!("core.no_castle_siege"),
+        // Only the request to start it. MuMain asks to stop it by itself, at each death.
+        (0xBF, Some(0x51)) if packet.last() == Some(&0) => text!("core.no_helper"),
+        (0x83, Some(0x01)) => text!("core.no_vault_pin"),
+        // The Enter buttons of events that no plugin runs.
+        (0x90 | 0x91 | 0x9A, _) | (0xAF | 0xD1 | 0xF7, Some(0x01)) | (0xBF, Some(0x00 | 0x0E)) => {
+            text!("core.not_available")
+        }
+        // The Gens and the market.
+        (0xF8, Some(0x01)) | (0xBF, Some(0x17)) => text!("core.not_available"),
+        _ => return None,
+    })
+}

@@ -1,0 +1,190 @@
+//! The outside of a world: what a server or a test drives.
+
+use devias_protocol::{ChatLine, ClientMessage, PacketCode};
+use jiff::tz::TimeZone;
+use serde::{Deserialize, Serialize};
+
+use super::absent::feature_asked_for;
+use super::budget::Budgets;
+use super::orders::Order;
+use super::start::new_world;
+use super::{checkpoints, logins, notices, orders};
+use crate::actors::Ctx;
+use crate::kernel::{ConnectionId, Moment, Now, PageRequest};
+use crate::ledger::{AdminAction, Checkpoint, Output, Run, StoreReply};
+use crate::plugins::{Game, World};
+use crate::plugins::{as_world, as_world_mut};
+use crate::{games, plugins};
+
+/// What a server decides for a world, apart from its data.
+#[derive(Debug, Clone)]
+pub struct ChannelSettings {
+    /// The same seed and inputs give the same outputs.
+    pub seed: [u8; 32],
+    /// Of days and schedules.
+    pub time_zone: TimeZone,
+    /// Whether `/clock` may move the calendar.
+    pub rehearsal: bool,
+    /// Game masters get in even so.
+    pub max_players: usize,
+    /// The address of the players' site, if there is one.
+    pub site: Option<String>,
+}
+
+/// Everything that can happen to a world, but for the passing of time.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Input {
+    /// A game client has opened a socket.
+    Connected(ConnectionId),
+    /// It has sent something.
+    Request(ConnectionId, ClientMessage),
+    /// From a browser's page.
+    Page(ConnectionId, PageRequest),
+    /// A socket or a page is gone.
+    Disconnected(ConnectionId),
+    /// The store has answered, or has news.
+    Store(StoreReply),
+    /// An admin's order, and the line to log if it [has an effect](Order::has_effect). One checkpoint saves both.
+    Order(Order, Option<AdminAction>),
+    /// Cuts sessions short and logs everyone out. Write checkpoints until [`Channel::is_saved`].
+    Shutdown,
+}
+
+/// How soon the next checkpoint should be taken.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Urgency {
+    /// Nothing has changed, or a checkpoint is still being written.
+    None,
+    /// Ordinary progress, to be saved within a second or two.
+    Soon,
+    /// Someone is waiting to be told that something is safe.
+    Now,
+}
+
+/// A world together with the means to drive it, which plugins do not get.
+pub struct Channel {
+    cx: Ctx,
+    budgets: Budgets,
+}
+
+impl Channel {
+    /// With every standing map populated.
+    pub fn new(game: Game, settings: ChannelSettings, run: Run, now: Now) -> Channel {
+        Channel { cx: new_world(game, settings, run, now), budgets: Budgets::default() }
+    }
+
+    pub(crate) fn lift_budgets(&mut self, are_lifted: bool) {
+        self.budgets.are_lifted = are_lifted;
+    }
+
+    /// The world, for questions. Only an [`Input`] or the passing of time changes it.
+    pub fn world(&self) -> &World {
+        as_world(&self.cx)
+    }
+
+    /// Fires the timers that are due, each as a step of its own and at its own time.
+    pub fn advance(&mut self, now: Now) {
+        let cx = &mut self.cx;
+        cx.calendar.set_wall(now.wall);
+        if !cx.notices.is_empty() {
+            // Plugins hear of the start here, where a panic can be caught and blamed.
+            notices::finish_step(cx);
+        }
+        while let Some((due, timer)) = cx.timers.pop_due(now.moment) {
+            cx.now = cx.now.max(due);
+            timer(cx);
+            notices::finish_step(cx);
+        }
+        cx.now = cx.now.max(now.moment);
+        self.budgets.serve_waiting(cx);
+    }
+
+    /// Fires the timers that are due, and then takes the input as one step. The request of a player who is past its
+    /// budget waits for a later [`advance`](Self::advance).
+    pub fn handle(&mut self, now: Now, input: Input) {
+        self.advance(now);
+        let cx = &mut self.cx;
+        match input {
+            Input::Request(connection, message) => {
+                return self.budgets.take_request(cx, connection, message);
+            }
+            Input::Page(connection, request) => {
+                return self.budgets.take_page_request(cx, connection, request);
+            }
+            Input::Connected(connection) => logins::connect(cx, connection),
+            Input::Disconnected(connection) => {
+                self.budgets.forget(connection);
+                logins::disconnect(cx, connection);
+                cx.outbox.forget(connection);
+            }
+            Input::Store(reply) => checkpoints::handle_store_reply(cx, reply),
+            Input::Order(order, line) => orders::obey(cx, order, line),
+            Input::Shutdown => {
+                games::cancel_all_sessions(cx);
+                logins::close_all_connections(cx);
+            }
+        }
+        notices::finish_step(cx);
+    }
+
+    /// Runs any action as one step. It is for the test kit alone, since a journal cannot hold a closure.
+    pub(crate) fn act<T>(&mut self, now: Now, action: impl FnOnce(&mut World) -> T) -> T {
+        self.advance(now);
+        let result = action(as_world_mut(&mut self.cx));
+        notices::finish_step(&mut self.cx);
+        result
+    }
+
+    /// When [`advance`](Self::advance) next has something to do.
+    pub fn next_deadline(&self) -> Option<Moment> {
+        let hooks = (!self.cx.notices.is_empty()).then_some(self.cx.now);
+        [hooks, self.cx.timers.next_due(), self.budgets.next_turn()].into_iter().flatten().min()
+    }
+
+    /// All that may be told by now, in order. Texts for game clients become words here, once for each broadcast.
+    pub fn drain_output(&mut self) -> impl Iterator<Item = Output> {
+        self.cx.outbox.drain(&self.cx.data.texts)
+    }
+
+    /// When to call [`take_checkpoint`](Self::take_checkpoint).
+    pub fn checkpoint_urgency(&self) -> Urgency {
+        checkpoints::checkpoint_urgency(&self.cx)
+    }
+
+    /// Everything that has changed. Write it in one transaction, retrying as needed, and answer with
+    /// [`StoreReply::Saved`]. `None` while the urgency is [`Urgency::None`].
+    pub fn take_checkpoint(&mut self) -> Option<Checkpoint> {
+        checkpoints::take_checkpoint(&mut self.cx)
+    }
+
+    /// Whether the store has confirmed everything.
+    pub fn is_saved(&self) -> bool {
+        !self.cx.saving.is_writing() && self.checkpoint_urgency() == Urgency::None
+    }
+
+    /// Accounts that are logged in.
+    pub fn population(&self) -> usize {
+        self.cx.accounts.logged_in()
+    }
+
+    /// How many bytes at the start of a line of chat the rules read. The rest is at most passed on to other players, so a
+    /// journal can blot it out.
+    pub fn bytes_read_of_chat(&self, line: &ChatLine) -> usize {
+        match line.text().strip_prefix('/') {
+            Some(command) => 1 + plugins::registry(&self.cx).bytes_read_of_command(command),
+            // These choose who hears the line.
+            None => line.text().starts_with(['~', '@', '$']).into(),
+        }
+    }
+
+    /// Whether the bytes of a packet that the protocol does not know make a difference. If not, only its code does.
+    pub fn reads_packet(&self, code: PacketCode, packet: &[u8]) -> bool {
+        let is_claimed = plugins::registry(&self.cx).packets.iter().any(|(claimed, _)| claimed.covers(code));
+        is_claimed || feature_asked_for(code, packet) != feature_asked_for(code, &[])
+    }
+
+    /// After a panic has been caught: the plugin whose code was running, if any. The channel is of no further use.
+    pub fn plugin_to_blame(&self) -> Option<&'static str> {
+        plugins::running_plugin(&self.cx)
+    }
+}

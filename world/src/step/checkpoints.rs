@@ -1,0 +1,92 @@
+//! Taking checkpoints, and hearing the store's answers.
+
+use super::channel::Urgency;
+use super::logins;
+use crate::actors::Ctx;
+use crate::features::{claims, deliveries};
+use crate::kernel::DeliveryId;
+use crate::ledger::{Checkpoint, CheckpointNumber, Claim, NOTICEABLE, News, StoreReply};
+use crate::{games, screens};
+
+pub(super) fn checkpoint_urgency(cx: &Ctx) -> Urgency {
+    let changed = || {
+        cx.players.have_changed()
+            || cx.accounts.have_changed()
+            || cx.books.have_changed()
+            || cx.features.iter().any(|feature| feature.has_changes())
+    };
+    match (cx.saving.is_writing(), cx.saving.urgent) {
+        (false, true) => Urgency::Now,
+        (false, false) if changed() => Urgency::Soon,
+        _ => Urgency::None,
+    }
+}
+
+pub(super) fn take_checkpoint(cx: &mut Ctx) -> Option<Checkpoint> {
+    if checkpoint_urgency(cx) == Urgency::None {
+        return None;
+    }
+    let now = cx.present();
+    let saving = &mut cx.saving;
+    let mut checkpoint = Checkpoint { run: saving.run, number: saving.next, ..Checkpoint::default() };
+    saving.writing = Some((saving.next, now));
+    saving.urgent = false;
+    saving.next.0 += 1;
+    cx.players.for_each_changed(|player| {
+        player.note_position(&cx.instances);
+        player.hero.add_changes_to(&mut checkpoint);
+        player.vault.add_changes_to(player.hero.character.account, &mut checkpoint);
+    });
+    cx.accounts.add_changes_to(&mut checkpoint);
+    cx.books.add_changes_to(&mut checkpoint);
+    for feature in cx.features.iter_mut() {
+        feature.add_changes_to(&mut checkpoint);
+    }
+    checkpoint.at = cx.calendar.instant();
+    Some(checkpoint)
+}
+
+fn checkpoint_saved(cx: &mut Ctx, number: CheckpointNumber, repeated: &[DeliveryId]) {
+    if let Some((_, since)) = cx.saving.writing.take_if(|(writing, _)| *writing == number) {
+        if cx.time_since(since) >= NOTICEABLE {
+            games::extend_table_deadlines(cx, cx.now - since.moment);
+        }
+        cx.outbox.release(number);
+        deliveries::deliveries_saved(cx, repeated);
+        logins::release_accounts(cx, number);
+    }
+}
+
+pub(super) fn handle_store_reply(cx: &mut Ctx, reply: StoreReply) {
+    match reply {
+        StoreReply::Authenticated { connection, outcome } => logins::authenticated(cx, connection, outcome),
+        StoreReply::AccountLoaded(account, record) => logins::account_loaded(cx, account, record),
+        StoreReply::CharacterCreated { record, stored } => logins::character_created(cx, record, stored),
+        StoreReply::Saved { number, repeated, claims } => {
+            checkpoint_saved(cx, number, &repeated);
+            announce_claims(cx, claims);
+        }
+        StoreReply::AccountsReleased => {}
+        StoreReply::News(News { deliveries, wanted, banned, generations, claims }) => {
+            for (account, generation) in generations {
+                logins::end_logins_before(cx, account, generation);
+            }
+            for account in banned {
+                logins::log_account_out(cx, account);
+            }
+            for account in wanted {
+                logins::yield_account(cx, account);
+            }
+            for delivery in deliveries {
+                deliveries::receive_delivery(cx, delivery);
+            }
+            announce_claims(cx, claims);
+        }
+    }
+}
+
+fn announce_claims(cx: &mut Ctx, winners: Vec<Claim>) {
+    for announcement in claims::settle_claims(cx, winners) {
+        screens::announce_to_all(cx, announcement);
+    }
+}

@@ -1,0 +1,33 @@
+//! The chat commands that every server has.
+
+pub(crate) mod events;
+mod everyone;
+mod game_master;
+mod moderation;
+mod moving;
+
+pub(crate) use everyone::{Posters, Site};
+
+use crate::actors::Ctx;
+use crate::kernel::texts::Text;
+use crate::kernel::{PlayerId, Role};
+use crate::plugins::{Argument, Arguments, Command, CommandError, PluginError, Registry};
+
+pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
+    everyone::register(registry)?;
+    moving::register(registry)?;
+    moderation::register(registry)?;
+    game_master::register(registry)
+}
+
+pub(crate) type Outcome = Result<(), CommandError>;
+type Handler = fn(&mut Ctx, PlayerId, &mut Arguments) -> Outcome;
+
+/// Registers commands that only game masters and admins have.
+pub(crate) fn for_game_masters(
+    registry: &mut Registry,
+) -> impl FnMut(&'static str, Text, &[Argument], Handler) -> Result<(), PluginError> {
+    |name, help, arguments, run| {
+        registry.core_command(Command::new(name, help).only_for(Role::GameMaster).takes(arguments), run)
+    }
+}

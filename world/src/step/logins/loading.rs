@@ -1,0 +1,88 @@
+//! Taking an account from the store, and giving it back.
+
+use std::time::Duration;
+
+use devias_protocol::{LoginResult, ServerMessage};
+
+use super::{connections, login};
+use crate::actors::{Ctx, Hero, Keeper, Vault};
+use crate::kernel::{AccountId, PageUpdate, Tone};
+use crate::ledger::{AccountRecord, CheckpointNumber, NotLoaded, Output, StoreRequest};
+use crate::screens::Screens;
+use crate::{screens, text};
+
+const LOAD_AGAIN: Duration = Duration::from_secs(10);
+
+pub(crate) fn account_loaded(cx: &mut Ctx, id: AccountId, record: Result<AccountRecord, NotLoaded>) {
+    let Some(account) = cx.accounts.held.get_mut(&id).filter(|account| !account.loaded) else { return };
+    let connection = account.connection;
+    let mut record = match record {
+        Ok(record) => record,
+        Err(why) => return refuse_unloaded_account(cx, id, why),
+    };
+    account.loaded = true;
+    account.generation = record.generation;
+    for feature in cx.features.iter_mut() {
+        feature.adopt_account(&mut record);
+    }
+    account.resting = record.characters.into_iter().map(Hero::new).collect();
+    account.vault = Vault::new(record.vault);
+    match connection {
+        // The password was changed while it was being checked.
+        Some(client) if cx.accounts.connections[&client].generation < record.generation => {
+            connections::close(cx, client)
+        }
+        Some(client) => cx.outbox.send(client, ServerMessage::Login(LoginResult::Accepted)),
+        None => {}
+    }
+    cx.features.get::<Screens>().of(id).into_iter().for_each(|page| screens::draw_new_page(cx, page));
+    cx.release_if_unwanted(id);
+}
+
+fn refuse_unloaded_account(cx: &mut Ctx, id: AccountId, why: NotLoaded) {
+    let is_elsewhere = why == NotLoaded::Elsewhere;
+    if let Some(connection) = cx.accounts.held.remove(&id).and_then(|account| account.connection) {
+        cx.accounts.logged_in -= 1;
+        let refusal = if is_elsewhere { LoginResult::AlreadyConnected } else { LoginResult::ConnectionError };
+        login::refuse_login(cx, connection, refusal);
+    }
+    for page in cx.features.get::<Screens>().of(id) {
+        if is_elsewhere {
+            cx.outbox.update_page(page, PageUpdate::News(text!("core.on_another_channel"), Tone::Bad));
+        }
+        connections::close(cx, page);
+    }
+    cx.after(LOAD_AGAIN, move |cx| cx.hold_account_if_wanted(id));
+}
+
+/// Another channel has asked for it. Pages make way, since they follow it there; a seat or a live client does not.
+pub(crate) fn yield_account(cx: &mut Ctx, id: AccountId) {
+    let Some(account) = cx.accounts.held.get(&id).filter(|account| account.loaded) else { return };
+    let client = account.connection;
+    let has_seat = cx.accounts.keepers_of(id).any(|keeper| matches!(keeper, Keeper::Seat(_)));
+    if !has_seat && client.is_none_or(|client| login::has_fallen_silent(cx, client)) {
+        client.into_iter().for_each(|client| connections::close(cx, client));
+        cx.features.get::<Screens>().of(id).into_iter().for_each(|page| connections::close(cx, page));
+    }
+}
+
+pub(crate) fn release_accounts(cx: &mut Ctx, saved: CheckpointNumber) {
+    let done: Vec<_> = cx.accounts.leaving.extract_if(.., |_, awaited| *awaited <= saved).collect();
+    let mut released = Vec::new();
+    // One that the store has yet to answer for stays, or that answer could be taken for a later request's.
+    for (id, _) in done.into_iter().filter(|(id, _)| cx.accounts.is_loaded(*id)).collect::<Vec<_>>() {
+        // Something may have been saved for the account since it left.
+        if cx.features.iter().any(|feature| feature.has_changes_of(id)) {
+            cx.accounts.leaving.insert(id, cx.saving.hurry());
+            continue;
+        }
+        cx.accounts.held.remove(&id);
+        for feature in cx.features.iter_mut() {
+            feature.forget_account(id);
+        }
+        released.push(id);
+    }
+    if !released.is_empty() {
+        cx.outbox.push(Output::Store(StoreRequest::ReleaseAccounts(released)));
+    }
+}

@@ -1,0 +1,148 @@
+//! Logging in and out.
+
+use devias_protocol::{Dialect, Login, LoginResult, Logout, ServerMessage};
+use jiff::SignedDuration;
+
+use super::connections;
+use crate::actors::{Ctx, DeletionCode, Stage};
+use crate::kernel::{AccountId, ConnectionId, PlayerId, Role};
+use crate::ledger::{Credentials, Generation, Output, StoreRequest};
+use crate::screens::Screens;
+use crate::{screens, text};
+
+const ATTEMPTS: u8 = 5;
+/// Clients ping every 20 seconds, so one that has been silent for this long is gone.
+const SILENCE: SignedDuration = SignedDuration::from_secs(30);
+/// MuMain logs in again by itself, so a kick alone would keep nobody out. It also covers a banned account's
+/// logins that were under way.
+const BARRED_FOR: SignedDuration = SignedDuration::from_secs(60);
+
+pub(crate) fn log_in(cx: &mut Ctx, id: ConnectionId, login: Login) {
+    let Some(connection) = cx.accounts.connections.get_mut(&id).filter(|c| c.stage == Stage::Greeted) else {
+        return;
+    };
+    if Dialect::of_version(login.version).is_none() {
+        cx.outbox.send(id, ServerMessage::Login(LoginResult::WrongVersion));
+        return connections::close(cx, id);
+    }
+    connection.stage = Stage::Authenticating;
+    connection.code = DeletionCode::new(&login.password);
+    let request =
+        StoreRequest::Authenticate { connection: id, account: login.account, password: login.password };
+    cx.outbox.push(Output::Store(request));
+}
+
+pub(crate) fn authenticated(cx: &mut Ctx, id: ConnectionId, outcome: Result<Credentials, LoginResult>) {
+    if cx.accounts.connections.get(&id).is_some_and(|connection| connection.stage == Stage::Authenticating)
+        && let Err(refusal) = outcome.and_then(|credentials| take_account(cx, id, credentials))
+    {
+        refuse_login(cx, id, refusal);
+    }
+}
+
+fn take_account(cx: &mut Ctx, id: ConnectionId, credentials: Credentials) -> Result<(), LoginResult> {
+    let Credentials { account, role, generation } = credentials;
+    if cx.is_barred(account) {
+        return Err(LoginResult::Banned);
+    }
+    // The password may have been changed while it was being checked.
+    if cx.accounts.held.get(&account).is_some_and(|held| generation < held.generation) {
+        return Err(LoginResult::WrongPassword);
+    }
+    end_logins_before(cx, account, generation);
+    if let Some(holder) = cx.accounts.held.get(&account).and_then(|account| account.connection) {
+        if !has_fallen_silent(cx, holder) {
+            // Writing to the other socket also shows up a peer that is no longer there.
+            if let Some(player) = cx.accounts.connections[&holder].player {
+                cx.tell(player, text!("core.second_login"));
+            }
+            return Err(LoginResult::AlreadyConnected);
+        }
+        connections::close(cx, holder);
+    }
+    if cx.accounts.logged_in >= cx.accounts.max_players && role == Role::Player {
+        return Err(LoginResult::ServerFull);
+    }
+    cx.accounts.logged_in += 1;
+    cx.hold_account(account);
+    if let Some(connection) = cx.accounts.connections.get_mut(&id) {
+        connection.stage = Stage::LoggedIn(account);
+        connection.role = role;
+        connection.generation = generation;
+    }
+    let held = cx.accounts.held.entry(account).or_default();
+    held.connection = Some(id);
+    if held.loaded {
+        cx.outbox.send(id, ServerMessage::Login(LoginResult::Accepted));
+    }
+    Ok(())
+}
+
+pub(super) fn has_fallen_silent(cx: &Ctx, id: ConnectionId) -> bool {
+    cx.calendar.wall().duration_since(cx.accounts.connections[&id].last_heard) >= SILENCE
+}
+
+pub(super) fn refuse_login(cx: &mut Ctx, id: ConnectionId, refusal: LoginResult) {
+    let Some(connection) = cx.accounts.connections.get_mut(&id) else { return };
+    connection.stage = Stage::Greeted;
+    let guessed = matches!(refusal, LoginResult::WrongPassword | LoginResult::UnknownAccount);
+    connection.failed_logins += u8::from(guessed);
+    if connection.failed_logins < ATTEMPTS {
+        cx.outbox.send(id, ServerMessage::Login(refusal));
+    } else {
+        cx.outbox.send(id, ServerMessage::Login(LoginResult::TooManyAttempts));
+        connections::close(cx, id);
+    }
+}
+
+/// Logs it out, and refuses its logins for a minute, since clients reconnect by themselves.
+pub(crate) fn kick(cx: &mut Ctx, id: PlayerId) {
+    let Some(account) = cx.players.get(id).map(|player| player.character().account) else { return };
+    cx.accounts.barred.insert(account, cx.calendar.wall() + BARRED_FOR);
+    log_account_out(cx, account);
+}
+
+/// Logs the account's client out, and closes its pages.
+pub(crate) fn log_account_out(cx: &mut Ctx, account: AccountId) {
+    if let Some(connection) = cx.accounts.held.get(&account).and_then(|account| account.connection) {
+        log_out(cx, connection, Logout::ToServerList);
+    }
+    cx.features.get::<Screens>().of(account).into_iter().for_each(|page| connections::close(cx, page));
+}
+
+pub(crate) fn ban(cx: &mut Ctx, id: PlayerId) {
+    cx.accounts.banned.push(cx.players[id].character().account);
+    kick(cx, id);
+}
+
+pub(crate) fn log_out(cx: &mut Ctx, id: ConnectionId, logout: Logout) {
+    connections::take_character_out_of_world(cx, id);
+    cx.outbox.send(id, ServerMessage::LoggedOut(logout));
+    if cx.accounts.of(id).is_some() {
+        cx.confirm_when_saved();
+    }
+    match logout {
+        Logout::ToCharacterList => {}
+        // The client closes the socket itself, and takes it for a lost link if the server is quicker.
+        Logout::ToServerList => connections::disconnect(cx, id),
+        Logout::Quit => connections::close(cx, id),
+    }
+}
+
+/// Logs out the account's client if it is of an earlier generation, and closes its pages if this one is new.
+pub(crate) fn end_logins_before(cx: &mut Ctx, id: AccountId, generation: Generation) {
+    let Some(account) = cx.accounts.held.get_mut(&id).filter(|account| account.loaded) else { return };
+    let is_new = account.generation < generation;
+    account.generation = account.generation.max(generation);
+    if let Some(client) = account.connection
+        && cx.accounts.connections[&client].generation < generation
+    {
+        log_out(cx, client, Logout::ToServerList);
+    }
+    if is_new {
+        // A page whose session still holds connects again by itself.
+        for page in screens::pages(cx, |account| account == id) {
+            connections::close(cx, page);
+        }
+    }
+}

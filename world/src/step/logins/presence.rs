@@ -1,0 +1,52 @@
+//! Entering and leaving the world.
+
+use devias_protocol::ObjectId;
+
+use crate::actors::{Ctx, Event, Hero, Leaving, Player, Vault};
+use crate::features::{instances, presenting, recovery, summons, travel, windows};
+use crate::kernel::{ConnectionId, PlayerId, Role};
+use crate::space::Body;
+use crate::{games, step};
+
+pub(super) fn enter_world(
+    cx: &mut Ctx,
+    connection: ConnectionId,
+    object: ObjectId,
+    role: Role,
+    hero: Hero,
+    vault: Vault,
+) -> PlayerId {
+    let was_dead = hero.character.vitals.health == 0;
+    let (instance, tile) = travel::place_of_return(cx, &hero.character, was_dead);
+    let body = Body::new(object, instance, tile, hero.character.facing);
+    let id = cx.players.insert(Player::new(connection, role, hero, vault, body));
+    cx.instances[instance].players.push(id);
+    windows::untangle_items(cx, id);
+    cx.recalculate(id);
+    if was_dead {
+        cx.refill(id);
+    }
+    presenting::present_character(cx, id, cx.players[id].character().keys.clone());
+    cx.after(cx.data.rules.recovery_interval, move |cx| recovery::recover(cx, id));
+    // The server may have stopped during a trade or a mix.
+    windows::return_loose_items(cx, id);
+    cx.notify(Event::Entered(id));
+    cx.notify(Event::ItemsGained(id));
+    id
+}
+
+/// Returns the character and the vault, to rest in their account.
+pub(super) fn leave_world(cx: &mut Ctx, id: PlayerId) -> Option<(Hero, Vault)> {
+    windows::close_window(cx, id);
+    games::leave_session_by_disconnecting(cx, id);
+    games::leave_party(cx, id, Leaving::Disconnected);
+    cx.notify(Event::Leaving(id));
+    // Hooks must hear of this while the player still exists.
+    step::handle_notices(cx);
+    summons::pack_summon(cx, id);
+    cx.leave_view(id);
+    let mut player = cx.players.remove(id)?;
+    player.note_position(&cx.instances);
+    instances::leave_instance(cx, id, player.instance());
+    Some((player.hero, player.vault))
+}

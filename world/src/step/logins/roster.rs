@@ -1,0 +1,135 @@
+//! An account's list of characters.
+
+use devias_protocol::{
+    CharacterSummary, ClassId, CreationRefusal, DeletionResult, Name, Password, ServerMessage,
+};
+
+use super::{connections, presence};
+use crate::actors::{Account, Ctx, Hero};
+use crate::data::classes::Class;
+use crate::features::saved_state::SavedStates;
+use crate::features::{deliveries, travel};
+use crate::kernel::{ConnectionId, Role};
+use crate::ledger::{Character, CharacterRecord, Output, Place, StoreRequest};
+
+/// As many as the client can show.
+const SLOTS: u8 = 5;
+
+impl Account {
+    fn may_create(&self, class: &Class, role: Role) -> bool {
+        let best = self
+            .resting
+            .iter()
+            .map(|hero| hero.character.level.max(hero.character.best_level))
+            .max()
+            .unwrap_or(0);
+        class.creatable && (best >= class.unlock_level || role >= Role::GameMaster)
+    }
+
+    fn position_of(&self, name: Name) -> Option<usize> {
+        self.resting.iter().position(|hero| hero.character.name == name)
+    }
+}
+
+fn role_of(cx: &Ctx, id: ConnectionId) -> Role {
+    cx.accounts.connections.get(&id).map_or(Role::Player, |connection| connection.role)
+}
+
+pub(crate) fn list_characters(cx: &mut Ctx, id: ConnectionId) {
+    let role = role_of(cx, id);
+    let Some((_, account)) = cx.accounts.of(id) else { return };
+    let summary = |hero: &Hero| CharacterSummary {
+        slot: hero.character.slot,
+        name: hero.character.name,
+        level: hero.character.level,
+        appearance: hero.appearance(role >= Role::GameMaster),
+    };
+    let mut characters: Vec<_> = account.resting.iter().map(summary).collect();
+    characters.sort_by_key(|character| character.slot);
+    let earned = cx.data.classes.iter().filter(|class| account.may_create(class, role));
+    let unlocked = earned.fold(0, |flags, class| flags | class.unlock_flag);
+    cx.outbox.send(id, ServerMessage::Characters { characters, unlocked });
+}
+
+pub(crate) fn create_character(cx: &mut Ctx, id: ConnectionId, name: Name, class: ClassId) {
+    match new_character(cx, id, name, class) {
+        // Names are unique across the server, so the store has the last word.
+        Ok(record) => cx.outbox.push(Output::Store(StoreRequest::CreateCharacter(record))),
+        Err(refusal) => cx.outbox.send(id, ServerMessage::CharacterNotCreated(refusal)),
+    }
+}
+
+fn new_character(
+    cx: &mut Ctx,
+    id: ConnectionId,
+    name: Name,
+    class: ClassId,
+) -> Result<CharacterRecord, CreationRefusal> {
+    let (role, data) = (role_of(cx, id), cx.data.clone());
+    let (owner, account) =
+        cx.accounts.of(id).filter(|(_, account)| !account.creating).ok_or(CreationRefusal::NoRoom)?;
+    let is_free = |slot: &u8| account.resting.iter().all(|hero| hero.character.slot != *slot);
+    let slot = (0..SLOTS).find(is_free).ok_or(CreationRefusal::NoRoom)?;
+    let may_have_name =
+        Character::is_valid_name(name) && (role >= Role::GameMaster || !data.reserved_names.contains(name));
+    let class = data.classes.get(class).filter(|class| account.may_create(class, role) && may_have_name);
+    let class = class.ok_or(CreationRefusal::BadOrTakenName)?;
+    account.creating = true;
+    let mut record = CharacterRecord::new(&data, &mut cx.serials, owner, slot, name, class);
+    record.character.tile = travel::arrival_place(cx, class.home_gate, None).1;
+    Ok(record)
+}
+
+pub(crate) fn character_created(cx: &mut Ctx, record: CharacterRecord, stored: bool) {
+    let Character { account, name, slot, class, .. } = record.character;
+    let Some(account) = cx.accounts.held.get_mut(&account).filter(|account| account.creating) else {
+        return;
+    };
+    account.creating = false;
+    let reply = if stored {
+        account.resting.push(Hero::new(record));
+        ServerMessage::CharacterCreated { name, slot, class }
+    } else {
+        ServerMessage::CharacterNotCreated(CreationRefusal::BadOrTakenName)
+    };
+    if let Some(connection) = account.connection {
+        cx.outbox.send(connection, reply);
+    }
+}
+
+pub(crate) fn delete_character(cx: &mut Ctx, id: ConnectionId, name: Name, code: &Password) {
+    let confirmed = cx.accounts.connections.get(&id).is_some_and(|connection| connection.code.matches(code));
+    let account = cx.accounts.of(id).filter(|_| confirmed);
+    let Some(hero) =
+        account.and_then(|(_, account)| Some(account.resting.remove(account.position_of(name)?)))
+    else {
+        return cx.outbox.send(id, ServerMessage::CharacterDeleted(DeletionResult::WrongCode));
+    };
+    cx.accounts.deleted.push(hero.character.id);
+    cx.book_payment((Place::Character(hero.character.id), Place::Mint), hero.character.zen, "deleted");
+    cx.features.get_mut::<SavedStates>().forget_character(hero.character.account, hero.character.id);
+    cx.outbox.send(id, ServerMessage::CharacterDeleted(DeletionResult::Deleted));
+    cx.confirm_when_saved();
+}
+
+pub(crate) fn select_character(cx: &mut Ctx, id: ConnectionId, name: Name) {
+    let playable = |account: &Account| {
+        account
+            .position_of(name)
+            .filter(|at| cx.data.classes.get(account.resting[*at].character.class).is_some())
+    };
+    let chosen = cx.accounts.of(id).and_then(|(_, account)| {
+        Some((account.resting.remove(playable(account)?), std::mem::take(&mut account.vault)))
+    });
+    let Some((hero, vault)) = chosen else {
+        // The protocol has no refusal for this, and the client would wait for ever.
+        if cx.accounts.of(id).is_some_and(|(_, account)| account.position_of(name).is_some()) {
+            tracing::warn!("{name} cannot be played: its class is not in the data");
+        }
+        return connections::close(cx, id);
+    };
+    let connection = &cx.accounts.connections[&id];
+    let player = presence::enter_world(cx, id, connection.object, connection.role, hero, vault);
+    cx.accounts.connections.entry(id).and_modify(|connection| connection.player = Some(player));
+    deliveries::land_deliveries(cx, player);
+}

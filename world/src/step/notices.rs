@@ -1,0 +1,35 @@
+//! Ending a step: who hears of each notice.
+
+use crate::actors::{Ctx, Notice};
+use crate::features::{monster_ai, skills, spawning, travel};
+use crate::{games, plugins, screens};
+
+/// Works through the step's notices, and those that they cause in turn.
+pub(crate) fn handle_notices(cx: &mut Ctx) {
+    /// Far more than any real step causes.
+    const RUNAWAY: usize = 1_000_000;
+    let mut handled = 0;
+    while let Some(notice) = cx.notices.pop_front() {
+        handled += 1;
+        match notice {
+            Notice::Everyone(event) => plugins::tell_plugins(cx, event, handled < RUNAWAY),
+            Notice::Session(session, event) => games::tell_mini_game(cx, session, event),
+            Notice::SessionOpened(session) => games::start_game(cx, session),
+            Notice::Starting => games::restore_tables(cx),
+            Notice::MonsterWoke(monster) => monster_ai::plan_first_thought(cx, monster),
+            Notice::MonsterMarched(monster) => spawning::march_on(cx, monster),
+            Notice::Interrupted(player) => skills::end_casting(cx, player),
+            Notice::GearChanged(player) => travel::remove_if_ill_equipped(cx, player),
+            Notice::AccountChanged(account) => screens::redraw_for(cx, account),
+            Notice::CharacterResent(player) => screens::forget_menu(cx, player),
+        }
+    }
+}
+
+/// Ends one input or timer: hooks run, panels are drawn, and then what it emitted goes out or waits for its checkpoint.
+pub(super) fn finish_step(cx: &mut Ctx) {
+    handle_notices(cx);
+    screens::draw_screens(cx);
+    let now = cx.present();
+    cx.outbox.finish_step(cx.saving.take_awaited(), now);
+}

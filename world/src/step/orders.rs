@@ -1,0 +1,114 @@
+//! What admins tell a world to do. Orders are data, like every other input, so that a journal can hold them.
+
+use devias_protocol::{ItemView, Name, Zen};
+use serde::{Deserialize, Serialize};
+
+use super::{logins, reload};
+use crate::actors::Ctx;
+use crate::features::{admin_log, deliveries};
+use crate::kernel::PlayerId;
+use crate::kernel::texts::Text;
+use crate::ledger::{AdminAction, Recipient};
+use crate::plugins::as_world;
+use crate::plugins::{Game, World};
+use crate::{games, screens, text};
+
+/// One thing that an admin has asked for. It reaches a world as [`Input::Order`](crate::Input::Order).
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub enum Order {
+    /// Changes nothing. It carries the log line of something that was done outside the world.
+    Note,
+    /// Shows these words to all players, and on all pages.
+    Notice(String),
+    /// Logs the character of this name out, and refuses its account's logins for a minute.
+    Kick(Name),
+    /// Delivers new items.
+    Give {
+        /// Who gets them.
+        to: Recipient,
+        /// An account gets at most one delivery with each key.
+        key: String,
+        /// What each of them is.
+        item: ItemView,
+        /// How many there are.
+        count: u8,
+    },
+    /// Opens the dungeons of this name now, whatever their schedules say.
+    OpenDoors(String),
+    /// Shuts the doors of the dungeons of this name, cancels their sessions, and gives the tickets back.
+    CallOff(String),
+    /// Puts new data in force. It must have been loaded for the same plugins, switched on and off alike.
+    ///
+    /// The data is left out when the order is serialized. Whoever reads the order back must fill it in, or the order has
+    /// no effect.
+    Reload(#[serde(skip)] Option<Game>),
+    /// Tells a game master how its `/reload` went.
+    ReportReload {
+        /// Who typed the command.
+        player: PlayerId,
+        /// Why the old data stays in force, or `None` if the new data does.
+        refusal: Option<String>,
+        /// Mistakes and warnings, one to a line.
+        findings: Vec<String>,
+    },
+}
+
+impl Order {
+    /// Whether the order would be carried out now. A kick, for example, needs its character to be online.
+    pub fn has_effect(&self, world: &World) -> bool {
+        let cx = &world.cx;
+        match self {
+            Order::Kick(name) => cx.player_called(*name).is_some(),
+            Order::OpenDoors(name) | Order::CallOff(name) => cx.data.dungeons_called(name).is_ok(),
+            Order::Reload(game) => game.is_some(),
+            Order::Note | Order::Notice(_) | Order::Give { .. } | Order::ReportReload { .. } => true,
+        }
+    }
+}
+
+/// Carries the order out, and saves `line` in the same checkpoint. An order that has no effect is not logged.
+pub(crate) fn obey(cx: &mut Ctx, order: Order, line: Option<AdminAction>) {
+    if !order.has_effect(as_world(cx)) {
+        return;
+    }
+    carry_out(cx, order);
+    if let Some(line) = line {
+        admin_log::log_admin_action(cx, line);
+    }
+}
+
+fn carry_out(cx: &mut Ctx, order: Order) {
+    match order {
+        Order::Note | Order::Reload(None) => {}
+        Order::Notice(words) => screens::announce_to_all(cx, text!("core.notice", words = words)),
+        Order::Kick(name) => {
+            if let Some(player) = cx.player_called(name) {
+                logins::kick(cx, player);
+            }
+        }
+        Order::Give { to, key, item, count } => {
+            let note = text!("core.gift", item = item.kind);
+            deliveries::deliver(cx, to, &key, Zen(0), &vec![item; count.into()], note);
+        }
+        Order::OpenDoors(name) => {
+            let games = cx.data.dungeons_called(&name).unwrap_or_default();
+            games::open_doors(cx, &games);
+        }
+        Order::CallOff(name) => {
+            for game in cx.data.dungeons_called(&name).unwrap_or_default() {
+                games::call_off(cx, &game);
+            }
+        }
+        Order::Reload(Some(game)) => reload::reload(cx, &game),
+        Order::ReportReload { player, refusal, findings } => {
+            let outcome = match refusal {
+                None => text!("core.reloaded"),
+                Some(reason) => text!("core.not_reloaded", reason = reason),
+            };
+            cx.tell(player, outcome);
+            for finding in findings {
+                cx.tell(player, Text::plain(finding));
+            }
+        }
+    }
+}

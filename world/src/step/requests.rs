@@ -1,0 +1,235 @@
+//! Which rule answers which request.
+
+use devias_protocol::{
+    ChatLine, ClientMessage, GateId, ItemView, MixResult, NpcWindow, PacketCode, ServerMessage, Storage,
+    Trade, TradeButton, TradeResult, Vitals, Zen,
+};
+
+use super::absent::feature_asked_for;
+use super::{logins, talking, using};
+use crate::actors::{Action, Ctx, Player, SessionEvent};
+use crate::features::skills::Order;
+use crate::features::{
+    chat, combat, crafting, deliveries, equipment, ground, moving_items, party, points, presenting, quests,
+    shops, skills, trade, travel, vault, walking, windows,
+};
+use crate::kernel::{ConnectionId, PlayerId};
+use crate::space::Entity;
+use crate::{games, plugins, screens, text};
+
+/// There is no arm for the rest, so a new request does not compile until it is given its kind.
+fn action_of(request: &ClientMessage, player: &Player) -> Action {
+    use ClientMessage::*;
+    match request {
+        // A turn on the spot, which ice allows.
+        Walk { from, steps, .. } if steps.is_empty() && *from == player.tile() => Action::Act,
+        Walk { .. } | Lunge(_) | Teleport(_) => Action::Walk,
+        EnterGate(_) | Warp { .. } | PassQuestDoor => Action::Travel,
+        Animate { .. } | Hit { .. } | Cast { .. } | AskVictims { .. } | TeleportAlly { .. } => Action::Act,
+        OrderRaven { .. } | Talk(_) => Action::Act,
+        Drop { .. } | MoveItem { .. } | UseItem { .. } | Buy(_) | Sell(_) => Action::HandleItems,
+        Repair(_) | RepairWithoutSmith(_) => Action::HandleItems,
+        Deposit(_) | Withdraw(_) | Mix { .. } | OfferZen(_) | AgreeToTrade(true) => Action::HandleItems,
+        PickUp(_) | PackJewels { .. } | UnpackJewels(_) | AdvanceQuest(_) | ProposeTrade(_) => Action::Deal,
+        // An answer that cannot be acted on must still end the question.
+        AnswerTrade { .. } | AnswerInvitation { .. } | AgreeToTrade(false) => Action::Speak,
+        CloseWindow | CloseVault | CloseChaosMachine | CancelTrade | CancelBuff(_) => Action::Speak,
+        InviteToParty(_) | RemoveFromParty { .. } | AddPoint(_) | SaveKeys(_) | Ready => Action::Speak,
+        ListInventory | ListQuests | ListCommands | ListParty | AskAboutPet(_) => Action::Speak,
+        // Commands and plugins' packets are checked by what they go on to do, such as travelling.
+        Chat(_) | Whisper { .. } | Other { .. } => Action::Speak,
+        Login(_) | Logout(_) | Ping | Distrusted { .. } => Action::Speak,
+        ListCharacters | CreateCharacter { .. } | DeleteCharacter { .. } | SelectCharacter(_) => {
+            Action::Speak
+        }
+    }
+}
+
+/// The reply that frees a client which has locked itself for a request. Outside the world there is no player.
+fn unlocking_refusal(request: &ClientMessage, player: Option<&Player>) -> Option<ServerMessage> {
+    let character = player.map(Player::character);
+    Some(match request {
+        ClientMessage::PickUp(_) => ServerMessage::PickUpRefused,
+        ClientMessage::Drop { slot, .. } => ServerMessage::Dropped { slot: *slot, accepted: false },
+        ClientMessage::MoveItem { from: (storage, slot), .. } => {
+            let item = player.and_then(|player| match *storage {
+                Storage::VAULT => player.vault.items.get(*storage, *slot),
+                _ => player.belongings().get(*storage, *slot),
+            });
+            ServerMessage::MoveRefused(item.map(|item| item.view).unwrap_or_default())
+        }
+        ClientMessage::UseItem { .. } => {
+            ServerMessage::UseRefused(character.map_or(Vitals::default(), |character| character.vitals))
+        }
+        ClientMessage::Buy(_) => ServerMessage::BuyRefused,
+        ClientMessage::Sell(_) => ServerMessage::Sold {
+            accepted: false,
+            purse: character.map_or(Zen(0), |character| character.zen),
+        },
+        ClientMessage::Mix { .. } => {
+            ServerMessage::Mixed { result: MixResult::WrongItems, item: ItemView::default() }
+        }
+        _ => return None,
+    })
+}
+
+pub(super) fn handle_request(cx: &mut Ctx, connection: ConnectionId, message: ClientMessage) {
+    let Some(player) = cx.accounts.hear_from(connection, cx.calendar.wall()) else { return };
+    match (message, player) {
+        (ClientMessage::Login(login), _) => logins::log_in(cx, connection, login),
+        (ClientMessage::Logout(logout), _) => logins::log_out(cx, connection, logout),
+        (ClientMessage::ListCharacters, None) => logins::list_characters(cx, connection),
+        (ClientMessage::CreateCharacter { name, class }, None) => {
+            logins::create_character(cx, connection, name, class)
+        }
+        (ClientMessage::DeleteCharacter { name, code }, None) => {
+            logins::delete_character(cx, connection, name, &code)
+        }
+        (ClientMessage::SelectCharacter(name), None) => logins::select_character(cx, connection, name),
+        (message, None) => {
+            if let Some(reply) = unlocking_refusal(&message, None) {
+                cx.outbox.send(connection, reply);
+            }
+        }
+        (message, Some(id)) if !cx.players[id].allows(action_of(&message, &cx.players[id])) => {
+            refuse(cx, id, &message);
+        }
+        (message, Some(player)) => {
+            handle_play(cx, player, message);
+            // The request may have made room.
+            deliveries::land_deliveries(cx, player);
+        }
+    }
+}
+
+/// Answers a request that the player's state forbids, so that its client neither waits nor shows it as done.
+fn refuse(cx: &mut Ctx, id: PlayerId, request: &ClientMessage) {
+    use ClientMessage::*;
+    let player = &cx.players[id];
+    let action = action_of(request, player);
+    match request {
+        Walk { .. } | Lunge(_) if player.can_act() => cx.force_to(Entity::Player(id), player.tile()),
+        Teleport(_) => skills::show_own_place(cx, id),
+        EnterGate(_) => travel::put_beside_gate(cx, id),
+        ProposeTrade(_) => cx.send(id, ServerMessage::Trade(Trade::Busy)),
+        AgreeToTrade(_) => cx.send(id, ServerMessage::Trade(Trade::Button(TradeButton::Reset))),
+        _ => {
+            if let Some(reply) = unlocking_refusal(request, Some(player)) {
+                cx.send(id, reply);
+            }
+        }
+    }
+    // Players hold down the keys for walking, fighting and potions, and words would fill their log.
+    if !matches!(action, Action::Act | Action::Walk) && !matches!(request, UseItem { .. }) {
+        cx.tell(id, text!("core.not_now"));
+    }
+}
+
+fn handle_play(cx: &mut Ctx, id: PlayerId, message: ClientMessage) {
+    use ClientMessage::*;
+    match message {
+        Ready => travel::arrive(cx, id),
+        SaveKeys(keys) => presenting::save_keys(cx, id, keys),
+        AddPoint(attribute) => points::add_point(cx, id, attribute),
+        Walk { from, steps, facing } => walking::walk(cx, id, from, &steps, facing),
+        Animate { facing, animation } => walking::animate(cx, id, facing, animation),
+        EnterGate(gate) => enter_gate(cx, id, gate),
+        Warp { index } => travel::warp(cx, id, index),
+        Hit { target, animation, facing } => combat::hit(cx, id, target, animation, facing),
+        Cast { skill, target, casting } => skills::cast(cx, id, skill, Order { target, casting }),
+        AskVictims { skill, target } => skills::name_victims(cx, id, skill, target),
+        CancelBuff(skill) => skills::cancel_buff(cx, id, skill),
+        TeleportAlly { ally, to } => skills::teleport_ally(cx, id, ally, to),
+        OrderRaven { order, target } => skills::order_raven(cx, id, order, target),
+        // Pets are not trained, so all are of the first level.
+        AskAboutPet(which) => cx.send(id, ServerMessage::Pet { which, level: 1 }),
+        Teleport(to) => skills::cast_teleport(cx, id, to),
+        Lunge(to) => walking::walk(cx, id, to, &[], cx.players[id].body.facing),
+        Chat(line) => chat(cx, id, line),
+        Whisper { to, line } => chat::whisper(cx, id, to, line),
+        PickUp(drop) => ground::pick_up(cx, id, drop),
+        Drop { slot, at } => ground::drop_item(cx, id, slot, at),
+        MoveItem { from, to } => moving_items::move_item(cx, id, from, to),
+        UseItem { slot, target, removes } => using::use_item(cx, id, slot, target, removes),
+        Repair(slot) => equipment::repair(cx, id, slot),
+        RepairWithoutSmith(slot) => equipment::repair_without_smith(cx, id, slot),
+        ListInventory => cx.send(id, cx.players[id].belongings().inventory_message()),
+        Talk(npc) => talking::talk(cx, id, npc),
+        // A shop's own close cannot be told from a late one, so it stays open until the player moves on.
+        CloseWindow => windows::close_window_if(cx, id, |window| {
+            let has_own_close = window.machine().is_some() && window != NpcWindow::PetTrainer;
+            !matches!(window, NpcWindow::Merchant | NpcWindow::Vault) && !has_own_close
+        }),
+        Mix { recipe } => crafting::mix(cx, id, recipe),
+        CloseChaosMachine => windows::close_window_if(cx, id, |window| window.machine().is_some()),
+        PackJewels { jewel, size } => crafting::pack_jewels(cx, id, jewel, size),
+        UnpackJewels(slot) => crafting::unpack_jewels(cx, id, slot),
+        ListCommands => screens::ask_for_menu(cx, id),
+        ListQuests => cx.send(id, quests::quest_list(cx, id)),
+        AdvanceQuest(quest) => quests::advance_quest(cx, id, quest),
+        PassQuestDoor => quests::pass_quest_door(cx, id),
+        Deposit(zen) => vault::deposit(cx, id, zen),
+        Withdraw(zen) => vault::withdraw(cx, id, zen),
+        CloseVault => windows::close_window_if(cx, id, |window| window == NpcWindow::Vault),
+        ProposeTrade(target) => trade::propose_trade(cx, id, target),
+        AnswerTrade { accepted } => trade::answer_trade(cx, id, accepted),
+        OfferZen(zen) => trade::offer_zen(cx, id, zen),
+        AgreeToTrade(agreed) => trade::agree_to_trade(cx, id, agreed),
+        CancelTrade => windows::end_trade(cx, id, TradeResult::Cancelled),
+        InviteToParty(target) => party::invite(cx, id, target),
+        AnswerInvitation { inviter, accepted } => party::answer_invitation(cx, id, inviter, accepted),
+        ListParty => party::list_party(cx, id),
+        RemoveFromParty { index } => games::remove_from_party(cx, id, index),
+        Buy(slot) => shops::buy(cx, id, slot),
+        Sell(slot) => shops::sell(cx, id, slot),
+        Other { code, packet } => handle_other(cx, id, code, &packet),
+        Login(_) | Logout(_) | Ping | Distrusted { .. } => {}
+        ListCharacters | CreateCharacter { .. } | DeleteCharacter { .. } | SelectCharacter(_) => {}
+    }
+}
+
+/// A plugin's packet. Without one, what a player asked for is refused aloud and all else is ignored.
+fn handle_other(cx: &mut Ctx, id: PlayerId, code: PacketCode, packet: &[u8]) {
+    let registry = plugins::registry(cx).clone();
+    if let Some((_, handler)) = registry.packets.iter().find(|(claimed, _)| claimed.covers(code)) {
+        plugins::run_plugin(cx, handler, |handler, world| handler(world, id, packet));
+    } else if let Some(refusal) = feature_asked_for(code, packet) {
+        if let Some(reply) = ServerMessage::unlocking(code) {
+            cx.send(id, reply);
+        }
+        cx.tell(id, refusal);
+    }
+}
+
+fn chat(cx: &mut Ctx, id: PlayerId, line: ChatLine) {
+    let prefix = line.as_bytes().first().copied();
+    let said = ServerMessage::Chat { sender: cx.players[id].name(), line: line.clone() };
+    match prefix {
+        None => {}
+        Some(b'/') => screens::visitor(cx, id)
+            .into_iter()
+            .for_each(|at| screens::run_command(cx, at, &line.text()[1..])),
+        Some(_) if let Err(reason) = chat::check_not_muted(cx, id) => cx.tell(id, reason),
+        Some(b'~') => cx.send_to_each(party::party_of(cx, id), said),
+        // Guild, alliance and gens chat would look like the real thing to everyone in view.
+        Some(b'@' | b'$') => cx.tell(id, text!("core.no_guilds")),
+        Some(_) => cx.show_all(Entity::Player(id), said),
+    }
+}
+
+fn enter_gate(cx: &mut Ctx, id: PlayerId, gate: GateId) {
+    let allowed = travel::check_gate(cx, id, gate)
+        .and_then(|to| games::ask_mini_game_about_gate(cx, id, gate).map(|()| to));
+    match allowed {
+        Ok(to) => {
+            travel::teleport_to_gate(cx, id, to);
+            if let Some(session) = cx.players[id].session {
+                cx.notify_session(session, SessionEvent::PassedGate(id, gate));
+            }
+        }
+        Err(reason) => {
+            travel::put_beside_gate(cx, id);
+            cx.tell(id, reason);
+        }
+    }
+}

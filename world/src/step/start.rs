@@ -1,0 +1,110 @@
+//! Making a world.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
+use slotmap::SlotMap;
+
+use super::channel::ChannelSettings;
+use super::commands::{Posters, Site};
+use crate::actors::{Accounts, Ctx, Event, Notice, Players};
+use crate::features::admin_log::AdminLog;
+use crate::features::claims::Claims;
+use crate::features::combat::{Attackers, WoundsOfMonsters};
+use crate::features::consumables::Drinkers;
+use crate::features::deliveries::Deliveries;
+use crate::features::equipment::Wear;
+use crate::features::ground::Ownerships;
+use crate::features::instances;
+use crate::features::learning::SkillLists;
+use crate::features::loot::DropTables;
+use crate::features::map_gear::Inspections;
+use crate::features::outlaws::Assailants;
+use crate::features::party::Parties;
+use crate::features::proposals::Proposals;
+use crate::features::purses::Purses;
+use crate::features::recovery::Recoveries;
+use crate::features::saved_state::SavedStates;
+use crate::features::scores::Scores;
+use crate::features::skills::Casters;
+use crate::features::spawning::{Crews, Posts};
+use crate::features::summons::Summons;
+use crate::features::vetoes::Vetoes;
+use crate::features::windows::BagSlots;
+use crate::games::{Sessions, Tables, Timetable};
+use crate::kernel::{Calendar, Now, Serials, Timers};
+use crate::ledger::{Books, FeatureStates, Outbox, Run, Saving};
+use crate::plugins::{Game, Plugins, Registry};
+use crate::screens::Screens;
+use crate::{games, plugins};
+
+/// The state of every feature, as it is before anything is loaded. A new feature adds its own here.
+fn feature_states(registry: Arc<Registry>, site: Option<String>) -> FeatureStates {
+    let mut states = FeatureStates::default();
+    states.add(Vetoes::new(plugins::ask_vetoes));
+    states.add(AdminLog::default());
+    states.add(Deliveries::default());
+    states.add(SavedStates::default());
+    states.add(Purses::default());
+    states.add(Claims::default());
+    states.add(Scores::default());
+    states.add(Proposals::default());
+    states.add(Parties::default());
+    states.add(Assailants::default());
+    states.add(SkillLists::default());
+    states.add(Inspections::default());
+    states.add(Wear::default());
+    states.add(BagSlots::default());
+    states.add(Ownerships::default());
+    states.add(Crews::default());
+    states.add(Posts::default());
+    states.add(Summons::default());
+    states.add(DropTables::default());
+    states.add(Attackers::default());
+    states.add(WoundsOfMonsters::default());
+    states.add(Casters::default());
+    states.add(Drinkers::default());
+    states.add(Recoveries::default());
+    states.add(Plugins::new(registry));
+    states.add(Screens::default());
+    states.add(Timetable::default());
+    states.add(Sessions::default());
+    states.add(Tables::default());
+    states.add(Posters::default());
+    states.add(Site(site));
+    states
+}
+
+/// A world with every standing map populated. No plugin's code runs before its first step, where a panic can be caught.
+pub(crate) fn new_world(game: Game, settings: ChannelSettings, mut run: Run, now: Now) -> Ctx {
+    let mut cx = Ctx {
+        data: game.data,
+        now: now.moment,
+        calendar: Calendar::new(settings.time_zone, now.wall, settings.rehearsal),
+        rng: ChaCha8Rng::from_seed(settings.seed),
+        timers: Timers::new(),
+        notices: VecDeque::new(),
+        outbox: Outbox::default(),
+        serials: Serials::new(run.number),
+        saving: Saving::new(run.number),
+        books: Books::default(),
+        instances: SlotMap::default(),
+        standing_maps: BTreeMap::new(),
+        accounts: Accounts::new(settings.max_players),
+        players: Players::default(),
+        monsters: SlotMap::default(),
+        ground: SlotMap::default(),
+        features: feature_states(game.registry, settings.site),
+    };
+    for feature in cx.features.iter_mut() {
+        feature.adopt_run(&mut run);
+    }
+    instances::open_standing_maps(&mut cx);
+    cx.notices.push_back(Notice::Starting);
+    cx.notify(Event::Started);
+    games::check_timetable(&mut cx);
+    plugins::start_chores(&mut cx);
+    cx
+}
