@@ -22,16 +22,20 @@ fn main() {
             kit.say(*client, command);
         }
     }
-    clients.iter().for_each(|client| _ = kit.received(*client));
+    for client in clients.iter() {
+        _ = kit.received(*client);
+    }
     let region = Region::new(HEAP);
     for client in &clients {
         kit.go_to_npc(*client, JERINT);
         kit.send(*client, ClientMessage::enter_fortress());
     }
     kit.wait_seconds(65);
-    clients.iter().for_each(|client| _ = kit.received(*client));
-    let (change, monsters) =
-        (region.change(), clients.iter().map(|client| kit.monsters(*client).count()).sum::<usize>());
+    for client in clients.iter() {
+        _ = kit.received(*client);
+    }
+    let change = region.change();
+    let monsters = clients.iter().map(|client| kit.monsters(*client).count()).sum::<usize>();
     assert_eq!(kit.world().sessions().count(), INSTANCES);
     let each = (change.bytes_allocated as f64 - change.bytes_deallocated as f64) / 1024.0 / INSTANCES as f64;
     println!("{INSTANCES} instances with {monsters} monsters and gates: {each:.1} KiB each");

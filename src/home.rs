@@ -161,7 +161,8 @@ impl Home {
 
     /// The built-in data alone.
     pub fn built_in_source(&self) -> GameSource {
-        let (plugins, switched_off) = (self.plugins.clone(), self.switched_off.clone());
+        let plugins = self.plugins.clone();
+        let switched_off = self.switched_off.clone();
         GameSource {
             files: crate::built_in::built_in_files(),
             terrain: BTreeMap::new(),
@@ -194,7 +195,8 @@ impl Home {
     pub fn copy_data_to(&self, root: &Path) -> Result<Home> {
         let switches: String = self.switched_off.iter().map(|name| format!("{name:?} = false\n")).collect();
         write_file(&root.join(settings::FILE), format!("[plugins]\n{switches}").as_bytes())?;
-        let (copy, mut edited) = (Home::open(root.into(), None, self.plugins.clone())?, SeedFiles::default());
+        let copy = Home::open(root.into(), None, self.plugins.clone())?;
+        let mut edited = SeedFiles::default();
         edited.add_edited_from(&self.root)?;
         for path in edited.paths() {
             write_file(&root.join(path), edited.get(path).unwrap_or_default())?;

@@ -12,12 +12,11 @@ const PLAYERS: usize = 1000;
 
 /// Evenly over Lorencia, so that each sees about 25 others.
 fn thousand() -> (Channel, Now, Vec<(Client, Tile)>) {
-    let (mut kit, mut players) = (Kit::new(crate::source().load().unwrap()), Vec::new());
+    let mut kit = Kit::new(crate::source().load().unwrap());
+    let mut players = Vec::new();
     for number in 0..PLAYERS {
-        let (client, tile) = (
-            kit.join(&format!("Hero{number}")),
-            Tile::new(24 + 6 * (number % 32) as u8, 24 + 6 * (number / 32) as u8),
-        );
+        let client = kit.join(&format!("Hero{number}"));
+        let tile = Tile::new(24 + 6 * (number % 32) as u8, 24 + 6 * (number / 32) as u8);
         kit.say(client, "/set vit 60000");
         kit.say(client, "/set agi 60000");
         kit.say(client, &format!("/move 0 {} {}", tile.x, tile.y));
@@ -29,15 +28,15 @@ fn thousand() -> (Channel, Now, Vec<(Client, Tile)>) {
 
 pub fn crowd(criterion: &mut Criterion) {
     let (mut channel, mut now, mut players) = thousand();
-    let (mut turn, between) = (0, Duration::from_secs(1) / PLAYERS as u32);
+    let mut turn = 0;
+    let between = Duration::from_secs(1) / PLAYERS as u32;
     criterion.bench_function("a world step: one of 1,000 walks, and a millisecond passes", |bench| {
         bench.iter(|| {
-            let (way, (client, tile)) = (
-                Direction::new(if (turn / PLAYERS).is_multiple_of(2) { 3 } else { 7 }),
-                &mut players[turn % PLAYERS],
-            );
+            let way = Direction::new(if (turn / PLAYERS).is_multiple_of(2) { 3 } else { 7 });
+            let (client, tile) = &mut players[turn % PLAYERS];
             let from = std::mem::replace(tile, tile.step(way).and_then(|next| next.step(way)).unwrap());
-            (turn, now) = (turn + 1, Now { moment: now.moment + between, wall: now.wall + between });
+            turn += 1;
+            now = Now { moment: now.moment + between, wall: now.wall + between };
             channel.handle(
                 now,
                 Input::Request(
@@ -49,13 +48,14 @@ pub fn crowd(criterion: &mut Criterion) {
         });
     });
 
-    let (id, mut is_away) = (channel.world().player_called(players[500].0.name).unwrap(), false);
+    let id = channel.world().player_called(players[500].0.name).unwrap();
+    let mut is_away = false;
     criterion.bench_function("a viewport update: a player is thrown into the next block", |bench| {
         bench.iter(|| {
             is_away = !is_away;
             devias_world::testkit::act(&mut channel, now, |world| {
-                let (tile, behind) =
-                    (world.player(id).unwrap().tile(), Direction::new(if is_away { 7 } else { 3 }));
+                let tile = world.player(id).unwrap().tile();
+                let behind = Direction::new(if is_away { 7 } else { 3 });
                 world.knock_back(id, tile.step(behind).unwrap(), 8);
             });
             channel.drain_output().count()
@@ -65,8 +65,9 @@ pub fn crowd(criterion: &mut Criterion) {
 
 pub fn path_finding(criterion: &mut Criterion) {
     let mut kit = Kit::new(crate::source().load().unwrap());
-    let (lorencia, from, to) =
-        (kit.world().standing_instance(MapId(0)).unwrap(), Tile::new(50, 50), Tile::new(58, 50));
+    let lorencia = kit.world().standing_instance(MapId(0)).unwrap();
+    let from = Tile::new(50, 50);
+    let to = Tile::new(58, 50);
     for name in ["a path of 8 tiles over open ground", "a path round a wall of 9 tiles"] {
         assert!(kit.world().way_between(lorencia, from, to).is_some());
         criterion.bench_function(name, |bench| {

@@ -6,7 +6,9 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 
 pub fn drop_table(criterion: &mut Criterion) {
-    let (lost_tower, poison_shadow, level) = (MapId(4), MonsterKind(39), 50);
+    let lost_tower = MapId(4);
+    let poison_shadow = MonsterKind(39);
+    let level = 50;
     let data = crate::source().load().unwrap().data;
     let groups = data.drops.iter().filter(|group| group.applies_to(lost_tower, poison_shadow, level));
     let tenth = |group: &DropGroup| {

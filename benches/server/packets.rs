@@ -12,7 +12,8 @@ pub fn packet_path(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("256 packets");
     group.throughput(Throughput::Elements(PACKETS as u64));
     let plain = [&[0xC3, 32][..], &Vec::from_iter(0..30)].concat().repeat(PACKETS);
-    let (mut codec, mut wire) = (Codec::game_server(), BytesMut::new());
+    let mut codec = Codec::game_server();
+    let mut wire = BytesMut::new();
     group.bench_function("encrypt 32 bytes", |bench| {
         bench.iter(|| {
             wire.clear();
@@ -31,7 +32,8 @@ pub fn packet_path(criterion: &mut Criterion) {
         bench.iter_batched_ref(|| wire.clone(), &mut read_all, BatchSize::LargeInput)
     });
 
-    let (place, mut request) = (|slot| (Storage::INVENTORY, Slot(slot)), BytesMut::new());
+    let place = |slot| (Storage::INVENTORY, Slot(slot));
+    let mut request = BytesMut::new();
     ClientMessage::MoveItem { from: place(12), to: place(40) }.encode(Dialect::Classic, &mut request);
     group.bench_function("decode an item move", |bench| {
         bench.iter(|| {
@@ -45,7 +47,9 @@ pub fn packet_path(criterion: &mut Criterion) {
     group.bench_function("encode a moved item", |bench| {
         bench.iter(|| {
             wire.clear();
-            (0..PACKETS).for_each(|_| black_box(&reply).encode(Dialect::Classic, black_box(&mut wire)));
+            for _ in 0..PACKETS {
+                black_box(&reply).encode(Dialect::Classic, black_box(&mut wire));
+            }
         });
     });
 }

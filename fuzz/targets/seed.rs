@@ -50,7 +50,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((choice, edits)) = bytes.split_first_chunk() else { return };
     let paths = Vec::from_iter(SHIPPED.files.paths());
     let path = paths[usize::from(u16::from_le_bytes(*choice)) % paths.len()];
-    let (mut source, mut file) = (SHIPPED.clone(), SHIPPED.files.get(path).unwrap().to_vec());
+    let mut source = SHIPPED.clone();
+    let mut file = SHIPPED.files.get(path).unwrap().to_vec();
     damage(&mut file, edits);
     source.files.add_edited(path, file);
     match source.load() {

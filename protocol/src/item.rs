@@ -168,7 +168,8 @@ impl ItemView {
             end += 1;
             packet.u8(end - 1)
         };
-        let (option, excellent) = (extra(OPTION)?, extra(EXCELLENT)?);
+        let option = extra(OPTION)?;
+        let excellent = extra(EXCELLENT)?;
         // Ancient and harmony bytes, then the sockets, none of which a view holds.
         extra(0x10)?;
         extra(0x20)?;

@@ -91,7 +91,8 @@ impl Rect {
 
     /// With a margin on every side.
     pub fn overlaps(self, other: Rect) -> bool {
-        let (a, b) = (self, other);
+        let a = self;
+        let b = other;
         a.min().x <= b.max().x && b.min().x <= a.max().x && a.min().y <= b.max().y && b.min().y <= a.max().y
     }
 

@@ -41,7 +41,8 @@ impl Bot {
     /// What a connect server lists, each with its address.
     pub async fn list_channels(connect_server: SocketAddr) -> Result<Vec<(ServerLoad, SocketAddr)>> {
         let mut stream = open(connect_server, Codec::connect_server()).await?;
-        let (mut list, mut addresses) = (Vec::new(), Vec::new());
+        let mut list = Vec::new();
+        let mut addresses = Vec::new();
         loop {
             let packet = timeout(PATIENCE, stream.next()).await?.context("the connect server hung up")??;
             let reply = ConnectReply::decode(&packet)?;

@@ -73,7 +73,9 @@ impl Sight {
         if map != self.map {
             self.barriers.clear();
         }
-        (self.map, self.tile, self.timer) = (map, tile, None);
+        self.map = map;
+        self.tile = tile;
+        self.timer = None;
         self.monsters.clear();
         self.drops.clear();
     }

@@ -32,7 +32,8 @@ pub struct Week<'a> {
 impl Week<'_> {
     pub async fn play(mut self, monday: DateTime) -> Result<()> {
         self.form_party().await?;
-        let (data, mut fragments) = (self.data, Vec::new());
+        let data = self.data;
+        let mut fragments = Vec::new();
         for time in monday.series(1.day()).take(7) {
             if time != monday {
                 self.timekeeper.say(&format!("/clock {time}")).await?;
@@ -185,7 +186,8 @@ impl Week<'_> {
                 bot.name
             );
         }
-        let (boss, rewards) = (self.data.monsters.name(day.boss), rewards.join(", "));
+        let boss = self.data.monsters.name(day.boss);
+        let rewards = rewards.join(", ");
         (self.narrate)(&match day.fragment {
             Some(fragment) => format!(
                 "  {boss} falls. Each takes the {}; experience: {rewards}.",
@@ -199,8 +201,8 @@ impl Week<'_> {
     async fn craft_secromicons(&mut self, fragments: &[ItemKind]) -> Result<()> {
         self.visit(CHAOS_GOBLIN).await?;
         for bot in &mut self.party {
-            let (purse, free_slot) =
-                (bot.sight.zen, fragments.first().and_then(|first| bot.sight.slot_of(*first)));
+            let purse = bot.sight.zen;
+            let free_slot = fragments.first().and_then(|first| bot.sight.slot_of(*first));
             let result = bot.mix(SECROMICON_RECIPE, fragments).await?;
             ensure!(result == MixResult::Succeeded, "{}'s mix ended in {result:?}", bot.name);
             bot.move_item(

@@ -57,8 +57,8 @@ pub async fn run(home: &Home, command: Command) -> Result<()> {
         }
         Command::List => {
             for (account, characters) in store.accounts().await? {
-                let (role, banned) =
-                    (ROLE_NAMES[account.role as usize].1, if account.banned { "banned" } else { "" });
+                let role = ROLE_NAMES[account.role as usize].1;
+                let banned = if account.banned { "banned" } else { "" };
                 say!("{}", format!("{:<10}  {role:<6}  {banned:<6}  {characters}", account.name).trim_end());
             }
         }

@@ -39,7 +39,9 @@ pub async fn check(store: &mut Store) -> Result<()> {
     for (currency, total) in &audit.money {
         say!("{}: {total} in all.", currency.escape_debug());
     }
-    audit.faults.iter().for_each(|fault| eprintln!("fault: {fault}"));
+    for fault in audit.faults.iter() {
+        eprintln!("fault: {fault}");
+    }
     ensure!(audit.fault_count == 0, "the audit found {} faults", audit.fault_count);
     say!("No faults: each item has one place, and the balances add up.");
     Ok(())
@@ -65,7 +67,8 @@ async fn tell_history(home: &Home, store: &mut Store, item: ItemId) -> Result<()
 }
 
 async fn list_items(home: &Home, store: &mut Store, name: &str) -> Result<()> {
-    let (account, game) = (account::find(store, name).await?, data::load(home, &home.edited_source()?)?);
+    let account = account::find(store, name).await?;
+    let game = data::load(home, &home.edited_source()?)?;
     for (place, item) in store.items_of(account.id).await? {
         say!("{}  {place:<10}  {} +{}", item.id.0, game.data.items.name(item.view.kind), item.view.level);
     }

@@ -24,7 +24,8 @@ fn line_for(path: &str, bytes: &[u8]) -> String {
 
 fn outdated_copies(home: &Home) -> Result<Vec<String>> {
     let record = std::fs::read_to_string(home.root.join(RECORD)).unwrap_or_default();
-    let (shipped, own) = (home.built_in_source().all_files()?, home.edited_source()?.all_files()?);
+    let shipped = home.built_in_source().all_files()?;
+    let own = home.edited_source()?.all_files()?;
     let is_outdated = |path: &&str| {
         own.get(path)
             .is_some_and(|bytes| Some(bytes) != shipped.get(path) && record.contains(&line_for(path, bytes)))
@@ -57,8 +58,9 @@ fn misplaced_files(home: &Home) -> Result<Vec<(String, String)>> {
 pub fn init(home: &Home) -> Result<()> {
     let files = home.built_in_source().all_files()?;
     let seed_files = files.paths().into_iter().filter_map(|path| Some((path, files.get(path)?)));
-    let (mut written, mut kept, mut record) =
-        (0, 0, std::fs::read_to_string(home.root.join(RECORD)).unwrap_or_default());
+    let mut written = 0;
+    let mut kept = 0;
+    let mut record = std::fs::read_to_string(home.root.join(RECORD)).unwrap_or_default();
     for (path, bytes) in seed_files.chain([(settings::FILE, settings::TEMPLATE.as_bytes())]) {
         if home.root.join(path).exists() {
             kept += 1;
@@ -79,7 +81,8 @@ pub fn check(home: &Home) -> Result<()> {
     home.settings().channels()?;
     let source = home.source()?;
     let game = load(home, &source)?;
-    let (data, (gaps, of_switches)) = (&game.data, crate::home::gaps(&source, &game));
+    let data = &game.data;
+    let (gaps, of_switches) = crate::home::gaps(&source, &game);
     ensure!(gaps.is_empty(), "the server would run, but not as the data means it to: {}", Findings(gaps));
     let spawns = data.maps.iter().flat_map(|map| &map.spawns);
     say!(
@@ -91,11 +94,15 @@ pub fn check(home: &Home) -> Result<()> {
         data.drops.len(),
         data.mini_games.len(),
     );
-    data.remarks.iter().for_each(|remark| say!("{remark}"));
-    data.warnings.iter().for_each(|warning| say!("Warning: {warning}"));
-    of_switches
-        .iter()
-        .for_each(|gap| say!("Note: with {} switched off, {}.", source.switched_off.join(", "), gap.problem));
+    for remark in data.remarks.iter() {
+        say!("{remark}");
+    }
+    for warning in data.warnings.iter() {
+        say!("Warning: {warning}");
+    }
+    for gap in of_switches.iter() {
+        say!("Note: with {} switched off, {}.", source.switched_off.join(", "), gap.problem);
+    }
     for (name, path) in misplaced_files(home)? {
         say!("Warning: {name}: the server does not read this file; to use it, rename it to {path}");
     }

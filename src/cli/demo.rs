@@ -98,18 +98,22 @@ pub async fn run(plugins: Vec<Arc<dyn Plugin>>, flags: Flags) -> Result<()> {
 async fn create_cast(home: &Home, data: &GameData, password: &str) -> Result<()> {
     const LEVEL: u16 = 100;
     let mut store = home.open_store().await?;
-    let (mut serials, password_hash) =
-        (Serials::new(store.claim_run().await?), passwords::hash(&passwords::parse(password)?)?);
+    let mut serials = Serials::new(store.claim_run().await?);
+    let password_hash = passwords::hash(&passwords::parse(password)?)?;
     let players = PARTY.into_iter().map(|(name, class, _)| (name, class, Role::Player));
     let mut accounts = Vec::new();
     for (name, class, role) in players.chain([(TIMEKEEPER, ClassId(0), Role::GameMaster)]) {
         let (name, class) =
             Name::new(name).zip(data.classes.get(class)).context("a bot's class is missing")?;
         let mut record = CharacterRecord::new(data, &mut serials, AccountId(0), 0, name, class);
-        let (character, town) = (&mut record.character, data.maps.arrival(DEVIAS_TOWN));
-        (character.level, character.experience) = (LEVEL, experience_for_level(LEVEL));
-        (character.attributes, character.zen) = ([30_000, 3_000, 10_000, 100, 0], Zen(20_000));
-        (character.map, character.tile) = (town.map, town.area.centre());
+        let character = &mut record.character;
+        let town = data.maps.arrival(DEVIAS_TOWN);
+        character.level = LEVEL;
+        character.experience = experience_for_level(LEVEL);
+        character.attributes = [30_000, 3_000, 10_000, 100, 0];
+        character.zen = Zen(20_000);
+        character.map = town.map;
+        character.tile = town.area.centre();
         accounts.push(NewAccount {
             name,
             password_hash: password_hash.clone(),

@@ -199,7 +199,8 @@ fn judge_redirect(dialled: Ipv4Addr, game: SocketAddrV4) -> Result<(), Fault> {
 }
 
 async fn greet(game: SocketAddrV4) -> Result<(), Fault> {
-    let (step, address) = ("greeting", IpAddr::V4(*game.ip()));
+    let step = "greeting";
+    let address = IpAddr::V4(*game.ip());
     let mut line = Line::open(game, Codec::game_client()).await.map_err(|error| {
         let remedy = format!(
             "Check that {address} is the server's address (--public-host), and that TCP port {} is forwarded and let through. \

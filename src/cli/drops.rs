@@ -68,7 +68,8 @@ fn grouped<T: PartialEq>(rows: impl Iterator<Item = (T, String)>) -> Vec<(T, Str
 
 fn of_monster(data: &GameData, name_or_number: &str) -> Result<()> {
     let kind = data.monsters.parse(name_or_number).map_err(|complaint| anyhow!("{complaint}"))?;
-    let (mut sources, title) = (data.drop_sources(), format!("{} ({})", data.monsters.name(kind), kind.0));
+    let mut sources = data.drop_sources();
+    let title = format!("{} ({})", data.monsters.name(kind), kind.0);
     sources.retain(|source| source.monster == kind);
     if sources.is_empty() {
         let Some(monster) = data.monsters.get(kind).filter(|monster| monster.behaviour.can_be_attacked())
@@ -83,7 +84,9 @@ fn of_monster(data: &GameData, name_or_number: &str) -> Result<()> {
         say!("{title}: {places}");
         let mut odds = Vec::from_iter(odds);
         odds.sort_by(|a, b| b.1.total_cmp(&a.1));
-        odds.iter().for_each(|(drop, chance)| line(*chance, &name(data, *drop)));
+        for (drop, chance) in odds.iter() {
+            line(*chance, &name(data, *drop));
+        }
         say!("{}", if odds.is_empty() { "It drops nothing.\n" } else { "" });
     }
     footnote(data);
@@ -107,7 +110,9 @@ fn of_item(data: &GameData, kind: ItemKind) {
         rows.extend(grouped(places.into_iter()).into_iter().map(|(chance, places)| (chance, what(places))));
     }
     rows.sort_by(|a, b| b.0.total_cmp(&a.0));
-    rows.iter().for_each(|(chance, what)| line(*chance, what));
+    for (chance, what) in rows.iter() {
+        line(*chance, what);
+    }
     if rows.is_empty() {
         say!("No monster drops {}.", data.items.name(kind));
     }

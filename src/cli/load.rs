@@ -66,7 +66,8 @@ fn print(Report { time, tally, usage, metrics: [before, after], .. }: &Report) {
     let [hits, kills, packets] =
         [tally.hits, tally.kills, tally.packets].map(|count| count as f64 / time.as_secs_f64());
     say!("Each second  {hits:.0} hits, {kills:.0} kills, {packets:.0} packets to clients");
-    let (first, last) = (usage[0], usage[usage.len() - 1]);
+    let first = usage[0];
+    let last = usage[usage.len() - 1];
     let [server, crowd] = [last.server_cpu - first.server_cpu, last.crowd_cpu - first.crowd_cpu]
         .map(|cpu| cpu.div_duration_f64(*time));
     say!("Cores busy   {server:.2} for the server, {crowd:.2} for the crowd");
@@ -74,8 +75,8 @@ fn print(Report { time, tally, usage, metrics: [before, after], .. }: &Report) {
         format!("{:.1}", usage[(usage.len() - 1) * quarter / 4].memory as f64 / f64::from(1 << 20))
     });
     say!("Memory       {} MiB, from start to end", quarters.join(", "));
-    let (checkpoints, saving) =
-        (after.checkpoints - before.checkpoints, after.seconds_saving - before.seconds_saving);
+    let checkpoints = after.checkpoints - before.checkpoints;
+    let saving = after.seconds_saving - before.seconds_saving;
     say!("Saving       {checkpoints} checkpoints of {:.1} ms each", 1000.0 * saving / checkpoints.max(1.0));
     say!(
         "Late news    {:.0}% of the time",

@@ -18,7 +18,9 @@ pub enum Command {
 pub fn run(home: &Home, Command::Import { dir }: Command) -> Result<()> {
     ensure!(dir.is_dir(), "{} is not a folder", dir.display());
     let game = data::load(home, &home.edited_source()?)?;
-    let (mut imported, mut missing, mut failures) = (0, Vec::new(), Vec::new());
+    let mut imported = 0;
+    let mut missing = Vec::new();
+    let mut failures = Vec::new();
     for map in game.data.maps.iter() {
         let Some(path) = terrain_file(&dir, map) else {
             missing.push(map.name.as_str());
@@ -56,7 +58,8 @@ fn read(path: &Path) -> Result<Terrain> {
 
 /// Installed clients have stray files beside the real ones, so only exact names count.
 fn terrain_file(dir: &Path, map: &MapDefinition) -> Option<PathBuf> {
-    let (shared, own) = (map.terrain_file, u16::from(map.id.0) + 1);
+    let shared = map.terrain_file;
+    let own = u16::from(map.id.0) + 1;
     let client = format!("World{shared}/EncTerrain{shared}.att");
     let candidates =
         [format!("Data/{client}"), client, format!("Terrain{own}.att"), format!("Terrain{shared}.att")];

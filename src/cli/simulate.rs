@@ -24,8 +24,8 @@ pub async fn run(plugins: Vec<Arc<dyn Plugin>>, flags: Flags) -> Result<()> {
         plugins,
         ..GameSource::default()
     })?;
-    let (mut seed, mut tally) =
-        (flags.seed.unwrap_or_else(|| rand::random::<u32>().into()), Tally::default());
+    let mut seed = flags.seed.unwrap_or_else(|| rand::random::<u32>().into());
+    let mut tally = Tally::default();
     for done in (0..flags.crashes).step_by(CRASHES_PER_HISTORY as usize) {
         let crashes = CRASHES_PER_HISTORY.min(flags.crashes - done);
         let replay = || {
@@ -35,7 +35,9 @@ pub async fn run(plugins: Vec<Arc<dyn Plugin>>, flags: Flags) -> Result<()> {
         say!("Seed {seed} passed: {} of {} crashes.", tally.get(Count::Crashes), flags.crashes);
         seed = seed.wrapping_add(1);
     }
-    tally.summary().iter().for_each(|line| say!("{line}"));
+    for line in tally.summary().iter() {
+        say!("{line}");
+    }
     say!("Nothing existed twice, nothing confirmed was lost, and nothing was paid twice.");
     Ok(())
 }

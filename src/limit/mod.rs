@@ -44,7 +44,8 @@ impl<K: Hash + Eq> Limit<K> {
         }
         let (first, count) = counts.entry(key).or_insert((now, 0));
         if now >= *first + self.within {
-            (*first, *count) = (now, 0);
+            *first = now;
+            *count = 0;
         }
         if *count >= self.most {
             return Err(*first + self.within - now);
@@ -66,7 +67,8 @@ mod tests {
 
     #[test]
     fn a_network_is_refused_until_its_time_is_over() {
-        let (limit, start) = (Limit::new(2, Duration::from_secs(60)), Instant::now());
+        let limit = Limit::new(2, Duration::from_secs(60));
+        let start = Instant::now();
         let from = |address: &str, second| {
             limit.attempt(network_of(address.parse().unwrap()), start + Duration::from_secs(second))
         };

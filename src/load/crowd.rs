@@ -64,16 +64,16 @@ pub(super) async fn create(
     groups: [(Group, u32); 4],
     bar: &ProgressBar,
 ) -> Result<usize> {
-    let (grounds, mut rng) = (hunting_grounds(data), ChaCha8Rng::seed_from_u64(1));
+    let grounds = hunting_grounds(data);
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
     ensure!(!grounds.is_empty(), "no map has monsters to hunt");
     let class =
         data.classes.get(KNIGHT).context("the crowd is of Dark Knights, and there is no such class")?;
-    let (mut store, password) = (home.open_store().await?, passwords::parse(PASSWORD)?);
-    let (mut serials, real, cheap) = (
-        Serials::new(store.claim_run().await?),
-        passwords::hash(&password)?,
-        passwords::hash_cheaply(&password)?,
-    );
+    let mut store = home.open_store().await?;
+    let password = passwords::parse(PASSWORD)?;
+    let mut serials = Serials::new(store.claim_run().await?);
+    let real = passwords::hash(&password)?;
+    let cheap = passwords::hash_cheaply(&password)?;
     let everyone: Vec<_> =
         groups.into_iter().flat_map(|(group, count)| (0..count).map(move |number| (group, number))).collect();
     let mut maps = std::collections::BTreeSet::new();
@@ -82,11 +82,13 @@ pub(super) async fn create(
         for (group, number) in batch {
             let name = Name::new(&group.name(*number)).context("too many accounts")?;
             let mut record = CharacterRecord::new(data, &mut serials, AccountId(0), 0, name, class);
-            let (character, (map, tiles, _)) =
-                (&mut record.character, grounds.choose_weighted(&mut rng, |ground| u32::from(ground.2))?);
-            (character.level, character.attributes) = (data.rules.max_level.min(300), ATTRIBUTES);
+            let character = &mut record.character;
+            let (map, tiles, _) = grounds.choose_weighted(&mut rng, |ground| u32::from(ground.2))?;
+            character.level = data.rules.max_level.min(300);
+            character.attributes = ATTRIBUTES;
             character.experience = experience_for_level(character.level);
-            (character.map, character.tile) = (*map, tiles.choose(&mut rng).copied().unwrap_or_default());
+            character.map = *map;
+            character.tile = tiles.choose(&mut rng).copied().unwrap_or_default();
             maps.extend((*group == Group::Crowd).then_some(*map));
             let password_hash = if *group == Group::Rush { real.clone() } else { cheap.clone() };
             accounts.push(NewAccount { name, password_hash, role: Role::Player, character: Some(record) });

@@ -81,7 +81,8 @@ pub async fn run(own: &Home, plan: Plan, journal: Option<&Path>) -> Result<Repor
     let maps =
         crowd::create(&home, &data, groups, &progress("Making accounts", most_online + plan.stored)?).await?;
     let mut subject = Subject::start(folder.path(), journal).await?;
-    let (stage, mut players) = (Arc::new(Stage::new(subject.game_port, data)), JoinSet::new());
+    let stage = Arc::new(Stage::new(subject.game_port, data));
+    let mut players = JoinSet::new();
 
     let bar = progress("Logging in", plan.clients)?;
     let mut entering = stream::iter(0..plan.clients)
@@ -95,8 +96,11 @@ pub async fn run(own: &Home, plan: Plan, journal: Option<&Path>) -> Result<Repor
     drop(bar);
     tokio::time::sleep(WARM_UP).await;
 
-    let (bar, mut seconds) = (progress("Measuring", plan.seconds)?, interval(Duration::from_secs(1)));
-    let (before, began, mut usage) = (subject.metrics().await?, Instant::now(), Vec::new());
+    let bar = progress("Measuring", plan.seconds)?;
+    let mut seconds = interval(Duration::from_secs(1));
+    let before = subject.metrics().await?;
+    let began = Instant::now();
+    let mut usage = Vec::new();
     stage.begin_counting();
     for number in 0..plan.rush {
         players.spawn(stage.clone().visit(Group::Rush, number, Duration::ZERO, None));
@@ -105,16 +109,16 @@ pub async fn run(own: &Home, plan: Plan, journal: Option<&Path>) -> Result<Repor
         seconds.tick().await;
         usage.push(subject.usage().with_context(|| subject.last_words())?);
         for place in 0..plan.visitors {
-            let (number, wait) = (
-                second % VISITORS_TURN * plan.visitors + place,
-                Duration::from_secs(1) * place / plan.visitors,
-            );
+            let number = second % VISITORS_TURN * plan.visitors + place;
+            let wait = Duration::from_secs(1) * place / plan.visitors;
             players.spawn(stage.clone().visit(Group::Visitors, number, wait, Some(VISIT)));
         }
         while players.try_join_next().is_some() {}
         bar.set_position(second.into());
     }
-    let (time, tally, after) = (began.elapsed(), stage.take_tally(), subject.metrics().await?);
+    let time = began.elapsed();
+    let tally = stage.take_tally();
+    let after = subject.metrics().await?;
     players.shutdown().await;
     if journal.is_some() {
         // The server is killed, and what it has not flushed by then is lost.

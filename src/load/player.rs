@@ -76,10 +76,12 @@ impl Stage {
     }
 
     async fn keep_time(&self, bot: &mut Bot, first_beat: Instant, leave: Option<Instant>) -> Result<()> {
-        let (home, mut probes) = (bot.sight.tile, VecDeque::<Instant>::new());
+        let home = bot.sight.tile;
+        let mut probes = VecDeque::<Instant>::new();
         let missed = first_beat.elapsed().div_duration_f32(BEAT).ceil() as u32;
         for (beat, due) in (missed..).map(|beat| (beat, first_beat + BEAT * beat)) {
-            let (kills, mut packets) = (bot.sight.kills, 0);
+            let kills = bot.sight.kills;
+            let mut packets = 0;
             while let Some(message) = bot.receive(due).await? {
                 packets += 1;
                 if let Some(sent) = probes.pop_front_if(|_| message == ServerMessage::PickUpRefused) {
@@ -123,9 +125,11 @@ impl Stage {
                 facing: from.towards(tile).unwrap_or_default(),
             });
         }
-        let (map, mut steps) = (self.data.maps.get(bot.sight.map)?, Vec::new());
+        let map = self.data.maps.get(bot.sight.map)?;
+        let mut steps = Vec::new();
         for _ in 0..2 {
-            let (here, first) = (bot.sight.tile, rand::random_range(0..8));
+            let here = bot.sight.tile;
+            let first = rand::random_range(0..8);
             let ways = (first..first + 8)
                 .map(|way| Direction::new(way % 8))
                 .filter_map(|way| Some((way, here.step(way)?)));

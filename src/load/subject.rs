@@ -41,7 +41,8 @@ pub(super) struct Subject {
 
 impl Subject {
     pub async fn start(home: &Path, journal: Option<&Path>) -> Result<Subject> {
-        let (mut command, log) = (Command::new(std::env::current_exe()?), home.join("log"));
+        let mut command = Command::new(std::env::current_exe()?);
+        let log = home.join("log");
         // They may name the admin's real database.
         for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("DEVIAS_"))
         {
@@ -56,8 +57,8 @@ impl Subject {
             .stdout(Stdio::piped())
             .stderr(std::fs::File::create(&log)?)
             .spawn()?;
-        let (mut lines, mut console) =
-            (BufReader::new(process.stdout.take().context("no output")?).lines(), None);
+        let mut lines = BufReader::new(process.stdout.take().context("no output")?).lines();
+        let mut console = None;
         let port = loop {
             let line = lines.next_line().await?.with_context(|| last_words(&log))?;
             console = console.or(line.rsplit_once("http://").and_then(|(_, address)| address.parse().ok()));
@@ -65,8 +66,8 @@ impl Subject {
                 break port.parse()?;
             }
         };
-        let (game_port, console) =
-            ((Ipv4Addr::LOCALHOST, port).into(), console.context("the server has no console")?);
+        let game_port = (Ipv4Addr::LOCALHOST, port).into();
+        let console = console.context("the server has no console")?;
         Ok(Subject { process, game_port, console, log, system: System::new()? })
     }
 
@@ -81,13 +82,14 @@ impl Subject {
         self.system.refresh_processes_specifics(ProcessesToUpdate::Some(&ids), true, wanted);
         let [server, crowd] =
             ids.map(|id| self.system.process(id).context("this system does not tell what a process uses"));
-        let (server, cpu) =
-            (server?, |process: &sysinfo::Process| Duration::from_millis(process.accumulated_cpu_time()));
+        let server = server?;
+        let cpu = |process: &sysinfo::Process| Duration::from_millis(process.accumulated_cpu_time());
         Ok(Usage { server_cpu: cpu(server), crowd_cpu: cpu(crowd?), memory: server.memory() })
     }
 
     pub async fn metrics(&self) -> Result<Metrics> {
-        let (mut socket, mut metrics) = (TcpStream::connect(self.console).await?, String::new());
+        let mut socket = TcpStream::connect(self.console).await?;
+        let mut metrics = String::new();
         socket.write_all(b"GET /metrics HTTP/1.0\r\n\r\n").await?;
         socket.read_to_string(&mut metrics).await?;
         let figure = |name| {

@@ -35,7 +35,9 @@ impl Arrivals {
     }
 
     pub fn expect(&self, client: IpAddr, sent_to: SocketAddrV4) {
-        let (mut awaited, since, arrivals) = (self.lock(), Instant::now(), self.clone());
+        let mut awaited = self.lock();
+        let since = Instant::now();
+        let arrivals = self.clone();
         if awaited.since.len() < MOST_AWAITED && *awaited.since.entry(client).or_insert(since) == since {
             tokio::spawn(async move {
                 tokio::time::sleep(WAIT).await;

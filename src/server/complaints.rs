@@ -43,7 +43,8 @@ mod tests {
 
     #[test]
     fn many_addresses_share_a_hundred_lines_a_minute() {
-        let (complaints, start) = (Complaints::new(), Instant::now());
+        let complaints = Complaints::new();
+        let start = Instant::now();
         let flood =
             |now| Vec::from_iter((0..=255).filter_map(|n| complaints.allow([10, 0, 0, n].into(), now)));
         for lines in [start, start + Duration::from_secs(60)].map(flood) {

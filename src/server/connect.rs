@@ -77,7 +77,8 @@ async fn answer(socket: TcpStream, directory: &Directory) -> Result<(), Fault> {
     let dialled = ipv4(socket.local_addr()?.ip()).unwrap_or(Ipv4Addr::LOCALHOST);
     let client = socket.peer_addr()?.ip();
     let mut stream = Framed::new(socket, Codec::connect_server());
-    let (mut reply, mut pace) = (Some(ConnectReply::Hello), Pace::new(1.0));
+    let mut reply = Some(ConnectReply::Hello);
+    let mut pace = Pace::new(1.0);
     loop {
         if let Some(reply) = reply {
             let mut packet = BytesMut::new();

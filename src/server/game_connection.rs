@@ -48,7 +48,8 @@ async fn serve_with(
     pace: Pace,
     code_page: CodePage,
 ) -> Result<(), Fault> {
-    let (network, (reading, writing)) = (network_of(socket.peer_addr()?.ip()), socket.into_split());
+    let network = network_of(socket.peer_addr()?.ip());
+    let (reading, writing) = socket.into_split();
     let link = Arc::new(Link::new(network, writing));
     if inbox.send_async(Mail::Opened(id, link.clone())).await.is_err() {
         return Ok(());
@@ -149,9 +150,10 @@ mod tests {
     async fn fate(answer: Option<LoginResult>) -> Fault {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let client = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
-        let (socket, id) = (listener.accept().await.unwrap().0, ConnectionId(1));
-        let ((inbox, mail), mut client) =
-            (flume::unbounded(), FramedWrite::new(client, Codec::game_client()));
+        let socket = listener.accept().await.unwrap().0;
+        let id = ConnectionId(1);
+        let (inbox, mail) = flume::unbounded();
+        let mut client = FramedWrite::new(client, Codec::game_client());
         let play = async {
             let (Ok(Mail::Opened(_, link)), mut links) =
                 (mail.recv_async().await, Links::new(Duration::ZERO, CodePage::default()))
@@ -162,7 +164,8 @@ mod tests {
             answer.inspect(|answer| {
                 links.send(std::time::Instant::now(), &[id], &ServerMessage::Login(*answer))
             });
-            let (account, password) = (Name::new("Ann").unwrap(), Password::new("secret").unwrap());
+            let account = Name::new("Ann").unwrap();
+            let password = Password::new("secret").unwrap();
             let login =
                 ClientMessage::Login(Login { account, password, version: Dialect::Classic.version() });
             for request in answer.map(|_| login).into_iter().chain(vec![ClientMessage::Ping; 100]) {

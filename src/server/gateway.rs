@@ -30,7 +30,8 @@ pub struct Feed {
 
 impl Drop for Feed {
     fn drop(&mut self) {
-        let (inbox, mail) = (self.inbox.clone(), Mail::Input(Input::Disconnected(self.id)));
+        let inbox = self.inbox.clone();
+        let mail = Mail::Input(Input::Disconnected(self.id));
         tokio::spawn(async move { _ = inbox.send_async(mail).await });
     }
 }

@@ -51,7 +51,8 @@ impl Links {
     }
 
     pub fn open(&mut self, id: ConnectionId, link: Arc<Link>) {
-        let (codec, (dialect, due, news)) = (Codec::game_server(), Default::default());
+        let codec = Codec::game_server();
+        let (dialect, due, news) = Default::default();
         self.open.insert(id, Open { link, codec, dialect, last_write: Instant::now(), due, news });
         self.hurry(id);
     }
@@ -134,7 +135,8 @@ impl Links {
         self.wire.clear();
         let is_written =
             open.codec.encode(&open.news[..], &mut self.wire).is_ok() && open.link.write(&self.wire);
-        (open.due, open.last_write) = (None, now);
+        open.due = None;
+        open.last_write = now;
         open.news.clear();
         open.news.shrink_to(USUAL_NEWS);
         if !is_written {
@@ -152,7 +154,9 @@ impl Links {
 
     pub fn close_all(&mut self) {
         self.pages.clear();
-        self.open.keys().copied().collect::<Vec<_>>().into_iter().for_each(|id| self.close(id));
+        for id in self.open.keys().copied().collect::<Vec<_>>() {
+            self.close(id);
+        }
     }
 }
 
@@ -167,14 +171,16 @@ mod tests {
     async fn the_actor_hears_at_once_and_a_bystander_when_enough_has_gathered() {
         let mut links = Links::new(Duration::from_millis(100), CodePage::default());
         let ids = [ConnectionId(1), ConnectionId(2)];
-        let (listener, mut clients) = (TcpListener::bind("127.0.0.1:0").await.unwrap(), Vec::new());
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let mut clients = Vec::new();
         for id in ids {
             clients.push(TcpStream::connect(listener.local_addr().unwrap()).await.unwrap());
             let (socket, peer) = listener.accept().await.unwrap();
             socket.writable().await.unwrap();
             links.open(id, Link::new(peer.ip(), socket.into_split().1).into());
         }
-        let (start, mut writes) = (Instant::now(), [vec![], vec![]]);
+        let start = Instant::now();
+        let mut writes = [vec![], vec![]];
         links.flush(start);
         for ms in 1..700 {
             let now = start + Duration::from_millis(ms);

@@ -76,7 +76,8 @@ impl Pair {
         let mut items = self.bag(side).await?;
         // Loot must make room, or a delivery could still be waiting.
         while let Some((slot, _)) = items.iter().find(|(_, item)| Asset::of(item.kind).is_none()) {
-            let (slot, at) = (*slot, self.look(side, |sight| sight.tile));
+            let slot = *slot;
+            let at = self.look(side, |sight| sight.tile);
             let heard = self.ask(side, [ClientMessage::Drop { slot, at }]).await?;
             if !heard.contains(&ServerMessage::Dropped { slot, accepted: true }) {
                 return Err(fault("loot cannot be dropped"));

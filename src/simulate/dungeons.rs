@@ -89,7 +89,9 @@ impl Pair {
         });
         let visit =
             Visit { ticket, stakes, deadline: self.state().now + LONGEST_RUN, heard: Default::default() };
-        BOTH.into_iter().for_each(|side| self.send(side, self.insist(request.clone())));
+        for side in BOTH {
+            self.send(side, self.insist(request.clone()));
+        }
         Ok(visit)
     }
 

@@ -132,7 +132,8 @@ impl Pair {
         let buyer = 1 - seller;
         self.provide(seller, RENA, 0).await?;
         self.meet().await?;
-        let (mut offers, mut deal) = (Vec::new(), Change::new());
+        let mut offers = Vec::new();
+        let mut deal = Change::new();
         for side in [seller, buyer] {
             let zen: u32 = self.roll(1..100_000);
             let mut offer = vec![OfferZen(Zen(zen))];
@@ -158,7 +159,9 @@ impl Pair {
         if self.roll(0..5) == 0 {
             self.send(seller, [AgreeToTrade(true), CancelTrade]);
         }
-        BOTH.into_iter().for_each(|side| self.send(side, self.insist(AgreeToTrade(true))));
+        for side in BOTH {
+            self.send(side, self.insist(AgreeToTrade(true)));
+        }
         let mut heard = Vec::new();
         for side in [seller, buyer, seller] {
             heard.extend(self.ask(side, []).await?);
@@ -173,14 +176,16 @@ impl Pair {
 
     /// An Invisibility Cloak of the pair's level, which can fail.
     async fn mix(&self, side: Side) -> Errand {
-        let (mut requests, mut spent) = (Vec::new(), Change::new());
+        let mut requests = Vec::new();
+        let mut spent = Change::new();
         for (place, (part, level)) in (0..).zip(CLOAK_PARTS.into_iter().zip([self.number, self.number, 0])) {
             let from = (Storage::INVENTORY, self.provide(side, part, level).await?);
             requests.push(MoveItem { from, to: (Storage::CHAOS_MACHINE, Slot(place)) });
             spent.extend(Asset::of(part).map(|asset| (side, asset, -1)));
         }
         let talk = self.go_to_npc(side, CHAOS_GOBLIN).await?;
-        let (purse, press) = (self.look(side, |sight| sight.zen), Mix { recipe: 0 });
+        let purse = self.look(side, |sight| sight.zen);
+        let press = Mix { recipe: 0 };
         let unknown = vec![(side, Asset::Zen, -HIGHEST_FEE..=-1), (side, Asset::Cloak, 0..=1)];
         let question = self.may_come_to(vec![[exactly(&spent), unknown].concat()]);
         requests.push(press.clone());

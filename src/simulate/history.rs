@@ -30,8 +30,9 @@ const SILENCE_NOTICED: Duration = Duration::from_secs(120);
 type Bots<'p> = Pin<Box<dyn Future<Output = String> + 'p>>;
 
 pub async fn play(game: &Game, seed: u64, crashes: u32, tally: &mut Tally) -> Result<()> {
-    let (folder, zone, mut rng) =
-        (tempfile::tempdir()?, TimeZone::get(ZONE)?, ChaCha8Rng::seed_from_u64(seed));
+    let folder = tempfile::tempdir()?;
+    let zone = TimeZone::get(ZONE)?;
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
     let pairs: Vec<_> =
         (1..=PAIRS).map(|number| Pair::new(number, game.data.clone(), rng.random())).collect();
     let mut database = create_database(folder.path(), game, pairs.iter().flat_map(Pair::names)).await?;
@@ -63,7 +64,9 @@ pub async fn play(game: &Game, seed: u64, crashes: u32, tally: &mut Tally) -> Re
         wall += SignedDuration::from_secs(if rng.random() { 1 } else { rng.random_range(1..48 * HOUR) });
     }
     tally.add(Count::CalendarHours, wall.duration_since(first_day).as_hours().max(0).unsigned_abs());
-    pairs.iter().for_each(|pair| tally.add_all(&pair.state().tally));
+    for pair in pairs.iter() {
+        tally.add_all(&pair.state().tally);
+    }
     Ok(database.close().await?)
 }
 
@@ -125,13 +128,17 @@ impl Run<'_> {
         }
         let first = self.rng.random_range(0..2);
         for pair in self.pairs {
-            [first, 1 - first].into_iter().for_each(|side| self.carry_requests(pair, side));
+            for side in [first, 1 - first] {
+                self.carry_requests(pair, side);
+            }
         }
         for output in self.host.work(self.now, self.rng, self.tally).await? {
             match output {
                 Output::Send { to, message } => self.carry_message(&to, &message),
                 Output::Close(connection) => {
-                    self.pairs.iter().for_each(|pair| pair.lose(connection));
+                    for pair in self.pairs.iter() {
+                        pair.lose(connection);
+                    }
                     self.host.channel.handle(self.now, Input::Disconnected(connection));
                 }
                 _ => {}
@@ -150,7 +157,8 @@ impl Run<'_> {
 
     /// One client's requests keep their order, as on a socket, but those of others overtake them.
     fn carry_requests(&mut self, pair: &Pair, side: usize) {
-        let (mut state, channel) = (pair.state(), &mut self.host.channel);
+        let mut state = pair.state();
+        let channel = &mut self.host.channel;
         let client = &mut state.clients[side];
         if client.link == Link::Dialling {
             self.dialled += 1;

@@ -47,8 +47,8 @@ pub async fn create_database(folder: &Path, game: &Game, names: impl Iterator<It
     let knight = game.data.classes.get(ClassId(4)).context("there is no Dark Knight")?;
     let account = |name| {
         let mut record = CharacterRecord::new(&game.data, &mut serials, AccountId(0), 0, name, knight);
-        (record.character.attributes, record.character.zen) =
-            ([1000, 60_000, 60_000, 100, 0], Zen(500_000_000));
+        record.character.attributes = [1000, 60_000, 60_000, 100, 0];
+        record.character.zen = Zen(500_000_000);
         // A starting ring cannot be dropped at every level.
         record.items.retain(|placed| placed.slot.is_worn());
         NewAccount { name, password_hash: String::new(), role: Role::GameMaster, character: Some(record) }
@@ -102,7 +102,8 @@ impl Host {
         if (self.channel.checkpoint_urgency() == Urgency::Now || now.moment >= self.next_save)
             && let Some(checkpoint) = self.channel.take_checkpoint()
         {
-            (self.next_save, self.checkpoints) = (now.moment + SAVE_INTERVAL, self.checkpoints + 1);
+            self.next_save = now.moment + SAVE_INTERVAL;
+            self.checkpoints += 1;
             self.jobs.push_back(Job::Write(checkpoint.into()));
             self.take_time(now, rng, tally);
             tally.add(Count::Checkpoints, 1);

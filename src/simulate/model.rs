@@ -158,7 +158,9 @@ impl Model {
         if !fits(&told, &[&outcomes], &mut Vec::new()) {
             return Err(format!("they were told of {change:?}, but had asked for one of {outcomes:?}"));
         }
-        self.sure.iter_mut().for_each(|sure| add(sure, change));
+        for sure in self.sure.iter_mut() {
+            add(sure, change);
+        }
         Ok(())
     }
 
@@ -170,7 +172,9 @@ impl Model {
     pub fn check(&mut self, census: Holdings) -> Result<(), String> {
         if let Some(sure) = &self.sure {
             let mut excess = census.clone();
-            sure.iter().for_each(|(key, amount)| *excess.entry(*key).or_default() -= amount);
+            for (key, amount) in sure.iter() {
+                *excess.entry(*key).or_default() -= amount;
+            }
             excess.retain(|_, amount| *amount != 0);
             let open: Vec<_> = self.open.values().collect();
             if !fits(&excess, &open, &mut Vec::new()) {
@@ -187,7 +191,9 @@ impl Model {
 }
 
 fn add(holdings: &mut Holdings, change: &[(Side, Asset, i64)]) {
-    change.iter().for_each(|&(side, asset, amount)| *holdings.entry((side, asset)).or_default() += amount);
+    for &(side, asset, amount) in change.iter() {
+        *holdings.entry((side, asset)).or_default() += amount;
+    }
 }
 
 /// Whether at most one outcome of each question, together with those `chosen`, comes to `excess`.
@@ -196,7 +202,8 @@ fn fits<'m>(excess: &Holdings, questions: &[&'m Vec<Outcome>], chosen: &mut Vec<
         let mut bounds: BTreeMap<_, (i64, i64)> = excess.keys().map(|key| (*key, (0, 0))).collect();
         for (side, asset, amount) in chosen.iter().copied().flatten() {
             let (least, most) = bounds.entry((*side, *asset)).or_default();
-            (*least, *most) = (*least + amount.start(), *most + amount.end());
+            *least += amount.start();
+            *most += amount.end();
         }
         return bounds
             .iter()

@@ -116,7 +116,8 @@ impl Pair {
     pub fn set_time(&self, now: Moment, today: Date) {
         let mut state = self.state();
         state.days += u32::from(state.today != today);
-        (state.now, state.today) = (now, today);
+        state.now = now;
+        state.today = today;
     }
 
     pub fn lose_server(&self) {
@@ -183,7 +184,8 @@ impl Pair {
 
     /// In any order, and to be sent again after the errand. That must cost or gain nothing.
     pub fn jumble(&self, side: Side, requests: &[ClientMessage]) -> Vec<ClientMessage> {
-        let (state, mut jumbled) = (&mut *self.state(), requests.to_vec());
+        let state = &mut *self.state();
+        let mut jumbled = requests.to_vec();
         jumbled.shuffle(&mut state.rng);
         state
             .tally

@@ -118,7 +118,9 @@ impl Tally {
     }
 
     pub(super) fn add_all(&mut self, other: &Tally) {
-        other.counts.iter().for_each(|(count, amount)| self.add(*count, *amount));
+        for (count, amount) in other.counts.iter() {
+            self.add(*count, *amount);
+        }
     }
 
     pub(super) fn note_sent(&mut self, packets: &[u8]) {

@@ -36,7 +36,8 @@ impl Pair {
     }
 
     pub async fn take_gift(&self, side: Side) -> Errand {
-        let (gift, days) = ([(side, Cookies, DAILY_GIFT)], self.state().days);
+        let gift = [(side, Cookies, DAILY_GIFT)];
+        let days = self.state().days;
         // Midnight may come between two requests.
         let questions = [(); 2].map(|()| self.may_come_to(vec![exactly(&gift)]));
         let said = self.say(side, self.insist(chat("/cookies daily"))).await?;
@@ -92,7 +93,9 @@ impl Pair {
         }
         self.say(guest, self.insist(chat("/poker deal"))).await?;
         for _ in 0..self.roll(0..7) {
-            BOTH.into_iter().for_each(|side| self.send(side, [chat("/poker call")]));
+            for side in BOTH {
+                self.send(side, [chat("/poker call")]);
+            }
             self.send(host, [chat("/poker check")]);
             self.say(guest, vec![chat("/poker check")]).await?;
         }

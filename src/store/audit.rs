@@ -119,7 +119,8 @@ async fn check_histories(db: &mut Db, audit: &mut Audit) -> sqlx::Result<()> {
 }
 
 async fn add_up(db: &mut Db, sql: String) -> sqlx::Result<Sums> {
-    let (mut rows, mut sums) = (query(sql).stream(db), Sums::new());
+    let mut rows = query(sql).stream(db);
+    let mut sums = Sums::new();
     while let Some(row) = rows.try_next().await? {
         sums.insert((row.text("kind")?, row.number("owner")?, row.text("currency")?), row.number("amount")?);
     }
@@ -185,7 +186,8 @@ async fn describe(db: &mut Db, spot: &Spot) -> sqlx::Result<String> {
 
 impl Store {
     pub async fn audit(&mut self) -> sqlx::Result<Audit> {
-        let (mut db, mut audit) = (self.read().await?, Audit::default());
+        let mut db = self.read().await?;
+        let mut audit = Audit::default();
         db.take_time().await?;
         check_items(&mut db, &mut audit).await?;
         check_histories(&mut db, &mut audit).await?;
@@ -205,8 +207,10 @@ impl Store {
             .fetch_all(&mut db)
             .await?
         {
-            let (from, to) = (spot(&line, "from")?, spot(&line, "to")?);
-            let (giver, taker) = (describe(&mut db, &from).await?, describe(&mut db, &to).await?);
+            let from = spot(&line, "from")?;
+            let to = spot(&line, "to")?;
+            let giver = describe(&mut db, &from).await?;
+            let taker = describe(&mut db, &to).await?;
             // A delivery holds a dropped item for as long as it lies there.
             let was_on_ground = std::mem::replace(&mut is_on_ground, from.0 == "ground");
             let what = match (from.0.as_str(), to.0.as_str()) {

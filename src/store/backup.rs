@@ -117,7 +117,8 @@ impl Store {
         let replaced =
             if is_empty { None } else { Some(self.back_up_into(backups, "before-restore").await?) };
 
-        let (mut from, mut to) = (backup.read().await?, self.write().await?);
+        let mut from = backup.read().await?;
+        let mut to = self.write().await?;
         to.take_time().await?;
         // This also makes a server that is starting wait.
         let counted = query("UPDATE counters SET last_run = last_run RETURNING *").fetch_one(&mut to).await?;

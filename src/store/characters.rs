@@ -77,7 +77,9 @@ pub(super) async fn insert(db: &mut Db, record: &CharacterRecord) -> sqlx::Resul
     let owned: Vec<_> =
         record.items.iter().map(|placed| (Holder::Character(character.id), *placed)).collect();
     items::insert_owned(db, &owned).await?;
-    let (now, from, to) = (Timestamp::now(), Place::Mint, Place::Character(character.id));
+    let now = Timestamp::now();
+    let from = Place::Mint;
+    let to = Place::Character(character.id);
     for placed in &record.items {
         item_ledger::add_line(db, now, (from, to), placed.item).await?;
     }

@@ -19,7 +19,8 @@ impl ChannelStore {
             return Err(WriteError::Superseded);
         }
         let (mut db, terms, fence) = self.write().await?;
-        let (number, last) = (checkpoint.number, fence.last_checkpoint);
+        let number = checkpoint.number;
+        let last = fence.last_checkpoint;
         let repeated = match number.0 - last.0 {
             0 => deliveries::repeated(&mut db, &checkpoint.deliveries).await?,
             1 => apply(&mut db, terms, checkpoint).await?,
@@ -44,7 +45,8 @@ fn most_lines(checkpoint: &Checkpoint) -> usize {
 
 /// Returns the deliveries whose key was not new.
 async fn apply(db: &mut Db, terms: &Terms, checkpoint: &Checkpoint) -> Result<Vec<DeliveryId>, WriteError> {
-    let (channel, mut moves) = (terms.listing.channel, Moves::default());
+    let channel = terms.listing.channel;
+    let mut moves = Moves::default();
     take_out(db, checkpoint, &mut moves).await?;
     let repeated = put_in(db, channel, checkpoint, &mut moves).await?;
     moves.book(db, terms, checkpoint).await?;

@@ -90,7 +90,9 @@ impl ChannelStore {
 
     /// It looks only at the accounts that the channel holds.
     pub async fn news(&mut self) -> Result<News, WriteError> {
-        let (channel, mut news, mut due) = (self.channel(), News::default(), BTreeSet::new());
+        let channel = self.channel();
+        let mut news = News::default();
+        let mut due = BTreeSet::new();
         let mut db = self.store.read().await?;
         let flagged = query(
             "SELECT account, wanted, banned, generation FROM holds CROSS JOIN accounts
@@ -134,7 +136,8 @@ impl ChannelStore {
             heard.execute(&mut db).await?;
             db.commit().await?;
         }
-        (self.known_deliveries, self.known_claims) = (due, claim_count);
+        self.known_deliveries = due;
+        self.known_claims = claim_count;
         Ok(news)
     }
 }

@@ -46,7 +46,8 @@ impl fmt::Display for Location {
             Location::Sqlite(path) => path.display().fmt(f),
             Location::Postgres(attempts) => {
                 let at = &attempts.first;
-                let (user, database) = (at.get_username(), at.get_database().unwrap_or_default());
+                let user = at.get_username();
+                let database = at.get_database().unwrap_or_default();
                 write!(f, "postgres://{user}@{}:{}/{database}", at.get_host(), at.get_port())
             }
         }

@@ -43,7 +43,9 @@ impl Db {
 
     /// Runs `{head} VALUES (…), (…) {tail}` for all rows, in few statements. Returns how many rows that changed.
     pub async fn with_rows(&mut self, head: &str, rows: Vec<Vec<Value>>, tail: &str) -> sqlx::Result<u64> {
-        let (width, mut rows, mut changed) = (rows.first().map_or(0, Vec::len), rows.into_iter(), 0);
+        let width = rows.first().map_or(0, Vec::len);
+        let mut rows = rows.into_iter();
+        let mut changed = 0;
         // Three sizes only, so that the statements stay prepared.
         while let Some(count) = [64, 8, 1].into_iter().find(|count| *count <= rows.len()) {
             let marks = |row| match self {

@@ -110,7 +110,8 @@ impl Drawing<'_> {
     }
 
     fn view_box(&self, grid: &Grid) -> String {
-        let (min, max) = (grid.area.min(), grid.area.max());
+        let min = grid.area.min();
+        let max = grid.area.max();
         format!("0 0 {} {}", u16::from(max.x - min.x) + 1, u16::from(max.y - min.y) + 1)
     }
 

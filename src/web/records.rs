@@ -39,7 +39,8 @@ struct RankingsPage {
 
 impl Site {
     async fn read_rankings(&self) -> sqlx::Result<Arc<[List]>> {
-        let (mut store, game) = (self.store.lock().await, self.game());
+        let mut store = self.store.lock().await;
+        let game = self.game();
         let data = &game.data;
         let class = |id| data.classes.get(id).map(|class| class.name.clone()).unwrap_or_default();
         let characters = store.best_characters(PLACES).await?.into_iter();

@@ -76,7 +76,8 @@ impl Site {
         name: &str,
         Refusal(status, refusal): Refusal,
     ) -> Result<Response, Problem> {
-        let (layout, allows_sign_up) = (self.layout(browser, "/"), self.allows_sign_up);
+        let layout = self.layout(browser, "/");
+        let allows_sign_up = self.allows_sign_up;
         self.respond(browser, status, SignInPage { layout, name, refusal: &refusal, allows_sign_up })
     }
 

@@ -7,7 +7,9 @@ use devias_world::maps::Terrain;
 
 /// The area's tiles that are meant, with its first tile at 0,0.
 pub(super) fn outline(terrain: &Terrain, area: Rect, is_meant: impl Fn(TerrainFlags) -> bool) -> String {
-    let (min, max, mut path) = (area.min(), area.max(), String::new());
+    let min = area.min();
+    let max = area.max();
+    let mut path = String::new();
     for y in min.y..=max.y {
         let (row, mut x): (Vec<_>, _) =
             ((min.x..=max.x).map(|x| is_meant(terrain.at(Tile::new(x, y)))).collect(), 0);

@@ -40,7 +40,9 @@ fn two_files_in_a_home_add_a_weekday_dungeon() {
     let mut kit = Kit::new(game);
     let [ann, bob] = ["Ann", "Bob"].map(|name| hero(&mut kit, name, 100, JERINT));
     let scroll = ItemKind::new(13, 51);
-    [ann, bob].into_iter().for_each(|client| give(&mut kit, client, scroll, 1));
+    for client in [ann, bob] {
+        give(&mut kit, client, scroll, 1);
+    }
     kit.send(ann, ClientMessage::enter_fortress());
     every_dungeon::clear_fortress(&mut kit, &[ann]);
     assert_told(&kit.received(ann), "Vermont");

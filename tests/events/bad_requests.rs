@@ -62,7 +62,8 @@ impl Vandal {
         let [ServerMessage::Menu(menu)] = &kit.request(ann, ClientMessage::ListCommands)[..] else {
             panic!()
         };
-        let (mut kinds, all) = (HashSet::new(), (0..=u16::MAX).map(u16::to_be_bytes));
+        let mut kinds = HashSet::new();
+        let all = (0..=u16::MAX).map(u16::to_be_bytes);
         let mut codes: Vec<_> = all
             .filter(|code| {
                 let packet = [&[0xC1, 60][..], code, &[1; 56]].concat();
@@ -138,7 +139,9 @@ impl Vandal {
                     kit.send(client, request);
                 }
                 kit.wait(Duration::from_millis(self.rng.random_range(0..200)));
-                clients.iter().for_each(|client| kit.received(*client).iter().for_each(assert_fits_a_client));
+                for client in clients.iter() {
+                    kit.received(*client).iter().for_each(assert_fits_a_client);
+                }
             }
             kit.pause_store(false);
             kit.pause_loading(false);
@@ -180,7 +183,9 @@ fn in_each(states: &[fn(&mut Kit, &mut [Client; 2])]) {
         for line in
             ["/item 14 13 0 4", "/item 12 15", "/item 14 1 0 3", "/item 15 3", "/item 14 102", "/item 14 11"]
         {
-            clients.iter().for_each(|client| _ = kit.say(*client, line));
+            for client in clients.iter() {
+                _ = kit.say(*client, line);
+            }
         }
         vandal.run_riot(&mut kit, clients, |kit, clients| {
             for client in &mut *clients {
@@ -195,7 +200,9 @@ fn in_each(states: &[fn(&mut Kit, &mut [Client; 2])]) {
 }
 
 fn both(kit: &mut Kit, clients: &mut [Client; 2], act: impl Fn(&mut Kit, &mut Client)) {
-    clients.iter_mut().for_each(|client| act(kit, client));
+    for client in clients.iter_mut() {
+        act(kit, client);
+    }
 }
 
 fn reconnect(kit: &mut Kit, client: &mut Client) {
@@ -213,7 +220,9 @@ fn open_window(kit: &mut Kit, clients: &[Client; 2], npc: MonsterKind) {
 }
 
 fn say_in_turn(kit: &mut Kit, clients: &[Client; 2], lines: &[&str]) {
-    lines.iter().zip(clients.iter().cycle()).for_each(|(line, client)| _ = kit.say(*client, line));
+    for (line, client) in lines.iter().zip(clients.iter().cycle()) {
+        _ = kit.say(*client, line);
+    }
 }
 
 #[test]

@@ -34,7 +34,9 @@ pub fn break_statue(kit: &mut Kit, clients: &[Client]) {
         kit.kill(clients[0], 100, |monster| !is_statue(monster.kind()));
         kit.wait_seconds(11);
     }
-    clients.iter().for_each(|client| step_to(kit, *client, STATUE));
+    for client in clients.iter() {
+        step_to(kit, *client, STATUE);
+    }
     kit.kill(clients[0], 1, |monster| is_statue(monster.kind()));
 }
 
@@ -137,7 +139,9 @@ fn one_of_two_gets_the_weapon_and_a_full_bag_makes_none() {
     break_statue(&mut kit, &[ann, bob, cat]);
     kit.fill_bag(ann);
     let [weapon] = lying(&kit, ann, WEAPON)[..] else { panic!() };
-    [ann, bob, cat].into_iter().for_each(|client| kit.send(client, ClientMessage::PickUp(weapon)));
+    for client in [ann, bob, cat] {
+        kit.send(client, ClientMessage::PickUp(weapon));
+    }
     kit.wait_seconds(2);
     assert_eq!([ann, bob, cat].map(|it| kit.count(it, WEAPON)), [0, 1, 0]);
     assert_eq!((kit.store.count(WEAPON), lying(&kit, ann, WEAPON).len()), (1, 0));

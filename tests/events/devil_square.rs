@@ -79,7 +79,9 @@ fn survivors_are_ranked_by_kills_and_paid_by_rank_and_the_dead_get_nothing() {
 fn each_level_band_has_its_square_and_some_classes_get_in_earlier() {
     use TournamentEntry::*;
     let mut kit = kit();
-    let (knight, gladiator, master) = (ClassId(4), ClassId(12), ClassId(7));
+    let knight = ClassId(4);
+    let gladiator = ClassId(12);
+    let master = ClassId(7);
     let cases = [
         (knight, 14, 1, LevelTooLow),
         (knight, 15, 1, Entered),
@@ -96,7 +98,8 @@ fn each_level_band_has_its_square_and_some_classes_get_in_earlier() {
         let client = kit.join(&format!("Case{number}"));
         kit.disconnect(client);
         let record = kit.store.characters.values_mut().find(|it| it.character.name == client.name).unwrap();
-        (record.character.class, record.character.level) = (class, level);
+        record.character.class = class;
+        record.character.level = level;
         let client = kit.return_as(client);
         kit.go_to_npc(client, CHARON);
         give(&mut kit, client, INVITATION, square);

@@ -42,9 +42,9 @@ pub fn hold(kit: &mut Kit, client: Client, seconds: u64, spared: &[MonsterKind])
     let mut killed = BTreeMap::new();
     for _ in 0..seconds {
         let is_victim = |monster: &Monster| monster.can_be_hurt() && !spared.contains(&monster.kind());
-        kit.monsters(client)
-            .filter(|it| is_victim(it))
-            .for_each(|it| *killed.entry(it.kind().0).or_default() += 1);
+        for it in kit.monsters(client).filter(|it| is_victim(it)) {
+            *killed.entry(it.kind().0).or_default() += 1;
+        }
         kit.kill(client, usize::MAX, is_victim);
         kit.wait_seconds(1);
     }
@@ -149,7 +149,9 @@ fn the_barrier_stands_until_the_fight_and_latecomers_are_told_that_it_has_begun(
     let mut kit = kit();
     let [ann, bob] = ["Ann", "Bob"].map(|name| hero(&mut kit, name, 50, LUGARD));
     kit.form_party(&[ann, bob]);
-    [ann, bob].into_iter().for_each(|client| give(&mut kit, client, MIRROR, 0));
+    for client in [ann, bob] {
+        give(&mut kit, client, MIRROR, 0);
+    }
     let barriers = |messages: Vec<ServerMessage>| -> Vec<bool> {
         messages
             .into_iter()
@@ -177,13 +179,14 @@ fn a_slaughterer_sweeps_players_aside_and_comes_back_as_hurt_as_it_was() {
     kit.say(ann, "/set agi 20");
     kit.wait_seconds(90);
     hold(&mut kit, ann, 5, &[SLAUGHTERER]);
-    let (object, tile) = (kit.nearest(ann, SLAUGHTERER).object(), kit.nearest(ann, SLAUGHTERER).tile());
+    let object = kit.nearest(ann, SLAUGHTERER).object();
+    let tile = kit.nearest(ann, SLAUGHTERER).tile();
     step_to(&mut kit, ann, tile);
     kit.say(ann, "/set agi 60000");
     kit.say(ann, "/set str 2000");
     kit.send(ann, ClientMessage::Hit { target: object, animation: 120, facing: Direction::default() });
-    let (left, full) =
-        (kit.nearest(ann, SLAUGHTERER).health(), kit.nearest(ann, SLAUGHTERER).figures().health);
+    let left = kit.nearest(ann, SLAUGHTERER).health();
+    let full = kit.nearest(ann, SLAUGHTERER).figures().health;
     assert!(left < full);
 
     hold(&mut kit, ann, 1, &[SLAUGHTERER]);
@@ -214,7 +217,8 @@ fn a_bomb_blows_itself_up_beside_a_player_and_is_not_counted() {
     while count(&kit, ann, BOMB) == 0 {
         hold(&mut kit, ann, 1, &[BOMB]);
     }
-    let (bomb, tile) = (kit.nearest(ann, BOMB).object(), kit.nearest(ann, BOMB).tile());
+    let bomb = kit.nearest(ann, BOMB).object();
+    let tile = kit.nearest(ann, BOMB).tile();
     step_to(&mut kit, ann, tile);
     hold(&mut kit, ann, 10, &[BOMB]);
     let heard = kit.received(ann);
@@ -282,7 +286,9 @@ fn of_a_slaughterers_three_chests_one_opens_for_one_player() {
             .map(|it| (it.object(), it.tile()))
             .collect();
         assert_eq!(chests.len(), 3);
-        [ann, bob].into_iter().for_each(|client| step_to(&mut kit, client, chests[0].1));
+        for client in [ann, bob] {
+            step_to(&mut kit, client, chests[0].1);
+        }
         kit.fill_bag(ann);
         for (client, chest) in [(ann, 0), (bob, 0), (bob, 1)] {
             kit.send(client, ClientMessage::Talk(chests[chest].0));

@@ -125,7 +125,9 @@ impl Dungeon {
     pub fn party_inside(&self, kit: &mut Kit) -> [Client; 2] {
         let clients = ["Ann", "Bob"].map(|name| self.guest(kit, name));
         kit.form_party(&clients);
-        clients.into_iter().for_each(|client| _ = self.enter(kit, client));
+        for client in clients {
+            _ = self.enter(kit, client);
+        }
         assert_eq!(kit.world().members(kit.player(clients[0]).session().unwrap()).len(), 2);
         clients
     }
@@ -154,9 +156,13 @@ fn the_server_finds_the_ticket_whatever_slot_is_named_and_takes_one() {
     each_dungeon(|kit, dungeon| {
         let ann = hero(kit, "Ann", 80, dungeon.npc);
         assert_told(&dungeon.enter(kit, ann), "You need this to enter");
-        (0..2).for_each(|_| give(kit, ann, dungeon.ticket.0, dungeon.ticket.1));
+        for _ in 0..2 {
+            give(kit, ann, dungeon.ticket.0, dungeon.ticket.1);
+        }
         let slot = kit.slots_of(ann, dungeon.ticket.0)[0].0;
-        (0..2).for_each(|_| kit.send(ann, (dungeon.request)(slot - 12)));
+        for _ in 0..2 {
+            kit.send(ann, (dungeon.request)(slot - 12));
+        }
         assert!(is_playing(kit, ann));
         assert_eq!(kit.count(ann, dungeon.ticket.0), 1);
     });
@@ -169,7 +175,9 @@ fn a_refusal_gives_its_true_reason_and_takes_nothing() {
         kit.say(killer, "/set str 60000");
         for victim in ["One", "Two"].map(|name| kit.join(name)) {
             kit.say(victim, "/setlevel 6");
-            [killer, victim].into_iter().for_each(|client| _ = kit.say(client, "/move Silent Map 100 100"));
+            for client in [killer, victim] {
+                _ = kit.say(client, "/move Silent Map 100 100");
+            }
             let target = kit.player(victim).object();
             kit.send(killer, ClientMessage::Hit { target, animation: 120, facing: Direction::default() });
         }
@@ -186,7 +194,9 @@ fn a_refusal_gives_its_true_reason_and_takes_nothing() {
         let room = dungeon.room;
         let guests: Vec<_> = (0..=room).map(|number| dungeon.guest(kit, &format!("Guest{number}"))).collect();
         kit.form_party(&guests[..5]);
-        guests[..room].iter().for_each(|guest| _ = dungeon.enter(kit, *guest));
+        for guest in guests[..room].iter() {
+            _ = dungeon.enter(kit, *guest);
+        }
         dungeon.assert_refused(kit, guests[room], "full");
         kit.wait_seconds(61);
         dungeon.assert_refused(kit, guests[room], if room == 4 { "has begun" } else { "is closed" });
@@ -238,7 +248,8 @@ fn winners_are_paid_once_though_the_party_breaks_up_and_the_server_crashes() {
 
 #[test]
 fn a_party_that_breaks_up_in_the_castle_keeps_its_share() {
-    let (mut kit, castle) = (kit(), &DUNGEONS[2]);
+    let mut kit = kit();
+    let castle = &DUNGEONS[2];
     let [ann, bob] = castle.party_inside(&mut kit);
     kit.wait_seconds(91);
     kit.send(ann, ClientMessage::RemoveFromParty { index: 0 });
@@ -267,7 +278,8 @@ fn a_game_master_calls_an_event_off_and_the_tickets_come_back() {
     each_dungeon(|kit, dungeon| {
         let [ann, bob] = dungeon.party_inside(kit);
         kit.wait_seconds(65);
-        let (master, player) = (kit.join("Master"), kit.join_as("Player", ClassId(4), Role::Player));
+        let master = kit.join("Master");
+        let player = kit.join_as("Player", ClassId(4), Role::Player);
         kit.say(player, &format!("/event stop {}", dungeon.name));
         assert!(is_playing(kit, ann));
         kit.expect(master, &format!("/event stop {}", dungeon.name), "called off");

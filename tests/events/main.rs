@@ -99,7 +99,9 @@ fn countdowns(messages: &[ServerMessage]) -> Vec<Countdown> {
 
 /// By a blow that nothing wards off.
 fn die(kit: &mut Kit, client: Client) {
-    let (id, instance, tile) = (kit.id(client), kit.player(client).instance(), kit.player(client).tile());
+    let id = kit.id(client);
+    let instance = kit.player(client).instance();
+    let tile = kit.player(client).tile();
     kit.act(|world| {
         let spider = devias::world::monsters::NewMonster::new(MonsterKind(3), tile, Direction::default());
         let spider = world.spawn_monster(instance, spider).unwrap();

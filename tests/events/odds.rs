@@ -15,7 +15,8 @@ fn every_stated_chance_is_met_within_five_deviations() {
     for (data, map, monster) in
         [(game().data, 0, 3), (game().data, 4, 39), (game().data, 8, 59), (raised.data, 4, 39)]
     {
-        let (map, monster) = (MapId(map), MonsterKind(monster));
+        let map = MapId(map);
+        let monster = MonsterKind(monster);
         let place = &data.maps.get(map).unwrap().name;
         let stated = data
             .drop_sources()
@@ -25,7 +26,8 @@ fn every_stated_chance_is_met_within_five_deviations() {
             .odds;
         let table =
             DropTable::for_monster(&data, map, monster, data.monsters.get(monster).unwrap().figures.level);
-        let (mut seen, mut rng) = (BTreeMap::new(), ChaCha8Rng::seed_from_u64(7));
+        let mut seen = BTreeMap::new();
+        let mut rng = ChaCha8Rng::seed_from_u64(7);
         for prize in (0..ROLLS).flat_map(|_| table.roll(&mut rng)) {
             let drop = match prize {
                 Prize::Item(item) if item.excellent != 0 => Drop::Excellent(item.kind, item.level),

@@ -47,7 +47,8 @@ fn items_of_a_removed_kind_are_kept_until_it_returns() {
         source.files.add_edited("seed-data/items.csv", items);
         source.load().unwrap()
     };
-    let (with_it, kind) = (added(b"14,400,Keepsake,2,2,,,1,0\n"), ItemKind::new(14, 400));
+    let with_it = added(b"14,400,Keepsake,2,2,,,1,0\n");
+    let kind = ItemKind::new(14, 400);
     let mut kit = Kit::new(with_it.clone());
     let ann = kit.join("Ann");
     give(&mut kit, ann, kind, 0);

@@ -11,7 +11,9 @@ fn openings(starts: &str, from: &str, hours: u32) -> Vec<String> {
     let game = source(&[(CASTLES, SHIPPED, starts)]).load().unwrap();
     let castle = game.data.dungeons_called("blood-castle-1").unwrap().remove(0);
     let mut kit = Kit::at(game, from, "Europe/Berlin", 0);
-    let (ann, began, mut seen) = (kit.join("Ann"), kit.world().calendar().instant(), Vec::new());
+    let ann = kit.join("Ann");
+    let began = kit.world().calendar().instant();
+    let mut seen = Vec::new();
     for _ in 0..hours * 60 {
         kit.wait_seconds(60);
         if kit.world().is_open(&castle) {
@@ -19,7 +21,8 @@ fn openings(starts: &str, from: &str, hours: u32) -> Vec<String> {
         }
     }
     assert_eq!(notices(&kit.received(ann)).matches("Blood Castle is open").count(), seen.len());
-    let (zone, end) = (TimeZone::get("Europe/Berlin").unwrap(), kit.world().calendar().instant());
+    let zone = TimeZone::get("Europe/Berlin").unwrap();
+    let end = kit.world().calendar().instant();
     assert_eq!(
         castle.schedule.starts_from(&zone, began).take_while(|start| *start <= end).collect::<Vec<_>>(),
         seen
@@ -80,7 +83,8 @@ fn everyone_is_reminded_once_for_all_eight_castles_and_a_ticket_tells_the_wait()
 #[test]
 fn a_restart_a_moved_clock_and_a_game_master_each_open_the_doors() {
     let mut kit = Kit::at(game(), "2027-01-04T22:00:40", "Europe/Berlin", 0);
-    let (ann, castle) = (kit.join("Ann"), game().data.dungeons_called("Blood Castle 3").unwrap().remove(0));
+    let ann = kit.join("Ann");
+    let castle = game().data.dungeons_called("Blood Castle 3").unwrap().remove(0);
     assert_eq!(kit.world().entry_time_left(&castle).as_secs(), 20);
     kit.wait_seconds(20);
     assert!(!kit.world().is_open(&castle));
@@ -108,7 +112,8 @@ fn a_schedule_that_makes_no_sense_is_named() {
 #[test]
 fn a_start_that_finds_the_doors_open_keeps_them_open_for_its_whole_time() {
     let mut kit = Kit::at(game(), "2027-01-04T21:59:05", "Europe/Berlin", 0);
-    let (ann, castle) = (kit.join("Ann"), game().data.dungeons_called("Blood Castle 1").unwrap().remove(0));
+    let ann = kit.join("Ann");
+    let castle = game().data.dungeons_called("Blood Castle 1").unwrap().remove(0);
     kit.say(ann, "/startbc");
     kit.wait_seconds(55 + 50);
     assert_eq!(kit.world().entry_time_left(&castle).as_secs(), 10);

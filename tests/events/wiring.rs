@@ -114,7 +114,9 @@ fn ground_is_judged_by_the_terrain() {
             let tiles = areas
                 .iter()
                 .flat_map(|area| <Rect as devias::world::seed::Field>::parse(area).unwrap().tiles());
-            tiles.for_each(|tile| file[3 + 256 * usize::from(tile.y) + usize::from(tile.x)] = flag);
+            for tile in tiles {
+                file[3 + 256 * usize::from(tile.y) + usize::from(tile.x)] = flag;
+            }
         }
         GameSource {
             terrain: BTreeMap::from([(MapId(0), Terrain::from_file(&file).unwrap())]),

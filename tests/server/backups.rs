@@ -14,7 +14,9 @@ const ORDER: ItemKind = ItemKind::new(14, 102);
 
 /// Leaves a trade, Cookies, a plugin's state and a ticket in escrow in the home, and backs it up while it runs.
 async fn play_and_back_up(home: &Home, file: &Path) -> Server {
-    ["Ann", "Bob"].iter().for_each(|name| home.add_game_master(name));
+    for name in ["Ann", "Bob"].iter() {
+        home.add_game_master(name);
+    }
     let server = home.serve(&["--clock", "2027-01-04T20:00", "--timezone", "Europe/Berlin", "--speed", "20"]);
     let mut ann = server.newcomer("Ann", Dialect::Classic, 20.0).await;
     let mut bob = server.newcomer("Bob", Dialect::Classic, 20.0).await;
@@ -52,10 +54,8 @@ async fn has_what_was_played(home: &Home) {
     assert_eq!(steps, ["made for Ann", "went from Ann to Bob"]);
 
     let server = home.serve(&[]);
-    let (ann, mut bob) = (
-        server.veteran("Ann", Dialect::Classic, 1.0).await,
-        server.veteran("Bob", Dialect::Classic, 1.0).await,
-    );
+    let ann = server.veteran("Ann", Dialect::Classic, 1.0).await;
+    let mut bob = server.veteran("Bob", Dialect::Classic, 1.0).await;
     assert_eq!((ann.sight.zen, ann.sight.count(ORDER), bob.sight.count(BLESS)), (Zen(600), 1, 1));
     told(&mut bob, "/cookies", "2,200").await;
     home.succeeds(&["audit"]);
@@ -64,7 +64,8 @@ async fn has_what_was_played(home: &Home) {
 #[tokio::test]
 async fn a_backup_brings_a_lost_database_back_and_the_audit_sees_tampering() {
     let home = Home::new();
-    let (path, junk) = (home.path("backup.db"), home.path("log"));
+    let path = home.path("backup.db");
+    let junk = home.path("log");
     let file = path.to_str().unwrap();
     home.fails(&["backup", file], "missing or empty");
     let server = play_and_back_up(&home, &path).await;
@@ -88,7 +89,8 @@ async fn a_backup_brings_a_lost_database_back_and_the_audit_sees_tampering() {
 async fn a_server_moves_from_sqlite_to_postgres_and_back() {
     let Some(database) = TestDatabase::new() else { return };
     let (old, new, last) = (Home::new(), Home::on(&database, ""), Home::new());
-    let (there, back) = (old.path("there.db"), old.path("back.db"));
+    let there = old.path("there.db");
+    let back = old.path("back.db");
     let _still_running = play_and_back_up(&old, &there).await;
     old.fails(&["--database", &database.url, "account", "list"], "this home has had one");
     new.succeeds(&["restore", there.to_str().unwrap()]);

@@ -171,10 +171,8 @@ impl Tab {
                     tokio::time::sleep(Duration::from_millis(50)).await;
                 }
             }
-            let (inner, spill) = (
-                self.run("return innerWidth").await,
-                self.run("return document.documentElement.scrollWidth - innerWidth").await,
-            );
+            let inner = self.run("return innerWidth").await;
+            let spill = self.run("return document.documentElement.scrollWidth - innerWidth").await;
             assert!(inner == width && spill.as_i64() <= Some(0), "{name} is {spill} too wide for {inner}");
             if let Some(folder) = std::env::var_os("DEVIAS_SCREENSHOTS") {
                 std::fs::write(
@@ -219,7 +217,8 @@ async fn play_alone(tab: &Tab) {
     tab.inspect("saucer").await;
     tab.click("Slots").await;
     tab.click("100").await;
-    let (text, balance) = (tab.shows(&VERDICTS).await, tab.figure("Cookies").await);
+    let text = tab.shows(&VERDICTS).await;
+    let balance = tab.figure("Cookies").await;
     assert_eq!(balance, after_verdict(2000, &text), "{text}");
     tab.inspect("slots").await;
 
@@ -262,7 +261,8 @@ async fn two_players_sign_up_and_play_a_spin_a_blackjack_hand_and_a_poker_hand()
     let Some(driver) = Driver::start() else { return };
     let home = Home::new();
     let server = home.serve(&[]);
-    let (ann, bob) = (driver.open(&server).await, driver.open(&server).await);
+    let ann = driver.open(&server).await;
+    let bob = driver.open(&server).await;
     for (path, name) in [("/", "sign-in"), ("/sign-up", "sign-up"), ("/nothing", "problem")] {
         ann.go(path).await;
         ann.inspect(name).await;

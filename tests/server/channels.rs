@@ -54,11 +54,11 @@ fn with_sure_triples(home: Home) -> Home {
 
 /// `server` runs channel 1 for 10 players, and lists channel 3 for 4.
 async fn two_channels_are_one_server(home: &Home, server: &Server) {
-    ["Ann", "Bob"].iter().for_each(|name| home.add_game_master(name));
-    let (mut ann, bob) = (
-        server.newcomer("Ann", Dialect::Classic, 1.0).await,
-        server.newcomer("Bob", Dialect::Classic, 1.0).await,
-    );
+    for name in ["Ann", "Bob"].iter() {
+        home.add_game_master(name);
+    }
+    let mut ann = server.newcomer("Ann", Dialect::Classic, 1.0).await;
+    let bob = server.newcomer("Bob", Dialect::Classic, 1.0).await;
     let [first, third] = listed(server, &[(0, 20), (2, 0)]).await[..] else { unreachable!() };
     assert_eq!(try_at(third, "Ann").await.err(), Some(LoginResult::AlreadyConnected));
 
@@ -138,9 +138,13 @@ async fn a_killed_channel_gives_up_its_accounts_and_refunds_only_its_own_tickets
     let Some(database) = TestDatabase::new() else { return };
     let [home, other] =
         ["", "channel = 2"].map(|more| Home::on(&database, &format!("lease_seconds = 6\n{more}")));
-    ["Ann", "Bob"].iter().for_each(|name| home.add_game_master(name));
-    let (first, second) = (home.serve(&MONDAY), other.serve(&MONDAY));
-    let (_ann, mut bob) = (enter_fortress(&first, "Ann").await, enter_fortress(&second, "Bob").await);
+    for name in ["Ann", "Bob"].iter() {
+        home.add_game_master(name);
+    }
+    let first = home.serve(&MONDAY);
+    let second = other.serve(&MONDAY);
+    let _ann = enter_fortress(&first, "Ann").await;
+    let mut bob = enter_fortress(&second, "Bob").await;
 
     drop(first);
     let first = home.serve(&MONDAY);
@@ -163,7 +167,8 @@ async fn a_channel_that_froze_and_woke_overwrites_nothing() {
     let [home, other] =
         ["", "channel = 2"].map(|more| Home::on(&database, &format!("lease_seconds = 3\n{more}")));
     home.add_game_master("Ann");
-    let (mut first, second) = (home.serve(&[]), other.serve(&[]));
+    let mut first = home.serve(&[]);
+    let second = other.serve(&[]);
     let mut ghost = first.newcomer("Ann", Dialect::Classic, 1.0).await;
     ghost.say("/item 14 102").await.unwrap();
     first.send_signal("STOP");

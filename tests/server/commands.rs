@@ -78,7 +78,8 @@ async fn what_init_writes_is_clean_and_edits_take_effect() {
 
 #[tokio::test]
 async fn imported_terrain_is_what_the_server_walks_by() {
-    let (home, source) = (Home::new(), Home::new());
+    let home = Home::new();
+    let source = Home::new();
     let import = ["maps", "import", source.0.path().to_str().unwrap()];
     home.fails(&import, "has no terrain");
     let mut lorencia = [vec![0x00, 0xFF, 0xFF], vec![0x04; 65536]].concat();
@@ -97,7 +98,8 @@ async fn imported_terrain_is_what_the_server_walks_by() {
 #[tokio::test]
 async fn a_crowd_is_imported_whole_or_not_at_all() {
     let home = Home::new();
-    let (file, header) = (home.path("crowd.csv"), "name,class,level,str,agi,vit,ene,map,x,y\n");
+    let file = home.path("crowd.csv");
+    let header = "name,class,level,str,agi,vit,ene,map,x,y\n";
     let import = ["account", "import", file.to_str().unwrap(), "--test-crowd"];
     let rows = "load0000,4,30,28,20,5000,10,0,207,102\nload0001,4,30,28,20,5000,10,0,46,93\n";
     fs::write(&file, format!("{header}{rows}load0002,5,30,28,20,5000,10,0,46,93\n")).unwrap();

@@ -11,7 +11,8 @@ use crate::*;
 
 /// Sends these bytes, and returns all that comes back until the server closes the connection.
 pub async fn closed_after(address: SocketAddr, bytes: &[u8]) -> Vec<u8> {
-    let (mut socket, mut received) = (TcpStream::connect(address).await.unwrap(), Vec::new());
+    let mut socket = TcpStream::connect(address).await.unwrap();
+    let mut received = Vec::new();
     socket.write_all(bytes).await.unwrap();
     // A reset is a close too.
     _ = tokio::time::timeout(Duration::from_secs(20), socket.read_to_end(&mut received))
@@ -26,7 +27,8 @@ pub fn sealed_login(version: &[u8; 5], tamper: fn(&mut [u8])) -> BytesMut {
         password: Password::new(PASSWORD).unwrap(),
         version: *version,
     };
-    let (mut plain, mut wire) = (BytesMut::new(), BytesMut::new());
+    let mut plain = BytesMut::new();
+    let mut wire = BytesMut::new();
     ClientMessage::Login(login).encode(Dialect::Classic, &mut plain);
     tamper(&mut plain);
     Codec::game_client().encode(&plain[..], &mut wire).unwrap();
@@ -57,7 +59,9 @@ async fn the_first_start_makes_an_admin_and_says_how_to_connect() {
 #[tokio::test]
 async fn both_dialects_share_a_port_and_see_each_other() {
     let home = Home::new();
-    ["Ann", "Bob"].into_iter().for_each(|name| home.add_game_master(name));
+    for name in ["Ann", "Bob"] {
+        home.add_game_master(name);
+    }
     let server = home.serve(&[]);
     let mut ann = server.newcomer("Ann", Dialect::Classic, 1.0).await;
     let mut bob = server.newcomer("Bob", Dialect::Extended, 1.0).await;
@@ -141,7 +145,9 @@ async fn limits_refuse_quickly() {
 #[tokio::test]
 async fn a_client_that_does_not_read_is_dropped_and_stalls_nobody() {
     let home = Home::new();
-    ["Deaf", "Bob"].into_iter().for_each(|name| home.add_game_master(name));
+    for name in ["Deaf", "Bob"] {
+        home.add_game_master(name);
+    }
     let server = home.serve(&["--speed", "1000"]);
     let mut deaf = server.newcomer("Deaf", Dialect::Classic, 1.0).await;
     deaf.say("/item 14 13 0 62").await.unwrap();

@@ -67,14 +67,22 @@ async fn every_route_is_refused_to_all_but_admins() {
         ("name", "Ann"),
     ];
     for mut visitor in visitors {
-        PAGES.iter().for_each(|path| assert_eq!(visitor.get(path), (303, String::new()), "{path}"));
-        ACTIONS.iter().for_each(|path| assert_eq!(visitor.post(path, &fields).0, 401, "{path}"));
+        for path in PAGES.iter() {
+            assert_eq!(visitor.get(path), (303, String::new()), "{path}");
+        }
+        for path in ACTIONS.iter() {
+            assert_eq!(visitor.post(path, &fields).0, 401, "{path}");
+        }
     }
     assert_eq!(server.try_login("ann", PASSWORD).await, LoginResult::Accepted);
     let mut admin = admin(&server);
-    PAGES.iter().for_each(|path| assert_eq!(admin.get(path).0, 200, "{path}"));
+    for path in PAGES.iter() {
+        assert_eq!(admin.get(path).0, 200, "{path}");
+    }
     assert_eq!(admin.get("/log").1.matches("<tr>").count(), 3, "nothing but the making of three accounts");
-    ACTIONS.iter().for_each(|path| assert_eq!(admin.post(path, &[("form", "forged")]).0, 403, "{path}"));
+    for path in ACTIONS.iter() {
+        assert_eq!(admin.post(path, &[("form", "forged")]).0, 403, "{path}");
+    }
     home.succeeds(&["account", "ban", "boss"]);
     assert_eq!(admin.get("/").0, 303);
 }

@@ -22,10 +22,11 @@ fn trades_done(pair: &[Bot; 2]) -> u32 {
 
 /// Returns the number of the last trade that was confirmed.
 async fn trade_until_killed(pair: [Bot; 2]) -> u32 {
-    let (mut confirmed, [mut first, mut second]) = (trades_done(&pair), pair);
+    let mut confirmed = trades_done(&pair);
+    let [mut first, mut second] = pair;
     loop {
         let (giver, taker) =
-            if confirmed % 2 == 0 { (&mut first, &mut second) } else { (&mut second, &mut first) };
+            if confirmed.is_multiple_of(2) { (&mut first, &mut second) } else { (&mut second, &mut first) };
         let trade = async {
             giver.catch_up().await?;
             let slot = giver.sight.slot_of(BLESS).expect("it is this one's turn to have the jewel");
@@ -43,7 +44,8 @@ async fn trade_until_killed(pair: [Bot; 2]) -> u32 {
 /// `DEVIAS_KILL_ROUNDS` asks for more rounds.
 async fn kill_amid_trades(home: Home) {
     let rounds = std::env::var("DEVIAS_KILL_ROUNDS").map_or(4, |rounds| rounds.parse().unwrap());
-    let (speed, name) = (SPEED.to_string(), |pair: usize, side: usize| format!("Trader{pair}{side}"));
+    let speed = SPEED.to_string();
+    let name = |pair: usize, side: usize| format!("Trader{pair}{side}");
     let mut server = home.serve(&["--speed", &speed]);
     for (pair, side) in (0..PAIRS).flat_map(|pair| [(pair, 1), (pair, 0)]) {
         home.add_game_master(&name(pair, side));
@@ -53,7 +55,8 @@ async fn kill_amid_trades(home: Home) {
             bot.say(line).await.unwrap();
         }
     }
-    let (mut confirmed, mut unconfirmed) = (vec![0; PAIRS], 0);
+    let mut confirmed = vec![0; PAIRS];
+    let mut unconfirmed = 0;
     for round in 0..=rounds {
         drop(server);
         home.succeeds(&["audit"]);
@@ -122,7 +125,8 @@ async fn outlast_an_outage(home: &Home, server: Server, set_broken: impl Fn(bool
 #[tokio::test]
 async fn postgres_may_be_away_for_longer_than_a_lease() {
     let Some(database) = TestDatabase::new() else { return };
-    let (home, name) = (Home::on(&database, "lease_seconds = 2"), &database.name);
+    let home = Home::on(&database, "lease_seconds = 2");
+    let name = &database.name;
     outlast_an_outage(&home, home.serve(&[]), |is_broken| {
         database.administer(&format!("ALTER DATABASE {name} ALLOW_CONNECTIONS {}", !is_broken));
         if is_broken {
@@ -149,7 +153,8 @@ async fn nothing_is_confirmed_into_a_file_that_has_vanished() {
 #[cfg(target_os = "linux")]
 #[tokio::test]
 async fn a_full_disk_is_outlasted() {
-    let (home, mut command) = (Home::new(), Command::new("sh"));
+    let home = Home::new();
+    let mut command = Command::new("sh");
     command
         .args(["-c", "trap '' XFSZ; exec \"$@\"", "sh", env!("CARGO_BIN_EXE_devias"), "--home"])
         .arg(home.0.path())

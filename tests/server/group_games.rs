@@ -107,7 +107,9 @@ async fn the_grid_the_raid_and_the_card_work_in_a_browser() {
     if let Some(terrain) = std::env::var_os("DEVIAS_SCREENSHOT_TERRAIN") {
         home.succeeds(&["maps", "import", terrain.to_str().unwrap()]);
     }
-    ["Ann", "Bob", "Cid"].into_iter().for_each(|name| home.add_game_master(name));
+    for name in ["Ann", "Bob", "Cid"] {
+        home.add_game_master(name);
+    }
     let server = home.serve(&REHEARSAL[2..]);
     let tab = driver.open(&server).await;
     let mut ann = server.newcomer("Ann", Dialect::Extended, 1.0).await;

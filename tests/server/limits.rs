@@ -37,7 +37,9 @@ async fn three_connections_fit_a_limit_of_three_and_a_flood_of_more_costs_ten_li
 #[tokio::test]
 async fn wrong_logins_are_slowed_and_keep_out_neither_the_owner_nor_the_neighbours() {
     let home = Home::new();
-    ["Ann", "Bob"].into_iter().for_each(|name| home.add_game_master(name));
+    for name in ["Ann", "Bob"] {
+        home.add_game_master(name);
+    }
     let server = home.serve(&[]);
     let started = Instant::now();
     let guesses = futures_util::future::join_all((0..14).map(|_| server.try_login("Bob", "guess"))).await;
@@ -80,7 +82,8 @@ async fn past_a_thousand_packets_both_ports_read_two_hundred_a_second() {
     let on_the_connect_port = async {
         let mut requests = BytesMut::new();
         ConnectRequest::ServerList.encode(&mut requests);
-        let (mut socket, mut replies) = (TcpStream::connect(server.connect).await.unwrap(), Vec::new());
+        let mut socket = TcpStream::connect(server.connect).await.unwrap();
+        let mut replies = Vec::new();
         socket.write_all(&requests.repeat(PACKETS)).await.unwrap();
         socket.shutdown().await.unwrap();
         socket.read_to_end(&mut replies).await.unwrap();
@@ -96,10 +99,11 @@ async fn arbitrary_bytes_cost_only_their_connection() {
     let home = Home::new();
     home.add_game_master("Ann");
     let server = home.serve(&[]);
-    let (mut ann, mut rng) =
-        (server.newcomer("Ann", Dialect::Classic, 1.0).await, ChaCha8Rng::seed_from_u64(6));
+    let mut ann = server.newcomer("Ann", Dialect::Classic, 1.0).await;
+    let mut rng = ChaCha8Rng::seed_from_u64(6);
     for round in 0..600 {
-        let (mut wire, mut codec) = (BytesMut::new(), Codec::game_client());
+        let mut wire = BytesMut::new();
+        let mut codec = Codec::game_client();
         for _ in 0..rng.random_range(1..20) {
             let mut packet: Vec<u8> = (0..rng.random_range(3..80)).map(|_| rng.random()).collect();
             let head = [rng.random_range(0xC1..=0xC4), packet.len() as u8];

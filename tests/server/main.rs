@@ -115,8 +115,8 @@ impl Server {
     fn start(mut command: Command, log: PathBuf) -> Server {
         let mut process =
             command.stdout(Stdio::piped()).stderr(std::fs::File::create(&log).unwrap()).spawn().unwrap();
-        let (mut lines, mut greeting) =
-            (BufReader::new(process.stdout.as_mut().unwrap()).lines(), String::new());
+        let mut lines = BufReader::new(process.stdout.as_mut().unwrap()).lines();
+        let mut greeting = String::new();
         let ports: Vec<u16> = loop {
             let line =
                 lines.next().unwrap_or_else(|| panic!("{}", std::fs::read_to_string(&log).unwrap())).unwrap();

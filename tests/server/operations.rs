@@ -31,10 +31,8 @@ async fn reloads_under_load_disconnect_nobody_and_a_bad_edit_changes_nothing() {
     let (stop, stopped) = tokio::sync::watch::channel(false);
     let mut crowd = tokio::task::JoinSet::new();
     for name in (0..CROWD).map(|number| format!("crowd{number}")) {
-        let (mut bot, stopped) = (
-            Bot::enter(server.connect, Dialect::Extended, &name, &name, 1.0).await.unwrap(),
-            stopped.clone(),
-        );
+        let mut bot = Bot::enter(server.connect, Dialect::Extended, &name, &name, 1.0).await.unwrap();
+        let stopped = stopped.clone();
         crowd.spawn(async move {
             while !*stopped.borrow() {
                 bot.say("still here").await.unwrap();

@@ -96,7 +96,9 @@ async fn a_panic_amid_a_transfer_leaves_none_of_it_and_all_that_was_confirmed_be
     let slot_of =
         |bot: &Bot, kind| *bot.sight.inventory.iter().find(|(_, item)| item.kind == kind).unwrap().0;
     let home = Home::new();
-    ["Ann", "Bob"].into_iter().for_each(|name| home.add_game_master(name));
+    for name in ["Ann", "Bob"] {
+        home.add_game_master(name);
+    }
     let server = serve_clumsily(&home);
     let mut ann = server.newcomer("Ann", Dialect::Classic, 1.0).await;
     let mut bob = server.newcomer("Bob", Dialect::Classic, 1.0).await;

@@ -29,7 +29,8 @@ impl Structure {
             |kind: &MonsterKind| data.monsters.get(*kind).is_some_and(|it| it.behaviour.can_be_attacked());
         let is_sound = !kinds.is_empty() && kinds.iter().all(can_break);
         record.require(is_sound, "monster", "this could never be broken", "name a structure of monsters.csv");
-        let (tile, health) = (record.get("at"), record.get_as("health", 1..=u32::MAX));
+        let tile = record.get("at");
+        let health = record.get_as("health", 1..=u32::MAX);
         Structure { kinds, tile, health, reward: Reward::read(&record.section("reward"), data) }
     }
 

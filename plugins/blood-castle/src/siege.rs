@@ -50,10 +50,9 @@ impl Siege {
         // The terrain has these shut already, but a server may run without it.
         world.change_terrain(instance, castle.gateway, TerrainFlags::WALL, true);
         world.change_terrain(instance, castle.bridge, TerrainFlags::NO_GROUND, true);
-        castle
-            .entrances
-            .iter()
-            .for_each(|area| world.change_terrain(instance, *area, TerrainFlags::WALL, true));
+        for area in castle.entrances.iter() {
+            world.change_terrain(instance, *area, TerrainFlags::WALL, true);
+        }
         world.spawn_monster(
             instance,
             NewMonster::new(castle.archangel.0, castle.archangel.1, FACING_THE_BRIDGE),
@@ -86,16 +85,18 @@ impl Siege {
     }
 
     fn begin(&mut self, world: &mut World) {
-        let (castle, tally) = (&self.castle, self.tally(world, self.castle.bridge_kills_per_player));
+        let castle = &self.castle;
+        let tally = self.tally(world, self.castle.bridge_kills_per_player);
         self.phase = Phase::Bridge(tally);
         let members = world.members(self.session).into_iter();
         self.parties = members.filter_map(|id| Some((id, world.player(id)?.party()))).collect();
-        castle
-            .entrances
-            .iter()
-            .for_each(|area| world.change_terrain(self.instance, *area, TerrainFlags::WALL, false));
+        for area in castle.entrances.iter() {
+            world.change_terrain(self.instance, *area, TerrainFlags::WALL, false);
+        }
         self.gate = castle.gate.raise(world, self.instance, 0);
-        self.gate.into_iter().for_each(|gate| world.set_immune(gate, true));
+        if let Some(gate) = self.gate {
+            world.set_immune(gate, true);
+        }
         world.count_down(self.session, castle.fight, Countdown::CastleEnds);
         world.start_waves(self.session);
         world.announce_to_members(self.session, text!("blood-castle.begins", kills = tally.needed));
@@ -131,7 +132,8 @@ impl Siege {
     }
 
     fn killed(&mut self, world: &mut World, victim: MonsterId, killer: PlayerId) {
-        let (castle, session) = (self.castle.clone(), self.session);
+        let castle = self.castle.clone();
+        let session = self.session;
         let kind = world.monster(victim).map(|monster| monster.kind());
         let name = world.player(killer).map(|player| player.name().to_string()).unwrap_or_default();
         match &mut self.phase {
@@ -140,7 +142,9 @@ impl Siege {
                 self.phase = Phase::Gate;
                 self.show(world, CastlePhase::BridgeFalls);
                 world.change_terrain(self.instance, castle.bridge, TerrainFlags::NO_GROUND, false);
-                self.gate.into_iter().for_each(|gate| world.set_immune(gate, false));
+                if let Some(gate) = self.gate {
+                    world.set_immune(gate, false);
+                }
                 world.announce_to_members(session, text!("blood-castle.bridge_down"));
             }
             Phase::Gate if self.gate == Some(victim) => {
@@ -184,7 +188,8 @@ impl Siege {
     }
 
     fn finish(&mut self, world: &mut World, winner: Option<PlayerId>) {
-        let (session, seconds_left) = (self.session, world.time_left(self.session).as_secs() as u32);
+        let session = self.session;
+        let seconds_left = world.time_left(self.session).as_secs() as u32;
         self.phase = Phase::Over;
         self.show(world, CastlePhase::Over);
         world.decide_session(session);
@@ -224,7 +229,9 @@ impl Siege {
             None => &[&rewards.all_on_a_loss, &rewards.others],
         };
         let mut total = self.earned.get(&member).cloned().unwrap_or_default();
-        parts.iter().for_each(|part| total += part);
+        for part in parts.iter() {
+            total += part;
+        }
         total
     }
 }

@@ -124,7 +124,9 @@ impl Fight {
             self.strike_back(&mut report, rng);
             self.round += 1;
         }
-        self.party.iter_mut().for_each(|fighter| fighter.choice = None);
+        for fighter in self.party.iter_mut() {
+            fighter.choice = None;
+        }
         self.report = Some(report);
     }
 
@@ -141,12 +143,14 @@ impl Fight {
                 let ally = &mut self.party[ally];
                 let healed =
                     u32::from(rng.random_range(talents.heal.clone())).min(ally.full_life - ally.life);
-                (ally.life, report.healed) = (ally.life + healed, report.healed + healed);
+                ally.life += healed;
+                report.healed += healed;
             }
             Action::Revive(ally) => {
                 let ally = &mut self.party[ally];
                 ally.life = ((f64::from(ally.full_life) * talents.revive) as u32).max(1);
-                (self.revives, report.healed) = (self.revives - 1, report.healed + ally.life);
+                self.revives -= 1;
+                report.healed += ally.life;
             }
         }
     }
@@ -169,7 +173,8 @@ impl Fight {
             };
             let damage = ((f64::from(rng.random_range(self.rules.blow.clone())) * size * share) as u32)
                 .min(fighter.life);
-            (fighter.life, report.taken) = (fighter.life - damage, report.taken + damage);
+            fighter.life -= damage;
+            report.taken += damage;
         }
     }
 }

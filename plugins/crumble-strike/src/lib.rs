@@ -88,8 +88,9 @@ fn raider(visitor: Visitor, arguments: &mut Arguments) -> Result<Raider, Command
 }
 
 fn spawn(world: &mut World, visitor: Visitor, arguments: &mut Arguments) -> Outcome {
-    let (raider, kind, data) =
-        (raider(visitor, arguments)?, arguments.optional::<String>()?, world.data().clone());
+    let raider = raider(visitor, arguments)?;
+    let kind = arguments.optional::<String>()?;
+    let data = world.data().clone();
     let found = data
         .mini_games_of::<Rules>()
         .find(|(game, _)| kind.as_ref().is_none_or(|id| id.eq_ignore_ascii_case(&game.id)));

@@ -39,7 +39,8 @@ fn lobby(panel: &mut Panel, world: &World, veteran: Veteran) {
         .map(|(is_won, result)| Part::Headline(result, if is_won { Tone::Good } else { Tone::Bad }));
     panel.parts.extend(result);
     for (place, (definition, rules)) in world.data().mini_games_of::<Rules>().enumerate() {
-        let (least, most) = (rules.players.start(), rules.players.end());
+        let least = rules.players.start();
+        let most = rules.players.end();
         panel.line(text!(
             "crumble.about",
             boss = rules.boss,

@@ -79,7 +79,8 @@ fn refund(world: &mut World, table: &Table<Raid>, account: AccountId) -> Result<
 }
 
 pub(crate) fn enlist(world: &mut World, mut table: Table<Raid>, raider: Raider) -> Result<(), Text> {
-    let (rules, veteran) = (&table.game.rules, world.state::<Veteran>(Owner::Account(raider.account))?);
+    let rules = &table.game.rules;
+    let veteran = world.state::<Veteran>(Owner::Account(raider.account))?;
     if let Some(left) = world.calendar().cooldown_left(veteran.last_win, rules.cooldown) {
         return Err(text!("crumble.too_soon", time = left));
     } else if cookies::balance(world, raider.account) < rules.stake {
@@ -111,9 +112,9 @@ pub(crate) fn withdraw(world: &mut World, mut table: Table<Raid>, account: Accou
 pub(crate) fn start(world: &mut World, mut table: Table<Raid>) {
     let Raid { rules, raiders, fight } = &mut table.game;
     *fight = Some(Fight::new(rules, &raiders.iter().map(|raider| raider.role).collect::<Vec<_>>()));
-    raiders
-        .iter()
-        .for_each(|raider| world.alert(raider.account, PANEL, text!("crumble.has_begun_elsewhere")));
+    for raider in raiders.iter() {
+        world.alert(raider.account, PANEL, text!("crumble.has_begun_elsewhere"));
+    }
     table.set_deadline(table.game.rules.round_time);
     world.redraw(PANEL);
     world.save_table(table);
@@ -134,7 +135,8 @@ pub(crate) fn play_round(world: &mut World, mut table: Table<Raid>) {
 /// The stakes go to the vault, which pays the prizes, in the step that deletes the raid.
 fn settle(world: &mut World, table: Table<Raid>, is_won: bool) {
     let Rules { boss, stake, prize, .. } = &table.game.rules;
-    let (purse, now) = (Purse::Table(table.id()), world.calendar().instant());
+    let purse = Purse::Table(table.id());
+    let now = world.calendar().instant();
     let stakes = Cookies(world.balance(cookies::CURRENCY, purse));
     _ = cookies::transfer(world, (purse, Purse::House), stakes, text!("crumble.for_stake"));
     let result = if is_won {

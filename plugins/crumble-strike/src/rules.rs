@@ -64,7 +64,8 @@ pub struct Rules {
 
 impl Rules {
     pub(crate) fn read(record: &Record, definition: &MiniGameDefinition) -> Rules {
-        let (boss, most) = (record.section("boss"), definition.entry.max_players);
+        let boss = record.section("boss");
+        let most = definition.entry.max_players;
         let positive = |record: &Record, key| record.get_as(key, 1..=u16::MAX);
         let talents = |(_, name)| {
             let role = record.section(name);

@@ -21,7 +21,8 @@ fn game() -> Game {
 }
 
 fn play_the_role(fight: &Fight, place: usize) -> Action {
-    let (party, may) = (&fight.party, |action| fight.check(place, action).is_ok());
+    let party = &fight.party;
+    let may = |action| fight.check(place, action).is_ok();
     let revive = (0..party.len()).map(Action::Revive).find(|action| may(*action));
     let hurt = (0..party.len())
         .filter(|ally| party[*ally].life > 0)
@@ -48,13 +49,16 @@ fn only_strike(_: &Fight, _: usize) -> Action {
 
 #[test]
 fn a_mixed_party_playing_its_roles_wins_and_one_that_only_strikes_loses() {
-    let (game, rng) = (game(), &mut ChaCha8Rng::seed_from_u64(5));
+    let game = game();
+    let rng = &mut ChaCha8Rng::seed_from_u64(5);
     let (_, rules) = game.data.mini_games_of::<Rules>().next().unwrap();
     let mut wins = |roles: &[Role], plan: fn(&Fight, usize) -> Action| {
         let won = (0..2000).filter(|_| {
             let mut fight = Fight::new(rules, roles);
             while fight.is_won().is_none() {
-                (0..roles.len()).for_each(|place| _ = fight.choose(place, plan(&fight, place)));
+                for place in 0..roles.len() {
+                    _ = fight.choose(place, plan(&fight, place));
+                }
                 fight.play_round(rng);
             }
             fight.is_won() == Some(true)
@@ -185,7 +189,8 @@ fn a_browser_fights_beside_clients_who_get_one_panel_a_round() {
     let page = kit.browse("eve", PANEL);
     kit.press(page, "crumble join 1", "healer");
     kit.say(party[0], "/crumble start");
-    let (late, _) = (kit.press_line(page, "crumble strike", ""), kit.received(party[1]));
+    let late = kit.press_line(page, "crumble strike", "");
+    let _ = kit.received(party[1]);
     kit.say(party[0], "/crumble defend");
     kit.wait_seconds(10);
     assert_eq!(notices(&kit.received(party[1])).matches("== Crumble Strike ==").count(), 1);

@@ -120,7 +120,8 @@ impl Game {
     /// Of two with the same score, the one who came in first is ahead.
     fn pay_survivors(&self, world: &mut World) {
         let kills = |player: &PlayerId| self.kills.get(player).copied().unwrap_or(0);
-        let (mut survivors, mut ranked) = (world.members(self.session), Vec::new());
+        let mut survivors = world.members(self.session);
+        let mut ranked = Vec::new();
         survivors.sort_by_key(|player| std::cmp::Reverse(kills(player)));
         for (place, player) in survivors.iter().enumerate() {
             let mut reward = self.square.rewards.get(place).cloned().unwrap_or_default();

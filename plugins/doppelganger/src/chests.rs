@@ -46,10 +46,11 @@ pub(crate) struct Chests {
 
 impl Chests {
     pub fn load(seed: &Seed, record: &Record, data: &GameData) -> Chests {
-        let (interim, last, mut common) =
-            (record.section("interim"), record.section("final"), Extras::default());
-        (common.option_levels, common.second_excellent) =
-            (record.list("option_levels"), record.get("second_excellent"));
+        let interim = record.section("interim");
+        let last = record.section("final");
+        let mut common = Extras::default();
+        common.option_levels = record.list("option_levels");
+        common.second_excellent = record.get("second_excellent");
         let draw = |row: &Record| {
             let mut extras = common.clone();
             [extras.skill, extras.luck, extras.option, extras.excellent] =
@@ -89,7 +90,8 @@ impl Chests {
         let data = world.data().clone();
         let rng = world.rng();
         let row = rows.choose(rng).filter(|row| row.chance.happens(rng))?;
-        let (kind, level) = (*row.items.choose(rng)?, rng.random_range(0..=row.max_item_level));
+        let kind = *row.items.choose(rng)?;
+        let level = rng.random_range(0..=row.max_item_level);
         Some(row.extras.roll(&data, kind, level, rng))
     }
 
@@ -99,7 +101,9 @@ impl Chests {
         let draws = if chest == Chest::Final { usize::from(self.least_draws) + more } else { 1 };
         let prizes: Vec<_> = (0..draws).filter_map(|_| self.draw(world, chest, level)).collect();
         if prizes.is_empty() {
-            members.iter().for_each(|member| world.tell(*member, text!("doppelganger.chest_empty")));
+            for member in members.iter() {
+                world.tell(*member, text!("doppelganger.chest_empty"));
+            }
         }
         for (member, item) in members.iter().cycle().zip(prizes) {
             let note = text!("doppelganger.from_chest", item = item.kind);
@@ -137,22 +141,23 @@ impl Standing {
 
     /// Takes the chest and its fellows away. `None` if it is no chest, is gone or is out of reach.
     pub fn open(&mut self, world: &mut World, player: PlayerId, npc: MonsterId) -> Option<(Chest, Tile)> {
-        let (place, tile) =
-            (self.0.iter().position(|set| set.npcs.contains(&npc))?, world.monster(npc)?.tile());
+        let place = self.0.iter().position(|set| set.npcs.contains(&npc))?;
+        let tile = world.monster(npc)?.tile();
         if world.player(player)?.reach_to(tile) > REACH {
             world.tell(player, text!("core.too_far"));
             return None;
         }
         let set = self.0.remove(place);
-        set.npcs.iter().for_each(|npc| world.remove_monster(*npc));
+        for npc in set.npcs.iter() {
+            world.remove_monster(*npc);
+        }
         Some((set.chest, tile))
     }
 
     pub fn expire(&mut self, world: &mut World) {
         let now = world.now();
-        self.0
-            .extract_if(.., |set| set.expires <= now)
-            .flat_map(|set| set.npcs)
-            .for_each(|npc| world.remove_monster(npc));
+        for npc in self.0.extract_if(.., |set| set.expires <= now).flat_map(|set| set.npcs) {
+            world.remove_monster(npc);
+        }
     }
 }

@@ -51,7 +51,8 @@ impl Defence {
     }
 
     fn deadline(&mut self, world: &mut World) {
-        let (session, phases) = (self.session, &self.trial.phases);
+        let session = self.session;
+        let phases = &self.trial.phases;
         match std::mem::replace(&mut self.phase, Phase::Lost) {
             Phase::Entry => {
                 self.phase = Phase::Standby;
@@ -92,7 +93,8 @@ impl Defence {
         };
         let before = horde.through;
         horde.advance(world);
-        let (through, front) = (horde.through, horde.front(world));
+        let through = horde.through;
+        let front = horde.front(world);
         let members = world.members(self.session).into_iter().filter_map(|id| world.player(id));
         let players =
             members.map(|player| (player.object(), self.trial.corridor.position(player.tile()))).collect();
@@ -109,7 +111,8 @@ impl Defence {
     }
 
     fn finish(&mut self, world: &mut World, outcome: DoppelgangerOutcome) {
-        let (session, phases) = (self.session, &self.trial.phases);
+        let session = self.session;
+        let phases = &self.trial.phases;
         world.decide_session(session);
         world.clear_field(session);
         self.show(world, Doppelganger::Outcome(outcome));
@@ -131,7 +134,9 @@ impl Defence {
     fn pay(&self, world: &mut World, level: u16, opener: Option<PlayerId>) {
         world.settle_stakes(self.session);
         let members = self.members_after(world, opener);
-        members.iter().for_each(|member| world.add_points(*member, RANKING, 1));
+        for member in members.iter() {
+            world.add_points(*member, RANKING, 1);
+        }
         self.trial.tables.chests.share_out(world, Chest::Final, level, &members);
     }
 
@@ -144,7 +149,8 @@ impl Defence {
     fn open_chest(&mut self, world: &mut World, player: PlayerId, npc: Npc) {
         let (Phase::Fight(horde) | Phase::Won(horde) | Phase::Paid(horde)) = &self.phase else { return };
         let Some((chest, tile)) = self.chests.open(world, player, npc.id) else { return };
-        let (chests, instance) = (&self.trial.tables.chests, world.instance_of(self.session));
+        let chests = &self.trial.tables.chests;
+        let instance = world.instance_of(self.session);
         if chest == Chest::Final {
             self.pay(world, horde.level, Some(player));
             if let Phase::Won(horde) = std::mem::replace(&mut self.phase, Phase::Lost) {

@@ -57,8 +57,10 @@ impl Horde {
     pub fn new(trial: Arc<Trial>, world: &World, session: SessionId) -> Horde {
         let levels: Vec<_> =
             world.members(session).into_iter().filter_map(|id| Some(world.player(id)?.level())).collect();
-        let (players, level) = (levels.len() as u8, levels.into_iter().max().unwrap_or(1));
-        let (strength, began) = (trial.tables.scaling.against(level, players), world.now());
+        let players = levels.len() as u8;
+        let level = levels.into_iter().max().unwrap_or(1);
+        let strength = trial.tables.scaling.against(level, players);
+        let began = world.now();
         let (played, marching, returning, vanishing, through) = Default::default();
         let ice_walkers = IceWalkers::ToCome;
         Horde {
@@ -90,7 +92,8 @@ impl Horde {
 
     /// Brings in all that is due since the last call.
     pub fn advance(&mut self, world: &mut World) {
-        let (trial, now) = (self.trial.clone(), world.now() - self.began);
+        let trial = self.trial.clone();
+        let now = world.now() - self.began;
         let before = std::mem::replace(&mut self.played, now);
         self.tend_ice_walkers(world);
         let number = |time: Duration| (time.as_millis() / trial.groups.every.as_millis()) as u32;
@@ -99,12 +102,13 @@ impl Horde {
         }
         for slaughterer in trial.slaughterers.iter().filter(|it| before < it.at && it.at <= now) {
             self.send(world, slaughterer.monster, Role::Slaughterer, Temper::Passive, None);
-            slaughterer
-                .escort
-                .into_iter()
-                .for_each(|kind| self.send(world, kind, Role::Marcher, Temper::Hostile, None));
+            if let Some(kind) = slaughterer.escort {
+                self.send(world, kind, Role::Marcher, Temper::Hostile, None);
+            }
         }
-        self.vanishing.drain(..).for_each(|id| world.remove_monster(id));
+        for id in self.vanishing.drain(..) {
+            world.remove_monster(id);
+        }
         for (id, role) in self.marching.clone() {
             self.act(world, id, role);
         }
@@ -131,7 +135,8 @@ impl Horde {
         temper: Temper,
         health: Option<u32>,
     ) {
-        let (trial, instance) = (&self.trial, world.instance_of(self.session));
+        let trial = &self.trial;
+        let instance = world.instance_of(self.session);
         let start = trial.corridor.waypoints[0];
         let tile = world.random_walkable(instance, start.around(1)).unwrap_or(start);
         let mut new = self.monster(world, kind, tile);
@@ -143,15 +148,18 @@ impl Horde {
                 .get(kind)
                 .map(|definition| strength.apply(definition.figures));
         }
-        (new.temper, new.health) = (temper, health);
+        new.temper = temper;
+        new.health = health;
         new.march = Some(March::new(trial.corridor.waypoints.clone(), trial.groups.step_time));
         self.marching.extend(world.spawn_monster(instance, new).map(|id| (id, role)));
     }
 
     fn act(&mut self, world: &mut World, id: MonsterId, role: Role) {
         let Some(monster) = world.monster(id).filter(|monster| monster.is_alive()) else { return };
-        let (kind, object, tile, health) =
-            (monster.kind(), monster.object(), monster.tile(), monster.health());
+        let kind = monster.kind();
+        let object = monster.object();
+        let tile = monster.tile();
+        let health = monster.health();
         let reach = self.trial.groups.reach;
         let near = world
             .players_in_reach(id, reach)
@@ -185,10 +193,9 @@ impl Horde {
                     id,
                     ServerMessage::SpecialAttack { animation: SWEEP, attacker: object, target },
                 );
-                world
-                    .strike_around(id, reach)
-                    .into_iter()
-                    .for_each(|victim| world.knock_back(victim, tile, reach));
+                for victim in world.strike_around(id, reach) {
+                    world.knock_back(victim, tile, reach);
+                }
             }
             _ => {}
         }
@@ -210,7 +217,8 @@ impl Horde {
     }
 
     fn tend_ice_walkers(&mut self, world: &mut World) {
-        let (rules, session) = (&self.trial.clone().ice_walkers, self.session);
+        let rules = &self.trial.clone().ice_walkers;
+        let session = self.session;
         let is_alive = |id: &MonsterId| world.monster(*id).is_some_and(|monster| monster.is_alive());
         let news = match &mut self.ice_walkers {
             IceWalkers::ToCome if self.played >= rules.at => {
@@ -227,7 +235,9 @@ impl Horde {
                 text!("doppelganger.ice_walkers_killed")
             }
             IceWalkers::Present { monsters, leave, .. } if *leave <= world.now() => {
-                monsters.iter().for_each(|id| world.remove_monster(*id));
+                for id in monsters.iter() {
+                    world.remove_monster(*id);
+                }
                 self.ice_walkers = IceWalkers::Escaped;
                 text!("doppelganger.ice_walkers_escaped")
             }

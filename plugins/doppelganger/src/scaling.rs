@@ -53,7 +53,8 @@ impl Scaling {
         for row in seed.table(FILE, "up_to_level") {
             let [level, health, damage, defense] =
                 ["level", "health", "damage", "defense"].map(|key| row.get_as(key, 0.0..=1e6));
-            let (band, players) = (row.get("up_to_level"), row.get_as("players", 1..=u8::MAX));
+            let band = row.get("up_to_level");
+            let players = row.get_as("players", 1..=u8::MAX);
             let earlier =
                 bands.entry(band).or_default().insert(players, Strength { level, health, damage, defense });
             row.require_new(

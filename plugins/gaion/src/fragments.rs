@@ -25,8 +25,8 @@ impl Fragments {
             "the odds do not add up to 100%",
             "make them",
         );
-        let (items, secromicon) =
-            (record.list_as("items", &data.items), record.get_as("secromicon", &data.items));
+        let items = record.list_as("items", &data.items);
+        let secromicon = record.get_as("secromicon", &data.items);
         let sound = !items.is_empty() && !items.contains(&secromicon);
         record.require(sound, "items", "the Secromicon needs fragments other than itself", "list them");
         let combine_automatically = record.get("combine_automatically");

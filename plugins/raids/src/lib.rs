@@ -96,7 +96,8 @@ fn post(
     visitor: Visitor,
     arguments: &mut Arguments,
 ) -> Result<Text, CommandError> {
-    let (typed, games) = (arguments.take::<String>()?, &world.data().mini_games);
+    let typed = arguments.take::<String>()?;
+    let games = &world.data().mini_games;
     // A plugin's name stands for whichever of its games is open then, such as that day's fortress.
     let is_meant = |game: &&MiniGameDefinition| {
         [&game.id, game.plugin].iter().any(|name| name.eq_ignore_ascii_case(&typed))
@@ -119,7 +120,8 @@ fn post(
         .ok_or(text!("raids.closed_then"))?
         .name
         .clone();
-    let (number, poster_name) = (plans.last_number + 1, visitor.name.to_string());
+    let number = plans.last_number + 1;
+    let poster_name = visitor.name.to_string();
     let plan = Plan {
         number,
         game,

@@ -8,8 +8,8 @@ use devias_world::{Calendar, Text, text};
 /// Takes `20:00`, `friday 20:00`, `2027-01-08 20:00` and `2027-01-08T20:00`. The first two mean the next such time.
 pub(crate) fn parse(typed: &str, calendar: &Calendar) -> Result<Timestamp, Text> {
     let (day, time) = typed.rsplit_once([' ', 'T']).unwrap_or(("", typed));
-    let (time, now) =
-        (Time::strptime("%H:%M", time).map_err(|_| text!("raids.bad_time"))?, calendar.local_time());
+    let time = Time::strptime("%H:%M", time).map_err(|_| text!("raids.bad_time"))?;
+    let now = calendar.local_time();
     let next = |fits: &dyn Fn(Date) -> bool| {
         let days = std::iter::successors(Some(now.date()), |day| day.tomorrow().ok());
         days.map(|day| day.to_datetime(time)).find(|at| *at > now && fits(at.date()))

@@ -31,7 +31,8 @@ fn each_person_counts_once_and_the_list_survives_a_crash() {
     kit.expect(bob, "/raid join 1 dps", "Signed up: 2");
     kit.expect(ann, "/raid leave 1 tank", ": 2");
     kit.crash();
-    let (ann, bob) = (kit.return_as(ann), kit.return_as(bob));
+    let ann = kit.return_as(ann);
+    let bob = kit.return_as(bob);
     kit.expect(
         bob,
         "/raid 1",
@@ -74,7 +75,9 @@ fn times_are_the_servers_across_both_clock_changes() {
 #[test]
 fn each_mistake_has_its_answer() {
     let (mut kit, ann, _) = kit();
-    (0..3).for_each(|_| _ = kit.expect(ann, "/raid post gaion 21:00", "is in 1 h"));
+    for _ in 0..3 {
+        _ = kit.expect(ann, "/raid post gaion 21:00", "is in 1 h");
+    }
     for (line, words) in [
         ("post gaion 21:00", "3 raids planned"),
         ("post gaon 21:00", "did you mean \"gaion\""),

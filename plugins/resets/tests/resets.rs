@@ -22,7 +22,8 @@ fn kit() -> Kit {
 }
 
 fn undress(kit: &mut Kit, client: Client) {
-    let (from, to) = ((Storage::INVENTORY, Slot::WEAPON), (Storage::INVENTORY, Slot(39)));
+    let from = (Storage::INVENTORY, Slot::WEAPON);
+    let to = (Storage::INVENTORY, Slot(39));
     kit.send(client, ClientMessage::MoveItem { from, to });
 }
 

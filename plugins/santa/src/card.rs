@@ -98,7 +98,9 @@ impl<'d> Guest<'d> {
         let known = self.known_of(place)?;
         world
             .tell(player, text!("santa.station", number = place + 1, title = self.hunt.puzzles[place].title));
-        known.iter().for_each(|line| world.tell_at_length(player, line));
+        for line in known.iter() {
+            world.tell_at_length(player, line);
+        }
         Ok(())
     }
 
@@ -138,7 +140,8 @@ impl<'d> Guest<'d> {
 
     /// Says how many are right but not which, and gives each prize once.
     pub fn check(&mut self, world: &mut World) -> Result<Text, Text> {
-        let (hunt, card) = (self.hunt, &mut self.card);
+        let hunt = self.hunt;
+        let card = &mut self.card;
         if card.credit == Credit::Full {
             return Err(text!("santa.done_already"));
         } else if let Some(left) = world.calendar().cooldown_left(card.last_check, hunt.check_interval) {
@@ -149,7 +152,8 @@ impl<'d> Guest<'d> {
                 .get(&puzzle.title)
                 .is_some_and(|station| essence(&station.answer) == essence(&puzzle.answer))
         };
-        let (right, all) = (hunt.puzzles.iter().filter(is_right).count(), hunt.puzzles.len());
+        let right = hunt.puzzles.iter().filter(is_right).count();
+        let all = hunt.puzzles.len();
         // A rehearsal of next December must not use up that year's prize.
         let kind = if world.calendar().is_rehearsal() { "santa-rehearsal" } else { "santa" };
         let key = |part| format!("{kind}/{}/{}/{part}", self.definition.id, card.year);

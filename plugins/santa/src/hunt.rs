@@ -130,8 +130,8 @@ pub(crate) struct Hunt {
 
 impl Hunt {
     pub fn read(record: &Record, data: &GameData) -> Hunt {
-        let (master, home) =
-            (StandIn::read(&record.section("quest_master"), data), record.section("way_home"));
+        let master = StandIn::read(&record.section("quest_master"), data);
+        let home = record.section("way_home");
         let mut puzzles: Vec<Puzzle> = Vec::new();
         for section in record.sections("puzzle") {
             let puzzle = Puzzle::read(&section, master.map, data);

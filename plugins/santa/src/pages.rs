@@ -18,8 +18,9 @@ fn note(place: usize, puzzle: &Puzzle, lines: impl IntoIterator<Item = Text>, an
 
 pub(crate) fn card(world: &World, visitor: Visitor) -> Result<Panel, Text> {
     let guest = Guest::load(world, world.data(), visitor.account)?;
-    let (mut panel, puzzles, is_in_client) =
-        (Panel::new(Text::plain(&guest.definition.name)), &guest.hunt.puzzles, visitor.player.is_some());
+    let mut panel = Panel::new(Text::plain(&guest.definition.name));
+    let puzzles = &guest.hunt.puzzles;
+    let is_in_client = visitor.player.is_some();
     match guest.card.credit {
         Credit::Full => panel.parts.push(Part::Headline(text!("santa.done_already"), Tone::Good)),
         _ if is_in_client => {}

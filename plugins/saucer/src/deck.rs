@@ -5,7 +5,8 @@ use devias_world::rand::{Rng, RngExt};
 pub(crate) fn draw(rng: &mut impl Rng, decks: u8, dealt: impl Iterator<Item = Card> + Clone) -> Card {
     loop {
         let place = rng.random_range(0..Card::IN_A_DECK * usize::from(decks));
-        let (card, copy) = (Card::at(place), place / Card::IN_A_DECK);
+        let card = Card::at(place);
+        let copy = place / Card::IN_A_DECK;
         if dealt.clone().filter(|gone| *gone == card).count() <= copy {
             return card;
         }

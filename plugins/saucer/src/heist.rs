@@ -38,8 +38,8 @@ impl Approach {
                 "name",
                 &name,
             );
-            let (picture, chance) =
-                (record.optional("picture").unwrap_or("vault".into()), record.get("chance"));
+            let picture = record.optional("picture").unwrap_or("vault".into());
+            let chance = record.get("chance");
             all.push(Approach {
                 name,
                 picture,
@@ -122,7 +122,8 @@ fn attempt(patron: &mut Patron, approach: &Approach) -> Result<(), Text> {
 }
 
 fn draw(view: &View) -> Panel {
-    let (mut panel, vault) = (view.game_panel(Game::Heist), cookies::vault(view.world));
+    let mut panel = view.game_panel(Game::Heist);
+    let vault = cookies::vault(view.world);
     if let Some(Part::Figures(figures)) = panel.parts.first_mut() {
         figures.push((text!("saucer.vault"), Text::plain(vault)));
     }

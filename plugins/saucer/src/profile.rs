@@ -66,8 +66,8 @@ fn first_triples(view: &View) -> Part {
 }
 
 fn draw(view: &View) -> Panel {
-    let (mut panel, record) =
-        (Panel::new(text!("saucer.profile_of", name = view.visitor.name)), &view.record);
+    let mut panel = Panel::new(text!("saucer.profile_of", name = view.visitor.name));
+    let record = &view.record;
     let of = |part: u64, whole: u64| text!("saucer.part_of", part = part, whole = whole);
     panel.parts.push(Part::Figures(vec![
         (text!("saucer.cookies"), Text::plain(view.balance())),
@@ -78,7 +78,8 @@ fn draw(view: &View) -> Panel {
         (text!("saucer.recoveries"), of(record.feat(Feat::Recoveries), record.feat(Feat::Bankruptcies))),
     ]));
     if record.is_recovering {
-        let (value, full) = (view.balance().0, view.settings.bankruptcy.recovered_at.0);
+        let value = view.balance().0;
+        let full = view.settings.bankruptcy.recovered_at.0;
         panel.parts.push(Part::Bars(vec![Bar {
             label: text!("saucer.recovery"),
             value,

@@ -118,7 +118,8 @@ pub(crate) fn register(desk: &mut Desk) -> Result<(), PluginError> {
 }
 
 pub(crate) fn spin(patron: &mut Patron, amount: Amount) -> Result<(), Text> {
-    let (reels, wager) = (&patron.settings.reels, patron.place_wager(On::Slots, amount)?);
+    let reels = &patron.settings.reels;
+    let wager = patron.place_wager(On::Slots, amount)?;
     let stops = [(); 3].map(|()| patron.world.rng().random_range(0..reels.stops()));
     let returned = reels.pays(stops, wager.amount);
     patron.settle(wager, wager.amount, returned)?;
@@ -131,7 +132,8 @@ pub(crate) fn spin(patron: &mut Patron, amount: Amount) -> Result<(), Text> {
 }
 
 fn celebrate_triple(patron: &mut Patron, face: &Face, returned: Cookies) {
-    let (world, symbol) = (&mut *patron.world, &face.symbol.name);
+    let world = &mut *patron.world;
+    let symbol = &face.symbol.name;
     let name = world.name_of(patron.account).unwrap_or_default();
     patron.record.count(Feat::Triples);
     if face.is_jackpot {
@@ -142,7 +144,8 @@ fn celebrate_triple(patron: &mut Patron, face: &Face, returned: Cookies) {
 }
 
 fn draw(view: &View) -> Panel {
-    let (mut panel, faces) = (view.game_panel(Game::Slots), &view.settings.reels.faces);
+    let mut panel = view.game_panel(Game::Slots);
+    let faces = &view.settings.reels.faces;
     let strip: Vec<_> = faces.iter().map(|face| face.symbol.clone()).collect();
     let called = |id: &String| {
         let known = faces.iter().find(|face| face.id == *id).map(|face| face.symbol.clone());

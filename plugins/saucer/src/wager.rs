@@ -58,8 +58,9 @@ impl Field for Amount {
 impl Patron<'_> {
     /// Takes the Cookies, or refuses and changes nothing.
     pub fn place_wager(&mut self, on: On, wanted: Amount) -> Result<Wager, Text> {
-        let (balance, least, most) =
-            (self.balance(), *self.settings.wagers.start(), *self.settings.wagers.end());
+        let balance = self.balance();
+        let least = *self.settings.wagers.start();
+        let most = *self.settings.wagers.end();
         let (amount, is_again) = match wanted {
             Amount::Exactly(amount) => (amount, false),
             Amount::AllIn => (balance.max(least), false),
@@ -74,8 +75,10 @@ impl Patron<'_> {
             return Err(text!("saucer.wager_range", least = least, most = most));
         }
         self.collect(on, amount)?;
-        let (wager, record) = (Wager { on, amount, was_all_in: amount == balance }, &mut self.record);
-        (record.last_wager, record.chain) = (Some(wager), if is_again { record.chain + 1 } else { 0 });
+        let wager = Wager { on, amount, was_all_in: amount == balance };
+        let record = &mut self.record;
+        record.last_wager = Some(wager);
+        record.chain = if is_again { record.chain + 1 } else { 0 };
         record.moves += 1;
         record.reach(Feat::Chain, record.chain);
         if wager.was_all_in {
@@ -167,7 +170,8 @@ impl View<'_> {
 
     /// Adds the box for an amount.
     pub fn with_amount(&self, button: Button, game: Game) -> Button {
-        let (least, most) = (*self.settings.wagers.start(), *self.settings.wagers.end());
+        let least = *self.settings.wagers.start();
+        let most = *self.settings.wagers.end();
         let usual = self
             .last_wager_on(game)
             .map_or(least, |wager| wager.amount)

@@ -21,20 +21,23 @@ impl Scene<'_> {
         if self.table.game.stage.actors.is_empty() {
             let boss = self.spawn(self.rules.boss.monster, self.rules.boss.tile, |boss| {
                 // Its life is the quest's own, and its level would be worth experience.
-                (boss.temper, boss.figures) =
-                    (Temper::Passive, Some(Figures { level: 1, ..Figures::default() }));
+                boss.temper = Temper::Passive;
+                boss.figures = Some(Figures { level: 1, ..Figures::default() });
             });
-            boss.into_iter().for_each(|boss| self.world.set_immune(boss, true));
+            if let Some(boss) = boss {
+                self.world.set_immune(boss, true);
+            }
             self.table.game.stage.actors.extend(boss);
         }
     }
 
     pub fn fight_boss(&mut self) {
-        let (rules, now) = (&self.rules.boss, self.world.now());
+        let rules = &self.rules.boss;
+        let now = self.world.now();
         self.lead_fairies(rules.tile);
         self.world.drive_off(self.instance, rules.tile.around(rules.reach + CLEARING));
-        let (in_reach, has_fled) =
-            (self.near(rules.tile, rules.reach), self.near(rules.tile, FIELD).is_empty());
+        let in_reach = self.near(rules.tile, rules.reach);
+        let has_fled = self.near(rules.tile, FIELD).is_empty();
         let stage = &mut self.table.game.stage;
         if self.table.game.is_manual {
         } else if stage.fight.is_some() && has_fled {
@@ -42,7 +45,8 @@ impl Scene<'_> {
         } else if let Some((victim, boss)) = in_reach.choose(self.world.rng()).zip(stage.actors.first())
             && now >= stage.next_blow
         {
-            (stage.fight, stage.next_blow) = (stage.fight.or(Some(now)), now + rules.blow_interval);
+            stage.fight = stage.fight.or(Some(now));
+            stage.next_blow = now + rules.blow_interval;
             self.world.wound(*boss, *victim, rules.blow);
         }
     }
@@ -50,7 +54,9 @@ impl Scene<'_> {
     pub fn lose_to_boss(&mut self) {
         let full = self.full_boss();
         let game = &mut self.table.game;
-        (game.phase, game.losses, game.stage.fight) = (full, game.losses + 1, None);
+        game.phase = full;
+        game.losses += 1;
+        game.stage.fight = None;
         if game.losses >= self.rules.boss.attempts {
             return self.end(text!("siati.boss_lost"));
         }
@@ -60,8 +66,8 @@ impl Scene<'_> {
 
     /// Outside the boss's phase it is only shown, for a game master who calls for rolls.
     pub fn roll(&mut self, player: PlayerId, place: usize) -> Result<(), Text> {
-        let (rules, Member { account, name, rerolls, .. }) =
-            (&self.rules.boss, self.table.game.members[place].clone());
+        let rules = &self.rules.boss;
+        let Member { account, name, rerolls, .. } = self.table.game.members[place].clone();
         let is_fight = matches!(self.table.game.phase, Phase::Boss { .. });
         if is_fight && !self.near(rules.tile, rules.reach).contains(&player) {
             return Err(text!("siati.too_far_from_boss", tile = rules.tile));
@@ -78,8 +84,8 @@ impl Scene<'_> {
             roll = self.world.rng().random_range(DIE);
         }
         let life = life.saturating_sub(roll.into());
-        (self.table.game.phase, self.table.game.members[place].has_helped) =
-            (Phase::Boss { life, full_life }, true);
+        self.table.game.phase = Phase::Boss { life, full_life };
+        self.table.game.members[place].has_helped = true;
         self.tell_all(text!("siati.hits", name = name, roll = roll, life = life, full = full_life));
         if life == 0 && !self.table.game.is_manual {
             for boss in self.table.game.stage.actors.clone() {

@@ -21,7 +21,8 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
             registry.panel_command(Command::new(name, help.clone()).only_for(role).takes(arguments), run)
         })
     };
-    let (anyone, master) = (Role::Player, Role::GameMaster);
+    let anyone = Role::Player;
+    let master = Role::GameMaster;
     add(anyone, &["siati", "siati status"], text!("siati.help_status"), &[], |world, visitor, _| {
         world.show_panel(visitor, PANEL);
         Ok(())
@@ -88,7 +89,9 @@ fn open(world: &mut World, is_manual: bool) -> Result<(), Text> {
     }
     let data = world.data().clone();
     let (definition, rules) = first_definition(world, &data)?;
-    let (cells, members, stage) = (Cell::shuffled(&rules.hunt, world.rng()), Vec::new(), Default::default());
+    let cells = Cell::shuffled(&rules.hunt, world.rng());
+    let members = Vec::new();
+    let stage = Default::default();
     let mut table = world.new_table(
         definition,
         Quest { phase: Phase::Lobby, is_manual, members, cells, losses: 0, extra_monsters: 0, stage },
@@ -101,7 +104,8 @@ fn open(world: &mut World, is_manual: bool) -> Result<(), Text> {
 }
 
 pub(crate) fn join(world: &mut World, visitor: Visitor) -> Result<(), Text> {
-    let (data, running) = (world.data().clone(), world.tables::<Quest>().next());
+    let data = world.data().clone();
+    let running = world.tables::<Quest>().next();
     let (usual, _) = first_definition(world, &data)?;
     let begun_on = running.and_then(|table| table.definition()).cloned();
     let definition = begun_on.as_deref().unwrap_or(usual);
@@ -135,7 +139,9 @@ pub(crate) fn join(world: &mut World, visitor: Visitor) -> Result<(), Text> {
             players = seated + 1,
             most = definition.entry.max_players
         ));
-        visitor.player.into_iter().for_each(|_| scene.world.show_panel(visitor, PANEL));
+        if visitor.player.is_some() {
+            scene.world.show_panel(visitor, PANEL);
+        }
         Ok(())
     })
 }
@@ -199,7 +205,9 @@ fn search(world: &mut World, visitor: Visitor, arguments: &mut Arguments) -> Out
 fn map(world: &mut World, visitor: Visitor, _: &mut Arguments) -> Outcome {
     Ok(with_scene(world, |scene| {
         let rows = panel::rows(&scene.table.game, scene.rules);
-        rows.into_iter().for_each(|row| scene.world.reply(visitor, row, Tone::Plain));
+        for row in rows {
+            scene.world.reply(visitor, row, Tone::Plain);
+        }
         Ok(())
     })?)
 }
@@ -266,7 +274,8 @@ fn wave(scene: &mut Scene) -> Result<(), Text> {
 }
 
 fn set_phase(world: &mut World, visitor: Visitor, arguments: &mut Arguments) -> Outcome {
-    let (escort, boss) = (Phase::Escort { step: 0 }, Phase::Boss { life: 0, full_life: 0 });
+    let escort = Phase::Escort { step: 0 };
+    let boss = Phase::Boss { life: 0, full_life: 0 };
     let phases = [
         (Phase::Hunt, "hunt"),
         (Phase::Hunt, "scavenger"),

@@ -28,7 +28,8 @@ impl Scene<'_> {
     }
 
     pub fn escort(&mut self, step: usize) {
-        let (rules, now) = (&self.rules.escort, self.world.now());
+        let rules = &self.rules.escort;
+        let now = self.world.now();
         let goal = rules.steps[step].tile;
         self.lead_fairies(goal);
         let is_gathered = !self.table.game.is_manual && self.has_gathered(goal);
@@ -50,8 +51,10 @@ impl Scene<'_> {
 
     /// Half of the party, or whoever has waited long enough for members who idle in town.
     fn has_gathered(&mut self, goal: Tile) -> bool {
-        let (rules, now) = (&self.rules.escort, self.world.now());
-        let (gathered, needed) = (self.near(goal, rules.reach).len(), self.present().len().div_ceil(2));
+        let rules = &self.rules.escort;
+        let now = self.world.now();
+        let gathered = self.near(goal, rules.reach).len();
+        let needed = self.present().len().div_ceil(2);
         if gathered == 0 || gathered >= needed {
             return gathered > 0;
         }
@@ -66,7 +69,8 @@ impl Scene<'_> {
 
     pub fn release_wave(&mut self, step: usize) {
         self.clear_actors();
-        let (rules, data) = (&self.rules.escort, self.world.data().clone());
+        let rules = &self.rules.escort;
+        let data = self.world.data().clone();
         let party = Some(self.near(rules.steps[step].tile, FIELD)).filter(|near| !near.is_empty());
         // A game master may release it before anyone is there.
         let party = party.unwrap_or_else(|| self.present().into_iter().map(|(id, _)| id).collect());
@@ -79,15 +83,13 @@ impl Scene<'_> {
             rules.usual_levels.map(|usual| levels / party.len().max(1) as f64 / f64::from(usual));
         let count = usize::from(rules.monsters) + usize::from(rules.monsters_per_player) * party.len();
         let count = (count + usize::from(self.table.game.extra_monsters)).min(rules.most_monsters.into());
-        let (goal, scaled) =
-            (rules.steps[step].tile, |figure: u32, factor: f64| (f64::from(figure) * factor).ceil() as u32);
+        let goal = rules.steps[step].tile;
+        let scaled = |figure: u32, factor: f64| (f64::from(figure) * factor).ceil() as u32;
         for definition in
             rules.steps[step].wave.iter().filter_map(|kind| data.monsters.get(*kind)).cycle().take(count)
         {
-            let (usual, tile) = (
-                definition.figures,
-                self.world.random_walkable(self.instance, goal.around(AMBUSH)).unwrap_or(goal),
-            );
+            let usual = definition.figures;
+            let tile = self.world.random_walkable(self.instance, goal.around(AMBUSH)).unwrap_or(goal);
             let [min_damage, max_damage] =
                 [usual.min_damage, usual.max_damage].map(|figure| scaled(figure, damage));
             let figures = Figures { health: scaled(usual.health, life), min_damage, max_damage, ..usual };
@@ -108,7 +110,8 @@ impl Scene<'_> {
     }
 
     pub fn finish_step(&mut self, step: usize) {
-        let (rules, roll) = (&self.rules.escort, self.world.rng().random_range(DIE));
+        let rules = &self.rules.escort;
+        let roll = self.world.rng().random_range(DIE);
         self.clear_actors();
         self.table.game.stage.waiting_since = None;
         if !rules.steps[step].wave.is_empty() {

@@ -76,7 +76,8 @@ impl Scene<'_> {
         }
         let game = &mut self.table.game;
         game.cells[cell].finder = Some(name.into());
-        let (content, (found, all)) = (game.cells[cell].content, game.tally());
+        let content = game.cells[cell].content;
+        let (found, all) = game.tally();
         self.tell_all(match content {
             Find::Stray => text!("siati.found_stray", name = name, cell = label, found = found, all = all),
             Find::Fairy => text!("siati.found_fairy", name = name, cell = label),

@@ -34,7 +34,8 @@ pub(crate) fn rows(quest: &Quest, rules: &Rules) -> Vec<Text> {
 fn add_grid(panel: &mut Panel, quest: &Quest, rules: &Rules, may_search: bool) {
     let board = &rules.hunt.board;
     let cell = |(place, cell): (usize, &Cell)| {
-        let (label, mark) = (board.label(place), mark(cell));
+        let label = board.label(place);
+        let mark = mark(cell);
         GridCell {
             command: (may_search && mark.is_none()).then(|| format!("siati search {label}")),
             label,
@@ -56,7 +57,8 @@ fn add_grid(panel: &mut Panel, quest: &Quest, rules: &Rules, may_search: bool) {
 }
 
 fn status(panel: &mut Panel, table: &Table<Quest>, rules: &Rules) {
-    let (quest, (found, all)) = (&table.game, table.game.tally());
+    let quest = &table.game;
+    let (found, all) = table.game.tally();
     panel.parts.push(Part::Figures(vec![
         (text!("siati.strays"), Text::plain(format!("{found}/{all}"))),
         (text!("siati.players"), Text::plain(quest.members.len())),
@@ -87,10 +89,8 @@ fn status(panel: &mut Panel, table: &Table<Quest>, rules: &Rules) {
 pub(crate) fn draw(world: &World, visitor: Visitor) -> Result<Panel, Text> {
     let data = world.data();
     let (definition, usual) = first_definition(world, data)?;
-    let (mut panel, join) = (
-        Panel::new(Text::plain(&definition.name)),
-        Button::new(text!("siati.join"), "siati join").looking(Look::Main),
-    );
+    let mut panel = Panel::new(Text::plain(&definition.name));
+    let join = Button::new(text!("siati.join"), "siati join").looking(Look::Main);
     let Some((table, rules)) =
         world.tables::<Quest>().find_map(|table| Some((table, rules_of(table.data(), table)?)))
     else {
@@ -98,8 +98,8 @@ pub(crate) fn draw(world: &World, visitor: Visitor) -> Result<Panel, Text> {
         panel.buttons.push(join);
         return Ok(panel);
     };
-    let (quest, is_member) =
-        (&table.game, table.game.members.iter().any(|member| member.account == visitor.account));
+    let quest = &table.game;
+    let is_member = table.game.members.iter().any(|member| member.account == visitor.account);
     panel.version = table.id().0 as u64;
     status(&mut panel, table, rules);
     if !is_member && matches!(quest.phase, Phase::Lobby | Phase::Hunt) {

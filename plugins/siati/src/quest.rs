@@ -135,11 +135,9 @@ impl<'a> Scene<'a> {
     }
 
     pub fn tell_all(&mut self, text: Text) {
-        self.table
-            .game
-            .seated()
-            .into_iter()
-            .for_each(|account| self.world.tell_account(account, text.clone()));
+        for account in self.table.game.seated() {
+            self.world.tell_account(account, text.clone());
+        }
     }
 
     /// A golden headline, and the story in the log.
@@ -174,7 +172,8 @@ impl<'a> Scene<'a> {
 
     /// Refuses unless the member's pause since its last search or roll is over.
     pub fn take_turn(&mut self, account: AccountId, pause: std::time::Duration) -> Result<(), Text> {
-        let (now, next) = (self.world.now(), self.table.game.stage.next_turn.entry(account).or_default());
+        let now = self.world.now();
+        let next = self.table.game.stage.next_turn.entry(account).or_default();
         if now < *next {
             return Err(text!("siati.too_soon", time = *next - now));
         }
@@ -198,12 +197,16 @@ impl<'a> Scene<'a> {
         let stage = &mut self.table.game.stage;
         // A corpse goes by itself, after its fall has been seen.
         stage.actors.retain(|id| self.world.monster(*id).is_some_and(|monster| monster.is_alive()));
-        stage.actors.drain(..).for_each(|id| self.world.remove_monster(id));
+        for id in stage.actors.drain(..) {
+            self.world.remove_monster(id);
+        }
         stage.fight = None;
     }
 
     fn clear_fairies(&mut self) {
-        self.table.game.stage.fairies.drain(..).for_each(|id| self.world.remove_monster(id));
+        for id in self.table.game.stage.fairies.drain(..) {
+            self.world.remove_monster(id);
+        }
     }
 
     pub fn full_boss(&self) -> Phase {
@@ -214,8 +217,10 @@ impl<'a> Scene<'a> {
 
     pub fn enter(&mut self, phase: Phase) {
         self.clear_actors();
-        let (rules, game) = (self.rules, &mut self.table.game);
-        (game.phase, game.losses) = (phase, 0);
+        let rules = self.rules;
+        let game = &mut self.table.game;
+        game.phase = phase;
+        game.losses = 0;
         if phase == Phase::Hunt {
             // If a game master turns back to it, fairies must not stand in cells that nobody has searched.
             self.clear_fairies();

@@ -74,15 +74,19 @@ impl Board {
 
     /// In tiles.
     fn size(&self) -> (usize, usize) {
-        let (min, max) = (self.area.min(), self.area.max());
+        let min = self.area.min();
+        let max = self.area.max();
         (usize::from(max.x - min.x) + 1, usize::from(max.y - min.y) + 1)
     }
 
     pub fn area_of(&self, cell: usize) -> Rect {
-        let (columns, min) = (usize::from(self.columns), self.area.min());
-        let (width, height) = (self.size().0 / columns, self.size().1 / usize::from(self.rows));
+        let columns = usize::from(self.columns);
+        let min = self.area.min();
+        let width = self.size().0 / columns;
+        let height = self.size().1 / usize::from(self.rows);
         let corner = |x: usize, y: usize| Tile::new(min.x + x as u8, min.y + y as u8);
-        let (x, y) = (cell % columns * width, cell / columns * height);
+        let x = cell % columns * width;
+        let y = cell / columns * height;
         Rect::new(corner(x, y), corner(x + width - 1, y + height - 1))
     }
 
@@ -165,8 +169,8 @@ fn fighter(record: &Record, key: &str, kind: MonsterKind, data: &GameData) -> Mo
 
 impl HuntRules {
     fn read(record: &Record, data: &GameData) -> HuntRules {
-        let (rows, columns) =
-            (record.get_as("rows", 1..=26u8).max(1), record.get_as("columns", 1..=26u8).max(1));
+        let rows = record.get_as("rows", 1..=26u8).max(1);
+        let columns = record.get_as("columns", 1..=26u8).max(1);
         let board = Board { area: record.get("area"), rows, columns, picture: record.optional("picture") };
         let divides =
             board.size().0.is_multiple_of(columns.into()) && board.size().1.is_multiple_of(rows.into());

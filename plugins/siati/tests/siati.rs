@@ -73,7 +73,8 @@ fn beat_boss(kit: &mut Kit, client: &mut Client) {
 #[test]
 fn the_whole_quest_is_won_with_a_crash_in_every_phase_and_pays_once_a_day() {
     let mut kit = Kit::at(source(&[]).load().unwrap(), "2027-01-04T23:30", "Europe/Berlin", 0);
-    let (mut ann, idler) = (member(&mut kit, "Ann"), member(&mut kit, "Bob"));
+    let mut ann = member(&mut kit, "Ann");
+    let idler = member(&mut kit, "Bob");
     restart(&mut kit, &mut ann);
     kit.wait_seconds(120);
     let mut said = String::new();
@@ -162,7 +163,8 @@ fn each_refusal_has_its_own_answer() {
 fn nothing_of_an_unsearched_cell_reaches_a_player() {
     let [first, second] = [1, 2].map(|seed| {
         let mut kit = Kit::at(source(&[]).load().unwrap(), "2027-01-04T20:00", "UTC", seed);
-        let (ann, page) = (member(&mut kit, "Ann"), kit.browse("Ann", PANEL));
+        let ann = member(&mut kit, "Ann");
+        let page = kit.browse("Ann", PANEL);
         let told = ["/siati start", "/siati map", "/siati status"].map(|line| kit.say(ann, line));
         kit.wait_seconds(5);
         let shown =
@@ -222,7 +224,8 @@ fn an_attack_on_the_boss_is_a_roll_and_it_strikes_back_by_the_share() {
             && matches!(phase(&kit), Some(Phase::Boss { life: 80..100, .. }))
     );
     kit.wait_seconds(7);
-    let (me, share) = (kit.player(ann).object(), kit.player(ann).maximum().health / 20);
+    let me = kit.player(ann).object();
+    let share = kit.player(ann).maximum().health / 20;
     let received = kit.received(ann);
     let blows = received.iter().filter(
         |message| matches!(message, ServerMessage::Hit(hit) if (hit.victim, hit.damage) == (me, share)),
@@ -238,7 +241,9 @@ fn a_game_master_runs_the_escort_and_the_boss_by_hand() {
     let ann = member(&mut kit, "Ann");
     kit.say(master, "/siati start");
     kit.say(ann, "/siati search A1");
-    cells().for_each(|cell| _ = kit.say(master, &format!("/mod minigame reveal {cell}")));
+    for cell in cells() {
+        _ = kit.say(master, &format!("/mod minigame reveal {cell}"));
+    }
     go_to(&mut kit, ann, ROUTE[0]);
     kit.wait_seconds(1000);
     assert_eq!(phase(&kit), Some(Phase::Escort { step: 0 }));
@@ -268,11 +273,9 @@ fn a_table_roll_with_a_gap_is_named_and_a_changed_grid_ends_the_quest() {
 fn ordinary(kit: &mut Kit, name: &str, class: u8, level: u16) -> Adventurer {
     let client = kit.join_as(name, ClassId(class), Role::GameMaster);
     kit.say(client, &format!("/setlevel {level}"));
-    let (mut bot, data, id) = (
-        Adventurer::new(client, Build::usual_for(ClassId(class))),
-        kit.world().data().clone(),
-        kit.id(client),
-    );
+    let mut bot = Adventurer::new(client, Build::usual_for(ClassId(class)));
+    let data = kit.world().data().clone();
+    let id = kit.id(client);
     bot.prepare(kit);
     let mut dropping: Vec<_> =
         data.items.iter().filter(|item| item.random_drop && item.drop_level <= level).collect();

@@ -109,7 +109,8 @@ impl ClientMessage {
 }
 
 fn walk(p: Reader) -> Result<ClientMessage, Malformed> {
-    let (from, facing_and_count) = (p.tile(3)?, p.u8(5)?);
+    let from = p.tile(3)?;
+    let facing_and_count = p.u8(5)?;
     let nibbles = p.rest(6)?.iter().flat_map(|byte| [byte >> 4, byte & 15]);
     let steps = nibbles.take(usize::from(facing_and_count & 15)).map(Direction::new).collect();
     Ok(ClientMessage::Walk { from, steps, facing: Direction::new(facing_and_count >> 4) })

@@ -154,7 +154,8 @@ pub(super) fn experience(
             Writer::new(out, C3, &[0x16]).be16(victim.flagged(true)).be16(small).pad(9);
         }
         (Dialect::Classic, Err(_)) => {
-            let (high, low) = ((gained >> 16) as u16, gained as u16);
+            let high = (gained >> 16) as u16;
+            let low = gained as u16;
             Writer::new(out, C3, &[0x9C]).be16(victim.flagged(true)).pad(6).le16(high).le16(low).pad(12);
         }
     }

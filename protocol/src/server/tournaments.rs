@@ -44,7 +44,8 @@ impl Tournament {
 
     /// What a client sends for the button of this level.
     pub fn entry_request(self, level: u8, slot: u8) -> ClientMessage {
-        let (code, button) = (self.entry_code().code, level.saturating_sub(1) + self.first_button());
+        let code = self.entry_code().code;
+        let button = level.saturating_sub(1) + self.first_button();
         ClientMessage::Other {
             code: PacketCode { code, subcode: Some(button) },
             packet: vec![C1, 5, code, button, slot],

@@ -65,9 +65,11 @@ impl Codec {
     }
 
     fn encrypt<K: Keys>(&mut self, packet: &[u8], out: &mut BytesMut) {
-        let (start, head) = (out.len(), head_size(packet[0]));
+        let start = out.len();
+        let head = head_size(packet[0]);
         // The counter takes the place of the head's last byte.
-        let (plain, mut counter) = (&packet[head - 1..], u64::from(packet[head - 1] ^ self.sent));
+        let plain = &packet[head - 1..];
+        let mut counter = u64::from(packet[head - 1] ^ self.sent);
         let (whole, rest) = plain.as_chunks::<PLAIN_BLOCK>();
         out.resize(start + head + plain.len().div_ceil(PLAIN_BLOCK) * SEALED_BLOCK, packet[0]);
         let out = &mut out[start..];
@@ -100,7 +102,8 @@ impl Codec {
         if end <= head {
             return Err(WireError::BadLength(end));
         }
-        let (got, expected) = (packet[head - 1], self.received);
+        let got = packet[head - 1];
+        let expected = self.received;
         if got != expected {
             return Err(WireError::WrongCounter { got, expected });
         }

@@ -37,7 +37,8 @@ fn low(value: u64) -> u64 {
 
 /// Each factor divided by its modulus, as a fraction of 2^64 that is rounded up.
 const fn fractions(factors: [u64; 4], moduli: [u64; 4]) -> [u64; 4] {
-    let (mut fractions, mut i) = ([0; 4], 0);
+    let mut fractions = [0; 4];
+    let mut i = 0;
     while i < 4 {
         fractions[i] = ((factors[i] as u128) << 64).div_ceil(moduli[i] as u128) as u64;
         i += 1;
@@ -57,7 +58,9 @@ fn checksum(block: u64) -> u8 {
 /// The block's first byte is its lowest. `used` of its bytes count; the rest is filler.
 #[inline(always)]
 pub(super) fn seal<K: Keys>(block: u64, used: usize) -> [u8; SEALED_BLOCK] {
-    let (factors, mut ring, mut previous) = (const { fractions(K::ENCRYPT, K::MODULUS) }, [0; 4], 0);
+    let factors = const { fractions(K::ENCRYPT, K::MODULUS) };
+    let mut ring = [0; 4];
+    let mut previous = 0;
     for (i, value) in ring.iter_mut().enumerate() {
         *value = times(low(block >> (16 * i) ^ K::XOR[i] ^ previous), factors[i], K::MODULUS[i]);
         previous = *value;
@@ -66,7 +69,8 @@ pub(super) fn seal<K: Keys>(block: u64, used: usize) -> [u8; SEALED_BLOCK] {
         let value = if i < 3 { ring[i] ^ K::XOR[i] ^ low(ring[i + 1]) } else { ring[i] };
         u64::from((value as u16).swap_bytes()) << 2 | value >> 16
     });
-    let (sum, mut sealed) = (checksum(block), [0; SEALED_BLOCK]);
+    let sum = checksum(block);
+    let mut sealed = [0; SEALED_BLOCK];
     sealed[..8].copy_from_slice(&(a << 46 | b << 28 | c << 10 | d >> 8).to_be_bytes());
     sealed[8..].copy_from_slice(&[d as u8, used as u8 ^ SIZE_MASK ^ sum, sum]);
     sealed
@@ -82,7 +86,9 @@ pub(super) fn open<K: Keys>(sealed: &[u8; SEALED_BLOCK]) -> Option<(u64, usize)>
     for i in (0..3).rev() {
         ring[i] ^= K::XOR[i] ^ low(ring[i + 1]);
     }
-    let (factors, mut block, mut previous) = (const { fractions(K::DECRYPT, K::MODULUS) }, 0, 0);
+    let factors = const { fractions(K::DECRYPT, K::MODULUS) };
+    let mut block = 0;
+    let mut previous = 0;
     for (i, value) in ring.into_iter().enumerate() {
         block |= low(times(value, factors[i], K::MODULUS[i]) ^ K::XOR[i] ^ previous) << (16 * i);
         previous = value;

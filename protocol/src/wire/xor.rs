@@ -15,16 +15,20 @@ pub(super) fn apply_xor32(packet: &mut [u8]) {
 }
 
 pub(super) fn undo_xor32(packet: &mut [u8]) {
-    let (covered, whole) = (head_size(packet[0]) + 1, packet.len() / 8 * 8);
+    let covered = head_size(packet[0]) + 1;
+    let whole = packet.len() / 8 * 8;
     for at in (covered.max(whole)..packet.len()).rev() {
         packet[at] ^= packet[at - 1] ^ XOR32_KEY[at % 32];
     }
     // The rest goes eight bytes at a time.
-    let (keys, mut mask, mut before) = (XOR32_KEY.as_chunks().0, u64::MAX << (8 * covered), 0);
+    let keys = XOR32_KEY.as_chunks().0;
+    let mut mask = u64::MAX << (8 * covered);
+    let mut before = 0;
     for (at, bytes) in packet.as_chunks_mut().0.iter_mut().enumerate() {
         let word = u64::from_le_bytes(*bytes);
         *bytes = (word ^ mask & ((word << 8 | before) ^ u64::from_le_bytes(keys[at % 4]))).to_le_bytes();
-        (mask, before) = (u64::MAX, word >> 56);
+        mask = u64::MAX;
+        before = word >> 56;
     }
 }
 

@@ -43,7 +43,9 @@ fn every_vector_holds() {
 fn packets_may_arrive_in_any_pieces() {
     let stream = hex("C105F30D15 C318BC9D35E2A22122915C2B1E18634728C31020F1C42A14 C10331");
     for size in 1..=stream.len() {
-        let (mut codec, mut buffer, mut packets) = (Codec::game_server(), BytesMut::new(), Vec::new());
+        let mut codec = Codec::game_server();
+        let mut buffer = BytesMut::new();
+        let mut packets = Vec::new();
         for piece in stream.chunks(size) {
             buffer.extend_from_slice(piece);
             packets.extend(std::iter::from_fn(|| codec.decode(&mut buffer).unwrap()));

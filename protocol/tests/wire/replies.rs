@@ -67,7 +67,9 @@ fn starting_items() -> M {
 }
 
 fn player(id: u16, called: &str, at: Tile, appearance: Appearance, fresh: bool) -> M {
-    let (id, name, speeds) = (ObjectId(id), name(called), Speeds { attack: 29, magic: 29 });
+    let id = ObjectId(id);
+    let name = name(called);
+    let speeds = Speeds { attack: 29, magic: 29 };
     M::PlayersAppear(vec![PlayerView {
         id,
         name,
@@ -141,7 +143,8 @@ fn entering_the_world_in_the_classic_dialect() {
     );
     writes(Classic, M::Skills(vec![SkillId(44)]), "C10AF3110100002C0000");
     writes(Classic, M::SkillGained { place: 1, skill: SkillId(76) }, "C10AF311FE00014C0000");
-    let (caster, aim) = (ObjectId(0x200), Aim { at: Tile::new(21, 87), angle: 42 });
+    let caster = ObjectId(0x200);
+    let aim = Aim { at: Tile::new(21, 87), angle: 42 };
     writes(
         Classic,
         M::Cast(Cast {
@@ -230,11 +233,14 @@ fn entering_the_world_in_the_extended_dialect() {
 
 #[test]
 fn moving_and_seeing() {
-    let (id, at, facing) = (ObjectId(0x201), Tile::new(0x92, 0x6E), Direction::new(3));
+    let id = ObjectId(0x201);
+    let at = Tile::new(0x92, 0x6E);
+    let facing = Direction::new(3);
     let vault = MonsterView { id, kind: MonsterKind(240), at, heading: at, facing, fresh: false };
     is(Extended, M::MonstersAppear(vec![vault]), "C2000F1301020100F0926E926E3000");
     is(Extended, M::Disappear(vec![ObjectId(0x207), ObjectId(0x202)]), "C108140202070202");
-    let (from, to) = (Tile::new(0x8D, 0x84), Tile::new(0x8D, 0x87));
+    let from = Tile::new(0x8D, 0x84);
+    let to = Tile::new(0x8D, 0x87);
     is(Extended, M::Walked { id: ME, from, to, facing: Direction::new(4) }, "C10AD402008D848D8740");
     writes(
         Classic,
@@ -252,7 +258,8 @@ fn moving_and_seeing() {
 
 #[test]
 fn fighting() {
-    let (spider, facing) = (ObjectId(0x27F), Direction::new(4));
+    let spider = ObjectId(0x27F);
+    let facing = Direction::new(4);
     writes(Classic, hit(0x27F, 4), "C10A11027F0004000000");
     writes(Extended, hit(0x200, 1), "C11011000002F9CF0100000000000000");
     writes(Classic, M::Animated { id: spider, facing, animation: 120, target: ME }, "C10918027F04780200");
@@ -303,7 +310,8 @@ fn classic_figures_above_16_bits_still_add_up() {
 
 #[test]
 fn items() {
-    let (axe, potions) = (item(1, 0, 0, 18), item(14, 1, 0, 2));
+    let axe = item(1, 0, 0, 18);
+    let potions = item(14, 1, 0, 2);
     let moved = M::ItemMoved { storage: Storage::INVENTORY, slot: Slot(40), item: axe };
     is(Classic, moved, "C31124002800001200001000FFFFFFFFFF");
     is(Classic, M::MoveRefused(axe), "C31124FF0000001200001000FFFFFFFFFF");
@@ -422,7 +430,9 @@ fn shops_the_vault_and_trade() {
 #[test]
 fn quests_outlaws_summons_and_the_rarer_skills() {
     use QuestState::*;
-    let (me, other, skill) = (ObjectId(0x200), ObjectId(0x25C), SkillId(263));
+    let me = ObjectId(0x200);
+    let other = ObjectId(0x25C);
+    let skill = SkillId(263);
     let states = [Done, Done, Done, NotBegun, Done, Begun, NotBegun];
     let monster = MonsterView {
         id: other,
@@ -502,7 +512,8 @@ fn a_menu_is_one_packet_for_each_entry() {
 /// Laid out by the client's structs; no recording has these.
 #[test]
 fn the_other_events_packets_have_the_clients_layouts() {
-    let (left, ann) = (Duration::from_secs(600), ObjectId(0x0201));
+    let left = Duration::from_secs(600);
+    let ann = ObjectId(0x0201);
     let row = ScoreRow { name: name("Ann"), points: -300, experience: 0x1234, zen: Zen(10_000) };
     let row_bytes = "41 6E 6E 00 00 00 00 00 00 00 00 00 D4 FE FF FF 34 12 00 00 10 27 00 00";
     let clock = Doppelganger::Clock { left, map: MapId(65), players: vec![(ann, GaugePosition(22))] };
@@ -541,10 +552,8 @@ fn the_other_events_packets_have_the_clients_layouts() {
 
 #[test]
 fn a_bot_reads_every_step_of_a_trade() {
-    let (ann, item) = (
-        Name::new("Ann").unwrap(),
-        ItemView { kind: ItemKind::new(14, 13), durability: 1, ..ItemView::default() },
-    );
+    let ann = Name::new("Ann").unwrap();
+    let item = ItemView { kind: ItemKind::new(14, 13), durability: 1, ..ItemView::default() };
     let steps = [
         Trade::Proposed(ann),
         Trade::Declined,

@@ -184,7 +184,8 @@ proptest! {
 /// No recording has these. The bytes follow OpenMU's packet definitions.
 #[test]
 fn quests_pets_and_the_rarer_skills() {
-    let (skill, target) = (SkillId(263), ObjectId(0x203));
+    let skill = SkillId(263);
+    let target = ObjectId(0x203);
     is(Classic, "C3084A0107000203", Cast { skill, target, casting: Casting::Rage });
     is(Classic, "C1074B01070203", AskVictims { skill, target });
     is(Classic, "C1071B004D0000", CancelBuff(SkillId(77)));

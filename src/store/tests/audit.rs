@@ -22,10 +22,12 @@ async fn story(f: &mut Fixture, item: i64) -> Vec<String> {
 
 async fn each_kind_of_tampering_is_caught(mut f: Fixture) {
     f.play_two_days().await;
-    let (ann, bob) = (f.ann.character.id.0, f.bob.character.id.0);
+    let ann = f.ann.character.id.0;
+    let bob = f.bob.character.id.0;
     let copy = "INSERT INTO items SELECT 77, character_id, vault, delivery, storage, 60, item_group, item_number, level, durability,
         skill, luck, option_level, option_kind, excellent FROM items WHERE id = 1";
-    let (backup, before) = (f.folder.path().join("clean.db"), f.folder.path().join("backups"));
+    let backup = f.folder.path().join("clean.db");
+    let before = f.folder.path().join("backups");
     f.channel.close().await.unwrap();
     f.store.back_up(&backup).await.unwrap();
     for (sql, fault) in [
@@ -70,7 +72,8 @@ async fn each_kind_of_tampering_is_caught(mut f: Fixture) {
 
 async fn an_items_history_runs_from_its_making_to_its_end(mut f: Fixture) {
     f.play_two_days().await;
-    let (hers, his) = (Holder::Character(f.ann.character.id), Holder::Character(f.bob.character.id));
+    let hers = Holder::Character(f.ann.character.id);
+    let his = Holder::Character(f.bob.character.id);
     let altered = |level, durability| {
         in_bag(Item { view: ItemView { level, durability, ..sword(1).view }, ..sword(1) })
     };
@@ -109,7 +112,8 @@ async fn an_items_history_runs_from_its_making_to_its_end(mut f: Fixture) {
 }
 
 async fn ordinary_items_and_loot_are_summed(mut f: Fixture) {
-    let (hers, mut ann) = (Holder::Character(f.ann.character.id), f.ann.character.clone());
+    let hers = Holder::Character(f.ann.character.id);
+    let mut ann = f.ann.character.clone();
     let plain = |id, number| Item {
         id: ItemId(id),
         view: ItemView { kind: ItemKind::new(14, number), ..ItemView::default() },
@@ -133,7 +137,8 @@ async fn ordinary_items_and_loot_are_summed(mut f: Fixture) {
 
 async fn a_deleted_character_and_a_repeated_delivery_leave_the_books_in_order(mut f: Fixture) {
     f.play_two_days().await;
-    let (his, again) = (Place::Character(f.bob.character.id), Place::Delivery(DeliveryId(9)));
+    let his = Place::Character(f.bob.character.id);
+    let again = Place::Delivery(DeliveryId(9));
     let checkpoint = Checkpoint {
         deleted_characters: vec![f.bob.character.id],
         deliveries: vec![f.delivery(9, Some("prize"), DeliveryState::Due)],

@@ -9,10 +9,12 @@ on_both!(
 
 async fn a_backup_of_a_running_server_restores_into_either_database(mut f: Fixture) {
     f.play_two_days().await;
-    let (file, backups) = (f.folder.path().join("it's a backup.db"), f.folder.path().join("backups"));
+    let file = f.folder.path().join("it's a backup.db");
+    let backups = f.folder.path().join("backups");
     f.store.back_up(&file).await.unwrap();
     assert!(f.store.back_up(&file).await.unwrap_err().to_string().contains("already there"));
-    let (bytes, postgres) = (std::fs::read(&file).unwrap(), TestDatabase::new());
+    let bytes = std::fs::read(&file).unwrap();
+    let postgres = TestDatabase::new();
     for target in [None].into_iter().chain(postgres.as_ref().map(Some)) {
         let mut store = Store::open(&location(target, &f.folder, "other.db"), CREATE).await.unwrap();
         Store::check_backup(&file).await.unwrap();
@@ -39,10 +41,12 @@ async fn a_backup_of_a_running_server_restores_into_either_database(mut f: Fixtu
 }
 
 async fn a_restore_keeps_what_it_replaces_and_no_id_is_issued_again(mut f: Fixture) {
-    let (file, backups) = (f.folder.path().join("early.db"), f.folder.path().join("backups"));
+    let file = f.folder.path().join("early.db");
+    let backups = f.folder.path().join("backups");
     f.store.back_up(&file).await.unwrap();
     f.play_two_days().await;
-    let (late, run) = (f.anns_account().await, f.store.claim_run().await.unwrap());
+    let late = f.anns_account().await;
+    let run = f.store.claim_run().await.unwrap();
     let lock = f.store.location().lock().unwrap();
     assert!(f.store.restore(&file, &backups).await.unwrap_err().to_string().contains("is running"));
     drop(lock);
@@ -64,12 +68,14 @@ async fn a_restore_keeps_what_it_replaces_and_no_id_is_issued_again(mut f: Fixtu
 
 async fn a_migration_comes_after_a_backup_and_an_older_release_then_refuses(mut f: Fixture) {
     f.play_two_days().await;
-    let (location, backups) = (f.store.location().clone(), f.folder.path().join("backups"));
+    let location = f.store.location().clone();
+    let backups = f.folder.path().join("backups");
     let upgrading = Opening { if_missing: None, backups: Some(&backups) };
     let open =
         async |next: &[&str]| Store::open_with(&location, upgrading, &[MIGRATIONS, next].concat()).await;
     let refusal = async |next: &[&str]| format!("{:#}", open(next).await.err().unwrap());
-    let (good, bad) = ("UPDATE characters SET level = 5", "UPDATE nothing SET x = 1");
+    let good = "UPDATE characters SET level = 5";
+    let bad = "UPDATE nothing SET x = 1";
     let lock = location.lock().unwrap();
     assert!(refusal(&[good]).await.contains("is running"));
     drop(lock);
@@ -100,8 +106,8 @@ async fn a_file_that_is_newer_or_not_ours_is_refused_and_not_touched() {
     f.store.edit("DROP TABLE devias_version").await;
     f.store.back_up(&foreign).await.unwrap();
     for (file, words) in [(newer, "a newer release"), (foreign, "not those of Devias")] {
-        let (bytes, opening) =
-            (std::fs::read(&file).unwrap(), Opening { if_missing: None, backups: Some(f.folder.path()) });
+        let bytes = std::fs::read(&file).unwrap();
+        let opening = Opening { if_missing: None, backups: Some(f.folder.path()) };
         let refusal = Store::open(&Location::Sqlite(file.clone()), opening).await.err().unwrap();
         assert!(format!("{refusal:#}").contains(words), "{refusal:#}");
         assert!(Store::check_backup(&file).await.is_err());

@@ -39,7 +39,8 @@ async fn of_channels_that_race_for_an_account_a_key_or_a_claim_one_wins(mut f: F
         assert_eq!(taken.into_iter().filter_map(Result::unwrap).count(), 1);
         let race = racers.iter_mut().zip(0..).map(async |(racer, lane)| {
             racer.release_accounts(&[ANN]).await.unwrap();
-            let (key, name) = (format!("race {round}"), Name::new(&format!("lane{lane}")).unwrap());
+            let key = format!("race {round}");
+            let name = Name::new(&format!("lane{lane}")).unwrap();
             let checkpoint = Checkpoint {
                 deliveries: vec![f.delivery(round * 10 + lane, Some(&key), DeliveryState::Due)],
                 claims: vec![Claim { key, account: ANN, name }],
@@ -61,7 +62,8 @@ async fn of_channels_that_race_for_an_account_a_key_or_a_claim_one_wins(mut f: F
 }
 
 async fn a_holder_hears_of_deliveries_and_bans_from_elsewhere(mut f: Fixture) {
-    let (mut second, gift) = (f.start(2).await, f.delivery(1, Some("gift"), DeliveryState::Due));
+    let mut second = f.start(2).await;
+    let gift = f.delivery(1, Some("gift"), DeliveryState::Due);
     let deliveries = vec![gift.clone(), f.delivery(2, None, DeliveryState::Escrow)];
     second.save(&Checkpoint { deliveries, banned: vec![BOB], ..second.checkpoint(1) }).await;
     assert_eq!(second.news().await.unwrap(), News::default());
@@ -90,7 +92,8 @@ async fn a_starting_channel_frees_only_what_was_its_own(mut f: Fixture) {
         balances: vec![Balance { purse: Purse::House, currency: "Shells".into(), amount: id as u64 }],
         ..channel.checkpoint(1)
     };
-    let (of_first, of_second) = (own(&f.channel, 1), own(&second, 2));
+    let of_first = own(&f.channel, 1);
+    let of_second = own(&second, 2);
     f.channel.save(&of_first).await;
     second.save(&of_second).await;
     // As if killed.

@@ -16,20 +16,27 @@ on_both!(
 async fn every_field_comes_back_and_a_repeat_changes_nothing(mut f: Fixture) {
     let mut ann = f.ann.clone();
     let character = &mut ann.character;
-    (character.class, character.level, character.experience, character.points) =
-        (ClassId(6), 400, 3_822_148_080, 7);
-    (character.attributes, character.zen, character.keys) = ([1, 2, 3, 4, 65535], Zen::MAX, vec![0, 255, 9]);
+    character.class = ClassId(6);
+    character.level = 400;
+    character.experience = 3_822_148_080;
+    character.points = 7;
+    character.attributes = [1, 2, 3, 4, 65535];
+    character.zen = Zen::MAX;
+    character.keys = vec![0, 255, 9];
     character.skills = vec![SkillId(41), SkillId(268)];
-    (character.sentence, character.fruit_points, character.best_level) =
-        (Duration::from_millis(7_199_001), [21, 22], 399);
+    character.sentence = Duration::from_millis(7_199_001);
+    character.fruit_points = [21, 22];
+    character.best_level = 399;
     character.quests = devias_world::QuestLog {
         done: vec![QuestId(0), QuestId(4)],
         begun: Some(QuestId(5)),
         kills: vec![20, 0, 3],
     };
     character.vitals = devias_protocol::Vitals { health: 11, mana: 12, shield: 13, ability: 14 };
-    (character.map.0, character.tile.x, character.tile.y, character.facing) =
-        (51, 8, 250, devias_protocol::Direction::new(6));
+    character.map.0 = 51;
+    character.tile.x = 8;
+    character.tile.y = 250;
+    character.facing = devias_protocol::Direction::new(6);
     ann.items.push(in_bag(sword(1)));
     let owner = Owner::Character(ann.character.account, ann.character.id);
     let state = StateRecord { owner, key: "test.state".into(), version: 2, json: "{}".into() };
@@ -60,7 +67,8 @@ async fn every_field_comes_back_and_a_repeat_changes_nothing(mut f: Fixture) {
 }
 
 async fn an_item_in_two_places_fails_the_whole_checkpoint(mut f: Fixture) {
-    let (mut richer, bobs_axe) = (f.ann.character.clone(), f.bob.items[0].item);
+    let mut richer = f.ann.character.clone();
+    let bobs_axe = f.bob.items[0].item;
     richer.zen = Zen(99);
     let mut checkpoint = Checkpoint {
         items_placed: vec![(Holder::Character(richer.id), in_bag(bobs_axe))],
@@ -82,7 +90,8 @@ async fn a_delivery_key_is_used_once_even_after_it_has_landed(mut f: Fixture) {
         ..f.checkpoint(1)
     };
     assert_eq!(f.channel.save(&twice).await, [DeliveryId(2)]);
-    (first.state, first.goods) = (DeliveryState::Closed, Goods::default());
+    first.state = DeliveryState::Closed;
+    first.goods = Goods::default();
     let again = Checkpoint {
         deliveries: vec![first, f.delivery(3, Some("prize"), DeliveryState::Due)],
         ..f.checkpoint(2)
@@ -105,7 +114,9 @@ async fn a_new_run_releases_escrows_and_shuts_the_old_run_out(mut f: Fixture) {
 
 async fn a_name_is_free_only_after_its_character_is_deleted(mut f: Fixture) {
     let mut rival = f.bob.clone();
-    (rival.character.id.0, rival.character.slot, rival.character.name) = (7, 1, Name::new("ANN").unwrap());
+    rival.character.id.0 = 7;
+    rival.character.slot = 1;
+    rival.character.name = Name::new("ANN").unwrap();
     rival.items.clear();
     assert!(!f.channel.create_character(&rival).await.unwrap());
 
@@ -135,10 +146,11 @@ async fn a_ban_in_a_checkpoint_is_for_its_account_alone(mut f: Fixture) {
 }
 
 async fn purses_come_back_with_their_owners_and_a_settled_table_leaves_only_its_ledger(mut f: Fixture) {
-    let (ann, table) = (Purse::Account(AccountId(1)), Purse::Table(devias_world::mini_games::TableId(1)));
+    let ann = Purse::Account(AccountId(1));
+    let table = Purse::Table(devias_world::mini_games::TableId(1));
     let balance = |purse, amount| Balance { purse, currency: "Shells".into(), amount };
-    let (at, reason) =
-        (Timestamp::UNIX_EPOCH, devias_world::text!("core.notice", words = "'); DROP TABLE ledger;--"));
+    let at = Timestamp::UNIX_EPOCH;
+    let reason = devias_world::text!("core.notice", words = "'); DROP TABLE ledger;--");
     let movement = |id, from, to| Movement {
         id,
         at,

@@ -126,7 +126,8 @@ impl Fixture {
         let folder = tempfile::tempdir().unwrap();
         let mut store = Store::open(&location(database.as_ref(), &folder, "test.db"), CREATE).await.unwrap();
         let (mut channel, run) = store.another().take_channel(terms(1)).await.unwrap();
-        let (mut serials, knight) = (Serials::new(run.number), GAME.data.classes.get(ClassId(4)).unwrap());
+        let mut serials = Serials::new(run.number);
+        let knight = GAME.data.classes.get(ClassId(4)).unwrap();
         let [ann, bob] = [(ANN, "Ann"), (BOB, "Bob")].map(|(id, name)| {
             CharacterRecord::new(&GAME.data, &mut serials, id, 0, Name::new(name).unwrap(), knight)
         });
@@ -158,10 +159,13 @@ impl Fixture {
     /// Ann finds sword 1, sword 2 and 900 Zen on day 1, and gives Bob the first sword and 300 Zen on day 2. She also has
     /// 70 Shells, and a delivery with sword 3 waits for her.
     async fn play_two_days(&mut self) {
-        let (mut ann, mut bob) = (self.ann.character.clone(), self.bob.character.clone());
-        let (hers, his) = (Holder::Character(ann.id), Holder::Character(bob.id));
+        let mut ann = self.ann.character.clone();
+        let mut bob = self.bob.character.clone();
+        let hers = Holder::Character(ann.id);
+        let his = Holder::Character(bob.id);
         let pay = |id, from, to, amount| Payment { id, from, to, amount, reason: "test" };
-        let (currency, to) = ("Shells".to_owned(), Purse::Account(ANN));
+        let currency = "Shells".to_owned();
+        let to = Purse::Account(ANN);
         ann.zen.0 += 900;
         let first = Checkpoint {
             at: day(1),

@@ -8,7 +8,8 @@ use super::Answer;
 use crate::web::Shared;
 
 pub(super) async fn metrics(State(site): Shared) -> Answer {
-    let (control, mut text) = (&site.gateway.control, String::new());
+    let control = &site.gateway.control;
+    let mut text = String::new();
     for channel in &control.channels {
         // The other figures matter most when a world is stuck.
         if let Ok(sessions) = channel.ask(|world| world.sessions().count()).await {

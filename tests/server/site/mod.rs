@@ -35,7 +35,8 @@ fn between<'t>(text: &'t str, start: &str, end: char) -> Option<&'t str> {
 impl Stream {
     /// `None` once the server has ended it.
     pub fn next(&mut self) -> Option<String> {
-        let (mut kind, mut data) = (String::new(), String::new());
+        let mut kind = String::new();
+        let mut data = String::new();
         loop {
             match self.lines.next()?.ok()?.split_once(": ") {
                 Some(("event", name)) => kind = name.into(),
@@ -180,7 +181,8 @@ fn a_session_begins_with_a_new_cookie_and_ends_for_good() {
     let home = Home::new();
     let server = home.serve(&["--web-url", "https://mu.example.org"]);
     let mut ann = Surfer::new(&server);
-    let (mut planted, response) = (ann.clone(), ann.ask("/"));
+    let mut planted = ann.clone();
+    let response = ann.ask("/");
     let header = |name| response.headers()[name].to_str().unwrap();
     assert!(
         ["__Host-devias=", "HttpOnly", "Secure", "SameSite=Lax"]
@@ -195,7 +197,8 @@ fn a_session_begins_with_a_new_cookie_and_ends_for_good() {
 
     assert_eq!(ann.sign_up("Ann", PASSWORD).0, 303);
     assert!(ann.is_signed_in() && !planted.is_signed_in());
-    let (mut copy, mut stream) = (ann.clone(), ann.open("saucer"));
+    let mut copy = ann.clone();
+    let mut stream = ann.open("saucer");
     ann.post("/sign-out", &[]);
     assert!(!ann.is_signed_in() && !copy.is_signed_in());
     assert_eq!((copy.press(&stream, "cookies daily", ""), stream.next()), (401, None));
@@ -215,7 +218,8 @@ fn forms_from_elsewhere_do_nothing_and_typed_text_stays_text() {
     std::fs::create_dir_all(home.path("seed-data/texts")).unwrap();
     std::fs::write(home.path("seed-data/texts/saucer.toml"), "title = '<script>x</script>'").unwrap();
     let server = home.serve(&[]);
-    let (mut ann, eve) = (Surfer::new(&server), Surfer::new(&server));
+    let mut ann = Surfer::new(&server);
+    let eve = Surfer::new(&server);
     let (status, page) = ann.sign_in("\"><b>x", "' OR 1=1 --");
     assert!(status == 422 && page.contains("&#34;&#62;&#60;b&#62;x") && !page.contains("<b>x"));
     for (name, password, words) in

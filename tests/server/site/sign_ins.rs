@@ -82,7 +82,9 @@ async fn ends_all_that_a_thief_has(server: &Server, name: &str, end: impl FnOnce
 
 async fn a_new_password_and_a_lifted_ban_leave_a_thief_nothing(home: &Home, console: &Server, game: &Server) {
     home.succeeds(&["account", "create", "boss", "--password", PASSWORD, "--admin"]);
-    ["Ann", "Bob", "Cid"].into_iter().for_each(|name| home.add_game_master(name));
+    for name in ["Ann", "Bob", "Cid"] {
+        home.add_game_master(name);
+    }
     let mut admin = crate::console::admin(console);
     let by_command = || drop(home.succeeds(&["account", "password", "ann", "--password", "another"]));
     ends_all_that_a_thief_has(game, "Ann", by_command).await;

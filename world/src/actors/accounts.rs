@@ -177,7 +177,9 @@ impl Accounts {
 
         for id in self.changed.drain(..) {
             let Some(account) = self.held.get_mut(&id) else { continue };
-            account.resting.iter_mut().for_each(|hero| hero.add_changes_to(checkpoint));
+            for hero in account.resting.iter_mut() {
+                hero.add_changes_to(checkpoint);
+            }
             account.vault.add_changes_to(id, checkpoint);
         }
     }

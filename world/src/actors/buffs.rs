@@ -117,7 +117,9 @@ impl Ctx {
     pub(crate) fn end_buffs(&mut self, bearer: Combatant, ends: impl Fn(&Buff) -> bool) {
         if self.buffs_of(bearer).0.iter().any(&ends) {
             let ended: Vec<_> = self.buffs_mut(bearer).extract_if(.., |buff| ends(buff)).collect();
-            ended.iter().for_each(|buff| self.show_buff(bearer, &buff.definition, false));
+            for buff in ended.iter() {
+                self.show_buff(bearer, &buff.definition, false);
+            }
             self.buffs_changed(bearer);
         }
     }

@@ -183,7 +183,8 @@ pub(crate) struct Players {
 
 impl Players {
     pub fn insert(&mut self, player: Player) -> PlayerId {
-        let (connection, id) = (player.connection, self.all.insert(player));
+        let connection = player.connection;
+        let id = self.all.insert(player);
         self.connections.insert(id, connection);
         id
     }
@@ -254,7 +255,8 @@ impl Player {
     /// Copies where the body is into what gets saved.
     pub(crate) fn note_position(&mut self, instances: &Instances) {
         let character = &mut self.hero.character;
-        (character.map, character.tile) = (instances[self.body.instance].map, self.body.tile);
+        character.map = instances[self.body.instance].map;
+        character.tile = self.body.tile;
         character.facing = self.body.facing;
     }
 

@@ -17,7 +17,8 @@ impl Ctx {
     pub(crate) fn enter_view(&mut self, entity: Entity) {
         let Some(body) = self.body_mut(entity) else { return };
         body.placed = true;
-        let (instance, tile) = (body.instance, body.tile);
+        let instance = body.instance;
+        let tile = body.tile;
         self.instances[instance].grid.insert(entity, tile);
         self.find_observers(entity, true);
     }
@@ -27,7 +28,8 @@ impl Ctx {
         let Some(body) = self.body_mut(entity).filter(|body| body.placed) else { return };
         body.placed = false;
         body.stop();
-        let (instance, tile) = (body.instance, body.tile);
+        let instance = body.instance;
+        let tile = body.tile;
         self.instances[instance].grid.remove(entity, tile);
     }
 
@@ -48,7 +50,8 @@ impl Ctx {
 
     pub(crate) fn relocate(&mut self, entity: Entity, to: Tile) {
         let Some(body) = self.body_mut(entity) else { return };
-        let (instance, from) = (body.instance, std::mem::replace(&mut body.tile, to));
+        let instance = body.instance;
+        let from = std::mem::replace(&mut body.tile, to);
         if block_of(from) != block_of(to) {
             let observers = body.observers.clone();
             let grid = &mut self.instances[instance].grid;
@@ -184,12 +187,16 @@ impl Ctx {
         let mut others = Vec::new();
         for entity in entities {
             let Some(body) = self.body(*entity) else { continue };
-            let (id, at, heading, facing) = (body.object, body.tile, body.heading(), body.facing);
+            let id = body.object;
+            let at = body.tile;
+            let heading = body.heading();
+            let facing = body.facing;
             match *entity {
                 Entity::Player(player) => {
-                    let (standing, player) = (self.standing(player), &self.players[player]);
-                    let (name, appearance) =
-                        (player.name(), player.hero.appearance(player.role >= Role::GameMaster));
+                    let standing = self.standing(player);
+                    let player = &self.players[player];
+                    let name = player.name();
+                    let appearance = player.hero.appearance(player.role >= Role::GameMaster);
                     let view = PlayerView {
                         id,
                         name,
@@ -233,7 +240,8 @@ impl Ctx {
     }
 
     fn disappearances(&self, entities: &[Entity]) -> Vec<ServerMessage> {
-        let (mut actors, mut drops) = (Vec::new(), Vec::new());
+        let mut actors = Vec::new();
+        let mut drops = Vec::new();
         for entity in entities {
             match *entity {
                 Entity::Drop(drop) => drops.push(self.ground[drop].ground_id()),

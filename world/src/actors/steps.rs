@@ -38,7 +38,8 @@ impl Ctx {
     /// Starts a walk in place of any other, and shows it.
     pub(crate) fn start_walk(&mut self, entity: Entity, path: Path, facing: Direction) {
         let Some(body) = self.body_mut(entity) else { return };
-        (body.path, body.walked) = (path, 0);
+        body.path = path;
+        body.walked = 0;
         let walked = ServerMessage::Walked { id: body.object, from: body.tile, to: body.heading(), facing };
         if body.path.len() > 1 {
             self.show_all(entity, walked);
@@ -49,7 +50,8 @@ impl Ctx {
     }
 
     fn plan_step(&mut self, entity: Entity) {
-        let (straight, now) = (self.step_time(entity), self.now);
+        let straight = self.step_time(entity);
+        let now = self.now;
         let Some(body) = self.body_mut(entity) else { return };
         let Some(direction) = body.path.get(body.walked + 1).and_then(|next| body.tile.towards(*next)) else {
             body.next_step = Moment::NEVER;
@@ -57,7 +59,8 @@ impl Ctx {
         };
         let time =
             if direction.is_diagonal() { straight.mul_f64(std::f64::consts::SQRT_2) } else { straight };
-        (body.next_step, body.facing) = (now + time, direction);
+        body.next_step = now + time;
+        body.facing = direction;
         self.after(time, move |cx| cx.take_step(entity));
     }
 
@@ -68,7 +71,8 @@ impl Ctx {
             .get(body.walked + 1)
             .copied()
             .filter(|next| self.instances[body.instance].is_walkable(*next));
-        let (cost, now) = (self.step_time(entity).mul_f64(LENIENCY), self.now);
+        let cost = self.step_time(entity).mul_f64(LENIENCY);
+        let now = self.now;
         let Some(body) = self.body_mut(entity) else { return };
         let Some(next) = next else { return body.stop() };
         body.walked += 1;

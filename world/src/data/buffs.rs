@@ -144,7 +144,8 @@ pub(crate) struct BuffDefinitions {
 
 impl BuffDefinitions {
     pub fn load(seed: &Seed, stats: &Stats) -> BuffDefinitions {
-        let (mut all, mut names) = (Vec::new(), NameIndex::new("buff", "seed-data/buffs.csv"));
+        let mut all = Vec::new();
+        let mut names = NameIndex::new("buff", "seed-data/buffs.csv");
         for row in seed.table("seed-data/buffs.csv", "buff") {
             let name: String = row.get("buff");
             row.require_new(names.add(&name, all.len()), "buff", &name);

@@ -97,7 +97,8 @@ impl Classes {
 
     pub(crate) fn load_starting_items(&mut self, seed: &Seed, items: &Items) {
         for row in seed.table("seed-data/starting-items.csv", "item") {
-            let (slot, kind) = (Slot(row.get("slot")), row.get_as("item", items));
+            let slot = Slot(row.get("slot"));
+            let kind = row.get_as("item", items);
             let item = items.fresh(kind, row.optional_as("level", 0..=15u8).unwrap_or(0));
             self.for_listed(&row, |class| {
                 let placed = class.starting_items.iter().map(|(slot, view)| PlacedItem {

@@ -161,7 +161,8 @@ pub struct Monsters {
 
 impl Monsters {
     pub(crate) fn load(seed: &Seed, buffs: &BuffDefinitions) -> Monsters {
-        let (mut by_kind, mut names) = (BTreeMap::new(), NameIndex::new("monster", "seed-data/monsters.csv"));
+        let mut by_kind = BTreeMap::new();
+        let mut names = NameIndex::new("monster", "seed-data/monsters.csv");
         for row in seed.table("seed-data/monsters.csv", "monster") {
             let definition = MonsterDefinition::read(&row, buffs);
             let kind = definition.kind;

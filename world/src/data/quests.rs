@@ -97,7 +97,8 @@ impl Quest {
 
 impl Quests {
     pub fn load(seed: &Seed, data: &GameData) -> Quests {
-        let (file, mut quests) = (seed.document("seed-data/quests.toml"), Quests::default());
+        let file = seed.document("seed-data/quests.toml");
+        let mut quests = Quests::default();
         for record in file.sections("quest") {
             let quest = Quest::read(&record, data);
             record.require_new(quests.get(quest.id).is_none(), "number", format!("quest {}", quest.id.0));

@@ -21,7 +21,8 @@ impl Shops {
     pub fn load(seed: &Seed, items: &Items, monsters: &Monsters, skills: &Skills) -> Shops {
         let mut shops: BTreeMap<MonsterKind, Belongings> = BTreeMap::new();
         for row in seed.table("seed-data/shops.csv", "npc") {
-            let (npc, slot) = (row.get_as("npc", monsters.npcs()), Slot(row.get("slot")));
+            let npc = row.get_as("npc", monsters.npcs());
+            let slot = Slot(row.get("slot"));
             let fresh =
                 items.fresh(row.get_as("item", items), row.optional_as("level", 0..=15u8).unwrap_or(0));
             let view = ItemView {

@@ -174,7 +174,8 @@ impl Skills {
         buffs: &BuffDefinitions,
         monsters: &Monsters,
     ) -> Skills {
-        let (mut all, mut names) = (BTreeMap::new(), NameIndex::new("skill", "seed-data/skills.csv"));
+        let mut all = BTreeMap::new();
+        let mut names = NameIndex::new("skill", "seed-data/skills.csv");
         for row in seed.table("seed-data/skills.csv", "skill") {
             let skill = Skill::read(&row, stats, classes, buffs, monsters);
             let id = skill.id;

@@ -9,7 +9,9 @@ use crate::kernel::{InstanceId, PlayerId, SessionId};
 use crate::space::{Instance, Patch};
 
 pub(crate) fn open_standing_maps(cx: &mut Ctx) {
-    cx.data.clone().maps.iter().for_each(|map| populate_standing_map(cx, map));
+    for map in cx.data.clone().maps.iter() {
+        populate_standing_map(cx, map);
+    }
 }
 
 /// Opens it, or gives it this terrain and these spawns in place of those that it has.
@@ -21,7 +23,9 @@ pub(crate) fn populate_standing_map(cx: &mut Ctx, map: &MapDefinition) {
 }
 
 pub(crate) fn close_standing_map(cx: &mut Ctx, map: MapId) {
-    cx.standing_maps.remove(&map).into_iter().for_each(|id| close_instance(cx, id));
+    if let Some(id) = cx.standing_maps.remove(&map) {
+        close_instance(cx, id);
+    }
 }
 
 pub(crate) fn open_instance(cx: &mut Ctx, map: MapId, session: SessionId) -> Option<InstanceId> {
@@ -37,8 +41,12 @@ pub(crate) fn close_instance(cx: &mut Ctx, id: InstanceId) {
     instance.closed = true;
     let (monsters, drops): (Vec<_>, Vec<_>) =
         (instance.monsters.iter().collect(), instance.drops.iter().collect());
-    monsters.into_iter().for_each(|monster| spawning::remove_monster(cx, monster));
-    drops.into_iter().for_each(|drop| ground::expire_drop(cx, drop));
+    for monster in monsters {
+        spawning::remove_monster(cx, monster);
+    }
+    for drop in drops {
+        ground::expire_drop(cx, drop);
+    }
     if cx.instances[id].players.is_empty() {
         cx.instances.remove(id);
     }

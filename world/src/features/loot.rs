@@ -31,8 +31,11 @@ pub(crate) fn forget_drop_tables(cx: &mut Ctx) {
 
 pub(crate) fn drop_monster_loot(cx: &mut Ctx, id: MonsterId, spoils: Spoils) {
     let Some(monster) = cx.monsters.get(id) else { return };
-    let (instance, tile) = (monster.instance(), monster.tile());
-    let (map, kind, level) = (cx.instances[instance].map, monster.kind(), monster.figures.level);
+    let instance = monster.instance();
+    let tile = monster.tile();
+    let map = cx.instances[instance].map;
+    let kind = monster.kind();
+    let level = monster.figures.level;
     let table = cx.features.get_mut::<DropTables>().0.entry((map, kind, level));
     let table = table.or_insert_with(|| Arc::new(DropTable::for_monster(&cx.data, map, kind, level))).clone();
     for prize in table.roll(&mut cx.rng) {

@@ -96,7 +96,8 @@ fn merge_stacks(
     (from, source): (Place, Item),
     (to, target): (Place, Item),
 ) -> Result<(), Text> {
-    let (source, target) = (source.view, target.view);
+    let source = source.view;
+    let target = target.view;
     let in_bag = |place: Place| place.0 == Storage::INVENTORY && !is_worn(place);
     let definition = cx.data.items.get(source.kind).filter(|item| item.stacks() || item.ammunition);
     let moved =

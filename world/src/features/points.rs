@@ -41,7 +41,9 @@ pub(crate) fn spend_points(cx: &mut Ctx, id: PlayerId, attribute: Attribute, cou
         presenting::present_character_again(cx, id);
     } else {
         let added = ServerMessage::PointAdded { attribute, added: true, maximum: cx.players[id].maximum() };
-        (0..count).for_each(|_| cx.send(id, added.clone()));
+        for _ in 0..count {
+            cx.send(id, added.clone());
+        }
         if was_cut_short {
             cx.send_level(id);
         }
@@ -60,7 +62,8 @@ fn check_free_to_be_resent(cx: &Ctx, id: PlayerId) -> Result<(), Text> {
 /// See [`World::start_over`](crate::World::start_over).
 pub(crate) fn start_over(cx: &mut Ctx, id: PlayerId, points: u32, fee: Zen) -> Result<(), Text> {
     check_free_to_be_resent(cx, id)?;
-    let (data, hero) = (cx.data.clone(), &mut cx.players[id].hero);
+    let data = cx.data.clone();
+    let hero = &mut cx.players[id].hero;
     let class = data.classes.get(hero.character.class).ok_or(text!("core.not_now"))?;
     if hero.items.worn().next().is_some() {
         return Err(text!("core.undress_first"));
@@ -71,7 +74,8 @@ pub(crate) fn start_over(cx: &mut Ctx, id: PlayerId, points: u32, fee: Zen) -> R
     combat::end_all_effects(cx, id);
     let character = &mut cx.players[id].hero.character;
     character.best_level = character.best_level.max(character.level);
-    (character.level, character.experience) = (1, experience_for_level(1));
+    character.level = 1;
+    character.experience = experience_for_level(1);
     character.attributes = class.attributes;
     character.points = points.saturating_add(data.quests.points_won(&character.quests).into());
     character.fruit_points = [0; 2];

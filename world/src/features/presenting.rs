@@ -23,7 +23,8 @@ pub(crate) fn present_character_again(cx: &mut Ctx, id: PlayerId) {
 pub(crate) fn present_character(cx: &mut Ctx, id: PlayerId, keys: Vec<u8>) {
     let skills = learning::new_skill_list(cx, id);
     let player = &cx.players[id];
-    let (character, maximum) = (player.character(), player.maximum());
+    let character = player.character();
+    let maximum = player.maximum();
     let mut messages = vec![ServerMessage::EnteredWorld(Box::new(CharacterSheet {
         map: cx.instances[player.instance()].map,
         at: player.tile(),

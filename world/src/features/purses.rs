@@ -122,7 +122,8 @@ fn move_money(
             cx.notices.push_back(Notice::AccountChanged(account));
         }
     }
-    let (id, at) = (cx.serials.issue(), cx.calendar.instant());
+    let id = cx.serials.issue();
+    let at = cx.calendar.instant();
     cx.features.get_mut::<Purses>().movements.push(Movement {
         id,
         at,

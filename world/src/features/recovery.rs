@@ -28,9 +28,11 @@ pub(crate) fn recover(cx: &mut Ctx, id: PlayerId) {
     }
     let player = &mut cx.players[id];
     let Recovery(fractions) = cx.features.get_mut::<Recoveries>().entry(id);
-    let (before, mut maximum) = (player.character().vitals, player.maximum());
+    let before = player.character().vitals;
+    let mut maximum = player.maximum();
     for pool in Pool::ALL.into_iter().filter(|pool| safe || *pool != Pool::Shield) {
-        let ((share, fixed), limit) = (pool.recovery(), *pool.of(&mut maximum));
+        let (share, fixed) = pool.recovery();
+        let limit = *pool.of(&mut maximum);
         let gain =
             fractions[pool as usize] + f64::from(limit) * player.sheet.get(share) + player.sheet.get(fixed);
         fractions[pool as usize] = gain.fract();

@@ -23,10 +23,12 @@ pub(crate) type Summons = SideTable<PlayerId, Summon>;
 
 pub(crate) fn summon(cx: &mut Ctx, owner: PlayerId, kind: MonsterKind, health: u32) {
     let body = &cx.players[owner].body;
-    let (instance, new) = (body.instance, NewMonster::new(kind, cx.tile_beside(body), body.facing));
+    let instance = body.instance;
+    let new = NewMonster::new(kind, cx.tile_beside(body), body.facing);
     let Some(id) = spawning::create_monster(cx, instance, new) else { return };
     let monster = &mut cx.monsters[id];
-    (monster.owner, monster.health) = (Some(owner), monster.health.min(health));
+    monster.owner = Some(owner);
+    monster.health = monster.health.min(health);
     cx.features.get_mut::<Summons>().insert(owner, Summon::Present(id));
     cx.enter_view(Entity::Monster(id));
     show_summon_health(cx, owner);

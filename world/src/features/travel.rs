@@ -51,7 +51,9 @@ pub(crate) fn depart(cx: &mut Ctx, id: PlayerId, instance: InstanceId, tile: Til
     cx.leave_view(id);
     let player = &mut cx.players[id];
     let left = std::mem::replace(&mut player.body.instance, instance);
-    (player.body.tile, player.body.facing, player.presence) = (tile, facing, Presence::Travelling);
+    player.body.tile = tile;
+    player.body.facing = facing;
+    player.presence = Presence::Travelling;
     if left != instance {
         if player.session.is_some() && cx.instances[left].session == player.session {
             cx.leave_session(id, Leaving::LeftTheMap);
@@ -98,7 +100,8 @@ pub(crate) fn arrival_place(cx: &mut Ctx, gate: GateId, preferred: Option<Instan
     let arrival = cx.data.maps.arrival(gate);
     let id =
         preferred.filter(|id| cx.instances[*id].map == arrival.map).unwrap_or(cx.standing_maps[&arrival.map]);
-    let (instance, centre) = (&cx.instances[id], arrival.area.centre());
+    let instance = &cx.instances[id];
+    let centre = arrival.area.centre();
     let tile = instance.random_tile(arrival.area, &mut cx.rng, Instance::is_walkable);
     (id, tile.or_else(|| instance.nearest_walkable(centre, 32)).unwrap_or(centre))
 }
@@ -137,11 +140,14 @@ pub(crate) fn put_beside_gate(cx: &mut Ctx, id: PlayerId) {
         revive(cx, id);
     }
     let body = &cx.players[id].body;
-    let (instance, map) = (body.instance, &cx.instances[body.instance]);
+    let instance = body.instance;
+    let map = &cx.instances[body.instance];
     let gates = cx.data.maps.get(map.map).map_or(&[][..], |map| &map.gates);
     let outside =
         map.nearest_reachable(body.tile, 10, |tile| gates.iter().all(|gate| !gate.area.contains(tile)));
-    let (map, at, facing) = (map.map, outside.unwrap_or(body.tile), body.facing);
+    let map = map.map;
+    let at = outside.unwrap_or(body.tile);
+    let facing = body.facing;
     if !cx.players[id].can_act() {
         return teleport(cx, id, instance, at, facing);
     }
@@ -219,7 +225,9 @@ fn respawn_at(cx: &mut Ctx, id: PlayerId, instance: InstanceId, at: Tile, facing
     depart(cx, id, instance, at, facing);
     cx.refill(id);
     let character = cx.players[id].character();
-    let (vitals, experience, zen) = (character.vitals, character.experience, character.zen);
+    let vitals = character.vitals;
+    let experience = character.experience;
+    let zen = character.zen;
     cx.send(
         id,
         ServerMessage::Respawned { map: cx.instances[instance].map, at, facing, vitals, experience, zen },

@@ -42,7 +42,8 @@ pub(crate) fn walk(cx: &mut Ctx, id: PlayerId, from: Tile, steps: &[Direction], 
 fn catch_up(cx: &mut Ctx, id: PlayerId, claimed: Tile) -> bool {
     let cost = cx.step_time(Entity::Player(id)).mul_f64(LENIENCY);
     let player = &mut cx.players[id];
-    let (body, map) = (&player.body, &cx.instances[player.body.instance]);
+    let body = &player.body;
+    let map = &cx.instances[player.body.instance];
     let on_path = (body.walked.saturating_sub(LAG)..body.path.len()).filter(|at| body.path[*at] == claimed);
     let believed = match on_path.min_by_key(|at| at.abs_diff(body.walked)) {
         _ if claimed == body.tile => return true,
@@ -67,7 +68,8 @@ pub(crate) fn knock_back(cx: &mut Ctx, id: PlayerId, from: Tile, tiles: u8) {
     let Some(body) = cx.players.get(id).filter(|player| player.can_act()).map(|player| &player.body) else {
         return;
     };
-    let (map, away) = (&cx.instances[body.instance], from.towards(body.tile).unwrap_or(body.facing));
+    let map = &cx.instances[body.instance];
+    let away = from.towards(body.tile).unwrap_or(body.facing);
     let flight = std::iter::successors(Some(body.tile), |tile| tile.step(away)).skip(1).take(tiles.into());
     if let Some(tile) = flight.take_while(|tile| map.lets_player_move(body.tile, *tile)).last() {
         cx.force_to(Entity::Player(id), tile);

@@ -161,7 +161,8 @@ pub(crate) fn check_entry(
 ) -> Result<(), EntryRefusal> {
     let require = |holds: bool, refusal| if holds { Ok(()) } else { Err(refusal) };
     let (running, definition) = session_to_join(cx, id, wanted);
-    let (player, entry) = (cx.players.get(id).ok_or(EntryRefusal::Busy)?, &definition.entry);
+    let player = cx.players.get(id).ok_or(EntryRefusal::Busy)?;
+    let entry = &definition.entry;
     require(player.session.is_none(), EntryRefusal::AlreadyPlaying)?;
     require(player.allows(Action::Deal), EntryRefusal::Busy)?;
     require(deliveries::check_few_deliveries_wait(cx, id).is_ok(), EntryRefusal::DeliveriesWaiting)?;
@@ -202,8 +203,11 @@ pub(crate) fn has_ticket(cx: &Ctx, id: PlayerId, entry: &Entry) -> bool {
 
 /// The server finds the ticket itself, since clients number slots in different ways or not at all.
 fn take_stake(cx: &mut Ctx, id: PlayerId, entry: &Entry) -> Goods {
-    let (player, items, serials) = (&cx.players[id], &cx.data.items, &mut cx.serials);
-    let (mut belongings, purse) = (player.belongings().clone(), player.character().zen);
+    let player = &cx.players[id];
+    let items = &cx.data.items;
+    let serials = &mut cx.serials;
+    let mut belongings = player.belongings().clone();
+    let purse = player.character().zen;
     let ticket = belongings
         .take_piece_of(|item| entry.is_ticket(item), items, serials)
         .or_else(|| belongings.take_piece_of(|item| entry.is_pass(item), items, serials));

@@ -66,7 +66,8 @@ pub(crate) fn points(cx: &Ctx, player: PlayerId, ranking: Ranking) -> u64 {
 /// See [`World::add_points`](crate::World::add_points).
 pub(crate) fn add_points(cx: &mut Ctx, player: PlayerId, ranking: Ranking, points: i32) {
     let Some(player) = cx.players.get(player).filter(|_| points != 0) else { return };
-    let (owner, name) = (Owner::character(player), player.name());
+    let owner = Owner::character(player);
+    let name = player.name();
     let saved = saved_state::state(cx, owner).and_then(|Points(mut totals)| {
         let total = totals.get(ranking.0).unwrap_or(&0).saturating_add_signed(points.into());
         totals.insert(ranking.0.into(), total);

@@ -89,7 +89,8 @@ fn is_in_session(cx: &Ctx, player: PlayerId, id: SessionId) -> bool {
 /// See [`World::set_deadline`](crate::World::set_deadline).
 pub(crate) fn set_deadline(cx: &mut Ctx, id: SessionId, time: Duration) {
     if let Some(session) = cx.features.get_mut::<Sessions>().get_mut(id) {
-        (session.deadline, session.countdown) = (cx.now + time, None);
+        session.deadline = cx.now + time;
+        session.countdown = None;
         cx.after(time, move |cx| session_deadline(cx, id));
     }
 }
@@ -194,7 +195,9 @@ pub(crate) fn send_out(cx: &mut Ctx, id: PlayerId) {
 /// See [`World::end_session`](crate::World::end_session).
 pub(crate) fn end_session(cx: &mut Ctx, id: SessionId) {
     remove_leavers(cx, id);
-    members(cx, id).into_iter().for_each(|member| put_out_of_session(cx, member, Leaving::SentOut));
+    for member in members(cx, id) {
+        put_out_of_session(cx, member, Leaving::SentOut);
+    }
     if let Some(instance) = cx.features.get_mut::<Sessions>().remove(id).and_then(|session| session.instance)
     {
         instances::close_instance(cx, instance);
@@ -214,16 +217,14 @@ pub(crate) fn cancel_session(cx: &mut Ctx, id: SessionId) {
 }
 
 pub(crate) fn cancel_all_sessions(cx: &mut Ctx) {
-    cx.features
-        .get_mut::<Sessions>()
-        .keys()
-        .collect::<Vec<_>>()
-        .into_iter()
-        .for_each(|id| cancel_session(cx, id));
+    for id in cx.features.get_mut::<Sessions>().keys().collect::<Vec<_>>() {
+        cancel_session(cx, id);
+    }
 }
 
 pub(super) fn open_session(cx: &mut Ctx, definition: Arc<MiniGameDefinition>, first: PlayerId) -> SessionId {
-    let (venue, is_shared) = (definition.venue.clone(), definition.entry.shared);
+    let venue = definition.venue.clone();
+    let is_shared = definition.entry.shared;
     let invited =
         party::party_of(cx, first).into_iter().map(|member| cx.players[member].character().id).collect();
     let id = cx.features.get_mut::<Sessions>().insert(Session {
@@ -376,7 +377,8 @@ fn with_game<T>(
     call: impl FnOnce(&mut dyn MiniGame, &mut World) -> T,
 ) -> Option<T> {
     let session = cx.features.get_mut::<Sessions>().get_mut(id)?;
-    let (mut game, plugin) = (session.game.take()?, session.definition.plugin);
+    let mut game = session.game.take()?;
+    let plugin = session.definition.plugin;
     let result = plugins::run_as(cx, plugin, |world| call(game.as_mut(), world));
     put_game_back(cx, id, game);
     Some(result)

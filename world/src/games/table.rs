@@ -88,12 +88,14 @@ impl<G> Table<G> {
     }
 
     fn clear_deadline(&mut self) {
-        (self.head.time_allowed, self.head.deadline) = (None, None);
+        self.head.time_allowed = None;
+        self.head.deadline = None;
     }
 
     /// In place of any earlier one, counted from when the table is saved.
     pub fn set_deadline(&mut self, time: Duration) {
-        (self.head.time_allowed, self.head.deadline) = (Some(time), None);
+        self.head.time_allowed = Some(time);
+        self.head.deadline = None;
     }
 }
 
@@ -199,7 +201,8 @@ pub(crate) fn check_admission(
     visitor: Visitor,
     definition: &MiniGameDefinition,
 ) -> Result<(), Text> {
-    let (entry, level) = (&definition.entry, cx.level_of_account(visitor.account));
+    let entry = &definition.entry;
+    let level = cx.level_of_account(visitor.account);
     let player = cx.accounts.player_of_account(visitor.account);
     let refusal = match () {
         _ if !entry.npcs.is_empty() && !player.is_some_and(|id| npcs::is_beside_npc(cx, id, &entry.npcs)) => {
@@ -224,7 +227,8 @@ pub(crate) fn new_table<G: TableGame>(
         .take(MOST_TABLES)
         .find(|number| !taken.contains(number))
         .ok_or(text!("core.too_many_tables"))?;
-    let (id, definition) = (TableId(cx.serials.issue()), definition.id.clone());
+    let id = TableId(cx.serials.issue());
+    let definition = definition.id.clone();
     Ok(Table {
         head: Head { id, number, version: 0, definition, time_allowed: None, deadline: None },
         data: cx.data.clone(),
@@ -237,7 +241,8 @@ pub(crate) fn save_table<G: TableGame>(cx: &mut Ctx, mut table: Table<G>) {
     require_current(cx, &table);
     table.head.version = cx.serials.issue() as u64;
     let json = serde_json::to_string(&Saved { head: table.head.clone(), game: &table.game });
-    let (key, json) = (state_key::<G>(table.id()), json.expect("a table can be written as JSON"));
+    let key = state_key::<G>(table.id());
+    let json = json.expect("a table can be written as JSON");
     cx.features.get_mut::<SavedStates>().put(StateRecord {
         owner: Owner::Channel,
         key,
@@ -271,7 +276,8 @@ fn clear_table(cx: &mut Ctx, id: TableId) {
 }
 
 fn put_table<G: TableGame>(cx: &mut Ctx, mut table: Table<G>) {
-    let (id, seated) = (table.id(), table.game.seated());
+    let id = table.id();
+    let seated = table.game.seated();
     if let (Some(time), None) = (table.head.time_allowed, table.head.deadline) {
         table.head.deadline = Some(cx.now + time);
         cx.after(time, move |cx| table_deadline(cx, id));
@@ -282,7 +288,8 @@ fn put_table<G: TableGame>(cx: &mut Ctx, mut table: Table<G>) {
         screens::redraw_for(cx, *account);
         cx.keep_account(*account, Keeper::Seat(id));
     }
-    let (deadline, name) = (table.head.deadline, table.definition().map_or(G::KEY, |game| &game.name));
+    let deadline = table.head.deadline;
+    let name = table.definition().map_or(G::KEY, |game| &game.name);
     let title = format!("{name} {}", table.number());
     cx.features
         .get_mut::<Tables>()

@@ -131,7 +131,8 @@ pub(crate) fn follow_timetable(cx: &mut Ctx) {
 }
 
 fn follow_schedule(cx: &mut Ctx, game: &MiniGameDefinition) -> Option<News> {
-    let (now, schedule) = (cx.calendar.instant(), &game.schedule);
+    let now = cx.calendar.instant();
+    let schedule = &game.schedule;
     let has_closed =
         |start: Timestamp| now.duration_since(start).as_secs() >= schedule.open_for.as_secs() as i64;
     if cx
@@ -142,10 +143,8 @@ fn follow_schedule(cx: &mut Ctx, game: &MiniGameDefinition) -> Option<News> {
         .is_none_or(|coming| coming.start.is_some_and(has_closed))
     {
         // A server that starts, or a calendar that jumps, while the doors should be open finds them so.
-        let (last, earliest) = (
-            cx.features.get_mut::<Timetable>().last_start.get(&game.id),
-            now.checked_sub(schedule.open_for).ok()?,
-        );
+        let last = cx.features.get_mut::<Timetable>().last_start.get(&game.id);
+        let earliest = now.checked_sub(schedule.open_for).ok()?;
         let mut starts = schedule.starts_from(cx.calendar.zone(), earliest);
         let start = starts.find(|start| Some(start) > last && !has_closed(*start));
         cx.features.get_mut::<Timetable>().coming.insert(game.id.clone(), Coming { start, reminded: 0 });

@@ -22,14 +22,15 @@ pub(crate) fn start_waves(cx: &mut Ctx, id: SessionId) {
 pub(crate) fn clear_field(cx: &mut Ctx, id: SessionId) {
     let Some(session) = cx.features.get_mut::<Sessions>().get_mut(id) else { return };
     session.waves_are_over = true;
-    let (crews, instance) = (session.crews.replace(Vec::new()), session.instance().unwrap_or_default());
-    crews.into_iter().flatten().for_each(|crew| spawning::stand_down(cx, crew));
+    let crews = session.crews.replace(Vec::new());
+    let instance = session.instance().unwrap_or_default();
+    for crew in crews.into_iter().flatten() {
+        spawning::stand_down(cx, crew);
+    }
     let fighters = cx.monsters_in(instance).filter(|(_, monster)| monster.is_fair_game());
-    fighters
-        .map(|(id, _)| id)
-        .collect::<Vec<_>>()
-        .into_iter()
-        .for_each(|id| spawning::remove_monster(cx, id));
+    for id in fighters.map(|(id, _)| id).collect::<Vec<_>>() {
+        spawning::remove_monster(cx, id);
+    }
 }
 
 fn send_wave(cx: &mut Ctx, id: SessionId, index: usize) {
@@ -37,8 +38,8 @@ fn send_wave(cx: &mut Ctx, id: SessionId, index: usize) {
     else {
         return;
     };
-    let (wave, instance) =
-        (session.definition().waves[index].clone(), session.instance().unwrap_or_default());
+    let wave = session.definition().waves[index].clone();
+    let instance = session.instance().unwrap_or_default();
     let crew = spawning::man_posts(cx, instance, &wave.spawns);
     cx.features.get_mut::<Sessions>()[id].crews.get_or_insert_default().push(crew);
     if let Some(until) = wave.until {

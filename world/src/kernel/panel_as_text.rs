@@ -110,7 +110,7 @@ impl Texts {
 
 impl Panel {
     /// The entries of the command window that stand for the buttons.
-    pub(super) fn menu(&self, ticket: u16) -> Vec<UnwordedEntry> {
+    pub(crate) fn menu(&self, ticket: u16) -> Vec<UnwordedEntry> {
         let input = |input: &Input| UnwordedBox {
             name: input.label.clone(),
             required: true,

@@ -163,7 +163,7 @@ impl Outbox {
     }
 
     /// `bytes` is about what will be sent, by which the step is charged.
-    fn queue(&mut self, output: Queued, bytes: usize) {
+    pub(crate) fn queue(&mut self, output: Queued, bytes: usize) {
         self.work += cost::of_output(bytes, output.recipients().len().max(1));
         self.step.push(output);
     }

@@ -40,8 +40,8 @@ impl GameData {
         classes.load_starting_items(seed, &items);
         maps.find_forbidden_items(seed, &items);
         stats.settle_order();
-        let (skills, mut supply) =
-            (Skills::load(seed, &stats, &classes, &buffs, &monsters), Supply::default());
+        let skills = Skills::load(seed, &stats, &classes, &buffs, &monsters);
+        let mut supply = Supply::default();
         let mut data = GameData {
             rules: Rules::load(seed, &items, &monsters, &buffs),
             texts: Texts::load(seed).with_names(

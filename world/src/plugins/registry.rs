@@ -82,7 +82,9 @@ impl Registry {
     pub(crate) const CORE: &str = "core";
 
     pub(crate) fn with_files(&self, mut files: SeedFiles) -> SeedFiles {
-        self.files.iter().for_each(|(path, bytes)| files.add_built_in(path, bytes));
+        for (path, bytes) in self.files.iter() {
+            files.add_built_in(path, bytes);
+        }
         files
     }
 

@@ -86,15 +86,15 @@ pub(crate) fn help(cx: &Ctx, role: Role, name: Option<&str>) -> Vec<Text> {
 }
 
 pub(super) fn command_menu(cx: &Ctx, role: Role) -> Unworded {
-    Unworded::Menu(commands_for(cx, role).map(|command| menu_entry(cx, command)).collect())
+    Unworded::Menu(commands_for(cx, role).map(menu_entry).collect())
 }
 
 /// The command window's entry for one command that everyone has.
 pub(super) fn menu_entry_of(cx: &Ctx, name: &str) -> Option<UnwordedEntry> {
-    commands_for(cx, Role::Player).find(|command| command.name == name).map(|command| menu_entry(cx, command))
+    commands_for(cx, Role::Player).find(|command| command.name == name).map(menu_entry)
 }
 
-fn menu_entry(cx: &Ctx, command: &Command) -> UnwordedEntry {
+fn menu_entry(command: &Command) -> UnwordedEntry {
     let input = |argument: &Argument| {
         let (Argument::Word(name) | Argument::Optional(name) | Argument::Phrase(name)) = *argument;
         let choices = name.split('|').filter(|_| name.contains('|')).map(String::from).collect();

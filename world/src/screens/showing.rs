@@ -73,7 +73,8 @@ impl Screens {
 /// See [`World::visitor`](crate::World::visitor).
 pub(crate) fn visitor(cx: &Ctx, id: PlayerId) -> Option<Visitor> {
     let player = cx.players.get(id)?;
-    let (account, screen) = (player.character().account, player.connection);
+    let account = player.character().account;
+    let screen = player.connection;
     Some(Visitor { account, name: player.name(), role: player.role, player: Some(id), screen })
 }
 
@@ -274,7 +275,8 @@ pub(crate) fn forget_menu(cx: &mut Ctx, id: PlayerId) {
 
 /// A game client stops following its panel, and its command window lists all commands again.
 pub(crate) fn close_panel(cx: &mut Ctx, id: PlayerId) {
-    let (connection, role) = (cx.players[id].connection, cx.players[id].role);
+    let connection = cx.players[id].connection;
+    let role = cx.players[id].role;
     let Some(screen) = cx.features.get_mut::<Screens>().all.get_mut(&connection) else { return };
     screen.drawn = None;
     if screen.showing.take().is_some() && screen.has_menu {

@@ -64,7 +64,8 @@ impl Body {
 
     pub fn stop(&mut self) {
         self.path.clear();
-        (self.walked, self.next_step) = (0, Moment::NEVER);
+        self.walked = 0;
+        self.next_step = Moment::NEVER;
     }
 
     /// The distance to a tile from where this body's own client may have it.

@@ -63,7 +63,8 @@ impl Instance {
         suits: fn(&Instance, Tile) -> bool,
     ) -> Option<Tile> {
         const GUESSES: usize = 16;
-        let (min, max) = (area.min(), area.max());
+        let min = area.min();
+        let max = area.max();
         let mut guesses =
             (0..GUESSES).map(|_| Tile::new(rng.random_range(min.x..=max.x), rng.random_range(min.y..=max.y)));
         let guessed = guesses.find(|tile| suits(self, *tile));

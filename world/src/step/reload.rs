@@ -58,7 +58,9 @@ fn renew_standing_maps(cx: &mut Ctx, old: &GameData) {
     let is_same = |map: &MapDefinition| {
         old.maps.get(map.id).is_some_and(|was| was.spawns == map.spawns && was.terrain == map.terrain)
     };
-    data.maps.iter().filter(|map| !is_same(map)).for_each(|map| instances::populate_standing_map(cx, map));
+    for map in data.maps.iter().filter(|map| !is_same(map)) {
+        instances::populate_standing_map(cx, map);
+    }
     // The living keep their figures, and the next of their kind has the new ones.
     for monster in
         cx.monsters.values_mut().filter(|monster| cx.instances[monster.instance()].session.is_none())

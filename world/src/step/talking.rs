@@ -37,13 +37,16 @@ pub(super) fn talk(cx: &mut Ctx, id: PlayerId, target: ObjectId) {
     if player.body.reach_to(monster.tile()) > TALKING_DISTANCE {
         return cx.tell(id, text!("core.too_far"));
     }
-    let (npc, window, registry) =
-        (Npc { id: npc, kind: monster.kind() }, monster.definition.window, plugins::registry(cx).clone());
+    let npc = Npc { id: npc, kind: monster.kind() };
+    let window = monster.definition.window;
+    let registry = plugins::registry(cx).clone();
     windows::close_window(cx, id);
     let session = cx.players[id]
         .session
         .filter(|session| games::instance_of(cx, *session) == cx.players[id].instance());
-    session.into_iter().for_each(|session| cx.notify_session(session, SessionEvent::Talked(id, npc)));
+    if let Some(session) = session {
+        cx.notify_session(session, SessionEvent::Talked(id, npc));
+    }
     let mut answered = session.is_some();
     for hook in &registry.talk_hooks {
         match plugins::run_plugin(cx, hook, |hook, world| hook(world, id, npc)) {

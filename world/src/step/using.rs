@@ -20,7 +20,8 @@ pub(super) fn use_item(cx: &mut Ctx, id: PlayerId, slot: Slot, target: Slot, rem
 
 /// Players hold the potion key down, so a cooldown is `Ok(false)` and is refused without words.
 fn try_use(cx: &mut Ctx, id: PlayerId, slot: Slot, target: Slot, removes: bool) -> Result<bool, Text> {
-    let (data, player) = (cx.data.clone(), &cx.players[id]);
+    let data = cx.data.clone();
+    let player = &cx.players[id];
     let in_bag = player.belongings().get(Storage::INVENTORY, slot).filter(|_| !slot.is_worn());
     let used = in_bag.ok_or(text!("core.no_such_item"))?;
     let item = used.view;

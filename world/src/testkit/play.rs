@@ -85,7 +85,8 @@ impl Kit {
 
     /// Kills monsters of the client's instance by its hand, as many as fit and can be hurt. Returns how many died.
     pub fn kill(&mut self, client: Client, most: usize, fits: impl Fn(&Monster) -> bool) -> usize {
-        let (killer, instance) = (self.id(client), self.player(client).instance());
+        let killer = self.id(client);
+        let instance = self.player(client).instance();
         let victims =
             self.world().monsters_in(instance).filter(|(_, monster)| monster.can_be_hurt() && fits(monster));
         let victims: Vec<_> = victims.map(|(id, _)| id).take(most).collect();

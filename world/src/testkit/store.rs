@@ -263,11 +263,15 @@ impl MemoryStore {
         }
         self.states
             .extend(checkpoint.states.into_iter().map(|state| ((state.owner, state.key.clone()), state)));
-        checkpoint.deleted_states.into_iter().for_each(|key| _ = self.states.remove(&(Owner::Channel, key)));
+        for key in checkpoint.deleted_states {
+            _ = self.states.remove(&(Owner::Channel, key));
+        }
         self.scores.extend(checkpoint.scores.into_iter().map(|score| ((score.ranking, score.owner), score)));
         self.book(checkpoint.movements, checkpoint.balances);
         let mut ids = BTreeSet::new();
-        self.items().for_each(|item| assert!(ids.insert(item.id), "{item:?} is in two places"));
+        for item in self.items() {
+            assert!(ids.insert(item.id), "{item:?} is in two places");
+        }
         checkpoint
             .payments
             .retain(|payment| !matches!(payment.to, Place::Delivery(id) if repeated.contains(&id)));

@@ -8,7 +8,8 @@ fn every_request(filler: u8) -> impl Iterator<Item = (&'static str, Vec<u8>)> {
     include_str!("client-packets.csv").lines().skip(1).map(move |row| {
         let cells: Vec<_> = row.split(',').collect();
         let mut codes = cells[1..4].iter().filter_map(|cell| u8::from_str_radix(cell, 16).ok());
-        let (header, length) = (codes.next().unwrap(), cells[4].parse().unwrap_or(64u16));
+        let header = codes.next().unwrap();
+        let length = cells[4].parse().unwrap_or(64u16);
         let mut packet = vec![header];
         packet.extend(&length.to_be_bytes()[usize::from(header % 2)..]);
         packet.extend(codes);
@@ -21,7 +22,8 @@ fn every_request(filler: u8) -> impl Iterator<Item = (&'static str, Vec<u8>)> {
 fn the_session_works_after_each_request_for_what_the_server_lacks() {
     let mut kit = kit();
     let ann = kit.join("Ann");
-    let (before, mut told) = (kit.player(ann).belongings().all().to_vec(), Vec::new());
+    let before = kit.player(ann).belongings().all().to_vec();
+    let mut told = Vec::new();
     let mut walked = 0;
     for (dialect, filler) in [(Dialect::Classic, 0), (Dialect::Extended, 0xFF)] {
         for (name, packet) in every_request(filler) {

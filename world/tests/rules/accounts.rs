@@ -72,7 +72,8 @@ fn five_wrong_guesses_end_the_connection() {
 #[test]
 fn characters_need_a_free_valid_name_a_free_slot_and_an_unlocked_class() {
     let mut kit = kit();
-    let (ann, bob) = (logged_in(&mut kit, "ann"), logged_in(&mut kit, "bob"));
+    let ann = logged_in(&mut kit, "ann");
+    let bob = logged_in(&mut kit, "bob");
     assert_eq!(create(&mut kit, bob, "Taken", 0), Ok(0));
     for (called, class) in
         [("TAKEN", 4), ("ab", 4), ("a b c", 4), ("Gladiator", 12), ("Promoted", 6), ("Unknown", 63)]

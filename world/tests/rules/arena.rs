@@ -32,8 +32,8 @@ pub fn read(kit: &mut Kit, client: Client, group: u8, number: u16) -> Vec<Server
 /// With 10,000 life and no defense.
 pub fn dummy(kit: &mut Kit, client: Client, kind: MonsterKind, (dx, dy): (i8, i8)) -> ObjectId {
     let tile = Tile::new(HERE.x.wrapping_add_signed(dx), HERE.y.wrapping_add_signed(dy));
-    let (instance, mut monster) =
-        (kit.player(client).instance(), NewMonster::new(kind, tile, Direction::default()));
+    let instance = kit.player(client).instance();
+    let mut monster = NewMonster::new(kind, tile, Direction::default());
     monster.figures = Some(Figures {
         level: 1,
         health: 10_000,
@@ -131,9 +131,11 @@ pub fn visit(kit: &mut Kit, client: Client, map: &str, npc: MonsterKind) -> Vec<
 
 /// One that strikes for exactly this much, and always hits, beside the client.
 pub fn brute(kit: &mut Kit, client: Client, kind: MonsterKind, damage: u32) -> ObjectId {
-    let (instance, tile) = (kit.player(client).instance(), Tile::new(HERE.x, HERE.y + 1));
+    let instance = kit.player(client).instance();
+    let tile = Tile::new(HERE.x, HERE.y + 1);
     let mut monster = NewMonster::new(kind, tile, Direction::default());
-    let (min_damage, max_damage) = (damage, damage);
+    let min_damage = damage;
+    let max_damage = damage;
     monster.figures = Some(Figures {
         level: 1,
         health: 1_000_000,

@@ -11,9 +11,12 @@ fn throw(kit: &mut Kit, client: Client, item: ItemView) -> Vec<ServerMessage> {
 #[test]
 fn a_box_yields_at_its_odds() {
     let mut kit = kit();
-    let (ann, mut excellent) = (loner(&mut kit, "Ann"), 0);
+    let ann = loner(&mut kit, "Ann");
+    let mut excellent = 0;
     let kundun = fresh(&kit, "Box of Luck", 8);
-    (0..300).for_each(|_| _ = throw(&mut kit, ann, kundun));
+    for _ in 0..300 {
+        _ = throw(&mut kit, ann, kundun);
+    }
     for drop in kit.drops(ann) {
         match drop.loot {
             Loot::Item(item) if item.excellent != 0 && item.level == 0 => excellent += 1,

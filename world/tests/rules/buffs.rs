@@ -64,7 +64,8 @@ fn requiem_bleeds_for_three_fifths_of_its_blow_each_second() {
 fn berserker_trades_life_for_mana_and_damage() {
     let mut kit = kit_of_masters();
     let ann = caster(&mut kit, "Ann", SUMMONER, 1500);
-    let (before, damage) = (kit.player(ann).maximum(), kit.player(ann).sheet().whole(Stat::MAXIMUM_CURSE));
+    let before = kit.player(ann).maximum();
+    let damage = kit.player(ann).sheet().whole(Stat::MAXIMUM_CURSE);
     kit.send(ann, at(218, kit.player(ann).object()));
     let after = kit.player(ann).maximum();
     assert!(
@@ -80,7 +81,9 @@ fn a_poison_bull_poisons_and_an_antidote_cures() {
     let ann = caster(&mut kit, "Ann", KNIGHT, 10);
     brute(&mut kit, ann, MonsterKind(8), 200);
     let poisoned = |on| ServerMessage::Buff { id: kit.player(ann).object(), buff: BuffId(55), on };
-    let (on, off, antidote) = (poisoned(true), poisoned(false), fresh(&kit, "Antidote", 0));
+    let on = poisoned(true);
+    let off = poisoned(false);
+    let antidote = fresh(&kit, "Antidote", 0);
     kit.wait_seconds(8);
     let messages = kit.received(ann);
     assert!(messages.contains(&on));
@@ -147,7 +150,8 @@ fn wings_have_special_options_and_two_kinds_of_normal_one_without_being_excellen
         let figures = |kit: &Kit| {
             [Stat::MAXIMUM_HEALTH, Stat::MAXIMUM_DAMAGE].map(|stat| kit.player(client).sheet().whole(stat))
         };
-        let (before, plain) = (figures(&kit), fresh(&kit, "Wings of Dragon", 4));
+        let before = figures(&kit);
+        let plain = fresh(&kit, "Wings of Dragon", 4);
         let wings = ItemView { excellent: 1, option: 2, option_kind, ..plain };
         assert_eq!(
             kit.world().data().items.get(wings.kind).unwrap().maximum_durability(wings),

@@ -8,7 +8,9 @@ use crate::*;
 #[test]
 fn every_class_has_the_figures_of_the_samples() {
     let mut rows = include_str!("class-samples.csv").lines().map(|row| row.split(',').collect::<Vec<_>>());
-    let (header, mut kit, mut checked) = (rows.next().unwrap(), kit(), 0);
+    let header = rows.next().unwrap();
+    let mut kit = kit();
+    let mut checked = 0;
     for (number, row) in rows.enumerate() {
         let client = kit.join_as(
             &format!("Hero{number}"),

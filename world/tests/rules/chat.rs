@@ -7,7 +7,9 @@ use crate::*;
 #[test]
 fn chat_reaches_the_speaker_and_those_in_view() {
     let mut kit = kit();
-    let (ann, bob, far) = (kit.join("Ann"), kit.join("Bob"), loner(&mut kit, "Far"));
+    let ann = kit.join("Ann");
+    let bob = kit.join("Bob");
+    let far = loner(&mut kit, "Far");
     let said = ServerMessage::Chat { sender: ann.name, line: ChatLine::new("hello") };
     assert_eq!(kit.say(ann, "hello"), std::slice::from_ref(&said));
     assert!(kit.received(bob).contains(&said));
@@ -17,7 +19,8 @@ fn chat_reaches_the_speaker_and_those_in_view() {
 #[test]
 fn a_whisper_finds_its_receiver_anywhere() {
     let mut kit = kit();
-    let (ann, far) = (kit.join("Ann"), loner(&mut kit, "Far"));
+    let ann = kit.join("Ann");
+    let far = loner(&mut kit, "Far");
     let whisper = |to| ClientMessage::Whisper { to: Name::new(to).unwrap(), line: ChatLine::new("psst") };
     assert_eq!(kit.request(ann, whisper("fAR")), []);
     assert_eq!(kit.received(far), [ServerMessage::Whisper { sender: ann.name, line: ChatLine::new("psst") }]);
@@ -67,7 +70,8 @@ fn a_bad_command_says_what_is_wrong() {
 #[test]
 fn braces_in_a_notice_stay_braces() {
     let mut kit = kit();
-    let (ann, far) = (kit.join("Ann"), loner(&mut kit, "Far"));
+    let ann = kit.join("Ann");
+    let far = loner(&mut kit, "Far");
     kit.say(ann, "/goldnotice {words} at {level}");
     assert_eq!(
         kit.received(far),
@@ -99,7 +103,8 @@ fn every_text_that_the_code_names_is_shipped_and_none_is_spare() {
     for file in
         std::fs::read_dir(checkout().join("seed-data/texts")).unwrap().map(|entry| entry.unwrap().path())
     {
-        let (prefix, text) = (file.file_stem().unwrap().display(), std::fs::read_to_string(&file).unwrap());
+        let prefix = file.file_stem().unwrap().display();
+        let text = std::fs::read_to_string(&file).unwrap();
         let keys =
             text.lines().filter_map(|line| line.split_once(" = ")).map(|(key, _)| format!("{prefix}.{key}"));
         std::collections::BTreeSet::extend(&mut shipped, keys);

@@ -19,7 +19,10 @@ fn every_attack_and_aid_works_when_asked_for_as_mumain_does() {
     let mut worked = 0;
     for row in std::fs::read_to_string(checkout().join("seed-data/skills.csv")).unwrap().lines().skip(1) {
         let cells: Vec<_> = row.split(',').collect();
-        let (skill, name, kind, gear) = (cells[0].parse().unwrap(), cells[1], cells[2], cells[8]);
+        let skill = cells[0].parse().unwrap();
+        let name = cells[1];
+        let kind = cells[2];
+        let gear = cells[8];
         let is_aid = kind.starts_with("aid");
         if !is_aid && !["targeted", "area"].contains(&kind) {
             continue;
@@ -39,7 +42,8 @@ fn every_attack_and_aid_works_when_asked_for_as_mumain_does() {
         } else if gear == "is_glove_weapon_equipped" {
             put_on_gloves(&mut kit, ann);
         } else if !gear.is_empty() && kit.player(ann).belongings().worn().count() == 0 {
-            let (bow, arrows) = (fresh(&kit, "Short Bow", 0), fresh(&kit, "Arrows", 0));
+            let bow = fresh(&kit, "Short Bow", 0);
+            let arrows = fresh(&kit, "Arrows", 0);
             wear(&mut kit, ann, bow, Slot::OFF_HAND);
             wear(&mut kit, ann, arrows, Slot::WEAPON);
         }
@@ -77,8 +81,9 @@ fn every_attack_and_aid_works_when_asked_for_as_mumain_does() {
 fn nova_grows_each_half_second_and_goes_off_by_itself_at_the_twelfth_stage() {
     let mut kit = kit_of_masters();
     let ann = caster(&mut kit, "Ann", SOUL_MASTER, 1800);
-    let (me, near, _far) =
-        (kit.player(ann).object(), dummy(&mut kit, ann, GATE, (6, 0)), dummy(&mut kit, ann, GATE, (7, 0)));
+    let me = kit.player(ann).object();
+    let near = dummy(&mut kit, ann, GATE, (6, 0));
+    let _far = dummy(&mut kit, ann, GATE, (7, 0));
     assert_eq!(kit.request(ann, at(40, me)), [], "nothing was charged");
     let full = vitals(&kit, ann);
     kit.send(ann, at(58, me));
@@ -109,7 +114,9 @@ fn chain_lightning_leaps_twice_and_weakens() {
             caster,
             victims: vec![first, second, third]
         }));
-        hits(&replies).iter().zip(&mut totals).for_each(|(hit, total)| *total += hit.damage);
+        for (hit, total) in hits(&replies).iter().zip(&mut totals) {
+            *total += hit.damage;
+        }
         kit.wait_seconds(1);
     }
     let percent = totals.map(|total| 100 * total / totals[0]);
@@ -133,7 +140,8 @@ fn dark_side_names_five_victims_and_then_strikes_each_twice() {
     let mut kit = kit_of_masters();
     let ann = caster(&mut kit, "Ann", FIGHTER, 500);
     let row = [1, 2, 3, 4, 5, -3].map(|x| dummy(&mut kit, ann, GATE, (x, 0)));
-    let (skill, target) = (SkillId(263), row[0]);
+    let skill = SkillId(263);
+    let target = row[0];
     assert_eq!(
         kit.request(ann, ClientMessage::AskVictims { skill, target }),
         [ServerMessage::Victims { skill, victims: row[..5].to_vec() }]
@@ -147,9 +155,11 @@ fn infinity_arrow_spares_the_quiver_until_it_is_given_up_and_a_bow_skill_needs_a
     let mut kit = kit_of_masters();
     let ann = caster(&mut kit, "Ann", ClassId(10), 500);
     kit.say(ann, "/setlevel 220");
-    let (me, gate) = (kit.player(ann).object(), dummy(&mut kit, ann, GATE, (3, 0)));
+    let me = kit.player(ann).object();
+    let gate = dummy(&mut kit, ann, GATE, (3, 0));
     assert_told(&kit.request(ann, at(51, gate)), "needs another weapon");
-    let (bow, arrows) = (fresh(&kit, "Short Bow", 0), fresh(&kit, "Arrows", 0));
+    let bow = fresh(&kit, "Short Bow", 0);
+    let arrows = fresh(&kit, "Arrows", 0);
     wear(&mut kit, ann, bow, Slot::OFF_HAND);
     wear(&mut kit, ann, arrows, Slot::WEAPON);
     let left_after_shot = |kit: &mut Kit| {
@@ -165,7 +175,8 @@ fn infinity_arrow_spares_the_quiver_until_it_is_given_up_and_a_bow_skill_needs_a
 #[test]
 fn teleport_ally_fetches_only_a_member() {
     let mut kit = kit_of_masters();
-    let (ann, bob) = (caster(&mut kit, "Ann", SOUL_MASTER, 700), caster(&mut kit, "Bob", KNIGHT, 10));
+    let ann = caster(&mut kit, "Ann", SOUL_MASTER, 700);
+    let bob = caster(&mut kit, "Bob", KNIGHT, 10);
     kit.say(bob, "/move Silent Map 106 100");
     let fetch = |kit: &mut Kit, x| {
         kit.send(ann, ClientMessage::TeleportAlly { ally: kit.player(bob).object(), to: Tile::new(x, 100) });

@@ -17,8 +17,8 @@ fn place_monster(
     tile: Tile,
     figures: Option<Figures>,
 ) -> MonsterId {
-    let (instance, mut monster) =
-        (kit.player(near).instance(), NewMonster::new(kind, tile, Direction::default()));
+    let instance = kit.player(near).instance();
+    let mut monster = NewMonster::new(kind, tile, Direction::default());
     monster.figures = figures;
     kit.act(|world| world.spawn_monster(instance, monster)).unwrap()
 }
@@ -65,8 +65,10 @@ fn blows_follow_the_formula() {
 #[test]
 fn blows_from_afar_or_from_a_town_do_nothing() {
     let mut kit = kit();
-    let (ann, bob) = (loner(&mut kit, "Ann"), kit.join("Bob"));
-    let (near, far) = (dummy(&mut kit, ann, 103, 0, 0), dummy(&mut kit, ann, 104, 0, 0));
+    let ann = loner(&mut kit, "Ann");
+    let bob = kit.join("Bob");
+    let near = dummy(&mut kit, ann, 103, 0, 0);
+    let far = dummy(&mut kit, ann, 104, 0, 0);
     assert!(hit(&mut kit, ann, near).is_some());
     assert_eq!(hit(&mut kit, ann, far), None);
     let tile = kit.player(bob).tile();
@@ -94,7 +96,8 @@ fn a_kill_gives_experience_and_the_monster_returns() {
     let ann = kit.join("Ann");
     let spiders = |kit: &Kit| kit.monsters(ann).filter(|monster| monster.kind() == SPIDER).count();
     let before = spiders(&kit);
-    let (instance, id) = (kit.player(ann).instance(), kit.id(ann));
+    let instance = kit.player(ann).instance();
+    let id = kit.id(ann);
     let (spider, _) =
         kit.world().monsters_in(instance).find(|(_, monster)| monster.kind() == SPIDER).unwrap();
     assert!(kit.act(|world| world.kill_monster(spider, id)));
@@ -109,7 +112,8 @@ fn a_kill_gives_experience_and_the_monster_returns() {
 fn a_monster_finds_its_way_round_a_wall() {
     let mut kit = kit();
     let ann = loner(&mut kit, "Ann");
-    let (instance, wall) = (kit.player(ann).instance(), Rect::new(Tile::new(102, 95), Tile::new(102, 105)));
+    let instance = kit.player(ann).instance();
+    let wall = Rect::new(Tile::new(102, 95), Tile::new(102, 105));
     kit.act(|world| world.change_terrain(instance, wall, TerrainFlags::WALL, true));
     let spider = place_monster(&mut kit, ann, SPIDER, Tile::new(103, 100), None);
     for _ in 0..100 {
@@ -186,7 +190,8 @@ fn potions_and_rest_restore_life() {
     }
     kit.wait_until(|kit| health(kit.player(ann)) <= 1500);
     kit.say(ann, "/move Silent Map 20 20");
-    let (wounded, slot) = (health(kit.player(ann)), kit.slots_of(ann, ItemKind::new(14, 3))[0]);
+    let wounded = health(kit.player(ann));
+    let slot = kit.slots_of(ann, ItemKind::new(14, 3))[0];
     kit.wait_seconds(30);
     assert_eq!(health(kit.player(ann)), wounded, "no life comes back outside towns");
 
@@ -215,7 +220,8 @@ fn a_bow_reaches_further_but_not_through_a_wall() {
     let spider = place_monster(&mut kit, elf, SPIDER, Tile::new(106, 100), None);
     let gate = dummy(&mut kit, elf, 107, 0, 0);
     assert!(hit(&mut kit, elf, spider).is_some());
-    let (instance, wall) = (kit.player(elf).instance(), Tile::new(103, 100).around(1));
+    let instance = kit.player(elf).instance();
+    let wall = Tile::new(103, 100).around(1);
     kit.act(|world| world.change_terrain(instance, wall, TerrainFlags::BARRIER, true));
     assert_eq!([spider, gate].map(|target| hit(&mut kit, elf, target).is_some()), [false, true]);
 }

@@ -80,7 +80,8 @@ fn a_summon_follows_to_other_maps_and_goes_with_a_second_cast_or_a_logout() {
 fn a_raven_attacks_as_it_is_told() {
     let mut kit = kit();
     let lord = caster(&mut kit, "Lord", LORD, 10);
-    let (gate, raven) = (dummy(&mut kit, lord, GATE, (5, 0)), fresh(&kit, "Dark Raven", 1));
+    let gate = dummy(&mut kit, lord, GATE, (5, 0));
+    let raven = fresh(&kit, "Dark Raven", 1);
     let blows = |kit: &mut Kit, order| {
         kit.send(lord, ClientMessage::OrderRaven { order, target: gate });
         kit.wait_seconds(13);

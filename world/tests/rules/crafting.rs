@@ -83,7 +83,8 @@ fn whatever_ends_the_visit_returns_what_is_in_the_machine() {
         |kit, ann| (kit.send(ann, ClientMessage::CloseChaosMachine), ann).1,
         |kit, ann| (kit.say(ann, "/move Lorencia 140 120"), ann).1,
         |kit, ann| {
-            let (from, facing) = (kit.player(ann).tile(), Direction::new(5));
+            let from = kit.player(ann).tile();
+            let facing = Direction::new(5);
             (kit.send(ann, ClientMessage::Walk { from, steps: vec![facing], facing }), ann).1
         },
         |kit, ann| kit.return_as(ann),
@@ -124,7 +125,8 @@ fn what_does_not_fit_back_into_the_bag_is_delivered_later() {
 /// The +10 recipe succeeds six times in ten.
 #[test]
 fn leaving_right_after_a_mix_keeps_its_outcome() {
-    let (mut kit, mut successes) = (kit(), 0);
+    let mut kit = kit();
+    let mut successes = 0;
     for number in 0..100 {
         let ingredients = [(KRIS, 9), (ItemKind::new(12, 15), 0), (BLESS, 0), (ItemKind::new(14, 14), 0)];
         let client = at_goblin(&mut kit, &format!("Smith{number}"), ingredients.into_iter());

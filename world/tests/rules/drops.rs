@@ -12,7 +12,8 @@ fn items_and_zen(map: u8, monster: u16) -> (Vec<ItemView>, usize) {
 }
 
 fn items_and_zen_in(game: Game, map: u8, monster: u16) -> (Vec<ItemView>, usize) {
-    let (data, mut rng) = (game.data, ChaCha8Rng::seed_from_u64(1));
+    let data = game.data;
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
     let level = data.monsters.get(MonsterKind(monster)).unwrap().figures.level;
     let table = DropTable::for_monster(&data, MapId(map), MonsterKind(monster), level);
     let prizes: Vec<Prize> = (0..ROLLS).flat_map(|_| table.roll(&mut rng)).collect();

@@ -25,8 +25,9 @@ fn place(kit: &mut Kit, client: Client, kind: ItemKind, to: u8) -> bool {
 }
 
 fn drop_loot(kit: &mut Kit, at: Client, loot: Loot, killer: Option<Client>) -> GroundId {
-    let (instance, tile, killer) =
-        (kit.player(at).instance(), kit.player(at).tile(), killer.map(|killer| kit.id(killer)));
+    let instance = kit.player(at).instance();
+    let tile = kit.player(at).tile();
+    let killer = killer.map(|killer| kit.id(killer));
     kit.received(at);
     kit.act(|world| world.drop_loot(instance, tile, loot, killer));
     let Some(ServerMessage::DropsAppear(drops)) = kit.received(at).pop() else { panic!("nothing appeared") };
@@ -60,7 +61,8 @@ fn requirements_and_durability_match_the_samples() {
 #[test]
 fn an_item_needs_all_its_cells_within_the_grid() {
     let mut kit = kit();
-    let (ann, shield) = (kit.join("Ann"), ItemKind::new(6, 0));
+    let ann = kit.join("Ann");
+    let shield = ItemKind::new(6, 0);
     for (slot, why) in [
         (19, "the right edge"),
         (68, "the bottom edge"),
@@ -81,7 +83,8 @@ fn an_item_needs_all_its_cells_within_the_grid() {
 #[test]
 fn equipment_counts_and_is_seen() {
     let mut kit = kit();
-    let (ann, bob) = (kit.join("Ann"), kit.join("Bob"));
+    let ann = kit.join("Ann");
+    let bob = kit.join("Bob");
     assert_eq!(kit.player(ann).sheet().whole(Stat::MAXIMUM_DAMAGE), 13);
     move_item(&mut kit, ann, Slot::WEAPON, 40);
     assert_eq!(kit.player(ann).sheet().whole(Stat::MAXIMUM_DAMAGE), 7);
@@ -92,7 +95,9 @@ fn equipment_counts_and_is_seen() {
 #[test]
 fn equipment_must_suit_slot_class_and_strength() {
     let mut kit = kit();
-    let (ann, leather, silk) = (kit.join("Ann"), ItemKind::new(8, 5), ItemKind::new(8, 11));
+    let ann = kit.join("Ann");
+    let leather = ItemKind::new(8, 5);
+    let silk = ItemKind::new(8, 11);
     assert!(!place(&mut kit, ann, leather, 3), "it needs 44 strength");
     for command in ["/set str 44", "/set agi 200"] {
         kit.say(ann, command);
@@ -105,7 +110,9 @@ fn equipment_must_suit_slot_class_and_strength() {
 #[test]
 fn two_hands_hold_one_two_handed_weapon_or_a_bow_and_arrows() {
     let mut kit = kit();
-    let (ann, two_handed, shield) = (kit.join("Ann"), ItemKind::new(0, 9), ItemKind::new(6, 0));
+    let ann = kit.join("Ann");
+    let two_handed = ItemKind::new(0, 9);
+    let shield = ItemKind::new(6, 0);
     kit.say(ann, "/set str 500");
     move_item(&mut kit, ann, Slot::WEAPON, 52);
     assert!(place(&mut kit, ann, two_handed, 0) && !place(&mut kit, ann, shield, 1));
@@ -195,7 +202,9 @@ fn zen_past_the_cap_stays_on_the_ground() {
 fn when_ground_ids_run_out_the_oldest_unreserved_drop_goes() {
     let mut kit = kit();
     let ann = loner(&mut kit, "Ann");
-    let (id, instance, tile) = (kit.id(ann), kit.player(ann).instance(), kit.player(ann).tile());
+    let id = kit.id(ann);
+    let instance = kit.player(ann).instance();
+    let tile = kit.player(ann).tile();
     kit.act(|world| world.drop_reserved(id, loot(BLESS, 1), devias_world::text!("core.monday")));
     drop_loot(&mut kit, ann, loot(AXE, 1), None);
     kit.wait_seconds(1);
@@ -210,7 +219,8 @@ fn when_ground_ids_run_out_the_oldest_unreserved_drop_goes() {
 #[test]
 fn items_of_a_kind_that_the_admin_removed_are_kept() {
     let mut kit = kit();
-    let (ann, gift) = (kit.join("Ann"), ItemKind::new(14, 52));
+    let ann = kit.join("Ann");
+    let gift = ItemKind::new(14, 52);
     kit.say(ann, "/item 14 52");
     kit.restart_with(edited(&[("seed-data/items.csv", "14,52,GM Gift", "#")]).load().unwrap());
     let ann = kit.return_as(ann);

@@ -30,7 +30,8 @@ fn a_jewel_that_was_bought_or_found_and_spent_between_two_saves_does_not_come_ba
         let mut kit = Kit::new(game.load().unwrap());
         let [ann, bob] = ["Ann", "Bob"].map(|name| loner(&mut kit, name));
         kit.say(ann, "/setmoney 100000000");
-        let (kris, jewel) = (fresh(&kit, "Kris", 0), fresh(&kit, "Jewel of Bless", 0));
+        let kris = fresh(&kit, "Kris", 0);
+        let jewel = fresh(&kit, "Jewel of Bless", 0);
         let target = give(&mut kit, ann, kris);
         if is_bought {
             buy_from_pasi(&mut kit, ann);
@@ -81,7 +82,9 @@ fn what_is_crafted_and_sold_during_a_slow_save_is_in_the_next() {
     kit.say(ann, "/setlevel 10");
     kit.say(ann, "/setmoney 2500000");
     let fragments: Vec<_> = (103..=108).map(|number| ItemKind::new(14, number)).collect();
-    fragments.iter().for_each(|kind| _ = kit.say(ann, &format!("/item 14 {}", kind.number)));
+    for kind in fragments.iter() {
+        _ = kit.say(ann, &format!("/item 14 {}", kind.number));
+    }
     visit(&mut kit, ann, "Noria", CHAOS_GOBLIN);
     kit.pause_store(true);
     kit.say(ann, "/item 14 13");
@@ -109,7 +112,9 @@ fn a_trade_that_fails_to_start_keeps_nobody_online_whatever_window_is_open() {
     for npc in [AMY, MonsterKind(240), CHAOS_GOBLIN, MonsterKind(256), MonsterKind(226)] {
         let mut kit = kit();
         let clients = ["Ann", "Bob"].map(|name| kit.join(name));
-        clients.iter().for_each(|client| kit.go_to_npc(*client, npc));
+        for client in clients.iter() {
+            kit.go_to_npc(*client, npc);
+        }
         let [ann, bob] = clients;
         assert!(matches!(kit.talk_to(ann, npc)[..], [ServerMessage::Window { .. }, ..]), "{npc:?}");
         let refusal = kit.request(bob, ClientMessage::ProposeTrade(ObjectId(1)));

@@ -32,12 +32,14 @@ fn levels_up(class: u8) {
     let client = kit.join_as("Ann", ClassId(class), Role::Player);
     let mut bot = Adventurer::new(client, Build::usual_for(ClassId(class)));
     let has_done_it_all = |kit: &Kit, bot: &Adventurer| {
-        let (player, deeds) = (kit.player(client), &bot.deeds);
+        let player = kit.player(client);
+        let deeds = &bot.deeds;
         let learnt = &player.character().skills;
         player.level() >= GOAL && learnt.iter().any(|skill| deeds.skills_cast.contains(skill))
     };
     while !has_done_it_all(&kit, &bot) {
-        let (level, place) = (kit.player(client).level(), kit.place(client));
+        let level = kit.player(client).level();
+        let place = kit.place(client);
         assert!(kit.world().now().0.as_secs() < 4 * 3600, "level {level} at {place:?}: {:?}", bot.deeds);
         bot.level_up(&mut kit);
         kit.wait(Adventurer::TURN);

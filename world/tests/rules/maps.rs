@@ -61,7 +61,8 @@ fn a_walk_takes_a_third_of_a_second_a_step() {
 fn a_walk_through_a_wall_or_from_elsewhere_is_corrected() {
     let mut kit = kit();
     let ann = loner(&mut kit, "Ann");
-    let (instance, wall) = (kit.player(ann).instance(), Rect::new(Tile::new(102, 0), Tile::new(102, 255)));
+    let instance = kit.player(ann).instance();
+    let wall = Rect::new(Tile::new(102, 0), Tile::new(102, 255));
     kit.act(|world| world.change_terrain(instance, wall, TerrainFlags::WALL, true));
     for (from, steps) in [(100, 3), (103, 1), (90, 1), (102, 0)] {
         assert!(!walk_east(&mut kit, ann, from, steps), "from {from}");
@@ -96,9 +97,12 @@ fn lag_is_forgiven_but_speed_is_not() {
 #[test]
 fn players_come_into_view_and_leave_it_together() {
     let mut kit = kit();
-    let (ann, bob) = (loner(&mut kit, "Ann"), kit.join("Bob"));
+    let ann = loner(&mut kit, "Ann");
+    let bob = kit.join("Bob");
     kit.say(bob, "/move Silent Map 130 100");
-    let (mut anns, mut bobs, mut history) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
+    let mut anns = BTreeSet::new();
+    let mut bobs = BTreeSet::new();
+    let mut history = Vec::new();
     for from in (100..160).step_by(10) {
         kit.send(
             ann,
@@ -135,7 +139,8 @@ fn in_a_crowd_a_client_gets_the_nearest_that_it_can_hold() {
 #[test]
 fn a_refused_gate_is_a_full_map_change_to_a_tile_beside_it() {
     let mut kit = kit();
-    let (ann, gate) = (kit.join("Ann"), Rect::new(Tile::new(121, 232), Tile::new(123, 233)));
+    let ann = kit.join("Ann");
+    let gate = Rect::new(Tile::new(121, 232), Tile::new(123, 233));
     let enter = |kit: &mut Kit, number| kit.request(ann, ClientMessage::EnterGate(GateId(number)));
     for number in [1, 0, 3, 9999] {
         assert!(
@@ -175,7 +180,8 @@ fn imported_walls_move_arrivals_and_returning_players() {
     file[3 + 256 * 120 + 140] = 0x03;
     let terrain = [(LORENCIA, Terrain::from_file(&file).unwrap())].into();
     kit.restart_with(GameSource { terrain, ..source() }.load().unwrap());
-    let (ann, bob) = (kit.return_as(ann), kit.join("Bob"));
+    let ann = kit.return_as(ann);
+    let bob = kit.join("Bob");
     assert_eq!([ann, bob].map(|client| kit.place(client).1), [Tile::new(140, 120); 2]);
 }
 

@@ -6,7 +6,8 @@ use crate::*;
 /// A game master and an ordinary player, in each other's view.
 fn ann_and_bob() -> (Kit, Client, Client) {
     let mut kit = kit();
-    let (ann, bob) = (kit.join("Ann"), kit.join_as("Bob", ClassId(4), Role::Player));
+    let ann = kit.join("Ann");
+    let bob = kit.join_as("Bob", ClassId(4), Role::Player);
     (kit, ann, bob)
 }
 
@@ -27,7 +28,8 @@ fn a_mute_stops_every_kind_of_talk_and_outlasts_a_crash() {
     let (mut kit, ann, bob) = ann_and_bob();
     kit.say(ann, "/mute bob 2");
     kit.crash();
-    let (ann, bob) = (kit.return_as(ann), kit.return_as(bob));
+    let ann = kit.return_as(ann);
+    let bob = kit.return_as(bob);
     kit.form_party(&[ann, bob]);
     kit.received(ann);
     for line in ["hello", "~hello", "/post hello"] {

@@ -17,7 +17,9 @@ fn invite(kit: &mut Kit, host: Client, guest: Client) -> Vec<ServerMessage> {
 fn invitations_are_refused_with_their_reason() {
     let mut kit = kit();
     let [ann, bob, ..] = party(&mut kit, ["Ann", "Bob", "Cat", "Dan", "Eve"]);
-    let (sixth, other, far) = (loner(&mut kit, "Sixth"), loner(&mut kit, "Other"), kit.join("Far"));
+    let sixth = loner(&mut kit, "Sixth");
+    let other = loner(&mut kit, "Other");
+    let far = kit.join("Far");
     for (host, guest, result) in [
         (ann, sixth, InvitationResult::PartyFull),
         (bob, sixth, InvitationResult::Failed),

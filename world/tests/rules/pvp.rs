@@ -48,7 +48,8 @@ fn outlaw(kit: &mut Kit) -> Client {
 #[test]
 fn the_shield_takes_nine_tenths_until_it_is_gone() {
     let mut kit = kit();
-    let (ann, bob) = (commoner(&mut kit, "Ann"), commoner(&mut kit, "Bob"));
+    let ann = commoner(&mut kit, "Ann");
+    let bob = commoner(&mut kit, "Bob");
     for (client, command) in [(ann, "/set str 2000"), (ann, "/set agi 30000"), (bob, "/set vit 1000")] {
         kit.say(client, command);
     }
@@ -62,7 +63,8 @@ fn the_shield_takes_nine_tenths_until_it_is_gone() {
         else {
             panic!()
         };
-        let (after, total) = (vitals(&kit, bob), hit.damage + hit.shield_damage);
+        let after = vitals(&kit, bob);
+        let total = hit.damage + hit.shield_damage;
         assert_eq!(hit.shield_damage, (total * 9 / 10).min(before.shield));
         assert_eq!(
             (before.health - after.health, before.shield - after.shield),
@@ -76,20 +78,25 @@ fn the_shield_takes_nine_tenths_until_it_is_gone() {
 #[test]
 fn towns_novices_parties_and_the_admin_keep_the_peace() {
     let mut kit = kit();
-    let (ann, bob, novice) = (bully(&mut kit, "Ann"), commoner(&mut kit, "Bob"), loner(&mut kit, "Novice"));
+    let ann = bully(&mut kit, "Ann");
+    let bob = commoner(&mut kit, "Bob");
+    let novice = loner(&mut kit, "Novice");
     assert_told(&attack(&mut kit, ann, novice), "below level 6");
     assert_eq!(attack(&mut kit, ann, ann), []);
     kit.form_party(&[ann, bob]);
     assert_told(&attack(&mut kit, ann, bob), "your party");
     kit.send(bob, ClientMessage::RemoveFromParty { index: 1 });
-    [ann, bob].into_iter().for_each(|client| _ = kit.say(client, "/move Lorencia 140 125"));
+    for client in [ann, bob] {
+        _ = kit.say(client, "/move Lorencia 140 125");
+    }
     assert_eq!(attack(&mut kit, ann, bob), []);
     for edit in [
         ("seed-data/rules.toml", "enabled = true", "enabled = false"),
         ("maps/40-silent-map.toml", "name =", "peaceful = true\nname ="),
     ] {
         let mut kit = Kit::new(edited(&[edit]).load().unwrap());
-        let (ann, bob) = (bully(&mut kit, "Ann"), commoner(&mut kit, "Bob"));
+        let ann = bully(&mut kit, "Ann");
+        let bob = commoner(&mut kit, "Bob");
         assert_told(&attack(&mut kit, ann, bob), "cannot fight each other here");
     }
 }
@@ -97,7 +104,8 @@ fn towns_novices_parties_and_the_admin_keep_the_peace() {
 #[test]
 fn each_murder_is_a_step_and_each_hour_of_play_takes_one_back() {
     let mut kit = kit();
-    let (ann, witness) = (bully(&mut kit, "Ann"), loner(&mut kit, "Witness"));
+    let ann = bully(&mut kit, "Ann");
+    let witness = loner(&mut kit, "Witness");
     for (name, expected) in
         [("One", Standing::Warned), ("Two", Standing::Outlaw), ("Three", Standing::Murderer)]
     {
@@ -136,7 +144,8 @@ fn whoever_was_struck_first_may_kill_for_a_minute_and_the_attacker_may_not() {
         [(50, true, Standing::Commoner), (61, true, Standing::Warned), (1, false, Standing::Warned)]
     {
         let mut kit = kit();
-        let (ann, bob) = (commoner(&mut kit, "Ann"), commoner(&mut kit, "Bob"));
+        let ann = commoner(&mut kit, "Ann");
+        let bob = commoner(&mut kit, "Bob");
         for (attacker, victim) in [(ann, bob), (bob, ann)] {
             let full = vitals(&kit, victim);
             while vitals(&kit, victim) == full {
@@ -156,7 +165,8 @@ fn whoever_was_struck_first_may_kill_for_a_minute_and_the_attacker_may_not() {
 #[test]
 fn an_outlaw_is_fair_game() {
     let mut kit = kit();
-    let (ann, hunter) = (outlaw(&mut kit), bully(&mut kit, "Hunter"));
+    let ann = outlaw(&mut kit);
+    let hunter = bully(&mut kit, "Hunter");
     kit.say(ann, "/set agi 20");
     kill(&mut kit, hunter, ann);
     assert_eq!(standing(&kit, hunter), Standing::Commoner);
@@ -165,10 +175,13 @@ fn an_outlaw_is_fair_game() {
 #[test]
 fn guards_kill_outlaws_outside_the_walls_and_return_to_their_posts() {
     let mut kit = kit();
-    let (ann, bob, guard) = (outlaw(&mut kit), commoner(&mut kit, "Bob"), MonsterKind(249));
+    let ann = outlaw(&mut kit);
+    let bob = commoner(&mut kit, "Bob");
+    let guard = MonsterKind(249);
     kit.say(ann, "/set agi 20");
     kit.say(bob, "/move Lorencia 131 85");
-    let (post, killer) = (kit.nearest(bob, guard).tile(), kit.nearest(bob, guard).object());
+    let post = kit.nearest(bob, guard).tile();
+    let killer = kit.nearest(bob, guard).object();
     kit.say(ann, "/move Lorencia 131 82");
     assert!(!kit.world().is_in_safe_zone(kit.id(ann)));
     kit.wait_until(|kit| kit.player(ann).is_dead());
@@ -202,9 +215,11 @@ fn an_area_skill_spares_bystanders_but_not_its_target_or_an_assailant() {
 #[test]
 fn a_frozen_player_is_put_back_until_the_ice_melts() {
     let mut kit = kit_of_masters();
-    let (elf, bob) = (caster(&mut kit, "Elf", ClassId(10), 100), caster(&mut kit, "Bob", KNIGHT, 10));
+    let elf = caster(&mut kit, "Elf", ClassId(10), 100);
+    let bob = caster(&mut kit, "Bob", KNIGHT, 10);
     kit.say(elf, "/set agi 20000");
-    let (bow, arrows) = (fresh(&kit, "Short Bow", 0), fresh(&kit, "Arrows", 0));
+    let bow = fresh(&kit, "Short Bow", 0);
+    let arrows = fresh(&kit, "Arrows", 0);
     wear(&mut kit, elf, bow, Slot::OFF_HAND);
     wear(&mut kit, elf, arrows, Slot::WEAPON);
     kit.send(elf, at(51, kit.player(bob).object()));
@@ -223,7 +238,8 @@ fn a_frozen_player_is_put_back_until_the_ice_melts() {
 fn dying_of_a_reflection_is_nobodys_murder() {
     let mut kit = kit_of_masters();
     let ann = outlaw(&mut kit);
-    let (witch, weakling) = (caster(&mut kit, "Witch", SUMMONER, 5800), commoner(&mut kit, "Weak"));
+    let witch = caster(&mut kit, "Witch", SUMMONER, 5800);
+    let weakling = commoner(&mut kit, "Weak");
     for command in ["/set agi 15", "/set vit 30000"] {
         kit.say(ann, command);
     }
@@ -245,7 +261,8 @@ fn dying_of_a_reflection_is_nobodys_murder() {
 #[test]
 fn asking_for_a_gate_that_is_not_there_is_no_way_out_of_a_fight() {
     let mut kit = kit();
-    let (ann, bob) = (bully(&mut kit, "Ann"), commoner(&mut kit, "Bob"));
+    let ann = bully(&mut kit, "Ann");
+    let bob = commoner(&mut kit, "Bob");
     kit.pause_loading(true);
     kit.send(bob, ClientMessage::EnterGate(GateId(9999)));
     kill(&mut kit, ann, bob);

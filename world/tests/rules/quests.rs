@@ -81,7 +81,8 @@ fn every_class_reaches_its_third_by_its_own_quests() {
     for (class, quests, third, millions, points) in careers {
         let mut kit = generous();
         let ann = hero(&mut kit, "Ann", ClassId(class), 400);
-        let (items, before) = (kit.store.items().count(), kit.player(ann).character().points);
+        let items = kit.store.items().count();
+        let before = kit.player(ann).character().points;
         let last = quests.iter().map(|quest| finish(&mut kit, ann, *quest)).last().unwrap();
         assert!(last.contains(&ServerMessage::Quest(Quest::Rewarded(
             kit.player(ann).object(),
@@ -130,7 +131,8 @@ fn a_quest_needs_its_turn_its_level_its_fee_its_npc_and_its_item() {
 #[test]
 fn a_quest_item_drops_at_its_odds_and_for_its_seeker_alone() {
     let mut kit = Kit::new(edited(&[("seed-data/rules.toml", "drops = 1", "drops = 100")]).load().unwrap());
-    let (ann, bob) = (hero(&mut kit, "Ann", KNIGHT, 400), loner(&mut kit, "Bob"));
+    let ann = hero(&mut kit, "Ann", KNIGHT, 400);
+    let bob = loner(&mut kit, "Bob");
     advance(&mut kit, ann, SEVINA, 0);
     kit.say(ann, "/move Silent Map 100 100");
     for _ in 0..500 {
@@ -149,8 +151,11 @@ fn a_quest_item_drops_at_its_odds_and_for_its_seeker_alone() {
 fn hero_status_gives_a_sixth_point_for_each_level_above_220() {
     let mut kit = generous();
     let ann = hero(&mut kit, "Ann", WIZARD, 230);
-    (0..=2).for_each(|quest| _ = finish(&mut kit, ann, quest));
-    let (id, before) = (kit.id(ann), kit.player(ann).character().clone());
+    for quest in 0..=2 {
+        _ = finish(&mut kit, ann, quest);
+    }
+    let id = kit.id(ann);
+    let before = kit.player(ann).character().clone();
     assert_eq!(before.points, 229 * 5 + 20 + 10);
     let missing = devias_world::characters::experience_for_level(231) - before.experience;
     kit.act(|world| world.give_experience(id, missing as u32));
@@ -161,7 +166,9 @@ fn hero_status_gives_a_sixth_point_for_each_level_above_220() {
 fn the_combo_needs_its_quest_three_different_skills_and_three_seconds() {
     let mut kit = generous();
     let ann = hero(&mut kit, "Ann", KNIGHT, 220);
-    (0..=2).for_each(|quest| _ = finish(&mut kit, ann, quest));
+    for quest in 0..=2 {
+        _ = finish(&mut kit, ann, quest);
+    }
     for command in ["/set str 2000", "/set agi 2000", "/set ene 2000", "/move Silent Map 100 100"] {
         kit.say(ann, command);
     }
@@ -200,21 +207,27 @@ fn the_combo_needs_its_quest_three_different_skills_and_three_seconds() {
 #[test]
 fn the_werewolf_lets_a_seeker_and_its_party_into_the_barracks() {
     let mut kit = generous();
-    let (ann, bob, werewolf) =
-        (hero(&mut kit, "Ann", LORD, 400), hero(&mut kit, "Bob", KNIGHT, 400), MonsterKind(407));
+    let ann = hero(&mut kit, "Ann", LORD, 400);
+    let bob = hero(&mut kit, "Bob", KNIGHT, 400);
+    let werewolf = MonsterKind(407);
     finish(&mut kit, ann, 4);
     advance(&mut kit, ann, DEVIN, 5);
     assert_told(&kit.request(ann, ClientMessage::PassQuestDoor), "too far");
-    [ann, bob].into_iter().for_each(|client| _ = visit(&mut kit, client, "Crywolf Fortress", werewolf));
+    for client in [ann, bob] {
+        _ = visit(&mut kit, client, "Crywolf Fortress", werewolf);
+    }
     assert_told(&kit.request(bob, ClientMessage::PassQuestDoor), "Only those on the quest");
     kit.form_party(&[ann, bob]);
-    [ann, bob].into_iter().for_each(|client| kit.send(client, ClientMessage::PassQuestDoor));
+    for client in [ann, bob] {
+        kit.send(client, ClientMessage::PassQuestDoor);
+    }
     assert_eq!(
         ([ann, bob].map(|client| kit.place(client).0.0), kit.player(bob).character().zen.0),
         ([41; 2], RICH - 3_000_000)
     );
     assert_eq!(kit.player(ann).character().quests.kills, [0u16; 0]);
-    let (killer, instance) = (kit.id(bob), kit.player(bob).instance());
+    let killer = kit.id(bob);
+    let instance = kit.player(bob).instance();
     let (balram, _) = kit.world().monsters_in(instance).find(|(_, it)| it.kind().0 == 409).unwrap();
     kit.act(|world| world.kill_monster(balram, killer));
     assert_eq!(kit.player(ann).character().quests.kills, [1, 0, 0]);

@@ -103,7 +103,8 @@ fn stored_pieces(kit: &Kit) -> u32 {
 
 /// Plays the actions, and returns everything that was received.
 fn play(actions: &[(usize, Action)]) -> Vec<ServerMessage> {
-    let (mut kit, mut log) = (kit(), Vec::new());
+    let mut kit = kit();
+    let mut log = Vec::new();
     let mut clients: [Client; 3] = ["Ann", "Bob", "Cat"].map(|name| kit.join(name));
     for (client, command) in clients.iter().flat_map(|client| {
         ["/move Noria 180 105", "/item 14 21 0 3", "/item 14 101 0 7", "/item 14 1 0 4"]
@@ -163,7 +164,9 @@ proptest! {
 #[test]
 fn a_brawl_of_every_class_with_every_skill_breaks_nothing() {
     use devias_world::rand::{RngExt, SeedableRng, rngs::ChaCha8Rng, seq::IndexedRandom};
-    let (mut kit, mut rng, mut deaths) = (kit_of_masters(), ChaCha8Rng::seed_from_u64(6), 0);
+    let mut kit = kit_of_masters();
+    let mut rng = ChaCha8Rng::seed_from_u64(6);
+    let mut deaths = 0;
     let mut clients = [3, 7, 11, 13, 17, 23, 25].map(|class| {
         let client = caster(&mut kit, &format!("Class{class}"), ClassId(class), 3000);
         for command in
@@ -180,10 +183,8 @@ fn a_brawl_of_every_class_with_every_skill_breaks_nothing() {
         let monsters = kit.monsters(client).take(20).map(|monster| monster.object());
         let targets: Vec<_> =
             monsters.chain(clients.map(|other| kit.player(other).object())).chain([ObjectId(1)]).collect();
-        let (target, skill) = (
-            *targets.choose(&mut rng).unwrap(),
-            *[rng.random_range(1..80), rng.random_range(214..271)].choose(&mut rng).unwrap(),
-        );
+        let target = *targets.choose(&mut rng).unwrap();
+        let skill = *[rng.random_range(1..80), rng.random_range(214..271)].choose(&mut rng).unwrap();
         let commands = [
             "/move Silent Map 100 100",
             "/move Silent Map 101 99",
@@ -223,7 +224,8 @@ fn a_brawl_of_every_class_with_every_skill_breaks_nothing() {
             .count();
         kit.send(client, request);
         for player in clients.map(|client| kit.player(client)) {
-            let (now, most) = (player.character().vitals, player.maximum());
+            let now = player.character().vitals;
+            let most = player.maximum();
             assert!(
                 player.is_dead() == (now.health == 0) && now.health <= most.health && now.mana <= most.mana,
                 "{now:?}"

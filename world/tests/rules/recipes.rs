@@ -9,7 +9,8 @@ const RICH: u32 = 2_000_000_000;
 /// Written as `3 Jewel of Life +0`. A `*` before the level adds a normal option, and a `!` an excellent one too.
 fn items(kit: &Kit, list: &str) -> Vec<ItemView> {
     let entries = list.split(", ").flat_map(|entry| {
-        let ((count, _), (_, level)) = (entry.split_once(' ').unwrap(), entry.rsplit_once('+').unwrap());
+        let (count, _) = entry.split_once(' ').unwrap();
+        let (_, level) = entry.rsplit_once('+').unwrap();
         let name = entry[count.len()..entry.len() - level.len() - 1].trim();
         let item = ItemView {
             option: name.ends_with(['*', '!']).into(),
@@ -48,7 +49,8 @@ fn mix(kit: &mut Kit, ann: Client, recipe: u8, list: &str) -> (MixResult, u32, V
     let fee = RICH - kit.player(ann).character().zen.0;
     kit.send(ann, ClientMessage::CloseChaosMachine);
     let held: Vec<_> = kit.player(ann).belongings().bag().map(|placed| placed.item.view).collect();
-    let (id, catalogue) = (kit.id(ann), &kit.world().data().items);
+    let id = kit.id(ann);
+    let catalogue = &kit.world().data().items;
     let held: Vec<_> = held.into_iter().map(|item| (item.kind, catalogue.pieces(item))).collect();
     kit.act(|world| world.exchange(id, &held, &[])).unwrap();
     (result.unwrap(), fee, left)
@@ -146,7 +148,8 @@ fn every_recipe_has_its_fee_its_odds_and_its_product() {
                 );
             }
         }
-        let (tries, chance) = (f64::from(TRIES), f64::from(percent) / 100.0);
+        let tries = f64::from(TRIES);
+        let chance = f64::from(percent) / 100.0;
         let deviation = (tries * chance * (1.0 - chance)).sqrt();
         assert!((successes - tries * chance).abs() <= 3.5 * deviation, "{recipe}: {successes} of {TRIES}");
     }
@@ -206,10 +209,11 @@ fn near_misses_are_refused_for_nothing() {
 #[test]
 fn lahap_packs_and_unpacks_whole_or_not_at_all() {
     let mut kit = kit();
-    let (ann, bundle) = (kit.join("Ann"), ItemKind::new(12, 30));
-    let (twenty, state) = (ClientMessage::PackJewels { jewel: 0, size: 1 }, |kit: &Kit, ann| {
-        (kit.count(ann, BLESS), kit.count(ann, bundle), kit.player(ann).character().zen.0)
-    });
+    let ann = kit.join("Ann");
+    let bundle = ItemKind::new(12, 30);
+    let twenty = ClientMessage::PackJewels { jewel: 0, size: 1 };
+    let state =
+        |kit: &Kit, ann| (kit.count(ann, BLESS), kit.count(ann, bundle), kit.player(ann).character().zen.0);
     kit.say(ann, "/item 14 13 0 25");
     kit.say(ann, "/setmoney 2000000");
     assert_told(&kit.request(ann, twenty.clone()), "cannot do that");

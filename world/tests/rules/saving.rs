@@ -94,7 +94,8 @@ fn a_login_during_a_slow_save_finds_the_newest_state() {
 #[test]
 fn no_item_id_is_issued_twice_across_crashes() {
     let mut kit = kit();
-    let (mut ann, mut ids) = (kit.join("Ann"), BTreeSet::new());
+    let mut ann = kit.join("Ann");
+    let mut ids = BTreeSet::new();
     for round in 1..=5 {
         // Every other round's items are lost with the crash.
         kit.pause_store(round % 2 == 0);
@@ -113,7 +114,9 @@ fn a_delivery_lands_once_however_often_it_is_made() {
     let ann = kit.join("Ann");
     let to = kit.player(ann).into();
     kit.pause_store(true);
-    (0..3).for_each(|_| deliver_prize(&mut kit, to));
+    for _ in 0..3 {
+        deliver_prize(&mut kit, to);
+    }
     kit.pause_store(false);
     assert_eq!(holdings(&kit, ann), (2, 100));
     kit.crash();
@@ -146,7 +149,8 @@ fn a_delivery_waits_for_its_player_and_for_room() {
 fn a_delivery_is_for_its_character_unless_that_is_deleted() {
     let mut kit = kit();
     let ann = kit.join("Ann");
-    let (to, twin) = (kit.player(ann).into(), Client { name: Name::new("Twin").unwrap(), ..ann });
+    let to = kit.player(ann).into();
+    let twin = Client { name: Name::new("Twin").unwrap(), ..ann };
     kit.send(ann, ClientMessage::Logout(Logout::ToCharacterList));
     deliver_prize(&mut kit, to);
     kit.send(ann, ClientMessage::CreateCharacter { name: twin.name, class: ClassId(0) });

@@ -45,7 +45,9 @@ fn all_mistakes_are_reported_at_once_with_file_line_and_suggestion() {
         "seed-data/warps.csv:6: warp 2 is defined twice; remove or renumber this one, or that on line 3",
     ];
     assert_eq!(found.len(), expected.len(), "{found:#?}");
-    found.iter().zip(expected).for_each(|(found, expected)| assert!(found.ends_with(expected), "{found}"));
+    for (found, expected) in found.iter().zip(expected) {
+        assert!(found.ends_with(expected), "{found}");
+    }
 }
 
 #[test]

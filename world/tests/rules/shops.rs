@@ -20,12 +20,17 @@ pub fn shopper(kit: &mut Kit, name: &str, zen: u32) -> Client {
 /// OpenMU uses single precision, which can be one trimming step off.
 #[test]
 fn prices_match_the_samples() {
-    let (data, mut exact, mut wrong) = (game().data, 0, Vec::new());
+    let data = game().data;
+    let mut exact = 0;
+    let mut wrong = Vec::new();
     for row in include_str!("price-samples.csv").lines().skip(1) {
         let n: Vec<i64> =
             row.split(',').filter(|cell| !cell.is_empty()).map(|cell| cell.parse().unwrap()).collect();
         let kind = ItemKind::new(n[0] as u8, n[1] as u16);
-        let (level, durability, option, excellent) = (n[2] as u8, n[3] as u8, n[6] as u8, (1u8 << n[7]) - 1);
+        let level = n[2] as u8;
+        let durability = n[3] as u8;
+        let option = n[6] as u8;
+        let excellent = (1u8 << n[7]) - 1;
         let item = ItemView {
             kind,
             level,
@@ -77,7 +82,8 @@ fn buying_fills_a_stack_and_then_a_new_slot() {
 #[test]
 fn nothing_is_bought_without_room_or_away_from_the_shop() {
     let mut kit = kit();
-    let (full, gone) = (shopper(&mut kit, "Full", 1000), shopper(&mut kit, "Gone", 1000));
+    let full = shopper(&mut kit, "Full", 1000);
+    let gone = shopper(&mut kit, "Gone", 1000);
     kit.fill_bag(full);
     kit.say(gone, "/move Lorencia 140 120");
     for (client, slot) in [(full, 1), (full, 119), (gone, 1)] {

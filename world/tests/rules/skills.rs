@@ -6,7 +6,8 @@ use crate::*;
 #[test]
 fn a_scroll_teaches_once_and_only_those_who_qualify() {
     let mut kit = kit();
-    let (ann, bob) = (caster(&mut kit, "Ann", WIZARD, 39), caster(&mut kit, "Bob", KNIGHT, 500));
+    let ann = caster(&mut kit, "Ann", WIZARD, 39);
+    let bob = caster(&mut kit, "Bob", KNIGHT, 500);
     let fire_ball = ItemKind::new(15, 3);
     assert_told(&read(&mut kit, bob, 15, 3), "class cannot learn");
     assert_told(&read(&mut kit, ann, 15, 3), "requirements");
@@ -26,7 +27,8 @@ fn a_scroll_teaches_once_and_only_those_who_qualify() {
 fn a_spell_follows_the_formula_and_needs_knowledge_range_and_mana() {
     let mut kit = kit();
     let ann = caster(&mut kit, "Ann", WIZARD, 360);
-    let (near, far) = (dummy(&mut kit, ann, GATE, (6, 0)), dummy(&mut kit, ann, GATE, (9, 0)));
+    let near = dummy(&mut kit, ann, GATE, (6, 0));
+    let far = dummy(&mut kit, ann, GATE, (9, 0));
     assert_eq!(kit.request(ann, at(4, near)), []);
     read(&mut kit, ann, 15, 3);
     assert_eq!(kit.request(ann, at(4, far)), []);
@@ -78,12 +80,14 @@ fn a_weapon_lends_its_skill_while_it_is_worn() {
     let mut kit = kit();
     let ann = caster(&mut kit, "Ann", KNIGHT, 10);
     kit.say(ann, "/set str 500");
-    let (id, gladius) = (kit.id(ann), ItemKind::new(0, 6));
+    let id = kit.id(ann);
+    let gladius = ItemKind::new(0, 6);
     let sword = ItemView { skill: true, ..kit.world().data().items.fresh(gladius, 0) };
     kit.act(|world| world.exchange(id, &[], &[sword])).unwrap();
-    let (bag, hand) =
-        ((Storage::INVENTORY, kit.slots_of(ann, gladius)[0]), (Storage::INVENTORY, Slot::OFF_HAND));
-    let (lunge, target) = (SkillId(20), dummy(&mut kit, ann, GATE, (1, 0)));
+    let bag = (Storage::INVENTORY, kit.slots_of(ann, gladius)[0]);
+    let hand = (Storage::INVENTORY, Slot::OFF_HAND);
+    let lunge = SkillId(20);
+    let target = dummy(&mut kit, ann, GATE, (1, 0));
     let worn = kit.request(ann, ClientMessage::MoveItem { from: bag, to: hand });
     assert!(worn.contains(&ServerMessage::SkillGained { place: 0, skill: lunge }));
     assert_eq!(hits(&kit.request(ann, at(20, target))).len(), 1);
@@ -96,12 +100,14 @@ fn a_weapon_lends_its_skill_while_it_is_worn() {
 #[test]
 fn an_elf_heals_and_her_buffs_are_seen_renewed_and_end() {
     let mut kit = kit();
-    let (elf, bob) = (caster(&mut kit, "Elf", ELF, 400), caster(&mut kit, "Bob", KNIGHT, 10));
+    let elf = caster(&mut kit, "Elf", ELF, 400);
+    let bob = caster(&mut kit, "Bob", KNIGHT, 10);
     read(&mut kit, elf, 12, 8);
     read(&mut kit, elf, 12, 9);
-    let (target, defense) =
-        (kit.player(bob).object(), |kit: &Kit| kit.player(bob).sheet().whole(Stat::DEFENSE));
-    let (bare, shown) = (defense(&kit), |on| ServerMessage::Buff { id: target, buff: BuffId(2), on });
+    let target = kit.player(bob).object();
+    let defense = |kit: &Kit| kit.player(bob).sheet().whole(Stat::DEFENSE);
+    let bare = defense(&kit);
+    let shown = |on| ServerMessage::Buff { id: target, buff: BuffId(2), on };
     assert!(kit.request(elf, at(27, target)).contains(&shown(true)));
     kit.wait_seconds(30);
     kit.send(elf, at(27, target));
@@ -126,7 +132,8 @@ fn poison_bites_every_three_seconds_for_twenty_and_ice_shows() {
     let ann = caster(&mut kit, "Ann", WIZARD, 360);
     read(&mut kit, ann, 15, 0);
     read(&mut kit, ann, 15, 6);
-    let (gate, spider) = (dummy(&mut kit, ann, GATE, (2, 0)), dummy(&mut kit, ann, SPIDER, (1, 0)));
+    let gate = dummy(&mut kit, ann, GATE, (2, 0));
+    let spider = dummy(&mut kit, ann, SPIDER, (1, 0));
     let shown = |buff, on| ServerMessage::Buff { id: spider, buff, on };
     kit.send(ann, at(1, gate));
     assert!(kit.request(ann, at(7, spider)).contains(&shown(BuffId(56), true)));
@@ -154,7 +161,8 @@ fn a_teleport_is_always_answered_and_goes_only_so_far() {
 
 #[test]
 fn shops_sell_no_scrolls_of_skills_that_the_server_lacks() {
-    let (pasi, fire_ball) = (MonsterKind(254), ItemKind::new(15, 3));
+    let pasi = MonsterKind(254);
+    let fire_ball = ItemKind::new(15, 3);
     let sold = [source(), edited(&[("seed-data/skills.csv", "4,Fire Ball,", "#")])].map(|source| {
         let mut kit = Kit::new(source.load().unwrap());
         let ann = kit.join("Ann");

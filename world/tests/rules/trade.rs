@@ -38,7 +38,9 @@ fn traders(kit: &mut Kit, steps: usize) -> [Client; 2] {
         kit.say(client, "/setmoney 1000");
         kit.fill_bag(client);
     }
-    STEPS[..steps].iter().for_each(|step| step(kit, ann, bob));
+    for step in STEPS[..steps].iter() {
+        step(kit, ann, bob);
+    }
     [ann, bob]
 }
 
@@ -113,12 +115,16 @@ fn a_changed_offer_takes_both_agreements_back() {
 fn a_trade_without_room_for_items_or_zen_is_called_off() {
     let mut kit = kit();
     let [ann, bob] = traders(&mut kit, 3);
-    STEPS[5..].iter().for_each(|step| step(&mut kit, ann, bob));
+    for step in STEPS[5..].iter() {
+        step(&mut kit, ann, bob);
+    }
     assert_told(&kit.received(ann), "Bob has no room");
     assert_eq!(holdings(&kit, [ann, bob]), BEFORE);
 
     kit.say(ann, "/setmoney 2147483637");
-    STEPS.iter().for_each(|step| step(&mut kit, ann, bob));
+    for step in STEPS.iter() {
+        step(&mut kit, ann, bob);
+    }
     assert_told(&kit.received(bob), "Ann cannot carry that much Zen");
     assert_eq!(holdings(&kit, [ann, bob]), [(1, Zen::MAX.0 - 10), (0, 1000)]);
 }
@@ -147,9 +153,12 @@ fn a_full_bag_gets_its_small_and_large_items_back_after_a_cancel_or_a_crash() {
     kit.fill_bag(ann);
     let before = kit.player(ann).belongings().clone();
     let offer_both = |kit: &mut Kit| {
-        STEPS[..2].iter().for_each(|step| step(kit, ann, bob));
+        for step in STEPS[..2].iter() {
+            step(kit, ann, bob);
+        }
         for (from, to) in [(75, 0), (14, 1)] {
-            let (from, to) = ((Storage::INVENTORY, Slot(from)), (Storage::TRADE, Slot(to)));
+            let from = (Storage::INVENTORY, Slot(from));
+            let to = (Storage::TRADE, Slot(to));
             kit.send(ann, ClientMessage::MoveItem { from, to });
         }
         assert_eq!(kit.player(ann).belongings().in_storage(Storage::TRADE).count(), 2);

@@ -35,9 +35,12 @@ fn wear(kit: &mut Kit, client: Client, item: ItemView, slot: Slot) {
 
 /// What the item becomes, or `None` if the jewel was refused and kept.
 fn apply(kit: &mut Kit, client: Client, jewel: ItemKind, item: ItemView) -> Option<ItemView> {
-    let (target, slot, id) = (give(kit, client, item), give(kit, client, fresh(jewel, 0)), kit.id(client));
+    let target = give(kit, client, item);
+    let slot = give(kit, client, fresh(jewel, 0));
+    let id = kit.id(client);
     kit.send(client, ClientMessage::UseItem { slot, target, removes: false });
-    let (result, kept) = (at(kit, client, target), kit.count(client, jewel));
+    let result = at(kit, client, target);
+    let kept = kit.count(client, jewel);
     kit.act(|world| world.exchange(id, &[(item.kind, 1), (jewel, kept)], &[])).unwrap();
     result.filter(|_| kept == 0)
 }
@@ -74,7 +77,8 @@ fn a_jewel_is_spent_together_with_its_upgrade() {
     for (saved, expected) in [(false, (0, 1)), (true, (1, 0))] {
         let mut kit = kit();
         let ann = kit.join("Ann");
-        let (target, slot) = (give(&mut kit, ann, fresh(KRIS, 0)), give(&mut kit, ann, fresh(BLESS, 0)));
+        let target = give(&mut kit, ann, fresh(KRIS, 0));
+        let slot = give(&mut kit, ann, fresh(BLESS, 0));
         kit.pause_store(!saved);
         assert_eq!(
             kit.request(ann, ClientMessage::UseItem { slot, target, removes: false }).is_empty(),
@@ -171,7 +175,8 @@ fn a_complete_set_and_excellence_add_to_the_plain_figures() {
 #[test]
 fn a_town_portal_leads_to_the_maps_town() {
     let mut kit = kit();
-    let (ann, scroll) = (kit.join("Ann"), ItemKind::new(14, 10));
+    let ann = kit.join("Ann");
+    let scroll = ItemKind::new(14, 10);
     kit.say(ann, "/move Devias 20 200");
     let slot = give(&mut kit, ann, fresh(scroll, 0));
     kit.send(ann, ClientMessage::UseItem { slot, target: Slot(0), removes: false });

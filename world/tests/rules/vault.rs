@@ -22,7 +22,9 @@ fn moves(kit: &mut Kit, client: Client, from: (Storage, u8), to: (Storage, u8)) 
 #[test]
 fn an_accounts_characters_share_a_vault_that_outlives_them() {
     let mut kit = kit();
-    let (ann, stranger, axe) = (kit.join("Ann"), kit.join("Stranger"), ItemKind::new(1, 0));
+    let ann = kit.join("Ann");
+    let stranger = kit.join("Stranger");
+    let axe = ItemKind::new(1, 0);
     kit.say(ann, "/setmoney 700");
     open(&mut kit, ann);
     assert!(

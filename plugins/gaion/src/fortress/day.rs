@@ -37,7 +37,8 @@ impl Day {
         data: &GameData,
         gaion: Arc<GaionData>,
     ) -> Day {
-        let (phases, garrisons) = (record.section("phases"), &gaion.fortress.garrisons);
+        let phases = record.section("phases");
+        let garrisons = &gaion.fortress.garrisons;
         let mut layout = game
             .venue
             .as_ref()
@@ -111,14 +112,12 @@ impl MiniGameRules for Day {
     }
 
     fn drop_sources(&self, game: &MiniGameDefinition, data: &GameData) -> Vec<Source> {
-        let (fortress, map) =
-            (&self.gaion.fortress, game.venue.as_ref().map(|venue| venue.map).unwrap_or_default());
+        let fortress = &self.gaion.fortress;
+        let map = game.venue.as_ref().map(|venue| venue.map).unwrap_or_default();
         let kinds: BTreeSet<_> = self.stations.iter().map(|station| station.monster).collect();
         let source = |(kind, party_level)| {
-            let (place, level) = (
-                format!("{}, party level {party_level}", game.name),
-                fortress.scaling.band(party_level).monster_level,
-            );
+            let place = format!("{}, party level {party_level}", game.name);
+            let level = fortress.scaling.band(party_level).monster_level;
             let mut source = Source::ordinary(data, place, map, kind, level);
             source.odds = fortress.loot.odds(data, kind, party_level, level).unwrap_or(source.odds);
             source.odds.extend(

@@ -44,7 +44,8 @@ impl Garrisons {
     pub fn load(seed: &Seed, data: &GameData) -> Garrisons {
         const DUTIES: [(Duty, &str); 4] =
             [(Duty::Boss, "boss"), (Duty::Escort, "escort"), (Duty::Trap, "trap"), (Duty::Statue, "statue")];
-        let (mut names, mut stations) = (NameIndex::new("garrison", FILE), Vec::new());
+        let mut names = NameIndex::new("garrison", FILE);
+        let mut stations = Vec::new();
         for row in seed.tables(FILE, "garrison") {
             let station = Station {
                 zone: read_zone(&row),

@@ -20,8 +20,9 @@ pub(super) struct Guards {
 impl Guards {
     pub fn load(seed: &Seed, record: &Record, data: &GameData) -> Guards {
         let attack = |row: &Record| {
-            let (animation, radius, around_self) =
-                (row.get("animation"), row.or_default("radius"), row.or_default("around_self"));
+            let animation = row.get("animation");
+            let radius = row.or_default("radius");
+            let around_self = row.or_default("around_self");
             (row.get_as("monster", &data.monsters), SpecialAttack { animation, radius, around_self })
         };
         let medic = record.section("medic");

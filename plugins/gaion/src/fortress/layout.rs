@@ -150,7 +150,8 @@ pub(super) fn load(seed: &Seed, data: &GameData) -> BTreeMap<MapId, Layout> {
             "this gate could never be broken",
             "use a structure of monsters.csv",
         );
-        let (map, index) = (row.get_as("map", &data.maps), read_zone(&row));
+        let map = row.get_as("map", &data.maps);
+        let index = read_zone(&row);
         let zone = layouts
             .get_mut(&map)
             .and_then(|layout| layout.zones.get_mut(index))

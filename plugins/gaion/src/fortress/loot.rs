@@ -103,7 +103,8 @@ impl LootRules {
         party_level: u16,
         level: u16,
     ) -> Option<BTreeMap<Drop, f64>> {
-        let (source, band) = (self.source(kind)?, self.band(party_level));
+        let source = self.source(kind)?;
+        let band = self.band(party_level);
         let mut odds = source.table(data, band, level).odds();
         odds.extend((source.zen[band] > Zen(0)).then_some((Drop::Zen, 1.0)));
         Some(odds)
@@ -116,8 +117,10 @@ impl LootRules {
     /// `members` has the killer first.
     pub fn drop_for(&self, world: &mut World, victim: MonsterId, party_level: u16, members: &[PlayerId]) {
         let Some(monster) = world.monster(victim) else { return };
-        let (kind, instance, tile, level) =
-            (monster.kind(), monster.instance(), monster.tile(), monster.figures().level);
+        let kind = monster.kind();
+        let instance = monster.instance();
+        let tile = monster.tile();
+        let level = monster.figures().level;
         let Some(source) = self.source(kind) else { return };
         let band = self.band(party_level);
         let zen = source.zen[band];

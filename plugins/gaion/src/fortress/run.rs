@@ -77,7 +77,8 @@ impl Run {
         let party = world.members(self.session).into_iter().flat_map(|member| world.party_of(member));
         self.party_level =
             party.filter_map(|id| world.player(id)).map(|player| player.level()).max().unwrap_or(1);
-        (self.zone, self.phase) = (zone, Phase::Standby);
+        self.zone = zone;
+        self.phase = Phase::Standby;
         self.briefed.clear();
         world.set_deadline(self.session, self.day.standby_time);
         for gate in &self.day.layout.zones[zone].gates {
@@ -140,10 +141,9 @@ impl Run {
     }
 
     fn unlock_gates(&self, world: &mut World, which: GateOpens) {
-        self.gates
-            .iter()
-            .filter(|(_, gate)| gate.opens == which)
-            .for_each(|(id, _)| world.set_immune(*id, false));
+        for (id, _) in self.gates.iter().filter(|(_, gate)| gate.opens == which) {
+            world.set_immune(*id, false);
+        }
     }
 
     fn brief(&mut self, world: &mut World, player: PlayerId) {
@@ -151,7 +151,8 @@ impl Run {
             return;
         }
         self.briefed.push(player);
-        let (zone, left) = (self.zone as u8 + 1, world.time_left(self.session));
+        let zone = self.zone as u8 + 1;
+        let left = world.time_left(self.session);
         let entered = FortressEntry::Entered { day: self.weekday, zone, weather: self.weather, left };
         world.send(player, ServerMessage::FortressEntry(entered));
         if self.phase == Phase::Standby {
@@ -165,7 +166,8 @@ impl Run {
             Phase::Fight | Phase::Cleared => FortressPhase::Fight,
             Phase::PortalOpen | Phase::Won => FortressPhase::Loot,
         };
-        let (left, monsters) = (world.time_left(self.session), self.guards.len().min(255) as u8);
+        let left = world.time_left(self.session);
+        let monsters = self.guards.len().min(255) as u8;
         world.send_to_members(self.session, ServerMessage::FortressTimer { phase, left, monsters });
     }
 

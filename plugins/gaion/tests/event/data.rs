@@ -57,7 +57,8 @@ fn a_second_dungeon_on_the_same_day_is_data_alone_and_its_ticket_chooses_it() {
          phases = { standby = '60s', fight = '5m', loot = '10s' }",
     );
     let mut kit = Kit::new(source.load().unwrap());
-    let ([ann], [bob]) = (run_of(&mut kit, ["Ann"], ItemKind::new(14, 21)), run_of(&mut kit, ["Bob"], ORDER));
+    let [ann] = run_of(&mut kit, ["Ann"], ItemKind::new(14, 21));
+    let [bob] = run_of(&mut kit, ["Bob"], ORDER);
     assert_eq!([ann, bob].map(|client| kit.place(client).0), [MapId(71), MapId(69)]);
     win(&mut kit, &[ann]);
     kit.wait_seconds(10);

@@ -56,7 +56,9 @@ fn a_refusal_gives_the_true_reason_and_keeps_the_ticket() {
         refusal(&mut kit, ann, 0),
         (Some(FortressEntry::TicketMissing), "You need this to enter: Gaion's Order.".into())
     );
-    [ann, bob, cat].into_iter().for_each(|client| give(&mut kit, client, ORDER, 1));
+    for client in [ann, bob, cat] {
+        give(&mut kit, client, ORDER, 1);
+    }
     kit.say(ann, "/setlevel 14");
     assert_eq!(refusal(&mut kit, ann, 1), (None, "You need to be level 15.".into()));
     enter(&mut kit, bob);
@@ -92,7 +94,8 @@ fn each_ticket_is_refused_on_the_others_day_and_kept() {
 #[test]
 fn each_party_has_its_own_instance() {
     let mut kit = kit();
-    let ([ann, bob], [cat]) = (run_of(&mut kit, ["Ann", "Bob"], ORDER), run_of(&mut kit, ["Cat"], ORDER));
+    let [ann, bob] = run_of(&mut kit, ["Ann", "Bob"], ORDER);
+    let [cat] = run_of(&mut kit, ["Cat"], ORDER);
     let [anns, bobs, cats] = [ann, bob, cat].map(|client| kit.player(client).instance());
     assert!(anns == bobs && anns != cats);
     kit.wait_seconds(60);
@@ -134,7 +137,9 @@ fn an_outlaw_is_told_why_and_keeps_its_ticket_and_nobody_fights_another_inside()
     kit.say(ann, "/set str 60000");
     for victim in ["One", "Two"].map(|name| kit.join(name)) {
         kit.say(victim, "/setlevel 6");
-        [ann, victim].into_iter().for_each(|client| _ = kit.say(client, "/move Silent Map 100 100"));
+        for client in [ann, victim] {
+            _ = kit.say(client, "/move Silent Map 100 100");
+        }
         kit.send(ann, blow_at(&kit, victim));
     }
     kit.say(ann, "/move Devias 228 220");

@@ -16,7 +16,8 @@ fn adventurer(kit: &mut Kit, name: &str, class: u8, geared: bool) -> Adventurer 
     build.attributes[Attribute::Vitality as usize] = 4;
     let mut bot = Adventurer::new(client, build);
     bot.prepare(kit);
-    let (data, id) = (kit.world().data().clone(), kit.id(client));
+    let data = kit.world().data().clone();
+    let id = kit.id(client);
     let mut dropping: Vec<_> = data
         .items
         .iter()
@@ -53,7 +54,9 @@ fn adventurer(kit: &mut Kit, name: &str, class: u8, geared: bool) -> Adventurer 
 fn storm(kit: &mut Kit, bots: &mut [Adventurer]) -> usize {
     let clients: Vec<_> = bots.iter().map(|bot| bot.client).collect();
     kit.form_party(&clients);
-    clients.iter().for_each(|client| _ = enter(kit, *client));
+    for client in clients.iter() {
+        _ = enter(kit, *client);
+    }
     let zones = zones(kit, clients[0]);
     loop {
         let mut inside =

@@ -77,7 +77,9 @@ fn one_who_dies_quits_warps_or_leaves_the_party_is_out_and_the_rest_carry_on() {
     die(&mut kit, dies);
     kit.wait_seconds(3);
     assert_eq!(outcomes(&kit.received(dies)), [FortressOutcome::Failed]);
-    [dies, quits, warps, leaves].into_iter().for_each(|client| assert_in_town(&kit, client));
+    for client in [dies, quits, warps, leaves] {
+        assert_in_town(&kit, client);
+    }
 
     win(&mut kit, &[ann]);
     kit.wait_seconds(60);

@@ -84,7 +84,9 @@ fn enter(kit: &mut Kit, client: Client) -> Vec<ServerMessage> {
 fn ticket_holders<const N: usize>(kit: &mut Kit, names: [&str; N], ticket: ItemKind) -> [Client; N] {
     let clients = names.map(|name| hero(kit, name));
     kit.form_party(&clients);
-    clients.iter().for_each(|client| give(kit, *client, ticket, 1));
+    for client in clients.iter() {
+        give(kit, *client, ticket, 1);
+    }
     clients
 }
 
@@ -109,7 +111,8 @@ fn is_guard(kind: MonsterKind) -> bool {
 
 /// Kills these, as far as they can be hurt, by this client's hand.
 fn kill(kit: &mut Kit, client: Client, which: impl Fn(MonsterKind) -> bool) {
-    let (instance, killer) = (kit.player(client).instance(), kit.id(client));
+    let instance = kit.player(client).instance();
+    let killer = kit.id(client);
     let victims = kit.world().monsters_in(instance).filter(|(_, monster)| which(monster.kind()));
     for victim in victims.map(|(id, _)| id).collect::<Vec<_>>() {
         kit.act(|world| world.kill_monster(victim, killer));
@@ -130,7 +133,9 @@ fn reach_boss(kit: &mut Kit, clients: &[Client]) {
     for _ in 1..zones(kit, clients[0]).len() {
         kit.wait_seconds(60);
         kill(kit, clients[0], is_guard);
-        clients.iter().for_each(|client| _ = take_portal(kit, *client));
+        for client in clients.iter() {
+            _ = take_portal(kit, *client);
+        }
     }
     kit.wait_seconds(60);
 }
@@ -166,7 +171,8 @@ fn lying(kit: &Kit, client: Client, kind: ItemKind) -> Vec<GroundId> {
 
 #[track_caller]
 fn assert_in_town(kit: &Kit, client: Client) {
-    let (player, (map, tile)) = (kit.player(client), kit.place(client));
+    let player = kit.player(client);
+    let (map, tile) = kit.place(client);
     assert!(
         map == DEVIAS && Rect::new(Tile::new(197, 35), Tile::new(218, 50)).contains(tile),
         "{map:?} {tile}"

@@ -6,14 +6,18 @@ use crate::*;
 fn each_member_present_has_a_fragment_that_nobody_else_can_take() {
     let mut kit = kit();
     let [ann, bob, absent] = ticket_holders(&mut kit, ["Ann", "Bob", "Absent"], ORDER);
-    [ann, bob].into_iter().for_each(|client| _ = enter(&mut kit, client));
+    for client in [ann, bob] {
+        _ = enter(&mut kit, client);
+    }
     win(&mut kit, &[ann, bob]);
     let fragments = lying(&kit, ann, FIRST_FRAGMENT);
     assert_eq!(fragments.len(), 2);
     kit.wait_seconds(30);
     move_to(&mut kit, ann, MapId(69), Tile::new(180, 66));
     for client in [ann, bob] {
-        fragments.iter().for_each(|id| kit.send(client, ClientMessage::PickUp(*id)));
+        for id in fragments.iter() {
+            kit.send(client, ClientMessage::PickUp(*id));
+        }
         assert_eq!(kit.count(client, FIRST_FRAGMENT), 1);
     }
     kit.wait_seconds(120);
@@ -49,7 +53,8 @@ fn the_originals_odds_give_one_two_or_three() {
         (SETTINGS, "drops = \"one_each\"", "drops = \"original\""),
         (DAYS, "standby = \"60s\"", "standby = \"0s\""),
     ];
-    let (mut kit, mut runs) = (kit_with(&edits), [0; 4]);
+    let mut kit = kit_with(&edits);
+    let mut runs = [0; 4];
     let ann = hero(&mut kit, "Ann");
     for _ in 0..200 {
         kit.say(ann, "/move Devias 228 220");
@@ -64,7 +69,8 @@ fn the_originals_odds_give_one_two_or_three() {
         }
         runs[lying(&kit, ann, FIRST_FRAGMENT).len()] += 1;
         kit.say(ann, "/move Lorencia 140 120");
-        let (id, count) = (kit.id(ann), kit.count(ann, FIRST_FRAGMENT));
+        let id = kit.id(ann);
+        let count = kit.count(ann, FIRST_FRAGMENT);
         kit.act(|world| world.exchange(id, &[(FIRST_FRAGMENT, count)], &[])).unwrap();
     }
     assert!(matches!(runs, [0, 80..=120, 40..=76, 26..=58]), "{runs:?} of 200, against 50%, 29% and 21%");
@@ -118,7 +124,9 @@ fn a_setting_combines_a_full_set_in_the_bag() {
     let automatic = kit_with(&[(SETTINGS, "combine_automatically = false", "combine_automatically = true")]);
     for (mut kit, expected) in [(kit(), (0, 2)), (automatic, (1, 1))] {
         let [ann] = run_of(&mut kit, ["Ann"], ORDER);
-        (104..=108).for_each(|number| give(&mut kit, ann, ItemKind::new(14, number), 2));
+        for number in 104..=108 {
+            give(&mut kit, ann, ItemKind::new(14, number), 2);
+        }
         win(&mut kit, &[ann]);
         kit.send(ann, ClientMessage::PickUp(lying(&kit, ann, FIRST_FRAGMENT)[0]));
         assert_eq!((kit.count(ann, SECROMICON), kit.count(ann, ItemKind::new(14, 108))), expected);

@@ -9,7 +9,8 @@ fn holdings(kit: &Kit, client: Client) -> (u32, u32) {
 }
 
 fn pick_up_scraps(kit: &mut Kit, client: Client, count: u8) {
-    let (instance, tile) = (kit.player(client).instance(), kit.player(client).tile());
+    let instance = kit.player(client).instance();
+    let tile = kit.player(client).tile();
     let scraps = Loot::Item(ItemView { kind: SCRAP, durability: count, ..ItemView::default() });
     kit.act(|world| world.drop_loot(instance, tile, scraps, None));
     kit.send(client, ClientMessage::PickUp(lying(kit, client, SCRAP)[0]));
@@ -20,10 +21,8 @@ fn one_kill_in_a_hundred_drops_a_scrap_from_level_32_up() {
     let mut off = source(&[]);
     off.switched_off.push("gaion".into());
     let per_100_000 = |game: &Game, level| {
-        let (table, mut rng) = (
-            DropTable::for_monster(&game.data, DEVIAS, MonsterKind(20), level),
-            ChaCha8Rng::seed_from_u64(2),
-        );
+        let table = DropTable::for_monster(&game.data, DEVIAS, MonsterKind(20), level);
+        let mut rng = ChaCha8Rng::seed_from_u64(2);
         (0..100_000)
             .flat_map(|_| table.roll(&mut rng))
             .filter(|prize| matches!(prize, Prize::Item(item) if item.kind == SCRAP))
@@ -39,7 +38,9 @@ fn one_kill_in_a_hundred_drops_a_scrap_from_level_32_up() {
 fn scraps_stack_to_five() {
     let mut kit = kit();
     let ann = hero(&mut kit, "Ann");
-    (0..7).for_each(|_| pick_up_scraps(&mut kit, ann, 1));
+    for _ in 0..7 {
+        pick_up_scraps(&mut kit, ann, 1);
+    }
     let stacks = kit.player(ann).belongings().bag().filter(|placed| placed.item.view.kind == SCRAP);
     assert_eq!(stacks.map(|placed| placed.item.view.durability).collect::<Vec<_>>(), [5, 2]);
 }
@@ -97,7 +98,9 @@ fn a_limit_of_zero_is_no_limit_and_a_full_bag_is_no_obstacle() {
     let ann = hero(&mut kit, "Ann");
     give(&mut kit, ann, SCRAP, 16);
     kit.fill_bag(ann);
-    (0..4).for_each(|_| _ = kit.talk_to(ann, JERINT));
+    for _ in 0..4 {
+        _ = kit.talk_to(ann, JERINT);
+    }
     assert_eq!(holdings(&kit, ann), (1, 3));
 }
 

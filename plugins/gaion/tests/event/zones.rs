@@ -145,7 +145,9 @@ fn monsters_scale_to_the_highest_level_in_the_party() {
         let [ann, bob] = ticket_holders(&mut kit, ["Ann", "Bob"], SECROMICON);
         kit.say(ann, "/setlevel 15");
         kit.say(bob, &format!("/setlevel {level}"));
-        [ann, bob].into_iter().for_each(|client| _ = enter(&mut kit, client));
+        for client in [ann, bob] {
+            _ = enter(&mut kit, client);
+        }
         assert_eq!(kit.nearest(ann, MonsterKind(528)).figures().health, gate);
         reach_boss(&mut kit, &[ann, bob]);
         let gaion = kit.nearest(ann, MonsterKind(504)).figures();
@@ -170,7 +172,8 @@ fn leaders_use_special_attacks_and_medics_heal() {
     kit.wait_seconds(60);
     let quartermaster = |kit: &Kit| kit.nearest(ann, MonsterKind(512)).health();
     kit.say(ann, "/set str 40000");
-    let (tile, target) = (Tile::new(232, 46), kit.nearest(ann, MonsterKind(512)).object());
+    let tile = Tile::new(232, 46);
+    let target = kit.nearest(ann, MonsterKind(512)).object();
     move_to(&mut kit, ann, MONDAY, tile);
     for _ in 0..3 {
         kit.send(ann, ClientMessage::Hit { target, animation: 120, facing: Direction::default() });

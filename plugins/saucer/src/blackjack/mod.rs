@@ -105,8 +105,10 @@ fn describe(ending: Ending) -> Text {
 }
 
 fn draw(view: &View) -> Panel {
-    let (mut panel, rules) = (view.game_panel(Game::Blackjack), view.settings.blackjack);
-    let (dealer, you) = (text!("saucer.dealer"), text!("saucer.you"));
+    let mut panel = view.game_panel(Game::Blackjack);
+    let rules = view.settings.blackjack;
+    let dealer = text!("saucer.dealer");
+    let you = text!("saucer.you");
     let odds = f64::from(rules.natural_pays) / 100.0;
     panel.details.push(Part::Line(text!(
         "saucer.blackjack_rules",

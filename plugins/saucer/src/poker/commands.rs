@@ -123,7 +123,8 @@ fn as_host(world: &World, visitor: Visitor, is_cancelling: bool) -> Result<Table
 
 fn set_cancelling(world: &mut World, visitor: Visitor, is_cancelling: bool) -> Outcome {
     let mut table = as_host(world, visitor, !is_cancelling)?;
-    (table.game.is_cancelling, table.game.decision) = (is_cancelling, table.version());
+    table.game.is_cancelling = is_cancelling;
+    table.game.decision = table.version();
     world.save_table(table);
     Ok(())
 }

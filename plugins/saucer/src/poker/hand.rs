@@ -72,7 +72,8 @@ impl Hand {
             last_move: None,
         };
         for (place, seat) in seats.iter().enumerate() {
-            let (account, name) = (seat.account, seat.name.clone());
+            let account = seat.account;
+            let name = seat.name.clone();
             hand.contenders.push(Contender {
                 account,
                 name,
@@ -137,7 +138,8 @@ impl Hand {
 
     /// The level that the move leaves the player at, or `None` for a fold.
     fn judge(&self, contender: &Contender, wanted: Move) -> Result<Option<Chips>, Text> {
-        let (owed, is_opened) = (self.level - contender.committed, self.level > self.floor);
+        let owed = self.level - contender.committed;
+        let is_opened = self.level > self.floor;
         Ok(Some(match wanted {
             Move::Fold => return Ok(None),
             Move::Check if owed > 0 => return Err(text!("poker.cannot_check", owed = Thousands(owed))),
@@ -169,8 +171,10 @@ impl Hand {
         match self.judge(contender, wanted)? {
             None => self.contenders[place].has_folded = true,
             Some(level) => {
-                (self.least_raise, self.level) = (self.least_raise.max(level - self.level), level);
-                (self.contenders[place].committed, self.contenders[place].has_acted) = (level, true);
+                self.least_raise = self.least_raise.max(level - self.level);
+                self.level = level;
+                self.contenders[place].committed = level;
+                self.contenders[place].has_acted = true;
             }
         }
         self.last_move = Some((place, wanted));
@@ -195,8 +199,12 @@ impl Hand {
             for _ in 0..if self.board.is_empty() { 3 } else { 1 } {
                 self.board.push(self.draw(rng));
             }
-            self.contenders.iter_mut().for_each(|contender| contender.has_acted = false);
-            (self.floor, self.least_raise, place) = (self.level, self.big_blind, count - 1);
+            for contender in self.contenders.iter_mut() {
+                contender.has_acted = false;
+            }
+            self.floor = self.level;
+            self.least_raise = self.big_blind;
+            place = count - 1;
         }
         self.turn = None;
         self.award_pot();
@@ -211,7 +219,8 @@ impl Hand {
             .collect();
         let winners: Vec<_> =
             (0..claims.len()).filter(|place| claims.iter().all(|other| *other <= claims[*place])).collect();
-        let (pot, shares) = (self.pot(), winners.len() as Chips);
+        let pot = self.pot();
+        let shares = winners.len() as Chips;
         for (order, place) in winners.into_iter().enumerate() {
             self.contenders[place].won = pot / shares + if order == 0 { pot % shares } else { 0 };
         }

@@ -19,10 +19,12 @@ pub(super) fn draw(view: &View) -> Panel {
 }
 
 fn lobby(view: &View) -> Panel {
-    let (mut panel, kinds) = (view.game_panel(Game::Poker), definitions(view.world));
+    let mut panel = view.game_panel(Game::Poker);
+    let kinds = definitions(view.world);
     let join = |table: &Table<Poker>| {
         let definition = table.definition()?;
-        let (seats, most) = (&table.game.seats, definition.entry.max_players);
+        let seats = &table.game.seats;
+        let most = definition.entry.max_players;
         let host = &seats.first().filter(|_| seats.len() < most.into())?.name;
         let note = text!(
             "poker.about_table",
@@ -58,7 +60,8 @@ fn seated(view: &View, table: &Table<Poker>) -> Panel {
         (Some(_), None) => text!("poker.hand_complete", number = table.number()),
         _ => text!("poker.table", number = table.number()),
     });
-    (panel.version, panel.is_live) = (game.decision, true);
+    panel.version = game.decision;
+    panel.is_live = true;
     if let Some(hand) = game.hand.as_ref().filter(|hand| hand.to_act().is_some()) {
         let figures = [(text!("poker.pot"), hand.pot()), (text!("poker.cap"), hand.cap)];
         panel

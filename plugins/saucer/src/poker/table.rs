@@ -62,12 +62,9 @@ impl TableGame for Poker {
         let Some(account) = table.game.to_act().map(|contender| contender.account) else {
             return close(world, table, text!("poker.expired"));
         };
-        table
-            .game
-            .seats
-            .iter_mut()
-            .filter(|seat| seat.account == account)
-            .for_each(|seat| seat.is_away = true);
+        for seat in table.game.seats.iter_mut().filter(|seat| seat.account == account) {
+            seat.is_away = true;
+        }
         world.alert(account, PANEL, text!("poker.timed_out"));
         play(world, table, account, Move::Fold).expect("whoever is to act may fold");
     }
@@ -158,12 +155,9 @@ fn cash_out(world: &mut World, table: &mut Table<Poker>, place: usize) -> Result
 }
 
 pub(super) fn leave(world: &mut World, mut table: Table<Poker>, account: AccountId) {
-    table
-        .game
-        .seats
-        .iter_mut()
-        .filter(|seat| seat.account == account)
-        .for_each(|seat| seat.is_leaving = true);
+    for seat in table.game.seats.iter_mut().filter(|seat| seat.account == account) {
+        seat.is_leaving = true;
+    }
     if table.game.to_act().is_some_and(|next| next.account == account) {
         return go_on(world, table);
     }
@@ -213,7 +207,8 @@ pub(super) fn deal(world: &mut World, mut table: Table<Poker>) -> Result<(), Tex
         cash_out(world, &mut table, place)?;
         world.redraw(PANEL);
     }
-    let (mut ready, game) = (table.game.ready(), &mut table.game);
+    let mut ready = table.game.ready();
+    let game = &mut table.game;
     game.next_button = ready[0] + 1;
     ready.rotate_left(1);
     let hand = Hand::deal(

@@ -57,7 +57,8 @@ fn balance(kit: &Kit, client: Client) -> u64 {
 
 fn set_balance(kit: &mut Kit, client: Client, amount: u64) {
     say(kit, client, "/cookies");
-    let (account, old) = (account(kit, client), Cookies(balance(kit, client)));
+    let account = account(kit, client);
+    let old = Cookies(balance(kit, client));
     kit.act(|world| {
         cookies::transfer(world, (Purse::Account(account), Purse::Mint), old, text!("test")).unwrap();
         cookies::give(world, account, Cookies(amount), text!("test")).unwrap();

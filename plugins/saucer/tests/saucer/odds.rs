@@ -41,7 +41,8 @@ fn every_roulette_bet_returns_36_in_37() {
 }
 
 fn basic_strategy(hand: &Hand) -> Move {
-    let (dealer, (total, is_soft)) = (total(&hand.dealer[..1]).0, total(&hand.player));
+    let dealer = total(&hand.dealer[..1]).0;
+    let (total, is_soft) = total(&hand.player);
     match (is_soft, total, dealer) {
         (false, 9, 3..=6)
         | (false, 10, 2..=9)
@@ -67,9 +68,11 @@ fn basic_strategy(hand: &Hand) -> Move {
 fn a_million_hands_of_basic_strategy_lose_about_one_percent() {
     let source = source(&[]);
     let seed = Seed::new(&source.files);
-    let (rules, rng) =
-        (Rules::read(&seed.document(SETTINGS).section("blackjack")), &mut ChaCha8Rng::seed_from_u64(21));
-    let (wager, mut lost, mut naturals) = (Cookies(100), 0.0, 0);
+    let rules = Rules::read(&seed.document(SETTINGS).section("blackjack"));
+    let rng = &mut ChaCha8Rng::seed_from_u64(21);
+    let wager = Cookies(100);
+    let mut lost = 0.0;
+    let mut naturals = 0;
     for _ in 0..1_000_000 {
         let mut hand = Hand::deal(rules, rng);
         naturals += i32::from(total(&hand.player).0 == 21);
@@ -131,7 +134,8 @@ fn the_five_card_hands_are_as_many_as_they_should_be() {
 #[test]
 fn the_wheel_reaches_every_pocket_and_pays_by_the_one_that_it_shows() {
     let mut kit = kit();
-    let (page, mut seen) = (kit.browse("ann", devias_saucer::roulette::PANEL), BTreeSet::new());
+    let page = kit.browse("ann", devias_saucer::roulette::PANEL);
+    let mut seen = BTreeSet::new();
     for _ in 0..400 {
         let before = stored(&kit, Purse::Account(page.account));
         kit.press(page, "roulette", "odd 10");

@@ -102,7 +102,8 @@ impl Room {
     /// Mostly the one whose turn it is, and mostly something that might be allowed.
     fn make_a_move(&mut self) {
         let next = self.table().and_then(Poker::to_act).map(|next| next.account);
-        let (anyone, is_in_turn) = (self.rng.random_range(0..6), self.rng.random_bool(0.9));
+        let anyone = self.rng.random_range(0..6);
+        let is_in_turn = self.rng.random_bool(0.9);
         let who = self
             .screens
             .iter()
@@ -129,7 +130,9 @@ impl Room {
                 self.kit.pause_store(true);
                 self.make_a_move();
                 self.kit.crash();
-                (0..6).for_each(|who| self.reconnect(who));
+                for who in 0..6 {
+                    self.reconnect(who);
+                }
             }
             3..10 => self.kit.wait_seconds(self.rng.random_range(60..100)),
             10..30 => {
@@ -149,7 +152,8 @@ impl Room {
     }
 
     fn check_money(&self) {
-        let (store, world) = (&self.kit.store, self.kit.world());
+        let store = &self.kit.store;
+        let world = self.kit.world();
         assert_eq!(store.balances.values().sum::<u64>(), 6 * START + 25_000);
         assert_eq!(stored(&self.kit, Purse::House), 25_000, "there is no rake");
         for table in world.tables::<Poker>() {

@@ -76,8 +76,10 @@ fn every_game_fits_the_clients_log_and_a_spin_is_one_message() {
 fn a_page_can_press_only_what_it_shows_and_only_once() {
     let mut kit = Kit::new(rigged(0));
     kit.add_account("boss", Role::Admin);
-    let (page, other) = (kit.browse("boss", slots::PANEL), kit.browse("boss", slots::PANEL));
-    let (spin, from_other) = (kit.press_line(page, "slots 10", ""), kit.press_line(other, "slots 10", ""));
+    let page = kit.browse("boss", slots::PANEL);
+    let other = kit.browse("boss", slots::PANEL);
+    let spin = kit.press_line(page, "slots 10", "");
+    let from_other = kit.press_line(other, "slots 10", "");
     kit.send_press(page, spin.clone());
     for (page, line) in [
         (page, spin),

@@ -16,7 +16,9 @@ fn stacks(kit: &Kit) -> Vec<u64> {
 fn seat<const N: usize>(kit: &mut Kit, names: [&str; N]) -> [Client; N] {
     let clients = names.map(|name| kit.join(name));
     say(kit, clients[0], "/poker open");
-    clients[1..].iter().for_each(|client| _ = kit.expect(*client, "/poker join 1", "table 1"));
+    for client in clients[1..].iter() {
+        _ = kit.expect(*client, "/poker join 1", "table 1");
+    }
     clients
 }
 
@@ -60,7 +62,8 @@ fn the_smallest_stack_caps_the_pot_and_the_rest_is_safe() {
     kit.expect(ann, "/poker deal", "Pot 10  |  Cap 5");
     refuses(&mut kit, bob, "/poker raise 10", "at the cap");
     kit.expect(bob, "/poker allin", "HAND COMPLETE");
-    let (hand, now) = (table(&kit).hand.unwrap(), stacks(&kit));
+    let hand = table(&kit).hand.unwrap();
+    let now = stacks(&kit);
     assert_eq!((hand.pot(), hand.board.len(), now.iter().sum::<u64>()), (15, 5, 3000));
     assert!(now[0] >= 2010 && now[2] >= 975);
 }
@@ -95,7 +98,8 @@ fn a_timeout_folds_and_the_lobby_waits_for_the_hand() {
 #[test]
 fn the_host_cancels_between_hands_and_the_question_then_disappears() {
     let mut kit = kit();
-    let (host, bob) = (kit.browse("ann", PANEL), kit.join("Bob"));
+    let host = kit.browse("ann", PANEL);
+    let bob = kit.join("Bob");
     kit.press(host, "poker open", "");
     play(&mut kit, &[(bob, "join 1"), (bob, "deal")]);
     assert_eq!(commands(&kit, host), ["poker fold", "poker call", "poker raise", "poker allin", "saucer"]);
@@ -150,7 +154,9 @@ fn a_hand_waits_through_a_crash_and_through_a_time_without_the_plugin() {
 #[test]
 fn nobody_is_kept_at_a_table_and_a_bystander_spoils_no_button() {
     let mut kit = kit();
-    let (host, bob, cid) = (kit.browse("ann", PANEL), kit.join("Bob"), kit.join("Cid"));
+    let host = kit.browse("ann", PANEL);
+    let bob = kit.join("Bob");
+    let cid = kit.join("Cid");
     kit.press(host, "poker open", "");
     play(&mut kit, &[(bob, "join 1"), (bob, "deal")]);
     let call = kit.press_line(host, "poker call", "");

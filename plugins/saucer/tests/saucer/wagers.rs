@@ -71,14 +71,16 @@ fn the_first_triple_is_one_players_badge_and_a_jackpot_is_news_for_all() {
         .files
         .add_edited(REELS, "symbol,picture,stops,triple_pays,pair_pays,jackpot\nCrown,crown,1,2,0,yes");
     let mut kit = Kit::new(source.load().unwrap());
-    let (ann, bob) = (kit.join("Ann"), kit.join("Bob"));
+    let ann = kit.join("Ann");
+    let bob = kit.join("Bob");
     say(&mut kit, ann, "/slots 10");
     assert_eq!(
         notices(&kit.received(bob)),
         "JACKPOT! Ann wins 20 Cookies.\nAnn is the first to spin three of Crown!"
     );
     kit.crash();
-    let (ann, bob) = (kit.return_as(ann), kit.return_as(bob));
+    let ann = kit.return_as(ann);
+    let bob = kit.return_as(bob);
     assert!(!say(&mut kit, bob, "/slots 10").contains("the first"));
     assert_eq!(
         [ann, bob].map(|client| say(&mut kit, client, "/saucer profile").ends_with("1 of 1  |  Crown")),

@@ -19,8 +19,9 @@ impl Bundles {
     pub fn load(seed: &Seed, items: &Items, supply: &mut Supply) -> Bundles {
         let mut bundles = Bundles::default();
         for row in seed.table("seed-data/bundles.csv", "bundle") {
-            let (number, jewel, bundle) =
-                (row.get("number"), row.get_as("jewel", items), row.get_as("bundle", items));
+            let number = row.get("number");
+            let jewel = row.get_as("jewel", items);
+            let bundle = row.get_as("bundle", items);
             row.require_new(
                 bundles.0.insert(number, (jewel, bundle)).is_none(),
                 "number",

@@ -59,7 +59,9 @@ impl Ingredient {
         const MOST: u32 = 32 * 255;
         let level = |key| entry.optional_as(key, 0..=15u8);
         let count = |key, least| entry.optional_as(key, least..=MOST);
-        let (exact, pieces, least) = (level("level"), count("count", 1), count("min_count", 0));
+        let exact = level("level");
+        let pieces = count("count", 1);
+        let least = count("min_count", 0);
         let ingredient = Ingredient {
             kinds: entry.list_as("item", items),
             gear: entry

@@ -69,8 +69,8 @@ impl Product {
         if let Some((_, level)) = option
             .filter(|_| !numbers(OptionKind::Normal).is_empty() || !numbers(OptionKind::Combined).is_empty())
         {
-            (item.option, item.option_kind) =
-                (level, items.option_variants(definition).choose(rng).copied().unwrap_or(0));
+            item.option = level;
+            item.option_kind = items.option_variants(definition).choose(rng).copied().unwrap_or(0);
         }
         if self.excellent.happens(rng) {
             let any =

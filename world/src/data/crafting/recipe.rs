@@ -90,9 +90,12 @@ impl Recipe {
 
     /// `None` unless the items are exactly what the recipe takes. Each counts as the first ingredient that wants it.
     pub(crate) fn mix_of(&self, offered: &[PlacedItem], items: &Items) -> Option<Mix<'_>> {
-        let (mut counts, mut parts, mut upgraded) = (vec![0; self.ingredients.len()], Vec::new(), None);
+        let mut counts = vec![0; self.ingredients.len()];
+        let mut parts = Vec::new();
+        let mut upgraded = None;
         for placed in offered {
-            let (view, pieces) = (placed.item.view, items.pieces(placed.item.view));
+            let view = placed.item.view;
+            let pieces = items.pieces(placed.item.view);
             let wants = |(ingredient, count): &(&Ingredient, &mut u32)| {
                 ingredient.accepts(view, items) && **count + pieces <= *ingredient.pieces.end()
             };

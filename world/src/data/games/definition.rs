@@ -176,7 +176,9 @@ impl MiniGameDefinition {
         });
         let waves =
             record.sections("waves").iter().map(|wave| Wave::read(wave, venue.as_ref(), data)).collect();
-        let (id, name, schedule) = (record.get("id"), record.get::<String>("name"), Schedule::read(record));
+        let id = record.get("id");
+        let name = record.get::<String>("name");
+        let schedule = Schedule::read(record);
         let series = record.optional("series").unwrap_or_else(|| name.clone());
         MiniGameDefinition {
             id,

@@ -57,20 +57,22 @@ pub struct Schedule {
 impl Schedule {
     /// Reads the keys `weekdays`, `from`, `until`, `starts`, `every`, `open_for` and `reminders`.
     pub fn read(record: &Record) -> Schedule {
-        let (from, until) = (record.optional("from"), record.optional("until"));
+        let from = record.optional("from");
+        let until = record.optional("until");
         record.require(
             from.is_some() == until.is_some(),
             "from",
             "a season needs `from` and `until`",
             "give both",
         );
-        let (weekdays, starts) = (record.list("weekdays"), Self::read_starts(record));
+        let weekdays = record.list("weekdays");
+        let starts = Self::read_starts(record);
         for (key, is_empty) in [("weekdays", weekdays.is_empty()), ("starts", starts.is_empty())] {
             let problem = format!("with no `{key}` this never opens");
             record.require(!is_empty || !record.has(key), key, problem, "list some, or remove the key");
         }
-        let (open_for, mut reminders) =
-            (record.optional::<Duration>("open_for"), record.list::<Duration>("reminders"));
+        let open_for = record.optional::<Duration>("open_for");
+        let mut reminders = record.list::<Duration>("reminders");
         reminders.sort_by(|a, b| b.cmp(a));
         let is_timed = !starts.is_empty();
         let is_sound = if is_timed { open_for.is_some() } else { open_for.is_none() && reminders.is_empty() };
@@ -93,7 +95,8 @@ impl Schedule {
 
     /// `every` repeats each start until midnight.
     fn read_starts(record: &Record) -> Vec<Time> {
-        let (firsts, every) = (record.list::<TimeOfDay>("starts"), record.optional::<Duration>("every"));
+        let firsts = record.list::<TimeOfDay>("starts");
+        let every = record.optional::<Duration>("every");
         let is_sound = every.is_none_or(|every| every.as_secs() >= 60 && !firsts.is_empty());
         let problem = "`every` repeats `starts`, a minute apart at least";
         let every = every

@@ -22,7 +22,8 @@ pub struct Start {
 impl GameData {
     /// The starts within a time, in order, with those that are open at its beginning. Games that never close have none.
     pub fn starts(&self, zone: &TimeZone, from: Timestamp, within: Duration) -> Vec<Start> {
-        let (end, mut starts) = (from.checked_add(within).unwrap_or(Timestamp::MAX), BTreeMap::new());
+        let end = from.checked_add(within).unwrap_or(Timestamp::MAX);
+        let mut starts = BTreeMap::new();
         let midnight = zone.to_timestamp(zone.to_datetime(from).date().into()).unwrap_or(from);
         for game in self.mini_games.iter().filter(|game| !game.schedule.never_closes()) {
             let open_for = game.schedule.is_timed().then_some(game.schedule.open_for);

@@ -24,7 +24,8 @@ pub struct Wave {
 
 impl Wave {
     pub(super) fn read(record: &Record, venue: Option<&Venue>, data: &GameData) -> Wave {
-        let (from, until) = (record.or_default("from"), record.optional("until"));
+        let from = record.or_default("from");
+        let until = record.optional("until");
         record.require(
             until.is_none_or(|until| from <= until),
             "until",

@@ -49,8 +49,10 @@ impl Boxes {
         let mut boxes = Boxes::default();
         let mut totals: BTreeMap<_, f64> = BTreeMap::new();
         for row in seed.table("seed-data/boxes.csv", "box") {
-            let (kind, level) = (row.get_as("box", items), row.optional_as("level", 0..=15u8).unwrap_or(0));
-            let (contents, all) = (Contents::read(&row, items), boxes.0.entry((kind, level)).or_default());
+            let kind = row.get_as("box", items);
+            let level = row.optional_as("level", 0..=15u8).unwrap_or(0);
+            let contents = Contents::read(&row, items);
+            let all = boxes.0.entry((kind, level)).or_default();
             supply.add(
                 [Need::of(kind, level)],
                 contents.items.iter().map(|kind| (*kind, *contents.levels.start())),

@@ -163,7 +163,8 @@ pub struct Items {
 impl Items {
     pub(crate) fn load(seed: &Seed, stats: &mut Stats, classes: &Classes, buffs: &BuffDefinitions) -> Items {
         let options = OptionSets::load(seed, stats);
-        let (mut by_kind, mut names) = (BTreeMap::new(), NameIndex::new("item", "seed-data/items.csv"));
+        let mut by_kind = BTreeMap::new();
+        let mut names = NameIndex::new("item", "seed-data/items.csv");
         for row in seed.table("seed-data/items.csv", "number") {
             let definition = ItemDefinition::read(&row, classes, &options);
             let kind = definition.kind;
@@ -208,7 +209,8 @@ impl Items {
     pub(crate) fn at_level(&self, item: ItemView, level: u8) -> ItemView {
         let full =
             |item: ItemView| self.get(item.kind).map_or(0, |definition| definition.maximum_durability(item));
-        let (lost, changed) = (full(item).saturating_sub(item.durability), ItemView { level, ..item });
+        let lost = full(item).saturating_sub(item.durability);
+        let changed = ItemView { level, ..item };
         ItemView { durability: full(changed).saturating_sub(lost), ..changed }
     }
 

@@ -50,7 +50,8 @@ impl ItemDefinition {
 
 impl Items {
     pub(super) fn load_effects(&mut self, seed: &Seed, stats: &Stats) {
-        let (mut tables, mut names) = (Vec::new(), NameIndex::new("table", "seed-data/item-levels.csv"));
+        let mut tables = Vec::new();
+        let mut names = NameIndex::new("table", "seed-data/item-levels.csv");
         for row in seed.table("seed-data/item-levels.csv", "table") {
             let name: String = row.get("table");
             row.require_new(names.add(&name, tables.len()), "table", &name);

@@ -84,7 +84,8 @@ impl ItemOption {
 
 impl OptionSets {
     pub fn load(seed: &Seed, stats: &mut Stats) -> OptionSets {
-        let (mut sets, mut names) = (Vec::new(), NameIndex::new("option set", "seed-data/item-options.csv"));
+        let mut sets = Vec::new();
+        let mut names = NameIndex::new("option set", "seed-data/item-options.csv");
         for row in seed.table("seed-data/item-options.csv", "set") {
             let (name, kind): (String, _) = (row.get("set"), row.get_as("kind", OptionKind::NAMES));
             let id = names.find(&name).unwrap_or_else(|| {

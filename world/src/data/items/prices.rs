@@ -115,8 +115,10 @@ impl Items {
 
     fn raw_price(&self, item: ItemView) -> u64 {
         let Some(definition) = self.get(item.kind) else { return 0 };
-        let (ItemKind { group, number }, value) = (item.kind, u64::from(definition.value));
-        let (level, pieces) = (u64::from(item.level), u64::from(item.durability));
+        let ItemKind { group, number } = item.kind;
+        let value = u64::from(definition.value);
+        let level = u64::from(item.level);
+        let pieces = u64::from(item.durability);
         let grade =
             u64::from(definition.drop_level) + 3 * level + if definition.is_excellent(item) { 25 } else { 0 };
         let is_wings = group == 12 && matches!(number, 0..=6 | 36..=43 | 50);

@@ -8,10 +8,8 @@ use crate::data::stats::Stat;
 impl ItemDefinition {
     /// The attributes needed to wear this very item, in the order of [`Attribute::ALL`].
     pub fn requirements(&self, item: ItemView) -> [u32; 5] {
-        let (plain, level) = (
-            u32::from(self.drop_level) + if self.is_excellent(item) { 25 } else { 0 },
-            u32::from(item.level),
-        );
+        let plain = u32::from(self.drop_level) + if self.is_excellent(item) { 25 } else { 0 };
+        let level = u32::from(item.level);
         Attribute::ALL.map(|attribute| {
             let factor = u64::from(self.needs[attribute as usize]);
             let (weight, grade) = match attribute {

@@ -144,10 +144,8 @@ impl Maps {
         for file in &files {
             let map = MapId(file.get("number"));
             for entry in file.sections("arrivals") {
-                let (id, arrival) = (
-                    entry.get("gate"),
-                    Arrival { map, area: entry.get("area"), facing: entry.or_default("facing") },
-                );
+                let id = entry.get("gate");
+                let arrival = Arrival { map, area: entry.get("area"), facing: entry.or_default("facing") };
                 origins.entry(map).or_default().push((arrival.area, entry.origin("area")));
                 entry.require_new(
                     maps.arrivals.insert(GateId(id), arrival).is_none(),
@@ -168,15 +166,13 @@ impl Maps {
         }
         for row in seed.table("seed-data/warps.csv", "index") {
             let to = row.get_as("gate", maps.arrivals());
-            let (index, warp) = (
-                row.get("index"),
-                Warp {
-                    name: row.get("name"),
-                    to,
-                    level: row.or_default("level"),
-                    fee: row.or_default("fee"),
-                },
-            );
+            let index = row.get("index");
+            let warp = Warp {
+                name: row.get("name"),
+                to,
+                level: row.or_default("level"),
+                fee: row.or_default("fee"),
+            };
             maps.warp_names.add(&warp.name, index);
             row.require_new(maps.warps.insert(index, warp).is_none(), "index", format!("warp {index}"));
         }

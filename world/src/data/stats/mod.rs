@@ -144,7 +144,10 @@ impl Stats {
         contributions.sort_by_key(|contribution| self.ranks[contribution.stat.index()]);
         let mut values = vec![0.0; self.maxima.len()];
         for group in contributions.chunk_by(|a, b| a.stat == b.stat) {
-            let (mut sum, mut best, mut product, mut last) = (0.0, 0.0f64, 1.0, 0.0);
+            let mut sum = 0.0;
+            let mut best = 0.0f64;
+            let mut product = 1.0;
+            let mut last = 0.0;
             for contribution in group {
                 let value = contribution.term.value(&values);
                 match contribution.mode {

@@ -47,7 +47,8 @@ pub(super) fn set_foe(cx: &mut Ctx, id: PlayerId, foe: Option<MonsterId>) {
 
 pub(crate) fn hit(cx: &mut Ctx, id: PlayerId, target: ObjectId, animation: u8, facing: Direction) {
     let player = &cx.players[id];
-    let (reach, speed) = (if player.has_bow() { BOW_REACH } else { MELEE_REACH }, player.speeds().attack);
+    let reach = if player.has_bow() { BOW_REACH } else { MELEE_REACH };
+    let speed = player.speeds().attack;
     let Some(victim) = choose_victim(cx, id, target, reach) else { return };
     if !keeps_attack_pace(cx, id, speed) || !equipment::spend_ammunition(cx, id) {
         return;
@@ -70,7 +71,8 @@ pub(crate) fn choose_victim(cx: &mut Ctx, id: PlayerId, target: ObjectId, reach:
 
 /// Whether it can be attacked, is near enough and, beyond arm's length, not behind a wall.
 pub(crate) fn is_in_reach(cx: &Ctx, id: PlayerId, victim: Combatant, reach: u8) -> bool {
-    let (body, other) = (&cx.players[id].body, cx.body_of(victim));
+    let body = &cx.players[id].body;
+    let other = cx.body_of(victim);
     let distance = body.reach_to(other.tile).min(body.reach_to(other.heading()));
     let (is_fair_game, is_structure) = match victim {
         Combatant::Player(victim) => (victim != id && cx.is_exposed(victim), false),

@@ -55,7 +55,8 @@ pub(crate) fn strike(cx: &mut Ctx, attacker: Combatant, attack: Attack, victim: 
 
 /// See [`World::wound`](crate::World::wound).
 pub(crate) fn wound(cx: &mut Ctx, by: MonsterId, id: PlayerId, share: Chance) {
-    let (attacker, victim) = (Combatant::Monster(by), Combatant::Player(id));
+    let attacker = Combatant::Monster(by);
+    let victim = Combatant::Player(id);
     if cx.health_of(attacker) > 0 && cx.can_be_hurt(victim) {
         let Body { object, facing, .. } = cx.monsters[by].body;
         let swing =
@@ -113,7 +114,8 @@ fn hurt_monster(cx: &mut Ctx, attacker: Combatant, id: MonsterId, hit: Hit) {
     let monster = &mut cx.monsters[id];
     monster.health = monster.health.saturating_sub(hit.damage);
     monster.target = Some(attacker);
-    let (owner, health_left) = (monster.owner, damage::bar(monster.health, monster.figures.health));
+    let owner = monster.owner;
+    let health_left = damage::bar(monster.health, monster.figures.health);
     cx.send_to_each(credited.or(owner), ServerMessage::Hit(Hit { health_left, ..hit }));
     match (owner, credited) {
         (Some(owner), _) => summons::summon_was_hurt(cx, owner, attacker),
@@ -125,7 +127,8 @@ fn hurt_monster(cx: &mut Ctx, attacker: Combatant, id: MonsterId, hit: Hit) {
 /// Monsters and poison strike health directly; the shield is for blows between players.
 fn hurt_player(cx: &mut Ctx, attacker: Combatant, id: PlayerId, mut hit: Hit) {
     let player = &mut cx.players[id];
-    let (maximum, vitals) = (player.maximum(), &mut player.hero.character.vitals);
+    let maximum = player.maximum();
+    let vitals = &mut player.hero.character.vitals;
     if attacker.player().is_some() && hit.kind != DamageKind::Poison {
         hit.shield_damage =
             damage::scaled(hit.damage, cx.data.rules.pvp.shield_share.value()).min(vitals.shield);

@@ -34,7 +34,8 @@ pub(crate) fn eat_fruit(
 ) -> Result<(), Text> {
     let attribute = ATTRIBUTES.get(usize::from(fruit.level)).copied().filter(|it| cx.has_attribute(id, *it));
     let attribute = attribute.ok_or(text!("core.no_such_attribute"))?;
-    let (limit, player) = (cx.fruit_points(id).limit, &mut cx.players[id]);
+    let limit = cx.fruit_points(id).limit;
+    let player = &mut cx.players[id];
     if player.level() < MIN_LEVEL {
         return Err(text!("core.level_needed", level = MIN_LEVEL));
     }
@@ -43,8 +44,8 @@ pub(crate) fn eat_fruit(
     }
     let character = &mut player.hero.character;
     let least = cx.data.classes.get(character.class).map_or(0, |class| class.attributes[attribute as usize]);
-    let (value, used) =
-        (&mut character.attributes[attribute as usize], &mut character.fruit_points[usize::from(removes)]);
+    let value = &mut character.attributes[attribute as usize];
+    let used = &mut character.fruit_points[usize::from(removes)];
     let room = if removes { value.saturating_sub(least) } else { u16::MAX - *value };
     let room = room.min(limit.saturating_sub(*used));
     if room == 0 {

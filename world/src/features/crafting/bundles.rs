@@ -31,8 +31,8 @@ pub(crate) fn pack_jewels(cx: &mut Ctx, id: PlayerId, number: u8, size: u8) {
 
 pub(crate) fn unpack_jewels(cx: &mut Ctx, id: PlayerId, slot: Slot) {
     at_lahap(cx, id, |cx, bag| {
-        let (data, item) =
-            (cx.data.clone(), bag.remove(Storage::INVENTORY, slot).ok_or(text!("core.no_such_item"))?.view);
+        let data = cx.data.clone();
+        let item = bag.remove(Storage::INVENTORY, slot).ok_or(text!("core.no_such_item"))?.view;
         let (jewel, _) = data
             .bundles
             .0
@@ -48,7 +48,8 @@ pub(crate) fn unpack_jewels(cx: &mut Ctx, id: PlayerId, slot: Slot) {
 /// `work` edits a copy of the bag, and names its fee.
 fn at_lahap(cx: &mut Ctx, id: PlayerId, work: impl FnOnce(&mut Ctx, &mut Belongings) -> Result<Zen, Text>) {
     let player = &cx.players[id];
-    let (mut bag, purse) = (player.belongings().clone(), player.character().zen);
+    let mut bag = player.belongings().clone();
+    let purse = player.character().zen;
     let fee = if npcs::is_beside_window(cx, id, NpcWindow::Lahap) {
         work(cx, &mut bag)
     } else {

@@ -19,7 +19,8 @@ pub(crate) fn mix(cx: &mut Ctx, id: PlayerId, guess: u8) {
 }
 
 fn try_mix(cx: &mut Ctx, id: PlayerId, guess: u8) -> Result<(), (MixResult, Text)> {
-    let (data, player) = (cx.data.clone(), &cx.players[id]);
+    let data = cx.data.clone();
+    let player = &cx.players[id];
     let machine = player.machine().ok_or((MixResult::WrongItems, text!("core.not_now")))?;
     deliveries::check_few_deliveries_wait(cx, id).map_err(|reason| (MixResult::WrongItems, reason))?;
     let offered: Vec<PlacedItem> = player.belongings().in_storage(machine).copied().collect();
@@ -39,7 +40,8 @@ fn try_mix(cx: &mut Ctx, id: PlayerId, guess: u8) -> Result<(), (MixResult, Text
         products_of(cx, &mix, machine).ok_or((MixResult::WrongItems, text!("core.mix_no_room")))?;
     let succeeded = mix.chance.happens(&mut cx.rng);
     let left = if succeeded { products } else { remains_of(cx, &mix) };
-    let (listed, belongings) = (left.views(machine), &mut cx.players[id].hero.items);
+    let listed = left.views(machine);
+    let belongings = &mut cx.players[id].hero.items;
     belongings.split_off(machine);
     *belongings = belongings.joined(&left);
     cx.set_zen(id, purse);
@@ -59,7 +61,8 @@ fn try_mix(cx: &mut Ctx, id: PlayerId, guess: u8) -> Result<(), (MixResult, Text
 
 /// As they would lie in the machine. An upgraded item keeps its id.
 fn products_of(cx: &mut Ctx, mix: &Mix, machine: Storage) -> Option<Belongings> {
-    let (data, mut products) = (cx.data.clone(), Belongings::default());
+    let data = cx.data.clone();
+    let mut products = Belongings::default();
     for _ in 0..mix.products {
         let product = match mix.upgraded {
             Some(PlacedItem { item, .. }) => {
@@ -78,7 +81,8 @@ fn products_of(cx: &mut Ctx, mix: &Mix, machine: Storage) -> Option<Belongings> 
 fn remains_of(cx: &mut Ctx, mix: &Mix) -> Belongings {
     let spared = mix.parts.iter().filter(|(ingredient, _)| ingredient.on_failure == Fate::Downgraded);
     let downgraded = spared.map(|(_, placed)| {
-        let (items, before) = (&cx.data.items, placed.item.view);
+        let items = &cx.data.items;
+        let before = placed.item.view;
         let mut view = items.at_level(before, cx.rng.random_range(0..before.level.max(1)));
         view.skill &= items.get(view.kind).is_some_and(|kind| kind.is_excellent(view)) || cx.rng.random();
         view.option = view.option.saturating_sub(cx.rng.random_range(0..=1));

@@ -130,7 +130,8 @@ pub(crate) fn release_escrow(cx: &mut Ctx, id: DeliveryId) {
 
 /// What this channel already knows of a delivery is newer than what the store says.
 pub(crate) fn receive_delivery(cx: &mut Ctx, delivery: Delivery) {
-    let (account, id) = (delivery.to.account, delivery.id);
+    let account = delivery.to.account;
+    let id = delivery.id;
     if cx.accounts.is_loaded(account) && !cx.features.get_mut::<Deliveries>().all.contains_key(&id) {
         cx.features.get_mut::<Deliveries>().all.insert(id, delivery);
         queue_for_landing(cx, account, id);

@@ -68,7 +68,8 @@ pub(crate) fn lay_loot(cx: &mut Ctx, instance: InstanceId, near: Tile, loot: Loo
 
 /// Drops new loot near a tile, which only this player can ever pick up.
 pub(crate) fn drop_for(cx: &mut Ctx, id: PlayerId, near: Tile, loot: Loot) {
-    let (instance, owner) = (cx.players[id].instance(), cx.players[id].character().id);
+    let instance = cx.players[id].instance();
+    let owner = cx.players[id].character().id;
     let tile = clear_tile_near(cx, instance, near);
     put_on_ground(cx, instance, tile, loot, Origin::New, vec![owner], Moment::NEVER);
 }

@@ -56,7 +56,8 @@ pub(crate) fn check_learnable(
 ) -> Result<SkillId, Text> {
     let player = &cx.players[id];
     let skill = scroll.teaches(level).and_then(|skill| cx.data.skills.all.get(&skill));
-    let (skill, class) = (skill.ok_or(text!("core.no_such_skill"))?, player.character().class);
+    let skill = skill.ok_or(text!("core.no_such_skill"))?;
+    let class = player.character().class;
     if !scroll.classes.contains(&class) || !skill.classes.contains(&class) {
         return Err(text!("core.skill_of_another_class"));
     }

@@ -27,7 +27,8 @@ pub(crate) fn players_in_reach(cx: &Ctx, id: MonsterId, radius: u8) -> Vec<Playe
         return Vec::new();
     };
     let is_in_reach = |player: &PlayerId| {
-        let (map, tile) = (&cx.instances[monster.instance()], cx.players[*player].tile());
+        let map = &cx.instances[monster.instance()];
+        let tile = cx.players[*player].tile();
         cx.is_exposed(*player)
             && tile.distance(monster.tile()) <= radius
             && map.is_clear_line(monster.tile(), tile)
@@ -36,10 +37,13 @@ pub(crate) fn players_in_reach(cx: &Ctx, id: MonsterId, radius: u8) -> Vec<Playe
 }
 
 pub(super) fn monster_attack(cx: &mut Ctx, id: MonsterId, prey: Combatant) {
-    let (target, aim) = (cx.body_of(prey).object, cx.body_of(prey).tile);
+    let target = cx.body_of(prey).object;
+    let aim = cx.body_of(prey).tile;
     let monster = &mut cx.monsters[id];
     let body = &mut monster.body;
-    let (attacker, from, was_walking) = (body.object, body.tile, body.heading() != body.tile);
+    let attacker = body.object;
+    let from = body.tile;
+    let was_walking = body.heading() != body.tile;
     body.stop();
     body.facing = from.towards(aim).unwrap_or(body.facing);
     let facing = body.facing;
@@ -52,7 +56,8 @@ pub(super) fn monster_attack(cx: &mut Ctx, id: MonsterId, prey: Combatant) {
     let mut victims = vec![prey];
     if let Some(special) = special.filter(|special| special.radius > 0) {
         let monster = &cx.monsters[id];
-        let (map, centre) = (&cx.instances[monster.instance()], if special.around_self { from } else { aim });
+        let map = &cx.instances[monster.instance()];
+        let centre = if special.around_self { from } else { aim };
         let others = monster.body.observers.iter().filter(|other| {
             let tile = cx.players[**other].tile();
             Some(**other) != prey.player()

@@ -31,7 +31,8 @@ pub(crate) fn plan_first_thought(cx: &mut Ctx, id: MonsterId) {
 fn think(cx: &mut Ctx, id: MonsterId) {
     let Some(monster) = cx.monsters.get_mut(id).filter(|monster| monster.is_alive()) else { return };
     if monster.body.observers.is_empty() && monster.owner.is_none() && monster.march.is_none() {
-        (monster.awake, monster.target) = (false, None);
+        monster.awake = false;
+        monster.target = None;
         return;
     }
     cx.timers.set(cx.now + monster.definition.attack_time, Box::new(move |cx| think(cx, id)));
@@ -45,10 +46,13 @@ fn think(cx: &mut Ctx, id: MonsterId) {
 
 fn hunt(cx: &mut Ctx, id: MonsterId) {
     let monster = &cx.monsters[id];
-    let (definition, instance, prey) =
-        (monster.definition.clone(), monster.instance(), choose_prey(cx, monster));
-    let (marches, is_rooted) = (monster.march.is_some(), monster.temper == Temper::Rooted);
-    let (home, is_home) = (monster.home, monster.tile() == monster.home);
+    let definition = monster.definition.clone();
+    let instance = monster.instance();
+    let prey = choose_prey(cx, monster);
+    let marches = monster.march.is_some();
+    let is_rooted = monster.temper == Temper::Rooted;
+    let home = monster.home;
+    let is_home = monster.tile() == monster.home;
     let had_target = std::mem::replace(&mut cx.monsters[id].target, prey).is_some();
     let roams = definition.behaviour.roams();
     if let (Some(Combatant::Player(player)), Some(session), false, true) =
@@ -79,7 +83,8 @@ fn attack_or_approach(cx: &mut Ctx, id: MonsterId, prey: Combatant) {
 }
 
 fn can_strike(cx: &Ctx, monster: &Monster, prey: Combatant) -> bool {
-    let (from, to) = (monster.tile(), cx.body_of(prey).tile);
+    let from = monster.tile();
+    let to = cx.body_of(prey).tile;
     from.distance(to) <= monster.definition.attack_range
         && cx.instances[monster.instance()].is_clear_line(from, to)
 }
@@ -165,7 +170,8 @@ fn approach(cx: &mut Ctx, id: MonsterId, goal: Tile, range: u8) {
 
 /// It goes for what its owner last struck, or for what struck it, or for the nearest.
 fn serve_owner(cx: &mut Ctx, id: MonsterId, owner: PlayerId) {
-    let (monster, player) = (&cx.monsters[id], &cx.players[owner]);
+    let monster = &cx.monsters[id];
+    let player = &cx.players[owner];
     let distance = monster.tile().distance(player.tile());
     let chosen = [combat::foe_of(cx, owner), monster.target.and_then(Combatant::monster)];
     match combat::find_prey_near(cx, owner, chosen, LEASH) {

@@ -17,7 +17,9 @@ pub(crate) struct Assailants(SideTable<PlayerId, BTreeMap<CharacterId, Moment>>)
 impl FeatureState for Assailants {}
 
 pub(crate) fn check_pvp(cx: &Ctx, id: PlayerId, victim: PlayerId) -> Result<(), Text> {
-    let (rules, player, other) = (&cx.data.rules.pvp, &cx.players[id], &cx.players[victim]);
+    let rules = &cx.data.rules.pvp;
+    let player = &cx.players[id];
+    let other = &cx.players[victim];
     let instance = &cx.instances[player.instance()];
     if !rules.enabled
         || instance.session.is_some()
@@ -52,7 +54,8 @@ pub(crate) fn note_assault(cx: &mut Ctx, attacker: PlayerId, victim: PlayerId) {
             cx.tell(side, text!("core.self_defence", attacker = name, victim = other));
         }
     }
-    let (now, character) = (cx.now, cx.players[attacker].character().id);
+    let now = cx.now;
+    let character = cx.players[attacker].character().id;
     let assailants = cx.features.get_mut::<Assailants>().0.entry(victim);
     assailants.retain(|_, until| now < *until);
     assailants.insert(character, now + cx.data.rules.pvp.self_defence);

@@ -60,7 +60,8 @@ pub(crate) fn quest_list(cx: &Ctx, id: PlayerId) -> ServerMessage {
 }
 
 pub(crate) fn ask_about_quests(cx: &mut Ctx, id: PlayerId, npc: Npc) -> Talk {
-    let (data, character) = (cx.data.clone(), cx.players[id].character());
+    let data = cx.data.clone();
+    let character = cx.players[id].character();
     match data.quests.next_for(character) {
         Some(quest) if quest.npc == npc.kind => {
             let is_begun = character.quests.begun == Some(quest.id);
@@ -82,7 +83,8 @@ pub(crate) fn ask_about_quests(cx: &mut Ctx, id: PlayerId, npc: Npc) -> Talk {
 }
 
 pub(crate) fn advance_quest(cx: &mut Ctx, id: PlayerId, number: QuestId) {
-    let (data, player) = (cx.data.clone(), &cx.players[id]);
+    let data = cx.data.clone();
+    let player = &cx.players[id];
     // A second click finds the quest done.
     let Some(quest) = data.quests.next_for(player.character()).filter(|quest| quest.id == number) else {
         return;
@@ -109,7 +111,8 @@ fn begin_quest(cx: &mut Ctx, id: PlayerId, quest: &Quest) -> Result<(), Text> {
     }
     cx.charge_zen(id, quest.fee)?;
     let log = &mut cx.players[id].hero.character.quests;
-    (log.begun, log.kills) = (Some(quest.id), Vec::new());
+    log.begun = Some(quest.id);
+    log.kills = Vec::new();
     Ok(())
 }
 
@@ -128,7 +131,8 @@ fn hand_in(cx: &mut Ctx, id: PlayerId, quest: &Quest) -> Result<(), Text> {
     }
     cx.replace_belongings(id, bag);
     let log = &mut cx.players[id].hero.character.quests;
-    (log.begun, log.kills) = (None, Vec::new());
+    log.begun = None;
+    log.kills = Vec::new();
     log.done.push(quest.id);
     rewards::reward_quest(cx, id, quest);
     Ok(())
@@ -139,11 +143,14 @@ pub(crate) fn note_quest_kill(cx: &mut Ctx, id: PlayerId, victim: MonsterId) {
     if cx.players[id].character().quests.begun.is_none() {
         return;
     }
-    let (data, character, monster) =
-        (cx.data.clone(), cx.players[id].character().clone(), &cx.monsters[victim]);
+    let data = cx.data.clone();
+    let character = cx.players[id].character().clone();
+    let monster = &cx.monsters[victim];
     let Some(quest) = data.quests.begun_by(&character) else { return };
-    let (map, kind, level, tile) =
-        (cx.instances[monster.instance()].map, monster.kind(), monster.figures.level, monster.tile());
+    let map = cx.instances[monster.instance()].map;
+    let kind = monster.kind();
+    let level = monster.figures.level;
+    let tile = monster.tile();
     let mut kills = Vec::new();
     for (monster, killed, wanted) in quest.tally(&character) {
         let counts = monster == kind && killed < wanted;

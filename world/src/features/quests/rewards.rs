@@ -10,7 +10,8 @@ use crate::space::Entity;
 use crate::text;
 
 pub(super) fn reward_quest(cx: &mut Ctx, id: PlayerId, quest: &Quest) {
-    let (data, character) = (cx.data.clone(), &mut cx.players[id].hero.character);
+    let data = cx.data.clone();
+    let character = &mut cx.players[id].hero.character;
     let promotion = quest.promotes.iter().find(|(from, _)| *from == character.class).map(|(_, to)| *to);
     let is_master = promotion.and_then(|class| data.classes.get(class)).is_some_and(|class| class.master);
     character.class = promotion.unwrap_or(character.class);
@@ -32,7 +33,9 @@ pub(super) fn reward_quest(cx: &mut Ctx, id: PlayerId, quest: &Quest) {
             ServerMessage::Quest(Message::Rewarded(cx.players[id].object(), reward)),
         );
     }
-    quest.teaches.iter().for_each(|skill| learning::teach(cx, id, *skill));
+    for skill in quest.teaches.iter() {
+        learning::teach(cx, id, *skill);
+    }
     cx.recalculate(id);
     learning::update_skill_list(cx, id);
     if is_master {

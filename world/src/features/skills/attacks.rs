@@ -23,8 +23,10 @@ impl Cone {
         /// A tile is struck if any of it is in the cone.
         const HALF_A_TILE: f64 = 0.5;
         let (sin, cos) = (f64::from(angle) * TAU / 256.0).sin_cos();
-        let (dx, dy) = (f64::from(tile.x) - f64::from(from.x), f64::from(tile.y) - f64::from(from.y));
-        let (ahead, aside) = (dx * sin - dy * cos, dx * cos + dy * sin);
+        let dx = f64::from(tile.x) - f64::from(from.x);
+        let dy = f64::from(tile.y) - f64::from(from.y);
+        let ahead = dx * sin - dy * cos;
+        let aside = dx * cos + dy * sin;
         let width = self.start + (self.end - self.start) * ahead / self.length;
         (-HALF_A_TILE..=self.length + HALF_A_TILE).contains(&ahead) && aside.abs() < width + HALF_A_TILE
     }

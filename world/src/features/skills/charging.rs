@@ -35,7 +35,8 @@ fn reach_stage(cx: &mut Ctx, id: PlayerId, skill: SkillId, stage: u8) {
 }
 
 fn grow_charge(cx: &mut Ctx, id: PlayerId) {
-    let (data, now) = (cx.data.clone(), cx.now);
+    let data = cx.data.clone();
+    let now = cx.now;
     if cx.players.get(id).is_none() {
         return;
     }

@@ -26,7 +26,8 @@ pub(crate) struct Raven {
 pub(crate) fn order_raven(cx: &mut Ctx, id: PlayerId, order: RavenOrder, target: ObjectId) {
     let chosen = cx.seen_by(id, target).and_then(Combatant::monster);
     let raven = &mut casting::caster(cx, id).raven;
-    (raven.order, raven.target) = (order, chosen);
+    raven.order = order;
+    raven.target = chosen;
     let was_awake = std::mem::replace(&mut raven.awake, true);
     cx.send(id, ServerMessage::RavenOrdered { order, target });
     if !was_awake {

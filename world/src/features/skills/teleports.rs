@@ -51,7 +51,8 @@ pub(crate) fn teleport_ally(cx: &mut Ctx, id: PlayerId, ally: ObjectId, to: Tile
 /// Walls may be crossed, but not an event's gates.
 fn can_jump(cx: &Ctx, id: PlayerId, to: Tile, reach: u8) -> bool {
     let player = &cx.players[id];
-    let (map, from) = (&cx.instances[player.instance()], player.tile());
+    let map = &cx.instances[player.instance()];
+    let from = player.tile();
     cx.is_exposed(id)
         && player.allows(Action::Walk)
         && map.is_wild(to)
@@ -68,7 +69,9 @@ fn jump(cx: &mut Ctx, id: PlayerId, to: Tile) {
 pub(crate) fn show_own_place(cx: &mut Ctx, id: PlayerId) {
     let body = &mut cx.players[id].body;
     body.stop();
-    let (map, at, facing) = (cx.instances[body.instance].map, body.tile, body.facing);
+    let map = cx.instances[body.instance].map;
+    let at = body.tile;
+    let facing = body.facing;
     cx.send(id, ServerMessage::Teleported { map, at, facing });
 }
 

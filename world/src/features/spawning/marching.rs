@@ -7,7 +7,8 @@ use crate::space::{Entity, Instance};
 /// Sends it to its next waypoint, if it marches and is neither walking nor fighting.
 pub(crate) fn march_on(cx: &mut Ctx, id: MonsterId) {
     let Some(monster) = cx.monsters.get_mut(id) else { return };
-    let (here, instance) = (monster.tile(), monster.instance());
+    let here = monster.tile();
+    let instance = monster.instance();
     let is_free = monster.is_alive() && monster.body.heading() == here && monster.buffs.can_walk();
     let is_busy = monster.target.is_some() && monster.temper != Temper::Passive;
     let march = monster.march.as_mut().filter(|_| is_free && !is_busy);

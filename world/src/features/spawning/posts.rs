@@ -101,7 +101,8 @@ fn put_on_post(cx: &mut Ctx, post: Post) {
     let (Some(instance), spawn) = (cx.features.get::<Crews>().get(post.crew).copied(), post.spawn) else {
         return;
     };
-    let (map, centre) = (&cx.instances[instance], spawn.area.centre());
+    let map = &cx.instances[instance];
+    let centre = spawn.area.centre();
     let roams = cx
         .data_in(instance)
         .monsters

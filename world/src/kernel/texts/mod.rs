@@ -28,7 +28,7 @@ pub struct Text(Content);
 type Label = Cow<'static, str>;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum Content {
+enum Content {
     Keyed(Arc<Keyed>),
     Joined(Arc<Joined>),
     /// Words of a user or an admin, which are never looked up or filled in.
@@ -46,7 +46,7 @@ pub(crate) enum Content {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Keyed {
+struct Keyed {
     key: Label,
     /// Sorted by name, so that a text is equal to itself after it was saved.
     arguments: Vec<(Label, Text)>,

@@ -24,7 +24,9 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
         let name = arguments.take::<String>()?;
         let games =
             cx.data.dungeons_called(&name).map_err(|complaint| CommandError::Argument("GAME", complaint))?;
-        games.iter().for_each(|game| games::call_off(cx, game));
+        for game in games.iter() {
+            games::call_off(cx, game);
+        }
         cx.tell(player, text!("core.event_called_off", game = name));
         Ok(())
     })

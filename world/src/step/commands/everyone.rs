@@ -49,7 +49,9 @@ pub(super) fn register(registry: &mut Registry) -> Result<(), PluginError> {
 fn help(cx: &mut Ctx, id: PlayerId, arguments: &mut Arguments) -> Outcome {
     let words: [Option<String>; 2] = [arguments.optional()?, arguments.optional()?];
     let name = words.into_iter().flatten().reduce(|first, second| format!("{first} {second}"));
-    screens::help(cx, cx.players[id].role, name.as_deref()).into_iter().for_each(|line| cx.tell(id, line));
+    for line in screens::help(cx, cx.players[id].role, name.as_deref()) {
+        cx.tell(id, line);
+    }
     Ok(())
 }
 

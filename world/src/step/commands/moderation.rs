@@ -56,7 +56,9 @@ fn unmute(cx: &mut Ctx, id: PlayerId, arguments: &mut Arguments) -> Outcome {
     let other = named_subordinate(cx, id, arguments)?;
     mute_for(cx, other, 0)?;
     let news = text!("core.unmuted", name = cx.players[other].name());
-    [id, other].into_iter().for_each(|side| cx.tell(side, news.clone()));
+    for side in [id, other] {
+        cx.tell(side, news.clone());
+    }
     Ok(())
 }
 
@@ -83,7 +85,8 @@ fn pardon(cx: &mut Ctx, id: PlayerId, arguments: &mut Arguments) -> Outcome {
 
 fn trace(cx: &mut Ctx, id: PlayerId, arguments: &mut Arguments) -> Outcome {
     let other = named(cx, arguments)?;
-    let (name, body) = (cx.players[other].name(), &cx.players[other].body);
+    let name = cx.players[other].name();
+    let body = &cx.players[other].body;
     // An event's instance is built and cleared away around its members alone.
     if cx.instances[body.instance].session.is_some() && body.instance != cx.players[id].instance() {
         return Err(text!("core.in_private_event", name = name).into());

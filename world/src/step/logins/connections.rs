@@ -47,7 +47,9 @@ pub(crate) fn close(cx: &mut Ctx, id: ConnectionId) {
 }
 
 pub(crate) fn close_all_connections(cx: &mut Ctx) {
-    screens::pages(cx, |_| true).into_iter().for_each(|page| close(cx, page));
+    for page in screens::pages(cx, |_| true) {
+        close(cx, page);
+    }
     while let Some(id) = cx.accounts.connections.keys().next().copied() {
         close(cx, id);
     }

@@ -35,7 +35,9 @@ pub(crate) fn account_loaded(cx: &mut Ctx, id: AccountId, record: Result<Account
         Some(client) => cx.outbox.send(client, ServerMessage::Login(LoginResult::Accepted)),
         None => {}
     }
-    cx.features.get::<Screens>().of(id).into_iter().for_each(|page| screens::draw_new_page(cx, page));
+    for page in cx.features.get::<Screens>().of(id) {
+        screens::draw_new_page(cx, page);
+    }
     cx.release_if_unwanted(id);
 }
 
@@ -61,8 +63,12 @@ pub(crate) fn yield_account(cx: &mut Ctx, id: AccountId) {
     let client = account.connection;
     let has_seat = cx.accounts.keepers_of(id).any(|keeper| matches!(keeper, Keeper::Seat(_)));
     if !has_seat && client.is_none_or(|client| login::has_fallen_silent(cx, client)) {
-        client.into_iter().for_each(|client| connections::close(cx, client));
-        cx.features.get::<Screens>().of(id).into_iter().for_each(|page| connections::close(cx, page));
+        if let Some(client) = client {
+            connections::close(cx, client);
+        }
+        for page in cx.features.get::<Screens>().of(id) {
+            connections::close(cx, page);
+        }
     }
 }
 

@@ -107,7 +107,9 @@ pub(crate) fn log_account_out(cx: &mut Ctx, account: AccountId) {
     if let Some(connection) = cx.accounts.held.get(&account).and_then(|account| account.connection) {
         log_out(cx, connection, Logout::ToServerList);
     }
-    cx.features.get::<Screens>().of(account).into_iter().for_each(|page| connections::close(cx, page));
+    for page in cx.features.get::<Screens>().of(account) {
+        connections::close(cx, page);
+    }
 }
 
 pub(crate) fn ban(cx: &mut Ctx, id: PlayerId) {

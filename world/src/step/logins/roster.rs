@@ -65,7 +65,8 @@ fn new_character(
     name: Name,
     class: ClassId,
 ) -> Result<CharacterRecord, CreationRefusal> {
-    let (role, data) = (role_of(cx, id), cx.data.clone());
+    let role = role_of(cx, id);
+    let data = cx.data.clone();
     let (owner, account) =
         cx.accounts.of(id).filter(|(_, account)| !account.creating).ok_or(CreationRefusal::NoRoom)?;
     let is_free = |slot: &u8| account.resting.iter().all(|hero| hero.character.slot != *slot);

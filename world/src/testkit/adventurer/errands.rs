@@ -23,13 +23,15 @@ impl Adventurer {
 
     /// False unless it is on a trip.
     pub(super) fn run_errands(&mut self, kit: &mut Kit) -> bool {
-        let (world, home) = (kit.world(), self.home(kit));
+        let world = kit.world();
+        let home = self.home(kit);
         let npcs = || world.monsters_in(world.cx.standing_maps[&home]).map(|(_, npc)| npc);
         let is_dry = self.potions(kit, Pool::Health).is_empty();
         if self.errands.is_empty()
             && world.now() + if is_dry { BETWEEN_TRIPS / 2 } else { Duration::ZERO } >= self.next_trip
         {
-            (self.next_trip, self.ground) = (world.now() + BETWEEN_TRIPS, None);
+            self.next_trip = world.now() + BETWEEN_TRIPS;
+            self.ground = None;
             let town = world
                 .data()
                 .maps
@@ -81,7 +83,9 @@ impl Adventurer {
             .filter(|it| !is_kept(it.item.view))
             .map(|it| it.slot)
             .collect();
-        junk.into_iter().for_each(|slot| self.send(kit, ClientMessage::Sell(slot)));
+        for slot in junk {
+            self.send(kit, ClientMessage::Sell(slot));
+        }
         self.send(kit, ClientMessage::Repair(None));
         let mut goods = data.shops.goods(merchant);
         goods.sort_by_key(|(_, item)| std::cmp::Reverse(data.items.buying_price(*item)));
@@ -98,7 +102,9 @@ impl Adventurer {
             } else {
                 0
             };
-            (0..count).for_each(|_| self.send(kit, ClientMessage::Buy(slot)));
+            for _ in 0..count {
+                self.send(kit, ClientMessage::Buy(slot));
+            }
             self.use_what_was_found(kit);
         }
     }

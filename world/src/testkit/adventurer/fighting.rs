@@ -47,7 +47,8 @@ pub(super) fn best_attack(world: &World, id: PlayerId, defense: u32) -> (Option<
 }
 
 fn aim(from: Tile, at: Tile) -> Aim {
-    let (dx, dy) = (f64::from(at.x) - f64::from(from.x), f64::from(at.y) - f64::from(from.y));
+    let dx = f64::from(at.x) - f64::from(from.x);
+    let dy = f64::from(at.y) - f64::from(from.y);
     Aim { at, angle: (dx.atan2(-dy) / TAU * 256.0).round().rem_euclid(256.0) as u8 }
 }
 
@@ -55,7 +56,9 @@ impl Adventurer {
     /// Attacks a monster within this many tiles that can be hurt, or walks towards it. False if there is
     /// none that it can get at.
     pub fn fight(&mut self, kit: &mut Kit, within: u8) -> bool {
-        let (world, id, player) = (kit.world(), kit.id(self.client), kit.player(self.client));
+        let world = kit.world();
+        let id = kit.id(self.client);
+        let player = kit.player(self.client);
         let monsters = world.monsters_in(player.instance()).map(|(_, monster)| monster);
         let mut prey: Vec<_> =
             monsters.filter(|it| it.can_be_hurt() && it.tile().distance(player.tile()) <= within).collect();
@@ -86,7 +89,8 @@ impl Adventurer {
             let way = self.way(kit, tiles[0], |from| tiles.iter().any(|to| reaches(from, *to)));
             return self.follow(kit, way);
         };
-        let (target, facing) = (victim.object(), player.body.facing);
+        let target = victim.object();
+        let facing = player.body.facing;
         let request = match skill {
             Some(skill) if skill.kind == SkillKind::Area => ClientMessage::Cast {
                 skill: skill.id,
@@ -109,7 +113,8 @@ impl Adventurer {
 
     pub(super) fn drink(&mut self, kit: &mut Kit) {
         let player = kit.player(self.client);
-        let (now, full) = (player.character().vitals, player.maximum());
+        let now = player.character().vitals;
+        let full = player.maximum();
         let low = [(Pool::Health, now.health < full.health / 3 * 2), (Pool::Mana, now.mana < full.mana / 5)];
         if let Some(slot) =
             low.into_iter().filter(|(_, is_low)| *is_low).find_map(|(pool, _)| self.potions(kit, pool).pop())
@@ -120,7 +125,9 @@ impl Adventurer {
 
     /// Casts one lasting buff that it or a member of its party lacks.
     pub(super) fn help_friends(&mut self, kit: &mut Kit) {
-        let (world, id, player) = (kit.world(), kit.id(self.client), kit.player(self.client));
+        let world = kit.world();
+        let id = kit.id(self.client);
+        let player = kit.player(self.client);
         let in_need = |skill: &Skill| -> Option<ObjectId> {
             let SkillKind::Aid(helped) = skill.kind else { return None };
             let buff = skill.buff.as_ref().filter(|buff| buff.is_shown())?;

@@ -13,7 +13,8 @@ pub(super) const ARROWS: ItemKind = ItemKind::new(4, 15);
 impl Adventurer {
     /// The slot in which this would be better than what it wears.
     pub fn improves(&self, kit: &Kit, item: ItemView) -> Option<Slot> {
-        let (world, player) = (kit.world(), kit.player(self.client));
+        let world = kit.world();
+        let player = kit.player(self.client);
         let grade = |item: ItemView| {
             let plain = world.data().items.get(item.kind).map_or(0, |definition| definition.drop_level);
             (plain + 3 * u16::from(item.level) + 10 * u16::from(item.skill) + 1)

@@ -112,7 +112,8 @@ impl Adventurer {
     }
 
     fn listen(&mut self, kit: &mut Kit) {
-        let (me, deeds) = (kit.player(self.client).object(), &mut self.deeds);
+        let me = kit.player(self.client).object();
+        let deeds = &mut self.deeds;
         for message in kit.received(self.client) {
             match message {
                 ServerMessage::Bought { .. } => deeds.bought += 1,

@@ -70,7 +70,9 @@ impl Adventurer {
     }
 
     fn warps<'k>(&self, kit: &'k Kit, map: MapId) -> impl Iterator<Item = (u16, &'k Warp)> + use<'k> {
-        let (world, id, zen) = (kit.world(), kit.id(self.client), kit.player(self.client).character().zen);
+        let world = kit.world();
+        let id = kit.id(self.client);
+        let zen = kit.player(self.client).character().zen;
         let all = world.data().maps.warps.iter().map(|(index, warp)| (*index, warp));
         all.filter(move |(_, warp)| {
             world.data().maps.arrival(warp.to).map == map
@@ -91,7 +93,8 @@ impl Adventurer {
 
     /// One turn of fetching Zen or an item that it may take. False if there is none, or no room.
     pub fn loot(&mut self, kit: &mut Kit) -> bool {
-        let (player, items) = (kit.player(self.client), &kit.world().data().items);
+        let player = kit.player(self.client);
+        let items = &kit.world().data().items;
         let is_wanted = |loot: Loot| match loot {
             Loot::Item(item) => player.belongings().free_slot(Storage::INVENTORY, item.kind, items).is_some(),
             Loot::Zen(_) => true,
@@ -129,7 +132,9 @@ impl Adventurer {
 
     /// Where the strongest monsters are that it would beat with ease, or else the weakest.
     fn choose_ground(&self, kit: &Kit) -> Option<(MapId, Tile)> {
-        let (world, id, player) = (kit.world(), kit.id(self.client), kit.player(self.client));
+        let world = kit.world();
+        let id = kit.id(self.client);
+        let player = kit.player(self.client);
         let is_easy = |monster: &Figures| {
             let lands = 1.0 - f64::from(monster.defense_rate) / player.sheet.get(Stat::ATTACK_RATE);
             let blows =
@@ -151,10 +156,8 @@ impl Adventurer {
         });
         let mut verdicts = BTreeMap::new();
         let best = creatures.max_by_key(|(map, monster)| {
-            let (level, is_easy) = (
-                i32::from(monster.figures.level),
-                *verdicts.entry(monster.kind()).or_insert_with(|| is_easy(&monster.figures)),
-            );
+            let level = i32::from(monster.figures.level);
+            let is_easy = *verdicts.entry(monster.kind()).or_insert_with(|| is_easy(&monster.figures));
             (if is_easy { level } else { -level }, *map == here, u8::MAX - monster.tile().distance(at))
         });
         best.map(|(map, monster)| (map, monster.tile()))
