@@ -5,7 +5,7 @@ use devias_protocol::{MonsterView, PlayerView, ServerMessage, Tile};
 use super::combatant::Combatant;
 use super::context::Ctx;
 use super::monster::Monster;
-use crate::kernel::{PlayerId, Role};
+use crate::kernel::{DropId, InstanceId, PlayerId, Role};
 use crate::space::{CAPACITY, Entity, FURTHEST, RANGE, View, block_of, blocks_around, can_see};
 
 fn unless_empty<T>(list: Vec<T>, message: fn(Vec<T>) -> ServerMessage) -> Option<ServerMessage> {
@@ -20,7 +20,29 @@ impl Ctx {
         let instance = body.instance;
         let tile = body.tile;
         self.instances[instance].grid.insert(entity, tile);
-        self.find_observers(entity, true);
+        match entity {
+            Entity::Drop(drop) => self.show_at_drop(drop, self.appearances(&[entity], true)),
+            _ => self.find_observers(entity, true),
+        }
+    }
+
+    /// Sends the messages to all who see the drop's tile.
+    fn show_at_drop(&mut self, drop: DropId, messages: Vec<ServerMessage>) {
+        let Some(body) = self.body(Entity::Drop(drop)) else { return };
+        let near = self.instances[body.instance].grid.near(body.tile, FURTHEST).filter_map(Entity::player);
+        let viewers: Vec<_> = near.filter(|id| self.players[*id].view.covers(body.tile)).collect();
+        for message in messages {
+            self.send_to_each(viewers.iter().copied(), message);
+        }
+    }
+
+    /// The drops that one view of an instance covers and the other does not.
+    fn drops_only_in(&self, instance: InstanceId, view: &View, other: &View) -> Vec<Entity> {
+        let blocks = view.blocks.iter().flat_map(|blocks| blocks.tiles());
+        let new_blocks = blocks.filter(|block| other.blocks.is_none_or(|known| !known.contains(*block)));
+        let grid = &self.instances[instance].grid;
+        let entities = new_blocks.flat_map(|block| grid.in_block(block)).copied();
+        entities.filter(|entity| matches!(entity, Entity::Drop(_))).collect()
     }
 
     /// Keeps it from coming into anyone's view, while those who see it now still do.
@@ -36,7 +58,11 @@ impl Ctx {
     /// Takes an entity off its map and out of everyone's view.
     pub(crate) fn remove_from_map(&mut self, entity: Entity) {
         self.remove_from_grid(entity);
-        let observers = self.body(entity).map_or_else(Vec::new, |body| body.observers.clone());
+        let Some(body) = self.body(entity) else { return };
+        if let Entity::Drop(drop) = entity {
+            return self.show_at_drop(drop, self.disappearances(&[entity]));
+        }
+        let observers = body.observers.clone();
         self.lose_observers(entity, observers);
     }
 
@@ -44,7 +70,7 @@ impl Ctx {
     pub(crate) fn leave_view(&mut self, id: PlayerId) {
         self.remove_from_map(Entity::Player(id));
         for entity in std::mem::take(self.players.view_mut(id)).seen {
-            self.edit_observers(entity, |observers| observers.retain(|observer| *observer != id));
+            self.remove_observer(entity, id);
         }
     }
 
@@ -78,29 +104,32 @@ impl Ctx {
     pub(crate) fn look_around(&mut self, id: PlayerId) {
         let player = &self.players[id];
         let here = player.tile();
-        let near = self.instances[player.instance()]
-            .grid
-            .near(here, RANGE)
-            .filter(|entity| *entity != Entity::Player(id) && !self.is_hidden_player(*entity));
-        let (drops, mut seen): (Vec<_>, Vec<_>) = near.partition(|entity| matches!(entity, Entity::Drop(_)));
+        let instance = player.instance();
+        let is_seen = |entity: &Entity| match *entity {
+            Entity::Player(other) => other != id && !self.players[other].hidden,
+            Entity::Monster(_) => true,
+            Entity::Drop(_) => false,
+        };
+        let mut seen: Vec<_> = self.instances[instance].grid.near(here, RANGE).filter(is_seen).collect();
         let crowded = seen.len() > CAPACITY;
         if crowded {
             seen.sort_by_cached_key(|entity| self.body(*entity).map(|body| body.tile.distance(here)));
             seen.truncate(CAPACITY);
         }
-        seen.extend(drops);
         seen.sort_unstable();
-        let view = View { seen, crowded };
-        let gained: Vec<_> =
-            view.seen.iter().copied().filter(|entity| !player.view.contains(*entity)).collect();
-        let lost: Vec<_> =
-            player.view.seen.iter().copied().filter(|entity| !view.contains(*entity)).collect();
+        let view = View { seen, crowded, blocks: Some(blocks_around(here, RANGE)) };
+        let gained = view.without(&player.view);
+        let lost = player.view.without(&view);
+        let appearing = [&gained[..], &self.drops_only_in(instance, &view, &player.view)].concat();
+        let disappearing = [&lost[..], &self.drops_only_in(instance, &player.view, &view)].concat();
         *self.players.view_mut(id) = view;
-        for message in self.disappearances(&lost).into_iter().chain(self.appearances(&gained, false)) {
+        for message in
+            self.disappearances(&disappearing).into_iter().chain(self.appearances(&appearing, false))
+        {
             self.send(id, message);
         }
         for entity in lost {
-            self.edit_observers(entity, |observers| observers.retain(|observer| *observer != id));
+            self.remove_observer(entity, id);
         }
         for entity in gained {
             self.gain_observers(entity, &[id]);
@@ -130,7 +159,7 @@ impl Ctx {
         let mut found: Vec<PlayerId> = near.filter_map(Entity::player).filter(is_new).collect();
         found.retain(|id| {
             let view = self.players.view_mut(*id);
-            let has_room = matches!(entity, Entity::Drop(_)) || view.actors() < CAPACITY;
+            let has_room = view.seen.len() < CAPACITY;
             match view.seen.binary_search(&entity) {
                 Err(at) if has_room => view.seen.insert(at, entity),
                 _ => view.crowded = true,
@@ -169,6 +198,14 @@ impl Ctx {
         for message in self.disappearances(&[entity]) {
             self.send_to_each(lost.iter().copied(), message);
         }
+    }
+
+    fn remove_observer(&mut self, entity: Entity, id: PlayerId) {
+        self.edit_observers(entity, |observers| {
+            if let Some(at) = observers.iter().rposition(|observer| *observer == id) {
+                observers.remove(at);
+            }
+        });
     }
 
     fn edit_observers(&mut self, entity: Entity, edit: impl FnOnce(&mut Vec<PlayerId>)) {

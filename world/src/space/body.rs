@@ -1,19 +1,44 @@
 //! Where something stands, and where it is going.
 
+use std::cmp::Ordering;
+
 use devias_protocol::{Direction, ObjectId, Tile};
+use slotmap::Key;
 use smallvec::SmallVec;
 
 use crate::kernel::{DropId, InstanceId, Moment, MonsterId, PlayerId};
 
 /// Anything that stands on a tile.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Entity {
     Player(PlayerId),
     Monster(MonsterId),
     Drop(DropId),
 }
 
+impl Ord for Entity {
+    fn cmp(&self, other: &Entity) -> Ordering {
+        self.rank().cmp(&other.rank())
+    }
+}
+
+impl PartialOrd for Entity {
+    fn partial_cmp(&self, other: &Entity) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
 impl Entity {
+    /// Its kind and its id as one number. Views are sorted and searched all the time, and this compares without a branch.
+    fn rank(self) -> u128 {
+        let (kind, id) = match self {
+            Entity::Player(id) => (0, id.data()),
+            Entity::Monster(id) => (1, id.data()),
+            Entity::Drop(id) => (2, id.data()),
+        };
+        kind << 64 | u128::from(id.as_ffi().rotate_left(32))
+    }
+
     pub fn player(self) -> Option<PlayerId> {
         if let Entity::Player(id) = self { Some(id) } else { None }
     }

@@ -38,8 +38,13 @@ impl Grid {
         self.0[Self::index(block_of(tile))].retain(|other| *other != entity);
     }
 
+    /// Everything in one block.
+    pub fn in_block(&self, block: Tile) -> &[Entity] {
+        &self.0[Self::index(block)]
+    }
+
     /// Everything within the radius, and whatever shares a block with that.
     pub fn near(&self, tile: Tile, radius: u8) -> impl Iterator<Item = Entity> {
-        blocks_around(tile, radius).tiles().flat_map(|block| &self.0[Self::index(block)]).copied()
+        blocks_around(tile, radius).tiles().flat_map(|block| self.in_block(block)).copied()
     }
 }

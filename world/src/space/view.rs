@@ -1,6 +1,6 @@
 //! What one player sees: every block of the grid that touches the square of radius 12 around it.
 
-use devias_protocol::Tile;
+use devias_protocol::{Rect, Tile};
 
 use super::body::Entity;
 use super::grid::{block_of, blocks_around};
@@ -18,6 +18,9 @@ pub(crate) struct View {
     pub(crate) seen: Vec<Entity>,
     /// Something in range was left out for lack of room.
     pub(crate) crowded: bool,
+    /// The blocks of the grid that the view covers, or `None` between maps. The player sees all drops in them. Those
+    /// are not in `seen`, since a client has room for them all and there can be a thousand.
+    pub(crate) blocks: Option<Rect>,
 }
 
 impl View {
@@ -29,9 +32,20 @@ impl View {
         &self.seen
     }
 
-    /// Drops, which the client keeps apart, sort last.
-    pub(crate) fn actors(&self) -> usize {
-        self.seen.partition_point(|entity| !matches!(entity, Entity::Drop(_)))
+    /// Whether the player is shown the drops on this tile.
+    pub fn covers(&self, tile: Tile) -> bool {
+        self.blocks.is_some_and(|blocks| blocks.contains(block_of(tile)))
+    }
+
+    /// The players and monsters in this view that are not in the other.
+    pub fn without(&self, other: &View) -> Vec<Entity> {
+        // Both lists are sorted, so one pass over each is enough.
+        let mut others = other.seen.iter().peekable();
+        let is_missing = |entity: &Entity| {
+            while others.next_if(|other| *other < entity).is_some() {}
+            others.peek() != Some(&entity)
+        };
+        self.seen.iter().copied().filter(is_missing).collect()
     }
 }
 

@@ -7,7 +7,6 @@ use devias_protocol::{
 use super::{Client, Kit, notices};
 use crate::actors::{Monster, Player};
 use crate::kernel::PlayerId;
-use crate::space::Entity;
 
 impl Kit {
     /// Of its character.
@@ -100,11 +99,9 @@ impl Kit {
 
     /// What the client sees on the ground.
     pub fn drops(&self, client: Client) -> Vec<DropView> {
-        let drops = self.player(client).view.entities().iter().filter_map(|entity| match entity {
-            Entity::Drop(drop) => Some(self.world().cx.ground[*drop].view(false)),
-            _ => None,
-        });
-        drops.collect()
+        let player = self.player(client);
+        let lying = self.world().cx.ground.values().filter(|drop| drop.body.instance == player.instance());
+        lying.filter(|drop| player.view.covers(drop.body.tile)).map(|drop| drop.view(false)).collect()
     }
 
     /// The first invites the others, who must be in its view.

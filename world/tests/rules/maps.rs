@@ -199,3 +199,30 @@ fn client_terrain_files_are_decrypted() {
     assert_eq!(Terrain::from_file(&narrow[1..]), Err(TerrainError::WrongHeader));
     assert_eq!(Terrain::from_file(&vec![0; 65_540]), Err(TerrainError::WrongHeader));
 }
+
+#[test]
+fn a_walker_is_shown_each_drop_once_while_it_is_in_sight() {
+    let mut kit = kit();
+    let ann = loner(&mut kit, "Ann");
+    let instance = kit.player(ann).instance();
+    let mut shown = BTreeSet::new();
+    for (x, lying) in [(100, 104..=108), (109, 127..=131), (118, 90..=94), (127, 150..=154)] {
+        for x in lying {
+            kit.act(|world| world.drop_loot(instance, Tile::new(x, 104), Loot::Zen(Zen(1)), None));
+        }
+        kit.send(ann, ClientMessage::Walk { from: Tile::new(x, 100), steps: vec![EAST; 9], facing: EAST });
+        kit.wait_seconds(4);
+        for message in kit.received(ann) {
+            match message {
+                ServerMessage::DropsAppear(drops) => assert!(drops.iter().all(|drop| shown.insert(drop.id))),
+                ServerMessage::DropsDisappear(ids) => assert!(ids.iter().all(|id| shown.remove(id))),
+                _ => {}
+            }
+        }
+        // A view is the blocks of 8 tiles that come within 12 tiles of the player.
+        let in_sight = (x + 9 - 12) / 8..=(x + 9 + 12) / 8;
+        let expected = kit.world().loot_in(instance).filter(|(tile, _)| in_sight.contains(&(tile.x / 8)));
+        assert_eq!(shown.len(), expected.count(), "at {}", x + 9);
+    }
+    assert_eq!(shown.len(), 7);
+}
