@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use devias_protocol::{ItemKind, ItemView};
+use devias_protocol::ItemKind;
 use devias_world::ItemId;
 use devias_world::host::{Checkpoint, Place};
-use devias_world::items::Item;
+use devias_world::items::{Item, ItemState};
 use jiff::Timestamp;
 
 use super::sql::{Db, query};
@@ -15,13 +15,13 @@ use super::{Terms, ledger};
 const NOTABLE_LEVEL: u8 = 7;
 
 /// What a line records of an item. Wear and the size of a stack change too often.
-fn traits(view: ItemView) -> [i64; 5] {
+fn traits(state: ItemState) -> [i64; 5] {
     [
-        view.kind.group.into(),
-        view.kind.number.into(),
-        view.level.into(),
-        view.option.into(),
-        view.excellent.into(),
+        state.kind.group.into(),
+        state.kind.number.into(),
+        state.level.into(),
+        state.option.into(),
+        state.excellent.into(),
     ]
 }
 
@@ -41,7 +41,7 @@ pub(super) async fn add_line(
         .bind(at.as_second())
         .bind_all(ledger::place_values(from))
         .bind_all(ledger::place_values(to));
-    line.bind_all(traits(item.view)).execute(db).await.map(drop)
+    line.bind_all(traits(item.state)).execute(db).await.map(drop)
 }
 
 /// The rows that one checkpoint took out of the items table, and those that it put in.
@@ -68,7 +68,7 @@ impl Moves {
                     add_line(db, checkpoint.at, (from, Place::Ground), item).await?;
                     add_line(db, checkpoint.at, (Place::Ground, to), item).await?;
                 }
-                Some((from, old)) if from == to && traits(old.view) == traits(item.view) => {}
+                Some((from, old)) if from == to && traits(old.state) == traits(item.state) => {}
                 old => {
                     add_line(db, checkpoint.at, (old.map_or(Place::Mint, |(from, _)| from), to), item).await?
                 }
@@ -76,7 +76,7 @@ impl Moves {
         }
         let mut used_up = BTreeMap::<ItemKind, i64>::new();
         for (from, item) in self.left.into_values() {
-            let ItemView { kind, level, excellent, .. } = item.view;
+            let ItemState { kind, level, excellent, .. } = item.state;
             let is_ordinary = level < NOTABLE_LEVEL && excellent == 0 && !terms.precious.contains(&kind);
             if dropped.contains(&item.id) {
                 add_line(db, checkpoint.at, (from, Place::Ground), item).await?;

@@ -1,7 +1,7 @@
-use devias_protocol::{ItemKind, ItemView, Slot, Storage};
+use devias_protocol::{ItemKind, Slot, Storage};
 use devias_world::ItemId;
 use devias_world::host::{DeliveryId, Holder};
-use devias_world::items::{Item, PlacedItem};
+use devias_world::items::{Item, ItemState, PlacedItem};
 
 use super::sql::{Db, Row, Value, query};
 
@@ -15,7 +15,8 @@ fn column(holder: Holder) -> (&'static str, i64) {
 
 /// `owner` is the values of `character_id`, `vault` and `delivery`, and `place` those of `storage` and `slot`.
 fn values(owner: [Option<i64>; 3], place: [i64; 2], item: Item) -> Vec<Value> {
-    let ItemView { kind, level, durability, skill, luck, option, option_kind, excellent } = item.view;
+    // Every field is named, so that a new one cannot go unsaved.
+    let ItemState { kind, level, durability, skill, luck, option, option_kind, excellent } = item.state;
     let numbers = [item.id.0, kind.group.into(), kind.number.into(), skill.into(), luck.into()];
     let numbers = place
         .into_iter()
@@ -72,7 +73,7 @@ pub(super) async fn empty_delivery(db: &mut Db, delivery: DeliveryId) -> sqlx::R
 }
 
 fn item(row: &Row) -> sqlx::Result<Item> {
-    let view = ItemView {
+    let state = ItemState {
         kind: ItemKind::new(row.number("item_group")?, row.number("item_number")?),
         level: row.number("level")?,
         durability: row.number("durability")?,
@@ -82,7 +83,7 @@ fn item(row: &Row) -> sqlx::Result<Item> {
         option_kind: row.number("option_kind")?,
         excellent: row.number("excellent")?,
     };
-    Ok(Item { id: ItemId(row.number("id")?), view })
+    Ok(Item { id: ItemId(row.number("id")?), state })
 }
 
 pub(super) async fn load_owned(db: &mut Db, owner: Holder) -> sqlx::Result<Vec<PlacedItem>> {

@@ -34,12 +34,12 @@ impl Weapon {
     pub fn follow(&mut self, world: &mut World, session: SessionId) {
         let instance = world.instance_of(session);
         let mut members = world.members(session).into_iter().filter_map(|id| Some((id, world.player(id)?)));
-        let is_it = |item: ItemView| item.kind == self.item.kind;
+        let is_it = |kind: ItemKind| kind == self.item.kind;
         let bearer = members
-            .find(|(_, player)| player.belongings().all().iter().any(|placed| is_it(placed.item.view)));
+            .find(|(_, player)| player.belongings().all().iter().any(|placed| is_it(placed.item.state.kind)));
         let bearer = bearer.map(|(id, player)| (id, player.name(), player.tile()));
         let lying =
-            world.loot_in(instance).find(|(_, loot)| matches!(loot, Loot::Item(item) if is_it(*item)));
+            world.loot_in(instance).find(|(_, loot)| matches!(loot, Loot::Item(item) if is_it(item.kind)));
         match (bearer, lying) {
             (Some((id, name, tile)), _) => {
                 self.tile = tile;

@@ -75,7 +75,7 @@ async fn an_items_history_runs_from_its_making_to_its_end(mut f: Fixture) {
     let hers = Holder::Character(f.ann.character.id);
     let his = Holder::Character(f.bob.character.id);
     let altered = |level, durability| {
-        in_bag(Item { view: ItemView { level, durability, ..sword(1).view }, ..sword(1) })
+        in_bag(Item { state: ItemState { level, durability, ..sword(1).state }, ..sword(1) })
     };
     let steps = [
         (Some(his), Some((his, altered(9, 1)))),
@@ -116,7 +116,7 @@ async fn ordinary_items_and_loot_are_summed(mut f: Fixture) {
     let mut ann = f.ann.character.clone();
     let plain = |id, number| Item {
         id: ItemId(id),
-        view: ItemView { kind: ItemKind::new(14, number), ..ItemView::default() },
+        state: ItemState { kind: ItemKind::new(14, number), ..ItemState::default() },
     };
     let lines = f.store.audit().await.unwrap().lines;
     for number in 1..=20 {

@@ -32,9 +32,9 @@ mod upgrades;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use devias_protocol::{ClassId, ItemKind, ItemView, Name, Slot, Storage, Zen};
+use devias_protocol::{ClassId, ItemKind, Name, Slot, Storage, Zen};
 use devias_world::host::{ChannelId, CharacterRecord, DeliveryId, *};
-use devias_world::items::{Item, PlacedItem};
+use devias_world::items::{Item, ItemState, PlacedItem};
 use devias_world::saving::*;
 use devias_world::{AccountId, Game, GameSource, ItemId, Role};
 use jiff::Timestamp;
@@ -221,7 +221,7 @@ fn sword(id: i64) -> Item {
     let kind = ItemKind::new(0, 300);
     Item {
         id: ItemId(id),
-        view: ItemView {
+        state: ItemState {
             kind,
             level: 9,
             durability: 77,

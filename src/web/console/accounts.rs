@@ -7,7 +7,7 @@ use axum::extract::{Path, Query, State};
 use devias_protocol::ItemView;
 use devias_world::GameData;
 use devias_world::host::{AccountRecord, Order};
-use devias_world::items::{Item, PlacedItem};
+use devias_world::items::{Item, ItemState, PlacedItem};
 use devias_world::saving::Recipient;
 use devias_world::seed::Parser;
 use serde::Deserialize;
@@ -60,19 +60,19 @@ fn role(account: &Account) -> &'static str {
 }
 
 impl AccountPage {
-    fn describe(&self, Item { view, .. }: &Item) -> String {
-        let ItemView { level, option, .. } = *view;
-        let pieces = self.data.items.pieces(*view);
+    fn describe(&self, Item { state, .. }: &Item) -> String {
+        let ItemState { level, option, .. } = *state;
+        let pieces = self.data.items.pieces(*state);
         let extras = [
             (level > 0, format!("+{level}")),
             (pieces > 1, format!("× {pieces}")),
-            (view.skill, "skill".into()),
-            (view.luck, "luck".into()),
+            (state.skill, "skill".into()),
+            (state.luck, "luck".into()),
             (option > 0, format!("option {option}")),
-            (view.excellent != 0, format!("{} excellent", view.excellent.count_ones())),
+            (state.excellent != 0, format!("{} excellent", state.excellent.count_ones())),
         ];
         let extras = extras.into_iter().filter(|(has, _)| *has).map(|(_, words)| words);
-        [self.data.items.name(view.kind)].into_iter().chain(extras).collect::<Vec<_>>().join(" · ")
+        [self.data.items.name(state.kind)].into_iter().chain(extras).collect::<Vec<_>>().join(" · ")
     }
 
     fn place(&self, placed: &PlacedItem) -> &'static str {

@@ -4,7 +4,7 @@ use devias_protocol::{ItemKind, ItemView, ServerMessage, Slot, Storage};
 
 use super::context::Ctx;
 use super::notices::Event;
-use crate::data::items::{Belongings, PlacedItem};
+use crate::data::items::{Belongings, ItemState, PlacedItem};
 use crate::kernel::PlayerId;
 
 /// Why a bag was left as it was.
@@ -91,11 +91,11 @@ impl Ctx {
         let mut gained = false;
         for placed in new.bag() {
             let slot = placed.slot;
-            let item = placed.item.view;
+            let item = placed.item.state;
             match counterpart(placed, &old) {
-                Some(before) if before.view == item => {}
+                Some(before) if before.state == item => {}
                 Some(before) => {
-                    gained |= item.durability > before.view.durability;
+                    gained |= item.durability > before.state.durability;
                     messages.push(ServerMessage::Durability {
                         slot,
                         durability: item.durability,
@@ -105,7 +105,7 @@ impl Ctx {
                 None => {
                     gained = true;
                     // The other message that fills a slot makes a client throw away what is on its cursor.
-                    messages.push(ServerMessage::PickedUp { slot, item });
+                    messages.push(ServerMessage::PickedUp { slot, item: item.view() });
                 }
             }
         }
@@ -116,7 +116,7 @@ impl Ctx {
     }
 
     /// Takes one piece, with the reply that lets the client use items again.
-    pub(crate) fn use_up(&mut self, id: PlayerId, slot: Slot, item: ItemView) {
+    pub(crate) fn use_up(&mut self, id: PlayerId, slot: Slot, item: ItemState) {
         let left = self.data.items.pieces(item).saturating_sub(1) as u8;
         self.players[id].hero.items.resize_stack(Storage::INVENTORY, slot, left);
         let reply = ServerMessage::Durability { slot, durability: left, used: true };

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use devias_protocol::{ItemView, MapId};
+use devias_protocol::MapId;
 use rand::rngs::ChaCha8Rng;
 use slotmap::SlotMap;
 
@@ -13,7 +13,7 @@ use super::monster::Monster;
 use super::notices::Notice;
 use super::player::Players;
 use crate::data::GameData;
-use crate::data::items::Item;
+use crate::data::items::{Item, ItemState};
 use crate::kernel::{Calendar, DropId, InstanceId, ItemId, Moment, MonsterId, Now, Serials, Timers};
 use crate::ledger::{Books, FeatureStates, NOTICEABLE, Outbox, Saving};
 use crate::space::Instances;
@@ -84,7 +84,8 @@ impl Ctx {
         self.instances.get(instance).and_then(|instance| instance.data.as_ref()).unwrap_or(&self.data)
     }
 
-    pub(crate) fn create_item(&mut self, view: ItemView) -> Item {
-        Item { id: ItemId(self.serials.issue()), view }
+    /// Makes a new item, with an id of its own.
+    pub(crate) fn create_item(&mut self, new: impl Into<ItemState>) -> Item {
+        Item { id: ItemId(self.serials.issue()), state: new.into() }
     }
 }

@@ -37,7 +37,7 @@ impl Hero {
         let mut appearance = Appearance { class: self.character.class, game_master, ..Appearance::default() };
         for placed in self.items.worn() {
             if let Some(worn) = appearance.worn.get_mut(usize::from(placed.slot.0)) {
-                *worn = Some(placed.item.view.into());
+                *worn = Some(placed.item.state.view().into());
             }
         }
         appearance
@@ -63,7 +63,7 @@ impl Hero {
         let attributes = Stat::BASE_ATTRIBUTES.into_iter().zip(character.attributes);
         all.extend(attributes.map(|(stat, value)| Contribution::add(stat, value.into())));
         for placed in items.worn() {
-            data.items.add_contributions(placed.item.view, &mut all);
+            data.items.add_contributions(placed.item.state, &mut all);
         }
         data.items.add_set_bonus(items, character.class, &mut all);
         all.extend(buffs.contributions().chain(data.quests.contributions(&character.quests)));

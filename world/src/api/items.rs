@@ -8,7 +8,7 @@ use crate::kernel::{InstanceId, PlayerId};
 use crate::plugins::World;
 
 pub use crate::actors::BagError;
-pub use crate::data::items::{Belongings, Item, ItemDefinition, Items, PlacedItem};
+pub use crate::data::items::{Belongings, Item, ItemDefinition, ItemState, Items, PlacedItem};
 
 /// # Items
 impl World {

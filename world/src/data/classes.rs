@@ -104,7 +104,7 @@ impl Classes {
                 let placed = class.starting_items.iter().map(|(slot, view)| PlacedItem {
                     storage: Storage::INVENTORY,
                     slot: *slot,
-                    item: Item { id: ItemId(0), view: *view },
+                    item: Item { id: ItemId(0), state: (*view).into() },
                 });
                 let fits = Belongings::new(placed.collect()).fits(Storage::INVENTORY, slot, kind, items);
                 if row.require(

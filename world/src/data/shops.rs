@@ -52,7 +52,7 @@ impl Shops {
                 "the item does not fit there",
                 "choose free cells of the 8 x 15 grid",
             ) {
-                shelves.put(SHELVES, slot, Item { id: ItemId(0), view });
+                shelves.put(SHELVES, slot, Item { id: ItemId(0), state: view.into() });
             }
         }
         Shops(shops)

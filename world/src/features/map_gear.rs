@@ -46,7 +46,7 @@ pub(crate) fn check_gear_for(cx: &Ctx, id: PlayerId, map: MapId) -> Result<(), T
     if cx.data.maps.get(map).is_some_and(|map| !map.is_content_with(&player.sheet)) {
         return Err(text!("core.map_needs_gear"));
     }
-    player.belongings().worn().try_for_each(|worn| check_allowed_on(cx, map, worn.item.view.kind))
+    player.belongings().worn().try_for_each(|worn| check_allowed_on(cx, map, worn.item.state.kind))
 }
 
 fn check_allowed_on(cx: &Ctx, map: MapId, kind: ItemKind) -> Result<(), Text> {

@@ -20,7 +20,7 @@ pub(crate) fn move_item(cx: &mut Ctx, id: PlayerId, from: Place, to: Place) {
     let item = player.belongings().get(from.0, from.1).or(player.vault.items.get(from.0, from.1));
     let moved = item.ok_or(text!("core.no_such_item")).and_then(|item| try_move(cx, id, item, from, to));
     if let Err(reason) = moved {
-        cx.send(id, ServerMessage::MoveRefused(item.map(|item| item.view).unwrap_or_default()));
+        cx.send(id, ServerMessage::MoveRefused(item.map(|item| item.state.view()).unwrap_or_default()));
         cx.tell(id, reason);
     }
 }
@@ -42,7 +42,7 @@ fn try_move(cx: &mut Ctx, id: PlayerId, item: Item, from: Place, to: Place) -> R
         deliveries::check_few_deliveries_wait(cx, id)?;
     }
     if matches!(to.0, Storage::VAULT | Storage::TRADE)
-        && cx.data.items.get(item.view.kind).is_some_and(|kind| kind.bound)
+        && cx.data.items.get(item.state.kind).is_some_and(|kind| kind.bound)
     {
         return Err(text!("core.bound"));
     }
@@ -51,11 +51,11 @@ fn try_move(cx: &mut Ctx, id: PlayerId, item: Item, from: Place, to: Place) -> R
     if let Some(target) = belongings.get(to.0, to.1) {
         return merge_stacks(cx, id, (from, item), (to, target));
     }
-    if !belongings.fits(to.0, to.1, item.view.kind, &cx.data.items) {
+    if !belongings.fits(to.0, to.1, item.state.kind, &cx.data.items) {
         return Err(text!("core.does_not_fit"));
     }
     if is_worn(to) {
-        equipment::check_wearable(cx, id, &belongings, to.1, item.view)?;
+        equipment::check_wearable(cx, id, &belongings, to.1, item.state)?;
     } else if is_worn(from) {
         map_gear::check_can_spare(cx, id, from.1)?;
     }
@@ -73,7 +73,7 @@ fn try_move(cx: &mut Ctx, id: PlayerId, item: Item, from: Place, to: Place) -> R
     {
         cx.books.note_items_moved(1);
     }
-    cx.send(id, ServerMessage::ItemMoved { storage: to.0, slot: to.1, item: item.view });
+    cx.send(id, ServerMessage::ItemMoved { storage: to.0, slot: to.1, item: item.state.view() });
     for place in [from, to].into_iter().filter(|place| is_worn(*place)) {
         equipment::equipment_changed(cx, id, place.1);
     }
@@ -81,7 +81,7 @@ fn try_move(cx: &mut Ctx, id: PlayerId, item: Item, from: Place, to: Place) -> R
         trade::change_offer(cx, id, Trade::ItemRemoved(from.1));
     }
     if to.0 == Storage::TRADE {
-        trade::change_offer(cx, id, Trade::ItemAdded(to.1, item.view));
+        trade::change_offer(cx, id, Trade::ItemAdded(to.1, item.state.view()));
     }
     if from.0 != to.0 && to.0 == Storage::INVENTORY {
         cx.notify(Event::ItemsGained(id));
@@ -96,8 +96,8 @@ fn merge_stacks(
     (from, source): (Place, Item),
     (to, target): (Place, Item),
 ) -> Result<(), Text> {
-    let source = source.view;
-    let target = target.view;
+    let source = source.state;
+    let target = target.state;
     let in_bag = |place: Place| place.0 == Storage::INVENTORY && !is_worn(place);
     let definition = cx.data.items.get(source.kind).filter(|item| item.stacks() || item.ammunition);
     let moved =
@@ -112,7 +112,7 @@ fn merge_stacks(
     let mut belongings = cx.players[id].belongings().clone();
     belongings.resize_stack(from.0, from.1, source.durability - moved);
     belongings.resize_stack(to.0, to.1, target.durability + moved);
-    cx.send(id, ServerMessage::MoveRefused(source));
+    cx.send(id, ServerMessage::MoveRefused(source.view()));
     cx.replace_belongings(id, belongings);
     Ok(())
 }

@@ -31,11 +31,11 @@ fn try_buy(cx: &mut Ctx, id: PlayerId, slot: Slot) -> Result<(), Text> {
     let player = &cx.players[id];
     let shelves = player.merchant().and_then(|merchant| cx.data.shops.0.get(&merchant));
     let offered = shelves.and_then(|shelves| shelves.get(SHELVES, slot));
-    let view = offered.ok_or(text!("core.no_such_item"))?.view;
-    let price = cx.data.items.buying_price(view);
+    let goods = offered.ok_or(text!("core.no_such_item"))?.state;
+    let price = cx.data.items.buying_price(goods);
     let purse = player.character().zen.checked_sub(price).ok_or(text!("core.zen_needed", zen = price))?;
     let mut belongings = player.belongings().clone();
-    if !belongings.add(cx.create_item(view), &cx.data.items) {
+    if !belongings.add(cx.create_item(goods), &cx.data.items) {
         return Err(text!("core.bag_full"));
     }
     cx.set_zen_for(id, purse, "shop");
@@ -59,7 +59,7 @@ fn try_sell(cx: &mut Ctx, id: PlayerId, slot: Slot) -> Result<(), Text> {
     map_gear::check_can_spare(cx, id, slot)?;
     let hero = &mut cx.players[id].hero;
     let item = hero.items.get(Storage::INVENTORY, slot).ok_or(text!("core.no_such_item"))?;
-    let price: Zen = cx.data.items.selling_price(item.view);
+    let price: Zen = cx.data.items.selling_price(item.state);
     let purse = hero.character.zen.checked_add(price).ok_or(text!("core.too_much_zen"))?;
     hero.items.remove(Storage::INVENTORY, slot);
     cx.book_zen(id, purse, "shop");

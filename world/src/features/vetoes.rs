@@ -1,8 +1,9 @@
 //! Asking the plugins whether a player may do something.
 
-use devias_protocol::{ItemView, Loot, MapId};
+use devias_protocol::{Loot, MapId};
 
 use crate::actors::Ctx;
+use crate::data::items::ItemState;
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
 use crate::ledger::FeatureState;
@@ -37,7 +38,7 @@ pub enum Attempt {
         /// Who would drop it.
         player: PlayerId,
         /// What would be dropped.
-        item: ItemView,
+        item: ItemState,
     },
 }
 

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use devias_protocol::{ItemKind, ItemView, Zen};
+use devias_protocol::{ItemKind, Zen};
 
 use super::session::{Member, Sessions};
 use super::{session, timetable};
 use crate::actors::{Action, Ctx, Notice, SessionEvent};
 use crate::data::GameData;
 use crate::data::games::{Entry, MiniGameDefinition};
+use crate::data::items::ItemState;
 use crate::features::{deliveries, npcs, party, travel};
 use crate::kernel::texts::{Text, ToText};
 use crate::kernel::{PlayerId, SessionId};
@@ -80,11 +81,11 @@ impl EntryRefusal {
 }
 
 impl Entry {
-    fn is_ticket(&self, item: ItemView) -> bool {
+    fn is_ticket(&self, item: ItemState) -> bool {
         self.ticket == Some(item.kind) && self.ticket_level.is_none_or(|level| level == item.level)
     }
 
-    fn is_pass(&self, item: ItemView) -> bool {
+    fn is_pass(&self, item: ItemState) -> bool {
         self.pass == Some(item.kind)
     }
 }
@@ -198,7 +199,7 @@ pub(crate) fn check_entry(
 pub(crate) fn has_ticket(cx: &Ctx, id: PlayerId, entry: &Entry) -> bool {
     let mut bag = cx.players.get(id).into_iter().flat_map(|player| player.belongings().bag());
     entry.ticket.is_none()
-        || bag.any(|placed| entry.is_ticket(placed.item.view) || entry.is_pass(placed.item.view))
+        || bag.any(|placed| entry.is_ticket(placed.item.state) || entry.is_pass(placed.item.state))
 }
 
 /// The server finds the ticket itself, since clients number slots in different ways or not at all.

@@ -114,7 +114,7 @@ impl CharacterRecord {
         let items = class.starting_items.iter().map(|(slot, view)| PlacedItem {
             storage: Storage::INVENTORY,
             slot: *slot,
-            item: Item { id: ItemId(serials.issue()), view: *view },
+            item: Item { id: ItemId(serials.issue()), state: (*view).into() },
         });
         CharacterRecord { character, items: items.collect() }
     }

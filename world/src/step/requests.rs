@@ -56,7 +56,7 @@ fn unlocking_refusal(request: &ClientMessage, player: Option<&Player>) -> Option
                 Storage::VAULT => player.vault.items.get(*storage, *slot),
                 _ => player.belongings().get(*storage, *slot),
             });
-            ServerMessage::MoveRefused(item.map(|item| item.view).unwrap_or_default())
+            ServerMessage::MoveRefused(item.map(|item| item.state.view()).unwrap_or_default())
         }
         ClientMessage::UseItem { .. } => {
             ServerMessage::UseRefused(character.map_or(Vitals::default(), |character| character.vitals))

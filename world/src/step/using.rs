@@ -24,7 +24,7 @@ fn try_use(cx: &mut Ctx, id: PlayerId, slot: Slot, target: Slot, removes: bool) 
     let player = &cx.players[id];
     let in_bag = player.belongings().get(Storage::INVENTORY, slot).filter(|_| !slot.is_worn());
     let used = in_bag.ok_or(text!("core.no_such_item"))?;
-    let item = used.view;
+    let item = used.state;
 
     match data.items.get(item.kind) {
         Some(definition) if !definition.potion.is_empty() => {
@@ -52,7 +52,7 @@ fn try_use(cx: &mut Ctx, id: PlayerId, slot: Slot, target: Slot, removes: bool) 
             answer.unwrap_or(Err(text!("core.cannot_use")))?;
             // The hook may have changed the bag, and another item may lie in the slot by now.
             let left = cx.players[id].belongings().get(Storage::INVENTORY, slot);
-            let Some(item) = left.filter(|left| left.id == used.id).map(|left| left.view) else {
+            let Some(item) = left.filter(|left| left.id == used.id).map(|left| left.state) else {
                 return Ok(false);
             };
             cx.use_up(id, slot, item);

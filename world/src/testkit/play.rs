@@ -46,7 +46,7 @@ impl Kit {
     /// The bag slots that hold this kind.
     pub fn slots_of(&self, client: Client, kind: ItemKind) -> Vec<Slot> {
         let bag = self.player(client).belongings().bag();
-        bag.filter(|placed| placed.item.view.kind == kind).map(|placed| placed.slot).collect()
+        bag.filter(|placed| placed.item.state.kind == kind).map(|placed| placed.slot).collect()
     }
 
     /// Fills every free cell of a game master's bag with Jewels of Bless.

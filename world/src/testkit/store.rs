@@ -134,7 +134,7 @@ impl MemoryStore {
 
     /// How many items or stacks of this kind are stored anywhere.
     pub fn count(&self, kind: ItemKind) -> usize {
-        self.items().filter(|item| item.view.kind == kind).count()
+        self.items().filter(|item| item.state.kind == kind).count()
     }
 
     pub(super) fn begin_run(&mut self) -> Run {

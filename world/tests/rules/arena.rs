@@ -102,7 +102,7 @@ pub fn give(kit: &mut Kit, client: Client, item: ItemView) -> Slot {
     let id = kit.id(client);
     kit.act(|world| world.exchange(id, &[], &[item])).unwrap();
     let bag = kit.player(client).belongings().bag();
-    bag.filter(|placed| placed.item.view.kind == item.kind).max_by_key(|placed| placed.item.id).unwrap().slot
+    bag.filter(|placed| placed.item.state.kind == item.kind).max_by_key(|placed| placed.item.id).unwrap().slot
 }
 
 #[track_caller]

@@ -37,7 +37,8 @@ fn an_account_is_released_only_after_its_last_checkpoint_and_refused_while_elsew
 fn a_delivery_from_another_channel_lands_once_however_often_it_is_heard_of() {
     let mut kit = kit();
     let ann = kit.join("Ann");
-    let jewel = Item { id: ItemId(1), view: ItemView { kind: BLESS, durability: 1, ..ItemView::default() } };
+    let jewel =
+        Item { id: ItemId(1), state: ItemView { kind: BLESS, durability: 1, ..ItemView::default() }.into() };
     let gift = Delivery {
         id: DeliveryId(2),
         to: Recipient { account: ANN, character: None },

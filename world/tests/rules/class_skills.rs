@@ -164,7 +164,7 @@ fn infinity_arrow_spares_the_quiver_until_it_is_given_up_and_a_bow_skill_needs_a
     wear(&mut kit, ann, arrows, Slot::WEAPON);
     let left_after_shot = |kit: &mut Kit| {
         assert_eq!(hits(&kit.request(ann, at(51, gate))).len(), 1);
-        kit.player(ann).belongings().get(Storage::INVENTORY, Slot::WEAPON).unwrap().view.durability
+        kit.player(ann).belongings().get(Storage::INVENTORY, Slot::WEAPON).unwrap().state.durability
     };
     kit.send(ann, at(77, me));
     assert_eq!(left_after_shot(&mut kit), 255);

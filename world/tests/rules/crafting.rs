@@ -132,9 +132,9 @@ fn leaving_right_after_a_mix_keeps_its_outcome() {
         let client = at_goblin(&mut kit, &format!("Smith{number}"), ingredients.into_iter());
         let succeeded = mix(&mut kit, client) == MixResult::Succeeded;
         let client = kit.return_as(client);
-        let bag = kit.player(client).belongings().bag().filter(|placed| placed.item.view.kind == KRIS);
+        let bag = kit.player(client).belongings().bag().filter(|placed| placed.item.state.kind == KRIS);
         assert_eq!(
-            bag.map(|placed| placed.item.view.level).collect::<Vec<_>>(),
+            bag.map(|placed| placed.item.state.level).collect::<Vec<_>>(),
             if succeeded { vec![10] } else { vec![] }
         );
         assert_eq!((zen(&kit, client), kit.count(client, BLESS)), (500_000, 0));

@@ -50,7 +50,10 @@ fn a_jewel_that_was_bought_or_found_and_spent_between_two_saves_does_not_come_ba
         kit.pause_store(false);
         kit.send(ann, ClientMessage::SelectCharacter(ann.name));
         let item_at = |slot| {
-            kit.player(ann).belongings().get(Storage::INVENTORY, slot).map(|it| (it.view.kind, it.view.level))
+            kit.player(ann)
+                .belongings()
+                .get(Storage::INVENTORY, slot)
+                .map(|it| (it.state.kind, it.state.level))
         };
         assert_eq!(([target, slot].map(item_at), kit.store.count(BLESS)), ([Some((KRIS, 1)), None], 0));
     }

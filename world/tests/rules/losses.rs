@@ -122,7 +122,7 @@ fn items_that_have_grown_are_moved_apart_or_delivered() {
         }
         let mut cells = std::collections::BTreeSet::new();
         for placed in kit.player(ann).belongings().bag() {
-            let covered = if placed.item.view.kind == BLESS { &[0, 1, 8, 9][..] } else { &[0] };
+            let covered = if placed.item.state.kind == BLESS { &[0, 1, 8, 9][..] } else { &[0] };
             let index = placed.slot.0 - Slot::FIRST_IN_BAG.0;
             assert!(covered.iter().all(|cell| cells.insert(index + cell) && index + cell < 64), "{placed:?}");
         }

@@ -96,8 +96,8 @@ const SCRAP: ItemKind = ItemKind::new(14, 101);
 fn stored_pieces(kit: &Kit) -> u32 {
     kit.store
         .items()
-        .filter(|item| [RENA, SCRAP].contains(&item.view.kind))
-        .map(|item| u32::from(item.view.durability))
+        .filter(|item| [RENA, SCRAP].contains(&item.state.kind))
+        .map(|item| u32::from(item.state.durability))
         .sum()
 }
 

@@ -45,10 +45,11 @@ fn mix(kit: &mut Kit, ann: Client, recipe: u8, list: &str) -> (MixResult, u32, V
     let result = replies
         .iter()
         .find_map(|it| if let ServerMessage::Mixed { result, .. } = it { Some(*result) } else { None });
-    let left = kit.player(ann).belongings().in_storage(machine).map(|placed| placed.item.view).collect();
+    let left =
+        kit.player(ann).belongings().in_storage(machine).map(|placed| placed.item.state.view()).collect();
     let fee = RICH - kit.player(ann).character().zen.0;
     kit.send(ann, ClientMessage::CloseChaosMachine);
-    let held: Vec<_> = kit.player(ann).belongings().bag().map(|placed| placed.item.view).collect();
+    let held: Vec<_> = kit.player(ann).belongings().bag().map(|placed| placed.item.state.view()).collect();
     let id = kit.id(ann);
     let catalogue = &kit.world().data().items;
     let held: Vec<_> = held.into_iter().map(|item| (item.kind, catalogue.pieces(item))).collect();

@@ -24,7 +24,7 @@ fn fresh(kind: ItemKind, level: u8) -> ItemView {
 }
 
 fn at(kit: &Kit, client: Client, slot: Slot) -> Option<ItemView> {
-    kit.player(client).belongings().get(Storage::INVENTORY, slot).map(|item| item.view)
+    kit.player(client).belongings().get(Storage::INVENTORY, slot).map(|item| item.state.view())
 }
 
 fn wear(kit: &mut Kit, client: Client, item: ItemView, slot: Slot) {

@@ -41,8 +41,8 @@ fn scraps_stack_to_five() {
     for _ in 0..7 {
         pick_up_scraps(&mut kit, ann, 1);
     }
-    let stacks = kit.player(ann).belongings().bag().filter(|placed| placed.item.view.kind == SCRAP);
-    assert_eq!(stacks.map(|placed| placed.item.view.durability).collect::<Vec<_>>(), [5, 2]);
+    let stacks = kit.player(ann).belongings().bag().filter(|placed| placed.item.state.kind == SCRAP);
+    assert_eq!(stacks.map(|placed| placed.item.state.durability).collect::<Vec<_>>(), [5, 2]);
 }
 
 #[test]

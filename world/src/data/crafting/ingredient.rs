@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use devias_protocol::{ItemKind, ItemView, Slot, Zen};
+use devias_protocol::{ItemKind, Slot, Zen};
 
-use crate::data::items::{ItemDefinition, Items};
+use crate::data::items::{ItemDefinition, ItemState, Items};
 use crate::data::stats::Stat;
 use crate::data::supply::Need;
 use crate::seed::Record;
@@ -95,7 +95,7 @@ impl Ingredient {
         is_needed.then(|| Need::any_of(self.kinds.clone(), self.levels.clone()).named_at(entry, "item"))
     }
 
-    pub fn accepts(&self, item: ItemView, items: &Items) -> bool {
+    pub fn accepts(&self, item: ItemState, items: &Items) -> bool {
         let Some(definition) = items.get(item.kind) else { return false };
         (self.kinds.contains(&item.kind) || self.gear.is_some_and(|gear| gear.includes(definition)))
             && self.levels.contains(&item.level)
@@ -104,7 +104,7 @@ impl Ingredient {
             && (!self.undamaged || item.durability >= definition.maximum_durability(item))
     }
 
-    pub fn worth_of(&self, item: ItemView, items: &Items) -> u64 {
+    pub fn worth_of(&self, item: ItemState, items: &Items) -> u64 {
         match self.worth {
             Some(each) => u64::from(each.0) * u64::from(items.pieces(item)),
             None => items.buying_price(item).0.into(),

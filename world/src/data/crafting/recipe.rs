@@ -1,10 +1,10 @@
 //! `recipes.toml`, and whether the items in a machine make up a recipe.
 
-use devias_protocol::{ItemView, NpcWindow, Zen};
+use devias_protocol::{NpcWindow, Zen};
 
 use super::ingredient::Ingredient;
 use super::product::Product;
-use crate::data::items::{Items, PlacedItem};
+use crate::data::items::{ItemState, Items, PlacedItem};
 use crate::data::supply::Supply;
 use crate::seed::{Chance, Origin, Record, Seed};
 
@@ -94,17 +94,17 @@ impl Recipe {
         let mut parts = Vec::new();
         let mut upgraded = None;
         for placed in offered {
-            let view = placed.item.view;
-            let pieces = items.pieces(placed.item.view);
+            let state = placed.item.state;
+            let pieces = items.pieces(state);
             let wants = |(ingredient, count): &(&Ingredient, &mut u32)| {
-                ingredient.accepts(view, items) && **count + pieces <= *ingredient.pieces.end()
+                ingredient.accepts(state, items) && **count + pieces <= *ingredient.pieces.end()
             };
             match self.ingredients.iter().zip(&mut counts).find(wants) {
                 Some((ingredient, count)) => {
                     *count += pieces;
                     parts.push((ingredient, *placed));
                 }
-                None if upgraded.is_none() && self.can_upgrade(view, items) => upgraded = Some(*placed),
+                None if upgraded.is_none() && self.can_upgrade(state, items) => upgraded = Some(*placed),
                 None => return None,
             }
         }
@@ -113,7 +113,7 @@ impl Recipe {
         let mut levels = parts
             .iter()
             .filter(|(ingredient, _)| ingredient.sets_level)
-            .map(|(_, part)| part.item.view.level);
+            .map(|(_, part)| part.item.state.level);
         let level = levels.next();
         if !is_complete
             || upgraded.is_some() != self.upgrades_from.is_some()
@@ -130,7 +130,7 @@ impl Recipe {
         Some(Mix { recipe: self, parts, upgraded, level, products, chance, fee })
     }
 
-    fn can_upgrade(&self, item: ItemView, items: &Items) -> bool {
+    fn can_upgrade(&self, item: ItemState, items: &Items) -> bool {
         let is_gear = items.get(item.kind).is_some_and(|kind| kind.is_gear() && item.level < kind.max_level);
         is_gear && self.upgrades_from == Some(item.level)
     }
@@ -144,13 +144,13 @@ impl Recipe {
     ) -> Chance {
         let worth = |of: &Ingredient| {
             let own = parts.iter().filter(|(ingredient, _)| std::ptr::eq(*ingredient, of));
-            own.map(|(_, part)| of.worth_of(part.item.view, items)).sum::<u64>()
+            own.map(|(_, part)| of.worth_of(part.item.state, items)).sum::<u64>()
         };
         let percent = |worth: u64, price: Option<u32>| price.map_or(0, |price| worth / u64::from(price));
         let earned = percent(self.ingredients.iter().map(worth).sum(), self.zen_per_percent)
             + self.ingredients.iter().map(|one| percent(worth(one), one.zen_per_percent)).sum::<u64>();
         let mut chance = base.value() + earned as f64 / 100.0;
-        if let Some(item) = upgraded.map(|placed| placed.item.view) {
+        if let Some(item) = upgraded.map(|placed| placed.item.state) {
             let is_excellent = items.get(item.kind).is_some_and(|kind| kind.is_excellent(item));
             chance += if item.luck { self.luck_bonus.value() } else { 0.0 };
             chance -= if is_excellent { self.excellent_penalty.value() } else { 0.0 };

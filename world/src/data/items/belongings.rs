@@ -3,7 +3,7 @@
 use devias_protocol::{ItemKind, ItemView, ServerMessage, Slot, Storage};
 
 use super::definitions::Items;
-use super::item::{Item, PlacedItem};
+use super::item::{Item, ItemState, PlacedItem};
 use crate::kernel::{ItemId, Serials};
 
 const COLUMNS: u8 = 8;
@@ -72,7 +72,7 @@ impl Belongings {
     }
 
     pub(crate) fn views(&self, storage: Storage) -> Vec<(Slot, ItemView)> {
-        self.in_storage(storage).map(|placed| (placed.slot, placed.item.view)).collect()
+        self.in_storage(storage).map(|placed| (placed.slot, placed.item.state.view())).collect()
     }
 
     pub(crate) fn inventory_message(&self) -> ServerMessage {
@@ -98,9 +98,9 @@ impl Belongings {
     }
 
     /// Changes an item in place, keeping its id.
-    pub(crate) fn alter(&mut self, storage: Storage, slot: Slot, view: ItemView) {
+    pub(crate) fn alter(&mut self, storage: Storage, slot: Slot, state: ItemState) {
         if let Ok(at) = self.position(storage, slot) {
-            self.0[at].item.view = view;
+            self.0[at].item.state = state;
         }
     }
 
@@ -113,7 +113,7 @@ impl Belongings {
     /// Into the bag, the largest first so that small ones do not take their places. Returns what found no room.
     pub(crate) fn add_all(&mut self, mut new: Vec<Item>, items: &Items) -> Vec<Item> {
         let size = |item: &Item| {
-            items.get(item.view.kind).map_or(1, |kind| u16::from(kind.width) * u16::from(kind.height))
+            items.get(item.state.kind).map_or(1, |kind| u16::from(kind.width) * u16::from(kind.height))
         };
         new.sort_by_key(|item| std::cmp::Reverse(size(item)));
         new.retain(|item| !self.add(*item, items));
@@ -124,7 +124,7 @@ impl Belongings {
     pub(crate) fn resize_stack(&mut self, storage: Storage, slot: Slot, size: u8) {
         match self.position(storage, slot) {
             Ok(at) if size == 0 => _ = self.0.remove(at),
-            Ok(at) => self.0[at].item.view.durability = size,
+            Ok(at) => self.0[at].item.state.durability = size,
             Err(_) => {}
         }
     }
@@ -134,7 +134,7 @@ impl Belongings {
         let own_cell =
             |slot: Slot| slot.0.checked_sub(grid.first.0).and_then(|index| 1u128.checked_shl(index.into()));
         let cells = |placed: &PlacedItem| {
-            grid.cells(placed.slot, placed.item.view.kind, items).or(own_cell(placed.slot))
+            grid.cells(placed.slot, placed.item.state.kind, items).or(own_cell(placed.slot))
         };
         self.in_storage(storage).filter_map(cells).fold(0, |all, cells| all | cells)
     }
@@ -151,7 +151,7 @@ impl Belongings {
         let mut taken = 0;
         let mut tangled = Vec::new();
         for placed in self.in_storage(storage).filter(|placed| placed.slot >= grid.first) {
-            match grid.cells(placed.slot, placed.item.view.kind, items) {
+            match grid.cells(placed.slot, placed.item.state.kind, items) {
                 Some(cells) if cells & taken == 0 => taken |= cells,
                 _ => tangled.push(placed.slot),
             }
@@ -165,7 +165,7 @@ impl Belongings {
         let mut homeless: Vec<_> =
             tangled.into_iter().filter_map(|slot| self.remove(storage, slot)).collect();
         homeless.retain(|item| {
-            let slot = self.free_slot(storage, item.view.kind, items);
+            let slot = self.free_slot(storage, item.state.kind, items);
             if let Some(slot) = slot {
                 self.put(storage, slot, *item);
             }
@@ -194,19 +194,18 @@ impl Belongings {
     /// Puts an item into the bag, topping stacks up first. False, and nothing changes, if it does not all fit.
     #[must_use]
     pub(crate) fn add(&mut self, mut item: Item, items: &Items) -> bool {
-        let kind = item.view.kind;
+        let kind = item.state.kind;
         let mut top_ups = Vec::new();
         if let Some(full) = items.get(kind).filter(|definition| definition.stacks()).map(|d| d.durability) {
-            for placed in self
-                .bag()
-                .filter(|placed| (placed.item.view.kind, placed.item.view.level) == (kind, item.view.level))
-            {
-                let moved = full.saturating_sub(placed.item.view.durability).min(item.view.durability);
-                item.view.durability -= moved;
-                top_ups.push((placed.slot, placed.item.view.durability + moved));
+            for placed in self.bag().filter(|placed| {
+                (placed.item.state.kind, placed.item.state.level) == (kind, item.state.level)
+            }) {
+                let moved = full.saturating_sub(placed.item.state.durability).min(item.state.durability);
+                item.state.durability -= moved;
+                top_ups.push((placed.slot, placed.item.state.durability + moved));
             }
         }
-        if top_ups.is_empty() || item.view.durability > 0 {
+        if top_ups.is_empty() || item.state.durability > 0 {
             let Some(slot) = self.free_slot(Storage::INVENTORY, kind, items) else { return false };
             self.put(Storage::INVENTORY, slot, item);
         }
@@ -219,8 +218,8 @@ impl Belongings {
     /// Pieces of this kind in the bag, over all stacks and levels.
     pub fn count(&self, kind: ItemKind, items: &Items) -> u32 {
         self.bag()
-            .filter(|placed| placed.item.view.kind == kind)
-            .map(|placed| items.pieces(placed.item.view))
+            .filter(|placed| placed.item.state.kind == kind)
+            .map(|placed| items.pieces(placed.item.state))
             .sum()
     }
 
@@ -236,17 +235,17 @@ impl Belongings {
 
     pub(crate) fn take_piece_of(
         &mut self,
-        is_wanted: impl Fn(ItemView) -> bool,
+        is_wanted: impl Fn(ItemState) -> bool,
         items: &Items,
         serials: &mut Serials,
     ) -> Option<Item> {
-        let of_kind = self.bag().filter(|placed| is_wanted(placed.item.view));
+        let of_kind = self.bag().filter(|placed| is_wanted(placed.item.state));
         let PlacedItem { storage, slot, item } =
-            *of_kind.min_by_key(|placed| items.pieces(placed.item.view))?;
-        if items.pieces(item.view) <= 1 {
+            *of_kind.min_by_key(|placed| items.pieces(placed.item.state))?;
+        if items.pieces(item.state) <= 1 {
             return self.remove(storage, slot);
         }
-        self.resize_stack(storage, slot, item.view.durability - 1);
-        Some(Item { id: ItemId(serials.issue()), view: ItemView { durability: 1, ..item.view } })
+        self.resize_stack(storage, slot, item.state.durability - 1);
+        Some(Item { id: ItemId(serials.issue()), state: ItemState { durability: 1, ..item.state } })
     }
 }

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use devias_protocol::{ItemKind, ItemView, Zen};
+use devias_protocol::{ItemKind, Zen};
 
 use super::definitions::Items;
+use super::item::ItemState;
 use crate::data::supply::{Need, Supply};
 use crate::seed::{Chance, Record, Seed};
 
@@ -70,7 +71,7 @@ impl Boxes {
         boxes
     }
 
-    pub fn has(&self, item: ItemView) -> bool {
+    pub fn has(&self, item: ItemState) -> bool {
         self.0.contains_key(&(item.kind, item.level))
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use devias_protocol::{ClassId, ItemKind, ItemView, SkillId, Slot};
 
 use super::effects::WornEffect;
+use super::item::ItemState;
 use super::jewels::Jewel;
 use super::options::{OptionKind, OptionSet, OptionSetId, OptionSets};
 use super::potions::Potion;
@@ -123,7 +124,8 @@ impl ItemDefinition {
     }
 
     /// The special options of wings are in the same bits, and do not count.
-    pub fn is_excellent(&self, item: ItemView) -> bool {
+    pub fn is_excellent(&self, item: impl Into<ItemState>) -> bool {
+        let item = item.into();
         self.can_be_excellent && item.excellent != 0
     }
 
@@ -142,7 +144,8 @@ impl ItemDefinition {
     }
 
     /// For one with this level and these options.
-    pub fn maximum_durability(&self, item: ItemView) -> u8 {
+    pub fn maximum_durability(&self, item: impl Into<ItemState>) -> u8 {
+        let item = item.into();
         const BY_LEVEL: [u8; 16] = [0, 1, 2, 3, 4, 6, 8, 10, 12, 14, 17, 21, 26, 32, 39, 47];
         if self.slots.is_empty() || self.ammunition {
             return self.durability;
@@ -206,16 +209,17 @@ impl Items {
     }
 
     /// The same item at another level, and as worn as it was.
-    pub(crate) fn at_level(&self, item: ItemView, level: u8) -> ItemView {
+    pub(crate) fn at_level(&self, item: ItemState, level: u8) -> ItemState {
         let full =
-            |item: ItemView| self.get(item.kind).map_or(0, |definition| definition.maximum_durability(item));
+            |item: ItemState| self.get(item.kind).map_or(0, |definition| definition.maximum_durability(item));
         let lost = full(item).saturating_sub(item.durability);
-        let changed = ItemView { level, ..item };
-        ItemView { durability: full(changed).saturating_sub(lost), ..changed }
+        let changed = ItemState { level, ..item };
+        ItemState { durability: full(changed).saturating_sub(lost), ..changed }
     }
 
     /// The size of a stack, or 1.
-    pub fn pieces(&self, item: ItemView) -> u32 {
+    pub fn pieces(&self, item: impl Into<ItemState>) -> u32 {
+        let item = item.into();
         if self.get(item.kind).is_some_and(ItemDefinition::stacks) { item.durability.into() } else { 1 }
     }
 }

@@ -1,9 +1,10 @@
 //! What worn items do to stats.
 
-use devias_protocol::{ClassId, ItemKind, ItemView, Slot, Storage};
+use devias_protocol::{ClassId, ItemKind, Slot, Storage};
 
 use super::belongings::Belongings;
 use super::definitions::{ItemDefinition, Items};
+use super::item::ItemState;
 use crate::data::stats::{Contribution, Giver, Mode, Stat, Stats, Term};
 use crate::seed::{NameIndex, Seed};
 
@@ -79,7 +80,7 @@ impl Items {
     /// for each level of the lowest above +9.
     pub(crate) fn add_set_bonus(&self, belongings: &Belongings, class: ClassId, all: &mut Vec<Contribution>) {
         let worn = |slot| {
-            belongings.get(Storage::INVENTORY, slot).map(|item| item.view).filter(|item| item.durability > 0)
+            belongings.get(Storage::INVENTORY, slot).map(|item| item.state).filter(|item| item.durability > 0)
         };
         let Some(body) = worn(Slot::ARMOR[1]) else { return };
         let mut lowest = body.level;
@@ -102,7 +103,7 @@ impl Items {
     }
 
     /// A broken item gives nothing.
-    pub(crate) fn add_contributions(&self, item: ItemView, all: &mut Vec<Contribution>) {
+    pub(crate) fn add_contributions(&self, item: ItemState, all: &mut Vec<Contribution>) {
         let Some(definition) = self.get(item.kind).filter(|_| item.durability > 0) else { return };
         all.extend(definition.effects.iter().map(|effect| Contribution {
             stat: effect.stat,

@@ -1,6 +1,6 @@
-//! One item, and where it lies.
+//! An item that someone owns, and where it lies.
 
-use devias_protocol::{ItemView, Slot, Storage};
+use devias_protocol::{ItemKind, ItemView, Slot, Storage};
 use serde::{Deserialize, Serialize};
 
 use crate::kernel::ItemId;
@@ -8,19 +8,59 @@ use crate::kernel::ItemId;
 /// One item or stack. Its id is never issued again, and the store holds it in one place at most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Item {
-    /// It stays the same from owner to owner.
+    /// The id stays the same from owner to owner, and through upgrades.
     pub id: ItemId,
-    /// Its kind, level and options.
-    pub view: ItemView,
+    /// The item's kind, level, durability and options.
+    pub state: ItemState,
 }
 
-/// An item of a character's, and where it is.
+/// All that is saved of an item, apart from its id and its place.
+///
+/// An [`ItemView`] is what a packet says of an item, and also describes one that is yet to be made. The rules never
+/// turn an owned item into a view and back, so a state may hold more than a packet can.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+pub struct ItemState {
+    /// The item's group and number.
+    pub kind: ItemKind,
+    /// The number after the plus sign, as in "Kris +7".
+    pub level: u8,
+    /// The durability that is left, or the size of a stack.
+    pub durability: u8,
+    /// Whether the item lends its skill to its wearer.
+    pub skill: bool,
+    /// Whether the item has luck.
+    pub luck: bool,
+    /// The level of the normal option, or 0 if it has none.
+    pub option: u8,
+    /// Which of their two or three normal options wings have, from 0 to 3.
+    pub option_kind: u8,
+    /// Excellent option n is bit n - 1. Wings keep their special options here, and a Fenrir its colour.
+    pub excellent: u8,
+}
+
+impl ItemState {
+    /// Returns what a packet says of the item.
+    pub fn view(&self) -> ItemView {
+        let ItemState { kind, level, durability, skill, luck, option, option_kind, excellent } = *self;
+        ItemView { kind, level, durability, skill, luck, option, option_kind, excellent }
+    }
+}
+
+/// Makes the state of a new item from its description.
+impl From<ItemView> for ItemState {
+    fn from(new: ItemView) -> ItemState {
+        let ItemView { kind, level, durability, skill, luck, option, option_kind, excellent } = new;
+        ItemState { kind, level, durability, skill, luck, option, option_kind, excellent }
+    }
+}
+
+/// An item together with the place where its owner keeps it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PlacedItem {
-    /// The inventory, the vault or a window.
+    /// The storage is the inventory, the vault or a window.
     pub storage: Storage,
-    /// Of its top left cell.
+    /// The slot of the item's top left cell.
     pub slot: Slot,
-    /// What lies there.
+    /// The item that lies there.
     pub item: Item,
 }

@@ -14,7 +14,7 @@ mod requirements;
 pub use belongings::Belongings;
 pub(crate) use boxes::{Boxes, Contents};
 pub use definitions::{ItemDefinition, Items};
-pub use item::{Item, PlacedItem};
+pub use item::{Item, ItemState, PlacedItem};
 pub(crate) use jewels::{Jewel, Raises};
 pub(crate) use options::OptionKind;
 pub(crate) use potions::Potion;

@@ -1,8 +1,7 @@
 //! `item-options.csv`: luck, normal, excellent and special options.
 
-use devias_protocol::ItemView;
-
 use super::definitions::{ItemDefinition, Items};
+use super::item::ItemState;
 use crate::data::stats::{Contribution, Stat, Stats, Term};
 use crate::seed::{NameIndex, Parser, Record, Seed};
 
@@ -35,7 +34,7 @@ impl OptionKind {
 struct ItemOption {
     /// A normal option's level, or which one of its set it is.
     number: u8,
-    /// See [`ItemView::option_kind`].
+    /// See [`ItemState::option_kind`].
     variant: u8,
     contribution: Contribution,
     per_item_level: Option<f64>,
@@ -71,7 +70,7 @@ impl ItemOption {
         }
     }
 
-    fn is_on(&self, kind: OptionKind, item: ItemView) -> bool {
+    fn is_on(&self, kind: OptionKind, item: ItemState) -> bool {
         match kind {
             OptionKind::Luck => item.luck,
             OptionKind::Normal => (item.option, item.option_kind) == (self.number, self.variant),
@@ -130,7 +129,7 @@ impl Items {
         distinct(self.possible_options(definition, kind).map(|option| option.number))
     }
 
-    /// The values of [`ItemView::option_kind`] that it can have.
+    /// The values of [`ItemState::option_kind`] that it can have.
     pub(crate) fn option_variants(&self, definition: &ItemDefinition) -> Vec<u8> {
         distinct(self.possible_options(definition, OptionKind::Normal).map(|option| option.variant))
     }
@@ -143,7 +142,7 @@ impl Items {
     pub(super) fn options_of(
         &self,
         definition: &ItemDefinition,
-        item: ItemView,
+        item: ItemState,
     ) -> impl Iterator<Item = Contribution> {
         let sets = definition.options.iter().map(|id| &self.option_sets[*id]);
         let present =

@@ -1,8 +1,9 @@
 //! Prices. Clients work these out for themselves and show them, so the formulas are theirs and no setting.
 
-use devias_protocol::{ItemKind, ItemView, Slot, Zen};
+use devias_protocol::{ItemKind, Slot, Zen};
 
 use super::definitions::{ItemDefinition, Items};
+use super::item::ItemState;
 use crate::data::stats::Stat;
 use crate::seed::Seed;
 
@@ -73,12 +74,14 @@ impl Items {
     }
 
     /// What a merchant asks, as the client shows it.
-    pub fn buying_price(&self, item: ItemView) -> Zen {
+    pub fn buying_price(&self, item: impl Into<ItemState>) -> Zen {
+        let item = item.into();
         zen(trimmed(self.raw_price(item)))
     }
 
     /// What a merchant pays.
-    pub fn selling_price(&self, item: ItemView) -> Zen {
+    pub fn selling_price(&self, item: impl Into<ItemState>) -> Zen {
+        let item = item.into();
         let third = self.raw_price(item) / 3;
         if is_potion(item.kind) {
             return zen(third - third % 10);
@@ -88,7 +91,8 @@ impl Items {
     }
 
     /// To full durability. It costs more away from a smith.
-    pub fn repair_price(&self, item: ItemView, at_smith: bool) -> Zen {
+    pub fn repair_price(&self, item: impl Into<ItemState>, at_smith: bool) -> Zen {
+        let item = item.into();
         let price = trimmed(self.raw_price(item));
         let is_trained = is_trained_pet(item.kind);
         let basis = trimmed(if is_trained { price } else { price / 3 }).min(400_000_000);
@@ -107,13 +111,13 @@ impl Items {
     }
 
     /// The share of a wearable item's durability that is gone.
-    fn wear(&self, item: ItemView) -> f64 {
+    fn wear(&self, item: ItemState) -> f64 {
         let wearable = self.get(item.kind).filter(|definition| !definition.slots.is_empty());
         let maximum = wearable.map_or(0, |definition| definition.maximum_durability(item));
         f64::from(maximum.saturating_sub(item.durability)) / f64::from(maximum.max(1))
     }
 
-    fn raw_price(&self, item: ItemView) -> u64 {
+    fn raw_price(&self, item: ItemState) -> u64 {
         let Some(definition) = self.get(item.kind) else { return 0 };
         let ItemKind { group, number } = item.kind;
         let value = u64::from(definition.value);
@@ -151,7 +155,7 @@ impl Items {
     }
 }
 
-fn equipment_price(definition: &ItemDefinition, item: ItemView, grade: u64, is_wings: bool) -> u64 {
+fn equipment_price(definition: &ItemDefinition, item: ItemState, grade: u64, is_wings: bool) -> u64 {
     const FOR_LEVEL: [u64; 16] = [0, 0, 0, 0, 0, 4, 10, 25, 45, 65, 95, 135, 185, 245, 305, 365];
     const FREE_SKILLS: [u16; 4] = [66, 223, 224, 225];
     let grade = grade + FOR_LEVEL[usize::from(item.level.min(15))];

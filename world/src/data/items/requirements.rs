@@ -1,13 +1,15 @@
 //! What it takes to wear an item.
 
-use devias_protocol::{Attribute, ItemView};
+use devias_protocol::Attribute;
 
 use super::definitions::ItemDefinition;
+use super::item::ItemState;
 use crate::data::stats::Stat;
 
 impl ItemDefinition {
     /// The attributes needed to wear this very item, in the order of [`Attribute::ALL`].
-    pub fn requirements(&self, item: ItemView) -> [u32; 5] {
+    pub fn requirements(&self, item: impl Into<ItemState>) -> [u32; 5] {
+        let item = item.into();
         let plain = u32::from(self.drop_level) + if self.is_excellent(item) { 25 } else { 0 };
         let level = u32::from(item.level);
         Attribute::ALL.map(|attribute| {

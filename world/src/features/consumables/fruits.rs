@@ -1,9 +1,10 @@
 //! Fruits, which add to an attribute for nothing, or turn some of it back into points to spend.
 
-use devias_protocol::{Attribute, FruitResult, ItemView, ServerMessage, Slot};
+use devias_protocol::{Attribute, FruitResult, ServerMessage, Slot};
 use rand::seq::IndexedRandom;
 
 use crate::actors::Ctx;
+use crate::data::items::ItemState;
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
 use crate::seed::Chance;
@@ -29,7 +30,7 @@ pub(crate) fn eat_fruit(
     cx: &mut Ctx,
     id: PlayerId,
     slot: Slot,
-    fruit: ItemView,
+    fruit: ItemState,
     removes: bool,
 ) -> Result<(), Text> {
     let attribute = ATTRIBUTES.get(usize::from(fruit.level)).copied().filter(|it| cx.has_attribute(id, *it));

@@ -1,10 +1,10 @@
 //! Using a jewel on an item.
 
-use devias_protocol::{ItemKind, ItemView, ServerMessage, Slot, Storage};
+use devias_protocol::{ItemKind, ServerMessage, Slot, Storage};
 use rand::seq::IndexedRandom;
 
 use crate::actors::Ctx;
-use crate::data::items::{Jewel, OptionKind, Raises};
+use crate::data::items::{ItemState, Jewel, OptionKind, Raises};
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
 use crate::seed::Chance;
@@ -21,7 +21,7 @@ fn refusal() -> Text {
 pub(crate) fn apply_jewel(
     cx: &mut Ctx,
     id: PlayerId,
-    (slot, used): (Slot, ItemView),
+    (slot, used): (Slot, ItemState),
     jewel: &Jewel,
     target: Slot,
 ) -> Result<(), Text> {
@@ -29,20 +29,20 @@ pub(crate) fn apply_jewel(
         .belongings()
         .get(Storage::INVENTORY, target)
         .filter(|_| !target.is_worn() && target != slot);
-    let before = in_bag.ok_or_else(refusal)?.view;
+    let before = in_bag.ok_or_else(refusal)?.state;
     let after = match (used.kind, before.kind) {
         (BLESS, FENRIR) => cx.data.items.mended(before).ok_or_else(refusal)?,
         _ => try_to_raise(cx, jewel, before)?,
     };
     cx.players[id].hero.items.alter(Storage::INVENTORY, target, after);
-    cx.send(id, ServerMessage::SlotFilled { slot: target, item: after });
+    cx.send(id, ServerMessage::SlotFilled { slot: target, item: after.view() });
     cx.use_up(id, slot, used);
     cx.confirm_when_saved();
     Ok(())
 }
 
 /// What the item becomes, by success or by failure.
-fn try_to_raise(cx: &mut Ctx, jewel: &Jewel, before: ItemView) -> Result<ItemView, Text> {
+fn try_to_raise(cx: &mut Ctx, jewel: &Jewel, before: ItemState) -> Result<ItemState, Text> {
     let data = cx.data.clone();
     let definition =
         data.items.get(before.kind).filter(|definition| !definition.ammunition).ok_or_else(refusal)?;
@@ -63,7 +63,7 @@ fn try_to_raise(cx: &mut Ctx, jewel: &Jewel, before: ItemView) -> Result<ItemVie
         false if *step >= jewel.failure_resets_from => 0,
         false => step.saturating_sub(1),
     };
-    let mut after = data.items.at_level(ItemView { level: before.level, ..after }, after.level);
+    let mut after = data.items.at_level(ItemState { level: before.level, ..after }, after.level);
     if (before.option == 0) != (after.option == 0) {
         let variants = data.items.option_variants(definition);
         after.option_kind = variants.choose(&mut cx.rng).copied().filter(|_| after.option > 0).unwrap_or(0);

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use devias_protocol::{ItemView, Slot};
+use devias_protocol::Slot;
 
 use crate::actors::{Combatant, Ctx};
-use crate::data::items::Potion;
+use crate::data::items::{ItemState, Potion};
 use crate::data::pools::Pool;
 use crate::features::buffs;
 use crate::kernel::{Moment, PlayerId};
@@ -31,7 +31,7 @@ impl Potion {
 const SIPS: [(u64, u64); 3] = [(200, 20), (800, 80), (1000, 100)];
 
 /// False during the pause after another potion of its kind.
-pub(crate) fn drink(cx: &mut Ctx, id: PlayerId, slot: Slot, item: ItemView, potions: &[Potion]) -> bool {
+pub(crate) fn drink(cx: &mut Ctx, id: PlayerId, slot: Slot, item: ItemState, potions: &[Potion]) -> bool {
     let player = &mut cx.players[id];
     let potions = potions.iter().filter(|potion| potion.level.is_none_or(|level| level == item.level));
     let pauses = &mut cx.features.get_mut::<Drinkers>().entry(id).0;

@@ -32,7 +32,7 @@ pub(crate) fn pack_jewels(cx: &mut Ctx, id: PlayerId, number: u8, size: u8) {
 pub(crate) fn unpack_jewels(cx: &mut Ctx, id: PlayerId, slot: Slot) {
     at_lahap(cx, id, |cx, bag| {
         let data = cx.data.clone();
-        let item = bag.remove(Storage::INVENTORY, slot).ok_or(text!("core.no_such_item"))?.view;
+        let item = bag.remove(Storage::INVENTORY, slot).ok_or(text!("core.no_such_item"))?.state;
         let (jewel, _) = data
             .bundles
             .0

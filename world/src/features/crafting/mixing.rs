@@ -66,14 +66,14 @@ fn products_of(cx: &mut Ctx, mix: &Mix, machine: Storage) -> Option<Belongings> 
     for _ in 0..mix.products {
         let product = match mix.upgraded {
             Some(PlacedItem { item, .. }) => {
-                Item { view: data.items.at_level(item.view, item.view.level + 1), ..item }
+                Item { state: data.items.at_level(item.state, item.state.level + 1), ..item }
             }
             None => {
                 let view = mix.recipe.product.roll(mix.level, mix.chance, &data.items, &mut cx.rng)?;
                 cx.create_item(view)
             }
         };
-        products.put(machine, products.free_slot(machine, product.view.kind, &data.items)?, product);
+        products.put(machine, products.free_slot(machine, product.state.kind, &data.items)?, product);
     }
     Some(products)
 }
@@ -82,12 +82,12 @@ fn remains_of(cx: &mut Ctx, mix: &Mix) -> Belongings {
     let spared = mix.parts.iter().filter(|(ingredient, _)| ingredient.on_failure == Fate::Downgraded);
     let downgraded = spared.map(|(_, placed)| {
         let items = &cx.data.items;
-        let before = placed.item.view;
-        let mut view = items.at_level(before, cx.rng.random_range(0..before.level.max(1)));
-        view.skill &= items.get(view.kind).is_some_and(|kind| kind.is_excellent(view)) || cx.rng.random();
-        view.option = view.option.saturating_sub(cx.rng.random_range(0..=1));
-        view.option_kind = if view.option == 0 { 0 } else { view.option_kind };
-        PlacedItem { item: Item { view, ..placed.item }, ..*placed }
+        let before = placed.item.state;
+        let mut state = items.at_level(before, cx.rng.random_range(0..before.level.max(1)));
+        state.skill &= items.get(state.kind).is_some_and(|kind| kind.is_excellent(state)) || cx.rng.random();
+        state.option = state.option.saturating_sub(cx.rng.random_range(0..=1));
+        state.option_kind = if state.option == 0 { 0 } else { state.option_kind };
+        PlacedItem { item: Item { state, ..placed.item }, ..*placed }
     });
     Belongings::new(downgraded.collect())
 }

@@ -100,7 +100,7 @@ fn fullness(cx: &Ctx, id: PlayerId) -> Fullness {
     Fullness {
         player: id,
         cells: bag.taken_cells(Storage::INVENTORY, &cx.data.items),
-        pieces: bag.bag().map(|placed| cx.data.items.pieces(placed.item.view)).sum(),
+        pieces: bag.bag().map(|placed| cx.data.items.pieces(placed.item.state)).sum(),
         zen: player.character().zen,
     }
 }
@@ -168,7 +168,7 @@ fn land(cx: &mut Ctx, id: PlayerId, delivery: DeliveryId, misfits: &mut BTreeSet
     let mut bag = None;
     let mut landed = BTreeSet::new();
     for item in &goods.items {
-        let shape = (item.view.kind, item.view.level, item.view.durability);
+        let shape = (item.state.kind, item.state.level, item.state.durability);
         if misfits.contains(&shape) {
             continue;
         }

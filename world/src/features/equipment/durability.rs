@@ -1,11 +1,11 @@
 //! Durability: losing it in fights, and buying it back.
 
-use devias_protocol::{ItemKind, ItemView, ServerMessage, Slot, Storage};
+use devias_protocol::{ItemKind, ServerMessage, Slot, Storage};
 use rand::seq::IteratorRandom;
 
 use super::wearing;
 use crate::actors::Ctx;
-use crate::data::items::{ItemDefinition, Items, PlacedItem, is_trained_pet};
+use crate::data::items::{ItemDefinition, ItemState, Items, PlacedItem, is_trained_pet};
 use crate::data::stats::Stat;
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
@@ -18,9 +18,9 @@ const MOONSTONE_PENDANT: ItemKind = ItemKind::new(13, 38);
 
 impl Items {
     /// The item with all its durability. `None` if it has lost none.
-    pub(crate) fn mended(&self, item: ItemView) -> Option<ItemView> {
+    pub(crate) fn mended(&self, item: ItemState) -> Option<ItemState> {
         let durability = self.get(item.kind)?.maximum_durability(item);
-        (item.durability < durability).then_some(ItemView { durability, ..item })
+        (item.durability < durability).then_some(ItemState { durability, ..item })
     }
 }
 
@@ -59,8 +59,8 @@ pub(crate) type Wear = SideTable<PlayerId, LostDurability>;
 
 /// A random worn item of a sort that is not yet broken.
 fn pick_worn(cx: &mut Ctx, id: PlayerId, sort: fn(&ItemDefinition) -> bool) -> Option<PlacedItem> {
-    let suits = |item: ItemView| item.durability > 0 && cx.data.items.get(item.kind).is_some_and(sort);
-    cx.players[id].belongings().worn().filter(|placed| suits(placed.item.view)).choose(&mut cx.rng).copied()
+    let suits = |item: ItemState| item.durability > 0 && cx.data.items.get(item.kind).is_some_and(sort);
+    cx.players[id].belongings().worn().filter(|placed| suits(placed.item.state)).choose(&mut cx.rng).copied()
 }
 
 fn wear_down(cx: &mut Ctx, id: PlayerId, sort: fn(&ItemDefinition) -> bool, points: f64) -> bool {
@@ -69,15 +69,15 @@ fn wear_down(cx: &mut Ctx, id: PlayerId, sort: fn(&ItemDefinition) -> bool, poin
     let lost = &mut cx.features.get_mut::<Wear>().entry(id).0[usize::from(slot.0)];
     let total = *lost + points;
     *lost = total.fract();
-    let durability = item.view.durability.saturating_sub(total as u8);
-    if durability == item.view.durability {
+    let durability = item.state.durability.saturating_sub(total as u8);
+    if durability == item.state.durability {
         return true;
     }
-    if durability == 0 && cx.data.items.get(item.view.kind).is_some_and(ItemDefinition::is_used_up) {
+    if durability == 0 && cx.data.items.get(item.state.kind).is_some_and(ItemDefinition::is_used_up) {
         player.hero.items.remove(storage, slot);
         cx.send(id, ServerMessage::SlotEmptied(slot));
     } else {
-        player.hero.items.alter(storage, slot, ItemView { durability, ..item.view });
+        player.hero.items.alter(storage, slot, ItemState { durability, ..item.state });
         cx.send(id, ServerMessage::Durability { slot, durability, used: false });
     }
     if durability == 0 {
@@ -127,7 +127,7 @@ pub(crate) fn repair_without_smith(cx: &mut Ctx, id: PlayerId, slot: Slot) {
 
 fn repair_items(cx: &mut Ctx, id: PlayerId, slot: Option<Slot>, at_smith: bool) {
     let is_chosen = |placed: &&PlacedItem| {
-        cx.data.items.get(placed.item.view.kind).is_some_and(|definition| match slot {
+        cx.data.items.get(placed.item.state.kind).is_some_and(|definition| match slot {
             Some(slot) => placed.slot == slot && definition.can_be_repaired(),
             None => definition.is_repaired_with_all(),
         })
@@ -151,8 +151,8 @@ fn repair_one(
     PlacedItem { storage, slot, item }: PlacedItem,
     at_smith: bool,
 ) -> Result<(), Text> {
-    let Some(mended) = cx.data.items.mended(item.view) else { return Ok(()) };
-    let price = cx.data.items.repair_price(item.view, at_smith);
+    let Some(mended) = cx.data.items.mended(item.state) else { return Ok(()) };
+    let price = cx.data.items.repair_price(item.state, at_smith);
     let player = &mut cx.players[id];
     let purse = player.character().zen.checked_sub(price).ok_or(text!("core.zen_needed", zen = price))?;
     player.hero.items.alter(storage, slot, mended);
@@ -160,7 +160,7 @@ fn repair_one(
     // Clients take a purse of 0 in the repair's own reply for a refusal.
     cx.set_zen(id, purse);
     cx.send(id, ServerMessage::Repaired { purse });
-    if slot.is_worn() && item.view.durability == 0 {
+    if slot.is_worn() && item.state.durability == 0 {
         wearing::equipment_changed(cx, id, slot);
     }
     Ok(())

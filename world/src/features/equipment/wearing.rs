@@ -1,9 +1,9 @@
 //! Who may wear what.
 
-use devias_protocol::{ItemView, ServerMessage, Slot, Storage};
+use devias_protocol::{ServerMessage, Slot, Storage};
 
 use crate::actors::Ctx;
-use crate::data::items::{Belongings, ItemDefinition};
+use crate::data::items::{Belongings, ItemDefinition, ItemState};
 use crate::data::stats::Stat;
 use crate::features::{learning, map_gear};
 use crate::kernel::PlayerId;
@@ -17,7 +17,7 @@ pub(crate) fn check_wearable(
     id: PlayerId,
     others: &Belongings,
     slot: Slot,
-    item: ItemView,
+    item: ItemState,
 ) -> Result<(), Text> {
     let player = &cx.players[id];
     let definition = cx.data.items.get(item.kind).ok_or(text!("core.wrong_class"))?;
@@ -33,7 +33,7 @@ pub(crate) fn check_wearable(
         _ => None,
     };
     let crowds_out = |a: &ItemDefinition, b: &ItemDefinition| a.needs_both_hands() && !b.ammunition;
-    match other_hand.and_then(|other| cx.data.items.get(other.view.kind)) {
+    match other_hand.and_then(|other| cx.data.items.get(other.state.kind)) {
         Some(other) if crowds_out(definition, other) || crowds_out(other, definition) => {
             Err(text!("core.both_hands"))
         }
@@ -54,7 +54,7 @@ pub(crate) fn equipment_changed(cx: &mut Ctx, id: PlayerId, slot: Slot) {
     // Pendants and rings cannot be seen.
     if slot < Slot::PENDANT {
         let player = &cx.players[id];
-        let item = player.belongings().get(Storage::INVENTORY, slot).map(|item| item.view);
+        let item = player.belongings().get(Storage::INVENTORY, slot).map(|item| item.state.view());
         cx.show_others(Entity::Player(id), ServerMessage::Equipped { id: player.object(), slot, item });
     }
 }

@@ -7,7 +7,7 @@ use rand::seq::IndexedRandom;
 use super::dropping;
 use crate::actors::Ctx;
 use crate::data::drops::Candidate;
-use crate::data::items::{Contents, ItemDefinition};
+use crate::data::items::{Contents, ItemDefinition, ItemState};
 use crate::features::deliveries;
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
@@ -15,7 +15,7 @@ use crate::space::Entity;
 use crate::text;
 
 /// What comes out is reserved for the thrower, and so cannot be lost. The caller takes the box away.
-pub(super) fn open_box(cx: &mut Ctx, id: PlayerId, item: ItemView, at: Tile) -> Result<(), Text> {
+pub(super) fn open_box(cx: &mut Ctx, id: PlayerId, item: ItemState, at: Tile) -> Result<(), Text> {
     let data = cx.data.clone();
     let all = data.boxes.0.get(&(item.kind, item.level)).map_or(&[][..], Vec::as_slice);
     let level = all.iter().map(|contents| contents.needs_level).max().unwrap_or(0);

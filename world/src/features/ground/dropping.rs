@@ -187,15 +187,15 @@ pub(crate) fn drop_item(cx: &mut Ctx, id: PlayerId, slot: Slot, at: Tile) {
 fn try_drop(cx: &mut Ctx, id: PlayerId, slot: Slot, item: Item, at: Tile) -> Result<(), Text> {
     const THROW: u8 = 4;
 
-    vetoes::check_vetoes(cx, Attempt::Drop { player: id, item: item.view })?;
+    vetoes::check_vetoes(cx, Attempt::Drop { player: id, item: item.state })?;
     map_gear::check_can_spare(cx, id, slot)?;
     let player = &cx.players[id];
     let instance = player.instance();
     let feet = player.tile();
     let tile =
         if feet.distance(at) <= THROW && cx.instances[instance].is_clear_line(feet, at) { at } else { feet };
-    if cx.data.boxes.has(item.view) {
-        boxes::open_box(cx, id, item.view, tile)?;
+    if cx.data.boxes.has(item.state) {
+        boxes::open_box(cx, id, item.state, tile)?;
     } else {
         lay_own_item(cx, id, item, tile)?;
     }
@@ -219,11 +219,11 @@ fn lay_own_item(cx: &mut Ctx, id: PlayerId, item: Item, tile: Tile) -> Result<()
     if by_all >= MOST_DROPPED || by_owner >= MOST_DROPPED_BY_ONE || !make_room_on_ground(cx, instance) {
         return Err(text!("core.ground_is_full"));
     }
-    let note = text!("core.dropped_item", item = item.view.kind);
+    let note = text!("core.dropped_item", item = item.state.kind);
     let origin = Origin::Dropped(deliveries::hold_in_escrow(cx, id, Goods::item(item), note), owner);
-    let is_bound = cx.data.items.get(item.view.kind).is_some_and(|definition| definition.bound);
+    let is_bound = cx.data.items.get(item.state.kind).is_some_and(|definition| definition.bound);
     let until = if is_bound { Moment::NEVER } else { cx.now };
-    put_on_ground(cx, instance, tile, Loot::Item(item.view), origin, vec![owner], until);
+    put_on_ground(cx, instance, tile, Loot::Item(item.state.view()), origin, vec![owner], until);
     cx.books.note_dropped(item.id);
     Ok(())
 }

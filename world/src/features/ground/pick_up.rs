@@ -78,7 +78,7 @@ fn pick_up_item(
     let alike = belongings
         .all()
         .iter()
-        .filter(|own| (own.item.view.kind, own.item.view.level) == (view.kind, view.level));
+        .filter(|own| (own.item.state.kind, own.item.state.level) == (view.kind, view.level));
     if definition
         .and_then(|definition| definition.carry_limit)
         .is_some_and(|limit| alike.count() >= limit.into())

@@ -85,7 +85,7 @@ fn skills_at_hand(cx: &Ctx, player: &Player) -> Vec<SkillId> {
     let worn = player
         .belongings()
         .worn()
-        .map(|placed| placed.item.view)
+        .map(|placed| placed.item.state)
         .filter(|item| item.skill && item.durability > 0);
     let lent: Vec<_> = worn.filter_map(|item| cx.data.items.get(item.kind)?.skill).collect();
     let has = |skill: &&Skill| {

@@ -1,12 +1,12 @@
 //! Taking a quest, working at it, and handing it in.
 
 use devias_protocol::{
-    ItemView, Loot, MonsterKind, Quest as Message, QuestId, QuestState, QuestStates, ServerMessage, Storage,
+    Loot, MonsterKind, Quest as Message, QuestId, QuestState, QuestStates, ServerMessage, Storage,
 };
 
 use super::rewards;
 use crate::actors::{Action, Ctx, Npc};
-use crate::data::items::PlacedItem;
+use crate::data::items::{ItemState, PlacedItem};
 use crate::data::quests::{Quest, Quests, Sought};
 use crate::features::npcs::Talk;
 use crate::features::{ground, npcs, party, travel};
@@ -41,7 +41,7 @@ impl Quest {
 }
 
 impl Sought {
-    fn is(&self, item: ItemView) -> bool {
+    fn is(&self, item: ItemState) -> bool {
         self.drop.items.contains(&item.kind) && item.level == self.drop.item_level.unwrap_or(0)
     }
 }
@@ -125,7 +125,7 @@ fn hand_in(cx: &mut Ctx, id: PlayerId, quest: &Quest) -> Result<(), Text> {
     }
     let mut bag = player.belongings().clone();
     for sought in quest.sought_by(player.character()) {
-        let held: Option<PlacedItem> = bag.bag().copied().find(|placed| sought.is(placed.item.view));
+        let held: Option<PlacedItem> = bag.bag().copied().find(|placed| sought.is(placed.item.state));
         let missing = || text!("core.quest_item_missing", item = sought.drop.items[0]);
         bag.remove(Storage::INVENTORY, held.ok_or_else(missing)?.slot);
     }
@@ -161,7 +161,7 @@ pub(crate) fn note_quest_kill(cx: &mut Ctx, id: PlayerId, victim: MonsterId) {
     }
     cx.players[id].hero.character.quests.kills = kills;
     for sought in quest.sought_by(&character).filter(|sought| sought.drop.applies_to(map, kind, level)) {
-        let is_held = cx.players[id].belongings().all().iter().any(|placed| sought.is(placed.item.view));
+        let is_held = cx.players[id].belongings().all().iter().any(|placed| sought.is(placed.item.state));
         if !is_held && Chance::new(sought.drop.chance.value() * data.rules.drop_rate).happens(&mut cx.rng) {
             let item = data.items.fresh(sought.drop.items[0], sought.drop.item_level.unwrap_or(0));
             ground::drop_for(cx, id, tile, Loot::Item(item));

@@ -38,7 +38,7 @@ pub(crate) fn return_loose_items(cx: &mut Ctx, id: PlayerId) -> bool {
     let mut homeless = Vec::new();
     for item in loose.all().iter().map(|placed| placed.item) {
         match came_from.get(&item.id) {
-            Some(slot) if belongings.fits(Storage::INVENTORY, *slot, item.view.kind, &cx.data.items) => {
+            Some(slot) if belongings.fits(Storage::INVENTORY, *slot, item.state.kind, &cx.data.items) => {
                 belongings.put(Storage::INVENTORY, *slot, item)
             }
             _ => homeless.push(item),

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use devias_protocol::{ClientMessage, ItemView, MapId, MonsterKind, Slot};
 
+use crate::data::items::ItemState;
 use crate::data::pools::Pool;
 use crate::features::learning;
 use crate::testkit::Kit;
@@ -63,7 +64,7 @@ impl Adventurer {
     fn trade_with(&mut self, kit: &mut Kit, merchant: MonsterKind) {
         let data = kit.world().data().clone();
         let class = kit.player(self.client).character().class;
-        let is_kept = |item: ItemView| {
+        let is_kept = |item: ItemState| {
             data.items.get(item.kind).is_some_and(|kind| {
                 let may_learn_later = kind.teaches(item.level).is_some_and(|skill| {
                     learning::known_skill(&kit.world().cx, kit.id(self.client), &data, |known| {
@@ -80,7 +81,7 @@ impl Adventurer {
             .player(self.client)
             .belongings()
             .bag()
-            .filter(|it| !is_kept(it.item.view))
+            .filter(|it| !is_kept(it.item.state))
             .map(|it| it.slot)
             .collect();
         for slot in junk {

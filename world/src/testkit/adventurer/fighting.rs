@@ -108,7 +108,7 @@ impl Adventurer {
     pub(super) fn potions(&self, kit: &Kit, pool: Pool) -> Vec<Slot> {
         let restores = |kind| kit.world().data().items.get(kind).is_some_and(|item| item.restores(pool));
         let bag = kit.player(self.client).belongings().bag();
-        bag.filter(|placed| restores(placed.item.view.kind)).map(|placed| placed.slot).collect()
+        bag.filter(|placed| restores(placed.item.state.kind)).map(|placed| placed.slot).collect()
     }
 
     pub(super) fn drink(&mut self, kit: &mut Kit) {

@@ -1,7 +1,8 @@
 //! Telling what is worth wearing or learning.
 
-use devias_protocol::{ClientMessage, ItemKind, ItemView, Slot, Storage};
+use devias_protocol::{ClientMessage, ItemKind, Slot, Storage};
 
+use crate::data::items::ItemState;
 use crate::data::stats::Stat;
 use crate::features::{equipment, learning};
 use crate::testkit::Kit;
@@ -12,10 +13,11 @@ pub(super) const ARROWS: ItemKind = ItemKind::new(4, 15);
 
 impl Adventurer {
     /// The slot in which this would be better than what it wears.
-    pub fn improves(&self, kit: &Kit, item: ItemView) -> Option<Slot> {
+    pub fn improves(&self, kit: &Kit, item: impl Into<ItemState>) -> Option<Slot> {
+        let item = item.into();
         let world = kit.world();
         let player = kit.player(self.client);
-        let grade = |item: ItemView| {
+        let grade = |item: ItemState| {
             let plain = world.data().items.get(item.kind).map_or(0, |definition| definition.drop_level);
             (plain + 3 * u16::from(item.level) + 10 * u16::from(item.skill) + 1)
                 * u16::from(item.durability > 0)
@@ -30,7 +32,7 @@ impl Adventurer {
             _ => Slot::ARMOR.contains(&slot) || slot == Slot::WINGS,
         };
         let mut others = player.belongings().clone();
-        let worn = others.remove(BAG, slot).map_or(0, |worn| grade(worn.view));
+        let worn = others.remove(BAG, slot).map_or(0, |worn| grade(worn.state));
         (suits
             && grade(item) > worn
             && equipment::check_wearable(&world.cx, kit.id(self.client), &others, slot, item).is_ok())
@@ -38,7 +40,8 @@ impl Adventurer {
     }
 
     /// Whether it could learn from this scroll or orb now.
-    pub fn can_learn(&self, kit: &Kit, item: ItemView) -> bool {
+    pub fn can_learn(&self, kit: &Kit, item: impl Into<ItemState>) -> bool {
+        let item = item.into();
         let scroll = kit.world().data().items.get(item.kind);
         scroll.is_some_and(|scroll| {
             learning::check_learnable(&kit.world().cx, kit.id(self.client), scroll, item.level).is_ok()
@@ -47,9 +50,9 @@ impl Adventurer {
 
     pub(super) fn use_what_was_found(&mut self, kit: &mut Kit) {
         for placed in kit.player(self.client).belongings().bag().copied().collect::<Vec<_>>() {
-            if self.can_learn(kit, placed.item.view) {
+            if self.can_learn(kit, placed.item.state) {
                 self.send(kit, ClientMessage::UseItem { slot: placed.slot, target: Slot(0), removes: false });
-            } else if let Some(slot) = self.improves(kit, placed.item.view) {
+            } else if let Some(slot) = self.improves(kit, placed.item.state) {
                 self.take_off(kit, slot);
                 self.send(kit, ClientMessage::MoveItem { from: (BAG, placed.slot), to: (BAG, slot) });
             }
@@ -60,7 +63,7 @@ impl Adventurer {
         let belongings = kit.player(self.client).belongings();
         let worn = belongings.get(BAG, slot);
         if let Some(free) =
-            worn.and_then(|worn| belongings.free_slot(BAG, worn.view.kind, &kit.world().data().items))
+            worn.and_then(|worn| belongings.free_slot(BAG, worn.state.kind, &kit.world().data().items))
         {
             self.send(kit, ClientMessage::MoveItem { from: (BAG, slot), to: (BAG, free) });
         }
