@@ -1,4 +1,12 @@
 //! Characters, and players: characters who are in the world.
+//!
+//! A [`Character`] is what is saved. A [`Player`] is a character from its login to its logout, and a [`PlayerId`] is
+//! valid only for that time. Find a player with [`player`](crate::World::player),
+//! [`player_of`](crate::World::player_of) or [`player_called`](crate::World::player_called), and ask about it with
+//! [`name_of`](crate::World::name_of), [`party_of`](crate::World::party_of), [`standing`](crate::World::standing) and
+//! [`is_outlaw`](crate::World::is_outlaw). Reward it with [`heal`](crate::World::heal) and
+//! [`give_experience`](crate::World::give_experience). Resets are made by [`start_over`](crate::World::start_over) and
+//! counted by [`resets`](crate::World::resets).
 
 use devias_protocol::{Name, Standing, Zen};
 
@@ -16,61 +24,71 @@ pub use crate::ledger::Character;
 
 /// # Players
 impl World {
-    /// What other players know an account by: the character that it plays, or its highest, or failing that its
-    /// [guest name](AccountId::guest_name). It is never the login name. `None` if the channel does not hold the account.
+    /// Returns the name by which other players know an account. That is the name of the character that it is playing,
+    /// or else of its highest character, or else its [guest name](AccountId::guest_name). It is never the login name.
+    /// Returns `None` if the channel does not hold the account.
     pub fn name_of(&self, id: AccountId) -> Option<Name> {
         self.cx.name_of(id)
     }
 
-    /// The account's character, if it is in the world.
+    /// Returns the player that the account is playing, or `None` if none of its characters is in the world.
     pub fn player_of(&self, account: AccountId) -> Option<PlayerId> {
         self.cx.player_of(account)
     }
 
-    /// Without regard to letter case.
+    /// Finds a player by its character's name, ignoring letter case. Returns `None` if no such character is in the
+    /// world.
     pub fn player_called(&self, name: Name) -> Option<PlayerId> {
         self.cx.player_called(name)
     }
 
-    /// One step for each murder that is not yet wholly served.
+    /// Returns the player's standing as a killer of players. It is one step worse for each murder whose sentence is not
+    /// yet fully served.
     pub fn standing(&self, id: PlayerId) -> Standing {
         self.cx.standing(id)
     }
 
-    /// Past the warning: fair game for players and guards, and barred from events.
+    /// Returns whether the player's standing is worse than a warning. Players and guards may attack an outlaw without
+    /// blame, and it cannot enter events.
     pub fn is_outlaw(&self, id: PlayerId) -> bool {
         self.cx.is_outlaw(id)
     }
 
-    /// Fills a living player's life.
+    /// Restores all of a player's life. It does nothing for a dead player.
     pub fn heal(&mut self, id: PlayerId) {
         self.cx.heal(id);
     }
 
-    /// The player's party with its leader first, or just the player.
+    /// Returns the members of the player's party, with the leader first. The list holds only the player if it has no
+    /// party, and is empty if the player has left.
     pub fn party_of(&self, id: PlayerId) -> Vec<PlayerId> {
         party::party_of(&self.cx, id)
     }
 
-    /// Grants this much experience times the server's rate, with any levels that it brings.
+    /// Gives the player `amount` times the server's experience rate, and any levels that this brings.
     pub fn give_experience(&mut self, id: PlayerId, amount: u32) {
         experience::give_experience(&mut self.cx, id, amount);
     }
 
-    /// What [`give_experience`](Self::give_experience) would really add: the amount at the server's rate, but no more
-    /// than the player lacks for the highest level. Show this figure to the player.
+    /// Returns what [`give_experience`](Self::give_experience) would really add: the amount at the server's rate, but
+    /// no more than the player needs for the highest level. Show this figure to the player.
     pub fn experience_gain(&self, id: PlayerId, amount: u32) -> u32 {
         experience::experience_gain(&self.cx, id, amount)
     }
 
-    /// Returns how often the player's character has [started over](Self::start_over).
+    /// Returns how often the player's character has [started over](Self::start_over). Fails if the player has left, or
+    /// if the saved count cannot be read.
     pub fn resets(&self, id: PlayerId) -> Result<u16, StateError> {
         resets::resets(&self.cx, id)
     }
 
-    /// For a fee, makes a character level 1 at its class's home, with its class's attributes, and `points` and its
-    /// quests' to spend. It counts as one of its [`resets`](Self::resets).
-    /// It keeps its items, but must wear none. All of it happens, and is saved before it is shown, or none of it does.
+    /// Resets a character for a fee, and adds one to its [`resets`](Self::resets). The character returns to level 1, to
+    /// its class's home and to its class's starting attributes. It keeps its items. It gets `points` to spend, plus the
+    /// points that its quests gave.
+    ///
+    /// Either all of this happens, and is saved before the player sees it, or nothing does. It fails if the player
+    /// wears an item, cannot pay, is in a mini-game, or is dead, asleep, busy or between maps. The error is the text to
+    /// show the player.
     pub fn start_over(&mut self, id: PlayerId, points: u32, fee: Zen) -> Result<(), Text> {
         points::start_over(&mut self.cx, id, points, fee)
     }

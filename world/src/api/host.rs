@@ -1,4 +1,7 @@
 //! What a server process needs to drive a world and to store it. Plugins need none of this.
+//!
+//! The process gives each [`Input`] to a [`Channel`], and carries out each [`Output`] that comes back. It writes each
+//! [`Checkpoint`] to its store in one transaction, and answers each [`StoreRequest`] with a [`StoreReply`].
 
 pub use crate::kernel::{
     ChannelId, ConnectionId, DeliveryId, Now, PageRequest, PageUpdate, RunNumber, Serials,

@@ -1,4 +1,10 @@
 //! Items: their kinds, where they are kept, and what players do with them.
+//!
+//! An [`ItemDefinition`] describes a kind of item, and an [`Item`] is one item with an id of its own. Look into a
+//! player's bag with [`count_items`](crate::World::count_items), and change it with
+//! [`exchange`](crate::World::exchange). Put loot on the ground with [`drop_loot`](crate::World::drop_loot) or
+//! [`drop_reserved`](crate::World::drop_reserved), and list it with [`loot_in`](crate::World::loot_in). For a prize
+//! that must arrive even if the bag is full, use [`deliver`](crate::World::deliver).
 
 use devias_protocol::{ItemKind, ItemView, Loot, Tile};
 
@@ -12,13 +18,15 @@ pub use crate::data::items::{Belongings, Item, ItemDefinition, ItemState, Items,
 
 /// # Items
 impl World {
-    /// Pieces of this kind in the player's bag, over all stacks.
+    /// Counts the pieces of this kind in the player's bag, over all stacks. Returns 0 if the player has left.
     pub fn count_items(&self, id: PlayerId, kind: ItemKind) -> u32 {
         self.cx.count_items(id, kind)
     }
 
-    /// Takes pieces from any stacks of the bag and puts new items in. Either all of it happens, and is saved
-    /// before the player hears of it, or none of it does.
+    /// Takes the pieces in `take` from any stacks of the bag, and puts the new items in `give` into it. Either all of
+    /// this happens, and is saved before the player hears of it, or nothing does.
+    ///
+    /// Fails if a piece is missing, if the new items do not fit, or if the player has left.
     pub fn exchange(
         &mut self,
         id: PlayerId,
@@ -40,7 +48,7 @@ impl World {
         ground::drop_reserved(&mut self.cx, id, loot, note);
     }
 
-    /// What lies on the ground of an instance.
+    /// Returns all loot that lies on the ground of an instance, each with its tile.
     pub fn loot_in(&self, instance: InstanceId) -> impl Iterator<Item = (Tile, Loot)> {
         ground::loot_in(&self.cx, instance)
     }

@@ -1,4 +1,5 @@
-//! All that a plugin may call, by subject. Each method of [`World`](crate::World) here hands over to the feature that does the work.
+//! Everything that a plugin may call, grouped by subject. Each method of [`World`](crate::World) here passes the call
+//! on to the feature that does the work.
 
 pub mod characters;
 pub mod drops;

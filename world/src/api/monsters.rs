@@ -1,4 +1,16 @@
-//! Monsters and NPCs.
+//! Monsters and NPCs. An NPC is a [`Monster`] too, with another [`Behaviour`].
+//!
+//! Find them with [`monster`](crate::World::monster) and [`monsters_in`](crate::World::monsters_in). Create one with
+//! [`spawn_monster`](crate::World::spawn_monster), or a group that respawns with [`man_posts`](crate::World::man_posts)
+//! and [`stand_down`](crate::World::stand_down). Take them away with [`remove_monster`](crate::World::remove_monster),
+//! [`destroy_monster`](crate::World::destroy_monster), [`kill_monster`](crate::World::kill_monster) and
+//! [`drive_off`](crate::World::drive_off).
+//!
+//! Direct a fight with [`set_immune`](crate::World::set_immune), [`heal_monster`](crate::World::heal_monster),
+//! [`provoke`](crate::World::provoke), [`lead_monster`](crate::World::lead_monster), [`wound`](crate::World::wound),
+//! [`strike_around`](crate::World::strike_around), [`players_in_reach`](crate::World::players_in_reach) and
+//! [`show_at_monster`](crate::World::show_at_monster). For an NPC, use [`speak`](crate::World::speak),
+//! [`open_window`](crate::World::open_window) and [`is_beside_npc`](crate::World::is_beside_npc).
 
 use devias_protocol::{MonsterKind, NpcWindow, Rect, ServerMessage, Tile};
 
@@ -16,7 +28,8 @@ pub use crate::kernel::{Crew, MonsterId};
 
 /// # Monsters and NPCs
 impl World {
-    /// The monsters and NPCs of an instance, corpses included, but not what players have summoned.
+    /// Returns the monsters and NPCs of an instance. Corpses are included, but monsters that players have summoned are
+    /// not.
     pub fn monsters_in(&self, instance: InstanceId) -> impl Iterator<Item = (MonsterId, &Monster)> {
         self.cx.monsters_in(instance)
     }
@@ -26,87 +39,96 @@ impl World {
         self.cx.show_at_monster(id, message);
     }
 
-    /// Blows at an immune monster miss.
+    /// Makes a monster immune, or ends that. Every blow at an immune monster misses.
     pub fn set_immune(&mut self, id: MonsterId, immune: bool) {
         self.cx.set_immune(id, immune);
     }
 
-    /// Up to its full life.
+    /// Gives a living monster `amount` life, up to its full life.
     pub fn heal_monster(&mut self, id: MonsterId, amount: u32) {
         self.cx.heal_monster(id, amount);
     }
 
-    /// Makes it go after this player, as a blow from that player would.
+    /// Makes a monster go after this player, as if the player had struck it.
     pub fn provoke(&mut self, id: MonsterId, player: PlayerId) {
         self.cx.provoke(id, player);
     }
 
-    /// Opens one of the client's NPC windows, in place of any other.
+    /// Opens one of the client's NPC windows. It replaces any window that the player has open.
     pub fn open_window(&mut self, id: PlayerId, window: NpcWindow, parameter: u8) {
         windows::open_window(&mut self.cx, id, window, parameter);
     }
 
-    /// Shows one player a speech bubble over an NPC. It holds 89 bytes.
+    /// Shows one player a speech bubble over an NPC. The bubble holds 89 bytes of text.
     pub fn speak(&mut self, npc: MonsterId, to: PlayerId, text: Text) {
         npcs::speak(&mut self.cx, npc, to, text);
     }
 
-    /// Whether the player stands close enough to talk to an NPC of one of these kinds.
+    /// Returns whether the player stands close enough to talk to an NPC of one of these kinds. Returns false for a
+    /// player who is dead or between maps.
     pub fn is_beside_npc(&self, id: PlayerId, kinds: &[MonsterKind]) -> bool {
         npcs::is_beside_npc(&self.cx, id, kinds)
     }
 
-    /// `None` if there is no such kind or instance, or the instance has no id left.
+    /// Creates a monster or an NPC that does not respawn, and returns its id. Returns `None` if there is no such kind
+    /// or instance, or if the instance has no id left for another monster.
     pub fn spawn_monster(&mut self, instance: InstanceId, new: NewMonster) -> Option<MonsterId> {
         spawning::spawn_monster(&mut self.cx, instance, new)
     }
 
-    /// Takes it away without a death, a drop or a respawn.
+    /// Removes a monster at once. No death is shown, it drops nothing, and it does not respawn.
     pub fn remove_monster(&mut self, id: MonsterId) {
         spawning::remove_monster(&mut self.cx, id);
     }
 
-    /// It dies by nobody's hand, and leaves no experience and no drop.
+    /// Makes a monster die without a killer. It gives no experience, drops nothing, and does not respawn.
     pub fn destroy_monster(&mut self, id: MonsterId) {
         spawning::destroy_monster(&mut self.cx, id);
     }
 
-    /// Brings in monsters that respawn as a map's own do, until they are [stood down](Self::stand_down).
+    /// Creates the monsters of these spawns, and returns the id of the group. They respawn as a map's own monsters do,
+    /// until they are [stood down](Self::stand_down).
     pub fn man_posts(&mut self, instance: InstanceId, spawns: &[Spawn]) -> Crew {
         spawning::man_posts(&mut self.cx, instance, spawns)
     }
 
-    /// The living stay, but the dead no longer come back.
+    /// Stops a crew's monsters from respawning. Those that are alive stay where they are.
     pub fn stand_down(&mut self, crew: Crew) {
         spawning::stand_down(&mut self.cx, crew);
     }
 
-    /// Takes a map's own roaming monsters out of an area, without a death. They respawn as usual.
+    /// Removes the roaming monsters in an area, without a death. Only monsters that respawn are removed, such as a
+    /// map's own, and they come back after their usual time.
     pub fn drive_off(&mut self, instance: InstanceId, area: Rect) {
         spawning::drive_off(&mut self.cx, instance, area);
     }
 
-    /// A monster's blow that takes this share of the player's full life, whatever it wears.
+    /// Makes a monster strike a player for this share of the player's full life, whatever the player wears. It does
+    /// nothing if the monster is dead, or if the player is dead, between maps or in a safe zone.
     pub fn wound(&mut self, by: MonsterId, id: PlayerId, share: Chance) {
         combat::wound(&mut self.cx, by, id, share);
     }
 
-    /// Kills a monster as if by this player's hand, with experience and loot. False if it cannot be hurt.
+    /// Kills a monster as if this player had dealt the last blow, with experience and loot. Returns false, and does
+    /// nothing, if the monster cannot be hurt or the player has left.
     pub fn kill_monster(&mut self, id: MonsterId, killer: PlayerId) -> bool {
         combat::kill_monster(&mut self.cx, id, killer)
     }
 
-    /// Sends a monster or an NPC after a tile, to within `range`. One that is left far behind is put there at once.
+    /// Makes a monster or an NPC walk until it is within `range` tiles of `goal`. One that is 14 or more tiles away is
+    /// moved there at once.
     pub fn lead_monster(&mut self, id: MonsterId, goal: Tile, range: u8) {
         monster_ai::lead_monster(&mut self.cx, id, goal, range);
     }
 
-    /// One ordinary blow at each player within so many tiles, without a picture. Returns who was in reach.
+    /// Makes a monster deal one ordinary blow to each player that it can reach within `radius` tiles. No animation is
+    /// shown. Returns the players who were in reach.
     pub fn strike_around(&mut self, id: MonsterId, radius: u8) -> Vec<PlayerId> {
         monster_ai::strike_around(&mut self.cx, id, radius)
     }
 
-    /// The players within so many tiles of a living monster, whom it could strike.
+    /// Returns the players within `radius` tiles of a monster whom it could strike: they are alive, outside safe zones
+    /// and not behind a wall. The list is empty if the monster is dead.
     pub fn players_in_reach(&self, id: MonsterId, radius: u8) -> Vec<PlayerId> {
         monster_ai::players_in_reach(&self.cx, id, radius)
     }

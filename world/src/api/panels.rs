@@ -20,6 +20,12 @@
 //! })
 //! # }
 //! ```
+//!
+//! Open a panel with [`show_panel`](crate::World::show_panel), and update it with [`redraw`](crate::World::redraw) or
+//! [`redraw_for`](crate::World::redraw_for). [`visitor`](crate::World::visitor) gives the visitor for a player. To send
+//! a line of text to game clients and browsers alike, use [`reply`](crate::World::reply),
+//! [`tell_account`](crate::World::tell_account), [`congratulate`](crate::World::congratulate),
+//! [`alert`](crate::World::alert) or [`announce_to_all`](crate::World::announce_to_all).
 
 use crate::kernel::texts::Text;
 use crate::kernel::{AccountId, PlayerId};
@@ -34,12 +40,12 @@ pub use crate::plugins::Visitor;
 
 /// # Panels
 impl World {
-    /// The player as the visitor of its game client.
+    /// Returns the visitor that stands for the player's game client, or `None` if the player has left.
     pub fn visitor(&self, id: PlayerId) -> Option<Visitor> {
         screens::visitor(&self.cx, id)
     }
 
-    /// Puts this panel on the visitor's screen, as it is when the step ends.
+    /// Opens a panel on the visitor's screen. It is drawn when the step ends, so it shows all changes of the step.
     pub fn show_panel(&mut self, visitor: Visitor, panel: PanelId) {
         screens::show_panel(&mut self.cx, visitor, panel);
     }
@@ -50,32 +56,34 @@ impl World {
         screens::redraw(&mut self.cx, panel);
     }
 
-    /// Draws again whatever an account's screens show. A change of its table or its purse does this by itself.
+    /// Draws again whatever an account's screens show. You need not call this after a change to the account's table or
+    /// purse.
     pub fn redraw_for(&mut self, account: AccountId) {
         screens::redraw_for(&mut self.cx, account);
     }
 
-    /// A line for this screen alone.
+    /// Sends a line of text to this visitor's screen only. The tone sets its colour in a browser.
     pub fn reply(&mut self, visitor: Visitor, text: Text, tone: Tone) {
         screens::reply(&mut self.cx, visitor, text, tone);
     }
 
-    /// Good news for an account's client, in gold, and for its pages.
+    /// Sends good news to an account's game client, as a golden notice, and to its open pages.
     pub fn congratulate(&mut self, account: AccountId, text: Text) {
         screens::congratulate(&mut self.cx, account, text);
     }
 
-    /// A line for an account's client and its pages.
+    /// Sends a line of text to an account's game client and to its open pages.
     pub fn tell_account(&mut self, account: AccountId, text: Text) {
         screens::tell_account(&mut self.cx, account, text);
     }
 
-    /// A line for those of an account's screens that do not show the panel which says the same.
+    /// Sends a line of text to an account's screens, except those that show the panel `unless_showing`. Use it for news
+    /// that this panel already shows.
     pub fn alert(&mut self, account: AccountId, unless_showing: PanelId, text: Text) {
         screens::alert(&mut self.cx, account, unless_showing, text);
     }
 
-    /// In gold to all players, and to every open page.
+    /// Sends a text to all players, as a golden notice, and to every open page.
     pub fn announce_to_all(&mut self, text: Text) {
         screens::announce_to_all(&mut self.cx, text);
     }

@@ -1,7 +1,16 @@
-//! What a world asks of its store, and the guarantees that follow.
+//! Saved state, prizes and currencies: what a plugin keeps across restarts.
 //!
-//! Between two steps the world hands over everything that changed as one [`Checkpoint`], which is written in
-//! one transaction. A crash so returns to a moment that really happened.
+//! Between two steps the world hands over everything that changed as one [`Checkpoint`], which is written in one
+//! transaction. After a crash, the world therefore returns to a moment that really happened.
+//! [`confirm_when_saved`](crate::World::confirm_when_saved) keeps players from seeing a change before it is saved.
+//!
+//! Keep your own data with [`state`](crate::World::state) and [`save_state`](crate::World::save_state), or with
+//! [`shared_state`](crate::World::shared_state) and [`save_shared_state`](crate::World::save_shared_state). Limit an
+//! action with [`within_daily_limit`](crate::World::within_daily_limit) and
+//! [`daily_limit_wait`](crate::World::daily_limit_wait). Give items and Zen with [`deliver`](crate::World::deliver) and
+//! [`refund`](crate::World::refund). A [`Currency`] has [`balance`](crate::World::balance) and
+//! [`transfer`](crate::World::transfer), a [`Claim`] has [`claim`](crate::World::claim) and
+//! [`claimant`](crate::World::claimant), and a [`Ranking`] has [`set_score`](crate::World::set_score).
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -20,30 +29,34 @@ pub use crate::ledger::{Claim, Currency, Owner, Purse, Ranking, Recipient};
 
 /// # Saved state, prizes and currencies
 impl World {
-    /// Holds back all that this step tells anyone until its changes are saved.
+    /// Holds back everything that this step sends to anyone until the step's changes are saved. Call it when a player
+    /// must not see a result that a crash could undo.
     pub fn confirm_when_saved(&mut self) {
         self.cx.confirm_when_saved();
     }
 
-    /// What was last saved for this owner, or the default.
+    /// Returns the state that was last saved for this owner, or the default if there is none. Fails if the owner is not
+    /// on this channel, or if the saved value cannot be read as `T`.
     pub fn state<T: SavedState + Default>(&self, owner: Owner) -> Result<T, StateError> {
         saved_state::state::<T>(&self.cx, owner)
     }
 
-    /// Saves it with the next checkpoint, together with whatever else this step changed.
+    /// Saves an owner's state with the next checkpoint, together with everything else that this step changed. Fails if
+    /// the owner is not on this channel, or if the value cannot be written as JSON.
     pub fn save_state<T: SavedState>(&mut self, owner: Owner, state: &T) -> Result<(), StateError> {
         saved_state::save_state::<T>(&mut self.cx, owner, state)
     }
 
-    /// The channel's own state, as [`state`](Self::state) gives it, but parsed only once. Use this for what many
-    /// players look at.
+    /// Returns the channel's own state, as [`state`](Self::state) does, but parses it only once. Use this for a state
+    /// that many players look at. Fails if the saved value cannot be read as `T`.
     pub fn shared_state<T: SavedState + Default + Send + Sync + 'static>(
         &self,
     ) -> Result<Arc<T>, StateError> {
         saved_state::shared_state::<T>(&self.cx)
     }
 
-    /// Saves the channel's own state, and keeps it for [`shared_state`](Self::shared_state).
+    /// Saves the channel's own state, and keeps it for [`shared_state`](Self::shared_state). Fails if the value cannot
+    /// be written as JSON.
     pub fn save_shared_state<T: SavedState + Send + Sync + 'static>(
         &mut self,
         state: T,
@@ -51,8 +64,11 @@ impl World {
         saved_state::save_shared_state::<T>(&mut self.cx, state)
     }
 
-    /// Runs the action unless the owner has reached the limit today, and counts it if it succeeds. The count is saved
-    /// with whatever the action changed. It holds on every channel, and a rehearsal counts apart from real days.
+    /// Runs the action unless the owner has reached the limit today, and counts it if it succeeds. Fails if the action
+    /// fails, if the owner is not on this channel, or if the saved count cannot be read.
+    ///
+    /// The count is saved together with whatever the action changed. It holds on every channel, and a rehearsal is
+    /// counted separately from real days.
     pub fn within_daily_limit<T, E: From<StateError>>(
         &mut self,
         owner: Owner,
@@ -62,30 +78,37 @@ impl World {
         saved_state::within_daily_limit::<T, E>(&mut self.cx, owner, limit, |cx| action(as_world_mut(cx)))
     }
 
-    /// The time until the owner's next day if the limit is reached, and otherwise `None`.
+    /// Returns the time until the owner's next day if the limit is reached, and otherwise `None`. Fails if the owner is
+    /// not on this channel, or if the saved count cannot be read.
     pub fn daily_limit_wait(&self, owner: Owner, limit: DailyLimit) -> Result<Option<Duration>, StateError> {
         saved_state::daily_limit_wait(&self.cx, owner, limit)
     }
 
-    /// Gives an account new items, and this much Zen times the server's rate. It happens once for each `key`, however
-    /// often this is called.
+    /// Gives an account new items, and `zen` times the server's Zen rate. The account gets one delivery for each `key`,
+    /// however often this is called.
     ///
-    /// They land when the recipient is in the world and has room, which may be now or at a later login.
+    /// The goods arrive when the recipient is in the world and has room, which may be now or at a later login. The
+    /// player is then told `note`.
     pub fn deliver(&mut self, to: Recipient, key: &str, zen: Zen, items: &[ItemView], note: Text) {
         deliveries::deliver(&mut self.cx, to, key, zen, items, note);
     }
 
-    /// As [`deliver`](Self::deliver), but with exactly this much Zen. Use it to give back what a player has paid.
+    /// Works like [`deliver`](Self::deliver), but does not multiply the Zen by the server's rate. Use it to give back
+    /// what a player has paid.
     pub fn refund(&mut self, to: Recipient, key: &str, zen: Zen, items: &[ItemView], note: Text) {
         deliveries::refund(&mut self.cx, to, key, zen, items, note);
     }
 
-    /// Zero too for an account that the channel does not hold.
+    /// Returns how much of a currency a purse holds. It also returns 0 for an account that the channel does not hold.
     pub fn balance(&self, currency: Currency, purse: Purse) -> u64 {
         purses::balance(&self.cx, currency, purse)
     }
 
-    /// Nobody is told anything of this step until it is saved. `reason` is what the player's ledger shows.
+    /// Moves an amount of a currency from one purse to another. Nobody is told anything of this step until it is saved.
+    /// `reason` is what the player's ledger shows.
+    ///
+    /// Fails, and moves nothing, if the payer has too little, if the payee cannot hold so much, or if one of the
+    /// accounts is not on this channel.
     pub fn transfer(
         &mut self,
         currency: Currency,
@@ -96,18 +119,21 @@ impl World {
         purses::transfer(&mut self.cx, currency, (from, to), amount, reason)
     }
 
-    /// Asks for `key`, which goes for good to the first account that asks on any channel. The store decides with
-    /// the next checkpoint; if this account has it then, the channel's players are told `announcement`.
+    /// Claims `key` for an account. The first account that claims a key, on any channel, keeps it for ever. The store
+    /// decides with the next checkpoint. If this account wins, the channel's players are told `announcement`.
+    ///
+    /// It does nothing if the key is already taken, or if the channel does not hold the account.
     pub fn claim(&mut self, key: &str, account: AccountId, announcement: Text) {
         claims::claim(&mut self.cx, key, account, announcement);
     }
 
-    /// Who has `key`. Another channel's claim shows here within a second.
+    /// Returns who has claimed `key`, or `None` if nobody has. A claim on another channel shows here within a second.
     pub fn claimant(&self, key: &str) -> Option<&Claim> {
         claims::claimant(&self.cx, key)
     }
 
-    /// Replaces the owner's score, with the next checkpoint.
+    /// Replaces the owner's score in a ranking. It is saved with the next checkpoint, and the site shows it under
+    /// `name`.
     pub fn set_score(&mut self, ranking: Ranking, owner: Owner, name: Name, value: u64) {
         scores::set_score(&mut self.cx, ranking, owner, name, value);
     }

@@ -11,15 +11,15 @@ use crate::plugins::World;
 use crate::seed::Record;
 use crate::text;
 
-/// An item that all monsters from some level on drop, and so many of which make a ticket.
+/// An item that players collect to make a ticket. All monsters from a given level upwards can drop it.
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct TicketPieces {
-    /// The piece.
+    /// The kind of item that is collected.
     pub item: ItemKind,
-    /// How many make one.
+    /// How many pieces make one ticket.
     pub per_ticket: u32,
-    /// What they make.
+    /// The kind of item that the pieces make.
     pub ticket: ItemKind,
 }
 
@@ -45,13 +45,15 @@ impl TicketPieces {
         pieces
     }
 
-    /// Makes one ticket from the pieces in the bag.
+    /// Makes one ticket from the pieces in the player's bag. Fails, and changes nothing, if there are too few pieces,
+    /// if the ticket does not fit, or if the player has left.
     pub fn exchange(self, world: &mut World, player: PlayerId) -> Result<(), BagError> {
         let ticket = world.data().items.fresh(self.ticket, 0);
         world.exchange(player, &[(self.item, self.per_ticket)], &[ticket])
     }
 
-    /// Makes as many as it can, and says so. Call it on [`Event::ItemsGained`](crate::Event::ItemsGained).
+    /// Makes as many tickets as the player's pieces allow, and tells the player of each. Call it on
+    /// [`Event::ItemsGained`](crate::Event::ItemsGained).
     pub fn combine(self, world: &mut World, player: PlayerId) {
         while world.count_items(player, self.item) >= self.per_ticket && self.exchange(world, player).is_ok()
         {

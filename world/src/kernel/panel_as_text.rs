@@ -28,7 +28,7 @@ impl Texts {
         std::iter::once(self.render(&hand.label)).chain(cards).chain(note).collect()
     }
 
-    /// Pieces that may share a line.
+    /// Turns a part into pieces of text. Several pieces may share a line.
     fn pieces(&self, part: &Part) -> Vec<String> {
         let join =
             |cells: &[Text]| cells.iter().map(|cell| self.render(cell)).collect::<Vec<_>>().join(" / ");
@@ -75,6 +75,7 @@ impl Texts {
         }
     }
 
+    /// Turns a panel into lines of the blue log: the title first, then the parts, and then the buttons' commands.
     pub(crate) fn lines_of(&self, panel: &Panel, now: Moment) -> Vec<String> {
         let mut head = vec![format!("== {} ==", self.render(&panel.title))];
         head.extend(
@@ -109,7 +110,8 @@ impl Texts {
 }
 
 impl Panel {
-    /// The entries of the command window that stand for the buttons.
+    /// Returns the entries of the command window that stand for the buttons. A button is left out if it is a cell of a
+    /// grid, or if its command is too long for the window.
     pub(crate) fn menu(&self, ticket: u16) -> Vec<UnwordedEntry> {
         let input = |input: &Input| UnwordedBox {
             name: input.label.clone(),
@@ -142,7 +144,8 @@ fn typed(options: &[(String, Text)]) -> Vec<String> {
     options.iter().map(|(typed, _)| typed.clone()).collect()
 }
 
-/// Fills as few lines of the blue log as it can. A longer line would run off the screen.
+/// Packs pieces of text into as few lines of the blue log as possible. A piece that would run off the screen is
+/// wrapped.
 pub(crate) fn pack_lines(pieces: Vec<String>) -> Vec<String> {
     const WIDTH: usize = 120;
     const BETWEEN: &str = "  |  ";

@@ -5,14 +5,14 @@ use serde::{Deserialize, Serialize};
 
 use super::texts::Text;
 
-/// What colour news has.
+/// Whether news is good or bad, which decides its colour.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Tone {
-    /// Neither.
+    /// The news is neither good nor bad.
     Plain,
-    /// Such as a win.
+    /// The news is good, such as a win.
     Good,
-    /// Such as a refusal.
+    /// The news is bad, such as a refusal.
     Bad,
 }
 
@@ -24,53 +24,53 @@ pub enum Part {
     Line(Text),
     /// A sentence that stands out.
     Headline(Text, Tone),
-    /// Labels and values.
+    /// Several values, each after its label.
     Figures(Vec<(Text, Text)>),
-    /// Rows and columns.
+    /// A table with rows and columns.
     Table {
-        /// Its heading.
+        /// The table's heading.
         caption: Text,
-        /// The columns' names.
+        /// The names of the columns.
         head: Vec<Text>,
-        /// Each as long as the head.
+        /// The rows. Each has as many cells as `head`.
         rows: Vec<Vec<Text>>,
     },
-    /// Side by side.
+    /// Hands of cards, shown side by side.
     Hands(Vec<Hand>),
-    /// `spin` counts spins: a browser lets the reels run past the `strip` when it changes.
+    /// The reels of a slot machine.
     Reels {
-        /// Which spin this is.
+        /// The number of this spin. When it changes, a browser lets the reels run past the symbols of `strip`.
         spin: u64,
-        /// Where each reel stopped.
+        /// The symbol at which each reel stopped.
         shown: Vec<Symbol>,
-        /// All that are on a reel.
+        /// All symbols that are on a reel.
         strip: Vec<Symbol>,
     },
-    /// Clockwise, with the place of the one under the ball. `spin` is as for reels.
+    /// A roulette wheel.
     Wheel {
-        /// Which spin this is.
+        /// The number of this spin. When it changes, a browser shows the wheel spinning.
         spin: u64,
-        /// All of them.
+        /// All pockets of the wheel, in clockwise order.
         pockets: Vec<Pocket>,
-        /// `None` before the first spin.
+        /// The index of the pocket that the ball lies in, or `None` before the first spin.
         ball: Option<usize>,
     },
-    /// Such as life bars.
+    /// Bars that are partly filled, such as life bars.
     Bars(Vec<Bar>),
-    /// A list of boxes.
+    /// A list of boxes with text.
     Notes(Vec<Note>),
-    /// For browsers alone.
+    /// Cells over a map. Only browsers show this part.
     Grid(Grid),
-    /// Things to earn.
+    /// Badges that a player can earn.
     Badges {
-        /// Their heading.
+        /// The heading above the badges.
         caption: Text,
-        /// Earned or not.
+        /// All badges, whether or not they are earned.
         badges: Vec<Badge>,
     },
 }
 
-/// Of a playing card.
+/// The suit of a playing card.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Suit {
     /// ♣
@@ -88,25 +88,25 @@ pub enum Suit {
 pub struct Card(u8);
 
 impl Card {
-    /// Without jokers.
+    /// The number of cards in a deck, which has no jokers.
     pub const IN_A_DECK: usize = 52;
 
-    /// Counts on through any number of decks.
+    /// Returns the card at this place in a sorted deck, counted from 0. Places from 52 on continue with the next deck.
     pub fn at(place: usize) -> Card {
         Card((place % Card::IN_A_DECK) as u8)
     }
 
-    /// 2 to 10, then 11 to 14 for jack, queen, king and ace.
+    /// Returns the rank: 2 to 10, then 11 to 14 for jack, queen, king and ace.
     pub fn rank(self) -> u8 {
         self.0 % 13 + 2
     }
 
-    /// One of the four.
+    /// Returns the card's suit.
     pub fn suit(self) -> Suit {
         [Suit::Clubs, Suit::Diamonds, Suit::Hearts, Suit::Spades][usize::from(self.0 / 13 % 4)]
     }
 
-    /// What is printed in its corner.
+    /// Returns what is printed in the card's corner, such as `10` or `K`.
     pub fn index(self) -> &'static str {
         ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"][usize::from(self.0 % 13)]
     }
@@ -115,102 +115,103 @@ impl Card {
 /// Cards that lie together.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Hand {
-    /// Whose they are.
+    /// Says whose cards these are.
     pub label: Text,
-    /// `None` lies face down.
+    /// The cards. A card that lies face down is `None`.
     pub cards: Vec<Option<Card>>,
-    /// Such as their total.
+    /// A remark beside the cards, such as their total.
     pub note: Option<Text>,
-    /// Whose turn it is, or who has won.
+    /// Whether the hand is highlighted, for example because it is its turn or it has won.
     pub stands_out: bool,
 }
 
 /// A small picture, with a name for those who cannot see it.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Symbol {
-    /// What a game client is told.
+    /// The symbol's name, which a game client shows in place of the picture.
     pub name: Text,
     /// The name of one of the site's pictures, or else a character or two to show as they are.
     pub picture: String,
 }
 
-/// Of a pocket.
+/// The colour of a roulette pocket.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Colour {
-    /// Half of the numbers.
+    /// The colour of half of the numbers.
     Red,
-    /// The other half.
+    /// The colour of the other half of the numbers.
     Black,
-    /// Zero.
+    /// The colour of zero.
     Green,
 }
 
-/// Of a roulette wheel.
+/// One pocket of a roulette wheel.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Pocket {
-    /// What is written on it.
+    /// The number that is written on the pocket.
     pub number: u8,
-    /// Its background.
+    /// The colour behind the number.
     pub colour: Colour,
 }
 
-/// A share of something.
+/// A bar that shows a share of something, such as the life that is left.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Bar {
-    /// What it measures.
+    /// Says what the bar measures.
     pub label: Text,
-    /// Up to `full`.
+    /// The present value, from 0 to `full`.
     pub value: u64,
-    /// At which it is filled.
+    /// The value at which the bar is full.
     pub full: u64,
-    /// Its colour.
+    /// The tone that gives the bar its colour.
     pub tone: Tone,
 }
 
-/// Something to earn.
+/// A badge that a player can earn.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Badge {
-    /// Its picture and name.
+    /// The badge's picture and name.
     pub symbol: Symbol,
-    /// How it is earned, or by whom it was.
+    /// Says how the badge is earned, or who has earned it.
     pub note: Text,
-    /// Otherwise it is drawn faded.
+    /// Whether the badge is earned. It is drawn faded if it is not.
     pub is_earned: bool,
 }
 
-/// One of a list of boxes. A client shows its title and its answer.
+/// One box in a list of boxes. A game client shows only its title and its answer.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Note {
-    /// Its heading.
+    /// The box's heading.
     pub title: Text,
-    /// What it says.
+    /// The text in the box.
     pub lines: Vec<Text>,
-    /// On a line to write on, which stays empty if the text is.
+    /// The answer, shown on a line to write on. An empty text gives an empty line, and `None` gives no line.
     pub answer: Option<Text>,
 }
 
-/// Cells over a part of a map, row by row along y.
+/// A grid of cells that is drawn over a part of a map.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Grid {
-    /// Whose terrain is drawn.
+    /// The map whose terrain is drawn behind the cells.
     pub map: MapId,
-    /// The part that is covered.
+    /// The part of the map that the cells cover.
     pub area: Rect,
-    /// A file in the home's `pictures/`, in place of the terrain.
+    /// A file in the home's `pictures/` that is drawn in place of the terrain.
     pub picture: Option<String>,
-    /// Cells to a row.
+    /// The number of cells in a row.
     pub columns: u8,
-    /// All of them.
+    /// All cells, row by row. The rows follow each other along the map's y axis.
     pub cells: Vec<GridCell>,
 }
 
 /// One cell of a [`Grid`].
 #[derive(Debug, Clone, PartialEq)]
 pub struct GridCell {
-    /// Such as `B4`.
+    /// The cell's name, such as `B4`.
     pub label: String,
-    /// What has been found there.
+    /// A symbol for what has been found in the cell, if anything.
     pub mark: Option<Symbol>,
-    /// That of one of the panel's buttons with [`Look::Cell`](super::Look::Cell).
+    /// The command that a click on the cell runs. It must be the command of one of the panel's buttons with
+    /// [`Look::Cell`](super::Look::Cell).
     pub command: Option<String>,
 }

@@ -12,7 +12,7 @@ use super::roles::Role;
 use super::texts::Text;
 use super::time::Moment;
 
-/// Names a panel, and its page on the site: lower-case letters and hyphens.
+/// The name of a panel, and of its page on the site. It is made of lower-case letters and hyphens.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct PanelId(pub &'static str);
 
@@ -28,28 +28,29 @@ impl<'de> Deserialize<'de> for PanelId {
     }
 }
 
-/// What one visitor sees.
+/// What one visitor sees: a title, some parts, and buttons.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Panel {
-    /// Its heading.
+    /// The panel's heading.
     pub title: Text,
-    /// Buttons work only while the panel would still be drawn with this number.
+    /// Change this number to make earlier buttons stale. A button works only while the panel would still be drawn with
+    /// the same number.
     pub version: u64,
     /// Whether a game client is sent changes that others cause. Browsers always are.
     pub is_live: bool,
-    /// A game client shows six lines, and the title and the buttons take one each.
+    /// The panel's contents. A game client shows six lines, of which the title and the buttons take one each.
     pub parts: Vec<Part>,
-    /// A label, and the moment that is counted down to.
+    /// A countdown, as its label and the moment at which it ends.
     pub countdown: Option<(Text, Moment)>,
-    /// What the visitor can do now.
+    /// The buttons for what the visitor can do now.
     pub buttons: Vec<Button>,
-    /// For browsers alone, below the buttons.
+    /// Further parts that only browsers show, below the buttons.
     pub details: Vec<Part>,
 }
 
 impl Panel {
-    /// With nothing on it.
+    /// Creates a panel that has a title and nothing else.
     pub fn new(title: Text) -> Panel {
         Panel {
             title,
@@ -68,33 +69,33 @@ impl Panel {
     }
 }
 
-/// A chat command, with boxes for its last arguments.
+/// A button that runs a chat command. It may have input boxes for the command's last arguments.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Button {
-    /// What it says.
+    /// The text on the button.
     pub label: Text,
-    /// Without the slash. MuMain's command window has room for 25 characters.
+    /// The command, without the slash. MuMain's command window has room for 25 characters.
     pub command: String,
-    /// In the order of the command's arguments.
+    /// The input boxes, in the order of the command's arguments.
     pub inputs: Vec<Input>,
-    /// How a browser draws it.
+    /// How a browser draws the button.
     pub look: Look,
 }
 
 impl Button {
-    /// A plain one, without boxes.
+    /// Creates a plain button without input boxes.
     pub fn new(label: Text, command: impl Into<String>) -> Button {
         Button { label, command: command.into(), inputs: Vec::new(), look: Look::Plain }
     }
 
-    /// Adds a box.
+    /// Returns the button with one more input box.
     pub fn with(mut self, label: Text, entry: Entry) -> Button {
         self.inputs.push(Input { label, entry });
         self
     }
 
-    /// With another look.
+    /// Returns the button with another look.
     pub fn looking(self, look: Look) -> Button {
         Button { look, ..self }
     }
@@ -104,51 +105,51 @@ impl Button {
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Look {
-    /// One choice among others.
+    /// An ordinary button, for one choice among others.
     Plain,
-    /// The usual next step.
+    /// The button for the usual next step.
     Main,
-    /// For what cannot be undone.
+    /// A button for an action that cannot be undone.
     Risky,
-    /// A way to another panel.
+    /// A link to another panel.
     Link,
-    /// A large choice with a [picture](Symbol::picture) and a sentence.
+    /// A large button with a [picture](Symbol::picture) and a sentence.
     Tile(String, Text),
-    /// For browsers alone, since typing the argument is as quick in a client.
+    /// A shortcut for browsers. A client's log leaves it out, since typing the argument is as quick there.
     Chip,
-    /// Shown only as a cell of a [`Grid`].
+    /// A button that is shown only as a cell of a [`Grid`].
     Cell,
 }
 
-/// A box beside a button.
+/// An input box beside a button.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Input {
-    /// What it is for.
+    /// Says what the box is for.
     pub label: Text,
-    /// What can be put in.
+    /// What can be entered in the box.
     pub entry: Entry,
 }
 
-/// What a box takes. The command must still check it.
+/// What an input box accepts. The command must still check the value that it gets.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Entry {
     /// A whole number.
     Number {
-        /// That a browser allows.
+        /// The lowest number that a browser allows.
         least: u64,
-        /// That a browser allows.
+        /// The highest number that a browser allows.
         most: u64,
-        /// Filled in at first.
+        /// The number that is filled in at first.
         usual: u64,
     },
     /// Any short text.
     Words,
-    /// Each as it is typed and as it is shown, with the one that is chosen at first.
+    /// One of several options.
     Choice {
-        /// In the order shown.
+        /// The options in the order shown, each as it is typed and as it is shown.
         options: Vec<(String, Text)>,
-        /// A place in `options`.
+        /// The index of the option that is chosen at first.
         usual: usize,
     },
     /// A date and a time in the server's zone.
@@ -158,29 +159,30 @@ pub enum Entry {
 /// A file to print, with a sheet for each panel.
 #[derive(Debug, Clone)]
 pub struct Handout {
-    /// Of the file, without an ending.
+    /// The name of the file, without an extension.
     pub name: String,
-    /// Drawn for no visitor.
+    /// The panels to print. They are not drawn for any one visitor.
     pub sheets: Vec<Panel>,
 }
 
 /// What a browser's page asks.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum PageRequest {
-    /// The site has checked who it is. Only [`Input::Disconnected`](crate::Input::Disconnected) ends it.
+    /// A page has opened, and the site has checked who is signed in. The page stays open until
+    /// [`Input::Disconnected`](crate::Input::Disconnected).
     Open {
-        /// Who is signed in.
+        /// The account that is signed in.
         account: AccountId,
-        /// Its role.
+        /// The account's role.
         role: Role,
-        /// What it wants to see.
+        /// The panel that the page wants to show.
         panel: PanelId,
     },
-    /// `line` is a button's command, `#` and the drawing's ticket, and what was entered.
+    /// A button was pressed.
     Press {
-        /// Who is signed in.
+        /// The account that is signed in.
         account: AccountId,
-        /// The button's command, with its ticket.
+        /// The button's command, then `#` and the drawing's ticket, and then what was entered in the boxes.
         line: String,
     },
 }
@@ -188,15 +190,15 @@ pub enum PageRequest {
 /// What a browser's page is sent.
 #[derive(Debug, Clone, PartialEq)]
 pub enum PageUpdate {
-    /// In place of the last drawing.
+    /// A new drawing of the panel, which replaces the last one.
     Drawn {
         /// Which panel this is.
         id: PanelId,
-        /// What it shows now.
+        /// What the panel shows now.
         panel: Arc<Panel>,
-        /// Goes back with each press.
+        /// The number that the page must send back with each press, so that a stale press is recognised.
         ticket: u16,
-        /// Until its deadline, if it has one.
+        /// The time until the panel's countdown ends, if it has one.
         time_left: Option<Duration>,
     },
     /// A line to show beside the panel.

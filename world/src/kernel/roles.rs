@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Each role may do all that those before it may.
+/// What an account may do. Each role may do everything that the roles before it may.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Serialize, Deserialize)]
 pub enum Role {
-    /// Anyone.
+    /// An ordinary player.
     #[default]
     Player,
-    /// Has commands such as `/item`.
+    /// A game master, who has commands such as `/item`.
     GameMaster,
-    /// Has those, and the console.
+    /// An admin, who has a game master's commands and also the console.
     Admin,
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 pub struct Moment(pub Duration);
 
 impl Moment {
-    /// Later than any other.
+    /// A moment that is later than any other, for a deadline that never comes.
     pub const NEVER: Moment = Moment(Duration::MAX);
 }
 
@@ -23,7 +23,7 @@ impl Add<Duration> for Moment {
 impl Sub for Moment {
     type Output = Duration;
 
-    /// Zero if `earlier` is in fact later.
+    /// Returns the time between two moments, or zero if `earlier` is in fact later.
     fn sub(self, earlier: Moment) -> Duration {
         self.0.saturating_sub(earlier.0)
     }
@@ -32,8 +32,8 @@ impl Sub for Moment {
 /// The present, as the world is told it with each input.
 #[derive(Debug, Clone, Copy)]
 pub struct Now {
-    /// For deadlines.
+    /// The game time, which deadlines use.
     pub moment: Moment,
-    /// For the calendar.
+    /// The time on the server's clock, which the calendar uses.
     pub wall: jiff::Timestamp,
 }

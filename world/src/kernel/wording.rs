@@ -10,10 +10,11 @@ use super::panels::Panel;
 use super::texts::{Text, Texts};
 use super::time::Moment;
 
+/// A message for game clients whose texts have not been turned into words yet.
 #[derive(Debug, Clone)]
 pub(crate) enum Unworded {
     Notice(NoticeStyle, Text),
-    /// As many lines of the blue log as the words need.
+    /// A notice that takes as many lines of the blue log as its words need.
     LongNotice(Text),
     /// A bubble over an NPC.
     Speech(ObjectId, Text),
@@ -43,7 +44,8 @@ pub(crate) struct UnwordedBox {
 }
 
 impl Unworded {
-    /// This is the only place where a game client's texts become words. It runs once for all recipients.
+    /// Turns the texts into words, and returns the finished messages. This is the only place where a game client's
+    /// texts become words. It runs once for all recipients.
     pub fn into_messages(self, texts: &Texts) -> Vec<ServerMessage> {
         match self {
             Unworded::Notice(style, text) => vec![ServerMessage::Notice { style, text: texts.render(&text) }],

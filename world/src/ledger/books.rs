@@ -10,31 +10,33 @@ use crate::kernel::{AccountId, CharacterId, DeliveryId, ItemId};
 pub enum Place {
     /// Where new things come from and spent ones go.
     Mint,
-    /// A dropped item passes it on its way into the delivery that holds it while it lies there.
+    /// The ground. A dropped item passes through it on its way into the delivery that holds the item while it lies
+    /// there.
     Ground,
-    /// Its purse or its bag.
+    /// A character's purse or bag.
     Character(CharacterId),
-    /// An account's.
+    /// An account's vault.
     Vault(AccountId),
-    /// While it waits.
+    /// A delivery that has not arrived yet.
     Delivery(DeliveryId),
 }
 
-/// A ledger line of Zen.
+/// A line of the ledger that records a movement of Zen.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Payment {
-    /// A later payment with the same id adds to the same line of the ledger.
+    /// The id of the line. A later payment with the same id adds to the same line.
     pub id: i64,
-    /// The payer.
+    /// Where the Zen came from.
     pub from: Place,
-    /// The payee.
+    /// Where the Zen went.
     pub to: Place,
-    /// Above zero.
+    /// The amount of Zen, which is above zero.
     pub amount: u64,
-    /// A word for the ledger.
+    /// A word that says in the ledger what the payment was for.
     pub reason: &'static str,
 }
 
+/// The payments and dropped items that wait for the next checkpoint.
 #[derive(Default)]
 pub(crate) struct Books {
     payments: BTreeMap<i64, Payment>,
@@ -46,29 +48,34 @@ pub(crate) struct Books {
 }
 
 impl Books {
+    /// Returns whether any payment waits to be saved.
     pub fn have_changed(&self) -> bool {
         !self.payments.is_empty()
     }
 
-    /// So many items have changed hands, and each gets a line in its history.
+    /// Counts items that have changed hands. Each of them gets a line in its history.
     pub fn note_items_moved(&mut self, count: usize) {
         self.items_moved += count as i64;
     }
 
+    /// Returns how many moves of items have been counted in this run.
     pub fn items_moved(&self) -> i64 {
         self.items_moved
     }
 
+    /// Notes that an item's owner has thrown it on the ground.
     pub fn note_dropped(&mut self, item: ItemId) {
-        // Onto the ground, into its delivery, and out of it again.
+        // The item moves three times: onto the ground, into its delivery, and out of it again.
         self.note_items_moved(3);
         self.dropped.push(item);
     }
 
+    /// Records a payment. If one with the same id is waiting, the amounts are added up.
     pub(crate) fn add(&mut self, payment: Payment) {
         self.payments.entry(payment.id).and_modify(|sum| sum.amount += payment.amount).or_insert(payment);
     }
 
+    /// Moves the waiting payments and dropped items into the checkpoint.
     pub fn add_changes_to(&mut self, checkpoint: &mut Checkpoint) {
         checkpoint.payments = std::mem::take(&mut self.payments).into_values().collect();
         checkpoint.items_dropped = std::mem::take(&mut self.dropped);

@@ -14,55 +14,56 @@ use crate::kernel::{AccountId, CharacterId, ItemId, Serials};
 /// All that is saved of a character, apart from its items.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Character {
-    /// Never issued again, even after the character is deleted.
+    /// The character's id. It is never issued again, even after the character is deleted.
     pub id: CharacterId,
-    /// Its owner.
+    /// The account that owns the character.
     pub account: AccountId,
-    /// Its place in the account's list, 0 to 4.
+    /// The character's place in the account's list, from 0 to 4.
     pub slot: u8,
-    /// Unique on the server.
+    /// The character's name, which is unique on the server.
     pub name: Name,
-    /// A class quest changes it.
+    /// The character's class. A class quest changes it.
     pub class: ClassId,
-    /// From 1.
+    /// The character's level, which starts at 1.
     pub level: u16,
-    /// The highest that it had before a reset, which still unlocks classes.
+    /// The highest level that the character had before a reset. That level still unlocks classes.
     pub best_level: u16,
-    /// The total since level 1.
+    /// The total experience since level 1.
     pub experience: u64,
-    /// Level-up points not yet spent.
+    /// The level-up points that are not spent yet.
     pub points: u32,
-    /// In the order of [`Attribute::ALL`](devias_protocol::Attribute::ALL).
+    /// The values of the attributes, in the order of [`Attribute::ALL`](devias_protocol::Attribute::ALL).
     pub attributes: [u16; 5],
-    /// What it carries, apart from the vault.
+    /// The Zen that the character carries. Zen in the vault is not included.
     pub zen: Zen,
-    /// As last saved. In play, ask the [`Player`](crate::Player).
+    /// The map that the character was on when it was last saved. During play, ask the [`Player`](crate::Player).
     pub map: MapId,
-    /// As last saved.
+    /// The tile that the character stood on when it was last saved.
     pub tile: Tile,
-    /// As last saved.
+    /// The direction that the character faced when it was last saved.
     pub facing: Direction,
-    /// What is left of its life, mana, shield and AG.
+    /// What is left of the character's life, mana, shield and AG.
     pub vitals: Vitals,
     /// The client's key bindings, which only the client reads.
     pub keys: Vec<u8>,
-    /// Those that it has learnt from scrolls and orbs.
+    /// The skills that the character has learnt from scrolls and orbs.
     pub skills: Vec<SkillId>,
-    /// The time of play that it has yet to serve for killing players.
+    /// The playing time that the character must still serve for killing players.
     pub sentence: Duration,
-    /// The points that fruits have added to its attributes, and taken from them.
+    /// The points that fruits have added to the attributes, and the points that they have removed.
     pub fruit_points: [u16; 2],
-    /// Its class quests.
+    /// The character's progress in the class quests.
     pub quests: QuestLog,
 }
 
 impl Character {
-    /// The points as a packet can hold them. The client is sent them again as it spends its way down from more.
+    /// Returns the unspent points, limited to what a packet can hold. A client whose character has more is sent the
+    /// figure again as it spends them.
     pub(crate) fn shown_points(&self) -> u16 {
         self.points.try_into().unwrap_or(u16::MAX)
     }
 
-    /// Three to ten letters and digits.
+    /// Returns whether a character may have this name: three to ten ASCII letters and digits.
     pub fn is_valid_name(name: Name) -> bool {
         name.as_str().len() >= 3 && name.as_str().bytes().all(|byte| byte.is_ascii_alphanumeric())
     }
@@ -71,14 +72,14 @@ impl Character {
 /// A character with its items, as the store holds it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CharacterRecord {
-    /// All but its items.
+    /// Everything of the character except its items.
     pub character: Character,
-    /// Worn, carried, or lying in a window.
+    /// The items that the character wears, carries, or has put into an open window.
     pub items: Vec<PlacedItem>,
 }
 
 impl CharacterRecord {
-    /// A new character of level 1 with its class's starting items, standing at its class's home gate.
+    /// Creates a character of level 1 with its class's starting items, standing at its class's home gate.
     pub fn new(
         data: &GameData,
         serials: &mut Serials,

@@ -13,16 +13,17 @@ use super::records::{Balance, Claim, Delivery, Movement, Score, StateRecord};
 use crate::data::items::PlacedItem;
 use crate::kernel::{AccountId, CharacterId, ItemId, Now, RunNumber};
 
-/// Counts from 1 in each run, so that a store can tell a repeat from the next.
+/// The number of a checkpoint. It counts from 1 in each run, so that a store can tell a repeated checkpoint from the
+/// next one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Serialize, Deserialize)]
 pub struct CheckpointNumber(pub i64);
 
 /// Who has an item that is not in a delivery.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Holder {
-    /// Worn, in the bag or in an open window.
+    /// A character, which wears the item or has it in the bag or in an open window.
     Character(CharacterId),
-    /// An account's.
+    /// An account's vault.
     Vault(AccountId),
 }
 
@@ -35,47 +36,47 @@ impl From<Holder> for Place {
     }
 }
 
-/// Everything that changed since the last one. A store applies all removals before any addition, and must
-/// refuse an item that is then in two places.
+/// Everything that changed since the last checkpoint. A store applies all removals before any addition, and must refuse
+/// an item that is then in two places.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Checkpoint {
-    /// The store refuses it unless this is the channel's current run.
+    /// The run that made the checkpoint. The store refuses it unless this is the channel's current run.
     pub run: RunNumber,
-    /// One more than the last.
+    /// The checkpoint's number, which is one more than that of the last checkpoint.
     pub number: CheckpointNumber,
-    /// By the game's calendar.
+    /// When the checkpoint was made, by the game's calendar.
     pub at: Timestamp,
-    /// With their items and saved states.
+    /// The characters to delete, with their items and saved states.
     pub deleted_characters: Vec<CharacterId>,
-    /// Those that changed, each whole.
+    /// The characters that changed. Each is given whole.
     pub characters: Vec<Character>,
-    /// An item that moved or changed is removed and placed again.
+    /// The items that left their places. An item that moved or changed is removed and then placed again.
     pub items_removed: Vec<(Holder, ItemId)>,
-    /// In their new places.
+    /// The items that are new or changed, in their new places.
     pub items_placed: Vec<(Holder, PlacedItem)>,
     /// The items that their owners have thrown on the ground.
     pub items_dropped: Vec<ItemId>,
-    /// They account for every change of Zen, in purses, vaults and deliveries.
+    /// The payments, which account for every change of Zen in purses, vaults and deliveries.
     pub payments: Vec<Payment>,
-    /// To be granted unless another channel was first.
+    /// The claims to grant, unless another channel was first.
     pub claims: Vec<Claim>,
-    /// By game masters.
+    /// The accounts that game masters have banned.
     pub banned: Vec<AccountId>,
     /// Lines for the admins' log, in order.
     pub admin_actions: Vec<AdminAction>,
-    /// The new contents.
+    /// The new amount of Zen in each vault whose Zen changed.
     pub vault_zen: Vec<(AccountId, Zen)>,
-    /// Each replaces the stored one of its id, contents included.
+    /// The deliveries that changed. Each replaces the stored delivery with the same id, contents included.
     pub deliveries: Vec<Delivery>,
-    /// Each replaces the stored one of its owner and key.
+    /// The saved states that changed. Each replaces the stored state with the same owner and key.
     pub states: Vec<StateRecord>,
-    /// Keys of the channel's own states.
+    /// The keys of the channel's own states that are to be deleted.
     pub deleted_states: Vec<String>,
-    /// The new contents of purses. An empty one need not be kept.
+    /// The new balances of the purses that changed. The store need not keep a balance of zero.
     pub balances: Vec<Balance>,
-    /// In order. They account for every change of `balances`.
+    /// The movements of currencies, in order. They account for every change in `balances`.
     pub movements: Vec<Movement>,
-    /// Each replaces the stored one of its owner and ranking.
+    /// The new scores. Each replaces the stored score with the same owner and ranking.
     pub scores: Vec<Score>,
 }
 
@@ -92,40 +93,46 @@ impl Checkpoint {
     }
 }
 
+/// Keeps track of which checkpoint is being written, and of whether anything waits for the next one.
 pub(crate) struct Saving {
     pub(crate) run: RunNumber,
-    /// The checkpoint that is gathering.
+    /// The number of the checkpoint that is collecting changes now.
     pub(crate) next: CheckpointNumber,
-    /// The one that the store has, and since when.
+    /// The checkpoint that the store is writing, and when it was handed over.
     pub(crate) writing: Option<(CheckpointNumber, Now)>,
+    /// Whether the next checkpoint is to be written at once.
     pub(crate) urgent: bool,
+    /// Whether this step's output must wait for the next checkpoint.
     pub(crate) step_must_wait: bool,
 }
 
 impl Saving {
+    /// Starts a run, with checkpoint 1 as the next.
     pub fn new(run: RunNumber) -> Saving {
         Saving { run, next: CheckpointNumber(1), writing: None, urgent: false, step_must_wait: false }
     }
 
-    /// Asks for the gathering checkpoint to be written at once, and returns its number.
+    /// Asks for the next checkpoint to be written at once, and returns its number.
     pub fn hurry(&mut self) -> CheckpointNumber {
         self.urgent = true;
         self.next
     }
 
-    /// The checkpoint that this step's output has to wait for, if any.
+    /// Returns the checkpoint that this step's output must wait for, if any, and hurries it. Call it once a step.
     pub fn take_awaited(&mut self) -> Option<CheckpointNumber> {
         std::mem::take(&mut self.step_must_wait).then(|| self.hurry())
     }
 
+    /// Returns whether a checkpoint is urgent or is being written, so that output may be waiting for it.
     pub fn is_awaited(&self) -> bool {
         self.urgent || self.is_writing()
     }
 
+    /// Returns whether the store is writing a checkpoint.
     pub fn is_writing(&self) -> bool {
         self.writing.is_some()
     }
 }
 
-/// A shorter wait is ordinary lag.
+/// Players notice a wait for the store that lasts this long. A shorter wait is ordinary lag.
 pub(crate) const NOTICEABLE: Duration = Duration::from_secs(1);

@@ -44,6 +44,7 @@ pub(crate) struct FeatureStates {
 }
 
 impl FeatureStates {
+    /// Adds a feature's state. Each type is added once, when the channel starts.
     pub fn add<T: FeatureState>(&mut self, state: T) {
         self.places.insert(TypeId::of::<T>(), self.all.len());
         self.all.push(Box::new(state));
@@ -56,21 +57,25 @@ impl FeatureStates {
         }
     }
 
+    /// Returns the state of this type. Panics if it was never added.
     pub fn get<T: FeatureState>(&self) -> &T {
         let state: &dyn Any = self.all[self.place_of::<T>()].as_ref();
         state.downcast_ref().expect("each state is filed under its own type")
     }
 
+    /// Returns the state of this type for changing. Panics if it was never added.
     pub fn get_mut<T: FeatureState>(&mut self) -> &mut T {
         let place = self.place_of::<T>();
         let state: &mut dyn Any = self.all[place].as_mut();
         state.downcast_mut().expect("each state is filed under its own type")
     }
 
+    /// Returns all states, in the order in which they were added.
     pub fn iter(&self) -> impl Iterator<Item = &dyn FeatureState> {
         self.all.iter().map(Box::as_ref)
     }
 
+    /// Returns all states for changing, in the order in which they were added.
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Box<dyn FeatureState>> {
         self.all.iter_mut()
     }
@@ -90,19 +95,22 @@ impl<K: Key, T> Default for SideTable<K, T> {
 impl<K: Key + Send + 'static, T: Send + 'static> FeatureState for SideTable<K, T> {}
 
 impl<K: Key, T> SideTable<K, T> {
+    /// Returns the entry for this id, if there is one.
     pub fn get(&self, id: K) -> Option<&T> {
         self.0.get(id)
     }
 
+    /// Sets the entry for this id.
     pub fn insert(&mut self, id: K, value: T) {
         self.0.insert(id, value);
     }
 
+    /// Removes and returns the entry for this id, if there is one.
     pub fn remove(&mut self, id: K) -> Option<T> {
         self.0.remove(id)
     }
 
-    /// The entry of one that is in the world. It starts as the default.
+    /// Returns the entry for this id, which starts as the default. The id must be of something that is in the world.
     pub fn entry(&mut self, id: K) -> &mut T
     where
         T: Default,

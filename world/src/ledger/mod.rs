@@ -1,7 +1,7 @@
-//! What is saved, and the output that waits until it is.
+//! What is saved, and the output that waits until it is saved.
 //!
 //! Between two steps the world hands over everything that changed as one [`Checkpoint`], which is written in one
-//! transaction. A crash so returns to a moment that really happened.
+//! transaction. After a crash, the world therefore returns to a moment that really happened.
 
 mod admin_action;
 mod books;

@@ -1,4 +1,4 @@
-//! What the world says, and holding it back until it is true on disk.
+//! The world's output, and holding it back until the changes that it tells of are saved.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -14,31 +14,32 @@ use crate::kernel::texts::Texts;
 use crate::kernel::{ConnectionId, Now, PageUpdate, PlayerId, Unworded, cost};
 use crate::text;
 
+/// The connections that one output goes to.
 pub(crate) type Recipients = SmallVec<[ConnectionId; 4]>;
 
 /// What a world asks its server to do.
 #[derive(Debug, PartialEq)]
 pub enum Output {
-    /// Tell some game clients.
+    /// Send a message to some game clients.
     Send {
-        /// Never empty.
+        /// The clients' connections. The list is never empty.
         to: Recipients,
-        /// The same for all.
+        /// The message, which is the same for all of them.
         message: ServerMessage,
     },
-    /// Tell some browsers' pages.
+    /// Send an update to some browsers' pages.
     Page(Recipients, PageUpdate),
     /// A player has typed `/web`. Draw a code, store it, and then tell the player.
     SignInCode(SignInOffer),
     /// A game master has typed `/reload`.
     Reload(PlayerId),
-    /// Close the socket once what came before is written.
+    /// Close the socket once all earlier output for it is written.
     Close(ConnectionId),
     /// Stop reading this socket: its player has used up its share of the channel for the moment.
     Pause(ConnectionId),
-    /// Read it again.
+    /// Start reading a paused socket again.
     Resume(ConnectionId),
-    /// To be served in order with the checkpoints.
+    /// Pass a request to the store. Requests must be served in order with the checkpoints.
     Store(StoreRequest),
 }
 
@@ -50,14 +51,14 @@ pub enum Output {
 pub struct SignInOffer {
     /// The client that asked.
     pub to: ConnectionId,
-    /// Whom the code signs in.
+    /// The login that the code will stand for.
     pub credentials: Credentials,
     /// The address of the players' site.
     pub site: String,
 }
 
 impl SignInOffer {
-    /// The message that gives the player its code.
+    /// Returns the message that gives the player its code.
     pub fn message(&self, texts: &Texts, code: &str) -> ServerMessage {
         let text = texts.render(&text!("core.web_code", site = self.site, code = code));
         ServerMessage::Notice { style: NoticeStyle::Blue, text }
@@ -67,7 +68,7 @@ impl SignInOffer {
 /// An output while it is in the outbox.
 pub(crate) enum Queued {
     Finished(Output),
-    /// It becomes [`Output::Send`]s when it leaves.
+    /// A message whose texts have no words yet. It becomes [`Output::Send`]s when it leaves.
     Unworded(Recipients, Unworded),
 }
 
@@ -81,7 +82,8 @@ impl Queued {
             }
     }
 
-    /// The connections that get it in order with their other messages. It is empty for what the server itself is told.
+    /// Returns the connections that get this output in order with their other messages. The list is empty for an output
+    /// that is meant for the server itself.
     fn recipients(&self) -> &[ConnectionId] {
         match self {
             Queued::Finished(Output::Send { to, .. } | Output::Page(to, _)) | Queued::Unworded(to, _) => to,
@@ -90,7 +92,7 @@ impl Queued {
         }
     }
 
-    /// The same for those of its recipients that pass the test, or `None` if none does.
+    /// Returns a copy for those recipients that pass the test, or `None` if none does.
     fn only_for(&self, is_chosen: impl FnMut(&ConnectionId) -> bool) -> Option<Queued> {
         let to: Recipients = self.recipients().iter().copied().filter(is_chosen).collect();
         let first = *to.first()?;
@@ -141,11 +143,13 @@ impl Batch {
     }
 }
 
+/// Collects the output of each step, and holds it back while it waits for a checkpoint.
 #[derive(Default)]
 pub(crate) struct Outbox {
     step: Vec<Queued>,
     ready: Vec<Queued>,
-    /// There are two at most: for the checkpoint that is being written, and for the next.
+    /// The output that waits, by checkpoint. There are two batches at most: one for the checkpoint that is being
+    /// written, and one for the next.
     held: BTreeMap<CheckpointNumber, Batch>,
     /// Connections that were closed because too much was held for them. They get nothing more.
     overflowed: BTreeSet<ConnectionId>,
@@ -154,42 +158,49 @@ pub(crate) struct Outbox {
 }
 
 impl Outbox {
-    /// The bytes of minutes of busy play. A connection is closed if the store stays away for longer.
+    /// The most bytes that are held for one connection, which is enough for minutes of busy play. The connection is
+    /// closed if the store stays away for longer.
     const HELD_LIMIT: usize = 2 << 20;
 
+    /// Adds a finished output to this step's output.
     pub fn push(&mut self, output: Output) {
         let bytes = sizes::of_output(&output);
         self.queue(Queued::Finished(output), bytes);
     }
 
-    /// `bytes` is about what will be sent, by which the step is charged.
+    /// Adds any output to this step's output. `bytes` is roughly the size of what will be sent, and decides what the
+    /// step is charged.
     pub(crate) fn queue(&mut self, output: Queued, bytes: usize) {
         self.work += cost::of_output(bytes, output.recipients().len().max(1));
         self.step.push(output);
     }
 
+    /// Sends a message to one game client.
     pub fn send(&mut self, to: ConnectionId, message: ServerMessage) {
         self.push(Output::Send { to: smallvec![to], message });
     }
 
+    /// Sends an update to one browser's page.
     pub fn update_page(&mut self, page: ConnectionId, update: PageUpdate) {
         self.push(Output::Page(smallvec![page], update));
     }
 
+    /// Returns the estimated time that has gone into output so far.
     pub fn work(&self) -> Duration {
         self.work
     }
 
-    /// The connection's part in each batch, the oldest first.
+    /// Returns the connection's share of each batch, the oldest first.
     fn shares(&self, connection: ConnectionId) -> impl Iterator<Item = (CheckpointNumber, &Share)> {
         self.held.iter().filter_map(move |(number, batch)| Some((*number, batch.shares.get(&connection)?)))
     }
 
+    /// Returns roughly how many bytes are being held for the connection.
     pub fn held_bytes(&self, connection: ConnectionId) -> usize {
         self.shares(connection).map(|(_, share)| share.bytes).sum()
     }
 
-    /// When the oldest output that the connection is waiting for was made.
+    /// Returns when the oldest output that is held for the connection was made, or `None` if nothing is held.
     pub fn held_since(&self, connection: ConnectionId) -> Option<Now> {
         self.shares(connection).next().map(|(_, share)| share.since)
     }
@@ -234,12 +245,14 @@ impl Outbox {
         }
     }
 
+    /// Makes all output ready that waited for this checkpoint or an earlier one.
     pub fn release(&mut self, saved: CheckpointNumber) {
         while let Some(oldest) = self.held.first_entry().filter(|oldest| *oldest.key() <= saved) {
             self.ready.append(&mut oldest.remove().outputs);
         }
     }
 
+    /// Forgets a connection that has closed, so that the output held for it can be freed.
     pub fn forget(&mut self, connection: ConnectionId) {
         self.overflowed.remove(&connection);
         for batch in self.held.values_mut() {

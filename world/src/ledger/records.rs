@@ -11,18 +11,19 @@ use crate::kernel::{AccountId, CharacterId, DeliveryId, TableId};
 /// What a delivery holds.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Goods {
-    /// May be none.
+    /// The Zen, which may be zero.
     pub zen: Zen,
-    /// May be none.
+    /// The items. The list may be empty.
     pub items: Vec<Item>,
 }
 
 impl Goods {
+    /// Returns goods that are just this item.
     pub(crate) fn item(item: Item) -> Goods {
         Goods { zen: Zen(0), items: vec![item] }
     }
 
-    /// Whether it has neither Zen nor items.
+    /// Returns whether there is neither Zen nor any item.
     pub fn is_empty(&self) -> bool {
         self.zen == Zen(0) && self.items.is_empty()
     }
@@ -31,53 +32,55 @@ impl Goods {
 /// Whom a delivery is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Recipient {
-    /// It need not be logged in.
+    /// The account that gets the delivery. It need not be logged in.
     pub account: AccountId,
-    /// Without one, or if it has been deleted, whichever character plays next.
+    /// The character that gets the delivery. If this is `None` or the character has been deleted, the account's next
+    /// character to play gets it.
     pub character: Option<CharacterId>,
 }
 
 /// How far a delivery has come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum DeliveryState {
-    /// A stake, or something on the ground, that the running channel holds. It falls due if the channel stops.
+    /// The running channel holds the goods, as a stake or as something on the ground. They become due if the channel
+    /// stops.
     Escrow,
-    /// It lands when its recipient is in the world and has room.
+    /// The goods arrive when their recipient is in the world and has room.
     Due,
-    /// Empty. The store keeps it only if it has a key.
+    /// The delivery is empty. The store keeps it only if it has a key.
     Closed,
 }
 
 /// Goods on their way to a player.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Delivery {
-    /// Issued by the world.
+    /// The delivery's id, which the world issues.
     pub id: DeliveryId,
-    /// Who gets it.
+    /// Who gets the delivery.
     pub to: Recipient,
     /// An account gets at most one delivery with each key, ever.
     pub key: Option<String>,
-    /// What the player is told when it lands.
+    /// What the player is told when the goods arrive.
     pub note: Text,
-    /// What has yet to land.
+    /// The goods that have not arrived yet.
     pub goods: Goods,
-    /// How far it has come.
+    /// How far the delivery has come.
     pub state: DeliveryState,
 }
 
-/// Whose state it is.
+/// Whom a saved state belongs to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Owner {
-    /// This channel's, whoever is online.
+    /// The state belongs to this channel, and is available whoever is online.
     Channel,
-    /// Shared by the account's characters.
+    /// The state belongs to an account, and is shared by its characters.
     Account(AccountId),
-    /// Deleted with the character.
+    /// The state belongs to one character, and is deleted with it.
     Character(AccountId, CharacterId),
 }
 
 impl Owner {
-    /// `None` for the channel.
+    /// Returns the owner's account, or `None` if the owner is the channel.
     pub fn account(self) -> Option<AccountId> {
         match self {
             Owner::Channel => None,
@@ -89,22 +92,22 @@ impl Owner {
 /// A plugin's state, as stored.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StateRecord {
-    /// Whose it is.
+    /// Whom the state belongs to.
     pub owner: Owner,
-    /// Its type's.
+    /// The key of the state's type.
     pub key: String,
-    /// Of the type that wrote it.
+    /// The version that the type had when it wrote the state.
     pub version: u32,
-    /// The value.
+    /// The value, as JSON.
     pub json: String,
 }
 
-/// Such as `cookies`.
+/// The name of a plugin's currency, such as `cookies`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Currency(pub &'static str);
 
 impl Currency {
-    /// What one purse can hold.
+    /// The most that one purse can hold of a currency.
     pub const MOST: u64 = i64::MAX as u64;
 }
 
@@ -113,52 +116,52 @@ impl Currency {
 pub enum Purse {
     /// Where new money comes from and destroyed money goes. It has no balance.
     Mint,
-    /// The channel's own.
+    /// The channel's own purse.
     House,
-    /// Shared by its characters and its browser.
+    /// An account's purse, which its characters and its browser share.
     Account(AccountId),
-    /// What its players have at stake.
+    /// A table's purse, which holds what its players have at stake.
     Table(TableId),
 }
 
 /// What a purse holds of one currency.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Balance {
-    /// Whose it is.
+    /// The purse that holds the amount.
     pub purse: Purse,
-    /// Its name.
+    /// The name of the currency.
     pub currency: String,
-    /// In whole units.
+    /// The amount, in whole units.
     pub amount: u64,
 }
 
 /// A ledger line of a plugin's currency.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Movement {
-    /// Never issued twice.
+    /// The id of the line, which is never issued twice.
     pub id: i64,
-    /// By the game's calendar.
+    /// When the amount was moved, by the game's calendar.
     pub at: Timestamp,
-    /// Its name.
+    /// The name of the currency.
     pub currency: String,
-    /// The payer.
+    /// The purse that paid.
     pub from: Purse,
-    /// The payee.
+    /// The purse that was paid.
     pub to: Purse,
-    /// Above zero.
+    /// The amount, which is above zero.
     pub amount: u64,
-    /// Shown to the player.
+    /// What the payment was for. The player is shown this.
     pub reason: Text,
 }
 
-/// Something that one account on the whole server can have.
+/// Something that only one account on the whole server can have, such as a badge for being first.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Claim {
-    /// What is claimed.
+    /// The name of what is claimed.
     pub key: String,
-    /// Who has it.
+    /// The account that has it.
     pub account: AccountId,
-    /// What the account went by at the time.
+    /// The name that the account was known by when it made the claim.
     pub name: Name,
 }
 
@@ -169,12 +172,12 @@ pub struct Ranking(pub &'static str);
 /// One place in a ranking.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Score {
-    /// The list.
+    /// The ranking that the score is in.
     pub ranking: Ranking,
-    /// An account or a character.
+    /// The account or character that the score belongs to.
     pub owner: Owner,
-    /// As the site shows it.
+    /// The name that the site shows beside the score.
     pub name: Name,
-    /// The highest comes first.
+    /// The score itself. The highest comes first.
     pub value: u64,
 }

@@ -22,7 +22,7 @@ fn of_menu_entry(entry: &MenuEntry) -> usize {
     entry.command.len() + entry.name.len() + entry.description.len() + boxes
 }
 
-/// Messages that hold only a few values are left at zero.
+/// Estimates the bytes that a message holds on the heap. A message with only a few values counts as zero.
 fn of_message(message: &ServerMessage) -> usize {
     match message {
         ServerMessage::Menu(entries) => sum(entries, of_menu_entry),
@@ -67,6 +67,7 @@ fn of_button(button: &Button) -> usize {
     of_text(&button.label) + button.command.len() + inputs
 }
 
+/// Estimates the bytes that a panel takes, with its parts and buttons.
 pub(crate) fn of_panel(panel: &Panel) -> usize {
     size_of::<Panel>()
         + sum(&panel.parts, of_part)
@@ -79,7 +80,7 @@ fn of_unworded_entry(entry: &UnwordedEntry) -> usize {
     entry.command.len() + of_text(&entry.name) + of_text(&entry.description) + boxes
 }
 
-/// What the message holds apart from the value itself.
+/// Estimates the bytes that an unworded message holds on the heap.
 pub(crate) fn of_unworded(message: &Unworded) -> usize {
     match message {
         Unworded::Notice(_, text) | Unworded::LongNotice(text) | Unworded::Speech(_, text) => of_text(text),
@@ -98,7 +99,7 @@ pub(crate) fn once_worded(message: &Unworded) -> usize {
     }
 }
 
-/// What the output holds apart from the value itself.
+/// Estimates the bytes that an output holds on the heap.
 pub(crate) fn of_output(output: &Output) -> usize {
     match output {
         Output::Send { message, .. } => of_message(message),

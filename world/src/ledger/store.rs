@@ -13,39 +13,39 @@ use crate::kernel::{AccountId, ConnectionId, DeliveryId, RunNumber};
 /// What a channel gets from the store when it starts. By then, the store has made its old escrows due.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Run {
-    /// Higher than that of every run before.
+    /// The number of this run, which is higher than that of every run before.
     pub number: RunNumber,
     /// What plugins saved for [`Owner::Channel`].
     pub states: Vec<StateRecord>,
-    /// Of the house and the tables.
+    /// The balances of the house and of the tables.
     pub balances: Vec<Balance>,
-    /// All that have been granted, on any channel.
+    /// All claims that have been granted, on any channel.
     pub claims: Vec<Claim>,
 }
 
 /// An account's vault, as stored.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct VaultRecord {
-    /// What was paid in.
+    /// The Zen in the vault.
     pub zen: Zen,
-    /// By their cells.
+    /// The items in the vault, each with its cell.
     pub items: Vec<PlacedItem>,
 }
 
 /// All that is loaded at a login.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct AccountRecord {
-    /// Logins of an earlier one do not hold.
+    /// The account's present generation. Logins of an earlier generation are no longer valid.
     pub generation: Generation,
-    /// Of plugins' currencies.
+    /// The account's balances in plugins' currencies.
     pub balances: Vec<Balance>,
-    /// With their items.
+    /// The account's characters, with their items.
     pub characters: Vec<CharacterRecord>,
-    /// Shared by the characters.
+    /// The vault, which the characters share.
     pub vault: VaultRecord,
-    /// Those that are due.
+    /// The deliveries that are due to the account.
     pub deliveries: Vec<Delivery>,
-    /// Plugins', of the account and of its characters.
+    /// What plugins saved for the account and for its characters.
     pub states: Vec<StateRecord>,
 }
 
@@ -54,73 +54,73 @@ pub struct AccountRecord {
 pub enum StoreRequest {
     /// Check a password.
     Authenticate {
-        /// Comes back in the reply.
+        /// The connection that is logging in. The reply names it again.
         connection: ConnectionId,
-        /// As typed.
+        /// The login name, as it was typed.
         account: Name,
-        /// As typed.
+        /// The password, as it was typed.
         password: Password,
     },
-    /// Takes the account for this channel, unless another holds it.
+    /// Load the account and take it for this channel, unless another channel holds it.
     LoadAccount(AccountId),
-    /// Their last checkpoint is written, so other channels may take them.
+    /// Let other channels take these accounts. Their last checkpoint is written.
     ReleaseAccounts(Vec<AccountId>),
-    /// Store it, unless its name is taken.
+    /// Store a new character, unless its name is taken.
     CreateCharacter(CharacterRecord),
 }
 
 /// Why an account could not be taken.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum NotLoaded {
-    /// Another channel holds it.
+    /// Another channel holds the account.
     Elsewhere,
-    /// The database failed, or its rows are damaged.
+    /// The database failed, or the account's rows are damaged.
     Unreadable,
 }
 
 /// What other channels and the admin's commands have done that concerns this channel.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct News {
-    /// Due to accounts that it holds. It may know of some already.
+    /// The deliveries that are due to accounts on this channel. The channel may know of some already.
     pub deliveries: Vec<Delivery>,
-    /// Accounts that it holds and another channel has asked for.
+    /// The accounts on this channel that another channel has asked for.
     pub wanted: Vec<AccountId>,
-    /// Of those that this channel holds.
+    /// The accounts on this channel that are banned.
     pub banned: Vec<AccountId>,
-    /// Accounts that it holds and that are past their first generation. It may know of some already.
+    /// The accounts on this channel that are past their first generation. The channel may know of some already.
     pub generations: Vec<(AccountId, Generation)>,
-    /// All of them, if any is new.
+    /// All claims that have been granted, if any of them is new. Otherwise the list is empty.
     pub claims: Vec<Claim>,
 }
 
-/// The world relies on hearing these in the order in which the store did the work.
+/// What the store tells a world. The world relies on hearing the replies in the order in which the store did the work.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum StoreReply {
     /// A password has been checked.
     Authenticated {
-        /// As in the request.
+        /// The connection that the request named.
         connection: ConnectionId,
         /// The account, or what to tell the client.
         outcome: Result<Credentials, LoginResult>,
     },
-    /// If it is loaded, this channel holds it now.
+    /// An account was loaded, and this channel now holds it, or it could not be loaded.
     AccountLoaded(AccountId, Result<AccountRecord, NotLoaded>),
-    /// Other channels may take them now.
+    /// The accounts were released, and other channels may take them now.
     AccountsReleased,
-    /// What has happened elsewhere.
+    /// Something has happened elsewhere that concerns this channel.
     News(News),
-    /// Not `stored` if the name is taken.
+    /// The store has tried to add a new character.
     CharacterCreated {
-        /// As in the request.
+        /// The character that the request held.
         record: CharacterRecord,
-        /// False if the name is taken.
+        /// Whether the character was stored. It is false if the name is taken.
         stored: bool,
     },
-    /// `repeated` are the checkpoint's deliveries that were left out because their key had been used before.
+    /// A checkpoint has been written.
     Saved {
-        /// The checkpoint's.
+        /// The number of the checkpoint.
         number: CheckpointNumber,
-        /// Deliveries whose key had been used, and that were not stored.
+        /// The checkpoint's deliveries that were not stored, because their keys had been used before.
         repeated: Vec<DeliveryId>,
         /// Who has each key that the checkpoint claimed.
         claims: Vec<Claim>,

@@ -39,6 +39,7 @@ impl Entity {
         kind << 64 | u128::from(id.as_ffi().rotate_left(32))
     }
 
+    /// Returns the player's id, or `None` if the entity is not a player.
     pub fn player(self) -> Option<PlayerId> {
         if let Entity::Player(id) = self { Some(id) } else { None }
     }
@@ -50,15 +51,18 @@ pub(crate) type Path = SmallVec<[Tile; 16]>;
 /// Where an entity is, where it is going, and who sees it.
 #[derive(Debug)]
 pub(crate) struct Body {
+    /// The id by which clients know the entity.
     pub object: ObjectId,
     pub instance: InstanceId,
     pub tile: Tile,
     pub facing: Direction,
+    /// The players who see the entity.
     pub observers: Vec<PlayerId>,
     /// The last walk, kept after it ends because a client may still be on its way.
     pub(crate) path: Path,
     /// The index of `tile` in `path`.
     pub(crate) walked: usize,
+    /// When the next step is due. It is `Moment::NEVER` while the entity stands still.
     pub(crate) next_step: Moment,
     /// Whether it is in the instance's grid, and so can come into view.
     pub(crate) placed: bool,
@@ -68,6 +72,7 @@ impl Body {
     /// A client may be this many steps further along its path than the server has it.
     const CLIENT_LEAD: usize = 2;
 
+    /// Creates a body that stands still and is not yet in its instance's grid.
     pub fn new(object: ObjectId, instance: InstanceId, tile: Tile, facing: Direction) -> Body {
         let (observers, path) = Default::default();
         Body {
@@ -83,21 +88,24 @@ impl Body {
         }
     }
 
+    /// Returns the tile at which the body's walk ends, or its own tile if it is not walking.
     pub fn heading(&self) -> Tile {
         self.path.last().copied().unwrap_or(self.tile)
     }
 
+    /// Ends the walk on the present tile.
     pub fn stop(&mut self) {
         self.path.clear();
         self.walked = 0;
         self.next_step = Moment::NEVER;
     }
 
-    /// The distance to a tile from where this body's own client may have it.
+    /// Returns the distance to a tile from the nearest place where this body's own client may have it.
     pub fn reach_to(&self, tile: Tile) -> u8 {
         self.likely_tiles().map(|own| own.distance(tile)).min().unwrap_or(u8::MAX)
     }
 
+    /// Returns the tiles on which the body's own client may have it: the present one, and the next few of its path.
     pub fn likely_tiles(&self) -> impl Iterator<Item = Tile> {
         let ahead = self.path.iter().skip(self.walked + 1).take(Self::CLIENT_LEAD);
         std::iter::once(self.tile).chain(ahead.copied())

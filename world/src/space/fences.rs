@@ -5,8 +5,8 @@ use devias_protocol::{Rect, Tile};
 
 use super::instance::Instance;
 
-/// All of `bounds` that lies behind a barrier, for someone who comes up to it from the tile `front`.
-/// `None` if nothing does.
+/// Returns the part of `bounds` that lies behind a barrier, for someone who comes up to it from the tile `front`.
+/// Returns `None` if nothing lies behind it, or if `front` is inside the barrier.
 pub fn area_behind(barrier: Rect, front: Tile, bounds: Rect) -> Option<Rect> {
     let mut min = bounds.min();
     let mut max = bounds.max();
@@ -25,7 +25,8 @@ pub fn area_behind(barrier: Rect, front: Tile, bounds: Rect) -> Option<Rect> {
 }
 
 impl Instance {
-    /// Whether a player can get from one tile onto another. One who was put behind a fence can move about there.
+    /// Returns whether a player can move from one tile to another. A player who was put behind a fence can move about
+    /// there.
     pub fn lets_player_move(&self, from: Tile, to: Tile) -> bool {
         self.is_walkable(to) && self.fences.iter().all(|area| area.contains(from) || !area.contains(to))
     }

@@ -11,6 +11,7 @@ use crate::data::GameData;
 use crate::data::maps::{MapDefinition, Terrain};
 use crate::kernel::{Crew, DropId, InstanceId, MONSTER_IDS, MonsterId, PlayerId, SessionId, WireIds};
 
+/// All instances of a channel.
 pub(crate) type Instances = SlotMap<InstanceId, Instance>;
 
 /// Flags set or cleared on top of the shared terrain.
@@ -22,36 +23,39 @@ pub(crate) struct Patch {
 }
 
 impl Patch {
+    /// Returns the message that tells a client of this change.
     pub fn message(self) -> ServerMessage {
         ServerMessage::TerrainChanged { area: self.area, flags: self.flags, set: self.set }
     }
 }
 
+/// One copy of a map in play, with everything that is on it.
 pub(crate) struct Instance {
     pub map: MapId,
     pub(crate) terrain: Terrain,
     pub(crate) patches: Vec<Patch>,
-    /// If there are any, nothing outside them is walkable.
+    /// If there are any bounds, no tile outside them is walkable.
     pub(crate) bounds: Vec<Rect>,
-    /// Players cannot enter these.
+    /// The areas that players cannot enter.
     pub(crate) fences: Vec<Rect>,
     pub grid: Grid,
-    /// Including those who are dead or still loading it.
+    /// The players on the map, including those who are dead or still loading it.
     pub players: Vec<PlayerId>,
     pub monsters: WireIds<MonsterId>,
     pub drops: WireIds<DropId>,
     pub session: Option<SessionId>,
     /// The data that its session began with. A standing map follows the data that is in force.
     pub data: Option<Arc<GameData>>,
-    /// Those of the map's own spawns.
+    /// The crew of the monsters that come from the map's own spawns.
     pub natives: Crew,
     /// The monster that last took each tile for itself.
     pub held_tiles: BTreeMap<Tile, MonsterId>,
-    /// It goes when its last player does.
+    /// Whether the instance is to be removed when its last player leaves.
     pub(crate) closed: bool,
 }
 
 impl Instance {
+    /// Creates an empty instance of a map. `session` is the mini-game that owns it, if any.
     pub fn new(map: &MapDefinition, session: Option<SessionId>) -> Instance {
         Instance {
             map: map.id,
@@ -79,16 +83,18 @@ impl Instance {
         flags
     }
 
+    /// Returns whether a tile can be walked on, given the patches and the bounds. Fences do not count.
     pub fn is_walkable(&self, tile: Tile) -> bool {
         self.flags(tile).is_walkable()
             && (self.bounds.is_empty() || self.bounds.iter().any(|area| area.contains(tile)))
     }
 
+    /// Returns whether a tile is in a safe zone.
     pub fn is_safe(&self, tile: Tile) -> bool {
         self.flags(tile).contains(TerrainFlags::SAFE)
     }
 
-    /// Whether a monster may stand there.
+    /// Returns whether a monster may stand on a tile: it is walkable and outside safe zones.
     pub fn is_wild(&self, tile: Tile) -> bool {
         self.is_walkable(tile) && !self.is_safe(tile)
     }

@@ -10,7 +10,7 @@ use super::instance::Instance;
 
 /// Monsters look for a way no further from their tile than this.
 const SEARCH_RADIUS: u8 = 12;
-/// As many steps as a walk packet holds.
+/// The most steps in one walk, which is as many as a walk packet holds.
 const LONGEST_WALK: usize = 15;
 
 fn neighbours(tile: Tile) -> impl Iterator<Item = (Tile, Direction)> {
@@ -39,23 +39,25 @@ impl Instance {
             .filter(move |next| within.contains(*next) && self.is_walkable(*next))
     }
 
-    /// The first walkable tile that `suits`, spreading out from `from` without crossing walls.
+    /// Returns the nearest walkable tile that `suits`, searching from `from` without crossing walls. Returns `None` if
+    /// there is none within the radius.
     pub fn nearest_reachable(&self, from: Tile, radius: u8, suits: impl Fn(Tile) -> bool) -> Option<Tile> {
         let mut reachable = bfs_reach(from, |tile| self.walkable_neighbours(*tile, from.around(radius)));
         reachable.find(|tile| self.is_walkable(*tile) && suits(*tile))
     }
 
-    /// The nearest walkable tile, even across walls.
+    /// Returns the nearest walkable tile, even across walls, or `None` if there is none within the radius.
     pub fn nearest_walkable(&self, to: Tile, radius: u8) -> Option<Tile> {
         to.around(radius).tiles().filter(|tile| self.is_walkable(*tile)).min_by_key(|tile| tile.distance(to))
     }
 
-    /// The number of steps from one tile to another, if there is a way of at most `most`.
+    /// Returns the number of steps from one tile to another, or `None` if there is no way of at most `most` steps.
     pub(crate) fn steps_between(&self, from: Tile, to: Tile, most: u8) -> Option<u8> {
         let path = bfs(&from, |tile| self.walkable_neighbours(*tile, from.around(most)), |tile| *tile == to)?;
         u8::try_from(path.len() - 1).ok().filter(|steps| *steps <= most)
     }
 
+    /// Picks a random tile of the area that `suits`, or returns `None` if none does.
     pub fn random_tile(
         &self,
         area: Rect,
@@ -71,8 +73,8 @@ impl Instance {
         guessed.or_else(|| area.tiles().filter(|tile| suits(self, *tile)).choose(rng))
     }
 
-    /// A monster's way to within `range` of a tile with a clear line to it, over tiles on which it can stand.
-    /// It ends on one where it `can_stop`.
+    /// Finds one walk for a monster, towards a tile that is within `range` of `to` and has a clear line to it. The walk
+    /// crosses only tiles where it `can_stand`, and ends on one where it `can_stop`. Returns `None` if no way is found.
     pub fn monster_path(
         &self,
         from: Tile,
@@ -90,7 +92,7 @@ impl Instance {
                 return Some(direct);
             }
         }
-        // A search that fails is the costliest, and round a surrounded player every one would.
+        // A search that fails costs the most, and around a surrounded player every search would fail.
         if range <= SEARCH_RADIUS
             && !to.around(range).tiles().any(|tile| can_stand(self, tile) && is_goal(tile))
         {

@@ -5,18 +5,19 @@ use devias_protocol::{Rect, Tile};
 use super::body::Entity;
 use super::grid::{block_of, blocks_around};
 
+/// The radius of the square around a player that decides which blocks it sees.
 pub(crate) const RANGE: u8 = 12;
 /// The furthest that anything in view can be.
 pub(crate) const FURTHEST: u8 = RANGE + 7;
-/// A client has room for 400 players and monsters, itself included.
+/// The most players and monsters in one view. A client has room for 400, its own character included.
 pub(crate) const CAPACITY: usize = 399;
 
 /// What one player sees. The entities' `observers` say the same from the other side.
 #[derive(Debug, Default)]
 pub(crate) struct View {
-    /// Sorted.
+    /// The players and monsters in view, sorted so that they can be found by binary search.
     pub(crate) seen: Vec<Entity>,
-    /// Something in range was left out for lack of room.
+    /// Whether something in range was left out for lack of room.
     pub(crate) crowded: bool,
     /// The blocks of the grid that the view covers, or `None` between maps. The player sees all drops in them. Those
     /// are not in `seen`, since a client has room for them all and there can be a thousand.
@@ -24,10 +25,12 @@ pub(crate) struct View {
 }
 
 impl View {
+    /// Returns whether the player sees this entity.
     pub fn contains(&self, entity: Entity) -> bool {
         self.seen.binary_search(&entity).is_ok()
     }
 
+    /// Returns the players and monsters that the player sees.
     pub fn entities(&self) -> &[Entity] {
         &self.seen
     }
@@ -49,6 +52,7 @@ impl View {
     }
 }
 
+/// Returns whether a tile is within the range of sight of a player who stands on `from`.
 pub(crate) fn can_see(from: Tile, tile: Tile) -> bool {
     blocks_around(from, RANGE).contains(block_of(tile))
 }

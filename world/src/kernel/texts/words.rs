@@ -24,7 +24,8 @@ fn placeholders(template: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Texts {
-    /// An admin's file replaces single texts, so it keeps working when an upgrade adds more.
+    /// Reads the shipped texts and the admin's changes to them. An admin's file replaces single texts, so it keeps
+    /// working when an upgrade adds more.
     pub(crate) fn load(seed: &Seed) -> Texts {
         const FOLDER: &str = "seed-data/texts";
         let mut texts = BTreeMap::new();
