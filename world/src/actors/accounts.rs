@@ -14,6 +14,7 @@ use crate::kernel::{
 };
 use crate::ledger::{Checkpoint, CheckpointNumber, Credentials, Generation};
 
+/// How far a connection has come in logging in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Stage {
     Greeted,
@@ -22,12 +23,14 @@ pub(crate) enum Stage {
     LoggedIn(AccountId),
 }
 
+/// One game client's connection.
 #[derive(Debug)]
 pub(crate) struct Connection {
+    /// The id by which clients know the connection's character.
     pub object: ObjectId,
     pub stage: Stage,
     pub role: Role,
-    /// The account's, when its password was checked.
+    /// The generation that the account had when its password was checked.
     pub generation: Generation,
     pub player: Option<PlayerId>,
     pub failed_logins: u8,
@@ -41,7 +44,7 @@ pub(crate) struct Connection {
 pub(crate) struct DeletionCode([u64; 2]);
 
 impl DeletionCode {
-    /// MuMain sends no more of the code than this.
+    /// MuMain sends at most this many bytes of the code.
     const SHORT: usize = 10;
 
     fn digest(bytes: &[u8]) -> u64 {
@@ -50,28 +53,31 @@ impl DeletionCode {
         hasher.finish()
     }
 
+    /// Remembers digests of the whole password and of its first bytes.
     pub(crate) fn new(password: &Password) -> DeletionCode {
         let bytes = password.as_bytes();
         DeletionCode([bytes, &bytes[..bytes.len().min(Self::SHORT)]].map(Self::digest))
     }
 
+    /// Returns whether `typed` is the password, or as much of it as MuMain sends.
     pub(crate) fn matches(&self, typed: &Password) -> bool {
         self.0.contains(&Self::digest(typed.as_bytes()))
     }
 }
 
-/// An account stays held after the last use of it, until its last checkpoint is written.
+/// An account that this channel holds. It stays held after its last use, until its last checkpoint is written.
 #[derive(Debug, Default)]
 pub(crate) struct Account {
     pub connection: Option<ConnectionId>,
+    /// Whether the store has sent the account's data yet.
     pub loaded: bool,
-    /// The latest that the channel has heard of.
+    /// The latest generation that the channel has heard of.
     pub generation: Generation,
-    /// Its characters, but for one who is in the world.
+    /// The account's characters, except the one that is in the world.
     pub resting: Vec<Hero>,
-    /// Empty while a player has it.
+    /// The account's vault. It is empty while a character is in the world, since the player has it then.
     pub vault: Vault,
-    /// The store is being asked for a name.
+    /// Whether the store is being asked to add a character.
     pub creating: bool,
 }
 
@@ -82,6 +88,7 @@ pub(crate) enum Keeper {
     Seat(TableId),
 }
 
+/// All connections of the channel, and all accounts that it holds.
 pub(crate) struct Accounts {
     pub max_players: usize,
     pub logged_in: usize,
@@ -90,6 +97,7 @@ pub(crate) struct Accounts {
     pub held: BTreeMap<AccountId, Account>,
     /// Accounts whose resting characters have changed.
     pub changed: Vec<AccountId>,
+    /// Characters whose deletion the store has yet to hear of.
     pub deleted: Vec<CharacterId>,
     /// Accounts without a connection, and the checkpoint after which they can go.
     pub leaving: BTreeMap<AccountId, CheckpointNumber>,
@@ -102,6 +110,7 @@ pub(crate) struct Accounts {
 }
 
 impl Accounts {
+    /// Creates a list without any connection or account.
     pub fn new(max_players: usize) -> Accounts {
         Accounts {
             max_players,
@@ -118,28 +127,32 @@ impl Accounts {
         }
     }
 
+    /// Returns how many accounts are logged in with a game client.
     pub fn logged_in(&self) -> usize {
         self.logged_in
     }
 
+    /// Returns whether the channel holds the account and has its data.
     pub fn is_loaded(&self, account: AccountId) -> bool {
         self.held.get(&account).is_some_and(|account| account.loaded)
     }
 
-    /// Notes that the client is alive. `None` if the connection is closed; otherwise its player, if any.
+    /// Notes that the client is alive. Returns `None` if the connection is closed, and otherwise its player, if it has
+    /// one.
     pub fn hear_from(&mut self, connection: ConnectionId, wall: Timestamp) -> Option<Option<PlayerId>> {
         let connection = self.connections.get_mut(&connection)?;
         connection.last_heard = wall;
         Some(connection.player)
     }
 
-    /// Each code is a write of its own, which everyone's checkpoints wait behind.
+    /// Returns whether the connection may ask for a sign-in code now, and counts the request if so. The rate is limited
+    /// because each code is a write of its own, which everyone's checkpoints wait behind.
     pub fn allows_sign_in_code(&mut self, connection: ConnectionId, now: Moment) -> bool {
         let connection = self.connections.get_mut(&connection);
         connection.is_some_and(|it| it.sign_in_codes.allows(now, Duration::from_secs(3)))
     }
 
-    /// The account that the connection is logged in to.
+    /// Returns the account that the connection is logged in to, if any.
     pub fn account_of(&self, connection: ConnectionId) -> Option<AccountId> {
         if let Stage::LoggedIn(account) = self.connections.get(&connection)?.stage {
             Some(account)
@@ -148,29 +161,35 @@ impl Accounts {
         }
     }
 
+    /// Returns the player that clients know by this id, if there is one.
     pub fn player_of_object(&self, object: ObjectId) -> Option<PlayerId> {
         self.connections.get(&self.objects.get(object.0)?)?.player
     }
 
+    /// Returns the account's player, or `None` if none of its characters is in the world.
     pub fn player_of_account(&self, account: AccountId) -> Option<PlayerId> {
         self.connections.get(&self.held.get(&account)?.connection?)?.player
     }
 
+    /// Returns the pages and seats that keep the account on this channel.
     pub fn keepers_of(&self, account: AccountId) -> impl Iterator<Item = Keeper> {
         let from_its_first = self.keepers.range((account, Keeper::Page(ConnectionId(0)))..);
         from_its_first.take_while(move |(kept, _)| *kept == account).map(|(_, keeper)| *keeper)
     }
 
+    /// Returns whether the account has this character, and the character is not in the world.
     pub fn has_resting(&self, account: AccountId, character: CharacterId) -> bool {
         self.held
             .get(&account)
             .is_some_and(|account| account.resting.iter().any(|hero| hero.character.id == character))
     }
 
+    /// Returns whether any change to an account waits for the next checkpoint.
     pub fn have_changed(&self) -> bool {
         !self.changed.is_empty() || !self.deleted.is_empty() || !self.banned.is_empty()
     }
 
+    /// Moves deletions, bans, and the changes of resting characters and their vaults into the checkpoint.
     pub fn add_changes_to(&mut self, checkpoint: &mut Checkpoint) {
         checkpoint.deleted_characters.append(&mut self.deleted);
         checkpoint.banned.append(&mut self.banned);
@@ -184,13 +203,13 @@ impl Accounts {
         }
     }
 
-    /// The connection's account, once it is loaded.
+    /// Returns the connection's account, or `None` until it is logged in and loaded.
     pub(crate) fn of(&mut self, connection: ConnectionId) -> Option<(AccountId, &mut Account)> {
         let Stage::LoggedIn(id) = self.connections.get(&connection)?.stage else { return None };
         self.held.get_mut(&id).filter(|account| account.loaded).map(|account| (id, account))
     }
 
-    /// `None` unless the connection is logged in.
+    /// Returns what the connection's login proved, or `None` if it is not logged in.
     pub fn credentials_of(&self, id: ConnectionId) -> Option<Credentials> {
         let connection = self.connections.get(&id)?;
         let Stage::LoggedIn(account) = connection.stage else { return None };

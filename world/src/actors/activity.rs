@@ -12,7 +12,7 @@ use crate::text;
 pub(crate) enum Window {
     /// An NPC's window that has no state of its own.
     Npc(NpcWindow),
-    /// The goods of this merchant.
+    /// The shop of this merchant.
     Shop(MonsterKind),
     Trade(TradeSide),
 }
@@ -35,7 +35,8 @@ pub(crate) enum Action {
 }
 
 impl Player {
-    /// The only place that decides what death, loading, sleep, ice and an open window forbid.
+    /// Returns whether the player may do this now. This is the only place that decides what death, loading, sleep, ice
+    /// and an open window forbid.
     pub(crate) fn allows(&self, action: Action) -> bool {
         let is_present = self.presence == Presence::Alive;
         let is_awake = || is_present && !self.buffs.is_asleep();
@@ -49,27 +50,28 @@ impl Player {
         }
     }
 
-    /// As [`allows`](Self::allows), with the words for a refusal.
+    /// Works like [`allows`](Self::allows), but fails with the text of a refusal.
     pub(crate) fn check(&self, action: Action) -> Result<(), Text> {
         if self.allows(action) { Ok(()) } else { Err(text!("core.not_now")) }
     }
 
-    /// Whether it is alive, and not between maps.
+    /// Returns whether the player is alive and not between maps.
     pub fn can_act(&self) -> bool {
         self.presence == Presence::Alive
     }
 
-    /// True from its death until it respawns.
+    /// Returns true from the player's death until it respawns.
     pub fn is_dead(&self) -> bool {
         matches!(self.presence, Presence::Dead { .. })
     }
 
-    /// Whether it is trading or at the chaos machine. Items that it has put there need their room in the bag again.
+    /// Returns whether the player is trading or at the chaos machine. Items that it has put there will need their room
+    /// in the bag again.
     pub fn is_busy(&self) -> bool {
         self.trade().is_some() || self.machine().is_some()
     }
 
-    /// The NPC's window that its client shows, if any.
+    /// Returns the NPC window that the player's client shows, if any.
     pub(crate) fn npc_window(&self) -> Option<NpcWindow> {
         match self.window? {
             Window::Npc(window) => Some(window),
@@ -78,21 +80,22 @@ impl Player {
         }
     }
 
-    /// The grid of the NPC that it is mixing at.
+    /// Returns the item grid of the NPC at which the player is mixing, if it is.
     pub(crate) fn machine(&self) -> Option<Storage> {
         self.npc_window()?.machine()
     }
 
-    /// The merchant whose goods it sees.
+    /// Returns the merchant whose shop the player has open, if any.
     pub(crate) fn merchant(&self) -> Option<MonsterKind> {
         if let Some(Window::Shop(merchant)) = self.window { Some(merchant) } else { None }
     }
 
-    /// Its side of the trade that it is in.
+    /// Returns the player's side of its trade, or `None` if it is not trading.
     pub(crate) fn trade(&self) -> Option<TradeSide> {
         if let Some(Window::Trade(side)) = self.window { Some(side) } else { None }
     }
 
+    /// Returns the player's side of its trade for changing, or `None` if it is not trading.
     pub(crate) fn trade_mut(&mut self) -> Option<&mut TradeSide> {
         if let Some(Window::Trade(side)) = &mut self.window { Some(side) } else { None }
     }

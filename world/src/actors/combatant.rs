@@ -1,4 +1,4 @@
-//! Either side of a blow.
+//! Players and monsters as the two sides of a blow.
 
 use devias_protocol::ObjectId;
 
@@ -6,7 +6,7 @@ use super::context::Ctx;
 use crate::kernel::{MonsterId, PlayerId};
 use crate::space::{Body, Entity};
 
-/// Either side of a blow.
+/// A player or a monster that deals or takes a blow.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Combatant {
     Player(PlayerId),
@@ -14,6 +14,7 @@ pub(crate) enum Combatant {
 }
 
 impl Combatant {
+    /// Returns the entity as a combatant, or `None` if it is a drop.
     pub fn of(entity: Entity) -> Option<Combatant> {
         match entity {
             Entity::Player(id) => Some(Self::Player(id)),
@@ -22,10 +23,12 @@ impl Combatant {
         }
     }
 
+    /// Returns the player's id, or `None` for a monster.
     pub fn player(self) -> Option<PlayerId> {
         Entity::from(self).player()
     }
 
+    /// Returns the monster's id, or `None` for a player.
     pub fn monster(self) -> Option<MonsterId> {
         if let Self::Monster(id) = self { Some(id) } else { None }
     }
@@ -41,7 +44,7 @@ impl From<Combatant> for Entity {
 }
 
 impl Ctx {
-    /// Whom a client means by an id: the player itself, or something in its view.
+    /// Returns whom a client means by an id, or `None` if that is neither the player itself nor in its view.
     pub(crate) fn seen_by(&self, id: PlayerId, object: ObjectId) -> Option<Combatant> {
         let player = &self.players[id];
         let monster = self.instances[player.instance()].monsters.get(object.0).map(Combatant::Monster);
@@ -49,6 +52,7 @@ impl Ctx {
         (found == Combatant::Player(id) || player.view.contains(found.into())).then_some(found)
     }
 
+    /// Returns the combatant's body. Panics if the combatant is gone.
     pub(crate) fn body_of(&self, combatant: Combatant) -> &Body {
         match combatant {
             Combatant::Player(id) => &self.players[id].body,
@@ -56,7 +60,7 @@ impl Ctx {
         }
     }
 
-    /// 0 for one that is gone.
+    /// Returns the life that the combatant has left, or 0 if it is gone.
     pub(crate) fn health_of(&self, combatant: Combatant) -> u32 {
         match combatant {
             Combatant::Player(id) => {
@@ -66,6 +70,7 @@ impl Ctx {
         }
     }
 
+    /// Returns the combatant's level. Panics if the combatant is gone.
     pub(crate) fn level_of(&self, combatant: Combatant) -> u16 {
         match combatant {
             Combatant::Player(id) => self.players[id].level(),
@@ -73,6 +78,7 @@ impl Ctx {
         }
     }
 
+    /// Returns whether the combatant still exists, and a blow could hurt it now.
     pub(crate) fn can_be_hurt(&self, combatant: Combatant) -> bool {
         match combatant {
             Combatant::Player(id) => self.players.get(id).is_some() && self.is_exposed(id),
@@ -80,7 +86,7 @@ impl Ctx {
         }
     }
 
-    /// Alive, and not in a town.
+    /// Returns whether the player is alive, on its map and outside safe zones.
     pub(crate) fn is_exposed(&self, id: PlayerId) -> bool {
         self.players[id].can_act() && !self.is_in_safe_zone(id)
     }

@@ -1,4 +1,4 @@
-//! What every rule works on.
+//! The context that every rule works on.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -18,9 +18,10 @@ use crate::kernel::{Calendar, DropId, InstanceId, ItemId, Moment, MonsterId, Now
 use crate::ledger::{Books, FeatureStates, NOTICEABLE, Outbox, Saving};
 use crate::space::Instances;
 
-/// One channel's whole game. Its methods are grouped by concept: items, maps, monsters, mini-games and so on.
+/// One channel's whole game. Features and the step loop work on it directly, and plugins see it through `World`.
 ///
-/// Ids of players, monsters and sessions that are gone are harmless: a query gives `None`, an action does nothing.
+/// The methods that `World` passes on accept the id of a player, monster or session that is gone: a query gives `None`,
+/// and an action does nothing. Many of the others panic on such an id.
 pub struct Ctx {
     pub(crate) data: Arc<GameData>,
     pub(crate) now: Moment,
@@ -59,11 +60,13 @@ impl Ctx {
         self.timers.set(self.now + wait, Box::new(action));
     }
 
+    /// Returns the present time by both clocks.
     pub(crate) fn present(&self) -> Now {
         Now { moment: self.now, wall: self.calendar.wall() }
     }
 
-    /// The time that has passed by both clocks. A rehearsal speeds one up, and the other can jump.
+    /// Returns the time since `earlier`, as the lesser of game time and wall time. A rehearsal speeds game time up, and
+    /// the wall clock can jump.
     pub(crate) fn time_since(&self, earlier: Now) -> std::time::Duration {
         let real = self.calendar.wall().duration_since(earlier.wall).try_into().unwrap_or_default();
         (self.now - earlier.moment).min(real)
@@ -74,12 +77,13 @@ impl Ctx {
         self.saving.step_must_wait = true;
     }
 
-    /// Whether the store has been at one checkpoint for long enough that players notice.
+    /// Returns whether the store has been writing one checkpoint for so long that players notice.
     pub(crate) fn is_store_behind(&self) -> bool {
         self.saving.writing.is_some_and(|(_, since)| self.time_since(since) >= NOTICEABLE)
     }
 
-    /// The data that an instance's monsters are made from. A session's instance keeps what it began with.
+    /// Returns the data that an instance's monsters are made from. A session's instance keeps the data that it began
+    /// with.
     pub(crate) fn data_in(&self, instance: InstanceId) -> &Arc<GameData> {
         self.instances.get(instance).and_then(|instance| instance.data.as_ref()).unwrap_or(&self.data)
     }

@@ -11,7 +11,8 @@ use crate::data::stats::Stat;
 use crate::kernel::PlayerId;
 
 impl Ctx {
-    /// Works the sheet out again, after a change of level, attributes or equipment.
+    /// Calculates a player's sheet again, after a change of level, attributes, equipment or buffs. Life, mana, shield
+    /// and AG are cut down to their new maxima. The client is not told.
     pub(crate) fn recalculate(&mut self, id: PlayerId) {
         let safe = self.is_in_safe_zone(id);
         let underwater = self.is_underwater(self.players[id].instance());
@@ -28,22 +29,25 @@ impl Ctx {
         self.watch_gear(id);
     }
 
+    /// Fills a player's life, mana, shield and AG. The client is not told.
     pub(crate) fn refill(&mut self, id: PlayerId) {
         let player = &mut self.players[id];
         player.hero.character.vitals = player.maximum();
     }
 
+    /// Sends a player its present life, mana, shield, AG and speeds.
     pub(crate) fn send_vitals(&mut self, id: PlayerId) {
         let player = &self.players[id];
         self.send(id, ServerMessage::Vitals { current: player.character().vitals, speeds: player.speeds() });
     }
 
+    /// Sends a player the maxima of its life, mana, shield and AG, and then their present values.
     pub(crate) fn send_maxima_and_vitals(&mut self, id: PlayerId) {
         self.send(id, ServerMessage::MaximumVitals(self.players[id].maximum()));
         self.send_vitals(id);
     }
 
-    /// These shares of the maxima.
+    /// Restores these shares of a player's maximum life and mana.
     pub(crate) fn restore_shares(&mut self, id: PlayerId, health: f64, mana: f64) {
         let maximum = self.players[id].maximum();
         for (pool, share, whole) in [(Pool::Health, health, maximum.health), (Pool::Mana, mana, maximum.mana)]
@@ -54,6 +58,8 @@ impl Ctx {
         }
     }
 
+    /// Adds to one of a player's pools, up to its maximum, and tells the client. It does nothing if the player is dead
+    /// or gone.
     pub(crate) fn restore(&mut self, id: PlayerId, pool: Pool, amount: u32) {
         let Some(player) = self.players.get_mut(id).filter(|player| !player.is_dead()) else { return };
         let limit = *pool.of(&mut player.maximum());
@@ -69,14 +75,16 @@ impl Ctx {
         }
     }
 
-    /// A client adds new points to its own count, which overflows where a packet's field does.
+    /// Sends the level and points again if there are more points than a packet's field holds. A client adds new points
+    /// to its own count, which overflows at the same limit.
     pub(crate) fn resend_points_if_cut_short(&mut self, id: PlayerId) {
         if self.players[id].character().points > u16::MAX.into() {
             self.send_level(id);
         }
     }
 
-    /// The character's sheet lacks the level, so a client in the world learns it only from this.
+    /// Sends a player its level and points. The message with the character's sheet lacks the level, so a client in the
+    /// world learns it only from this.
     pub(crate) fn send_level(&mut self, id: PlayerId) {
         let player = &self.players[id];
         let message = ServerMessage::LevelUp {
@@ -88,6 +96,7 @@ impl Ctx {
         self.send(id, message);
     }
 
+    /// Returns the points that fruits have added and removed, and the limit at the player's level.
     pub(crate) fn fruit_points(&self, id: PlayerId) -> FruitPoints {
         let character = self.players[id].character();
         let divisor = self.data.classes.get(character.class).map_or(u32::MAX, |class| class.fruit_divisor);
@@ -97,6 +106,7 @@ impl Ctx {
         FruitPoints { added, removed, limit: limit.try_into().unwrap_or(u16::MAX) }
     }
 
+    /// Returns whether the player's class has this attribute. Only some classes have Command.
     pub(crate) fn has_attribute(&self, id: PlayerId, attribute: Attribute) -> bool {
         let class = self.data.classes.get(self.players[id].character().class);
         attribute != Attribute::Command || class.is_some_and(|class| class.has_command())
@@ -118,7 +128,8 @@ impl Ctx {
         self.standing(id) >= Standing::Outlaw
     }
 
-    /// Gear can break in the middle of a blow, so it is checked against the map at the end of the step.
+    /// Has the player's gear checked against its map's demands at the end of the step. The check waits because gear can
+    /// break in the middle of a blow.
     pub(crate) fn watch_gear(&mut self, id: PlayerId) {
         let map = self.data.maps.get(self.map_under(id));
         if map.is_some_and(|map| map.needs.is_some() || !map.forbids.is_empty()) {

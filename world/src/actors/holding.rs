@@ -22,7 +22,7 @@ impl Ctx {
         )
     }
 
-    /// Of the character that it plays, or else of its highest.
+    /// Returns the level of the character that the account is playing, or else of its highest character, or else 1.
     pub(crate) fn level_of_account(&self, id: AccountId) -> u16 {
         let resting = self.accounts.held.get(&id).into_iter().flat_map(|account| &account.resting);
         let playing = self.accounts.player_of_account(id).map(|id| self.players[id].level());
@@ -34,7 +34,8 @@ impl Ctx {
         self.accounts.player_of_account(account)
     }
 
-    /// An account that is still held is newer here than in the store.
+    /// Holds an account on this channel, and asks the store for it unless it is held already. An account that is still
+    /// held is newer here than in the store.
     pub(crate) fn hold_account(&mut self, id: AccountId) {
         self.accounts.leaving.remove(&id);
         self.accounts.held.entry(id).or_insert_with(|| {
@@ -43,6 +44,7 @@ impl Ctx {
         });
     }
 
+    /// Holds the account if a client, a page or a seat needs it.
     pub(crate) fn hold_account_if_wanted(&mut self, id: AccountId) {
         if self.is_wanted(id) {
             self.hold_account(id);
@@ -60,18 +62,21 @@ impl Ctx {
         self.hold_account(id);
     }
 
+    /// Removes one keeper of the account, and releases the account if nothing else needs it.
     pub(crate) fn stop_keeping(&mut self, id: AccountId, keeper: Keeper) {
         self.accounts.keepers.remove(&(id, keeper));
         self.release_if_unwanted(id);
     }
 
-    /// It goes after its last checkpoint, unless something else wants it by then.
+    /// Releases the account if no client, page or seat needs it. It goes after its last checkpoint, unless something
+    /// needs it again by then.
     pub(crate) fn release_if_unwanted(&mut self, id: AccountId) {
         if !self.is_wanted(id) {
             self.accounts.leaving.insert(id, self.saving.hurry());
         }
     }
 
+    /// Returns whether the account was kicked and may not return yet.
     pub(crate) fn is_barred(&mut self, account: AccountId) -> bool {
         self.accounts.barred.retain(|_, until| *until > self.calendar.wall());
         self.accounts.barred.contains_key(&account)

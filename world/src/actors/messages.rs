@@ -33,12 +33,12 @@ impl Ctx {
         }
     }
 
-    /// To everyone who sees the entity.
+    /// Sends a message to every player who sees the entity.
     pub(crate) fn show_others(&mut self, entity: Entity, message: ServerMessage) {
         self.show(entity, None, message);
     }
 
-    /// To everyone who sees the entity, and to itself if it is a player.
+    /// Sends a message to every player who sees the entity, and to the entity itself if it is a player.
     pub(crate) fn show_all(&mut self, entity: Entity, message: ServerMessage) {
         self.show(entity, entity.player(), message);
     }

@@ -18,25 +18,25 @@ use crate::space::{Body, Entity};
 /// A blow with an animation of its own, which may strike several players.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct SpecialAttack {
-    /// The client's number.
+    /// The client's number for the animation.
     pub animation: u16,
-    /// 0 strikes the target alone.
+    /// The blow also strikes the players within this many tiles. With 0 it strikes only the target.
     pub radius: u8,
-    /// Whether the radius is round the monster instead of its target.
+    /// Whether the radius is measured from the monster instead of from its target.
     pub around_self: bool,
 }
 
 /// When a monster fights.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Temper {
-    /// It goes for the players that it sees.
+    /// The monster attacks the players that it sees.
     #[default]
     Hostile,
-    /// Only once it has been struck.
+    /// The monster fights only after it has been struck.
     Provoked,
-    /// It strikes what is in reach, and never leaves its tile.
+    /// The monster strikes what is in reach, and never leaves its tile.
     Rooted,
-    /// It neither strikes nor strolls.
+    /// The monster neither strikes nor wanders about.
     Passive,
 }
 
@@ -53,70 +53,74 @@ pub struct Monster {
     pub(crate) special_chance: Chance,
 
     pub(crate) buffs: Buffs,
-    /// Who summoned it.
+    /// The player who summoned the monster, if any.
     pub(crate) owner: Option<PlayerId>,
 
-    /// The tile that it last kept other monsters off.
+    /// The tile that the monster last reserved for itself.
     pub(crate) held_tile: Tile,
-    /// It strolls round this tile.
+    /// The tile around which the monster wanders.
     pub(crate) home: Tile,
     pub(crate) target: Option<Combatant>,
-    /// Whether it has a timer running. It has none while nobody sees it.
+    /// Whether the monster has a timer running for its next decision. An ordinary monster has none while nobody sees
+    /// it.
     pub(crate) awake: bool,
     pub(crate) temper: Temper,
     pub(crate) march: Option<Box<March>>,
 }
 
 impl Monster {
-    /// What it is.
+    /// Returns the monster's kind.
     pub fn kind(&self) -> MonsterKind {
         self.definition.kind
     }
 
-    /// The id by which clients know it.
+    /// Returns the id by which clients know the monster.
     pub fn object(&self) -> ObjectId {
         self.body.object
     }
 
-    /// The map that it is on.
+    /// Returns the instance that the monster is in.
     pub fn instance(&self) -> InstanceId {
         self.body.instance
     }
 
-    /// Where it is now.
+    /// Returns the tile that the monster stands on now.
     pub fn tile(&self) -> Tile {
         self.body.tile
     }
 
-    /// As it was spawned with.
+    /// Returns the figures that the monster was spawned with.
     pub fn figures(&self) -> Figures {
         self.figures
     }
 
-    /// What is left.
+    /// Returns the life that the monster has left.
     pub fn health(&self) -> u32 {
         self.health
     }
 
-    /// A corpse lies for a few seconds.
+    /// Returns whether the monster has any life left. A corpse stays in the world for two seconds.
     pub fn is_alive(&self) -> bool {
         self.health > 0
     }
 
-    /// Whether it is alive, can be attacked and is not immune.
+    /// Returns whether the monster is alive, can be attacked and is not immune.
     pub fn can_be_hurt(&self) -> bool {
         self.is_alive() && !self.immune && self.definition.behaviour.can_be_attacked()
     }
 
+    /// Returns whether this is a trap that clients are not told of.
     pub(crate) fn is_hidden(&self) -> bool {
         self.definition.behaviour == Behaviour::HiddenTrap
     }
 
-    /// Whether players can attack it.
+    /// Returns whether players can attack the monster: it is alive, nobody's summon, and of a kind that can be
+    /// attacked.
     pub(crate) fn is_fair_game(&self) -> bool {
         self.is_alive() && self.owner.is_none() && self.definition.behaviour.can_be_attacked()
     }
 
+    /// Returns the time that one straight step takes, given the monster's march and its buffs.
     pub(crate) fn step_time(&self) -> Duration {
         self.march
             .as_ref()
@@ -158,7 +162,7 @@ impl Ctx {
         }
     }
 
-    /// Has the monster begin to think, if it is of a sort that acts and is not thinking yet.
+    /// Makes the monster start taking decisions, if it attacks or marches and is not awake yet.
     pub(crate) fn wake(&mut self, id: MonsterId) {
         let monster = &mut self.monsters[id];
         let acts = monster.temper != Temper::Passive && monster.definition.behaviour.attacks();

@@ -5,7 +5,7 @@ use devias_protocol::{GateId, MonsterKind};
 use super::context::Ctx;
 use crate::kernel::{AccountId, MonsterId, PanelId, PlayerId, SessionId};
 
-/// Something that has happened.
+/// Something that has happened in the world, which plugins can hear of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {
@@ -13,32 +13,32 @@ pub enum Event {
     Started,
     /// New seed data is in force.
     Reloaded,
-    /// On one of the account's screens. It is drawn after the hooks have run.
+    /// A panel was opened on one of the account's screens. It is drawn after the hooks have run.
     PanelOpened(AccountId, PanelId),
     /// A character has come into the world.
     Entered(PlayerId),
-    /// The player is still there while the hooks run.
+    /// A player is leaving the world. It is still there while the hooks run.
     Leaving(PlayerId),
     /// Something came into the bag, or the player entered the world with it.
     ItemsGained(PlayerId),
-    /// Once for each level.
+    /// A player has gained a level. This comes once for each level.
     LevelGained(PlayerId),
-    /// It is still where it fell.
+    /// A player has died. It still lies where it fell.
     PlayerDied(PlayerId),
-    /// A blow at a monster that is [immune](World::set_immune).
+    /// A player has struck at a monster that is [immune](World::set_immune).
     BlowWarded {
-        /// Who was struck at.
+        /// The monster that was struck at.
         monster: MonsterId,
-        /// Who struck.
+        /// The player who struck.
         attacker: PlayerId,
     },
-    /// On any map.
+    /// A player has killed a monster, on any map.
     MonsterKilled {
-        /// Its corpse can still be looked at.
+        /// The monster, whose corpse can still be looked up.
         monster: MonsterId,
-        /// What it was.
+        /// The monster's kind.
         kind: MonsterKind,
-        /// Who dealt the last blow, or owns what did.
+        /// The player who dealt the last blow, or who owns the summon that did.
         killer: PlayerId,
     },
 }
@@ -46,9 +46,9 @@ pub enum Event {
 /// Something that a later layer must hear of. Notices wait for the end of the step, so that a rule never calls upwards,
 /// and no plugin is called in the middle of a rule or of itself.
 pub(crate) enum Notice {
-    /// For all plugins.
+    /// An event for all plugins.
     Everyone(Event),
-    /// For the game of one session.
+    /// An event for the game of one session.
     Session(SessionId, SessionEvent),
     /// The session has its first member, and its game is to begin.
     SessionOpened(SessionId),
@@ -72,11 +72,11 @@ pub(crate) enum Notice {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SessionEvent {
-    /// A player was admitted. The first one's comes after [`MiniGameRules::start`].
+    /// A player was admitted. For the first player, this comes after [`MiniGameRules::start`].
     Joined(PlayerId),
     /// A member's client has loaded the map, on joining or after any move within it.
     Arrived(PlayerId),
-    /// When the last member has left, the session ends by itself.
+    /// A member has left. When the last member has left, the session ends by itself.
     Left(PlayerId, Leaving),
     /// A member went through a gate of the map.
     PassedGate(PlayerId, GateId),
@@ -93,35 +93,36 @@ pub enum SessionEvent {
     Talked(PlayerId, Npc),
 }
 
-/// Why a member is out. Its ticket and fee are spent, unless it disconnected before it ever arrived, or
+/// Why a member has left a session. Its ticket and fee are spent, unless it disconnected before it ever arrived, or
 /// [was waiting for the store](World::is_waiting_for_store).
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Leaving {
-    /// It respawns in the map's town.
+    /// The member died, and respawns in the map's town.
     Died,
-    /// By a warp, a scroll or a gate.
+    /// The member left the map by a warp, a scroll or a gate.
     LeftTheMap,
-    /// Before the game was decided.
+    /// The member left its party before the game was decided.
     LeftTheParty,
-    /// From the party, by a leader who is in the session too.
+    /// The member was expelled from the party by a leader who is in the session too.
     Expelled,
-    /// Or logged out.
+    /// The member lost its connection or logged out.
     Disconnected,
-    /// By [`World::send_out`].
+    /// The game sent the member out with [`World::send_out`].
     SentOut,
 }
 
 /// The NPC that a player is talking to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Npc {
-    /// This one.
+    /// The id of this very NPC.
     pub id: MonsterId,
-    /// What it is.
+    /// The NPC's kind.
     pub kind: MonsterKind,
 }
 
 impl Ctx {
+    /// Queues an event, which all plugins hear of at the end of the step.
     pub(crate) fn notify(&mut self, event: Event) {
         self.notices.push_back(Notice::Everyone(event));
     }
@@ -133,6 +134,7 @@ impl Ctx {
         }
     }
 
+    /// Queues an event, which the session's game hears of at the end of the step.
     pub(crate) fn notify_session(&mut self, id: SessionId, event: SessionEvent) {
         self.notices.push_back(Notice::Session(id, event));
     }

@@ -7,6 +7,7 @@ use crate::kernel::{InstanceId, PlayerId};
 use crate::space::{Body, Entity, Instance};
 
 impl Ctx {
+    /// Returns an entity's body, or `None` if the entity is gone.
     pub(crate) fn body(&self, entity: Entity) -> Option<&Body> {
         match entity {
             Entity::Player(id) => self.players.get(id).map(|player| &player.body),
@@ -15,6 +16,7 @@ impl Ctx {
         }
     }
 
+    /// Returns an entity's body for changing, or `None` if the entity is gone.
     pub(crate) fn body_mut(&mut self, entity: Entity) -> Option<&mut Body> {
         match entity {
             Entity::Player(id) => self.players.get_mut(id).map(|player| &mut player.body),
@@ -48,6 +50,7 @@ impl Ctx {
         self.instances.get(instance)?.random_tile(area, &mut self.rng, Instance::is_walkable)
     }
 
+    /// Returns whether players swim on this instance's map.
     pub(crate) fn is_underwater(&self, instance: InstanceId) -> bool {
         self.data.maps.get(self.instances[instance].map).is_some_and(|map| map.underwater)
     }
@@ -57,6 +60,7 @@ impl Ctx {
         self.players.get(id).is_some_and(|player| self.instances[player.instance()].is_safe(player.tile()))
     }
 
+    /// Returns the map that the player is on.
     pub(crate) fn map_under(&self, id: PlayerId) -> MapId {
         self.instances[self.players[id].instance()].map
     }
@@ -71,7 +75,7 @@ impl Ctx {
         )
     }
 
-    /// A tile next to a body, or else its own.
+    /// Returns a walkable tile next to a body, or the body's own tile if there is none.
     pub(crate) fn tile_beside(&self, body: &Body) -> Tile {
         self.instances[body.instance]
             .nearest_reachable(body.tile, 1, |tile| tile != body.tile)

@@ -18,9 +18,10 @@ use crate::ledger::{Character, Owner, Recipient};
 use crate::space::{Body, Instances, View};
 use crate::text;
 
+/// Whether a player is on its map and alive.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Presence {
-    /// Its client is loading a map. It sees nothing, and nothing sees it.
+    /// The player's client is loading a map. The player sees nothing, and nothing sees it.
     Travelling,
     Alive,
     Dead {
@@ -28,18 +29,18 @@ pub(crate) enum Presence {
     },
 }
 
-/// A character in the world. It is data: what it does lives with combat, items, maps and so on.
+/// A character in the world. This type only holds data: the rules are in the features, such as combat and travel.
 #[derive(Debug)]
 pub struct Player {
     pub(crate) connection: ConnectionId,
     pub(crate) role: Role,
     pub(crate) hero: Hero,
-    /// Its account's, lent for the stay.
+    /// The account's vault, which the player has for as long as it is in the world.
     pub(crate) vault: Vault,
     pub(crate) sheet: Sheet,
     pub(crate) buffs: Buffs,
     pub(crate) presence: Presence,
-    /// Its client is loading the map that it is still on, and must be shown everything again.
+    /// Whether the client is loading the map that the player is still on, and must be shown everything again.
     pub(crate) is_redrawing: bool,
     pub(crate) body: Body,
     pub(crate) view: View,
@@ -48,12 +49,13 @@ pub struct Player {
     pub(crate) session: Option<SessionId>,
     pub(crate) window: Option<Window>,
     pub(crate) walking_pace: Pace,
-    /// A game master whom neither players nor monsters see.
+    /// Whether this is a game master whom neither players nor monsters see.
     pub(crate) hidden: bool,
     changed: bool,
 }
 
 impl Player {
+    /// Creates a player whose client has yet to load its map. Its sheet is empty until it is calculated.
     pub(crate) fn new(connection: ConnectionId, role: Role, hero: Hero, vault: Vault, body: Body) -> Player {
         Player {
             connection,
@@ -75,72 +77,73 @@ impl Player {
         }
     }
 
-    /// What is saved of it.
+    /// Returns the player's character: the data that is saved, apart from its items.
     pub fn character(&self) -> &Character {
         &self.hero.character
     }
 
-    /// The name of its character.
+    /// Returns the name of the player's character.
     pub fn name(&self) -> Name {
         self.hero.character.name
     }
 
-    /// The level of its character.
+    /// Returns the level of the player's character.
     pub fn level(&self) -> u16 {
         self.hero.character.level
     }
 
-    /// Its items, apart from the vault.
+    /// Returns the player's items. Those in the vault are not included.
     pub fn belongings(&self) -> &Belongings {
         &self.hero.items
     }
 
-    /// Its stats, with gear and buffs.
+    /// Returns the player's stats, with the effects of its gear and buffs.
     pub fn sheet(&self) -> &Sheet {
         &self.sheet
     }
 
-    /// The role of its account.
+    /// Returns the role of the player's account.
     pub fn role(&self) -> Role {
         self.role
     }
 
-    /// The id by which clients know it.
+    /// Returns the id by which clients know the player.
     pub fn object(&self) -> ObjectId {
         self.body.object
     }
 
-    /// The map that it is on, or on its way to.
+    /// Returns the instance that the player is in, or is on its way to.
     pub fn instance(&self) -> InstanceId {
         self.body.instance
     }
 
-    /// Where the server has it.
+    /// Returns the tile on which the server has the player. Its client may be a few steps ahead.
     pub fn tile(&self) -> Tile {
         self.body.tile
     }
 
-    /// The tiles to another, from as far along its walk as its client may have it.
+    /// Returns the distance to a tile, allowing for a client that is a little further along the player's walk than the
+    /// server is. Use it to check a range.
     pub fn reach_to(&self, tile: Tile) -> u8 {
         self.body.reach_to(tile)
     }
 
-    /// `None` if it is alone.
+    /// Returns the player's party, or `None` if it has none.
     pub fn party(&self) -> Option<PartyId> {
         self.party
     }
 
-    /// The mini-game that it is a member of.
+    /// Returns the mini-game session that the player is a member of, if any.
     pub fn session(&self) -> Option<SessionId> {
         self.session
     }
 
-    /// Whether it is a game master whom nobody sees.
+    /// Returns whether the player is a game master whom nobody sees.
     pub fn is_hidden(&self) -> bool {
         self.hidden
     }
 
-    /// `too_weak` is the refusal for anything but the level.
+    /// Checks that the player has this level and these stats. If a stat is too low, the error is `too_weak`.
     pub(crate) fn check_figures(
         &self,
         level: u16,
@@ -156,7 +159,7 @@ impl Player {
         }
     }
 
-    /// Its life, mana, shield and AG when full.
+    /// Returns the player's life, mana, shield and AG when they are full.
     pub fn maximum(&self) -> Vitals {
         Vitals {
             health: self.sheet.whole(Stat::MAXIMUM_HEALTH).max(1),
@@ -166,6 +169,7 @@ impl Player {
         }
     }
 
+    /// Returns the player's attack and magic speeds, limited to what a packet can hold.
     pub(crate) fn speeds(&self) -> Speeds {
         let speed = |stat| self.sheet.whole(stat).min(u16::MAX.into()) as u16;
         Speeds { attack: speed(Stat::ATTACK_SPEED), magic: speed(Stat::MAGIC_SPEED) }
@@ -177,11 +181,12 @@ impl Player {
 pub(crate) struct Players {
     all: SlotMap<PlayerId, Player>,
     changed: Vec<PlayerId>,
-    /// Kept apart, so that a broadcast need not fetch each player from memory.
+    /// Each player's connection. It is kept separately, so that a broadcast need not fetch each player from memory.
     connections: slotmap::SecondaryMap<PlayerId, ConnectionId>,
 }
 
 impl Players {
+    /// Adds a player, and returns its new id.
     pub fn insert(&mut self, player: Player) -> PlayerId {
         let connection = player.connection;
         let id = self.all.insert(player);
@@ -189,19 +194,23 @@ impl Players {
         id
     }
 
+    /// Returns the player's connection, or `None` if the player has left.
     pub fn connection_of(&self, id: PlayerId) -> Option<ConnectionId> {
         self.connections.get(id).copied()
     }
 
+    /// Removes and returns a player. Its changes that are not saved yet are the caller's to save.
     pub fn remove(&mut self, id: PlayerId) -> Option<Player> {
         self.connections.remove(id);
         self.all.remove(id)
     }
 
+    /// Returns a player, or `None` if it has left.
     pub fn get(&self, id: PlayerId) -> Option<&Player> {
         self.all.get(id)
     }
 
+    /// Returns a player for changing and marks it for the next checkpoint, or returns `None` if it has left.
     pub fn get_mut(&mut self, id: PlayerId) -> Option<&mut Player> {
         let player = self.all.get_mut(id)?;
         if !std::mem::replace(&mut player.changed, true) {
@@ -210,23 +219,27 @@ impl Players {
         Some(player)
     }
 
-    /// What a player sees is not saved, so changing it marks nothing.
+    /// Returns a player's view for changing. A view is not saved, so this does not mark the player.
     pub fn view_mut(&mut self, id: PlayerId) -> &mut View {
         &mut self.all[id].view
     }
 
+    /// Returns the list of those who see a player, for changing. It is not saved, so this does not mark the player.
     pub fn observers_mut(&mut self, id: PlayerId) -> Option<&mut Vec<PlayerId>> {
         self.all.get_mut(id).map(|player| &mut player.body.observers)
     }
 
+    /// Returns all players.
     pub fn iter(&self) -> impl Iterator<Item = (PlayerId, &Player)> {
         self.all.iter()
     }
 
+    /// Returns whether any player is marked for the next checkpoint.
     pub fn have_changed(&self) -> bool {
         !self.changed.is_empty()
     }
 
+    /// Calls `action` for each player that is marked for the next checkpoint, and clears the marks.
     pub fn for_each_changed(&mut self, mut action: impl FnMut(&mut Player)) {
         for id in self.changed.drain(..) {
             if let Some(player) = self.all.get_mut(id) {
@@ -252,7 +265,7 @@ impl IndexMut<PlayerId> for Players {
 }
 
 impl Player {
-    /// Copies where the body is into what gets saved.
+    /// Copies the player's map, tile and direction into its character, so that they are saved.
     pub(crate) fn note_position(&mut self, instances: &Instances) {
         let character = &mut self.hero.character;
         character.map = instances[self.body.instance].map;
@@ -260,18 +273,19 @@ impl Player {
         character.facing = self.body.facing;
     }
 
-    /// The monster that a transformation ring makes it look like.
+    /// Returns the monster that a transformation ring makes the player look like, if it wears one.
     pub(crate) fn shape(&self) -> Option<MonsterKind> {
         u16::try_from(self.sheet.whole(Stat::SKIN)).ok().filter(|kind| *kind > 0).map(MonsterKind)
     }
 
+    /// Returns whether the player holds a bow or a crossbow.
     pub(crate) fn has_bow(&self) -> bool {
         self.sheet.get(Stat::BOW) + self.sheet.get(Stat::CROSSBOW) > 0.0
     }
 }
 
 impl Owner {
-    /// The character that this player is playing.
+    /// Returns the owner that stands for this player's character.
     pub fn character(player: &Player) -> Owner {
         Owner::Character(player.character().account, player.character().id)
     }

@@ -45,7 +45,7 @@ impl Ctx {
         entities.filter(|entity| matches!(entity, Entity::Drop(_))).collect()
     }
 
-    /// Keeps it from coming into anyone's view, while those who see it now still do.
+    /// Keeps an entity from coming into anyone's view. Those who see it now still do.
     pub(crate) fn remove_from_grid(&mut self, entity: Entity) {
         let Some(body) = self.body_mut(entity).filter(|body| body.placed) else { return };
         body.placed = false;
@@ -66,7 +66,7 @@ impl Ctx {
         self.lose_observers(entity, observers);
     }
 
-    /// The player vanishes, and forgets what it saw without being told: its client is about to clear its view.
+    /// Takes a player off its map, and empties its view without telling it. Its client is about to clear its own view.
     pub(crate) fn leave_view(&mut self, id: PlayerId) {
         self.remove_from_map(Entity::Player(id));
         for entity in std::mem::take(self.players.view_mut(id)).seen {
@@ -74,6 +74,7 @@ impl Ctx {
         }
     }
 
+    /// Moves an entity to another tile of its map, and updates who sees what. The move itself is not shown.
     pub(crate) fn relocate(&mut self, entity: Entity, to: Tile) {
         let Some(body) = self.body_mut(entity) else { return };
         let instance = body.instance;
@@ -94,13 +95,14 @@ impl Ctx {
         }
     }
 
+    /// Updates a player's view if something was left out of it for lack of room.
     pub(crate) fn look_again_if_crowded(&mut self, id: PlayerId) {
         if self.players[id].view.crowded {
             self.look_around(id);
         }
     }
 
-    /// Brings a player's view up to date. In a crowd it gets the nearest.
+    /// Brings a player's view up to date. In a crowd, the player sees those who are nearest.
     pub(crate) fn look_around(&mut self, id: PlayerId) {
         let player = &self.players[id];
         let here = player.tile();
@@ -140,6 +142,7 @@ impl Ctx {
         entity.player().is_some_and(|id| self.players[id].hidden)
     }
 
+    /// Hides a game master from everyone, or shows it again.
     pub(crate) fn set_hidden(&mut self, id: PlayerId, hidden: bool) {
         self.players[id].hidden = hidden;
         if hidden {
@@ -216,6 +219,7 @@ impl Ctx {
         observers.map(edit);
     }
 
+    /// Returns the messages that make these entities and their buffs appear on a client.
     pub(crate) fn appearances(&self, entities: &[Entity], fresh: bool) -> Vec<ServerMessage> {
         let mut players = Vec::new();
         let mut monsters = Vec::new();

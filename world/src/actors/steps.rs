@@ -17,7 +17,7 @@ const WALKING_SPEED: f64 = 12.0;
 pub(crate) const LENIENCY: f64 = 0.7;
 
 impl Ctx {
-    /// Moves it within its map at once, and shows the others.
+    /// Moves an entity within its map at once, and shows that to those who see it. A player's own client is not told.
     pub(crate) fn put_at(&mut self, entity: Entity, at: Tile) {
         let Some(body) = self.body_mut(entity) else { return };
         body.stop();
@@ -26,7 +26,7 @@ impl Ctx {
         self.relocate(entity, at);
     }
 
-    /// The same against its will, so that a player is told too.
+    /// Moves an entity within its map against its will. Unlike `put_at`, this also tells a player's own client.
     pub(crate) fn force_to(&mut self, entity: Entity, at: Tile) {
         self.put_at(entity, at);
         if let Entity::Player(id) = entity {
@@ -64,6 +64,8 @@ impl Ctx {
         self.after(time, move |cx| cx.take_step(entity));
     }
 
+    /// Takes the next step of an entity's walk. It does nothing if the walk was stopped or replaced, and ends the walk
+    /// if the next tile is no longer walkable.
     pub(crate) fn take_step(&mut self, entity: Entity) {
         let Some(body) = self.body(entity).filter(|body| body.next_step == self.now) else { return };
         let next = body
@@ -88,6 +90,7 @@ impl Ctx {
         }
     }
 
+    /// Returns the time that one straight step takes. In a safe zone, all players move at walking speed.
     pub(crate) fn step_time(&self, entity: Entity) -> Duration {
         match entity {
             Entity::Player(id) if !self.is_in_safe_zone(id) => {

@@ -9,7 +9,8 @@ use crate::ledger::AdminAction;
 use crate::plugins::{Argument, Command, CommandError, Visitor};
 use crate::{plugins, text};
 
-/// A word such as `#1234` makes it the press of a button, which is all that a browser may send.
+/// Runs a command line for a visitor, and tells the visitor if it fails. A word such as `#1234` makes the line the
+/// press of a button, which is all that a browser may send.
 pub(crate) fn run_command(cx: &mut Ctx, visitor: Visitor, line: &str) {
     let mut words: Vec<_> = line.split_whitespace().collect();
     let is_ticket = |word: &&str| word.strip_prefix('#').is_some_and(|number| number.parse::<u16>().is_ok());
@@ -62,7 +63,8 @@ fn commands_for(cx: &Ctx, role: Role) -> impl Iterator<Item = &Command> {
         .filter(move |command| command.role <= role)
 }
 
-/// All names in a few lines, since the log holds six; or else what the commands of one name do.
+/// Returns the lines of `/help`. Without a name, it packs the names of all commands into a few lines, since the log
+/// holds six. With a name, it says what the commands of that name do.
 pub(crate) fn help(cx: &Ctx, role: Role, name: Option<&str>) -> Vec<Text> {
     let first_word = |command: &Command| command.name.split(' ').next().unwrap_or_default();
     let packed =
@@ -85,11 +87,12 @@ pub(crate) fn help(cx: &Ctx, role: Role, name: Option<&str>) -> Vec<Text> {
     }
 }
 
+/// Returns MuMain's command window with all commands that this role has.
 pub(super) fn command_menu(cx: &Ctx, role: Role) -> Unworded {
     Unworded::Menu(commands_for(cx, role).map(menu_entry).collect())
 }
 
-/// The command window's entry for one command that everyone has.
+/// Returns the command window's entry for a command that every player has, or `None` if there is no such command.
 pub(super) fn menu_entry_of(cx: &Ctx, name: &str) -> Option<UnwordedEntry> {
     commands_for(cx, Role::Player).find(|command| command.name == name).map(menu_entry)
 }

@@ -1,5 +1,6 @@
-//! When screens are drawn. The one that asked is drawn in its step. Others are too while the step is cheap, and
-//! otherwise take turns afterwards, so that no change costs more the more people watch.
+//! When screens are drawn. A screen that asked is drawn in the same step. Other screens are too, as long as the step
+//! has done little work, and otherwise they take turns afterwards. A change therefore does not make its step longer
+//! when more people watch.
 
 use std::cell::Cell;
 use std::cmp::Reverse;
@@ -20,21 +21,21 @@ use crate::{plugins, text};
 
 /// A step that has done this much work draws no more screens that did not ask.
 const WORK_PER_STEP: Duration = Duration::from_micros(300);
-/// Between two steps that work off the backlog, which so takes about a twentieth of the channel's time at most.
+/// The pause between two steps that draw the backlog. It limits them to about a twentieth of the channel's time.
 const PAUSE: Duration = Duration::from_millis(5);
 
-/// Why a screen is to be drawn. The later ones come first.
+/// Why a screen is to be drawn. Screens with a later reason in this list are drawn first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Reason {
-    /// Something that all who show the panel may see.
+    /// Something has changed that everyone who shows the panel may see.
     SharedChange,
-    /// Something of its account's, such as its table or its purse.
+    /// Something of the screen's own account has changed, such as its table or its purse.
     OwnChange,
-    /// It is sent even if it looks the same, and with a new ticket.
+    /// The screen has asked. The panel is sent even if it looks the same, and with a new ticket.
     Asked,
 }
 
-/// First come, first served, and nobody stands in it twice.
+/// A queue of screens, in the order of their arrival. No screen is in it twice.
 #[derive(Default)]
 struct Queue {
     order: VecDeque<ConnectionId>,
@@ -53,6 +54,7 @@ impl Queue {
     }
 }
 
+/// The screens that wait to be drawn, and the work that drawing has taken.
 #[derive(Default)]
 pub(super) struct Drawings {
     /// The screens that this step has touched.
@@ -67,15 +69,18 @@ pub(super) struct Drawings {
 }
 
 impl Drawings {
+    /// Marks a screen to be drawn. If it is marked already, the more urgent reason is kept.
     pub fn mark(&mut self, id: ConnectionId, reason: Reason) {
         self.marked.entry(id).and_modify(|known| *known = reason.max(*known)).or_insert(reason);
     }
 
+    /// Adds to the estimated time of all drawing.
     pub fn add_work(&self, work: Duration) {
         self.work.set(self.work.get() + work);
     }
 }
 
+/// Asks the plugin to draw a panel for a visitor. If that fails, the result is a panel that shows the reason.
 pub(super) fn draw(cx: &Ctx, visitor: Visitor, id: PanelId) -> Panel {
     let drawer = plugins::registry(cx).panels.get(&id).ok_or(text!("core.not_available"));
     let drawn = drawer.and_then(|drawer| plugins::ask_plugin(cx, drawer, |draw, world| draw(world, visitor)));
@@ -87,13 +92,14 @@ pub(super) fn draw(cx: &Ctx, visitor: Visitor, id: PanelId) -> Panel {
     panel
 }
 
-/// While the store is behind, drawings would only pile up unseen.
+/// Returns whether this step may draw another screen that did not ask. It may not while the store is behind, since the
+/// drawings would only pile up unseen.
 fn can_draw_more(cx: &Ctx) -> bool {
     work_done(cx) - cx.features.get::<Screens>().drawings.work_before_step < WORK_PER_STEP
         && !cx.is_store_behind()
 }
 
-/// Ends a step.
+/// Draws the marked screens at the end of a step, and queues those for which there is no time.
 pub(crate) fn draw_screens(cx: &mut Ctx) {
     let mut marked: Vec<_> =
         std::mem::take(&mut cx.features.get_mut::<Screens>().drawings.marked).into_iter().collect();
@@ -143,7 +149,7 @@ fn draw_screen(cx: &mut Ctx, id: ConnectionId, reason: Reason) {
         cx.confirm_when_saved();
     }
     if is_new {
-        // Not to be guessed, so that nobody presses faster than the store confirms.
+        // The ticket must be hard to guess, so that nobody presses faster than the store confirms.
         ticket = (ticket + cx.rng.random_range(1..10_000)) % 10_000;
     }
     send_drawing(cx, visitor, showing, Arc::new(panel), ticket);
@@ -171,7 +177,7 @@ fn send_drawing(cx: &mut Ctx, visitor: Visitor, id: PanelId, panel: Arc<Panel>, 
     cx.send_unworded([player], Unworded::Panel(panel, cx.now));
 }
 
-/// The estimated time of all steps so far.
+/// Returns the estimated time of all steps so far.
 pub(crate) fn work_done(cx: &Ctx) -> Duration {
     cx.outbox.work() + cx.features.get::<SavedStates>().work() + cx.features.get::<Screens>().work()
 }

@@ -15,9 +15,10 @@ use crate::ledger::{FeatureState, Output};
 use crate::plugins::Visitor;
 use crate::text;
 
-/// More pages than this make room for themselves by closing the account's others.
+/// The most pages that an account can have open. A further page closes one of the others.
 const PAGES_PER_ACCOUNT: usize = 8;
 
+/// A game client or a browser's page, with the panel that it shows.
 pub(super) struct Screen {
     account: AccountId,
     role: Role,
@@ -25,18 +26,21 @@ pub(super) struct Screen {
     /// Whether it is a client with a command window.
     pub has_menu: bool,
     pub showing: Option<PanelId>,
-    /// What it was last sent, which is what its buttons were made for.
+    /// The panel that the screen was last sent. Its buttons are the ones that can be pressed.
     pub drawn: Option<Arc<Panel>>,
+    /// The number that a press must carry to count as fresh.
     pub ticket: u16,
 }
 
 impl Screen {
-    /// Whether it is sent changes that others cause.
+    /// Returns whether the screen is sent changes that others cause. A page always is, and a client only for a live
+    /// panel.
     pub fn follows_changes(&self) -> bool {
         self.player.is_none() || self.drawn.as_ref().is_some_and(|panel| panel.is_live)
     }
 }
 
+/// All screens of the channel.
 #[derive(Default)]
 pub(crate) struct Screens {
     pub(super) all: BTreeMap<ConnectionId, Screen>,
@@ -59,12 +63,13 @@ impl Screens {
         self.all.entry(id).or_insert(screen)
     }
 
+    /// Returns the connections of an account's screens.
     pub fn of(&self, account: AccountId) -> Vec<ConnectionId> {
         let range = (account, ConnectionId(0))..=(account, ConnectionId(u64::MAX));
         self.by_account.range(range).map(|(_, id)| *id).collect()
     }
 
-    /// The estimated time that has gone into panels.
+    /// Returns the estimated time that has gone into panels.
     pub fn work(&self) -> Duration {
         self.drawings.work.get()
     }
@@ -78,7 +83,7 @@ pub(crate) fn visitor(cx: &Ctx, id: PlayerId) -> Option<Visitor> {
     Some(Visitor { account, name: player.name(), role: player.role, player: Some(id), screen })
 }
 
-/// `None` until its account is loaded.
+/// Returns the visitor at a screen, or `None` if there is no such screen or its account is not loaded yet.
 pub(super) fn visitor_at(cx: &Ctx, id: ConnectionId) -> Option<Visitor> {
     let Screen { account, role, player, .. } = *cx.features.get::<Screens>().all.get(&id)?;
     Some(Visitor { account, name: cx.name_of(account)?, role, player, screen: id })
@@ -173,6 +178,7 @@ fn tell_pages(cx: &mut Ctx, account: AccountId, text: &Text, tone: Tone, but: Op
     }
 }
 
+/// Returns the open pages of the accounts for which `of` is true.
 pub(crate) fn pages(cx: &Ctx, of: impl Fn(AccountId) -> bool) -> Vec<ConnectionId> {
     let pages = cx
         .features
@@ -183,6 +189,7 @@ pub(crate) fn pages(cx: &Ctx, of: impl Fn(AccountId) -> bool) -> Vec<ConnectionI
     pages.map(|(id, _)| *id).collect()
 }
 
+/// Handles a page's request to open a panel or to press a button.
 pub(crate) fn handle_page(cx: &mut Ctx, id: ConnectionId, request: PageRequest) {
     match request {
         PageRequest::Open { account, .. } if cx.is_barred(account) => cx.outbox.push(Output::Close(id)),
@@ -205,7 +212,7 @@ pub(crate) fn handle_page(cx: &mut Ctx, id: ConnectionId, request: PageRequest) 
     }
 }
 
-/// Does nothing until its account is loaded.
+/// Has a newly opened page drawn. It does nothing until the page's account is loaded.
 pub(crate) fn draw_new_page(cx: &mut Ctx, id: ConnectionId) {
     if let Some((visitor, panel)) =
         visitor_at(cx, id).and_then(|at| Some((at, cx.features.get::<Screens>().all[&id].showing?)))
@@ -215,6 +222,7 @@ pub(crate) fn draw_new_page(cx: &mut Ctx, id: ConnectionId) {
     }
 }
 
+/// Forgets a screen. If it is a page, it no longer keeps its account on the channel.
 pub(crate) fn forget_screen(cx: &mut Ctx, id: ConnectionId) {
     if let Some(screen) = cx.features.get_mut::<Screens>().all.remove(&id) {
         cx.features.get_mut::<Screens>().by_account.remove(&(screen.account, id));
@@ -227,7 +235,8 @@ fn close_page(cx: &mut Ctx, id: ConnectionId) {
     cx.outbox.push(Output::Close(id));
 }
 
-/// Whether the screen was sent this button with this ticket, and would be sent it again now.
+/// Checks that the screen was sent this button with this ticket, and would be sent it again now. Fails if the press is
+/// stale.
 pub(super) fn accept_press(cx: &mut Ctx, visitor: Visitor, command: &str, ticket: &str) -> Result<(), Text> {
     let has_it = |panel: &Panel| panel.buttons.iter().any(|button| button.command == command);
     let screen = cx
@@ -250,7 +259,7 @@ pub(super) fn accept_press(cx: &mut Ctx, visitor: Visitor, command: &str, ticket
     Err(text!("core.stale_button"))
 }
 
-/// After a command that worked. A press uses up its ticket.
+/// Has an account's screens drawn again after a command that worked. A press uses up its ticket.
 pub(super) fn redraw_after_command(cx: &mut Ctx, visitor: Visitor, was_pressed: bool) {
     redraw_for(cx, visitor.account);
     if was_pressed {
@@ -258,6 +267,7 @@ pub(super) fn redraw_after_command(cx: &mut Ctx, visitor: Visitor, was_pressed: 
     }
 }
 
+/// Notes that the player's client has a command window, and sends it the commands the first time that it asks.
 pub(crate) fn ask_for_menu(cx: &mut Ctx, id: PlayerId) {
     let Some(visitor) = self::visitor(cx, id) else { return };
     if screen_of(cx, visitor).is_some_and(|screen| !std::mem::replace(&mut screen.has_menu, true)) {
@@ -265,7 +275,8 @@ pub(crate) fn ask_for_menu(cx: &mut Ctx, id: PlayerId) {
     }
 }
 
-/// MuMain empties its command window whenever it is sent its character, and asks again.
+/// Forgets that the client was sent its commands. MuMain empties its command window whenever it is sent its character,
+/// and then asks again.
 pub(crate) fn forget_menu(cx: &mut Ctx, id: PlayerId) {
     let Some(connection) = cx.players.connection_of(id) else { return };
     if let Some(screen) = cx.features.get_mut::<Screens>().all.get_mut(&connection) {
@@ -273,7 +284,7 @@ pub(crate) fn forget_menu(cx: &mut Ctx, id: PlayerId) {
     }
 }
 
-/// A game client stops following its panel, and its command window lists all commands again.
+/// Closes a game client's panel. Its command window then lists all commands again.
 pub(crate) fn close_panel(cx: &mut Ctx, id: PlayerId) {
     let connection = cx.players[id].connection;
     let role = cx.players[id].role;

@@ -5,8 +5,11 @@ use devias_protocol::PacketCode;
 use crate::kernel::texts::Text;
 use crate::text;
 
-/// What a player asked for by a click or a key. Clients also ask after many things by themselves, such as quests,
-/// friends and the castle's owner; those are left out, or every login would bring a screenful of refusals.
+/// Returns the refusal for a missing feature that a player asked for by a click or a key, or `None` for any other
+/// packet.
+///
+/// Clients also ask for many things by themselves, such as quests, friends and the castle's owner. Those requests get
+/// no refusal, or every login would bring a screenful of them.
 pub(crate) fn feature_asked_for(code: PacketCode, packet: &[u8]) -> Option<Text> {
     Some(match (code.code, code.subcode) {
         (0x3F, Some(0x01 | 0x02 | 0x05 | 0x06)) => text!("core.no_personal_stores"),

@@ -1,6 +1,7 @@
-//! Each player's share of the channel. Past it, that player's requests wait, and nobody else's do.
+//! Each player's share of the channel's time. A player who has used its share must wait, and nobody else does.
 //!
-//! The world has no clock, so work is estimated from what a step produces. The same inputs then wait the same time.
+//! The world has no clock, so work is estimated from what a step produces. The same inputs therefore always wait for
+//! the same time.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
@@ -16,7 +17,7 @@ use crate::{screens, text};
 
 /// One account gets a hundredth of the channel's time. Real play takes under a tenth of that.
 const SHARES: u32 = 100;
-/// So much work may come at once.
+/// An account may cause this much work at once.
 const WORK_BURST: Duration = Duration::from_millis(20);
 /// One account adds four rows a second to the database's ledgers, on average.
 const TIME_PER_ROW: Duration = Duration::from_millis(250);
@@ -35,7 +36,7 @@ enum Payer {
     BeforeLogin(ConnectionId),
 }
 
-/// When all that a payer has used would be used up at the allowed pace.
+/// The moments at which a payer's work and rows so far would be paid off, at the allowed pace.
 #[derive(Debug, Clone, Copy, Default)]
 struct Spent {
     work: Moment,
@@ -50,6 +51,7 @@ impl Spent {
     }
 }
 
+/// What each account has used of its share, and the requests that wait because of it.
 #[derive(Default)]
 pub(crate) struct Budgets {
     spent: BTreeMap<Payer, Spent>,
@@ -58,7 +60,7 @@ pub(crate) struct Budgets {
     /// When to look at each paused connection again.
     turns: BTreeSet<(Moment, ConnectionId)>,
     next_sweep: Moment,
-    /// Nobody is made to wait. Tests send an hour's requests in one instant.
+    /// Whether the budgets are off, so that nobody must wait. Tests send an hour's requests in one instant.
     pub are_lifted: bool,
 }
 
@@ -109,7 +111,7 @@ impl Budgets {
         notices::finish_step(cx);
     }
 
-    /// A browser cannot be paused, so what it asks past the budget is refused.
+    /// Serves a page's request, or refuses it if the account is past its budget. A browser cannot be paused.
     pub fn take_page_request(&mut self, cx: &mut Ctx, page: ConnectionId, request: PageRequest) {
         let (PageRequest::Open { account, .. } | PageRequest::Press { account, .. }) = request;
         let payer = Payer::Account(account);
@@ -126,6 +128,7 @@ impl Budgets {
         notices::finish_step(cx);
     }
 
+    /// Returns when a paused connection is next to be looked at, or `None` if none is paused.
     pub fn next_turn(&self) -> Option<Moment> {
         self.turns.first().map(|(due, _)| *due)
     }
@@ -161,13 +164,14 @@ impl Budgets {
         notices::finish_step(cx);
     }
 
-    /// The socket is gone, and its unanswered requests with it.
+    /// Drops the waiting requests of a socket that is gone.
     pub fn forget(&mut self, connection: ConnectionId) {
         self.queues.remove(&connection);
     }
 }
 
-/// Each new item, delivery and ledger line takes a serial. The books count the lines that take none.
+/// Counts the database rows that this run has made. Each new item, delivery and ledger line takes a serial, and the
+/// books count the lines that take none.
 fn rows_made(cx: &Ctx) -> i64 {
     cx.serials.last() + cx.books.items_moved()
 }

@@ -19,26 +19,26 @@ use crate::{games, plugins};
 /// What a server decides for a world, apart from its data.
 #[derive(Debug, Clone)]
 pub struct ChannelSettings {
-    /// The same seed and inputs give the same outputs.
+    /// The seed of the world's random numbers. The same seed and inputs give the same outputs.
     pub seed: [u8; 32],
-    /// Of days and schedules.
+    /// The time zone in which days and schedules are counted.
     pub time_zone: TimeZone,
     /// Whether `/clock` may move the calendar.
     pub rehearsal: bool,
-    /// Game masters get in even so.
+    /// The most accounts that can be logged in. Game masters and admins get in even when the channel is full.
     pub max_players: usize,
     /// The address of the players' site, if there is one.
     pub site: Option<String>,
 }
 
-/// Everything that can happen to a world, but for the passing of time.
+/// Everything that can happen to a world, except the passing of time.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Input {
     /// A game client has opened a socket.
     Connected(ConnectionId),
-    /// It has sent something.
+    /// A game client has sent a request.
     Request(ConnectionId, ClientMessage),
-    /// From a browser's page.
+    /// A browser's page has sent a request.
     Page(ConnectionId, PageRequest),
     /// A socket or a page is gone.
     Disconnected(ConnectionId),
@@ -46,7 +46,8 @@ pub enum Input {
     Store(StoreReply),
     /// An admin's order, and the line to log if it [has an effect](Order::has_effect). One checkpoint saves both.
     Order(Order, Option<AdminAction>),
-    /// Cuts sessions short and logs everyone out. Write checkpoints until [`Channel::is_saved`].
+    /// The server is stopping. This cuts sessions short and logs everyone out. Afterwards, write checkpoints until
+    /// [`Channel::is_saved`].
     Shutdown,
 }
 
@@ -55,7 +56,7 @@ pub enum Input {
 pub enum Urgency {
     /// Nothing has changed, or a checkpoint is still being written.
     None,
-    /// Ordinary progress, to be saved within a second or two.
+    /// There is ordinary progress, which should be saved within a second or two.
     Soon,
     /// Someone is waiting to be told that something is safe.
     Now,
@@ -68,16 +69,17 @@ pub struct Channel {
 }
 
 impl Channel {
-    /// With every standing map populated.
+    /// Creates a world, with the monsters of every standing map in place.
     pub fn new(game: Game, settings: ChannelSettings, run: Run, now: Now) -> Channel {
         Channel { cx: new_world(game, settings, run, now), budgets: Budgets::default() }
     }
 
+    /// Turns the players' budgets off or on again, for the test kit.
     pub(crate) fn lift_budgets(&mut self, are_lifted: bool) {
         self.budgets.are_lifted = are_lifted;
     }
 
-    /// The world, for questions. Only an [`Input`] or the passing of time changes it.
+    /// Returns the world, to ask it questions. Only an [`Input`] or the passing of time changes it.
     pub fn world(&self) -> &World {
         as_world(&self.cx)
     }
@@ -135,34 +137,35 @@ impl Channel {
         result
     }
 
-    /// When [`advance`](Self::advance) next has something to do.
+    /// Returns when [`advance`](Self::advance) next has something to do, or `None` if nothing is planned.
     pub fn next_deadline(&self) -> Option<Moment> {
         let hooks = (!self.cx.notices.is_empty()).then_some(self.cx.now);
         [hooks, self.cx.timers.next_due(), self.budgets.next_turn()].into_iter().flatten().min()
     }
 
-    /// All that may be told by now, in order. Texts for game clients become words here, once for each broadcast.
+    /// Takes all output that may be sent by now, in order. Texts for game clients become words here, once for each
+    /// broadcast.
     pub fn drain_output(&mut self) -> impl Iterator<Item = Output> {
         self.cx.outbox.drain(&self.cx.data.texts)
     }
 
-    /// When to call [`take_checkpoint`](Self::take_checkpoint).
+    /// Returns how soon [`take_checkpoint`](Self::take_checkpoint) should be called.
     pub fn checkpoint_urgency(&self) -> Urgency {
         checkpoints::checkpoint_urgency(&self.cx)
     }
 
-    /// Everything that has changed. Write it in one transaction, retrying as needed, and answer with
-    /// [`StoreReply::Saved`]. `None` while the urgency is [`Urgency::None`].
+    /// Takes everything that has changed. Write it in one transaction, retrying as needed, and answer with
+    /// [`StoreReply::Saved`]. Returns `None` while the urgency is [`Urgency::None`].
     pub fn take_checkpoint(&mut self) -> Option<Checkpoint> {
         checkpoints::take_checkpoint(&mut self.cx)
     }
 
-    /// Whether the store has confirmed everything.
+    /// Returns whether the store has confirmed every change.
     pub fn is_saved(&self) -> bool {
         !self.cx.saving.is_writing() && self.checkpoint_urgency() == Urgency::None
     }
 
-    /// Accounts that are logged in.
+    /// Returns how many accounts are logged in.
     pub fn population(&self) -> usize {
         self.cx.accounts.logged_in()
     }
@@ -183,7 +186,8 @@ impl Channel {
         is_claimed || feature_asked_for(code, packet) != feature_asked_for(code, &[])
     }
 
-    /// After a panic has been caught: the plugin whose code was running, if any. The channel is of no further use.
+    /// Returns the plugin whose code was running, if any. Call it after a panic has been caught. The channel is of no
+    /// further use then.
     pub fn plugin_to_blame(&self) -> Option<&'static str> {
         plugins::running_plugin(&self.cx)
     }

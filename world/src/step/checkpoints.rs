@@ -8,6 +8,7 @@ use crate::kernel::DeliveryId;
 use crate::ledger::{Checkpoint, CheckpointNumber, Claim, NOTICEABLE, News, StoreReply};
 use crate::{games, screens};
 
+/// Returns how soon the next checkpoint should be taken. Only one checkpoint is written at a time.
 pub(super) fn checkpoint_urgency(cx: &Ctx) -> Urgency {
     let changed = || {
         cx.players.have_changed()
@@ -22,6 +23,8 @@ pub(super) fn checkpoint_urgency(cx: &Ctx) -> Urgency {
     }
 }
 
+/// Collects all changes into a checkpoint. Returns `None` if there is nothing to save, or if the last checkpoint is
+/// still being written.
 pub(super) fn take_checkpoint(cx: &mut Ctx) -> Option<Checkpoint> {
     if checkpoint_urgency(cx) == Urgency::None {
         return None;
@@ -57,6 +60,7 @@ fn checkpoint_saved(cx: &mut Ctx, number: CheckpointNumber, repeated: &[Delivery
     }
 }
 
+/// Passes an answer or news from the store to the features that it concerns.
 pub(super) fn handle_store_reply(cx: &mut Ctx, reply: StoreReply) {
     match reply {
         StoreReply::Authenticated { connection, outcome } => logins::authenticated(cx, connection, outcome),

@@ -24,13 +24,13 @@ pub enum Order {
     Kick(Name),
     /// Delivers new items.
     Give {
-        /// Who gets them.
+        /// Who gets the items.
         to: Recipient,
         /// An account gets at most one delivery with each key.
         key: String,
-        /// What each of them is.
+        /// The item to give.
         item: ItemView,
-        /// How many there are.
+        /// How many of that item to give.
         count: u8,
     },
     /// Opens the dungeons of this name now, whatever their schedules say.
@@ -54,7 +54,7 @@ pub enum Order {
 }
 
 impl Order {
-    /// Whether the order would be carried out now. A kick, for example, needs its character to be online.
+    /// Returns whether the order would be carried out now. A kick, for example, needs its character to be online.
     pub fn has_effect(&self, world: &World) -> bool {
         let cx = &world.cx;
         match self {

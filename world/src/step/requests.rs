@@ -17,7 +17,8 @@ use crate::kernel::{ConnectionId, PlayerId};
 use crate::space::Entity;
 use crate::{games, plugins, screens, text};
 
-/// There is no arm for the rest, so a new request does not compile until it is given its kind.
+/// Returns the kind of action that a request is. The match has no catch-all arm, so a new request does not compile
+/// until it is given its kind.
 fn action_of(request: &ClientMessage, player: &Player) -> Action {
     use ClientMessage::*;
     match request {
@@ -45,7 +46,8 @@ fn action_of(request: &ClientMessage, player: &Player) -> Action {
     }
 }
 
-/// The reply that frees a client which has locked itself for a request. Outside the world there is no player.
+/// Returns the refusal that frees a client which has locked itself for this request, or `None` if the request locks
+/// nothing. `player` is `None` outside the world.
 fn unlocking_refusal(request: &ClientMessage, player: Option<&Player>) -> Option<ServerMessage> {
     let character = player.map(Player::character);
     Some(match request {
@@ -73,6 +75,7 @@ fn unlocking_refusal(request: &ClientMessage, player: Option<&Player>) -> Option
     })
 }
 
+/// Passes a client's request to the rule that answers it, or refuses it if the player's state forbids it.
 pub(super) fn handle_request(cx: &mut Ctx, connection: ConnectionId, message: ClientMessage) {
     let Some(player) = cx.accounts.hear_from(connection, cx.calendar.wall()) else { return };
     match (message, player) {
@@ -188,7 +191,8 @@ fn handle_play(cx: &mut Ctx, id: PlayerId, message: ClientMessage) {
     }
 }
 
-/// A plugin's packet. Without one, what a player asked for is refused aloud and all else is ignored.
+/// Passes a packet that the protocol does not know to the plugin that has claimed it. Without such a plugin, a request
+/// that a player made is refused in words, and any other is ignored.
 fn handle_other(cx: &mut Ctx, id: PlayerId, code: PacketCode, packet: &[u8]) {
     let registry = plugins::registry(cx).clone();
     if let Some((_, handler)) = registry.packets.iter().find(|(claimed, _)| claimed.covers(code)) {

@@ -40,7 +40,7 @@ use crate::plugins::{Game, Plugins, Registry};
 use crate::screens::Screens;
 use crate::{games, plugins};
 
-/// The state of every feature, as it is before anything is loaded. A new feature adds its own here.
+/// Returns the state of every feature, as it is before anything is loaded. A new feature adds its own here.
 fn feature_states(registry: Arc<Registry>, site: Option<String>) -> FeatureStates {
     let mut states = FeatureStates::default();
     states.add(Vetoes::new(plugins::ask_vetoes));
@@ -77,7 +77,8 @@ fn feature_states(registry: Arc<Registry>, site: Option<String>) -> FeatureState
     states
 }
 
-/// A world with every standing map populated. No plugin's code runs before its first step, where a panic can be caught.
+/// Creates a world, with the monsters of every standing map in place. No plugin's code runs before the first step,
+/// where a panic can be caught.
 pub(crate) fn new_world(game: Game, settings: ChannelSettings, mut run: Run, now: Now) -> Ctx {
     let mut cx = Ctx {
         data: game.data,

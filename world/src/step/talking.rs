@@ -10,6 +10,7 @@ use crate::kernel::PlayerId;
 use crate::plugins::{PluginError, Registry};
 use crate::{games, plugins, text};
 
+/// Registers the core's own NPC windows and talk hooks.
 pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
     registry
         .npc_window(NpcWindow::Merchant, |world, player, npc| shops::open_shop(&mut world.cx, player, npc))?;
@@ -26,6 +27,8 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
     Ok(())
 }
 
+/// Handles a player's click on an NPC. The talk hooks run first, and then the NPC's window opens unless a hook has
+/// replaced it.
 pub(super) fn talk(cx: &mut Ctx, id: PlayerId, target: ObjectId) {
     let player = &cx.players[id];
     let found = cx.instances[player.instance()].monsters.get(target.0).map(|npc| (npc, &cx.monsters[npc]));

@@ -8,6 +8,8 @@ use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
 use crate::{plugins, text};
 
+/// Uses an item from the bag. If it is not used, the client gets a refusal, and the player is told the reason if there
+/// is one.
 pub(super) fn use_item(cx: &mut Ctx, id: PlayerId, slot: Slot, target: Slot, removes: bool) {
     let used = try_use(cx, id, slot, target, removes);
     if used != Ok(true) {
@@ -18,7 +20,8 @@ pub(super) fn use_item(cx: &mut Ctx, id: PlayerId, slot: Slot, target: Slot, rem
     }
 }
 
-/// Players hold the potion key down, so a cooldown is `Ok(false)` and is refused without words.
+/// Returns whether the item was used. Players hold the potion key down, so a cooldown is `Ok(false)` and is refused
+/// without words.
 fn try_use(cx: &mut Ctx, id: PlayerId, slot: Slot, target: Slot, removes: bool) -> Result<bool, Text> {
     let data = cx.data.clone();
     let player = &cx.players[id];

@@ -11,7 +11,7 @@ use crate::plugins::Argument::{Optional, Phrase, Word};
 use crate::plugins::{Arguments, Command, PluginError, Registry};
 use crate::{screens, text};
 
-/// In the order of [`Attribute::ALL`].
+/// The commands that add points to one attribute, in the order of [`Attribute::ALL`].
 const ADD_TO_ONE: [&str; 5] = ["addstr", "addagi", "addvit", "addene", "addcmd"];
 
 /// The address of the players' site, if there is one.
@@ -23,8 +23,10 @@ impl FeatureState for Site {}
 #[derive(Default)]
 pub(crate) struct NextPost(Moment);
 
+/// When each player may next use `/post`.
 pub(crate) type Posters = SideTable<PlayerId, NextPost>;
 
+/// Registers `/help`, `/close`, `/web`, `/post` and the commands that spend points.
 pub(super) fn register(registry: &mut Registry) -> Result<(), PluginError> {
     registry.core_command(
         Command::new("help", text!("core.help_help")).takes(&[Optional("NAME"), Optional("WORD")]),

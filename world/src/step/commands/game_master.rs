@@ -14,6 +14,7 @@ use crate::seed::Parser;
 use crate::space::Entity;
 use crate::{games, step, text};
 
+/// Registers the game masters' commands that change a character or the world.
 pub(super) fn register(registry: &mut Registry) -> Result<(), PluginError> {
     let mut add = for_game_masters(registry);
     add(
@@ -46,7 +47,7 @@ fn item(cx: &mut Ctx, id: PlayerId, arguments: &mut Arguments) -> Outcome {
     cx.exchange(id, &[], &pieces).map_err(|_| text!("core.bag_full").into())
 }
 
-/// Presenting a character anew would raise the dead.
+/// Fails if the player is dead. Sending the character again would bring it back to life.
 fn check_alive(cx: &Ctx, id: PlayerId) -> Outcome {
     if cx.players[id].is_dead() { Err(text!("core.not_now").into()) } else { Ok(()) }
 }

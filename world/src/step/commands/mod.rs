@@ -13,6 +13,7 @@ use crate::kernel::texts::Text;
 use crate::kernel::{PlayerId, Role};
 use crate::plugins::{Argument, Arguments, Command, CommandError, PluginError, Registry};
 
+/// Registers the core's chat commands. Fails if one of their names is taken.
 pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
     everyone::register(registry)?;
     moving::register(registry)?;
@@ -20,10 +21,11 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
     game_master::register(registry)
 }
 
+/// The result of running a command.
 pub(crate) type Outcome = Result<(), CommandError>;
 type Handler = fn(&mut Ctx, PlayerId, &mut Arguments) -> Outcome;
 
-/// Registers commands that only game masters and admins have.
+/// Returns a function that registers a command which only game masters and admins have.
 pub(crate) fn for_game_masters(
     registry: &mut Registry,
 ) -> impl FnMut(&'static str, Text, &[Argument], Handler) -> Result<(), PluginError> {

@@ -17,6 +17,7 @@ use crate::text;
 const USUAL_MUTE_MINUTES: u32 = 60;
 const LONGEST_MUTE_MINUTES: u32 = 366 * 24 * 60;
 
+/// Registers the commands that keep order, and the saved state of a mute.
 pub(super) fn register(registry: &mut Registry) -> Result<(), PluginError> {
     registry.saved_state::<Mute>()?;
     let mut add = for_game_masters(registry);
@@ -35,6 +36,7 @@ fn named(cx: &Ctx, arguments: &mut Arguments) -> Result<PlayerId, CommandError> 
     Ok(found.ok_or(text!("core.not_online", name = typed))?)
 }
 
+/// Reads a player's name. Fails if that player is not online, or if its role is not below the caller's.
 fn named_subordinate(cx: &Ctx, id: PlayerId, arguments: &mut Arguments) -> Result<PlayerId, CommandError> {
     let other = named(cx, arguments)?;
     if cx.players[other].role >= cx.players[id].role {

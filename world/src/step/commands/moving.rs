@@ -12,6 +12,7 @@ use crate::plugins::{Arguments, Command, CommandError, PluginError, Registry};
 use crate::seed::{Field, Parser};
 use crate::text;
 
+/// Registers `/move`.
 pub(super) fn register(registry: &mut Registry) -> Result<(), PluginError> {
     registry.core_command(Command::new("move", text!("core.help_move")).takes(&[Phrase("PLACE")]), run)
 }

@@ -8,6 +8,7 @@ use crate::kernel::{ConnectionId, Pace, Role};
 use crate::ledger::{Generation, Output};
 use crate::screens;
 
+/// Greets a new game client. The connection is closed at once if no id is left for it.
 pub(crate) fn connect(cx: &mut Ctx, id: ConnectionId) {
     let Some(object) = cx.accounts.objects.insert(id).map(ObjectId) else {
         cx.outbox.push(Output::Close(id));
@@ -28,6 +29,8 @@ pub(crate) fn connect(cx: &mut Ctx, id: ConnectionId) {
     cx.outbox.send(id, ServerMessage::Welcome(object));
 }
 
+/// Forgets a connection or a page: its character leaves the world, and its account is logged out. The socket is not
+/// closed.
 pub(crate) fn disconnect(cx: &mut Ctx, id: ConnectionId) {
     take_character_out_of_world(cx, id);
     screens::forget_screen(cx, id);
@@ -41,11 +44,13 @@ pub(crate) fn disconnect(cx: &mut Ctx, id: ConnectionId) {
     }
 }
 
+/// Disconnects a client or a page, and has the server close its socket.
 pub(crate) fn close(cx: &mut Ctx, id: ConnectionId) {
     disconnect(cx, id);
     cx.outbox.push(Output::Close(id));
 }
 
+/// Closes every page and every game client's connection.
 pub(crate) fn close_all_connections(cx: &mut Ctx) {
     for page in screens::pages(cx, |_| true) {
         close(cx, page);
@@ -55,6 +60,7 @@ pub(crate) fn close_all_connections(cx: &mut Ctx) {
     }
 }
 
+/// Takes the connection's character out of the world, if it has one there, and returns it and the vault to the account.
 pub(super) fn take_character_out_of_world(cx: &mut Ctx, id: ConnectionId) {
     let Some(player) = cx.accounts.connections.get(&id).and_then(|connection| connection.player) else {
         return;

@@ -11,8 +11,11 @@ use crate::ledger::{AccountRecord, CheckpointNumber, NotLoaded, Output, StoreReq
 use crate::screens::Screens;
 use crate::{screens, text};
 
+/// The wait before the store is asked again for an account that could not be loaded and is still needed.
 const LOAD_AGAIN: Duration = Duration::from_secs(10);
 
+/// Takes the store's answer to a request for an account. It completes the login and draws the waiting pages, or refuses
+/// them.
 pub(crate) fn account_loaded(cx: &mut Ctx, id: AccountId, record: Result<AccountRecord, NotLoaded>) {
     let Some(account) = cx.accounts.held.get_mut(&id).filter(|account| !account.loaded) else { return };
     let connection = account.connection;
@@ -57,7 +60,8 @@ fn refuse_unloaded_account(cx: &mut Ctx, id: AccountId, why: NotLoaded) {
     cx.after(LOAD_AGAIN, move |cx| cx.hold_account_if_wanted(id));
 }
 
-/// Another channel has asked for it. Pages make way, since they follow it there; a seat or a live client does not.
+/// Gives up an account that another channel has asked for, by closing its connections. Open pages do not prevent that,
+/// since they follow the account there. A seat at a table or a live client does.
 pub(crate) fn yield_account(cx: &mut Ctx, id: AccountId) {
     let Some(account) = cx.accounts.held.get(&id).filter(|account| account.loaded) else { return };
     let client = account.connection;
@@ -72,10 +76,12 @@ pub(crate) fn yield_account(cx: &mut Ctx, id: AccountId) {
     }
 }
 
+/// Gives back to the store the accounts that were waiting for this checkpoint.
 pub(crate) fn release_accounts(cx: &mut Ctx, saved: CheckpointNumber) {
     let done: Vec<_> = cx.accounts.leaving.extract_if(.., |_, awaited| *awaited <= saved).collect();
     let mut released = Vec::new();
-    // One that the store has yet to answer for stays, or that answer could be taken for a later request's.
+    // An account that is still loading stays. Otherwise the store's answer could be mistaken for the answer to a later
+    // request.
     for (id, _) in done.into_iter().filter(|(id, _)| cx.accounts.is_loaded(*id)).collect::<Vec<_>>() {
         // Something may have been saved for the account since it left.
         if cx.features.iter().any(|feature| feature.has_changes_of(id)) {

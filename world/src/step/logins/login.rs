@@ -10,13 +10,15 @@ use crate::ledger::{Credentials, Generation, Output, StoreRequest};
 use crate::screens::Screens;
 use crate::{screens, text};
 
+/// A connection is closed after this many logins with a wrong password or an unknown account.
 const ATTEMPTS: u8 = 5;
 /// Clients ping every 20 seconds, so one that has been silent for this long is gone.
 const SILENCE: SignedDuration = SignedDuration::from_secs(30);
-/// MuMain logs in again by itself, so a kick alone would keep nobody out. It also covers a banned account's
-/// logins that were under way.
+/// How long a kicked account is refused. MuMain logs in again by itself, so a kick alone would keep nobody out. This
+/// time also covers a banned account's logins that were under way.
 const BARRED_FOR: SignedDuration = SignedDuration::from_secs(60);
 
+/// Starts a login by asking the store to check the password. A client of an unknown version is refused and closed.
 pub(crate) fn log_in(cx: &mut Ctx, id: ConnectionId, login: Login) {
     let Some(connection) = cx.accounts.connections.get_mut(&id).filter(|c| c.stage == Stage::Greeted) else {
         return;
@@ -32,6 +34,7 @@ pub(crate) fn log_in(cx: &mut Ctx, id: ConnectionId, login: Login) {
     cx.outbox.push(Output::Store(request));
 }
 
+/// Takes the store's verdict on a password, and goes on with the login or refuses it.
 pub(crate) fn authenticated(cx: &mut Ctx, id: ConnectionId, outcome: Result<Credentials, LoginResult>) {
     if cx.accounts.connections.get(&id).is_some_and(|connection| connection.stage == Stage::Authenticating)
         && let Err(refusal) = outcome.and_then(|credentials| take_account(cx, id, credentials))
@@ -78,10 +81,12 @@ fn take_account(cx: &mut Ctx, id: ConnectionId, credentials: Credentials) -> Res
     Ok(())
 }
 
+/// Returns whether a client has sent nothing for so long that it counts as gone.
 pub(super) fn has_fallen_silent(cx: &Ctx, id: ConnectionId) -> bool {
     cx.calendar.wall().duration_since(cx.accounts.connections[&id].last_heard) >= SILENCE
 }
 
+/// Tells a client why its login failed. The connection is closed after too many wrong guesses.
 pub(super) fn refuse_login(cx: &mut Ctx, id: ConnectionId, refusal: LoginResult) {
     let Some(connection) = cx.accounts.connections.get_mut(&id) else { return };
     connection.stage = Stage::Greeted;
@@ -95,7 +100,7 @@ pub(super) fn refuse_login(cx: &mut Ctx, id: ConnectionId, refusal: LoginResult)
     }
 }
 
-/// Logs it out, and refuses its logins for a minute, since clients reconnect by themselves.
+/// Logs a player out, and refuses its account's logins for a minute, since clients reconnect by themselves.
 pub(crate) fn kick(cx: &mut Ctx, id: PlayerId) {
     let Some(account) = cx.players.get(id).map(|player| player.character().account) else { return };
     cx.accounts.barred.insert(account, cx.calendar.wall() + BARRED_FOR);
@@ -112,11 +117,14 @@ pub(crate) fn log_account_out(cx: &mut Ctx, account: AccountId) {
     }
 }
 
+/// Kicks a player, and bans its account with the next checkpoint.
 pub(crate) fn ban(cx: &mut Ctx, id: PlayerId) {
     cx.accounts.banned.push(cx.players[id].character().account);
     kick(cx, id);
 }
 
+/// Takes a client's character out of the world, and sends the client to the screen that `logout` names. The client
+/// hears of it only when the character is saved.
 pub(crate) fn log_out(cx: &mut Ctx, id: ConnectionId, logout: Logout) {
     connections::take_character_out_of_world(cx, id);
     cx.outbox.send(id, ServerMessage::LoggedOut(logout));
@@ -131,7 +139,8 @@ pub(crate) fn log_out(cx: &mut Ctx, id: ConnectionId, logout: Logout) {
     }
 }
 
-/// Logs out the account's client if it is of an earlier generation, and closes its pages if this one is new.
+/// Logs out the account's client if its login is of an earlier generation. If this generation is new to the channel,
+/// the account's pages are closed too.
 pub(crate) fn end_logins_before(cx: &mut Ctx, id: AccountId, generation: Generation) {
     let Some(account) = cx.accounts.held.get_mut(&id).filter(|account| account.loaded) else { return };
     let is_new = account.generation < generation;

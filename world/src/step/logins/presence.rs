@@ -8,6 +8,7 @@ use crate::kernel::{ConnectionId, PlayerId, Role};
 use crate::space::Body;
 use crate::{games, step};
 
+/// Puts a character into the world, sends it to its client, and returns the new player's id.
 pub(super) fn enter_world(
     cx: &mut Ctx,
     connection: ConnectionId,
@@ -35,7 +36,8 @@ pub(super) fn enter_world(
     id
 }
 
-/// Returns the character and the vault, to rest in their account.
+/// Takes a player out of its window, session, party and map. Returns its character and its vault, which go back to the
+/// account.
 pub(super) fn leave_world(cx: &mut Ctx, id: PlayerId) -> Option<(Hero, Vault)> {
     windows::close_window(cx, id);
     games::leave_session_by_disconnecting(cx, id);

@@ -12,7 +12,7 @@ use crate::features::{deliveries, travel};
 use crate::kernel::{ConnectionId, Role};
 use crate::ledger::{Character, CharacterRecord, Output, Place, StoreRequest};
 
-/// As many as the client can show.
+/// The most characters that an account can have, which is as many as the client can show.
 const SLOTS: u8 = 5;
 
 impl Account {
@@ -35,6 +35,7 @@ fn role_of(cx: &Ctx, id: ConnectionId) -> Role {
     cx.accounts.connections.get(&id).map_or(Role::Player, |connection| connection.role)
 }
 
+/// Sends a client its account's characters, and which classes it has unlocked.
 pub(crate) fn list_characters(cx: &mut Ctx, id: ConnectionId) {
     let role = role_of(cx, id);
     let Some((_, account)) = cx.accounts.of(id) else { return };
@@ -51,6 +52,7 @@ pub(crate) fn list_characters(cx: &mut Ctx, id: ConnectionId) {
     cx.outbox.send(id, ServerMessage::Characters { characters, unlocked });
 }
 
+/// Checks a request for a new character, and asks the store to add it. The client is told at once if it is refused.
 pub(crate) fn create_character(cx: &mut Ctx, id: ConnectionId, name: Name, class: ClassId) {
     match new_character(cx, id, name, class) {
         // Names are unique across the server, so the store has the last word.
@@ -81,6 +83,7 @@ fn new_character(
     Ok(record)
 }
 
+/// Takes the store's answer about a new character, and tells the client.
 pub(crate) fn character_created(cx: &mut Ctx, record: CharacterRecord, stored: bool) {
     let Character { account, name, slot, class, .. } = record.character;
     let Some(account) = cx.accounts.held.get_mut(&account).filter(|account| account.creating) else {
@@ -98,6 +101,7 @@ pub(crate) fn character_created(cx: &mut Ctx, record: CharacterRecord, stored: b
     }
 }
 
+/// Deletes a character if `code` is the account's password. The client hears of it only when that is saved.
 pub(crate) fn delete_character(cx: &mut Ctx, id: ConnectionId, name: Name, code: &Password) {
     let confirmed = cx.accounts.connections.get(&id).is_some_and(|connection| connection.code.matches(code));
     let account = cx.accounts.of(id).filter(|_| confirmed);
@@ -113,6 +117,8 @@ pub(crate) fn delete_character(cx: &mut Ctx, id: ConnectionId, name: Name, code:
     cx.confirm_when_saved();
 }
 
+/// Enters the world with one of the account's characters. The connection is closed if there is no such character, or if
+/// its class is not in the data.
 pub(crate) fn select_character(cx: &mut Ctx, id: ConnectionId, name: Name) {
     let playable = |account: &Account| {
         account
