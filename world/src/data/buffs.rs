@@ -1,4 +1,4 @@
-//! `buffs.csv` and `buff-stats.csv`.
+//! The kinds of buff and ailment, from `buffs.csv` and `buff-stats.csv`.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -33,6 +33,7 @@ impl Element {
         (Self::Water, "water"),
     ];
 
+    /// Returns the stat that holds a player's resistance to this element.
     pub(crate) fn resistance(self) -> Stat {
         Stat::RESISTANCES[self as usize]
     }
@@ -41,13 +42,14 @@ impl Element {
 /// Damage that a buff goes on doing. It never kills.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Harm {
-    /// A share of the life that is left.
+    /// Each round takes a share of the life that is left.
     Poison,
-    /// A share of the blow that caused it.
+    /// Each round takes a share of the damage of the blow that caused it.
     Bleeding,
 }
 
 impl Harm {
+    /// Returns the time between two rounds of damage.
     pub fn interval(self) -> Duration {
         Duration::from_secs(if self == Harm::Poison { 3 } else { 1 })
     }
@@ -60,23 +62,25 @@ pub(crate) struct Boost {
     pub mode: Mode,
     formula: Formula,
     limits: (f64, f64),
-    /// Whether it is for players or for monsters, if not for both.
+    /// `Some(true)` if the boost is only for players, `Some(false)` if it is only for monsters, and `None` for both.
     pub for_players: Option<bool>,
 }
 
 impl Boost {
+    /// Returns the boost's value for this caster, within its limits.
     pub fn value(&self, caster: &Sheet) -> f64 {
         self.formula.value(caster).max(self.limits.0).min(self.limits.1)
     }
 }
 
+/// A row of `buffs.csv`, with its boosts from `buff-stats.csv`.
 #[derive(Debug, Default)]
 pub(crate) struct BuffDefinition {
-    /// As `buffs.csv` has it.
+    /// The buff's name, as `buffs.csv` has it.
     pub(crate) name: String,
-    /// Buffs of one family take each other's place.
+    /// The buff's family. Buffs of one family replace each other.
     pub(super) family: String,
-    /// `None` if clients have no picture for it.
+    /// The client's number for the buff's picture, or `None` if clients have none.
     pub(crate) shown_as: Option<BuffId>,
     /// The client's number for the drink that it comes from.
     pub(crate) drink: Option<u8>,
@@ -121,28 +125,32 @@ impl BuffDefinition {
         }
     }
 
+    /// Returns how long the buff lasts when it comes from this caster.
     pub(crate) fn duration(&self, caster: &Sheet, on_player: bool) -> Duration {
         let seconds = self.seconds_on_players.as_ref().filter(|_| on_player).unwrap_or(&self.seconds);
         Duration::from_millis((1000.0 * seconds.value(caster).clamp(0.0, self.most_seconds)) as u64)
     }
 
+    /// Returns whether clients show a picture for the buff.
     pub(crate) fn is_shown(&self) -> bool {
         self.shown_as.is_some()
     }
 
-    /// Whether one of these takes the other's place. A client could not show two of one picture ending apart.
+    /// Returns whether the two buffs replace each other: they have the same family or the same picture. A client could
+    /// not show two buffs with one picture that end at different times.
     pub(crate) fn is_like(&self, other: &BuffDefinition) -> bool {
         self.family == other.family || self.shown_as.is_some() && self.shown_as == other.shown_as
     }
 }
 
-/// Found by name.
+/// All kinds of buff. As a parser, it finds one by its name.
 pub(crate) struct BuffDefinitions {
     all: Vec<Arc<BuffDefinition>>,
     names: NameIndex<usize>,
 }
 
 impl BuffDefinitions {
+    /// Reads `buffs.csv` and `buff-stats.csv`. Mistakes are reported to `seed`.
     pub fn load(seed: &Seed, stats: &Stats) -> BuffDefinitions {
         let mut all = Vec::new();
         let mut names = NameIndex::new("buff", "seed-data/buffs.csv");

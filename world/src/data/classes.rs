@@ -14,23 +14,23 @@ use crate::seed::{Chance, Complaint, NameIndex, Parser, Record, Seed};
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Class {
-    /// The client's number.
+    /// The client's number for the class.
     pub id: ClassId,
-    /// Such as `Dark Knight`.
+    /// The name of the class, such as `Dark Knight`.
     pub name: String,
-    /// Whether a new character can be of it.
+    /// Whether a new character can have this class.
     pub creatable: bool,
     /// Some character of the account must have this level before the class can be created.
     pub unlock_level: u16,
-    /// The bit that tells the client so.
+    /// The bit that tells the client that the class is unlocked.
     pub unlock_flag: u8,
-    /// Whether it is a third class.
+    /// Whether this is a third class.
     pub master: bool,
-    /// Where new characters start.
+    /// The arrival at which new characters start.
     pub home_gate: GateId,
-    /// At level 1, in the order of `Attribute::ALL`.
+    /// The attributes at level 1, in the order of `Attribute::ALL`.
     pub attributes: [u16; 5],
-    /// Before any that quests add.
+    /// The points that each level gives, before any that quests add.
     pub points_per_level: u16,
     /// How much lower the level limits of gates and warps are.
     pub gate_discount: Chance,
@@ -41,12 +41,13 @@ pub struct Class {
 }
 
 impl Class {
-    /// Only Dark Lords have the fifth attribute.
+    /// Returns whether the class has the fifth attribute, Command. Only Dark Lords do.
     pub fn has_command(&self) -> bool {
         self.attributes[4] > 0
     }
 
-    /// The level that this class needs where others need `level`.
+    /// Returns the level that this class needs for a gate or a warp where others need `level`. Level 400 is never
+    /// discounted.
     pub fn gate_level(&self, level: u16) -> u16 {
         const NEVER_DISCOUNTED: u16 = 400;
         let discounted = (f64::from(level) * (1.0 - self.gate_discount.value()) + 1e-6) as u16;
@@ -54,15 +55,16 @@ impl Class {
     }
 }
 
-/// Found by number or by code, such as `DK`.
+/// All classes. As a parser, it finds one by its number or by its code, such as `DK`.
 #[derive(Debug)]
 pub struct Classes {
     by_id: BTreeMap<ClassId, Class>,
-    /// `None` stands for all.
+    /// The classes by their codes. The code `all` gives `None`.
     codes: NameIndex<Option<ClassId>>,
 }
 
 impl Classes {
+    /// Reads `classes.csv` and `class-stats.csv`. Mistakes are reported to `seed`.
     pub(crate) fn load(seed: &Seed, stats: &mut Stats, maps: &Maps) -> Classes {
         let mut classes =
             Classes { by_id: BTreeMap::new(), codes: NameIndex::new("class", "seed-data/classes.csv") };
@@ -95,6 +97,7 @@ impl Classes {
         classes
     }
 
+    /// Reads `starting-items.csv`. This is a separate step because items can be read only after the classes.
     pub(crate) fn load_starting_items(&mut self, seed: &Seed, items: &Items) {
         for row in seed.table("seed-data/starting-items.csv", "item") {
             let slot = Slot(row.get("slot"));
@@ -125,18 +128,18 @@ impl Classes {
         self.by_id.values_mut().filter(|class| listed.contains(&class.id)).for_each(&mut action);
     }
 
-    /// Reads the column `classes`.
+    /// Reads the column `classes`, in which `all` stands for every class.
     pub(crate) fn read_list(&self, row: &Record) -> Vec<ClassId> {
         let listed: Option<Vec<ClassId>> = row.list_as("classes", &self.codes).into_iter().collect();
         listed.unwrap_or_else(|| self.by_id.keys().copied().collect())
     }
 
-    /// `None` if the data has no such class.
+    /// Returns a class, or `None` if the data has no such class.
     pub fn get(&self, id: ClassId) -> Option<&Class> {
         self.by_id.get(&id)
     }
 
-    /// By number.
+    /// Returns all classes, in the order of their numbers.
     pub fn iter(&self) -> impl Iterator<Item = &Class> {
         self.by_id.values()
     }

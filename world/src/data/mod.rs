@@ -45,29 +45,30 @@ use supply::Supply;
 /// The game's definitions. They do not change while a world runs on them.
 #[non_exhaustive]
 pub struct GameData {
-    /// From `rules.toml`.
+    /// The server-wide settings, from `rules.toml`.
     pub rules: Rules,
-    /// From `texts/`.
+    /// The words of all texts, from `texts/`.
     pub texts: Texts,
-    /// From `stats.csv`.
+    /// The stats that seed data may name, from `stats.csv`.
     pub stats: Stats,
-    /// From `classes.csv`.
+    /// The character classes, from `classes.csv`.
     pub classes: Classes,
-    /// From `items.csv`.
+    /// The kinds of item, from `items.csv`.
     pub items: Items,
-    /// From `monsters.csv`.
+    /// The kinds of monster and NPC, from `monsters.csv`.
     pub monsters: Monsters,
-    /// From `maps/` and `warps.csv`.
+    /// The maps and warps, from `maps/` and `warps.csv`.
     pub maps: Maps,
-    /// Plugins add their own while their seed data is read.
+    /// The groups of things that monsters drop. Plugins add their own while their seed data is read.
     pub drops: Vec<DropGroup>,
-    /// From `mini-games/`, without those of plugins that are off. Empty until all plugins' data is read.
+    /// The mini-games of `mini-games/`, without those of plugins that are off. The list is empty until all plugins'
+    /// data is read.
     pub mini_games: Vec<Arc<MiniGameDefinition>>,
     /// What turns into what, for [`Game::gaps`].
     pub supply: Supply,
     /// Figures that plugins work out for the admin, such as a game's odds. `devias check` prints them.
     pub remarks: Vec<String>,
-    /// What is allowed, but is probably a mistake.
+    /// Findings about data that is allowed, but is probably a mistake.
     pub warnings: Vec<Finding>,
     /// What [`Record::flag_unless`](crate::seed::Record::flag_unless) noted, for [`Game::gaps`].
     pub(crate) flagged: Vec<Finding>,
@@ -82,7 +83,7 @@ pub struct GameData {
 }
 
 impl GameData {
-    /// What a plugin's loader returned; see [`Registry::seed_data`].
+    /// Returns what a plugin's loader returned; see [`Registry::seed_data`].
     ///
     /// # Panics
     /// If the handle is of another registry, or its loader has not run yet.
@@ -91,13 +92,13 @@ impl GameData {
         data.expect("a plugin's data is read only after its loader has run")
     }
 
-    /// The definitions whose kind reads to this type, each with its own part.
+    /// Returns the mini-games whose own rules are of type `R`, each with those rules.
     pub fn mini_games_of<R: Any>(&self) -> impl Iterator<Item = (&MiniGameDefinition, &R)> {
         self.mini_games.iter().filter_map(|game| Some((game.as_ref(), game.rules()?)))
     }
 }
 
-/// The way to a plugin's loaded seed data: pass it to [`GameData::plugin`].
+/// A handle for a plugin's loaded seed data. Pass it to [`GameData::plugin`] to get the data.
 pub struct PluginData<T> {
     pub(crate) index: usize,
     pub(crate) marker: PhantomData<fn() -> T>,

@@ -12,16 +12,16 @@ use crate::seed::{Complaint, NameIndex, Origin, Parser, Record, Seed};
 /// What a kind of monster does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Behaviour {
-    /// Roams, chases and strikes.
+    /// It roams, chases players and strikes them.
     #[default]
     Monster,
-    /// Stands, and can be talked to.
+    /// It stands still, and players can talk to it.
     Npc,
-    /// Stands at its post, goes for outlaws, and cannot be attacked.
+    /// It stands at its post, attacks outlaws, and cannot be attacked.
     Guard,
-    /// Can be broken, and does nothing.
+    /// It can be destroyed, and does nothing itself.
     Structure,
-    /// Strikes what comes in range, and cannot be attacked.
+    /// It strikes whoever comes in range, and cannot be attacked.
     Trap,
     /// A trap that clients are not told of, because they have no model for it.
     HiddenTrap,
@@ -37,17 +37,17 @@ impl Behaviour {
         (Self::HiddenTrap, "hidden_trap"),
     ];
 
-    /// By players.
+    /// Returns whether players can attack such a monster.
     pub fn can_be_attacked(self) -> bool {
         matches!(self, Self::Monster | Self::Structure)
     }
 
-    /// Whether it strolls and gives chase.
+    /// Returns whether such a monster wanders about and gives chase.
     pub fn roams(self) -> bool {
         self == Self::Monster
     }
 
-    /// Whether it ever strikes.
+    /// Returns whether such a monster ever strikes.
     pub fn attacks(self) -> bool {
         matches!(self, Self::Monster | Self::Guard | Self::Trap | Self::HiddenTrap)
     }
@@ -56,24 +56,25 @@ impl Behaviour {
 /// How strong a monster is. Events scale these.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub struct Figures {
-    /// It sets the experience and the drops.
+    /// The monster's level, which decides its experience and its drops.
     pub level: u16,
-    /// When full.
+    /// The monster's full life.
     pub health: u32,
-    /// Of a blow, before the victim's defense.
+    /// The least damage of a blow, before the victim's defense.
     pub min_damage: u32,
-    /// Of a blow, before the victim's defense.
+    /// The most damage of a blow, before the victim's defense.
     pub max_damage: u32,
-    /// Taken off each blow.
+    /// The amount that is taken off each blow at the monster.
     pub defense: u32,
-    /// Against the victim's defense rate, for the chance to hit.
+    /// The monster's chance to hit depends on this and on the victim's defense rate.
     pub attack_rate: u32,
-    /// Against the attacker's attack rate.
+    /// The chance to hit the monster depends on this and on the attacker's attack rate.
     pub defense_rate: u32,
 }
 
 impl Figures {
-    /// One figure times a factor, rounded down. 500 x 2.3 is 1,150, though the product of the floats is a little less.
+    /// Multiplies a figure by a factor, and rounds down. 500 x 2.3 gives 1,150, although the floating-point product is
+    /// a little less.
     pub fn times(figure: u32, factor: f64) -> u32 {
         (f64::from(figure) * factor + 1e-6) as u32
     }
@@ -83,33 +84,33 @@ impl Figures {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct MonsterDefinition {
-    /// The client's number.
+    /// The client's number for this kind.
     pub kind: MonsterKind,
-    /// As the server says it. Clients have their own names.
+    /// The name that the server uses in its texts. Clients have their own names.
     pub name: String,
-    /// What it does.
+    /// What monsters of this kind do.
     pub behaviour: Behaviour,
-    /// What talking to it opens.
+    /// The window that opens when a player talks to it, if any.
     pub window: Option<NpcWindow>,
-    /// Unless an event gives it others.
+    /// Its figures, unless an event gives it others.
     pub figures: Figures,
-    /// To poison, ice and lightning: an ailment takes hold once in n + 1 times.
+    /// Its resistances to poison, ice and lightning. With a resistance of n, an ailment takes hold once in n + 1 times.
     pub(crate) resistances: [u8; 3],
-    /// What its blows may leave behind.
+    /// The ailment that its blows may inflict.
     pub(crate) inflicts: Option<Arc<BuffDefinition>>,
     /// How far it strolls from where it appeared, in tiles.
     pub move_range: u8,
-    /// In tiles.
+    /// How far its blows reach, in tiles.
     pub attack_range: u8,
     /// How far away it notices players, in tiles.
     pub view_range: u8,
-    /// For a straight step.
+    /// The time that one straight step takes.
     pub step_time: Duration,
-    /// It also decides what to do this often.
+    /// The time between two of its blows. It also decides what to do this often.
     pub attack_time: Duration,
-    /// From its death.
+    /// The time from its death until it respawns.
     pub respawn_time: Duration,
-    /// Rolls of its drop table.
+    /// How often its drop table is rolled when it dies.
     pub drops: u8,
     pub(crate) origin: Origin,
 }
@@ -152,7 +153,7 @@ impl MonsterDefinition {
     }
 }
 
-/// Found by name or number.
+/// All kinds of monster and NPC. As a parser, it finds one by its name or number.
 #[derive(Debug)]
 pub struct Monsters {
     by_kind: BTreeMap<MonsterKind, Arc<MonsterDefinition>>,
@@ -160,6 +161,7 @@ pub struct Monsters {
 }
 
 impl Monsters {
+    /// Reads `monsters.csv`. Mistakes are reported to `seed`.
     pub(crate) fn load(seed: &Seed, buffs: &BuffDefinitions) -> Monsters {
         let mut by_kind = BTreeMap::new();
         let mut names = NameIndex::new("monster", "seed-data/monsters.csv");
@@ -176,17 +178,17 @@ impl Monsters {
         Monsters { by_kind, names }
     }
 
-    /// `None` if the data has no such monster.
+    /// Returns a kind's definition, or `None` if the data has no such monster.
     pub fn get(&self, kind: MonsterKind) -> Option<&Arc<MonsterDefinition>> {
         self.by_kind.get(&kind)
     }
 
-    /// By number.
+    /// Returns all definitions, in the order of their numbers.
     pub fn iter(&self) -> impl Iterator<Item = &MonsterDefinition> {
         self.by_kind.values().map(AsRef::as_ref)
     }
 
-    /// Reads a monster that players can talk to.
+    /// Returns a parser that reads a kind of NPC, and refuses any other monster.
     pub fn npcs(&self) -> impl Parser<Value = MonsterKind> {
         Fitting {
             monsters: self,
@@ -196,12 +198,12 @@ impl Monsters {
         }
     }
 
-    /// Reads a monster that walks, fights and can be killed.
+    /// Returns a parser that reads a kind of monster that walks, fights and can be killed, and refuses any other.
     pub fn fighters(&self) -> impl Parser<Value = MonsterKind> {
         Fitting { monsters: self, fits: Behaviour::roams, what: "a monster that fights", column: "monster" }
     }
 
-    /// Empty if the data has no such monster.
+    /// Returns a kind's name, or an empty string if the data has no such monster.
     pub fn name(&self, kind: MonsterKind) -> &str {
         self.get(kind).map_or("", |definition| &definition.name)
     }

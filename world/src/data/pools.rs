@@ -4,6 +4,7 @@ use devias_protocol::Vitals;
 
 use crate::data::stats::Stat;
 
+/// One of a player's four pools. `Ability` is what the client calls AG.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub(crate) enum Pool {
     #[default]
@@ -23,6 +24,7 @@ impl Pool {
         (Pool::Ability, "ability"),
     ];
 
+    /// Returns this pool's value among the vitals, for reading or changing.
     pub fn of(self, vitals: &mut Vitals) -> &mut u32 {
         match self {
             Pool::Health => &mut vitals.health,
@@ -32,7 +34,8 @@ impl Pool {
         }
     }
 
-    /// The share of the maximum that comes back each time, and the fixed amount.
+    /// Returns the two stats of this pool's recovery: the share of the maximum that comes back each time, and the fixed
+    /// amount.
     pub(crate) fn recovery(self) -> (Stat, Stat) {
         match self {
             Pool::Health => (Stat::HEALTH_RECOVERY_SHARE, Stat::HEALTH_RECOVERY),

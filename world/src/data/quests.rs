@@ -1,4 +1,4 @@
-//! `quests.toml`.
+//! The class quests and their doors, from `quests.toml`.
 
 use devias_protocol::{ClassId, GateId, MonsterKind, Quest as Message, QuestId, SkillId, Zen};
 use serde::{Deserialize, Serialize};
@@ -12,11 +12,12 @@ use crate::seed::{Origin, Record, Seed};
 #[derive(Debug)]
 pub(crate) struct Sought {
     pub drop: DropGroup,
-    /// Empty for all who have the quest.
+    /// The classes that must bring the item. If the list is empty, all who have the quest must.
     pub(crate) classes: Vec<ClassId>,
     pub origin: Origin,
 }
 
+/// One class quest: who can take it, what it asks for, and what it gives.
 #[derive(Debug)]
 pub(crate) struct Quest {
     pub id: QuestId,
@@ -28,7 +29,7 @@ pub(crate) struct Quest {
     pub items: Vec<Sought>,
     pub kills: Vec<(MonsterKind, u16)>,
     pub points: u8,
-    /// For each level above the quest's own.
+    /// The extra points for each level above the quest's own.
     pub points_per_level: u8,
     pub promotes: Vec<(ClassId, ClassId)>,
     pub teaches: Vec<SkillId>,
@@ -46,9 +47,10 @@ pub(crate) struct Door {
     npc_origin: Origin,
 }
 
+/// All quests and doors.
 #[derive(Debug, Default)]
 pub(crate) struct Quests {
-    /// By number.
+    /// The quests, in the order of their numbers.
     pub(crate) all: Vec<Quest>,
     pub(crate) doors: Vec<Door>,
 }
@@ -90,12 +92,14 @@ impl Quest {
         quest
     }
 
+    /// Returns the extra points that this quest gives a character of this level, over all its levels.
     pub fn extra_points(&self, level: u16) -> u32 {
         u32::from(self.points_per_level) * u32::from(level.saturating_sub(self.level))
     }
 }
 
 impl Quests {
+    /// Reads `quests.toml`. Mistakes are reported to `seed`.
     pub fn load(seed: &Seed, data: &GameData) -> Quests {
         let file = seed.document("seed-data/quests.toml");
         let mut quests = Quests::default();
@@ -116,20 +120,22 @@ impl Quests {
         quests
     }
 
+    /// Returns a quest, or `None` if the data has no such quest.
     pub(super) fn get(&self, id: QuestId) -> Option<&Quest> {
         self.all.iter().find(|quest| quest.id == id)
     }
 
+    /// Returns the items that any quest asks for.
     pub fn sought(&self) -> impl Iterator<Item = &Sought> {
         self.all.iter().flat_map(|quest| &quest.items)
     }
 
-    /// Whether a quest of this level or a lower one makes characters of this class.
+    /// Returns whether a quest of this level or a lower one promotes characters to this class.
     pub fn promote_to(&self, class: ClassId, level: u16) -> bool {
         self.all.iter().any(|quest| quest.level <= level && quest.promotes.iter().any(|(_, to)| *to == class))
     }
 
-    /// Those who give quests and keep doors.
+    /// Returns the NPCs who give quests or keep doors, each with the place where the data names it.
     pub fn npcs(&self) -> impl Iterator<Item = (MonsterKind, &Origin)> {
         let givers = self.all.iter().map(|quest| (quest.npc, &quest.npc_origin));
         givers.chain(self.doors.iter().map(|door| (door.npc, &door.npc_origin)))
@@ -139,28 +145,29 @@ impl Quests {
         log.done.iter().filter_map(|id| self.get(*id))
     }
 
+    /// Returns what finished quests add to a character's sheet, which is only the ability to do combos.
     pub fn contributions(&self, log: &QuestLog) -> Option<Contribution> {
         self.done(log).any(|quest| quest.combo).then(|| Contribution::add(Stat::KNOWS_COMBO, 1.0))
     }
 
-    /// What finished quests gave once.
+    /// Returns the sum of the points that finished quests gave once.
     pub fn points_won(&self, log: &QuestLog) -> u16 {
         self.done(log).fold(0, |sum, quest| sum.saturating_add(quest.points.into()))
     }
 
-    /// What finished quests add to the points of all levels up to this one.
+    /// Returns what finished quests add to the points of all levels up to this one.
     pub fn extra_points(&self, log: &QuestLog, level: u16) -> i64 {
         self.done(log).map(|quest| i64::from(quest.extra_points(level))).sum()
     }
 }
 
-/// How far a character has come.
+/// A character's progress in the class quests.
 #[derive(Debug, Clone, PartialEq, Eq, Default, Serialize, Deserialize)]
 pub struct QuestLog {
-    /// In the order in which they were handed in.
+    /// The finished quests, in the order in which they were handed in.
     pub done: Vec<QuestId>,
-    /// Taken, and not yet handed in.
+    /// The quest that has been taken and not yet handed in, if any.
     pub begun: Option<QuestId>,
-    /// For each kind of monster that the begun one asks for.
+    /// The number of kills of each kind of monster that the begun quest asks for.
     pub kills: Vec<u16>,
 }

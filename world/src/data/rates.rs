@@ -5,12 +5,12 @@ use devias_protocol::{Loot, Zen};
 use crate::data::rules::Rules;
 
 impl Rules {
-    /// What this much experience becomes at the server's rate.
+    /// Returns what this much experience becomes at the server's rate.
     pub(crate) fn experience_at_rate(&self, experience: f64) -> u32 {
         (experience * self.experience_rate) as u32
     }
 
-    /// What this much Zen becomes at the server's rate. It is at most a full purse.
+    /// Returns what this much Zen becomes at the server's rate. It is at most a full purse.
     pub(crate) fn zen_at_rate(&self, zen: f64) -> Zen {
         Zen((zen * self.zen_rate) as u32).min(Zen::MAX)
     }

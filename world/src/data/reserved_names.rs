@@ -62,7 +62,7 @@ impl Field for Letters {
     }
 }
 
-/// Whether one word ends and another begins before the byte `at`.
+/// Returns whether one word ends and another begins before the byte `at`.
 fn is_word_break(name: &[u8], at: usize) -> bool {
     if at == 0 || at == name.len() {
         return true;
@@ -108,15 +108,18 @@ impl Reservation {
     }
 }
 
+/// The words that only staff may use in a character's name.
 pub(crate) struct ReservedNames(Vec<Reservation>);
 
 impl ReservedNames {
+    /// Reads `reserved-names.csv`. Mistakes are reported to `seed`.
     pub fn load(seed: &Seed) -> ReservedNames {
         ReservedNames(
             seed.tables("seed-data/reserved-names.csv", "word").iter().map(Reservation::read).collect(),
         )
     }
 
+    /// Returns whether a name is reserved for staff. Letters and digits that look alike count as the same.
     pub fn contains(&self, name: Name) -> bool {
         self.0.iter().any(|reservation| reservation.forbids(name.as_str()))
     }

@@ -18,45 +18,45 @@ pub struct Rules {
     pub experience_rate: f64,
     /// Multiplies all Zen from kills and rewards.
     pub zen_rate: f64,
-    /// See [`DropTable::new`](crate::drops::DropTable::new).
+    /// The server's rate of drops. See [`DropTable::new`](crate::drops::DropTable::new).
     pub drop_rate: f64,
-    /// At most 400.
+    /// The highest level that a character can reach, which is at most 400.
     pub max_level: u16,
-    /// At most 5.
+    /// The most members that a party can have, which is at most 5.
     pub party_size: u8,
     /// Each member after the first multiplies a party's experience by this.
     pub party_bonus: f64,
     /// How often life and mana come back.
     pub recovery_interval: Duration,
-    /// How long the dead lie.
+    /// How long a dead player lies before it respawns.
     pub respawn_delay: Duration,
-    /// Between two potions.
+    /// The least time between two potions of a player.
     pub potion_cooldown: Duration,
-    /// Between two `/post`s of a player.
+    /// The least time between two `/post`s of a player.
     pub post_interval: Duration,
-    /// How long loot lies.
+    /// How long loot lies on the ground.
     pub drop_lifetime: Duration,
     /// How long a monster's drop belongs to its killer's party.
     pub drop_claim: Duration,
-    /// For gear that drops at random.
+    /// The chance that gear which drops at random has a skill.
     pub drop_skill_chance: Chance,
-    /// For gear that drops at random.
+    /// The chance that gear which drops at random has luck.
     pub drop_luck_chance: Chance,
-    /// For gear that drops at random.
+    /// The chance that gear which drops at random has an option.
     pub drop_option_chance: Chance,
-    /// For excellent gear.
+    /// The chance that excellent gear has a second excellent option.
     pub drop_second_excellent_chance: Chance,
     /// The scroll that leads to town.
     pub town_portal: Option<ItemKind>,
     /// The fruit that adds and removes points.
     pub fruit: Option<ItemKind>,
-    /// For one point of durability.
+    /// The damage that costs a piece of armor one point of durability.
     pub damage_per_armor_wear: u32,
-    /// For one point of durability.
+    /// The damage that costs a pet one point of durability.
     pub damage_per_pet_wear: u32,
-    /// For one point of durability.
+    /// The number of blows that cost a weapon one point of durability.
     pub blows_per_weapon_wear: u32,
-    /// Fights between players.
+    /// The rules of fights between players.
     pub pvp: PvpRules,
     pub(crate) blessings: Vec<Blessing>,
 }
@@ -65,15 +65,15 @@ pub struct Rules {
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct PvpRules {
-    /// Whether there are any.
+    /// Whether players can fight each other at all.
     pub enabled: bool,
-    /// Of both sides.
+    /// The level that both sides must have.
     pub min_level: u16,
-    /// Of each blow, for as long as the shield lasts.
+    /// The share of each blow that the shield absorbs, for as long as it lasts.
     pub shield_share: Chance,
     /// How long after a blow its victim may kill without blame.
     pub self_defence: Duration,
-    /// For each murder.
+    /// The playing time that is added to a killer's sentence for each murder.
     pub sentence: Duration,
 }
 
@@ -85,6 +85,7 @@ impl Rules {
         record.flag_unless(level <= self.max_level, key, problem, "lower this level, or raise that one");
     }
 
+    /// Reads `rules.toml`. Mistakes are reported to `seed`.
     pub(crate) fn load(
         seed: &Seed,
         catalogue: &Items,
@@ -132,7 +133,7 @@ impl Rules {
     }
 }
 
-/// A time of at least 100 ms. A repeating timer of no length would stop the world.
+/// Reads a time, and reports a mistake if it is under 100 ms. A repeating timer of no length would stop the world.
 fn timer(record: &Record, key: &'static str) -> Duration {
     let time = record.get(key);
     record.require(
@@ -144,6 +145,7 @@ fn timer(record: &Record, key: &'static str) -> Duration {
     time
 }
 
+/// A buff that an NPC gives to players up to some level.
 #[derive(Debug, Clone)]
 pub(crate) struct Blessing {
     pub(crate) npc: MonsterKind,
@@ -152,6 +154,7 @@ pub(crate) struct Blessing {
 }
 
 impl Blessing {
+    /// Reads the keys `npc`, `buff` and `max_level`.
     pub fn read(record: &Record, monsters: &Monsters, buffs: &BuffDefinitions) -> Blessing {
         Blessing {
             npc: record.get_as("npc", monsters.npcs()),

@@ -18,6 +18,7 @@ pub(crate) const SHELVES: Storage = Storage::VAULT;
 pub(crate) struct Shops(pub(crate) BTreeMap<MonsterKind, Belongings>);
 
 impl Shops {
+    /// Reads `shops.csv`. Mistakes are reported to `seed`.
     pub fn load(seed: &Seed, items: &Items, monsters: &Monsters, skills: &Skills) -> Shops {
         let mut shops: BTreeMap<MonsterKind, Belongings> = BTreeMap::new();
         for row in seed.table("seed-data/shops.csv", "npc") {
@@ -39,7 +40,7 @@ impl Shops {
                 "this NPC has no shop",
                 "set its window in monsters.csv to merchant",
             );
-            // A scroll of a skill that the server lacks would only cost its buyer.
+            // A scroll of a skill that the server lacks is left out, since its buyer would pay for nothing.
             let teaches = items.get(view.kind).and_then(|item| item.teaches(view.level));
             if teaches.is_some_and(|skill| !skills.has(skill)) {
                 continue;
@@ -58,6 +59,7 @@ impl Shops {
         Shops(shops)
     }
 
+    /// Returns a merchant's goods with their slots. The list is empty for an NPC without a shop.
     pub fn goods(&self, merchant: MonsterKind) -> Vec<(Slot, ItemView)> {
         self.0.get(&merchant).map_or_else(Vec::new, |shelves| shelves.views(SHELVES))
     }

@@ -1,4 +1,4 @@
-//! `skills.csv`.
+//! The skills, from `skills.csv`.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -14,12 +14,13 @@ use crate::seed::{Chance, Complaint, NameIndex, Parser, Record, Seed};
 /// The furthest that a client sees.
 const FURTHEST: u8 = 19;
 
+/// How a skill is cast, and what it does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub(crate) enum Kind {
     #[default]
     Targeted,
     Area,
-    /// Held down to grow, and let go round the caster.
+    /// The skill grows while its button is held, and strikes around the caster when it is let go.
     Charged,
     Aid(Helped),
     Summon,
@@ -28,6 +29,7 @@ pub(crate) enum Kind {
     SummonParty,
 }
 
+/// Whom a healing skill or a buff can help.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Helped {
     Caster,
@@ -52,7 +54,8 @@ impl Kind {
     ];
 }
 
-/// The widths are to each side of its middle line.
+/// The area that a skill covers in front of its caster. `start` and `end` are its widths to each side of its middle
+/// line.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Cone {
     pub start: f64,
@@ -60,6 +63,7 @@ pub(crate) struct Cone {
     pub length: f64,
 }
 
+/// A row of `skills.csv`.
 #[derive(Debug)]
 pub(crate) struct Skill {
     pub id: SkillId,
@@ -77,7 +81,7 @@ pub(crate) struct Skill {
     pub damage_type: DamageType,
     pub damage: Formula,
     pub factor: Option<Formula>,
-    /// With none, it only inflicts its buff.
+    /// The number of blows at each victim. With 0, the skill only inflicts its buff.
     pub hits: u8,
     pub radius: u8,
     pub cone: Option<Cone>,
@@ -85,8 +89,9 @@ pub(crate) struct Skill {
     /// The strength of each leap after the first victim.
     pub chain: Vec<Chance>,
     pub combo_steps: Vec<u8>,
-    /// The number by which clients begin to charge it, and its extra damage at each stage.
+    /// The number by which clients begin to charge the skill.
     pub begun_by: Option<SkillId>,
+    /// The extra damage at each stage of a charge.
     pub stages: Vec<u32>,
     pub summons: Option<MonsterKind>,
     pub buff: Option<Arc<BuffDefinition>>,
@@ -155,7 +160,7 @@ impl Skill {
     }
 }
 
-/// Found by name or number.
+/// All skills. As a parser, it finds one by its name or number.
 #[derive(Debug)]
 pub(crate) struct Skills {
     pub all: BTreeMap<SkillId, Skill>,
@@ -163,10 +168,12 @@ pub(crate) struct Skills {
 }
 
 impl Skills {
+    /// Returns whether the data has this skill.
     pub fn has(&self, id: SkillId) -> bool {
         self.all.contains_key(&id)
     }
 
+    /// Reads `skills.csv`. Mistakes are reported to `seed`.
     pub fn load(
         seed: &Seed,
         stats: &Stats,
@@ -195,6 +202,7 @@ impl Parser for Skills {
     }
 }
 
+/// The number of skills in a combo.
 pub(crate) const STEPS: u8 = 3;
 
 /// Which of a player's damage ranges a blow uses. A monster has only one.
@@ -216,7 +224,7 @@ impl DamageType {
         (Self::Fenrir, "fenrir"),
     ];
 
-    /// The least and the most, and the factor on both.
+    /// Returns the least and the most damage of this type on a sheet, and the factor that applies to both.
     pub(crate) fn range(self, sheet: &Sheet) -> (u32, u32, f64) {
         let (least, most, factor) = match self {
             Self::Physical => (Stat::MINIMUM_DAMAGE, Stat::MAXIMUM_DAMAGE, 1.0),

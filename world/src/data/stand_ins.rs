@@ -6,17 +6,17 @@ use crate::data::GameData;
 use crate::data::maps::Spawn;
 use crate::seed::Record;
 
-/// One of the client's NPCs in a part of its own. Others of its kind stay what they are.
+/// One of the client's NPCs that plays a plugin's role in one place. Other NPCs of its kind stay what they are.
 #[derive(Debug, Clone, Copy, Default)]
 #[non_exhaustive]
 pub struct StandIn {
-    /// What it looks like.
+    /// The kind of NPC that it looks like.
     pub kind: MonsterKind,
-    /// It stands on the shared instance.
+    /// The map on whose shared instance it stands.
     pub map: MapId,
-    /// Where it stands.
+    /// The tile that it stands on.
     pub tile: Tile,
-    /// Which way it looks.
+    /// The direction that it faces.
     pub facing: Direction,
 }
 
@@ -31,6 +31,7 @@ impl StandIn {
         }
     }
 
+    /// Returns the spawn that puts the stand-in on its map.
     pub(crate) fn post(self) -> Spawn {
         Spawn { monster: self.kind, area: self.tile.around(0), count: 1, facing: Some(self.facing) }
     }

@@ -8,7 +8,7 @@ use devias_protocol::ItemKind;
 use crate::data::GameData;
 use crate::seed::{Origin, Record};
 
-/// Any one of some items.
+/// An ingredient, for which any one of several items will do.
 #[derive(Debug, Clone)]
 pub struct Need {
     pub(crate) kinds: Vec<ItemKind>,
@@ -17,22 +17,22 @@ pub struct Need {
 }
 
 impl Need {
-    /// One kind at one level.
+    /// Returns a need for one kind of item at one level.
     pub fn of(kind: ItemKind, level: u8) -> Need {
         Need::any_of(vec![kind], level..=level)
     }
 
-    /// Any of these kinds, at any of these levels.
+    /// Returns a need for any of these kinds, at any of these levels.
     pub fn any_of(kinds: Vec<ItemKind>, levels: RangeInclusive<u8>) -> Need {
         Need { kinds, levels, origin: None }
     }
 
-    /// Makes it a finding at this key if nothing gives it.
+    /// Makes `devias check` report this key if the item has no source.
     pub fn named_at(self, record: &Record, key: &str) -> Need {
         Need { origin: Some(record.origin(key)), ..self }
     }
 
-    /// Jewels bring gear to any level.
+    /// Returns whether the stock has a fitting item. Gear of a lower level fits too, since jewels can raise it.
     pub(crate) fn is_met(&self, stock: &Stock, data: &GameData) -> bool {
         self.kinds.iter().any(|kind| {
             let least = if data.items.get(*kind).is_some_and(|item| item.is_gear()) {
@@ -45,7 +45,7 @@ impl Need {
     }
 }
 
-/// Kinds and levels.
+/// A set of items, each as its kind and its level.
 pub(crate) type Stock = BTreeSet<(ItemKind, u8)>;
 
 /// Every way of turning items into others. A plugin adds its own while its seed data is read.
@@ -53,7 +53,7 @@ pub(crate) type Stock = BTreeSet<(ItemKind, u8)>;
 pub struct Supply(pub(crate) Vec<(Vec<Need>, Stock)>);
 
 impl Supply {
-    /// Whoever has all of `needs` can get any of `gives`, as kinds and levels.
+    /// Notes that whoever has all of `needs` can get any of `gives`, which are kinds and levels.
     pub fn add(
         &mut self,
         needs: impl IntoIterator<Item = Need>,

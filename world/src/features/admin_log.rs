@@ -17,12 +17,13 @@ impl FeatureState for AdminLog {
     }
 }
 
-/// Saves the line in one transaction with all else that this step changes, and asks for that to be done at once.
+/// Saves the line in one transaction with everything else that this step changes, and asks for that to be done at once.
 pub(crate) fn log_admin_action(cx: &mut Ctx, action: AdminAction) {
     log_with_next_checkpoint(cx, action);
     cx.saving.hurry();
 }
 
+/// Writes the line to the server's log now, and saves it with the next checkpoint without hurrying that.
 pub(crate) fn log_with_next_checkpoint(cx: &mut Ctx, action: AdminAction) {
     action.trace();
     cx.features.get_mut::<AdminLog>().0.push(action);

@@ -14,7 +14,8 @@ use crate::kernel::texts::Text;
 use crate::ledger::Owner;
 use crate::text;
 
-/// Kept for the account, so that neither a new login nor another character ends it.
+/// The time until which a player may not chat. It is saved for the account, so that neither a new login nor another
+/// character ends it.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Mute {
     until: Timestamp,
@@ -25,6 +26,7 @@ impl SavedState for Mute {
     const IS_DATED: bool = true;
 }
 
+/// Sends a private line to the player of this name. The sender is told if it is muted, or if that player is not online.
 pub(crate) fn whisper(cx: &mut Ctx, id: PlayerId, to: Name, line: ChatLine) {
     if let Err(reason) = check_not_muted(cx, id) {
         return cx.tell(id, reason);
@@ -35,6 +37,7 @@ pub(crate) fn whisper(cx: &mut Ctx, id: PlayerId, to: Name, line: ChatLine) {
     }
 }
 
+/// Mutes the player's account for this many minutes from now. 0 ends a mute. Fails if the mute cannot be saved.
 pub(crate) fn mute_for(cx: &mut Ctx, id: PlayerId, minutes: u32) -> Result<(), Text> {
     let mute = Mute { until: cx.calendar.wall() + Duration::from_mins(minutes.into()) };
     let account = Owner::Account(cx.players[id].character().account);
@@ -43,6 +46,7 @@ pub(crate) fn mute_for(cx: &mut Ctx, id: PlayerId, minutes: u32) -> Result<(), T
     Ok(())
 }
 
+/// Fails if the player is muted, with a text that says how many minutes are left.
 pub(crate) fn check_not_muted(cx: &Ctx, id: PlayerId) -> Result<(), Text> {
     let mute: Mute =
         saved_state::state(cx, Owner::Account(cx.players[id].character().account)).unwrap_or_default();

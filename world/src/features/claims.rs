@@ -7,10 +7,11 @@ use crate::kernel::AccountId;
 use crate::kernel::texts::Text;
 use crate::ledger::{Checkpoint, Claim, FeatureState, Run};
 
+/// The claims that the store has granted, and those that this channel has made and that are not decided yet.
 #[derive(Default)]
 pub(crate) struct Claims {
     settled: BTreeMap<String, Claim>,
-    /// This channel's, each with what to announce if it is the first.
+    /// This channel's undecided claims, each with the text to announce if it wins.
     open: BTreeMap<String, (Claim, Text)>,
 }
 
@@ -19,7 +20,7 @@ impl FeatureState for Claims {
         self.settled = run.claims.drain(..).map(|claim| (claim.key.clone(), claim)).collect();
     }
 
-    /// Each is settled by the answer to its checkpoint, and so is sent once.
+    /// An open claim is settled by the answer to its checkpoint, so it is sent only once.
     fn add_changes_to(&mut self, checkpoint: &mut Checkpoint) {
         checkpoint.claims = self.open.values().map(|(claim, _)| claim.clone()).collect();
     }
@@ -38,7 +39,7 @@ pub(crate) fn claimant<'cx>(cx: &'cx Ctx, key: &str) -> Option<&'cx Claim> {
     cx.features.get::<Claims>().settled.get(key)
 }
 
-/// Notes who has each key. Returns the announcements of those that this channel asked for and got.
+/// Notes who has each key. Returns the announcements of the claims that this channel made and won.
 pub(crate) fn settle_claims(cx: &mut Ctx, winners: Vec<Claim>) -> Vec<Text> {
     let mut announcements = Vec::new();
     for winner in winners {

@@ -6,14 +6,15 @@ use crate::actors::{Ctx, Event};
 use crate::kernel::PlayerId;
 use crate::space::Entity;
 
-/// The total at which a level is reached. The client has this built in, so it is no setting.
+/// Returns the total experience at which a level is reached. The client has this formula built in, so it cannot be a
+/// setting.
 pub fn experience_for_level(level: u16) -> u64 {
     let curve = |steps: u64| steps * steps * (steps + 9);
     let done = u64::from(level.saturating_sub(1));
     10 * curve(done) + 1000 * curve(done.saturating_sub(255))
 }
 
-/// What a monster is worth to a killer of this level, before rates and luck.
+/// Returns the experience that a monster is worth to a killer of this level, before rates and luck.
 pub(crate) fn kill_experience(monster_level: u16, killer_level: f64) -> f64 {
     let monster = f64::from(monster_level);
     let mut worth = (monster + 25.0) * monster / 3.0;
@@ -42,7 +43,8 @@ pub(crate) fn experience_gain(cx: &Ctx, id: PlayerId, amount: u32) -> u32 {
     rules.experience_at_rate(amount.into()).min(room.try_into().unwrap_or(u32::MAX))
 }
 
-/// One level at a time, because MuMain discards whatever exceeds the current one.
+/// Adds experience, to which the rate is already applied, and raises the level as needed. It is sent one level at a
+/// time, because MuMain discards whatever exceeds the current level.
 pub(crate) fn gain_experience(
     cx: &mut Ctx,
     id: PlayerId,
@@ -66,7 +68,8 @@ pub(crate) fn gain_experience(
     }
 }
 
-/// Points are granted for levels gained, and unspent ones taken back for levels lost.
+/// Sets a player's level, and its experience to the start of that level. Points are granted for levels gained, and
+/// unspent points are taken back for levels lost.
 pub(crate) fn change_level(cx: &mut Ctx, id: PlayerId, level: u16) {
     let character = &mut cx.players[id].hero.character;
     let per_level = cx.data.classes.get(character.class).map_or(0, |class| class.points_per_level);

@@ -8,13 +8,14 @@ use crate::features::{ground, spawning};
 use crate::kernel::{InstanceId, PlayerId, SessionId};
 use crate::space::{Instance, Patch};
 
+/// Opens the shared instance of every map, with its monsters.
 pub(crate) fn open_standing_maps(cx: &mut Ctx) {
     for map in cx.data.clone().maps.iter() {
         populate_standing_map(cx, map);
     }
 }
 
-/// Opens it, or gives it this terrain and these spawns in place of those that it has.
+/// Opens a map's shared instance. If it is open already, its terrain and its own monsters are replaced.
 pub(crate) fn populate_standing_map(cx: &mut Ctx, map: &MapDefinition) {
     let id = *cx.standing_maps.entry(map.id).or_insert_with(|| cx.instances.insert(Instance::new(map, None)));
     cx.instances[id].terrain = map.terrain.clone();
@@ -22,19 +23,23 @@ pub(crate) fn populate_standing_map(cx: &mut Ctx, map: &MapDefinition) {
     spawning::bring_in_natives(cx, id, &map.spawns);
 }
 
+/// Closes a map's shared instance, if it has one.
 pub(crate) fn close_standing_map(cx: &mut Ctx, map: MapId) {
     if let Some(id) = cx.standing_maps.remove(&map) {
         close_instance(cx, id);
     }
 }
 
+/// Opens an empty instance of a map for a session, which keeps the present data. Returns `None` if there is no such
+/// map.
 pub(crate) fn open_instance(cx: &mut Ctx, map: MapId, session: SessionId) -> Option<InstanceId> {
     let mut instance = Instance::new(cx.data.maps.get(map)?, Some(session));
     instance.data = Some(cx.data.clone());
     Some(cx.instances.insert(instance))
 }
 
-/// Empties it now, and removes it once the dead have left too.
+/// Removes an instance's monsters and drops now. The instance itself goes once its last player has left, dead players
+/// included.
 pub(crate) fn close_instance(cx: &mut Ctx, id: InstanceId) {
     spawning::stand_all_down(cx, id);
     let instance = &mut cx.instances[id];
@@ -52,6 +57,7 @@ pub(crate) fn close_instance(cx: &mut Ctx, id: InstanceId) {
     }
 }
 
+/// Takes a player off an instance's list, and removes a closed instance when it becomes empty.
 pub(crate) fn leave_instance(cx: &mut Ctx, player: PlayerId, id: InstanceId) {
     let instance = &mut cx.instances[id];
     instance.players.retain(|other| *other != player);

@@ -19,6 +19,7 @@ impl MapDefinition {
 /// The map that a game master has moved to without the gear for it, and may stay on.
 pub(crate) struct Inspection(InstanceId);
 
+/// The game masters who are on a map without the gear for it.
 pub(crate) type Inspections = SideTable<PlayerId, Inspection>;
 
 /// Lets a game master stay in this instance if it lacks the gear for it.
@@ -34,6 +35,7 @@ fn is_inspecting(cx: &Ctx, id: PlayerId, instance: InstanceId) -> bool {
     cx.features.get::<Inspections>().get(id).is_some_and(|inspection| inspection.0 == instance)
 }
 
+/// Ends a game master's permission to stay without the gear, unless it is for this instance.
 pub(crate) fn end_inspection_unless_of(cx: &mut Ctx, id: PlayerId, instance: InstanceId) {
     if !is_inspecting(cx, id, instance) {
         cx.features.get_mut::<Inspections>().remove(id);
@@ -74,6 +76,7 @@ pub(crate) fn check_can_spare(cx: &Ctx, id: PlayerId, slot: Slot) -> Result<(), 
     if map.is_content_with(&sheet) { Ok(()) } else { Err(text!("core.gear_needed_here", map = map.id)) }
 }
 
+/// Fails if the player's gear does not suit the map that it is on, unless it is a game master who was allowed to stay.
 pub(crate) fn check_may_stay(cx: &Ctx, id: PlayerId) -> Result<(), Text> {
     if is_inspecting(cx, id, cx.players[id].instance()) {
         return Ok(());

@@ -8,13 +8,13 @@ use crate::kernel::texts::Text;
 use crate::kernel::{MonsterId, PlayerId, Unworded};
 use crate::space::Entity;
 
-/// Players talk across counters.
+/// The furthest that a player can be from an NPC and talk to it. It allows for talking across a counter.
 pub(crate) const TALKING_DISTANCE: u8 = 6;
 
 /// What a talk hook did.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Talk {
-    /// The NPC is none of this hook's concern.
+    /// The hook has nothing to do with this NPC.
     Ignored,
     /// The player got an answer, so an NPC without a window need not say that it has nothing to offer.
     Answered,
@@ -34,7 +34,8 @@ pub(crate) fn is_beside_npc(cx: &Ctx, id: PlayerId, kinds: &[MonsterKind]) -> bo
     is_beside(cx, id, |npc| kinds.contains(&npc.kind))
 }
 
-/// For windows whose clients may say that they have closed them before they send what was chosen.
+/// Returns whether the player stands beside an NPC that opens this window. Use it for windows that a client may report
+/// as closed before it sends what was chosen.
 pub(crate) fn is_beside_window(cx: &Ctx, id: PlayerId, window: NpcWindow) -> bool {
     is_beside(cx, id, |npc| npc.window == Some(window))
 }

@@ -1,4 +1,4 @@
-//! Parties.
+//! Parties: inviting, joining and leaving, and showing members each other's life.
 
 use std::time::Duration;
 
@@ -21,6 +21,7 @@ pub(crate) struct Party {
     shown_health: Vec<u8>,
 }
 
+/// All parties of the channel.
 pub(crate) type Parties = SlotMap<PartyId, Party>;
 
 impl FeatureState for Parties {}
@@ -36,7 +37,7 @@ pub(crate) fn party_of(cx: &Ctx, id: PlayerId) -> Vec<PlayerId> {
     }
 }
 
-/// The player, and the living members of its party whom it can see.
+/// Returns the player, and the living members of its party whom it can see.
 pub(crate) fn party_in_sight(cx: &Ctx, id: PlayerId) -> Vec<PlayerId> {
     let mut members = party_of(cx, id);
     let view = &cx.players[id].view;
@@ -46,6 +47,8 @@ pub(crate) fn party_in_sight(cx: &Ctx, id: PlayerId) -> Vec<PlayerId> {
     members
 }
 
+/// Invites a player who is in view. The host is told if it is not the leader, if the party is full, or if the guest is
+/// busy or in a party.
 pub(crate) fn invite(cx: &mut Ctx, id: PlayerId, target: ObjectId) {
     let guest = cx
         .accounts
@@ -81,6 +84,8 @@ fn check_invitation(cx: &Ctx, host: PlayerId, guest: PlayerId) -> Result<PlayerI
     }
 }
 
+/// Handles the answer to an invitation. If it is accepted and still possible, the player joins the host's party, which
+/// is founded if need be.
 pub(crate) fn answer_invitation(cx: &mut Ctx, id: PlayerId, inviter: ObjectId, accepted: bool) {
     let inviter = cx.accounts.player_of_object(inviter);
     let Some(host) = proposals::proposer(cx, ProposalKind::Party, id).filter(|host| Some(*host) == inviter)
@@ -123,6 +128,7 @@ fn show_party_health(cx: &mut Ctx, id: PartyId) {
     cx.after(HEALTH_INTERVAL, move |cx| show_party_health(cx, id));
 }
 
+/// Sends a player the list of its party, if it has one.
 pub(crate) fn list_party(cx: &mut Ctx, id: PlayerId) {
     if let Some(party) = cx.players[id].party {
         cx.send(id, party_list(cx, party));
@@ -148,7 +154,7 @@ fn party_list(cx: &Ctx, party: PartyId) -> ServerMessage {
     ServerMessage::Party(members.collect())
 }
 
-/// The next member leads if the leader goes. A party of one is no party.
+/// Takes a player out of its party. If the leader goes, the next member leads. A party with one member left breaks up.
 pub(crate) fn remove_member(cx: &mut Ctx, id: PlayerId) {
     let Some(party) = cx.players[id].party.take() else { return };
     cx.send(id, ServerMessage::NoParty);

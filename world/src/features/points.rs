@@ -9,9 +9,11 @@ use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
 use crate::text;
 
-/// The classic dialect confirms one point at a time. Past this many, the character is sent anew instead.
+/// The most points that are confirmed one by one, as the classic dialect does it. For more, the whole character is sent
+/// again instead.
 const CONFIRMED_SINGLY: u16 = 1000;
 
+/// Spends one level-up point on an attribute, or tells the player why it cannot.
 pub(crate) fn add_point(cx: &mut Ctx, id: PlayerId, attribute: Attribute) {
     if let Err(reason) = spend_points(cx, id, attribute, 1) {
         let maximum = cx.players[id].maximum();
@@ -20,6 +22,8 @@ pub(crate) fn add_point(cx: &mut Ctx, id: PlayerId, attribute: Attribute) {
     }
 }
 
+/// Spends level-up points on an attribute. Fails if the class lacks the attribute, if there are too few points, or if
+/// the attribute would overflow. It also fails if the character must be sent again and the player is not free for that.
 pub(crate) fn spend_points(cx: &mut Ctx, id: PlayerId, attribute: Attribute, count: u16) -> Result<(), Text> {
     if !cx.has_attribute(id, attribute) {
         return Err(text!("core.no_such_attribute"));
@@ -52,7 +56,8 @@ pub(crate) fn spend_points(cx: &mut Ctx, id: PlayerId, attribute: Attribute, cou
     Ok(())
 }
 
-/// Presenting a character anew would raise the dead, and makes the client reload its map and windows.
+/// Fails unless the character can be sent again now. Sending it would bring a dead player back to life, and makes the
+/// client reload its map and windows.
 fn check_free_to_be_resent(cx: &Ctx, id: PlayerId) -> Result<(), Text> {
     let player = cx.players.get(id);
     let is_free = player.is_some_and(|player| player.allows(Action::Deal) && player.session.is_none());

@@ -7,7 +7,8 @@ use crate::features::experience::experience_for_level;
 use crate::features::{learning, quests, resets, summons, travel, windows};
 use crate::kernel::{PlayerId, Role};
 
-/// The classic dialect has no lesser way to change attributes or to lower experience.
+/// Sends a client its whole character again. The classic dialect has no smaller message that changes attributes or
+/// lowers experience.
 pub(crate) fn present_character_again(cx: &mut Ctx, id: PlayerId) {
     windows::close_window(cx, id);
     summons::pack_summon(cx, id);
@@ -60,6 +61,7 @@ pub(crate) fn present_character(cx: &mut Ctx, id: PlayerId, keys: Vec<u8>) {
     travel::arrive(cx, id);
 }
 
+/// Keeps the client's key bindings with the character. More than 64 bytes are ignored.
 pub(crate) fn save_keys(cx: &mut Ctx, id: PlayerId, keys: Vec<u8>) {
     const LONGEST: usize = 64;
     if keys.len() <= LONGEST {

@@ -1,4 +1,5 @@
-//! Questions from one player to another. A player is asked one at a time, so that none wipes out the one before.
+//! Questions from one player to another. A player is asked one question at a time, so that a new one cannot replace one
+//! that is still on its screen.
 
 use std::time::Duration;
 
@@ -8,9 +9,10 @@ use crate::kernel::{Moment, PlayerId};
 use crate::ledger::SideTable;
 use crate::text;
 
-/// For this long an unanswered proposal keeps others off the screen.
+/// For this long, an unanswered proposal keeps other proposals off the screen.
 const TIME_TO_ANSWER: Duration = Duration::from_secs(30);
 
+/// What one player proposes to another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ProposalKind {
     Party,
@@ -25,13 +27,14 @@ pub(crate) struct Proposal {
     until: Moment,
 }
 
+/// The open question of each player who has one.
 pub(crate) type Proposals = SideTable<PlayerId, Proposal>;
 
 fn proposal_to(cx: &Ctx, id: PlayerId) -> Option<Proposal> {
     cx.features.get::<Proposals>().get(id).copied()
 }
 
-/// Notes the question, which the caller sends. Fails while the player has another to answer.
+/// Notes a question, which the caller then sends. Fails while the player has another question to answer.
 pub(crate) fn propose(cx: &mut Ctx, kind: ProposalKind, from: PlayerId, to: PlayerId) -> Result<(), Text> {
     let is_open = |earlier: Proposal| cx.now < earlier.until && cx.players.get(earlier.from).is_some();
     if proposal_to(cx, to).is_some_and(is_open) {
@@ -41,12 +44,12 @@ pub(crate) fn propose(cx: &mut Ctx, kind: ProposalKind, from: PlayerId, to: Play
     Ok(())
 }
 
-/// Who asked the player's open question, if it is of this kind.
+/// Returns who asked the player's open question, or `None` if it has no question of this kind.
 pub(crate) fn proposer(cx: &Ctx, kind: ProposalKind, to: PlayerId) -> Option<PlayerId> {
     proposal_to(cx, to).filter(|proposal| proposal.kind == kind).map(|proposal| proposal.from)
 }
 
-/// The player has answered, and can be asked again.
+/// Forgets the player's open question, so that it can be asked again.
 pub(crate) fn end_proposal(cx: &mut Ctx, to: PlayerId) {
     cx.features.get_mut::<Proposals>().remove(to);
 }

@@ -7,7 +7,7 @@ use crate::kernel::texts::ToText;
 use crate::kernel::{AccountId, TableId};
 use crate::ledger::{AccountRecord, Balance, Checkpoint, Currency, FeatureState, Movement, Purse, Run};
 
-/// Nothing moved.
+/// Why a transfer failed. Nothing was moved.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum TransferError {
     /// The payer does not have that much.
@@ -21,6 +21,7 @@ pub enum TransferError {
     NotHeld,
 }
 
+/// The balances of all purses on this channel, and the movements that wait for the next checkpoint.
 #[derive(Default)]
 pub(crate) struct Purses {
     all: BTreeMap<Purse, BTreeMap<String, u64>>,
@@ -137,6 +138,7 @@ fn move_money(
     Ok(())
 }
 
+/// Gives the house whatever is left in a closed table's purse. An amount that the house cannot hold is destroyed.
 pub(crate) fn sweep_table_purses(cx: &mut Ctx, table: TableId) {
     let from = Purse::Table(table);
     for (currency, amount) in cx.features.get::<Purses>().all.get(&from).cloned().unwrap_or_default() {

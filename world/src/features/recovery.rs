@@ -11,8 +11,11 @@ use crate::ledger::SideTable;
 #[derive(Default)]
 pub(crate) struct Recovery([f64; Pool::ALL.len()]);
 
+/// The leftover fractions of each player.
 pub(crate) type Recoveries = SideTable<PlayerId, Recovery>;
 
+/// Restores a little of a player's pools, and plans the next recovery. The shield comes back only in safe zones. The
+/// same timer serves the player's sentence and updates a crowded view.
 pub(crate) fn recover(cx: &mut Ctx, id: PlayerId) {
     let Some(player) = cx.players.get(id) else { return };
     let needs_recovery = player.can_act() && player.character().vitals != player.maximum();

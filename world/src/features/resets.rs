@@ -8,6 +8,7 @@ use crate::features::saved_state::{SavedState, StateError};
 use crate::kernel::PlayerId;
 use crate::ledger::Owner;
 
+/// The saved number of a character's resets.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct ResetCount(u16);
 
@@ -22,6 +23,7 @@ pub(crate) fn resets(cx: &Ctx, id: PlayerId) -> Result<u16, StateError> {
     saved_state::state(cx, Owner::character(player)).map(|ResetCount(count)| count)
 }
 
+/// Adds one to the character's resets. Fails if the saved count cannot be read.
 pub(crate) fn count_reset(cx: &mut Ctx, id: PlayerId) -> Result<(), StateError> {
     let count = ResetCount(resets(cx, id)?.saturating_add(1));
     saved_state::save_state(cx, Owner::character(&cx.players[id]), &count)

@@ -9,18 +9,21 @@ use crate::kernel::{MonsterId, PlayerId};
 use crate::ledger::SideTable;
 use crate::space::Entity;
 
+/// Where a player's summon is.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Summon {
     Present(MonsterId),
-    /// Its owner is between maps.
+    /// The summon is off the map while its owner is between maps.
     Travelling {
         kind: MonsterKind,
         health: u32,
     },
 }
 
+/// The summon of each player who has one.
 pub(crate) type Summons = SideTable<PlayerId, Summon>;
 
+/// Creates a summon beside its owner, with at most `health` life. It does nothing if the monster cannot be created.
 pub(crate) fn summon(cx: &mut Ctx, owner: PlayerId, kind: MonsterKind, health: u32) {
     let body = &cx.players[owner].body;
     let instance = body.instance;
@@ -34,6 +37,7 @@ pub(crate) fn summon(cx: &mut Ctx, owner: PlayerId, kind: MonsterKind, health: u
     show_summon_health(cx, owner);
 }
 
+/// Returns the player's summon, or `None` if it has none on the map.
 pub(crate) fn summon_of(cx: &Ctx, owner: PlayerId) -> Option<MonsterId> {
     match *cx.features.get::<Summons>().get(owner)? {
         Summon::Present(id) => cx.monsters.contains_key(id).then_some(id),
@@ -41,6 +45,7 @@ pub(crate) fn summon_of(cx: &Ctx, owner: PlayerId) -> Option<MonsterId> {
     }
 }
 
+/// Removes the player's summon, if it has one.
 pub(crate) fn dismiss_summon(cx: &mut Ctx, owner: PlayerId) {
     if let Some(id) = summon_of(cx, owner) {
         spawning::remove_monster(cx, id);
@@ -50,6 +55,7 @@ pub(crate) fn dismiss_summon(cx: &mut Ctx, owner: PlayerId) {
     }
 }
 
+/// Takes the summon off the map, and remembers its kind and life for the owner's arrival.
 pub(crate) fn pack_summon(cx: &mut Ctx, owner: PlayerId) {
     if let Some(id) = summon_of(cx, owner) {
         let monster = &cx.monsters[id];
@@ -59,14 +65,16 @@ pub(crate) fn pack_summon(cx: &mut Ctx, owner: PlayerId) {
     }
 }
 
+/// Puts the summon back beside an owner who has arrived on a map.
 pub(crate) fn unpack_summon(cx: &mut Ctx, owner: PlayerId) {
     match cx.features.get::<Summons>().get(owner).copied() {
         Some(Summon::Travelling { kind, health }) => summon(cx, owner, kind, health),
-        // It went with an event's map.
+        // A summon that was not packed has gone with an event's map.
         _ => dismiss_summon(cx, owner),
     }
 }
 
+/// Sends the owner its summon's life as a percentage, which is 0 without a summon.
 pub(crate) fn show_summon_health(cx: &mut Ctx, owner: PlayerId) {
     let percent = summon_of(cx, owner)
         .map(|id| &cx.monsters[id])
@@ -74,6 +82,7 @@ pub(crate) fn show_summon_health(cx: &mut Ctx, owner: PlayerId) {
     cx.send(owner, ServerMessage::SummonHealth(percent as u8));
 }
 
+/// Shows the owner its summon's life after a blow, and handles the summon's death.
 pub(crate) fn summon_was_hurt(cx: &mut Ctx, owner: PlayerId, attacker: Combatant) {
     show_summon_health(cx, owner);
     if let Some(id) = summon_of(cx, owner).filter(|id| !cx.monsters[*id].is_alive()) {

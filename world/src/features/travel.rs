@@ -43,7 +43,8 @@ pub(crate) fn travel(cx: &mut Ctx, id: PlayerId, map: MapId, tile: Tile) -> Resu
     Ok(())
 }
 
-/// Takes the player out of where it is. It is nowhere to be seen until it arrives.
+/// Takes the player off its map, and gives it its new place. Nobody sees it until it arrives. The caller tells the
+/// client.
 pub(crate) fn depart(cx: &mut Ctx, id: PlayerId, instance: InstanceId, tile: Tile, facing: Direction) {
     windows::close_window(cx, id);
     cx.interrupt(id);
@@ -66,6 +67,8 @@ pub(crate) fn depart(cx: &mut Ctx, id: PlayerId, instance: InstanceId, tile: Til
     }
 }
 
+/// Puts a player whose client has loaded the map into view, and shows it its surroundings. It does nothing if the
+/// player was neither travelling nor reloading its map.
 pub(crate) fn arrive(cx: &mut Ctx, id: PlayerId) {
     let player = &mut cx.players[id];
     if std::mem::take(&mut player.is_redrawing) && player.can_act() {
@@ -95,7 +98,8 @@ pub(crate) fn arrive(cx: &mut Ctx, id: PlayerId) {
     cx.watch_gear(id);
 }
 
-/// A walkable tile of an arrival area, in `preferred` if that is an instance of its map.
+/// Picks a walkable tile of a gate's arrival area. The instance is `preferred` if that is of the area's map, and
+/// otherwise the standing one.
 pub(crate) fn arrival_place(cx: &mut Ctx, gate: GateId, preferred: Option<InstanceId>) -> (InstanceId, Tile) {
     let arrival = cx.data.maps.arrival(gate);
     let id =
@@ -106,7 +110,8 @@ pub(crate) fn arrival_place(cx: &mut Ctx, gate: GateId, preferred: Option<Instan
     (id, tile.or_else(|| instance.nearest_walkable(centre, 32)).unwrap_or(centre))
 }
 
-/// Where a character comes back into the world: where it left, if it can still stand there.
+/// Returns where a character comes back into the world. That is where it left, unless it was dead, was on an event's
+/// map, or can no longer stand there.
 pub(crate) fn place_of_return(cx: &mut Ctx, character: &Character, was_dead: bool) -> (InstanceId, Tile) {
     let gate = match cx.data.maps.get(character.map) {
         Some(map) if map.event_only || was_dead => map.respawn_gate,
@@ -122,6 +127,8 @@ pub(crate) fn place_of_return(cx: &mut Ctx, character: &Character, was_dead: boo
     arrival_place(cx, gate, None)
 }
 
+/// Returns the arrival that a gate leads to. Fails if the player's map has no such gate, if the player is too far from
+/// it, or if the rules of travel forbid it.
 pub(crate) fn check_gate(cx: &Ctx, id: PlayerId, number: GateId) -> Result<GateId, Text> {
     let player = &cx.players[id];
     let gates = cx.data.maps.get(cx.instances[player.instance()].map).map_or(&[][..], |map| &map.gates);
@@ -134,7 +141,8 @@ pub(crate) fn check_gate(cx: &Ctx, id: PlayerId, number: GateId) -> Result<GateI
     Ok(gate.to)
 }
 
-/// A client that asked for a gate stays frozen until a full map change, and would ask again inside the gate.
+/// Answers a refused gate by moving the player out of it. A client that asked for a gate stays frozen until a full map
+/// change, and would ask again if it stood inside the gate.
 pub(crate) fn put_beside_gate(cx: &mut Ctx, id: PlayerId) {
     if cx.players[id].is_dead() {
         revive(cx, id);
@@ -151,20 +159,22 @@ pub(crate) fn put_beside_gate(cx: &mut Ctx, id: PlayerId) {
     if !cx.players[id].can_act() {
         return teleport(cx, id, instance, at, facing);
     }
-    // It stays in sight and reach meanwhile, or any refused gate would be a way out of a fight.
+    // The player stays in sight and in reach meanwhile, or any refused gate would be a way out of a fight.
     windows::close_window(cx, id);
     cx.put_at(Entity::Player(id), at);
     cx.players[id].is_redrawing = true;
     cx.send(id, ServerMessage::MapChanged { map, at, facing });
 }
 
+/// Warps the player to an entry of the move list, or tells it why not.
 pub(crate) fn warp(cx: &mut Ctx, id: PlayerId, index: u16) {
     if let Err(reason) = try_warp(cx, id, index) {
         cx.tell(id, reason);
     }
 }
 
-/// The move list, by the rules that the client applies to it.
+/// Warps the player to an entry of the move list, under the rules that the client applies to it. Fails if there is no
+/// such entry, if the player is an outlaw or cannot pay, or if the rules of travel forbid it.
 pub(crate) fn try_warp(cx: &mut Ctx, id: PlayerId, index: u16) -> Result<(), Text> {
     let warp = cx.data.maps.warps.get(&index).cloned().ok_or(text!("core.not_available"))?;
     if cx.is_outlaw(id) {
@@ -176,27 +186,30 @@ pub(crate) fn try_warp(cx: &mut Ctx, id: PlayerId, index: u16) -> Result<(), Tex
     Ok(())
 }
 
-/// As `teleport_to_gate`, but never within a mini-game's instance.
+/// Works like `teleport_to_gate`, but always leads to the standing instance, never to a mini-game's.
 pub(crate) fn teleport_to_standing_map(cx: &mut Ctx, id: PlayerId, gate: GateId) {
     let (instance, tile) = arrival_place(cx, gate, None);
     teleport(cx, id, instance, tile, cx.data.maps.arrival(gate).facing);
 }
 
-/// The town of the map that the player is on.
+/// Returns the gate of the town that belongs to the player's map.
 fn town_gate(cx: &Ctx, id: PlayerId) -> GateId {
     let map = cx.data.maps.get(cx.instances[cx.players[id].instance()].map);
     map.map(|map| map.respawn_gate).unwrap_or_default()
 }
 
+/// Returns the gate of the town that belongs to the player's map. Fails if the rules of travel forbid going there.
 pub(crate) fn check_way_to_town(cx: &Ctx, id: PlayerId) -> Result<GateId, Text> {
     check_travel(cx, id, town_gate(cx, id), 0).map(|()| town_gate(cx, id))
 }
 
+/// Checks the rules of travel for the map that a gate is on.
 pub(crate) fn check_travel(cx: &Ctx, id: PlayerId, to: GateId, level: u16) -> Result<(), Text> {
     check_travel_to_map(cx, id, cx.data.maps.arrival(to).map, level)
 }
 
-/// The rules that every way of travelling shares.
+/// Checks the rules that every way of travelling shares. Fails if the player cannot travel now, if it is below `level`
+/// after its class's discount, if its gear does not suit the map, or if a plugin refuses.
 pub(crate) fn check_travel_to_map(cx: &Ctx, id: PlayerId, map: MapId, level: u16) -> Result<(), Text> {
     let player = &cx.players[id];
     player.check(Action::Travel)?;
@@ -208,13 +221,14 @@ pub(crate) fn check_travel_to_map(cx: &Ctx, id: PlayerId, map: MapId, level: u16
     vetoes::check_vetoes(cx, Attempt::Travel { player: id, to: map })
 }
 
+/// Respawns a dead player if its time is up at this very moment.
 pub(crate) fn revive_if_due(cx: &mut Ctx, id: PlayerId) {
     if cx.players.get(id).is_some_and(|player| player.presence == Presence::Dead { revives: cx.now }) {
         revive(cx, id);
     }
 }
 
-/// In the town of the map that it died on.
+/// Respawns a player in the town of the map that it died on.
 fn revive(cx: &mut Ctx, id: PlayerId) {
     let gate = town_gate(cx, id);
     let (instance, tile) = arrival_place(cx, gate, None);
@@ -236,7 +250,7 @@ fn respawn_at(cx: &mut Ctx, id: PlayerId, instance: InstanceId, at: Tile, facing
     arrive(cx, id);
 }
 
-/// Sends a player who may not stay to the map's town, or else to its class's home.
+/// If the player's gear does not suit its map, sends it to the map's town, or else to its class's home.
 pub(crate) fn remove_if_ill_equipped(cx: &mut Ctx, id: PlayerId) {
     let Some(player) = cx.players.get(id).filter(|player| player.can_act()) else { return };
     let Err(reason) = map_gear::check_may_stay(cx, id) else { return };

@@ -12,40 +12,41 @@ use crate::ledger::FeatureState;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Attempt {
-    /// On another player, where the rules would allow it.
+    /// A player is about to attack another, where the rules would allow it.
     Attack {
-        /// Who would strike.
+        /// The player who would strike.
         player: PlayerId,
-        /// Who would be struck.
+        /// The player who would be struck.
         victim: PlayerId,
     },
-    /// By a gate, the warp list, a scroll or a summons.
+    /// A player is about to travel by a gate, the warp list, a scroll or a summons.
     Travel {
-        /// Who would go.
+        /// The player who would travel.
         player: PlayerId,
-        /// Where to.
+        /// The map that the player would go to.
         to: MapId,
     },
-    /// From the ground.
+    /// A player is about to pick something up from the ground.
     PickUp {
-        /// Who would take it.
+        /// The player who would take it.
         player: PlayerId,
-        /// What lies there.
+        /// The item or Zen that lies there.
         loot: Loot,
     },
-    /// Onto the ground.
+    /// A player is about to drop an item on the ground.
     Drop {
-        /// Who would drop it.
+        /// The player who would drop it.
         player: PlayerId,
-        /// What would be dropped.
+        /// The item that would be dropped.
         item: ItemState,
     },
 }
 
-/// The way to the plugins' vetoes. They only answer a question, so a rule may ask them at any time.
+/// The function that asks the plugins' vetoes. They only answer a question, so a rule may ask them at any time.
 pub(crate) struct Vetoes(fn(&Ctx, Attempt) -> Result<(), Text>);
 
 impl Vetoes {
+    /// Keeps the function through which this layer reaches the plugins.
     pub fn new(ask: fn(&Ctx, Attempt) -> Result<(), Text>) -> Vetoes {
         Vetoes(ask)
     }

@@ -9,9 +9,11 @@ use crate::space::{Entity, Path};
 
 /// How far a client's idea of its tile may be off the path that it was on.
 const DRIFT: u8 = 3;
-/// How many steps behind the server it may be on that path.
+/// How many steps behind the server a client may be on that path.
 const LAG: usize = 6;
 
+/// Handles a request to walk from a tile. If the player cannot be on that tile, or the path is blocked, the client is
+/// put back where the server has it.
 pub(crate) fn walk(cx: &mut Ctx, id: PlayerId, from: Tile, steps: &[Direction], facing: Direction) {
     let entity = Entity::Player(id);
     let player = &cx.players[id];
@@ -38,7 +40,8 @@ pub(crate) fn walk(cx: &mut Ctx, id: PlayerId, from: Tile, steps: &[Direction], 
     }
 }
 
-/// Moves the player to where its client says that it is, if it can have got there by now.
+/// Moves the player to where its client says that it is. Returns false, and moves nothing, if it cannot have got there
+/// by now.
 fn catch_up(cx: &mut Ctx, id: PlayerId, claimed: Tile) -> bool {
     let cost = cx.step_time(Entity::Player(id)).mul_f64(LENIENCY);
     let player = &mut cx.players[id];
@@ -76,7 +79,7 @@ pub(crate) fn knock_back(cx: &mut Ctx, id: PlayerId, from: Tile, tiles: u8) {
     }
 }
 
-/// Turning, sitting and gestures, which only others need to know of.
+/// Shows others that the player turns, sits or makes a gesture. Its own client has shown that already.
 pub(crate) fn animate(cx: &mut Ctx, id: PlayerId, facing: Direction, animation: u8) {
     let id_on_wire = cx.players[id].object();
     let shown = ServerMessage::Animated { id: id_on_wire, facing, animation, target: ObjectId::NOBODY };

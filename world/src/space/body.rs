@@ -56,7 +56,7 @@ pub(crate) struct Body {
     pub instance: InstanceId,
     pub tile: Tile,
     pub facing: Direction,
-    /// The players who see the entity.
+    /// The players who see the entity. It stays empty for a drop, which is seen by every view that covers its tile.
     pub observers: Vec<PlayerId>,
     /// The last walk, kept after it ends because a client may still be on its way.
     pub(crate) path: Path,

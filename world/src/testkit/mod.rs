@@ -43,9 +43,9 @@ use crate::step::{Channel, ChannelSettings, Input, Order, Urgency};
 /// A pretend game client.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Client {
-    /// As the world knows it.
+    /// The id by which the world knows the client.
     pub connection: ConnectionId,
-    /// Of its account, its password and its character.
+    /// The name of the client's account and character, which is also its password.
     pub name: Name,
 }
 
@@ -61,7 +61,7 @@ pub struct Kit {
     channel: Channel,
     now: Now,
     last_checkpoint: Moment,
-    /// What has been saved.
+    /// The store, which holds everything that has been saved.
     pub store: MemoryStore,
     /// What the store has yet to do.
     jobs: VecDeque<Job>,
@@ -71,18 +71,19 @@ pub struct Kit {
     inboxes: BTreeMap<ConnectionId, Vec<ServerMessage>>,
     pages: BTreeMap<ConnectionId, pages::Shown>,
     closed: BTreeSet<ConnectionId>,
-    /// Those whose sockets a server would not be reading.
+    /// The connections whose sockets a server would not be reading.
     paused: BTreeSet<ConnectionId>,
     enforces_budgets: bool,
 }
 
 impl Kit {
-    /// On a Monday evening in Berlin.
+    /// Starts a world on Monday 4 January 2027, at 20:00 in Berlin.
     pub fn new(game: Game) -> Kit {
         Kit::at(game, "2027-01-04T20:00", "Europe/Berlin", 0)
     }
 
-    /// At a local time such as `2027-01-04T20:00`, with a seed for the world's randomness.
+    /// Starts a world at a local time such as `2027-01-04T20:00`, with a seed for its random numbers. Panics if the
+    /// time or the zone is not valid.
     pub fn at(game: Game, local_time: &str, zone: &str, seed: u8) -> Kit {
         let time_zone = TimeZone::get(zone).expect("a time zone");
         let wall: Timestamp =
@@ -118,29 +119,30 @@ impl Kit {
         kit
     }
 
-    /// Whether a player who asks for too much must wait, as on a server. At first nobody does, so that a test can send
-    /// an hour's requests in one instant.
+    /// Sets whether a player who asks for too much must wait, as on a server. At first nobody must, so that a test can
+    /// send an hour's requests in one instant.
     pub fn enforce_budgets(&mut self, enforced: bool) {
         self.enforces_budgets = enforced;
         self.channel.lift_budgets(!enforced);
     }
 
-    /// Whether the client is past its budget, so that a server would not be reading its socket.
+    /// Returns whether the client is past its budget, so that a server would not be reading its socket.
     pub fn is_paused(&self, client: Client) -> bool {
         self.paused.contains(&client.connection)
     }
 
-    /// As the server would drive it.
+    /// Returns the channel, which is what a server would drive.
     pub fn channel(&self) -> &Channel {
         &self.channel
     }
 
-    /// The channel and its time, for a benchmark that is to drive it without the kit's own work.
+    /// Gives up the kit, and returns its channel and the time. A benchmark can then drive the channel without the kit's
+    /// own work.
     pub fn into_channel(self) -> (Channel, Now) {
         (self.channel, self.now)
     }
 
-    /// To look at. To change it, use [`act`](Self::act).
+    /// Returns the world, to look at. To change it, use [`act`](Self::act).
     pub fn world(&self) -> &World {
         self.channel.world()
     }
@@ -157,7 +159,7 @@ impl Kit {
         self.settle();
     }
 
-    /// Lets game time and the calendar run.
+    /// Lets this much time pass, in game time and on the calendar.
     pub fn wait(&mut self, time: Duration) {
         let end = self.now.moment + time;
         while self.now.moment < end {
@@ -168,7 +170,7 @@ impl Kit {
         }
     }
 
-    /// Waits in steps of 100 ms until something is true, for ten minutes of game time at most.
+    /// Waits in steps of 100 ms until `holds` is true. Panics after ten minutes of game time.
     #[track_caller]
     pub fn wait_until(&mut self, holds: impl Fn(&Kit) -> bool) {
         let limit = self.now.moment + Duration::from_secs(600);
@@ -178,7 +180,7 @@ impl Kit {
         }
     }
 
-    /// As [`wait`](Self::wait).
+    /// Lets this many seconds pass, as [`wait`](Self::wait) does.
     pub fn wait_seconds(&mut self, seconds: u64) {
         self.wait(Duration::from_secs(seconds));
     }
@@ -240,13 +242,14 @@ impl Kit {
         }
     }
 
-    /// While paused, the store writes and answers nothing.
+    /// Pauses or resumes the store. While it is paused, it writes and answers nothing.
     pub fn pause_store(&mut self, paused: bool) {
         self.store_paused = paused;
         self.settle();
     }
 
-    /// As `kill -9` and a restart: what was not written is gone, and every client must [log in](Self::return_as) again.
+    /// Simulates `kill -9` and a restart. What was not written is gone, and every client must [log in](Self::return_as)
+    /// again.
     pub fn crash(&mut self) {
         self.jobs.clear();
         self.store_paused = false;
@@ -258,18 +261,18 @@ impl Kit {
         self.act(|_| ());
     }
 
-    /// As `/reload` after an edit.
+    /// Puts new data in force, as `/reload` does after an edit.
     pub fn reload(&mut self, game: Game) {
         self.game = game.clone();
         self.order(Order::Reload(Some(game)));
     }
 
-    /// As if an admin gave this order on the console.
+    /// Gives the world an order, as an admin would on the console.
     pub fn order(&mut self, order: Order) {
         self.input(Input::Order(order, None));
     }
 
-    /// As Ctrl-C and a restart, perhaps with other data or plugins.
+    /// Simulates Ctrl-C and a restart, perhaps with other data or plugins.
     pub fn restart_with(&mut self, game: Game) {
         self.input(Input::Shutdown);
         assert!(self.channel.is_saved());
@@ -277,12 +280,12 @@ impl Kit {
         self.crash();
     }
 
-    /// As Ctrl-C and a start with `--clock` at this local time, in this zone. A new kit is such a rehearsal too.
+    /// Simulates Ctrl-C and a start with `--clock` at this local time, in this zone. A new kit is such a rehearsal too.
     pub fn restart_as_rehearsal(&mut self, local_time: &str, zone: &str) {
         self.restart_on_clock(local_time, zone, true);
     }
 
-    /// As Ctrl-C and an ordinary start, when it is really this local time in this zone.
+    /// Simulates Ctrl-C and an ordinary start, when it is really this local time in this zone.
     pub fn restart_at(&mut self, local_time: &str, zone: &str) {
         self.restart_on_clock(local_time, zone, false);
     }
@@ -305,7 +308,7 @@ impl Kit {
         client
     }
 
-    /// With its name as its password.
+    /// Adds an account whose password is its name.
     pub fn add_account(&mut self, name: &str, role: Role) {
         self.store.add_account(
             Name::new(name).expect("a name"),
@@ -314,7 +317,8 @@ impl Kit {
         );
     }
 
-    /// Logs in with the account's name as its password.
+    /// Logs in with the account's name as its password. Returns the result, or `None` if the client has had no answer
+    /// yet.
     pub fn log_in(&mut self, client: Client) -> Option<LoginResult> {
         let password = Password::new(client.name.as_str()).expect("a password");
         let login = Login { account: client.name, password, version: Dialect::Classic.version() };
@@ -324,12 +328,13 @@ impl Kit {
         })
     }
 
-    /// A new Dark Knight in the world, on a game master's account so that tests can use `/item` and `/move`.
+    /// Brings a new Dark Knight into the world. Its account is a game master's, so that tests can use `/item` and
+    /// `/move`.
     pub fn join(&mut self, name: &str) -> Client {
         self.join_as(name, ClassId(4), Role::GameMaster)
     }
 
-    /// A new account and character of this name, in the world.
+    /// Creates an account and a character of this name, and brings the character into the world. Panics if that fails.
     pub fn join_as(&mut self, name: &str, class: ClassId, role: Role) -> Client {
         self.add_account(name, role);
         let client = self.connect(name);
@@ -349,42 +354,44 @@ impl Kit {
         client
     }
 
-    /// As if its connection broke.
+    /// Disconnects a client, as if its connection broke.
     pub fn disconnect(&mut self, client: Client) {
         self.closed.insert(client.connection);
         self.input(Input::Disconnected(client.connection));
     }
 
-    /// While paused, clients do not say that they have loaded a map.
+    /// Sets whether clients are slow to load maps. While paused, they do not say that they have loaded a map.
     pub fn pause_loading(&mut self, paused: bool) {
         self.loading_paused = paused;
     }
 
-    /// Whether its connection is gone.
+    /// Returns whether the client's connection is gone.
     pub fn is_closed(&self, client: Client) -> bool {
         self.closed.contains(&client.connection)
     }
 
-    /// What comes back waits in [`received`](Self::received).
+    /// Sends a message from a client. What comes back waits in [`received`](Self::received).
     pub fn send(&mut self, client: Client, message: ClientMessage) {
         self.input(Input::Request(client.connection, message));
     }
 
-    /// Sends a message, and returns just what the client received because of it.
+    /// Sends a message, and returns only what the client received because of it. Earlier unread messages are discarded.
     pub fn request(&mut self, client: Client, message: ClientMessage) -> Vec<ServerMessage> {
         self.received(client);
         self.send(client, message);
         self.received(client)
     }
 
-    /// All that the client has received since this was last called.
+    /// Takes all messages that the client has received since they were last taken.
     pub fn received(&mut self, client: Client) -> Vec<ServerMessage> {
         self.inboxes.remove(&client.connection).unwrap_or_default()
     }
 }
 
-/// For the tests of a plugin in the Devias workspace, or of any that has its files: the shipped data under `root`
-/// with only these files of `seed-data/mini-games/`, and with each `(file, from, to)` replaced.
+/// Returns a game's source for the tests of a plugin in the Devias workspace, or of any plugin that has its files.
+///
+/// It has the shipped data under `root`, with only the named files of `seed-data/mini-games/`. Each edit `(file, from,
+/// to)` replaces a text in a file, and panics if the file lacks that text.
 pub fn source_with(
     root: &str,
     plugins: Vec<Arc<dyn Plugin>>,
@@ -404,7 +411,7 @@ pub fn act<T>(channel: &mut Channel, now: Now, action: impl FnOnce(&mut World) -
     channel.act(now, action)
 }
 
-/// The texts of the notices among these messages, one to a line.
+/// Returns the texts of the notices among these messages, one to a line.
 pub fn notices(messages: &[ServerMessage]) -> String {
     let texts = messages.iter().filter_map(|message| match message {
         ServerMessage::Notice { text, .. } => Some(text.as_str()),

@@ -11,12 +11,13 @@ use crate::step::Input;
 /// One open page of the site.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Page {
-    /// As the world knows it.
+    /// The id by which the world knows the page.
     pub connection: ConnectionId,
-    /// Who is signed in.
+    /// The account that is signed in.
     pub account: AccountId,
 }
 
+/// What a pretend page has been sent.
 #[derive(Default)]
 pub(super) struct Shown {
     drawing: Option<(Arc<Panel>, u16)>,
@@ -24,6 +25,7 @@ pub(super) struct Shown {
 }
 
 impl Shown {
+    /// Records an update, and remembers the latest drawing and its ticket.
     pub fn note(&mut self, update: PageUpdate) {
         if let PageUpdate::Drawn { panel, ticket, .. } = &update {
             self.drawing = Some((panel.clone(), *ticket));
@@ -46,12 +48,12 @@ impl Kit {
         Page { connection, account }
     }
 
-    /// As closing the tab would.
+    /// Closes a page, as closing its tab would.
     pub fn close_page(&mut self, page: Page) {
         self.input(Input::Disconnected(page.connection));
     }
 
-    /// What the page shows.
+    /// Returns the panel that the page shows. Panics if it has not been drawn yet.
     pub fn panel(&self, page: Page) -> Arc<Panel> {
         self.drawing(page).0
     }
@@ -63,17 +65,17 @@ impl Kit {
             .expect("the page has been drawn")
     }
 
-    /// What the page says in words, as a game client would be told it.
+    /// Returns the page's panel as text, as a game client would be shown it.
     pub fn page_text(&self, page: Page) -> String {
         self.world().data().texts.lines_of(&self.panel(page), self.now.moment).join("\n")
     }
 
-    /// What pressing a button would send now, to be [sent](Self::send_press) later.
+    /// Returns the line that pressing a button would send now, to be [sent](Self::send_press) later.
     pub fn press_line(&self, page: Page, command: &str, entered: &str) -> String {
         format!("{command} #{} {entered}", self.drawing(page).1)
     }
 
-    /// Returns the news that the page got because of it, one to a line.
+    /// Sends the line of a press. Returns the news that the page got because of it, one to a line.
     pub fn send_press(&mut self, page: Page, line: String) -> String {
         let seen = self.pages.entry(page.connection).or_default().unread.len();
         self.input(Input::Page(page.connection, PageRequest::Press { account: page.account, line }));
@@ -84,7 +86,8 @@ impl Kit {
         news.collect::<Vec<_>>().join("\n")
     }
 
-    /// Presses a button that the page shows, with what was entered in its boxes.
+    /// Presses a button, with what was entered in its boxes, and returns the news that the page got. Panics if the page
+    /// does not show the button.
     #[track_caller]
     pub fn press(&mut self, page: Page, command: &str, entered: &str) -> String {
         let is_shown = self.panel(page).buttons.iter().any(|button| button.command == command);
@@ -92,7 +95,7 @@ impl Kit {
         self.send_press(page, self.press_line(page, command, entered))
     }
 
-    /// All that the page has been sent since this was last called.
+    /// Takes all updates that the page has been sent since this was last called.
     pub fn page_updates(&mut self, page: Page) -> Vec<PageUpdate> {
         std::mem::take(&mut self.pages.entry(page.connection).or_default().unread)
     }

@@ -9,28 +9,28 @@ use crate::actors::{Monster, Player};
 use crate::kernel::PlayerId;
 
 impl Kit {
-    /// Of its character.
+    /// Returns the id of the client's player. Panics if its character is not in the world.
     pub fn id(&self, client: Client) -> PlayerId {
         self.world().player_called(client.name).expect("the client is in the world")
     }
 
-    /// Its character.
+    /// Returns the client's player. Panics if its character is not in the world.
     pub fn player(&self, client: Client) -> &Player {
         &self.world().cx.players[self.id(client)]
     }
 
-    /// Where its character is.
+    /// Returns the map and the tile that the client's character is on.
     pub fn place(&self, client: Client) -> (MapId, Tile) {
         let player = self.player(client);
         (self.world().cx.instances[player.instance()].map, player.tile())
     }
 
-    /// Chat or a command. Returns what came back.
+    /// Sends a line of chat or a command, and returns what came back.
     pub fn say(&mut self, client: Client, line: &str) -> Vec<ServerMessage> {
         self.request(client, ClientMessage::Chat(ChatLine::new(line)))
     }
 
-    /// Says a line, and requires these words in the answer, which it returns.
+    /// Says a line, and returns the notices that came back. Panics unless they contain these words.
     #[track_caller]
     pub fn expect(&mut self, client: Client, line: &str, words: &str) -> String {
         let said = notices(&self.say(client, line));
@@ -38,12 +38,12 @@ impl Kit {
         said
     }
 
-    /// Pieces in the bag.
+    /// Counts the pieces of this kind in the client's bag.
     pub fn count(&self, client: Client, kind: ItemKind) -> u32 {
         self.world().count_items(self.id(client), kind)
     }
 
-    /// The bag slots that hold this kind.
+    /// Returns the bag's slots that hold this kind.
     pub fn slots_of(&self, client: Client, kind: ItemKind) -> Vec<Slot> {
         let bag = self.player(client).belongings().bag();
         bag.filter(|placed| placed.item.state.kind == kind).map(|placed| placed.slot).collect()
@@ -57,7 +57,7 @@ impl Kit {
         self.act(|world| while world.exchange(id, &[], &jewel).is_ok() {});
     }
 
-    /// The living monsters and NPCs of the client's instance.
+    /// Returns the living monsters and NPCs of the client's instance.
     pub fn monsters(&self, client: Client) -> impl Iterator<Item = &Monster> {
         self.world()
             .monsters_in(self.player(client).instance())
@@ -65,7 +65,7 @@ impl Kit {
             .filter(|monster| monster.is_alive())
     }
 
-    /// The nearest living one of this kind.
+    /// Returns the living monster of this kind that is nearest to the client. Panics if its instance has none.
     pub fn nearest(&self, client: Client, kind: MonsterKind) -> &Monster {
         let here = self.player(client).tile();
         let of_kind = self.monsters(client).filter(|monster| monster.kind() == kind);
@@ -82,7 +82,8 @@ impl Kit {
         self.say(client, &format!("/move {} {} {}", map.0, tile.x.saturating_sub(1), tile.y));
     }
 
-    /// Kills monsters of the client's instance by its hand, as many as fit and can be hurt. Returns how many died.
+    /// Kills up to `most` monsters of the client's instance, with the client as the killer. It picks those for which
+    /// `fits` is true and that can be hurt. Returns how many died.
     pub fn kill(&mut self, client: Client, most: usize, fits: impl Fn(&Monster) -> bool) -> usize {
         let killer = self.id(client);
         let instance = self.player(client).instance();
@@ -97,14 +98,14 @@ impl Kit {
         self.request(client, ClientMessage::Talk(self.nearest(client, kind).object()))
     }
 
-    /// What the client sees on the ground.
+    /// Returns the drops that the client sees on the ground.
     pub fn drops(&self, client: Client) -> Vec<DropView> {
         let player = self.player(client);
         let lying = self.world().cx.ground.values().filter(|drop| drop.body.instance == player.instance());
         lying.filter(|drop| player.view.covers(drop.body.tile)).map(|drop| drop.view(false)).collect()
     }
 
-    /// The first invites the others, who must be in its view.
+    /// Forms a party. The first client invites the others, who must be in its view. Panics unless all of them join.
     pub fn form_party(&mut self, clients: &[Client]) {
         let inviter = self.player(clients[0]).object();
         for guest in &clients[1..] {

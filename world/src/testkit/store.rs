@@ -17,33 +17,33 @@ use crate::step::Input;
 pub struct MemoryStore {
     runs: i64,
     accounts: Vec<(Name, Password, Role)>,
-    /// Their logins are refused.
+    /// The banned accounts, whose logins are refused.
     pub banned: BTreeSet<AccountId>,
-    /// Of the accounts that are past their first.
+    /// The generation of each account that is past its first.
     pub generations: BTreeMap<AccountId, Generation>,
     /// The admins' log, in order.
     pub admin_actions: Vec<AdminAction>,
-    /// With their items.
+    /// All characters, with their items.
     pub characters: BTreeMap<CharacterId, CharacterRecord>,
-    /// By account.
+    /// The vault of each account.
     pub vaults: BTreeMap<AccountId, VaultRecord>,
-    /// Closed ones included.
+    /// All stored deliveries, including closed ones that have a key.
     pub deliveries: BTreeMap<DeliveryId, Delivery>,
-    /// By owner and key.
+    /// The saved states, by owner and key.
     pub states: BTreeMap<(Owner, String), StateRecord>,
-    /// By purse and currency.
+    /// The balances above zero, by purse and currency.
     pub balances: BTreeMap<(Purse, String), u64>,
-    /// Of plugins' currencies, in order.
+    /// The movements of plugins' currencies, in order.
     pub ledger: Vec<Movement>,
-    /// Of all rankings.
+    /// The scores of all rankings.
     pub scores: BTreeMap<(Ranking, Owner), Score>,
-    /// Of Zen, in order.
+    /// The payments of Zen, in order.
     pub payments: Vec<Payment>,
-    /// By key.
+    /// The granted claims, by key.
     pub claims: BTreeMap<String, Claim>,
     /// Accounts that the kit's channel holds.
     pub held: BTreeSet<AccountId>,
-    /// Accounts that another channel is to be holding.
+    /// The accounts that another channel is pretended to hold. They cannot be loaded.
     pub elsewhere: BTreeSet<AccountId>,
 }
 
@@ -55,11 +55,12 @@ impl Kit {
 }
 
 impl MemoryStore {
-    /// Without characters.
+    /// Adds an account without characters.
     pub fn add_account(&mut self, name: Name, password: Password, role: Role) {
         self.accounts.push((name, password, role));
     }
 
+    /// Returns the id and the role of the account with this login name, if there is one.
     pub(super) fn account_called(&self, wanted: Name) -> Option<(AccountId, Role)> {
         self.accounts
             .iter()
@@ -121,7 +122,7 @@ impl MemoryStore {
         self.payments.extend(payments);
     }
 
-    /// Every stored item, in characters' hands, in vaults or in deliveries.
+    /// Returns every stored item, whether a character, a vault or a delivery has it.
     pub fn items(&self) -> impl Iterator<Item = Item> {
         let owned = self
             .characters
@@ -132,11 +133,12 @@ impl MemoryStore {
         owned.chain(self.deliveries.values().flat_map(|delivery| &delivery.goods.items).copied())
     }
 
-    /// How many items or stacks of this kind are stored anywhere.
+    /// Counts the items or stacks of this kind that are stored anywhere.
     pub fn count(&self, kind: ItemKind) -> usize {
         self.items().filter(|item| item.state.kind == kind).count()
     }
 
+    /// Starts a new run, as the real store does: no account is held, and escrows become due.
     pub(super) fn begin_run(&mut self) -> Run {
         self.runs += 1;
         self.held.clear();
@@ -157,6 +159,7 @@ impl MemoryStore {
         self.states.values().filter(|state| state.owner.account() == account).cloned().collect()
     }
 
+    /// Carries out one request, and returns the reply.
     pub(super) fn serve(&mut self, request: StoreRequest) -> StoreReply {
         match request {
             StoreRequest::Authenticate { connection, account, password } => {
@@ -212,6 +215,8 @@ impl MemoryStore {
         }
     }
 
+    /// Writes a checkpoint, and returns the reply. Panics if the checkpoint breaks a guarantee, such as an item in two
+    /// places.
     pub(super) fn write(&mut self, mut checkpoint: Checkpoint) -> StoreReply {
         let zen_before = self.zen();
         let owners = checkpoint.characters.iter().map(|character| character.account);

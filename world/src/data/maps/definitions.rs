@@ -10,40 +10,40 @@ use crate::data::monsters::Monsters;
 use crate::data::stats::{Stat, Stats};
 use crate::seed::{Complaint, Field, NameIndex, Origin, Parser, Record, Seed};
 
-/// A file of `maps/`.
+/// One map, as a file of `maps/` describes it.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct MapDefinition {
-    /// The client's number.
+    /// The client's number for the map.
     pub id: MapId,
-    /// As admins and commands name it.
+    /// The name by which admins and commands know the map.
     pub name: String,
     /// The N of the client's `WorldN` folder, which some maps share.
     pub terrain_file: u16,
-    /// Shared by all its instances.
+    /// The map's terrain, which all its instances share.
     pub terrain: Terrain,
-    /// Otherwise it is open ground.
+    /// Whether a terrain file was imported. Without one, the map is open ground.
     pub has_imported_terrain: bool,
-    /// Where its dead return.
+    /// The arrival at which players respawn who die on this map.
     pub respawn_gate: GateId,
-    /// Whoever logs in here is sent to `respawn_gate`.
+    /// Whether the map is only for events. A character who logs in here is sent to `respawn_gate`.
     pub event_only: bool,
-    /// Players cannot fight each other here.
+    /// Whether fights between players are forbidden here.
     pub peaceful: bool,
     /// A stat that visitors must have, such as `can_fly`.
     pub needs: Option<Stat>,
-    /// What visitors must not wear.
+    /// The items that visitors must not wear.
     pub forbids: Vec<ItemKind>,
     /// Whether players swim here, at the speed that their gloves give.
     pub underwater: bool,
     /// The names in `forbids`, until the items have been read.
     forbidden_names: Vec<String>,
     forbids_origin: Origin,
-    /// The ways out.
+    /// The gates that lead away from here.
     pub gates: Vec<Gate>,
-    /// Who stands on its shared instance, with plugins' stand-ins.
+    /// The monsters and NPCs of the map's shared instance, including plugins' stand-ins.
     pub spawns: Vec<Spawn>,
-    /// For the first of `spawns`, which are the file's own.
+    /// Where the file's own spawns are written. Those come first in `spawns`.
     pub(crate) spawn_origins: Vec<Origin>,
     pub(crate) arrival_origins: Vec<(Rect, Origin)>,
 }
@@ -52,11 +52,11 @@ pub struct MapDefinition {
 #[derive(Debug, Clone, Copy, Default)]
 #[non_exhaustive]
 pub struct Arrival {
-    /// Which it is on.
+    /// The map that the area is on.
     pub map: MapId,
-    /// Players land on any walkable tile of it.
+    /// The area. Players land on any walkable tile of it.
     pub area: Rect,
-    /// On landing.
+    /// The direction that players face when they land.
     pub facing: Direction,
 }
 
@@ -64,32 +64,32 @@ pub struct Arrival {
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct Gate {
-    /// The client's number.
+    /// The client's number for the gate.
     pub id: GateId,
-    /// What players step on.
+    /// The area that players step on.
     pub area: Rect,
-    /// An arrival.
+    /// The arrival that the gate leads to.
     pub to: GateId,
-    /// The least, before a class's discount.
+    /// The lowest level that may pass, before a class's discount.
     pub level: u16,
 }
 
-/// So many monsters of one kind, each somewhere in an area.
+/// A number of monsters of one kind, each somewhere in an area.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Spawn {
-    /// Or an NPC.
+    /// The kind of monster or NPC.
     pub monster: MonsterKind,
-    /// Each starts on a tile of it that is outside towns, if it has any.
+    /// The area in which they appear. Each starts on a tile outside towns, if the area has one.
     pub area: Rect,
     /// How many are alive at once.
     pub count: u16,
-    /// Any, if left out.
+    /// The direction that they face, or `None` for a random one.
     pub facing: Option<Direction>,
 }
 
 impl Spawn {
-    /// Facing any way.
+    /// Creates a spawn whose monsters face in random directions.
     pub fn new(monster: MonsterKind, area: Rect, count: u16) -> Spawn {
         Spawn { monster, area, count, facing: None }
     }
@@ -99,32 +99,34 @@ impl Spawn {
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Warp {
-    /// For admins. The client shows its own.
+    /// The name that admins and `/move` use. The client shows a name of its own.
     pub name: String,
-    /// An arrival.
+    /// The arrival that the warp leads to.
     pub to: GateId,
-    /// The least, before a class's discount.
+    /// The lowest level that may use the warp, before a class's discount.
     pub level: u16,
-    /// For each use.
+    /// The Zen that each use costs.
     pub fee: Zen,
 }
 
-/// Found by name or number.
+/// All maps, arrivals and warps. As a parser, it finds a map by its name or number.
 #[derive(Debug)]
 pub struct Maps {
     by_id: BTreeMap<MapId, MapDefinition>,
     names: NameIndex<MapId>,
     arrivals: BTreeMap<GateId, Arrival>,
-    /// By the client's index.
+    /// The entries of the move list, by the client's index.
     pub warps: BTreeMap<u16, Warp>,
-    /// Their indices, for `/move`.
+    /// The index of each warp by its name, for `/move`.
     pub(crate) warp_names: NameIndex<u16>,
 }
 
 impl Maps {
-    /// Half of a map's wire ids, which leaves room for corpses and game masters' creations.
+    /// The most monsters in a map's spawns. It is about half of a map's wire ids, which leaves room for corpses and
+    /// game masters' creations.
     const MOST_MONSTERS: usize = 8000;
 
+    /// Reads the files of `maps/` and `warps.csv`. Mistakes are reported to `seed`.
     pub(crate) fn load(
         seed: &Seed,
         monsters: &Monsters,
@@ -179,7 +181,7 @@ impl Maps {
         maps
     }
 
-    /// Items need classes, and classes need maps, so the items that maps name are looked up afterwards.
+    /// Looks up the items that maps forbid. This is a separate step because items need classes, and classes need maps.
     pub(crate) fn find_forbidden_items(&mut self, seed: &Seed, items: &Items) {
         for map in self.by_id.values_mut() {
             for name in std::mem::take(&mut map.forbidden_names) {
@@ -245,33 +247,35 @@ impl Maps {
         }
     }
 
-    /// Unless the map has the very same.
+    /// Adds a spawn to a map, unless the map has an identical one.
     pub(crate) fn add_spawn(&mut self, map: MapId, spawn: Spawn) {
         if let Some(map) = self.by_id.get_mut(&map).filter(|map| !map.spawns.contains(&spawn)) {
             map.spawns.push(spawn);
         }
     }
 
-    /// `None` if the data has no such map.
+    /// Returns a map, or `None` if the data has no such map.
     pub fn get(&self, id: MapId) -> Option<&MapDefinition> {
         self.by_id.get(&id)
     }
 
-    /// By number.
+    /// Returns all maps, in the order of their numbers.
     pub fn iter(&self) -> impl Iterator<Item = &MapDefinition> {
         self.by_id.values()
     }
 
+    /// Returns whether any map has an arrival with this number.
     pub(crate) fn has_arrival(&self, id: GateId) -> bool {
         self.arrivals.contains_key(&id)
     }
 
-    /// Every gate id that came through [`arrivals`](Self::arrivals) has one.
+    /// Returns the arrival with this number. Every id that was read through [`arrivals`](Self::arrivals) has one, and
+    /// any other id gives a default.
     pub fn arrival(&self, id: GateId) -> Arrival {
         self.arrivals.get(&id).copied().unwrap_or_default()
     }
 
-    /// The lowest level at which a warp or another map's gate leads here. `None` if none does.
+    /// Returns the lowest level at which a warp or another map's gate leads to this map, or `None` if none does.
     pub fn entry_level(&self, map: MapId) -> Option<u16> {
         let others = self.iter().filter(|other| other.id != map);
         let gates = others.flat_map(|other| &other.gates).map(|gate| (gate.to, gate.level));
@@ -279,7 +283,8 @@ impl Maps {
         ways.filter(|(to, _)| self.arrival(*to).map == map).map(|(_, level)| level).min()
     }
 
-    /// Players who are put out somewhere must not end up on an event's map.
+    /// Reports a mistake at this key if the gate is on an event's map. Players who are sent out of somewhere must not
+    /// end up on one.
     pub(crate) fn require_way_home(&self, record: &Record, key: &str, gate: GateId) {
         let stranded = self.get(self.arrival(gate).map).is_some_and(|map| map.event_only);
         record.require(
@@ -290,7 +295,7 @@ impl Maps {
         );
     }
 
-    /// Reads the number of an arrival.
+    /// Returns a parser that reads the number of an arrival, and refuses one that no map has.
     pub fn arrivals(&self) -> impl Parser<Value = GateId> {
         Arrivals(&self.arrivals)
     }

@@ -8,13 +8,13 @@ use devias_protocol::{Rect, TerrainFlags, Tile};
 const TILES: usize = 256 * 256;
 const SERVER_HEADER: [u8; 3] = [0x00, 0xFF, 0xFF];
 
-/// Why a file is no terrain.
+/// Why a file could not be read as terrain.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum TerrainError {
-    /// With its size in bytes.
+    /// The file has the wrong size. The value is its size in bytes.
     #[error("it has {0} bytes, but a terrain file has 65,539 (server) or 65,540 or 131,076 (client)")]
     WrongSize(usize),
-    /// Or it was decrypted with the wrong keys.
+    /// The file has the wrong header, or it was encrypted with other keys.
     #[error("it does not start as a Season 6 terrain file does; other versions use other keys")]
     WrongHeader,
 }
@@ -24,7 +24,7 @@ pub enum TerrainError {
 pub struct Terrain(Arc<[TerrainFlags]>);
 
 impl Terrain {
-    /// No walls at all.
+    /// Returns terrain without any walls, in which these areas are safe zones.
     pub(crate) fn open_ground(safe_zones: &[Rect]) -> Terrain {
         let mut tiles = vec![TerrainFlags::empty(); TILES];
         for tile in safe_zones.iter().flat_map(|zone| zone.tiles()) {
@@ -33,7 +33,8 @@ impl Terrain {
         Terrain(tiles.into())
     }
 
-    /// Reads a server's `TerrainN.att` or a client's `EncTerrainN.att`, which their sizes tell apart.
+    /// Reads a server's `TerrainN.att` or a client's `EncTerrainN.att`, and tells them apart by their sizes. Fails if
+    /// the size or the header fits neither.
     pub fn from_file(bytes: &[u8]) -> Result<Terrain, TerrainError> {
         let flags = |bytes: &[u8], stride| {
             Terrain(
@@ -56,17 +57,17 @@ impl Terrain {
         }
     }
 
-    /// In the server's format.
+    /// Returns the terrain as the bytes of a file in the server's format.
     pub fn to_file(&self) -> Vec<u8> {
         SERVER_HEADER.into_iter().chain(self.0.iter().map(|flags| flags.bits())).collect()
     }
 
-    /// Without any instance's changes.
+    /// Returns a tile's flags, without the changes that an instance may have made.
     pub fn at(&self, tile: Tile) -> TerrainFlags {
         self.0[index(tile)]
     }
 
-    /// Out of 65,536.
+    /// Counts the walkable tiles among the map's 65,536.
     pub fn walkable_tiles(&self) -> usize {
         self.0.iter().filter(|flags| flags.is_walkable()).count()
     }

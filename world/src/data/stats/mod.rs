@@ -15,6 +15,7 @@ use std::sync::Mutex;
 use crate::seed::{Complaint, NameIndex, Parser, Record, Seed};
 use usage::Usage;
 
+/// How a contribution enters the formula of its stat.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub(crate) enum Mode {
     #[default]
@@ -38,6 +39,7 @@ pub(crate) struct Contribution {
 }
 
 impl Contribution {
+    /// Returns a contribution that adds a constant to a stat.
     pub fn add(stat: Stat, value: f64) -> Contribution {
         Contribution { stat, mode: Mode::Add, term: Term::constant(value) }
     }
@@ -53,11 +55,13 @@ pub struct Stats {
     /// A stat's rank is above those of all its inputs.
     ranks: Vec<u16>,
     names: Vec<String>,
-    /// Parsers add to it, and they have only a shared reference.
+    /// Where the data gives and reads stats. It is in a mutex because parsers add to it, and they have only a shared
+    /// reference.
     usage: Mutex<Usage>,
 }
 
 impl Stats {
+    /// Reads `stats.csv`, and adds its stats to the built-in ones. Mistakes are reported to `seed`.
     pub(crate) fn load(seed: &Seed) -> Stats {
         let mut index = NameIndex::new("stat", "seed-data/stats.csv");
         for (stat, name) in Stat::BUILT_IN {
@@ -102,11 +106,12 @@ impl Stats {
         row.get_as("stat", &self.index)
     }
 
+    /// Returns whether both sets give every stat the same number.
     pub(crate) fn are_numbered_as(&self, other: &Stats) -> bool {
         self.index == other.index
     }
 
-    /// Reads the columns `stat`, `mode` and `term`.
+    /// Reads the columns `stat`, `mode` and `term`. A term that makes a stat depend on itself is reported as a mistake.
     pub(crate) fn read_contribution(&mut self, row: &Record) -> Contribution {
         let stat = self.read_given(row);
         let mode = row.get_as("mode", Mode::NAMES);
@@ -126,11 +131,12 @@ impl Stats {
         Contribution { stat, mode, term }
     }
 
+    /// Returns a parser that reads a formula over these stats.
     pub(crate) fn formulas(&self) -> impl Parser<Value = Formula> {
         term::Formulas(self)
     }
 
-    /// To be called once every contribution has been read.
+    /// Works out the order in which stats are calculated. Call it once every contribution has been read.
     pub(crate) fn settle_order(&mut self) {
         let all: Vec<Stat> = self.all().collect();
         let readers_first =
@@ -140,6 +146,7 @@ impl Stats {
         }
     }
 
+    /// Calculates a sheet from these contributions. A stat whose result is not a finite number becomes 0.
     pub(crate) fn evaluate(&self, mut contributions: Vec<Contribution>) -> Sheet {
         contributions.sort_by_key(|contribution| self.ranks[contribution.stat.index()]);
         let mut values = vec![0.0; self.maxima.len()];
@@ -180,18 +187,19 @@ impl Parser for Stats {
 pub struct Sheet(Box<[f64]>);
 
 impl Sheet {
-    /// 0 for one that nothing contributes to.
+    /// Returns a stat's value, which is 0 if nothing contributes to it.
     pub fn get(&self, stat: Stat) -> f64 {
         self.0.get(stat.index()).copied().unwrap_or(0.0)
     }
 
+    /// Sets one stat's value. Stats that depend on it are not calculated again.
     pub(crate) fn set(&mut self, stat: Stat, value: f64) {
         if let Some(held) = self.0.get_mut(stat.index()) {
             *held = value;
         }
     }
 
-    /// Rounded down, but not by a mere rounding error: 57 + 1.3 x 10 is 70.
+    /// Returns a stat's value, rounded down. A floating-point error does not cost a whole point: 57 + 1.3 x 10 is 70.
     pub fn whole(&self, stat: Stat) -> u32 {
         (self.get(stat) + 1e-6) as u32
     }

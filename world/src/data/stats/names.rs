@@ -116,14 +116,15 @@ built_in! {
 }
 
 impl Stat {
-    /// In the order of [`Attribute::ALL`](devias_protocol::Attribute::ALL).
+    /// The attributes without gear or buffs, in the order of [`Attribute::ALL`](devias_protocol::Attribute::ALL).
     pub(crate) const BASE_ATTRIBUTES: [Stat; 5] =
         [Stat::BASE_STRENGTH, Stat::BASE_AGILITY, Stat::BASE_VITALITY, Stat::BASE_ENERGY, Stat::BASE_COMMAND];
 
+    /// The attributes with gear and buffs, in the same order.
     pub(crate) const ATTRIBUTES: [Stat; 5] =
         [Stat::STRENGTH, Stat::AGILITY, Stat::VITALITY, Stat::ENERGY, Stat::COMMAND];
 
-    /// In the order of the elements.
+    /// The resistances, in the order of the elements.
     pub(crate) const RESISTANCES: [Stat; 7] = [
         Stat::POISON_RESISTANCE,
         Stat::ICE_RESISTANCE,
@@ -134,24 +135,28 @@ impl Stat {
         Stat::WATER_RESISTANCE,
     ];
 
-    /// The rules take these from buffs alone, on players and monsters alike.
+    /// The stats that the rules take from buffs alone, on players and monsters alike.
     pub(super) const ONLY_FROM_BUFFS: [Stat; 5] =
         [Stat::ASLEEP, Stat::FROZEN, Stat::PACE, Stat::DEFENSE_FACTOR, Stat::WEAKNESS];
 
+    /// Returns whether the stat is one of the constants, and not defined by seed data.
     pub(super) fn is_built_in(self) -> bool {
         self.index() < Stat::BUILT_IN.len()
     }
 
-    /// Whether the rules read it whatever else the data says. A resistance needs an ailment of its element.
+    /// Returns whether the rules read this stat from sheets, whatever else the data says. A resistance is read only if
+    /// there is an ailment of its element.
     pub(super) fn is_read_from_sheets(self) -> bool {
         self.is_built_in() && !Stat::ONLY_FROM_BUFFS.contains(&self) && !Stat::RESISTANCES.contains(&self)
     }
 
+    /// Returns whether a buff that changes this stat has any effect on a monster.
     pub(super) fn is_heeded_by_monsters(self) -> bool {
         Stat::ONLY_FROM_BUFFS.contains(&self)
             || [Stat::DEFENSE, Stat::DEFENSE_RATE, Stat::GREATER_DAMAGE].contains(&self)
     }
 
+    /// Returns the stat's place in a sheet.
     pub(super) fn index(self) -> usize {
         self.0.into()
     }

@@ -18,6 +18,7 @@ enum Operand {
 }
 
 impl Term {
+    /// Returns a term that is just this number.
     pub fn constant(value: f64) -> Term {
         Term::alone(Operand::Number(value))
     }
@@ -26,11 +27,12 @@ impl Term {
         Term { left, operator: |left, _| left, right: Operand::Number(0.0), is_product: false }
     }
 
-    /// Whether it multiplies by a stat that nothing gives. `is_given` is by stat.
+    /// Returns whether the term multiplies by a stat that nothing gives. `is_given` has an entry for each stat.
     pub(super) fn is_always_zero(self, is_given: &[bool]) -> bool {
         self.is_product && self.inputs().any(|input| !is_given[input.index()])
     }
 
+    /// Calculates the term from the values of all stats.
     pub(super) fn value(&self, stats: &[f64]) -> f64 {
         let value = |operand| match operand {
             Operand::Number(number) => number,
@@ -39,6 +41,7 @@ impl Term {
         (self.operator)(value(self.left), value(self.right))
     }
 
+    /// Returns the stats that the term reads.
     pub(super) fn inputs(self) -> impl Iterator<Item = Stat> {
         [self.left, self.right].into_iter().filter_map(|operand| match operand {
             Operand::Stat(stat) => Some(stat),
@@ -53,6 +56,7 @@ impl Default for Term {
     }
 }
 
+/// A parser that reads a term.
 pub(super) struct Terms<'a>(pub &'a Stats);
 
 impl Parser for Terms<'_> {
@@ -97,6 +101,7 @@ impl Parser for Terms<'_> {
 pub(crate) struct Formula(Vec<Term>);
 
 impl Formula {
+    /// Calculates the formula on a sheet. A result that is not a finite number becomes 0.
     pub fn value(&self, sheet: &Sheet) -> f64 {
         let sum: f64 = self.0.iter().map(|term| term.value(&sheet.0)).sum();
         // As in `Sheet::whole`, a rounding error must not cost a whole point. A 0 stays exact, for `0 ^ stat`.
@@ -104,6 +109,7 @@ impl Formula {
     }
 }
 
+/// A parser that reads a formula, and notes the stats that it reads.
 pub(super) struct Formulas<'a>(pub &'a Stats);
 
 impl Parser for Formulas<'_> {

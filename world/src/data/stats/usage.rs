@@ -29,7 +29,7 @@ struct Gift {
 #[derive(Debug, Default)]
 pub(super) struct Usage {
     gifts: Vec<Gift>,
-    /// Those that something other than a term names.
+    /// The stats that something other than a term names.
     read: HashSet<Stat>,
 }
 
@@ -48,8 +48,8 @@ impl Stats {
         self.usage().read.insert(stat);
     }
 
-    /// Warnings of stats that are given and have no effect, and of those that are asked for and never given.
-    /// To be called once, when all data has been read.
+    /// Returns warnings about stats that are given but have no effect, and about stats that are read but never given.
+    /// Call it once, when all data has been read.
     pub(crate) fn take_warnings(&self) -> Vec<Finding> {
         let Usage { mut gifts, read } = std::mem::take(&mut *self.usage());
         gifts.sort_by_key(|gift| self.ranks[gift.stat.index()]);
@@ -82,7 +82,7 @@ impl Stats {
         warnings
     }
 
-    /// One warning for each file, at the first of its rows.
+    /// Returns one warning for each file, at the first of its rows that has no effect.
     fn warn_of_idle<'a>(&self, idle: impl Iterator<Item = &'a Gift>) -> Vec<Finding> {
         let suggestion =
             "remove the rows, or use the stat in a term, a skill or a map (docs/seed-data.md, Stats)";

@@ -12,12 +12,13 @@ use crate::features::{combat, spawning};
 use crate::kernel::Moment;
 use crate::seed::Chance;
 
-/// A friend's buff takes the place of any like it, unless that is the same buff and stronger.
+/// Gives a friendly buff. It replaces any buff like it, unless that is the same buff and stronger.
 pub(crate) fn bless(cx: &mut Ctx, bearer: Combatant, definition: &Arc<BuffDefinition>, caster: &Sheet) {
     add_buff(cx, bearer, definition, caster, Source { attacker: bearer, damage: 0, hardest_blow: 0 });
 }
 
-/// An enemy's may be resisted, and is not renewed while it lasts. False if it did not take hold.
+/// Tries to inflict an enemy's ailment, and returns whether it took hold. The victim may resist it, and it is not
+/// renewed while it lasts.
 pub(crate) fn afflict(
     cx: &mut Ctx,
     victim: Combatant,
@@ -92,7 +93,7 @@ fn add_buff(
         if old.outdoes(&buff) {
             return;
         }
-        // One of equal strength from a caster whose buffs are brief must not cut the time short either.
+        // A buff of equal strength, from a caster whose buffs are brief, must not shorten the time that is left.
         if old.definition.name == definition.name && !buff.outdoes(old) {
             buff.until = buff.until.max(old.until);
         }
@@ -116,7 +117,7 @@ fn add_buff(
     cx.buffs_changed(bearer);
 }
 
-/// Ends those whose time is up, and lets those bite whose turn it is.
+/// Ends the buffs whose time is up, and deals the damage of those that are due to deal some.
 fn update_buffs(cx: &mut Ctx, bearer: Combatant) {
     let now = cx.now;
     if cx.health_of(bearer) == 0 {
@@ -136,7 +137,8 @@ fn update_buffs(cx: &mut Ctx, bearer: Combatant) {
     }
 }
 
-/// It works only while the two are in sight of each other.
+/// Deals one round of poison or bleeding, which never kills. It works only while the attacker and the victim are in
+/// sight of each other.
 fn deal_lasting_damage(cx: &mut Ctx, victim: Combatant, harm: Harm, share: Chance, source: Source) {
     let sees = |one: Combatant, other: Combatant| {
         one.player().and_then(|id| cx.players.get(id)).is_some_and(|one| one.view.contains(other.into()))

@@ -7,6 +7,7 @@ use crate::features::npcs::Talk;
 use crate::kernel::PlayerId;
 use crate::text;
 
+/// Gives the player this NPC's buff, unless the player's level is too high. An NPC without a buff is ignored.
 pub(crate) fn ask_for_blessing(cx: &mut Ctx, id: PlayerId, npc: Npc) -> Talk {
     let data = cx.data.clone();
     let Some(blessing) = data.rules.blessings.iter().find(|blessing| blessing.npc == npc.kind) else {

@@ -9,21 +9,22 @@ use crate::space::Entity;
 #[derive(Debug, Default)]
 pub(crate) struct Wounds {
     by_player: Vec<(PlayerId, u64)>,
-    /// It includes what players dealt who have logged out.
+    /// The damage of all players, including those who have logged out.
     total: u64,
 }
 
+/// The damage that players have dealt to each monster.
 pub(crate) type WoundsOfMonsters = SideTable<MonsterId, Wounds>;
 
 /// The part that one party, or one player without a party, had in a kill.
 pub(super) struct Credit {
-    /// Those of the party who dealt damage and are still on the map, the one who dealt most first.
+    /// The members of the party who dealt damage and are still on the map. The one who dealt most is first.
     pub dealers: Vec<PlayerId>,
-    /// Of all the damage, from 0 to 1.
+    /// Their share of all the damage, from 0 to 1.
     pub share: f64,
 }
 
-/// Damage beyond the monster's remaining life does not count.
+/// Records a player's damage to a monster. Damage beyond the monster's remaining life does not count.
 pub(super) fn note_wound(cx: &mut Ctx, id: MonsterId, dealer: PlayerId, damage: u32) {
     let damage = u64::from(damage.min(cx.monsters[id].health));
     if damage == 0 {
@@ -40,7 +41,7 @@ pub(super) fn note_wound(cx: &mut Ctx, id: MonsterId, dealer: PlayerId, damage: 
     }
 }
 
-/// The largest share first. The share of whoever has left the map goes to nobody.
+/// Returns each party's part in a kill, the largest first. The share of a player who has left the map goes to nobody.
 pub(super) fn credits_for(cx: &Ctx, id: MonsterId) -> Vec<Credit> {
     let monster = &cx.monsters[id];
     let Some(wounds) = cx.features.get::<WoundsOfMonsters>().get(id) else { return Vec::new() };
@@ -66,7 +67,8 @@ pub(super) fn credits_for(cx: &Ctx, id: MonsterId) -> Vec<Credit> {
     credits
 }
 
-/// Whose kill it is: of those who are alive and see it, the best of the party that dealt most.
+/// Returns the player whose kill it is: the one who dealt most, in the party that dealt most. Apart from the dealer of
+/// the last blow, only players who are alive and see the monster count.
 pub(super) fn owner_of_kill(cx: &Ctx, id: MonsterId, credits: &[Credit], last_blow: PlayerId) -> PlayerId {
     let is_there = |dealer: &PlayerId| {
         let player = &cx.players[*dealer];

@@ -15,15 +15,16 @@ pub(crate) struct Attack {
     pub damage_type: DamageType,
     pub damage: u32,
     pub factor: f64,
-    /// Added after everything else.
+    /// Damage that is added after everything else.
     pub bonus: u32,
 }
 
 impl Attack {
+    /// An ordinary blow, without a skill.
     pub const PLAIN: Attack = Attack { damage_type: DamageType::Physical, damage: 0, factor: 1.0, bonus: 0 };
 }
 
-/// The figures of either side of a blow. What is not set has no effect.
+/// The figures of one side of a blow. A figure that is not set has no effect.
 #[derive(Default)]
 pub(super) struct Fighter {
     figures: Figures,
@@ -33,7 +34,7 @@ pub(super) struct Fighter {
     dual_wielding: bool,
     critical_bonus: u32,
     greater_damage: u32,
-    /// Added after every factor.
+    /// Damage that is added after every factor.
     final_bonus: u32,
     damage_factor: Option<f64>,
     weakness: Chance,
@@ -80,13 +81,15 @@ impl Fighter {
     }
 }
 
+/// Multiplies damage by a factor and rounds down. A floating-point error does not cost a whole point.
 pub(super) fn scaled(damage: u32, factor: f64) -> u32 {
     (f64::from(damage) * factor + 1e-6) as u32
 }
 
+/// The result of a blow that missed.
 pub(super) const MISS: (u32, DamageKind) = (0, DamageKind::Normal);
 
-/// The damage of one blow; 0 is a miss.
+/// Rolls one blow, and returns its damage and its kind. A damage of 0 is a miss.
 pub(super) fn blow(
     attacker: &Fighter,
     attack: Attack,
@@ -139,11 +142,12 @@ pub(super) fn blow(
     (scaled(damage, attack.factor).saturating_add(attack.bonus).saturating_add(attacker.final_bonus), kind)
 }
 
-/// A share in the 250ths of MuMain's bars. Anything alive shows at least one.
+/// Converts a share to the 250ths that MuMain's bars use. Anything that is alive shows at least one.
 pub(super) fn bar(left: u32, maximum: u32) -> u8 {
     (u64::from(left) * 250).div_ceil(maximum.max(1).into()).min(250) as u8
 }
 
+/// Collects a combatant's figures for one blow, with the effects of its buffs.
 pub(super) fn fighter(cx: &Ctx, combatant: Combatant, attack: Attack, pvp: bool) -> Fighter {
     let buffs = cx.buffs_of(combatant);
     let mut fighter = match combatant {
@@ -163,6 +167,7 @@ pub(super) fn fighter(cx: &Ctx, combatant: Combatant, attack: Attack, pvp: bool)
     fighter
 }
 
+/// Returns the upper end of the attacker's damage range for this attack.
 pub(crate) fn hardest_blow(cx: &Ctx, attacker: Combatant, attack: Attack) -> u32 {
     fighter(cx, attacker, attack, false).figures.max_damage
 }

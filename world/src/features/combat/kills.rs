@@ -32,7 +32,8 @@ pub(crate) fn kill_monster(cx: &mut Ctx, id: MonsterId, killer: PlayerId) -> boo
     possible
 }
 
-/// `killer` dealt the last blow. The loot, and what the kill counts for in a quest or a game, are the victor's.
+/// Handles a monster's death: experience, loot, respawn and events. `killer` dealt the last blow. The loot, and what
+/// the kill counts for in a quest or a game, go to the victor, whom `credit::owner_of_kill` chooses.
 pub(super) fn monster_dies(cx: &mut Ctx, id: MonsterId, killer: PlayerId) {
     let credits = credit::credits_for(cx, id);
     let victor = credit::owner_of_kill(cx, id, &credits, killer);
@@ -67,7 +68,7 @@ pub(super) fn monster_dies(cx: &mut Ctx, id: MonsterId, killer: PlayerId) {
     cx.notify(Event::MonsterKilled { monster: id, kind: definition.kind, killer });
 }
 
-/// All that a kill brings beside experience and loot.
+/// Gives everything that a kill brings besides experience and loot.
 fn reward_kill(cx: &mut Ctx, id: MonsterId, killer: PlayerId, victor: PlayerId) {
     let sheet = &cx.players[killer].sheet;
     cx.restore_shares(killer, sheet.get(Stat::HEALTH_AFTER_KILL), sheet.get(Stat::MANA_AFTER_KILL));
@@ -77,7 +78,7 @@ fn reward_kill(cx: &mut Ctx, id: MonsterId, killer: PlayerId, victor: PlayerId) 
     }
 }
 
-/// Those of one party who dealt damage, and the members in their sight, divide its share by level.
+/// Divides one party's share of the experience by level, among those who dealt damage and the members in their sight.
 /// Returns what the whole kill would be worth to one of them, before any rate.
 fn share_experience(cx: &mut Ctx, id: MonsterId, credit: &Credit, killer: PlayerId) -> f64 {
     let monster = &cx.monsters[id];

@@ -13,7 +13,8 @@ use crate::kernel::{MonsterId, Pace, PlayerId};
 use crate::ledger::SideTable;
 use crate::space::Entity;
 
-/// These allow for long weapons, and for a target that is a step further on the server than on the screen.
+/// How far a blow reaches. This and the bow's reach allow for long weapons, and for a target that is a step further
+/// away on the server than on the screen.
 const MELEE_REACH: u8 = 3;
 const BOW_REACH: u8 = 8;
 /// The least time between blows without any attack speed; 100 speed halves it. No real client is faster.
@@ -23,28 +24,32 @@ const SLOWEST_SWING: Duration = Duration::from_millis(350);
 #[derive(Default)]
 pub(crate) struct Attacker {
     pace: Pace,
-    /// The monster that it last struck, which its summon or raven joins in on.
+    /// The monster that the player last struck. Its summon or raven attacks that monster too.
     foe: Option<MonsterId>,
 }
 
+/// The state of each player's attacks.
 pub(crate) type Attackers = SideTable<PlayerId, Attacker>;
 
-/// Whether the player may strike again by now. Blows and skills share one pace.
+/// Returns whether the player may strike again by now, and counts the strike if so. Blows and skills share one pace.
 pub(crate) fn keeps_attack_pace(cx: &mut Ctx, id: PlayerId, speed: u16) -> bool {
     let swing = SLOWEST_SWING.div_f64(1.0 + f64::from(speed) / 100.0);
     cx.players[id].allows(Action::Act)
         && cx.features.get_mut::<Attackers>().entry(id).pace.allows(cx.now, swing)
 }
 
-/// The monster that the player last struck.
+/// Returns the monster that the player last struck, if any.
 pub(crate) fn foe_of(cx: &Ctx, id: PlayerId) -> Option<MonsterId> {
     cx.features.get::<Attackers>().get(id)?.foe
 }
 
+/// Sets or clears the monster that the player last struck.
 pub(super) fn set_foe(cx: &mut Ctx, id: PlayerId, foe: Option<MonsterId>) {
     cx.features.get_mut::<Attackers>().entry(id).foe = foe;
 }
 
+/// Handles a request for an ordinary blow. Nothing happens if the target is out of reach, if the blow comes too soon,
+/// or if a bow has no ammunition.
 pub(crate) fn hit(cx: &mut Ctx, id: PlayerId, target: ObjectId, animation: u8, facing: Direction) {
     let player = &cx.players[id];
     let reach = if player.has_bow() { BOW_REACH } else { MELEE_REACH };
@@ -59,7 +64,8 @@ pub(crate) fn hit(cx: &mut Ctx, id: PlayerId, target: ObjectId, animation: u8, f
     strikes::strike(cx, Combatant::Player(id), Attack::PLAIN, victim);
 }
 
-/// What the player picked, if it can attack that. A rule that protects another player is said aloud.
+/// Returns the target that the player picked, or `None` if the player cannot attack it. If a rule protects another
+/// player, the attacker is told why.
 pub(crate) fn choose_victim(cx: &mut Ctx, id: PlayerId, target: ObjectId, reach: u8) -> Option<Combatant> {
     let victim = cx.seen_by(id, target).filter(|victim| is_in_reach(cx, id, *victim, reach))?;
     match victim.player().map(|victim| outlaws::check_pvp(cx, id, victim)) {
@@ -69,7 +75,8 @@ pub(crate) fn choose_victim(cx: &mut Ctx, id: PlayerId, target: ObjectId, reach:
     None
 }
 
-/// Whether it can be attacked, is near enough and, beyond arm's length, not behind a wall.
+/// Returns whether the victim can be attacked and is near enough. Beyond the reach of a hand weapon, it must also not
+/// be behind a wall.
 pub(crate) fn is_in_reach(cx: &Ctx, id: PlayerId, victim: Combatant, reach: u8) -> bool {
     let body = &cx.players[id].body;
     let other = cx.body_of(victim);
@@ -90,7 +97,8 @@ pub(crate) fn is_in_reach(cx: &Ctx, id: PlayerId, victim: Combatant, reach: u8) 
         && (distance <= MELEE_REACH || is_structure || has_line())
 }
 
-/// The first of `chosen` that the player could attack from this far, or else the nearest such creature.
+/// Returns the first of `chosen` that the player could attack within `reach`, or else the nearest roaming monster that
+/// it could.
 pub(crate) fn find_prey_near<const N: usize>(
     cx: &Ctx,
     id: PlayerId,
@@ -107,6 +115,7 @@ pub(crate) fn find_prey_near<const N: usize>(
     chosen.into_iter().flatten().find(is_quarry).or_else(nearest)
 }
 
+/// Returns whether the player sees the monster, and could hurt it within `reach`.
 pub(crate) fn can_be_prey(cx: &Ctx, id: PlayerId, monster: MonsterId, reach: u8) -> bool {
     cx.players[id].view.contains(Entity::Monster(monster))
         && cx.monsters[monster].can_be_hurt()

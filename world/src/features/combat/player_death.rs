@@ -8,6 +8,8 @@ use crate::features::{summons, travel, windows};
 use crate::kernel::PlayerId;
 use crate::space::Entity;
 
+/// Handles a player's death. It closes the player's window, ends its effects, takes it out of a session on this map,
+/// and plans its respawn.
 pub(super) fn player_dies(cx: &mut Ctx, id: PlayerId, killer: Combatant) {
     let killer = cx.body_of(killer).object;
     let delay = cx.data.rules.respawn_delay;
@@ -25,7 +27,7 @@ pub(super) fn player_dies(cx: &mut Ctx, id: PlayerId, killer: Combatant) {
     cx.notify(Event::PlayerDied(id));
 }
 
-/// Ends all that skills, potions and NPCs have left on a player or beside it.
+/// Ends everything that skills, potions and NPCs have left on a player, and dismisses its summon.
 pub(crate) fn end_all_effects(cx: &mut Ctx, id: PlayerId) {
     cx.interrupt(id);
     cx.end_buffs(Combatant::Player(id), |_| true);

@@ -14,7 +14,8 @@ use crate::space::Body;
 /// The client's number for a monster's ordinary attack.
 const SWING: u8 = 120;
 
-/// Returns the damage, which is 0 for a miss or if either side is dead by now.
+/// Rolls one blow and applies all its effects. Returns the damage, which is 0 for a miss or if either side is dead by
+/// now.
 pub(crate) fn strike(cx: &mut Ctx, attacker: Combatant, attack: Attack, victim: Combatant) -> u32 {
     if cx.health_of(attacker) == 0 || cx.health_of(victim) == 0 {
         return 0;
@@ -72,7 +73,8 @@ pub(crate) fn wound(cx: &mut Ctx, by: MonsterId, id: PlayerId, share: Chance) {
     }
 }
 
-/// Soul Barrier takes its share for as long as the mana lasts.
+/// Returns the damage that is left after Soul Barrier has absorbed its share. It absorbs nothing once the mana runs
+/// out.
 fn after_barrier(cx: &mut Ctx, id: PlayerId, damage: u32) -> u32 {
     let player = &mut cx.players[id];
     let vitals = &mut player.hero.character.vitals;
@@ -83,7 +85,7 @@ fn after_barrier(cx: &mut Ctx, id: PlayerId, damage: u32) -> u32 {
     damage.saturating_sub(damage::scaled(damage, player.sheet.get(Stat::BARRIER_SHARE)))
 }
 
-/// What excellent options, wings and buffs do when their wearer is struck.
+/// Applies what excellent options, wings and buffs do when their wearer is struck.
 fn answer_blow(cx: &mut Ctx, id: PlayerId, attacker: Combatant, damage: u32) {
     let player = &cx.players[id];
     let [reflects_all, heals, refreshes] = [Stat::FULL_REFLECTION, Stat::FULL_HEALTH, Stat::FULL_MANA]
@@ -97,6 +99,8 @@ fn answer_blow(cx: &mut Ctx, id: PlayerId, attacker: Combatant, damage: u32) {
     }
 }
 
+/// Takes damage off the victim, shows the hit, and handles the victim's death. Nothing is rolled, and defense does not
+/// count.
 pub(crate) fn hurt(cx: &mut Ctx, attacker: Combatant, victim: Combatant, damage: u32, kind: DamageKind) {
     let object = cx.body_of(victim).object;
     let hit = Hit { victim: object, damage, shield_damage: 0, kind, health_left: 0, shield_left: None };
@@ -124,7 +128,8 @@ fn hurt_monster(cx: &mut Ctx, attacker: Combatant, id: MonsterId, hit: Hit) {
     }
 }
 
-/// Monsters and poison strike health directly; the shield is for blows between players.
+/// Takes a hit off a player. Monsters and poison strike life directly, and the shield only absorbs blows between
+/// players.
 fn hurt_player(cx: &mut Ctx, attacker: Combatant, id: PlayerId, mut hit: Hit) {
     let player = &mut cx.players[id];
     let maximum = player.maximum();
@@ -140,7 +145,7 @@ fn hurt_player(cx: &mut Ctx, attacker: Combatant, id: PlayerId, mut hit: Hit) {
     hit.shield_left = Some(damage::bar(vitals.shield, maximum.shield));
     cx.send_to_each([id].into_iter().chain(attacker.player()), ServerMessage::Hit(hit));
     if hit.damage > 0 || hit.shield_damage > 0 {
-        // After the hit, which the client subtracts by itself.
+        // This must come after the hit, which the client subtracts by itself.
         cx.send_vitals(id);
         equipment::wear_armor(cx, id, hit.damage);
     }

@@ -2,31 +2,34 @@
 
 use devias_protocol::{ServerMessage, SkillId};
 
-/// The places that a client's list has for skills. MuMain keeps the raven's orders in those after them.
+/// The number of places that a client's list has for skills. MuMain keeps the raven's orders in the places after them.
 pub(super) const PLACES: usize = 120;
 
 #[derive(Debug, Clone, Copy)]
 struct Place {
     skill: SkillId,
-    /// A skill that went with its weapon keeps its place for the rest of the stay.
+    /// Whether the player has the skill now. A skill that was lost with its weapon keeps its place until logout.
     is_held: bool,
 }
 
+/// One player's skills, in the places that they have in its client's list.
 #[derive(Debug, Default)]
 pub(crate) struct SkillList(Vec<Place>);
 
 impl SkillList {
+    /// Returns the skills that the player has now.
     pub fn iter(&self) -> impl Iterator<Item = SkillId> {
         self.0.iter().filter(|place| place.is_held).map(|place| place.skill)
     }
 
-    /// The whole list. Clients take skill 0 for an empty place.
+    /// Returns the message with the whole list. Clients take skill 0 for an empty place.
     pub(super) fn message(&self) -> ServerMessage {
         let shown = |place: &Place| if place.is_held { place.skill } else { SkillId(0) };
         ServerMessage::Skills(self.0.iter().map(shown).collect())
     }
 
-    /// Makes it hold just these, of which there are [`PLACES`] at most. Returns what tells the client so.
+    /// Makes the list hold exactly these skills, of which there are [`PLACES`] at most. Returns the messages that tell
+    /// the client of the changes.
     pub(super) fn change_to(&mut self, skills: &[SkillId]) -> Vec<ServerMessage> {
         let mut changes = Vec::new();
         for (at, place) in self.0.iter_mut().enumerate() {
@@ -45,7 +48,8 @@ impl SkillList {
         changes
     }
 
-    /// Its own place, or a new one, or in a full list one that another skill has left.
+    /// Returns the skill's earlier place, or else a new one. In a full list, it takes the place of a skill that was
+    /// lost.
     fn place_for(&mut self, skill: SkillId) -> usize {
         let own = self.0.iter().position(|place| place.skill == skill);
         let left = self.0.iter().position(|place| !place.is_held).filter(|_| self.0.len() >= PLACES);

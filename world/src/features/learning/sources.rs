@@ -18,6 +18,7 @@ impl Skill {
         player.check_figures(self.needs_level, self.needs, text!("core.too_weak_for_skill"))
     }
 
+    /// Fails if the player lacks the gear, the level or the attributes to cast this skill.
     pub(crate) fn check_castable(&self, player: &Player) -> Result<(), Text> {
         if self.needs_gear.is_some_and(|stat| player.sheet.get(stat) <= 0.0) {
             return Err(text!("core.skill_needs_gear"));
@@ -26,15 +27,16 @@ impl Skill {
     }
 }
 
+/// Each player's list of skills.
 pub(crate) type SkillLists = SideTable<PlayerId, SkillList>;
 
-/// The skills that the player can use now, in the order of its client's list.
+/// Returns the skills that the player has now, in the order of its client's list.
 pub(crate) fn skills_of<'d>(cx: &Ctx, id: PlayerId, data: &'d GameData) -> impl Iterator<Item = &'d Skill> {
     let list = cx.features.get::<SkillLists>().get(id);
     list.into_iter().flat_map(SkillList::iter).filter_map(|skill| data.skills.all.get(&skill))
 }
 
-/// The first of the player's skills that `suits`.
+/// Returns the first of the player's skills that `suits`, if any.
 pub(crate) fn known_skill<'d>(
     cx: &Ctx,
     id: PlayerId,
@@ -44,10 +46,13 @@ pub(crate) fn known_skill<'d>(
     skills_of(cx, id, data).find(|skill| suits(skill))
 }
 
+/// Teaches the player the skill of a scroll or an orb. Fails as `check_learnable` does. The caller uses up the item.
 pub(crate) fn learn(cx: &mut Ctx, id: PlayerId, scroll: &ItemDefinition, level: u8) -> Result<(), Text> {
     check_learnable(cx, id, scroll, level).map(|skill| teach(cx, id, skill))
 }
 
+/// Returns the skill that a scroll or an orb would teach. Fails if it teaches none, if it is for another class, if the
+/// player knows the skill, or if the player's level or attributes are too low.
 pub(crate) fn check_learnable(
     cx: &Ctx,
     id: PlayerId,
@@ -70,7 +75,7 @@ pub(crate) fn check_learnable(
     Ok(skill.id)
 }
 
-/// Whatever it needs. A skill of another class is not taught.
+/// Teaches a skill without checking its requirements. A skill of another class is not taught.
 pub(crate) fn teach(cx: &mut Ctx, id: PlayerId, skill: SkillId) {
     let character = &mut cx.players[id].hero.character;
     let suits = cx.data.skills.all.get(&skill).is_some_and(|skill| skill.classes.contains(&character.class));
@@ -97,7 +102,8 @@ fn skills_at_hand(cx: &Ctx, player: &Player) -> Vec<SkillId> {
     cx.data.skills.all.values().filter(has).map(|skill| skill.id).take(PLACES).collect()
 }
 
-/// For a client that has just been given its character, which may be for the second time.
+/// Updates the player's skills, and returns the message with the whole list. It is for a client that has just been sent
+/// its character, which may be for the second time.
 pub(crate) fn new_skill_list(cx: &mut Ctx, id: PlayerId) -> ServerMessage {
     let skills = skills_at_hand(cx, &cx.players[id]);
     let list = cx.features.get_mut::<SkillLists>().entry(id);
@@ -105,6 +111,7 @@ pub(crate) fn new_skill_list(cx: &mut Ctx, id: PlayerId) -> ServerMessage {
     list.message()
 }
 
+/// Works out which skills the player has now, and tells its client of the changes.
 pub(crate) fn update_skill_list(cx: &mut Ctx, id: PlayerId) {
     let skills = skills_at_hand(cx, &cx.players[id]);
     for change in cx.features.get_mut::<SkillLists>().entry(id).change_to(&skills) {

@@ -36,6 +36,7 @@ pub(crate) fn players_in_reach(cx: &Ctx, id: MonsterId, radius: u8) -> Vec<Playe
     monster.body.observers.iter().copied().filter(is_in_reach).collect()
 }
 
+/// Makes a monster stop and strike its prey, perhaps with a special attack that also strikes the players nearby.
 pub(super) fn monster_attack(cx: &mut Ctx, id: MonsterId, prey: Combatant) {
     let target = cx.body_of(prey).object;
     let aim = cx.body_of(prey).tile;

@@ -10,20 +10,21 @@ use crate::features::{combat, spawning};
 use crate::kernel::{MonsterId, PlayerId};
 use crate::space::{Entity, Instance};
 
-/// It gives up on prey that is further away than this.
+/// A monster gives up on prey that is further away than this.
 const CHASE_LIMIT: u8 = 14;
 /// The chance that an idle monster moves when it thinks.
 const RESTLESSNESS: f64 = 0.5;
-/// It fights this far from its owner at most.
+/// A summon fights at most this far from its owner.
 const LEASH: u8 = 8;
-/// From further away than this it jumps to her side.
+/// A summon that is further from its owner than this jumps to her side.
 const LEFT_BEHIND: u8 = 12;
+/// An idle summon follows its owner until it is this near.
 const AT_HEEL: u8 = 2;
 
-/// Answers [`Notice::MonsterWoke`].
+/// Plans a monster's first decision. It answers [`Notice::MonsterWoke`].
 pub(crate) fn plan_first_thought(cx: &mut Ctx, id: MonsterId) {
     let Some(monster) = cx.monsters.get(id) else { return };
-    // Those that come into view together should not move in step.
+    // The wait is random, so that monsters which come into view together do not move in step.
     let wait = monster.definition.attack_time.mul_f64(cx.rng.random_range(0.25..1.0));
     cx.after(wait, move |cx| think(cx, id));
 }
@@ -70,7 +71,7 @@ fn hunt(cx: &mut Ctx, id: MonsterId) {
     }
 }
 
-/// Strikes it, or comes closer.
+/// Strikes the prey if it is in reach, and otherwise moves closer.
 fn attack_or_approach(cx: &mut Ctx, id: MonsterId, prey: Combatant) {
     let monster = &cx.monsters[id];
     if can_strike(cx, monster, prey) && spawning::has_room_at(cx, id, monster.tile()) {
@@ -89,8 +90,8 @@ fn can_strike(cx: &Ctx, monster: &Monster, prey: Combatant) -> bool {
         && cx.instances[monster.instance()].is_clear_line(from, to)
 }
 
-/// Whoever is in reach, or else whoever it was after, or else the nearest in sight. A guard keeps to outlaws
-/// near its post.
+/// Chooses whom to attack: whoever is in reach, or else the earlier target, or else the nearest player in sight. A
+/// guard attacks only outlaws near its post.
 fn choose_prey(cx: &Ctx, monster: &Monster) -> Option<Combatant> {
     let distance = |prey: Combatant| cx.body_of(prey).tile.distance(monster.tile());
     let sight = monster.definition.view_range.saturating_add(1).max(monster.definition.attack_range);
@@ -168,7 +169,8 @@ fn approach(cx: &mut Ctx, id: MonsterId, goal: Tile, range: u8) {
     }
 }
 
-/// It goes for what its owner last struck, or for what struck it, or for the nearest.
+/// Decides what a summon does. It attacks what its owner last struck, or else what struck it, or else the nearest
+/// monster.
 fn serve_owner(cx: &mut Ctx, id: MonsterId, owner: PlayerId) {
     let monster = &cx.monsters[id];
     let player = &cx.players[owner];

@@ -16,6 +16,8 @@ pub(crate) struct Assailants(SideTable<PlayerId, BTreeMap<CharacterId, Moment>>)
 
 impl FeatureState for Assailants {}
 
+/// Fails if the player may not attack the victim: because of the server's rules, the map, their levels, a shared party,
+/// or a plugin's veto.
 pub(crate) fn check_pvp(cx: &Ctx, id: PlayerId, victim: PlayerId) -> Result<(), Text> {
     let rules = &cx.data.rules.pvp;
     let player = &cx.players[id];
@@ -36,14 +38,14 @@ pub(crate) fn check_pvp(cx: &Ctx, id: PlayerId, victim: PlayerId) -> Result<(), 
     vetoes::check_vetoes(cx, Attempt::Attack { player: id, victim })
 }
 
-/// Whether the other has attacked this player of late.
+/// Returns whether the other player has attacked this one recently, so that fighting back is self-defence.
 pub(crate) fn is_defending(cx: &Ctx, id: PlayerId, other: PlayerId) -> bool {
     let assailants = cx.features.get::<Assailants>().0.get(id);
     let until = assailants.and_then(|assailants| assailants.get(&cx.players[other].character().id));
     until.is_some_and(|until| cx.now < *until)
 }
 
-/// The victim may now fight back without blame, unless it began the fight or is an outlaw.
+/// Notes an attack on a player. The victim may now fight back without blame, unless it began the fight or is an outlaw.
 pub(crate) fn note_assault(cx: &mut Ctx, attacker: PlayerId, victim: PlayerId) {
     if is_defending(cx, attacker, victim) || cx.is_outlaw(victim) {
         return;

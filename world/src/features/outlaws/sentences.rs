@@ -9,6 +9,7 @@ use crate::actors::Ctx;
 use crate::kernel::PlayerId;
 use crate::space::Entity;
 
+/// Adds to a killer's sentence, unless the victim was an outlaw or the kill was in self-defence.
 pub(crate) fn judge_kill(cx: &mut Ctx, killer: PlayerId, victim: PlayerId) {
     if !cx.is_outlaw(victim) && !pvp::is_defending(cx, killer, victim) {
         let sentence = cx.players[killer].character().sentence;
@@ -16,6 +17,7 @@ pub(crate) fn judge_kill(cx: &mut Ctx, killer: PlayerId, victim: PlayerId) {
     }
 }
 
+/// Takes this much time off a player's sentence.
 pub(crate) fn serve_sentence(cx: &mut Ctx, id: PlayerId, time: Duration) {
     let sentence = cx.players[id].character().sentence;
     if !sentence.is_zero() {

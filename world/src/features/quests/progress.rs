@@ -33,7 +33,7 @@ impl Quest {
         self.items.iter().filter(|item| item.classes.is_empty() || item.classes.contains(&character.class))
     }
 
-    /// Each kind of monster, how many are killed, and how many are wanted.
+    /// Returns each kind of monster that the quest asks for, with how many are killed and how many are wanted.
     fn tally(&self, character: &Character) -> impl Iterator<Item = (MonsterKind, u16, u16)> {
         let killed = character.quests.kills.iter().copied().chain(std::iter::repeat(0));
         self.kills.iter().zip(killed).map(|((monster, wanted), killed)| (*monster, killed, *wanted))
@@ -55,10 +55,12 @@ fn quest_states(cx: &Ctx, id: PlayerId) -> QuestStates {
     })
 }
 
+/// Returns the message that tells a client the state of each quest.
 pub(crate) fn quest_list(cx: &Ctx, id: PlayerId) -> ServerMessage {
     ServerMessage::Quest(Message::States(quest_states(cx, id)))
 }
 
+/// Answers a talk with an NPC who gives quests or keeps a quest's door. Any other NPC is ignored.
 pub(crate) fn ask_about_quests(cx: &mut Ctx, id: PlayerId, npc: Npc) -> Talk {
     let data = cx.data.clone();
     let character = cx.players[id].character();
@@ -82,6 +84,7 @@ pub(crate) fn ask_about_quests(cx: &mut Ctx, id: PlayerId, npc: Npc) -> Talk {
     Talk::Answered
 }
 
+/// Begins the player's next quest, or hands it in if it is begun. The player is told why if that is not possible.
 pub(crate) fn advance_quest(cx: &mut Ctx, id: PlayerId, number: QuestId) {
     let data = cx.data.clone();
     let player = &cx.players[id];
@@ -138,7 +141,8 @@ fn hand_in(cx: &mut Ctx, id: PlayerId, quest: &Quest) -> Result<(), Text> {
     Ok(())
 }
 
-/// For each member of the killer's party in sight. Quest items are rolled beside the monster's own drops.
+/// Counts a kill for the player's quest, and may drop a quest item for it. It is called for each member of the killer's
+/// party in sight. Quest items are rolled separately from the monster's own drops.
 pub(crate) fn note_quest_kill(cx: &mut Ctx, id: PlayerId, victim: MonsterId) {
     if cx.players[id].character().quests.begun.is_none() {
         return;
@@ -169,6 +173,7 @@ pub(crate) fn note_quest_kill(cx: &mut Ctx, id: PlayerId, victim: MonsterId) {
     }
 }
 
+/// Takes the player through the quest door beside it, for the fee, or tells it why not.
 pub(crate) fn pass_quest_door(cx: &mut Ctx, id: PlayerId) {
     if let Err(reason) = try_quest_door(cx, id) {
         cx.tell(id, reason);

@@ -9,6 +9,7 @@ use crate::kernel::PlayerId;
 use crate::space::Entity;
 use crate::text;
 
+/// Gives a player a finished quest's points, class and skills, and shows the rewards.
 pub(super) fn reward_quest(cx: &mut Ctx, id: PlayerId, quest: &Quest) {
     let data = cx.data.clone();
     let character = &mut cx.players[id].hero.character;
@@ -21,7 +22,7 @@ pub(super) fn reward_quest(cx: &mut Ctx, id: PlayerId, quest: &Quest) {
 
     let mut rewards = Vec::from_iter((points > 0).then_some(QuestReward::Points(points)));
     if quest.points_per_level > 0 {
-        // A message holds a byte's worth.
+        // One message holds at most 255 points.
         rewards.extend((0..for_past_levels / 255).map(|_| QuestReward::Points(255)));
         rewards.push(QuestReward::HeroStatus((for_past_levels % 255) as u8));
     }

@@ -15,17 +15,17 @@ use crate::ledger::{Owner, StateRecord};
 const VERSION: u32 = 2;
 /// No day lasts longer, even when the clocks go back.
 const LONGEST_DAY: SignedDuration = SignedDuration::from_hours(25);
-/// A clock that is corrected backwards must not bring a new day. A count from further ahead than this is the work of
-/// a clock that was simply wrong, and would lock players out until that date.
+/// The furthest ahead that a count may end and still hold. A clock that is corrected backwards must not bring a new
+/// day. But a count from further ahead was made under a wrong clock, and would lock players out until that date.
 const FURTHEST_CORRECTION: SignedDuration = SignedDuration::from_hours(72);
 
 /// How often an owner can do something in a day. Reserve its key with
 /// [`Registry::daily_limit`](crate::Registry::daily_limit), and use [`World::within_daily_limit`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct DailyLimit {
-    /// Unique on the server, among saved states too, such as `fishing.catches`.
+    /// The limit's key, such as `fishing.catches`. It must be unique on the server, among the keys of saved states too.
     pub key: &'static str,
-    /// 0 is no limit.
+    /// How often the action is allowed in a day. 0 means no limit.
     pub per_day: u32,
 }
 
@@ -35,18 +35,18 @@ pub struct DailyLimit {
 pub enum Daily<T> {
     /// The action ran and was counted. This is what it returned.
     Done(T),
-    /// The action did not run. It can again after this time.
+    /// The limit is reached, so the action did not run. It can run again after this time.
     Reached(Duration),
 }
 
-/// The count ends at an instant and not on a date, so it means the same in every time zone.
+/// A day's count. It ends at an instant and not on a date, so it means the same in every time zone.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 struct Tally {
     count: u32,
     until: Timestamp,
 }
 
-/// Version 1, which plugins wrote themselves.
+/// A count in version 1 of the format, which plugins wrote themselves.
 #[derive(Deserialize)]
 #[serde(untagged)]
 enum DatedTally {
@@ -96,7 +96,7 @@ pub(crate) fn daily_limit_wait(
     Ok(is_reached.then(|| tally.until.duration_since(cx.calendar.instant()).unsigned_abs()))
 }
 
-/// Today's, which is empty if the stored one is of another day.
+/// Returns today's count, which is zero if the stored one is of another day.
 fn tally(cx: &Ctx, owner: Owner, key: &'static str) -> Result<Tally, StateError> {
     let stored = match state::stored_state(cx, owner, key, true)? {
         None => Tally::default(),

@@ -17,16 +17,17 @@ use crate::text;
 
 /// A type that a plugin saves. Declare it with [`Registry::saved_state`](crate::Registry::saved_state).
 pub trait SavedState: Serialize + DeserializeOwned {
-    /// Unique on the server, such as `gaion.exchanges`. It has no slash.
+    /// The state's key, such as `gaion.exchanges`. It must be unique on the server, and has no slash.
     const KEY: &str;
-    /// Raise it when old JSON no longer reads as this type, and write [`upgrade`](Self::upgrade).
+    /// The version of the type. Raise it when old JSON no longer reads as this type, and write
+    /// [`upgrade`](Self::upgrade).
     const VERSION: u32 = 1;
 
-    /// Set it for a state that holds dates or is tied to them, such as plans or a season's progress. A rehearsal then
+    /// Set this for a state that holds dates or is tied to them, such as plans or a season's progress. A rehearsal then
     /// begins from the real state but saves to a copy, so that its pretended date spoils nothing.
     const IS_DATED: bool = false;
 
-    /// Reads what an earlier version saved.
+    /// Reads the JSON that an earlier version saved. Return `None` if that is not possible, as the default does.
     fn upgrade(_version: u32, _json: &str) -> Option<Self> {
         None
     }
@@ -35,15 +36,15 @@ pub trait SavedState: Serialize + DeserializeOwned {
 /// Why a state could not be read or saved. What is stored stays as it is.
 #[derive(Debug, thiserror::Error)]
 pub enum StateError {
-    /// Its account is not on this channel.
+    /// The owner's account is not on this channel, or the account has no such character.
     #[error("the account is not on this channel")]
     NotHeld,
     /// The stored value does not fit the type.
     #[error("the saved state {key} of version {version} cannot be read; it was left as it is")]
     Unreadable {
-        /// The type's.
+        /// The key of the state's type.
         key: &'static str,
-        /// Of what is stored.
+        /// The version of the stored value.
         version: u32,
     },
     /// The value cannot be written as JSON.
@@ -52,13 +53,15 @@ pub enum StateError {
 }
 
 impl From<StateError> for Text {
-    /// Logs the cause, which is the admin's to mend.
+    /// Logs the cause, which only the admin can fix, and returns a general refusal for the player.
     fn from(error: StateError) -> Text {
         tracing::error!("{error}");
         text!("core.state_unreadable")
     }
 }
 
+/// Reads a stored state, and upgrades it if its version is older. Returns `None` if it cannot be read, or if its
+/// version is newer than the type's.
 pub(crate) fn read_state<T: SavedState>(version: u32, json: &str) -> Option<T> {
     match version.cmp(&T::VERSION) {
         std::cmp::Ordering::Equal => serde_json::from_str(json).ok(),
@@ -67,7 +70,8 @@ pub(crate) fn read_state<T: SavedState>(version: u32, json: &str) -> Option<T> {
     }
 }
 
-/// By account (`None` for the channel's own), then by owner and key.
+/// The saved states that this channel holds. They are kept by account, with `None` for the channel's own, and then by
+/// owner and key.
 #[derive(Default)]
 pub(crate) struct SavedStates {
     all: BTreeMap<Option<AccountId>, BTreeMap<(Owner, String), StateRecord>>,
@@ -120,26 +124,30 @@ impl SavedStates {
         }
     }
 
-    /// All states of the channel itself.
+    /// Returns all states of the channel itself.
     pub fn of_channel(&self) -> impl Iterator<Item = &StateRecord> {
         self.all.get(&None).into_iter().flat_map(BTreeMap::values)
     }
 
+    /// Drops the states of a character that has been deleted.
     pub fn forget_character(&mut self, account: AccountId, character: CharacterId) {
         let records = self.all.entry(Some(account)).or_default();
         records.retain(|(owner, _), _| *owner != Owner::Character(account, character));
     }
 
+    /// Returns the estimated time that has gone into reading and writing states.
     pub fn work(&self) -> Duration {
         self.work.get()
     }
 
+    /// Adds or replaces a state, and marks it for the next checkpoint.
     pub fn put(&mut self, record: StateRecord) {
         *self.work.get_mut() += cost::of_saving(record.json.len());
         self.changed.insert((record.owner, record.key.clone()));
         self.adopt(vec![record]);
     }
 
+    /// Deletes one of the channel's own states, with the next checkpoint.
     pub fn delete_of_channel(&mut self, key: String) {
         let key = (Owner::Channel, key);
         self.all.entry(None).or_default().remove(&key);
@@ -200,6 +208,8 @@ pub(crate) fn save_shared_state<T: SavedState + Send + Sync + 'static>(
     Ok(())
 }
 
+/// Returns the stored record for a key, if there is one. A rehearsal reads its own copy of a dated state if it has made
+/// one. Fails if the owner is not on this channel.
 pub(super) fn stored_state<'cx>(
     cx: &'cx Ctx,
     owner: Owner,
@@ -218,6 +228,7 @@ pub(super) fn stored_state<'cx>(
     Ok(record)
 }
 
+/// Returns the key under which a state is saved. A rehearsal saves a dated state under a key of its own.
 pub(super) fn key_to_write(cx: &Ctx, key: &str, is_dated: bool) -> String {
     if is_dated && cx.calendar.is_rehearsal() { format!("{key}@rehearsal") } else { key.into() }
 }

@@ -10,6 +10,7 @@ use crate::data::skills::{Helped, Kind, Skill};
 use crate::features::{buffs, party, summons};
 use crate::kernel::PlayerId;
 
+/// Casts a healing skill or a buff. Nothing happens if it has no receiver, or if the caster cannot pay.
 pub(super) fn aid_with(cx: &mut Ctx, id: PlayerId, skill: &Skill, helped: Helped, order: Order) {
     let receivers = receivers_of(cx, id, skill, helped, order);
     if receivers.is_empty() || !casting::pay_for(cx, id, skill) {
@@ -38,7 +39,7 @@ pub(super) fn aid_with(cx: &mut Ctx, id: PlayerId, skill: &Skill, helped: Helped
     }
 }
 
-/// What helps any player also helps the caster's own summon.
+/// Returns the living receivers of a skill. A skill that helps any player also helps the caster's own summon.
 fn receivers_of(cx: &Ctx, id: PlayerId, skill: &Skill, helped: Helped, order: Order) -> Vec<Combatant> {
     let is_near = |other: &Combatant| cx.players[id].body.reach_to(cx.body_of(*other).tile) <= skill.reach();
     let chosen = cx.seen_by(id, order.target).filter(is_near);
@@ -63,6 +64,7 @@ fn receivers_of(cx: &Ctx, id: PlayerId, skill: &Skill, helped: Helped, order: Or
     receivers
 }
 
+/// Ends the buff that this skill gives, at the player's request. An enemy's ailment cannot be ended this way.
 pub(crate) fn cancel_buff(cx: &mut Ctx, id: PlayerId, skill: SkillId) {
     let data = cx.data.clone();
     let helpful = data.skills.all.get(&skill).filter(|skill| matches!(skill.kind, Kind::Aid(_)));

@@ -33,6 +33,7 @@ impl Cone {
 }
 
 impl Skill {
+    /// Returns what this skill adds to a blow, given the caster's figures.
     pub(crate) fn attack(&self, caster: &Sheet) -> Attack {
         Attack {
             damage_type: self.damage_type,
@@ -43,7 +44,7 @@ impl Skill {
     }
 }
 
-/// False if the cast was refused.
+/// Casts an attack skill, and strikes its victims. Returns false if the cast was refused.
 pub(super) fn attack_with(cx: &mut Ctx, id: PlayerId, skill: &Skill, order: Order) -> bool {
     let Some(victims) = victims_of(cx, id, skill, order) else { return false };
     if !cx.is_exposed(id) || !casting::pay_for(cx, id, skill) {
@@ -69,6 +70,7 @@ pub(super) fn attack_with(cx: &mut Ctx, id: PlayerId, skill: &Skill, order: Orde
     true
 }
 
+/// Deals a skill's blows to one victim. Unless all of them miss, it also drains life and inflicts the skill's ailment.
 pub(super) fn land_skill(
     cx: &mut Ctx,
     id: PlayerId,
@@ -97,7 +99,8 @@ pub(super) fn land_skill(
     }
 }
 
-/// Shows a chain, and returns those after the first. With nobody new in reach it strikes the last again.
+/// Shows a chain, and returns its victims after the first. If nobody new is in reach, the chain strikes the last victim
+/// again.
 fn leap_from(cx: &mut Ctx, id: PlayerId, skill: &Skill, first: Combatant) -> Vec<Combatant> {
     if skill.chain.is_empty() {
         return Vec::new();
@@ -117,7 +120,8 @@ fn leap_from(cx: &mut Ctx, id: PlayerId, skill: &Skill, first: Combatant) -> Vec
     chain.split_off(1)
 }
 
-/// Those whom an area catches, nearest to `centre` first: monsters, and players whom the caster is fending off.
+/// Returns those whom an area catches, the nearest to `centre` first. They are monsters, and players against whom the
+/// caster is defending itself.
 fn bystanders(cx: &Ctx, id: PlayerId, centre: Tile, covers: impl Fn(Tile) -> bool) -> Vec<Combatant> {
     let in_view = cx.players[id].view.entities().iter().filter_map(|entity| Combatant::of(*entity));
     let is_caught = |other: &Combatant| {
@@ -132,7 +136,8 @@ fn bystanders(cx: &Ctx, id: PlayerId, centre: Tile, covers: impl Fn(Tile) -> boo
     caught
 }
 
-/// The chosen one first, and then by nearness. `None` if the cast is out of range.
+/// Returns a cast's victims: the chosen target first, and then the others by distance. Returns `None` if the cast is
+/// out of range.
 pub(super) fn victims_of(cx: &mut Ctx, id: PlayerId, skill: &Skill, order: Order) -> Option<Vec<Combatant>> {
     let chosen = combat::choose_victim(cx, id, order.target, skill.reach());
     let body = &cx.players[id].body;
@@ -158,6 +163,7 @@ pub(super) fn victims_of(cx: &mut Ctx, id: PlayerId, skill: &Skill, order: Order
     Some(chosen.into_iter().chain(others).take(skill.most_targets.saturating_add(extra as usize)).collect())
 }
 
+/// Tells a client whom a skill would strike, without casting it.
 pub(crate) fn name_victims(cx: &mut Ctx, id: PlayerId, number: SkillId, target: ObjectId) {
     let data = cx.data.clone();
     let Some(skill) = learning::known_skill(cx, id, &data, |skill| skill.id == number) else { return };

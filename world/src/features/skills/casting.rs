@@ -28,23 +28,25 @@ pub(crate) struct Order {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Swing {
     WoundUp(SkillId),
-    /// MuMain asks twice for the blows of some skills. The skill's `hits` are those of the whole swing.
+    /// The swing has landed. MuMain asks twice for the blows of some skills, but the skill's `hits` are those of the
+    /// whole swing, so the second request is ignored.
     Landed(SkillId),
 }
 
 impl Skill {
-    /// Whether it uses the caster's weapon, and so an arrow if that is a bow.
+    /// Returns whether the skill uses the caster's weapon, and so an arrow if that is a bow.
     pub(super) fn uses_weapon(&self) -> bool {
         self.damage_type == DamageType::Physical && matches!(self.kind, Kind::Targeted | Kind::Area)
     }
 
+    /// Returns the skill's range, with an allowance for lag.
     pub(super) fn reach(&self) -> u8 {
         self.range + RANGE_ALLOWANCE
     }
 }
 
 impl Player {
-    /// False, and nothing is taken, if it has too little of either.
+    /// Takes mana and AG from the player. Returns false, and takes nothing, if it has too little of either.
     pub(super) fn spend(&mut self, mana: u32, ability: u32) -> bool {
         let vitals = &mut self.hero.character.vitals;
         let left = vitals.mana.checked_sub(mana).zip(vitals.ability.checked_sub(ability));
@@ -61,13 +63,16 @@ pub(crate) struct Caster {
     pub(super) raven: Raven,
 }
 
+/// What each player has begun with its skills.
 pub(crate) type Casters = SideTable<PlayerId, Caster>;
 
+/// Returns what this player has begun with its skills, for changing.
 pub(super) fn caster(cx: &mut Ctx, id: PlayerId) -> &mut Caster {
     cx.features.get_mut::<Casters>().entry(id)
 }
 
-/// Clients check all of this themselves, so most refusals are lag and are silent.
+/// Handles a request to cast a skill. Clients make all the checks themselves, so most refusals come from lag and are
+/// silent.
 pub(crate) fn cast(cx: &mut Ctx, id: PlayerId, number: SkillId, order: Order) {
     let data = cx.data.clone();
     let is_meant = |skill: &Skill| skill.id == number || skill.begun_by == Some(number);
@@ -87,7 +92,7 @@ pub(crate) fn cast(cx: &mut Ctx, id: PlayerId, number: SkillId, order: Order) {
     }
 }
 
-/// Only an animation, and free.
+/// Begins a Rage Fighter's swing. This only shows an animation, and costs nothing.
 fn wind_up(cx: &mut Ctx, id: PlayerId, skill: &Skill, order: Order) {
     if cx.is_exposed(id) {
         caster(cx, id).swing = Some(Swing::WoundUp(skill.id));
@@ -105,7 +110,7 @@ fn attack_once_a_swing(cx: &mut Ctx, id: PlayerId, skill: &Skill, order: Order) 
     }
 }
 
-/// False, and nothing is taken, if the player cannot cast it now.
+/// Takes a skill's mana, AG and ammunition. Returns false, and takes none of them, if the player cannot cast it now.
 pub(super) fn pay_for(cx: &mut Ctx, id: PlayerId, skill: &Skill) -> bool {
     let player = &mut cx.players[id];
     if let Err(reason) = skill.check_castable(player) {
@@ -129,24 +134,26 @@ pub(super) fn pay_for(cx: &mut Ctx, id: PlayerId, skill: &Skill) -> bool {
     paid
 }
 
-/// The caster's figures, with those that only a cast has.
+/// Returns the caster's sheet, with the stats added that only a cast has.
 pub(super) fn casting_sheet(cx: &Ctx, id: PlayerId) -> Sheet {
     let mut sheet = cx.players[id].sheet.clone();
     sheet.set(Stat::MEMBERS_IN_SIGHT, (party::party_in_sight(cx, id).len() - 1) as f64);
     sheet
 }
 
+/// Shows a cast to the caster and to everyone who sees it.
 pub(super) fn show_cast(cx: &mut Ctx, id: PlayerId, skill: SkillId, order: Order, took_effect: bool) {
     let Order { target, casting } = order;
     let cast = Cast { skill, caster: cx.players[id].object(), target, casting, took_effect };
     cx.show_all(Entity::Player(id), ServerMessage::Cast(cast));
 }
 
+/// Shows a cast whose target is the caster itself.
 pub(super) fn show_cast_on_self(cx: &mut Ctx, id: PlayerId, skill: SkillId) {
     show_cast(cx, id, skill, Order { target: cx.players[id].object(), casting: Casting::Targeted }, true);
 }
 
-/// Casting it while one is there sends that one away, for nothing.
+/// Summons a monster. If the player has a summon already, the cast dismisses that one and costs nothing.
 fn cast_summon(cx: &mut Ctx, id: PlayerId, skill: &Skill) {
     match skill.summons {
         _ if summons::summon_of(cx, id).is_some() => summons::dismiss_summon(cx, id),
@@ -158,7 +165,7 @@ fn cast_summon(cx: &mut Ctx, id: PlayerId, skill: &Skill) {
     }
 }
 
-/// Answers [`Notice::Interrupted`].
+/// Ends the player's charge, combo and swing. It answers [`Notice::Interrupted`].
 pub(crate) fn end_casting(cx: &mut Ctx, id: PlayerId) {
     if cx.players.get(id).is_some() {
         let caster = self::caster(cx, id);

@@ -13,6 +13,7 @@ use crate::space::Entity;
 
 const STAGE_TIME: Duration = Duration::from_millis(500);
 
+/// A skill that is being charged.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Charge {
     skill: SkillId,
@@ -20,7 +21,8 @@ pub(crate) struct Charge {
     next_stage: Moment,
 }
 
-/// The first stage costs the skill's mana and ability, and each further one its mana again.
+/// Begins to charge a skill. The first stage costs the skill's mana and AG, and each further stage costs its mana
+/// again.
 pub(super) fn begin_charge(cx: &mut Ctx, id: PlayerId, skill: &Skill, shown_as: SkillId) {
     if casting::caster(cx, id).charge.is_none() && cx.is_exposed(id) && casting::pay_for(cx, id, skill) {
         casting::show_cast_on_self(cx, id, shown_as);
@@ -52,6 +54,7 @@ fn grow_charge(cx: &mut Ctx, id: PlayerId) {
     }
 }
 
+/// Releases the player's charge, if it has one, with the extra damage of the stage that it has reached.
 pub(super) fn release_charge(cx: &mut Ctx, id: PlayerId, target: ObjectId) {
     let data = cx.data.clone();
     let Some(charge) = casting::caster(cx, id).charge.take().filter(|_| cx.players[id].can_act()) else {

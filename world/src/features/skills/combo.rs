@@ -11,8 +11,10 @@ use crate::data::skills::{STEPS, Skill};
 use crate::data::stats::Stat;
 use crate::kernel::{Moment, PlayerId};
 
+/// A combo must be finished within this time of its first skill.
 const TIME: Duration = Duration::from_secs(3);
 
+/// A combo that a player has begun.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Combo {
     began: Moment,
@@ -20,7 +22,8 @@ pub(crate) struct Combo {
     last: SkillId,
 }
 
-/// Returns the extra damage, if this skill finishes one.
+/// Counts a skill towards the player's combo. Returns the extra damage if the skill finishes the combo, and otherwise
+/// 0.
 pub(super) fn advance_combo(cx: &mut Ctx, id: PlayerId, skill: &Skill, target: ObjectId) -> u32 {
     let now = cx.now;
     let continues = |combo: &Combo| {

@@ -15,14 +15,16 @@ use crate::space::Entity;
 
 const REACH: u8 = 7;
 
+/// What a player's raven has been told to do.
 #[derive(Debug, Default)]
 pub(crate) struct Raven {
     order: RavenOrder,
     target: Option<MonsterId>,
-    /// Whether it has a timer running.
+    /// Whether the raven has a timer running for its next attack.
     awake: bool,
 }
 
+/// Gives the player's raven an order, and confirms it to the client.
 pub(crate) fn order_raven(cx: &mut Ctx, id: PlayerId, order: RavenOrder, target: ObjectId) {
     let chosen = cx.seen_by(id, target).and_then(Combatant::monster);
     let raven = &mut casting::caster(cx, id).raven;

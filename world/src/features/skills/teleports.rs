@@ -13,10 +13,11 @@ use crate::kernel::{InstanceId, PlayerId};
 use crate::space::Entity;
 use crate::text;
 
-/// The notice that a party gets before it is summoned.
+/// How long before it is summoned a party is warned.
 const WARNING: Duration = Duration::from_secs(5);
 
-/// The client waits for its new place, so a refusal is a teleport to where it stands.
+/// Teleports the caster, if it can jump to that tile. The client waits for its new place, so a refusal is sent as a
+/// teleport to where the player stands.
 pub(crate) fn cast_teleport(cx: &mut Ctx, id: PlayerId, to: Tile) {
     let data = cx.data.clone();
     if let Some(skill) = learning::known_skill(cx, id, &data, |skill| skill.kind == Kind::Teleport)
@@ -28,6 +29,7 @@ pub(crate) fn cast_teleport(cx: &mut Ctx, id: PlayerId, to: Tile) {
     show_own_place(cx, id);
 }
 
+/// Teleports a member of the caster's party to a tile beside the caster. A refusal is silent.
 pub(crate) fn teleport_ally(cx: &mut Ctx, id: PlayerId, ally: ObjectId, to: Tile) {
     /// Clients choose a tile next to the caster.
     const BESIDE: u8 = 2;
@@ -48,7 +50,7 @@ pub(crate) fn teleport_ally(cx: &mut Ctx, id: PlayerId, ally: ObjectId, to: Tile
     }
 }
 
-/// Walls may be crossed, but not an event's gates.
+/// Returns whether the player can jump to a tile. It may cross walls, but not an event's gates.
 fn can_jump(cx: &Ctx, id: PlayerId, to: Tile, reach: u8) -> bool {
     let player = &cx.players[id];
     let map = &cx.instances[player.instance()];
@@ -66,6 +68,7 @@ fn jump(cx: &mut Ctx, id: PlayerId, to: Tile) {
     cx.put_at(Entity::Player(id), to);
 }
 
+/// Stops the player, and tells its client where it stands, as a teleport.
 pub(crate) fn show_own_place(cx: &mut Ctx, id: PlayerId) {
     let body = &mut cx.players[id].body;
     body.stop();
@@ -75,6 +78,7 @@ pub(crate) fn show_own_place(cx: &mut Ctx, id: PlayerId) {
     cx.send(id, ServerMessage::Teleported { map, at, facing });
 }
 
+/// Warns the members of the caster's party, and summons them to the caster a few seconds later.
 pub(super) fn call_party(cx: &mut Ctx, id: PlayerId, skill: &Skill) {
     if let Err(reason) = check_rallying_place(cx, id) {
         return cx.tell(id, reason);
@@ -90,7 +94,8 @@ pub(super) fn call_party(cx: &mut Ctx, id: PlayerId, skill: &Skill) {
     }
 }
 
-/// The caster's instance and map, and the level that it takes to go there by other means.
+/// Returns the caster's instance and map, and the level that it takes to go there by other means. Fails if nobody can
+/// be summoned there.
 fn check_rallying_place(cx: &Ctx, id: PlayerId) -> Result<(InstanceId, MapId, u16), Text> {
     let instance = cx.players[id].instance();
     let map = cx.data.maps.get(cx.instances[instance].map);
@@ -101,14 +106,14 @@ fn check_rallying_place(cx: &Ctx, id: PlayerId) -> Result<(InstanceId, MapId, u1
     place.ok_or(text!("core.no_summoning_here"))
 }
 
-/// Sleep or a reset during the warning calls the summons off.
+/// Returns whether the caster could still cast the summons. Sleep or a reset during the warning calls it off.
 fn can_still_summon_party(cx: &Ctx, id: PlayerId) -> bool {
     let player = &cx.players[id];
     let is_ready = |skill: &Skill| skill.kind == Kind::SummonParty && skill.check_castable(player).is_ok();
     !player.buffs.is_asleep() && learning::known_skill(cx, id, &cx.data, is_ready).is_some()
 }
 
-/// By the rules of any other way onto that map.
+/// Brings one member to the caster, under the same rules as any other way onto that map.
 fn answer_summons(cx: &mut Ctx, member: PlayerId, caster: PlayerId) {
     if !party::party_of(cx, caster).contains(&member) || !can_still_summon_party(cx, caster) {
         return;

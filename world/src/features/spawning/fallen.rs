@@ -15,6 +15,7 @@ use crate::ledger::Owner;
 /// The death of a monster that returns sooner than this is not saved.
 const LONG: Duration = Duration::from_secs(60);
 
+/// The saved deaths of the monsters that have not returned yet.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Fallen(Vec<Death>);
 
@@ -23,13 +24,14 @@ impl SavedState for Fallen {
     const IS_DATED: bool = true;
 }
 
+/// The saved death of one monster.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(super) struct Death {
     map: u8,
     monster: u16,
     /// The centre of its spawn's area, which tells several of one kind apart.
     centre: (u8, u8),
-    /// In milliseconds since 1970.
+    /// When the monster returns, in milliseconds since 1970.
     returns: i64,
 }
 
@@ -44,7 +46,7 @@ fn centre_of(spawn: &Spawn) -> (u8, u8) {
     (centre.x, centre.y)
 }
 
-/// The map, if the post is one of a standing map's own.
+/// Returns the post's map, if the post is one of a standing map's own.
 fn native_map(cx: &Ctx, post: Post) -> Option<MapId> {
     let instance = &cx.instances[*cx.features.get::<Crews>().get(post.crew)?];
     (instance.natives == post.crew).then_some(instance.map)
@@ -66,7 +68,7 @@ fn edit_fallen(cx: &mut Ctx, edit: impl FnOnce(&mut Vec<Death>)) {
     }
 }
 
-/// Saves the death if it lasts long, and returns what was saved.
+/// Saves the death of a map's own monster if it stays dead for long, and returns what was saved.
 pub(super) fn note_fall(cx: &mut Ctx, post: Post) -> Option<Death> {
     let wait = respawn_time(cx, &post.spawn);
     let map = native_map(cx, post).filter(|_| wait >= LONG)?;
@@ -80,7 +82,7 @@ pub(super) fn note_fall(cx: &mut Ctx, post: Post) -> Option<Death> {
     Some(death)
 }
 
-/// In a rehearsal that runs fast, a monster is back before its real time.
+/// Removes a saved death when its monster returns. In a rehearsal that runs fast, that happens before the saved time.
 pub(super) fn note_return(cx: &mut Ctx, post: Post, death: Death) {
     // After a reload the death belongs to the map's new crew.
     if native_map(cx, post).is_none() {
@@ -93,7 +95,7 @@ pub(super) fn note_return(cx: &mut Ctx, post: Post, death: Death) {
     });
 }
 
-/// Takes the posts whose monsters are still dead out of a map's, and returns each with the time that is left.
+/// Removes from `posts` those whose monsters are still dead, and returns each with the time that is left.
 pub(super) fn take_fallen(cx: &Ctx, map: MapId, posts: &mut Vec<Post>) -> Vec<(Post, Duration, Death)> {
     let now = cx.calendar.wall().as_millisecond();
     let fallen = saved_state::state::<Fallen>(cx, Owner::Channel).unwrap_or_default();

@@ -15,30 +15,30 @@ use crate::space::{Body, Entity};
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct NewMonster {
-    /// What it is.
+    /// The kind of monster.
     pub kind: MonsterKind,
-    /// Where it appears. One that roams appears beside that tile if another monster is there.
+    /// Where the monster appears. One that roams appears beside that tile if another monster is there.
     pub tile: Tile,
-    /// At first.
+    /// The direction that the monster faces at first.
     pub facing: Direction,
-    /// In place of those in `monsters.csv`.
+    /// Figures that replace those in `monsters.csv`.
     pub figures: Option<Figures>,
-    /// Whether it drops what the drop table says.
+    /// Whether the monster drops what the drop table says.
     pub ordinary_loot: bool,
-    /// One is drawn for each special blow.
+    /// The monster's special attacks. One of them is picked at random for each special blow.
     pub special_attacks: Vec<SpecialAttack>,
-    /// The share of its blows that are one of the special attacks.
+    /// The share of the monster's blows that are special attacks.
     pub special_chance: Chance,
-    /// When it fights.
+    /// When the monster fights.
     pub temper: Temper,
-    /// If it is not to start with all its life.
+    /// The life that the monster starts with, or `None` for its full life.
     pub health: Option<u32>,
-    /// The way that it walks when it is not fighting, whether or not anyone sees it.
+    /// The route that the monster walks when it is not fighting, whether or not anyone sees it.
     pub march: Option<March>,
 }
 
 impl NewMonster {
-    /// As `monsters.csv` has it.
+    /// Describes a hostile monster with ordinary loot, and with the figures that `monsters.csv` gives it.
     pub fn new(kind: MonsterKind, tile: Tile, facing: Direction) -> NewMonster {
         let (special_attacks, special_chance) = Default::default();
         NewMonster {
@@ -56,6 +56,7 @@ impl NewMonster {
     }
 }
 
+/// How long a dead monster stays on the map.
 pub(crate) const CORPSE_TIME: Duration = Duration::from_secs(2);
 
 /// See [`World::spawn_monster`](crate::World::spawn_monster).
@@ -69,6 +70,8 @@ pub(crate) fn spawn_monster(cx: &mut Ctx, instance: InstanceId, new: NewMonster)
     Some(id)
 }
 
+/// Creates a monster that nobody sees yet. Returns `None` if there is no such kind or instance, or if the instance has
+/// no id left.
 pub(crate) fn create_monster(cx: &mut Ctx, instance: InstanceId, new: NewMonster) -> Option<MonsterId> {
     let definition = cx.data_in(instance).monsters.get(new.kind)?.clone();
     let ids =

@@ -4,7 +4,7 @@ use crate::actors::{Ctx, Temper};
 use crate::kernel::MonsterId;
 use crate::space::{Entity, Instance};
 
-/// Sends it to its next waypoint, if it marches and is neither walking nor fighting.
+/// Sends a monster to its next waypoint, if it marches and is neither walking nor fighting.
 pub(crate) fn march_on(cx: &mut Ctx, id: MonsterId) {
     let Some(monster) = cx.monsters.get_mut(id) else { return };
     let here = monster.tile();
@@ -15,7 +15,7 @@ pub(crate) fn march_on(cx: &mut Ctx, id: MonsterId) {
     let Some(goal) = march.and_then(|march| march.goal_from(here)) else { return };
     match cx.instances[instance].monster_path(here, goal, 0, Instance::is_walkable, |_| true) {
         Some(path) => cx.start_walk(Entity::Monster(id), path, here.towards(goal).unwrap_or_default()),
-        // Or players could win by luring it into a corner.
+        // Without a way it jumps there. Otherwise players could win by luring it into a corner.
         None => cx.put_at(Entity::Monster(id), goal),
     }
 }

@@ -25,6 +25,7 @@ pub(crate) type Crews = SlotMap<Crew, InstanceId>;
 
 impl FeatureState for Crews {}
 
+/// The post of each monster that respawns.
 pub(crate) type Posts = SideTable<MonsterId, Post>;
 
 fn posts_of(crew: Crew, spawns: &[Spawn]) -> Vec<Post> {
@@ -43,7 +44,7 @@ pub(crate) fn man_posts(cx: &mut Ctx, instance: InstanceId, spawns: &[Spawn]) ->
     crew
 }
 
-/// Brings in a standing map's own monsters. Those that were killed and are not yet due come later.
+/// Spawns a standing map's own monsters. Those that were killed and are not due yet come later.
 pub(crate) fn bring_in_natives(cx: &mut Ctx, instance: InstanceId, spawns: &[Spawn]) {
     let crew = cx.features.get_mut::<Crews>().insert(instance);
     cx.instances[instance].natives = crew;
@@ -61,7 +62,7 @@ pub(crate) fn stand_down(cx: &mut Ctx, crew: Crew) {
     cx.features.get_mut::<Crews>().remove(crew);
 }
 
-/// The dead of all crews of an instance no longer come back.
+/// Stops the monsters of all crews of an instance from respawning.
 pub(crate) fn stand_all_down(cx: &mut Ctx, instance: InstanceId) {
     cx.features.get_mut::<Crews>().retain(|_, own| *own != instance);
 }
@@ -89,7 +90,7 @@ pub(crate) fn plan_respawn(cx: &mut Ctx, id: MonsterId) {
     cx.after(wait, move |cx| respawn_at_post(cx, post, death));
 }
 
-/// `death` is the saved record of its death, if there is one.
+/// Brings a post's monster back. `death` is the saved record of its death, if there is one.
 fn respawn_at_post(cx: &mut Ctx, post: Post, death: Option<Death>) {
     if let Some(death) = death {
         fallen::note_return(cx, post, death);

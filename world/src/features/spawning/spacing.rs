@@ -11,27 +11,29 @@ use crate::space::Entity;
 const FURTHEST_ASIDE: u8 = 8;
 
 impl Monster {
-    /// Whether it gives way to others. NPCs, traps and structures stay where they were put.
+    /// Returns whether the monster makes room for others. NPCs, traps and structures stay where they were put.
     pub(super) fn gives_way(&self) -> bool {
         matches!(self.definition.behaviour, Behaviour::Monster | Behaviour::Guard)
             && self.temper != Temper::Rooted
     }
 }
 
-/// An entry lapses when its monster dies or is moved, so no other rule has to remove it.
+/// Returns the monster that holds a tile. An entry lapses when its monster dies or is moved, so no other rule has to
+/// remove it.
 fn holder_of(cx: &Ctx, instance: InstanceId, tile: Tile) -> Option<MonsterId> {
     let id = *cx.instances[instance].held_tiles.get(&tile)?;
     let monster = cx.monsters.get(id)?;
     (monster.is_alive() && monster.body.heading() == tile).then_some(id)
 }
 
-/// Whether no other monster stands on this tile or is walking to it.
+/// Returns whether the monster may stop on this tile: no other stands on it or is walking to it. This is always true
+/// for a monster that does not give way.
 pub(crate) fn has_room_at(cx: &Ctx, id: MonsterId, tile: Tile) -> bool {
     let monster = &cx.monsters[id];
     !monster.gives_way() || holder_of(cx, monster.instance(), tile).is_none_or(|holder| holder == id)
 }
 
-/// Keeps others off the tile that it stands on or is walking to.
+/// Keeps other monsters off the tile that this one stands on or is walking to.
 pub(crate) fn hold_tile(cx: &mut Ctx, id: MonsterId) {
     release_tile(cx, id);
     let monster = &cx.monsters[id];
@@ -43,6 +45,7 @@ pub(crate) fn hold_tile(cx: &mut Ctx, id: MonsterId) {
     }
 }
 
+/// Frees the tile that the monster last held.
 pub(super) fn release_tile(cx: &mut Ctx, id: MonsterId) {
     let Some(monster) = cx.monsters.get(id) else { return };
     let held = &mut cx.instances[monster.instance()].held_tiles;
@@ -51,7 +54,8 @@ pub(super) fn release_tile(cx: &mut Ctx, id: MonsterId) {
     }
 }
 
-/// The tile itself if the monster has room there, or else the nearest such on the same side of a town's edge.
+/// Returns the tile itself if the monster has room there, or else the nearest free tile on the same side of a town's
+/// edge. If there is none nearby, it returns the tile itself.
 pub(crate) fn room_near(cx: &Ctx, id: MonsterId, tile: Tile) -> Tile {
     if has_room_at(cx, id, tile) {
         return tile;

@@ -22,7 +22,7 @@ impl Adventurer {
         data.maps.arrival(class.home_gate).map
     }
 
-    /// False unless it is on a trip.
+    /// Plays one turn of a shopping trip, and starts a trip if one is due. Returns false if the bot is not on a trip.
     pub(super) fn run_errands(&mut self, kit: &mut Kit) -> bool {
         let world = kit.world();
         let home = self.home(kit);

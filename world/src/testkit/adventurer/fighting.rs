@@ -26,7 +26,8 @@ fn affordable<'w>(world: &'w World, player: &Player) -> impl Iterator<Item = &'w
     })
 }
 
-/// The skill that would do most to a victim of this defense, or `None` for a plain blow, and how much.
+/// Returns the skill that would deal most damage to a victim with this defense, and that damage. The skill is `None` if
+/// a plain blow is best.
 pub(super) fn best_attack(world: &World, id: PlayerId, defense: u32) -> (Option<&Skill>, f64) {
     let player = &world.cx.players[id];
     let damage = |attack: Attack| {
@@ -38,7 +39,7 @@ pub(super) fn best_attack(world: &World, id: PlayerId, defense: u32) -> (Option<
         affordable(world, player).filter(|skill| matches!(skill.kind, SkillKind::Targeted | SkillKind::Area));
     let skills =
         skills.map(|skill| (Some(skill), damage(skill.attack(&player.sheet)) * f64::from(skill.hits)));
-    // Of equals the last is taken, and so a skill.
+    // `max_by` takes the last of equals, so a skill wins a tie with the plain blow.
     [(None, damage(Attack::PLAIN))]
         .into_iter()
         .chain(skills)
@@ -53,8 +54,8 @@ fn aim(from: Tile, at: Tile) -> Aim {
 }
 
 impl Adventurer {
-    /// Attacks a monster within this many tiles that can be hurt, or walks towards it. False if there is
-    /// none that it can get at.
+    /// Attacks a monster within this many tiles that can be hurt, or walks towards it. Returns false if there is none
+    /// that the bot can get to.
     pub fn fight(&mut self, kit: &mut Kit, within: u8) -> bool {
         let world = kit.world();
         let id = kit.id(self.client);
@@ -63,7 +64,7 @@ impl Adventurer {
         let mut prey: Vec<_> =
             monsters.filter(|it| it.can_be_hurt() && it.tile().distance(player.tile()) <= within).collect();
         prey.sort_by_key(|monster| monster.tile().distance(player.tile()));
-        // Of a pack that is upon it, the one that is soonest dead.
+        // If a pack is attacking, the bot picks the monster that will die soonest.
         let pack = prey
             .iter()
             .filter(|monster| monster.target.is_some() && monster.tile().distance(player.tile()) <= PACK);
@@ -105,12 +106,14 @@ impl Adventurer {
         true
     }
 
+    /// Returns the bag's slots that hold potions for this pool.
     pub(super) fn potions(&self, kit: &Kit, pool: Pool) -> Vec<Slot> {
         let restores = |kind| kit.world().data().items.get(kind).is_some_and(|item| item.restores(pool));
         let bag = kit.player(self.client).belongings().bag();
         bag.filter(|placed| restores(placed.item.state.kind)).map(|placed| placed.slot).collect()
     }
 
+    /// Drinks a potion if life or mana is low.
     pub(super) fn drink(&mut self, kit: &mut Kit) {
         let player = kit.player(self.client);
         let now = player.character().vitals;
@@ -123,7 +126,7 @@ impl Adventurer {
         }
     }
 
-    /// Casts one lasting buff that it or a member of its party lacks.
+    /// Casts one lasting buff that the bot or a member of its party lacks.
     pub(super) fn help_friends(&mut self, kit: &mut Kit) {
         let world = kit.world();
         let id = kit.id(self.client);

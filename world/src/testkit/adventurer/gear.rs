@@ -12,7 +12,7 @@ const BAG: Storage = Storage::INVENTORY;
 pub(super) const ARROWS: ItemKind = ItemKind::new(4, 15);
 
 impl Adventurer {
-    /// The slot in which this would be better than what it wears.
+    /// Returns the slot in which this item would be better than what the bot wears, or `None` if there is none.
     pub fn improves(&self, kit: &Kit, item: impl Into<ItemState>) -> Option<Slot> {
         let item = item.into();
         let world = kit.world();
@@ -39,7 +39,7 @@ impl Adventurer {
         .then_some(slot)
     }
 
-    /// Whether it could learn from this scroll or orb now.
+    /// Returns whether the bot could learn from this scroll or orb now.
     pub fn can_learn(&self, kit: &Kit, item: impl Into<ItemState>) -> bool {
         let item = item.into();
         let scroll = kit.world().data().items.get(item.kind);
@@ -48,6 +48,7 @@ impl Adventurer {
         })
     }
 
+    /// Learns from the scrolls and orbs in the bag, and puts on any better gear.
     pub(super) fn use_what_was_found(&mut self, kit: &mut Kit) {
         for placed in kit.player(self.client).belongings().bag().copied().collect::<Vec<_>>() {
             if self.can_learn(kit, placed.item.state) {

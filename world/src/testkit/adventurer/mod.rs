@@ -16,16 +16,16 @@ use crate::kernel::Moment;
 /// How a character is played.
 #[derive(Debug, Clone, Copy)]
 pub struct Build {
-    /// The shares of its points, in the order of [`Attribute::ALL`].
+    /// The share of its points that each attribute gets, in the order of [`Attribute::ALL`].
     pub attributes: [u16; 5],
     /// The item groups that it fights with.
     pub weapons: &'static [u8],
 }
 
 impl Build {
-    /// As players commonly spend that class's points.
+    /// Returns the build that players commonly choose for this class.
     pub fn usual_for(class: ClassId) -> Build {
-        // A class and its promotions are four numbers.
+        // A class and its promotions take up four consecutive numbers.
         let (attributes, weapons): (_, &[u8]) = match class.0 / 4 {
             0 | 5 => ([2, 2, 1, 6, 0], &[5]),
             2 => ([2, 6, 1, 1, 0], &[4]),
@@ -40,27 +40,27 @@ impl Build {
 /// What the server has confirmed to a bot.
 #[derive(Debug, Clone, Default)]
 pub struct Deeds {
-    /// Purchases.
+    /// The number of purchases.
     pub bought: u32,
-    /// Sales.
+    /// The number of sales.
     pub sold: u32,
-    /// Pick-ups.
+    /// The number of items picked up.
     pub looted: u32,
-    /// Pieces put on.
+    /// The number of items put on.
     pub equipped: u32,
-    /// Potions drunk.
+    /// The number of potions drunk.
     pub potions: u32,
-    /// Times that it died.
+    /// The number of deaths.
     pub deaths: u32,
-    /// Each at least once.
+    /// The skills that were cast at least once.
     pub skills_cast: BTreeSet<SkillId>,
 }
 
 /// Plays one character by ordinary requests.
 pub struct Adventurer {
-    /// Whom it plays.
+    /// The client whose character the bot plays.
     pub client: Client,
-    /// What it has done so far.
+    /// What the bot has done so far.
     pub deeds: Deeds,
     build: Build,
     /// The merchants of this shopping trip that it has yet to see.
@@ -73,20 +73,21 @@ impl Adventurer {
     /// The time to let pass after each turn, which is about a person's pace of attack.
     pub const TURN: Duration = Duration::from_millis(400);
 
-    /// For a client that is in the world.
+    /// Creates a bot for a client that is in the world.
     pub fn new(client: Client, build: Build) -> Adventurer {
         let (deeds, errands, next_trip) = Default::default();
         Adventurer { client, deeds, build, errands, next_trip, ground: None }
     }
 
-    /// One turn of levelling: it shops when it must, and otherwise hunts what it can beat.
+    /// Plays one turn of levelling. The bot shops when it must, and otherwise hunts what it can beat.
     pub fn level_up(&mut self, kit: &mut Kit) {
         if self.prepare(kit) && !self.run_errands(kit) && !self.loot(kit) {
             self.hunt(kit);
         }
     }
 
-    /// Spends points, learns, dresses, drinks and buffs. False if it cannot act now.
+    /// Spends points, learns skills, puts on gear, drinks and casts buffs. Returns false if the character cannot act
+    /// now.
     pub fn prepare(&mut self, kit: &mut Kit) -> bool {
         self.listen(kit);
         if !kit.player(self.client).can_act() {

@@ -13,21 +13,23 @@ use crate::testkit::Kit;
 use crate::testkit::adventurer::Adventurer;
 use crate::testkit::adventurer::fighting::best_attack;
 
-/// A walk is short, so that it can change its mind.
+/// The most steps in one walk. It is short, so that the bot can change its mind.
 const STEPS: usize = 6;
 const SIGHT: u8 = 9;
 
+/// The place that the bot has chosen for hunting.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct HuntingGround {
     map: MapId,
     tile: Tile,
     reached: bool,
-    /// Its level and its deaths when it chose this.
+    /// The bot's level and number of deaths when it chose this place.
     chosen_at: (u16, u32),
 }
 
 impl Adventurer {
-    /// The tiles to the nearest that `is_goal`, searching towards `near`. Its own tile is first.
+    /// Returns the way to a tile for which `is_goal` is true, searching towards `near`. The bot's own tile is first.
+    /// Returns `None` if there is no way.
     pub(super) fn way(&self, kit: &Kit, near: Tile, is_goal: impl Fn(Tile) -> bool) -> Option<Vec<Tile>> {
         let player = kit.player(self.client);
         let map = &kit.world().cx.instances[player.instance()];
@@ -40,7 +42,7 @@ impl Adventurer {
             .map(|(way, _)| way)
     }
 
-    /// False if there is no way, or it is there.
+    /// Walks the first steps of a way. Returns false if there is no way, or if the bot is at its end.
     pub(super) fn follow(&mut self, kit: &mut Kit, way: Option<Vec<Tile>>) -> bool {
         let steps: Vec<_> = way
             .unwrap_or_default()
@@ -56,6 +58,7 @@ impl Adventurer {
         true
     }
 
+    /// Stops the bot if it is walking.
     pub(super) fn halt(&mut self, kit: &mut Kit) {
         let body = &kit.player(self.client).body;
         if body.heading() != body.tile {
@@ -63,7 +66,7 @@ impl Adventurer {
         }
     }
 
-    /// One turn of walking. False once it is within `range` of the tile, or if there is no way.
+    /// Plays one turn of walking. Returns false once the bot is within `range` of the tile, or if there is no way.
     pub fn walk_towards(&mut self, kit: &mut Kit, goal: Tile, range: u8) -> bool {
         let way = self.way(kit, goal, |tile| tile.distance(goal) <= range);
         self.follow(kit, way)
@@ -81,7 +84,7 @@ impl Adventurer {
         })
     }
 
-    /// As [`walk_towards`](Self::walk_towards), from any map.
+    /// Works like [`walk_towards`](Self::walk_towards), but warps first if the bot is on another map.
     pub(super) fn travel(&mut self, kit: &mut Kit, map: MapId, goal: Tile, range: u8) -> bool {
         if kit.place(self.client).0 == map {
             return self.walk_towards(kit, goal, range);
@@ -91,7 +94,8 @@ impl Adventurer {
         nearest.map(|index| self.send(kit, ClientMessage::Warp { index })).is_some()
     }
 
-    /// One turn of fetching Zen or an item that it may take. False if there is none, or no room.
+    /// Plays one turn of fetching Zen or an item from the ground. Returns false if nothing is near, or if the bag has
+    /// no room.
     pub fn loot(&mut self, kit: &mut Kit) -> bool {
         let player = kit.player(self.client);
         let items = &kit.world().data().items;
@@ -111,6 +115,7 @@ impl Adventurer {
         true
     }
 
+    /// Plays one turn of hunting. The bot chooses a new place after a death, and after every five levels.
     pub(super) fn hunt(&mut self, kit: &mut Kit) {
         let state = (kit.player(self.client).level(), self.deeds.deaths);
         if self.ground.is_none_or(|ground| state.0 >= ground.chosen_at.0 + 5 || state.1 > ground.chosen_at.1)
@@ -130,7 +135,7 @@ impl Adventurer {
         }
     }
 
-    /// Where the strongest monsters are that it would beat with ease, or else the weakest.
+    /// Returns the place of the strongest monsters that the bot would beat with ease, or else of the weakest.
     fn choose_ground(&self, kit: &Kit) -> Option<(MapId, Tile)> {
         let world = kit.world();
         let id = kit.id(self.client);
