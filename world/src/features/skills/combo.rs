@@ -22,8 +22,7 @@ pub(crate) struct Combo {
     last: SkillId,
 }
 
-/// Counts a skill towards the player's combo. Returns the extra damage if the skill finishes the combo, and otherwise
-/// 0.
+/// Counts a skill towards the player's combo. Returns the extra damage, which is 0 unless the skill ends a combo.
 pub(super) fn advance_combo(cx: &mut Ctx, id: PlayerId, skill: &Skill, target: ObjectId) -> u32 {
     let now = cx.now;
     let continues = |combo: &Combo| {
