@@ -14,11 +14,11 @@ use crate::siege::Siege;
 
 /// The gate or the statue.
 pub(crate) struct Structure {
-    /// Of several, each session has one.
+    /// The kinds of monster that it can be. If there are several, each session has one of them.
     pub kinds: Vec<MonsterKind>,
     pub tile: Tile,
     health: u32,
-    /// For whoever breaks it.
+    /// The reward for whoever breaks it.
     pub reward: Reward,
 }
 
@@ -34,6 +34,8 @@ impl Structure {
         Structure { kinds, tile, health, reward: Reward::read(&record.section("reward"), data) }
     }
 
+    /// Spawns the structure as the kind with the index `which`. Returns `None` if there is no such kind, or if it
+    /// cannot be spawned.
     pub fn raise(&self, world: &mut World, instance: InstanceId, which: u8) -> Option<MonsterId> {
         let mut new = NewMonster::new(*self.kinds.get(usize::from(which))?, self.tile, FACING_THE_BRIDGE);
         new.figures = Some(Figures { health: self.health, ..Figures::default() });
@@ -44,25 +46,26 @@ impl Structure {
 
 pub(crate) const FACING_THE_BRIDGE: Direction = Direction::new(1);
 
-/// What members get at the end, each of which may apply.
+/// What members get at the end. A member can get several of these rewards.
 pub(crate) struct Rewards {
     pub experience_per_second_left: u32,
     pub winner: Reward,
     pub winners_party: Reward,
-    /// For the winner and its party alike.
+    /// The reward for the winner and for its party alike.
     pub winning_side: Reward,
     pub others: Reward,
     pub all_on_a_win: Reward,
     pub all_on_a_loss: Reward,
 }
 
+/// The rules of one Blood Castle.
 pub(crate) struct Castle {
     pub standby: Duration,
     pub fight: Duration,
     pub exit: Duration,
     pub archangel: (MonsterKind, Tile),
     pub weapon: ItemKind,
-    /// Opened when the fight begins.
+    /// The areas that are opened when the fight begins.
     pub entrances: Vec<Rect>,
     pub bridge: Rect,
     pub bridge_kills_per_player: u16,
@@ -75,6 +78,7 @@ pub(crate) struct Castle {
 }
 
 impl Castle {
+    /// Reads one castle, and checks that it can be won and that its weapon is no item that players can own.
     pub fn read(record: &Record, game: &MiniGameDefinition, data: &GameData) -> Castle {
         let [phases, archangel, bridge, gate, sorcerers, statue, rewards] =
             ["phases", "archangel", "bridge", "gate", "sorcerers", "statue", "rewards"]
@@ -118,7 +122,7 @@ impl Castle {
             let is_inside = bounds.is_empty() || bounds.iter().any(|part| part.contains(tile));
             section.require(is_inside, "at", "this is outside the game's `bounds`", "move it, or widen them");
         }
-        // It is taken from whoever has one outside a castle.
+        // The weapon is taken from whoever has one outside a castle, so it must not be an ordinary item.
         let is_a_token =
             |item: &ItemDefinition| item.slots.is_empty() && item.value == 0 && !item.random_drop;
         let is_traded = !data.sellers_of(castle.weapon).is_empty()

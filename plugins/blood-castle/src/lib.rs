@@ -7,12 +7,12 @@ mod weapon;
 use devias_world::protocol::Tournament;
 use devias_world::{Event, Plugin, PluginError, Ranking, Registry, text};
 
-/// The mini-game kind.
+/// The name of this plugin's kind of mini-game.
 pub const KIND: &str = "blood_castle";
-/// Each character's points over all its games.
+/// The ranking of characters by their points over all their games.
 pub const RANKING: Ranking = Ranking("blood-castle");
 
-/// The plugin.
+/// The plugin for Blood Castle.
 pub struct BloodCastle;
 
 impl Plugin for BloodCastle {

@@ -13,12 +13,14 @@ use crate::RANKING;
 use crate::castle::{Castle, FACING_THE_BRIDGE};
 use crate::weapon::{self, Weapon};
 
+/// The kills so far, and the kills that end the phase.
 #[derive(Clone, Copy)]
 struct Tally {
     kills: u16,
     needed: u16,
 }
 
+/// What the members must do next. The phases follow each other in this order.
 enum Phase {
     Entry,
     Standby,
@@ -30,6 +32,7 @@ enum Phase {
     Over,
 }
 
+/// The state of one game.
 pub(crate) struct Siege {
     castle: Arc<Castle>,
     session: SessionId,
@@ -38,13 +41,14 @@ pub(crate) struct Siege {
     gate: Option<MonsterId>,
     /// Which of the statues, and so of the weapons, this game has.
     variant: u8,
-    /// As they were when the fight began, so that a party that breaks up keeps its share.
+    /// Each member's party when the fight began, so that a party that breaks up keeps its share.
     parties: BTreeMap<PlayerId, Option<PartyId>>,
-    /// For the gate and the statue. It is paid at the end.
+    /// What members have earned by breaking the gate and the statue. It is paid at the end.
     earned: BTreeMap<PlayerId, Reward>,
 }
 
 impl Siege {
+    /// Starts a game: shuts the ways, spawns the Archangel, and counts down to the end of the entry phase.
     pub fn start(castle: Arc<Castle>, world: &mut World, session: SessionId) -> Siege {
         let instance = world.instance_of(session);
         // The terrain has these shut already, but a server may run without it.
@@ -248,7 +252,8 @@ impl MiniGame for Siege {
                 if self.is_fighting() {
                     world.send(player, self.state(world, CastlePhase::Over));
                     world.tell(player, text!("blood-castle.out"));
-                    // Or else leaving a lost game would be better than staying.
+                    // A member who leaves gets the penalty for a loss. Otherwise leaving a lost game would be better
+                    // than staying.
                     if why != Leaving::SentOut {
                         world.add_points(player, RANKING, self.castle.rewards.all_on_a_loss.points.min(0));
                     }

@@ -6,15 +6,17 @@ use devias_world::{PlayerId, SessionId, World, text};
 use crate::KIND;
 use crate::castle::Castle;
 
+/// The weapon of one game, once the statue has fallen.
 pub(crate) struct Weapon {
     item: ItemView,
-    /// Where it was last seen.
+    /// The tile on which the weapon was last seen.
     tile: Tile,
     pub bearer: Option<PlayerId>,
 }
 
 impl Weapon {
-    /// Its level says whether it is the staff, the sword or the crossbow.
+    /// Drops the weapon for the player who broke the statue. The item's level says whether it is the staff, the sword
+    /// or the crossbow.
     pub fn fall(
         world: &mut World,
         session: SessionId,
@@ -26,11 +28,13 @@ impl Weapon {
         Weapon { item, tile, bearer: None }
     }
 
+    /// Returns the item's level, which says which of the three weapons it is.
     pub fn level(&self) -> u8 {
         self.item.level
     }
 
-    /// Finds it. One that has gone, with its bearer or from lying too long, is put back, so the game can still be won.
+    /// Finds out who has the weapon or where it lies. If it has gone, with its bearer or from lying too long, it is put
+    /// back, so that the game can still be won.
     pub fn follow(&mut self, world: &mut World, session: SessionId) {
         let instance = world.instance_of(session);
         let mut members = world.members(session).into_iter().filter_map(|id| Some((id, world.player(id)?)));
@@ -59,13 +63,14 @@ impl Weapon {
     }
 }
 
-/// False if the player had none.
+/// Takes the weapon from a player's bag. Returns false if the player had none.
 pub(crate) fn take_from(world: &mut World, player: PlayerId, weapon: ItemKind) -> bool {
     let count = world.count_items(player, weapon);
     count > 0 && world.exchange(player, &[(weapon, count)], &[]).is_ok()
 }
 
-/// A crash, or a trade that was open at the end, can carry one out.
+/// Takes the weapon from a player who is not in a castle. A crash, or a trade that was open at the end, can carry one
+/// out.
 pub(crate) fn confiscate_outside(world: &mut World, player: PlayerId) {
     let session = world.player(player).and_then(|player| world.session(player.session()?));
     if session.is_none_or(|session| session.definition().kind != KIND) {

@@ -9,12 +9,12 @@ use devias_world::protocol::{Countdown, ItemKind, ScoreTable, ServerMessage, Tou
 use devias_world::seed::{Finding, Record};
 use devias_world::{GameData, PlayerId, Plugin, PluginError, Ranking, Registry, SessionId, World, text};
 
-/// The mini-game kind.
+/// The name of this plugin's kind of mini-game.
 pub const KIND: &str = "devil_square";
-/// Each character's points over all its games.
+/// The ranking of characters by their points over all their games.
 pub const RANKING: Ranking = Ranking("devil-square");
 
-/// The plugin.
+/// The plugin for Devil Square.
 pub struct DevilSquare;
 
 impl Plugin for DevilSquare {
@@ -31,6 +31,7 @@ impl Plugin for DevilSquare {
     }
 }
 
+/// Returns a finding for each game with a wave that is due only after its fight has ended.
 fn late_waves(data: &GameData) -> Vec<Finding> {
     let late = data
         .mini_games_of::<Square>()
@@ -41,12 +42,13 @@ fn late_waves(data: &GameData) -> Vec<Finding> {
         .collect()
 }
 
+/// The rules of one Devil Square.
 struct Square {
     standby: Duration,
     fight: Duration,
     exit: Duration,
     points_per_kill: u16,
-    /// From the first place down.
+    /// The reward for each place, from the first down.
     rewards: Vec<Reward>,
 }
 
@@ -83,6 +85,7 @@ enum Phase {
     Exit,
 }
 
+/// The state of one game.
 struct Game {
     square: Arc<Square>,
     session: SessionId,
@@ -117,7 +120,8 @@ impl Game {
         }
     }
 
-    /// Of two with the same score, the one who came in first is ahead.
+    /// Ranks the surviving members by their kills, and rewards them. Of two with the same score, the one who came in
+    /// first is ahead.
     fn pay_survivors(&self, world: &mut World) {
         let kills = |player: &PlayerId| self.kills.get(player).copied().unwrap_or(0);
         let mut survivors = world.members(self.session);

@@ -11,9 +11,10 @@ use devias_world::rand::seq::IndexedRandom;
 use devias_world::seed::{Record, Seed};
 use devias_world::{Chance, GameData, Moment, MonsterId, PlayerId, SessionId, World, text};
 
-/// Tiles from which a chest can be opened.
+/// A chest can be opened from at most this many tiles away.
 const REACH: u8 = 3;
 
+/// The kind of a chest. A Slaughterer leaves interim chests, and a win brings the final one.
 #[derive(Clone, Copy, PartialEq, Default)]
 pub(crate) enum Chest {
     #[default]
@@ -31,6 +32,7 @@ struct Draw {
     extras: Extras,
 }
 
+/// The settings for chests, and the rows of `chests.csv`.
 pub(crate) struct Chests {
     interim: MonsterKind,
     interim_count: u8,
@@ -45,6 +47,7 @@ pub(crate) struct Chests {
 }
 
 impl Chests {
+    /// Reads the chests' settings from `record`, and their contents from `chests.csv`.
     pub fn load(seed: &Seed, record: &Record, data: &GameData) -> Chests {
         let interim = record.section("interim");
         let last = record.section("final");
@@ -80,6 +83,7 @@ impl Chests {
         }
     }
 
+    /// Returns every kind of item that a chest can hold.
     pub fn items(&self) -> impl Iterator<Item = ItemKind> {
         self.draws.iter().flat_map(|draw| draw.items.iter().copied())
     }
@@ -95,7 +99,7 @@ impl Chests {
         Some(row.extras.roll(&data, kind, level, rng))
     }
 
-    /// The prizes go round the members in this order, each reserved for one of them.
+    /// Draws a chest's prizes, and hands them to the members in turn. Each prize is reserved for its member.
     pub fn share_out(&self, world: &mut World, chest: Chest, level: u16, members: &[PlayerId]) {
         let more = self.more_draws_above.iter().filter(|above| level > **above).count();
         let draws = if chest == Chest::Final { usize::from(self.least_draws) + more } else { 1 };
@@ -112,17 +116,19 @@ impl Chests {
     }
 }
 
-/// Chests that came together, of which one can be opened.
+/// Chests that appeared together. Only one of them can be opened.
 struct Set {
     chest: Chest,
     npcs: Vec<MonsterId>,
     expires: Moment,
 }
 
+/// The chests that stand on the map now.
 #[derive(Default)]
 pub(crate) struct Standing(Vec<Set>);
 
 impl Standing {
+    /// Puts a set of interim chests, or the final chest, on the map near a tile.
     pub fn put(&mut self, world: &mut World, session: SessionId, rules: &Chests, chest: Chest, near: Tile) {
         let (kind, count, expires) = match chest {
             Chest::Interim => (rules.interim, rules.interim_count, world.now() + rules.interim_lifetime),
@@ -131,7 +137,7 @@ impl Standing {
         let instance = world.instance_of(session);
         let mut tiles: Vec<_> =
             near.around(2).tiles().filter(|tile| world.is_walkable(instance, *tile)).collect();
-        // Beside whoever stands there, where they can be clicked on.
+        // The tile itself comes last, so that chests stand beside whoever is there and can be clicked on.
         tiles.sort_by_key(|tile| (*tile == near, tile.distance(near)));
         let place =
             |tile: &Tile| world.spawn_monster(instance, NewMonster::new(kind, *tile, Direction::new(1)));
@@ -139,7 +145,8 @@ impl Standing {
         self.0.push(Set { chest, npcs, expires });
     }
 
-    /// Takes the chest and its fellows away. `None` if it is no chest, is gone or is out of reach.
+    /// Opens a chest, and removes its whole set. Returns the chest's kind and tile, or `None` if the NPC is no chest,
+    /// is gone or is out of reach.
     pub fn open(&mut self, world: &mut World, player: PlayerId, npc: MonsterId) -> Option<(Chest, Tile)> {
         let place = self.0.iter().position(|set| set.npcs.contains(&npc))?;
         let tile = world.monster(npc)?.tile();
@@ -154,6 +161,7 @@ impl Standing {
         Some((set.chest, tile))
     }
 
+    /// Removes the chests whose time is up.
     pub fn expire(&mut self, world: &mut World) {
         let now = world.now();
         for npc in self.0.extract_if(.., |set| set.expires <= now).flat_map(|set| set.npcs) {

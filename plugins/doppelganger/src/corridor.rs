@@ -10,7 +10,7 @@ use devias_world::seed::Seed;
 
 pub(crate) const FILE: &str = "seed-data/doppelganger/paths.csv";
 
-/// An area and a waypoint for each position of the client's gauge.
+/// One map's corridor, as an area and a waypoint for each position of the client's gauge.
 #[derive(Clone, Default)]
 pub(crate) struct Corridor {
     pub areas: Vec<Rect>,
@@ -18,24 +18,28 @@ pub(crate) struct Corridor {
 }
 
 impl Corridor {
+    /// Returns whether the corridor has an area for every position of the gauge.
     pub fn is_complete(&self) -> bool {
         self.areas.len() == usize::from(GaugePosition::CIRCLE.0) + 1
     }
 
-    /// That of the first area with the tile in it, or else of the nearest.
+    /// Returns the position of the first area that contains the tile, or else of the nearest area.
     pub fn position(&self, tile: Tile) -> GaugePosition {
         GaugePosition(
             (0..).zip(&self.areas).min_by_key(|(_, area)| area.distance(tile)).map_or(0, |(at, _)| at),
         )
     }
 
+    /// Returns the area of a position. Panics if the corridor lacks that position.
     pub fn area(&self, position: GaugePosition) -> Rect {
         self.areas[usize::from(position.0)]
     }
 }
 
+/// The corridor of each map.
 pub(crate) type Corridors = BTreeMap<MapId, Corridor>;
 
+/// Reads `paths.csv`. Mistakes are reported to `seed`.
 pub(crate) fn load(seed: &Seed, data: &GameData) -> Corridors {
     let rows = seed.tables(FILE, "position").into_iter();
     let mut rows: Vec<_> =

@@ -17,13 +17,14 @@ enum Phase {
     Entry,
     Standby,
     Fight(Horde),
-    /// The final chest is still shut.
+    /// The party has won, and the final chest is still shut.
     Won(Horde),
-    /// Interim chests may still stand.
+    /// The final chest has been opened. Interim chests may still stand.
     Paid(Horde),
     Lost,
 }
 
+/// The state of one party's game.
 pub(crate) struct Defence {
     trial: Arc<Trial>,
     session: SessionId,
@@ -32,6 +33,7 @@ pub(crate) struct Defence {
 }
 
 impl Defence {
+    /// Starts a game: shuts the barrier, and counts down to the end of the entry phase.
     pub fn start(trial: Arc<Trial>, world: &mut World, session: SessionId) -> Defence {
         world.change_terrain(world.instance_of(session), trial.barrier, TerrainFlags::WALL, true);
         world.fence_off(world.instance_of(session), trial.behind_barrier.clone());
@@ -87,7 +89,7 @@ impl Defence {
 
     fn second(&mut self, world: &mut World) {
         self.chests.expire(world);
-        // At the very end the deadline decides, and nobody more sets out.
+        // When the time is up, the deadline decides the game, and no more monsters set out.
         let (Phase::Fight(horde), false) = (&mut self.phase, world.time_left(self.session).is_zero()) else {
             return;
         };
@@ -130,7 +132,7 @@ impl Defence {
         }
     }
 
-    /// Mirrors, points and prizes in one step.
+    /// Spends the Mirrors, and gives the points and the prizes, all in one step.
     fn pay(&self, world: &mut World, level: u16, opener: Option<PlayerId>) {
         world.settle_stakes(self.session);
         let members = self.members_after(world, opener);
@@ -185,7 +187,8 @@ impl MiniGame for Defence {
                     self.chests.put(world, self.session, &self.trial.tables.chests, Chest::Interim, tile);
                 }
             }
-            // Its Mirror is spent as it leaves, unless the game is called off.
+            // A member who leaves after the win still gets its point, since its Mirror is spent as it leaves. That is
+            // not so if the game is called off.
             (SessionEvent::Left(player, why), Phase::Won(_)) if why != Leaving::SentOut => {
                 world.add_points(player, RANKING, 1)
             }

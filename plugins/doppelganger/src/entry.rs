@@ -13,7 +13,7 @@ fn games(world: &World) -> impl Iterator<Item = &Arc<MiniGameDefinition>> {
     world.data().dungeons().filter(|game| game.kind == KIND)
 }
 
-/// The window shows the minutes to wait, and any at all disable its button.
+/// Opens Lugard's window. It shows the minutes to wait, and any number but 0 disables its button.
 pub(crate) fn open_window(world: &mut World, player: PlayerId) {
     let wait = games(world).filter_map(|game| world.opens_in(game)).min();
     let minutes =
@@ -22,7 +22,8 @@ pub(crate) fn open_window(world: &mut World, player: PlayerId) {
     world.open_window(player, NpcWindow::LugardDoppelgangerEntry, if may_follow_party { 0 } else { minutes });
 }
 
-/// The first of a party draws one of the games that would admit it, and the others follow into that one.
+/// Lets a player in, or tells it why it cannot enter. For the first of a party, one of the games that would admit it is
+/// picked at random, and the others follow into that one.
 pub(crate) fn enter(world: &mut World, player: PlayerId) {
     let admitting: Vec<_> =
         games(world).filter(|game| world.check_entry(player, game).is_ok()).cloned().collect();

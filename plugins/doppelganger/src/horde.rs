@@ -15,7 +15,7 @@ use devias_world::{Moment, MonsterId, SessionId, World, text};
 use crate::scaling::Strength;
 use crate::trial::Trial;
 
-/// The client's pictures.
+/// This and the next two constants are the client's numbers for visual effects.
 const SELF_DESTRUCTION: SkillId = SkillId(239);
 const FLASH_AT_CIRCLE: BuffId = BuffId(105);
 const SWEEP: u16 = 50;
@@ -34,12 +34,14 @@ enum IceWalkers {
     Escaped,
 }
 
+/// The monsters of one fight, and how far its timeline has come.
 pub(crate) struct Horde {
     trial: Arc<Trial>,
     session: SessionId,
     began: Moment,
-    /// At the start of the fight.
+    /// The number of members at the start of the fight.
     pub players: u8,
+    /// The highest level among the members at the start of the fight.
     pub level: u16,
     strength: Strength,
     /// How much of the timeline has been played.
@@ -47,13 +49,15 @@ pub(crate) struct Horde {
     marching: Vec<(MonsterId, Role)>,
     /// Slaughterers that got through, with the life that they had left.
     returning: Vec<(MonsterKind, u32)>,
-    /// At the circle, for the second of their flash.
+    /// The monsters that have reached the circle. They stay for one second, to show their flash.
     vanishing: Vec<MonsterId>,
     ice_walkers: IceWalkers,
+    /// How many monsters have reached the circle.
     pub through: u8,
 }
 
 impl Horde {
+    /// Begins a fight, with monsters whose strength suits the session's present members.
     pub fn new(trial: Arc<Trial>, world: &World, session: SessionId) -> Horde {
         let levels: Vec<_> =
             world.members(session).into_iter().filter_map(|id| Some(world.player(id)?.level())).collect();
@@ -79,7 +83,7 @@ impl Horde {
         }
     }
 
-    /// One that stays where it is put, as strong as the party deserves.
+    /// Describes a monster that does not march, with figures that are scaled to the party.
     pub fn monster(&self, world: &World, kind: MonsterKind, tile: Tile) -> NewMonster {
         let mut new = NewMonster::new(kind, tile, Direction::new(1));
         new.figures = world
@@ -90,7 +94,7 @@ impl Horde {
         new
     }
 
-    /// Brings in all that is due since the last call.
+    /// Spawns everything that has become due since the last call, and lets each marching monster act.
     pub fn advance(&mut self, world: &mut World) {
         let trial = self.trial.clone();
         let now = world.now() - self.began;
@@ -201,17 +205,18 @@ impl Horde {
         }
     }
 
-    /// Takes note of a death, and says whether it was a Slaughterer's.
+    /// Takes a monster off the list of marchers, and returns whether it was a Slaughterer.
     pub fn forget(&mut self, id: MonsterId) -> bool {
         self.marching.extract_if(.., |(other, _)| *other == id).any(|(_, role)| role == Role::Slaughterer)
     }
 
-    /// Where the leading monster is.
+    /// Returns the position of the leading monster, or the start if none is marching.
     pub fn front(&self, world: &World) -> GaugePosition {
         let tiles = self.marching.iter().filter_map(|(id, _)| Some(world.monster(*id)?.tile()));
         tiles.map(|tile| self.trial.corridor.position(tile)).max().unwrap_or_default()
     }
 
+    /// Returns the position of the Ice Walkers, or `None` unless they are on the map.
     pub fn ice_walkers_at(&self) -> Option<GaugePosition> {
         if let IceWalkers::Present { position, .. } = self.ice_walkers { Some(position) } else { None }
     }

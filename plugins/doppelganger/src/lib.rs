@@ -13,15 +13,15 @@ use devias_world::protocol::{NpcWindow, PacketCode};
 use devias_world::seed::Seed;
 use devias_world::{Event, GameData, Plugin, PluginError, Ranking, Registry, text};
 
-/// The mini-game kind.
+/// The name of this plugin's kind of mini-game.
 pub const KIND: &str = "doppelganger";
-/// Each character's wins.
+/// The ranking of characters by their wins.
 pub const RANKING: Ranking = Ranking("doppelganger");
 
-/// The plugin.
+/// The plugin for Doppelganger.
 pub struct Doppelganger;
 
-/// All of `seed-data/doppelganger/`.
+/// Everything that is read from `seed-data/doppelganger/`.
 struct Tables {
     signs: TicketPieces,
     corridors: corridor::Corridors,

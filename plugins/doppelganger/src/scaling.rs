@@ -15,7 +15,7 @@ pub(crate) struct Strength {
 }
 
 impl Strength {
-    /// All but the level.
+    /// Returns this strength with every factor except that of the level multiplied by `factor`.
     pub fn times(self, factor: f64) -> Strength {
         Strength {
             health: self.health * factor,
@@ -25,6 +25,7 @@ impl Strength {
         }
     }
 
+    /// Returns a monster's figures multiplied by these factors. Its attack and defense rates stay the same.
     pub fn apply(self, base: Figures) -> Figures {
         let times = Figures::times;
         Figures {
@@ -38,15 +39,16 @@ impl Strength {
     }
 }
 
-/// By the highest level of a band, and then by the number of players.
+/// All strengths, by the highest level of a band and then by the number of players.
 pub(crate) struct Scaling(BTreeMap<u16, BTreeMap<u8, Strength>>);
 
-/// The first entry that reaches this far, or else the last.
+/// Returns the first entry whose key is at least `key`, or else the last entry.
 fn reaching<K: Ord, V>(entries: &BTreeMap<K, V>, key: K) -> Option<&V> {
     entries.range(key..).next().or(entries.last_key_value()).map(|(_, value)| value)
 }
 
 impl Scaling {
+    /// Reads `scaling.csv`. Mistakes are reported to `seed`.
     pub fn load(seed: &Seed) -> Scaling {
         const FILE: &str = "seed-data/doppelganger/scaling.csv";
         let mut bands: BTreeMap<u16, BTreeMap<u8, Strength>> = BTreeMap::new();
@@ -69,6 +71,7 @@ impl Scaling {
         Scaling(bands)
     }
 
+    /// Returns the strength for a party of this level and size.
     pub fn against(&self, level: u16, players: u8) -> Strength {
         reaching(&self.0, level).and_then(|band| reaching(band, players)).copied().unwrap_or_default()
     }

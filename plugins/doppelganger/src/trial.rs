@@ -17,6 +17,7 @@ use crate::Tables;
 use crate::corridor::{self, Corridor};
 use crate::defence::Defence;
 
+/// How long each phase of the game lasts.
 pub(crate) struct Phases {
     pub entry: Duration,
     pub standby: Duration,
@@ -25,41 +26,45 @@ pub(crate) struct Phases {
     pub after_loss: Duration,
 }
 
+/// The settings for the groups of monsters that set out at regular times.
 pub(crate) struct Groups {
     pub every: Duration,
-    /// A group is one larger from each of these times on.
+    /// From each of these times on, a group has one more monster.
     pub grow_at: Vec<Duration>,
     pub monsters: Vec<MonsterKind>,
     pub hostile_chance: Chance,
     pub step_time: Duration,
-    /// It is always hostile, and blows itself up beside a player.
+    /// The monster that is always hostile, and blows itself up beside a player.
     pub bomb: MonsterKind,
-    /// Of a bomb's blast and of a Slaughterer's sweep.
+    /// How many tiles a bomb's blast and a Slaughterer's sweep reach.
     pub reach: u8,
 }
 
+/// A Slaughterer, the time at which it sets out, and its escort.
 pub(crate) struct Slaughterer {
     pub at: Duration,
     pub monster: MonsterKind,
     pub escort: Option<MonsterKind>,
 }
 
+/// When and where the Ice Walkers appear, and how long they stay.
 pub(crate) struct IceWalkers {
     pub at: Duration,
     pub monster: MonsterKind,
     pub positions: RangeInclusive<u16>,
     pub stay: Duration,
-    /// What their escape multiplies later monsters by.
+    /// The factor on the strength of later monsters if the Ice Walkers escape.
     pub penalty: f64,
 }
 
+/// The rules of one Doppelganger game.
 pub(crate) struct Trial {
     pub phases: Phases,
-    /// It keeps the players at the circle until the fight.
+    /// The area that keeps the players at the circle until the fight begins.
     pub barrier: Rect,
     /// The rest of the corridor, which is closed for as long as the barrier is.
     pub behind_barrier: Vec<Rect>,
-    /// So many monsters at the circle lose the game.
+    /// The game is lost when this many monsters have reached the circle.
     pub limit: u8,
     pub groups: Groups,
     pub slaughterers: Vec<Slaughterer>,
@@ -69,6 +74,7 @@ pub(crate) struct Trial {
 }
 
 impl Trial {
+    /// Reads one game, and checks that its map has a whole corridor.
     pub fn read(record: &Record, game: &MiniGameDefinition, data: &GameData, tables: Arc<Tables>) -> Trial {
         let [phases, groups, walkers] = ["phases", "groups", "ice_walkers"].map(|key| record.section(key));
         let monsters = || data.monsters.fighters();

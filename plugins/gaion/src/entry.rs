@@ -8,26 +8,31 @@ use devias_world::{PlayerId, Text, World, text};
 
 use crate::KIND;
 
+/// Returns all mini-games that are fortresses.
 pub(crate) fn fortresses(world: &World) -> impl Iterator<Item = &Arc<MiniGameDefinition>> {
     world.data().mini_games.iter().filter(|game| game.kind == KIND)
 }
 
+/// Returns the fortresses that are open now.
 pub(crate) fn open_today(world: &World) -> impl Iterator<Item = &Arc<MiniGameDefinition>> {
     fortresses(world).filter(|game| world.is_open(game))
 }
 
+/// Returns the name of today's weekday.
 pub(crate) fn weekday(world: &World) -> Text {
     world.calendar().today().weekday().into()
 }
 
+/// Lets a player into today's fortress, or tells it why it cannot enter.
 pub(crate) fn enter(world: &mut World, player: PlayerId) {
-    // Of several that are open, the ticket chooses. If none is, the next refuses, or lets a latecomer join.
+    // If several fortresses are open, the player's ticket chooses. If none is open, the one that opens next is asked:
+    // it refuses, or lets a latecomer join its party.
     let chosen = open_today(world).min_by_key(|game| !world.has_ticket(player, &game.entry));
     let chosen = chosen.or_else(|| fortresses(world).min_by_key(|game| world.opens_in(game))).cloned();
     let Some(game) = chosen else { return world.tell(player, EntryRefusal::Closed(None).text(world.data())) };
     let Err(refusal) = world.enter_mini_game(player, &game) else { return };
     let message_box = match refusal {
-        // Each click sends a request.
+        // Each click sends a request, so a player who is already inside gets no refusal.
         EntryRefusal::AlreadyPlaying if is_in_fortress(world, player) => return,
         EntryRefusal::Closed(wait) => wait.map(FortressEntry::OpensIn),
         EntryRefusal::TicketMissing(..) => Some(FortressEntry::TicketMissing),

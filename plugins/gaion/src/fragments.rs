@@ -5,15 +5,18 @@ use devias_world::rand::seq::IndexedRandom;
 use devias_world::seed::Record;
 use devias_world::{Chance, GameData, Need, PlayerId, World, text};
 
+/// The settings for fragments, from `[fragments]` in `gaion.toml`.
 pub(crate) struct Fragments {
     pub items: Vec<ItemKind>,
     pub secromicon: ItemKind,
-    /// How many drop for the whole party, with the chance of that. Empty for one each.
+    /// Each number of fragments that can drop for the whole party, with its chance. If the list is empty, each member
+    /// gets one.
     odds: Vec<(usize, Chance)>,
     combine_automatically: bool,
 }
 
 impl Fragments {
+    /// Reads `[fragments]`. If fragments combine automatically, that is also added to the game's supply.
     pub fn read(record: &Record, data: &mut GameData) -> Fragments {
         let original = record.get_as("drops", [(false, "one_each"), (true, "original")]);
         let odds: Vec<(usize, Chance)> =
@@ -39,12 +42,13 @@ impl Fragments {
         Fragments { items, secromicon, odds, combine_automatically }
     }
 
-    /// One entry for each fragment that drops. `members` has the killer first.
+    /// Returns who gets the fragments, with one entry for each fragment that drops. `members` has the killer first.
     pub fn recipients(&self, world: &mut World, members: &[PlayerId]) -> Vec<PlayerId> {
         let drawn = self.odds.choose_weighted(world.rng(), |(_, chance)| chance.value());
         members.iter().copied().cycle().take(drawn.map_or(members.len(), |(count, _)| *count)).collect()
     }
 
+    /// Turns each full set of fragments in the player's bag into a Secromicon, if they combine automatically.
     pub fn combine(&self, world: &mut World, player: PlayerId) {
         if !self.combine_automatically {
             return;

@@ -16,9 +16,10 @@ pub use fortress::{Day, GateOpens, Layout, Zone, ZoneGate};
 /// The mini-game kind of the fortress.
 pub const KIND: &str = "fortress";
 
+/// The plugin for Gaion's Event.
 pub struct Gaion;
 
-/// All of `seed-data/gaion/`.
+/// Everything that is read from `seed-data/gaion/`.
 struct GaionData {
     scraps: scraps::Scraps,
     fragments: fragments::Fragments,
@@ -49,7 +50,7 @@ impl Plugin for Gaion {
             Day::read(record, game, data, data.plugin(gaion))
         })?;
 
-        // A talk hook and not a window, because Lugard's window belongs to Doppelganger.
+        // This is a talk hook and not a window, because Lugard's window belongs to Doppelganger.
         registry.on_talk(move |world, player, npc| {
             let gaion = world.data().plugin(gaion);
             gaion.scraps.hand_in(world, player, npc, &gaion)

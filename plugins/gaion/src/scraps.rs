@@ -14,6 +14,7 @@ use crate::{GaionData, status};
 /// The key of a character's daily limit.
 pub(crate) const EXCHANGES: &str = "gaion.exchanges";
 
+/// Whether scraps become an Order at an NPC, or by themselves in the bag.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 enum Conversion {
     #[default]
@@ -21,6 +22,7 @@ enum Conversion {
     InStack,
 }
 
+/// The settings for scraps, from `[scraps]` in `gaion.toml`.
 pub(crate) struct Scraps {
     pub pieces: TicketPieces,
     conversion: Conversion,
@@ -30,7 +32,7 @@ pub(crate) struct Scraps {
 }
 
 impl Scraps {
-    /// Also adds their drop to the monsters'.
+    /// Reads `[scraps]`, and adds the scraps to what monsters drop.
     pub fn read(record: &Record, data: &mut GameData) -> Scraps {
         Scraps {
             pieces: TicketPieces::read(record, data),
@@ -42,6 +44,7 @@ impl Scraps {
         }
     }
 
+    /// Returns a finding if scraps must be handed to an NPC, but no such NPC is on any map.
     pub fn gap(&self, data: &GameData) -> Option<Finding> {
         let is_taken =
             self.conversion == Conversion::InStack || self.npcs.iter().any(|npc| data.is_spawned(*npc));
@@ -51,12 +54,14 @@ impl Scraps {
         })
     }
 
+    /// Turns the player's scraps into Orders, if they are set to convert in the bag.
     pub fn convert_stacks(&self, world: &mut World, player: PlayerId) {
         if self.conversion == Conversion::InStack {
             self.pieces.combine(world, player);
         }
     }
 
+    /// Answers a talk with an NPC who takes scraps. The player gets an Order, or else advice. Any other NPC is ignored.
     pub fn hand_in(&self, world: &mut World, player: PlayerId, npc: Npc, gaion: &GaionData) -> Talk {
         if self.conversion != Conversion::AtNpc || !self.npcs.contains(&npc.kind) {
             return Talk::Ignored;
@@ -80,7 +85,7 @@ impl Scraps {
         })
     }
 
-    /// For a player with too few scraps: what today's fortress takes, given what is in the bag.
+    /// Returns advice for a player with too few scraps: what today's fortress takes, given what is in the bag.
     fn advice(&self, world: &World, player: PlayerId, gaion: &GaionData) -> Result<Text, Text> {
         let day = weekday(world);
         let tickets: Vec<_> = open_today(world).filter_map(|game| game.entry.ticket).collect();

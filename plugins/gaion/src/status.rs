@@ -1,4 +1,4 @@
-//! `/gaion`.
+//! The command `/gaion`, which shows today's fortress and the player's progress.
 
 use std::time::Duration;
 
@@ -9,12 +9,13 @@ use devias_world::{PlayerId, Text, ToText, World, text};
 use crate::entry::{fortresses, open_today, weekday};
 use crate::{Day, GaionData};
 
-/// The minutes are rounded up.
+/// Splits a time into hours and minutes. The minutes are rounded up.
 pub(crate) fn hours_and_minutes(time: Duration) -> (u64, u64) {
     let minutes = time.as_secs().div_ceil(60);
     (minutes / 60, minutes % 60)
 }
 
+/// Tells a player today's fortress, what it has collected, and how long it is until the next day.
 pub(crate) fn show(world: &mut World, player: PlayerId, gaion: &GaionData) {
     let mut lines: Vec<Text> = open_today(world).filter_map(|game| today(world, game)).collect();
     if lines.is_empty() {
@@ -51,6 +52,7 @@ fn today(world: &World, game: &MiniGameDefinition) -> Option<Text> {
     })
 }
 
+/// Returns a text that lists the fragments which the player lacks, each with its weekday, or says that it has all.
 pub(crate) fn fragments(world: &World, player: PlayerId, gaion: &GaionData) -> Text {
     let describe = |(number, fragment): (u32, &ItemKind)| {
         let source = fortresses(world)

@@ -1,4 +1,4 @@
-//! Data that loads, but with which players could not get from scraps to Sunday.
+//! Finding data that loads, but with which players could not get from scraps to Sunday's fortress.
 
 use std::collections::HashMap;
 
@@ -9,6 +9,7 @@ use jiff::civil::Weekday;
 
 use crate::{Day, GaionData};
 
+/// Returns the gaps for `devias check`, such as a day without a fortress or a ticket that opens none.
 pub(crate) fn gaps(data: &GameData, gaion: &GaionData) -> Vec<Finding> {
     let games: Vec<_> = data.mini_games_of::<Day>().map(|(game, _)| game).collect();
     let is_on = |game: &MiniGameDefinition, day| {
@@ -23,7 +24,7 @@ pub(crate) fn gaps(data: &GameData, gaion: &GaionData) -> Vec<Finding> {
         let problem = format!("{day:?} has no fortress, and so no boss");
         found.push(file.finding(problem, "add it to the `weekdays` of a game"));
     }
-    // Of those that are open and take a player's ticket, Jerint chooses the first.
+    // Of the fortresses that are open and take a player's ticket, Jerint chooses the first.
     let mut chosen: HashMap<_, &MiniGameDefinition> = HashMap::new();
     for game in &games {
         let days = || week().filter(|day| is_on(game, *day)).map(|day| (game.entry.ticket, day));
@@ -51,7 +52,7 @@ pub(crate) fn gaps(data: &GameData, gaion: &GaionData) -> Vec<Finding> {
     found
 }
 
-/// Groups of `drops.toml` that name a monster whose loot is the fortress's own.
+/// Returns a finding for each group of `drops.toml` that names a monster whose loot is the fortress's own.
 fn ignored_drop_groups(data: &GameData, gaion: &GaionData) -> Vec<Finding> {
     let kinds = data.monsters.iter().map(|monster| monster.kind);
     let bosses: Vec<_> =

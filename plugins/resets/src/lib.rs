@@ -5,14 +5,16 @@ use devias_world::saving::Owner;
 use devias_world::seed::Seed;
 use devias_world::{Command, GameData, PlayerId, Plugin, PluginError, Registry, Text, World, text};
 
+/// The plugin that adds `/reset`.
 pub struct Resets;
 
 const MOST_RESETS: devias_world::Ranking = devias_world::Ranking("resets");
 
-/// For all resets together. It leaves room in a character's count for the points of its levels and quests.
+/// The most points that all resets together may give. It leaves room in a character's count for the points of its
+/// levels and quests.
 const MOST_POINTS: u64 = 1_000_000_000;
 
-/// A row of `tiers.csv`: the terms of each reset after the tier before, up to this one's last.
+/// A row of `tiers.csv`. Its terms apply to each reset after the previous tier's last, up to the reset number `last`.
 struct Tier {
     last: u16,
     level: u16,
@@ -20,6 +22,7 @@ struct Tier {
     points: u32,
 }
 
+/// All tiers, in rising order.
 struct Tiers(Vec<Tier>);
 
 /// The terms of one reset.
@@ -27,7 +30,7 @@ struct Offer {
     number: u16,
     level: u16,
     fee: Zen,
-    /// For this reset and all before it.
+    /// The points for this reset and all resets before it.
     points: u32,
 }
 
@@ -67,6 +70,7 @@ impl Tiers {
         self.0.iter().find(|tier| number <= tier.last)
     }
 
+    /// Returns the terms of the next reset after `done` resets. Fails if no more are allowed.
     fn after(&self, done: u16) -> Result<Offer, Text> {
         let next = done.checked_add(1).and_then(|number| Some((number, self.of(number)?)));
         let (number, tier) = next.ok_or(text!("resets.no_more", done = done))?;

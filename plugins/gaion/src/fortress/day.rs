@@ -15,6 +15,7 @@ use super::garrison::{Duty, Station};
 use super::run::Run;
 use crate::GaionData;
 
+/// The rules of one day's fortress: its zones, its garrison, its times and its fragment.
 #[non_exhaustive]
 pub struct Day {
     pub layout: Layout,
@@ -22,7 +23,7 @@ pub struct Day {
     pub fragment: Option<ItemKind>,
     pub standby_time: Duration,
     pub fight_time: Duration,
-    /// For reaching the portal after the fight's timer, and for picking things up after the win.
+    /// The time for reaching the portal after the fight's timer, and for picking things up after the win.
     pub loot_time: Duration,
     pub(super) portal_waits_for_timer: bool,
     pub(super) experience_factor: f64,
@@ -31,6 +32,7 @@ pub struct Day {
 }
 
 impl Day {
+    /// Reads one fortress, and checks that its arrival gate and its garrison fit its zones.
     pub(crate) fn read(
         record: &Record,
         game: &MiniGameDefinition,
@@ -83,7 +85,7 @@ impl Day {
     }
 
     fn check_stations(&self, record: &Record) {
-        // Traps strike from walls too.
+        // Traps may stand outside their zone, since they strike from walls too.
         let is_astray =
             |at: &&Station| at.duty != Duty::Trap && self.layout.zone_at(at.tile) != Some(at.zone);
         for Station { zone, origin, .. } in self.stations.iter().filter(is_astray) {

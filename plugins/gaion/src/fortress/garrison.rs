@@ -8,9 +8,10 @@ use super::layout::{read_tile, read_zone};
 
 const FILE: &str = "seed-data/gaion/garrisons.csv";
 
+/// The role that a monster has in its garrison.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub(super) enum Duty {
-    /// The one in the last zone is the day's boss.
+    /// A zone's boss. The one in the last zone is the day's boss.
     Boss,
     #[default]
     Escort,
@@ -19,12 +20,13 @@ pub(super) enum Duty {
 }
 
 impl Duty {
-    /// A zone is clear when all its guards are dead.
+    /// Returns whether a monster in this role is a guard. A zone is clear when all its guards are dead.
     pub fn is_guard(self) -> bool {
         matches!(self, Duty::Boss | Duty::Escort)
     }
 }
 
+/// A row of `garrisons.csv`: one monster, and where it stands.
 #[derive(Debug, Clone)]
 pub(super) struct Station {
     pub zone: usize,
@@ -35,12 +37,14 @@ pub(super) struct Station {
     pub origin: Origin,
 }
 
+/// All garrisons, each as a list of stations. `names` gives a garrison's index in `stations`.
 pub(super) struct Garrisons {
     pub names: NameIndex<usize>,
     pub stations: Vec<Vec<Station>>,
 }
 
 impl Garrisons {
+    /// Reads `garrisons.csv`. Mistakes are reported to `seed`.
     pub fn load(seed: &Seed, data: &GameData) -> Garrisons {
         const DUTIES: [(Duty, &str); 4] =
             [(Duty::Boss, "boss"), (Duty::Escort, "escort"), (Duty::Trap, "trap"), (Duty::Statue, "statue")];

@@ -7,6 +7,7 @@ use devias_world::protocol::MonsterKind;
 use devias_world::seed::{Record, Seed};
 use devias_world::{Chance, GameData, MonsterId, PlayerId, World};
 
+/// The settings for the guards' alarm, healing and special attacks.
 pub(super) struct Guards {
     alarm_chance: Chance,
     pub special_attack_chance: Chance,
@@ -18,6 +19,7 @@ pub(super) struct Guards {
 }
 
 impl Guards {
+    /// Reads the guards' settings from `record`, and their special attacks from `special-attacks.csv`.
     pub fn load(seed: &Seed, record: &Record, data: &GameData) -> Guards {
         let attack = |row: &Record| {
             let animation = row.get("animation");
@@ -41,10 +43,12 @@ impl Guards {
         }
     }
 
+    /// Returns the special attacks of this kind of monster.
     pub fn special_attacks_of(&self, kind: MonsterKind) -> Vec<SpecialAttack> {
         self.special_attacks.iter().filter(|(of, _)| *of == kind).map(|(_, attack)| *attack).collect()
     }
 
+    /// Gives each guard a chance to go after the intruder.
     pub fn raise_alarm(&self, world: &mut World, guards: &[MonsterId], intruder: PlayerId) {
         for guard in guards {
             if self.alarm_chance.happens(world.rng()) {
@@ -53,7 +57,7 @@ impl Guards {
         }
     }
 
-    /// Each medic heals the most wounded of the others in its range.
+    /// Makes each medic heal the most wounded of the other guards in its range.
     pub fn heal(&self, world: &mut World, guards: &[MonsterId]) {
         let share_left =
             |monster: &Monster| f64::from(monster.health()) / f64::from(monster.figures().health);

@@ -14,14 +14,15 @@ pub struct Layout {
     pub zones: Vec<Zone>,
 }
 
+/// One part of a fortress map, with a fight of its own.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Zone {
-    /// Nobody walks outside these, with or without terrain.
+    /// The zone's area. Nobody walks outside the zones' areas, with or without terrain.
     pub bounds: Rect,
-    /// The way to the next zone.
+    /// The map's gate that leads to the next zone, if there is one.
     pub portal: Option<GateId>,
-    /// In walking order.
+    /// The gates to break, in the order in which players reach them.
     pub gates: Vec<ZoneGate>,
 }
 
@@ -55,7 +56,8 @@ impl Zone {
             let mut outwards =
                 std::iter::successors(Some(gate.barrier.centre()), |tile| tile.step(gate.facing));
             let Some(front) = outwards.find(|tile| !gate.barrier.contains(*tile)) else { continue };
-            // Where the way turns back, the arrival too is behind the gate. It is never behind the previous one as well.
+            // Where the way turns back, the arrival is behind this gate too. But it is never also behind the previous
+            // gate.
             let parts = [self.bounds, behind_previous].map(|within| area_behind(gate.barrier, front, within));
             gate.closes = parts.into_iter().flatten().find(|part| !part.contains(arrival));
             behind_previous = parts[0].unwrap_or(self.bounds);
@@ -76,21 +78,24 @@ impl Layout {
         }
     }
 
+    /// Returns the index of the zone that a tile is in, if any.
     pub fn zone_at(&self, tile: Tile) -> Option<usize> {
         self.zones.iter().position(|zone| zone.bounds.contains(tile))
     }
 }
 
-/// The column `zone`, which counts from 1, as an index.
+/// Reads the column `zone`, which counts from 1, and returns it as an index from 0.
 pub(super) fn read_zone(row: &Record) -> usize {
-    // The client has no heading for a fifth.
+    // The client has no heading for a fifth zone.
     usize::from(row.get_as("zone", 1..=4u8).saturating_sub(1))
 }
 
+/// Reads the columns `x` and `y`.
 pub(super) fn read_tile(row: &Record) -> Tile {
     Tile::new(row.get("x"), row.get("y"))
 }
 
+/// Reads each map's layout from `zones.csv` and `gates.csv`. Mistakes are reported to `seed`.
 pub(super) fn load(seed: &Seed, data: &GameData) -> BTreeMap<MapId, Layout> {
     let mut layouts: BTreeMap<MapId, Layout> = BTreeMap::new();
     let mut rows: Vec<_> = seed

@@ -7,25 +7,27 @@ use devias_world::protocol::{Loot, MonsterKind, Zen};
 use devias_world::seed::Record;
 use devias_world::{Chance, GameData, MonsterId, PlayerId, Text, ToText, World, text};
 
+/// One `[[loot.source]]`: what some kinds of monster drop.
 struct Source {
     monsters: Vec<MonsterKind>,
     rolls: u8,
-    /// By band.
+    /// The Zen that drops, for each band of party levels.
     zen: Vec<Zen>,
     reserved: bool,
     chances_grow: bool,
     groups: Vec<DropGroup>,
-    /// Takes what the other groups' chances leave over.
+    /// What a roll gives when none of the other groups' chances comes up.
     otherwise: DropGroup,
 }
 
+/// The fortress's own loot, which replaces the ordinary drop of some monsters.
 pub(super) struct LootRules {
-    /// The highest party level of each band but the last.
+    /// The highest party level of each band except the last.
     bands: Vec<u16>,
     sources: Vec<Source>,
 }
 
-/// What a delivery of a boss's drop says.
+/// Returns the note that a player gets if a boss's drop arrives as a delivery.
 pub(super) fn note(world: &World, loot: Loot, boss: MonsterKind) -> Text {
     let data = world.data();
     let item = match data.rules.loot_at_rate(loot) {
@@ -50,6 +52,7 @@ fn read_otherwise(source: &Record, data: &GameData) -> DropGroup {
 }
 
 impl LootRules {
+    /// Reads `[loot]`, and checks that each source has Zen for every band and chances of at most 100% in all.
     pub fn read(record: &Record, data: &GameData) -> LootRules {
         let bands: Vec<u16> = record.list("bands");
         record.require(bands.is_sorted(), "bands", "the levels do not rise", "sort them");
@@ -90,12 +93,12 @@ impl LootRules {
         self.sources.iter().find(|source| source.monsters.contains(&kind))
     }
 
-    /// Whether this takes the place of the monster's ordinary drop.
+    /// Returns whether this loot replaces the monster's ordinary drop.
     pub fn covers(&self, kind: MonsterKind) -> bool {
         self.source(kind).is_some()
     }
 
-    /// `None` for a monster with the ordinary drop.
+    /// Returns the odds of each drop for a party of this level, or `None` for a monster with the ordinary drop.
     pub fn odds(
         &self,
         data: &GameData,
@@ -114,7 +117,8 @@ impl LootRules {
         self.bands.partition_point(|highest| *highest < party_level)
     }
 
-    /// `members` has the killer first.
+    /// Drops a dead monster's loot, if it has a source here. `members` has the killer first. Reserved loot is shared
+    /// among the members, and any other falls where the monster died.
     pub fn drop_for(&self, world: &mut World, victim: MonsterId, party_level: u16, members: &[PlayerId]) {
         let Some(monster) = world.monster(victim) else { return };
         let kind = monster.kind();
@@ -158,7 +162,7 @@ impl Source {
         let mut groups: Vec<_> =
             self.groups.iter().map(|group| with_chance(group, group.chance.value() * factor)).collect();
         let rest = 1.0 - groups.iter().map(|group| group.chance.value()).sum::<f64>();
-        // A certain group would take one turn only.
+        // The rest is split in two halves, because a group with a chance of 100% would be used for one roll only.
         groups.extend([with_chance(&self.otherwise, rest / 2.0), with_chance(&self.otherwise, rest / 2.0)]);
         DropTable::new(data, groups.iter(), monster_level, self.rolls)
     }

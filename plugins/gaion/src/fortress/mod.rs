@@ -16,7 +16,7 @@ use devias_world::protocol::MapId;
 use devias_world::seed::{Record, Seed};
 pub use layout::{GateOpens, Layout, Zone, ZoneGate};
 
-/// What all days share.
+/// The data that the fortresses of all days share.
 pub(crate) struct Fortress {
     layouts: BTreeMap<MapId, Layout>,
     garrisons: garrison::Garrisons,
@@ -26,11 +26,12 @@ pub(crate) struct Fortress {
 }
 
 impl Fortress {
-    /// Whether `[[loot.source]]` takes the place of this monster's ordinary drop.
+    /// Returns whether a `[[loot.source]]` replaces this monster's ordinary drop.
     pub fn has_loot_for(&self, kind: devias_world::protocol::MonsterKind) -> bool {
         self.loot.covers(kind)
     }
 
+    /// Reads the fortress's tables and its sections of `gaion.toml`. Mistakes are reported to `seed`.
     pub fn load(seed: &Seed, settings: &Record, data: &GameData) -> Fortress {
         Fortress {
             layouts: layout::load(seed, data),

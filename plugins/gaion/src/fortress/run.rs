@@ -14,7 +14,7 @@ use devias_world::{InstanceId, Leaving, Moment, MonsterId, PlayerId, SessionId, 
 use super::garrison::Duty;
 use super::{Day, GateOpens, ZoneGate, loot};
 
-/// Of the furthest zone that anyone has reached.
+/// The phase of the furthest zone that anyone has reached.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Phase {
     /// Gates and statues stand, and the gates are immune.
@@ -26,20 +26,21 @@ enum Phase {
     Won,
 }
 
+/// The state of one party's run.
 pub(super) struct Run {
     day: Arc<Day>,
     session: SessionId,
     instance: InstanceId,
-    /// Of the day that it began on, from 1 for Monday.
+    /// The weekday on which the run began, from 1 for Monday.
     weekday: u8,
     weather: Weather,
     zone: usize,
     phase: Phase,
-    /// The highest in the party when the zone opened.
+    /// The highest level in the party when the zone opened.
     party_level: u16,
-    /// Those that still stand, in any zone.
+    /// The gates that still stand, in any zone.
     gates: Vec<(MonsterId, ZoneGate)>,
-    /// Those of this zone that are alive.
+    /// The guards of this zone that are alive.
     guards: Vec<MonsterId>,
     boss: Option<MonsterId>,
     next_heal: Moment,
@@ -48,6 +49,7 @@ pub(super) struct Run {
 }
 
 impl Run {
+    /// Starts a run: shuts every gate's barrier, picks the weather, and opens the first zone.
     pub fn start(day: Arc<Day>, world: &mut World, session: SessionId) -> Run {
         let instance = world.instance_of(session);
         world.confine(instance, day.layout.zones.iter().map(|zone| zone.bounds).collect());
@@ -226,7 +228,7 @@ impl Run {
         }
     }
 
-    /// Tickets are spent and fragments promised in one step, and so in one checkpoint.
+    /// Spends the tickets and drops the fragments. Both happen in one step, and so are saved in one checkpoint.
     fn boss_falls(&self, world: &mut World, members: &[PlayerId]) {
         world.settle_stakes(self.session);
         let Some(fragment) = self.day.fragment else { return };
@@ -306,7 +308,8 @@ impl MiniGame for Run {
         }
     }
 
-    /// The first through an open portal starts the next zone, and the others may follow during its standby.
+    /// Refuses a portal that is shut. The first member through an open portal starts the next zone, and the others may
+    /// follow during its standby.
     fn may_pass(&self, world: &mut World, player: PlayerId, gate: GateId) -> Result<(), Text> {
         let open = match self.day.layout.zones.iter().position(|zone| zone.portal == Some(gate)) {
             Some(zone) if zone == self.zone => self.phase == Phase::PortalOpen,

@@ -3,6 +3,7 @@
 use devias_world::monsters::Figures;
 use devias_world::seed::{Complaint, Seed};
 
+/// A row of `scaling.csv`: the factors on monsters' figures for parties up to some level.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Band {
     up_to_level: u16,
@@ -12,11 +13,12 @@ pub(super) struct Band {
     defense: f64,
     attack_rate: f64,
     defense_rate: f64,
-    /// What a player of this level gets for a win.
+    /// The experience that a player of this level gets for a win.
     pub experience: u32,
 }
 
 impl Band {
+    /// Returns a monster's figures with this band's level and factors.
     pub fn scale(&self, base: Figures) -> Figures {
         let times = Figures::times;
         Figures {
@@ -31,10 +33,11 @@ impl Band {
     }
 }
 
-/// By rising level.
+/// All bands, from the lowest level to the highest.
 pub(super) struct Scaling(Vec<Band>);
 
 impl Scaling {
+    /// Reads `scaling.csv`. Mistakes are reported to `seed`.
     pub fn load(seed: &Seed) -> Scaling {
         const FILE: &str = "seed-data/gaion/scaling.csv";
         let mut bands: Vec<Band> = Vec::new();
@@ -62,7 +65,7 @@ impl Scaling {
         Scaling(bands)
     }
 
-    /// The last band serves for all levels above it.
+    /// Returns the band for a level. The last band also serves all levels above it.
     pub fn band(&self, level: u16) -> Band {
         self.0.iter().find(|band| level <= band.up_to_level).or(self.0.last()).copied().unwrap_or_default()
     }
