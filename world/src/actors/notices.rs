@@ -25,7 +25,7 @@ pub enum Event {
     LevelGained(PlayerId),
     /// A player has died. It still lies where it fell.
     PlayerDied(PlayerId),
-    /// A player has struck at a monster that is [immune](World::set_immune).
+    /// A player has struck at a monster that is [immune](crate::World::set_immune).
     BlowWarded {
         /// The monster that was struck at.
         monster: MonsterId,
@@ -72,7 +72,8 @@ pub(crate) enum Notice {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SessionEvent {
-    /// A player was admitted. For the first player, this comes after [`MiniGameRules::start`].
+    /// A player was admitted. For the first player, this comes after
+    /// [`MiniGameRules::start`](crate::mini_games::MiniGameRules::start).
     Joined(PlayerId),
     /// A member's client has loaded the map, on joining or after any move within it.
     Arrived(PlayerId),
@@ -80,7 +81,7 @@ pub enum SessionEvent {
     Left(PlayerId, Leaving),
     /// A member went through a gate of the map.
     PassedGate(PlayerId, GateId),
-    /// The time given to [`World::set_deadline`] is up.
+    /// The time given to [`World::set_deadline`](crate::World::set_deadline) is up.
     Deadline,
     /// Another second has passed.
     Second,
@@ -94,7 +95,7 @@ pub enum SessionEvent {
 }
 
 /// Why a member has left a session. Its ticket and fee are spent, unless it disconnected before it ever arrived, or
-/// [was waiting for the store](World::is_waiting_for_store).
+/// [was waiting for the store](crate::World::is_waiting_for_store).
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Leaving {
@@ -108,7 +109,7 @@ pub enum Leaving {
     Expelled,
     /// The member lost its connection or logged out.
     Disconnected,
-    /// The game sent the member out with [`World::send_out`].
+    /// The game sent the member out with [`World::send_out`](crate::World::send_out).
     SentOut,
 }
 

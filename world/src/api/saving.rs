@@ -1,7 +1,7 @@
 //! Saved state, prizes and currencies: what a plugin keeps across restarts.
 //!
-//! Between two steps the world hands over everything that changed as one [`Checkpoint`], which is written in one
-//! transaction. After a crash, the world therefore returns to a moment that really happened.
+//! Between two steps the world hands over everything that changed as one [`Checkpoint`](crate::host::Checkpoint), which
+//! is written in one transaction. After a crash, the world therefore returns to a moment that really happened.
 //! [`confirm_when_saved`](crate::World::confirm_when_saved) keeps players from seeing a change before it is saved.
 //!
 //! Keep your own data with [`state`](crate::World::state) and [`save_state`](crate::World::save_state), or with

@@ -64,13 +64,13 @@ pub struct GameData {
     /// The mini-games of `mini-games/`, without those of plugins that are off. The list is empty until all plugins'
     /// data is read.
     pub mini_games: Vec<Arc<MiniGameDefinition>>,
-    /// What turns into what, for [`Game::gaps`].
+    /// What turns into what, for [`Game::gaps`](crate::Game::gaps).
     pub supply: Supply,
     /// Figures that plugins work out for the admin, such as a game's odds. `devias check` prints them.
     pub remarks: Vec<String>,
     /// Findings about data that is allowed, but is probably a mistake.
     pub warnings: Vec<Finding>,
-    /// What [`Record::flag_unless`](crate::seed::Record::flag_unless) noted, for [`Game::gaps`].
+    /// What [`Record::flag_unless`](crate::seed::Record::flag_unless) noted, for [`Game::gaps`](crate::Game::gaps).
     pub(crate) flagged: Vec<Finding>,
     pub(crate) recipes: Vec<Recipe>,
     pub(crate) bundles: Bundles,
@@ -83,7 +83,7 @@ pub struct GameData {
 }
 
 impl GameData {
-    /// Returns what a plugin's loader returned; see [`Registry::seed_data`].
+    /// Returns what a plugin's loader returned; see [`Registry::seed_data`](crate::Registry::seed_data).
     ///
     /// # Panics
     /// If the handle is of another registry, or its loader has not run yet.

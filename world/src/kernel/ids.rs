@@ -33,7 +33,7 @@ slotmap::new_key_type! {
 }
 
 slotmap::new_key_type! {
-    /// The id of the group of monsters that one call of [`World::man_posts`] created.
+    /// The id of the group of monsters that one call of [`World::man_posts`](crate::World::man_posts) created.
     pub struct Crew;
 }
 

@@ -113,11 +113,11 @@ pub enum Look {
     Risky,
     /// A link to another panel.
     Link,
-    /// A large button with a [picture](Symbol::picture) and a sentence.
+    /// A large button with a [picture](super::Symbol::picture) and a sentence.
     Tile(String, Text),
     /// A shortcut for browsers. A client's log leaves it out, since typing the argument is as quick there.
     Chip,
-    /// A button that is shown only as a cell of a [`Grid`].
+    /// A button that is shown only as a cell of a [`Grid`](super::Grid).
     Cell,
 }
 
@@ -169,7 +169,7 @@ pub struct Handout {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum PageRequest {
     /// A page has opened, and the site has checked who is signed in. The page stays open until
-    /// [`Input::Disconnected`](crate::Input::Disconnected).
+    /// [`Input::Disconnected`](crate::host::Input::Disconnected).
     Open {
         /// The account that is signed in.
         account: AccountId,

@@ -15,7 +15,7 @@ use crate::kernel::{AccountId, ConnectionId, DeliveryId, RunNumber};
 pub struct Run {
     /// The number of this run, which is higher than that of every run before.
     pub number: RunNumber,
-    /// What plugins saved for [`Owner::Channel`].
+    /// What plugins saved for [`Owner::Channel`](crate::saving::Owner::Channel).
     pub states: Vec<StateRecord>,
     /// The balances of the house and of the tables.
     pub balances: Vec<Balance>,

@@ -13,7 +13,7 @@ use crate::plugins::as_world;
 use crate::plugins::{Game, World};
 use crate::{games, screens, text};
 
-/// One thing that an admin has asked for. It reaches a world as [`Input::Order`](crate::Input::Order).
+/// One thing that an admin has asked for. It reaches a world as [`Input::Order`](crate::host::Input::Order).
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Order {
     /// Changes nothing. It carries the log line of something that was done outside the world.
@@ -39,8 +39,8 @@ pub enum Order {
     CallOff(String),
     /// Puts new data in force. It must have been loaded for the same plugins, switched on and off alike.
     ///
-    /// The data is left out when the order is serialized. Whoever reads the order back must fill it in, or the order has
-    /// no effect.
+    /// The data is left out when the order is serialized. Whoever reads the order back must fill it in, or the order
+    /// has no effect.
     Reload(#[serde(skip)] Option<Game>),
     /// Tells a game master how its `/reload` went.
     ReportReload {

@@ -21,7 +21,7 @@ const LEFT_BEHIND: u8 = 12;
 /// An idle summon follows its owner until it is this near.
 const AT_HEEL: u8 = 2;
 
-/// Plans a monster's first decision. It answers [`Notice::MonsterWoke`].
+/// Plans a monster's first decision. It answers [`Notice::MonsterWoke`](crate::actors::Notice::MonsterWoke).
 pub(crate) fn plan_first_thought(cx: &mut Ctx, id: MonsterId) {
     let Some(monster) = cx.monsters.get(id) else { return };
     // The wait is random, so that monsters which come into view together do not move in step.

@@ -20,7 +20,8 @@ const LONGEST_DAY: SignedDuration = SignedDuration::from_hours(25);
 const FURTHEST_CORRECTION: SignedDuration = SignedDuration::from_hours(72);
 
 /// How often an owner can do something in a day. Reserve its key with
-/// [`Registry::daily_limit`](crate::Registry::daily_limit), and use [`World::within_daily_limit`].
+/// [`Registry::daily_limit`](crate::Registry::daily_limit), and use
+/// [`World::within_daily_limit`](crate::World::within_daily_limit).
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct DailyLimit {
     /// The limit's key, such as `fishing.catches`. It must be unique on the server, among the keys of saved states too.
@@ -29,7 +30,7 @@ pub struct DailyLimit {
     pub per_day: u32,
 }
 
-/// What came of [`World::within_daily_limit`].
+/// What came of [`World::within_daily_limit`](crate::World::within_daily_limit).
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[must_use]
 pub enum Daily<T> {

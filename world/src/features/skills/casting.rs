@@ -165,7 +165,7 @@ fn cast_summon(cx: &mut Ctx, id: PlayerId, skill: &Skill) {
     }
 }
 
-/// Ends the player's charge, combo and swing. It answers [`Notice::Interrupted`].
+/// Ends the player's charge, combo and swing. It answers [`Notice::Interrupted`](crate::actors::Notice::Interrupted).
 pub(crate) fn end_casting(cx: &mut Ctx, id: PlayerId) {
     if cx.players.get(id).is_some() {
         let caster = self::caster(cx, id);

@@ -11,7 +11,7 @@ use crate::kernel::{InstanceId, MonsterId};
 use crate::seed::Chance;
 use crate::space::{Body, Entity};
 
-/// A monster for [`World::spawn_monster`]. It does not respawn.
+/// A monster for [`World::spawn_monster`](crate::World::spawn_monster). It does not respawn.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct NewMonster {
