@@ -10,7 +10,7 @@ use crate::kernel::PlayerId;
 /// Why a bag was left as it was.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum BagError {
-    /// Too few of this.
+    /// The bag holds too few pieces of this kind.
     #[error("the bag does not hold enough of item {0}")]
     Missing(ItemKind),
     /// What was to be given does not fit.
@@ -22,12 +22,13 @@ pub enum BagError {
 }
 
 impl Ctx {
-    /// See [`World::count_items`](crate::World::count_items).
+    /// Counts the pieces of this kind in the player's bag. A player who has left has none.
     pub(crate) fn count_items(&self, id: PlayerId, kind: ItemKind) -> u32 {
         self.players.get(id).map_or(0, |player| player.belongings().count(kind, &self.data.items))
     }
 
-    /// See [`World::exchange`](crate::World::exchange).
+    /// Takes pieces from the bag and puts new items in. Either all of it happens, and is saved before the player
+    /// hears of it, or none of it does.
     pub(crate) fn exchange(
         &mut self,
         id: PlayerId,
@@ -57,8 +58,8 @@ impl Ctx {
         }
     }
 
-    /// As [`replace_belongings`](Self::replace_belongings) after one item was added at the client's request. It is
-    /// answered by `placed` if the item took a slot, and by `stacked` if it did not.
+    /// Adopts a copy of the belongings to which one item was added at the client's request. The request is answered
+    /// by `placed` if the item took a slot, and by `stacked` if it did not.
     pub(crate) fn answer_with_item(
         &mut self,
         id: PlayerId,
@@ -79,7 +80,7 @@ impl Ctx {
         }
     }
 
-    /// As [`replace_belongings`](Self::replace_belongings), but the caller sends the messages.
+    /// Adopts an edited copy of the belongings, and returns the messages that tell the client what differs.
     fn swap_belongings(&mut self, id: PlayerId, new: Belongings) -> Vec<ServerMessage> {
         let old = std::mem::replace(&mut self.players[id].hero.items, new);
         let new = self.players[id].belongings();
@@ -115,7 +116,7 @@ impl Ctx {
         messages
     }
 
-    /// Takes one piece, with the reply that lets the client use items again.
+    /// Takes one piece from a slot, and sends the reply that lets the client use items again.
     pub(crate) fn use_up(&mut self, id: PlayerId, slot: Slot, item: ItemState) {
         let left = self.data.items.pieces(item).saturating_sub(1) as u8;
         self.players[id].hero.items.resize_stack(Storage::INVENTORY, slot, left);

@@ -17,6 +17,7 @@ pub(crate) struct Hero {
 }
 
 impl Hero {
+    /// Makes the character from what the store holds.
     pub fn new(record: CharacterRecord) -> Hero {
         Hero {
             character: record.character.clone(),
@@ -25,6 +26,7 @@ impl Hero {
         }
     }
 
+    /// Adds what has changed since the last checkpoint to this one.
     pub fn add_changes_to(&mut self, checkpoint: &mut Checkpoint) {
         if self.character != self.stored.character {
             self.stored.character.clone_from(&self.character);
@@ -33,6 +35,7 @@ impl Hero {
         checkpoint.add_items(Holder::Character(self.character.id), self.items.all(), &mut self.stored.items);
     }
 
+    /// Returns how others see the character: its class, and what it wears.
     pub fn appearance(&self, game_master: bool) -> Appearance {
         let mut appearance = Appearance { class: self.character.class, game_master, ..Appearance::default() };
         for placed in self.items.worn() {
@@ -43,11 +46,12 @@ impl Hero {
         appearance
     }
 
+    /// Works out the character's stats from its class, attributes, items, buffs and quests.
     pub fn sheet(&self, data: &GameData, in_safe_zone: bool, buffs: &Buffs) -> Sheet {
         self.sheet_wearing(&self.items, data, in_safe_zone, buffs)
     }
 
-    /// The sheet that it would have with other items.
+    /// Works out the stats that the character would have with other items.
     pub fn sheet_wearing(
         &self,
         items: &Belongings,

@@ -9,11 +9,12 @@ use crate::ledger::{Payment, Place};
 use crate::text;
 
 impl Ctx {
+    /// Returns the place by which the ledger knows the player's purse.
     pub(crate) fn place_of(&self, id: PlayerId) -> Place {
         Place::Character(self.players[id].character().id)
     }
 
-    /// Gives Zen that the caller moves a line of its own.
+    /// Writes a line of its own in the ledger for Zen that the caller has moved.
     pub(crate) fn book_payment(&mut self, (from, to): (Place, Place), zen: Zen, reason: &'static str) {
         if zen > Zen(0) {
             self.books.add(Payment { id: self.serials.issue(), from, to, amount: zen.0.into(), reason });
@@ -46,7 +47,8 @@ impl Ctx {
         self.books.add(Payment { id: line, from, to, amount: zen.0.into(), reason });
     }
 
-    /// Takes a fee, or nothing if the purse does not hold it. Not for a player who is trading.
+    /// Takes a fee, or fails and takes nothing if the purse does not hold it. Do not call it for a player who is
+    /// trading, since it could take Zen that is offered.
     pub(crate) fn charge_zen(&mut self, id: PlayerId, fee: Zen) -> Result<(), Text> {
         let left =
             self.players[id].character().zen.checked_sub(fee).ok_or(text!("core.zen_needed", zen = fee))?;
@@ -56,17 +58,18 @@ impl Ctx {
         Ok(())
     }
 
-    /// What is left after a fee.
+    /// Sets the purse to what is left after a fee, and shows it. The ledger books the difference under "fees".
     pub(crate) fn set_zen(&mut self, id: PlayerId, zen: Zen) {
         self.set_zen_for(id, zen, "fees");
     }
 
-    /// `reason` is what the ledger says of the difference.
+    /// Sets the purse, and shows it. The ledger books the difference under `reason`.
     pub(crate) fn set_zen_for(&mut self, id: PlayerId, zen: Zen, reason: &'static str) {
         self.book_zen(id, zen, reason);
         self.show_zen(id);
     }
 
+    /// Tells the client how much is in its purse.
     pub(crate) fn show_zen(&mut self, id: PlayerId) {
         let zen = self.players[id].character().zen;
         // What is offered in a trade stays in the purse until the trade is done, but is shown as gone.

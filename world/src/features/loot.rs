@@ -11,24 +11,25 @@ use crate::features::ground;
 use crate::kernel::{MonsterId, PlayerId};
 use crate::ledger::FeatureState;
 
-/// What a kill leaves for the drop that follows it.
+/// What a kill decides about the drop that follows it: whose the loot is, and how much a heap of Zen holds.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Spoils {
     pub killer: PlayerId,
     pub zen: Zen,
 }
 
-/// The tables by map, monster and level. Each is built at the first such kill.
+/// The drop tables by map, monster and level. Each is built at the first such kill.
 #[derive(Default)]
 pub(crate) struct DropTables(BTreeMap<(MapId, MonsterKind, u16), Arc<DropTable>>);
 
 impl FeatureState for DropTables {}
 
-/// For when the data has changed.
+/// Empties the cache of tables, so that they are built again from data that has changed.
 pub(crate) fn forget_drop_tables(cx: &mut Ctx) {
     cx.features.get_mut::<DropTables>().0.clear();
 }
 
+/// Rolls a dead monster's drops, and lays them where it died.
 pub(crate) fn drop_monster_loot(cx: &mut Ctx, id: MonsterId, spoils: Spoils) {
     let Some(monster) = cx.monsters.get(id) else { return };
     let instance = monster.instance();

@@ -3,18 +3,20 @@
 use devias_protocol::{NpcWindow, ServerMessage, Slot, Storage, Trade};
 
 use crate::actors::{Ctx, Event};
-use crate::data::items::Item;
+use crate::data::items::{Item, ItemState};
 use crate::features::{deliveries, equipment, map_gear, trade, windows};
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
 use crate::text;
 
+/// A slot, and the storage that it is in.
 type Place = (Storage, Slot);
 
 fn is_worn((storage, slot): Place) -> bool {
     storage == Storage::INVENTORY && slot.is_worn()
 }
 
+/// Answers a player's request to move an item, within one storage or between two that are open.
 pub(crate) fn move_item(cx: &mut Ctx, id: PlayerId, from: Place, to: Place) {
     let player = &cx.players[id];
     let item = player.belongings().get(from.0, from.1).or(player.vault.items.get(from.0, from.1));
@@ -29,7 +31,6 @@ fn try_move(cx: &mut Ctx, id: PlayerId, item: Item, from: Place, to: Place) -> R
     let player = &cx.players[id];
     let is_open = |storage| match storage {
         Storage::INVENTORY => true,
-
         Storage::VAULT => player.npc_window() == Some(NpcWindow::Vault),
         Storage::TRADE => player.trade().is_some(),
         _ => player.machine() == Some(storage),
@@ -46,10 +47,11 @@ fn try_move(cx: &mut Ctx, id: PlayerId, item: Item, from: Place, to: Place) -> R
     {
         return Err(text!("core.bound"));
     }
+    // The move is tried on one copy of the bag and the vault, so that a refusal changes neither.
     let mut belongings = player.belongings().joined(&player.vault.items);
     belongings.remove(from.0, from.1);
     if let Some(target) = belongings.get(to.0, to.1) {
-        return merge_stacks(cx, id, (from, item), (to, target));
+        return merge_stacks(cx, id, from, item.state, to, target.state);
     }
     if !belongings.fits(to.0, to.1, item.state.kind, &cx.data.items) {
         return Err(text!("core.does_not_fit"));
@@ -89,15 +91,16 @@ fn try_move(cx: &mut Ctx, id: PlayerId, item: Item, from: Place, to: Place) -> R
     Ok(())
 }
 
-/// The client expects a refusal, and then corrections to both slots.
+/// Moves as many pieces as fit from one stack onto another. The client expects a refusal, and then corrections to
+/// both slots.
 fn merge_stacks(
     cx: &mut Ctx,
     id: PlayerId,
-    (from, source): (Place, Item),
-    (to, target): (Place, Item),
+    from: Place,
+    source: ItemState,
+    to: Place,
+    target: ItemState,
 ) -> Result<(), Text> {
-    let source = source.state;
-    let target = target.state;
     let in_bag = |place: Place| place.0 == Storage::INVENTORY && !is_worn(place);
     let definition = cx.data.items.get(source.kind).filter(|item| item.stacks() || item.ammunition);
     let moved =

@@ -1,6 +1,6 @@
 //! Buying from merchants, and selling to them.
 
-use devias_protocol::{NpcWindow, ServerMessage, Slot, Storage, Zen};
+use devias_protocol::{NpcWindow, ServerMessage, Slot, Storage};
 
 use crate::actors::{Ctx, Npc, Window};
 use crate::data::shops::SHELVES;
@@ -9,6 +9,7 @@ use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
 use crate::text;
 
+/// Opens a merchant's window, and lists its goods.
 pub(crate) fn open_shop(cx: &mut Ctx, id: PlayerId, npc: Npc) {
     windows::open_window(cx, id, NpcWindow::Merchant, 0);
     cx.players[id].window = Some(Window::Shop(npc.kind));
@@ -19,6 +20,7 @@ fn check_in_shop(cx: &Ctx, id: PlayerId) -> Result<(), Text> {
     if cx.players[id].npc_window() == Some(NpcWindow::Merchant) { Ok(()) } else { Err(text!("core.not_now")) }
 }
 
+/// Answers a player's request to buy what lies in a slot of the open shop.
 pub(crate) fn buy(cx: &mut Ctx, id: PlayerId, slot: Slot) {
     if let Err(reason) = try_buy(cx, id, slot) {
         cx.send(id, ServerMessage::BuyRefused);
@@ -39,6 +41,7 @@ fn try_buy(cx: &mut Ctx, id: PlayerId, slot: Slot) -> Result<(), Text> {
         return Err(text!("core.bag_full"));
     }
     cx.set_zen_for(id, purse, "shop");
+    // A purchase that joins a stack takes no slot, so its reply is a refusal and the stack's new size follows.
     cx.answer_with_item(
         id,
         belongings,
@@ -48,6 +51,7 @@ fn try_buy(cx: &mut Ctx, id: PlayerId, slot: Slot) -> Result<(), Text> {
     Ok(())
 }
 
+/// Answers a player's request to sell what is in an inventory slot to the open shop.
 pub(crate) fn sell(cx: &mut Ctx, id: PlayerId, slot: Slot) {
     let sold = try_sell(cx, id, slot);
     cx.send(id, ServerMessage::Sold { accepted: sold.is_ok(), purse: cx.players[id].character().zen });
@@ -59,7 +63,7 @@ fn try_sell(cx: &mut Ctx, id: PlayerId, slot: Slot) -> Result<(), Text> {
     map_gear::check_can_spare(cx, id, slot)?;
     let hero = &mut cx.players[id].hero;
     let item = hero.items.get(Storage::INVENTORY, slot).ok_or(text!("core.no_such_item"))?;
-    let price: Zen = cx.data.items.selling_price(item.state);
+    let price = cx.data.items.selling_price(item.state);
     let purse = hero.character.zen.checked_add(price).ok_or(text!("core.too_much_zen"))?;
     hero.items.remove(Storage::INVENTORY, slot);
     cx.book_zen(id, purse, "shop");

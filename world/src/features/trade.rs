@@ -21,6 +21,7 @@ fn can_trade(cx: &Ctx, id: PlayerId, other: PlayerId) -> bool {
     is_free(id) && is_free(other) && cx.players[id].view.contains(Entity::Player(other))
 }
 
+/// Asks another player to trade. Both must be free, and the other must be in sight.
 pub(crate) fn propose_trade(cx: &mut Ctx, id: PlayerId, target: ObjectId) {
     let Some(other) = cx.accounts.player_of_object(target).filter(|other| can_trade(cx, id, *other)) else {
         return windows::send_trade(cx, id, Trade::Busy);
@@ -32,6 +33,7 @@ pub(crate) fn propose_trade(cx: &mut Ctx, id: PlayerId, target: ObjectId) {
     windows::send_trade(cx, other, Trade::Proposed(cx.players[id].name()));
 }
 
+/// Answers a proposal, and opens the trade for both sides if it is accepted.
 pub(crate) fn answer_trade(cx: &mut Ctx, id: PlayerId, accepted: bool) {
     let Some(proposer) = proposals::proposer(cx, ProposalKind::Trade, id) else {
         if accepted {
@@ -55,6 +57,7 @@ pub(crate) fn answer_trade(cx: &mut Ctx, id: PlayerId, accepted: bool) {
     }
 }
 
+/// Sets how much Zen the player offers. It stays in the purse until the trade is done.
 pub(crate) fn offer_zen(cx: &mut Ctx, id: PlayerId, zen: Zen) {
     let purse = cx.players[id].character().zen;
     match cx.players[id].trade_mut() {
@@ -80,6 +83,7 @@ pub(crate) fn change_offer(cx: &mut Ctx, id: PlayerId, change: Trade) {
     }
 }
 
+/// Presses or releases the player's button. Once both sides agree, the trade happens whole or is cancelled.
 pub(crate) fn agree_to_trade(cx: &mut Ctx, id: PlayerId, agreed: bool) {
     let Some(side) = cx.players[id].trade_mut() else { return };
     if agreed && cx.now < side.may_agree_from {
@@ -87,14 +91,15 @@ pub(crate) fn agree_to_trade(cx: &mut Ctx, id: PlayerId, agreed: bool) {
     }
     side.agreed = agreed;
     let partner = side.partner;
-    windows::send_trade(
-        cx,
-        partner,
-        Trade::Button(if agreed { TradeButton::Pressed } else { TradeButton::Released }),
-    );
-    if !agreed || !cx.players[partner].trade().is_some_and(|side| side.agreed) {
-        return;
+    let button = if agreed { TradeButton::Pressed } else { TradeButton::Released };
+    windows::send_trade(cx, partner, Trade::Button(button));
+    if agreed && cx.players[partner].trade().is_some_and(|side| side.agreed) {
+        complete_trade(cx, id, partner);
     }
+}
+
+/// Exchanges the offers. Both outcomes are worked out first, so that neither side changes unless both can.
+fn complete_trade(cx: &mut Ctx, id: PlayerId, partner: PlayerId) {
     match after_trade(cx, id, partner).and_then(|own| Ok([own, after_trade(cx, partner, id)?])) {
         Ok(outcomes) => {
             for (side, (belongings, zen)) in [id, partner].into_iter().zip(outcomes) {
@@ -118,11 +123,12 @@ pub(crate) fn agree_to_trade(cx: &mut Ctx, id: PlayerId, agreed: bool) {
     }
 }
 
-/// What one side would own if the trade went through.
+/// Returns what one side would own if the trade went through, or why it cannot.
 fn after_trade(cx: &Ctx, id: PlayerId, partner: PlayerId) -> Result<(Belongings, Zen), (TradeResult, Text)> {
     let player = &cx.players[id];
     let partner = &cx.players[partner];
-    let [given, received] = [player, partner].map(|side| side.trade().map_or(Zen(0), |side| side.zen));
+    let given = player.trade().map_or(Zen(0), |side| side.zen);
+    let received = partner.trade().map_or(Zen(0), |side| side.zen);
     let kept = player
         .character()
         .zen

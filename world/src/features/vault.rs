@@ -9,6 +9,7 @@ use crate::kernel::texts::Text;
 use crate::ledger::Place;
 use crate::text;
 
+/// Opens the vault's window, and shows its items and Zen.
 pub(crate) fn open_vault(cx: &mut Ctx, id: PlayerId) {
     windows::open_window(cx, id, NpcWindow::Vault, 0);
     cx.send(id, ServerMessage::WindowItems(cx.players[id].vault.items.views(Storage::VAULT)));
@@ -21,6 +22,7 @@ fn show_vault_zen(cx: &mut Ctx, id: PlayerId) {
     cx.send(id, ServerMessage::VaultZen { vault: player.vault.zen, purse: player.character().zen });
 }
 
+/// Moves Zen from the purse into the open vault.
 pub(crate) fn deposit(cx: &mut Ctx, id: PlayerId, amount: Zen) {
     move_zen(cx, id, |purse, vault| {
         let purse = purse.checked_sub(amount).ok_or(text!("core.zen_needed", zen = amount))?;
@@ -28,6 +30,7 @@ pub(crate) fn deposit(cx: &mut Ctx, id: PlayerId, amount: Zen) {
     });
 }
 
+/// Moves Zen from the open vault into the purse.
 pub(crate) fn withdraw(cx: &mut Ctx, id: PlayerId, amount: Zen) {
     move_zen(cx, id, |purse, vault| {
         let vault = vault.checked_sub(amount).ok_or(text!("core.vault_lacks_zen"))?;
@@ -35,7 +38,7 @@ pub(crate) fn withdraw(cx: &mut Ctx, id: PlayerId, amount: Zen) {
     });
 }
 
-/// `moved` turns the purse and the vault into what they become.
+/// Moves Zen between the purse and the vault. `moved` is given both amounts, and returns what they become.
 fn move_zen(cx: &mut Ctx, id: PlayerId, moved: impl FnOnce(Zen, Zen) -> Result<(Zen, Zen), Text>) {
     let player = &mut cx.players[id];
     if player.npc_window() != Some(NpcWindow::Vault) {

@@ -77,10 +77,10 @@ fn renew_player(cx: &mut Ctx, id: PlayerId, old: &GameData) {
     let speeds = player.speeds();
     // Its client shows the old goods, and would buy whatever has taken their slots.
     let has_new_goods = |merchant| old.shops.goods(merchant) != cx.data.shops.goods(merchant);
-    if player.merchant().is_some_and(has_new_goods) || windows::has_tangled_items(cx, id) {
+    if player.merchant().is_some_and(has_new_goods) || windows::has_misplaced_items(cx, id) {
         windows::dismiss_window(cx, id);
     }
-    if windows::untangle_items(cx, id) {
+    if windows::rearrange_misplaced_items(cx, id) {
         cx.send(id, cx.players[id].belongings().inventory_message());
     }
     cx.recalculate(id);

@@ -34,7 +34,7 @@ fn try_use(cx: &mut Ctx, id: PlayerId, slot: Slot, target: Slot, removes: bool) 
             return Ok(consumables::drink(cx, id, slot, item, &definition.potion));
         }
         Some(definition) if let Some(jewel) = &definition.jewel => {
-            consumables::apply_jewel(cx, id, (slot, item), jewel, target)?
+            consumables::apply_jewel(cx, id, slot, item, jewel, target)?
         }
         Some(definition) if definition.teaches(item.level).is_some() => {
             learning::learn(cx, id, definition, item.level)?;

@@ -8,14 +8,15 @@ use crate::data::items::Items;
 use crate::data::supply::{Need, Supply};
 use crate::seed::Seed;
 
-/// A bundle of level 0 holds ten.
-pub(crate) const LARGEST: u8 = 2;
+/// The highest level of a bundle. Level 0 holds ten jewels, and each level holds ten more.
+pub(crate) const LARGEST_BUNDLE: u8 = 2;
 
-/// A jewel and its bundle, by the client's number for them.
+/// Each jewel and its bundle, by the number that clients use for the pair.
 #[derive(Debug, Default)]
 pub(crate) struct Bundles(pub(crate) BTreeMap<u8, (ItemKind, ItemKind)>);
 
 impl Bundles {
+    /// Reads `bundles.csv`, and notes in `supply` that each jewel can become a bundle.
     pub fn load(seed: &Seed, items: &Items, supply: &mut Supply) -> Bundles {
         let mut bundles = Bundles::default();
         for row in seed.table("seed-data/bundles.csv", "bundle") {
@@ -27,7 +28,7 @@ impl Bundles {
                 "number",
                 format!("bundle {number}"),
             );
-            supply.add([Need::of(jewel, 0)], (0..=LARGEST).map(|level| (bundle, level)));
+            supply.add([Need::of(jewel, 0)], (0..=LARGEST_BUNDLE).map(|level| (bundle, level)));
         }
         bundles
     }

@@ -9,38 +9,12 @@ use crate::data::stats::Stat;
 use crate::data::supply::Need;
 use crate::seed::Record;
 
+/// A class of equipment that a recipe accepts in place of named items.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Gear {
     Any,
     Weapon,
     Armor,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub(crate) enum Fate {
-    #[default]
-    Lost,
-    /// It loses levels, and perhaps its skill and a step of its option.
-    Downgraded,
-}
-
-#[derive(Debug)]
-pub(crate) struct Ingredient {
-    /// Any of these, or else any piece of `gear`.
-    kinds: Vec<ItemKind>,
-    gear: Option<Gear>,
-    pub levels: RangeInclusive<u8>,
-    with_option: bool,
-    excellent: bool,
-    undamaged: bool,
-    pub pieces: RangeInclusive<u32>,
-    /// It is of the level of the product.
-    pub sets_level: bool,
-    /// What one counts as towards the chance, in place of its price.
-    worth: Option<Zen>,
-    /// This much of its worth adds one percent to the chance.
-    pub zen_per_percent: Option<u32>,
-    pub on_failure: Fate,
 }
 
 impl Gear {
@@ -53,7 +27,37 @@ impl Gear {
     }
 }
 
+/// What happens to an ingredient when the mix fails.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub(crate) enum Fate {
+    #[default]
+    Lost,
+    /// It loses levels, and perhaps its skill and a step of its option.
+    Downgraded,
+}
+
+/// One entry in a recipe's list of ingredients.
+#[derive(Debug)]
+pub(crate) struct Ingredient {
+    /// Any of these kinds will do. If the list is empty, any piece of `gear` will.
+    kinds: Vec<ItemKind>,
+    gear: Option<Gear>,
+    pub levels: RangeInclusive<u8>,
+    with_option: bool,
+    excellent: bool,
+    undamaged: bool,
+    pub pieces: RangeInclusive<u32>,
+    /// Whether the product gets the level of this ingredient.
+    pub sets_level: bool,
+    /// What one piece counts as towards the chance, in place of its price.
+    worth: Option<Zen>,
+    /// This much of its worth adds one percent to the chance.
+    pub zen_per_percent: Option<u32>,
+    pub on_failure: Fate,
+}
+
 impl Ingredient {
+    /// Reads one entry of a recipe's `ingredients`.
     pub fn read(entry: &Record, items: &Items) -> Ingredient {
         /// A machine full of the largest stacks.
         const MOST: u32 = 32 * 255;
@@ -89,12 +93,14 @@ impl Ingredient {
         ingredient
     }
 
-    /// `None` for gear, of which there is always some, and for what may be left out.
+    /// Returns what players must be able to get for this ingredient. That is `None` for gear, of which there is
+    /// always some, and for what may be left out.
     pub fn need(&self, entry: &Record) -> Option<Need> {
         let is_needed = self.gear.is_none() && *self.pieces.start() > 0;
         is_needed.then(|| Need::any_of(self.kinds.clone(), self.levels.clone()).named_at(entry, "item"))
     }
 
+    /// Returns whether the item can serve as this ingredient.
     pub fn accepts(&self, item: ItemState, items: &Items) -> bool {
         let Some(definition) = items.get(item.kind) else { return false };
         (self.kinds.contains(&item.kind) || self.gear.is_some_and(|gear| gear.includes(definition)))
@@ -104,6 +110,7 @@ impl Ingredient {
             && (!self.undamaged || item.durability >= definition.maximum_durability(item))
     }
 
+    /// Returns how much Zen the item counts as towards the chance.
     pub fn worth_of(&self, item: ItemState, items: &Items) -> u64 {
         match self.worth {
             Some(each) => u64::from(each.0) * u64::from(items.pieces(item)),

@@ -5,6 +5,6 @@ mod ingredient;
 mod product;
 mod recipe;
 
-pub(crate) use bundles::{Bundles, LARGEST};
+pub(crate) use bundles::{Bundles, LARGEST_BUNDLE};
 pub(crate) use ingredient::Fate;
 pub(crate) use recipe::{Mix, Recipe};

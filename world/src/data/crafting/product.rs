@@ -9,27 +9,30 @@ use rand::{Rng, RngExt};
 use crate::data::items::{Items, OptionKind};
 use crate::seed::{Chance, Record};
 
+/// The item that a recipe makes, and the chances of its options.
 #[derive(Debug)]
 pub(crate) struct Product {
-    /// One of these.
+    /// The product is one of these kinds, drawn at random.
     pub kinds: Vec<ItemKind>,
     pub levels: RangeInclusive<u8>,
+    /// The size of the stack, if the product stacks.
     pieces: Option<u8>,
-    /// One for each piece that goes in.
+    /// Whether one product is made for each piece that goes in.
     pub for_each: bool,
     skill: Chance,
     luck: Chance,
-    /// Of each level of the normal option, from 1.
+    /// The chance of each level of the normal option, from level 1.
     options: Vec<Chance>,
-    /// Of one excellent or special option.
+    /// The chance of one excellent or special option.
     excellent: Chance,
-    /// Which that is, if not any.
+    /// The number of that option. If it is not set, one is drawn at random.
     excellent_number: Option<u8>,
     /// This share of the mix's own chance is added to those of skill, luck and option.
     bonus: Chance,
 }
 
 impl Product {
+    /// Reads the keys of a recipe that describe its product.
     pub fn read(record: &Record, items: &Items) -> Product {
         let least = record.optional_as("makes_level", 0..=15u8).unwrap_or(0);
         Product {
@@ -46,6 +49,8 @@ impl Product {
         }
     }
 
+    /// Draws one product. `level` is set if the ingredients decide it, and `success` is the chance of the mix.
+    /// Returns `None` for a recipe that only upgrades.
     pub fn roll(
         &self,
         level: Option<u8>,
@@ -66,9 +71,9 @@ impl Product {
             roll -= chance.value() + bonus / self.options.len() as f64;
             roll < 0.0
         });
-        if let Some((_, level)) = option
-            .filter(|_| !numbers(OptionKind::Normal).is_empty() || !numbers(OptionKind::Combined).is_empty())
-        {
+        let takes_option =
+            !numbers(OptionKind::Normal).is_empty() || !numbers(OptionKind::Combined).is_empty();
+        if takes_option && let Some((_, level)) = option {
             item.option = level;
             item.option_kind = items.option_variants(definition).choose(rng).copied().unwrap_or(0);
         }
@@ -77,9 +82,10 @@ impl Product {
                 [numbers(OptionKind::Excellent), numbers(OptionKind::Special)].concat().choose(rng).copied();
             item.excellent = self.excellent_number.or(any).map_or(0, |number| 1 << (number - 1));
         }
-        item.durability = match self.pieces {
-            _ if !definition.stacks() => definition.maximum_durability(item),
-            pieces => pieces.unwrap_or(1).min(definition.durability),
+        item.durability = if definition.stacks() {
+            self.pieces.unwrap_or(1).min(definition.durability)
+        } else {
+            definition.maximum_durability(item)
         };
         Some(item)
     }

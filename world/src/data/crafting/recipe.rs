@@ -1,4 +1,4 @@
-//! `recipes.toml`, and whether the items in a machine make up a recipe.
+//! The recipes in `recipes.toml`, and whether the items in a machine make up one of them.
 
 use devias_protocol::{NpcWindow, Zen};
 
@@ -8,15 +8,17 @@ use crate::data::items::{ItemState, Items, PlacedItem};
 use crate::data::supply::Supply;
 use crate::seed::{Chance, Origin, Record, Seed};
 
+/// One `[[recipe]]` of `recipes.toml`.
 #[derive(Debug)]
 pub(crate) struct Recipe {
-    /// As in the client's table.
+    /// The recipe's number in the client's table.
     pub(crate) number: u8,
     pub window: NpcWindow,
     pub origin: Origin,
     pub(crate) min_level: u16,
-    /// One, or one for each level of the product from 1.
+    /// There is one fee, or one for each level of the product from 1.
     fees: Vec<Zen>,
+    /// There is one chance, or one for each level of the product from 1.
     chances: Vec<Chance>,
     fee_per_percent: Zen,
     max_chance: Chance,
@@ -30,19 +32,21 @@ pub(crate) struct Recipe {
     pub(crate) product: Product,
 }
 
-/// A recipe, and items that are all it takes.
+/// A recipe together with items that are exactly what it takes.
 pub(crate) struct Mix<'r> {
     pub recipe: &'r Recipe,
     pub parts: Vec<(&'r Ingredient, PlacedItem)>,
     pub upgraded: Option<PlacedItem>,
-    /// The product's, if the ingredients set it.
+    /// The level of the product, if the ingredients set it.
     pub level: Option<u8>,
+    /// How many products a success makes.
     pub products: u32,
     pub chance: Chance,
     pub fee: Zen,
 }
 
 impl Recipe {
+    /// Reads all recipes, and notes in `supply` what each takes and makes.
     pub fn load(seed: &Seed, items: &Items, supply: &mut Supply) -> Vec<Recipe> {
         let records = seed.document("seed-data/recipes.toml").sections("recipe");
         records.iter().map(|record| Recipe::read(record, items, supply)).collect()
@@ -88,7 +92,8 @@ impl Recipe {
         recipe
     }
 
-    /// `None` unless the items are exactly what the recipe takes. Each counts as the first ingredient that wants it.
+    /// Returns the mix, or `None` unless the items are exactly what the recipe takes. Each item counts as the first
+    /// ingredient that wants it.
     pub(crate) fn mix_of(&self, offered: &[PlacedItem], items: &Items) -> Option<Mix<'_>> {
         let mut counts = vec![0; self.ingredients.len()];
         let mut parts = Vec::new();
@@ -135,6 +140,8 @@ impl Recipe {
         is_gear && self.upgrades_from == Some(item.level)
     }
 
+    /// Returns the chance of success: the base, what the worth of the ingredients adds, and what the upgraded
+    /// item's luck or excellence changes.
     fn chance_of(
         &self,
         base: Chance,
@@ -159,7 +166,7 @@ impl Recipe {
     }
 }
 
-/// A list of several is by level, from 1, and has nothing for other levels.
+/// Picks a fee or a chance. A list of several is by level, from 1, and has nothing for other levels.
 fn of_level<T: Copy + Default>(list: &[T], level: Option<u8>) -> Option<T> {
     match (list, level) {
         ([_, _, ..], Some(level)) => list.get(usize::from(level).checked_sub(1)?).copied(),

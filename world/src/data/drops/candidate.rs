@@ -1,3 +1,5 @@
+//! One item that a monster or a box can drop, before its options are rolled.
+
 use devias_protocol::ItemView;
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
@@ -24,6 +26,7 @@ pub(crate) struct Candidate {
 }
 
 impl Candidate {
+    /// Makes a candidate that never comes with options.
     pub(super) fn plain(item: ItemView) -> Candidate {
         let never = Chance::default();
         Candidate {
@@ -36,7 +39,8 @@ impl Candidate {
         }
     }
 
-    /// `None` if it is to be excellent and cannot be.
+    /// Makes a candidate with the server's chances of options. Returns `None` if it is to be excellent and cannot
+    /// be.
     pub fn equipment(
         definition: &ItemDefinition,
         level: u8,
@@ -65,10 +69,13 @@ impl Candidate {
         })
     }
 
+    /// Returns the entry under which tables of odds list this candidate.
     pub(super) fn drop(&self) -> Drop {
+        // Any number but 0 marks it as excellent. Which options it gets does not matter here.
         Prize::Item(ItemView { excellent: self.excellent.len() as u8, ..self.item }).into()
     }
 
+    /// Draws the options, and describes the new item.
     pub fn roll(&self, rng: &mut impl Rng) -> ItemView {
         let mut item = ItemView { skill: self.skill.happens(rng), luck: self.luck.happens(rng), ..self.item };
         if self.option.happens(rng) {

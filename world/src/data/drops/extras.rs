@@ -1,3 +1,5 @@
+//! The options of a prize whose chances a plugin sets.
+
 use devias_protocol::{ItemKind, ItemView};
 use rand::Rng;
 use rand::seq::IndexedRandom;
@@ -10,22 +12,22 @@ use crate::seed::Chance;
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Extras {
-    /// Of a weapon's or shield's skill.
+    /// The chance of a weapon's or shield's skill.
     pub skill: Chance,
-    /// Of luck.
+    /// The chance of luck.
     pub luck: Chance,
-    /// Of the normal option.
+    /// The chance of the normal option.
     pub option: Chance,
     /// The weights of the option's levels, from the first.
     pub option_levels: Vec<u16>,
-    /// Of an excellent option.
+    /// The chance of an excellent option.
     pub excellent: Chance,
-    /// Of a second excellent option, once there is one.
+    /// The chance of a second excellent option, once there is one.
     pub second_excellent: Chance,
 }
 
 impl Extras {
-    /// A new item, with full durability.
+    /// Draws the options, and describes a new item with full durability.
     pub fn roll(&self, data: &GameData, kind: ItemKind, level: u8, rng: &mut impl Rng) -> ItemView {
         let Some(definition) = data.items.get(kind) else { return data.items.fresh(kind, level) };
         let mut item = data.items.fresh(kind, level.min(definition.max_level));
@@ -37,7 +39,7 @@ impl Extras {
             item.option =
                 levels.choose_weighted(rng, |(_, weight)| u32::from(**weight)).map_or(1, |(level, _)| *level);
         }
-        let excellent: Vec<_> = numbers(OptionKind::Excellent).into_iter().collect();
+        let excellent = numbers(OptionKind::Excellent);
         if !excellent.is_empty() && self.excellent.happens(rng) {
             let count = if self.second_excellent.happens(rng) { 2 } else { 1 };
             item.excellent = excellent.sample(rng, count).map(|number| 1 << (number - 1)).sum();

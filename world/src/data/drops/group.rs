@@ -1,3 +1,5 @@
+//! A `[[drop]]` of `drops.toml`: what it drops, how often, and from which monsters.
+
 use std::ops::RangeInclusive;
 
 use devias_protocol::{ItemKind, MapId, MonsterKind};
@@ -7,19 +9,22 @@ use crate::data::GameData;
 use crate::data::items::ItemDefinition;
 use crate::seed::{Chance, Origin, Record};
 
+/// Equipment drops from monsters of this many levels.
+const LEVEL_WINDOW: u16 = 12;
+
 /// What a group drops.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 pub enum DropKind {
     /// One of the group's listed items.
     #[default]
     Items,
-    /// As much as the kill is worth.
+    /// As much Zen as the kill is worth.
     Zen,
     /// Any item marked `random_drop` that suits the monster's level, perhaps with skill, luck and an option.
     Random,
-    /// The same, but only what can be worn.
+    /// Any item that `Random` could drop and that can be worn.
     Equipment,
-    /// The same with its skill and an excellent option.
+    /// Any such piece of equipment, with its skill and an excellent option.
     Excellent,
 }
 
@@ -27,30 +32,31 @@ pub enum DropKind {
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct DropGroup {
-    /// In one roll, before the drop rate.
+    /// The chance in one roll, before the server's drop rate is applied.
     pub chance: Chance,
-    /// What it drops.
+    /// What the group drops.
     pub kind: DropKind,
-    /// For [`DropKind::Items`].
+    /// The items of a group of [`DropKind::Items`].
     pub items: Vec<ItemKind>,
-    /// If left out, equipment gains a level for each three that the monster is above it.
+    /// The level of the item. If it is not set, equipment gains a level for each three that the monster is above
+    /// it.
     pub item_level: Option<u8>,
-    /// Equipment's drop level is at least this far below the monster's level...
+    /// Equipment drops only if its drop level is at least this far below the monster's level.
     pub levels_below: u16,
-    /// ...and within this many levels of that.
+    /// The number of monster levels over which one piece of equipment drops.
     pub level_window: u16,
-    /// Of the monsters that it applies to.
+    /// The levels of the monsters that the group applies to.
     pub monster_levels: RangeInclusive<u16>,
-    /// Empty for all.
+    /// The maps on which the group applies. An empty list means all maps.
     pub maps: Vec<MapId>,
-    /// Empty for all.
+    /// The monsters that the group applies to. An empty list means all monsters.
     pub monsters: Vec<MonsterKind>,
     pub(crate) origin: Option<Origin>,
 }
 
 /// All that decides what a group drops from a monster of a given level.
 #[derive(PartialEq, Eq, Hash)]
-pub(crate) struct YieldKey<'g> {
+pub(crate) struct CandidatesKey<'g> {
     kind: DropKind,
     items: &'g [ItemKind],
     item_level: Option<u8>,
@@ -59,11 +65,8 @@ pub(crate) struct YieldKey<'g> {
     names_monsters: bool,
 }
 
-/// Equipment drops from monsters of this many levels.
-const LEVEL_WINDOW: u16 = 12;
-
 impl DropGroup {
-    /// One kind of item, from every monster on every map.
+    /// Makes a group that drops one kind of item from every monster on every map.
     pub fn of_item(item: ItemKind, chance: Chance) -> DropGroup {
         DropGroup {
             chance,
@@ -85,7 +88,7 @@ impl DropGroup {
         DropGroup { chance, ..DropGroup::read_outcome(record, data) }
     }
 
-    /// The same without the key `chance`, which is left at zero.
+    /// Reads a table as [`read`](Self::read) does, but without the key `chance`, which is left at zero.
     pub fn read_outcome(record: &Record, data: &GameData) -> DropGroup {
         use DropKind::*;
         let kinds = [
@@ -121,21 +124,21 @@ impl DropGroup {
         group
     }
 
-    /// Where it is written, if it was read from a file.
+    /// Returns where the group is written, if it was read from a file.
     pub fn origin(&self) -> Option<&Origin> {
         self.origin.as_ref()
     }
 
-    /// Whether this monster can drop it there, at that level.
+    /// Returns whether the group applies to this monster, on this map and at this level.
     pub fn applies_to(&self, map: MapId, monster: MonsterKind, level: u16) -> bool {
         self.monster_levels.contains(&level)
             && (self.maps.is_empty() || self.maps.contains(&map))
             && (self.monsters.is_empty() || self.monsters.contains(&monster))
     }
 
-    /// Groups with equal keys have the same [`candidates`](Self::candidates).
-    pub(crate) fn yield_key(&self) -> YieldKey<'_> {
-        YieldKey {
+    /// Returns a key that is equal for groups with the same [`candidates`](Self::candidates).
+    pub(crate) fn candidates_key(&self) -> CandidatesKey<'_> {
+        CandidatesKey {
             kind: self.kind,
             items: &self.items,
             item_level: self.item_level,
@@ -145,7 +148,7 @@ impl DropGroup {
         }
     }
 
-    /// The items of which a monster of this level drops one. Empty for Zen.
+    /// Returns the items of which a monster of this level drops one. The list is empty for Zen.
     pub(crate) fn candidates(&self, data: &GameData, level: u16) -> Vec<Candidate> {
         match self.kind {
             DropKind::Zen => Vec::new(),

@@ -10,7 +10,7 @@ use crate::data::GameData;
 /// One kind of monster in one place.
 #[derive(Debug, Clone)]
 pub struct Source {
-    /// What is killed.
+    /// The monster that is killed.
     pub monster: MonsterKind,
     /// A map or a game, and whatever else the odds depend on.
     pub place: String,
@@ -22,7 +22,7 @@ impl Source {
     /// The party levels for which games that scale their monsters list them.
     pub const PARTY_LEVELS: [u16; 4] = [100, 200, 300, 400];
 
-    /// One that drops what the drop table says for its level.
+    /// Makes the source for a monster that drops what `drops.toml` says for its level.
     pub fn ordinary(data: &GameData, place: String, map: MapId, monster: MonsterKind, level: u16) -> Source {
         Source { monster, place, odds: DropTable::for_monster(data, map, monster, level).odds() }
     }

@@ -1,3 +1,5 @@
+//! Rolling the drops of one kill, and working out their odds.
+
 use std::collections::{BTreeMap, HashMap};
 
 use devias_protocol::{ItemKind, ItemView, MapId, MonsterKind};
@@ -15,20 +17,20 @@ use crate::seed::Chance;
 /// One thing that a roll gave.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Prize {
-    /// The amount follows from the experience that the kill gave.
+    /// A heap of Zen, whose amount follows from the experience that the kill gave.
     Zen,
-    /// With its options.
+    /// A new item, with its options.
     Item(ItemView),
 }
 
 /// A [`Prize`] without the options that it may have been rolled with.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Drop {
-    /// Any amount.
+    /// Any amount of Zen.
     Zen,
-    /// Of a kind and a level.
+    /// An item of this kind and level.
     Item(ItemKind, u8),
-    /// The same, with excellent options.
+    /// An item of this kind and level, with excellent options.
     Excellent(ItemKind, u8),
 }
 
@@ -42,6 +44,7 @@ impl From<Prize> for Drop {
     }
 }
 
+/// What one turn can give.
 #[derive(Debug)]
 enum Outcome {
     Zen,
@@ -52,27 +55,30 @@ enum Outcome {
 /// The drop groups of one monster at one level, worked out so that a roll takes the same time however many there are.
 #[derive(Debug)]
 pub struct DropTable {
+    /// How often one kill rolls.
     turns: usize,
-    /// These use a turn each, first.
+    /// The outcomes with a chance of 100%. Each uses up one turn, before any is rolled.
     certain: Vec<Outcome>,
     outcomes: Vec<Outcome>,
-    /// Of each outcome, in one roll.
+    /// The chance of each outcome in one turn.
     chances: Vec<f64>,
+    /// This draws an index into `outcomes`. The index past the end means that nothing drops.
     odds: Option<WeightedAliasIndex<f64>>,
 }
 
 impl DropTable {
-    /// The table of the groups in `drops.toml` that apply to this monster.
+    /// Builds the table from the groups in `drops.toml` that apply to this monster.
     pub fn for_monster(data: &GameData, map: MapId, monster: MonsterKind, level: u16) -> DropTable {
         let groups = data.drops.iter().filter(|group| group.applies_to(map, monster, level));
         let turns = data.monsters.get(monster).map_or(0, |monster| monster.drops);
         DropTable::new(data, groups, level, turns)
     }
 
-    /// Chances that add up to more than 100% are scaled down. If they add up to less, a turn can drop nothing.
+    /// Builds a table from any groups. Chances that add up to more than 100% are scaled down. If they add up to
+    /// less, a turn can drop nothing.
     ///
-    /// The server's drop rate then raises them. If the raised chances total more than 100%, the largest are cut down
-    /// to one common size, so that rare groups get their full rise.
+    /// The server's drop rate then raises them. If the raised chances total more than 100%, the largest are cut
+    /// down to one common size, so that rare groups get their full rise.
     pub fn new<'a>(
         data: &GameData,
         groups: impl Iterator<Item = &'a DropGroup>,
@@ -89,7 +95,7 @@ impl DropTable {
         let mut outcomes = Vec::new();
         let mut chances = Vec::new();
         for (group, chance) in possible.into_iter().zip(group_chances) {
-            let place = *places.entry(group.yield_key()).or_insert_with(|| {
+            let place = *places.entry(group.candidates_key()).or_insert_with(|| {
                 outcomes.push(Outcome::of(group, data, level));
                 chances.push(0.0);
                 chances.len() - 1
@@ -108,7 +114,7 @@ impl DropTable {
         }
     }
 
-    /// The chance that one kill leaves each thing at least once.
+    /// Returns, for each thing, the chance that one kill leaves it at least once.
     pub fn odds(&self) -> BTreeMap<Drop, f64> {
         let rolled = self.outcomes.iter().zip(self.chances.iter().copied());
         let mut missed: BTreeMap<Drop, f64> = BTreeMap::new();
@@ -132,7 +138,7 @@ impl DropTable {
             .collect()
     }
 
-    /// The drops of one kill.
+    /// Draws the drops of one kill.
     pub fn roll(&self, rng: &mut impl Rng) -> SmallVec<[Prize; 2]> {
         let mut prizes = SmallVec::new();
         for turn in 0..self.turns {
@@ -150,6 +156,8 @@ impl DropTable {
     }
 }
 
+/// Multiplies the chances by the rate. From the rarest on, none gets more than an equal share of what is left of
+/// 100%.
 fn apply_rate(chances: &mut [f64], rate: f64) {
     let factor = rate / chances.iter().sum::<f64>().max(1.0);
     let mut left = 1.0;
@@ -162,6 +170,7 @@ fn apply_rate(chances: &mut [f64], rate: f64) {
 }
 
 impl Outcome {
+    /// Divides the outcome's chance evenly among the things that it can drop.
     fn shares(&self, chance: f64) -> Vec<(Drop, f64)> {
         let Outcome::OneOf(candidates) = self else { return vec![(Drop::Zen, chance)] };
         candidates.iter().map(|one| (one.drop(), chance / candidates.len() as f64)).collect()

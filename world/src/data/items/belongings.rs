@@ -1,4 +1,4 @@
-//! One character's items, and the grids that hold them.
+//! Items in their slots, and the grids that decide what fits where. Bags, vaults and shops all use them.
 
 use devias_protocol::{ItemKind, ItemView, ServerMessage, Slot, Storage};
 
@@ -16,6 +16,7 @@ struct Grid {
 }
 
 impl Grid {
+    /// Returns the shape of a storage, or `None` for a storage that does not exist.
     fn of(storage: Storage) -> Option<Grid> {
         match storage {
             Storage::INVENTORY => Some(Grid { first: Slot::FIRST_IN_BAG, rows: 8 }),
@@ -25,56 +26,61 @@ impl Grid {
         }
     }
 
-    /// The cells that an item covers; `None` if it would cross an edge.
+    /// Returns the cells that an item covers at this slot, or `None` if it would cross an edge.
     fn cells(self, slot: Slot, kind: ItemKind, items: &Items) -> Option<u128> {
         let (width, height) =
             items.get(kind).map_or((1, 1), |definition| (definition.width, definition.height));
         let index = slot.0.checked_sub(self.first.0)?;
-        (index % COLUMNS + width <= COLUMNS && index / COLUMNS + height <= self.rows).then(|| {
-            (0..height).fold(0, |cells, row| cells | ((1u128 << width) - 1) << (index + row * COLUMNS))
-        })
+        if index % COLUMNS + width > COLUMNS || index / COLUMNS + height > self.rows {
+            return None;
+        }
+        let one_row = (1u128 << width) - 1;
+        Some((0..height).fold(0, |cells, row| cells | one_row << (index + row * COLUMNS)))
     }
 }
 
-/// What a character wears, carries, and has put into a window such as the chaos machine.
+/// A set of placed items, such as all that a character wears, carries and has put into a window.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Belongings(Vec<PlacedItem>);
 
 impl Belongings {
+    /// Collects the items, and sorts them so that a slot can be found by binary search.
     pub(crate) fn new(mut items: Vec<PlacedItem>) -> Belongings {
         items.sort_by_key(|placed| (placed.storage, placed.slot));
         Belongings(items)
     }
 
-    /// By storage and slot.
+    /// Returns every item, ordered by storage and slot.
     pub fn all(&self) -> &[PlacedItem] {
         &self.0
     }
 
-    /// By slot.
+    /// Returns the items in one storage, ordered by slot.
     pub fn in_storage(&self, storage: Storage) -> impl Iterator<Item = &PlacedItem> {
         self.0.iter().filter(move |placed| placed.storage == storage)
     }
 
-    /// Its equipment.
+    /// Returns the items that the character wears.
     pub fn worn(&self) -> impl Iterator<Item = &PlacedItem> {
         self.in_storage(Storage::INVENTORY).filter(|placed| placed.slot.is_worn())
     }
 
-    /// What it carries but does not wear.
+    /// Returns the items that the character carries but does not wear.
     pub fn bag(&self) -> impl Iterator<Item = &PlacedItem> {
         self.in_storage(Storage::INVENTORY).filter(|placed| !placed.slot.is_worn())
     }
 
-    /// The item whose top left cell is this slot.
+    /// Returns the item whose top left cell is this slot.
     pub fn get(&self, storage: Storage, slot: Slot) -> Option<Item> {
         self.position(storage, slot).ok().map(|at| self.0[at].item)
     }
 
+    /// Lists the items in one storage for a packet.
     pub(crate) fn views(&self, storage: Storage) -> Vec<(Slot, ItemView)> {
         self.in_storage(storage).map(|placed| (placed.slot, placed.item.state.view())).collect()
     }
 
+    /// Makes the message that lists all that is worn or in the bag.
     pub(crate) fn inventory_message(&self) -> ServerMessage {
         ServerMessage::Inventory(self.views(Storage::INVENTORY))
     }
@@ -83,6 +89,7 @@ impl Belongings {
         self.0.binary_search_by_key(&(storage, slot), |placed| (placed.storage, placed.slot))
     }
 
+    /// Takes out the item whose top left cell is this slot.
     pub(crate) fn remove(&mut self, storage: Storage, slot: Slot) -> Option<Item> {
         self.position(storage, slot).ok().map(|at| self.0.remove(at).item)
     }
@@ -92,25 +99,26 @@ impl Belongings {
         Belongings(self.0.extract_if(.., |placed| placed.storage == storage).collect())
     }
 
-    /// A copy of both, which must not share a storage.
+    /// Returns a copy of the items of both sets, which must not share a storage.
     pub(crate) fn joined(&self, other: &Belongings) -> Belongings {
         Belongings::new([self.all(), other.all()].concat())
     }
 
     /// Changes an item in place, keeping its id.
-    pub(crate) fn alter(&mut self, storage: Storage, slot: Slot, state: ItemState) {
+    pub(crate) fn set_state(&mut self, storage: Storage, slot: Slot, state: ItemState) {
         if let Ok(at) = self.position(storage, slot) {
             self.0[at].item.state = state;
         }
     }
 
-    /// The slot must have been checked with [`fits`](Self::fits).
+    /// Puts an item into a slot. The caller must have checked the slot with [`fits`](Self::fits).
     pub(crate) fn put(&mut self, storage: Storage, slot: Slot, item: Item) {
         let at = self.position(storage, slot).expect_err("an item is only put into a free slot");
         self.0.insert(at, PlacedItem { storage, slot, item });
     }
 
-    /// Into the bag, the largest first so that small ones do not take their places. Returns what found no room.
+    /// Adds items to the bag, and returns those that found no room. The largest go first, so that small ones do not
+    /// take their places.
     pub(crate) fn add_all(&mut self, mut new: Vec<Item>, items: &Items) -> Vec<Item> {
         let size = |item: &Item| {
             items.get(item.state.kind).map_or(1, |kind| u16::from(kind.width) * u16::from(kind.height))
@@ -139,42 +147,42 @@ impl Belongings {
         self.in_storage(storage).filter_map(cells).fold(0, |all, cells| all | cells)
     }
 
-    /// The cells of a grid that are taken, as bits.
+    /// Returns the cells of a grid that are taken, with one bit for each cell.
     pub(crate) fn taken_cells(&self, storage: Storage, items: &Items) -> u128 {
         Grid::of(storage).map_or(0, |grid| self.occupied(storage, grid, items))
     }
 
-    /// The slots of the items that cross an edge of the grid or cover an earlier item. That happens when the data makes
-    /// a kind larger, or brings back a kind that was gone.
-    pub(crate) fn tangled(&self, storage: Storage, items: &Items) -> Vec<Slot> {
+    /// Returns the slots of the items that cross an edge of the grid or cover an earlier item. That happens when
+    /// the data makes a kind larger, or brings back a kind that was gone.
+    pub(crate) fn misplaced(&self, storage: Storage, items: &Items) -> Vec<Slot> {
         let Some(grid) = Grid::of(storage) else { return Vec::new() };
         let mut taken = 0;
-        let mut tangled = Vec::new();
+        let mut misplaced = Vec::new();
         for placed in self.in_storage(storage).filter(|placed| placed.slot >= grid.first) {
             match grid.cells(placed.slot, placed.item.state.kind, items) {
                 Some(cells) if cells & taken == 0 => taken |= cells,
-                _ => tangled.push(placed.slot),
+                _ => misplaced.push(placed.slot),
             }
         }
-        tangled
+        misplaced
     }
 
-    /// Moves [tangled](Self::tangled) items to free cells of their grid. Returns those that found none.
-    pub(crate) fn untangle(&mut self, storage: Storage, items: &Items) -> Vec<Item> {
-        let tangled = self.tangled(storage, items);
-        let mut homeless: Vec<_> =
-            tangled.into_iter().filter_map(|slot| self.remove(storage, slot)).collect();
-        homeless.retain(|item| {
-            let slot = self.free_slot(storage, item.state.kind, items);
-            if let Some(slot) = slot {
-                self.put(storage, slot, *item);
+    /// Moves [misplaced](Self::misplaced) items to free cells of their grid. Returns those that found none.
+    pub(crate) fn rearrange_misplaced(&mut self, storage: Storage, items: &Items) -> Vec<Item> {
+        let misplaced = self.misplaced(storage, items);
+        // All are lifted out first, so that none stands in the way of another.
+        let lifted: Vec<_> = misplaced.into_iter().filter_map(|slot| self.remove(storage, slot)).collect();
+        let mut without_room = Vec::new();
+        for item in lifted {
+            match self.free_slot(storage, item.state.kind, items) {
+                Some(slot) => self.put(storage, slot, item),
+                None => without_room.push(item),
             }
-            slot.is_none()
-        });
-        homeless
+        }
+        without_room
     }
 
-    /// Whether the slot is free and of the right shape. Who may wear what is not its concern.
+    /// Returns whether the slot is free and of the right shape. It does not check who may wear the item.
     pub(crate) fn fits(&self, storage: Storage, slot: Slot, kind: ItemKind, items: &Items) -> bool {
         if storage == Storage::INVENTORY && slot.is_worn() {
             return self.get(storage, slot).is_none()
@@ -184,6 +192,7 @@ impl Belongings {
         grid.cells(slot, kind, items).is_some_and(|cells| cells & self.occupied(storage, grid, items) == 0)
     }
 
+    /// Returns the first slot of a grid at which an item of this kind fits.
     pub(crate) fn free_slot(&self, storage: Storage, kind: ItemKind, items: &Items) -> Option<Slot> {
         let grid = Grid::of(storage)?;
         let occupied = self.occupied(storage, grid, items);
@@ -191,15 +200,18 @@ impl Belongings {
         slots.find(|slot| grid.cells(*slot, kind, items).is_some_and(|cells| cells & occupied == 0))
     }
 
-    /// Puts an item into the bag, topping stacks up first. False, and nothing changes, if it does not all fit.
+    /// Puts an item into the bag, and fills up stacks of it first. If it does not all fit, this returns false and
+    /// changes nothing.
     #[must_use]
     pub(crate) fn add(&mut self, mut item: Item, items: &Items) -> bool {
         let kind = item.state.kind;
+        let level = item.state.level;
+        // The stacks change only once it is sure that the rest has a slot.
         let mut top_ups = Vec::new();
-        if let Some(full) = items.get(kind).filter(|definition| definition.stacks()).map(|d| d.durability) {
-            for placed in self.bag().filter(|placed| {
-                (placed.item.state.kind, placed.item.state.level) == (kind, item.state.level)
-            }) {
+        if let Some(definition) = items.get(kind).filter(|definition| definition.stacks()) {
+            let full = definition.durability;
+            let is_alike = |other: ItemState| other.kind == kind && other.level == level;
+            for placed in self.bag().filter(|placed| is_alike(placed.item.state)) {
                 let moved = full.saturating_sub(placed.item.state.durability).min(item.state.durability);
                 item.state.durability -= moved;
                 top_ups.push((placed.slot, placed.item.state.durability + moved));
@@ -215,7 +227,7 @@ impl Belongings {
         true
     }
 
-    /// Pieces of this kind in the bag, over all stacks and levels.
+    /// Counts the pieces of this kind in the bag, over all stacks and levels.
     pub fn count(&self, kind: ItemKind, items: &Items) -> u32 {
         self.bag()
             .filter(|placed| placed.item.state.kind == kind)
@@ -233,6 +245,7 @@ impl Belongings {
         self.take_piece_of(|item| item.kind == kind, items, serials)
     }
 
+    /// Takes one piece of any wanted item from the bag. A piece that is split from a stack gets a new id.
     pub(crate) fn take_piece_of(
         &mut self,
         is_wanted: impl Fn(ItemState) -> bool,

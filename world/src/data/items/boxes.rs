@@ -22,10 +22,6 @@ pub(crate) struct Contents {
     pub(crate) fireworks: Option<u8>,
 }
 
-/// By the box's kind and level.
-#[derive(Debug, Default)]
-pub(crate) struct Boxes(pub(crate) BTreeMap<(ItemKind, u8), Vec<Contents>>);
-
 impl Contents {
     fn read(row: &Record, items: &Items) -> Contents {
         let least = row.optional_as("min_item_level", 0..=15u8).unwrap_or(0);
@@ -45,7 +41,12 @@ impl Contents {
     }
 }
 
+/// What each box can hold, by the box's kind and level.
+#[derive(Debug, Default)]
+pub(crate) struct Boxes(pub(crate) BTreeMap<(ItemKind, u8), Vec<Contents>>);
+
 impl Boxes {
+    /// Reads `boxes.csv`, and notes in `supply` what can be got from each box.
     pub fn load(seed: &Seed, items: &Items, supply: &mut Supply) -> Boxes {
         let mut boxes = Boxes::default();
         let mut totals: BTreeMap<_, f64> = BTreeMap::new();
@@ -71,6 +72,7 @@ impl Boxes {
         boxes
     }
 
+    /// Returns whether the item is a box.
     pub fn has(&self, item: ItemState) -> bool {
         self.0.contains_key(&(item.kind, item.level))
     }

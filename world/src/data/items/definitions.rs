@@ -16,6 +16,7 @@ use crate::data::pools::Pool;
 use crate::data::stats::Stats;
 use crate::seed::{Complaint, NameIndex, Parser, Record, Seed};
 
+/// The names by which `items.csv` calls the slots in which items are worn.
 const SLOTS: [(Slot, &str); 12] = [
     (Slot(0), "weapon"),
     (Slot(1), "off_hand"),
@@ -31,49 +32,49 @@ const SLOTS: [(Slot, &str); 12] = [
     (Slot(11), "right_ring"),
 ];
 
-/// A row of `items.csv`.
+/// One kind of item, as a row of `items.csv` defines it.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct ItemDefinition {
-    /// Its group and number.
+    /// The item's group and number.
     pub kind: ItemKind,
-    /// As the server says it. Clients have their own names.
+    /// The name that the server uses in texts. Clients have their own names.
     pub name: String,
-    /// In cells of the bag.
+    /// The width in cells of the bag.
     pub width: u8,
-    /// In cells of the bag.
+    /// The height in cells of the bag.
     pub height: u8,
-    /// Where it can be worn; empty if it cannot.
+    /// The slots in which it can be worn. The list is empty if it cannot be worn.
     pub slots: Vec<Slot>,
-    /// Who can wear or use it.
+    /// The classes that can wear or use it.
     pub classes: Vec<ClassId>,
-    /// For what cannot be worn, the size of a full stack.
+    /// The full durability at +0. For an item that cannot be worn, this is the size of a full stack.
     pub durability: u8,
-    /// The highest +.
+    /// The highest level to which it can be upgraded.
     pub max_level: u8,
-    /// Feeds its price, unless `prices.csv` lists it.
+    /// The figure from which its price is worked out, unless `prices.csv` lists it.
     pub value: u32,
     /// The lowest level of a monster that drops it at random.
     pub drop_level: u16,
-    /// The highest such level.
+    /// The highest level of a monster that drops it at random.
     pub max_drop_level: Option<u16>,
     /// Whether it is among the equipment that monsters drop at random.
     pub random_drop: bool,
-    /// Of its wearer.
+    /// The level that its wearer needs.
     pub needs_level: u16,
     /// Factors, from which the real requirements follow; see [`ItemDefinition::requirements`].
     pub needs: [u16; 5],
-    /// What it teaches, or lends while it is worn.
+    /// The skill that it teaches, or lends while it is worn.
     pub skill: Option<SkillId>,
-    /// Each level of it teaches the next skill.
+    /// Whether each level of the item teaches the next skill.
     skill_by_level: bool,
-    /// Arrows and bolts.
+    /// Whether it is a quiver of arrows or bolts.
     pub ammunition: bool,
-    /// Nobody but its owner can pick it up.
+    /// Whether it is bound to its owner. It then cannot be traded, put into the vault or picked up by others.
     pub bound: bool,
     /// How many of one level a character may pick up.
     pub carry_limit: Option<u8>,
-    /// Picking it up is saved before the player is told.
+    /// Whether picking it up is saved before the player is told.
     pub precious: bool,
     pub(super) options: Vec<OptionSetId>,
     can_be_excellent: bool,
@@ -117,33 +118,35 @@ impl ItemDefinition {
         }
     }
 
-    /// What a scroll or orb of this level teaches.
+    /// Returns the skill that a scroll or orb of this level teaches.
     pub fn teaches(&self, level: u8) -> Option<SkillId> {
         let first = self.skill.filter(|_| self.slots.is_empty())?;
         Some(SkillId(first.0.saturating_add(if self.skill_by_level { level.into() } else { 0 })))
     }
 
-    /// The special options of wings are in the same bits, and do not count.
+    /// Returns whether the item has an excellent option. The special options of wings are in the same bits, and do
+    /// not count.
     pub fn is_excellent(&self, item: impl Into<ItemState>) -> bool {
         let item = item.into();
         self.can_be_excellent && item.excellent != 0
     }
 
-    /// Whether its level says how good it is. Those of rings, pets and arrows say what they are.
+    /// Returns whether its level says how good it is. The level of a ring, a pet or arrows says what they are.
     pub fn is_gear(&self) -> bool {
         !self.ammunition && (self.slots == [Slot::WINGS] || self.kind.group <= 11 && !self.slots.is_empty())
     }
 
+    /// Returns whether it is a potion that refills this pool.
     pub(crate) fn restores(&self, pool: Pool) -> bool {
         self.potion.iter().any(|potion| potion.pool == Some(pool))
     }
 
-    /// Whether its durability counts pieces.
+    /// Returns whether it forms stacks. Its durability then counts the pieces.
     pub fn stacks(&self) -> bool {
         self.slots.is_empty() && self.durability > 1
     }
 
-    /// For one with this level and these options.
+    /// Returns the full durability of an item of this kind, which depends on its level and options.
     pub fn maximum_durability(&self, item: impl Into<ItemState>) -> u8 {
         let item = item.into();
         const BY_LEVEL: [u8; 16] = [0, 1, 2, 3, 4, 6, 8, 10, 12, 14, 17, 21, 26, 32, 39, 47];
@@ -155,7 +158,7 @@ impl ItemDefinition {
     }
 }
 
-/// Found by name, or as `group/number`.
+/// All kinds of item. Data files name one by its name, or as `group/number`.
 #[derive(Debug)]
 pub struct Items {
     pub(super) by_kind: BTreeMap<ItemKind, ItemDefinition>,
@@ -164,6 +167,7 @@ pub struct Items {
 }
 
 impl Items {
+    /// Reads `items.csv`, and the files that add options, effects and prices to it.
     pub(crate) fn load(seed: &Seed, stats: &mut Stats, classes: &Classes, buffs: &BuffDefinitions) -> Items {
         let options = OptionSets::load(seed, stats);
         let mut by_kind = BTreeMap::new();
@@ -182,22 +186,22 @@ impl Items {
         items
     }
 
-    /// `None` for a kind that players own but the admin has since removed.
+    /// Returns a kind's definition, or `None` if the admin has removed a kind that players still own.
     pub fn get(&self, kind: ItemKind) -> Option<&ItemDefinition> {
         self.by_kind.get(&kind)
     }
 
-    /// By group and number.
+    /// Returns all definitions, ordered by group and number.
     pub fn iter(&self) -> impl Iterator<Item = &ItemDefinition> {
         self.by_kind.values()
     }
 
-    /// For a kind that the data lacks, its numbers.
+    /// Returns a kind's name, or its numbers if the data lacks it.
     pub fn name(&self, kind: ItemKind) -> String {
         self.get(kind).map_or_else(|| kind.to_string(), |definition| definition.name.clone())
     }
 
-    /// One new piece of this kind, without options.
+    /// Describes one new piece of this kind, without options.
     pub fn fresh(&self, kind: ItemKind, level: u8) -> ItemView {
         let item = ItemView { kind, level, durability: 1, ..ItemView::default() };
         match self.get(kind) {
@@ -208,7 +212,7 @@ impl Items {
         }
     }
 
-    /// The same item at another level, and as worn as it was.
+    /// Returns the same item at another level. It lacks as many points of durability as it did before.
     pub(crate) fn at_level(&self, item: ItemState, level: u8) -> ItemState {
         let full =
             |item: ItemState| self.get(item.kind).map_or(0, |definition| definition.maximum_durability(item));
@@ -217,7 +221,7 @@ impl Items {
         ItemState { durability: full(changed).saturating_sub(lost), ..changed }
     }
 
-    /// The size of a stack, or 1.
+    /// Returns the size of a stack, or 1 for an item that does not stack.
     pub fn pieces(&self, item: impl Into<ItemState>) -> u32 {
         let item = item.into();
         if self.get(item.kind).is_some_and(ItemDefinition::stacks) { item.durability.into() } else { 1 }

@@ -13,7 +13,7 @@ const LEVEL_COLUMNS: [&str; 16] = [
     "level_9", "level_10", "level_11", "level_12", "level_13", "level_14", "level_15",
 ];
 
-/// A row of `item-stats.csv`.
+/// What a worn item does to one stat, as a row of `item-stats.csv` says.
 #[derive(Debug)]
 pub(super) struct WornEffect {
     stat: Stat,
@@ -22,7 +22,7 @@ pub(super) struct WornEffect {
 }
 
 impl ItemDefinition {
-    /// What an excellent weapon, shield or piece of armour has beside its options.
+    /// Adds the damage or defense that an excellent weapon, shield or piece of armour has beside its options.
     fn add_excellence(&self, all: &mut Vec<Contribution>) {
         let plain =
             |stat| self.effects.iter().find(|effect| effect.stat == stat).map(|effect| effect.by_level[0]);
@@ -43,13 +43,14 @@ impl ItemDefinition {
         }
     }
 
-    /// Whether wearing it touches this stat.
+    /// Returns whether wearing the item changes this stat.
     pub fn affects(&self, stat: Stat) -> bool {
         self.effects.iter().any(|effect| effect.stat == stat)
     }
 }
 
 impl Items {
+    /// Reads `item-levels.csv` and `item-stats.csv` into the definitions.
     pub(super) fn load_effects(&mut self, seed: &Seed, stats: &Stats) {
         let mut tables = Vec::new();
         let mut names = NameIndex::new("table", "seed-data/item-levels.csv");
@@ -59,7 +60,8 @@ impl Items {
             tables.push(LEVEL_COLUMNS.map(|key| row.get::<f64>(key)));
         }
         for row in seed.table("seed-data/item-stats.csv", "item") {
-            let (kind, value): (_, f64) = (row.get_as("item", &*self), row.get("value"));
+            let kind = row.get_as("item", &*self);
+            let value: f64 = row.get("value");
             let bonus = row.optional_as("per_level", &names).map_or([0.0; 16], |table| tables[table]);
             let stat = stats.read_given(&row);
             let mode = row.get_as("mode", Mode::NAMES);
@@ -76,14 +78,15 @@ impl Items {
         }
     }
 
-    /// All the pieces of one armour that the class can wear give a tenth more defense rate, and 5% more defense
-    /// for each level of the lowest above +9.
+    /// Adds the bonus for wearing every piece of one armour that the class can wear. It is a tenth more defense
+    /// rate, and 5% more defense for each level that the lowest piece has above +9.
     pub(crate) fn add_set_bonus(&self, belongings: &Belongings, class: ClassId, all: &mut Vec<Contribution>) {
         let worn = |slot| {
             belongings.get(Storage::INVENTORY, slot).map(|item| item.state).filter(|item| item.durability > 0)
         };
         let Some(body) = worn(Slot::ARMOR[1]) else { return };
         let mut lowest = body.level;
+        // The pieces of a set share a number, and their groups follow each other from the helm to the boots.
         for (slot, group) in Slot::ARMOR.into_iter().zip(body.kind.group.saturating_sub(1)..) {
             let kind = ItemKind::new(group, body.kind.number);
             if self.get(kind).is_some_and(|piece| piece.classes.contains(&class)) {
@@ -102,7 +105,7 @@ impl Items {
         }));
     }
 
-    /// A broken item gives nothing.
+    /// Adds what one worn item does to stats. A broken item gives nothing.
     pub(crate) fn add_contributions(&self, item: ItemState, all: &mut Vec<Contribution>) {
         let Some(definition) = self.get(item.kind).filter(|_| item.durability > 0) else { return };
         all.extend(definition.effects.iter().map(|effect| Contribution {

@@ -3,6 +3,7 @@
 use super::definitions::Items;
 use crate::seed::{Chance, Seed};
 
+/// The property of an item that a jewel improves.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) enum Raises {
     #[default]
@@ -10,17 +11,21 @@ pub(crate) enum Raises {
     Option,
 }
 
+/// What a jewel does, as a row of `jewels.csv` says.
 #[derive(Debug)]
 pub(crate) struct Jewel {
     pub(crate) raises: Raises,
+    /// The highest level or option that the jewel can give.
     pub(crate) up_to: u8,
     pub(crate) chance: Chance,
+    /// This is added to the chance if the item has luck.
     pub(crate) luck_bonus: Chance,
-    /// A failure takes one step away, or all of them from this one up.
+    /// A failure at this step or above falls back to 0. Below it, a failure takes one step away.
     pub(crate) failure_resets_from: u8,
 }
 
 impl Items {
+    /// Reads `jewels.csv` into the definitions.
     pub(super) fn load_jewels(&mut self, seed: &Seed) {
         for row in seed.table("seed-data/jewels.csv", "item") {
             let kind = row.get_as("item", &*self);

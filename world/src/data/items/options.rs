@@ -1,21 +1,22 @@
-//! `item-options.csv`: luck, normal, excellent and special options.
+//! Luck, and the normal, excellent and special options, from `item-options.csv`.
 
 use super::definitions::{ItemDefinition, Items};
 use super::item::ItemState;
 use crate::data::stats::{Contribution, Stat, Stats, Term};
 use crate::seed::{NameIndex, Parser, Record, Seed};
 
+/// The sort of an option, which decides where an item's state records it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub(crate) enum OptionKind {
     #[default]
     Luck,
     Normal,
     Excellent,
-    /// Numbered as excellent options are, but the item is not excellent for it.
+    /// These are numbered as excellent options are, but do not make the item excellent.
     Special,
-    /// A Dinorant's three, which are the bits of its normal option's level.
+    /// A Dinorant's three options are the bits of its normal option's level.
     Combined,
-    /// Every such item has it.
+    /// Every item with this set has the option.
     BuiltIn,
 }
 
@@ -30,6 +31,7 @@ impl OptionKind {
     ];
 }
 
+/// One row of `item-options.csv`.
 #[derive(Debug)]
 struct ItemOption {
     /// A normal option's level, or which one of its set it is.
@@ -40,15 +42,17 @@ struct ItemOption {
     per_item_level: Option<f64>,
 }
 
+/// The position of a set in the list of all option sets.
 pub(super) type OptionSetId = usize;
 
-/// Rows that items take on together.
+/// Options of one sort, which `items.csv` gives to an item by the set's name.
 #[derive(Debug)]
 pub(super) struct OptionSet {
     pub kind: OptionKind,
     options: Vec<ItemOption>,
 }
 
+/// All option sets, with the index that finds one by its name.
 pub(super) struct OptionSets {
     pub sets: Vec<OptionSet>,
     pub names: NameIndex<OptionSetId>,
@@ -70,6 +74,7 @@ impl ItemOption {
         }
     }
 
+    /// Returns whether the item has this option.
     fn is_on(&self, kind: OptionKind, item: ItemState) -> bool {
         match kind {
             OptionKind::Luck => item.luck,
@@ -82,11 +87,13 @@ impl ItemOption {
 }
 
 impl OptionSets {
+    /// Reads `item-options.csv`.
     pub fn load(seed: &Seed, stats: &mut Stats) -> OptionSets {
         let mut sets = Vec::new();
         let mut names = NameIndex::new("option set", "seed-data/item-options.csv");
         for row in seed.table("seed-data/item-options.csv", "set") {
-            let (name, kind): (String, _) = (row.get("set"), row.get_as("kind", OptionKind::NAMES));
+            let name: String = row.get("set");
+            let kind = row.get_as("kind", OptionKind::NAMES);
             let id = names.find(&name).unwrap_or_else(|| {
                 names.add(&name, sets.len());
                 sets.push(OptionSet { kind, options: Vec::new() });
@@ -124,21 +131,22 @@ impl Items {
         sets.filter(move |set| set.kind == kind).flat_map(|set| &set.options)
     }
 
-    /// The numbers of this kind of option that the item can have.
+    /// Returns the numbers of this sort of option that the item can have, from the lowest.
     pub(crate) fn option_numbers(&self, definition: &ItemDefinition, kind: OptionKind) -> Vec<u8> {
         distinct(self.possible_options(definition, kind).map(|option| option.number))
     }
 
-    /// The values of [`ItemState::option_kind`] that it can have.
+    /// Returns the values of [`ItemState::option_kind`] that the item can have.
     pub(crate) fn option_variants(&self, definition: &ItemDefinition) -> Vec<u8> {
         distinct(self.possible_options(definition, OptionKind::Normal).map(|option| option.variant))
     }
 
-    /// Whether its normal option touches this stat.
+    /// Returns whether the item's normal option changes this stat.
     pub(super) fn has_option_for(&self, definition: &ItemDefinition, stat: Stat) -> bool {
         self.possible_options(definition, OptionKind::Normal).any(|option| option.contribution.stat == stat)
     }
 
+    /// Returns what the options of this very item do to stats.
     pub(super) fn options_of(
         &self,
         definition: &ItemDefinition,

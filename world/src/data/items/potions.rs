@@ -10,18 +10,20 @@ use crate::seed::{Chance, Seed};
 /// A row of `potions.csv`. An item with several rows does all of them.
 #[derive(Debug)]
 pub(crate) struct Potion {
-    /// The item's, if it is not for all.
+    /// If this is set, the row applies only to items of that level.
     pub(crate) level: Option<u8>,
     pub(crate) gives: Option<Arc<BuffDefinition>>,
     pub(crate) cures: Option<Arc<BuffDefinition>>,
     pub pool: Option<Pool>,
+    /// The share of the pool's maximum that the potion restores.
     pub(crate) share: Chance,
     pub(crate) share_per_level: Chance,
-    /// Extra points, less one for each level of the drinker.
+    /// It restores this many more points, less one for each level of the drinker.
     pub(crate) bonus: u16,
 }
 
 impl Items {
+    /// Reads `potions.csv` into the definitions.
     pub(super) fn load_potions(&mut self, seed: &Seed, buffs: &BuffDefinitions) {
         for row in seed.table("seed-data/potions.csv", "item") {
             let kind = row.get_as("item", &*self);

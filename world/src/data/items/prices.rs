@@ -1,4 +1,5 @@
-//! Prices. Clients work these out for themselves and show them, so the formulas are theirs and no setting.
+//! Prices. Clients work these out for themselves and show them, so the formulas must match theirs and cannot be
+//! set.
 
 use devias_protocol::{ItemKind, Slot, Zen};
 
@@ -10,14 +11,16 @@ use crate::seed::Seed;
 const DINORANT: ItemKind = ItemKind::new(13, 3);
 const DARK_HORSE: ItemKind = ItemKind::new(13, 4);
 const DARK_RAVEN: ItemKind = ItemKind::new(13, 5);
-const HIGHEST: u64 = 3_000_000_000;
+/// No price is higher than this.
+const HIGHEST_PRICE: u64 = 3_000_000_000;
 
+/// What a listed price pays for.
 #[derive(Debug, Clone, Copy, Default)]
 enum Per {
     #[default]
     Item,
     Piece,
-    /// A full one; a used one costs its share.
+    /// The price is that of a full quiver, and a used one costs its share.
     Quiver,
 }
 
@@ -25,61 +28,58 @@ enum Per {
 #[derive(Debug)]
 pub(super) struct ListedPrice {
     per: Per,
-    /// From +0. The first serves for any level past the end.
+    /// The prices from +0 upwards. The first also serves for any level past the end.
     by_level: Vec<u32>,
 }
 
-/// Down to hundreds from 1,000, and to tens from 100.
-fn trimmed(price: u64) -> u64 {
-    price
-        - price
-            % if price >= 1000 {
-                100
-            } else if price >= 100 {
-                10
-            } else {
-                1
-            }
+/// Rounds a price down: to hundreds from 1,000, and to tens from 100.
+fn round_down(price: u64) -> u64 {
+    let step = match price {
+        1000.. => 100,
+        100.. => 10,
+        _ => 1,
+    };
+    price - price % step
 }
 
-/// More than a purse holds stays more than a purse holds.
+/// Caps a price. The cap is more than a purse holds, so it makes nothing affordable.
 fn zen(price: u64) -> Zen {
-    Zen(price.min(HIGHEST) as u32)
+    Zen(price.min(HIGHEST_PRICE) as u32)
 }
 
 fn is_potion(kind: ItemKind) -> bool {
     kind.group == 14 && kind.number <= 8
 }
 
+/// Returns whether this is a Dark Horse or a Dark Raven, which the Pet Trainer looks after.
 pub(crate) fn is_trained_pet(kind: ItemKind) -> bool {
     [DARK_HORSE, DARK_RAVEN].contains(&kind)
 }
 
 impl Items {
+    /// Reads `prices.csv` into the definitions.
     pub(super) fn load_prices(&mut self, seed: &Seed) {
         for row in seed.table("seed-data/prices.csv", "item") {
             let per =
                 row.get_as("per", [(Per::Item, "item"), (Per::Piece, "piece"), (Per::Quiver, "quiver")]);
-            let (kind, by_level): (_, Vec<u32>) = (row.get_as("item", &*self), row.list("prices"));
-            if row.require(
-                !by_level.is_empty(),
-                "prices",
-                "no price is given",
-                "give one, or one for each level",
-            ) && let Some(definition) = self.by_kind.get_mut(&kind)
+            let kind = row.get_as("item", &*self);
+            let by_level: Vec<u32> = row.list("prices");
+            let has_price = !by_level.is_empty();
+            if row.require(has_price, "prices", "no price is given", "give one, or one for each level")
+                && let Some(definition) = self.by_kind.get_mut(&kind)
             {
                 definition.listed_price = Some(ListedPrice { per, by_level });
             }
         }
     }
 
-    /// What a merchant asks, as the client shows it.
+    /// Returns what a merchant asks for the item, as the client shows it.
     pub fn buying_price(&self, item: impl Into<ItemState>) -> Zen {
         let item = item.into();
-        zen(trimmed(self.raw_price(item)))
+        zen(round_down(self.raw_price(item)))
     }
 
-    /// What a merchant pays.
+    /// Returns what a merchant pays for the item. That is a third of its price, and less if it is worn down.
     pub fn selling_price(&self, item: impl Into<ItemState>) -> Zen {
         let item = item.into();
         let third = self.raw_price(item) / 3;
@@ -87,15 +87,15 @@ impl Items {
             return zen(third - third % 10);
         }
         let wear = if is_trained_pet(item.kind) { 0.0 } else { self.wear(item) };
-        zen(trimmed(third - (third as f64 * 0.6 * wear) as u64))
+        zen(round_down(third - (third as f64 * 0.6 * wear) as u64))
     }
 
-    /// To full durability. It costs more away from a smith.
+    /// Returns the price of a repair to full durability. It is higher away from a smith.
     pub fn repair_price(&self, item: impl Into<ItemState>, at_smith: bool) -> Zen {
         let item = item.into();
-        let price = trimmed(self.raw_price(item));
+        let price = round_down(self.raw_price(item));
         let is_trained = is_trained_pet(item.kind);
-        let basis = trimmed(if is_trained { price } else { price / 3 }).min(400_000_000);
+        let basis = round_down(if is_trained { price } else { price / 3 }).min(400_000_000);
         let full = self.get(item.kind).map_or(0, |definition| definition.maximum_durability(item));
         if item.durability >= full {
             return Zen(0);
@@ -107,16 +107,17 @@ impl Items {
         if item.durability == 0 {
             cost = (cost * if is_trained { 2.0 } else { 1.4 }).floor();
         }
-        zen(trimmed((if at_smith { cost } else { cost * 2.5 }) as u64))
+        zen(round_down((if at_smith { cost } else { cost * 2.5 }) as u64))
     }
 
-    /// The share of a wearable item's durability that is gone.
+    /// Returns the share of a wearable item's durability that is gone.
     fn wear(&self, item: ItemState) -> f64 {
         let wearable = self.get(item.kind).filter(|definition| !definition.slots.is_empty());
         let maximum = wearable.map_or(0, |definition| definition.maximum_durability(item));
         f64::from(maximum.saturating_sub(item.durability)) / f64::from(maximum.max(1))
     }
 
+    /// Returns the price before rounding, from which the other prices follow.
     fn raw_price(&self, item: ItemState) -> u64 {
         let Some(definition) = self.get(item.kind) else { return 0 };
         let ItemKind { group, number } = item.kind;
@@ -142,7 +143,7 @@ impl Items {
                 }
             }
             None if value > 0 => {
-                let single = (value * value).min(HIGHEST) * 10 / 12;
+                let single = (value * value).min(HIGHEST_PRICE) * 10 / 12;
                 if is_potion(item.kind) { (single << level.min(15)) / 10 * 10 * pieces } else { single }
             }
             None if matches!(group, 12 | 13 | 15) && !is_wings => {
@@ -151,10 +152,11 @@ impl Items {
             }
             None => equipment_price(definition, item, grade, is_wings),
         };
-        price.min(HIGHEST)
+        price.min(HIGHEST_PRICE)
     }
 }
 
+/// Returns the price of a weapon, shield, piece of armour or pair of wings, with its options.
 fn equipment_price(definition: &ItemDefinition, item: ItemState, grade: u64, is_wings: bool) -> u64 {
     const FOR_LEVEL: [u64; 16] = [0, 0, 0, 0, 0, 4, 10, 25, 45, 65, 95, 135, 185, 245, 305, 365];
     const FREE_SKILLS: [u16; 4] = [66, 223, 224, 225];
@@ -164,9 +166,21 @@ fn equipment_price(definition: &ItemDefinition, item: ItemState, grade: u64, is_
     let has_skill = item.skill && !definition.skill.is_some_and(|skill| FREE_SKILLS.contains(&skill.0));
     let for_option = [100, 160, 240, 380, 660][usize::from(item.option.min(4))];
     let for_each_excellent = if definition.slots.contains(&Slot::WINGS) { 125 } else { 200 };
-    let percentages = [(is_light, 80), (has_skill, 250), (item.luck, 125), (true, for_option)];
-    let excellent = (0..item.excellent.count_ones()).map(|_| (true, for_each_excellent));
-    let applying = percentages.into_iter().chain(excellent).filter(|(applies, _)| *applies);
-    let plain = if is_wings { 11 * bulk + 40_000_000 } else { bulk / 8 + 100 };
-    applying.fold(plain, |price, (_, percent)| price.saturating_mul(percent) / 100)
+    let mut price = if is_wings { 11 * bulk + 40_000_000 } else { bulk / 8 + 100 };
+    // Each step rounds down, so their order matters.
+    let mut scale = |percent: u64| price = price.saturating_mul(percent) / 100;
+    if is_light {
+        scale(80);
+    }
+    if has_skill {
+        scale(250);
+    }
+    if item.luck {
+        scale(125);
+    }
+    scale(for_option);
+    for _ in 0..item.excellent.count_ones() {
+        scale(for_each_excellent);
+    }
+    price
 }

@@ -7,7 +7,7 @@ use super::item::ItemState;
 use crate::data::stats::Stat;
 
 impl ItemDefinition {
-    /// The attributes needed to wear this very item, in the order of [`Attribute::ALL`].
+    /// Returns the attributes that are needed to wear this very item, in the order of [`Attribute::ALL`].
     pub fn requirements(&self, item: impl Into<ItemState>) -> [u32; 5] {
         let item = item.into();
         let plain = u32::from(self.drop_level) + if self.is_excellent(item) { 25 } else { 0 };
@@ -24,6 +24,7 @@ impl ItemDefinition {
         })
     }
 
+    /// Returns whether the other hand may hold nothing but ammunition.
     pub(crate) fn needs_both_hands(&self) -> bool {
         [Stat::TWO_HANDED, Stat::BOW, Stat::CROSSBOW].into_iter().any(|stat| self.affects(stat))
     }

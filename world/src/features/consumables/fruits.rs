@@ -11,21 +11,25 @@ use crate::seed::Chance;
 use crate::text;
 
 const MIN_LEVEL: u16 = 10;
-/// By the fruit's level.
+/// The attribute that a fruit changes, by the fruit's level.
 const ATTRIBUTES: [Attribute; 5] =
     [Attribute::Energy, Attribute::Vitality, Attribute::Agility, Attribute::Strength, Attribute::Command];
 
-/// Points, and their percentages.
+/// The points that a fruit may add, each with its chance in percent.
 const ADDED: &[(u16, u8)] = &[(1, 70), (2, 25), (3, 5)];
+/// The points that a fruit may remove, each with its chance in percent.
 const REMOVED: &[(u16, u8)] = &[(1, 50), (3, 25), (5, 16), (7, 7), (9, 2)];
 
-/// Certain for the first ten points, and then falling as the limit comes nearer.
+/// Returns the chance that a fruit works. It is certain for the first ten points, and then falls as the limit comes
+/// nearer.
 fn chance(used: u16, limit: u16) -> Chance {
     let share = f64::from(used.saturating_sub(10)) / f64::from(limit);
     let steps = [0.1, 0.3, 0.5, 0.8].into_iter().filter(|step| share >= *step).count();
     Chance::new(if used <= 10 { 1.0 } else { 0.9 - 0.1 * steps as f64 })
 }
 
+/// Uses a fruit to add points to an attribute, or to take some back if `removes` is set. A fruit that does not work
+/// is used up too, but a refused one is kept.
 pub(crate) fn eat_fruit(
     cx: &mut Ctx,
     id: PlayerId,

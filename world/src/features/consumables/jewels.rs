@@ -18,10 +18,13 @@ fn refusal() -> Text {
     text!("core.jewel_does_not_apply")
 }
 
+/// Uses the jewel in `slot` on the item in the bag's slot `target`. A jewel that fails is used up too, but a
+/// refused one is kept.
 pub(crate) fn apply_jewel(
     cx: &mut Ctx,
     id: PlayerId,
-    (slot, used): (Slot, ItemState),
+    slot: Slot,
+    used: ItemState,
     jewel: &Jewel,
     target: Slot,
 ) -> Result<(), Text> {
@@ -34,14 +37,14 @@ pub(crate) fn apply_jewel(
         (BLESS, FENRIR) => cx.data.items.mended(before).ok_or_else(refusal)?,
         _ => try_to_raise(cx, jewel, before)?,
     };
-    cx.players[id].hero.items.alter(Storage::INVENTORY, target, after);
+    cx.players[id].hero.items.set_state(Storage::INVENTORY, target, after);
     cx.send(id, ServerMessage::SlotFilled { slot: target, item: after.view() });
     cx.use_up(id, slot, used);
     cx.confirm_when_saved();
     Ok(())
 }
 
-/// What the item becomes, by success or by failure.
+/// Rolls the jewel's chance, and returns what the item becomes by success or by failure.
 fn try_to_raise(cx: &mut Ctx, jewel: &Jewel, before: ItemState) -> Result<ItemState, Text> {
     let data = cx.data.clone();
     let definition =
@@ -63,7 +66,9 @@ fn try_to_raise(cx: &mut Ctx, jewel: &Jewel, before: ItemState) -> Result<ItemSt
         false if *step >= jewel.failure_resets_from => 0,
         false => step.saturating_sub(1),
     };
+    // A new level changes the full durability, which `at_level` works out from the old level.
     let mut after = data.items.at_level(ItemState { level: before.level, ..after }, after.level);
+    // Wings draw which option they get with its first level, and forget it with its last.
     if (before.option == 0) != (after.option == 0) {
         let variants = data.items.option_variants(definition);
         after.option_kind = variants.choose(&mut cx.rng).copied().filter(|_| after.option > 0).unwrap_or(0);

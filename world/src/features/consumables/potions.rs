@@ -1,4 +1,4 @@
-//! Potions.
+//! Drinking potions, and the pause between two of a kind.
 
 use std::time::Duration;
 
@@ -11,14 +11,18 @@ use crate::features::buffs;
 use crate::kernel::{Moment, PlayerId};
 use crate::ledger::SideTable;
 
+/// When each part of a potion takes effect, in milliseconds, and the percentage that has by then.
+const PORTIONS: [(u64, u64); 3] = [(200, 20), (800, 80), (1000, 100)];
+
 /// When a player may next drink each kind of potion: one for each pool, then those that give and that cure a buff.
 #[derive(Debug, Default)]
 pub(crate) struct PotionPauses([Moment; Pool::ALL.len() + 2]);
 
+/// Each player's pauses between potions.
 pub(crate) type Drinkers = SideTable<PlayerId, PotionPauses>;
 
 impl Potion {
-    /// Its places in [`PotionPauses`].
+    /// Returns the potion's places in [`PotionPauses`].
     fn kinds(&self) -> impl Iterator<Item = usize> {
         let restores = self.pool.map(|pool| pool as usize);
         let gives = self.gives.is_some().then_some(Pool::ALL.len());
@@ -27,10 +31,8 @@ impl Potion {
     }
 }
 
-/// When each part of a potion takes effect, in milliseconds, and the percentage that has by then.
-const SIPS: [(u64, u64); 3] = [(200, 20), (800, 80), (1000, 100)];
-
-/// False during the pause after another potion of its kind.
+/// Drinks one piece of the item in a slot. Returns false, and uses nothing, during the pause after another potion
+/// of its kind.
 pub(crate) fn drink(cx: &mut Ctx, id: PlayerId, slot: Slot, item: ItemState, potions: &[Potion]) -> bool {
     let player = &mut cx.players[id];
     let potions = potions.iter().filter(|potion| potion.level.is_none_or(|level| level == item.level));
@@ -56,7 +58,8 @@ pub(crate) fn drink(cx: &mut Ctx, id: PlayerId, slot: Slot, item: ItemState, pot
         let total = (f64::from(*pool.of(&mut maximum)) * share) as u64
             + u64::from(potion.bonus.saturating_sub(level));
         let mut given = 0;
-        for (wait, percent) in SIPS {
+        for (wait, percent) in PORTIONS {
+            // A potion of a higher level works faster.
             let wait = Duration::from_millis(wait * (16 - u64::from(item.level.min(15))) / 16);
             let amount = total * percent / 100 - given;
             given += amount;

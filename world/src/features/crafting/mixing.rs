@@ -11,6 +11,7 @@ use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
 use crate::text;
 
+/// Mixes what lies in the player's machine. `guess` is the number of the recipe that the client expects.
 pub(crate) fn mix(cx: &mut Ctx, id: PlayerId, guess: u8) {
     if let Err((result, reason)) = try_mix(cx, id, guess) {
         cx.send(id, ServerMessage::Mixed { result, item: ItemView::default() });
@@ -35,7 +36,7 @@ fn try_mix(cx: &mut Ctx, id: PlayerId, guess: u8) -> Result<(), (MixResult, Text
     }
     let purse = player.character().zen.checked_sub(mix.fee);
     let purse = purse.ok_or((MixResult::NotEnoughZen, text!("core.zen_needed", zen = mix.fee)))?;
-    // Made before the roll, so that a lack of room is a refusal and tells nothing.
+    // The products are made before the roll, so that a lack of room is a refusal and does not give the roll away.
     let products =
         products_of(cx, &mix, machine).ok_or((MixResult::WrongItems, text!("core.mix_no_room")))?;
     let succeeded = mix.chance.happens(&mut cx.rng);
@@ -45,13 +46,12 @@ fn try_mix(cx: &mut Ctx, id: PlayerId, guess: u8) -> Result<(), (MixResult, Text
     belongings.split_off(machine);
     *belongings = belongings.joined(&left);
     cx.set_zen(id, purse);
-    cx.send(
-        id,
-        match listed.first().filter(|_| succeeded) {
-            Some((_, item)) => ServerMessage::Mixed { result: MixResult::Succeeded, item: *item },
-            None => ServerMessage::Mixed { result: MixResult::Failed, item: ItemView::default() },
-        },
-    );
+    let reply = match listed.first().filter(|_| succeeded) {
+        Some((_, item)) => ServerMessage::Mixed { result: MixResult::Succeeded, item: *item },
+        None => ServerMessage::Mixed { result: MixResult::Failed, item: ItemView::default() },
+    };
+    cx.send(id, reply);
+    // The reply shows one product at most, so anything else needs the whole list.
     if !succeeded || listed.len() > 1 {
         cx.send(id, ServerMessage::ChaosMachineItems(listed));
     }
@@ -59,7 +59,8 @@ fn try_mix(cx: &mut Ctx, id: PlayerId, guess: u8) -> Result<(), (MixResult, Text
     Ok(())
 }
 
-/// As they would lie in the machine. An upgraded item keeps its id.
+/// Returns the products as they would lie in the machine, or `None` if they do not fit. An upgraded item keeps its
+/// id.
 fn products_of(cx: &mut Ctx, mix: &Mix, machine: Storage) -> Option<Belongings> {
     let data = cx.data.clone();
     let mut products = Belongings::default();
@@ -78,12 +79,14 @@ fn products_of(cx: &mut Ctx, mix: &Mix, machine: Storage) -> Option<Belongings> 
     Some(products)
 }
 
+/// Returns what a failed mix leaves in the machine, which is the ingredients that are only downgraded.
 fn remains_of(cx: &mut Ctx, mix: &Mix) -> Belongings {
     let spared = mix.parts.iter().filter(|(ingredient, _)| ingredient.on_failure == Fate::Downgraded);
     let downgraded = spared.map(|(_, placed)| {
         let items = &cx.data.items;
         let before = placed.item.state;
         let mut state = items.at_level(before, cx.rng.random_range(0..before.level.max(1)));
+        // An excellent item keeps its skill, and any other keeps it half of the time.
         state.skill &= items.get(state.kind).is_some_and(|kind| kind.is_excellent(state)) || cx.rng.random();
         state.option = state.option.saturating_sub(cx.rng.random_range(0..=1));
         state.option_kind = if state.option == 0 { 0 } else { state.option_kind };

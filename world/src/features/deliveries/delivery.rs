@@ -14,12 +14,15 @@ use crate::ledger::{
     AccountRecord, Checkpoint, Delivery, DeliveryState, FeatureState, Goods, Place, Recipient,
 };
 
-/// All that are in escrow or unsaved, and the due ones of held accounts.
+/// The deliveries that this channel knows: all that are in escrow or unsaved, and the due ones of the accounts that
+/// it holds.
 #[derive(Default)]
 pub(crate) struct Deliveries {
     all: BTreeMap<DeliveryId, Delivery>,
     pub(super) landings: Landings,
+    /// These go into the next checkpoint.
     changed: BTreeSet<DeliveryId>,
+    /// These are in the checkpoint that the store is writing.
     being_written: Vec<DeliveryId>,
 }
 
@@ -51,10 +54,12 @@ impl FeatureState for Deliveries {
 }
 
 impl Deliveries {
+    /// Returns a delivery, if this channel still knows it.
     pub(super) fn get(&self, id: DeliveryId) -> Option<&Delivery> {
         self.all.get(&id)
     }
 
+    /// Returns a delivery for changing, and marks it for the next checkpoint.
     pub(super) fn edit(&mut self, id: DeliveryId) -> Option<&mut Delivery> {
         let delivery = self.all.get_mut(&id)?;
         self.changed.insert(id);
@@ -62,12 +67,12 @@ impl Deliveries {
     }
 }
 
-/// See [`World::deliver`](crate::World::deliver).
+/// Gives an account new items, and this much Zen times the server's rate. It happens once for each `key`.
 pub(crate) fn deliver(cx: &mut Ctx, to: Recipient, key: &str, zen: Zen, items: &[ItemView], note: Text) {
     refund(cx, to, key, cx.data.rules.zen_at_rate(zen.0.into()), items, note);
 }
 
-/// See [`World::refund`](crate::World::refund).
+/// Delivers as [`deliver`] does, but with exactly this much Zen.
 pub(crate) fn refund(cx: &mut Ctx, to: Recipient, key: &str, zen: Zen, items: &[ItemView], note: Text) {
     let goods = Goods { zen, items: items.iter().map(|view| cx.create_item(*view)).collect() };
     // It lands only after the store has found the key unused.
@@ -84,12 +89,15 @@ fn open_delivery(
 ) -> DeliveryId {
     let id = DeliveryId(cx.serials.issue());
     cx.book_payment((Place::Mint, Place::Delivery(id)), goods.zen, "delivery");
-    cx.features.get_mut::<Deliveries>().all.insert(id, Delivery { id, to, key, note, goods, state });
-    cx.features.get_mut::<Deliveries>().changed.insert(id);
+    let deliveries = cx.features.get_mut::<Deliveries>();
+    deliveries.all.insert(id, Delivery { id, to, key, note, goods, state });
+    deliveries.changed.insert(id);
     cx.confirm_when_saved();
     id
 }
 
+/// Keeps goods for a player until the escrow is closed or released. If the server stops first, the player gets
+/// them.
 pub(crate) fn hold_in_escrow(cx: &mut Ctx, player: PlayerId, goods: Goods, note: Text) -> DeliveryId {
     open_delivery(cx, (&cx.players[player]).into(), None, goods, note, DeliveryState::Escrow)
 }
@@ -100,17 +108,20 @@ pub(crate) fn deliver_own_items(cx: &mut Ctx, player: PlayerId, items: Vec<Item>
     open_delivery(cx, (&cx.players[player]).into(), None, goods, note, DeliveryState::Due);
 }
 
+/// Returns the first item that an escrow holds.
 pub(crate) fn item_in_escrow(cx: &Ctx, id: DeliveryId) -> Option<Item> {
     cx.features.get::<Deliveries>().all.get(&id)?.goods.items.first().copied()
 }
 
-/// The goods were spent, or handed over in another way.
+/// Ends an escrow whose goods were spent, or handed over in another way. The step's messages wait until that is
+/// saved.
 pub(crate) fn close_escrow(cx: &mut Ctx, id: DeliveryId) {
     discard_escrow(cx, id);
     cx.confirm_when_saved();
 }
 
-/// The goods are gone, and nobody waits to hear of it. A crash before the next checkpoint brings them back.
+/// Ends an escrow whose goods are gone, without holding back any message. A crash before the next checkpoint brings
+/// them back.
 pub(crate) fn discard_escrow(cx: &mut Ctx, id: DeliveryId) {
     if let Some(delivery) = cx.features.get_mut::<Deliveries>().edit(id) {
         delivery.state = DeliveryState::Closed;
@@ -119,7 +130,7 @@ pub(crate) fn discard_escrow(cx: &mut Ctx, id: DeliveryId) {
     }
 }
 
-/// The goods go to their recipient.
+/// Ends an escrow by sending its goods to their recipient.
 pub(crate) fn release_escrow(cx: &mut Ctx, id: DeliveryId) {
     if let Some(delivery) = cx.features.get_mut::<Deliveries>().edit(id) {
         delivery.state = DeliveryState::Due;
@@ -128,12 +139,14 @@ pub(crate) fn release_escrow(cx: &mut Ctx, id: DeliveryId) {
     }
 }
 
-/// What this channel already knows of a delivery is newer than what the store says.
+/// Takes in a due delivery from the store. One that this channel already knows is ignored, since the channel's copy
+/// is newer.
 pub(crate) fn receive_delivery(cx: &mut Ctx, delivery: Delivery) {
     let account = delivery.to.account;
     let id = delivery.id;
-    if cx.accounts.is_loaded(account) && !cx.features.get_mut::<Deliveries>().all.contains_key(&id) {
-        cx.features.get_mut::<Deliveries>().all.insert(id, delivery);
+    let deliveries = cx.features.get_mut::<Deliveries>();
+    if cx.accounts.is_loaded(account) && !deliveries.all.contains_key(&id) {
+        deliveries.all.insert(id, delivery);
         queue_for_landing(cx, account, id);
     }
 }
@@ -145,17 +158,16 @@ fn queue_for_landing(cx: &mut Ctx, account: AccountId, id: DeliveryId) {
     }
 }
 
+/// Lands or forgets the deliveries that a checkpoint has just saved. `repeated` are those whose key had been used
+/// before, and they never land.
 pub(crate) fn deliveries_saved(cx: &mut Ctx, repeated: &[DeliveryId]) {
     for id in std::mem::take(&mut cx.features.get_mut::<Deliveries>().being_written) {
-        let Some(delivery) = cx
-            .features
-            .get::<Deliveries>()
-            .all
-            .get(&id)
-            .filter(|_| !cx.features.get::<Deliveries>().changed.contains(&id))
-        else {
+        let deliveries = cx.features.get_mut::<Deliveries>();
+        // One that has changed since is dealt with after the next checkpoint.
+        if deliveries.changed.contains(&id) {
             continue;
-        };
+        }
+        let Some(delivery) = deliveries.all.get(&id) else { continue };
         let account = delivery.to.account;
         match delivery.state {
             DeliveryState::Escrow => {}
@@ -164,8 +176,8 @@ pub(crate) fn deliveries_saved(cx: &mut Ctx, repeated: &[DeliveryId]) {
                 queue_for_landing(cx, account, id)
             }
             _ => {
-                cx.features.get_mut::<Deliveries>().all.remove(&id);
-                cx.features.get_mut::<Deliveries>().landings.remove(account, id);
+                deliveries.all.remove(&id);
+                deliveries.landings.remove(account, id);
             }
         }
     }

@@ -13,7 +13,7 @@ use crate::text;
 
 /// While this many items wait for room, which is a whole bag of them, the player can do nothing that adds more.
 const MOST_WAITING: usize = 64;
-/// A client's log holds six lines.
+/// This many waiting deliveries are named at once, since a client's log holds only six lines.
 const MOST_NAMED: usize = 3;
 
 /// How full a player was when deliveries were last tried.
@@ -37,18 +37,19 @@ impl Fullness {
 #[derive(Default)]
 struct Queue {
     untried: BTreeSet<DeliveryId>,
-    /// They did not fit, or are for another character.
+    /// These did not fit, or are for another character.
     waiting: BTreeSet<DeliveryId>,
     last_try: Option<Fullness>,
 }
 
-/// The deliveries that may land.
+/// The deliveries that may land, by account.
 #[derive(Default)]
 pub(super) struct Landings {
     queues: BTreeMap<AccountId, Queue>,
 }
 
 impl Landings {
+    /// Queues a delivery for its first try, unless it is already waiting for room.
     pub fn add(&mut self, account: AccountId, id: DeliveryId) {
         let queue = self.queues.entry(account).or_default();
         if !queue.waiting.contains(&id) {
@@ -56,6 +57,7 @@ impl Landings {
         }
     }
 
+    /// Takes a delivery out of its account's queue.
     pub fn remove(&mut self, account: AccountId, id: DeliveryId) {
         let Some(queue) = self.queues.get_mut(&account) else { return };
         queue.untried.remove(&id);
@@ -65,11 +67,13 @@ impl Landings {
         }
     }
 
+    /// Returns an account's queued deliveries, the oldest first.
     pub fn of(&self, account: AccountId) -> impl Iterator<Item = DeliveryId> {
         self.queues.get(&account).into_iter().flat_map(|queue| queue.untried.union(&queue.waiting)).copied()
     }
 
-    /// Those that are worth a try, the oldest first, each with whether it is this player's first try at it.
+    /// Returns the deliveries that are worth a try, the oldest first, each with whether it is this player's first
+    /// try at it.
     fn take_candidates(&mut self, account: AccountId, now: Fullness) -> Vec<(DeliveryId, bool)> {
         let Some(queue) = self.queues.get_mut(&account) else { return Vec::new() };
         let earlier = queue.last_try.replace(now).filter(|earlier| earlier.player == now.player);
@@ -114,13 +118,15 @@ pub(crate) fn check_few_deliveries_wait(cx: &Ctx, id: PlayerId) -> Result<(), Te
     if items < MOST_WAITING { Ok(()) } else { Err(text!("core.too_many_deliveries")) }
 }
 
-/// `None` if it is addressed to another of the account's characters.
+/// Returns a delivery, or `None` if it is addressed to another of the account's characters.
 fn delivery_for(cx: &Ctx, player: PlayerId, id: DeliveryId) -> Option<&Delivery> {
     let account = cx.players[player].character().account;
     let is_resting = |character| cx.accounts.has_resting(account, character);
     cx.features.get::<Deliveries>().get(id).filter(|delivery| !delivery.to.character.is_some_and(is_resting))
 }
 
+/// Hands a player as much of its due deliveries as fits, and says once what has to wait. It does nothing while the
+/// player is busy.
 pub(crate) fn land_deliveries(cx: &mut Ctx, id: PlayerId) {
     let Some(player) = cx.players.get(id).filter(|player| !player.is_busy()) else { return };
     let account = player.character().account;
@@ -158,7 +164,8 @@ pub(crate) fn land_deliveries(cx: &mut Ctx, id: PlayerId) {
     }
 }
 
-/// Hands over as much as there is room for. `misfits` are the kinds and levels that have found none.
+/// Hands over as much of one delivery as there is room for. `misfits` holds the kind, level and stack size of each
+/// item that has found none.
 fn land(cx: &mut Ctx, id: PlayerId, delivery: DeliveryId, misfits: &mut BTreeSet<(ItemKind, u8, u8)>) {
     let Some(Delivery { goods, note, to, .. }) = cx.features.get::<Deliveries>().get(delivery) else {
         return;

@@ -17,7 +17,7 @@ const SMITHS: [u16; 5] = [243, 246, 251, 416, 578];
 const MOONSTONE_PENDANT: ItemKind = ItemKind::new(13, 38);
 
 impl Items {
-    /// The item with all its durability. `None` if it has lost none.
+    /// Returns the item with all its durability, or `None` if it has lost none.
     pub(crate) fn mended(&self, item: ItemState) -> Option<ItemState> {
         let durability = self.get(item.kind)?.maximum_durability(item);
         (item.durability < durability).then_some(ItemState { durability, ..item })
@@ -29,11 +29,15 @@ impl ItemDefinition {
         self.affects(Stat::WEAPON_MINIMUM_DAMAGE) || self.affects(Stat::BOOK) || self.slots == [Slot::PENDANT]
     }
 
+    fn is_defensive(&self) -> bool {
+        !self.is_offensive() && !self.is_pet() && !self.ammunition
+    }
+
     fn is_pet(&self) -> bool {
         self.slots == [Slot::PET]
     }
 
-    /// Gone at a durability of 0, where all else is only broken.
+    /// Returns whether the item disappears at a durability of 0. Other items only break.
     fn is_used_up(&self) -> bool {
         self.ammunition || self.is_pet() && !is_trained_pet(self.kind)
     }
@@ -55,14 +59,16 @@ impl ItemDefinition {
 #[derive(Default)]
 pub(crate) struct LostDurability([f64; 12]);
 
+/// Each player's lost fractions of durability. They are not saved.
 pub(crate) type Wear = SideTable<PlayerId, LostDurability>;
 
-/// A random worn item of a sort that is not yet broken.
+/// Draws a worn item of this sort that is not yet broken.
 fn pick_worn(cx: &mut Ctx, id: PlayerId, sort: fn(&ItemDefinition) -> bool) -> Option<PlacedItem> {
     let suits = |item: ItemState| item.durability > 0 && cx.data.items.get(item.kind).is_some_and(sort);
     cx.players[id].belongings().worn().filter(|placed| suits(placed.item.state)).choose(&mut cx.rng).copied()
 }
 
+/// Takes points of durability from a random worn item of this sort. Returns false if the player wears none.
 fn wear_down(cx: &mut Ctx, id: PlayerId, sort: fn(&ItemDefinition) -> bool, points: f64) -> bool {
     let Some(PlacedItem { storage, slot, item }) = pick_worn(cx, id, sort) else { return false };
     let player = &mut cx.players[id];
@@ -77,7 +83,7 @@ fn wear_down(cx: &mut Ctx, id: PlayerId, sort: fn(&ItemDefinition) -> bool, poin
         player.hero.items.remove(storage, slot);
         cx.send(id, ServerMessage::SlotEmptied(slot));
     } else {
-        player.hero.items.alter(storage, slot, ItemState { durability, ..item.state });
+        player.hero.items.set_state(storage, slot, ItemState { durability, ..item.state });
         cx.send(id, ServerMessage::Durability { slot, durability, used: false });
     }
     if durability == 0 {
@@ -86,7 +92,7 @@ fn wear_down(cx: &mut Ctx, id: PlayerId, sort: fn(&ItemDefinition) -> bool, poin
     true
 }
 
-/// False, and the player is told, if its bow has nothing to shoot.
+/// Pays for one shot if the player holds a bow. Returns false, and tells the player, if there is nothing to shoot.
 pub(crate) fn spend_ammunition(cx: &mut Ctx, id: PlayerId) -> bool {
     let player = &cx.players[id];
     let needed = player.sheet.get(Stat::AMMUNITION_PER_SHOT);
@@ -97,30 +103,29 @@ pub(crate) fn spend_ammunition(cx: &mut Ctx, id: PlayerId) -> bool {
     can_shoot
 }
 
+/// Wears down a weapon or the pendant for one blow that the player struck.
 pub(crate) fn wear_weapon(cx: &mut Ctx, id: PlayerId) {
     wear_down(cx, id, ItemDefinition::is_offensive, 1.0 / f64::from(cx.data.rules.blows_per_weapon_wear));
 }
 
+/// Wears down one defensive item, and the pet, for damage that the player took.
 pub(crate) fn wear_armor(cx: &mut Ctx, id: PlayerId, damage: u32) {
-    let [armor, pet] =
-        [cx.data.rules.damage_per_armor_wear, cx.data.rules.damage_per_pet_wear].map(f64::from);
-    wear_down(
-        cx,
-        id,
-        |item| !item.is_offensive() && !item.is_pet() && !item.ammunition,
-        f64::from(damage) / armor,
-    );
-    wear_down(cx, id, ItemDefinition::is_pet, f64::from(damage) / pet);
+    let armor_points = f64::from(damage) / f64::from(cx.data.rules.damage_per_armor_wear);
+    let pet_points = f64::from(damage) / f64::from(cx.data.rules.damage_per_pet_wear);
+    wear_down(cx, id, ItemDefinition::is_defensive, armor_points);
+    wear_down(cx, id, ItemDefinition::is_pet, pet_points);
 }
 
-/// One item, or else all that is worn and then all in the bag, for as long as the Zen lasts.
+/// Repairs the item in a slot. Without a slot it repairs all that is worn and then all in the bag, for as long as
+/// the Zen lasts.
 pub(crate) fn repair(cx: &mut Ctx, id: PlayerId, slot: Option<Slot>) {
     let player = &cx.players[id];
     let at_smith = player.merchant().is_some_and(|merchant| SMITHS.contains(&merchant.0));
     repair_items(cx, id, slot, at_smith);
 }
 
-/// The server is not told when a shop is closed, so only the request shows that the dearer price is on screen.
+/// Repairs one item at the higher price. The server is not told when a shop is closed, so only this request shows
+/// that the higher price is on screen.
 pub(crate) fn repair_without_smith(cx: &mut Ctx, id: PlayerId, slot: Slot) {
     repair_items(cx, id, Some(slot), false);
 }
@@ -135,27 +140,26 @@ fn repair_items(cx: &mut Ctx, id: PlayerId, slot: Option<Slot>, at_smith: bool) 
     let items = cx.players[id].belongings().in_storage(Storage::INVENTORY);
     let mut chosen: Vec<PlacedItem> = items.filter(is_chosen).copied().collect();
     chosen.sort_by_key(|placed| placed.slot);
-    let outcome = match &cx.players[id] {
-        player if player.trade().is_some() => Err(text!("core.not_now")),
-        _ if chosen.is_empty() => Err(text!("core.cannot_repair")),
-        _ => chosen.into_iter().try_for_each(|placed| repair_one(cx, id, placed, at_smith)),
-    };
-    if let Err(reason) = outcome {
-        cx.tell(id, reason);
+    if cx.players[id].trade().is_some() {
+        return cx.tell(id, text!("core.not_now"));
+    }
+    if chosen.is_empty() {
+        return cx.tell(id, text!("core.cannot_repair"));
+    }
+    for placed in chosen {
+        if let Err(reason) = repair_one(cx, id, placed, at_smith) {
+            return cx.tell(id, reason);
+        }
     }
 }
 
-fn repair_one(
-    cx: &mut Ctx,
-    id: PlayerId,
-    PlacedItem { storage, slot, item }: PlacedItem,
-    at_smith: bool,
-) -> Result<(), Text> {
+fn repair_one(cx: &mut Ctx, id: PlayerId, placed: PlacedItem, at_smith: bool) -> Result<(), Text> {
+    let PlacedItem { storage, slot, item } = placed;
     let Some(mended) = cx.data.items.mended(item.state) else { return Ok(()) };
     let price = cx.data.items.repair_price(item.state, at_smith);
     let player = &mut cx.players[id];
     let purse = player.character().zen.checked_sub(price).ok_or(text!("core.zen_needed", zen = price))?;
-    player.hero.items.alter(storage, slot, mended);
+    player.hero.items.set_state(storage, slot, mended);
     cx.send(id, ServerMessage::Durability { slot, durability: mended.durability, used: false });
     // Clients take a purse of 0 in the repair's own reply for a refusal.
     cx.set_zen(id, purse);

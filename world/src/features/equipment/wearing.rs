@@ -1,4 +1,4 @@
-//! Who may wear what.
+//! Who may wear what, and what follows when a worn item changes.
 
 use devias_protocol::{ServerMessage, Slot, Storage};
 
@@ -11,7 +11,7 @@ use crate::kernel::texts::Text;
 use crate::space::Entity;
 use crate::text;
 
-/// `others` is everything else that the player has.
+/// Checks that the player may wear the item in this slot. `others` is everything else that the player has.
 pub(crate) fn check_wearable(
     cx: &Ctx,
     id: PlayerId,
@@ -41,6 +41,7 @@ pub(crate) fn check_wearable(
     }
 }
 
+/// Updates the player's stats, skills and looks after the item worn in this slot has changed.
 pub(crate) fn equipment_changed(cx: &mut Ctx, id: PlayerId, slot: Slot) {
     let shape = cx.players[id].shape();
     cx.recalculate(id);
@@ -59,7 +60,8 @@ pub(crate) fn equipment_changed(cx: &mut Ctx, id: PlayerId, slot: Slot) {
     }
 }
 
-/// Follows the reply to a request to give up what is in an inventory slot.
+/// Finishes a sale or a drop after its reply is sent. It updates the equipment if the item was worn, or tells the
+/// player why the request was refused.
 pub(crate) fn finish_giving_up_item(cx: &mut Ctx, id: PlayerId, slot: Slot, outcome: Result<(), Text>) {
     match outcome {
         Ok(()) if slot.is_worn() => equipment_changed(cx, id, slot),

@@ -14,7 +14,8 @@ use crate::kernel::texts::Text;
 use crate::space::Entity;
 use crate::text;
 
-/// What comes out is reserved for the thrower, and so cannot be lost. The caller takes the box away.
+/// Draws what a box holds. The prize is reserved for the thrower, and so cannot be lost. The caller takes the box
+/// away.
 pub(super) fn open_box(cx: &mut Ctx, id: PlayerId, item: ItemState, at: Tile) -> Result<(), Text> {
     let data = cx.data.clone();
     let all = data.boxes.0.get(&(item.kind, item.level)).map_or(&[][..], Vec::as_slice);
@@ -23,6 +24,7 @@ pub(super) fn open_box(cx: &mut Ctx, id: PlayerId, item: ItemState, at: Tile) ->
         return Err(text!("core.level_needed", level = level));
     }
     deliveries::check_few_deliveries_wait(cx, id)?;
+    // If the chances add up to less than 100%, the box can be empty.
     let mut roll: f64 = cx.rng.random();
     let drawn = all.iter().find(|contents| {
         roll -= contents.chance.value();
@@ -35,12 +37,13 @@ pub(super) fn open_box(cx: &mut Ctx, id: PlayerId, item: ItemState, at: Tile) ->
     let prize = contents.items.choose(&mut cx.rng).and_then(|kind| data.items.get(*kind));
     let prize = prize.map(|definition| Loot::Item(roll_prize(cx, definition, contents)));
     if let Some(loot) = prize.or(contents.zen.map(Loot::Zen)) {
-        // A box holds what its row says. The rates have had their say in how often it is found.
+        // The server's rates do not change what a box holds. They already changed how often it is found.
         dropping::lay_reserved(cx, id, loot, text!("core.from_a_box", name = item.kind));
     }
     Ok(())
 }
 
+/// Draws the level and options of an item from a box. An item that cannot be excellent comes as an ordinary one.
 fn roll_prize(cx: &mut Ctx, definition: &ItemDefinition, contents: &Contents) -> ItemView {
     let level = cx.rng.random_range(contents.levels.clone());
     let candidate = |excellent| Candidate::equipment(definition, level, excellent, &cx.data);

@@ -1,4 +1,4 @@
-//! What lies on the ground, and whose it is.
+//! Putting loot and players' items on the ground, and taking them off it when their time is up.
 
 use devias_protocol::{Direction, GroundId, Loot, ObjectId, ServerMessage, Slot, Storage, Tile, Zen};
 
@@ -13,11 +13,12 @@ use crate::ledger::{Goods, SideTable};
 use crate::space::{Body, Entity};
 use crate::text;
 
-/// What one character may have lying on a map: a whole bag and all that it wears.
+/// One character may have this many items lying on a map, which is a whole bag and all that it wears.
 const MOST_DROPPED_BY_ONE: usize = 80;
-/// What all players together may have lying on a map. The rest of its ids are for loot.
+/// All players together may have this many items lying on a map. The rest of its ids are for loot.
 const MOST_DROPPED: usize = GroundId::COUNT as usize / 2;
 
+/// Where a drop came from, which decides what happens if nobody picks it up.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Origin {
     /// It becomes an item, with an id, when someone picks it up.
@@ -28,23 +29,26 @@ pub(super) enum Origin {
     Promised(DeliveryId),
 }
 
-/// Whose a drop is.
+/// Where a drop came from, and who may pick it up.
 #[derive(Debug)]
 pub(crate) struct Ownership {
     pub(super) origin: Origin,
-    /// Who alone may pick it up until `claimed_until`.
+    /// Only these characters may pick it up until `claimed_until`.
     pub(super) owners: Vec<CharacterId>,
     pub(super) claimed_until: Moment,
     dropped: Moment,
 }
 
+/// The ownership of every drop on the ground.
 pub(crate) type Ownerships = SideTable<DropId, Ownership>;
 
+/// Returns the ownership of a drop, which must still lie on the ground.
 pub(super) fn ownership(cx: &Ctx, id: DropId) -> &Ownership {
     &cx.features.get::<Ownerships>()[id]
 }
 
-/// See [`World::drop_loot`](crate::World::drop_loot).
+/// Drops new loot near a tile, with Zen multiplied by the server's rate. For a while only `killer` and its party
+/// may pick it up.
 pub(crate) fn drop_loot(
     cx: &mut Ctx,
     instance: InstanceId,
@@ -55,7 +59,7 @@ pub(crate) fn drop_loot(
     lay_loot(cx, instance, near, cx.data.rules.loot_at_rate(loot), killer);
 }
 
-/// As `drop_loot`, for loot to which the rate has been applied.
+/// Drops new loot as [`drop_loot`] does, but without applying the rate.
 pub(crate) fn lay_loot(cx: &mut Ctx, instance: InstanceId, near: Tile, loot: Loot, killer: Option<PlayerId>) {
     if cx.instances.contains_key(instance) && loot != Loot::Zen(Zen(0)) {
         let party = killer.map_or_else(Vec::new, |killer| party::party_of(cx, killer));
@@ -74,12 +78,13 @@ pub(crate) fn drop_for(cx: &mut Ctx, id: PlayerId, near: Tile, loot: Loot) {
     put_on_ground(cx, instance, tile, loot, Origin::New, vec![owner], Moment::NEVER);
 }
 
-/// See [`World::drop_reserved`](crate::World::drop_reserved).
+/// Drops new loot for this player alone, with Zen multiplied by the server's rate. If it is not picked up, it
+/// becomes a delivery with this note.
 pub(crate) fn drop_reserved(cx: &mut Ctx, id: PlayerId, loot: Loot, note: Text) {
     lay_reserved(cx, id, cx.data.rules.loot_at_rate(loot), note);
 }
 
-/// As `drop_reserved`, without the rate.
+/// Drops new loot as [`drop_reserved`] does, but without applying the rate.
 pub(super) fn lay_reserved(cx: &mut Ctx, id: PlayerId, loot: Loot, note: Text) {
     let Some(player) = cx.players.get(id).filter(|_| loot != Loot::Zen(Zen(0))) else { return };
     let instance = player.instance();
@@ -96,13 +101,13 @@ pub(super) fn lay_reserved(cx: &mut Ctx, id: PlayerId, loot: Loot, note: Text) {
     }
 }
 
-/// See [`World::loot_in`](crate::World::loot_in).
+/// Returns what lies on the ground of an instance, and where.
 pub(crate) fn loot_in(cx: &Ctx, instance: InstanceId) -> impl Iterator<Item = (Tile, Loot)> {
     let drops = cx.instances.get(instance).into_iter().flat_map(|instance| instance.drops.iter());
     drops.map(|id| (cx.ground[id].body.tile, cx.ground[id].loot))
 }
 
-/// The tile itself if it is clear, or else one within two steps, so that drops do not hide each other.
+/// Returns the tile itself if it is clear, or else one within two steps, so that drops do not hide each other.
 fn clear_tile_near(cx: &mut Ctx, instance: InstanceId, near: Tile) -> Tile {
     let map = &cx.instances[instance];
     let lying = map.grid.near(near, 2).filter(|entity| matches!(entity, Entity::Drop(_)));
@@ -110,7 +115,8 @@ fn clear_tile_near(cx: &mut Ctx, instance: InstanceId, near: Tile) -> Tile {
     map.nearest_reachable(near, 2, |tile| !taken.contains(&tile)).unwrap_or(near)
 }
 
-/// Frees a ground id if none is left, by taking away the oldest loot. False if all that lies there has an owner.
+/// Frees a ground id if none is left, by taking away the oldest ordinary loot. Returns false if all that lies there
+/// was dropped by a player or promised to one.
 fn make_room_on_ground(cx: &mut Ctx, instance: InstanceId) -> bool {
     if cx.instances[instance].drops.is_full() {
         let lying = cx.instances[instance].drops.iter();
@@ -121,7 +127,7 @@ fn make_room_on_ground(cx: &mut Ctx, instance: InstanceId) -> bool {
     true
 }
 
-/// False if the map has no room for it.
+/// Shows a drop, and sets its time running. Returns false if the map has no room for it.
 fn put_on_ground(
     cx: &mut Ctx,
     instance: InstanceId,
@@ -149,6 +155,7 @@ fn put_on_ground(
     true
 }
 
+/// Takes a drop off the ground. The caller settles its delivery, if it has one.
 pub(super) fn remove_drop(cx: &mut Ctx, id: DropId) -> Option<Ownership> {
     cx.remove_from_map(Entity::Drop(id));
     let drop = cx.ground.remove(id)?;
@@ -156,6 +163,7 @@ pub(super) fn remove_drop(cx: &mut Ctx, id: DropId) -> Option<Ownership> {
     cx.features.get_mut::<Ownerships>().remove(id)
 }
 
+/// Removes a drop that nobody picked up. A promised one is delivered, and any other is lost.
 pub(crate) fn expire_drop(cx: &mut Ctx, id: DropId) {
     match remove_drop(cx, id).map(|drop| drop.origin) {
         Some(Origin::Promised(delivery)) => deliveries::release_escrow(cx, delivery),
@@ -175,6 +183,7 @@ pub(crate) fn return_dropped_items(cx: &mut Ctx, instance: InstanceId) {
     }
 }
 
+/// Answers a player's request to throw an item on the ground. A box opens instead of lying there.
 pub(crate) fn drop_item(cx: &mut Ctx, id: PlayerId, slot: Slot, at: Tile) {
     let Some(item) = cx.players[id].belongings().get(Storage::INVENTORY, slot) else {
         return cx.send(id, ServerMessage::Dropped { slot, accepted: false });
@@ -185,6 +194,7 @@ pub(crate) fn drop_item(cx: &mut Ctx, id: PlayerId, slot: Slot, at: Tile) {
 }
 
 fn try_drop(cx: &mut Ctx, id: PlayerId, slot: Slot, item: Item, at: Tile) -> Result<(), Text> {
+    /// An item is thrown at most this many tiles. Otherwise it lands at the player's feet.
     const THROW: u8 = 4;
 
     vetoes::check_vetoes(cx, Attempt::Drop { player: id, item: item.state })?;
@@ -204,7 +214,7 @@ fn try_drop(cx: &mut Ctx, id: PlayerId, slot: Slot, item: Item, at: Tile) -> Res
     Ok(())
 }
 
-/// The caller takes it out of the bag.
+/// Puts a player's item on the ground, and keeps the item itself in escrow. The caller takes it out of the bag.
 fn lay_own_item(cx: &mut Ctx, id: PlayerId, item: Item, tile: Tile) -> Result<(), Text> {
     let instance = cx.players[id].instance();
     let owner = cx.players[id].character().id;

@@ -11,15 +11,17 @@ use crate::kernel::texts::Text;
 use crate::kernel::{DropId, PlayerId};
 use crate::text;
 
+/// A player reaches a drop from this many tiles away.
 const REACH: u8 = 3;
 
+/// Answers a player's request to pick something up.
 pub(crate) fn pick_up(cx: &mut Ctx, id: PlayerId, ground: GroundId) {
     let drop = cx.instances[cx.players[id].instance()].drops.get(ground.0);
     let outcome = drop.map(|drop| try_pick_up(cx, id, drop));
     if !matches!(outcome, Some(Ok(()))) {
         cx.send(id, ServerMessage::PickUpRefused);
     }
-    // That someone else was quicker needs no words.
+    // If the drop is gone, someone else was quicker, and the player needs no reason.
     if let Some(Err(reason)) = outcome {
         cx.tell(id, reason);
     }
@@ -48,7 +50,8 @@ fn try_pick_up(cx: &mut Ctx, id: PlayerId, drop_id: DropId) -> Result<(), Text> 
     Ok(())
 }
 
-/// Shares go to the party members in sight who have room; the picker takes what is left over.
+/// Picks up Zen. If it is shared, party members in sight who have room get equal shares, and the picker gets the
+/// rest.
 fn pick_up_zen(cx: &mut Ctx, id: PlayerId, drop: DropId, zen: Zen, shared: bool) -> Result<(), Text> {
     let mut others = if shared { party::party_in_sight(cx, id) } else { Vec::new() };
     others.retain(|member| *member != id);
@@ -75,16 +78,14 @@ fn pick_up_item(
     let definition = cx.data.items.get(view.kind);
     let precious = definition.is_some_and(|definition| definition.precious) || view.excellent != 0;
     let mut belongings = cx.players[id].belongings().clone();
-    let alike = belongings
-        .all()
-        .iter()
-        .filter(|own| (own.item.state.kind, own.item.state.level) == (view.kind, view.level));
-    if definition
-        .and_then(|definition| definition.carry_limit)
-        .is_some_and(|limit| alike.count() >= limit.into())
-    {
-        return Err(text!("core.carry_limit"));
+    if let Some(limit) = definition.and_then(|definition| definition.carry_limit) {
+        let own = belongings.all().iter().map(|placed| placed.item.state);
+        let alike = own.filter(|own| own.kind == view.kind && own.level == view.level);
+        if alike.count() >= limit.into() {
+            return Err(text!("core.carry_limit"));
+        }
     }
+    // The ground holds only a view. An item that already exists comes out of its escrow, with its id and its state.
     let item = match origin {
         Origin::New => cx.create_item(view),
         Origin::Promised(delivery) | Origin::Dropped(delivery, _) => {

@@ -6,7 +6,7 @@ use super::loose_items;
 use crate::actors::{Ctx, TradeSide, Window};
 use crate::kernel::PlayerId;
 
-/// See [`World::open_window`](crate::World::open_window).
+/// Opens an NPC's window, after closing whichever was open. It does nothing if the player has left.
 pub(crate) fn open_window(cx: &mut Ctx, id: PlayerId, window: NpcWindow, parameter: u8) {
     if cx.players.get(id).is_some() {
         close_window(cx, id);
@@ -35,7 +35,8 @@ pub(crate) fn close_window(cx: &mut Ctx, id: PlayerId) {
     }
 }
 
-/// A close request may arrive just after the next window opened, so it counts only for windows that send it.
+/// Closes an NPC's window at the client's request. The request may arrive just after the next window opened, so it
+/// counts only for windows that send it.
 pub(crate) fn close_window_if(cx: &mut Ctx, id: PlayerId, sends_it: fn(NpcWindow) -> bool) {
     if cx.players[id].npc_window().is_some_and(sends_it) {
         close_window(cx, id);
@@ -56,11 +57,13 @@ pub(crate) fn dismiss_window(cx: &mut Ctx, id: PlayerId) {
     }
 }
 
+/// Sends the player one step of a trade.
 pub(crate) fn send_trade(cx: &mut Ctx, id: PlayerId, step: Trade) {
     cx.send(id, ServerMessage::Trade(step));
 }
 
-/// Does nothing unless the player is trading.
+/// Ends the player's trade for both sides, and returns what is still offered. It does nothing unless the player is
+/// trading.
 pub(crate) fn end_trade(cx: &mut Ctx, id: PlayerId, result: TradeResult) {
     let Some(TradeSide { partner, .. }) = cx.players[id].trade() else { return };
     for side in [id, partner] {

@@ -14,6 +14,7 @@ use crate::text;
 #[derive(Default)]
 pub(crate) struct FormerSlots(BTreeMap<ItemId, Slot>);
 
+/// The former bag slots of each player's items that are in a window.
 pub(crate) type BagSlots = SideTable<PlayerId, FormerSlots>;
 
 /// Notes the bag slot that an item in a window returns to, or with `None` that it is no longer in a window.
@@ -25,8 +26,8 @@ pub(crate) fn note_bag_slot(cx: &mut Ctx, id: PlayerId, item: ItemId, slot: Opti
     };
 }
 
-/// Returns what is left in a trade or the chaos machine to the bag. What does not fit becomes a delivery.
-/// False, and the client is sent nothing, if nothing was left there.
+/// Returns what is left in a trade or a machine to the bag. What does not fit becomes a delivery. If nothing was
+/// left there, this returns false and sends the client nothing.
 pub(crate) fn return_loose_items(cx: &mut Ctx, id: PlayerId) -> bool {
     let FormerSlots(came_from) = cx.features.get_mut::<BagSlots>().remove(id).unwrap_or_default();
     let belongings = &mut cx.players[id].hero.items;
@@ -35,16 +36,16 @@ pub(crate) fn return_loose_items(cx: &mut Ctx, id: PlayerId) -> bool {
     if loose.all().is_empty() {
         return false;
     }
-    let mut homeless = Vec::new();
+    let mut without_slot = Vec::new();
     for item in loose.all().iter().map(|placed| placed.item) {
         match came_from.get(&item.id) {
             Some(slot) if belongings.fits(Storage::INVENTORY, *slot, item.state.kind, &cx.data.items) => {
                 belongings.put(Storage::INVENTORY, *slot, item)
             }
-            _ => homeless.push(item),
+            _ => without_slot.push(item),
         }
     }
-    let items = belongings.add_all(homeless, &cx.data.items);
+    let items = belongings.add_all(without_slot, &cx.data.items);
     cx.send(id, cx.players[id].belongings().inventory_message());
     cx.notify(Event::ItemsGained(id));
     if !items.is_empty() {
@@ -53,22 +54,23 @@ pub(crate) fn return_loose_items(cx: &mut Ctx, id: PlayerId) -> bool {
     true
 }
 
-pub(crate) fn has_tangled_items(cx: &Ctx, id: PlayerId) -> bool {
+/// Returns whether items in the bag or the vault overlap or cross an edge, as they may after the data has changed.
+pub(crate) fn has_misplaced_items(cx: &Ctx, id: PlayerId) -> bool {
     let player = &cx.players[id];
     let items = &cx.data.items;
-    !player.belongings().tangled(Storage::INVENTORY, items).is_empty()
-        || !player.vault.items.tangled(Storage::VAULT, items).is_empty()
+    !player.belongings().misplaced(Storage::INVENTORY, items).is_empty()
+        || !player.vault.items.misplaced(Storage::VAULT, items).is_empty()
 }
 
 /// Moves apart the items that overlap in the bag or the vault. What finds no room becomes a delivery.
 /// Returns whether anything moved. The client is sent nothing of it.
-pub(crate) fn untangle_items(cx: &mut Ctx, id: PlayerId) -> bool {
-    if !has_tangled_items(cx, id) {
+pub(crate) fn rearrange_misplaced_items(cx: &mut Ctx, id: PlayerId) -> bool {
+    if !has_misplaced_items(cx, id) {
         return false;
     }
     let player = &mut cx.players[id];
-    let mut items = player.hero.items.untangle(Storage::INVENTORY, &cx.data.items);
-    items.extend(player.vault.items.untangle(Storage::VAULT, &cx.data.items));
+    let mut items = player.hero.items.rearrange_misplaced(Storage::INVENTORY, &cx.data.items);
+    items.extend(player.vault.items.rearrange_misplaced(Storage::VAULT, &cx.data.items));
     if !items.is_empty() {
         deliveries::deliver_own_items(cx, id, items, text!("core.no_longer_fits"));
     }

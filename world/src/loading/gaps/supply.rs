@@ -15,7 +15,7 @@ fn dropped(data: &GameData, victims: &[Victim]) -> Stock {
     let mut stock = Stock::new();
     let mut seen = HashSet::new();
     let mut add = |group, level| {
-        if seen.insert((DropGroup::yield_key(group), level)) {
+        if seen.insert((DropGroup::candidates_key(group), level)) {
             stock.extend(group.candidates(data, level).iter().map(|one| (one.item.kind, one.item.level)));
         }
     };

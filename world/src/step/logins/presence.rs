@@ -22,7 +22,7 @@ pub(super) fn enter_world(
     let body = Body::new(object, instance, tile, hero.character.facing);
     let id = cx.players.insert(Player::new(connection, role, hero, vault, body));
     cx.instances[instance].players.push(id);
-    windows::untangle_items(cx, id);
+    windows::rearrange_misplaced_items(cx, id);
     cx.recalculate(id);
     if was_dead {
         cx.refill(id);
