@@ -52,8 +52,17 @@ impl Links {
 
     pub fn open(&mut self, id: ConnectionId, link: Arc<Link>) {
         let codec = Codec::game_server();
-        let (dialect, due, news) = Default::default();
-        self.open.insert(id, Open { link, codec, dialect, last_write: Instant::now(), due, news });
+        self.open.insert(
+            id,
+            Open {
+                link,
+                codec,
+                dialect: Dialect::default(),
+                last_write: Instant::now(),
+                due: None,
+                news: Vec::default(),
+            },
+        );
         self.hurry(id);
     }
 

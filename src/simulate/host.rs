@@ -74,8 +74,14 @@ impl Host {
         let settings =
             ChannelSettings { seed, time_zone: zone.clone(), rehearsal: false, max_players: 100, site: None };
         let channel = Channel::new(game.clone(), settings, run, now);
-        let (jobs, busy_until, next_save) = Default::default();
-        Ok(Host { channel, store, jobs, busy_until, next_save, checkpoints: 0 })
+        Ok(Host {
+            channel,
+            store,
+            jobs: VecDeque::new(),
+            busy_until: Moment::default(),
+            next_save: Moment::default(),
+            checkpoints: 0,
+        })
     }
 
     pub fn is_writing(&self) -> bool {

@@ -88,17 +88,16 @@ pub fn chat(line: impl AsRef<str>) -> ClientMessage {
 
 impl Pair {
     pub fn new(number: u8, data: Arc<GameData>, seed: u64) -> Pair {
-        let (clients, model, tally, gifts, today, now) = Default::default();
         let rng = ChaCha8Rng::seed_from_u64(seed);
         let state = State {
-            clients,
-            model,
-            tally,
+            clients: Default::default(),
+            model: Model::default(),
+            tally: Tally::default(),
             has_taken_census: false,
-            gifts,
-            today,
+            gifts: BTreeSet::default(),
+            today: Date::default(),
             days: 0,
-            now,
+            now: Moment::default(),
             rng,
             echoes: 0,
         };

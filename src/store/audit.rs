@@ -103,7 +103,9 @@ async fn check_histories(db: &mut Db, audit: &mut Audit) -> sqlx::Result<()> {
     let mut before: Option<(i64, Spot)> = None;
     while let Some(line) = lines.try_next().await? {
         audit.lines += 1;
-        let (item, from, to): (i64, _, _) = (line.number("item")?, spot(&line, "from")?, spot(&line, "to")?);
+        let item: i64 = line.number("item")?;
+        let from = spot(&line, "from")?;
+        let to = spot(&line, "to")?;
         // An item that lay on the ground without a delivery came back from outside the database, as a new one does.
         let follows = |last: &Spot| if from.0 == "mint" { last.0 == "ground" } else { from == *last };
         if let Some((_, last)) = before.filter(|(other, last)| *other == item && !follows(last)) {

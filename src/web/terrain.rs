@@ -11,8 +11,8 @@ pub(super) fn outline(terrain: &Terrain, area: Rect, is_meant: impl Fn(TerrainFl
     let max = area.max();
     let mut path = String::new();
     for y in min.y..=max.y {
-        let (row, mut x): (Vec<_>, _) =
-            ((min.x..=max.x).map(|x| is_meant(terrain.at(Tile::new(x, y)))).collect(), 0);
+        let row: Vec<_> = (min.x..=max.x).map(|x| is_meant(terrain.at(Tile::new(x, y)))).collect();
+        let mut x = 0;
         for run in row.chunk_by(PartialEq::eq) {
             if run[0] {
                 _ = write!(path, "M{x} {}h{width}v1h-{width}z", y - min.y, width = run.len());

@@ -1,7 +1,7 @@
 //! The rules of Devias, and the API that its plugins are written against.
 //!
-//! A [`World`] is a deterministic state machine. It has no sockets, database, clock or threads: a [`Channel`]
-//! feeds it inputs and the time, and collects messages and [`Checkpoint`](saving::Checkpoint)s. Plugins
+//! A [`World`] is a deterministic state machine. It has no sockets, database, clock or threads: a [`Channel`](host::Channel)
+//! feeds it inputs and the time, and collects messages and [`Checkpoint`](host::Checkpoint)s. Plugins
 //! implement [`Plugin`] and act through the methods of [`World`]; [`testkit`] plays them without a server.
 //!
 //! ```

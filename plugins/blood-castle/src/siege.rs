@@ -63,8 +63,16 @@ impl Siege {
         );
         world.count_down(session, world.lobby_time(session, castle.standby), Countdown::CastleEntryCloses);
         let variant = world.rng().random_range(0..castle.statue.kinds.len()) as u8;
-        let (parties, earned) = Default::default();
-        Siege { castle, session, instance, phase: Phase::Entry, gate: None, variant, parties, earned }
+        Siege {
+            castle,
+            session,
+            instance,
+            phase: Phase::Entry,
+            gate: None,
+            variant,
+            parties: BTreeMap::default(),
+            earned: BTreeMap::default(),
+        }
     }
 
     fn is_fighting(&self) -> bool {

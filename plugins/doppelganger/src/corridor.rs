@@ -48,7 +48,8 @@ pub(crate) fn load(seed: &Seed, data: &GameData) -> Corridors {
     let mut ways: BTreeMap<MapId, (Vec<Rect>, Vec<Tile>)> = BTreeMap::new();
     for (position, row) in rows {
         let (areas, waypoints) = ways.entry(row.get_as("map", &data.maps)).or_default();
-        let (area, waypoint): (Rect, _) = (row.get("area"), Tile::new(row.get("x"), row.get("y")));
+        let area: Rect = row.get("area");
+        let waypoint = Tile::new(row.get("x"), row.get("y"));
         let is_next = usize::from(position) == areas.len();
         row.require(is_next, "position", "a map's positions must count from 0 to 22", "give each once");
         row.require(area.contains(waypoint), "x", "the waypoint is outside its area", "move it inside");

@@ -65,7 +65,6 @@ impl Horde {
         let level = levels.into_iter().max().unwrap_or(1);
         let strength = trial.tables.scaling.against(level, players);
         let began = world.now();
-        let (played, marching, returning, vanishing, through) = Default::default();
         let ice_walkers = IceWalkers::ToCome;
         Horde {
             trial,
@@ -74,12 +73,12 @@ impl Horde {
             players,
             level,
             strength,
-            played,
-            marching,
-            returning,
-            vanishing,
+            played: Duration::default(),
+            marching: Vec::default(),
+            returning: Vec::default(),
+            vanishing: Vec::default(),
             ice_walkers,
-            through,
+            through: 0,
         }
     }
 

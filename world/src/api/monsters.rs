@@ -81,7 +81,7 @@ impl World {
         spawning::remove_monster(&mut self.cx, id);
     }
 
-    /// Makes a monster die without a killer. It gives no experience, drops nothing, and does not respawn.
+    /// Makes a monster die without a killer. It gives no experience and drops nothing. It respawns as after any death.
     pub fn destroy_monster(&mut self, id: MonsterId) {
         spawning::destroy_monster(&mut self.cx, id);
     }

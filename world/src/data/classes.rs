@@ -86,7 +86,8 @@ impl Classes {
                 contributions: Vec::new(),
                 starting_items: Vec::new(),
             };
-            let (id, code): (_, String) = (class.id, row.get("code"));
+            let id = class.id;
+            let code: String = row.get("code");
             row.require_new(classes.codes.add(&code, Some(id)), "code", &code);
             row.require_new(classes.by_id.insert(id, class).is_none(), "class", format!("class {}", id.0));
         }

@@ -44,8 +44,8 @@ pub(crate) fn close_instance(cx: &mut Ctx, id: InstanceId) {
     spawning::stand_all_down(cx, id);
     let instance = &mut cx.instances[id];
     instance.closed = true;
-    let (monsters, drops): (Vec<_>, Vec<_>) =
-        (instance.monsters.iter().collect(), instance.drops.iter().collect());
+    let monsters: Vec<_> = instance.monsters.iter().collect();
+    let drops: Vec<_> = instance.drops.iter().collect();
     for monster in monsters {
         spawning::remove_monster(cx, monster);
     }

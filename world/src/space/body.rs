@@ -74,14 +74,13 @@ impl Body {
 
     /// Creates a body that stands still and is not yet in its instance's grid.
     pub fn new(object: ObjectId, instance: InstanceId, tile: Tile, facing: Direction) -> Body {
-        let (observers, path) = Default::default();
         Body {
             object,
             instance,
             tile,
             facing,
-            observers,
-            path,
+            observers: Vec::new(),
+            path: Path::new(),
             walked: 0,
             next_step: Moment::NEVER,
             placed: false,

@@ -210,9 +210,11 @@ fn chat(cx: &mut Ctx, id: PlayerId, line: ChatLine) {
     let said = ServerMessage::Chat { sender: cx.players[id].name(), line: line.clone() };
     match prefix {
         None => {}
-        Some(b'/') => screens::visitor(cx, id)
-            .into_iter()
-            .for_each(|at| screens::run_command(cx, at, &line.text()[1..])),
+        Some(b'/') => {
+            if let Some(visitor) = screens::visitor(cx, id) {
+                screens::run_command(cx, visitor, &line.text()[1..]);
+            }
+        }
         Some(_) if let Err(reason) = chat::check_not_muted(cx, id) => cx.tell(id, reason),
         Some(b'~') => cx.send_to_each(party::party_of(cx, id), said),
         // Guild, alliance and gens chat would look like the real thing to everyone in view.

@@ -84,3 +84,17 @@ fn a_boss_stays_dead_for_its_time_through_a_restart_and_a_reload() {
     kit.restart_with(with_spawns(two));
     assert_eq!(alive(&kit), [10, 20].into());
 }
+
+#[test]
+fn a_maps_own_monster_comes_back_after_a_plugin_destroys_it() {
+    let mut kit = kit();
+    let ann = kit.join("Ann");
+    let before = kit.monsters(ann).count();
+    let mut lorencia = kit.world().monsters_in(kit.player(ann).instance());
+    let (spider, _) = lorencia.find(|(_, monster)| monster.kind() == MonsterKind(3)).unwrap();
+    drop(lorencia);
+    kit.act(|world| world.destroy_monster(spider));
+    assert_eq!(kit.monsters(ann).count(), before - 1);
+    kit.wait_seconds(30);
+    assert_eq!(kit.monsters(ann).count(), before);
+}

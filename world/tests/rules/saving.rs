@@ -161,3 +161,33 @@ fn a_delivery_is_for_its_character_unless_that_is_deleted() {
     kit.send(ann, ClientMessage::SelectCharacter(twin.name));
     assert_eq!(holdings(&kit, twin), (2, 100));
 }
+
+#[test]
+fn a_daily_limit_counts_an_action_inside_an_action_and_not_a_failed_one() {
+    use devias_world::saving::{Daily, DailyLimit, Owner};
+    use devias_world::{Text, World};
+
+    const TWICE: DailyLimit = DailyLimit { key: "test.twice", per_day: 2 };
+    /// Returns how often it got through.
+    fn again_and_again(world: &mut World) -> Result<u32, Text> {
+        Ok(match world.within_daily_limit(Owner::Channel, TWICE, again_and_again)? {
+            Daily::Done(times) => times + 1,
+            Daily::Reached(_) => 0,
+        })
+    }
+    let mut kit = kit();
+    let failing = |_: &mut World| Err::<(), _>(Text::plain("no"));
+    assert!(kit.act(|world| world.within_daily_limit(Owner::Channel, TWICE, failing)).is_err());
+    assert_eq!(kit.act(again_and_again), Ok(2));
+}
+
+#[test]
+fn a_refund_gives_exactly_the_zen_that_a_delivery_would_multiply() {
+    let mut kit = Kit::new(edited(&[("seed-data/rules.toml", "zen = 1", "zen = 10")]).load().unwrap());
+    let ann = kit.join("Ann");
+    let to = kit.player(ann).into();
+    kit.act(|world| world.refund(to, "fee", Zen(7), &[], devias_world::Text::plain("a fee")));
+    assert_eq!(kit.player(ann).character().zen, Zen(7));
+    kit.act(|world| world.deliver(to, "prize", Zen(100), &[], devias_world::Text::plain("a prize")));
+    assert_eq!(kit.player(ann).character().zen, Zen(1007));
+}

@@ -70,7 +70,8 @@ impl Stats {
         let mut maxima = vec![f64::MAX; Stat::BUILT_IN.len()];
         let mut names: Vec<String> = Stat::BUILT_IN.iter().map(|(_, name)| name.to_string()).collect();
         for row in seed.table("seed-data/stats.csv", "stat") {
-            let (name, maximum): (String, _) = (row.get("stat"), row.optional("max").unwrap_or(f64::MAX));
+            let name: String = row.get("stat");
+            let maximum = row.optional("max").unwrap_or(f64::MAX);
             match Stat::BUILT_IN.iter().find(|(_, built_in)| built_in.eq_ignore_ascii_case(&name)) {
                 Some((stat, _)) => maxima[stat.index()] = maximum,
                 None if row.require(

@@ -76,14 +76,27 @@ pub(crate) fn within_daily_limit<T, E: From<StateError>>(
     if let Some(wait) = daily_limit_wait(cx, owner, limit)? {
         return Ok(Daily::Reached(wait));
     }
+    // It is counted first, because the action may itself do something that is within this limit.
+    change_count(cx, owner, limit, 1)?;
+    match action(cx) {
+        Ok(result) => {
+            cx.confirm_when_saved();
+            Ok(Daily::Done(result))
+        }
+        Err(error) => {
+            change_count(cx, owner, limit, -1)?;
+            Err(error)
+        }
+    }
+}
+
+fn change_count(cx: &mut Ctx, owner: Owner, limit: DailyLimit, by: i32) -> Result<(), StateError> {
     let mut tally = self::tally(cx, owner, limit.key)?;
-    let result = action(cx)?;
-    tally.count = tally.count.saturating_add(1);
-    let json = serde_json::to_string(&tally).map_err(StateError::from)?;
+    tally.count = tally.count.saturating_add_signed(by);
+    let json = serde_json::to_string(&tally)?;
     let key = state::key_to_write(cx, limit.key, true);
     cx.features.get_mut::<SavedStates>().put(StateRecord { owner, key, version: VERSION, json });
-    cx.confirm_when_saved();
-    Ok(Daily::Done(result))
+    Ok(())
 }
 
 /// See [`World::daily_limit_wait`](crate::World::daily_limit_wait).

@@ -40,15 +40,14 @@ pub struct NewMonster {
 impl NewMonster {
     /// Describes a hostile monster with ordinary loot, and with the figures that `monsters.csv` gives it.
     pub fn new(kind: MonsterKind, tile: Tile, facing: Direction) -> NewMonster {
-        let (special_attacks, special_chance) = Default::default();
         NewMonster {
             kind,
             tile,
             facing,
             figures: None,
             ordinary_loot: true,
-            special_attacks,
-            special_chance,
+            special_attacks: Vec::new(),
+            special_chance: Chance::default(),
             temper: Temper::Hostile,
             health: None,
             march: None,
@@ -119,4 +118,5 @@ pub(crate) fn destroy_monster(cx: &mut Ctx, id: MonsterId) {
     cx.show_others(Entity::Monster(id), killed);
     cx.remove_from_grid(Entity::Monster(id));
     cx.after(CORPSE_TIME, move |cx| remove_monster(cx, id));
+    super::plan_respawn(cx, id);
 }

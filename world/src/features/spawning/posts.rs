@@ -99,9 +99,8 @@ fn respawn_at_post(cx: &mut Ctx, post: Post, death: Option<Death>) {
 }
 
 fn put_on_post(cx: &mut Ctx, post: Post) {
-    let (Some(instance), spawn) = (cx.features.get::<Crews>().get(post.crew).copied(), post.spawn) else {
-        return;
-    };
+    let Some(instance) = cx.features.get::<Crews>().get(post.crew).copied() else { return };
+    let spawn = post.spawn;
     let map = &cx.instances[instance];
     let centre = spawn.area.centre();
     let roams = cx

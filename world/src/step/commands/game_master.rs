@@ -66,7 +66,8 @@ fn set_money(cx: &mut Ctx, id: PlayerId, arguments: &mut Arguments) -> Outcome {
 }
 
 fn set_attribute(cx: &mut Ctx, id: PlayerId, arguments: &mut Arguments) -> Outcome {
-    let (attribute, value): (Attribute, _) = (arguments.take()?, arguments.take_as(1..=u16::MAX)?);
+    let attribute: Attribute = arguments.take()?;
+    let value = arguments.take_as(1..=u16::MAX)?;
     check_alive(cx, id)?;
     if !cx.has_attribute(id, attribute) {
         return Err(text!("core.no_such_attribute").into());

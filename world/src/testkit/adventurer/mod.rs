@@ -75,8 +75,14 @@ impl Adventurer {
 
     /// Creates a bot for a client that is in the world.
     pub fn new(client: Client, build: Build) -> Adventurer {
-        let (deeds, errands, next_trip) = Default::default();
-        Adventurer { client, deeds, build, errands, next_trip, ground: None }
+        Adventurer {
+            client,
+            deeds: Deeds::default(),
+            build,
+            errands: Vec::default(),
+            next_trip: Moment::default(),
+            ground: None,
+        }
     }
 
     /// Plays one turn of levelling. The bot shops when it must, and otherwise hunts what it can beat.
