@@ -129,6 +129,7 @@ fn post(
         poster: visitor.account,
         poster_name,
         people: Vec::new(),
+        role_lines: Default::default(),
         is_reminded: false,
     };
     if !(Duration::from_secs(1)..=settings.furthest).contains(&plan.time_left(world)) {

@@ -12,15 +12,7 @@ fn note(world: &World, settings: &Settings, plan: &Plan, is_in_client: bool) -> 
     let mut lines =
         vec![text!("raids.summary", time = time, people = plan.people.len(), poster = plan.poster_name)];
     let answer = is_in_client.then(|| lines[0].clone());
-    for role in &settings.roles {
-        let names: Vec<_> = plan
-            .people
-            .iter()
-            .filter(|person| person.roles.contains(role))
-            .map(|person| person.name.as_str())
-            .collect();
-        lines.push(text!("raids.role_line", role = role, count = names.len(), names = names.join(", ")));
-    }
+    lines.extend(settings.roles.iter().map(|role| plan.role_line(role)));
     Note { title: text!("raids.plan", number = plan.number, game = plan.game), lines, answer }
 }
 

@@ -1,7 +1,7 @@
 //! The plans, and the passing of their time.
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use devias_world::jiff::Timestamp;
@@ -62,9 +62,30 @@ pub(crate) struct Plan {
     /// One for each account, however many roles it offers.
     pub people: Vec<Person>,
     pub is_reminded: bool,
+    /// The line of each role that someone offers. Every page shows them all, so they are made once after each edit.
+    #[serde(skip)]
+    pub role_lines: OnceLock<BTreeMap<String, Text>>,
+}
+
+fn line_of(role: &str, names: &[&str]) -> Text {
+    text!("raids.role_line", role = role, count = names.len(), names = names.join(", "))
 }
 
 impl Plan {
+    /// Returns the line that names everyone who offers this role.
+    pub fn role_line(&self, role: &str) -> Text {
+        let lines = self.role_lines.get_or_init(|| {
+            let mut names: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+            for person in &self.people {
+                for role in &person.roles {
+                    names.entry(role).or_default().push(&person.name);
+                }
+            }
+            names.into_iter().map(|(role, names)| (role.to_owned(), line_of(role, &names))).collect()
+        });
+        lines.get(role).cloned().unwrap_or_else(|| line_of(role, &[]))
+    }
+
     pub fn concerns(&self) -> BTreeSet<AccountId> {
         self.people.iter().map(|person| person.account).chain([self.poster]).collect()
     }
@@ -119,7 +140,9 @@ impl Plans {
 
     pub fn edit(&mut self, number: u32) -> Result<&mut Plan, Text> {
         let plan = self.all.iter_mut().find(|plan| plan.number == number);
-        plan.map(Arc::make_mut).ok_or(text!("raids.no_such_plan"))
+        let plan = Arc::make_mut(plan.ok_or(text!("raids.no_such_plan"))?);
+        plan.role_lines.take();
+        Ok(plan)
     }
 }
 
