@@ -33,6 +33,19 @@ fn two_time_zones_do_not_make_two_days() {
 }
 
 #[test]
+fn a_clock_that_is_set_back_brings_no_new_day_unless_it_was_far_ahead() {
+    let (mut kit, mut ann) = really_at("2027-03-20T20:00");
+    for (time, orders) in
+        [("2027-03-20T20:00", 1), ("2027-03-15T20:00", 1), ("2027-03-20T21:00", 1), ("2027-01-04T20:00", 2)]
+    {
+        kit.restart_at(time, BERLIN);
+        ann = kit.return_as(ann);
+        kit.talk_to(ann, JERINT);
+        assert_eq!(kit.count(ann, ORDER), orders, "{time}");
+    }
+}
+
+#[test]
 fn a_rehearsal_a_year_ahead_spoils_no_real_limit_and_no_plan() {
     let (mut kit, ann) = really_at("2027-01-04T20:00");
     kit.expect(ann, "/raid post gaion friday 20:30", "Raid 1");

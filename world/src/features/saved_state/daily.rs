@@ -17,7 +17,9 @@ const VERSION: u32 = 2;
 const LONGEST_DAY: SignedDuration = SignedDuration::from_hours(25);
 /// The furthest ahead that a count may end and still hold. A clock that is corrected backwards must not bring a new
 /// day. But a count from further ahead was made under a wrong clock, and would lock players out until that date.
-const FURTHEST_CORRECTION: SignedDuration = SignedDuration::from_hours(72);
+const FURTHEST_CORRECTION: SignedDuration = SignedDuration::from_hours(31 * 24);
+/// The same for a count of version 1, which a rehearsal may have saved over the real one.
+const FURTHEST_OLD_CORRECTION: SignedDuration = SignedDuration::from_hours(72);
 
 /// How often an owner can do something in a day. Reserve its key with
 /// [`Registry::daily_limit`](crate::Registry::daily_limit), and use
@@ -112,7 +114,8 @@ pub(crate) fn daily_limit_wait(
 
 /// Returns today's count, which is zero if the stored one is of another day.
 fn tally(cx: &Ctx, owner: Owner, key: &'static str) -> Result<Tally, StateError> {
-    let stored = match state::stored_state(cx, owner, key, true)? {
+    let record = state::stored_state(cx, owner, key, true)?;
+    let stored = match record {
         None => Tally::default(),
         Some(StateRecord { version, json, .. }) => {
             let read = match *version {
@@ -124,8 +127,12 @@ fn tally(cx: &Ctx, owner: Owner, key: &'static str) -> Result<Tally, StateError>
         }
     };
     let now = cx.calendar.instant();
-    // Each rehearsal may begin on an earlier day than the last one reached.
-    let furthest = if cx.calendar.is_rehearsal() { LONGEST_DAY } else { FURTHEST_CORRECTION };
+    let furthest = match record {
+        // Each rehearsal may begin on an earlier day than the last one reached.
+        _ if cx.calendar.is_rehearsal() => LONGEST_DAY,
+        Some(StateRecord { version: 1, .. }) => FURTHEST_OLD_CORRECTION,
+        _ => FURTHEST_CORRECTION,
+    };
     if now < stored.until && stored.until.duration_since(now) <= furthest {
         return Ok(stored);
     }
