@@ -81,7 +81,7 @@ fn open_tables(kit: &mut Kit) {
         kit.disconnect(host);
     }
     kit.pause_store(false);
-    assert_eq!(kit.world().all_tables().count(), 2 * TABLES);
+    assert_eq!(kit.world().sessions().filter(|(_, session)| session.resumes()).count(), 2 * TABLES);
 }
 
 fn set_scenery(kit: &mut Kit, first: Client, stranger: Client) -> Scenery {

@@ -109,8 +109,10 @@ impl Run<'_> {
             }
             self.tally.add(Count::Crashes, 1);
             self.tally.add(Count::CrashesWhileWriting, self.host.is_writing().into());
-            self.tally
-                .add(Count::CrashesInDungeons, self.host.channel.world().sessions().next().is_some().into());
+            self.tally.add(
+                Count::CrashesInDungeons,
+                self.host.channel.world().sessions().any(|(_, it)| it.instance().is_some()).into(),
+            );
         }
         self.tally.add(Count::SecondsPlayed, self.now.moment.0.as_secs());
         Ok(())

@@ -2,7 +2,7 @@
 
 use devias_world::AccountId;
 use devias_world::host::{Balance, ChannelId};
-use devias_world::mini_games::TableId;
+use devias_world::mini_games::SessionId;
 use devias_world::saving::Purse;
 
 use super::sql::{Db, Row, Value, damaged, query};
@@ -13,7 +13,7 @@ pub(super) fn values(purse: Purse, channel: ChannelId) -> [Value; 2] {
         Purse::Mint => ("mint", 0),
         Purse::House => ("house", channel.0.into()),
         Purse::Account(account) => ("account", account.0),
-        Purse::Table(table) => ("table", table.0),
+        Purse::Session(table) => ("table", table.0),
     };
     [kind.into(), owner.into()]
 }
@@ -23,7 +23,7 @@ pub(super) fn purse(row: &Row, kind: &str, owner: &str) -> sqlx::Result<Purse> {
         ("mint", _) => Purse::Mint,
         ("house", _) => Purse::House,
         ("account", id) => Purse::Account(AccountId(id)),
-        ("table", id) => Purse::Table(TableId(id)),
+        ("table", id) => Purse::Session(SessionId(id)),
         _ => return Err(damaged(kind)),
     })
 }

@@ -7,6 +7,7 @@ mod days;
 mod devil_square;
 mod doppelganger;
 mod every_dungeon;
+mod every_game;
 mod mistakes;
 mod odds;
 mod reload;

@@ -59,8 +59,8 @@ fn nobody_is_folded_while_the_table_cannot_be_shown() {
     kit.pause_store(true);
     kit.say(ann, "/poker deal");
     let turn = |kit: &Kit| {
-        let table = kit.world().tables::<Poker>().next().unwrap();
-        table.game.to_act().and(table.deadline()).map(|deadline| deadline - kit.world().now())
+        let table = kit.world().matches::<Poker>().next().unwrap();
+        table.game.to_act().and(kit.world().deadline(table.id())).map(|deadline| deadline - kit.world().now())
     };
     let allowed = turn(&kit).unwrap();
     kit.wait_seconds(300);

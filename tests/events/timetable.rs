@@ -9,7 +9,7 @@ const SHIPPED: &str = "starts = [\"00:00\"]\nevery = \"2h\"";
 /// The instants in UTC at which the castle opens in so many hours, each as previewed and announced.
 fn openings(starts: &str, from: &str, hours: u32) -> Vec<String> {
     let game = source(&[(CASTLES, SHIPPED, starts)]).load().unwrap();
-    let castle = game.data.dungeons_called("blood-castle-1").unwrap().remove(0);
+    let castle = game.data.games_called("blood-castle-1").unwrap().remove(0);
     let mut kit = Kit::at(game, from, "Europe/Berlin", 0);
     let ann = kit.join("Ann");
     let began = kit.world().calendar().instant();
@@ -84,7 +84,7 @@ fn everyone_is_reminded_once_for_all_eight_castles_and_a_ticket_tells_the_wait()
 fn a_restart_a_moved_clock_and_a_game_master_each_open_the_doors() {
     let mut kit = Kit::at(game(), "2027-01-04T22:00:40", "Europe/Berlin", 0);
     let ann = kit.join("Ann");
-    let castle = game().data.dungeons_called("Blood Castle 3").unwrap().remove(0);
+    let castle = game().data.games_called("Blood Castle 3").unwrap().remove(0);
     assert_eq!(kit.world().entry_time_left(&castle).as_secs(), 20);
     kit.wait_seconds(20);
     assert!(!kit.world().is_open(&castle));
@@ -113,7 +113,7 @@ fn a_schedule_that_makes_no_sense_is_named() {
 fn a_start_that_finds_the_doors_open_keeps_them_open_for_its_whole_time() {
     let mut kit = Kit::at(game(), "2027-01-04T21:59:05", "Europe/Berlin", 0);
     let ann = kit.join("Ann");
-    let castle = game().data.dungeons_called("Blood Castle 1").unwrap().remove(0);
+    let castle = game().data.games_called("Blood Castle 1").unwrap().remove(0);
     kit.say(ann, "/startbc");
     kit.wait_seconds(55 + 50);
     assert_eq!(kit.world().entry_time_left(&castle).as_secs(), 10);

@@ -108,8 +108,15 @@ async fn the_database_of_every_release_still_opens() {
     );
     for file in std::fs::read_dir(STORED).unwrap() {
         let home = Home::new();
-        std::fs::copy(file.unwrap().path(), home.path("devias.db")).unwrap();
-        has_what_was_played(&home).await;
+        let file = file.unwrap().path();
+        std::fs::copy(&file, home.path("devias.db")).unwrap();
+        if file.ends_with(crate::mid_game::FILE) {
+            // It has other accounts, and a test of its own that plays on.
+            home.serve(&[]);
+            home.succeeds(&["audit"]);
+        } else {
+            has_what_was_played(&home).await;
+        }
     }
 }
 

@@ -11,6 +11,7 @@ mod crashes;
 mod faults;
 mod group_games;
 mod limits;
+mod mid_game;
 mod operations;
 mod plugin_panic;
 #[path = "../../src/store/tests/postgres.rs"]

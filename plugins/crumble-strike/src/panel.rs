@@ -1,6 +1,6 @@
 //! The list of raids, a raid that recruits, and the fight.
 
-use devias_world::mini_games::Table;
+use devias_world::mini_games::Match;
 use devias_world::panels::{Bar, Button, Entry, Look, Panel, Part, Tone, Visitor};
 use devias_world::saving::Owner;
 use devias_world::{Text, World, text};
@@ -13,15 +13,20 @@ const RAIDS_LISTED: usize = 4;
 pub(crate) fn draw(world: &World, visitor: Visitor) -> Result<Panel, Text> {
     let mut panel = Panel::new(text!("crumble.title"));
     let seat = world
-        .table_of::<Raid>(visitor.account)
-        .and_then(|table| Some((table, table.game.place_of(visitor.account)?)));
+        .match_of::<Raid>(visitor.account)
+        .and_then(|running| Some((running, running.game.place_of(visitor.account)?)));
     match seat {
         None => lobby(&mut panel, world, world.state(Owner::Account(visitor.account))?),
-        Some((table, place)) => {
+        Some((running, place)) => {
             panel.is_live = true;
-            match &table.game.fight {
-                None => recruiting(&mut panel, table, place),
-                Some(fight) => fighting(&mut panel, table, fight, place),
+            let label = match running.game.fight {
+                None => text!("crumble.recruiting_ends"),
+                Some(_) => text!("crumble.round_ends"),
+            };
+            panel.countdown = world.deadline(running.id()).map(|end| (label, end));
+            match &running.game.fight {
+                None => recruiting(&mut panel, running, place),
+                Some(fight) => fighting(&mut panel, running, fight, place),
             }
         }
     }
@@ -55,11 +60,11 @@ fn lobby(panel: &mut Panel, world: &World, veteran: Veteran) {
             panel.line(text!("crumble.other_kind", id = definition.id));
         }
     }
-    for table in world.tables::<Raid>().filter(|table| table.game.fight.is_none()).take(RAIDS_LISTED) {
-        let leader = table.game.raiders.first().map_or("", |raider| &raider.name);
-        let label = text!("crumble.join", leader = leader, players = table.game.raiders.len());
+    for running in world.matches::<Raid>().filter(|running| running.game.fight.is_none()).take(RAIDS_LISTED) {
+        let leader = running.game.raiders.first().map_or("", |raider| &raider.name);
+        let label = text!("crumble.join", leader = leader, players = running.game.raiders.len());
         panel.buttons.push(
-            with_role(Button::new(label, format!("crumble join {}", table.number()))).looking(Look::Main),
+            with_role(Button::new(label, format!("crumble join {}", running.number()))).looking(Look::Main),
         );
     }
     panel.details.push(Part::Line(text!("crumble.advice")));
@@ -70,11 +75,11 @@ fn label(raid: &Raid, place: usize) -> Text {
     text!("crumble.raider", name = raider.name, role = raider.role.title())
 }
 
-fn recruiting(panel: &mut Panel, table: &Table<Raid>, place: usize) {
-    let raid = &table.game;
+fn recruiting(panel: &mut Panel, running: &Match<Raid>, place: usize) {
+    let raid = &running.game;
     panel.line(text!(
         "crumble.recruiting",
-        number = table.number(),
+        number = running.number(),
         boss = raid.rules.boss,
         least = raid.rules.players.start()
     ));
@@ -83,7 +88,7 @@ fn recruiting(panel: &mut Panel, table: &Table<Raid>, place: usize) {
         Bar { label: label(raid, place), value: life, full: life, tone: Tone::Good }
     };
     panel.parts.push(Part::Bars((0..raid.raiders.len()).map(bar).collect()));
-    panel.countdown = table.deadline().map(|end| (text!("crumble.recruiting_ends"), end));
+
     if place == 0 && raid.can_start() {
         panel.buttons.push(Button::new(text!("crumble.start"), "crumble start").looking(Look::Main));
     }
@@ -101,10 +106,10 @@ fn title(raid: &Raid, action: Action) -> Text {
 }
 
 /// It leaves out what the others have chosen, so that a client is sent one panel a round.
-fn fighting(panel: &mut Panel, table: &Table<Raid>, fight: &Fight, place: usize) {
-    let raid = &table.game;
+fn fighting(panel: &mut Panel, running: &Match<Raid>, fight: &Fight, place: usize) {
+    let raid = &running.game;
     panel.version = fight.round.into();
-    panel.countdown = table.deadline().map(|end| (text!("crumble.round_ends"), end));
+
     panel.parts.push(Part::Figures(vec![
         (text!("crumble.round"), Text::plain(format!("{}/{}", fight.round, raid.rules.rounds))),
         (text!("crumble.gauge"), Text::plain(format!("{}%", fight.gauge))),

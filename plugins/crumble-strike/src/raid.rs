@@ -1,13 +1,17 @@
 //! A raid from its spawning to its settlement.
 
-use devias_saucer::cookies::{self, Cookies};
+use std::sync::Arc;
+
+use devias_saucer::cookies;
 use devias_world::jiff::Timestamp;
-use devias_world::mini_games::{Table, TableGame};
-use devias_world::saving::{Owner, Purse, SavedState};
-use devias_world::{AccountId, Text, World, text};
+use devias_world::mini_games::{
+    Entry, EntryRefusal, Match, MiniGame, MiniGameRules, SavedGame, SessionEvent, Stake,
+};
+use devias_world::saving::{Owner, SavedState};
+use devias_world::{AccountId, SessionId, Text, World, text};
 use serde::{Deserialize, Serialize};
 
-use crate::{Fight, PANEL, Role, Rules};
+use crate::{Fight, KIND, PANEL, Role, Rules};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Raider {
@@ -29,38 +33,13 @@ impl SavedState for Raid {
     const KEY: &str = "crumble-strike.raid";
 }
 
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Veteran {
-    pub last_win: Option<Timestamp>,
-    /// Whether its last raid was won, and what it was told.
-    pub last_result: Option<(bool, Text)>,
-}
-
-impl SavedState for Veteran {
-    const KEY: &str = "crumble-strike.veteran";
-    const IS_DATED: bool = true;
-}
-
-impl TableGame for Raid {
-    fn seated(&self) -> Vec<AccountId> {
-        self.raiders.iter().map(|raider| raider.account).collect()
+impl SavedGame for Raid {
+    fn resume(session: SessionId) -> Box<dyn MiniGame> {
+        Box::new(Referee(session))
     }
 
-    fn on_deadline(world: &mut World, table: Table<Raid>) {
-        match &table.game.fight {
-            Some(_) => play_round(world, table),
-            None if table.game.can_start() => start(world, table),
-            None => {
-                for account in table.game.seated() {
-                    let refunded = refund(world, &table, account)
-                        .map(|()| text!("crumble.too_few_came", stake = table.game.rules.stake));
-                    let (Ok(news) | Err(news)) = refunded;
-                    world.tell_account(account, news);
-                }
-                world.redraw(PANEL);
-                world.close_table(table);
-            }
-        }
+    fn members_in_0_1(&self) -> Vec<(AccountId, Option<Stake>)> {
+        self.raiders.iter().map(|raider| (raider.account, Some(self.rules.stake.as_stake()))).collect()
     }
 }
 
@@ -74,84 +53,143 @@ impl Raid {
     }
 }
 
-fn refund(world: &mut World, table: &Table<Raid>, account: AccountId) -> Result<(), Text> {
-    cookies::cash_out(world, table.id(), account, table.game.rules.stake, text!("crumble.for_refund"))
+/// What an account's last raid came to.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Veteran {
+    /// The cooldown that Devias 0.1.0 kept here, until it is handed over to the core.
+    last_win: Option<Timestamp>,
+    /// Whether its last raid was won, and what it was told.
+    pub last_result: Option<(bool, Text)>,
 }
 
-pub(crate) fn enlist(world: &mut World, mut table: Table<Raid>, raider: Raider) -> Result<(), Text> {
-    let rules = &table.game.rules;
-    let veteran = world.state::<Veteran>(Owner::Account(raider.account))?;
-    if let Some(left) = world.calendar().cooldown_left(veteran.last_win, rules.cooldown) {
-        return Err(text!("crumble.too_soon", time = left));
-    } else if cookies::balance(world, raider.account) < rules.stake {
-        return Err(text!("crumble.needs_stake", stake = rules.stake));
-    }
-    cookies::stake(world, raider.account, table.id(), rules.stake, text!("crumble.for_stake"))?;
-    table.game.raiders.push(raider);
-    world.redraw(PANEL);
-    if table.game.raiders.len() >= *table.game.rules.players.end() {
-        start(world, table)
-    } else {
-        world.save_table(table)
-    }
-    Ok(())
+impl SavedState for Veteran {
+    const KEY: &str = "crumble-strike.veteran";
+    const IS_DATED: bool = true;
 }
 
-pub(crate) fn withdraw(world: &mut World, mut table: Table<Raid>, account: AccountId) -> Result<(), Text> {
-    refund(world, &table, account)?;
-    table.game.raiders.retain(|raider| raider.account != account);
-    world.redraw(PANEL);
-    if table.game.raiders.is_empty() {
-        world.close_table(table)
-    } else {
-        world.save_table(table)
+pub(crate) fn hand_over_old_cooldown(world: &mut World, account: AccountId) -> Result<(), Text> {
+    let mut veteran: Veteran = world.state(Owner::Account(account))?;
+    if let Some(began) = veteran.last_win.take() {
+        world.start_cooldown(account, KIND, began)?;
+        world.save_state(Owner::Account(account), &veteran)?;
     }
     Ok(())
 }
 
-pub(crate) fn start(world: &mut World, mut table: Table<Raid>) {
-    let Raid { rules, raiders, fight } = &mut table.game;
-    *fight = Some(Fight::new(rules, &raiders.iter().map(|raider| raider.role).collect::<Vec<_>>()));
-    for raider in raiders.iter() {
-        world.alert(raider.account, PANEL, text!("crumble.has_begun_elsewhere"));
+/// Says a refusal in the raid's own words, where it has any.
+pub(crate) fn explain(refusal: EntryRefusal) -> Text {
+    match refusal {
+        EntryRefusal::TooSoon(left) => text!("crumble.too_soon", time = left),
+        EntryRefusal::StakeMissing(stake) => {
+            text!("crumble.needs_stake", stake = cookies::Cookies(stake.amount))
+        }
+        other => other.into(),
     }
-    table.set_deadline(table.game.rules.round_time);
-    world.redraw(PANEL);
-    world.save_table(table);
 }
 
-pub(crate) fn play_round(world: &mut World, mut table: Table<Raid>) {
-    let Some(fight) = &mut table.game.fight else { return };
-    fight.play_round(world.rng());
-    match fight.is_won() {
-        Some(is_won) => settle(world, table, is_won),
-        None => {
-            table.set_deadline(table.game.rules.round_time);
-            world.save_table(table);
+impl MiniGameRules for Rules {
+    fn start(self: Arc<Self>, _: &mut World, session: SessionId) -> Box<dyn MiniGame> {
+        Box::new(Referee(session))
+    }
+
+    fn amend_entry(&self, entry: &mut Entry) {
+        entry.stake = Some(self.stake.as_stake());
+        entry.cooldown.get_or_insert(self.cooldown);
+    }
+}
+
+/// Moves a raid on when its time is up.
+struct Referee(SessionId);
+
+impl MiniGame for Referee {
+    fn handle(&mut self, world: &mut World, event: SessionEvent) {
+        match event {
+            SessionEvent::Deadline if let Ok(raid) = world.copy_match::<Raid>(self.0) => {
+                match raid.game.fight {
+                    Some(_) => play_round(world, raid),
+                    None if raid.game.can_start() => start(world, raid),
+                    None => give_up(world, raid),
+                }
+            }
+            SessionEvent::CalledOff => world.redraw(PANEL),
+            _ => {}
         }
     }
 }
 
-/// The stakes go to the vault, which pays the prizes, in the step that deletes the raid.
-fn settle(world: &mut World, table: Table<Raid>, is_won: bool) {
-    let Rules { boss, stake, prize, .. } = &table.game.rules;
-    let purse = Purse::Table(table.id());
-    let now = world.calendar().instant();
-    let stakes = Cookies(world.balance(cookies::CURRENCY, purse));
-    _ = cookies::transfer(world, (purse, Purse::House), stakes, text!("crumble.for_stake"));
+fn give_up(world: &mut World, raid: Match<Raid>) {
+    for raider in &raid.game.raiders {
+        world.tell_account(raider.account, text!("crumble.too_few_came", stake = raid.game.rules.stake));
+    }
+    world.redraw(PANEL);
+    world.cancel_session(raid.id());
+}
+
+/// Gives a role to an account that has just been admitted.
+pub(crate) fn enlist(world: &mut World, mut raid: Match<Raid>, raider: Raider) {
+    raid.game.raiders.push(raider);
+    world.redraw(PANEL);
+    if raid.game.raiders.len() >= *raid.game.rules.players.end() {
+        start(world, raid);
+    } else {
+        world.save_match(raid);
+    }
+}
+
+pub(crate) fn withdraw(world: &mut World, mut raid: Match<Raid>, account: AccountId) {
+    world.withdraw(raid.id(), account);
+    raid.game.raiders.retain(|raider| raider.account != account);
+    world.redraw(PANEL);
+    if raid.game.raiders.is_empty() {
+        world.end_session(raid.id());
+    } else {
+        world.save_match(raid);
+    }
+}
+
+pub(crate) fn start(world: &mut World, mut raid: Match<Raid>) {
+    let roles: Vec<_> = raid.game.raiders.iter().map(|raider| raider.role).collect();
+    raid.game.fight = Some(Fight::new(&raid.game.rules, &roles));
+    for raider in &raid.game.raiders {
+        world.alert(raider.account, PANEL, text!("crumble.has_begun_elsewhere"));
+    }
+    world.close_admission(raid.id());
+    world.set_deadline(raid.id(), raid.game.rules.round_time);
+    world.redraw(PANEL);
+    world.save_match(raid);
+}
+
+pub(crate) fn play_round(world: &mut World, mut raid: Match<Raid>) {
+    let Some(fight) = &mut raid.game.fight else { return };
+    fight.play_round(world.rng());
+    match fight.is_won() {
+        Some(is_won) => settle(world, raid, is_won),
+        None => {
+            world.set_deadline(raid.id(), raid.game.rules.round_time);
+            world.save_match(raid);
+        }
+    }
+}
+
+/// The stakes go to the vault, which pays the prizes, in the step that ends the raid. Only a win starts the cooldown.
+fn settle(world: &mut World, raid: Match<Raid>, is_won: bool) {
+    let Rules { boss, stake, prize, .. } = &raid.game.rules;
+    if !is_won {
+        world.waive_cooldown(raid.id());
+    }
+    world.settle_stakes(raid.id());
     let result = if is_won {
         text!("crumble.won", boss = boss, prize = prize)
     } else {
         text!("crumble.lost", boss = boss, stake = stake)
     };
-    let last_result = Some((is_won, result.clone()));
-    for account in table.game.seated() {
+    for &Raider { account, .. } in &raid.game.raiders {
         if is_won && let Err(reason) = cookies::pay(world, account, *prize, text!("crumble.for_prize")) {
             world.tell_account(account, reason);
         }
-        let veteran = Veteran { last_win: is_won.then_some(now), last_result: last_result.clone() };
+        let veteran = Veteran { last_win: None, last_result: Some((is_won, result.clone())) };
         _ = world.save_state(Owner::Account(account), &veteran);
         world.alert(account, PANEL, result.clone());
     }
-    world.close_table(table);
+    world.end_session(raid.id());
 }

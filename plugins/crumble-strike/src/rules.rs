@@ -38,7 +38,7 @@ pub(crate) struct Talents {
     pub revive: f64,
 }
 
-/// A raid keeps those that it was spawned under.
+/// The figures of one kind of raid. A raid keeps the rules that it was spawned under.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Rules {
     pub(crate) boss: String,

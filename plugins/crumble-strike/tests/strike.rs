@@ -96,12 +96,12 @@ fn recruit(kit: &mut Kit, roles: &[&str]) -> Vec<Client> {
 }
 
 fn fight(kit: &Kit) -> Option<Fight> {
-    kit.world().tables::<Raid>().next()?.game.fight.clone()
+    kit.world().matches::<Raid>().next()?.game.fight.clone()
 }
 
 /// The vault's, and then the players'.
 fn balances(kit: &Kit) -> Vec<u64> {
-    assert!(kit.store.balances.keys().all(|(purse, _)| !matches!(purse, Purse::Table(_))));
+    assert!(kit.store.balances.keys().all(|(purse, _)| !matches!(purse, Purse::Session(_))));
     kit.store.balances.values().copied().collect()
 }
 

@@ -100,7 +100,7 @@ fn post(
     let games = &world.data().mini_games;
     // A plugin's name stands for whichever of its games is open then, such as that day's fortress.
     let is_meant = |game: &&MiniGameDefinition| {
-        [&game.id, game.plugin].iter().any(|name| name.eq_ignore_ascii_case(&typed))
+        [&game.id, &game.name, &game.series, game.plugin].iter().any(|name| name.eq_ignore_ascii_case(&typed))
     };
     let meant: Vec<_> = games.iter().map(AsRef::as_ref).filter(is_meant).collect();
     if meant.is_empty() {
@@ -201,9 +201,10 @@ fn cancel(
     visitor: Visitor,
     arguments: &mut Arguments,
 ) -> Result<Text, CommandError> {
-    let plan = Some(plans.numbered(arguments.take()?)?.clone())
-        .filter(|plan| may_cancel(visitor, plan))
-        .ok_or(text!("raids.not_yours"))?;
+    let plan = plans.numbered(arguments.take()?)?.clone();
+    if !may_cancel(visitor, &plan) {
+        return Err(text!("raids.not_yours").into());
+    }
     plans.all.retain(|other| other.number != plan.number);
     Ok(cancellations::announce(world, &plan, visitor.account)?)
 }

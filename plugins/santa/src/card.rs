@@ -1,6 +1,7 @@
 //! A player's quest card, and what happens to it.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use devias_world::jiff::Timestamp;
 use devias_world::mini_games::MiniGameDefinition;
@@ -35,7 +36,7 @@ pub(crate) struct Card {
     pub credit: Credit,
 }
 
-/// By hunt.
+/// An account's cards, by the ids of their hunts.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Cards(BTreeMap<String, Card>);
 
@@ -46,17 +47,18 @@ impl SavedState for Cards {
 
 /// An account at the hunt that is open.
 pub(crate) struct Guest<'d> {
-    pub definition: &'d MiniGameDefinition,
+    pub definition: &'d Arc<MiniGameDefinition>,
     pub hunt: &'d Hunt,
-    account: AccountId,
+    pub account: AccountId,
     pub card: Card,
 }
 
 pub(crate) fn open_hunt<'d>(
     world: &World,
     data: &'d GameData,
-) -> Result<(&'d MiniGameDefinition, &'d Hunt), Text> {
-    data.mini_games_of().find(|(game, _)| world.is_open(game)).ok_or(text!("santa.closed"))
+) -> Result<(&'d Arc<MiniGameDefinition>, &'d Hunt), Text> {
+    let mut hunts = data.mini_games.iter().filter_map(|game| Some((game, game.rules::<Hunt>()?)));
+    hunts.find(|(game, _)| world.is_open(game)).ok_or(text!("santa.closed"))
 }
 
 impl<'d> Guest<'d> {
@@ -70,6 +72,11 @@ impl<'d> Guest<'d> {
             .remove(&definition.id)
             .filter(|card| card.year == year);
         Ok(Guest { definition, hunt, account, card: card.unwrap_or(Card { year, ..Card::default() }) })
+    }
+
+    pub fn of_player(world: &World, data: &'d GameData, player: PlayerId) -> Result<Guest<'d>, Text> {
+        let visitor = world.visitor(player).ok_or(text!("core.not_now"))?;
+        Guest::load(world, data, visitor.account)
     }
 
     fn save(&self, world: &mut World) -> Result<(), Text> {
@@ -179,6 +186,7 @@ impl<'d> Guest<'d> {
             text!("santa.some_right", right = right, all = all)
         };
         card.last_check = Some(world.calendar().instant());
-        self.save(world).map(|()| verdict)
+        self.save(world)?;
+        Ok(verdict)
     }
 }

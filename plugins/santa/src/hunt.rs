@@ -42,7 +42,8 @@ fn encipher(answer: &str, change: impl Fn(u8) -> u8) -> String {
 
 impl Puzzle {
     fn read(record: &Record, map: MapId, data: &GameData) -> Puzzle {
-        let (clue, answer): (String, String) = (record.get("clue"), record.get("answer"));
+        let clue: String = record.get("clue");
+        let answer: String = record.get("answer");
         record.require(
             !essence(&answer).is_empty(),
             "answer",

@@ -3,6 +3,7 @@
 mod card;
 mod hunt;
 mod pages;
+mod visit;
 
 use std::time::Duration;
 
@@ -14,6 +15,7 @@ use devias_world::{
     Arguments, Command, CommandError, Npc, PlayerId, Plugin, PluginError, Registry, Talk, Text, World, text,
 };
 use hunt::Hunt;
+use visit::go;
 
 pub const PANEL: PanelId = PanelId("santa");
 
@@ -25,12 +27,12 @@ impl Plugin for Santa {
     }
 
     fn register(&self, registry: &mut Registry) -> Result<(), PluginError> {
-        registry.plain_kind("puzzle_hunt", |record, _, data| Hunt::read(record, data))?;
+        registry.mini_game_kind("puzzle_hunt", |record, _, data| Hunt::read(record, data))?;
         registry.saved_state::<Cards>()?;
         registry.panel(PANEL, pages::card)?;
         registry.list_on_site(PANEL, text!("santa.menu"));
         registry.handouts(pages::handouts);
-        registry.every(Duration::from_secs(1), watch_guests);
+        registry.every(Duration::from_secs(1), visit::welcome_all);
         registry.on_talk(talk);
         registry.stand_ins(|data| data.mini_games_of::<Hunt>().map(|(_, hunt)| hunt.master).collect());
         registry.on_use(|world, player, kind| {
@@ -44,13 +46,14 @@ impl Plugin for Santa {
             Ok(())
         })?;
         let in_game = |visitor: Visitor| visitor.player.ok_or(text!("core.only_in_game"));
-        registry.panel_command(Command::new("santa go", text!("santa.help_go")), move |world, at, _| {
-            Ok(go(world, in_game(at)?)?)
-        })?;
         registry
-            .panel_command(Command::new("santa check", text!("santa.help_check")), move |world, at, _| {
-                Ok(check(world, in_game(at)?)?)
+            .panel_command(Command::new("santa go", text!("santa.help_go")), move |world, visitor, _| {
+                Ok(go(world, in_game(visitor)?)?)
             })?;
+        registry.panel_command(
+            Command::new("santa check", text!("santa.help_check")),
+            move |world, visitor, _| Ok(check(world, in_game(visitor)?)?),
+        )?;
         registry.command(Command::new("santa home", text!("santa.help_home")), |world, player, _| {
             Ok(go_home(world, player)?)
         })?;
@@ -64,32 +67,8 @@ impl Plugin for Santa {
     }
 }
 
-fn guest<'d>(world: &World, data: &'d devias_world::GameData, player: PlayerId) -> Result<Guest<'d>, Text> {
-    Guest::load(world, data, world.visitor(player).ok_or(text!("core.not_now"))?.account)
-}
-
 fn map_of(world: &World, player: PlayerId) -> Option<MapId> {
     world.map_of(world.player(player)?.instance())
-}
-
-fn watch_guests(world: &mut World) {
-    let data = world.data().clone();
-    let Ok((_, hunt)) = open_hunt(world, &data) else { return };
-    for player in
-        world.standing_instance(hunt.master.map).map_or_else(Vec::new, |village| world.players_in(village))
-    {
-        _ = guest(world, &data, player).and_then(|mut guest| guest.look_around(world, player));
-    }
-}
-
-fn go(world: &mut World, player: PlayerId) -> Result<(), Text> {
-    let data = world.data().clone();
-    let Guest { definition, hunt, .. } = guest(world, &data, player)?;
-    world.check_admission(world.visitor(player).ok_or(text!("core.not_now"))?, definition)?;
-    world.travel(player, hunt.master.map, hunt.arrival)?;
-    world.tell_at_length(player, &Text::plain(&hunt.story));
-    world.tell(player, text!("santa.welcome", tile = hunt.master.tile));
-    Ok(())
 }
 
 /// Also out of season, so that nobody is left behind.
@@ -104,7 +83,7 @@ fn go_home(world: &mut World, player: PlayerId) -> Result<(), Text> {
 
 fn check(world: &mut World, player: PlayerId) -> Result<(), Text> {
     let data = world.data().clone();
-    let mut guest = guest(world, &data, player)?;
+    let mut guest = Guest::of_player(world, &data, player)?;
     let master = guest.hunt.master;
     if map_of(world, player) != Some(master.map) || !world.is_beside_npc(player, &[master.kind]) {
         return Err(text!("santa.find_master", tile = master.tile));
@@ -129,16 +108,26 @@ fn talk(world: &mut World, player: PlayerId, npc: Npc) -> Talk {
         None => return Talk::Ignored,
         Some(hunt) if hunt.coachman == npc.kind => go_home(world, player),
         Some(hunt) if hunt.master.is(world, npc) => check(world, player),
-        Some(_) => guest(world, &data, player).and_then(|mut guest| {
-            let mut known: Vec<_> =
-                (0..guest.hunt.puzzles.len()).filter(|place| guest.known_of(*place).is_ok()).collect();
-            known.retain(|place| guest.hunt.puzzles[*place].host == npc.kind);
-            guest.look_around(world, player)?;
-            known.into_iter().try_for_each(|place| guest.tell_clue(world, player, place))
-        }),
+        Some(_) => talk_to_host(world, player, npc),
     };
-    outcome.unwrap_or_else(|reason| world.tell(player, reason));
+    if let Err(reason) = outcome {
+        world.tell(player, reason);
+    }
     Talk::Replaced
+}
+
+/// Looking around tells the clues that are new, so only those that the player knew before are repeated.
+fn talk_to_host(world: &mut World, player: PlayerId, npc: Npc) -> Result<(), Text> {
+    let data = world.data().clone();
+    let mut guest = Guest::of_player(world, &data, player)?;
+    visit::welcome(world, player, guest.definition)?;
+    let mut known: Vec<_> = (0..guest.hunt.puzzles.len()).collect();
+    known.retain(|place| guest.hunt.puzzles[*place].host == npc.kind && guest.known_of(*place).is_ok());
+    guest.look_around(world, player)?;
+    for place in known {
+        guest.tell_clue(world, player, place)?;
+    }
+    Ok(())
 }
 
 fn place(guest: &Guest, arguments: &mut Arguments) -> Result<usize, CommandError> {
@@ -147,7 +136,7 @@ fn place(guest: &Guest, arguments: &mut Arguments) -> Result<usize, CommandError
 
 fn clue(world: &mut World, player: PlayerId, arguments: &mut Arguments) -> Result<(), CommandError> {
     let data = world.data().clone();
-    let guest = guest(world, &data, player)?;
+    let guest = Guest::of_player(world, &data, player)?;
     Ok(guest.tell_clue(world, player, place(&guest, arguments)?)?)
 }
 

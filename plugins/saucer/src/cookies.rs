@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use devias_world::mini_games::TableId;
+use devias_world::mini_games::{SessionId, Stake};
 use devias_world::saving::{Currency, Owner, Purse, SavedState, TransferError};
 use devias_world::seed::{Complaint, Field, Parser};
 use devias_world::{AccountId, Ranking, Text, Thousands, ToText, World, text};
@@ -20,6 +20,11 @@ pub struct Cookies(pub u64);
 impl Cookies {
     /// The most that a setting or a wager can be. A thousand times as much still fits a purse.
     pub const LIMIT: Cookies = Cookies(1_000_000_000_000_000);
+
+    /// This many, as what each member of a mini-game puts up.
+    pub fn as_stake(self) -> Stake {
+        Stake { currency: CURRENCY, amount: self.0 }
+    }
 
     pub fn times(self, factor: u16) -> Cookies {
         Cookies(self.0.saturating_mul(factor.into()))
@@ -109,7 +114,7 @@ pub fn transfer(
     Ok(())
 }
 
-fn check_holds(world: &World, from: Purse, amount: Cookies) -> Result<(), Text> {
+pub(crate) fn check_holds(world: &World, from: Purse, amount: Cookies) -> Result<(), Text> {
     let held = Cookies(world.balance(CURRENCY, from));
     if from == Purse::Mint || held >= amount { Ok(()) } else { Err(too_few(world, from, amount)) }
 }
@@ -140,13 +145,23 @@ fn move_cookies(
         TransferError::NotHeld => text!("core.not_now"),
     })?;
     for purse in [from, to] {
-        if let Purse::Account(account) = purse
-            && let Some(name) = world.name_of(account)
-        {
-            world.set_score(RICHEST, Owner::Account(account), name, balance(world, account).0);
+        if let Purse::Account(account) = purse {
+            note_score(world, account);
         }
     }
     Ok(())
+}
+
+fn note_score(world: &mut World, account: AccountId) {
+    if let Some(name) = world.name_of(account) {
+        world.set_score(RICHEST, Owner::Account(account), name, balance(world, account).0);
+    }
+}
+
+/// Catches up with a stake that the core has taken from the account or given back.
+pub(crate) fn note_stake(world: &mut World, account: AccountId) {
+    pay_what_is_owed(world, account);
+    note_score(world, account);
 }
 
 /// New Cookies, as a reward.
@@ -166,24 +181,24 @@ pub fn pay(world: &mut World, account: AccountId, amount: Cookies, reason: Text)
     transfer(world, (Purse::House, Purse::Account(account)), amount, reason)
 }
 
-/// Into a table's purse, where it waits for the game's end. Save the table in the same step.
+/// Into a table's purse, where it waits for the game's end. Save the match in the same step.
 pub fn stake(
     world: &mut World,
     account: AccountId,
-    table: TableId,
+    table: SessionId,
     amount: Cookies,
     reason: Text,
 ) -> Result<(), Text> {
-    transfer(world, (Purse::Account(account), Purse::Table(table)), amount, reason)
+    transfer(world, (Purse::Account(account), Purse::Session(table)), amount, reason)
 }
 
 /// Out of a table's purse.
 pub fn cash_out(
     world: &mut World,
-    table: TableId,
+    table: SessionId,
     account: AccountId,
     amount: Cookies,
     reason: Text,
 ) -> Result<(), Text> {
-    transfer(world, (Purse::Table(table), Purse::Account(account)), amount, reason)
+    transfer(world, (Purse::Session(table), Purse::Account(account)), amount, reason)
 }

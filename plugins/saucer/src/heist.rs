@@ -12,7 +12,7 @@ use crate::achievements::Feat;
 use crate::cookies::{self, Cookies};
 use crate::patron::{Cooldowns, Game, Patron};
 use crate::settings::Settings;
-use crate::{Desk, View};
+use crate::{Desk, View, solo};
 
 pub(crate) const PANEL: PanelId = PanelId("heist");
 
@@ -28,7 +28,8 @@ pub(crate) struct Approach {
 
 impl Approach {
     pub fn read_all(heist: &Record) -> Vec<Approach> {
-        let (mut all, full_vault): (Vec<Approach>, _) = (Vec::new(), heist.get("full_vault"));
+        let full_vault = heist.get("full_vault");
+        let mut all: Vec<Approach> = Vec::new();
         for record in heist.sections("approach") {
             let name: String = record.get("name");
             let is_word = name.len() <= 18 && name.chars().all(char::is_alphanumeric);
@@ -96,6 +97,7 @@ pub(crate) fn register(desk: &mut Desk) -> Result<(), PluginError> {
 fn attempt(patron: &mut Patron, approach: &Approach) -> Result<(), Text> {
     let balance = patron.balance();
     let world = &mut *patron.world;
+    let definition = solo::admitting(world, patron.account, solo::HEIST)?;
     let mut cooldowns = Cooldowns::of(world, patron.account, &patron.record)?;
     let haul = approach.haul_from(cookies::vault(world));
     if let Some(left) = wait(world, patron.settings, &cooldowns) {
@@ -105,6 +107,7 @@ fn attempt(patron: &mut Patron, approach: &Approach) -> Result<(), Text> {
     } else if haul == Cookies(0) {
         return Err(text!("saucer.vault_is_empty"));
     }
+    world.admit(patron.account, &definition)?;
     let has_worked = approach.chance.happens(world.rng());
     if has_worked {
         cookies::pay(world, patron.account, haul, text!("saucer.for_haul"))?;

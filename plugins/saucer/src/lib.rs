@@ -14,6 +14,7 @@ mod profile;
 pub mod roulette;
 mod settings;
 pub mod slots;
+mod solo;
 mod wager;
 
 use devias_world::panels::{Panel, PanelId, Visitor};
@@ -93,19 +94,20 @@ impl Plugin for Saucer {
             heist::register,
             bankruptcy::register,
             wager::register,
+            solo::register,
             poker::register,
         ] {
             register(&mut desk)?;
         }
         let panels = desk.panels;
-        registry.on_event(move |world, event| {
-            if let Event::PanelOpened(account, panel) = *event
-                && panels.contains(&panel)
-            {
+        registry.on_event(move |world, event| match *event {
+            Event::PanelOpened(account, panel) if panels.contains(&panel) => {
                 // A newcomer gets its Cookies, and anyone else what other games have brought meanwhile is noted.
                 let settings = world.data().plugin(settings);
                 _ = Patron::load(world, &settings, account).and_then(Patron::save);
             }
+            Event::StakeMoved(account) => cookies::note_stake(world, account),
+            _ => {}
         });
         Ok(())
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::achievements::Feat;
 use crate::cookies::{self, Cookies};
 use crate::patron::{Game, Patron};
-use crate::{Desk, View, blackjack, roulette, slots};
+use crate::{Desk, View, blackjack, roulette, slots, solo};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) enum On {
@@ -18,6 +18,14 @@ pub(crate) enum On {
 }
 
 impl On {
+    fn kind(self) -> &'static str {
+        match self {
+            On::Slots => solo::SLOTS,
+            On::Blackjack => solo::BLACKJACK,
+            On::Roulette(_) => solo::ROULETTE,
+        }
+    }
+
     fn game(self) -> Game {
         match self {
             On::Slots => Game::Slots,
@@ -58,6 +66,7 @@ impl Field for Amount {
 impl Patron<'_> {
     /// Takes the Cookies, or refuses and changes nothing.
     pub fn place_wager(&mut self, on: On, wanted: Amount) -> Result<Wager, Text> {
+        let definition = solo::admitting(self.world, self.account, on.kind())?;
         let balance = self.balance();
         let least = *self.settings.wagers.start();
         let most = *self.settings.wagers.end();
@@ -74,7 +83,9 @@ impl Patron<'_> {
         if amount < least || (amount > most && amount != balance && !repeats_all_in) {
             return Err(text!("saucer.wager_range", least = least, most = most));
         }
+        solo::check_limits(&definition, amount)?;
         self.collect(on, amount)?;
+        self.world.admit(self.account, &definition)?;
         let wager = Wager { on, amount, was_all_in: amount == balance };
         let record = &mut self.record;
         record.last_wager = Some(wager);

@@ -62,7 +62,7 @@ impl Scene<'_> {
     /// By a member, or without one by a game master.
     pub fn search(&mut self, cell: usize, name: &str, member: Option<AccountId>) -> Result<(), Text> {
         let label = self.rules.hunt.board.label(cell);
-        if let Some((_, finder)) = self.table.game.cells[cell].found() {
+        if let Some((_, finder)) = self.quest.game.cells[cell].found() {
             return Err(text!("siati.searched_already", cell = label, name = finder));
         }
         if let Some(account) = member {
@@ -74,7 +74,7 @@ impl Scene<'_> {
                 return Ok(());
             }
         }
-        let game = &mut self.table.game;
+        let game = &mut self.quest.game;
         game.cells[cell].finder = Some(name.into());
         let content = game.cells[cell].content;
         let (found, all) = game.tally();
@@ -102,19 +102,19 @@ impl Scene<'_> {
 
     /// Whether the cell holds an item, and the account has had all that it may take today.
     fn must_leave(&self, cell: usize, account: AccountId) -> Result<bool, Text> {
-        let is_item = matches!(self.table.game.cells[cell].content, Find::Item(..));
+        let is_item = matches!(self.quest.game.cells[cell].content, Find::Item(..));
         Ok(is_item && self.world.daily_limit_wait(Owner::Account(account), self.rules.hunt.finds)?.is_some())
     }
 
     fn note_help(&mut self, account: AccountId) {
-        if let Some(member) = self.table.game.members.iter_mut().find(|member| member.account == account) {
+        if let Some(member) = self.quest.game.members.iter_mut().find(|member| member.account == account) {
             member.has_helped = true;
         }
     }
 
     fn hand_over(&mut self, cell: usize, content: Find, account: AccountId) {
-        let key = format!("siati/{}/{cell}", self.table.id().0);
-        let Some(member) = self.table.game.members.iter_mut().find(|member| member.account == account) else {
+        let key = format!("siati/{}/{cell}", self.quest.id().0);
+        let Some(member) = self.quest.game.members.iter_mut().find(|member| member.account == account) else {
             return;
         };
         match content {
@@ -143,17 +143,17 @@ impl Scene<'_> {
 
     fn place_fairy_in(&mut self, cell: usize) {
         // One that a game master lets out early must not give its cell away.
-        let is_found = self.table.game.cells[cell].finder.is_some();
+        let is_found = self.quest.game.cells[cell].finder.is_some();
         let area =
             if is_found { self.rules.hunt.board.area_of(cell) } else { self.rules.fairy.tile.around(2) };
         let tile = self.world.random_walkable(self.instance, area).unwrap_or(area.centre());
         let fairy = self.spawn(self.rules.fairy.kind, tile, |_| {});
-        self.table.game.stage.fairies.extend(fairy);
+        self.quest.game.stage.fairies.extend(fairy);
     }
 
     /// Those that were found, or after the hunt all of them.
     pub fn place_fairies(&mut self) {
-        let game = &self.table.game;
+        let game = &self.quest.game;
         let is_out =
             |cell: &Cell| cell.content == Find::Stray && (cell.finder.is_some() || game.phase != Phase::Hunt);
         let cells: Vec<_> = (0..game.cells.len())

@@ -1,6 +1,5 @@
 //! The quest's status, and the grid as a picture and as text.
 
-use devias_world::mini_games::Table;
 use devias_world::panels::{Bar, Button, Grid, GridCell, Look, Panel, Part, Symbol, Tone, Visitor};
 use devias_world::{Text, World, text};
 
@@ -56,9 +55,8 @@ fn add_grid(panel: &mut Panel, quest: &Quest, rules: &Rules, may_search: bool) {
     }));
 }
 
-fn status(panel: &mut Panel, table: &Table<Quest>, rules: &Rules) {
-    let quest = &table.game;
-    let (found, all) = table.game.tally();
+fn status(panel: &mut Panel, quest: &Quest, rules: &Rules) {
+    let (found, all) = quest.tally();
     panel.parts.push(Part::Figures(vec![
         (text!("siati.strays"), Text::plain(format!("{found}/{all}"))),
         (text!("siati.players"), Text::plain(quest.members.len())),
@@ -83,7 +81,6 @@ fn status(panel: &mut Panel, table: &Table<Quest>, rules: &Rules) {
             tone: Tone::Bad,
         }]));
     }
-    panel.countdown = table.deadline().map(|end| (text!("siati.time_left"), end));
 }
 
 pub(crate) fn draw(world: &World, visitor: Visitor) -> Result<Panel, Text> {
@@ -91,17 +88,18 @@ pub(crate) fn draw(world: &World, visitor: Visitor) -> Result<Panel, Text> {
     let (definition, usual) = first_definition(world, data)?;
     let mut panel = Panel::new(Text::plain(&definition.name));
     let join = Button::new(text!("siati.join"), "siati join").looking(Look::Main);
-    let Some((table, rules)) =
-        world.tables::<Quest>().find_map(|table| Some((table, rules_of(table.data(), table)?)))
+    let running = world.matches::<Quest>().next();
+    let Some((running, rules)) = running.and_then(|it| Some((it, rules_of(it.definition(), &it.game)?)))
     else {
         panel.line(text!("siati.idle", map = usual.fairy.map, tile = usual.fairy.tile));
         panel.buttons.push(join);
         return Ok(panel);
     };
-    let quest = &table.game;
-    let is_member = table.game.members.iter().any(|member| member.account == visitor.account);
-    panel.version = table.id().0 as u64;
-    status(&mut panel, table, rules);
+    let quest = &running.game;
+    let is_member = quest.members.iter().any(|member| member.account == visitor.account);
+    panel.version = running.id().number();
+    status(&mut panel, quest, rules);
+    panel.countdown = world.deadline(running.id()).map(|end| (text!("siati.time_left"), end));
     if !is_member && matches!(quest.phase, Phase::Lobby | Phase::Hunt) {
         panel.buttons.push(join);
     }

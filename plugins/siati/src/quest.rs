@@ -1,16 +1,19 @@
 //! The state of one quest, and going from phase to phase.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use devias_world::mini_games::{Table, TableGame};
+use devias_world::mini_games::{
+    Match, MiniGame, MiniGameDefinition, MiniGameRules, SavedGame, SessionEvent, Stake,
+};
 use devias_world::monsters::NewMonster;
-use devias_world::protocol::{Direction, MonsterKind, Tile};
+use devias_world::protocol::{Direction, MapId, MonsterKind, Tile};
 use devias_world::saving::SavedState;
-use devias_world::{AccountId, GameData, InstanceId, Moment, MonsterId, PlayerId, Text, World, text};
+use devias_world::{AccountId, InstanceId, Moment, MonsterId, PlayerId, SessionId, Text, World, text};
 use serde::{Deserialize, Serialize};
 
 use crate::hunt::Cell;
-use crate::{PANEL, Rules};
+use crate::{PANEL, Rules, with_scene};
 
 /// A fight is lost when nobody alive is this near it.
 pub(crate) const FIELD: u8 = 20;
@@ -74,89 +77,131 @@ impl SavedState for Quest {
     const KEY: &str = "siati.quest";
 }
 
-impl TableGame for Quest {
-    fn seated(&self) -> Vec<AccountId> {
+impl Quest {
+    fn accounts(&self) -> Vec<AccountId> {
         self.members.iter().map(|member| member.account).collect()
-    }
-
-    fn on_deadline(world: &mut World, table: Table<Quest>) {
-        let data = table.data().clone();
-        let Some(mut scene) = Scene::of(world, &data, table) else { return };
-        match scene.table.game.phase {
-            Phase::Lobby if !scene.table.game.members.is_empty() => scene.enter(Phase::Hunt),
-            Phase::Finale => scene.end(text!("siati.farewell")),
-            Phase::Boss { .. } => scene.lose_to_boss(),
-            _ => scene.end(text!("siati.out_of_time")),
-        }
-        scene.save();
     }
 }
 
-/// A quest with all that its rules need, for the length of one step. Dropping it unsaved changes nothing.
+impl SavedGame for Quest {
+    fn resume(_: SessionId) -> Box<dyn MiniGame> {
+        Box::new(Narrator)
+    }
+
+    fn members_in_0_1(&self) -> Vec<(AccountId, Option<Stake>)> {
+        self.members.iter().map(|member| (member.account, None)).collect()
+    }
+}
+
+impl MiniGameRules for Rules {
+    fn start(self: Arc<Self>, _: &mut World, _: SessionId) -> Box<dyn MiniGame> {
+        Box::new(Narrator)
+    }
+
+    fn standing_map(&self) -> Option<MapId> {
+        Some(self.fairy.map)
+    }
+}
+
+/// Moves the quest on as time passes. It needs no session's id, since only one quest runs at a time.
+struct Narrator;
+
+impl MiniGame for Narrator {
+    fn handle(&mut self, world: &mut World, event: SessionEvent) {
+        let act: fn(&mut Scene) = match event {
+            SessionEvent::Second => |scene| scene.pass_second(),
+            SessionEvent::Deadline => |scene| scene.run_out_of_time(),
+            SessionEvent::CalledOff => |scene| scene.call_off(),
+            _ => return,
+        };
+        _ = with_scene(world, |scene| {
+            act(scene);
+            Ok(())
+        });
+    }
+}
+
+/// A quest with all that its rules need, for the length of one step. Dropping it unsaved leaves its state as it was.
 pub(crate) struct Scene<'a> {
     pub world: &'a mut World,
     pub rules: &'a Rules,
-    pub table: Table<Quest>,
+    pub quest: Match<Quest>,
     pub instance: InstanceId,
     is_over: bool,
 }
 
-pub(crate) fn rules_of<'d>(data: &'d GameData, table: &Table<Quest>) -> Option<&'d Rules> {
-    let id = &table.definition()?.id;
-    let (_, rules) = data.mini_games_of::<Rules>().find(|(game, _)| game.id == *id)?;
-    let has_step = !matches!(table.game.phase, Phase::Escort { step } if step >= rules.escort.steps.len());
-    (has_step && table.game.cells.len() == rules.hunt.board.cells()).then_some(rules)
+/// The definition's rules, unless the admin has changed them so that the quest no longer fits.
+pub(crate) fn rules_of<'d>(definition: &'d MiniGameDefinition, quest: &Quest) -> Option<&'d Rules> {
+    let rules: &Rules = definition.rules()?;
+    let has_step = !matches!(quest.phase, Phase::Escort { step } if step >= rules.escort.steps.len());
+    (has_step && quest.cells.len() == rules.hunt.board.cells()).then_some(rules)
 }
 
 impl<'a> Scene<'a> {
-    /// Closes a quest that no longer fits the admin's data.
-    pub fn of(world: &'a mut World, data: &'a GameData, table: Table<Quest>) -> Option<Scene<'a>> {
-        let found =
-            rules_of(data, &table).and_then(|rules| Some((rules, world.standing_instance(rules.fairy.map)?)));
-        let Some((rules, instance)) = found else {
-            world.close_table(table);
+    /// Cancels a quest that no longer fits the admin's data.
+    pub fn of(
+        world: &'a mut World,
+        definition: &'a MiniGameDefinition,
+        quest: Match<Quest>,
+    ) -> Option<Scene<'a>> {
+        let Some((rules, instance)) = rules_of(definition, &quest.game).zip(world.venue_of(quest.id()))
+        else {
+            world.cancel_session(quest.id());
             return None;
         };
-        Some(Scene { world, rules, table, instance, is_over: false })
+        Some(Scene { world, rules, quest, instance, is_over: false })
     }
 
     pub fn save(self) {
-        let saved = self.world.table::<Quest>(self.table.id());
+        let saved = self.world.matches::<Quest>().next();
         if self.is_over {
-            self.world.close_table(self.table);
-        } else if saved
-            .is_none_or(|saved| saved.game != self.table.game || saved.deadline() != self.table.deadline())
-        {
-            self.world.save_table(self.table);
+            self.world.end_session(self.quest.id());
+        } else if saved.is_some_and(|saved| saved.game != self.quest.game) {
+            self.world.save_match(self.quest);
         } else {
             return;
         }
         self.world.redraw(PANEL);
     }
 
+    /// The time by the match's clock, which stands still while the players can see nothing.
+    pub fn now(&self) -> Moment {
+        self.world.session_time(self.quest.id())
+    }
+
+    fn run_out_of_time(&mut self) {
+        match self.quest.game.phase {
+            Phase::Lobby if !self.quest.game.members.is_empty() => self.enter(Phase::Hunt),
+            Phase::Finale => self.end(text!("siati.farewell")),
+            Phase::Boss { .. } => self.lose_to_boss(),
+            _ => self.end(text!("siati.out_of_time")),
+        }
+    }
+
+    /// Ends the quest through no fault of its members, who get back what they paid to join.
+    pub fn call_off(&mut self) {
+        self.end(text!("siati.cancelled"));
+        for account in self.quest.game.accounts() {
+            self.world.withdraw(self.quest.id(), account);
+        }
+    }
+
     pub fn tell_all(&mut self, text: Text) {
-        for account in self.table.game.seated() {
+        for account in self.quest.game.accounts() {
             self.world.tell_account(account, text.clone());
         }
     }
 
     /// A golden headline, and the story in the log.
     fn announce(&mut self, headline: Text, story: Text) {
-        let players: Vec<_> = self
-            .table
-            .game
-            .seated()
-            .into_iter()
-            .filter_map(|account| self.world.player_of(account))
-            .collect();
-        self.world.announce(players, headline);
+        self.world.announce(self.world.members(self.quest.id()), headline);
         self.tell_all(story);
     }
 
     /// The members who are alive on the quest's map, and where.
     pub fn present(&self) -> Vec<(PlayerId, Tile)> {
         let players =
-            self.table.game.members.iter().filter_map(|member| self.world.player_of(member.account));
+            self.quest.game.members.iter().filter_map(|member| self.world.player_of(member.account));
         let place = |id| {
             self.world
                 .player(id)
@@ -172,8 +217,8 @@ impl<'a> Scene<'a> {
 
     /// Refuses unless the member's pause since its last search or roll is over.
     pub fn take_turn(&mut self, account: AccountId, pause: std::time::Duration) -> Result<(), Text> {
-        let now = self.world.now();
-        let next = self.table.game.stage.next_turn.entry(account).or_default();
+        let now = self.now();
+        let next = self.quest.game.stage.next_turn.entry(account).or_default();
         if now < *next {
             return Err(text!("siati.too_soon", time = *next - now));
         }
@@ -194,7 +239,7 @@ impl<'a> Scene<'a> {
     }
 
     pub fn clear_actors(&mut self) {
-        let stage = &mut self.table.game.stage;
+        let stage = &mut self.quest.game.stage;
         // A corpse goes by itself, after its fall has been seen.
         stage.actors.retain(|id| self.world.monster(*id).is_some_and(|monster| monster.is_alive()));
         for id in stage.actors.drain(..) {
@@ -204,13 +249,13 @@ impl<'a> Scene<'a> {
     }
 
     fn clear_fairies(&mut self) {
-        for id in self.table.game.stage.fairies.drain(..) {
+        for id in self.quest.game.stage.fairies.drain(..) {
             self.world.remove_monster(id);
         }
     }
 
     pub fn full_boss(&self) -> Phase {
-        let further = self.table.game.members.len().saturating_sub(1) as u32;
+        let further = self.quest.game.members.len().saturating_sub(1) as u32;
         let life = u32::from(self.rules.boss.life) + further * u32::from(self.rules.boss.life_per_player);
         Phase::Boss { life, full_life: life }
     }
@@ -218,7 +263,7 @@ impl<'a> Scene<'a> {
     pub fn enter(&mut self, phase: Phase) {
         self.clear_actors();
         let rules = self.rules;
-        let game = &mut self.table.game;
+        let game = &mut self.quest.game;
         game.phase = phase;
         game.losses = 0;
         if phase == Phase::Hunt {
@@ -240,10 +285,10 @@ impl<'a> Scene<'a> {
             }
             Phase::Finale => (rules.finale_time, text!("siati.finale"), text!("siati.finale_story")),
         };
-        if self.table.game.is_manual && matches!(phase, Phase::Escort { .. } | Phase::Boss { .. }) {
-            self.table.set_deadline(rules.manual_time);
+        if self.quest.game.is_manual && matches!(phase, Phase::Escort { .. } | Phase::Boss { .. }) {
+            self.world.set_deadline(self.quest.id(), rules.manual_time);
         } else {
-            self.table.set_deadline(time);
+            self.world.set_deadline(self.quest.id(), time);
         }
         self.announce(headline, story);
         self.set_stage();
@@ -258,7 +303,7 @@ impl<'a> Scene<'a> {
 
     /// Puts on the map whatever the phase has and the map lacks.
     pub fn set_stage(&mut self) {
-        match self.table.game.phase {
+        match self.quest.game.phase {
             Phase::Lobby => {}
             Phase::Hunt | Phase::Escort { .. } => self.place_fairies(),
             Phase::Boss { .. } => {
@@ -267,19 +312,16 @@ impl<'a> Scene<'a> {
             }
             Phase::Finale => {
                 self.clear_fairies();
-                if self.table.game.stage.actors.is_empty() {
-                    self.table.game.stage.actors.extend(self.rules.siati.spawn(self.world));
+                if self.quest.game.stage.actors.is_empty() {
+                    self.quest.game.stage.actors.extend(self.rules.siati.spawn(self.world));
                 }
             }
         }
     }
 
-    pub fn pass_second(&mut self) {
-        if self.present().iter().any(|(player, _)| self.world.is_waiting_for_store(*player)) {
-            return;
-        }
+    fn pass_second(&mut self) {
         self.set_stage();
-        match self.table.game.phase {
+        match self.quest.game.phase {
             Phase::Escort { step } => self.escort(step),
             Phase::Boss { .. } => self.fight_boss(),
             _ => {}

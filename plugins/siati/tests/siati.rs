@@ -20,7 +20,7 @@ fn kit() -> Kit {
 }
 
 fn phase(kit: &Kit) -> Option<Phase> {
-    kit.world().tables::<Quest>().next().map(|table| table.game.phase)
+    kit.world().matches::<Quest>().next().map(|table| table.game.phase)
 }
 
 fn member(kit: &mut Kit, name: &str) -> Client {

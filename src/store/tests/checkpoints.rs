@@ -147,7 +147,7 @@ async fn a_ban_in_a_checkpoint_is_for_its_account_alone(mut f: Fixture) {
 
 async fn purses_come_back_with_their_owners_and_a_settled_table_leaves_only_its_ledger(mut f: Fixture) {
     let ann = Purse::Account(AccountId(1));
-    let table = Purse::Table(devias_world::mini_games::TableId(1));
+    let table = Purse::Session(devias_world::mini_games::SessionId(1));
     let balance = |purse, amount| Balance { purse, currency: "Shells".into(), amount };
     let at = Timestamp::UNIX_EPOCH;
     let reason = devias_world::text!("core.notice", words = "'); DROP TABLE ledger;--");

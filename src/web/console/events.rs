@@ -8,6 +8,7 @@ use axum::extract::State;
 use devias_protocol::MapId;
 use devias_world::World;
 use devias_world::host::{ChannelId, Order};
+use devias_world::mini_games::{Session, SessionId};
 use jiff::civil::Date;
 
 use super::actions::perform;
@@ -42,22 +43,22 @@ struct EventsPage {
 }
 
 fn running(world: &World) -> Vec<Running> {
-    let list = |names: Vec<_>| names.iter().map(devias_protocol::Name::as_str).collect::<Vec<_>>().join(", ");
-    let sessions = world.sessions().map(|(id, session)| Running {
-        name: session.definition().name.clone(),
-        members: list(
-            world.members(id).into_iter().filter_map(|member| Some(world.player(member)?.name())).collect(),
-        ),
-        time_left: world.data().texts.render(&devias_world::Text::span(world.time_left(id))),
-        map: session.definition().venue.as_ref().map(|venue| (venue.map, id.number())),
-    });
-    let tables = world.all_tables().map(|(title, seated)| Running {
-        name: title.into(),
-        members: list(seated.iter().filter_map(|account| world.name_of(*account)).collect()),
-        time_left: String::new(),
-        map: None,
-    });
-    sessions.chain(tables).collect()
+    let describe = |(id, session): (SessionId, &Session)| {
+        let definition = session.definition();
+        let names: Vec<_> =
+            session.accounts().filter_map(|account| Some(world.name_of(account)?.to_string())).collect();
+        let time_left = world.deadline(id).map(|_| devias_world::Text::span(world.time_left(id)));
+        Running {
+            name: match session.number() {
+                Some(number) => format!("{} {number}", definition.name),
+                None => definition.name.clone(),
+            },
+            members: names.join(", "),
+            time_left: time_left.map(|time| world.data().texts.render(&time)).unwrap_or_default(),
+            map: definition.venue.as_ref().map(|venue| (venue.map, id.number())),
+        }
+    };
+    world.sessions().map(describe).collect()
 }
 
 fn week(world: &World) -> Vec<Day> {
@@ -91,7 +92,7 @@ pub(super) async fn page(State(site): Shared, browser: Browser) -> Answer {
 pub(super) async fn start(State(site): Shared, form: Posted) -> Answer {
     perform(site, form, "/events", async |action| {
         let name = action.form.field("game");
-        if let Err(complaint) = action.site.game().data.dungeons_called(name) {
+        if let Err(complaint) = action.site.game().data.games_called(name) {
             return Ok(Err(complaint.to_string()));
         }
         action.order_everywhere(format!("Started {name}."), Order::OpenDoors(name.into())).await
@@ -102,7 +103,7 @@ pub(super) async fn start(State(site): Shared, form: Posted) -> Answer {
 pub(super) async fn stop(State(site): Shared, form: Posted) -> Answer {
     perform(site, form, "/events", async |action| {
         let name = action.form.field("game");
-        if let Err(complaint) = action.site.game().data.dungeons_called(name) {
+        if let Err(complaint) = action.site.game().data.games_called(name) {
             return Ok(Err(complaint.to_string()));
         }
         let done = format!("Stopped {name}, and gave its tickets back.");

@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use super::hero::Hero;
 use super::vault::Vault;
 use crate::kernel::{
-    AccountId, CharacterId, ConnectionId, Moment, PLAYER_IDS, Pace, PlayerId, Role, TableId, WireIds,
+    AccountId, CharacterId, ConnectionId, Moment, PLAYER_IDS, Pace, PlayerId, Role, SessionId, WireIds,
 };
 use crate::ledger::{Checkpoint, CheckpointNumber, Credentials, Generation};
 
@@ -85,7 +85,7 @@ pub(crate) struct Account {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Keeper {
     Page(ConnectionId),
-    Seat(TableId),
+    Session(SessionId),
 }
 
 /// All connections of the channel, and all accounts that it holds.

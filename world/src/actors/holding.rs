@@ -1,32 +1,27 @@
-//! Keeping an account in memory for as long as a client, a page or a table needs it.
+//! Keeping an account in memory for as long as a client, a page or a mini-game needs it.
 
 use devias_protocol::Name;
 
 use super::accounts::Keeper;
 use super::context::Ctx;
 use crate::kernel::{AccountId, PlayerId};
-use crate::ledger::{Output, StoreRequest};
+use crate::ledger::{Character, Output, StoreRequest};
 
 impl Ctx {
     /// See [`World::name_of`](crate::World::name_of).
     pub(crate) fn name_of(&self, id: AccountId) -> Option<Name> {
-        let account = self.accounts.held.get(&id).filter(|account| account.loaded)?;
+        if !self.accounts.is_loaded(id) {
+            return None;
+        }
         let playing = self.accounts.player_of_account(id).and_then(|id| self.players.get(id));
-        let characters = account.resting.iter().map(|hero| &hero.character);
-        let highest = characters.max_by_key(|character| (character.level, std::cmp::Reverse(character.slot)));
-        Some(
-            playing
-                .map(|player| player.character())
-                .or(highest)
-                .map_or_else(|| id.guest_name(), |character| character.name),
-        )
+        let character = playing.map(|player| player.character()).or_else(|| self.highest_character(id));
+        Some(character.map_or_else(|| id.guest_name(), |character| character.name))
     }
 
-    /// Returns the level of the character that the account is playing, or else of its highest character, or else 1.
-    pub(crate) fn level_of_account(&self, id: AccountId) -> u16 {
-        let resting = self.accounts.held.get(&id).into_iter().flat_map(|account| &account.resting);
-        let playing = self.accounts.player_of_account(id).map(|id| self.players[id].level());
-        playing.or(resting.map(|hero| hero.character.level).max()).unwrap_or(1)
+    /// The highest of the account's characters that are not in the world.
+    pub(crate) fn highest_character(&self, id: AccountId) -> Option<&Character> {
+        let characters = self.accounts.held.get(&id)?.resting.iter().map(|hero| &hero.character);
+        characters.max_by_key(|character| (character.level, std::cmp::Reverse(character.slot)))
     }
 
     /// See [`World::player_of`](crate::World::player_of).

@@ -9,7 +9,7 @@ use crate::kernel::{AccountId, MonsterId, PanelId, PlayerId, SessionId};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {
-    /// The channel has started, with its saved state and its tables, and nobody is in it yet.
+    /// The channel has started, with its saved state and its resumed sessions, and nobody is in it yet.
     Started,
     /// New seed data is in force.
     Reloaded,
@@ -21,6 +21,8 @@ pub enum Event {
     Leaving(PlayerId),
     /// Something came into the bag, or the player entered the world with it.
     ItemsGained(PlayerId),
+    /// A session has taken a stake from the account's purse, or has given one back.
+    StakeMoved(AccountId),
     /// A player has gained a level. This comes once for each level.
     LevelGained(PlayerId),
     /// A player has died. It still lies where it fell.
@@ -50,8 +52,10 @@ pub(crate) enum Notice {
     Everyone(Event),
     /// An event for the game of one session.
     Session(SessionId, SessionEvent),
-    /// The session has its first member, and its game is to begin.
+    /// The session has been opened, and its game is to begin.
     SessionOpened(SessionId),
+    /// The session's record in the store is out of date.
+    SessionChanged(SessionId),
     /// The channel is at its first step.
     Starting,
     /// The monster is to begin thinking.
@@ -79,6 +83,13 @@ pub enum SessionEvent {
     Arrived(PlayerId),
     /// A member has left. When the last member has left, the session ends by itself.
     Left(PlayerId, Leaving),
+    /// An account was admitted to a session that resumes.
+    AccountJoined(AccountId),
+    /// An account is no longer a member of a session that resumes.
+    AccountLeft(AccountId),
+    /// An admin has called the game off. After this event the session is cancelled and its stakes go back, so pay out
+    /// whatever else its purse holds.
+    CalledOff,
     /// A member went through a gate of the map.
     PassedGate(PlayerId, GateId),
     /// The time given to [`World::set_deadline`](crate::World::set_deadline) is up.
@@ -131,6 +142,7 @@ impl Ctx {
     /// Takes the player out of its session, if it is in one. The session settles its stake before it next acts.
     pub(crate) fn leave_session(&mut self, id: PlayerId, why: Leaving) {
         if let Some(session) = self.players[id].session.take() {
+            self.players[id].venue = None;
             self.notify_session(session, SessionEvent::Left(id, why));
         }
     }

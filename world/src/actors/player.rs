@@ -47,6 +47,8 @@ pub struct Player {
     pub(crate) party: Option<PartyId>,
 
     pub(crate) session: Option<SessionId>,
+    /// Where its session is played. Leaving that map, or dying there, ends its part in the session.
+    pub(crate) venue: Option<InstanceId>,
     pub(crate) window: Option<Window>,
     pub(crate) walking_pace: Pace,
     /// Whether this is a game master whom neither players nor monsters see.
@@ -70,6 +72,7 @@ impl Player {
             view: View::default(),
             party: None,
             session: None,
+            venue: None,
             window: None,
             walking_pace: Pace::default(),
             hidden: false,

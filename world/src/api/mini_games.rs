@@ -3,8 +3,8 @@
 //! The core does what all games share: admission, tickets and fees, a private map, deadlines, leaving, dying,
 //! clean-up, and refunds when the server cuts a session short. A plugin supplies a [`MiniGame`].
 //!
-//! A game for accounts rather than characters, which browsers can join and a restart does not end, is a
-//! [`TableGame`] instead.
+//! A game for accounts rather than characters, which browsers can join and a restart does not end, keeps its state in
+//! a [`SavedGame`].
 //!
 //! ```
 //! # use std::sync::Arc;
@@ -55,20 +55,21 @@ use devias_protocol::{Countdown, ScoreRow, ServerMessage};
 use crate::data::GameData;
 use crate::games;
 use crate::kernel::texts::Text;
-use crate::kernel::{AccountId, InstanceId, PlayerId};
-use crate::ledger::{Currency, Ranking};
-use crate::plugins::{Visitor, World};
+use crate::kernel::{InstanceId, Moment, PlayerId};
+use crate::ledger::Ranking;
+use crate::plugins::World;
 
 pub use crate::actors::{Leaving, SessionEvent};
 pub use crate::api::TicketPieces;
-pub use crate::data::games::{Entry, MiniGameDefinition, Reward, Start, Venue, Wave};
-pub use crate::games::{EntryRefusal, Session, Table, TableGame};
-pub use crate::kernel::{SessionId, TableId};
+pub use crate::data::games::{Entry, MiniGameDefinition, Reward, Stake, Start, Venue, Wave};
+pub use crate::features::outlaws::{Hostility, Team};
+pub use crate::games::{EntryRefusal, Match, SavedGame, Session};
+pub use crate::kernel::SessionId;
 pub use crate::plugins::{MiniGame, MiniGameRules};
 
 /// # Mini-games
 impl World {
-    /// Each series of dungeons with the time until it opens, which is zero while it is open. The soonest comes first.
+    /// Each series of games with the time until it opens, which is zero while it is open. The soonest comes first.
     pub fn coming_events(&self) -> Vec<(String, std::time::Duration)> {
         games::coming_events(&self.cx)
     }
@@ -125,7 +126,7 @@ impl World {
         games::sessions(&self.cx)
     }
 
-    /// In the order in which they came in.
+    /// The members' characters that are in the world, in the order in which the members came in.
     pub fn members(&self, id: SessionId) -> Vec<PlayerId> {
         games::members(&self.cx, id)
     }
@@ -161,6 +162,21 @@ impl World {
         games::instance_of(&self.cx, id)
     }
 
+    /// Where the session is played: its own instance, its kind's [standing map](MiniGameRules::standing_map), or nowhere.
+    pub fn venue_of(&self, id: SessionId) -> Option<InstanceId> {
+        games::venue_of(&self.cx, id)
+    }
+
+    /// When [`SessionEvent::Deadline`] comes, if a deadline is set.
+    pub fn deadline(&self, id: SessionId) -> Option<Moment> {
+        games::deadline(&self.cx, id)
+    }
+
+    /// The time by the session's own clock, which stands still while the store keeps its members waiting.
+    pub fn session_time(&self, id: SessionId) -> Moment {
+        games::session_time(&self.cx, id)
+    }
+
     /// For a session's first phase: until its doors close, or `otherwise` if its game has no times.
     pub fn lobby_time(&self, id: SessionId, otherwise: Duration) -> Duration {
         games::lobby_time(&self.cx, id, otherwise)
@@ -176,7 +192,7 @@ impl World {
         games::close_admission(&mut self.cx, id);
     }
 
-    /// Spends the members' tickets and fees for good. Call it in the step that hands out the prize: both are
+    /// Spends the members' stakes for good. Call it in the step that hands out the prize: both are
     /// then saved together, and no crash leaves anyone with both or neither.
     pub fn settle_stakes(&mut self, id: SessionId) {
         games::settle_stakes(&mut self.cx, id);
@@ -193,6 +209,7 @@ impl World {
     }
 
     /// Sends everyone out and removes the instance. Reserved drops still lying there become deliveries.
+    /// Stakes are spent, and what is left in the session's purse goes to the house.
     pub fn end_session(&mut self, id: SessionId) {
         games::end_session(&mut self.cx, id);
     }
@@ -227,7 +244,7 @@ impl World {
     }
 
     /// Whether the player has seen nothing for a second or more, because the store is slow. A game that keeps its own
-    /// time should stand still meanwhile. Deadlines of sessions and tables do so by themselves.
+    /// time should stand still meanwhile. A session's deadline does so by itself.
     pub fn is_waiting_for_store(&self, id: PlayerId) -> bool {
         games::is_waiting_for_store(&self.cx, id)
     }
@@ -240,76 +257,5 @@ impl World {
     /// No more waves come, and every monster and structure leaves the session's map. NPCs stay.
     pub fn clear_field(&mut self, id: SessionId) {
         games::clear_field(&mut self.cx, id);
-    }
-
-    /// `None` if it is closed, or of another game.
-    pub fn table<G: TableGame>(&self, id: TableId) -> Option<&Table<G>> {
-        games::table::<G>(&self.cx, id)
-    }
-
-    /// The oldest first.
-    pub fn tables<G: TableGame>(&self) -> impl Iterator<Item = &Table<G>> {
-        games::tables::<G>(&self.cx)
-    }
-
-    /// The tables of all games, each with a title and who sits there.
-    pub fn all_tables(&self) -> impl Iterator<Item = (&str, &[AccountId])> {
-        games::all_tables(&self.cx)
-    }
-
-    /// Where the account sits at this game.
-    pub fn table_of<G: TableGame>(&self, account: AccountId) -> Option<&Table<G>> {
-        games::table_of::<G>(&self.cx, account)
-    }
-
-    /// Whether the definition lets the visitor sit down beside so many others.
-    pub fn check_seat<G: TableGame>(
-        &self,
-        visitor: Visitor,
-        definition: &MiniGameDefinition,
-        seated: usize,
-    ) -> Result<(), Text> {
-        games::check_seat::<G>(&self.cx, visitor, definition, seated)
-    }
-
-    /// The definition's rules on levels, outlaws and NPCs.
-    pub fn check_admission(&self, visitor: Visitor, definition: &MiniGameDefinition) -> Result<(), Text> {
-        games::check_admission(&self.cx, visitor, definition)
-    }
-
-    /// A table that stands once it is saved.
-    pub fn new_table<G: TableGame>(
-        &mut self,
-        definition: &MiniGameDefinition,
-        game: G,
-    ) -> Result<Table<G>, Text> {
-        games::new_table::<G>(&mut self.cx, definition, game)
-    }
-
-    /// Saves it with all else that this step changes, and tells nobody anything until it is written.
-    ///
-    /// # Panics
-    /// If the table was saved or closed since this copy was taken, or its game cannot be written as JSON. The
-    /// channel then returns to its last checkpoint, so nothing is paid twice.
-    pub fn save_table<G: TableGame>(&mut self, table: Table<G>) {
-        games::save_table::<G>(&mut self.cx, table);
-    }
-
-    /// Deletes it. Whatever is still in its purses goes to the house.
-    ///
-    /// # Panics
-    /// As [`save_table`](Self::save_table).
-    pub fn close_table<G: TableGame>(&mut self, table: Table<G>) {
-        games::close_table::<G>(&mut self.cx, table);
-    }
-
-    /// A copy to change. It is refused until all who sit there are loaded, which after a restart takes a moment.
-    pub fn copy_table<G: TableGame>(&self, table: &Table<G>) -> Result<Table<G>, Text> {
-        games::copy_table::<G>(&self.cx, table)
-    }
-
-    /// What all the account's tables hold, its own stakes among it.
-    pub fn at_stake(&self, currency: Currency, account: AccountId) -> u64 {
-        games::at_stake(&self.cx, currency, account)
     }
 }

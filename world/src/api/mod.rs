@@ -6,6 +6,7 @@ pub mod drops;
 pub mod host;
 pub mod items;
 pub mod maps;
+mod matches;
 mod messages;
 pub mod mini_games;
 pub mod monsters;
@@ -13,7 +14,7 @@ pub mod panels;
 pub mod saving;
 mod stand_ins;
 pub mod stats;
-mod tables;
+
 mod ticket_pieces;
 mod tournament;
 mod world;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::actors::{Ctx, Notice};
 use crate::kernel::texts::ToText;
-use crate::kernel::{AccountId, TableId};
+use crate::kernel::{AccountId, SessionId};
 use crate::ledger::{AccountRecord, Balance, Checkpoint, Currency, FeatureState, Movement, Purse, Run};
 
 /// Why a transfer failed. Nothing was moved.
@@ -90,7 +90,8 @@ pub(crate) fn transfer(
     move_money(cx, currency.0, (from, to), amount, reason)
 }
 
-fn move_money(
+/// As [`transfer`], with the currency's name as it is saved.
+pub(crate) fn move_money(
     cx: &mut Ctx,
     currency: &str,
     (from, to): (Purse, Purse),
@@ -138,9 +139,9 @@ fn move_money(
     Ok(())
 }
 
-/// Gives the house whatever is left in a closed table's purse. An amount that the house cannot hold is destroyed.
-pub(crate) fn sweep_table_purses(cx: &mut Ctx, table: TableId) {
-    let from = Purse::Table(table);
+/// Gives the house whatever is left in an ending session's purse. An amount that the house cannot hold is destroyed.
+pub(crate) fn sweep_session_purses(cx: &mut Ctx, session: SessionId) {
+    let from = Purse::Session(session);
     for (currency, amount) in cx.features.get::<Purses>().all.get(&from).cloned().unwrap_or_default() {
         _ = move_money(cx, &currency, (from, Purse::House), amount, "table closed")
             .or_else(|_| move_money(cx, &currency, (from, Purse::Mint), amount, "table closed"));

@@ -56,7 +56,7 @@ pub(crate) fn depart(cx: &mut Ctx, id: PlayerId, instance: InstanceId, tile: Til
     player.body.facing = facing;
     player.presence = Presence::Travelling;
     if left != instance {
-        if player.session.is_some() && cx.instances[left].session == player.session {
+        if player.venue == Some(left) {
             cx.leave_session(id, Leaving::LeftTheMap);
         }
         cx.instances[instance].players.push(id);

@@ -1,198 +1,99 @@
-//! Admission.
+//! Admission. One check applies a definition's `entry` to every kind of game.
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use devias_protocol::{ItemKind, Zen};
+use devias_protocol::Zen;
 
+use super::refusal::EntryRefusal;
 use super::session::{Member, Sessions};
-use super::{session, timetable};
-use crate::actors::{Action, Ctx, Notice, SessionEvent};
-use crate::data::GameData;
+use super::{session, stakes, timetable};
+use crate::actors::{Action, Ctx, SessionEvent};
 use crate::data::games::{Entry, MiniGameDefinition};
-use crate::data::items::ItemState;
 use crate::features::{deliveries, npcs, party, travel};
-use crate::kernel::texts::{Text, ToText};
-use crate::kernel::{PlayerId, SessionId};
-use crate::ledger::Goods;
-use crate::text;
+use crate::kernel::{AccountId, PlayerId, SessionId};
 
-/// Why a player was not let in. Nothing was taken.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum EntryRefusal {
-    /// In any session.
-    AlreadyPlaying,
-    /// Dead, asleep, between maps, trading, or at the chaos machine.
-    Busy,
-    /// A whole bag of earlier prizes is waiting for room.
-    DeliveriesWaiting,
-    /// Of those that the entry names.
-    NotBesideNpc,
-    /// And the game takes none.
-    Outlaw,
-    /// With the time until it opens, if it ever does.
-    Closed(Option<Duration>),
-    /// The party's session admits nobody more, or began before this player joined the party.
-    PartyHasBegun,
-    /// The session has its `max_players`.
-    Full,
-    /// With the least.
-    LevelTooLow(u16),
-    /// With the most.
-    LevelTooHigh(u16),
-    /// The character is not of a third class.
-    MastersOnly,
-    /// With the least size.
-    PartyNeeded(u8),
-    /// With the level that it must have.
-    TicketMissing(ItemKind, Option<u8>),
-    /// With the fee.
-    FeeMissing(Zen),
+/// Someone who asks to be let in.
+#[derive(Clone, Copy)]
+pub(super) struct Applicant {
+    pub account: AccountId,
+    /// The account's character, if one is in the world.
+    pub player: Option<PlayerId>,
 }
 
-impl EntryRefusal {
-    /// What to tell the player.
-    pub fn text(self, _data: &GameData) -> Text {
-        match self {
-            Self::AlreadyPlaying => text!("core.entry_already_playing"),
-            Self::Busy => text!("core.not_now"),
-            Self::DeliveriesWaiting => text!("core.too_many_deliveries"),
-            Self::NotBesideNpc => text!("core.too_far"),
-            Self::Outlaw => text!("core.entry_outlaw"),
-            Self::Closed(None) => text!("core.entry_closed"),
-            Self::Closed(Some(wait)) => text!("core.entry_opens_in", time = wait),
-            Self::MastersOnly => text!("core.entry_masters_only"),
-            Self::PartyHasBegun => text!("core.entry_party_has_begun"),
-            Self::Full => text!("core.entry_full"),
-            Self::LevelTooLow(level) => text!("core.level_needed", level = level),
-            Self::LevelTooHigh(level) => text!("core.entry_level_too_high", level = level),
-            Self::PartyNeeded(size) => text!("core.entry_party_needed", size = size),
-            Self::TicketMissing(ticket, level) => {
-                let mut name = vec![ToText::to_text(&ticket)];
-                if let Some(level @ 1..) = level {
-                    name.push(format!("+{level}").into());
-                }
-                text!("core.entry_ticket_missing", ticket = Text::join(name, " "))
-            }
-            Self::FeeMissing(zen) => text!("core.zen_needed", zen = zen),
-        }
+impl Applicant {
+    fn of_account(cx: &Ctx, account: AccountId) -> Applicant {
+        Applicant { account, player: cx.player_of(account) }
+    }
+
+    fn of_player(cx: &Ctx, id: PlayerId) -> Result<Applicant, EntryRefusal> {
+        let player = cx.players.get(id).ok_or(EntryRefusal::Busy)?;
+        Ok(Applicant { account: player.character().account, player: Some(id) })
     }
 }
 
-impl Entry {
-    fn is_ticket(&self, item: ItemState) -> bool {
-        self.ticket == Some(item.kind) && self.ticket_level.is_none_or(|level| level == item.level)
-    }
-
-    fn is_pass(&self, item: ItemState) -> bool {
-        self.pass == Some(item.kind)
-    }
+fn require(holds: bool, refusal: EntryRefusal) -> Result<(), EntryRefusal> {
+    if holds { Ok(()) } else { Err(refusal) }
 }
 
-/// See [`World::party_session`](crate::World::party_session).
-pub(crate) fn party_session(cx: &Ctx, id: PlayerId, kind: &str) -> Option<SessionId> {
-    let party = cx.players.get(id)?.party?;
-    let mut of_party = cx
-        .features
-        .get::<Sessions>()
-        .iter()
-        .filter(|(_, session)| session.party == Some(party) && !session.decided);
-    of_party.find(|(_, session)| session.definition().kind == kind).map(|(id, _)| id)
-}
-
-/// The session that the player would join, if there is one, and the definition that would apply.
-fn session_to_join(
+/// Whether the definition lets the applicant into the running session, or else into a new one or a solo play.
+fn check(
     cx: &Ctx,
-    id: PlayerId,
-    wanted: &Arc<MiniGameDefinition>,
-) -> (Option<SessionId>, Arc<MiniGameDefinition>) {
-    let running = if wanted.entry.shared {
-        let mut admitting = cx.features.get::<Sessions>().iter().filter(|(_, session)| session.is_admitting);
-        admitting.find(|(_, session)| session.definition().id == wanted.id).map(|(id, _)| id)
-    } else {
-        party_session(cx, id, wanted.kind)
-    };
-    (running, running.map_or(wanted, |session| cx.features.get::<Sessions>()[session].definition()).clone())
-}
-
-/// See [`World::enter_mini_game`](crate::World::enter_mini_game).
-pub(crate) fn enter_mini_game(
-    cx: &mut Ctx,
-    id: PlayerId,
-    wanted: &Arc<MiniGameDefinition>,
-) -> Result<SessionId, EntryRefusal> {
-    check_entry(cx, id, wanted)?;
-    let (running, definition) = session_to_join(cx, id, wanted);
-    if let Some(session) = running {
-        session::remove_leavers(cx, session);
-    }
-    let goods = take_stake(cx, id, &definition.entry);
-    let stake = (!goods.is_empty()).then(|| {
-        deliveries::hold_in_escrow(cx, id, goods, text!("core.entry_refund", game = definition.name))
-    });
-
-    let session = running.unwrap_or_else(|| session::open_session(cx, definition.clone(), id));
-    let has_arrived = definition.venue.is_none();
-    cx.features.get_mut::<Sessions>()[session].members.push(Member {
-        player: id,
-        stake,
-        has_arrived,
-        is_paid: false,
-    });
-    if let Some((venue, instance)) =
-        definition.venue.as_ref().zip(cx.features.get::<Sessions>()[session].instance())
-    {
-        let (_, tile) = travel::arrival_place(cx, venue.arrival_gate, Some(instance));
-        travel::teleport(cx, id, instance, tile, cx.data.maps.arrival(venue.arrival_gate).facing);
-    }
-    cx.players[id].session = Some(session);
-    if running.is_none() {
-        cx.notices.push_back(Notice::SessionOpened(session));
-    }
-    cx.notify_session(session, SessionEvent::Joined(id));
-    Ok(session)
-}
-
-/// See [`World::check_entry`](crate::World::check_entry).
-pub(crate) fn check_entry(
-    cx: &Ctx,
-    id: PlayerId,
-    wanted: &Arc<MiniGameDefinition>,
+    applicant: Applicant,
+    definition: &MiniGameDefinition,
+    running: Option<SessionId>,
 ) -> Result<(), EntryRefusal> {
-    let require = |holds: bool, refusal| if holds { Ok(()) } else { Err(refusal) };
-    let (running, definition) = session_to_join(cx, id, wanted);
-    let player = cx.players.get(id).ok_or(EntryRefusal::Busy)?;
     let entry = &definition.entry;
-    require(player.session.is_none(), EntryRefusal::AlreadyPlaying)?;
-    require(player.allows(Action::Deal), EntryRefusal::Busy)?;
-    require(deliveries::check_few_deliveries_wait(cx, id).is_ok(), EntryRefusal::DeliveriesWaiting)?;
-    require(entry.npcs.is_empty() || npcs::is_beside_npc(cx, id, &entry.npcs), EntryRefusal::NotBesideNpc)?;
-    require(entry.outlaws || !cx.is_outlaw(id), EntryRefusal::Outlaw)?;
-    let members = running.map_or(0, |session| session::members(cx, session).len());
-    let running = running.map(|session| &cx.features.get::<Sessions>()[session]);
-    if let Some(session) = running.filter(|_| !entry.shared) {
-        let is_invited = session.is_admitting && session.invited.contains(&player.character().id);
-        require(is_invited, EntryRefusal::PartyHasBegun)?;
-    } else if !timetable::is_open(cx, &definition) {
-        return Err(EntryRefusal::Closed(timetable::opens_in(cx, &definition)));
+    let player = applicant.player;
+    let pays_from_bag = entry.ticket.is_some() || entry.fee > Zen(0);
+    if let Some(id) = player.filter(|_| pays_from_bag || definition.is_for_characters()) {
+        require(cx.players[id].allows(Action::Deal), EntryRefusal::Busy)?;
+        require(deliveries::check_few_deliveries_wait(cx, id).is_ok(), EntryRefusal::DeliveriesWaiting)?;
     }
-    require(members < entry.max_players.into(), EntryRefusal::Full)?;
+    let is_in_place =
+        entry.npcs.is_empty() || player.is_some_and(|id| npcs::is_beside_npc(cx, id, &entry.npcs));
+    require(is_in_place, EntryRefusal::NotBesideNpc)?;
+    require(entry.outlaws || !player.is_some_and(|id| cx.is_outlaw(id)), EntryRefusal::Outlaw)?;
+    check_doors(cx, applicant, definition, running)?;
+    check_character(cx, applicant, entry)?;
+    stakes::check_stake(cx, applicant, definition)
+}
 
-    let class = cx.data.classes.get(player.character().class);
+/// Whether the game is open to the applicant now, and has room.
+fn check_doors(
+    cx: &Ctx,
+    applicant: Applicant,
+    definition: &MiniGameDefinition,
+    running: Option<SessionId>,
+) -> Result<(), EntryRefusal> {
+    let members = running.map_or(0, |id| session::head_count(cx, id));
+    let running = running.and_then(|id| session::session(cx, id));
+    match running.filter(|session| members > 0 || !session.resumes) {
+        Some(session) if !definition.entry.shared => {
+            let character = applicant.player.map(|id| cx.players[id].character().id);
+            let is_invited = character.is_some_and(|character| session.invited.contains(&character));
+            require(session.is_admitting && is_invited, EntryRefusal::PartyHasBegun)?;
+        }
+        // A table that was opened in time can still be filled after closing time.
+        Some(session) if session.resumes => {}
+        _ if timetable::is_open(cx, definition) => {}
+        _ => return Err(EntryRefusal::Closed(timetable::opens_in(cx, definition))),
+    }
+    require(members < definition.entry.max_players.into(), EntryRefusal::Full)
+}
+
+/// An account that is not in the world is judged by its highest character, and one without any counts as level 1.
+fn check_character(cx: &Ctx, applicant: Applicant, entry: &Entry) -> Result<(), EntryRefusal> {
+    let playing = applicant.player.map(|id| cx.players[id].character());
+    let character = playing.or_else(|| cx.highest_character(applicant.account));
+    let level = character.map_or(1, |character| character.level);
+    let class = character.and_then(|character| cx.data.classes.get(character.class));
     let has_discount = class.is_some_and(|class| class.gate_discount.value() > 0.0);
     let levels = entry.discounted_levels.as_ref().filter(|_| has_discount).unwrap_or(&entry.levels);
     require(!entry.masters_only || class.is_some_and(|class| class.master), EntryRefusal::MastersOnly)?;
-    require(player.level() >= *levels.start(), EntryRefusal::LevelTooLow(*levels.start()))?;
-    require(player.level() <= *levels.end(), EntryRefusal::LevelTooHigh(*levels.end()))?;
-    require(
-        party::party_of(cx, id).len() >= entry.min_party.into(),
-        EntryRefusal::PartyNeeded(entry.min_party),
-    )?;
-    if let Some(ticket) = entry.ticket {
-        require(has_ticket(cx, id, entry), EntryRefusal::TicketMissing(ticket, entry.ticket_level))?;
-    }
-    require(player.character().zen >= entry.fee, EntryRefusal::FeeMissing(entry.fee))
+    require(level >= *levels.start(), EntryRefusal::LevelTooLow(*levels.start()))?;
+    require(level <= *levels.end(), EntryRefusal::LevelTooHigh(*levels.end()))?;
+    let party_size = applicant.player.map_or(1, |id| party::party_of(cx, id).len());
+    require(party_size >= entry.min_party.into(), EntryRefusal::PartyNeeded(entry.min_party))
 }
 
 /// See [`World::has_ticket`](crate::World::has_ticket).
@@ -202,19 +103,137 @@ pub(crate) fn has_ticket(cx: &Ctx, id: PlayerId, entry: &Entry) -> bool {
         || bag.any(|placed| entry.is_ticket(placed.item.state) || entry.is_pass(placed.item.state))
 }
 
-/// The server finds the ticket itself, since clients number slots in different ways or not at all.
-fn take_stake(cx: &mut Ctx, id: PlayerId, entry: &Entry) -> Goods {
-    let player = &cx.players[id];
-    let items = &cx.data.items;
-    let serials = &mut cx.serials;
-    let mut belongings = player.belongings().clone();
-    let purse = player.character().zen;
-    let ticket = belongings
-        .take_piece_of(|item| entry.is_ticket(item), items, serials)
-        .or_else(|| belongings.take_piece_of(|item| entry.is_pass(item), items, serials));
-    cx.replace_belongings(id, belongings);
-    if let Some(rest) = purse.checked_sub(entry.fee).filter(|rest| *rest != purse) {
-        cx.set_zen(id, rest);
+/// See [`World::party_session`](crate::World::party_session).
+pub(crate) fn party_session(cx: &Ctx, id: PlayerId, kind: &str) -> Option<SessionId> {
+    let party = cx.players.get(id)?.party?;
+    let mut of_party =
+        session::sessions(cx).filter(|(_, session)| session.party == Some(party) && !session.decided);
+    of_party.find(|(_, session)| session.definition.kind == kind).map(|(id, _)| id)
+}
+
+/// The session that the player would join, if there is one, and the definition that would apply.
+fn session_to_join(
+    cx: &Ctx,
+    id: PlayerId,
+    wanted: &Arc<MiniGameDefinition>,
+) -> (Option<SessionId>, Arc<MiniGameDefinition>) {
+    let running = if wanted.entry.shared {
+        let mut admitting = session::sessions(cx).filter(|(_, session)| session.is_admitting);
+        admitting.find(|(_, session)| session.definition.id == wanted.id).map(|(id, _)| id)
+    } else {
+        party_session(cx, id, wanted.kind)
+    };
+    let definition = running.map_or(wanted, |session| &cx.features.get::<Sessions>()[session].definition);
+    (running, definition.clone())
+}
+
+/// See [`World::check_entry`](crate::World::check_entry).
+pub(crate) fn check_entry(
+    cx: &Ctx,
+    id: PlayerId,
+    wanted: &Arc<MiniGameDefinition>,
+) -> Result<(), EntryRefusal> {
+    let applicant = Applicant::of_player(cx, id)?;
+    require(wanted.is_for_characters(), EntryRefusal::Closed(None))?;
+    require(cx.players[id].session.is_none(), EntryRefusal::AlreadyPlaying)?;
+    let (running, definition) = session_to_join(cx, id, wanted);
+    check(cx, applicant, &definition, running)
+}
+
+/// See [`World::enter_mini_game`](crate::World::enter_mini_game).
+pub(crate) fn enter_mini_game(
+    cx: &mut Ctx,
+    id: PlayerId,
+    wanted: &Arc<MiniGameDefinition>,
+) -> Result<SessionId, EntryRefusal> {
+    check_entry(cx, id, wanted)?;
+    let applicant = Applicant::of_player(cx, id)?;
+    let (running, definition) = session_to_join(cx, id, wanted);
+    let session = running.unwrap_or_else(|| session::open_session(cx, definition.clone()));
+    session::remove_leavers(cx, session);
+    if running.is_none() {
+        invite_party(cx, session, id);
+        cx.features.get_mut::<Sessions>()[session].party =
+            cx.players[id].party.filter(|_| !definition.entry.shared);
     }
-    Goods { zen: entry.fee, items: ticket.into_iter().collect() }
+    let mut member = Member::new(applicant.account, stakes::take_stake(cx, applicant, &definition, session));
+    member.player = Some(id);
+    member.has_arrived = definition.venue.is_none();
+    session::add_member(cx, session, member);
+
+    let instance = cx.features.get::<Sessions>()[session].instance();
+    if let Some((venue, instance)) = definition.venue.as_ref().zip(instance) {
+        let (_, tile) = travel::arrival_place(cx, venue.arrival_gate, Some(instance));
+        travel::teleport(cx, id, instance, tile, cx.data.maps.arrival(venue.arrival_gate).facing);
+    }
+    cx.players[id].session = Some(session);
+    cx.players[id].venue = session::venue_of(cx, session);
+    cx.notify_session(session, SessionEvent::Joined(id));
+    Ok(session)
+}
+
+fn invite_party(cx: &mut Ctx, session: SessionId, first: PlayerId) {
+    let party = party::party_of(cx, first);
+    let invited = party.into_iter().map(|member| cx.players[member].character().id).collect();
+    cx.features.get_mut::<Sessions>()[session].invited = invited;
+}
+
+/// See [`World::check_admission`](crate::World::check_admission).
+pub(crate) fn check_admission(
+    cx: &Ctx,
+    account: AccountId,
+    definition: &MiniGameDefinition,
+) -> Result<(), EntryRefusal> {
+    check_account(cx, account, definition, None)
+}
+
+/// See [`World::admit`](crate::World::admit).
+pub(crate) fn admit(
+    cx: &mut Ctx,
+    account: AccountId,
+    definition: &MiniGameDefinition,
+) -> Result<(), EntryRefusal> {
+    check_admission(cx, account, definition)?;
+    stakes::pay_for_one_play(cx, Applicant::of_account(cx, account), definition);
+    Ok(())
+}
+
+/// See [`World::check_joining`](crate::World::check_joining).
+pub(crate) fn check_joining(cx: &Ctx, id: SessionId, account: AccountId) -> Result<(), EntryRefusal> {
+    let session = session::session(cx, id).filter(|session| session.admits_accounts());
+    check_account(cx, account, &session.ok_or(EntryRefusal::Closed(None))?.definition, Some(id))
+}
+
+fn check_account(
+    cx: &Ctx,
+    account: AccountId,
+    definition: &MiniGameDefinition,
+    running: Option<SessionId>,
+) -> Result<(), EntryRefusal> {
+    require(cx.accounts.is_loaded(account), EntryRefusal::Busy)?;
+    let is_playing =
+        session::sessions_of(cx, account).any(|(_, session)| session.definition.kind == definition.kind);
+    require(!is_playing, EntryRefusal::AlreadyPlaying)?;
+    check(cx, Applicant::of_account(cx, account), definition, running)
+}
+
+/// See [`World::join_match`](crate::World::join_match).
+pub(crate) fn join_match(cx: &mut Ctx, id: SessionId, account: AccountId) -> Result<(), EntryRefusal> {
+    check_joining(cx, id, account)?;
+    seat(cx, id, account);
+    Ok(())
+}
+
+/// Makes an account that has been checked a member, and takes its stake.
+pub(super) fn seat(cx: &mut Ctx, id: SessionId, account: AccountId) {
+    let applicant = Applicant::of_account(cx, account);
+    let definition = cx.features.get::<Sessions>()[id].definition.clone();
+    if let Some(first) =
+        applicant.player.filter(|_| !definition.entry.shared && session::head_count(cx, id) == 0)
+    {
+        invite_party(cx, id, first);
+    }
+    let stake = stakes::take_stake(cx, applicant, &definition, id);
+    session::add_member(cx, id, Member::new(account, stake));
+    cx.notify_session(id, SessionEvent::AccountJoined(account));
 }

@@ -1,31 +1,41 @@
-//! The mini-game system: admission, sessions, tables and the timetable.
+//! The mini-game system. Every running game is a session, whatever its kind.
 
+mod clock;
 mod entry;
 mod parties;
+mod refusal;
 mod rewards;
+mod saved;
 mod session;
-mod stalls;
-mod table;
+mod stakes;
+mod teams;
 mod timetable;
 mod waves;
 
-pub use entry::EntryRefusal;
-pub(crate) use entry::{check_entry, enter_mini_game, has_ticket, party_session};
+pub(crate) use clock::{
+    count_down, deadline, is_waiting_for_store, lobby_time, note_return, session_time, set_deadline,
+    start_shared_clock, time_left,
+};
+pub(crate) use entry::{
+    admit, check_admission, check_entry, check_joining, enter_mini_game, has_ticket, join_match,
+    party_session,
+};
 pub(crate) use parties::{leave_party, remove_from_party};
+pub use refusal::EntryRefusal;
 pub(crate) use rewards::{Points, add_points, points, reward};
+pub use saved::{Match, SavedGame};
+pub(crate) use saved::{
+    copy_match, match_of, matches, open_match, restore, restore_sessions, save_match, write_session,
+};
 pub use session::Session;
 pub(crate) use session::{
-    Sessions, announce_to_members, ask_mini_game_about_gate, cancel_all_sessions, cancel_session,
-    close_admission, count_down, data_of, decide_session, end_session, instance_of,
-    leave_session_by_disconnecting, lobby_time, members, send_out, send_to_members, session, sessions,
-    set_deadline, settle_stakes, start_game, tell_mini_game, time_left,
+    Sessions, announce_to_members, ask_mini_game_about_gate, cancel_session, cancel_unsaved_sessions,
+    close_admission, data_of, decide_session, end_session, instance_of, leave_match,
+    leave_session_by_disconnecting, members, send_out, send_to_members, session, sessions, start_game,
+    tell_mini_game, venue_of, withdraw,
 };
-pub(crate) use stalls::is_waiting_for_store;
-pub use table::{Table, TableGame};
-pub(crate) use table::{
-    Tables, all_tables, at_stake, check_admission, check_seat, close_table, copy_table,
-    extend_table_deadlines, new_table, restore_tables, save_table, table, table_of, tables,
-};
+pub(crate) use stakes::{Cooldowns, at_stake, settle_stakes, start_cooldown, waive_cooldown};
+pub(crate) use teams::{set_hostility, set_team, team_of};
 pub(crate) use timetable::{
     Timetable, call_off, check_timetable, coming_events, entry_time_left, follow_timetable, is_open,
     open_doors, opens_in,

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use devias_protocol::{Loot, ScoreRow, Zen};
 use serde::{Deserialize, Serialize};
 
-use super::session;
 use super::session::Sessions;
+use super::{saved, session, stakes};
 use crate::actors::Ctx;
 use crate::data::games::Reward;
 use crate::features::saved_state::SavedState;
@@ -32,13 +32,15 @@ pub(crate) fn reward(
     ranking: Ranking,
 ) -> Option<ScoreRow> {
     session::remove_leavers(cx, id);
+    let account = cx.players.get(player)?.character().account;
     let session = cx.features.get_mut::<Sessions>().get_mut(id)?;
     let note = text!("core.reward", game = session.definition().name);
-    let member = session.members.iter_mut().find(|member| member.player == player && !member.is_paid)?;
+    let member = session.members.iter_mut().find(|member| member.account == account && !member.is_paid)?;
     member.is_paid = true;
     if let Some(stake) = member.stake.take() {
-        deliveries::close_escrow(cx, stake);
+        stakes::spend(cx, id, account, stake);
     }
+    saved::note_change(cx, id);
     let experience = experience::experience_gain(cx, player, reward.experience);
     experience::give_experience(cx, player, reward.experience);
     let zen = cx.data.rules.zen_at_rate(reward.zen.0.into());

@@ -1,68 +1,169 @@
 //! A running mini-game, from its first member to its clean-up.
 
+use std::collections::BTreeMap;
+use std::ops::{Index, IndexMut};
 use std::sync::Arc;
-use std::time::Duration;
 
-use devias_protocol::{Countdown, GateId, ServerMessage};
-use slotmap::SlotMap;
+use devias_protocol::{GateId, ServerMessage};
+use serde::{Deserialize, Serialize};
 
-use super::{stalls, timetable};
-use crate::actors::{Ctx, Leaving, Notice, SessionEvent};
+use super::clock::Clock;
+use super::saved::Saving;
+use super::stakes::HeldStake;
+use super::{clock, saved, stakes, teams};
+use crate::actors::{Ctx, Keeper, Leaving, Notice, SessionEvent};
 use crate::data::GameData;
 use crate::data::games::MiniGameDefinition;
-use crate::features::{deliveries, ground, instances, party, travel};
+use crate::features::outlaws::{Hostility, Team};
+use crate::features::{ground, instances, purses, travel};
 use crate::kernel::texts::Text;
-use crate::kernel::{CharacterId, Crew, DeliveryId, InstanceId, Moment, PartyId, PlayerId, SessionId};
+use crate::kernel::{AccountId, CharacterId, Crew, InstanceId, PartyId, PlayerId, SessionId};
 use crate::ledger::FeatureState;
-use crate::plugins;
 use crate::plugins::{MiniGame, World};
+use crate::{plugins, screens, text};
 
-const SECOND: Duration = Duration::from_secs(1);
-
+/// An account in a session.
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Member {
-    pub player: PlayerId,
-    /// The ticket and the fee, until they are spent for good.
-    pub stake: Option<DeliveryId>,
+    pub account: AccountId,
+    /// The character that came in, and with which the member goes out. `None` for an account that stays a member
+    /// while it is away.
+    #[serde(skip)]
+    pub player: Option<PlayerId>,
+    pub team: Option<Team>,
+    /// `None` once it is spent or given back.
+    pub stake: Option<HeldStake>,
     /// Whether its client has ever got onto the map.
+    #[serde(skip)]
     pub has_arrived: bool,
     pub is_paid: bool,
 }
 
-/// One running game. Its rules and their state are the plugin's [`MiniGame`].
+impl Member {
+    pub fn new(account: AccountId, stake: HeldStake) -> Member {
+        Member { account, player: None, team: None, stake: Some(stake), has_arrived: false, is_paid: false }
+    }
+
+    /// Lower layers take a character out of a session, and the session removes its member later in the step.
+    fn has_left(&self, cx: &Ctx, id: SessionId) -> bool {
+        self.player
+            .is_some_and(|player| cx.players.get(player).is_none_or(|player| player.session != Some(id)))
+    }
+}
+
+/// One running game. Its rules are the plugin's [`MiniGame`].
 pub struct Session {
-    definition: Arc<MiniGameDefinition>,
+    pub(super) definition: Arc<MiniGameDefinition>,
     data: Arc<GameData>,
     instance: Option<InstanceId>,
     pub(super) members: Vec<Member>,
+    /// The party whose characters play it, unless it is shared.
     pub(super) party: Option<PartyId>,
     pub(super) is_admitting: bool,
     /// The party as it was when the first member came in.
     pub(super) invited: Vec<CharacterId>,
     pub(super) decided: bool,
-    deadline: Moment,
-    /// To be shown when the deadline is near.
-    countdown: Option<Countdown>,
+    /// Whether it is to be cancelled as soon as its accounts are loaded and its game has been told.
+    pub(super) is_called_off: bool,
+    pub(super) waives_cooldown: bool,
+    /// `None` leaves it to the usual rules who may strike whom.
+    pub(super) hostility: Option<Hostility>,
+    pub(super) clock: Clock,
+    /// Whether it outlasts a restart.
+    pub(super) resumes: bool,
+    pub(super) saving: Saving,
     /// Those of its waves. `None` until they are started.
     pub(super) crews: Option<Vec<Crew>>,
     pub(super) waves_are_over: bool,
-    /// `None` while it is being called.
-    game: Option<Box<dyn MiniGame>>,
+    /// `None` before it has started, and while it is being called.
+    pub(super) game: Option<Box<dyn MiniGame>>,
 }
 
-/// All sessions that are running.
-pub(crate) type Sessions = SlotMap<SessionId, Session>;
-
-impl FeatureState for Sessions {}
-
 impl Session {
-    /// The one that it began with, whatever has been reloaded since.
+    pub(super) fn new(definition: Arc<MiniGameDefinition>, data: Arc<GameData>) -> Session {
+        Session {
+            resumes: definition.resumes(),
+            definition,
+            data,
+            instance: None,
+            members: Vec::new(),
+            party: None,
+            is_admitting: true,
+            invited: Vec::new(),
+            decided: false,
+            is_called_off: false,
+            waives_cooldown: false,
+            hostility: None,
+            clock: Clock::default(),
+            saving: Saving::default(),
+            crews: None,
+            waves_are_over: false,
+            game: None,
+        }
+    }
+
+    /// The definition that it began with, whatever has been reloaded since. After a restart it is the one that has the
+    /// same id, or else one without rules that lets nobody in.
     pub fn definition(&self) -> &Arc<MiniGameDefinition> {
         &self.definition
     }
 
-    /// `None` for a game without a map.
+    /// Its own copy of a map. `None` for a game without one.
     pub fn instance(&self) -> Option<InstanceId> {
         self.instance
+    }
+
+    /// Whether it goes on after a restart. Otherwise its stakes are given back then.
+    pub fn resumes(&self) -> bool {
+        self.resumes
+    }
+
+    /// The accounts of its members, in the order in which they came in.
+    pub fn accounts(&self) -> impl Iterator<Item = AccountId> {
+        self.members.iter().map(|member| member.account)
+    }
+
+    pub(super) fn member(&self, account: AccountId) -> Option<&Member> {
+        self.members.iter().find(|member| member.account == account)
+    }
+
+    pub(super) fn admits_accounts(&self) -> bool {
+        self.definition.resumes() && self.is_admitting && !self.is_called_off
+    }
+
+    /// Whether the channel has all its members' accounts, which after a restart takes a moment.
+    pub(super) fn is_loaded(&self, cx: &Ctx) -> bool {
+        !self.resumes || self.accounts().all(|account| cx.accounts.is_loaded(account))
+    }
+}
+
+/// All sessions that are running, the oldest first.
+#[derive(Default)]
+pub(crate) struct Sessions(pub(super) BTreeMap<SessionId, Session>);
+
+impl FeatureState for Sessions {}
+
+impl Sessions {
+    pub(super) fn get(&self, id: SessionId) -> Option<&Session> {
+        self.0.get(&id)
+    }
+
+    pub(super) fn get_mut(&mut self, id: SessionId) -> Option<&mut Session> {
+        self.0.get_mut(&id)
+    }
+}
+
+impl Index<SessionId> for Sessions {
+    type Output = Session;
+
+    fn index(&self, id: SessionId) -> &Session {
+        &self.0[&id]
+    }
+}
+
+impl IndexMut<SessionId> for Sessions {
+    fn index_mut(&mut self, id: SessionId) -> &mut Session {
+        self.get_mut(id).expect("the session is running")
     }
 }
 
@@ -73,49 +174,29 @@ pub(crate) fn session(cx: &Ctx, id: SessionId) -> Option<&Session> {
 
 /// See [`World::sessions`](crate::World::sessions).
 pub(crate) fn sessions(cx: &Ctx) -> impl Iterator<Item = (SessionId, &Session)> {
-    cx.features.get::<Sessions>().iter()
+    cx.features.get::<Sessions>().0.iter().map(|(id, session)| (*id, session))
+}
+
+/// The sessions of which the account itself is a member, rather than one of its characters.
+pub(super) fn sessions_of(cx: &Ctx, account: AccountId) -> impl Iterator<Item = (SessionId, &Session)> {
+    cx.accounts.keepers_of(account).filter_map(|keeper| match keeper {
+        Keeper::Session(id) => Some((id, session(cx, id)?)),
+        Keeper::Page(_) => None,
+    })
+}
+
+fn staying(cx: &Ctx, id: SessionId) -> impl Iterator<Item = &Member> {
+    let members = session(cx, id).into_iter().flat_map(|session| &session.members);
+    members.filter(move |member| !member.has_left(cx, id))
+}
+
+pub(super) fn head_count(cx: &Ctx, id: SessionId) -> usize {
+    staying(cx, id).count()
 }
 
 /// See [`World::members`](crate::World::members).
 pub(crate) fn members(cx: &Ctx, id: SessionId) -> Vec<PlayerId> {
-    let members = self::session(cx, id).into_iter().flat_map(|session| &session.members);
-    members.map(|member| member.player).filter(|player| is_in_session(cx, *player, id)).collect()
-}
-
-fn is_in_session(cx: &Ctx, player: PlayerId, id: SessionId) -> bool {
-    cx.players.get(player).is_some_and(|player| player.session == Some(id))
-}
-
-/// See [`World::set_deadline`](crate::World::set_deadline).
-pub(crate) fn set_deadline(cx: &mut Ctx, id: SessionId, time: Duration) {
-    if let Some(session) = cx.features.get_mut::<Sessions>().get_mut(id) {
-        session.deadline = cx.now + time;
-        session.countdown = None;
-        cx.after(time, move |cx| session_deadline(cx, id));
-    }
-}
-
-/// See [`World::count_down`](crate::World::count_down).
-pub(crate) fn count_down(cx: &mut Ctx, id: SessionId, time: Duration, countdown: Countdown) {
-    set_deadline(cx, id, time);
-    if let Some((session, wait)) =
-        cx.features.get_mut::<Sessions>().get_mut(id).zip(time.checked_sub(Countdown::LENGTH))
-    {
-        session.countdown = Some(countdown);
-        cx.after(wait, move |cx| session_countdown(cx, id));
-    }
-}
-
-fn session_countdown(cx: &mut Ctx, id: SessionId) {
-    let is_due = time_left(cx, id) == Countdown::LENGTH;
-    if let Some(countdown) = cx
-        .features
-        .get_mut::<Sessions>()
-        .get_mut(id)
-        .and_then(|session| session.countdown.take_if(|_| is_due))
-    {
-        send_to_members(cx, id, ServerMessage::Countdown(countdown));
-    }
+    staying(cx, id).filter_map(|member| member.player.or_else(|| cx.player_of(member.account))).collect()
 }
 
 /// See [`World::send_to_members`](crate::World::send_to_members).
@@ -125,170 +206,141 @@ pub(crate) fn send_to_members(cx: &mut Ctx, id: SessionId, message: ServerMessag
 
 /// See [`World::announce_to_members`](crate::World::announce_to_members).
 pub(crate) fn announce_to_members(cx: &mut Ctx, id: SessionId, text: Text) {
+    let in_browsers =
+        staying(cx, id).filter(|member| member.player.or(cx.player_of(member.account)).is_none());
+    for account in in_browsers.map(|member| member.account).collect::<Vec<_>>() {
+        screens::tell_account(cx, account, text.clone());
+    }
     cx.announce(members(cx, id), text);
+}
+
+/// Draws the screens of the members that are accounts again.
+pub(super) fn redraw_for_accounts(cx: &mut Ctx, id: SessionId) {
+    let accounts = staying(cx, id).filter(|member| member.player.is_none()).map(|member| member.account);
+    for account in accounts.collect::<Vec<_>>() {
+        screens::redraw_for(cx, account);
+    }
 }
 
 /// See [`World::data_of`](crate::World::data_of).
 pub(crate) fn data_of(cx: &Ctx, id: SessionId) -> &Arc<GameData> {
-    cx.features.get::<Sessions>().get(id).map_or(&cx.data, |session| &session.data)
+    session(cx, id).map_or(&cx.data, |session| &session.data)
 }
 
 /// See [`World::instance_of`](crate::World::instance_of).
 pub(crate) fn instance_of(cx: &Ctx, id: SessionId) -> InstanceId {
-    cx.features.get::<Sessions>().get(id).and_then(Session::instance).unwrap_or_default()
+    session(cx, id).and_then(Session::instance).unwrap_or_default()
 }
 
-/// See [`World::lobby_time`](crate::World::lobby_time).
-pub(crate) fn lobby_time(cx: &Ctx, id: SessionId, otherwise: Duration) -> Duration {
-    let timed = cx
-        .features
-        .get::<Sessions>()
-        .get(id)
-        .map(Session::definition)
-        .filter(|game| game.schedule.is_timed());
-    timed.map_or(otherwise, |game| timetable::entry_time_left(cx, game))
+/// See [`World::venue_of`](crate::World::venue_of).
+pub(crate) fn venue_of(cx: &Ctx, id: SessionId) -> Option<InstanceId> {
+    let session = session(cx, id)?;
+    session.instance.or_else(|| cx.standing_instance(session.definition.standing_map()?))
 }
 
-/// See [`World::time_left`](crate::World::time_left).
-pub(crate) fn time_left(cx: &Ctx, id: SessionId) -> Duration {
-    let deadline = cx
-        .features
-        .get::<Sessions>()
-        .get(id)
-        .map(|session| session.deadline)
-        .filter(|deadline| *deadline != Moment::NEVER);
-    deadline.map_or(Duration::ZERO, |deadline| deadline - cx.now)
-}
-
-/// See [`World::close_admission`](crate::World::close_admission).
-pub(crate) fn close_admission(cx: &mut Ctx, id: SessionId) {
-    if let Some(session) = cx.features.get_mut::<Sessions>().get_mut(id) {
-        session.is_admitting = false;
+/// Opens a session without members. Its game starts at the end of the step.
+pub(super) fn open_session(cx: &mut Ctx, definition: Arc<MiniGameDefinition>) -> SessionId {
+    let id = SessionId(cx.serials.issue());
+    let mut session = Session::new(definition.clone(), cx.data.clone());
+    if let Some(venue) = &definition.venue {
+        session.instance = instances::open_instance(cx, venue.map, id);
+        instances::confine(cx, session.instance.unwrap_or_default(), venue.bounds.clone());
     }
-}
-
-/// See [`World::settle_stakes`](crate::World::settle_stakes).
-pub(crate) fn settle_stakes(cx: &mut Ctx, id: SessionId) {
-    remove_leavers(cx, id);
-    let members =
-        cx.features.get_mut::<Sessions>().get_mut(id).into_iter().flat_map(|session| &mut session.members);
-    for stake in members.filter_map(|member| member.stake.take()).collect::<Vec<_>>() {
-        deliveries::close_escrow(cx, stake);
+    if !session.resumes {
+        clock::start_own_clock(cx, id);
     }
-}
-
-/// See [`World::decide_session`](crate::World::decide_session).
-pub(crate) fn decide_session(cx: &mut Ctx, id: SessionId) {
-    close_admission(cx, id);
-    if let Some(session) = cx.features.get_mut::<Sessions>().get_mut(id) {
-        session.decided = true;
-    }
-}
-
-/// See [`World::send_out`](crate::World::send_out).
-pub(crate) fn send_out(cx: &mut Ctx, id: PlayerId) {
-    if cx.players.get(id).is_some() {
-        put_out_of_session(cx, id, Leaving::SentOut);
-    }
-}
-
-/// See [`World::end_session`](crate::World::end_session).
-pub(crate) fn end_session(cx: &mut Ctx, id: SessionId) {
-    remove_leavers(cx, id);
-    for member in members(cx, id) {
-        put_out_of_session(cx, member, Leaving::SentOut);
-    }
-    if let Some(instance) = cx.features.get_mut::<Sessions>().remove(id).and_then(|session| session.instance)
-    {
-        instances::close_instance(cx, instance);
-    }
-}
-
-/// See [`World::cancel_session`](crate::World::cancel_session).
-pub(crate) fn cancel_session(cx: &mut Ctx, id: SessionId) {
-    remove_leavers(cx, id);
-    let members =
-        cx.features.get_mut::<Sessions>().get_mut(id).into_iter().flat_map(|session| &mut session.members);
-    for stake in members.filter_map(|member| member.stake.take()).collect::<Vec<_>>() {
-        deliveries::release_escrow(cx, stake);
-    }
-    ground::return_dropped_items(cx, instance_of(cx, id));
-    end_session(cx, id);
-}
-
-pub(crate) fn cancel_all_sessions(cx: &mut Ctx) {
-    for id in cx.features.get_mut::<Sessions>().keys().collect::<Vec<_>>() {
-        cancel_session(cx, id);
-    }
-}
-
-pub(super) fn open_session(cx: &mut Ctx, definition: Arc<MiniGameDefinition>, first: PlayerId) -> SessionId {
-    let venue = definition.venue.clone();
-    let is_shared = definition.entry.shared;
-    let invited =
-        party::party_of(cx, first).into_iter().map(|member| cx.players[member].character().id).collect();
-    let id = cx.features.get_mut::<Sessions>().insert(Session {
-        definition,
-        data: cx.data.clone(),
-        instance: None,
-        members: Vec::new(),
-        party: cx.players[first].party.filter(|_| !is_shared),
-        is_admitting: true,
-        invited,
-        decided: false,
-        deadline: Moment::NEVER,
-        countdown: None,
-        crews: None,
-        waves_are_over: false,
-        game: None,
-    });
-    if let Some(venue) = venue {
-        cx.features.get_mut::<Sessions>()[id].instance = instances::open_instance(cx, venue.map, id);
-        instances::confine(cx, instance_of(cx, id), venue.bounds);
-    }
-    cx.after(SECOND, move |cx| session_second(cx, id));
+    cx.features.get_mut::<Sessions>().0.insert(id, session);
+    cx.notices.push_back(Notice::SessionOpened(id));
     id
 }
 
-/// Settles the stakes of those who have left. They are spent, unless the player could not see the game.
+pub(super) fn add_member(cx: &mut Ctx, id: SessionId, member: Member) {
+    insert_member(cx, id, member);
+    saved::note_change(cx, id);
+}
+
+/// As [`add_member`], for a member that the store has already.
+pub(super) fn insert_member(cx: &mut Ctx, id: SessionId, member: Member) {
+    let account = member.account;
+    if member.player.is_none() {
+        cx.keep_account(account, Keeper::Session(id));
+    }
+    cx.features.get_mut::<Sessions>()[id].members.push(member);
+    teams::publish_side(cx, id, account);
+}
+
+/// What becomes of the stake of a member who goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Parting {
+    Spend,
+    GiveBack,
+}
+
+fn remove_member(cx: &mut Ctx, id: SessionId, place: usize, parting: Parting) {
+    let Member { account, player, stake, .. } = cx.features.get_mut::<Sessions>()[id].members.remove(place);
+    match (stake, parting) {
+        (Some(stake), Parting::Spend) => stakes::spend(cx, id, account, stake),
+        (Some(stake), Parting::GiveBack) => stakes::give_back(cx, id, account, stake),
+        (None, _) => saved::note_change(cx, id),
+    }
+    teams::publish_side(cx, id, account);
+    if player.is_none() {
+        screens::redraw_for(cx, account);
+        cx.stop_keeping(account, Keeper::Session(id));
+        cx.notify_session(id, SessionEvent::AccountLeft(account));
+    }
+}
+
+/// Removes the members whose characters have left. Their stakes are spent, unless they could not see the game.
 pub(super) fn remove_leavers(cx: &mut Ctx, id: SessionId) {
-    let staying = members(cx, id);
+    while let Some(session) = session(cx, id)
+        && let Some(place) = session.members.iter().position(|member| member.has_left(cx, id))
+    {
+        let was_blind =
+            session.members[place].player.is_some_and(|player| clock::is_waiting_for_store(cx, player));
+        remove_member(cx, id, place, if was_blind { Parting::GiveBack } else { Parting::Spend });
+    }
+}
+
+/// See [`World::leave_match`](crate::World::leave_match).
+pub(crate) fn leave_match(cx: &mut Ctx, id: SessionId, account: AccountId) {
+    remove_leavers(cx, id);
+    let Some(session) = session(cx, id) else { return };
+    let Some(place) = session.accounts().position(|member| member == account) else { return };
+    match session.members[place].player {
+        Some(player) => put_out_of_session(cx, player, Leaving::SentOut),
+        None => remove_member(cx, id, place, Parting::Spend),
+    }
+}
+
+/// See [`World::withdraw`](crate::World::withdraw).
+pub(crate) fn withdraw(cx: &mut Ctx, id: SessionId, account: AccountId) {
+    remove_leavers(cx, id);
+    give_stake_back(cx, id, |member| member.account == account);
+    leave_match(cx, id, account);
+}
+
+fn give_stake_back(cx: &mut Ctx, id: SessionId, is_meant: impl Fn(&Member) -> bool) {
     let Some(session) = cx.features.get_mut::<Sessions>().get_mut(id) else { return };
-    let leavers: Vec<_> =
-        session.members.extract_if(.., |member| !staying.contains(&member.player)).collect();
-    for Member { player, stake, .. } in leavers {
-        match stake {
-            Some(stake) if stalls::is_waiting_for_store(cx, player) => deliveries::release_escrow(cx, stake),
-            Some(stake) => deliveries::close_escrow(cx, stake),
-            None => {}
-        }
+    let Some(member) = session.members.iter_mut().find(|member| is_meant(member)) else { return };
+    let account = member.account;
+    if let Some(stake) = member.stake.take() {
+        stakes::give_back(cx, id, account, stake);
     }
 }
 
 /// A player whose client never got onto the map gets its stake back, since the client may have crashed.
 pub(crate) fn leave_session_by_disconnecting(cx: &mut Ctx, id: PlayerId) {
     let Some(session) = cx.players[id].session else { return };
-    let mut members = cx.features.get_mut::<Sessions>()[session].members.iter_mut();
-    let still_loading = members.find(|member| member.player == id && !member.has_arrived);
-    if let Some(stake) = still_loading.and_then(|member| member.stake.take()) {
-        deliveries::release_escrow(cx, stake);
-    }
+    give_stake_back(cx, session, |member| member.player == Some(id) && !member.has_arrived);
     cx.leave_session(id, Leaving::Disconnected);
     remove_leavers(cx, session);
 }
 
-/// The undecided session that the player is in as a member of its party, and would leave with it.
-pub(super) fn party_run(cx: &Ctx, id: PlayerId) -> Option<SessionId> {
-    let player = &cx.players[id];
-    let is_partys =
-        |session: &Session| player.party.is_some() && session.party == player.party && !session.decided;
-    player.session.filter(|session| is_partys(&cx.features.get::<Sessions>()[*session]))
-}
-
-fn note_arrival(cx: &mut Ctx, id: SessionId, player: PlayerId) {
-    let members = cx.features.get_mut::<Sessions>().get_mut(id).into_iter().flat_map(|it| &mut it.members);
-    for member in members.filter(|member| member.player == player) {
-        member.has_arrived = true;
+/// See [`World::send_out`](crate::World::send_out).
+pub(crate) fn send_out(cx: &mut Ctx, id: PlayerId) {
+    if cx.players.get(id).is_some() {
+        put_out_of_session(cx, id, Leaving::SentOut);
     }
 }
 
@@ -303,40 +355,84 @@ pub(super) fn put_out_of_session(cx: &mut Ctx, id: PlayerId, why: Leaving) {
     }
 }
 
-fn session_deadline(cx: &mut Ctx, id: SessionId) {
-    if cx.features.get::<Sessions>().get(id).is_none_or(|session| session.deadline != cx.now) {
+/// The undecided session that the player is in as a member of its party, and would leave with it.
+pub(super) fn party_run(cx: &Ctx, id: PlayerId) -> Option<SessionId> {
+    let player = &cx.players[id];
+    let is_partys =
+        |session: &Session| player.party.is_some() && session.party == player.party && !session.decided;
+    player.session.filter(|session| is_partys(&cx.features.get::<Sessions>()[*session]))
+}
+
+/// See [`World::close_admission`](crate::World::close_admission).
+pub(crate) fn close_admission(cx: &mut Ctx, id: SessionId) {
+    if let Some(session) = cx.features.get_mut::<Sessions>().get_mut(id) {
+        session.is_admitting = false;
+        saved::note_change(cx, id);
+    }
+}
+
+/// See [`World::decide_session`](crate::World::decide_session).
+pub(crate) fn decide_session(cx: &mut Ctx, id: SessionId) {
+    close_admission(cx, id);
+    if let Some(session) = cx.features.get_mut::<Sessions>().get_mut(id) {
+        session.decided = true;
+    }
+}
+
+/// See [`World::end_session`](crate::World::end_session).
+pub(crate) fn end_session(cx: &mut Ctx, id: SessionId) {
+    let Some(ending) = session(cx, id) else { return };
+    for account in ending.accounts().collect::<Vec<_>>() {
+        leave_match(cx, id, account);
+    }
+    purses::sweep_session_purses(cx, id);
+    saved::delete_record(cx, id);
+    if let Some(instance) =
+        cx.features.get_mut::<Sessions>().0.remove(&id).and_then(|session| session.instance)
+    {
+        instances::close_instance(cx, instance);
+    }
+}
+
+/// See [`World::cancel_session`](crate::World::cancel_session).
+pub(crate) fn cancel_session(cx: &mut Ctx, id: SessionId) {
+    if session(cx, id).is_some_and(|session| !session.is_loaded(cx)) {
+        cx.features.get_mut::<Sessions>()[id].is_called_off = true;
         return;
     }
-    if stalls::is_stalled(cx, id) {
-        return postpone_deadline(cx, id);
+    for (account, stake) in stakes::take_all(cx, id) {
+        stakes::give_back(cx, id, account, stake);
     }
-    cx.features.get_mut::<Sessions>()[id].deadline = Moment::NEVER;
-    cx.notify_session(id, SessionEvent::Deadline);
+    if let Some(instance) = session(cx, id).and_then(Session::instance) {
+        ground::return_dropped_items(cx, instance);
+    }
+    end_session(cx, id);
 }
 
-/// Gives the session's deadline, if it has one, another second.
-fn postpone_deadline(cx: &mut Ctx, id: SessionId) {
-    let time = time_left(cx, id) + SECOND;
-    match cx.features.get::<Sessions>()[id].countdown {
-        _ if cx.features.get::<Sessions>()[id].deadline == Moment::NEVER => {}
-        Some(countdown) => count_down(cx, id, time, countdown),
-        None => set_deadline(cx, id, time),
-    }
-}
-
-fn session_second(cx: &mut Ctx, id: SessionId) {
-    if !cx.features.get_mut::<Sessions>().contains_key(id) || stalls::cancel_if_stalled_for_long(cx, id) {
-        return;
-    }
-    cx.after(SECOND, move |cx| session_second(cx, id));
-    if stalls::is_stalled(cx, id) {
-        postpone_deadline(cx, id);
-    } else {
-        cx.notify_session(id, SessionEvent::Second);
+/// Cancels the sessions that would not outlast a restart.
+pub(crate) fn cancel_unsaved_sessions(cx: &mut Ctx) {
+    let unsaved = sessions(cx).filter(|(_, session)| !session.resumes);
+    for id in unsaved.map(|(id, _)| id).collect::<Vec<_>>() {
+        cancel_session(cx, id);
     }
 }
 
-/// Has the plugin begin the game of a session that has just got its first member.
+/// Cancels a session on an admin's order, after its game has had the chance to pay out what it holds.
+pub(super) fn call_off_session(cx: &mut Ctx, id: SessionId, name: &str) {
+    remove_leavers(cx, id);
+    announce_to_members(cx, id, text!("core.event_called_off", game = name));
+    cx.features.get_mut::<Sessions>()[id].is_called_off = true;
+    finish_calling_off(cx, id);
+}
+
+/// Does nothing until the members' accounts are loaded. The session's clock tries again each second.
+pub(super) fn finish_calling_off(cx: &mut Ctx, id: SessionId) {
+    if session(cx, id).is_some_and(|session| session.is_loaded(cx)) {
+        cx.notify_session(id, SessionEvent::CalledOff);
+    }
+}
+
+/// Has the plugin begin the game of a session that has just been opened.
 pub(crate) fn start_game(cx: &mut Ctx, id: SessionId) {
     let Some(definition) = session(cx, id).map(Session::definition) else { return };
     let plugin = definition.plugin;
@@ -352,23 +448,29 @@ pub(crate) fn tell_mini_game(cx: &mut Ctx, id: SessionId, event: SessionEvent) {
         note_arrival(cx, id, player);
     }
     with_game(cx, id, |game, world| game.handle(world, event));
-    let more_to_hear =
+    let is_deserted = session(cx, id).is_some_and(|session| !session.resumes && session.members.is_empty());
+    let has_more_to_hear =
         || cx.notices.iter().any(|notice| matches!(notice, Notice::Session(other, _) if *other == id));
-    if cx.features.get::<Sessions>().get(id).is_some_and(|session| session.members.is_empty())
-        && !more_to_hear()
-    {
+    if event == SessionEvent::CalledOff {
+        cancel_session(cx, id);
+    } else if is_deserted && !has_more_to_hear() {
         end_session(cx, id);
+    }
+}
+
+fn note_arrival(cx: &mut Ctx, id: SessionId, player: PlayerId) {
+    let Some(session) = cx.features.get_mut::<Sessions>().get_mut(id) else { return };
+    if let Some(member) = session.members.iter_mut().find(|member| member.player == Some(player)) {
+        member.has_arrived = true;
     }
 }
 
 pub(crate) fn ask_mini_game_about_gate(cx: &mut Ctx, id: PlayerId, gate: GateId) -> Result<(), Text> {
     let player = &cx.players[id];
-    let session = player
-        .session
-        .filter(|session| cx.features.get_mut::<Sessions>()[*session].instance == Some(player.instance()));
-    session
-        .and_then(|session| with_game(cx, session, |game, world| game.may_pass(world, id, gate)))
-        .unwrap_or(Ok(()))
+    let session = player.session.filter(|_| player.venue == Some(player.instance()));
+    let verdict =
+        session.and_then(|session| with_game(cx, session, |game, world| game.may_pass(world, id, gate)));
+    verdict.unwrap_or(Ok(()))
 }
 
 fn with_game<T>(

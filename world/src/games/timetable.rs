@@ -107,8 +107,7 @@ pub(crate) fn call_off(cx: &mut Ctx, game: &MiniGameDefinition) {
     let is_meant = |own: &MiniGameDefinition| own.id == game.id || own.series == game.series && is_gone(own);
     let running = session::sessions(cx).filter(|(_, session)| is_meant(session.definition()));
     for session in running.map(|(id, _)| id).collect::<Vec<_>>() {
-        cx.announce(session::members(cx, session), text!("core.event_called_off", game = game.name));
-        session::cancel_session(cx, session);
+        session::call_off_session(cx, session, &game.name);
     }
 }
 
@@ -171,7 +170,7 @@ fn tell_news(cx: &mut Ctx, news: BTreeSet<News>) {
 /// See [`World::coming_events`](crate::World::coming_events).
 pub(crate) fn coming_events(cx: &Ctx) -> Vec<(String, std::time::Duration)> {
     let mut soonest = BTreeMap::new();
-    for (game, wait) in cx.data.dungeons().filter_map(|game| Some((game, opens_in(cx, game)?))) {
+    for (game, wait) in cx.data.mini_games.iter().filter_map(|game| Some((game, opens_in(cx, game)?))) {
         soonest.entry(game.series.clone()).and_modify(|least| *least = wait.min(*least)).or_insert(wait);
     }
     let mut soonest: Vec<_> = soonest.into_iter().collect();

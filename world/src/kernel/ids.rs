@@ -37,21 +37,25 @@ slotmap::new_key_type! {
     pub struct Crew;
 }
 
-slotmap::new_key_type! {
-    /// The id of one round of a mini-game. It stops being valid when that session ends.
-    pub struct SessionId;
-}
+/// One playing of a mini-game. It stays the same across restarts, and is never issued again.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct SessionId(pub i64);
 
 impl SessionId {
-    /// Returns a number that no other session of this run of the channel has, for use in an address, for example.
+    /// Returns a number that no other session has, for use in an address, for example.
     pub fn number(self) -> u64 {
-        slotmap::Key::data(&self).as_ffi()
+        self.0 as u64
     }
 }
 
-/// The id of a game table. It is never issued twice.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct TableId(pub i64);
+/// The name of a plugin's currency, such as `Cookies`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Currency(pub &'static str);
+
+impl Currency {
+    /// The most that one purse can hold of a currency.
+    pub const MOST: u64 = i64::MAX as u64;
+}
 
 /// The store's number for an account.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -16,8 +16,8 @@ mod wording;
 pub use calendar::Calendar;
 pub(crate) use calendar::ClockRefusal;
 pub use ids::{
-    AccountId, ChannelId, CharacterId, ConnectionId, Crew, DeliveryId, InstanceId, ItemId, MonsterId,
-    PartyId, PlayerId, RunNumber, Serials, SessionId, TableId,
+    AccountId, ChannelId, CharacterId, ConnectionId, Crew, Currency, DeliveryId, InstanceId, ItemId,
+    MonsterId, PartyId, PlayerId, RunNumber, Serials, SessionId,
 };
 pub(crate) use ids::{DropId, MONSTER_IDS, PLAYER_IDS, WireIds};
 pub(crate) use pace::Pace;

@@ -14,6 +14,7 @@ mod records;
 pub(crate) mod sizes;
 mod store;
 
+pub use crate::kernel::Currency;
 pub use admin_action::AdminAction;
 pub(crate) use books::Books;
 pub use books::{Payment, Place};
@@ -25,7 +26,7 @@ pub(crate) use feature_state::{FeatureState, FeatureStates, SideTable};
 pub(crate) use outbox::{Outbox, Queued, Recipients};
 pub use outbox::{Output, SignInOffer};
 pub use records::{
-    Balance, Claim, Currency, Delivery, DeliveryState, Goods, Movement, Owner, Purse, Ranking, Recipient,
-    Score, StateRecord,
+    Balance, Claim, Delivery, DeliveryState, Goods, Movement, Owner, Purse, Ranking, Recipient, Score,
+    StateRecord,
 };
 pub use store::{AccountRecord, News, NotLoaded, Run, StoreReply, StoreRequest, VaultRecord};

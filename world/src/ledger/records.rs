@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::data::items::Item;
 use crate::kernel::texts::Text;
-use crate::kernel::{AccountId, CharacterId, DeliveryId, TableId};
+use crate::kernel::{AccountId, CharacterId, DeliveryId, SessionId};
 
 /// What a delivery holds.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -102,15 +102,6 @@ pub struct StateRecord {
     pub json: String,
 }
 
-/// The name of a plugin's currency, such as `cookies`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Currency(pub &'static str);
-
-impl Currency {
-    /// The most that one purse can hold of a currency.
-    pub const MOST: u64 = i64::MAX as u64;
-}
-
 /// Where a plugin's currency can be.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Purse {
@@ -120,8 +111,8 @@ pub enum Purse {
     House,
     /// An account's purse, which its characters and its browser share.
     Account(AccountId),
-    /// A table's purse, which holds what its players have at stake.
-    Table(TableId),
+    /// What the members of a mini-game's session have at stake.
+    Session(SessionId),
 }
 
 /// What a purse holds of one currency.

@@ -24,7 +24,7 @@ use crate::data::stats::Stats;
 use crate::data::supply::Supply;
 use crate::features::resets::ResetCount;
 use crate::features::spawning::Fallen;
-use crate::games::Points;
+use crate::games::{Cooldowns, Points};
 use crate::kernel::texts::Texts;
 use crate::plugins::{Game, Plugin, PluginError, Registry};
 use crate::seed::{Findings, Seed, SeedFiles};
@@ -140,6 +140,7 @@ impl Registry {
         crate::step::talking::register(&mut registry)?;
         crate::step::commands::events::register(&mut registry)?;
         registry.saved_state::<Points>()?;
+        registry.saved_state::<Cooldowns>()?;
         registry.saved_state::<Fallen>()?;
         registry.saved_state::<ResetCount>()?;
         for plugin in plugins {

@@ -38,6 +38,12 @@ impl MiniGameDefinition {
                 };
                 let mut game = MiniGameDefinition::read(&record, data, kind, reader.plugin);
                 game.rules = Some((reader.inner)(&record, &game, data));
+                game.resumes = registry.saved_games.values().any(|saved| saved.inner.kind == *kind);
+                if let Some(rules) = game.session_rules().cloned() {
+                    game.standing_map = rules.standing_map();
+                    rules.amend_entry(&mut game.entry);
+                }
+                game.fit_to_kind(&record);
                 let levels = game.entry.ticket_level.map_or(0..=15, |level| level..=level);
                 let ticket = game
                     .entry

@@ -3,21 +3,30 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use devias_protocol::{GateId, ItemKind};
+use devias_protocol::{GateId, ItemKind, MapId};
 
 use super::World;
 use crate::actors::SessionEvent;
 use crate::data::GameData;
 use crate::data::drops::Source;
-use crate::data::games::MiniGameDefinition;
+use crate::data::games::{Entry, MiniGameDefinition};
 use crate::kernel::texts::Text;
-use crate::kernel::{Moment, PlayerId, SessionId, TableId};
+use crate::kernel::{PlayerId, SessionId};
 use crate::ledger::StateRecord;
 
 /// What one definition says that only its kind understands.
 pub trait MiniGameRules: Any + Send + Sync {
-    /// Begins a session, whose first member has just been admitted.
+    /// Begins a session, at the end of the step that opened it.
     fn start(self: Arc<Self>, world: &mut World, session: SessionId) -> Box<dyn MiniGame>;
+
+    /// The ordinary map on which the game is played among other players, if any. Nobody is moved there. A character that
+    /// has entered the game leaves it by leaving that map, or by dying there.
+    fn standing_map(&self) -> Option<MapId> {
+        None
+    }
+
+    /// Adds to the entry rules what the kind's own keys say, such as a [stake](Entry::stake) in its currency.
+    fn amend_entry(&self, _entry: &mut Entry) {}
 
     /// What winning it gives that something else may need, so that `devias check` knows of the source.
     fn prizes(&self) -> Vec<ItemKind> {
@@ -47,10 +56,9 @@ impl MiniGameDefinition {
     }
 }
 
-/// What the core must do with tables without knowing their game's type.
-pub(crate) struct TableKind {
-    pub(crate) restore: fn(&mut World, &StateRecord) -> Option<()>,
-    pub(crate) on_deadline: fn(&mut World, TableId),
-    /// Writes a later deadline into the table itself, from which panels read it.
-    pub(crate) move_deadline: fn(&mut dyn Any, Moment),
+/// A kind whose sessions resume.
+pub(crate) struct SavedGameKind {
+    pub kind: &'static str,
+    /// Restores the session in a record, given the kind and its plugin. `None` if the record cannot be read.
+    pub restore: fn(&mut World, &StateRecord, &'static str, &'static str) -> Option<()>,
 }

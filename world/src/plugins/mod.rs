@@ -9,7 +9,7 @@ mod world;
 
 pub use commands::{Argument, Arguments, Command, CommandError, Visitor};
 pub use game::Game;
-pub(crate) use games::TableKind;
+pub(crate) use games::SavedGameKind;
 pub use games::{MiniGame, MiniGameRules};
 pub(crate) use hooks::{
     Plugins, ask_plugin, ask_vetoes, plugins, registry, run_as, run_plugin, running_plugin, start_chores,

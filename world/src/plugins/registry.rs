@@ -9,7 +9,7 @@ use std::time::Duration;
 use devias_protocol::{ItemKind, NpcWindow, PacketCode};
 
 use super::commands::{Arguments, Command, CommandError, Visitor};
-use super::games::{MiniGameRules, TableKind};
+use super::games::{MiniGameRules, SavedGameKind};
 use super::{PluginError, World};
 use crate::actors::{Ctx, Event, Npc};
 use crate::data::games::{KindRules, MiniGameDefinition};
@@ -72,7 +72,8 @@ pub struct Registry {
     pub(crate) stand_ins: Vec<Box<Casting>>,
     pub(crate) use_hooks: Vec<Owned<UseHook>>,
     pub(crate) chores: Vec<(Duration, Owned<Chore>)>,
-    pub(crate) table_kinds: BTreeMap<&'static str, Owned<TableKind>>,
+    /// By the keys of their saved states.
+    pub(crate) saved_games: BTreeMap<&'static str, Owned<SavedGameKind>>,
     pub(crate) panels: BTreeMap<PanelId, Owned<Drawer>>,
     pub(crate) site_menu: Vec<(PanelId, Text)>,
     pub(crate) rankings: Vec<(Ranking, Text)>,
@@ -151,7 +152,7 @@ impl Registry {
         )
     }
 
-    /// Adds a kind of mini-game that needs neither sessions nor tables, such as a puzzle hunt.
+    /// Adds a kind of mini-game that is played alone and needs no session, such as slots. Call [`World::admit`] for each play.
     pub fn plain_kind<R: Any + Send + Sync>(
         &mut self,
         kind: &'static str,
@@ -159,9 +160,9 @@ impl Registry {
     ) -> Result<(), PluginError> {
         self.add_kind(
             kind,
-            Box::new(move |record, game, data| {
-                game.require_fit_for_tables(record);
-                KindRules { values: Arc::new(read(record, game, data)), for_sessions: None }
+            Box::new(move |record, game, data| KindRules {
+                values: Arc::new(read(record, game, data)),
+                for_sessions: None,
             }),
         )
     }

@@ -122,7 +122,7 @@ impl Channel {
             Input::Store(reply) => checkpoints::handle_store_reply(cx, reply),
             Input::Order(order, line) => orders::obey(cx, order, line),
             Input::Shutdown => {
-                games::cancel_all_sessions(cx);
+                games::cancel_unsaved_sessions(cx);
                 logins::close_all_connections(cx);
             }
         }

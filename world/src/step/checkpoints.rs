@@ -5,8 +5,8 @@ use super::logins;
 use crate::actors::Ctx;
 use crate::features::{claims, deliveries};
 use crate::kernel::DeliveryId;
-use crate::ledger::{Checkpoint, CheckpointNumber, Claim, NOTICEABLE, News, StoreReply};
-use crate::{games, screens};
+use crate::ledger::{Checkpoint, CheckpointNumber, Claim, News, StoreReply};
+use crate::screens;
 
 /// Returns how soon the next checkpoint should be taken. Only one checkpoint is written at a time.
 pub(super) fn checkpoint_urgency(cx: &Ctx) -> Urgency {
@@ -50,10 +50,7 @@ pub(super) fn take_checkpoint(cx: &mut Ctx) -> Option<Checkpoint> {
 }
 
 fn checkpoint_saved(cx: &mut Ctx, number: CheckpointNumber, repeated: &[DeliveryId]) {
-    if let Some((_, since)) = cx.saving.writing.take_if(|(writing, _)| *writing == number) {
-        if cx.time_since(since) >= NOTICEABLE {
-            games::extend_table_deadlines(cx, cx.now - since.moment);
-        }
+    if cx.saving.writing.take_if(|(writing, _)| *writing == number).is_some() {
         cx.outbox.release(number);
         deliveries::deliveries_saved(cx, repeated);
         logins::release_accounts(cx, number);

@@ -12,10 +12,14 @@ pub(crate) fn handle_notices(cx: &mut Ctx) {
     while let Some(notice) = cx.notices.pop_front() {
         handled += 1;
         match notice {
-            Notice::Everyone(event) => plugins::tell_plugins(cx, event, handled < RUNAWAY),
+            Notice::Everyone(event) => {
+                games::note_return(cx, event);
+                plugins::tell_plugins(cx, event, handled < RUNAWAY);
+            }
             Notice::Session(session, event) => games::tell_mini_game(cx, session, event),
             Notice::SessionOpened(session) => games::start_game(cx, session),
-            Notice::Starting => games::restore_tables(cx),
+            Notice::SessionChanged(session) => games::write_session(cx, session),
+            Notice::Starting => games::restore_sessions(cx),
             Notice::MonsterWoke(monster) => monster_ai::plan_first_thought(cx, monster),
             Notice::MonsterMarched(monster) => spawning::march_on(cx, monster),
             Notice::Interrupted(player) => skills::end_casting(cx, player),

@@ -33,9 +33,9 @@ pub enum Order {
         /// How many of that item to give.
         count: u8,
     },
-    /// Opens the dungeons of this name now, whatever their schedules say.
+    /// Opens the games of this name now, whatever their schedules say.
     OpenDoors(String),
-    /// Shuts the doors of the dungeons of this name, cancels their sessions, and gives the tickets back.
+    /// Shuts the doors of the games of this name, cancels their sessions, and gives the tickets back.
     CallOff(String),
     /// Puts new data in force. It must have been loaded for the same plugins, switched on and off alike.
     ///
@@ -59,7 +59,7 @@ impl Order {
         let cx = &world.cx;
         match self {
             Order::Kick(name) => cx.player_called(*name).is_some(),
-            Order::OpenDoors(name) | Order::CallOff(name) => cx.data.dungeons_called(name).is_ok(),
+            Order::OpenDoors(name) | Order::CallOff(name) => cx.data.games_called(name).is_ok(),
             Order::Reload(game) => game.is_some(),
             Order::Note | Order::Notice(_) | Order::Give { .. } | Order::ReportReload { .. } => true,
         }
@@ -91,11 +91,11 @@ fn carry_out(cx: &mut Ctx, order: Order) {
             deliveries::deliver(cx, to, &key, Zen(0), &vec![item; count.into()], note);
         }
         Order::OpenDoors(name) => {
-            let games = cx.data.dungeons_called(&name).unwrap_or_default();
+            let games = cx.data.games_called(&name).unwrap_or_default();
             games::open_doors(cx, &games);
         }
         Order::CallOff(name) => {
-            for game in cx.data.dungeons_called(&name).unwrap_or_default() {
+            for game in cx.data.games_called(&name).unwrap_or_default() {
                 games::call_off(cx, &game);
             }
         }

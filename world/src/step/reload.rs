@@ -14,7 +14,7 @@ use crate::{games, plugins, screens, text};
 
 /// Puts new data in force, in one step. It must have been loaded for the same plugins.
 ///
-/// Sessions and tables go on with the data that they began with. Only a session whose map or gates are gone is
+/// Sessions go on with the data that they began with. Only a session whose map or gates are gone is
 /// cancelled.
 pub(super) fn reload(cx: &mut Ctx, game: &Game) {
     let lost_its_map = |(_, session): &(_, &Session)| {

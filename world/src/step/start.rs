@@ -21,7 +21,7 @@ use crate::features::instances;
 use crate::features::learning::SkillLists;
 use crate::features::loot::DropTables;
 use crate::features::map_gear::Inspections;
-use crate::features::outlaws::Assailants;
+use crate::features::outlaws::{Assailants, Sides};
 use crate::features::party::Parties;
 use crate::features::proposals::Proposals;
 use crate::features::purses::Purses;
@@ -33,7 +33,7 @@ use crate::features::spawning::{Crews, Posts};
 use crate::features::summons::Summons;
 use crate::features::vetoes::Vetoes;
 use crate::features::windows::BagSlots;
-use crate::games::{Sessions, Tables, Timetable};
+use crate::games::{Sessions, Timetable};
 use crate::kernel::{Calendar, Now, Serials, Timers};
 use crate::ledger::{Books, FeatureStates, Outbox, Run, Saving};
 use crate::plugins::{Game, Plugins, Registry};
@@ -71,7 +71,7 @@ fn feature_states(registry: Arc<Registry>, site: Option<String>) -> FeatureState
     states.add(Screens::default());
     states.add(Timetable::default());
     states.add(Sessions::default());
-    states.add(Tables::default());
+    states.add(Sides::default());
     states.add(Posters::default());
     states.add(Site(site));
     states
@@ -106,6 +106,7 @@ pub(crate) fn new_world(game: Game, settings: ChannelSettings, mut run: Run, now
     cx.notices.push_back(Notice::Starting);
     cx.notify(Event::Started);
     games::check_timetable(&mut cx);
+    games::start_shared_clock(&mut cx);
     plugins::start_chores(&mut cx);
     cx
 }

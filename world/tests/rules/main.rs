@@ -23,6 +23,7 @@ mod levelling;
 mod losses;
 mod map_gear;
 mod maps;
+mod matches;
 mod moderation;
 mod monsters;
 mod party;

@@ -23,10 +23,10 @@ use crate::Desk;
 pub const PANEL: PanelId = PanelId("poker");
 const KIND: &str = "poker";
 
-/// One is bought for one Cookie.
+/// A number of chips. One chip is bought for one Cookie.
 pub type Chips = u64;
 
-/// A table keeps those that it opened with.
+/// The amounts and times of one kind of table. A table keeps the stakes that it opened with.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 struct Stakes {
     buy_in: Chips,
@@ -71,7 +71,8 @@ fn definitions(world: &World) -> Vec<(Arc<MiniGameDefinition>, Stakes)> {
 }
 
 pub(crate) fn register(desk: &mut Desk) -> Result<(), PluginError> {
-    desk.registry.table_kind::<Poker, _>(KIND, |record, definition, _| Stakes::read(record, definition))?;
+    desk.registry
+        .resumable_kind::<Poker, _>(KIND, |record, definition, _| Stakes::read(record, definition))?;
     desk.panel(PANEL, panel::draw)?;
     commands::register(desk)
 }

@@ -1,6 +1,6 @@
 //! The lobby, and a table as one of its players sees it.
 
-use devias_world::mini_games::Table;
+use devias_world::mini_games::Match;
 use devias_world::panels::{self, Button, Entry, Look, Panel, Part, Tone};
 use devias_world::{AccountId, Text, Thousands, ToText, text};
 
@@ -12,7 +12,7 @@ use crate::patron::Game;
 const TABLES_LISTED: usize = 6;
 
 pub(super) fn draw(view: &View) -> Panel {
-    match view.world.table_of(view.visitor.account) {
+    match view.world.match_of(view.visitor.account) {
         Some(table) => seated(view, table),
         None => lobby(view),
     }
@@ -21,8 +21,8 @@ pub(super) fn draw(view: &View) -> Panel {
 fn lobby(view: &View) -> Panel {
     let mut panel = view.game_panel(Game::Poker);
     let kinds = definitions(view.world);
-    let join = |table: &Table<Poker>| {
-        let definition = table.definition()?;
+    let join = |table: &Match<Poker>| {
+        let definition = table.definition();
         let seats = &table.game.seats;
         let most = definition.entry.max_players;
         let host = &seats.first().filter(|_| seats.len() < most.into())?.name;
@@ -39,7 +39,7 @@ fn lobby(view: &View) -> Panel {
         );
         Some(button.looking(Look::Tile("cards".into(), note)))
     };
-    let mut buttons: Vec<_> = view.world.tables().filter_map(join).take(TABLES_LISTED).collect();
+    let mut buttons: Vec<_> = view.world.matches().filter_map(join).take(TABLES_LISTED).collect();
     buttons.extend(kinds.iter().map(|(definition, stakes)| {
         let [small, big] = stakes.blinds.map(Thousands);
         let note = text!("poker.about_stakes", buy_in = Thousands(stakes.buy_in), small = small, big = big);
@@ -53,7 +53,7 @@ fn lobby(view: &View) -> Panel {
     panel
 }
 
-fn seated(view: &View, table: &Table<Poker>) -> Panel {
+fn seated(view: &View, table: &Match<Poker>) -> Panel {
     let me = view.visitor.account;
     let game = &table.game;
     let mut panel = Panel::new(match (&game.hand, game.to_act()) {
@@ -96,7 +96,7 @@ fn seated(view: &View, table: &Table<Poker>) -> Panel {
         Some(next) => text!("poker.turn_of", name = next.name),
         None => text!("poker.closes_in"),
     };
-    panel.countdown = table.deadline().map(|deadline| (label, deadline));
+    panel.countdown = view.world.deadline(table.id()).map(|deadline| (label, deadline));
     panel.buttons = buttons(game, me);
     if view.visitor.player.is_none() {
         panel.buttons.push(Button::new(text!("saucer.back"), "saucer").looking(Look::Link));

@@ -1,11 +1,12 @@
 //! A table from its first seat to its last cash-out.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use devias_world::jiff::Timestamp;
-use devias_world::mini_games::{Table, TableGame};
-use devias_world::saving::{Owner, SavedState};
-use devias_world::{AccountId, Text, World, text};
+use devias_world::mini_games::{Match, MiniGame, MiniGameRules, SavedGame, SessionEvent, Stake};
+use devias_world::saving::{Owner, Purse, SavedState};
+use devias_world::{AccountId, SessionId, Text, World, text};
 use serde::{Deserialize, Serialize};
 
 use super::{Chips, Contender, Hand, Move, PANEL, Stakes};
@@ -53,21 +54,54 @@ impl SavedState for Poker {
     const KEY: &str = "saucer.poker";
 }
 
-impl TableGame for Poker {
-    fn seated(&self) -> Vec<AccountId> {
-        self.seats.iter().map(|seat| seat.account).collect()
+impl SavedGame for Poker {
+    fn resume(session: SessionId) -> Box<dyn MiniGame> {
+        Box::new(Dealer(session))
     }
 
-    fn on_deadline(world: &mut World, mut table: Table<Poker>) {
-        let Some(account) = table.game.to_act().map(|contender| contender.account) else {
-            return close(world, table, text!("poker.expired"));
-        };
-        for seat in table.game.seats.iter_mut().filter(|seat| seat.account == account) {
-            seat.is_away = true;
-        }
-        world.alert(account, PANEL, text!("poker.timed_out"));
-        play(world, table, account, Move::Fold).expect("whoever is to act may fold");
+    fn members_in_0_1(&self) -> Vec<(AccountId, Option<Stake>)> {
+        self.seats.iter().map(|seat| (seat.account, None)).collect()
     }
+}
+
+impl MiniGameRules for Stakes {
+    fn start(self: Arc<Self>, _: &mut World, session: SessionId) -> Box<dyn MiniGame> {
+        Box::new(Dealer(session))
+    }
+}
+
+/// Does at a table what no player has asked for.
+struct Dealer(SessionId);
+
+impl MiniGame for Dealer {
+    fn handle(&mut self, world: &mut World, event: SessionEvent) {
+        let act = match event {
+            SessionEvent::Deadline => time_out,
+            SessionEvent::CalledOff => call_off,
+            _ => return,
+        };
+        if let Ok(table) = world.copy_match(self.0) {
+            act(world, table);
+        }
+    }
+}
+
+fn time_out(world: &mut World, mut table: Match<Poker>) {
+    let Some(account) = table.game.to_act().map(|contender| contender.account) else {
+        return close(world, table, text!("poker.expired"));
+    };
+    for seat in table.game.seats.iter_mut().filter(|seat| seat.account == account) {
+        seat.is_away = true;
+    }
+    world.alert(account, PANEL, text!("poker.timed_out"));
+    play(world, table, account, Move::Fold).expect("whoever is to act may fold");
+}
+
+/// A hand that is being played does not count, so each seat gets what it had before the deal. What those who have
+/// folded and left had put into the pot goes to the vault.
+fn call_off(world: &mut World, mut table: Match<Poker>) {
+    table.game.hand = None;
+    close(world, table, text!("poker.called_off"));
 }
 
 impl Poker {
@@ -82,6 +116,17 @@ impl Poker {
             decision: 0,
             departures: Vec::new(),
         }
+    }
+
+    /// Whether the account may take a seat, as far as poker's own rules go.
+    pub(super) fn check_newcomer(&self, world: &World, account: AccountId) -> Result<(), Text> {
+        if self.in_play(account).is_some() {
+            return Err(text!("poker.wait_for_hand"));
+        }
+        if self.departures.iter().any(|(gone, at)| *gone == account && is_recent(world, *at)) {
+            return Err(text!("poker.just_left", time = RETURN_AFTER));
+        }
+        cookies::check_holds(world, Purse::Account(account), Cookies(self.stakes.buy_in))
     }
 
     /// `None` between hands.
@@ -110,43 +155,56 @@ impl Poker {
     }
 }
 
-/// Saves a change of who sits there, which those in the lobby see too.
-fn reseat(world: &mut World, mut table: Table<Poker>) {
-    if table.game.to_act().is_none() {
-        table.set_deadline(table.game.stakes.lobby_time);
-    }
-    world.redraw(PANEL);
-    if table.game.seats.is_empty() { world.close_table(table) } else { world.save_table(table) }
+fn is_recent(world: &World, departure: Timestamp) -> bool {
+    world.calendar().cooldown_left(Some(departure), RETURN_AFTER).is_some()
 }
 
+fn save_or_close(world: &mut World, table: Match<Poker>) {
+    if table.game.seats.is_empty() {
+        world.end_session(table.id());
+    } else {
+        world.save_match(table);
+    }
+}
+
+/// Saves a change of who sits there, which those in the lobby see too.
+fn reseat(world: &mut World, table: Match<Poker>) {
+    if table.game.to_act().is_none() {
+        world.set_deadline(table.id(), table.game.stakes.lobby_time);
+    }
+    world.redraw(PANEL);
+    save_or_close(world, table);
+}
+
+/// Buys chips for an account that has passed [`Poker::check_newcomer`] and has been admitted.
 pub(super) fn sit_down(
     world: &mut World,
-    mut table: Table<Poker>,
+    mut table: Match<Poker>,
     account: AccountId,
     name: String,
 ) -> Result<(), Text> {
-    if table.game.in_play(account).is_some() {
-        return Err(text!("poker.wait_for_hand"));
-    }
-    table.game.departures.retain(|(_, at)| world.calendar().cooldown_left(Some(*at), RETURN_AFTER).is_some());
-    if table.game.departures.iter().any(|(gone, _)| *gone == account) {
-        return Err(text!("poker.just_left", time = RETURN_AFTER));
-    }
+    table.game.departures.retain(|(_, at)| is_recent(world, *at));
     let chips = table.game.stakes.buy_in;
-    cookies::stake(world, account, table.id(), Cookies(chips), text!("poker.for_buy_in"))?;
+    if let Err(reason) = cookies::stake(world, account, table.id(), Cookies(chips), text!("poker.for_buy_in"))
+    {
+        world.withdraw(table.id(), account);
+        save_or_close(world, table);
+        return Err(reason);
+    }
     table.game.seats.push(Seat { account, name, chips, is_away: false, is_leaving: false });
     reseat(world, table);
     Ok(())
 }
 
 /// The seat and its Cookies change hands in one step, so a cash-out cannot happen twice.
-fn cash_out(world: &mut World, table: &mut Table<Poker>, place: usize) -> Result<Cookies, Text> {
+fn cash_out(world: &mut World, table: &mut Match<Poker>, place: usize) -> Result<Cookies, Text> {
     let seat = &table.game.seats[place];
     let amount = Cookies(table.game.stack(seat));
     cookies::cash_out(world, table.id(), seat.account, amount, text!("poker.for_cash_out"))?;
     if let Some(contender) = table.game.in_play(seat.account) {
         note_result(world, contender);
     }
+    world.leave_match(table.id(), seat.account);
     let game = &mut table.game;
     game.seats.remove(place);
     game.next_button -= usize::from(place < game.next_button);
@@ -154,7 +212,7 @@ fn cash_out(world: &mut World, table: &mut Table<Poker>, place: usize) -> Result
     Ok(amount)
 }
 
-pub(super) fn leave(world: &mut World, mut table: Table<Poker>, account: AccountId) {
+pub(super) fn leave(world: &mut World, mut table: Match<Poker>, account: AccountId) {
     for seat in table.game.seats.iter_mut().filter(|seat| seat.account == account) {
         seat.is_leaving = true;
     }
@@ -169,7 +227,7 @@ pub(super) fn leave(world: &mut World, mut table: Table<Poker>, account: Account
 }
 
 /// Cashes out those who want to leave and have no cards.
-fn see_off(world: &mut World, table: &mut Table<Poker>) {
+fn see_off(world: &mut World, table: &mut Match<Poker>) {
     for place in (0..table.game.seats.len()).rev() {
         let Seat { account, is_leaving, .. } = table.game.seats[place];
         if is_leaving
@@ -184,7 +242,7 @@ fn see_off(world: &mut World, table: &mut Table<Poker>) {
 }
 
 /// Everyone is settled first. The table stays for anyone whose saved state cannot be read.
-pub(super) fn close(world: &mut World, mut table: Table<Poker>, why: Text) {
+pub(super) fn close(world: &mut World, mut table: Match<Poker>, why: Text) {
     for place in (0..table.game.seats.len()).rev() {
         let account = table.game.seats[place].account;
         if let Ok(amount) = cash_out(world, &mut table, place) {
@@ -194,7 +252,7 @@ pub(super) fn close(world: &mut World, mut table: Table<Poker>, why: Text) {
     reseat(world, table);
 }
 
-pub(super) fn deal(world: &mut World, mut table: Table<Poker>) -> Result<(), Text> {
+pub(super) fn deal(world: &mut World, mut table: Match<Poker>) -> Result<(), Text> {
     if table.game.to_act().is_some() {
         return Err(text!("poker.hand_is_on"));
     } else if table.game.is_cancelling {
@@ -223,7 +281,7 @@ pub(super) fn deal(world: &mut World, mut table: Table<Poker>) -> Result<(), Tex
 
 pub(super) fn play(
     world: &mut World,
-    mut table: Table<Poker>,
+    mut table: Match<Poker>,
     account: AccountId,
     wanted: Move,
 ) -> Result<(), Text> {
@@ -233,7 +291,7 @@ pub(super) fn play(
 }
 
 /// A table has one deadline: the turn's during a hand, and the lobby's after it.
-fn go_on(world: &mut World, mut table: Table<Poker>) {
+fn go_on(world: &mut World, mut table: Match<Poker>) {
     table.game.decision = table.version();
     let Poker { stakes, seats, hand, .. } = &mut table.game;
     let is_leaving =
@@ -258,9 +316,9 @@ fn go_on(world: &mut World, mut table: Table<Poker>) {
             stakes.lobby_time
         }
     };
-    table.set_deadline(time);
+    world.set_deadline(table.id(), time);
     see_off(world, &mut table);
-    if table.game.seats.is_empty() { world.close_table(table) } else { world.save_table(table) }
+    save_or_close(world, table);
 }
 
 fn note_result(world: &mut World, contender: &Contender) {

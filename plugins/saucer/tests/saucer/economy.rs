@@ -95,7 +95,22 @@ fn mistakes_in_the_data_are_named() {
         ((REELS, "Milk,", "Crumb,"), "slots.csv:3: Crumb is defined twice"),
         (("seed-data/saucer/achievements.csv", "jackpots", "jakpots"), "did you mean \"jackpots\""),
         (("seed-data/mini-games/poker.toml", "max_players = 6", "max_players = 30"), "seats 2 to 6"),
-        (("seed-data/mini-games/poker.toml", "outlaws = true", "fee = 5"), "takes no ticket, fee"),
+        (
+            ("seed-data/mini-games/poker.toml", "buy_in =", "arrival_gate = 17\nexit_gate = 17\nbuy_in ="),
+            "no map of its own",
+        ),
+        (
+            (
+                "seed-data/mini-games/saucer.toml",
+                "id = \"slots\"",
+                "id = \"slots\"\nentry = { shared = true }",
+            ),
+            "played alone",
+        ),
+        (
+            ("seed-data/mini-games/saucer.toml", "id = \"slots\"", "id = \"slots\"\nmost_wager = 0"),
+            "no wager would be",
+        ),
     ] {
         let error = source(&[edit]).load().err().unwrap().to_string();
         assert!(error.starts_with("1 mistake") && error.contains(words), "{error}");

@@ -20,7 +20,12 @@ const SETTINGS: &str = "seed-data/saucer/saucer.toml";
 const REELS: &str = "seed-data/saucer/slots.csv";
 
 fn source(edits: &[(&str, &str, &str)]) -> GameSource {
-    source_with(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."), vec![Arc::new(Saucer)], &["poker.toml"], edits)
+    source_with(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/../.."),
+        vec![Arc::new(Saucer)],
+        &["poker.toml", "saucer.toml"],
+        edits,
+    )
 }
 
 fn game() -> Game {

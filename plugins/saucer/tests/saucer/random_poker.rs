@@ -68,7 +68,7 @@ impl Room {
     }
 
     fn table(&self) -> Option<&Poker> {
-        self.kit.world().tables::<Poker>().next().map(|table| &table.game)
+        self.kit.world().matches::<Poker>().next().map(|table| &table.game)
     }
 
     fn reconnect(&mut self, who: usize) {
@@ -156,10 +156,10 @@ impl Room {
         let world = self.kit.world();
         assert_eq!(store.balances.values().sum::<u64>(), 6 * START + 25_000);
         assert_eq!(stored(&self.kit, Purse::House), 25_000, "there is no rake");
-        for table in world.tables::<Poker>() {
+        for table in world.matches::<Poker>() {
             let pot = table.game.to_act().and(table.game.hand.as_ref()).map_or(0, Hand::pot);
             let stacks: u64 = table.game.seats.iter().map(|seat| table.game.stack(seat)).sum();
-            assert_eq!(stacks + pot, stored(&self.kit, Purse::Table(table.id())));
+            assert_eq!(stacks + pot, stored(&self.kit, Purse::Session(table.id())));
         }
     }
 
@@ -236,7 +236,7 @@ fn random_play_conserves_chips_and_shows_nobody_anothers_cards() {
         room.kit.wait_seconds(3000);
         assert!(
             room.table().is_none()
-                && room.kit.store.balances.keys().all(|(purse, _)| !matches!(purse, Purse::Table(_)))
+                && room.kit.store.balances.keys().all(|(purse, _)| !matches!(purse, Purse::Session(_)))
         );
         room.check_money();
     }

@@ -5,7 +5,7 @@ use devias_saucer::poker::{PANEL, Poker};
 use crate::*;
 
 fn table(kit: &Kit) -> Poker {
-    kit.world().tables::<Poker>().next().unwrap().game.clone()
+    kit.world().matches::<Poker>().next().unwrap().game.clone()
 }
 
 fn stacks(kit: &Kit) -> Vec<u64> {
@@ -117,7 +117,7 @@ fn the_host_cancels_between_hands_and_the_question_then_disappears() {
         (commands(&kit, host), balance(&kit, bob)),
         (vec!["poker open".into(), "saucer".into()], 2010)
     );
-    assert_eq!(kit.world().tables::<Poker>().count(), 0);
+    assert_eq!(kit.world().matches::<Poker>().count(), 0);
 }
 
 #[test]

@@ -3,14 +3,26 @@
 use std::any::Any;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
+use std::time::Duration;
 
 use devias_protocol::{GateId, ItemKind, MapId, MonsterKind, Rect, Zen};
 
 use super::schedule::Schedule;
 use super::wave::Wave;
 use crate::data::GameData;
+use crate::data::items::ItemState;
 use crate::data::maps::Maps;
+use crate::kernel::Currency;
 use crate::seed::{Complaint, Origin, Record};
+
+/// An amount of a plugin's currency that each member puts up.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Stake {
+    /// What it is paid in.
+    pub currency: Currency,
+    /// How much it is.
+    pub amount: u64,
+}
 
 /// Who may come in, and at what price.
 #[derive(Debug, Clone)]
@@ -24,7 +36,7 @@ pub struct Entry {
     pub discounted_levels: Option<RangeInclusive<u16>>,
     /// Whether only third classes are let in.
     pub masters_only: bool,
-    /// Whether all who come play in one session. Otherwise each party has its own.
+    /// Whether anyone may join a session. Otherwise each party has its own.
     pub shared: bool,
     /// The least size of the player's party; 1 allows playing alone.
     pub min_party: u8,
@@ -40,6 +52,44 @@ pub struct Entry {
     pub fee: Zen,
     /// Whether outlaws are let in.
     pub outlaws: bool,
+    /// Taken with the ticket. A kind sets it in [`amend_entry`](crate::mini_games::MiniGameRules::amend_entry).
+    pub stake: Option<Stake>,
+    /// How long after its stake was spent an account is kept out of this kind of game.
+    pub cooldown: Option<Duration>,
+    /// Whether the file has `shared`, and `max_players`. What it means to leave them out depends on the kind.
+    pub(crate) names_shared: bool,
+    pub(crate) names_max_players: bool,
+}
+
+impl Entry {
+    pub(crate) fn is_ticket(&self, item: ItemState) -> bool {
+        self.ticket == Some(item.kind) && self.ticket_level.is_none_or(|level| level == item.level)
+    }
+
+    pub(crate) fn is_pass(&self, item: ItemState) -> bool {
+        self.pass == Some(item.kind)
+    }
+
+    fn for_nobody() -> Entry {
+        Entry {
+            npcs: Vec::new(),
+            levels: 1..=u16::MAX,
+            discounted_levels: None,
+            masters_only: false,
+            shared: true,
+            min_party: 1,
+            max_players: 0,
+            ticket: None,
+            ticket_level: None,
+            pass: None,
+            fee: Zen(0),
+            outlaws: false,
+            stake: None,
+            cooldown: None,
+            names_shared: false,
+            names_max_players: false,
+        }
+    }
 }
 
 /// The map of which each session gets its own instance.
@@ -87,8 +137,10 @@ pub struct MiniGameDefinition {
     pub origin: Origin,
     /// The one that brought its kind.
     pub plugin: &'static str,
-    /// `None` only while its kind is reading the definition.
+    /// `None` while its kind is reading the definition, and in one that stands for a removed definition.
     pub(crate) rules: Option<KindRules>,
+    pub(crate) resumes: bool,
+    pub(crate) standing_map: Option<MapId>,
 }
 
 /// What a plugin has read from a definition. Only later layers know the types.
@@ -105,10 +157,67 @@ impl MiniGameDefinition {
         self.rules.as_ref()?.values.downcast_ref()
     }
 
-    pub(crate) fn require_fit_for_tables(&self, record: &Record) {
-        let Entry { ticket, fee, min_party, .. } = self.entry;
-        let fits = ticket.is_none() && fee == Zen(0) && min_party == 1 && self.venue.is_none();
-        record.require(fits, "entry", "this kind takes no ticket, fee, party or gates", "remove them");
+    /// Whether its members are accounts, and its sessions go on after a restart.
+    pub fn resumes(&self) -> bool {
+        self.resumes
+    }
+
+    /// The ordinary map on which it is played, if its kind names one.
+    pub fn standing_map(&self) -> Option<MapId> {
+        self.standing_map
+    }
+
+    fn has_sessions(&self) -> bool {
+        self.rules.as_ref().is_some_and(|rules| rules.for_sessions.is_some())
+    }
+
+    /// Whether its members are characters, who enter by [`World::enter_mini_game`](crate::World::enter_mini_game).
+    pub(crate) fn is_for_characters(&self) -> bool {
+        self.has_sessions() && !self.resumes
+    }
+
+    /// Whether it is neither a game for one, nor one that resumes, nor one on a standing map.
+    fn is_dungeon(&self) -> bool {
+        self.is_for_characters() && self.standing_map.is_none()
+    }
+
+    /// Applies the defaults of its kind, and reports the keys that cannot apply to that kind.
+    pub(crate) fn fit_to_kind(&mut self, record: &Record) {
+        if self.is_dungeon() {
+            return;
+        }
+        let problem = "this kind has no map of its own";
+        if record.require(self.venue.is_none(), "arrival_gate", problem, "remove the gates") {
+            record.require(self.waves.is_empty(), "waves", problem, "remove the waves");
+        }
+        let has_sessions = self.has_sessions();
+        let entry = &mut self.entry;
+        record.require(
+            has_sessions || !(entry.names_shared || entry.names_max_players),
+            "entry",
+            "this kind is played alone",
+            "remove `shared` and `max_players`",
+        );
+        entry.shared |= !entry.names_shared;
+    }
+
+    /// Stands for the definition of a saved session that the data no longer has. It lets nobody in.
+    pub(crate) fn removed(id: &str, kind: &'static str, plugin: &'static str) -> Arc<MiniGameDefinition> {
+        Arc::new(MiniGameDefinition {
+            id: id.into(),
+            name: id.into(),
+            series: id.into(),
+            kind,
+            schedule: Schedule::default(),
+            entry: Entry::for_nobody(),
+            venue: None,
+            waves: Vec::new(),
+            origin: Origin::of_file("seed-data/mini-games"),
+            plugin,
+            rules: None,
+            resumes: false,
+            standing_map: None,
+        })
     }
 
     pub(crate) fn read(
@@ -132,6 +241,10 @@ impl MiniGameDefinition {
             pass: section.optional_as("pass", &data.items),
             fee: section.or_default("fee"),
             outlaws: section.or_default("outlaws"),
+            stake: None,
+            cooldown: section.has("cooldown").then(|| section.interval("cooldown")),
+            names_shared: section.has("shared"),
+            names_max_players: section.has("max_players"),
         };
         section.require(
             !entry.levels.is_empty(),
@@ -192,27 +305,32 @@ impl MiniGameDefinition {
             origin: record.origin("id"),
             plugin,
             rules: None,
+            resumes: false,
+            standing_map: None,
         }
     }
 }
 
 impl GameData {
-    /// The games that are played in sessions, as opposed to tables and puzzles.
+    /// The games that characters enter, other than those on a standing map. A restart ends their sessions.
     pub fn dungeons(&self) -> impl Iterator<Item = &Arc<MiniGameDefinition>> {
-        self.mini_games
-            .iter()
-            .filter(|game| game.rules.as_ref().is_some_and(|rules| rules.for_sessions.is_some()))
+        self.mini_games.iter().filter(|game| game.is_dungeon())
     }
 
-    /// The one with this id or name, or all of this series.
-    pub fn dungeons_called(&self, name: &str) -> Result<Vec<Arc<MiniGameDefinition>>, Complaint> {
+    /// The game with this id or name, or all of this series.
+    pub fn games_called(&self, name: &str) -> Result<Vec<Arc<MiniGameDefinition>>, Complaint> {
         fn names(game: &Arc<MiniGameDefinition>) -> [&str; 3] {
             [&game.id, &game.name, &game.series]
         }
         let is_meant = |game: &&Arc<_>| names(game).iter().any(|own| own.eq_ignore_ascii_case(name));
-        let games: Vec<_> = self.dungeons().filter(is_meant).cloned().collect();
+        let games: Vec<_> = self.mini_games.iter().filter(is_meant).cloned().collect();
         if games.is_empty() {
-            return Err(Complaint::unknown("event", name, self.dungeons().flat_map(names), "see /events"));
+            return Err(Complaint::unknown(
+                "event",
+                name,
+                self.mini_games.iter().flat_map(names),
+                "see /events",
+            ));
         }
         Ok(games)
     }

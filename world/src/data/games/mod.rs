@@ -7,7 +7,7 @@ mod starts;
 mod wave;
 
 pub(crate) use definition::KindRules;
-pub use definition::{Entry, MiniGameDefinition, Venue};
+pub use definition::{Entry, MiniGameDefinition, Stake, Venue};
 pub use reward::Reward;
 pub use schedule::Schedule;
 pub use starts::Start;

@@ -21,7 +21,7 @@ pub(super) fn player_dies(cx: &mut Ctx, id: PlayerId, killer: Combatant) {
     windows::close_window(cx, id);
     end_all_effects(cx, id);
     cx.after(delay, move |cx| travel::revive_if_due(cx, id));
-    if cx.instances[cx.players[id].instance()].session == cx.players[id].session {
+    if cx.players[id].venue == Some(cx.players[id].instance()) {
         cx.leave_session(id, Leaving::Died);
     }
     cx.notify(Event::PlayerDied(id));

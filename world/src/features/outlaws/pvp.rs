@@ -17,8 +17,13 @@ pub(crate) struct Assailants(SideTable<PlayerId, BTreeMap<CharacterId, Moment>>)
 impl FeatureState for Assailants {}
 
 /// Fails if the player may not attack the victim: because of the server's rules, the map, their levels, a shared party,
-/// or a plugin's veto.
+/// or a plugin's veto. Between members of a mini-game that has set its hostility, only that and the vetoes count.
 pub(crate) fn check_pvp(cx: &Ctx, id: PlayerId, victim: PlayerId) -> Result<(), Text> {
+    match super::sides::are_foes(cx, id, victim) {
+        Some(true) => return vetoes::check_vetoes(cx, Attempt::Attack { player: id, victim }),
+        Some(false) => return Err(text!("core.pvp_not_a_foe")),
+        None => {}
+    }
     let rules = &cx.data.rules.pvp;
     let player = &cx.players[id];
     let other = &cx.players[victim];
@@ -38,8 +43,11 @@ pub(crate) fn check_pvp(cx: &Ctx, id: PlayerId, victim: PlayerId) -> Result<(), 
     vetoes::check_vetoes(cx, Attempt::Attack { player: id, victim })
 }
 
-/// Returns whether the other player has attacked this one recently, so that fighting back is self-defence.
+/// Whether the player may fight the other without blame: it was attacked of late, or a mini-game makes them foes.
 pub(crate) fn is_defending(cx: &Ctx, id: PlayerId, other: PlayerId) -> bool {
+    if super::sides::are_foes(cx, id, other) == Some(true) {
+        return true;
+    }
     let assailants = cx.features.get::<Assailants>().0.get(id);
     let until = assailants.and_then(|assailants| assailants.get(&cx.players[other].character().id));
     until.is_some_and(|until| cx.now < *until)

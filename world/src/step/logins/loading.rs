@@ -65,7 +65,7 @@ fn refuse_unloaded_account(cx: &mut Ctx, id: AccountId, why: NotLoaded) {
 pub(crate) fn yield_account(cx: &mut Ctx, id: AccountId) {
     let Some(account) = cx.accounts.held.get(&id).filter(|account| account.loaded) else { return };
     let client = account.connection;
-    let has_seat = cx.accounts.keepers_of(id).any(|keeper| matches!(keeper, Keeper::Seat(_)));
+    let has_seat = cx.accounts.keepers_of(id).any(|keeper| matches!(keeper, Keeper::Session(_)));
     if !has_seat && client.is_none_or(|client| login::has_fallen_silent(cx, client)) {
         if let Some(client) = client {
             connections::close(cx, client);
