@@ -10,7 +10,7 @@ use crate::seed::Record;
 /// Far more than a client can show.
 const MOST_OF_A_KIND: u16 = 500;
 
-/// One of a definition's `waves`. Its times count from [`World::start_waves`].
+/// One of a definition's `waves`. Its times count from [`World::start_waves`](crate::World::start_waves).
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Wave {
