@@ -199,3 +199,19 @@ fn a_browser_fights_beside_clients_who_get_one_panel_a_round() {
     kit.wait_seconds(10);
     assert!(kit.page_text(page).contains("dealt 0 and healed 1"), "{}", kit.page_text(page));
 }
+
+#[test]
+fn a_stake_that_comes_back_to_a_full_purse_is_kept_for_its_owner() {
+    use devias_saucer::cookies::{self, Cookies};
+    use devias_world::Text;
+    use devias_world::saving::Currency;
+
+    let mut kit = Kit::new(game());
+    let ann = recruit(&mut kit, &["dps"])[0];
+    let account = kit.player(ann).character().account;
+    kit.act(|world| cookies::give(world, account, Cookies(Currency::MOST - 1850), Text::plain("a gift")))
+        .unwrap();
+    assert!(notices(&kit.say(ann, "/crumble leave")).contains("keeps 150 Cookies for you"));
+    kit.act(|world| cookies::collect(world, account, Cookies(1000), Text::plain("a fee"))).unwrap();
+    assert_eq!(cookies::balance(kit.world(), account), Cookies(Currency::MOST - 850));
+}

@@ -6,7 +6,7 @@
 use std::fmt;
 
 use devias_world::mini_games::{SessionId, Stake};
-use devias_world::saving::{Currency, Owner, Purse, SavedState, TransferError};
+use devias_world::saving::{Currency, Owner, Purse, TransferError};
 use devias_world::seed::{Complaint, Field, Parser};
 use devias_world::{AccountId, Ranking, Text, Thousands, ToText, World, text};
 use serde::{Deserialize, Serialize};
@@ -74,18 +74,6 @@ pub fn vault(world: &World) -> Cookies {
     Cookies(world.balance(CURRENCY, Purse::House))
 }
 
-/// Cookies that an account was given while its purse was full. They are made anew when they are paid.
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Owed(u128);
-
-impl SavedState for Owed {
-    const KEY: &str = "saucer.owed";
-}
-
-fn room(world: &World, account: AccountId) -> Cookies {
-    Cookies(Currency::MOST) - balance(world, account)
-}
-
 /// `reason` is what the ledger shows. An error is for the player, and nothing has moved.
 ///
 /// What does not fit into an account's purse is kept for it, and paid when it next spends Cookies.
@@ -95,21 +83,19 @@ pub fn transfer(
     amount: Cookies,
     reason: Text,
 ) -> Result<(), Text> {
-    match to {
-        Purse::Account(account) if from != to && amount > room(world, account) => {
-            let Owed(earlier) = world.state(Owner::Account(account))?;
-            let excess = amount - room(world, account);
-            check_holds(world, from, amount)?;
-            move_cookies(world, (from, to), amount - excess, reason)?;
-            move_cookies(world, (from, Purse::Mint), excess, text!("saucer.for_owed"))?;
-            world.save_state(Owner::Account(account), &Owed(earlier + u128::from(excess.0)))?;
-            world.confirm_when_saved();
-            world.tell_account(account, text!("saucer.owed", amount = excess));
+    let moved = match to {
+        Purse::Account(account) => world.pay_or_owe(CURRENCY, (from, account), amount.0, reason),
+        _ => world.transfer(CURRENCY, (from, to), amount.0, reason),
+    };
+    moved.map_err(|error| match error {
+        TransferError::TooLittle => too_few(world, from, amount),
+        TransferError::TooMuch => text!("saucer.too_many"),
+        TransferError::NotHeld => text!("core.not_now"),
+    })?;
+    for purse in [from, to] {
+        if let Purse::Account(account) = purse {
+            note_score(world, account);
         }
-        _ => move_cookies(world, (from, to), amount, reason)?,
-    }
-    if let Purse::Account(account) = from {
-        pay_what_is_owed(world, account);
     }
     Ok(())
 }
@@ -123,45 +109,11 @@ fn too_few(world: &World, from: Purse, amount: Cookies) -> Text {
     text!("saucer.too_few", needed = amount, balance = Cookies(world.balance(CURRENCY, from)))
 }
 
-/// If that fails, the Cookies stay owed.
-fn pay_what_is_owed(world: &mut World, account: AccountId) {
-    let owner = Owner::Account(account);
-    let Ok(Owed(owed @ 1..)) = world.state(owner) else { return };
-    let paid = room(world, account).min(Cookies(owed.try_into().unwrap_or(u64::MAX)));
-    if world.save_state(owner, &Owed(owed - u128::from(paid.0))).is_ok() {
-        _ = move_cookies(world, (Purse::Mint, Purse::Account(account)), paid, text!("saucer.for_owed"));
-    }
-}
-
-fn move_cookies(
-    world: &mut World,
-    (from, to): (Purse, Purse),
-    amount: Cookies,
-    reason: Text,
-) -> Result<(), Text> {
-    world.transfer(CURRENCY, (from, to), amount.0, reason).map_err(|error| match error {
-        TransferError::TooLittle => too_few(world, from, amount),
-        TransferError::TooMuch => text!("saucer.too_many"),
-        TransferError::NotHeld => text!("core.not_now"),
-    })?;
-    for purse in [from, to] {
-        if let Purse::Account(account) = purse {
-            note_score(world, account);
-        }
-    }
-    Ok(())
-}
-
-fn note_score(world: &mut World, account: AccountId) {
+/// Brings the account's place among the richest up to date.
+pub(crate) fn note_score(world: &mut World, account: AccountId) {
     if let Some(name) = world.name_of(account) {
         world.set_score(RICHEST, Owner::Account(account), name, balance(world, account).0);
     }
-}
-
-/// Catches up with a stake that the core has taken from the account or given back.
-pub(crate) fn note_stake(world: &mut World, account: AccountId) {
-    pay_what_is_owed(world, account);
-    note_score(world, account);
 }
 
 /// New Cookies, as a reward.

@@ -83,7 +83,7 @@ impl Plugin for Saucer {
         let settings = registry.seed_data(Settings::load);
         registry.saved_state::<Record>()?;
         registry.saved_state::<Cooldowns>()?;
-        registry.saved_state::<cookies::Owed>()?;
+
         let mut desk = Desk { registry, settings, panels: Vec::new() };
         for register in [
             hub::register,
@@ -106,7 +106,7 @@ impl Plugin for Saucer {
                 let settings = world.data().plugin(settings);
                 _ = Patron::load(world, &settings, account).and_then(Patron::save);
             }
-            Event::StakeMoved(account) => cookies::note_stake(world, account),
+            Event::StakeMoved(account) => cookies::note_score(world, account),
             _ => {}
         });
         Ok(())

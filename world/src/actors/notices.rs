@@ -3,6 +3,7 @@
 use devias_protocol::{GateId, MonsterKind};
 
 use super::context::Ctx;
+use crate::kernel::texts::Text;
 use crate::kernel::{AccountId, MonsterId, PanelId, PlayerId, SessionId};
 
 /// Something that has happened in the world, which plugins can hear of.
@@ -68,6 +69,8 @@ pub(crate) enum Notice {
     GearChanged(PlayerId),
     /// What the account's screens show may be out of date.
     AccountChanged(AccountId),
+    /// A line for the account's client and its pages.
+    ForAccount(AccountId, Text),
     /// The player's client has been sent its character again.
     CharacterResent(PlayerId),
 }

@@ -119,6 +119,18 @@ impl World {
         purses::transfer(&mut self.cx, currency, (from, to), amount, reason)
     }
 
+    /// As [`transfer`](Self::transfer) to an account, for what it must not lose, such as a win. What does not fit into its
+    /// purse is kept for it, and paid when it next spends that currency.
+    pub fn pay_or_owe(
+        &mut self,
+        currency: Currency,
+        (from, account): (Purse, AccountId),
+        amount: u64,
+        reason: impl ToText,
+    ) -> Result<(), TransferError> {
+        purses::pay_or_owe(&mut self.cx, currency.0, (from, account), amount, reason)
+    }
+
     /// Claims `key` for an account. The first account that claims a key, on any channel, keeps it for ever. The store
     /// decides with the next checkpoint. If this account wins, the channel's players are told `announcement`.
     ///

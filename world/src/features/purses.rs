@@ -2,10 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde::{Deserialize, Serialize};
+
 use crate::actors::{Ctx, Notice};
-use crate::kernel::texts::ToText;
+use crate::features::saved_state::{self, SavedState};
+use crate::kernel::texts::{Thousands, ToText};
 use crate::kernel::{AccountId, SessionId};
-use crate::ledger::{AccountRecord, Balance, Checkpoint, Currency, FeatureState, Movement, Purse, Run};
+use crate::ledger::{
+    AccountRecord, Balance, Checkpoint, Currency, FeatureState, Movement, Owner, Purse, Run,
+};
+use crate::text;
 
 /// Why a transfer failed. Nothing was moved.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -136,7 +142,63 @@ pub(crate) fn move_money(
         reason: reason.to_text(),
     });
     cx.confirm_when_saved();
+    if let Purse::Account(account) = from {
+        pay_what_is_owed(cx, currency, account);
+    }
     Ok(())
+}
+
+/// What an account was given while its purse was full, by currency. It is made anew when it is paid.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Owed(BTreeMap<String, u128>);
+
+impl SavedState for Owed {
+    const KEY: &str = "core.owed";
+}
+
+fn room(cx: &Ctx, currency: &str, account: AccountId) -> u64 {
+    Currency::MOST - cx.features.get::<Purses>().get(Purse::Account(account), currency)
+}
+
+/// See [`World::pay_or_owe`](crate::World::pay_or_owe).
+pub(crate) fn pay_or_owe(
+    cx: &mut Ctx,
+    currency: &str,
+    (from, account): (Purse, AccountId),
+    amount: u64,
+    reason: impl ToText,
+) -> Result<(), TransferError> {
+    let to = Purse::Account(account);
+    let excess = amount.saturating_sub(room(cx, currency, account));
+    if excess == 0 || from == to {
+        return move_money(cx, currency, (from, to), amount, reason);
+    }
+    if from != Purse::Mint && cx.features.get::<Purses>().get(from, currency) < amount {
+        return Err(TransferError::TooLittle);
+    }
+    let owner = Owner::Account(account);
+    let mut owed: Owed = saved_state::state(cx, owner).map_err(|_| TransferError::TooMuch)?;
+    move_money(cx, currency, (from, to), amount - excess, reason)?;
+    move_money(cx, currency, (from, Purse::Mint), excess, text!("core.for_owed"))?;
+    *owed.0.entry(currency.into()).or_default() += u128::from(excess);
+    saved_state::save_state(cx, owner, &owed).expect("the state was just read");
+    cx.confirm_when_saved();
+    cx.notices.push_back(Notice::ForAccount(
+        account,
+        text!("core.owed", amount = Thousands(excess), currency = currency),
+    ));
+    Ok(())
+}
+
+fn pay_what_is_owed(cx: &mut Ctx, currency: &str, account: AccountId) {
+    let owner = Owner::Account(account);
+    let Ok(mut owed) = saved_state::state::<Owed>(cx, owner) else { return };
+    let Some(amount) = owed.0.get_mut(currency).filter(|amount| **amount > 0) else { return };
+    let paid = room(cx, currency, account).min(u64::try_from(*amount).unwrap_or(u64::MAX));
+    *amount -= u128::from(paid);
+    if saved_state::save_state(cx, owner, &owed).is_ok() {
+        _ = move_money(cx, currency, (Purse::Mint, Purse::Account(account)), paid, text!("core.for_owed"));
+    }
 }
 
 /// Gives the house whatever is left in an ending session's purse. An amount that the house cannot hold is destroyed.

@@ -186,8 +186,7 @@ pub(super) fn give_back(cx: &mut Ctx, id: SessionId, account: AccountId, stake: 
     }
     if let Some((currency, amount)) = stake.currency {
         let reason = text!("core.for_refund", game = definition.name);
-        match purses::move_money(cx, &currency, (Purse::Session(id), Purse::Account(account)), amount, reason)
-        {
+        match purses::pay_or_owe(cx, &currency, (Purse::Session(id), account), amount, reason) {
             Ok(()) => cx.notify(Event::StakeMoved(account)),
             Err(error) => {
                 tracing::error!("account {} did not get {amount} {currency} back: {error}", account.0)

@@ -22,6 +22,7 @@ use crate::data::shops::Shops;
 use crate::data::skills::Skills;
 use crate::data::stats::Stats;
 use crate::data::supply::Supply;
+use crate::features::purses::Owed;
 use crate::features::resets::ResetCount;
 use crate::features::spawning::Fallen;
 use crate::games::{Cooldowns, Points};
@@ -142,6 +143,7 @@ impl Registry {
         registry.saved_state::<Points>()?;
         registry.saved_state::<Cooldowns>()?;
         registry.saved_state::<Fallen>()?;
+        registry.saved_state::<Owed>()?;
         registry.saved_state::<ResetCount>()?;
         for plugin in plugins {
             registry.current = plugin.name();

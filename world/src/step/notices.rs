@@ -24,6 +24,7 @@ pub(crate) fn handle_notices(cx: &mut Ctx) {
             Notice::MonsterMarched(monster) => spawning::march_on(cx, monster),
             Notice::Interrupted(player) => skills::end_casting(cx, player),
             Notice::GearChanged(player) => travel::remove_if_ill_equipped(cx, player),
+            Notice::ForAccount(account, text) => screens::tell_account(cx, account, text),
             Notice::AccountChanged(account) => screens::redraw_for(cx, account),
             Notice::CharacterResent(player) => screens::forget_menu(cx, player),
         }
