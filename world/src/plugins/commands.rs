@@ -26,7 +26,8 @@ pub enum Argument {
 /// # fn register(registry: &mut Registry) -> Result<(), PluginError> {
 /// let gift = Command::new("gift", Text::plain("gives you an item")).only_for(Role::GameMaster);
 /// registry.command(gift.takes(&[Word("ITEM"), Optional("LEVEL")]), |world, player, arguments| {
-///     let (kind, level) = (arguments.take_as(&world.data().items)?, arguments.optional_as(0..=15u8)?);
+///     let kind = arguments.take_as(&world.data().items)?;
+///     let level = arguments.optional_as(0..=15u8)?;
 ///     let item = world.data().items.fresh(kind, level.unwrap_or(0));
 ///     world.exchange(player, &[], &[item]).map_err(|error| Text::plain(error).into())
 /// })
