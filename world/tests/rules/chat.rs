@@ -132,3 +132,12 @@ fn the_command_window_is_filled_once_each_time_that_the_character_is_sent() {
     assert!(replies.iter().any(|reply| matches!(reply, ServerMessage::EnteredWorld(_))));
     assert_eq!(kit.request(ann, ClientMessage::ListCommands), menu);
 }
+
+#[test]
+fn a_copy_of_the_texts_that_version_0_1_0_shipped_may_keep_retired_keys() {
+    let mut source = source();
+    source.files.add_edited("seed-data/texts/crumble.toml", "for_stake = 'a'\nfor_refund = 'b'");
+    assert!(source.load().is_ok());
+    source.files.add_edited("seed-data/texts/crumble.toml", "for_steak = 'a'");
+    assert!(source.load().is_err());
+}

@@ -28,11 +28,17 @@ impl Texts {
     /// working when an upgrade adds more.
     pub(crate) fn load(seed: &Seed) -> Texts {
         const FOLDER: &str = "seed-data/texts";
+        /// Version 0.1.0's `init` copied these into homes, which must still load. The core has their texts now.
+        const RETIRED: [&str; 2] = ["crumble.for_stake", "crumble.for_refund"];
         let mut texts = BTreeMap::new();
         for path in seed.documents_in(FOLDER) {
             let Some(shipped) = seed.built_in_document(&path) else { continue };
             let shipped: BTreeMap<String, String> = shipped.into_pairs(|_, _| Ok(())).into_iter().collect();
+            let file = &path[FOLDER.len() + 1..path.len() - ".toml".len()];
             let edited = seed.document(&path).into_pairs(|key, template: &String| {
+                if RETIRED.contains(&format!("{file}.{key}").as_str()) {
+                    return Ok(());
+                }
                 let unknown =
                     || Complaint::unknown("text", key, shipped.keys().map(String::as_str), "remove it");
                 let original = shipped.get(key).ok_or_else(unknown)?;
@@ -44,7 +50,6 @@ impl Texts {
                     None => Ok(()),
                 }
             });
-            let file = &path[FOLDER.len() + 1..path.len() - ".toml".len()];
             texts.extend(
                 shipped.into_iter().chain(edited).map(|(key, words)| (format!("{file}.{key}"), words)),
             );
