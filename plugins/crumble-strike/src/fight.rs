@@ -137,7 +137,8 @@ impl Fight {
             Action::Defend => {}
             Action::Strike => report.dealt += u32::from(rng.random_range(talents.strike.clone())),
             Action::LimitBreak => {
-                (report.dealt, self.gauge) = (report.dealt + u32::from(self.rules.limit_break), 0)
+                report.dealt += u32::from(self.rules.limit_break);
+                self.gauge = 0;
             }
             Action::Heal(ally) => {
                 let ally = &mut self.party[ally];

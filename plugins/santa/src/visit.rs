@@ -25,7 +25,11 @@ impl MiniGame for Visit {
     fn handle(&mut self, world: &mut World, event: SessionEvent) {
         let Visit(session) = *self;
         let players = match event {
-            SessionEvent::Joined(player) => vec![player],
+            SessionEvent::Joined(player) => {
+                // A ticket or a fee buys the visit itself, so it does not come back if the hunt is cut short.
+                world.settle_stakes(session);
+                vec![player]
+            }
             SessionEvent::Second => world.members(session),
             _ => return,
         };

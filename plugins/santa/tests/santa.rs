@@ -135,3 +135,24 @@ fn sums_and_ciphers_are_checked_against_their_answers() {
         assert!(error.starts_with("1 mistake") && error.contains(words), "{error}");
     }
 }
+
+#[test]
+fn the_fee_for_a_visit_does_not_come_back_at_a_restart() {
+    let mut kit = Kit::new(source(&[(FILE, "outlaws = true", "fee = 100")]).load().unwrap());
+    let ann = kit.join("Ann");
+    kit.say(ann, "/setmoney 150");
+    kit.say(ann, "/santa go");
+    kit.crash();
+    let ann = kit.return_as(ann);
+    assert_eq!(kit.player(ann).character().zen, Zen(50));
+}
+
+#[test]
+fn the_village_holds_more_visitors_than_max_players_can_name() {
+    let mut kit = Kit::new(source(&[]).load().unwrap());
+    for number in 0..257 {
+        let visitor = kit.join(&format!("Elf{number}"));
+        kit.say(visitor, "/santa go");
+        assert!(kit.player(visitor).session().is_some(), "{number}");
+    }
+}

@@ -205,7 +205,7 @@ fn pay_what_is_owed(cx: &mut Ctx, currency: &str, account: AccountId) {
 pub(crate) fn sweep_session_purses(cx: &mut Ctx, session: SessionId) {
     let from = Purse::Session(session);
     for (currency, amount) in cx.features.get::<Purses>().all.get(&from).cloned().unwrap_or_default() {
-        _ = move_money(cx, &currency, (from, Purse::House), amount, "table closed")
-            .or_else(|_| move_money(cx, &currency, (from, Purse::Mint), amount, "table closed"));
+        _ = move_money(cx, &currency, (from, Purse::House), amount, text!("core.for_game_end"))
+            .or_else(|_| move_money(cx, &currency, (from, Purse::Mint), amount, text!("core.for_game_end")));
     }
 }

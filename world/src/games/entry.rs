@@ -78,7 +78,9 @@ fn check_doors(
         _ if timetable::is_open(cx, definition) => {}
         _ => return Err(EntryRefusal::Closed(timetable::opens_in(cx, definition))),
     }
-    require(members < definition.entry.max_players.into(), EntryRefusal::Full)
+    // A standing map has room for the whole channel, so there the highest value sets no limit.
+    let has_no_limit = definition.entry.max_players == u8::MAX && definition.standing_map().is_some();
+    require(has_no_limit || members < definition.entry.max_players.into(), EntryRefusal::Full)
 }
 
 /// An account that is not in the world is judged by its highest character, and one without any counts as level 1.

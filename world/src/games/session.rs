@@ -442,12 +442,17 @@ pub(crate) fn start_game(cx: &mut Ctx, id: SessionId) {
     }
 }
 
-pub(crate) fn tell_mini_game(cx: &mut Ctx, id: SessionId, event: SessionEvent) {
+/// A game that causes another notice when it no longer `may_cause_more` is blamed as if it had panicked.
+pub(crate) fn tell_mini_game(cx: &mut Ctx, id: SessionId, event: SessionEvent, may_cause_more: bool) {
     remove_leavers(cx, id);
     if let SessionEvent::Arrived(player) = event {
         note_arrival(cx, id, player);
     }
-    with_game(cx, id, |game, world| game.handle(world, event));
+    with_game(cx, id, |game, world| {
+        let waiting = world.cx.notices.len();
+        game.handle(world, event);
+        assert!(may_cause_more || world.cx.notices.len() == waiting, "a game keeps causing events");
+    });
     let is_deserted = session(cx, id).is_some_and(|session| !session.resumes && session.members.is_empty());
     let has_more_to_hear =
         || cx.notices.iter().any(|notice| matches!(notice, Notice::Session(other, _) if *other == id));

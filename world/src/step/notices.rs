@@ -6,7 +6,7 @@ use crate::{games, plugins, screens};
 
 /// Works through the step's notices, and those that they cause in turn.
 pub(crate) fn handle_notices(cx: &mut Ctx) {
-    /// Far more than any real step causes.
+    /// Far more than any real step causes. A plugin that causes another notice after so many is blamed for a loop.
     const RUNAWAY: usize = 1_000_000;
     let mut handled = 0;
     while let Some(notice) = cx.notices.pop_front() {
@@ -16,7 +16,7 @@ pub(crate) fn handle_notices(cx: &mut Ctx) {
                 games::note_return(cx, event);
                 plugins::tell_plugins(cx, event, handled < RUNAWAY);
             }
-            Notice::Session(session, event) => games::tell_mini_game(cx, session, event),
+            Notice::Session(session, event) => games::tell_mini_game(cx, session, event, handled < RUNAWAY),
             Notice::SessionOpened(session) => games::start_game(cx, session),
             Notice::SessionChanged(session) => games::write_session(cx, session),
             Notice::Starting => games::restore_sessions(cx),

@@ -320,3 +320,40 @@ fn a_game_that_a_hook_enters_starts_after_that_hook_has_returned() {
     assert!(kit.player(ann).session().is_some());
     assert_eq!(CALLS.load(Ordering::Relaxed), 2, "it starts, and hears who has joined");
 }
+
+#[test]
+fn a_game_that_keeps_causing_its_own_events_is_stopped_and_blamed() {
+    struct Restless(SessionId);
+    struct Looping;
+
+    impl MiniGame for Restless {
+        fn handle(&mut self, world: &mut World, event: SessionEvent) {
+            match event {
+                SessionEvent::AccountJoined(account) => world.leave_match(self.0, account),
+                SessionEvent::AccountLeft(account) => world.join_match(self.0, account).unwrap(),
+                _ => {}
+            }
+        }
+    }
+
+    impl MiniGameRules for Looping {
+        fn start(self: Arc<Self>, _: &mut World, session: SessionId) -> Box<dyn MiniGame> {
+            Box::new(Restless(session))
+        }
+    }
+
+    impl Plugin for Looping {
+        fn name(&self) -> &'static str {
+            "looping"
+        }
+
+        fn register(&self, registry: &mut Registry) -> Result<(), PluginError> {
+            registry.resumable_kind::<Board, _>("board", |_, _, _| Looping)
+        }
+    }
+
+    let mut kit = Kit::new(load(Looping, "board", ""));
+    let ann = kit.join("Ann");
+    assert!(catch_unwind(AssertUnwindSafe(|| open(&mut kit, ann))).is_err());
+    assert_eq!(kit.channel().plugin_to_blame(), Some("looping"));
+}

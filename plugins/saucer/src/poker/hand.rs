@@ -59,10 +59,9 @@ impl Hand {
     /// For two or more seats with chips, the button last.
     pub(super) fn deal(seats: &[&Seat], [small, big]: [Chips; 2], rng: &mut impl Rng) -> Hand {
         let cap = seats.iter().map(|seat| seat.chips).min().unwrap_or(0);
-        let (contenders, board) = Default::default();
         let mut hand = Hand {
-            contenders,
-            board,
+            contenders: Vec::new(),
+            board: Vec::new(),
             cap,
             big_blind: big,
             floor: 0,
