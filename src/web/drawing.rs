@@ -29,25 +29,19 @@ pub(super) fn tone(tone: &Tone) -> &'static str {
 
 impl Drawing<'_> {
     fn say(&self, text: &Text) -> String {
-        self.data.texts.render(text)
+        self.data.texts.render_for_page(text)
     }
 
-    /// In the order in which the rows of buttons stand.
-    fn rows(&self) -> impl Iterator<Item = (&'static str, Vec<&Button>)> {
-        let row_of = |button: &Button| match button.look {
+    /// Returns those of the panel's own buttons that stand in one group: `actions`, `chips`, `tiles` or `links`.
+    fn group(&self, name: &str) -> Vec<&Button> {
+        let group_of = |button: &Button| match button.look {
             Look::Tile(..) => "tiles",
             Look::Chip => "chips",
-            Look::Cell => "",
+            Look::Cell => "cells",
             Look::Link => "links",
             _ => "actions",
         };
-        let buttons = move |row| {
-            (row, self.panel.buttons.iter().filter(|button| row_of(button) == row).collect::<Vec<_>>())
-        };
-        ["tiles", "actions", "chips", "links"]
-            .into_iter()
-            .map(buttons)
-            .filter(|(_, buttons)| !buttons.is_empty())
+        self.panel.buttons.iter().filter(|button| group_of(button) == name).collect()
     }
 
     fn look(&self, button: &Button) -> &'static str {
@@ -58,10 +52,21 @@ impl Drawing<'_> {
         }
     }
 
-    /// Buttons that take the same choice share one box, which the page's script copies to the others.
-    fn is_repeated(&self, button: &Button, input: &Input) -> bool {
-        let mut earlier = self.panel.buttons.iter().take_while(|other| *other != button);
-        matches!(input.entry, Entry::Choice { .. }) && earlier.any(|other| other.inputs.contains(input))
+    /// Buttons side by side that take the same choice share one box. Returns the command of the button that shows the
+    /// box and the box's place there, unless that is this button.
+    fn shared_box<'b>(
+        &self,
+        neighbours: &'b [Button],
+        button: &Button,
+        input: &Input,
+    ) -> Option<(&'b str, usize)> {
+        if !matches!(input.entry, Entry::Choice { .. }) {
+            return None;
+        }
+        let mut earlier = neighbours.iter().take_while(|other| *other != button);
+        earlier.find_map(|other| {
+            Some((other.command.as_str(), other.inputs.iter().position(|shown| shown == input)?))
+        })
     }
 
     fn has_picture(&self, name: &str) -> bool {

@@ -67,7 +67,12 @@ impl Watcher {
         let data = self.site.game().data;
         Some(match update.ok()? {
             PageUpdate::News(text, mood) => {
-                Event::default().event("news").data(format!("{} {}", tone(&mood), data.texts.render(&text)))
+                let words = data.texts.render_for_page(&text);
+                Event::default().event("news").data(format!("{} {words}", tone(&mood)))
+            }
+            PageUpdate::Alert(text, panel) => {
+                let words = data.texts.render_for_page(&text);
+                Event::default().event("alert").data(format!("{} {words}", panel.0))
             }
             PageUpdate::Drawn { id, panel, ticket, time_left } => {
                 let html = Drawing { data: &data, id, panel: &panel, ticket, time_left }.render().ok()?;

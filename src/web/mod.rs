@@ -152,6 +152,9 @@ fn players_routes() -> Router<Arc<Site>> {
         .route("/api/rankings", get(api::rankings))
         .route("/panel.css", asset("text/css", include_str!("assets/panel.css")))
         .route("/panel.js", asset("text/javascript", include_str!("assets/panel.js")))
+        .route("/panel/notices.js", asset("text/javascript", include_str!("assets/panel/notices.js")))
+        .route("/panel/patch.js", asset("text/javascript", include_str!("assets/panel/patch.js")))
+        .route("/panel/presses.js", asset("text/javascript", include_str!("assets/panel/presses.js")))
 }
 
 async fn guard(request: Request, next: Next) -> Response {

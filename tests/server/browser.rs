@@ -16,12 +16,12 @@ fn on_path(names: &[&str]) -> Option<PathBuf> {
 /// Takes its browsers with it when dropped.
 pub struct Driver {
     process: Child,
-    url: String,
+    pub url: String,
     chromium: PathBuf,
 }
 
 pub struct Tab {
-    client: Client,
+    pub client: Client,
     site: String,
 }
 
@@ -123,7 +123,7 @@ impl Tab {
     pub async fn shows(&self, any: &[&str]) -> String {
         let started = Instant::now();
         loop {
-            let text = self.run("return document.querySelector('.waiting, .spinning') ? '' : document.body?.innerText ?? ''").await;
+            let text = self.run("return document.querySelector('.waiting, .spinning, [data-unready]') ? '' : document.body?.innerText ?? ''").await;
             let text = text.as_str().unwrap();
             if any.iter().any(|words| text.contains(words)) {
                 return text.into();
@@ -239,11 +239,8 @@ async fn play_alone(tab: &Tab) {
     tab.go("/play/roulette").await;
     tab.shows(&["Spin"]).await;
     tab.client.find(Locator::Css("select")).await.unwrap().select_by_value("odd").await.unwrap();
-    assert_eq!(
-        tab.run("return document.querySelector('[hidden] select').value").await,
-        "odd",
-        "All-In's bet"
-    );
+    tab.click("All-In").await;
+    tab.click("No, go back").await;
     tab.click("Spin").await;
     tab.shows(&["You bet on Odd"]).await;
     tab.inspect("roulette").await;

@@ -13,6 +13,7 @@ mod group_games;
 mod limits;
 mod mid_game;
 mod operations;
+mod phone;
 mod plugin_panic;
 #[path = "../../src/store/tests/postgres.rs"]
 mod postgres;

@@ -1,14 +1,12 @@
 //! The list of raids, a raid that recruits, and the fight.
 
 use devias_world::mini_games::Match;
-use devias_world::panels::{Bar, Button, Entry, Look, Panel, Part, Tone, Visitor};
+use devias_world::panels::{Bar, Button, Entry, Look, Panel, Part, Row, Tone, Visitor};
 use devias_world::saving::Owner;
 use devias_world::{Text, World, text};
 
 use crate::raid::Veteran;
-use crate::{Action, Fight, Raid, Role, Rules};
-
-const RAIDS_LISTED: usize = 4;
+use crate::{Action, Fight, PANEL, Raid, Role, Rules};
 
 pub(crate) fn draw(world: &World, visitor: Visitor) -> Result<Panel, Text> {
     let mut panel = Panel::new(text!("crumble.title"));
@@ -16,7 +14,7 @@ pub(crate) fn draw(world: &World, visitor: Visitor) -> Result<Panel, Text> {
         .match_of::<Raid>(visitor.account)
         .and_then(|running| Some((running, running.game.place_of(visitor.account)?)));
     match seat {
-        None => lobby(&mut panel, world, world.state(Owner::Account(visitor.account))?),
+        None => lobby(&mut panel, world, visitor, world.state(Owner::Account(visitor.account))?),
         Some((running, place)) => {
             panel.is_live = true;
             let label = match running.game.fight {
@@ -38,12 +36,13 @@ fn with_role(button: Button) -> Button {
     button.with(text!("crumble.role"), Entry::Choice { options, usual: 0 })
 }
 
-fn lobby(panel: &mut Panel, world: &World, veteran: Veteran) {
-    let result = veteran
+fn lobby(panel: &mut Panel, world: &World, visitor: Visitor, veteran: Veteran) {
+    let undated = veteran
         .last_result
         .map(|(is_won, result)| Part::Headline(result, if is_won { Tone::Good } else { Tone::Bad }));
-    panel.parts.extend(result);
-    for (place, (definition, rules)) in world.data().mini_games_of::<Rules>().enumerate() {
+    panel.parts.extend(world.outcome(visitor.account, PANEL).or(undated));
+    let kinds: Vec<_> = world.data().mini_games_of::<Rules>().collect();
+    for (definition, rules) in &kinds {
         let least = rules.players.start();
         let most = rules.players.end();
         panel.line(text!(
@@ -54,19 +53,29 @@ fn lobby(panel: &mut Panel, world: &World, veteran: Veteran) {
             stake = rules.stake,
             prize = rules.prize
         ));
-        if place == 0 {
-            panel.buttons.push(with_role(Button::new(text!("crumble.spawn"), "crumble spawn")));
-        } else {
+        if kinds.len() > 1 && visitor.player.is_some() {
             panel.line(text!("crumble.other_kind", id = definition.id));
         }
     }
-    for running in world.matches::<Raid>().filter(|running| running.game.fight.is_none()).take(RAIDS_LISTED) {
-        let leader = running.game.raiders.first().map_or("", |raider| &raider.name);
-        let label = text!("crumble.join", leader = leader, players = running.game.raiders.len());
-        panel.buttons.push(
-            with_role(Button::new(label, format!("crumble join {}", running.number()))).looking(Look::Main),
-        );
+    let mut spawn = with_role(Button::new(text!("crumble.spawn"), "crumble spawn"));
+    if kinds.len() > 1 {
+        let options = kinds.iter().map(|(game, rules)| (game.id.clone(), Text::plain(&rules.boss))).collect();
+        spawn = spawn.with(text!("crumble.boss"), Entry::Choice { options, usual: 0 });
     }
+    panel.buttons.push(spawn);
+    let recruiting = world.matches::<Raid>().filter(|running| running.game.fight.is_none());
+    panel.parts.push(visitor.list(recruiting, |running| {
+        let Raid { rules, raiders, .. } = &running.game;
+        let leader = raiders.first().map_or("", |raider| &raider.name);
+        let join = Button::new(
+            text!("crumble.join", leader = leader, players = raiders.len()),
+            format!("crumble join {}", running.number()),
+        );
+        let about =
+            text!("crumble.about_raid", leader = leader, players = raiders.len(), stake = rules.stake);
+        Row::new(text!("crumble.raid", number = running.number(), boss = rules.boss), about)
+            .with(with_role(join).looking(Look::Main))
+    }));
     panel.details.push(Part::Line(text!("crumble.advice")));
 }
 
@@ -92,7 +101,9 @@ fn recruiting(panel: &mut Panel, running: &Match<Raid>, place: usize) {
     if place == 0 && raid.can_start() {
         panel.buttons.push(Button::new(text!("crumble.start"), "crumble start").looking(Look::Main));
     }
-    panel.buttons.push(Button::new(text!("crumble.leave"), "crumble leave"));
+    panel
+        .buttons
+        .push(Button::new(text!("crumble.leave"), "crumble leave").asking(text!("crumble.really_leave")));
 }
 
 fn title(raid: &Raid, action: Action) -> Text {
@@ -154,7 +165,7 @@ fn buttons(raid: &Raid, fight: &Fight, place: usize) -> Vec<Button> {
     let plain = [
         (Action::Strike, "strike", Look::Main),
         (Action::Defend, "defend", Look::Plain),
-        (Action::LimitBreak, "limit", Look::Risky),
+        (Action::LimitBreak, "limit", Look::Plain),
     ];
     let plain = plain.into_iter().filter(|(action, ..)| allowed(*action));
     let mut buttons: Vec<_> = plain

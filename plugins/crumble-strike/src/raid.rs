@@ -7,6 +7,7 @@ use devias_world::jiff::Timestamp;
 use devias_world::mini_games::{
     Entry, EntryRefusal, Match, MiniGame, MiniGameRules, SavedGame, SessionEvent, Stake,
 };
+use devias_world::panels::Tone;
 use devias_world::saving::{Owner, SavedState};
 use devias_world::{AccountId, SessionId, Text, World, text};
 use serde::{Deserialize, Serialize};
@@ -53,7 +54,7 @@ impl Raid {
     }
 }
 
-/// What an account's last raid came to.
+/// What version 0.1.0 saved of an account's last raid. The core keeps the cooldown and the outcome now.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Veteran {
     /// The cooldown that Devias 0.1.0 kept here, until it is handed over to the core.
@@ -111,15 +112,23 @@ impl MiniGame for Referee {
                     None => give_up(world, raid),
                 }
             }
-            SessionEvent::CalledOff => world.redraw(PANEL),
+            SessionEvent::CalledOff if let Ok(raid) = world.copy_match::<Raid>(self.0) => {
+                let outcome = text!("crumble.called_off", stake = raid.game.rules.stake);
+                for raider in &raid.game.raiders {
+                    world.set_outcome(raider.account, PANEL, Tone::Plain, vec![outcome.clone()]);
+                }
+                world.redraw(PANEL);
+            }
             _ => {}
         }
     }
 }
 
 fn give_up(world: &mut World, raid: Match<Raid>) {
+    let outcome = text!("crumble.too_few_came", stake = raid.game.rules.stake);
     for raider in &raid.game.raiders {
-        world.tell_account(raider.account, text!("crumble.too_few_came", stake = raid.game.rules.stake));
+        world.set_outcome(raider.account, PANEL, Tone::Plain, vec![outcome.clone()]);
+        world.tell_account(raider.account, outcome.clone());
     }
     world.redraw(PANEL);
     world.cancel_session(raid.id());
@@ -137,6 +146,12 @@ pub(crate) fn enlist(world: &mut World, mut raid: Match<Raid>, raider: Raider) {
 }
 
 pub(crate) fn withdraw(world: &mut World, mut raid: Match<Raid>, account: AccountId) {
+    world.set_outcome(
+        account,
+        PANEL,
+        Tone::Plain,
+        vec![text!("crumble.left", stake = raid.game.rules.stake)],
+    );
     world.withdraw(raid.id(), account);
     raid.game.raiders.retain(|raider| raider.account != account);
     world.redraw(PANEL);
@@ -187,8 +202,7 @@ fn settle(world: &mut World, raid: Match<Raid>, is_won: bool) {
         if is_won && let Err(reason) = cookies::pay(world, account, *prize, text!("crumble.for_prize")) {
             world.tell_account(account, reason);
         }
-        let veteran = Veteran { last_win: None, last_result: Some((is_won, result.clone())) };
-        _ = world.save_state(Owner::Account(account), &veteran);
+        world.set_outcome(account, PANEL, if is_won { Tone::Good } else { Tone::Bad }, vec![result.clone()]);
         world.alert(account, PANEL, result.clone());
     }
     world.end_session(raid.id());

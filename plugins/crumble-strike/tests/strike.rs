@@ -161,7 +161,27 @@ fn a_loss_sends_the_stakes_to_the_vault() {
     kit.wait_seconds(300);
     play_out(&mut kit, &mut party, only_strike);
     assert_eq!(balances(&kit), [25_600, 1800, 1800, 1800]);
+    kit.expect(party[0], "/crumble", "go to the vault");
     kit.expect(party[0], "/crumble spawn dps", "Raid 1");
+    let lobby = notices(&kit.say(party[0], "/crumble leave"));
+    assert!(lobby.contains("got your 200 Cookies back") && !lobby.contains("vault"), "{lobby}");
+}
+
+#[test]
+fn the_last_of_many_raids_that_recruit_can_be_joined() {
+    let mut kit = Kit::new(game());
+    let mut newcomer = |name: &str| {
+        kit.browse(name, devias_saucer::PANEL);
+        kit.browse(name, PANEL)
+    };
+    let pages: Vec<_> = (0..12).map(|number| newcomer(&format!("raider{number}"))).collect();
+    for leader in &pages[1..] {
+        kit.press(*leader, "crumble spawn", "dps");
+    }
+    kit.wait_seconds(1);
+    kit.press(pages[0], "list page 2", "");
+    kit.press(pages[0], "crumble join 11", "tank");
+    assert!(kit.page_text(pages[0]).contains("Raid 11 against"));
 }
 
 #[test]

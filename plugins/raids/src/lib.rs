@@ -39,13 +39,16 @@ impl Plugin for Raids {
         registry
             .every(Duration::from_secs(10), move |world| plans::tend(world, &world.data().plugin(settings)));
         registry.on_event(|world, event| {
-            let Event::Entered(id) = *event else { return };
-            let Some((visitor, plans)) = world.visitor(id).zip(Plans::of(world).ok()) else { return };
-            for plan in plans.all.iter().filter(|plan| plan.is_reminded && plan.is_for(visitor.account)) {
-                world.tell(id, plan.reminder(world));
-            }
-            if let Err(reason) = cancellations::catch_up(world, id, visitor.account) {
-                world.tell(id, reason);
+            let account = match *event {
+                Event::Entered(player) if let Some(visitor) = world.visitor(player) => {
+                    plans::remind_latecomer(world, player, visitor.account);
+                    visitor.account
+                }
+                Event::PanelOpened(account, _) => account,
+                _ => return,
+            };
+            if let Err(reason) = cancellations::catch_up(world, account) {
+                world.tell_account(account, reason);
             }
         });
         let list = Command::new("raid", text!("raids.help")).takes(&[Optional("RAID")]);

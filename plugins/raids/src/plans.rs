@@ -7,7 +7,7 @@ use std::time::Duration;
 use devias_world::jiff::Timestamp;
 use devias_world::saving::SavedState;
 use devias_world::seed::Seed;
-use devias_world::{AccountId, GameData, Text, World, text};
+use devias_world::{AccountId, GameData, PlayerId, Text, World, text};
 use serde::{Deserialize, Serialize};
 
 use crate::PANEL;
@@ -143,6 +143,14 @@ impl Plans {
         let plan = Arc::make_mut(plan.ok_or(text!("raids.no_such_plan"))?);
         plan.role_lines.take();
         Ok(plan)
+    }
+}
+
+/// Gives a player who has just entered the game the reminders that the others have already had.
+pub(crate) fn remind_latecomer(world: &mut World, player: PlayerId, account: AccountId) {
+    let Ok(plans) = Plans::of(world) else { return };
+    for plan in plans.all.iter().filter(|plan| plan.is_reminded && plan.is_for(account)) {
+        world.tell(player, plan.reminder(world));
     }
 }
 

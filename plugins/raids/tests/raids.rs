@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use devias_raids::{PANEL, Raids};
 use devias_world::Role;
+use devias_world::host::PageUpdate;
 use devias_world::protocol::ClassId;
 use devias_world::testkit::{Client, Kit, notices, source_with};
 
@@ -24,10 +25,10 @@ fn kit() -> (Kit, Client, Client) {
 #[test]
 fn each_person_counts_once_and_the_list_survives_a_crash() {
     let (mut kit, ann, bob) = kit();
-    kit.expect(ann, "/raid post Gaion friday 20:30", "Raid 1, Friday's fortress, is in 96 h 30 min");
+    kit.expect(ann, "/raid post Gaion friday 20:30", "Raid 1, Friday's fortress, is in 4 days 1 h");
     kit.expect(ann, "/raid join 1 tank, DPS", "Signed up: 1");
     let page = kit.browse("Ann", PANEL);
-    assert!(kit.press(page, "raid join", "1 healer").contains("Signed up: 1"));
+    assert!(kit.press(page, "raid join 1", "healer").contains("Signed up: 1"));
     kit.expect(bob, "/raid join 1 dps", "Signed up: 2");
     kit.expect(ann, "/raid leave 1 tank", ": 2");
     kit.crash();
@@ -107,6 +108,67 @@ fn whoever_is_away_hears_of_a_cancellation_once_on_returning() {
         assert_eq!(notices(&kit.received(bob)), words);
         kit.disconnect(bob);
     }
+}
+
+#[test]
+fn whoever_returns_to_the_site_days_after_the_raids_time_still_hears_of_its_cancellation() {
+    let (mut kit, ann, _) = kit();
+    kit.say(ann, "/raid post gaion 20:30");
+    let page = kit.browse("Cid", PANEL);
+    kit.press(page, "raid join 1", "dps");
+    kit.close_page(page);
+    kit.say(ann, "/raid cancel 1");
+    kit.disconnect(ann);
+    kit.wait_seconds(2 * 24 * 3600);
+    for is_told in [true, false] {
+        let page = kit.browse("Cid", PANEL);
+        let updates = kit.page_updates(page);
+        assert_eq!(updates.iter().any(|update| matches!(update, PageUpdate::News(..))), is_told);
+        assert!(kit.page_text(page).contains("Raid 1, Monday's fortress, is cancelled."));
+    }
+}
+
+#[test]
+fn withdrawing_from_one_role_keeps_the_others_and_cancelling_asks_first() {
+    let (mut kit, ann, _) = kit();
+    kit.say(ann, "/raid post gaion 20:30");
+    kit.say(ann, "/raid join 1 tank dps");
+    let page = kit.browse("Ann", PANEL);
+    kit.press(page, "raid leave 1 tank", "");
+    kit.expect(ann, "/raid 1", "DPS (1): Ann\nTank (0):");
+    let panel = kit.panel(page);
+    let cancel = panel.all_buttons().find(|button| button.command == "raid cancel 1").unwrap();
+    let question = kit.world().data().texts.render(&cancel.question().unwrap());
+    assert!(question.starts_with("Cancel raid 1, Monday's fortress?"), "{question}");
+}
+
+#[test]
+fn every_raid_of_a_long_list_can_be_joined_on_a_page_and_in_a_client() {
+    let (mut kit, ann, _) = kit();
+    for number in 0..21 {
+        let poster = kit.browse(&format!("Poster{number}"), PANEL);
+        kit.press(poster, "raid post", &format!("gaion 21:{number:02}"));
+    }
+    let page = kit.browse("Cid", PANEL);
+    let hidden = kit.press_line(page, "raid join 21", "dps");
+    assert!(kit.send_press(page, hidden).contains("out of date"));
+    kit.press(page, "list page 2", "");
+    kit.press(page, "list page 3", "");
+    assert!(kit.press(page, "raid join 21", "dps").contains("on the list for raid 21"));
+    assert!(kit.page_text(page).contains("Page 3 of 3"), "a press stays on its page");
+
+    kit.expect(ann, "/list page 2", "No list is open");
+    kit.expect(ann, "/raid", "Page 1 of 7  |  /list page 2");
+    let last = notices(&kit.say(ann, "/list page 999"));
+    assert!(last.contains("/raid join 21 dps|tank|healer") && last.lines().count() <= 6, "{last}");
+}
+
+#[test]
+fn a_page_is_never_told_to_type_a_command() {
+    let (mut kit, ..) = kit();
+    let page = kit.browse("Cid", PANEL);
+    assert_eq!(kit.press(page, "raid post", ""), "Fill in every box, and try again.");
+    assert_eq!(kit.press(page, "raid post", "gaion 20:30"), "Raid 1, Monday's fortress, is in 30 min.");
 }
 
 #[test]

@@ -2,18 +2,19 @@
 
 use std::time::Duration;
 
+use devias_world::panels::Tone;
 use devias_world::seed::Record;
 use devias_world::{Command, PluginError, Text, text};
 
 use crate::achievements::Feat;
 use crate::cookies::{self, CURRENCY, Cookies};
 use crate::patron::{Cooldowns, Patron};
-use crate::{Desk, hub};
+use crate::{Desk, blackjack, hub, roulette, slots};
 
 pub(crate) struct Rules {
     pub below: Cookies,
     pub restores_to: Cookies,
-    cooldown: Duration,
+    pub cooldown: Duration,
     pub recovered_at: Cookies,
 }
 
@@ -39,7 +40,11 @@ impl Rules {
 pub(crate) fn register(desk: &mut Desk) -> Result<(), PluginError> {
     desk.command(Command::new("bankrupt", text!("saucer.help_bankrupt")), |patron, visitor, _| {
         patron.declare_bankruptcy()?;
-        patron.world.congratulate(patron.account, text!("saucer.fresh_start", balance = patron.balance()));
+        let news = text!("saucer.fresh_start", balance = patron.balance());
+        for panel in [slots::PANEL, blackjack::PANEL, roulette::PANEL] {
+            patron.world.set_outcome(patron.account, panel, Tone::Plain, vec![news.clone()]);
+        }
+        patron.world.congratulate(patron.account, news);
         patron.world.show_panel(visitor, hub::PANEL);
         Ok(())
     })
@@ -63,6 +68,9 @@ impl Patron<'_> {
         let record = &mut self.record;
         record.is_recovering = true;
         record.last_wager = None;
+        record.slots = None;
+        record.blackjack = None;
+        record.roulette = None;
         record.chain = 0;
         record.moves += 1;
         record.count(Feat::Bankruptcies);

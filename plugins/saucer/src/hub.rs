@@ -124,7 +124,8 @@ fn draw(view: &View) -> Panel {
     }
     if view.balance() < view.settings.bankruptcy.below {
         let label = text!("saucer.declare", amount = view.settings.bankruptcy.restores_to);
-        panel.buttons.push(Button::new(label, "bankrupt").looking(Look::Risky));
+        let question = text!("saucer.really_declare", time = view.settings.bankruptcy.cooldown);
+        panel.buttons.push(Button::new(label, "bankrupt").looking(Look::Risky).asking(question));
     }
     panel.details.push(Part::Line(text!("saucer.no_value")));
     panel

@@ -7,6 +7,7 @@ pub mod cookies;
 mod deck;
 mod heist;
 mod hub;
+mod offers;
 mod patron;
 pub mod poker;
 mod prize;

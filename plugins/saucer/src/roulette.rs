@@ -1,6 +1,6 @@
 //! European roulette, with the simple bets and zero.
 
-use devias_world::panels::{Button, Colour, Entry, Look, Panel, PanelId, Part, Pocket};
+use devias_world::panels::{Button, Colour, Entry, Panel, PanelId, Part, Pocket};
 use devias_world::rand::seq::IndexedRandom;
 use devias_world::seed::Record;
 use devias_world::{Argument, Command, CommandError, PluginError, Text, text};
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::achievements::Feat;
 use crate::cookies::Cookies;
 use crate::patron::{Game, Patron};
-use crate::wager::{Amount, On, Wager, verdict};
+use crate::wager::{Amount, On, Wager};
 use crate::{Desk, View};
 
 pub const PANEL: PanelId = PanelId("roulette");
@@ -56,7 +56,7 @@ impl Bet {
         }
     }
 
-    fn title(self) -> Text {
+    pub(crate) fn title(self) -> Text {
         match self {
             Bet::Red => text!("saucer.red"),
             Bet::Black => text!("saucer.black"),
@@ -103,8 +103,6 @@ pub(crate) fn register(desk: &mut Desk) -> Result<(), PluginError> {
     desk.command(command, |patron, visitor, arguments| {
         if let Some(bet) = arguments.optional_as(Bet::NAMES)? {
             spin(patron, bet, arguments.optional()?.ok_or(CommandError::Usage)?)?;
-        } else {
-            patron.introduce_earlier(visitor, Game::Roulette);
         }
         patron.world.show_panel(visitor, PANEL);
         Ok(())
@@ -138,19 +136,20 @@ fn draw(view: &View) -> Panel {
         pockets: WHEEL.map(|number| Pocket { number, colour: colour_of(number) }).into(),
         ball: last.and_then(|spin| WHEEL.iter().position(|number| *number == spin.number)),
     });
-    if let Some(Spin { wager, bet, number, returned }) = last {
+    if let Some(Spin { bet, number, .. }) = last {
         let winners = Bet::NAMES.iter().filter(|(bet, _)| bet.wins(number)).map(|(bet, _)| bet.title());
         let winners = Text::join(winners, ", ");
         panel.line(text!("saucer.ball_stops", number = number, winners = winners, bet = bet.title()));
-        panel.parts.push(verdict(wager, wager.amount, returned));
     }
-    if view.can_wager(&mut panel) {
+    panel.parts.extend(view.outcome(PANEL, last.map(|spin| (spin.wager, spin.wager.amount, spin.returned))));
+    if let Some(offers) = view.offers(&mut panel, On::Roulette(Bet::Red)) {
         let options = Bet::NAMES.map(|(bet, name)| (name.into(), bet.title())).into();
         let choice = Entry::Choice { options, usual: last.map_or(0, |spin| spin.bet as usize) };
         let button = |label, command| Button::new(label, command).with(text!("saucer.bet"), choice.clone());
-        let any = view.with_amount(button(text!("saucer.spin"), "roulette"), Game::Roulette);
-        let all_in = button(text!("saucer.all_in"), "roulette all").looking(Look::Risky);
-        panel.buttons.splice(..0, view.again_button(Game::Roulette).into_iter().chain([any, all_in]));
+        let mut buttons = Vec::from_iter(offers.again());
+        buttons.push(offers.any_amount(button(text!("saucer.spin"), "roulette")));
+        buttons.extend(offers.all_in(button(text!("saucer.all_in"), "roulette all")));
+        panel.buttons.splice(..0, buttons);
     }
     let row = |(bet, _): (Bet, _)| {
         vec![bet.title(), text!("saucer.to_one", factor = view.settings.roulette.0[bet as usize])]

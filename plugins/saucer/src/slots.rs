@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::achievements::Feat;
 use crate::cookies::Cookies;
 use crate::patron::{Game, Patron};
-use crate::wager::{Amount, On, Wager, verdict};
+use crate::wager::{Amount, On, Wager};
 use crate::{Desk, View};
 
 pub const PANEL: PanelId = PanelId("slots");
@@ -108,9 +108,8 @@ pub(crate) fn register(desk: &mut Desk) -> Result<(), PluginError> {
     desk.panel(PANEL, draw)?;
     let command = Command::new("slots", text!("saucer.help_slots")).takes(&[Argument::Optional("AMOUNT")]);
     desk.command(command, |patron, visitor, arguments| {
-        match arguments.optional()? {
-            Some(amount) => spin(patron, amount)?,
-            None => patron.introduce_earlier(visitor, Game::Slots),
+        if let Some(amount) = arguments.optional()? {
+            spin(patron, amount)?;
         }
         patron.world.show_panel(visitor, PANEL);
         Ok(())
@@ -156,10 +155,9 @@ fn draw(view: &View) -> Panel {
         None => strip.iter().rev().cycle().take(3).cloned().collect(),
     };
     panel.parts.push(Part::Reels { spin: view.record.tally(Game::Slots).played, shown, strip });
-    panel
-        .parts
-        .extend(view.record.slots.iter().map(|spin| verdict(spin.wager, spin.wager.amount, spin.returned)));
-    view.offer_wagers(&mut panel, Game::Slots, "slots", text!("saucer.spin"));
+    let last = view.record.slots.as_ref().map(|spin| (spin.wager, spin.wager.amount, spin.returned));
+    panel.parts.extend(view.outcome(PANEL, last));
+    view.offer_wagers(&mut panel, On::Slots, text!("saucer.spin"));
     let times = |factor: u16| text!("saucer.times", factor = factor);
     let row = |face: &Face| {
         let name = &face.symbol.name;

@@ -1,5 +1,6 @@
 //! The `[[game]]` definitions of slots, blackjack, roulette and the heist: their hours, entry rules and limits.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use devias_world::mini_games::{EntryRefusal, MiniGameDefinition};
@@ -47,7 +48,7 @@ pub(crate) fn admitting(
     world: &World,
     account: AccountId,
     kind: &str,
-) -> Result<Arc<MiniGameDefinition>, Text> {
+) -> Result<Arc<MiniGameDefinition>, EntryRefusal> {
     let mut refusal = EntryRefusal::Closed(None);
     for game in world.data().mini_games.iter().filter(|game| game.kind == kind) {
         match world.check_admission(account, game) {
@@ -57,7 +58,14 @@ pub(crate) fn admitting(
             Err(_) => {}
         }
     }
-    Err(refusal.into())
+    Err(refusal)
+}
+
+/// Returns the wagers that a game takes by its own limits.
+pub(crate) fn limits(definition: &MiniGameDefinition) -> RangeInclusive<Cookies> {
+    let limits = definition.rules::<Limits>();
+    let least = limits.and_then(|limits| limits.least).unwrap_or(Cookies(0));
+    least..=limits.and_then(|limits| limits.most).unwrap_or(Cookies(u64::MAX))
 }
 
 pub(crate) fn check_limits(definition: &MiniGameDefinition, wager: Cookies) -> Result<(), Text> {

@@ -1,6 +1,6 @@
 //! What slots, blackjack and roulette share: placing a wager, paying it, and running it back.
 
-use devias_world::panels::{Button, Entry, Look, Panel, Part, Tone, Visitor};
+use devias_world::panels::{PanelId, Tone};
 use devias_world::seed::{Complaint, Field, Parser};
 use devias_world::{Command, PluginError, Text, text};
 use serde::{Deserialize, Serialize};
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::achievements::Feat;
 use crate::cookies::{self, Cookies};
 use crate::patron::{Game, Patron};
-use crate::{Desk, View, blackjack, roulette, slots, solo};
+use crate::{Desk, blackjack, roulette, slots, solo};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) enum On {
@@ -18,7 +18,7 @@ pub(crate) enum On {
 }
 
 impl On {
-    fn kind(self) -> &'static str {
+    pub fn kind(self) -> &'static str {
         match self {
             On::Slots => solo::SLOTS,
             On::Blackjack => solo::BLACKJACK,
@@ -26,7 +26,15 @@ impl On {
         }
     }
 
-    fn game(self) -> Game {
+    pub fn panel(self) -> PanelId {
+        match self {
+            On::Slots => slots::PANEL,
+            On::Blackjack => blackjack::PANEL,
+            On::Roulette(_) => roulette::PANEL,
+        }
+    }
+
+    pub fn game(self) -> Game {
         match self {
             On::Slots => Game::Slots,
             On::Blackjack => Game::Blackjack,
@@ -98,13 +106,6 @@ impl Patron<'_> {
         Ok(wager)
     }
 
-    /// In a client's log, an old result would read like a new one.
-    pub fn introduce_earlier(&mut self, visitor: Visitor, game: Game) {
-        if let Some(player) = visitor.player.filter(|_| self.record.tally(game).played > 0) {
-            self.world.tell(player, text!("saucer.earlier"));
-        }
-    }
-
     pub fn collect(&mut self, on: On, amount: Cookies) -> Result<(), Text> {
         let reason = text!("saucer.for_wager", game = on.game().title());
         cookies::collect(self.world, self.account, amount, reason)
@@ -115,6 +116,8 @@ impl Patron<'_> {
         let reason = text!("saucer.for_payout", game = wager.on.game().title());
         cookies::pay(self.world, self.account, returned, reason)?;
         self.record.note_play(wager.on.game(), staked, returned);
+        let (verdict, tone) = verdict(wager, staked, returned);
+        self.world.set_outcome(self.account, wager.on.panel(), tone, vec![verdict]);
         if wager.was_all_in && returned > staked {
             self.record.count(Feat::AllInsWon);
         }
@@ -126,19 +129,19 @@ pub(crate) fn register(desk: &mut Desk) -> Result<(), PluginError> {
     desk.command(Command::new("again", text!("saucer.help_again")), |patron, visitor, _| {
         let last = patron.record.last_wager.ok_or(text!("saucer.nothing_to_repeat"))?;
         let amount = Amount::Again(last.amount);
-        let panel = match last.on {
-            On::Slots => slots::spin(patron, amount).map(|()| slots::PANEL),
-            On::Blackjack => blackjack::deal(patron, amount).map(|()| blackjack::PANEL),
-            On::Roulette(bet) => roulette::spin(patron, bet, amount).map(|()| roulette::PANEL),
-        }?;
-        patron.world.show_panel(visitor, panel);
+        match last.on {
+            On::Slots => slots::spin(patron, amount)?,
+            On::Blackjack => blackjack::deal(patron, amount)?,
+            On::Roulette(bet) => roulette::spin(patron, bet, amount)?,
+        }
+        patron.world.show_panel(visitor, last.on.panel());
         Ok(())
     })
 }
 
-/// How a play ended.
-pub(crate) fn verdict(wager: Wager, staked: Cookies, returned: Cookies) -> Part {
-    let (text, tone) = match (returned.cmp(&staked), wager.was_all_in) {
+/// Says how a play ended.
+pub(crate) fn verdict(wager: Wager, staked: Cookies, returned: Cookies) -> (Text, Tone) {
+    match (returned.cmp(&staked), wager.was_all_in) {
         (std::cmp::Ordering::Greater, false) => {
             (text!("saucer.won", staked = staked, returned = returned), Tone::Good)
         }
@@ -148,71 +151,5 @@ pub(crate) fn verdict(wager: Wager, staked: Cookies, returned: Cookies) -> Part 
         (std::cmp::Ordering::Equal, _) => (text!("saucer.pushed", staked = staked), Tone::Plain),
         (std::cmp::Ordering::Less, false) => (text!("saucer.lost", staked = staked), Tone::Bad),
         (std::cmp::Ordering::Less, true) => (text!("saucer.lost_all_in", staked = staked), Tone::Bad),
-    };
-    Part::Headline(text, tone)
-}
-
-impl View<'_> {
-    pub fn balance(&self) -> Cookies {
-        cookies::balance(self.world, self.visitor.account)
-    }
-
-    /// A title, the balance and any chain, and a way back.
-    pub fn game_panel(&self, game: Game) -> Panel {
-        let mut panel = Panel::new(game.title());
-        let mut figures = vec![(text!("saucer.cookies"), Text::plain(self.balance()))];
-        if self.record.chain > 0 && self.last_wager_on(game).is_some() {
-            figures.push((text!("saucer.chain"), Text::plain(self.record.chain)));
-        }
-        panel.parts.push(Part::Figures(figures));
-        panel.version = self.record.moves;
-        panel.buttons.push(Button::new(text!("saucer.back"), "saucer").looking(Look::Link));
-        panel
-    }
-
-    pub fn last_wager_on(&self, game: Game) -> Option<Wager> {
-        self.record.last_wager.filter(|wager| wager.on.game() == game)
-    }
-
-    pub fn again_button(&self, game: Game) -> Option<Button> {
-        let wager = self.last_wager_on(game).filter(|wager| wager.amount <= self.balance())?;
-        Some(Button::new(text!("saucer.again", amount = wager.amount), "again").looking(Look::Main))
-    }
-
-    /// Adds the box for an amount.
-    pub fn with_amount(&self, button: Button, game: Game) -> Button {
-        let least = *self.settings.wagers.start();
-        let most = *self.settings.wagers.end();
-        let usual = self
-            .last_wager_on(game)
-            .map_or(least, |wager| wager.amount)
-            .min(self.balance())
-            .clamp(least, most);
-        let look = if self.again_button(game).is_some() { Look::Plain } else { Look::Main };
-        button
-            .with(text!("saucer.amount"), Entry::Number { least: least.0, most: most.0, usual: usual.0 })
-            .looking(look)
-    }
-
-    /// Offers every way to wager with `command AMOUNT`, or what to do without Cookies.
-    pub fn offer_wagers(&self, panel: &mut Panel, game: Game, command: &str, label: Text) {
-        if self.can_wager(panel) {
-            let affordable = self.settings.usual_wagers.iter().filter(|wager| **wager <= self.balance());
-            let chips = affordable.map(|wager| {
-                Button::new(Text::plain(wager), format!("{command} {}", wager.0)).looking(Look::Chip)
-            });
-            let any = self.with_amount(Button::new(label, command), game);
-            let all_in = Button::new(text!("saucer.all_in"), format!("{command} all")).looking(Look::Risky);
-            panel.buttons.splice(..0, self.again_button(game).into_iter().chain([any, all_in]).chain(chips));
-        }
-    }
-
-    /// Says so on the panel if not.
-    pub fn can_wager(&self, panel: &mut Panel) -> bool {
-        let can = self.balance() >= *self.settings.wagers.start();
-        if !can {
-            panel.line(text!("saucer.broke"));
-        }
-        can
     }
 }

@@ -33,8 +33,8 @@ use crate::plugins::World;
 use crate::screens;
 
 pub use crate::kernel::{
-    Badge, Bar, Button, Card, Colour, Entry, Grid, GridCell, Hand, Handout, Input, Look, Note, Panel,
-    PanelId, Part, Pocket, Suit, Symbol, Tone,
+    Badge, Bar, Button, Card, Colour, Entry, Grid, GridCell, Hand, Handout, Input, List, Look, Note, Outcome,
+    Panel, PanelId, Part, Pocket, Row, Suit, Symbol, Tone,
 };
 pub use crate::plugins::Visitor;
 
@@ -62,6 +62,19 @@ impl World {
         screens::redraw_for(&mut self.cx, account);
     }
 
+    /// Saves how an account's latest game on a panel has ended, in place of the one before. Call it for every way in
+    /// which a game can end, so that the panel never shows an older result. The first of at most 32 lines stands out.
+    ///
+    /// It does nothing if the account is not on this channel. The members of a match always are.
+    pub fn set_outcome(&mut self, account: AccountId, panel: PanelId, tone: Tone, lines: Vec<Text>) {
+        screens::set_outcome(&mut self.cx, account, panel, tone, lines);
+    }
+
+    /// Returns what [`set_outcome`](Self::set_outcome) last saved for this panel, with its time, as a part to show.
+    pub fn outcome(&self, account: AccountId, panel: PanelId) -> Option<Part> {
+        screens::outcome(&self.cx, account, panel)
+    }
+
     /// Sends a line of text to this visitor's screen only. The tone sets its colour in a browser.
     pub fn reply(&mut self, visitor: Visitor, text: Text, tone: Tone) {
         screens::reply(&mut self.cx, visitor, text, tone);
@@ -78,7 +91,7 @@ impl World {
     }
 
     /// Sends a line of text to an account's screens, except those that show the panel `unless_showing`. Use it for news
-    /// that this panel already shows.
+    /// that this panel already shows. A browser adds a link to the panel.
     pub fn alert(&mut self, account: AccountId, unless_showing: PanelId, text: Text) {
         screens::alert(&mut self.cx, account, unless_showing, text);
     }

@@ -5,6 +5,7 @@ pub(crate) mod cost;
 mod ids;
 mod pace;
 mod panel_as_text;
+mod panel_list;
 mod panel_parts;
 mod panels;
 mod roles;
@@ -22,8 +23,9 @@ pub use ids::{
 pub(crate) use ids::{DropId, MONSTER_IDS, PLAYER_IDS, WireIds};
 pub(crate) use pace::Pace;
 pub(crate) use panel_as_text::pack_lines;
+pub use panel_list::{List, Row};
 pub use panel_parts::{
-    Badge, Bar, Card, Colour, Grid, GridCell, Hand, Note, Part, Pocket, Suit, Symbol, Tone,
+    Badge, Bar, Card, Colour, Grid, GridCell, Hand, Note, Outcome, Part, Pocket, Suit, Symbol, Tone,
 };
 pub use panels::{Button, Entry, Handout, Input, Look, PageRequest, PageUpdate, Panel, PanelId};
 pub use roles::Role;

@@ -2,6 +2,7 @@
 
 use devias_protocol::MenuEntry;
 
+use super::panel_list::{List, Row};
 use super::panel_parts::{Card, Hand, Note, Part, Pocket, Suit};
 use super::panels::{Button, Entry, Input, Look, Panel};
 use super::texts::{Text, Texts};
@@ -28,12 +29,47 @@ impl Texts {
         std::iter::once(self.render(&hand.label)).chain(cards).chain(note).collect()
     }
 
+    /// Returns what a player types in place of pressing a button.
+    fn usage(&self, button: &Button) -> String {
+        let inputs = button.inputs.iter().map(|input| match &input.entry {
+            Entry::Choice { options, .. } => format!(" {}", typed(options).join("|")),
+            _ => format!(" {}", self.render(&input.label).to_uppercase()),
+        });
+        let note = match &button.look {
+            Look::Tile(_, note) => format!(": {}", self.render(note)),
+            _ => String::new(),
+        };
+        format!("/{}{}{note}", button.command, inputs.collect::<String>())
+    }
+
+    fn row(&self, row: &Row) -> String {
+        let mut words = self.render(&row.title);
+        if let Some(line) = row.lines.first() {
+            words += &format!(": {}", self.render(line));
+        }
+        if let Some(button) = row.buttons.first() {
+            words += &format!("  {}", self.usage(button));
+        }
+        words
+    }
+
+    /// Returns the number of a list's page and the commands that turn it, or nothing if it has only one page.
+    fn turns(&self, list: &List) -> Vec<String> {
+        let place = list.place.iter().map(|place| self.render(place));
+        place.chain(list.turns.iter().map(|button| self.usage(button))).collect()
+    }
+
     /// Turns a part into pieces of text. Several pieces may share a line.
     fn pieces(&self, part: &Part) -> Vec<String> {
         let join =
             |cells: &[Text]| cells.iter().map(|cell| self.render(cell)).collect::<Vec<_>>().join(" / ");
         match part {
             Part::Line(text) | Part::Headline(text, _) => vec![self.render(text)],
+            Part::Outcome(outcome) => {
+                let time = (!outcome.is_new).then_some(&outcome.local_time);
+                time.into_iter().chain(&outcome.lines).map(|line| self.render(line)).collect()
+            }
+            Part::List(list) => list.rows.iter().map(|row| self.row(row)).collect(),
             Part::Figures(figures) => figures
                 .iter()
                 .map(|(label, value)| format!("{} {}", self.render(label), self.render(value)))
@@ -87,22 +123,13 @@ impl Texts {
         while let Some(figures) = parts.next_if(|part| matches!(part, Part::Figures(_))) {
             head.extend(self.pieces(figures));
         }
-        let usage = |button: &Button| {
-            let inputs = button.inputs.iter().map(|input| match &input.entry {
-                Entry::Choice { options, .. } => format!(" {}", typed(options).join("|")),
-                _ => format!(" {}", self.render(&input.label).to_uppercase()),
-            });
-            let note = match &button.look {
-                Look::Tile(_, note) => format!(": {}", self.render(note)),
-                _ => String::new(),
-            };
-            format!("/{}{}{note}", button.command, inputs.collect::<String>())
-        };
+        // The title's line has room to spare, and the rows need all the others.
+        head.extend(panel.lists().flat_map(|list| self.turns(list)));
         let commands = panel
             .buttons
             .iter()
             .filter(|button| !matches!(button.look, Look::Chip | Look::Cell))
-            .map(usage)
+            .map(|button| self.usage(button))
             .collect();
         let groups = std::iter::once(head).chain(parts.map(|part| self.pieces(part))).chain([commands]);
         groups.flat_map(pack_lines).collect()
@@ -131,12 +158,20 @@ impl Panel {
             },
             boxes: button.inputs.iter().map(input).collect(),
         };
-        self.buttons
-            .iter()
-            .filter(|button| button.look != Look::Cell)
-            .map(entry)
-            .filter(|entry| entry.command.len() <= MenuEntry::LONGEST_COMMAND)
-            .collect()
+        let mut entries: Vec<_> =
+            self.buttons.iter().filter(|button| button.look != Look::Cell).map(entry).collect();
+        for list in self.lists() {
+            for row in &list.rows {
+                entries.extend(row.buttons.iter().map(|button| UnwordedEntry {
+                    name: Text::join([&button.label, &row.title], ": "),
+                    description: row.lines.first().unwrap_or(&row.title).clone(),
+                    ..entry(button)
+                }));
+            }
+            entries.extend(list.turns.iter().map(entry));
+        }
+        entries.retain(|entry| entry.command.len() <= MenuEntry::LONGEST_COMMAND);
+        entries
     }
 }
 

@@ -1,12 +1,14 @@
 //! What a panel is made of.
 
 use devias_protocol::{MapId, Rect};
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::panel_list::List;
 use super::texts::Text;
 
 /// Whether news is good or bad, which decides its colour.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Tone {
     /// The news is neither good nor bad.
     Plain,
@@ -24,6 +26,10 @@ pub enum Part {
     Line(Text),
     /// A sentence that stands out.
     Headline(Text, Tone),
+    /// How the visitor's last game ended, and when. See [`World::outcome`](crate::World::outcome).
+    Outcome(Outcome),
+    /// One page of a long list. A browser shows it below the panel's own buttons.
+    List(List),
     /// Several values, each after its label.
     Figures(Vec<(Text, Text)>),
     /// A table with rows and columns.
@@ -68,6 +74,22 @@ pub enum Part {
         /// All badges, whether or not they are earned.
         badges: Vec<Badge>,
     },
+}
+
+/// How a game ended for one account.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// What happened. The first line stands out.
+    pub lines: Vec<Text>,
+    /// The tone that gives the first line its colour.
+    pub tone: Tone,
+    /// When it happened. A browser shows this in the visitor's own time zone.
+    pub at: Timestamp,
+    /// The same moment in the server's time zone.
+    pub local_time: Text,
+    /// Whether it has only just happened. A game client's log then leaves the time out.
+    pub is_new: bool,
 }
 
 /// The suit of a playing card.

@@ -7,10 +7,12 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::ids::AccountId;
+use super::panel_list::List;
 use super::panel_parts::{Part, Tone};
 use super::roles::Role;
 use super::texts::Text;
 use super::time::Moment;
+use crate::text;
 
 /// The name of a panel, and of its page on the site. It is made of lower-case letters and hyphens.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -67,6 +69,19 @@ impl Panel {
     pub fn line(&mut self, text: Text) {
         self.parts.push(Part::Line(text));
     }
+
+    /// Returns the lists among the parts and the details.
+    pub fn lists(&self) -> impl Iterator<Item = &List> {
+        self.parts.iter().chain(&self.details).filter_map(|part| match part {
+            Part::List(list) => Some(list),
+            _ => None,
+        })
+    }
+
+    /// Returns every button that can be pressed: the panel's own, and then those of its lists.
+    pub fn all_buttons(&self) -> impl Iterator<Item = &Button> {
+        self.buttons.iter().chain(self.lists().flat_map(List::buttons))
+    }
 }
 
 /// A button that runs a chat command. It may have input boxes for the command's last arguments.
@@ -81,12 +96,13 @@ pub struct Button {
     pub inputs: Vec<Input>,
     /// How a browser draws the button.
     pub look: Look,
+    question: Option<Text>,
 }
 
 impl Button {
     /// Creates a plain button without input boxes.
     pub fn new(label: Text, command: impl Into<String>) -> Button {
-        Button { label, command: command.into(), inputs: Vec::new(), look: Look::Plain }
+        Button { label, command: command.into(), inputs: Vec::new(), look: Look::Plain, question: None }
     }
 
     /// Returns the button with one more input box.
@@ -99,6 +115,20 @@ impl Button {
     pub fn looking(self, look: Look) -> Button {
         Button { look, ..self }
     }
+
+    /// Returns a button that a browser presses only after the visitor has agreed to this question. Name in it what
+    /// will be lost, as in "Stake all your 2,000 Cookies?".
+    pub fn asking(self, question: Text) -> Button {
+        Button { question: Some(question), ..self }
+    }
+
+    /// Returns what a browser asks before the press. A [risky](Look::Risky) button always has a question.
+    pub fn question(&self) -> Option<Text> {
+        match &self.question {
+            None if self.look == Look::Risky => Some(text!("core.are_you_sure", action = self.label)),
+            question => question.clone(),
+        }
+    }
 }
 
 /// How a browser draws a button.
@@ -109,7 +139,7 @@ pub enum Look {
     Plain,
     /// The button for the usual next step.
     Main,
-    /// A button for an action that cannot be undone.
+    /// A button for an action that cannot be undone. A browser [asks first](Button::asking).
     Risky,
     /// A link to another panel.
     Link,
@@ -203,4 +233,6 @@ pub enum PageUpdate {
     },
     /// A line to show beside the panel.
     News(Text, Tone),
+    /// A line about something that happens on another panel, to be shown with a link to it.
+    Alert(Text, PanelId),
 }

@@ -45,6 +45,10 @@ fn of_message(message: &ServerMessage) -> usize {
 fn of_part(part: &Part) -> usize {
     match part {
         Part::Line(text) | Part::Headline(text, _) => of_text(text),
+        Part::Outcome(outcome) => sum(&outcome.lines, of_text),
+        Part::List(list) => sum(&list.rows, |row| {
+            of_text(&row.title) + sum(&row.lines, of_text) + sum(&row.buttons, of_button)
+        }),
         Part::Figures(figures) => sum(figures, |(label, value)| of_text(label) + of_text(value)),
         Part::Table { head, rows, .. } => sum(head, of_text) + sum(rows, |row| sum(row, of_text)),
         Part::Hands(hands) => sum(hands, |hand| of_text(&hand.label) + hand.cards.len()),
@@ -104,7 +108,7 @@ pub(crate) fn of_output(output: &Output) -> usize {
     match output {
         Output::Send { message, .. } => of_message(message),
         Output::Page(_, PageUpdate::Drawn { panel, .. }) => of_panel(panel),
-        Output::Page(_, PageUpdate::News(text, _)) => of_text(text),
+        Output::Page(_, PageUpdate::News(text, _) | PageUpdate::Alert(text, _)) => of_text(text),
         _ => 0,
     }
 }

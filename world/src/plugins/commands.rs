@@ -4,7 +4,7 @@ use devias_protocol::Name;
 
 use crate::features::saved_state::StateError;
 use crate::kernel::texts::Text;
-use crate::kernel::{AccountId, ConnectionId, PlayerId, Role};
+use crate::kernel::{AccountId, ConnectionId, List, Part, PlayerId, Role, Row};
 use crate::seed::{Complaint, Field, Parser, Plain};
 
 /// One argument in a command's usage line.
@@ -162,4 +162,15 @@ pub struct Visitor {
     /// `None` in a browser, even while the account is in the game too.
     pub player: Option<PlayerId>,
     pub(crate) screen: ConnectionId,
+    /// The page of a long list that the screen has turned to, counted from 1.
+    pub(crate) list_page: u16,
+}
+
+impl Visitor {
+    /// Returns the page of a list that this visitor has turned to, with the buttons that turn it. `row` is called only
+    /// for the entries on that page: 10 in a browser, and 3 in a game client.
+    pub fn list<T>(self, all: impl IntoIterator<Item = T>, row: impl FnMut(T) -> Row) -> Part {
+        let per_page = if self.player.is_some() { 3 } else { 10 };
+        Part::List(List::page(all.into_iter().collect(), self.list_page.into(), per_page, row))
+    }
 }

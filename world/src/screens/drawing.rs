@@ -169,7 +169,7 @@ fn send_drawing(cx: &mut Ctx, visitor: Visitor, id: PanelId, panel: Arc<Panel>, 
         if !menu.is_empty() {
             menu.extend(commands::menu_entry_of(cx, "close"));
             cx.send_unworded([player], Unworded::Menu(menu));
-        } else if before.is_some_and(|before| !before.buttons.is_empty()) {
+        } else if before.is_some_and(|before| before.all_buttons().next().is_some()) {
             // A game without buttons is played by its commands. The list is long, so it is not repeated.
             cx.send_unworded([player], commands::command_menu(cx, visitor.role));
         }

@@ -30,6 +30,8 @@ pub(super) struct Screen {
     pub drawn: Option<Arc<Panel>>,
     /// The number that a press must carry to count as fresh.
     pub ticket: u16,
+    /// The page of the panel's list that is shown, counted from 1.
+    list_page: u16,
 }
 
 impl Screen {
@@ -59,7 +61,16 @@ impl Screens {
         player: Option<PlayerId>,
     ) -> &mut Screen {
         self.by_account.insert((account, id));
-        let screen = Screen { account, role, player, has_menu: false, showing: None, drawn: None, ticket: 0 };
+        let screen = Screen {
+            account,
+            role,
+            player,
+            has_menu: false,
+            showing: None,
+            drawn: None,
+            ticket: 0,
+            list_page: 1,
+        };
         self.all.entry(id).or_insert(screen)
     }
 
@@ -80,13 +91,13 @@ pub(crate) fn visitor(cx: &Ctx, id: PlayerId) -> Option<Visitor> {
     let player = cx.players.get(id)?;
     let account = player.character().account;
     let screen = player.connection;
-    Some(Visitor { account, name: player.name(), role: player.role, player: Some(id), screen })
+    Some(Visitor { account, name: player.name(), role: player.role, player: Some(id), screen, list_page: 1 })
 }
 
 /// Returns the visitor at a screen, or `None` if there is no such screen or its account is not loaded yet.
 pub(super) fn visitor_at(cx: &Ctx, id: ConnectionId) -> Option<Visitor> {
-    let Screen { account, role, player, .. } = *cx.features.get::<Screens>().all.get(&id)?;
-    Some(Visitor { account, name: cx.name_of(account)?, role, player, screen: id })
+    let Screen { account, role, player, list_page, .. } = *cx.features.get::<Screens>().all.get(&id)?;
+    Some(Visitor { account, name: cx.name_of(account)?, role, player, screen: id, list_page })
 }
 
 fn screen_of(cx: &mut Ctx, visitor: Visitor) -> Option<&mut Screen> {
@@ -105,9 +116,18 @@ fn screen_of(cx: &mut Ctx, visitor: Visitor) -> Option<&mut Screen> {
 pub(crate) fn show_panel(cx: &mut Ctx, visitor: Visitor, panel: PanelId) {
     let Some(screen) = screen_of(cx, visitor) else { return };
     if screen.showing.replace(panel) != Some(panel) {
+        screen.list_page = 1;
         cx.notify(Event::PanelOpened(visitor.account, panel));
     }
     cx.features.get_mut::<Screens>().drawings.mark(visitor.screen, Reason::Asked);
+}
+
+/// Shows another page of the list on the visitor's panel. Fails if the screen shows no list.
+pub(crate) fn turn_list(cx: &mut Ctx, visitor: Visitor, page: u16) -> Result<(), Text> {
+    let has_list = |screen: &&mut Screen| screen.drawn.iter().any(|panel| panel.lists().next().is_some());
+    screen_of(cx, visitor).filter(has_list).ok_or(text!("core.no_list"))?.list_page = page;
+    cx.features.get_mut::<Screens>().drawings.mark(visitor.screen, Reason::Asked);
+    Ok(())
 }
 
 /// See [`World::redraw`](crate::World::redraw).
@@ -139,7 +159,7 @@ pub(crate) fn reply(cx: &mut Ctx, visitor: Visitor, text: Text, tone: Tone) {
 /// See [`World::congratulate`](crate::World::congratulate).
 pub(crate) fn congratulate(cx: &mut Ctx, account: AccountId, text: Text) {
     cx.announce(cx.accounts.player_of_account(account), text.clone());
-    tell_pages(cx, account, &text, Tone::Good, None);
+    tell_pages(cx, account, PageUpdate::News(text, Tone::Good), None);
 }
 
 /// See [`World::tell_account`](crate::World::tell_account).
@@ -147,7 +167,7 @@ pub(crate) fn tell_account(cx: &mut Ctx, account: AccountId, text: Text) {
     if let Some(player) = cx.accounts.player_of_account(account) {
         cx.tell_at_length(player, &text);
     }
-    tell_pages(cx, account, &text, Tone::Plain, None);
+    tell_pages(cx, account, PageUpdate::News(text, Tone::Plain), None);
 }
 
 /// See [`World::alert`](crate::World::alert).
@@ -159,7 +179,7 @@ pub(crate) fn alert(cx: &mut Ctx, account: AccountId, unless_showing: PanelId, t
     if let Some(player) = player {
         cx.tell(player, text.clone());
     }
-    tell_pages(cx, account, &text, Tone::Plain, Some(unless_showing));
+    tell_pages(cx, account, PageUpdate::Alert(text, unless_showing), Some(unless_showing));
 }
 
 /// See [`World::announce_to_all`](crate::World::announce_to_all).
@@ -169,11 +189,11 @@ pub(crate) fn announce_to_all(cx: &mut Ctx, text: Text) {
     cx.outbox.push(Output::Page(pages.into(), PageUpdate::News(text, Tone::Good)));
 }
 
-fn tell_pages(cx: &mut Ctx, account: AccountId, text: &Text, tone: Tone, but: Option<PanelId>) {
+fn tell_pages(cx: &mut Ctx, account: AccountId, news: PageUpdate, but: Option<PanelId>) {
     for id in cx.features.get::<Screens>().of(account) {
         let screen = &cx.features.get::<Screens>().all[&id];
         if screen.player.is_none() && screen.showing != but {
-            cx.outbox.update_page(id, PageUpdate::News(text.clone(), tone));
+            cx.outbox.update_page(id, news.clone());
         }
     }
 }
@@ -238,7 +258,7 @@ fn close_page(cx: &mut Ctx, id: ConnectionId) {
 /// Checks that the screen was sent this button with this ticket, and would be sent it again now. Fails if the press is
 /// stale.
 pub(super) fn accept_press(cx: &mut Ctx, visitor: Visitor, command: &str, ticket: &str) -> Result<(), Text> {
-    let has_it = |panel: &Panel| panel.buttons.iter().any(|button| button.command == command);
+    let has_it = |panel: &Panel| panel.all_buttons().any(|button| button.command == command);
     let screen = cx
         .features
         .get::<Screens>()
@@ -247,7 +267,8 @@ pub(super) fn accept_press(cx: &mut Ctx, visitor: Visitor, command: &str, ticket
         .filter(|screen| screen.ticket.to_string() == ticket);
     let is_fresh =
         screen.and_then(|screen| screen.showing.zip(screen.drawn.clone())).is_some_and(|(id, drawn)| {
-            let current = drawing::draw(cx, visitor, id);
+            // The screen knows which page of a list it shows.
+            let current = drawing::draw(cx, visitor_at(cx, visitor.screen).unwrap_or(visitor), id);
             has_it(&drawn) && has_it(&current) && current.version == drawn.version
         });
     if is_fresh {

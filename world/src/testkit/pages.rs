@@ -80,7 +80,9 @@ impl Kit {
         let seen = self.pages.entry(page.connection).or_default().unread.len();
         self.input(Input::Page(page.connection, PageRequest::Press { account: page.account, line }));
         let news = self.pages[&page.connection].unread[seen..].iter().filter_map(|update| match update {
-            PageUpdate::News(text, _) => Some(self.world().data().texts.render(text)),
+            PageUpdate::News(text, _) | PageUpdate::Alert(text, _) => {
+                Some(self.world().data().texts.render_for_page(text))
+            }
             PageUpdate::Drawn { .. } => None,
         });
         news.collect::<Vec<_>>().join("\n")
@@ -90,7 +92,7 @@ impl Kit {
     /// does not show the button.
     #[track_caller]
     pub fn press(&mut self, page: Page, command: &str, entered: &str) -> String {
-        let is_shown = self.panel(page).buttons.iter().any(|button| button.command == command);
+        let is_shown = self.panel(page).all_buttons().any(|button| button.command == command);
         assert!(is_shown, "no button {command} in\n{}", self.page_text(page));
         self.send_press(page, self.press_line(page, command, entered))
     }

@@ -34,13 +34,13 @@ fn ordinary_players_have_no_game_masters_commands() {
     assert_told(&kit.say(ann, "/item 14 13"), "no such command");
     assert_eq!(kit.count(ann, BLESS), 0);
     let help = notices(&kit.say(ann, "/HELP"));
-    let listed: Vec<_> = help.lines().next().unwrap().split("  |  ").collect();
+    let listed: Vec<_> = help.lines().take(2).flat_map(|line| line.split("  |  ")).collect();
     assert_told(&kit.say(ann, "/help /Post"), "/post TEXT");
     assert_told(&kit.say(ann, "/help smite"), "/help");
     assert_eq!(
         listed,
         [
-            "/help", "/close", "/web", "/post", "/add", "/addstr", "/addagi", "/addvit", "/addene",
+            "/help", "/close", "/list", "/web", "/post", "/add", "/addstr", "/addagi", "/addvit", "/addene",
             "/addcmd", "/move"
         ]
     );
@@ -105,8 +105,9 @@ fn every_text_that_the_code_names_is_shipped_and_none_is_spare() {
     {
         let prefix = file.file_stem().unwrap().display();
         let text = std::fs::read_to_string(&file).unwrap();
-        let keys =
-            text.lines().filter_map(|line| line.split_once(" = ")).map(|(key, _)| format!("{prefix}.{key}"));
+        // A key for browsers needs no name in the code, but the key that it stands in for does.
+        let keys = text.lines().filter_map(|line| line.split_once(" = "));
+        let keys = keys.map(|(key, _)| format!("{prefix}.{}", key.trim_end_matches("_on_page")));
         std::collections::BTreeSet::extend(&mut shipped, keys);
     }
     assert_eq!(named.symmetric_difference(&shipped).collect::<Vec<_>>(), [""; 0]);

@@ -68,6 +68,8 @@ fn each_kind_of_argument_has_its_words_and_is_saved_with_its_type() {
         (text!("core.plain", words = Duration::from_secs(120)), "120 s"),
         (text!("core.plain", words = Duration::from_millis(120_001)), "3 min"),
         (text!("core.plain", words = Duration::from_secs(3541)), "1 h 0 min"),
+        (text!("core.plain", words = Duration::from_secs(48 * 3600)), "48 h 0 min"),
+        (text!("core.plain", words = Duration::from_secs(223 * 3600 + 59 * 60)), "9 days 8 h"),
         (text!("core.plain", words = SPIDER), "Spider"),
         (text!("core.plain", words = &LORENCIA), "Lorencia"),
         (text!("core.minutes", minutes = 2, another = 1), "2 min"),

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::achievements::Feat;
 use crate::patron::{Game, Patron, Record};
-use crate::wager::{Amount, On, Wager, verdict};
+use crate::wager::{Amount, On, Wager};
 use crate::{Desk, Outcome, View};
 
 pub const PANEL: PanelId = PanelId("blackjack");
@@ -117,11 +117,15 @@ fn draw(view: &View) -> Panel {
     )));
     match &view.record.blackjack {
         None if view.visitor.player.is_some() => panel.parts.append(&mut panel.details),
-        None => panel.parts.extend([show(dealer, &[], 2), show(you, &[], 2)]),
+        None => {
+            panel.parts.extend([show(dealer, &[], 2), show(you, &[], 2)]);
+            panel.parts.extend(view.outcome(PANEL, None));
+        }
         Some(Round { wager, hand: hand @ Hand { ending: Some(ending), .. } }) => {
             panel.parts.extend([show(dealer, &hand.dealer, 0), show(you, &hand.player, 0)]);
             panel.line(describe(*ending));
-            panel.parts.push(verdict(*wager, hand.staked(wager.amount), hand.pays(wager.amount)));
+            let last = (*wager, hand.staked(wager.amount), hand.pays(wager.amount));
+            panel.parts.extend(view.outcome(PANEL, Some(last)));
         }
         Some(Round { wager, hand }) => {
             panel.parts.extend([
@@ -132,11 +136,12 @@ fn draw(view: &View) -> Panel {
             let hit = Button::new(text!("saucer.hit"), "blackjack hit").looking(Look::Main);
             let stand = Button::new(text!("saucer.stand"), "blackjack stand").looking(Look::Main);
             let can_double = hand.allows(Move::Double) && view.balance() >= wager.amount;
-            let double = can_double.then(|| Button::new(text!("saucer.double"), "blackjack double"));
+            let double = can_double
+                .then(|| view.staking(wager.amount, Button::new(text!("saucer.double"), "blackjack double")));
             panel.buttons.splice(..0, [hit, stand].into_iter().chain(double));
             return panel;
         }
     }
-    view.offer_wagers(&mut panel, Game::Blackjack, "blackjack", text!("saucer.deal"));
+    view.offer_wagers(&mut panel, On::Blackjack, text!("saucer.deal"));
     panel
 }

@@ -49,6 +49,9 @@ pub(super) fn register(desk: &mut Desk) -> Result<(), PluginError> {
     add("poker allin", text!("poker.help_all_in"), &[], |world, visitor, _| {
         play(world, visitor, Move::AllIn)
     })?;
+    add("poker rebuy", text!("poker.help_rebuy"), &[], |world, visitor, _| {
+        Ok(table::buy_in_again(world, seat_of(world, visitor)?, visitor.account)?)
+    })?;
     add("poker back", text!("poker.help_back"), &[], come_back)?;
     add("poker leave", text!("poker.help_leave"), &[], leave)?;
     add("poker cancel", text!("poker.help_cancel"), &[], |world, visitor, _| {

@@ -1,15 +1,12 @@
 //! The lobby, and a table as one of its players sees it.
 
 use devias_world::mini_games::Match;
-use devias_world::panels::{self, Button, Entry, Look, Panel, Part, Tone};
+use devias_world::panels::{self, Button, Entry, Look, Panel, Part, Row, Tone};
 use devias_world::{AccountId, Text, Thousands, ToText, text};
 
-use super::{Contender, Hand, Move, Poker, Seat, Strength, definitions};
+use super::{Contender, Hand, Move, PANEL, Poker, Seat, Strength, definitions};
 use crate::View;
 use crate::patron::Game;
-
-/// As many as a client's log has room for.
-const TABLES_LISTED: usize = 6;
 
 pub(super) fn draw(view: &View) -> Panel {
     match view.world.match_of(view.visitor.account) {
@@ -21,36 +18,35 @@ pub(super) fn draw(view: &View) -> Panel {
 fn lobby(view: &View) -> Panel {
     let mut panel = view.game_panel(Game::Poker);
     let kinds = definitions(view.world);
-    let join = |table: &Match<Poker>| {
-        let definition = table.definition();
-        let seats = &table.game.seats;
-        let most = definition.entry.max_players;
-        let host = &seats.first().filter(|_| seats.len() < most.into())?.name;
-        let note = text!(
-            "poker.about_table",
-            host = host,
-            seated = seats.len(),
-            most = most,
-            buy_in = Thousands(table.game.stakes.buy_in)
-        );
-        let button = Button::new(
-            text!("poker.join", number = table.number()),
-            format!("poker join {}", table.number()),
-        );
-        Some(button.looking(Look::Tile("cards".into(), note)))
-    };
-    let mut buttons: Vec<_> = view.world.matches().filter_map(join).take(TABLES_LISTED).collect();
-    buttons.extend(kinds.iter().map(|(definition, stakes)| {
+    panel.parts.extend(view.world.outcome(view.visitor.account, PANEL));
+    let has_room =
+        |table: &&Match<Poker>| table.game.seats.len() < table.definition().entry.max_players.into();
+    panel.parts.push(view.visitor.list(view.world.matches().filter(has_room), table_row));
+    let buttons = kinds.iter().map(|(definition, stakes)| {
         let [small, big] = stakes.blinds.map(Thousands);
         let note = text!("poker.about_stakes", buy_in = Thousands(stakes.buy_in), small = small, big = big);
         let command =
             if kinds.len() == 1 { "poker open".into() } else { format!("poker open {}", definition.id) };
         Button::new(text!("poker.open", game = definition.name), command)
             .looking(Look::Tile("chip".into(), note))
-    }));
+    });
     panel.buttons.splice(..0, buttons);
     panel.details.push(Part::Line(text!("poker.rules")));
     panel
+}
+
+fn table_row(table: &Match<Poker>) -> Row {
+    let seats = &table.game.seats;
+    let about = text!(
+        "poker.about_table",
+        host = seats.first().map_or("", |seat| &seat.name),
+        seated = seats.len(),
+        most = table.definition().entry.max_players,
+        buy_in = Thousands(table.game.stakes.buy_in)
+    );
+    let number = table.number();
+    let join = Button::new(text!("poker.join", number = number), format!("poker join {number}"));
+    Row::new(text!("poker.table", number = number), about).with(join.looking(Look::Main))
 }
 
 fn seated(view: &View, table: &Match<Poker>) -> Panel {
@@ -86,6 +82,9 @@ fn seated(view: &View, table: &Match<Poker>) -> Panel {
             .collect(),
     ));
     panel.parts.push(news(game, me));
+    if game.to_act().is_none() {
+        panel.parts.extend(hindrance(game, me).map(Part::Line));
+    }
     let label = match game.to_act() {
         Some(next) if next.account == me => {
             match game.hand.as_ref().map_or(0, |hand| hand.level - next.committed) {
@@ -189,10 +188,29 @@ fn news(game: &Poker, me: AccountId) -> Part {
     })
 }
 
+/// Says, between hands, why no hand can be dealt or why there may not be another.
+fn hindrance(game: &Poker, me: AccountId) -> Option<Text> {
+    if game.is_cancelling && !game.is_host(me) {
+        return Some(text!("poker.host_is_cancelling"));
+    } else if game.ready().len() >= 2 || game.hand.is_none() {
+        return None;
+    }
+    Some(match game.seats.iter().find(|seat| seat.chips == 0 || seat.is_away) {
+        Some(seat) if seat.chips == 0 => text!("poker.waits_for_buy_in", name = seat.name),
+        Some(seat) => text!("poker.waits_for_return", name = seat.name),
+        None => text!("poker.needs_two"),
+    })
+}
+
 fn moves(hand: &Hand, me: &Contender) -> Vec<Button> {
     let stay = match hand.level - me.committed {
         0 => Button::new(text!("poker.check"), "poker check"),
-        owed => Button::new(text!("poker.call", chips = Thousands(owed)), "poker call"),
+        owed => {
+            let call = Button::new(text!("poker.call", chips = Thousands(owed)), "poker call");
+            // A call up to the cap is an All-In by another name.
+            let question = text!("poker.really_all_in", chips = Thousands(owed));
+            if hand.level == hand.cap { call.asking(question) } else { call }
+        }
     };
     let mut buttons = vec![Button::new(text!("poker.fold"), "poker fold"), stay.looking(Look::Main)];
     if let Some(allowed) = hand.raises() {
@@ -201,10 +219,9 @@ fn moves(hand: &Hand, me: &Contender) -> Vec<Button> {
             true => Button::new(text!("poker.raise"), "poker raise").with(text!("poker.to"), entry),
             false => Button::new(text!("poker.bet"), "poker bet").with(text!("poker.chips"), entry),
         });
-        buttons.push(
-            Button::new(text!("poker.all_in", chips = Thousands(hand.cap - me.committed)), "poker allin")
-                .looking(Look::Risky),
-        );
+        let chips = Thousands(hand.cap - me.committed);
+        let all_in = Button::new(text!("poker.all_in", chips = chips), "poker allin");
+        buttons.push(all_in.looking(Look::Risky).asking(text!("poker.really_all_in", chips = chips)));
     }
     buttons
 }
@@ -214,29 +231,29 @@ fn buttons(game: &Poker, me: AccountId) -> Vec<Button> {
     if let Some((hand, next)) = game.hand.as_ref().zip(game.to_act()).filter(|(_, next)| next.account == me) {
         return moves(hand, next);
     } else if game.is_cancelling && game.is_host(me) {
-        let confirm = Button::new(text!("poker.confirm"), "poker confirm").looking(Look::Risky);
+        // The table itself is asking the question, so the button does not ask again.
+        let confirm = Button::new(text!("poker.confirm"), "poker confirm");
         return vec![confirm, Button::new(text!("poker.keep"), "poker keep").looking(Look::Main)];
     }
-    let is_away = game.seats.iter().any(|seat| seat.account == me && seat.is_away);
-    let offers = [
-        (is_away, text!("poker.back"), "poker back", Look::Main),
-        (
-            is_between_hands && !game.is_cancelling && game.ready().len() >= 2,
-            text!("poker.deal"),
-            "poker deal",
-            Look::Main,
-        ),
-        (
-            game.seats.iter().any(|seat| seat.account == me && !seat.is_leaving),
-            text!("poker.leave"),
-            "poker leave",
-            Look::Plain,
-        ),
-        (is_between_hands && game.is_host(me), text!("poker.cancel"), "poker cancel", Look::Plain),
-    ];
-    offers
-        .into_iter()
-        .filter(|offer| offer.0)
-        .map(|(_, label, command, look)| Button::new(label, command).looking(look))
-        .collect()
+    let Some(seat) = game.seats.iter().find(|seat| seat.account == me) else { return Vec::new() };
+    let mut buttons = Vec::new();
+    if seat.is_away {
+        buttons.push(Button::new(text!("poker.back"), "poker back").looking(Look::Main));
+    }
+    if is_between_hands && seat.chips == 0 {
+        let label = text!("poker.rebuy", buy_in = Thousands(game.stakes.buy_in));
+        buttons.push(Button::new(label, "poker rebuy").looking(Look::Main));
+    } else if is_between_hands && game.ready().len() >= 2 {
+        buttons.push(Button::new(text!("poker.deal"), "poker deal").looking(Look::Main));
+    }
+    if !seat.is_leaving {
+        let is_in_hand = game.in_play(me).is_some_and(|contender| !contender.has_folded);
+        let question =
+            if is_in_hand { text!("poker.really_fold_and_leave") } else { text!("poker.really_leave") };
+        buttons.push(Button::new(text!("poker.leave"), "poker leave").asking(question));
+    }
+    if is_between_hands && game.is_host(me) {
+        buttons.push(Button::new(text!("poker.cancel"), "poker cancel"));
+    }
+    buttons
 }

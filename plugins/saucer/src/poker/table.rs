@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use devias_world::jiff::Timestamp;
 use devias_world::mini_games::{Match, MiniGame, MiniGameRules, SavedGame, SessionEvent, Stake};
+use devias_world::panels::Tone;
 use devias_world::saving::{Owner, Purse, SavedState};
 use devias_world::{AccountId, SessionId, Text, World, text};
 use serde::{Deserialize, Serialize};
@@ -196,20 +197,45 @@ pub(super) fn sit_down(
     Ok(())
 }
 
-/// The seat and its Cookies change hands in one step, so a cash-out cannot happen twice.
-fn cash_out(world: &mut World, table: &mut Match<Poker>, place: usize) -> Result<Cookies, Text> {
+/// Buys new chips for a seat that has lost all of its own.
+pub(super) fn buy_in_again(
+    world: &mut World,
+    mut table: Match<Poker>,
+    account: AccountId,
+) -> Result<(), Text> {
+    let session = table.id();
+    let chips = table.game.stakes.buy_in;
+    let seat = table.game.seats.iter_mut().find(|seat| seat.account == account && seat.chips == 0);
+    let seat = seat.ok_or(text!("poker.still_has_chips"))?;
+    cookies::stake(world, account, session, Cookies(chips), text!("poker.for_buy_in"))?;
+    seat.chips = chips;
+    reseat(world, table);
+    Ok(())
+}
+
+/// The seat and its Cookies change hands in one step, so a cash-out cannot happen twice. `news` makes what the player
+/// is told from the amount.
+fn cash_out(
+    world: &mut World,
+    table: &mut Match<Poker>,
+    place: usize,
+    news: impl FnOnce(Cookies) -> Text,
+) -> Result<(), Text> {
     let seat = &table.game.seats[place];
     let amount = Cookies(table.game.stack(seat));
     cookies::cash_out(world, table.id(), seat.account, amount, text!("poker.for_cash_out"))?;
     if let Some(contender) = table.game.in_play(seat.account) {
         note_result(world, contender);
     }
+    let news = news(amount);
+    world.set_outcome(seat.account, PANEL, Tone::Plain, vec![news.clone()]);
+    world.tell_account(seat.account, news);
     world.leave_match(table.id(), seat.account);
     let game = &mut table.game;
     game.seats.remove(place);
     game.next_button -= usize::from(place < game.next_button);
     game.is_cancelling &= place > 0;
-    Ok(amount)
+    Ok(())
 }
 
 pub(super) fn leave(world: &mut World, mut table: Match<Poker>, account: AccountId) {
@@ -232,10 +258,9 @@ fn see_off(world: &mut World, table: &mut Match<Poker>) {
         let Seat { account, is_leaving, .. } = table.game.seats[place];
         if is_leaving
             && table.game.in_play(account).is_none_or(|contender| contender.has_folded)
-            && let Ok(amount) = cash_out(world, table, place)
+            && cash_out(world, table, place, |amount| text!("poker.left", amount = amount)).is_ok()
         {
             table.game.departures.push((account, world.calendar().instant()));
-            world.tell_account(account, text!("poker.left", amount = amount));
             world.redraw(PANEL);
         }
     }
@@ -244,10 +269,7 @@ fn see_off(world: &mut World, table: &mut Match<Poker>) {
 /// Everyone is settled first. The table stays for anyone whose saved state cannot be read.
 pub(super) fn close(world: &mut World, mut table: Match<Poker>, why: Text) {
     for place in (0..table.game.seats.len()).rev() {
-        let account = table.game.seats[place].account;
-        if let Ok(amount) = cash_out(world, &mut table, place) {
-            world.tell_account(account, text!("poker.settled", why = why, amount = amount));
-        }
+        _ = cash_out(world, &mut table, place, |amount| text!("poker.settled", why = why, amount = amount));
     }
     reseat(world, table);
 }
@@ -255,18 +277,17 @@ pub(super) fn close(world: &mut World, mut table: Match<Poker>, why: Text) {
 pub(super) fn deal(world: &mut World, mut table: Match<Poker>) -> Result<(), Text> {
     if table.game.to_act().is_some() {
         return Err(text!("poker.hand_is_on"));
-    } else if table.game.is_cancelling {
-        return Err(text!("poker.being_cancelled"));
     } else if table.game.ready().len() < 2 {
         return Err(text!("poker.needs_two"));
     }
     while let Some(place) = table.game.seats.iter().position(|seat| seat.chips == 0) {
-        world.tell_account(table.game.seats[place].account, text!("poker.out_of_chips"));
-        cash_out(world, &mut table, place)?;
+        cash_out(world, &mut table, place, |_| text!("poker.out_of_chips"))?;
         world.redraw(PANEL);
     }
     let mut ready = table.game.ready();
     let game = &mut table.game;
+    // A host who was asked to confirm and has gone away must not hold up the others.
+    game.is_cancelling = false;
     game.next_button = ready[0] + 1;
     ready.rotate_left(1);
     let hand = Hand::deal(

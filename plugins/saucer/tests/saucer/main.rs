@@ -85,7 +85,7 @@ fn refuses(kit: &mut Kit, client: Client, line: &str, words: &str) {
 }
 
 fn commands(kit: &Kit, page: Page) -> Vec<String> {
-    kit.panel(page).buttons.iter().map(|button| button.command.clone()).collect()
+    kit.panel(page).all_buttons().map(|button| button.command.clone()).collect()
 }
 
 fn cards_in(parts: &[Part]) -> Vec<Card> {

@@ -128,3 +128,41 @@ fn an_account_is_one_in_client_and_browser_and_is_let_go_after_both() {
     let ann = kit.return_as(ann);
     kit.expect(ann, "/cookies", "1,800");
 }
+
+#[test]
+fn every_button_that_stakes_the_whole_balance_asks_first() {
+    let mut kit = Kit::new(rigged(0));
+    let ann = kit.join("Ann");
+    set_balance(&mut kit, ann, 200);
+    let page = kit.browse("Ann", slots::PANEL);
+    let asking = |kit: &Kit| -> Vec<String> {
+        let panel = kit.panel(page);
+        let asking = panel.buttons.iter().filter(|button| button.question().is_some());
+        asking.map(|button| button.command.clone()).collect()
+    };
+    assert_eq!(asking(&kit), ["slots all"]);
+    kit.press(page, "slots 100", "");
+    assert_eq!(asking(&kit), ["again", "slots all", "slots 100"]);
+}
+
+#[test]
+fn the_last_outcome_has_its_time_and_a_bankruptcy_replaces_it() {
+    let mut kit = Kit::at(rigged(0), "2027-01-04T20:00", "Europe/Berlin", 0);
+    let ann = kit.join("Ann");
+    assert!(!say(&mut kit, ann, "/slots all").contains("2027"));
+    kit.wait_seconds(60);
+    kit.expect(ann, "/slots", "Monday 2027-01-04 20:00  |  All-In, and you lose 2,000.");
+    say(&mut kit, ann, "/bankrupt");
+    kit.crash();
+    let page = kit.browse("Ann", slots::PANEL);
+    let shown = kit.page_text(page);
+    assert!(shown.contains("A fresh start") && !shown.contains("you lose"), "{shown}");
+}
+
+#[test]
+fn run_it_back_names_the_bet_at_roulette() {
+    let mut kit = kit();
+    let page = kit.browse("ann", devias_saucer::roulette::PANEL);
+    kit.press(page, "roulette", "odd 50");
+    assert_eq!(kit.world().data().texts.render(&kit.panel(page).buttons[0].label), "Run It Back (50 on Odd)");
+}

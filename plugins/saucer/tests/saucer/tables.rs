@@ -121,6 +121,70 @@ fn the_host_cancels_between_hands_and_the_question_then_disappears() {
 }
 
 #[test]
+fn a_host_who_asks_to_cancel_and_goes_away_does_not_stop_the_game() {
+    let mut kit = kit();
+    let host = kit.browse("ann", PANEL);
+    let guest = kit.browse("bob", PANEL);
+    kit.press(host, "poker open", "");
+    kit.press(guest, "poker join 1", "");
+    kit.press(host, "poker cancel", "");
+    let confirm = kit.press_line(host, "poker confirm", "");
+    assert!(kit.page_text(guest).contains("The host is thinking of closing the table"));
+    kit.press(guest, "poker deal", "");
+    assert!(kit.send_press(host, confirm).contains("out of date"));
+    kit.press(host, "poker fold", "");
+    assert!(commands(&kit, host).contains(&"poker deal".into()));
+}
+
+#[test]
+fn when_one_of_two_is_bust_the_page_says_so_and_a_new_buy_in_goes_on() {
+    let mut kit = kit();
+    let pages = ["ann", "bob"].map(|name| kit.browse(name, PANEL));
+    kit.press(pages[0], "poker open", "");
+    kit.press(pages[1], "poker join 1", "");
+    let offering = |kit: &Kit, command: &str| {
+        pages.into_iter().find(|page| commands(kit, *page).contains(&command.into()))
+    };
+    // A split pot leaves nobody bust.
+    while offering(&kit, "poker rebuy").is_none() {
+        kit.press(pages[0], "poker deal", "");
+        for command in ["poker allin", "poker call"] {
+            let page = offering(&kit, command).unwrap();
+            let panel = kit.panel(page);
+            assert!(
+                panel.buttons.iter().any(|button| button.command == command && button.question().is_some())
+            );
+            kit.press(page, command, "");
+        }
+    }
+    assert!(pages.iter().all(|page| kit.page_text(*page).contains("has no chips left")));
+    let bust = offering(&kit, "poker rebuy").unwrap();
+    kit.press(bust, "poker rebuy", "");
+    kit.crash();
+    let pages = ["ann", "bob"].map(|name| kit.browse(name, PANEL));
+    assert!(commands(&kit, pages[0]).contains(&"poker deal".into()));
+    for page in pages {
+        kit.press(page, "poker leave", "");
+        let paid = if page.account == bust.account { 1000 } else { 3000 };
+        assert_eq!(stored(&kit, Purse::Account(page.account)), paid);
+        assert!(kit.page_text(page).contains("You leave the table with"));
+    }
+}
+
+#[test]
+fn the_last_of_many_tables_can_be_joined() {
+    let mut kit = kit();
+    for number in 1..=11 {
+        let host = kit.browse(&format!("host{number}"), PANEL);
+        kit.press(host, "poker open", "");
+    }
+    let page = kit.browse("ann", PANEL);
+    kit.press(page, "list page 2", "");
+    kit.press(page, "poker join 11", "");
+    assert!(kit.page_text(page).contains("Poker, table 11"));
+}
+
+#[test]
 fn seats_are_limited_and_each_costs_the_buy_in_once() {
     let mut kit = kit();
     let [ann, .., last] = seat(&mut kit, ["Ann", "Bob", "Cid", "Dan", "Eve", "Fay"]);

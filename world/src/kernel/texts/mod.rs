@@ -76,6 +76,8 @@ macro_rules! text {
 impl Text {
     /// A length of time up to this many seconds is shown in seconds, and a longer one in whole minutes.
     const MOST_SECONDS: u64 = 120;
+    /// A length of time of more than two days is shown in days and whole hours.
+    const MOST_MINUTES: u64 = 48 * 60;
 
     /// Makes the text that [`text!`](crate::text) names.
     #[doc(hidden)]
@@ -99,7 +101,8 @@ impl Text {
         // Rounding here makes texts equal when they read alike, so that a panel is not sent again for nothing.
         let rounded = match seconds {
             0..=Text::MOST_SECONDS => seconds,
-            _ => seconds.div_ceil(60).saturating_mul(60),
+            _ if seconds <= Text::MOST_MINUTES * 60 => seconds.div_ceil(60) * 60,
+            _ => seconds.div_ceil(3600).saturating_mul(3600),
         };
         Text(Content::Seconds(rounded))
     }

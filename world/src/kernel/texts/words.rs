@@ -19,17 +19,33 @@ pub struct Texts {
     maps: BTreeMap<MapId, String>,
 }
 
+/// Where words are read.
+#[derive(Clone, Copy, PartialEq)]
+enum Medium {
+    Chat,
+    Page,
+}
+
 fn placeholders(template: &str) -> impl Iterator<Item = &str> {
     template.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0))
 }
 
 impl Texts {
+    /// A key with this ending holds other words for a browser, where nobody can type a chat command.
+    pub const ON_PAGE: &str = "_on_page";
+
     /// Reads the shipped texts and the admin's changes to them. An admin's file replaces single texts, so it keeps
     /// working when an upgrade adds more.
     pub(crate) fn load(seed: &Seed) -> Texts {
         const FOLDER: &str = "seed-data/texts";
-        /// Version 0.1.0's `init` copied these into homes, which must still load. The core has their texts now.
-        const RETIRED: [&str; 2] = ["crumble.for_stake", "crumble.for_refund"];
+        /// Version 0.1.0's `init` copied these into homes, which must still load. Nothing shows them any more.
+        const RETIRED: &[&str] = &[
+            "crumble.for_stake",
+            "crumble.for_refund",
+            "poker.being_cancelled",
+            "raids.raid",
+            "saucer.earlier",
+        ];
         let mut texts = BTreeMap::new();
         for path in seed.documents_in(FOLDER) {
             let Some(shipped) = seed.built_in_document(&path) else { continue };
@@ -82,31 +98,44 @@ impl Texts {
     ///
     /// Values are put in once, so braces in a player's words stay braces. An unknown key shows as itself.
     pub fn render(&self, text: &Text) -> String {
+        self.render_for(Medium::Chat, text)
+    }
+
+    /// Works like [`render`](Self::render), but prefers the words that are [meant for a browser](Self::ON_PAGE).
+    pub fn render_for_page(&self, text: &Text) -> String {
+        self.render_for(Medium::Page, text)
+    }
+
+    fn render_for(&self, medium: Medium, text: &Text) -> String {
         let mut words = String::new();
-        self.write(text, &mut words);
+        self.write(medium, text, &mut words);
         words.replace(char::is_control, " ")
     }
 
-    fn write(&self, text: &Text, out: &mut String) {
+    fn write(&self, medium: Medium, text: &Text, out: &mut String) {
         match &text.0 {
-            Content::Keyed(keyed) => self.fill_in(keyed, out),
+            Content::Keyed(keyed) => self.fill_in(medium, keyed, out),
             Content::Joined(joined) => {
                 for (place, part) in joined.parts.iter().enumerate() {
                     if place > 0 {
-                        self.write(&joined.separator, out);
+                        self.write(medium, &joined.separator, out);
                     }
-                    self.write(part, out);
+                    self.write(medium, part, out);
                 }
             }
             Content::Words(words) => out.push_str(words),
             Content::Number(number) => out.push_str(&number.to_string()),
             Content::Amount(amount) => out.push_str(&Thousands(*amount).to_string()),
             Content::Zen(zen) => out.push_str(&zen.to_string()),
-            Content::Seconds(seconds) => self.write(&in_units(*seconds), out),
+            Content::Seconds(seconds) => self.write(medium, &in_units(*seconds), out),
             Content::Time(time) => {
                 let date = time.strftime("%Y-%m-%d");
                 let clock = time.strftime("%H:%M");
-                self.write(&text!("core.time", day = time.weekday(), date = date, clock = clock), out);
+                self.write(
+                    medium,
+                    &text!("core.time", day = time.weekday(), date = date, clock = clock),
+                    out,
+                );
             }
             Content::Item(kind) => match self.items.get(kind) {
                 Some(name) => out.push_str(name),
@@ -117,15 +146,23 @@ impl Texts {
         }
     }
 
-    fn fill_in(&self, keyed: &Keyed, out: &mut String) {
-        let Some(template) = self.templates.get(&*keyed.key) else { return out.push_str(&keyed.key) };
+    fn template(&self, medium: Medium, key: &str) -> Option<&String> {
+        let for_page = match medium {
+            Medium::Page => self.templates.get(&format!("{key}{}", Texts::ON_PAGE)),
+            Medium::Chat => None,
+        };
+        for_page.or_else(|| self.templates.get(key))
+    }
+
+    fn fill_in(&self, medium: Medium, keyed: &Keyed, out: &mut String) {
+        let Some(template) = self.template(medium, &keyed.key) else { return out.push_str(&keyed.key) };
         let mut pieces = template.split('{');
         out.push_str(pieces.next().unwrap_or_default());
         for piece in pieces {
             if let Some((name, rest)) = piece.split_once('}')
                 && let Some((_, value)) = keyed.arguments.iter().find(|(known, _)| known == name)
             {
-                self.write(value, out);
+                self.write(medium, value, out);
                 out.push_str(rest);
             } else {
                 out.push('{');
@@ -141,7 +178,10 @@ fn in_units(seconds: u64) -> Text {
         text!("core.seconds", seconds = seconds)
     } else if minutes < 60 {
         text!("core.minutes", minutes = minutes)
-    } else {
+    } else if minutes <= Text::MOST_MINUTES {
         text!("core.hours", hours = minutes / 60, minutes = minutes % 60)
+    } else {
+        let hours = minutes / 60;
+        text!("core.days", days = hours / 24, hours = hours % 24)
     }
 }

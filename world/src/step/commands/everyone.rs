@@ -5,7 +5,7 @@ use devias_protocol::{Attribute, NoticeStyle};
 use super::Outcome;
 use crate::actors::Ctx;
 use crate::features::{chat, points};
-use crate::kernel::{Moment, PlayerId, Unworded};
+use crate::kernel::{List, Moment, PlayerId, Unworded};
 use crate::ledger::{FeatureState, Output, SideTable, SignInOffer};
 use crate::plugins::Argument::{Optional, Phrase, Word};
 use crate::plugins::{Arguments, Command, PluginError, Registry};
@@ -26,7 +26,7 @@ pub(crate) struct NextPost(Moment);
 /// When each player may next use `/post`.
 pub(crate) type Posters = SideTable<PlayerId, NextPost>;
 
-/// Registers `/help`, `/close`, `/web`, `/post` and the commands that spend points.
+/// Registers `/help`, `/close`, `/list page`, `/web`, `/post` and the commands that spend points.
 pub(super) fn register(registry: &mut Registry) -> Result<(), PluginError> {
     registry.core_command(
         Command::new("help", text!("core.help_help")).takes(&[Optional("NAME"), Optional("WORD")]),
@@ -35,6 +35,11 @@ pub(super) fn register(registry: &mut Registry) -> Result<(), PluginError> {
     registry.core_command(Command::new("close", text!("core.help_close")), |cx, player, _| {
         screens::close_panel(cx, player);
         Ok(())
+    })?;
+    registry.saved_state::<screens::Outcomes>()?;
+    let turn = Command::new(List::TURN, text!("core.help_list_page")).takes(&[Word("NUMBER")]);
+    registry.panel_command(turn, |world, visitor, arguments| {
+        Ok(screens::turn_list(&mut world.cx, visitor, arguments.take_as(1..=u16::MAX)?)?)
     })?;
     registry.core_command(Command::new("web", text!("core.help_web")), web)?;
     registry.core_command(Command::new("post", text!("core.help_post")).takes(&[Phrase("TEXT")]), post)?;
