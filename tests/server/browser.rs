@@ -142,6 +142,9 @@ impl Tab {
     pub async fn click(&self, label: &str) {
         self.shows(&[label]).await;
         let button = format!("//button[starts-with(normalize-space(), \"{label}\")]");
+        // chromedriver would not scroll to a button that lies behind the bar of notices.
+        let find = format!("document.evaluate({}, document).iterateNext()", serde_json::json!(button));
+        self.run(&format!("{find}?.scrollIntoView({{ block: 'center' }})")).await;
         // A drawing may replace the button between finding and clicking it.
         while let Err(error) =
             self.client.wait().for_element(Locator::XPath(&button)).await.unwrap().click().await

@@ -41,7 +41,7 @@ fn ordinary_players_have_no_game_masters_commands() {
         listed,
         [
             "/help", "/close", "/list", "/web", "/post", "/add", "/addstr", "/addagi", "/addvit", "/addene",
-            "/addcmd", "/move"
+            "/addcmd", "/move", "/events"
         ]
     );
 }
