@@ -80,6 +80,7 @@ fn of_monster(data: &GameData, name_or_number: &str) -> Result<()> {
         let place = "no map has it; as a game master would create it in Lorencia".into();
         sources.push(Source::ordinary(data, place, Default::default(), kind, monster.figures.level));
     }
+    sources.extend(data.season_drop_sources().into_iter().filter(|source| source.monster == kind));
     for (odds, places) in grouped(sources.into_iter().map(|source| (source.odds, source.place))) {
         say!("{title}: {places}");
         let mut odds = Vec::from_iter(odds);
@@ -97,7 +98,7 @@ fn of_item(data: &GameData, kind: ItemKind) {
     let is_it =
         |drop: &Drop| matches!(*drop, Drop::Item(other, _) | Drop::Excellent(other, _) if other == kind);
     let mut by_monster: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for source in data.drop_sources() {
+    for source in data.drop_sources().into_iter().chain(data.season_drop_sources()) {
         for (drop, chance) in source.odds.into_iter().filter(|(drop, _)| is_it(drop)) {
             by_monster.entry((source.monster, drop)).or_default().push((chance, source.place.clone()));
         }

@@ -12,6 +12,7 @@ mod mistakes;
 mod odds;
 mod reload;
 mod resaved;
+mod season_drops;
 mod stalls;
 mod switches;
 mod timetable;

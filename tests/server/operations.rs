@@ -83,6 +83,18 @@ fn check_fails_on_a_gap_and_drops_and_schedule_print_the_data() {
     );
     assert!(!scraps.contains("from Spider"));
     assert!(home.succeeds(&["drops", "--item", "14/0"]).contains("Sold by "));
+    let season = "in the season of Santa's Side Quests (every day from 12-01 until 01-06)";
+    for (command, words) in [
+        (
+            &["drops", "--item", "13/66"][..],
+            format!("Invitation to Santa Village from Elite Yeti (20): Devias, only {season}"),
+        ),
+        (&["drops", "20"], format!("Elite Yeti (20): Devias, only {season}\n   0.50000%")),
+        (&["check"], format!("Invitation to Santa Village drops {season}.")),
+    ] {
+        let printed = home.succeeds(command);
+        assert!(printed.contains(&words), "{printed}");
+    }
     home.fails(&["drops", "spidr"], "did you mean \"Spider\"?");
 
     let day = home.succeeds(&[

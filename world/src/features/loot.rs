@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use devias_protocol::{Loot, MapId, MonsterKind, Zen};
 
+use jiff::civil::Date;
+
 use crate::actors::Ctx;
 use crate::data::drops::{DropTable, Prize};
 use crate::features::ground;
@@ -18,15 +20,19 @@ pub(crate) struct Spoils {
     pub zen: Zen,
 }
 
-/// The drop tables by map, monster and level. Each is built at the first such kill.
+/// The drop tables by map, monster and level. Each is built at the first such kill of the day, since some drops have a
+/// season.
 #[derive(Default)]
-pub(crate) struct DropTables(BTreeMap<(MapId, MonsterKind, u16), Arc<DropTable>>);
+pub(crate) struct DropTables {
+    day: Date,
+    tables: BTreeMap<(MapId, MonsterKind, u16), Arc<DropTable>>,
+}
 
 impl FeatureState for DropTables {}
 
 /// Empties the cache of tables, so that they are built again from data that has changed.
 pub(crate) fn forget_drop_tables(cx: &mut Ctx) {
-    cx.features.get_mut::<DropTables>().0.clear();
+    cx.features.get_mut::<DropTables>().tables.clear();
 }
 
 /// Rolls a dead monster's drops, and lays them where it died.
@@ -37,8 +43,13 @@ pub(crate) fn drop_monster_loot(cx: &mut Ctx, id: MonsterId, spoils: Spoils) {
     let map = cx.instances[instance].map;
     let kind = monster.kind();
     let level = monster.figures.level;
-    let table = cx.features.get_mut::<DropTables>().0.entry((map, kind, level));
-    let table = table.or_insert_with(|| Arc::new(DropTable::for_monster(&cx.data, map, kind, level))).clone();
+    let today = cx.calendar.today();
+    let cache = cx.features.get_mut::<DropTables>();
+    if std::mem::replace(&mut cache.day, today) != today {
+        cache.tables.clear();
+    }
+    let build = || DropTable::in_seasons(&cx.data, map, kind, level, |season| season.includes(today));
+    let table = cache.tables.entry((map, kind, level)).or_insert_with(|| Arc::new(build())).clone();
     for prize in table.roll(&mut cx.rng) {
         let loot = match prize {
             Prize::Item(item) => Loot::Item(item),

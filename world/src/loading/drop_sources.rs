@@ -1,38 +1,54 @@
 //! Every monster that can be met, with what it leaves.
 
-use devias_protocol::{ItemKind, MonsterKind};
+use devias_protocol::{ItemKind, MapId, MonsterKind};
 
 use crate::data::GameData;
 use crate::data::drops::Source;
 
 impl GameData {
-    /// On the standing maps and in the dungeons.
+    /// Returns the monsters of the standing maps and the dungeons, with what they drop all year.
     pub fn drop_sources(&self) -> Vec<Source> {
+        let ordinary = self.ordinary_droppers().into_iter();
+        let mut sources: Vec<_> = ordinary
+            .map(|(place, map, kind, level)| Source::ordinary(self, place, map, kind, level))
+            .collect();
+        for game in self.dungeons() {
+            if let Some(rules) = game.session_rules() {
+                sources.extend(rules.drop_sources(game, self));
+            }
+        }
+        sources.retain(|source| self.can_be_killed(source.monster));
+        sources
+    }
+
+    /// Returns the monsters that drop more in a game's season, with the odds of those further drops.
+    pub fn season_drop_sources(&self) -> Vec<Source> {
+        let droppers = self.ordinary_droppers().into_iter();
+        droppers
+            .filter(|(_, _, kind, _)| self.can_be_killed(*kind))
+            .flat_map(|(place, map, kind, level)| Source::seasonal(self, &place, map, kind, level))
+            .collect()
+    }
+
+    fn can_be_killed(&self, kind: MonsterKind) -> bool {
+        self.monsters.get(kind).is_some_and(|monster| monster.behaviour.can_be_attacked())
+    }
+
+    /// Returns the monsters of the standing maps and of the dungeons' waves: the place's name, the map, the kind and
+    /// the level.
+    fn ordinary_droppers(&self) -> Vec<(String, MapId, MonsterKind, u16)> {
         let name = |map| self.maps.get(map).map(|map| map.name.clone()).unwrap_or_default();
         let standing = self.population().into_iter();
-        let mut sources: Vec<_> =
-            standing.map(|(map, kind, level)| Source::ordinary(self, name(map), map, kind, level)).collect();
+        let mut droppers: Vec<_> = standing.map(|(map, kind, level)| (name(map), map, kind, level)).collect();
         for game in self.dungeons() {
-            let Some((venue, rules)) = game.venue.as_ref().zip(game.session_rules()) else {
-                continue;
-            };
+            let Some(venue) = &game.venue else { continue };
             let kinds: std::collections::BTreeSet<_> =
                 game.waves.iter().flat_map(|wave| &wave.spawns).map(|spawn| spawn.monster).collect();
             for monster in kinds.into_iter().filter_map(|kind| self.monsters.get(kind)) {
-                sources.push(Source::ordinary(
-                    self,
-                    game.name.clone(),
-                    venue.map,
-                    monster.kind,
-                    monster.figures.level,
-                ));
+                droppers.push((game.name.clone(), venue.map, monster.kind, monster.figures.level));
             }
-            sources.extend(rules.drop_sources(game, self));
         }
-        sources.retain(|source| {
-            self.monsters.get(source.monster).is_some_and(|it| it.behaviour.can_be_attacked())
-        });
-        sources
+        droppers
     }
 
     /// The merchants on some map who sell this, at any level.

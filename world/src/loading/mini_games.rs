@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::data::GameData;
+use crate::data::drops::add_season_drops;
 use crate::data::games::MiniGameDefinition;
 use crate::data::supply::Need;
 use crate::plugins::Registry;
@@ -44,6 +45,7 @@ impl MiniGameDefinition {
                     rules.amend_entry(&mut game.entry);
                 }
                 game.fit_to_kind(&record);
+                add_season_drops(&record, &game, data);
                 let levels = game.entry.ticket_level.map_or(0..=15, |level| level..=level);
                 let ticket = game
                     .entry

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use devias_protocol::{ItemKind, MapId, MonsterKind};
 
 use super::candidate::Candidate;
+use super::season::Season;
 use crate::data::GameData;
 use crate::data::items::ItemDefinition;
 use crate::seed::{Chance, Origin, Record};
@@ -51,6 +52,8 @@ pub struct DropGroup {
     pub maps: Vec<MapId>,
     /// The monsters that the group applies to. An empty list means all monsters.
     pub monsters: Vec<MonsterKind>,
+    /// The days on which the group applies, or `None` for all days.
+    pub(crate) season: Option<Season>,
     pub(crate) origin: Option<Origin>,
 }
 
@@ -78,6 +81,7 @@ impl DropGroup {
             monster_levels: 0..=u16::MAX,
             maps: Vec::new(),
             monsters: Vec::new(),
+            season: None,
             origin: None,
         }
     }
@@ -110,6 +114,7 @@ impl DropGroup {
                 ..=record.optional("max_monster_level").unwrap_or(u16::MAX),
             maps: record.list_as("maps", &data.maps),
             monsters: record.list_as("monsters", &data.monsters),
+            season: None,
             origin: Some(record.origin("chance")),
         };
         let listed = (kind == Items) != group.items.is_empty();

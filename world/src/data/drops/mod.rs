@@ -3,11 +3,13 @@
 mod candidate;
 mod extras;
 mod group;
+mod season;
 mod source;
 mod table;
 
 pub(crate) use candidate::Candidate;
 pub use extras::Extras;
 pub use group::{DropGroup, DropKind};
+pub(crate) use season::add_season_drops;
 pub use source::Source;
 pub use table::{Drop, DropTable, Prize};

@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 
 use super::candidate::Candidate;
 use super::group::{DropGroup, DropKind};
+use super::season::Season;
 use crate::data::GameData;
 use crate::seed::Chance;
 
@@ -67,9 +68,22 @@ pub struct DropTable {
 }
 
 impl DropTable {
-    /// Builds the table from the groups in `drops.toml` that apply to this monster.
+    /// Builds the table from the groups that apply to this monster all year.
     pub fn for_monster(data: &GameData, map: MapId, monster: MonsterKind, level: u16) -> DropTable {
-        let groups = data.drops.iter().filter(|group| group.applies_to(map, monster, level));
+        DropTable::in_seasons(data, map, monster, level, |_| false)
+    }
+
+    /// Builds the table from the groups that apply to this monster all year, and those whose season `is_on`.
+    pub(crate) fn in_seasons(
+        data: &GameData,
+        map: MapId,
+        monster: MonsterKind,
+        level: u16,
+        is_on: impl Fn(&Season) -> bool,
+    ) -> DropTable {
+        let groups = data.drops.iter().filter(|group| {
+            group.applies_to(map, monster, level) && group.season.as_ref().is_none_or(&is_on)
+        });
         let turns = data.monsters.get(monster).map_or(0, |monster| monster.drops);
         DropTable::new(data, groups, level, turns)
     }

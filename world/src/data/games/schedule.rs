@@ -145,6 +145,19 @@ impl Schedule {
         self.season.is_none_or(is_in) && (self.weekdays.is_empty() || self.weekdays.contains(&date.weekday()))
     }
 
+    /// Names its days for an admin, as in `from 12-01 until 01-06`.
+    pub(crate) fn days_in_words(&self) -> String {
+        let weekdays: Vec<_> = self.weekdays.iter().map(|day| format!("{day:?}")).collect();
+        let weekdays =
+            if weekdays.is_empty() { "every day".into() } else { format!("on {}", weekdays.join(", ")) };
+        match self.season {
+            Some((DayOfYear(month, day), DayOfYear(last_month, last_day))) => {
+                format!("{weekdays} from {month:02}-{day:02} until {last_month:02}-{last_day:02}")
+            }
+            None => weekdays,
+        }
+    }
+
     /// The year in which the latest season began, so that New Year does not split one.
     pub fn year_of(&self, date: Date) -> i16 {
         date.year() - i16::from(self.season.is_some_and(|(from, _)| DayOfYear::of(date) < from))
