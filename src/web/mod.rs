@@ -150,6 +150,8 @@ fn players_routes() -> Router<Arc<Site>> {
         .route("/api/status", get(api::status))
         .route("/api/online", get(api::online))
         .route("/api/rankings", get(api::rankings))
+        .route("/print.css", asset("text/css", include_str!("assets/print.css")))
+        .route("/print.js", asset("text/javascript", include_str!("assets/print.js")))
         .route("/panel.css", asset("text/css", include_str!("assets/panel.css")))
         .route("/panel.js", asset("text/javascript", include_str!("assets/panel.js")))
         .route("/panel/notices.js", asset("text/javascript", include_str!("assets/panel/notices.js")))

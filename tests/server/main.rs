@@ -19,6 +19,7 @@ mod plugin_panic;
 mod postgres;
 mod replay;
 mod secrets;
+mod siati;
 mod simulation;
 mod site;
 mod week;

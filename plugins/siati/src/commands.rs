@@ -1,29 +1,32 @@
-//! What players and game masters say.
+//! What players say.
 
 use devias_world::Argument::{Optional, Word};
+use devias_world::mini_games::Match;
 use devias_world::panels::{Tone, Visitor};
 use devias_world::rand::RngExt;
 use devias_world::{
     AccountId, Argument, Arguments, Command, CommandError, PluginError, Registry, Role, Text, World, text,
 };
 
-use crate::hunt::Cell;
-use crate::quest::{Member, Phase, Quest, Scene, Stage};
+use crate::quest::{Quest, Scene, with_scene};
 use crate::rules::DIE;
-use crate::{PANEL, first_definition, panel, with_scene};
+use crate::{PANEL, choosing, joining, panel};
 
-type Outcome = Result<(), CommandError>;
+/// The number of a quest, which can be left out where it is clear.
+pub(crate) const QUEST: Argument = Optional("QUEST");
+
+pub(crate) type Outcome = Result<(), CommandError>;
 type Run = fn(&mut World, Visitor, &mut Arguments) -> Outcome;
 
 /// Registers the commands of one role.
-struct Commands<'r> {
-    registry: &'r mut Registry,
-    role: Role,
+pub(crate) struct Commands<'r> {
+    pub registry: &'r mut Registry,
+    pub role: Role,
 }
 
 impl Commands<'_> {
     /// Adds one command under each of its names.
-    fn add(
+    pub fn add(
         &mut self,
         names: &[&'static str],
         help: Text,
@@ -40,165 +43,123 @@ impl Commands<'_> {
 
 pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
     let mut anyone = Commands { registry, role: Role::Player };
-    anyone.add(&["siati", "siati status"], text!("siati.help_status"), &[], status)?;
-    let names = ["siati join", "minigame siati-join"];
-    anyone.add(&names, text!("siati.help_join"), &[], |world, visitor, _| Ok(join(world, visitor)?))?;
-    let names = ["siati search", "minigame siati-search"];
-    anyone.add(&names, text!("siati.help_search"), &[Optional("CELL")], search)?;
+    anyone.add(&["siati"], text!("siati.help_status"), &[], status)?;
+    anyone.add(&["siati status"], text!("siati.help_status"), &[QUEST], status)?;
+    anyone.add(&["siati list"], text!("siati.help_list"), &[], list)?;
+    anyone.add(&["siati join", "minigame siati-join"], text!("siati.help_join"), &[QUEST], join)?;
+    anyone.add(&["siati new"], text!("siati.help_new"), &[], begin)?;
+    anyone.add(&["siati search"], text!("siati.help_search"), &[Optional("CELL"), QUEST], search)?;
+    anyone.add(&["minigame siati-search"], text!("siati.help_search"), &[QUEST, Optional("CELL")], search)?;
     anyone.add(&["siati leave"], text!("siati.help_leave"), &[], leave)?;
-    anyone.add(&["siati map"], text!("siati.help_map"), &[], map)?;
+    anyone.add(&["siati map"], text!("siati.help_map"), &[QUEST], map)?;
     anyone.add(&["siati where"], text!("siati.help_where"), &[], where_am_i)?;
-    anyone.add(&["r"], text!("siati.help_roll"), &[Word("1d20")], roll)?;
-
-    let mut master = Commands { registry, role: Role::GameMaster };
-    let names = ["siati create", "mod minigame create", "mod minigame siati"];
-    master.add(&names, text!("siati.help_create"), &[Optional("manual")], create)?;
-    let names = ["siati start", "mod minigame start"];
-    master.add(&names, text!("siati.help_start"), &[], |world, visitor, _| direct(world, visitor, start))?;
-    let names = ["siati advance", "mod minigame advance"];
-    master
-        .add(&names, text!("siati.help_advance"), &[], |world, visitor, _| direct(world, visitor, advance))?;
-    let names = ["siati wave", "mod minigame wave"];
-    master.add(&names, text!("siati.help_wave"), &[], |world, visitor, _| direct(world, visitor, wave))?;
-    let names = ["siati phase", "mod minigame phase"];
-    master.add(&names, text!("siati.help_phase"), &[Word("hunt|escort|boss|finished")], set_phase)?;
-    let names = ["siati reveal", "mod minigame reveal"];
-    master.add(&names, text!("siati.help_reveal"), &[Word("CELL")], reveal)?;
-    let names = ["siati cancel", "mod minigame cancel"];
-    master.add(&names, text!("siati.help_cancel"), &[], |world, visitor, _| direct(world, visitor, cancel))
+    anyone.add(&["minigame siati-boss-roll"], text!("siati.help_roll"), &[QUEST], roll_in_quest)?;
+    anyone.add(&["r"], text!("siati.help_roll"), &[Word("1d20")], roll)
 }
 
-fn status(world: &mut World, visitor: Visitor, _: &mut Arguments) -> Outcome {
+/// A member's panel always shows the member's own quest, so any other is described in a line.
+fn status(world: &mut World, visitor: Visitor, arguments: &mut Arguments) -> Outcome {
+    if let Some(number) = arguments.optional()? {
+        let named = choosing::numbered(world, number)?;
+        let id = named.id();
+        let summary = panel::summary(named);
+        match world.match_of::<Quest>(visitor.account).map(Match::id) {
+            None => choosing::watch(world, visitor.account, Some(id))?,
+            Some(own) if own == id => {}
+            Some(_) => {
+                world.reply(visitor, summary, Tone::Plain);
+                return Ok(());
+            }
+        }
+    }
     world.show_panel(visitor, PANEL);
     Ok(())
 }
 
-/// One quest runs at a time, since all would share the town.
-fn open(world: &mut World, opener: Option<AccountId>, is_manual: bool) -> Result<(), Text> {
-    if world.matches::<Quest>().next().is_some() {
-        return Err(text!("siati.is_running"));
+fn list(world: &mut World, visitor: Visitor, _: &mut Arguments) -> Outcome {
+    choosing::watch(world, visitor.account, None)?;
+    if world.match_of::<Quest>(visitor.account).is_none() {
+        world.show_panel(visitor, PANEL);
+        return Ok(());
     }
-    let data = world.data().clone();
-    let (definition, rules) = first_definition(world, &data)?;
-    let cells = Cell::shuffled(&rules.hunt, world.rng());
-    let quest = Quest {
-        phase: Phase::Lobby,
-        is_manual,
-        members: Vec::new(),
-        cells,
-        losses: 0,
-        extra_monsters: 0,
-        stage: Stage::default(),
-    };
-    let session = world.open_match(definition, opener, quest)?.id();
-    world.set_deadline(session, rules.lobby_time);
-    world.redraw(PANEL);
-    world.announce_to_all(text!("siati.call", map = rules.fairy.map));
+    for summary in world.matches::<Quest>().map(panel::summary).collect::<Vec<_>>() {
+        world.reply(visitor, summary, Tone::Plain);
+    }
     Ok(())
 }
 
-/// Admits the account to the running quest, or opens one for it.
-fn admit(world: &mut World, account: AccountId) -> Result<(), Text> {
-    if world.player_of(account).is_none() {
-        return Err(text!("siati.needs_character"));
+fn join(world: &mut World, visitor: Visitor, arguments: &mut Arguments) -> Outcome {
+    match arguments.optional()? {
+        Some(number) => joining::join(world, visitor, choosing::numbered(world, number)?.id())?,
+        None => joining::join_any(world, visitor)?,
     }
-    let Some(running) = world.matches::<Quest>().next() else { return open(world, Some(account), false) };
-    let most = running.definition().entry.max_players;
-    if world.match_of::<Quest>(account).is_some() {
-        return Err(text!("siati.joined_already"));
-    } else if !matches!(running.game.phase, Phase::Lobby | Phase::Hunt) {
-        return Err(text!("siati.too_late"));
-    } else if running.game.members.len() >= most.into() {
-        return Err(text!("siati.full", most = most));
-    }
-    // Within a scene, so that nobody is admitted to a quest that cannot be changed now.
-    with_scene(world, |scene| Ok(scene.world.join_match(scene.quest.id(), account)?))
+    Ok(())
 }
 
-pub(crate) fn join(world: &mut World, visitor: Visitor) -> Result<(), Text> {
-    admit(world, visitor.account)?;
-    with_scene(world, |scene| {
-        scene.quest.game.members.push(Member {
-            account: visitor.account,
-            name: visitor.name.to_string(),
-            has_helped: false,
-            strays_found: 0,
-            rerolls: 0,
-        });
-        let players = scene.quest.game.members.len();
-        let most = scene.quest.definition().entry.max_players;
-        scene.tell_all(text!("siati.joins", name = visitor.name, players = players, most = most));
-        if visitor.player.is_some() {
-            scene.world.show_panel(visitor, PANEL);
-        }
-        Ok(())
-    })
-}
-
-impl Scene<'_> {
-    pub fn place_of(&self, visitor: Visitor) -> Result<usize, Text> {
-        self.quest
-            .game
-            .members
-            .iter()
-            .position(|member| member.account == visitor.account)
-            .ok_or(text!("siati.stranger"))
-    }
-
-    fn require_hunt(&self) -> Result<(), Text> {
-        if self.quest.game.phase == Phase::Hunt { Ok(()) } else { Err(text!("siati.not_hunting")) }
-    }
-
-    fn cell_under(&self, visitor: Visitor) -> Result<usize, Text> {
-        let player = self.world.player_of(visitor.account).and_then(|id| self.world.player(id));
-        let tile = player.filter(|player| player.instance() == self.instance).map(|player| player.tile());
-        let board = &self.rules.hunt.board;
-        tile.and_then(|tile| board.cell_at(tile)).ok_or(text!(
-            "siati.off_the_grid",
-            from = board.area.min(),
-            to = board.area.max()
-        ))
-    }
+fn begin(world: &mut World, visitor: Visitor, _: &mut Arguments) -> Outcome {
+    Ok(joining::begin(world, visitor)?)
 }
 
 fn leave(world: &mut World, visitor: Visitor, _: &mut Arguments) -> Outcome {
-    Ok(with_scene(world, |scene| {
-        let place = scene.place_of(visitor)?;
-        scene.tell_all(text!("siati.leaves", name = visitor.name));
-        scene.quest.game.members.remove(place);
-        scene.world.leave_match(scene.quest.id(), visitor.account);
-        // An empty lobby runs out by itself, so that going in and out makes no new call to the whole server.
-        if scene.quest.game.members.is_empty() && scene.quest.game.phase != Phase::Lobby {
-            scene.end(text!("siati.out_of_time"));
+    let id = choosing::own(world, visitor.account, None)?;
+    Ok(joining::leave(world, visitor, id)?)
+}
+
+impl Scene<'_> {
+    fn cell_under(&self, account: AccountId) -> Result<usize, Text> {
+        let player = self.world.player_of(account).and_then(|id| self.world.player(id));
+        let tile = player.filter(|player| player.instance() == self.instance).map(|player| player.tile());
+        let board = &self.rules.hunt.board;
+        let off_the_grid = || text!("siati.off_the_grid", from = board.area.min(), to = board.area.max());
+        tile.and_then(|tile| board.cell_at(tile)).ok_or_else(off_the_grid)
+    }
+
+    fn is_in_town(&self, account: AccountId) -> bool {
+        let Some(player) = self.world.player_of(account) else { return false };
+        self.present().iter().any(|(present, _)| *present == player)
+            && (self.world.is_in_safe_zone(player) || self.cell_under(account).is_ok())
+    }
+}
+
+/// Takes a cell and a quest's number in either order. Both can be left out.
+fn cell_and_quest(arguments: &mut Arguments) -> Result<(Option<String>, Option<u16>), CommandError> {
+    let mut cell = None;
+    let mut quest = None;
+    while let Some(word) = arguments.optional::<String>()? {
+        let is_repeated = match word.parse() {
+            Ok(number) => quest.replace(number).is_some(),
+            Err(_) => cell.replace(word).is_some(),
+        };
+        if is_repeated {
+            return Err(CommandError::Usage);
         }
-        Ok(())
-    })?)
+    }
+    Ok((cell, quest))
 }
 
 fn search(world: &mut World, visitor: Visitor, arguments: &mut Arguments) -> Outcome {
-    let typed: Option<String> = arguments.optional()?;
-    Ok(with_scene(world, |scene| {
-        let name = scene.quest.game.members[scene.place_of(visitor)?].name.clone();
+    let (typed, number) = cell_and_quest(arguments)?;
+    let account = visitor.account;
+    let id = choosing::own(world, account, number)?;
+    Ok(with_scene(world, id, |scene| {
         scene.require_hunt()?;
         let cell = match typed {
             Some(label) => scene.cell_called(&label)?,
-            None => scene.cell_under(visitor)?,
+            None => scene.cell_under(account)?,
         };
-        let player = scene
-            .world
-            .player_of(visitor.account)
-            .filter(|id| scene.present().iter().any(|(present, _)| present == id));
-        if !player.is_some_and(|id| scene.world.is_in_safe_zone(id) || scene.cell_under(visitor).is_ok()) {
+        if !scene.is_in_town(account) {
             return Err(text!("siati.not_in_town", tile = scene.rules.fairy.tile));
         }
-        scene.search(cell, &name, Some(visitor.account))
+        scene.require_unsearched(cell)?;
+        scene.take_turn(account, scene.rules.hunt.pause)?;
+        scene.search(cell, scene.place_of(account)?)
     })?)
 }
 
-fn map(world: &mut World, visitor: Visitor, _: &mut Arguments) -> Outcome {
-    Ok(with_scene(world, |scene| {
-        let rows = panel::rows(&scene.quest.game, scene.rules);
-        for row in rows {
+fn map(world: &mut World, visitor: Visitor, arguments: &mut Arguments) -> Outcome {
+    let id = choosing::to_look_at(world, visitor.account, arguments.optional()?)?;
+    Ok(with_scene(world, id, |scene| {
+        for row in panel::rows(&scene.quest.game, scene.rules) {
             scene.world.reply(visitor, row, Tone::Plain);
         }
         Ok(())
@@ -206,107 +167,25 @@ fn map(world: &mut World, visitor: Visitor, _: &mut Arguments) -> Outcome {
 }
 
 fn where_am_i(world: &mut World, visitor: Visitor, _: &mut Arguments) -> Outcome {
-    Ok(with_scene(world, |scene| {
-        let cell = scene.rules.hunt.board.label(scene.cell_under(visitor)?);
+    let id = choosing::to_look_at(world, visitor.account, None)?;
+    Ok(with_scene(world, id, |scene| {
+        let cell = scene.rules.hunt.board.label(scene.cell_under(visitor.account)?);
         scene.world.reply(visitor, text!("siati.you_are_in", cell = cell), Tone::Plain);
         Ok(())
     })?)
 }
 
+fn roll_in_quest(world: &mut World, visitor: Visitor, arguments: &mut Arguments) -> Outcome {
+    let id = choosing::own(world, visitor.account, arguments.optional()?)?;
+    Ok(with_scene(world, id, |scene| scene.roll(visitor.account))?)
+}
+
 fn roll(world: &mut World, visitor: Visitor, arguments: &mut Arguments) -> Outcome {
     arguments.take_as([((), "1d20"), ((), "d20")])?;
-    let player = visitor.player.ok_or(text!("core.only_in_game"))?;
-    if world.match_of::<Quest>(visitor.account).is_none() {
-        let roll = world.rng().random_range(DIE);
-        world.tell(player, text!("siati.rolls_alone", roll = roll));
-        return Ok(());
+    if world.match_of::<Quest>(visitor.account).is_some() {
+        return roll_in_quest(world, visitor, arguments);
     }
-    Ok(with_scene(world, |scene| scene.roll(player, scene.place_of(visitor)?))?)
-}
-
-fn create(world: &mut World, visitor: Visitor, arguments: &mut Arguments) -> Outcome {
-    let is_manual = arguments.optional_as([(true, "manual"), (false, "siati")])?.unwrap_or(false);
-    open(world, None, is_manual)?;
-    world.show_panel(visitor, PANEL);
+    let roll = world.rng().random_range(DIE);
+    world.reply(visitor, text!("siati.rolls_alone", roll = roll), Tone::Plain);
     Ok(())
-}
-
-/// A game master need not be a member, and so is shown where things stand.
-fn direct(
-    world: &mut World,
-    visitor: Visitor,
-    order: impl FnOnce(&mut Scene) -> Result<(), Text>,
-) -> Outcome {
-    with_scene(world, order)?;
-    if world.match_of::<Quest>(visitor.account).is_none() {
-        world.show_panel(visitor, PANEL);
-    }
-    Ok(())
-}
-
-fn start(scene: &mut Scene) -> Result<(), Text> {
-    if scene.quest.game.phase == Phase::Lobby { advance(scene) } else { Err(text!("siati.is_running")) }
-}
-
-fn advance(scene: &mut Scene) -> Result<(), Text> {
-    match scene.quest.game.phase {
-        Phase::Lobby => scene.enter(Phase::Hunt),
-        Phase::Hunt => scene.enter(Phase::Escort { step: 0 }),
-        Phase::Escort { step } => scene.finish_step(step),
-        Phase::Boss { .. } => scene.win(None),
-        Phase::Finale => scene.end(text!("siati.farewell")),
-    }
-    Ok(())
-}
-
-fn cancel(scene: &mut Scene) -> Result<(), Text> {
-    scene.call_off();
-    Ok(())
-}
-
-fn wave(scene: &mut Scene) -> Result<(), Text> {
-    match scene.quest.game.phase {
-        Phase::Escort { step } if !scene.rules.escort.steps[step].wave.is_empty() => scene.release_wave(step),
-        _ => return Err(text!("siati.no_wave")),
-    }
-    Ok(())
-}
-
-fn set_phase(world: &mut World, visitor: Visitor, arguments: &mut Arguments) -> Outcome {
-    let escort = Phase::Escort { step: 0 };
-    let boss = Phase::Boss { life: 0, full_life: 0 };
-    let phases = [
-        (Phase::Hunt, "hunt"),
-        (Phase::Hunt, "scavenger"),
-        (escort, "escort"),
-        (boss, "boss"),
-        (Phase::Finale, "finished"),
-    ];
-    let phase = arguments.take_as(phases)?;
-    direct(world, visitor, |scene| {
-        let (found, all) = scene.quest.game.tally();
-        match phase {
-            Phase::Hunt if found == all => return Err(text!("siati.all_found")),
-            Phase::Boss { .. } => scene.enter(scene.full_boss()),
-            Phase::Finale => scene.win(None),
-            phase => scene.enter(phase),
-        }
-        Ok(())
-    })
-}
-
-fn reveal(world: &mut World, visitor: Visitor, arguments: &mut Arguments) -> Outcome {
-    let typed: String = arguments.take()?;
-    direct(world, visitor, |scene| {
-        scene.require_hunt()?;
-        let cell = scene.cell_called(&typed)?;
-        scene.search(cell, visitor.name.as_str(), None)?;
-        let rows = panel::rows(&scene.quest.game, scene.rules);
-        scene.world.reply(
-            visitor,
-            rows[cell / usize::from(scene.rules.hunt.board.columns)].clone(),
-            Tone::Plain,
-        );
-        Ok(())
-    })
 }

@@ -95,7 +95,12 @@ impl Scene<'_> {
             let [min_damage, max_damage] =
                 [usual.min_damage, usual.max_damage].map(|figure| scaled(figure, damage));
             let figures = Figures { health: scaled(usual.health, life), min_damage, max_damage, ..usual };
-            let monster = self.spawn(definition.kind, tile, |monster| monster.figures = Some(figures));
+            let members = self.quest.game.accounts();
+            let monster = self.spawn(definition.kind, tile, |monster| {
+                monster.figures = Some(figures);
+                // Other quests fight on the same road.
+                monster.opponents = Some(members);
+            });
             self.quest.game.stage.actors.extend(monster);
         }
         self.quest.game.stage.fight = Some(self.now());

@@ -1,11 +1,12 @@
 //! The hunt for the stray fairies.
 
 use devias_saucer::Prize;
+use devias_world::panels::Symbol;
 use devias_world::protocol::ItemKind;
 use devias_world::rand::Rng;
 use devias_world::rand::seq::{IndexedRandom, SliceRandom};
-use devias_world::saving::Owner;
-use devias_world::{AccountId, Text, text};
+use devias_world::saving::{Daily, Owner};
+use devias_world::{Text, ToText, text};
 use serde::{Deserialize, Serialize};
 
 use crate::quest::{Phase, Quest, Scene};
@@ -15,9 +16,21 @@ use crate::rules::HuntRules;
 pub(crate) enum Find {
     Stray,
     Fairy,
-    /// Its group and number.
+    /// An item, by its group and number.
     Item(u8, u16),
     Nothing,
+}
+
+impl Find {
+    pub fn symbol(self) -> Symbol {
+        let (picture, name) = match self {
+            Find::Stray => ("fairy", text!("siati.a_stray")),
+            Find::Fairy => ("star", text!("siati.a_fairy")),
+            Find::Item(group, number) => ("gift", ItemKind::new(group, number).to_text()),
+            Find::Nothing => ("·", text!("siati.nothing")),
+        };
+        Symbol { name, picture: picture.into() }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -28,9 +41,8 @@ pub(crate) struct Cell {
 
 impl Cell {
     pub fn shuffled(rules: &HuntRules, rng: &mut impl Rng) -> Vec<Cell> {
-        let mut finds =
-            [vec![Find::Stray; rules.strays.into()], vec![Find::Fairy; rules.ordinary_fairies.into()]]
-                .concat();
+        let mut finds = vec![Find::Stray; rules.strays.into()];
+        finds.extend(std::iter::repeat_n(Find::Fairy, rules.ordinary_fairies.into()));
         let items = (0..rules.item_cells)
             .filter_map(|_| rules.items.choose_weighted(rng, |(_, weight)| u64::from(*weight)).ok());
         finds.extend(items.map(|(kind, _)| Find::Item(kind.group, kind.number)));
@@ -39,14 +51,33 @@ impl Cell {
         finds.into_iter().map(|content| Cell { content, finder: None }).collect()
     }
 
-    /// What it held and who found that. Outside this file there is no other way to its content.
+    /// Returns what the cell held and who found that, or `None` if nobody has searched it.
     pub fn found(&self) -> Option<(Find, &str)> {
         Some((self.content, self.finder.as_deref()?))
+    }
+
+    /// Returns what the cell holds, even if nobody has searched it. Only the game master's sheet may show this.
+    pub fn secret(&self) -> Find {
+        self.content
+    }
+
+    /// Returns the sentence that tells of the cell's search, or `None` if nobody has searched it.
+    pub fn news(&self, quest: &Quest, label: String) -> Option<Text> {
+        let (find, name) = self.found()?;
+        let (found, all) = quest.tally();
+        Some(match find {
+            Find::Stray => text!("siati.found_stray", name = name, cell = label, found = found, all = all),
+            Find::Fairy => text!("siati.found_fairy", name = name, cell = label),
+            Find::Item(group, number) => {
+                text!("siati.found_item", name = name, cell = label, item = ItemKind::new(group, number))
+            }
+            Find::Nothing => text!("siati.found_nothing", name = name, cell = label),
+        })
     }
 }
 
 impl Quest {
-    /// The strays that were found, and all of them.
+    /// Returns how many strays were found, and how many there are.
     pub fn tally(&self) -> (usize, usize) {
         let strays = || self.cells.iter().filter(|cell| cell.content == Find::Stray);
         (strays().filter(|cell| cell.finder.is_some()).count(), strays().count())
@@ -54,90 +85,86 @@ impl Quest {
 }
 
 impl Scene<'_> {
+    pub fn require_hunt(&self) -> Result<(), Text> {
+        if self.quest.game.phase == Phase::Hunt { Ok(()) } else { Err(text!("siati.not_hunting")) }
+    }
+
     pub fn cell_called(&self, typed: &str) -> Result<usize, Text> {
         let board = &self.rules.hunt.board;
         board.cell_called(typed).ok_or(text!("siati.no_such_cell", last = board.label(board.cells() - 1)))
     }
 
-    /// By a member, or without one by a game master.
-    pub fn search(&mut self, cell: usize, name: &str, member: Option<AccountId>) -> Result<(), Text> {
+    pub fn require_unsearched(&self, cell: usize) -> Result<(), Text> {
         let label = self.rules.hunt.board.label(cell);
-        if let Some((_, finder)) = self.quest.game.cells[cell].found() {
-            return Err(text!("siati.searched_already", cell = label, name = finder));
-        }
-        if let Some(account) = member {
-            self.take_turn(account, self.rules.hunt.pause)?;
-            if self.must_leave(cell, account)? {
-                self.note_help(account);
-                let most = self.rules.hunt.finds.per_day;
-                self.world.tell_account(account, text!("siati.finds_used_up", most = most));
-                return Ok(());
-            }
-        }
-        let game = &mut self.quest.game;
-        game.cells[cell].finder = Some(name.into());
-        let content = game.cells[cell].content;
-        let (found, all) = game.tally();
-        self.tell_all(match content {
-            Find::Stray => text!("siati.found_stray", name = name, cell = label, found = found, all = all),
-            Find::Fairy => text!("siati.found_fairy", name = name, cell = label),
-            Find::Item(group, number) => {
-                let item = ItemKind::new(group, number);
-                text!("siati.found_item", name = name, cell = label, item = item)
-            }
-            Find::Nothing => text!("siati.found_nothing", name = name, cell = label),
-        });
-        if let Some(account) = member {
-            self.note_help(account);
-            self.hand_over(cell, content, account);
-        }
-        if content == Find::Stray {
-            self.place_fairy_in(cell);
-        }
-        if found == all {
-            self.enter(Phase::Escort { step: 0 });
-        }
-        Ok(())
-    }
-
-    /// Whether the cell holds an item, and the account has had all that it may take today.
-    fn must_leave(&self, cell: usize, account: AccountId) -> Result<bool, Text> {
-        let is_item = matches!(self.quest.game.cells[cell].content, Find::Item(..));
-        Ok(is_item && self.world.daily_limit_wait(Owner::Account(account), self.rules.hunt.finds)?.is_some())
-    }
-
-    fn note_help(&mut self, account: AccountId) {
-        if let Some(member) = self.quest.game.members.iter_mut().find(|member| member.account == account) {
-            member.has_helped = true;
+        match self.quest.game.cells[cell].found() {
+            Some((_, finder)) => Err(text!("siati.searched_already", cell = label, name = finder)),
+            None => Ok(()),
         }
     }
 
-    fn hand_over(&mut self, cell: usize, content: Find, account: AccountId) {
-        let key = format!("siati/{}/{cell}", self.quest.id().0);
-        let Some(member) = self.quest.game.members.iter_mut().find(|member| member.account == account) else {
-            return;
+    /// Lets the member at this place in the list search a cell that nobody has, and take what it holds. An item beyond
+    /// the day's limit stays hidden for the others.
+    pub fn search(&mut self, cell: usize, place: usize) -> Result<(), Text> {
+        let account = self.quest.game.members[place].account;
+        let content = self.quest.game.cells[cell].content;
+        let is_taken = match content {
+            Find::Item(group, number) => self.give_item(cell, place, ItemKind::new(group, number))?,
+            _ => true,
         };
+        let member = &mut self.quest.game.members[place];
+        member.has_helped = true;
+        if !is_taken {
+            self.world
+                .tell_account(account, text!("siati.finds_used_up", most = self.rules.hunt.finds.per_day));
+            return Ok(());
+        }
+        member.last_search = Some(cell);
         match content {
             Find::Stray => member.strays_found += 1,
             Find::Fairy => {
-                member.rerolls += 1;
+                member.rerolls = member.rerolls.saturating_add(1);
                 if let Some(player) = self.world.player_of(account) {
                     self.world.heal(player);
                 }
             }
-            Find::Item(group, number) => {
-                let find = Prize { items: vec![ItemKind::new(group, number)], ..Prize::default() };
-                let limit = self.rules.hunt.finds;
-                let given = self.world.within_daily_limit(Owner::Account(account), limit, |world| {
-                    find.give(world, account, &key, text!("siati.for_find"));
-                    Ok(())
-                });
-                // The search has made sure that the limit is not reached.
-                if let Err(reason) = given {
-                    self.world.tell_account(account, reason);
-                }
-            }
+            Find::Item(group, number) => member.items.push((group, number)),
             Find::Nothing => {}
+        }
+        let name = member.name.clone();
+        self.uncover(cell, &name);
+        self.end_hunt_if_done();
+        Ok(())
+    }
+
+    /// Returns false, and gives nothing, if the member has had all of today's finds.
+    fn give_item(&mut self, cell: usize, place: usize, item: ItemKind) -> Result<bool, Text> {
+        let account = self.quest.game.members[place].account;
+        let key = format!("siati/{}/{cell}", self.quest.id().0);
+        let find = Prize { items: vec![item], ..Prize::default() };
+        let given =
+            self.world.within_daily_limit(Owner::Account(account), self.rules.hunt.finds, |world| {
+                find.give(world, account, &key, text!("siati.for_find"));
+                Ok::<(), Text>(())
+            })?;
+        Ok(given == Daily::Done(()))
+    }
+
+    /// Marks a cell as searched, and tells the members what it held.
+    pub fn uncover(&mut self, cell: usize, finder: &str) {
+        self.quest.game.cells[cell].finder = Some(finder.into());
+        let game = &self.quest.game;
+        if let Some(news) = game.cells[cell].news(game, self.rules.hunt.board.label(cell)) {
+            self.tell_all(news);
+        }
+        if self.quest.game.cells[cell].content == Find::Stray {
+            self.place_fairy_in(cell);
+        }
+    }
+
+    pub fn end_hunt_if_done(&mut self) {
+        let (found, all) = self.quest.game.tally();
+        if found == all {
+            self.enter(Phase::Escort { step: 0 });
         }
     }
 
@@ -151,7 +178,7 @@ impl Scene<'_> {
         self.quest.game.stage.fairies.extend(fairy);
     }
 
-    /// Those that were found, or after the hunt all of them.
+    /// Puts the strays that were found on the map, or after the hunt all of them.
     pub fn place_fairies(&mut self) {
         let game = &self.quest.game;
         let is_out =

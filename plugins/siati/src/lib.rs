@@ -1,26 +1,31 @@
 //! That's Fairly Mysterious: find the stray fairies, lead them to their fountain, and free it with dice.
 
 mod boss;
+mod choosing;
 mod commands;
+mod directing;
 mod escort;
+mod hidden_grid;
 mod hunt;
+mod joining;
+mod journey;
 mod panel;
 mod quest;
+mod results;
 mod rules;
 
-use std::sync::Arc;
-
-use devias_world::mini_games::MiniGameDefinition;
 use devias_world::panels::PanelId;
-use devias_world::{
-    Event, GameData, MonsterId, Npc, PlayerId, Plugin, PluginError, Registry, Talk, Text, World, text,
-};
-use quest::Scene;
+use devias_world::{Event, MonsterId, Npc, PlayerId, Plugin, PluginError, Registry, Talk, World, text};
+use quest::with_scene;
 pub use quest::{Phase, Quest};
 pub use rules::Rules;
 
+/// The page of the quests.
 pub const PANEL: PanelId = PanelId("siati");
+/// The page on which a game master reads and prints a quest's hidden grid.
+pub const GRID_PANEL: PanelId = PanelId("siati-grid");
 
+/// The plugin.
 pub struct Siati;
 
 impl Plugin for Siati {
@@ -33,9 +38,11 @@ impl Plugin for Siati {
         registry.resumable_kind::<Quest, _>("fairy_quest", move |record, _, data| {
             Rules::read(record, data, data.plugin(fortunes).to_vec())
         })?;
-        registry.daily_limit(boss::REWARDS.key)?;
+        registry.saved_state::<choosing::Watching>()?;
+        registry.daily_limit(results::REWARDS.key)?;
         registry.daily_limit(rules::FINDS)?;
         registry.panel(PANEL, panel::draw)?;
+        registry.panel(GRID_PANEL, hidden_grid::draw)?;
         registry.list_on_site(PANEL, text!("siati.menu"));
         registry.on_talk(talk);
         registry.stand_ins(|data| {
@@ -46,38 +53,22 @@ impl Plugin for Siati {
                 strike_boss(world, monster, attacker);
             }
         });
-        commands::register(registry)
+        commands::register(registry)?;
+        directing::register(registry)
     }
-}
-
-/// The first definition of a quest that is open now, or else the first of all.
-fn first_definition<'d>(
-    world: &World,
-    data: &'d GameData,
-) -> Result<(&'d Arc<MiniGameDefinition>, &'d Rules), Text> {
-    let all = data.mini_games.iter().filter_map(|game| Some((game, game.rules::<Rules>()?)));
-    all.min_by_key(|(game, _)| !world.is_open(game)).ok_or(text!("core.not_available"))
-}
-
-/// Acts on the running quest, and saves it unless the action is refused.
-fn with_scene(world: &mut World, action: impl FnOnce(&mut Scene) -> Result<(), Text>) -> Result<(), Text> {
-    let running = world.matches::<Quest>().next().ok_or(text!("siati.no_quest"))?;
-    let quest = world.copy_match(running.id())?;
-    let definition = running.definition().clone();
-    let mut scene = Scene::of(world, &definition, quest).ok_or(text!("siati.no_quest"))?;
-    action(&mut scene)?;
-    scene.save();
-    Ok(())
 }
 
 fn talk(world: &mut World, player: PlayerId, npc: Npc) -> Talk {
     let is_pleading = world.data().mini_games_of::<Rules>().any(|(_, rules)| rules.fairy.is(world, npc));
-    let stage = world.matches::<Quest>().next().map(|quest| &quest.game.stage);
-    if stage.is_some_and(|stage| stage.actors.contains(&npc.id) || stage.fairies.contains(&npc.id)) {
+    let is_on_stage = world.matches::<Quest>().any(|quest| {
+        let stage = &quest.game.stage;
+        stage.actors.contains(&npc.id) || stage.fairies.contains(&npc.id)
+    });
+    if is_on_stage {
         world.speak(npc.id, player, text!("siati.thanks"));
     } else if let Some(visitor) = world.visitor(player).filter(|_| is_pleading) {
         world.speak(npc.id, player, text!("siati.plea"));
-        if let Err(reason) = commands::join(world, visitor) {
+        if let Err(reason) = joining::join_any(world, visitor) {
             world.tell(player, reason);
         }
     } else {
@@ -86,10 +77,16 @@ fn talk(world: &mut World, player: PlayerId, npc: Npc) -> Talk {
     Talk::Replaced
 }
 
-/// An attack on the boss is a roll. Blows come faster than rolls, so a refusal is silent.
+/// Makes an attack on a boss a roll in the attacker's own quest. The bosses of several quests look alike and stand side
+/// by side, so it does not matter which of them was struck.
 fn strike_boss(world: &mut World, monster: MonsterId, attacker: PlayerId) {
     let is_boss = world.matches::<Quest>().any(|quest| quest.game.stage.actors.contains(&monster));
-    if let Some(visitor) = world.visitor(attacker).filter(|_| is_boss) {
-        _ = with_scene(world, |scene| scene.roll(attacker, scene.place_of(visitor)?));
+    let Some(account) = world.visitor(attacker).filter(|_| is_boss).map(|visitor| visitor.account) else {
+        return;
+    };
+    let own = world.match_of::<Quest>(account).filter(|own| matches!(own.game.phase, Phase::Boss { .. }));
+    if let Some(id) = own.map(|own| own.id()) {
+        // Blows come faster than rolls, so a refusal is silent.
+        _ = with_scene(world, id, |scene| scene.roll(account));
     }
 }

@@ -2,18 +2,22 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use devias_world::mini_games::{
     Match, MiniGame, MiniGameDefinition, MiniGameRules, SavedGame, SessionEvent, Stake,
 };
 use devias_world::monsters::NewMonster;
+use devias_world::panels::{Tone, Visitor};
 use devias_world::protocol::{Direction, MapId, MonsterKind, Tile};
 use devias_world::saving::SavedState;
 use devias_world::{AccountId, InstanceId, Moment, MonsterId, PlayerId, SessionId, Text, World, text};
 use serde::{Deserialize, Serialize};
 
+use crate::hidden_grid::Reader;
 use crate::hunt::Cell;
-use crate::{PANEL, Rules, with_scene};
+use crate::results::Reward;
+use crate::{GRID_PANEL, PANEL, Rules};
 
 /// A fight is lost when nobody alive is this near it.
 pub(crate) const FIELD: u8 = 20;
@@ -38,10 +42,38 @@ pub enum Phase {
 pub(crate) struct Member {
     pub account: AccountId,
     pub name: String,
-    /// It has searched or rolled.
+    /// Whether the member has searched, or rolled against the boss.
     pub has_helped: bool,
     pub strays_found: u8,
     pub rerolls: u8,
+    /// The cell that the member has searched last.
+    #[serde(default)]
+    pub last_search: Option<usize>,
+    /// The items that the member has found, each by its group and number.
+    #[serde(default)]
+    pub items: Vec<(u8, u16)>,
+    /// The sum of the member's rolls against the boss.
+    #[serde(default)]
+    pub damage: u32,
+    /// What became of the member's reward, once the quest is won.
+    #[serde(default)]
+    pub reward: Option<Reward>,
+}
+
+impl Member {
+    pub fn new(visitor: Visitor) -> Member {
+        Member {
+            account: visitor.account,
+            name: visitor.name.to_string(),
+            has_helped: false,
+            strays_found: 0,
+            rerolls: 0,
+            last_search: None,
+            items: Vec::new(),
+            damage: 0,
+            reward: None,
+        }
+    }
 }
 
 /// What stands on the map, and the short waits. A restart clears it, and it is set again from the rest.
@@ -61,7 +93,7 @@ pub(crate) struct Stage {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Quest {
     pub phase: Phase,
-    /// A game master runs the escort and the boss.
+    /// Whether a game master runs the quest by hand.
     pub(crate) is_manual: bool,
     pub(crate) members: Vec<Member>,
     pub(crate) cells: Vec<Cell>,
@@ -69,6 +101,9 @@ pub struct Quest {
     pub(crate) losses: u8,
     /// What the table roll has added to the next wave.
     pub(crate) extra_monsters: u8,
+    /// The game masters who have read the hidden grid.
+    #[serde(default)]
+    pub(crate) readers: Vec<Reader>,
     #[serde(skip)]
     pub(crate) stage: Stage,
 }
@@ -78,14 +113,24 @@ impl SavedState for Quest {
 }
 
 impl Quest {
-    fn accounts(&self) -> Vec<AccountId> {
+    pub(crate) fn accounts(&self) -> Vec<AccountId> {
         self.members.iter().map(|member| member.account).collect()
+    }
+
+    /// Returns the members who are alive on the quest's map, and where they stand.
+    pub(crate) fn present(&self, world: &World, instance: InstanceId) -> Vec<(PlayerId, Tile)> {
+        let place = |member: &Member| {
+            let id = world.player_of(member.account)?;
+            let player = world.player(id)?;
+            (player.can_act() && player.instance() == instance).then(|| (id, player.tile()))
+        };
+        self.members.iter().filter_map(place).collect()
     }
 }
 
 impl SavedGame for Quest {
-    fn resume(_: SessionId) -> Box<dyn MiniGame> {
-        Box::new(Narrator)
+    fn resume(session: SessionId) -> Box<dyn MiniGame> {
+        Box::new(Narrator(session))
     }
 
     fn members_in_0_1(&self) -> Vec<(AccountId, Option<Stake>)> {
@@ -94,8 +139,8 @@ impl SavedGame for Quest {
 }
 
 impl MiniGameRules for Rules {
-    fn start(self: Arc<Self>, _: &mut World, _: SessionId) -> Box<dyn MiniGame> {
-        Box::new(Narrator)
+    fn start(self: Arc<Self>, _: &mut World, session: SessionId) -> Box<dyn MiniGame> {
+        Box::new(Narrator(session))
     }
 
     fn standing_map(&self) -> Option<MapId> {
@@ -103,8 +148,8 @@ impl MiniGameRules for Rules {
     }
 }
 
-/// Moves the quest on as time passes. It needs no session's id, since only one quest runs at a time.
-struct Narrator;
+/// Moves one quest on as time passes.
+struct Narrator(SessionId);
 
 impl MiniGame for Narrator {
     fn handle(&mut self, world: &mut World, event: SessionEvent) {
@@ -114,7 +159,7 @@ impl MiniGame for Narrator {
             SessionEvent::CalledOff => |scene| scene.call_off(),
             _ => return,
         };
-        _ = with_scene(world, |scene| {
+        _ = with_scene(world, self.0, |scene| {
             act(scene);
             Ok(())
         });
@@ -137,31 +182,50 @@ pub(crate) fn rules_of<'d>(definition: &'d MiniGameDefinition, quest: &Quest) ->
     (has_step && quest.cells.len() == rules.hunt.board.cells()).then_some(rules)
 }
 
-impl<'a> Scene<'a> {
-    /// Cancels a quest that no longer fits the admin's data.
-    pub fn of(
-        world: &'a mut World,
-        definition: &'a MiniGameDefinition,
-        quest: Match<Quest>,
-    ) -> Option<Scene<'a>> {
-        let Some((rules, instance)) = rules_of(definition, &quest.game).zip(world.venue_of(quest.id()))
-        else {
-            world.cancel_session(quest.id());
-            return None;
-        };
-        Some(Scene { world, rules, quest, instance, is_over: false })
-    }
+/// Acts on a quest, and saves it unless the action is refused. A quest that no longer fits the admin's data is
+/// cancelled.
+pub(crate) fn with_scene(
+    world: &mut World,
+    id: SessionId,
+    action: impl FnOnce(&mut Scene) -> Result<(), Text>,
+) -> Result<(), Text> {
+    let quest = world.copy_match::<Quest>(id)?;
+    let definition = quest.definition().clone();
+    let Some((rules, instance)) = rules_of(&definition, &quest.game).zip(world.venue_of(id)) else {
+        let ending = text!("siati.ending", quest = quest.number(), ending = text!("siati.rules_changed"));
+        for member in &quest.game.members {
+            world.set_outcome(member.account, PANEL, Tone::Plain, vec![ending.clone(), member.result()]);
+        }
+        world.cancel_session(id);
+        world.redraw(PANEL);
+        return Err(ending);
+    };
+    let mut scene = Scene { world, rules, quest, instance, is_over: false };
+    action(&mut scene)?;
+    scene.save();
+    Ok(())
+}
 
-    pub fn save(self) {
-        let saved = self.world.matches::<Quest>().next();
+impl Scene<'_> {
+    fn save(self) {
+        let id = self.quest.id();
+        let has_changed =
+            self.world.matches::<Quest>().any(|saved| saved.id() == id && saved.game != self.quest.game);
         if self.is_over {
-            self.world.end_session(self.quest.id());
-        } else if saved.is_some_and(|saved| saved.game != self.quest.game) {
+            self.world.end_session(id);
+        } else if has_changed {
             self.world.save_match(self.quest);
         } else {
             return;
         }
         self.world.redraw(PANEL);
+        self.world.redraw(GRID_PANEL);
+    }
+
+    /// Returns the account's place in the list of members.
+    pub fn place_of(&self, account: AccountId) -> Result<usize, Text> {
+        let place = self.quest.game.members.iter().position(|member| member.account == account);
+        place.ok_or(text!("siati.stranger"))
     }
 
     /// The time by the match's clock, which stands still while the players can see nothing.
@@ -171,7 +235,9 @@ impl<'a> Scene<'a> {
 
     fn run_out_of_time(&mut self) {
         match self.quest.game.phase {
-            Phase::Lobby if !self.quest.game.members.is_empty() => self.enter(Phase::Hunt),
+            Phase::Lobby if self.quest.game.is_manual || !self.quest.game.members.is_empty() => {
+                self.enter(Phase::Hunt);
+            }
             Phase::Finale => self.end(text!("siati.farewell")),
             Phase::Boss { .. } => self.lose_to_boss(),
             _ => self.end(text!("siati.out_of_time")),
@@ -192,31 +258,27 @@ impl<'a> Scene<'a> {
         }
     }
 
-    /// A golden headline, and the story in the log.
+    /// Shows the members' clients a golden headline, and the story in the log. The page tells the story by itself.
     fn announce(&mut self, headline: Text, story: Text) {
-        self.world.announce(self.world.members(self.quest.id()), headline);
-        self.tell_all(story);
+        let players = self.world.members(self.quest.id());
+        self.world.announce(players.clone(), headline);
+        for player in players {
+            self.world.tell_at_length(player, &story);
+        }
     }
 
-    /// The members who are alive on the quest's map, and where.
+    /// See [`Quest::present`].
     pub fn present(&self) -> Vec<(PlayerId, Tile)> {
-        let players =
-            self.quest.game.members.iter().filter_map(|member| self.world.player_of(member.account));
-        let place = |id| {
-            self.world
-                .player(id)
-                .filter(|player| player.can_act() && player.instance() == self.instance)
-                .map(|player| (id, player.tile()))
-        };
-        players.filter_map(place).collect()
+        self.quest.game.present(self.world, self.instance)
     }
 
+    /// Returns the living members within `reach` of a tile.
     pub fn near(&self, tile: Tile, reach: u8) -> Vec<PlayerId> {
         self.present().into_iter().filter(|(_, at)| at.distance(tile) <= reach).map(|(id, _)| id).collect()
     }
 
     /// Refuses unless the member's pause since its last search or roll is over.
-    pub fn take_turn(&mut self, account: AccountId, pause: std::time::Duration) -> Result<(), Text> {
+    pub fn take_turn(&mut self, account: AccountId, pause: Duration) -> Result<(), Text> {
         let now = self.now();
         let next = self.quest.game.stage.next_turn.entry(account).or_default();
         if now < *next {
@@ -266,6 +328,7 @@ impl<'a> Scene<'a> {
         let game = &mut self.quest.game;
         game.phase = phase;
         game.losses = 0;
+        game.stage.waiting_since = None;
         if phase == Phase::Hunt {
             // If a game master turns back to it, fairies must not stand in cells that nobody has searched.
             self.clear_fairies();
@@ -285,16 +348,23 @@ impl<'a> Scene<'a> {
             }
             Phase::Finale => (rules.finale_time, text!("siati.finale"), text!("siati.finale_story")),
         };
-        if self.quest.game.is_manual && matches!(phase, Phase::Escort { .. } | Phase::Boss { .. }) {
-            self.world.set_deadline(self.quest.id(), rules.manual_time);
-        } else {
-            self.world.set_deadline(self.quest.id(), time);
-        }
+        self.allow(time);
         self.announce(headline, story);
         self.set_stage();
     }
 
+    /// Sets the time limit of the phase. A phase that a game master runs by hand has a longer one.
+    pub fn allow(&mut self, time: Duration) {
+        let game = &self.quest.game;
+        let is_by_hand = game.is_manual && !matches!(game.phase, Phase::Lobby | Phase::Finale);
+        self.world.set_deadline(self.quest.id(), if is_by_hand { self.rules.manual_time } else { time });
+    }
+
+    /// Ends the quest. Unless it was won, the reason stays on the members' pages.
     pub fn end(&mut self, why: Text) {
+        if self.quest.game.phase != Phase::Finale {
+            self.record_outcome(why.clone(), Tone::Bad);
+        }
         self.clear_actors();
         self.clear_fairies();
         self.tell_all(why);
@@ -324,7 +394,9 @@ impl<'a> Scene<'a> {
         match self.quest.game.phase {
             Phase::Escort { step } => self.escort(step),
             Phase::Boss { .. } => self.fight_boss(),
-            _ => {}
+            _ => return,
         }
+        // The pages show where everyone stands, which is no part of the saved quest.
+        self.world.redraw(PANEL);
     }
 }

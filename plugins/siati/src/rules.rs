@@ -11,6 +11,8 @@ use devias_world::{Chance, GameData, StandIn};
 
 /// The key of an account's daily limit on items from the market.
 pub(crate) const FINDS: &str = "siati.finds";
+/// The highest `most_quests`. All quests share one road, and a client sees only so many fairies and monsters.
+const MOST_QUESTS: u8 = 8;
 pub(crate) const DIE: RangeInclusive<u8> = 1..=20;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -141,7 +143,10 @@ pub(crate) struct BossRules {
     pub time: Duration,
 }
 
+/// What a `[[game]]` of the kind `fairy_quest` says.
 pub struct Rules {
+    /// How many quests the channel may have at a time.
+    pub(crate) most_quests: u8,
     pub(crate) fairy: StandIn,
     pub(crate) fountain: StandIn,
     pub(crate) siati: StandIn,
@@ -263,6 +268,7 @@ impl Rules {
         let [reward, per_stray, last_blow] =
             ["reward", "per_stray", "last_blow"].map(|key| Prize::read(&record.section(key), data));
         Rules {
+            most_quests: record.optional_as("most_quests", 1..=MOST_QUESTS).unwrap_or(4),
             fairy,
             fountain,
             siati,

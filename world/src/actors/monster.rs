@@ -11,7 +11,7 @@ use super::context::Ctx;
 use super::march::March;
 use super::notices::Notice;
 use crate::data::monsters::{Behaviour, Figures, MonsterDefinition};
-use crate::kernel::{InstanceId, MonsterId, PlayerId};
+use crate::kernel::{AccountId, InstanceId, MonsterId, PlayerId};
 use crate::seed::Chance;
 use crate::space::{Body, Entity};
 
@@ -66,6 +66,8 @@ pub struct Monster {
     pub(crate) awake: bool,
     pub(crate) temper: Temper,
     pub(crate) march: Option<Box<March>>,
+    /// The only accounts that the monster fights, or `None` if it fights everyone.
+    pub(crate) opponents: Option<Box<[AccountId]>>,
 }
 
 impl Monster {
@@ -107,6 +109,12 @@ impl Monster {
     /// Returns whether the monster is alive, can be attacked and is not immune.
     pub fn can_be_hurt(&self) -> bool {
         self.is_alive() && !self.immune && self.definition.behaviour.can_be_attacked()
+    }
+
+    /// Returns whether the monster and this account's character may strike each other. See
+    /// [`NewMonster::opponents`](crate::monsters::NewMonster::opponents).
+    pub fn fights(&self, account: AccountId) -> bool {
+        self.opponents.as_ref().is_none_or(|opponents| opponents.contains(&account))
     }
 
     /// Returns whether this is a trap that clients are not told of.

@@ -90,7 +90,7 @@ impl Texts {
                 };
                 vec![track.enumerate().map(show).collect::<Vec<_>>().join("  ")]
             }
-            Part::Grid(_) => Vec::new(),
+            Part::Grid(_) | Part::Print(_) => Vec::new(),
             Part::Notes(notes) => {
                 let answer = |note: &Note| {
                     note.answer.iter().map(|answer| format!(": {}", self.render(answer))).collect::<String>()

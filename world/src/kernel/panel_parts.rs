@@ -67,6 +67,8 @@ pub enum Part {
     Notes(Vec<Note>),
     /// Cells over a map. Only browsers show this part.
     Grid(Grid),
+    /// A button with this label that prints the page, black on white. Only browsers show this part.
+    Print(Text),
     /// Badges that a player can earn.
     Badges {
         /// The heading above the badges.

@@ -44,7 +44,7 @@ fn of_message(message: &ServerMessage) -> usize {
 
 fn of_part(part: &Part) -> usize {
     match part {
-        Part::Line(text) | Part::Headline(text, _) => of_text(text),
+        Part::Line(text) | Part::Headline(text, _) | Part::Print(text) => of_text(text),
         Part::Outcome(outcome) => sum(&outcome.lines, of_text),
         Part::List(list) => sum(&list.rows, |row| {
             of_text(&row.title) + sum(&row.lines, of_text) + sum(&row.buttons, of_button)

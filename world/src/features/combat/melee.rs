@@ -67,7 +67,15 @@ pub(crate) fn hit(cx: &mut Ctx, id: PlayerId, target: ObjectId, animation: u8, f
 /// Returns the target that the player picked, or `None` if the player cannot attack it. If a rule protects another
 /// player, the attacker is told why.
 pub(crate) fn choose_victim(cx: &mut Ctx, id: PlayerId, target: ObjectId, reach: u8) -> Option<Combatant> {
-    let victim = cx.seen_by(id, target).filter(|victim| is_in_reach(cx, id, *victim, reach))?;
+    let victim = cx.seen_by(id, target)?;
+    let account = cx.players[id].character().account;
+    if victim.monster().is_some_and(|monster| !cx.monsters[monster].fights(account)) {
+        cx.tell(id, crate::text!("core.others_monster"));
+        return None;
+    }
+    if !is_in_reach(cx, id, victim, reach) {
+        return None;
+    }
     match victim.player().map(|victim| outlaws::check_pvp(cx, id, victim)) {
         Some(Err(reason)) => cx.tell(id, reason),
         _ => return Some(victim),
@@ -85,7 +93,8 @@ pub(crate) fn is_in_reach(cx: &Ctx, id: PlayerId, victim: Combatant, reach: u8) 
         Combatant::Player(victim) => (victim != id && cx.is_exposed(victim), false),
         Combatant::Monster(victim) => {
             let monster = &cx.monsters[victim];
-            (monster.is_fair_game(), monster.definition.behaviour == Behaviour::Structure)
+            let is_foe = monster.is_fair_game() && monster.fights(cx.players[id].character().account);
+            (is_foe, monster.definition.behaviour == Behaviour::Structure)
         }
     };
     let has_line =

@@ -99,6 +99,7 @@ fn choose_prey(cx: &Ctx, monster: &Monster) -> Option<Combatant> {
         let player = &cx.players[*id];
         cx.is_exposed(*id)
             && !player.hidden
+            && monster.fights(player.character().account)
             && (monster.definition.behaviour != Behaviour::Guard
                 || cx.is_outlaw(*id) && player.tile().distance(monster.home) <= sight)
     };

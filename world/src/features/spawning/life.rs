@@ -7,7 +7,7 @@ use devias_protocol::{Direction, MonsterKind, ObjectId, ServerMessage, Tile};
 use super::{marching, spacing};
 use crate::actors::{Buffs, Ctx, March, Monster, SpecialAttack, Temper};
 use crate::data::monsters::Figures;
-use crate::kernel::{InstanceId, MonsterId};
+use crate::kernel::{AccountId, InstanceId, MonsterId};
 use crate::seed::Chance;
 use crate::space::{Body, Entity};
 
@@ -35,6 +35,9 @@ pub struct NewMonster {
     pub health: Option<u32>,
     /// The route that the monster walks when it is not fighting, whether or not anyone sees it.
     pub march: Option<March>,
+    /// The only accounts that can attack the monster, and that it attacks. `None` stands for everyone. With this,
+    /// several games can share an ordinary map.
+    pub opponents: Option<Vec<AccountId>>,
 }
 
 impl NewMonster {
@@ -51,6 +54,7 @@ impl NewMonster {
             temper: Temper::Hostile,
             health: None,
             march: None,
+            opponents: None,
         }
     }
 }
@@ -95,6 +99,7 @@ pub(crate) fn create_monster(cx: &mut Ctx, instance: InstanceId, new: NewMonster
         awake: false,
         temper: new.temper,
         march: new.march.map(Box::new),
+        opponents: new.opponents.map(Vec::into_boxed_slice),
     });
     cx.monsters[id].body.tile = spacing::room_near(cx, id, new.tile);
     spacing::hold_tile(cx, id);

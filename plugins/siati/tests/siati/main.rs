@@ -1,10 +1,15 @@
 //! Siati's quest, through the test kit.
 
+mod hidden_grid;
+mod pages;
+mod several;
+
 use std::sync::Arc;
 
 use devias_siati::{PANEL, Phase, Quest, Siati};
+use devias_world::panels::Part;
 use devias_world::protocol::*;
-use devias_world::testkit::{Adventurer, Build, Client, Kit, notices, source_with};
+use devias_world::testkit::{Adventurer, Build, Client, Kit, Page, notices, source_with};
 use devias_world::{GameSource, Role};
 
 const FAIRY: MonsterKind = MonsterKind(450);
@@ -24,16 +29,33 @@ fn phase(kit: &Kit) -> Option<Phase> {
 }
 
 fn member(kit: &mut Kit, name: &str) -> Client {
+    let client = in_town(kit, name);
+    assert!(notices(&kit.talk_to(client, FAIRY)).contains("joins the quest"));
+    client
+}
+
+/// A player beside the fairy, who is on no quest yet.
+fn in_town(kit: &mut Kit, name: &str) -> Client {
     let client = kit.join(name);
     for line in ["/move Noria 176 117", "/set vit 20000"] {
         kit.say(client, line);
     }
-    assert!(notices(&kit.talk_to(client, FAIRY)).contains("joins the quest"));
     client
 }
 
 fn cells() -> impl Iterator<Item = String> {
     ('A'..='F').flat_map(|row| (1..=8).map(move |column| format!("{row}{column}")))
+}
+
+/// Returns the sentences below a page's buttons.
+fn details(kit: &Kit, page: Page) -> String {
+    let panel = kit.panel(page);
+    let lines = panel.details.iter().flat_map(|part| match part {
+        Part::Line(line) => vec![line],
+        Part::Outcome(outcome) => outcome.lines.iter().collect(),
+        _ => Vec::new(),
+    });
+    lines.map(|line| kit.world().data().texts.render(line)).collect::<Vec<_>>().join("\n")
 }
 
 fn go_to(kit: &mut Kit, client: Client, (x, y): (u8, u8)) -> String {
@@ -138,7 +160,7 @@ fn each_refusal_has_its_own_answer() {
     let stranger = kit.join_as("Zed", ClassId(4), Role::Player);
     kit.expect(stranger, "/siati search A1", "No quest is under way");
     let party: Vec<_> = (0..15).map(|number| member(&mut kit, &format!("Hero{number}"))).collect();
-    kit.expect(stranger, "/minigame siati-join", "its 15 players");
+    kit.expect(stranger, "/minigame siati-join 1", "its 15 players");
     kit.expect(party[0], "/siati search A1", "not the time");
     kit.expect(stranger, "/siati start", "/siati");
     kit.expect(party[0], "/mod minigame start", "The hunt begins");
