@@ -8,10 +8,12 @@ mod drawing;
 mod handouts;
 mod layout;
 mod live;
+mod live_map;
 mod pictures;
 mod records;
 mod relay;
 mod session;
+mod showcase;
 mod sign_in;
 mod terrain;
 
@@ -28,6 +30,7 @@ use axum::routing::{MethodRouter, get, post};
 use devias_world::Game;
 pub use handouts::printable;
 use jiff::tz::TimeZone;
+pub use showcase::start_showcase;
 use tokio::sync::Mutex;
 
 use crate::limit::Guesses;
@@ -144,6 +147,8 @@ fn players_routes() -> Router<Arc<Site>> {
         .route("/play/{panel}", get(live::page))
         .route("/live/{panel}", get(live::feed))
         .route("/pictures/{name}", get(pictures::picture))
+        .merge(live_map::routes())
+        .route("/track.css", asset("text/css", include_str!("assets/track.css")))
         .route("/press", post(live::press))
         .route("/relayed/live/{panel}", post(live::relayed_feed))
         .route("/relayed/press/{page}", post(live::relayed_press))

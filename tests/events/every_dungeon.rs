@@ -318,3 +318,19 @@ fn whoever_disconnects_inside_comes_back_in_town() {
         assert_eq!((kit.place(ann).0, is_playing(kit, ann)), (dungeon.town, false));
     });
 }
+
+#[test]
+fn each_dungeon_can_be_watched_until_a_member_forbids_it() {
+    use devias::world::panels::{PanelId, Part};
+
+    each_dungeon(|kit, dungeon| {
+        let [_, bob] = dungeon.party_inside(kit);
+        let page = kit.browse("guest", PanelId("watch"));
+        kit.wait_seconds(1);
+        kit.press(page, "watch Ann", "");
+        let Part::LiveMap(map) = &kit.panel(page).parts[0] else { panic!("{}", kit.page_text(page)) };
+        assert_eq!(map.party.iter().filter(|member| member.tile.is_some()).count(), 2);
+        kit.say(bob, "/watchers off");
+        assert!(!kit.page_text(page).contains("Ann"));
+    });
+}

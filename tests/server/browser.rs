@@ -159,6 +159,8 @@ impl Tab {
             self.fill(&format!("[name={field}]"), words).await;
         }
         self.click("Make the account").await;
+        self.shows(&["Gaion's Event"]).await;
+        self.go("/play/saucer").await;
         self.shows(&["The Crumb Saucer"]).await;
     }
 

@@ -117,7 +117,7 @@ async fn the_grid_the_raid_and_the_card_work_in_a_browser() {
     let code = told(&mut ann, "/web", "the code").await;
     tab.fill("[name=code]", &code.split_once("the code ").unwrap().1[..9]).await;
     tab.click("Use the code").await;
-    tab.shows(&["The Crumb Saucer"]).await;
+    tab.shows(&["Gaion's Event"]).await;
 
     ann.say("/move Noria 176 117").await.unwrap();
     tab.go("/play/siati").await;

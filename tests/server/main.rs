@@ -9,6 +9,7 @@ mod connections;
 mod console;
 mod crashes;
 mod faults;
+mod gaion;
 mod group_games;
 mod limits;
 mod mid_game;

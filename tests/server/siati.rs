@@ -50,7 +50,7 @@ async fn sign_in(phone: &Phone, name: &str) {
     phone.tab.fill("[name=account]", name).await;
     phone.tab.fill("[name=password]", PASSWORD).await;
     phone.tab.click("Sign in").await;
-    phone.tab.shows(&["The Crumb Saucer"]).await;
+    phone.tab.shows(&["Gaion's Event"]).await;
     phone.tab.go("/play/siati").await;
 }
 

@@ -7,6 +7,7 @@ use devias_world::mini_games::{Leaving, MiniGame, Reward, SessionEvent};
 use devias_world::monsters::NewMonster;
 use devias_world::protocol::{CastlePhase, CastleState, Countdown, ScoreTable, ServerMessage, TerrainFlags};
 use devias_world::rand::RngExt;
+use devias_world::watching::{Mark, Scene};
 use devias_world::{InstanceId, MonsterId, Npc, PartyId, PlayerId, SessionId, World, text};
 
 use crate::RANKING;
@@ -249,6 +250,15 @@ impl Siege {
 }
 
 impl MiniGame for Siege {
+    fn scene(&self, _: &World) -> Option<Scene> {
+        let mut scene = Scene::default();
+        scene.marks.extend(self.gate.map(|gate| (gate, Mark::Gate)));
+        if let Phase::Statue(Some(statue)) = self.phase {
+            scene.marks.push((statue, Mark::Boss));
+        }
+        Some(scene)
+    }
+
     fn handle(&mut self, world: &mut World, event: SessionEvent) {
         match event {
             SessionEvent::Deadline => self.deadline(world),

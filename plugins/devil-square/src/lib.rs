@@ -7,6 +7,7 @@ use std::time::Duration;
 use devias_world::mini_games::{MiniGame, MiniGameDefinition, MiniGameRules, Reward, SessionEvent};
 use devias_world::protocol::{Countdown, ItemKind, ScoreTable, ServerMessage, Tournament};
 use devias_world::seed::{Finding, Record};
+use devias_world::watching::Scene;
 use devias_world::{GameData, PlayerId, Plugin, PluginError, Ranking, Registry, SessionId, World, text};
 
 /// The name of this plugin's kind of mini-game.
@@ -141,6 +142,10 @@ impl Game {
 }
 
 impl MiniGame for Game {
+    fn scene(&self, _: &World) -> Option<Scene> {
+        Some(Scene::default())
+    }
+
     fn handle(&mut self, world: &mut World, event: SessionEvent) {
         match event {
             SessionEvent::Deadline => self.next_phase(world),

@@ -6,6 +6,7 @@ use devias_world::mini_games::{Leaving, MiniGame, SessionEvent};
 use devias_world::protocol::{
     Countdown, Doppelganger, DoppelgangerOutcome, DoppelgangerPhase, ServerMessage, TerrainFlags,
 };
+use devias_world::watching::Scene;
 use devias_world::{Npc, PlayerId, SessionId, World, text};
 
 use crate::RANKING;
@@ -170,6 +171,10 @@ impl Defence {
 }
 
 impl MiniGame for Defence {
+    fn scene(&self, _: &World) -> Option<Scene> {
+        Some(Scene::default())
+    }
+
     fn handle(&mut self, world: &mut World, event: SessionEvent) {
         let news = ServerMessage::Doppelganger;
         match (event, &mut self.phase) {

@@ -4,10 +4,15 @@
 mod entry;
 mod fortress;
 mod fragments;
+mod panel;
 mod scraps;
 mod status;
+mod times;
 mod wiring;
 
+use std::time::Duration;
+
+use devias_world::panels::PanelId;
 use devias_world::protocol::{NpcWindow, PacketCode};
 use devias_world::seed::Seed;
 use devias_world::{Command, Event, GameData, Plugin, PluginError, Registry, text};
@@ -15,6 +20,12 @@ pub use fortress::{Day, GateOpens, Layout, Zone, ZoneGate};
 
 /// The mini-game kind of the fortress.
 pub const KIND: &str = "fortress";
+
+/// The event's panel, which is `/play/gaion` on the site.
+pub const PANEL: PanelId = PanelId("gaion");
+
+/// How often open pages are brought up to date. A page is sent something only if it has changed.
+const REFRESH: Duration = Duration::from_secs(5);
 
 /// The plugin for Gaion's Event.
 pub struct Gaion;
@@ -66,12 +77,18 @@ impl Plugin for Gaion {
         let window = NpcWindow::JerintGaionEventEntry;
         registry.npc_window(window, move |world, player, _| world.open_window(player, window, 0))?;
         registry.packet(PacketCode::ENTER_FORTRESS, |world, player, _| entry::enter(world, player))?;
-        registry.command(Command::new("gaion", text!("gaion.help_status")), move |world, player, _| {
-            status::show(world, player, &world.data().plugin(gaion));
+
+        registry.saved_state::<times::OwnTimes>()?;
+        registry
+            .panel(PANEL, move |world, visitor| panel::draw(world, &world.data().plugin(gaion), visitor))?;
+        registry.list_on_site(PANEL, text!("gaion.menu"));
+        registry.every(REFRESH, |world| world.redraw(PANEL));
+        registry.panel_command(Command::new("gaion", text!("gaion.help_status")), |world, visitor, _| {
+            world.show_panel(visitor, PANEL);
             Ok(())
         })?;
-        registry.command(Command::new("gaion enter", text!("gaion.help_enter")), |world, player, _| {
-            entry::enter(world, player);
+        registry.panel_command(Command::new("gaion enter", text!("gaion.help_enter")), |world, visitor, _| {
+            entry::enter(world, visitor.player.ok_or(text!("core.only_in_game"))?);
             Ok(())
         })
     }

@@ -54,6 +54,17 @@ impl Scraps {
         })
     }
 
+    /// Tells a character with enough scraps where to hand them in, or when it may do so again.
+    pub fn how_to_hand_in(&self, world: &World, owner: Owner) -> Text {
+        let order = self.pieces.ticket;
+        let or = Text::join([" ".into(), text!("gaion.or"), " ".into()], "");
+        match world.daily_limit_wait(owner, self.limit) {
+            Ok(None) => text!("gaion.hand_in", npcs = Text::join(&self.npcs, or), order = order),
+            Ok(Some(wait)) => come_back(order, wait),
+            Err(error) => error.into(),
+        }
+    }
+
     /// Turns the player's scraps into Orders, if they are set to convert in the bag.
     pub fn convert_stacks(&self, world: &mut World, player: PlayerId) {
         if self.conversion == Conversion::InStack {
@@ -94,7 +105,7 @@ impl Scraps {
         }
         if tickets.contains(&gaion.fragments.secromicon) && !tickets.contains(&self.pieces.ticket) {
             let ticket = gaion.fragments.secromicon;
-            let fragments = status::fragments(world, player, gaion);
+            let fragments = status::fragments(world, gaion, |kind| world.count_items(player, kind));
             return Ok(text!("gaion.finale_needs", day = day, ticket = ticket, fragments = fragments));
         }
         let order = self.pieces.ticket;

@@ -4,6 +4,7 @@ use devias_protocol::Name;
 
 use super::accounts::Keeper;
 use super::context::Ctx;
+use crate::data::items::Belongings;
 use crate::kernel::{AccountId, PlayerId};
 use crate::ledger::{Character, Output, StoreRequest};
 
@@ -22,6 +23,15 @@ impl Ctx {
     pub(crate) fn highest_character(&self, id: AccountId) -> Option<&Character> {
         let characters = self.accounts.held.get(&id)?.resting.iter().map(|hero| &hero.character);
         characters.max_by_key(|character| (character.level, std::cmp::Reverse(character.slot)))
+    }
+
+    /// See [`World::characters_of`](crate::World::characters_of).
+    pub(crate) fn characters_of(&self, id: AccountId) -> Vec<(&Character, &Belongings)> {
+        let Some(account) = self.accounts.held.get(&id) else { return Vec::new() };
+        let mut resting: Vec<_> = account.resting.iter().collect();
+        resting.sort_by_key(|hero| (std::cmp::Reverse(hero.character.level), hero.character.slot));
+        let playing = self.player_of(id).and_then(|id| self.players.get(id)).map(|player| &player.hero);
+        playing.into_iter().chain(resting).map(|hero| (&hero.character, &hero.items)).collect()
     }
 
     /// See [`World::player_of`](crate::World::player_of).

@@ -10,6 +10,7 @@
 
 use devias_protocol::{Name, Standing, Zen};
 
+use crate::data::items::Belongings;
 use crate::features::saved_state::StateError;
 use crate::features::{experience, party, points, resets};
 use crate::kernel::AccountId;
@@ -34,6 +35,12 @@ impl World {
     /// Returns the player that the account is playing, or `None` if none of its characters is in the world.
     pub fn player_of(&self, account: AccountId) -> Option<PlayerId> {
         self.cx.player_of(account)
+    }
+
+    /// Returns an account's characters with their items, whether or not they are in the world. The one that is being
+    /// played comes first, and then the highest. The list is empty if the channel does not hold the account.
+    pub fn characters_of(&self, account: AccountId) -> Vec<(&Character, &Belongings)> {
+        self.cx.characters_of(account)
     }
 
     /// Finds a player by its character's name, ignoring letter case. Returns `None` if no such character is in the

@@ -14,6 +14,7 @@ pub mod panels;
 pub mod saving;
 mod stand_ins;
 pub mod stats;
+pub mod watching;
 
 mod ticket_pieces;
 mod tournament;

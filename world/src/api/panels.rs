@@ -34,7 +34,7 @@ use crate::screens;
 
 pub use crate::kernel::{
     Badge, Bar, Button, Card, Colour, Entry, Grid, GridCell, Hand, Handout, Input, List, Look, Note, Outcome,
-    Panel, PanelId, Part, Pocket, Row, Suit, Symbol, Tone,
+    Panel, PanelId, Part, Pocket, Row, Stop, Suit, Symbol, Tone,
 };
 pub use crate::plugins::Visitor;
 

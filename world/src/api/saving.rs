@@ -144,6 +144,11 @@ impl World {
         claims::claimant(&self.cx, key)
     }
 
+    /// Returns the granted claims whose keys begin with `prefix`, in the order of their keys.
+    pub fn claims_under(&self, prefix: &str) -> impl Iterator<Item = &Claim> {
+        claims::claims_under(&self.cx, prefix)
+    }
+
     /// Replaces the owner's score in a ranking. It is saved with the next checkpoint, and the site shows it under
     /// `name`.
     pub fn set_score(&mut self, ranking: Ranking, owner: Owner, name: Name, value: u64) {

@@ -39,6 +39,12 @@ pub(crate) fn claimant<'cx>(cx: &'cx Ctx, key: &str) -> Option<&'cx Claim> {
     cx.features.get::<Claims>().settled.get(key)
 }
 
+/// See [`World::claims_under`](crate::World::claims_under).
+pub(crate) fn claims_under<'cx>(cx: &'cx Ctx, prefix: &str) -> impl Iterator<Item = &'cx Claim> {
+    let from_prefix = cx.features.get::<Claims>().settled.range(prefix.to_owned()..);
+    from_prefix.map(|(_, claim)| claim).take_while(move |claim| claim.key.starts_with(prefix))
+}
+
 /// Notes who has each key. Returns the announcements of the claims that this channel made and won.
 pub(crate) fn settle_claims(cx: &mut Ctx, winners: Vec<Claim>) -> Vec<Text> {
     let mut announcements = Vec::new();

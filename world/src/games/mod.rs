@@ -2,6 +2,7 @@
 
 mod clock;
 mod entry;
+mod live_map;
 mod parties;
 mod refusal;
 mod rewards;
@@ -10,6 +11,7 @@ mod session;
 mod stakes;
 mod teams;
 mod timetable;
+mod watching;
 mod waves;
 
 pub(crate) use clock::{
@@ -39,5 +41,10 @@ pub(crate) use teams::{set_hostility, set_team, team_of};
 pub(crate) use timetable::{
     Timetable, call_off, check_timetable, coming_events, entry_time_left, follow_timetable, is_open,
     open_doors, opens_in,
+};
+pub use watching::Watchable;
+pub(crate) use watching::{
+    Privacy, WATCH_PANEL, Watching, choose_to_watch, live_map, privacy_button, set_privacy, watchable_games,
+    watchable_session_of, watched_by,
 };
 pub(crate) use waves::{clear_field, start_waves};

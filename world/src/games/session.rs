@@ -266,6 +266,7 @@ pub(super) fn insert_member(cx: &mut Ctx, id: SessionId, member: Member) {
         cx.keep_account(account, Keeper::Session(id));
     }
     cx.features.get_mut::<Sessions>()[id].members.push(member);
+    super::watching::note_member(cx, id, account);
     teams::publish_side(cx, id, account);
 }
 

@@ -3,6 +3,7 @@
 mod calendar;
 pub(crate) mod cost;
 mod ids;
+mod live_map;
 mod pace;
 mod panel_as_text;
 mod panel_list;
@@ -12,6 +13,7 @@ mod roles;
 pub(crate) mod texts;
 mod time;
 mod timers;
+mod track;
 mod wording;
 
 pub use calendar::Calendar;
@@ -21,6 +23,7 @@ pub use ids::{
     MonsterId, PartyId, PlayerId, RunNumber, Serials, SessionId,
 };
 pub(crate) use ids::{DropId, MONSTER_IDS, PLAYER_IDS, WireIds};
+pub use live_map::{Life, LiveMap, Mark, Member, Passage, Piece};
 pub(crate) use pace::Pace;
 pub(crate) use panel_as_text::pack_lines;
 pub use panel_list::{List, Row};
@@ -31,4 +34,5 @@ pub use panels::{Button, Entry, Handout, Input, Look, PageRequest, PageUpdate, P
 pub use roles::Role;
 pub use time::{Moment, Now};
 pub(crate) use timers::Timers;
+pub use track::Stop;
 pub(crate) use wording::{Unworded, UnwordedBox, UnwordedEntry};

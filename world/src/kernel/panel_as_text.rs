@@ -97,6 +97,14 @@ impl Texts {
                 };
                 notes.iter().map(|note| self.render(&note.title) + &answer(note)).collect()
             }
+            Part::LiveMap(map) => {
+                let pieces = map.summary().into_iter().map(|piece| self.render(&piece));
+                pieces.filter(|piece| !piece.is_empty()).collect()
+            }
+            Part::Track { stops, .. } => stops
+                .iter()
+                .map(|stop| join(&[stop.label.clone(), stop.title.clone(), stop.prize.name.clone()]))
+                .collect(),
             Part::Bars(bars) => bars
                 .iter()
                 .map(|bar| format!("{} {}/{}", self.render(&bar.label), bar.value, bar.full))

@@ -1,11 +1,15 @@
 //! What a panel is made of.
 
+use std::sync::Arc;
+
 use devias_protocol::{MapId, Rect};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::live_map::LiveMap;
 use super::panel_list::List;
 use super::texts::Text;
+use super::track::Stop;
 
 /// Whether news is good or bad, which decides its colour.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,6 +64,15 @@ pub enum Part {
         pockets: Vec<Pocket>,
         /// The index of the pocket that the ball lies in, or `None` before the first spin.
         ball: Option<usize>,
+    },
+    /// A running game on its map. Get it from [`World::live_map`](crate::World::live_map).
+    LiveMap(Arc<LiveMap>),
+    /// A row of stops on the way to a goal, such as the days of a week.
+    Track {
+        /// Says what the row is, for those who cannot see it.
+        caption: Text,
+        /// The stops, in their order.
+        stops: Vec<Stop>,
     },
     /// Bars that are partly filled, such as life bars.
     Bars(Vec<Bar>),

@@ -54,6 +54,8 @@ fn of_part(part: &Part) -> usize {
         Part::Hands(hands) => sum(hands, |hand| of_text(&hand.label) + hand.cards.len()),
         Part::Reels { shown, strip, .. } => size_of_val(&shown[..]) + size_of_val(&strip[..]),
         Part::Wheel { pockets, .. } => size_of_val(&pockets[..]),
+        Part::LiveMap(map) => size_of_val(&map.pieces[..]) + sum(&map.party, |member| of_text(&member.note)),
+        Part::Track { stops, .. } => sum(stops, |stop| of_text(&stop.prize.name)),
         Part::Bars(bars) => sum(bars, |bar| of_text(&bar.label)),
         Part::Notes(notes) => sum(notes, |note| of_text(&note.title) + sum(&note.lines, of_text)),
         Part::Grid(grid) => sum(&grid.cells, |cell| {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use devias_protocol::{GateId, ItemKind, MapId};
 
-use super::World;
+use super::{Scene, World};
 use crate::actors::SessionEvent;
 use crate::data::GameData;
 use crate::data::drops::Source;
@@ -43,6 +43,12 @@ pub trait MiniGameRules: Any + Send + Sync {
 pub trait MiniGame: Send {
     /// Events come at the end of the step that caused them, never in the middle of a call of the game's own.
     fn handle(&mut self, world: &mut World, event: SessionEvent);
+
+    /// Describes the game for its [live map](World::live_map). A game that returns a scene is listed for anyone to
+    /// watch, unless a member forbids that. It is asked up to twice a second, and must not ask for live maps itself.
+    fn scene(&self, _world: &World) -> Option<Scene> {
+        None
+    }
 
     /// Whether a member may use a gate of the session's map.
     fn may_pass(&self, _world: &mut World, _player: PlayerId, _gate: GateId) -> Result<(), Text> {

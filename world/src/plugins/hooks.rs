@@ -74,9 +74,14 @@ pub(crate) fn ask_plugin<H: ?Sized, T>(
     handler: &Owned<H>,
     call: impl FnOnce(&H, &World) -> T,
 ) -> T {
+    ask_as(cx, handler.plugin, |world| call(&handler.inner, world))
+}
+
+/// Calls code of this plugin that can only look at the world.
+pub(crate) fn ask_as<T>(cx: &Ctx, plugin: &'static str, call: impl FnOnce(&World) -> T) -> T {
     let running = &cx.features.get::<Plugins>().running;
-    let outer = running.replace(Some(handler.plugin));
-    let answer = call(&handler.inner, as_world(cx));
+    let outer = running.replace(Some(plugin).filter(|name| *name != Registry::CORE));
+    let answer = call(as_world(cx));
     running.set(outer);
     answer
 }

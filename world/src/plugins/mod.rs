@@ -5,6 +5,7 @@ mod game;
 mod games;
 mod hooks;
 mod registry;
+mod scene;
 mod world;
 
 pub use commands::{Argument, Arguments, Command, CommandError, Visitor};
@@ -12,10 +13,11 @@ pub use game::Game;
 pub(crate) use games::SavedGameKind;
 pub use games::{MiniGame, MiniGameRules};
 pub(crate) use hooks::{
-    Plugins, ask_plugin, ask_vetoes, plugins, registry, run_as, run_plugin, running_plugin, start_chores,
-    tell_plugins,
+    Plugins, ask_as, ask_plugin, ask_vetoes, plugins, registry, run_as, run_plugin, running_plugin,
+    start_chores, tell_plugins,
 };
 pub use registry::Registry;
+pub use scene::Scene;
 pub use world::World;
 pub(crate) use world::{as_world, as_world_mut};
 

@@ -141,6 +141,20 @@ pub(crate) fn redraw(cx: &mut Ctx, panel: PanelId) {
     }
 }
 
+/// Draws again the browsers' pages whose last drawing fits, and returns how many those are.
+pub(crate) fn redraw_pages(cx: &mut Ctx, fits: impl Fn(PanelId, &Panel) -> bool) -> u32 {
+    let Screens { all, drawings, .. } = &mut cx.features.get_mut::<Screens>();
+    drawings.add_work(cost::of_visiting(all.len()));
+    let mut count = 0;
+    for (id, screen) in all.iter().filter(|(_, screen)| screen.player.is_none()) {
+        if screen.showing.zip(screen.drawn.as_deref()).is_some_and(|(panel, drawn)| fits(panel, drawn)) {
+            drawings.mark(*id, Reason::SharedChange);
+            count += 1;
+        }
+    }
+    count
+}
+
 /// See [`World::redraw_for`](crate::World::redraw_for).
 pub(crate) fn redraw_for(cx: &mut Ctx, account: AccountId) {
     for id in cx.features.get::<Screens>().of(account) {

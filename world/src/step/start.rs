@@ -33,7 +33,7 @@ use crate::features::spawning::{Crews, Posts};
 use crate::features::summons::Summons;
 use crate::features::vetoes::Vetoes;
 use crate::features::windows::BagSlots;
-use crate::games::{Sessions, Timetable};
+use crate::games::{Sessions, Timetable, Watching};
 use crate::kernel::{Calendar, Now, Serials, Timers};
 use crate::ledger::{Books, FeatureStates, Outbox, Run, Saving};
 use crate::plugins::{Game, Plugins, Registry};
@@ -72,6 +72,7 @@ fn feature_states(registry: Arc<Registry>, site: Option<String>) -> FeatureState
     states.add(Timetable::default());
     states.add(Sessions::default());
     states.add(Sides::default());
+    states.add(Watching::default());
     states.add(Posters::default());
     states.add(Site(site));
     states

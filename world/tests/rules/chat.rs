@@ -40,8 +40,21 @@ fn ordinary_players_have_no_game_masters_commands() {
     assert_eq!(
         listed,
         [
-            "/help", "/close", "/list", "/web", "/post", "/add", "/addstr", "/addagi", "/addvit", "/addene",
-            "/addcmd", "/move", "/events"
+            "/help",
+            "/close",
+            "/list",
+            "/web",
+            "/post",
+            "/add",
+            "/addstr",
+            "/addagi",
+            "/addvit",
+            "/addene",
+            "/addcmd",
+            "/move",
+            "/watch",
+            "/watchers",
+            "/events"
         ]
     );
 }

@@ -1,5 +1,7 @@
 //! One party's run through the fortress, zone by zone.
 
+mod scene;
+
 use std::sync::Arc;
 
 use devias_world::mini_games::{MiniGame, SessionEvent};
@@ -9,10 +11,12 @@ use devias_world::protocol::{
     TerrainFlags, Tile, Weather,
 };
 use devias_world::rand::seq::IndexedRandom;
+use devias_world::watching::Scene;
 use devias_world::{InstanceId, Leaving, Moment, MonsterId, PlayerId, SessionId, Text, World, text};
 
 use super::garrison::Duty;
 use super::{Day, GateOpens, ZoneGate, loot};
+use crate::times::Stopwatch;
 
 /// The phase of the furthest zone that anyone has reached.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -31,6 +35,7 @@ pub(super) struct Run {
     day: Arc<Day>,
     session: SessionId,
     instance: InstanceId,
+    stopwatch: Stopwatch,
     /// The weekday on which the run began, from 1 for Monday.
     weekday: u8,
     weather: Weather,
@@ -60,6 +65,7 @@ impl Run {
             day,
             session,
             instance,
+            stopwatch: Stopwatch::default(),
             weekday: world.calendar().today().weekday().to_monday_one_offset() as u8,
             weather: Weather::ALL.choose(world.rng()).copied().unwrap_or(Weather::Clear),
             zone: 0,
@@ -198,6 +204,7 @@ impl Run {
             }
         }
         self.phase = Phase::Fight;
+        self.stopwatch.start(world, self.session);
         world.set_deadline(self.session, self.day.fight_time);
         self.man_stations(world, |duty| duty != Duty::Statue);
         self.unlock_gates(world, GateOpens::InFight);
@@ -264,6 +271,7 @@ impl Run {
             world.send(member, ServerMessage::FortressOutcome(FortressOutcome::Won { experience }));
             world.give_experience(member, earned);
         }
+        self.stopwatch.finish(world, self.session);
         world.confirm_when_saved();
     }
 
@@ -306,6 +314,10 @@ impl MiniGame for Run {
             SessionEvent::MonsterNoticed(_, player) => guards.raise_alarm(world, &self.guards, player),
             _ => {}
         }
+    }
+
+    fn scene(&self, world: &World) -> Option<Scene> {
+        Some(self.describe(world))
     }
 
     /// Refuses a portal that is shut. The first member through an open portal starts the next zone, and the others may

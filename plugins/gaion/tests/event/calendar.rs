@@ -99,10 +99,12 @@ fn the_status_shows_boss_scraps_missing_fragments_and_the_time_left() {
     }
     assert_eq!(
         notices(&kit.say(ann, "/gaion")),
-        "Monday: Destler guards the First Secromicon Fragment. Entry takes Gaion's Order.\n\
+        "== Gaion's Event ==  |  The next day begins in 4 h 0 min. Parties inside: 0.\n\
+         Monday: Destler guards the First Secromicon Fragment. Entry takes Gaion's Order.\n\
          Scraps of paper: 3 (5 make an Order). Gaion's Order: 1. Complete Secromicon: 0.\n\
          Missing fragments: 2 (Tuesday), 6 (Saturday).\n\
-         The next day begins in 4 h 0 min."
+         From Monday: Destler, Vermont, Kato, Galia, Erkanne, Raymond, Gaion Kharein\n\
+         /gaion enter  |  /watch  |  /watchers off"
     );
     kit.say(ann, "/clock 2027-01-10T20:00");
     assert_told(

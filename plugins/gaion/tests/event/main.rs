@@ -6,8 +6,10 @@ mod data;
 mod entry;
 mod fair_fight;
 mod leaving;
+mod page;
 mod rewards;
 mod scraps;
+mod watching;
 mod zones;
 
 use std::path::Path;

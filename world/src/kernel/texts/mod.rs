@@ -107,6 +107,12 @@ impl Text {
         Text(Content::Seconds(rounded))
     }
 
+    /// Shows a length of time as a stopwatch does, such as `7:05`. It is rounded up to a whole second.
+    pub fn stopwatch(time: Duration) -> Text {
+        let seconds = time.as_millis().div_ceil(1000);
+        format!("{}:{:02}", seconds / 60, seconds % 60).into()
+    }
+
     /// Shows an instant by its weekday, date and time of day. `local` is in the [server's zone](crate::Calendar::zone).
     pub fn time(local: DateTime) -> Text {
         Text(Content::Time(local))

@@ -5,6 +5,7 @@ mod everyone;
 mod game_master;
 mod moderation;
 mod moving;
+mod watching;
 
 pub(crate) use everyone::{Posters, Site};
 
@@ -17,6 +18,7 @@ use crate::plugins::{Argument, Arguments, Command, CommandError, PluginError, Re
 pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
     everyone::register(registry)?;
     moving::register(registry)?;
+    watching::register(registry)?;
     moderation::register(registry)?;
     game_master::register(registry)
 }
