@@ -127,13 +127,15 @@ async fn fifteen_players_hunt_and_the_grid_stays_under_the_thumb() {
     all_say(&mut party, "/move Noria 204 128").await;
     phone.tab.shows(&["Step 2 of 5"]).await;
     all_say(&mut party, "/move Noria 214 142").await;
-    phone.tab.shows(&["Monsters left"]).await;
+    phone.tab.shows(&["Under attack: Goblin"]).await;
+    let foes = phone.tab.run("return document.querySelectorAll('.live-map .piece.foe').length").await;
+    assert_eq!(foes, 15, "the wave, and none of the map's own monsters");
     phone.photograph("siati-wave").await;
 
     told(&mut master, "/siati phase boss", "The boss").await;
     all_say(&mut party, "/move Noria 226 190").await;
     all_say(&mut party, "/r 1d20").await;
-    phone.tab.shows(&["No weapon bites"]).await;
+    phone.tab.shows(&["Balrog"]).await;
     phone.tap("Roll 1d20").await;
     phone.tab.shows(&["Come closer"]).await;
     phone.photograph("siati-boss").await;

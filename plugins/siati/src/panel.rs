@@ -129,7 +129,7 @@ impl<'w> View<'w> {
         match self.quest.phase {
             Phase::Lobby | Phase::Hunt => self.add_hunt(),
             Phase::Escort { .. } | Phase::Boss { .. } => {
-                journey::add(&mut self.panel, self.world, self.running, self.rules);
+                journey::add(&mut self.panel, self.world, self.running, self.rules, self.visitor);
             }
             Phase::Finale => self.add_finale(),
         }

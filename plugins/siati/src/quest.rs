@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use crate::hidden_grid::Reader;
 use crate::hunt::Cell;
 use crate::results::Reward;
-use crate::{GRID_PANEL, PANEL, Rules};
+use crate::{GRID_PANEL, PANEL, Rules, journey};
 
 /// A fight is lost when nobody alive is this near it.
 pub(crate) const FIELD: u8 = 20;
@@ -152,6 +152,10 @@ impl MiniGameRules for Rules {
 struct Narrator(SessionId);
 
 impl MiniGame for Narrator {
+    fn scene(&self, world: &World) -> Option<devias_world::watching::Scene> {
+        journey::scene(world, self.0)
+    }
+
     fn handle(&mut self, world: &mut World, event: SessionEvent) {
         let act: fn(&mut Scene) = match event {
             SessionEvent::Second => |scene| scene.pass_second(),

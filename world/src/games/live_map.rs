@@ -93,14 +93,18 @@ fn pieces_in(cx: &Ctx, venue: InstanceId, area: Rect, scene: &Scene) -> Vec<Piec
             continue;
         }
         let place = scene.marks.iter().position(|(marked, _)| *marked == id);
+        if place.is_none() && scene.shows_only_marked {
+            continue;
+        }
+        let counted = scene.lives.iter().find(|(counted, _)| *counted == id).map(|(_, life)| *life);
         let named = scene.names.iter().find(|(named, _)| *named == id);
         let piece = Piece {
             object: monster.object(),
             mark: place.map_or(usual_mark(monster), |place| scene.marks[place].1),
             name: named.map_or(monster.kind().to_text(), |(_, name)| name.clone()),
             tile: monster.tile(),
-            life: Life { left: monster.health(), full: monster.figures().health },
-            is_immune: monster.immune,
+            life: counted.unwrap_or(Life { left: monster.health(), full: monster.figures().health }),
+            is_immune: monster.immune && counted.is_none(),
             is_fighting: monster.target.is_some(),
         };
         pieces.push((place, piece));

@@ -176,7 +176,9 @@ fn watchable(cx: &Ctx, id: SessionId) -> Option<Watchable> {
 /// Returns the session in which the character of this name can be watched, if there is one.
 pub(crate) fn watchable_session_of(cx: &Ctx, name: Name) -> Option<SessionId> {
     let player = cx.players.get(cx.player_called(name)?).filter(|player| !player.is_hidden())?;
-    player.session.filter(|id| watchable(cx, *id).is_some())
+    // In a session that resumes, the member is the account.
+    let of_account = session::sessions_of(cx, player.character().account).map(|(id, _)| id);
+    player.session.into_iter().chain(of_account).find(|id| watchable(cx, *id).is_some())
 }
 
 /// Returns the session that the account last chose to watch. It may have ended since.

@@ -1,6 +1,23 @@
 //! What the page shows during a quest, and after it.
 
+use devias_world::watching::{Life, Mark};
+
 use crate::*;
+
+/// Returns the life of each piece of this sort on a page's live map.
+fn pieces(kit: &Kit, page: Page, mark: Mark) -> Vec<Life> {
+    let panel = kit.panel(page);
+    let map = panel.parts.iter().chain(&panel.details).find_map(|part| match part {
+        Part::LiveMap(map) => Some(map),
+        _ => None,
+    });
+    map.expect("a live map")
+        .pieces
+        .iter()
+        .filter(|piece| piece.mark == mark)
+        .map(|piece| piece.life)
+        .collect()
+}
 
 #[test]
 fn the_page_follows_the_route_the_wave_and_the_boss() {
@@ -25,13 +42,21 @@ fn the_page_follows_the_route_the_wave_and_the_boss() {
     kit.kill(ann, 2, |monster| !monster.fights(watcher.account));
     both_show(&mut kit, "Monsters left 3/5");
 
+    assert_eq!([Mark::Foe, Mark::Npc].map(|mark| pieces(&kit, watcher, mark).len()), [3, 15]);
+
     kit.say(ann, "/siati phase boss");
     assert!(kit.press(own, "r 1d20", "").contains("Come closer"));
     go_to(&mut kit, ann, (226, 188));
     assert!(kit.press(own, "r 1d20", "").contains("Ann rolls"));
     let Some(Phase::Boss { life: life @ ..100, .. }) = phase(&kit) else { panic!("no damage") };
     both_show(&mut kit, &format!("The boss {life}/100"));
+    assert_eq!(pieces(&kit, watcher, Mark::Boss), [Life { left: life, full: 100 }]);
     assert!(kit.panel(watcher).all_buttons().all(|button| button.command == "siati list"));
+
+    // The page that lists every game leads to the quest too.
+    let other = kit.browse("Yan", devias_world::panels::PanelId("watch"));
+    kit.press(other, "watch Ann", "");
+    assert_eq!(pieces(&kit, other, Mark::Boss).len(), 1);
 }
 
 #[test]
