@@ -1,6 +1,4 @@
-//! `devias init`, `check` and `print`.
-
-use std::path::Path;
+//! `devias init` and `check`.
 
 use anyhow::{Context, Result, ensure};
 use devias_world::seed::Findings;
@@ -113,19 +111,6 @@ pub fn check(home: &Home) -> Result<()> {
     }
     if let Some(warning) = missing_terrain(&game) {
         say!("Note: {warning}.");
-    }
-    Ok(())
-}
-
-pub fn print(home: &Home, folder: &Path) -> Result<()> {
-    let game = load(home, &home.source()?)?;
-    let handouts = game.handouts();
-    ensure!(!handouts.is_empty(), "no game that is switched on has anything to print");
-    for handout in handouts {
-        let name = handout.name.replace(|letter: char| !letter.is_alphanumeric(), "-");
-        let path = folder.join(format!("{name}.html"));
-        write_file(&path, crate::web::printable(&handout, &game.data)?.as_bytes())?;
-        say!("Wrote {}", path.display());
     }
     Ok(())
 }

@@ -12,6 +12,7 @@ mod first_admin;
 mod load;
 mod logging;
 mod maps;
+mod print;
 mod replay;
 mod schedule;
 mod serve;
@@ -93,8 +94,8 @@ enum Command {
     Load(load::Flags),
     /// Print a script that completes these commands in a shell
     Completions { shell: clap_complete::Shell },
-    /// Write the games' printable cards, signs and guides as HTML files
-    Print { dir: PathBuf },
+    /// Write the games' printable cards, signs, posters and guides as HTML files
+    Print(print::Flags),
     /// Manage terrain
     #[command(subcommand)]
     Maps(maps::Command),
@@ -154,7 +155,7 @@ async fn execute(cli: Cli, plugins: Vec<Arc<dyn Plugin>>) -> Result<()> {
             say!("{}", String::from_utf8_lossy(&script));
             Ok(())
         }
-        Some(Command::Print { dir }) => data::print(&open(cli.home)?, &dir),
+        Some(Command::Print(flags)) => print::run(&open(cli.home)?, flags),
         Some(Command::Maps(command)) => maps::run(&open(cli.home)?, command),
     }
 }

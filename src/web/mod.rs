@@ -6,6 +6,7 @@ mod connection;
 mod console;
 mod drawing;
 mod handouts;
+mod illustrations;
 mod layout;
 mod live;
 mod live_map;
@@ -28,7 +29,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get, post};
 
 use devias_world::Game;
-pub use handouts::printable;
+pub use handouts::{Papers, printable};
 use jiff::tz::TimeZone;
 pub use showcase::start_showcase;
 use tokio::sync::Mutex;
@@ -157,7 +158,13 @@ fn players_routes() -> Router<Arc<Site>> {
         .route("/api/rankings", get(api::rankings))
         .route("/print.css", asset("text/css", include_str!("assets/print.css")))
         .route("/print.js", asset("text/javascript", include_str!("assets/print.js")))
-        .route("/panel.css", asset("text/css", include_str!("assets/panel.css")))
+        .route(
+            "/panel.css",
+            asset(
+                "text/css",
+                concat!(include_str!("assets/panel.css"), include_str!("assets/illustration.css")),
+            ),
+        )
         .route("/panel.js", asset("text/javascript", include_str!("assets/panel.js")))
         .route("/panel/notices.js", asset("text/javascript", include_str!("assets/panel/notices.js")))
         .route("/panel/patch.js", asset("text/javascript", include_str!("assets/panel/patch.js")))

@@ -17,7 +17,7 @@ fn on_path(names: &[&str]) -> Option<PathBuf> {
 pub struct Driver {
     process: Child,
     pub url: String,
-    chromium: PathBuf,
+    pub chromium: PathBuf,
 }
 
 pub struct Tab {

@@ -19,6 +19,7 @@ mod plugin_panic;
 #[path = "../../src/store/tests/postgres.rs"]
 mod postgres;
 mod replay;
+mod santa;
 mod secrets;
 mod siati;
 mod simulation;

@@ -3,12 +3,16 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use devias_saucer::Prize;
 use devias_world::jiff::Timestamp;
 use devias_world::mini_games::MiniGameDefinition;
+use devias_world::panels::Tone;
+use devias_world::protocol::{Loot, Zen};
 use devias_world::saving::{Owner, SavedState};
-use devias_world::{AccountId, GameData, PlayerId, Text, World, text};
+use devias_world::{AccountId, GameData, PlayerId, Text, ToText, World, text};
 use serde::{Deserialize, Serialize};
 
+use crate::PANEL;
 use crate::hunt::{Hunt, LONGEST_ANSWER, Puzzle, essence};
 
 const MARK_REACH: u8 = 2;
@@ -17,6 +21,9 @@ const MARK_REACH: u8 = 2;
 pub(crate) struct Station {
     pub answer: String,
     pub marks_found: usize,
+    /// How many clues the player had heard before this one.
+    #[serde(default)]
+    pub heard_after: usize,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -32,7 +39,7 @@ pub(crate) struct Card {
     year: i16,
     /// Those that were visited, by title, so that an admin may reorder them.
     pub stations: BTreeMap<String, Station>,
-    last_check: Option<Timestamp>,
+    pub last_check: Option<Timestamp>,
     pub credit: Credit,
 }
 
@@ -88,25 +95,20 @@ impl<'d> Guest<'d> {
         Ok(())
     }
 
-    fn visited(&self, place: usize) -> Result<(&'d Puzzle, &Station), Text> {
+    pub fn visited(&self, place: usize) -> Result<(&'d Puzzle, &Station), Text> {
         let puzzle = &self.hunt.puzzles[place];
         let station = self.card.stations.get(&puzzle.title);
         Ok((puzzle, station.ok_or(text!("santa.visit_first", room = puzzle.room, tile = puzzle.tile))?))
     }
 
-    /// The clue, and the marks that were found.
-    pub fn known_of(&self, place: usize) -> Result<Vec<Text>, Text> {
-        let (puzzle, station) = self.visited(place)?;
-        let marks = puzzle.marks.iter().take(station.marks_found).map(|mark| &mark.words);
-        Ok(std::iter::once(&puzzle.clue).chain(marks).map(Text::plain).collect())
-    }
-
+    /// Tells the clue, the marks that were found, and what the picture shows.
     pub fn tell_clue(&self, world: &mut World, player: PlayerId, place: usize) -> Result<(), Text> {
-        let known = self.known_of(place)?;
-        world
-            .tell(player, text!("santa.station", number = place + 1, title = self.hunt.puzzles[place].title));
-        for line in known.iter() {
-            world.tell_at_length(player, line);
+        let (puzzle, station) = self.visited(place)?;
+        world.tell(player, text!("santa.station", number = puzzle.number, title = puzzle.title));
+        let picture = puzzle.picture.as_ref().map(|picture| picture.after(station.marks_found));
+        let in_words = picture.and_then(|picture| picture.description.clone());
+        for line in puzzle.known_after(station.marks_found).chain(in_words) {
+            world.tell_at_length(player, &line);
         }
         Ok(())
     }
@@ -117,7 +119,8 @@ impl<'d> Guest<'d> {
         for (place, puzzle) in self.hunt.puzzles.iter().enumerate() {
             match self.card.stations.get_mut(&puzzle.title) {
                 None if world.is_beside_npc(player, &[puzzle.host]) => {
-                    self.card.stations.insert(puzzle.title.clone(), Station::default());
+                    let station = Station { heard_after: self.card.stations.len(), ..Station::default() };
+                    self.card.stations.insert(puzzle.title.clone(), station);
                     self.tell_clue(world, player, place)?;
                 }
                 Some(station)
@@ -145,8 +148,8 @@ impl<'d> Guest<'d> {
         self.save(world)
     }
 
-    /// Says how many are right but not which, and gives each prize once.
-    pub fn check(&mut self, world: &mut World) -> Result<Text, Text> {
+    /// Gives each prize once. Returns how many are right but not which, and then what was won.
+    pub fn check(&mut self, world: &mut World) -> Result<Vec<Text>, Text> {
         let hunt = self.hunt;
         let card = &mut self.card;
         if card.credit == Credit::Full {
@@ -161,32 +164,39 @@ impl<'d> Guest<'d> {
         };
         let right = hunt.puzzles.iter().filter(is_right).count();
         let all = hunt.puzzles.len();
-        // A rehearsal of next December must not use up that year's prize.
-        let kind = if world.calendar().is_rehearsal() { "santa-rehearsal" } else { "santa" };
-        let key = |part| format!("{kind}/{}/{}/{part}", self.definition.id, card.year);
-        let verdict = if right == all {
-            hunt.prize.give(
-                world,
-                self.account,
-                &key("full"),
-                text!("santa.prize", game = self.definition.name),
-            );
+        let (verdict, won) = if right == all {
             card.credit = Credit::Full;
-            text!("santa.all_right", all = all)
+            (text!("santa.all_right", all = all), Some((&hunt.prize, "full")))
         } else if right >= hunt.partial_from && card.credit == Credit::None {
-            hunt.partial_prize.give(
-                world,
-                self.account,
-                &key("partial"),
-                text!("santa.prize", game = self.definition.name),
-            );
             card.credit = Credit::Partial;
-            text!("santa.nearly", right = right, all = all)
+            (text!("santa.nearly", right = right, all = all), Some((&hunt.partial_prize, "partial")))
         } else {
-            text!("santa.some_right", right = right, all = all)
+            (text!("santa.some_right", right = right, all = all), None)
         };
+        let mut lines = vec![verdict];
+        if let Some((prize, part)) = won {
+            // A rehearsal of next December must not use up that year's prize.
+            let kind = if world.calendar().is_rehearsal() { "santa-rehearsal" } else { "santa" };
+            let key = format!("{kind}/{}/{}/{part}", self.definition.id, card.year);
+            prize.give(world, self.account, &key, text!("santa.prize", game = self.definition.name));
+            lines.extend(winnings(prize, world.data()));
+        }
         card.last_check = Some(world.calendar().instant());
         self.save(world)?;
-        Ok(verdict)
+        let tone = if won.is_some() { Tone::Good } else { Tone::Plain };
+        world.set_outcome(self.account, PANEL, tone, lines.clone());
+        Ok(lines)
     }
+}
+
+/// Says what a prize holds, unless it is empty.
+fn winnings(prize: &Prize, data: &GameData) -> Option<Text> {
+    let mut things: Vec<Text> = prize.items.iter().map(ToText::to_text).collect();
+    if let Loot::Zen(zen @ Zen(1..)) = data.rules.loot_at_rate(Loot::Zen(prize.zen)) {
+        things.push(text!("santa.zen", zen = zen));
+    }
+    if prize.cookies.0 > 0 {
+        things.push(text!("santa.cookies", cookies = prize.cookies));
+    }
+    (!things.is_empty()).then(|| text!("santa.won", things = Text::join(things, ", ")))
 }

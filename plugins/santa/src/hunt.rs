@@ -5,11 +5,14 @@ use std::time::Duration;
 use devias_saucer::Prize;
 use devias_world::protocol::{ItemKind, MapId, MonsterKind, Tile};
 use devias_world::seed::Record;
-use devias_world::{GameData, StandIn};
+use devias_world::{GameData, StandIn, Text, text};
+
+use crate::pictures::{Colour, Picture, Setting};
 
 /// What a card has room for, and a chat line.
 pub(crate) const LONGEST_ANSWER: usize = 60;
 const CIPHER: &str = "{cipher}";
+const COLOUR: &str = "{colour}";
 
 /// Answers are compared by their letters and digits alone.
 pub(crate) fn essence(answer: &str) -> String {
@@ -20,28 +23,70 @@ pub(crate) fn essence(answer: &str) -> String {
 pub(crate) struct Mark {
     pub tile: Tile,
     pub words: String,
+    pub colour: Option<Colour>,
+}
+
+impl Mark {
+    fn read(record: &Record, data: &GameData) -> Mark {
+        let colour = record.optional_as("colour", Colour::CHOICES);
+        let words: String = record.get("says");
+        let problem = "this has {colour}, and the mark has no `colour`";
+        record.require(colour.is_some() || !words.contains(COLOUR), "says", problem, "give it one");
+        let name = colour.map(|colour| data.texts.render(&colour.name()).to_lowercase());
+        Mark { tile: record.get("at"), words: words.replace(COLOUR, &name.unwrap_or_default()), colour }
+    }
 }
 
 pub(crate) struct Puzzle {
+    /// The puzzle's place in the hunt, counted from 1.
+    pub number: usize,
     pub title: String,
     pub room: String,
     pub host: MonsterKind,
     pub tile: Tile,
     pub clue: String,
+    /// What a printed sign says, if that is not the clue.
+    pub paper_clue: Option<String>,
     pub answer: String,
     pub marks: Vec<Mark>,
+    pub picture: Option<Picture>,
 }
 
 /// The answer in capitals, with each letter's place in the alphabet changed.
-fn encipher(answer: &str, change: impl Fn(u8) -> u8) -> String {
+pub(crate) fn encipher(answer: &str, change: impl Fn(u8) -> u8) -> String {
     let letter = |letter: char| {
         if letter.is_ascii_uppercase() { char::from(b'A' + change(letter as u8 - b'A') % 26) } else { letter }
     };
     answer.to_uppercase().chars().map(letter).collect()
 }
 
+/// Checks that a puzzle's `sum`, if it has one, makes its answer.
+fn check_sum(record: &Record, answer: &str) {
+    let Some(sum) = record.optional::<String>("sum") else { return };
+    let is_sum = sum.len() <= 200 && sum.chars().all(|sign| "0123456789+-*/(). ".contains(sign));
+    let Some(value) = is_sum.then(|| exmex::eval_str::<f64>(&sum).ok()).flatten() else {
+        record.require(false, "sum", "this cannot be worked out", "use numbers, + - * / and brackets");
+        return;
+    };
+    let agrees = answer.parse().is_ok_and(|answer: f64| (answer - value).abs() < 1e-9);
+    let problem = format!("this makes {value}, and the answer is {answer}");
+    record.require(agrees, "sum", problem, "correct one of them");
+}
+
 impl Puzzle {
-    fn read(record: &Record, map: MapId, data: &GameData) -> Puzzle {
+    /// Returns the title after the puzzle's number.
+    pub fn heading(&self) -> Text {
+        text!("santa.numbered", number = self.number, title = self.title)
+    }
+
+    /// Returns the clue, and the words of so many marks.
+    pub fn known_after(&self, marks_found: usize) -> impl Iterator<Item = Text> {
+        let marks = self.marks.iter().take(marks_found).map(|mark| &mark.words);
+        std::iter::once(&self.clue).chain(marks).map(Text::plain)
+    }
+
+    fn read(record: &Record, number: usize, map: MapId, data: &GameData) -> Puzzle {
+        let title: String = record.get("title");
         let clue: String = record.get("clue");
         let answer: String = record.get("answer");
         record.require(
@@ -70,26 +115,7 @@ impl Puzzle {
             problem,
             "write {cipher} where the secret text goes",
         );
-        if let Some(sum) = record.optional::<String>("sum") {
-            let is_sum = sum.len() <= 200 && sum.chars().all(|sign| "0123456789+-*/(). ".contains(sign));
-            match is_sum.then(|| exmex::eval_str::<f64>(&sum).ok()).flatten() {
-                None => record.require(
-                    false,
-                    "sum",
-                    "this cannot be worked out",
-                    "use numbers, + - * / and brackets",
-                ),
-                Some(value) => {
-                    let agrees = answer.parse().is_ok_and(|answer: f64| (answer - value).abs() < 1e-9);
-                    record.require(
-                        agrees,
-                        "sum",
-                        format!("this makes {value}, and the answer is {answer}"),
-                        "correct one of them",
-                    )
-                }
-            };
-        }
+        check_sum(record, &answer);
         let host = record.get_as("host", data.monsters.npcs());
         let spawn = data.maps.get(map).and_then(|map| map.spawns.iter().find(|spawn| spawn.monster == host));
         record.require(
@@ -98,18 +124,23 @@ impl Puzzle {
             "this NPC does not stand on the hunt's map",
             "add it to the map's `spawns`",
         );
+        let marks: Vec<Mark> = record.sections("marks").iter().map(|mark| Mark::read(mark, data)).collect();
+        let setting =
+            Setting { data, map, title: &title, answer: &answer, secret: secret.as_deref(), marks: &marks };
+        let picture =
+            record.has("picture").then(|| Picture::read(record.section("picture"), &setting)).flatten();
+        let with_secret = |clue: String| clue.replace(CIPHER, secret.as_deref().unwrap_or_default());
         Puzzle {
-            title: record.get("title"),
+            number,
+            title,
             room: record.get("room"),
             host,
             tile: spawn.map(|spawn| spawn.area.centre()).unwrap_or_default(),
-            clue: clue.replace(CIPHER, &secret.unwrap_or_default()),
+            clue: with_secret(clue),
+            paper_clue: record.optional("paper_clue").map(with_secret),
             answer,
-            marks: record
-                .sections("marks")
-                .iter()
-                .map(|mark| Mark { tile: mark.get("at"), words: mark.get("says") })
-                .collect(),
+            marks,
+            picture,
         }
     }
 }
@@ -135,7 +166,7 @@ impl Hunt {
         let home = record.section("way_home");
         let mut puzzles: Vec<Puzzle> = Vec::new();
         for section in record.sections("puzzle") {
-            let puzzle = Puzzle::read(&section, master.map, data);
+            let puzzle = Puzzle::read(&section, puzzles.len() + 1, master.map, data);
             section.require_new(
                 puzzles.iter().all(|other| other.title != puzzle.title),
                 "title",

@@ -1,8 +1,11 @@
 //! Santa's Side Quests: puzzles at stations, a quest card, and a Quest Master who checks it.
 
 mod card;
+mod guide;
 mod hunt;
 mod pages;
+mod pictures;
+mod print;
 mod visit;
 
 use std::time::Duration;
@@ -31,7 +34,7 @@ impl Plugin for Santa {
         registry.saved_state::<Cards>()?;
         registry.panel(PANEL, pages::card)?;
         registry.list_on_site(PANEL, text!("santa.menu"));
-        registry.handouts(pages::handouts);
+        registry.handouts(print::handouts);
         registry.every(Duration::from_secs(1), visit::welcome_all);
         registry.on_talk(talk);
         registry.stand_ins(|data| data.mini_games_of::<Hunt>().map(|(_, hunt)| hunt.master).collect());
@@ -88,8 +91,9 @@ fn check(world: &mut World, player: PlayerId) -> Result<(), Text> {
     if map_of(world, player) != Some(master.map) || !world.is_beside_npc(player, &[master.kind]) {
         return Err(text!("santa.find_master", tile = master.tile));
     }
-    let verdict = guest.check(world)?;
-    world.tell(player, verdict);
+    for line in guest.check(world)? {
+        world.tell_at_length(player, &line);
+    }
     Ok(())
 }
 
@@ -122,7 +126,7 @@ fn talk_to_host(world: &mut World, player: PlayerId, npc: Npc) -> Result<(), Tex
     let mut guest = Guest::of_player(world, &data, player)?;
     visit::welcome(world, player, guest.definition)?;
     let mut known: Vec<_> = (0..guest.hunt.puzzles.len()).collect();
-    known.retain(|place| guest.hunt.puzzles[*place].host == npc.kind && guest.known_of(*place).is_ok());
+    known.retain(|place| guest.hunt.puzzles[*place].host == npc.kind && guest.visited(*place).is_ok());
     guest.look_around(world, player)?;
     for place in known {
         guest.tell_clue(world, player, place)?;

@@ -1,110 +1,118 @@
-//! The quest card on screen, and the pieces to print.
+//! The quest card, in a game client and on the site.
 
-use devias_world::panels::{Button, Entry, Handout, Look, Note, Panel, Part, Tone, Visitor};
-use devias_world::{GameData, Text, World, text};
+use devias_world::panels::{Button, Entry, Illustration, Look, Note, Panel, Part, Visitor};
+use devias_world::{Text, World, text};
 
+use crate::PANEL;
 use crate::card::{Credit, Guest};
-use crate::hunt::{Hunt, Puzzle};
+use crate::hunt::Puzzle;
 
-fn note(place: usize, puzzle: &Puzzle, lines: impl IntoIterator<Item = Text>, answer: Text) -> Note {
-    Note {
-        title: text!("santa.numbered", number = place + 1, title = puzzle.title),
-        lines: std::iter::once(text!("santa.place", room = puzzle.room, tile = puzzle.tile))
-            .chain(lines)
-            .collect(),
-        answer: Some(answer),
+/// How far a player is with one puzzle. The site shows the puzzles in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Progress {
+    Heard,
+    Answered,
+    NotVisited,
+}
+
+fn progress(guest: &Guest, puzzle: &Puzzle) -> Progress {
+    match guest.card.stations.get(&puzzle.title) {
+        None => Progress::NotVisited,
+        Some(station) if station.answer.is_empty() => Progress::Heard,
+        Some(_) => Progress::Answered,
     }
+}
+
+/// Returns the puzzles with the open ones first, in the order in which they were heard. A new clue so never pushes
+/// aside the one that the player is working on.
+fn in_order<'d>(guest: &Guest<'d>) -> Vec<&'d Puzzle> {
+    let mut puzzles: Vec<&Puzzle> = guest.hunt.puzzles.iter().collect();
+    puzzles.sort_by_key(|puzzle| {
+        let open = guest.card.stations.get(&puzzle.title).filter(|station| station.answer.is_empty());
+        (progress(guest, puzzle), open.map(|station| station.heard_after))
+    });
+    puzzles
 }
 
 pub(crate) fn card(world: &World, visitor: Visitor) -> Result<Panel, Text> {
     let guest = Guest::load(world, world.data(), visitor.account)?;
     let mut panel = Panel::new(Text::plain(&guest.definition.name));
-    let puzzles = &guest.hunt.puzzles;
-    let is_in_client = visitor.player.is_some();
-    match guest.card.credit {
-        Credit::Full => panel.parts.push(Part::Headline(text!("santa.done_already"), Tone::Good)),
-        _ if is_in_client => {}
-        _ => panel.parts.extend(
-            [Text::plain(&guest.hunt.story), text!("santa.how", tile = guest.hunt.master.tile)]
-                .map(Part::Line),
-        ),
+    if guest.card.credit == Credit::Full {
+        panel.line(text!("santa.done_already"));
+    } else {
+        panel.buttons.extend(answer_button(&guest));
     }
-    let station = |(place, puzzle): (usize, &Puzzle)| {
-        let answer = match guest.card.stations.get(&puzzle.title) {
-            Some(station) => Text::plain(&station.answer),
-            None if is_in_client => text!("santa.at", tile = puzzle.tile),
-            None => Text::default(),
-        };
-        note(place, puzzle, guest.known_of(place).unwrap_or(vec![text!("santa.not_visited")]), answer)
-    };
-    panel.parts.push(Part::Notes(puzzles.iter().enumerate().map(station).collect()));
-    let visited =
-        puzzles.iter().zip(1..).filter(|(puzzle, _)| guest.card.stations.contains_key(&puzzle.title));
-    let options: Vec<_> = visited
-        .map(|(puzzle, number): (_, u8)| {
-            (number.to_string(), text!("santa.numbered", number = number, title = puzzle.title))
-        })
-        .collect();
-    if !options.is_empty() && guest.card.credit != Credit::Full {
-        let button = Button::new(text!("santa.write"), "santa answer")
-            .with(text!("santa.puzzle"), Entry::Choice { options, usual: 0 });
-        panel.buttons.push(button.with(text!("santa.answer"), Entry::Words).looking(Look::Main));
-    }
-    if is_in_client {
-        panel.buttons.extend([
-            Button::new(text!("santa.help_go"), "santa go"),
-            Button::new(text!("santa.help_check"), "santa check"),
-        ]);
+    if visitor.player.is_some() {
+        fill_for_client(&mut panel, &guest);
+    } else {
+        // The verdict on an earlier season's card says nothing about this one.
+        if guest.card.last_check.is_some() {
+            panel.parts.extend(world.outcome(visitor.account, PANEL));
+        }
+        fill_for_site(&mut panel, &guest);
     }
     Ok(panel)
 }
 
-fn sheet(title: Text, parts: impl IntoIterator<Item = Part>) -> Panel {
-    let mut panel = Panel::new(title);
-    panel.parts.extend(parts);
-    panel
+/// Returns the button that writes an answer, if the player has heard a clue. It offers the puzzle that stands first.
+fn answer_button(guest: &Guest) -> Option<Button> {
+    let puzzles = guest.hunt.puzzles.iter();
+    let visited: Vec<_> = puzzles.filter(|puzzle| progress(guest, puzzle) != Progress::NotVisited).collect();
+    let first = *in_order(guest).first()?;
+    let usual = visited.iter().position(|puzzle| puzzle.number == first.number)?;
+    let options = visited.iter().map(|puzzle| (puzzle.number.to_string(), puzzle.heading())).collect();
+    let button = Button::new(text!("santa.write"), "santa answer")
+        .with(text!("santa.puzzle"), Entry::Choice { options, usual })
+        .with(text!("santa.answer"), Entry::Words);
+    Some(button.looking(Look::Main))
 }
 
-fn signs(hunt: &Hunt) -> Vec<Panel> {
-    let mut signs = Vec::new();
-    for (puzzle, number) in hunt.puzzles.iter().zip(1..) {
-        for words in std::iter::once(&puzzle.clue).chain(puzzle.marks.iter().map(|mark| &mark.words)) {
-            let title = text!("santa.numbered", number = number, title = puzzle.title);
-            signs.push(sheet(
-                title,
-                [Part::Line(Text::plain(&puzzle.room)), Part::Headline(Text::plain(words), Tone::Plain)],
-            ));
-        }
-    }
-    signs
+fn fill_for_client(panel: &mut Panel, guest: &Guest) {
+    let note = |puzzle: &Puzzle| {
+        let answer = match guest.card.stations.get(&puzzle.title) {
+            Some(station) => Text::plain(&station.answer),
+            None => text!("santa.at", tile = puzzle.tile),
+        };
+        Note { title: puzzle.heading(), lines: Vec::new(), answer: Some(answer) }
+    };
+    panel.parts.push(Part::Notes(guest.hunt.puzzles.iter().map(note).collect()));
+    panel.buttons.push(Button::new(text!("santa.help_go"), "santa go"));
+    panel.buttons.push(Button::new(text!("santa.help_check"), "santa check"));
 }
 
-pub(crate) fn handouts(data: &GameData) -> Vec<Handout> {
-    let mut handouts = Vec::new();
-    for (game, hunt) in data.mini_games_of::<Hunt>() {
-        let puzzles = || hunt.puzzles.iter().enumerate();
-        let blank = puzzles().map(|(place, puzzle)| note(place, puzzle, [], Text::default())).collect();
-        let solved = puzzles().map(|(place, puzzle)| {
-            let marks =
-                puzzle.marks.iter().map(|mark| text!("santa.place", room = mark.words, tile = mark.tile));
-            note(
-                place,
-                puzzle,
-                std::iter::once(Text::plain(&puzzle.clue)).chain(marks),
-                Text::plain(&puzzle.answer),
-            )
-        });
-        let card = sheet(
-            Text::plain(&game.name),
-            [Part::Line(Text::plain(&hunt.story)), Part::Notes(blank), Part::Line(text!("santa.hand_in"))],
-        );
-        let advice = text!("santa.guide_advice", all = hunt.puzzles.len(), partial = hunt.partial_from);
-        let guide = sheet(
-            text!("santa.guide", game = game.name),
-            [Part::Line(advice), Part::Notes(solved.collect())],
-        );
-        let files = [("quest-card", vec![card]), ("guide", vec![guide]), ("signs", signs(hunt))];
-        handouts.extend(files.map(|(name, sheets)| Handout { name: format!("{}-{name}", game.id), sheets }));
+/// The puzzles go below the button, with the open ones first, so that a phone shows the next one beside its box.
+fn fill_for_site(panel: &mut Panel, guest: &Guest) {
+    let puzzles = in_order(guest);
+    if guest.card.credit != Credit::Full {
+        panel.parts.extend(next_step(guest, &puzzles).into_iter().map(Part::Line));
     }
-    handouts
+    panel.details.push(Part::IllustratedNotes(puzzles.iter().map(|puzzle| note(guest, puzzle)).collect()));
+}
+
+fn next_step(guest: &Guest, puzzles: &[&Puzzle]) -> Vec<Text> {
+    let at = |stage| puzzles.iter().filter(move |puzzle| progress(guest, puzzle) == stage);
+    let master = guest.hunt.master.tile;
+    if at(Progress::NotVisited).count() == puzzles.len() {
+        return vec![Text::plain(&guest.hunt.story), text!("santa.how", tile = master)];
+    }
+    let written = text!("santa.progress", written = at(Progress::Answered).count(), all = puzzles.len());
+    let step = match at(Progress::NotVisited).next() {
+        _ if at(Progress::Heard).next().is_some() => return vec![written],
+        Some(puzzle) => text!("santa.next_helper", room = puzzle.room, tile = puzzle.tile),
+        None => text!("santa.find_master", tile = master),
+    };
+    vec![Text::join([written, step], " ")]
+}
+
+fn note(guest: &Guest, puzzle: &Puzzle) -> (Note, Option<Illustration>) {
+    let place = text!("santa.place", room = puzzle.room, tile = puzzle.tile);
+    let Some(station) = guest.card.stations.get(&puzzle.title) else {
+        return (
+            Note { title: puzzle.heading(), lines: vec![place, text!("santa.not_visited")], answer: None },
+            None,
+        );
+    };
+    let lines = std::iter::once(place).chain(puzzle.known_after(station.marks_found)).collect();
+    let note = Note { title: puzzle.heading(), lines, answer: Some(Text::plain(&station.answer)) };
+    (note, puzzle.picture.as_ref().map(|picture| picture.after(station.marks_found).clone()))
 }

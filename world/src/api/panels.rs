@@ -36,6 +36,7 @@ pub use crate::kernel::{
     Badge, Bar, Button, Card, Colour, Entry, Grid, GridCell, Hand, Handout, Input, List, Look, Note, Outcome,
     Panel, PanelId, Part, Pocket, Row, Stop, Suit, Symbol, Tone,
 };
+pub use crate::kernel::{Illustration, Layout, Point, Rgb, Shape, Stroke};
 pub use crate::plugins::Visitor;
 
 /// # Panels

@@ -59,6 +59,13 @@ impl Texts {
         place.chain(list.turns.iter().map(|button| self.usage(button))).collect()
     }
 
+    fn note(&self, note: &Note) -> String {
+        match &note.answer {
+            Some(answer) => format!("{}: {}", self.render(&note.title), self.render(answer)),
+            None => self.render(&note.title),
+        }
+    }
+
     /// Turns a part into pieces of text. Several pieces may share a line.
     fn pieces(&self, part: &Part) -> Vec<String> {
         let join =
@@ -91,11 +98,10 @@ impl Texts {
                 vec![track.enumerate().map(show).collect::<Vec<_>>().join("  ")]
             }
             Part::Grid(_) | Part::Print(_) => Vec::new(),
-            Part::Notes(notes) => {
-                let answer = |note: &Note| {
-                    note.answer.iter().map(|answer| format!(": {}", self.render(answer))).collect::<String>()
-                };
-                notes.iter().map(|note| self.render(&note.title) + &answer(note)).collect()
+            Part::Notes(notes) => notes.iter().map(|note| self.note(note)).collect(),
+            Part::IllustratedNotes(notes) => notes.iter().map(|(note, _)| self.note(note)).collect(),
+            Part::Illustration(illustration) => {
+                illustration.description.iter().map(|words| self.render(words)).collect()
             }
             Part::LiveMap(map) => {
                 let pieces = map.summary().into_iter().map(|piece| self.render(&piece));

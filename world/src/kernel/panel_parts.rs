@@ -6,6 +6,7 @@ use devias_protocol::{MapId, Rect};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::illustration::Illustration;
 use super::live_map::LiveMap;
 use super::panel_list::List;
 use super::texts::Text;
@@ -78,6 +79,10 @@ pub enum Part {
     Bars(Vec<Bar>),
     /// A list of boxes with text.
     Notes(Vec<Note>),
+    /// A list of boxes with text, each of which may have an illustration. A decoration stands in its box's corner.
+    IllustratedNotes(Vec<(Note, Option<Illustration>)>),
+    /// A drawing. A game client gets its description.
+    Illustration(Illustration),
     /// Cells over a map. Only browsers show this part.
     Grid(Grid),
     /// A button with this label that prints the page, black on white. Only browsers show this part.

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::handouts::Layout;
 use super::ids::AccountId;
 use super::panel_list::List;
 use super::panel_parts::{Part, Tone};
@@ -49,6 +50,8 @@ pub struct Panel {
     pub buttons: Vec<Button>,
     /// Further parts that only browsers show, below the buttons.
     pub details: Vec<Part>,
+    /// How the panel is laid out if it is a sheet of a [`Handout`](super::Handout).
+    pub layout: Layout,
 }
 
 impl Panel {
@@ -62,6 +65,7 @@ impl Panel {
             countdown: None,
             buttons: Vec::new(),
             details: Vec::new(),
+            layout: Layout::default(),
         }
     }
 
@@ -184,15 +188,6 @@ pub enum Entry {
     },
     /// A date and a time in the server's zone.
     Time,
-}
-
-/// A file to print, with a sheet for each panel.
-#[derive(Debug, Clone)]
-pub struct Handout {
-    /// The name of the file, without an extension.
-    pub name: String,
-    /// The panels to print. They are not drawn for any one visitor.
-    pub sheets: Vec<Panel>,
 }
 
 /// What a browser's page asks.

@@ -5,6 +5,7 @@ use devias_protocol::{MenuEntry, ServerMessage};
 use super::outbox::Output;
 use crate::kernel::texts::Text;
 use crate::kernel::{Button, Entry, PageUpdate, Panel, Part, Unworded, UnwordedEntry};
+use crate::kernel::{Illustration, Note, Shape};
 
 /// About the bytes of one text's own words, without its arguments.
 const SENTENCE: usize = 60;
@@ -42,6 +43,19 @@ fn of_message(message: &ServerMessage) -> usize {
     }
 }
 
+fn of_note(note: &Note) -> usize {
+    of_text(&note.title) + sum(&note.lines, of_text)
+}
+
+fn of_illustration(illustration: &Illustration) -> usize {
+    let shapes = sum(&illustration.shapes, |shape| match shape {
+        Shape::Line { points, .. } | Shape::Polygon { points, .. } => size_of_val(&points[..]),
+        Shape::Label { text, .. } => of_text(text),
+        Shape::Circle { .. } => 0,
+    });
+    shapes + illustration.description.as_ref().map_or(0, of_text)
+}
+
 fn of_part(part: &Part) -> usize {
     match part {
         Part::Line(text) | Part::Headline(text, _) | Part::Print(text) => of_text(text),
@@ -57,7 +71,11 @@ fn of_part(part: &Part) -> usize {
         Part::LiveMap(map) => size_of_val(&map.pieces[..]) + sum(&map.party, |member| of_text(&member.note)),
         Part::Track { stops, .. } => sum(stops, |stop| of_text(&stop.prize.name)),
         Part::Bars(bars) => sum(bars, |bar| of_text(&bar.label)),
-        Part::Notes(notes) => sum(notes, |note| of_text(&note.title) + sum(&note.lines, of_text)),
+        Part::Notes(notes) => sum(notes, of_note),
+        Part::IllustratedNotes(notes) => sum(notes, |(note, illustration)| {
+            of_note(note) + illustration.as_ref().map_or(0, of_illustration)
+        }),
+        Part::Illustration(illustration) => of_illustration(illustration),
         Part::Grid(grid) => sum(&grid.cells, |cell| {
             cell.label.len() + cell.mark.as_ref().map_or(0, |mark| of_text(&mark.name))
         }),

@@ -1,5 +1,7 @@
 //! Santa's Side Quests, through the test kit. It is 2027-01-04, in the season that began in 2026.
 
+mod pictures;
+
 use std::sync::Arc;
 
 use devias_santa::{PANEL, Santa};
@@ -8,6 +10,8 @@ use devias_world::protocol::*;
 use devias_world::testkit::{Client, Kit, notices, source_with};
 
 const FILE: &str = "seed-data/mini-games/santa.toml";
+/// The file as version 0.1.0 shipped it.
+const FIRST_RELEASE: &str = include_str!("0.1.0.toml");
 const STATIONS: [(&str, &str); 8] = [
     ("192 25", "27"),
     ("202 34", " 7."),
@@ -22,6 +26,12 @@ const PRIZES: [ItemKind; 3] = [ItemKind::new(14, 13), ItemKind::new(14, 51), Ite
 
 fn source(edits: &[(&str, &str, &str)]) -> GameSource {
     source_with(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."), vec![Arc::new(Santa)], &["santa.toml"], edits)
+}
+
+fn with_file(hunt: &str) -> GameSource {
+    let mut source = source(&[]);
+    source.files.add_edited(FILE, hunt.to_owned());
+    source
 }
 
 fn guest() -> (Kit, Client) {
@@ -78,6 +88,29 @@ fn five_win_nothing_six_a_little_and_eight_the_prize_each_once_a_season() {
 }
 
 #[test]
+fn the_page_keeps_the_seasons_last_verdict_and_what_was_won() {
+    let (mut kit, mut ann) = guest();
+    for (numbers, verdict, won) in [
+        (1..=2, "Right answers: 2 of 8", None),
+        (3..=6, "Right answers: 6 of 8", Some("Christmas Firecracker, 200 Cookies.")),
+        (7..=7, "Right answers: 7 of 8", None),
+        (8..=8, "All 8 are right", Some("Jewel of Bless, Christmas Star, 500 Cookies.")),
+    ] {
+        solve(&mut kit, ann, numbers);
+        kit.say(ann, "/santa check");
+        kit.crash();
+        ann = kit.return_as(ann);
+        let page = kit.browse("Ann", PANEL);
+        let text = kit.page_text(page).replace('\n', " ");
+        assert!(text.contains(verdict), "{text}");
+        assert!(won.map_or(!text.contains("You won"), |won| text.contains(won)), "{text}");
+    }
+    kit.say(ann, "/clock 2027-12-31T12:00");
+    let page = kit.browse("Ann", PANEL);
+    assert!(!kit.page_text(page).contains("All 8"));
+}
+
+#[test]
 fn clues_are_derived_and_are_learnt_only_on_the_spot() {
     let (mut kit, ann) = guest();
     let page = kit.browse("Ann", PANEL);
@@ -131,7 +164,7 @@ fn sums_and_ciphers_are_checked_against_their_answers() {
         ("Little Santa Pink", "Elf Lala", "does not stand on the hunt's map"),
         ("\"01-06\"", "\"31-12\"", "not a month and a day"),
     ] {
-        let error = source(&[(FILE, from, to)]).load().err().unwrap().to_string();
+        let error = with_file(&FIRST_RELEASE.replacen(from, to, 1)).load().err().unwrap().to_string();
         assert!(error.starts_with("1 mistake") && error.contains(words), "{error}");
     }
 }

@@ -1,0 +1,32 @@
+//! `devias print`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use super::data::load;
+use super::say;
+use crate::home::{Home, write_file};
+use crate::web::{Papers, printable};
+
+#[derive(clap::Args)]
+pub struct Flags {
+    /// The folder to write the files into
+    dir: PathBuf,
+    #[command(flatten)]
+    papers: Papers,
+}
+
+pub fn run(home: &Home, flags: Flags) -> Result<()> {
+    let game = load(home, &home.source()?)?;
+    let handouts = game.handouts();
+    ensure!(!handouts.is_empty(), "no game that is switched on has anything to print");
+    for handout in handouts {
+        let name = handout.name.replace(|letter: char| !letter.is_alphanumeric(), "-");
+        let path = flags.dir.join(format!("{name}.html"));
+        write_file(&path, printable(&handout, &game.data, flags.papers)?.as_bytes())?;
+        say!("Wrote {}", path.display());
+    }
+    say!("Open each file in a browser, and print it or save it as a PDF.");
+    Ok(())
+}
