@@ -53,7 +53,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut source = SHIPPED.clone();
     let mut file = SHIPPED.files.get(path).unwrap().to_vec();
     damage(&mut file, edits);
-    source.files.add_edited(path, file);
+    source.files.add_patch(path, file);
     match source.load() {
         Ok(game) => Kit::new(game).wait_seconds(1),
         Err(findings) => assert!(!findings.to_string().is_empty()),

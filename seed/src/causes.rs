@@ -97,23 +97,24 @@ pub(crate) fn unread_file(files: &SeedFiles, path: &str) -> Complaint {
 /// The finding for a thing with two definitions. It is put in the file that the admin added.
 pub(crate) fn defined_twice(files: &SeedFiles, what: &str, first: &Origin, second: &Origin) -> Finding {
     let problem = format!("{what} is defined twice");
-    if first.file == second.file {
+    if first.label() == second.label() {
         return second
-            .finding(problem, &format!("remove or renumber this one, or that on line {}", first.line));
+            .finding(problem, &format!("remove or renumber this one, or that on line {}", first.place.line));
     }
     let blames_first = is_copy_of(&first.file, &second.file)
         || files.built_in(&first.file).is_none() && files.built_in(&second.file).is_some()
-        || !files.is_edited(&second.file);
+        || !files.is_edited(&second.file)
+        || second.place.is_under_patch;
     let [own, other] = if blames_first { [first, second] } else { [second, first] };
     if is_copy_of(&own.file, &other.file) {
         let problem = format!("this is a copy of {}, and the server reads both", other.file);
         return Origin::of_file(&own.file).finding(problem, "move it out of the folder");
     }
-    if files.is_edited(&other.file) {
+    if files.is_edited(&other.file) && !other.place.is_under_patch {
         own.finding(problem, &format!("remove or renumber this one, or that at {other}"))
     } else {
         let suggestion = format!(
-            "the built-in {} has it too, so renumber this one or give your file that name",
+            "the built-in {} has it too, so renumber this one, or change that one in a file of that name",
             other.file
         );
         own.finding(problem, &suggestion)

@@ -6,28 +6,31 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::finding::quoted;
-use crate::record::{Entry, Node, Value};
-use crate::{Complaint, Record, Seed, tidy_key};
+use crate::tree::{Entry, Node, Place, Value};
+use crate::{Complaint, Seed, tidy_key};
 
 /// The file that is being read, for turning the parser's byte offsets into lines.
 struct Source<'a> {
     seed: &'a Seed<'a>,
     path: &'a str,
+    text: &'a str,
     line_ends: Vec<usize>,
+    is_under_patch: bool,
 }
 
-/// Reads the top level of a file. After a syntax error, the record is empty and notes no further mistakes.
-pub(crate) fn parse<'s>(seed: &'s Seed<'s>, path: &str, text: &str) -> Record<'s> {
-    let source = Source { seed, path, line_ends: text.match_indices('\n').map(|(at, _)| at).collect() };
+/// Reads a file as one table. Returns `None` after noting a syntax error.
+pub(crate) fn parse(seed: &Seed, path: &str, text: &str, is_under_patch: bool) -> Option<Node> {
+    let line_ends = text.match_indices('\n').map(|(at, _)| at).collect();
+    let source = Source { seed, path, text, line_ends, is_under_patch };
     match DeTable::parse(text) {
-        Ok(table) => Record::new(seed, path.into(), 1, source.entries(table.get_ref()), None),
+        Ok(table) => Some(Node::new(source.place(0), Value::Table(source.entries(table.get_ref())))),
         Err(error) => {
             let span = error.span().unwrap_or(0..0);
-            let line = source.line(span.start);
+            let line = source.place(span.start).line;
             let written = text.lines().nth(line - 1).unwrap_or_default().trim_start();
             let complaint = syntax_complaint(error.message(), text.get(span).unwrap_or_default(), written);
             seed.give_up_on(path, line, complaint);
-            Record::unreadable(seed, path)
+            None
         }
     }
 }
@@ -56,30 +59,32 @@ fn syntax_complaint(message: &str, token: &str, line: &str) -> Complaint {
 }
 
 impl Source<'_> {
-    fn line(&self, offset: usize) -> usize {
-        self.line_ends.partition_point(|end| *end < offset) + 1
+    fn place(&self, offset: usize) -> Place {
+        let line = self.line_ends.partition_point(|end| *end < offset) + 1;
+        Place { line, is_under_patch: self.is_under_patch }
     }
 
     fn entries(&self, table: &DeTable) -> Vec<Entry> {
         let mut entries = Vec::new();
         let mut keys = BTreeSet::new();
         for (key, value) in table {
-            let key_line = self.line(key.span().start);
+            let key_place = self.place(key.span().start);
             let key = tidy_key(key.get_ref());
             // The parser takes `max-level` and `Max_Level` for two keys.
             if !keys.insert(key.clone()) {
                 let complaint =
                     Complaint::new(format!("the key {} is given twice", quoted(&key)), "remove one");
-                self.seed.complain(self.path, key_line, complaint);
+                self.seed.complain(self.path, key_place.line, complaint);
             }
-            entries.push(Entry { key: key.into(), key_line, node: self.node(value) });
+            entries.push(Entry::new(key.into(), key_place, self.node(value)));
         }
         entries
     }
 
     /// Every single value becomes text, so that it is read just as a CSV cell is.
     fn node(&self, value: &Spanned<DeValue>) -> Node {
-        let line = self.line(value.span().start);
+        let start = value.span().start;
+        let has_heading = value.get_ref().is_table() && self.text.as_bytes().get(start) != Some(&b'{');
         let value = match value.get_ref() {
             DeValue::String(text) => Value::Text(text.trim().to_owned()),
             DeValue::Integer(number) => Value::Text(
@@ -92,6 +97,6 @@ impl Source<'_> {
             DeValue::Array(values) => Value::List(values.iter().map(|value| self.node(value)).collect()),
             DeValue::Table(table) => Value::Table(self.entries(table)),
         };
-        Node { line, value }
+        Node { place: self.place(start), value, has_heading }
     }
 }

@@ -8,11 +8,13 @@ use std::{fs, io};
 
 use encoding_rs::UTF_8;
 
-/// The files to load, by paths such as `seed-data/items.csv`. An admin's file replaces a built-in one.
+/// The files to load, by paths such as `seed-data/items.csv`. An admin's file is a patch to the built-in one of its path.
 #[derive(Debug, Clone, Default)]
 pub struct SeedFiles {
     built_in: BTreeMap<String, Cow<'static, [u8]>>,
     edited: BTreeMap<String, Vec<u8>>,
+    /// The edited files that take the place of their built-in file, and are not laid over it.
+    whole: BTreeSet<String>,
 }
 
 impl SeedFiles {
@@ -31,7 +33,7 @@ impl SeedFiles {
         Ok(files)
     }
 
-    /// Adds a file that ships with the program. An edited file of the same path takes its place.
+    /// Adds a file that ships with the program. An admin changes it with a patch of the same path.
     pub fn add_built_in(&mut self, path: &str, bytes: &'static [u8]) {
         self.built_in.insert(tidy_path(path), bytes.into());
     }
@@ -45,12 +47,33 @@ impl SeedFiles {
         });
     }
 
-    /// Adds a file of the admin's. It replaces a built-in file of the same path.
-    pub fn add_edited(&mut self, path: &str, bytes: impl Into<Vec<u8>>) {
+    /// Adds a file of the admin's. It changes the built-in file of the same path, if there is one.
+    pub fn add_patch(&mut self, path: &str, bytes: impl Into<Vec<u8>>) {
+        self.whole.remove(&tidy_path(path));
         self.edited.insert(tidy_path(path), bytes.into());
     }
 
-    /// Adds the CSV and TOML files of the [`FOLDERS`](Self::FOLDERS) below `root`, which need not exist.
+    /// Adds a file that takes the place of any built-in file of the same path. Tests use this to start from nothing.
+    pub fn add_edited(&mut self, path: &str, bytes: impl Into<Vec<u8>>) {
+        self.add_patch(path, bytes);
+        self.whole.insert(tidy_path(path));
+    }
+
+    /// Forgets the admin's file of this path.
+    pub fn remove_edited(&mut self, path: &str) {
+        self.edited.remove(path);
+    }
+
+    /// Returns the paths of the admin's files that change a built-in one.
+    pub fn patches(&self) -> impl Iterator<Item = &str> {
+        self.edited.keys().map(String::as_str).filter(|path| self.is_patched(path))
+    }
+
+    pub(crate) fn is_patched(&self, path: &str) -> bool {
+        self.is_edited(path) && self.built_in.contains_key(path) && !self.whole.contains(path)
+    }
+
+    /// Adds, as patches, the CSV and TOML files of the [`FOLDERS`](Self::FOLDERS) below `root`, which need not exist.
     pub fn add_edited_from(&mut self, root: &Path) -> io::Result<()> {
         for folder in Self::FOLDERS {
             let path = root.join(folder);
@@ -66,7 +89,12 @@ impl SeedFiles {
     pub fn replace(&mut self, path: &str, from: &str, to: &str) -> bool {
         let text = self.get(path).and_then(|bytes| decode(bytes).ok());
         let Some(text) = text.filter(|text| text.contains(from)) else { return false };
-        self.add_edited(path, text.replacen(from, to, 1));
+        let edited = text.replacen(from, to, 1);
+        if self.is_patched(path) {
+            self.add_patch(path, edited);
+        } else {
+            self.add_edited(path, edited);
+        }
         true
     }
 
@@ -80,7 +108,8 @@ impl SeedFiles {
         self.built_in_paths().chain(self.additions()).collect()
     }
 
-    pub(crate) fn built_in(&self, path: &str) -> Option<&[u8]> {
+    /// The bytes of the built-in file at this path.
+    pub fn built_in(&self, path: &str) -> Option<&[u8]> {
         self.built_in.get(path).map(AsRef::as_ref)
     }
 
@@ -122,7 +151,7 @@ impl SeedFiles {
             let is_backup = [".bak", ".orig", ".old", "~"].iter().any(|ending| name.ends_with(ending));
             if !is_backup {
                 let bytes = read_limited(&path).map_err(|error| cannot_read(&path, error))?;
-                self.add_edited(&format!("{prefix}/{name}"), bytes);
+                self.add_patch(&format!("{prefix}/{name}"), bytes);
             }
         }
         Ok(())

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::tree::Place;
+
 /// What is wrong with a value, and what to do about it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Complaint {
@@ -57,18 +59,31 @@ pub(crate) fn did_you_mean<'a>(text: &str, known: impl Iterator<Item = &'a str>)
 #[derive(Debug, Clone)]
 pub struct Origin {
     pub(crate) file: String,
-    pub(crate) line: usize,
+    pub(crate) place: Place,
 }
 
 impl Origin {
     /// The first line of a file, for what is wrong with the file as a whole.
     pub fn of_file(file: &str) -> Origin {
-        Origin { file: file.into(), line: 1 }
+        Origin::at(file, 1)
+    }
+
+    pub(crate) fn at(file: &str, line: usize) -> Origin {
+        Origin::of_place(file, Place::at(line))
+    }
+
+    pub(crate) fn of_place(file: &str, place: Place) -> Origin {
+        Origin { file: file.into(), place }
+    }
+
+    /// Returns the file's path, with a remark if the line is not one of the admin's file of that path.
+    pub(crate) fn label(&self) -> String {
+        if self.place.is_under_patch { format!("{} (built in)", self.file) } else { self.file.clone() }
     }
 
     /// Describes a mistake at this place.
     pub fn finding(&self, problem: String, suggestion: &str) -> Finding {
-        Finding { file: self.file.clone(), line: self.line, problem, suggestion: suggestion.into() }
+        Finding { file: self.label(), line: self.place.line, problem, suggestion: suggestion.into() }
     }
 }
 
@@ -112,6 +127,6 @@ impl fmt::Display for Findings {
 
 impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.file, self.line)
+        write!(f, "{}:{}", self.label(), self.place.line)
     }
 }

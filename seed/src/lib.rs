@@ -1,6 +1,6 @@
 //! Reads the CSV and TOML files that admins edit, and reports every mistake with its file, its line and a remedy.
 //!
-//! 1. [`SeedFiles`] holds the bytes of the built-in files, and of the admin's files that replace or add to them.
+//! 1. [`SeedFiles`] holds the bytes of the built-in files, and of the admin's patches to them.
 //! 2. A [`Seed`] is one reading of those files. It hands out a [`Record`] for each CSV row and each TOML table.
 //! 3. A record reads its values as any [`Field`] type, or with a [`Parser`] such as a range or a [`NameIndex`].
 //! 4. [`Seed::finish`] returns the mistakes.
@@ -31,18 +31,23 @@ mod files;
 mod finding;
 mod numbers;
 mod parse;
+mod patches;
 mod record;
 mod spreadsheets;
 mod table;
+mod tree;
 
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::rc::Rc;
 
 pub use files::SeedFiles;
 pub use finding::{Complaint, Finding, Findings, Origin, quoted};
 pub use numbers::Chance;
 pub use parse::{Field, NameIndex, Parser, Plain};
+pub use patches::{Missing, PatchSummary};
 pub use record::Record;
+use tree::{Node, Value};
 
 /// How `.xlsx` and `.ods` files begin, and how `.xls` files do.
 const SPREADSHEET_SIGNATURES: [&[u8]; 2] = [b"PK\x03\x04", b"\xD0\xCF\x11\xE0"];
@@ -61,6 +66,9 @@ pub struct Seed<'f> {
     opened: RefCell<BTreeSet<String>>,
     /// After a whole file was unreadable, every reference to it would be a finding too.
     missing_a_file: Cell<bool>,
+    keys: patches::LazyKeys,
+    /// What each patch has done, by its path.
+    summaries: RefCell<BTreeMap<String, PatchSummary>>,
 }
 
 impl<'f> Seed<'f> {
@@ -75,18 +83,49 @@ impl<'f> Seed<'f> {
             definitions: RefCell::default(),
             opened: RefCell::default(),
             missing_a_file: Cell::new(false),
+            keys: Default::default(),
+            summaries: RefCell::default(),
         }
     }
 
     /// The rows of a CSV file. Its header is the first row with a column called `key_column`.
     pub fn table(&self, path: &str, key_column: &str) -> Vec<Record<'_>> {
-        match self.text(path) {
-            Some(text) => table::rows(self, path, &text, key_column),
-            None => Vec::new(),
+        let Some(sheet) = self.sheet(path, &[key_column]) else { return Vec::new() };
+        let file: Rc<str> = path.into();
+        sheet.rows.into_iter().map(|row| self.record(file.clone(), row, Some(sheet.header))).collect()
+    }
+
+    fn sheet(&self, path: &str, known_columns: &[&str]) -> Option<table::Sheet> {
+        let text = self.text(path)?;
+        if self.files.is_patched(path) {
+            self.patched_sheet(path, &text)
+        } else {
+            table::parse(self, path, &text, known_columns, false)
         }
     }
 
-    /// Takes the warnings about rows and columns that an admin's table may have lost by accident.
+    fn tree(&self, path: &str) -> Option<Node> {
+        let text = self.text(path)?;
+        if self.files.is_patched(path) {
+            self.patched_tree(path, &text)
+        } else {
+            document::parse(self, path, &text, false)
+        }
+    }
+
+    fn record(&self, file: Rc<str>, table: Node, header: Option<tree::Place>) -> Record<'_> {
+        match table.value {
+            Value::Table(entries) => Record::new(self, file, table.place, entries, header),
+            _ => Record::unreadable(self, &file),
+        }
+    }
+
+    /// Takes what each patch that has been read does to its built-in file.
+    pub fn take_patch_summaries(&self) -> Vec<PatchSummary> {
+        self.summaries.take().into_values().collect()
+    }
+
+    /// Takes the warnings about patches that may not do what the admin expects.
     pub fn take_warnings(&self) -> BTreeSet<Finding> {
         self.warnings.take()
     }
@@ -111,8 +150,8 @@ impl<'f> Seed<'f> {
 
     /// The top level of a TOML file.
     pub fn document(&self, path: &str) -> Record<'_> {
-        match self.text(path) {
-            Some(text) => document::parse(self, path, &text),
+        match self.tree(path) {
+            Some(table) => self.record(path.into(), table, None),
             None => Record::unreadable(self, path),
         }
     }
@@ -120,17 +159,17 @@ impl<'f> Seed<'f> {
     /// A TOML file as it was shipped, whatever the admin has put in its place.
     pub fn built_in_document(&self, path: &str) -> Option<Record<'_>> {
         let text = files::decode(self.files.built_in(path)?).ok()?;
-        Some(document::parse(self, path, &text))
+        Some(self.record(path.into(), document::parse(self, path, &text, false)?, None))
     }
 
-    /// The TOML files in a folder, in order of name.
+    /// The TOML files in a folder, in order of name. One that a patch removes is left out.
     pub fn documents_in(&self, folder: &str) -> Vec<String> {
         let inside = |path: &&str| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'));
         self.files
             .paths()
             .into_iter()
             .filter(inside)
-            .filter(|path| path.ends_with(".toml"))
+            .filter(|path| path.ends_with(".toml") && !self.is_removed(path))
             .map(Into::into)
             .collect()
     }
@@ -144,6 +183,13 @@ impl<'f> Seed<'f> {
         }
         let Complaint { problem, suggestion, .. } = complaint;
         self.findings.borrow_mut().insert(Finding { file: file.into(), line, problem, suggestion });
+    }
+
+    fn warn(&self, warning: Finding) {
+        let mut warnings = self.warnings.borrow_mut();
+        if warnings.len() < Findings::MOST {
+            warnings.insert(warning);
+        }
     }
 
     /// Whether the report is full. Past this, looking for similar names would only make the admin wait.
@@ -162,6 +208,17 @@ impl<'f> Seed<'f> {
         for path in unread {
             self.complain(path, 1, causes::unread_file(self.files, path));
         }
+        for path in self.files.patches().filter(|path| patches::Keys::is_file(path)) {
+            self.complain(
+                path,
+                1,
+                Complaint::new("this file is part of the server, and cannot be changed", "delete it"),
+            );
+        }
+        self.into_findings()
+    }
+
+    fn into_findings(self) -> Result<(), Findings> {
         let mut findings = self.findings.into_inner();
         self.key_places.into_inner().explain(&mut findings);
         if findings.is_empty() { Ok(()) } else { Err(Findings(findings.into_iter().collect())) }
@@ -194,7 +251,7 @@ impl<'f> Seed<'f> {
                     )
                 }
             },
-            None => Complaint::new("the file is missing", "`devias init` writes it"),
+            None => Complaint::new("the file is missing", "`devias data show` lists the files"),
         };
         self.give_up_on(path, line, complaint);
         None

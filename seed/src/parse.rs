@@ -67,7 +67,7 @@ impl<T: Field> Parser for Plain<T> {
 }
 
 /// Names are compared by their letters and digits alone.
-fn essence(name: &str) -> String {
+pub(crate) fn essence(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
@@ -94,12 +94,20 @@ pub struct NameIndex<K> {
     source: &'static str,
     /// Each name as it was written and its key, by the name's essence. A name that two things share has no key.
     names: BTreeMap<String, (String, Option<K>)>,
+    /// Earlier names, by their essence. They count only if nothing has that name now.
+    former_names: BTreeMap<String, K>,
 }
 
 impl<K: Copy> NameIndex<K> {
     /// Makes an empty index. `what` is the things' noun, and `source` is where admins can look them up.
     pub fn new(what: &'static str, source: &'static str) -> NameIndex<K> {
-        NameIndex { what, source, names: BTreeMap::new() }
+        NameIndex { what, source, names: BTreeMap::new(), former_names: BTreeMap::new() }
+    }
+
+    /// Lets a thing also be found by a name that it had before, such as one that a patch has
+    /// [replaced](crate::Record::replaced).
+    pub fn add_former(&mut self, name: Option<&str>, key: K) {
+        self.former_names.extend(name.map(|name| (essence(name), key)));
     }
 
     /// Adds a name, and returns whether it is new. A name that was added with two different keys finds neither.
@@ -137,7 +145,9 @@ impl<K: Copy> Parser for NameIndex<K> {
     type Value = K;
 
     fn parse(&self, text: &str) -> Result<K, Complaint> {
-        let (_, key) = self.names.get(&essence(text)).ok_or_else(|| self.unknown(text))?;
+        let Some((_, key)) = self.names.get(&essence(text)) else {
+            return self.find(text).ok_or_else(|| self.unknown(text));
+        };
         key.ok_or_else(|| {
             Complaint::new(
                 format!("more than one {} is called {}", self.what, quoted(text)),
@@ -147,7 +157,8 @@ impl<K: Copy> Parser for NameIndex<K> {
     }
 
     fn find(&self, text: &str) -> Option<K> {
-        self.names.get(&essence(text))?.1
+        let wanted = essence(text);
+        self.names.get(&wanted).map_or_else(|| self.former_names.get(&wanted).copied(), |(_, key)| *key)
     }
 }
 
@@ -159,10 +170,16 @@ impl Field for String {
 
 impl Field for bool {
     fn parse(text: &str) -> Result<bool, Complaint> {
-        match text.to_lowercase().as_str() {
-            "yes" | "y" | "true" | "on" | "1" | "x" => Ok(true),
-            "no" | "n" | "false" | "off" | "0" => Ok(false),
-            _ => Err(Complaint::new(format!("{} is neither yes nor no", quoted(text)), "write yes or no")),
+        // A spreadsheet saves a tick in the language of its menus: Portuguese, Spanish, German, French and so on.
+        const YES: &str =
+            "yes y true on 1 x sim verdadeiro sí si verdadero ja wahr oui vrai vero tak prawda да истина";
+        const NO: &str = "no n false off 0 não nao falso nein falsch non faux nie fałsz нет ложь";
+        let word = text.to_lowercase();
+        let is_among = |words: &str| words.split(' ').any(|known| known == word);
+        if is_among(YES) || is_among(NO) {
+            Ok(is_among(YES))
+        } else {
+            Err(Complaint::new(format!("{} is neither yes nor no", quoted(text)), "write yes or no"))
         }
     }
 }

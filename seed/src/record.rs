@@ -8,28 +8,8 @@ use std::time::Duration;
 use crate::causes::{self, Table};
 use crate::finding::{did_you_mean, quoted};
 use crate::parse::Plain;
+use crate::tree::{Entry, Node, Place, Value};
 use crate::{Complaint, Field, Origin, Parser, Seed, spreadsheets};
-
-#[derive(Debug, Clone)]
-pub(crate) enum Value {
-    Text(String),
-    List(Vec<Node>),
-    Table(Vec<Entry>),
-}
-
-#[derive(Debug, Clone)]
-pub(crate) struct Node {
-    pub line: usize,
-    pub value: Value,
-}
-
-#[derive(Debug, Clone)]
-pub(crate) struct Entry {
-    pub key: Rc<str>,
-    /// The line of the key. In a CSV file, that is the line of the header.
-    pub key_line: usize,
-    pub node: Node,
-}
 
 /// A CSV row or a TOML table. When it is dropped, each key that was never asked for is a mistake.
 ///
@@ -42,10 +22,10 @@ pub struct Record<'s> {
     name: Rc<str>,
     /// If the file lacks this table, the name of the outermost one that it lacks.
     missing: Option<Rc<str>>,
-    line: usize,
+    place: Place,
     entries: Vec<Entry>,
     /// For a CSV row, where its columns are named.
-    header_line: Option<usize>,
+    header: Option<Place>,
     /// The keys that were asked for, whether or not the record has them.
     asked: RefCell<Vec<&'static str>>,
     /// Defaults stand in for bad values, so further checks would only confuse.
@@ -58,18 +38,18 @@ impl<'s> Record<'s> {
     pub(crate) fn new(
         seed: &'s Seed<'s>,
         file: Rc<str>,
-        line: usize,
+        place: Place,
         entries: Vec<Entry>,
-        header_line: Option<usize>,
+        header: Option<Place>,
     ) -> Record<'s> {
         Record {
             seed,
             file,
             name: Rc::default(),
             missing: None,
-            line,
+            place,
             entries,
-            header_line,
+            header,
             asked: RefCell::default(),
             spoiled: Cell::new(false),
             unreadable: false,
@@ -78,7 +58,7 @@ impl<'s> Record<'s> {
 
     /// Stands in for a file that has been complained about as a whole.
     pub(crate) fn unreadable(seed: &'s Seed<'s>, file: &str) -> Record<'s> {
-        let mut record = Record::new(seed, file.into(), 1, Vec::new(), None);
+        let mut record = Record::new(seed, file.into(), Place::at(1), Vec::new(), None);
         record.unreadable = true;
         record
     }
@@ -162,7 +142,7 @@ impl<'s> Record<'s> {
             }
             // A CSV cell may hold one name of several words, which must not be split.
             Some(Node { value: Value::Text(text), .. })
-                if self.header_line.is_some()
+                if self.header.is_some()
                     && text.starts_with(char::is_alphabetic)
                     && text.contains(' ')
                     && let Some(whole) = parser.find(text)
@@ -170,18 +150,18 @@ impl<'s> Record<'s> {
             {
                 vec![whole]
             }
-            Some(Node { value: Value::Text(text), line }) if self.header_line.is_some() => text
+            Some(Node { value: Value::Text(text), place, .. }) if self.header.is_some() => text
                 .split_whitespace()
-                .filter_map(|word| self.parse_text(key, *line, word, &parser))
+                .filter_map(|word| self.parse_text(key, *place, word, &parser))
                 .collect(),
-            Some(Node { value: Value::Text(text), line })
+            Some(Node { value: Value::Text(text), place, .. })
                 if text.contains(',')
                     && parser.find(text).is_none()
                     && text.split(',').all(|part| parser.find(part.trim()).is_some()) =>
             {
                 let problem =
                     format!("{key}: {} is several values in one pair of quotation marks", quoted(text));
-                self.spoil(*line, Complaint::new(problem, "write a list, like [\"one\", \"two\"]"));
+                self.spoil(*place, Complaint::new(problem, "write a list, like [\"one\", \"two\"]"));
                 Vec::new()
             }
             Some(node) => self.parse(key, node, &parser).into_iter().collect(),
@@ -198,7 +178,7 @@ impl<'s> Record<'s> {
         match self.node(key) {
             Some(node) => self.child(key, node),
             None => {
-                let mut empty = self.child(key, &Node { line: self.line, value: Value::Table(Vec::new()) });
+                let mut empty = self.child(key, &Node::new(self.place, Value::Table(Vec::new())));
                 empty.missing = Some(self.missing.as_ref().unwrap_or(&empty.name).clone());
                 empty
             }
@@ -259,7 +239,7 @@ impl<'s> Record<'s> {
     /// Notes a mistake at this key's line unless `holds`, and returns `holds`.
     pub fn require(&self, holds: bool, key: &str, problem: impl Into<String>, suggestion: &str) -> bool {
         if !holds && self.is_sound() {
-            self.seed.complain(&self.file, self.origin(key).line, Complaint::new(problem, suggestion));
+            self.complain(self.place_of(key), Complaint::new(problem, suggestion));
         }
         holds
     }
@@ -297,13 +277,29 @@ impl<'s> Record<'s> {
 
     /// Returns where the key is written, or where the record begins if it lacks the key.
     pub fn origin(&self, key: &str) -> Origin {
-        let entry = self.entries.iter().find(|entry| *entry.key == *key);
-        Origin { file: self.file.to_string(), line: entry.map_or(self.line, |entry| entry.node.line) }
+        Origin::of_place(&self.file, self.place_of(key))
+    }
+
+    /// Returns the built-in text that the admin's patch has replaced at this key, if any. Other built-in files still
+    /// use a name that the admin has changed, so let the old one work too.
+    pub fn replaced(&self, key: &str) -> Option<&str> {
+        crate::tree::find(&self.entries, key)?.replaced.as_deref()
+    }
+
+    /// If a patch has changed this record, a built-in value is wrong only because of that, so the patch gets the blame.
+    fn place_of(&self, key: &str) -> Place {
+        let place = crate::tree::find(&self.entries, key).map(|entry| entry.node.place);
+        place.filter(|place| !place.is_under_patch || self.place.is_under_patch).unwrap_or(self.place)
+    }
+
+    fn complain(&self, place: Place, complaint: Complaint) {
+        let origin = Origin::of_place(&self.file, place);
+        self.seed.complain(&origin.label(), place.line, complaint);
     }
 
     /// Returns the line at which the record begins.
     pub fn line(&self) -> usize {
-        self.line
+        self.place.line
     }
 
     /// Marks the key as known, and returns its value unless that is missing or empty.
@@ -316,55 +312,60 @@ impl<'s> Record<'s> {
     /// Notes that a value is missing, and blames the missing column or table if that is the cause.
     fn lacks(&self, key: &str) {
         let has_key = self.entries.iter().any(|entry| *entry.key == *key);
-        match self.header_line {
+        match self.header {
+            _ if !has_key && self.is_new_in_patch() => {
+                let suggestion = "give it one; nothing built in has this key, so this is a new entry";
+                self.spoil(self.place, Complaint::new(format!("\"{key}\" has no value"), suggestion));
+            }
             Some(header) if !has_key => {
                 self.spoiled.set(true);
                 let complaint =
                     Complaint::new(format!("the column \"{key}\" is missing"), "add it to the header");
-                self.seed.give_up_on(&self.file, header, complaint);
+                self.seed.give_up_on(&self.file, header.line, complaint);
             }
             None if let Some(table) = &self.missing => {
-                let suggestion = match self.seed.files.built_in(&self.file) {
-                    Some(_) => "add it, since your file replaces the whole of the built-in one",
-                    None => "add it",
-                };
-                self.spoil(self.line, Complaint::new(format!("the table [{table}] is missing"), suggestion));
+                self.spoil(self.place, Complaint::new(format!("the table [{table}] is missing"), "add it"));
             }
-            _ => self.spoil(self.line, Complaint::new(format!("\"{key}\" has no value"), "give it one")),
+            _ => self.spoil(self.place, Complaint::new(format!("\"{key}\" has no value"), "give it one")),
         }
+    }
+
+    fn is_new_in_patch(&self) -> bool {
+        let is_own = |entry: &Entry| !entry.key_place.is_under_patch && entry.replaced.is_none();
+        self.seed.files.is_patched(&self.file) && !self.entries.is_empty() && self.entries.iter().all(is_own)
     }
 
     fn parse<P: Parser>(&self, key: &str, node: &Node, parser: &P) -> Option<P::Value> {
         let Value::Text(text) = &node.value else {
-            self.spoil(node.line, takes_one_value(key));
+            self.spoil(node.place, takes_one_value(key));
             return None;
         };
-        self.parse_text(key, node.line, text, parser)
+        self.parse_text(key, node.place, text, parser)
     }
 
-    fn parse_text<P: Parser>(&self, key: &str, line: usize, text: &str, parser: &P) -> Option<P::Value> {
+    fn parse_text<P: Parser>(&self, key: &str, place: Place, text: &str, parser: &P) -> Option<P::Value> {
         if self.seed.has_seen_enough() {
             self.spoiled.set(true);
             return None;
         }
-        if let Some(damage) = self.header_line.and_then(|_| spreadsheets::damage_in(text)) {
-            self.spoil(line, at_key(key, damage));
+        if let Some(damage) = self.header.and_then(|_| spreadsheets::damage_in(text)) {
+            self.spoil(place, at_key(key, damage));
             return None;
         }
-        parser.parse(text).map_err(|complaint| self.spoil(line, at_key(key, complaint))).ok()
+        parser.parse(text).map_err(|complaint| self.spoil(place, at_key(key, complaint))).ok()
     }
 
     fn child(&self, key: &str, node: &Node) -> Record<'s> {
         match &node.value {
             Value::Table(entries) if !self.unreadable => {
-                let mut child = Record::new(self.seed, self.file.clone(), node.line, entries.clone(), None);
+                let mut child = Record::new(self.seed, self.file.clone(), node.place, entries.clone(), None);
                 child.name =
                     if self.name.is_empty() { key.into() } else { format!("{}.{key}", self.name).into() };
                 child
             }
             _ => {
                 self.spoil(
-                    node.line,
+                    node.place,
                     Complaint::new(format!("\"{key}\" must be a table"), "write it as { key = value }"),
                 );
                 Record::unreadable(self.seed, &self.file)
@@ -378,17 +379,17 @@ impl<'s> Record<'s> {
 
     /// Complains of a key, unless it turns out to belong in another table; then the finding says that.
     fn refuse(&self, entry: &Entry, complaint: Complaint) {
-        let origin = Origin { file: self.file.to_string(), line: entry.key_line };
+        let origin = Origin::of_place(&self.file, entry.key_place);
         let finding = origin.finding(complaint.problem.clone(), &complaint.suggestion);
         self.seed.key_places.borrow_mut().note_refused(&self.table(), &entry.key, finding);
-        self.seed.complain(&self.file, entry.key_line, complaint);
+        self.complain(entry.key_place, complaint);
     }
 
     /// Notes a mistake for which a default value stands in.
-    fn spoil(&self, line: usize, complaint: Complaint) {
+    fn spoil(&self, place: Place, complaint: Complaint) {
         self.spoiled.set(true);
         if !self.unreadable {
-            self.seed.complain(&self.file, line, complaint);
+            self.complain(place, complaint);
         }
     }
 }
@@ -420,17 +421,16 @@ fn inherit(entries: &mut Vec<Entry>, defaults: &[Entry]) {
 impl Drop for Record<'_> {
     fn drop(&mut self) {
         let asked = self.asked.take();
-        let is_row = self.header_line.is_some();
+        let is_row = self.header.is_some();
         if !is_row {
             self.seed.key_places.borrow_mut().note_taken(&self.table(), &asked);
         }
         let is_unknown = |entry: &&Entry| !asked.contains(&&*entry.key) && !self.seed.has_seen_enough();
-        let is_for_notes =
-            |entry: &&Entry| is_row && spreadsheets::NOTES.contains(&entry.key.trim_end_matches('s'));
+        let is_for_notes = |entry: &&Entry| is_row && spreadsheets::is_for_notes(&entry.key);
         for entry in self.entries.iter().filter(|entry| is_unknown(entry) && !is_for_notes(entry)) {
             let problem = format!("unknown {} {}", if is_row { "column" } else { "key" }, quoted(&entry.key));
             let complain = |suggestion| {
-                self.seed.complain(&self.file, entry.key_line, Complaint::new(&problem, suggestion));
+                self.complain(entry.key_place, Complaint::new(&problem, suggestion));
             };
             match did_you_mean(&entry.key, asked.iter().copied()) {
                 Some(similar) => complain(similar),

@@ -1,12 +1,14 @@
 //! What spreadsheets do to cells that they take for something else.
 
-use std::rc::Rc;
-
 use crate::Complaint;
 use crate::finding::quoted;
+use crate::table::Sheet;
+use crate::tree::Node;
 
-/// Columns of these names, and their plurals, are the admin's own.
-pub(crate) const NOTES: [&str; 3] = ["note", "remark", "comment"];
+/// Returns whether a column is for the admin's own notes, which nothing reads.
+pub(crate) fn is_for_notes(column: &str) -> bool {
+    ["note", "remark", "comment"].contains(&column.trim_end_matches('s'))
+}
 
 fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
@@ -63,12 +65,10 @@ struct Decimal<'t> {
 }
 
 impl<'t> LostPoints<'t> {
-    /// `table` starts with its header.
-    pub fn of(table: &'t [Vec<String>]) -> LostPoints<'t> {
-        let Some((header, rows)) = table.split_first() else { return LostPoints(Vec::new()) };
+    pub fn of(built_in: &'t Sheet) -> LostPoints<'t> {
         let mut decimals = Vec::new();
-        for row in rows {
-            let cells = || header.iter().map(String::as_str).zip(row.iter().map(String::as_str));
+        for row in &built_in.rows {
+            let cells = || row.entries().iter().filter_map(|entry| Some((&*entry.key, entry.node.text()?)));
             for (column, written) in cells() {
                 let Some((units, fraction)) = written.trim_start_matches('-').split_once('.') else {
                     continue;
@@ -84,11 +84,8 @@ impl<'t> LostPoints<'t> {
     }
 
     /// A complaint for each of them that this row of the admin's has without its point.
-    pub fn find_in(&self, columns: &[Rc<str>], cells: &[String]) -> impl Iterator<Item = Complaint> {
-        let cell = |column: &str| {
-            let at = columns.iter().position(|name| **name == *column);
-            at.and_then(|at| cells.get(at)).map_or("", String::as_str)
-        };
+    pub fn find_in(&self, row: &Node) -> impl Iterator<Item = Complaint> {
+        let cell = |column: &str| row.get(column).and_then(Node::text).unwrap_or_default();
         self.0.iter().filter_map(move |decimal| {
             let own = cell(decimal.column);
             // The spreadsheet may have put in separators of its own: 0.030303 comes back as 30.303.

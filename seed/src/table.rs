@@ -3,9 +3,8 @@
 use std::rc::Rc;
 
 use crate::finding::quoted;
-use crate::record::{Entry, Node, Value};
-use crate::spreadsheets::{LostPoints, NOTES};
-use crate::{Complaint, Origin, Record, Seed, tidy_key};
+use crate::tree::{Entry, Node, Place, Value};
+use crate::{Complaint, Seed, patches, tidy_key};
 
 /// Titles and notes may stand above the header, in up to this many rows.
 const HEADER_SEARCH: usize = 30;
@@ -37,57 +36,70 @@ fn lines(text: &str, delimiter: u8) -> impl Iterator<Item = (usize, Vec<String>)
     })
 }
 
-/// Reads the rows below the header. The separator is the first with which a header can be found.
-pub(crate) fn rows<'s>(seed: &'s Seed<'s>, path: &str, text: &str, key_column: &str) -> Vec<Record<'s>> {
+/// A CSV file that has been read. Each row is a table with an entry for every column.
+pub(crate) struct Sheet {
+    pub header: Place,
+    pub columns: Vec<Rc<str>>,
+    pub rows: Vec<Node>,
+}
+
+/// Returns whether a file has nothing but comments and empty rows.
+pub(crate) fn is_blank(text: &str) -> bool {
+    lines(text, b',').all(|(_, cells)| !cells.iter().any(|cell| cell.contains(char::is_alphanumeric)))
+}
+
+/// Reads a table. Its header is the first row that has one of the `known` columns, or any row if none is known. The
+/// separator is the first with which a header can be found. Returns `None` after noting why there is no table.
+pub(crate) fn parse(
+    seed: &Seed,
+    path: &str,
+    text: &str,
+    known: &[&str],
+    is_under_patch: bool,
+) -> Option<Sheet> {
+    let is_known = |cell: &String| known.is_empty() || known.contains(&tidy_key(cell).as_str());
     let found = [b',', b';', b'\t', b'|'].into_iter().find_map(|delimiter| {
         let mut rows = lines(text, delimiter);
-        let is_header =
-            |cells: &[String]| cells.len() > 1 && cells.iter().any(|cell| tidy_key(cell) == key_column);
+        let is_header = |cells: &[String]| cells.len() > 1 && cells.iter().any(is_known);
         let header = rows.by_ref().take(HEADER_SEARCH).find(|(_, cells)| is_header(cells))?;
         Some((header, rows))
     });
     let Some(((header_line, header), rows)) = found else {
-        let problem = format!("no header row with a column \"{key_column}\" was found");
+        let problem = format!("no header row with a column \"{}\" was found", known.first().unwrap_or(&""));
         let suggestion = match seed.files.built_in(path) {
-            Some(_) => "start from the file that `devias init` writes",
+            Some(_) => "name at least two columns in the first row; `devias data show` prints them all",
             None => "name the columns in the first row",
         };
         seed.give_up_on(path, 1, Complaint::new(problem, suggestion));
-        return Vec::new();
+        return None;
     };
     if let Some(problem) = excess(&header, text) {
         seed.give_up_on(path, header_line, Complaint::new(problem, "check that it is the right file"));
-        return Vec::new();
+        return None;
     }
-    let columns: Vec<Rc<str>> = header.iter().map(|name| tidy_key(name).into()).collect();
+    let mut columns: Vec<Rc<str>> = header.iter().map(|name| tidy_key(name).into()).collect();
     for (at, name) in columns.iter().enumerate() {
         if !name.is_empty() && columns[..at].contains(name) {
-            seed.give_up_on(
-                path,
-                header_line,
-                Complaint::new(format!("two columns are called {}", quoted(name)), "remove one"),
-            );
-            return Vec::new();
+            let complaint = Complaint::new(format!("two columns are called {}", quoted(name)), "remove one");
+            seed.give_up_on(path, header_line, complaint);
+            return None;
         }
     }
-    let file: Rc<str> = path.into();
-    let shipped = shipped_rows(seed, path);
-    let lost_points = LostPoints::of(&shipped);
-    let record = |(line, cells): (usize, Vec<String>)| {
-        for complaint in lost_points.find_in(&columns, &cells) {
-            seed.complain(path, line, complaint);
-        }
-        let entries = entries(&columns, header_line, line, cells);
+    let header_place = Place { line: header_line, is_under_patch };
+    let row = |(line, cells): (usize, Vec<String>)| {
+        let place = Place { line, is_under_patch };
+        let entries = entries(&columns, header_place, place, cells);
         let entries = entries.map_err(|complaint| seed.give_up_on(path, line, complaint)).ok()?;
-        Some(Record::new(seed, file.clone(), line, entries, Some(header_line)))
+        Some(Node::new(place, Value::Table(entries)))
     };
     // A header that is repeated, as when two tables were pasted together, is no row.
-    let records: Vec<_> = rows.filter(|(_, cells)| *cells != header).filter_map(record).collect();
-    if let Some(shipped_header) = shipped.first() {
-        let origin = Origin { file: path.into(), line: header_line };
-        warn_of_losses(seed, origin, shipped_header, &columns, records.is_empty());
-    }
-    records
+    let rows = rows.filter(|(_, cells)| *cells != header).filter_map(row).collect();
+    columns.retain(|name| is_read(name));
+    Some(Sheet { header: header_place, columns, rows })
+}
+
+fn is_read(column: &str) -> bool {
+    !column.is_empty() && column != patches::SOURCE
 }
 
 /// Says which limit a table is over, if any.
@@ -102,36 +114,11 @@ fn excess(header: &[String], text: &str) -> Option<&'static str> {
     }
 }
 
-/// The header and rows of the built-in table that the admin's differs from. Empty if there is none.
-fn shipped_rows(seed: &Seed, path: &str) -> Vec<Vec<String>> {
-    let shipped = seed.files.built_in(path).filter(|shipped| seed.files.get(path) != Some(shipped));
-    let text = String::from_utf8_lossy(shipped.unwrap_or_default());
-    lines(&text, b',').map(|(_, cells)| cells).collect()
-}
-
-/// Warns of a table without rows, or without a shipped column. Neither is a mistake:
-/// a file from an earlier release lacks the newer columns.
-fn warn_of_losses(seed: &Seed, header: Origin, shipped: &[String], columns: &[Rc<str>], is_empty: bool) {
-    let is_lost = |name: &&str| {
-        !columns.iter().any(|own| **own == **name) && !NOTES.contains(&name.trim_end_matches('s'))
-    };
-    let lost: Vec<_> = shipped.iter().map(String::as_str).filter(is_lost).collect();
-    let mut warnings = seed.warnings.borrow_mut();
-    if is_empty {
-        warnings.insert(
-            header.finding("the table has no rows".into(), "delete the file to get the built-in ones back"),
-        );
-    } else if !lost.is_empty() {
-        let problem = format!("there is no column {}, so all its cells count as empty", lost.join(", "));
-        warnings.insert(header.finding(problem, "put it back, even if it stays empty"));
-    }
-}
-
 /// Pairs the cells of one row with the names of their columns.
 fn entries(
     columns: &[Rc<str>],
-    key_line: usize,
-    line: usize,
+    header: Place,
+    place: Place,
     cells: Vec<String>,
 ) -> Result<Vec<Entry>, Complaint> {
     if cells.iter().any(|cell| cell.contains('\n')) {
@@ -146,12 +133,8 @@ fn entries(
         return Err(Complaint::new(problem, "put quotation marks round values that hold the separator"));
     }
     let cells = cells.into_iter().chain(std::iter::repeat(String::new()));
-    let named = columns.iter().zip(cells).filter(|(key, _)| !key.is_empty());
+    let named = columns.iter().zip(cells).filter(|(key, _)| is_read(key));
     Ok(named
-        .map(|(key, cell)| Entry {
-            key: key.clone(),
-            key_line,
-            node: Node { line, value: Value::Text(cell) },
-        })
+        .map(|(key, cell)| Entry::new(key.clone(), header, Node::new(place, Value::Text(cell))))
         .collect())
 }

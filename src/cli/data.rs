@@ -1,34 +1,21 @@
 //! `devias init` and `check`.
 
 use anyhow::{Context, Result, ensure};
-use devias_world::seed::Findings;
+use devias_world::seed::{Findings, PatchSummary};
 use devias_world::{Game, GameSource};
-use sha2::{Digest, Sha256};
+use include_dir::{Dir, include_dir};
 
 use super::say;
-use crate::home::{Home, missing_terrain, write_file};
+use crate::home::{Home, find_file, missing_terrain, write_file};
 use crate::settings;
 
 pub fn load(home: &Home, source: &GameSource) -> Result<Game> {
-    source.load().with_context(|| format!("the data in {} cannot be used", home.root.display()))
-}
-
-/// What `init` wrote, so that an unedited copy can be told from an edited one after an upgrade.
-const RECORD: &str = ".written-by-init";
-
-fn line_for(path: &str, bytes: &[u8]) -> String {
-    format!("{}  {path}\n", hex::encode(Sha256::digest(bytes)))
-}
-
-fn outdated_copies(home: &Home) -> Result<Vec<String>> {
-    let record = std::fs::read_to_string(home.root.join(RECORD)).unwrap_or_default();
-    let shipped = home.built_in_source().all_files()?;
-    let own = home.edited_source()?.all_files()?;
-    let is_outdated = |path: &&str| {
-        own.get(path)
-            .is_some_and(|bytes| Some(bytes) != shipped.get(path) && record.contains(&line_for(path, bytes)))
-    };
-    Ok(own.paths().into_iter().filter(is_outdated).map(String::from).collect())
+    let loaded = source.load().map_err(anyhow::Error::from);
+    if loaded.is_err() && home.has_copies()? {
+        let remark = "its files are of version 0.1.0, and these lines are those of the patches that `devias init` makes of them";
+        return loaded.context(format!("the data in {} cannot be used; {remark}", home.root.display()));
+    }
+    loaded.with_context(|| format!("the data in {} cannot be used", home.root.display()))
 }
 
 /// Files in the home itself that look as if the admin expects them to be read, each with the path that is.
@@ -52,26 +39,44 @@ fn misplaced_files(home: &Home) -> Result<Vec<(String, String)>> {
     Ok(found)
 }
 
-/// Never overwrites, so running it again only adds what is missing.
+/// Writes the settings and the examples of patches. It never overwrites, so running it again only adds what is missing.
 pub fn init(home: &Home) -> Result<()> {
-    let files = home.built_in_source().all_files()?;
-    let seed_files = files.paths().into_iter().filter_map(|path| Some((path, files.get(path)?)));
-    let mut written = 0;
-    let mut kept = 0;
-    let mut record = std::fs::read_to_string(home.root.join(RECORD)).unwrap_or_default();
-    for (path, bytes) in seed_files.chain([(settings::FILE, settings::TEMPLATE.as_bytes())]) {
-        if home.root.join(path).exists() {
-            kept += 1;
-        } else {
-            write_file(&home.root.join(path), bytes)?;
-            record += &line_for(path, bytes);
-            written += 1;
-        }
+    static EXAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/starter");
+    if let Some(news) = home.turn_copies_into_patches()? {
+        say!("{news}");
     }
-    write_file(&home.root.join(RECORD), record.as_bytes())?;
-    say!("Wrote {written} files to {}, and kept {kept} that were there.", home.root.display());
-    say!("Edit what you like and delete the rest; then run `devias check --home {}`.", home.root.display());
+    let mut files = vec![(settings::FILE.to_owned(), settings::TEMPLATE.as_bytes())];
+    let mut folders = vec![&EXAMPLES];
+    while let Some(folder) = folders.pop() {
+        folders.extend(folder.dirs());
+        files.extend(
+            folder.files().map(|file| (file.path().to_string_lossy().replace('\\', "/"), file.contents())),
+        );
+    }
+    let (kept, missing): (Vec<_>, Vec<_>) =
+        files.into_iter().partition(|(path, _)| find_file(&home.root, path).is_ok());
+    for (path, bytes) in &missing {
+        write_file(&home.root.join(path), bytes)?;
+    }
+    let root = home.root.display();
+    say!("Wrote {} files to {root}, and kept {} that were there.", missing.len(), kept.len());
+    say!("Your data files hold only what you change. `devias data show` lists all that can be changed.");
+    say!("After an edit, run `devias check --home {root}`.");
     Ok(())
+}
+
+/// Says what a patch does, so that an admin sees a row that was added where a change was meant.
+fn describe(patch: &PatchSummary) -> Option<String> {
+    /// A few repeated values are usual, and not worth a remark.
+    const MANY: usize = 10;
+    let PatchSummary { path, changed, added, removed, repeated } = patch;
+    let mut line = format!("Your {path}: {changed} changed, {added} added, {removed} removed.");
+    if *repeated >= MANY {
+        line += &format!(
+            " It repeats {repeated}, which hides later corrections; `devias data trim` takes them out."
+        );
+    }
+    (changed + added + removed > 0 || *repeated >= MANY).then_some(line)
 }
 
 pub fn check(home: &Home) -> Result<()> {
@@ -92,6 +97,9 @@ pub fn check(home: &Home) -> Result<()> {
         data.drops.len(),
         data.mini_games.len(),
     );
+    for line in data.patches.iter().filter_map(describe) {
+        say!("{line}");
+    }
     for remark in data.remarks.iter() {
         say!("{remark}");
     }
@@ -104,10 +112,8 @@ pub fn check(home: &Home) -> Result<()> {
     for (name, path) in misplaced_files(home)? {
         say!("Warning: {name}: the server does not read this file; to use it, rename it to {path}");
     }
-    for path in outdated_copies(home)? {
-        say!(
-            "Note: {path} is an unedited copy from an earlier release, and hides this release's; delete it."
-        );
+    if home.has_copies()? {
+        say!("Note: the next start backs up the data files of version 0.1.0, and turns them into patches.");
     }
     if let Some(warning) = missing_terrain(&game) {
         say!("Note: {warning}.");

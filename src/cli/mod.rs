@@ -12,6 +12,7 @@ mod first_admin;
 mod load;
 mod logging;
 mod maps;
+mod patches;
 mod print;
 mod replay;
 mod schedule;
@@ -77,13 +78,16 @@ enum Command {
     Restore { file: PathBuf },
     /// Crash a throw-away server again and again while bots play, and check that nothing is lost or doubled
     Simulate(simulate::Flags),
-    /// Write a home with the settings, seed data and maps to edit
+    /// Write a home with the settings, and with examples of patches to the data
     Init {
         /// [default: the home]
         dir: Option<PathBuf>,
     },
     /// Check a home's settings and data without serving
     Check,
+    /// Show the data that is in force, and tidy your patches
+    #[command(subcommand)]
+    Data(patches::Command),
     /// Print what a monster drops, or what drops an item, with the odds
     Drops(drops::Flags),
     /// List the coming starts of events
@@ -145,6 +149,7 @@ async fn execute(cli: Cli, plugins: Vec<Arc<dyn Plugin>>) -> Result<()> {
             data::init(&home).inspect(|()| home.make_settings_private())
         }
         Some(Command::Check) => data::check(&open(cli.home)?),
+        Some(Command::Data(command)) => patches::run(&open(cli.home)?, command),
         Some(Command::Drops(flags)) => drops::run(&open(cli.home)?, flags),
         Some(Command::Schedule(flags)) => schedule::run(&open(cli.home)?, flags),
         Some(Command::Doctor(flags)) => doctor::run(&open(cli.home)?, flags).await,

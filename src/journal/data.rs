@@ -165,7 +165,7 @@ impl Library {
             let bytes = self.contents.get(hash).with_context(|| format!("its {path} is not in this home"))?;
             match maps.get(path) {
                 Some(map) => _ = source.terrain.insert(*map, Terrain::from_file(bytes)?),
-                None => source.files.add_edited(path, bytes.clone()),
+                None => source.files.add_patch(path, bytes.clone()),
             }
         }
         source.load().context("its data cannot be used")

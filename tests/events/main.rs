@@ -10,6 +10,7 @@ mod every_dungeon;
 mod every_game;
 mod mistakes;
 mod odds;
+mod patches;
 mod reload;
 mod resaved;
 mod season_drops;

@@ -59,10 +59,7 @@ fn a_missing_table_is_named_and_not_each_of_its_keys() {
         source(&[(GAION, "otherwise = { items = [\"Imp\"] }", "")]),
         &["[[loot.source]] has no `otherwise`"],
     );
-    assert_only(
-        source(&[(GAION, "medic = ", "# ")]),
-        &["the table [guards.medic] is missing", "replaces the whole"],
-    );
+    assert_only(source(&[(GAION, "medic = ", "# ")]), &["the table [guards.medic] is missing"]);
 }
 
 #[test]
@@ -295,7 +292,9 @@ fn a_point_that_a_spreadsheet_dropped_is_a_finding() {
         ("seed-data/class-stats.csv", ",0.030303,", ",30.303,"),
         ("seed-data/doppelganger/chests.csv", ",0.0001,", ",1,"),
     ] {
-        assert_only(source(&[(file, from, to)]), &[file, "by dropping its point"]);
+        let mut source = source(&[]);
+        source.files.add_patch(file, shipped(file).replacen(from, to, 1));
+        assert_only(source, &[file, "by dropping its point"]);
     }
     // The owner's own figures have no built-in one to be compared with.
     assert_only(source(&[(OPTIONS, ",0.125,", ",150,")]), &["150 means 15000%", "write 0.15"]);

@@ -3,30 +3,40 @@
 use crate::*;
 
 /// What can be seen of loaded data from outside.
-fn world_of(source: &GameSource) -> String {
+pub fn world_of(source: &GameSource) -> String {
     let data = source.load().unwrap().data;
     let items: Vec<_> = data.items.iter().map(|item| (item, data.sellers_of(item.kind))).collect();
     let monsters: Vec<_> = data.monsters.iter().map(|it| (&it.name, it.figures, it.window)).collect();
-    let spawns: Vec<_> = data.maps.iter().map(|map| &map.spawns).collect();
+    let maps: Vec<_> = data.maps.iter().map(|map| (&map.name, &map.spawns)).collect();
+    let games: Vec<_> =
+        data.mini_games.iter().map(|game| (&game.name, game.entry.min_party, game.entry.pass)).collect();
     format!(
-        "{items:?} {monsters:?} {spawns:?} {:?} {:?}",
+        "{items:?} {monsters:?} {maps:?} {games:?} {:?} {:?} {:?}",
+        data.rules,
         data.classes.iter().collect::<Vec<_>>(),
         data.drop_sources()
     )
 }
 
-fn resaved(table: impl Fn(Vec<Vec<String>>) -> String, bytes: impl Fn(String) -> Vec<u8>) -> GameSource {
-    let mut source = source(&[]);
-    for path in source.files.paths().into_iter().map(String::from).collect::<Vec<_>>() {
-        let mut text = String::from_utf8(source.files.get(&path).unwrap().to_vec()).unwrap();
+type Rows = Vec<Vec<String>>;
+
+/// One way in which a program saves a file.
+pub struct Saving {
+    pub name: &'static str,
+    table: fn(Rows) -> String,
+    bytes: fn(String) -> Vec<u8>,
+}
+
+impl Saving {
+    pub fn save(&self, path: &str, text: &str) -> Vec<u8> {
+        let mut text = text.to_owned();
         if path.ends_with(".csv") {
             let mut reader =
                 csv::ReaderBuilder::new().has_headers(false).comment(Some(b'#')).from_reader(text.as_bytes());
-            text = table(reader.deserialize().map(Result::unwrap).collect());
+            text = (self.table)(reader.deserialize().map(Result::unwrap).collect());
         }
-        source.files.add_edited(&path, bytes(text.replace('\n', "\r\n")));
+        (self.bytes)(text.replace('\n', "\r\n"))
     }
-    source
 }
 
 fn written(rows: impl Iterator<Item = Vec<String>>, separator: &str) -> String {
@@ -34,38 +44,53 @@ fn written(rows: impl Iterator<Item = Vec<String>>, separator: &str) -> String {
         .collect()
 }
 
-#[test]
-fn the_whole_world_is_the_same_after_each_kind_of_saving() {
-    let clean = world_of(&source(&[]));
-    let german_excel = resaved(
-        |rows| {
-            // Three decimals could be thousands, and are refused.
-            let is_decimal = |cell: &str| {
-                cell.parse::<f64>().is_ok() && cell.split_once('.').is_some_and(|(_, part)| part.len() != 3)
-            };
-            let comma = |cell: String| if is_decimal(&cell) { cell.replace('.', ",") } else { cell };
-            written(rows.into_iter().map(|row| row.into_iter().map(comma).collect()), ";")
-        },
-        |text| format!("\u{feff}{text}").into(),
-    );
-    let unicode_text = resaved(
-        |rows| written(rows.into_iter().map(|row| row.into_iter().rev().collect()), "\t"),
-        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-    );
-    let tidied_by_hand = resaved(
-        |mut rows| {
+fn in_portuguese(cell: String) -> String {
+    // Three decimals could be thousands, and are refused.
+    let is_decimal =
+        cell.parse::<f64>().is_ok() && cell.split_once('.').is_some_and(|(_, part)| part.len() != 3);
+    match cell.as_str() {
+        "yes" => "VERDADEIRO".into(),
+        "no" => "não".into(),
+        _ if is_decimal => cell.replace('.', ","),
+        _ => cell,
+    }
+}
+
+pub const SAVINGS: [Saving; 3] = [
+    Saving {
+        name: "Excel in Brazil",
+        table: |rows| written(rows.into_iter().map(|row| row.into_iter().map(in_portuguese).collect()), ";"),
+        bytes: |text| format!("\u{feff}{text}").into(),
+    },
+    Saving {
+        name: "Unicode text",
+        table: |rows| written(rows.into_iter().map(|row| row.into_iter().rev().collect()), "\t"),
+        bytes: |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    },
+    Saving {
+        name: "tidied by hand",
+        table: |mut rows| {
             rows[0] = rows[0].iter().map(|name| name.to_uppercase()).chain(["Remarks".into()]).collect();
             let spaced = rows
                 .into_iter()
                 .flat_map(|row| [row.iter().map(|cell| format!(" {cell} ")).collect(), vec![]]);
             format!("Our server's table\n\n{}", written(spaced, ","))
         },
-        |text| format!("\u{feff}{text}").into(),
-    );
-    for (name, source) in
-        [("German Excel", german_excel), ("Unicode text", unicode_text), ("by hand", tidied_by_hand)]
-    {
-        assert!(world_of(&source) == clean, "{name} gives another world");
+        bytes: |text| format!("\u{feff}{text}").into(),
+    },
+];
+
+#[test]
+fn the_whole_world_is_the_same_after_each_kind_of_saving() {
+    let clean = source(&[]);
+    let world = world_of(&clean);
+    for saving in SAVINGS {
+        let mut source = clean.clone();
+        for path in clean.files.paths() {
+            let text = str::from_utf8(clean.files.get(path).unwrap()).unwrap();
+            source.files.add_edited(path, saving.save(path, text));
+        }
+        assert!(world_of(&source) == world, "{} gives another world", saving.name);
     }
 }
 

@@ -156,16 +156,3 @@ fn a_listed_item_above_its_monsters_is_named() {
         &["drops.toml:5: Jewel of Life drops from level 72"],
     );
 }
-
-#[test]
-fn a_lost_column_or_lost_rows_get_a_warning() {
-    for (text, warning) in [
-        ("index,name,gate,level\n2,Lorencia,17,10", "there is no column fee"),
-        ("index,name,gate,level,fee", "has no rows"),
-    ] {
-        let mut source = source(&[]);
-        source.files.add_edited("seed-data/warps.csv", text);
-        let warnings = source.load().unwrap().data.warnings.clone();
-        assert!(matches!(&warnings[..], [only] if only.problem.contains(warning)), "{warnings:?}");
-    }
-}

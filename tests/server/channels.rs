@@ -7,7 +7,8 @@ use crate::*;
 
 const ORDER: ItemKind = ItemKind::new(14, 102);
 const MONDAY: [&str; 4] = ["--clock", "2027-01-04T20:00", "--timezone", "Europe/Berlin"];
-const SURE_TRIPLES: &str = "symbol,picture,stops,triple_pays,pair_pays,jackpot\nCrown,crown,1,2,0,no";
+const SURE_TRIPLES: &str =
+    "symbol,picture,stops,triple_pays,pair_pays,jackpot,patch\n,,,,,,remove all\nCrown,crown,1,2,0,no";
 
 async fn try_at(channel: SocketAddr, name: &str) -> Result<Bot, LoginResult> {
     let mut bot = Bot::connect(channel, Dialect::Classic, name, 1.0).await.unwrap();

@@ -55,8 +55,11 @@ async fn what_init_writes_is_clean_and_edits_take_effect() {
     for command in [&["check"][..], &ON_LOOPBACK] {
         home.fails(command, "seed-data/starting-items.csv:2: item: there is no item \"Jewel of Blss\"; did you mean \"Jewel of Bless\"?");
     }
-    fs::write(home.path("seed-data/starting-items.csv"), "classes;slot;item\r\nall;20;jewel of bless\r\n")
-        .unwrap();
+    fs::write(
+        home.path("seed-data/starting-items.csv"),
+        "classes;slot;item;patch\r\nall;20;jewel of bless\r\n;;;remove all",
+    )
+    .unwrap();
     fs::write(home.path("devias.toml"), "[plugins]\ngiaon = false").unwrap();
     home.fails(&["check"], "devias.toml:2: there is no plugin \"giaon\"; did you mean \"gaion\"?");
 

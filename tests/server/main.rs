@@ -14,6 +14,7 @@ mod group_games;
 mod limits;
 mod mid_game;
 mod operations;
+mod patches;
 mod phone;
 mod plugin_panic;
 #[path = "../../src/store/tests/postgres.rs"]

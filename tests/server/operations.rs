@@ -44,10 +44,8 @@ async fn reloads_under_load_disconnect_nobody_and_a_bad_edit_changes_nothing() {
     let mut boss = server.newcomer("Boss", Dialect::Classic, 1.0).await;
 
     starts_with(&home, "Jewel of Bless");
-    let mut lorencia =
-        String::from_utf8(devias::built_in_files().get("maps/00-lorencia.toml").unwrap().into()).unwrap();
-    lorencia = lorencia.replace("\"Spider\"", "\"Hound\"");
-    home.write("maps/00-lorencia.toml", &lorencia);
+    let spawns = "{ monster = 'Spider', patch = 'remove' }, { monster = 'Hound', area = '180,90-226,244', count = 45 }";
+    home.write("maps/00-lorencia.toml", &format!("spawns = [{spawns}]"));
     boss.say("/reload").await.unwrap();
     boss.wait_for("the reload", |sight| sight.last_notice.contains("in force")).await.unwrap();
     assert_eq!(first_item(&home, &server, "Ann").await, ItemKind::new(14, 13));
@@ -117,10 +115,7 @@ fn check_fails_on_a_gap_and_drops_and_schedule_print_the_data() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
         assert!(home.succeeds(&["completions", shell]).contains("public-host"));
     }
-    let mut files = devias::built_in_files();
-    let days = "seed-data/mini-games/gaion.toml";
-    assert!(files.replace(days, "[\"friday\"]", "[\"monday\"]"));
-    home.write(days, str::from_utf8(files.get(days).unwrap()).unwrap());
+    home.write("seed-data/mini-games/gaion.toml", "[[game]]\nid = 'gaion-friday'\nweekdays = ['monday']");
     home.fails(&["check"], "Friday has no fortress");
 }
 

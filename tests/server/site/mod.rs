@@ -306,7 +306,7 @@ fn check_prints_the_returns_and_warns_above_100_percent() {
     std::fs::create_dir_all(home.path("seed-data/saucer")).unwrap();
     std::fs::write(
         home.path("seed-data/saucer/slots.csv"),
-        "symbol;picture;stops;triple_pays;pair_pays\nA;A;1;3;1\nB;B;1;3;1",
+        "symbol;picture;stops;triple_pays;pair_pays;patch\n;;;;;remove all\nA;A;1;3;1\nB;B;1;3;1",
     )
     .unwrap();
     let printed = home.succeeds(&["check"]);

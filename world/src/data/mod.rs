@@ -26,7 +26,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use crate::kernel::texts::Texts;
-use crate::seed::Finding;
+use crate::seed::{Finding, PatchSummary};
 use classes::Classes;
 use crafting::{Bundles, Recipe};
 use drops::DropGroup;
@@ -68,6 +68,8 @@ pub struct GameData {
     pub supply: Supply,
     /// Figures that plugins work out for the admin, such as a game's odds. `devias check` prints them.
     pub remarks: Vec<String>,
+    /// What each of the admin's patches has changed.
+    pub patches: Vec<PatchSummary>,
     /// Findings about data that is allowed, but is probably a mistake.
     pub warnings: Vec<Finding>,
     /// What [`Record::flag_unless`](crate::seed::Record::flag_unless) noted, for [`Game::gaps`](crate::Game::gaps).

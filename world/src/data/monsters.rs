@@ -169,6 +169,7 @@ impl Monsters {
             let definition = MonsterDefinition::read(&row, buffs);
             let kind = definition.kind;
             names.add(&definition.name, kind);
+            names.add_former(row.replaced("name"), kind);
             row.require_new(
                 by_kind.insert(kind, Arc::new(definition)).is_none(),
                 "monster",

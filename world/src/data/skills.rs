@@ -187,6 +187,7 @@ impl Skills {
             let skill = Skill::read(&row, stats, classes, buffs, monsters);
             let id = skill.id;
             names.add(&row.get::<String>("name"), id);
+            names.add_former(row.replaced("name"), id);
             row.require_new(all.insert(id, skill).is_none(), "skill", format!("skill {}", id.0));
         }
         Skills { all, names }

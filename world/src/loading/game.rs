@@ -64,6 +64,7 @@ impl GameData {
             supply,
             remarks: Vec::new(),
             warnings: Vec::new(),
+            patches: Vec::new(),
             flagged: Vec::new(),
             drops: Vec::new(),
             mini_games: Vec::new(),
@@ -125,6 +126,7 @@ impl GameSource {
         data.warnings.extend(seed.take_warnings());
         data.warnings.extend(data.stats.take_warnings());
         data.flagged.extend(seed.take_flagged());
+        data.patches = seed.take_patch_summaries();
         seed.finish()?;
         data.warnings.extend(overfull_off_the_maps(&data));
         Ok(Game { data: Arc::new(data), registry: Arc::new(registry) })

@@ -106,7 +106,7 @@ impl Registry {
         if self.registered.contains(&plugin) { Ok(()) } else { Err(missing) }
     }
 
-    /// Adds a built-in seed file, such as `seed-data/texts/fishing.toml`, which admins can then replace.
+    /// Adds a built-in seed file, such as `seed-data/texts/fishing.toml`, which admins can then patch.
     pub fn seed_file(&mut self, path: &str, bytes: &'static [u8]) -> Result<(), PluginError> {
         self.files.push((path.to_owned(), bytes));
         self.claim(format!("the file {path}"))

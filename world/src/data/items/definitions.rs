@@ -176,6 +176,7 @@ impl Items {
             let definition = ItemDefinition::read(&row, classes, &options);
             let kind = definition.kind;
             names.add(&definition.name, kind);
+            names.add_former(row.replaced("name"), kind);
             row.require_new(by_kind.insert(kind, definition).is_none(), "number", format!("item {kind}"));
         }
         let mut items = Items { by_kind, names, option_sets: options.sets };

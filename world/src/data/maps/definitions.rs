@@ -161,6 +161,7 @@ impl Maps {
             let id = map.id;
             map.arrival_origins = origins.remove(&id).unwrap_or_default();
             maps.names.add(&map.name, id);
+            maps.names.add_former(file.replaced("name"), id);
             file.require_new(maps.by_id.insert(id, map).is_none(), "number", format!("map {}", id.0));
         }
         for file in &files {

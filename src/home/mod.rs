@@ -1,5 +1,7 @@
 //! The folder that holds one server's settings, database, terrain and edited data.
 
+mod copies;
+
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
@@ -7,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+pub use copies::{find_file, patch_file};
 use devias_protocol::MapId;
 use devias_world::maps::Terrain;
 use devias_world::seed::{Finding, Origin, SeedFiles};
@@ -18,6 +21,10 @@ use crate::store::{Location, Opening, Store};
 
 /// Its presence says that this home has had a database.
 const DATABASE_MARKER: &str = "database-was-created.txt";
+/// Version 0.1.0 wrote only the first line, which tells its homes from later ones.
+const MARKER_WORDS: &str = "While this file is here, a missing database is an error instead of a new world.
+Do not edit it: it also says that the data files of this home are patches.
+";
 
 #[derive(Clone)]
 pub struct Home {
@@ -28,6 +35,8 @@ pub struct Home {
     switched_off: Vec<String>,
     /// As it was when the settings were read.
     settings_file: Vec<u8>,
+    /// Whether its data files are known to be patches, although no server has run in it yet.
+    is_made_of_patches: bool,
 }
 
 /// `None` if there is no such file.
@@ -96,6 +105,7 @@ impl Home {
             plugins,
             switched_off: file.switched_off,
             settings_file,
+            is_made_of_patches: false,
         };
         if may_hold_password {
             home.make_settings_private();
@@ -174,8 +184,22 @@ impl Home {
     /// The built-in data under the admin's, without terrain.
     pub fn edited_source(&self) -> Result<GameSource> {
         let mut source = self.built_in_source();
-        source.files.add_edited_from(&self.root)?;
+        source.files = self.files_as_written()?;
+        // Only a command that may change the home writes these, since an older server may still be running in it.
+        for (path, patch) in self.conversions(&source.files)? {
+            match patch {
+                Some(patch) => source.files.add_patch(&path, patch),
+                None => source.files.remove_edited(&path),
+            }
+        }
         Ok(source)
+    }
+
+    /// The built-in files and those of the plugins, under the admin's.
+    fn files_as_written(&self) -> Result<SeedFiles> {
+        let mut files = self.built_in_source().all_files()?;
+        files.add_edited_from(&self.root)?;
+        Ok(files)
     }
 
     /// The built-in data under the admin's, with the imported terrain.
@@ -195,11 +219,10 @@ impl Home {
     pub fn copy_data_to(&self, root: &Path) -> Result<Home> {
         let switches: String = self.switched_off.iter().map(|name| format!("{name:?} = false\n")).collect();
         write_file(&root.join(settings::FILE), format!("[plugins]\n{switches}").as_bytes())?;
-        let copy = Home::open(root.into(), None, self.plugins.clone())?;
-        let mut edited = SeedFiles::default();
-        edited.add_edited_from(&self.root)?;
-        for path in edited.paths() {
-            write_file(&root.join(path), edited.get(path).unwrap_or_default())?;
+        let copy = Home { is_made_of_patches: true, ..Home::open(root.into(), None, self.plugins.clone())? };
+        let files = self.edited_source()?.files;
+        for path in files.paths().into_iter().filter(|path| files.get(path) != files.built_in(path)) {
+            write_file(&root.join(path), files.get(path).unwrap_or_default())?;
         }
         for map in (0..=u8::MAX).map(MapId) {
             if let Some(terrain) = read_if_there(&self.terrain_path(map))? {
@@ -237,11 +260,21 @@ impl Home {
         fs::create_dir_all(&self.root).with_context(|| format!("cannot create {}", self.root.display()))?;
         let store = self.open_database(Opening { if_missing, backups: Some(&self.backups()) }).await?;
         let marker = self.root.join(DATABASE_MARKER);
+        // The new marker would make the next start take the copies for patches, so they are converted first.
+        let words = match self.turn_copies_into_patches() {
+            Ok(news) => {
+                if let Some(news) = news {
+                    tracing::warn!("{news}");
+                }
+                MARKER_WORDS
+            }
+            Err(error) => {
+                tracing::warn!("the data files of version 0.1.0 stay as they are for now: {error:#}");
+                MARKER_WORDS.lines().next().unwrap_or_default()
+            }
+        };
         if !marker.exists() {
-            write_file(
-                &marker,
-                b"While this file is here, a missing database is an error instead of a new world.\n",
-            )?;
+            write_file(&marker, words.as_bytes())?;
         }
         Ok(store)
     }
