@@ -41,7 +41,7 @@ fn patched(patches: &[(&str, &str)]) -> GameSource {
 }
 
 fn mistakes(patches: &[(&str, &str)]) -> String {
-    patched(patches).load().err().expect("a mistake").to_string()
+    patched(patches).load().err().unwrap().to_string()
 }
 
 fn warnings(patches: &[(&str, &str)]) -> String {
