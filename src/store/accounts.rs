@@ -4,7 +4,7 @@ use devias_world::host::{AdminAction, CharacterRecord, Credentials, Generation};
 use devias_world::{AccountId, Role};
 
 use super::sql::{Db, Row, damaged, query};
-use super::{Store, characters, is_duplicate};
+use super::{Store, characters, display_names, is_duplicate};
 
 pub const ROLE_NAMES: [(Role, &str); 3] =
     [(Role::Player, "player"), (Role::GameMaster, "gm"), (Role::Admin, "admin")];
@@ -80,6 +80,9 @@ async fn insert(db: &mut Db, accounts: Vec<NewAccount>) -> anyhow::Result<()> {
         };
         let Some(mut record) = character else { continue };
         record.character.account = id;
+        if !display_names::allow_character(db, id, record.character.name).await? {
+            bail!("another account has the display name {}", record.character.name);
+        }
         match characters::insert(db, &record).await {
             Err(error) if is_duplicate(&error) => {
                 bail!("there already is a character called {}", record.character.name)
@@ -143,7 +146,7 @@ impl Store {
     /// As it was last saved, whoever holds it.
     pub async fn peek_at(&mut self, account: AccountId) -> sqlx::Result<devias_world::host::AccountRecord> {
         let mut db = self.read().await?;
-        let record = super::holds::load_possessions(&mut db, account).await?;
+        let record = super::holds::load_account(&mut db, account).await?;
         db.commit().await.map(|()| record)
     }
 
@@ -169,6 +172,21 @@ impl Store {
         let set = query("UPDATE accounts SET password_hash = $1, generation = generation + 1 WHERE id = $2");
         set.bind(hash).bind(account.0).execute(&mut db).await?;
         db.commit_as(action).await
+    }
+
+    /// Sets the password of an account whose owner has just proved the old one, with the same effects as
+    /// [`set_password`](Self::set_password). Returns the new credentials, or `None` if the old ones have ended meanwhile.
+    pub async fn change_password(
+        &mut self,
+        old: Credentials,
+        hash: &str,
+    ) -> sqlx::Result<Option<Credentials>> {
+        let set = query(
+            "UPDATE accounts SET password_hash = $1, generation = generation + 1
+             WHERE id = $2 AND generation = $3 RETURNING *",
+        );
+        let changed = self.change(set.bind(hash).bind_all([old.account.0, old.generation.0])).await?;
+        Ok(changed.first().map(account).transpose()?.map(|account| account.credentials()))
     }
 
     pub async fn set_banned(

@@ -9,7 +9,7 @@ use devias_world::{AccountId, CharacterId, QuestLog};
 use jiff::Timestamp;
 
 use super::sql::{Db, Row, Value, damaged, query};
-use super::{ChannelStore, WriteError, is_duplicate, item_ledger, items, ledger, states};
+use super::{ChannelStore, WriteError, display_names, is_duplicate, item_ledger, items, ledger, states};
 
 /// 28 values: the id, then what changes in play. No quest is -1, since PostgreSQL could not tell a NULL's type.
 fn progress(character: &Character) -> Vec<Value> {
@@ -172,6 +172,17 @@ pub(super) async fn load(db: &mut Db, account: AccountId) -> sqlx::Result<Vec<Ch
     Ok(records)
 }
 
+/// Returns false if a character has the name, or another account has it as its display name.
+async fn insert_unless_taken(db: &mut Db, record: &CharacterRecord) -> sqlx::Result<bool> {
+    if !display_names::allow_character(db, record.character.account, record.character.name).await? {
+        return Ok(false);
+    }
+    match insert(db, record).await {
+        Err(error) if is_duplicate(&error) => Ok(false),
+        inserted => inserted.map(|()| true),
+    }
+}
+
 impl ChannelStore {
     /// False if the name is taken. Repeating it is harmless.
     pub async fn create_character(&mut self, record: &CharacterRecord) -> Result<bool, WriteError> {
@@ -179,11 +190,8 @@ impl ChannelStore {
         let (mut db, ..) = self.write().await?;
         let created = query("SELECT id FROM characters WHERE id = $1").bind(id.0);
 
-        let is_stored = created.fetch_optional(&mut db).await?.is_some()
-            || match insert(&mut db, record).await {
-                Err(error) if is_duplicate(&error) => false,
-                inserted => inserted.map(|()| true)?,
-            };
+        let is_stored =
+            created.fetch_optional(&mut db).await?.is_some() || insert_unless_taken(&mut db, record).await?;
         if is_stored {
             db.commit().await?;
             self.lines_written += record.items.len() + 1;

@@ -1,6 +1,6 @@
 //! One channel holds an account, and hears what others do that concerns it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use devias_world::AccountId;
 use devias_world::host::{AccountRecord, ChannelId, DeliveryId, Generation, News};
@@ -9,19 +9,21 @@ use devias_world::saving::Owner;
 use super::leases::{self, Fence};
 use super::sql::{Db, query};
 use super::{
-    ChannelStore, Listing, Store, WriteError, accounts, characters, claims, deliveries, purses, states,
-    vaults,
+    ChannelStore, Listing, Store, WriteError, accounts, characters, claims, deliveries, display_names,
+    purses, states, vaults,
 };
 
 pub(super) async fn load_account(db: &mut Db, account: AccountId) -> sqlx::Result<AccountRecord> {
     let generation = accounts::generation(db, account).await?;
-    Ok(AccountRecord { generation, ..load_possessions(db, account).await? })
+    let display_name = display_names::load(db, account).await?;
+    Ok(AccountRecord { generation, display_name, ..load_possessions(db, account).await? })
 }
 
-/// All of the record but its generation.
+/// All of the record but its generation and its display name.
 pub(super) async fn load_possessions(db: &mut Db, account: AccountId) -> sqlx::Result<AccountRecord> {
     Ok(AccountRecord {
         generation: Generation::default(),
+        display_name: None,
         balances: purses::load_of_account(db, account).await?,
         characters: characters::load(db, account).await?,
         vault: vaults::load(db, account).await?,
@@ -76,6 +78,10 @@ impl ChannelStore {
         let is_ours = try_to_hold(&mut db, account, channel).await? == channel;
         let record = if is_ours { Some(load_account(&mut db, account).await?) } else { None };
         db.commit().await?;
+        match record.as_ref().and_then(|record| record.display_name) {
+            Some(name) => self.known_names.insert(account, name),
+            None => self.known_names.remove(&account),
+        };
         Ok(record)
     }
 
@@ -93,15 +99,18 @@ impl ChannelStore {
         let channel = self.channel();
         let mut news = News::default();
         let mut due = BTreeSet::new();
+        let mut names = BTreeMap::new();
         let mut db = self.store.read().await?;
         let flagged = query(
-            "SELECT account, wanted, banned, generation FROM holds CROSS JOIN accounts
-             WHERE channel = $1 AND id = account AND (wanted <> 0 OR banned <> 0 OR generation <> 0) ORDER BY account",
+            "SELECT account, wanted, banned, generation, display_name FROM holds CROSS JOIN accounts
+             WHERE channel = $1 AND id = account
+               AND (wanted <> 0 OR banned <> 0 OR generation <> 0 OR display_name IS NOT NULL) ORDER BY account",
         );
         for row in flagged.bind(channel.0).fetch_all(&mut db).await? {
             let account = AccountId(row.number("account")?);
             news.wanted.extend(row.flag("wanted")?.then_some(account));
             news.banned.extend(row.flag("banned")?.then_some(account));
+            names.extend(display_names::in_row(&row)?.map(|name| (account, name)));
             if row.flag("generation")? {
                 news.generations.push((account, Generation(row.number("generation")?)));
             }
@@ -136,6 +145,12 @@ impl ChannelStore {
             heard.execute(&mut db).await?;
             db.commit().await?;
         }
+        for account in BTreeSet::from_iter(names.keys().chain(self.known_names.keys())) {
+            if names.get(account) != self.known_names.get(account) {
+                news.display_names.push((*account, names.get(account).copied()));
+            }
+        }
+        self.known_names = names;
         self.known_deliveries = due;
         self.known_claims = claim_count;
         Ok(news)

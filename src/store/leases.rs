@@ -6,12 +6,13 @@
 //! Every write first locks the channel's row in `fences`, and is refused unless that row names its lease. Whoever ends a
 //! lease clears both rows, and so waits for a write that is under way. Renewing touches only `channels`, and waits for none.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::net::{Ipv4Addr, SocketAddr};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use devias_protocol::ItemKind;
+use devias_protocol::{ItemKind, Name};
+use devias_world::AccountId;
 use devias_world::host::{ChannelId, CheckpointNumber, DeliveryId, Run, RunNumber};
 use devias_world::saving::Owner;
 
@@ -58,6 +59,7 @@ pub struct ChannelStore {
     /// What the channel has been told of, so that news is only what is new.
     pub(super) known_deliveries: BTreeSet<DeliveryId>,
     pub(super) known_claims: usize,
+    pub(super) known_names: BTreeMap<AccountId, Name>,
 }
 
 /// Renews a channel's lease on PostgreSQL, through a connection that does nothing else.
@@ -316,6 +318,7 @@ impl ChannelStore {
             lease,
             lines_written: 0,
             known_deliveries: BTreeSet::new(),
+            known_names: BTreeMap::new(),
             known_claims: 0,
         }
     }

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use devias_world::host::{ChannelId, Checkpoint, DeliveryId, Movement, Payment, Place};
-use devias_world::{AccountId, Text};
 use jiff::Timestamp;
 
 use super::sql::{Db, Row, Value, damaged, query};
@@ -157,26 +156,5 @@ impl Store {
         let of_items = item_ledger::roll_up(&mut db, before, ROLLED_AT_ONCE).await?;
         db.commit().await?;
         Ok(of_money.max(of_items) == usize::from(ROLLED_AT_ONCE))
-    }
-
-    /// Of its plugins' currencies, the newest first.
-    pub async fn latest_movements(&mut self, account: AccountId, count: u16) -> sqlx::Result<Vec<Movement>> {
-        let latest = query(
-            "SELECT * FROM ledger WHERE from_kind = 'account' AND from_owner = $1
-             UNION ALL SELECT * FROM ledger WHERE to_kind = 'account' AND to_owner = $1
-             ORDER BY at DESC, id DESC LIMIT $2",
-        );
-        let movement = |row: &Row| {
-            Ok(Movement {
-                id: row.number("id")?,
-                at: Timestamp::from_second(row.number("at")?).map_err(|_| damaged("at"))?,
-                currency: row.text("currency")?,
-                from: purses::purse(row, "from_kind", "from_owner")?,
-                to: purses::purse(row, "to_kind", "to_owner")?,
-                amount: row.number("amount")?,
-                reason: Text::from_column(&row.text("reason")?),
-            })
-        };
-        self.fetch(latest.bind(account.0).bind(count)).await?.iter().map(movement).collect()
     }
 }

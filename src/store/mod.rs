@@ -9,6 +9,7 @@ mod characters;
 mod checkpoints;
 mod claims;
 mod deliveries;
+mod display_names;
 mod errors;
 mod holds;
 mod item_ledger;
@@ -21,6 +22,7 @@ mod purses;
 mod rankings;
 mod schema;
 mod sql;
+mod statements;
 mod states;
 #[cfg(test)]
 mod tests;
@@ -41,6 +43,8 @@ pub use leases::{ChannelStore, Lease, Listing, Terms};
 pub use location::Location;
 pub use schema::Opening;
 use sql::{Db, Query, Row, in_time, query};
+pub use statements::{Statement, StatementLine};
+pub use web_sessions::{SessionOrigin, WebSession};
 
 pub struct Store {
     location: Location,

@@ -31,11 +31,13 @@ pub(super) async fn write(db: &mut Db, score: &Score) -> sqlx::Result<()> {
 }
 
 impl Store {
-    /// A score from before its account had a character is listed under the highest one that it has now.
+    /// An account's own score is listed under its display name. Without one, a score from before the account had a
+    /// character is listed under the highest one that it has now.
     pub async fn best_scores(&mut self, ranking: Ranking, count: u16) -> sqlx::Result<Vec<(String, u64)>> {
         let statement = query(
             "SELECT account, scores.name, value, (SELECT name FROM characters WHERE characters.account = scores.account
-                 ORDER BY level DESC, slot LIMIT 1) AS highest
+                 ORDER BY level DESC, slot LIMIT 1) AS highest,
+                 CASE WHEN character_id = 0 THEN display_name END AS chosen
              FROM scores JOIN accounts ON accounts.id = account
              WHERE ranking = $1 AND role = 'player' AND banned = 0
                AND (character_id = 0 OR character_id IN (SELECT id FROM characters))
@@ -46,7 +48,7 @@ impl Store {
             let name = row.text("name")?;
             let was_guest = name == AccountId(row.number("account")?).guest_name().as_str();
             let name = row.optional_text("highest")?.filter(|_| was_guest).unwrap_or(name);
-            Ok((name, row.number("value")?))
+            Ok((row.optional_text("chosen")?.unwrap_or(name), row.number("value")?))
         };
         rows.iter().map(read).collect()
     }

@@ -1,15 +1,43 @@
 //! Who is signed in to the site. Only hashes of the tokens are kept.
 
+use devias_world::AccountId;
 use devias_world::host::Credentials;
 use jiff::Timestamp;
 use sha2::{Digest, Sha256};
 
-use super::sql::query;
+use super::sql::{Row, damaged, query};
 use super::{Account, Store, accounts, leases};
 
 /// A further sign-in ends the oldest.
 const PER_ACCOUNT: i64 = 10;
 const PASS_LASTS_MS: i64 = 5000;
+
+/// When and from where a session began, so that its owner can recognise it.
+pub struct SessionOrigin {
+    pub began: Timestamp,
+    /// Words such as "Firefox on Android".
+    pub device: String,
+    pub address: String,
+}
+
+/// A session that still holds.
+pub struct WebSession {
+    pub token_hash: String,
+    /// It is `None` for a session from release 0.1.0.
+    pub origin: Option<SessionOrigin>,
+}
+
+fn web_session(row: &Row) -> sqlx::Result<WebSession> {
+    let origin = match row.optional_number("began")? {
+        Some(began) => Some(SessionOrigin {
+            began: Timestamp::from_second(began).map_err(|_| damaged("began"))?,
+            device: row.text("device")?,
+            address: row.text("address")?,
+        }),
+        None => None,
+    };
+    Ok(WebSession { token_hash: row.text("token_hash")?, origin })
+}
 
 /// Letter case, spaces and hyphens do not count.
 fn hash_of(code: &str) -> String {
@@ -22,6 +50,7 @@ impl Store {
         &mut self,
         token_hash: &str,
         Credentials { account, generation, .. }: Credentials,
+        origin: &SessionOrigin,
         expires: Timestamp,
     ) -> sqlx::Result<()> {
         let mut transaction = self.write().await?;
@@ -31,11 +60,12 @@ impl Store {
         );
         trim.bind(account.0).bind(PER_ACCOUNT - 1).execute(&mut transaction).await?;
         let insert = query(
-            "INSERT INTO web_sessions (token_hash, account, generation, expires) VALUES ($1, $2, $3, $4)",
+            "INSERT INTO web_sessions (token_hash, device, address, account, generation, began, expires)
+             VALUES ($1, $2, $3, $4, $5, $6, $7)",
         );
         insert
-            .bind(token_hash)
-            .bind_all([account.0, generation.0, expires.as_second()])
+            .bind_all([token_hash, &origin.device, &origin.address])
+            .bind_all([account.0, generation.0, origin.began.as_second(), expires.as_second()])
             .execute(&mut transaction)
             .await?;
         transaction.commit().await
@@ -56,6 +86,32 @@ impl Store {
 
     pub async fn end_web_session(&mut self, token_hash: &str) -> sqlx::Result<()> {
         self.change(query("DELETE FROM web_sessions WHERE token_hash = $1").bind(token_hash)).await.map(drop)
+    }
+
+    /// Returns the account's sessions that still hold, the newest first.
+    pub async fn web_sessions_of(
+        &mut self,
+        account: &Account,
+        now: Timestamp,
+    ) -> sqlx::Result<Vec<WebSession>> {
+        let own = query(
+            "SELECT * FROM web_sessions WHERE account = $1 AND generation = $2 AND expires > $3
+             ORDER BY coalesce(began, 0) DESC, token_hash",
+        );
+        let own = own.bind_all([account.id.0, account.generation.0, now.as_second()]);
+        self.fetch(own).await?.iter().map(web_session).collect()
+    }
+
+    /// Ends a session, but only if it is this account's.
+    pub async fn end_own_web_session(&mut self, account: AccountId, token_hash: &str) -> sqlx::Result<()> {
+        let end = query("DELETE FROM web_sessions WHERE account = $1 AND token_hash = $2");
+        self.change(end.bind(account.0).bind(token_hash)).await.map(drop)
+    }
+
+    /// Ends all of the account's sessions but one.
+    pub async fn end_other_web_sessions(&mut self, account: AccountId, kept_hash: &str) -> sqlx::Result<()> {
+        let end = query("DELETE FROM web_sessions WHERE account = $1 AND token_hash <> $2");
+        self.change(end.bind(account.0).bind(kept_hash)).await.map(drop)
     }
 
     /// In place of the account's earlier one.

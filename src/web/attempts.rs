@@ -1,9 +1,18 @@
-//! The limit on making accounts.
+//! The limits on making accounts and on changing display names.
 
 use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
+use devias_world::AccountId;
+
 use crate::limit::Limit;
+
+const PAUSE_AFTER_A_RUSH: Duration = Duration::from_mins(1);
+
+/// Others must be able to tell who is who at a table, and each attempt is a write to the database.
+pub(super) fn renamings() -> Limit<AccountId> {
+    Limit::new(10, Duration::from_hours(1))
+}
 
 /// A town may share one address, so those who come after a rush wait a minute and not for the rest of the hour.
 pub(super) struct SignUps {
@@ -15,7 +24,7 @@ impl Default for SignUps {
     fn default() -> SignUps {
         SignUps {
             rush: Limit::new(60, Duration::from_hours(1)),
-            afterwards: Limit::new(1, Duration::from_mins(1)),
+            afterwards: Limit::new(1, PAUSE_AFTER_A_RUSH),
         }
     }
 }
@@ -24,6 +33,12 @@ impl SignUps {
     /// The error is the time to wait.
     pub fn attempt(&self, network: IpAddr, now: Instant) -> Result<(), Duration> {
         self.rush.attempt(network, now).or_else(|_| self.afterwards.attempt(network, now))
+    }
+
+    /// Fails if an attempt would fail, but does not count as one. The error is the longest time to wait.
+    pub fn check(&self, network: IpAddr, now: Instant) -> Result<(), Duration> {
+        let is_used_up = self.rush.is_reached(&network, now) && self.afterwards.is_reached(&network, now);
+        if is_used_up { Err(PAUSE_AFTER_A_RUSH) } else { Ok(()) }
     }
 }
 

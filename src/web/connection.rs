@@ -2,6 +2,7 @@
 
 use axum::Router;
 use axum::extract::ConnectInfo;
+use axum::http::Extensions;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use socket2::SockRef;
@@ -9,6 +10,7 @@ use tokio::net::TcpStream;
 use tokio_io_timeout::TimeoutStream;
 
 use super::PATIENCE;
+use super::layout::Problem;
 use crate::server::Admission;
 
 const LARGEST_HEAD: usize = 32 * 1024;
@@ -22,6 +24,13 @@ pub(super) struct Socket {
     pub local: std::net::IpAddr,
     pub peer: std::net::IpAddr,
     pub admission: Admission,
+}
+
+impl Socket {
+    /// Finds it among a request's extensions.
+    pub fn of(extensions: &Extensions) -> Result<&Socket, Problem> {
+        extensions.get::<ConnectInfo<Socket>>().map(|info| &info.0).ok_or(Problem::Unavailable)
+    }
 }
 
 /// Answers one connection until it ends. Browsers drop theirs all the time, so that is not worth a log line.

@@ -14,42 +14,52 @@ pub(super) struct Layout {
     pub here: String,
     pub account: Option<String>,
     pub form_token: String,
-    /// Tells this drawing of the page from any other, so that the console knows a form that is sent twice.
+    /// Tells this drawing of the page from any other, so that a form that is sent twice can be recognised.
     pub drawing: u64,
     pub is_console: bool,
 }
 
+impl Layout {
+    /// Returns the menu's title for this page, or nothing if the menu does not have it.
+    pub fn title_here(&self) -> &str {
+        self.menu.iter().find(|(path, _)| *path == self.here).map_or("", |(_, title)| title)
+    }
+}
+
+const VISITORS_MENU: [(&str, &str); 3] =
+    [("/events", "Events"), ("/rankings", "Rankings"), ("/sign-in", "Sign in")];
+/// These follow the plugins' panels.
+const PLAYERS_MENU: [(&str, &str); 4] =
+    [("/events", "Events"), ("/rankings", "Rankings"), ("/ledger", "Ledger"), ("/account", "Account")];
+
 impl Site {
+    fn menu(&self, is_signed_in: bool) -> Vec<(String, String)> {
+        let mut menu = Vec::new();
+        let pages: &[_] = match (self.face, is_signed_in) {
+            (Face::Admins, false) => &[],
+            (Face::Admins, true) => &super::console::MENU,
+            (Face::Players, false) => &VISITORS_MENU,
+            (Face::Players, true) => {
+                let game = self.game();
+                for (panel, title) in game.site_menu() {
+                    menu.push((format!("/play/{}", panel.0), game.data.texts.render(title)));
+                }
+                &PLAYERS_MENU
+            }
+        };
+        menu.extend(pages.iter().map(|(path, title)| (path.to_string(), title.to_string())));
+        menu
+    }
+
     pub(super) fn layout(&self, browser: &Browser, here: &str) -> Layout {
-        let account = browser.account.as_ref().map(|account| account.name.clone());
-        let game = self.game();
-        let form_token = browser.token.for_forms();
-        let drawing = rand::random();
-        if self.face == Face::Admins {
-            let menu = super::console::MENU
-                .iter()
-                .filter(|_| account.is_some())
-                .map(|(path, title)| (path.to_string(), title.to_string()));
-            return Layout {
-                menu: menu.collect(),
-                here: here.into(),
-                account,
-                form_token,
-                drawing,
-                is_console: true,
-            };
+        Layout {
+            menu: self.menu(browser.account.is_some()),
+            here: here.into(),
+            account: browser.account.as_ref().map(|account| account.name.clone()),
+            form_token: browser.token.for_forms(),
+            drawing: rand::random(),
+            is_console: self.face == Face::Admins,
         }
-        let mut menu: Vec<_> = game
-            .site_menu()
-            .iter()
-            .map(|(id, title)| (format!("/play/{}", id.0), game.data.texts.render(title)))
-            .collect();
-        menu.push(("/ledger".into(), "Ledger".into()));
-        if account.is_none() {
-            menu = vec![("/".into(), "Sign in".into())];
-        }
-        menu.push(("/rankings".into(), "Rankings".into()));
-        Layout { menu, here: here.into(), account, form_token, drawing, is_console: false }
     }
 
     pub(super) fn respond(

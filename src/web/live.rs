@@ -9,7 +9,7 @@ use askama::Template;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use axum::response::sse::{Event, Sse};
-use axum::response::{IntoResponse, Redirect, Response};
+use axum::response::{IntoResponse, Response};
 use devias_world::host::{ConnectionId, PageUpdate};
 use devias_world::panels::PanelId;
 use futures_util::{StreamExt, stream};
@@ -39,7 +39,7 @@ pub(super) async fn page(
 ) -> Result<Response, Problem> {
     let panel = site.game().panel_called(&name).ok_or(Problem::NotFound)?;
     if browser.account.is_none() {
-        return Ok(Redirect::to("/").into_response());
+        return Ok(super::sign_in::first(&format!("/play/{}", panel.0).parse()?));
     }
     site.respond(
         &browser,

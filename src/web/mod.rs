@@ -1,10 +1,16 @@
 //! The players' site and the admins' console.
 
+mod account;
 mod api;
 mod attempts;
+mod census;
+mod connecting;
 mod connection;
 mod console;
+mod devices;
 mod drawing;
+mod events;
+mod front;
 mod handouts;
 mod illustrations;
 mod layout;
@@ -13,10 +19,13 @@ mod live_map;
 mod pictures;
 mod records;
 mod relay;
+mod repeats;
 mod session;
 mod showcase;
 mod sign_in;
 mod terrain;
+mod week;
+mod wording;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -28,13 +37,13 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get, post};
 
-use devias_world::Game;
+use devias_world::{AccountId, Game};
 pub use handouts::{Papers, printable};
 use jiff::tz::TimeZone;
 pub use showcase::start_showcase;
 use tokio::sync::Mutex;
 
-use crate::limit::Guesses;
+use crate::limit::{Guesses, Limit};
 use crate::server::{Gateway, Server};
 use crate::settings::ServeSettings;
 use crate::store::Store;
@@ -51,7 +60,7 @@ pub fn start(server: &mut Server, settings: &ServeSettings, store: &Store) {
     for (port, face) in [(server.site_port.take(), Face::Players), (server.console_port.take(), Face::Admins)]
     {
         let Some(port) = port else { continue };
-        let router = Site::new(face, settings, store.another(), server.gateway()).router();
+        let router = Site::new(face, settings, store.another(), server).router();
         server.accept_on(port, most_per_address, move |socket, admission| {
             connection::serve(socket, admission, router.clone())
         });
@@ -71,6 +80,7 @@ struct Site {
     zone: TimeZone,
     store: Mutex<Store>,
     gateway: Gateway,
+    game_address: connecting::GameAddress,
     allows_sign_up: bool,
     is_behind_proxy: bool,
     is_https: bool,
@@ -78,8 +88,11 @@ struct Site {
     admin_hosts: Vec<String>,
     guesses: Guesses,
     sign_ups: attempts::SignUps,
+    renamings: Limit<AccountId>,
+    repeats: repeats::Repeats,
     rankings: records::RankingsCache,
-    census: api::CensusCache,
+    census: Arc<census::CensusCache>,
+    plan: events::PlanCache,
     outcomes: console::Outcomes,
     performed: console::Performed,
     /// Hashing takes 19 MiB, so new passwords wait their turn.
@@ -89,21 +102,25 @@ struct Site {
 type Shared = axum::extract::State<Arc<Site>>;
 
 impl Site {
-    fn new(face: Face, settings: &ServeSettings, store: Store, gateway: Gateway) -> Site {
+    fn new(face: Face, settings: &ServeSettings, store: Store, server: &Server) -> Site {
         let is_public = face == Face::Players;
         Site {
             face,
             zone: settings.timezone.clone(),
             store: Mutex::new(store),
-            gateway,
+            gateway: server.gateway(),
+            game_address: connecting::GameAddress::new(server, settings),
             allows_sign_up: is_public && settings.sign_up,
             is_behind_proxy: is_public && settings.web_proxy,
             is_https: is_public && settings.web_url.as_ref().is_some_and(|url| url.starts_with("https:")),
             admin_hosts: settings.admin_hosts.clone(),
             guesses: Guesses::default(),
             sign_ups: attempts::SignUps::default(),
+            renamings: attempts::renamings(),
+            repeats: repeats::Repeats::default(),
             rankings: Mutex::default(),
-            census: Mutex::default(),
+            census: Arc::default(),
+            plan: Mutex::default(),
             outcomes: Default::default(),
             performed: Mutex::default(),
             hashing: Mutex::default(),
@@ -117,12 +134,12 @@ impl Site {
     fn router(self) -> Router {
         let site = Arc::new(self);
         let own = match site.face {
-            Face::Players => players_routes(),
+            Face::Players => players_routes(&site),
             Face::Admins => console::routes(&site),
         };
         let mut all = own
-            .route("/sign-in", post(sign_in::with_password).get(sign_in::front_page))
-            .route("/sign-out", post(sign_in::sign_out))
+            .route("/sign-in", once(&site, post(sign_in::with_password)).get(sign_in::page))
+            .route("/sign-out", once(&site, post(sign_in::sign_out)))
             .route("/site.css", asset("text/css", include_str!("assets/site.css")))
             .route("/icon.svg", asset("image/svg+xml", include_str!("assets/icon.svg")))
             .fallback(async || layout::Problem::NotFound)
@@ -138,11 +155,24 @@ fn asset(kind: &'static str, text: &'static str) -> MethodRouter<Arc<Site>> {
     get(move || async move { ([(header::CONTENT_TYPE, kind)], text) })
 }
 
-fn players_routes() -> Router<Arc<Site>> {
+/// Makes a form that replaces the cookie safe to send twice.
+fn once(site: &Arc<Site>, form: MethodRouter<Arc<Site>>) -> MethodRouter<Arc<Site>> {
+    form.route_layer(middleware::from_fn_with_state(site.clone(), repeats::answer_once))
+}
+
+fn players_routes(site: &Arc<Site>) -> Router<Arc<Site>> {
     Router::new()
-        .route("/", get(sign_in::front_page))
-        .route("/code", post(sign_in::with_code).get(sign_in::front_page))
-        .route("/sign-up", get(sign_in::sign_up_page).post(sign_in::sign_up))
+        .route("/", get(front::page))
+        .route("/events", get(events::page))
+        // A refused form is shown at its own address, so each of these can also be opened.
+        .route("/code", once(site, post(sign_in::with_code)).get(sign_in::page))
+        .route("/sign-up", once(site, post(sign_in::sign_up)).get(sign_in::sign_up_page))
+        .route("/account", get(account::page))
+        .route("/account/name", post(account::set_name).get(account::page))
+        .route("/account/password", once(site, post(account::set_password)).get(account::page))
+        .route("/account/sessions", post(account::end_sessions))
+        .route("/pages.css", asset("text/css", include_str!("assets/pages.css")))
+        .route("/pages.js", asset("text/javascript", include_str!("assets/pages.js")))
         .route("/rankings", get(records::rankings))
         .route("/ledger", get(records::ledger))
         .route("/play/{panel}", get(live::page))

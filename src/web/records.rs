@@ -4,20 +4,23 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use askama::Template;
-use axum::extract::State;
-use axum::http::StatusCode;
-use axum::response::{IntoResponse, Redirect, Response};
+use axum::extract::{Query, State};
+use axum::http::{StatusCode, Uri};
+use axum::response::Response;
 use devias_world::Thousands;
-use devias_world::host::Movement;
-use devias_world::saving::Purse;
+use serde::Deserialize;
 use tokio::sync::Mutex;
 
 use super::layout::{Layout, Problem};
 use super::session::Browser;
-use super::{Shared, Site};
+use super::wording::{self, Time};
+use super::{Shared, Site, sign_in};
+use crate::store::{Statement, StatementLine};
 
 const PLACES: u16 = 20;
-const LEDGER_LINES: u16 = 100;
+const LINES_ON_A_PAGE: u16 = 50;
+/// A page's balances are worked out from all newer lines, so this bounds what one request can cost the store.
+const MOST_PAGES: u32 = 200;
 /// Anyone may ask for the rankings, so the store is asked no more often than this.
 const FRESH_FOR: Duration = Duration::from_secs(10);
 
@@ -26,8 +29,13 @@ pub(super) type RankingsCache = Mutex<Option<(Instant, Arc<[List]>)>>;
 pub(super) struct List {
     pub id: &'static str,
     pub title: String,
-    /// Name, a note on it, and score.
-    pub places: Vec<(String, String, Thousands)>,
+    pub places: Vec<Place>,
+}
+
+pub(super) struct Place {
+    pub name: String,
+    pub class: Option<String>,
+    pub score: Thousands,
 }
 
 #[derive(Template)]
@@ -42,14 +50,17 @@ impl Site {
         let mut store = self.store.lock().await;
         let game = self.game();
         let data = &game.data;
-        let class = |id| data.classes.get(id).map(|class| class.name.clone()).unwrap_or_default();
         let characters = store.best_characters(PLACES).await?.into_iter();
-        let places = characters.map(|(name, id, level)| (name, class(id), Thousands(level.into()))).collect();
-        let mut lists = vec![List { id: "level", title: "Level".into(), places }];
+        let places = characters.map(|(name, class, level)| Place {
+            name,
+            class: data.classes.get(class).map(|class| class.name.clone()),
+            score: Thousands(level.into()),
+        });
+        let mut lists = vec![List { id: "level", title: "Level".into(), places: places.collect() }];
         for (ranking, title) in game.rankings() {
             let scores = store.best_scores(*ranking, PLACES).await?.into_iter();
-            let places = scores.map(|(name, score)| (name, String::new(), Thousands(score))).collect();
-            lists.push(List { id: ranking.0, title: data.texts.render(title), places });
+            let places = scores.map(|(name, score)| Place { name, class: None, score: Thousands(score) });
+            lists.push(List { id: ranking.0, title: data.texts.render(title), places: places.collect() });
         }
         Ok(lists.into())
     }
@@ -69,37 +80,60 @@ pub(super) async fn rankings(State(site): Shared, browser: Browser) -> Result<Re
 }
 
 struct Line {
-    time: String,
-    movement: Movement,
+    time: Time,
     reason: String,
     is_income: bool,
     amount: Thousands,
+    currency: String,
+    balance: Thousands,
 }
 
 #[derive(Template)]
 #[template(path = "ledger.html")]
-struct LedgerPage {
+struct LedgerPage<'a> {
     layout: Layout,
+    /// Each currency with its amount.
+    balances: Vec<(String, Thousands)>,
     lines: Vec<Line>,
+    /// The newest page is number 1.
+    number: u32,
+    has_older: bool,
+    zone: &'a str,
 }
 
-pub(super) async fn ledger(State(site): Shared, browser: Browser) -> Result<Response, Problem> {
-    let Some(account) = &browser.account else { return Ok(Redirect::to("/").into_response()) };
-    let line = |movement: Movement| Line {
-        time: site.zone.to_datetime(movement.at).strftime("%Y-%m-%d %H:%M").to_string(),
-        reason: site.game().data.texts.render(&movement.reason),
-        is_income: movement.to == Purse::Account(account.id),
+#[derive(Deserialize)]
+pub(super) struct Wanted {
+    page: Option<String>,
+}
+
+pub(super) async fn ledger(
+    State(site): Shared,
+    Query(wanted): Query<Wanted>,
+    uri: Uri,
+    browser: Browser,
+) -> Result<Response, Problem> {
+    let Some(account) = &browser.account else { return Ok(sign_in::first(&uri)) };
+    let number = wanted.page.map_or(Some(1), |number| number.parse().ok());
+    let number = number.filter(|number| (1..=MOST_PAGES).contains(number)).ok_or(Problem::NotFound)?;
+    let skipped = (number - 1) * u32::from(LINES_ON_A_PAGE);
+    let Statement { balances, lines, has_older } =
+        site.store.lock().await.statement(account.id, skipped, LINES_ON_A_PAGE).await?;
+    let data = site.game().data;
+    let line = |StatementLine { movement, is_income, balance }| Line {
+        time: Time::new(movement.at, &site.zone),
+        reason: data.texts.render(&movement.reason),
+        is_income,
         amount: Thousands(movement.amount),
-        movement,
+        currency: movement.currency,
+        balance: Thousands(balance),
     };
-    let lines = site
-        .store
-        .lock()
-        .await
-        .latest_movements(account.id, LEDGER_LINES)
-        .await?
-        .into_iter()
-        .map(line)
-        .collect();
-    site.respond(&browser, StatusCode::OK, LedgerPage { layout: site.layout(&browser, "/ledger"), lines })
+    let page = LedgerPage {
+        layout: site.layout(&browser, "/ledger"),
+        balances: balances.into_iter().map(|balance| (balance.currency, Thousands(balance.amount))).collect(),
+        lines: lines.into_iter().map(line).collect(),
+        number,
+        has_older,
+        zone: wording::zone_name(&site.zone),
+    };
+    site.respond(&browser, StatusCode::OK, page)
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::body::Body;
-use axum::extract::{ConnectInfo, FromRequest, Request};
+use axum::extract::{FromRequest, Request};
 use axum::http::header;
 use axum::response::Response;
 use devias_world::AccountId;
@@ -88,7 +88,7 @@ impl FromRequest<Arc<Site>> for Relayed {
         let pass = request.headers().get(PASS).and_then(|pass| pass.to_str().ok());
         let pass = pass.ok_or(Problem::SignedOut)?.to_owned();
         let path = request.uri().path().to_owned();
-        let socket = request.extensions().get::<ConnectInfo<Socket>>().ok_or(Problem::Unavailable)?.clone();
+        let socket = Socket::of(request.extensions())?.clone();
         let body = String::from_request(request, site).await.map_err(|_| Problem::UnreadableForm)?;
         let session = site.store.lock().await.use_relay_pass(&hash_of(&pass, &path, &body)).await?;
         let session = SessionKey(session.ok_or(Problem::SignedOut)?);

@@ -6,7 +6,7 @@
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
-use axum::extract::{ConnectInfo, FromRequest, FromRequestParts, Request};
+use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderName, header};
 use cookie::{Cookie, SameSite};
@@ -18,9 +18,9 @@ use subtle::ConstantTimeEq;
 
 use super::connection::Socket;
 use super::layout::Problem;
-use super::{Face, Site};
+use super::{Face, Site, devices};
 use crate::limit::network_of;
-use crate::store::Account;
+use crate::store::{Account, SessionOrigin};
 
 const PLAIN_COOKIE: &str = "devias";
 /// The prefix keeps a neighbouring host from planting one, but needs HTTPS.
@@ -28,6 +28,12 @@ const SECURE_COOKIE: &str = "__Host-devias";
 
 #[derive(Clone)]
 pub(super) struct Token(String);
+
+impl PartialEq for Token {
+    fn eq(&self, other: &Token) -> bool {
+        self.0.as_bytes().ct_eq(other.0.as_bytes()).into()
+    }
+}
 
 impl Token {
     fn new() -> Token {
@@ -55,6 +61,8 @@ pub(super) struct Browser {
     pub token: Token,
     pub account: Option<Account>,
     pub network: IpAddr,
+    /// Words such as "Firefox on Android".
+    pub device: String,
 }
 
 impl Site {
@@ -80,9 +88,18 @@ impl Site {
         [(header::SET_COOKIE, cookie.to_string())]
     }
 
-    fn token_in(&self, headers: &HeaderMap) -> Option<Token> {
-        let lines =
-            headers.get_all(header::COOKIE).iter().map(|line| String::from_utf8_lossy(line.as_bytes()));
+    /// Returns the token that a request comes with.
+    pub(super) fn token_in(&self, headers: &HeaderMap) -> Option<Token> {
+        self.token_in_header(headers, header::COOKIE)
+    }
+
+    /// Returns the token that an answer gives.
+    pub(super) fn token_given_by(&self, headers: &HeaderMap) -> Option<Token> {
+        self.token_in_header(headers, header::SET_COOKIE)
+    }
+
+    fn token_in_header(&self, headers: &HeaderMap, name: HeaderName) -> Option<Token> {
+        let lines = headers.get_all(name).iter().map(|line| String::from_utf8_lossy(line.as_bytes()));
         let ours = lines
             .flat_map(Cookie::split_parse)
             .flatten()
@@ -95,17 +112,22 @@ impl Site {
         Ok(account.filter(|account| self.face == Face::Players || account.role == Role::Admin))
     }
 
-    pub(super) async fn begin_session(&self, old: &Token, credentials: Credentials) -> sqlx::Result<Token> {
-        let token = self.end_session(old).await?;
-        self.store
-            .lock()
-            .await
-            .begin_web_session(
-                &token.session(self.face).0,
-                credentials,
-                Timestamp::now() + self.session_length(),
-            )
-            .await?;
+    /// Ends the browser's session, if it has one, and begins another. Returns the token to use from now on.
+    pub(super) async fn begin_session(
+        &self,
+        browser: &Browser,
+        credentials: Credentials,
+    ) -> sqlx::Result<Token> {
+        let token = self.end_session(&browser.token).await?;
+        let place = if self.face == Face::Admins { ", in the console" } else { "" };
+        let origin = SessionOrigin {
+            began: Timestamp::now(),
+            device: format!("{}{place}", browser.device),
+            address: browser.network.to_string(),
+        };
+        let expires = origin.began + self.session_length();
+        let session = token.session(self.face);
+        self.store.lock().await.begin_web_session(&session.0, credentials, &origin, expires).await?;
         Ok(token)
     }
 
@@ -128,13 +150,15 @@ impl FromRequestParts<Arc<Site>> for Browser {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, site: &Arc<Site>) -> Result<Browser, Problem> {
-        let peer = parts.extensions.get::<ConnectInfo<Socket>>().ok_or(Problem::Unavailable)?.peer;
+        let peer = Socket::of(&parts.extensions)?.peer;
         let address = forwarded_for(&parts.headers).filter(|_| site.is_behind_proxy).unwrap_or(peer);
         let (account, token) = match site.token_in(&parts.headers) {
             Some(token) => (site.account_of(&token.session(site.face)).await?, token),
             None => (None, Token::new()),
         };
-        Ok(Browser { token, account, network: network_of(address) })
+        let user_agent = parts.headers.get(header::USER_AGENT).and_then(|agent| agent.to_str().ok());
+        let device = devices::describe(user_agent.unwrap_or_default());
+        Ok(Browser { token, account, network: network_of(address), device })
     }
 }
 

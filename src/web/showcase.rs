@@ -60,7 +60,7 @@ pub fn start_showcase(
         "a page without signing in is for this machine only, not for {address}"
     );
     let path = format!("/play/{}", panel.0);
-    let assets = Site::new(Face::Players, settings, store, server.gateway()).router();
+    let assets = Site::new(Face::Players, settings, store, server).router();
     let to_page = Redirect::to(&path);
     let router = Router::new()
         .route("/", get(async move || to_page))

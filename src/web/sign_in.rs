@@ -3,13 +3,13 @@
 use std::time::{Duration, Instant};
 
 use askama::Template;
-use axum::extract::State;
-use axum::http::StatusCode;
+use axum::extract::{Query, State};
+use axum::http::{StatusCode, Uri};
 use axum::response::{IntoResponse, Redirect, Response};
 use devias_protocol::{LoginResult, Name, Password};
 use devias_world::Role;
 use devias_world::host::Credentials;
-
+use serde::Deserialize;
 use tokio::time::timeout;
 
 use super::layout::{Layout, Problem};
@@ -19,191 +19,296 @@ use crate::passwords;
 use crate::store::{NewAccount, parse_account_name};
 
 const SHORTEST_PASSWORD: usize = 6;
-/// In a queue. It leaves time to say why before the request runs out.
+/// The longest wait in a queue. It leaves time to say why before the request runs out.
 const LONGEST_WAIT: Duration = Duration::from_secs(15);
+const LONGEST_NEXT: usize = 200;
+
+/// What the template `sign-in-forms.html` needs.
+pub(super) struct SignInForms<'a> {
+    pub name: &'a str,
+    /// The page to go on to. It is empty for the usual one.
+    pub next: &'a str,
+    pub allows_sign_up: bool,
+}
 
 #[derive(Template)]
 #[template(path = "sign-in.html")]
 struct SignInPage<'a> {
     layout: Layout,
-    name: &'a str,
-    refusal: &'a str,
-    allows_sign_up: bool,
+    forms: SignInForms<'a>,
+    refusal: Option<Refusal>,
 }
 
 #[derive(Template)]
 #[template(path = "sign-up.html")]
 struct SignUpPage<'a> {
     layout: Layout,
-    name: &'a str,
-    refusal: &'a str,
+    forms: SignInForms<'a>,
+    refusal: Option<Refusal>,
 }
 
-struct Refusal(StatusCode, String);
-
-fn busy() -> Refusal {
-    Refusal(StatusCode::SERVICE_UNAVAILABLE, "The server is busy. Try again soon.".into())
+/// Why a form did nothing. The form is shown again, with these words.
+pub(super) struct Refusal {
+    pub status: StatusCode,
+    pub words: String,
 }
 
-fn crowded_out() -> Refusal {
-    Refusal(StatusCode::TOO_MANY_REQUESTS, "Too many others are trying to sign in. Try again.".into())
-}
+impl Refusal {
+    fn new(status: StatusCode, words: &str) -> Refusal {
+        Refusal { status, words: words.into() }
+    }
 
-fn wrong(words: &str) -> Refusal {
-    Refusal(StatusCode::UNPROCESSABLE_ENTITY, words.into())
+    pub fn wrong(words: &str) -> Refusal {
+        Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, words)
+    }
+
+    fn busy() -> Refusal {
+        Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "The server is busy. Try again soon.")
+    }
+
+    fn crowded_out() -> Refusal {
+        Refusal::new(StatusCode::TOO_MANY_REQUESTS, "Too many others are trying to sign in. Try again.")
+    }
 }
 
 impl From<Duration> for Refusal {
     fn from(wait: Duration) -> Refusal {
         let minutes = wait.as_secs().div_ceil(60).max(1);
-        Refusal(StatusCode::TOO_MANY_REQUESTS, format!("Too many attempts. Try again in {minutes} min."))
+        Refusal::new(
+            StatusCode::TOO_MANY_REQUESTS,
+            &format!("Too many attempts. Try again in {minutes} min."),
+        )
     }
 }
 
-impl Site {
-    fn landing(&self) -> Redirect {
-        if self.face == Face::Admins {
-            return Redirect::to("/");
-        }
-        Redirect::to(
-            &self.game().site_menu().first().map_or("/rankings".into(), |(id, _)| format!("/play/{}", id.0)),
+impl From<anyhow::Error> for Refusal {
+    fn from(error: anyhow::Error) -> Refusal {
+        tracing::error!("the site cannot carry out a form: {error:#}");
+        Refusal::busy()
+    }
+}
+
+impl From<sqlx::Error> for Refusal {
+    fn from(error: sqlx::Error) -> Refusal {
+        anyhow::Error::from(error).into()
+    }
+}
+
+/// Returns `next` if it is a page of this site, and otherwise nothing. Browsers take `//host` for another site, read a
+/// backslash as a slash and skip tabs, so only plain characters pass.
+fn own_page(next: &str) -> &str {
+    let is_plain = next.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/-_.~?=&%+".contains(&byte));
+    let is_own = is_plain && next.starts_with('/') && !next.contains("//") && next.len() <= LONGEST_NEXT;
+    if is_own { next } else { "" }
+}
+
+/// Sends a visitor to sign in first, and from there back to the page that was asked for.
+pub(super) fn first(asked: &Uri) -> Response {
+    let next = own_page(asked.path_and_query().map_or("", |page| page.as_str()));
+    // Of the characters that `own_page` lets through, only these three have a meaning inside a query's value.
+    let next = next.replace('%', "%25").replace('&', "%26").replace('+', "%2B");
+    Redirect::to(&format!("/sign-in?next={next}")).into_response()
+}
+
+/// Reads the fields `password` and `again`.
+pub(super) fn new_password(form: &Posted) -> Result<Password, Refusal> {
+    let password = passwords::parse(form.field("password")).ok();
+    let password = password.filter(|password| password.as_bytes().len() >= SHORTEST_PASSWORD);
+    let password = password.ok_or_else(|| {
+        Refusal::wrong(
+            "A password is 6 to 20 characters, without accents, since the game client can send no others.",
         )
+    })?;
+    if form.field("password") != form.field("again") {
+        return Err(Refusal::wrong("The two passwords differ."));
+    }
+    Ok(password)
+}
+
+fn status_of(refusal: Option<&Refusal>) -> StatusCode {
+    refusal.map_or(StatusCode::OK, |refusal| refusal.status)
+}
+
+impl Site {
+    /// Returns where a visitor goes after signing in.
+    pub(super) fn landing(&self, next: &str) -> String {
+        match (own_page(next), self.face) {
+            ("", Face::Admins) => "/".into(),
+            ("", Face::Players) => {
+                self.game().site_menu().first().map_or("/account".into(), |(id, _)| format!("/play/{}", id.0))
+            }
+            (next, _) => next.into(),
+        }
+    }
+
+    pub(super) fn sign_in_forms<'a>(&self, name: &'a str, next: &'a str) -> SignInForms<'a> {
+        SignInForms { name, next: own_page(next), allows_sign_up: self.allows_sign_up }
     }
 
     fn sign_in_page(
         &self,
         browser: &Browser,
-        name: &str,
-        Refusal(status, refusal): Refusal,
+        forms: SignInForms,
+        refusal: Option<Refusal>,
     ) -> Result<Response, Problem> {
-        let layout = self.layout(browser, "/");
-        let allows_sign_up = self.allows_sign_up;
-        self.respond(browser, status, SignInPage { layout, name, refusal: &refusal, allows_sign_up })
+        let layout = self.layout(browser, "/sign-in");
+        self.respond(browser, status_of(refusal.as_ref()), SignInPage { layout, forms, refusal })
     }
 
     fn sign_up_page(
         &self,
         browser: &Browser,
-        name: &str,
-        Refusal(status, refusal): Refusal,
+        forms: SignInForms,
+        refusal: Option<Refusal>,
     ) -> Result<Response, Problem> {
-        self.respond(
-            browser,
-            status,
-            SignUpPage { layout: self.layout(browser, ""), name, refusal: &refusal },
-        )
+        let layout = self.layout(browser, "");
+        self.respond(browser, status_of(refusal.as_ref()), SignUpPage { layout, forms, refusal })
     }
 
-    async fn admit(&self, browser: &Browser, credentials: Credentials) -> Result<Response, Problem> {
-        let token = self.begin_session(&browser.token, credentials).await?;
-        Ok((self.set_cookie(&token), self.landing()).into_response())
+    /// Returns the forms as they were filled in, without their secrets.
+    fn as_sent<'a>(&self, form: &'a Posted) -> SignInForms<'a> {
+        self.sign_in_forms(form.field("account"), form.field("next"))
+    }
+
+    async fn admit(&self, form: &Posted, credentials: Credentials) -> Result<Response, Problem> {
+        let token = self.begin_session(&form.browser, credentials).await?;
+        Ok((self.set_cookie(&token), Redirect::to(&self.landing(form.field("next")))).into_response())
+    }
+
+    /// Waits for its turn among the guesses. Returns `None` if the account and the password do not match.
+    pub(super) async fn try_password(
+        &self,
+        browser: &Browser,
+        name: &str,
+        password: &str,
+    ) -> Result<Option<Credentials>, Refusal> {
+        let Some((name, password)) = parse_account_name(name).ok().zip(Password::new(password)) else {
+            return Ok(None);
+        };
+        let checked = self.gateway.check_password(&self.guesses, browser.network, name, password);
+        match timeout(LONGEST_WAIT, checked).await.map_err(|_| Refusal::crowded_out())? {
+            Ok(credentials) => Ok(Some(credentials)),
+            Err(LoginResult::WrongPassword | LoginResult::UnknownAccount) => Ok(None),
+            Err(LoginResult::Banned) => Err(Refusal::new(StatusCode::FORBIDDEN, "This account is banned.")),
+            Err(_) => Err(Refusal::busy()),
+        }
     }
 
     async fn check_password(&self, form: &Posted) -> Result<Credentials, Refusal> {
-        let unknown = || wrong("That account and password do not match.");
-        let name = parse_account_name(form.field("account").trim()).map_err(|_| unknown())?;
-        let password = Password::new(form.field("password")).ok_or_else(unknown)?;
-        let checked = self.gateway.check_password(&self.guesses, form.browser.network, name, password);
-        let outcome = timeout(LONGEST_WAIT, checked).await.map_err(|_| crowded_out())?;
-        if matches!(outcome, Err(LoginResult::WrongPassword | LoginResult::UnknownAccount)) {
-            return Err(unknown());
+        let credentials =
+            self.try_password(&form.browser, form.field("account").trim(), form.field("password")).await?;
+        let credentials =
+            credentials.ok_or_else(|| Refusal::wrong("That account and password do not match."))?;
+        if self.face == Face::Admins && credentials.role != Role::Admin {
+            return Err(Refusal::new(StatusCode::FORBIDDEN, "The console is for admin accounts only."));
         }
-
-        if self.face == Face::Admins && outcome.is_ok_and(|credentials| credentials.role != Role::Admin) {
-            return Err(Refusal(StatusCode::FORBIDDEN, "The console is for admin accounts only.".into()));
-        }
-        outcome.map_err(|refusal| match refusal {
-            LoginResult::Banned => Refusal(StatusCode::FORBIDDEN, "This account is banned.".into()),
-            _ => busy(),
-        })
+        Ok(credentials)
     }
 
     async fn check_code(&self, form: &Posted) -> Result<Credentials, Refusal> {
         let turn = self.guesses.turn_for_code(form.browser.network);
-        let turn = timeout(LONGEST_WAIT, turn).await.map_err(|_| crowded_out())?;
+        let turn = timeout(LONGEST_WAIT, turn).await.map_err(|_| Refusal::crowded_out())?;
         let account =
-            self.store.lock().await.use_sign_in_code(form.field("code"), jiff::Timestamp::now()).await;
-        let account = account
-            .inspect_err(|error| tracing::error!("cannot look up a code: {error}"))
-            .map_err(|_| busy())?;
+            self.store.lock().await.use_sign_in_code(form.field("code"), jiff::Timestamp::now()).await?;
         account.ok_or_else(|| {
             turn.was_wrong();
-            wrong("That code is wrong, used or too old. Type /web in the game for another.")
+            Refusal::wrong("That code is wrong, used or too old. Type /web in the game for another.")
         })
     }
 
-    fn check_new_account(&self, form: &Posted) -> Result<(Name, Password), Refusal> {
-        let name = parse_account_name(form.field("account").trim());
-        let name = name.map_err(|_| wrong("A name is 1 to 10 letters, digits or underscores."))?;
-        let password = passwords::parse(form.field("password")).ok();
-        let password = password.filter(|password| password.as_bytes().len() >= SHORTEST_PASSWORD).ok_or_else(|| {
-            wrong("A password is 6 to 20 characters, without accents, since the game client can send no others.")
-        })?;
-        if form.field("password") != form.field("again") {
-            return Err(wrong("The two passwords differ."));
-        }
-        self.sign_ups.attempt(form.browser.network, Instant::now())?;
-        Ok((name, password))
+    pub(super) async fn hash(&self, password: Password) -> Result<String, Refusal> {
+        let _turn = timeout(LONGEST_WAIT, self.hashing.lock()).await.map_err(|_| Refusal::busy())?;
+        let hashing = tokio::task::spawn_blocking(move || passwords::hash(&password));
+        Ok(hashing.await.map_err(anyhow::Error::from)??)
     }
 
-    async fn create_account(
-        &self,
-        name: Name,
-        password: Password,
-    ) -> anyhow::Result<Result<Credentials, Refusal>> {
-        let Ok(_turn) = timeout(LONGEST_WAIT, self.hashing.lock()).await else { return Ok(Err(busy())) };
-        if self.store.lock().await.account(name).await?.is_some() {
-            return Ok(Err(wrong("That name is taken.")));
+    /// Takes one of the address's sign-ups if the name is free.
+    ///
+    /// The answer tells whether a login name exists, so it always has a price. A free name costs a sign-up, and a taken one
+    /// counts as a wrong guess. An address that has no sign-ups left gets the same refusal for both.
+    async fn claim_sign_up(&self, browser: &Browser, name: Name) -> Result<(), Refusal> {
+        let turn = self.guesses.turn_for_code(browser.network);
+        let turn = timeout(LONGEST_WAIT, turn).await.map_err(|_| Refusal::crowded_out())?;
+        if self.store.lock().await.account(name).await?.is_none() {
+            return Ok(self.sign_ups.attempt(browser.network, Instant::now())?);
         }
-        let password_hash = tokio::task::spawn_blocking(move || passwords::hash(&password)).await??;
+        self.sign_ups.check(browser.network, Instant::now())?;
+        turn.was_wrong();
+        Err(name_taken())
+    }
+
+    async fn create_account(&self, form: &Posted) -> Result<Credentials, Refusal> {
+        let name = parse_account_name(form.field("account").trim());
+        let name = name.map_err(|_| Refusal::wrong("A name is 1 to 10 letters, digits or underscores."))?;
+        let password = new_password(form)?;
+        self.claim_sign_up(&form.browser, name).await?;
+        let password_hash = self.hash(password).await?;
         let mut store = self.store.lock().await;
+        // Someone else may have been quicker while the password was being hashed.
+        if store.account(name).await?.is_some() {
+            return Err(name_taken());
+        }
         store
             .create_accounts(vec![NewAccount { name, password_hash, role: Role::Player, character: None }])
             .await?;
-        Ok(store.account(name).await?.map(|account| account.credentials()).ok_or_else(busy))
+        store.account(name).await?.map(|account| account.credentials()).ok_or_else(Refusal::busy)
     }
 }
 
-pub(super) async fn front_page(State(site): Shared, browser: Browser) -> Result<Response, Problem> {
+fn name_taken() -> Refusal {
+    Refusal::wrong("That name is taken.")
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub(super) struct Onward {
+    next: String,
+}
+
+pub(super) async fn page(
+    State(site): Shared,
+    Query(Onward { next }): Query<Onward>,
+    browser: Browser,
+) -> Result<Response, Problem> {
     match browser.account {
-        Some(_) => Ok(site.landing().into_response()),
-        None => site.sign_in_page(&browser, "", Refusal(StatusCode::OK, String::new())),
+        Some(_) => Ok(Redirect::to(&site.landing(&next)).into_response()),
+        None => site.sign_in_page(&browser, site.sign_in_forms("", &next), None),
     }
 }
 
 pub(super) async fn with_password(State(site): Shared, form: Posted) -> Result<Response, Problem> {
     match site.check_password(&form).await {
-        Ok(account) => site.admit(&form.browser, account).await,
-        Err(refusal) => site.sign_in_page(&form.browser, form.field("account"), refusal),
+        Ok(credentials) => site.admit(&form, credentials).await,
+        Err(refusal) => site.sign_in_page(&form.browser, site.as_sent(&form), Some(refusal)),
     }
 }
 
 pub(super) async fn with_code(State(site): Shared, form: Posted) -> Result<Response, Problem> {
     match site.check_code(&form).await {
-        Ok(account) => site.admit(&form.browser, account).await,
-        Err(refusal) => site.sign_in_page(&form.browser, "", refusal),
+        Ok(credentials) => site.admit(&form, credentials).await,
+        Err(refusal) => site.sign_in_page(&form.browser, site.as_sent(&form), Some(refusal)),
     }
 }
 
-pub(super) async fn sign_up_page(State(site): Shared, browser: Browser) -> Result<Response, Problem> {
+pub(super) async fn sign_up_page(
+    State(site): Shared,
+    Query(Onward { next }): Query<Onward>,
+    browser: Browser,
+) -> Result<Response, Problem> {
     if !site.allows_sign_up {
         return Err(Problem::NoSignUp);
     }
-    site.sign_up_page(&browser, "", Refusal(StatusCode::OK, String::new()))
+    site.sign_up_page(&browser, site.sign_in_forms("", &next), None)
 }
 
 pub(super) async fn sign_up(State(site): Shared, form: Posted) -> Result<Response, Problem> {
     if !site.allows_sign_up {
         return Err(Problem::NoSignUp);
     }
-    let refusal = match site.check_new_account(&form) {
-        Ok((name, password)) => match site.create_account(name, password).await? {
-            Ok(credentials) => return site.admit(&form.browser, credentials).await,
-            Err(refusal) => refusal,
-        },
-        Err(refusal) => refusal,
-    };
-    site.sign_up_page(&form.browser, form.field("account"), refusal)
+    match site.create_account(&form).await {
+        Ok(credentials) => site.admit(&form, credentials).await,
+        Err(refusal) => site.sign_up_page(&form.browser, site.as_sent(&form), Some(refusal)),
+    }
 }
 
 pub(super) async fn sign_out(State(site): Shared, form: Posted) -> Result<Response, Problem> {

@@ -7,7 +7,7 @@ use hyper_util::client::legacy::connect::HttpConnector;
 
 use crate::*;
 
-fn on_path(names: &[&str]) -> Option<PathBuf> {
+pub fn on_path(names: &[&str]) -> Option<PathBuf> {
     let folders: Vec<_> = std::env::split_paths(&std::env::var_os("PATH")?).collect();
     let files = names.iter().map(|name| format!("{name}{}", std::env::consts::EXE_SUFFIX));
     files.flat_map(|file| folders.iter().map(move |folder| folder.join(&file))).find(|path| path.is_file())
@@ -71,13 +71,26 @@ impl Driver {
             arguments.push("--no-sandbox");
         }
         let options = serde_json::json!({ "binary": self.chromium, "args": arguments });
-        let capabilities = [("goog:chromeOptions".to_owned(), options)].into_iter().collect();
+        // The test behind nginx makes its own certificate.
+        let capabilities = [("goog:chromeOptions", options), ("acceptInsecureCerts", true.into())];
+        let capabilities = capabilities.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
         let client = ClientBuilder::new(HttpConnector::new())
             .capabilities(capabilities)
             .connect(&self.url)
             .await
             .unwrap();
         Tab { client, site: server.site().into() }
+    }
+
+    pub async fn set_time_zone(&self, tab: &Tab, zone: &str) {
+        let session = tab.client.session_id().await.unwrap().unwrap();
+        let agent: ureq::Agent = ureq::Agent::config_builder().proxy(None).build().into();
+        let order =
+            serde_json::json!({ "cmd": "Emulation.setTimezoneOverride", "params": { "timezoneId": zone } });
+        agent
+            .post(format!("{}/session/{session}/goog/cdp/execute", self.url))
+            .send(order.to_string())
+            .unwrap();
     }
 }
 
@@ -164,21 +177,26 @@ impl Tab {
         self.shows(&["The Crumb Saucer"]).await;
     }
 
-    /// Checks that nothing comes from elsewhere, and that the page fits a desktop and a phone.
+    pub async fn resize(&self, width: u32, height: u32) {
+        self.client.set_window_size(width, height).await.unwrap();
+        // The page hears of its new size a moment later.
+        let started = Instant::now();
+        while self.run("return innerWidth").await != width {
+            assert!(
+                started.elapsed() < Duration::from_secs(30),
+                "the window does not become {width} px wide"
+            );
+            tokio::time::sleep(Duration::from_millis(50)).await;
+        }
+    }
+
+    /// Checks that nothing comes from elsewhere, and that on the smallest phone and on a desktop the page fits and is
+    /// accessible.
     pub async fn inspect(&self, name: &str) {
         let foreign = "return performance.getEntriesByType('resource').filter(entry => !entry.name.startsWith(location.origin)).length";
         assert_eq!(self.run(foreign).await, 0, "{name}");
-        for (width, height) in [(375, 1000), (1100, 1000)] {
-            self.client.set_window_size(width, height).await.unwrap();
-            // The page hears of its new size a moment later.
-            for _ in 0..100 {
-                if self.run("return innerWidth").await != width {
-                    tokio::time::sleep(Duration::from_millis(50)).await;
-                }
-            }
-            let inner = self.run("return innerWidth").await;
-            let spill = self.run("return document.documentElement.scrollWidth - innerWidth").await;
-            assert!(inner == width && spill.as_i64() <= Some(0), "{name} is {spill} too wide for {inner}");
+        for width in [320, 1100] {
+            self.resize(width, 1000).await;
             if let Some(folder) = std::env::var_os("DEVIAS_SCREENSHOTS") {
                 std::fs::write(
                     PathBuf::from(folder).join(format!("{name}-{width}.png")),
@@ -186,6 +204,10 @@ impl Tab {
                 )
                 .unwrap();
             }
+            let spill = self.run("return document.documentElement.scrollWidth - innerWidth").await;
+            assert!(spill.as_i64() <= Some(0), "{name} is {spill} too wide for {width}");
+            let faults = self.accessibility_faults().await;
+            assert!(faults.is_empty(), "{name} at {width} px:\n{}", faults.join("\n"));
         }
     }
 
@@ -265,7 +287,7 @@ async fn two_players_sign_up_and_play_a_spin_a_blackjack_hand_and_a_poker_hand()
     let server = home.serve(&[]);
     let ann = driver.open(&server).await;
     let bob = driver.open(&server).await;
-    for (path, name) in [("/", "sign-in"), ("/sign-up", "sign-up"), ("/nothing", "problem")] {
+    for (path, name) in [("/sign-up", "sign-up"), ("/nothing", "problem")] {
         ann.go(path).await;
         ann.inspect(name).await;
     }

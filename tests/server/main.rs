@@ -1,5 +1,6 @@
 //! The real binary, over real sockets, on a real database.
 
+mod accessibility;
 mod backups;
 mod browser;
 mod channels;

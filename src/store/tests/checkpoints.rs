@@ -54,6 +54,7 @@ async fn every_field_comes_back_and_a_repeat_changes_nothing(mut f: Fixture) {
     };
     let expected = AccountRecord {
         generation: Generation(0),
+        display_name: None,
         balances: Vec::new(),
         characters: vec![ann],
         vault: VaultRecord { zen: Zen(8), items: vec![banked] },
@@ -185,8 +186,9 @@ async fn purses_come_back_with_their_owners_and_a_settled_table_leaves_only_its_
     f.channel.save(&second).await;
     let run = f.channel.begin_next_run().await.unwrap();
     assert_eq!((run.states, run.balances), (Vec::new(), Vec::new()));
+    let lines = f.store.statement(AccountId(1), 0, 9).await.unwrap().lines;
     assert_eq!(
-        f.store.latest_movements(AccountId(1), 9).await.unwrap(),
+        Vec::from_iter(lines.into_iter().map(|line| line.movement)),
         [movement(3, table, ann), movement(1, ann, table)]
     );
 }

@@ -25,6 +25,7 @@ mod backups;
 mod channels;
 mod checkpoints;
 mod failures;
+mod names;
 mod postgres;
 mod sign_ins;
 mod upgrades;

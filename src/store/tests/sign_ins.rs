@@ -9,6 +9,7 @@ on_both!(
     a_new_password_or_a_ban_voids_even_sessions_and_codes_that_are_saved_after_it,
     an_action_and_its_line_are_saved_together_or_not_at_all,
     a_relay_pass_works_once_and_not_for_long,
+    a_password_that_an_admin_has_just_replaced_cannot_be_changed_by_its_old_holder,
 );
 
 fn line(action: &str) -> AdminAction {
@@ -21,7 +22,8 @@ impl Store {
     }
 
     async fn sign_in(&mut self, secret: &str, credentials: Credentials) {
-        self.begin_web_session(secret, credentials, day(2)).await.unwrap();
+        let origin = SessionOrigin { began: day(1), device: "Lynx".into(), address: "192.0.2.1".into() };
+        self.begin_web_session(secret, credentials, &origin, day(2)).await.unwrap();
         self.add_sign_in_code(credentials, secret, day(2)).await.unwrap();
     }
 
@@ -78,6 +80,16 @@ async fn an_action_and_its_line_are_saved_together_or_not_at_all(mut f: Fixture)
     let log = f.store.admin_actions(Timestamp::MAX, 10).await.unwrap();
     assert_eq!(Vec::from_iter(log.iter().map(|line| line.action.as_str())), ["spoke", "spoke", "gave"]);
     assert_eq!(f.store.count("deliveries").await, 1);
+}
+
+async fn a_password_that_an_admin_has_just_replaced_cannot_be_changed_by_its_old_holder(mut f: Fixture) {
+    let stolen = f.store.anns_credentials().await;
+    f.store.set_password(ANN, "the admin's", &line("password")).await.unwrap();
+    assert_eq!(f.store.change_password(stolen, "the thief's").await.unwrap(), None);
+    let own = f.store.anns_credentials().await;
+    let changed = f.store.change_password(own, "her own").await.unwrap();
+    assert_eq!(changed, Some(f.store.anns_credentials().await));
+    assert_ne!(changed, Some(own));
 }
 
 async fn a_relay_pass_works_once_and_not_for_long(mut f: Fixture) {

@@ -7,7 +7,7 @@ use axum::extract::{Path, Query, State};
 use devias_protocol::ItemView;
 use devias_world::GameData;
 use devias_world::host::{AccountRecord, Order};
-use devias_world::items::{Item, ItemState, PlacedItem};
+use devias_world::items::{Item, PlacedItem};
 use devias_world::saving::Recipient;
 use devias_world::seed::Parser;
 use serde::Deserialize;
@@ -16,10 +16,9 @@ use super::actions::{Action, perform};
 use super::{Answer, Frame, Outcome};
 use crate::passwords;
 use crate::store::{Account, ROLE_NAMES, parse_account_name};
-use crate::web::Shared;
-use crate::web::Site;
 use crate::web::layout::{Layout, Problem};
 use crate::web::session::{Browser, Posted};
+use crate::web::{Shared, Site, wording};
 
 const LISTED: u16 = 100;
 /// A gift has at most as many items as a bag has cells.
@@ -60,19 +59,8 @@ fn role(account: &Account) -> &'static str {
 }
 
 impl AccountPage {
-    fn describe(&self, Item { state, .. }: &Item) -> String {
-        let ItemState { level, option, .. } = *state;
-        let pieces = self.data.items.pieces(*state);
-        let extras = [
-            (level > 0, format!("+{level}")),
-            (pieces > 1, format!("× {pieces}")),
-            (state.skill, "skill".into()),
-            (state.luck, "luck".into()),
-            (option > 0, format!("option {option}")),
-            (state.excellent != 0, format!("{} excellent", state.excellent.count_ones())),
-        ];
-        let extras = extras.into_iter().filter(|(has, _)| *has).map(|(_, words)| words);
-        [self.data.items.name(state.kind)].into_iter().chain(extras).collect::<Vec<_>>().join(" · ")
+    fn describe(&self, item: &Item) -> String {
+        wording::item(&self.data, item.state)
     }
 
     fn place(&self, placed: &PlacedItem) -> &'static str {

@@ -19,14 +19,14 @@ use axum::Router;
 use axum::extract::Request;
 use axum::http::{Method, StatusCode};
 use axum::middleware::{self, Next};
-use axum::response::{IntoResponse, Redirect, Response};
+use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use devias_world::AccountId;
 pub(super) use hosts::own_names_only;
 
 use super::layout::{Layout, Problem};
 use super::session::Browser;
-use super::{Site, asset};
+use super::{Site, asset, sign_in};
 
 pub(super) const MENU: [(&str, &str); 6] = [
     ("/", "Online"),
@@ -73,7 +73,7 @@ pub(super) fn routes(site: &Arc<Site>) -> Router<Arc<Site>> {
 async fn admins_only(browser: Browser, request: Request, next: Next) -> Response {
     match browser.account {
         Some(_) => next.run(request).await,
-        None if request.method() == Method::GET => Redirect::to("/sign-in").into_response(),
+        None if request.method() == Method::GET => sign_in::first(request.uri()),
         None => Problem::SignedOut.into_response(),
     }
 }

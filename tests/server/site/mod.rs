@@ -1,6 +1,11 @@
-//! The players' site over plain HTTP.
+//! The players' site, mostly over plain HTTP.
 
+mod account;
 mod floods;
+mod forms;
+mod nginx;
+mod pages;
+mod public;
 mod relay;
 mod sign_ins;
 

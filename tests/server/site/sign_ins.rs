@@ -6,7 +6,7 @@ use devias::world::protocol::ClassId;
 
 use super::*;
 
-async fn code_for(bot: &mut Bot) -> String {
+pub async fn code_for(bot: &mut Bot) -> String {
     between(&told(bot, "/web", "the code").await, "the code ", '.').unwrap().into()
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hasher};
 use std::time::Duration;
 
-use devias_protocol::{ObjectId, Password};
+use devias_protocol::{Name, ObjectId, Password};
 use jiff::Timestamp;
 
 use super::hero::Hero;
@@ -73,6 +73,8 @@ pub(crate) struct Account {
     pub loaded: bool,
     /// The latest generation that the channel has heard of.
     pub generation: Generation,
+    /// The name that the account has chosen on the site, if any.
+    pub display_name: Option<Name>,
     /// The account's characters, except the one that is in the world.
     pub resting: Vec<Hero>,
     /// The account's vault. It is empty while a character is in the world, since the player has it then.

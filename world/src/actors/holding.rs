@@ -4,6 +4,7 @@ use devias_protocol::Name;
 
 use super::accounts::Keeper;
 use super::context::Ctx;
+use super::notices::Notice;
 use crate::data::items::Belongings;
 use crate::kernel::{AccountId, PlayerId};
 use crate::ledger::{Character, Output, StoreRequest};
@@ -15,8 +16,18 @@ impl Ctx {
             return None;
         }
         let playing = self.accounts.player_of_account(id).and_then(|id| self.players.get(id));
-        let character = playing.map(|player| player.character()).or_else(|| self.highest_character(id));
-        Some(character.map_or_else(|| id.guest_name(), |character| character.name))
+        let name =
+            playing.map(|player| player.character().name).or(self.accounts.held.get(&id)?.display_name);
+        let name = name.or_else(|| Some(self.highest_character(id)?.name));
+        Some(name.unwrap_or_else(|| id.guest_name()))
+    }
+
+    /// Notes the display name that an account has now. One that is still loading gets it with its other data.
+    pub(crate) fn rename_account(&mut self, id: AccountId, name: Option<Name>) {
+        if let Some(account) = self.accounts.held.get_mut(&id).filter(|account| account.loaded) {
+            account.display_name = name;
+            self.notices.push_back(Notice::AccountChanged(id));
+        }
     }
 
     /// The highest of the account's characters that are not in the world.

@@ -26,7 +26,8 @@ pub use crate::ledger::Character;
 /// # Players
 impl World {
     /// Returns the name by which other players know an account. That is the name of the character that it is playing,
-    /// or else of its highest character, or else its [guest name](AccountId::guest_name). It is never the login name.
+    /// or else the display name that it has chosen on the site, or else the name of its highest character, or else its
+    /// [guest name](AccountId::guest_name). It is never the login name.
     /// Returns `None` if the channel does not hold the account.
     pub fn name_of(&self, id: AccountId) -> Option<Name> {
         self.cx.name_of(id)

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use devias_protocol::Name;
 
+use super::GameData;
 use crate::seed::{Complaint, Field, Record, Seed};
 
 /// Where in a name a reserved word counts.
@@ -105,6 +106,13 @@ impl Reservation {
             harmless.any(|other| other.start < place.end && place.start < other.end)
         };
         self.word.places_in(&letters).any(|place| counts(&place) && !is_excepted(&place))
+    }
+}
+
+impl GameData {
+    /// Returns whether only staff may have this name, as a character's or as a display name.
+    pub fn is_reserved_name(&self, name: Name) -> bool {
+        self.reserved_names.contains(name)
     }
 }
 

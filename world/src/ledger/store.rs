@@ -37,6 +37,8 @@ pub struct VaultRecord {
 pub struct AccountRecord {
     /// The account's present generation. Logins of an earlier generation are no longer valid.
     pub generation: Generation,
+    /// The name that the account has chosen on the site, if any.
+    pub display_name: Option<Name>,
     /// The account's balances in plugins' currencies.
     pub balances: Vec<Balance>,
     /// The account's characters, with their items.
@@ -89,6 +91,8 @@ pub struct News {
     pub banned: Vec<AccountId>,
     /// The accounts on this channel that are past their first generation. The channel may know of some already.
     pub generations: Vec<(AccountId, Generation)>,
+    /// The accounts on this channel whose display name has changed, each with the one that it has now.
+    pub display_names: Vec<(AccountId, Option<Name>)>,
     /// All claims that have been granted, if any of them is new. Otherwise the list is empty.
     pub claims: Vec<Claim>,
 }

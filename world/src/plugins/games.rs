@@ -28,6 +28,12 @@ pub trait MiniGameRules: Any + Send + Sync {
     /// Adds to the entry rules what the kind's own keys say, such as a [stake](Entry::stake) in its currency.
     fn amend_entry(&self, _entry: &mut Entry) {}
 
+    /// A few words on what sets this definition apart, such as its boss. The site shows them to everyone, beside the
+    /// game's times.
+    fn highlight(&self) -> Option<Text> {
+        None
+    }
+
     /// What winning it gives that something else may need, so that `devias check` knows of the source.
     fn prizes(&self) -> Vec<ItemKind> {
         Vec::new()
@@ -57,6 +63,11 @@ pub trait MiniGame: Send {
 }
 
 impl MiniGameDefinition {
+    /// Returns the [highlight](MiniGameRules::highlight) of its rules, if they have one.
+    pub fn highlight(&self) -> Option<Text> {
+        self.session_rules()?.highlight()
+    }
+
     pub(crate) fn session_rules(&self) -> Option<&Arc<dyn MiniGameRules>> {
         self.rules.as_ref()?.for_sessions.as_ref()?.downcast_ref()
     }

@@ -68,7 +68,10 @@ pub(super) fn handle_store_reply(cx: &mut Ctx, reply: StoreReply) {
             announce_claims(cx, claims);
         }
         StoreReply::AccountsReleased => {}
-        StoreReply::News(News { deliveries, wanted, banned, generations, claims }) => {
+        StoreReply::News(News { deliveries, wanted, banned, generations, display_names, claims }) => {
+            for (account, name) in display_names {
+                cx.rename_account(account, name);
+            }
             for (account, generation) in generations {
                 logins::end_logins_before(cx, account, generation);
             }

@@ -191,6 +191,7 @@ impl MemoryStore {
                     |delivery: &&Delivery| delivery.to.account == id && delivery.state == DeliveryState::Due;
                 let record = AccountRecord {
                     generation: self.generation_of(id),
+                    display_name: None,
                     balances: self.balances_of(|purse| purse == Purse::Account(id)),
                     characters: self
                         .characters

@@ -8,7 +8,7 @@ use devias_world::drops::{Drop, Source};
 use devias_world::mini_games::{MiniGame, MiniGameDefinition, MiniGameRules};
 use devias_world::protocol::{ItemKind, MonsterKind};
 use devias_world::seed::Record;
-use devias_world::{GameData, SessionId, World};
+use devias_world::{GameData, SessionId, Text, World, text};
 
 use super::Layout;
 use super::garrison::{Duty, Station};
@@ -107,6 +107,10 @@ impl Day {
 impl MiniGameRules for Day {
     fn start(self: Arc<Day>, world: &mut World, session: SessionId) -> Box<dyn MiniGame> {
         Box::new(Run::start(self, world, session))
+    }
+
+    fn highlight(&self) -> Option<Text> {
+        Some(text!("gaion.highlight", boss = self.boss))
     }
 
     fn prizes(&self) -> Vec<ItemKind> {

@@ -17,6 +17,8 @@ pub struct Start {
     pub name: String,
     /// `None` for all day.
     pub open_for: Option<Duration>,
+    /// The ids of the games that open. There is at least one.
+    pub games: Vec<String>,
 }
 
 impl GameData {
@@ -31,13 +33,13 @@ impl GameData {
                 .map_or(Ok(midnight), |time| from.checked_sub(time - Duration::from_secs(1)))
                 .unwrap_or(from);
             for at in game.schedule.starts_from(zone, earliest).take_while(|at| *at < end) {
-                let names = starts.entry((at, &game.series, open_for));
-                names.and_modify(|name| *name = &game.series).or_insert(&game.name);
+                let start = starts
+                    .entry((at, &game.series, open_for))
+                    .and_modify(|start: &mut Start| start.name.clone_from(&game.series))
+                    .or_insert_with(|| Start { at, name: game.name.clone(), open_for, games: Vec::new() });
+                start.games.push(game.id.clone());
             }
         }
-        starts
-            .into_iter()
-            .map(|((at, _, open_for), name)| Start { at, name: name.clone(), open_for })
-            .collect()
+        starts.into_values().collect()
     }
 }

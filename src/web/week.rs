@@ -1,0 +1,123 @@
+//! The week of all games, cut into the days of any time zone.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use devias_world::GameData;
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use jiff::{Timestamp, ToSpan};
+
+use super::wording;
+
+const DAYS: usize = 7;
+/// A week in any zone ends within this time, also with a change of the clocks.
+const LOOKED_AHEAD: Duration = Duration::from_hours(8 * 24);
+
+/// What a row of the week is about.
+#[derive(Clone, PartialEq)]
+pub(super) struct Subject {
+    pub series: String,
+    /// The game's own name if it differs from the series', and its highlights.
+    pub notes: Vec<String>,
+    /// Whether it opens at certain times, rather than for whole days of the server's.
+    pub is_timed: bool,
+}
+
+/// One stretch of time in which a game can be entered.
+pub(super) struct Opening {
+    subject: Subject,
+    start: Timestamp,
+    end: Timestamp,
+}
+
+pub(super) struct Day {
+    pub date: Date,
+    pub rows: Vec<Row>,
+}
+
+pub(super) struct Row {
+    pub subject: Subject,
+    /// Words such as "20:00" or "until 21:00".
+    pub times: Vec<String>,
+}
+
+fn midnight_after(date: Date, zone: &TimeZone) -> Timestamp {
+    date.tomorrow().and_then(|next| zone.to_timestamp(next.into())).unwrap_or(Timestamp::MAX)
+}
+
+/// Returns the openings from `now` until more than a week later. `zone` is the server's.
+pub(super) fn openings(data: &GameData, zone: &TimeZone, now: Timestamp) -> Vec<Opening> {
+    let mut all: Vec<Opening> = Vec::new();
+    for start in data.starts(zone, now, LOOKED_AHEAD) {
+        let games: Vec<_> = data.mini_games.iter().filter(|game| start.games.contains(&game.id)).collect();
+        let Some(series) = games.first().map(|game| game.series.clone()) else { continue };
+        let highlights: BTreeSet<_> =
+            games.iter().filter_map(|game| Some(data.texts.render(&game.highlight()?))).collect();
+        let mut notes = Vec::from_iter(Some(start.name).filter(|name| *name != series));
+        notes.extend(highlights);
+        notes.extend(start.open_for.map(|time| format!("Entry for {}", wording::span(&time))));
+        let subject = Subject { series, notes, is_timed: start.open_for.is_some() };
+        let end = match start.open_for {
+            Some(time) => start.at.checked_add(time).unwrap_or(Timestamp::MAX),
+            None => midnight_after(zone.to_datetime(start.at).date(), zone),
+        };
+        // The days of a season are one opening, so that it does not seem to close at the server's midnight.
+        if !subject.is_timed
+            && let Some(day_before) = all.iter_mut().rfind(|it| it.end == start.at && it.subject == subject)
+        {
+            day_before.end = end;
+        } else {
+            all.push(Opening { subject, start: start.at, end });
+        }
+    }
+    all
+}
+
+impl Opening {
+    /// Says when it is open between two instants of one day, or returns `None` if it does not belong to that day.
+    fn time_within(
+        &self,
+        from: Timestamp,
+        until: Timestamp,
+        is_today: bool,
+        zone: &TimeZone,
+    ) -> Option<String> {
+        if self.start >= until || self.end <= from {
+            return None;
+        }
+        let clock = |instant| zone.to_datetime(instant).strftime("%H:%M").to_string();
+        if self.subject.is_timed {
+            // Doors that are still open at midnight belong to the day before.
+            return (is_today || self.start >= from).then(|| clock(self.start));
+        }
+        Some(match (self.start > from, self.end < until) {
+            (false, false) => "all day".into(),
+            (true, false) => format!("from {}", clock(self.start)),
+            (false, true) => format!("until {}", clock(self.end)),
+            (true, true) => format!("{} to {}", clock(self.start), clock(self.end)),
+        })
+    }
+}
+
+/// Returns seven days of `zone`. The first is what is left of today.
+pub(super) fn days(openings: &[Opening], zone: &TimeZone, now: Timestamp) -> Vec<Day> {
+    let mut days = Vec::new();
+    let mut from = now;
+    for date in zone.to_datetime(now).date().series(1.day()).take(DAYS) {
+        let until = midnight_after(date, zone);
+        let mut rows: Vec<Row> = Vec::new();
+        for opening in openings {
+            let Some(time) = opening.time_within(from, until, days.is_empty(), zone) else { continue };
+            match rows.iter_mut().find(|row| row.subject == opening.subject) {
+                Some(row) => row.times.push(time),
+                None => rows.push(Row { subject: opening.subject.clone(), times: vec![time] }),
+            }
+        }
+        // The sort is stable, so the games of one series stay in the order of their times.
+        rows.sort_by_key(|row| (row.subject.is_timed, row.subject.series.clone()));
+        days.push(Day { date, rows });
+        from = until;
+    }
+    days
+}
