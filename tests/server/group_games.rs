@@ -113,11 +113,11 @@ async fn the_grid_the_raid_and_the_card_work_in_a_browser() {
     let server = home.serve(&REHEARSAL[2..]);
     let tab = driver.open(&server).await;
     let mut ann = server.newcomer("Ann", Dialect::Extended, 1.0).await;
-    tab.go("/").await;
+    tab.go("/sign-in?next=/play/saucer").await;
     let code = told(&mut ann, "/web", "the code").await;
     tab.fill("[name=code]", &code.split_once("the code ").unwrap().1[..9]).await;
     tab.click("Use the code").await;
-    tab.shows(&["Gaion's Event"]).await;
+    tab.shows(&["The Crumb Saucer"]).await;
 
     ann.say("/move Noria 176 117").await.unwrap();
     tab.go("/play/siati").await;

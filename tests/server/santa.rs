@@ -89,7 +89,7 @@ async fn the_page_draws_each_puzzle_and_says_what_the_card_won() {
     let server = home.serve(&["--clock", "2026-12-24T18:00"]);
     let tab = driver.open(&server).await;
     let mut ann = server.newcomer("Ann", Dialect::Extended, 1.0).await;
-    tab.go("/sign-in").await;
+    tab.go("/sign-in?next=/play/saucer").await;
     let code = told(&mut ann, "/web", "the code").await;
     tab.fill("[name=code]", &code.split_once("the code ").unwrap().1[..9]).await;
     tab.click("Use the code").await;
