@@ -49,12 +49,14 @@ impl Pair {
     async fn reach_character_list(&self, side: Side) -> Errand {
         if !self.state().clients[side].is_logged_in {
             self.log_in(side).await?;
+            // A dungeon may have kept the character's place, which only a logout from there gives up.
+            self.send(side, [ClientMessage::SelectCharacter(self.names()[side])]);
         }
         self.send(side, [ClientMessage::Logout(Logout::ToCharacterList)]);
         self.read_until(side, |message| matches!(message, ServerMessage::LoggedOut(_))).await.map(drop)
     }
 
-    async fn log_in(&self, side: Side) -> Errand {
+    pub async fn log_in(&self, side: Side) -> Errand {
         let password = Password::new("unchecked").ok_or(Stop::GaveUp)?;
         let login = Login { account: self.names()[side], password, version: Dialect::Extended.version() };
         self.state().clients[side] = Default::default();

@@ -34,6 +34,9 @@ struct Visit {
     /// What becomes of each one's ticket.
     stakes: [Question; 2],
     deadline: Moment,
+    /// Whether one who loses its connection may miss a portal or the final count, and so lose its ticket though it
+    /// comes back.
+    absence_may_cost: bool,
     /// What each has been told since it entered.
     heard: [Vec<ServerMessage>; 2],
 }
@@ -87,8 +90,9 @@ impl Pair {
             model.allow_on_leaving(question, exactly(&[(side, ticket, -1)]));
             question
         });
-        let visit =
-            Visit { ticket, stakes, deadline: self.state().now + LONGEST_RUN, heard: Default::default() };
+        let deadline = self.state().now + LONGEST_RUN;
+        let absence_may_cost = game.kind == devias_devil_square::KIND;
+        let visit = Visit { ticket, stakes, deadline, absence_may_cost, heard: Default::default() };
         for side in BOTH {
             self.send(side, self.insist(request.clone()));
         }
@@ -120,9 +124,28 @@ impl Pair {
         if self.state().now > visit.deadline {
             return Err(Stop::GaveUp);
         }
-        visit.heard[CHAMPION].extend(self.ask(CHAMPION, requests).await?);
-        visit.heard[1 - CHAMPION].extend(self.ask(1 - CHAMPION, []).await?);
+        for (side, requests) in [(CHAMPION, requests), (1 - CHAMPION, Vec::new())] {
+            let heard = match self.ask(side, requests).await {
+                Err(Stop::Disconnected) => self.rejoin(visit, side).await?,
+                answered => answered?,
+            };
+            visit.heard[side].extend(heard);
+        }
         Ok(())
+    }
+
+    /// Logs in again after a lost connection, and returns what the client is told. Gives up unless that leads back into
+    /// a dungeon.
+    async fn rejoin(&self, visit: &Visit, side: Side) -> Errand<Vec<ServerMessage>> {
+        self.log_in(side).await?;
+        let heard = self.ask(side, [ClientMessage::SelectCharacter(self.names()[side])]).await?;
+        let map = self.look(side, |sight| sight.map);
+        self.game(|game| game.venue.as_ref().is_some_and(|venue| venue.map == map))?;
+        self.count(Count::Rejoins);
+        if !visit.absence_may_cost {
+            self.state().model.note_rejoining(visit.stakes[side], exactly(&[(side, visit.ticket, -1)]));
+        }
+        Ok(heard)
     }
 
     /// Gives up unless both are on the map of a game of this kind, which it returns.
@@ -183,6 +206,7 @@ impl Pair {
                 self.sweep(&mut visit, &[zone.bounds]).await?;
             }
             if let Some(portal) = gates.iter().find(|gate| Some(gate.id) == zone.portal) {
+                visit.absence_may_cost = true;
                 for side in BOTH {
                     self.send(side, self.step_to(side, portal.area.centre()));
                     self.send(side, [ClientMessage::EnterGate(portal.id)]);
@@ -216,8 +240,8 @@ impl Pair {
     async fn hold_corridor(&self) -> Errand {
         let game = self.game(|game| game.kind == devias_doppelganger::KIND)?;
         let mut visit = self.enter(game, None, ClientMessage::enter_doppelganger()).await?;
-        let venue = self.arrive(&mut visit, game.kind).await?.venue.as_ref().ok_or(Stop::GaveUp)?;
         self.may_win(&visit, &[(Asset::Chaos, 0..=7)]);
+        let venue = self.arrive(&mut visit, game.kind).await?.venue.as_ref().ok_or(Stop::GaveUp)?;
         let is_over =
             |it: &ServerMessage| matches!(it, ServerMessage::Doppelganger(Doppelganger::Outcome(_)));
         while !visit.heard[CHAMPION].iter().any(is_over) {

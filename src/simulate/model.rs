@@ -107,6 +107,12 @@ impl Model {
         }
     }
 
+    /// A player who had lost its connection is back in its dungeon, so that has not cost it this forfeit.
+    pub fn note_rejoining(&mut self, question: Question, forfeit: Outcome) {
+        self.open.entry(question).and_modify(|outcomes| outcomes.retain(|outcome| *outcome != forfeit));
+        self.allow_on_leaving(question, forfeit);
+    }
+
     /// Asks the question whether an item has left the bag for the ground.
     pub fn throw(&mut self, by: Side, asset: Asset) -> Question {
         let question = self.ask(vec![exactly(&[(by, asset, -1)])]);
@@ -272,13 +278,16 @@ mod tests {
 
     #[test]
     fn a_stake_is_lost_only_by_those_who_leave() {
-        for leaves in [false, true] {
+        for (leaves, rejoins) in [(false, false), (true, false), (true, true)] {
             let (mut model, question) = selling();
             model.allow_on_leaving(question, exactly(&[(0, Rena, -1)]));
             if leaves {
                 model.note_leaving();
             }
-            assert_eq!(model.check(census([1, 0], [0, 100])).is_ok(), leaves);
+            if rejoins {
+                model.note_rejoining(question, exactly(&[(0, Rena, -1)]));
+            }
+            assert_eq!(model.check(census([1, 0], [0, 100])).is_ok(), leaves && !rejoins);
         }
     }
 }

@@ -187,7 +187,7 @@ fn leaving_the_fight_costs_the_points_of_a_loss_unless_it_is_called_off() {
     }
     kit.disconnect(ann);
     die(&mut kit, bob);
-    kit.wait_seconds(5);
+    kit.wait_seconds(121);
     kit.say(cat, "/event stop blood castle");
     kit.wait_seconds(2);
     assert_eq!([ann, bob, cat].map(|client| score(&kit, client, RANKING)), [700, 700, 1000].map(Some));

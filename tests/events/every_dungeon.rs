@@ -5,26 +5,26 @@ use devias::world::Role;
 use crate::*;
 
 pub struct Dungeon {
-    name: &'static str,
-    npc: MonsterKind,
-    ticket: (ItemKind, u8),
+    pub name: &'static str,
+    pub npc: MonsterKind,
+    pub ticket: (ItemKind, u8),
     /// Its Enter button, with a slot.
     request: fn(u8) -> ClientMessage,
     /// In these tests.
     room: usize,
-    town: MapId,
+    pub town: MapId,
     /// From the lobby to the end, up to the step that pays.
-    win: fn(&mut Kit, &[Client]),
+    pub win: fn(&mut Kit, &[Client]),
     /// What each of two winners has been paid, as a number that a second payment would change.
-    prize: fn(&Kit, Client) -> u64,
-    prizes: [u64; 2],
+    pub prize: fn(&Kit, Client) -> u64,
+    pub prizes: [u64; 2],
 }
 
 fn raw(code: PacketCode, slot: u8) -> ClientMessage {
     ClientMessage::Other { code, packet: vec![0xC1, 5, code.code, code.subcode.unwrap(), slot] }
 }
 
-const DUNGEONS: [Dungeon; 4] = [
+pub const DUNGEONS: [Dungeon; 4] = [
     Dungeon {
         name: "Gaion's Event",
         npc: JERINT,
@@ -105,6 +105,10 @@ pub fn each_dungeon(test: impl Fn(&mut Kit, &Dungeon)) {
         ];
         source(&short).load().unwrap()
     });
+    each_dungeon_with(game, test);
+}
+
+pub fn each_dungeon_with(game: &Game, test: impl Fn(&mut Kit, &Dungeon)) {
     for dungeon in &DUNGEONS {
         println!("in {}", dungeon.name);
         test(&mut Kit::new(game.clone()), dungeon);
@@ -310,10 +314,11 @@ fn a_winner_can_be_deleted_and_its_account_still_saves() {
 }
 
 #[test]
-fn whoever_disconnects_inside_comes_back_in_town() {
+fn whoever_logs_out_inside_comes_back_in_town() {
     each_dungeon(|kit, dungeon| {
         let [ann, _] = dungeon.party_inside(kit);
         kit.wait_seconds(2);
+        kit.send(ann, ClientMessage::Logout(Logout::ToServerList));
         let ann = kit.return_as(ann);
         assert_eq!((kit.place(ann).0, is_playing(kit, ann)), (dungeon.town, false));
     });

@@ -10,7 +10,7 @@ const MONDAY: [&str; 4] = ["--clock", "2027-01-04T20:00", "--timezone", "Europe/
 const SURE_TRIPLES: &str =
     "symbol,picture,stops,triple_pays,pair_pays,jackpot,patch\n,,,,,,remove all\nCrown,crown,1,2,0,no";
 
-async fn try_at(channel: SocketAddr, name: &str) -> Result<Bot, LoginResult> {
+pub async fn try_at(channel: SocketAddr, name: &str) -> Result<Bot, LoginResult> {
     let mut bot = Bot::connect(channel, Dialect::Classic, name, 1.0).await.unwrap();
     match bot.log_in(PASSWORD).await.unwrap() {
         LoginResult::Accepted => bot.select_character().await.map(|()| Ok(bot)).unwrap(),
@@ -29,7 +29,7 @@ async fn enter_at(channel: SocketAddr, name: &str) -> Bot {
 }
 
 /// Waits for the connect server to list these servers with these loads, and returns their addresses.
-async fn listed(server: &Server, loads: &[(u16, u8)]) -> Vec<SocketAddr> {
+pub async fn listed(server: &Server, loads: &[(u16, u8)]) -> Vec<SocketAddr> {
     let started = Instant::now();
     loop {
         let list = Bot::list_channels(server.connect).await.unwrap();

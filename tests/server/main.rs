@@ -20,6 +20,7 @@ mod phone;
 mod plugin_panic;
 #[path = "../../src/store/tests/postgres.rs"]
 mod postgres;
+mod rejoining;
 mod replay;
 mod santa;
 mod secrets;

@@ -46,6 +46,8 @@ pub(crate) struct Siege {
     parties: BTreeMap<PlayerId, Option<PartyId>>,
     /// What members have earned by breaking the gate and the statue. It is paid at the end.
     earned: BTreeMap<PlayerId, Reward>,
+    /// What each member was shown at the end, to be shown again to one who comes back after it.
+    scores: BTreeMap<PlayerId, ScoreTable>,
 }
 
 impl Siege {
@@ -73,6 +75,7 @@ impl Siege {
             variant,
             parties: BTreeMap::default(),
             earned: BTreeMap::default(),
+            scores: BTreeMap::default(),
         }
     }
 
@@ -131,6 +134,19 @@ impl Siege {
 
     fn show(&self, world: &mut World, phase: CastlePhase) {
         world.send_to_members(self.session, self.state(world, phase));
+    }
+
+    /// Shows a member who was away what the state of each second does not: the start, the fallen bridge and the end.
+    fn welcome_back(&self, world: &mut World, player: PlayerId) {
+        if self.is_fighting() {
+            world.send(player, self.state(world, CastlePhase::Begins));
+            if !matches!(self.phase, Phase::Bridge(_)) {
+                world.send(player, self.state(world, CastlePhase::BridgeFalls));
+            }
+        }
+        if let Some(scores) = self.scores.get(&player) {
+            world.send(player, ServerMessage::Scores(scores.clone()));
+        }
     }
 
     fn second(&mut self, world: &mut World) {
@@ -219,7 +235,9 @@ impl Siege {
             let for_haste = self.castle.rewards.experience_per_second_left.saturating_mul(seconds_left);
             reward.experience = reward.experience.saturating_add(for_haste);
             if let Some(own) = world.reward(session, member, &reward, RANKING) {
-                world.send(member, ServerMessage::Scores(ScoreTable::Castle { won: winner.is_some(), own }));
+                let scores = ScoreTable::Castle { won: winner.is_some(), own };
+                world.send(member, ServerMessage::Scores(scores.clone()));
+                self.scores.insert(member, scores);
             }
         }
     }
@@ -265,6 +283,9 @@ impl MiniGame for Siege {
             SessionEvent::Second => self.second(world),
             SessionEvent::MonsterKilled(victim, killer) => self.killed(world, victim, killer),
             SessionEvent::Talked(player, npc) => self.talked(world, player, npc),
+            // The weapon drops again, so that the others need not wait for its bearer.
+            SessionEvent::Away(player) => _ = weapon::take_from(world, player, self.castle.weapon),
+            SessionEvent::Returned(player) => self.welcome_back(world, player),
             SessionEvent::Left(player, why) => {
                 weapon::take_from(world, player, self.castle.weapon);
                 if self.is_fighting() {

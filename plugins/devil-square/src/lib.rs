@@ -126,6 +126,8 @@ impl Game {
     fn pay_survivors(&self, world: &mut World) {
         let kills = |player: &PlayerId| self.kills.get(player).copied().unwrap_or(0);
         let mut survivors = world.members(self.session);
+        // The prize is for lasting to the end, so being away then must not be a way to hide from the last wave.
+        survivors.retain(|player| world.player(*player).is_some_and(|player| !player.is_away()));
         let mut ranked = Vec::new();
         survivors.sort_by_key(|player| std::cmp::Reverse(kills(player)));
         for (place, player) in survivors.iter().enumerate() {
@@ -151,6 +153,9 @@ impl MiniGame for Game {
             SessionEvent::Deadline => self.next_phase(world),
             SessionEvent::MonsterKilled(_, killer) => {
                 self.kills.entry(killer).and_modify(|kills| *kills = kills.saturating_add(1)).or_insert(1);
+            }
+            SessionEvent::Returned(player) if self.phase == Phase::Exit => {
+                world.tell(player, text!("devil-square.out"))
             }
             SessionEvent::Left(player, _) if self.phase != Phase::Exit => {
                 world.tell(player, text!("devil-square.out"))

@@ -53,6 +53,25 @@ impl Defence {
         );
     }
 
+    /// Shows a member who was away what is sent only once. Its client opens the gauge when it hears that the fight is on.
+    fn welcome_back(&self, world: &mut World, player: PlayerId) {
+        let limit = self.trial.limit;
+        let missed = match &self.phase {
+            Phase::Entry => Vec::new(),
+            Phase::Standby => vec![Doppelganger::Phase(DoppelgangerPhase::Preparing)],
+            Phase::Fight(horde) => vec![
+                Doppelganger::Phase(DoppelgangerPhase::Playing),
+                Doppelganger::Through { count: horde.through.min(limit), limit },
+                Doppelganger::IceWalker(horde.ice_walkers_at()),
+            ],
+            Phase::Won(_) | Phase::Paid(_) => vec![Doppelganger::Outcome(DoppelgangerOutcome::Defended)],
+            Phase::Lost => vec![Doppelganger::Outcome(DoppelgangerOutcome::Overrun)],
+        };
+        for news in missed {
+            world.send(player, ServerMessage::Doppelganger(news));
+        }
+    }
+
     fn deadline(&mut self, world: &mut World) {
         let session = self.session;
         let phases = &self.trial.phases;
@@ -99,8 +118,9 @@ impl Defence {
         let through = horde.through;
         let front = horde.front(world);
         let members = world.members(self.session).into_iter().filter_map(|id| world.player(id));
+        let present = members.filter(|player| !player.is_away());
         let players =
-            members.map(|player| (player.object(), self.trial.corridor.position(player.tile()))).collect();
+            present.map(|player| (player.object(), self.trial.corridor.position(player.tile()))).collect();
         let map = world.map_of(world.instance_of(self.session)).unwrap_or_default();
         self.show(world, Doppelganger::Front(front));
         self.show(world, Doppelganger::Clock { left: world.time_left(self.session), map, players });
@@ -181,6 +201,7 @@ impl MiniGame for Defence {
             (SessionEvent::Deadline, _) => self.deadline(world),
             (SessionEvent::Second, _) => self.second(world),
             (SessionEvent::Talked(player, npc), _) => self.open_chest(world, player, npc),
+            (SessionEvent::Returned(player), _) => self.welcome_back(world, player),
             (SessionEvent::Arrived(player), Phase::Entry) => {
                 world.send(player, news(Doppelganger::Phase(DoppelgangerPhase::Waiting)))
             }

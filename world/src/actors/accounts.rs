@@ -77,6 +77,8 @@ pub(crate) struct Account {
     pub display_name: Option<Name>,
     /// The account's characters, except the one that is in the world.
     pub resting: Vec<Hero>,
+    /// The character that has lost its connection and waits in a dungeon. It counts as in the world.
+    pub away: Option<PlayerId>,
     /// The account's vault. It is empty while a character is in the world, since the player has it then.
     pub vault: Vault,
     /// Whether the store is being asked to add a character.
@@ -171,6 +173,16 @@ impl Accounts {
     /// Returns the account's player, or `None` if none of its characters is in the world.
     pub fn player_of_account(&self, account: AccountId) -> Option<PlayerId> {
         self.connections.get(&self.held.get(&account)?.connection?)?.player
+    }
+
+    /// Returns the account's player that has lost its connection and waits in a dungeon, if there is one.
+    pub fn away_player(&self, account: AccountId) -> Option<PlayerId> {
+        self.held.get(&account)?.away
+    }
+
+    /// Returns the account's player, whether it has a client or is away.
+    pub fn player_here_or_away(&self, account: AccountId) -> Option<PlayerId> {
+        self.player_of_account(account).or_else(|| self.away_player(account))
     }
 
     /// Returns the pages and seats that keep the account on this channel.

@@ -35,11 +35,11 @@ pub(crate) enum Action {
 }
 
 impl Player {
-    /// Returns whether the player may do this now. This is the only place that decides what death, loading, sleep, ice
-    /// and an open window forbid.
+    /// Returns whether the player may do this now. This is the only place that decides what death, loading, a lost
+    /// connection, sleep, a stun, ice and an open window forbid.
     pub(crate) fn allows(&self, action: Action) -> bool {
-        let is_present = self.presence == Presence::Alive;
-        let is_awake = || is_present && !self.buffs.is_asleep();
+        let is_present = self.presence == Presence::Alive && !self.is_away();
+        let is_awake = || is_present && !self.buffs.is_helpless();
         match action {
             Action::Speak => true,
             Action::HandleItems => is_present,

@@ -1,6 +1,7 @@
 //! The buffs that a player or a monster has, and their ending.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use devias_protocol::ServerMessage;
 
@@ -20,6 +21,8 @@ pub(crate) struct Buff {
     /// When the buff next deals damage. It is `Moment::NEVER` for a buff that deals none.
     pub(crate) next_bite: Moment,
     pub(crate) source: Source,
+    /// The time that is left of an ailment whose bearer is away. Meanwhile `until` is `Moment::NEVER`.
+    pub(crate) paused_with: Option<Duration>,
 }
 
 /// Who inflicted an ailment, and by what blow.
@@ -58,14 +61,14 @@ impl Buffs {
         self.0.iter().any(|buff| buff.is_like(definition))
     }
 
-    /// Returns whether a buff keeps the bearer asleep.
-    pub fn is_asleep(&self) -> bool {
-        self.applied_to(Stat::ASLEEP, 0.0) > 0.0
+    /// Returns whether the bearer is asleep or stunned.
+    pub fn is_helpless(&self) -> bool {
+        self.applied_to(Stat::ASLEEP, 0.0) > 0.0 || self.0.iter().any(|buff| buff.definition.stuns)
     }
 
-    /// Returns whether the bearer is neither asleep nor frozen.
+    /// Returns whether the bearer is neither helpless nor frozen.
     pub fn can_walk(&self) -> bool {
-        !self.is_asleep() && self.applied_to(Stat::FROZEN, 0.0) <= 0.0
+        !self.is_helpless() && self.applied_to(Stat::FROZEN, 0.0) <= 0.0
     }
 
     /// Returns the factor on the bearer's walking speed, from 0.1 to 10.

@@ -4,6 +4,7 @@ use devias_protocol::Name;
 
 use super::accounts::Keeper;
 use super::context::Ctx;
+use super::hero::Hero;
 use super::notices::Notice;
 use crate::data::items::Belongings;
 use crate::kernel::{AccountId, PlayerId};
@@ -30,16 +31,21 @@ impl Ctx {
         }
     }
 
-    /// The highest of the account's characters that are not in the world.
+    /// Returns the account's characters that no client is playing: those at rest, and one that is away.
+    pub(crate) fn unplayed_heroes(&self, id: AccountId) -> impl Iterator<Item = &Hero> {
+        let resting = self.accounts.held.get(&id).into_iter().flat_map(|account| &account.resting);
+        resting.chain(self.accounts.away_player(id).map(|player| &self.players[player].hero))
+    }
+
+    /// The highest of the account's characters that no client is playing.
     pub(crate) fn highest_character(&self, id: AccountId) -> Option<&Character> {
-        let characters = self.accounts.held.get(&id)?.resting.iter().map(|hero| &hero.character);
+        let characters = self.unplayed_heroes(id).map(|hero| &hero.character);
         characters.max_by_key(|character| (character.level, std::cmp::Reverse(character.slot)))
     }
 
     /// See [`World::characters_of`](crate::World::characters_of).
     pub(crate) fn characters_of(&self, id: AccountId) -> Vec<(&Character, &Belongings)> {
-        let Some(account) = self.accounts.held.get(&id) else { return Vec::new() };
-        let mut resting: Vec<_> = account.resting.iter().collect();
+        let mut resting: Vec<_> = self.unplayed_heroes(id).collect();
         resting.sort_by_key(|hero| (std::cmp::Reverse(hero.character.level), hero.character.slot));
         let playing = self.player_of(id).and_then(|id| self.players.get(id)).map(|player| &player.hero);
         playing.into_iter().chain(resting).map(|hero| (&hero.character, &hero.items)).collect()
@@ -68,7 +74,10 @@ impl Ctx {
     }
 
     fn is_wanted(&self, id: AccountId) -> bool {
-        self.accounts.held.get(&id).is_some_and(|account| account.connection.is_some())
+        self.accounts
+            .held
+            .get(&id)
+            .is_some_and(|account| account.connection.is_some() || account.away.is_some())
             || self.accounts.keepers_of(id).next().is_some()
     }
 

@@ -32,7 +32,7 @@ pub(crate) use context::Ctx;
 pub(crate) use drop::GroundDrop;
 pub(crate) use hero::Hero;
 pub use march::March;
-pub use monster::{Monster, SpecialAttack, Temper};
+pub use monster::{Monster, SpecialAttack, Stun, Temper};
 pub(crate) use notices::Notice;
 pub use notices::{Event, Leaving, Npc, SessionEvent};
 pub use player::Player;

@@ -26,6 +26,18 @@ pub struct SpecialAttack {
     pub around_self: bool,
 }
 
+/// The chance of a [`SpecialAttack`] to stun each victim that it hurts. A stunned player can drink, but cannot walk,
+/// fight or travel.
+#[derive(Debug, Clone, Copy)]
+pub struct Stun {
+    /// The animation of the special attack that stuns.
+    pub animation: u16,
+    /// The chance for each victim.
+    pub chance: Chance,
+    /// How long the stun lasts.
+    pub lasts: Duration,
+}
+
 /// When a monster fights.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Temper {
@@ -51,6 +63,7 @@ pub struct Monster {
     pub(crate) ordinary_loot: bool,
     pub(crate) special_attacks: Box<[SpecialAttack]>,
     pub(crate) special_chance: Chance,
+    pub(crate) stuns: Box<[Stun]>,
 
     pub(crate) buffs: Buffs,
     /// The player who summoned the monster, if any.

@@ -18,7 +18,8 @@ pub enum Event {
     PanelOpened(AccountId, PanelId),
     /// A character has come into the world.
     Entered(PlayerId),
-    /// A player is leaving the world. It is still there while the hooks run.
+    /// A player is leaving the world. It is still there while the hooks run. If a dungeon
+    /// [keeps its place](SessionEvent::Away), it may enter again under the same id.
     Leaving(PlayerId),
     /// Something came into the bag, or the player entered the world with it.
     ItemsGained(PlayerId),
@@ -65,6 +66,8 @@ pub(crate) enum Notice {
     MonsterMarched(MonsterId),
     /// What the player has begun is over without its effect. Sleep, death and travel do this.
     Interrupted(PlayerId),
+    /// A player who is away is no longer in its session, and has nothing to wait for.
+    PlaceLost(PlayerId),
     /// The player may no longer have what its map needs.
     GearChanged(PlayerId),
     /// What the account's screens show may be out of date.
@@ -86,6 +89,11 @@ pub enum SessionEvent {
     Arrived(PlayerId),
     /// A member has left. When the last member has left, the session ends by itself.
     Left(PlayerId, Leaving),
+    /// A member has lost its connection, and its place is kept for the definition's
+    /// [`grace`](crate::mini_games::Entry::grace). It stays a member under the same id, until `Returned` or `Left`.
+    Away(PlayerId),
+    /// A member is back where it was, with a client that knows nothing of the game. `Arrived` follows.
+    Returned(PlayerId),
     /// An account was admitted to a session that resumes.
     AccountJoined(AccountId),
     /// An account is no longer a member of a session that resumes.
@@ -121,7 +129,7 @@ pub enum Leaving {
     LeftTheParty,
     /// The member was expelled from the party by a leader who is in the session too.
     Expelled,
-    /// The member lost its connection or logged out.
+    /// The member logged out, or lost its connection and did not come back in time.
     Disconnected,
     /// The game sent the member out with [`World::send_out`](crate::World::send_out).
     SentOut,
@@ -147,6 +155,9 @@ impl Ctx {
         if let Some(session) = self.players[id].session.take() {
             self.players[id].venue = None;
             self.notify_session(session, SessionEvent::Left(id, why));
+            if self.players[id].is_away() {
+                self.notices.push_back(Notice::PlaceLost(id));
+            }
         }
     }
 

@@ -53,6 +53,7 @@ pub struct Player {
     pub(crate) walking_pace: Pace,
     /// Whether this is a game master whom neither players nor monsters see.
     pub(crate) hidden: bool,
+    away: bool,
     changed: bool,
 }
 
@@ -76,6 +77,7 @@ impl Player {
             window: None,
             walking_pace: Pace::default(),
             hidden: false,
+            away: false,
             changed: false,
         }
     }
@@ -141,6 +143,12 @@ impl Player {
         self.session
     }
 
+    /// Returns whether the player has lost its connection, and a dungeon keeps its place. It is still a member of its
+    /// session and its party, and what it is sent is dropped.
+    pub fn is_away(&self) -> bool {
+        self.away
+    }
+
     /// Returns whether the player is a game master whom nobody sees.
     pub fn is_hidden(&self) -> bool {
         self.hidden
@@ -197,7 +205,17 @@ impl Players {
         id
     }
 
-    /// Returns the player's connection, or `None` if the player has left.
+    /// Gives a player another connection. With `None` the player is away.
+    pub fn set_connection(&mut self, id: PlayerId, connection: Option<ConnectionId>) {
+        self[id].away = connection.is_none();
+        self.connections.remove(id);
+        if let Some(connection) = connection {
+            self[id].connection = connection;
+            self.connections.insert(id, connection);
+        }
+    }
+
+    /// Returns the player's connection, or `None` if the player has left or is away.
     pub fn connection_of(&self, id: PlayerId) -> Option<ConnectionId> {
         self.connections.get(id).copied()
     }
@@ -305,7 +323,7 @@ impl Ctx {
     pub(crate) fn player_called(&self, name: Name) -> Option<PlayerId> {
         self.players
             .iter()
-            .find(|(_, player)| player.name().lowercase() == name.lowercase())
+            .find(|(_, player)| !player.away && player.name().lowercase() == name.lowercase())
             .map(|(id, _)| id)
     }
 }

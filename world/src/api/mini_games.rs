@@ -126,7 +126,8 @@ impl World {
         games::sessions(&self.cx)
     }
 
-    /// The members' characters that are in the world, in the order in which the members came in.
+    /// The members' characters that are in the world, in the order in which the members came in. Those that are
+    /// [away](crate::Player::is_away) are among them.
     pub fn members(&self, id: SessionId) -> Vec<PlayerId> {
         games::members(&self.cx, id)
     }

@@ -21,7 +21,7 @@ use crate::kernel::{InstanceId, PlayerId};
 use crate::plugins::World;
 use crate::seed::Chance;
 
-pub use crate::actors::{March, Monster, SpecialAttack, Temper};
+pub use crate::actors::{March, Monster, SpecialAttack, Stun, Temper};
 pub use crate::data::monsters::{Behaviour, Figures, MonsterDefinition, Monsters};
 pub use crate::features::spawning::NewMonster;
 pub use crate::kernel::{Crew, MonsterId};

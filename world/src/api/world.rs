@@ -48,7 +48,7 @@ impl World {
 
     /// Returns all players who are in the world on this channel.
     pub fn players(&self) -> impl Iterator<Item = (PlayerId, &Player)> {
-        self.cx.players.iter()
+        self.cx.players.iter().filter(|(_, player)| !player.is_away())
     }
 
     /// Returns the names of the plugins that are switched on.

@@ -1,6 +1,6 @@
 //! The kinds of buff and ailment, from `buffs.csv` and `buff-stats.csv`.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use devias_protocol::BuffId;
@@ -87,6 +87,8 @@ pub(crate) struct BuffDefinition {
     pub(crate) chance: Option<Formula>,
     pub(crate) element: Option<Element>,
     pub(crate) pushes: bool,
+    /// Whether it works like sleep, except that a blow does not end it.
+    pub(crate) stuns: bool,
     pub(crate) harm: Option<(Harm, Chance)>,
     pub(crate) boosts: Vec<Boost>,
     seconds: Formula,
@@ -95,6 +97,21 @@ pub(crate) struct BuffDefinition {
 }
 
 impl BuffDefinition {
+    /// Returns the ailment of a stun. It is no row of `buffs.csv`, since each attack has its own chance and time, and
+    /// clients lock their controls for this very picture.
+    pub(crate) fn stun() -> &'static Arc<BuffDefinition> {
+        static STUN: LazyLock<Arc<BuffDefinition>> = LazyLock::new(|| {
+            Arc::new(BuffDefinition {
+                name: "Stun".into(),
+                family: "stun".into(),
+                shown_as: Some(BuffId(61)),
+                stuns: true,
+                ..BuffDefinition::default()
+            })
+        });
+        &STUN
+    }
+
     fn read(row: &Record, stats: &Stats) -> BuffDefinition {
         let element = row.optional_as("element", Element::NAMES);
         if let Some(element) = element {
@@ -117,6 +134,7 @@ impl BuffDefinition {
             chance: formula("chance"),
             element,
             pushes: row.or_default("pushes"),
+            stuns: false,
             harm: harm.zip(share),
             boosts: Vec::new(),
             seconds: formula("seconds").unwrap_or_default(),

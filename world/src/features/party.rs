@@ -135,7 +135,8 @@ pub(crate) fn list_party(cx: &mut Ctx, id: PlayerId) {
     }
 }
 
-fn show_party(cx: &mut Ctx, party: PartyId) {
+/// Sends all members the party's list now, and its life bars within a second.
+pub(crate) fn show_party(cx: &mut Ctx, party: PartyId) {
     cx.features.get_mut::<Parties>()[party].shown_health.clear();
     cx.send_to_each(cx.features.get::<Parties>()[party].members.clone(), party_list(cx, party));
 }

@@ -68,8 +68,11 @@ pub(crate) fn depart(cx: &mut Ctx, id: PlayerId, instance: InstanceId, tile: Til
 }
 
 /// Puts a player whose client has loaded the map into view, and shows it its surroundings. It does nothing if the
-/// player was neither travelling nor reloading its map.
+/// player was neither travelling nor reloading its map, or has no client.
 pub(crate) fn arrive(cx: &mut Ctx, id: PlayerId) {
+    if cx.players[id].is_away() {
+        return;
+    }
     let player = &mut cx.players[id];
     if std::mem::take(&mut player.is_redrawing) && player.can_act() {
         let Body { instance, tile, facing, .. } = player.body;

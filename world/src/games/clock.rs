@@ -7,7 +7,7 @@ use std::time::Duration;
 use devias_protocol::{Countdown, ServerMessage};
 
 use super::session::{Session, Sessions};
-use super::{saved, session, timetable};
+use super::{absence, saved, session, timetable};
 use crate::actors::{Ctx, Event, SessionEvent};
 use crate::kernel::{Moment, PlayerId, SessionId};
 use crate::ledger::NOTICEABLE;
@@ -158,6 +158,7 @@ fn pass_second(cx: &mut Ctx, id: SessionId) {
         if std::mem::take(&mut cx.features.get_mut::<Sessions>()[id].clock.was_postponed) {
             session::redraw_for_accounts(cx, id);
         }
+        absence::put_out_overdue(cx, id);
         cx.notify_session(id, SessionEvent::Second);
     }
 }
@@ -189,7 +190,11 @@ pub(crate) fn note_return(cx: &mut Ctx, event: Event) {
 }
 
 fn time_held(cx: &Ctx, id: PlayerId) -> Duration {
-    let since = cx.players.connection_of(id).and_then(|connection| cx.outbox.held_since(connection));
+    let since = match cx.players.connection_of(id) {
+        Some(connection) => cx.outbox.held_since(connection),
+        // A player who is away cannot log in while the store is busy.
+        None => cx.players.get(id).and(cx.saving.writing).map(|(_, since)| since),
+    };
     since.map_or(Duration::ZERO, |since| cx.time_since(since))
 }
 

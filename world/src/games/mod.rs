@@ -1,5 +1,6 @@
 //! The mini-game system. Every running game is a session, whatever its kind.
 
+mod absence;
 mod clock;
 mod entry;
 mod live_map;
@@ -14,6 +15,9 @@ mod timetable;
 mod watching;
 mod waves;
 
+pub(crate) use absence::{
+    AwayFrom, begin_absence, finish_absence, grace_of, leave_session_by_disconnecting, tell_of_missed_game,
+};
 pub(crate) use clock::{
     count_down, deadline, is_waiting_for_store, lobby_time, note_return, session_time, set_deadline,
     start_shared_clock, time_left,
@@ -32,9 +36,8 @@ pub(crate) use saved::{
 pub use session::Session;
 pub(crate) use session::{
     Sessions, announce_to_members, ask_mini_game_about_gate, cancel_session, cancel_unsaved_sessions,
-    close_admission, data_of, decide_session, end_session, instance_of, leave_match,
-    leave_session_by_disconnecting, members, send_out, send_to_members, session, sessions, start_game,
-    tell_mini_game, venue_of, withdraw,
+    close_admission, data_of, decide_session, end_session, instance_of, leave_match, members, send_out,
+    send_to_members, session, sessions, start_game, tell_mini_game, venue_of, withdraw,
 };
 pub(crate) use stakes::{Cooldowns, at_stake, settle_stakes, start_cooldown, waive_cooldown};
 pub(crate) use teams::{set_hostility, set_team, team_of};

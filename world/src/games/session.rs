@@ -7,6 +7,7 @@ use std::sync::Arc;
 use devias_protocol::{GateId, ServerMessage};
 use serde::{Deserialize, Serialize};
 
+use super::absence::Absence;
 use super::clock::Clock;
 use super::saved::Saving;
 use super::stakes::HeldStake;
@@ -37,11 +38,15 @@ pub(super) struct Member {
     #[serde(skip)]
     pub has_arrived: bool,
     pub is_paid: bool,
+    #[serde(skip)]
+    pub absence: Absence,
 }
 
 impl Member {
     pub fn new(account: AccountId, stake: HeldStake) -> Member {
-        Member { account, player: None, team: None, stake: Some(stake), has_arrived: false, is_paid: false }
+        let stake = Some(stake);
+        let absence = Absence::default();
+        Member { account, player: None, team: None, stake, has_arrived: false, is_paid: false, absence }
     }
 
     /// Lower layers take a character out of a session, and the session removes its member later in the step.
@@ -297,8 +302,9 @@ pub(super) fn remove_leavers(cx: &mut Ctx, id: SessionId) {
     while let Some(session) = session(cx, id)
         && let Some(place) = session.members.iter().position(|member| member.has_left(cx, id))
     {
-        let was_blind =
-            session.members[place].player.is_some_and(|player| clock::is_waiting_for_store(cx, player));
+        let member = &session.members[place];
+        let was_blind = member.absence.is_servers_fault
+            || member.player.is_some_and(|player| clock::is_waiting_for_store(cx, player));
         remove_member(cx, id, place, if was_blind { Parting::GiveBack } else { Parting::Spend });
     }
 }
@@ -321,21 +327,13 @@ pub(crate) fn withdraw(cx: &mut Ctx, id: SessionId, account: AccountId) {
     leave_match(cx, id, account);
 }
 
-fn give_stake_back(cx: &mut Ctx, id: SessionId, is_meant: impl Fn(&Member) -> bool) {
+pub(super) fn give_stake_back(cx: &mut Ctx, id: SessionId, is_meant: impl Fn(&Member) -> bool) {
     let Some(session) = cx.features.get_mut::<Sessions>().get_mut(id) else { return };
     let Some(member) = session.members.iter_mut().find(|member| is_meant(member)) else { return };
     let account = member.account;
     if let Some(stake) = member.stake.take() {
         stakes::give_back(cx, id, account, stake);
     }
-}
-
-/// A player whose client never got onto the map gets its stake back, since the client may have crashed.
-pub(crate) fn leave_session_by_disconnecting(cx: &mut Ctx, id: PlayerId) {
-    let Some(session) = cx.players[id].session else { return };
-    give_stake_back(cx, session, |member| member.player == Some(id) && !member.has_arrived);
-    cx.leave_session(id, Leaving::Disconnected);
-    remove_leavers(cx, session);
 }
 
 /// See [`World::send_out`](crate::World::send_out).

@@ -240,7 +240,7 @@ pub(crate) fn start_cooldown(
 
 /// See [`World::at_stake`](crate::World::at_stake).
 pub(crate) fn at_stake(cx: &Ctx, currency: Currency, account: AccountId) -> u64 {
-    let of_character = cx.player_of(account).and_then(|id| cx.players.get(id)?.session);
+    let of_character = cx.accounts.player_here_or_away(account).and_then(|id| cx.players.get(id)?.session);
     let sessions = session::sessions_of(cx, account).map(|(id, _)| id).chain(of_character);
     sessions.map(|id| purses::balance(cx, currency, Purse::Session(id))).fold(0, u64::saturating_add)
 }

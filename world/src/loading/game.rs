@@ -25,7 +25,7 @@ use crate::data::supply::Supply;
 use crate::features::purses::Owed;
 use crate::features::resets::ResetCount;
 use crate::features::spawning::Fallen;
-use crate::games::{Cooldowns, Points};
+use crate::games::{AwayFrom, Cooldowns, Points};
 use crate::kernel::texts::Texts;
 use crate::plugins::{Game, Plugin, PluginError, Registry};
 use crate::seed::{Findings, Seed, SeedFiles};
@@ -144,6 +144,7 @@ impl Registry {
         crate::step::commands::events::register(&mut registry)?;
         registry.saved_state::<Points>()?;
         registry.saved_state::<Cooldowns>()?;
+        registry.saved_state::<AwayFrom>()?;
         registry.saved_state::<Fallen>()?;
         registry.saved_state::<Owed>()?;
         registry.saved_state::<ResetCount>()?;

@@ -102,12 +102,14 @@ pub(super) fn visitor_at(cx: &Ctx, id: ConnectionId) -> Option<Visitor> {
 
 fn screen_of(cx: &mut Ctx, visitor: Visitor) -> Option<&mut Screen> {
     match visitor.player {
-        Some(player) if cx.players.get(player).is_some() => Some(cx.features.get_mut::<Screens>().add(
-            visitor.screen,
-            visitor.account,
-            visitor.role,
-            visitor.player,
-        )),
+        Some(player) if cx.players.connection_of(player).is_some() => {
+            Some(cx.features.get_mut::<Screens>().add(
+                visitor.screen,
+                visitor.account,
+                visitor.role,
+                visitor.player,
+            ))
+        }
         _ => cx.features.get_mut::<Screens>().all.get_mut(&visitor.screen),
     }
 }

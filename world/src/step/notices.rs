@@ -1,5 +1,6 @@
 //! Ending a step: who hears of each notice.
 
+use super::logins;
 use crate::actors::{Ctx, Notice};
 use crate::features::{monster_ai, skills, spawning, travel};
 use crate::{games, plugins, screens};
@@ -23,6 +24,7 @@ pub(crate) fn handle_notices(cx: &mut Ctx) {
             Notice::MonsterWoke(monster) => monster_ai::plan_first_thought(cx, monster),
             Notice::MonsterMarched(monster) => spawning::march_on(cx, monster),
             Notice::Interrupted(player) => skills::end_casting(cx, player),
+            Notice::PlaceLost(player) => logins::plan_end_of_waiting(cx, player),
             Notice::GearChanged(player) => travel::remove_if_ill_equipped(cx, player),
             Notice::ForAccount(account, text) => screens::tell_account(cx, account, text),
             Notice::AccountChanged(account) => screens::redraw_for(cx, account),

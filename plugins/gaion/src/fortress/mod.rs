@@ -7,6 +7,7 @@ mod layout;
 mod loot;
 mod run;
 mod scaling;
+mod stragglers;
 
 use std::collections::BTreeMap;
 

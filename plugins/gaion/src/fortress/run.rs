@@ -15,6 +15,7 @@ use devias_world::watching::Scene;
 use devias_world::{InstanceId, Leaving, Moment, MonsterId, PlayerId, SessionId, Text, World, text};
 
 use super::garrison::Duty;
+use super::stragglers::Stragglers;
 use super::{Day, GateOpens, ZoneGate, loot};
 use crate::times::Stopwatch;
 
@@ -49,8 +50,11 @@ pub(super) struct Run {
     guards: Vec<MonsterId>,
     boss: Option<MonsterId>,
     next_heal: Moment,
-    /// The members whose timer window already names this zone.
-    briefed: Vec<PlayerId>,
+    /// The members whose timer window has named a zone, each with that zone.
+    briefed: Vec<(PlayerId, usize)>,
+    stragglers: Stragglers,
+    /// The experience that each member got for the win, to be shown to one who comes back after it.
+    winners: Vec<(PlayerId, u32)>,
 }
 
 impl Run {
@@ -76,6 +80,8 @@ impl Run {
             boss: None,
             next_heal: world.now(),
             briefed: Vec::new(),
+            stragglers: Stragglers::default(),
+            winners: Vec::new(),
         };
         run.open_zone(world, 0);
         run
@@ -87,7 +93,6 @@ impl Run {
             party.filter_map(|id| world.player(id)).map(|player| player.level()).max().unwrap_or(1);
         self.zone = zone;
         self.phase = Phase::Standby;
-        self.briefed.clear();
         world.set_deadline(self.session, self.day.standby_time);
         for gate in &self.day.layout.zones[zone].gates {
             if let Some(id) = self.spawn(world, gate.monster, gate.tile, gate.facing) {
@@ -136,6 +141,7 @@ impl Run {
         );
         monster.ordinary_loot = !fortress.loot.covers(kind);
         monster.special_attacks = fortress.guards.special_attacks_of(kind);
+        monster.stuns = fortress.guards.stuns_of(kind);
         monster.special_chance = fortress.guards.special_attack_chance;
         world.spawn_monster(self.instance, monster)
     }
@@ -155,16 +161,56 @@ impl Run {
     }
 
     fn brief(&mut self, world: &mut World, player: PlayerId) {
-        if self.briefed.contains(&player) || self.zone_of(world, player) != Some(self.zone) {
+        let Some(own_zone) = self.zone_of(world, player).filter(|zone| *zone <= self.zone) else { return };
+        if self.briefed.contains(&(player, own_zone)) {
             return;
         }
-        self.briefed.push(player);
-        let zone = self.zone as u8 + 1;
+        self.briefed.push((player, own_zone));
+        let zone = own_zone as u8 + 1;
         let left = world.time_left(self.session);
         let entered = FortressEntry::Entered { day: self.weekday, zone, weather: self.weather, left };
         world.send(player, ServerMessage::FortressEntry(entered));
-        if self.phase == Phase::Standby {
+        if self.phase == Phase::Standby && own_zone == self.zone {
             world.tell(player, text!("gaion.standby", zone = zone, seconds = left.as_secs_f64().round()));
+        }
+    }
+
+    /// Shows a member who was away the zone that it is in, and what it has missed.
+    fn welcome_back(&mut self, world: &mut World, player: PlayerId) {
+        self.briefed.retain(|(member, _)| *member != player);
+        self.brief(world, player);
+        if let Some(&(_, experience)) = self.winners.iter().find(|(winner, _)| *winner == player) {
+            world.send(player, ServerMessage::FortressOutcome(FortressOutcome::Won { experience }));
+        } else if let Some(missed) = self.stragglers.seconds_of(player) {
+            let standby =
+                if self.phase == Phase::Standby { world.time_left(self.session).as_secs() } else { 0 };
+            world.tell(
+                player,
+                text!("gaion.follow", zone = self.zone + 1, seconds = standby + u64::from(missed)),
+            );
+        }
+    }
+
+    fn is_behind(&self, world: &World, member: PlayerId) -> bool {
+        self.zone_of(world, member) != Some(self.zone)
+    }
+
+    /// Counts a second for those who are or were away in an earlier zone, and sends out whoever has had its time.
+    fn time_stragglers(&mut self, world: &mut World) {
+        if self.phase == Phase::Standby {
+            for member in world.members(self.session) {
+                if is_away(world, member) && self.is_behind(world, member) {
+                    self.stragglers.miss_second(member);
+                }
+            }
+        }
+        for member in self.stragglers.members() {
+            let is_running = !matches!(self.phase, Phase::Standby | Phase::Won) && !is_away(world, member);
+            if !self.is_behind(world, member) {
+                self.stragglers.forget(member);
+            } else if is_running && !self.stragglers.use_second(member) {
+                world.send_out(member);
+            }
         }
     }
 
@@ -199,7 +245,7 @@ impl Run {
     fn begin_fight(&mut self, world: &mut World) {
         world.close_admission(self.session);
         for member in world.members(self.session) {
-            if self.zone_of(world, member) != Some(self.zone) {
+            if self.is_behind(world, member) && self.stragglers.seconds_of(member).is_none() {
                 world.send_out(member);
             }
         }
@@ -270,12 +316,14 @@ impl Run {
             let experience = world.experience_gain(member, earned);
             world.send(member, ServerMessage::FortressOutcome(FortressOutcome::Won { experience }));
             world.give_experience(member, earned);
+            self.winners.push((member, experience));
         }
         self.stopwatch.finish(world, self.session);
         world.confirm_when_saved();
     }
 
-    fn member_left(&self, world: &mut World, player: PlayerId, why: Leaving) {
+    fn member_left(&mut self, world: &mut World, player: PlayerId, why: Leaving) {
+        self.stragglers.forget(player);
         let reason = match why {
             _ if self.phase == Phase::Won => return,
             Leaving::Died => text!("gaion.out_died"),
@@ -290,12 +338,17 @@ impl Run {
     }
 }
 
+fn is_away(world: &World, member: PlayerId) -> bool {
+    world.player(member).is_some_and(|player| player.is_away())
+}
+
 impl MiniGame for Run {
     fn handle(&mut self, world: &mut World, event: SessionEvent) {
         let gaion = self.day.gaion.clone();
         let guards = &gaion.fortress.guards;
         match event {
             SessionEvent::Arrived(player) => self.brief(world, player),
+            SessionEvent::Returned(player) => self.welcome_back(world, player),
             SessionEvent::Left(player, why) => self.member_left(world, player, why),
             SessionEvent::PassedGate(_, gate)
                 if self.day.layout.zones[self.zone].portal == Some(gate) && !self.is_last_zone() =>
@@ -304,6 +357,7 @@ impl MiniGame for Run {
             }
             SessionEvent::Deadline => self.deadline(world),
             SessionEvent::Second => {
+                self.time_stragglers(world);
                 self.show_timer(world);
                 if world.now() >= self.next_heal {
                     self.next_heal = world.now() + guards.heal_interval;
@@ -321,10 +375,11 @@ impl MiniGame for Run {
     }
 
     /// Refuses a portal that is shut. The first member through an open portal starts the next zone, and the others may
-    /// follow during its standby.
+    /// follow during its standby, or later if they were away for some of it.
     fn may_pass(&self, world: &mut World, player: PlayerId, gate: GateId) -> Result<(), Text> {
         let open = match self.day.layout.zones.iter().position(|zone| zone.portal == Some(gate)) {
             Some(zone) if zone == self.zone => self.phase == Phase::PortalOpen,
+            Some(zone) if self.stragglers.seconds_of(player).is_some() => zone < self.zone,
             Some(zone) => zone + 1 == self.zone && self.phase == Phase::Standby,
             None => true,
         };

@@ -6,7 +6,7 @@ fn a_fortress_that_could_not_be_played_is_refused_with_the_line() {
     for (edit, finding) in [
         (
             (GARRISONS, "monday,3,boss", "monday,3,escort"),
-            "mini-games/gaion.toml:31: the garrison has 0 bosses in the last zone",
+            "mini-games/gaion.toml:33: the garrison has 0 bosses in the last zone",
         ),
         (
             (GARRISONS, "monday,1,escort,Medic", "monday,1,escort,Lugard"),
@@ -15,11 +15,11 @@ fn a_fortress_that_could_not_be_played_is_refused_with_the_line() {
         ((GARRISONS, "Quartermaster,232,45", "Quartermaster,23,45"), "garrisons.csv:2 stands outside zone 1"),
         (
             (DAYS, "arrival_gate = 307", "arrival_gate = 309"),
-            "gaion.toml:30: the gate is not in a first zone",
+            "gaion.toml:32: the gate is not in a first zone",
         ),
         (
             (DAYS, "[\"monday\"]", "[\"mondy\"]"),
-            "gaion.toml:29: weekdays: \"mondy\" is not one of the choices; did you mean \"monday\"?",
+            "gaion.toml:31: weekdays: \"mondy\" is not one of the choices; did you mean \"monday\"?",
         ),
         (
             (DAYS, "\"fortress\"", "\"fortres\""),

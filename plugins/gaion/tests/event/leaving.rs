@@ -73,6 +73,7 @@ fn one_who_dies_quits_warps_or_leaves_the_party_is_out_and_the_rest_carry_on() {
     assert_eq!(outcomes(&told), [FortressOutcome::Failed]);
     kit.say(warps, "/setmoney 2000");
     assert_eq!(outcomes(&kit.request(warps, ClientMessage::Warp { index: 4 })), [FortressOutcome::Failed]);
+    kit.send(quits, ClientMessage::Logout(Logout::ToServerList));
     let quits = kit.return_as(quits);
     die(&mut kit, dies);
     kit.wait_seconds(3);

@@ -7,8 +7,10 @@ mod entry;
 mod fair_fight;
 mod leaving;
 mod page;
+mod rejoining;
 mod rewards;
 mod scraps;
+mod stuns;
 mod watching;
 mod zones;
 

@@ -15,6 +15,8 @@ use crate::data::maps::Maps;
 use crate::kernel::Currency;
 use crate::seed::{Complaint, Origin, Record};
 
+const DEFAULT_GRACE: Duration = Duration::from_mins(2);
+
 /// An amount of a plugin's currency that each member puts up.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Stake {
@@ -56,6 +58,8 @@ pub struct Entry {
     pub stake: Option<Stake>,
     /// How long after its stake was spent an account is kept out of this kind of game.
     pub cooldown: Option<Duration>,
+    /// How long a game with a map of its own keeps the place of a member who has lost its connection.
+    pub grace: Duration,
     /// Whether the file has `shared`, and `max_players`. What it means to leave them out depends on the kind.
     pub(crate) names_shared: bool,
     pub(crate) names_max_players: bool,
@@ -86,6 +90,7 @@ impl Entry {
             outlaws: false,
             stake: None,
             cooldown: None,
+            grace: Duration::ZERO,
             names_shared: false,
             names_max_players: false,
         }
@@ -243,6 +248,7 @@ impl MiniGameDefinition {
             outlaws: section.or_default("outlaws"),
             stake: None,
             cooldown: section.has("cooldown").then(|| section.interval("cooldown")),
+            grace: section.optional("grace").unwrap_or(DEFAULT_GRACE),
             names_shared: section.has("shared"),
             names_max_players: section.has("max_players"),
         };
@@ -267,6 +273,12 @@ impl MiniGameDefinition {
             "arrival_gate",
             "a game with a map needs `arrival_gate` and `exit_gate`",
             "give both",
+        );
+        section.require(
+            !section.has("grace") || record.has("arrival_gate"),
+            "grace",
+            "only a game with a map of its own keeps a member's place",
+            "remove `grace`",
         );
         if let Some(exit) = gates[1] {
             data.maps.require_way_home(record, "exit_gate", exit);

@@ -1,6 +1,7 @@
 //! Buffs and ailments taking hold, and the damage that they deal over time.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use devias_protocol::{DamageKind, Direction, ServerMessage, Tile};
 use rand::seq::IndexedRandom;
@@ -9,12 +10,13 @@ use crate::actors::{Buff, Combatant, Ctx, Source};
 use crate::data::buffs::{BuffDefinition, Element, Harm};
 use crate::data::stats::Sheet;
 use crate::features::{combat, spawning};
-use crate::kernel::Moment;
+use crate::kernel::{Moment, PlayerId};
 use crate::seed::Chance;
 
 /// Gives a friendly buff. It replaces any buff like it, unless that is the same buff and stronger.
 pub(crate) fn bless(cx: &mut Ctx, bearer: Combatant, definition: &Arc<BuffDefinition>, caster: &Sheet) {
-    add_buff(cx, bearer, definition, caster, Source { attacker: bearer, damage: 0, hardest_blow: 0 });
+    let lasts = definition.duration(caster, bearer.player().is_some());
+    add_buff(cx, bearer, definition, caster, Source { attacker: bearer, damage: 0, hardest_blow: 0 }, lasts);
 }
 
 /// Tries to inflict an enemy's ailment, and returns whether it took hold. The victim may resist it, and it is not
@@ -37,9 +39,42 @@ pub(crate) fn afflict(
         if definition.pushes {
             push(cx, victim);
         }
-        add_buff(cx, victim, definition, caster, source);
+        let lasts = definition.duration(caster, victim.player().is_some());
+        add_buff(cx, victim, definition, caster, source, lasts);
     }
     takes_hold
+}
+
+/// Stuns a victim for this long. A stun is not renewed while it lasts, and nothing resists it.
+pub(crate) fn stun(cx: &mut Ctx, victim: Combatant, source: Source, lasts: Duration) {
+    let definition = BuffDefinition::stun();
+    if cx.can_be_hurt(victim) && !cx.buffs_of(victim).has(definition) {
+        add_buff(cx, victim, definition, &Sheet::default(), source, lasts);
+    }
+}
+
+/// Stops the time of all that enemies have inflicted on a player. Its friendly buffs go on running out.
+pub(crate) fn pause_ailments(cx: &mut Ctx, id: PlayerId) {
+    let bearer = Combatant::Player(id);
+    let now = cx.now;
+    let is_running_ailment = |buff: &&mut Buff| buff.source.attacker != bearer && buff.paused_with.is_none();
+    for ailment in cx.buffs_mut(bearer).iter_mut().filter(is_running_ailment) {
+        ailment.paused_with = Some(ailment.until - now);
+        ailment.until = Moment::NEVER;
+        ailment.next_bite = Moment::NEVER;
+    }
+}
+
+/// Lets a player's paused ailments run for the time that they had left.
+pub(crate) fn resume_ailments(cx: &mut Ctx, id: PlayerId) {
+    let bearer = Combatant::Player(id);
+    for ailment in &mut cx.players[id].buffs.0 {
+        let Some(left) = ailment.paused_with.take() else { continue };
+        ailment.until = cx.now + left;
+        ailment.next_bite =
+            ailment.definition.harm.map_or(Moment::NEVER, |(harm, _)| cx.now + harm.interval());
+        cx.timers.set(ailment.until.min(ailment.next_bite), Box::new(move |cx| update_buffs(cx, bearer)));
+    }
 }
 
 fn resistance(cx: &Ctx, victim: Combatant, element: Element) -> f64 {
@@ -75,9 +110,9 @@ fn add_buff(
     definition: &Arc<BuffDefinition>,
     caster: &Sheet,
     source: Source,
+    lasts: Duration,
 ) {
     let on_player = bearer.player().is_some();
-    let lasts = definition.duration(caster, on_player);
     if lasts.is_zero() {
         return;
     }
@@ -88,6 +123,7 @@ fn add_buff(
         boosts: boosts.map(|boost| (boost.stat, boost.mode, boost.value(caster))).collect(),
         next_bite: definition.harm.map_or(Moment::NEVER, |(harm, _)| cx.now + harm.interval()),
         source,
+        paused_with: None,
     };
     for old in &cx.buffs_of(bearer).0 {
         if old.outdoes(&buff) {
@@ -111,7 +147,7 @@ fn add_buff(
     if !cx.buffs_of(bearer).can_walk() {
         stop_at(cx, bearer, cx.body_of(bearer).tile);
     }
-    if let Some(id) = bearer.player().filter(|_| cx.buffs_of(bearer).is_asleep()) {
+    if let Some(id) = bearer.player().filter(|_| cx.buffs_of(bearer).is_helpless()) {
         cx.interrupt(id);
     }
     cx.buffs_changed(bearer);

@@ -3,5 +3,5 @@
 mod applying;
 mod blessing;
 
-pub(crate) use applying::{afflict, bless};
+pub(crate) use applying::{afflict, bless, pause_ailments, resume_ailments, stun};
 pub(crate) use blessing::ask_for_blessing;

@@ -86,11 +86,20 @@ pub(super) fn monster_attack(cx: &mut Ctx, id: MonsterId, prey: Combatant) {
     // A session's monster keeps its definition through a reload, but that one's buff may name stats that are gone.
     let ailment = cx.data.monsters.get(cx.monsters[id].kind()).and_then(|current| current.inflicts.clone());
     let attacker = Combatant::Monster(id);
+    let animation = special.map(|special| special.animation);
+    let stun = cx.monsters[id].stuns.iter().find(|stun| Some(stun.animation) == animation).copied();
+    let hardest_blow = cx.monsters[id].figures.max_damage;
     for victim in victims {
         let damage = combat::strike(cx, attacker, Attack::PLAIN, victim);
-        if let Some(ailment) = ailment.as_ref().filter(|_| damage > 0) {
-            let hardest_blow = cx.monsters[id].figures.max_damage;
-            buffs::afflict(cx, victim, ailment, &Sheet::default(), Source { attacker, damage, hardest_blow });
+        if damage == 0 {
+            continue;
+        }
+        let source = Source { attacker, damage, hardest_blow };
+        if let Some(ailment) = &ailment {
+            buffs::afflict(cx, victim, ailment, &Sheet::default(), source);
+        }
+        if let Some(stun) = stun.filter(|stun| stun.chance.happens(&mut cx.rng)) {
+            buffs::stun(cx, victim, source, stun.lasts);
         }
     }
 }

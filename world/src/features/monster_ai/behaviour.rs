@@ -38,7 +38,7 @@ fn think(cx: &mut Ctx, id: MonsterId) {
     }
     cx.timers.set(cx.now + monster.definition.attack_time, Box::new(move |cx| think(cx, id)));
     match monster.owner {
-        _ if monster.buffs.is_asleep() => {}
+        _ if monster.buffs.is_helpless() => {}
         Some(owner) => serve_owner(cx, id, owner),
         None if monster.temper == Temper::Passive => spawning::march_on(cx, id),
         None => hunt(cx, id),

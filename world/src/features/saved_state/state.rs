@@ -238,7 +238,7 @@ fn check_held(cx: &Ctx, owner: Owner) -> Result<(), StateError> {
         Owner::Channel => true,
         Owner::Account(account) => cx.accounts.is_loaded(account),
         Owner::Character(account, character) => {
-            let playing = cx.accounts.player_of_account(account).and_then(|id| cx.players.get(id));
+            let playing = cx.accounts.player_here_or_away(account).and_then(|id| cx.players.get(id));
             playing.is_some_and(|player| player.character().id == character)
                 || cx.accounts.has_resting(account, character)
         }

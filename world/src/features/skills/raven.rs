@@ -58,7 +58,7 @@ fn fly_raven(cx: &mut Ctx, id: PlayerId) {
         _ => target,
     };
     if let Some(prey) =
-        prey.filter(|prey| !player.buffs.is_asleep() && combat::can_be_prey(cx, id, *prey, REACH))
+        prey.filter(|prey| !player.buffs.is_helpless() && combat::can_be_prey(cx, id, *prey, REACH))
     {
         let shown = ServerMessage::RavenAttack { owner: player.object(), target: cx.monsters[prey].object() };
         cx.show_all(Entity::Player(id), shown);

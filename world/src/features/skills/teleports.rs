@@ -110,7 +110,7 @@ fn check_rallying_place(cx: &Ctx, id: PlayerId) -> Result<(InstanceId, MapId, u1
 fn can_still_summon_party(cx: &Ctx, id: PlayerId) -> bool {
     let player = &cx.players[id];
     let is_ready = |skill: &Skill| skill.kind == Kind::SummonParty && skill.check_castable(player).is_ok();
-    !player.buffs.is_asleep() && learning::known_skill(cx, id, &cx.data, is_ready).is_some()
+    !player.buffs.is_helpless() && learning::known_skill(cx, id, &cx.data, is_ready).is_some()
 }
 
 /// Brings one member to the caster, under the same rules as any other way onto that map.

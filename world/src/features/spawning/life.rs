@@ -5,7 +5,7 @@ use std::time::Duration;
 use devias_protocol::{Direction, MonsterKind, ObjectId, ServerMessage, Tile};
 
 use super::{marching, spacing};
-use crate::actors::{Buffs, Ctx, March, Monster, SpecialAttack, Temper};
+use crate::actors::{Buffs, Ctx, March, Monster, SpecialAttack, Stun, Temper};
 use crate::data::monsters::Figures;
 use crate::kernel::{AccountId, InstanceId, MonsterId};
 use crate::seed::Chance;
@@ -29,6 +29,8 @@ pub struct NewMonster {
     pub special_attacks: Vec<SpecialAttack>,
     /// The share of the monster's blows that are special attacks.
     pub special_chance: Chance,
+    /// The special attacks that can stun.
+    pub stuns: Vec<Stun>,
     /// When the monster fights.
     pub temper: Temper,
     /// The life that the monster starts with, or `None` for its full life.
@@ -51,6 +53,7 @@ impl NewMonster {
             ordinary_loot: true,
             special_attacks: Vec::new(),
             special_chance: Chance::default(),
+            stuns: Vec::new(),
             temper: Temper::Hostile,
             health: None,
             march: None,
@@ -90,6 +93,7 @@ pub(crate) fn create_monster(cx: &mut Ctx, instance: InstanceId, new: NewMonster
         ordinary_loot: new.ordinary_loot,
         special_attacks: new.special_attacks.into(),
         special_chance: new.special_chance,
+        stuns: new.stuns.into(),
 
         held_tile: new.tile,
         buffs: Buffs::default(),

@@ -2,7 +2,7 @@
 
 use devias_protocol::{ObjectId, ServerMessage};
 
-use super::presence;
+use super::{absence, presence};
 use crate::actors::{Connection, Ctx, DeletionCode, Stage};
 use crate::kernel::{ConnectionId, Pace, Role};
 use crate::ledger::{Generation, Output};
@@ -29,9 +29,10 @@ pub(crate) fn connect(cx: &mut Ctx, id: ConnectionId) {
     cx.outbox.send(id, ServerMessage::Welcome(object));
 }
 
-/// Forgets a connection or a page: its character leaves the world, and its account is logged out. The socket is not
-/// closed.
+/// Forgets a connection or a page: its account is logged out, and its character leaves the world unless a dungeon keeps
+/// its place. The socket is not closed.
 pub(crate) fn disconnect(cx: &mut Ctx, id: ConnectionId) {
+    absence::leave_character_waiting(cx, id);
     take_character_out_of_world(cx, id);
     screens::forget_screen(cx, id);
     let Some(connection) = cx.accounts.connections.remove(&id) else { return };
@@ -50,13 +51,16 @@ pub(crate) fn close(cx: &mut Ctx, id: ConnectionId) {
     cx.outbox.push(Output::Close(id));
 }
 
-/// Closes every page and every game client's connection.
+/// Closes every page and every game client's connection, and leaves no character in the world.
 pub(crate) fn close_all_connections(cx: &mut Ctx) {
     for page in screens::pages(cx, |_| true) {
         close(cx, page);
     }
     while let Some(id) = cx.accounts.connections.keys().next().copied() {
         close(cx, id);
+    }
+    for account in cx.accounts.held.keys().copied().collect::<Vec<_>>() {
+        absence::stop_waiting(cx, account);
     }
 }
 
@@ -65,12 +69,7 @@ pub(super) fn take_character_out_of_world(cx: &mut Ctx, id: ConnectionId) {
     let Some(player) = cx.accounts.connections.get(&id).and_then(|connection| connection.player) else {
         return;
     };
-    let left = presence::leave_world(cx, player);
+    presence::leave_world(cx, player);
     screens::forget_screen(cx, id);
     cx.accounts.connections.entry(id).and_modify(|connection| connection.player = None);
-    if let Some(((account, held), (hero, vault))) = cx.accounts.of(id).zip(left) {
-        held.resting.push(hero);
-        held.vault = vault;
-        cx.accounts.changed.push(account);
-    }
 }

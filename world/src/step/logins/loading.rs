@@ -62,11 +62,12 @@ fn refuse_unloaded_account(cx: &mut Ctx, id: AccountId, why: NotLoaded) {
 }
 
 /// Gives up an account that another channel has asked for, by closing its connections. Open pages do not prevent that,
-/// since they follow the account there. A seat at a table or a live client does.
+/// since they follow the account there. A seat at a table, a place in a dungeon or a live client does.
 pub(crate) fn yield_account(cx: &mut Ctx, id: AccountId) {
     let Some(account) = cx.accounts.held.get(&id).filter(|account| account.loaded) else { return };
     let client = account.connection;
-    let has_seat = cx.accounts.keepers_of(id).any(|keeper| matches!(keeper, Keeper::Session(_)));
+    let has_seat = account.away.is_some()
+        || cx.accounts.keepers_of(id).any(|keeper| matches!(keeper, Keeper::Session(_)));
     if !has_seat && client.is_none_or(|client| login::has_fallen_silent(cx, client)) {
         if let Some(client) = client {
             connections::close(cx, client);

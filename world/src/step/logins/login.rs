@@ -3,17 +3,19 @@
 use devias_protocol::{Dialect, Login, LoginResult, Logout, ServerMessage};
 use jiff::SignedDuration;
 
-use super::connections;
+use super::{absence, connections};
 use crate::actors::{Ctx, DeletionCode, Stage};
 use crate::kernel::{AccountId, ConnectionId, PlayerId, Role};
 use crate::ledger::{Credentials, Generation, Output, StoreRequest};
 use crate::screens::Screens;
-use crate::{screens, text};
+use crate::{games, screens, text};
 
 /// A connection is closed after this many logins with a wrong password or an unknown account.
 const ATTEMPTS: u8 = 5;
 /// Clients ping every 20 seconds, so one that has been silent for this long is gone.
 const SILENCE: SignedDuration = SignedDuration::from_secs(30);
+/// In a dungeon, a new login takes over after this much silence. The character stands defenceless until then.
+const SILENCE_IN_DUNGEON: SignedDuration = SignedDuration::from_secs(5);
 /// How long a kicked account is refused. MuMain logs in again by itself, so a kick alone would keep nobody out. This
 /// time also covers a banned account's logins that were under way.
 const BARRED_FOR: SignedDuration = SignedDuration::from_secs(60);
@@ -54,7 +56,7 @@ fn take_account(cx: &mut Ctx, id: ConnectionId, credentials: Credentials) -> Res
     }
     end_logins_before(cx, account, generation);
     if let Some(holder) = cx.accounts.held.get(&account).and_then(|account| account.connection) {
-        if !has_fallen_silent(cx, holder) {
+        if !has_fallen_silent(cx, holder) && !has_left_a_fight(cx, holder) {
             // Writing to the other socket also shows up a peer that is no longer there.
             if let Some(player) = cx.accounts.connections[&holder].player {
                 cx.tell(player, text!("core.second_login"));
@@ -63,7 +65,8 @@ fn take_account(cx: &mut Ctx, id: ConnectionId, credentials: Credentials) -> Res
         }
         connections::close(cx, holder);
     }
-    if cx.accounts.logged_in >= cx.accounts.max_players && role == Role::Player {
+    let has_place = cx.accounts.away_player(account).is_some();
+    if cx.accounts.logged_in >= cx.accounts.max_players && role == Role::Player && !has_place {
         return Err(LoginResult::ServerFull);
     }
     cx.accounts.logged_in += 1;
@@ -84,6 +87,13 @@ fn take_account(cx: &mut Ctx, id: ConnectionId, credentials: Credentials) -> Res
 /// Returns whether a client has sent nothing for so long that it counts as gone.
 pub(super) fn has_fallen_silent(cx: &Ctx, id: ConnectionId) -> bool {
     cx.calendar.wall().duration_since(cx.accounts.connections[&id].last_heard) >= SILENCE
+}
+
+/// Returns whether a client has a character whose place a dungeon would keep, and has stopped playing it.
+fn has_left_a_fight(cx: &Ctx, id: ConnectionId) -> bool {
+    let connection = &cx.accounts.connections[&id];
+    connection.player.is_some_and(|player| games::grace_of(cx, player).is_some())
+        && cx.calendar.wall().duration_since(connection.last_heard) >= SILENCE_IN_DUNGEON
 }
 
 /// Tells a client why its login failed. The connection is closed after too many wrong guesses.
@@ -107,8 +117,9 @@ pub(crate) fn kick(cx: &mut Ctx, id: PlayerId) {
     log_account_out(cx, account);
 }
 
-/// Logs the account's client out, and closes its pages.
+/// Logs the account's client out, gives up any place that a dungeon keeps for it, and closes its pages.
 pub(crate) fn log_account_out(cx: &mut Ctx, account: AccountId) {
+    absence::stop_waiting(cx, account);
     if let Some(connection) = cx.accounts.held.get(&account).and_then(|account| account.connection) {
         log_out(cx, connection, Logout::ToServerList);
     }

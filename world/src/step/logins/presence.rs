@@ -36,19 +36,26 @@ pub(super) fn enter_world(
     id
 }
 
-/// Takes a player out of its window, session, party and map. Returns its character and its vault, which go back to the
-/// account.
-pub(super) fn leave_world(cx: &mut Ctx, id: PlayerId) -> Option<(Hero, Vault)> {
+/// Takes a player out of its window, session, party and map. Its character and its vault go back to the account.
+pub(super) fn leave_world(cx: &mut Ctx, id: PlayerId) {
     windows::close_window(cx, id);
     games::leave_session_by_disconnecting(cx, id);
     games::leave_party(cx, id, Leaving::Disconnected);
-    cx.notify(Event::Leaving(id));
+    // Plugins heard of one who is away when it lost its connection.
+    if !cx.players[id].is_away() {
+        cx.notify(Event::Leaving(id));
+    }
     // Hooks must hear of this while the player still exists.
     step::handle_notices(cx);
     summons::pack_summon(cx, id);
     cx.leave_view(id);
-    let mut player = cx.players.remove(id)?;
+    let Some(mut player) = cx.players.remove(id) else { return };
     player.note_position(&cx.instances);
     instances::leave_instance(cx, id, player.instance());
-    Some((player.hero, player.vault))
+    let account = player.character().account;
+    if let Some(held) = cx.accounts.held.get_mut(&account) {
+        held.resting.push(player.hero);
+        held.vault = player.vault;
+        cx.accounts.changed.push(account);
+    }
 }

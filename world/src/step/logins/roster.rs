@@ -4,28 +4,29 @@ use devias_protocol::{
     CharacterSummary, ClassId, CreationRefusal, DeletionResult, Name, Password, ServerMessage,
 };
 
-use super::{connections, presence};
+use super::{absence, connections, presence};
 use crate::actors::{Account, Ctx, Hero};
 use crate::data::classes::Class;
 use crate::features::saved_state::SavedStates;
 use crate::features::{deliveries, travel};
-use crate::kernel::{ConnectionId, Role};
+use crate::games;
+use crate::kernel::{AccountId, ConnectionId, PlayerId, Role};
 use crate::ledger::{Character, CharacterRecord, Output, Place, StoreRequest};
 
 /// The most characters that an account can have, which is as many as the client can show.
 const SLOTS: u8 = 5;
 
-impl Account {
-    fn may_create(&self, class: &Class, role: Role) -> bool {
-        let best = self
-            .resting
-            .iter()
-            .map(|hero| hero.character.level.max(hero.character.best_level))
-            .max()
-            .unwrap_or(0);
-        class.creatable && (best >= class.unlock_level || role >= Role::GameMaster)
-    }
+fn may_create(cx: &Ctx, account: AccountId, class: &Class, role: Role) -> bool {
+    let levels = cx.unplayed_heroes(account).map(|hero| hero.character.level.max(hero.character.best_level));
+    class.creatable && (levels.max().unwrap_or(0) >= class.unlock_level || role >= Role::GameMaster)
+}
 
+/// Returns the account's character of this name, if it waits in a dungeon.
+fn waiting(cx: &Ctx, account: AccountId, name: Name) -> Option<PlayerId> {
+    cx.accounts.away_player(account).filter(|player| cx.players[*player].name() == name)
+}
+
+impl Account {
     fn position_of(&self, name: Name) -> Option<usize> {
         self.resting.iter().position(|hero| hero.character.name == name)
     }
@@ -38,16 +39,16 @@ fn role_of(cx: &Ctx, id: ConnectionId) -> Role {
 /// Sends a client its account's characters, and which classes it has unlocked.
 pub(crate) fn list_characters(cx: &mut Ctx, id: ConnectionId) {
     let role = role_of(cx, id);
-    let Some((_, account)) = cx.accounts.of(id) else { return };
+    let Some((account, _)) = cx.accounts.of(id) else { return };
     let summary = |hero: &Hero| CharacterSummary {
         slot: hero.character.slot,
         name: hero.character.name,
         level: hero.character.level,
         appearance: hero.appearance(role >= Role::GameMaster),
     };
-    let mut characters: Vec<_> = account.resting.iter().map(summary).collect();
+    let mut characters: Vec<_> = cx.unplayed_heroes(account).map(summary).collect();
     characters.sort_by_key(|character| character.slot);
-    let earned = cx.data.classes.iter().filter(|class| account.may_create(class, role));
+    let earned = cx.data.classes.iter().filter(|class| may_create(cx, account, class, role));
     let unlocked = earned.fold(0, |flags, class| flags | class.unlock_flag);
     cx.outbox.send(id, ServerMessage::Characters { characters, unlocked });
 }
@@ -69,15 +70,15 @@ fn new_character(
 ) -> Result<CharacterRecord, CreationRefusal> {
     let role = role_of(cx, id);
     let data = cx.data.clone();
-    let (owner, account) =
+    let (owner, _) =
         cx.accounts.of(id).filter(|(_, account)| !account.creating).ok_or(CreationRefusal::NoRoom)?;
-    let is_free = |slot: &u8| account.resting.iter().all(|hero| hero.character.slot != *slot);
+    let is_free = |slot: &u8| cx.unplayed_heroes(owner).all(|hero| hero.character.slot != *slot);
     let slot = (0..SLOTS).find(is_free).ok_or(CreationRefusal::NoRoom)?;
     let may_have_name =
         Character::is_valid_name(name) && (role >= Role::GameMaster || !data.reserved_names.contains(name));
-    let class = data.classes.get(class).filter(|class| account.may_create(class, role) && may_have_name);
+    let class = data.classes.get(class).filter(|class| may_create(cx, owner, class, role) && may_have_name);
     let class = class.ok_or(CreationRefusal::BadOrTakenName)?;
-    account.creating = true;
+    cx.accounts.held.entry(owner).or_default().creating = true;
     let mut record = CharacterRecord::new(&data, &mut cx.serials, owner, slot, name, class);
     record.character.tile = travel::arrival_place(cx, class.home_gate, None).1;
     Ok(record)
@@ -104,6 +105,12 @@ pub(crate) fn character_created(cx: &mut Ctx, record: CharacterRecord, stored: b
 /// Deletes a character if `code` is the account's password. The client hears of it only when that is saved.
 pub(crate) fn delete_character(cx: &mut Ctx, id: ConnectionId, name: Name, code: &Password) {
     let confirmed = cx.accounts.connections.get(&id).is_some_and(|connection| connection.code.matches(code));
+    if let Some(owner) = cx.accounts.account_of(id)
+        && confirmed
+        && waiting(cx, owner, name).is_some()
+    {
+        absence::stop_waiting(cx, owner);
+    }
     let account = cx.accounts.of(id).filter(|_| confirmed);
     let Some(hero) =
         account.and_then(|(_, account)| Some(account.resting.remove(account.position_of(name)?)))
@@ -119,7 +126,18 @@ pub(crate) fn delete_character(cx: &mut Ctx, id: ConnectionId, name: Name, code:
 
 /// Enters the world with one of the account's characters. The connection is closed if there is no such character, or if
 /// its class is not in the data.
+///
+/// A character that waits in a dungeon goes on there. Choosing another one gives up that place, since an account has
+/// one character in the world at a time.
 pub(crate) fn select_character(cx: &mut Ctx, id: ConnectionId, name: Name) {
+    if let Some((owner, account)) = cx.accounts.of(id) {
+        if account.position_of(name).is_some() {
+            absence::stop_waiting(cx, owner);
+        } else if let Some(player) = waiting(cx, owner, name) {
+            absence::take_up_character(cx, id, player);
+            return deliveries::land_deliveries(cx, player);
+        }
+    }
     let playable = |account: &Account| {
         account
             .position_of(name)
@@ -138,5 +156,6 @@ pub(crate) fn select_character(cx: &mut Ctx, id: ConnectionId, name: Name) {
     let connection = &cx.accounts.connections[&id];
     let player = presence::enter_world(cx, id, connection.object, connection.role, hero, vault);
     cx.accounts.connections.entry(id).and_modify(|connection| connection.player = Some(player));
+    games::tell_of_missed_game(cx, player);
     deliveries::land_deliveries(cx, player);
 }
