@@ -6,6 +6,7 @@ mod data;
 mod entry;
 mod fair_fight;
 mod leaving;
+mod outfit;
 mod page;
 mod rejoining;
 mod rewards;

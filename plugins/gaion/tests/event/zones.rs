@@ -125,7 +125,7 @@ fn traps_strike_without_being_shown() {
     let traps: Vec<_> =
         kit.monsters(ann).filter(|monster| monster.kind().0 == 523).map(|trap| trap.object()).collect();
     assert_eq!(traps.len(), 12);
-    assert!(seen.iter().any(|message| matches!(message, ServerMessage::Hit(Hit { damage: 180..=624, .. }))));
+    assert!(seen.iter().any(|message| matches!(message, ServerMessage::Hit(Hit { damage: 100..=416, .. }))));
     assert!(!seen.iter().any(|message| match message {
         ServerMessage::MonstersAppear(monsters) => monsters.iter().any(|monster| traps.contains(&monster.id)),
         ServerMessage::Animated { id, .. } => traps.contains(id),
@@ -136,10 +136,10 @@ fn traps_strike_without_being_shown() {
 #[test]
 fn monsters_scale_to_the_highest_level_in_the_party() {
     for (level, monster_level, health, damage, defense, gate) in [
-        (100, 54, 87_500, (540, 600), 210, 42_000),
-        (190, 63, 125_000, (945, 1050), 315, 60_000),
-        (200, 64, 625_000, (990, 1100), 350, 300_000),
-        (400, 105, 2_250_000, (1890, 2100), 875, 1_080_000),
+        (100, 54, 40_000, (360, 400), 140, 19_200),
+        (190, 63, 77_500, (544, 605), 238, 37_200),
+        (191, 64, 81_250, (553, 615), 245, 39_000),
+        (400, 105, 200_000, (855, 950), 385, 96_000),
     ] {
         let mut kit = kit_at("2027-01-10T12:00");
         let [ann, bob] = ticket_holders(&mut kit, ["Ann", "Bob"], SECROMICON);
@@ -171,7 +171,7 @@ fn leaders_use_special_attacks_and_medics_heal() {
     let [ann] = run_of(&mut kit, ["Ann"], ORDER);
     kit.wait_seconds(60);
     let quartermaster = |kit: &Kit| kit.nearest(ann, MonsterKind(512)).health();
-    kit.say(ann, "/set str 40000");
+    kit.say(ann, "/set str 16000");
     let tile = Tile::new(232, 46);
     let target = kit.nearest(ann, MonsterKind(512)).object();
     move_to(&mut kit, ann, MONDAY, tile);
@@ -183,8 +183,8 @@ fn leaders_use_special_attacks_and_medics_heal() {
     kit.wait_seconds(30);
     let healed = quartermaster(&kit) - wounded;
     assert!(
-        healed > 0 && (healed.is_multiple_of(910) || wounded + healed == 45_500),
-        "{healed} is not made of 2% of 45,500"
+        healed > 0 && (healed.is_multiple_of(416) || wounded + healed == 20_800),
+        "{healed} is not made of 2% of 20,800"
     );
     let special = |message: &ServerMessage| matches!(message, ServerMessage::SpecialAttack { animation: 47 | 48, attacker, .. } if *attacker == target);
     assert!(kit.received(ann).iter().any(special));

@@ -13,7 +13,7 @@ pub(crate) use odds::overfull_off_the_maps;
 
 use std::collections::BTreeSet;
 
-use devias_protocol::{MapId, MonsterKind};
+use devias_protocol::{ItemKind, MapId, MonsterKind};
 
 use crate::data::GameData;
 use crate::plugins::Game;
@@ -54,6 +54,11 @@ impl GameData {
                 Some((map, spawn.monster, self.monsters.get(spawn.monster)?.figures.level))
             })
             .collect()
+    }
+
+    /// Returns each item, as its kind and level, that players start with, buy or find, or can make of those.
+    pub fn obtainable_items(&self) -> BTreeSet<(ItemKind, u8)> {
+        supply::obtainable(self, &odds::Victim::all(self))
     }
 
     /// The kinds that stand on any map.

@@ -45,7 +45,7 @@ fn dropped(data: &GameData, victims: &[Victim]) -> Stock {
 }
 
 /// All that players start with, buy or find, and all that they can make of it.
-fn obtainable(data: &GameData, victims: &[Victim]) -> Stock {
+pub(super) fn obtainable(data: &GameData, victims: &[Victim]) -> Stock {
     let mut stock = dropped(data, victims);
     let starting = data.classes.iter().flat_map(|class| &class.starting_items).copied();
     let sold = data.spawned_kinds().into_iter().flat_map(|npc| data.shops.goods(npc));

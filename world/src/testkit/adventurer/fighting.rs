@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use devias_protocol::{Aim, Casting, ClientMessage, ObjectId, Slot, Tile};
 
-use crate::actors::{Combatant, Player};
+use crate::actors::{Combatant, Monster, Player};
 use crate::data::pools::Pool;
 use crate::data::skills::{Helped, Kind as SkillKind, Skill};
 use crate::features::combat::Attack;
@@ -16,6 +16,14 @@ use crate::testkit::adventurer::Adventurer;
 
 /// Monsters this near are taken as one fight.
 const PACK: u8 = 8;
+
+/// How the bot picks its victim.
+#[derive(Clone, Copy, PartialEq)]
+enum Choice {
+    /// Of the monsters that are attacking nearby, the one that will die soonest.
+    WeakestOfPack,
+    Nearest,
+}
 
 fn affordable<'w>(world: &'w World, player: &Player) -> impl Iterator<Item = &'w Skill> {
     let vitals = player.character().vitals;
@@ -57,6 +65,11 @@ impl Adventurer {
     /// Attacks a monster within this many tiles that can be hurt, or walks towards it. Returns false if there is none
     /// that the bot can get to.
     pub fn fight(&mut self, kit: &mut Kit, within: u8) -> bool {
+        // A pack may be out of reach behind a gate, which must then be broken first.
+        self.attack(kit, within, Choice::WeakestOfPack) || self.attack(kit, within, Choice::Nearest)
+    }
+
+    fn attack(&mut self, kit: &mut Kit, within: u8, choice: Choice) -> bool {
         let world = kit.world();
         let id = kit.id(self.client);
         let player = kit.player(self.client);
@@ -64,14 +77,14 @@ impl Adventurer {
         let mut prey: Vec<_> =
             monsters.filter(|it| it.can_be_hurt() && it.tile().distance(player.tile()) <= within).collect();
         prey.sort_by_key(|monster| monster.tile().distance(player.tile()));
-        // If a pack is attacking, the bot picks the monster that will die soonest.
-        let pack = prey
-            .iter()
-            .filter(|monster| monster.target.is_some() && monster.tile().distance(player.tile()) <= PACK);
-        if let Some(weakest) =
-            pack.filter(|it| it.definition.behaviour.roams()).min_by_key(|monster| monster.health)
-        {
-            prey = vec![weakest];
+        if choice == Choice::WeakestOfPack {
+            let is_attacking = |monster: &&Monster| {
+                monster.target.is_some()
+                    && monster.definition.behaviour.roams()
+                    && monster.tile().distance(player.tile()) <= PACK
+            };
+            let weakest = prey.into_iter().filter(is_attacking).min_by_key(|monster| monster.health);
+            prey = Vec::from_iter(weakest);
         }
         let Some(nearest) = prey.first() else { return false };
         let (skill, _) = best_attack(world, id, nearest.figures.defense);

@@ -8,7 +8,9 @@ mod roaming;
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use devias_protocol::{Attribute, ClassId, ClientMessage, MonsterKind, ServerMessage, SkillId};
+use devias_protocol::{
+    Attribute, ClassId, ClientMessage, FortressOutcome, MonsterKind, ServerMessage, SkillId,
+};
 
 use super::{Client, Kit};
 use crate::kernel::Moment;
@@ -52,6 +54,8 @@ pub struct Deeds {
     pub potions: u32,
     /// The number of deaths.
     pub deaths: u32,
+    /// The number of fortresses won.
+    pub fortresses: u32,
     /// The skills that were cast at least once.
     pub skills_cast: BTreeSet<SkillId>,
 }
@@ -129,6 +133,7 @@ impl Adventurer {
                 ServerMessage::ItemMoved { slot, .. } if slot.is_worn() => deeds.equipped += 1,
                 ServerMessage::Durability { used: true, .. } => deeds.potions += 1,
                 ServerMessage::Killed { victim, .. } if victim == me => deeds.deaths += 1,
+                ServerMessage::FortressOutcome(FortressOutcome::Won { .. }) => deeds.fortresses += 1,
                 ServerMessage::Cast(cast) if cast.caster == me => _ = deeds.skills_cast.insert(cast.skill),
                 _ => {}
             }

@@ -33,10 +33,10 @@ impl Adventurer {
     pub(super) fn way(&self, kit: &Kit, near: Tile, is_goal: impl Fn(Tile) -> bool) -> Option<Vec<Tile>> {
         let player = kit.player(self.client);
         let map = &kit.world().cx.instances[player.instance()];
-        let onwards = |tile: &Tile| {
+        let onwards = |&tile: &Tile| {
             let steps =
                 Direction::ALL.map(|step| Some((tile.step(step)?, 2 + u32::from(step.is_diagonal()))));
-            steps.into_iter().flatten().filter(|(next, _)| map.is_walkable(*next))
+            steps.into_iter().flatten().filter(move |(next, _)| map.lets_player_move(tile, *next))
         };
         astar(&player.tile(), onwards, |tile| 3 * u32::from(tile.distance(near)), |tile| is_goal(*tile))
             .map(|(way, _)| way)
