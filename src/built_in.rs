@@ -19,6 +19,8 @@ pub fn plugins() -> Vec<Arc<dyn Plugin>> {
         Arc::new(devias_raids::Raids),
         Arc::new(devias_siati::Siati),
         Arc::new(devias_santa::Santa),
+        Arc::new(devias_starter_kits::StarterKits),
+        Arc::new(devias_merchants::Merchants),
     ]
 }
 

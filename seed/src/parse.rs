@@ -28,6 +28,11 @@ pub trait Parser {
     fn find(&self, text: &str) -> Option<Self::Value> {
         self.parse(text).ok()
     }
+
+    /// Divides a CSV cell that holds a list into its values. With `None`, the default, each word is one.
+    fn split(&self, _cell: &str) -> Option<Vec<String>> {
+        None
+    }
 }
 
 impl<P: Parser> Parser for &P {
@@ -39,6 +44,10 @@ impl<P: Parser> Parser for &P {
 
     fn find(&self, text: &str) -> Option<P::Value> {
         P::find(self, text)
+    }
+
+    fn split(&self, cell: &str) -> Option<Vec<String>> {
+        P::split(self, cell)
     }
 }
 

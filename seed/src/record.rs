@@ -140,6 +140,12 @@ impl<'s> Record<'s> {
             Some(Node { value: Value::List(nodes), .. }) => {
                 nodes.iter().filter_map(|node| self.parse(key, node, &parser)).collect()
             }
+            Some(Node { value: Value::Text(text), place, .. })
+                if self.header.is_some()
+                    && let Some(parts) = parser.split(text) =>
+            {
+                parts.iter().filter_map(|part| self.parse_text(key, *place, part, &parser)).collect()
+            }
             // A CSV cell may hold one name of several words, which must not be split.
             Some(Node { value: Value::Text(text), .. })
                 if self.header.is_some()

@@ -126,6 +126,7 @@ fn of_item(data: &GameData, kind: ItemKind) {
 
 fn footnote(data: &GameData) {
     say!("Each figure is the chance that one kill leaves it, at the drop rate of {}.", data.rules.drop_rate);
+    say!("A monster's bags are counted in. The drop rate does not change them.");
     say!(
         "Quest items, which drop only during their quests, and what comes from chests, boxes and recipes are left out."
     );

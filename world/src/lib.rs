@@ -67,7 +67,9 @@ mod api;
 pub mod testkit;
 
 pub use actors::{Event, Leaving, Npc, Player};
-pub use api::{characters, drops, host, items, maps, mini_games, monsters, panels, saving, stats, watching};
+pub use api::{
+    characters, drops, host, items, maps, mini_games, monsters, panels, saving, shops, stats, watching,
+};
 pub use data::games::Schedule;
 pub use data::quests::QuestLog;
 pub use data::rules::{PvpRules, Rules};

@@ -152,10 +152,6 @@ impl MiniGameRules for Castle {
         let Rewards { winner, winners_party, winning_side, others, all_on_a_win, all_on_a_loss, .. } =
             &self.rewards;
         let rewards = [winner, winners_party, winning_side, others, all_on_a_win, all_on_a_loss];
-        rewards
-            .into_iter()
-            .chain([&self.gate.reward, &self.statue.reward])
-            .flat_map(|reward| reward.items.clone())
-            .collect()
+        rewards.into_iter().chain([&self.gate.reward, &self.statue.reward]).flat_map(Reward::kinds).collect()
     }
 }

@@ -74,7 +74,7 @@ impl MiniGameRules for Square {
     }
 
     fn prizes(&self) -> Vec<ItemKind> {
-        self.rewards.iter().flat_map(|reward| reward.items.clone()).collect()
+        self.rewards.iter().flat_map(Reward::kinds).collect()
     }
 }
 

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use devias_world::drops::Extras;
+use devias_world::items::ItemPattern;
 use devias_world::monsters::NewMonster;
 use devias_world::protocol::{Direction, ItemKind, ItemView, Loot, MonsterKind, Tile};
 use devias_world::rand::RngExt;
@@ -27,7 +28,8 @@ struct Draw {
     chest: Chest,
     party_levels: RangeInclusive<u16>,
     chance: Chance,
-    items: Vec<ItemKind>,
+    /// The level and the extras below are for those items that are given by their name alone.
+    items: Vec<ItemPattern>,
     max_item_level: u8,
     extras: Extras,
 }
@@ -62,7 +64,7 @@ impl Chests {
                 chest: row.get_as("chest", [(Chest::Interim, "interim"), (Chest::Final, "final")]),
                 party_levels: row.or_default("min_level")..=row.optional("max_level").unwrap_or(u16::MAX),
                 chance: row.get("chance"),
-                items: row.list_as("items", &data.items),
+                items: row.list_as("items", data.items.patterns()),
                 max_item_level: row.optional_as("max_item_level", 0..=15u8).unwrap_or(0),
                 extras,
             };
@@ -85,18 +87,21 @@ impl Chests {
 
     /// Returns every kind of item that a chest can hold.
     pub fn items(&self) -> impl Iterator<Item = ItemKind> {
-        self.draws.iter().flat_map(|draw| draw.items.iter().copied())
+        self.draws.iter().flat_map(|draw| draw.items.iter().map(ItemPattern::kind))
     }
 
-    fn draw(&self, world: &mut World, chest: Chest, level: u16) -> Option<ItemView> {
+    fn draw(&self, world: &mut World, chest: Chest, level: u16) -> Option<Vec<ItemView>> {
         let rows: Vec<_> =
             self.draws.iter().filter(|row| row.chest == chest && row.party_levels.contains(&level)).collect();
         let data = world.data().clone();
         let rng = world.rng();
         let row = rows.choose(rng).filter(|row| row.chance.happens(rng))?;
-        let kind = *row.items.choose(rng)?;
+        let pattern = row.items.choose(rng)?;
+        if !pattern.is_bare() {
+            return Some(pattern.roll(rng));
+        }
         let level = rng.random_range(0..=row.max_item_level);
-        Some(row.extras.roll(&data, kind, level, rng))
+        Some(vec![row.extras.roll(&data, pattern.kind(), level, rng)])
     }
 
     /// Draws a chest's prizes, and hands them to the members in turn. Each prize is reserved for its member.
@@ -109,9 +114,11 @@ impl Chests {
                 world.tell(*member, text!("doppelganger.chest_empty"));
             }
         }
-        for (member, item) in members.iter().cycle().zip(prizes) {
-            let note = text!("doppelganger.from_chest", item = item.kind);
-            world.drop_reserved(*member, Loot::Item(item), note);
+        for (member, items) in members.iter().cycle().zip(prizes) {
+            for item in items {
+                let note = text!("doppelganger.from_chest", item = item.kind);
+                world.drop_reserved(*member, Loot::Item(item), note);
+            }
         }
     }
 }

@@ -9,7 +9,7 @@ use devias_world::mini_games::MiniGameDefinition;
 use devias_world::panels::Tone;
 use devias_world::protocol::{Loot, Zen};
 use devias_world::saving::{Owner, SavedState};
-use devias_world::{AccountId, GameData, PlayerId, Text, ToText, World, text};
+use devias_world::{AccountId, GameData, PlayerId, Text, World, text};
 use serde::{Deserialize, Serialize};
 
 use crate::PANEL;
@@ -191,7 +191,7 @@ impl<'d> Guest<'d> {
 
 /// Says what a prize holds, unless it is empty.
 fn winnings(prize: &Prize, data: &GameData) -> Option<Text> {
-    let mut things: Vec<Text> = prize.items.iter().map(ToText::to_text).collect();
+    let mut things = data.items.describe_all(&prize.items);
     if let Loot::Zen(zen @ Zen(1..)) = data.rules.loot_at_rate(Loot::Zen(prize.zen)) {
         things.push(text!("santa.zen", zen = zen));
     }

@@ -1,7 +1,7 @@
 //! Cookies, for the Saucer and for any other plugin, even while the Saucer is switched off.
 //!
-//! They are whole numbers, belong to an account, and cannot be exchanged for Zen or items. Each movement is a line
-//! of the ledger, and is saved before anyone is told of it. The channel must hold the account.
+//! They are whole numbers, belong to an account, and buy nothing unless an owner's shop takes them. Each movement is
+//! a line of the ledger, and is saved before anyone is told of it. The channel must hold the account.
 
 use std::fmt;
 

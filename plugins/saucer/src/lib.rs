@@ -82,6 +82,7 @@ impl Plugin for Saucer {
 
     fn register(&self, registry: &mut Registry) -> Result<(), PluginError> {
         let settings = registry.seed_data(Settings::load);
+        registry.currency(cookies::CURRENCY)?;
         registry.saved_state::<Record>()?;
         registry.saved_state::<Cooldowns>()?;
 
@@ -107,7 +108,7 @@ impl Plugin for Saucer {
                 let settings = world.data().plugin(settings);
                 _ = Patron::load(world, &settings, account).and_then(Patron::save);
             }
-            Event::StakeMoved(account) => cookies::note_score(world, account),
+            Event::StakeMoved(account) | Event::CurrencySpent(account) => cookies::note_score(world, account),
             _ => {}
         });
         Ok(())

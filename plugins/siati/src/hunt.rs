@@ -140,7 +140,10 @@ impl Scene<'_> {
     fn give_item(&mut self, cell: usize, place: usize, item: ItemKind) -> Result<bool, Text> {
         let account = self.quest.game.members[place].account;
         let key = format!("siati/{}/{cell}", self.quest.id().0);
-        let find = Prize { items: vec![item], ..Prize::default() };
+        // A grid that was drawn before a restart may hold a kind that the data no longer lists.
+        let listed = self.rules.hunt.goods.get(&item).cloned();
+        let items = listed.unwrap_or_else(|| vec![self.world.data().items.fresh(item, 0)]);
+        let find = Prize { items, ..Prize::default() };
         let given =
             self.world.within_daily_limit(Owner::Account(account), self.rules.hunt.finds, |world| {
                 find.give(world, account, &key, text!("siati.for_find"));

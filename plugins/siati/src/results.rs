@@ -5,7 +5,7 @@ use devias_saucer::cookies::Cookies;
 use devias_world::panels::Tone;
 use devias_world::protocol::{ItemKind, Loot, Zen};
 use devias_world::saving::{Daily, DailyLimit, Owner};
-use devias_world::{AccountId, Text, ToText, World, text};
+use devias_world::{AccountId, Text, World, text};
 use serde::{Deserialize, Serialize};
 
 use crate::quest::{Member, Phase, Scene};
@@ -52,7 +52,7 @@ impl Member {
 
 /// Lists a prize as it arrives, which is with the server's Zen rate.
 fn goods_of(world: &World, prize: &Prize) -> Text {
-    let mut goods: Vec<_> = prize.items.iter().map(ToText::to_text).collect();
+    let mut goods = world.data().items.describe_all(&prize.items);
     if let Loot::Zen(zen) = world.data().rules.loot_at_rate(Loot::Zen(prize.zen))
         && zen > Zen(0)
     {

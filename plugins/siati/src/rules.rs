@@ -1,10 +1,11 @@
 //! What a `[[game]]` of this kind says, and the escort's table roll.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use devias_saucer::Prize;
-use devias_world::protocol::{ItemKind, MonsterKind, Rect, Tile};
+use devias_world::protocol::{ItemKind, ItemView, MonsterKind, Rect, Tile};
 use devias_world::saving::DailyLimit;
 use devias_world::seed::{Complaint, Record, Seed};
 use devias_world::{Chance, GameData, StandIn};
@@ -103,6 +104,8 @@ pub(crate) struct HuntRules {
     pub ordinary_fairies: u8,
     pub item_cells: u8,
     pub items: Vec<(ItemKind, u16)>,
+    /// What the finder of each of those kinds gets, with its options and count.
+    pub goods: BTreeMap<ItemKind, Vec<ItemView>>,
     /// The quest can be begun again and again, so the items that it gives need a limit.
     pub finds: DailyLimit,
     pub pause: Duration,
@@ -185,14 +188,24 @@ impl HuntRules {
             "this does not divide into equal cells",
             "change it, `rows` or `columns`",
         );
-        let item = |item: &Record| (item.get_as("item", &data.items), item.get_as("weight", 1..=u16::MAX));
+        let mut items = Vec::new();
+        let mut goods = BTreeMap::new();
+        for entry in record.sections("items") {
+            let given = entry.get_as("item", data.items.notation());
+            let kind = given.first().map(|item| item.kind).unwrap_or_default();
+            items.push((kind, entry.get_as("weight", 1..=u16::MAX)));
+            // The hidden grid saves only the kind of each find.
+            let is_clear = goods.insert(kind, given.clone()).is_none_or(|earlier| earlier == given);
+            entry.require(is_clear, "item", "this kind of item is listed in two forms", "keep one of them");
+        }
         let rules = HuntRules {
             board,
             strays: record.get_as("strays", 1..=100u8),
             ordinary_fairies: record.get("ordinary_fairies"),
             item_cells: record.get("item_cells"),
             finds: DailyLimit { key: FINDS, per_day: record.optional("finds_per_day").unwrap_or(8) },
-            items: record.sections("items").iter().map(item).collect(),
+            items,
+            goods,
             pause: record.interval("pause"),
             time: record.time("time"),
         };

@@ -9,7 +9,7 @@ use devias_world::GameData;
 use devias_world::host::{AccountRecord, Order};
 use devias_world::items::{Item, PlacedItem};
 use devias_world::saving::Recipient;
-use devias_world::seed::Parser;
+use devias_world::seed::{Complaint, Parser};
 use serde::Deserialize;
 
 use super::actions::{Action, perform};
@@ -18,7 +18,7 @@ use crate::passwords;
 use crate::store::{Account, ROLE_NAMES, parse_account_name};
 use crate::web::layout::{Layout, Problem};
 use crate::web::session::{Browser, Posted};
-use crate::web::{Shared, Site, wording};
+use crate::web::{Shared, Site};
 
 const LISTED: u16 = 100;
 /// A gift has at most as many items as a bag has cells.
@@ -59,8 +59,8 @@ fn role(account: &Account) -> &'static str {
 }
 
 impl AccountPage {
-    fn describe(&self, item: &Item) -> String {
-        wording::item(&self.data, item.state)
+    fn describe(&self, Item { state, .. }: &Item) -> String {
+        self.data.items.write(&state.view())
     }
 
     fn place(&self, placed: &PlacedItem) -> &'static str {
@@ -150,10 +150,18 @@ pub(super) async fn set_password(State(site): Shared, Path(name): Path<String>, 
     .await
 }
 
-fn gift(form: &Posted, data: &GameData) -> Result<(ItemView, u8), devias_world::seed::Complaint> {
-    let kind = data.items.parse(form.field("item").trim())?;
-    let level = (0..=data.items.get(kind).map_or(0, |item| item.max_level)).parse(form.field("level"))?;
-    Ok((data.items.fresh(kind, level), (1..=MOST_PIECES).parse(form.field("count"))?))
+/// Reads one piece of the gift and the number of pieces. The level and the count may also be written after the name.
+fn gift(form: &Posted, data: &GameData) -> Result<(ItemView, u8), Complaint> {
+    let mut written = form.field("item").trim().to_owned();
+    for (field, usual, sign) in [("level", "0", '+'), ("count", "1", 'x')] {
+        let value = form.field(field).trim();
+        if !value.is_empty() && value != usual {
+            written += &format!(" {sign}{}", (0..=u16::MAX).parse(value)?);
+        }
+    }
+    let stacks = data.items.notation().parse(&written)?;
+    let count: u32 = stacks.iter().map(|stack| data.items.pieces(*stack)).sum();
+    Ok((data.items.piece_of(&stacks[0]), (1..=MOST_PIECES).parse(&count.to_string())?))
 }
 
 pub(super) async fn give(State(site): Shared, Path(name): Path<String>, form: Posted) -> Answer {
@@ -178,8 +186,7 @@ async fn deliver_gift(action: Action, account: Account) -> Result<Outcome, Probl
     let character = characters.find(|it| it.name.as_str() == form.field("character"));
     let to = Recipient { account: account.id, character: character.map(|it| it.id) };
     let receiver = character.map_or(account.name.as_str(), |it| it.name.as_str());
-    let name = data.items.name(item.kind);
-    let done = format!("Gave {count} × {name} +{} to {receiver}.", item.level);
+    let done = format!("Gave {count} × {} to {receiver}.", data.items.write(&item));
     let order = Order::Give { to, key, item, count };
     let done = action.order_on(&site.gateway.control.channels[..1], &line_key, done, order).await?;
     Ok(Ok(done.unwrap_or_default()))

@@ -58,8 +58,8 @@ impl Ctx {
         }
     }
 
-    /// Adopts a copy of the belongings to which one item was added at the client's request. The request is answered
-    /// by `placed` if the item took a slot, and by `stacked` if it did not.
+    /// Adopts a copy of the belongings to which items were added at the client's request. The request is answered
+    /// by `placed` for the first item that took a slot, and by `stacked` if none did.
     pub(crate) fn answer_with_item(
         &mut self,
         id: PlayerId,
@@ -67,15 +67,15 @@ impl Ctx {
         placed: fn(Slot, ItemView) -> ServerMessage,
         stacked: ServerMessage,
     ) {
-        let mut reply = stacked;
+        let mut reply = None;
         let mut others = Vec::new();
         for change in self.swap_belongings(id, new) {
             match change {
-                ServerMessage::PickedUp { slot, item } => reply = placed(slot, item),
+                ServerMessage::PickedUp { slot, item } if reply.is_none() => reply = Some(placed(slot, item)),
                 other => others.push(other),
             }
         }
-        for message in [reply].into_iter().chain(others) {
+        for message in [reply.unwrap_or(stacked)].into_iter().chain(others) {
             self.send(id, message);
         }
     }

@@ -25,6 +25,8 @@ pub enum Event {
     ItemsGained(PlayerId),
     /// A session has taken a stake from the account's purse, or has given one back.
     StakeMoved(AccountId),
+    /// The account has paid in a shop with a plugin's currency.
+    CurrencySpent(AccountId),
     /// A player has gained a level. This comes once for each level.
     LevelGained(PlayerId),
     /// A player has died. It still lies where it fell.

@@ -14,7 +14,9 @@ use crate::kernel::{InstanceId, PlayerId};
 use crate::plugins::World;
 
 pub use crate::actors::BagError;
-pub use crate::data::items::{Belongings, Item, ItemDefinition, ItemState, Items, PlacedItem};
+pub use crate::data::items::{
+    Belongings, Item, ItemDefinition, ItemPattern, ItemState, Items, Notation, Patterns, PlacedItem,
+};
 
 /// # Items
 impl World {

@@ -12,6 +12,7 @@ pub mod mini_games;
 pub mod monsters;
 pub mod panels;
 pub mod saving;
+pub mod shops;
 mod stand_ins;
 pub mod stats;
 pub mod watching;

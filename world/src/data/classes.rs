@@ -102,8 +102,10 @@ impl Classes {
     pub(crate) fn load_starting_items(&mut self, seed: &Seed, items: &Items) {
         for row in seed.table("seed-data/starting-items.csv", "item") {
             let slot = Slot(row.get("slot"));
-            let kind = row.get_as("item", items);
-            let item = items.fresh(kind, row.optional_as("level", 0..=15u8).unwrap_or(0));
+            let written = row.get_as("item", items.single("give more in starter-kits.toml"));
+            let kind = written.item.kind;
+            let level = row.optional_as("level", 0..=15u8).unwrap_or(0);
+            let item = if written.is_bare { items.fresh(kind, level) } else { written.item };
             self.for_listed(&row, |class| {
                 let placed = class.starting_items.iter().map(|(slot, view)| PlacedItem {
                     storage: Storage::INVENTORY,

@@ -10,8 +10,10 @@ pub(crate) mod games;
 pub(crate) mod items;
 pub(crate) mod maps;
 pub(crate) mod monsters;
+pub(crate) mod own_shops;
 pub(crate) mod pools;
 pub(crate) mod quests;
+pub(crate) mod ranges;
 pub(crate) mod rates;
 pub(crate) mod reserved_names;
 pub(crate) mod rules;
@@ -25,11 +27,12 @@ use std::any::Any;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+use crate::kernel::Currency;
 use crate::kernel::texts::Texts;
 use crate::seed::{Finding, PatchSummary};
 use classes::Classes;
 use crafting::{Bundles, Recipe};
-use drops::DropGroup;
+use drops::{Bags, DropGroup};
 use games::MiniGameDefinition;
 use items::{Boxes, Items};
 use maps::Maps;
@@ -77,6 +80,10 @@ pub struct GameData {
     pub(crate) recipes: Vec<Recipe>,
     pub(crate) bundles: Bundles,
     pub(crate) boxes: Boxes,
+    pub(crate) bags: Bags,
+    /// The currencies that a price may name.
+    pub(crate) currencies: Vec<Currency>,
+    pub(crate) own_shops: Vec<Arc<own_shops::Shop>>,
     pub(crate) quests: Quests,
     pub(crate) reserved_names: ReservedNames,
     pub(crate) shops: Shops,

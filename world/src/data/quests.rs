@@ -60,6 +60,13 @@ impl Sought {
         let drop = DropGroup::read(entry, data);
         let is_one = drop.kind == DropKind::Items && drop.items.len() == 1;
         entry.require(is_one, "items", "each entry is one item to bring", "name exactly one");
+        let is_bare = drop.patterns.iter().all(|pattern| pattern.is_bare());
+        entry.require(
+            is_bare,
+            "items",
+            "a quest's item has no options or count",
+            "give its level as `item_level`",
+        );
         Sought { drop, classes: entry.list_as("classes", &data.classes), origin: entry.origin("items") }
     }
 }

@@ -24,15 +24,17 @@ impl Shops {
         for row in seed.table("seed-data/shops.csv", "npc") {
             let npc = row.get_as("npc", monsters.npcs());
             let slot = Slot(row.get("slot"));
-            let fresh =
-                items.fresh(row.get_as("item", items), row.optional_as("level", 0..=15u8).unwrap_or(0));
-            let view = ItemView {
+            let written = row.get_as("item", items.single("sell several at once in merchants.toml"));
+            let fresh = items.fresh(written.item.kind, row.optional_as("level", 0..=15u8).unwrap_or(0));
+            let by_columns = ItemView {
                 durability: row.optional_as("count", 1..=u8::MAX).unwrap_or(fresh.durability),
                 skill: row.or_default("skill"),
                 luck: row.or_default("luck"),
                 option: row.optional_as("option", 0..=7u8).unwrap_or(0),
                 ..fresh
             };
+            // A patch that writes an item out must not inherit the options of the row that it changes.
+            let view = if written.is_bare { by_columns } else { written.item };
             let is_merchant = monsters.get(npc).is_some_and(|npc| npc.window == Some(NpcWindow::Merchant));
             row.require(
                 is_merchant,

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use devias_protocol::{Loot, MapId, MonsterKind, Zen};
+use devias_protocol::{Loot, MapId, MonsterKind, Tile, Zen};
 
 use jiff::civil::Date;
 
 use crate::actors::Ctx;
-use crate::data::drops::{DropTable, Prize};
+use crate::data::drops::{Bearer, DropTable, Find, Prize};
 use crate::features::ground;
-use crate::kernel::{MonsterId, PlayerId};
+use crate::kernel::{InstanceId, MonsterId, PlayerId};
 use crate::ledger::FeatureState;
 
 /// What a kill decides about the drop that follows it: whose the loot is, and how much a heap of Zen holds.
@@ -57,5 +57,26 @@ pub(crate) fn drop_monster_loot(cx: &mut Ctx, id: MonsterId, spoils: Spoils) {
             Prize::Zen => Loot::Zen(spoils.zen),
         };
         ground::lay_loot(cx, instance, tile, loot, Some(spoils.killer));
+    }
+    empty_bags(cx, Bearer { map, kind, level }, instance, tile, spoils);
+}
+
+/// Rolls a dead monster's own bags, and lays what they give near a tile.
+fn empty_bags(cx: &mut Ctx, bearer: Bearer, instance: InstanceId, tile: Tile, spoils: Spoils) {
+    let data = cx.data.clone();
+    let killer = Some(spoils.killer);
+    for bag in data.bags.of(bearer.map, bearer.kind) {
+        for find in bag.roll(&data, bearer, &mut cx.rng) {
+            match find {
+                Find::Prize(Prize::Item(item)) => {
+                    ground::lay_loot(cx, instance, tile, Loot::Item(item), killer)
+                }
+                // What the kill is worth has been multiplied by the rate already.
+                Find::Prize(Prize::Zen) => {
+                    ground::lay_loot(cx, instance, tile, Loot::Zen(spoils.zen), killer)
+                }
+                Find::Zen(zen) => ground::drop_loot(cx, instance, tile, Loot::Zen(zen), killer),
+            }
+        }
     }
 }

@@ -71,6 +71,8 @@ pub(crate) mod trade;
 
 pub(crate) mod moving_items;
 
+pub(crate) mod own_shops;
+
 pub(crate) mod shops;
 
 pub(crate) mod vault;

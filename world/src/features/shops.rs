@@ -4,7 +4,7 @@ use devias_protocol::{NpcWindow, ServerMessage, Slot, Storage};
 
 use crate::actors::{Ctx, Npc, Window};
 use crate::data::shops::SHELVES;
-use crate::features::{equipment, map_gear, windows};
+use crate::features::{equipment, map_gear, own_shops, windows};
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
 use crate::text;
@@ -12,6 +12,7 @@ use crate::text;
 /// Opens a merchant's window, and lists its goods.
 pub(crate) fn open_shop(cx: &mut Ctx, id: PlayerId, npc: Npc) {
     windows::open_window(cx, id, NpcWindow::Merchant, 0);
+    own_shops::end_visit(cx, id);
     cx.players[id].window = Some(Window::Shop(npc.kind));
     cx.send(id, ServerMessage::WindowItems(cx.data.shops.goods(npc.kind)));
 }
@@ -30,6 +31,9 @@ pub(crate) fn buy(cx: &mut Ctx, id: PlayerId, slot: Slot) {
 
 fn try_buy(cx: &mut Ctx, id: PlayerId, slot: Slot) -> Result<(), Text> {
     check_in_shop(cx, id)?;
+    if let Some(shop) = own_shops::open_shop_of(cx, id) {
+        return own_shops::buy_offer(cx, id, &shop, slot);
+    }
     let player = &cx.players[id];
     let shelves = player.merchant().and_then(|merchant| cx.data.shops.0.get(&merchant));
     let offered = shelves.and_then(|shelves| shelves.get(SHELVES, slot));

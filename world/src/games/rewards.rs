@@ -51,6 +51,9 @@ pub(crate) fn reward(
     for kind in &reward.items {
         ground::drop_reserved(cx, player, Loot::Item(cx.data.items.fresh(*kind, 0)), note.clone());
     }
+    for item in &reward.special_items {
+        ground::drop_reserved(cx, player, Loot::Item(*item), note.clone());
+    }
     add_points(cx, player, ranking, reward.points);
     cx.confirm_when_saved();
     Some(ScoreRow { name: cx.players[player].name(), points: reward.points, experience, zen })

@@ -54,7 +54,9 @@ impl GameData {
     /// The merchants on some map who sell this, at any level.
     pub fn sellers_of(&self, kind: ItemKind) -> Vec<MonsterKind> {
         let sells = |npc: &MonsterKind| {
-            self.shops.goods(*npc).iter().any(|(_, item)| item.kind == kind) && self.is_spawned(*npc)
+            let new = self.new_shops().filter(|shop| shop.npc() == *npc).flat_map(|shop| shop.goods());
+            self.goods_of(*npc).into_iter().chain(new).any(|(_, item)| item.kind == kind)
+                && self.is_spawned(*npc)
         };
         self.monsters.iter().map(|npc| npc.kind).filter(sells).collect()
     }

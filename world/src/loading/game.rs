@@ -10,7 +10,7 @@ use crate::data::GameData;
 use crate::data::buffs::BuffDefinitions;
 use crate::data::classes::Classes;
 use crate::data::crafting::{Bundles, Recipe};
-use crate::data::drops::DropGroup;
+use crate::data::drops::{Bags, DropGroup};
 use crate::data::games::MiniGameDefinition;
 use crate::data::items::{Boxes, Items};
 use crate::data::maps::{Maps, Terrain};
@@ -67,6 +67,9 @@ impl GameData {
             patches: Vec::new(),
             flagged: Vec::new(),
             drops: Vec::new(),
+            bags: Bags::default(),
+            currencies: registry.currencies.clone(),
+            own_shops: Vec::new(),
             mini_games: Vec::new(),
             quests: Quests::default(),
             plugins: Vec::new(),
@@ -74,6 +77,7 @@ impl GameData {
         data.quests = Quests::load(seed, &data);
         let groups = seed.document("seed-data/drops.toml").sections("drop");
         data.drops = groups.iter().map(|group| DropGroup::read(group, &data)).collect();
+        Bags::load(seed, &mut data);
         for loader in &registry.loaders {
             let loaded = loader(seed, &mut data);
             data.plugins.push(loaded);
@@ -158,6 +162,7 @@ impl Registry {
                 registry.dormant_kinds.extend(dormant.kinds.into_keys());
                 registry.dormant_windows.extend(dormant.windows.into_keys());
                 registry.files.extend(dormant.files);
+                registry.currencies.extend(dormant.currencies);
             } else {
                 plugin.register(&mut registry)?;
                 registry.registered.push(plugin.name());

@@ -19,7 +19,7 @@ use crate::features::npcs::Talk;
 use crate::features::saved_state::SavedState;
 use crate::features::vetoes::Attempt;
 use crate::kernel::texts::Text;
-use crate::kernel::{Handout, Panel, PanelId, PlayerId, Role};
+use crate::kernel::{Currency, Handout, Panel, PanelId, PlayerId, Role};
 use crate::ledger::Ranking;
 use crate::seed::{Finding, Record, Seed, SeedFiles};
 use crate::text;
@@ -62,6 +62,7 @@ pub struct Registry {
     pub(crate) dormant_kinds: Vec<&'static str>,
     pub(crate) dormant_windows: Vec<NpcWindow>,
     pub(crate) checks: Vec<Box<Check>>,
+    pub(crate) currencies: Vec<Currency>,
     pub(crate) windows: BTreeMap<NpcWindow, Owned<WindowHandler>>,
     pub(crate) talk_hooks: Vec<Owned<TalkHook>>,
     pub(crate) packets: Vec<(PacketCode, Owned<PacketHandler>)>,
@@ -129,6 +130,13 @@ impl Registry {
     /// Reserves a saved state's key.
     pub fn saved_state<T: SavedState>(&mut self) -> Result<(), PluginError> {
         self.claim(format!("the saved state \"{}\"", T::KEY))
+    }
+
+    /// Lets owners name this currency in their shops' prices. That holds while the plugin is switched off too, since
+    /// players keep their balances.
+    pub fn currency(&mut self, currency: Currency) -> Result<(), PluginError> {
+        self.currencies.push(currency);
+        self.claim(format!("the currency \"{}\"", currency.0.to_lowercase()))
     }
 
     /// Reserves the key of a [`DailyLimit`](crate::saving::DailyLimit).

@@ -87,7 +87,7 @@ fn carry_out(cx: &mut Ctx, order: Order) {
             }
         }
         Order::Give { to, key, item, count } => {
-            let note = text!("core.gift", item = item.kind);
+            let note = text!("core.gift", item = cx.data.items.describe(&item));
             deliveries::deliver(cx, to, &key, Zen(0), &vec![item; count.into()], note);
         }
         Order::OpenDoors(name) => {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::actors::{Combatant, Ctx, Event};
 use crate::data::GameData;
 use crate::data::maps::MapDefinition;
-use crate::features::{ground, instances, learning, loot, travel, windows};
+use crate::features::{ground, instances, learning, loot, own_shops, travel, windows};
 use crate::games::{Session, Timetable};
 use crate::kernel::PlayerId;
 use crate::ledger::Output;
@@ -77,7 +77,10 @@ fn renew_player(cx: &mut Ctx, id: PlayerId, old: &GameData) {
     let speeds = player.speeds();
     // Its client shows the old goods, and would buy whatever has taken their slots.
     let has_new_goods = |merchant| old.shops.goods(merchant) != cx.data.shops.goods(merchant);
-    if player.merchant().is_some_and(has_new_goods) || windows::has_misplaced_items(cx, id) {
+    // A plugin's shop was built from the old data, and would go on selling at the old prices.
+    let is_in_own_shop = own_shops::open_shop_of(cx, id).is_some();
+    if player.merchant().is_some_and(has_new_goods) || is_in_own_shop || windows::has_misplaced_items(cx, id)
+    {
         windows::dismiss_window(cx, id);
     }
     if windows::rearrange_misplaced_items(cx, id) {

@@ -22,6 +22,7 @@ use crate::features::learning::SkillLists;
 use crate::features::loot::DropTables;
 use crate::features::map_gear::Inspections;
 use crate::features::outlaws::{Assailants, Sides};
+use crate::features::own_shops::Visits;
 use crate::features::party::Parties;
 use crate::features::proposals::Proposals;
 use crate::features::purses::Purses;
@@ -57,6 +58,7 @@ fn feature_states(registry: Arc<Registry>, site: Option<String>) -> FeatureState
     states.add(Inspections::default());
     states.add(Wear::default());
     states.add(BagSlots::default());
+    states.add(Visits::default());
     states.add(Ownerships::default());
     states.add(Crews::default());
     states.add(Posts::default());

@@ -64,7 +64,7 @@ fn a_bad_command_says_what_is_wrong() {
     let mut kit = kit();
     let ann = kit.join("Ann");
     for (command, answer) in [
-        ("/item 14", "Usage: /item GROUP NUMBER [LEVEL] [COUNT]"),
+        ("/item 14", "Usage: /item ITEM"),
         ("/item 16 1", "GROUP: \"16\" is out of range; use 0 to 15"),
         ("/item 14 500", "there is no item \"14/500\""),
         ("/item 14 13 0 65", "no room"),

@@ -1,13 +1,13 @@
 //! One item that a monster or a box can drop, before its options are rolled.
 
-use devias_protocol::ItemView;
+use devias_protocol::{ItemKind, ItemView};
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::table::{Drop, Prize};
 use crate::data::GameData;
-use crate::data::items::{ItemDefinition, OptionKind};
+use crate::data::items::{ItemDefinition, ItemPattern, OptionKind};
 use crate::seed::Chance;
 
 /// The highest level of the normal option that drops.
@@ -15,8 +15,17 @@ const HIGHEST_OPTION: u8 = 3;
 
 /// An item that can drop, and the chances of what it may come with.
 #[derive(Debug)]
-pub(crate) struct Candidate {
-    pub item: ItemView,
+pub(crate) enum Candidate {
+    /// An item with the server's chances of options.
+    Usual(Usual),
+    /// An item whose options or count an admin has written out.
+    Written(Box<ItemPattern>),
+}
+
+/// An item of one level, with the chances of each option.
+#[derive(Debug)]
+pub(crate) struct Usual {
+    item: ItemView,
     skill: Chance,
     luck: Chance,
     option: Chance,
@@ -29,14 +38,14 @@ impl Candidate {
     /// Makes a candidate that never comes with options.
     pub(super) fn plain(item: ItemView) -> Candidate {
         let never = Chance::default();
-        Candidate {
+        Candidate::Usual(Usual {
             item,
             skill: never,
             luck: never,
             option: never,
             excellent: SmallVec::new(),
             second_excellent: never,
-        }
+        })
     }
 
     /// Makes a candidate with the server's chances of options. Returns `None` if it is to be excellent and cannot
@@ -59,24 +68,62 @@ impl Candidate {
                 definition.maximum_durability(ItemView { excellent: *excellent.first()?, ..item });
         }
         let skill = if is_excellent { Chance::CERTAIN } else { rules.drop_skill_chance };
-        Some(Candidate {
+        Some(Candidate::Usual(Usual {
             item,
             skill: given(definition.skill.is_some() && !definition.slots.is_empty(), skill),
             luck: given(!numbers(OptionKind::Luck).is_empty(), rules.drop_luck_chance),
             option: given(!numbers(OptionKind::Normal).is_empty(), rules.drop_option_chance),
             excellent,
             second_excellent: rules.drop_second_excellent_chance,
-        })
+        }))
     }
 
-    /// Returns the entry under which tables of odds list this candidate.
-    pub(super) fn drop(&self) -> Drop {
-        // Any number but 0 marks it as excellent. Which options it gets does not matter here.
-        Prize::Item(ItemView { excellent: self.excellent.len() as u8, ..self.item }).into()
+    /// Returns the entries under which tables of odds list this candidate, each with its share of the rolls.
+    pub fn shares(&self) -> SmallVec<[(Drop, f64); 1]> {
+        match self {
+            Candidate::Usual(usual) => {
+                // Any number but 0 marks it as excellent. Which options it gets does not matter here.
+                let item = ItemView { excellent: usual.excellent.len() as u8, ..usual.item };
+                smallvec![(Prize::Item(item).into(), 1.0)]
+            }
+            Candidate::Written(pattern) => Drop::shares_of(pattern).into(),
+        }
     }
 
-    /// Draws the options, and describes the new item.
-    pub fn roll(&self, rng: &mut impl Rng) -> ItemView {
+    /// Draws the options and the count, and describes the new items.
+    pub fn roll(&self, rng: &mut impl Rng) -> SmallVec<[ItemView; 1]> {
+        match self {
+            Candidate::Usual(usual) => smallvec![usual.roll(rng)],
+            Candidate::Written(pattern) => pattern.roll(rng).into(),
+        }
+    }
+}
+
+impl Drop {
+    /// Returns what a pattern can give, each with its share of the rolls.
+    pub(super) fn shares_of(pattern: &ItemPattern) -> Vec<(Drop, f64)> {
+        let each_level = 1.0 / pattern.levels().len() as f64;
+        let excellent = pattern.excellent_chance().value();
+        let mut shares = Vec::new();
+        for level in pattern.levels() {
+            shares.push((Drop::Item(pattern.kind(), level), each_level * (1.0 - excellent)));
+            shares.push((Drop::Excellent(pattern.kind(), level), each_level * excellent));
+        }
+        shares.retain(|(_, share)| *share > 0.0);
+        shares
+    }
+
+    /// Returns the item's kind and level, or `None` for Zen.
+    pub(crate) fn item(self) -> Option<(ItemKind, u8)> {
+        match self {
+            Drop::Zen => None,
+            Drop::Item(kind, level) | Drop::Excellent(kind, level) => Some((kind, level)),
+        }
+    }
+}
+
+impl Usual {
+    fn roll(&self, rng: &mut impl Rng) -> ItemView {
         let mut item = ItemView { skill: self.skill.happens(rng), luck: self.luck.happens(rng), ..self.item };
         if self.option.happens(rng) {
             item.option = rng.random_range(1..=HIGHEST_OPTION);

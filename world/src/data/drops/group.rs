@@ -7,7 +7,7 @@ use devias_protocol::{ItemKind, MapId, MonsterKind};
 use super::candidate::Candidate;
 use super::season::Season;
 use crate::data::GameData;
-use crate::data::items::ItemDefinition;
+use crate::data::items::{ItemDefinition, ItemPattern};
 use crate::seed::{Chance, Origin, Record};
 
 /// Equipment drops from monsters of this many levels.
@@ -39,6 +39,8 @@ pub struct DropGroup {
     pub kind: DropKind,
     /// The items of a group of [`DropKind::Items`].
     pub items: Vec<ItemKind>,
+    /// How each of the `items` was written, if the group was read from a file.
+    pub(crate) patterns: Vec<ItemPattern>,
     /// The level of the item. If it is not set, equipment gains a level for each three that the monster is above
     /// it.
     pub item_level: Option<u8>,
@@ -62,6 +64,8 @@ pub struct DropGroup {
 pub(crate) struct CandidatesKey<'g> {
     kind: DropKind,
     items: &'g [ItemKind],
+    /// The words of those items that are more than a name.
+    written: Vec<&'g str>,
     item_level: Option<u8>,
     levels_below: u16,
     level_window: u16,
@@ -75,6 +79,7 @@ impl DropGroup {
             chance,
             kind: DropKind::Items,
             items: vec![item],
+            patterns: Vec::new(),
             item_level: None,
             levels_below: 0,
             level_window: LEVEL_WINDOW,
@@ -103,10 +108,13 @@ impl DropGroup {
             (Excellent, "excellent"),
         ];
         let kind = record.optional_as("kind", kinds).unwrap_or_default();
+        let common: String = record.or_default("with");
+        let patterns = record.list_as("items", data.items.patterns().with(&common));
         let group = DropGroup {
             chance: Chance::default(),
             kind,
-            items: record.list_as("items", &data.items),
+            items: patterns.iter().map(ItemPattern::kind).collect(),
+            patterns,
             item_level: record.optional_as("item_level", 0..=15u8),
             levels_below: record.optional("levels_below").unwrap_or(if kind == Excellent { 25 } else { 0 }),
             level_window: record.optional("level_window").unwrap_or(LEVEL_WINDOW),
@@ -124,6 +132,8 @@ impl DropGroup {
             "a drop needs either `items` or a `kind`",
             "give exactly one of them",
         );
+        let is_for_items = kind == Items || common.is_empty();
+        record.require(is_for_items, "with", "`with` is only for a drop that lists its `items`", "remove it");
         let problem = "no monster level lies between the minimum and the maximum";
         record.require(!group.monster_levels.is_empty(), "max_monster_level", problem, "swap them");
         group
@@ -146,10 +156,20 @@ impl DropGroup {
         CandidatesKey {
             kind: self.kind,
             items: &self.items,
+            written: self.patterns.iter().filter(|it| !it.is_bare()).map(ItemPattern::written).collect(),
             item_level: self.item_level,
             levels_below: self.levels_below,
             level_window: self.level_window,
             names_monsters: !self.monsters.is_empty(),
+        }
+    }
+
+    fn listed_candidate(&self, place: usize, kind: ItemKind, data: &GameData) -> Candidate {
+        let level = self.item_level.unwrap_or(0);
+        // A plugin may have changed `items` since they were read.
+        match self.patterns.get(place).filter(|pattern| pattern.kind() == kind && !pattern.is_bare()) {
+            Some(pattern) => Candidate::Written(Box::new(pattern.clone().or_levels(level..=level))),
+            None => Candidate::plain(data.items.fresh(kind, level)),
         }
     }
 
@@ -160,11 +180,10 @@ impl DropGroup {
             DropKind::Items => {
                 // Of a mixed list, weak monsters drop only the lesser items.
                 let whole_list = self.items.len() == 1 || !self.monsters.is_empty();
-                let suits = |item: &&ItemDefinition| whole_list || item.drop_level <= level;
-                let listed = self.items.iter().filter_map(|kind| data.items.get(*kind)).filter(suits);
-                listed
-                    .map(|item| Candidate::plain(data.items.fresh(item.kind, self.item_level.unwrap_or(0))))
-                    .collect()
+                let suits =
+                    |kind| data.items.get(kind).is_some_and(|item| whole_list || item.drop_level <= level);
+                let listed = self.items.iter().enumerate().filter(|(_, kind)| suits(**kind));
+                listed.map(|(place, kind)| self.listed_candidate(place, *kind, data)).collect()
             }
             DropKind::Random | DropKind::Equipment | DropKind::Excellent => {
                 let level = level.saturating_sub(self.levels_below);

@@ -1,5 +1,6 @@
 //! What monsters leave behind.
 
+mod bag;
 mod candidate;
 mod extras;
 mod group;
@@ -7,6 +8,7 @@ mod season;
 mod source;
 mod table;
 
+pub(crate) use bag::{Bags, Bearer, Find};
 pub(crate) use candidate::Candidate;
 pub use extras::Extras;
 pub use group::{DropGroup, DropKind};

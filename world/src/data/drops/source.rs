@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use devias_protocol::{MapId, MonsterKind};
 
+use super::bag::Bearer;
 use super::table::{Drop, DropTable};
 use crate::data::GameData;
 
@@ -22,8 +23,10 @@ impl Source {
     /// The party levels for which games that scale their monsters list them.
     pub const PARTY_LEVELS: [u16; 4] = [100, 200, 300, 400];
 
-    /// Makes the source for a monster that drops what `drops.toml` says for its level.
+    /// Makes the source for a monster that drops what `drops.toml` says for its level, and its own bags.
     pub fn ordinary(data: &GameData, place: String, map: MapId, monster: MonsterKind, level: u16) -> Source {
-        Source { monster, place, odds: DropTable::for_monster(data, map, monster, level).odds() }
+        let mut odds = DropTable::for_monster(data, map, monster, level).odds();
+        data.bags.add_odds(data, Bearer { map, kind: monster, level }, &mut odds);
+        Source { monster, place, odds }
     }
 }

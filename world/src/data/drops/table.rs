@@ -68,7 +68,8 @@ pub struct DropTable {
 }
 
 impl DropTable {
-    /// Builds the table from the groups that apply to this monster all year.
+    /// Builds the table from the groups that apply to this monster all year. Its bags are not in the table, and
+    /// [`Source::ordinary`](super::Source::ordinary) has the odds with them.
     pub fn for_monster(data: &GameData, map: MapId, monster: MonsterKind, level: u16) -> DropTable {
         DropTable::in_seasons(data, map, monster, level, |_| false)
     }
@@ -84,7 +85,8 @@ impl DropTable {
         let groups = data.drops.iter().filter(|group| {
             group.applies_to(map, monster, level) && group.season.as_ref().is_none_or(&is_on)
         });
-        let turns = data.monsters.get(monster).map_or(0, |monster| monster.drops);
+        let rolling = data.monsters.get(monster).filter(|_| !data.bags.replace_drops_of(map, monster));
+        let turns = rolling.map_or(0, |monster| monster.drops);
         DropTable::new(data, groups, level, turns)
     }
 
@@ -161,7 +163,9 @@ impl DropTable {
             match outcome {
                 Some(Outcome::Zen) => prizes.push(Prize::Zen),
                 Some(Outcome::OneOf(candidates)) => {
-                    prizes.extend(candidates.choose(rng).map(|one| Prize::Item(one.roll(rng))))
+                    if let Some(candidate) = candidates.choose(rng) {
+                        prizes.extend(candidate.roll(rng).into_iter().map(Prize::Item));
+                    }
                 }
                 None => {}
             }
@@ -187,7 +191,8 @@ impl Outcome {
     /// Divides the outcome's chance evenly among the things that it can drop.
     fn shares(&self, chance: f64) -> Vec<(Drop, f64)> {
         let Outcome::OneOf(candidates) = self else { return vec![(Drop::Zen, chance)] };
-        candidates.iter().map(|one| (one.drop(), chance / candidates.len() as f64)).collect()
+        let each = chance / candidates.len() as f64;
+        candidates.iter().flat_map(Candidate::shares).map(|(drop, share)| (drop, each * share)).collect()
     }
 
     fn of(group: &DropGroup, data: &GameData, level: u16) -> Outcome {

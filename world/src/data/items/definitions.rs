@@ -229,17 +229,28 @@ impl Items {
     }
 }
 
+impl Items {
+    /// Complains of a text for which [`find`](Parser::find) has found nothing.
+    pub(super) fn complain_of_name(&self, text: &str) -> Complaint {
+        self.parse(text).err().unwrap_or_else(|| self.names.unknown(text))
+    }
+
+    /// Returns `None` unless the text is two numbers, and then the kind if the data has it.
+    fn by_numbers(&self, text: &str) -> Option<Option<ItemKind>> {
+        let (group, number) = text.split_once(['/', ':'])?;
+        let kind = ItemKind::new(group.trim().parse().ok()?, number.trim().parse().ok()?);
+        Some(self.get(kind).map(|_| kind))
+    }
+}
+
 impl Parser for Items {
     type Value = ItemKind;
 
     fn parse(&self, text: &str) -> Result<ItemKind, Complaint> {
-        let numbers = text.split_once(['/', ':']).and_then(|(group, number)| {
-            Some(ItemKind::new(group.trim().parse().ok()?, number.trim().parse().ok()?))
-        });
-        self.names.by_number_or_name(text, numbers.map(|kind| self.get(kind).map(|_| kind)))
+        self.names.by_number_or_name(text, self.by_numbers(text))
     }
 
     fn find(&self, text: &str) -> Option<ItemKind> {
-        if text.contains(['/', ':']) { self.parse(text).ok() } else { self.names.find(text) }
+        self.by_numbers(text).unwrap_or_else(|| self.names.find(text))
     }
 }

@@ -7,7 +7,7 @@ use rand::seq::IndexedRandom;
 use super::dropping;
 use crate::actors::Ctx;
 use crate::data::drops::Candidate;
-use crate::data::items::{Contents, ItemDefinition, ItemState};
+use crate::data::items::{Contents, ItemPattern, ItemState};
 use crate::features::deliveries;
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
@@ -34,19 +34,25 @@ pub(super) fn open_box(cx: &mut Ctx, id: PlayerId, item: ItemState, at: Tile) ->
     if let Some(kind) = contents.fireworks {
         cx.show_all(Entity::Player(id), ServerMessage::Fireworks { kind, at });
     }
-    let prize = contents.items.choose(&mut cx.rng).and_then(|kind| data.items.get(*kind));
-    let prize = prize.map(|definition| Loot::Item(roll_prize(cx, definition, contents)));
-    if let Some(loot) = prize.or(contents.zen.map(Loot::Zen)) {
+    let items = match contents.items.choose(&mut cx.rng) {
+        Some(pattern) => roll_prize(cx, pattern, contents),
+        None => Vec::new(),
+    };
+    for loot in items.into_iter().map(Loot::Item).chain(contents.zen.map(Loot::Zen)) {
         // The server's rates do not change what a box holds. They already changed how often it is found.
         dropping::lay_reserved(cx, id, loot, text!("core.from_a_box", name = item.kind));
     }
     Ok(())
 }
 
-/// Draws the level and options of an item from a box. An item that cannot be excellent comes as an ordinary one.
-fn roll_prize(cx: &mut Ctx, definition: &ItemDefinition, contents: &Contents) -> ItemView {
-    let level = cx.rng.random_range(contents.levels.clone());
+/// Draws the level and options of an item from a box. One that is given by its name alone has the server's chances
+/// of options, and comes as an ordinary one if it cannot be excellent.
+fn roll_prize(cx: &mut Ctx, pattern: &ItemPattern, contents: &Contents) -> Vec<ItemView> {
+    let Some(definition) = cx.data.items.get(pattern.kind()).filter(|_| pattern.is_bare()) else {
+        return pattern.roll(&mut cx.rng);
+    };
+    let level = cx.rng.random_range(pattern.levels());
     let candidate = |excellent| Candidate::equipment(definition, level, excellent, &cx.data);
     let candidate = candidate(contents.excellent).or_else(|| candidate(false));
-    candidate.map_or_else(|| cx.data.items.fresh(definition.kind, 0), |candidate| candidate.roll(&mut cx.rng))
+    candidate.map_or_else(Vec::new, |candidate| candidate.roll(&mut cx.rng).into_vec())
 }

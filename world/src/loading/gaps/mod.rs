@@ -16,6 +16,7 @@ use std::collections::BTreeSet;
 use devias_protocol::{ItemKind, MapId, MonsterKind};
 
 use crate::data::GameData;
+use crate::data::own_shops::profitable_offers;
 use crate::plugins::Game;
 use crate::seed::Finding;
 
@@ -32,6 +33,7 @@ impl Game {
         // Where one group keeps all others from dropping, the hundred things that lack a source would hide it.
         found.extend(if unmet.is_empty() || crowding.is_empty() { unmet } else { crowding });
         found.extend(npcs::empty_shops(data, &self.registry));
+        found.extend(profitable_offers(data));
         found.extend(monsters::implausible(data));
         found.extend(levels::out_of_reach(data));
         found.extend(npcs::unwired(data, &self.registry));

@@ -16,7 +16,7 @@ pub(super) fn empty_shops(data: &GameData, registry: &Registry) -> Vec<Finding> 
         kinds.remove(&stand_in.kind);
     }
     let npcs = kinds.into_iter().filter_map(|kind| data.monsters.get(kind));
-    npcs.filter(|npc| npc.window == Some(NpcWindow::Merchant) && data.shops.goods(npc.kind).is_empty())
+    npcs.filter(|npc| npc.window == Some(NpcWindow::Merchant) && data.goods_of(npc.kind).is_empty())
         .map(|npc| {
             let problem = format!("{} is a merchant, and shops.csv has nothing for it to sell", npc.name);
             npc.origin.finding(problem, "give it goods there, or empty its `window`")

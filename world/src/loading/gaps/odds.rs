@@ -57,6 +57,7 @@ impl<'d> Victim<'d> {
     ) -> Vec<Victim<'d>> {
         places
             .into_iter()
+            .filter(|(map, kind)| !data.bags.replace_drops_of(*map, *kind))
             .filter_map(|(map, kind)| Some((map, data.monsters.get(kind)?)))
             .filter(|(_, monster)| monster.behaviour.can_be_attacked() && monster.drops > 0)
             .map(|(map, monster)| Victim::new(data, map, monster, is_spawned))

@@ -6,7 +6,7 @@ use devias_protocol::ItemKind;
 
 use super::odds::Victim;
 use crate::data::GameData;
-use crate::data::drops::{DropGroup, DropKind};
+use crate::data::drops::{Bearer, Candidate, DropGroup, DropKind};
 use crate::data::supply::Stock;
 use crate::seed::{Chance, Finding};
 
@@ -16,7 +16,8 @@ fn dropped(data: &GameData, victims: &[Victim]) -> Stock {
     let mut seen = HashSet::new();
     let mut add = |group, level| {
         if seen.insert((DropGroup::candidates_key(group), level)) {
-            stock.extend(group.candidates(data, level).iter().map(|one| (one.item.kind, one.item.level)));
+            let candidates = group.candidates(data, level);
+            stock.extend(candidates.iter().flat_map(Candidate::shares).filter_map(|(drop, _)| drop.item()));
         }
     };
     let on_maps = || victims.iter().filter(|victim| victim.is_spawned);
@@ -44,11 +45,21 @@ fn dropped(data: &GameData, victims: &[Victim]) -> Stock {
     stock
 }
 
+/// All that the bags of the monsters on the maps hold.
+fn in_bags(data: &GameData) -> Stock {
+    let mut odds = BTreeMap::new();
+    for (map, kind, level) in data.population() {
+        data.bags.add_odds(data, Bearer { map, kind, level }, &mut odds);
+    }
+    odds.into_keys().filter_map(|drop| drop.item()).collect()
+}
+
 /// All that players start with, buy or find, and all that they can make of it.
 pub(super) fn obtainable(data: &GameData, victims: &[Victim]) -> Stock {
     let mut stock = dropped(data, victims);
+    stock.extend(in_bags(data));
     let starting = data.classes.iter().flat_map(|class| &class.starting_items).copied();
-    let sold = data.spawned_kinds().into_iter().flat_map(|npc| data.shops.goods(npc));
+    let sold = data.spawned_kinds().into_iter().flat_map(|npc| data.goods_of(npc));
     stock.extend(starting.chain(sold).map(|(_, item)| (item.kind, item.level)));
 
     // A way that lacks something is looked at again only when an item of such a kind turns up.

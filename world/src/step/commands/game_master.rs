@@ -1,6 +1,6 @@
 //! The game masters' commands.
 
-use devias_protocol::{Attribute, ItemKind, Zen};
+use devias_protocol::{Attribute, Zen};
 
 use super::{Outcome, for_game_masters};
 use crate::actors::Ctx;
@@ -8,7 +8,7 @@ use crate::features::spawning::NewMonster;
 use crate::features::{combat, experience, presenting, spawning};
 use crate::kernel::texts::Text;
 use crate::kernel::{ClockRefusal, PlayerId};
-use crate::plugins::Argument::{Optional, Phrase, Word};
+use crate::plugins::Argument::{Phrase, Word};
 use crate::plugins::{Arguments, CommandError, PluginError, Registry};
 use crate::seed::Parser;
 use crate::space::Entity;
@@ -17,12 +17,7 @@ use crate::{games, step, text};
 /// Registers the game masters' commands that change a character or the world.
 pub(super) fn register(registry: &mut Registry) -> Result<(), PluginError> {
     let mut add = for_game_masters(registry);
-    add(
-        "item",
-        text!("core.help_item"),
-        &[Word("GROUP"), Word("NUMBER"), Optional("LEVEL"), Optional("COUNT")],
-        item,
-    )?;
+    add("item", text!("core.help_item"), &[Phrase("ITEM")], item)?;
     add("setlevel", text!("core.help_setlevel"), &[Word("LEVEL")], set_level)?;
     add("setmoney", text!("core.help_setmoney"), &[Word("ZEN")], set_money)?;
     add("set", text!("core.help_set"), &[Word("str|agi|vit|ene|cmd"), Word("VALUE")], set_attribute)?;
@@ -37,14 +32,26 @@ pub(super) fn register(registry: &mut Registry) -> Result<(), PluginError> {
 }
 
 fn item(cx: &mut Ctx, id: PlayerId, arguments: &mut Arguments) -> Outcome {
-    let items = &cx.data.items;
-    let kind = ItemKind::new(arguments.take_as(0..=15u8)?, arguments.take_as(0..=511u16)?);
-    let kind =
-        items.parse(&kind.to_string()).map_err(|complaint| CommandError::Argument("NUMBER", complaint))?;
-    let level =
-        arguments.optional_as(0..=items.get(kind).map_or(0, |item| item.max_level.min(15)))?.unwrap_or(0);
-    let pieces = vec![items.fresh(kind, level); arguments.optional_as(1..=1000u16)?.unwrap_or(1).into()];
+    let typed = in_notation(&arguments.take::<String>()?)?;
+    let pieces = cx.data.items.notation().parse(&typed);
+    let pieces = pieces.map_err(|complaint| CommandError::Argument("ITEM", complaint))?;
     cx.exchange(id, &[], &pieces).map_err(|_| text!("core.bag_full").into())
+}
+
+/// Turns `GROUP NUMBER [LEVEL] [COUNT]`, which game masters know from other servers, into the notation for items.
+/// Anything else is left as it is.
+fn in_notation(typed: &str) -> Result<String, CommandError> {
+    let words: Vec<&str> = typed.split_whitespace().collect();
+    let figures = words.iter().take_while(|word| word.bytes().all(|byte| byte.is_ascii_digit())).count();
+    let start = match words[..figures] {
+        [] => return Ok(typed.to_owned()),
+        [group, number] => format!("{group}/{number}"),
+        [group, number, level] => format!("{group}/{number} +{level}"),
+        [group, number, level, count] => format!("{group}/{number} +{level} x{count}"),
+        _ => return Err(CommandError::Usage),
+    };
+    (0..=15u8).parse(words[0]).map_err(|complaint| CommandError::Argument("GROUP", complaint))?;
+    Ok(format!("{start} {}", words[figures..].join(" ")))
 }
 
 /// Fails if the player is dead. Sending the character again would bring it back to life.
