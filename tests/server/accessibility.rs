@@ -21,8 +21,6 @@ static AXE: LazyLock<Option<String>> = LazyLock::new(|| {
 /// Runs axe's usual rules, which are WCAG 2.1 A and AA and its best practices, and WCAG 2.2's rule on the size of targets.
 const CHECK: &str = "
     const rules = { 'target-size': { enabled: true } };
-    // A file to print has a `main` for each sheet of paper.
-    if (location.protocol === 'file:') rules['landmark-no-duplicate-main'] = rules['landmark-unique'] = { enabled: false };
     const results = axe.run({ rules, resultTypes: ['violations'] });
     return results.then(({ violations }) => violations.flatMap(({ id, nodes }) =>
         nodes.slice(0, 3).map((node) => `${id}: ${node.html.slice(0, 120)}: ${node.failureSummary.replace(/\\s+/g, ' ')}`)));

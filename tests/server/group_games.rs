@@ -88,7 +88,10 @@ fn only_the_guide_has_the_answers_and_only_pictures_are_served() {
     let [card, signs, guide] = ["quest-card", "signs", "guide"]
         .map(|name| std::fs::read_to_string(home.path(&format!("pictures/santa-{name}.html"))).unwrap());
     assert_eq!([&card, &signs, &guide].map(|file| file.contains("Cookies Are Life")), [false, false, true]);
-    assert_eq!((card.matches("<output></output>").count(), signs.matches("<main ").count()), (1 + 8, 9));
+    assert_eq!(
+        (card.matches("<output></output>").count(), signs.matches("class=\"sheet\"").count()),
+        (1 + 8, 9)
+    );
     assert!(signs.contains("TBOUB"));
 
     for file in ["pictures/town.png", "secret.png"] {

@@ -259,6 +259,12 @@ async fn choices_typing_the_focus_and_a_tap_in_progress_survive_redraws() {
     for hour in [20, 21] {
         bob.press("raids", "raid post", &["gaion", &format!("{hour}:00")], "is in");
     }
+    // The form for a raid does not lie over the lines above it.
+    phone.open("gaion", "Post a raid").await;
+    let overlap = "const controls = document.querySelector('.controls');
+        return [...document.querySelectorAll('article > p')]
+            .some((line) => line.getBoundingClientRect().bottom > controls.getBoundingClientRect().top + 1)";
+    assert_eq!(phone.tab.run(overlap).await, false);
     phone.open("raids", "2. Monday").await;
 
     // Half of a date has no value that a script could save and put back.

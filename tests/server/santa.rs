@@ -97,7 +97,7 @@ async fn the_page_draws_each_puzzle_and_says_what_the_card_won() {
     tab.go("/play/santa").await;
     tab.shows(&["Visit its helper"]).await;
 
-    // The box follows the puzzle that stands first, so nothing has to be chosen.
+    // The box follows the puzzle that stands first. Puzzle 4 is chosen out of turn, and must not take the next answer too.
     for (number, place, label, answer) in [
         (5, "207 10", "Cassiopeia", "Ursa Minor"),
         (3, "225 12", "their motto", "Cookies are life"),
@@ -105,13 +105,17 @@ async fn the_page_draws_each_puzzle_and_says_what_the_card_won() {
         (7, "232 14", "fallen off", "Silver"),
         (6, "216 20", "No. 3", "Silver"),
         (8, "222 25", "how many you count", "12"),
-        (1, "192 25", "TBOUB", "27"),
-        (4, "193 28", "TBOUB", "Santa"),
+        (4, "192 25", "TBOUB", "Santa"),
+        (1, "193 28", "TBOUB", "27"),
     ] {
         ann.say(&format!("/move Santa Village {place}")).await.unwrap();
         tab.shows(&[label]).await;
         if number == 5 {
             tab.inspect("santa-chart").await;
+        } else if number == 4 {
+            let puzzles = tab.client.find(fantoccini::Locator::Css("select")).await.unwrap();
+            assert_eq!(puzzles.prop("value").await.unwrap().unwrap(), "1");
+            puzzles.select_by_value("4").await.unwrap();
         }
         tab.fill("input[name=value]", answer).await;
         tab.click("Write it down").await;

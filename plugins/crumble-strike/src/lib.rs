@@ -5,6 +5,7 @@ mod panel;
 mod raid;
 mod rules;
 
+use devias_saucer::cookies;
 use devias_world::Argument::{Optional, Word};
 use devias_world::mini_games::Match;
 use devias_world::panels::{PanelId, Visitor};
@@ -99,6 +100,7 @@ fn spawn(world: &mut World, visitor: Visitor, arguments: &mut Arguments) -> Outc
         .find_map(|game| Some((game, game.rules::<Rules>()?)))
         .ok_or(text!("crumble.no_such_raid"))?;
     raid::hand_over_old_cooldown(world, visitor.account)?;
+    cookies::welcome(world, visitor.account)?;
     let empty = Raid { rules: rules.clone(), raiders: Vec::new(), fight: None };
     let raid = world.open_match(definition, Some(visitor.account), empty).map_err(raid::explain)?;
     world.set_deadline(raid.id(), rules.recruiting_time);
@@ -115,6 +117,7 @@ fn join(world: &mut World, visitor: Visitor, arguments: &mut Arguments) -> Outco
     }
     let raider = raider(visitor, arguments)?;
     raid::hand_over_old_cooldown(world, visitor.account)?;
+    cookies::welcome(world, visitor.account)?;
     world.join_match(raid.id(), visitor.account).map_err(raid::explain)?;
     raid::enlist(world, raid, raider);
     Ok(())

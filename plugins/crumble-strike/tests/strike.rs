@@ -235,3 +235,18 @@ fn a_stake_that_comes_back_to_a_full_purse_is_kept_for_its_owner() {
     kit.act(|world| cookies::collect(world, account, Cookies(1000), Text::plain("a fee"))).unwrap();
     assert_eq!(cookies::balance(kit.world(), account), Cookies(Currency::MOST - 850));
 }
+
+#[test]
+fn newcomers_need_not_visit_the_saucer_first_and_are_welcomed_once() {
+    let mut kit = Kit::new(game());
+    let ann = kit.join("Ann");
+    kit.expect(ann, "/crumble spawn tank", "Raid 1");
+    let page = kit.browse("eve", PANEL);
+    kit.press(page, "crumble join 1", "healer");
+    assert!(kit.world().match_of::<Raid>(page.account).is_some());
+    kit.press(page, "crumble leave", "");
+    kit.say(ann, "/crumble leave");
+    kit.crash();
+    kit.browse("eve", devias_saucer::PANEL);
+    assert_eq!(balances(&kit), [25_000, 2000, 2000]);
+}

@@ -63,7 +63,6 @@ impl Stopwatch {
     /// Starts the stopwatch, unless it has been started before.
     pub fn start(&mut self, world: &World, session: SessionId) {
         self.started.get_or_insert(world.session_time(session));
-        // A member who was away when an earlier fight began is added now.
         self.note_members(world, session);
     }
 

@@ -76,8 +76,13 @@ pub(crate) fn draw(world: &World, settings: &Settings, visitor: Visitor) -> Resu
     };
     panel.parts.push(visitor.list(plans, |plan| row(world, settings, visitor, plan)));
     let post = Button::new(text!("raids.post"), "raid post");
-    panel.buttons.push(post.with(text!("raids.game"), games).with(text!("raids.time"), Entry::Time));
     let zone = world.calendar().zone().iana_name().unwrap_or("?");
+    let mut time = text!("raids.time");
+    if visitor.player.is_none() {
+        // The site's other times are in the visitor's own zone, and the line on zones may be far below.
+        time = Text::join([time, Text::plain(format!("({zone})"))], " ");
+    }
+    panel.buttons.push(post.with(text!("raids.game"), games).with(time, Entry::Time));
     panel.details.push(Part::Line(text!("raids.zone", zone = zone)));
     Ok(panel)
 }

@@ -187,3 +187,11 @@ fn a_change_reaches_every_page_in_turn_and_no_client_that_does_not_follow() {
     assert_eq!(at_once + drawn(&mut kit), 200);
     assert_eq!(kit.received(bob), []);
 }
+
+#[test]
+fn a_browsers_box_for_the_time_names_its_zone() {
+    let (mut kit, ..) = kit();
+    let page = kit.browse("Ann", PANEL);
+    let label = kit.world().data().texts.render(&kit.panel(page).buttons[0].inputs[1].label);
+    assert_eq!(label, "Time (Europe/Berlin)");
+}

@@ -64,7 +64,8 @@ fn answer_button(guest: &Guest) -> Option<Button> {
     let button = Button::new(text!("santa.write"), "santa answer")
         .with(text!("santa.puzzle"), Entry::Choice { options, usual })
         .with(text!("santa.answer"), Entry::Words);
-    Some(button.looking(Look::Main))
+    // If the puzzle stayed chosen, the next answer would replace this one.
+    Some(button.forgetting_choices().looking(Look::Main))
 }
 
 fn fill_for_client(panel: &mut Panel, guest: &Guest) {

@@ -11,6 +11,9 @@ use devias_world::seed::{Complaint, Field, Parser};
 use devias_world::{AccountId, Ranking, Text, Thousands, ToText, World, text};
 use serde::{Deserialize, Serialize};
 
+use crate::patron::Patron;
+use crate::settings::Settings;
+
 pub const CURRENCY: Currency = Currency("Cookies");
 pub(crate) const RICHEST: Ranking = Ranking("saucer.cookies");
 
@@ -68,6 +71,13 @@ impl Field for Cookies {
 
 pub fn balance(world: &World, account: AccountId) -> Cookies {
     Cookies(world.balance(CURRENCY, Purse::Account(account)))
+}
+
+/// Gives a newcomer the Cookies that its first visit to the Saucer would. Call it before you take a stake. It does
+/// nothing while the Saucer is switched off.
+pub fn welcome(world: &mut World, account: AccountId) -> Result<(), Text> {
+    let Some(settings) = world.data().plugin_of_type::<Settings>() else { return Ok(()) };
+    Patron::load(world, &settings, account)?.save()
 }
 
 pub fn vault(world: &World) -> Cookies {

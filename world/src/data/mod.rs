@@ -101,6 +101,12 @@ impl GameData {
         data.expect("a plugin's data is read only after its loader has run")
     }
 
+    /// Returns the first data of this type that a plugin's loader returned, or `None` if that plugin is switched off.
+    /// It is for functions that a plugin offers to others, which have no [handle](Self::plugin).
+    pub fn plugin_of_type<T: Send + Sync + 'static>(&self) -> Option<Arc<T>> {
+        self.plugins.iter().find_map(|data| data.clone().downcast().ok())
+    }
+
     /// Returns the mini-games whose own rules are of type `R`, each with those rules.
     pub fn mini_games_of<R: Any>(&self) -> impl Iterator<Item = (&MiniGameDefinition, &R)> {
         self.mini_games.iter().filter_map(|game| Some((game.as_ref(), game.rules()?)))

@@ -175,7 +175,9 @@ fn watchable(cx: &Ctx, id: SessionId) -> Option<Watchable> {
 
 /// Returns the session in which the character of this name can be watched, if there is one.
 pub(crate) fn watchable_session_of(cx: &Ctx, name: Name) -> Option<SessionId> {
-    let player = cx.players.get(cx.player_called(name)?).filter(|player| !player.is_hidden())?;
+    // A member who has lost its connection still counts, since a game's button may carry its name.
+    let mut visible = cx.players.iter().map(|(_, player)| player).filter(|player| !player.is_hidden());
+    let player = visible.find(|player| player.name().lowercase() == name.lowercase())?;
     // In a session that resumes, the member is the account.
     let of_account = session::sessions_of(cx, player.character().account).map(|(id, _)| id);
     player.session.into_iter().chain(of_account).find(|id| watchable(cx, *id).is_some())

@@ -100,13 +100,22 @@ pub struct Button {
     pub inputs: Vec<Input>,
     /// How a browser draws the button.
     pub look: Look,
+    /// Whether a browser goes back to the usual choices after a press that has worked. Otherwise the visitor's stay.
+    pub forgets_choices: bool,
     question: Option<Text>,
 }
 
 impl Button {
     /// Creates a plain button without input boxes.
     pub fn new(label: Text, command: impl Into<String>) -> Button {
-        Button { label, command: command.into(), inputs: Vec::new(), look: Look::Plain, question: None }
+        Button {
+            label,
+            command: command.into(),
+            inputs: Vec::new(),
+            look: Look::Plain,
+            forgets_choices: false,
+            question: None,
+        }
     }
 
     /// Returns the button with one more input box.
@@ -124,6 +133,12 @@ impl Button {
     /// will be lost, as in "Stake all your 2,000 Cookies?".
     pub fn asking(self, question: Text) -> Button {
         Button { question: Some(question), ..self }
+    }
+
+    /// Returns a button whose press uses its choices up, as an answer does the question that was chosen. A browser
+    /// then shows the usual choices again.
+    pub fn forgetting_choices(self) -> Button {
+        Button { forgets_choices: true, ..self }
     }
 
     /// Returns what a browser asks before the press. A [risky](Look::Risky) button always has a question.

@@ -149,3 +149,13 @@ fn watchers_share_one_picture_and_a_crowd_gets_at_most_200_a_second() {
     assert!(sent.iter().sum::<usize>() <= 14 * 200 + pages.len(), "{}", sent.iter().sum::<usize>());
     assert!(kit.page_updates(idle).is_empty());
 }
+
+#[test]
+fn a_run_can_be_watched_while_its_first_member_has_lost_the_connection() {
+    let mut kit = kit();
+    let [ann, _] = run_of(&mut kit, ["Ann", "Bob"], ORDER);
+    kit.disconnect(ann);
+    kit.wait_seconds(1);
+    let page = watch_ann(&mut kit, "guest");
+    assert_eq!(map_on(&kit, page).unwrap().party.len(), 2);
+}

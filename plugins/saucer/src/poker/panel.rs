@@ -215,13 +215,16 @@ fn moves(hand: &Hand, me: &Contender) -> Vec<Button> {
     let mut buttons = vec![Button::new(text!("poker.fold"), "poker fold"), stay.looking(Look::Main)];
     if let Some(allowed) = hand.raises() {
         let entry = Entry::Number { least: *allowed.start(), most: *allowed.end(), usual: *allowed.start() };
-        buttons.push(match hand.level > hand.floor {
+        let raise = match hand.level > hand.floor {
             true => Button::new(text!("poker.raise"), "poker raise").with(text!("poker.to"), entry),
             false => Button::new(text!("poker.bet"), "poker bet").with(text!("poker.chips"), entry),
-        });
+        };
         let chips = Thousands(hand.cap - me.committed);
+        let question = text!("poker.really_all_in", chips = chips);
+        // If the least raise reaches the cap, it too is an All-In.
+        buttons.push(if allowed.start() == allowed.end() { raise.asking(question.clone()) } else { raise });
         let all_in = Button::new(text!("poker.all_in", chips = chips), "poker allin");
-        buttons.push(all_in.looking(Look::Risky).asking(text!("poker.really_all_in", chips = chips)));
+        buttons.push(all_in.looking(Look::Risky).asking(question));
     }
     buttons
 }

@@ -230,3 +230,19 @@ fn nobody_is_kept_at_a_table_and_a_bystander_spoils_no_button() {
     assert!(!kit.send_press(host, call).contains("out of date"));
     assert_eq!((stacks(&kit), balance(&kit, bob)), (vec![1020], 1980));
 }
+
+#[test]
+fn a_raise_that_can_only_be_an_all_in_asks_first() {
+    let mut kit = kit();
+    let pages = ["ann", "bob"].map(|name| kit.browse(name, PANEL));
+    kit.press(pages[0], "poker open", "");
+    kit.press(pages[1], "poker join 1", "");
+    kit.press(pages[0], "poker deal", "");
+    let asks = |kit: &Kit, page| {
+        let panel = kit.panel(page);
+        panel.buttons.iter().find(|button| button.command == "poker raise").unwrap().question().is_some()
+    };
+    assert!(!asks(&kit, pages[0]));
+    kit.press(pages[0], "poker raise", "600");
+    assert!(asks(&kit, pages[1]));
+}

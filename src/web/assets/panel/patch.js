@@ -7,6 +7,10 @@ document.addEventListener("change", ({ target }) => {
   if (target instanceof HTMLSelectElement) chosen.set(target, target.value);
 });
 
+export function forgetChoice(select) {
+  chosen.delete(select);
+}
+
 // Elements with the same key are the same thing in two drawings. A button's class is only its look.
 function keyOf(element) {
   const kind = element.matches("button") ? "" : element.classList[0];

@@ -4,6 +4,7 @@
 // follow another tap. So neither a double tap nor someone else's move can press a button that nobody has read.
 
 import { tell } from "./notices.js";
+import { forgetChoice } from "./patch.js";
 
 // In milliseconds. Systems take two taps within half a second for a double tap.
 const TIME_TO_SEE = 500;
@@ -64,11 +65,14 @@ export function afterDrawing(before) {
   }
 }
 
-// Choices stay as they are, since the next press is likely to be about the same thing.
+// Unless the button says otherwise, choices stay as they are, since the next press is likely to be about the same thing.
 function emptyBoxes(form) {
   const choices = [...form.querySelectorAll("select")].map((select) => [select, select.value]);
   form.reset();
-  for (const [select, value] of choices) select.value = value;
+  for (const [select, value] of choices) {
+    if ("forgets" in form.dataset) forgetChoice(select);
+    else select.value = value;
+  }
 }
 
 function hasChanged(old, now) {
