@@ -9,6 +9,8 @@ use include_dir::{Dir, include_dir};
 /// The plugins that Devias ships with, in the order in which their hooks run.
 pub fn plugins() -> Vec<Arc<dyn Plugin>> {
     vec![
+        Arc::new(devias_rates::BonusRates),
+        Arc::new(devias_death_penalty::DeathPenalty),
         Arc::new(devias_gaion::Gaion),
         Arc::new(devias_doppelganger::Doppelganger),
         Arc::new(devias_blood_castle::BloodCastle),

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use devias_world::Role;
 use devias_world::host::AdminAction;
 
-use super::{account_import, say};
+use super::{account_import, say, vip};
 use crate::home::Home;
 use crate::passwords;
 use crate::store::{Account, NewAccount, ROLE_NAMES, Store, parse_account_name};
@@ -39,6 +39,8 @@ pub enum Command {
     Ban { name: String },
     /// Lift a ban
     Unban { name: String },
+    /// Show an account's VIP time, add to it, or take it
+    Vip(vip::Flags),
     /// Create accounts from a CSV file, each with a character of its name, and print their passwords
     Import(account_import::Flags),
 }
@@ -70,6 +72,7 @@ pub async fn run(home: &Home, command: Command) -> Result<()> {
         }
         Command::Ban { name } => set_banned(&mut store, &name, true).await?,
         Command::Unban { name } => set_banned(&mut store, &name, false).await?,
+        Command::Vip(flags) => vip::run(home, &mut store, flags).await?,
         Command::Import(flags) => account_import::run(home, &mut store, flags).await?,
     }
     Ok(store.close().await?)

@@ -1,35 +1,55 @@
 //! `devias drops`.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use anyhow::{Result, anyhow};
-use devias_protocol::ItemKind;
+use anyhow::{Context, Result, anyhow};
+use devias_protocol::{ItemKind, MapId};
 use devias_world::drops::{Drop, Source};
 use devias_world::seed::Parser;
 use devias_world::{GameData, Thousands};
 
-use super::{data, say};
+use super::rates::RatesInForce;
+use super::{data, rates, say};
 use crate::home::Home;
 
 #[derive(clap::Args)]
-#[group(required = true, multiple = false)]
 pub struct Flags {
-    /// A name or a number
+    /// A name or a number; without it, only the rates are printed
     monster: Vec<String>,
     /// Instead, list what drops this item: a name, or numbers such as 14/13
-    #[arg(long, num_args = 1..)]
+    #[arg(long, num_args = 1.., conflicts_with = "monster")]
     item: Vec<String>,
+    #[command(flatten)]
+    rates: rates::Flags,
 }
 
 pub fn run(home: &Home, flags: Flags) -> Result<()> {
     let game = data::load(home, &home.edited_source()?)?;
-    let data = &game.data;
-    if flags.item.is_empty() {
-        of_monster(data, &flags.monster.join(" "))
-    } else {
-        of_item(data, data.items.parse(&flags.item.join(" ")).map_err(|complaint| anyhow!("{complaint}"))?);
-        Ok(())
+    let mut data = Arc::into_inner(game.data).context("the data is in use elsewhere")?;
+    let rates = RatesInForce::new(home, &data, flags.rates)?;
+    if !flags.item.is_empty() {
+        let kind = data.items.parse(&flags.item.join(" ")).map_err(|complaint| anyhow!("{complaint}"))?;
+        of_item(&mut data, &rates, kind);
+    } else if !flags.monster.is_empty() {
+        of_monster(&mut data, &rates, &flags.monster.join(" "))?;
     }
+    rates.print(&data);
+    Ok(())
+}
+
+/// Returns the sources of all year, and those of seasons, each at the drop rate of its map. Games work their own odds
+/// out from the data's rate, so that is set to each rate in turn.
+fn sources_at(data: &mut GameData, rates: &RatesInForce) -> (Vec<Source>, Vec<Source>) {
+    let mut all_year = Vec::new();
+    let mut in_seasons = Vec::new();
+    for rate in rates.drop_rates() {
+        data.rules.drop_rate = rate;
+        let has_this_rate = |map: MapId| rates.drop_rate_on(map) == rate;
+        all_year.extend(data.drop_sources_on(has_this_rate));
+        in_seasons.extend(data.season_drop_sources_on(has_this_rate));
+    }
+    (all_year, in_seasons)
 }
 
 fn line(chance: f64, what: &str) {
@@ -66,9 +86,10 @@ fn grouped<T: PartialEq>(rows: impl Iterator<Item = (T, String)>) -> Vec<(T, Str
     groups
 }
 
-fn of_monster(data: &GameData, name_or_number: &str) -> Result<()> {
+fn of_monster(data: &mut GameData, rates: &RatesInForce, name_or_number: &str) -> Result<()> {
     let kind = data.monsters.parse(name_or_number).map_err(|complaint| anyhow!("{complaint}"))?;
-    let mut sources = data.drop_sources();
+    let (mut sources, in_seasons) = sources_at(data, rates);
+    data.rules.drop_rate = rates.drop_rate_on(MapId::default());
     let title = format!("{} ({})", data.monsters.name(kind), kind.0);
     sources.retain(|source| source.monster == kind);
     if sources.is_empty() {
@@ -80,7 +101,7 @@ fn of_monster(data: &GameData, name_or_number: &str) -> Result<()> {
         let place = "no map has it; as a game master would create it in Lorencia".into();
         sources.push(Source::ordinary(data, place, Default::default(), kind, monster.figures.level));
     }
-    sources.extend(data.season_drop_sources().into_iter().filter(|source| source.monster == kind));
+    sources.extend(in_seasons.into_iter().filter(|source| source.monster == kind));
     for (odds, places) in grouped(sources.into_iter().map(|source| (source.odds, source.place))) {
         say!("{title}: {places}");
         let mut odds = Vec::from_iter(odds);
@@ -90,15 +111,17 @@ fn of_monster(data: &GameData, name_or_number: &str) -> Result<()> {
         }
         say!("{}", if odds.is_empty() { "It drops nothing.\n" } else { "" });
     }
-    footnote(data);
+    footnote();
     Ok(())
 }
 
-fn of_item(data: &GameData, kind: ItemKind) {
+fn of_item(data: &mut GameData, rates: &RatesInForce, kind: ItemKind) {
+    let (all_year, in_seasons) = sources_at(data, rates);
+    let data = &*data;
     let is_it =
         |drop: &Drop| matches!(*drop, Drop::Item(other, _) | Drop::Excellent(other, _) if other == kind);
     let mut by_monster: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for source in data.drop_sources().into_iter().chain(data.season_drop_sources()) {
+    for source in all_year.into_iter().chain(in_seasons) {
         for (drop, chance) in source.odds.into_iter().filter(|(drop, _)| is_it(drop)) {
             by_monster.entry((source.monster, drop)).or_default().push((chance, source.place.clone()));
         }
@@ -121,11 +144,11 @@ fn of_item(data: &GameData, kind: ItemKind) {
     if !sellers.is_empty() {
         say!("Sold by {}.", sellers.join(", "));
     }
-    footnote(data);
+    footnote();
 }
 
-fn footnote(data: &GameData) {
-    say!("Each figure is the chance that one kill leaves it, at the drop rate of {}.", data.rules.drop_rate);
+fn footnote() {
+    say!("Each figure is the chance that one kill leaves it, at the drop rate below.");
     say!("A monster's bags are counted in. The drop rate does not change them.");
     say!(
         "Quest items, which drop only during their quests, and what comes from chests, boxes and recipes are left out."

@@ -14,11 +14,13 @@ mod logging;
 mod maps;
 mod patches;
 mod print;
+mod rates;
 mod replay;
 mod schedule;
 mod serve;
 mod signals;
 mod simulate;
+mod vip;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -88,7 +90,7 @@ enum Command {
     /// Show the data that is in force, and tidy your patches
     #[command(subcommand)]
     Data(patches::Command),
-    /// Print what a monster drops, or what drops an item, with the odds
+    /// Print what a monster drops, or what drops an item, with the odds and the rates in force
     Drops(drops::Flags),
     /// List the coming starts of events
     Schedule(schedule::Flags),

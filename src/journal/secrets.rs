@@ -36,7 +36,9 @@ impl Secrets {
                 }
             }
             ClientMessage::Chat(line) => ClientMessage::Chat(blot(line, channel.bytes_read_of_chat(line))),
-            ClientMessage::Whisper { to, line } => ClientMessage::Whisper { to: *to, line: blot(line, 0) },
+            ClientMessage::Whisper { to, line } if !channel.reads_chat() => {
+                ClientMessage::Whisper { to: *to, line: blot(line, 0) }
+            }
             // The packets for a vault's PIN and for leaving a guild carry the password.
             ClientMessage::Other { code, packet } if !channel.reads_packet(*code, packet) => {
                 ClientMessage::Other { code: *code, packet: Vec::new() }

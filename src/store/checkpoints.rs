@@ -5,8 +5,8 @@ use devias_world::host::{ChannelId, Checkpoint, DeliveryId, Holder, Place, Store
 use super::item_ledger::Moves;
 use super::sql::{Db, query};
 use super::{
-    ChannelStore, Terms, WriteError, accounts, admin_log, characters, claims, deliveries, items, ledger,
-    purses, rankings, states, vaults,
+    ChannelStore, Terms, WriteError, account_orders, accounts, admin_log, characters, claims, deliveries,
+    items, ledger, purses, rankings, states, vaults,
 };
 
 /// A slot's number is one byte.
@@ -106,6 +106,9 @@ async fn write_records(db: &mut Db, channel: ChannelId, checkpoint: &Checkpoint)
         accounts::set_banned(db, *account, true).await?;
     }
     admin_log::write(db, &checkpoint.admin_actions).await?;
+    for (account, key) in &checkpoint.orders_done {
+        account_orders::mark_done(db, *account, key).await?;
+    }
     for (account, zen) in &checkpoint.vault_zen {
         vaults::set_zen(db, *account, *zen).await?;
     }

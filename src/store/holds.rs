@@ -9,8 +9,8 @@ use devias_world::saving::Owner;
 use super::leases::{self, Fence};
 use super::sql::{Db, query};
 use super::{
-    ChannelStore, Listing, Store, WriteError, accounts, characters, claims, deliveries, display_names,
-    purses, states, vaults,
+    ChannelStore, Listing, Store, WriteError, account_orders, accounts, characters, claims, deliveries,
+    display_names, purses, states, vaults,
 };
 
 pub(super) async fn load_account(db: &mut Db, account: AccountId) -> sqlx::Result<AccountRecord> {
@@ -28,6 +28,7 @@ pub(super) async fn load_possessions(db: &mut Db, account: AccountId) -> sqlx::R
         characters: characters::load(db, account).await?,
         vault: vaults::load(db, account).await?,
         deliveries: deliveries::load_due(db, account).await?,
+        orders: account_orders::load_waiting(db, account).await?,
         states: states::load(db, Owner::Account(account), ChannelId(0)).await?,
     })
 }
@@ -133,6 +134,7 @@ impl ChannelStore {
                 }
             }
         }
+        news.orders = account_orders::load_for_channel(&mut db, channel).await?;
         let claim_count = claims::count(&mut db).await?;
         if claim_count != self.known_claims {
             news.claims = claims::load(&mut db).await?;

@@ -1,5 +1,6 @@
 //! The database: SQLite or PostgreSQL, with one schema and one set of statements.
 
+mod account_orders;
 mod accounts;
 mod admin_log;
 mod audit;

@@ -9,12 +9,13 @@ use crate::site::{Surfer, status_of};
 use crate::*;
 
 const PAGES: [&str; 8] = ["/", "/map", "/map/dots", "/accounts", "/accounts/ann", "/events", "/data", "/log"];
-const ACTIONS: [&str; 8] = [
+const ACTIONS: [&str; 9] = [
     "/kick",
     "/notice",
     "/accounts/ann/ban",
     "/accounts/ann/password",
     "/accounts/ann/give",
+    "/accounts/ann/vip",
     "/events/start",
     "/events/stop",
     "/data/reload",
@@ -131,6 +132,7 @@ async fn every_form_that_is_sent_twice_and_left_during_a_slow_save_is_done_and_l
     let mut admin = admin(&server);
     let forms = [
         ("/accounts/boss/give", "item=Jewel+of+Bless&level=0&count=3", "Gave 3"),
+        ("/accounts/boss/vip", "take=yes", "Ordered for boss"),
         ("/notice", "words=hello", "Sent the notice: hello"),
         ("/events/start", "game=Blood+Castle", "Started Blood Castle"),
         ("/events/stop", "game=Blood+Castle", "Stopped Blood Castle"),

@@ -20,6 +20,7 @@ mod phone;
 mod plugin_panic;
 #[path = "../../src/store/tests/postgres.rs"]
 mod postgres;
+mod rates;
 mod rejoining;
 mod replay;
 mod santa;

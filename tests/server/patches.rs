@@ -37,14 +37,14 @@ fn the_examples_that_init_writes_change_nothing_until_they_are_used() {
     assert!(!home.succeeds(&["check"]).contains("Your "));
     let listed = home.succeeds(&["data", "show"]);
     let examples: Vec<_> = listed.lines().filter(|line| line.ends_with("your patch")).collect();
-    assert_eq!(examples.len(), 6);
+    assert_eq!(examples.len(), 7);
     for file in examples.iter().map(|line| line.split(' ').next().unwrap()) {
         let text = home.read(file);
         assert!(text.lines().count() < 20, "{file}");
         home.write(file, &text.replace("\n# ", "\n"));
     }
     let checked = home.succeeds(&["check"]);
-    assert_eq!(checked.matches("\nYour ").count(), 6, "{checked}");
+    assert_eq!(checked.matches("\nYour ").count(), examples.len(), "{checked}");
     assert!(checked.contains("Your seed-data/drops.toml: 1 changed, 1 added, 0 removed."), "{checked}");
     assert!(!checked.contains("Warning"), "{checked}");
 }

@@ -66,9 +66,10 @@ mod api;
 
 pub mod testkit;
 
-pub use actors::{Event, Leaving, Npc, Player};
+pub use actors::{Audience, Chat, Event, Killer, Leaving, Npc, Player};
 pub use api::{
-    characters, drops, host, items, maps, mini_games, monsters, panels, saving, shops, stats, watching,
+    buffs, characters, drops, host, items, maps, mini_games, monsters, panels, rates, saving, shops, stats,
+    watching,
 };
 pub use data::games::Schedule;
 pub use data::quests::QuestLog;

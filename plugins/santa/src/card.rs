@@ -7,8 +7,8 @@ use devias_saucer::Prize;
 use devias_world::jiff::Timestamp;
 use devias_world::mini_games::MiniGameDefinition;
 use devias_world::panels::Tone;
-use devias_world::protocol::{Loot, Zen};
-use devias_world::saving::{Owner, SavedState};
+use devias_world::protocol::Zen;
+use devias_world::saving::{Owner, Recipient, SavedState};
 use devias_world::{AccountId, GameData, PlayerId, Text, World, text};
 use serde::{Deserialize, Serialize};
 
@@ -179,7 +179,7 @@ impl<'d> Guest<'d> {
             let kind = if world.calendar().is_rehearsal() { "santa-rehearsal" } else { "santa" };
             let key = format!("{kind}/{}/{}/{part}", self.definition.id, card.year);
             prize.give(world, self.account, &key, text!("santa.prize", game = self.definition.name));
-            lines.extend(winnings(prize, world.data()));
+            lines.extend(winnings(world, self.account, prize));
         }
         card.last_check = Some(world.calendar().instant());
         self.save(world)?;
@@ -190,9 +190,10 @@ impl<'d> Guest<'d> {
 }
 
 /// Says what a prize holds, unless it is empty.
-fn winnings(prize: &Prize, data: &GameData) -> Option<Text> {
-    let mut things = data.items.describe_all(&prize.items);
-    if let Loot::Zen(zen @ Zen(1..)) = data.rules.loot_at_rate(Loot::Zen(prize.zen)) {
+fn winnings(world: &World, account: AccountId, prize: &Prize) -> Option<Text> {
+    let mut things = world.data().items.describe_all(&prize.items);
+    let zen = world.rates_of_delivery(Recipient { account, character: None }).zen_from(prize.zen);
+    if zen > Zen(0) {
         things.push(text!("santa.zen", zen = zen));
     }
     if prize.cookies.0 > 0 {

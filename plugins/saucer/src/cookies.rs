@@ -76,8 +76,9 @@ pub fn balance(world: &World, account: AccountId) -> Cookies {
 /// Gives a newcomer the Cookies that its first visit to the Saucer would. Call it before you take a stake. It does
 /// nothing while the Saucer is switched off.
 pub fn welcome(world: &mut World, account: AccountId) -> Result<(), Text> {
-    let Some(settings) = world.data().plugin_of_type::<Settings>() else { return Ok(()) };
-    Patron::load(world, &settings, account)?.save()
+    let data = world.data().clone();
+    let Some(settings) = data.plugin_of_type::<Settings>() else { return Ok(()) };
+    Patron::load(world, settings, account)?.save()
 }
 
 pub fn vault(world: &World) -> Cookies {

@@ -3,8 +3,8 @@
 use devias_saucer::Prize;
 use devias_saucer::cookies::Cookies;
 use devias_world::panels::Tone;
-use devias_world::protocol::{ItemKind, Loot, Zen};
-use devias_world::saving::{Daily, DailyLimit, Owner};
+use devias_world::protocol::{ItemKind, Zen};
+use devias_world::saving::{Daily, DailyLimit, Owner, Recipient};
 use devias_world::{AccountId, Text, World, text};
 use serde::{Deserialize, Serialize};
 
@@ -50,12 +50,11 @@ impl Member {
     }
 }
 
-/// Lists a prize as it arrives, which is with the server's Zen rate.
-fn goods_of(world: &World, prize: &Prize) -> Text {
+/// Lists a prize as it arrives, which is with the account's rate of Zen.
+fn goods_of(world: &World, account: AccountId, prize: &Prize) -> Text {
     let mut goods = world.data().items.describe_all(&prize.items);
-    if let Loot::Zen(zen) = world.data().rules.loot_at_rate(Loot::Zen(prize.zen))
-        && zen > Zen(0)
-    {
+    let zen = world.rates_of_delivery(Recipient { account, character: None }).zen_from(prize.zen);
+    if zen > Zen(0) {
         goods.push(text!("siati.zen", zen = zen));
     }
     if prize.cookies > Cookies(0) {
@@ -93,7 +92,7 @@ impl Scene<'_> {
             Ok::<(), Text>(())
         });
         match given {
-            Ok(Daily::Done(())) => Reward::Given(goods_of(self.world, &prize)),
+            Ok(Daily::Done(())) => Reward::Given(goods_of(self.world, member.account, &prize)),
             Ok(Daily::Reached(_)) => {
                 self.world.tell_account(member.account, text!("siati.rewarded_today"));
                 Reward::Withheld(text!("siati.had_todays_reward"))

@@ -59,6 +59,7 @@ async fn every_field_comes_back_and_a_repeat_changes_nothing(mut f: Fixture) {
         characters: vec![ann],
         vault: VaultRecord { zen: Zen(8), items: vec![banked] },
         deliveries: checkpoint.deliveries.clone(),
+        orders: Vec::new(),
         states: vec![state],
     };
     for _ in 0..2 {

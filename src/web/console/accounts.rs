@@ -63,6 +63,15 @@ impl AccountPage {
         self.data.items.write(&state.view())
     }
 
+    fn vip_tiers(&self) -> Vec<&str> {
+        devias_rates::vip::tier_names(&self.data)
+    }
+
+    fn vip_lines(&self) -> Vec<String> {
+        let lines = devias_rates::vip::report(&self.record, jiff::Timestamp::now());
+        lines.iter().map(|line| self.data.texts.render(line)).collect()
+    }
+
     fn place(&self, placed: &PlacedItem) -> &'static str {
         match placed.storage {
             devias_protocol::Storage::INVENTORY => WORN.get(usize::from(placed.slot.0)).unwrap_or(&"bag"),
@@ -89,7 +98,7 @@ impl Site {
 }
 
 /// Does the work on the account of this name, and returns to its page.
-async fn perform_on<F>(
+pub(super) async fn perform_on<F>(
     site: Arc<Site>,
     name: &str,
     form: Posted,

@@ -9,6 +9,7 @@ mod log;
 mod map;
 mod operations;
 mod players;
+mod vip;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -55,6 +56,7 @@ pub(super) fn routes(site: &Arc<Site>) -> Router<Arc<Site>> {
         .route("/accounts/{name}/ban", post(accounts::ban))
         .route("/accounts/{name}/password", post(accounts::set_password))
         .route("/accounts/{name}/give", post(accounts::give))
+        .route("/accounts/{name}/vip", post(vip::change))
         .route("/events", get(events::page))
         .route("/events/start", post(events::start))
         .route("/events/stop", post(events::stop))

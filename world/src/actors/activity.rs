@@ -95,6 +95,11 @@ impl Player {
         if let Some(Window::Trade(side)) = self.window { Some(side) } else { None }
     }
 
+    /// Returns the Zen that the player is offering in a trade. It stays in the purse until the trade is done.
+    pub fn offered_zen(&self) -> Zen {
+        self.trade().map_or(Zen(0), |side| side.zen)
+    }
+
     /// Returns the player's side of its trade for changing, or `None` if it is not trading.
     pub(crate) fn trade_mut(&mut self) -> Option<&mut TradeSide> {
         if let Some(Window::Trade(side)) = &mut self.window { Some(side) } else { None }

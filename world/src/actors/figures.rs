@@ -17,7 +17,7 @@ impl Ctx {
         let safe = self.is_in_safe_zone(id);
         let underwater = self.is_underwater(self.players[id].instance());
         let player = &mut self.players[id];
-        player.sheet = player.hero.sheet(&self.data, safe, &player.buffs);
+        player.sheet = player.hero.sheet(&self.data, safe, player.effects(&self.data.stats));
         if underwater {
             player.sheet.set(Stat::MOVEMENT_SPEED, player.sheet.get(Stat::SWIMMING_SPEED));
         }

@@ -2,7 +2,6 @@
 
 use devias_protocol::Appearance;
 
-use super::buffs::Buffs;
 use crate::data::GameData;
 use crate::data::items::Belongings;
 use crate::data::stats::{Contribution, Sheet, Stat};
@@ -46,9 +45,14 @@ impl Hero {
         appearance
     }
 
-    /// Works out the character's stats from its class, attributes, items, buffs and quests.
-    pub fn sheet(&self, data: &GameData, in_safe_zone: bool, buffs: &Buffs) -> Sheet {
-        self.sheet_wearing(&self.items, data, in_safe_zone, buffs)
+    /// Works out the character's stats from its class, attributes, items and quests, and from `effects` such as buffs.
+    pub fn sheet(
+        &self,
+        data: &GameData,
+        in_safe_zone: bool,
+        effects: impl Iterator<Item = Contribution>,
+    ) -> Sheet {
+        self.sheet_wearing(&self.items, data, in_safe_zone, effects)
     }
 
     /// Works out the stats that the character would have with other items.
@@ -57,7 +61,7 @@ impl Hero {
         items: &Belongings,
         data: &GameData,
         in_safe_zone: bool,
-        buffs: &Buffs,
+        effects: impl Iterator<Item = Contribution>,
     ) -> Sheet {
         let character = &self.character;
         let mut all =
@@ -70,7 +74,7 @@ impl Hero {
             data.items.add_contributions(placed.item.state, &mut all);
         }
         data.items.add_set_bonus(items, character.class, &mut all);
-        all.extend(buffs.contributions().chain(data.quests.contributions(&character.quests)));
+        all.extend(effects.chain(data.quests.contributions(&character.quests)));
         data.stats.evaluate(all)
     }
 }

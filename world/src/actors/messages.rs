@@ -4,7 +4,7 @@ use devias_protocol::{NoticeStyle, ServerMessage};
 
 use super::context::Ctx;
 use crate::kernel::texts::Text;
-use crate::kernel::{PlayerId, Unworded};
+use crate::kernel::{ConnectionId, PlayerId, Unworded};
 use crate::ledger::{Output, Queued, Recipients, sizes};
 use crate::space::Entity;
 
@@ -65,6 +65,13 @@ impl Ctx {
     /// See [`World::tell`](crate::World::tell).
     pub(crate) fn tell(&mut self, id: PlayerId, text: Text) {
         self.send_unworded([id], Unworded::Notice(NoticeStyle::Blue, text));
+    }
+
+    /// Tells a client that has no character in the world. Its list of characters has a window for such lines.
+    pub(crate) fn tell_connection(&mut self, connection: ConnectionId, text: Text) {
+        let message = Unworded::Notice(NoticeStyle::Blue, text);
+        let bytes = sizes::once_worded(&message);
+        self.outbox.queue(Queued::Unworded(Recipients::from_iter([connection]), message), bytes);
     }
 
     /// See [`World::tell_at_length`](crate::World::tell_at_length).

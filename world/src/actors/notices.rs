@@ -1,8 +1,10 @@
 //! What has happened in a step, for later layers and for plugins.
 
-use devias_protocol::{GateId, MonsterKind};
+use devias_protocol::{GateId, MonsterKind, Zen};
 
+use super::chat::Chat;
 use super::context::Ctx;
+use crate::data::items::{Item, ItemState};
 use crate::kernel::texts::Text;
 use crate::kernel::{AccountId, MonsterId, PanelId, PlayerId, SessionId};
 
@@ -16,6 +18,8 @@ pub enum Event {
     Reloaded,
     /// A panel was opened on one of the account's screens. It is drawn after the hooks have run.
     PanelOpened(AccountId, PanelId),
+    /// A game client has logged in to this account, whose saved states can now be read. No character is chosen yet.
+    LoggedIn(AccountId),
     /// A character has come into the world.
     Entered(PlayerId),
     /// A player is leaving the world. It is still there while the hooks run. If a dungeon
@@ -29,8 +33,62 @@ pub enum Event {
     CurrencySpent(AccountId),
     /// A player has gained a level. This comes once for each level.
     LevelGained(PlayerId),
-    /// A player has died. It still lies where it fell.
-    PlayerDied(PlayerId),
+    /// A player has died. It still lies where it fell, and any trade that it had open is cancelled.
+    PlayerDied {
+        /// The player who died.
+        player: PlayerId,
+        /// Who dealt the last blow, or `None` if a plugin [killed](crate::World::kill_player) the player.
+        killer: Option<Killer>,
+        /// The session that the player was in. The death may have ended its part in that.
+        session: Option<SessionId>,
+    },
+    /// Two players have completed a trade. An [`ItemTraded`](Self::ItemTraded) has come before for each of its items.
+    Traded {
+        /// The player who agreed last.
+        player: PlayerId,
+        /// The other player.
+        partner: PlayerId,
+        /// The Zen that went from `player` to `partner`.
+        paid: Zen,
+        /// The Zen that went from `partner` to `player`.
+        received: Zen,
+    },
+    /// An item has changed hands in a trade.
+    ItemTraded {
+        /// The player who gave it.
+        from: PlayerId,
+        /// The player who got it.
+        to: PlayerId,
+        /// The item as it was offered. It may have joined a stack since.
+        item: Item,
+    },
+    /// A player has bought something in a shop. For an offer of several items, this comes once for each.
+    Bought {
+        /// The buyer.
+        player: PlayerId,
+        /// The merchant whose shop it is.
+        merchant: MonsterKind,
+        /// What was bought.
+        item: ItemState,
+    },
+    /// A player has sold something to a shop.
+    Sold {
+        /// The seller.
+        player: PlayerId,
+        /// The merchant, or `None` if a plugin opened the shop's window.
+        merchant: Option<MonsterKind>,
+        /// What was sold.
+        item: ItemState,
+    },
+    /// A player has mixed items at a machine. What came of it still lies in the machine.
+    Mixed {
+        /// The player who mixed.
+        player: PlayerId,
+        /// The recipe's `number` in `recipes.toml`.
+        recipe: u8,
+        /// Whether the mix gave its product.
+        succeeded: bool,
+    },
     /// A player has struck at a monster that is [immune](crate::World::set_immune).
     BlowWarded {
         /// The monster that was struck at.
@@ -49,11 +107,22 @@ pub enum Event {
     },
 }
 
+/// Who has killed a player.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Killer {
+    /// Another player, by its own blow, by its summon, or by damage that it reflected.
+    Player(PlayerId),
+    /// A monster, a guard or a trap, with its kind.
+    Monster(MonsterId, MonsterKind),
+}
+
 /// Something that a later layer must hear of. Notices wait for the end of the step, so that a rule never calls upwards,
 /// and no plugin is called in the middle of a rule or of itself.
 pub(crate) enum Notice {
     /// An event for all plugins.
     Everyone(Event),
+    /// A line of chat that has been passed on, for the plugins that listen to chat.
+    Chat(Chat),
     /// An event for the game of one session.
     Session(SessionId, SessionEvent),
     /// The session has been opened, and its game is to begin.

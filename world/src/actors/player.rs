@@ -1,5 +1,6 @@
 //! A character who is in the world.
 
+use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
 use devias_protocol::{MonsterKind, Name, ObjectId, Speeds, Tile, Vitals};
@@ -11,7 +12,7 @@ use super::context::Ctx;
 use super::hero::Hero;
 use super::vault::Vault;
 use crate::data::items::Belongings;
-use crate::data::stats::{Sheet, Stat};
+use crate::data::stats::{Contribution, Sheet, Stat, StatBoost, Stats};
 use crate::kernel::texts::Text;
 use crate::kernel::{ConnectionId, InstanceId, Moment, Pace, PartyId, PlayerId, Role, SessionId};
 use crate::ledger::{Character, Owner, Recipient};
@@ -39,6 +40,8 @@ pub struct Player {
     pub(crate) vault: Vault,
     pub(crate) sheet: Sheet,
     pub(crate) buffs: Buffs,
+    /// What plugins contribute to the player's stats, by source.
+    pub(crate) boosts: BTreeMap<&'static str, Vec<StatBoost>>,
     pub(crate) presence: Presence,
     /// Whether the client is loading the map that the player is still on, and must be shown everything again.
     pub(crate) is_redrawing: bool,
@@ -68,6 +71,7 @@ impl Player {
             body,
             sheet: Sheet::default(),
             buffs: Buffs::default(),
+            boosts: BTreeMap::new(),
             presence: Presence::Travelling,
             is_redrawing: false,
             view: View::default(),
@@ -105,6 +109,12 @@ impl Player {
     /// Returns the player's stats, with the effects of its gear and buffs.
     pub fn sheet(&self) -> &Sheet {
         &self.sheet
+    }
+
+    /// Returns what buffs and plugins contribute to the player's stats.
+    pub(crate) fn effects(&self, stats: &Stats) -> impl Iterator<Item = Contribution> {
+        let boosts = self.boosts.values().flatten().filter_map(move |boost| boost.contribution(stats));
+        self.buffs.contributions().chain(boosts)
     }
 
     /// Returns the role of the player's account.

@@ -73,12 +73,12 @@ impl World {
         party::party_of(&self.cx, id)
     }
 
-    /// Gives the player `amount` times the server's experience rate, and any levels that this brings.
+    /// Gives the player `amount` times its [rate](Self::rates_of) of experience, and any levels that this brings.
     pub fn give_experience(&mut self, id: PlayerId, amount: u32) {
         experience::give_experience(&mut self.cx, id, amount);
     }
 
-    /// Returns what [`give_experience`](Self::give_experience) would really add: the amount at the server's rate, but
+    /// Returns what [`give_experience`](Self::give_experience) would really add: the amount at the player's rate, but
     /// no more than the player needs for the highest level. Show this figure to the player.
     pub fn experience_gain(&self, id: PlayerId, amount: u32) -> u32 {
         experience::experience_gain(&self.cx, id, amount)

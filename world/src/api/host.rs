@@ -7,8 +7,8 @@ pub use crate::kernel::{
     ChannelId, ConnectionId, DeliveryId, Now, PageRequest, PageUpdate, RunNumber, Serials,
 };
 pub use crate::ledger::{
-    AccountRecord, AdminAction, Balance, CharacterRecord, Checkpoint, CheckpointNumber, Credentials,
-    Delivery, DeliveryState, Generation, Goods, Holder, Movement, News, NotLoaded, Output, Payment, Place,
-    Run, Score, SignInOffer, StateRecord, StoreReply, StoreRequest, VaultRecord,
+    AccountOrder, AccountRecord, AdminAction, Balance, CharacterRecord, Checkpoint, CheckpointNumber,
+    Credentials, Delivery, DeliveryState, Generation, Goods, Holder, Movement, News, NotLoaded, Output,
+    Payment, Place, Run, Score, SignInOffer, StateRecord, StoreReply, StoreRequest, VaultRecord,
 };
 pub use crate::step::{Channel, ChannelSettings, Input, Order, Urgency};

@@ -38,14 +38,14 @@ impl World {
         self.cx.exchange(id, take, give)
     }
 
-    /// Drops new loot near a tile. Zen is multiplied by the server's rate. For a while only `killer` and its party may
-    /// pick it up.
+    /// Drops new loot near a tile. Zen is multiplied by the rate that `killer` has on that map. For a while only
+    /// `killer` and its party may pick it up.
     pub fn drop_loot(&mut self, instance: InstanceId, near: Tile, loot: Loot, killer: Option<PlayerId>) {
         ground::drop_loot(&mut self.cx, instance, near, loot, killer);
     }
 
     /// Drops new loot beside a player, for that character alone. It cannot be lost: if it is not picked up,
-    /// for whatever reason, it arrives as a delivery with this note. Zen is multiplied by the server's rate.
+    /// for whatever reason, it arrives as a delivery with this note. Zen is multiplied by the player's rate.
     pub fn drop_reserved(&mut self, id: PlayerId, loot: Loot, note: Text) {
         ground::drop_reserved(&mut self.cx, id, loot, note);
     }

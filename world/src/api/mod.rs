@@ -1,16 +1,19 @@
 //! Everything that a plugin may call, grouped by subject. Each method of [`World`](crate::World) here passes the call
 //! on to the feature that does the work.
 
+pub mod buffs;
 pub mod characters;
 pub mod drops;
 pub mod host;
 pub mod items;
+mod losses;
 pub mod maps;
 mod matches;
 mod messages;
 pub mod mini_games;
 pub mod monsters;
 pub mod panels;
+pub mod rates;
 pub mod saving;
 pub mod shops;
 mod stand_ins;

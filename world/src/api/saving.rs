@@ -84,8 +84,8 @@ impl World {
         saved_state::daily_limit_wait(&self.cx, owner, limit)
     }
 
-    /// Gives an account new items, and `zen` times the server's Zen rate. The account gets one delivery for each `key`,
-    /// however often this is called.
+    /// Gives an account new items, and `zen` times its [present rate](Self::rates_of_delivery). The account gets one
+    /// delivery for each `key`, however often this is called.
     ///
     /// The goods arrive when the recipient is in the world and has room, which may be now or at a later login. The
     /// player is then told `note`.
@@ -93,7 +93,7 @@ impl World {
         deliveries::deliver(&mut self.cx, to, key, zen, items, note);
     }
 
-    /// Works like [`deliver`](Self::deliver), but does not multiply the Zen by the server's rate. Use it to give back
+    /// Works like [`deliver`](Self::deliver), but does not multiply the Zen by any rate. Use it to give back
     /// what a player has paid.
     pub fn refund(&mut self, to: Recipient, key: &str, zen: Zen, items: &[ItemView], note: Text) {
         deliveries::refund(&mut self.cx, to, key, zen, items, note);

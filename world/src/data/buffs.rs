@@ -8,7 +8,9 @@ use devias_protocol::BuffId;
 use crate::data::stats::{Formula, Giver, Mode, Sheet, Stat, Stats, Term};
 use crate::seed::{Chance, Complaint, NameIndex, Parser, Record, Seed};
 
-const DAY: f64 = 86_400.0;
+/// No buff lasts longer than this.
+pub(crate) const LONGEST_BUFF: Duration = Duration::from_secs(86_400);
+const DAY: f64 = LONGEST_BUFF.as_secs_f64();
 
 /// What a victim may have resistance to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -192,6 +194,37 @@ impl BuffDefinitions {
             }
         }
         BuffDefinitions { all: all.into_iter().map(Arc::new).collect(), names }
+    }
+
+    /// Returns the buff of this name, if there is one.
+    pub fn called(&self, name: &str) -> Option<Arc<BuffDefinition>> {
+        self.names.find(name).map(|index| self.all[index].clone())
+    }
+
+    /// Returns a parser that reads a buff's name for a plugin.
+    pub fn kinds(&self) -> impl Parser<Value = BuffKind> {
+        BuffKinds(self)
+    }
+}
+
+/// One of the buffs of `buffs.csv`. Read it with [`GameData::buffs`](crate::GameData::buffs).
+#[derive(Debug, Clone, Default)]
+pub struct BuffKind(pub(crate) Arc<BuffDefinition>);
+
+impl BuffKind {
+    /// Returns the buff's name, as `buffs.csv` has it.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+}
+
+struct BuffKinds<'a>(&'a BuffDefinitions);
+
+impl Parser for BuffKinds<'_> {
+    type Value = BuffKind;
+
+    fn parse(&self, text: &str) -> Result<BuffKind, Complaint> {
+        self.0.parse(text).map(BuffKind)
     }
 }
 

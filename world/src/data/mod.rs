@@ -29,7 +29,8 @@ use std::sync::Arc;
 
 use crate::kernel::Currency;
 use crate::kernel::texts::Texts;
-use crate::seed::{Finding, PatchSummary};
+use crate::seed::{Finding, Parser, PatchSummary};
+use buffs::{BuffDefinitions, BuffKind};
 use classes::Classes;
 use crafting::{Bundles, Recipe};
 use drops::{Bags, DropGroup};
@@ -78,6 +79,7 @@ pub struct GameData {
     /// What [`Record::flag_unless`](crate::seed::Record::flag_unless) noted, for [`Game::gaps`](crate::Game::gaps).
     pub(crate) flagged: Vec<Finding>,
     pub(crate) recipes: Vec<Recipe>,
+    pub(crate) buffs: BuffDefinitions,
     pub(crate) bundles: Bundles,
     pub(crate) boxes: Boxes,
     pub(crate) bags: Bags,
@@ -101,10 +103,15 @@ impl GameData {
         data.expect("a plugin's data is read only after its loader has run")
     }
 
-    /// Returns the first data of this type that a plugin's loader returned, or `None` if that plugin is switched off.
-    /// It is for functions that a plugin offers to others, which have no [handle](Self::plugin).
-    pub fn plugin_of_type<T: Send + Sync + 'static>(&self) -> Option<Arc<T>> {
-        self.plugins.iter().find_map(|data| data.clone().downcast().ok())
+    /// Finds a plugin's data by its type, for a function that other plugins call and that so has no handle. Returns
+    /// `None` if that plugin is off, or if its loader has not run yet.
+    pub fn plugin_of_type<T: Send + Sync + 'static>(&self) -> Option<&T> {
+        self.plugins.iter().find_map(|data| data.downcast_ref())
+    }
+
+    /// Returns a parser that finds a buff of `buffs.csv` by its name.
+    pub fn buffs(&self) -> impl Parser<Value = BuffKind> {
+        self.buffs.kinds()
     }
 
     /// Returns the mini-games whose own rules are of type `R`, each with those rules.

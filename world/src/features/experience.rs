@@ -3,6 +3,7 @@
 use devias_protocol::{Effect, ObjectId, ServerMessage};
 
 use crate::actors::{Ctx, Event};
+use crate::features::rates;
 use crate::kernel::PlayerId;
 use crate::space::Entity;
 
@@ -40,7 +41,7 @@ pub(crate) fn experience_gain(cx: &Ctx, id: PlayerId, amount: u32) -> u32 {
     let Some(player) = cx.players.get(id) else { return 0 };
     let rules = &cx.data.rules;
     let room = experience_for_level(rules.max_level).saturating_sub(player.character().experience);
-    rules.experience_at_rate(amount.into()).min(room.try_into().unwrap_or(u32::MAX))
+    rates::rates_of(cx, id).scale_experience(amount.into()).min(room.try_into().unwrap_or(u32::MAX))
 }
 
 /// Adds experience, to which the rate is already applied, and raises the level as needed. It is sent one level at a

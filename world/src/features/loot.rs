@@ -13,11 +13,12 @@ use crate::features::ground;
 use crate::kernel::{InstanceId, MonsterId, PlayerId};
 use crate::ledger::FeatureState;
 
-/// What a kill decides about the drop that follows it: whose the loot is, and how much a heap of Zen holds.
+/// What a kill decides about the drop that follows it: whose the loot is, how much a heap of Zen holds, and the rate.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Spoils {
     pub killer: PlayerId,
     pub zen: Zen,
+    pub drop_rate: f64,
 }
 
 /// The drop tables by map, monster and level. Each is built at the first such kill of the day, since some drops have a
@@ -50,7 +51,7 @@ pub(crate) fn drop_monster_loot(cx: &mut Ctx, id: MonsterId, spoils: Spoils) {
     }
     let build = || DropTable::in_seasons(&cx.data, map, kind, level, |season| season.includes(today));
     let table = cache.tables.entry((map, kind, level)).or_insert_with(|| Arc::new(build())).clone();
-    for prize in table.roll(&mut cx.rng) {
+    for prize in table.roll_at(spoils.drop_rate, &mut cx.rng) {
         let loot = match prize {
             Prize::Item(item) => Loot::Item(item),
             Prize::Zen if spoils.zen == Zen(0) => continue,

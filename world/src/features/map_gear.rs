@@ -72,7 +72,8 @@ pub(crate) fn check_can_spare(cx: &Ctx, id: PlayerId, slot: Slot) -> Result<(), 
     };
     let mut rest = player.belongings().clone();
     rest.remove(Storage::INVENTORY, slot);
-    let sheet = player.hero.sheet_wearing(&rest, &cx.data, cx.is_in_safe_zone(id), &player.buffs);
+    let sheet =
+        player.hero.sheet_wearing(&rest, &cx.data, cx.is_in_safe_zone(id), player.effects(&cx.data.stats));
     if map.is_content_with(&sheet) { Ok(()) } else { Err(text!("core.gear_needed_here", map = map.id)) }
 }
 

@@ -3,6 +3,10 @@
 
 pub(crate) mod vetoes;
 
+pub(crate) mod rates;
+
+pub(crate) mod account_orders;
+
 pub(crate) mod admin_log;
 
 pub(crate) mod saved_state;
@@ -64,6 +68,8 @@ pub(crate) mod resets;
 pub(crate) mod presenting;
 
 pub(crate) mod points;
+
+pub(crate) mod losses;
 
 pub(crate) mod consumables;
 

@@ -11,7 +11,8 @@ use devias_protocol::{NpcWindow, ServerMessage, Slot};
 use crate::actors::{Ctx, Event, Window};
 use crate::data::items::Belongings;
 use crate::data::own_shops::{Offer, Price, Shop};
-use crate::features::{purses, windows};
+use crate::features::vetoes::Attempt;
+use crate::features::{purses, vetoes, windows};
 use crate::kernel::texts::Text;
 use crate::kernel::{Moment, PlayerId};
 use crate::ledger::{Purse, SideTable};
@@ -66,6 +67,10 @@ pub(crate) fn open_shop_of(cx: &Ctx, id: PlayerId) -> Option<Arc<Shop>> {
 pub(crate) fn buy_offer(cx: &mut Ctx, id: PlayerId, shop: &Shop, slot: Slot) -> Result<(), Text> {
     let data = cx.data.clone();
     let offer = shop.offer(slot).ok_or(text!("core.no_such_item"))?;
+    let merchant = shop.npc();
+    for item in &offer.items {
+        vetoes::check_vetoes(cx, Attempt::Buy { player: id, merchant, item: (*item).into() })?;
+    }
     let goods = Text::join(data.items.describe_all(&offer.items), ", ");
     let price = offer.price.describe(&data.items);
     let needs_quote = !offer.is_as_client_shows(&data.items);
@@ -92,6 +97,9 @@ pub(crate) fn buy_offer(cx: &mut Ctx, id: PlayerId, shop: &Shop, slot: Slot) -> 
         return Err(too_poor());
     }
     hand_over(cx, id, after_paying, bag);
+    for item in &offer.items {
+        cx.notify(Event::Bought { player: id, merchant, item: (*item).into() });
+    }
     if needs_quote {
         cx.tell(id, text!("core.bought", goods = goods, price = price));
     }

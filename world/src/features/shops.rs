@@ -2,9 +2,10 @@
 
 use devias_protocol::{NpcWindow, ServerMessage, Slot, Storage};
 
-use crate::actors::{Ctx, Npc, Window};
+use crate::actors::{Ctx, Event, Npc, Window};
 use crate::data::shops::SHELVES;
-use crate::features::{equipment, map_gear, own_shops, windows};
+use crate::features::vetoes::Attempt;
+use crate::features::{equipment, map_gear, own_shops, vetoes, windows};
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
 use crate::text;
@@ -38,6 +39,8 @@ fn try_buy(cx: &mut Ctx, id: PlayerId, slot: Slot) -> Result<(), Text> {
     let shelves = player.merchant().and_then(|merchant| cx.data.shops.0.get(&merchant));
     let offered = shelves.and_then(|shelves| shelves.get(SHELVES, slot));
     let goods = offered.ok_or(text!("core.no_such_item"))?.state;
+    let merchant = player.merchant().ok_or(text!("core.no_such_item"))?;
+    vetoes::check_vetoes(cx, Attempt::Buy { player: id, merchant, item: goods })?;
     let price = cx.data.items.buying_price(goods);
     let purse = player.character().zen.checked_sub(price).ok_or(text!("core.zen_needed", zen = price))?;
     let mut belongings = player.belongings().clone();
@@ -45,6 +48,7 @@ fn try_buy(cx: &mut Ctx, id: PlayerId, slot: Slot) -> Result<(), Text> {
         return Err(text!("core.bag_full"));
     }
     cx.set_zen_for(id, purse, "shop");
+    cx.notify(Event::Bought { player: id, merchant, item: goods });
     // A purchase that joins a stack takes no slot, so its reply is a refusal and the stack's new size follows.
     cx.answer_with_item(
         id,
@@ -65,11 +69,15 @@ pub(crate) fn sell(cx: &mut Ctx, id: PlayerId, slot: Slot) {
 fn try_sell(cx: &mut Ctx, id: PlayerId, slot: Slot) -> Result<(), Text> {
     check_in_shop(cx, id)?;
     map_gear::check_can_spare(cx, id, slot)?;
+    let player = &cx.players[id];
+    let merchant = player.merchant();
+    let item = player.belongings().get(Storage::INVENTORY, slot).ok_or(text!("core.no_such_item"))?.state;
+    vetoes::check_vetoes(cx, Attempt::Sell { player: id, merchant, item })?;
     let hero = &mut cx.players[id].hero;
-    let item = hero.items.get(Storage::INVENTORY, slot).ok_or(text!("core.no_such_item"))?;
-    let price = cx.data.items.selling_price(item.state);
+    let price = cx.data.items.selling_price(item);
     let purse = hero.character.zen.checked_add(price).ok_or(text!("core.too_much_zen"))?;
     hero.items.remove(Storage::INVENTORY, slot);
     cx.book_zen(id, purse, "shop");
+    cx.notify(Event::Sold { player: id, merchant, item });
     Ok(())
 }

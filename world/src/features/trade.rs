@@ -7,7 +7,8 @@ use devias_protocol::{ObjectId, Storage, Trade, TradeButton, TradeResult, Zen};
 use crate::actors::{Action, Ctx, Event, TradeSide, Window};
 use crate::data::items::Belongings;
 use crate::features::proposals::ProposalKind;
-use crate::features::{proposals, windows};
+use crate::features::vetoes::Attempt;
+use crate::features::{proposals, vetoes, windows};
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
 use crate::space::Entity;
@@ -26,7 +27,8 @@ pub(crate) fn propose_trade(cx: &mut Ctx, id: PlayerId, target: ObjectId) {
     let Some(other) = cx.accounts.player_of_object(target).filter(|other| can_trade(cx, id, *other)) else {
         return windows::send_trade(cx, id, Trade::Busy);
     };
-    if let Err(reason) = proposals::propose(cx, ProposalKind::Trade, id, other) {
+    let allowed = vetoes::check_vetoes(cx, Attempt::ProposeTrade { player: id, partner: other });
+    if let Err(reason) = allowed.and_then(|()| proposals::propose(cx, ProposalKind::Trade, id, other)) {
         windows::send_trade(cx, id, Trade::Busy);
         return cx.tell(id, reason);
     }
@@ -100,8 +102,9 @@ pub(crate) fn agree_to_trade(cx: &mut Ctx, id: PlayerId, agreed: bool) {
 
 /// Exchanges the offers. Both outcomes are worked out first, so that neither side changes unless both can.
 fn complete_trade(cx: &mut Ctx, id: PlayerId, partner: PlayerId) {
-    match after_trade(cx, id, partner).and_then(|own| Ok([own, after_trade(cx, partner, id)?])) {
+    match outcomes_of_trade(cx, id, partner) {
         Ok(outcomes) => {
+            report_trade(cx, id, partner);
             for (side, (belongings, zen)) in [id, partner].into_iter().zip(outcomes) {
                 let hero = &mut cx.players[side].hero;
                 hero.items = belongings;
@@ -109,7 +112,7 @@ fn complete_trade(cx: &mut Ctx, id: PlayerId, partner: PlayerId) {
                 cx.notify(Event::ItemsGained(side));
             }
             for (giver, taker) in [(id, partner), (partner, id)] {
-                let zen = cx.players[giver].trade().map_or(Zen(0), |side| side.zen);
+                let zen = cx.players[giver].offered_zen();
                 cx.book_payment((cx.place_of(giver), cx.place_of(taker)), zen, "trade");
             }
             cx.confirm_when_saved();
@@ -123,12 +126,35 @@ fn complete_trade(cx: &mut Ctx, id: PlayerId, partner: PlayerId) {
     }
 }
 
+/// Queues the events of a trade. It must be called while the offers still lie in the trade's windows.
+fn report_trade(cx: &mut Ctx, id: PlayerId, partner: PlayerId) {
+    for (from, to) in [(id, partner), (partner, id)] {
+        let offered = cx.players[from].belongings().in_storage(Storage::TRADE);
+        for item in offered.map(|placed| placed.item).collect::<Vec<_>>() {
+            cx.notify(Event::ItemTraded { from, to, item });
+        }
+    }
+    let paid = cx.players[id].offered_zen();
+    let received = cx.players[partner].offered_zen();
+    cx.notify(Event::Traded { player: id, partner, paid, received });
+}
+
+/// Why a trade cannot go through: the code for the clients, and the words for the players.
+type Failure = (TradeResult, Text);
+
+/// Returns what each side would own if the trade went through, or why it cannot.
+fn outcomes_of_trade(cx: &Ctx, id: PlayerId, partner: PlayerId) -> Result<[(Belongings, Zen); 2], Failure> {
+    vetoes::check_vetoes(cx, Attempt::CompleteTrade { player: id, partner })
+        .map_err(|reason| (TradeResult::Cancelled, reason))?;
+    Ok([after_trade(cx, id, partner)?, after_trade(cx, partner, id)?])
+}
+
 /// Returns what one side would own if the trade went through, or why it cannot.
-fn after_trade(cx: &Ctx, id: PlayerId, partner: PlayerId) -> Result<(Belongings, Zen), (TradeResult, Text)> {
+fn after_trade(cx: &Ctx, id: PlayerId, partner: PlayerId) -> Result<(Belongings, Zen), Failure> {
     let player = &cx.players[id];
     let partner = &cx.players[partner];
-    let given = player.trade().map_or(Zen(0), |side| side.zen);
-    let received = partner.trade().map_or(Zen(0), |side| side.zen);
+    let given = player.offered_zen();
+    let received = partner.offered_zen();
     let kept = player
         .character()
         .zen

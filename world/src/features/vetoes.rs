@@ -1,11 +1,11 @@
 //! Asking the plugins whether a player may do something.
 
-use devias_protocol::{Loot, MapId};
+use devias_protocol::{Loot, MapId, MonsterKind};
 
-use crate::actors::Ctx;
+use crate::actors::{Chat, Ctx};
 use crate::data::items::ItemState;
-use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
+use crate::kernel::{AccountId, PlayerId, Role};
 use crate::ledger::FeatureState;
 
 /// Something that a player is about to do.
@@ -40,21 +40,74 @@ pub enum Attempt {
         /// The item that would be dropped.
         item: ItemState,
     },
+    /// An account that has logged in is about to bring a character into the world.
+    ///
+    /// This is asked when the client is sent its list of characters, where it can show the refusal. It is asked again
+    /// when a character is chosen, and a refusal then sends the client back to the list of servers.
+    Enter {
+        /// The account, whose saved states can be read.
+        account: AccountId,
+        /// The account's role.
+        role: Role,
+    },
+    /// A player is about to ask another for a trade.
+    ProposeTrade {
+        /// The player who asks.
+        player: PlayerId,
+        /// The player who would be asked.
+        partner: PlayerId,
+    },
+    /// Both players have agreed to a trade. A refusal cancels it, and both are told why.
+    ///
+    /// Each side's offer is its [`offered_zen`](crate::Player::offered_zen), and what its belongings have in
+    /// [`Storage::TRADE`](devias_protocol::Storage::TRADE).
+    CompleteTrade {
+        /// The player who agreed last.
+        player: PlayerId,
+        /// The other player.
+        partner: PlayerId,
+    },
+    /// A player is about to buy something in a shop. For an offer of several items, this is asked about each.
+    Buy {
+        /// The buyer.
+        player: PlayerId,
+        /// The merchant whose shop it is.
+        merchant: MonsterKind,
+        /// What would be bought.
+        item: ItemState,
+    },
+    /// A player is about to sell something to a shop.
+    Sell {
+        /// The seller.
+        player: PlayerId,
+        /// The merchant, or `None` if a plugin opened the shop's window.
+        merchant: Option<MonsterKind>,
+        /// What would be sold.
+        item: ItemState,
+    },
+    /// A player is about to mix what lies in a machine.
+    Mix {
+        /// The player who would mix.
+        player: PlayerId,
+        /// The recipe's `number` in `recipes.toml`.
+        recipe: u8,
+    },
 }
 
-/// The function that asks the plugins' vetoes. They only answer a question, so a rule may ask them at any time.
-pub(crate) struct Vetoes(fn(&Ctx, Attempt) -> Result<(), Text>);
-
-impl Vetoes {
-    /// Keeps the function through which this layer reaches the plugins.
-    pub fn new(ask: fn(&Ctx, Attempt) -> Result<(), Text>) -> Vetoes {
-        Vetoes(ask)
-    }
+/// The functions that ask the plugins' vetoes. They only answer a question, so a rule may ask them at any time.
+pub(crate) struct Vetoes {
+    pub on_attempt: fn(&Ctx, Attempt) -> Result<(), Text>,
+    pub on_chat: fn(&Ctx, &Chat) -> Result<(), Text>,
 }
 
 impl FeatureState for Vetoes {}
 
 /// Fails with the words of the first plugin that refuses.
 pub(crate) fn check_vetoes(cx: &Ctx, attempt: Attempt) -> Result<(), Text> {
-    (cx.features.get::<Vetoes>().0)(cx, attempt)
+    (cx.features.get::<Vetoes>().on_attempt)(cx, attempt)
+}
+
+/// Fails with the words of the first plugin that refuses a line of chat.
+pub(crate) fn check_chat_vetoes(cx: &Ctx, chat: &Chat) -> Result<(), Text> {
+    (cx.features.get::<Vetoes>().on_chat)(cx, chat)
 }

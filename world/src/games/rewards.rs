@@ -10,7 +10,7 @@ use super::{saved, session, stakes};
 use crate::actors::Ctx;
 use crate::data::games::Reward;
 use crate::features::saved_state::SavedState;
-use crate::features::{deliveries, experience, ground, saved_state, scores};
+use crate::features::{deliveries, experience, ground, rates, saved_state, scores};
 use crate::kernel::{PlayerId, SessionId};
 use crate::ledger::{Goods, Owner, Ranking};
 use crate::text;
@@ -41,9 +41,10 @@ pub(crate) fn reward(
         stakes::spend(cx, id, account, stake);
     }
     saved::note_change(cx, id);
+    // The Zen is worked out first, since the experience may bring a level with other rates.
+    let zen = rates::rates_of(cx, player).zen_from(reward.zen);
     let experience = experience::experience_gain(cx, player, reward.experience);
     experience::give_experience(cx, player, reward.experience);
-    let zen = cx.data.rules.zen_at_rate(reward.zen.0.into());
     if zen > Zen(0) {
         let delivery = deliveries::hold_in_escrow(cx, player, Goods { zen, items: Vec::new() }, note.clone());
         deliveries::release_escrow(cx, delivery);

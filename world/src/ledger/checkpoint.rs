@@ -64,6 +64,8 @@ pub struct Checkpoint {
     pub banned: Vec<AccountId>,
     /// Lines for the admins' log, in order.
     pub admin_actions: Vec<AdminAction>,
+    /// The admins' orders that have been carried out, by account and key.
+    pub orders_done: Vec<(AccountId, String)>,
     /// The new amount of Zen in each vault whose Zen changed.
     pub vault_zen: Vec<(AccountId, Zen)>,
     /// The deliveries that changed. Each replaces the stored delivery with the same id, contents included.

@@ -3,6 +3,7 @@
 //! Between two steps the world hands over everything that changed as one [`Checkpoint`], which is written in one
 //! transaction. After a crash, the world therefore returns to a moment that really happened.
 
+mod account_order;
 mod admin_action;
 mod books;
 mod character;
@@ -15,6 +16,7 @@ pub(crate) mod sizes;
 mod store;
 
 pub use crate::kernel::Currency;
+pub use account_order::AccountOrder;
 pub use admin_action::AdminAction;
 pub(crate) use books::Books;
 pub use books::{Payment, Place};

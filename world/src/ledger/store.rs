@@ -3,6 +3,7 @@
 use devias_protocol::{LoginResult, Name, Password, Zen};
 use serde::{Deserialize, Serialize};
 
+use super::account_order::AccountOrder;
 use super::character::CharacterRecord;
 use super::checkpoint::CheckpointNumber;
 use super::credentials::{Credentials, Generation};
@@ -47,6 +48,8 @@ pub struct AccountRecord {
     pub vault: VaultRecord,
     /// The deliveries that are due to the account.
     pub deliveries: Vec<Delivery>,
+    /// The admins' orders that wait for the account, the oldest first.
+    pub orders: Vec<AccountOrder>,
     /// What plugins saved for the account and for its characters.
     pub states: Vec<StateRecord>,
 }
@@ -85,6 +88,8 @@ pub enum NotLoaded {
 pub struct News {
     /// The deliveries that are due to accounts on this channel. The channel may know of some already.
     pub deliveries: Vec<Delivery>,
+    /// The admins' orders that wait for accounts on this channel, the oldest first. The channel may know of some already.
+    pub orders: Vec<AccountOrder>,
     /// The accounts on this channel that another channel has asked for.
     pub wanted: Vec<AccountId>,
     /// The accounts on this channel that are banned.

@@ -8,12 +8,19 @@ use crate::data::drops::Source;
 impl GameData {
     /// Returns the monsters of the standing maps and the dungeons, with what they drop all year.
     pub fn drop_sources(&self) -> Vec<Source> {
-        let ordinary = self.ordinary_droppers().into_iter();
+        self.drop_sources_on(|_| true)
+    }
+
+    /// Works like [`drop_sources`](Self::drop_sources), but only for the maps that are wanted.
+    pub fn drop_sources_on(&self, is_wanted: impl Fn(MapId) -> bool) -> Vec<Source> {
+        let ordinary = self.ordinary_droppers().into_iter().filter(|(_, map, ..)| is_wanted(*map));
         let mut sources: Vec<_> = ordinary
             .map(|(place, map, kind, level)| Source::ordinary(self, place, map, kind, level))
             .collect();
         for game in self.dungeons() {
-            if let Some(rules) = game.session_rules() {
+            if let Some(rules) = game.session_rules()
+                && is_wanted(game.venue.as_ref().map(|venue| venue.map).unwrap_or_default())
+            {
                 sources.extend(rules.drop_sources(game, self));
             }
         }
@@ -23,9 +30,14 @@ impl GameData {
 
     /// Returns the monsters that drop more in a game's season, with the odds of those further drops.
     pub fn season_drop_sources(&self) -> Vec<Source> {
+        self.season_drop_sources_on(|_| true)
+    }
+
+    /// Works like [`season_drop_sources`](Self::season_drop_sources), but only for the maps that are wanted.
+    pub fn season_drop_sources_on(&self, is_wanted: impl Fn(MapId) -> bool) -> Vec<Source> {
         let droppers = self.ordinary_droppers().into_iter();
         droppers
-            .filter(|(_, _, kind, _)| self.can_be_killed(*kind))
+            .filter(|(_, map, kind, _)| is_wanted(*map) && self.can_be_killed(*kind))
             .flat_map(|(place, map, kind, level)| Source::seasonal(self, &place, map, kind, level))
             .collect()
     }

@@ -56,6 +56,7 @@ impl GameData {
             boxes: Boxes::load(seed, &items, &mut supply),
             shops: Shops::load(seed, &items, &monsters, &skills),
             stats,
+            buffs,
             classes,
             items,
             monsters,

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::World;
 use super::registry::{Owned, Registry};
 use super::world::{as_world, as_world_mut};
-use crate::actors::{Ctx, Event};
+use crate::actors::{Chat, Ctx, Event};
+use crate::features::rates::{Earner, RateFactors};
 use crate::features::vetoes::Attempt;
 use crate::kernel::texts::Text;
 use crate::ledger::FeatureState;
@@ -66,6 +67,26 @@ fn do_chore(cx: &mut Ctx, place: usize) {
 pub(crate) fn ask_vetoes(cx: &Ctx, attempt: Attempt) -> Result<(), Text> {
     let mut vetoes = registry(cx).vetoes.iter();
     vetoes.try_for_each(|veto| ask_plugin(cx, veto, |veto, world| veto(world, &attempt)))
+}
+
+/// Fails with the words of the first plugin that refuses a line of chat.
+pub(crate) fn ask_chat_vetoes(cx: &Ctx, chat: &Chat) -> Result<(), Text> {
+    let mut vetoes = registry(cx).chat_vetoes.iter();
+    vetoes.try_for_each(|veto| ask_plugin(cx, veto, |veto, world| veto(world, chat)))
+}
+
+/// Tells the plugins that listen to chat of a line that has been passed on.
+pub(crate) fn tell_of_chat(cx: &mut Ctx, chat: &Chat) {
+    for hook in &registry(cx).clone().chat_hooks {
+        run_plugin(cx, hook, |hook, world| hook(world, chat));
+    }
+}
+
+/// Lets each plugin contribute to someone's rates.
+pub(crate) fn ask_for_rates(cx: &Ctx, earner: Earner, factors: &mut RateFactors) {
+    for hook in &registry(cx).rate_hooks {
+        ask_plugin(cx, hook, |hook, world| hook(world, earner, factors));
+    }
 }
 
 /// Calls a handler that can only look at the world. It may be asked in the middle of anything.

@@ -4,6 +4,7 @@ mod commands;
 mod game;
 mod games;
 mod hooks;
+mod player_hooks;
 mod registry;
 mod scene;
 mod world;
@@ -13,8 +14,8 @@ pub use game::Game;
 pub(crate) use games::SavedGameKind;
 pub use games::{MiniGame, MiniGameRules};
 pub(crate) use hooks::{
-    Plugins, ask_as, ask_plugin, ask_vetoes, plugins, registry, run_as, run_plugin, running_plugin,
-    start_chores, tell_plugins,
+    Plugins, ask_as, ask_chat_vetoes, ask_for_rates, ask_plugin, ask_vetoes, plugins, registry, run_as,
+    run_plugin, running_plugin, start_chores, tell_of_chat, tell_plugins,
 };
 pub use registry::Registry;
 pub use scene::Scene;

@@ -10,6 +10,7 @@ use devias_protocol::{ItemKind, NpcWindow, PacketCode};
 
 use super::commands::{Arguments, Command, CommandError, Visitor};
 use super::games::{MiniGameRules, SavedGameKind};
+use super::player_hooks::{ChatHook, ChatVeto, OrderHandler, RateHook};
 use super::{PluginError, World};
 use crate::actors::{Ctx, Event, Npc};
 use crate::data::games::{KindRules, MiniGameDefinition};
@@ -69,6 +70,11 @@ pub struct Registry {
     pub(crate) commands: Vec<(Command, Owned<CommandHandler>)>,
     pub(crate) event_hooks: Vec<Owned<EventHook>>,
     pub(crate) vetoes: Vec<Owned<Veto>>,
+    pub(crate) chat_vetoes: Vec<Owned<ChatVeto>>,
+    pub(crate) chat_hooks: Vec<Owned<ChatHook>>,
+    pub(crate) rate_hooks: Vec<Owned<RateHook>>,
+    /// The handlers of admins' orders for accounts, by topic.
+    pub(crate) account_orders: BTreeMap<&'static str, Owned<OrderHandler>>,
     pub(crate) handouts: Vec<Box<HandoutMaker>>,
     pub(crate) stand_ins: Vec<Box<Casting>>,
     pub(crate) use_hooks: Vec<Owned<UseHook>>,

@@ -175,9 +175,15 @@ impl Channel {
     pub fn bytes_read_of_chat(&self, line: &ChatLine) -> usize {
         match line.text().strip_prefix('/') {
             Some(command) => 1 + plugins::registry(&self.cx).bytes_read_of_command(command),
+            None if self.reads_chat() => line.text().len(),
             // These choose who hears the line.
             None => line.text().starts_with(['~', '@', '$']).into(),
         }
+    }
+
+    /// Returns whether a plugin reads what players say and whisper, so that a journal must keep it.
+    pub fn reads_chat(&self) -> bool {
+        plugins::registry(&self.cx).reads_chat()
     }
 
     /// Whether the bytes of a packet that the protocol does not know make a difference. If not, only its code does.

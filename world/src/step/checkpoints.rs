@@ -1,7 +1,7 @@
 //! Taking checkpoints, and hearing the store's answers.
 
 use super::channel::Urgency;
-use super::logins;
+use super::{account_orders, logins};
 use crate::actors::Ctx;
 use crate::features::{claims, deliveries};
 use crate::kernel::DeliveryId;
@@ -68,7 +68,7 @@ pub(super) fn handle_store_reply(cx: &mut Ctx, reply: StoreReply) {
             announce_claims(cx, claims);
         }
         StoreReply::AccountsReleased => {}
-        StoreReply::News(News { deliveries, wanted, banned, generations, display_names, claims }) => {
+        StoreReply::News(News { deliveries, orders, wanted, banned, generations, display_names, claims }) => {
             for (account, name) in display_names {
                 cx.rename_account(account, name);
             }
@@ -81,6 +81,7 @@ pub(super) fn handle_store_reply(cx: &mut Ctx, reply: StoreReply) {
             for account in wanted {
                 logins::yield_account(cx, account);
             }
+            account_orders::carry_out(cx, orders);
             for delivery in deliveries {
                 deliveries::receive_delivery(cx, delivery);
             }

@@ -2,6 +2,7 @@
 //! the notices that this has caused.
 
 mod absent;
+mod account_orders;
 mod budget;
 mod channel;
 mod checkpoints;

@@ -17,6 +17,7 @@ pub(crate) fn handle_notices(cx: &mut Ctx) {
                 games::note_return(cx, event);
                 plugins::tell_plugins(cx, event, handled < RUNAWAY);
             }
+            Notice::Chat(chat) => plugins::tell_of_chat(cx, &chat),
             Notice::Session(session, event) => games::tell_mini_game(cx, session, event, handled < RUNAWAY),
             Notice::SessionOpened(session) => games::start_game(cx, session),
             Notice::SessionChanged(session) => games::write_session(cx, session),

@@ -30,7 +30,10 @@ pub(super) fn reload(cx: &mut Ctx, game: &Game) {
     }
     let players: Vec<_> = cx.players.iter().map(|(id, _)| id).collect();
     if !cx.data.stats.are_numbered_as(&game.data.stats) {
-        // A buff names its stats by their numbers.
+        // A boost and a buff name their stats by their numbers.
+        for id in &players {
+            cx.players[*id].boosts.clear();
+        }
         let monsters = cx.monsters.keys().map(Combatant::Monster);
         for bearer in players.iter().copied().map(Combatant::Player).chain(monsters).collect::<Vec<_>>() {
             cx.end_buffs(bearer, |_| true);

@@ -206,20 +206,18 @@ fn handle_other(cx: &mut Ctx, id: PlayerId, code: PacketCode, packet: &[u8]) {
 }
 
 fn chat(cx: &mut Ctx, id: PlayerId, line: ChatLine) {
-    let prefix = line.as_bytes().first().copied();
-    let said = ServerMessage::Chat { sender: cx.players[id].name(), line: line.clone() };
-    match prefix {
+    match line.as_bytes().first().copied() {
         None => {}
         Some(b'/') => {
             if let Some(visitor) = screens::visitor(cx, id) {
                 screens::run_command(cx, visitor, &line.text()[1..]);
             }
         }
-        Some(_) if let Err(reason) = chat::check_not_muted(cx, id) => cx.tell(id, reason),
-        Some(b'~') => cx.send_to_each(party::party_of(cx, id), said),
-        // Guild, alliance and gens chat would look like the real thing to everyone in view.
-        Some(b'@' | b'$') => cx.tell(id, text!("core.no_guilds")),
-        Some(_) => cx.show_all(Entity::Player(id), said),
+        Some(_) => {
+            if let Err(reason) = chat::say(cx, id, line) {
+                cx.tell(id, reason);
+            }
+        }
     }
 }
 

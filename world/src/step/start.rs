@@ -10,6 +10,7 @@ use slotmap::SlotMap;
 use super::channel::ChannelSettings;
 use super::commands::{Posters, Site};
 use crate::actors::{Accounts, Ctx, Event, Notice, Players};
+use crate::features::account_orders::AccountOrders;
 use crate::features::admin_log::AdminLog;
 use crate::features::claims::Claims;
 use crate::features::combat::{Attackers, WoundsOfMonsters};
@@ -26,6 +27,7 @@ use crate::features::own_shops::Visits;
 use crate::features::party::Parties;
 use crate::features::proposals::Proposals;
 use crate::features::purses::Purses;
+use crate::features::rates::RateHooks;
 use crate::features::recovery::Recoveries;
 use crate::features::saved_state::SavedStates;
 use crate::features::scores::Scores;
@@ -44,7 +46,9 @@ use crate::{games, plugins};
 /// Returns the state of every feature, as it is before anything is loaded. A new feature adds its own here.
 fn feature_states(registry: Arc<Registry>, site: Option<String>) -> FeatureStates {
     let mut states = FeatureStates::default();
-    states.add(Vetoes::new(plugins::ask_vetoes));
+    states.add(Vetoes { on_attempt: plugins::ask_vetoes, on_chat: plugins::ask_chat_vetoes });
+    states.add(RateHooks(plugins::ask_for_rates));
+    states.add(AccountOrders::default());
     states.add(AdminLog::default());
     states.add(Deliveries::default());
     states.add(SavedStates::default());

@@ -50,8 +50,8 @@ pub struct Client {
 }
 
 enum Job {
-    Request(StoreRequest),
-    Checkpoint(Checkpoint),
+    Request(Box<StoreRequest>),
+    Checkpoint(Box<Checkpoint>),
 }
 
 /// A world, a store and any number of pretend clients.
@@ -217,7 +217,7 @@ impl Kit {
                         self.closed.insert(connection);
                         replies.push(Input::Disconnected(connection));
                     }
-                    Output::Store(request) => self.jobs.push_back(Job::Request(request)),
+                    Output::Store(request) => self.jobs.push_back(Job::Request(Box::new(request))),
                 }
             }
             let overdue = self.now.moment - self.last_checkpoint >= Duration::from_secs(1);
@@ -225,12 +225,12 @@ impl Kit {
                 && let Some(checkpoint) = self.channel.take_checkpoint()
             {
                 self.last_checkpoint = self.now.moment;
-                self.jobs.push_back(Job::Checkpoint(checkpoint));
+                self.jobs.push_back(Job::Checkpoint(Box::new(checkpoint)));
             }
             replies.extend(self.jobs.pop_front_if(|_| !self.store_paused).map(|job| {
                 Input::Store(match job {
-                    Job::Request(request) => self.store.serve(request),
-                    Job::Checkpoint(checkpoint) => self.store.write(checkpoint),
+                    Job::Request(request) => self.store.serve(*request),
+                    Job::Checkpoint(checkpoint) => self.store.write(*checkpoint),
                 })
             }));
             if replies.is_empty() {
@@ -272,9 +272,18 @@ impl Kit {
         self.input(Input::Order(order, None));
     }
 
+    /// Stops the world as a server does, which also writes the changes that nobody is waiting for.
+    fn shut_down(&mut self) {
+        self.input(Input::Shutdown);
+        if let Some(checkpoint) = self.channel.take_checkpoint() {
+            self.jobs.push_back(Job::Checkpoint(Box::new(checkpoint)));
+            self.settle();
+        }
+    }
+
     /// Simulates Ctrl-C and a restart, perhaps with other data or plugins.
     pub fn restart_with(&mut self, game: Game) {
-        self.input(Input::Shutdown);
+        self.shut_down();
         assert!(self.channel.is_saved());
         self.game = game;
         self.crash();
@@ -291,7 +300,7 @@ impl Kit {
     }
 
     fn restart_on_clock(&mut self, local_time: &str, zone: &str, rehearsal: bool) {
-        self.input(Input::Shutdown);
+        self.shut_down();
         let time: DateTime = local_time.parse().expect("a time");
         self.settings.time_zone = TimeZone::get(zone).expect("a time zone");
         self.settings.rehearsal = rehearsal;

@@ -6,9 +6,9 @@ use super::Kit;
 use crate::data::items::{Item, PlacedItem};
 use crate::kernel::{AccountId, CharacterId, DeliveryId, Role, RunNumber};
 use crate::ledger::{
-    AccountRecord, AdminAction, Balance, CharacterRecord, Checkpoint, Claim, Credentials, Delivery,
-    DeliveryState, Generation, Holder, Movement, News, NotLoaded, Owner, Payment, Place, Purse, Ranking, Run,
-    Score, StateRecord, StoreReply, StoreRequest, VaultRecord,
+    AccountOrder, AccountRecord, AdminAction, Balance, CharacterRecord, Checkpoint, Claim, Credentials,
+    Delivery, DeliveryState, Generation, Holder, Movement, News, NotLoaded, Owner, Payment, Place, Purse,
+    Ranking, Run, Score, StateRecord, StoreReply, StoreRequest, VaultRecord,
 };
 use crate::step::Input;
 
@@ -23,6 +23,8 @@ pub struct MemoryStore {
     pub generations: BTreeMap<AccountId, Generation>,
     /// The admins' log, in order.
     pub admin_actions: Vec<AdminAction>,
+    /// The admins' orders for accounts that have not been carried out yet, the oldest first.
+    pub orders: Vec<AccountOrder>,
     /// All characters, with their items.
     pub characters: BTreeMap<CharacterId, CharacterRecord>,
     /// The vault of each account.
@@ -200,6 +202,7 @@ impl MemoryStore {
                         .cloned()
                         .collect(),
                     deliveries: self.deliveries.values().filter(is_due).cloned().collect(),
+                    orders: self.orders.iter().filter(|order| order.account == id).cloned().collect(),
                     states: self.states_of(Some(id)),
                     vault: self.vaults.get(&id).cloned().unwrap_or_default(),
                 };
@@ -225,6 +228,7 @@ impl MemoryStore {
             assert!(self.held.contains(&account), "{account:?} is saved, but not held");
         }
         self.banned.extend(checkpoint.banned);
+        self.orders.retain(|order| !checkpoint.orders_done.contains(&(order.account, order.key.clone())));
         for line in checkpoint.admin_actions {
             if line.key.is_none() || self.admin_actions.iter().all(|other| other.key != line.key) {
                 self.admin_actions.push(line);

@@ -32,7 +32,7 @@ fn at_goblin(kit: &mut Kit, name: &str, items: impl Iterator<Item = (ItemKind, u
     client
 }
 
-fn with_fragments(kit: &mut Kit) -> Client {
+pub fn with_fragments(kit: &mut Kit) -> Client {
     at_goblin(kit, "Ann", fragments().map(|kind| (kind, 0)))
 }
 

@@ -12,6 +12,7 @@ mod chat;
 mod class_skills;
 mod combat;
 mod companions;
+mod contributions;
 mod crafting;
 mod drop_bags;
 mod drops;
@@ -44,6 +45,7 @@ mod texts;
 mod trade;
 mod upkeep;
 mod vault;
+mod vetoes;
 
 use std::path::Path;
 use std::sync::OnceLock;

@@ -3,7 +3,7 @@ use devias_world::protocol::*;
 use crate::*;
 
 /// Kills any other in one blow that lands.
-fn bully(kit: &mut Kit, name: &str) -> Client {
+pub fn bully(kit: &mut Kit, name: &str) -> Client {
     let client = loner(kit, name);
     for command in ["/setlevel 10", "/set str 30000", "/set agi 30000"] {
         kit.say(client, command);
@@ -11,7 +11,7 @@ fn bully(kit: &mut Kit, name: &str) -> Client {
     client
 }
 
-fn commoner(kit: &mut Kit, name: &str) -> Client {
+pub fn commoner(kit: &mut Kit, name: &str) -> Client {
     let client = loner(kit, name);
     kit.say(client, "/setlevel 10");
     client
@@ -21,7 +21,7 @@ fn attack(kit: &mut Kit, attacker: Client, victim: Client) -> Vec<ServerMessage>
     kit.request(attacker, blow_at(kit.player(victim).object()))
 }
 
-fn kill(kit: &mut Kit, attacker: Client, victim: Client) {
+pub fn kill(kit: &mut Kit, attacker: Client, victim: Client) {
     for _ in 0..200 {
         attack(kit, attacker, victim);
         if kit.player(victim).is_dead() {

@@ -4,7 +4,7 @@ use devias_world::testkit::{Client, Kit};
 use crate::*;
 
 const RENA: ItemKind = ItemKind::new(14, 21);
-const BEFORE: [(u32, u32); 2] = [(1, 1000), (0, 1000)];
+pub const BEFORE: [(u32, u32); 2] = [(1, 1000), (0, 1000)];
 const AFTER: [(u32, u32); 2] = [(0, 1300), (1, 700)];
 
 fn offer(kit: &mut Kit, client: Client, kind: ItemKind) {
@@ -18,7 +18,7 @@ fn offer(kit: &mut Kit, client: Client, kind: ItemKind) {
 }
 
 /// Ann gives a Rena for one of Bob's jewels and 300 Zen. Both bags are full.
-const STEPS: [fn(&mut Kit, Client, Client); 7] = [
+pub const STEPS: [fn(&mut Kit, Client, Client); 7] = [
     |kit, ann, bob| kit.send(ann, ClientMessage::ProposeTrade(kit.player(bob).object())),
     |kit, _, bob| kit.send(bob, ClientMessage::AnswerTrade { accepted: true }),
     |kit, ann, _| offer(kit, ann, RENA),
@@ -31,7 +31,7 @@ const STEPS: [fn(&mut Kit, Client, Client); 7] = [
     |kit, _, bob| kit.send(bob, ClientMessage::AgreeToTrade(true)),
 ];
 
-fn traders(kit: &mut Kit, steps: usize) -> [Client; 2] {
+pub fn traders(kit: &mut Kit, steps: usize) -> [Client; 2] {
     let [ann, bob] = ["Ann", "Bob"].map(|name| loner(kit, name));
     kit.say(ann, "/item 14 21");
     for client in [ann, bob] {
@@ -45,7 +45,7 @@ fn traders(kit: &mut Kit, steps: usize) -> [Client; 2] {
 }
 
 #[track_caller]
-fn holdings(kit: &Kit, clients: [Client; 2]) -> [(u32, u32); 2] {
+pub fn holdings(kit: &Kit, clients: [Client; 2]) -> [(u32, u32); 2] {
     assert_eq!(
         clients.map(|client| kit.player(client).belongings().in_storage(Storage::INVENTORY).count()),
         [65; 2]

@@ -28,11 +28,10 @@ pub(super) struct LootRules {
 }
 
 /// Returns the note that a player gets if a boss's drop arrives as a delivery.
-pub(super) fn note(world: &World, loot: Loot, boss: MonsterKind) -> Text {
-    let data = world.data();
-    let item = match data.rules.loot_at_rate(loot) {
+pub(super) fn note(world: &World, player: PlayerId, loot: Loot, boss: MonsterKind) -> Text {
+    let item = match loot {
         Loot::Item(item) => item.kind.to_text(),
-        Loot::Zen(zen) => text!("gaion.zen", zen = zen),
+        Loot::Zen(zen) => text!("gaion.zen", zen = world.rates_of(player).zen_from(zen)),
     };
     text!("gaion.spoils", item = item, boss = boss)
 }
@@ -128,7 +127,9 @@ impl LootRules {
         let Some(source) = self.source(kind) else { return };
         let band = self.band(party_level);
         let zen = source.zen[band];
-        let prizes = source.table(world.data(), band, level).roll(world.rng());
+        let rate =
+            members.first().map_or(world.data().rules.drop_rate, |killer| world.rates_of(*killer).drops);
+        let prizes = source.table(world.data(), band, level).roll_at(rate, world.rng());
         let rolled = prizes.into_iter().map(|prize| match prize {
             Prize::Item(item) => Loot::Item(item),
             Prize::Zen => Loot::Zen(zen),
@@ -141,7 +142,7 @@ impl LootRules {
             for (member, loot) in
                 members.iter().cycle().zip(shares.chain(rolled)).filter(|(_, loot)| has_value(loot))
             {
-                world.drop_reserved(*member, loot, note(world, loot, kind));
+                world.drop_reserved(*member, loot, note(world, *member, loot, kind));
             }
         } else {
             for loot in rolled.chain([Loot::Zen(zen)]).filter(has_value) {

@@ -287,7 +287,7 @@ impl Run {
         let Some(fragment) = self.day.fragment else { return };
         let fragment = Loot::Item(world.data().items.fresh(fragment, 0));
         for member in self.day.gaion.fragments.recipients(world, members) {
-            world.drop_reserved(member, fragment, loot::note(world, fragment, self.day.boss));
+            world.drop_reserved(member, fragment, loot::note(world, member, fragment, self.day.boss));
         }
     }
 

@@ -65,6 +65,10 @@ pub struct DropTable {
     chances: Vec<f64>,
     /// This draws an index into `outcomes`. The index past the end means that nothing drops.
     odds: Option<WeightedAliasIndex<f64>>,
+    /// The server's drop rate, for which `chances` and `odds` are worked out.
+    rate: f64,
+    /// Each group's index into `outcomes`, and its chance at a rate of 1. The rarest comes first.
+    groups: Vec<(usize, f64)>,
 }
 
 impl DropTable {
@@ -104,18 +108,22 @@ impl DropTable {
         let (certain, possible): (Vec<_>, Vec<_>) = groups
             .filter(|group| group.chance.value() > 0.0)
             .partition(|group| group.chance == Chance::CERTAIN);
-        let mut group_chances: Vec<f64> = possible.iter().map(|group| group.chance.value()).collect();
-        apply_rate(&mut group_chances, data.rules.drop_rate);
+        let total = possible.iter().map(|group| group.chance.value()).sum::<f64>().max(1.0);
         // Groups that drop the same share one outcome, since a world keeps a table for each monster on each map.
         let mut places = HashMap::new();
         let mut outcomes = Vec::new();
-        let mut chances = Vec::new();
-        for (group, chance) in possible.into_iter().zip(group_chances) {
+        let mut groups = Vec::new();
+        for group in possible {
             let place = *places.entry(group.candidates_key()).or_insert_with(|| {
                 outcomes.push(Outcome::of(group, data, level));
-                chances.push(0.0);
-                chances.len() - 1
+                outcomes.len() - 1
             });
+            groups.push((place, group.chance.value() / total));
+        }
+        groups.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let rate = data.rules.drop_rate;
+        let mut chances = vec![0.0; outcomes.len()];
+        for (place, chance) in chances_at(&groups, rate) {
             chances[place] += chance;
         }
         let mut weights = chances.clone();
@@ -127,6 +135,8 @@ impl DropTable {
             outcomes,
             chances,
             odds,
+            rate,
+            groups,
         }
     }
 
@@ -154,12 +164,17 @@ impl DropTable {
             .collect()
     }
 
-    /// Draws the drops of one kill.
+    /// Draws the drops of one kill, at the drop rate of `rules.toml`.
     pub fn roll(&self, rng: &mut impl Rng) -> SmallVec<[Prize; 2]> {
+        self.roll_at(self.rate, rng)
+    }
+
+    /// Draws the drops of one kill at another drop rate, such as [the killer's](crate::World::rates_of). That rate
+    /// takes the place of the server's.
+    pub fn roll_at(&self, rate: f64, rng: &mut impl Rng) -> SmallVec<[Prize; 2]> {
         let mut prizes = SmallVec::new();
         for turn in 0..self.turns {
-            let outcome =
-                self.certain.get(turn).or_else(|| self.outcomes.get(self.odds.as_ref()?.sample(rng)));
+            let outcome = self.certain.get(turn).or_else(|| self.outcomes.get(self.draw(rate, rng)?));
             match outcome {
                 Some(Outcome::Zen) => prizes.push(Prize::Zen),
                 Some(Outcome::OneOf(candidates)) => {
@@ -172,19 +187,30 @@ impl DropTable {
         }
         prizes
     }
+
+    /// Draws an index into `outcomes` for one turn. `None`, or an index past the end, means that nothing drops.
+    fn draw(&self, rate: f64, rng: &mut impl Rng) -> Option<usize> {
+        if rate == self.rate {
+            return Some(self.odds.as_ref()?.sample(rng));
+        }
+        // Each player can have a rate of its own, so tables for other rates are not kept. This walks the groups.
+        let mut left: f64 = rand::RngExt::random(rng);
+        chances_at(&self.groups, rate).find_map(|(place, chance)| {
+            left -= chance;
+            (left < 0.0).then_some(place)
+        })
+    }
 }
 
-/// Multiplies the chances by the rate. From the rarest on, none gets more than an equal share of what is left of
-/// 100%.
-fn apply_rate(chances: &mut [f64], rate: f64) {
-    let factor = rate / chances.iter().sum::<f64>().max(1.0);
+/// Multiplies the groups' chances by the rate. From the rarest on, none gets more than an equal share of what is left
+/// of 100%.
+fn chances_at(rarest_first: &[(usize, f64)], rate: f64) -> impl Iterator<Item = (usize, f64)> {
     let mut left = 1.0;
-    let mut rarest_first: Vec<_> = chances.iter_mut().collect();
-    rarest_first.sort_by(|a, b| a.total_cmp(b));
-    for (sharers, chance) in (1..=rarest_first.len()).rev().zip(rarest_first) {
-        *chance = (*chance * factor).min(left / sharers as f64);
-        left -= *chance;
-    }
+    (1..=rarest_first.len()).rev().zip(rarest_first).map(move |(sharers, &(place, chance))| {
+        let raised = (chance * rate).min(left / sharers as f64);
+        left -= raised;
+        (place, raised)
+    })
 }
 
 impl Outcome {

@@ -2,10 +2,12 @@
 //!
 //! `stat = (sum of add + largest best) x (product of mul) + sum of final`, limited by the stat's maximum.
 
+mod boost;
 mod names;
 mod term;
 mod usage;
 
+pub use boost::StatBoost;
 pub use names::Stat;
 pub(crate) use term::{Formula, Term};
 pub(crate) use usage::Giver;

@@ -104,7 +104,8 @@ fn stop_at(cx: &mut Ctx, victim: Combatant, tile: Tile) {
     }
 }
 
-fn add_buff(
+/// Gives a buff for this length of time, whatever its definition says.
+pub(super) fn add_buff(
     cx: &mut Ctx,
     bearer: Combatant,
     definition: &Arc<BuffDefinition>,

@@ -2,6 +2,8 @@
 
 mod applying;
 mod blessing;
+mod from_plugins;
 
 pub(crate) use applying::{afflict, bless, pause_ailments, resume_ailments, stun};
 pub(crate) use blessing::ask_for_blessing;
+pub(crate) use from_plugins::{buff_time_left, end_buff, give_buff, set_stat_boosts};

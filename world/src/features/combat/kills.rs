@@ -13,7 +13,7 @@ use crate::data::stats::Stat;
 use crate::features::experience::kill_experience;
 use crate::features::loot::Spoils;
 use crate::features::spawning::CORPSE_TIME;
-use crate::features::{experience, loot, outlaws, party, quests, spawning};
+use crate::features::{experience, loot, outlaws, party, quests, rates, spawning};
 use crate::kernel::{MonsterId, PlayerId};
 use crate::space::Entity;
 
@@ -45,6 +45,8 @@ pub(super) fn monster_dies(cx: &mut Ctx, id: MonsterId, killer: PlayerId) {
     let killed = ServerMessage::Killed { victim: monster.object(), killer: cx.players[killer].object() };
     cx.show_others(Entity::Monster(id), killed);
     cx.remove_from_grid(Entity::Monster(id));
+    // The loot has the rates of the moment of the kill, although its experience may raise a level.
+    let victors_rates = rates::rates_of(cx, victor);
     let mut worth = 0.0;
     if definition.behaviour == Behaviour::Monster {
         for credit in &credits {
@@ -57,8 +59,9 @@ pub(super) fn monster_dies(cx: &mut Ctx, id: MonsterId, killer: PlayerId) {
     }
     if cx.monsters[id].ordinary_loot {
         let factor = cx.players[victor].sheet.get(Stat::ZEN_FACTOR);
-        let zen = cx.data.rules.zen_at_rate((worth + ZEN_BONUS) * factor);
-        cx.after(LOOT_DELAY, move |cx| loot::drop_monster_loot(cx, id, Spoils { killer: victor, zen }));
+        let zen = victors_rates.scale_zen((worth + ZEN_BONUS) * factor);
+        let spoils = Spoils { killer: victor, zen, drop_rate: victors_rates.drops };
+        cx.after(LOOT_DELAY, move |cx| loot::drop_monster_loot(cx, id, spoils));
     }
     cx.after(CORPSE_TIME, move |cx| spawning::remove_monster(cx, id));
     spawning::plan_respawn(cx, id);
@@ -99,7 +102,8 @@ fn share_experience(cx: &mut Ctx, id: MonsterId, credit: &Credit, killer: Player
     for member in members {
         let player = &cx.players[member];
         let share = total * f64::from(player.level()) / levels * player.sheet.get(Stat::EXPERIENCE_FACTOR);
-        experience::gain_experience(cx, member, cx.data.rules.experience_at_rate(share), victim, credited);
+        let gain = rates::rates_of(cx, member).scale_experience(share);
+        experience::gain_experience(cx, member, gain, victim, credited);
     }
     worth
 }

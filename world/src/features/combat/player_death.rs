@@ -3,20 +3,23 @@
 use devias_protocol::ServerMessage;
 
 use super::melee;
-use crate::actors::{Combatant, Ctx, Event, Leaving, Presence};
+use crate::actors::{Combatant, Ctx, Event, Killer, Leaving, Presence};
 use crate::features::{summons, travel, windows};
 use crate::kernel::PlayerId;
 use crate::space::Entity;
 
 /// Handles a player's death. It closes the player's window, ends its effects, takes it out of a session on this map,
 /// and plans its respawn.
-pub(super) fn player_dies(cx: &mut Ctx, id: PlayerId, killer: Combatant) {
-    let killer = cx.body_of(killer).object;
+pub(super) fn player_dies(cx: &mut Ctx, id: PlayerId, attacker: Option<Combatant>) {
+    let killer = attacker.map(|attacker| killer_behind(cx, attacker));
+    let session = cx.players[id].session;
+    // The packet must name someone, so a death without a killer names the victim.
+    let shown_killer = cx.body_of(attacker.unwrap_or(Combatant::Player(id))).object;
     let delay = cx.data.rules.respawn_delay;
     let player = &mut cx.players[id];
     player.presence = Presence::Dead { revives: cx.now + delay };
     player.body.stop();
-    let killed = ServerMessage::Killed { victim: player.object(), killer };
+    let killed = ServerMessage::Killed { victim: player.object(), killer: shown_killer };
     cx.show_all(Entity::Player(id), killed);
     windows::close_window(cx, id);
     end_all_effects(cx, id);
@@ -24,7 +27,29 @@ pub(super) fn player_dies(cx: &mut Ctx, id: PlayerId, killer: Combatant) {
     if cx.players[id].venue == Some(cx.players[id].instance()) {
         cx.leave_session(id, Leaving::Died);
     }
-    cx.notify(Event::PlayerDied(id));
+    cx.notify(Event::PlayerDied { player: id, killer, session });
+}
+
+/// Returns who answers for a deadly blow. For a summon, that is its owner.
+fn killer_behind(cx: &Ctx, attacker: Combatant) -> Killer {
+    match attacker {
+        Combatant::Player(id) => Killer::Player(id),
+        Combatant::Monster(id) => {
+            let monster = &cx.monsters[id];
+            monster.owner.map_or(Killer::Monster(id, monster.kind()), Killer::Player)
+        }
+    }
+}
+
+/// See [`World::kill_player`](crate::World::kill_player).
+pub(crate) fn kill_player(cx: &mut Ctx, id: PlayerId) -> bool {
+    if !cx.players.get(id).is_some_and(|player| player.can_act()) {
+        return false;
+    }
+    cx.players[id].hero.character.vitals.health = 0;
+    cx.send_vitals(id);
+    player_dies(cx, id, None);
+    true
 }
 
 /// Ends everything that skills, potions and NPCs have left on a player, and dismisses its summon.

@@ -155,6 +155,6 @@ fn hurt_player(cx: &mut Ctx, attacker: Combatant, id: PlayerId, mut hit: Hit) {
         {
             outlaws::judge_kill(cx, killer, id);
         }
-        player_death::player_dies(cx, id, attacker);
+        player_death::player_dies(cx, id, Some(attacker));
     }
 }

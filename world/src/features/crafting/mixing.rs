@@ -3,10 +3,11 @@
 use devias_protocol::{ItemView, MixResult, ServerMessage, Storage};
 use rand::RngExt;
 
-use crate::actors::Ctx;
+use crate::actors::{Ctx, Event};
 use crate::data::crafting::{Fate, Mix};
 use crate::data::items::{Belongings, Item, PlacedItem};
-use crate::features::deliveries;
+use crate::features::vetoes::Attempt;
+use crate::features::{deliveries, vetoes};
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
 use crate::text;
@@ -34,6 +35,8 @@ fn try_mix(cx: &mut Ctx, id: PlayerId, guess: u8) -> Result<(), (MixResult, Text
     if player.level() < mix.recipe.min_level {
         return Err((MixResult::LevelTooLow, text!("core.level_needed", level = mix.recipe.min_level)));
     }
+    vetoes::check_vetoes(cx, Attempt::Mix { player: id, recipe: mix.recipe.number })
+        .map_err(|reason| (MixResult::WrongItems, reason))?;
     let purse = player.character().zen.checked_sub(mix.fee);
     let purse = purse.ok_or((MixResult::NotEnoughZen, text!("core.zen_needed", zen = mix.fee)))?;
     // The products are made before the roll, so that a lack of room is a refusal and does not give the roll away.
@@ -55,6 +58,7 @@ fn try_mix(cx: &mut Ctx, id: PlayerId, guess: u8) -> Result<(), (MixResult, Text
     if !succeeded || listed.len() > 1 {
         cx.send(id, ServerMessage::ChaosMachineItems(listed));
     }
+    cx.notify(Event::Mixed { player: id, recipe: mix.recipe.number, succeeded });
     cx.confirm_when_saved();
     Ok(())
 }

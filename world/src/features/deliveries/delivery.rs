@@ -8,6 +8,7 @@ use super::landing;
 use super::landing::Landings;
 use crate::actors::Ctx;
 use crate::data::items::Item;
+use crate::features::rates;
 use crate::kernel::texts::Text;
 use crate::kernel::{AccountId, DeliveryId, PlayerId};
 use crate::ledger::{
@@ -67,9 +68,9 @@ impl Deliveries {
     }
 }
 
-/// Gives an account new items, and this much Zen times the server's rate. It happens once for each `key`.
+/// Gives an account new items, and this much Zen times its present rate. It happens once for each `key`.
 pub(crate) fn deliver(cx: &mut Ctx, to: Recipient, key: &str, zen: Zen, items: &[ItemView], note: Text) {
-    refund(cx, to, key, cx.data.rules.zen_at_rate(zen.0.into()), items, note);
+    refund(cx, to, key, rates::rates_of_delivery(cx, to).zen_from(zen), items, note);
 }
 
 /// Delivers as [`deliver`] does, but with exactly this much Zen.

@@ -6,7 +6,7 @@ use super::boxes;
 use crate::actors::{Ctx, GroundDrop};
 use crate::data::items::Item;
 use crate::features::vetoes::Attempt;
-use crate::features::{deliveries, equipment, map_gear, party, vetoes};
+use crate::features::{deliveries, equipment, map_gear, party, rates, vetoes};
 use crate::kernel::texts::Text;
 use crate::kernel::{CharacterId, DeliveryId, DropId, InstanceId, Moment, PlayerId};
 use crate::ledger::{Goods, SideTable};
@@ -47,7 +47,7 @@ pub(super) fn ownership(cx: &Ctx, id: DropId) -> &Ownership {
     &cx.features.get::<Ownerships>()[id]
 }
 
-/// Drops new loot near a tile, with Zen multiplied by the server's rate. For a while only `killer` and its party
+/// Drops new loot near a tile, with Zen multiplied by the killer's rate. For a while only `killer` and its party
 /// may pick it up.
 pub(crate) fn drop_loot(
     cx: &mut Ctx,
@@ -56,7 +56,8 @@ pub(crate) fn drop_loot(
     loot: Loot,
     killer: Option<PlayerId>,
 ) {
-    lay_loot(cx, instance, near, cx.data.rules.loot_at_rate(loot), killer);
+    let loot = rates::loot_at(rates::rates_on_map(cx, cx.map_of(instance), killer), loot);
+    lay_loot(cx, instance, near, loot, killer);
 }
 
 /// Drops new loot as [`drop_loot`] does, but without applying the rate.
@@ -78,10 +79,10 @@ pub(crate) fn drop_for(cx: &mut Ctx, id: PlayerId, near: Tile, loot: Loot) {
     put_on_ground(cx, instance, tile, loot, Origin::New, vec![owner], Moment::NEVER);
 }
 
-/// Drops new loot for this player alone, with Zen multiplied by the server's rate. If it is not picked up, it
+/// Drops new loot for this player alone, with Zen multiplied by the player's rate. If it is not picked up, it
 /// becomes a delivery with this note.
 pub(crate) fn drop_reserved(cx: &mut Ctx, id: PlayerId, loot: Loot, note: Text) {
-    lay_reserved(cx, id, cx.data.rules.loot_at_rate(loot), note);
+    lay_reserved(cx, id, rates::loot_at(rates::rates_of(cx, id), loot), note);
 }
 
 /// Drops new loot as [`drop_reserved`] does, but without applying the rate.

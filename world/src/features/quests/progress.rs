@@ -9,7 +9,7 @@ use crate::actors::{Action, Ctx, Npc};
 use crate::data::items::{ItemState, PlacedItem};
 use crate::data::quests::{Quest, Quests, Sought};
 use crate::features::npcs::Talk;
-use crate::features::{ground, npcs, party, travel};
+use crate::features::{ground, npcs, party, rates, travel};
 use crate::kernel::texts::Text;
 use crate::kernel::{MonsterId, PlayerId};
 use crate::ledger::Character;
@@ -166,7 +166,8 @@ pub(crate) fn note_quest_kill(cx: &mut Ctx, id: PlayerId, victim: MonsterId) {
     cx.players[id].hero.character.quests.kills = kills;
     for sought in quest.sought_by(&character).filter(|sought| sought.drop.applies_to(map, kind, level)) {
         let is_held = cx.players[id].belongings().all().iter().any(|placed| sought.is(placed.item.state));
-        if !is_held && Chance::new(sought.drop.chance.value() * data.rules.drop_rate).happens(&mut cx.rng) {
+        let chance = Chance::new(sought.drop.chance.value() * rates::rates_of(cx, id).drops);
+        if !is_held && chance.happens(&mut cx.rng) {
             let item = data.items.fresh(sought.drop.items[0], sought.drop.item_level.unwrap_or(0));
             ground::drop_for(cx, id, tile, Loot::Item(item));
         }

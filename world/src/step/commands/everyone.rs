@@ -1,9 +1,9 @@
 //! The commands that every player has.
 
-use devias_protocol::{Attribute, NoticeStyle};
+use devias_protocol::{Attribute, ChatLine, NoticeStyle};
 
 use super::Outcome;
-use crate::actors::Ctx;
+use crate::actors::{Audience, Ctx};
 use crate::features::{chat, points};
 use crate::kernel::{List, Moment, PlayerId, Unworded};
 use crate::ledger::{FeatureState, Output, SideTable, SignInOffer};
@@ -84,8 +84,10 @@ fn post(cx: &mut Ctx, id: PlayerId, arguments: &mut Arguments) -> Outcome {
         let seconds = (*next_post - cx.now).as_millis().div_ceil(1000);
         return Err(text!("core.post_too_soon", seconds = seconds).into());
     }
-    *next_post = cx.now + cx.data.rules.post_interval;
-    let line = text!("core.post", name = cx.players[id].name(), words = arguments.take::<String>()?);
+    let words: String = arguments.take()?;
+    chat::admit_line(cx, id, Audience::Everyone, ChatLine::new(&words))?;
+    cx.features.get_mut::<Posters>().insert(id, NextPost(cx.now + cx.data.rules.post_interval));
+    let line = text!("core.post", name = cx.players[id].name(), words = words);
     let everyone: Vec<_> = cx.players.iter().map(|(id, _)| id).collect();
     cx.send_unworded(everyone, Unworded::Notice(NoticeStyle::Blue, line));
     Ok(())

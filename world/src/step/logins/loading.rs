@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
-use devias_protocol::{LoginResult, ServerMessage};
+use devias_protocol::LoginResult;
 
 use super::{connections, login};
 use crate::actors::{Ctx, Hero, Keeper, Vault};
+use crate::features::account_orders::take_loaded_orders;
 use crate::kernel::{AccountId, PageUpdate, Tone};
 use crate::ledger::{AccountRecord, CheckpointNumber, NotLoaded, Output, StoreRequest};
 use crate::screens::Screens;
+use crate::step::account_orders;
 use crate::{screens, text};
 
 /// The wait before the store is asked again for an account that could not be loaded and is still needed.
@@ -31,12 +33,14 @@ pub(crate) fn account_loaded(cx: &mut Ctx, id: AccountId, record: Result<Account
     }
     account.resting = record.characters.into_iter().map(Hero::new).collect();
     account.vault = Vault::new(record.vault);
+    let orders = take_loaded_orders(cx);
+    account_orders::carry_out(cx, orders);
     match connection {
         // The password was changed while it was being checked.
         Some(client) if cx.accounts.connections[&client].generation < record.generation => {
             connections::close(cx, client)
         }
-        Some(client) => cx.outbox.send(client, ServerMessage::Login(LoginResult::Accepted)),
+        Some(client) => login::accept_login(cx, client, id),
         None => {}
     }
     for page in cx.features.get::<Screens>().of(id) {

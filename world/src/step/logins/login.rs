@@ -4,7 +4,7 @@ use devias_protocol::{Dialect, Login, LoginResult, Logout, ServerMessage};
 use jiff::SignedDuration;
 
 use super::{absence, connections};
-use crate::actors::{Ctx, DeletionCode, Stage};
+use crate::actors::{Ctx, DeletionCode, Event, Stage};
 use crate::kernel::{AccountId, ConnectionId, PlayerId, Role};
 use crate::ledger::{Credentials, Generation, Output, StoreRequest};
 use crate::screens::Screens;
@@ -79,9 +79,15 @@ fn take_account(cx: &mut Ctx, id: ConnectionId, credentials: Credentials) -> Res
     let held = cx.accounts.held.entry(account).or_default();
     held.connection = Some(id);
     if held.loaded {
-        cx.outbox.send(id, ServerMessage::Login(LoginResult::Accepted));
+        accept_login(cx, id, account);
     }
     Ok(())
+}
+
+/// Completes a login, once the account is loaded.
+pub(super) fn accept_login(cx: &mut Ctx, id: ConnectionId, account: AccountId) {
+    cx.outbox.send(id, ServerMessage::Login(LoginResult::Accepted));
+    cx.notify(Event::LoggedIn(account));
 }
 
 /// Returns whether a client has sent nothing for so long that it counts as gone.

@@ -1,15 +1,17 @@
 //! An account's list of characters.
 
 use devias_protocol::{
-    CharacterSummary, ClassId, CreationRefusal, DeletionResult, Name, Password, ServerMessage,
+    CharacterSummary, ClassId, CreationRefusal, DeletionResult, Logout, Name, Password, ServerMessage,
 };
 
-use super::{absence, connections, presence};
+use super::{absence, connections, login, presence};
 use crate::actors::{Account, Ctx, Hero};
 use crate::data::classes::Class;
 use crate::features::saved_state::SavedStates;
-use crate::features::{deliveries, travel};
+use crate::features::vetoes::Attempt;
+use crate::features::{deliveries, travel, vetoes};
 use crate::games;
+use crate::kernel::texts::Text;
 use crate::kernel::{AccountId, ConnectionId, PlayerId, Role};
 use crate::ledger::{Character, CharacterRecord, Output, Place, StoreRequest};
 
@@ -36,7 +38,16 @@ fn role_of(cx: &Ctx, id: ConnectionId) -> Role {
     cx.accounts.connections.get(&id).map_or(Role::Player, |connection| connection.role)
 }
 
-/// Sends a client its account's characters, and which classes it has unlocked.
+/// Fails if a plugin keeps the connection's account out of the world.
+fn check_may_enter(cx: &Ctx, id: ConnectionId) -> Result<(), Text> {
+    match cx.accounts.account_of(id).filter(|account| cx.accounts.is_loaded(*account)) {
+        Some(account) => vetoes::check_vetoes(cx, Attempt::Enter { account, role: role_of(cx, id) }),
+        None => Ok(()),
+    }
+}
+
+/// Sends a client its account's characters, and which classes it has unlocked. If a plugin keeps the account out, the
+/// reason follows, since this is the first screen on which a client can show words from the server.
 pub(crate) fn list_characters(cx: &mut Ctx, id: ConnectionId) {
     let role = role_of(cx, id);
     let Some((account, _)) = cx.accounts.of(id) else { return };
@@ -51,6 +62,9 @@ pub(crate) fn list_characters(cx: &mut Ctx, id: ConnectionId) {
     let earned = cx.data.classes.iter().filter(|class| may_create(cx, account, class, role));
     let unlocked = earned.fold(0, |flags, class| flags | class.unlock_flag);
     cx.outbox.send(id, ServerMessage::Characters { characters, unlocked });
+    if let Err(reason) = check_may_enter(cx, id) {
+        cx.tell_connection(id, reason);
+    }
 }
 
 /// Checks a request for a new character, and asks the store to add it. The client is told at once if it is refused.
@@ -130,6 +144,11 @@ pub(crate) fn delete_character(cx: &mut Ctx, id: ConnectionId, name: Name, code:
 /// A character that waits in a dungeon goes on there. Choosing another one gives up that place, since an account has
 /// one character in the world at a time.
 pub(crate) fn select_character(cx: &mut Ctx, id: ConnectionId, name: Name) {
+    if let Err(reason) = check_may_enter(cx, id) {
+        // After a closed socket MuMain would log in again by itself, but not after a logout.
+        cx.tell_connection(id, reason);
+        return login::log_out(cx, id, Logout::ToServerList);
+    }
     if let Some((owner, account)) = cx.accounts.of(id) {
         if account.position_of(name).is_some() {
             absence::stop_waiting(cx, owner);
