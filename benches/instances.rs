@@ -13,8 +13,10 @@ const INSTANCES: usize = 200;
 const JERINT: MonsterKind = MonsterKind(522);
 
 fn main() {
-    let source =
+    let mut source =
         GameSource { files: devias::built_in_files(), plugins: devias::plugins(), ..GameSource::default() };
+    // Their monsters would be counted as part of the fortresses.
+    source.switched_off.push(devias_invasions::NAME.into());
     let mut kit = Kit::new(source.load().unwrap());
     let clients: Vec<_> = (0..INSTANCES).map(|number| kit.join(&format!("Hero{number}"))).collect();
     for client in &clients {

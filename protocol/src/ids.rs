@@ -34,7 +34,9 @@ impl GroundId {
 }
 
 /// The number of a kind of monster or NPC. The client picks the model by it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default, serde::Serialize, serde::Deserialize,
+)]
 pub struct MonsterKind(pub u16);
 
 /// A character class: 0 Dark Wizard, 4 Dark Knight, 8 Fairy Elf and so on.

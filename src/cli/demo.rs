@@ -78,6 +78,8 @@ pub async fn run(plugins: Vec<Arc<dyn Plugin>>, flags: Flags) -> Result<()> {
     for (file, from, to) in RAISED_RATES.iter().chain(pace.edits) {
         ensure!(source.files.replace(file, from, to), "{file} no longer says {from}");
     }
+    // The party hunts in Devias at 20:00, when all three invasions would come upon it.
+    source.switched_off.push(devias_invasions::NAME.into());
     let game = source.load()?;
     let data = game.data.clone();
     let password = passwords::generate();

@@ -40,6 +40,8 @@ pub fn load(mut source: GameSource) -> Result<Game> {
         let file = format!("seed-data/mini-games/{game}.toml");
         ensure!(source.files.replace(&file, from, to), "{file} no longer says {from}");
     }
+    // Invaders would kill the bots on their errands, which have nothing to do with them.
+    source.switched_off.push(devias_invasions::NAME.into());
     Ok(source.load()?)
 }
 

@@ -56,7 +56,8 @@ pub(super) fn openings(data: &GameData, zone: &TimeZone, now: Timestamp) -> Vec<
             games.iter().filter_map(|game| Some(data.texts.render(&game.highlight()?))).collect();
         let mut notes = Vec::from_iter(Some(start.name).filter(|name| *name != series));
         notes.extend(highlights);
-        notes.extend(start.open_for.map(|time| format!("Entry for {}", wording::span(&time))));
+        let lasting = if games.iter().all(|game| game.is_world_event()) { "Lasts" } else { "Entry for" };
+        notes.extend(start.open_for.map(|time| format!("{lasting} {}", wording::span(&time))));
         let subject = Subject { series, notes, is_timed: start.open_for.is_some() };
         let end = match start.open_for {
             Some(time) => start.at.checked_add(time).unwrap_or(Timestamp::MAX),

@@ -291,7 +291,7 @@ fn a_game_master_calls_an_event_off_and_the_tickets_come_back() {
             [ann, bob].map(|it| (kit.count(it, dungeon.ticket.0), kit.place(it).0)),
             [(1, dungeon.town); 2]
         );
-        assert_eq!(kit.world().sessions().count(), 0);
+        assert_eq!(games_with_members(kit), 0);
     });
 }
 

@@ -26,6 +26,16 @@ fn events_and_the_raid_planner_know_every_game() {
         assert!(list.contains(name), "no {name} in {list}");
     }
     kit.expect(ann, "/raid post roulette 21:00", "Roulette");
+    kit.expect(ann, "/raid post white-wizard 22:00", "White Wizard");
+}
+
+#[test]
+fn the_list_of_events_fits_the_clients_six_lines() {
+    let mut kit = Kit::at(game(), "2027-01-04T20:45", "Europe/Berlin", 0);
+    let ann = kit.join("Ann");
+    let list = kit.expect(ann, "/events", "Golden Invasion begins in 3 h 15 min.");
+    assert!(list.contains("Red Dragon") && list.contains("White Wizard"), "{list}");
+    assert!(list.lines().count() <= 6 && list.lines().all(|line| line.len() <= 135), "{list}");
 }
 
 #[test]
@@ -44,11 +54,11 @@ fn stopping_side_games_gives_everything_back() {
         kit.say(client, line);
     }
     kit.expect(ann, "/cookies", "800");
-    assert_eq!(kit.world().sessions().count(), 4);
+    assert_eq!(games_with_members(&kit), 4);
     for game in ["holdem", "crumble strike", "siati", "santa"] {
         kit.expect(ann, &format!("/event stop {game}"), "called off");
     }
-    assert_eq!(kit.world().sessions().count(), 0);
+    assert_eq!(games_with_members(&kit), 0);
     assert_eq!(kit.store.balances.values().collect::<Vec<_>>(), [&25_000, &2000, &2000]);
 }
 

@@ -47,7 +47,7 @@ fn game() -> Game {
     GAME.get_or_init(|| source(&[]).load().unwrap()).clone()
 }
 
-/// Monday, 20:00, when Blood Castle and Devil Square have just opened.
+/// Monday, 20:00, when Blood Castle and Devil Square have just opened and all three invasions have begun.
 fn kit() -> Kit {
     Kit::new(game())
 }
@@ -81,6 +81,11 @@ fn zen(kit: &Kit, client: Client) -> u32 {
 
 fn is_playing(kit: &Kit, client: Client) -> bool {
     kit.player(client).session().is_some()
+}
+
+/// Counts the running sessions, apart from the world events that the timetable has begun.
+fn games_with_members(kit: &Kit) -> usize {
+    kit.world().sessions().filter(|(_, session)| !session.definition().is_world_event()).count()
 }
 
 /// As the store has it.

@@ -66,7 +66,7 @@ fn a_missing_table_is_named_and_not_each_of_its_keys() {
 fn drops_over_100_percent_are_blamed_on_the_group_that_adds_too_much() {
     assert_only(
         with_group("chance = '40%'\nitems = ['Apple']\nmonsters = ['Gorgon']"),
-        &["drops.toml:2: the chances of Gorgon's drops add up to 125.6%, of which 85.6% are"],
+        &["drops.toml:2: the chances of Gorgon's drops add up to 125.5%, of which 85.5% are"],
     );
     assert_only(
         with_group("chance = '40%'\nitems = ['Apple']\nmaps = ['Noria']"),

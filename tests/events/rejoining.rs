@@ -111,7 +111,7 @@ fn whoever_is_too_late_is_out_and_is_told_once() {
         assert!(is_playing(kit, bob) && kit.player(bob).party().is_none());
         kit.disconnect(bob);
         kit.wait_seconds(121);
-        assert_eq!(kit.world().sessions().count(), 0);
+        assert_eq!(games_with_members(kit), 0);
         let ann = assert_out(kit, dungeon, ann, 0);
         assert_told(&kit.received(ann), "ended while you were away");
         let ann = kit.return_as(ann);

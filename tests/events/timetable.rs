@@ -74,9 +74,10 @@ fn everyone_is_reminded_once_for_all_eight_castles_and_a_ticket_tells_the_wait()
     let times = ["opens in 10 min", "opens in 5 min", "opens in 60 s", "is open for 60 s"];
     let heard = notices(&kit.received(ann));
     assert!(
-        heard.lines().count() == 4 && heard.lines().zip(times).all(|(line, time)| line.contains(time)),
+        heard.lines().count() == 5 && heard.lines().zip(times).all(|(line, time)| line.contains(time)),
         "{heard}"
     );
+    assert!(heard.lines().last().unwrap().starts_with("White Wizard Invasion has begun in "), "{heard}");
     assert_eq!(kit.request(ann, question), opens_in(0));
 }
 

@@ -36,7 +36,7 @@ async fn smite_guards(bot: &mut Bot, place: &str) {
 
 #[tokio::test]
 async fn what_a_player_was_told_is_there_once_after_each_kill() {
-    let home = Home::new();
+    let home = Home::new().without_invasions();
     home.add_game_master("Ann");
     let server = home.serve(&MONDAY);
     let mut ann = server.newcomer("Ann", Dialect::Classic, SPEED).await;
@@ -73,7 +73,7 @@ async fn what_a_player_was_told_is_there_once_after_each_kill() {
 #[cfg(unix)]
 #[tokio::test]
 async fn ctrl_c_and_sigterm_save_everything() {
-    let home = Home::new();
+    let home = Home::new().without_invasions();
     home.add_game_master("Ann");
     let mut server = home.serve(&MONDAY);
     let mut ann = server.newcomer("Ann", Dialect::Classic, SPEED).await;
@@ -92,7 +92,7 @@ async fn ctrl_c_and_sigterm_save_everything() {
 
 #[tokio::test]
 async fn while_the_database_is_locked_nothing_is_confirmed_and_the_admin_is_told() {
-    let home = Home::new();
+    let home = Home::new().without_invasions();
     home.add_game_master("Ann");
     let server = home.serve(&[]);
     let mut ann = server.newcomer("Ann", Dialect::Classic, 1.0).await;
@@ -111,7 +111,7 @@ async fn while_the_database_is_locked_nothing_is_confirmed_and_the_admin_is_told
 
 #[test]
 fn a_missing_database_is_an_error_and_a_second_server_is_refused() {
-    let home = Home::new();
+    let home = Home::new().without_invasions();
     let server = home.serve(&[]);
     home.fails(&ON_LOOPBACK, "another server is running");
     drop(server);

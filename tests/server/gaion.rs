@@ -17,7 +17,7 @@ fn import_terrain(home: &Home) {
 #[tokio::test]
 async fn a_visitor_posts_a_raid_and_watches_a_fortress_until_its_party_forbids_it() {
     let Some(driver) = Driver::start() else { return };
-    let home = Home::new();
+    let home = Home::new().without_invasions();
     import_terrain(&home);
     home.add_game_master("Ann");
     let server = home.serve(&["--clock", "2027-01-04T20:00", "--timezone", "UTC"]);

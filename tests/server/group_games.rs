@@ -20,7 +20,7 @@ async fn receives(bot: &mut Bot, kind: ItemKind) {
 
 #[tokio::test]
 async fn an_ordinary_player_solves_santas_puzzles() {
-    let home = Home::new();
+    let home = Home::new().without_invasions();
     home.succeeds(&["account", "create", "Ann", "--password", PASSWORD]);
     let server = home.serve(&REHEARSAL);
     let mut ann = server.newcomer("Ann", Dialect::Classic, SPEED).await;
@@ -49,7 +49,7 @@ async fn an_ordinary_player_solves_santas_puzzles() {
 /// A game master, since chat can kill a wave in no other way.
 #[tokio::test]
 async fn siati_is_restored() {
-    let home = Home::new();
+    let home = Home::new().without_invasions();
     home.add_game_master("Ann");
     let server = home.serve(&REHEARSAL);
     let mut ann = server.newcomer("Ann", Dialect::Extended, SPEED).await;
@@ -83,7 +83,7 @@ async fn siati_is_restored() {
 
 #[test]
 fn only_the_guide_has_the_answers_and_only_pictures_are_served() {
-    let home = Home::new();
+    let home = Home::new().without_invasions();
     home.succeeds(&["print", home.path("pictures").to_str().unwrap()]);
     let [card, signs, guide] = ["quest-card", "signs", "guide"]
         .map(|name| std::fs::read_to_string(home.path(&format!("pictures/santa-{name}.html"))).unwrap());
@@ -106,7 +106,7 @@ fn only_the_guide_has_the_answers_and_only_pictures_are_served() {
 #[tokio::test(flavor = "multi_thread")]
 async fn the_grid_the_raid_and_the_card_work_in_a_browser() {
     let Some(driver) = Driver::start() else { return };
-    let home = Home::new();
+    let home = Home::new().without_invasions();
     if let Some(terrain) = std::env::var_os("DEVIAS_SCREENSHOT_TERRAIN") {
         home.succeeds(&["maps", "import", terrain.to_str().unwrap()]);
     }

@@ -67,6 +67,12 @@ impl Home {
         home
     }
 
+    /// For a test whose bots stand outside towns, where an invasion could kill them or steal their blows.
+    fn without_invasions(self) -> Home {
+        self.write("seed-data/mini-games/invasions.toml", "patch = 'remove'");
+        self
+    }
+
     fn path(&self, file: &str) -> PathBuf {
         self.0.path().join(file)
     }

@@ -26,7 +26,7 @@ fn cells() -> impl Iterator<Item = String> {
 
 /// The real rules, but for a pause between searches that the test need not wait out.
 fn home_without_pauses() -> Home {
-    let home = Home::new();
+    let home = Home::new().without_invasions();
     let rules = include_str!("../../seed-data/mini-games/siati.toml");
     home.write("seed-data/mini-games/siati.toml", &rules.replace("pause = \"5s\"", "pause = \"1ms\""));
     if let Some(terrain) = std::env::var_os("DEVIAS_SCREENSHOT_TERRAIN") {

@@ -180,6 +180,9 @@ impl ServerMessage {
             Self::Drank { drink, lasts } => {
                 _ = Writer::new(out, C3, &[0x29, *drink]).le16(lasts.as_secs().min(u16::MAX.into()) as u16)
             }
+            Self::Sky { dragons, are_flying } => {
+                _ = Writer::new(out, C1, &[0x0B, u8::from(*are_flying), *dragons as u8])
+            }
             Self::Fireworks { kind, at } => _ = Writer::new(out, C1, &[0xF3, 0x40, *kind]).tile(*at),
 
             Self::Window { window, parameter } => {

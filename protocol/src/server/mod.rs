@@ -283,6 +283,11 @@ pub enum ServerMessage {
         drink: u8,
         lasts: Duration,
     },
+    /// Dragons fly over the map, or stop. Stopping either kind clears the sky, and so does a change of map.
+    Sky {
+        dragons: Dragons,
+        are_flying: bool,
+    },
     /// `kind` picks the picture.
     Fireworks {
         kind: u8,
@@ -356,6 +361,13 @@ pub enum NoticeStyle {
     Golden = 0,
     /// In the log at the top left.
     Blue = 1,
+}
+
+/// What a client can show in the sky during an invasion.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Dragons {
+    Red = 1,
+    Golden = 3,
 }
 
 fn whole_seconds(time: Duration) -> u16 {

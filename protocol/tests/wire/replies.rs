@@ -391,6 +391,15 @@ fn the_fortress() {
 }
 
 #[test]
+fn the_sky_says_first_whether_dragons_fly_and_then_which() {
+    for dialect in [Classic, Extended] {
+        let sky = |dragons, are_flying| bytes(dialect, &M::Sky { dragons, are_flying });
+        assert_eq!(sky(devias_protocol::Dragons::Golden, true)[..], [0xC1, 5, 0x0B, 1, 3]);
+        assert_eq!(sky(devias_protocol::Dragons::Red, false)[..], [0xC1, 5, 0x0B, 0, 1]);
+    }
+}
+
+#[test]
 fn long_lists_and_texts_stay_within_a_packet() {
     let crowd = bytes(Classic, &M::Disappear((1..=399).map(ObjectId).collect()));
     let counts: Vec<_> = packets(&crowd).map(|packet| (packet[3], packet.len())).collect();

@@ -72,6 +72,7 @@ fn the_week_is_in_the_servers_zone_or_in_the_one_asked_for() {
         &["Today, Monday 4 January", "Boss: Destler all day", "Blood Castle Entry for 1 min 22:00"],
     );
     check(&berlin[1], &["Devil Square Entry for 1 min 00:00 04:00 08:00 12:00 16:00 20:00"]);
+    check(&berlin[1], &["Red Dragon Invasion Maps: Lorencia, Devias, Noria · Lasts 30 min 02:00 08:00"]);
     check(&berlin[6], &["Sunday 10 January", "Gaion's fortress · Boss: Gaion"]);
     assert_eq!(
         Vec::from_iter(berlin.iter().map(|day| day.contains("Santa"))),

@@ -11,7 +11,7 @@ use super::context::Ctx;
 use super::march::March;
 use super::notices::Notice;
 use crate::data::monsters::{Behaviour, Figures, MonsterDefinition};
-use crate::kernel::{AccountId, InstanceId, MonsterId, PlayerId};
+use crate::kernel::{AccountId, InstanceId, MonsterId, PlayerId, SessionId};
 use crate::seed::Chance;
 use crate::space::{Body, Entity};
 
@@ -81,6 +81,8 @@ pub struct Monster {
     pub(crate) march: Option<Box<March>>,
     /// The only accounts that the monster fights, or `None` if it fights everyone.
     pub(crate) opponents: Option<Box<[AccountId]>>,
+    /// The session that has put the monster on an ordinary map, if any.
+    pub(crate) session: Option<SessionId>,
 }
 
 impl Monster {

@@ -22,6 +22,8 @@ pub enum Event {
     LoggedIn(AccountId),
     /// A character has come into the world.
     Entered(PlayerId),
+    /// A player's client has loaded a map: after entering the world, travelling or respawning.
+    Arrived(PlayerId),
     /// A player is leaving the world. It is still there while the hooks run. If a dungeon
     /// [keeps its place](SessionEvent::Away), it may enter again under the same id.
     Leaving(PlayerId),
@@ -176,10 +178,12 @@ pub enum SessionEvent {
     PassedGate(PlayerId, GateId),
     /// The time given to [`World::set_deadline`](crate::World::set_deadline) is up.
     Deadline,
+    /// The next start of a world event has come while it is still running. Its deadline has moved to the new end.
+    StartedAgain,
     /// Another second has passed.
     Second,
-    /// A monster of the session's instance has died. The player is the one who dealt it most damage, of those
-    /// who are there.
+    /// A monster of the session's instance has died, or one that [names the session](crate::monsters::NewMonster::session).
+    /// The player is the one who dealt it most damage, of those who are there.
     MonsterKilled(MonsterId, PlayerId),
     /// A monster of the instance that had no target has seen this player.
     MonsterNoticed(MonsterId, PlayerId),

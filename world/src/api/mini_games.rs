@@ -121,6 +121,12 @@ impl World {
         games::session(&self.cx, id)
     }
 
+    /// Returns whether this session of a [world event](MiniGameRules::is_world_event) continues one that a restart has
+    /// cut short. Its game should then go on from the state that it has saved.
+    pub fn has_resumed(&self, id: SessionId) -> bool {
+        games::has_resumed(&self.cx, id)
+    }
+
     /// All that are running.
     pub fn sessions(&self) -> impl Iterator<Item = (SessionId, &Session)> {
         games::sessions(&self.cx)

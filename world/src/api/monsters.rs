@@ -12,10 +12,10 @@
 //! [`show_at_monster`](crate::World::show_at_monster). For an NPC, use [`speak`](crate::World::speak),
 //! [`open_window`](crate::World::open_window) and [`is_beside_npc`](crate::World::is_beside_npc).
 
-use devias_protocol::{MonsterKind, NpcWindow, Rect, ServerMessage, Tile};
+use devias_protocol::{MapId, MonsterKind, NpcWindow, Rect, ServerMessage, Tile};
 
 use crate::data::maps::Spawn;
-use crate::features::{combat, monster_ai, npcs, spawning, windows};
+use crate::features::{absent_npcs, combat, monster_ai, npcs, spawning, windows};
 use crate::kernel::texts::Text;
 use crate::kernel::{InstanceId, PlayerId};
 use crate::plugins::World;
@@ -76,9 +76,19 @@ impl World {
         spawning::spawn_monster(&mut self.cx, instance, new)
     }
 
-    /// Removes a monster at once. No death is shown, it drops nothing, and it does not respawn.
+    /// Removes a monster at once. No death is shown, it drops nothing, and it does not respawn. If it is an NPC, its
+    /// window closes for all who have it open.
     pub fn remove_monster(&mut self, id: MonsterId) {
-        spawning::remove_monster(&mut self.cx, id);
+        absent_npcs::remove_with_windows(&mut self.cx, id);
+    }
+
+    /// Takes the NPC of one of a map's own `spawns` away, or brings it back. Its window closes for all who have it open.
+    /// Nothing happens if it is so already, or if the spawn is not that of an NPC on this map.
+    ///
+    /// A restart or a reload brings every NPC back, so call this again on [`Event::Started`](crate::Event::Started) and
+    /// [`Event::Reloaded`](crate::Event::Reloaded).
+    pub fn set_npc_present(&mut self, map: MapId, spawn: Spawn, is_present: bool) {
+        absent_npcs::set_npc_present(&mut self.cx, map, spawn, is_present);
     }
 
     /// Makes a monster die without a killer. It gives no experience and drops nothing. It respawns as after any death.

@@ -41,6 +41,8 @@ pub(crate) mod ground;
 
 pub(crate) mod spawning;
 
+pub(crate) mod absent_npcs;
+
 pub(crate) mod instances;
 
 pub(crate) mod summons;

@@ -2,7 +2,7 @@
 
 use devias_protocol::{Direction, GateId, MapId, ServerMessage, Tile};
 
-use crate::actors::{Action, Ctx, Leaving, Presence, SessionEvent};
+use crate::actors::{Action, Ctx, Event, Leaving, Presence, SessionEvent};
 use crate::features::vetoes::Attempt;
 use crate::features::{instances, map_gear, summons, vetoes, windows};
 use crate::kernel::texts::Text;
@@ -98,6 +98,7 @@ pub(crate) fn arrive(cx: &mut Ctx, id: PlayerId) {
     if let Some(session) = cx.players[id].session {
         cx.notify_session(session, SessionEvent::Arrived(id));
     }
+    cx.notify(Event::Arrived(id));
     cx.watch_gear(id);
 }
 

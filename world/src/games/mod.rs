@@ -14,6 +14,7 @@ mod teams;
 mod timetable;
 mod watching;
 mod waves;
+mod world_events;
 
 pub(crate) use absence::{
     AwayFrom, begin_absence, finish_absence, grace_of, leave_session_by_disconnecting, tell_of_missed_game,
@@ -31,13 +32,14 @@ pub use refusal::EntryRefusal;
 pub(crate) use rewards::{Points, add_points, points, reward};
 pub use saved::{Match, SavedGame};
 pub(crate) use saved::{
-    copy_match, match_of, matches, open_match, restore, restore_sessions, save_match, write_session,
+    cancel_unsaved_sessions, copy_match, match_of, matches, open_match, restore, restore_sessions,
+    save_match, write_session,
 };
 pub use session::Session;
 pub(crate) use session::{
-    Sessions, announce_to_members, ask_mini_game_about_gate, cancel_session, cancel_unsaved_sessions,
-    close_admission, data_of, decide_session, end_session, instance_of, leave_match, members, send_out,
-    send_to_members, session, sessions, start_game, tell_mini_game, venue_of, withdraw,
+    Sessions, announce_to_members, ask_mini_game_about_gate, cancel_session, close_admission, data_of,
+    decide_session, end_session, instance_of, leave_match, members, send_out, send_to_members, session,
+    sessions, start_game, tell_mini_game, venue_of, withdraw,
 };
 pub(crate) use stakes::{Cooldowns, at_stake, settle_stakes, start_cooldown, waive_cooldown};
 pub(crate) use teams::{set_hostility, set_team, team_of};
@@ -51,3 +53,4 @@ pub(crate) use watching::{
     watchable_session_of, watched_by,
 };
 pub(crate) use waves::{clear_field, start_waves};
+pub(crate) use world_events::{WorldEvents, has_resumed, resume_world_events};

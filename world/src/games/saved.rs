@@ -333,3 +333,12 @@ fn insert_restored(cx: &mut Ctx, mut session: Session, head: Head) {
         clock::resume(cx, head.id, time);
     }
 }
+
+/// Cancels the sessions that would not outlast a restart.
+pub(crate) fn cancel_unsaved_sessions(cx: &mut Ctx) {
+    let unsaved =
+        session::sessions(cx).filter(|(_, session)| !session.resumes && !session.definition.is_world_event());
+    for id in unsaved.map(|(id, _)| id).collect::<Vec<_>>() {
+        session::cancel_session(cx, id);
+    }
+}

@@ -11,7 +11,7 @@ use super::absence::Absence;
 use super::clock::Clock;
 use super::saved::Saving;
 use super::stakes::HeldStake;
-use super::{clock, saved, stakes, teams};
+use super::{clock, saved, stakes, teams, world_events};
 use crate::actors::{Ctx, Keeper, Leaving, Notice, SessionEvent};
 use crate::data::GameData;
 use crate::data::games::MiniGameDefinition;
@@ -384,6 +384,7 @@ pub(crate) fn end_session(cx: &mut Ctx, id: SessionId) {
     for account in ending.accounts().collect::<Vec<_>>() {
         leave_match(cx, id, account);
     }
+    world_events::note_end(cx, id);
     purses::sweep_session_purses(cx, id);
     saved::delete_record(cx, id);
     if let Some(instance) =
@@ -406,14 +407,6 @@ pub(crate) fn cancel_session(cx: &mut Ctx, id: SessionId) {
         ground::return_dropped_items(cx, instance);
     }
     end_session(cx, id);
-}
-
-/// Cancels the sessions that would not outlast a restart.
-pub(crate) fn cancel_unsaved_sessions(cx: &mut Ctx) {
-    let unsaved = sessions(cx).filter(|(_, session)| !session.resumes);
-    for id in unsaved.map(|(id, _)| id).collect::<Vec<_>>() {
-        cancel_session(cx, id);
-    }
 }
 
 /// Cancels a session on an admin's order, after its game has had the chance to pay out what it holds.
@@ -452,12 +445,14 @@ pub(crate) fn tell_mini_game(cx: &mut Ctx, id: SessionId, event: SessionEvent, m
         game.handle(world, event);
         assert!(may_cause_more || world.cx.notices.len() == waiting, "a game keeps causing events");
     });
-    let is_deserted = session(cx, id).is_some_and(|session| !session.resumes && session.members.is_empty());
+    let Some(session) = session(cx, id) else { return };
+    let is_world_event = session.definition.is_world_event();
+    let is_deserted = !session.resumes && !is_world_event && session.members.is_empty();
     let has_more_to_hear =
         || cx.notices.iter().any(|notice| matches!(notice, Notice::Session(other, _) if *other == id));
     if event == SessionEvent::CalledOff {
         cancel_session(cx, id);
-    } else if is_deserted && !has_more_to_hear() {
+    } else if is_deserted && !has_more_to_hear() || is_world_event && event == SessionEvent::Deadline {
         end_session(cx, id);
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
-use super::session;
+use super::{session, world_events};
 use crate::actors::Ctx;
 use crate::data::games::MiniGameDefinition;
 use crate::kernel::Moment;
@@ -48,6 +48,8 @@ impl Timetable {
 enum News {
     Coming(String, Duration),
     Open(String, Duration),
+    /// A world event is coming. It announces its start by itself.
+    Beginning(String, Duration),
 }
 
 impl News {
@@ -55,6 +57,9 @@ impl News {
         match self {
             News::Coming(name, wait) => {
                 text!("core.event_coming", game = name, time = wait)
+            }
+            News::Beginning(name, wait) => {
+                text!("core.event_begins", game = name, time = wait)
             }
             News::Open(name, time) => {
                 text!("core.event_open", game = name, time = time)
@@ -71,6 +76,9 @@ pub(crate) fn is_open(cx: &Ctx, game: &MiniGameDefinition) -> bool {
 
 /// See [`World::entry_time_left`](crate::World::entry_time_left).
 pub(crate) fn entry_time_left(cx: &Ctx, game: &MiniGameDefinition) -> Duration {
+    if game.is_world_event() {
+        return world_events::time_left(cx, game);
+    }
     cx.features
         .get::<Timetable>()
         .open_until
@@ -91,6 +99,12 @@ pub(crate) fn opens_in(cx: &Ctx, game: &MiniGameDefinition) -> Option<Duration> 
 pub(crate) fn open_doors(cx: &mut Ctx, games: &[Arc<MiniGameDefinition>]) {
     let mut news = BTreeSet::new();
     for game in games {
+        if game.is_world_event() {
+            if !is_open(cx, game) {
+                world_events::begin(cx, game, None, game.schedule.open_for);
+            }
+            continue;
+        }
         let time = if game.schedule.is_timed() { game.schedule.open_for } else { OPENED_BY_HAND };
         // Those who are in already wait for the closing that they were told of.
         let left = entry_time_left(cx, game);
@@ -123,13 +137,14 @@ pub(crate) fn check_timetable(cx: &mut Ctx) {
 }
 
 pub(crate) fn follow_timetable(cx: &mut Ctx) {
+    world_events::end_overdue(cx);
     let data = cx.data.clone();
     let timed = data.mini_games.iter().filter(|game| game.schedule.is_timed());
     let news = timed.filter_map(|game| follow_schedule(cx, game)).collect();
     tell_news(cx, news);
 }
 
-fn follow_schedule(cx: &mut Ctx, game: &MiniGameDefinition) -> Option<News> {
+fn follow_schedule(cx: &mut Ctx, game: &Arc<MiniGameDefinition>) -> Option<News> {
     let now = cx.calendar.instant();
     let schedule = &game.schedule;
     let has_closed =
@@ -155,10 +170,16 @@ fn follow_schedule(cx: &mut Ctx, game: &MiniGameDefinition) -> Option<News> {
         cx.features.get_mut::<Timetable>().coming.remove(&game.id);
         cx.features.get_mut::<Timetable>().last_start.insert(game.id.clone(), start);
         let late = Duration::from_secs(gap.as_secs());
-        return Some(open_for(cx, game, schedule.open_for.saturating_sub(late)));
+        let time = schedule.open_for.saturating_sub(late);
+        if game.is_world_event() {
+            world_events::begin(cx, game, Some(start), time);
+            return None;
+        }
+        return Some(open_for(cx, game, time));
     }
     let due = schedule.reminders.iter().filter(|ahead| gap <= **ahead).count();
-    (std::mem::replace(&mut coming.reminded, due) < due).then(|| News::Coming(game.series.clone(), gap))
+    let news = if game.is_world_event() { News::Beginning } else { News::Coming };
+    (std::mem::replace(&mut coming.reminded, due) < due).then(|| news(game.series.clone(), gap))
 }
 
 fn tell_news(cx: &mut Ctx, news: BTreeSet<News>) {

@@ -46,12 +46,23 @@ impl GameData {
         self.monsters.get(kind).is_some_and(|monster| monster.behaviour.can_be_attacked())
     }
 
-    /// Returns the monsters of the standing maps and of the dungeons' waves: the place's name, the map, the kind and
-    /// the level.
+    /// Returns the monsters of the standing maps, of world events and of the dungeons' waves: the place's name, the map,
+    /// the kind and the level.
     fn ordinary_droppers(&self) -> Vec<(String, MapId, MonsterKind, u16)> {
         let name = |map| self.maps.get(map).map(|map| map.name.clone()).unwrap_or_default();
         let standing = self.population().into_iter();
         let mut droppers: Vec<_> = standing.map(|(map, kind, level)| (name(map), map, kind, level)).collect();
+        for game in &self.mini_games {
+            for (map, kind) in &game.visiting_monsters {
+                let Some(monster) = self.monsters.get(*kind) else { continue };
+                droppers.push((
+                    format!("{} in {}", game.name, name(*map)),
+                    *map,
+                    *kind,
+                    monster.figures.level,
+                ));
+            }
+        }
         for game in self.dungeons() {
             let Some(venue) = &game.venue else { continue };
             let kinds: std::collections::BTreeSet<_> =

@@ -25,7 +25,7 @@ use crate::data::supply::Supply;
 use crate::features::purses::Owed;
 use crate::features::resets::ResetCount;
 use crate::features::spawning::Fallen;
-use crate::games::{AwayFrom, Cooldowns, Points};
+use crate::games::{AwayFrom, Cooldowns, Points, WorldEvents};
 use crate::kernel::texts::Texts;
 use crate::plugins::{Game, Plugin, PluginError, Registry};
 use crate::seed::{Findings, Seed, SeedFiles};
@@ -151,6 +151,7 @@ impl Registry {
         registry.saved_state::<Cooldowns>()?;
         registry.saved_state::<AwayFrom>()?;
         registry.saved_state::<Fallen>()?;
+        registry.saved_state::<WorldEvents>()?;
         registry.saved_state::<Owed>()?;
         registry.saved_state::<ResetCount>()?;
         for plugin in plugins {

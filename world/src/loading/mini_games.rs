@@ -42,6 +42,8 @@ impl MiniGameDefinition {
                 game.resumes = registry.saved_games.values().any(|saved| saved.inner.kind == *kind);
                 if let Some(rules) = game.session_rules().cloned() {
                     game.standing_map = rules.standing_map();
+                    game.is_world_event = rules.is_world_event();
+                    game.visiting_monsters = rules.visiting_monsters();
                     rules.amend_entry(&mut game.entry);
                 }
                 game.fit_to_kind(&record);

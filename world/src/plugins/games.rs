@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use devias_protocol::{GateId, ItemKind, MapId};
+use devias_protocol::{GateId, ItemKind, MapId, MonsterKind};
 
 use super::{Scene, World};
 use crate::actors::SessionEvent;
@@ -23,6 +23,20 @@ pub trait MiniGameRules: Any + Send + Sync {
     /// has entered the game leaves it by leaving that map, or by dying there.
     fn standing_map(&self) -> Option<MapId> {
         None
+    }
+
+    /// Whether this is a world event, which nobody enters. Its session begins by itself at each start of its timetable,
+    /// and has no members.
+    ///
+    /// The core sets its deadline to the end of `open_for`, and ends it after [`SessionEvent::Deadline`]. The game may end
+    /// it sooner. After a restart within that time it begins again, and [`World::has_resumed`] is true.
+    fn is_world_event(&self) -> bool {
+        false
+    }
+
+    /// The monsters that the game may bring to ordinary maps, so that `devias check` and `devias drops` count their drops.
+    fn visiting_monsters(&self) -> Vec<(MapId, MonsterKind)> {
+        Vec::new()
     }
 
     /// Adds to the entry rules what the kind's own keys say, such as a [stake](Entry::stake) in its currency.

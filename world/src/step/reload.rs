@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::actors::{Combatant, Ctx, Event};
 use crate::data::GameData;
 use crate::data::maps::MapDefinition;
-use crate::features::{ground, instances, learning, loot, own_shops, travel, windows};
+use crate::features::{absent_npcs, ground, instances, learning, loot, own_shops, travel, windows};
 use crate::games::{Session, Timetable};
 use crate::kernel::PlayerId;
 use crate::ledger::Output;
@@ -39,6 +39,7 @@ pub(super) fn reload(cx: &mut Ctx, game: &Game) {
             cx.end_buffs(bearer, |_| true);
         }
     }
+    absent_npcs::bring_all_back(cx);
     let old = std::mem::replace(&mut cx.data, game.data.clone());
     loot::forget_drop_tables(cx);
     cx.features.get_mut::<Timetable>().plan_anew();

@@ -146,6 +146,9 @@ pub struct MiniGameDefinition {
     pub(crate) rules: Option<KindRules>,
     pub(crate) resumes: bool,
     pub(crate) standing_map: Option<MapId>,
+    pub(crate) is_world_event: bool,
+    /// The monsters that it may bring to ordinary maps.
+    pub(crate) visiting_monsters: Vec<(MapId, MonsterKind)>,
 }
 
 /// What a plugin has read from a definition. Only later layers know the types.
@@ -172,13 +175,18 @@ impl MiniGameDefinition {
         self.standing_map
     }
 
+    /// Whether its timetable begins its sessions, and nobody enters them.
+    pub fn is_world_event(&self) -> bool {
+        self.is_world_event
+    }
+
     fn has_sessions(&self) -> bool {
         self.rules.as_ref().is_some_and(|rules| rules.for_sessions.is_some())
     }
 
     /// Whether its members are characters, who enter by [`World::enter_mini_game`](crate::World::enter_mini_game).
     pub(crate) fn is_for_characters(&self) -> bool {
-        self.has_sessions() && !self.resumes
+        self.has_sessions() && !self.resumes && !self.is_world_event
     }
 
     /// Whether it is neither a game for one, nor one that resumes, nor one on a standing map.
@@ -194,6 +202,17 @@ impl MiniGameDefinition {
         let problem = "this kind has no map of its own";
         if record.require(self.venue.is_none(), "arrival_gate", problem, "remove the gates") {
             record.require(self.waves.is_empty(), "waves", problem, "remove the waves");
+        }
+        if self.is_world_event {
+            let suggestion = "give `starts`, such as [\"21:00\"], and `open_for`";
+            record.require(self.schedule.is_timed(), "starts", "this kind begins at set times", suggestion);
+            record.require(
+                !record.has("entry"),
+                "entry",
+                "nobody enters this kind of game",
+                "remove `entry`",
+            );
+            return;
         }
         let has_sessions = self.has_sessions();
         let entry = &mut self.entry;
@@ -222,6 +241,8 @@ impl MiniGameDefinition {
             rules: None,
             resumes: false,
             standing_map: None,
+            is_world_event: false,
+            visiting_monsters: Vec::new(),
         })
     }
 
@@ -319,6 +340,8 @@ impl MiniGameDefinition {
             rules: None,
             resumes: false,
             standing_map: None,
+            is_world_event: false,
+            visiting_monsters: Vec::new(),
         }
     }
 }

@@ -276,6 +276,11 @@ impl Maps {
         self.arrivals.get(&id).copied().unwrap_or_default()
     }
 
+    /// Returns all arrivals on one map.
+    pub fn arrivals_on(&self, map: MapId) -> impl Iterator<Item = Arrival> {
+        self.arrivals.values().copied().filter(move |arrival| arrival.map == map)
+    }
+
     /// Returns the lowest level at which a warp or another map's gate leads to this map, or `None` if none does.
     pub fn entry_level(&self, map: MapId) -> Option<u16> {
         let others = self.iter().filter(|other| other.id != map);

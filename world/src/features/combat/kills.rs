@@ -65,7 +65,7 @@ pub(super) fn monster_dies(cx: &mut Ctx, id: MonsterId, killer: PlayerId) {
     }
     cx.after(CORPSE_TIME, move |cx| spawning::remove_monster(cx, id));
     spawning::plan_respawn(cx, id);
-    if let Some(session) = cx.instances[instance].session {
+    if let Some(session) = cx.monsters[id].session.or(cx.instances[instance].session) {
         cx.notify_session(session, SessionEvent::MonsterKilled(id, victor));
     }
     cx.notify(Event::MonsterKilled { monster: id, kind: definition.kind, killer });

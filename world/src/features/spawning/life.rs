@@ -7,7 +7,7 @@ use devias_protocol::{Direction, MonsterKind, ObjectId, ServerMessage, Tile};
 use super::{marching, spacing};
 use crate::actors::{Buffs, Ctx, March, Monster, SpecialAttack, Stun, Temper};
 use crate::data::monsters::Figures;
-use crate::kernel::{AccountId, InstanceId, MonsterId};
+use crate::kernel::{AccountId, InstanceId, MonsterId, SessionId};
 use crate::seed::Chance;
 use crate::space::{Body, Entity};
 
@@ -40,6 +40,9 @@ pub struct NewMonster {
     /// The only accounts that can attack the monster, and that it attacks. `None` stands for everyone. With this,
     /// several games can share an ordinary map.
     pub opponents: Option<Vec<AccountId>>,
+    /// The session that hears of the monster's death, although the monster is on an ordinary map. If that is a world
+    /// event, the monster leaves when it ends.
+    pub session: Option<SessionId>,
 }
 
 impl NewMonster {
@@ -58,6 +61,7 @@ impl NewMonster {
             health: None,
             march: None,
             opponents: None,
+            session: None,
         }
     }
 }
@@ -104,6 +108,7 @@ pub(crate) fn create_monster(cx: &mut Ctx, instance: InstanceId, new: NewMonster
         temper: new.temper,
         march: new.march.map(Box::new),
         opponents: new.opponents.map(Vec::into_boxed_slice),
+        session: new.session,
     });
     cx.monsters[id].body.tile = spacing::room_near(cx, id, new.tile);
     spacing::hold_tile(cx, id);

@@ -57,6 +57,21 @@ pub(crate) fn bring_in_natives(cx: &mut Ctx, instance: InstanceId, spawns: &[Spa
     }
 }
 
+/// Spawns the monsters of one of a standing map's own spawns.
+pub(crate) fn add_natives(cx: &mut Ctx, instance: InstanceId, spawn: Spawn) {
+    for post in posts_of(cx.instances[instance].natives, &[spawn]) {
+        put_on_post(cx, post);
+    }
+}
+
+/// Returns the monsters that have come from one of a standing map's own spawns.
+pub(crate) fn natives_of(cx: &Ctx, instance: InstanceId, spawn: Spawn) -> Vec<MonsterId> {
+    let crew = cx.instances[instance].natives;
+    let is_of_spawn =
+        |id: &MonsterId| post_of(cx, *id).is_some_and(|post| post.crew == crew && post.spawn == spawn);
+    cx.monsters_in(instance).map(|(id, _)| id).filter(is_of_spawn).collect()
+}
+
 /// See [`World::stand_down`](crate::World::stand_down).
 pub(crate) fn stand_down(cx: &mut Ctx, crew: Crew) {
     cx.features.get_mut::<Crews>().remove(crew);

@@ -63,6 +63,15 @@ impl GameData {
         supply::obtainable(self, &odds::Victim::all(self))
     }
 
+    /// The [population](Self::population), and the monsters that games bring to ordinary maps for a time.
+    fn population_with_visitors(&self) -> BTreeSet<(MapId, MonsterKind, u16)> {
+        let mut all = self.population();
+        for (map, kind) in self.mini_games.iter().flat_map(|game| &game.visiting_monsters) {
+            all.extend(self.monsters.get(*kind).map(|monster| (*map, *kind, monster.figures.level)));
+        }
+        all
+    }
+
     /// The kinds that stand on any map.
     fn spawned_kinds(&self) -> BTreeSet<MonsterKind> {
         self.population().into_iter().map(|(_, kind, _)| kind).collect()

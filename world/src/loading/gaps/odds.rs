@@ -14,7 +14,7 @@ use crate::seed::{Chance, Finding, Origin};
 pub(super) struct Victim<'d> {
     map: MapId,
     pub monster: &'d MonsterDefinition,
-    /// Otherwise only events and game masters bring it.
+    /// Whether a map or a world event has it. Otherwise only dungeons and game masters bring it.
     pub is_spawned: bool,
     /// The groups of 100%, up to the first for which it has no turn.
     certain: Vec<&'d DropGroup>,
@@ -31,7 +31,7 @@ struct Tier<'d> {
 impl<'d> Victim<'d> {
     /// Those on the maps and those that a group names, the strongest first.
     pub fn all(data: &'d GameData) -> Vec<Victim<'d>> {
-        let places = data.population().into_iter().map(|(map, kind, _)| (map, kind)).collect();
+        let places = data.population_with_visitors().into_iter().map(|(map, kind, _)| (map, kind)).collect();
         let mut victims = Victim::in_places(data, places, true);
         victims.extend(Victim::off_the_maps(data));
         victims.sort_by_key(|victim| Reverse(victim.level()));
@@ -40,7 +40,8 @@ impl<'d> Victim<'d> {
 
     /// Those that a group names and no map has.
     fn off_the_maps(data: &'d GameData) -> Vec<Victim<'d>> {
-        let spawned = data.spawned_kinds();
+        let spawned: BTreeSet<_> =
+            data.population_with_visitors().into_iter().map(|(_, kind, _)| kind).collect();
         let mut places = BTreeSet::new();
         for group in &data.drops {
             let map = group.maps.first().copied().unwrap_or_default();
@@ -211,9 +212,14 @@ pub(super) fn never_rolled(data: &GameData, victims: &[Victim]) -> Vec<Finding> 
 
 /// Of a list, a monster drops only what its level has reached.
 pub(super) fn out_of_reach(data: &GameData, victims: &[Victim]) -> Vec<Finding> {
+    let population = data.population();
     let mut found = Vec::new();
     for group in data.drops.iter().filter(|group| group.items.len() > 1 && group.monsters.is_empty()) {
-        let strongest = victims.iter().find(|victim| victim.is_spawned && victim.is_in(group));
+        // A list for a map is meant for its own monsters, and not for a strong invader who comes now and then.
+        let mut members = victims.iter().filter(|victim| victim.is_spawned && victim.is_in(group));
+        let is_native =
+            |victim: &&Victim| population.contains(&(victim.map, victim.monster.kind, victim.level()));
+        let strongest = members.clone().find(is_native).or_else(|| members.next());
         let Some((highest, origin)) = strongest.map(Victim::level).zip(group.origin.as_ref()) else {
             continue;
         };

@@ -48,7 +48,7 @@ fn dropped(data: &GameData, victims: &[Victim]) -> Stock {
 /// All that the bags of the monsters on the maps hold.
 fn in_bags(data: &GameData) -> Stock {
     let mut odds = BTreeMap::new();
-    for (map, kind, level) in data.population() {
+    for (map, kind, level) in data.population_with_visitors() {
         data.bags.add_odds(data, Bearer { map, kind, level }, &mut odds);
     }
     odds.into_keys().filter_map(|drop| drop.item()).collect()
@@ -86,7 +86,7 @@ pub(super) fn obtainable(data: &GameData, victims: &[Victim]) -> Stock {
 /// Tickets, ingredients and quest items that nothing drops, sells or makes.
 pub(super) fn unmet(data: &GameData, victims: &[Victim]) -> Vec<Finding> {
     let stock = obtainable(data, victims);
-    let population = data.population();
+    let population = data.population_with_visitors();
     let names =
         |kinds: &[ItemKind]| kinds.iter().map(|kind| data.items.name(*kind)).collect::<Vec<_>>().join(" or ");
     let unmet = data.supply.0.iter().flat_map(|(needs, _)| needs).filter(|need| !need.is_met(&stock, data));
