@@ -174,6 +174,16 @@ impl<'f> Seed<'f> {
             .collect()
     }
 
+    /// Returns the paths of all files, built in or the admin's.
+    pub fn paths(&self) -> BTreeSet<&str> {
+        self.files.paths()
+    }
+
+    /// Leaves a file of the admin's unread, without that being a mistake.
+    pub fn pass_over(&self, path: &str) {
+        self.opened.borrow_mut().insert(path.into());
+    }
+
     /// Notes a mistake that belongs to no one record.
     pub fn complain(&self, file: &str, line: usize, complaint: Complaint) {
         // An unknown name may well be defined in the file that could not be read.
@@ -185,7 +195,8 @@ impl<'f> Seed<'f> {
         self.findings.borrow_mut().insert(Finding { file: file.into(), line, problem, suggestion });
     }
 
-    fn warn(&self, warning: Finding) {
+    /// Notes something that may not be what the admin wants. It does not fail a check of the files.
+    pub fn warn(&self, warning: Finding) {
         let mut warnings = self.warnings.borrow_mut();
         if warnings.len() < Findings::MOST {
             warnings.insert(warning);

@@ -1,10 +1,10 @@
 use anyhow::{Context, bail};
 use devias_protocol::Name;
 use devias_world::host::{AdminAction, CharacterRecord, Credentials, Generation};
-use devias_world::{AccountId, Role};
+use devias_world::{AccountId, Language, Role};
 
 use super::sql::{Db, Row, damaged, query};
-use super::{Store, characters, display_names, is_duplicate};
+use super::{Store, characters, display_names, is_duplicate, languages};
 
 pub const ROLE_NAMES: [(Role, &str); 3] =
     [(Role::Player, "player"), (Role::GameMaster, "gm"), (Role::Admin, "admin")];
@@ -32,6 +32,7 @@ pub struct Account {
     pub role: Role,
     pub banned: bool,
     pub generation: Generation,
+    pub language: Option<Language>,
 }
 
 impl Account {
@@ -61,6 +62,7 @@ pub(super) fn account(row: &Row) -> sqlx::Result<Account> {
         role: ROLE_NAMES.iter().find(|(_, name)| *name == role).ok_or_else(|| damaged("role"))?.0,
         banned: row.flag("banned")?,
         generation: Generation(row.number("generation")?),
+        language: languages::in_row(row)?,
     })
 }
 

@@ -6,7 +6,7 @@ use super::item_ledger::Moves;
 use super::sql::{Db, query};
 use super::{
     ChannelStore, Terms, WriteError, account_orders, accounts, admin_log, characters, claims, deliveries,
-    items, ledger, purses, rankings, states, vaults,
+    items, languages, ledger, purses, rankings, states, vaults,
 };
 
 /// A slot's number is one byte.
@@ -29,6 +29,10 @@ impl ChannelStore {
         let claims = claims::settle(&mut db, &checkpoint.claims).await?;
         db.commit().await?;
         self.lines_written += most_lines(checkpoint);
+        // The site may set a language at the same moment. The next news tells the world which choice came last.
+        for (account, _) in &checkpoint.languages {
+            self.known_languages.remove(account);
+        }
         Ok(StoreReply::Saved { number, repeated, claims })
     }
 }
@@ -104,6 +108,9 @@ async fn put_in(
 async fn write_records(db: &mut Db, channel: ChannelId, checkpoint: &Checkpoint) -> sqlx::Result<()> {
     for account in &checkpoint.banned {
         accounts::set_banned(db, *account, true).await?;
+    }
+    for (account, language) in &checkpoint.languages {
+        languages::write(db, *account, *language).await?;
     }
     admin_log::write(db, &checkpoint.admin_actions).await?;
     for (account, key) in &checkpoint.orders_done {

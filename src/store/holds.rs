@@ -10,20 +10,22 @@ use super::leases::{self, Fence};
 use super::sql::{Db, query};
 use super::{
     ChannelStore, Listing, Store, WriteError, account_orders, accounts, characters, claims, deliveries,
-    display_names, purses, states, vaults,
+    display_names, languages, purses, states, vaults,
 };
 
 pub(super) async fn load_account(db: &mut Db, account: AccountId) -> sqlx::Result<AccountRecord> {
     let generation = accounts::generation(db, account).await?;
     let display_name = display_names::load(db, account).await?;
-    Ok(AccountRecord { generation, display_name, ..load_possessions(db, account).await? })
+    let language = languages::load(db, account).await?;
+    Ok(AccountRecord { generation, display_name, language, ..load_possessions(db, account).await? })
 }
 
-/// All of the record but its generation and its display name.
+/// All of the record but its generation, its display name and its language.
 pub(super) async fn load_possessions(db: &mut Db, account: AccountId) -> sqlx::Result<AccountRecord> {
     Ok(AccountRecord {
         generation: Generation::default(),
         display_name: None,
+        language: None,
         balances: purses::load_of_account(db, account).await?,
         characters: characters::load(db, account).await?,
         vault: vaults::load(db, account).await?,
@@ -83,6 +85,10 @@ impl ChannelStore {
             Some(name) => self.known_names.insert(account, name),
             None => self.known_names.remove(&account),
         };
+        match record.as_ref().and_then(|record| record.language) {
+            Some(language) => self.known_languages.insert(account, language),
+            None => self.known_languages.remove(&account),
+        };
         Ok(record)
     }
 
@@ -101,17 +107,20 @@ impl ChannelStore {
         let mut news = News::default();
         let mut due = BTreeSet::new();
         let mut names = BTreeMap::new();
+        let mut spoken = BTreeMap::new();
         let mut db = self.store.read().await?;
         let flagged = query(
-            "SELECT account, wanted, banned, generation, display_name FROM holds CROSS JOIN accounts
+            "SELECT account, wanted, banned, generation, display_name, language FROM holds CROSS JOIN accounts
              WHERE channel = $1 AND id = account
-               AND (wanted <> 0 OR banned <> 0 OR generation <> 0 OR display_name IS NOT NULL) ORDER BY account",
+               AND (wanted <> 0 OR banned <> 0 OR generation <> 0 OR display_name IS NOT NULL OR language IS NOT NULL)
+             ORDER BY account",
         );
         for row in flagged.bind(channel.0).fetch_all(&mut db).await? {
             let account = AccountId(row.number("account")?);
             news.wanted.extend(row.flag("wanted")?.then_some(account));
             news.banned.extend(row.flag("banned")?.then_some(account));
             names.extend(display_names::in_row(&row)?.map(|name| (account, name)));
+            spoken.extend(languages::in_row(&row)?.map(|language| (account, language)));
             if row.flag("generation")? {
                 news.generations.push((account, Generation(row.number("generation")?)));
             }
@@ -152,6 +161,12 @@ impl ChannelStore {
                 news.display_names.push((*account, names.get(account).copied()));
             }
         }
+        for (account, language) in &spoken {
+            if self.known_languages.get(account) != Some(language) {
+                news.languages.push((*account, *language));
+            }
+        }
+        self.known_languages = spoken;
         self.known_names = names;
         self.known_deliveries = due;
         self.known_claims = claim_count;

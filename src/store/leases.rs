@@ -12,9 +12,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use devias_protocol::{ItemKind, Name};
-use devias_world::AccountId;
 use devias_world::host::{ChannelId, CheckpointNumber, DeliveryId, Run, RunNumber};
 use devias_world::saving::Owner;
+use devias_world::{AccountId, Language};
 
 use super::sql::{Db, Row, damaged, query};
 use super::{Calendar, Store, Transaction, WriteError, claims, deliveries, next_run, purses, states};
@@ -60,6 +60,7 @@ pub struct ChannelStore {
     pub(super) known_deliveries: BTreeSet<DeliveryId>,
     pub(super) known_claims: usize,
     pub(super) known_names: BTreeMap<AccountId, Name>,
+    pub(super) known_languages: BTreeMap<AccountId, Language>,
 }
 
 /// Renews a channel's lease on PostgreSQL, through a connection that does nothing else.
@@ -319,6 +320,7 @@ impl ChannelStore {
             lines_written: 0,
             known_deliveries: BTreeSet::new(),
             known_names: BTreeMap::new(),
+            known_languages: BTreeMap::new(),
             known_claims: 0,
         }
     }

@@ -15,6 +15,7 @@ mod errors;
 mod holds;
 mod item_ledger;
 mod items;
+mod languages;
 mod leases;
 mod ledger;
 mod location;

@@ -14,6 +14,7 @@ pub(super) const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0003_sign_ins.sql"),
     include_str!("../../migrations/0004_account_page.sql"),
     include_str!("../../migrations/0005_account_orders.sql"),
+    include_str!("../../migrations/0006_languages.sql"),
 ];
 
 /// In a migration, the rest of a line that begins so is a comment to SQLite and a statement to PostgreSQL.

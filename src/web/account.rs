@@ -1,4 +1,4 @@
-//! A player's own page: display name, password, sessions, characters and waiting deliveries.
+//! A player's own page: display name, password, language, sessions, characters and waiting deliveries.
 
 use std::time::Instant;
 
@@ -9,7 +9,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 use devias_protocol::{Name, Zen};
 use devias_world::characters::Character;
 use devias_world::host::{AccountRecord, Delivery};
-use devias_world::{GameData, Role};
+use devias_world::{GameData, Role, Text, text};
 use jiff::Timestamp;
 use serde::Deserialize;
 
@@ -17,7 +17,7 @@ use super::layout::{Layout, Problem};
 use super::session::{Browser, Posted};
 use super::sign_in::{self, Refusal};
 use super::wording::{self, Time};
-use super::{Shared, Site};
+use super::{Shared, Site, devices};
 use crate::store::{Account, WebSession};
 
 const MOST_DELIVERIES_LISTED: usize = 50;
@@ -25,12 +25,13 @@ const MOST_DELIVERIES_LISTED: usize = 50;
 /// The parts of the page that have forms. Each is also its `id` there.
 const NAME: &str = "name";
 const PASSWORD: &str = "password";
+const LANGUAGE: &str = "language";
 const SESSIONS: &str = "sessions";
 
 struct Session {
     id: String,
     is_this_one: bool,
-    device: String,
+    device: Text,
     address: String,
     began: Option<Time>,
 }
@@ -44,10 +45,10 @@ struct Hero {
 }
 
 struct Parcel {
-    note: String,
+    note: Text,
     /// It is `None` if any of the account's characters can take it.
     receiver: Option<Name>,
-    contents: Vec<String>,
+    contents: Vec<Text>,
 }
 
 /// What came of a form, and the part of the page that says so.
@@ -96,15 +97,14 @@ fn parcel(delivery: &Delivery, record: &AccountRecord, data: &GameData) -> Parce
     let mut contents: Vec<_> = goods.items.iter().map(|item| wording::item(data, item.state)).collect();
     contents = contents
         .chunk_by(|one, next| one == next)
-        .map(
-            |alike| {
-                if alike.len() > 1 { format!("{} × {}", alike.len(), alike[0]) } else { alike[0].clone() }
-            },
-        )
+        .map(|alike| match alike.len() {
+            1 => alike[0].clone(),
+            count => Text::join([count.to_string().into(), alike[0].clone()], " × "),
+        })
         .collect();
-    contents.extend((goods.zen.0 > 0).then(|| format!("{} Zen", goods.zen)));
+    contents.extend((goods.zen.0 > 0).then(|| text!("site.zen", zen = goods.zen)));
     let receiver = characters(record).find(|character| Some(character.id) == delivery.to.character);
-    Parcel { note: data.texts.render(&delivery.note), receiver: receiver.map(|it| it.name), contents }
+    Parcel { note: delivery.note.clone(), receiver: receiver.map(|it| it.name), contents }
 }
 
 impl Site {
@@ -113,7 +113,9 @@ impl Site {
         let describe = |WebSession { token_hash, origin }| Session {
             is_this_one: token_hash == own,
             id: token_hash,
-            device: origin.as_ref().map_or("A browser", |origin| &origin.device).into(),
+            device: origin
+                .as_ref()
+                .map_or(text!("site.some_browser"), |origin| devices::as_text(&origin.device)),
             began: origin.as_ref().map(|origin| Time::new(origin.began, &self.zone)),
             address: origin.map(|origin| origin.address).unwrap_or_default(),
         };
@@ -163,16 +165,13 @@ impl Site {
             return Ok(None);
         }
         let name = Name::new(typed).filter(|name| Character::is_valid_name(*name));
-        let name = name
-            .ok_or_else(|| Refusal::wrong("A display name is 3 to 10 letters or digits, without accents."))?;
+        let name = name.ok_or_else(|| Refusal::wrong(text!("site.bad_display_name")))?;
         if account.role == Role::Player && self.game().data.is_reserved_name(name) {
-            return Err(Refusal::wrong("That name is reserved for the staff."));
+            return Err(Refusal::wrong(text!("site.name_is_reserved")));
         }
         let is_public_anyway = characters(record).any(|own| own.name.lowercase() == name.lowercase());
         if typed.eq_ignore_ascii_case(&account.name) && !is_public_anyway {
-            return Err(Refusal::wrong(
-                "That is the name that you sign in with. Keep it secret, and choose another.",
-            ));
+            return Err(Refusal::wrong(text!("site.name_is_login")));
         }
         Ok(Some(name))
     }
@@ -185,7 +184,7 @@ impl Site {
         }
         self.renamings.attempt(account.id, Instant::now())?;
         if !self.store.lock().await.set_display_name(account.id, name).await? {
-            return Err(Refusal::wrong("Another player has that name."));
+            return Err(Refusal::wrong(text!("site.name_is_anothers")));
         }
         Ok(())
     }
@@ -194,12 +193,11 @@ impl Site {
     async fn change_password(&self, form: &Posted, account: &Account) -> Result<Response, Refusal> {
         let password = sign_in::new_password(form)?;
         let proved = self.try_password(&form.browser, &account.name, form.field("old")).await?;
-        let proved = proved
-            .ok_or_else(|| Refusal::wrong("Your present password is wrong, so nothing was changed."))?;
+        let proved = proved.ok_or_else(|| Refusal::wrong(text!("site.wrong_present_password")))?;
         let hash = self.hash(password).await?;
         let credentials = self.store.lock().await.change_password(proved, &hash).await?;
         let credentials =
-            credentials.ok_or_else(|| Refusal::wrong("Your password has just been changed elsewhere."))?;
+            credentials.ok_or_else(|| Refusal::wrong(text!("site.password_changed_elsewhere")))?;
         // The cookie is a new one, in case a thief has copied this very session.
         let token = self.begin_session(&form.browser, credentials).await?;
         Ok((self.set_cookie(&token), done(PASSWORD)).into_response())
@@ -247,6 +245,17 @@ pub(super) async fn set_password(State(site): Shared, form: Posted) -> Result<Re
             site.account_page(&form.browser, account, outcome).await
         }
     }
+}
+
+pub(super) async fn set_language(State(site): Shared, form: Posted) -> Result<Response, Problem> {
+    let Some(account) = &form.browser.account else { return Ok(signed_out()) };
+    let Some(language) = form.browser.texts.find_language(form.field("language")) else {
+        let refusal = Some(Refusal::wrong(text!("site.no_such_language")));
+        let outcome = Outcome { part: LANGUAGE, refusal, typed_name: None };
+        return site.account_page(&form.browser, account, outcome).await;
+    };
+    site.store.lock().await.set_language(account.id, language).await?;
+    Ok(done(LANGUAGE).into_response())
 }
 
 /// The field `session` is one session's id, or `others`.

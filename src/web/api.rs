@@ -19,7 +19,11 @@ fn answer(value: &impl Serialize) -> Result<Response, Problem> {
 pub(super) async fn status(State(site): Shared) -> Result<Response, Problem> {
     let census = site.census().await.ok_or(Problem::Unavailable)?;
     let channel = |Population { channel, online, max_players }: &Population| json!({ "number": channel.0, "online": online, "max_players": max_players });
-    let event = |Event { series, wait, highlights, .. }: &Event| json!({ "name": series, "open": wait.is_zero(), "opens_in_seconds": wait.as_secs(), "highlights": highlights });
+    let english = site.game().data.texts.clone();
+    let event = |Event { series, wait, highlights, .. }: &Event| {
+        let highlights = Vec::from_iter(highlights.iter().map(|highlight| english.render(highlight)));
+        json!({ "name": series, "open": wait.is_zero(), "opens_in_seconds": wait.as_secs(), "highlights": highlights })
+    };
     answer(&json!({
         "online": census.online(),
         "channels": Vec::from_iter(census.channels.iter().map(channel)),
@@ -41,6 +45,7 @@ pub(super) async fn online(State(site): Shared) -> Result<Response, Problem> {
 pub(super) async fn rankings(State(site): Shared) -> Result<Response, Problem> {
     let place =
         |Place { name, class, score }: &Place| json!({ "name": name, "class": class, "score": score.0 });
-    let list = |List { id, title, places }: &List| json!({ "id": id, "title": title, "places": Vec::from_iter(places.iter().map(place)) });
+    let english = site.game().data.texts.clone();
+    let list = |List { id, title, places }: &List| json!({ "id": id, "title": english.render(title), "places": Vec::from_iter(places.iter().map(place)) });
     answer(&json!({ "rankings": Vec::from_iter(site.rankings().await?.iter().map(list)) }))
 }

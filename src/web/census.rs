@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use devias_world::World;
 use devias_world::host::ChannelId;
+use devias_world::{Text, World};
 use jiff::Timestamp;
 use tokio::sync::Mutex;
 
@@ -50,7 +50,7 @@ pub(super) struct Event {
     pub wait: Duration,
     pub never_closes: bool,
     /// What its games that are open now say of themselves, such as today's boss.
-    pub highlights: Vec<String>,
+    pub highlights: Vec<Text>,
 }
 
 impl Census {
@@ -76,7 +76,7 @@ fn events(world: &World) -> Vec<Event> {
         let games: Vec<_> = data.mini_games.iter().filter(|game| game.series == series).collect();
         let open = games.iter().filter(|game| world.is_open(game));
         Event {
-            highlights: open.filter_map(|game| Some(data.texts.render(&game.highlight()?))).collect(),
+            highlights: open.filter_map(|game| game.highlight()).collect(),
             never_closes: games.iter().all(|game| game.schedule.never_closes()),
             series,
             wait,

@@ -1,5 +1,11 @@
 //! Naming a browser in words that its owner recognises.
 
+use devias_world::{Text, text};
+
+/// Follows the description of a session in the console.
+pub(super) const IN_CONSOLE: &str = ", in the console";
+const UNKNOWN: &str = "A browser";
+
 /// Each browser also claims to be those below it, so the first match counts.
 const BROWSERS: [(&str, &str); 9] = [
     ("Edg", "Edge"),
@@ -27,10 +33,22 @@ pub(super) fn describe(user_agent: &str) -> String {
     let find = |known: &[(&str, &'static str)]| {
         known.iter().find(|(sign, _)| user_agent.contains(sign)).map(|(_, name)| *name)
     };
-    let browser = find(&BROWSERS).unwrap_or("A browser");
+    let browser = find(&BROWSERS).unwrap_or(UNKNOWN);
     match find(&SYSTEMS) {
         Some(system) => format!("{browser} on {system}"),
         None => browser.into(),
+    }
+}
+
+/// Returns a description, which the store keeps in English, as a text for any language.
+pub(super) fn as_text(description: &str) -> Text {
+    if let Some(device) = description.strip_suffix(IN_CONSOLE) {
+        return text!("site.in_console", device = as_text(device));
+    }
+    match description.split_once(" on ") {
+        Some((browser, system)) => text!("site.device", browser = as_text(browser), system = system),
+        None if description == UNKNOWN => text!("site.some_browser"),
+        None => description.into(),
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use askama::Template;
 use devias_protocol::TerrainFlags;
 use devias_world::panels::*;
-use devias_world::{GameData, Text};
+use devias_world::{GameData, Text, Texts, ToText, text};
 
 const PICTURES: &str = include_str!("templates/pictures.svg");
 
@@ -13,6 +13,8 @@ const PICTURES: &str = include_str!("templates/pictures.svg");
 #[template(path = "panel.html")]
 pub(super) struct Drawing<'a> {
     pub data: &'a GameData,
+    /// The texts in the reader's language.
+    pub texts: &'a Texts,
     pub id: PanelId,
     pub panel: &'a Panel,
     pub ticket: u16,
@@ -29,7 +31,16 @@ pub(super) fn tone(tone: &Tone) -> &'static str {
 
 impl Drawing<'_> {
     fn say(&self, text: &Text) -> String {
-        self.data.texts.render_for_page(text)
+        self.texts.render_for_page(text)
+    }
+
+    /// Returns what a screen reader says for a card.
+    fn card_name(&self, card: &Card) -> String {
+        self.say(&Text::with_key(format!("site.{}", self.suit(card)), [("rank", card.index().to_text())]))
+    }
+
+    fn hidden_card_name(&self) -> String {
+        self.say(&text!("site.face_down"))
     }
 
     /// Returns those of the panel's own buttons that stand in one group: `actions`, `chips`, `tiles` or `links`.

@@ -6,7 +6,7 @@ use askama::Template;
 use axum::extract::{Query, State};
 use axum::http::StatusCode;
 use axum::response::Response;
-use devias_world::GameData;
+use devias_world::{GameData, Text};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde::Deserialize;
@@ -22,14 +22,14 @@ use super::{Shared, Site, wording};
 #[derive(Default)]
 pub(super) struct Agenda {
     pub entries: Vec<Entry>,
-    pub always_open: Vec<String>,
+    pub always_open: Vec<Text>,
 }
 
 pub(super) struct Entry {
     pub series: String,
-    pub highlights: Vec<String>,
+    pub highlights: Vec<Text>,
     /// It is `None` while the event is open.
-    pub opens_in: Option<String>,
+    pub opens_in: Option<Text>,
 }
 
 impl Agenda {
@@ -37,7 +37,7 @@ impl Agenda {
         let mut agenda = Agenda::default();
         for event in &census.events {
             if event.never_closes {
-                agenda.always_open.push(event.series.clone());
+                agenda.always_open.push(Text::phrase(&event.series));
             } else {
                 agenda.entries.push(Entry {
                     series: event.series.clone(),

@@ -1,8 +1,8 @@
 //! Panels as a file to print.
 
 use askama::Template;
-use devias_world::GameData;
 use devias_world::panels::{Handout, Layout, PanelId};
+use devias_world::{GameData, Language, Texts};
 
 use super::drawing::Drawing;
 
@@ -68,6 +68,7 @@ struct Sheet {
 #[template(path = "handout.html")]
 struct Page<'a> {
     name: &'a str,
+    language: Language,
     style: &'static str,
     size: Option<(&'static str, &'static str)>,
     sheets: Vec<Sheet>,
@@ -85,7 +86,12 @@ fn name_of(layout: Layout) -> &'static str {
 }
 
 /// Returns a handout as one HTML file that needs no other.
-pub fn printable(handout: &Handout, data: &GameData, papers: Papers) -> askama::Result<String> {
+pub fn printable(
+    handout: &Handout,
+    data: &GameData,
+    texts: &Texts,
+    papers: Papers,
+) -> askama::Result<String> {
     let style = concat!(
         include_str!("assets/site.css"),
         include_str!("assets/panel.css"),
@@ -94,9 +100,9 @@ pub fn printable(handout: &Handout, data: &GameData, papers: Papers) -> askama::
     );
     let mut sheets = Vec::new();
     for panel in &handout.sheets {
-        let html = Drawing { data, id: PanelId(""), panel, ticket: 0, time_left: None }.render()?;
+        let html = Drawing { data, texts, id: PanelId(""), panel, ticket: 0, time_left: None }.render()?;
         sheets.push(Sheet { layout: name_of(panel.layout), html });
     }
     let size = handout.sheets.first().and_then(|first| papers.of(first.layout)).map(Paper::size);
-    Page { name: &handout.name, style, size, sheets }.render()
+    Page { name: &handout.name, language: texts.language(), style, size, sheets }.render()
 }

@@ -2,7 +2,7 @@
 
 use askama::Template;
 use devias_world::panels::{Illustration, Point, Shape};
-use devias_world::{GameData, Text};
+use devias_world::{Text, Texts};
 
 use super::drawing::Drawing;
 
@@ -16,19 +16,19 @@ const SQUARE_LETTER: f64 = 1.0;
 #[derive(Template)]
 #[template(path = "illustration.html")]
 pub(super) struct Svg<'a> {
-    data: &'a GameData,
+    texts: &'a Texts,
     illustration: &'a Illustration,
 }
 
 impl Drawing<'_> {
     pub(super) fn svg<'a>(&'a self, illustration: &'a Illustration) -> Svg<'a> {
-        Svg { data: self.data, illustration }
+        Svg { texts: self.texts, illustration }
     }
 }
 
 impl Svg<'_> {
     fn say(&self, text: &Text) -> String {
-        self.data.texts.render(text)
+        self.texts.render(text)
     }
 
     fn list(&self, points: &[Point]) -> String {

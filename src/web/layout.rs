@@ -1,14 +1,19 @@
 //! What every page has round it, and the pages for what went wrong.
 
 use askama::Template;
+use axum::extract::{Request, State};
 use axum::http::StatusCode;
+use axum::middleware::Next;
 use axum::response::{Html, IntoResponse, Response};
+use devias_world::{Text, Texts, text};
 
 use super::session::Browser;
-use super::{Face, Site};
+use super::{Face, Shared, Site};
 
 #[derive(Default)]
 pub(super) struct Layout {
+    /// The texts in the visitor's language.
+    pub texts: Texts,
     /// Paths and titles.
     pub menu: Vec<(String, String)>,
     pub here: String,
@@ -26,34 +31,35 @@ impl Layout {
     }
 }
 
-const VISITORS_MENU: [(&str, &str); 3] =
-    [("/events", "Events"), ("/rankings", "Rankings"), ("/sign-in", "Sign in")];
-/// These follow the plugins' panels.
-const PLAYERS_MENU: [(&str, &str); 4] =
-    [("/events", "Events"), ("/rankings", "Rankings"), ("/ledger", "Ledger"), ("/account", "Account")];
-
 impl Site {
-    fn menu(&self, is_signed_in: bool) -> Vec<(String, String)> {
-        let mut menu = Vec::new();
-        let pages: &[_] = match (self.face, is_signed_in) {
-            (Face::Admins, false) => &[],
-            (Face::Admins, true) => &super::console::MENU,
-            (Face::Players, false) => &VISITORS_MENU,
-            (Face::Players, true) => {
-                let game = self.game();
-                for (panel, title) in game.site_menu() {
-                    menu.push((format!("/play/{}", panel.0), game.data.texts.render(title)));
-                }
-                &PLAYERS_MENU
+    fn menu(&self, browser: &Browser) -> Vec<(String, String)> {
+        let mut pages: Vec<(String, Text)> = Vec::new();
+        let public = [("/events".into(), text!("site.events")), ("/rankings".into(), text!("site.rankings"))];
+        match (self.face, browser.account.is_some()) {
+            (Face::Admins, false) => {}
+            (Face::Admins, true) => {
+                pages.extend(super::console::MENU.map(|(path, title)| (path.into(), title.into())));
             }
-        };
-        menu.extend(pages.iter().map(|(path, title)| (path.to_string(), title.to_string())));
-        menu
+            (Face::Players, false) => {
+                pages.extend(public);
+                pages.push(("/sign-in".into(), text!("site.sign_in")));
+            }
+            (Face::Players, true) => {
+                for (panel, title) in self.game().site_menu() {
+                    pages.push((format!("/play/{}", panel.0), title.clone()));
+                }
+                pages.extend(public);
+                pages.push(("/ledger".into(), text!("site.ledger")));
+                pages.push(("/account".into(), text!("site.account")));
+            }
+        }
+        pages.into_iter().map(|(path, title)| (path, browser.texts.render(&title))).collect()
     }
 
     pub(super) fn layout(&self, browser: &Browser, here: &str) -> Layout {
         Layout {
-            menu: self.menu(browser.account.is_some()),
+            texts: browser.texts.clone(),
+            menu: self.menu(browser),
             here: here.into(),
             account: browser.account.as_ref().map(|account| account.name.clone()),
             form_token: browser.token.for_forms(),
@@ -93,25 +99,46 @@ impl<E: Into<anyhow::Error>> From<E> for Problem {
 #[template(path = "problem.html")]
 struct ProblemPage {
     layout: Layout,
-    words: &'static str,
+    words: Text,
+}
+
+impl Problem {
+    fn status_and_words(self) -> (StatusCode, Text) {
+        match self {
+            Problem::NotFound => (StatusCode::NOT_FOUND, text!("site.not_found")),
+            Problem::SignedOut => (StatusCode::UNAUTHORIZED, text!("site.signed_out")),
+            Problem::ForeignForm => (StatusCode::FORBIDDEN, text!("site.foreign_form")),
+            Problem::UnreadableForm => (StatusCode::BAD_REQUEST, text!("site.unreadable_form")),
+            Problem::NoSignUp => (StatusCode::FORBIDDEN, text!("site.no_sign_up")),
+            Problem::Unavailable => (StatusCode::SERVICE_UNAVAILABLE, text!("site.unavailable")),
+        }
+    }
 }
 
 impl IntoResponse for Problem {
+    /// Gives only the status. [`explain_problems`] adds the page, since it knows the visitor's language.
     fn into_response(self) -> Response {
-        let (status, words) = match self {
-            Problem::NotFound => (StatusCode::NOT_FOUND, "There is no such page."),
-            Problem::SignedOut => (StatusCode::UNAUTHORIZED, "You are not signed in."),
-            Problem::ForeignForm => (
-                StatusCode::FORBIDDEN,
-                "That form is out of date or came from another site, so nothing was done. This site needs its one cookie.",
-            ),
-            Problem::UnreadableForm => (StatusCode::BAD_REQUEST, "That form is too long or cannot be read."),
-            Problem::NoSignUp => (StatusCode::FORBIDDEN, "Accounts are made by this server's admin."),
-            Problem::Unavailable => {
-                (StatusCode::SERVICE_UNAVAILABLE, "The server cannot do that now. Try again soon.")
-            }
-        };
-        let page = ProblemPage { layout: Layout::default(), words }.render();
-        (status, Html(page.unwrap_or_else(|_| words.into()))).into_response()
+        let mut response = self.status_and_words().0.into_response();
+        response.extensions_mut().insert(self);
+        response
+    }
+}
+
+/// Gives an answer that is a [`Problem`] its page.
+pub(super) async fn explain_problems(State(site): Shared, request: Request, next: Next) -> Response {
+    let asked = site.language_asked_in(request.headers());
+    let token = site.token_in(request.headers());
+    let response = next.run(request).await;
+    let Some(problem) = response.extensions().get::<Problem>().copied() else { return response };
+    // A store that has just failed is not asked again.
+    let account = match token.filter(|_| !matches!(problem, Problem::Unavailable)) {
+        Some(token) => site.account_of(&token.session(site.face)).await.ok().flatten(),
+        None => None,
+    };
+    let (status, words) = problem.status_and_words();
+    let layout = Layout { texts: site.texts_for(account.as_ref(), asked), ..Layout::default() };
+    match (ProblemPage { layout, words }).render() {
+        Ok(page) => (status, Html(page)).into_response(),
+        Err(_) => response,
     }
 }

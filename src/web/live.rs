@@ -10,6 +10,7 @@ use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use axum::response::sse::{Event, Sse};
 use axum::response::{IntoResponse, Response};
+use devias_world::Language;
 use devias_world::host::{ConnectionId, PageUpdate};
 use devias_world::panels::PanelId;
 use futures_util::{StreamExt, stream};
@@ -51,6 +52,10 @@ pub(super) async fn page(
 struct Watcher {
     site: Arc<Site>,
     session: SessionKey,
+    /// The account as it was at the last check.
+    account: Account,
+    /// The language that the browser asks for.
+    asked: Option<Language>,
     feed: Feed,
     next_check: Instant,
 }
@@ -61,21 +66,24 @@ impl Watcher {
         let update = timeout_at(self.next_check, self.feed.updates.recv_async()).await;
         if Instant::now() >= self.next_check {
             self.next_check = Instant::now() + RECHECK;
-            self.site.account_of(&self.session).await.ok()??;
+            self.account = self.site.account_of(&self.session).await.ok()??;
         }
         let Ok(update) = update else { return Some(Event::default().comment("")) };
         let data = self.site.game().data;
+        let texts = self.site.texts_for(Some(&self.account), self.asked);
         Some(match update.ok()? {
             PageUpdate::News(text, mood) => {
-                let words = data.texts.render_for_page(&text);
+                let words = texts.render_for_page(&text);
                 Event::default().event("news").data(format!("{} {words}", tone(&mood)))
             }
             PageUpdate::Alert(text, panel) => {
-                let words = data.texts.render_for_page(&text);
+                let words = texts.render_for_page(&text);
                 Event::default().event("alert").data(format!("{} {words}", panel.0))
             }
             PageUpdate::Drawn { id, panel, ticket, time_left } => {
-                let html = Drawing { data: &data, id, panel: &panel, ticket, time_left }.render().ok()?;
+                let html = Drawing { data: &data, texts: &texts, id, panel: &panel, ticket, time_left }
+                    .render()
+                    .ok()?;
                 Event::default().event("panel").data(html.replace('\r', ""))
             }
         })
@@ -91,9 +99,12 @@ pub(super) async fn feed(
     let account = browser.account.ok_or(Problem::SignedOut)?;
     let session = browser.token.session(site.face);
     let holder = site.holder_of(account.id).await?;
-    match site.relay(holder, &session, &format!("/relayed/live/{}", panel.0), "").await {
+    let asked = browser.asked_language;
+    // The other site does not see the browser's headers, so the body carries its language.
+    let body = asked.map(|language| language.to_string()).unwrap_or_default();
+    match site.relay(holder, &session, &format!("/relayed/live/{}", panel.0), &body).await {
         Some(answer) => Ok(answer),
-        None => Ok(stream_of(site, session, account, holder, panel).await),
+        None => Ok(stream_of(site, session, account, asked, holder, panel).await),
     }
 }
 
@@ -104,20 +115,21 @@ pub(super) async fn relayed_feed(
 ) -> Result<Response, Problem> {
     let panel = site.game().panel_called(&name).ok_or(Problem::NotFound)?;
     let holder = site.holder_of(request.account.id).await?;
-    Ok(stream_of(site, request.session, request.account, holder, panel).await)
+    Ok(stream_of(site, request.session, request.account, Language::new(&request.body), holder, panel).await)
 }
 
 async fn stream_of(
     site: Arc<Site>,
     session: SessionKey,
     account: Account,
+    asked: Option<Language>,
     holder: Option<Listing>,
     panel: PanelId,
 ) -> Response {
     let feed =
         site.gateway.open_page(holder.map(|holder| holder.channel), account.id, account.role, panel).await;
     let hello = Event::default().event("page").data(feed.id.0.to_string());
-    let watcher = Watcher { site, session, feed, next_check: Instant::now() + RECHECK };
+    let watcher = Watcher { site, session, account, asked, feed, next_check: Instant::now() + RECHECK };
     let updates = stream::unfold(watcher, async |mut watcher| Some((watcher.next().await?, watcher)));
     let events = stream::iter([hello]).chain(updates).map(Ok::<_, Infallible>);
     // nginx would otherwise gather the events.

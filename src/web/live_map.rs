@@ -15,7 +15,7 @@ use bytes::Bytes;
 use devias_protocol::{MapId, Rect, Tile};
 use devias_world::maps::Terrain;
 use devias_world::watching::{LiveMap, Mark, Member, Piece};
-use devias_world::{GameData, Text, Thousands, text};
+use devias_world::{GameData, Text, Texts, Thousands, text};
 use tokio::sync::Mutex;
 
 use super::layout::Problem;
@@ -79,6 +79,7 @@ fn picture_of(terrain: &Terrain) -> String {
 #[template(path = "live-map.html")]
 pub(super) struct MapDrawing<'a> {
     data: &'a GameData,
+    texts: &'a Texts,
     map: &'a LiveMap,
     /// Whether the map is given a quarter turn, so that its long side lies across the page.
     is_turned: bool,
@@ -88,12 +89,12 @@ pub(super) struct MapDrawing<'a> {
 }
 
 /// Returns the live map as something that displays as HTML. The template escapes every word.
-pub(super) fn draw<'a>(data: &'a GameData, map: &'a LiveMap) -> MapDrawing<'a> {
+pub(super) fn draw<'a>(data: &'a GameData, texts: &'a Texts, map: &'a LiveMap) -> MapDrawing<'a> {
     let width = f32::from(width_of(map.area)) + 2.0 * MARGIN;
     let height = f32::from(height_of(map.area)) + 2.0 * MARGIN;
     let long = width.max(height);
     let scale = (WIDTH / long).min(HEIGHT / width.min(height)).min(LARGEST_TILE);
-    MapDrawing { data, map, is_turned: height > width, scale, is_narrow: long * scale <= NARROW }
+    MapDrawing { data, texts, map, is_turned: height > width, scale, is_narrow: long * scale <= NARROW }
 }
 
 fn width_of(area: Rect) -> u16 {
@@ -114,7 +115,7 @@ fn middle_of(area: Rect) -> [f32; 2] {
 
 impl MapDrawing<'_> {
     fn say(&self, text: &Text) -> String {
-        self.data.texts.render_for_page(text)
+        self.texts.render_for_page(text)
     }
 
     fn description(&self) -> String {
@@ -213,6 +214,6 @@ impl MapDrawing<'_> {
         if piece.is_immune {
             return self.say(&text!("watch.immune"));
         }
-        format!("{} / {}", Thousands(piece.life.left.into()), Thousands(piece.life.full.into()))
+        self.say(&Text::join([Thousands(piece.life.left.into()), Thousands(piece.life.full.into())], " / "))
     }
 }

@@ -13,6 +13,7 @@ mod events;
 mod front;
 mod handouts;
 mod illustrations;
+mod languages;
 mod layout;
 mod live;
 mod live_map;
@@ -20,6 +21,7 @@ mod pictures;
 mod records;
 mod relay;
 mod repeats;
+mod sentences;
 mod session;
 mod showcase;
 mod sign_in;
@@ -147,6 +149,7 @@ impl Site {
         if site.face == Face::Admins {
             all = all.layer(middleware::from_fn_with_state(site.clone(), console::own_names_only));
         }
+        all = all.layer(middleware::from_fn_with_state(site.clone(), layout::explain_problems));
         all.layer(middleware::from_fn(guard)).with_state(site)
     }
 }
@@ -170,6 +173,7 @@ fn players_routes(site: &Arc<Site>) -> Router<Arc<Site>> {
         .route("/account", get(account::page))
         .route("/account/name", post(account::set_name).get(account::page))
         .route("/account/password", once(site, post(account::set_password)).get(account::page))
+        .route("/account/language", post(account::set_language).get(account::page))
         .route("/account/sessions", post(account::end_sessions))
         .route("/pages.css", asset("text/css", include_str!("assets/pages.css")))
         .route("/pages.js", asset("text/javascript", include_str!("assets/pages.js")))

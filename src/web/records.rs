@@ -7,7 +7,7 @@ use askama::Template;
 use axum::extract::{Query, State};
 use axum::http::{StatusCode, Uri};
 use axum::response::Response;
-use devias_world::Thousands;
+use devias_world::{Text, Thousands, ToText, text};
 use serde::Deserialize;
 use tokio::sync::Mutex;
 
@@ -28,7 +28,7 @@ pub(super) type RankingsCache = Mutex<Option<(Instant, Arc<[List]>)>>;
 
 pub(super) struct List {
     pub id: &'static str,
-    pub title: String,
+    pub title: Text,
     pub places: Vec<Place>,
 }
 
@@ -56,11 +56,12 @@ impl Site {
             class: data.classes.get(class).map(|class| class.name.clone()),
             score: Thousands(level.into()),
         });
-        let mut lists = vec![List { id: "level", title: "Level".into(), places: places.collect() }];
+        let mut lists =
+            vec![List { id: "level", title: text!("site.level_ranking"), places: places.collect() }];
         for (ranking, title) in game.rankings() {
             let scores = store.best_scores(*ranking, PLACES).await?.into_iter();
             let places = scores.map(|(name, score)| Place { name, class: None, score: Thousands(score) });
-            lists.push(List { id: ranking.0, title: data.texts.render(title), places: places.collect() });
+            lists.push(List { id: ranking.0, title: title.clone(), places: places.collect() });
         }
         Ok(lists.into())
     }
@@ -81,10 +82,10 @@ pub(super) async fn rankings(State(site): Shared, browser: Browser) -> Result<Re
 
 struct Line {
     time: Time,
-    reason: String,
+    reason: Text,
     is_income: bool,
     amount: Thousands,
-    currency: String,
+    currency: Text,
     balance: Thousands,
 }
 
@@ -93,7 +94,7 @@ struct Line {
 struct LedgerPage<'a> {
     layout: Layout,
     /// Each currency with its amount.
-    balances: Vec<(String, Thousands)>,
+    balances: Vec<Text>,
     lines: Vec<Line>,
     /// The newest page is number 1.
     number: u32,
@@ -118,18 +119,20 @@ pub(super) async fn ledger(
     let skipped = (number - 1) * u32::from(LINES_ON_A_PAGE);
     let Statement { balances, lines, has_older } =
         site.store.lock().await.statement(account.id, skipped, LINES_ON_A_PAGE).await?;
-    let data = site.game().data;
+    let holding = |currency: &str, amount| {
+        Text::join([Thousands(amount).to_text(), Text::currency(currency, amount)], " ")
+    };
     let line = |StatementLine { movement, is_income, balance }| Line {
         time: Time::new(movement.at, &site.zone),
-        reason: data.texts.render(&movement.reason),
+        reason: movement.reason,
         is_income,
         amount: Thousands(movement.amount),
-        currency: movement.currency,
+        currency: Text::currency(&movement.currency, movement.amount),
         balance: Thousands(balance),
     };
     let page = LedgerPage {
         layout: site.layout(&browser, "/ledger"),
-        balances: balances.into_iter().map(|balance| (balance.currency, Thousands(balance.amount))).collect(),
+        balances: balances.into_iter().map(|balance| holding(&balance.currency, balance.amount)).collect(),
         lines: lines.into_iter().map(line).collect(),
         number,
         has_older,

@@ -10,8 +10,8 @@ use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderName, header};
 use cookie::{Cookie, SameSite};
-use devias_world::Role;
 use devias_world::host::Credentials;
+use devias_world::{Language, Role, Texts};
 use jiff::{SignedDuration, Timestamp};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
@@ -63,6 +63,10 @@ pub(super) struct Browser {
     pub network: IpAddr,
     /// Words such as "Firefox on Android".
     pub device: String,
+    /// The best of the server's languages for the browser itself, if it asks for any.
+    pub asked_language: Option<Language>,
+    /// The texts in the language that the visitor reads.
+    pub texts: Texts,
 }
 
 impl Site {
@@ -119,7 +123,7 @@ impl Site {
         credentials: Credentials,
     ) -> sqlx::Result<Token> {
         let token = self.end_session(&browser.token).await?;
-        let place = if self.face == Face::Admins { ", in the console" } else { "" };
+        let place = if self.face == Face::Admins { devices::IN_CONSOLE } else { "" };
         let origin = SessionOrigin {
             began: Timestamp::now(),
             device: format!("{}{place}", browser.device),
@@ -158,7 +162,9 @@ impl FromRequestParts<Arc<Site>> for Browser {
         };
         let user_agent = parts.headers.get(header::USER_AGENT).and_then(|agent| agent.to_str().ok());
         let device = devices::describe(user_agent.unwrap_or_default());
-        Ok(Browser { token, account, network: network_of(address), device })
+        let asked_language = site.language_asked_in(&parts.headers);
+        let texts = site.texts_for(account.as_ref(), asked_language);
+        Ok(Browser { token, account, network: network_of(address), device, asked_language, texts })
     }
 }
 

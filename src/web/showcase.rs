@@ -75,8 +75,9 @@ pub fn start_showcase(
     Ok(Some(format!("http://{address}{path}")))
 }
 
-async fn page() -> Result<Html<String>, Problem> {
-    Ok(Html(ShowcasePage { layout: Layout::default() }.render()?))
+async fn page(State(showcase): State<Showcase>) -> Result<Html<String>, Problem> {
+    let texts = showcase.gateway.control.game().data.texts.clone();
+    Ok(Html(ShowcasePage { layout: Layout { texts, ..Layout::default() } }.render()?))
 }
 
 async fn asset(State(mut showcase): State<Showcase>, request: Request) -> Response {
@@ -106,7 +107,9 @@ async fn next_event(feed: &Feed, gateway: &Gateway) -> Option<Event> {
             let mut panel = Arc::unwrap_or_clone(panel);
             panel.buttons.clear();
             panel.parts.insert(0, Part::Line(INTRODUCTION.into()));
-            let html = Drawing { data: &data, id, panel: &panel, ticket, time_left }.render().ok()?;
+            let html = Drawing { data: &data, texts: &data.texts, id, panel: &panel, ticket, time_left }
+                .render()
+                .ok()?;
             Event::default().event("panel").data(html.replace('\r', ""))
         }
         PageUpdate::News(text, _) | PageUpdate::Alert(text, _) => {

@@ -7,8 +7,8 @@ use axum::extract::{Query, State};
 use axum::http::{StatusCode, Uri};
 use axum::response::{IntoResponse, Redirect, Response};
 use devias_protocol::{LoginResult, Name, Password};
-use devias_world::Role;
 use devias_world::host::Credentials;
+use devias_world::{Role, Text, text};
 use serde::Deserialize;
 use tokio::time::timeout;
 
@@ -50,34 +50,31 @@ struct SignUpPage<'a> {
 /// Why a form did nothing. The form is shown again, with these words.
 pub(super) struct Refusal {
     pub status: StatusCode,
-    pub words: String,
+    pub words: Text,
 }
 
 impl Refusal {
-    fn new(status: StatusCode, words: &str) -> Refusal {
-        Refusal { status, words: words.into() }
+    fn new(status: StatusCode, words: Text) -> Refusal {
+        Refusal { status, words }
     }
 
-    pub fn wrong(words: &str) -> Refusal {
+    pub fn wrong(words: Text) -> Refusal {
         Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, words)
     }
 
     fn busy() -> Refusal {
-        Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "The server is busy. Try again soon.")
+        Refusal::new(StatusCode::SERVICE_UNAVAILABLE, text!("site.busy"))
     }
 
     fn crowded_out() -> Refusal {
-        Refusal::new(StatusCode::TOO_MANY_REQUESTS, "Too many others are trying to sign in. Try again.")
+        Refusal::new(StatusCode::TOO_MANY_REQUESTS, text!("site.crowded_out"))
     }
 }
 
 impl From<Duration> for Refusal {
     fn from(wait: Duration) -> Refusal {
         let minutes = wait.as_secs().div_ceil(60).max(1);
-        Refusal::new(
-            StatusCode::TOO_MANY_REQUESTS,
-            &format!("Too many attempts. Try again in {minutes} min."),
-        )
+        Refusal::new(StatusCode::TOO_MANY_REQUESTS, text!("site.too_many_attempts", minutes = minutes))
     }
 }
 
@@ -114,13 +111,9 @@ pub(super) fn first(asked: &Uri) -> Response {
 pub(super) fn new_password(form: &Posted) -> Result<Password, Refusal> {
     let password = passwords::parse(form.field("password")).ok();
     let password = password.filter(|password| password.as_bytes().len() >= SHORTEST_PASSWORD);
-    let password = password.ok_or_else(|| {
-        Refusal::wrong(
-            "A password is 6 to 20 characters, without accents, since the game client can send no others.",
-        )
-    })?;
+    let password = password.ok_or_else(|| Refusal::wrong(text!("site.bad_password")))?;
     if form.field("password") != form.field("again") {
-        return Err(Refusal::wrong("The two passwords differ."));
+        return Err(Refusal::wrong(text!("site.passwords_differ")));
     }
     Ok(password)
 }
@@ -189,7 +182,7 @@ impl Site {
         match timeout(LONGEST_WAIT, checked).await.map_err(|_| Refusal::crowded_out())? {
             Ok(credentials) => Ok(Some(credentials)),
             Err(LoginResult::WrongPassword | LoginResult::UnknownAccount) => Ok(None),
-            Err(LoginResult::Banned) => Err(Refusal::new(StatusCode::FORBIDDEN, "This account is banned.")),
+            Err(LoginResult::Banned) => Err(Refusal::new(StatusCode::FORBIDDEN, text!("site.banned"))),
             Err(_) => Err(Refusal::busy()),
         }
     }
@@ -197,10 +190,12 @@ impl Site {
     async fn check_password(&self, form: &Posted) -> Result<Credentials, Refusal> {
         let credentials =
             self.try_password(&form.browser, form.field("account").trim(), form.field("password")).await?;
-        let credentials =
-            credentials.ok_or_else(|| Refusal::wrong("That account and password do not match."))?;
+        let credentials = credentials.ok_or_else(|| Refusal::wrong(text!("site.wrong_login")))?;
         if self.face == Face::Admins && credentials.role != Role::Admin {
-            return Err(Refusal::new(StatusCode::FORBIDDEN, "The console is for admin accounts only."));
+            return Err(Refusal::new(
+                StatusCode::FORBIDDEN,
+                "The console is for admin accounts only.".into(),
+            ));
         }
         Ok(credentials)
     }
@@ -212,7 +207,7 @@ impl Site {
             self.store.lock().await.use_sign_in_code(form.field("code"), jiff::Timestamp::now()).await?;
         account.ok_or_else(|| {
             turn.was_wrong();
-            Refusal::wrong("That code is wrong, used or too old. Type /web in the game for another.")
+            Refusal::wrong(text!("site.wrong_code"))
         })
     }
 
@@ -239,7 +234,7 @@ impl Site {
 
     async fn create_account(&self, form: &Posted) -> Result<Credentials, Refusal> {
         let name = parse_account_name(form.field("account").trim());
-        let name = name.map_err(|_| Refusal::wrong("A name is 1 to 10 letters, digits or underscores."))?;
+        let name = name.map_err(|_| Refusal::wrong(text!("site.bad_name")))?;
         let password = new_password(form)?;
         self.claim_sign_up(&form.browser, name).await?;
         let password_hash = self.hash(password).await?;
@@ -251,12 +246,17 @@ impl Site {
         store
             .create_accounts(vec![NewAccount { name, password_hash, role: Role::Player, character: None }])
             .await?;
-        store.account(name).await?.map(|account| account.credentials()).ok_or_else(Refusal::busy)
+        let account = store.account(name).await?.ok_or_else(Refusal::busy)?;
+        // A game client does not say which language its player reads, so the browser's becomes the account's.
+        if let Some(language) = form.browser.asked_language {
+            store.set_language(account.id, language).await?;
+        }
+        Ok(account.credentials())
     }
 }
 
 fn name_taken() -> Refusal {
-    Refusal::wrong("That name is taken.")
+    Refusal::wrong(text!("site.name_taken"))
 }
 
 #[derive(Deserialize, Default)]

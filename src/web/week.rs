@@ -1,9 +1,9 @@
 //! The week of all games, cut into the days of any time zone.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::time::Duration;
 
-use devias_world::GameData;
+use devias_world::{GameData, Text, text};
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan};
@@ -19,7 +19,7 @@ const LOOKED_AHEAD: Duration = Duration::from_hours(8 * 24);
 pub(super) struct Subject {
     pub series: String,
     /// The game's own name if it differs from the series', and its highlights.
-    pub notes: Vec<String>,
+    pub notes: Vec<Text>,
     /// Whether it opens at certain times, rather than for whole days of the server's.
     pub is_timed: bool,
 }
@@ -36,10 +36,18 @@ pub(super) struct Day {
     pub rows: Vec<Row>,
 }
 
+impl Day {
+    /// Returns words such as "Monday 4 January".
+    pub fn heading(&self) -> Text {
+        let month = Text::with_key(format!("site.month_{}", self.date.month()), []);
+        text!("site.day", weekday = self.date.weekday(), day = self.date.day(), month = month)
+    }
+}
+
 pub(super) struct Row {
     pub subject: Subject,
     /// Words such as "20:00" or "until 21:00".
-    pub times: Vec<String>,
+    pub times: Vec<Text>,
 }
 
 fn midnight_after(date: Date, zone: &TimeZone) -> Timestamp {
@@ -52,12 +60,19 @@ pub(super) fn openings(data: &GameData, zone: &TimeZone, now: Timestamp) -> Vec<
     for start in data.starts(zone, now, LOOKED_AHEAD) {
         let games: Vec<_> = data.mini_games.iter().filter(|game| start.games.contains(&game.id)).collect();
         let Some(series) = games.first().map(|game| game.series.clone()) else { continue };
-        let highlights: BTreeSet<_> =
-            games.iter().filter_map(|game| Some(data.texts.render(&game.highlight()?))).collect();
-        let mut notes = Vec::from_iter(Some(start.name).filter(|name| *name != series));
-        notes.extend(highlights);
-        let lasting = if games.iter().all(|game| game.is_world_event()) { "Lasts" } else { "Entry for" };
-        notes.extend(start.open_for.map(|time| format!("{lasting} {}", wording::span(&time))));
+        // Games that open together may say the same, so each highlight is kept once by its English words.
+        let highlights = games.iter().filter_map(|game| game.highlight());
+        let highlights: BTreeMap<_, _> = highlights.map(|text| (data.texts.render(&text), text)).collect();
+        let mut notes = Vec::from_iter((start.name != series).then(|| Text::phrase(&start.name)));
+        notes.extend(highlights.into_values());
+        if let Some(time) = start.open_for.as_ref().map(wording::span) {
+            let has_entry = games.iter().any(|game| !game.is_world_event());
+            notes.push(if has_entry {
+                text!("site.entry_for", time = time)
+            } else {
+                text!("site.lasts", time = time)
+            });
+        }
         let subject = Subject { series, notes, is_timed: start.open_for.is_some() };
         let end = match start.open_for {
             Some(time) => start.at.checked_add(time).unwrap_or(Timestamp::MAX),
@@ -83,20 +98,20 @@ impl Opening {
         until: Timestamp,
         is_today: bool,
         zone: &TimeZone,
-    ) -> Option<String> {
+    ) -> Option<Text> {
         if self.start >= until || self.end <= from {
             return None;
         }
         let clock = |instant| zone.to_datetime(instant).strftime("%H:%M").to_string();
         if self.subject.is_timed {
             // Doors that are still open at midnight belong to the day before.
-            return (is_today || self.start >= from).then(|| clock(self.start));
+            return (is_today || self.start >= from).then(|| clock(self.start).into());
         }
         Some(match (self.start > from, self.end < until) {
-            (false, false) => "all day".into(),
-            (true, false) => format!("from {}", clock(self.start)),
-            (false, true) => format!("until {}", clock(self.end)),
-            (true, true) => format!("{} to {}", clock(self.start), clock(self.end)),
+            (false, false) => text!("site.all_day"),
+            (true, false) => text!("site.from", start = clock(self.start)),
+            (false, true) => text!("site.until", end = clock(self.end)),
+            (true, true) => text!("site.from_until", start = clock(self.start), end = clock(self.end)),
         })
     }
 }

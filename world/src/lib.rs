@@ -86,7 +86,7 @@ pub use features::npcs::Talk;
 pub use features::vetoes::Attempt;
 /// Dates and times.
 pub use jiff;
-pub use kernel::texts::{AsWords, MacroArgument, Text, Texts, Thousands, ToText};
+pub use kernel::texts::{AsWords, Language, MacroArgument, Text, Texts, Thousands, ToText};
 pub use kernel::{
     AccountId, Calendar, CharacterId, InstanceId, ItemId, Moment, MonsterId, PartyId, PlayerId, Role,
     SessionId,

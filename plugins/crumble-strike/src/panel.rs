@@ -47,7 +47,7 @@ fn lobby(panel: &mut Panel, world: &World, visitor: Visitor, veteran: Veteran) {
         let most = rules.players.end();
         panel.line(text!(
             "crumble.about",
-            boss = rules.boss,
+            boss = Text::phrase(&rules.boss),
             least = least,
             most = most,
             stake = rules.stake,
@@ -59,7 +59,8 @@ fn lobby(panel: &mut Panel, world: &World, visitor: Visitor, veteran: Veteran) {
     }
     let mut spawn = with_role(Button::new(text!("crumble.spawn"), "crumble spawn"));
     if kinds.len() > 1 {
-        let options = kinds.iter().map(|(game, rules)| (game.id.clone(), Text::plain(&rules.boss))).collect();
+        let options =
+            kinds.iter().map(|(game, rules)| (game.id.clone(), Text::phrase(&rules.boss))).collect();
         spawn = spawn.with(text!("crumble.boss"), Entry::Choice { options, usual: 0 });
     }
     panel.buttons.push(spawn);
@@ -73,7 +74,7 @@ fn lobby(panel: &mut Panel, world: &World, visitor: Visitor, veteran: Veteran) {
         );
         let about =
             text!("crumble.about_raid", leader = leader, players = raiders.len(), stake = rules.stake);
-        Row::new(text!("crumble.raid", number = running.number(), boss = rules.boss), about)
+        Row::new(text!("crumble.raid", number = running.number(), boss = Text::phrase(&rules.boss)), about)
             .with(with_role(join).looking(Look::Main))
     }));
     panel.details.push(Part::Line(text!("crumble.advice")));
@@ -89,7 +90,7 @@ fn recruiting(panel: &mut Panel, running: &Match<Raid>, place: usize) {
     panel.line(text!(
         "crumble.recruiting",
         number = running.number(),
-        boss = raid.rules.boss,
+        boss = Text::phrase(&raid.rules.boss),
         least = raid.rules.players.start()
     ));
     let bar = |place: usize| {
@@ -127,7 +128,7 @@ fn fighting(panel: &mut Panel, running: &Match<Raid>, fight: &Fight, place: usiz
         (text!("crumble.revives"), Text::plain(fight.revives)),
     ]));
     let boss = Bar {
-        label: Text::plain(&raid.rules.boss),
+        label: Text::phrase(&raid.rules.boss),
         value: fight.boss_life.into(),
         full: fight.full_boss_life().into(),
         tone: Tone::Bad,

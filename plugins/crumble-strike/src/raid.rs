@@ -194,9 +194,9 @@ fn settle(world: &mut World, raid: Match<Raid>, is_won: bool) {
     }
     world.settle_stakes(raid.id());
     let result = if is_won {
-        text!("crumble.won", boss = boss, prize = prize)
+        text!("crumble.won", boss = Text::phrase(boss), prize = prize)
     } else {
-        text!("crumble.lost", boss = boss, stake = stake)
+        text!("crumble.lost", boss = Text::phrase(boss), stake = stake)
     };
     for &Raider { account, .. } in &raid.game.raiders {
         if is_won && let Err(reason) = cookies::pay(world, account, *prize, text!("crumble.for_prize")) {

@@ -193,7 +193,7 @@ impl View<'_> {
         for game in fortresses(self.world) {
             let best = best_time(self.world, game);
             let party = best.as_ref().map_or(text!("gaion.not_won"), |best| best.party.into());
-            let mut row = vec![game.name.as_str().into(), party, shown(best.map(|best| best.time))];
+            let mut row = vec![Text::phrase(&game.name), party, shown(best.map(|best| best.time))];
             row.extend(own.as_ref().map(|own| shown(own.best_in(game))));
             rows.push(row);
         }

@@ -117,7 +117,12 @@ impl Stopwatch {
         let names: Vec<_> = self.party.iter().take(MOST_NAMES).map(|(name, _)| name.as_str()).collect();
         let party = names.join(", ");
         let key = format!("{}{}/{party}", claim_prefix(game), time.as_secs());
-        let news = text!("gaion.new_best", game = game.name, time = Text::stopwatch(time), party = party);
+        let news = text!(
+            "gaion.new_best",
+            game = Text::phrase(&game.name),
+            time = Text::stopwatch(time),
+            party = party
+        );
         world.claim(&key, account, news);
     }
 }

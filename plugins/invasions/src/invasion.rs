@@ -56,7 +56,11 @@ impl Invasion {
     fn announce(&mut self, world: &mut World) {
         self.save(world);
         let maps: Vec<MapId> = left_by_map(&self.fronts).into_keys().collect();
-        world.announce_to_all(text!("invasions.begun", game = self.name, maps = Text::join(maps, ", ")));
+        world.announce_to_all(text!(
+            "invasions.begun",
+            game = Text::phrase(&self.name),
+            maps = Text::join(maps, ", ")
+        ));
         self.arrival = Some(world.now() + self.rules.warning);
     }
 
@@ -97,7 +101,7 @@ impl Invasion {
         self.data = data;
         self.save(world);
         if self.invaders.is_empty() {
-            self.end(world, text!("invasions.over", game = self.name));
+            self.end(world, text!("invasions.over", game = Text::phrase(&self.name)));
         }
     }
 
@@ -127,7 +131,7 @@ impl Invasion {
             ));
         }
         if is_last {
-            self.end(world, text!("invasions.defeated", game = self.name));
+            self.end(world, text!("invasions.defeated", game = Text::phrase(&self.name)));
         } else {
             self.save(world);
         }
@@ -186,7 +190,7 @@ impl MiniGame for Invasion {
                 self.announce(world);
             }
             SessionEvent::Deadline | SessionEvent::CalledOff => {
-                self.end(world, text!("invasions.over", game = self.name));
+                self.end(world, text!("invasions.over", game = Text::phrase(&self.name)));
             }
             _ => {}
         }

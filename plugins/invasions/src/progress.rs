@@ -77,7 +77,12 @@ pub(crate) fn report(world: &mut World, player: PlayerId) {
             .into_iter()
             .map(|(map, count)| text!("invasions.left_on_map", count = count, map = map));
         let places = Text::join(places.collect::<Vec<_>>(), ", ");
-        Some(text!("invasions.status", game = game.name, time = world.time_left(session), places = places))
+        Some(text!(
+            "invasions.status",
+            game = Text::phrase(&game.name),
+            time = world.time_left(session),
+            places = places
+        ))
     };
     let lines: Vec<_> = world.sessions().filter_map(|(session, _)| describe(session)).collect();
     if lines.is_empty() {

@@ -31,7 +31,7 @@ struct Cancellation {
 
 impl Cancellation {
     fn news(&self) -> Text {
-        text!("raids.cancelled", number = self.number, game = self.game)
+        text!("raids.cancelled", number = self.number, game = Text::phrase(&self.game))
     }
 
     fn is_news(&self, world: &World) -> bool {

@@ -115,7 +115,7 @@ fn post(
             Complaint::unknown("game", &typed, known, &format!("use {}", names.join(", "))),
         ));
     }
-    let at = when::parse(&arguments.take::<String>()?, world.calendar())?;
+    let at = when::parse(&arguments.take::<String>()?, world.calendar(), &world.data().texts)?;
     let day = world.calendar().zone().to_datetime(at).date();
     let game = meant
         .iter()
@@ -144,7 +144,8 @@ fn post(
     } else if plans.all.len() >= settings.most_plans.into() {
         return Err(text!("raids.too_many").into());
     }
-    let answer = text!("raids.posted", number = number, game = plan.game, time = plan.time_left(world));
+    let answer =
+        text!("raids.posted", number = number, game = Text::phrase(&plan.game), time = plan.time_left(world));
     plans.last_number = number;
     plans.all.insert(plans.all.partition_point(|other| other.at <= at), Arc::new(plan));
     Ok(answer)

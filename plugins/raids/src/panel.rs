@@ -7,7 +7,7 @@ use crate::plans::{Plan, Plans, Settings};
 use crate::{PANEL, may_cancel};
 
 fn title(plan: &Plan) -> Text {
-    text!("raids.plan", number = plan.number, game = plan.game)
+    text!("raids.plan", number = plan.number, game = Text::phrase(&plan.game))
 }
 
 fn summary(world: &World, plan: &Plan) -> Text {
@@ -23,7 +23,7 @@ pub(crate) fn describe(world: &World, settings: &Settings, plan: &Plan) -> Vec<T
 }
 
 fn with_roles<'r>(button: Button, roles: impl IntoIterator<Item = &'r String>) -> Button {
-    let options = roles.into_iter().map(|role| (role.to_lowercase(), Text::plain(role))).collect();
+    let options = roles.into_iter().map(|role| (role.to_lowercase(), Text::phrase(role))).collect();
     button.with(text!("raids.role"), Entry::Choice { options, usual: 0 })
 }
 
@@ -38,8 +38,16 @@ fn withdrawals(plan: &Plan, visitor: Visitor) -> Vec<Button> {
         return vec![with_roles(Button::new(text!("raids.leave"), command), &person.roles)];
     }
     let withdraw = |role: &String| {
-        Button::new(text!("raids.leave_role", role = role), format!("{command} {}", role.to_lowercase()))
-            .asking(text!("raids.really_leave", role = role, number = plan.number, game = plan.game))
+        Button::new(
+            text!("raids.leave_role", role = Text::phrase(role)),
+            format!("{command} {}", role.to_lowercase()),
+        )
+        .asking(text!(
+            "raids.really_leave",
+            role = Text::phrase(role),
+            number = plan.number,
+            game = Text::phrase(&plan.game)
+        ))
     };
     person.roles.iter().map(withdraw).collect()
 }
@@ -52,7 +60,7 @@ fn row(world: &World, settings: &Settings, visitor: Visitor, plan: &Plan) -> Row
     if may_cancel(visitor, plan) {
         let cancel = Button::new(text!("raids.cancel"), format!("raid cancel {}", plan.number))
             .looking(Look::Risky)
-            .asking(text!("raids.really_cancel", number = plan.number, game = plan.game));
+            .asking(text!("raids.really_cancel", number = plan.number, game = Text::phrase(&plan.game)));
         row.buttons.push(cancel);
     }
     row
@@ -70,7 +78,7 @@ pub(crate) fn draw(world: &World, settings: &Settings, visitor: Visitor) -> Resu
         panel.parts.extend(world.outcome(visitor.account, PANEL));
         let games = world.data().mini_games.iter();
         Entry::Choice {
-            options: games.map(|game| (game.id.clone(), Text::plain(&game.name))).collect(),
+            options: games.map(|game| (game.id.clone(), Text::phrase(&game.name))).collect(),
             usual: 0,
         }
     };

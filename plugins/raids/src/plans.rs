@@ -68,7 +68,7 @@ pub(crate) struct Plan {
 }
 
 fn line_of(role: &str, names: &[&str]) -> Text {
-    text!("raids.role_line", role = role, count = names.len(), names = names.join(", "))
+    text!("raids.role_line", role = Text::phrase(role), count = names.len(), names = names.join(", "))
 }
 
 impl Plan {
@@ -103,7 +103,7 @@ impl Plan {
         text!(
             "raids.reminder",
             number = self.number,
-            game = self.game,
+            game = Text::phrase(&self.game),
             time = time,
             people = self.people.len()
         )
@@ -164,7 +164,7 @@ pub(crate) fn tend(world: &mut World, settings: &Settings) {
         let left = plan.time_left(world);
         if left.is_zero() && world.calendar().cooldown_left(Some(plan.at), STILL_NEWS).is_some() {
             for account in plan.concerns() {
-                world.congratulate(account, text!("raids.now", game = plan.game));
+                world.congratulate(account, text!("raids.now", game = Text::phrase(&plan.game)));
             }
         } else if !left.is_zero() && left <= settings.reminder && !plan.is_reminded {
             Arc::make_mut(plan).is_reminded = true;

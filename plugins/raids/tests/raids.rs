@@ -195,3 +195,10 @@ fn a_browsers_box_for_the_time_names_its_zone() {
     let label = kit.world().data().texts.render(&kit.panel(page).buttons[0].inputs[1].label);
     assert_eq!(label, "Time (Europe/Berlin)");
 }
+
+#[test]
+fn a_weekday_can_be_typed_in_another_language() {
+    let (mut kit, ann, _) = kit();
+    kit.say(ann, "/language es");
+    kit.expect(ann, "/raid post gaion Viernes 20:30", "La raid 1, Fortaleza del viernes, es en 4 días 1 h");
+}

@@ -57,10 +57,10 @@ pub(crate) fn announce_changes(world: &mut World, settings: &Settings) {
     }
     for name in before.0.difference(&names) {
         let bonus = settings.bonuses.iter().find(|bonus| bonus.name == *name);
-        world.announce(audience(world, settings, bonus), text!("rates.ended", name = name));
+        world.announce(audience(world, settings, bonus), text!("rates.ended", name = Text::phrase(name)));
     }
     for bonus in running.into_iter().filter(|bonus| !before.0.contains(&bonus.name)) {
-        let news = text!("rates.begun", name = bonus.name, terms = terms(bonus));
+        let news = text!("rates.begun", name = Text::phrase(&bonus.name), terms = terms(bonus));
         world.announce(audience(world, settings, Some(bonus)), news);
     }
     world.save_shared_state(Running(names)).expect("a list of names can be written as JSON");
@@ -70,7 +70,10 @@ pub(crate) fn announce_changes(world: &mut World, settings: &Settings) {
 pub(crate) fn tell_newcomer(world: &mut World, settings: &Settings, player: PlayerId) {
     for bonus in running_now(world, settings) {
         if concerns(world, settings, bonus, player) {
-            world.tell_at_length(player, &text!("rates.is_on", name = bonus.name, terms = terms(bonus)));
+            world.tell_at_length(
+                player,
+                &text!("rates.is_on", name = Text::phrase(&bonus.name), terms = terms(bonus)),
+            );
         }
     }
 }

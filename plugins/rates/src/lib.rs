@@ -91,7 +91,7 @@ impl Settings {
     /// Calls `visit` with each factor that applies, and with a function that names it.
     fn for_each_factor(&self, situation: Situation, mut visit: impl FnMut(Rates, &dyn Fn() -> Text)) {
         for bonus in self.bonuses.iter().filter(|bonus| bonus.applies_in(situation)) {
-            visit(bonus.rates, &|| Text::plain(&bonus.name));
+            visit(bonus.rates, &|| Text::phrase(&bonus.name));
         }
         if let Some(tier) = self.tiers.iter().find(|tier| Some(tier.name.as_str()) == situation.tier) {
             visit(tier.rates, &|| text!("rates.vip_tier", tier = tier.name));

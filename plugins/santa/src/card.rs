@@ -13,7 +13,7 @@ use devias_world::{AccountId, GameData, PlayerId, Text, World, text};
 use serde::{Deserialize, Serialize};
 
 use crate::PANEL;
-use crate::hunt::{Hunt, LONGEST_ANSWER, Puzzle, essence};
+use crate::hunt::{Hunt, LONGEST_ANSWER, Puzzle};
 
 const MARK_REACH: u8 = 2;
 
@@ -104,7 +104,10 @@ impl<'d> Guest<'d> {
     /// Tells the clue, the marks that were found, and what the picture shows.
     pub fn tell_clue(&self, world: &mut World, player: PlayerId, place: usize) -> Result<(), Text> {
         let (puzzle, station) = self.visited(place)?;
-        world.tell(player, text!("santa.station", number = puzzle.number, title = puzzle.title));
+        world.tell(
+            player,
+            text!("santa.station", number = puzzle.number, title = Text::phrase(&puzzle.title)),
+        );
         let picture = puzzle.picture.as_ref().map(|picture| picture.after(station.marks_found));
         let in_words = picture.and_then(|picture| picture.description.clone());
         for line in puzzle.known_after(station.marks_found).chain(in_words) {
@@ -130,7 +133,7 @@ impl<'d> Guest<'d> {
                         .filter(|mark| mark.tile.distance(here) <= MARK_REACH) =>
                 {
                     station.marks_found += 1;
-                    world.tell_at_length(player, &Text::plain(&mark.words));
+                    world.tell_at_length(player, &Text::phrase(&mark.words));
                 }
                 _ => continue,
             }
@@ -160,7 +163,7 @@ impl<'d> Guest<'d> {
         let is_right = |puzzle: &&Puzzle| {
             card.stations
                 .get(&puzzle.title)
-                .is_some_and(|station| essence(&station.answer) == essence(&puzzle.answer))
+                .is_some_and(|station| puzzle.is_solved_by(&station.answer, &world.data().texts))
         };
         let right = hunt.puzzles.iter().filter(is_right).count();
         let all = hunt.puzzles.len();
@@ -178,7 +181,8 @@ impl<'d> Guest<'d> {
             // A rehearsal of next December must not use up that year's prize.
             let kind = if world.calendar().is_rehearsal() { "santa-rehearsal" } else { "santa" };
             let key = format!("{kind}/{}/{}/{part}", self.definition.id, card.year);
-            prize.give(world, self.account, &key, text!("santa.prize", game = self.definition.name));
+            let note = text!("santa.prize", game = Text::phrase(&self.definition.name));
+            prize.give(world, self.account, &key, note);
             lines.extend(winnings(world, self.account, prize));
         }
         card.last_check = Some(world.calendar().instant());

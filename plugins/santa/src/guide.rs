@@ -17,7 +17,7 @@ pub(crate) fn sheets(game: &MiniGameDefinition, hunt: &Hunt, materials: &[Materi
 }
 
 fn overview(game: &MiniGameDefinition, hunt: &Hunt, materials: &[Material]) -> Panel {
-    let mut page = sheet(Layout::Document, text!("santa.guide_overview", game = game.name));
+    let mut page = sheet(Layout::Document, text!("santa.guide_overview", game = Text::phrase(&game.name)));
     page.parts.push(Part::Notes(vec![
         section(text!("santa.about"), [text!("santa.about_words", all = hunt.puzzles.len())]),
         section(text!("santa.opening"), [text!("santa.opening_words", story = hunt.story)]),
@@ -49,11 +49,11 @@ fn set_up(game: &MiniGameDefinition, hunt: &Hunt) -> Panel {
         if !slips(puzzle).is_empty() {
             steps.push(text!("santa.slips_set_up", count = puzzle.marks.len()));
         }
-        vec![puzzle.heading(), Text::plain(&puzzle.room), Text::join(steps, " ")]
+        vec![puzzle.heading(), puzzle.room.clone(), Text::join(steps, " ")]
     };
     let mut by_room: Vec<&Puzzle> = hunt.puzzles.iter().collect();
     by_room.sort_by_key(|puzzle| hunt.puzzles.iter().position(|first| first.room == puzzle.room));
-    let mut page = sheet(Layout::Document, text!("santa.guide_set_up", game = game.name));
+    let mut page = sheet(Layout::Document, text!("santa.guide_set_up", game = Text::phrase(&game.name)));
     page.parts.push(Part::Table {
         caption: text!("santa.room_by_room"),
         head: vec![text!("santa.puzzle"), text!("santa.room"), text!("santa.to_do")],
@@ -70,10 +70,10 @@ fn answers(game: &MiniGameDefinition, hunt: &Hunt) -> Panel {
     let row = |puzzle: &Puzzle| {
         let how =
             puzzle.picture.as_ref().map_or_else(|| paper_clue(puzzle), |picture| picture.solution.clone());
-        vec![puzzle.heading(), Text::plain(&puzzle.answer), how]
+        vec![puzzle.heading(), puzzle.shown_answer(), how]
     };
     let all = hunt.puzzles.len();
-    let mut page = sheet(Layout::Document, text!("santa.guide", game = game.name));
+    let mut page = sheet(Layout::Document, text!("santa.guide", game = Text::phrase(&game.name)));
     page.parts.push(Part::Table {
         caption: text!("santa.keep_secret"),
         head: vec![text!("santa.puzzle"), text!("santa.answer"), text!("santa.solution")],

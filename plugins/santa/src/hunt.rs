@@ -5,7 +5,7 @@ use std::time::Duration;
 use devias_saucer::Prize;
 use devias_world::protocol::{ItemKind, MapId, MonsterKind, Tile};
 use devias_world::seed::Record;
-use devias_world::{GameData, StandIn, Text, text};
+use devias_world::{GameData, StandIn, Text, Texts, text};
 
 use crate::pictures::{Colour, Picture, Setting};
 
@@ -41,7 +41,7 @@ pub(crate) struct Puzzle {
     /// The puzzle's place in the hunt, counted from 1.
     pub number: usize,
     pub title: String,
-    pub room: String,
+    pub room: Text,
     pub host: MonsterKind,
     pub tile: Tile,
     pub clue: String,
@@ -76,13 +76,28 @@ fn check_sum(record: &Record, answer: &str) {
 impl Puzzle {
     /// Returns the title after the puzzle's number.
     pub fn heading(&self) -> Text {
-        text!("santa.numbered", number = self.number, title = self.title)
+        text!("santa.numbered", number = self.number, title = Text::phrase(&self.title))
     }
 
     /// Returns the clue, and the words of so many marks.
     pub fn known_after(&self, marks_found: usize) -> impl Iterator<Item = Text> {
         let marks = self.marks.iter().take(marks_found).map(|mark| &mark.words);
-        std::iter::once(&self.clue).chain(marks).map(Text::plain)
+        std::iter::once(&self.clue).chain(marks).map(Text::phrase)
+    }
+
+    /// Returns the answer for the Quest Master's guide. A colour has the name that the pictures give it.
+    pub fn shown_answer(&self) -> Text {
+        let colour = Colour::CHOICES.iter().find(|(_, name)| essence(name) == essence(&self.answer));
+        colour.map_or_else(|| Text::phrase(&self.answer), |(colour, _)| colour.name())
+    }
+
+    /// Returns whether this is the answer, in any of the server's languages.
+    pub fn is_solved_by(&self, written: &str, texts: &Texts) -> bool {
+        let written = essence(written);
+        let answers = [self.answer.as_str().into(), Text::phrase(&self.answer), self.shown_answer()];
+        texts
+            .all_languages()
+            .any(|texts| answers.iter().any(|answer| essence(&texts.render(answer)) == written))
     }
 
     fn read(record: &Record, number: usize, map: MapId, data: &GameData) -> Puzzle {
@@ -146,7 +161,7 @@ impl Puzzle {
 }
 
 pub(crate) struct Hunt {
-    pub story: String,
+    pub story: Text,
     pub master: StandIn,
     pub arrival: Tile,
     pub invitation: Option<ItemKind>,

@@ -36,7 +36,7 @@ fn in_order<'d>(guest: &Guest<'d>) -> Vec<&'d Puzzle> {
 
 pub(crate) fn card(world: &World, visitor: Visitor) -> Result<Panel, Text> {
     let guest = Guest::load(world, world.data(), visitor.account)?;
-    let mut panel = Panel::new(Text::plain(&guest.definition.name));
+    let mut panel = Panel::new(Text::phrase(&guest.definition.name));
     if guest.card.credit == Credit::Full {
         panel.line(text!("santa.done_already"));
     } else {
@@ -94,7 +94,7 @@ fn next_step(guest: &Guest, puzzles: &[&Puzzle]) -> Vec<Text> {
     let at = |stage| puzzles.iter().filter(move |puzzle| progress(guest, puzzle) == stage);
     let master = guest.hunt.master.tile;
     if at(Progress::NotVisited).count() == puzzles.len() {
-        return vec![Text::plain(&guest.hunt.story), text!("santa.how", tile = master)];
+        return vec![guest.hunt.story.clone(), text!("santa.how", tile = master)];
     }
     let written = text!("santa.progress", written = at(Progress::Answered).count(), all = puzzles.len());
     let step = match at(Progress::NotVisited).next() {

@@ -59,11 +59,11 @@ fn field(title: Text, lines: Vec<Text>) -> Note {
 fn card(game: &MiniGameDefinition, hunt: &Hunt) -> Vec<Panel> {
     let box_of = |puzzle: &Puzzle| {
         let motif = puzzle.picture.as_ref().map(|picture| picture.emblem).unwrap_or_default();
-        (field(puzzle.heading(), vec![Text::plain(&puzzle.room)]), Some(emblem(motif)))
+        (field(puzzle.heading(), vec![puzzle.room.clone()]), Some(emblem(motif)))
     };
     let side = |puzzles: &[Puzzle]| {
-        let mut card = sheet(Layout::Card, Text::plain(&game.name));
-        card.line(Text::plain(&hunt.story));
+        let mut card = sheet(Layout::Card, Text::phrase(&game.name));
+        card.line(hunt.story.clone());
         card.parts.push(Part::Notes(vec![field(text!("santa.name"), Vec::new())]));
         card.parts.push(Part::IllustratedNotes(puzzles.iter().map(box_of).collect()));
         card.line(text!("santa.hand_in"));
@@ -74,6 +74,10 @@ fn card(game: &MiniGameDefinition, hunt: &Hunt) -> Vec<Panel> {
 
 /// Returns a clue or a mark's words with "hiding place 2" and the like in place of the tiles of the puzzle's marks.
 fn without_tiles(words: &str, puzzle: &Puzzle) -> Text {
+    // Only a whole phrase can be translated.
+    if puzzle.marks.iter().all(|mark| !words.contains(&mark.tile.to_string())) {
+        return Text::phrase(words);
+    }
     let word = |word: &str| {
         let core = word.trim_matches(|letter: char| letter.is_ascii_punctuation());
         let place = puzzle.marks.iter().position(|mark| mark.tile.to_string() == core);
@@ -128,7 +132,7 @@ pub(crate) fn slips(puzzle: &Puzzle) -> Vec<Note> {
     let slip = |(place, words): (usize, &String)| Note {
         title: text!(
             "santa.slip",
-            title = puzzle.title,
+            title = Text::phrase(&puzzle.title),
             place = text!("santa.hiding_place", number = place + 1)
         ),
         lines: vec![without_tiles(words, puzzle)],

@@ -67,7 +67,7 @@ pub(crate) fn go(world: &mut World, player: PlayerId) -> Result<(), Text> {
         }
         return Err(reason);
     }
-    world.tell_at_length(player, &Text::plain(&hunt.story));
+    world.tell_at_length(player, &hunt.story);
     world.tell(player, text!("santa.welcome", tile = hunt.master.tile));
     Ok(())
 }

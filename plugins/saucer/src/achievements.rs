@@ -2,7 +2,7 @@
 
 use devias_world::panels::Symbol;
 use devias_world::seed::Seed;
-use devias_world::text;
+use devias_world::{Text, text};
 use serde::{Deserialize, Serialize};
 
 use crate::patron::Patron;
@@ -78,7 +78,8 @@ impl Patron<'_> {
     pub fn award_achievements(&mut self) {
         for Achievement { id, symbol, description, feat, at_least } in &self.settings.achievements {
             if self.record.feat(*feat) >= *at_least && self.record.achievements.insert(id.clone()) {
-                let news = text!("saucer.achieved", name = symbol.name, description = description);
+                let news =
+                    text!("saucer.achieved", name = symbol.name, description = Text::phrase(description));
                 self.world.congratulate(self.account, news);
             }
         }

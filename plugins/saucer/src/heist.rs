@@ -5,7 +5,7 @@ use std::time::Duration;
 use devias_world::jiff::Timestamp;
 use devias_world::panels::{Button, Look, Panel, PanelId, Part, Tone};
 use devias_world::seed::{Complaint, Record};
-use devias_world::{Argument, Chance, Command, CommandError, PluginError, Text, World, text};
+use devias_world::{Argument, Chance, Command, CommandError, PluginError, Text, ToText, World, text};
 use serde::{Deserialize, Serialize};
 
 use crate::achievements::Feat;
@@ -128,7 +128,7 @@ fn draw(view: &View) -> Panel {
     let mut panel = view.game_panel(Game::Heist);
     let vault = cookies::vault(view.world);
     if let Some(Part::Figures(figures)) = panel.parts.first_mut() {
-        figures.push((text!("saucer.vault"), Text::plain(vault)));
+        figures.push((text!("saucer.vault"), vault.to_text()));
     }
     if let Some((attempt, left)) = view.cooldowns.heist.zip(wait(view.world, view.settings, &view.cooldowns))
     {
@@ -151,7 +151,7 @@ fn draw(view: &View) -> Panel {
             fine = approach.fine
         );
         let command = format!("heist {}", approach.name.to_lowercase());
-        Button::new(Text::plain(&approach.name), command).looking(Look::Tile(approach.picture.clone(), note))
+        Button::new(Text::phrase(&approach.name), command).looking(Look::Tile(approach.picture.clone(), note))
     };
     panel.buttons.splice(..0, view.settings.approaches.iter().map(tile));
     panel

@@ -2,7 +2,7 @@
 
 use devias_world::panels::{Button, Look, Panel, PanelId, Part, Tone};
 use devias_world::saving::{Daily, DailyLimit, Owner, Purse, SavedState};
-use devias_world::{AccountId, Command, Event, PluginError, Talk, Text, World, text};
+use devias_world::{AccountId, Command, Event, PluginError, Talk, Text, ToText, World, text};
 use serde::{Deserialize, Serialize};
 
 use crate::cookies::{self, Cookies};
@@ -103,7 +103,7 @@ fn draw(view: &View) -> Panel {
     let mut panel = Panel::new(text!("saucer.title"));
     let figures =
         [(text!("saucer.cookies"), view.balance()), (text!("saucer.vault"), cookies::vault(view.world))];
-    panel.parts.push(Part::Figures(figures.map(|(label, amount)| (label, Text::plain(amount))).into()));
+    panel.parts.push(Part::Figures(figures.map(|(label, amount)| (label, amount.to_text())).into()));
     let mut tile = |label, command: &str, picture: &str, note| {
         panel.buttons.push(Button::new(label, command).looking(Look::Tile(picture.into(), note)));
     };

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use devias_world::mini_games::EntryRefusal;
 use devias_world::panels::{Button, Entry, Look, Panel, PanelId, Part};
-use devias_world::{Text, text};
+use devias_world::{Text, ToText, text};
 
 use crate::cookies::{self, Cookies};
 use crate::patron::Game;
@@ -29,7 +29,7 @@ impl View<'_> {
     /// Returns a panel with the game's title, the balance, any chain, and a way back.
     pub fn game_panel(&self, game: Game) -> Panel {
         let mut panel = Panel::new(game.title());
-        let mut figures = vec![(text!("saucer.cookies"), Text::plain(self.balance()))];
+        let mut figures = vec![(text!("saucer.cookies"), self.balance().to_text())];
         if self.record.chain > 0 && self.last_wager_on(game).is_some() {
             figures.push((text!("saucer.chain"), Text::plain(self.record.chain)));
         }
@@ -91,7 +91,7 @@ impl View<'_> {
         buttons.extend(offers.all_in(Button::new(text!("saucer.all_in"), format!("{command} all"))));
         for &wager in &self.settings.usual_wagers {
             if offers.amounts.contains(&wager) && wager <= self.balance() {
-                let chip = Button::new(Text::plain(wager), format!("{command} {}", wager.0));
+                let chip = Button::new(wager.to_text(), format!("{command} {}", wager.0));
                 buttons.push(self.staking(wager, chip.looking(Look::Chip)));
             }
         }

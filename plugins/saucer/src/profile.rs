@@ -1,7 +1,7 @@
 //! A player's statistics, achievements and badges.
 
 use devias_world::panels::{Badge, Bar, Button, Look, Panel, PanelId, Part, Tone};
-use devias_world::{Command, PluginError, Text, Thousands, text};
+use devias_world::{Command, PluginError, Text, Thousands, ToText, text};
 
 use crate::achievements::{Achievement, Feat};
 use crate::patron::{Game, Tally};
@@ -22,12 +22,11 @@ fn statistics(view: &View) -> Part {
     let row = |game: Game| {
         let Tally { played, won, wagered, returned, best } = view.record.tally(game);
         let net = if returned < wagered {
-            format!("-{}", wagered - returned)
+            Text::join(["-".into(), (wagered - returned).to_text()], "")
         } else {
-            format!("{}{}", if returned > wagered { "+" } else { "" }, returned - wagered)
+            Text::join([if returned > wagered { "+" } else { "" }.into(), (returned - wagered).to_text()], "")
         };
-        let cells = [Thousands(played).to_string(), Thousands(won).to_string(), net, best.to_string()];
-        std::iter::once(game.title()).chain(cells.map(Text::plain)).collect()
+        vec![game.title(), Thousands(played).to_text(), Thousands(won).to_text(), net, best.to_text()]
     };
     let head = [
         text!("saucer.game"),
@@ -42,7 +41,7 @@ fn statistics(view: &View) -> Part {
 fn achievements(view: &View) -> Part {
     let badge = |achievement: &Achievement| Badge {
         symbol: achievement.symbol.clone(),
-        note: Text::plain(&achievement.description),
+        note: Text::phrase(&achievement.description),
         is_earned: view.record.achievements.contains(&achievement.id),
     };
     let badges: Vec<_> = view.settings.achievements.iter().map(badge).collect();
@@ -70,7 +69,7 @@ fn draw(view: &View) -> Panel {
     let record = &view.record;
     let of = |part: u64, whole: u64| text!("saucer.part_of", part = part, whole = whole);
     panel.parts.push(Part::Figures(vec![
-        (text!("saucer.cookies"), Text::plain(view.balance())),
+        (text!("saucer.cookies"), view.balance().to_text()),
         (text!("saucer.chain"), Text::plain(record.chain)),
         (text!("saucer.longest_chain"), Text::plain(record.feat(Feat::Chain))),
         (text!("saucer.all_ins_won"), of(record.feat(Feat::AllInsWon), record.feat(Feat::AllIns))),

@@ -43,7 +43,7 @@ impl Reels {
         let mut names = std::collections::BTreeSet::new();
         for row in seed.table(FILE, "symbol") {
             let id: String = row.get("symbol");
-            let symbol = Symbol { name: Text::plain(&id), picture: row.get("picture") };
+            let symbol = Symbol { name: Text::phrase(&id), picture: row.get("picture") };
             row.require_new(names.insert(id.clone()), "symbol", &id);
             let [triple, pair] = ["triple_pays", "pair_pays"].map(|key| row.get_as(key, 0..=1000u16));
             faces.push(Face {
@@ -148,7 +148,7 @@ fn draw(view: &View) -> Panel {
     let strip: Vec<_> = faces.iter().map(|face| face.symbol.clone()).collect();
     let called = |id: &String| {
         let known = faces.iter().find(|face| face.id == *id).map(|face| face.symbol.clone());
-        known.unwrap_or(Symbol { name: Text::plain(id), picture: "?".into() })
+        known.unwrap_or(Symbol { name: Text::phrase(id), picture: "?".into() })
     };
     let shown = match &view.record.slots {
         Some(spin) => spin.shown.iter().map(called).collect(),

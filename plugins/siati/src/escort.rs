@@ -3,7 +3,7 @@
 use devias_world::monsters::Figures;
 use devias_world::protocol::Tile;
 use devias_world::rand::RngExt;
-use devias_world::text;
+use devias_world::{Text, text};
 
 use crate::quest::{FIELD, Phase, Scene};
 use crate::rules::{DIE, Effect};
@@ -127,7 +127,7 @@ impl Scene<'_> {
         if let Some(fortune) =
             rules.fortunes.iter().find(|row| row.rolls.contains(&roll)).filter(|_| !self.quest.game.is_manual)
         {
-            self.tell_all(text!("siati.table_roll", roll = roll, story = fortune.story));
+            self.tell_all(text!("siati.table_roll", roll = roll, story = Text::phrase(&fortune.story)));
             match fortune.effect {
                 Effect::Nothing => {}
                 Effect::MoreMonsters => {

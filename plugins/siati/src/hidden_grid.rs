@@ -96,7 +96,12 @@ fn places(quest: &Quest, rules: &Rules) -> [(Text, Text); 3] {
 fn add_sheet(panel: &mut Panel, running: &Match<Quest>, rules: &Rules) {
     let quest = &running.game;
     let (found, all) = quest.tally();
-    panel.line(text!("siati.grid_story", game = running.definition().name, found = found, all = all));
+    panel.line(text!(
+        "siati.grid_story",
+        game = Text::phrase(&running.definition().name),
+        found = found,
+        all = all
+    ));
     let cells = quest.cells.iter().enumerate().map(|(place, cell)| GridCell {
         label: rules.hunt.board.label(place),
         mark: (cell.secret() != Find::Nothing || cell.found().is_some()).then(|| cell.secret().symbol()),
@@ -111,7 +116,12 @@ fn add_sheet(panel: &mut Panel, running: &Match<Quest>, rules: &Rules) {
         _ => text!("siati.sheet_wave", step = number, tile = step.tile, wave = Text::join(&step.wave, ", ")),
     });
     let fortunes = rules.escort.fortunes.iter().map(|row| {
-        text!("siati.sheet_roll", from = row.rolls.start(), to = row.rolls.end(), story = row.story)
+        text!(
+            "siati.sheet_roll",
+            from = row.rolls.start(),
+            to = row.rolls.end(),
+            story = Text::phrase(&row.story)
+        )
     });
     let boss = &rules.boss;
     let fight = text!(

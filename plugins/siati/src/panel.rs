@@ -62,7 +62,7 @@ fn join_button(running: &Match<Quest>) -> Button {
 
 fn draw_list(world: &World, visitor: Visitor) -> Result<Panel, Text> {
     let (definition, rules) = choosing::first_definition(world, world.data())?;
-    let mut panel = Panel::new(Text::plain(&definition.name));
+    let mut panel = Panel::new(Text::phrase(&definition.name));
     // A number is used again after its quest, but then by a quest with a higher id than all before.
     panel.version = world.matches::<Quest>().map(|quest| quest.id().number()).max().unwrap_or_default();
     let mut outcome = world.outcome(visitor.account, PANEL);
@@ -114,7 +114,8 @@ impl<'w> View<'w> {
     fn new(world: &'w World, visitor: Visitor, running: &'w Match<Quest>, rules: &'w Rules) -> View<'w> {
         let quest = &running.game;
         let member = quest.members.iter().find(|member| member.account == visitor.account);
-        let title = text!("siati.title", game = running.definition().name, quest = running.number());
+        let title =
+            text!("siati.title", game = Text::phrase(&running.definition().name), quest = running.number());
         View { world, visitor, running, quest, rules, member, panel: Panel::new(title) }
     }
 

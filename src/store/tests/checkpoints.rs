@@ -55,6 +55,7 @@ async fn every_field_comes_back_and_a_repeat_changes_nothing(mut f: Fixture) {
     let expected = AccountRecord {
         generation: Generation(0),
         display_name: None,
+        language: None,
         balances: Vec::new(),
         characters: vec![ann],
         vault: VaultRecord { zen: Zen(8), items: vec![banked] },

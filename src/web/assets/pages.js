@@ -7,10 +7,11 @@ function showLocalTimes() {
   const twoDigits = (number) => String(number).padStart(2, "0");
   for (const element of document.querySelectorAll("time[data-local]")) {
     const time = new Date(element.dateTime);
-    const date = [time.getFullYear(), time.getMonth() + 1, time.getDate()].map(twoDigits).join("-");
+    const parts = { year: time.getFullYear(), month: time.getMonth() + 1, day: time.getDate() };
+    const date = document.documentElement.dataset.date.replace(/\{(\w+)\}/g, (_, name) => twoDigits(parts[name]));
     element.textContent = `${date} ${twoDigits(time.getHours())}:${twoDigits(time.getMinutes())}`;
   }
-  for (const label of document.querySelectorAll("[data-local-zone]")) label.textContent = zone ?? "your time zone";
+  for (const label of document.querySelectorAll("[data-local-zone]")) label.textContent = zone;
 }
 
 // Another zone has other days too, so the server draws the whole week again.
@@ -23,5 +24,5 @@ async function showLocalWeek() {
   if (local) week.replaceWith(local);
 }
 
-showLocalTimes();
+if (zone) showLocalTimes();
 showLocalWeek();

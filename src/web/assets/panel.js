@@ -6,6 +6,9 @@ import { afterDrawing, beforeDrawing, notePage, noteRefusal } from "./panel/pres
 
 const stage = document.getElementById("screen");
 const offline = document.getElementById("offline");
+// The browser's own variant of the page's language, such as en-GB, writes dates as its user expects.
+const language = document.documentElement.lang;
+const locale = navigator.languages.find((wanted) => wanted.split("-")[0] === language) ?? language;
 let feed;
 let deadline;
 
@@ -51,7 +54,7 @@ function parse(html) {
   const panel = document.adoptNode(template.content.firstElementChild);
   for (const time of panel.querySelectorAll("time[datetime]")) {
     const style = { dateStyle: "medium", timeStyle: "short" };
-    time.textContent = new Date(time.dateTime).toLocaleString(undefined, style);
+    time.textContent = new Date(time.dateTime).toLocaleString(locale, style);
   }
   return panel;
 }

@@ -3,6 +3,7 @@
 mod account;
 mod floods;
 mod forms;
+mod languages;
 mod nginx;
 mod pages;
 mod public;
@@ -103,7 +104,12 @@ impl Surfer {
     }
 
     fn ask(&self, path: &str) -> Response<Body> {
-        self.agent.get(format!("{}{path}", self.site)).header("cookie", &self.cookie).call().unwrap()
+        let request = self.agent.get(format!("{}{path}", self.site)).header("cookie", &self.cookie);
+        self.headers
+            .iter()
+            .fold(request, |request, (name, value)| request.header(*name, value))
+            .call()
+            .unwrap()
     }
 
     pub fn get(&mut self, path: &str) -> (u16, String) {

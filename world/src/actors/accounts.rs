@@ -9,6 +9,7 @@ use jiff::Timestamp;
 
 use super::hero::Hero;
 use super::vault::Vault;
+use crate::kernel::texts::Language;
 use crate::kernel::{
     AccountId, CharacterId, ConnectionId, Moment, PLAYER_IDS, Pace, PlayerId, Role, SessionId, WireIds,
 };
@@ -75,6 +76,8 @@ pub(crate) struct Account {
     pub generation: Generation,
     /// The name that the account has chosen on the site, if any.
     pub display_name: Option<Name>,
+    /// The language that the account has chosen, if any.
+    pub language: Option<Language>,
     /// The account's characters, except the one that is in the world.
     pub resting: Vec<Hero>,
     /// The character that has lost its connection and waits in a dungeon. It counts as in the world.
@@ -109,6 +112,8 @@ pub(crate) struct Accounts {
     pub barred: BTreeMap<AccountId, Timestamp>,
     /// Bans that the store has yet to hear of.
     pub banned: Vec<AccountId>,
+    /// Choices of a language that the store has yet to hear of.
+    new_languages: BTreeMap<AccountId, Language>,
     /// What keeps each account on the channel, beside its client.
     pub keepers: BTreeSet<(AccountId, Keeper)>,
 }
@@ -127,6 +132,7 @@ impl Accounts {
             leaving: BTreeMap::new(),
             barred: BTreeMap::new(),
             banned: Vec::new(),
+            new_languages: BTreeMap::new(),
             keepers: BTreeSet::new(),
         }
     }
@@ -139,6 +145,24 @@ impl Accounts {
     /// Returns whether the channel holds the account and has its data.
     pub fn is_loaded(&self, account: AccountId) -> bool {
         self.held.get(&account).is_some_and(|account| account.loaded)
+    }
+
+    /// Returns the language that a held account has chosen, if any.
+    pub fn language_of(&self, account: AccountId) -> Option<Language> {
+        self.held.get(&account)?.language
+    }
+
+    /// Notes the language that the store has for an account. One that is still loading gets it with its other data.
+    pub fn note_language(&mut self, id: AccountId, language: Language) {
+        if let Some(account) = self.held.get_mut(&id).filter(|account| account.loaded) {
+            account.language = Some(language);
+        }
+    }
+
+    /// Sets an account's language, and saves it with the next checkpoint.
+    pub fn choose_language(&mut self, id: AccountId, language: Language) {
+        self.note_language(id, language);
+        self.new_languages.insert(id, language);
     }
 
     /// Notes that the client is alive. Returns `None` if the connection is closed, and otherwise its player, if it has
@@ -200,13 +224,17 @@ impl Accounts {
 
     /// Returns whether any change to an account waits for the next checkpoint.
     pub fn have_changed(&self) -> bool {
-        !self.changed.is_empty() || !self.deleted.is_empty() || !self.banned.is_empty()
+        !self.changed.is_empty()
+            || !self.deleted.is_empty()
+            || !self.banned.is_empty()
+            || !self.new_languages.is_empty()
     }
 
-    /// Moves deletions, bans, and the changes of resting characters and their vaults into the checkpoint.
+    /// Moves deletions, bans, languages, and the changes of resting characters and their vaults into the checkpoint.
     pub fn add_changes_to(&mut self, checkpoint: &mut Checkpoint) {
         checkpoint.deleted_characters.append(&mut self.deleted);
         checkpoint.banned.append(&mut self.banned);
+        checkpoint.languages.extend(std::mem::take(&mut self.new_languages));
 
         for id in self.changed.drain(..) {
             let Some(account) = self.held.get_mut(&id) else { continue };

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::actors::{Ctx, Notice};
 use crate::features::saved_state::{self, SavedState};
-use crate::kernel::texts::{Thousands, ToText};
+use crate::kernel::texts::{Text, Thousands, ToText};
 use crate::kernel::{AccountId, SessionId};
 use crate::ledger::{
     AccountRecord, Balance, Checkpoint, Currency, FeatureState, Movement, Owner, Purse, Run,
@@ -185,7 +185,7 @@ pub(crate) fn pay_or_owe(
     cx.confirm_when_saved();
     cx.notices.push_back(Notice::ForAccount(
         account,
-        text!("core.owed", amount = Thousands(excess), currency = currency),
+        text!("core.owed", amount = Thousands(excess), currency = Text::currency(currency, excess)),
     ));
     Ok(())
 }

@@ -121,7 +121,7 @@ pub(crate) fn leave_session_by_disconnecting(cx: &mut Ctx, id: PlayerId) {
 pub(crate) fn tell_of_missed_game(cx: &mut Ctx, player: PlayerId) {
     let owner = Owner::character(&cx.players[player]);
     if let Ok(AwayFrom(Some(game))) = saved_state::state(cx, owner) {
-        cx.tell(player, text!("core.game_missed", game = game));
+        cx.tell(player, text!("core.game_missed", game = Text::phrase(game)));
         note_away_from(cx, player, None);
     }
 }

@@ -9,6 +9,7 @@ use devias_protocol::{Countdown, ServerMessage};
 use super::session::{Session, Sessions};
 use super::{absence, saved, session, timetable};
 use crate::actors::{Ctx, Event, SessionEvent};
+use crate::kernel::texts::Text;
 use crate::kernel::{Moment, PlayerId, SessionId};
 use crate::ledger::NOTICEABLE;
 use crate::text;
@@ -149,7 +150,11 @@ fn pass_second(cx: &mut Ctx, id: SessionId) {
     if session.is_called_off {
         session::finish_calling_off(cx, id);
     } else if !session.resumes && !session.decided && longest_wait(cx, session) >= INTOLERABLE {
-        session::announce_to_members(cx, id, text!("core.event_stalled", game = session.definition.name));
+        session::announce_to_members(
+            cx,
+            id,
+            text!("core.event_stalled", game = Text::phrase(&session.definition.name)),
+        );
         session::cancel_session(cx, id);
     } else if is_stalled(cx, id) {
         cx.features.get_mut::<Sessions>()[id].clock.stood_still += SECOND;

@@ -53,7 +53,7 @@ pub(super) fn build(cx: &Ctx, id: SessionId) -> Option<LiveMap> {
     }
     Some(LiveMap {
         session: id,
-        title: session::session(cx, id)?.definition.name.as_str().into(),
+        title: Text::phrase(&session::session(cx, id)?.definition.name),
         status: scene.status,
         figures,
         map: instance.map,

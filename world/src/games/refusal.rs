@@ -93,7 +93,7 @@ impl From<EntryRefusal> for Text {
                 text!(
                     "core.entry_stake_missing",
                     amount = Thousands(stake.amount),
-                    currency = stake.currency.0
+                    currency = Text::currency(stake.currency.0, stake.amount)
                 )
             }
             EntryRefusal::TooSoon(wait) => text!("core.entry_too_soon", time = wait),

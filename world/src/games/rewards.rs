@@ -11,6 +11,7 @@ use crate::actors::Ctx;
 use crate::data::games::Reward;
 use crate::features::saved_state::SavedState;
 use crate::features::{deliveries, experience, ground, rates, saved_state, scores};
+use crate::kernel::texts::Text;
 use crate::kernel::{PlayerId, SessionId};
 use crate::ledger::{Goods, Owner, Ranking};
 use crate::text;
@@ -34,7 +35,7 @@ pub(crate) fn reward(
     session::remove_leavers(cx, id);
     let account = cx.players.get(player)?.character().account;
     let session = cx.features.get_mut::<Sessions>().get_mut(id)?;
-    let note = text!("core.reward", game = session.definition().name);
+    let note = text!("core.reward", game = Text::phrase(&session.definition().name));
     let member = session.members.iter_mut().find(|member| member.account == account && !member.is_paid)?;
     member.is_paid = true;
     if let Some(stake) = member.stake.take() {

@@ -412,7 +412,7 @@ pub(crate) fn cancel_session(cx: &mut Ctx, id: SessionId) {
 /// Cancels a session on an admin's order, after its game has had the chance to pay out what it holds.
 pub(super) fn call_off_session(cx: &mut Ctx, id: SessionId, name: &str) {
     remove_leavers(cx, id);
-    announce_to_members(cx, id, text!("core.event_called_off", game = name));
+    announce_to_members(cx, id, text!("core.event_called_off", game = Text::phrase(name)));
     cx.features.get_mut::<Sessions>()[id].is_called_off = true;
     finish_calling_off(cx, id);
 }

@@ -17,6 +17,7 @@ use crate::data::games::{Entry, MiniGameDefinition, Stake};
 use crate::data::items::ItemState;
 use crate::features::saved_state::{SavedState, StateError};
 use crate::features::{deliveries, purses, saved_state};
+use crate::kernel::texts::Text;
 use crate::kernel::{AccountId, Currency, DeliveryId, PlayerId, SessionId};
 use crate::ledger::{Goods, Owner, Purse, Recipient};
 use crate::text;
@@ -124,13 +125,19 @@ pub(super) fn take_stake(
         held.ticket = goods.items.first().map(|item| item.state);
         held.fee = goods.zen;
     } else if let Some(player) = applicant.player.filter(|_| !goods.is_empty()) {
-        let note = text!("core.entry_refund", game = definition.name);
+        let note = text!("core.entry_refund", game = Text::phrase(&definition.name));
         held.escrow = Some(deliveries::hold_in_escrow(cx, player, goods, note));
     }
     if let Some(Stake { currency, amount }) = definition.entry.stake {
         let way = (Purse::Account(applicant.account), Purse::Session(id));
-        if purses::transfer(cx, currency, way, amount, text!("core.for_stake", game = definition.name))
-            .is_ok()
+        if purses::transfer(
+            cx,
+            currency,
+            way,
+            amount,
+            text!("core.for_stake", game = Text::phrase(&definition.name)),
+        )
+        .is_ok()
         {
             held.currency = Some((currency.0.into(), amount));
             cx.notify(Event::StakeMoved(applicant.account));
@@ -160,7 +167,7 @@ pub(super) fn spend(cx: &mut Ctx, id: SessionId, account: AccountId, stake: Held
     }
     if let Some((currency, amount)) = stake.currency {
         // If the house can hold no more, the amount stays in the purse, which is emptied when the session ends.
-        let reason = text!("core.for_stake", game = definition.name);
+        let reason = text!("core.for_stake", game = Text::phrase(&definition.name));
         _ = purses::move_money(cx, &currency, (Purse::Session(id), Purse::House), amount, reason);
     }
     saved::note_change(cx, id);
@@ -174,7 +181,7 @@ pub(super) fn give_back(cx: &mut Ctx, id: SessionId, account: AccountId, stake: 
     if stake.ticket.is_some() || stake.fee > Zen(0) {
         let ticket = stake.ticket.map(|ticket| ticket.view());
         let key = format!("stake/{}", cx.serials.issue());
-        let note = text!("core.entry_refund", game = definition.name);
+        let note = text!("core.entry_refund", game = Text::phrase(&definition.name));
         deliveries::refund(
             cx,
             Recipient { account, character: None },
@@ -185,7 +192,7 @@ pub(super) fn give_back(cx: &mut Ctx, id: SessionId, account: AccountId, stake: 
         );
     }
     if let Some((currency, amount)) = stake.currency {
-        let reason = text!("core.for_refund", game = definition.name);
+        let reason = text!("core.for_refund", game = Text::phrase(&definition.name));
         match purses::pay_or_owe(cx, &currency, (Purse::Session(id), account), amount, reason) {
             Ok(()) => cx.notify(Event::StakeMoved(account)),
             Err(error) => {

@@ -56,13 +56,13 @@ impl News {
     fn text(&self) -> Text {
         match self {
             News::Coming(name, wait) => {
-                text!("core.event_coming", game = name, time = wait)
+                text!("core.event_coming", game = Text::phrase(name), time = wait)
             }
             News::Beginning(name, wait) => {
-                text!("core.event_begins", game = name, time = wait)
+                text!("core.event_begins", game = Text::phrase(name), time = wait)
             }
             News::Open(name, time) => {
-                text!("core.event_open", game = name, time = time)
+                text!("core.event_open", game = Text::phrase(name), time = time)
             }
         }
     }

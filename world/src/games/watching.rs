@@ -166,7 +166,7 @@ fn watchable(cx: &Ctx, id: SessionId) -> Option<Watchable> {
     Some(Watchable {
         session: id,
         kind: definition.kind,
-        title: definition.name.as_str().into(),
+        title: Text::phrase(&definition.name),
         status: scene.status,
         party: Text::join(names.iter().map(Name::as_str), ", "),
         button: Button::new(text!("watch.watch"), format!("watch {}", names.first()?)).looking(Look::Main),

@@ -1,5 +1,5 @@
 //! Messages for game clients whose texts are still keys. They wait in the outbox like this, and get their words in
-//! [`Unworded::into_messages`] as they leave the channel.
+//! [`Unworded::to_messages`] as they leave the channel.
 
 use std::sync::Arc;
 
@@ -45,17 +45,19 @@ pub(crate) struct UnwordedBox {
 
 impl Unworded {
     /// Turns the texts into words, and returns the finished messages. This is the only place where a game client's
-    /// texts become words. It runs once for all recipients.
-    pub fn into_messages(self, texts: &Texts) -> Vec<ServerMessage> {
+    /// texts become words. It runs once for all recipients who share a language.
+    pub fn to_messages(&self, texts: &Texts) -> Vec<ServerMessage> {
         match self {
-            Unworded::Notice(style, text) => vec![ServerMessage::Notice { style, text: texts.render(&text) }],
-            Unworded::LongNotice(text) => blue_notices(pack_lines(vec![texts.render(&text)])),
-            Unworded::Speech(id, text) => {
-                vec![ServerMessage::Speech { id, line: ChatLine::new(texts.render(&text)) }]
+            Unworded::Notice(style, text) => {
+                vec![ServerMessage::Notice { style: *style, text: texts.render(text) }]
             }
-            Unworded::Panel(panel, drawn_at) => blue_notices(texts.lines_of(&panel, drawn_at)),
+            Unworded::LongNotice(text) => blue_notices(pack_lines(vec![texts.render(text)])),
+            Unworded::Speech(id, text) => {
+                vec![ServerMessage::Speech { id: *id, line: ChatLine::new(texts.render(text)) }]
+            }
+            Unworded::Panel(panel, drawn_at) => blue_notices(texts.lines_of(panel, *drawn_at)),
             Unworded::Menu(entries) => {
-                vec![ServerMessage::Menu(entries.into_iter().map(|entry| menu_entry(entry, texts)).collect())]
+                vec![ServerMessage::Menu(entries.iter().map(|entry| menu_entry(entry, texts)).collect())]
             }
         }
     }
@@ -65,17 +67,17 @@ fn blue_notices(lines: Vec<String>) -> Vec<ServerMessage> {
     lines.into_iter().map(|text| ServerMessage::Notice { style: NoticeStyle::Blue, text }).collect()
 }
 
-fn menu_entry(entry: UnwordedEntry, texts: &Texts) -> MenuEntry {
-    let menu_box = |UnwordedBox { name, required, is_number, choices }| MenuBox {
-        name: texts.render(&name),
-        required,
-        is_number,
-        choices,
+fn menu_entry(entry: &UnwordedEntry, texts: &Texts) -> MenuEntry {
+    let menu_box = |unworded: &UnwordedBox| MenuBox {
+        name: texts.render(&unworded.name),
+        required: unworded.required,
+        is_number: unworded.is_number,
+        choices: unworded.choices.clone(),
     };
     MenuEntry {
-        command: entry.command,
+        command: entry.command.clone(),
         name: texts.render(&entry.name),
         description: texts.render(&entry.description),
-        boxes: entry.boxes.into_iter().map(menu_box).collect(),
+        boxes: entry.boxes.iter().map(menu_box).collect(),
     }
 }

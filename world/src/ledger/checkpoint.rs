@@ -11,6 +11,7 @@ use super::books::{Payment, Place};
 use super::character::Character;
 use super::records::{Balance, Claim, Delivery, Movement, Score, StateRecord};
 use crate::data::items::PlacedItem;
+use crate::kernel::texts::Language;
 use crate::kernel::{AccountId, CharacterId, ItemId, Now, RunNumber};
 
 /// The number of a checkpoint. It counts from 1 in each run, so that a store can tell a repeated checkpoint from the
@@ -62,6 +63,8 @@ pub struct Checkpoint {
     pub claims: Vec<Claim>,
     /// The accounts that game masters have banned.
     pub banned: Vec<AccountId>,
+    /// The languages that accounts have chosen in the game.
+    pub languages: Vec<(AccountId, Language)>,
     /// Lines for the admins' log, in order.
     pub admin_actions: Vec<AdminAction>,
     /// The admins' orders that have been carried out, by account and key.

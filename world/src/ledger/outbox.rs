@@ -10,7 +10,7 @@ use super::checkpoint::CheckpointNumber;
 use super::credentials::Credentials;
 use super::sizes;
 use super::store::StoreRequest;
-use crate::kernel::texts::Texts;
+use crate::kernel::texts::{Language, Texts};
 use crate::kernel::{ConnectionId, Now, PageUpdate, PlayerId, Unworded, cost};
 use crate::text;
 
@@ -55,11 +55,14 @@ pub struct SignInOffer {
     pub credentials: Credentials,
     /// The address of the players' site.
     pub site: String,
+    /// The language that the account has chosen, if any.
+    pub language: Option<Language>,
 }
 
 impl SignInOffer {
     /// Returns the message that gives the player its code.
     pub fn message(&self, texts: &Texts, code: &str) -> ServerMessage {
+        let texts = texts.in_language(self.language);
         let text = texts.render(&text!("core.web_code", site = self.site, code = code));
         ServerMessage::Notice { style: NoticeStyle::Blue, text }
     }
@@ -260,25 +263,50 @@ impl Outbox {
         }
     }
 
-    /// Hands over what is ready, and gives its texts their words on the way.
-    pub fn drain(&mut self, texts: &Texts) -> impl Iterator<Item = Output> {
+    /// Hands over what is ready, and gives its texts their words on the way. `language_of` says what a connection's
+    /// account has chosen.
+    pub fn drain(
+        &mut self,
+        texts: &Texts,
+        language_of: impl Fn(ConnectionId) -> Option<Language>,
+    ) -> impl Iterator<Item = Output> {
         let mut ready = self.ready.drain(..);
-        // One text can become several messages, which all go to the same recipients.
         let mut worded = Vec::new().into_iter();
-        let mut recipients = Recipients::new();
         std::iter::from_fn(move || {
             loop {
-                if let Some(message) = worded.next() {
-                    return Some(Output::Send { to: recipients.clone(), message });
+                if let Some(output) = worded.next() {
+                    return Some(output);
                 }
                 match ready.next()? {
                     Queued::Finished(output) => return Some(output),
                     Queued::Unworded(to, message) => {
-                        recipients = to;
-                        worded = message.into_messages(texts).into_iter();
+                        worded = in_each_language(&message, to, texts, &language_of).into_iter();
                     }
                 }
             }
         })
     }
+}
+
+/// Words a message once for each language among its recipients. One text can become several messages.
+fn in_each_language(
+    message: &Unworded,
+    recipients: Recipients,
+    texts: &Texts,
+    language_of: impl Fn(ConnectionId) -> Option<Language>,
+) -> Vec<Output> {
+    let mut audiences: SmallVec<[(Language, Recipients); 3]> = SmallVec::new();
+    for to in recipients {
+        let language = texts.language_for(language_of(to));
+        match audiences.iter_mut().find(|(spoken, _)| *spoken == language) {
+            Some((_, audience)) => audience.push(to),
+            None => audiences.push((language, smallvec![to])),
+        }
+    }
+    let mut outputs = Vec::new();
+    for (language, to) in audiences {
+        let messages = message.to_messages(&texts.in_language(Some(language)));
+        outputs.extend(messages.into_iter().map(|message| Output::Send { to: to.clone(), message }));
+    }
+    outputs
 }

@@ -9,6 +9,7 @@ use super::checkpoint::CheckpointNumber;
 use super::credentials::{Credentials, Generation};
 use super::records::{Balance, Claim, Delivery, StateRecord};
 use crate::data::items::PlacedItem;
+use crate::kernel::texts::Language;
 use crate::kernel::{AccountId, ConnectionId, DeliveryId, RunNumber};
 
 /// What a channel gets from the store when it starts. By then, the store has made its old escrows due.
@@ -40,6 +41,8 @@ pub struct AccountRecord {
     pub generation: Generation,
     /// The name that the account has chosen on the site, if any.
     pub display_name: Option<Name>,
+    /// The language that the account has chosen, if any.
+    pub language: Option<Language>,
     /// The account's balances in plugins' currencies.
     pub balances: Vec<Balance>,
     /// The account's characters, with their items.
@@ -98,6 +101,8 @@ pub struct News {
     pub generations: Vec<(AccountId, Generation)>,
     /// The accounts on this channel whose display name has changed, each with the one that it has now.
     pub display_names: Vec<(AccountId, Option<Name>)>,
+    /// The accounts on this channel whose language may have changed, each with the one that it has now.
+    pub languages: Vec<(AccountId, Language)>,
     /// All claims that have been granted, if any of them is new. Otherwise the list is empty.
     pub claims: Vec<Claim>,
 }

@@ -26,7 +26,7 @@ use crate::features::purses::Owed;
 use crate::features::resets::ResetCount;
 use crate::features::spawning::Fallen;
 use crate::games::{AwayFrom, Cooldowns, Points, WorldEvents};
-use crate::kernel::texts::Texts;
+use crate::kernel::texts::{Names, Texts};
 use crate::plugins::{Game, Plugin, PluginError, Registry};
 use crate::seed::{Findings, Seed, SeedFiles};
 
@@ -42,14 +42,15 @@ impl GameData {
         maps.find_forbidden_items(seed, &items);
         stats.settle_order();
         let skills = Skills::load(seed, &stats, &classes, &buffs, &monsters);
+        let names = Names {
+            items: items.iter().map(|item| (item.kind, item.name.clone())).collect(),
+            monsters: monsters.iter().map(|monster| (monster.kind, monster.name.clone())).collect(),
+            maps: maps.iter().map(|map| (map.id, map.name.clone())).collect(),
+        };
         let mut supply = Supply::default();
         let mut data = GameData {
             rules: Rules::load(seed, &items, &monsters, &buffs),
-            texts: Texts::load(seed).with_names(
-                items.iter().map(|item| (item.kind, item.name.clone())),
-                monsters.iter().map(|monster| (monster.kind, monster.name.clone())),
-                maps.iter().map(|map| (map.id, map.name.clone())),
-            ),
+            texts: Texts::load(seed, names),
             reserved_names: ReservedNames::load(seed),
             recipes: Recipe::load(seed, &items, &mut supply),
             bundles: Bundles::load(seed, &items, &mut supply),
@@ -75,6 +76,7 @@ impl GameData {
             quests: Quests::default(),
             plugins: Vec::new(),
         };
+        data.remarks.extend(data.texts.all_languages().filter_map(|texts| remark_on_gaps(&texts)));
         data.quests = Quests::load(seed, &data);
         let groups = seed.document("seed-data/drops.toml").sections("drop");
         data.drops = groups.iter().map(|group| DropGroup::read(group, &data)).collect();
@@ -89,6 +91,13 @@ impl GameData {
         }
         data
     }
+}
+
+/// Says how much of a language is still English, if anything is.
+fn remark_on_gaps(texts: &Texts) -> Option<String> {
+    let keys = texts.untranslated();
+    let first = keys.first()?;
+    Some(format!("Texts that {} shows in English: {}, such as {first}.", texts.language(), keys.len()))
 }
 
 /// Why there is no game to run.

@@ -63,12 +63,12 @@ impl Command {
         self.name
     }
 
-    pub(crate) fn usage(&self) -> String {
-        let words = self.arguments.iter().map(|argument| match argument {
-            Argument::Word(name) | Argument::Phrase(name) => format!(" {name}"),
-            Argument::Optional(name) => format!(" [{name}]"),
+    pub(crate) fn usage(&self) -> Text {
+        let arguments = self.arguments.iter().map(|argument| match argument {
+            Argument::Word(name) | Argument::Phrase(name) => Text::phrase(name),
+            Argument::Optional(name) => Text::join(["[".into(), Text::phrase(name), "]".into()], ""),
         });
-        format!("/{}{}", self.name, words.collect::<String>())
+        Text::join(std::iter::once(Text::from(format!("/{}", self.name))).chain(arguments), " ")
     }
 
     /// The words after the name, if they start with it.

@@ -4,7 +4,7 @@ use super::showing;
 use crate::actors::Ctx;
 use crate::features::admin_log;
 use crate::kernel::texts::Text;
-use crate::kernel::{Role, Tone, Unworded, UnwordedBox, UnwordedEntry, pack_lines};
+use crate::kernel::{PlayerId, Role, Tone, Unworded, UnwordedBox, UnwordedEntry, pack_lines};
 use crate::ledger::AdminAction;
 use crate::plugins::{Argument, Command, CommandError, Visitor};
 use crate::{plugins, text};
@@ -48,8 +48,9 @@ fn dispatch_command(cx: &mut Ctx, visitor: Visitor, words: &[&str]) -> Result<()
     });
     outcome.map_err(|error| match error {
         CommandError::Usage => text!("core.usage", usage = command.usage()),
-        CommandError::Argument(name, problem) => {
-            text!("core.bad_argument", name = name, problem = problem)
+        CommandError::Argument(name, complaint) => {
+            let problem = Text::join([complaint.problem, complaint.suggestion].map(Text::phrase), "; ");
+            text!("core.bad_argument", name = Text::phrase(name), problem = problem)
         }
         CommandError::Refused(reason) => reason,
     })
@@ -65,7 +66,10 @@ fn commands_for(cx: &Ctx, role: Role) -> impl Iterator<Item = &Command> {
 
 /// Returns the lines of `/help`. Without a name, it packs the names of all commands into a few lines, since the log
 /// holds six. With a name, it says what the commands of that name do.
-pub(crate) fn help(cx: &Ctx, role: Role, name: Option<&str>) -> Vec<Text> {
+pub(crate) fn help(cx: &Ctx, id: PlayerId, name: Option<&str>) -> Vec<Text> {
+    let role = cx.players[id].role;
+    // Lines can only be packed once their words are known.
+    let texts = cx.data.texts.in_language(cx.accounts.language_of(cx.players[id].character().account));
     let first_word = |command: &Command| command.name.split(' ').next().unwrap_or_default();
     let packed =
         |pieces| pack_lines(pieces).into_iter().map(Text::plain).chain([text!("core.help_more")]).collect();
@@ -83,7 +87,7 @@ pub(crate) fn help(cx: &Ctx, role: Role, name: Option<&str>) -> Vec<Text> {
     match named.len() {
         0 => vec![text!("core.unknown_command")],
         1..=6 => named.iter().map(line).collect(),
-        _ => packed(named.iter().map(|command| command.usage()).collect()),
+        _ => packed(named.iter().map(|command| texts.render(&command.usage())).collect()),
     }
 }
 
@@ -102,7 +106,7 @@ fn menu_entry(command: &Command) -> UnwordedEntry {
         let (Argument::Word(name) | Argument::Optional(name) | Argument::Phrase(name)) = *argument;
         let choices = name.split('|').filter(|_| name.contains('|')).map(String::from).collect();
         UnwordedBox {
-            name: name.into(),
+            name: Text::phrase(name),
             required: !matches!(argument, Argument::Optional(_)),
             is_number: false,
             choices,

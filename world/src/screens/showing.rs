@@ -9,7 +9,7 @@ use super::{commands, drawing};
 use crate::actors::{Ctx, Event, Keeper};
 use crate::kernel::texts::Text;
 use crate::kernel::{
-    AccountId, ConnectionId, PageRequest, PageUpdate, Panel, PanelId, PlayerId, Role, Tone, cost,
+    AccountId, ConnectionId, PageRequest, PageUpdate, Panel, PanelId, PlayerId, Role, Tone, Unworded, cost,
 };
 use crate::ledger::{FeatureState, Output};
 use crate::plugins::Visitor;
@@ -310,6 +310,21 @@ pub(crate) fn ask_for_menu(cx: &mut Ctx, id: PlayerId) {
     if screen_of(cx, visitor).is_some_and(|screen| !std::mem::replace(&mut screen.has_menu, true)) {
         cx.send_unworded([id], commands::command_menu(cx, visitor.role));
     }
+}
+
+/// Fills the command window of the account's client again, since the client keeps the words that it was sent.
+pub(crate) fn send_menu_again(cx: &mut Ctx, account: AccountId) {
+    let Some(player) = cx.accounts.player_of_account(account) else { return };
+    let screen = cx.features.get::<Screens>().all.get(&cx.players[player].connection);
+    let Some(screen) = screen.filter(|screen| screen.has_menu) else { return };
+    let mut buttons = screen.drawn.as_ref().map(|panel| panel.menu(screen.ticket)).unwrap_or_default();
+    let menu = if buttons.is_empty() {
+        commands::command_menu(cx, screen.role)
+    } else {
+        buttons.extend(commands::menu_entry_of(cx, "close"));
+        Unworded::Menu(buttons)
+    };
+    cx.send_unworded([player], menu);
 }
 
 /// Forgets that the client was sent its commands. MuMain empties its command window whenever it is sent its character,

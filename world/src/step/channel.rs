@@ -144,9 +144,10 @@ impl Channel {
     }
 
     /// Takes all output that may be sent by now, in order. Texts for game clients become words here, once for each
-    /// broadcast.
+    /// broadcast and language.
     pub fn drain_output(&mut self) -> impl Iterator<Item = Output> {
-        self.cx.outbox.drain(&self.cx.data.texts)
+        let accounts = &self.cx.accounts;
+        self.cx.outbox.drain(&self.cx.data.texts, |to| accounts.language_of(accounts.account_of(to)?))
     }
 
     /// Returns how soon [`take_checkpoint`](Self::take_checkpoint) should be called.

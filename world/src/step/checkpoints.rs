@@ -68,7 +68,22 @@ pub(super) fn handle_store_reply(cx: &mut Ctx, reply: StoreReply) {
             announce_claims(cx, claims);
         }
         StoreReply::AccountsReleased => {}
-        StoreReply::News(News { deliveries, orders, wanted, banned, generations, display_names, claims }) => {
+        StoreReply::News(News {
+            deliveries,
+            orders,
+            wanted,
+            banned,
+            generations,
+            display_names,
+            languages,
+            claims,
+        }) => {
+            for (account, language) in languages {
+                if cx.accounts.language_of(account) != Some(language) {
+                    cx.accounts.note_language(account, language);
+                    screens::send_menu_again(cx, account);
+                }
+            }
             for (account, name) in display_names {
                 cx.rename_account(account, name);
             }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use devias_protocol::Name;
 
 use super::Kit;
+use crate::kernel::texts::Texts;
 use crate::kernel::{AccountId, ConnectionId, PageRequest, PageUpdate, Panel, PanelId, Role};
 use crate::step::Input;
 
@@ -67,7 +68,11 @@ impl Kit {
 
     /// Returns the page's panel as text, as a game client would be shown it.
     pub fn page_text(&self, page: Page) -> String {
-        self.world().data().texts.lines_of(&self.panel(page), self.now.moment).join("\n")
+        self.texts_of(page).lines_of(&self.panel(page), self.now.moment).join("\n")
+    }
+
+    fn texts_of(&self, page: Page) -> Texts {
+        self.world().data().texts.in_language(self.store.languages.get(&page.account).copied())
     }
 
     /// Returns the line that pressing a button would send now, to be [sent](Self::send_press) later.
@@ -81,7 +86,7 @@ impl Kit {
         self.input(Input::Page(page.connection, PageRequest::Press { account: page.account, line }));
         let news = self.pages[&page.connection].unread[seen..].iter().filter_map(|update| match update {
             PageUpdate::News(text, _) | PageUpdate::Alert(text, _) => {
-                Some(self.world().data().texts.render_for_page(text))
+                Some(self.texts_of(page).render_for_page(text))
             }
             PageUpdate::Drawn { .. } => None,
         });

@@ -4,6 +4,7 @@ use devias_protocol::{ItemKind, LoginResult, Name, Password};
 
 use super::Kit;
 use crate::data::items::{Item, PlacedItem};
+use crate::kernel::texts::Language;
 use crate::kernel::{AccountId, CharacterId, DeliveryId, Role, RunNumber};
 use crate::ledger::{
     AccountOrder, AccountRecord, AdminAction, Balance, CharacterRecord, Checkpoint, Claim, Credentials,
@@ -21,6 +22,8 @@ pub struct MemoryStore {
     pub banned: BTreeSet<AccountId>,
     /// The generation of each account that is past its first.
     pub generations: BTreeMap<AccountId, Generation>,
+    /// The language of each account that has chosen one.
+    pub languages: BTreeMap<AccountId, Language>,
     /// The admins' log, in order.
     pub admin_actions: Vec<AdminAction>,
     /// The admins' orders for accounts that have not been carried out yet, the oldest first.
@@ -194,6 +197,7 @@ impl MemoryStore {
                 let record = AccountRecord {
                     generation: self.generation_of(id),
                     display_name: None,
+                    language: self.languages.get(&id).copied(),
                     balances: self.balances_of(|purse| purse == Purse::Account(id)),
                     characters: self
                         .characters
@@ -229,6 +233,7 @@ impl MemoryStore {
         }
         self.banned.extend(checkpoint.banned);
         self.orders.retain(|order| !checkpoint.orders_done.contains(&(order.account, order.key.clone())));
+        self.languages.extend(checkpoint.languages);
         for line in checkpoint.admin_actions {
             if line.key.is_none() || self.admin_actions.iter().all(|other| other.key != line.key) {
                 self.admin_actions.push(line);

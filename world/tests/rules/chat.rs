@@ -51,6 +51,7 @@ fn ordinary_players_have_no_game_masters_commands() {
             "/addvit",
             "/addene",
             "/addcmd",
+            "/language",
             "/move",
             "/watch",
             "/watchers",
@@ -105,6 +106,11 @@ fn every_text_that_the_code_names_is_shipped_and_none_is_spare() {
             keys.extend(
                 code.split("text!(").skip(1).filter_map(|rest| rest.split('"').nth(1)).map(String::from),
             );
+            // The site's templates name their texts without the file's name.
+            for call in ["layout.t(", "call outcome_of("] {
+                let arguments = code.split(call).skip(1).filter_map(|rest| rest.split(')').next());
+                keys.extend(arguments.filter_map(|it| it.split('"').nth(1)).map(|key| format!("site.{key}")));
+            }
         }
     }
     let (mut named, mut shipped) = Default::default();
@@ -113,9 +119,12 @@ fn every_text_that_the_code_names_is_shipped_and_none_is_spare() {
     for plugin in std::fs::read_dir(checkout().join("plugins")).unwrap() {
         keys_in(&plugin.unwrap().path().join("src"), &mut named);
     }
-    for file in
-        std::fs::read_dir(checkout().join("seed-data/texts")).unwrap().map(|entry| entry.unwrap().path())
-    {
+    // These keys are put together while the server runs, or are read without `text!`.
+    named.extend((1..=12).map(|month| format!("site.month_{month}")));
+    named.extend(["clubs", "diamonds", "hearts", "spades"].map(|suit| format!("site.{suit}")));
+    named.extend(["core.language_name", "core.thousand", "currencies.cookies"].map(String::from));
+    let files = std::fs::read_dir(checkout().join("seed-data/texts")).unwrap();
+    for file in files.map(|entry| entry.unwrap().path()).filter(|path| path.is_file()) {
         let prefix = file.file_stem().unwrap().display();
         let text = std::fs::read_to_string(&file).unwrap();
         // A key for browsers needs no name in the code, but the key that it stands in for does.

@@ -19,6 +19,7 @@ mod drops;
 mod gaps;
 mod items;
 mod kills;
+mod languages;
 mod layers;
 mod leaving;
 mod levelling;

@@ -189,3 +189,16 @@ fn the_village_holds_more_visitors_than_max_players_can_name() {
         assert!(kit.player(visitor).session().is_some(), "{number}");
     }
 }
+
+#[test]
+fn the_hunt_is_told_and_can_be_answered_in_portuguese() {
+    let (mut kit, ann) = guest();
+    kit.say(ann, "/language pt");
+    assert!(stand(&mut kit, ann, STATIONS[3].0).contains("avançou uma posição: TBOUB."));
+    for (number, answer) in [(5, "ursa menor"), (6, "Prateado"), (7, "prata"), (8, "prata")] {
+        stand(&mut kit, ann, STATIONS[number - 1].0);
+        kit.expect(ann, &format!("/santa answer {number} {answer}"), "está na cartela");
+    }
+    stand(&mut kit, ann, "220 21");
+    kit.expect(ann, "/santa check", "Respostas certas: 3 de 8.");
+}

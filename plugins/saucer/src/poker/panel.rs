@@ -27,7 +27,7 @@ fn lobby(view: &View) -> Panel {
         let note = text!("poker.about_stakes", buy_in = Thousands(stakes.buy_in), small = small, big = big);
         let command =
             if kinds.len() == 1 { "poker open".into() } else { format!("poker open {}", definition.id) };
-        Button::new(text!("poker.open", game = definition.name), command)
+        Button::new(text!("poker.open", game = Text::phrase(&definition.name)), command)
             .looking(Look::Tile("chip".into(), note))
     });
     panel.buttons.splice(..0, buttons);

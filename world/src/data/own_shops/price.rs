@@ -45,7 +45,11 @@ impl Price {
         match self {
             Price::Zen(zen) => text!("core.price_in_zen", zen = zen),
             Price::Currency(currency, amount) => {
-                text!("core.price_in_currency", amount = Thousands(amount), currency = currency.0)
+                text!(
+                    "core.price_in_currency",
+                    amount = Thousands(amount),
+                    currency = Text::currency(currency.0, amount)
+                )
             }
             Price::Items { kind, level, count } => {
                 text!("core.item_count", item = items.describe(&items.fresh(kind, level)), count = count)

@@ -6,6 +6,7 @@ use crate::actors::Ctx;
 use crate::data::quests::Quest;
 use crate::features::learning;
 use crate::kernel::PlayerId;
+use crate::kernel::texts::Text;
 use crate::space::Entity;
 use crate::text;
 
@@ -44,5 +45,5 @@ pub(super) fn reward_quest(cx: &mut Ctx, id: PlayerId, quest: &Quest) {
     }
     cx.resend_points_if_cut_short(id);
     cx.send_maxima_and_vitals(id);
-    cx.tell(id, text!("core.quest_done", name = quest.name));
+    cx.tell(id, text!("core.quest_done", name = Text::phrase(&quest.name)));
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use devias_protocol::{ItemKind, MapId, MonsterKind, Zen};
-use jiff::civil::Weekday;
+use jiff::civil::{Date, Weekday};
 
 use super::{Content, Text};
 use crate::text;
@@ -17,7 +17,7 @@ pub trait ToText {
     fn to_text(&self) -> Text;
 }
 
-/// Writes a number as `1,000,000`.
+/// Writes a number as `1,000,000`. In a text it has the separator of the reader's language.
 #[derive(Debug, Clone, Copy)]
 pub struct Thousands(pub u64);
 
@@ -58,6 +58,10 @@ to_text! {
     MonsterKind: |kind| Text(Content::Monster(*kind));
     MapId: |map| Text(Content::Map(*map));
     Weekday: |day| (*day).into();
+    Date: |date| {
+        text!("core.date", year = date.strftime("%Y"), month = date.strftime("%m"), day = date.strftime("%d"))
+    };
+    f64: |number| decimal(*number);
 }
 
 macro_rules! whole_numbers {
@@ -71,6 +75,14 @@ fn whole_number(value: impl TryInto<i64> + ToString + Copy) -> Text {
     match value.try_into() {
         Ok(number) => Text(Content::Number(number)),
         Err(_) => value.to_string().into(),
+    }
+}
+
+fn decimal(number: f64) -> Text {
+    let digits = number.to_string();
+    match digits.split_once('.') {
+        Some((whole, fraction)) => text!("core.decimal", whole = whole, fraction = fraction),
+        None => digits.into(),
     }
 }
 

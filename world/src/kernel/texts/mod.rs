@@ -2,10 +2,17 @@
 //! then do [`Texts`] turn it into words. The words are seed data, in `seed-data/texts/`.
 
 mod arguments;
+mod catalogue;
+mod checks;
+mod language;
+mod phrases;
 mod saved;
+mod template;
 mod words;
 
 pub use arguments::{AsWords, MacroArgument, Thousands, ToText};
+pub(crate) use catalogue::Names;
+pub use language::Language;
 pub use words::Texts;
 
 use std::borrow::Cow;
@@ -33,6 +40,8 @@ enum Content {
     Joined(Arc<Joined>),
     /// Words of a user or an admin, which are never looked up or filled in.
     Words(Arc<str>),
+    /// English words from seed data or from code, which a language's `phrases.csv` may translate.
+    Phrase(Arc<str>),
     Number(i64),
     /// A number that is written with separators.
     Amount(u64),
@@ -50,6 +59,12 @@ struct Keyed {
     key: Label,
     /// Sorted by name, so that a text is equal to itself after it was saved.
     arguments: Vec<(Label, Text)>,
+}
+
+impl Keyed {
+    fn argument(&self, name: &str) -> Option<&Text> {
+        self.arguments.iter().find(|(known, _)| known == name).map(|(_, value)| value)
+    }
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -79,6 +94,9 @@ impl Text {
     /// A length of time of more than two days is shown in days and whole hours.
     const MOST_MINUTES: u64 = 48 * 60;
 
+    /// An argument of this name is shown in the place of a key that has no words.
+    const OTHERWISE: &str = "otherwise";
+
     /// Makes the text that [`text!`](crate::text) names.
     #[doc(hidden)]
     pub fn keyed<const N: usize>(key: &'static str, arguments: [(&'static str, Text); N]) -> Text {
@@ -88,6 +106,36 @@ impl Text {
     fn from_key(key: Label, mut arguments: Vec<(Label, Text)>) -> Text {
         arguments.sort_by(|a, b| a.0.cmp(&b.0));
         Text(Content::Keyed(Arc::new(Keyed { key, arguments })))
+    }
+
+    /// Does what [`text!`](crate::text) does, for a key that is not known until the program runs.
+    pub fn with_key(key: String, arguments: impl IntoIterator<Item = (&'static str, Text)>) -> Text {
+        Text::from_key(key.into(), arguments.into_iter().map(|(name, value)| (name.into(), value)).collect())
+    }
+
+    /// Shows English words that have no key, such as a name from seed data. A reader of another language gets their
+    /// translation if that language's `phrases.csv` has one. Never use it for what a player wrote.
+    pub fn phrase(english: impl AsRef<str>) -> Text {
+        Text(Content::Phrase(english.as_ref().into()))
+    }
+
+    /// Shows the name of a currency in the form that follows this amount, as in "1 Cookie". The forms are in
+    /// `texts/currencies.toml`, and any other currency's name is a [phrase](Self::phrase).
+    pub fn currency(name: &str, amount: u64) -> Text {
+        let arguments = [("amount", Thousands(amount).to_text()), (Text::OTHERWISE, Text::phrase(name))];
+        Text::with_key(format!("currencies.{}", name.to_lowercase()), arguments)
+    }
+
+    /// Returns the number that decides a plural. Of several values in a row, it is the first that is a number.
+    fn whole_number(&self) -> Option<u64> {
+        match &self.0 {
+            Content::Number(number) => Some(number.unsigned_abs()),
+            Content::Amount(amount) => Some(*amount),
+            Content::Zen(zen) => Some(zen.0.into()),
+            Content::Words(words) => words.parse().ok(),
+            Content::Joined(joined) => joined.parts.iter().find_map(Text::whole_number),
+            _ => None,
+        }
     }
 
     /// Shows a name or other words as they are. For a number or an item, use [`ToText::to_text`].
@@ -140,7 +188,7 @@ impl Text {
                 keyed.arguments.iter().map(|(_, value)| size_of::<Label>() + whole(value)).sum()
             }
             Content::Joined(joined) => joined.parts.iter().chain([&joined.separator]).map(whole).sum(),
-            Content::Words(words) => words.len(),
+            Content::Words(words) | Content::Phrase(words) => words.len(),
             _ => 0,
         }
     }
@@ -168,8 +216,8 @@ impl From<String> for Text {
 }
 
 impl Field for Text {
-    /// Takes what the admin wrote as plain words.
+    /// Takes what the admin wrote as a [phrase](Text::phrase).
     fn parse(words: &str) -> Result<Text, Complaint> {
-        Ok(words.into())
+        Ok(Text::phrase(words))
     }
 }

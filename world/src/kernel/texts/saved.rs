@@ -24,6 +24,7 @@ enum Saved {
     Item(u8, u16),
     Monster(u16),
     Map(u8),
+    Phrase(String),
     #[serde(untagged)]
     Words(String),
     #[serde(untagged)]
@@ -49,6 +50,7 @@ impl Serialize for Text {
             },
             Content::Joined(joined) => Saved::Join(joined.parts.clone(), joined.separator.clone()),
             Content::Words(words) => Saved::Words(words.to_string()),
+            Content::Phrase(english) => Saved::Phrase(english.to_string()),
             Content::Number(number) => Saved::Number(*number),
             Content::Amount(amount) => Saved::Amount(*amount),
             Content::Zen(zen) => Saved::Zen(zen.0),
@@ -74,6 +76,7 @@ impl<'de> Deserialize<'de> for Text {
             }
             Saved::Join(parts, separator) => Text::join(parts, separator),
             Saved::Words(words) => words.into(),
+            Saved::Phrase(english) => Text::phrase(english),
             Saved::Number(number) => Text(Content::Number(number)),
             Saved::Amount(amount) => Text(Content::Amount(amount)),
             Saved::Zen(zen) => Text(Content::Zen(Zen(zen))),

@@ -28,7 +28,7 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
                 cx.data.games_called(&name).map_err(|complaint| CommandError::Argument("GAME", complaint))?;
             for game in &games {
                 if game.is_world_event() && games::is_open(cx, game) {
-                    cx.tell(player, text!("core.event_under_way", game = game.name));
+                    cx.tell(player, text!("core.event_under_way", game = Text::phrase(&game.name)));
                 }
             }
             games::open_doors(cx, &games);
@@ -54,10 +54,10 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
 /// Says whether a series of games is open, or when it will be.
 fn describe(cx: &Ctx, series: &str, wait: Duration) -> Text {
     match (is_world_event(cx, series), wait.is_zero()) {
-        (true, true) => text!("core.event_under_way", game = series),
-        (true, false) => text!("core.event_begins", game = series, time = wait),
-        (false, true) => text!("core.event_is_open", game = series),
-        (false, false) => text!("core.event_coming", game = series, time = wait),
+        (true, true) => text!("core.event_under_way", game = Text::phrase(series)),
+        (true, false) => text!("core.event_begins", game = Text::phrase(series), time = wait),
+        (false, true) => text!("core.event_is_open", game = Text::phrase(series)),
+        (false, false) => text!("core.event_coming", game = Text::phrase(series), time = wait),
     }
 }
 
@@ -90,7 +90,7 @@ fn list(cx: &mut Ctx, player: PlayerId, page: usize) {
         cx.tell(player, Text::join(line.to_vec(), " "));
     }
     if page == 1 && !also_open.is_empty() {
-        let names: Vec<_> = also_open.into_iter().map(|(name, _)| Text::plain(name)).collect();
+        let names: Vec<_> = also_open.into_iter().map(|(name, _)| Text::phrase(name)).collect();
         cx.tell_at_length(player, &text!("core.events_also_open", games = Text::join(names, ", ")));
     }
 }

@@ -56,7 +56,7 @@ pub(super) fn register(registry: &mut Registry) -> Result<(), PluginError> {
 fn help(cx: &mut Ctx, id: PlayerId, arguments: &mut Arguments) -> Outcome {
     let words: [Option<String>; 2] = [arguments.optional()?, arguments.optional()?];
     let name = words.into_iter().flatten().reduce(|first, second| format!("{first} {second}"));
-    for line in screens::help(cx, cx.players[id].role, name.as_deref()) {
+    for line in screens::help(cx, id, name.as_deref()) {
         cx.tell(id, line);
     }
     Ok(())
@@ -69,7 +69,8 @@ fn web(cx: &mut Ctx, id: PlayerId, _: &mut Arguments) -> Outcome {
         return Err(text!("core.web_too_soon").into());
     }
     let credentials = cx.accounts.credentials_of(to).ok_or(text!("core.not_now"))?;
-    cx.outbox.push(Output::SignInCode(SignInOffer { to, credentials, site }));
+    let language = cx.accounts.language_of(credentials.account);
+    cx.outbox.push(Output::SignInCode(SignInOffer { to, credentials, site, language }));
     Ok(())
 }
 

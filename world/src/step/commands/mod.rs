@@ -3,6 +3,7 @@
 pub(crate) mod events;
 mod everyone;
 mod game_master;
+mod language;
 mod moderation;
 mod moving;
 mod watching;
@@ -17,6 +18,7 @@ use crate::plugins::{Argument, Arguments, Command, CommandError, PluginError, Re
 /// Registers the core's chat commands. Fails if one of their names is taken.
 pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
     everyone::register(registry)?;
+    language::register(registry)?;
     moving::register(registry)?;
     watching::register(registry)?;
     moderation::register(registry)?;

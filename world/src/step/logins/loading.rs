@@ -28,6 +28,7 @@ pub(crate) fn account_loaded(cx: &mut Ctx, id: AccountId, record: Result<Account
     account.loaded = true;
     account.generation = record.generation;
     account.display_name = record.display_name;
+    account.language = record.language;
     for feature in cx.features.iter_mut() {
         feature.adopt_account(&mut record);
     }
