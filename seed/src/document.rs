@@ -67,7 +67,10 @@ impl Source<'_> {
     fn entries(&self, table: &DeTable) -> Vec<Entry> {
         let mut entries = Vec::new();
         let mut keys = BTreeSet::new();
-        for (key, value) in table {
+        // The parser sorts by name, but a file that is written out should read as the original does.
+        let mut pairs: Vec<_> = table.iter().collect();
+        pairs.sort_by_key(|(key, _)| key.span().start);
+        for (key, value) in pairs {
             let key_place = self.place(key.span().start);
             let key = tidy_key(key.get_ref());
             // The parser takes `max-level` and `Max_Level` for two keys.

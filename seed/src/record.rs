@@ -354,7 +354,10 @@ impl<'s> Record<'s> {
             self.spoiled.set(true);
             return None;
         }
-        if let Some(damage) = self.header.and_then(|_| spreadsheets::damage_in(text)) {
+        let is_wanted_date = || text.parse::<jiff::civil::Date>().is_ok() && parser.find(text).is_some();
+        if let Some(damage) =
+            self.header.and_then(|_| spreadsheets::damage_in(text)).filter(|_| !is_wanted_date())
+        {
             self.spoil(place, at_key(key, damage));
             return None;
         }

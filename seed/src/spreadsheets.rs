@@ -45,7 +45,7 @@ pub(crate) fn damage_in(text: &str) -> Option<Complaint> {
         ),
         _ if text.len() <= 10 && is_date(text) => (
             "is what a spreadsheet made of a cell that it took for a date",
-            "write it again; an item can go by its name",
+            "write it again, in a cell formatted as text; an item can go by its name, and a date is like 2027-03-31",
         ),
         _ => return None,
     };

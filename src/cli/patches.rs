@@ -24,7 +24,12 @@ pub enum Command {
 }
 
 pub fn run(home: &Home, command: Command) -> Result<()> {
-    let files = home.edited_source()?.all_files()?;
+    let source = home.edited_source()?;
+    let files = source.all_files()?;
+    // Looking at the data helps to find a mistake, so a mistake does not stop it.
+    if matches!(command, Command::Show { .. }) && source.load().is_err() {
+        tracing::warn!("a server would refuse this data; `devias check` names its mistakes");
+    }
     match command {
         Command::Show { file: None, output: Some(_) } => {
             bail!("name the file to write out, such as items.csv")

@@ -144,9 +144,9 @@ impl ChannelStore {
             }
         }
         news.orders = account_orders::load_for_channel(&mut db, channel).await?;
-        let claim_count = claims::count(&mut db).await?;
-        if claim_count != self.known_claims {
+        if claims::count(&mut db).await? != self.known_claims.len() {
             news.claims = claims::load(&mut db).await?;
+            news.claims.retain(|claim| !self.known_claims.contains(&claim.key));
         }
         db.commit().await?;
         if !news.wanted.is_empty() {
@@ -169,7 +169,7 @@ impl ChannelStore {
         self.known_languages = spoken;
         self.known_names = names;
         self.known_deliveries = due;
-        self.known_claims = claim_count;
+        self.known_claims.extend(news.claims.iter().map(|claim| claim.key.clone()));
         Ok(news)
     }
 }

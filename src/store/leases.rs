@@ -58,9 +58,9 @@ pub struct ChannelStore {
     pub(super) lines_written: usize,
     /// What the channel has been told of, so that news is only what is new.
     pub(super) known_deliveries: BTreeSet<DeliveryId>,
-    pub(super) known_claims: usize,
     pub(super) known_names: BTreeMap<AccountId, Name>,
     pub(super) known_languages: BTreeMap<AccountId, Language>,
+    pub(super) known_claims: BTreeSet<String>,
 }
 
 /// Renews a channel's lease on PostgreSQL, through a connection that does nothing else.
@@ -321,7 +321,7 @@ impl ChannelStore {
             known_deliveries: BTreeSet::new(),
             known_names: BTreeMap::new(),
             known_languages: BTreeMap::new(),
-            known_claims: 0,
+            known_claims: BTreeSet::new(),
         }
     }
 

@@ -11,6 +11,7 @@ mod every_game;
 mod mistakes;
 mod odds;
 mod patches;
+mod recipes;
 mod rejoining;
 mod reload;
 mod resaved;

@@ -14,7 +14,7 @@ const LORENCIA: &str = "maps/00-lorencia.toml";
 /// A patch of every kind: changed, added and removed rows, keys, entries, lists and files.
 const PATCHES: [(&str, &str); 11] = [
     (MONSTERS, "name,health,drops,notes\nBull Fighter,777,,tougher\nHound,,-,\n"),
-    ("seed-data/items.csv", "group,number,name,random_drop\n0,0,Adaga Élfica,no\n"),
+    ("seed-data/items.csv", "group,number,name,random_drop\n0.0,00,Adaga Élfica,no\n"),
     (SHOPS, "npc,slot,item,luck,patch\nAlex,,,,remove\nAlex,0,0/1,yes,\n253,0,Jewel of Bless,,\n"),
     (
         "seed-data/class-stats.csv",

@@ -143,3 +143,37 @@ fn the_character_sheet_has_the_count_of_resets() {
         ann = kit.return_as(ann);
     }
 }
+
+#[test]
+fn a_grand_reset_takes_resets_and_pays_once_through_a_crash() {
+    let mut source = source("9,100,0,300");
+    let grand = "up_to_grand_reset,resets,level,fee,points,items\n1,2,150,700,5000,Jewel of Bless x2";
+    source.files.add_patch("seed-data/resets/grand.csv", grand);
+    let mut kit = Kit::new(source.load().unwrap());
+    let mut ann = kit.join("Ann");
+    undress(&mut kit, ann);
+    let level_up = |kit: &mut Kit, ann| {
+        kit.send(ann, ClientMessage::Ready);
+        kit.say(ann, "/setlevel 150");
+    };
+    kit.say(ann, "/setmoney 1000");
+    for _ in 0..3 {
+        level_up(&mut kit, ann);
+        kit.say(ann, "/reset");
+        kit.expect(ann, "/grandreset now", "takes 2 resets and level 150");
+    }
+    level_up(&mut kit, ann);
+    kit.expect(ann, "/grandreset", "It leaves you 5300 points.\nIt also brings: Jewel of Bless x2");
+    kit.wait_seconds(5);
+    for is_lost in [true, false] {
+        kit.pause_store(is_lost);
+        kit.say(ann, "/grandreset now");
+        kit.crash();
+        ann = kit.return_as(ann);
+    }
+    let (level, _, points, zen) = figures(&kit, ann);
+    assert_eq!((level, points, zen), (1, 5300, 300));
+    assert_eq!(kit.count(ann, ItemKind::new(14, 13)), 2);
+    kit.expect(ann, "/reset info", "Reset 2 takes level 100 and 0 Zen, and leaves you 5600 points.");
+    kit.expect(ann, "/grandreset now", "no further grand reset");
+}

@@ -134,11 +134,11 @@ fn plain_text(text: &str) -> String {
     if let Some(percent) = plain.strip_suffix('%').and_then(|percent| percent.parse::<f64>().ok()) {
         return format!("{percent}%");
     }
-    // A digit is a number first.
-    match <bool as Field>::parse(&plain) {
-        Ok(flag) if plain.len() > 1 => flag.to_string(),
-        _ => plain,
+    // With a comma it could be a tile, and 6,10 is not 6,1.
+    if let Ok(number) = text.parse::<f64>() {
+        return number.to_string();
     }
+    <bool as Field>::parse(&plain).map_or(plain, |flag| flag.to_string())
 }
 
 /// Returns whether two values mean the same. Words must be spelled alike, since players may read them.

@@ -33,6 +33,9 @@ pub enum Event {
     StakeMoved(AccountId),
     /// The account has paid in a shop with a plugin's currency.
     CurrencySpent(AccountId),
+    /// The store has decided a claim that this channel made for the account, for it or against it. The account may have
+    /// left meanwhile.
+    ClaimDecided(AccountId),
     /// A player has gained a level. This comes once for each level.
     LevelGained(PlayerId),
     /// A player has died. It still lies where it fell, and any trade that it had open is cancelled.

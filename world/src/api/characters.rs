@@ -98,6 +98,19 @@ impl World {
     /// wears an item, cannot pay, is in a mini-game, or is dead, asleep, busy or between maps. The error is the text to
     /// show the player.
     pub fn start_over(&mut self, id: PlayerId, points: u32, fee: Zen) -> Result<(), Text> {
-        points::start_over(&mut self.cx, id, points, fee)
+        let resets = self.resets(id)?.saturating_add(1);
+        self.start_over_with_resets(id, points, fee, resets)
+    }
+
+    /// Works like [`start_over`](Self::start_over), but leaves the character with this number of resets. A grand reset
+    /// uses it to take resets away.
+    pub fn start_over_with_resets(
+        &mut self,
+        id: PlayerId,
+        points: u32,
+        fee: Zen,
+        resets: u16,
+    ) -> Result<(), Text> {
+        points::start_over(&mut self.cx, id, points, fee, resets)
     }
 }

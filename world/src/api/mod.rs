@@ -23,5 +23,6 @@ pub mod watching;
 mod ticket_pieces;
 mod tournament;
 mod world;
+mod zen;
 
 pub use ticket_pieces::TicketPieces;

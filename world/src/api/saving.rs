@@ -23,6 +23,7 @@ use crate::kernel::texts::{Text, ToText};
 use crate::plugins::World;
 use crate::plugins::as_world_mut;
 
+pub use crate::features::claims::PlaceClaim;
 pub use crate::features::purses::TransferError;
 pub use crate::features::saved_state::{Daily, DailyLimit, SavedState, StateError};
 pub use crate::ledger::{Claim, Currency, Owner, Purse, Ranking, Recipient};
@@ -137,6 +138,16 @@ impl World {
     /// It does nothing if the key is already taken, or if the channel does not hold the account.
     pub fn claim(&mut self, key: &str, account: AccountId, announcement: Text) {
         claims::claim(&mut self.cx, key, account, announcement);
+    }
+
+    /// Asks for one of a limited number of places, such as the uses of a gift code. All channels together never hand out
+    /// more than `places` for one `key`, and an account gets at most one.
+    ///
+    /// The store decides with the next checkpoint. If the answer is [`PlaceClaim::Asked`], save that the account is waiting,
+    /// and call this again at [`Event::ClaimDecided`](crate::Event::ClaimDecided) and at its next login. The channel
+    /// must hold the account.
+    pub fn claim_place(&mut self, key: &str, places: u16, account: AccountId) -> PlaceClaim {
+        claims::claim_place(&mut self.cx, key, places, account)
     }
 
     /// Returns who has claimed `key`, or `None` if nobody has. A claim on another channel shows here within a second.

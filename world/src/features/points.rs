@@ -64,8 +64,8 @@ fn check_free_to_be_resent(cx: &Ctx, id: PlayerId) -> Result<(), Text> {
     if is_free { Ok(()) } else { Err(text!("core.not_now")) }
 }
 
-/// See [`World::start_over`](crate::World::start_over).
-pub(crate) fn start_over(cx: &mut Ctx, id: PlayerId, points: u32, fee: Zen) -> Result<(), Text> {
+/// See [`World::start_over_with_resets`](crate::World::start_over_with_resets).
+pub(crate) fn start_over(cx: &mut Ctx, id: PlayerId, points: u32, fee: Zen, resets: u16) -> Result<(), Text> {
     check_free_to_be_resent(cx, id)?;
     let data = cx.data.clone();
     let hero = &mut cx.players[id].hero;
@@ -74,7 +74,7 @@ pub(crate) fn start_over(cx: &mut Ctx, id: PlayerId, points: u32, fee: Zen) -> R
         return Err(text!("core.undress_first"));
     }
     let left = hero.character.zen.checked_sub(fee).ok_or(text!("core.zen_needed", zen = fee))?;
-    resets::count_reset(cx, id)?;
+    resets::set_resets(cx, id, resets)?;
     cx.book_zen(id, left, "fees");
     combat::end_all_effects(cx, id);
     let character = &mut cx.players[id].hero.character;

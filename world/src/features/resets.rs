@@ -23,8 +23,7 @@ pub(crate) fn resets(cx: &Ctx, id: PlayerId) -> Result<u16, StateError> {
     saved_state::state(cx, Owner::character(player)).map(|ResetCount(count)| count)
 }
 
-/// Adds one to the character's resets. Fails if the saved count cannot be read.
-pub(crate) fn count_reset(cx: &mut Ctx, id: PlayerId) -> Result<(), StateError> {
-    let count = ResetCount(resets(cx, id)?.saturating_add(1));
-    saved_state::save_state(cx, Owner::character(&cx.players[id]), &count)
+/// Saves the number of the character's resets.
+pub(crate) fn set_resets(cx: &mut Ctx, id: PlayerId, count: u16) -> Result<(), StateError> {
+    saved_state::save_state(cx, Owner::character(&cx.players[id]), &ResetCount(count))
 }

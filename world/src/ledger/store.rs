@@ -103,7 +103,7 @@ pub struct News {
     pub display_names: Vec<(AccountId, Option<Name>)>,
     /// The accounts on this channel whose language may have changed, each with the one that it has now.
     pub languages: Vec<(AccountId, Language)>,
-    /// All claims that have been granted, if any of them is new. Otherwise the list is empty.
+    /// The claims that have been granted since the last news.
     pub claims: Vec<Claim>,
 }
 
