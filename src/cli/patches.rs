@@ -53,7 +53,13 @@ fn list(files: &SeedFiles) {
     }
 }
 
-/// Finds a file by the end of its path, with or without its extension.
+/// Returns 0 for a file that holds no texts, 1 for English texts, and 2 for a translation.
+fn depth_in_texts(path: &str) -> usize {
+    path.strip_prefix("seed-data/texts/").map_or(0, |rest| rest.split('/').count())
+}
+
+/// Finds a file by the end of its path, with or without its extension. Many files have namesakes among the texts, which
+/// are meant only if there is no other, and then in English.
 fn full_path(files: &SeedFiles, typed: &str) -> Result<String> {
     let wanted = typed.to_lowercase().replace('\\', "/");
     let ends_as_wanted = |path: &str| path == wanted || path.ends_with(&format!("/{wanted}"));
@@ -61,7 +67,10 @@ fn full_path(files: &SeedFiles, typed: &str) -> Result<String> {
         ends_as_wanted(path) || path.rsplit_once('.').is_some_and(|(stem, _)| ends_as_wanted(stem))
     };
     let paths = files.paths();
-    match paths.iter().copied().filter(is_meant).collect::<Vec<_>>()[..] {
+    let mut found: Vec<&str> = paths.iter().copied().filter(is_meant).collect();
+    let nearest = found.iter().map(|path| depth_in_texts(path)).min();
+    found.retain(|path| Some(depth_in_texts(path)) == nearest);
+    match found[..] {
         [path] => Ok(path.into()),
         [] => {
             let names = paths.iter().filter_map(|path| path.rsplit('/').next());

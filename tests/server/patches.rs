@@ -130,3 +130,11 @@ fn a_short_file_of_an_old_server_still_stands_for_the_whole_table() {
     assert_eq!(home.read("seed-data/rules.toml"), "[rates]\nzen = 3");
     assert!(home.succeeds(&["check"]).contains("tiers.csv: 0 changed, 1 added, 3 removed."));
 }
+
+#[test]
+fn a_short_name_means_the_data_before_its_texts_and_english_before_a_translation() {
+    let home = Home::new();
+    assert!(home.shows("rates.toml").contains("Bonuses to the rates of rules.toml"));
+    assert!(home.shows("core").contains("\"Monday\""));
+    assert!(!home.shows("pt/core").contains("\"Monday\""));
+}
