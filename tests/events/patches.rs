@@ -217,3 +217,14 @@ fn a_patch_made_from_an_edited_copy_keeps_the_edits_and_follows_the_release() {
         ["Carp,Pike,Cod,Sole,Tuna", "6,9,1,4,9", "2,,1,3,9", "all,all,all,,"]
     );
 }
+
+#[test]
+fn a_gate_that_an_old_copy_has_moved_keeps_its_place_in_its_zone() {
+    const GATES: &str = "seed-data/gaion/gates.csv";
+    let mut files = source(&[]).files;
+    let original = String::from_utf8(files.get(GATES).unwrap().into()).unwrap();
+    files.add_patch(GATES, original.replacen(",234,28,", ",235,28,", 1));
+    let patch = files.patch_from_copy(GATES, original.as_bytes(), Missing::IsRemoved).unwrap().unwrap();
+    files.add_patch(GATES, patch);
+    assert_eq!(column(&files, GATES, "x")[..4], ["235", "233", "216", "194"]);
+}
