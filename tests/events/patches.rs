@@ -228,3 +228,14 @@ fn a_gate_that_an_old_copy_has_moved_keeps_its_place_in_its_zone() {
     files.add_patch(GATES, patch);
     assert_eq!(column(&files, GATES, "x")[..4], ["235", "233", "216", "194"]);
 }
+
+#[test]
+fn a_removal_spares_the_rows_that_share_its_key_but_not_its_other_cells() {
+    const STATS: &str = "seed-data/class-stats.csv";
+    let count = |files: &SeedFiles| column(files, STATS, "stat").len();
+    let shipped = count(&source(&[]).files);
+    for (term, removed) in [("35", 1), ("", 3)] {
+        let patch = format!("stat,mode,term,classes,patch\nmaximum_health,add,{term},DK BK BM,remove");
+        assert_eq!(count(&patched(&[(STATS, &patch)]).files), shipped - removed, "{term}");
+    }
+}

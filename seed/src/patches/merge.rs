@@ -250,20 +250,23 @@ impl<'a> Merge<'a> {
         (0..values.len()).filter(|place| values[*place] == wanted && rows.all[*place].is_some()).collect()
     }
 
-    /// Removes the rows with this row's key. If there are none, it removes all that have the values which it gives.
+    /// Removes the row with this row's key. If several have that key, or if it gives only a part of one, it removes all
+    /// that have the values which it gives.
     fn remove(&mut self, rows: &mut Rows, row: &Node) {
         let mut places = rows.by_identity.get(&self.identity(rows.key, row)).cloned().unwrap_or_default();
         let has_whole_key = rows.key.columns.iter().all(|column| row.get(column).is_some());
-        if places.is_empty() && !has_whole_key {
+        if places.len() > 1 || (places.is_empty() && !has_whole_key) {
             let is_given = |entry: &&Entry| {
                 *entry.key != *ORDER && !is_for_notes(&entry.key) && entry.node.text() != Some("")
             };
             let mut given = row.entries().iter().filter(is_given);
-            let Some(first) = given.next() else {
-                let problem = "this does not say what to remove".into();
-                return self.complain(row, problem, "give its key, or write \"remove all\"");
-            };
-            places = self.having(rows, &first.key, &first.node);
+            if places.is_empty() {
+                let Some(first) = given.next() else {
+                    let problem = "this does not say what to remove".into();
+                    return self.complain(row, problem, "give its key, or write \"remove all\"");
+                };
+                places = self.having(rows, &first.key, &first.node);
+            }
             for entry in given {
                 let others = self.having(rows, &entry.key, &entry.node);
                 places.retain(|place| others.binary_search(place).is_ok());
