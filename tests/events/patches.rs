@@ -239,3 +239,10 @@ fn a_removal_spares_the_rows_that_share_its_key_but_not_its_other_cells() {
         assert_eq!(count(&patched(&[(STATS, &patch)]).files), shipped - removed, "{term}");
     }
 }
+
+#[test]
+fn each_entry_of_a_list_that_is_not_built_in_counts_as_added() {
+    let bonuses = "[[bonus]]\nname = 'One'\nzen = 2\n[[bonus]]\nname = 'Two'\nzen = 3";
+    let data = patched(&[("seed-data/rates.toml", bonuses)]).load().unwrap().data;
+    assert_eq!(data.patches.iter().map(|summary| summary.added).sum::<usize>(), 2);
+}

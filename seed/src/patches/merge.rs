@@ -74,7 +74,8 @@ impl<'a> Merge<'a> {
         for own in patch.entries().iter().filter(is_new) {
             // The key that this removes may have been dropped from a later release.
             if own.node.get(ORDER).and_then(Node::text) != Some(Order::Remove.name()) {
-                self.summary.added += 1;
+                let members = own.node.members();
+                self.summary.added += if members.iter().all(Node::is_table) { members.len() } else { 1 };
                 entries.push(own.clone());
             }
         }
