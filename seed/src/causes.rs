@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use crate::finding::{did_you_mean, quoted};
+use crate::tree::{Entry, find};
 use crate::{Complaint, Finding, Origin, SeedFiles};
 
 /// A table of a TOML file.
@@ -119,4 +120,25 @@ pub(crate) fn defined_twice(files: &SeedFiles, what: &str, first: &Origin, secon
         );
         own.finding(problem, &suggestion)
     }
+}
+
+/// Returns the defaults of a patch that none of the tables takes, because each has that key itself.
+pub(crate) fn unused_defaults<'e>(defaults: &'e [Entry], tables: &[&[Entry]]) -> Vec<&'e Entry> {
+    let mut unused = Vec::new();
+    for default in defaults.iter().filter(|default| !default.node.place.is_under_patch) {
+        let own: Vec<&[Entry]> = tables
+            .iter()
+            .filter_map(|table| find(table, &default.key))
+            .map(|entry| entry.node.entries())
+            .collect();
+        if own.len() < tables.len() {
+            continue;
+        }
+        if default.node.is_table() {
+            unused.extend(unused_defaults(default.node.entries(), &own));
+        } else {
+            unused.push(default);
+        }
+    }
+    unused
 }

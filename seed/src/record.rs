@@ -207,6 +207,17 @@ impl<'s> Record<'s> {
         let mut defaults = self.section(defaults);
         let defaults = std::mem::take(&mut defaults.entries);
         let mut sections = self.sections(key);
+        if self.seed.files.is_patched(&self.file) && !sections.is_empty() {
+            let tables: Vec<&[Entry]> = sections.iter().map(|section| &section.entries[..]).collect();
+            for default in causes::unused_defaults(&defaults, &tables) {
+                let problem = format!(
+                    "every [[{key}]] has its own {}, so this default does nothing",
+                    quoted(&default.key)
+                );
+                let origin = Origin::of_place(&self.file, default.node.place);
+                self.seed.warn(origin.finding(problem, &format!("set it in each [[{key}]]")));
+            }
+        }
         for section in &mut sections {
             inherit(&mut section.entries, &defaults);
         }

@@ -246,3 +246,13 @@ fn each_entry_of_a_list_that_is_not_built_in_counts_as_added() {
     let data = patched(&[("seed-data/rates.toml", bonuses)]).load().unwrap().data;
     assert_eq!(data.patches.iter().map(|summary| summary.added).sum::<usize>(), 2);
 }
+
+#[test]
+fn a_default_that_every_game_overrides_gets_a_warning() {
+    const INVASIONS: &str = "seed-data/mini-games/invasions.toml";
+    let found = warnings(&[(INVASIONS, "[defaults]\nstarts = ['20:00']\nopen_for = '20m'")]);
+    assert!(found.contains("invasions.toml:2: every [[game]] has its own \"starts\""), "{found}");
+    assert!(!found.contains("open_for"), "{found}");
+    let found = warnings(&[("seed-data/mini-games/devil-square.toml", "[defaults.entry]\nticket_level = 1")]);
+    assert!(found.contains("devil-square.toml:2: every [[game]] has its own \"ticket_level\""), "{found}");
+}
