@@ -16,6 +16,8 @@ use super::{DATABASE_MARKER, Home, MARKER_WORDS, read_if_there, write_file};
 /// The first line of every patch that the server writes. Such a file is never taken for a copy.
 pub const PATCH_HEADING: &str =
     "## This file is a patch: it holds only what differs from the built-in file.\n";
+/// A part of [`MARKER_WORDS`] that version 0.1.0 did not write.
+const MARK_OF_PATCHES: &str = "the data files of this home are patches";
 /// The list of its copies that `init` of version 0.1.0 left in a home.
 const INIT_RECORD: &str = ".written-by-init";
 /// The folder of `backups/` that keeps the copies as they were.
@@ -61,7 +63,8 @@ pub fn find_file(root: &Path, path: &str) -> Result<PathBuf> {
 impl Home {
     fn age(&self) -> Result<Age> {
         Ok(match read_if_there(&self.root.join(DATABASE_MARKER))? {
-            Some(words) if words == MARKER_WORDS.as_bytes() => Age::New,
+            // Git or an FTP program may have changed the ends of its lines.
+            Some(words) if String::from_utf8_lossy(&words).contains(MARK_OF_PATCHES) => Age::New,
             Some(_) => Age::Old,
             None if self.is_made_of_patches => Age::New,
             None if self.root.join(INIT_RECORD).exists() => Age::Old,

@@ -138,3 +138,13 @@ fn a_short_name_means_the_data_before_its_texts_and_english_before_a_translation
     assert!(home.shows("core").contains("\"Monday\""));
     assert!(!home.shows("pt/core").contains("\"Monday\""));
 }
+
+#[test]
+fn a_home_is_still_a_new_one_after_its_line_ends_were_changed() {
+    const MARKER: &str = "database-was-created.txt";
+    let home = Home::new();
+    drop(home.serve(&[]));
+    home.write(MARKER, &home.read(MARKER).replace('\n', "\r\n"));
+    home.write("seed-data/resets/tiers.csv", "up_to_reset,level,fee,points\n100,400,1,1\n");
+    assert!(home.succeeds(&["check"]).contains("tiers.csv: 0 changed, 1 added, 0 removed."));
+}
