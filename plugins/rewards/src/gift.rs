@@ -9,6 +9,9 @@ use devias_world::saving::Recipient;
 use devias_world::seed::Record;
 use devias_world::{AccountId, GameData, Text, World, text};
 
+/// A gift has at most as many stacks and single items as two bags have cells.
+const MOST_ITEMS: usize = 128;
+
 /// Items, Zen, Cookies and days of VIP, in any mix.
 #[derive(Debug, Clone, Default)]
 pub struct Gift {
@@ -23,6 +26,8 @@ impl Gift {
     /// Reads the keys `items`, `zen`, `cookies`, `vip` and `vip_time`. `devias check` learns of the items' source.
     pub fn read(record: &Record, data: &mut GameData) -> Gift {
         let items = record.list_as("items", data.items.notation()).concat();
+        let problem = format!("the gift has {} stacks and items, and the limit is {MOST_ITEMS}", items.len());
+        record.require(items.len() <= MOST_ITEMS, "items", problem, "lower the counts");
         data.supply.add([], items.iter().map(|item| (item.kind, item.level)));
         let tier: Option<String> = record.optional("vip");
         let vip = tier.map(|tier| {

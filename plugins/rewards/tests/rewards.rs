@@ -151,6 +151,7 @@ fn mistakes_in_the_tables_are_named() {
         (DAILY, "day,zen\n1,5\n3,5", ":3: day 2 is missing"),
         (DAILY, "day,zen\n1,", ":2: this day gives nothing"),
         (DAILY, "day,vip,vip_time\n1,Platin,7d", ":2: there is no VIP tier"),
+        (DAILY, "day,items\n1,Kris x129", ":2: the gift has 129 stacks and items"),
         (CODES, "code,zen\nAB-CD,5\nabcd,5", ":3: the code ABCD is defined twice"),
         (CODES, "code,zen\nAÇÃO,5", "cannot be typed as a code"),
         (CODES, "code,zen,from,until\nABCD,5,2027-02-01,2027-01-31", ":2: the code ends before it begins"),
