@@ -68,6 +68,13 @@ fn file_name(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
 }
 
+/// Returns the built-in file that a new file of the admin's may be meant to patch, as `lorencia.toml` may be meant for
+/// `00-lorencia.toml`.
+pub(crate) fn file_perhaps_meant<'f>(files: &'f SeedFiles, path: &str) -> Option<&'f str> {
+    let (folder, name) = path.rsplit_once('/').filter(|_| files.built_in(path).is_none())?;
+    files.built_in_paths().find(|other| other.starts_with(folder) && other.ends_with(name))
+}
+
 /// Why nothing read this file of the admin's.
 pub(crate) fn unread_file(files: &SeedFiles, path: &str) -> Complaint {
     if let Some(original) = files.built_in_paths().find(|original| is_copy_of(path, original)) {

@@ -100,6 +100,6 @@ impl Source<'_> {
             DeValue::Array(values) => Value::List(values.iter().map(|value| self.node(value)).collect()),
             DeValue::Table(table) => Value::Table(self.entries(table)),
         };
-        Node { place: self.place(start), value, has_heading }
+        Node { has_heading, ..Node::new(self.place(start), value) }
     }
 }

@@ -115,7 +115,9 @@ impl<'f> Seed<'f> {
 
     fn record(&self, file: Rc<str>, table: Node, header: Option<tree::Place>) -> Record<'_> {
         match table.value {
-            Value::Table(entries) => Record::new(self, file, table.place, entries, header),
+            Value::Table(entries) => {
+                Record::new(self, file, table.place, entries, header).added_if(table.is_added)
+            }
             _ => Record::unreadable(self, &file),
         }
     }

@@ -32,6 +32,8 @@ pub struct Record<'s> {
     spoiled: Cell<bool>,
     /// Whether it only stands in for a file or a table whose mistake has already been noted.
     unreadable: bool,
+    /// Whether a patch has added it. If it then lacks a value, the admin may have meant a change and misspelled the key.
+    is_added: bool,
 }
 
 impl<'s> Record<'s> {
@@ -53,7 +55,13 @@ impl<'s> Record<'s> {
             asked: RefCell::default(),
             spoiled: Cell::new(false),
             unreadable: false,
+            is_added: false,
         }
+    }
+
+    pub(crate) fn added_if(mut self, is_added: bool) -> Record<'s> {
+        self.is_added = is_added;
+        self
     }
 
     /// Stands in for a file that has been complained about as a whole.
@@ -330,7 +338,7 @@ impl<'s> Record<'s> {
     fn lacks(&self, key: &str) {
         let has_key = self.entries.iter().any(|entry| *entry.key == *key);
         match self.header {
-            _ if !has_key && self.is_new_in_patch() => {
+            _ if !has_key && self.is_added => {
                 let suggestion = "give it one; nothing built in has this key, so this is a new entry";
                 self.spoil(self.place, Complaint::new(format!("\"{key}\" has no value"), suggestion));
             }
@@ -343,13 +351,14 @@ impl<'s> Record<'s> {
             None if let Some(table) = &self.missing => {
                 self.spoil(self.place, Complaint::new(format!("the table [{table}] is missing"), "add it"));
             }
-            _ => self.spoil(self.place, Complaint::new(format!("\"{key}\" has no value"), "give it one")),
+            _ => {
+                let suggestion = match causes::file_perhaps_meant(self.seed.files, &self.file) {
+                    Some(other) => format!("give it one; or, to change {other}, give your file that name"),
+                    None => "give it one".into(),
+                };
+                self.spoil(self.place, Complaint::new(format!("\"{key}\" has no value"), suggestion));
+            }
         }
-    }
-
-    fn is_new_in_patch(&self) -> bool {
-        let is_own = |entry: &Entry| !entry.key_place.is_under_patch && entry.replaced.is_none();
-        self.seed.files.is_patched(&self.file) && !self.entries.is_empty() && self.entries.iter().all(is_own)
     }
 
     fn parse<P: Parser>(&self, key: &str, node: &Node, parser: &P) -> Option<P::Value> {
@@ -379,6 +388,7 @@ impl<'s> Record<'s> {
         match &node.value {
             Value::Table(entries) if !self.unreadable => {
                 let mut child = Record::new(self.seed, self.file.clone(), node.place, entries.clone(), None);
+                child.is_added = node.is_added;
                 child.name =
                     if self.name.is_empty() { key.into() } else { format!("{}.{key}", self.name).into() };
                 child

@@ -30,11 +30,13 @@ pub(crate) struct Node {
     pub value: Value,
     /// Whether it is a TOML table that is written under a heading, and not between braces.
     pub has_heading: bool,
+    /// Whether it is a row of a patch whose key no built-in row has.
+    pub is_added: bool,
 }
 
 impl Node {
     pub fn new(place: Place, value: Value) -> Node {
-        Node { place, value, has_heading: false }
+        Node { place, value, has_heading: false, is_added: false }
     }
 
     /// Returns the entries of a table. Anything else has none.
@@ -71,7 +73,7 @@ impl Node {
 
     /// Returns a table with the same place and style as this one, and other entries.
     pub fn with_entries(&self, entries: Vec<Entry>) -> Node {
-        Node { place: self.place, value: Value::Table(entries), has_heading: self.has_heading }
+        Node { value: Value::Table(entries), ..*self }
     }
 }
 

@@ -169,6 +169,16 @@ fn a_mistake_in_a_patch_is_named_at_its_own_line() {
         ("seed-data/class-stats.csv", "stat,mode,term,classes\nability_recovery_absolute,add,x y,all", ":2:"),
         (RULES, "\n[rates]\nexperiance = 5", ":3: unknown key \"experiance\"; did you mean \"experience\""),
         (RULES, "[party]\nsize = { patch = 'remove' }", ":1: \"size\" has no value"),
+        (
+            "maps/lorencia.toml",
+            "spawns = []",
+            ":1: \"name\" has no value; give it one; or, to change maps/00-lorencia.toml",
+        ),
+        (
+            "seed-data/mini-games/gaion.toml",
+            "[[game]]\nid = 'gaion-sundy'",
+            ":1: \"name\" has no value; give it one; nothing built in has this key",
+        ),
         ("seed-data/keys.toml", "lists = []", ":1: this file is part of the server"),
     ] {
         let found = mistakes(&[(path, patch)]);

@@ -224,7 +224,7 @@ impl<'a> Merge<'a> {
                 Ok(Some(place)) => {
                     rows.all[place] = rows.all[place].take().and_then(|old| change(self, old, row))
                 }
-                Ok(None) => added.push(without_order(row)),
+                Ok(None) => added.push(Node { is_added: true, ..without_order(row) }),
                 Err(complaint) => self.seed.complain(self.path, row.place.line, complaint),
             }
         }
