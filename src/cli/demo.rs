@@ -33,7 +33,12 @@ struct Pace {
     edits: &'static [(&'static str, &'static str, &'static str)],
 }
 
-const QUICKLY: Pace = Pace { speed: 120.0, strength: 30_000, edits: &[] };
+/// At this speed a fight's ten minutes would be five seconds, which a busy machine can take from the bots.
+const QUICKLY: Pace = Pace {
+    speed: 120.0,
+    strength: 30_000,
+    edits: &[("seed-data/mini-games/gaion.toml", "fight = \"10m\"", "fight = \"60m\"")],
+};
 /// Fights last long enough to see, and nobody watches a party wait for a minute.
 const FOR_WATCHING: Pace = Pace {
     speed: 5.0,

@@ -17,10 +17,11 @@ pub(super) async fn load_account(db: &mut Db, account: AccountId) -> sqlx::Resul
     let generation = accounts::generation(db, account).await?;
     let display_name = display_names::load(db, account).await?;
     let language = languages::load(db, account).await?;
-    Ok(AccountRecord { generation, display_name, language, ..load_possessions(db, account).await? })
+    let orders = account_orders::load_waiting(db, account).await?;
+    Ok(AccountRecord { generation, display_name, language, orders, ..load_possessions(db, account).await? })
 }
 
-/// All of the record but its generation, its display name and its language.
+/// Returns what an account owns, which is the part of its record that every version of the database has.
 pub(super) async fn load_possessions(db: &mut Db, account: AccountId) -> sqlx::Result<AccountRecord> {
     Ok(AccountRecord {
         generation: Generation::default(),
@@ -30,7 +31,7 @@ pub(super) async fn load_possessions(db: &mut Db, account: AccountId) -> sqlx::R
         characters: characters::load(db, account).await?,
         vault: vaults::load(db, account).await?,
         deliveries: deliveries::load_due(db, account).await?,
-        orders: account_orders::load_waiting(db, account).await?,
+        orders: Vec::new(),
         states: states::load(db, Owner::Account(account), ChannelId(0)).await?,
     })
 }

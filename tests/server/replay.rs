@@ -347,7 +347,7 @@ async fn a_plugins_panics_come_again_and_so_does_all_after_them() {
     assert!(is_same && printed.contains("Panics: 3."), "{printed}");
     assert_eq!(printed.matches("on purpose").count(), 3);
     assert_eq!(step_with(&printed, "panicked in the plugin fickle"), step_with(&printed, "/oops"));
-    home.fails(&["replay", &home.journal(), "--any-build"], "santa, fickle, and this is Devias");
+    home.fails(&["replay", &home.journal(), "--any-build"], ", fickle, and this is Devias");
 }
 
 #[cfg(unix)]

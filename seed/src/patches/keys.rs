@@ -134,8 +134,9 @@ fn plain_text(text: &str) -> String {
     if let Some(percent) = plain.strip_suffix('%').and_then(|percent| percent.parse::<f64>().ok()) {
         return format!("{percent}%");
     }
-    // With a comma it could be a tile, and 6,10 is not 6,1.
-    if let Ok(number) = text.parse::<f64>() {
+    // With a comma it could be a tile, and 6,10 is not 6,1. Only zeros after a comma are sure to mean nothing.
+    let without_zeros = text.trim_end_matches('0').strip_suffix(',').unwrap_or(text);
+    if let Ok(number) = without_zeros.parse::<f64>() {
         return number.to_string();
     }
     <bool as Field>::parse(&plain).map_or(plain, |flag| flag.to_string())

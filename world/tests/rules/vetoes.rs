@@ -256,7 +256,8 @@ fn a_refused_account_reads_why_beside_its_characters_and_cannot_enter() {
 
     warden.set_strict(false);
     let ann = kit.return_as(ann);
-    assert_eq!(warden.take_events(), [Event::LoggedIn(AccountId(1)), Event::Entered(kit.id(ann))]);
+    let id = kit.id(ann);
+    assert_eq!(warden.take_events(), [Event::LoggedIn(AccountId(1)), Event::Arrived(id), Event::Entered(id)]);
 }
 
 #[test]
