@@ -118,7 +118,9 @@ impl Seed<'_> {
         if !self.files.is_patched(path) {
             return false;
         }
-        let patch = self.text(path).and_then(|text| document::parse(self, path, &text, false));
+        // Most patches do not have the word at all, and need not be parsed twice.
+        let text = self.text(path).filter(|text| text.to_ascii_lowercase().contains(Order::Remove.name()));
+        let patch = text.and_then(|text| document::parse(self, path, &text, false));
         patch.is_some_and(|patch| merge::Merge::new(self, path).order(&patch) == Some(Order::Remove))
     }
 }
