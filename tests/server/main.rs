@@ -23,6 +23,7 @@ mod postgres;
 mod rates;
 mod rejoining;
 mod replay;
+mod rewards;
 mod santa;
 mod secrets;
 mod siati;
