@@ -35,7 +35,13 @@ impl Bot {
             zone.bounds.contains(tile)
                 && data.monsters.get(kind).is_some_and(|monster| monster.behaviour == Behaviour::Monster)
         };
-        let mut lookouts = patrol(zone.bounds).into_iter().cycle().peekable();
+        // The server keeps a bot out of what lies behind the middle gate, so it would never get to a lookout there.
+        let is_shut_off = |tile: Tile| {
+            zone.gates[middle..].iter().filter_map(|gate| gate.closes).any(|area| area.contains(tile))
+        };
+        let mut lookouts = patrol(zone.bounds);
+        lookouts.retain(|lookout| !is_shut_off(*lookout));
+        let mut lookouts = lookouts.into_iter().cycle().peekable();
         for round in 0.. {
             if self.sight.outcomes.len() > number && self.sight.outcomes[number] != FortressOutcome::Failed {
                 break;
