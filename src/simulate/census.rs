@@ -1,7 +1,7 @@
 //! Logging in again, and counting all that two players own as their clients show it.
 
 use devias_protocol::{
-    ClientMessage, Dialect, Login, LoginResult, Logout, MonsterKind, Password, ServerMessage,
+    ClientMessage, Dialect, Login, LoginResult, Logout, MonsterKind, Password, ServerMessage, Slot, Storage,
 };
 use devias_world::testkit::notices;
 
@@ -13,6 +13,9 @@ use super::wagers::number_after;
 pub const VAULT_KEEPER: MonsterKind = MonsterKind(240);
 /// A second apart. A connection that fell silent keeps its account for two minutes at most.
 const LOGIN_TRIES: u32 = 300;
+
+/// A cloak takes four cells. With more of them than this, a bag may have no room for another.
+const MOST_CLOAKS_IN_BAG: usize = 6;
 
 fn fault(words: &str) -> Stop {
     Stop::Fault(words.into())
@@ -73,8 +76,25 @@ impl Pair {
         Err(fault("an account is stuck online"))
     }
 
+    /// Moves spare cloaks into the vault. Those that a bot throws away come back after a crash, and can fill its bag so
+    /// that the last one waits as a delivery, which no client can count.
+    async fn stow_cloaks(&self, side: Side, talk: &ClientMessage) -> Errand {
+        let bag = self.bag(side).await?;
+        let cloaks = bag.iter().filter(|(_, item)| Asset::of(item.kind) == Some(Asset::Cloak));
+        for (slot, _) in cloaks.skip(MOST_CLOAKS_IN_BAG) {
+            // The first free place takes it, and the other requests are refused.
+            let places = (0..7).flat_map(|row| (0..4).map(move |column| Slot(16 * row + 2 * column)));
+            let from = (Storage::INVENTORY, *slot);
+            let moves = places.map(|place| ClientMessage::MoveItem { from, to: (Storage::VAULT, place) });
+            self.ask(side, [talk.clone()].into_iter().chain(moves).chain([ClientMessage::CloseVault]))
+                .await?;
+        }
+        Ok(())
+    }
+
     async fn count_belongings(&self, side: Side, census: &mut Holdings) -> Errand {
         let talk = self.go_to_npc(side, VAULT_KEEPER).await?;
+        self.stow_cloaks(side, &talk).await?;
         let mut items = self.bag(side).await?;
         // Loot must make room, or a delivery could still be waiting.
         while let Some((slot, _)) = items.iter().find(|(_, item)| Asset::of(item.kind).is_none()) {
