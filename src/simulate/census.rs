@@ -15,7 +15,7 @@ pub const VAULT_KEEPER: MonsterKind = MonsterKind(240);
 const LOGIN_TRIES: u32 = 300;
 
 /// A cloak takes four cells. With more of them than this, a bag may have no room for another.
-const MOST_CLOAKS_IN_BAG: usize = 6;
+const MOST_CLOAKS_IN_BAG: usize = 8;
 
 fn fault(words: &str) -> Stop {
     Stop::Fault(words.into())
@@ -78,10 +78,8 @@ impl Pair {
 
     /// Moves spare cloaks into the vault. Those that a bot throws away come back after a crash, and can fill its bag so
     /// that the last one waits as a delivery, which no client can count.
-    async fn stow_cloaks(&self, side: Side, talk: &ClientMessage) -> Errand {
-        let bag = self.bag(side).await?;
-        let cloaks = bag.iter().filter(|(_, item)| Asset::of(item.kind) == Some(Asset::Cloak));
-        for (slot, _) in cloaks.skip(MOST_CLOAKS_IN_BAG) {
+    async fn stow_cloaks(&self, side: Side, talk: &ClientMessage, spare: &[Slot]) -> Errand {
+        for slot in spare {
             // The first free place takes it, and the other requests are refused.
             let places = (0..7).flat_map(|row| (0..4).map(move |column| Slot(16 * row + 2 * column)));
             let from = (Storage::INVENTORY, *slot);
@@ -94,8 +92,13 @@ impl Pair {
 
     async fn count_belongings(&self, side: Side, census: &mut Holdings) -> Errand {
         let talk = self.go_to_npc(side, VAULT_KEEPER).await?;
-        self.stow_cloaks(side, &talk).await?;
         let mut items = self.bag(side).await?;
+        let cloaks = items.iter().filter(|(_, item)| Asset::of(item.kind) == Some(Asset::Cloak));
+        let spare: Vec<Slot> = cloaks.skip(MOST_CLOAKS_IN_BAG).map(|(slot, _)| *slot).collect();
+        if !spare.is_empty() {
+            self.stow_cloaks(side, &talk, &spare).await?;
+            items = self.bag(side).await?;
+        }
         // Loot must make room, or a delivery could still be waiting.
         while let Some((slot, _)) = items.iter().find(|(_, item)| Asset::of(item.kind).is_none()) {
             let slot = *slot;
