@@ -15,6 +15,12 @@ pub(super) const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0004_account_page.sql"),
     include_str!("../../migrations/0005_account_orders.sql"),
     include_str!("../../migrations/0006_languages.sql"),
+    include_str!("../../migrations/0007_server_state.sql"),
+    include_str!("../../migrations/0008_ledger_details.sql"),
+    include_str!("../../migrations/0009_undoing.sql"),
+    include_str!("../../migrations/0010_moderation.sql"),
+    include_str!("../../migrations/0011_api.sql"),
+    include_str!("../../migrations/0012_imports.sql"),
 ];
 
 /// In a migration, the rest of a line that begins so is a comment to SQLite and a statement to PostgreSQL.
