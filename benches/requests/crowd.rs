@@ -176,8 +176,12 @@ impl Crowd {
         self.now = Now { moment: self.now.moment + time, wall: self.now.wall + time };
         self.channel.advance(self.now);
         if let Some(checkpoint) = self.channel.take_checkpoint() {
-            let saved =
-                StoreReply::Saved { number: checkpoint.number, repeated: Vec::new(), claims: Vec::new() };
+            let saved = StoreReply::Saved {
+                number: checkpoint.number,
+                repeated: Vec::new(),
+                claims: Vec::new(),
+                server_values: None,
+            };
             self.channel.handle(self.now, Input::Store(saved));
         }
         self.channel.drain_output().collect()

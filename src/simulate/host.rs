@@ -154,7 +154,7 @@ impl Host {
         Ok(())
     }
 
-    /// Fails at the transaction's last statement, so that the database has everything else to undo.
+    /// Fails at the claims, near the transaction's end, so that the database has all that came before to undo.
     async fn fail_to_write(&mut self, checkpoint: &Checkpoint) -> Result<()> {
         let mut doomed = checkpoint.clone();
         doomed.claims.push(Claim { key: "doomed".into(), account: AccountId(-1), name: Name::default() });

@@ -6,14 +6,14 @@ use super::item_ledger::Moves;
 use super::sql::{Db, query};
 use super::{
     ChannelStore, Terms, WriteError, account_orders, accounts, admin_log, characters, claims, deliveries,
-    items, languages, ledger, purses, rankings, states, vaults,
+    items, languages, ledger, purses, rankings, server_state, states, vaults,
 };
 
 /// A slot's number is one byte.
 const MOST_ITEMS_CARRIED: usize = 256;
 
 impl ChannelStore {
-    /// Writes all of it or nothing. Repeating it is harmless, and gives the same answer.
+    /// Writes all of it or nothing. Repeating it is harmless, and gives the same answer, with any newer server state.
     pub async fn write_checkpoint(&mut self, checkpoint: &Checkpoint) -> Result<StoreReply, WriteError> {
         if checkpoint.run != self.run {
             return Err(WriteError::Superseded);
@@ -27,13 +27,16 @@ impl ChannelStore {
             _ => return Err(WriteError::Inconsistent(format!("checkpoint {} follows {}", number.0, last.0))),
         };
         let claims = claims::settle(&mut db, &checkpoint.claims).await?;
+        // This comes last, because it takes a lock that all channels share.
+        let server_values = server_state::write(&mut db, &checkpoint.server_changes, number == last).await?;
         db.commit().await?;
+        self.note_server_update(server_values.as_ref());
         self.lines_written += most_lines(checkpoint);
         // The site may set a language at the same moment. The next news tells the world which choice came last.
         for (account, _) in &checkpoint.languages {
             self.known_languages.remove(account);
         }
-        Ok(StoreReply::Saved { number, repeated, claims })
+        Ok(StoreReply::Saved { number, repeated, claims, server_values })
     }
 }
 

@@ -10,7 +10,7 @@ use super::leases::{self, Fence};
 use super::sql::{Db, query};
 use super::{
     ChannelStore, Listing, Store, WriteError, account_orders, accounts, characters, claims, deliveries,
-    display_names, languages, purses, states, vaults,
+    display_names, languages, purses, server_state, states, vaults,
 };
 
 pub(super) async fn load_account(db: &mut Db, account: AccountId) -> sqlx::Result<AccountRecord> {
@@ -145,6 +145,7 @@ impl ChannelStore {
             }
         }
         news.orders = account_orders::load_for_channel(&mut db, channel).await?;
+        news.server_values = server_state::update_since(&mut db, self.known_change).await?;
         if claims::count(&mut db).await? != self.known_claims.len() {
             news.claims = claims::load(&mut db).await?;
             news.claims.retain(|claim| !self.known_claims.contains(&claim.key));
@@ -170,6 +171,7 @@ impl ChannelStore {
         self.known_languages = spoken;
         self.known_names = names;
         self.known_deliveries = due;
+        self.note_server_update(news.server_values.as_ref());
         self.known_claims.extend(news.claims.iter().map(|claim| claim.key.clone()));
         Ok(news)
     }

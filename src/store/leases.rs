@@ -12,12 +12,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use devias_protocol::{ItemKind, Name};
-use devias_world::host::{ChannelId, CheckpointNumber, DeliveryId, Run, RunNumber};
+use devias_world::host::{ChangeNumber, ChannelId, CheckpointNumber, DeliveryId, Run, RunNumber};
 use devias_world::saving::Owner;
 use devias_world::{AccountId, Language};
 
 use super::sql::{Db, Row, damaged, query};
-use super::{Calendar, Store, Transaction, WriteError, claims, deliveries, next_run, purses, states};
+use super::{
+    Calendar, Store, Transaction, WriteError, claims, deliveries, next_run, purses, server_state, states,
+};
 
 /// Ours among PostgreSQL's advisory locks: "Devi".
 pub(super) const LOCK_SPACE: i32 = 0x4465_7669;
@@ -61,6 +63,7 @@ pub struct ChannelStore {
     pub(super) known_names: BTreeMap<AccountId, Name>,
     pub(super) known_languages: BTreeMap<AccountId, Language>,
     pub(super) known_claims: BTreeSet<String>,
+    pub(super) known_change: ChangeNumber,
 }
 
 /// Renews a channel's lease on PostgreSQL, through a connection that does nothing else.
@@ -119,6 +122,7 @@ async fn load_run(db: &mut Db, channel: ChannelId, number: RunNumber) -> sqlx::R
         states: states::load(db, Owner::Channel, channel).await?,
         balances: purses::load_of_channel(db, channel).await?,
         claims: claims::load(db).await?,
+        server_values: server_state::load(db).await?,
     })
 }
 
@@ -258,7 +262,7 @@ impl Store {
             match terms.claim(&mut db).await? {
                 Ok(run) => {
                     db.commit().await?;
-                    return Ok((ChannelStore::new(self, terms, run.number), run));
+                    return Ok((ChannelStore::new(self, terms, &run), run));
                 }
                 Err(refusal) => {
                     db.roll_back().await?;
@@ -300,28 +304,29 @@ impl Lease {
 
 impl ChannelStore {
     /// `taker` has taken the lease, and its connection shows the channel's presence.
-    fn new(taker: Store, terms: Terms, run: RunNumber) -> ChannelStore {
+    fn new(taker: Store, terms: Terms, run: &Run) -> ChannelStore {
         let mut store = taker;
         let lease = store.location.is_shared().then(|| {
             let writer = store.another();
             Lease {
                 store: std::mem::replace(&mut store, writer),
                 channel: terms.listing.channel,
-                first_run: run,
+                first_run: run.number,
                 length_ms: terms.lease_ms(),
             }
         });
         ChannelStore {
             store,
             terms,
-            first_run: run,
-            run,
+            first_run: run.number,
+            run: run.number,
             lease,
             lines_written: 0,
             known_deliveries: BTreeSet::new(),
             known_names: BTreeMap::new(),
             known_languages: BTreeMap::new(),
             known_claims: BTreeSet::new(),
+            known_change: run.server_values.up_to,
         }
     }
 
@@ -362,6 +367,7 @@ impl ChannelStore {
         let run = load_run(&mut db, channel, number).await?;
         db.commit().await?;
         self.run = run.number;
+        self.known_change = run.server_values.up_to;
         Ok(run)
     }
 

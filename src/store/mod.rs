@@ -23,6 +23,7 @@ mod login_names;
 mod purses;
 mod rankings;
 mod schema;
+mod server_state;
 mod sql;
 mod statements;
 mod states;

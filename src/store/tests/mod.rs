@@ -27,6 +27,7 @@ mod checkpoints;
 mod failures;
 mod names;
 mod postgres;
+mod server_state;
 mod sign_ins;
 mod upgrades;
 

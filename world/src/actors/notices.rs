@@ -36,6 +36,8 @@ pub enum Event {
     /// The store has decided a claim that this channel made for the account, for it or against it. The account may have
     /// left meanwhile.
     ClaimDecided(AccountId),
+    /// Another channel has changed what [`World::server_value`](crate::World::server_value) returns for one key or more.
+    ServerStateChanged,
     /// A player has gained a level. This comes once for each level.
     LevelGained(PlayerId),
     /// A player has died. It still lies where it fell, and any trade that it had open is cancelled.

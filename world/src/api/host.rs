@@ -11,4 +11,5 @@ pub use crate::ledger::{
     Credentials, Delivery, DeliveryState, Generation, Goods, Holder, Movement, News, NotLoaded, Output,
     Payment, Place, Run, Score, SignInOffer, StateRecord, StoreReply, StoreRequest, VaultRecord,
 };
+pub use crate::ledger::{Addition, ChangeNumber, ServerChanges, ServerUpdate, ValueChange};
 pub use crate::step::{Channel, ChannelSettings, Input, Order, Urgency};

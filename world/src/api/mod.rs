@@ -15,6 +15,7 @@ pub mod monsters;
 pub mod panels;
 pub mod rates;
 pub mod saving;
+mod server_state;
 pub mod shops;
 mod stand_ins;
 pub mod stats;

@@ -11,6 +11,7 @@
 //! [`refund`](crate::World::refund). A [`Currency`] has [`balance`](crate::World::balance) and
 //! [`transfer`](crate::World::transfer), a [`Claim`] has [`claim`](crate::World::claim) and
 //! [`claimant`](crate::World::claimant), and a [`Ranking`] has [`set_score`](crate::World::set_score).
+//! State that all channels share begins at [`server_value`](crate::World::server_value).
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -26,6 +27,9 @@ use crate::plugins::as_world_mut;
 pub use crate::features::claims::PlaceClaim;
 pub use crate::features::purses::TransferError;
 pub use crate::features::saved_state::{Daily, DailyLimit, SavedState, StateError};
+pub use crate::features::server_state::{
+    LARGEST_SERVER_VALUE, LONGEST_SERVER_KEY, MOST_SERVER_BYTES, MOST_SERVER_KEYS,
+};
 pub use crate::ledger::{Claim, Currency, Owner, Purse, Ranking, Recipient};
 
 /// # Saved state, prizes and currencies

@@ -11,6 +11,8 @@ pub(crate) mod admin_log;
 
 pub(crate) mod saved_state;
 
+pub(crate) mod server_state;
+
 pub(crate) mod deliveries;
 
 pub(crate) mod purses;

@@ -10,6 +10,7 @@ use super::admin_action::AdminAction;
 use super::books::{Payment, Place};
 use super::character::Character;
 use super::records::{Balance, Claim, Delivery, Movement, Score, StateRecord};
+use super::server_state::ServerChanges;
 use crate::data::items::PlacedItem;
 use crate::kernel::texts::Language;
 use crate::kernel::{AccountId, CharacterId, ItemId, Now, RunNumber};
@@ -77,6 +78,8 @@ pub struct Checkpoint {
     pub states: Vec<StateRecord>,
     /// The keys of the channel's own states that are to be deleted.
     pub deleted_states: Vec<String>,
+    /// The changes to the state that belongs to the whole server.
+    pub server_changes: ServerChanges,
     /// The new balances of the purses that changed. The store need not keep a balance of zero.
     pub balances: Vec<Balance>,
     /// The movements of currencies, in order. They account for every change in `balances`.

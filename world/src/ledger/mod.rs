@@ -12,6 +12,7 @@ mod credentials;
 mod feature_state;
 mod outbox;
 mod records;
+mod server_state;
 pub(crate) mod sizes;
 mod store;
 
@@ -31,4 +32,5 @@ pub use records::{
     Balance, Claim, Delivery, DeliveryState, Goods, Movement, Owner, Purse, Ranking, Recipient, Score,
     StateRecord,
 };
+pub use server_state::{Addition, ChangeNumber, ServerChanges, ServerUpdate, ValueChange};
 pub use store::{AccountRecord, News, NotLoaded, Run, StoreReply, StoreRequest, VaultRecord};

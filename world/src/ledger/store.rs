@@ -8,6 +8,7 @@ use super::character::CharacterRecord;
 use super::checkpoint::CheckpointNumber;
 use super::credentials::{Credentials, Generation};
 use super::records::{Balance, Claim, Delivery, StateRecord};
+use super::server_state::ServerUpdate;
 use crate::data::items::PlacedItem;
 use crate::kernel::texts::Language;
 use crate::kernel::{AccountId, ConnectionId, DeliveryId, RunNumber};
@@ -23,6 +24,8 @@ pub struct Run {
     pub balances: Vec<Balance>,
     /// All claims that have been granted, on any channel.
     pub claims: Vec<Claim>,
+    /// All of the state that belongs to the whole server.
+    pub server_values: ServerUpdate,
 }
 
 /// An account's vault, as stored.
@@ -105,6 +108,9 @@ pub struct News {
     pub languages: Vec<(AccountId, Language)>,
     /// The claims that have been granted since the last news.
     pub claims: Vec<Claim>,
+    /// What has changed in the whole server's state, if anything. It never includes a checkpoint of this channel that is
+    /// still unanswered.
+    pub server_values: Option<ServerUpdate>,
 }
 
 /// What the store tells a world. The world relies on hearing the replies in the order in which the store did the work.
@@ -138,5 +144,7 @@ pub enum StoreReply {
         repeated: Vec<DeliveryId>,
         /// Who has each key that the checkpoint claimed.
         claims: Vec<Claim>,
+        /// If the checkpoint changed the whole server's state, the results and all else that the channel had not seen.
+        server_values: Option<ServerUpdate>,
     },
 }

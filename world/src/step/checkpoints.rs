@@ -3,9 +3,9 @@
 use super::channel::Urgency;
 use super::{account_orders, logins};
 use crate::actors::Ctx;
-use crate::features::{claims, deliveries};
+use crate::features::{claims, deliveries, server_state};
 use crate::kernel::DeliveryId;
-use crate::ledger::{Checkpoint, CheckpointNumber, Claim, News, StoreReply};
+use crate::ledger::{Checkpoint, CheckpointNumber, Claim, News, ServerUpdate, StoreReply};
 use crate::screens;
 
 /// Returns how soon the next checkpoint should be taken. Only one checkpoint is written at a time.
@@ -49,9 +49,18 @@ pub(super) fn take_checkpoint(cx: &mut Ctx) -> Option<Checkpoint> {
     Some(checkpoint)
 }
 
-fn checkpoint_saved(cx: &mut Ctx, number: CheckpointNumber, repeated: &[DeliveryId]) {
+fn checkpoint_saved(
+    cx: &mut Ctx,
+    number: CheckpointNumber,
+    repeated: &[DeliveryId],
+    server_values: Option<ServerUpdate>,
+) {
     if cx.saving.writing.take_if(|(writing, _)| *writing == number).is_some() {
         cx.outbox.release(number);
+        server_state::changes_saved(cx);
+        if let Some(update) = server_values {
+            server_state::receive_update(cx, update);
+        }
         deliveries::deliveries_saved(cx, repeated);
         logins::release_accounts(cx, number);
     }
@@ -63,8 +72,8 @@ pub(super) fn handle_store_reply(cx: &mut Ctx, reply: StoreReply) {
         StoreReply::Authenticated { connection, outcome } => logins::authenticated(cx, connection, outcome),
         StoreReply::AccountLoaded(account, record) => logins::account_loaded(cx, account, record),
         StoreReply::CharacterCreated { record, stored } => logins::character_created(cx, record, stored),
-        StoreReply::Saved { number, repeated, claims } => {
-            checkpoint_saved(cx, number, &repeated);
+        StoreReply::Saved { number, repeated, claims, server_values } => {
+            checkpoint_saved(cx, number, &repeated, server_values);
             announce_claims(cx, claims);
         }
         StoreReply::AccountsReleased => {}
@@ -77,7 +86,11 @@ pub(super) fn handle_store_reply(cx: &mut Ctx, reply: StoreReply) {
             display_names,
             languages,
             claims,
+            server_values,
         }) => {
+            if let Some(update) = server_values {
+                server_state::receive_update(cx, update);
+            }
             for (account, language) in languages {
                 if cx.accounts.language_of(account) != Some(language) {
                     cx.accounts.note_language(account, language);

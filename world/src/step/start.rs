@@ -32,6 +32,7 @@ use crate::features::rates::RateHooks;
 use crate::features::recovery::Recoveries;
 use crate::features::saved_state::SavedStates;
 use crate::features::scores::Scores;
+use crate::features::server_state::ServerState;
 use crate::features::skills::Casters;
 use crate::features::spawning::{Crews, Posts};
 use crate::features::summons::Summons;
@@ -53,6 +54,7 @@ fn feature_states(registry: Arc<Registry>, site: Option<String>) -> FeatureState
     states.add(AdminLog::default());
     states.add(Deliveries::default());
     states.add(SavedStates::default());
+    states.add(ServerState::default());
     states.add(Purses::default());
     states.add(Claims::default());
     states.add(Scores::default());

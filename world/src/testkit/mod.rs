@@ -17,6 +17,7 @@
 mod adventurer;
 mod pages;
 mod play;
+mod server_state;
 mod store;
 
 pub use adventurer::Adventurer;

@@ -3,6 +3,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use devias_protocol::{ItemKind, LoginResult, Name, Password};
 
 use super::Kit;
+use super::server_state::ServerStream;
 use crate::data::items::{Item, PlacedItem};
 use crate::kernel::texts::Language;
 use crate::kernel::{AccountId, CharacterId, DeliveryId, Role, RunNumber};
@@ -17,6 +18,7 @@ use crate::step::Input;
 #[derive(Debug, Default)]
 pub struct MemoryStore {
     runs: i64,
+    pub(super) server_stream: ServerStream,
     accounts: Vec<(Name, Password, Role)>,
     /// The banned accounts, whose logins are refused.
     pub banned: BTreeSet<AccountId>,
@@ -157,6 +159,7 @@ impl MemoryStore {
             states: self.states_of(None),
             balances: self.balances_of(|purse| !matches!(purse, Purse::Account(_))),
             claims: self.claims.values().cloned().collect(),
+            server_values: self.server_stream.load(),
         }
     }
 
@@ -293,7 +296,8 @@ impl MemoryStore {
         self.book_zen(zen_before, checkpoint.payments);
         let winner = |claim: Claim| self.claims.entry(claim.key.clone()).or_insert(claim).clone();
         let claims = checkpoint.claims.into_iter().map(winner).collect();
-        StoreReply::Saved { number: checkpoint.number, repeated, claims }
+        let server_values = self.server_stream.write(&checkpoint.server_changes);
+        StoreReply::Saved { number: checkpoint.number, repeated, claims, server_values }
     }
 
     fn items_of(&mut self, holder: Holder) -> &mut Vec<PlacedItem> {

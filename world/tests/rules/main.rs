@@ -38,6 +38,7 @@ mod random_play;
 mod recipes;
 mod saving;
 mod seed;
+mod server_state;
 mod shops;
 mod skills;
 mod states;

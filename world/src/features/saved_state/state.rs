@@ -50,6 +50,42 @@ pub enum StateError {
     /// The value cannot be written as JSON.
     #[error("the state cannot be written as JSON: {0}")]
     Unwritable(#[from] serde_json::Error),
+    /// A key of the server's state is too long.
+    #[error("a key of the server's state has {bytes} bytes, and may have at most {most}")]
+    KeyTooLong {
+        /// The length of the key.
+        bytes: usize,
+        /// The limit.
+        most: usize,
+    },
+    /// A value of the server's state is too large.
+    #[error("the server's value {key:?} has {bytes} bytes, and may have at most {most}")]
+    ValueTooLarge {
+        /// The value's key.
+        key: String,
+        /// The length of the value's JSON text.
+        bytes: usize,
+        /// The limit.
+        most: usize,
+    },
+    /// The server's state has no room for another key.
+    #[error("the server's state may have at most {most} keys; delete some first")]
+    TooManyKeys {
+        /// The limit.
+        most: usize,
+    },
+    /// The server's state has no room for more text.
+    #[error("the server's state may have at most {most} bytes in all; delete some keys first")]
+    TooManyBytes {
+        /// The limit.
+        most: usize,
+    },
+    /// So many changes to the server's state wait for the store that no new key is accepted until they are saved.
+    #[error("{most} changed keys of the server's state are still waiting for the database")]
+    TooManyUnsaved {
+        /// The limit.
+        most: usize,
+    },
 }
 
 impl From<StateError> for Text {
