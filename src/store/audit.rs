@@ -3,18 +3,30 @@
 use std::collections::BTreeMap;
 
 use devias_protocol::ItemKind;
+use devias_world::host::Reason;
 use devias_world::items::Item;
 use devias_world::{AccountId, ItemId};
 use futures_util::TryStreamExt;
 use jiff::Timestamp;
 
-use super::Store;
 use super::ledger::{self, Sums, ZEN, is_nowhere};
 use super::sql::{Db, Row, damaged, query};
+use super::{Store, item_ledger};
 
 /// Past this many, faults are only counted.
 const FAULTS_KEPT: usize = 1000;
-const TRAITS: [&str; 5] = ["item_group", "item_number", "level", "option_level", "excellent"];
+/// Each part of an item's state: its column in `items`, its column in the item's last line, and its name.
+const TRAITS: [(&str, &str, &str); 9] = [
+    ("item_group", "item_group", "group"),
+    ("item_number", "item_number", "number"),
+    ("level", "level", "level"),
+    ("durability", "durability_now", "durability or stack size"),
+    ("skill", "skill", "skill"),
+    ("luck", "luck", "luck"),
+    ("option_level", "option_level", "option level"),
+    ("option_kind", "option_kind", "kind of option"),
+    ("excellent", "excellent", "set of excellent options"),
+];
 
 #[derive(Debug, Default)]
 pub struct Audit {
@@ -59,11 +71,25 @@ fn spots_of(item: &Row) -> sqlx::Result<Vec<Spot>> {
     Ok(spots)
 }
 
+/// Names each part of an item's state that is not what its last line says.
+fn differences(item: &Row) -> sqlx::Result<String> {
+    let mut differences = Vec::new();
+    for (stored, booked, name) in TRAITS {
+        let has: i64 = item.number(stored)?;
+        match item.optional_number::<i64>(&format!("booked_{booked}"))? {
+            Some(due) if due == has => {}
+            Some(due) => differences.push(format!("its {name} is {has} where the ledger has {due}")),
+            None => differences.push(format!("its {name} is missing from the ledger")),
+        }
+    }
+    Ok(differences.join(", and "))
+}
+
 /// Each stored item is in one place that exists, and is where and what its last line says.
 async fn check_items(db: &mut Db, audit: &mut Audit) -> sqlx::Result<()> {
-    let is_unchanged = TRAITS.map(|column| format!("items.{column} = line.{column}")).join(" AND ");
+    let booked = TRAITS.map(|(_, booked, _)| format!("line.{booked} AS booked_{booked}")).join(", ");
     let mut items = query(format!(
-        "SELECT items.id, items.character_id, vault, delivery, step, to_kind, to_owner, {is_unchanged} AS is_unchanged,
+        "SELECT items.*, step, to_kind, to_owner, {booked},
              coalesce(characters.id, accounts.id, deliveries.id) AS owner
          FROM items
          LEFT JOIN item_ledger AS line ON item = items.id AND step = (SELECT max(step) FROM item_ledger WHERE item = items.id)
@@ -82,10 +108,10 @@ async fn check_items(db: &mut Db, audit: &mut Audit) -> sqlx::Result<()> {
             [at] if *at != spot(&item, "to")? => {
                 format!("is with {at}, but the ledger gave it to {}", spot(&item, "to")?)
             }
-            [at] if !item.flag("is_unchanged")? => {
-                format!("is with {at}, but its kind, level or options are not the ledger's")
-            }
-            [_] => continue,
+            [at] => match differences(&item)? {
+                none if none.is_empty() => continue,
+                differences => format!("is with {at}, but {differences}"),
+            },
             spots => format!("is in {} places", spots.len()),
         };
         audit.fault(format!("item {} {fault}", item.number::<i64>("id")?));
@@ -96,7 +122,8 @@ async fn check_items(db: &mut Db, audit: &mut Audit) -> sqlx::Result<()> {
 /// Each line takes an item from where the one before left it, and an item that was last seen owned is stored.
 async fn check_histories(db: &mut Db, audit: &mut Audit) -> sqlx::Result<()> {
     let mut lines = query(
-        "SELECT line.*, items.id AS stored, lead(item) OVER (ORDER BY item, step) AS next_item
+        "SELECT item, from_kind, from_owner, to_kind, to_owner, reason, items.id AS stored,
+             lead(item) OVER (ORDER BY item, step) AS next_item
          FROM item_ledger AS line LEFT JOIN items ON items.id = item ORDER BY item, step",
     )
     .stream(db);
@@ -106,8 +133,13 @@ async fn check_histories(db: &mut Db, audit: &mut Audit) -> sqlx::Result<()> {
         let item: i64 = line.number("item")?;
         let from = spot(&line, "from")?;
         let to = spot(&line, "to")?;
-        // An item that lay on the ground without a delivery came back from outside the database, as a new one does.
-        let follows = |last: &Spot| if from.0 == "mint" { last.0 == "ground" } else { from == *last };
+        // Only an admin brings back what has ended. In version 0.1.0, an item that lay on the ground without a delivery
+        // came back from outside the database, as a new one does.
+        let is_undo = line.text("reason")? == Reason::Undo.as_str();
+        let follows = |last: &Spot| match from.0.as_str() {
+            "mint" => last.0 == "ground" || (last.0 == "mint" && is_undo),
+            _ => from == *last,
+        };
         if let Some((_, last)) = before.filter(|(other, last)| *other == item && !follows(last)) {
             audit.fault(format!("item {item} went to {last}, but then came from {from}"));
         }
@@ -215,21 +247,27 @@ impl Store {
             let taker = describe(&mut db, &to).await?;
             // A delivery holds a dropped item for as long as it lies there.
             let was_on_ground = std::mem::replace(&mut is_on_ground, from.0 == "ground");
+            let reason = Reason::parse(&line.text("reason")?);
             let what = match (from.0.as_str(), to.0.as_str()) {
                 ("ground", _) => continue,
+                _ if reason == Reason::Drop => format!("dropped by {giver}"),
+                _ if reason == Reason::PickUp => format!("picked up by {taker}"),
+                _ if reason == Reason::Faded => "faded on the ground".into(),
                 (_, "mint") if was_on_ground => "faded on the ground, or picked up onto a stack".into(),
                 _ if was_on_ground => format!("picked up by {taker}"),
                 ("mint", _) if line.number::<i64>("step")? == 1 => format!("made for {taker}"),
                 ("mint", _) => format!("picked up by {taker}"),
                 (_, "mint") => format!("used up, sold or deleted by {giver}"),
-                (_, "ground") => format!("dropped by {giver}"),
                 _ if from == to => format!("changed by {giver}"),
                 _ => format!("went from {giver} to {taker}"),
             };
+            let kind = ItemKind::new(line.number("item_group")?, line.number("item_number")?);
+            let level = line.number("level")?;
+            let (kind, level) = item_ledger::state_of(&line)?.map_or((kind, level), |it| (it.kind, it.level));
             steps.push(ItemStep {
                 at: Timestamp::from_second(line.number("at")?).map_err(|_| damaged("at"))?,
-                kind: ItemKind::new(line.number("item_group")?, line.number("item_number")?),
-                level: line.number("level")?,
+                kind,
+                level,
                 what,
             });
         }

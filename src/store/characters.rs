@@ -107,6 +107,11 @@ pub(super) async fn delete(db: &mut Db, id: CharacterId) -> sqlx::Result<()> {
     states::delete_of_character(db, id).await?;
     let delete = query("DELETE FROM characters WHERE id = $1 RETURNING account, name");
     let Some(deleted) = delete.bind(id.0).fetch_optional(db).await? else { return Ok(()) };
+    let remember = query(
+        "INSERT INTO deleted_names (id, account, name) VALUES ($1, $2, $3)
+         ON CONFLICT (id) DO UPDATE SET name = excluded.name",
+    );
+    remember.bind(id.0).bind(deleted.value("account")?).bind(deleted.value("name")?).execute(db).await?;
     let scores = query("DELETE FROM scores WHERE account = $1 AND character_id = $2");
     scores.bind(deleted.number::<i64>("account")?).bind(id.0).execute(db).await?;
     // If it had a namesake, that one now keeps the name from being taken again.

@@ -2,7 +2,7 @@
 
 use devias_world::host::{ChannelId, Checkpoint, DeliveryId, Holder, Place, StoreReply};
 
-use super::item_ledger::Moves;
+use super::item_moves::Moves;
 use super::sql::{Db, query};
 use super::{
     ChannelStore, Terms, WriteError, account_orders, accounts, admin_log, characters, claims, deliveries,
@@ -47,7 +47,7 @@ fn most_lines(checkpoint: &Checkpoint) -> usize {
     let of_deleted = MOST_ITEMS_CARRIED * checkpoint.deleted_characters.len();
     let of_items =
         checkpoint.items_placed.len() + checkpoint.items_removed.len() + in_deliveries + of_deleted;
-    of_items + checkpoint.payments.len() + checkpoint.movements.len()
+    of_items + checkpoint.item_moves.len() + checkpoint.payments.len() + checkpoint.movements.len()
 }
 
 /// Returns the deliveries whose key was not new.
@@ -56,8 +56,8 @@ async fn apply(db: &mut Db, terms: &Terms, checkpoint: &Checkpoint) -> Result<Ve
     let mut moves = Moves::default();
     take_out(db, checkpoint, &mut moves).await?;
     let repeated = put_in(db, channel, checkpoint, &mut moves).await?;
-    moves.book(db, terms, checkpoint).await?;
-    ledger::book_payments(db, checkpoint, &repeated).await?;
+    moves.book(db, terms, checkpoint, &repeated).await?;
+    ledger::book_payments(db, channel, checkpoint, &repeated).await?;
     ledger::book_movements(db, channel, &checkpoint.movements).await?;
     write_records(db, channel, checkpoint).await?;
     let advance = query("UPDATE fences SET last_checkpoint = $1 WHERE channel = $2");

@@ -1,7 +1,7 @@
 use devias_protocol::{ItemKind, Slot, Storage};
-use devias_world::ItemId;
-use devias_world::host::{DeliveryId, Holder};
+use devias_world::host::{DeliveryId, Holder, Place};
 use devias_world::items::{Item, ItemState, PlacedItem};
+use devias_world::{AccountId, CharacterId, ItemId};
 
 use super::sql::{Db, Row, Value, query};
 
@@ -72,8 +72,9 @@ pub(super) async fn empty_delivery(db: &mut Db, delivery: DeliveryId) -> sqlx::R
         .collect()
 }
 
-fn item(row: &Row) -> sqlx::Result<Item> {
-    let state = ItemState {
+/// Reads an item's state from a row of `items`, or from a line of its history.
+pub(super) fn state(row: &Row) -> sqlx::Result<ItemState> {
+    Ok(ItemState {
         kind: ItemKind::new(row.number("item_group")?, row.number("item_number")?),
         level: row.number("level")?,
         durability: row.number("durability")?,
@@ -82,8 +83,24 @@ fn item(row: &Row) -> sqlx::Result<Item> {
         option: row.number("option_level")?,
         option_kind: row.number("option_kind")?,
         excellent: row.number("excellent")?,
+    })
+}
+
+fn item(row: &Row) -> sqlx::Result<Item> {
+    Ok(Item { id: ItemId(row.number("id")?), state: state(row)? })
+}
+
+/// Returns an item and its place, or `None` if it is not stored.
+pub(super) async fn find(db: &mut Db, id: ItemId) -> sqlx::Result<Option<(Place, Item)>> {
+    let Some(row) = query("SELECT * FROM items WHERE id = $1").bind(id.0).fetch_optional(db).await? else {
+        return Ok(None);
     };
-    Ok(Item { id: ItemId(row.number("id")?), state })
+    let place = match (row.optional_number("character_id")?, row.optional_number("vault")?) {
+        (Some(character), _) => Place::Character(CharacterId(character)),
+        (_, Some(account)) => Place::Vault(AccountId(account)),
+        _ => Place::Delivery(DeliveryId(row.number("delivery")?)),
+    };
+    Ok(Some((place, item(&row)?)))
 }
 
 pub(super) async fn load_owned(db: &mut Db, owner: Holder) -> sqlx::Result<Vec<PlacedItem>> {

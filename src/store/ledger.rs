@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use devias_world::host::{ChannelId, Checkpoint, DeliveryId, Movement, Payment, Place};
+use devias_world::Text;
+use devias_world::host::{Cause, ChannelId, Checkpoint, DeliveryId, Movement, Payment, Place};
 use jiff::Timestamp;
 
+use super::economy::{Flows, NO_CHANNEL};
 use super::sql::{Db, Row, Value, damaged, query};
-use super::{ChannelStore, Store, item_ledger, leases, purses};
+use super::{ChannelStore, Store, economy, item_ledger, leases, purses};
 
 pub(super) const ZEN: &str = "Zen";
 const INSERT: &str =
@@ -43,24 +45,65 @@ fn line(
     line
 }
 
+async fn write_payments(
+    db: &mut Db,
+    channel: u8,
+    at: Timestamp,
+    payments: Vec<(Payment, &Cause)>,
+) -> sqlx::Result<()> {
+    let mut flows = Flows::default();
+    let mut rows = Vec::new();
+    for (payment, cause) in payments {
+        flows.add_payment(&payment);
+        let Payment { id, from, to, amount, reason } = payment;
+        let mut row = line(id, at, ZEN, [from, to].map(place_values), amount, reason);
+        let detail = cause.detail.as_ref().map(Text::to_column);
+        row.extend([cause.deal.into(), detail.as_deref().into(), cause.reverses.into()]);
+        rows.push(row);
+    }
+    db.insert_rows(
+        "INSERT INTO ledger (id, at, currency, from_kind, from_owner, to_kind, to_owner, amount, reason, deal, detail,
+             reverses)",
+        rows,
+        "ON CONFLICT (id) DO UPDATE SET amount = ledger.amount + excluded.amount",
+    )
+    .await?;
+    flows.write(db, channel, at).await
+}
+
+/// Books Zen that the caller moves itself, outside any checkpoint.
+pub(super) async fn book_payment(
+    db: &mut Db,
+    at: Timestamp,
+    payment: Payment,
+    cause: &Cause,
+) -> sqlx::Result<()> {
+    write_payments(db, NO_CHANNEL, at, vec![(payment, cause)]).await
+}
+
+/// Books payments as [`book_payment`] does, if their own reasons are all that there is to say.
 pub(super) async fn book_zen(db: &mut Db, at: Timestamp, payments: Vec<Payment>) -> sqlx::Result<()> {
-    let row = |Payment { id, from, to, amount, reason }| {
-        line(id, at, ZEN, [from, to].map(place_values), amount, reason)
-    };
-    let rows = payments.into_iter().map(row).collect();
-    db.insert_rows(INSERT, rows, "ON CONFLICT (id) DO UPDATE SET amount = ledger.amount + excluded.amount")
-        .await
+    for payment in payments {
+        book_payment(db, at, payment, &Cause::default()).await?;
+    }
+    Ok(())
 }
 
 /// Nothing was paid into a delivery that was left out.
 pub(super) async fn book_payments(
     db: &mut Db,
+    channel: ChannelId,
     checkpoint: &Checkpoint,
     left_out: &[DeliveryId],
 ) -> sqlx::Result<()> {
-    let mut payments = checkpoint.payments.clone();
-    payments.retain(|payment| !matches!(payment.to, Place::Delivery(id) if left_out.contains(&id)));
-    book_zen(db, checkpoint.at, payments).await
+    let no_cause = Cause::default();
+    let mut payments = Vec::new();
+    for payment in &checkpoint.payments {
+        if !matches!(payment.to, Place::Delivery(id) if left_out.contains(&id)) {
+            payments.push((*payment, checkpoint.payment_causes.get(&payment.id).unwrap_or(&no_cause)));
+        }
+    }
+    write_payments(db, channel.0, checkpoint.at, payments).await
 }
 
 pub(super) async fn book_movements(
@@ -154,7 +197,10 @@ impl Store {
         }
         let of_money = roll_up(&mut db, before).await?;
         let of_items = item_ledger::roll_up(&mut db, before, ROLLED_AT_ONCE).await?;
+        let junk_before = before.max(Timestamp::now() - item_ledger::JUNK_KEPT);
+        let of_junk = item_ledger::forget_junk(&mut db, junk_before, ROLLED_AT_ONCE).await?;
+        economy::forget_old(&mut db, before).await?;
         db.commit().await?;
-        Ok(of_money.max(of_items) == usize::from(ROLLED_AT_ONCE))
+        Ok(of_money.max(of_items).max(of_junk) == usize::from(ROLLED_AT_ONCE))
     }
 }

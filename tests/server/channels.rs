@@ -206,7 +206,8 @@ async fn a_delivery_that_someone_else_wrote_reaches_a_player_who_is_online() {
     let mut ann = server.newcomer("Ann", Dialect::Classic, 1.0).await;
     ann.say("/setmoney 0").await.unwrap();
     let as_channel_two = "INSERT INTO deliveries SELECT 7, id, NULL, 'prize', 'A prize', 50, 'due', 2 FROM accounts WHERE name = 'ann';
-        INSERT INTO ledger VALUES (7, 0, 'Zen', 'mint', 0, 'delivery', 7, 50, 'delivery')";
+        INSERT INTO ledger (id, at, currency, from_kind, from_owner, to_kind, to_owner, amount, reason)
+        VALUES (7, 0, 'Zen', 'mint', 0, 'delivery', 7, 50, 'delivery')";
     sqlx::PgConnection::connect(&database.url).await.unwrap().execute(as_channel_two).await.unwrap();
     ann.wait_for("the prize", |sight| sight.zen == Zen(50)).await.unwrap();
     ann.pause(Duration::from_millis(1200)).await.unwrap();

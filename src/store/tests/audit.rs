@@ -40,10 +40,22 @@ async fn each_kind_of_tampering_is_caught(mut f: Fixture) {
             "UPDATE items SET character_id = NULL, vault = 1 WHERE id = 1",
             format!("item 1 is with vault 1, but the ledger gave it to character {bob}"),
         ),
+        ("UPDATE items SET level = 15 WHERE id = 2", "its level is 15 where the ledger has 9".into()),
+        ("UPDATE items SET item_group = 1 WHERE id = 2", "its group is 1 where the ledger has 0".into()),
+        ("UPDATE items SET item_number = 1 WHERE id = 2", "its number is 1 where the ledger has 300".into()),
         (
-            "UPDATE items SET level = 15 WHERE id = 2",
-            "its kind, level or options are not the ledger's".into(),
+            "UPDATE items SET durability = 255 WHERE id = 2",
+            "stack size is 255 where the ledger has 77".into(),
         ),
+        ("UPDATE items SET skill = 0 WHERE id = 2", "its skill is 0 where the ledger has 1".into()),
+        ("UPDATE items SET luck = 1 WHERE id = 3", "its luck is 1 where the ledger has 0".into()),
+        ("UPDATE items SET option_level = 4 WHERE id = 2", "option level is 4 where the ledger has 3".into()),
+        (
+            "UPDATE items SET option_kind = 0 WHERE id = 2",
+            "kind of option is 0 where the ledger has 2".into(),
+        ),
+        ("UPDATE items SET excellent = 63 WHERE id = 1", "options is 63 where the ledger has 33".into()),
+        ("UPDATE item_ledger SET luck = NULL", "its luck is missing from the ledger".into()),
         ("UPDATE deliveries SET state = 'closed'", "item 3 is with delivery 3, which is gone".into()),
         (
             "UPDATE item_ledger SET to_kind = 'mint' WHERE item = 1 AND step = 1",
@@ -85,11 +97,24 @@ async fn an_items_history_runs_from_its_making_to_its_end(mut f: Fixture) {
         (Some(hers), Some((Holder::Vault(ANN), altered(10, 1)))),
         (Some(Holder::Vault(ANN)), None),
     ];
+    let note = |way, reason: Reason| ItemMove::new(way, altered(10, 1).item, reason.into());
+    let notes = std::collections::BTreeMap::from([
+        (5, note((his.into(), Place::Delivery(DeliveryId(50))), Reason::Drop)),
+        (6, note((Place::Delivery(DeliveryId(50)), hers.into()), Reason::PickUp)),
+    ]);
     for (number, (from, to)) in (3..).zip(steps) {
+        let escrow =
+            |state, items| Delivery { goods: Goods { zen: Zen(0), items }, ..f.delivery(50, None, state) };
+        let deliveries = match number {
+            5 => vec![escrow(DeliveryState::Escrow, vec![altered(10, 1).item])],
+            6 => vec![escrow(DeliveryState::Closed, Vec::new())],
+            _ => Vec::new(),
+        };
         let checkpoint = Checkpoint {
             items_removed: Vec::from_iter(from.map(|from| (from, ItemId(1)))),
             items_placed: Vec::from_iter(to),
-            items_dropped: Vec::from_iter((number == 5).then_some(ItemId(1))),
+            deliveries,
+            item_moves: Vec::from_iter(notes.get(&number).cloned()),
             ..f.checkpoint(number)
         };
         f.channel.save(&checkpoint).await;
@@ -199,8 +224,9 @@ async fn the_work_of_a_checkpoint_does_not_grow_with_the_database() {
                  WITH RECURSIVE n(i) AS (SELECT 100 UNION ALL SELECT i + 1 FROM n LIMIT {others}) SELECT i, 'a' || i, '', 'player' FROM n;
              INSERT INTO deliveries SELECT id, id, NULL, 'k', '', 1, 'due', 1 FROM accounts WHERE id > 2;
              INSERT INTO items SELECT id, NULL, id, NULL, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 FROM accounts WHERE id > 2;
-             INSERT INTO item_ledger SELECT id, 1, 0, 'mint', 0, 'vault', id, 0, 0, 0, 0, 0, 0 FROM accounts WHERE id > 2;
-             INSERT INTO ledger SELECT id, 0, 'Zen', 'mint', 0, 'delivery', id, 1, '' FROM accounts WHERE id > 2"
+             INSERT INTO item_ledger (item, step, at, from_kind, from_owner, to_kind, to_owner, item_group, item_number, level,
+                 option_level, excellent) SELECT id, 1, 0, 'mint', 0, 'vault', id, 0, 0, 0, 0, 0 FROM accounts WHERE id > 2;
+             INSERT INTO ledger (id, at, currency, from_kind, from_owner, to_kind, to_owner, amount, reason) SELECT id, 0, 'Zen', 'mint', 0, 'delivery', id, 1, '' FROM accounts WHERE id > 2"
         );
         f.store.edit(&fill).await;
         let (count, Some(Db::Sqlite(db))) = (Arc::new(AtomicU64::new(0)), &mut f.channel.store.db) else {
@@ -212,6 +238,12 @@ async fn the_work_of_a_checkpoint_does_not_grow_with_the_database() {
             .unwrap()
             .set_progress_handler(1, move || counter.fetch_add(1, Ordering::Relaxed) < u64::MAX);
         f.play_two_days().await;
+        let hers = Holder::Character(f.ann.character.id);
+        let worn = Item { state: ItemState { durability: 5, ..sword(2).state }, ..sword(2) };
+        let items_removed = vec![(hers, worn.id)];
+        f.channel
+            .save(&Checkpoint { items_removed, items_placed: vec![(hers, in_bag(worn))], ..f.checkpoint(3) })
+            .await;
         f.channel.news().await.unwrap();
         f.channel.take_account(ANN).await.unwrap();
         steps.push(count.load(Ordering::Relaxed));

@@ -25,6 +25,7 @@ mod backups;
 mod channels;
 mod checkpoints;
 mod failures;
+mod item_moves;
 mod names;
 mod postgres;
 mod server_state;

@@ -88,7 +88,8 @@ async fn a_statement_has_the_balance_after_each_line_on_every_page(mut f: Fixtur
     f.store
         .edit(
             "INSERT INTO purses VALUES ('account', 1, 'Shells', 0, 125);
-             INSERT INTO ledger VALUES (901, 1, 'Shells', 'mint', 0, 'account', 1, 50, 'a'),
+             INSERT INTO ledger (id, at, currency, from_kind, from_owner, to_kind, to_owner, amount, reason)
+             VALUES (901, 1, 'Shells', 'mint', 0, 'account', 1, 50, 'a'),
                  (902, 1, 'Pearls', 'mint', 0, 'account', 1, 7, 'b'), (903, 2, 'Shells', 'account', 1, 'account', 2, 30, 'c'),
                  (904, 2, 'Pearls', 'account', 1, 'mint', 0, 7, 'd'), (905, 3, 'Shells', 'account', 2, 'account', 1, 5, 'e')",
         )

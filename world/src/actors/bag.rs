@@ -6,6 +6,7 @@ use super::context::Ctx;
 use super::notices::Event;
 use crate::data::items::{Belongings, ItemState, PlacedItem};
 use crate::kernel::PlayerId;
+use crate::ledger::{Cause, Reason};
 
 /// Why a bag was left as it was.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -35,6 +36,17 @@ impl Ctx {
         take: &[(ItemKind, u32)],
         give: &[ItemView],
     ) -> Result<(), BagError> {
+        self.exchange_for(id, take, give, Reason::Exchange)
+    }
+
+    /// Does what [`exchange`](Self::exchange) does, with another reason in the ledger.
+    pub(crate) fn exchange_for(
+        &mut self,
+        id: PlayerId,
+        take: &[(ItemKind, u32)],
+        give: &[ItemView],
+        reason: Reason,
+    ) -> Result<(), BagError> {
         let mut bag = self.players.get(id).ok_or(BagError::NoSuchPlayer)?.belongings().clone();
         for (kind, count) in take {
             for _ in 0..*count {
@@ -46,6 +58,8 @@ impl Ctx {
                 return Err(BagError::NoRoom);
             }
         }
+        let cause = if take.is_empty() || give.is_empty() { reason.into() } else { self.new_deal(reason) };
+        self.book_bag(id, &bag, &cause);
         self.replace_belongings(id, bag);
         self.confirm_when_saved();
         Ok(())
@@ -118,8 +132,17 @@ impl Ctx {
 
     /// Takes one piece from a slot, and sends the reply that lets the client use items again.
     pub(crate) fn use_up(&mut self, id: PlayerId, slot: Slot, item: ItemState) {
+        self.use_up_for(id, slot, item, &Reason::Used.into());
+    }
+
+    /// Does what [`use_up`](Self::use_up) does, with another cause in the ledger.
+    pub(crate) fn use_up_for(&mut self, id: PlayerId, slot: Slot, item: ItemState, cause: &Cause) {
         let left = self.data.items.pieces(item).saturating_sub(1) as u8;
-        self.players[id].hero.items.resize_stack(Storage::INVENTORY, slot, left);
+        let bag = &mut self.players[id].hero.items;
+        let before = bag.get(Storage::INVENTORY, slot);
+        bag.resize_stack(Storage::INVENTORY, slot, left);
+        let after = bag.get(Storage::INVENTORY, slot);
+        self.book_differences(self.place_of(id), before.as_slice(), after.as_slice(), cause);
         let reply = ServerMessage::Durability { slot, durability: left, used: true };
         self.send(id, if left == 0 { ServerMessage::SlotEmptied(slot) } else { reply });
     }

@@ -13,6 +13,7 @@ mod drop;
 mod figures;
 mod hero;
 mod holding;
+mod item_moves;
 mod march;
 mod messages;
 mod monster;

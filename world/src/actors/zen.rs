@@ -5,7 +5,7 @@ use devias_protocol::{ServerMessage, Zen};
 use super::context::Ctx;
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
-use crate::ledger::{Payment, Place};
+use crate::ledger::{Cause, Payment, Place};
 use crate::text;
 
 impl Ctx {
@@ -18,6 +18,15 @@ impl Ctx {
     pub(crate) fn book_payment(&mut self, (from, to): (Place, Place), zen: Zen, reason: &'static str) {
         if zen > Zen(0) {
             self.books.add(Payment { id: self.serials.issue(), from, to, amount: zen.0.into(), reason });
+        }
+    }
+
+    /// Writes a line as [`book_payment`](Self::book_payment) does, and ties it to the other lines of its deal.
+    pub(crate) fn book_payment_for(&mut self, (from, to): (Place, Place), zen: Zen, cause: Cause) {
+        if zen > Zen(0) {
+            let reason = cause.reason.as_str();
+            let payment = Payment { id: self.serials.issue(), from, to, amount: zen.0.into(), reason };
+            self.books.add_with_cause(payment, cause);
         }
     }
 

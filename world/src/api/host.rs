@@ -12,4 +12,5 @@ pub use crate::ledger::{
     Payment, Place, Run, Score, SignInOffer, StateRecord, StoreReply, StoreRequest, VaultRecord,
 };
 pub use crate::ledger::{Addition, ChangeNumber, ServerChanges, ServerUpdate, ValueChange};
+pub use crate::ledger::{Cause, ItemMove, Reason};
 pub use crate::step::{Channel, ChannelSettings, Input, Order, Urgency};

@@ -7,7 +7,8 @@ use crate::data::items::{Item, ItemState};
 use crate::features::{deliveries, equipment, map_gear, trade, windows};
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
-use crate::text;
+use crate::ledger::Reason;
+use crate::{ledger, text};
 
 /// A slot, and the storage that it is in.
 type Place = (Storage, Slot);
@@ -75,6 +76,12 @@ fn try_move(cx: &mut Ctx, id: PlayerId, item: Item, from: Place, to: Place) -> R
     {
         cx.books.note_items_moved(1);
     }
+    if (from.0 == Storage::VAULT) != (to.0 == Storage::VAULT) {
+        let own = cx.place_of(id);
+        let vault = ledger::Place::Vault(cx.players[id].character().account);
+        let way = if to.0 == Storage::VAULT { (own, vault) } else { (vault, own) };
+        cx.book_item(way, item, Reason::Vault.into());
+    }
     cx.send(id, ServerMessage::ItemMoved { storage: to.0, slot: to.1, item: item.state.view() });
     for place in [from, to].into_iter().filter(|place| is_worn(*place)) {
         equipment::equipment_changed(cx, id, place.1);
@@ -116,6 +123,7 @@ fn merge_stacks(
     belongings.resize_stack(from.0, from.1, source.durability - moved);
     belongings.resize_stack(to.0, to.1, target.durability + moved);
     cx.send(id, ServerMessage::MoveRefused(source.view()));
+    cx.book_bag(id, &belongings, &Reason::Merged.into());
     cx.replace_belongings(id, belongings);
     Ok(())
 }

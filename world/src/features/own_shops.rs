@@ -15,7 +15,7 @@ use crate::features::vetoes::Attempt;
 use crate::features::{purses, vetoes, windows};
 use crate::kernel::texts::Text;
 use crate::kernel::{Moment, PlayerId};
-use crate::ledger::{Purse, SideTable};
+use crate::ledger::{Cause, Purse, Reason, SideTable};
 use crate::text;
 
 /// A click buys only after a pause of this length, so a double click cannot accept a price unread.
@@ -96,6 +96,11 @@ pub(crate) fn buy_offer(cx: &mut Ctx, id: PlayerId, shop: &Shop, slot: Slot) -> 
     if !pay_money(cx, id, offer, &goods) {
         return Err(too_poor());
     }
+    let cause = match offer.price {
+        Price::Items { .. } => cx.new_deal(Reason::Purchase),
+        _ => Cause { detail: Some(price.clone()), ..Reason::Purchase.into() },
+    };
+    cx.book_bag(id, &bag, &cause);
     hand_over(cx, id, after_paying, bag);
     for item in &offer.items {
         cx.notify(Event::Bought { player: id, merchant, item: (*item).into() });

@@ -8,6 +8,7 @@ use crate::features::vetoes::Attempt;
 use crate::features::{equipment, map_gear, own_shops, vetoes, windows};
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
+use crate::ledger::{Cause, Place, Reason};
 use crate::text;
 
 /// Opens a merchant's window, and lists its goods.
@@ -48,6 +49,7 @@ fn try_buy(cx: &mut Ctx, id: PlayerId, slot: Slot) -> Result<(), Text> {
         return Err(text!("core.bag_full"));
     }
     cx.set_zen_for(id, purse, "shop");
+    cx.book_bag(id, &belongings, &Cause { price: Some(price), ..Reason::Purchase.into() });
     cx.notify(Event::Bought { player: id, merchant, item: goods });
     // A purchase that joins a stack takes no slot, so its reply is a refusal and the stack's new size follows.
     cx.answer_with_item(
@@ -71,13 +73,15 @@ fn try_sell(cx: &mut Ctx, id: PlayerId, slot: Slot) -> Result<(), Text> {
     map_gear::check_can_spare(cx, id, slot)?;
     let player = &cx.players[id];
     let merchant = player.merchant();
-    let item = player.belongings().get(Storage::INVENTORY, slot).ok_or(text!("core.no_such_item"))?.state;
+    let sold = player.belongings().get(Storage::INVENTORY, slot).ok_or(text!("core.no_such_item"))?;
+    let item = sold.state;
     vetoes::check_vetoes(cx, Attempt::Sell { player: id, merchant, item })?;
     let hero = &mut cx.players[id].hero;
     let price = cx.data.items.selling_price(item);
     let purse = hero.character.zen.checked_add(price).ok_or(text!("core.too_much_zen"))?;
     hero.items.remove(Storage::INVENTORY, slot);
     cx.book_zen(id, purse, "shop");
+    cx.book_item((cx.place_of(id), Place::Mint), sold, Cause { price: Some(price), ..Reason::Sale.into() });
     cx.notify(Event::Sold { player: id, merchant, item });
     Ok(())
 }

@@ -11,6 +11,7 @@ use crate::features::vetoes::Attempt;
 use crate::features::{proposals, vetoes, windows};
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
+use crate::ledger::{Cause, Reason};
 use crate::space::Entity;
 use crate::text;
 
@@ -105,15 +106,14 @@ fn complete_trade(cx: &mut Ctx, id: PlayerId, partner: PlayerId) {
     match outcomes_of_trade(cx, id, partner) {
         Ok(outcomes) => {
             report_trade(cx, id, partner);
+            let cause = Cause { spot: cx.spot_of(id), ..cx.new_deal(Reason::Trade) };
+            book_offer(cx, (partner, id), &outcomes[0].0, &cause);
+            book_offer(cx, (id, partner), &outcomes[1].0, &cause);
             for (side, (belongings, zen)) in [id, partner].into_iter().zip(outcomes) {
                 let hero = &mut cx.players[side].hero;
                 hero.items = belongings;
                 hero.character.zen = zen;
                 cx.notify(Event::ItemsGained(side));
-            }
-            for (giver, taker) in [(id, partner), (partner, id)] {
-                let zen = cx.players[giver].offered_zen();
-                cx.book_payment((cx.place_of(giver), cx.place_of(taker)), zen, "trade");
             }
             cx.confirm_when_saved();
             windows::end_trade(cx, id, TradeResult::Done);
@@ -124,6 +124,15 @@ fn complete_trade(cx: &mut Ctx, id: PlayerId, partner: PlayerId) {
             cx.tell(partner, reason);
         }
     }
+}
+
+/// Books what one side gives, while it still lies in the window. `outcome` is what the taker will own.
+fn book_offer(cx: &mut Ctx, (giver, taker): (PlayerId, PlayerId), outcome: &Belongings, cause: &Cause) {
+    let from = cx.place_of(giver);
+    let offered = cx.players[giver].belongings().in_storage(Storage::TRADE);
+    let items: Vec<_> = offered.map(|placed| placed.item).collect();
+    cx.book_arrivals(taker, outcome, from, &items, cause);
+    cx.book_payment_for((from, cx.place_of(taker)), cx.players[giver].offered_zen(), cause.clone());
 }
 
 /// Queues the events of a trade. It must be called while the offers still lie in the trade's windows.

@@ -19,7 +19,7 @@ use crate::features::saved_state::{SavedState, StateError};
 use crate::features::{deliveries, purses, saved_state};
 use crate::kernel::texts::Text;
 use crate::kernel::{AccountId, Currency, DeliveryId, PlayerId, SessionId};
-use crate::ledger::{Goods, Owner, Purse, Recipient};
+use crate::ledger::{Goods, Owner, Purse, Reason, Recipient};
 use crate::text;
 
 /// One member's stake, while the session holds it.
@@ -104,6 +104,7 @@ fn take_goods(cx: &mut Ctx, player: Option<PlayerId>, entry: &Entry) -> Goods {
     let ticket = belongings
         .take_piece_of(|item| entry.is_ticket(item), items, serials)
         .or_else(|| belongings.take_piece_of(|item| entry.is_pass(item), items, serials));
+    cx.book_bag(id, &belongings, &Reason::Entry.into());
     cx.replace_belongings(id, belongings);
     if let Some(rest) = purse.checked_sub(entry.fee).filter(|rest| *rest != purse) {
         cx.set_zen(id, rest);

@@ -1,17 +1,17 @@
-//! What the world tells the ledger about Zen and dropped items. A store can check every balance against it.
+//! What the world tells the ledger about Zen and items. A store can check every balance against it.
 
 use std::collections::BTreeMap;
 
+use super::causes::{Cause, ItemMove};
 use super::checkpoint::Checkpoint;
-use crate::kernel::{AccountId, CharacterId, DeliveryId, ItemId};
+use crate::kernel::{AccountId, CharacterId, DeliveryId};
 
 /// Where Zen or an item can be.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Place {
     /// Where new things come from and spent ones go.
     Mint,
-    /// The ground. A dropped item passes through it on its way into the delivery that holds the item while it lies
-    /// there.
+    /// The ground, in lines of version 0.1.0. Today a dropped item goes straight into the delivery that holds it.
     Ground,
     /// A character's purse or bag.
     Character(CharacterId),
@@ -36,11 +36,12 @@ pub struct Payment {
     pub reason: &'static str,
 }
 
-/// The payments and dropped items that wait for the next checkpoint.
+/// The payments and moves of items that wait for the next checkpoint.
 #[derive(Default)]
 pub(crate) struct Books {
     payments: BTreeMap<i64, Payment>,
-    dropped: Vec<ItemId>,
+    causes: BTreeMap<i64, Cause>,
+    moves: Vec<ItemMove>,
     /// The lines that sum up this hour's loot, shopping, fees, and Zen that went into and out of vaults.
     pub(crate) sums: BTreeMap<(Place, Place, &'static str), i64>,
     pub(crate) hour: i64,
@@ -48,9 +49,9 @@ pub(crate) struct Books {
 }
 
 impl Books {
-    /// Returns whether any payment waits to be saved.
+    /// Returns whether any line waits to be saved.
     pub fn have_changed(&self) -> bool {
-        !self.payments.is_empty()
+        !self.payments.is_empty() || !self.moves.is_empty()
     }
 
     /// Counts items that have changed hands. Each of them gets a line in its history.
@@ -63,11 +64,15 @@ impl Books {
         self.items_moved
     }
 
-    /// Notes that an item's owner has thrown it on the ground.
-    pub fn note_dropped(&mut self, item: ItemId) {
-        // The item moves three times: onto the ground, into its delivery, and out of it again.
-        self.note_items_moved(3);
-        self.dropped.push(item);
+    /// Records a step in an item's history.
+    pub fn add_move(&mut self, step: ItemMove) {
+        self.moves.push(step);
+    }
+
+    /// Records a payment that is a part of a deal.
+    pub fn add_with_cause(&mut self, payment: Payment, cause: Cause) {
+        self.causes.insert(payment.id, cause);
+        self.add(payment);
     }
 
     /// Records a payment. If one with the same id is waiting, the amounts are added up.
@@ -75,9 +80,10 @@ impl Books {
         self.payments.entry(payment.id).and_modify(|sum| sum.amount += payment.amount).or_insert(payment);
     }
 
-    /// Moves the waiting payments and dropped items into the checkpoint.
+    /// Moves the waiting lines into the checkpoint.
     pub fn add_changes_to(&mut self, checkpoint: &mut Checkpoint) {
         checkpoint.payments = std::mem::take(&mut self.payments).into_values().collect();
-        checkpoint.items_dropped = std::mem::take(&mut self.dropped);
+        checkpoint.payment_causes = std::mem::take(&mut self.causes);
+        checkpoint.item_moves = std::mem::take(&mut self.moves);
     }
 }

@@ -1,5 +1,6 @@
 //! A checkpoint, and the state of the one that is being written.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use devias_protocol::Zen;
@@ -8,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::admin_action::AdminAction;
 use super::books::{Payment, Place};
+use super::causes::{Cause, ItemMove};
 use super::character::Character;
 use super::records::{Balance, Claim, Delivery, Movement, Score, StateRecord};
 use super::server_state::ServerChanges;
@@ -56,10 +58,12 @@ pub struct Checkpoint {
     pub items_removed: Vec<(Holder, ItemId)>,
     /// The items that are new or changed, in their new places.
     pub items_placed: Vec<(Holder, PlacedItem)>,
-    /// The items that their owners have thrown on the ground.
-    pub items_dropped: Vec<ItemId>,
+    /// The steps that items took, in order and with their causes. A store fills in the steps that are missing.
+    pub item_moves: Vec<ItemMove>,
     /// The payments, which account for every change of Zen in purses, vaults and deliveries.
     pub payments: Vec<Payment>,
+    /// The causes of the payments that belong to a deal, by the payment's id.
+    pub payment_causes: BTreeMap<i64, Cause>,
     /// The claims to grant, unless another channel was first.
     pub claims: Vec<Claim>,
     /// The accounts that game masters have banned.

@@ -6,6 +6,7 @@
 mod account_order;
 mod admin_action;
 mod books;
+mod causes;
 mod character;
 mod checkpoint;
 mod credentials;
@@ -21,6 +22,7 @@ pub use account_order::AccountOrder;
 pub use admin_action::AdminAction;
 pub(crate) use books::Books;
 pub use books::{Payment, Place};
+pub use causes::{Cause, ItemMove, Reason};
 pub use character::{Character, CharacterRecord};
 pub use checkpoint::{Checkpoint, CheckpointNumber, Holder};
 pub(crate) use checkpoint::{NOTICEABLE, Saving};

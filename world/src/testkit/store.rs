@@ -8,9 +8,9 @@ use crate::data::items::{Item, PlacedItem};
 use crate::kernel::texts::Language;
 use crate::kernel::{AccountId, CharacterId, DeliveryId, Role, RunNumber};
 use crate::ledger::{
-    AccountOrder, AccountRecord, AdminAction, Balance, CharacterRecord, Checkpoint, Claim, Credentials,
-    Delivery, DeliveryState, Generation, Holder, Movement, News, NotLoaded, Owner, Payment, Place, Purse,
-    Ranking, Run, Score, StateRecord, StoreReply, StoreRequest, VaultRecord,
+    AccountOrder, AccountRecord, AdminAction, Balance, Cause, CharacterRecord, Checkpoint, Claim,
+    Credentials, Delivery, DeliveryState, Generation, Holder, ItemMove, Movement, News, NotLoaded, Owner,
+    Payment, Place, Purse, Ranking, Run, Score, StateRecord, StoreReply, StoreRequest, VaultRecord,
 };
 use crate::step::Input;
 
@@ -46,6 +46,10 @@ pub struct MemoryStore {
     pub scores: BTreeMap<(Ranking, Owner), Score>,
     /// The payments of Zen, in order.
     pub payments: Vec<Payment>,
+    /// The causes of the payments that belong to a deal, by the payment's id.
+    pub payment_causes: BTreeMap<i64, Cause>,
+    /// The steps of items that the rules have explained, in order.
+    pub item_moves: Vec<ItemMove>,
     /// The granted claims, by key.
     pub claims: BTreeMap<String, Claim>,
     /// Accounts that the kit's channel holds.
@@ -294,6 +298,8 @@ impl MemoryStore {
             .payments
             .retain(|payment| !matches!(payment.to, Place::Delivery(id) if repeated.contains(&id)));
         self.book_zen(zen_before, checkpoint.payments);
+        self.payment_causes.extend(checkpoint.payment_causes);
+        self.item_moves.extend(checkpoint.item_moves);
         let winner = |claim: Claim| self.claims.entry(claim.key.clone()).or_insert(claim).clone();
         let claims = checkpoint.claims.into_iter().map(winner).collect();
         let server_values = self.server_stream.write(&checkpoint.server_changes);

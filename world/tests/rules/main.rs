@@ -17,6 +17,7 @@ mod crafting;
 mod drop_bags;
 mod drops;
 mod gaps;
+mod item_moves;
 mod items;
 mod kills;
 mod languages;

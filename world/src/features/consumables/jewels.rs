@@ -4,9 +4,10 @@ use devias_protocol::{ItemKind, ServerMessage, Slot, Storage};
 use rand::seq::IndexedRandom;
 
 use crate::actors::Ctx;
-use crate::data::items::{ItemState, Jewel, OptionKind, Raises};
+use crate::data::items::{Item, ItemState, Jewel, OptionKind, Raises};
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
+use crate::ledger::Reason;
 use crate::seed::Chance;
 use crate::text;
 
@@ -32,14 +33,17 @@ pub(crate) fn apply_jewel(
         .belongings()
         .get(Storage::INVENTORY, target)
         .filter(|_| !target.is_worn() && target != slot);
-    let before = in_bag.ok_or_else(refusal)?.state;
+    let item = in_bag.ok_or_else(refusal)?;
+    let before = item.state;
     let after = match (used.kind, before.kind) {
         (BLESS, FENRIR) => cx.data.items.mended(before).ok_or_else(refusal)?,
         _ => try_to_raise(cx, jewel, before)?,
     };
     cx.players[id].hero.items.set_state(Storage::INVENTORY, target, after);
     cx.send(id, ServerMessage::SlotFilled { slot: target, item: after.view() });
-    cx.use_up(id, slot, used);
+    let cause = cx.new_deal(Reason::Jewel);
+    cx.book_differences(cx.place_of(id), &[item], &[Item { state: after, ..item }], &cause);
+    cx.use_up_for(id, slot, used, &cause);
     cx.confirm_when_saved();
     Ok(())
 }

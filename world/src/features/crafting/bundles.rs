@@ -8,6 +8,7 @@ use crate::data::items::Belongings;
 use crate::features::npcs;
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
+use crate::ledger::Reason;
 use crate::text;
 
 /// Clients show these fees, so admins cannot set them.
@@ -70,6 +71,8 @@ fn at_lahap(cx: &mut Ctx, id: PlayerId, work: impl FnOnce(&mut Ctx, &mut Belongi
     };
     match fee.and_then(|fee| purse.checked_sub(fee).ok_or(text!("core.zen_needed", zen = fee))) {
         Ok(purse) => {
+            let cause = cx.new_deal(Reason::Bundle);
+            cx.book_bag(id, &bag, &cause);
             cx.replace_belongings(id, bag);
             cx.set_zen(id, purse);
             cx.confirm_when_saved();

@@ -10,6 +10,7 @@ use crate::features::vetoes::Attempt;
 use crate::features::{deliveries, vetoes};
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
+use crate::ledger::{Cause, Place, Reason};
 use crate::text;
 
 /// Mixes what lies in the player's machine. `guess` is the number of the recipe that the client expects.
@@ -45,10 +46,17 @@ fn try_mix(cx: &mut Ctx, id: PlayerId, guess: u8) -> Result<(), (MixResult, Text
     let succeeded = mix.chance.happens(&mut cx.rng);
     let left = if succeeded { products } else { remains_of(cx, &mix) };
     let listed = left.views(machine);
-    let belongings = &mut cx.players[id].hero.items;
+    let mut belongings = cx.players[id].belongings().clone();
     belongings.split_off(machine);
-    *belongings = belongings.joined(&left);
-    cx.set_zen(id, purse);
+    let belongings = belongings.joined(&left);
+    let outcome = if succeeded { "succeeded" } else { "failed" };
+    let detail = Some(Text::plain(format!("recipe {}, {outcome}", mix.recipe.number)));
+    let cause = Cause { detail, ..cx.new_deal(Reason::Mix) };
+    cx.book_bag(id, &belongings, &cause);
+    cx.book_payment_for((cx.place_of(id), Place::Mint), mix.fee, cause);
+    cx.players[id].hero.items = belongings;
+    cx.players[id].hero.character.zen = purse;
+    cx.show_zen(id);
     let reply = match listed.first().filter(|_| succeeded) {
         Some((_, item)) => ServerMessage::Mixed { result: MixResult::Succeeded, item: *item },
         None => ServerMessage::Mixed { result: MixResult::Failed, item: ItemView::default() },

@@ -8,7 +8,7 @@ use super::delivery::Deliveries;
 use crate::actors::Ctx;
 use crate::kernel::texts::Text;
 use crate::kernel::{AccountId, DeliveryId, PlayerId};
-use crate::ledger::{Delivery, DeliveryState, Goods, Place};
+use crate::ledger::{Cause, Delivery, DeliveryState, Goods, Place, Reason};
 use crate::text;
 
 /// While this many items wait for room, which is a whole bag of them, the player can do nothing that adds more.
@@ -189,7 +189,9 @@ fn land(cx: &mut Ctx, id: PlayerId, delivery: DeliveryId, misfits: &mut BTreeSet
     if paid == 0 && landed.is_empty() && !goods.is_empty() {
         return;
     }
-    let items = goods.items.iter().copied().filter(|item| !landed.contains(&item.id)).collect();
+    let (arrived, items): (Vec<_>, _) =
+        goods.items.iter().copied().partition(|item| landed.contains(&item.id));
+    let cause = Cause { detail: Some(note.clone()), ..Reason::Delivery.into() };
     let left = Goods { zen: Zen(goods.zen.0 - paid), items };
     if left.is_empty() {
         let account = to.account;
@@ -197,11 +199,12 @@ fn land(cx: &mut Ctx, id: PlayerId, delivery: DeliveryId, misfits: &mut BTreeSet
         cx.features.get_mut::<Deliveries>().landings.remove(account, delivery);
     }
     if let Some(bag) = bag {
+        cx.book_arrivals(id, &bag, Place::Delivery(delivery), &arrived, &cause);
         cx.replace_belongings(id, bag);
     }
     if paid > 0 {
         cx.players[id].hero.character.zen = Zen(purse.0 + paid);
-        cx.book_payment((Place::Delivery(delivery), cx.place_of(id)), Zen(paid), "delivery");
+        cx.book_payment_for((Place::Delivery(delivery), cx.place_of(id)), Zen(paid), cause);
         cx.show_zen(id);
     }
     if let Some(delivery) = cx.features.get_mut::<Deliveries>().edit(delivery) {

@@ -9,7 +9,7 @@ use crate::data::items::{ItemDefinition, ItemState, Items, PlacedItem, is_traine
 use crate::data::stats::Stat;
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
-use crate::ledger::SideTable;
+use crate::ledger::{Place, Reason, SideTable};
 use crate::text;
 
 /// The merchants at whom clients offer repairs: Eo, Zienna, Hanzo, Rhea and Bolo.
@@ -81,6 +81,7 @@ fn wear_down(cx: &mut Ctx, id: PlayerId, sort: fn(&ItemDefinition) -> bool, poin
     }
     if durability == 0 && cx.data.items.get(item.state.kind).is_some_and(ItemDefinition::is_used_up) {
         player.hero.items.remove(storage, slot);
+        cx.book_item((cx.place_of(id), Place::Mint), item, Reason::WornOut.into());
         cx.send(id, ServerMessage::SlotEmptied(slot));
     } else {
         player.hero.items.set_state(storage, slot, ItemState { durability, ..item.state });

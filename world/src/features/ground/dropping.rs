@@ -9,7 +9,7 @@ use crate::features::vetoes::Attempt;
 use crate::features::{deliveries, equipment, map_gear, party, rates, vetoes};
 use crate::kernel::texts::Text;
 use crate::kernel::{CharacterId, DeliveryId, DropId, InstanceId, Moment, PlayerId};
-use crate::ledger::{Goods, SideTable};
+use crate::ledger::{Cause, Goods, Place, Reason, SideTable};
 use crate::space::{Body, Entity};
 use crate::text;
 
@@ -168,7 +168,13 @@ pub(super) fn remove_drop(cx: &mut Ctx, id: DropId) -> Option<Ownership> {
 pub(crate) fn expire_drop(cx: &mut Ctx, id: DropId) {
     match remove_drop(cx, id).map(|drop| drop.origin) {
         Some(Origin::Promised(delivery)) => deliveries::release_escrow(cx, delivery),
-        Some(Origin::Dropped(delivery, _)) => deliveries::discard_escrow(cx, delivery),
+        Some(Origin::Dropped(delivery, by)) => {
+            if let Some(item) = deliveries::item_in_escrow(cx, delivery) {
+                let cause = Cause { dropped_by: Some(by), ..Reason::Faded.into() };
+                cx.book_item((Place::Delivery(delivery), Place::Mint), item, cause);
+            }
+            deliveries::discard_escrow(cx, delivery);
+        }
         Some(Origin::New) | None => {}
     }
 }
@@ -207,6 +213,7 @@ fn try_drop(cx: &mut Ctx, id: PlayerId, slot: Slot, item: Item, at: Tile) -> Res
         if feet.distance(at) <= THROW && cx.instances[instance].is_clear_line(feet, at) { at } else { feet };
     if cx.data.boxes.has(item.state) {
         boxes::open_box(cx, id, item.state, tile)?;
+        cx.book_item((cx.place_of(id), Place::Mint), item, Reason::Used.into());
     } else {
         lay_own_item(cx, id, item, tile)?;
     }
@@ -231,10 +238,14 @@ fn lay_own_item(cx: &mut Ctx, id: PlayerId, item: Item, tile: Tile) -> Result<()
         return Err(text!("core.ground_is_full"));
     }
     let note = text!("core.dropped_item", item = item.state.kind);
-    let origin = Origin::Dropped(deliveries::hold_in_escrow(cx, id, Goods::item(item), note), owner);
+    let escrow = deliveries::hold_in_escrow(cx, id, Goods::item(item), note);
+    let origin = Origin::Dropped(escrow, owner);
     let is_bound = cx.data.items.get(item.state.kind).is_some_and(|definition| definition.bound);
     let until = if is_bound { Moment::NEVER } else { cx.now };
     put_on_ground(cx, instance, tile, Loot::Item(item.state.view()), origin, vec![owner], until);
-    cx.books.note_dropped(item.id);
+    let cause = Cause { spot: cx.map_of(instance).map(|map| (map, tile)), ..Reason::Drop.into() };
+    cx.book_item((Place::Character(owner), Place::Delivery(escrow)), item, cause);
+    // The drop also pays for the lines of the pick-up and of the stack that the item may join.
+    cx.books.note_items_moved(3);
     Ok(())
 }

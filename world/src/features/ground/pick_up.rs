@@ -9,6 +9,7 @@ use crate::features::vetoes::Attempt;
 use crate::features::{deliveries, party, vetoes};
 use crate::kernel::texts::Text;
 use crate::kernel::{DropId, PlayerId};
+use crate::ledger::{Cause, Place, Reason};
 use crate::text;
 
 /// A player reaches a drop from this many tiles away.
@@ -94,6 +95,17 @@ fn pick_up_item(
     };
     if !belongings.add(item, &cx.data.items) {
         return Err(text!("core.bag_full"));
+    }
+    let loot = Cause { spot: cx.spot_of(id), ..Reason::Loot.into() };
+    match origin {
+        Origin::New => cx.book_bag(id, &belongings, &loot),
+        Origin::Promised(escrow) => {
+            cx.book_arrivals(id, &belongings, Place::Delivery(escrow), &[item], &loot)
+        }
+        Origin::Dropped(escrow, by) => {
+            let cause = Cause { reason: Reason::PickUp, dropped_by: Some(by), ..loot };
+            cx.book_arrivals(id, &belongings, Place::Delivery(escrow), &[item], &cause);
+        }
     }
     dropping::remove_drop(cx, drop);
     cx.answer_with_item(

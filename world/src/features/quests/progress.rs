@@ -13,6 +13,7 @@ use crate::features::{ground, npcs, party, rates, travel};
 use crate::kernel::texts::Text;
 use crate::kernel::{MonsterId, PlayerId};
 use crate::ledger::Character;
+use crate::ledger::Reason;
 use crate::seed::Chance;
 use crate::text;
 
@@ -132,6 +133,7 @@ fn hand_in(cx: &mut Ctx, id: PlayerId, quest: &Quest) -> Result<(), Text> {
         let missing = || text!("core.quest_item_missing", item = sought.drop.items[0]);
         bag.remove(Storage::INVENTORY, held.ok_or_else(missing)?.slot);
     }
+    cx.book_bag(id, &bag, &Reason::Quest.into());
     cx.replace_belongings(id, bag);
     let log = &mut cx.players[id].hero.character.quests;
     log.begun = None;

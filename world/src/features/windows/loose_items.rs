@@ -7,7 +7,7 @@ use devias_protocol::{Slot, Storage};
 use crate::actors::{Ctx, Event};
 use crate::features::deliveries;
 use crate::kernel::{ItemId, PlayerId};
-use crate::ledger::SideTable;
+use crate::ledger::{Reason, SideTable};
 use crate::text;
 
 /// The bag slots from which a player's items went into a trade or a machine.
@@ -45,7 +45,11 @@ pub(crate) fn return_loose_items(cx: &mut Ctx, id: PlayerId) -> bool {
             _ => without_slot.push(item),
         }
     }
+    // They may join stacks, and those that find no room stay as they are.
+    let before: Vec<_> = belongings.bag().map(|placed| placed.item).chain(without_slot.clone()).collect();
     let items = belongings.add_all(without_slot, &cx.data.items);
+    let after: Vec<_> = belongings.bag().map(|placed| placed.item).chain(items.clone()).collect();
+    cx.book_differences(cx.place_of(id), &before, &after, &Reason::Merged.into());
     cx.send(id, cx.players[id].belongings().inventory_message());
     cx.notify(Event::ItemsGained(id));
     if !items.is_empty() {

@@ -8,6 +8,7 @@ use crate::features::spawning::NewMonster;
 use crate::features::{combat, experience, presenting, spawning};
 use crate::kernel::texts::Text;
 use crate::kernel::{ClockRefusal, PlayerId};
+use crate::ledger::Reason;
 use crate::plugins::Argument::{Phrase, Word};
 use crate::plugins::{Arguments, CommandError, PluginError, Registry};
 use crate::seed::Parser;
@@ -35,7 +36,7 @@ fn item(cx: &mut Ctx, id: PlayerId, arguments: &mut Arguments) -> Outcome {
     let typed = in_notation(&arguments.take::<String>()?)?;
     let pieces = cx.data.items.notation().parse(&typed);
     let pieces = pieces.map_err(|complaint| CommandError::Argument("ITEM", complaint))?;
-    cx.exchange(id, &[], &pieces).map_err(|_| text!("core.bag_full").into())
+    cx.exchange_for(id, &[], &pieces, Reason::GameMaster).map_err(|_| text!("core.bag_full").into())
 }
 
 /// Turns `GROUP NUMBER [LEVEL] [COUNT]`, which game masters know from other servers, into the notation for items.
