@@ -7,6 +7,7 @@ pub mod bots;
 mod built_in;
 mod cli;
 mod home;
+mod import;
 mod journal;
 mod limit;
 mod load;

@@ -1,10 +1,16 @@
-//! Password hashes (Argon2id with the crate's defaults: 19 MiB, two passes).
+//! Password hashes (Argon2id with the crate's defaults: 19 MiB, two passes). An imported account has a bcrypt hash until
+//! its first login.
 
 use anyhow::{Context, Result, ensure};
 use argon2::password_hash::phc::{Output, ParamsString, Salt};
 use argon2::{Algorithm, Argon2, Block, Params, PasswordHash, PasswordHasher, Version};
 use devias_protocol::Password;
 use rand::seq::IndexedRandom;
+
+/// Stands in the place of a hash for an account that no password opens.
+pub const NO_PASSWORD: &str = "!";
+/// Each step doubles the work of a check. OpenMU uses 11, and at 31 one wrong guess would keep a core busy for days.
+const BCRYPT_COSTS: std::ops::RangeInclusive<u32> = 4..=13;
 
 /// A password that every client can type.
 pub fn parse(text: &str) -> Result<Password> {
@@ -52,6 +58,24 @@ pub fn hash_cheaply(password: &Password) -> Result<String> {
     Ok(Argon2::from(cheapest).hash_password(password.as_bytes())?.to_string())
 }
 
+/// Returns whether a stored hash is bcrypt's, and so should be replaced by one of ours.
+pub fn is_bcrypt(stored: &str) -> bool {
+    stored.starts_with("$2")
+}
+
+/// Fails unless this is a bcrypt hash that can be checked in good time. The error repeats nothing of the hash.
+pub fn check_bcrypt(stored: &str) -> Result<()> {
+    let parts: bcrypt::HashParts = stored.parse().ok().context("the hash is not bcrypt's")?;
+    let cost = parts.get_cost();
+    ensure!(
+        BCRYPT_COSTS.contains(&cost),
+        "the hash has the cost {cost}, and only {} to {} are checked",
+        BCRYPT_COSTS.start(),
+        BCRYPT_COSTS.end()
+    );
+    Ok(())
+}
+
 /// Checks passwords in memory that it keeps from one to the next; a fresh buffer for each would bloat the heap.
 #[derive(Default)]
 pub struct Verifier {
@@ -60,6 +84,13 @@ pub struct Verifier {
 
 impl Verifier {
     pub fn matches(&mut self, password: &Password, stored: &str) -> Result<bool> {
+        if stored == NO_PASSWORD {
+            return Ok(false);
+        }
+        if is_bcrypt(stored) {
+            check_bcrypt(stored)?;
+            return Ok(bcrypt::verify(password.as_bytes(), stored)?);
+        }
         let stored = PasswordHash::new(stored)?;
         let (salt, expected) = stored.salt.zip(stored.hash).context("the hash is incomplete")?;
         let version = stored.version.map(Version::try_from).transpose()?.unwrap_or_default();
@@ -81,6 +112,18 @@ mod tests {
     use argon2::PasswordVerifier;
 
     use super::*;
+
+    #[test]
+    fn an_imported_hash_is_checked_unless_it_costs_too_much() {
+        // This is one of the test vectors of Openwall's crypt_blowfish.
+        let stored = "$2a$05$CCCCCCCCCCCCCCCCCCCCC.E5YPO9kmyuRGyh0XouQYb4YMJKvyoeW";
+        let matches = |password, stored: &str| Verifier::default().matches(&parse(password).unwrap(), stored);
+        assert!(matches("U*U", stored).unwrap());
+        assert!(!matches("U*U*", stored).unwrap());
+        assert!(!matches("!", NO_PASSWORD).unwrap());
+        let error = matches("U*U", &stored.replace("$05$", "$31$")).unwrap_err();
+        assert!(error.to_string().contains("the cost 31"), "{error}");
+    }
 
     #[test]
     fn a_hash_is_one_that_the_crate_itself_accepts() {

@@ -9,6 +9,7 @@ mod demo;
 mod doctor;
 mod drops;
 mod first_admin;
+mod import;
 mod load;
 mod logging;
 mod maps;
@@ -28,6 +29,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::Result;
+use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, Parser, Subcommand};
 use devias_world::Plugin;
 
@@ -72,6 +74,9 @@ enum Command {
     /// Create and manage accounts
     #[command(subcommand)]
     Account(account::Command),
+    /// Move in from another server
+    #[command(subcommand)]
+    Import(import::Command),
     /// Check that each item has one place and that all balances add up
     Audit(audit::Flags),
     /// Copy the database into a new file; servers may be running
@@ -117,7 +122,7 @@ pub fn run_with_arguments(
     plugins: Vec<Arc<dyn Plugin>>,
     arguments: impl IntoIterator<Item: Into<OsString> + Clone>,
 ) -> ExitCode {
-    let cli = Cli::parse_from(arguments);
+    let cli = Cli::try_parse_from(arguments).unwrap_or_else(|error| without_urls(error).exit());
     let logging = cli.logging;
     logging.start(matches!(cli.command, None | Some(Command::Serve(_))));
     let outcome = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| {
@@ -134,6 +139,17 @@ pub fn run_with_arguments(
     )
 }
 
+/// An error repeats the word that is out of place, and a database's URL may hold a password.
+fn without_urls(mut error: clap::Error) -> clap::Error {
+    for kind in [ContextKind::InvalidSubcommand, ContextKind::InvalidArg, ContextKind::InvalidValue] {
+        if matches!(error.get(kind), Some(ContextValue::String(word)) if word.contains("://") && word.contains(['@', '=']))
+        {
+            error.insert(kind, ContextValue::String("(a URL)".into()));
+        }
+    }
+    error
+}
+
 async fn execute(cli: Cli, plugins: Vec<Arc<dyn Plugin>>) -> Result<()> {
     let open = |root| Home::open(root, cli.database.as_deref(), plugins.clone());
     match cli.command {
@@ -142,6 +158,7 @@ async fn execute(cli: Cli, plugins: Vec<Arc<dyn Plugin>>) -> Result<()> {
         Some(Command::Demo(flags)) => demo::run(plugins, flags).await,
         Some(Command::Replay(flags)) => replay::run(&open(cli.home)?, flags),
         Some(Command::Account(command)) => account::run(&open(cli.home)?, command).await,
+        Some(Command::Import(command)) => import::run(&open(cli.home)?, command).await,
         Some(Command::Audit(flags)) => audit::run(&open(cli.home)?, flags).await,
         Some(Command::Backup { file }) => backup::back_up(&open(cli.home)?, &file).await,
         Some(Command::Restore { file }) => backup::restore(&open(cli.home)?, &file).await,

@@ -279,6 +279,11 @@ impl Home {
         Ok(store)
     }
 
+    /// Returns where the home's database is.
+    pub fn database(&self) -> &Location {
+        &self.database
+    }
+
     /// Creates none. One of an older release is upgraded only if `upgrade` says so.
     pub async fn open_existing_store(&self, upgrade: bool) -> Result<Store> {
         let backups = upgrade.then(|| self.backups());

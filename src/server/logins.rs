@@ -14,11 +14,13 @@ use tokio::time::{Instant, timeout};
 use super::link::Link;
 use super::{Inbox, Mail};
 use crate::limit::Guesses;
-use crate::passwords::Verifier;
+use crate::passwords::{self, Verifier};
 use crate::store::{Account, Store};
 
 /// Logins that may wait for the worker. More are told that the server is full.
 const QUEUE: usize = 8192;
+/// The same for the first logins of imported accounts, each of which takes several times as long.
+const IMPORTED_QUEUE: usize = 128;
 /// The worker gives its memory back after this long without a login.
 const IDLE: Duration = Duration::from_secs(5);
 /// A database that takes longer than this to find an account is out of reach.
@@ -43,6 +45,7 @@ impl Logins {
         let (requests, waiting) = flume::bounded::<(Name, Password, Reply)>(QUEUE);
         let (to_worker, found) = flume::bounded(16);
         std::thread::spawn(move || check_passwords(&found));
+        let to_imported_workers = start_imported_workers(store.another());
         tokio::spawn(async move {
             let mut next_try = Instant::now();
             while let Ok((name, password, reply)) = waiting.recv_async().await {
@@ -51,6 +54,12 @@ impl Logins {
                     continue;
                 }
                 match timeout(LONGEST_LOOK_UP, look_up(&mut store, name)).await {
+                    Ok(Ok(account)) if passwords::is_bcrypt(&account.password_hash) => {
+                        if let Err(full) = to_imported_workers.try_send((account, password, reply)) {
+                            let (.., reply) = full.into_inner();
+                            _ = reply.send(Err(LoginResult::ServerFull));
+                        }
+                    }
                     Ok(Ok(account)) => _ = to_worker.send_async((account, password, reply)).await,
                     Ok(Err(refusal)) => _ = reply.send(Err(refusal)),
                     Err(_) => {
@@ -129,6 +138,44 @@ fn check_passwords(found: &flume::Receiver<(Account, Password, Reply)>) {
             Ok((account, password, reply)) => _ = reply.send(judge(&mut verifier, &account, &password)),
             Err(RecvTimeoutError::Timeout) => verifier = Verifier::default(),
             Err(RecvTimeoutError::Disconnected) => return,
+        }
+    }
+}
+
+/// Starts the threads that check imported accounts' bcrypt hashes, so that no other login waits behind that slow work.
+/// After a good login they replace the hash by one of ours.
+fn start_imported_workers(mut store: Store) -> flume::Sender<(Account, Password, Reply)> {
+    let (to_workers, found) = flume::bounded(IMPORTED_QUEUE);
+    let (to_store, new_hashes) = flume::bounded::<(Account, String)>(IMPORTED_QUEUE);
+    // The other half of the cores stays free for the game.
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    for _ in 0..cores.div_ceil(2) {
+        let found = found.clone();
+        let to_store = to_store.clone();
+        std::thread::spawn(move || check_imported_passwords(&found, &to_store));
+    }
+    tokio::spawn(async move {
+        while let Ok((account, hash)) = new_hashes.recv_async().await {
+            if let Err(error) = store.replace_hash(account.id, &account.password_hash, &hash).await {
+                tracing::warn!("{:?} keeps its imported password hash for now: {error}", account.name);
+            }
+        }
+        _ = store.close().await;
+    });
+    to_workers
+}
+
+fn check_imported_passwords(
+    found: &flume::Receiver<(Account, Password, Reply)>,
+    to_store: &flume::Sender<(Account, String)>,
+) {
+    for (account, password, reply) in found.iter().filter(|(.., reply)| !reply.is_closed()) {
+        let outcome = judge(&mut Verifier::default(), &account, &password);
+        let is_accepted = outcome.is_ok();
+        _ = reply.send(outcome);
+        // If the new hash is not made or not stored, the old one goes on working and the next login tries again.
+        if is_accepted && let Ok(hash) = passwords::hash(&password) {
+            _ = to_store.try_send((account, hash));
         }
     }
 }

@@ -66,20 +66,29 @@ pub(super) fn account(row: &Row) -> sqlx::Result<Account> {
     })
 }
 
+/// Writes an account that has nothing yet. The caller has taken its id from the counter.
+pub(super) async fn insert_row(
+    db: &mut Db,
+    id: AccountId,
+    name: Name,
+    password_hash: &str,
+    role: Role,
+) -> anyhow::Result<()> {
+    let insert = query("INSERT INTO accounts (id, name, password_hash, role) VALUES ($1, $2, $3, $4)");
+    let insert =
+        insert.bind(id.0).bind_all([name.lowercase().as_str(), password_hash, ROLE_NAMES[role as usize].1]);
+    match insert.execute(db).await {
+        Err(error) if is_duplicate(&error) => bail!("there already is an account called {name}"),
+        inserted => inserted?,
+    };
+    Ok(())
+}
+
 async fn insert(db: &mut Db, accounts: Vec<NewAccount>) -> anyhow::Result<()> {
     for NewAccount { name, password_hash, role, character } in accounts {
         let next = query("UPDATE counters SET last_account = last_account + 1 RETURNING last_account");
         let id = AccountId(next.fetch_one(db).await?.number("last_account")?);
-        let insert = query("INSERT INTO accounts (id, name, password_hash, role) VALUES ($1, $2, $3, $4)");
-        let insert = insert.bind(id.0).bind_all([
-            name.lowercase().as_str(),
-            &password_hash,
-            ROLE_NAMES[role as usize].1,
-        ]);
-        match insert.execute(db).await {
-            Err(error) if is_duplicate(&error) => bail!("there already is an account called {name}"),
-            inserted => inserted?,
-        };
+        insert_row(db, id, name, &password_hash, role).await?;
         let Some(mut record) = character else { continue };
         record.character.account = id;
         if !display_names::allow_character(db, id, record.character.name).await? {
@@ -174,6 +183,13 @@ impl Store {
         let set = query("UPDATE accounts SET password_hash = $1, generation = generation + 1 WHERE id = $2");
         set.bind(hash).bind(account.0).execute(&mut db).await?;
         db.commit_as(action).await
+    }
+
+    /// Stores another hash of the same password, and so ends no session. It does nothing if the password has been
+    /// changed since `old` was read.
+    pub async fn replace_hash(&mut self, account: AccountId, old: &str, new: &str) -> sqlx::Result<()> {
+        let replace = query("UPDATE accounts SET password_hash = $1 WHERE password_hash = $2 AND id = $3");
+        self.change(replace.bind(new).bind(old).bind(account.0)).await.map(drop)
     }
 
     /// Sets the password of an account whose owner has just proved the old one, with the same effects as

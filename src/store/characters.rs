@@ -65,15 +65,20 @@ fn list<N: FromStr, T>(row: &Row, column: &'static str, wrap: fn(N) -> T) -> sql
         .collect()
 }
 
-pub(super) async fn insert(db: &mut Db, record: &CharacterRecord) -> sqlx::Result<()> {
-    let character = &record.character;
+/// Writes the character without its items, and books nothing.
+pub(super) async fn insert_row(db: &mut Db, character: &Character) -> sqlx::Result<()> {
     let sql = "INSERT INTO characters (id, class, level, experience, points, strength, agility, vitality, energy,
                    command, zen, map, x, y, facing, health, mana, shield, ability, keys, skills, quests_done,
                    quest_kills, quest_begun, sentence_ms, fruit_added, fruit_removed, best_level, account, slot, name)
                VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20,
                    $21, $22, $23, NULLIF($24, -1), $25, $26, $27, $28, $29, $30, $31)";
     let insert = query(sql).bind_all(progress(character)).bind(character.account.0).bind(character.slot);
-    insert.bind(character.name.as_str()).execute(db).await?;
+    insert.bind(character.name.as_str()).execute(db).await.map(drop)
+}
+
+pub(super) async fn insert(db: &mut Db, record: &CharacterRecord) -> sqlx::Result<()> {
+    let character = &record.character;
+    insert_row(db, character).await?;
     let owned: Vec<_> =
         record.items.iter().map(|placed| (Holder::Character(character.id), *placed)).collect();
     items::insert_owned(db, &owned).await?;

@@ -9,7 +9,7 @@ use devias_world::{ItemId, Text};
 use jiff::{SignedDuration, Timestamp};
 
 use super::economy::{Flows, NO_CHANNEL};
-use super::sql::{Db, Row, query};
+use super::sql::{Db, Row, Value, query};
 use super::{items, ledger};
 
 /// The lines of junk are kept this long after its end.
@@ -90,6 +90,30 @@ pub(super) async fn add_line(
 ) -> sqlx::Result<()> {
     let reason = if matches!(way.1, Place::Delivery(_)) { Reason::Delivery } else { Reason::Created };
     book_move(db, at, &ItemMove::new(way, item, reason.into())).await
+}
+
+/// Writes the first lines of imported items in few statements, and adds them to `flows`, which the caller has to write.
+pub(super) async fn write_imported(
+    db: &mut Db,
+    at: Timestamp,
+    to: Place,
+    items: &[Item],
+    flows: &mut Flows,
+) -> sqlx::Result<()> {
+    let mut rows = Vec::new();
+    for item in items {
+        flows.add_move(&ItemMove::new((Place::Mint, to), *item, Reason::Import.into()));
+        let ItemState { kind, level, durability, skill, luck, option, option_kind, excellent } = item.state;
+        let mut row =
+            vec![item.id.0.into(), 1u8.into(), at.as_second().into(), Reason::Import.as_str().into()];
+        row.extend([Place::Mint, to].into_iter().flat_map(ledger::place_values));
+        row.extend([kind.group.into(), kind.number.into(), skill.into(), luck.into()]);
+        row.extend([level, durability, durability, option, option_kind, excellent].map(Value::from));
+        rows.push(row);
+    }
+    let head = "INSERT INTO item_ledger (item, step, at, reason, from_kind, from_owner, to_kind, to_owner, item_group,
+        item_number, skill, luck, level, durability, durability_now, option_level, option_kind, excellent)";
+    db.insert_rows(head, rows, "").await
 }
 
 /// Returns the item's whole state on a line, or `None` if version 0.1.0 wrote the line.

@@ -52,6 +52,17 @@ async fn write_payments(
     payments: Vec<(Payment, &Cause)>,
 ) -> sqlx::Result<()> {
     let mut flows = Flows::default();
+    write_lines(db, at, payments, &mut flows).await?;
+    flows.write(db, channel, at).await
+}
+
+/// Writes the lines of payments, and adds them to `flows`, which the caller has to write.
+pub(super) async fn write_lines(
+    db: &mut Db,
+    at: Timestamp,
+    payments: Vec<(Payment, &Cause)>,
+    flows: &mut Flows,
+) -> sqlx::Result<()> {
     let mut rows = Vec::new();
     for (payment, cause) in payments {
         flows.add_payment(&payment);
@@ -67,8 +78,7 @@ async fn write_payments(
         rows,
         "ON CONFLICT (id) DO UPDATE SET amount = ledger.amount + excluded.amount",
     )
-    .await?;
-    flows.write(db, channel, at).await
+    .await
 }
 
 /// Books Zen that the caller moves itself, outside any checkpoint.

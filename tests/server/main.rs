@@ -12,6 +12,7 @@ mod crashes;
 mod faults;
 mod gaion;
 mod group_games;
+mod import;
 mod limits;
 mod mid_game;
 mod operations;

@@ -14,3 +14,10 @@ pub use crate::ledger::{
 pub use crate::ledger::{Addition, ChangeNumber, ServerChanges, ServerUpdate, ValueChange};
 pub use crate::ledger::{Cause, ItemMove, Reason};
 pub use crate::step::{Channel, ChannelSettings, Input, Order, Urgency};
+
+/// Fitting what another server has saved to this server's data.
+pub mod importing {
+    pub use crate::api::importing::{
+        Arrangement, arrange, can_use_skill, knows_combo, quest_log, saved_resets, without_unknown_options,
+    };
+}

@@ -5,6 +5,7 @@ pub mod buffs;
 pub mod characters;
 pub mod drops;
 pub mod host;
+mod importing;
 pub mod items;
 mod losses;
 pub mod maps;

@@ -1,0 +1,247 @@
+//! `devias import openmu`, from a made-up OpenMU database on a real PostgreSQL.
+
+use devias::world::protocol::{ItemView, MapId, Slot, Tile, Zen};
+use sqlx::{AssertSqlSafe, Connection, PgConnection};
+
+use crate::*;
+
+/// It is as long as a client can send.
+const OLD_PASSWORD: &str = "twenty-letters-long!";
+
+async fn run_script(database: &TestDatabase, sql: &str) {
+    let mut db = PgConnection::connect(&database.url).await.unwrap();
+    sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut db).await.unwrap();
+    db.close().await.unwrap();
+}
+
+/// Returns the rows of a query with one column of text.
+async fn ask(database: &TestDatabase, sql: &str) -> Vec<String> {
+    let mut db = PgConnection::connect(&database.url).await.unwrap();
+    sqlx::query_scalar(AssertSqlSafe(sql)).fetch_all(&mut db).await.unwrap()
+}
+
+/// Returns the report that a command's output names.
+fn report_of(output: &str) -> String {
+    let (_, rest) = output.split_once("by account and character is in ").expect(output);
+    std::fs::read_to_string(rest.lines().next().unwrap().trim_end_matches('.')).unwrap()
+}
+
+#[track_caller]
+fn assert_lists(report: &str, beginnings: &[&str]) {
+    for beginning in beginnings {
+        assert!(report.lines().any(|line| line.starts_with(beginning)), "no {beginning:?} in:\n{report}");
+    }
+}
+
+/// Returns an OpenMU database that refuses every write.
+async fn openmu() -> Option<TestDatabase> {
+    let source = TestDatabase::new()?;
+    run_script(&source, concat!(include_str!("tables.sql"), include_str!("players.sql"))).await;
+    source.administer(&format!("ALTER DATABASE {} SET default_transaction_read_only = on", source.name));
+    Some(source)
+}
+
+#[tokio::test]
+async fn players_move_in_from_openmu_and_play_on() {
+    let Some(source) = openmu().await else { return };
+    let Some(target) = TestDatabase::new() else { return };
+    let home = Home::on(&target, "").without_invasions();
+    let import = ["import", "openmu", &source.url, "--rename-logins"];
+    let count_accounts = "SELECT count(*)::text FROM accounts";
+
+    let rehearsal = home.succeeds(&["import", "openmu", &source.url, "--dry-run"]);
+    assert!(rehearsal.contains("6 accounts, 3 characters, 129 items and 2,001,234,567 Zen"), "{rehearsal}");
+    assert!(rehearsal.contains("\"HERO\" would become HERO2"), "{rehearsal}");
+    home.fails(&import[..3], "--rename-logins");
+    assert_eq!(ask(&target, count_accounts).await, ["0"]);
+
+    // A failure at the last account takes the others back too.
+    run_script(&target, "ALTER TABLE accounts ADD CONSTRAINT refusal CHECK (name <> 'test1')").await;
+    home.fails(&import, "nothing was imported");
+    assert_eq!(ask(&target, count_accounts).await, ["0"]);
+    run_script(&target, "ALTER TABLE accounts DROP CONSTRAINT refusal").await;
+
+    // It ends with the audit, and fails if that does.
+    let report = report_of(&home.succeeds(&import));
+    assert_eq!(report, report_of(&rehearsal));
+    check_report(&report);
+    check_what_is_stored(&target).await;
+    home.fails(&import, "has been imported before");
+
+    let server = home.serve(&[]);
+    assert_eq!(server.try_login("hero", "wrong").await, LoginResult::WrongPassword);
+    assert_eq!(server.try_login("cheat", OLD_PASSWORD).await, LoginResult::Banned);
+    assert_eq!(server.try_login("slow", OLD_PASSWORD).await, LoginResult::WrongPassword);
+    assert_eq!(server.try_login("testgm", "testgm").await, LoginResult::UnknownAccount);
+    let mut hero = Bot::enter(server.connect, Dialect::Classic, "Hero", OLD_PASSWORD, 1.0).await.unwrap();
+    // The jewel that found no room in the vault arrives as a delivery.
+    hero.wait_for("the delivery", |sight| sight.inventory.len() == 9).await.unwrap();
+    check_what_the_client_sees(&hero);
+    crate::site::told(&mut hero, "/reset info", "13").await;
+
+    let started = Instant::now();
+    let with_our_hash =
+        "SELECT name FROM accounts WHERE password_hash LIKE '$argon2id$%' AND name <> 'admin'";
+    while ask(&target, with_our_hash).await != ["hero"] {
+        assert!(started.elapsed() < Duration::from_secs(60), "the hash was not replaced");
+        tokio::time::sleep(Duration::from_millis(20)).await;
+    }
+    // That has ended no session, and the password is the same.
+    hero.catch_up().await.unwrap();
+    assert_ne!(server.try_login("hero", OLD_PASSWORD).await, LoginResult::WrongPassword);
+    drop(server);
+    home.succeeds(&["audit"]);
+}
+
+fn check_report(report: &str) {
+    assert_lists(
+        report,
+        &[
+            "testgm,,left out,test account,",
+            "bot1,,left out,bot account,",
+            ",Stray,left out,character without account,",
+            "slow,,left out,password,\"the hash has the cost 31",
+            "staff,,to check,game master,",
+            "Hero,,left out,vault PIN,",
+            "Hero,,changed,items in a delivery,Jewel of Bless",
+            "Hero,Hero,changed,items moved,\"Jewel of Bless x2, Leather Armor +1\"",
+            "Hero,Hero,kept for later,unknown item,Owner's Coin (14/500)",
+            "Hero,Hero,kept for later,attribute,coins: 40",
+            "Hero,Hero,kept for later,guild,Ravens",
+            "HERO,,changed,login name,HERO2",
+            "HERO,hero,changed,character name,hero2",
+            "HERO,hero,changed,place,",
+            "HERO,hero,changed,figure out of range,\"energy was 70000, and is now 65535\"",
+            "HERO,'=Odd,kept for later,whole character,its class is unknown",
+            "HERO,Jailed,kept for later,whole character,\"it is banned",
+        ],
+    );
+    assert!(report.contains("comes without: ancient set, harmony option, part of"), "{report}");
+    assert!(!report.contains("9731") && !report.contains("example.org"), "{report}");
+}
+
+async fn check_what_is_stored(target: &TestDatabase) {
+    let accounts = "SELECT concat_ws(' ', name, role, vault_zen, language) FROM accounts ORDER BY id";
+    assert_eq!(
+        ask(target, accounts).await,
+        [
+            "hero player 1234567 pt",
+            "hero2 player 0",
+            "cheat player 0",
+            "staff gm 0",
+            "slow player 0",
+            "test1 player 0"
+        ]
+    );
+    let characters = "SELECT concat_ws('/', name, slot, class, level, best_level, experience, points, strength, fruit_added,
+        keys, skills, quests_done, quest_begun, quest_kills) FROM characters WHERE level > 1 ORDER BY id";
+    assert_eq!(
+        ask(target, characters).await,
+        [
+            "Hero/2/6/400/0/3822148080/77/2500/9/\\x0102ff/41/0 1 2 3 4/5/0 13 0",
+            "hero2/0/0/10/250/14580/0/18/0/\\x///"
+        ]
+    );
+    // It had ten minutes left of the second stage.
+    let sentence = "SELECT (sentence_ms / 60000)::text FROM characters WHERE name = 'Hero'";
+    assert_eq!(ask(target, sentence).await, ["70"]);
+    assert_eq!(
+        ask(target, "SELECT concat_ws(' ', ranking, name, value) FROM scores").await,
+        ["resets Hero 12"]
+    );
+
+    let kept =
+        "SELECT topic FROM import_leftovers WHERE character_id IS NOT NULL AND item IS NULL ORDER BY id";
+    assert_eq!(
+        ask(target, kept).await,
+        ["master level", "guild", "friends", "letters", "attribute", "unknown item"]
+    );
+    let sockets =
+        "SELECT concat_ws(' ', item_number, json::jsonb ->> 'SocketCount', json::jsonb -> 'AncientSets')
+        FROM import_leftovers JOIN items ON items.id = item ORDER BY item";
+    assert_eq!(ask(target, sockets).await, ["26 3 []", "5 0 [1]"]);
+}
+
+fn check_what_the_client_sees(hero: &Bot) {
+    assert_eq!(hero.sight.zen, Zen(2_000_000_000));
+    assert_eq!((hero.sight.map, hero.sight.tile), (MapId(0), Tile::new(140, 125)));
+    let describe = |(slot, item): (&Slot, &ItemView)| {
+        let figures = [item.level, item.durability, item.option, item.option_kind, item.excellent];
+        let skill = if item.skill { " skill" } else { "" };
+        let luck = if item.luck { " luck" } else { "" };
+        format!("{}: {} {figures:?}{skill}{luck}", slot.0, item.kind)
+    };
+    assert_eq!(
+        Vec::from_iter(hero.sight.inventory.iter().map(describe)),
+        [
+            "0: 0/26 [13, 80, 4, 0, 33] skill luck",
+            "3: 8/5 [9, 44, 4, 0, 0]",
+            "7: 12/36 [11, 200, 2, 3, 8]",
+            "8: 13/3 [0, 255, 5, 0, 0] skill",
+            "12: 14/3 [0, 200, 0, 0, 0]",
+            "13: 14/13 [0, 1, 0, 0, 0]",
+            "14: 14/13 [0, 1, 0, 0, 0]",
+            "15: 8/5 [1, 31, 0, 0, 0]",
+            "17: 14/13 [0, 1, 0, 0, 0]",
+        ]
+    );
+}
+
+#[tokio::test]
+async fn an_import_joins_the_accounts_of_a_stopped_server() {
+    let Some(source) = openmu().await else { return };
+    let home = Home::new();
+    let import = ["import", "openmu", &source.url, "--rename-logins", "--test-accounts"];
+    home.add_game_master("Keeper");
+    home.add_game_master("staff");
+    let server = home.serve(&[]);
+    drop(server.newcomer("Keeper", Dialect::Classic, 1.0).await);
+    home.fails(&import, "another server is running");
+    drop(server);
+
+    let report = report_of(&home.succeeds(&import));
+    assert_lists(
+        &report,
+        &[
+            "staff,,changed,login name,staff2",
+            "staff,Keeper,changed,character name,Keeper2",
+            "testgm,,to check,test account,",
+            "testgm,,left out,game master,",
+        ],
+    );
+    let accounts = home.succeeds(&["account", "list"]);
+    let accounts = accounts.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(
+        accounts.contains("staff gm staff2 gm Keeper2 test1 player testgm player testgmDw"),
+        "{accounts}"
+    );
+}
+
+#[tokio::test]
+async fn a_wrong_source_is_refused_without_its_password() {
+    let home = Home::new();
+    let refusal = |arguments: &[&str]| {
+        let output = home.command(arguments).output().unwrap();
+        assert!(!output.status.success());
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+    };
+    // All of these are refused before anything is connected to.
+    let url = "postgres://openmu:hunter2@127.0.0.1/openmu";
+    for (arguments, words) in [
+        (&["import", url][..], "unrecognized subcommand"),
+        (&["import", "openmu", "first", url], "unexpected argument"),
+        (&["import", "openmu", "Server=127.0.0.1;Password=hunter2"], "write the URL"),
+        (&["import", "openmu", "postgres://openmu:hunter2/@127.0.0.1/openmu"], "cannot be read"),
+        (&["import", "openmu", url, "--database", url], "needs one of its own"),
+    ] {
+        let said = refusal(arguments);
+        assert!(said.contains(words) && !said.contains("hunter2"), "{said}");
+    }
+
+    let Some(source) = TestDatabase::new() else { return };
+    assert!(refusal(&["import", "openmu", &source.url]).contains("it is not OpenMU's"));
+    run_script(&source, include_str!("tables.sql")).await;
+    assert!(refusal(&["import", "openmu", &source.url]).contains("has no players' accounts"));
+    run_script(&source, r#"DROP TABLE data."SkillEntry""#).await;
+    assert!(refusal(&["import", "openmu", &source.url]).contains("SkillEntry"));
+}
