@@ -3,6 +3,7 @@
 //! This crate is the process: command line, sockets, storage, the site and bots. The rules are in [`world`]. A server
 //! with a plugin of your own is a `main` that adds it to [`plugins`] and calls [`run`].
 
+mod addresses;
 pub mod bots;
 mod built_in;
 mod cli;

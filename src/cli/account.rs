@@ -5,7 +5,9 @@ use std::io::IsTerminal;
 use anyhow::{Context, Result, ensure};
 use devias_world::Role;
 use devias_world::host::AdminAction;
+use devias_world::host::SanctionKind::{Ban, Mute};
 
+use super::moderation::{self, TermFlags};
 use super::{account_import, say, vip};
 use crate::home::Home;
 use crate::passwords;
@@ -35,10 +37,30 @@ pub enum Command {
         #[arg(long, allow_hyphen_values = true)]
         password: Option<String>,
     },
-    /// Refuse an account's logins from now on
-    Ban { name: String },
+    /// Log an account out everywhere, and refuse its logins
+    Ban {
+        name: String,
+        #[command(flatten)]
+        term: TermFlags,
+    },
     /// Lift a ban
     Unban { name: String },
+    /// Keep an account from chatting
+    Mute {
+        name: String,
+        #[command(flatten)]
+        term: TermFlags,
+    },
+    /// Lift a mute
+    Unmute { name: String },
+    /// Promote or demote an account
+    Role {
+        name: String,
+        #[arg(value_parser = ROLE_NAMES.map(|(_, name)| name))]
+        role: String,
+    },
+    /// Show an account's ban and mute, its addresses, and who shares them
+    Show { name: String },
     /// Show an account's VIP time, add to it, or take it
     Vip(vip::Flags),
     /// Create accounts from a CSV file, each with a character of its name, and print their passwords
@@ -60,7 +82,11 @@ pub async fn run(home: &Home, command: Command) -> Result<()> {
         Command::List => {
             for (account, characters) in store.accounts().await? {
                 let role = ROLE_NAMES[account.role as usize].1;
-                let banned = if account.banned { "banned" } else { "" };
+                let banned = match (&account.ban, &account.mute) {
+                    (Some(_), _) => "banned",
+                    (None, Some(_)) => "muted",
+                    (None, None) => "",
+                };
                 say!("{}", format!("{:<10}  {role:<6}  {banned:<6}  {characters}", account.name).trim_end());
             }
         }
@@ -70,8 +96,12 @@ pub async fn run(home: &Home, command: Command) -> Result<()> {
             store.set_password(account.id, &hash(password)?, &line).await?;
             say!("Set the password of {}.", account.name);
         }
-        Command::Ban { name } => set_banned(&mut store, &name, true).await?,
-        Command::Unban { name } => set_banned(&mut store, &name, false).await?,
+        Command::Ban { name, term } => moderation::sanction(&mut store, &name, Ban, Some(term)).await?,
+        Command::Unban { name } => moderation::sanction(&mut store, &name, Ban, None).await?,
+        Command::Mute { name, term } => moderation::sanction(&mut store, &name, Mute, Some(term)).await?,
+        Command::Unmute { name } => moderation::sanction(&mut store, &name, Mute, None).await?,
+        Command::Role { name, role } => moderation::set_role(&mut store, &name, &role).await?,
+        Command::Show { name } => moderation::show_account(&mut store, &name).await?,
         Command::Vip(flags) => vip::run(home, &mut store, flags).await?,
         Command::Import(flags) => account_import::run(home, &mut store, flags).await?,
     }
@@ -86,14 +116,6 @@ pub fn log_line(action: String) -> AdminAction {
 pub async fn find(store: &mut Store, name: &str) -> Result<Account> {
     let account = store.account(parse_account_name(name)?).await?;
     account.with_context(|| format!("there is no account called {name}; `devias account list` shows them"))
-}
-
-async fn set_banned(store: &mut Store, name: &str, banned: bool) -> Result<()> {
-    let account = find(store, name).await?;
-    let line = log_line(format!("{} {}", if banned { "banned" } else { "unbanned" }, account.name));
-    store.set_banned(account.id, banned, &line).await?;
-    say!("{} {} log in from now on.", account.name, if banned { "cannot" } else { "can" });
-    Ok(())
 }
 
 /// Asks at a terminal, or reads a line from a pipe.

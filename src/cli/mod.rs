@@ -13,6 +13,7 @@ mod import;
 mod load;
 mod logging;
 mod maps;
+mod moderation;
 mod patches;
 mod print;
 mod rates;
@@ -77,6 +78,9 @@ enum Command {
     /// Move in from another server
     #[command(subcommand)]
     Import(import::Command),
+    /// Ban addresses, and see who has logged in from them
+    #[command(subcommand)]
+    Address(moderation::AddressCommand),
     /// Check that each item has one place and that all balances add up
     Audit(audit::Flags),
     /// Copy the database into a new file; servers may be running
@@ -159,6 +163,7 @@ async fn execute(cli: Cli, plugins: Vec<Arc<dyn Plugin>>) -> Result<()> {
         Some(Command::Replay(flags)) => replay::run(&open(cli.home)?, flags),
         Some(Command::Account(command)) => account::run(&open(cli.home)?, command).await,
         Some(Command::Import(command)) => import::run(&open(cli.home)?, command).await,
+        Some(Command::Address(command)) => moderation::run_address_command(&open(cli.home)?, command).await,
         Some(Command::Audit(flags)) => audit::run(&open(cli.home)?, flags).await,
         Some(Command::Backup { file }) => backup::back_up(&open(cli.home)?, &file).await,
         Some(Command::Restore { file }) => backup::restore(&open(cli.home)?, &file).await,

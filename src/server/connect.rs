@@ -12,6 +12,7 @@ use prometheus_client::metrics::gauge::Gauge;
 use tokio::net::TcpStream;
 use tokio_util::codec::Framed;
 
+use super::AddressBook;
 use super::arrivals::Arrivals;
 use super::listen::Fault;
 use super::pace::Pace;
@@ -68,8 +69,17 @@ pub(super) async fn resolve(host: Option<&str>) -> Result<Option<Ipv4Addr>> {
     addresses.find_map(|address| ipv4(address.ip())).map(Some).with_context(no_address)
 }
 
-pub(super) async fn serve(socket: TcpStream, directory: Arc<Directory>) -> Result<(), Fault> {
-    tokio::time::timeout(LONGEST_VISIT, answer(socket, &directory)).await.unwrap_or(Ok(()))
+pub(super) async fn serve(
+    socket: TcpStream,
+    directory: Arc<Directory>,
+    addresses: AddressBook,
+) -> Result<(), Fault> {
+    let banned = addresses.until_banned(socket.peer_addr()?.ip());
+    tokio::select! {
+        biased;
+        () = banned => Err(Fault::BannedAddress),
+        ended = tokio::time::timeout(LONGEST_VISIT, answer(socket, &directory)) => ended.unwrap_or(Ok(())),
+    }
 }
 
 async fn answer(socket: TcpStream, directory: &Directory) -> Result<(), Fault> {

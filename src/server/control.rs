@@ -1,18 +1,20 @@
 //! The admin's hold on a running server: asking its worlds, and giving them new data.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 use devias_world::host::{AdminAction, ChannelId, Order};
 use devias_world::seed::Finding;
-use devias_world::{Game, LoadError, PlayerId, World};
+use devias_world::{Game, GameSource, LoadError, PlayerId, World};
 use prometheus_client::registry::Registry;
 use tokio::sync::{Mutex, Semaphore, oneshot};
 
+use super::AddressBook;
 use super::mail::{Inbox, LoadedData, Mail};
 use super::metrics::{ChannelFamilies, ChannelMetrics, ServerMetrics};
-use crate::home::{Home, missing_terrain};
+use crate::home::{Home, missing_terrain, terrain_file};
 use crate::journal::Journal;
 use crate::store::Listing;
 
@@ -38,7 +40,10 @@ pub struct Control {
     pub metrics: ServerMetrics,
     pub registry: Registry,
     pub started: Instant,
+    pub addresses: AddressBook,
     game: RwLock<Game>,
+    /// What the data in force was loaded from.
+    source: RwLock<GameSource>,
     journal: Journal,
     reloading: Mutex<()>,
     waiting_reloads: Semaphore,
@@ -47,8 +52,9 @@ pub struct Control {
 impl Control {
     pub(super) fn new(
         home: Home,
-        game: Game,
+        data: &LoadedData,
         journal: Journal,
+        addresses: AddressBook,
         channels: impl Iterator<Item = (Listing, Inbox)>,
     ) -> Control {
         let mut registry = Registry::with_prefix("devias");
@@ -66,7 +72,9 @@ impl Control {
             metrics,
             registry,
             started: Instant::now(),
-            game: RwLock::new(game),
+            addresses,
+            game: RwLock::new(data.game.clone()),
+            source: RwLock::new(data.source.clone()),
             journal,
             reloading: Mutex::default(),
             waiting_reloads: Semaphore::new(WAITING_RELOADS),
@@ -76,6 +84,17 @@ impl Control {
     /// The data in force.
     pub fn game(&self) -> Game {
         self.game.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// Returns the files that `source` has added, changed or removed, compared with the data in force.
+    pub fn files_that_differ(&self, source: &GameSource) -> BTreeSet<String> {
+        let in_force = self.source.read().unwrap_or_else(PoisonError::into_inner);
+        let paths = source.files.paths().into_iter().chain(in_force.files.paths());
+        let files = paths.filter(|path| source.files.get(path) != in_force.files.get(path));
+        let terrain = |source: &GameSource, map| source.terrain.get(&map).map(|terrain| terrain.to_file());
+        let maps = source.terrain.keys().chain(in_force.terrain.keys()).copied();
+        let maps = maps.filter(|map| terrain(source, *map) != terrain(&in_force, *map));
+        files.map(String::from).chain(maps.map(terrain_file)).collect()
     }
 
     pub fn channel(&self, id: ChannelId) -> Option<&OwnChannel> {
@@ -122,6 +141,7 @@ impl Control {
         let control = self.clone();
         let (data, findings) = tokio::task::spawn_blocking(move || control.load_data()).await??;
         *self.game.write().unwrap_or_else(PoisonError::into_inner) = data.game.clone();
+        *self.source.write().unwrap_or_else(PoisonError::into_inner) = data.source.clone();
         for channel in &self.channels {
             _ = channel.inbox.send_async(Mail::Reload(Box::new(data.clone()))).await;
         }

@@ -15,8 +15,7 @@ use tokio_util::codec::FramedRead;
 use super::link::Link;
 use super::listen::Fault;
 use super::pace::Pace;
-use super::{Inbox, Mail};
-use crate::limit::network_of;
+use super::{AddressBook, Inbox, Mail};
 
 /// A client is silent while its player types into the login box. After that it pings every 20 seconds.
 const PATIENCE: Patience =
@@ -34,10 +33,16 @@ pub(super) async fn serve(
     socket: TcpStream,
     id: ConnectionId,
     inbox: Inbox,
+    addresses: AddressBook,
     speed: f64,
     code_page: CodePage,
 ) -> Result<(), Fault> {
-    serve_with(PATIENCE, socket, id, inbox, Pace::new(speed), code_page).await
+    let address = socket.peer_addr()?.ip();
+    if addresses.ban_of(address).is_some() {
+        return Err(Fault::BannedAddress);
+    }
+    serve_with(PATIENCE, socket, id, inbox, addresses.until_banned(address), Pace::new(speed), code_page)
+        .await
 }
 
 async fn serve_with(
@@ -45,12 +50,13 @@ async fn serve_with(
     socket: TcpStream,
     id: ConnectionId,
     inbox: Inbox,
+    banned: impl Future<Output = ()>,
     pace: Pace,
     code_page: CodePage,
 ) -> Result<(), Fault> {
-    let network = network_of(socket.peer_addr()?.ip());
+    let address = socket.peer_addr()?.ip();
     let (reading, writing) = socket.into_split();
-    let link = Arc::new(Link::new(network, writing));
+    let link = Arc::new(Link::new(address, writing));
     if inbox.send_async(Mail::Opened(id, link.clone())).await.is_err() {
         return Ok(());
     }
@@ -72,6 +78,7 @@ async fn serve_with(
         ended = link.work_off_backlog() => ended,
         () = link.overflowed.notified() => Err(Fault::NotReading),
         fault = overdue => Err(fault),
+        () = banned => Err(Fault::BannedAddress),
     };
     if matches!(ended, Err(Fault::NotReading)) {
         link.discard_on_close();
@@ -179,7 +186,7 @@ mod tests {
         let patience =
             Patience { to_log_in: Duration::from_millis(500), with_silence: Duration::from_secs(1) };
         tokio::select! {
-            ended = serve_with(patience, socket, id, inbox, Pace::new(1.0), CodePage::default()) => ended.unwrap_err(),
+            ended = serve_with(patience, socket, id, inbox, std::future::pending(), Pace::new(1.0), CodePage::default()) => ended.unwrap_err(),
             () = play => panic!("it stayed open"),
         }
     }

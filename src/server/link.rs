@@ -20,7 +20,7 @@ const PARTING: Duration = Duration::from_secs(1);
 
 pub(super) struct Link {
     /// Where the client is.
-    pub network: IpAddr,
+    pub address: IpAddr,
     socket: OwnedWriteHalf,
     was_accepted: AtomicBool,
     backlog: Mutex<Backlog>,
@@ -38,9 +38,9 @@ struct Backlog {
 }
 
 impl Link {
-    pub fn new(network: IpAddr, socket: OwnedWriteHalf) -> Link {
+    pub fn new(address: IpAddr, socket: OwnedWriteHalf) -> Link {
         Link {
-            network,
+            address,
             socket,
             was_accepted: AtomicBool::new(false),
             backlog: Mutex::default(),

@@ -28,6 +28,8 @@ pub(super) enum Fault {
     NoLogin(Duration),
     #[error("it was silent for {} seconds", .0.as_secs())]
     Silent(Duration),
+    #[error("its address is banned")]
+    BannedAddress,
     #[error("it does not read what it is sent")]
     NotReading,
     #[error("it distrusted one of our packets (report {0})")]

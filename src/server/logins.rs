@@ -12,10 +12,10 @@ use tokio::sync::oneshot;
 use tokio::time::{Instant, timeout};
 
 use super::link::Link;
-use super::{Inbox, Mail};
-use crate::limit::Guesses;
+use super::{AddressBook, Inbox, Mail};
+use crate::limit::{Guesses, network_of};
 use crate::passwords::{self, Verifier};
-use crate::store::{Account, Store};
+use crate::store::{Account, LoginPlace, Store};
 
 /// Logins that may wait for the worker. More are told that the server is full.
 const QUEUE: usize = 8192;
@@ -99,16 +99,20 @@ impl Logins {
     pub fn check_for_client(
         &self,
         inbox: Inbox,
+        addresses: AddressBook,
         connection: ConnectionId,
         link: Weak<Link>,
         account: Name,
         password: Password,
     ) {
-        let Some(network) = link.upgrade().map(|link| link.network) else { return };
+        let Some(address) = link.upgrade().map(|link| link.address) else { return };
         let logins = self.clone();
         self.runtime.spawn(async move {
             tokio::select! {
-                outcome = logins.check(&logins.guesses, network, account, password) => {
+                outcome = logins.check(&logins.guesses, network_of(address), account, password) => {
+                    if let Ok(credentials) = &outcome {
+                        addresses.record_login(credentials.account, LoginPlace::Game, address);
+                    }
                     let reply = StoreReply::Authenticated { connection, outcome };
                     _ = inbox.send_async(Mail::Input(Input::Store(reply))).await;
                 }

@@ -2,6 +2,7 @@
 //!
 //! It binds the ports of the site and the console too, but knows nothing of what is served on them.
 
+mod address_book;
 mod arrivals;
 mod clock;
 mod complaints;
@@ -26,6 +27,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use address_book::AddressBook;
 use anyhow::{Context, Result};
 use arrivals::Arrivals;
 use clock::Clock;
@@ -99,11 +101,12 @@ impl Server {
         let clock = Clock::new(settings.speed, settings.clock, &settings.timezone)?;
         let data = LoadedData { number: journal.add_data(&source)?, source, game };
 
+        let (addresses, bookkeeper) = AddressBook::open(store.another(), settings.address_days).await?;
         let leased = lease_channels(settings, &data.game, &mut store, site_address).await?;
         let (inboxes, mailboxes): (Vec<_>, Vec<_>) =
             leased.iter().map(|_| flume::bounded(INBOX_SIZE)).unzip();
         let listings = leased.iter().map(|channel| channel.listing);
-        let control = Control::new(home.clone(), data.game.clone(), journal.clone(), listings.zip(inboxes));
+        let control = Control::new(home.clone(), &data, journal.clone(), addresses, listings.zip(inboxes));
         let control = Arc::new(control);
         let mut server = Server {
             connect_addresses,
@@ -120,6 +123,8 @@ impl Server {
             listeners: JoinSet::new(),
             _database_lock: database_lock,
         };
+
+        server.storing.spawn(bookkeeper.run(server.stopping.clone()));
 
         let common = Common {
             settings,
@@ -172,8 +177,9 @@ impl Server {
         }
         for port in ports {
             let directory = directory.clone();
+            let addresses = self.control.addresses.clone();
             self.listeners.spawn(listen::accept(port, common.per_address.clone(), move |socket| {
-                connect::serve(socket, directory.clone())
+                connect::serve(socket, directory.clone(), addresses.clone())
             }));
         }
     }
@@ -216,7 +222,7 @@ impl Server {
             recorder: Recorder::new(common.journal.clone(), own.id),
             is_stopping: false,
         };
-        let accept = accept_clients(port, own.inbox.clone(), common);
+        let accept = accept_clients(port, own.inbox.clone(), self.control.addresses.clone(), common);
         let stopped = move || format!("channel {} has stopped", listing.channel.0);
         self.worlds.spawn_blocking(move || world.run(run, accept).with_context(stopped));
         self.game_addresses.push((listing.channel, (settings.bind, listing.port).into()));
@@ -246,6 +252,7 @@ impl Server {
 fn accept_clients(
     port: TcpListener,
     inbox: Inbox,
+    addresses: AddressBook,
     common: &Common,
 ) -> impl Future<Output = std::io::Result<()>> + Send + use<> {
     let arrivals = common.arrivals.clone();
@@ -258,7 +265,8 @@ fn accept_clients(
         if let Ok(peer) = socket.peer_addr() {
             arrivals.came(peer.ip());
         }
-        game_connection::serve(socket, ConnectionId(connections), inbox.clone(), speed, code_page)
+        let id = ConnectionId(connections);
+        game_connection::serve(socket, id, inbox.clone(), addresses.clone(), speed, code_page)
     };
     async move {
         listen::accept(TcpListener::from_std(port.into_std()?)?, per_address, serve).await;

@@ -309,12 +309,21 @@ impl WorldThread {
             Output::Resume(id) => self.links.pause(id, false),
             Output::Store(StoreRequest::LoadAccount(account)) => self.submit(Job::Load(account))?,
             Output::Store(StoreRequest::ReleaseAccounts(accounts)) => self.submit(Job::Release(accounts))?,
+            Output::Store(StoreRequest::Sanction(request)) => self.submit(Job::Sanction(request))?,
             Output::Store(StoreRequest::CreateCharacter(record)) => {
                 self.submit(Job::Create(record.into()))?
             }
             Output::Store(StoreRequest::Authenticate { connection, account, password }) => {
                 let link = self.links.find(connection);
-                self.logins.check_for_client(self.inbox.clone(), connection, link, account, password);
+                let addresses = self.control.addresses.clone();
+                self.logins.check_for_client(
+                    self.inbox.clone(),
+                    addresses,
+                    connection,
+                    link,
+                    account,
+                    password,
+                );
             }
         }
         Ok(())

@@ -99,6 +99,9 @@ declare_settings! {
 
         /// How long the ledger keeps each line before it is rolled up.
         ledger_days: Option<u16> = 90, read by 1..=36_500_u16;
+
+        /// How long the address of each login is kept. With 0, logins are not recorded.
+        address_days: Option<u16> = 90, read by 0..=3650_u16;
     }
 
     flags_only {

@@ -173,6 +173,10 @@ impl Host {
             StoreRequest::LoadAccount(id) => {
                 StoreReply::AccountLoaded(id, self.store.take_account(id).await?.ok_or(NotLoaded::Elsewhere))
             }
+            StoreRequest::Sanction(request) => {
+                let outcome = self.store.sanction(&request).await?;
+                StoreReply::Sanctioned(request, outcome)
+            }
             StoreRequest::ReleaseAccounts(accounts) => {
                 self.store.release_accounts(&accounts).await.map(|()| StoreReply::AccountsReleased)?
             }

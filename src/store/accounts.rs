@@ -1,10 +1,10 @@
 use anyhow::{Context, bail};
 use devias_protocol::Name;
-use devias_world::host::{AdminAction, CharacterRecord, Credentials, Generation};
+use devias_world::host::{AdminAction, CharacterRecord, Credentials, Generation, Sanction, SanctionKind};
 use devias_world::{AccountId, Language, Role};
 
-use super::sql::{Db, Row, damaged, query};
-use super::{Store, characters, display_names, is_duplicate, languages};
+use super::sql::{Db, Row, containing, query};
+use super::{Store, characters, display_names, is_duplicate, languages, roles, sanctions};
 
 pub const ROLE_NAMES: [(Role, &str); 3] =
     [(Role::Player, "player"), (Role::GameMaster, "gm"), (Role::Admin, "admin")];
@@ -30,7 +30,11 @@ pub struct Account {
     pub name: String,
     pub password_hash: String,
     pub role: Role,
+    /// Whether a ban is in force.
     pub banned: bool,
+    /// The ban and the mute that are in force.
+    pub ban: Option<Sanction>,
+    pub mute: Option<Sanction>,
     pub generation: Generation,
     pub language: Option<Language>,
 }
@@ -47,20 +51,22 @@ pub(super) async fn generation(db: &mut Db, id: AccountId) -> sqlx::Result<Gener
     row.number("generation").map(Generation)
 }
 
-/// A ban also ends the account's logins, sessions and codes for good.
+/// Bans the account for good and without a reason, or lifts its ban.
 pub(super) async fn set_banned(db: &mut Db, id: AccountId, banned: bool) -> sqlx::Result<()> {
-    let set = query("UPDATE accounts SET banned = $1, generation = generation + $1 WHERE id = $2");
-    set.bind(banned).bind(id.0).execute(db).await.map(drop)
+    let ban = banned.then(|| Sanction { until: None, reason: String::new() });
+    sanctions::set(db, id, SanctionKind::Ban, ban.as_ref()).await
 }
 
 pub(super) fn account(row: &Row) -> sqlx::Result<Account> {
-    let role = row.text("role")?;
+    let ban = sanctions::in_row(row, SanctionKind::Ban)?;
     Ok(Account {
         id: AccountId(row.number("id")?),
         name: row.text("name")?,
         password_hash: row.text("password_hash")?,
-        role: ROLE_NAMES.iter().find(|(_, name)| *name == role).ok_or_else(|| damaged("role"))?.0,
-        banned: row.flag("banned")?,
+        role: roles::in_row(row)?,
+        banned: ban.is_some(),
+        ban,
+        mute: sanctions::in_row(row, SanctionKind::Mute)?,
         generation: Generation(row.number("generation")?),
         language: languages::in_row(row)?,
     })
@@ -137,21 +143,26 @@ impl Store {
         self.fetch(all).await?.iter().map(|row| Ok((account(row)?, row.text("characters")?))).collect()
     }
 
-    /// As [`accounts`](Self::accounts), but the first few whose name or characters' names hold these letters.
-    pub async fn find_accounts(&mut self, letters: &str, most: u16) -> sqlx::Result<Vec<(Account, String)>> {
+    /// As [`accounts`](Self::accounts), but one page of those whose name, display name or characters' names hold these
+    /// letters. The account of exactly that name comes first, and then the one with such a character.
+    pub async fn find_accounts(
+        &mut self,
+        letters: &str,
+        skipped: u32,
+        most: u16,
+    ) -> sqlx::Result<Vec<(Account, String)>> {
         let found = query(
             "SELECT *, coalesce((SELECT string_agg(name, ' ' ORDER BY slot) FROM characters WHERE account = accounts.id), '') AS characters
-             FROM accounts WHERE name LIKE $1 ESCAPE '!' OR id IN (SELECT account FROM characters WHERE lower(name) LIKE $1 ESCAPE '!')
-             ORDER BY name LIMIT $2",
+             FROM accounts WHERE name LIKE $1 ESCAPE '!' OR lower(display_name) LIKE $1 ESCAPE '!'
+                OR id IN (SELECT account FROM characters WHERE lower(name) LIKE $1 ESCAPE '!')
+             ORDER BY CASE WHEN name = $2 THEN 0
+                 WHEN lower(display_name) = $2 OR id IN (SELECT account FROM characters WHERE lower(name) = $2) THEN 1
+                 ELSE 2 END, name
+             LIMIT $3 OFFSET $4",
         );
-        let plain = letters
-            .to_lowercase()
-            .replace('!', "!!")
-            .replace('%', "!%")
-            .replace('_', "!_")
-            .replace('\0', " ");
-        let rows = self.fetch(found.bind(format!("%{plain}%").as_str()).bind(i64::from(most))).await?;
-        rows.iter().map(|row| Ok((account(row)?, row.text("characters")?))).collect()
+        let letters = letters.to_lowercase();
+        let found = found.bind(containing(&letters).as_str()).bind(letters.as_str()).bind(most).bind(skipped);
+        self.fetch(found).await?.iter().map(|row| Ok((account(row)?, row.text("characters")?))).collect()
     }
 
     /// As it was last saved, whoever holds it.
@@ -205,16 +216,5 @@ impl Store {
         );
         let changed = self.change(set.bind(hash).bind_all([old.account.0, old.generation.0])).await?;
         Ok(changed.first().map(account).transpose()?.map(|account| account.credentials()))
-    }
-
-    pub async fn set_banned(
-        &mut self,
-        account: AccountId,
-        banned: bool,
-        action: &AdminAction,
-    ) -> sqlx::Result<()> {
-        let mut db = self.write().await?;
-        set_banned(&mut db, account, banned).await?;
-        db.commit_as(action).await
     }
 }

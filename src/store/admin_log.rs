@@ -3,7 +3,7 @@
 use devias_world::host::AdminAction;
 use jiff::{SignedDuration, Timestamp};
 
-use super::sql::{Db, Row, damaged, query};
+use super::sql::{Db, Row, containing, damaged, query};
 use super::{Store, Transaction};
 
 const KEPT_FOR: SignedDuration = SignedDuration::from_hours(366 * 24);
@@ -45,14 +45,32 @@ impl Transaction<'_> {
 }
 
 impl Store {
+    /// Returns all lines from before an instant, the latest first.
+    #[cfg(test)]
+    pub async fn admin_actions(&mut self, before: Timestamp, count: u16) -> sqlx::Result<Vec<LoggedAction>> {
+        self.find_admin_actions("", "", before, count).await
+    }
+
     /// Whether a line with this key has been saved.
     pub async fn has_admin_action(&mut self, key: &str) -> sqlx::Result<bool> {
         Ok(!self.fetch(query("SELECT at FROM admin_actions WHERE key = $1").bind(key)).await?.is_empty())
     }
 
-    /// The latest first.
-    pub async fn admin_actions(&mut self, before: Timestamp, count: u16) -> sqlx::Result<Vec<LoggedAction>> {
-        let latest = query("SELECT * FROM admin_actions WHERE at < $1 ORDER BY at DESC LIMIT $2");
+    /// Returns lines from before an instant, the latest first. Unless they are empty, `actor` is the whole name of who
+    /// acted, and `letters` are in the line. Letter case does not count.
+    pub async fn find_admin_actions(
+        &mut self,
+        actor: &str,
+        letters: &str,
+        before: Timestamp,
+        count: u16,
+    ) -> sqlx::Result<Vec<LoggedAction>> {
+        let latest = query(
+            "SELECT * FROM admin_actions
+             WHERE ($1 = '' OR lower(actor) = lower($1)) AND lower(action) LIKE lower($2) ESCAPE '!' AND at < $3
+             ORDER BY at DESC LIMIT $4",
+        );
+        let latest = latest.bind(actor).bind(containing(letters).as_str());
         let read = |row: &Row| {
             let at = Timestamp::from_microsecond(row.number("at")?).map_err(|_| damaged("at"))?;
             Ok(LoggedAction { at, actor: row.text("actor")?, action: row.text("action")? })

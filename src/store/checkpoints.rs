@@ -5,8 +5,8 @@ use devias_world::host::{ChannelId, Checkpoint, DeliveryId, Holder, Place, Store
 use super::item_moves::Moves;
 use super::sql::{Db, query};
 use super::{
-    ChannelStore, Terms, WriteError, account_orders, accounts, admin_log, characters, claims, deliveries,
-    items, languages, ledger, purses, rankings, server_state, states, vaults,
+    ChannelStore, Terms, WriteError, account_orders, admin_log, characters, claims, deliveries, items,
+    languages, ledger, purses, rankings, server_state, states, vaults,
 };
 
 /// A slot's number is one byte.
@@ -109,9 +109,6 @@ async fn put_in(
 }
 
 async fn write_records(db: &mut Db, channel: ChannelId, checkpoint: &Checkpoint) -> sqlx::Result<()> {
-    for account in &checkpoint.banned {
-        accounts::set_banned(db, *account, true).await?;
-    }
     for (account, language) in &checkpoint.languages {
         languages::write(db, *account, *language).await?;
     }

@@ -3,10 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use devias_world::AccountId;
-use devias_world::host::{AccountRecord, ChannelId, DeliveryId, Generation, News};
+use devias_world::host::{
+    AccountRecord, AccountStatus, ChannelId, DeliveryId, Generation, News, SanctionKind,
+};
 use devias_world::saving::Owner;
+use jiff::Timestamp;
 
 use super::leases::{self, Fence};
+use super::sanctions::{self, StoredStatus};
 use super::sql::{Db, query};
 use super::{
     ChannelStore, Listing, Store, WriteError, account_orders, accounts, characters, claims, deliveries,
@@ -18,7 +22,15 @@ pub(super) async fn load_account(db: &mut Db, account: AccountId) -> sqlx::Resul
     let display_name = display_names::load(db, account).await?;
     let language = languages::load(db, account).await?;
     let orders = account_orders::load_waiting(db, account).await?;
-    Ok(AccountRecord { generation, display_name, language, orders, ..load_possessions(db, account).await? })
+    let status = StoredStatus::load(db, account).await?.for_world();
+    Ok(AccountRecord {
+        generation,
+        display_name,
+        language,
+        status,
+        orders,
+        ..load_possessions(db, account).await?
+    })
 }
 
 /// Returns what an account owns, which is the part of its record that every version of the database has.
@@ -27,6 +39,7 @@ pub(super) async fn load_possessions(db: &mut Db, account: AccountId) -> sqlx::R
         generation: Generation::default(),
         display_name: None,
         language: None,
+        status: AccountStatus::default(),
         balances: purses::load_of_account(db, account).await?,
         characters: characters::load(db, account).await?,
         vault: vaults::load(db, account).await?,
@@ -80,8 +93,11 @@ impl ChannelStore {
             end_lapsed_holder(&mut db, account, &fence).await?;
         }
         let is_ours = try_to_hold(&mut db, account, channel).await? == channel;
+        // It is read before the record, so that a change between the two is news afterwards.
+        let status = StoredStatus::load(&mut db, account).await?;
         let record = if is_ours { Some(load_account(&mut db, account).await?) } else { None };
         db.commit().await?;
+        self.known_statuses.insert(account, if is_ours { status } else { StoredStatus::default() });
         match record.as_ref().and_then(|record| record.display_name) {
             Some(name) => self.known_names.insert(account, name),
             None => self.known_names.remove(&account),
@@ -109,17 +125,24 @@ impl ChannelStore {
         let mut due = BTreeSet::new();
         let mut names = BTreeMap::new();
         let mut spoken = BTreeMap::new();
+        let mut statuses = BTreeMap::new();
         let mut db = self.store.read().await?;
         let flagged = query(
-            "SELECT account, wanted, banned, generation, display_name, language FROM holds CROSS JOIN accounts
+            "SELECT account, wanted, generation, display_name, language, role,
+                 banned, banned_until, banned_reason, muted, muted_until, muted_reason
+             FROM holds CROSS JOIN accounts
              WHERE channel = $1 AND id = account
-               AND (wanted <> 0 OR banned <> 0 OR generation <> 0 OR display_name IS NOT NULL OR language IS NOT NULL)
+               AND (wanted <> 0 OR banned <> 0 OR muted <> 0 OR role <> 'player' OR generation <> 0
+                    OR display_name IS NOT NULL OR language IS NOT NULL)
              ORDER BY account",
         );
         for row in flagged.bind(channel.0).fetch_all(&mut db).await? {
             let account = AccountId(row.number("account")?);
             news.wanted.extend(row.flag("wanted")?.then_some(account));
-            news.banned.extend(row.flag("banned")?.then_some(account));
+            let ban =
+                sanctions::in_row(&row, SanctionKind::Ban)?.and_then(|ban| ban.left_at(Timestamp::now()));
+            news.banned.extend(ban.map(|term| (account, term)));
+            statuses.insert(account, StoredStatus::in_row(&row)?);
             names.extend(display_names::in_row(&row)?.map(|name| (account, name)));
             spoken.extend(languages::in_row(&row)?.map(|language| (account, language)));
             if row.flag("generation")? {
@@ -168,6 +191,14 @@ impl ChannelStore {
                 news.languages.push((*account, *language));
             }
         }
+        let usual = StoredStatus::default();
+        for account in BTreeSet::from_iter(statuses.keys().chain(self.known_statuses.keys())) {
+            let status = statuses.get(account).unwrap_or(&usual);
+            if status != self.known_statuses.get(account).unwrap_or(&usual) {
+                news.statuses.push((*account, status.for_world()));
+            }
+        }
+        self.known_statuses = statuses;
         self.known_languages = spoken;
         self.known_names = names;
         self.known_deliveries = due;

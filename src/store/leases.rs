@@ -62,6 +62,7 @@ pub struct ChannelStore {
     pub(super) known_deliveries: BTreeSet<DeliveryId>,
     pub(super) known_names: BTreeMap<AccountId, Name>,
     pub(super) known_languages: BTreeMap<AccountId, Language>,
+    pub(super) known_statuses: BTreeMap<AccountId, super::sanctions::StoredStatus>,
     pub(super) known_claims: BTreeSet<String>,
     pub(super) known_change: ChangeNumber,
 }
@@ -325,6 +326,7 @@ impl ChannelStore {
             known_deliveries: BTreeSet::new(),
             known_names: BTreeMap::new(),
             known_languages: BTreeMap::new(),
+            known_statuses: BTreeMap::new(),
             known_claims: BTreeSet::new(),
             known_change: run.server_values.up_to,
         }

@@ -2,6 +2,7 @@
 
 mod account_orders;
 mod accounts;
+mod address_bans;
 mod admin_log;
 mod audit;
 mod backup;
@@ -23,8 +24,11 @@ mod leases;
 mod ledger;
 mod location;
 mod login_names;
+mod logins;
 mod purses;
 mod rankings;
+mod roles;
+mod sanctions;
 mod schema;
 mod server_state;
 mod sql;
@@ -40,6 +44,7 @@ use std::ops::{Deref, DerefMut};
 
 pub use accounts::{Account, NewAccount, ROLE_NAMES, parse_account_name};
 
+pub use address_bans::{AddressBan, MOST_ADDRESS_BANS};
 pub use audit::ItemStep;
 pub use calendars::Calendar;
 use devias_world::host::RunNumber;
@@ -48,6 +53,9 @@ use errors::is_duplicate;
 pub use imports::{Import, ImportedAccount, ImportedCharacter, Leftover, Taken};
 pub use leases::{ChannelStore, Lease, Listing, Terms};
 pub use location::Location;
+pub use logins::{AddressUse, Login, LoginPlace};
+pub use roles::parse_role;
+pub use sanctions::describe_sanction;
 pub use schema::Opening;
 use sql::{Db, Query, Row, in_time, query};
 pub use statements::{Statement, StatementLine};

@@ -4,6 +4,7 @@ use devias_protocol::ClassId;
 use devias_world::AccountId;
 use devias_world::host::Score;
 use devias_world::saving::{Owner, Ranking};
+use jiff::Timestamp;
 
 use super::Store;
 use super::sql::{Db, Row, query};
@@ -39,11 +40,12 @@ impl Store {
                  ORDER BY level DESC, slot LIMIT 1) AS highest,
                  CASE WHEN character_id = 0 THEN display_name END AS chosen
              FROM scores JOIN accounts ON accounts.id = account
-             WHERE ranking = $1 AND role = 'player' AND banned = 0
+             WHERE ranking = $1 AND role = 'player' AND (banned = 0 OR banned_until <= $3)
                AND (character_id = 0 OR character_id IN (SELECT id FROM characters))
              ORDER BY value DESC, account LIMIT $2",
         );
-        let rows = self.fetch(statement.bind(ranking.0).bind(count)).await?;
+        let now = Timestamp::now().as_millisecond();
+        let rows = self.fetch(statement.bind(ranking.0).bind(count).bind(now)).await?;
         let read = |row: &Row| {
             let name = row.text("name")?;
             let was_guest = name == AccountId(row.number("account")?).guest_name().as_str();
@@ -57,9 +59,14 @@ impl Store {
     pub async fn best_characters(&mut self, count: u16) -> sqlx::Result<Vec<(String, ClassId, u16)>> {
         let statement = query(
             "SELECT characters.name, class, level FROM characters JOIN accounts ON accounts.id = account
-             WHERE role = 'player' AND banned = 0 ORDER BY level DESC, experience DESC, characters.id LIMIT $1",
+             WHERE role = 'player' AND (banned = 0 OR banned_until <= $2)
+             ORDER BY level DESC, experience DESC, characters.id LIMIT $1",
         );
         let read = |row: &Row| Ok((row.text("name")?, ClassId(row.number("class")?), row.number("level")?));
-        self.fetch(statement.bind(count)).await?.iter().map(read).collect()
+        self.fetch(statement.bind(count).bind(Timestamp::now().as_millisecond()))
+            .await?
+            .iter()
+            .map(read)
+            .collect()
     }
 }

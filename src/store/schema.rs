@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::sql::{Db, query};
-use super::{Location, Store, leases, login_names};
+use super::{Location, Store, leases, login_names, sanctions};
 
 /// A database's version is how many of these it has had. Once released, a file is never edited.
 pub(super) const MIGRATIONS: &[&str] = &[
@@ -141,6 +141,10 @@ impl Store {
                 .with_context(|| format!("migration {version} failed, and nothing was changed"))?;
             if version == 3 {
                 login_names::replace(&mut db).await.context("migration 3 failed, and nothing was changed")?;
+            }
+            if version == 10 {
+                let adopted = sanctions::adopt_saved_mutes(&mut db).await;
+                adopted.context("migration 10 failed, and nothing was changed")?;
             }
             query("UPDATE devias_version SET version = $1").bind(version).execute(&mut db).await?;
         }

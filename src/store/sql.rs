@@ -132,6 +132,11 @@ pub(super) fn query(sql: impl Into<Cow<'static, str>>) -> Query {
     Query { sql: sql.into(), values: Vec::new() }
 }
 
+/// Makes the pattern for `LIKE … ESCAPE '!'` that finds these letters anywhere in a text.
+pub(super) fn containing(letters: &str) -> String {
+    format!("%{}%", letters.replace('!', "!!").replace('%', "!%").replace('_', "!_"))
+}
+
 impl Query {
     pub fn bind(self, value: impl Into<Value>) -> Query {
         self.bind_all([value])

@@ -75,13 +75,10 @@ impl Store {
     pub async fn web_session(&mut self, token_hash: &str, now: Timestamp) -> sqlx::Result<Option<Account>> {
         let signed_in = query(
             "SELECT accounts.* FROM web_sessions JOIN accounts ON id = account AND accounts.generation = web_sessions.generation
-             WHERE token_hash = $1 AND expires > $2 AND banned = 0",
+             WHERE token_hash = $1 AND expires > $2",
         );
-        self.fetch(signed_in.bind(token_hash).bind(now.as_second()))
-            .await?
-            .first()
-            .map(accounts::account)
-            .transpose()
+        let found = self.fetch(signed_in.bind(token_hash).bind(now.as_second())).await?;
+        Ok(found.first().map(accounts::account).transpose()?.filter(|account| !account.banned))
     }
 
     pub async fn end_web_session(&mut self, token_hash: &str) -> sqlx::Result<()> {
@@ -140,10 +137,11 @@ impl Store {
         );
         let used = self.change(take.bind(hash_of(code).as_str()).bind(now.as_second())).await?;
         let Some(used) = used.first() else { return Ok(None) };
-        let current = query("SELECT * FROM accounts WHERE id = $1 AND generation = $2 AND banned = 0");
+        let current = query("SELECT * FROM accounts WHERE id = $1 AND generation = $2");
         let current =
             self.fetch(current.bind(used.value("account")?).bind(used.value("generation")?)).await?;
-        Ok(current.first().map(accounts::account).transpose()?.map(|account| account.credentials()))
+        let current = current.first().map(accounts::account).transpose()?;
+        Ok(current.filter(|account| !account.banned).map(|account| account.credentials()))
     }
 
     /// Lets one request stand for the session, for a few seconds.

@@ -66,6 +66,8 @@ struct Outcome<'a> {
 struct AccountPage<'a> {
     layout: Layout,
     login: &'a str,
+    /// What the account is told of its mute, if it has one.
+    mute: Option<Text>,
     known_as: Name,
     display_name: &'a str,
     outcome: Outcome<'a>,
@@ -137,6 +139,7 @@ impl Site {
         let page = AccountPage {
             layout: self.layout(browser, "/account"),
             login: &account.name,
+            mute: account.mute.as_ref().map(|mute| self.explain(text!("moderation.you_are_muted"), mute)),
             known_as: record.display_name.or(highest.map(|it| it.name)).unwrap_or(account.id.guest_name()),
             display_name: outcome
                 .typed_name

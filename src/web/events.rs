@@ -102,10 +102,15 @@ pub(super) async fn page(
     let wanted = wanted.zone.filter(|name| !name.is_empty());
     let found = wanted.as_ref().and_then(|name| TimeZone::get(name).ok()).filter(|zone| !zone.is_unknown());
     let zone = found.as_ref().unwrap_or(&site.zone);
+    let mut days = week::days(&site.openings(census.now).await, zone, census.now);
+    for day in &mut days {
+        // The census leaves out what an admin has closed.
+        day.rows.retain(|row| census.events.iter().any(|event| event.series == row.subject.series));
+    }
     let page = EventsPage {
         layout: site.layout(&browser, "/events"),
         agenda: Agenda::new(&census),
-        days: week::days(&site.openings(census.now).await, zone, census.now),
+        days,
         zone: wording::zone_name(zone),
         clock: zone.to_datetime(census.now).strftime("%H:%M").to_string(),
         server_zone: wording::zone_name(&site.zone),

@@ -2,7 +2,7 @@
 
 use askama::Template;
 use axum::extract::{Request, State};
-use axum::http::StatusCode;
+use axum::http::{StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{Html, IntoResponse, Response};
 use devias_world::{Text, Texts, text};
@@ -22,6 +22,14 @@ pub(super) struct Layout {
     /// Tells this drawing of the page from any other, so that a form that is sent twice can be recognised.
     pub drawing: u64,
     pub is_console: bool,
+    /// The console's form that was just refused, whose values its script puts back.
+    pub refused: Option<RefusedForm>,
+}
+
+/// What was typed into a form, without its secrets.
+pub(super) struct RefusedForm {
+    pub path: String,
+    pub fields: Vec<(String, String)>,
 }
 
 impl Layout {
@@ -38,7 +46,7 @@ impl Site {
         match (self.face, browser.account.is_some()) {
             (Face::Admins, false) => {}
             (Face::Admins, true) => {
-                pages.extend(super::console::MENU.map(|(path, title)| (path.into(), title.into())));
+                pages.extend(super::console::MENU.iter().map(|&(path, title)| (path.into(), title.into())));
             }
             (Face::Players, false) => {
                 pages.extend(public);
@@ -65,6 +73,7 @@ impl Site {
             form_token: browser.token.for_forms(),
             drawing: rand::random(),
             is_console: self.face == Face::Admins,
+            refused: None,
         }
     }
 
@@ -84,6 +93,7 @@ pub(super) enum Problem {
     SignedOut,
     ForeignForm,
     UnreadableForm,
+    UnreadableLink,
     NoSignUp,
     Unavailable,
 }
@@ -97,9 +107,9 @@ impl<E: Into<anyhow::Error>> From<E> for Problem {
 
 #[derive(Template)]
 #[template(path = "problem.html")]
-struct ProblemPage {
-    layout: Layout,
-    words: Text,
+pub(super) struct ProblemPage {
+    pub layout: Layout,
+    pub words: Text,
 }
 
 impl Problem {
@@ -109,6 +119,7 @@ impl Problem {
             Problem::SignedOut => (StatusCode::UNAUTHORIZED, text!("site.signed_out")),
             Problem::ForeignForm => (StatusCode::FORBIDDEN, text!("site.foreign_form")),
             Problem::UnreadableForm => (StatusCode::BAD_REQUEST, text!("site.unreadable_form")),
+            Problem::UnreadableLink => (StatusCode::BAD_REQUEST, text!("site.unreadable_link")),
             Problem::NoSignUp => (StatusCode::FORBIDDEN, text!("site.no_sign_up")),
             Problem::Unavailable => (StatusCode::SERVICE_UNAVAILABLE, text!("site.unavailable")),
         }
@@ -124,12 +135,21 @@ impl IntoResponse for Problem {
     }
 }
 
+/// Finds the problem that an answer stands for. axum itself refuses a query or a path that it cannot read, in plain text
+/// that is meant for programmers.
+fn problem_in(response: &Response) -> Option<Problem> {
+    let kind = response.headers().get(header::CONTENT_TYPE);
+    let is_plain = kind.is_some_and(|kind| kind.as_bytes().starts_with(b"text/plain"));
+    let is_unreadable = is_plain && response.status() == StatusCode::BAD_REQUEST;
+    response.extensions().get::<Problem>().copied().or(is_unreadable.then_some(Problem::UnreadableLink))
+}
+
 /// Gives an answer that is a [`Problem`] its page.
 pub(super) async fn explain_problems(State(site): Shared, request: Request, next: Next) -> Response {
     let asked = site.language_asked_in(request.headers());
     let token = site.token_in(request.headers());
     let response = next.run(request).await;
-    let Some(problem) = response.extensions().get::<Problem>().copied() else { return response };
+    let Some(problem) = problem_in(&response) else { return response };
     // A store that has just failed is not asked again.
     let account = match token.filter(|_| !matches!(problem, Problem::Unavailable)) {
         Some(token) => site.account_of(&token.session(site.face)).await.ok().flatten(),

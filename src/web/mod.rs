@@ -3,6 +3,7 @@
 mod account;
 mod api;
 mod attempts;
+mod banned;
 mod census;
 mod connecting;
 mod connection;
@@ -96,6 +97,7 @@ struct Site {
     census: Arc<census::CensusCache>,
     plan: events::PlanCache,
     outcomes: console::Outcomes,
+    refused_forms: console::RefusedForms,
     performed: console::Performed,
     /// Hashing takes 19 MiB, so new passwords wait their turn.
     hashing: Mutex<()>,
@@ -124,6 +126,7 @@ impl Site {
             census: Arc::default(),
             plan: Mutex::default(),
             outcomes: Default::default(),
+            refused_forms: Default::default(),
             performed: Mutex::default(),
             hashing: Mutex::default(),
         }
@@ -148,6 +151,8 @@ impl Site {
             .layer(DefaultBodyLimit::max(LARGEST_FORM));
         if site.face == Face::Admins {
             all = all.layer(middleware::from_fn_with_state(site.clone(), console::own_names_only));
+        } else {
+            all = all.layer(middleware::from_fn_with_state(site.clone(), banned::keep_out));
         }
         all = all.layer(middleware::from_fn_with_state(site.clone(), layout::explain_problems));
         all.layer(middleware::from_fn(guard)).with_state(site)

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::request::Parts;
-use axum::http::{HeaderMap, HeaderName, header};
+use axum::http::{Extensions, HeaderMap, HeaderName, header};
 use cookie::{Cookie, SameSite};
 use devias_world::host::Credentials;
 use devias_world::{Language, Role, Texts};
@@ -20,7 +20,7 @@ use super::connection::Socket;
 use super::layout::Problem;
 use super::{Face, Site, devices};
 use crate::limit::network_of;
-use crate::store::{Account, SessionOrigin};
+use crate::store::{Account, LoginPlace, SessionOrigin};
 
 const PLAIN_COOKIE: &str = "devias";
 /// The prefix keeps a neighbouring host from planting one, but needs HTTPS.
@@ -60,6 +60,8 @@ pub(super) struct SessionKey(pub String);
 pub(super) struct Browser {
     pub token: Token,
     pub account: Option<Account>,
+    pub address: IpAddr,
+    /// What limits count the address as.
     pub network: IpAddr,
     /// Words such as "Firefox on Android".
     pub device: String,
@@ -111,6 +113,12 @@ impl Site {
         hex::decode(ours.value()).is_ok_and(|bytes| bytes.len() == 32).then(|| Token(ours.value().into()))
     }
 
+    /// Returns the visitor's address, which behind a proxy is not the socket's.
+    pub(super) fn address_of(&self, headers: &HeaderMap, extensions: &Extensions) -> Result<IpAddr, Problem> {
+        let peer = Socket::of(extensions)?.peer;
+        Ok(forwarded_for(headers).filter(|_| self.is_behind_proxy).unwrap_or(peer))
+    }
+
     pub(super) async fn account_of(&self, session: &SessionKey) -> sqlx::Result<Option<Account>> {
         let account = self.store.lock().await.web_session(&session.0, Timestamp::now()).await?;
         Ok(account.filter(|account| self.face == Face::Players || account.role == Role::Admin))
@@ -132,6 +140,8 @@ impl Site {
         let expires = origin.began + self.session_length();
         let session = token.session(self.face);
         self.store.lock().await.begin_web_session(&session.0, credentials, &origin, expires).await?;
+        let place = if self.face == Face::Admins { LoginPlace::Console } else { LoginPlace::Site };
+        self.gateway.control.addresses.record_login(credentials.account, place, browser.address);
         Ok(token)
     }
 
@@ -154,8 +164,7 @@ impl FromRequestParts<Arc<Site>> for Browser {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, site: &Arc<Site>) -> Result<Browser, Problem> {
-        let peer = Socket::of(&parts.extensions)?.peer;
-        let address = forwarded_for(&parts.headers).filter(|_| site.is_behind_proxy).unwrap_or(peer);
+        let address = site.address_of(&parts.headers, &parts.extensions)?;
         let (account, token) = match site.token_in(&parts.headers) {
             Some(token) => (site.account_of(&token.session(site.face)).await?, token),
             None => (None, Token::new()),
@@ -164,7 +173,7 @@ impl FromRequestParts<Arc<Site>> for Browser {
         let device = devices::describe(user_agent.unwrap_or_default());
         let asked_language = site.language_asked_in(&parts.headers);
         let texts = site.texts_for(account.as_ref(), asked_language);
-        Ok(Browser { token, account, network: network_of(address), device, asked_language, texts })
+        Ok(Browser { token, account, address, network: network_of(address), device, asked_language, texts })
     }
 }
 

@@ -182,7 +182,12 @@ impl Site {
         match timeout(LONGEST_WAIT, checked).await.map_err(|_| Refusal::crowded_out())? {
             Ok(credentials) => Ok(Some(credentials)),
             Err(LoginResult::WrongPassword | LoginResult::UnknownAccount) => Ok(None),
-            Err(LoginResult::Banned) => Err(Refusal::new(StatusCode::FORBIDDEN, text!("site.banned"))),
+            Err(LoginResult::Banned) => {
+                // Only the right password gets this answer, so nobody else reads the reason.
+                let ban = self.store.lock().await.account(name).await?.and_then(|account| account.ban);
+                let words = ban.map_or(text!("site.banned"), |ban| self.explain(text!("site.banned"), &ban));
+                Err(Refusal::new(StatusCode::FORBIDDEN, words))
+            }
             Err(_) => Err(Refusal::busy()),
         }
     }

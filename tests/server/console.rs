@@ -39,7 +39,8 @@ pub fn admin(server: &Server) -> Surfer {
 #[test]
 fn the_tests_know_every_guarded_route() {
     let routes = include_str!("../../src/web/console/mod.rs").split(".route_layer").next().unwrap();
-    assert_eq!(routes.matches(".route(").count(), PAGES.len() + ACTIONS.len());
+    let of_moderation = moderation::PAGES.len() + moderation::ACTIONS.len();
+    assert_eq!(routes.matches(".route(").count(), PAGES.len() + ACTIONS.len() + of_moderation);
 }
 
 #[tokio::test]
@@ -68,10 +69,10 @@ async fn every_route_is_refused_to_all_but_admins() {
         ("name", "Ann"),
     ];
     for mut visitor in visitors {
-        for path in PAGES.iter() {
+        for path in PAGES.iter().chain(&moderation::PAGES) {
             assert_eq!(visitor.get(path), (303, String::new()), "{path}");
         }
-        for path in ACTIONS.iter() {
+        for path in ACTIONS.iter().chain(&moderation::ACTIONS) {
             assert_eq!(visitor.post(path, &fields).0, 401, "{path}");
         }
     }
@@ -81,7 +82,7 @@ async fn every_route_is_refused_to_all_but_admins() {
         assert_eq!(admin.get(path).0, 200, "{path}");
     }
     assert_eq!(admin.get("/log").1.matches("<tr>").count(), 3, "nothing but the making of three accounts");
-    for path in ACTIONS.iter() {
+    for path in ACTIONS.iter().chain(&moderation::ACTIONS) {
         assert_eq!(admin.post(path, &[("form", "forged")]).0, 403, "{path}");
     }
     home.succeeds(&["account", "ban", "boss"]);
@@ -182,13 +183,15 @@ async fn an_admin_spends_a_day_in_chromium() {
     tab.fill("[name=account]", "boss").await;
     tab.fill("[name=password]", PASSWORD).await;
     tab.click("Sign in").await;
-    tab.shows(&["Ann Dark Knight"]).await;
+    tab.shows(&["Ann Dark Knight\t1"]).await;
+    ann.say("/setlevel 7").await.unwrap();
+    tab.shows(&["Ann Dark Knight\t7"]).await;
     tab.fill("[name=words]", MARKUP).await;
     tab.click("Send").await;
     ann.wait_for("the notice", |sight| sight.last_notice == MARKUP).await.unwrap();
     stays_text("console-online").await;
 
-    tab.go("/map").await;
+    tab.go("/map?map=0&player=Ann").await;
     ann.say("/move 0 180 120").await.unwrap();
     let dot = "return document.querySelector('circle.player')?.getAttribute('cx')";
     let started = Instant::now();
@@ -197,7 +200,11 @@ async fn an_admin_spends_a_day_in_chromium() {
         tokio::time::sleep(Duration::from_millis(100)).await;
     }
     assert!(tab.run("return document.querySelectorAll('circle.monster').length").await.as_u64() > Some(100));
+    let view = "return document.getElementById('map').getAttribute('viewBox')";
+    assert_eq!(tab.run(view).await, "148 88 64 64");
     tab.inspect("console-map").await;
+    tab.click("Whole map").await;
+    assert_eq!(tab.run(view).await, "0 0 256 256");
 
     tab.go("/events").await;
     tab.click("Start").await;
@@ -222,6 +229,10 @@ async fn an_admin_spends_a_day_in_chromium() {
     tab.shows(&["ann\tgm\tAnn"]).await;
     tab.inspect("console-accounts").await;
     tab.go("/accounts/ann").await;
+    tab.fill("[name=item]", "Jewel of Lfe").await;
+    tab.click("Give").await;
+    tab.shows(&["Nothing was given"]).await;
+    assert_eq!(tab.run("return document.querySelector('[name=item]').value").await, "Jewel of Lfe");
     tab.fill("[name=item]", "Jewel of Life").await;
     tab.click("Give").await;
     tab.shows(&["Gave 1 × Jewel of Life"]).await;
@@ -239,6 +250,8 @@ async fn an_admin_spends_a_day_in_chromium() {
         .await
         .unwrap();
     assert_eq!(server.try_login("ann", "another").await, LoginResult::Banned);
+    tab.go("/addresses?q=127.0.0.0/8").await;
+    tab.inspect("console-bans").await;
 
     home.write(
         "seed-data/starting-items.csv",

@@ -15,6 +15,7 @@ mod group_games;
 mod import;
 mod limits;
 mod mid_game;
+mod moderation;
 mod operations;
 mod patches;
 mod phone;

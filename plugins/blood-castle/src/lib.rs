@@ -6,6 +6,7 @@ mod weapon;
 
 use devias_world::protocol::Tournament;
 use devias_world::{Event, Plugin, PluginError, Ranking, Registry, text};
+pub use weapon::is_castle_weapon;
 
 /// The name of this plugin's kind of mini-game.
 pub const KIND: &str = "blood_castle";

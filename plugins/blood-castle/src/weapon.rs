@@ -1,7 +1,7 @@
 //! The Archangel's weapon, which exists once in a castle and never outside one.
 
 use devias_world::protocol::{ItemKind, ItemView, Loot, Tile};
-use devias_world::{PlayerId, SessionId, World, text};
+use devias_world::{GameData, PlayerId, SessionId, World, text};
 
 use crate::KIND;
 use crate::castle::Castle;
@@ -78,4 +78,10 @@ pub(crate) fn confiscate_outside(world: &mut World, player: PlayerId) {
             take_from(world, player, castle.weapon);
         }
     }
+}
+
+/// Returns whether this is the weapon that a castle's players fetch. It is taken from anyone who has it elsewhere, so
+/// it cannot be given.
+pub fn is_castle_weapon(data: &GameData, kind: ItemKind) -> bool {
+    data.mini_games_of::<Castle>().any(|(_, castle)| castle.weapon == kind)
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use devias_world::AccountId;
-use devias_world::host::{CharacterRecord, Checkpoint, SignInOffer};
+use devias_world::host::{CharacterRecord, Checkpoint, SanctionRequest, SignInOffer};
 use jiff::SignedDuration;
 use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
@@ -33,6 +33,7 @@ pub(super) enum Job {
     Release(Vec<AccountId>),
     Create(Box<CharacterRecord>),
     AddSignInCode(SignInOffer, SignInCode),
+    Sanction(SanctionRequest),
     BeginRun,
 }
 

@@ -121,6 +121,10 @@ impl Worker {
                 self.store.store().add_sign_in_code(offer.credentials, code.letters(), expires).await?;
                 _ = self.inbox.send_async(Mail::SignInCodeStored(offer.clone(), code.clone())).await;
             }
+            Job::Sanction(request) => {
+                let outcome = self.store.sanction(request).await?;
+                self.reply(StoreReply::Sanctioned(request.clone(), outcome)).await;
+            }
             Job::BeginRun => {
                 let run = self.store.begin_next_run().await?;
                 self.strays.clear();

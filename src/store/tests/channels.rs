@@ -65,13 +65,14 @@ async fn a_holder_hears_of_deliveries_and_bans_from_elsewhere(mut f: Fixture) {
     let mut second = f.start(2).await;
     let gift = f.delivery(1, Some("gift"), DeliveryState::Due);
     let deliveries = vec![gift.clone(), f.delivery(2, None, DeliveryState::Escrow)];
-    second.save(&Checkpoint { deliveries, banned: vec![BOB], ..second.checkpoint(1) }).await;
+    second.save(&Checkpoint { deliveries, ..second.checkpoint(1) }).await;
+    second.sanction(&ban_of("Bob")).await.unwrap();
     assert_eq!(second.news().await.unwrap(), News::default());
     assert_eq!(
         f.channel.news().await.unwrap(),
         News {
             deliveries: vec![gift],
-            banned: vec![BOB],
+            banned: vec![(BOB, Term::default())],
             generations: vec![(BOB, Generation(1))],
             ..News::default()
         }

@@ -8,7 +8,6 @@ on_both!(
     a_delivery_key_is_used_once_even_after_it_has_landed,
     a_new_run_releases_escrows_and_shuts_the_old_run_out,
     a_name_is_free_only_after_its_character_is_deleted,
-    a_ban_in_a_checkpoint_is_for_its_account_alone,
     purses_come_back_with_their_owners_and_a_settled_table_leaves_only_its_ledger,
     a_zero_byte_in_text_does_not_stop_a_checkpoint,
 );
@@ -56,6 +55,7 @@ async fn every_field_comes_back_and_a_repeat_changes_nothing(mut f: Fixture) {
         generation: Generation(0),
         display_name: None,
         language: None,
+        status: AccountStatus::default(),
         balances: Vec::new(),
         characters: vec![ann],
         vault: VaultRecord { zen: Zen(8), items: vec![banked] },
@@ -138,14 +138,6 @@ async fn a_name_is_free_only_after_its_character_is_deleted(mut f: Fixture) {
     for _ in 0..2 {
         assert!(f.channel.create_character(&rival).await.unwrap());
     }
-}
-
-async fn a_ban_in_a_checkpoint_is_for_its_account_alone(mut f: Fixture) {
-    let checkpoint = Checkpoint { banned: vec![f.bob.character.account], ..f.checkpoint(1) };
-    f.channel.save(&checkpoint).await;
-    let accounts = f.store.accounts().await.unwrap();
-    let banned = accounts.iter().filter(|(account, _)| account.banned).map(|(account, _)| &account.name);
-    assert_eq!(banned.collect::<Vec<_>>(), ["bob"]);
 }
 
 async fn purses_come_back_with_their_owners_and_a_settled_table_leaves_only_its_ledger(mut f: Fixture) {

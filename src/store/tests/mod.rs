@@ -26,6 +26,7 @@ mod channels;
 mod checkpoints;
 mod failures;
 mod item_moves;
+mod moderation;
 mod names;
 mod postgres;
 mod server_state;
@@ -239,6 +240,18 @@ fn sword(id: i64) -> Item {
 
 fn in_bag(item: Item) -> PlacedItem {
     PlacedItem { storage: Storage::INVENTORY, slot: Slot(40), item }
+}
+
+/// A game master's ban of this character's account, for good.
+fn ban_of(name: &str) -> SanctionRequest {
+    SanctionRequest {
+        moderator: Default::default(),
+        moderator_name: Name::new("Cid").unwrap(),
+        moderator_role: Role::GameMaster,
+        name: Name::new(name).unwrap(),
+        kind: SanctionKind::Ban,
+        term: Some(Term::default()),
+    }
 }
 
 fn day(number: i64) -> Timestamp {

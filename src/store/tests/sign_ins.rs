@@ -12,6 +12,8 @@ on_both!(
     a_password_that_an_admin_has_just_replaced_cannot_be_changed_by_its_old_holder,
 );
 
+const FOR_GOOD: Option<&Sanction> = Some(&Sanction { until: None, reason: String::new() });
+
 fn line(action: &str) -> AdminAction {
     AdminAction::new("boss", action)
 }
@@ -40,10 +42,12 @@ async fn a_new_password_or_a_ban_voids_even_sessions_and_codes_that_are_saved_af
         f.store.sign_in(&format!("before {how}"), stolen).await;
         match how {
             "password" => f.store.set_password(ANN, "new", &line(how)).await.unwrap(),
-            "ban" => f.store.set_banned(ANN, true, &line(how)).await.unwrap(),
-            _ => drop(f.channel.save(&Checkpoint { banned: vec![ANN], ..f.checkpoint(1) }).await),
+            "ban" => {
+                assert!(f.store.set_sanction(ANN, SanctionKind::Ban, FOR_GOOD, &line(how)).await.unwrap())
+            }
+            _ => assert_eq!(f.channel.sanction(&ban_of("Ann")).await.unwrap(), SanctionOutcome::Stored(ANN)),
         }
-        f.store.set_banned(ANN, false, &line("unban")).await.unwrap();
+        f.store.set_sanction(ANN, SanctionKind::Ban, None, &line("unban")).await.unwrap();
         assert_eq!(f.store.accepts(&format!("before {how}")).await, [false; 2], "{how}");
         f.store.sign_in(&format!("during {how}"), stolen).await;
         assert_eq!(f.store.accepts(&format!("during {how}")).await, [false; 2], "{how}");
@@ -67,7 +71,7 @@ async fn an_action_and_its_line_are_saved_together_or_not_at_all(mut f: Fixture)
 
     f.store.edit("ALTER TABLE admin_actions RENAME TO elsewhere").await;
     assert!(f.store.set_password(ANN, "new", &line("password")).await.is_err());
-    assert!(f.store.set_banned(ANN, true, &line("ban")).await.is_err());
+    assert!(f.store.set_sanction(ANN, SanctionKind::Ban, FOR_GOOD, &line("ban")).await.is_err());
     assert!(f.store.create_accounts_as(vec![cid], &line("create")).await.is_err());
     assert!(f.channel.write_checkpoint(&gifts[0]).await.is_err());
     assert_eq!(f.store.count("accounts WHERE password_hash <> '' OR banned <> 0 OR name = 'cid'").await, 0);

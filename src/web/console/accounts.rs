@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use askama::Template;
 use axum::extract::{Path, Query, State};
-use devias_protocol::ItemView;
+use axum::response::{IntoResponse, Redirect};
+use devias_protocol::{ItemView, Name};
 use devias_world::GameData;
 use devias_world::host::{AccountRecord, Order};
 use devias_world::items::{Item, PlacedItem};
@@ -13,6 +14,7 @@ use devias_world::seed::{Complaint, Parser};
 use serde::Deserialize;
 
 use super::actions::{Action, perform};
+use super::moderation::{Times, Whereabouts};
 use super::{Answer, Frame, Outcome};
 use crate::passwords;
 use crate::store::{Account, ROLE_NAMES, parse_account_name};
@@ -20,7 +22,8 @@ use crate::web::layout::{Layout, Problem};
 use crate::web::session::{Browser, Posted};
 use crate::web::{Shared, Site};
 
-const LISTED: u16 = 100;
+/// How many accounts one page lists.
+const LISTED: u16 = 50;
 /// A gift has at most as many items as a bag has cells.
 const MOST_PIECES: u8 = 64;
 const WORN: [&str; 12] = [
@@ -32,6 +35,8 @@ const WORN: [&str; 12] = [
 #[serde(default)]
 pub(super) struct Search {
     q: String,
+    /// It counts from 1.
+    page: u16,
 }
 
 #[derive(Template)]
@@ -41,7 +46,8 @@ struct AccountsPage {
     outcome: Option<Outcome>,
     letters: String,
     found: Vec<(Account, String)>,
-    is_cut_short: bool,
+    page: u32,
+    has_more: bool,
 }
 
 #[derive(Template)]
@@ -52,6 +58,8 @@ struct AccountPage {
     account: Account,
     record: AccountRecord,
     data: Arc<GameData>,
+    times: Times,
+    whereabouts: Whereabouts,
 }
 
 fn role(account: &Account) -> &'static str {
@@ -61,6 +69,11 @@ fn role(account: &Account) -> &'static str {
 impl AccountPage {
     fn describe(&self, Item { state, .. }: &Item) -> String {
         self.data.items.write(&state.view())
+    }
+
+    /// Returns each role's name, and whether the account has that role.
+    fn roles(&self) -> [(&'static str, bool); 3] {
+        ROLE_NAMES.map(|(role, name)| (name, role == self.account.role))
     }
 
     fn vip_tiers(&self) -> Vec<&str> {
@@ -115,34 +128,33 @@ where
 pub(super) async fn search(
     State(site): Shared,
     browser: Browser,
-    Query(Search { q: letters }): Query<Search>,
+    Query(Search { q: letters, page }): Query<Search>,
 ) -> Answer {
-    let found = site.store.lock().await.find_accounts(letters.trim(), LISTED).await?;
+    let page = u32::from(page.max(1));
+    let skipped = (page - 1) * u32::from(LISTED);
+    // One account more tells whether there is a further page.
+    let mut found = site.store.lock().await.find_accounts(letters.trim(), skipped, LISTED + 1).await?;
+    let has_more = found.len() > LISTED.into();
+    found.truncate(LISTED.into());
     let Frame { layout, outcome } = site.frame(&browser, "/accounts");
-    site.show(
-        &browser,
-        AccountsPage { layout, outcome, letters, is_cut_short: found.len() == usize::from(LISTED), found },
-    )
+    site.show(&browser, AccountsPage { layout, outcome, letters, found, page, has_more })
+}
+
+/// Leads to the page of the account that has this character.
+pub(super) async fn of_character(State(site): Shared, Path(name): Path<String>) -> Answer {
+    let name = Name::new(&name).ok_or(Problem::NotFound)?;
+    let account = site.store.lock().await.account_known_as(name).await?.ok_or(Problem::NotFound)?;
+    Ok(Redirect::to(&format!("/accounts/{}", account.name)).into_response())
 }
 
 pub(super) async fn page(State(site): Shared, browser: Browser, Path(name): Path<String>) -> Answer {
     let account = site.account_called(&name).await?;
     let record = site.store.lock().await.peek_at(account.id).await?;
     let Frame { layout, outcome } = site.frame(&browser, "/accounts");
-    site.show(&browser, AccountPage { layout, outcome, account, record, data: site.game().data })
-}
-
-pub(super) async fn ban(State(site): Shared, Path(name): Path<String>, form: Posted) -> Answer {
-    perform_on(site, &name, form, async |action, account| {
-        if action.admin.id == account.id {
-            return Ok(Err("You would lock yourself out.".into()));
-        }
-        let banned = action.form.field("banned") == "yes";
-        let done = format!("{} {}.", if banned { "Banned" } else { "Unbanned" }, account.name);
-        action.site.store.lock().await.set_banned(account.id, banned, &action.line(&done)).await?;
-        Ok(Ok(done))
-    })
-    .await
+    let whereabouts = Whereabouts::of(&site, &account).await?;
+    let times = Times::of(&site);
+    let data = site.game().data;
+    site.show(&browser, AccountPage { layout, outcome, account, record, data, times, whereabouts })
 }
 
 pub(super) async fn set_password(State(site): Shared, Path(name): Path<String>, form: Posted) -> Answer {
@@ -169,6 +181,10 @@ fn gift(form: &Posted, data: &GameData) -> Result<(ItemView, u8), Complaint> {
         }
     }
     let stacks = data.items.notation().parse(&written)?;
+    if devias_blood_castle::is_castle_weapon(data, stacks[0].kind) {
+        let problem = format!("{} exists only inside Blood Castle", data.items.name(stacks[0].kind));
+        return Err(Complaint::new(problem, "it would be taken away as it arrives"));
+    }
     let count: u32 = stacks.iter().map(|stack| data.items.pieces(*stack)).sum();
     Ok((data.items.piece_of(&stacks[0]), (1..=MOST_PIECES).parse(&count.to_string())?))
 }

@@ -12,7 +12,7 @@ use super::{Answer, Outcome};
 use crate::server::OwnChannel;
 use crate::store::Account;
 use crate::web::Site;
-use crate::web::layout::Problem;
+use crate::web::layout::{Problem, RefusedForm};
 use crate::web::session::Posted;
 
 /// How many forms are remembered, to tell a repeat from a new one.
@@ -36,6 +36,13 @@ fn digest_of(form: &Posted) -> Option<[u8; 32]> {
     (!form.field("key").is_empty()).then(|| Sha256::digest(whole).into())
 }
 
+/// Returns what the admin has typed and chosen. A password is never sent back.
+fn typed_in(form: &Posted) -> RefusedForm {
+    let is_typed = |name: &str| !["form", "key"].contains(&name) && !name.contains("password");
+    let fields = form.fields.iter().filter(|(name, _)| is_typed(name)).cloned().collect();
+    RefusedForm { path: form.path.clone(), fields }
+}
+
 /// Does the work, and goes to a page that says what came of it. A form that is sent twice gets the first one's outcome.
 pub(super) async fn perform<F>(
     site: Arc<Site>,
@@ -51,6 +58,7 @@ where
     let task = tokio::spawn(async move {
         let mut performed = site.performed.lock().await;
         let digest = digest_of(&form);
+        let typed = typed_in(&form);
         let id = admin.id;
         let outcome = match performed.iter().find(|(earlier, _)| Some(*earlier) == digest) {
             Some((_, outcome)) => outcome.clone(),
@@ -60,7 +68,13 @@ where
             performed.truncate(REMEMBERED - 1);
             performed.push_front((digest, outcome.clone()));
         }
-        site.outcomes.lock().unwrap_or_else(PoisonError::into_inner).insert(id, outcome);
+        let mut outcomes = site.outcomes.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut refused_forms = site.refused_forms.lock().unwrap_or_else(PoisonError::into_inner);
+        match outcome {
+            Ok(_) => refused_forms.remove(&id),
+            Err(_) => refused_forms.insert(id, typed),
+        };
+        outcomes.insert(id, outcome);
         Ok::<_, Problem>(())
     });
     task.await??;

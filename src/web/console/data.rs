@@ -8,7 +8,7 @@ use devias_world::seed::Finding;
 
 use super::actions::perform;
 use super::{Answer, Frame, Outcome};
-use crate::home::Home;
+use crate::server::Control;
 use crate::web::Shared;
 use crate::web::layout::Layout;
 use crate::web::session::{Browser, Posted};
@@ -20,6 +20,8 @@ struct Verdict {
     mistakes: Vec<Finding>,
     warnings: Vec<Finding>,
     notes: Vec<String>,
+    /// The files that have changed since the data in force was loaded.
+    changed: Vec<String>,
 }
 
 #[derive(Template)]
@@ -33,12 +35,13 @@ struct DataPage {
     plugins: Vec<(&'static str, bool, usize)>,
 }
 
-fn judge(home: &Home) -> Verdict {
+fn judge(control: &Control) -> Verdict {
+    let home = &control.home;
     let source = match home.source() {
         Ok(source) => source,
         Err(error) => return Verdict { unreadable: Some(format!("{error:#}")), ..Verdict::default() },
     };
-    match source.load() {
+    let verdict = match source.load() {
         Ok(game) => Verdict {
             warnings: home.warnings(&source, &game),
             notes: crate::home::missing_terrain(&game).into_iter().chain(game.data.remarks.clone()).collect(),
@@ -46,7 +49,8 @@ fn judge(home: &Home) -> Verdict {
         },
         Err(LoadError::Seed(findings)) => Verdict { mistakes: findings.0, ..Verdict::default() },
         Err(error) => Verdict { unreadable: Some(error.to_string()), ..Verdict::default() },
-    }
+    };
+    Verdict { changed: control.files_that_differ(&source).into_iter().collect(), ..verdict }
 }
 
 pub(super) async fn page(State(site): Shared, browser: Browser) -> Answer {
@@ -57,7 +61,7 @@ pub(super) async fn page(State(site): Shared, browser: Browser) -> Answer {
     let home = control.home.root.display().to_string();
     let plugins =
         control.home.plugin_names().map(|name| (name, running.contains(&name), games_of(name))).collect();
-    let verdict = tokio::task::spawn_blocking(move || judge(&control.home)).await?;
+    let verdict = tokio::task::spawn_blocking(move || judge(&control)).await?;
     let Frame { layout, outcome } = site.frame(&browser, "/data");
     site.show(&browser, DataPage { layout, outcome, home, verdict, plugins })
 }

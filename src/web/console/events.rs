@@ -1,23 +1,33 @@
 //! The week's events, and the sessions that are running.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::slice;
 use std::time::Duration;
 
 use askama::Template;
 use axum::extract::State;
 use devias_protocol::MapId;
 use devias_world::World;
-use devias_world::host::{ChannelId, Order};
+use devias_world::host::{ChannelId, EventState, Order};
 use devias_world::mini_games::{Session, SessionId};
 use jiff::civil::Date;
 
-use super::actions::perform;
+use super::actions::{Action, perform};
 use super::{Answer, Frame, Outcome};
 use crate::web::Shared;
-use crate::web::layout::Layout;
+use crate::web::layout::{Layout, Problem};
 use crate::web::session::{Browser, Posted};
 
 const WEEK: Duration = Duration::from_hours(7 * 24);
+
+/// The games that players know under one name.
+struct Series {
+    name: String,
+    state: EventState,
+    is_open: bool,
+    /// It is `None` if no start is coming.
+    opens_in: Option<String>,
+}
 
 struct Running {
     name: String,
@@ -35,8 +45,7 @@ type Day = (String, BTreeMap<String, String>);
 struct EventsPage {
     layout: Layout,
     outcome: Option<Outcome>,
-    /// Each series, and when it opens if it is not open.
-    series: Vec<(String, Option<String>)>,
+    series: Vec<Series>,
     running: Vec<(ChannelId, Vec<Running>)>,
     week: Vec<Day>,
     zone: String,
@@ -65,6 +74,9 @@ fn week(world: &World) -> Vec<Day> {
     let zone = world.calendar().zone();
     let mut days = BTreeMap::<Date, BTreeMap<String, String>>::new();
     for start in world.data().starts(zone, world.calendar().instant(), WEEK) {
+        if start.games.iter().all(|game| EventState::of(world, game).is_closed()) {
+            continue;
+        }
         let time = zone.to_datetime(start.at);
         let times = days.entry(time.date()).or_default().entry(start.name).or_default();
         *times += &start.open_for.map_or("all day".into(), |_| time.strftime("%H:%M ").to_string());
@@ -72,42 +84,139 @@ fn week(world: &World) -> Vec<Day> {
     days.into_iter().map(|(date, games)| (date.strftime("%A %-d %B").to_string(), games)).collect()
 }
 
+/// Returns every series of games by name, also those that are closed or have no coming start.
+fn series(world: &World) -> Vec<Series> {
+    let waits = BTreeMap::from_iter(world.coming_events());
+    let names = BTreeSet::from_iter(world.data().mini_games.iter().map(|game| &game.series));
+    let describe = |name: &String| {
+        let wait = waits.get(name);
+        let words = |wait: &Duration| world.data().texts.render(&devias_world::Text::span(*wait));
+        Series {
+            name: name.clone(),
+            state: EventState::of(world, name),
+            is_open: wait.is_some_and(Duration::is_zero),
+            opens_in: wait.map(words),
+        }
+    };
+    names.into_iter().map(describe).collect()
+}
+
 pub(super) async fn page(State(site): Shared, browser: Browser) -> Answer {
     let control = &site.gateway.control;
-    let data = site.game().data;
-    let (mut coming, week) = control.channels[0].ask(|world| (world.coming_events(), week(world))).await?;
-    coming.sort();
-    let series = coming
-        .into_iter()
-        .map(|(name, wait)| {
-            (name, (!wait.is_zero()).then(|| data.texts.render(&devias_world::Text::span(wait))))
-        })
-        .collect();
+    let (mut series, week) = control.channels[0].ask(|world| (series(world), week(world))).await?;
+    // A game master may have closed an event on another channel only, and this page must be able to reopen it.
+    for channel in &control.channels[1..] {
+        for other in channel.ask(self::series).await? {
+            if let Some(own) = series.iter_mut().find(|own| own.name == other.name) {
+                own.state.closed_games += other.state.closed_games;
+                own.state.games += other.state.games;
+            }
+        }
+    }
     let running = control.ask_all(running).await?;
     let zone = site.zone.iana_name().unwrap_or("the system's zone").into();
     let Frame { layout, outcome } = site.frame(&browser, "/events");
     site.show(&browser, EventsPage { layout, outcome, series, running, week, zone })
 }
 
+/// Says what an order will do to the event of this name on one channel, or else why it will do nothing.
+type Forecast = fn(&str, EventState) -> Outcome;
+
+/// Gives the order to each channel on which it does something, and reports what it did on each.
+async fn order_event(
+    action: Action,
+    order: fn(String) -> Order,
+    forecast: Forecast,
+) -> Result<Outcome, Problem> {
+    let name = action.form.field("game").to_owned();
+    if let Err(complaint) = action.site.game().data.games_called(&name) {
+        return Ok(Err(complaint.to_string()));
+    }
+    let channels = &action.site.gateway.control.channels;
+    let mut reports = Vec::new();
+    let mut has_acted = false;
+    for channel in channels {
+        let prefix = if channels.len() > 1 { format!("Channel {}: ", channel.id.0) } else { String::new() };
+        let asked = name.clone();
+        let state = channel.ask(move |world| EventState::of(world, &asked)).await?;
+        reports.push(match forecast(&name, state) {
+            Ok(words) => {
+                let key = rand::random::<u128>().to_string();
+                let words = format!("{prefix}{words}");
+                let done =
+                    action.order_on(slice::from_ref(channel), &key, words, order(name.clone())).await?;
+                has_acted |= done.is_some();
+                done.unwrap_or(format!("{prefix}{name} changed just now, so nothing was done."))
+            }
+            Err(words) => format!("{prefix}{words}"),
+        });
+    }
+    let report = reports.join(" ");
+    Ok(if has_acted { Ok(report) } else { Err(report) })
+}
+
+/// Returns a sentence, with a space in front, for each thing that calling the event off does.
+fn effects_of_stopping(state: EventState) -> String {
+    let mut words = String::new();
+    if state.is_under_way {
+        words += " It was under way, and has ended.";
+    }
+    if state.has_open_doors {
+        words += " Its doors were open, and are shut.";
+    }
+    if state.running_games > 0 {
+        let games = if state.running_games == 1 { "game was" } else { "games were" };
+        words += &format!(" {} running {games} called off; undecided stakes go back.", state.running_games);
+    }
+    words
+}
+
+fn forecast_start(name: &str, state: EventState) -> Outcome {
+    if state.is_closed() {
+        Err(format!("{name} is closed. Reopen it first."))
+    } else if state.is_under_way && state.games == 1 {
+        Err(format!("{name} is under way already."))
+    } else {
+        Ok(format!("Started {name}."))
+    }
+}
+
+fn forecast_stop(name: &str, state: EventState) -> Outcome {
+    let still_open =
+        if state.is_open_all_day { " It is open all day, and stays so unless you close it." } else { "" };
+    if state.can_be_stopped() {
+        Ok(format!("Stopped {name}.{}{still_open}", effects_of_stopping(state)))
+    } else {
+        Err(format!("No game of {name} is running, so nothing was stopped.{still_open}"))
+    }
+}
+
+fn forecast_close(name: &str, state: EventState) -> Outcome {
+    if state.is_closed() {
+        return Err(format!("{name} is closed already."));
+    }
+    Ok(format!("Closed {name} until it is reopened.{}", effects_of_stopping(state)))
+}
+
+fn forecast_reopen(name: &str, state: EventState) -> Outcome {
+    if state.closed_games == 0 {
+        return Err(format!("{name} is not closed."));
+    }
+    Ok(format!("Reopened {name}. It follows its schedule again."))
+}
+
 pub(super) async fn start(State(site): Shared, form: Posted) -> Answer {
-    perform(site, form, "/events", async |action| {
-        let name = action.form.field("game");
-        if let Err(complaint) = action.site.game().data.games_called(name) {
-            return Ok(Err(complaint.to_string()));
-        }
-        action.order_everywhere(format!("Started {name}."), Order::OpenDoors(name.into())).await
-    })
-    .await
+    perform(site, form, "/events", |action| order_event(action, Order::OpenDoors, forecast_start)).await
 }
 
 pub(super) async fn stop(State(site): Shared, form: Posted) -> Answer {
-    perform(site, form, "/events", async |action| {
-        let name = action.form.field("game");
-        if let Err(complaint) = action.site.game().data.games_called(name) {
-            return Ok(Err(complaint.to_string()));
-        }
-        let done = format!("Stopped {name}, and gave its tickets back.");
-        action.order_everywhere(done, Order::CallOff(name.into())).await
-    })
-    .await
+    perform(site, form, "/events", |action| order_event(action, Order::CallOff, forecast_stop)).await
+}
+
+pub(super) async fn close(State(site): Shared, form: Posted) -> Answer {
+    perform(site, form, "/events", |action| order_event(action, Order::Close, forecast_close)).await
+}
+
+pub(super) async fn reopen(State(site): Shared, form: Posted) -> Answer {
+    perform(site, form, "/events", |action| order_event(action, Order::Reopen, forecast_reopen)).await
 }

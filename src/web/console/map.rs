@@ -5,7 +5,7 @@ use axum::extract::{Query, State};
 use axum::response::{Html, IntoResponse};
 use devias_protocol::{MapId, Name, TerrainFlags, Tile};
 use devias_world::host::ChannelId;
-use devias_world::{InstanceId, World};
+use devias_world::{InstanceId, Player, World};
 use serde::Deserialize;
 
 use super::{Answer, Frame, Outcome};
@@ -21,12 +21,20 @@ pub(super) struct Wanted {
     map: u8,
     /// If it is given, that session's own instance of the map is shown.
     session: Option<u64>,
+    /// A character to mark. While it is on the map, the instance that it is in is shown.
+    #[serde(deserialize_with = "name_or_none")]
+    player: Option<Name>,
+}
+
+fn name_or_none<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<Name>, D::Error> {
+    Ok(Name::new(&String::deserialize(from)?))
 }
 
 #[derive(Template, Default)]
 #[template(path = "console/dots.html")]
 struct Dots {
     players: Vec<(Name, Tile)>,
+    marked: Option<(Name, Tile)>,
     /// Each monster and NPC with its name, its tile, and whether it can be attacked.
     others: Vec<(String, Tile, bool)>,
 }
@@ -41,6 +49,8 @@ struct MapPage {
     maps: Vec<(MapId, String)>,
     map: MapId,
     title: String,
+    /// The character that was asked for.
+    player: Option<Name>,
     has_terrain: bool,
     walls: String,
     town: String,
@@ -48,7 +58,17 @@ struct MapPage {
 }
 
 impl Wanted {
+    /// Returns the character to mark, if it is on the map.
+    fn marked(self, world: &World) -> Option<&Player> {
+        let name = self.player?.lowercase();
+        let (_, player) = world.players().find(|(_, player)| player.name().lowercase() == name)?;
+        (world.map_of(player.instance()) == Some(MapId(self.map))).then_some(player)
+    }
+
     fn instance(self, world: &World) -> Option<InstanceId> {
+        if let Some(player) = self.marked(world) {
+            return Some(player.instance());
+        }
         match self.session {
             Some(number) => world.sessions().find(|(id, _)| id.number() == number)?.1.instance(),
             None => world.standing_instance(MapId(self.map)),
@@ -66,6 +86,7 @@ impl Wanted {
         });
         Dots {
             players: players.map(|player| (player.name(), player.tile())).collect(),
+            marked: self.marked(world).map(|player| (player.name(), player.tile())),
             others: others.collect(),
         }
     }
@@ -95,6 +116,7 @@ pub(super) async fn page(State(site): Shared, browser: Browser, Query(wanted): Q
         maps: data.maps.iter().map(|map| (map.id, map.name.clone())).collect(),
         map: map.id,
         title: map.name.clone(),
+        player: wanted.player,
         has_terrain: map.has_imported_terrain,
         walls: outline(&map.terrain, whole, |flags| !flags.is_walkable()),
         town: outline(&map.terrain, whole, |flags| flags.contains(TerrainFlags::SAFE)),

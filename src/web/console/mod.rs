@@ -7,6 +7,7 @@ mod events;
 mod hosts;
 mod log;
 mod map;
+mod moderation;
 mod operations;
 mod players;
 mod vip;
@@ -25,14 +26,15 @@ use axum::routing::{get, post};
 use devias_world::AccountId;
 pub(super) use hosts::own_names_only;
 
-use super::layout::{Layout, Problem};
+use super::layout::{Layout, Problem, RefusedForm};
 use super::session::Browser;
 use super::{Site, asset, sign_in};
 
-pub(super) const MENU: [(&str, &str); 6] = [
+pub(super) const MENU: &[(&str, &str)] = &[
     ("/", "Online"),
     ("/map", "Map"),
     ("/accounts", "Accounts"),
+    ("/addresses", "Bans"),
     ("/events", "Events"),
     ("/data", "Data"),
     ("/log", "Log"),
@@ -42,24 +44,35 @@ pub(super) const MENU: [(&str, &str); 6] = [
 type Outcome = Result<String, String>;
 /// Each admin's last, until the next page shows it.
 pub(super) type Outcomes = Mutex<BTreeMap<AccountId, Outcome>>;
+/// Each admin's last form if it was refused, until the next page shows it.
+pub(super) type RefusedForms = Mutex<BTreeMap<AccountId, RefusedForm>>;
 type Answer = Result<Response, Problem>;
 
 pub(super) fn routes(site: &Arc<Site>) -> Router<Arc<Site>> {
     Router::new()
         .route("/", get(players::page))
+        .route("/online", get(players::rows_again))
         .route("/kick", post(players::kick))
         .route("/notice", post(players::notice))
         .route("/map", get(map::page))
         .route("/map/dots", get(map::dots))
         .route("/accounts", get(accounts::search))
         .route("/accounts/{name}", get(accounts::page))
-        .route("/accounts/{name}/ban", post(accounts::ban))
+        .route("/characters/{name}", get(accounts::of_character))
+        .route("/addresses", get(moderation::page))
+        .route("/addresses/ban", post(moderation::ban_addresses))
+        .route("/addresses/unban", post(moderation::unban_addresses))
+        .route("/accounts/{name}/ban", post(moderation::ban))
+        .route("/accounts/{name}/mute", post(moderation::mute))
+        .route("/accounts/{name}/role", post(moderation::set_role))
         .route("/accounts/{name}/password", post(accounts::set_password))
         .route("/accounts/{name}/give", post(accounts::give))
         .route("/accounts/{name}/vip", post(vip::change))
         .route("/events", get(events::page))
         .route("/events/start", post(events::start))
         .route("/events/stop", post(events::stop))
+        .route("/events/close", post(events::close))
+        .route("/events/reopen", post(events::reopen))
         .route("/data", get(data::page))
         .route("/data/reload", post(data::reload))
         .route("/log", get(log::page))
@@ -89,8 +102,10 @@ struct Frame {
 impl Site {
     fn frame(&self, browser: &Browser, here: &str) -> Frame {
         let mut outcomes = self.outcomes.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut refused_forms = self.refused_forms.lock().unwrap_or_else(PoisonError::into_inner);
+        let refused = browser.account.as_ref().and_then(|admin| refused_forms.remove(&admin.id));
         Frame {
-            layout: self.layout(browser, here),
+            layout: Layout { refused, ..self.layout(browser, here) },
             outcome: browser.account.as_ref().and_then(|admin| outcomes.remove(&admin.id)),
         }
     }

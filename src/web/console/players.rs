@@ -2,17 +2,18 @@
 
 use askama::Template;
 use axum::extract::State;
+use axum::response::{Html, IntoResponse};
 use devias_protocol::{MapId, Name, Tile};
 use devias_world::host::{ChannelId, Order};
 use devias_world::{Player, World};
 
 use super::actions::perform;
 use super::{Answer, Frame, Outcome};
-use crate::web::Shared;
-use crate::web::layout::Layout;
+use crate::web::layout::{Layout, Problem};
 use crate::web::session::{Browser, Posted};
+use crate::web::{Shared, Site};
 
-/// A client shows no more of a notice.
+/// A client shows no more characters of a notice.
 const LONGEST_NOTICE: usize = 200;
 
 struct Row {
@@ -20,6 +21,8 @@ struct Row {
     class: String,
     level: u16,
     map: MapId,
+    /// The number of the session whose own instance of the map the player is in.
+    session: Option<u64>,
     place: String,
     tile: Tile,
 }
@@ -36,6 +39,15 @@ struct Channel {
 struct PlayersPage {
     layout: Layout,
     outcome: Option<Outcome>,
+    /// The HTML of an [`Online`].
+    online: String,
+}
+
+/// The part of the page that refreshes itself.
+#[derive(Template)]
+#[template(path = "console/online.html")]
+struct Online<'a> {
+    layout: &'a Layout,
     channels: Vec<Channel>,
     uptime: String,
 }
@@ -51,12 +63,15 @@ fn rows(world: &World) -> Vec<Row> {
         let place = game.or(data.maps.get(map).map(|map| &map.name)).cloned().unwrap_or_default();
         let class =
             data.classes.get(player.character().class).map(|class| class.name.clone()).unwrap_or_default();
-        Row { name: player.name(), class, level: player.level(), map, place, tile: player.tile() }
+        let mut sessions = world.sessions();
+        let session = sessions.find(|(_, session)| session.instance() == Some(player.instance()));
+        let session = session.map(|(id, _)| id.number());
+        Row { name: player.name(), class, level: player.level(), map, session, place, tile: player.tile() }
     };
     world.players().map(|(_, player)| row(player)).collect()
 }
 
-pub(super) async fn page(State(site): Shared, browser: Browser) -> Answer {
+async fn draw_online(site: &Site, layout: &Layout) -> Result<String, Problem> {
     let control = &site.gateway.control;
     let mut channels = Vec::new();
     for own in &control.channels {
@@ -69,9 +84,19 @@ pub(super) async fn page(State(site): Shared, browser: Browser) -> Answer {
             players,
         });
     }
-    let Frame { layout, outcome } = site.frame(&browser, "/");
     let uptime = site.game().data.texts.render(&devias_world::Text::span(control.started.elapsed()));
-    site.show(&browser, PlayersPage { layout, outcome, channels, uptime })
+    Ok(Online { layout, channels, uptime }.render()?)
+}
+
+pub(super) async fn page(State(site): Shared, browser: Browser) -> Answer {
+    let Frame { layout, outcome } = site.frame(&browser, "/");
+    let online = draw_online(&site, &layout).await?;
+    site.show(&browser, PlayersPage { layout, outcome, online })
+}
+
+/// Answers the page's script. It leaves the outcome of an action for the next whole page.
+pub(super) async fn rows_again(State(site): Shared, browser: Browser) -> Answer {
+    Ok(Html(draw_online(&site, &site.layout(&browser, "/")).await?).into_response())
 }
 
 pub(super) async fn kick(State(site): Shared, form: Posted) -> Answer {
@@ -89,8 +114,11 @@ pub(super) async fn kick(State(site): Shared, form: Posted) -> Answer {
 pub(super) async fn notice(State(site): Shared, form: Posted) -> Answer {
     perform(site, form, "/", async |action| {
         let words = action.form.field("words").trim();
-        if !(1..=LONGEST_NOTICE).contains(&words.len()) {
-            return Ok(Err(format!("A notice has 1 to {LONGEST_NOTICE} bytes.")));
+        let length = words.chars().count();
+        if !(1..=LONGEST_NOTICE).contains(&length) {
+            return Ok(Err(format!(
+                "A notice has 1 to {LONGEST_NOTICE} characters, and this one has {length}."
+            )));
         }
         action.order_everywhere(format!("Sent the notice: {words}"), Order::Notice(words.into())).await
     })

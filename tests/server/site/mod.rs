@@ -70,7 +70,7 @@ impl Surfer {
     }
 
     /// A browser that a proxy names with this `X-Forwarded-For`.
-    fn behind_proxy(server: &Server, addresses: &str) -> Surfer {
+    pub fn behind_proxy(server: &Server, addresses: &str) -> Surfer {
         Surfer { headers: vec![("x-forwarded-for", addresses.into())], ..Surfer::new(server) }
     }
 

@@ -110,8 +110,6 @@ pub(crate) struct Accounts {
     pub leaving: BTreeMap<AccountId, CheckpointNumber>,
     /// Accounts that were kicked, and when they may return.
     pub barred: BTreeMap<AccountId, Timestamp>,
-    /// Bans that the store has yet to hear of.
-    pub banned: Vec<AccountId>,
     /// Choices of a language that the store has yet to hear of.
     new_languages: BTreeMap<AccountId, Language>,
     /// What keeps each account on the channel, beside its client.
@@ -131,7 +129,6 @@ impl Accounts {
             deleted: Vec::new(),
             leaving: BTreeMap::new(),
             barred: BTreeMap::new(),
-            banned: Vec::new(),
             new_languages: BTreeMap::new(),
             keepers: BTreeSet::new(),
         }
@@ -224,16 +221,12 @@ impl Accounts {
 
     /// Returns whether any change to an account waits for the next checkpoint.
     pub fn have_changed(&self) -> bool {
-        !self.changed.is_empty()
-            || !self.deleted.is_empty()
-            || !self.banned.is_empty()
-            || !self.new_languages.is_empty()
+        !self.changed.is_empty() || !self.deleted.is_empty() || !self.new_languages.is_empty()
     }
 
-    /// Moves deletions, bans, languages, and the changes of resting characters and their vaults into the checkpoint.
+    /// Moves deletions, languages, and the changes of resting characters and their vaults into the checkpoint.
     pub fn add_changes_to(&mut self, checkpoint: &mut Checkpoint) {
         checkpoint.deleted_characters.append(&mut self.deleted);
-        checkpoint.banned.append(&mut self.banned);
         checkpoint.languages.extend(std::mem::take(&mut self.new_languages));
 
         for id in self.changed.drain(..) {

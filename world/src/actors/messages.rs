@@ -69,7 +69,7 @@ impl Ctx {
 
     /// Tells a client that has no character in the world. Its list of characters has a window for such lines.
     pub(crate) fn tell_connection(&mut self, connection: ConnectionId, text: Text) {
-        let message = Unworded::Notice(NoticeStyle::Blue, text);
+        let message = Unworded::NarrowNotice(text);
         let bytes = sizes::once_worded(&message);
         self.outbox.queue(Queued::Unworded(Recipients::from_iter([connection]), message), bytes);
     }

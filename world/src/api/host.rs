@@ -3,6 +3,7 @@
 //! The process gives each [`Input`] to a [`Channel`], and carries out each [`Output`] that comes back. It writes each
 //! [`Checkpoint`] to its store in one transaction, and answers each [`StoreRequest`] with a [`StoreReply`].
 
+pub use crate::games::EventState;
 pub use crate::kernel::{
     ChannelId, ConnectionId, DeliveryId, Now, PageRequest, PageUpdate, RunNumber, Serials,
 };
@@ -11,6 +12,7 @@ pub use crate::ledger::{
     Credentials, Delivery, DeliveryState, Generation, Goods, Holder, Movement, News, NotLoaded, Output,
     Payment, Place, Run, Score, SignInOffer, StateRecord, StoreReply, StoreRequest, VaultRecord,
 };
+pub use crate::ledger::{AccountStatus, Sanction, SanctionKind, SanctionOutcome, SanctionRequest, Term};
 pub use crate::ledger::{Addition, ChangeNumber, ServerChanges, ServerUpdate, ValueChange};
 pub use crate::ledger::{Cause, ItemMove, Reason};
 pub use crate::step::{Channel, ChannelSettings, Input, Order, Urgency};

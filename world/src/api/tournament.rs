@@ -62,6 +62,12 @@ impl Registry {
             move |world, _, _| {
                 let games: Vec<_> =
                     world.data().dungeons().filter(|game| game.kind == kind).cloned().collect();
+                if let Some(game) = games.first()
+                    && games.iter().all(|game| crate::games::is_closed(&world.cx, game))
+                {
+                    let game = crate::kernel::texts::Text::phrase(&game.series);
+                    return Err(text!("moderation.event_closed", game = game).into());
+                }
                 crate::games::open_doors(&mut world.cx, &games);
                 if games.is_empty() { Err(text!("core.not_available").into()) } else { Ok(()) }
             },

@@ -1,31 +1,14 @@
-//! What players say to each other, and muting.
-
-use std::time::Duration;
+//! What players say to each other.
 
 use devias_protocol::{ChatLine, Name, ServerMessage};
-use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
 
 use crate::actors::{Audience, Chat, Ctx, Notice};
-use crate::features::saved_state::SavedState;
-use crate::features::{party, saved_state, vetoes};
+use crate::features::sanctions::check_not_muted;
+use crate::features::{party, vetoes};
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
-use crate::ledger::Owner;
 use crate::space::Entity;
 use crate::text;
-
-/// The time until which a player may not chat. It is saved for the account, so that neither a new login nor another
-/// character ends it.
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Mute {
-    until: Timestamp,
-}
-
-impl SavedState for Mute {
-    const KEY: &str = "core.mute";
-    const IS_DATED: bool = true;
-}
 
 /// Passes a line on to those who see the player, or to its party if the line starts with `~`. Fails if the player is
 /// muted, or if a plugin refuses the line.
@@ -71,25 +54,4 @@ pub(crate) fn admit_line(
     vetoes::check_chat_vetoes(cx, &chat)?;
     cx.notices.push_back(Notice::Chat(chat));
     Ok(())
-}
-
-/// Mutes the player's account for this many minutes from now. 0 ends a mute. Fails if the mute cannot be saved.
-pub(crate) fn mute_for(cx: &mut Ctx, id: PlayerId, minutes: u32) -> Result<(), Text> {
-    let mute = Mute { until: cx.calendar.wall() + Duration::from_mins(minutes.into()) };
-    let account = Owner::Account(cx.players[id].character().account);
-    saved_state::save_state(cx, account, &mute).map_err(|_| text!("core.not_now"))?;
-    cx.confirm_when_saved();
-    Ok(())
-}
-
-/// Fails if the player is muted, with a text that says how many minutes are left.
-pub(crate) fn check_not_muted(cx: &Ctx, id: PlayerId) -> Result<(), Text> {
-    let mute: Mute =
-        saved_state::state(cx, Owner::Account(cx.players[id].character().account)).unwrap_or_default();
-    match mute.until.duration_since(cx.calendar.wall()) {
-        left if left.is_positive() => {
-            Err(text!("core.you_are_muted", minutes = left.unsigned_abs().as_millis().div_ceil(60_000)))
-        }
-        _ => Ok(()),
-    }
 }

@@ -89,4 +89,6 @@ pub(crate) mod vault;
 
 pub(crate) mod crafting;
 
+pub(crate) mod sanctions;
+
 pub(crate) mod chat;

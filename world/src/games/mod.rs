@@ -2,7 +2,9 @@
 
 mod absence;
 mod clock;
+mod closures;
 mod entry;
+mod event_state;
 mod live_map;
 mod parties;
 mod refusal;
@@ -23,10 +25,12 @@ pub(crate) use clock::{
     count_down, deadline, is_waiting_for_store, lobby_time, note_return, session_time, set_deadline,
     start_shared_clock, time_left,
 };
+pub(crate) use closures::{Closures, is_closed, load_closures};
 pub(crate) use entry::{
     admit, check_admission, check_entry, check_joining, enter_mini_game, has_ticket, join_match,
     party_session,
 };
+pub use event_state::EventState;
 pub(crate) use parties::{leave_party, remove_from_party};
 pub use refusal::EntryRefusal;
 pub(crate) use rewards::{Points, add_points, points, reward};
@@ -44,8 +48,8 @@ pub(crate) use session::{
 pub(crate) use stakes::{Cooldowns, at_stake, settle_stakes, start_cooldown, waive_cooldown};
 pub(crate) use teams::{set_hostility, set_team, team_of};
 pub(crate) use timetable::{
-    Timetable, call_off, check_timetable, coming_events, entry_time_left, follow_timetable, is_open,
-    open_doors, opens_in,
+    Timetable, call_off, check_timetable, close, coming_events, entry_time_left, follow_timetable, is_open,
+    open_doors, opens_in, reopen,
 };
 pub use watching::Watchable;
 pub(crate) use watching::{

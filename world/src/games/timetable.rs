@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
-use super::{session, world_events};
+use super::{closures, session, world_events};
 use crate::actors::Ctx;
 use crate::data::games::MiniGameDefinition;
-use crate::kernel::Moment;
 use crate::kernel::texts::Text;
+use crate::kernel::{Moment, SessionId};
 use crate::ledger::FeatureState;
 use crate::{screens, text};
 
@@ -70,8 +70,12 @@ impl News {
 
 /// See [`World::is_open`](crate::World::is_open).
 pub(crate) fn is_open(cx: &Ctx, game: &MiniGameDefinition) -> bool {
-    let all_day = !game.schedule.is_timed() && game.schedule.is_open_on(cx.calendar.today());
-    all_day || !entry_time_left(cx, game).is_zero()
+    !closures::is_closed(cx, game) && (is_open_all_day(cx, game) || !entry_time_left(cx, game).is_zero())
+}
+
+/// Returns whether the game's schedule has it open for the whole of today.
+pub(super) fn is_open_all_day(cx: &Ctx, game: &MiniGameDefinition) -> bool {
+    !game.schedule.is_timed() && game.schedule.is_open_on(cx.calendar.today())
 }
 
 /// See [`World::entry_time_left`](crate::World::entry_time_left).
@@ -88,6 +92,9 @@ pub(crate) fn entry_time_left(cx: &Ctx, game: &MiniGameDefinition) -> Duration {
 
 /// See [`World::opens_in`](crate::World::opens_in).
 pub(crate) fn opens_in(cx: &Ctx, game: &MiniGameDefinition) -> Option<Duration> {
+    if closures::is_closed(cx, game) {
+        return None;
+    }
     if is_open(cx, game) {
         return Some(Duration::ZERO);
     }
@@ -95,10 +102,13 @@ pub(crate) fn opens_in(cx: &Ctx, game: &MiniGameDefinition) -> Option<Duration> 
     Some(game.schedule.starts_from(cx.calendar.zone(), now).next()?.duration_since(now).unsigned_abs())
 }
 
-/// Opens these games now, whatever their schedules say.
+/// Opens these games now, whatever their schedules say. Those that an admin has closed stay closed.
 pub(crate) fn open_doors(cx: &mut Ctx, games: &[Arc<MiniGameDefinition>]) {
     let mut news = BTreeSet::new();
     for game in games {
+        if closures::is_closed(cx, game) {
+            continue;
+        }
         if game.is_world_event() {
             if !is_open(cx, game) {
                 world_events::begin(cx, game, None, game.schedule.open_for);
@@ -116,13 +126,29 @@ pub(crate) fn open_doors(cx: &mut Ctx, games: &[Arc<MiniGameDefinition>]) {
 /// Shuts the doors until the next start, and cancels the game's sessions.
 pub(crate) fn call_off(cx: &mut Ctx, game: &MiniGameDefinition) {
     cx.features.get_mut::<Timetable>().open_until.remove(&game.id);
+    for session in sessions_to_call_off(cx, game) {
+        session::call_off_session(cx, session, &game.name);
+    }
+}
+
+/// Returns the game's running sessions.
+pub(super) fn sessions_to_call_off(cx: &Ctx, game: &MiniGameDefinition) -> Vec<SessionId> {
     // A reload may have renamed the game under its session.
     let is_gone = |own: &MiniGameDefinition| cx.data.mini_games.iter().all(|other| other.id != own.id);
     let is_meant = |own: &MiniGameDefinition| own.id == game.id || own.series == game.series && is_gone(own);
     let running = session::sessions(cx).filter(|(_, session)| is_meant(session.definition()));
-    for session in running.map(|(id, _)| id).collect::<Vec<_>>() {
-        session::call_off_session(cx, session, &game.name);
-    }
+    running.map(|(id, _)| id).collect()
+}
+
+/// Calls the game off, and keeps it closed until [`reopen`], also across restarts.
+pub(crate) fn close(cx: &mut Ctx, game: &MiniGameDefinition) {
+    closures::set_closed(cx, game, true);
+    call_off(cx, game);
+}
+
+/// Lets a closed game follow its schedule again.
+pub(crate) fn reopen(cx: &mut Ctx, game: &MiniGameDefinition) {
+    closures::set_closed(cx, game, false);
 }
 
 fn open_for(cx: &mut Ctx, game: &MiniGameDefinition, time: Duration) -> News {
@@ -145,6 +171,9 @@ pub(crate) fn follow_timetable(cx: &mut Ctx) {
 }
 
 fn follow_schedule(cx: &mut Ctx, game: &Arc<MiniGameDefinition>) -> Option<News> {
+    if closures::is_closed(cx, game) {
+        return None;
+    }
     let now = cx.calendar.instant();
     let schedule = &game.schedule;
     let has_closed =

@@ -16,6 +16,8 @@ pub(crate) enum Unworded {
     Notice(NoticeStyle, Text),
     /// A notice that takes as many lines of the blue log as its words need.
     LongNotice(Text),
+    /// A notice for the window above the list of characters, whose lines are short.
+    NarrowNotice(Text),
     /// A bubble over an NPC.
     Speech(ObjectId, Text),
     /// A panel as lines of the blue log, and the moment at which it was drawn.
@@ -52,6 +54,7 @@ impl Unworded {
                 vec![ServerMessage::Notice { style: *style, text: texts.render(text) }]
             }
             Unworded::LongNotice(text) => blue_notices(pack_lines(vec![texts.render(text)])),
+            Unworded::NarrowNotice(text) => blue_notices(narrow_lines(&texts.render(text))),
             Unworded::Speech(id, text) => {
                 vec![ServerMessage::Speech { id: *id, line: ChatLine::new(texts.render(text)) }]
             }
@@ -61,6 +64,23 @@ impl Unworded {
             }
         }
     }
+}
+
+/// Breaks words into lines for the list of characters. MuMain copies each into room for 82 UTF-16 units, without
+/// checking its length.
+fn narrow_lines(words: &str) -> Vec<String> {
+    const WIDTH: usize = 80;
+    let mut lines = Vec::new();
+    let mut line = String::new();
+    for letter in words.chars() {
+        if line.encode_utf16().count() >= WIDTH {
+            let carried = line.split_off(line.rfind(' ').unwrap_or(line.len()));
+            lines.push(std::mem::replace(&mut line, carried.trim_start().into()));
+        }
+        line.push(letter);
+    }
+    lines.push(line);
+    lines
 }
 
 fn blue_notices(lines: Vec<String>) -> Vec<ServerMessage> {

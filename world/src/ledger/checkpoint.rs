@@ -66,8 +66,6 @@ pub struct Checkpoint {
     pub payment_causes: BTreeMap<i64, Cause>,
     /// The claims to grant, unless another channel was first.
     pub claims: Vec<Claim>,
-    /// The accounts that game masters have banned.
-    pub banned: Vec<AccountId>,
     /// The languages that accounts have chosen in the game.
     pub languages: Vec<(AccountId, Language)>,
     /// Lines for the admins' log, in order.

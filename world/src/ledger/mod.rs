@@ -13,6 +13,7 @@ mod credentials;
 mod feature_state;
 mod outbox;
 mod records;
+mod sanctions;
 mod server_state;
 pub(crate) mod sizes;
 mod store;
@@ -34,5 +35,6 @@ pub use records::{
     Balance, Claim, Delivery, DeliveryState, Goods, Movement, Owner, Purse, Ranking, Recipient, Score,
     StateRecord,
 };
+pub use sanctions::{AccountStatus, Sanction, SanctionKind, SanctionOutcome, SanctionRequest, Term};
 pub use server_state::{Addition, ChangeNumber, ServerChanges, ServerUpdate, ValueChange};
 pub use store::{AccountRecord, News, NotLoaded, Run, StoreReply, StoreRequest, VaultRecord};

@@ -107,7 +107,10 @@ fn of_unworded_entry(entry: &UnwordedEntry) -> usize {
 /// Estimates the bytes that an unworded message holds on the heap.
 pub(crate) fn of_unworded(message: &Unworded) -> usize {
     match message {
-        Unworded::Notice(_, text) | Unworded::LongNotice(text) | Unworded::Speech(_, text) => of_text(text),
+        Unworded::Notice(_, text)
+        | Unworded::LongNotice(text)
+        | Unworded::NarrowNotice(text)
+        | Unworded::Speech(_, text) => of_text(text),
         Unworded::Panel(panel, _) => of_panel(panel),
         Unworded::Menu(entries) => sum(entries, of_unworded_entry),
     }

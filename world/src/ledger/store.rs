@@ -8,6 +8,7 @@ use super::character::CharacterRecord;
 use super::checkpoint::CheckpointNumber;
 use super::credentials::{Credentials, Generation};
 use super::records::{Balance, Claim, Delivery, StateRecord};
+use super::sanctions::{AccountStatus, SanctionOutcome, SanctionRequest, Term};
 use super::server_state::ServerUpdate;
 use crate::data::items::PlacedItem;
 use crate::kernel::texts::Language;
@@ -46,6 +47,8 @@ pub struct AccountRecord {
     pub display_name: Option<Name>,
     /// The language that the account has chosen, if any.
     pub language: Option<Language>,
+    /// The account's role and mute.
+    pub status: AccountStatus,
     /// The account's balances in plugins' currencies.
     pub balances: Vec<Balance>,
     /// The account's characters, with their items.
@@ -76,6 +79,8 @@ pub enum StoreRequest {
     LoadAccount(AccountId),
     /// Let other channels take these accounts. Their last checkpoint is written.
     ReleaseAccounts(Vec<AccountId>),
+    /// Ban or mute an account, or lift that.
+    Sanction(SanctionRequest),
     /// Store a new character, unless its name is taken.
     CreateCharacter(CharacterRecord),
 }
@@ -98,8 +103,10 @@ pub struct News {
     pub orders: Vec<AccountOrder>,
     /// The accounts on this channel that another channel has asked for.
     pub wanted: Vec<AccountId>,
-    /// The accounts on this channel that are banned.
-    pub banned: Vec<AccountId>,
+    /// The accounts on this channel that are banned, each with what is left of its ban.
+    pub banned: Vec<(AccountId, Term)>,
+    /// The accounts on this channel whose role or mute has changed.
+    pub statuses: Vec<(AccountId, AccountStatus)>,
     /// The accounts on this channel that are past their first generation. The channel may know of some already.
     pub generations: Vec<(AccountId, Generation)>,
     /// The accounts on this channel whose display name has changed, each with the one that it has now.
@@ -129,6 +136,8 @@ pub enum StoreReply {
     AccountsReleased,
     /// Something has happened elsewhere that concerns this channel.
     News(News),
+    /// The store has dealt with a game master's ban or mute.
+    Sanctioned(SanctionRequest, SanctionOutcome),
     /// The store has tried to add a new character.
     CharacterCreated {
         /// The character that the request held.

@@ -16,6 +16,20 @@ pub enum Argument {
     Optional(&'static str),
     /// Takes the words that the others leave over, such as a map's name.
     Phrase(&'static str),
+    /// Takes all further words, if there are any. It must come last, and not together with a `Phrase`.
+    Rest(&'static str),
+}
+
+impl Argument {
+    pub(crate) fn name(self) -> &'static str {
+        let (Argument::Word(name) | Argument::Optional(name) | Argument::Phrase(name) | Argument::Rest(name)) =
+            self;
+        name
+    }
+
+    pub(crate) fn is_required(self) -> bool {
+        matches!(self, Argument::Word(_) | Argument::Phrase(_))
+    }
 }
 
 /// A command's name, help and arguments, from which its usage line is made.
@@ -66,7 +80,9 @@ impl Command {
     pub(crate) fn usage(&self) -> Text {
         let arguments = self.arguments.iter().map(|argument| match argument {
             Argument::Word(name) | Argument::Phrase(name) => Text::phrase(name),
-            Argument::Optional(name) => Text::join(["[".into(), Text::phrase(name), "]".into()], ""),
+            Argument::Optional(name) | Argument::Rest(name) => {
+                Text::join(["[".into(), Text::phrase(name), "]".into()], "")
+            }
         });
         Text::join(std::iter::once(Text::from(format!("/{}", self.name))).chain(arguments), " ")
     }
@@ -81,14 +97,14 @@ impl Command {
 
     /// `None` if there are too few or too many words.
     pub(crate) fn split(&self, mut words: &[&str]) -> Option<Arguments> {
-        let required =
-            self.arguments.iter().filter(|argument| !matches!(argument, Argument::Optional(_))).count();
+        let required = self.arguments.iter().filter(|argument| argument.is_required()).count();
         let spare = words.len().checked_sub(required)?;
         let mut values = Vec::new();
         for argument in &self.arguments {
             let (name, count) = match *argument {
                 Argument::Word(name) | Argument::Optional(name) => (name, 1),
                 Argument::Phrase(name) => (name, 1 + spare),
+                Argument::Rest(name) => (name, words.len().max(1)),
             };
             let Some((taken, rest)) = words.split_at_checked(count) else { break };
             values.push((name, taken.join(" ")));

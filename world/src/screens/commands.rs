@@ -103,14 +103,9 @@ pub(super) fn menu_entry_of(cx: &Ctx, name: &str) -> Option<UnwordedEntry> {
 
 fn menu_entry(command: &Command) -> UnwordedEntry {
     let input = |argument: &Argument| {
-        let (Argument::Word(name) | Argument::Optional(name) | Argument::Phrase(name)) = *argument;
+        let name = argument.name();
         let choices = name.split('|').filter(|_| name.contains('|')).map(String::from).collect();
-        UnwordedBox {
-            name: Text::phrase(name),
-            required: !matches!(argument, Argument::Optional(_)),
-            is_number: false,
-            choices,
-        }
+        UnwordedBox { name: Text::phrase(name), required: argument.is_required(), is_number: false, choices }
     };
     UnwordedEntry {
         command: format!("/{}", command.name),

@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use super::drawing::{Drawings, Reason};
 use super::{commands, drawing};
-use crate::actors::{Ctx, Event, Keeper};
+use crate::actors::{Ctx, Event, Keeper, Notice};
+use crate::features::sanctions;
 use crate::kernel::texts::Text;
 use crate::kernel::{
     AccountId, ConnectionId, PageRequest, PageUpdate, Panel, PanelId, PlayerId, Role, Tone, Unworded, cost,
@@ -230,6 +231,7 @@ pub(crate) fn handle_page(cx: &mut Ctx, id: ConnectionId, request: PageRequest) 
     match request {
         PageRequest::Open { account, .. } if cx.is_barred(account) => cx.outbox.push(Output::Close(id)),
         PageRequest::Open { account, role, panel } => {
+            let role = sanctions::role_of(cx, account).unwrap_or(role);
             let mut others = cx.features.get::<Screens>().of(account);
             others.retain(|other| cx.features.get_mut::<Screens>().all[other].player.is_none());
             for other in others.into_iter().skip(PAGES_PER_ACCOUNT - 1) {
@@ -344,5 +346,20 @@ pub(crate) fn close_panel(cx: &mut Ctx, id: PlayerId) {
     screen.drawn = None;
     if screen.showing.take().is_some() && screen.has_menu {
         cx.send_unworded([id], commands::command_menu(cx, role));
+    }
+}
+
+/// Gives all of an account's screens its new role, and shows them the commands and buttons of that role.
+pub(crate) fn change_role(cx: &mut Ctx, account: AccountId, role: Role) {
+    let screens = cx.features.get_mut::<Screens>();
+    let mut has_changed = false;
+    for id in screens.of(account) {
+        if let Some(screen) = screens.all.get_mut(&id) {
+            has_changed |= std::mem::replace(&mut screen.role, role) != role;
+        }
+    }
+    if has_changed {
+        send_menu_again(cx, account);
+        cx.notices.push_back(Notice::AccountChanged(account));
     }
 }

@@ -77,11 +77,13 @@ pub(super) fn handle_store_reply(cx: &mut Ctx, reply: StoreReply) {
             announce_claims(cx, claims);
         }
         StoreReply::AccountsReleased => {}
+        StoreReply::Sanctioned(request, outcome) => logins::sanction_answered(cx, request, outcome),
         StoreReply::News(News {
             deliveries,
             orders,
             wanted,
             banned,
+            statuses,
             generations,
             display_names,
             languages,
@@ -100,11 +102,15 @@ pub(super) fn handle_store_reply(cx: &mut Ctx, reply: StoreReply) {
             for (account, name) in display_names {
                 cx.rename_account(account, name);
             }
+            for (account, status) in statuses {
+                logins::apply_status(cx, account, &status);
+            }
+            // A ban also starts a new generation, which would log the client out before it has shown the reason.
+            for (account, term) in banned {
+                logins::apply_ban(cx, account, term);
+            }
             for (account, generation) in generations {
                 logins::end_logins_before(cx, account, generation);
-            }
-            for account in banned {
-                logins::log_account_out(cx, account);
             }
             for account in wanted {
                 logins::yield_account(cx, account);

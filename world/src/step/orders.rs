@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{logins, reload};
 use crate::actors::Ctx;
 use crate::features::{admin_log, deliveries};
+use crate::games::EventState;
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
 use crate::ledger::{AdminAction, Recipient};
@@ -37,6 +38,10 @@ pub enum Order {
     OpenDoors(String),
     /// Shuts the doors of the games of this name, cancels their sessions, and gives the tickets back.
     CallOff(String),
+    /// Calls the games of this name off, and keeps them closed until they are reopened, also across restarts.
+    Close(String),
+    /// Lets the closed games of this name follow their schedules again.
+    Reopen(String),
     /// Puts new data in force. It must have been loaded for the same plugins, switched on and off alike.
     ///
     /// The data is left out when the order is serialized. Whoever reads the order back must fill it in, or the order
@@ -59,7 +64,9 @@ impl Order {
         let cx = &world.cx;
         match self {
             Order::Kick(name) => cx.player_called(*name).is_some(),
-            Order::OpenDoors(name) | Order::CallOff(name) => cx.data.games_called(name).is_ok(),
+            Order::OpenDoors(name) | Order::Close(name) => !EventState::of(world, name).is_closed(),
+            Order::CallOff(name) => EventState::of(world, name).can_be_stopped(),
+            Order::Reopen(name) => EventState::of(world, name).closed_games > 0,
             Order::Reload(game) => game.is_some(),
             Order::Note | Order::Notice(_) | Order::Give { .. } | Order::ReportReload { .. } => true,
         }
@@ -97,6 +104,16 @@ fn carry_out(cx: &mut Ctx, order: Order) {
         Order::CallOff(name) => {
             for game in cx.data.games_called(&name).unwrap_or_default() {
                 games::call_off(cx, &game);
+            }
+        }
+        Order::Close(name) => {
+            for game in cx.data.games_called(&name).unwrap_or_default() {
+                games::close(cx, &game);
+            }
+        }
+        Order::Reopen(name) => {
+            for game in cx.data.games_called(&name).unwrap_or_default() {
+                games::reopen(cx, &game);
             }
         }
         Order::Reload(Some(game)) => reload::reload(cx, &game),

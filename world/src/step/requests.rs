@@ -81,6 +81,9 @@ pub(super) fn handle_request(cx: &mut Ctx, connection: ConnectionId, message: Cl
     match (message, player) {
         (ClientMessage::Login(login), _) => logins::log_in(cx, connection, login),
         (ClientMessage::Logout(logout), _) => logins::log_out(cx, connection, logout),
+        (message, None) if logins::is_shut_out(cx, connection) => {
+            logins::answer_shut_out(cx, connection, &message)
+        }
         (ClientMessage::ListCharacters, None) => logins::list_characters(cx, connection),
         (ClientMessage::CreateCharacter { name, class }, None) => {
             logins::create_character(cx, connection, name, class)

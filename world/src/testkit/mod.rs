@@ -228,6 +228,7 @@ impl Kit {
                 self.last_checkpoint = self.now.moment;
                 self.jobs.push_back(Job::Checkpoint(Box::new(checkpoint)));
             }
+            self.store.now = self.now.wall;
             replies.extend(self.jobs.pop_front_if(|_| !self.store_paused).map(|job| {
                 Input::Store(match job {
                     Job::Request(request) => self.store.serve(*request),

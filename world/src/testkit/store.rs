@@ -1,6 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use devias_protocol::{ItemKind, LoginResult, Name, Password};
+use jiff::Timestamp;
 
 use super::Kit;
 use super::server_state::ServerStream;
@@ -12,6 +13,7 @@ use crate::ledger::{
     Credentials, Delivery, DeliveryState, Generation, Holder, ItemMove, Movement, News, NotLoaded, Owner,
     Payment, Place, Purse, Ranking, Run, Score, StateRecord, StoreReply, StoreRequest, VaultRecord,
 };
+use crate::ledger::{AccountStatus, Sanction, SanctionKind, SanctionOutcome, SanctionRequest, Term};
 use crate::step::Input;
 
 /// A store in memory that keeps the same promises as the real one, and panics where that would refuse.
@@ -20,8 +22,10 @@ pub struct MemoryStore {
     runs: i64,
     pub(super) server_stream: ServerStream,
     accounts: Vec<(Name, Password, Role)>,
-    /// The banned accounts, whose logins are refused.
-    pub banned: BTreeSet<AccountId>,
+    /// The time by which bans and mutes end.
+    pub(super) now: Timestamp,
+    /// The bans and mutes, also those that have ended.
+    pub sanctions: BTreeMap<(AccountId, SanctionKind), Sanction>,
     /// The generation of each account that is past its first.
     pub generations: BTreeMap<AccountId, Generation>,
     /// The language of each account that has chosen one.
@@ -78,6 +82,32 @@ impl MemoryStore {
             .zip(1..)
             .find(|((name, ..), _)| *name == wanted)
             .map(|((.., role), id)| (AccountId(id), *role))
+    }
+
+    fn role_of(&self, account: AccountId) -> Role {
+        let mut numbered = self.accounts.iter().zip(1..);
+        numbered.find(|(_, id)| AccountId(*id) == account).map_or(Role::Player, |((.., role), _)| *role)
+    }
+
+    fn term_left(&self, account: AccountId, kind: SanctionKind) -> Option<Term> {
+        self.sanctions.get(&(account, kind))?.left_at(self.now)
+    }
+
+    fn sanction(&mut self, request: &SanctionRequest) -> SanctionOutcome {
+        let mut characters = self.characters.values().map(|record| &record.character);
+        let named = characters.find(|character| character.name.lowercase() == request.name.lowercase());
+        let Some(account) = named.map(|character| character.account) else {
+            return SanctionOutcome::UnknownName;
+        };
+        if self.role_of(account) >= request.moderator_role {
+            return SanctionOutcome::NotSubordinate;
+        }
+        match &request.term {
+            Some(term) => self.sanctions.insert((account, request.kind), term.starting_at(self.now)),
+            None if self.term_left(account, request.kind).is_none() => return SanctionOutcome::NotInForce,
+            None => self.sanctions.remove(&(account, request.kind)),
+        };
+        SanctionOutcome::Stored(account)
     }
 
     fn generation_of(&self, account: AccountId) -> Generation {
@@ -177,7 +207,8 @@ impl MemoryStore {
             StoreRequest::Authenticate { connection, account, password } => {
                 let outcome = match self.accounts.iter().zip(1..).find(|((name, ..), _)| *name == account) {
                     Some(((_, right, _), id))
-                        if *right == password && self.banned.contains(&AccountId(id)) =>
+                        if *right == password
+                            && self.term_left(AccountId(id), SanctionKind::Ban).is_some() =>
                     {
                         Err(LoginResult::Banned)
                     }
@@ -189,6 +220,10 @@ impl MemoryStore {
                     None => Err(LoginResult::UnknownAccount),
                 };
                 StoreReply::Authenticated { connection, outcome }
+            }
+            StoreRequest::Sanction(request) => {
+                let outcome = self.sanction(&request);
+                StoreReply::Sanctioned(request, outcome)
             }
             StoreRequest::ReleaseAccounts(accounts) => {
                 self.held.retain(|account| !accounts.contains(account));
@@ -203,6 +238,10 @@ impl MemoryStore {
                     |delivery: &&Delivery| delivery.to.account == id && delivery.state == DeliveryState::Due;
                 let record = AccountRecord {
                     generation: self.generation_of(id),
+                    status: AccountStatus {
+                        role: self.role_of(id),
+                        mute: self.term_left(id, SanctionKind::Mute),
+                    },
                     display_name: None,
                     language: self.languages.get(&id).copied(),
                     balances: self.balances_of(|purse| purse == Purse::Account(id)),
@@ -238,7 +277,6 @@ impl MemoryStore {
         for account in owners.chain(checkpoint.states.iter().filter_map(|state| state.owner.account())) {
             assert!(self.held.contains(&account), "{account:?} is saved, but not held");
         }
-        self.banned.extend(checkpoint.banned);
         self.orders.retain(|order| !checkpoint.orders_done.contains(&(order.account, order.key.clone())));
         self.languages.extend(checkpoint.languages);
         for line in checkpoint.admin_actions {

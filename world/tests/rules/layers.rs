@@ -119,7 +119,7 @@ fn a_feature_uses_only_those_before_it() {
 #[test]
 fn a_module_of_the_process_uses_only_those_before_it() {
     // `world` is the other crate, under the name that this one gives it.
-    let order = "world private passwords limit built_in settings store import home journal server web bots simulate load cli";
+    let order = "world private passwords limit addresses built_in settings store import home journal server web bots simulate load cli";
     let order: Vec<_> = order.split(' ').collect();
     assert_eq!(upward_uses(&code_under(&checkout().join("src")), &[], &order), BTreeSet::new());
 }

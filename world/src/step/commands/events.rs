@@ -1,12 +1,16 @@
-//! `/events`, and the game masters' `/event start` and `/event stop`.
+//! `/events`, and the game masters' commands that start, stop, close and reopen an event.
 
+use std::sync::Arc;
 use std::time::Duration;
 
+use super::{Outcome, for_game_masters};
 use crate::actors::Ctx;
+use crate::data::games::MiniGameDefinition;
+use crate::games::{Closures, EventState};
+use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
-use crate::kernel::{PlayerId, Role};
 use crate::plugins::Argument::{Optional, Phrase};
-use crate::plugins::{Command, CommandError, PluginError, Registry};
+use crate::plugins::{Arguments, Command, CommandError, PluginError, Registry};
 use crate::{games, text};
 
 /// A client's log shows six lines at a time. Two of them are for the side games that are open.
@@ -19,36 +23,82 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
         list(cx, player, arguments.optional::<u8>()?.unwrap_or(1).into());
         Ok(())
     })?;
-    let order = |name, help| Command::new(name, help).only_for(Role::GameMaster).takes(&[Phrase("GAME")]);
-    registry.core_command(
-        order("event start", text!("core.help_event_start")),
-        |cx, player, arguments| {
-            let name = arguments.take::<String>()?;
-            let games =
-                cx.data.games_called(&name).map_err(|complaint| CommandError::Argument("GAME", complaint))?;
-            for game in &games {
-                if game.is_world_event() && games::is_open(cx, game) {
-                    cx.tell(player, text!("core.event_under_way", game = Text::phrase(&game.name)));
-                }
-            }
-            games::open_doors(cx, &games);
-            Ok(())
-        },
-    )?;
-    registry.core_command(order("event stop", text!("core.help_event_stop")), |cx, player, arguments| {
-        let name = arguments.take::<String>()?;
-        let games =
-            cx.data.games_called(&name).map_err(|complaint| CommandError::Argument("GAME", complaint))?;
-        for game in games.iter() {
-            games::call_off(cx, game);
+    registry.saved_state::<Closures>()?;
+    let mut add = for_game_masters(registry);
+    add("event start", text!("core.help_event_start"), &[Phrase("GAME")], start)?;
+    add("event stop", text!("core.help_event_stop"), &[Phrase("GAME")], stop)?;
+    add("event close", text!("moderation.help_event_close"), &[Phrase("GAME")], close)?;
+    add("event reopen", text!("moderation.help_event_reopen"), &[Phrase("GAME")], reopen)
+}
+
+/// The games that a game master has named, and how they stand.
+struct Named {
+    name: String,
+    games: Vec<Arc<MiniGameDefinition>>,
+    state: EventState,
+}
+
+fn named(cx: &Ctx, arguments: &mut Arguments) -> Result<Named, CommandError> {
+    let name = arguments.take::<String>()?;
+    let games = cx.data.games_called(&name).map_err(|complaint| CommandError::Argument("GAME", complaint))?;
+    Ok(Named { name, state: EventState::of_games(cx, &games), games })
+}
+
+fn start(cx: &mut Ctx, player: PlayerId, arguments: &mut Arguments) -> Outcome {
+    let Named { name, games, state } = named(cx, arguments)?;
+    if state.is_closed() {
+        return Err(text!("moderation.event_closed", game = name).into());
+    }
+    for game in &games {
+        if game.is_world_event() && games::is_open(cx, game) {
+            cx.tell(player, text!("core.event_under_way", game = Text::phrase(&game.name)));
         }
-        if games.iter().all(|game| game.is_world_event()) {
-            cx.tell(player, text!("core.event_stopped", game = name));
-        } else {
-            cx.tell(player, text!("core.event_called_off", game = name));
-        }
-        Ok(())
-    })
+    }
+    games::open_doors(cx, &games);
+    Ok(())
+}
+
+fn stop(cx: &mut Ctx, player: PlayerId, arguments: &mut Arguments) -> Outcome {
+    let Named { name, games, state } = named(cx, arguments)?;
+    for game in &games {
+        games::call_off(cx, game);
+    }
+    let done = if state.running_games > 0 {
+        text!("core.event_called_off", game = name)
+    } else if state.can_be_stopped() {
+        text!("core.event_stopped", game = name)
+    } else {
+        text!("moderation.event_not_running", game = name)
+    };
+    cx.tell(player, done);
+    if state.is_open_all_day {
+        cx.tell(player, text!("moderation.event_stays_open", game = name));
+    }
+    Ok(())
+}
+
+fn close(cx: &mut Ctx, player: PlayerId, arguments: &mut Arguments) -> Outcome {
+    let Named { name, games, state } = named(cx, arguments)?;
+    for game in &games {
+        games::close(cx, game);
+    }
+    if state.running_games > 0 {
+        cx.tell(player, text!("core.event_called_off", game = name));
+    }
+    cx.tell(player, text!("moderation.event_closed", game = name));
+    Ok(())
+}
+
+fn reopen(cx: &mut Ctx, player: PlayerId, arguments: &mut Arguments) -> Outcome {
+    let Named { name, games, state } = named(cx, arguments)?;
+    if state.closed_games == 0 {
+        return Err(text!("moderation.event_not_closed", game = name).into());
+    }
+    for game in &games {
+        games::reopen(cx, game);
+    }
+    cx.tell(player, text!("moderation.event_reopened", game = name));
+    Ok(())
 }
 
 /// Says whether a series of games is open, or when it will be.

@@ -4,7 +4,7 @@ use devias_protocol::{Attribute, ChatLine, NoticeStyle};
 
 use super::Outcome;
 use crate::actors::{Audience, Ctx};
-use crate::features::{chat, points};
+use crate::features::{chat, points, sanctions};
 use crate::kernel::{List, Moment, PlayerId, Unworded};
 use crate::ledger::{FeatureState, Output, SideTable, SignInOffer};
 use crate::plugins::Argument::{Optional, Phrase, Word};
@@ -79,7 +79,7 @@ fn add(cx: &mut Ctx, id: PlayerId, attribute: Attribute, arguments: &mut Argumen
 }
 
 fn post(cx: &mut Ctx, id: PlayerId, arguments: &mut Arguments) -> Outcome {
-    chat::check_not_muted(cx, id)?;
+    sanctions::check_not_muted(cx, id)?;
     let NextPost(next_post) = cx.features.get_mut::<Posters>().entry(id);
     if cx.now < *next_post {
         let seconds = (*next_post - cx.now).as_millis().div_ceil(1000);

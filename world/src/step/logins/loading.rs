@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use devias_protocol::LoginResult;
 
-use super::{connections, login};
+use super::{connections, enforcing, login};
 use crate::actors::{Ctx, Hero, Keeper, Vault};
 use crate::features::account_orders::take_loaded_orders;
 use crate::kernel::{AccountId, PageUpdate, Tone};
@@ -34,6 +34,7 @@ pub(crate) fn account_loaded(cx: &mut Ctx, id: AccountId, record: Result<Account
     }
     account.resting = record.characters.into_iter().map(Hero::new).collect();
     account.vault = Vault::new(record.vault);
+    enforcing::apply_status(cx, id, &record.status);
     let orders = take_loaded_orders(cx);
     account_orders::carry_out(cx, orders);
     match connection {

@@ -5,6 +5,7 @@ use jiff::SignedDuration;
 
 use super::{absence, connections};
 use crate::actors::{Ctx, DeletionCode, Event, Stage};
+use crate::features::sanctions;
 use crate::kernel::{AccountId, ConnectionId, PlayerId, Role};
 use crate::ledger::{Credentials, Generation, Output, StoreRequest};
 use crate::screens::Screens;
@@ -16,8 +17,7 @@ const ATTEMPTS: u8 = 5;
 const SILENCE: SignedDuration = SignedDuration::from_secs(30);
 /// In a dungeon, a new login takes over after this much silence. The character stands defenceless until then.
 const SILENCE_IN_DUNGEON: SignedDuration = SignedDuration::from_secs(5);
-/// How long a kicked account is refused. MuMain logs in again by itself, so a kick alone would keep nobody out. This
-/// time also covers a banned account's logins that were under way.
+/// How long a kicked account is refused. MuMain logs in again by itself, so a kick alone would keep nobody out.
 const BARRED_FOR: SignedDuration = SignedDuration::from_secs(60);
 
 /// Starts a login by asking the store to check the password. A client of an unknown version is refused and closed.
@@ -47,6 +47,7 @@ pub(crate) fn authenticated(cx: &mut Ctx, id: ConnectionId, outcome: Result<Cred
 
 fn take_account(cx: &mut Ctx, id: ConnectionId, credentials: Credentials) -> Result<(), LoginResult> {
     let Credentials { account, role, generation } = credentials;
+    let role = sanctions::role_of(cx, account).unwrap_or(role);
     if cx.is_barred(account) {
         return Err(LoginResult::Banned);
     }
@@ -90,9 +91,10 @@ pub(super) fn accept_login(cx: &mut Ctx, id: ConnectionId, account: AccountId) {
     cx.notify(Event::LoggedIn(account));
 }
 
-/// Returns whether a client has sent nothing for so long that it counts as gone.
+/// Returns whether a client counts as gone: it has sent nothing for long, or stays only to show a ban.
 pub(super) fn has_fallen_silent(cx: &Ctx, id: ConnectionId) -> bool {
     cx.calendar.wall().duration_since(cx.accounts.connections[&id].last_heard) >= SILENCE
+        || sanctions::ban_shown_to(cx, id).is_some()
 }
 
 /// Returns whether a client has a character whose place a dungeon would keep, and has stopped playing it.
@@ -134,12 +136,6 @@ pub(crate) fn log_account_out(cx: &mut Ctx, account: AccountId) {
     }
 }
 
-/// Kicks a player, and bans its account with the next checkpoint.
-pub(crate) fn ban(cx: &mut Ctx, id: PlayerId) {
-    cx.accounts.banned.push(cx.players[id].character().account);
-    kick(cx, id);
-}
-
 /// Takes a client's character out of the world, and sends the client to the screen that `logout` names. The client
 /// hears of it only when the character is saved.
 pub(crate) fn log_out(cx: &mut Ctx, id: ConnectionId, logout: Logout) {
@@ -164,6 +160,7 @@ pub(crate) fn end_logins_before(cx: &mut Ctx, id: AccountId, generation: Generat
     account.generation = account.generation.max(generation);
     if let Some(client) = account.connection
         && cx.accounts.connections[&client].generation < generation
+        && sanctions::ban_shown_to(cx, client).is_none()
     {
         log_out(cx, client, Logout::ToServerList);
     }

@@ -2,6 +2,7 @@
 
 mod absence;
 mod connections;
+mod enforcing;
 mod loading;
 mod login;
 mod presence;
@@ -9,8 +10,9 @@ mod roster;
 
 pub(crate) use absence::plan_end_of_waiting;
 pub(crate) use connections::{close, close_all_connections, connect, disconnect};
+pub(crate) use enforcing::{answer_shut_out, apply_ban, apply_status, is_shut_out, sanction_answered};
 pub(crate) use loading::{account_loaded, release_accounts, yield_account};
-pub(crate) use login::{authenticated, ban, end_logins_before, kick, log_account_out, log_in, log_out};
+pub(crate) use login::{authenticated, end_logins_before, kick, log_in, log_out};
 pub(crate) use roster::{
     character_created, create_character, delete_character, list_characters, select_character,
 };

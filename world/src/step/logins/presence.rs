@@ -2,6 +2,7 @@
 
 use devias_protocol::ObjectId;
 
+use super::enforcing;
 use crate::actors::{Ctx, Event, Hero, Leaving, Player, Vault};
 use crate::features::{instances, presenting, recovery, summons, travel, windows};
 use crate::kernel::{ConnectionId, PlayerId, Role};
@@ -31,6 +32,7 @@ pub(super) fn enter_world(
     cx.after(cx.data.rules.recovery_interval, move |cx| recovery::recover(cx, id));
     // The server may have stopped during a trade or a mix.
     windows::return_loose_items(cx, id);
+    enforcing::tell_of_mute(cx, id);
     cx.notify(Event::Entered(id));
     cx.notify(Event::ItemsGained(id));
     id
