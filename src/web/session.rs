@@ -132,16 +132,17 @@ impl Site {
     ) -> sqlx::Result<Token> {
         let token = self.end_session(&browser.token).await?;
         let place = if self.face == Face::Admins { devices::IN_CONSOLE } else { "" };
+        let addresses = &self.gateway.control.addresses;
         let origin = SessionOrigin {
             began: Timestamp::now(),
             device: format!("{}{place}", browser.device),
-            address: browser.network.to_string(),
+            address: if addresses.days_kept > 0 { browser.network.to_string() } else { String::new() },
         };
         let expires = origin.began + self.session_length();
         let session = token.session(self.face);
         self.store.lock().await.begin_web_session(&session.0, credentials, &origin, expires).await?;
         let place = if self.face == Face::Admins { LoginPlace::Console } else { LoginPlace::Site };
-        self.gateway.control.addresses.record_login(credentials.account, place, browser.address);
+        addresses.record_login(credentials.account, place, browser.address);
         Ok(token)
     }
 

@@ -51,3 +51,20 @@ fn a_closed_event_stays_closed_through_a_crash_and_its_next_start() {
     kit.wait_seconds(1);
     assert_eq!(CLOSED.map(|series| is_open(&kit, series)), [true; 4]);
 }
+
+#[test]
+fn tracking_takes_nobody_into_or_out_of_an_event_and_closing_gives_the_ticket_back() {
+    const CLOAK: ItemKind = ItemKind::new(13, 18);
+    let mut kit = kit();
+    let ann = kit.join("Ann");
+    let bob = kit.join("Bob");
+    for command in ["/setlevel 50", "/item 13 18 1", "/move 2 216 29"] {
+        kit.say(ann, command);
+    }
+    kit.send(ann, Tournament::BloodCastle.entry_request(1, 0xFF));
+    kit.expect(bob, "/track Ann", "in an event that you are not in");
+    kit.expect(ann, "/track Bob", "in an event that Bob is not in");
+    assert!(is_playing(&kit, ann) && kit.count(ann, CLOAK) == 0);
+    kit.expect(bob, "/event close Blood Castle", "Tickets are given back");
+    assert!(!is_playing(&kit, ann) && kit.count(ann, CLOAK) == 1);
+}

@@ -57,6 +57,7 @@ fn answers(admin: &mut Surfer, path: &str, fields: &[(&str, &str)], words: &str)
 async fn mutes_roles_and_bans_reach_a_player_in_a_rehearsal_and_on_the_site() {
     let home = home();
     home.succeeds(&["account", "mute", "ann", "--for", "3d", "--reason", "<b>spam"]);
+    home.write("devias.toml", "address_days = 0");
     let server = home.serve(&["--clock", "2099-01-05T20:00"]);
     let mut admin = admin(&server);
     let mut ann = server.newcomer("Ann", Dialect::Extended, 1.0).await;
@@ -67,6 +68,7 @@ async fn mutes_roles_and_bans_reach_a_player_in_a_rehearsal_and_on_the_site() {
     assert!(
         page.contains("You are muted. That ends on") && page.contains("spam") && !page.contains("<b>spam")
     );
+    assert!(!page.contains("127.0.0.1"), "this server keeps no addresses");
     answers(&mut admin, "/accounts/ann/mute", &[("muted", "no")], "Unmuted ann.");
     hears(&mut ann, "You may speak again").await;
 
@@ -91,6 +93,7 @@ async fn mutes_roles_and_bans_reach_a_player_in_a_rehearsal_and_on_the_site() {
     assert!(surfer.sign_in("ann", PASSWORD).1.contains("Reason: duping"));
     assert!(admin.get("/addresses").1.contains("duping"));
     home.fails(&["account", "ban", "ann", "--for", "7"], "write it like 30m");
+    assert!(!home.succeeds(&["address", "show", "127.0.0.1"]).contains("ann"));
 }
 
 #[tokio::test(flavor = "multi_thread")]
