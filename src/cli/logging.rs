@@ -4,6 +4,8 @@ use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
+use crate::server::TroubleLayer;
+
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
     Text,
@@ -35,14 +37,15 @@ impl Flags {
         };
         // A program that embeds us may have its own subscriber.
         _ = tracing_subscriber::registry()
-            .with(lines)
-            .with(Targets::new().with_default(level).with_targets(libraries))
+            .with(lines.with_filter(Targets::new().with_default(level).with_targets(libraries)))
+            // Webhooks hear of errors even if the log is off.
+            .with(TroubleLayer.with_filter(LevelFilter::ERROR))
             .try_init();
     }
 
     /// The last words of a command that failed.
     pub fn report(&self, error: &anyhow::Error) {
-        if self.log_format == Format::Json && tracing::enabled!(tracing::Level::ERROR) {
+        if self.log_format == Format::Json && self.log_level != Some(LevelFilter::OFF) {
             tracing::error!("{error:#}");
         } else {
             eprintln!("error: {error:#}");

@@ -23,6 +23,7 @@ mod serve;
 mod signals;
 mod simulate;
 mod vip;
+mod webhooks;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -83,10 +84,15 @@ enum Command {
     Address(moderation::AddressCommand),
     /// Check that each item has one place and that all balances add up
     Audit(audit::Flags),
-    /// Copy the database into a new file; servers may be running
+    /// Copy the database, settings, patches and scripts into a new file; servers may be running
     Backup { file: PathBuf },
     /// Replace the database with a backup of either kind of database
     Restore { file: PathBuf },
+    /// Write a backup's settings, patches and scripts into a folder
+    Unpack { file: PathBuf, dir: PathBuf },
+    /// Try the webhooks
+    #[command(subcommand)]
+    Webhook(webhooks::Command),
     /// Crash a throw-away server again and again while bots play, and check that nothing is lost or doubled
     Simulate(simulate::Flags),
     /// Write a home with the settings, and with examples of patches to the data
@@ -167,6 +173,8 @@ async fn execute(cli: Cli, plugins: Vec<Arc<dyn Plugin>>) -> Result<()> {
         Some(Command::Audit(flags)) => audit::run(&open(cli.home)?, flags).await,
         Some(Command::Backup { file }) => backup::back_up(&open(cli.home)?, &file).await,
         Some(Command::Restore { file }) => backup::restore(&open(cli.home)?, &file).await,
+        Some(Command::Unpack { file, dir }) => backup::unpack(&file, &dir).await,
+        Some(Command::Webhook(command)) => webhooks::run(&open(cli.home)?, command),
         Some(Command::Simulate(flags)) => simulate::run(plugins, flags).await,
         Some(Command::Init { dir }) => {
             let home = open(dir.unwrap_or(cli.home))?;

@@ -31,6 +31,7 @@ pub async fn run(home: &Home, flags: GivenSettings) -> Result<()> {
     let mut server = Server::start(home, store, &settings, source.clone(), game.clone(), journal).await?;
     web::start(&mut server, &settings, &admins);
     first_admin::create(home, &mut admins).await?;
+    server.start_daily_backups(admins.another());
     admins.close().await?;
     explain_how_to_connect(&server, &settings);
     // Players need not wait for this.

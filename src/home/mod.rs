@@ -1,6 +1,7 @@
 //! The folder that holds one server's settings, database, terrain and edited data.
 
 mod copies;
+mod own_files;
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -14,6 +15,7 @@ use devias_protocol::MapId;
 use devias_world::maps::Terrain;
 use devias_world::seed::{Finding, Origin, SeedFiles};
 use devias_world::{Game, GameSource, Plugin};
+pub use own_files::unpack_files;
 
 use crate::private;
 use crate::settings::{self, GivenSettings, ServeSettings, SettingsFile};
@@ -87,13 +89,13 @@ pub fn gaps(source: &GameSource, game: &Game) -> (Vec<Finding>, Vec<Finding>) {
 }
 
 impl Home {
-    /// Reads the settings, and makes them private if they name a PostgreSQL server. Nothing is created yet.
+    /// Reads the settings, and makes them private if they may hold a secret. Nothing is created yet.
     pub fn open(root: PathBuf, database: Option<&str>, plugins: Vec<Arc<dyn Plugin>>) -> Result<Home> {
         let names: Vec<_> = plugins.iter().map(|plugin| plugin.name()).collect();
         let settings_file = read_if_there(&root.join(settings::FILE))?.unwrap_or_default();
         let file = SettingsFile::read(settings_file.clone(), &names)
             .with_context(|| format!("the settings in {} cannot be used", root.display()))?;
-        let may_hold_password = file.database.as_ref().is_some_and(|url| url.starts_with("postgres"));
+        let may_hold_secrets = file.may_hold_secrets();
         let database = match database {
             Some(url) => Location::parse(url, Path::new(""))?,
             None => Location::parse(file.database.as_deref().unwrap_or("devias.db"), &root)?,
@@ -107,7 +109,7 @@ impl Home {
             settings_file,
             is_made_of_patches: false,
         };
-        if may_hold_password {
+        if may_hold_secrets {
             home.make_settings_private();
         }
         Ok(home)
@@ -239,6 +241,11 @@ impl Home {
     /// Where the backups go that are made before a migration or a restore.
     pub fn backups(&self) -> PathBuf {
         self.root.join("backups")
+    }
+
+    /// Where a running server puts its daily backups. It is the only folder from which any are removed.
+    pub fn daily_backups(&self) -> PathBuf {
+        self.backups().join("daily")
     }
 
     /// Creates the database only in a home that never had one.

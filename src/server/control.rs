@@ -12,11 +12,14 @@ use prometheus_client::registry::Registry;
 use tokio::sync::{Mutex, Semaphore, oneshot};
 
 use super::AddressBook;
+use super::backups::DailyBackups;
 use super::mail::{Inbox, LoadedData, Mail};
 use super::metrics::{ChannelFamilies, ChannelMetrics, ServerMetrics};
+use super::webhooks::Webhooks;
 use crate::home::{Home, missing_terrain, terrain_file};
 use crate::journal::Journal;
-use crate::store::Listing;
+use crate::settings::ServeSettings;
+use crate::store::{Listing, Store};
 
 /// A world that takes longer than this to answer is stuck.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -41,6 +44,8 @@ pub struct Control {
     pub registry: Registry,
     pub started: Instant,
     pub addresses: AddressBook,
+    pub backups: DailyBackups,
+    pub webhooks: Arc<Webhooks>,
     game: RwLock<Game>,
     /// What the data in force was loaded from.
     source: RwLock<GameSource>,
@@ -52,6 +57,8 @@ pub struct Control {
 impl Control {
     pub(super) fn new(
         home: Home,
+        settings: &ServeSettings,
+        store: &Store,
         data: &LoadedData,
         journal: Journal,
         addresses: AddressBook,
@@ -60,6 +67,9 @@ impl Control {
         let mut registry = Registry::with_prefix("devias");
         let metrics = ServerMetrics::register(&mut registry);
         let families = ChannelFamilies::register(&mut registry);
+        let backups = DailyBackups::new(&home, settings, &mut registry);
+        let webhooks = Webhooks::start(settings, store, &mut registry);
+        webhooks.check_languages(&data.game.data.texts);
         let channels = channels.map(|(listing, inbox)| OwnChannel {
             id: listing.channel,
             max_players: listing.max_players,
@@ -72,6 +82,8 @@ impl Control {
             metrics,
             registry,
             started: Instant::now(),
+            backups,
+            webhooks,
             addresses,
             game: RwLock::new(data.game.clone()),
             source: RwLock::new(data.source.clone()),

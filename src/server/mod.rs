@@ -4,6 +4,7 @@
 
 mod address_book;
 mod arrivals;
+mod backups;
 mod clock;
 mod complaints;
 mod connect;
@@ -21,6 +22,7 @@ mod pace;
 mod ports;
 mod sign_in_code;
 mod storing;
+mod webhooks;
 mod world_thread;
 
 use std::net::SocketAddr;
@@ -30,6 +32,7 @@ use std::time::Duration;
 pub use address_book::AddressBook;
 use anyhow::{Context, Result};
 use arrivals::Arrivals;
+pub use backups::DailyBackup;
 use clock::Clock;
 pub use control::{Control, OwnChannel};
 use devias_world::host::{ChannelId, ConnectionId, Input};
@@ -45,6 +48,7 @@ use mail::{INBOX_SIZE, Inbox, LoadedData, Mail};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
+pub use webhooks::{TroubleLayer, WebhookReport, try_webhook};
 
 use crate::home::Home;
 use crate::journal::{Journal, Recorder};
@@ -106,7 +110,9 @@ impl Server {
         let (inboxes, mailboxes): (Vec<_>, Vec<_>) =
             leased.iter().map(|_| flume::bounded(INBOX_SIZE)).unzip();
         let listings = leased.iter().map(|channel| channel.listing);
-        let control = Control::new(home.clone(), &data, journal.clone(), addresses, listings.zip(inboxes));
+        let channels = listings.zip(inboxes);
+        let control =
+            Control::new(home.clone(), settings, &store, &data, journal.clone(), addresses, channels);
         let control = Arc::new(control);
         let mut server = Server {
             connect_addresses,
@@ -143,6 +149,13 @@ impl Server {
             connect::Directory { own: listed, others: Default::default(), arrivals: common.arrivals.clone() };
         server.start_connect_server(connect_ports, directory.into(), &store, &common);
         Ok(server)
+    }
+
+    /// Makes the daily backups until the server stops. A throw-away server does not call this.
+    pub fn start_daily_backups(&mut self, store: Store) {
+        let control = self.control.clone();
+        let stopping = self.stopping.clone();
+        self.storing.spawn_blocking(move || control.backups.run(store, stopping));
     }
 
     /// The way from a site to the worlds and to the password checker.
@@ -244,6 +257,12 @@ impl Server {
             ended = ended.and(next?);
         }
         self.storing.join_all().await;
+        if ended.is_err() {
+            self.control
+                .webhooks
+                .report_trouble("The server has stopped because of an error. Its log says more.");
+        }
+        self.control.webhooks.finish().await;
         ended
     }
 }

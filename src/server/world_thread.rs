@@ -88,7 +88,12 @@ impl WorldThread {
             self.metrics.panics.inc();
             let culprit = channel.plugin_to_blame();
             self.recorder.note_panic(culprit);
-            tracing::error!("{} panicked; everyone is disconnected", culprit.unwrap_or("the server"));
+            let blamed = culprit.unwrap_or("the server");
+            let trouble = format!(
+                "Channel {} has gone back to its last checkpoint after a panic in {blamed}.",
+                self.id.0
+            );
+            tracing::error!(trouble, "{blamed} panicked; everyone is disconnected");
             let panics = panics_by_culprit.entry(culprit).or_insert(0);
             *panics += 1;
             match (culprit, *panics) {
@@ -119,6 +124,7 @@ impl WorldThread {
 
     fn switch_off(&mut self, plugin: &str) -> Result<()> {
         tracing::error!(
+            trouble = format!("The plugin {plugin} is off until the server restarts."),
             "the plugin {plugin} has panicked {PANICS_PER_PLUGIN} times, and is off until the server restarts"
         );
         let LoadedData { source, game, .. } = &mut self.data;
@@ -304,6 +310,9 @@ impl WorldThread {
             }
             Output::SignInCode(offer) => self.submit(Job::AddSignInCode(offer, SignInCode::draw()))?,
             Output::Reload(player) => _ = tokio::spawn(self.control.clone().reload_for(self.id, player)),
+            Output::Publish(news) => {
+                self.control.webhooks.publish(self.id, *news, &self.data.game.data.texts)
+            }
             Output::Close(id) => self.links.close(id),
             Output::Pause(id) => self.links.pause(id, true),
             Output::Resume(id) => self.links.pause(id, false),

@@ -71,6 +71,8 @@ macro_rules! declare_settings {
             $($(#[$flag_meta])* $flag: $flag_holder<$flag_type>,)*
             #[arg(skip)]
             further_channels: Vec<ChannelEntry>,
+            #[arg(skip)]
+            webhooks: Vec<Webhook>,
         }
 
         /// How to serve: each setting as it was given, or else its default.
@@ -80,6 +82,7 @@ macro_rules! declare_settings {
             $($(#[$key_meta])* pub $key: resolved!(type $key_holder<$key_type> $(= $key_default)?),)*
             $(pub $flag: resolved!(type $flag_holder<$flag_type> $(= $flag_default)?),)*
             pub further_channels: Vec<ChannelEntry>,
+            pub webhooks: Vec<Webhook>,
         }
 
         impl GivenSettings {
@@ -88,6 +91,7 @@ macro_rules! declare_settings {
                     $($both: Given::read(file, stringify!($both), $both_parser),)*
                     $($key: Given::read(file, stringify!($key), $key_parser),)*
                     further_channels,
+                    webhooks: read_webhooks(file),
                     ..GivenSettings::default()
                 }
             }
@@ -99,6 +103,7 @@ macro_rules! declare_settings {
                     $($key: self.$key.or_if_missing(other.$key),)*
                     $($flag: self.$flag.or_if_missing(other.$flag),)*
                     further_channels: self.further_channels.or_if_missing(other.further_channels),
+                    webhooks: self.webhooks.or_if_missing(other.webhooks),
                 }
             }
 
@@ -109,6 +114,7 @@ macro_rules! declare_settings {
                     $($key: resolved!(value self.$key, $key_holder $(= $key_default)?),)*
                     $($flag: resolved!(value self.$flag, $flag_holder $(= $flag_default)?),)*
                     further_channels: self.further_channels,
+                    webhooks: self.webhooks,
                 }
             }
         }

@@ -2,6 +2,7 @@
 
 mod declare;
 mod parsers;
+mod webhooks;
 
 use std::net::{IpAddr, Ipv4Addr};
 use std::path::PathBuf;
@@ -14,8 +15,10 @@ use devias_world::host::ChannelId;
 use devias_world::seed::{Complaint, Findings, Record, Seed, SeedFiles};
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
-use parsers::{Addresses, CodePages, GamePorts, Hosts, Listens, Ports, SiteAddresses, YesOrNo};
-pub use parsers::{Listen, Zones, flag};
+use parsers::{Addresses, BackupTimes, CodePages, GamePorts, Hosts, Listens, Ports, SiteAddresses, YesOrNo};
+pub use parsers::{BackupTime, Listen, Zones, flag};
+use webhooks::read_webhooks;
+pub use webhooks::{Subject, Webhook, WebhookUrl};
 
 pub const FILE: &str = "devias.toml";
 pub const TEMPLATE: &str = include_str!("../devias.toml");
@@ -91,6 +94,14 @@ declare_settings! {
         /// A name that the console answers to, besides localhost and its own address; may be repeated
         #[arg(long = "admin-host", env = "DEVIAS_ADMIN_HOST", value_name = "HOST", value_delimiter = ',')]
         admin_hosts: Vec<String>, read by Hosts;
+
+        /// The time of the daily backup, or "off" [default: 04:00]
+        #[arg(long, env = "DEVIAS_BACKUP_AT", value_name = "TIME")]
+        backup_at: Option<BackupTime> = BackupTime::At(jiff::civil::time(4, 0, 0, 0)), read by BackupTimes;
+
+        /// How many daily backups are kept [default: 7]
+        #[arg(long, env = "DEVIAS_BACKUP_KEEP", value_name = "N")]
+        backup_keep: Option<u16> = 7, read by 1..=3650_u16;
     }
 
     keys_only {
@@ -168,6 +179,12 @@ pub struct SettingsFile {
 }
 
 impl SettingsFile {
+    /// Whether it names a webhook, or a database that may need a password.
+    pub fn may_hold_secrets(&self) -> bool {
+        !self.serve.webhooks.is_empty()
+            || self.database.as_ref().is_some_and(|url| url.starts_with("postgres"))
+    }
+
     /// Reports every mistake with its line. `plugins` are the names that may be switched.
     pub fn read(bytes: Vec<u8>, plugins: &[&str]) -> Result<SettingsFile, Findings> {
         let mut files = SeedFiles::default();

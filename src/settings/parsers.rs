@@ -171,3 +171,29 @@ impl Parser for Addresses {
         text.parse().map_err(|_| Complaint::new("this is not an IP address", "write it like \"0.0.0.0\""))
     }
 }
+
+/// When the daily backup is made.
+#[derive(Debug, Clone, Copy)]
+pub enum BackupTime {
+    Off,
+    /// A time of day in the server's zone.
+    At(jiff::civil::Time),
+}
+
+/// Reads a time of day, or `off`.
+#[derive(Clone)]
+pub(super) struct BackupTimes;
+
+impl Parser for BackupTimes {
+    type Value = BackupTime;
+
+    fn parse(&self, text: &str) -> Result<BackupTime, Complaint> {
+        // A 0 would also be read as "off", but is more likely meant as midnight.
+        if bool::parse(text) == Ok(false) && text != "0" {
+            return Ok(BackupTime::Off);
+        }
+        let time = jiff::civil::Time::strptime("%H:%M", text).or_else(|_| text.parse());
+        time.map(BackupTime::At)
+            .map_err(|_| Complaint::new("this is not a time of day", "write it like \"04:00\", or \"off\""))
+    }
+}

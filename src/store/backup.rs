@@ -4,18 +4,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use futures_util::{StreamExt, TryStreamExt};
-use tempfile::{NamedTempFile, TempPath};
+use tempfile::TempDir;
 
 use super::schema::{self, MIGRATIONS};
 use super::sql::{Db, Row, Value, query};
-use super::{Location, Opening, Store, leases};
+use super::{HomeFiles, Location, Opening, Store, home_files, leases};
 use crate::private;
 
 const ROWS_AT_ONCE: usize = 4096;
 
 /// Those that others refer to come first.
 pub(super) async fn tables(sqlite: &mut Db) -> sqlx::Result<Vec<String>> {
-    let sql = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%' AND name <> 'devias_version' ORDER BY rowid";
+    let sql = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%' AND name NOT IN ('devias_version', 'home_files') ORDER BY rowid";
     query(sql).fetch_all(sqlite).await?.iter().map(|row| row.text("name")).collect()
 }
 
@@ -50,22 +50,31 @@ async fn has_namesakes(postgres: &mut Db) -> sqlx::Result<bool> {
     query(sql).fetch_one(postgres).await?.flag("found")
 }
 
-/// Only its owner may read it, since it will hold password hashes.
-fn unfinished_file_in(folder: &Path) -> Result<TempPath> {
-    let file = NamedTempFile::with_prefix_in(".unfinished-", folder);
-    Ok(file.with_context(|| format!("cannot write in {}", folder.display()))?.into_temp_path())
+/// Returns a folder that is removed with whatever SQLite leaves in it after a failure.
+fn work_folder_in(folder: &Path) -> Result<TempDir> {
+    TempDir::with_prefix_in(".unfinished-", folder)
+        .with_context(|| format!("cannot write in {}", folder.display()))
 }
 
 impl Store {
     /// Holds no server up. The file appears whole or not at all, and never in place of one with something in it.
     pub async fn back_up(&mut self, file: &Path) -> Result<()> {
+        self.back_up_with(file, &HomeFiles::new()).await
+    }
+
+    /// Works like [`back_up`](Self::back_up), and puts these files of the home into the backup too.
+    pub async fn back_up_with(&mut self, file: &Path, files: &HomeFiles) -> Result<()> {
         let is_taken = std::fs::metadata(file).is_ok_and(|there| there.len() > 0 || there.is_dir());
         ensure!(!is_taken, "{} is already there; choose a new name", file.display());
-        let unfinished =
-            unfinished_file_in(std::path::absolute(file)?.parent().context("that is no file's name")?)?;
-        self.copy_to(&unfinished).await.with_context(|| format!("cannot back up to {}", file.display()))?;
+        let work = work_folder_in(std::path::absolute(file)?.parent().context("that is no file's name")?)?;
+        let unfinished = work.path().join("backup.db");
+        // Only its owner may read it, since it will hold password hashes.
+        private::create_file(&unfinished)?;
+        let failed = || format!("cannot back up to {}", file.display());
+        self.copy_to(&unfinished).await.with_context(failed)?;
+        home_files::attach(&unfinished, files).await.with_context(failed)?;
         std::fs::File::options().write(true).open(&unfinished)?.sync_all()?;
-        unfinished.persist(file).with_context(|| format!("cannot write {}", file.display()))
+        std::fs::rename(&unfinished, file).with_context(|| format!("cannot write {}", file.display()))
     }
 
     /// Names the file after the occasion and the time.
@@ -149,7 +158,7 @@ impl Store {
         Ok(backup.close().await?)
     }
 
-    async fn open_backup(file: &Path) -> Result<Store> {
+    pub(super) async fn open_backup(file: &Path) -> Result<Store> {
         let opening = Opening { if_missing: Some("it is missing or empty"), backups: None };
         Store::open(&Location::Sqlite(file.into()), opening).await
     }

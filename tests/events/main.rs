@@ -12,6 +12,7 @@ mod every_game;
 mod mistakes;
 mod odds;
 mod patches;
+mod publishing;
 mod recipes;
 mod rejoining;
 mod reload;

@@ -8,7 +8,8 @@ use crate::browser::Driver;
 use crate::site::{Surfer, status_of};
 use crate::*;
 
-const PAGES: [&str; 8] = ["/", "/map", "/map/dots", "/accounts", "/accounts/ann", "/events", "/data", "/log"];
+const PAGES: [&str; 9] =
+    ["/", "/map", "/map/dots", "/accounts", "/accounts/ann", "/events", "/data", "/backups", "/log"];
 const ACTIONS: [&str; 9] = [
     "/kick",
     "/notice",

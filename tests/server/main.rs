@@ -9,6 +9,7 @@ mod commands;
 mod connections;
 mod console;
 mod crashes;
+mod daily_backups;
 mod faults;
 mod gaion;
 mod group_games;
@@ -31,6 +32,7 @@ mod secrets;
 mod siati;
 mod simulation;
 mod site;
+mod webhooks;
 mod week;
 
 use std::io::{BufRead, BufReader};
@@ -88,6 +90,8 @@ impl Home {
     fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_devias"));
         command.arg("--home").arg(self.0.path()).args(arguments).stdin(Stdio::null());
+        // Every start in a new home would make one.
+        command.env("DEVIAS_BACKUP_AT", "off");
         command
     }
 

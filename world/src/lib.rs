@@ -91,7 +91,7 @@ pub use kernel::{
     AccountId, Calendar, CharacterId, InstanceId, ItemId, Moment, MonsterId, PartyId, PlayerId, Role,
     SessionId,
 };
-pub use ledger::Ranking;
+pub use ledger::{Ranking, Topic};
 pub use loading::{GameSource, LoadError};
 pub use plugins::{Argument, Arguments, Command, CommandError, Game, Plugin, PluginError, Registry, World};
 /// The traits of the world's random number generator.

@@ -8,7 +8,7 @@ use devias_world::monsters::NewMonster;
 use devias_world::protocol::{Direction, MapId};
 use devias_world::rand::RngExt;
 use devias_world::rand::seq::IndexedRandom;
-use devias_world::{GameData, Moment, MonsterId, PlayerId, SessionId, Text, World, text};
+use devias_world::{GameData, Moment, MonsterId, PlayerId, SessionId, Text, Topic, World, text};
 
 use crate::ground::{Grounds, is_wild};
 use crate::progress::{Front, Progress, left_by_map};
@@ -26,6 +26,8 @@ pub(crate) struct Invasion {
     invaders: BTreeMap<MonsterId, usize>,
     /// When the monsters appear that have been announced.
     arrival: Option<Moment>,
+    /// Whether the monsters only return after a restart, so that their arrival is no news outside the game.
+    is_resuming: bool,
     /// The data that was in force when the invaders were last placed.
     data: Arc<GameData>,
 }
@@ -46,6 +48,7 @@ impl Invasion {
             name: game.map(|game| game.name.clone()).unwrap_or_default(),
             invaders: BTreeMap::new(),
             arrival: None,
+            is_resuming: world.has_resumed(session),
             data: world.data().clone(),
         };
         invasion.announce(world);
@@ -105,6 +108,17 @@ impl Invasion {
         }
     }
 
+    /// Publishes where the bosses are. All channels have this start, so only the first one's news is passed on.
+    fn publish_bosses(&self, world: &mut World) {
+        for (index, (front, group)) in self.fronts.iter().zip(&self.rules.groups).enumerate() {
+            if group.is_boss && front.left() > 0 {
+                let game = Text::phrase(&self.name);
+                let news = text!("invasions.arrived", game = game, monster = front.monster, map = front.map);
+                world.publish_once(Topic::Bosses, &format!("invasions/{}/{index}", self.game_id), news);
+            }
+        }
+    }
+
     /// Places anew the invaders that a reload's terrain has put into a wall or a town.
     fn follow_reload(&mut self, world: &mut World) {
         for (id, index) in &self.invaders {
@@ -123,12 +137,9 @@ impl Invasion {
         let is_last = self.fronts.iter().all(|front| front.left() == 0);
         let name = world.player(killer).map(|player| player.name());
         if let Some(name) = name.filter(|_| is_last || self.rules.groups[index].is_boss) {
-            world.announce_to_all(text!(
-                "invasions.killed",
-                name = name,
-                monster = front.monster,
-                map = front.map
-            ));
+            let news = text!("invasions.killed", name = name, monster = front.monster, map = front.map);
+            world.announce_to_all(news.clone());
+            world.publish(Topic::Bosses, news);
         }
         if is_last {
             self.end(world, text!("invasions.defeated", game = Text::phrase(&self.name)));
@@ -176,6 +187,9 @@ impl MiniGame for Invasion {
                 Some(arrival) if arrival <= world.now() => {
                     self.arrival = None;
                     self.bring_in_missing(world);
+                    if !self.is_resuming {
+                        self.publish_bosses(world);
+                    }
                 }
                 None if !Arc::ptr_eq(&self.data, world.data()) => self.follow_reload(world),
                 _ => {}
@@ -187,6 +201,7 @@ impl MiniGame for Invasion {
                     front.count = group.count;
                     front.killed = 0;
                 }
+                self.is_resuming = false;
                 self.announce(world);
             }
             SessionEvent::Deadline | SessionEvent::CalledOff => {

@@ -79,6 +79,7 @@ pub(crate) fn announce(world: &mut World, plan: &Plan, canceller: AccountId) -> 
         all.push(Arc::new(cancellation));
         world.save_shared_state(Cancellations(all))?;
     }
+    plan.publish(world, news.clone());
     Ok(news)
 }
 

@@ -125,7 +125,7 @@ fn post(
         .clone();
     let number = plans.last_number + 1;
     let poster_name = visitor.name.to_string();
-    let plan = Plan {
+    let mut plan = Plan {
         number,
         game,
         at,
@@ -134,6 +134,7 @@ fn post(
         people: Vec::new(),
         role_lines: Default::default(),
         is_reminded: false,
+        is_quiet: false,
     };
     if !(Duration::from_secs(1)..=settings.furthest).contains(&plan.time_left(world)) {
         return Err(text!("raids.out_of_reach", days = settings.furthest.as_secs().div_ceil(86_400)).into());
@@ -146,6 +147,13 @@ fn post(
     }
     let answer =
         text!("raids.posted", number = number, game = Text::phrase(&plan.game), time = plan.time_left(world));
+    plan.is_quiet = !plans.may_publish(world, visitor.account);
+    let time = Text::time(world.calendar().zone().to_datetime(at));
+    let game = Text::phrase(&plan.game);
+    plan.publish(
+        world,
+        text!("raids.planned", name = plan.poster_name, number = number, game = game, time = time),
+    );
     plans.last_number = number;
     plans.all.insert(plans.all.partition_point(|other| other.at <= at), Arc::new(plan));
     Ok(answer)

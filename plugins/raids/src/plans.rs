@@ -7,7 +7,7 @@ use std::time::Duration;
 use devias_world::jiff::Timestamp;
 use devias_world::saving::SavedState;
 use devias_world::seed::Seed;
-use devias_world::{AccountId, GameData, PlayerId, Text, World, text};
+use devias_world::{AccountId, GameData, PlayerId, Text, Topic, World, text};
 use serde::{Deserialize, Serialize};
 
 use crate::PANEL;
@@ -62,6 +62,9 @@ pub(crate) struct Plan {
     /// One for each account, however many roles it offers.
     pub people: Vec<Person>,
     pub is_reminded: bool,
+    /// Whether webhooks hear nothing of it, because too many raids were posted just before it.
+    #[serde(default)]
+    pub is_quiet: bool,
     /// The line of each role that someone offers. Every page shows them all, so they are made once after each edit.
     #[serde(skip)]
     pub role_lines: OnceLock<BTreeMap<String, Text>>,
@@ -98,6 +101,13 @@ impl Plan {
         self.at.duration_since(world.calendar().instant()).try_into().unwrap_or_default()
     }
 
+    /// Tells the webhooks, unless the plan is a quiet one.
+    pub fn publish(&self, world: &mut World, news: Text) {
+        if !self.is_quiet {
+            world.publish(Topic::Raids, news);
+        }
+    }
+
     pub fn reminder(&self, world: &World) -> Text {
         let time = self.time_left(world);
         text!(
@@ -115,6 +125,9 @@ pub(crate) struct Plans {
     pub last_number: u32,
     /// The soonest first. They are shared, so that a change to one copies no other.
     pub all: Vec<Arc<Plan>>,
+    /// Who posted each of the raids that were published in the last hour, and when.
+    #[serde(default)]
+    published: Vec<(AccountId, Timestamp)>,
 }
 
 impl SavedState for Plans {
@@ -132,6 +145,21 @@ impl Plans {
         world.confirm_when_saved();
         world.redraw(PANEL);
         Ok(())
+    }
+
+    /// Counts a new raid as published, unless its poster or all players have had their share of this hour. Otherwise
+    /// one player could flood the webhooks by posting and cancelling.
+    pub fn may_publish(&mut self, world: &World, poster: AccountId) -> bool {
+        const HOUR: Duration = Duration::from_secs(3600);
+        const MOST_OF_ONE: usize = 3;
+        const MOST_OF_ALL: usize = 30;
+        self.published.retain(|(_, at)| world.calendar().cooldown_left(Some(*at), HOUR).is_some());
+        let own = self.published.iter().filter(|(account, _)| *account == poster).count();
+        let is_allowed = own < MOST_OF_ONE && self.published.len() < MOST_OF_ALL;
+        if is_allowed {
+            self.published.push((poster, world.calendar().instant()));
+        }
+        is_allowed
     }
 
     pub fn numbered(&self, number: u32) -> Result<&Arc<Plan>, Text> {
@@ -166,11 +194,14 @@ pub(crate) fn tend(world: &mut World, settings: &Settings) {
             for account in plan.concerns() {
                 world.congratulate(account, text!("raids.now", game = Text::phrase(&plan.game)));
             }
+            plan.publish(world, text!("raids.begins", number = plan.number, game = Text::phrase(&plan.game)));
         } else if !left.is_zero() && left <= settings.reminder && !plan.is_reminded {
             Arc::make_mut(plan).is_reminded = true;
             for account in plan.concerns() {
                 world.congratulate(account, plan.reminder(world));
             }
+            let reminder = plan.reminder(world);
+            plan.publish(world, reminder);
             has_changed = true;
         }
         has_changed |= left.is_zero();

@@ -28,6 +28,7 @@ mod failures;
 mod item_moves;
 mod moderation;
 mod names;
+mod occasions;
 mod postgres;
 mod server_state;
 mod sign_ins;

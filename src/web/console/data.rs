@@ -8,7 +8,7 @@ use devias_world::seed::Finding;
 
 use super::actions::perform;
 use super::{Answer, Frame, Outcome};
-use crate::server::Control;
+use crate::server::{Control, WebhookReport};
 use crate::web::Shared;
 use crate::web::layout::Layout;
 use crate::web::session::{Browser, Posted};
@@ -33,6 +33,7 @@ struct DataPage {
     verdict: Verdict,
     /// Each plugin's name, whether it is on, and its number of games.
     plugins: Vec<(&'static str, bool, usize)>,
+    webhooks: Vec<WebhookReport>,
 }
 
 fn judge(control: &Control) -> Verdict {
@@ -61,9 +62,10 @@ pub(super) async fn page(State(site): Shared, browser: Browser) -> Answer {
     let home = control.home.root.display().to_string();
     let plugins =
         control.home.plugin_names().map(|name| (name, running.contains(&name), games_of(name))).collect();
+    let webhooks = control.webhooks.reports();
     let verdict = tokio::task::spawn_blocking(move || judge(&control)).await?;
     let Frame { layout, outcome } = site.frame(&browser, "/data");
-    site.show(&browser, DataPage { layout, outcome, home, verdict, plugins })
+    site.show(&browser, DataPage { layout, outcome, home, verdict, plugins, webhooks })
 }
 
 pub(super) async fn reload(State(site): Shared, form: Posted) -> Answer {

@@ -2,6 +2,7 @@
 
 mod accounts;
 mod actions;
+mod backups;
 mod data;
 mod events;
 mod hosts;
@@ -37,6 +38,7 @@ pub(super) const MENU: &[(&str, &str)] = &[
     ("/addresses", "Bans"),
     ("/events", "Events"),
     ("/data", "Data"),
+    ("/backups", "Backups"),
     ("/log", "Log"),
 ];
 
@@ -75,6 +77,7 @@ pub(super) fn routes(site: &Arc<Site>) -> Router<Arc<Site>> {
         .route("/events/reopen", post(events::reopen))
         .route("/data", get(data::page))
         .route("/data/reload", post(data::reload))
+        .route("/backups", get(backups::page))
         .route("/log", get(log::page))
         // It guards all routes above, and none below.
         .route_layer(middleware::from_fn_with_state(site.clone(), admins_only))

@@ -6,8 +6,10 @@
 
 use devias_protocol::ServerMessage;
 
+use crate::features::publishing;
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
+use crate::ledger::Topic;
 use crate::plugins::World;
 
 /// # Telling players
@@ -26,6 +28,20 @@ impl World {
     /// Shows a golden notice in the middle of these players' screens.
     pub fn announce(&mut self, players: impl IntoIterator<Item = PlayerId>, text: Text) {
         self.cx.announce(players, text);
+    }
+
+    /// Tells the owner's webhooks that want this topic. No player in the game sees it.
+    ///
+    /// It leaves once this step is saved, and is shown as plain words. If there are several channels, it says which one
+    /// it comes from. Of more than 100 texts between two checkpoints the rest is dropped. A replay sends nothing.
+    pub fn publish(&mut self, topic: Topic, text: Text) {
+        publishing::publish(&mut self.cx, topic, text);
+    }
+
+    /// Works like [`publish`](Self::publish), for something that happens on every channel at the same time. Of all texts
+    /// that name one `occasion` within 30 seconds, a webhook gets only the first.
+    pub fn publish_once(&mut self, topic: Topic, occasion: &str, text: Text) {
+        publishing::publish_once(&mut self.cx, topic, occasion, text);
     }
 
     /// Sends a message to one player's client. It does nothing if the player has left.

@@ -21,6 +21,8 @@ pub(crate) mod claims;
 
 pub(crate) mod scores;
 
+pub(crate) mod publishing;
+
 pub(crate) mod proposals;
 
 pub(crate) mod party;

@@ -1,6 +1,6 @@
 //! Opening the doors of timed games, and telling everyone.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,9 +9,10 @@ use jiff::Timestamp;
 use super::{closures, session, world_events};
 use crate::actors::Ctx;
 use crate::data::games::MiniGameDefinition;
+use crate::features::publishing;
 use crate::kernel::texts::Text;
 use crate::kernel::{Moment, SessionId};
-use crate::ledger::FeatureState;
+use crate::ledger::{FeatureState, Occasion};
 use crate::{screens, text};
 
 /// The calendar may jump, so it is looked at this often instead of being waited for.
@@ -104,7 +105,7 @@ pub(crate) fn opens_in(cx: &Ctx, game: &MiniGameDefinition) -> Option<Duration> 
 
 /// Opens these games now, whatever their schedules say. Those that an admin has closed stay closed.
 pub(crate) fn open_doors(cx: &mut Ctx, games: &[Arc<MiniGameDefinition>]) {
-    let mut news = BTreeSet::new();
+    let mut news = BTreeMap::new();
     for game in games {
         if closures::is_closed(cx, game) {
             continue;
@@ -118,7 +119,8 @@ pub(crate) fn open_doors(cx: &mut Ctx, games: &[Arc<MiniGameDefinition>]) {
         let time = if game.schedule.is_timed() { game.schedule.open_for } else { OPENED_BY_HAND };
         // Those who are in already wait for the closing that they were told of.
         let left = entry_time_left(cx, game);
-        news.insert(open_for(cx, game, if left.is_zero() { time } else { left }));
+        let opening = world_events::opening(game, cx.calendar.instant());
+        news.insert(open_for(cx, game, if left.is_zero() { time } else { left }), opening);
     }
     tell_news(cx, news);
 }
@@ -170,7 +172,7 @@ pub(crate) fn follow_timetable(cx: &mut Ctx) {
     tell_news(cx, news);
 }
 
-fn follow_schedule(cx: &mut Ctx, game: &Arc<MiniGameDefinition>) -> Option<News> {
+fn follow_schedule(cx: &mut Ctx, game: &Arc<MiniGameDefinition>) -> Option<(News, Occasion)> {
     if closures::is_closed(cx, game) {
         return None;
     }
@@ -204,16 +206,21 @@ fn follow_schedule(cx: &mut Ctx, game: &Arc<MiniGameDefinition>) -> Option<News>
             world_events::begin(cx, game, Some(start), time);
             return None;
         }
-        return Some(open_for(cx, game, time));
+        return Some((open_for(cx, game, time), world_events::opening(game, start)));
     }
     let due = schedule.reminders.iter().filter(|ahead| gap <= **ahead).count();
     let news = if game.is_world_event() { News::Beginning } else { News::Coming };
-    (std::mem::replace(&mut coming.reminded, due) < due).then(|| news(game.series.clone(), gap))
+    let is_new = std::mem::replace(&mut coming.reminded, due) < due;
+    is_new.then(|| {
+        let reminder = Occasion { name: format!("core.reminder/{due}/{}", game.series), at: start };
+        (news(game.series.clone(), gap), reminder)
+    })
 }
 
-fn tell_news(cx: &mut Ctx, news: BTreeSet<News>) {
-    for news in news {
+fn tell_news(cx: &mut Ctx, news: BTreeMap<News, Occasion>) {
+    for (news, occasion) in news {
         screens::announce_to_all(cx, news.text());
+        publishing::publish_from_timetable(cx, occasion, news.text());
     }
 }
 

@@ -14,9 +14,11 @@ use super::{clock, session};
 use crate::actors::{Ctx, SessionEvent};
 use crate::data::games::MiniGameDefinition;
 use crate::features::saved_state::SavedState;
-use crate::features::{saved_state, spawning};
+use crate::features::{publishing, saved_state, spawning};
 use crate::kernel::SessionId;
-use crate::ledger::{FeatureState, Owner};
+use crate::kernel::texts::Text;
+use crate::ledger::{FeatureState, Occasion, Owner};
+use crate::text;
 
 /// A clock may be corrected by this much between two runs of a server.
 const DRIFT: SignedDuration = SignedDuration::from_mins(10);
@@ -84,6 +86,11 @@ pub(crate) fn resume_world_events(cx: &mut Ctx) {
     *cx.features.get_mut::<WorldEvents>() = events;
 }
 
+/// Returns the occasion of one start of a game, which is the same on all channels and for all games of its series.
+pub(super) fn opening(game: &MiniGameDefinition, start: Timestamp) -> Occasion {
+    Occasion { name: format!("core.opening/{}", game.series), at: start }
+}
+
 /// Begins a world event that lasts for `time`. `start` is the timetable's start, or `None` if an admin has asked.
 ///
 /// A start that the channel has had already does nothing. If the event is still running, its session goes on instead.
@@ -116,6 +123,8 @@ pub(super) fn begin(cx: &mut Ctx, game: &Arc<MiniGameDefinition>, start: Option<
     };
     cx.features.get_mut::<WorldEvents>().0.insert(game.id.clone(), occurrence);
     save(cx);
+    let news = text!("core.event_under_way", game = Text::phrase(&game.series));
+    publishing::publish_from_timetable(cx, opening(game, occurrence.began), news);
 }
 
 /// Returns how long a world event will still run, which is zero if it is not running.

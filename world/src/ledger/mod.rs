@@ -12,6 +12,7 @@ mod checkpoint;
 mod credentials;
 mod feature_state;
 mod outbox;
+mod publication;
 mod records;
 mod sanctions;
 mod server_state;
@@ -31,6 +32,7 @@ pub use credentials::{Credentials, Generation};
 pub(crate) use feature_state::{FeatureState, FeatureStates, SideTable};
 pub(crate) use outbox::{Outbox, Queued, Recipients};
 pub use outbox::{Output, SignInOffer};
+pub use publication::{Occasion, Publication, Topic};
 pub use records::{
     Balance, Claim, Delivery, DeliveryState, Goods, Movement, Owner, Purse, Ranking, Recipient, Score,
     StateRecord,

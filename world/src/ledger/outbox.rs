@@ -8,6 +8,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::checkpoint::CheckpointNumber;
 use super::credentials::Credentials;
+use super::publication::Publication;
 use super::sizes;
 use super::store::StoreRequest;
 use crate::kernel::texts::{Language, Texts};
@@ -33,6 +34,8 @@ pub enum Output {
     SignInCode(SignInOffer),
     /// A game master has typed `/reload`.
     Reload(PlayerId),
+    /// Pass news on to the webhooks that want it.
+    Publish(Box<Publication>),
     /// Close the socket once all earlier output for it is written.
     Close(ConnectionId),
     /// Stop reading this socket: its player has used up its share of the channel for the moment.

@@ -3,7 +3,7 @@
 use super::channel::Urgency;
 use super::{account_orders, logins};
 use crate::actors::Ctx;
-use crate::features::{claims, deliveries, server_state};
+use crate::features::{claims, deliveries, publishing, server_state};
 use crate::kernel::DeliveryId;
 use crate::ledger::{Checkpoint, CheckpointNumber, Claim, News, ServerUpdate, StoreReply};
 use crate::screens;
@@ -57,6 +57,7 @@ fn checkpoint_saved(
 ) {
     if cx.saving.writing.take_if(|(writing, _)| *writing == number).is_some() {
         cx.outbox.release(number);
+        publishing::release_publications(cx, number);
         server_state::changes_saved(cx);
         if let Some(update) = server_values {
             server_state::receive_update(cx, update);

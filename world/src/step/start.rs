@@ -27,6 +27,7 @@ use crate::features::outlaws::{Assailants, Sides};
 use crate::features::own_shops::Visits;
 use crate::features::party::Parties;
 use crate::features::proposals::Proposals;
+use crate::features::publishing::Publications;
 use crate::features::purses::Purses;
 use crate::features::rates::RateHooks;
 use crate::features::recovery::Recoveries;
@@ -59,6 +60,7 @@ fn feature_states(registry: Arc<Registry>, site: Option<String>) -> FeatureState
     states.add(Purses::default());
     states.add(Claims::default());
     states.add(Scores::default());
+    states.add(Publications::default());
     states.add(Proposals::default());
     states.add(Parties::default());
     states.add(Assailants::default());

@@ -36,7 +36,7 @@ use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
 use crate::kernel::{ConnectionId, Moment, Now, Role};
-use crate::ledger::{Checkpoint, Output, StoreRequest};
+use crate::ledger::{Checkpoint, Output, Publication, StoreRequest, Topic};
 use crate::loading::GameSource;
 use crate::plugins::{Game, Plugin, World};
 use crate::step::{Channel, ChannelSettings, Input, Order, Urgency};
@@ -71,6 +71,7 @@ pub struct Kit {
     connections: u64,
     inboxes: BTreeMap<ConnectionId, Vec<ServerMessage>>,
     pages: BTreeMap<ConnectionId, pages::Shown>,
+    publications: Vec<Publication>,
     closed: BTreeSet<ConnectionId>,
     /// The connections whose sockets a server would not be reading.
     paused: BTreeSet<ConnectionId>,
@@ -111,6 +112,7 @@ impl Kit {
             connections: 0,
             inboxes: BTreeMap::new(),
             pages: BTreeMap::new(),
+            publications: Vec::new(),
             closed: BTreeSet::new(),
             paused: BTreeSet::new(),
             enforces_budgets: false,
@@ -212,6 +214,7 @@ impl Kit {
                         self.inboxes.entry(offer.to).or_default().push(message);
                     }
                     Output::Reload(_) => {}
+                    Output::Publish(publication) => self.publications.push(*publication),
                     Output::Pause(connection) => _ = self.paused.insert(connection),
                     Output::Resume(connection) => _ = self.paused.remove(&connection),
                     Output::Close(connection) => {
@@ -391,6 +394,13 @@ impl Kit {
         self.received(client);
         self.send(client, message);
         self.received(client)
+    }
+
+    /// Takes all that has been [published](World::publish) since it was last taken, in English. News leaves with the
+    /// next checkpoint, so wait a second first.
+    pub fn published(&mut self) -> Vec<(Topic, String)> {
+        let texts = &self.game.data.texts;
+        self.publications.drain(..).map(|news| (news.topic, texts.render(&news.text))).collect()
     }
 
     /// Takes all messages that the client has received since they were last taken.

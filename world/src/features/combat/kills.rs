@@ -64,7 +64,7 @@ pub(super) fn monster_dies(cx: &mut Ctx, id: MonsterId, killer: PlayerId) {
         cx.after(LOOT_DELAY, move |cx| loot::drop_monster_loot(cx, id, spoils));
     }
     cx.after(CORPSE_TIME, move |cx| spawning::remove_monster(cx, id));
-    spawning::plan_respawn(cx, id);
+    spawning::plan_respawn(cx, id, Some(victor));
     if let Some(session) = cx.monsters[id].session.or(cx.instances[instance].session) {
         cx.notify_session(session, SessionEvent::MonsterKilled(id, victor));
     }

@@ -8,12 +8,16 @@ use serde::{Deserialize, Serialize};
 use super::posts::{Crews, Post};
 use crate::actors::Ctx;
 use crate::data::maps::Spawn;
-use crate::features::saved_state;
 use crate::features::saved_state::SavedState;
-use crate::ledger::Owner;
+use crate::features::{publishing, saved_state};
+use crate::kernel::PlayerId;
+use crate::ledger::{Owner, Topic};
+use crate::text;
 
 /// The death of a monster that returns sooner than this is not saved.
 const LONG: Duration = Duration::from_secs(60);
+/// A monster that stays dead for this long is a boss, whose death and return are published.
+const BOSS_RESPAWN_TIME: Duration = Duration::from_secs(3600);
 
 /// The saved deaths of the monsters that have not returned yet.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -69,7 +73,7 @@ fn edit_fallen(cx: &mut Ctx, edit: impl FnOnce(&mut Vec<Death>)) {
 }
 
 /// Saves the death of a map's own monster if it stays dead for long, and returns what was saved.
-pub(super) fn note_fall(cx: &mut Ctx, post: Post) -> Option<Death> {
+pub(super) fn note_fall(cx: &mut Ctx, post: Post, victor: Option<PlayerId>) -> Option<Death> {
     let wait = respawn_time(cx, &post.spawn);
     let map = native_map(cx, post).filter(|_| wait >= LONG)?;
     let death = Death {
@@ -79,14 +83,21 @@ pub(super) fn note_fall(cx: &mut Ctx, post: Post) -> Option<Death> {
         returns: cx.calendar.wall().as_millisecond() + wait.as_millis() as i64,
     };
     edit_fallen(cx, |deaths| deaths.push(death));
+    if let Some(victor) = victor.filter(|_| wait >= BOSS_RESPAWN_TIME) {
+        let name = cx.players[victor].name();
+        let news = text!("core.boss_killed", name = name, monster = post.spawn.monster, map = map);
+        publishing::publish(cx, Topic::Bosses, news);
+    }
     Some(death)
 }
 
 /// Removes a saved death when its monster returns. In a rehearsal that runs fast, that happens before the saved time.
 pub(super) fn note_return(cx: &mut Ctx, post: Post, death: Death) {
     // After a reload the death belongs to the map's new crew.
-    if native_map(cx, post).is_none() {
-        return;
+    let Some(map) = native_map(cx, post) else { return };
+    if respawn_time(cx, &post.spawn) >= BOSS_RESPAWN_TIME {
+        let news = text!("core.boss_is_back", monster = post.spawn.monster, map = map);
+        publishing::publish(cx, Topic::Bosses, news);
     }
     edit_fallen(cx, |deaths| {
         if let Some(own) = deaths.iter().position(|saved| *saved == death) {

@@ -132,5 +132,5 @@ pub(crate) fn destroy_monster(cx: &mut Ctx, id: MonsterId) {
     cx.show_others(Entity::Monster(id), killed);
     cx.remove_from_grid(Entity::Monster(id));
     cx.after(CORPSE_TIME, move |cx| remove_monster(cx, id));
-    super::plan_respawn(cx, id);
+    super::plan_respawn(cx, id, None);
 }

@@ -10,7 +10,7 @@ use super::{fallen, life};
 use crate::actors::{Ctx, Monster};
 use crate::data::maps::Spawn;
 use crate::data::monsters::Behaviour;
-use crate::kernel::{Crew, InstanceId, MonsterId};
+use crate::kernel::{Crew, InstanceId, MonsterId, PlayerId};
 use crate::ledger::{FeatureState, SideTable};
 
 /// Where a monster comes from and returns to.
@@ -98,10 +98,10 @@ fn post_of(cx: &Ctx, id: MonsterId) -> Option<Post> {
 }
 
 /// Has a monster that was just killed come back after its time, if it has a post.
-pub(crate) fn plan_respawn(cx: &mut Ctx, id: MonsterId) {
+pub(crate) fn plan_respawn(cx: &mut Ctx, id: MonsterId, victor: Option<PlayerId>) {
     let Some(post) = post_of(cx, id) else { return };
     let wait = cx.monsters[id].definition.respawn_time.max(CORPSE_TIME);
-    let death = fallen::note_fall(cx, post);
+    let death = fallen::note_fall(cx, post, victor);
     cx.after(wait, move |cx| respawn_at_post(cx, post, death));
 }
 
