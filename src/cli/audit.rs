@@ -70,7 +70,7 @@ async fn list_items(home: &Home, store: &mut Store, name: &str) -> Result<()> {
     let account = account::find(store, name).await?;
     let game = data::load(home, &home.edited_source()?)?;
     for (place, item) in store.items_of(account.id).await? {
-        say!("{}  {place:<10}  {} +{}", item.id.0, game.data.items.name(item.state.kind), item.state.level);
+        say!("{}  {place:<10}  {}", item.id.0, game.data.items.write(&item.state.view()));
     }
     Ok(())
 }

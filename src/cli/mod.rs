@@ -9,6 +9,7 @@ mod demo;
 mod doctor;
 mod drops;
 mod first_admin;
+mod history;
 mod import;
 mod load;
 mod logging;
@@ -84,6 +85,8 @@ enum Command {
     Address(moderation::AddressCommand),
     /// Check that each item has one place and that all balances add up
     Audit(audit::Flags),
+    #[command(flatten)]
+    History(history::Command),
     /// Copy the database, settings, patches and scripts into a new file; servers may be running
     Backup { file: PathBuf },
     /// Replace the database with a backup of either kind of database
@@ -171,6 +174,7 @@ async fn execute(cli: Cli, plugins: Vec<Arc<dyn Plugin>>) -> Result<()> {
         Some(Command::Import(command)) => import::run(&open(cli.home)?, command).await,
         Some(Command::Address(command)) => moderation::run_address_command(&open(cli.home)?, command).await,
         Some(Command::Audit(flags)) => audit::run(&open(cli.home)?, flags).await,
+        Some(Command::History(command)) => history::run(&open(cli.home)?, command).await,
         Some(Command::Backup { file }) => backup::back_up(&open(cli.home)?, &file).await,
         Some(Command::Restore { file }) => backup::restore(&open(cli.home)?, &file).await,
         Some(Command::Unpack { file, dir }) => backup::unpack(&file, &dir).await,

@@ -9,9 +9,9 @@ use devias_world::{AccountId, ItemId};
 use futures_util::TryStreamExt;
 use jiff::Timestamp;
 
+use super::Store;
 use super::ledger::{self, Sums, ZEN, is_nowhere};
 use super::sql::{Db, Row, damaged, query};
-use super::{Store, item_ledger};
 
 /// Past this many, faults are only counted.
 const FAULTS_KEPT: usize = 1000;
@@ -252,6 +252,10 @@ impl Store {
                 ("ground", _) => continue,
                 _ if reason == Reason::Drop => format!("dropped by {giver}"),
                 _ if reason == Reason::PickUp => format!("picked up by {taker}"),
+                _ if reason == Reason::Sale => format!("sold by {giver}"),
+                _ if reason == Reason::Undo && from.0 == "mint" => format!("restored to {taker} by an admin"),
+                _ if reason == Reason::Undo && to.0 == "mint" => format!("taken from {giver} by an admin"),
+                _ if reason == Reason::Merged && from != to => format!("added to a stack by {giver}"),
                 _ if reason == Reason::Faded => "faded on the ground".into(),
                 (_, "mint") if was_on_ground => "faded on the ground, or picked up onto a stack".into(),
                 _ if was_on_ground => format!("picked up by {taker}"),
@@ -261,20 +265,17 @@ impl Store {
                 _ if from == to => format!("changed by {giver}"),
                 _ => format!("went from {giver} to {taker}"),
             };
-            let kind = ItemKind::new(line.number("item_group")?, line.number("item_number")?);
-            let level = line.number("level")?;
-            let (kind, level) = item_ledger::state_of(&line)?.map_or((kind, level), |it| (it.kind, it.level));
             steps.push(ItemStep {
                 at: Timestamp::from_second(line.number("at")?).map_err(|_| damaged("at"))?,
-                kind,
-                level,
+                kind: ItemKind::new(line.number("item_group")?, line.number("item_number")?),
+                level: line.number("level")?,
                 what,
             });
         }
         db.commit().await.map(|()| steps)
     }
 
-    /// What an account's characters, vault and deliveries have, each with where it is.
+    /// What an account's characters, vault, deliveries and escrows have, each with where it is.
     pub async fn items_of(&mut self, account: AccountId) -> sqlx::Result<Vec<(String, Item)>> {
         let mut db = self.read().await?;
         let record = super::holds::load_account(&mut db, account).await?;
@@ -284,9 +285,15 @@ impl Store {
             items.extend(owner.items.iter().map(|placed| (owner.character.name.to_string(), placed.item)));
         }
         items.extend(record.vault.items.iter().map(|placed| ("vault".into(), placed.item)));
-        items.extend(
-            record.deliveries.iter().flat_map(|due| &due.goods.items).map(|item| ("delivery".into(), *item)),
-        );
+        let mut after = Some(0);
+        while let Some(id) = after {
+            let page = self.waiting_for(account, id).await?;
+            for delivery in page.deliveries {
+                let place = if delivery.is_escrow { "escrow" } else { "delivery" };
+                items.extend(delivery.goods.items.into_iter().map(|item| (place.into(), item)));
+            }
+            after = page.more;
+        }
         Ok(items)
     }
 }

@@ -6,6 +6,7 @@ use devias_protocol::ItemKind;
 use devias_world::host::{ItemMove, Payment, Place, Reason};
 use jiff::Timestamp;
 
+use super::Store;
 use super::ledger::ZEN;
 use super::sql::{Db, query};
 
@@ -90,4 +91,35 @@ impl Flows {
 pub(super) async fn forget_old(db: &mut Db, lines_before: Timestamp) -> sqlx::Result<()> {
     let forget = query("DELETE FROM economy WHERE hour < $1 AND hour = (SELECT min(hour) FROM economy)");
     forget.bind(lines_before.as_second() / HOUR - HOURS_KEPT_LONGER).execute(db).await.map(drop)
+}
+
+impl Store {
+    /// Returns the flows of these commodities together, by reason, for the time between each two neighbouring
+    /// instants. An hour counts for the span in which it begins.
+    pub async fn flows(
+        &mut self,
+        commodities: &[Commodity],
+        bounds: &[Timestamp],
+    ) -> sqlx::Result<Vec<BTreeMap<String, Flow>>> {
+        let goods: Vec<_> = commodities.iter().map(|commodity| commodity.column()).collect();
+        let sql = format!(
+            "SELECT reason, CAST(sum(gained) AS BIGINT) AS gained, CAST(sum(lost) AS BIGINT) AS lost FROM economy
+             WHERE goods IN ('{}') AND hour >= $1 AND hour < $2 GROUP BY reason",
+            goods.join("', '")
+        );
+        let first_hour = |at: &Timestamp| (at.as_second() + HOUR - 1).div_euclid(HOUR);
+        let mut db = self.read().await?;
+        let mut spans = Vec::new();
+        for span in bounds.windows(2) {
+            let mut flows = BTreeMap::new();
+            for row in query(sql.clone()).bind_all(span.iter().map(first_hour)).fetch_all(&mut db).await? {
+                flows.insert(
+                    row.text("reason")?,
+                    Flow { gained: row.number("gained")?, lost: row.number("lost")? },
+                );
+            }
+            spans.push(flows);
+        }
+        db.commit().await.map(|()| spans)
+    }
 }

@@ -14,6 +14,7 @@ mod deliveries;
 mod display_names;
 mod economy;
 mod errors;
+pub mod history;
 mod holds;
 mod home_files;
 mod imports;
@@ -50,7 +51,9 @@ pub use address_bans::{AddressBan, MOST_ADDRESS_BANS};
 pub use audit::ItemStep;
 pub use calendars::Calendar;
 use devias_world::host::RunNumber;
+
 pub use errors::WriteError;
+
 use errors::is_duplicate;
 pub use home_files::HomeFiles;
 pub use imports::{Import, ImportedAccount, ImportedCharacter, Leftover, Taken};

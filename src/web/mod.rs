@@ -82,6 +82,8 @@ struct Site {
     face: Face,
     zone: TimeZone,
     store: Mutex<Store>,
+    /// The console reads the ledgers here, one page at a time, so that no search holds a sign-in or an action up.
+    history: Mutex<Store>,
     gateway: Gateway,
     game_address: connecting::GameAddress,
     allows_sign_up: bool,
@@ -111,6 +113,7 @@ impl Site {
         Site {
             face,
             zone: settings.timezone.clone(),
+            history: Mutex::new(store.another()),
             store: Mutex::new(store),
             gateway: server.gateway(),
             game_address: connecting::GameAddress::new(server, settings),

@@ -41,7 +41,8 @@ pub fn admin(server: &Server) -> Surfer {
 fn the_tests_know_every_guarded_route() {
     let routes = include_str!("../../src/web/console/mod.rs").split(".route_layer").next().unwrap();
     let of_moderation = moderation::PAGES.len() + moderation::ACTIONS.len();
-    assert_eq!(routes.matches(".route(").count(), PAGES.len() + ACTIONS.len() + of_moderation);
+    let known = PAGES.len() + ACTIONS.len() + of_moderation + history::PAGES.len();
+    assert_eq!(routes.matches(".route(").count(), known);
 }
 
 #[tokio::test]
@@ -70,7 +71,7 @@ async fn every_route_is_refused_to_all_but_admins() {
         ("name", "Ann"),
     ];
     for mut visitor in visitors {
-        for path in PAGES.iter().chain(&moderation::PAGES) {
+        for path in PAGES.iter().chain(&moderation::PAGES).chain(&history::PAGES) {
             assert_eq!(visitor.get(path), (303, String::new()), "{path}");
         }
         for path in ACTIONS.iter().chain(&moderation::ACTIONS) {

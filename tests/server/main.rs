@@ -13,6 +13,7 @@ mod daily_backups;
 mod faults;
 mod gaion;
 mod group_games;
+mod history;
 mod import;
 mod limits;
 mod mid_game;

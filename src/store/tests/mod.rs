@@ -25,6 +25,7 @@ mod backups;
 mod channels;
 mod checkpoints;
 mod failures;
+mod history;
 mod item_moves;
 mod moderation;
 mod names;

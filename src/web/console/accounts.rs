@@ -17,6 +17,7 @@ use super::actions::{Action, perform};
 use super::moderation::{Times, Whereabouts};
 use super::{Answer, Frame, Outcome};
 use crate::passwords;
+use crate::store::history::WaitingPage;
 use crate::store::{Account, ROLE_NAMES, parse_account_name};
 use crate::web::layout::{Layout, Problem};
 use crate::web::session::{Browser, Posted};
@@ -57,6 +58,7 @@ struct AccountPage {
     outcome: Option<Outcome>,
     account: Account,
     record: AccountRecord,
+    waiting: WaitingPage,
     data: Arc<GameData>,
     times: Times,
     whereabouts: Whereabouts,
@@ -150,11 +152,12 @@ pub(super) async fn of_character(State(site): Shared, Path(name): Path<String>) 
 pub(super) async fn page(State(site): Shared, browser: Browser, Path(name): Path<String>) -> Answer {
     let account = site.account_called(&name).await?;
     let record = site.store.lock().await.peek_at(account.id).await?;
+    let waiting = site.store.lock().await.waiting_for(account.id, 0).await?;
     let Frame { layout, outcome } = site.frame(&browser, "/accounts");
     let whereabouts = Whereabouts::of(&site, &account).await?;
     let times = Times::of(&site);
     let data = site.game().data;
-    site.show(&browser, AccountPage { layout, outcome, account, record, data, times, whereabouts })
+    site.show(&browser, AccountPage { layout, outcome, account, record, waiting, data, times, whereabouts })
 }
 
 pub(super) async fn set_password(State(site): Shared, Path(name): Path<String>, form: Posted) -> Answer {

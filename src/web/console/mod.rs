@@ -4,6 +4,7 @@ mod accounts;
 mod actions;
 mod backups;
 mod data;
+mod economy;
 mod events;
 mod hosts;
 mod log;
@@ -11,6 +12,7 @@ mod map;
 mod moderation;
 mod operations;
 mod players;
+mod timeline;
 mod vip;
 
 use std::collections::BTreeMap;
@@ -35,6 +37,8 @@ pub(super) const MENU: &[(&str, &str)] = &[
     ("/", "Online"),
     ("/map", "Map"),
     ("/accounts", "Accounts"),
+    ("/timeline", "Find"),
+    ("/economy", "Economy"),
     ("/addresses", "Bans"),
     ("/events", "Events"),
     ("/data", "Data"),
@@ -70,6 +74,10 @@ pub(super) fn routes(site: &Arc<Site>) -> Router<Arc<Site>> {
         .route("/accounts/{name}/password", post(accounts::set_password))
         .route("/accounts/{name}/give", post(accounts::give))
         .route("/accounts/{name}/vip", post(vip::change))
+        .route("/timeline", get(timeline::page))
+        .route("/items/{id}", get(timeline::item))
+        .route("/holdings/{name}", get(timeline::holdings))
+        .route("/economy", get(economy::page))
         .route("/events", get(events::page))
         .route("/events/start", post(events::start))
         .route("/events/stop", post(events::stop))
@@ -83,7 +91,13 @@ pub(super) fn routes(site: &Arc<Site>) -> Router<Arc<Site>> {
         .route_layer(middleware::from_fn_with_state(site.clone(), admins_only))
         .route("/metrics", get(operations::metrics))
         .route("/healthz", get(operations::health))
-        .route("/console.css", asset("text/css", include_str!("../assets/console.css")))
+        .route(
+            "/console.css",
+            asset(
+                "text/css",
+                concat!(include_str!("../assets/console.css"), include_str!("../assets/history.css")),
+            ),
+        )
         .route("/console.js", asset("text/javascript", include_str!("../assets/console.js")))
 }
 
