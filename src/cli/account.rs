@@ -108,9 +108,12 @@ pub async fn run(home: &Home, command: Command) -> Result<()> {
     Ok(store.close().await?)
 }
 
+/// The name under which the admins' log shows a command.
+pub const ACTOR: &str = "(command line)";
+
 /// For the admins' log.
 pub fn log_line(action: String) -> AdminAction {
-    AdminAction::new("(command line)", action)
+    AdminAction::new(ACTOR, action)
 }
 
 pub async fn find(store: &mut Store, name: &str) -> Result<Account> {

@@ -23,6 +23,7 @@ mod schedule;
 mod serve;
 mod signals;
 mod simulate;
+mod token;
 mod vip;
 mod webhooks;
 
@@ -83,6 +84,9 @@ enum Command {
     /// Ban addresses, and see who has logged in from them
     #[command(subcommand)]
     Address(moderation::AddressCommand),
+    /// Make, list and revoke the tokens of the API
+    #[command(subcommand)]
+    Token(token::Command),
     /// Check that each item has one place and that all balances add up
     Audit(audit::Flags),
     #[command(flatten)]
@@ -179,6 +183,7 @@ async fn execute(cli: Cli, plugins: Vec<Arc<dyn Plugin>>) -> Result<()> {
         Some(Command::Restore { file }) => backup::restore(&open(cli.home)?, &file).await,
         Some(Command::Unpack { file, dir }) => backup::unpack(&file, &dir).await,
         Some(Command::Webhook(command)) => webhooks::run(&open(cli.home)?, command),
+        Some(Command::Token(command)) => token::run(&open(cli.home)?, command).await,
         Some(Command::Simulate(flags)) => simulate::run(plugins, flags).await,
         Some(Command::Init { dir }) => {
             let home = open(dir.unwrap_or(cli.home))?;

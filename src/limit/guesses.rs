@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::Duration;
 
 use devias_protocol::Name;
-use tokio::sync::{OwnedMutexGuard, Semaphore};
+use tokio::sync::{OwnedMutexGuard, Semaphore, SemaphorePermit};
 use tokio::time::{Instant, sleep, sleep_until};
 
 const STEP: Duration = Duration::from_millis(250);
@@ -140,6 +140,8 @@ pub struct Guesses {
     side_lanes: SideLanes,
     /// The latest first.
     usual_networks: Mutex<HashMap<Name, VecDeque<IpAddr>>>,
+    /// A place for each password that is being checked.
+    checking: Semaphore,
 }
 
 /// The right to check one password or code. If it is dropped unjudged, it counts as neither right nor wrong.
@@ -149,21 +151,28 @@ pub struct Turn<'g> {
     account: Option<(Name, OwnedMutexGuard<Tally>)>,
     /// `None` if the account is at a network that it has signed in from, or if the side lane was faster.
     of_network: Option<OwnedMutexGuard<Tally>>,
+    _checking: Option<SemaphorePermit<'g>>,
 }
 
 impl Default for Guesses {
     fn default() -> Guesses {
+        Guesses::checking_at_once(Semaphore::MAX_PERMITS)
+    }
+}
+
+impl Guesses {
+    /// Lets only so many passwords be checked at a time, for a way in that must not crowd the others out.
+    pub fn checking_at_once(most: usize) -> Guesses {
         Guesses {
             at_account_from_network: Queues::new(AT_ONE_ACCOUNT_FROM_ONE_NETWORK),
             at_account: Queues::new(AT_ONE_ACCOUNT),
             from_network: Queues::new(FROM_ONE_NETWORK),
             side_lanes: SideLanes::default(),
             usual_networks: Mutex::default(),
+            checking: Semaphore::new(most),
         }
     }
-}
 
-impl Guesses {
     /// Waits until a password for this account may be checked.
     ///
     /// Where the account has signed in before, only guesses at it from the same network hold it up.
@@ -174,7 +183,8 @@ impl Guesses {
         let is_guessing = tally.recent_guesses() >= TYPING_MISTAKES;
         let account = Some((name, tally));
         if self.is_usual(name, network) {
-            return Turn { guesses: self, network, account, of_network: None };
+            let _checking = self.checking.acquire().await.ok();
+            return Turn { guesses: self, network, account, of_network: None, _checking };
         }
         // Counted in advance, because a wait in one network's queue must not hold up the other networks.
         self.at_account.turn(name).await.count_guess();
@@ -183,12 +193,14 @@ impl Guesses {
         } else {
             self.queue_or_side_lane(network).await
         };
-        Turn { guesses: self, network, account, of_network }
+        let _checking = self.checking.acquire().await.ok();
+        Turn { guesses: self, network, account, of_network, _checking }
     }
 
     /// Waits until a code, which names no account, may be checked.
     pub async fn turn_for_code(&self, network: IpAddr) -> Turn<'_> {
-        Turn { guesses: self, network, account: None, of_network: self.queue_or_side_lane(network).await }
+        let of_network = self.queue_or_side_lane(network).await;
+        Turn { guesses: self, network, account: None, of_network, _checking: None }
     }
 
     /// Returns `None` if the side lane was faster. Such a guess need not be counted, since the queue is slow already.
@@ -297,6 +309,15 @@ mod tests {
         let (guesser, newcomers) = tokio::join!(biased; gets_by("ann".into()), newcomers);
         assert!(!guesser);
         assert_eq!(newcomers.into_iter().filter(|got_by| *got_by).count(), SIDE_LANE_PLACES);
+    }
+
+    #[tokio::test]
+    async fn only_so_many_strangers_are_checked_at_once() {
+        let guesses = Guesses::checking_at_once(1);
+        let first = guesses.turn_for_password(name("ann"), network(1)).await;
+        assert!(has_to_wait(&guesses, "bob", 2));
+        first.was_right();
+        assert!(!has_to_wait(&guesses, "bob", 2));
     }
 
     #[tokio::test]

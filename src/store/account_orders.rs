@@ -37,19 +37,23 @@ pub(super) async fn mark_done(db: &mut Db, account: AccountId, key: &str) -> sql
     mark.bind(account.0).bind(key).execute(db).await.map(drop)
 }
 
+/// Stores an order. Returns `false`, and changes nothing, if the account has had an order with this key before.
+pub(super) async fn insert(db: &mut Db, order: &AccountOrder) -> sqlx::Result<bool> {
+    let insert = query(
+        "INSERT INTO account_orders (account, key, number, topic, details)
+         VALUES ($1, $2, (SELECT count(*) FROM account_orders WHERE account = $1), $3, $4)
+         ON CONFLICT (account, key) DO NOTHING",
+    );
+    let insert = insert.bind(order.account.0).bind(order.key.as_str());
+    Ok(insert.bind(order.topic.as_str()).bind(order.details.as_str()).execute(db).await? == 1)
+}
+
 impl Store {
     /// Stores an order together with its line in the log. Returns `false`, and changes nothing, if the account has had an
     /// order with this key before.
     pub async fn add_order(&mut self, order: &AccountOrder, action: &AdminAction) -> sqlx::Result<bool> {
         let mut db = self.write().await?;
-        let insert = query(
-            "INSERT INTO account_orders (account, key, number, topic, details)
-             VALUES ($1, $2, (SELECT count(*) FROM account_orders WHERE account = $1), $3, $4)
-             ON CONFLICT (account, key) DO NOTHING",
-        );
-        let insert = insert.bind(order.account.0).bind(order.key.as_str());
-        let is_new =
-            insert.bind(order.topic.as_str()).bind(order.details.as_str()).execute(&mut db).await? == 1;
+        let is_new = insert(&mut db, order).await?;
         if is_new {
             db.commit_as(action).await?;
         } else {

@@ -4,6 +4,9 @@ mod account_orders;
 mod accounts;
 mod address_bans;
 mod admin_log;
+mod api_deliveries;
+mod api_lookups;
+mod api_tokens;
 mod audit;
 mod backup;
 mod calendars;
@@ -48,6 +51,8 @@ use std::ops::{Deref, DerefMut};
 pub use accounts::{Account, NewAccount, ROLE_NAMES, parse_account_name};
 
 pub use address_bans::{AddressBan, MOST_ADDRESS_BANS};
+pub use api_deliveries::{DeliveryKey, MOST_ITEMS_WAITING, MOST_WAITING, Parcel, Receipt, Sent};
+pub use api_tokens::{ApiToken, Scope};
 pub use audit::ItemStep;
 pub use calendars::Calendar;
 use devias_world::host::RunNumber;

@@ -1,5 +1,7 @@
 //! One browser's socket, and how long it may take over anything.
 
+use std::sync::{Arc, OnceLock};
+
 use axum::Router;
 use axum::extract::ConnectInfo;
 use axum::http::Extensions;
@@ -7,6 +9,7 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use socket2::SockRef;
 use tokio::net::TcpStream;
+use tokio::sync::OwnedSemaphorePermit;
 use tokio_io_timeout::TimeoutStream;
 
 use super::PATIENCE;
@@ -24,6 +27,8 @@ pub(super) struct Socket {
     pub local: std::net::IpAddr,
     pub peer: std::net::IpAddr,
     pub admission: Admission,
+    /// Its place among the connections of an API token, once it has shown one.
+    pub token_place: Arc<OnceLock<OwnedSemaphorePermit>>,
 }
 
 impl Socket {
@@ -40,7 +45,7 @@ pub async fn serve(socket: TcpStream, admission: Admission, site: Router) {
 
 async fn try_to_serve(socket: TcpStream, admission: Admission, site: Router) -> anyhow::Result<()> {
     let local = socket.local_addr()?.ip().to_canonical();
-    let about = Socket { local, peer: socket.peer_addr()?.ip(), admission };
+    let about = Socket { local, peer: socket.peer_addr()?.ip(), admission, token_place: Arc::default() };
     SockRef::from(&socket).set_send_buffer_size(SEND_BUFFER)?;
     // This also notices unread output that is too little to fill the buffer, such as a quiet page's.
     #[cfg(target_os = "linux")]

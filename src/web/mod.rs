@@ -2,6 +2,7 @@
 
 mod account;
 mod api;
+mod api_v1;
 mod attempts;
 mod banned;
 mod census;
@@ -103,6 +104,7 @@ struct Site {
     performed: console::Performed,
     /// Hashing takes 19 MiB, so new passwords wait their turn.
     hashing: Mutex<()>,
+    api: api_v1::Api,
 }
 
 type Shared = axum::extract::State<Arc<Site>>;
@@ -114,6 +116,7 @@ impl Site {
             face,
             zone: settings.timezone.clone(),
             history: Mutex::new(store.another()),
+            api: api_v1::Api::new(&store),
             store: Mutex::new(store),
             gateway: server.gateway(),
             game_address: connecting::GameAddress::new(server, settings),
@@ -143,7 +146,7 @@ impl Site {
         let site = Arc::new(self);
         let own = match site.face {
             Face::Players => players_routes(&site),
-            Face::Admins => console::routes(&site),
+            Face::Admins => console::routes(&site).merge(api_v1::routes(&site)),
         };
         let mut all = own
             .route("/sign-in", once(&site, post(sign_in::with_password)).get(sign_in::page))

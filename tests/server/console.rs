@@ -8,9 +8,21 @@ use crate::browser::Driver;
 use crate::site::{Surfer, status_of};
 use crate::*;
 
-const PAGES: [&str; 9] =
-    ["/", "/map", "/map/dots", "/accounts", "/accounts/ann", "/events", "/data", "/backups", "/log"];
-const ACTIONS: [&str; 9] = [
+const PAGES: [&str; 10] = [
+    "/",
+    "/map",
+    "/map/dots",
+    "/accounts",
+    "/accounts/ann",
+    "/events",
+    "/data",
+    "/backups",
+    "/tokens",
+    "/log",
+];
+const ACTIONS: [&str; 11] = [
+    "/tokens/create",
+    "/tokens/revoke",
     "/kick",
     "/notice",
     "/accounts/ann/ban",

@@ -1,6 +1,7 @@
 //! The real binary, over real sockets, on a real database.
 
 mod accessibility;
+mod api;
 mod backups;
 mod browser;
 mod channels;

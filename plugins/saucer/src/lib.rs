@@ -8,6 +8,7 @@ mod deck;
 mod heist;
 mod hub;
 mod offers;
+pub mod orders;
 mod patron;
 pub mod poker;
 mod prize;
@@ -85,6 +86,7 @@ impl Plugin for Saucer {
         registry.currency(cookies::CURRENCY)?;
         registry.saved_state::<Record>()?;
         registry.saved_state::<Cooldowns>()?;
+        registry.account_order(orders::TOPIC, orders::obey)?;
 
         let mut desk = Desk { registry, settings, panels: Vec::new() };
         for register in [

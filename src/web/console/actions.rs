@@ -93,11 +93,30 @@ impl Action {
         self.order_on(&self.site.gateway.control.channels, &key, done, order).await
     }
 
-    /// Gives the order to each channel. Where it has an effect, `done` is logged in the same step, and once for each `key`.
-    ///
-    /// Returns what to tell the admin once that is saved, or `None` if no channel did anything.
+    /// As [`Site::order_as`], under this admin's name.
     pub async fn order_on(
         &self,
+        channels: &[OwnChannel],
+        key: &str,
+        done: String,
+        order: Order,
+    ) -> Result<Option<String>, Problem> {
+        self.site.order_as(&self.admin.name, channels, key, done, order).await
+    }
+
+    /// As [`order`](Self::order), for what every channel can always do.
+    pub async fn order_everywhere(&self, done: String, order: Order) -> Result<Outcome, Problem> {
+        Ok(Ok(self.order(done, order).await?.unwrap_or_default()))
+    }
+}
+
+impl Site {
+    /// Gives the order to each channel. Where it has an effect, `done` is logged in the same step, and once for each `key`.
+    ///
+    /// Returns what to tell the actor once that is saved, or `None` if no channel did anything.
+    pub(in crate::web) async fn order_as(
+        &self,
+        actor: &str,
         channels: &[OwnChannel],
         key: &str,
         done: String,
@@ -108,7 +127,7 @@ impl Action {
             let key = format!("{key}/{place}");
             let words =
                 if channels.len() > 1 { format!("Channel {}: {done}", channel.id.0) } else { done.clone() };
-            let line = AdminAction { key: Some(key.clone()), ..self.line(&words) };
+            let line = AdminAction { key: Some(key.clone()), ..AdminAction::new(actor, words) };
             if channel.order(order.clone(), Some(line)).await? {
                 keys.push(key);
             }
@@ -124,15 +143,10 @@ impl Action {
 
     async fn wait_until_saved(&self, keys: &[String]) -> sqlx::Result<()> {
         for key in keys {
-            while !self.site.store.lock().await.has_admin_action(key).await? {
+            while !self.store.lock().await.has_admin_action(key).await? {
                 tokio::time::sleep(Duration::from_millis(20)).await;
             }
         }
         Ok(())
-    }
-
-    /// As [`order`](Self::order), for what every channel can always do.
-    pub async fn order_everywhere(&self, done: String, order: Order) -> Result<Outcome, Problem> {
-        Ok(Ok(self.order(done, order).await?.unwrap_or_default()))
     }
 }

@@ -14,9 +14,9 @@ use jiff::civil::Date;
 
 use super::actions::{Action, perform};
 use super::{Answer, Frame, Outcome};
-use crate::web::Shared;
 use crate::web::layout::{Layout, Problem};
 use crate::web::session::{Browser, Posted};
+use crate::web::{Shared, Site};
 
 const WEEK: Duration = Duration::from_hours(7 * 24);
 
@@ -122,17 +122,33 @@ pub(super) async fn page(State(site): Shared, browser: Browser) -> Answer {
 /// Says what an order will do to the event of this name on one channel, or else why it will do nothing.
 type Forecast = fn(&str, EventState) -> Outcome;
 
-/// Gives the order to each channel on which it does something, and reports what it did on each.
-async fn order_event(
-    action: Action,
-    order: fn(String) -> Order,
-    forecast: Forecast,
-) -> Result<Outcome, Problem> {
+/// One thing that can be done to an event.
+#[derive(Clone, Copy)]
+pub(in crate::web) struct EventOrder(fn(String) -> Order, Forecast);
+
+impl EventOrder {
+    pub const START: EventOrder = EventOrder(Order::OpenDoors, forecast_start);
+    pub const STOP: EventOrder = EventOrder(Order::CallOff, forecast_stop);
+    pub const CLOSE: EventOrder = EventOrder(Order::Close, forecast_close);
+    pub const REOPEN: EventOrder = EventOrder(Order::Reopen, forecast_reopen);
+}
+
+async fn order_from_form(action: Action, order: EventOrder) -> Result<Outcome, Problem> {
     let name = action.form.field("game").to_owned();
     if let Err(complaint) = action.site.game().data.games_called(&name) {
         return Ok(Err(complaint.to_string()));
     }
-    let channels = &action.site.gateway.control.channels;
+    order_event(&action.site, &action.admin.name, name, order).await
+}
+
+/// Gives the order to each channel on which it does something, and reports what it did on each.
+pub(in crate::web) async fn order_event(
+    site: &Site,
+    actor: &str,
+    name: String,
+    EventOrder(order, forecast): EventOrder,
+) -> Result<Outcome, Problem> {
+    let channels = &site.gateway.control.channels;
     let mut reports = Vec::new();
     let mut has_acted = false;
     for channel in channels {
@@ -144,7 +160,7 @@ async fn order_event(
                 let key = rand::random::<u128>().to_string();
                 let words = format!("{prefix}{words}");
                 let done =
-                    action.order_on(slice::from_ref(channel), &key, words, order(name.clone())).await?;
+                    site.order_as(actor, slice::from_ref(channel), &key, words, order(name.clone())).await?;
                 has_acted |= done.is_some();
                 done.unwrap_or(format!("{prefix}{name} changed just now, so nothing was done."))
             }
@@ -206,17 +222,17 @@ fn forecast_reopen(name: &str, state: EventState) -> Outcome {
 }
 
 pub(super) async fn start(State(site): Shared, form: Posted) -> Answer {
-    perform(site, form, "/events", |action| order_event(action, Order::OpenDoors, forecast_start)).await
+    perform(site, form, "/events", |action| order_from_form(action, EventOrder::START)).await
 }
 
 pub(super) async fn stop(State(site): Shared, form: Posted) -> Answer {
-    perform(site, form, "/events", |action| order_event(action, Order::CallOff, forecast_stop)).await
+    perform(site, form, "/events", |action| order_from_form(action, EventOrder::STOP)).await
 }
 
 pub(super) async fn close(State(site): Shared, form: Posted) -> Answer {
-    perform(site, form, "/events", |action| order_event(action, Order::Close, forecast_close)).await
+    perform(site, form, "/events", |action| order_from_form(action, EventOrder::CLOSE)).await
 }
 
 pub(super) async fn reopen(State(site): Shared, form: Posted) -> Answer {
-    perform(site, form, "/events", |action| order_event(action, Order::Reopen, forecast_reopen)).await
+    perform(site, form, "/events", |action| order_from_form(action, EventOrder::REOPEN)).await
 }

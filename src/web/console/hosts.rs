@@ -6,13 +6,13 @@
 use std::net::IpAddr;
 
 use axum::extract::{ConnectInfo, Request, State};
+use axum::http::header;
 use axum::http::uri::Authority;
-use axum::http::{StatusCode, header};
 use axum::middleware::Next;
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 
-use crate::web::Shared;
 use crate::web::connection::Socket;
+use crate::web::{Shared, api_v1};
 
 const REFUSAL: &str = "The console does not answer to this name. Open it as localhost or by its IP address, or add the \
                        name to admin_hosts in devias.toml (--admin-host).\n";
@@ -39,7 +39,7 @@ pub(in crate::web) async fn own_names_only(
     if hosts.all(|host| host.to_str().is_ok_and(|host| is_own(host, socket.local, &site.admin_hosts))) {
         next.run(request).await
     } else {
-        (StatusCode::MISDIRECTED_REQUEST, REFUSAL).into_response()
+        api_v1::refuse_host(request.uri().path(), REFUSAL)
     }
 }
 

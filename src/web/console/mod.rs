@@ -13,6 +13,7 @@ mod moderation;
 mod operations;
 mod players;
 mod timeline;
+mod tokens;
 mod vip;
 
 use std::collections::BTreeMap;
@@ -27,6 +28,7 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use devias_world::AccountId;
+pub(super) use events::{EventOrder, order_event};
 pub(super) use hosts::own_names_only;
 
 use super::layout::{Layout, Problem, RefusedForm};
@@ -43,6 +45,7 @@ pub(super) const MENU: &[(&str, &str)] = &[
     ("/events", "Events"),
     ("/data", "Data"),
     ("/backups", "Backups"),
+    ("/tokens", "API"),
     ("/log", "Log"),
 ];
 
@@ -86,6 +89,9 @@ pub(super) fn routes(site: &Arc<Site>) -> Router<Arc<Site>> {
         .route("/data", get(data::page))
         .route("/data/reload", post(data::reload))
         .route("/backups", get(backups::page))
+        .route("/tokens", get(tokens::page))
+        .route("/tokens/create", post(tokens::create))
+        .route("/tokens/revoke", post(tokens::revoke))
         .route("/log", get(log::page))
         // It guards all routes above, and none below.
         .route_layer(middleware::from_fn_with_state(site.clone(), admins_only))

@@ -94,6 +94,10 @@ impl Surfer {
         surfer
     }
 
+    pub fn cookie(&self) -> &str {
+        &self.cookie
+    }
+
     fn note(&mut self, mut response: Response<Body>) -> (u16, String) {
         if let Some(cookie) = response.headers().get("set-cookie") {
             self.cookie = cookie.to_str().unwrap().split(';').next().unwrap().into();

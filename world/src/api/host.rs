@@ -3,6 +3,7 @@
 //! The process gives each [`Input`] to a [`Channel`], and carries out each [`Output`] that comes back. It writes each
 //! [`Checkpoint`] to its store in one transaction, and answers each [`StoreRequest`] with a [`StoreReply`].
 
+pub use crate::features::resets::saved_resets;
 pub use crate::games::EventState;
 pub use crate::kernel::{
     ChannelId, ConnectionId, DeliveryId, Now, PageRequest, PageUpdate, RunNumber, Serials,

@@ -6,7 +6,7 @@ use crate::actors::Ctx;
 use crate::features::saved_state;
 use crate::features::saved_state::{SavedState, StateError};
 use crate::kernel::PlayerId;
-use crate::ledger::Owner;
+use crate::ledger::{AccountRecord, Character, Owner};
 
 /// The saved number of a character's resets.
 #[derive(Default, Serialize, Deserialize)]
@@ -15,6 +15,13 @@ pub(crate) struct ResetCount(u16);
 impl SavedState for ResetCount {
     /// Version 0.1.0's resets plugin saved the count under this key.
     const KEY: &str = "resets.done";
+}
+
+/// Returns how many resets a character of a stored account has made. A count that cannot be read is 0.
+pub fn saved_resets(record: &AccountRecord, character: &Character) -> u16 {
+    let owner = Owner::Character(character.account, character.id);
+    let saved = record.states.iter().find(|state| state.owner == owner && state.key == ResetCount::KEY);
+    saved.and_then(|state| serde_json::from_str(&state.json).ok()).map_or(0, |ResetCount(count)| count)
 }
 
 /// See [`World::resets`](crate::World::resets).

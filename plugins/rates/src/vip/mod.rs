@@ -18,7 +18,7 @@ use devias_world::{AccountId, GameData, PluginData, PluginError, Registry, Text,
 use crate::Settings;
 pub(crate) use benefits::{update_everyone, update_player};
 use membership::Membership;
-pub use orders::{Change, report};
+pub use orders::{Change, report, time_left};
 pub(crate) use tiers::Tiers;
 
 /// Registers the saved state, the commands and the admins' orders.

@@ -70,11 +70,19 @@ pub(super) fn obey(world: &mut World, tiers: &Tiers, account: AccountId, details
     }
 }
 
+fn stored_membership(record: &AccountRecord) -> serde_json::Result<Membership> {
+    let saved = record.states.iter().find(|state| state.key == Membership::KEY);
+    saved.map_or_else(|| Ok(Membership::default()), |state| serde_json::from_str(&state.json))
+}
+
+/// Returns the time that a stored account has left of each tier, in the order in which they run.
+pub fn time_left(record: &AccountRecord, now: Timestamp) -> Vec<(String, Duration)> {
+    stored_membership(record).unwrap_or_default().time_left(now)
+}
+
 /// Describes a stored account for an admin: the time that it has left, and the changes that still wait for it.
 pub fn report(record: &AccountRecord, now: Timestamp) -> Vec<Text> {
-    let saved = record.states.iter().find(|state| state.key == Membership::KEY);
-    let membership =
-        saved.map_or_else(|| Ok(Membership::default()), |state| serde_json::from_str(&state.json));
+    let membership = stored_membership(record);
     let mut lines =
         membership.map_or_else(|error| vec![Text::plain(error)], |membership| membership.lines(now));
     for order in record.orders.iter().filter(|order| order.topic == TOPIC) {

@@ -1,0 +1,133 @@
+//! Characters and their items.
+
+use axum::Json;
+use axum::extract::State;
+use devias_protocol::{Name, Storage};
+use devias_world::GameData;
+use devias_world::characters::Character;
+use devias_world::host::{AccountRecord, saved_resets};
+use devias_world::items::PlacedItem;
+use devias_world::seed::quoted;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::errors::{ApiError, NOT_FOUND};
+use super::input::Named;
+use crate::web::Shared;
+
+/// The first slots of an inventory are what its character wears.
+const WORN_SLOTS: u8 = 12;
+
+/// A character, without its items.
+#[derive(Serialize, ToSchema)]
+pub(super) struct CharacterSummary {
+    name: String,
+    /// It is null if the data no longer has the class.
+    class: Option<String>,
+    level: u16,
+    resets: u16,
+    zen: u32,
+}
+
+impl CharacterSummary {
+    pub fn of(data: &GameData, record: &AccountRecord, character: &Character) -> CharacterSummary {
+        CharacterSummary {
+            name: character.name.to_string(),
+            class: data.classes.get(character.class).map(|class| class.name.clone()),
+            level: character.level,
+            resets: saved_resets(record, character),
+            zen: character.zen.0,
+        }
+    }
+}
+
+/// An item or a stack.
+#[derive(Serialize, ToSchema)]
+pub(super) struct HeldItem {
+    /// Its number in the ledger. This is a string, since it can be too large for JavaScript's numbers.
+    id: String,
+    /// It is in the notation that deliveries take.
+    #[schema(example = "Dragon Armor +9 luck option 4")]
+    item: String,
+    /// `worn`, `bag`, `vault`, or `window` for a trade or a mix.
+    place: &'static str,
+    slot: u8,
+}
+
+impl HeldItem {
+    pub fn list(data: &GameData, items: &[PlacedItem]) -> Vec<HeldItem> {
+        let describe = |placed: &PlacedItem| HeldItem {
+            id: placed.item.id.0.to_string(),
+            item: data.items.write(&placed.item.state.view()),
+            place: match placed.storage {
+                Storage::INVENTORY if placed.slot.0 < WORN_SLOTS => "worn",
+                Storage::INVENTORY => "bag",
+                Storage::VAULT => "vault",
+                _ => "window",
+            },
+            slot: placed.slot.0,
+        };
+        items.iter().map(describe).collect()
+    }
+}
+
+/// A character, as it was last saved.
+#[derive(Serialize, ToSchema)]
+pub(super) struct CharacterDetails {
+    #[serde(flatten)]
+    summary: CharacterSummary,
+    /// The login name of its account. Do not show it to other players.
+    account: String,
+    experience: u64,
+    /// The level-up points that are not spent.
+    points: u32,
+    strength: u16,
+    agility: u16,
+    vitality: u16,
+    energy: u16,
+    command: u16,
+    /// It is null if the data no longer has the map.
+    map: Option<String>,
+    x: u8,
+    y: u8,
+    items: Vec<HeldItem>,
+}
+
+/// Shows a character with its items.
+#[utoipa::path(
+    get, path = "/api/v1/characters/{name}", security(("token" = ["read"])),
+    params(("name" = String, Path, description = "The character's name, in any letter case", example = "Ann")),
+    responses(
+        (status = 200, description = "The character", body = CharacterDetails),
+        (status = 404, description = "There is no such character"),
+    )
+)]
+pub(super) async fn show_character(
+    State(site): Shared,
+    Named(name): Named,
+) -> Result<Json<CharacterDetails>, ApiError> {
+    let missing = || NOT_FOUND.because(format!("there is no character called {}", quoted(&name)));
+    let parsed = Name::new(&name).ok_or_else(missing)?;
+    let (id, account) =
+        site.api.reader.lock().await.character_with_account(parsed).await?.ok_or_else(missing)?;
+    let record = site.api.reader.lock().await.peek_at(account.id).await?;
+    let own = record.characters.iter().find(|own| own.character.id == id).ok_or_else(missing)?;
+    let character = &own.character;
+    let data = site.game().data;
+    let [strength, agility, vitality, energy, command] = character.attributes;
+    Ok(Json(CharacterDetails {
+        summary: CharacterSummary::of(&data, &record, character),
+        account: account.name,
+        experience: character.experience,
+        points: character.points,
+        strength,
+        agility,
+        vitality,
+        energy,
+        command,
+        map: data.maps.get(character.map).map(|map| map.name.clone()),
+        x: character.tile.x,
+        y: character.tile.y,
+        items: HeldItem::list(&data, &own.items),
+    }))
+}
