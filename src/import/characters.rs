@@ -67,8 +67,11 @@ fn carry_figures(data: &GameData, old: &rows::Character, new: &mut Character, no
     new.experience = notes.limit("the experience", old.experience, least, most);
     new.points = notes.limit("the number of points", old.level_up_points, 0, u32::MAX);
     for (value, (name, id)) in new.attributes.iter_mut().zip(BASE_ATTRIBUTES) {
-        if old.attributes.iter().any(|attribute| attribute.id == id) {
-            *value = notes.limit(name, old.attribute(id).unwrap_or(-1), 0, u16::MAX);
+        match old.attribute(id) {
+            Some(old) => *value = notes.limit(name, old, 0, u16::MAX),
+            // Only a Dark Lord has command.
+            None if *value == 0 => {}
+            None => notes.add(Fate::Changed, "figure missing", format!("{name} is now {value}, as at level 1")),
         }
     }
     new.fruit_points = [old.used_fruit_points, old.used_neg_fruit_points]
@@ -169,7 +172,9 @@ fn keep_master_level(old: &rows::Character, notes: &mut Notes) {
             "Points": old.master_level_up_points,
             "Skills": skills,
         });
-        notes.keep("master level", format!("level {level}; master skills: {}", skills.len()), &original);
+        let points = old.master_level_up_points;
+        let detail = format!("level {level}; free points: {points}; master skills: {}", skills.len());
+        notes.keep("master level", detail, &original);
     }
 }
 

@@ -82,10 +82,30 @@ fn state_of(data: &GameData, definition: &ItemDefinition, old: &rows::Item) -> (
     let mut lost: Vec<_> = lost.into_iter().map(String::from).collect();
 
     let state = importing::without_unknown_options(data, definition, whole);
-    if state != whole {
-        lost.push(format!("part of \"{}\"", data.items.write(&whole.view())));
-    }
+    lost.extend(differences(whole, state));
     (state, lost)
+}
+
+/// Names what `whole` has and `carried` lacks, in the words of the item notation.
+fn differences(whole: ItemState, carried: ItemState) -> Vec<String> {
+    let mut lost = Vec::new();
+    if whole.level != carried.level {
+        lost.push(format!("+{}", whole.level));
+    }
+    if whole.skill != carried.skill {
+        lost.push("skill".into());
+    }
+    if whole.luck != carried.luck {
+        lost.push("luck".into());
+    }
+    if whole.option != carried.option {
+        lost.push(format!("option {}", whole.option));
+    }
+    let lost_bits = whole.excellent & !carried.excellent;
+    for number in (1..=8).filter(|number| lost_bits & 1 << (number - 1) != 0) {
+        lost.push(format!("excellent {number}"));
+    }
+    lost
 }
 
 fn definition_of<'d>(data: &'d GameData, old: &rows::Item) -> Option<&'d ItemDefinition> {

@@ -111,12 +111,13 @@ fn check_report(report: &str) {
             "HERO,,changed,login name,HERO2",
             "HERO,hero,changed,character name,hero2",
             "HERO,hero,changed,place,",
+            "HERO,hero,changed,figure missing,\"strength is now 18",
             "HERO,hero,changed,figure out of range,\"energy was 70000, and is now 65535\"",
             "HERO,'=Odd,kept for later,whole character,its class is unknown",
             "HERO,Jailed,kept for later,whole character,\"it is banned",
         ],
     );
-    assert!(report.contains("comes without: ancient set, harmony option, part of"), "{report}");
+    assert!(report.contains("comes without: ancient set, harmony option, option 7"), "{report}");
     assert!(!report.contains("9731") && !report.contains("example.org"), "{report}");
 }
 
