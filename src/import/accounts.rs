@@ -108,9 +108,6 @@ fn note_the_rest(old: &rows::Account, notes: &mut Notes) {
     if old.is_vault_extended {
         notes.keep("vault extension", "a vault has one page here", &true);
     }
-    if let Some(until) = old.muted_until(Timestamp::now()) {
-        notes.keep("chat ban", format!("until {until}"), &until);
-    }
     if !old.security_code.is_empty() {
         notes.add(Fate::LeftOut, "security code", "the password confirms the deletion of a character");
     }
@@ -198,6 +195,7 @@ pub fn convert(
     unlock_classes(data, &old.unlocked_classes, &mut characters, &mut notes);
 
     let account = ImportedAccount {
+        muted_until: old.muted_until(Timestamp::now()),
         source_id: old.id,
         name,
         password_hash,

@@ -71,7 +71,9 @@ fn carry_figures(data: &GameData, old: &rows::Character, new: &mut Character, no
             Some(old) => *value = notes.limit(name, old, 0, u16::MAX),
             // Only a Dark Lord has command.
             None if *value == 0 => {}
-            None => notes.add(Fate::Changed, "figure missing", format!("{name} is now {value}, as at level 1")),
+            None => {
+                notes.add(Fate::Changed, "figure missing", format!("{name} is now {value}, as at level 1"))
+            }
         }
     }
     new.fruit_points = [old.used_fruit_points, old.used_neg_fruit_points]

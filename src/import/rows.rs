@@ -1,6 +1,6 @@
 //! What `accounts.sql` says of an OpenMU account. Numbers are wide here, since an admin can put anything into them.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -28,7 +28,9 @@ impl Account {
     /// Returns the end of the account's chat ban, if that is after `now`.
     pub fn muted_until(&self, now: Timestamp) -> Option<Timestamp> {
         let written = self.chat_ban_until.as_deref().filter(|written| *written != "-infinity")?;
-        Some(written.parse().unwrap_or(Timestamp::MAX)).filter(|until| *until > now)
+        // What cannot be read lies after the year 9999. Any time zone can still show the end that it gets here.
+        let latest = Timestamp::MAX - SignedDuration::from_hours(24 * 365);
+        Some(written.parse::<Timestamp>().unwrap_or(latest).min(latest)).filter(|until| *until > now)
     }
 }
 

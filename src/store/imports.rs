@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use devias_protocol::{Name, Zen};
 use devias_world::host::{
     AdminAction, Cause, ChannelId, CharacterRecord, Delivery, DeliveryId, DeliveryState, Goods, Holder,
-    Payment, Place, Reason, Score, Serials, VaultRecord, importing,
+    Payment, Place, Reason, Sanction, SanctionKind, Score, Serials, VaultRecord, importing,
 };
 use devias_world::items::{Item, PlacedItem};
 use devias_world::saving::{Owner, Recipient};
@@ -20,7 +20,7 @@ use super::economy::Flows;
 use super::sql::{Db, query};
 use super::{
     Store, Transaction, accounts, characters, deliveries, display_names, item_ledger, items, languages,
-    ledger, rankings, states, vaults,
+    ledger, rankings, sanctions, states, vaults,
 };
 
 /// The ranking of the resets plugin.
@@ -37,6 +37,7 @@ pub struct ImportedAccount {
     pub password_hash: String,
     pub role: Role,
     pub is_banned: bool,
+    pub muted_until: Option<Timestamp>,
     pub language: Option<Language>,
     pub characters: Vec<ImportedCharacter>,
     pub vault: VaultRecord,
@@ -95,11 +96,19 @@ impl Store {
         let characters = "SELECT lower(name) AS name FROM characters
             UNION ALL SELECT lower(display_name) FROM accounts WHERE display_name IS NOT NULL";
         let source_ids = "SELECT source_id AS name FROM imported WHERE character_id IS NULL";
-        let taken = Taken {
+        let mut taken = Taken {
             logins: names(&mut db, "SELECT name FROM accounts").await?,
             characters: names(&mut db, characters).await?,
             source_ids: names(&mut db, source_ids).await?,
         };
+        // A deleted character's name may not be free yet. No account has the id 0.
+        for deleted in names(&mut db, "SELECT lower(name) AS name FROM deleted_names").await? {
+            if let Some(name) = Name::new(&deleted)
+                && !display_names::allow_character(&mut db, AccountId(0), name).await?
+            {
+                taken.characters.insert(deleted);
+            }
+        }
         db.commit().await.map(|()| taken)
     }
 
@@ -144,6 +153,10 @@ impl Import<'_> {
         self.remember(&account.source_id, id, None).await?;
         if account.is_banned {
             accounts::set_banned(&mut self.db, id, true).await?;
+        }
+        if account.muted_until.is_some() {
+            let mute = Sanction { until: account.muted_until, reason: String::new() };
+            sanctions::set(&mut self.db, id, SanctionKind::Mute, Some(&mute)).await?;
         }
         if let Some(language) = account.language {
             languages::write(&mut self.db, id, language).await?;

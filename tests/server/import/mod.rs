@@ -143,6 +143,8 @@ async fn check_what_is_stored(target: &TestDatabase) {
             "hero2/0/0/10/250/14580/0/18/0/\\x///"
         ]
     );
+    let muted = "SELECT concat_ws(' ', name, muted_until) FROM accounts WHERE muted <> 0";
+    assert_eq!(ask(target, muted).await, ["test1 32472144000000"]);
     // It had ten minutes left of the second stage.
     let sentence = "SELECT (sentence_ms / 60000)::text FROM characters WHERE name = 'Hero'";
     assert_eq!(ask(target, sentence).await, ["70"]);
