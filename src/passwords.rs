@@ -116,7 +116,7 @@ mod tests {
     #[test]
     fn an_imported_hash_is_checked_unless_it_costs_too_much() {
         // This is one of the test vectors of Openwall's crypt_blowfish.
-        let stored = "$2a$05$CCCCCCCCCCCCCCCCCCCCC.E5YPO9kmyuRGyh0XouQYb4YMJKvyoeW";
+        let stored = "$2a$05$CCCCCCCCCCCCCCCCCCCCC.E5YPO9kmyuRGyh0XouQYb4YMJKvyOeW";
         let matches = |password, stored: &str| Verifier::default().matches(&parse(password).unwrap(), stored);
         assert!(matches("U*U", stored).unwrap());
         assert!(!matches("U*U*", stored).unwrap());

@@ -215,7 +215,7 @@ async fn an_import_joins_the_accounts_of_a_stopped_server() {
     let accounts = home.succeeds(&["account", "list"]);
     let accounts = accounts.split_whitespace().collect::<Vec<_>>().join(" ");
     assert!(
-        accounts.contains("staff gm staff2 gm Keeper2 test1 player testgm player testgmDw"),
+        accounts.contains("staff gm staff2 gm Keeper2 test1 player muted testgm player testgmDw"),
         "{accounts}"
     );
 }
