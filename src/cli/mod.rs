@@ -24,6 +24,7 @@ mod serve;
 mod signals;
 mod simulate;
 mod token;
+mod undo;
 mod vip;
 mod webhooks;
 
@@ -91,6 +92,8 @@ enum Command {
     Audit(audit::Flags),
     #[command(flatten)]
     History(history::Command),
+    /// Take, return or restore items and Zen, and repair characters; servers may be running
+    Undo(undo::Flags),
     /// Copy the database, settings, patches and scripts into a new file; servers may be running
     Backup { file: PathBuf },
     /// Replace the database with a backup of either kind of database
@@ -179,6 +182,7 @@ async fn execute(cli: Cli, plugins: Vec<Arc<dyn Plugin>>) -> Result<()> {
         Some(Command::Address(command)) => moderation::run_address_command(&open(cli.home)?, command).await,
         Some(Command::Audit(flags)) => audit::run(&open(cli.home)?, flags).await,
         Some(Command::History(command)) => history::run(&open(cli.home)?, command).await,
+        Some(Command::Undo(flags)) => undo::run(&open(cli.home)?, flags).await,
         Some(Command::Backup { file }) => backup::back_up(&open(cli.home)?, &file).await,
         Some(Command::Restore { file }) => backup::restore(&open(cli.home)?, &file).await,
         Some(Command::Unpack { file, dir }) => backup::unpack(&file, &dir).await,

@@ -98,7 +98,10 @@ async fn insert(db: &mut Db, accounts: Vec<NewAccount>) -> anyhow::Result<()> {
         let Some(mut record) = character else { continue };
         record.character.account = id;
         if !display_names::allow_character(db, id, record.character.name).await? {
-            bail!("another account has the display name {}", record.character.name);
+            bail!(
+                "another account has the display name {}, or a deleted character keeps that name",
+                record.character.name
+            );
         }
         match characters::insert(db, &record).await {
             Err(error) if is_duplicate(&error) => {

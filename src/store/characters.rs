@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::str::FromStr;
 use std::time::Duration;
 
-use devias_protocol::{ClassId, Direction, MapId, QuestId, SkillId, Tile, Vitals, Zen};
+use devias_protocol::{ClassId, Direction, MapId, Name, QuestId, SkillId, Tile, Vitals, Zen};
 use devias_world::characters::Character;
 use devias_world::host::{ChannelId, CharacterRecord, Holder, Payment, Place};
 use devias_world::{AccountId, CharacterId, QuestLog};
@@ -92,19 +92,26 @@ pub(super) async fn insert(db: &mut Db, record: &CharacterRecord) -> sqlx::Resul
     ledger::book_zen(db, now, Vec::from_iter((purse.amount > 0).then_some(purse))).await
 }
 
+/// Sets all that changes in play, from rows that begin with the values of [`progress`].
+const UPDATE: &str = "UPDATE characters SET class = column2, level = column3, experience = column4, points = column5,
+    strength = column6, agility = column7, vitality = column8, energy = column9, command = column10, zen = column11,
+    map = column12, x = column13, y = column14, facing = column15, health = column16, mana = column17,
+    shield = column18, ability = column19, keys = column20, skills = column21, quests_done = column22,
+    quest_kills = column23, quest_begun = NULLIF(column24, -1), sentence_ms = column25, fruit_added = column26,
+    fruit_removed = column27, best_level = column28 FROM (";
+
+/// Saves a character whose account no channel holds.
+pub(super) async fn overwrite(db: &mut Db, character: &Character) -> sqlx::Result<()> {
+    db.with_rows(UPDATE, vec![progress(character)], ") AS saved WHERE id = column1").await.map(drop)
+}
+
 /// False if one of them is not stored, or the channel does not hold its account.
 pub(super) async fn update(db: &mut Db, channel: ChannelId, characters: &[Character]) -> sqlx::Result<bool> {
-    const HEAD: &str = "UPDATE characters SET class = column2, level = column3, experience = column4, points = column5,
-        strength = column6, agility = column7, vitality = column8, energy = column9, command = column10, zen = column11,
-        map = column12, x = column13, y = column14, facing = column15, health = column16, mana = column17,
-        shield = column18, ability = column19, keys = column20, skills = column21, quests_done = column22,
-        quest_kills = column23, quest_begun = NULLIF(column24, -1), sentence_ms = column25, fruit_added = column26,
-        fruit_removed = column27, best_level = column28 FROM (";
     const TAIL: &str = ") AS saved
         WHERE id = column1 AND (SELECT channel FROM holds WHERE holds.account = characters.account) = column29";
     let latest: BTreeMap<_, _> = characters.iter().map(|character| (character.id, character)).collect();
     let row = |character| progress(character).into_iter().chain([channel.0.into()]).collect();
-    Ok(db.with_rows(HEAD, latest.values().copied().map(row).collect(), TAIL).await? == latest.len() as u64)
+    Ok(db.with_rows(UPDATE, latest.values().copied().map(row).collect(), TAIL).await? == latest.len() as u64)
 }
 
 /// Its items, states and scores go with it.
@@ -119,11 +126,15 @@ pub(super) async fn delete(db: &mut Db, id: CharacterId) -> sqlx::Result<()> {
     remember.bind(id.0).bind(deleted.value("account")?).bind(deleted.value("name")?).execute(db).await?;
     let scores = query("DELETE FROM scores WHERE account = $1 AND character_id = $2");
     scores.bind(deleted.number::<i64>("account")?).bind(id.0).execute(db).await?;
-    // If it had a namesake, that one now keeps the name from being taken again.
+    pass_name_on(db, deleted.name("name")?).await
+}
+
+/// If the character that has given this name up had a namesake, that one now keeps the name from being taken again.
+pub(super) async fn pass_name_on(db: &mut Db, name: Name) -> sqlx::Result<()> {
     let pass_on = query(
         "UPDATE characters SET namesake = 0 WHERE id = (SELECT min(id) FROM characters WHERE lower(name) = $1)",
     );
-    pass_on.bind(deleted.name("name")?.lowercase().as_str()).execute(db).await.map(drop)
+    pass_on.bind(name.lowercase().as_str()).execute(db).await.map(drop)
 }
 
 fn character(row: &Row) -> sqlx::Result<Character> {

@@ -53,6 +53,7 @@ fn most_lines(checkpoint: &Checkpoint) -> usize {
 /// Returns the deliveries whose key was not new.
 async fn apply(db: &mut Db, terms: &Terms, checkpoint: &Checkpoint) -> Result<Vec<DeliveryId>, WriteError> {
     let channel = terms.listing.channel;
+    super::deleted_characters::keep(db, checkpoint).await?;
     let mut moves = Moves::default();
     take_out(db, checkpoint, &mut moves).await?;
     let repeated = put_in(db, channel, checkpoint, &mut moves).await?;

@@ -7,7 +7,7 @@ use devias_protocol::Name;
 use devias_world::AccountId;
 
 use super::sql::{Db, Row, query};
-use super::{Store, leases};
+use super::{Store, deleted_characters, leases};
 
 /// Takes the lock on names with this function of PostgreSQL's. SQLite has only one writer, and needs none.
 async fn lock_names(db: &mut Db, function: &'static str) -> sqlx::Result<()> {
@@ -18,10 +18,18 @@ async fn lock_names(db: &mut Db, function: &'static str) -> sqlx::Result<()> {
     Ok(())
 }
 
-/// Returns whether the account may give a character this name, as far as display names go. The answer holds until the
-/// transaction ends.
+/// Keeps everyone else from giving out a name until the transaction ends.
+pub(super) async fn lock_names_alone(db: &mut Db) -> sqlx::Result<()> {
+    lock_names(db, "pg_advisory_xact_lock").await
+}
+
+/// Returns whether the account may give a character this name, as far as display names and deleted characters go. The
+/// answer holds until the transaction ends.
 pub(super) async fn allow_character(db: &mut Db, account: AccountId, name: Name) -> sqlx::Result<bool> {
     lock_names(db, "pg_advisory_xact_lock_shared").await?;
+    if deleted_characters::keeper_of_name(db, name).await?.is_some() {
+        return Ok(false);
+    }
     let others = query("SELECT id FROM accounts WHERE lower(display_name) = $1 AND id <> $2");
     Ok(others.bind(name.lowercase().as_str()).bind(account.0).fetch_optional(db).await?.is_none())
 }
@@ -36,6 +44,9 @@ pub(super) async fn load(db: &mut Db, account: AccountId) -> sqlx::Result<Option
 }
 
 async fn is_someone_elses(db: &mut Db, account: AccountId, name: Name) -> sqlx::Result<bool> {
+    if deleted_characters::keeper_of_name(db, name).await?.is_some_and(|keeper| keeper != account) {
+        return Ok(true);
+    }
     let bearers = query(
         "SELECT id FROM accounts WHERE lower(display_name) = $1 AND id <> $2
          UNION ALL SELECT account FROM characters WHERE lower(name) = $1 AND account <> $2",
@@ -47,7 +58,7 @@ impl Store {
     /// Sets or removes the account's display name. Returns false, and changes nothing, if another account has the name.
     pub async fn set_display_name(&mut self, account: AccountId, name: Option<Name>) -> sqlx::Result<bool> {
         let mut db = self.write().await?;
-        lock_names(&mut db, "pg_advisory_xact_lock").await?;
+        lock_names_alone(&mut db).await?;
         if let Some(name) = name
             && is_someone_elses(&mut db, account, name).await?
         {

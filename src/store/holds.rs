@@ -14,7 +14,7 @@ use super::sanctions::{self, StoredStatus};
 use super::sql::{Db, query};
 use super::{
     ChannelStore, Listing, Store, WriteError, account_orders, accounts, characters, claims, deliveries,
-    display_names, languages, purses, server_state, states, vaults,
+    display_names, languages, purses, recalls, server_state, states, vaults,
 };
 
 pub(super) async fn load_account(db: &mut Db, account: AccountId) -> sqlx::Result<AccountRecord> {
@@ -85,14 +85,15 @@ impl Store {
 }
 
 impl ChannelStore {
-    /// `None` if another channel holds it, which is then asked to let go.
+    /// `None` if another channel holds it, which is then asked to let go, or if an admin is about to change it.
     pub async fn take_account(&mut self, account: AccountId) -> Result<Option<AccountRecord>, WriteError> {
         let channel = self.channel();
         let (mut db, _, fence) = self.write().await?;
         if !fence.is_patient {
             end_lapsed_holder(&mut db, account, &fence).await?;
         }
-        let is_ours = try_to_hold(&mut db, account, channel).await? == channel;
+        let is_ours = !recalls::is_recalled(&mut db, account).await?
+            && try_to_hold(&mut db, account, channel).await? == channel;
         // It is read before the record, so that a change between the two is news afterwards.
         let status = StoredStatus::load(&mut db, account).await?;
         let record = if is_ours { Some(load_account(&mut db, account).await?) } else { None };
@@ -167,6 +168,7 @@ impl ChannelStore {
                 }
             }
         }
+        news.recalled = recalls::of_channel(&mut db, channel).await?;
         news.orders = account_orders::load_for_channel(&mut db, channel).await?;
         news.server_values = server_state::update_since(&mut db, self.known_change).await?;
         if claims::count(&mut db).await? != self.known_claims.len() {

@@ -182,7 +182,7 @@ impl Import<'_> {
         let id = character.id;
         let name = character.name;
         let is_free = display_names::allow_character(&mut self.db, account, name).await?;
-        ensure!(is_free, "another account has the name {name}");
+        ensure!(is_free, "another account or a deleted character has the name {name}");
         characters::insert_row(&mut self.db, &character).await?;
         self.remember(&imported.source_id, account, Some(id)).await?;
         self.book_zen(Place::Character(id), character.zen, serials).await?;

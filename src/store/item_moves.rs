@@ -18,6 +18,11 @@ use super::{Terms, items};
 /// From this level on an item is worth a history, whatever its kind.
 const NOTABLE_LEVEL: u8 = 7;
 
+/// Whether an item is neither upgraded far nor excellent. Unless its kind is precious, the ledger then calls it ordinary.
+pub(super) fn is_plain(state: ItemState) -> bool {
+    state.level < NOTABLE_LEVEL && state.excellent == 0
+}
+
 /// Where an item is stored, and in which state.
 type Stored = Option<(Place, Item)>;
 
@@ -72,9 +77,9 @@ impl Moves {
                 worn.push((id, i64::from(new.state.durability) - i64::from(old.state.durability)));
             }
             for (position, line) in lines.iter().enumerate() {
-                let ItemState { kind, level, excellent, .. } = line.item.state;
+                let kind = line.item.state.kind;
                 let is_precious = terms.precious.contains(&kind);
-                let is_ordinary = level < NOTABLE_LEVEL && excellent == 0 && !is_precious;
+                let is_ordinary = is_plain(line.item.state) && !is_precious;
                 let is_last = position + 1 == lines.len();
                 if is_precious {
                     flows.add_move(line);

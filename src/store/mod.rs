@@ -13,6 +13,7 @@ mod calendars;
 mod characters;
 mod checkpoints;
 mod claims;
+mod deleted_characters;
 mod deliveries;
 mod display_names;
 mod economy;
@@ -33,6 +34,7 @@ mod logins;
 mod occasions;
 mod purses;
 mod rankings;
+mod recalls;
 mod roles;
 mod sanctions;
 mod schema;
@@ -43,6 +45,7 @@ mod states;
 #[cfg(test)]
 mod tests;
 mod tls;
+pub mod undo;
 mod vaults;
 mod web_sessions;
 
@@ -55,6 +58,7 @@ pub use api_deliveries::{DeliveryKey, MOST_ITEMS_WAITING, MOST_WAITING, Parcel, 
 pub use api_tokens::{ApiToken, Scope};
 pub use audit::ItemStep;
 pub use calendars::Calendar;
+pub use deleted_characters::DeletedCharacter;
 use devias_world::host::RunNumber;
 
 pub use errors::WriteError;

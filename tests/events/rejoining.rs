@@ -341,3 +341,17 @@ fn a_score_that_a_game_keeps_by_player_outlasts_the_absence() {
         }
     });
 }
+
+#[test]
+fn a_member_whom_an_admin_recalls_gets_its_ticket_back_whether_it_is_there_or_away() {
+    each_lobby(|kit, dungeon| {
+        let party = dungeon.party_inside(kit);
+        let recalled = party.map(|client| kit.player(client).character().account).to_vec();
+        kit.disconnect(party[0]);
+        kit.hear(devias::world::host::News { recalled, ..Default::default() });
+        assert!(kit.store.held.is_empty());
+        for client in party {
+            assert_out(kit, dungeon, client, 1);
+        }
+    });
+}

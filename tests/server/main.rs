@@ -34,6 +34,7 @@ mod secrets;
 mod siati;
 mod simulation;
 mod site;
+mod undo;
 mod webhooks;
 mod week;
 

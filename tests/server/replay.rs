@@ -125,7 +125,7 @@ async fn a_journal_is_private_and_holds_no_secret() {
     const LONG_PASSWORD: &str = "tangerine-walrus-77";
     /// Returns whether the character was deleted.
     async fn delete(bot: &mut Bot, code: &str) -> bool {
-        let name = Name::new("Ann").unwrap();
+        let name = bot.name;
         bot.send(ClientMessage::DeleteCharacter { name, code: Password::new(code).unwrap() }).await.unwrap();
         let result = |message: &ServerMessage| match message {
             // Bots do not decode this reply.
@@ -143,13 +143,16 @@ async fn a_journal_is_private_and_holds_no_secret() {
     let mut ann = Bot::connect(server.game, Dialect::Classic, "Ann", 1.0).await.unwrap();
     assert_eq!(ann.log_in("nearly-right").await.unwrap(), LoginResult::WrongPassword);
     assert_eq!(ann.log_in(LONG_PASSWORD).await.unwrap(), LoginResult::Accepted);
-    for right in [LONG_PASSWORD, &LONG_PASSWORD[..10]] {
+    // A deleted character keeps its name, so each needs its own.
+    for (name, right) in [("First", LONG_PASSWORD), ("Second", &LONG_PASSWORD[..10])] {
+        ann.name = Name::new(name).unwrap();
         ann.create_character(ClassId(4)).await.unwrap();
         for wrong in ["bad-guess", &LONG_PASSWORD[..9], &LONG_PASSWORD[..11]] {
             assert!(!delete(&mut ann, wrong).await);
         }
         assert!(delete(&mut ann, right).await);
     }
+    ann.name = Name::new("Ann").unwrap();
     ann.create_character(ClassId(4)).await.unwrap();
     ann.select_character().await.unwrap();
     let offer = answer_to(&mut ann, "/web", "the code").await;

@@ -17,6 +17,8 @@ const FIRST_RETRY: Duration = Duration::from_millis(100);
 const SLOWEST_RETRY: Duration = Duration::from_secs(2);
 /// How often a channel that writes few lines looks for old ones.
 const ROLL_UP_EVERY: Duration = Duration::from_secs(10 * 60);
+/// How often deleted characters whose week is over are removed. Their names are free at once.
+const REMOVE_EVERY: Duration = Duration::from_secs(60 * 60);
 const CODE_LASTS: SignedDuration = SignedDuration::from_mins(5);
 
 /// How a job has ended.
@@ -33,6 +35,7 @@ pub(super) struct Worker {
     metrics: ChannelMetrics,
     ledger_keeps: SignedDuration,
     next_roll_up: Instant,
+    next_removal: Instant,
     /// Accounts that a load may have taken before it failed.
     strays: BTreeSet<AccountId>,
     is_out_of_touch: bool,
@@ -59,6 +62,7 @@ impl Worker {
             metrics,
             ledger_keeps,
             next_roll_up: Instant::now(),
+            next_removal: Instant::now(),
             strays: BTreeSet::new(),
             is_out_of_touch: false,
         }
@@ -170,6 +174,9 @@ impl Worker {
             (true, Ok(())) => tracing::info!("channel {channel} reaches the database again"),
             (_, Err(lasting)) => return Err(lasting),
         }
+        if !self.is_out_of_touch && Instant::now() >= self.next_removal {
+            self.remove_expired_characters().await;
+        }
         if !self.is_out_of_touch && (self.store.owes_roll_up() || Instant::now() >= self.next_roll_up) {
             self.roll_up_ledger().await;
         }
@@ -186,6 +193,13 @@ impl Worker {
             self.reply(StoreReply::News(news)).await;
         }
         Ok(())
+    }
+
+    async fn remove_expired_characters(&mut self) {
+        if let Err(error) = self.store.store().remove_expired_characters(Timestamp::now()).await {
+            tracing::warn!("cannot remove the characters that were deleted a week ago: {error}");
+        }
+        self.next_removal = Instant::now() + REMOVE_EVERY;
     }
 
     async fn roll_up_ledger(&mut self) {

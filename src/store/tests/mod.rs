@@ -34,6 +34,7 @@ mod occasions;
 mod postgres;
 mod server_state;
 mod sign_ins;
+mod undo;
 mod upgrades;
 
 use std::sync::LazyLock;

@@ -14,6 +14,7 @@ mod operations;
 mod players;
 mod timeline;
 mod tokens;
+mod undo;
 mod vip;
 
 use std::collections::BTreeMap;
@@ -40,6 +41,7 @@ pub(super) const MENU: &[(&str, &str)] = &[
     ("/map", "Map"),
     ("/accounts", "Accounts"),
     ("/timeline", "Find"),
+    ("/undo", "Undo"),
     ("/economy", "Economy"),
     ("/addresses", "Bans"),
     ("/events", "Events"),
@@ -93,6 +95,7 @@ pub(super) fn routes(site: &Arc<Site>) -> Router<Arc<Site>> {
         .route("/tokens/create", post(tokens::create))
         .route("/tokens/revoke", post(tokens::revoke))
         .route("/log", get(log::page))
+        .merge(undo::routes())
         // It guards all routes above, and none below.
         .route_layer(middleware::from_fn_with_state(site.clone(), admins_only))
         .route("/metrics", get(operations::metrics))

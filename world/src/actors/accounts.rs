@@ -13,7 +13,7 @@ use crate::kernel::texts::Language;
 use crate::kernel::{
     AccountId, CharacterId, ConnectionId, Moment, PLAYER_IDS, Pace, PlayerId, Role, SessionId, WireIds,
 };
-use crate::ledger::{Checkpoint, CheckpointNumber, Credentials, Generation};
+use crate::ledger::{Checkpoint, CheckpointNumber, Credentials, Generation, WholeCharacter};
 
 /// How far a connection has come in logging in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -86,6 +86,8 @@ pub(crate) struct Account {
     pub vault: Vault,
     /// Whether the store is being asked to add a character.
     pub creating: bool,
+    /// Whether an admin is waiting to change the account. Nothing can keep it on the channel then.
+    pub is_recalled: bool,
 }
 
 /// Something that needs an account to stay on this channel.
@@ -105,7 +107,7 @@ pub(crate) struct Accounts {
     /// Accounts whose resting characters have changed.
     pub changed: Vec<AccountId>,
     /// Characters whose deletion the store has yet to hear of.
-    pub deleted: Vec<CharacterId>,
+    pub deleted: Vec<WholeCharacter>,
     /// Accounts without a connection, and the checkpoint after which they can go.
     pub leaving: BTreeMap<AccountId, CheckpointNumber>,
     /// Accounts that were kicked, and when they may return.
@@ -142,6 +144,11 @@ impl Accounts {
     /// Returns whether the channel holds the account and has its data.
     pub fn is_loaded(&self, account: AccountId) -> bool {
         self.held.get(&account).is_some_and(|account| account.loaded)
+    }
+
+    /// Returns whether the channel is giving the account up for an admin.
+    pub fn is_recalled(&self, account: AccountId) -> bool {
+        self.held.get(&account).is_some_and(|account| account.is_recalled)
     }
 
     /// Returns the language that a held account has chosen, if any.
@@ -226,7 +233,8 @@ impl Accounts {
 
     /// Moves deletions, languages, and the changes of resting characters and their vaults into the checkpoint.
     pub fn add_changes_to(&mut self, checkpoint: &mut Checkpoint) {
-        checkpoint.deleted_characters.append(&mut self.deleted);
+        checkpoint.deleted_characters.extend(self.deleted.iter().map(|whole| whole.record.character.id));
+        checkpoint.kept_characters.append(&mut self.deleted);
         checkpoint.languages.extend(std::mem::take(&mut self.new_languages));
 
         for id in self.changed.drain(..) {

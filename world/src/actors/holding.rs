@@ -59,7 +59,9 @@ impl Ctx {
     /// Holds an account on this channel, and asks the store for it unless it is held already. An account that is still
     /// held is newer here than in the store.
     pub(crate) fn hold_account(&mut self, id: AccountId) {
-        self.accounts.leaving.remove(&id);
+        if !self.accounts.is_recalled(id) {
+            self.accounts.leaving.remove(&id);
+        }
         self.accounts.held.entry(id).or_insert_with(|| {
             self.outbox.push(Output::Store(StoreRequest::LoadAccount(id)));
             Default::default()
@@ -96,7 +98,7 @@ impl Ctx {
     /// Releases the account if no client, page or seat needs it. It goes after its last checkpoint, unless something
     /// needs it again by then.
     pub(crate) fn release_if_unwanted(&mut self, id: AccountId) {
-        if !self.is_wanted(id) {
+        if !self.is_wanted(id) || self.accounts.is_recalled(id) {
             self.accounts.leaving.insert(id, self.saving.hurry());
         }
     }

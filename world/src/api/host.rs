@@ -12,6 +12,7 @@ pub use crate::ledger::{
     AccountOrder, AccountRecord, AdminAction, Balance, CharacterRecord, Checkpoint, CheckpointNumber,
     Credentials, Delivery, DeliveryState, Generation, Goods, Holder, Movement, News, NotLoaded, Output,
     Payment, Place, Run, Score, SignInOffer, StateRecord, StoreReply, StoreRequest, VaultRecord,
+    WholeCharacter,
 };
 pub use crate::ledger::{AccountStatus, Sanction, SanctionKind, SanctionOutcome, SanctionRequest, Term};
 pub use crate::ledger::{Addition, ChangeNumber, ServerChanges, ServerUpdate, ValueChange};

@@ -73,12 +73,7 @@ pub(crate) fn gain_experience(
 /// unspent points are taken back for levels lost.
 pub(crate) fn change_level(cx: &mut Ctx, id: PlayerId, level: u16) {
     let character = &mut cx.players[id].hero.character;
-    let per_level = cx.data.classes.get(character.class).map_or(0, |class| class.points_per_level);
-    let earned = |level: u16| {
-        i64::from(level) * i64::from(per_level) + cx.data.quests.extra_points(&character.quests, level)
-    };
-    let points = i64::from(character.points) + earned(level) - earned(character.level);
-    character.points = points.clamp(0, u32::MAX.into()) as u32;
+    character.points = character.points_at_level(&cx.data, level);
     character.level = level;
     character.experience = experience_for_level(level);
     cx.recalculate(id);

@@ -42,8 +42,8 @@ pub(crate) use saved::{
 pub use session::Session;
 pub(crate) use session::{
     Sessions, announce_to_members, ask_mini_game_about_gate, cancel_session, close_admission, data_of,
-    decide_session, end_session, instance_of, leave_match, members, send_out, send_to_members, session,
-    sessions, start_game, tell_mini_game, venue_of, withdraw,
+    decide_session, end_session, give_stake_back_to, instance_of, leave_match, members, send_out,
+    send_to_members, session, sessions, start_game, tell_mini_game, venue_of, withdraw,
 };
 pub(crate) use stakes::{Cooldowns, at_stake, settle_stakes, start_cooldown, waive_cooldown};
 pub(crate) use teams::{set_hostility, set_team, team_of};

@@ -336,6 +336,13 @@ pub(super) fn give_stake_back(cx: &mut Ctx, id: SessionId, is_meant: impl Fn(&Me
     }
 }
 
+/// Gives its stake back to a player whom the server is about to take out of its game.
+pub(crate) fn give_stake_back_to(cx: &mut Ctx, player: PlayerId) {
+    if let Some(id) = cx.players[player].session {
+        give_stake_back(cx, id, |member| member.player == Some(player));
+    }
+}
+
 /// See [`World::send_out`](crate::World::send_out).
 pub(crate) fn send_out(cx: &mut Ctx, id: PlayerId) {
     if cx.players.get(id).is_some() {

@@ -5,6 +5,7 @@ use std::time::Duration;
 use devias_protocol::{ClassId, Direction, MapId, Name, SkillId, Storage, Tile, Vitals, Zen};
 use serde::{Deserialize, Serialize};
 
+use super::records::StateRecord;
 use crate::data::GameData;
 use crate::data::classes::Class;
 use crate::data::items::{Item, PlacedItem};
@@ -57,6 +58,19 @@ pub struct Character {
 }
 
 impl Character {
+    /// The most characters that an account can have, which is as many as the client can show.
+    pub const SLOTS: u8 = 5;
+
+    /// Returns the unspent points that the character would have at another level. Points are granted for levels gained,
+    /// and unspent points are taken back for levels lost.
+    pub fn points_at_level(&self, data: &GameData, level: u16) -> u32 {
+        let per_level = data.classes.get(self.class).map_or(0, |class| class.points_per_level);
+        let earned = |level: u16| {
+            i64::from(level) * i64::from(per_level) + data.quests.extra_points(&self.quests, level)
+        };
+        (i64::from(self.points) + earned(level) - earned(self.level)).clamp(0, u32::MAX.into()) as u32
+    }
+
     /// Returns the unspent points, limited to what a packet can hold. A client whose character has more is sent the
     /// figure again as it spends them.
     pub(crate) fn shown_points(&self) -> u16 {
@@ -76,6 +90,15 @@ pub struct CharacterRecord {
     pub character: Character,
     /// The items that the character wears, carries, or has put into an open window.
     pub items: Vec<PlacedItem>,
+}
+
+/// A character with all that ends when it is deleted.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct WholeCharacter {
+    /// The character and its items.
+    pub record: CharacterRecord,
+    /// What plugins saved for the character.
+    pub states: Vec<StateRecord>,
 }
 
 impl CharacterRecord {

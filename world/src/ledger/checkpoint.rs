@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::admin_action::AdminAction;
 use super::books::{Payment, Place};
 use super::causes::{Cause, ItemMove};
-use super::character::Character;
+use super::character::{Character, WholeCharacter};
 use super::records::{Balance, Claim, Delivery, Movement, Score, StateRecord};
 use super::server_state::ServerChanges;
 use crate::data::items::PlacedItem;
@@ -52,6 +52,9 @@ pub struct Checkpoint {
     pub at: Timestamp,
     /// The characters to delete, with their items and saved states.
     pub deleted_characters: Vec<CharacterId>,
+    /// The deleted characters as they were at their end, which may be newer than what the store has of them. The store
+    /// keeps them for a while, so that they can be brought back.
+    pub kept_characters: Vec<WholeCharacter>,
     /// The characters that changed. Each is given whole.
     pub characters: Vec<Character>,
     /// The items that left their places. An item that moved or changed is removed and then placed again.

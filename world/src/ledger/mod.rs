@@ -25,7 +25,7 @@ pub use admin_action::AdminAction;
 pub(crate) use books::Books;
 pub use books::{Payment, Place};
 pub use causes::{Cause, ItemMove, Reason};
-pub use character::{Character, CharacterRecord};
+pub use character::{Character, CharacterRecord, WholeCharacter};
 pub use checkpoint::{Checkpoint, CheckpointNumber, Holder};
 pub(crate) use checkpoint::{NOTICEABLE, Saving};
 pub use credentials::{Credentials, Generation};

@@ -107,6 +107,8 @@ pub struct News {
     pub banned: Vec<(AccountId, Term)>,
     /// The accounts on this channel whose role or mute has changed.
     pub statuses: Vec<(AccountId, AccountStatus)>,
+    /// The accounts on this channel that an admin is waiting to change. The channel may know of some already.
+    pub recalled: Vec<AccountId>,
     /// The accounts on this channel that are past their first generation. The channel may know of some already.
     pub generations: Vec<(AccountId, Generation)>,
     /// The accounts on this channel whose display name has changed, each with the one that it has now.

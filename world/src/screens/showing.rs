@@ -229,7 +229,9 @@ pub(crate) fn pages(cx: &Ctx, of: impl Fn(AccountId) -> bool) -> Vec<ConnectionI
 /// Handles a page's request to open a panel or to press a button.
 pub(crate) fn handle_page(cx: &mut Ctx, id: ConnectionId, request: PageRequest) {
     match request {
-        PageRequest::Open { account, .. } if cx.is_barred(account) => cx.outbox.push(Output::Close(id)),
+        PageRequest::Open { account, .. } if cx.is_barred(account) || cx.accounts.is_recalled(account) => {
+            cx.outbox.push(Output::Close(id))
+        }
         PageRequest::Open { account, role, panel } => {
             let role = sanctions::role_of(cx, account).unwrap_or(role);
             let mut others = cx.features.get::<Screens>().of(account);

@@ -83,6 +83,7 @@ pub(super) fn handle_store_reply(cx: &mut Ctx, reply: StoreReply) {
             deliveries,
             orders,
             wanted,
+            recalled,
             banned,
             statuses,
             generations,
@@ -115,6 +116,9 @@ pub(super) fn handle_store_reply(cx: &mut Ctx, reply: StoreReply) {
             }
             for account in wanted {
                 logins::yield_account(cx, account);
+            }
+            for account in recalled {
+                logins::recall_account(cx, account);
             }
             account_orders::carry_out(cx, orders);
             for delivery in deliveries {

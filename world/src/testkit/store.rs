@@ -36,6 +36,8 @@ pub struct MemoryStore {
     pub orders: Vec<AccountOrder>,
     /// All characters, with their items.
     pub characters: BTreeMap<CharacterId, CharacterRecord>,
+    /// The deleted characters as they were at their end, in order. Unlike a database, this store frees their names at once.
+    pub deleted_characters: Vec<crate::ledger::WholeCharacter>,
     /// The vault of each account.
     pub vaults: BTreeMap<AccountId, VaultRecord>,
     /// All stored deliveries, including closed ones that have a key.
@@ -284,6 +286,7 @@ impl MemoryStore {
                 self.admin_actions.push(line);
             }
         }
+        self.deleted_characters.extend(checkpoint.kept_characters);
         for id in checkpoint.deleted_characters {
             self.characters.remove(&id);
             self.scores

@@ -36,6 +36,7 @@ mod plugins;
 mod pvp;
 mod quests;
 mod random_play;
+mod recalls;
 mod recipes;
 mod saving;
 mod seed;

@@ -246,3 +246,25 @@ fn a_raise_that_can_only_be_an_all_in_asks_first() {
     kit.press(pages[0], "poker raise", "600");
     assert!(asks(&kit, pages[1]));
 }
+
+#[test]
+fn a_hand_stands_still_while_an_admin_has_one_of_its_accounts_and_then_goes_on() {
+    let mut kit = kit();
+    let [ann, bob] = seat(&mut kit, ["Ann", "Bob"]);
+    play(&mut kit, &[(bob, "deal"), (ann, "call")]);
+    let recalled = account(&kit, ann);
+    kit.browse("Ann", PANEL);
+    kit.store.elsewhere.insert(recalled);
+    kit.hear(devias_world::host::News { recalled: vec![recalled], ..Default::default() });
+    assert!(!kit.store.held.contains(&recalled), "neither its seat nor its page keeps it");
+    let before = stacks(&kit);
+    kit.wait_seconds(300);
+    say(&mut kit, bob, "/poker fold");
+    assert_eq!(stacks(&kit), before);
+
+    kit.store.elsewhere.clear();
+    kit.wait_seconds(10);
+    assert!(kit.store.held.contains(&recalled), "the seat asks for it again");
+    kit.expect(bob, "/poker fold", "HAND COMPLETE");
+    assert_eq!(stacks(&kit), [1020, 980]);
+}

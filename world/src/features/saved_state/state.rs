@@ -165,10 +165,11 @@ impl SavedStates {
         self.all.get(&None).into_iter().flat_map(BTreeMap::values)
     }
 
-    /// Drops the states of a character that has been deleted.
-    pub fn forget_character(&mut self, account: AccountId, character: CharacterId) {
+    /// Takes out the states of a character that has been deleted.
+    pub fn take_of_character(&mut self, account: AccountId, character: CharacterId) -> Vec<StateRecord> {
         let records = self.all.entry(Some(account)).or_default();
-        records.retain(|(owner, _), _| *owner != Owner::Character(account, character));
+        let own = records.extract_if(.., |(owner, _), _| *owner == Owner::Character(account, character));
+        own.map(|(_, record)| record).collect()
     }
 
     /// Returns the estimated time that has gone into reading and writing states.

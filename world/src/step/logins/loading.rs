@@ -103,6 +103,10 @@ pub(crate) fn release_accounts(cx: &mut Ctx, saved: CheckpointNumber) {
         released.push(id);
     }
     if !released.is_empty() {
-        cx.outbox.push(Output::Store(StoreRequest::ReleaseAccounts(released)));
+        cx.outbox.push(Output::Store(StoreRequest::ReleaseAccounts(released.clone())));
+    }
+    // A recalled account may have a seat here. The store loads it again when the admin is done.
+    for id in released {
+        cx.hold_account_if_wanted(id);
     }
 }

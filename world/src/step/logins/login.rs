@@ -51,6 +51,9 @@ fn take_account(cx: &mut Ctx, id: ConnectionId, credentials: Credentials) -> Res
     if cx.is_barred(account) {
         return Err(LoginResult::Banned);
     }
+    if cx.accounts.is_recalled(account) {
+        return Err(LoginResult::AlreadyConnected);
+    }
     // The password may have been changed while it was being checked.
     if cx.accounts.held.get(&account).is_some_and(|held| generation < held.generation) {
         return Err(LoginResult::WrongPassword);

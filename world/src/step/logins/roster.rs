@@ -13,10 +13,7 @@ use crate::features::{deliveries, travel, vetoes};
 use crate::games;
 use crate::kernel::texts::Text;
 use crate::kernel::{AccountId, ConnectionId, PlayerId, Role};
-use crate::ledger::{Character, CharacterRecord, Output, Place, StoreRequest};
-
-/// The most characters that an account can have, which is as many as the client can show.
-const SLOTS: u8 = 5;
+use crate::ledger::{Character, CharacterRecord, Output, Place, StoreRequest, WholeCharacter};
 
 fn may_create(cx: &Ctx, account: AccountId, class: &Class, role: Role) -> bool {
     let levels = cx.unplayed_heroes(account).map(|hero| hero.character.level.max(hero.character.best_level));
@@ -87,7 +84,7 @@ fn new_character(
     let (owner, _) =
         cx.accounts.of(id).filter(|(_, account)| !account.creating).ok_or(CreationRefusal::NoRoom)?;
     let is_free = |slot: &u8| cx.unplayed_heroes(owner).all(|hero| hero.character.slot != *slot);
-    let slot = (0..SLOTS).find(is_free).ok_or(CreationRefusal::NoRoom)?;
+    let slot = (0..Character::SLOTS).find(is_free).ok_or(CreationRefusal::NoRoom)?;
     let may_have_name =
         Character::is_valid_name(name) && (role >= Role::GameMaster || !data.reserved_names.contains(name));
     let class = data.classes.get(class).filter(|class| may_create(cx, owner, class, role) && may_have_name);
@@ -131,9 +128,11 @@ pub(crate) fn delete_character(cx: &mut Ctx, id: ConnectionId, name: Name, code:
     else {
         return cx.outbox.send(id, ServerMessage::CharacterDeleted(DeletionResult::WrongCode));
     };
-    cx.accounts.deleted.push(hero.character.id);
     cx.book_payment((Place::Character(hero.character.id), Place::Mint), hero.character.zen, "deleted");
-    cx.features.get_mut::<SavedStates>().forget_character(hero.character.account, hero.character.id);
+    let states =
+        cx.features.get_mut::<SavedStates>().take_of_character(hero.character.account, hero.character.id);
+    let record = CharacterRecord { items: hero.items.all().to_vec(), character: hero.character };
+    cx.accounts.deleted.push(WholeCharacter { record, states });
     cx.outbox.send(id, ServerMessage::CharacterDeleted(DeletionResult::Deleted));
     cx.confirm_when_saved();
 }
