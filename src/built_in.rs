@@ -25,6 +25,7 @@ pub fn plugins() -> Vec<Arc<dyn Plugin>> {
         Arc::new(devias_starter_kits::StarterKits),
         Arc::new(devias_merchants::Merchants),
         Arc::new(devias_rewards::Rewards),
+        Arc::new(devias_lua::LuaScripts),
     ]
 }
 

@@ -87,6 +87,12 @@ pub(crate) fn unread_file(files: &SeedFiles, path: &str) -> Complaint {
         let problem = "the name ends in .txt, which Windows may hide";
         return Complaint::new(problem, format!("rename it to {}", file_name(stem)));
     }
+    if path.ends_with(".lua") {
+        return Complaint::new("the script is in the wrong folder", "move it to the home's folder `scripts`");
+    }
+    if path.starts_with(SeedFiles::SCRIPTS) {
+        return Complaint::new("a script's name must end in .lua", "rename it, or move it into a subfolder");
+    }
     let namesakes: Vec<&str> =
         files.built_in_paths().filter(|other| file_name(other) == file_name(path)).collect();
     if !namesakes.is_empty() {

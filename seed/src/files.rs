@@ -8,6 +8,8 @@ use std::{fs, io};
 
 use encoding_rs::UTF_8;
 
+use crate::Complaint;
+
 /// The files to load, by paths such as `seed-data/items.csv`. An admin's file is a patch to the built-in one of its path.
 #[derive(Debug, Clone, Default)]
 pub struct SeedFiles {
@@ -20,6 +22,8 @@ pub struct SeedFiles {
 impl SeedFiles {
     /// The folders that hold seed files.
     pub const FOLDERS: [&str; 2] = ["seed-data", "maps"];
+    /// The folder of scripts. They are never patches, and its subfolders are not read.
+    pub const SCRIPTS: &str = "scripts";
     /// The greatest size of one file.
     pub const MAX_BYTES: usize = 16 << 20;
     const MOST_FILES: usize = 1000;
@@ -34,7 +38,7 @@ impl SeedFiles {
     }
 
     /// Adds a file that ships with the program. An admin changes it with a patch of the same path.
-    pub fn add_built_in(&mut self, path: &str, bytes: &'static [u8]) {
+    pub fn add_built_in(&mut self, path: &str, bytes: impl Into<Cow<'static, [u8]>>) {
         self.built_in.insert(tidy_path(path), bytes.into());
     }
 
@@ -70,12 +74,16 @@ impl SeedFiles {
     }
 
     pub(crate) fn is_patched(&self, path: &str) -> bool {
-        self.is_edited(path) && self.built_in.contains_key(path) && !self.whole.contains(path)
+        self.is_edited(path)
+            && self.built_in.contains_key(path)
+            && !self.whole.contains(path)
+            && !is_script(path)
     }
 
-    /// Adds, as patches, the CSV and TOML files of the [`FOLDERS`](Self::FOLDERS) below `root`, which need not exist.
+    /// Adds, as patches, the CSV and TOML files of the [`FOLDERS`](Self::FOLDERS) below `root`, and also its
+    /// [scripts](Self::SCRIPTS). None of these folders need exist.
     pub fn add_edited_from(&mut self, root: &Path) -> io::Result<()> {
-        for folder in Self::FOLDERS {
+        for folder in Self::FOLDERS.into_iter().chain([Self::SCRIPTS]) {
             let path = root.join(folder);
             if path.exists() {
                 self.add_folder(&path, folder)?;
@@ -103,6 +111,41 @@ impl SeedFiles {
         self.edited.get(path).map(Vec::as_slice).or_else(|| self.built_in(path))
     }
 
+    /// Returns the text of the admin's file at this path, or else of the built-in one. Fails with a line and what is
+    /// wrong there.
+    pub fn text(&self, path: &str) -> Result<String, (usize, Complaint)> {
+        /// How `.xlsx` and `.ods` files begin, and how `.xls` files do.
+        const SPREADSHEET_SIGNATURES: [&[u8]; 2] = [b"PK\x03\x04", b"\xD0\xCF\x11\xE0"];
+        let refuse = |problem, suggestion| Err((1, Complaint::new(problem, suggestion)));
+        match self.get(path) {
+            None => refuse("the file is missing", "`devias data show` lists the files"),
+            Some(bytes) if bytes.len() > SeedFiles::MAX_BYTES => {
+                refuse("the file is over 16 MiB", "check that it is the right file")
+            }
+            Some(bytes) if SPREADSHEET_SIGNATURES.iter().any(|start| bytes.starts_with(start)) => {
+                refuse("this is a spreadsheet's own format", "save it as CSV")
+            }
+            Some(bytes) => decode(bytes).map_err(|error| {
+                let complaint = Complaint::new(
+                    "this line is not in UTF-8, so its letters could be those of any language",
+                    "save the file as UTF-8: \"CSV UTF-8\" in Excel, the encoding \"UTF-8\" in Notepad's Save As",
+                );
+                (error.line, complaint)
+            }),
+        }
+    }
+
+    /// Adds the Lua files of one folder below `root`, such as `scripts/tests`, if it exists.
+    pub fn add_scripts_from(&mut self, root: &Path, folder: &str) -> io::Result<()> {
+        let path = root.join(folder);
+        if path.exists() { self.add_folder(&path, folder) } else { Ok(()) }
+    }
+
+    /// Returns the paths of all scripts, built in or the admin's, in the order of their names.
+    pub fn scripts(&self) -> impl Iterator<Item = &str> {
+        self.paths().into_iter().filter(|path| is_script(path))
+    }
+
     /// The paths of all files, in lower case.
     pub fn paths(&self) -> BTreeSet<&str> {
         self.built_in_paths().chain(self.additions()).collect()
@@ -114,7 +157,7 @@ impl SeedFiles {
     }
 
     /// Whether the admin has a file of this path.
-    pub(crate) fn is_edited(&self, path: &str) -> bool {
+    pub fn is_edited(&self, path: &str) -> bool {
         self.edited.contains_key(path)
     }
 
@@ -136,12 +179,16 @@ impl SeedFiles {
             if name.starts_with(['.', '~']) {
                 continue;
             }
+            let holds_scripts = prefix.starts_with(Self::SCRIPTS);
             if path.is_dir() {
-                self.add_folder(&path, &format!("{prefix}/{name}"))?;
+                if !holds_scripts {
+                    self.add_folder(&path, &format!("{prefix}/{name}"))?;
+                }
                 continue;
             }
             // A name such as `items.csv.txt` is taken too, so that the admin is told why it has no effect.
-            if !name.contains(".csv") && !name.contains(".toml") {
+            let is_data = !holds_scripts && (name.contains(".csv") || name.contains(".toml"));
+            if !is_data && !name.contains(".lua") {
                 continue;
             }
             if self.is_full() {
@@ -176,6 +223,11 @@ fn read_limited(path: &Path) -> io::Result<Vec<u8>> {
 
 fn cannot_read(path: &Path, error: io::Error) -> io::Error {
     io::Error::new(error.kind(), format!("cannot read {}: {error}", path.display()))
+}
+
+pub(crate) fn is_script(path: &str) -> bool {
+    let name = path.strip_prefix(SeedFiles::SCRIPTS).and_then(|rest| rest.strip_prefix('/'));
+    name.is_some_and(|name| name.ends_with(".lua"))
 }
 
 fn tidy_path(path: &str) -> String {

@@ -49,9 +49,6 @@ pub use patches::{Missing, PatchSummary};
 pub use record::Record;
 use tree::{Node, Value};
 
-/// How `.xlsx` and `.ods` files begin, and how `.xls` files do.
-const SPREADSHEET_SIGNATURES: [&[u8]; 2] = [b"PK\x03\x04", b"\xD0\xCF\x11\xE0"];
-
 /// One reading of a set of files, and all that was found wrong in them.
 pub struct Seed<'f> {
     files: &'f SeedFiles,
@@ -217,7 +214,9 @@ impl<'f> Seed<'f> {
 
     /// Ends the reading. Fails with all the mistakes, which include each file of the admin's that nothing read.
     pub fn finish(self) -> Result<(), Findings> {
-        let unread = self.files.additions().filter(|path| !self.opened.borrow().contains(*path));
+        // Scripts are read before the reading begins, or not at all while their plugin is switched off.
+        let is_unread = |path: &&str| !self.opened.borrow().contains(*path) && !files::is_script(path);
+        let unread = self.files.additions().filter(is_unread);
         for path in unread {
             self.complain(path, 1, causes::unread_file(self.files, path));
         }
@@ -246,28 +245,7 @@ impl<'f> Seed<'f> {
     /// The text of a file, or `None` after noting why it cannot be read.
     fn text(&self, path: &str) -> Option<String> {
         self.opened.borrow_mut().insert(path.into());
-        let mut line = 1;
-        let complaint = match self.files.get(path) {
-            Some(bytes) if bytes.len() > SeedFiles::MAX_BYTES => {
-                Complaint::new("the file is over 16 MiB", "check that it is the right file")
-            }
-            Some(bytes) if SPREADSHEET_SIGNATURES.iter().any(|start| bytes.starts_with(start)) => {
-                Complaint::new("this is a spreadsheet's own format", "save it as CSV")
-            }
-            Some(bytes) => match files::decode(bytes) {
-                Ok(text) => return Some(text),
-                Err(error) => {
-                    line = error.line;
-                    Complaint::new(
-                        "this line is not in UTF-8, so its letters could be those of any language",
-                        "save the file as UTF-8: \"CSV UTF-8\" in Excel, the encoding \"UTF-8\" in Notepad's Save As",
-                    )
-                }
-            },
-            None => Complaint::new("the file is missing", "`devias data show` lists the files"),
-        };
-        self.give_up_on(path, line, complaint);
-        None
+        self.files.text(path).map_err(|(line, complaint)| self.give_up_on(path, line, complaint)).ok()
     }
 }
 

@@ -29,6 +29,9 @@ impl Flags {
         // Below warnings these would write out requests and statements, with whatever secrets they hold.
         let libraries =
             ["sqlx", "hyper", "axum", "tower", "rustls"].map(|name| (name, level.min(LevelFilter::WARN)));
+        // What a script prints is meant to be seen, also in its tests.
+        let scripts = ("devias_lua", self.log_level.unwrap_or(LevelFilter::INFO));
+        let levels = Targets::new().with_default(level).with_targets(libraries).with_targets([scripts]);
         let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_target(false);
         let lines = if self.log_format == Format::Json {
             lines.json().flatten_event(true).boxed()
@@ -37,7 +40,7 @@ impl Flags {
         };
         // A program that embeds us may have its own subscriber.
         _ = tracing_subscriber::registry()
-            .with(lines.with_filter(Targets::new().with_default(level).with_targets(libraries)))
+            .with(lines.with_filter(levels))
             // Webhooks hear of errors even if the log is off.
             .with(TroubleLayer.with_filter(LevelFilter::ERROR))
             .try_init();

@@ -20,6 +20,7 @@ mod print;
 mod rates;
 mod replay;
 mod schedule;
+mod script;
 mod serve;
 mod signals;
 mod simulate;
@@ -115,6 +116,9 @@ enum Command {
     /// Show the data that is in force, and tidy your patches
     #[command(subcommand)]
     Data(patches::Command),
+    /// Write and test events in Lua
+    #[command(subcommand)]
+    Script(script::Command),
     /// Print what a monster drops, or what drops an item, with the odds and the rates in force
     Drops(drops::Flags),
     /// List the coming starts of events
@@ -195,6 +199,7 @@ async fn execute(cli: Cli, plugins: Vec<Arc<dyn Plugin>>) -> Result<()> {
         }
         Some(Command::Check) => data::check(&open(cli.home)?),
         Some(Command::Data(command)) => patches::run(&open(cli.home)?, command),
+        Some(Command::Script(command)) => script::run(&open(cli.home)?, command),
         Some(Command::Drops(flags)) => drops::run(&open(cli.home)?, flags),
         Some(Command::Schedule(flags)) => schedule::run(&open(cli.home)?, flags),
         Some(Command::Doctor(flags)) => doctor::run(&open(cli.home)?, flags).await,

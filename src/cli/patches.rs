@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use devias_world::seed::{Complaint, SeedFiles};
 
 use super::{data, say};
@@ -81,7 +81,11 @@ fn full_path(files: &SeedFiles, typed: &str) -> Result<String> {
 }
 
 fn show(files: &SeedFiles, path: &str, output: Option<PathBuf>) -> Result<()> {
-    let mut text = files.in_force(path).with_context(|| format!("your {path} cannot be used"))?;
+    let mut text = if files.scripts().any(|script| script == path) {
+        files.text(path).map_err(|(line, complaint)| anyhow!("{path}:{line}: {complaint}"))?
+    } else {
+        files.in_force(path).with_context(|| format!("your {path} cannot be used"))?
+    };
     if path.ends_with(".toml") && files.built_in(path).is_some() {
         if files.patches().all(|patched| patched != path) {
             // The file as it is shipped has comments that explain it.

@@ -11,7 +11,7 @@ use super::census::VAULT_KEEPER;
 use super::model::{Asset, Change, Question, Side, exactly};
 use super::pair::{BOTH, Errand, Pair, Stop, chat};
 
-const RENA: ItemKind = ItemKind::new(14, 21);
+pub const RENA: ItemKind = ItemKind::new(14, 21);
 const CLOAK_PARTS: [ItemKind; 3] = [ItemKind::new(13, 16), ItemKind::new(13, 17), ItemKind::new(12, 15)];
 const CHAOS_GOBLIN: MonsterKind = MonsterKind(238);
 const SILENT_MAP: MapId = MapId(40);
@@ -26,8 +26,10 @@ impl Pair {
             let side = self.roll(0..2);
             self.make_room(side).await?;
             match self.roll(0..100) {
-                0..22 => self.trade(side).await?,
-                22..36 => self.hand_over(side).await?,
+                0..17 => self.trade(side).await?,
+                17..21 => self.keep_vigil(side).await?,
+                21..24 => self.barter(side).await?,
+                24..36 => self.hand_over(side).await?,
                 36..48 => self.mix(side).await?,
                 48..56 => self.visit_vault(side).await?,
                 56..61 => self.take_gift(side).await?,

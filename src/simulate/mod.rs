@@ -11,6 +11,7 @@ mod history;
 mod host;
 mod model;
 mod pair;
+mod scripted;
 mod tally;
 mod wagers;
 
@@ -40,6 +41,7 @@ pub fn load(mut source: GameSource) -> Result<Game> {
         let file = format!("seed-data/mini-games/{game}.toml");
         ensure!(source.files.replace(&file, from, to), "{file} no longer says {from}");
     }
+    source.files.add_built_in(scripted::PATH, scripted::SCRIPT.as_bytes());
     // Invaders would kill the bots on their errands, which have nothing to do with them.
     source.switched_off.push(devias_invasions::NAME.into());
     Ok(source.load()?)

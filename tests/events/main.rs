@@ -9,6 +9,7 @@ mod devil_square;
 mod doppelganger;
 mod every_dungeon;
 mod every_game;
+mod goblin_rush_in_lua;
 mod mistakes;
 mod odds;
 mod patches;

@@ -30,6 +30,7 @@ mod rejoining;
 mod replay;
 mod rewards;
 mod santa;
+mod scripts;
 mod secrets;
 mod siati;
 mod simulation;

@@ -34,7 +34,7 @@ impl Home {
 }
 
 /// Says the line, and returns the first notice that holds these words.
-async fn answer_to(bot: &mut Bot, line: &str, words: &str) -> String {
+pub async fn answer_to(bot: &mut Bot, line: &str, words: &str) -> String {
     bot.send(ClientMessage::Chat(ChatLine::new(line))).await.unwrap();
     let notice = |message: &ServerMessage| match message {
         ServerMessage::Notice { text, .. } if text.contains(words) => Some(text.clone()),

@@ -93,7 +93,9 @@ pub use kernel::{
 };
 pub use ledger::{Ranking, Topic};
 pub use loading::{GameSource, LoadError};
-pub use plugins::{Argument, Arguments, Command, CommandError, Game, Plugin, PluginError, Registry, World};
+pub use plugins::{
+    Argument, Arguments, Command, CommandError, Game, Plugin, PluginError, Registry, Trouble, World,
+};
 /// The traits of the world's random number generator.
 pub use rand;
 pub use seed::Chance;

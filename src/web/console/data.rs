@@ -2,9 +2,9 @@
 
 use askama::Template;
 use axum::extract::State;
-use devias_world::LoadError;
 use devias_world::host::Order;
 use devias_world::seed::Finding;
+use devias_world::{LoadError, Trouble};
 
 use super::actions::perform;
 use super::{Answer, Frame, Outcome};
@@ -24,6 +24,13 @@ struct Verdict {
     changed: Vec<String>,
 }
 
+/// An error that a script has had on one channel.
+struct TroubleRow {
+    channel: u8,
+    when: String,
+    trouble: Trouble,
+}
+
 #[derive(Template)]
 #[template(path = "console/data.html")]
 struct DataPage {
@@ -31,6 +38,7 @@ struct DataPage {
     outcome: Option<Outcome>,
     home: String,
     verdict: Verdict,
+    troubles: Vec<TroubleRow>,
     /// Each plugin's name, whether it is on, and its number of games.
     plugins: Vec<(&'static str, bool, usize)>,
     webhooks: Vec<WebhookReport>,
@@ -59,13 +67,21 @@ pub(super) async fn page(State(site): Shared, browser: Browser) -> Answer {
     let data = site.game().data;
     let games_of = |plugin| data.mini_games.iter().filter(|game| game.plugin == plugin).count();
     let running = control.channels[0].ask(|world| world.plugins().to_vec()).await?;
+    let mut troubles = Vec::new();
+    for (channel, found) in control.ask_all(|world| world.troubles()).await? {
+        for trouble in found {
+            let when = site.zone.to_datetime(trouble.last).strftime("%Y-%m-%d %H:%M:%S").to_string();
+            troubles.push(TroubleRow { channel: channel.0, when, trouble });
+        }
+    }
+    troubles.sort_by_key(|row| std::cmp::Reverse(row.trouble.last));
     let home = control.home.root.display().to_string();
     let plugins =
         control.home.plugin_names().map(|name| (name, running.contains(&name), games_of(name))).collect();
     let webhooks = control.webhooks.reports();
     let verdict = tokio::task::spawn_blocking(move || judge(&control)).await?;
     let Frame { layout, outcome } = site.frame(&browser, "/data");
-    site.show(&browser, DataPage { layout, outcome, home, verdict, plugins, webhooks })
+    site.show(&browser, DataPage { layout, outcome, home, verdict, troubles, plugins, webhooks })
 }
 
 pub(super) async fn reload(State(site): Shared, form: Posted) -> Answer {

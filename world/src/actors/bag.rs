@@ -4,8 +4,8 @@ use devias_protocol::{ItemKind, ItemView, ServerMessage, Slot, Storage};
 
 use super::context::Ctx;
 use super::notices::Event;
-use crate::data::items::{Belongings, ItemState, PlacedItem};
-use crate::kernel::PlayerId;
+use crate::data::items::{Belongings, Item, ItemState, Items, PlacedItem};
+use crate::kernel::{ItemId, PlayerId, RunNumber, Serials};
 use crate::ledger::{Cause, Reason};
 
 /// Why a bag was left as it was.
@@ -22,7 +22,62 @@ pub enum BagError {
     NoSuchPlayer,
 }
 
+/// One step of [`World::change_bag`](crate::World::change_bag).
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum BagChange {
+    /// Takes this item, or as many pieces as this stack has. What is taken has the same level and options, but may be worn.
+    Take(ItemView),
+    /// Puts this new item or stack in.
+    Give(ItemView),
+}
+
+impl BagChange {
+    /// Makes the change in a copy of a player's belongings, to see whether it would work. After a failure the copy may
+    /// lack some pieces.
+    pub fn try_on(self, copy: &mut Belongings, items: &Items) -> Result<(), BagError> {
+        self.apply(copy, items, &mut Serials::new(RunNumber::default()))
+    }
+
+    fn apply(self, bag: &mut Belongings, items: &Items, serials: &mut Serials) -> Result<(), BagError> {
+        match self {
+            BagChange::Take(wanted) => {
+                for _ in 0..items.pieces(wanted) {
+                    let taken = bag.take_piece_of(|item| item.is_like(wanted), items, serials);
+                    taken.ok_or(BagError::Missing(wanted.kind))?;
+                }
+                Ok(())
+            }
+            BagChange::Give(view) => {
+                let item = Item { id: ItemId(serials.issue()), state: view.into() };
+                if bag.add(item, items) { Ok(()) } else { Err(BagError::NoRoom) }
+            }
+        }
+    }
+}
+
+impl ItemState {
+    /// Returns whether the item has the same kind, level and options as another. Wear and the size of a stack do not count.
+    pub fn is_like(self, other: impl Into<ItemState>) -> bool {
+        self == ItemState { durability: self.durability, ..other.into() }
+    }
+}
+
 impl Ctx {
+    /// See [`World::change_bag`](crate::World::change_bag).
+    pub(crate) fn change_bag(&mut self, id: PlayerId, changes: &[BagChange]) -> Result<(), BagError> {
+        let mut bag = self.players.get(id).ok_or(BagError::NoSuchPlayer)?.belongings().clone();
+        for change in changes {
+            change.apply(&mut bag, &self.data.items, &mut self.serials)?;
+        }
+        let takes = changes.iter().any(|change| matches!(change, BagChange::Take(_)));
+        let gives = changes.iter().any(|change| matches!(change, BagChange::Give(_)));
+        let cause = if takes && gives { self.new_deal(Reason::Exchange) } else { Reason::Exchange.into() };
+        self.book_bag(id, &bag, &cause);
+        self.replace_belongings(id, bag);
+        self.confirm_when_saved();
+        Ok(())
+    }
+
     /// Counts the pieces of this kind in the player's bag. A player who has left has none.
     pub(crate) fn count_items(&self, id: PlayerId, kind: ItemKind) -> u32 {
         self.players.get(id).map_or(0, |player| player.belongings().count(kind, &self.data.items))

@@ -27,7 +27,7 @@ mod zen;
 
 pub(crate) use accounts::{Account, Accounts, Connection, DeletionCode, Keeper, Stage};
 pub(crate) use activity::{Action, TradeSide, Window};
-pub use bag::BagError;
+pub use bag::{BagChange, BagError};
 pub(crate) use buffs::{Buff, Buffs, Source};
 pub use chat::{Audience, Chat};
 pub(crate) use combatant::Combatant;

@@ -13,7 +13,7 @@ use crate::kernel::texts::Text;
 use crate::kernel::{InstanceId, PlayerId};
 use crate::plugins::World;
 
-pub use crate::actors::BagError;
+pub use crate::actors::{BagChange, BagError};
 pub use crate::data::items::{
     Belongings, Item, ItemDefinition, ItemPattern, ItemState, Items, Notation, Patterns, PlacedItem,
 };
@@ -36,6 +36,12 @@ impl World {
         give: &[ItemView],
     ) -> Result<(), BagError> {
         self.cx.exchange(id, take, give)
+    }
+
+    /// Works like [`exchange`](Self::exchange), but makes the changes in their order, and takes only items with the
+    /// level and the options that are named. Try them beforehand with [`BagChange::try_on`].
+    pub fn change_bag(&mut self, id: PlayerId, changes: &[BagChange]) -> Result<(), BagError> {
+        self.cx.change_bag(id, changes)
     }
 
     /// Drops new loot near a tile. Zen is multiplied by the rate that `killer` has on that map. For a while only

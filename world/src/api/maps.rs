@@ -17,6 +17,7 @@ use crate::features::{instances, travel, walking};
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
 use crate::plugins::World;
+use crate::text;
 
 pub use crate::data::maps::{Arrival, Gate, MapDefinition, Maps, Spawn, Terrain, TerrainError, Warp};
 pub use crate::kernel::InstanceId;
@@ -99,6 +100,12 @@ impl World {
     /// the text to show the player.
     pub fn travel(&mut self, id: PlayerId, map: MapId, tile: Tile) -> Result<(), Text> {
         travel::travel(&mut self.cx, id, map, tile)
+    }
+
+    /// Returns what [`travel`](Self::travel) to this map would say.
+    pub fn check_travel(&self, id: PlayerId, map: MapId) -> Result<(), Text> {
+        self.cx.players.get(id).and(self.cx.standing_instance(map)).ok_or(text!("core.not_now"))?;
+        travel::check_travel_to_map(&self.cx, id, map, 0)
     }
 
     /// Throws a player up to `tiles` tiles straight away from the tile `from`. The player stops before a wall or a

@@ -10,6 +10,7 @@ pub mod items;
 mod losses;
 pub mod maps;
 mod matches;
+mod memory;
 mod messages;
 pub mod mini_games;
 pub mod monsters;

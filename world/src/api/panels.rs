@@ -51,6 +51,13 @@ impl World {
         screens::show_panel(&mut self.cx, visitor, panel);
     }
 
+    /// Closes the panel that a player's game client shows, as `/close` does.
+    pub fn close_panel(&mut self, id: PlayerId) {
+        if self.cx.players.connection_of(id).is_some() {
+            screens::close_panel(&mut self.cx, id);
+        }
+    }
+
     /// Draws this panel again on every page that shows it, and in every client in which it [is live](Panel::is_live).
     /// If those are many, some are drawn a moment later.
     pub fn redraw(&mut self, panel: PanelId) {

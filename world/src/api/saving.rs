@@ -52,6 +52,23 @@ impl World {
         saved_state::save_state::<T>(&mut self.cx, owner, state)
     }
 
+    /// Returns the JSON that [`save_json`](Self::save_json) last saved for this owner and key. Fails if the owner is not on
+    /// this channel.
+    pub fn saved_json(&self, owner: Owner, key: &str) -> Result<Option<&str>, StateError> {
+        saved_state::saved_json(&self.cx, owner, key)
+    }
+
+    /// Works like [`save_state`](Self::save_state), for a state whose key and shape are not known until the program runs.
+    /// Begin the key with your plugin's name and a point, and put no slash into it.
+    pub fn save_json(
+        &mut self,
+        owner: Owner,
+        key: &str,
+        value: &serde_json::Value,
+    ) -> Result<(), StateError> {
+        saved_state::save_json(&mut self.cx, owner, key, value)
+    }
+
     /// Returns the channel's own state, as [`state`](Self::state) does, but parses it only once. Use this for a state
     /// that many players look at. Fails if the saved value cannot be read as `T`.
     pub fn shared_state<T: SavedState + Default + Send + Sync + 'static>(
@@ -102,6 +119,11 @@ impl World {
     /// what a player has paid.
     pub fn refund(&mut self, to: Recipient, key: &str, zen: Zen, items: &[ItemView], note: Text) {
         deliveries::refund(&mut self.cx, to, key, zen, items, note);
+    }
+
+    /// Works like [`refund`](Self::refund) without a key, so each call delivers. Use it for what does not fit into a bag.
+    pub fn send_goods(&mut self, to: Recipient, zen: Zen, items: &[ItemView], note: Text) {
+        deliveries::send_goods(&mut self.cx, to, zen, items, note);
     }
 
     /// Returns how much of a currency a purse holds. It also returns 0 for an account that the channel does not hold.

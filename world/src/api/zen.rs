@@ -1,4 +1,4 @@
-//! Taking Zen from a player.
+//! Taking Zen from a player, and giving it.
 
 use devias_protocol::Zen;
 
@@ -20,6 +20,21 @@ impl World {
         let left = held.checked_sub(zen).ok_or(text!("core.zen_needed", zen = zen))?;
         if zen > Zen(0) {
             self.cx.set_zen_for(id, left, reason);
+            self.cx.confirm_when_saved();
+        }
+        Ok(())
+    }
+
+    /// Puts exactly this much Zen into a player's purse, at no rate. `reason` is the word under which the ledger books it.
+    ///
+    /// Fails, and gives nothing, if the purse cannot hold it, or if the player is trading or has left. Use
+    /// [`send_goods`](Self::send_goods) then.
+    pub fn give_zen(&mut self, id: PlayerId, zen: Zen, reason: &'static str) -> Result<(), Text> {
+        let player = self.cx.players.get(id).filter(|player| player.trade().is_none());
+        let total = player.and_then(|player| player.character().zen.checked_add(zen));
+        let total = total.filter(|total| *total <= Zen::MAX).ok_or(text!("core.not_now"))?;
+        if zen > Zen(0) {
+            self.cx.set_zen_for(id, total, reason);
             self.cx.confirm_when_saved();
         }
         Ok(())

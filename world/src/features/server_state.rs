@@ -140,19 +140,30 @@ impl ServerState {
         Ok(())
     }
 
-    fn check(&self, key: &str, json_bytes: usize) -> Result<(), StateError> {
-        self.check_key(key)?;
-        if json_bytes > LARGEST_SERVER_VALUE {
-            let most = LARGEST_SERVER_VALUE;
-            return Err(StateError::ValueTooLarge { key: key.to_owned(), bytes: json_bytes, most });
-        }
-        let growth = match self.value(key) {
-            Some(old) => json_bytes.saturating_sub(old.len()),
-            None if self.values.len() >= MOST_SERVER_KEYS => {
-                return Err(StateError::TooManyKeys { most: MOST_SERVER_KEYS });
+    /// Checks that all these keys could be set, each to a text of that many bytes.
+    fn check<'k>(&self, values: impl IntoIterator<Item = (&'k str, usize)>) -> Result<(), StateError> {
+        let mut new_keys = 0;
+        let mut growth = 0;
+        for (key, json_bytes) in values {
+            self.check_key(key)?;
+            if json_bytes > LARGEST_SERVER_VALUE {
+                let most = LARGEST_SERVER_VALUE;
+                return Err(StateError::ValueTooLarge { key: key.to_owned(), bytes: json_bytes, most });
             }
-            None => key.len() + json_bytes,
-        };
+            growth += match self.value(key) {
+                Some(old) => json_bytes.saturating_sub(old.len()),
+                None if self.values.len() + new_keys >= MOST_SERVER_KEYS => {
+                    return Err(StateError::TooManyKeys { most: MOST_SERVER_KEYS });
+                }
+                None if new_keys > 0 && self.pending.len() + new_keys >= MOST_PENDING_KEYS => {
+                    return Err(StateError::TooManyUnsaved { most: MOST_PENDING_KEYS });
+                }
+                None => {
+                    new_keys += 1;
+                    key.len() + json_bytes
+                }
+            };
+        }
         // Channels that write at the same moment can pass the limit together. A value must still be able to shrink then.
         if growth > 0 && self.bytes + growth > MOST_SERVER_BYTES {
             return Err(StateError::TooManyBytes { most: MOST_SERVER_BYTES });
@@ -175,16 +186,19 @@ pub(crate) fn values_under<'cx>(cx: &'cx Ctx, prefix: &str) -> impl Iterator<Ite
         .map(|(key, json)| (key.as_str(), json.as_str()))
 }
 
-/// See [`World::check_server_value`](crate::World::check_server_value).
-pub(crate) fn check(cx: &Ctx, key: &str, json_bytes: usize) -> Result<(), StateError> {
-    cx.features.get::<ServerState>().check(key, json_bytes)
+/// See [`World::check_server_values`](crate::World::check_server_values).
+pub(crate) fn check<'k>(
+    cx: &Ctx,
+    values: impl IntoIterator<Item = (&'k str, usize)>,
+) -> Result<(), StateError> {
+    cx.features.get::<ServerState>().check(values)
 }
 
 /// See [`World::set_server_value`](crate::World::set_server_value).
 pub(crate) fn set(cx: &mut Ctx, key: &str, json: Option<String>) -> Result<(), StateError> {
     let state = cx.features.get::<ServerState>();
     match &json {
-        Some(json) => state.check(key, json.len())?,
+        Some(json) => state.check([(key, json.len())])?,
         None => state.check_key(key)?,
     }
     replace_unsaved_change(cx, key, ValueChange::Set(json));
@@ -196,7 +210,7 @@ pub(crate) fn add(cx: &mut Ctx, key: &str, amount: i64) -> Result<(), StateError
     let state = cx.features.get::<ServerState>();
     let addition = ValueChange::adding(amount);
     let sum = addition.apply(state.value(key));
-    state.check(key, sum.map_or(0, |json| json.len()))?;
+    state.check([(key, sum.map_or(0, |json| json.len()))])?;
     let change = match state.pending.get(key).and_then(|pending| pending.unsaved.as_ref()) {
         Some(earlier) => earlier.then_adding(amount),
         None => addition,

@@ -128,6 +128,11 @@ impl Session {
         self.members.iter().map(|member| member.account)
     }
 
+    /// Whether this member has had its [reward](crate::World::reward).
+    pub fn has_paid(&self, account: AccountId) -> bool {
+        self.member(account).is_some_and(|member| member.is_paid)
+    }
+
     pub(super) fn member(&self, account: AccountId) -> Option<&Member> {
         self.members.iter().find(|member| member.account == account)
     }

@@ -127,12 +127,12 @@ pub struct GameSource {
 impl GameSource {
     /// Adds the files that plugins bring along to the built-in ones.
     pub fn all_files(&self) -> Result<SeedFiles, PluginError> {
-        Ok(Registry::build(&self.plugins, &self.switched_off)?.with_files(self.files.clone()))
+        Ok(Registry::build(self)?.with_files(self.files.clone()))
     }
 
     /// Registers the plugins, and reads and checks all files.
     pub fn load(&self) -> Result<Game, LoadError> {
-        let registry = Registry::build(&self.plugins, &self.switched_off)?;
+        let registry = Registry::build(self)?;
         let files = registry.with_files(self.files.clone());
         let seed = Seed::new(&files);
         let mut data = GameData::load(&seed, &registry, &self.terrain);
@@ -141,17 +141,16 @@ impl GameSource {
         data.warnings.extend(data.stats.take_warnings());
         data.flagged.extend(seed.take_flagged());
         data.patches = seed.take_patch_summaries();
-        seed.finish()?;
+        seed.finish().map_err(|findings| Findings(registry.trace_to_sources(findings.0)))?;
         data.warnings.extend(overfull_off_the_maps(&data));
+        data.warnings = registry.trace_to_sources(data.warnings);
         Ok(Game { data: Arc::new(data), registry: Arc::new(registry) })
     }
 }
 
 impl Registry {
-    pub(crate) fn build(
-        plugins: &[Arc<dyn Plugin>],
-        switched_off: &[String],
-    ) -> Result<Registry, PluginError> {
+    fn build(source: &GameSource) -> Result<Registry, PluginError> {
+        let GameSource { files, plugins, switched_off, .. } = source;
         let mut registry = Registry { current: Self::CORE, ..Registry::default() };
         crate::step::commands::register(&mut registry)?;
         crate::step::talking::register(&mut registry)?;
@@ -170,12 +169,15 @@ impl Registry {
                 let registered = plugins.iter().map(|plugin| plugin.name()).collect();
                 let mut dormant = Registry { current: plugin.name(), registered, ..Registry::default() };
                 plugin.register(&mut dormant)?;
+                plugin.register_from_files(files, &mut dormant)?;
                 registry.dormant_kinds.extend(dormant.kinds.into_keys());
                 registry.dormant_windows.extend(dormant.windows.into_keys());
                 registry.files.extend(dormant.files);
+                registry.derivations.extend(dormant.derivations);
                 registry.currencies.extend(dormant.currencies);
             } else {
                 plugin.register(&mut registry)?;
+                plugin.register_from_files(files, &mut registry)?;
                 registry.registered.push(plugin.name());
             }
         }

@@ -47,7 +47,7 @@ impl Argument {
 /// })
 /// # }
 /// ```
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Command {
     pub(crate) name: &'static str,
     pub(crate) help: Text,

@@ -2,13 +2,16 @@
 
 use std::cell::Cell;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::World;
+use super::memory::Memories;
 use super::registry::{Owned, Registry};
 use super::world::{as_world, as_world_mut};
 use crate::actors::{Chat, Ctx, Event};
 use crate::features::rates::{Earner, RateFactors};
 use crate::features::vetoes::Attempt;
+use crate::kernel::Moment;
 use crate::kernel::texts::Text;
 use crate::ledger::FeatureState;
 
@@ -17,11 +20,20 @@ pub(crate) struct Plugins {
     registry: Arc<Registry>,
     /// Whose code is running. After a panic it names the culprit.
     running: Cell<Option<&'static str>>,
+    /// When the channel started. Chores count their intervals from here.
+    began: Moment,
+    /// How many registries have replaced the first. The timer of an earlier one's chore does nothing.
+    reloads: u64,
+    pub memories: Memories,
+    /// The work that plugins have [counted](crate::World::count_work).
+    pub work: Cell<Duration>,
 }
 
 impl Plugins {
-    pub fn new(registry: Arc<Registry>) -> Plugins {
-        Plugins { registry, running: Cell::new(None) }
+    pub fn new(registry: Arc<Registry>, began: Moment) -> Plugins {
+        let mut memories = Memories::default();
+        memories.add_missing(&registry);
+        Plugins { registry, running: Cell::new(None), began, reloads: 0, memories, work: Cell::default() }
     }
 }
 
@@ -52,15 +64,30 @@ pub(crate) fn tell_plugins(cx: &mut Ctx, event: Event, may_cause_more: bool) {
     }
 }
 
+/// Puts what the plugins have registered for a reload in force. Running games keep the rules that they began with.
+pub(crate) fn adopt_registry(cx: &mut Ctx, registry: Arc<Registry>) {
+    let plugins = cx.features.get_mut::<Plugins>();
+    plugins.memories.add_missing(&registry);
+    plugins.registry = registry;
+    plugins.reloads += 1;
+    start_chores(cx);
+}
+
 pub(crate) fn start_chores(cx: &mut Ctx) {
+    let Plugins { began, reloads, .. } = *cx.features.get::<Plugins>();
+    let age = cx.now - began;
     for (place, (interval, _)) in registry(cx).clone().chores.iter().enumerate() {
-        cx.after(*interval, move |cx| do_chore(cx, place));
+        let passed = Duration::from_nanos_u128(age.as_nanos() % interval.as_nanos());
+        cx.after(*interval - passed, move |cx| do_chore(cx, reloads, place));
     }
 }
 
-fn do_chore(cx: &mut Ctx, place: usize) {
+fn do_chore(cx: &mut Ctx, reloads: u64, place: usize) {
+    if cx.features.get::<Plugins>().reloads != reloads {
+        return;
+    }
     let (interval, chore) = &registry(cx).clone().chores[place];
-    cx.after(*interval, move |cx| do_chore(cx, place));
+    cx.after(*interval, move |cx| do_chore(cx, reloads, place));
     run_plugin(cx, chore, |chore, world| chore(world));
 }
 

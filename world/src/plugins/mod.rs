@@ -1,9 +1,11 @@
 //! What a plugin implements and registers, and how it is called.
 
 mod commands;
+mod derived_files;
 mod game;
 mod games;
 mod hooks;
+mod memory;
 mod player_hooks;
 mod registry;
 mod scene;
@@ -14,13 +16,16 @@ pub use game::Game;
 pub(crate) use games::SavedGameKind;
 pub use games::{MiniGame, MiniGameRules};
 pub(crate) use hooks::{
-    Plugins, ask_as, ask_chat_vetoes, ask_for_rates, ask_plugin, ask_vetoes, plugins, registry, run_as,
-    run_plugin, running_plugin, start_chores, tell_of_chat, tell_plugins,
+    Plugins, adopt_registry, ask_as, ask_chat_vetoes, ask_for_rates, ask_plugin, ask_vetoes, plugins,
+    registry, run_as, run_plugin, running_plugin, start_chores, tell_of_chat, tell_plugins,
 };
+pub use memory::Trouble;
 pub use registry::Registry;
 pub use scene::Scene;
 pub use world::World;
 pub(crate) use world::{as_world, as_world_mut};
+
+use crate::seed::SeedFiles;
 
 /// A feature that the admin can switch on and off.
 pub trait Plugin: Send + Sync {
@@ -28,7 +33,15 @@ pub trait Plugin: Send + Sync {
     fn name(&self) -> &'static str;
 
     /// Registers everything that the plugin brings.
+    ///
+    /// It is called anew for each reload, so keep what must last in a saved state or in a [memory](Registry::memory).
     fn register(&self, registry: &mut Registry) -> Result<(), PluginError>;
+
+    /// Registers what depends on the admin's files, such as the commands of scripts. It is called after
+    /// [`register`](Self::register). Report mistakes in those files from [`Registry::seed_data`].
+    fn register_from_files(&self, _files: &SeedFiles, _registry: &mut Registry) -> Result<(), PluginError> {
+        Ok(())
+    }
 }
 
 /// Why a list of plugins cannot run.

@@ -1,6 +1,7 @@
 //! All that the core and the plugins have registered.
 
 use std::any::Any;
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -9,7 +10,9 @@ use std::time::Duration;
 use devias_protocol::{ItemKind, NpcWindow, PacketCode};
 
 use super::commands::{Arguments, Command, CommandError, Visitor};
+use super::derived_files::Derivation;
 use super::games::{MiniGameRules, SavedGameKind};
+use super::memory::{MemoryMaker, TroubleLister};
 use super::player_hooks::{ChatHook, ChatVeto, OrderHandler, RateHook};
 use super::{PluginError, World};
 use crate::actors::{Ctx, Event, Npc};
@@ -56,7 +59,10 @@ pub struct Registry {
     pub(crate) registered: Vec<&'static str>,
     /// Who has each thing that only one may have.
     pub(crate) claims: BTreeMap<String, &'static str>,
-    pub(crate) files: Vec<(String, &'static [u8])>,
+    pub(crate) files: Vec<(String, Cow<'static, [u8]>)>,
+    pub(crate) derivations: Vec<Derivation>,
+    pub(crate) memories: Vec<MemoryMaker>,
+    pub(crate) trouble_listers: Vec<Owned<TroubleLister>>,
     pub(crate) loaders: Vec<Box<Loader>>,
     pub(crate) kinds: BTreeMap<&'static str, Owned<RulesReader>>,
     /// Kinds of plugins that are switched off, whose definitions are passed over.
@@ -91,16 +97,17 @@ impl Registry {
 
     pub(crate) fn with_files(&self, mut files: SeedFiles) -> SeedFiles {
         for (path, bytes) in self.files.iter() {
-            files.add_built_in(path, bytes);
+            files.add_built_in(path, bytes.clone());
         }
         files
     }
 
     pub(crate) fn claim(&mut self, what: String) -> Result<(), PluginError> {
-        match self.claims.insert(what.clone(), self.current) {
-            Some(first) => Err(PluginError::Conflict { what, first, second: self.current }),
-            None => Ok(()),
+        if let Some(first) = self.claims.get(&what) {
+            return Err(PluginError::Conflict { what, first, second: self.current });
         }
+        self.claims.insert(what, self.current);
+        Ok(())
     }
 
     pub(crate) fn own<T: ?Sized>(&self, inner: Box<T>) -> Owned<T> {
@@ -115,7 +122,7 @@ impl Registry {
 
     /// Adds a built-in seed file, such as `seed-data/texts/fishing.toml`, which admins can then patch.
     pub fn seed_file(&mut self, path: &str, bytes: &'static [u8]) -> Result<(), PluginError> {
-        self.files.push((path.to_owned(), bytes));
+        self.files.push((path.to_owned(), bytes.into()));
         self.claim(format!("the file {path}"))
     }
 
@@ -182,8 +189,9 @@ impl Registry {
     }
 
     fn add_kind(&mut self, kind: &'static str, reader: Box<RulesReader>) -> Result<(), PluginError> {
+        self.claim(format!("the mini-game kind \"{kind}\""))?;
         self.kinds.insert(kind, self.own(reader));
-        self.claim(format!("the mini-game kind \"{kind}\""))
+        Ok(())
     }
 
     /// Answers talking to any NPC whose `window` in `monsters.csv` is this one.
@@ -299,7 +307,8 @@ impl Registry {
         self.use_hooks.push(self.own(Box::new(hook)));
     }
 
-    /// Runs again and again, this much game time apart, but at most ten times a second.
+    /// Runs again and again, this much game time apart, but at most ten times a second. The time counts from the
+    /// channel's start, so a reload does not delay it.
     pub fn every(&mut self, interval: Duration, chore: impl Fn(&mut World) + Send + Sync + 'static) {
         self.chores.push((interval.max(Duration::from_millis(100)), self.own(Box::new(chore))));
     }
@@ -342,6 +351,12 @@ impl Registry {
             unread = unread[word.len()..].trim_start();
         }
         line.len() - unread.len()
+    }
+
+    /// Returns whether a client's command window would list the same for both.
+    pub(crate) fn has_same_commands_as(&self, other: &Registry) -> bool {
+        let own = self.commands.iter().map(|(command, _)| command);
+        own.eq(other.commands.iter().map(|(command, _)| command))
     }
 
     /// The one with the longest name that the words start with.

@@ -179,5 +179,8 @@ fn send_drawing(cx: &mut Ctx, visitor: Visitor, id: PanelId, panel: Arc<Panel>, 
 
 /// Returns the estimated time of all steps so far.
 pub(crate) fn work_done(cx: &Ctx) -> Duration {
-    cx.outbox.work() + cx.features.get::<SavedStates>().work() + cx.features.get::<Screens>().work()
+    cx.outbox.work()
+        + cx.features.get::<SavedStates>().work()
+        + cx.features.get::<Screens>().work()
+        + cx.features.get::<plugins::Plugins>().work.get()
 }

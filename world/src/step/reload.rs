@@ -1,5 +1,6 @@
 //! Changing the data under a running world.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::actors::{Combatant, Ctx, Event};
@@ -14,7 +15,7 @@ use crate::{games, plugins, screens, text};
 
 /// Puts new data in force, in one step. It must have been loaded for the same plugins.
 ///
-/// Sessions go on with the data that they began with. Only a session whose map or gates are gone is
+/// Sessions go on with the data and the rules that they began with. Only a session whose map or gates are gone is
 /// cancelled.
 pub(super) fn reload(cx: &mut Ctx, game: &Game) {
     let lost_its_map = |(_, session): &(_, &Session)| {
@@ -41,17 +42,23 @@ pub(super) fn reload(cx: &mut Ctx, game: &Game) {
     }
     absent_npcs::bring_all_back(cx);
     let old = std::mem::replace(&mut cx.data, game.data.clone());
+    let old_registry = plugins::registry(cx).clone();
+    plugins::adopt_registry(cx, game.registry.clone());
     loot::forget_drop_tables(cx);
     cx.features.get_mut::<Timetable>().plan_anew();
     renew_standing_maps(cx, &old);
+    let has_new_commands = !old_registry.has_same_commands_as(&game.registry);
     for id in players {
         renew_player(cx, id, &old);
+        if has_new_commands {
+            screens::send_menu_again(cx, cx.players[id].character().account);
+        }
     }
     for gone in old.maps.iter().filter(|map| game.data.maps.get(map.id).is_none()) {
         ground::return_dropped_items(cx, cx.standing_instance(gone.id).unwrap_or_default());
         instances::close_standing_map(cx, gone.id);
     }
-    for panel in plugins::registry(cx).clone().panels.keys() {
+    for panel in BTreeSet::from_iter(old_registry.panels.keys().chain(game.registry.panels.keys())) {
         screens::redraw(cx, *panel);
     }
     cx.notify(Event::Reloaded);

@@ -1,7 +1,6 @@
 //! Making a world.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::Arc;
 
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
@@ -43,12 +42,12 @@ use crate::features::windows::BagSlots;
 use crate::games::{Closures, Sessions, Timetable, Watching, WorldEvents};
 use crate::kernel::{Calendar, Now, Serials, Timers};
 use crate::ledger::{Books, FeatureStates, Outbox, Run, Saving};
-use crate::plugins::{Game, Plugins, Registry};
+use crate::plugins::{Game, Plugins};
 use crate::screens::Screens;
 use crate::{games, plugins};
 
 /// Returns the state of every feature, as it is before anything is loaded. A new feature adds its own here.
-fn feature_states(registry: Arc<Registry>, site: Option<String>) -> FeatureStates {
+fn feature_states(plugins: Plugins, site: Option<String>) -> FeatureStates {
     let mut states = FeatureStates::default();
     states.add(Vetoes { on_attempt: plugins::ask_vetoes, on_chat: plugins::ask_chat_vetoes });
     states.add(RateHooks(plugins::ask_for_rates));
@@ -80,7 +79,7 @@ fn feature_states(registry: Arc<Registry>, site: Option<String>) -> FeatureState
     states.add(Casters::default());
     states.add(Drinkers::default());
     states.add(Recoveries::default());
-    states.add(Plugins::new(registry));
+    states.add(plugins);
     states.add(Screens::default());
     states.add(Sanctions::default());
     states.add(Closures::default());
@@ -114,7 +113,7 @@ pub(crate) fn new_world(game: Game, settings: ChannelSettings, mut run: Run, now
         players: Players::default(),
         monsters: SlotMap::default(),
         ground: SlotMap::default(),
-        features: feature_states(game.registry, settings.site),
+        features: feature_states(Plugins::new(game.registry, now.moment), settings.site),
     };
     for feature in cx.features.iter_mut() {
         feature.adopt_run(&mut run);

@@ -185,14 +185,14 @@ fn what_is_too_large_is_refused_and_deleting_makes_room() {
         for number in 2..MOST_SERVER_BYTES / LARGEST_SERVER_VALUE {
             world.set_server_value(&number.to_string(), Some(largest.clone())).unwrap();
         }
-        let verdict = world.check_server_value("last", largest.len());
+        let verdict = world.check_server_values([("last", largest.len())]);
         assert!(matches!(verdict, Err(StateError::TooManyBytes { .. })));
         assert!(world.set_server_value("last", Some(largest.clone())).is_err());
         world.set_server_value("2", None).unwrap();
         world.set_server_value("last", Some(largest.clone())).unwrap();
     });
     kit.on_another_channel(|store| store.set_server_value("at the same moment", Some(&largest)));
-    assert!(kit.world().check_server_value("new", 1).is_err());
+    assert!(kit.world().check_server_values([("new", 1)]).is_err());
     set(&mut kit, "3", Some(&largest[1..]));
 }
 
@@ -209,7 +209,16 @@ fn the_keys_are_limited_and_so_are_those_that_wait_for_the_store() {
         }
         world.add_to_server_value("0", 1).unwrap();
         world.set_server_value("1", None).unwrap();
-        assert!(matches!(world.check_server_value("new", 1), Err(StateError::TooManyUnsaved { .. })));
+        assert!(matches!(world.check_server_values([("new", 1)]), Err(StateError::TooManyUnsaved { .. })));
         world.add_to_server_value("1", 1).unwrap();
     });
+}
+
+#[test]
+fn values_that_fit_one_by_one_may_not_fit_together() {
+    let kit = kit();
+    let keys: Vec<String> = (0..300).map(|number| format!("large/{number}")).collect();
+    let fit = |count| kit.world().check_server_values(keys[..count].iter().map(|key| (key.as_str(), 60_000)));
+    assert!(fit(250).is_ok());
+    assert!(matches!(fit(300), Err(StateError::TooManyBytes { .. })));
 }

@@ -80,6 +80,12 @@ pub(crate) fn refund(cx: &mut Ctx, to: Recipient, key: &str, zen: Zen, items: &[
     open_delivery(cx, to, Some(key.to_owned()), goods, note, DeliveryState::Due);
 }
 
+/// Delivers new goods without a key, and so each time that it is called.
+pub(crate) fn send_goods(cx: &mut Ctx, to: Recipient, zen: Zen, items: &[ItemView], note: Text) {
+    let goods = Goods { zen, items: items.iter().map(|view| cx.create_item(*view)).collect() };
+    open_delivery(cx, to, None, goods, note, DeliveryState::Due);
+}
+
 fn open_delivery(
     cx: &mut Ctx,
     to: Recipient,

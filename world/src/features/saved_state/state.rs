@@ -216,6 +216,24 @@ pub(crate) fn save_state<T: SavedState>(cx: &mut Ctx, owner: Owner, state: &T) -
     Ok(())
 }
 
+/// See [`World::saved_json`](crate::World::saved_json).
+pub(crate) fn saved_json<'cx>(cx: &'cx Ctx, owner: Owner, key: &str) -> Result<Option<&'cx str>, StateError> {
+    Ok(stored_state(cx, owner, key, false)?.map(|record| record.json.as_str()))
+}
+
+/// See [`World::save_json`](crate::World::save_json).
+pub(crate) fn save_json(
+    cx: &mut Ctx,
+    owner: Owner,
+    key: &str,
+    value: &serde_json::Value,
+) -> Result<(), StateError> {
+    check_held(cx, owner)?;
+    let record = StateRecord { owner, key: key.into(), version: 1, json: value.to_string() };
+    cx.features.get_mut::<SavedStates>().put(record);
+    Ok(())
+}
+
 /// See [`World::shared_state`](crate::World::shared_state).
 pub(crate) fn shared_state<T: SavedState + Default + Send + Sync + 'static>(
     cx: &Ctx,

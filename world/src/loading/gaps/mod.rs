@@ -42,7 +42,7 @@ impl Game {
         found.extend(odds::never_rolled(data, &victims));
         found.extend(odds::out_of_reach(data, &victims));
         found.extend(self.registry.checks.iter().flat_map(|check| check(data)));
-        found.into_iter().collect()
+        self.registry.trace_to_sources(found)
     }
 }
 

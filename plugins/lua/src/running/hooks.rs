@@ -1,0 +1,149 @@
+//! Telling scripts of what has happened.
+
+use devias_world::items::ItemState;
+use devias_world::protocol::Zen;
+use devias_world::{AccountId, Audience, Chat, Event, Killer, MonsterId, PlayerId, Registry, World};
+use mlua::{Result, Value};
+
+use super::tasks::Task;
+use super::{Data, Handlers, Scripts, channel};
+use crate::api::{AccountRef, Cx, MonsterRef, PlayerRef, item_table};
+
+/// The names that `devias.on` takes.
+pub(crate) const EVENTS: [&str; 14] = [
+    "start",
+    "enter",
+    "arrive",
+    "leave",
+    "level_up",
+    "kill",
+    "death",
+    "items_gained",
+    "trade",
+    "buy",
+    "sell",
+    "mix",
+    "talk",
+    "chat",
+];
+
+/// One argument of a hook or a veto.
+#[derive(Clone)]
+pub(super) enum Fact {
+    Nil,
+    Player(PlayerId),
+    Account(AccountId),
+    Monster(MonsterId),
+    Item(ItemState),
+    Zen(Zen),
+    Number(u8),
+    Flag(bool),
+    Words(String),
+}
+
+impl Fact {
+    pub fn values(cx: &mut Cx, facts: &[Fact]) -> Result<Vec<Value>> {
+        facts.iter().map(|fact| fact.value(cx)).collect()
+    }
+
+    fn value(&self, cx: &mut Cx) -> Result<Value> {
+        match self {
+            Fact::Nil => Ok(Value::Nil),
+            Fact::Player(id) => PlayerRef::value_of(cx, *id),
+            Fact::Account(id) => AccountRef::of(cx.world, *id).into_value(cx),
+            Fact::Monster(id) => MonsterRef::value_of(cx, *id),
+            Fact::Item(item) => item_table(cx, *item),
+            Fact::Zen(zen) => cx.value(zen.0),
+            Fact::Number(number) => cx.value(*number),
+            Fact::Flag(flag) => cx.value(*flag),
+            Fact::Words(words) => cx.value(words.as_str()),
+        }
+    }
+
+    pub fn of_chat(chat: &Chat) -> [Fact; 3] {
+        let audience = match chat.audience {
+            Audience::Party => "party",
+            Audience::Whisper(_) => "whisper",
+            Audience::Everyone => "post",
+            _ => "nearby",
+        };
+        [Fact::Player(chat.player), Fact::Words(chat.words().into()), Fact::Words(audience.into())]
+    }
+}
+
+/// Returns an event's name for scripts, with the player whom it concerns and one or two more facts.
+fn facts_of(event: Event) -> Option<(&'static str, PlayerId, [Fact; 2])> {
+    let none = [Fact::Nil, Fact::Nil];
+    Some(match event {
+        Event::Entered(player) => ("enter", player, none),
+        Event::Arrived(player) => ("arrive", player, none),
+        Event::Leaving(player) => ("leave", player, none),
+        Event::LevelGained(player) => ("level_up", player, none),
+        Event::ItemsGained(player) => ("items_gained", player, none),
+        Event::MonsterKilled { monster, killer, .. } => ("kill", killer, [Fact::Monster(monster), Fact::Nil]),
+        Event::PlayerDied { player, killer, .. } => match killer {
+            Some(Killer::Player(killer)) => ("death", player, [Fact::Player(killer), Fact::Nil]),
+            Some(Killer::Monster(killer, _)) => ("death", player, [Fact::Nil, Fact::Monster(killer)]),
+            None => ("death", player, none),
+        },
+        Event::Traded { player, partner, .. } => ("trade", player, [Fact::Player(partner), Fact::Nil]),
+        Event::Bought { player, item, .. } => ("buy", player, [Fact::Item(item), Fact::Nil]),
+        Event::Sold { player, item, .. } => ("sell", player, [Fact::Item(item), Fact::Nil]),
+        Event::Mixed { player, recipe, succeeded, .. } => {
+            ("mix", player, [Fact::Number(recipe), Fact::Flag(succeeded)])
+        }
+        _ => return None,
+    })
+}
+
+fn tell(world: &mut World, handlers: &Handlers, event: &str, player: PlayerId, facts: &[Fact]) {
+    for (script, handler) in handlers.of(event) {
+        if world.player(player).is_some()
+            && let Ok(task) = Task::of_script(world, script, handler)
+        {
+            _ = task.start(world, |cx| Fact::values(cx, facts));
+        }
+    }
+}
+
+pub(super) fn register(scripts: &Scripts, data: Data, registry: &mut Registry) {
+    let handlers = Handlers::collect(scripts, |script| &script.declared.hooks);
+    // A journal holds all chat while any plugin listens to it.
+    if handlers.has("chat") {
+        let handlers = Handlers::collect(scripts, |script| &script.declared.hooks);
+        registry
+            .on_chat(move |world, chat| tell(world, &handlers, "chat", chat.player, &Fact::of_chat(chat)));
+    }
+    let all = scripts.clone();
+    registry.on_event(move |world, event| match *event {
+        Event::Started | Event::Reloaded => channel::adopt(world, &all),
+        Event::ServerStateChanged => {
+            for panel in all.iter().flat_map(|script| &script.declared.panels) {
+                world.redraw(panel.id);
+            }
+        }
+        event if let Some((name, player, [second, third])) = facts_of(event) => {
+            tell(world, &handlers, name, player, &[Fact::Player(player), second, third]);
+        }
+        _ => {}
+    });
+    if scripts.iter().any(|script| !script.declared.uses.is_empty()) {
+        register_uses(scripts.clone(), data, registry);
+    }
+}
+
+fn register_uses(scripts: Scripts, data: Data, registry: &mut Registry) {
+    registry.on_use(move |world, player, used| {
+        let data = world.data().plugin(data);
+        let (script, handler) = scripts.iter().zip(data.iter()).find_map(|(script, data)| {
+            let place = data.uses.iter().position(|kind| *kind == used)?;
+            Some((script, script.declared.uses[place].1))
+        })?;
+        let task = Task::of_script(world, script, handler).map(|task| task.asked_by(world.visitor(player)));
+        Some(
+            task.and_then(|task| {
+                task.using(used).start(world, |cx| Fact::values(cx, &[Fact::Player(player)]))
+            }),
+        )
+    });
+}

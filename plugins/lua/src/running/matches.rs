@@ -1,0 +1,262 @@
+//! Scripts' mini-games. A match is one function that waits, and the handlers that it adds for its events.
+//!
+//! A waiting function cannot be saved, so a match does not outlast a restart. The core gives its stakes back.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use devias_saucer::cookies::Cookies;
+use devias_world::mini_games::{Entry, Leaving, MiniGame, MiniGameRules, SessionEvent};
+use devias_world::protocol::MapId;
+use devias_world::watching::{Mark, Scene};
+use devias_world::{PlayerId, PluginError, Registry, SessionId, StandIn, Text, World, text};
+use mlua::{Function, Value};
+
+use super::Running;
+use super::channel::{self, channel};
+use super::hooks::Fact;
+use super::tasks::{SHORTEST_WAIT, Task};
+use crate::api::{Cx, MatchRef, PlayerRef, Wait};
+use crate::script::Script;
+use crate::script::declarations::{GameDeclaration, Handler, Table};
+use crate::script::settings::read_settings;
+
+/// The names that `Match:on` takes.
+pub(crate) const MATCH_EVENTS: [&str; 8] =
+    ["join", "arrive", "leave", "away", "back", "kill", "talk", "second"];
+
+/// What one `[[game]]` of a script's kind says beside the core's keys.
+pub(crate) struct Rules {
+    script: Arc<Script>,
+    handler: Handler,
+    pub host: Option<StandIn>,
+    map: Option<MapId>,
+    is_world_event: bool,
+    cookies: Cookies,
+    pub settings: Table,
+}
+
+pub(super) fn register(
+    script: &Arc<Script>,
+    declared: &GameDeclaration,
+    registry: &mut Registry,
+) -> Result<(), PluginError> {
+    let script = script.clone();
+    let handler = declared.handler;
+    let defaults =
+        declared.defaults.get("settings").and_then(|it| it.as_object()).cloned().unwrap_or_default();
+    registry.mini_game_kind(declared.kind, move |record, _, data| Rules {
+        script: script.clone(),
+        handler,
+        host: record.has("host").then(|| StandIn::read(&record.section("host"), data)),
+        map: record.optional_as("map", &data.maps),
+        is_world_event: record.or_default("world_event"),
+        cookies: record.or_default("cookies"),
+        settings: read_settings(&record.section("settings"), &defaults, data),
+    })
+}
+
+/// What a script's instance knows of one of its matches.
+#[derive(Default)]
+pub(crate) struct MatchState {
+    /// The match's own function while it waits.
+    task: Option<Box<Task>>,
+    /// Counts its waits, so that the timer of an earlier one does nothing.
+    waits: u64,
+    /// Whether the present wait has a time, and whether it also ends by a condition.
+    is_timed: bool,
+    wakes_on_events: bool,
+    pub listeners: Vec<(&'static str, Function)>,
+    /// The tables `data` and `settings`, which are nil until they are asked for.
+    pub data: Value,
+    pub settings: Value,
+    /// A match that has one can be watched on the site.
+    pub status: Option<Text>,
+}
+
+impl MiniGameRules for Rules {
+    fn start(self: Arc<Self>, world: &mut World, session: SessionId) -> Box<dyn MiniGame> {
+        let running = channel::running(world, &self.script);
+        match &running {
+            Some(running) => {
+                running.set_match(session, Some(MatchState::default()));
+                let task = Task::new(running, self.handler).for_own_function_of(session);
+                _ = task.start(world, |cx| Ok(vec![MatchRef::value_of(cx, session)?]));
+            }
+            None => call_off(world, session),
+        }
+        Box::new(Match { running, rules: self, session, members: BTreeMap::new() })
+    }
+
+    fn standing_map(&self) -> Option<MapId> {
+        self.map
+    }
+
+    fn is_world_event(&self) -> bool {
+        self.is_world_event
+    }
+
+    fn amend_entry(&self, entry: &mut Entry) {
+        entry.stake = (self.cookies > Cookies(0)).then(|| self.cookies.as_stake());
+    }
+}
+
+struct Match {
+    /// The version of the script that the match began with, whatever has been reloaded since.
+    running: Option<Arc<Running>>,
+    rules: Arc<Rules>,
+    session: SessionId,
+    /// A member who has logged out may be gone from the world by the time that the match hears of it.
+    members: BTreeMap<PlayerId, PlayerRef>,
+}
+
+impl Drop for Match {
+    fn drop(&mut self) {
+        if let Some(running) = &self.running {
+            running.set_match(self.session, None);
+        }
+    }
+}
+
+impl MiniGame for Match {
+    fn handle(&mut self, world: &mut World, event: SessionEvent) {
+        let Some(running) = self.running.clone() else { return };
+        if let SessionEvent::Joined(id) = event {
+            self.members.extend(PlayerRef::of(world, id).map(|player| (id, player)));
+        }
+        self.tell_listeners(world, &running, event);
+        if let SessionEvent::Left(id, _) = event {
+            self.members.remove(&id);
+        }
+        let Some((is_timed, wakes_on_events)) =
+            running.with_match(self.session, |it| (it.is_timed, it.wakes_on_events))
+        else {
+            return;
+        };
+        let is_time_up = match event {
+            SessionEvent::CalledOff => return,
+            // The deadline of a world event is its end, which only a wait without a time is for.
+            SessionEvent::Deadline if self.rules.is_world_event => !is_timed,
+            // An earlier event of this step may have begun another wait, with a deadline of its own.
+            SessionEvent::Deadline => is_timed && world.deadline(self.session).is_none(),
+            _ => false,
+        };
+        if is_time_up || wakes_on_events {
+            go_on(world, &running, self.session, is_time_up);
+        }
+    }
+
+    fn scene(&self, world: &World) -> Option<Scene> {
+        let mut scene = Scene::default();
+        scene.status = self.running.as_ref()?.with_match(self.session, |state| state.status.clone())??;
+        let spawned = channel(world).spawned.borrow();
+        let bosses =
+            spawned.iter().filter(|monster| monster.is_boss && monster.session == Some(self.session));
+        scene.marks.extend(bosses.map(|boss| (boss.id, Mark::Boss)));
+        Some(scene)
+    }
+}
+
+impl Match {
+    fn tell_listeners(&self, world: &mut World, running: &Arc<Running>, event: SessionEvent) {
+        let (name, player, fact) = match event {
+            SessionEvent::Joined(player) => ("join", Some(player), Fact::Nil),
+            SessionEvent::Arrived(player) => ("arrive", Some(player), Fact::Nil),
+            SessionEvent::Left(player, why) => ("leave", Some(player), Fact::Words(word_for(why).into())),
+            SessionEvent::Away(player) => ("away", Some(player), Fact::Nil),
+            SessionEvent::Returned(player) => ("back", Some(player), Fact::Nil),
+            SessionEvent::MonsterKilled(monster, player) => ("kill", Some(player), Fact::Monster(monster)),
+            SessionEvent::Talked(player, npc) => ("talk", Some(player), Fact::Monster(npc.id)),
+            SessionEvent::Second => ("second", None, Fact::Nil),
+            _ => return,
+        };
+        let listeners = running.with_match(self.session, |state| {
+            Vec::from_iter(state.listeners.iter().filter(|(own, _)| *own == name).map(|(_, it)| it.clone()))
+        });
+        for listener in listeners.unwrap_or_default() {
+            let who =
+                player.and_then(|id| PlayerRef::of(world, id).or_else(|| self.members.get(&id).cloned()));
+            if world.session(self.session).is_none() || who.is_some() != player.is_some() {
+                return;
+            }
+            let arguments = |cx: &mut Cx| {
+                let who = who.map(|who| who.into_value(cx)).transpose()?;
+                Ok(who.into_iter().chain(Fact::values(cx, std::slice::from_ref(&fact))?).collect())
+            };
+            let task = Task::of_function(running, self.rules.handler, listener).in_match(self.session);
+            let SessionEvent::Talked(player, npc) = event else {
+                _ = task.start(world, arguments);
+                continue;
+            };
+            if let Err(reason) = task.asked_by(world.visitor(player)).at_npc(npc.id).start(world, arguments) {
+                world.tell_at_length(player, &reason);
+            }
+        }
+    }
+}
+
+fn word_for(why: Leaving) -> &'static str {
+    match why {
+        Leaving::Died => "died",
+        Leaving::Disconnected => "disconnected",
+        Leaving::SentOut => "sent_out",
+        _ => "left",
+    }
+}
+
+/// Lets a match's own function run on. It is told whether its time is up.
+fn go_on(world: &mut World, running: &Running, session: SessionId, is_time_up: bool) {
+    if let Some(task) = running.with_match(session, |state| state.task.take()).flatten()
+        && task.may_go_on(world)
+    {
+        _ = task.resume(world, |_| Ok(vec![Value::Boolean(is_time_up)]));
+    }
+}
+
+/// Keeps a match's own function until its wait is over. Without a plan, it goes on with the wait that it was in.
+pub(super) fn wait(world: &mut World, session: SessionId, task: Task, plan: Option<Wait>) {
+    let running = task.running.clone();
+    running.with_match(session, |state| state.task = Some(task.into()));
+    let (time, wakes_on_events) = match plan {
+        Some(Wait::Time(time)) => (Some(time), false),
+        Some(Wait::Match { time, wakes_on_events }) => (time, wakes_on_events),
+        Some(Wait::Answer(_)) | None => return,
+    };
+    let this_wait = running.with_match(session, |state| {
+        state.is_timed = time.is_some();
+        state.wakes_on_events = wakes_on_events;
+        state.waits += 1;
+        state.waits
+    });
+    let Some(time) = time.map(|time| time.max(SHORTEST_WAIT)) else { return };
+    if world.session(session).is_some_and(|session| session.definition().is_world_event()) {
+        world.after(time, move |world| {
+            if running.with_match(session, |state| state.waits) == this_wait {
+                go_on(world, &running, session, true);
+            }
+        });
+    } else {
+        // A deadline stands still while the database keeps the members waiting.
+        world.set_deadline(session, time);
+    }
+}
+
+/// Takes away the monsters of a match's own map, and those that it has put on ordinary maps.
+pub(crate) fn clear_monsters(world: &mut World, session: SessionId) {
+    world.clear_field(session);
+    channel::remove_spawned(world, |world, monster| {
+        monster.session == Some(session) && world.monster(monster.id).is_some_and(|it| it.can_be_hurt())
+    });
+}
+
+/// Ends a match whose function has returned.
+pub(super) fn finish(world: &mut World, session: SessionId) {
+    channel::remove_spawned(world, |_, monster| monster.session == Some(session));
+    world.end_session(session);
+}
+
+/// Ends a match whose script has failed, and gives its stakes back.
+pub(super) fn call_off(world: &mut World, session: SessionId) {
+    world.announce_to_members(session, text!("lua.match_failed"));
+    world.cancel_session(session);
+}

@@ -1,0 +1,1413 @@
+---@meta
+-- All that a Devias script can call, for editors that have the Lua language server. The server never runs this file.
+-- docs/scripts-reference.md is made from it, and the tests run each of its examples.
+
+--- Words for a player: a string, a number, a text of `devias.texts`, or a player or monster for its name.
+---@alias Text string|number|Wording|Player|Account|Monster
+
+--- A length of time: seconds, or a string such as `"90s"`, `"5m"` or `"2h"`.
+---@alias Time number|string
+
+--- One item or a list of items. Each is an `Item`, or a string in [the usual notation](items.md#writing-an-item).
+---@alias Items string|Item|(string|Item)[]
+
+--- A text that gets its words in each reader's language. Join it to others with `..`. `tostring` gives it in English.
+---@class Wording
+---@operator concat(Text): Wording
+
+--- An item or a stack, as a plain table.
+---@class Item
+---@field name string The name of its kind, such as `"Kris"`.
+---@field level integer The level, from 0 to 15.
+---@field count integer The size of the stack, or 1.
+---@field luck boolean Whether it has luck.
+---@field skill boolean Whether it has a skill.
+---@field option integer The level of its normal option.
+---@field excellent boolean Whether it has any excellent option.
+---@field written string All of it in the usual notation, such as `"Kris +7 luck"`.
+
+--# Declarations
+--# A script calls these at its top level, and not inside a handler.
+
+devias = {}
+
+--- The options of `devias.command`.
+---@class CommandOptions
+---@field help? Text What `/help` says of the command.
+---@field role? "player"|"gm"|"admin" Who has the command. Without this, everyone has it.
+---@field args? string[] Each is a type, or a name and a type as in `"amount: 1-100"`. A `?` at the end makes it optional.
+
+--- Adds a chat command. The handler gets the player, and then each argument with its type checked.
+---
+--- The types are `word`, `text` (the rest of the line), `number` (whole, and not negative), a range such as `1-100`, `time`
+--- (given as seconds), `player`, `item`, `monster`, `map`, and choices such as `red|blue`.
+--- ```lua
+--- devias.command("roll", { help = "rolls dice", args = { "dice: 1-10", "red|blue?" } }, function(player, dice, colour)
+---   player:tell(player.name .. " rolls " .. dice .. " " .. (colour or "white") .. " dice.")
+--- end)
+--- --> /roll 3 red
+--- --< Ann rolls 3 red dice.
+--- ```
+---@param name string Without the slash. It may be several words, as in `"quiz start"`.
+---@param options CommandOptions
+---@param handler fun(player: Player, ...: any)
+---@overload fun(name: string, handler: fun(player: Player))
+function devias.command(name, options, handler) end
+
+--- Where a script places an NPC.
+---@class NpcPlace
+---@field npc string The NPC of `monsters.csv` that it looks like.
+---@field map string The map.
+---@field at string The tile, such as `"130,120"`.
+---@field facing? integer The direction, from 0 to 7.
+
+--- Answers a click on an NPC, in place of its own window. Give a place for a new NPC, or only a name to speak for every NPC
+--- of that kind.
+--- ```lua
+--- devias.npc({ npc = "Leo The Helper", map = "Lorencia", at = "135,128" }, function(player, npc)
+---   npc:say(player, "Good day, " .. player.name .. ".")
+--- end)
+--- --> talk Leo The Helper
+--- --< Good day, Ann.
+--- ```
+---@param who string|NpcPlace
+---@param handler fun(player: Player, npc: Monster)
+function devias.npc(who, handler) end
+
+--- Runs a handler after something has happened.
+---
+--- | Event | Arguments | When |
+--- |---|---|---|
+--- | `start` | | The channel has started, or a reload has brought this version of the script |
+--- | `enter`, `leave` | player | A character comes into the world, or leaves it |
+--- | `arrive` | player | Its client has loaded a map |
+--- | `level_up` | player | Once for each level |
+--- | `kill` | player, monster | It has killed a monster |
+--- | `death` | player, killer, monster | It has died. `killer` is the player who did it, or `monster` the monster |
+--- | `items_gained` | player | Something has come into its bag |
+--- | `trade` | player, partner | Two players have completed a trade |
+--- | `buy`, `sell` | player, item | In a shop |
+--- | `mix` | player, recipe's number, success | At a machine |
+--- | `talk` | player, npc | It has clicked on any NPC |
+--- | `chat` | player, words, audience | The audience is `nearby`, `party`, `whisper` or `post` |
+--- ```lua
+--- devias.on("kill", function(player, monster)
+---   player.saved.kills = (player.saved.kills or 0) + 1
+---   player:tell("Kill number " .. player.saved.kills .. " was a " .. monster.name .. ".")
+--- end)
+--- --> kill Spider
+--- --< Kill number 1 was a Spider.
+--- ```
+---@param event "start"
+---@param handler fun()
+---@overload fun(event: "enter"|"leave"|"arrive"|"level_up"|"items_gained", handler: fun(player: Player))
+---@overload fun(event: "kill"|"talk", handler: fun(player: Player, monster: Monster))
+---@overload fun(event: "death", handler: fun(player: Player, killer: Player?, monster: Monster?))
+---@overload fun(event: "trade", handler: fun(player: Player, partner: Player))
+---@overload fun(event: "buy"|"sell", handler: fun(player: Player, item: Item))
+---@overload fun(event: "mix", handler: fun(player: Player, recipe: integer, succeeded: boolean))
+---@overload fun(event: "chat", handler: fun(player: Player, words: string, audience: string))
+function devias.on(event, handler) end
+
+--- Asks a handler before something happens. If it returns a text, nothing happens and the player is told that text. The
+--- handler can only look. If it fails, it refuses nothing.
+---
+--- | Attempt | Arguments |
+--- |---|---|
+--- | `enter` | account, role |
+--- | `attack`, `trade` | player, the other player |
+--- | `travel` | player, the name of the map |
+--- | `pick_up` | player, item, Zen. One of the last two is nil |
+--- | `drop`, `buy`, `sell` | player, item |
+--- | `mix` | player, recipe's number |
+--- | `chat` | player, words, audience |
+--- ```lua
+--- devias.veto("travel", function(player, map)
+---   if map == "Noria" and player.level < 100 then
+---     return "The elves admit nobody below level 100."
+---   end
+--- end)
+--- --> /move Noria
+--- --< The elves admit nobody below level 100.
+--- ```
+---@param attempt "enter"
+---@param handler fun(account: Account, role: string): Text?
+---@overload fun(attempt: "attack"|"trade", handler: fun(player: Player, other: Player): Text?)
+---@overload fun(attempt: "travel", handler: fun(player: Player, map: string): Text?)
+---@overload fun(attempt: "pick_up", handler: fun(player: Player, item: Item?, zen: integer?): Text?)
+---@overload fun(attempt: "drop"|"buy"|"sell", handler: fun(player: Player, item: Item): Text?)
+---@overload fun(attempt: "mix", handler: fun(player: Player, recipe: integer): Text?)
+---@overload fun(attempt: "chat", handler: fun(player: Player, words: string, audience: string): Text?)
+function devias.veto(attempt, handler) end
+
+--- Gives a use to an item that has none. One piece is used up if the handler works. A client asks to use only the items
+--- that it knows as usable.
+--- ```lua
+--- devias.on_use("Rena", function(player)
+---   player:give_zen(1000)
+---   player:tell("The Rena turns into Zen.")
+--- end)
+--- --> use Rena
+--- --< The Rena turns into Zen.
+--- ```
+---@param item string
+---@param handler fun(player: Player)
+function devias.on_use(item, handler) end
+
+--- Runs a handler again and again. The time counts from the start of the channel.
+--- ```lua
+--- devias.every("10s", function()
+---   devias.announce("Remember to vote!")
+--- end)
+--- --> wait 10s
+--- --< Remember to vote!
+--- ```
+---@param interval Time At least `"100ms"`.
+---@param handler fun()
+function devias.every(interval, handler) end
+
+--- The times of `devias.at`, with the keys of [a game's timetable](seed-data.md#mini-games).
+---@class Schedule
+---@field starts string[] Times of day, such as `"20:00"`.
+---@field every? string Repeats each start until midnight.
+---@field weekdays? string[] Such as `"Saturday"`.
+---@field from? string The first day of a season, such as `"12-01"`.
+---@field until? string Its last day. In Lua, write this key as `["until"]`.
+
+--- Runs a handler at times of day, in the server's time zone. A time at which the server was not running is left out.
+--- ```lua
+--- devias.at({ starts = { "11:11", "23:11" }, weekdays = { "Monday" } }, function()
+---   devias.announce("Make a wish!")
+--- end)
+--- --> wait 1m
+--- --< Make a wish!
+--- ```
+---@param when string|string[]|Schedule
+---@param handler fun()
+function devias.at(when, handler) end
+
+--- Factors for a player's rates. One that is left out is 1.
+---@class Rates
+---@field experience? number The factor for experience.
+---@field zen? number The factor for Zen.
+---@field drops? number The factor for the chances of drops.
+
+--- Multiplies a player's [rates](rates.md) by what the handler returns. `/rates` shows the reason. The handler can only
+--- look. It runs several times at each kill, so keep it short.
+--- ```lua
+--- devias.rates("Beginner's luck", function(player)
+---   if player.level < 100 then
+---     return { experience = 2 }
+---   end
+--- end)
+--- --> /rates
+--- --< Beginner's luck
+--- ```
+---@param reason Text
+---@param handler fun(player: Player): Rates?
+function devias.rates(reason, handler) end
+
+--- The keys of a game. All keys of [a `[[game]]`](seed-data.md#mini-games) work, such as `starts`, `entry` and `waves`.
+--- These come in addition.
+---@class GameKeys
+---@field name? string What players call it. Without this, they see its id.
+---@field host? NpcPlace An NPC that lets in whoever clicks on it.
+---@field settings? table<string, any> [Your own keys](scripts.md#settings), which the match reads as `match.settings`.
+---@field cookies? integer Cookies that each player pays to enter.
+---@field map? string An ordinary map to play on, among other players. Without it or `arrival_gate`, players stay where they are.
+---@field world_event? boolean Whether nobody enters. The match then starts at each of `starts`, and lasts for `open_for`.
+---@field games? table[] Several games of this kind, each with an `id` and with the keys in which it differs.
+---@field [string] any
+
+--- Adds a kind of mini-game, and a game of that kind. The function is one match: it starts when the first player joins, and
+--- the match ends when it returns. All who come share one match, unless `entry` says `shared = false`.
+--- ```lua
+--- local tea = devias.game("tea", { name = "Tea Party", entry = { fee = 100 } }, function(match)
+---   match:wait_for_players("5s")
+---   match:announce("Tea is served to " .. #match.players .. ".")
+--- end)
+--- devias.command("tea", function(player)
+---   player:join(tea)
+--- end)
+--- --> /tea
+--- --> wait 5s
+--- --< Tea is served to 1.
+--- ```
+---@param id string
+---@param keys GameKeys
+---@param play fun(match: Match)
+---@return Game
+function devias.game(id, keys, play) end
+
+--- The options of `devias.panel`.
+---@class PanelOptions
+---@field title? Text The heading.
+---@field help? Text What `/help` says of its command.
+---@field menu? boolean With `false`, the site's menu does not list it.
+---@field live? boolean Whether a game client is also sent the changes that others cause. A browser always is.
+
+--- Adds a panel, which players see with `/NAME` in the game and at `/play/NAME` on the site. The function draws it for one
+--- account, and can only look. It is drawn again when something in `saved` changes.
+--- ```lua
+--- devias.panel("hello", { title = "Hello" }, function(page, account)
+---   page:line("Good to see you, " .. account.name .. ".")
+--- end)
+--- --> /hello
+--- --< Good to see you, Ann.
+--- ```
+---@param name string
+---@param options PanelOptions
+---@param draw fun(page: Page, account: Account)
+---@return Panel
+---@overload fun(name: string, draw: fun(page: Page, account: Account)): Panel
+function devias.panel(name, options, draw) end
+
+--- Adds a list of characters to the site's rankings.
+--- ```lua
+--- local hunters = devias.ranking("hunters", "Best hunters")
+--- devias.on("kill", function(player)
+---   hunters:add(player, 1)
+---   player:tell("Points: " .. hunters:points(player))
+--- end)
+--- --> kill Spider
+--- --< Points: 1
+--- ```
+---@param name string
+---@param title Text
+---@return Ranking
+function devias.ranking(name, title) end
+
+--- Makes a limit on how often an account can do something in a day. It holds on all channels and through restarts.
+--- ```lua
+--- local once = devias.daily_limit("apple")
+--- devias.command("apple", function(player)
+---   once:use(player)
+---   player:give("Apple")
+--- end)
+--- --> /apple
+--- --> /apple
+--- --< You can do that again in
+--- ```
+---@param name string
+---@param per_day? integer 1 if it is left out.
+---@return Limit
+function devias.daily_limit(name, per_day) end
+
+--- Makes monsters drop something. The table has the keys of [a `[[drop]]`](seed-data.md#drops).
+--- ```lua
+--- devias.drop { chance = "2%", items = { "Rena" }, monsters = { "Goblin" }, maps = { "Noria" } }
+--- ```
+---@param group table<string, any>
+function devias.drop(group) end
+
+--- Declares the script's texts in each language, and returns them by their keys. A reader of another language gets `en`.
+--- Call a text with a table to fill its placeholders. `{count|form|forms}` chooses [a plural](languages.md).
+--- ```lua
+--- local text = devias.texts {
+---   en = { apples = "{name} has {count} {count|apple|apples}." },
+---   pt = { apples = "{name} tem {count} {count|maçã|maçãs}." },
+--- }
+--- devias.command("apples", function(player)
+---   player:tell(text.apples { name = player, count = 2 })
+--- end)
+--- --> /language pt
+--- --> /apples
+--- --< Ann tem 2 maçãs.
+--- ```
+---@param languages table<string, table<string, string>>
+---@return table<string, any>
+function devias.texts(languages) end
+
+--# Functions for handlers
+
+--- Waits, and then goes on. All that the handler has done so far takes effect first. A restart ends the wait without going on.
+--- ```lua
+--- player:tell("Wait for it...")
+--- devias.wait("3s")
+--- player:tell("Now!")
+--- --> wait 3s
+--- --< Now!
+--- ```
+---@param time Time At least a tenth of a second passes.
+function devias.wait(time) end
+
+--- Ends the handler, undoes all that it has done since its last wait, and tells the player who has asked why.
+--- ```lua
+--- if player.level < 100 then
+---   devias.refuse("Come back at level 100.")
+--- end
+--- --< Come back at level 100.
+--- ```
+---@param reason Text
+function devias.refuse(reason) end
+
+--- Shows a golden notice to all players of this channel, and on its open pages.
+--- ```lua
+--- devias.announce(player.name .. " has found the treasure!")
+--- --< Ann has found the treasure!
+--- ```
+---@param text Text
+function devias.announce(text) end
+
+--- Sends a text to the [webhooks](webhooks.md) of a topic, such as a Discord channel.
+--- ```lua
+--- devias.publish("The treasure hunt has begun.", "events")
+--- ```
+---@param text Text
+---@param topic? "events"|"bosses"|"raids" `events` if it is left out.
+function devias.publish(text, topic) end
+
+--- Returns the players of this channel, or those on one ordinary map. Hidden game masters are left out.
+--- ```lua
+--- player:tell("In Lorencia: " .. #devias.players("Lorencia"))
+--- --< In Lorencia: 1
+--- ```
+---@param map? string
+---@return Player[]
+function devias.players(map) end
+
+--- Finds a player of this channel by its name.
+--- ```lua
+--- local friend = devias.player("Bob")
+--- player:tell(friend and "Bob is here." or "Bob is not here.")
+--- --< Bob is not here.
+--- ```
+---@param name string
+---@return Player?
+function devias.player(name) end
+
+--- Returns the living monsters of an ordinary map, or those of one kind.
+--- ```lua
+--- player:tell("The first is a " .. devias.monsters("Lorencia", "Spider")[1].name)
+--- --< The first is a Spider
+--- ```
+---@param map string
+---@param name? string
+---@return Monster[]
+function devias.monsters(map, name) end
+
+--- The options of `spawn`.
+---@class SpawnOptions
+---@field map? string The map. In a match it is the match's own.
+---@field at? string A tile or an area, such as `"130,120-140,125"`. In a match it is the first of `bounds`.
+---@field near? Player|Monster Someone beside whom it appears, in place of `map` and `at`.
+---@field life? integer Its full life, in place of that in `monsters.csv`.
+---@field damage? integer Its damage.
+---@field defense? integer Its defense.
+---@field temper? "hostile"|"provoked"|"rooted"|"passive" Whether it attacks at sight, only when struck, without moving, or never.
+---@field loot? boolean With `false`, it drops nothing by itself.
+---@field boss? boolean Whether a match's live map shows its life.
+---@field facing? integer The direction, from 0 to 7.
+
+--- Brings a monster or an NPC, which does not respawn. It leaves when the server restarts or this script is changed.
+--- ```lua
+--- local boss = devias.spawn("Golden Goblin", { map = "Noria", at = "160,60-170,70", life = 50000 })
+--- player:tell(boss.name .. " is in " .. boss.map)
+--- --< Golden Goblin is in Noria
+--- ```
+---@param name string
+---@param options SpawnOptions
+---@return Monster
+function devias.spawn(name, options) end
+
+--- Returns the time as whole seconds since 1970. Save it to measure a time across restarts.
+--- ```lua
+--- player.saved.visited = devias.now()
+--- player:tell("Seconds since then: " .. devias.now() - player.saved.visited)
+--- --< Seconds since then: 0
+--- ```
+---@return integer
+function devias.now() end
+
+--- The date and the time of day in the server's time zone.
+---@class Date
+---@field year integer Such as 2027.
+---@field month integer From 1 to 12.
+---@field day integer From 1 to 31.
+---@field hour integer From 0 to 23.
+---@field minute integer From 0 to 59.
+---@field second integer From 0 to 59.
+---@field weekday string Such as `"Monday"`.
+---@field today string Such as `"2027-01-04"`.
+
+--- Returns the date and the time of day.
+--- ```lua
+--- player:tell("Today is " .. devias.date().weekday)
+--- --< Today is Monday
+--- ```
+---@return Date
+function devias.date() end
+
+--- Returns a length of time as a text for players.
+--- ```lua
+--- player:tell("Next round in " .. devias.span(3900))
+--- --< Next round in 1 h 5 min
+--- ```
+---@param time Time
+---@return Wording
+function devias.span(time) end
+
+--- Returns true with this chance. `math.random` works too.
+--- ```lua
+--- if devias.chance("100%") then
+---   player:tell("You are lucky.")
+--- end
+--- --< You are lucky.
+--- ```
+---@param chance string Such as `"2.5%"`.
+---@return boolean
+function devias.chance(chance) end
+
+--- Returns a random member of a list, or nil if it is empty.
+--- ```lua
+--- player:tell("The winner is " .. devias.pick(devias.players()).name)
+--- --< The winner is Ann
+--- ```
+---@generic T
+---@param list T[]
+---@return T
+function devias.pick(list) end
+
+--- Values of this script that outlast a restart: numbers, strings, booleans, and tables of those.
+---@alias Saved table<string|integer, any>
+
+--- `devias.channel.saved` has the script's [saved values](scripts.md#saving) for this channel.
+--- ```lua
+--- devias.channel.saved.king = player.name
+--- player:tell("The king is " .. devias.channel.saved.king)
+--- --< The king is Ann
+--- ```
+---@type { saved: Saved }
+devias.channel = nil
+
+--- `devias.server.saved` has the script's [saved values](scripts.md#saving) for all channels together. Count with
+--- `devias.server.add(key, amount)`, so that no addition is lost when two channels count at once.
+--- ```lua
+--- devias.server.add("visits", 1)
+--- player:tell("Visits: " .. devias.server.saved.visits)
+--- --< Visits: 1
+--- ```
+---@type { saved: Saved, add: fun(key: string|integer, amount: integer) }
+devias.server = nil
+
+--# Player
+
+--- A character. There is one object for each, so `==` works and it can be the key of a table. After the character has left,
+--- `name`, `id` and `account` stay, `online` is false, and its figures are nil.
+---@class Player
+---@field name string The character's name.
+---@field id integer A number that no other character has, even after a change of name.
+---@field account Account Its account.
+---@field saved Saved The script's [saved values](scripts.md#saving) for this character.
+---@field online boolean Whether it is in the world with a connection.
+---@field alive boolean Whether it is in the world and not dead.
+---@field outlaw boolean Whether it is an outlaw for killing players.
+---@field in_safe_zone boolean Whether it stands in a town.
+---@field level integer Its level.
+---@field resets integer How often it has been reset.
+---@field class string Such as `"Dark Knight"`.
+---@field role "player"|"gm"|"admin" The role of its account.
+---@field life integer The life that it has left.
+---@field max_life integer Its full life.
+---@field zen integer The Zen that it carries.
+---@field cookies integer The Cookies of its account.
+---@field map string The name of its map.
+---@field x integer Its tile's first number.
+---@field y integer Its tile's second number.
+---@field party Player[] The members of its party, the leader first. Without a party, only itself.
+---@field match Match? The match of this script that it is in.
+local Player = {}
+
+--- Writes in the player's blue log.
+--- ```lua
+--- player:tell("Hello, " .. player.name)
+--- --< Hello, Ann
+--- ```
+---@param text Text
+function Player:tell(text) end
+
+--- Shows the player a golden notice.
+--- ```lua
+--- player:announce("You are chosen!")
+--- --< You are chosen!
+--- ```
+---@param text Text
+function Player:announce(text) end
+
+--- Opens a panel in the player's game client.
+--- ```lua
+--- local rules = devias.panel("rules", { title = "Rules" }, function(page)
+---   page:line("Be kind.")
+--- end)
+--- devias.on("enter", function(player)
+---   player:show(rules)
+--- end)
+--- --< Be kind.
+--- ```
+---@param panel Panel
+function Player:show(panel) end
+
+--- Asks a question, waits for the answer, and returns the number of the choice. If none comes in three minutes, the handler
+--- ends. Only the player who has started the handler can be asked.
+--- ```lua
+--- local drinks = { "Tea", "Ale" }
+--- local choice = player:choose("What will it be?", drinks)
+--- player:tell("Here is your " .. drinks[choice] .. ".")
+--- --> /answer 2
+--- --< Here is your Ale.
+--- ```
+---@param question Text
+---@param choices Text[] Up to 20.
+---@return integer
+function Player:choose(question, choices) end
+
+--- Works like `choose`, but returns whatever the player types after `/answer`.
+--- ```lua
+--- local word = player:ask("What is the password?")
+--- player:tell(word:lower() == "open sesame" and "Come in." or "Go away.")
+--- --> /answer Open Sesame
+--- --< Come in.
+--- ```
+---@param question Text
+---@return string
+function Player:ask(question) end
+
+--- Counts the pieces in the bag that have exactly this level and these options.
+--- ```lua
+--- player:tell("Rena: " .. player:count("Rena"))
+--- --< Rena: 3
+--- ```
+---@param item Items
+---@return integer
+function Player:count(item) end
+
+--- Returns whether `take` would work: the bag holds all of this, and the player is neither away nor busy with a window.
+--- ```lua
+--- player:tell(player:has("Rena", 5) and "Enough." or "Not enough.")
+--- --< Not enough.
+--- ```
+---@param items Items
+---@param times? integer
+---@return boolean
+function Player:has(items, times) end
+
+--- Returns whether `take_zen` would work.
+--- ```lua
+--- player:tell(player:has_zen(50000) and "Rich." or "Poor.")
+--- --< Poor.
+--- ```
+---@param amount integer
+---@return boolean
+function Player:has_zen(amount) end
+
+--- Returns all that is in the bag.
+--- ```lua
+--- for _, item in ipairs(player:items()) do
+---   player:tell("You carry " .. item.written)
+--- end
+--- --< You carry Rena
+--- ```
+---@return Item[]
+function Player:items() end
+
+--- Puts new items into the bag. [Ranges and chances](items.md#ranges-and-chances) are rolled. If there is no room, a player
+--- who has just asked is refused, and any other gets a delivery.
+--- ```lua
+--- player:give("Jewel of Bless", 2)
+--- player:give { "Kris +7-9 luck 50%", "Apple x3" }
+--- player:tell("Jewels: " .. player:count("Jewel of Bless"))
+--- --< Jewels: 2
+--- ```
+---@param items Items
+---@param times? integer
+function Player:give(items, times) end
+
+--- Takes items with exactly this level and these options from the bag. It refuses if any is missing.
+--- ```lua
+--- player:take("Rena", 10)
+--- player:give("Jewel of Soul")
+--- --< You need Rena x10.
+--- ```
+---@param items Items
+---@param times? integer
+function Player:take(items, times) end
+
+--- Gives exactly this much Zen, at no rate. If the purse cannot hold it, the same happens as with `give`.
+--- ```lua
+--- player:give_zen(500)
+--- player:tell("Zen: " .. player.zen)
+--- --< Zen: 10500
+--- ```
+---@param amount integer
+function Player:give_zen(amount) end
+
+--- Takes Zen. It refuses if the player has too little.
+--- ```lua
+--- player:take_zen(50000)
+--- player:give("Jewel of Chaos")
+--- --< You need 50,000 Zen.
+--- ```
+---@param amount integer
+function Player:take_zen(amount) end
+
+--- Gives the account [Cookies](saucer.md). Returns false if the account has left the channel.
+--- ```lua
+--- player:give_cookies(25, "A good deed")
+--- player:tell("Cookies: " .. player.cookies)
+--- --< Cookies: 25
+--- ```
+---@param amount integer
+---@param reason? Text What the player's ledger shows.
+---@return boolean
+function Player:give_cookies(amount, reason) end
+
+--- Takes Cookies. It refuses if the account has too few.
+--- ```lua
+--- player:take_cookies(100, "A hat")
+--- player:give("Leather Helm")
+--- --< That takes 100 Cookies, and you have 0.
+--- ```
+---@param amount integer
+---@param reason? Text
+function Player:take_cookies(amount, reason) end
+
+--- What `deliver` sends.
+---@class Delivery
+---@field items? Items The items.
+---@field zen? integer Exactly this much Zen.
+---@field note? Text What the player is told when it arrives.
+---@field key? string An account gets one delivery with each key, ever, however often this is called.
+
+--- Sends goods that arrive when the character is in the world and has room, now or at a later login.
+--- ```lua
+--- player:deliver { items = "Jewel of Life", note = "a welcome gift", key = "welcome" }
+--- --< Delivered: a welcome gift.
+--- ```
+---@param delivery Delivery
+function Player:deliver(delivery) end
+
+--- Gives experience, multiplied by the player's rate.
+--- ```lua
+--- player:give_experience(100000)
+--- devias.wait(1)
+--- player:tell("Level " .. player.level)
+--- --> wait 1s
+--- --< Level 51
+--- ```
+---@param amount integer
+---@return boolean
+function Player:give_experience(amount) end
+
+--- Restores all of the player's life.
+--- ```lua
+--- player:tell(player:heal() and "You feel well." or "Too late.")
+--- --< You feel well.
+--- ```
+---@return boolean
+function Player:heal() end
+
+--- Kills the player, even in a town.
+--- ```lua
+--- player:kill()
+--- devias.wait(1)
+--- player:tell(player.alive and "Alive" or "Dead")
+--- --> wait 1s
+--- --< Dead
+--- ```
+---@return boolean
+function Player:kill() end
+
+--- Gives a buff of `buffs.csv`, for its usual time or for this one.
+--- ```lua
+--- player:buff("Elf Soldier", "10m")
+--- devias.wait(1)
+--- player:tell("Left: " .. player:buff_left("Elf Soldier"))
+--- --> wait 1s
+--- --< Left: 599
+--- ```
+---@param name string
+---@param time? Time
+---@return boolean
+function Player:buff(name, time) end
+
+--- Ends a buff, if the player has it.
+--- ```lua
+--- player:buff("Elf Soldier")
+--- player:end_buff("Elf Soldier")
+--- devias.wait(1)
+--- player:tell(player:buff_left("Elf Soldier") and "Still there." or "Gone.")
+--- --> wait 1s
+--- --< Gone.
+--- ```
+---@param name string
+function Player:end_buff(name) end
+
+--- Returns the seconds that a buff has left, or nil if the player does not have it.
+--- ```lua
+--- if not player:buff_left("Elf Soldier") then
+---   player:tell("You are not blessed.")
+--- end
+--- --< You are not blessed.
+--- ```
+---@param name string
+---@return number?
+function Player:buff_left(name) end
+
+--- Adds to stats of `stats.csv` until the player logs out, in place of what this script has added before. `{}` ends that.
+--- ```lua
+--- local before = player.max_life
+--- player:boost { maximum_health = 500 }
+--- devias.wait(1)
+--- player:tell("More life: " .. player.max_life - before)
+--- --> wait 1s
+--- --< More life: 500
+--- ```
+---@param amounts table<string, number>
+function Player:boost(amounts) end
+
+--- Returns a stat of `stats.csv`, with the player's gear and buffs.
+--- ```lua
+--- player:tell(player:stat("total_strength") > 1000 and "Strong" or "Weak")
+--- --< Strong
+--- ```
+---@param name string
+---@return number
+function Player:stat(name) end
+
+--- Moves the player to a map, or to an entry of the move list such as `"Devias2"`. No level and no fee is asked for. It
+--- cannot be done while the player is dead or trading, lacks the gear for the map, or is refused by a veto.
+--- ```lua
+--- player:take_zen(1000)
+--- player:warp("Devias", 215, 45)
+--- devias.wait(1)
+--- player:tell("Welcome to " .. player.map)
+--- --> wait 1s
+--- --< Welcome to Devias
+--- ```
+---@param place string
+---@param x? integer|string The tile's first number, or an area such as `"210,40-220,50"`.
+---@param y? integer
+---@return boolean
+function Player:warp(place, x, y) end
+
+--- Moves the player within its present map, such as a match's own.
+--- ```lua
+--- player:move(140, 125)
+--- devias.wait(1)
+--- player:tell("You are at " .. player.x .. "," .. player.y)
+--- --> wait 1s
+--- --< You are at 140,125
+--- ```
+---@param x integer|string The tile's first number, or an area.
+---@param y? integer
+---@return boolean
+function Player:move(x, y) end
+
+--- Lets the player into a game, and takes what its `entry` asks for. A name can be that of any game of the server. Its
+--- rules hold, such as that the player stands beside its NPC.
+--- ```lua
+--- player:join("Devil Square")
+--- --< That is too far away.
+--- ```
+---@param game Game|string
+---@return boolean
+function Player:join(game) end
+
+--- Shows fireworks over the player.
+--- ```lua
+--- player:fireworks()
+--- ```
+function Player:fireworks() end
+
+--# Account
+
+--- An account, which its characters and its browser share. Panels and their buttons get one.
+---@class Account
+---@field name string What other players know it by. It is never the login name.
+---@field id integer A number that no other account has.
+---@field saved Saved The script's [saved values](scripts.md#saving) for this account.
+---@field player Player? Its character that is in the world.
+---@field cookies integer Its Cookies.
+---@field vip string? The name of its [VIP tier](rates.md).
+local Account = {}
+
+--- Answers on the screen that has asked, or else writes to the account's game client and its open pages.
+--- ```lua
+--- account:tell("Thank you, " .. account.name)
+--- --< Thank you, Ann
+--- ```
+---@param text Text
+function Account:tell(text) end
+
+--- Opens a panel on the screen that has asked, or else in the account's game client.
+--- ```lua
+--- local cellar = devias.panel("cellar", { menu = false }, function(page)
+---   page:line("It is dark here.")
+--- end)
+--- devias.panel("house", function(page)
+---   page:button("down", function(account)
+---     account:show(cellar)
+---   end)
+--- end)
+--- --> /house down
+--- --< It is dark here.
+--- ```
+---@param panel Panel
+function Account:show(panel) end
+
+--- Works like `player:give_cookies`.
+--- ```lua
+--- account:give_cookies(10)
+--- account:tell("Cookies: " .. account.cookies)
+--- --< Cookies: 10
+--- ```
+---@param amount integer
+---@param reason? Text
+---@return boolean
+function Account:give_cookies(amount, reason) end
+
+--- Works like `player:take_cookies`.
+--- ```lua
+--- account:take_cookies(1)
+--- --< That takes 1 Cookie, and you have 0.
+--- ```
+---@param amount integer
+---@param reason? Text
+function Account:take_cookies(amount, reason) end
+
+--- Works like `player:deliver`. The account's next character to play gets the goods.
+--- ```lua
+--- account:deliver { zen = 5000, note = "your winnings" }
+--- --< Delivered: your winnings.
+--- ```
+---@param delivery Delivery
+function Account:deliver(delivery) end
+
+--# Monster
+
+--- A monster or an NPC. After it is gone, `name` stays, `alive` is false, and its methods do nothing.
+---@class Monster
+---@field name string The name of its kind.
+---@field alive boolean Whether it has any life left.
+---@field level integer Its level.
+---@field life integer The life that it has left.
+---@field max_life integer Its full life.
+---@field map string The name of its map.
+---@field x integer Its tile's first number.
+---@field y integer Its tile's second number.
+local Monster = {}
+
+--- Shows one player a speech bubble over it. A bubble holds 89 bytes.
+--- ```lua
+--- monster:say(player, "Grrr!")
+--- --< Grrr!
+--- ```
+---@param player Player
+---@param text Text
+function Monster:say(player, text) end
+
+--- Takes it away without a death.
+--- ```lua
+--- monster:remove()
+--- devias.wait(1)
+--- player:tell(monster.alive and "Here" or "Gone")
+--- --> wait 1s
+--- --< Gone
+--- ```
+function Monster:remove() end
+
+--- Kills it. With a killer it gives experience and loot, and without one it gives nothing.
+--- ```lua
+--- monster:kill(player)
+--- devias.wait(1)
+--- player:tell("Life: " .. monster.life)
+--- --> wait 1s
+--- --< Life: 0
+--- ```
+---@param killer? Player
+function Monster:kill(killer) end
+
+--- Gives it life, up to its full life.
+--- ```lua
+--- if monster.life < monster.max_life / 2 then
+---   monster:heal(100)
+--- end
+--- ```
+---@param amount? integer All of its life if this is left out.
+function Monster:heal(amount) end
+
+--- Makes every blow at it miss, or ends that.
+--- ```lua
+--- monster:set_immune(true)
+--- monster:kill(player)
+--- devias.wait(1)
+--- player:tell(monster.alive and "It lives." or "It is dead.")
+--- --> wait 1s
+--- --< It lives.
+--- ```
+---@param is_immune boolean
+function Monster:set_immune(is_immune) end
+
+--- Makes it go after a player.
+--- ```lua
+--- monster:attack(player)
+--- ```
+---@param player Player
+function Monster:attack(player) end
+
+--- Makes it walk to a tile. From 14 or more tiles away it is put there at once.
+--- ```lua
+--- monster:walk_to(200, 150)
+--- devias.wait(1)
+--- player:tell(monster.x > 190 and "It has gone east." or "It is still here.")
+--- --> wait 1s
+--- --< It has gone east.
+--- ```
+---@param x integer|string
+---@param y? integer
+function Monster:walk_to(x, y) end
+
+--- Makes it deal one ordinary blow to each player that it can reach within so many tiles.
+--- ```lua
+--- monster:strike_around(3)
+--- ```
+---@param radius integer
+function Monster:strike_around(radius) end
+
+--- Returns the players within so many tiles that it could strike.
+--- ```lua
+--- player:tell("In reach: " .. #monster:players_near(5))
+--- --< In reach: 1
+--- ```
+---@param radius integer
+---@return Player[]
+function Monster:players_near(radius) end
+
+--- Drops new items beside it. For a while, only the owner and its party may pick them up.
+--- ```lua
+--- monster:drop("Jewel of Bless x1-3", player)
+--- ```
+---@param items Items
+---@param owner? Player
+function Monster:drop(items, owner) end
+
+--# Game and match
+
+--- What `devias.game` returns.
+---@class Game
+---@field is_open boolean Whether players can enter now.
+---@field opens_in number? The seconds until it opens. It is 0 while it is open, and nil if it never opens.
+---@field matches Match[] Its running matches.
+
+--- One running game. If its last member leaves, it ends, and its function does not go on.
+---@class Match
+---@field id integer A number that no other match has.
+---@field name string The name of its game.
+---@field players Player[] Its members, in the order in which they came. One who dies on its map or leaves that is no member.
+---@field settings table<string, any> The game's [own keys](scripts.md#settings). A length of time is in seconds.
+---@field data table A table for whatever commands and panels must know of the match.
+---@field time_left number The seconds until its present wait is over, or until a world event ends.
+---@field running boolean Whether it has not ended.
+---@field resumed boolean Whether it is a world event that goes on after a restart.
+local Match = {}
+
+--- Waits until the time is up, or until `is_done` returns true. That is asked after each event of the match, and each
+--- second. Returns whether `is_done` has ended the wait. In a world event, `match:wait()` waits for its end.
+--- ```lua
+--- local boss = match:spawn("Golden Goblin")
+--- local has_won = match:wait("5m", function()
+---   return not boss.alive
+--- end)
+--- match:announce(has_won and "Victory!" or "Too slow.")
+--- --> kill Golden Goblin
+--- --< Victory!
+--- ```
+---@param time? Time
+---@param is_done? fun(): boolean
+---@return boolean
+function Match:wait(time, is_done) end
+
+--- Waits until the doors close, and then lets nobody else in.
+--- ```lua
+--- match:wait_for_players("10s")
+--- match:announce("Let us begin.")
+--- --> wait 10s
+--- --< Let us begin.
+--- ```
+---@param otherwise? Time How long to wait in a game without `starts`. It is 30 seconds if it is left out.
+function Match:wait_for_players(otherwise) end
+
+--- Runs a handler for an event of this match, from now on.
+---
+--- | Event | Arguments | When |
+--- |---|---|---|
+--- | `join` | player | It has been let in. This also comes for the first player |
+--- | `arrive` | player | Its client has loaded the match's map |
+--- | `leave` | player, reason | The reason is `died`, `left`, `disconnected` or `sent_out` |
+--- | `away`, `back` | player | It has [lost its connection](dungeons.md#a-lost-connection), and has returned in time |
+--- | `kill` | player, monster | It has dealt the most damage to one of the match's monsters, which has died |
+--- | `talk` | player, npc | It has clicked on an NPC of the match's own map |
+--- | `second` | | Each second |
+--- ```lua
+--- match:on("join", function(player)
+---   player:tell("Welcome to " .. match.name)
+--- end)
+--- match:wait("1m")
+--- --< Welcome to
+--- ```
+---@param event "second"
+---@param handler fun()
+---@overload fun(self: Match, event: "join"|"arrive"|"away"|"back", handler: fun(player: Player))
+---@overload fun(self: Match, event: "leave", handler: fun(player: Player, reason: string))
+---@overload fun(self: Match, event: "kill"|"talk", handler: fun(player: Player, monster: Monster))
+function Match:on(event, handler) end
+
+--- Shows the members a golden notice.
+--- ```lua
+--- match:announce("Round one!")
+--- --< Round one!
+--- ```
+---@param text Text
+function Match:announce(text) end
+
+--- Says what is happening, in a few words. From then on, anyone can [watch the match](gaion.md#watching) on the site.
+--- ```lua
+--- match:set_status("Round one")
+--- match:wait("1m")
+--- --> /watch Ann
+--- --< Round one
+--- ```
+---@param text Text
+function Match:set_status(text) end
+
+--- Lets nobody else in. In a game that is still open, the next player starts another match.
+--- ```lua
+--- match:wait("5s", function()
+---   return #match.players >= 4
+--- end)
+--- match:close()
+--- match:announce("The doors are shut.")
+--- --> wait 5s
+--- --< The doors are shut.
+--- ```
+function Match:close() end
+
+--- Sets the game's `waves` going.
+--- ```lua
+--- match:start_waves()
+--- match:wait(1)
+--- match:announce("Goblins: " .. #match:monsters("Goblin"))
+--- --> wait 1s
+--- --< Goblins: 5
+--- ```
+function Match:start_waves() end
+
+--- Stops the waves, and takes all of the match's monsters away.
+--- ```lua
+--- match:spawn("Spider")
+--- match:clear()
+--- match:wait(1)
+--- match:announce("Left: " .. #match:monsters())
+--- --> wait 1s
+--- --< Left: 0
+--- ```
+function Match:clear() end
+
+--- Works like `devias.spawn`, for a monster that belongs to the match and leaves with it.
+--- ```lua
+--- local boss = match:spawn("Golden Titan", { life = 90000, boss = true })
+--- match:announce(boss.name .. " has " .. boss.life .. " life.")
+--- --< Golden Titan has 90000 life.
+--- ```
+---@param name string
+---@param options? SpawnOptions
+---@return Monster
+function Match:spawn(name, options) end
+
+--- Returns the living monsters on the match's map, or those of one kind.
+--- ```lua
+--- match:spawn("Spider")
+--- match:wait(1)
+--- match:announce("Spiders: " .. #match:monsters("Spider"))
+--- --> wait 1s
+--- --< Spiders: 1
+--- ```
+---@param name? string
+---@return Monster[]
+function Match:monsters(name) end
+
+--- Makes an area of the match's own map a wall, or opens it again.
+--- ```lua
+--- match:set_barrier("120,100-150,101", true)
+--- match:wait("10s")
+--- match:set_barrier("120,100-150,101", false)
+--- match:announce("The way is open.")
+--- --> wait 10s
+--- --< The way is open.
+--- ```
+---@param area string
+---@param is_closed boolean
+function Match:set_barrier(area, is_closed) end
+
+--- Says which members may strike each other. Such a kill makes no outlaw. Safe zones still hold.
+--- ```lua
+--- match:allow_fights("everyone")
+--- ```
+---@param who "everyone"|"teams"|"nobody"
+function Match:allow_fights(who) end
+
+--- Puts a member into a team.
+--- ```lua
+--- for place, player in ipairs(match.players) do
+---   match:set_team(player, place % 2)
+--- end
+--- match:allow_fights("teams")
+--- ```
+---@param player Player
+---@param team integer? From 0 to 255, or nil for none.
+function Match:set_team(player, team) end
+
+--- Returns a member's team.
+--- ```lua
+--- match:set_team(player, 2)
+--- match:wait(1)
+--- player:tell("Your team: " .. match:team_of(player))
+--- --> wait 1s
+--- --< Your team: 2
+--- ```
+---@param player Player
+---@return integer?
+function Match:team_of(player) end
+
+--- Puts a member out, at the exit gate. What it has paid to enter is spent.
+--- ```lua
+--- match:on("leave", function(player, reason)
+---   player:tell("You have left: " .. reason)
+--- end)
+--- match:send_out(player)
+--- match:wait("1m")
+--- --< You have left: sent_out
+--- ```
+---@param player Player
+function Match:send_out(player) end
+
+--- What `match:reward` pays.
+---@class Reward
+---@field zen? integer It is multiplied by the player's rate.
+---@field experience? integer It is multiplied by the player's rate.
+---@field items? Items They drop for this player alone, and come as a delivery if they are not picked up.
+---@field points? integer Points for `ranking`.
+---@field ranking? Ranking The ranking that gets the points.
+
+--- Pays a member, once in a match, and spends what it has paid to enter in the same save. Use it for the prize, so that
+--- no crash leaves a player with both the prize and the ticket. Returns false for someone who is no member. A second
+--- reward for the same member is an error.
+--- ```lua
+--- match:reward(player, { zen = 2000, items = "Jewel of Soul" })
+--- --< Delivered:
+--- ```
+---@param player Player
+---@param reward Reward
+---@return boolean
+function Match:reward(player, reward) end
+
+--- Ends the match from a command or from one of its handlers, as the end of its function would.
+--- ```lua
+--- match:on("kill", function(player)
+---   player:tell("First blood ends the match.")
+---   match:finish()
+--- end)
+--- match:spawn("Spider")
+--- match:wait("5m")
+--- --> kill Spider
+--- --< First blood ends the match.
+--- ```
+function Match:finish() end
+
+--- Ends the match, and gives the members back what they have paid to enter. Return from the match's function after it.
+--- ```lua
+--- if #match.players < 2 then
+---   match:announce("Too few have come.")
+---   match:cancel()
+---   return
+--- end
+--- --< Delivered:
+--- ```
+function Match:cancel() end
+
+--# Panel and page
+
+--- What `devias.panel` returns.
+---@class Panel
+local Panel = {}
+
+--- Draws the panel again for all who look at it. Call it after changing a variable that it shows.
+--- ```lua
+--- local bid = 0
+--- local auction = devias.panel("auction", { live = true }, function(page)
+---   page:figure("Highest bid", bid)
+--- end)
+--- devias.every("5s", function()
+---   bid = bid + 100
+---   auction:redraw()
+--- end)
+--- --> /auction
+--- --> wait 5s
+--- --< Highest bid 100
+--- ```
+function Panel:redraw() end
+
+--- What a panel's function draws on. A game client shows six lines, so put what matters first.
+---@class Page
+local Page = {}
+
+--- Adds a sentence.
+--- ```lua
+--- page:line("The market opens at noon.")
+--- --< The market opens at noon.
+--- ```
+---@param text Text
+function Page:line(text) end
+
+--- Adds a sentence that stands out.
+--- ```lua
+--- page:headline("You have won!", "good")
+--- --< You have won!
+--- ```
+---@param text Text
+---@param tone? "plain"|"good"|"bad"
+function Page:headline(text, tone) end
+
+--- Adds a value with its label. Several in a row stand side by side.
+--- ```lua
+--- page:figure("Jackpot", 25000)
+--- --< Jackpot 25,000
+--- ```
+---@param label Text
+---@param value Text
+function Page:figure(label, value) end
+
+--- Adds a bar that is partly filled.
+--- ```lua
+--- page:bar("Rena brought", 30, 100)
+--- --< Rena brought 30/100
+--- ```
+---@param label Text
+---@param value integer
+---@param full integer
+function Page:bar(label, value, full) end
+
+--- Adds a table.
+--- ```lua
+--- page:table("Prizes", { "Place", "Prize" }, { { 1, "Wings" }, { 2, "A hat" } })
+--- --< 1 / Wings
+--- ```
+---@param caption Text
+---@param head Text[]
+---@param rows Text[][]
+function Page:table(caption, head, rows) end
+
+--- Shows a time that counts down.
+--- ```lua
+--- page:countdown("Next draw in", "90s")
+--- --< Next draw in 90 s
+--- ```
+---@param label Text
+---@param time Time
+function Page:countdown(label, time) end
+
+--- Shows a match on its live map, unless a member forbids watching.
+--- ```lua
+--- for _, match in ipairs(game.matches) do
+---   page:map(match)
+--- end
+--- ```
+---@param match Match
+function Page:map(match) end
+
+--- The options of `page:button`.
+---@class ButtonOptions
+---@field label? Text The words on the button. Without them it shows its name.
+---@field main? boolean Whether it is the usual next step, and stands out.
+---@field confirm? Text A question that a browser asks first.
+---@field number? integer[] The least and the most of a number that is entered beside it.
+---@field choices? string[] Single words, of which one is chosen beside it.
+
+--- Adds a button. In the game, players press it in MuMain's command window or type `/PANEL NAME`. A press works only while
+--- the panel would still draw this button, so the handler need not check that again.
+--- ```lua
+--- devias.panel("well", { title = "The wishing well" }, function(page, account)
+---   page:figure("Your wishes", account.saved.wishes or 0)
+---   page:button("wish", { label = "Make a wish", number = { 1, 3 } }, function(_, count)
+---     account.saved.wishes = (account.saved.wishes or 0) + count
+---   end)
+--- end)
+--- --> /well wish 2
+--- --< Your wishes 2
+--- ```
+---@param name string One word in lower case.
+---@param options ButtonOptions
+---@param handler fun(account: Account, value: any)
+---@overload fun(self: Page, name: string, handler: fun(account: Account))
+function Page:button(name, options, handler) end
+
+--# Ranking and limit
+
+--- What `devias.ranking` returns. Points belong to a character, and never fall below 0.
+---@class Ranking
+local Ranking = {}
+
+--- Adds points, or takes some away. Returns false if the player has left.
+--- ```lua
+--- ranking:add(player, 5)
+--- ranking:add(player, -2)
+--- player:tell("Points: " .. ranking:points(player))
+--- --< Points: 3
+--- ```
+---@param player Player
+---@param points integer
+---@return boolean
+function Ranking:add(player, points) end
+
+--- Raises the player's points to this many if it has fewer, as for a personal best.
+--- ```lua
+--- ranking:raise(player, 7)
+--- ranking:raise(player, 4)
+--- player:tell("Best: " .. ranking:points(player))
+--- --< Best: 7
+--- ```
+---@param player Player
+---@param points integer
+---@return boolean
+function Ranking:raise(player, points) end
+
+--- Returns the player's points.
+--- ```lua
+--- player:tell("Points: " .. ranking:points(player))
+--- --< Points: 0
+--- ```
+---@param player Player
+---@return integer
+function Ranking:points(player) end
+
+--- What `devias.daily_limit` returns.
+---@class Limit
+local Limit = {}
+
+--- Counts one use. It refuses if the account has had all of today's.
+--- ```lua
+--- limit:use(player)
+--- limit:use(player)
+--- --< You can do that again in
+--- ```
+---@param who Player|Account
+function Limit:use(who) end
+
+--- Returns whether the account has had all of today's uses.
+--- ```lua
+--- player:tell(limit:is_reached(player) and "Come back tomorrow." or "Your gift is waiting.")
+--- --< Your gift is waiting.
+--- ```
+---@param who Player|Account
+---@return boolean
+function Limit:is_reached(who) end

@@ -1,0 +1,21 @@
+-- Run these with `devias script test NAME`.
+test("those who kill the boss get the prize", function(kit)
+  local ann = kit:join("Ann", { zen = 10000 })
+  ann:say("/NAME")
+  assert(ann.in_match and ann.zen == 0)
+
+  kit:wait("20s")
+  ann:expect("appears")
+  ann:kill()
+  kit:wait("1s")
+  ann:expect("has fallen")
+  assert(ann:count("Jewel of Bless") == 1)
+end)
+
+test("a crash gives the fee back", function(kit)
+  local ann = kit:join("Ann", { zen = 10000 })
+  ann:say("/NAME")
+  kit:wait("30s")
+  kit:crash()
+  assert(ann.zen == 10000 and ann:count("Jewel of Bless") == 0)
+end)
