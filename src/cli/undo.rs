@@ -150,10 +150,7 @@ pub async fn run(home: &Home, flags: Flags) -> Result<()> {
 
 async fn preview_or_undo(home: &Home, store: &mut Store, flags: Flags) -> Result<()> {
     let data = data::load(home, &home.edited_source()?)?.data;
-    let Some(request) = request_of(store, &data, flags.command).await? else {
-        return list_deleted(home, store).await;
-    };
-    store.end_runs_of_killed_server().await?;
+
     let key = flags.key.unwrap_or_else(|| rand::random::<u128>().to_string());
     // An empty key is most likely a script's variable that was not set, and would swallow all later commands.
     ensure!((1..=LONGEST_KEY).contains(&key.len()), "--key must have 1 to {LONGEST_KEY} bytes");
@@ -162,6 +159,11 @@ async fn preview_or_undo(home: &Home, store: &mut Store, flags: Flags) -> Result
         say!("A command with this key was carried out before, so nothing was changed.");
         return Ok(());
     }
+    // The key comes first, since a rename that is repeated names a character that is no longer there.
+    let Some(request) = request_of(store, &data, flags.command).await? else {
+        return list_deleted(home, store).await;
+    };
+    store.end_runs_of_killed_server().await?;
     let preview = store.preview_undo(&data, &request).await?;
     ensure!(!preview.steps.is_empty(), "nothing can be done. {}", preview.obstacles.join(" "));
     show(&preview);

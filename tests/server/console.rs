@@ -159,11 +159,14 @@ async fn every_form_that_is_sent_twice_and_left_during_a_slow_save_is_done_and_l
     assert_eq!(forms.len(), ACTIONS.len());
     let mut lock = SqliteConnectOptions::new().filename(home.path("devias.db")).connect().await.unwrap();
     lock.execute("BEGIN IMMEDIATE").await.unwrap();
+    let mut clicks = Vec::new();
     for (path, fields, _) in forms {
-        let clicks = [(); 2].map(|()| admin.post_without_waiting(path, &format!("key=7&{fields}")));
-        tokio::time::sleep(Duration::from_millis(400)).await;
-        drop(clicks);
+        clicks.extend([(); 2].map(|()| admin.post_without_waiting(path, &format!("key=7&{fields}"))));
+        tokio::time::sleep(Duration::from_millis(250)).await;
     }
+    // A form that the server has not read yet would be lost with its connection, and nothing shows when it has.
+    tokio::time::sleep(Duration::from_secs(2)).await;
+    drop(clicks);
     lock.execute("ROLLBACK").await.unwrap();
 
     // Forms are carried out in turn, so this one ends after all of those.

@@ -182,8 +182,10 @@ impl Writer<'_> {
         self.change_one_row(rename.bind(person.id.0).bind(name.as_str())).await?;
         characters::pass_name_on(self.db, person.name).await?;
         // The old name becomes free for others, so no score or claim of the account may go on showing it.
-        for table in ["scores", "claims"] {
-            let rename = query(format!("UPDATE {table} SET name = $3 WHERE account = $1 AND name = $2"));
+        // The account's own scores show its display name, which stays.
+        for (table, only) in [("scores", "AND character_id <> 0"), ("claims", "")] {
+            let rename =
+                query(format!("UPDATE {table} SET name = $3 WHERE account = $1 AND name = $2 {only}"));
             rename
                 .bind(person.account.0)
                 .bind_all([person.name.as_str(), name.as_str()])

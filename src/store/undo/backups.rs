@@ -36,6 +36,8 @@ pub struct BackedUpCharacter {
     settled_before: i64,
     /// What [`zen_handed_on`] came to in the backup.
     zen_handed_on: i64,
+    /// The id of the backup's newest line of Zen. A ledger that lacks it has been set back to before the backup.
+    newest_line: Option<i64>,
 }
 
 /// Returns how much Zen the character has passed to others or to its vault, or has had taken, in lines from this time on.
@@ -77,7 +79,10 @@ async fn read_character(
     let latest =
         query("SELECT max(at) AS at FROM ledger").fetch_one(db).await?.optional_number::<i64>("at")?;
     let settled_before = latest.unwrap_or(0).saturating_sub(LINE_GROWS_FOR);
+    let newest_line = query("SELECT id FROM ledger WHERE currency = $1 ORDER BY at DESC, id DESC LIMIT 1");
+    let newest_line = newest_line.bind(ZEN).fetch_optional(db).await?;
     Ok(Some(BackedUpCharacter {
+        newest_line: newest_line.map(|row| row.number("id")).transpose()?,
         copy: CharacterCopy { whole, scores: deleted_characters::load_scores(db, account, id).await? },
         file_name,
         account_name: owner.text("name")?,
@@ -184,6 +189,17 @@ impl Planner<'_> {
                 then.zen
             ));
         }
+        // Whoever paid it that Zen has the Zen again then.
+        if let Some(line) = backup.newest_line
+            && query("SELECT id FROM ledger WHERE id = $1")
+                .bind(line)
+                .fetch_optional(self.db)
+                .await?
+                .is_none()
+        {
+            return self
+                .refuse("Its Zen is not restored, since the database was set back to before this backup.");
+        }
         let handed_on = zen_handed_on(self.db, then.id, backup.settled_before).await? - backup.zen_handed_on;
         let handed_on = Zen(handed_on.clamp(0, then.zen.0.into()) as u32);
         if handed_on > Zen(0) {
@@ -250,7 +266,8 @@ impl Planner<'_> {
             return self.refuse(format!("{words} {}, and can only be restored by itself.", end.ending()));
         }
         // A stack may have passed pieces to another stack, so it comes back only as large as it ended.
-        let stacks = self.data.items.get(item.state.kind).is_some_and(|kind| kind.stacks());
+        let stacks =
+            self.data.items.get(item.state.kind).is_some_and(|kind| kind.stacks() || kind.ammunition);
         let item = if stacks { self.as_it_ended(end) } else { item };
         self.restore_to(item, owner, end.ending(), Some(end.step));
         Ok(())

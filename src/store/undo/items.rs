@@ -197,6 +197,13 @@ impl Planner<'_> {
         let payments =
             of_trade("SELECT * FROM ledger WHERE deal = $1 AND reason = $2 ORDER BY amount DESC, id");
         let payments = payments.fetch_all(self.db).await?;
+        // Of an old trade only each item's last line is left, and nothing says what was paid for it.
+        for row in &items {
+            if row.flag("rolled_up")? {
+                return self
+                    .refuse("The ledger no longer has all of this trade. Return its items one by one.");
+            }
+        }
         let Some(first) = items.first().or(payments.first()) else {
             return self.refuse(format!("The ledger has no trade {trade}."));
         };

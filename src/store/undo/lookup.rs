@@ -20,7 +20,8 @@ pub struct Person {
 /// Selects all characters that there have been. Those that exist sort first.
 const PEOPLE: &str = "SELECT * FROM (
     SELECT id, account, name, CAST(0 AS BIGINT) AS is_deleted FROM characters
-    UNION ALL SELECT id, account, name, 1 FROM deleted_names) AS people";
+    UNION ALL SELECT id, account, name, 1 FROM deleted_names
+        WHERE NOT EXISTS (SELECT 1 FROM characters WHERE characters.id = deleted_names.id)) AS people";
 
 fn person_in(row: &Row) -> sqlx::Result<Person> {
     Ok(Person {

@@ -10,6 +10,7 @@ on_both!(
     only_the_best_of_many_deleted_characters_are_kept,
     an_edit_or_a_new_name_changes_nothing_else,
     a_backup_restores_what_was_destroyed_and_nothing_that_changed_hands,
+    zen_is_not_restored_from_a_backup_whose_payments_were_set_back,
 );
 
 const RESETS: Ranking = Ranking("resets");
@@ -257,4 +258,19 @@ fn a_character_that_an_earlier_release_has_kept_can_be_read() {
         (copy.whole.record.character.zen, copy.whole.record.items),
         (Zen(900), vec![in_bag(sword(1))])
     );
+}
+
+async fn zen_is_not_restored_from_a_backup_whose_payments_were_set_back(mut f: Fixture) {
+    let [ann, bob] = f.places();
+    f.pay(1000, (Place::Mint, bob), Reason::Loot).await;
+    f.pay(1000, (bob, ann), trade(50)).await;
+    let file = f.folder.path().join("tuesday.db");
+    f.store.back_up(&file).await.unwrap();
+    // This is what restoring Monday's backup leaves.
+    f.store.edit("DELETE FROM ledger WHERE reason = 'trade'").await;
+    f.store.edit("UPDATE characters SET zen = CASE WHEN name = 'Bob' THEN 1000 ELSE 0 END").await;
+
+    let person = f.store.person_called("Ann").await.unwrap().unwrap();
+    let request = Request::RestoreCharacter(Box::new(BackedUpCharacter::read(&file, person).await.unwrap()));
+    assert!(f.preview(&request).await.obstacles.concat().contains("set back to before this backup"));
 }

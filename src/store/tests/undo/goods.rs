@@ -6,6 +6,7 @@ on_both!(
     a_login_that_races_a_correction_sees_all_of_it_or_stops_it,
     an_item_that_has_ended_is_restored_unless_its_pieces_still_exist,
     a_trade_is_reversed_once_and_as_far_as_its_goods_are_there,
+    a_trade_whose_payment_the_ledger_has_forgotten_is_not_reversed,
 );
 
 const RETURN: Request = Request::ReturnItem { item: ItemId(1), to: None };
@@ -210,4 +211,13 @@ async fn a_trade_is_reversed_once_and_as_far_as_its_goods_are_there(mut f: Fixtu
     })
     .await;
     assert_eq!((f.character(ANN).await.character.zen, f.delivered(BOB).await.0), (Zen(150), 50));
+}
+
+async fn a_trade_whose_payment_the_ledger_has_forgotten_is_not_reversed(mut f: Fixture) {
+    let [ann, bob] = f.places();
+    bob_gets_anns_armor(&mut f).await;
+    f.pay(1000, (Place::Mint, bob), Reason::Loot).await;
+    f.pay(1000, (bob, ann), trade(50)).await;
+    while f.store.roll_up_ledger(day(50_000)).await.unwrap() {}
+    f.refuses(Request::ReverseTrade(50), "no longer has all of this trade").await;
 }
