@@ -70,7 +70,12 @@ pub async fn run(home: &Home, Command::Openmu(flags): Command) -> Result<()> {
     let file = NamedTempFile::with_prefix_in(".unfinished-", &home.root);
     let file = file.with_context(|| format!("cannot write in {}", home.root.display()))?;
     let mut report = Report::new(file.reopen()?)?;
-    let plan = Plan::make(&mut source, store.taken_names().await?, flags.test_accounts, &mut report).await?;
+    let mut taken = store.taken_names().await?;
+    // The first start makes its admin only if that name is free.
+    if !store.has_admin().await? {
+        taken.logins.insert("admin".into());
+    }
+    let plan = Plan::make(&mut source, taken, flags.test_accounts, &mut report).await?;
     let renaming = if flags.rename_logins { Ok(()) } else { require_same_logins(&plan) };
     let style =
         ProgressStyle::with_template("[{bar:40}] {pos}/{len} accounts, {eta} left")?.progress_chars("=> ");

@@ -57,6 +57,12 @@ fn work_folder_in(folder: &Path) -> Result<TempDir> {
 }
 
 impl Store {
+    /// Returns the size of a PostgreSQL database on its server's disk.
+    pub async fn bytes_on_postgres(&mut self) -> sqlx::Result<u64> {
+        let size = query("SELECT pg_database_size(current_database()) AS bytes");
+        self.fetch(size).await?.first().ok_or(sqlx::Error::RowNotFound)?.number("bytes")
+    }
+
     /// Holds no server up. The file appears whole or not at all, and never in place of one with something in it.
     pub async fn back_up(&mut self, file: &Path) -> Result<()> {
         self.back_up_with(file, &HomeFiles::new()).await

@@ -63,12 +63,16 @@ fn free_bytes(_folder: &Path) -> Option<u64> {
 }
 
 /// Guesses how much of the disk the next backup takes while it is being made.
-fn expected_bytes(store: &Store, earlier: &[DailyBackup]) -> u64 {
-    match store.location().files().first() {
-        Some(database) => fs::metadata(database).map_or(0, |file| file.len()),
-        // PostgreSQL's rows are written to SQLite's log first, and from there to the file.
-        None => 2 * earlier.first().map_or(0, |newest| newest.bytes),
+async fn expected_bytes(store: &mut Store, earlier: &[DailyBackup]) -> Result<u64> {
+    if let Some(database) = store.location().files().first() {
+        return Ok(fs::metadata(database).map_or(0, |file| file.len()));
     }
+    let rows = match earlier.first() {
+        Some(newest) => newest.bytes,
+        None => store.bytes_on_postgres().await?,
+    };
+    // PostgreSQL's rows are written to SQLite's log first, and from there to the file.
+    Ok(2 * rows)
 }
 
 /// Makes a backup, and names it only after it is verified. The caller holds the [`lock`].
@@ -79,7 +83,7 @@ pub(super) async fn make(home: &Home, store: &mut Store, now: Timestamp) -> Resu
     remove_leftovers(&folder).context("cannot remove an unfinished backup")?;
     let own = home.own_files();
     let own_bytes: usize = own.files.values().map(Vec::len).sum();
-    let needed = expected_bytes(store, &folder::list(&folder, now)?) + own_bytes as u64 + SPARE_BYTES;
+    let needed = expected_bytes(store, &folder::list(&folder, now)?).await? + own_bytes as u64 + SPARE_BYTES;
     if let Some(free) = free_bytes(&folder).filter(|free| *free < needed) {
         return Err(NoRoom { free, needed }.into());
     }

@@ -125,6 +125,8 @@ impl DailyBackups {
         if !is_due()? {
             return Ok(());
         }
+        // An owner with a full disk may have lowered the number to keep, in order to make room for this one.
+        making::prune(&folder, self.keep.into(), now)?;
         let made = tokio::time::timeout(LONGEST_BACKUP, making::make(&self.home, &mut store, now)).await;
         _ = store.close().await;
         let shortcoming = made.context("the database does not answer")??;
