@@ -92,6 +92,8 @@ async fn a_bad_backup_is_reported_and_pushes_out_no_good_one() {
     let good = "2001-01-01T040000Z.db";
     home.write("devias.toml", &format!("backup_keep = 1\n{}", mock.wanting(&["trouble"])));
     home.write(&format!("backups/daily/{good}"), "old");
+    // One too many goes before the new one is tried, since a full disk may need its room.
+    home.write("backups/daily/2000-01-01T040000Z.db", "older");
     fs::copy(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/databases/0.1.0.db"), home.path("devias.db"))
         .unwrap();
     home.succeeds(&["account", "create", "boss", "--password", PASSWORD, "--admin"]);

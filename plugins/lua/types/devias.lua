@@ -390,7 +390,7 @@ function devias.monsters(map, name) end
 ---@class SpawnOptions
 ---@field map? string The map. In a match it is the match's own.
 ---@field at? string A tile or an area, such as `"130,120-140,125"`. In a match it is the first of `bounds`.
----@field near? Player|Monster Someone beside whom it appears, in place of `map` and `at`.
+---@field near? Player|Monster Someone beside whom it appears, in place of `map` and `at`. None comes if that one is gone.
 ---@field life? integer Its full life, in place of that in `monsters.csv`.
 ---@field damage? integer Its damage.
 ---@field defense? integer Its defense.
@@ -1403,7 +1403,7 @@ local Limit = {}
 ---@param who Player|Account
 function Limit:use(who) end
 
---- Returns whether the account has had all of today's uses.
+--- Returns whether the account has had all of today's uses. It is also true of one that has left.
 --- ```lua
 --- player:tell(limit:is_reached(player) and "Come back tomorrow." or "Your gift is waiting.")
 --- --< Your gift is waiting.

@@ -93,6 +93,16 @@ async fn players_move_in_from_openmu_and_play_on() {
     home.succeeds(&["audit"]);
 }
 
+#[tokio::test]
+async fn an_imported_account_does_not_take_the_first_admins_name() {
+    let Some(source) = TestDatabase::new() else { return };
+    run_script(&source, concat!(include_str!("tables.sql"), include_str!("players.sql"))).await;
+    run_script(&source, r#"UPDATE data."Account" SET "LoginName" = 'Admin' WHERE "LoginName" = 'staff'"#)
+        .await;
+    let rehearsal = Home::new().succeeds(&["import", "openmu", &source.url, "--dry-run"]);
+    assert!(rehearsal.contains("\"Admin\" would become Admin2"), "{rehearsal}");
+}
+
 fn check_report(report: &str) {
     assert_lists(
         report,

@@ -14,7 +14,7 @@ use crate::sandbox::{charge, sorted_keys};
 
 /// The steps for looking a name up, and for finding the most similar name when it is unknown.
 const STEPS_TO_PARSE: u64 = 100;
-const STEPS_TO_SUGGEST: u64 = 50_000;
+pub(super) const STEPS_TO_SUGGEST: u64 = 50_000;
 const LONGEST_TIME: f64 = 366.0 * 24.0 * 3600.0;
 
 /// The arguments of one call, to be taken in order.

@@ -7,7 +7,7 @@ use devias_world::protocol::TerrainFlags;
 use devias_world::{Ranking, SessionId, World};
 use mlua::{Error, Result, Value};
 
-use super::arguments::{Argument, Arguments};
+use super::arguments::{Argument, Arguments, STEPS_TO_SUGGEST};
 use super::call::{Cx, Wait};
 use super::draft::{Counter, Sort};
 use super::monster::{self, Venue};
@@ -15,6 +15,7 @@ use super::object::{self, Class, Field, Method};
 use super::scores::RankingRef;
 use super::{PlayerRef, functions, goods, json};
 use crate::running::{MATCH_EVENTS, MatchState, Rules};
+use crate::sandbox::charge;
 
 /// How long a game without a timetable waits for more players.
 const USUAL_LOBBY: Duration = Duration::from_secs(30);
@@ -65,6 +66,25 @@ impl MatchRef {
     }
 }
 
+/// Makes the table of a match's settings. Each has a default, so asking for another key is a misspelling.
+fn settings_of(cx: &Cx, session: SessionId) -> Result<Value> {
+    let rules = cx.world.session(session).and_then(|session| session.definition().rules::<Rules>());
+    let Some(rules) = rules else { return cx.value(cx.lua.create_table()?) };
+    let settings = json::to_lua(cx.lua, &rules.settings.clone().into())?;
+    let keys: Vec<String> = rules.settings.keys().cloned().collect();
+    let unknown = cx.lua.create_function(move |lua, (_, key): (Value, Value)| -> Result<Value> {
+        // `ipairs` and the like ask for numbers.
+        let Value::String(key) = key else { return Ok(Value::Nil) };
+        charge(lua, STEPS_TO_SUGGEST)?;
+        let known: Vec<&str> = keys.iter().map(String::as_str).collect();
+        Err(object::no_such("match.settings", &key.to_string_lossy(), &known))
+    })?;
+    if let Value::Table(table) = &settings {
+        table.set_metatable(Some(cx.lua.create_table_from([("__index", unknown)])?))?;
+    }
+    Ok(settings)
+}
+
 impl Class for MatchRef {
     const NAME: &str = "Match";
 
@@ -76,20 +96,7 @@ impl Class for MatchRef {
         ("time_left", |cx, this| Ok(cx.seconds(cx.world.time_left(this.0)))),
         ("players", |cx, this| cx.list(cx.world.members(this.0), PlayerRef::value_of)),
         ("data", |cx, this| this.table(cx, |state| &mut state.data, |cx| cx.value(cx.lua.create_table()?))),
-        ("settings", |cx, this| {
-            this.table(
-                cx,
-                |state| &mut state.settings,
-                |cx| {
-                    let rules =
-                        cx.world.session(this.0).and_then(|session| session.definition().rules::<Rules>());
-                    json::to_lua(
-                        cx.lua,
-                        &rules.map(|rules| rules.settings.clone()).unwrap_or_default().into(),
-                    )
-                },
-            )
-        }),
+        ("settings", |cx, this| this.table(cx, |state| &mut state.settings, |cx| settings_of(cx, this.0))),
     ];
 
     const METHODS: &[Method<Self>] = &[

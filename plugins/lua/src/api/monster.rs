@@ -230,7 +230,12 @@ pub(super) struct Venue {
     pub area: Option<Rect>,
 }
 
-fn place_to_spawn(cx: &mut Cx, options: &Options, venue: Option<&Venue>) -> Result<(InstanceId, Rect)> {
+/// Returns `None` if the monster is to be near someone who is gone.
+fn place_to_spawn(
+    cx: &mut Cx,
+    options: &Options,
+    venue: Option<&Venue>,
+) -> Result<Option<(InstanceId, Rect)>> {
     /// A monster appears within so many tiles of whom it is to be near.
     const NEAR: u8 = 3;
     let near = options.get("near");
@@ -239,14 +244,13 @@ fn place_to_spawn(cx: &mut Cx, options: &Options, venue: Option<&Venue>) -> Resu
             Ok(player) => player.find(cx.world).map(|(_, player)| (player.instance(), player.tile())),
             Err(_) => near.object::<MonsterRef>()?.facts(cx.world).map(|facts| (facts.instance, facts.tile)),
         };
-        let (instance, tile) = place.ok_or_else(|| Error::runtime("`near` names someone who is gone"))?;
-        return Ok((instance, tile.around(NEAR)));
+        return Ok(place.map(|(instance, tile)| (instance, tile.around(NEAR))));
     }
     let named = options.get("map").optional(|it| places::standing_map_in(cx, it))?;
     let instance = named.or(venue.and_then(|venue| venue.instance));
     let own_area = venue.and_then(|venue| venue.area).filter(|_| named.is_none());
     let area = options.get("at").optional(|it| it.area(cx.lua))?.or(own_area);
-    instance.zip(area).ok_or_else(|| Error::runtime("`spawn` needs `map` and `at`, or `near`"))
+    instance.zip(area).map(Some).ok_or_else(|| Error::runtime("`spawn` needs `map` and `at`, or `near`"))
 }
 
 pub(super) fn spawn(cx: &mut Cx, arguments: &mut Arguments, venue: Option<Venue>) -> Result<Value> {
@@ -261,7 +265,12 @@ pub(super) fn spawn(cx: &mut Cx, arguments: &mut Arguments, venue: Option<Venue>
     let kinds = &cx.world.data().monsters;
     let kind = arguments.take().parsed(cx.lua, kinds)?;
     let options = arguments.take().options(cx.lua, &OPTIONS)?;
-    let (instance, area) = place_to_spawn(cx, &options, venue.as_ref())?;
+    let Some((instance, area)) = place_to_spawn(cx, &options, venue.as_ref())? else {
+        cx.check_may_change()?;
+        let never_born = new_monster(cx, kinds.name(kind), Facts::default())?;
+        drop(Birth(never_born.id.clone()));
+        return cx.value(Object(never_born));
+    };
     let facing = options.get("facing").optional(|it| it.whole(0..=7))?.unwrap_or(0);
     let mut new = NewMonster::new(kind, places::tile_in(cx, instance, area)?, Direction::new(facing));
 
@@ -287,20 +296,25 @@ pub(super) fn spawn(cx: &mut Cx, arguments: &mut Arguments, venue: Option<Venue>
     add_to_draft(cx, new, planned, options.get("boss").flag(false)?)
 }
 
-fn add_to_draft(cx: &mut Cx, new: NewMonster, planned: Facts, is_boss: bool) -> Result<Value> {
+fn new_monster(cx: &mut Cx, name: &str, planned: Facts) -> Result<MonsterRef> {
     let in_draft = cx.call.draft.add_to(Counter::Monsters, 1);
     if running::spawned_count(cx.world) as i64 + in_draft > MOST_SPAWNED {
         return Err(Error::runtime(format!(
             "scripts have over {MOST_SPAWNED} living monsters on this channel"
         )));
     }
-    let monster = MonsterRef {
-        name: cx.world.data().monsters.name(new.kind).into(),
+    Ok(MonsterRef {
+        name: name.into(),
         // Below the identities of all other monsters, and rising in the order of spawning.
         identity: i64::MIN + cx.call.number * MOST_SPAWNED + in_draft,
         id: Arc::default(),
         planned,
-    };
+    })
+}
+
+fn add_to_draft(cx: &mut Cx, new: NewMonster, planned: Facts, is_boss: bool) -> Result<Value> {
+    let kinds = &cx.world.data().monsters;
+    let monster = new_monster(cx, kinds.name(new.kind), planned)?;
     let birth = Birth(monster.id.clone());
     let script = cx.call.running.script.name;
     cx.later(Sort::Effect, STEPS_TO_SPAWN, move |world| {

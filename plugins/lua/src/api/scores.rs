@@ -77,7 +77,10 @@ impl Class for LimitRef {
     const METHODS: &[Method<Self>] = &[
         ("use", use_once),
         ("is_reached", |cx, this, arguments| {
-            cx.value(this.time_to_wait(cx, Owner::Account(account_in(&arguments.take())?))?.is_some())
+            let account = account_in(&arguments.take())?;
+            // No use can be counted for an account that has left, so a script that asks first gives it nothing.
+            let has_left = cx.world.daily_limit_wait(Owner::Account(account), this.0).is_err();
+            cx.value(has_left || this.time_to_wait(cx, Owner::Account(account))?.is_some())
         }),
     ];
 }

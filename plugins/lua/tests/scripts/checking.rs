@@ -155,3 +155,17 @@ fn with_the_plugin_off_no_script_runs_and_none_is_a_mistake() {
     let ann = kit.join("Ann");
     kit.expect(ann, "/hi", "/help");
 }
+
+#[test]
+fn a_misspelled_setting_is_named_with_a_suggestion() {
+    let script = r#"
+        local game = devias.game("hunt", { name = "Hunt", settings = { rounds = 2 } }, function(match)
+          match:announce("Rounds: " .. match.settings.round)
+        end)
+        devias.command("hunt", function(player) player:join(game) end)"#;
+    let (mut kit, ann) = crate::kit_with(script);
+    kit.say(ann, "/hunt");
+    let troubles = crate::troubles(&kit).join("\n");
+    assert!(troubles.contains("test.lua:3: match.settings has no `round`"), "{troubles}");
+    assert!(troubles.contains("rounds"), "{troubles}");
+}

@@ -152,6 +152,7 @@ fn hooks_that_cause_each_other_for_ever_end_without_a_panic() {
 fn a_stale_player_monster_or_match_is_harmless_and_loses_nothing() {
     let script = r#"
         local kept = {}
+        local limit = devias.daily_limit("gift")
         local game = devias.game("brief", { name = "Brief" }, function(match) kept.match = match end)
         devias.command("keep", function(player)
           kept.player = player
@@ -173,6 +174,8 @@ fn a_stale_player_monster_or_match_is_harmless_and_loses_nothing() {
           monster:say(asker, "x") monster:kill(asker) monster:heal() monster:walk_to(1, 1) monster:drop("Rena")
           assert(not match.running and #match.players == 0 and #match:monsters() == 0 and not match:reward(asker, {}))
           match:announce("x") match:start_waves() match:clear() match:send_out(asker) match:cancel() match:finish()
+          assert(limit:is_reached(player) and not limit:is_reached(asker))
+          assert(not devias.spawn("Spider", { near = player }).alive and not devias.spawn("Spider", { near = monster }).alive)
           asker:tell("poked")
         end)
         devias.command("same", function(player) player:tell(tostring(player == kept.player and kept.player.online)) end)"#;
