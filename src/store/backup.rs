@@ -137,10 +137,18 @@ impl Store {
         to.take_time().await?;
         // This also makes a server that is starting wait.
         let counted = query("UPDATE counters SET last_run = last_run RETURNING *").fetch_one(&mut to).await?;
+        let revoked = query("SELECT * FROM api_tokens WHERE revoked IS NOT NULL").fetch_all(&mut to).await?;
         let tables = tables(&mut from).await?;
         copy(&mut from, &mut to, &tables)
             .await
             .context("the backup does not fit, and nothing was changed")?;
+        // A token is often revoked because it was stolen, and the damage is often the reason for the restore.
+        for token in revoked {
+            let revoke = query("UPDATE api_tokens SET revoked = $1 WHERE token_hash = $2");
+            let revoke =
+                revoke.bind(token.number::<i64>("revoked")?).bind(token.text("token_hash")?.as_str());
+            revoke.execute(&mut to).await?;
+        }
         // What was issued after the backup is not issued again, so no old server's fencing number fits either.
         for counter in ["last_run", "last_account"] {
             let raise = query(format!("UPDATE counters SET {counter} = $1 WHERE {counter} < $1"));

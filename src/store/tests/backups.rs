@@ -4,6 +4,7 @@ use crate::store::schema::MIGRATIONS;
 on_both!(
     a_backup_of_a_running_server_restores_into_either_database,
     a_restore_keeps_what_it_replaces_and_no_id_is_issued_again,
+    a_token_that_was_revoked_after_the_backup_stays_revoked,
     a_migration_comes_after_a_backup_and_an_older_release_then_refuses,
 );
 
@@ -64,6 +65,19 @@ async fn a_restore_keeps_what_it_replaces_and_no_id_is_issued_again(mut f: Fixtu
     odd.close().await.unwrap();
     assert!(f.store.restore(&file, &backups).await.unwrap_err().to_string().contains("nothing was changed"));
     assert_eq!((f.store.record_of(ANN).await, f.store.faults().await), (late, String::new()));
+}
+
+async fn a_token_that_was_revoked_after_the_backup_stays_revoked(mut f: Fixture) {
+    let file = f.folder.path().join("early.db");
+    let stolen = f.store.create_token("shop", &Scope::ALL, "test").await.unwrap().unwrap();
+    let kept = f.store.create_token("forum", &Scope::ALL, "test").await.unwrap().unwrap();
+    f.store.back_up(&file).await.unwrap();
+    assert!(f.store.revoke_token("shop", "test").await.unwrap());
+    f.channel.close().await.unwrap();
+
+    f.store.restore(&file, &f.folder.path().join("backups")).await.unwrap();
+    assert!(f.store.token_with(&stolen).await.unwrap().unwrap().revoked.is_some());
+    assert_eq!(f.store.token_with(&kept).await.unwrap().unwrap().revoked, None);
 }
 
 async fn a_migration_comes_after_a_backup_and_an_older_release_then_refuses(mut f: Fixture) {
