@@ -155,6 +155,8 @@ async fn every_form_that_is_sent_twice_and_left_during_a_slow_save_is_done_and_l
         ("/kick", "name=Ann", "Kicked Ann"),
         ("/accounts/ann/password", "password=another", "Set the password"),
         ("/accounts/ann/ban", "banned=yes", "Banned ann"),
+        ("/tokens/create", "name=shop&read=yes", "Created the API token shop"),
+        ("/tokens/revoke", "token=shop", "Revoked the API token shop"),
     ];
     assert_eq!(forms.len(), ACTIONS.len());
     let mut lock = SqliteConnectOptions::new().filename(home.path("devias.db")).connect().await.unwrap();

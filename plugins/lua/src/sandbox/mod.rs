@@ -66,7 +66,8 @@ impl Sandbox {
 
     /// Returns whether the script holds more memory than it may, apart from its garbage.
     pub fn is_over_its_memory(&self) -> bool {
-        meter::was_over_its_memory(&self.lua) && meter::collect_garbage(&self.lua).is_err()
+        // Texts and other objects of the API have finalizers, so Lua frees them only in the second collection.
+        meter::was_over_its_memory(&self.lua) && (0..2).all(|_| meter::collect_garbage(&self.lua).is_err())
     }
 }
 

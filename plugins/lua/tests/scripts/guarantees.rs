@@ -243,7 +243,7 @@ fn a_reward_is_paid_in_any_order_and_one_who_leaves_spoils_nothing() {
     let script = r#"
         local text = devias.texts { en = { go = "Go, {name}!" } }
         local function game(id, play)
-          local made = devias.game(id, { entry = { fee = 100, grace = "0s" } }, function(match)
+          local made = devias.game(id, { entry = { fee = 100 } }, function(match)
             match:wait(2)
             play(match, match.players)
           end)

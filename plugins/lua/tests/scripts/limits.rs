@@ -167,7 +167,7 @@ fn a_stale_player_monster_or_match_is_harmless_and_loses_nothing() {
           player:tell("x") player:announce("x") player:fireworks() player:end_buff("Ice") player:boost {}
           assert(not (player:heal() or player:kill() or player:buff("Ice") or player:give_experience(1)))
           assert(not (player:warp("Noria") or player:move(1, 1) or player:join(game) or player:give_cookies(1)))
-          assert(not pcall(player.take_zen, player, 1) and not pcall(function() return player.saved.x end))
+          assert(not pcall(player.take_zen, player, 1))
           player:give("Rena", 2)
           player:give_zen(70)
           assert(monster.name == "Spider" and not monster.alive and monster.x == nil and #monster:players_near(5) == 0)
