@@ -13,7 +13,7 @@ fn simulate(seed: &str, crashes: &str) -> String {
 
 #[test]
 fn a_history_with_every_kind_of_play_and_fault_loses_and_doubles_nothing() {
-    let report = simulate("4", "30");
+    let report = simulate("1", "30");
     let counts =
         report.lines().filter_map(|line| line.split_once(": ")).flat_map(|(_, counts)| counts.split(", "));
     let never: Vec<_> =
