@@ -177,7 +177,7 @@ async fn every_form_that_is_sent_twice_and_left_during_a_slow_save_is_done_and_l
     for (.., line) in forms {
         assert_eq!(log.matches(line).count(), 1, "{line} in {log}");
     }
-    assert_eq!(admin.get("/accounts/boss").1.matches("3 items, 0 Zen").count(), 1);
+    assert_eq!(admin.get("/accounts/boss").1.matches(">Jewel of Bless</a>").count(), 3);
     home.succeeds(&["audit"]);
 }
 
