@@ -69,17 +69,26 @@ impl Pair {
         let goods = self.goods(side).await?;
         for (place, (slot, asset)) in goods.iter().enumerate() {
             if goods[..place].iter().filter(|(_, other)| other == asset).count() >= MOST_KEPT {
-                self.throw(side, *slot, *asset).await?;
+                // In a full bag, a waiting delivery takes the slot at once, and a second request would throw that too.
+                self.throw(side, *asset, vec![self.request_to_drop(side, *slot)]).await?;
             }
         }
         Ok(())
     }
 
-    async fn throw(&self, side: Side, slot: Slot, asset: Asset) -> Errand<(Question, Vec<ServerMessage>)> {
-        let at = self.look(side, |sight| sight.tile);
+    fn request_to_drop(&self, side: Side, slot: Slot) -> ClientMessage {
+        Drop { slot, at: self.look(side, |sight| sight.tile) }
+    }
+
+    async fn throw(
+        &self,
+        side: Side,
+        asset: Asset,
+        requests: Vec<ClientMessage>,
+    ) -> Errand<(Question, Vec<ServerMessage>)> {
         let fades = self.state().now + self.data.rules.drop_lifetime;
         let question = self.state().model.throw(side, asset);
-        let heard = self.ask(side, self.insist(Drop { slot, at })).await?;
+        let heard = self.ask(side, requests).await?;
         let times =
             heard.iter().filter(|it| matches!(it, ServerMessage::Dropped { accepted: true, .. })).count();
         self.confirm(question, &[(side, asset, -1)].repeat(times))?;
@@ -104,7 +113,7 @@ impl Pair {
         self.provide(side, RENA, 0).await?;
         self.meet().await?;
         let (slot, asset) = self.pick(&self.goods(side).await?).ok_or(Stop::GaveUp)?;
-        let (throw, heard) = self.throw(side, slot, asset).await?;
+        let (throw, heard) = self.throw(side, asset, self.insist(self.request_to_drop(side, slot))).await?;
         let lying = heard.iter().find_map(|message| match message {
             ServerMessage::DropsAppear(drops) => drops
                 .iter()
