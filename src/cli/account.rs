@@ -68,7 +68,10 @@ pub enum Command {
 }
 
 pub async fn run(home: &Home, command: Command) -> Result<()> {
-    let mut store = home.open_store().await?;
+    let mut store = match command {
+        Command::Create { .. } | Command::Import(_) | Command::List => home.open_store().await?,
+        _ => home.open_store_of_existing_home().await?,
+    };
     match command {
         Command::Create { name, password, gm, admin } => {
             let role = [(admin, Role::Admin), (gm, Role::GameMaster)].into_iter().find(|(wanted, _)| *wanted);

@@ -48,10 +48,14 @@ impl Flags {
 
     /// The last words of a command that failed.
     pub fn report(&self, error: &anyhow::Error) {
+        let mut causes: Vec<String> = error.chain().map(ToString::to_string).collect();
+        // sqlx's errors end with the words of their own cause.
+        causes.dedup_by(|cause, effect| effect.ends_with(cause.as_str()));
+        let words = causes.join(": ");
         if self.log_format == Format::Json && self.log_level != Some(LevelFilter::OFF) {
-            tracing::error!("{error:#}");
+            tracing::error!("{words}");
         } else {
-            eprintln!("error: {error:#}");
+            eprintln!("error: {words}");
         }
     }
 }

@@ -113,7 +113,7 @@ pub async fn show_account(store: &mut Store, name: &str) -> Result<()> {
 }
 
 pub async fn run_address_command(home: &Home, command: AddressCommand) -> Result<()> {
-    let mut store = home.open_store().await?;
+    let mut store = home.open_store_of_existing_home().await?;
     match command {
         AddressCommand::Ban { addresses, term } => {
             let addresses: AddressRange = addresses.parse()?;

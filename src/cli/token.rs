@@ -33,7 +33,7 @@ fn minute(time: Timestamp) -> String {
 }
 
 pub async fn run(home: &Home, command: Command) -> Result<()> {
-    let mut store = home.open_store().await?;
+    let mut store = home.open_store_of_existing_home().await?;
     match command {
         Command::Create { name, scopes } => {
             let scopes = if scopes.is_empty() { Scope::ALL.to_vec() } else { scopes };

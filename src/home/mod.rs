@@ -258,6 +258,11 @@ impl Home {
         self.open_or_create(marker.exists().then_some(&missing)).await
     }
 
+    /// Works like [`open_store`](Self::open_store), but makes no home. A ban or a token in a mistyped one would seem to work.
+    pub async fn open_store_of_existing_home(&self) -> Result<Store> {
+        if self.root.is_dir() { self.open_store().await } else { self.open_existing_store(true).await }
+    }
+
     /// For `restore`, whose very purpose may be to replace one that is lost.
     pub async fn open_or_create_store(&self) -> Result<Store> {
         self.open_or_create(None).await

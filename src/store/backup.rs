@@ -173,6 +173,7 @@ impl Store {
     }
 
     pub(super) async fn open_backup(file: &Path) -> Result<Store> {
+        ensure!(!file.is_dir(), "{} is a folder; name the backup's file", file.display());
         let opening = Opening { if_missing: Some("it is missing or empty"), backups: None };
         Store::open(&Location::Sqlite(file.into()), opening).await
     }

@@ -48,15 +48,13 @@ pub(super) async fn repeated(db: &mut Db, written: &[Delivery]) -> sqlx::Result<
     Ok(repeated)
 }
 
-/// Closes a delivery from which the last thing has been taken. It is kept only if it has a key.
+/// Closes a delivery from which the last thing has been taken. Its row stays, so that the ledger can say for whom it was.
 pub(super) async fn close_if_empty(db: &mut Db, id: DeliveryId) -> sqlx::Result<()> {
     let close = query(
         "UPDATE deliveries SET state = 'closed'
          WHERE id = $1 AND zen = 0 AND NOT EXISTS (SELECT 1 FROM items WHERE delivery = $1)",
     );
-    close.bind(id.0).execute(db).await?;
-    let delete = query("DELETE FROM deliveries WHERE id = $1 AND state = 'closed' AND key IS NULL");
-    delete.bind(id.0).execute(db).await.map(drop)
+    close.bind(id.0).execute(db).await.map(drop)
 }
 
 /// What the channel held when it last stopped goes back to its owners.

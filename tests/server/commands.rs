@@ -169,6 +169,23 @@ async fn an_imported_character_can_have_another_name_than_its_account() {
 }
 
 #[test]
+fn a_mistyped_home_or_backup_is_named_and_nothing_is_made() {
+    let home = Home::new();
+    let typo = home.path("typo");
+    for command in [["address", "ban", "203.0.113.5"], ["token", "create", "shop"], ["account", "ban", "ann"]]
+    {
+        let output =
+            Command::new(env!("CARGO_BIN_EXE_devias")).arg("--home").arg(&typo).args(command).output();
+        let said = String::from_utf8(output.unwrap().stderr).unwrap();
+        assert!(said.contains("missing or empty") && !typo.exists(), "{said}");
+    }
+    home.write("notes.txt", "These are not a database.");
+    let notes = home.path("notes.txt");
+    home.fails(&["restore", notes.to_str().unwrap()], "database: (code: 26) file is not a database\n");
+    home.fails(&["restore", notes.parent().unwrap().to_str().unwrap()], "is a folder");
+}
+
+#[test]
 fn mistakes_in_the_home_itself_are_named() {
     let home = Home::new();
     home.succeeds(&["init"]);

@@ -173,7 +173,7 @@ fn zen_pattern(reason: &str, way: Way) -> &'static str {
         ("delivery", Way::Gained) => "{2} got {1} from a delivery",
         ("delivery", _) => "{1} went into {2}",
         ("undo", Way::Gained) => "an admin gave {1} to {2}",
-        ("undo", Way::Lost) => "an admin took {1} from {0}",
+        ("undo", Way::Lost | Way::Outside) => "an admin took {1} from {0}",
         ("undo", _) => "an admin moved {1} from {0} to {2}",
         _ => money_pattern(way),
     }

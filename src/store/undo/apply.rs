@@ -10,7 +10,7 @@ use devias_world::saving::Recipient;
 use devias_world::{CharacterId, Text, text};
 use jiff::Timestamp;
 
-use super::plan::{Change, Destination, Plan};
+use super::plan::{Change, Destination, Plan, Purse};
 use super::{Approval, Person};
 use crate::store::sql::{Db, Query, query};
 use crate::store::{
@@ -142,14 +142,25 @@ impl Writer<'_> {
 
     async fn take_zen(
         &mut self,
-        from: Holder,
+        from: Purse,
         amount: Zen,
         to: Destination,
         reverses: Option<i64>,
     ) -> sqlx::Result<()> {
-        self.change_purse(from, -i64::from(amount.0)).await?;
+        let from = match from {
+            Purse::Of(holder) => {
+                self.change_purse(holder, -i64::from(amount.0)).await?;
+                holder.into()
+            }
+            Purse::Waiting(id, _) => {
+                let take = query("UPDATE deliveries SET zen = zen - $2 WHERE id = $1 AND state = 'due'");
+                self.change_one_row(take.bind(id.0).bind(amount.0)).await?;
+                deliveries::close_if_empty(self.db, id).await?;
+                Place::Delivery(id)
+            }
+        };
         let to = self.send(to, amount, None);
-        self.book_zen(from.into(), to, amount, reverses).await
+        self.book_zen(from, to, amount, reverses).await
     }
 
     async fn change_purse(&mut self, holder: Holder, change: i64) -> sqlx::Result<()> {

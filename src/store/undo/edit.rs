@@ -125,6 +125,12 @@ impl Planner<'_> {
             if map.event_only {
                 return Err(format!("{} is only for events.", map.name));
             }
+            if map.needs.is_some() || !map.forbids.is_empty() {
+                self.plan.note(format!(
+                    "{} asks for certain gear, such as wings. A character without it logs in at a town instead.",
+                    map.name
+                ));
+            }
             let arrival =
                 data.maps.arrivals_on(map.id).next().ok_or(format!("No gate leads to {}.", map.name))?;
             // The gate of revival is the safe place of a map, unless it leads to another one.

@@ -15,6 +15,13 @@ fn unknown(item: ItemId) -> String {
     format!("There is no item {}, and the ledger has no line about it.", item.0)
 }
 
+/// Whether the item came to its present account by a correction. The owner before that is often the thief.
+fn was_last_moved_by_admin(history: &[Line]) -> bool {
+    let changes_account =
+        |line: &&Line| line.from != line.to && !matches!(line.reason, Reason::Delivery | Reason::Vault);
+    history.iter().find(changes_account).is_some_and(|line| line.reason == Reason::Undo)
+}
+
 impl Planner<'_> {
     pub(super) async fn take_item(&mut self, id: ItemId) -> sqlx::Result<()> {
         let Some(found) = lookup::locate(self.db, id).await? else {
@@ -38,6 +45,14 @@ impl Planner<'_> {
             return self.refuse(format!("{item} is with {} already.", found.holder));
         }
         let history = lookup::history(self.db, id).await?;
+        if was_last_moved_by_admin(&history) {
+            let words = format!("An admin has already given {item} to its present owner.");
+            if to.is_none() {
+                return self
+                    .refuse(format!("{words} To move it once more, name the character that is to get it."));
+            }
+            self.plan.note(words);
+        }
         let Some(owner) = self.choose_owner(&item, &history, Some(&found), to).await? else { return Ok(()) };
         let parting =
             history.iter().find(|line| line.from == Place::Character(owner.id) && line.from != line.to);

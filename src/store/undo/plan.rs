@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use devias_protocol::{Name, Zen};
 use devias_world::characters::Character;
-use devias_world::host::{Holder, Place, StateRecord};
+use devias_world::host::{DeliveryId, Holder, Place, StateRecord};
 use devias_world::items::{Item, ItemState, PlacedItem};
 use devias_world::{AccountId, CharacterId, GameData};
 use jiff::Timestamp;
@@ -34,6 +34,14 @@ pub(super) enum Destination {
     Delivery(Person),
 }
 
+/// A place from which Zen can be taken.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Purse {
+    Of(Holder),
+    /// A delivery that waits, and the character for which it is meant, if it names one.
+    Waiting(DeliveryId, Option<CharacterId>),
+}
+
 /// One change to the database. `reverses` names the line of the ledger that it takes back.
 pub(super) enum Change {
     /// An item that comes from the mint is restored.
@@ -48,7 +56,7 @@ pub(super) enum Change {
     /// Gives a character's item another state.
     AlterItem(CharacterId, PlacedItem),
     TakeZen {
-        from: Holder,
+        from: Purse,
         amount: Zen,
         to: Destination,
         reverses: Option<i64>,

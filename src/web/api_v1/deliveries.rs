@@ -127,7 +127,11 @@ fn read_items(data: &GameData, entries: &[ItemRequest]) -> Result<Vec<ItemView>,
     for (place, ItemRequest { item, count }) in entries.iter().enumerate() {
         let written = if *count == 1 { item.clone() } else { format!("{item} x{count}") };
         let wrong = |complaint| IMPOSSIBLE.at(&format!("items[{place}].item"), complaint);
-        let stacks = data.items.notation().parse(&written).map_err(wrong)?;
+        data.items.notation().parse(item).map_err(wrong)?;
+        let stacks = data.items.notation().parse(&written).map_err(|complaint| {
+            let message = format!("{} cannot be given: {complaint}", quoted(&written));
+            IMPOSSIBLE.at(&format!("items[{place}].count"), message)
+        })?;
         if stacks.iter().any(|stack| devias_blood_castle::is_castle_weapon(data, stack.kind)) {
             let message = "that item exists only inside Blood Castle, and would be taken away as it arrives";
             return Err(IMPOSSIBLE.at(&format!("items[{place}].item"), message));

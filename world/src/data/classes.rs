@@ -55,7 +55,7 @@ impl Class {
     }
 }
 
-/// All classes. As a parser, it finds one by its number or by its code, such as `DK`.
+/// All classes. As a parser, it finds one by its number, by its code, such as `DK`, or by its name.
 #[derive(Debug)]
 pub struct Classes {
     by_id: BTreeMap<ClassId, Class>,
@@ -153,6 +153,10 @@ impl Parser for Classes {
 
     fn parse(&self, text: &str) -> Result<ClassId, Complaint> {
         let by_number = text.parse().ok().map(|number| self.get(ClassId(number)).map(|class| Some(class.id)));
-        self.codes.by_number_or_name(text, by_number)?.ok_or_else(|| self.codes.unknown(text))
+        let by_name = self.iter().find(|class| class.name.eq_ignore_ascii_case(text));
+        match (self.codes.by_number_or_name(text, by_number), by_name) {
+            (Err(_), Some(class)) => Ok(class.id),
+            (by_code, _) => by_code?.ok_or_else(|| self.codes.unknown(text)),
+        }
     }
 }

@@ -8,6 +8,7 @@ use crate::store::undo::{BackedUpCharacter, Edit};
 on_both!(
     a_deleted_character_keeps_its_name_for_a_week_and_comes_back_whole,
     only_the_best_of_many_deleted_characters_are_kept,
+    a_reversal_names_the_zen_of_a_deleted_character,
     an_edit_or_a_new_name_changes_nothing_else,
     a_backup_restores_what_was_destroyed_and_nothing_that_changed_hands,
     zen_is_not_restored_from_a_backup_whose_payments_were_set_back,
@@ -126,6 +127,16 @@ async fn only_the_best_of_many_deleted_characters_are_kept(mut f: Fixture) {
     f.undo(Request::BringBack(id)).await;
 }
 
+async fn a_reversal_names_the_zen_of_a_deleted_character(mut f: Fixture) {
+    let [ann, bob] = f.places();
+    let id = f.ann.character.id;
+    f.pay(3000, (Place::Mint, bob), Reason::Loot).await;
+    f.pay(3000, (bob, ann), trade(50)).await;
+    delete(&mut f, id, 0).await;
+    let preview = f.preview(&Request::ReverseTrade(50)).await;
+    assert!(preview.notes[0].starts_with("Ann is deleted, with 3,000 Zen."), "{preview:?}");
+}
+
 async fn an_edit_or_a_new_name_changes_nothing_else(mut f: Fixture) {
     let id = f.ann.character.id;
     let parse = |fields: &[(&str, &'static str)]| {
@@ -138,6 +149,9 @@ async fn an_edit_or_a_new_name_changes_nothing_else(mut f: Fixture) {
     f.refuses(edit(&[("level", "1")]), "Nothing of Ann would change").await;
     f.refuses(edit(&[("command", "9")]), "has no command").await;
     f.refuses(edit(&[("map", "11")]), "only for events").await;
+    let flying_elf = f.preview(&edit(&[("class", "fairy elf"), ("map", "Icarus")])).await;
+    assert_eq!(flying_elf.steps[0], "Change the class of Ann from Dark Knight to Fairy Elf.");
+    assert!(flying_elf.notes.concat().contains("Icarus asks for certain gear"));
 
     let request = edit(&[("level", "60"), ("agility", "300"), ("map", "Noria")]);
     advance(&mut f, 40).await;

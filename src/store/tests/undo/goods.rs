@@ -67,10 +67,16 @@ async fn an_item_is_returned_once_and_only_when_its_channel_has_let_go(mut f: Fi
     );
     assert_eq!(f.store.faults().await, "");
 
-    // Taking it out of the delivery leaves no empty one behind.
+    // The same command again does not give it back to the thief.
     f.channel.release_accounts(&[ANN]).await.unwrap();
+    f.refuses(RETURN, "An admin has already given").await;
+    let to_bob = f.preview(&Request::ReturnItem { item: ItemId(1), to: Some(f.bob.character.id) }).await;
+    assert!(to_bob.steps.len() == 1 && to_bob.notes[0].contains("already given"), "{to_bob:?}");
+
+    // Taking it out of the delivery leaves no empty one waiting.
     f.undo(Request::TakeItem(ItemId(1))).await;
-    assert_eq!(f.store.count("deliveries").await, 0);
+    assert_eq!(f.store.record_of(ANN).await.deliveries, []);
+    assert_eq!(f.store.count("deliveries WHERE state = 'closed' AND account = 1").await, 1);
     f.refuses(Request::TakeItem(ItemId(1)), "it was taken by an admin").await;
     f.refuses(Request::TakeItem(ItemId(99)), "There is no item 99").await;
 }
@@ -211,6 +217,13 @@ async fn a_trade_is_reversed_once_and_as_far_as_its_goods_are_there(mut f: Fixtu
     })
     .await;
     assert_eq!((f.character(ANN).await.character.zen, f.delivered(BOB).await.0), (Zen(150), 50));
+
+    // Zen that still waits is taken after the purse, and the items beside it go on waiting.
+    f.undo(Request::TakeZen { from: Holder::Character(f.ann.character.id), amount: Zen(800), to: None })
+        .await;
+    assert_eq!((f.character(ANN).await.character.zen, f.delivered(ANN).await), (Zen(0), (50, vec![1])));
+    f.undo(Request::TakeZen { from: Holder::Character(f.bob.character.id), amount: Zen(50), to: None }).await;
+    assert_eq!(f.store.record_of(BOB).await.deliveries.len(), 1);
 }
 
 async fn a_trade_whose_payment_the_ledger_has_forgotten_is_not_reversed(mut f: Fixture) {
