@@ -129,7 +129,7 @@ fn read_items(data: &GameData, entries: &[ItemRequest]) -> Result<Vec<ItemView>,
         let wrong = |complaint| IMPOSSIBLE.at(&format!("items[{place}].item"), complaint);
         data.items.notation().parse(item).map_err(wrong)?;
         let stacks = data.items.notation().parse(&written).map_err(|complaint| {
-            let message = format!("{} cannot be given: {complaint}", quoted(&written));
+            let message = format!("with its count this is {}, and {complaint}", quoted(&written));
             IMPOSSIBLE.at(&format!("items[{place}].count"), message)
         })?;
         if stacks.iter().any(|stack| devias_blood_castle::is_castle_weapon(data, stack.kind)) {

@@ -194,7 +194,7 @@ fn a_bad_request_is_told_its_cause_and_pays_nothing() {
         (r#"{"account":"boss","zen":1,"items":[{"item":"Jewel of Bles"}]}"#, 422, "Jewel of Bless"),
         (r#"{"account":"boss","zen":1,"items":[{"item":"Kris +99"}]}"#, 422, "cannot be +99"),
         (r#"{"account":"boss","zen":1,"items":[{"item":"Kris","count":129}]}"#, 422, "more than 128"),
-        (r#"{"account":"boss","items":[{"item":"Apple x3","count":2}]}"#, 422, "items[0].count"),
+        (r#"{"account":"boss","items":[{"item":"Apple x3","count":2}]}"#, 422, "with its count this is"),
         (r#"{"account":"boss","zen":1,"vip":{"tier":"Tin","length":"1d"}}"#, 422, "no VIP tier"),
         (long.as_str(), 413, "65536 bytes"),
     ];
