@@ -181,6 +181,7 @@ impl Crowd {
                 repeated: Vec::new(),
                 claims: Vec::new(),
                 server_values: None,
+                social: None,
             };
             self.channel.handle(self.now, Input::Store(saved));
         }

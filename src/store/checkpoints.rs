@@ -6,7 +6,7 @@ use super::item_moves::Moves;
 use super::sql::{Db, query};
 use super::{
     ChannelStore, Terms, WriteError, account_orders, admin_log, characters, claims, deliveries, items,
-    languages, ledger, purses, rankings, server_state, states, vaults,
+    languages, ledger, purses, rankings, server_state, social, states, vaults,
 };
 
 /// A slot's number is one byte.
@@ -27,16 +27,18 @@ impl ChannelStore {
             _ => return Err(WriteError::Inconsistent(format!("checkpoint {} follows {}", number.0, last.0))),
         };
         let claims = claims::settle(&mut db, &checkpoint.claims).await?;
-        // This comes last, because it takes a lock that all channels share.
+        // These two come last and in this order, because each takes a lock that all channels share.
+        let social = social::write(&mut db, terms.listing.channel, checkpoint, number == last).await?;
         let server_values = server_state::write(&mut db, &checkpoint.server_changes, number == last).await?;
         db.commit().await?;
         self.note_server_update(server_values.as_ref());
+        self.note_social_update(social.as_ref().and_then(|reply| reply.update.as_ref()));
         self.lines_written += most_lines(checkpoint);
         // The site may set a language at the same moment. The next news tells the world which choice came last.
         for (account, _) in &checkpoint.languages {
             self.known_languages.remove(account);
         }
-        Ok(StoreReply::Saved { number, repeated, claims, server_values })
+        Ok(StoreReply::Saved { number, repeated, claims, server_values, social })
     }
 }
 
@@ -53,6 +55,7 @@ fn most_lines(checkpoint: &Checkpoint) -> usize {
 /// Returns the deliveries whose key was not new.
 async fn apply(db: &mut Db, terms: &Terms, checkpoint: &Checkpoint) -> Result<Vec<DeliveryId>, WriteError> {
     let channel = terms.listing.channel;
+    social::remove_characters(db, &checkpoint.deleted_characters).await?;
     super::deleted_characters::keep(db, checkpoint).await?;
     let mut moves = Moves::default();
     take_out(db, checkpoint, &mut moves).await?;

@@ -18,7 +18,8 @@ use devias_world::{AccountId, Language};
 
 use super::sql::{Db, Row, damaged, query};
 use super::{
-    Calendar, Store, Transaction, WriteError, claims, deliveries, next_run, purses, server_state, states,
+    Calendar, Store, Transaction, WriteError, claims, deliveries, next_run, purses, server_state, social,
+    states,
 };
 
 /// Ours among PostgreSQL's advisory locks: "Devi".
@@ -65,6 +66,7 @@ pub struct ChannelStore {
     pub(super) known_statuses: BTreeMap<AccountId, super::sanctions::StoredStatus>,
     pub(super) known_claims: BTreeSet<String>,
     pub(super) known_change: ChangeNumber,
+    pub(super) known_social: ChangeNumber,
 }
 
 /// Renews a channel's lease on PostgreSQL, through a connection that does nothing else.
@@ -124,6 +126,7 @@ async fn load_run(db: &mut Db, channel: ChannelId, number: RunNumber) -> sqlx::R
         balances: purses::load_of_channel(db, channel).await?,
         claims: claims::load(db).await?,
         server_values: server_state::load(db).await?,
+        social: social::load(db, channel).await?,
     })
 }
 
@@ -329,6 +332,7 @@ impl ChannelStore {
             known_statuses: BTreeMap::new(),
             known_claims: BTreeSet::new(),
             known_change: run.server_values.up_to,
+            known_social: run.social.up_to,
         }
     }
 
@@ -370,6 +374,7 @@ impl ChannelStore {
         db.commit().await?;
         self.run = run.number;
         self.known_change = run.server_values.up_to;
+        self.known_social = run.social.up_to;
         Ok(run)
     }
 

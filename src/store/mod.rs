@@ -39,6 +39,7 @@ mod roles;
 mod sanctions;
 mod schema;
 mod server_state;
+mod social;
 mod sql;
 mod statements;
 mod states;

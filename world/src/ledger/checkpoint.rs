@@ -12,7 +12,8 @@ use super::books::{Payment, Place};
 use super::causes::{Cause, ItemMove};
 use super::character::{Character, WholeCharacter};
 use super::records::{Balance, Claim, Delivery, Movement, Score, StateRecord};
-use super::server_state::ServerChanges;
+use super::server_state::{ChangeNumber, ServerChanges};
+use super::social::SocialRequests;
 use crate::data::items::PlacedItem;
 use crate::kernel::texts::Language;
 use crate::kernel::{AccountId, CharacterId, ItemId, Now, RunNumber};
@@ -85,6 +86,10 @@ pub struct Checkpoint {
     pub deleted_states: Vec<String>,
     /// The changes to the state that belongs to the whole server.
     pub server_changes: ServerChanges,
+    /// What the store is asked to decide about guilds, friends and letters.
+    pub social: SocialRequests,
+    /// The last change to guilds, friends and letters that the channel has heard of.
+    pub social_seen: ChangeNumber,
     /// The new balances of the purses that changed. The store need not keep a balance of zero.
     pub balances: Vec<Balance>,
     /// The movements of currencies, in order. They account for every change in `balances`.

@@ -17,6 +17,7 @@ mod records;
 mod sanctions;
 mod server_state;
 pub(crate) mod sizes;
+mod social;
 mod store;
 
 pub use crate::kernel::Currency;
@@ -39,4 +40,5 @@ pub use records::{
 };
 pub use sanctions::{AccountStatus, Sanction, SanctionKind, SanctionOutcome, SanctionRequest, Term};
 pub use server_state::{Addition, ChangeNumber, ServerChanges, ServerUpdate, ValueChange};
+pub use social::{SocialAnswers, SocialReply, SocialRequests, SocialUpdate};
 pub use store::{AccountRecord, News, NotLoaded, Run, StoreReply, StoreRequest, VaultRecord};

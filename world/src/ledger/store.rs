@@ -10,6 +10,7 @@ use super::credentials::{Credentials, Generation};
 use super::records::{Balance, Claim, Delivery, StateRecord};
 use super::sanctions::{AccountStatus, SanctionOutcome, SanctionRequest, Term};
 use super::server_state::ServerUpdate;
+use super::social::{SocialReply, SocialUpdate};
 use crate::data::items::PlacedItem;
 use crate::kernel::texts::Language;
 use crate::kernel::{AccountId, ConnectionId, DeliveryId, RunNumber};
@@ -27,6 +28,8 @@ pub struct Run {
     pub claims: Vec<Claim>,
     /// All of the state that belongs to the whole server.
     pub server_values: ServerUpdate,
+    /// All that a channel keeps a copy of among guilds, friends and letters.
+    pub social: SocialUpdate,
 }
 
 /// An account's vault, as stored.
@@ -120,6 +123,8 @@ pub struct News {
     /// What has changed in the whole server's state, if anything. It never includes a checkpoint of this channel that is
     /// still unanswered.
     pub server_values: Option<ServerUpdate>,
+    /// What has changed among guilds, friends and letters, if anything.
+    pub social: Option<SocialUpdate>,
 }
 
 /// What the store tells a world. The world relies on hearing the replies in the order in which the store did the work.
@@ -157,5 +162,7 @@ pub enum StoreReply {
         claims: Vec<Claim>,
         /// If the checkpoint changed the whole server's state, the results and all else that the channel had not seen.
         server_values: Option<ServerUpdate>,
+        /// The answers and their results, if the checkpoint had social requests or deleted a character.
+        social: Option<SocialReply>,
     },
 }

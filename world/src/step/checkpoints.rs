@@ -1,11 +1,11 @@
 //! Taking checkpoints, and hearing the store's answers.
 
 use super::channel::Urgency;
-use super::{account_orders, logins};
+use super::{account_orders, logins, social};
 use crate::actors::Ctx;
 use crate::features::{claims, deliveries, publishing, server_state};
 use crate::kernel::DeliveryId;
-use crate::ledger::{Checkpoint, CheckpointNumber, Claim, News, ServerUpdate, StoreReply};
+use crate::ledger::{Checkpoint, CheckpointNumber, Claim, News, ServerUpdate, SocialReply, StoreReply};
 use crate::screens;
 
 /// Returns how soon the next checkpoint should be taken. Only one checkpoint is written at a time.
@@ -54,6 +54,7 @@ fn checkpoint_saved(
     number: CheckpointNumber,
     repeated: &[DeliveryId],
     server_values: Option<ServerUpdate>,
+    social: Option<SocialReply>,
 ) {
     if cx.saving.writing.take_if(|(writing, _)| *writing == number).is_some() {
         cx.outbox.release(number);
@@ -63,6 +64,9 @@ fn checkpoint_saved(
             server_state::receive_update(cx, update);
         }
         deliveries::deliveries_saved(cx, repeated);
+        if let Some(reply) = social {
+            social::receive_reply(cx, reply);
+        }
         logins::release_accounts(cx, number);
     }
 }
@@ -73,8 +77,8 @@ pub(super) fn handle_store_reply(cx: &mut Ctx, reply: StoreReply) {
         StoreReply::Authenticated { connection, outcome } => logins::authenticated(cx, connection, outcome),
         StoreReply::AccountLoaded(account, record) => logins::account_loaded(cx, account, record),
         StoreReply::CharacterCreated { record, stored } => logins::character_created(cx, record, stored),
-        StoreReply::Saved { number, repeated, claims, server_values } => {
-            checkpoint_saved(cx, number, &repeated, server_values);
+        StoreReply::Saved { number, repeated, claims, server_values, social } => {
+            checkpoint_saved(cx, number, &repeated, server_values, social);
             announce_claims(cx, claims);
         }
         StoreReply::AccountsReleased => {}
@@ -91,7 +95,11 @@ pub(super) fn handle_store_reply(cx: &mut Ctx, reply: StoreReply) {
             languages,
             claims,
             server_values,
+            social,
         }) => {
+            if let Some(update) = social {
+                social::receive_update(cx, update);
+            }
             if let Some(update) = server_values {
                 server_state::receive_update(cx, update);
             }

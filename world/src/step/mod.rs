@@ -12,6 +12,7 @@ mod notices;
 mod orders;
 mod reload;
 mod requests;
+mod social;
 mod start;
 pub(crate) mod talking;
 mod using;

@@ -8,6 +8,7 @@ use slotmap::SlotMap;
 
 use super::channel::ChannelSettings;
 use super::commands::{Posters, Site};
+use super::social::SocialSeen;
 use crate::actors::{Accounts, Ctx, Event, Notice, Players};
 use crate::features::absent_npcs::AbsentNpcs;
 use crate::features::account_orders::AccountOrders;
@@ -56,6 +57,7 @@ fn feature_states(plugins: Plugins, site: Option<String>) -> FeatureStates {
     states.add(Deliveries::default());
     states.add(SavedStates::default());
     states.add(ServerState::default());
+    states.add(SocialSeen::default());
     states.add(Purses::default());
     states.add(Claims::default());
     states.add(Scores::default());

@@ -18,6 +18,7 @@ mod adventurer;
 mod pages;
 mod play;
 mod server_state;
+mod social;
 mod store;
 
 pub use adventurer::Adventurer;

@@ -196,6 +196,7 @@ impl MemoryStore {
             balances: self.balances_of(|purse| !matches!(purse, Purse::Account(_))),
             claims: self.claims.values().cloned().collect(),
             server_values: self.server_stream.load(),
+            social: self.social_update(),
         }
     }
 
@@ -286,6 +287,7 @@ impl MemoryStore {
                 self.admin_actions.push(line);
             }
         }
+        let is_social = !checkpoint.social.is_empty() || !checkpoint.deleted_characters.is_empty();
         self.deleted_characters.extend(checkpoint.kept_characters);
         for id in checkpoint.deleted_characters {
             self.characters.remove(&id);
@@ -344,7 +346,8 @@ impl MemoryStore {
         let winner = |claim: Claim| self.claims.entry(claim.key.clone()).or_insert(claim).clone();
         let claims = checkpoint.claims.into_iter().map(winner).collect();
         let server_values = self.server_stream.write(&checkpoint.server_changes);
-        StoreReply::Saved { number: checkpoint.number, repeated, claims, server_values }
+        let social = is_social.then(|| self.decide_social(checkpoint.social));
+        StoreReply::Saved { number: checkpoint.number, repeated, claims, server_values, social }
     }
 
     fn items_of(&mut self, holder: Holder) -> &mut Vec<PlacedItem> {

@@ -1,0 +1,18 @@
+//! Guilds, friends and letters in the kit's store.
+
+use super::MemoryStore;
+use crate::ledger::{SocialAnswers, SocialReply, SocialRequests, SocialUpdate};
+
+impl MemoryStore {
+    /// Returns all that the kit's channel keeps a copy of. Tests have little of it, so the kit always sends it whole.
+    pub(super) fn social_update(&self) -> SocialUpdate {
+        SocialUpdate { is_complete: true, ..SocialUpdate::default() }
+    }
+
+    /// Decides a checkpoint's requests, as the real store does.
+    pub(super) fn decide_social(&mut self, requests: SocialRequests) -> SocialReply {
+        let SocialRequests {} = requests;
+        let answers = SocialAnswers {};
+        SocialReply { answers, update: Some(self.social_update()) }
+    }
+}
