@@ -8,6 +8,7 @@ use devias_protocol::{Dialect, ServerMessage};
 use devias_world::host::{Checkpoint, Output, StoreRequest};
 
 use super::entry::Outcome;
+use super::secrets::blot_relayed;
 
 #[derive(Default)]
 pub(super) struct Digests {
@@ -31,6 +32,7 @@ impl Digests {
             Output::Store(StoreRequest::Authenticate { connection, .. }) => {
                 self.add_text(format_args!("authenticate {}", connection.0));
             }
+            Output::Relay(message) => self.add_text(format_args!("{:?}", blot_relayed(message, 0))),
             other => self.add_text(format_args!("{other:?}")),
         }
     }

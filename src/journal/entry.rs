@@ -118,6 +118,7 @@ impl Reading {
 /// All that a new world is given, apart from its data and the time.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Beginning {
+    channel: ChannelId,
     seed: [u8; 32],
     /// It is `None` for a system's zone that has no name. A replay then takes its own system's.
     time_zone: Option<String>,
@@ -129,17 +130,17 @@ pub(super) struct Beginning {
 
 impl Beginning {
     pub fn new(settings: ChannelSettings, run: Run) -> Beginning {
-        let ChannelSettings { seed, time_zone, rehearsal, max_players, site } = settings;
+        let ChannelSettings { channel, seed, time_zone, rehearsal, max_players, site } = settings;
         let time_zone = time_zone.iana_name().map(String::from);
-        Beginning { seed, time_zone, rehearsal, max_players, site, run }
+        Beginning { channel, seed, time_zone, rehearsal, max_players, site, run }
     }
 
     pub fn into_parts(self) -> Result<(ChannelSettings, Run)> {
-        let Beginning { seed, time_zone, rehearsal, max_players, site, run } = self;
+        let Beginning { channel, seed, time_zone, rehearsal, max_players, site, run } = self;
         let time_zone = match time_zone {
             Some(name) => TimeZone::get(&name).with_context(|| format!("the time zone {name} is unknown"))?,
             None => TimeZone::system(),
         };
-        Ok((ChannelSettings { seed, time_zone, rehearsal, max_players, site }, run))
+        Ok((ChannelSettings { channel, seed, time_zone, rehearsal, max_players, site }, run))
     }
 }

@@ -1,7 +1,7 @@
 //! Keeping what players type in confidence out of a journal. Each secret gets a stand-in that a world treats alike.
 
 use devias_protocol::{ChatLine, ClientMessage, Login, Name, Password};
-use devias_world::host::{Channel, ConnectionId, Input};
+use devias_world::host::{Channel, ConnectionId, Input, RelayMessage};
 use sha2::{Digest, Sha256};
 
 /// MuMain sends no more than this of a password that confirms deleting a character, and a world accepts that.
@@ -19,6 +19,9 @@ impl Secrets {
 
     /// Returns what to record in the input's place, or `None` if it holds no secret.
     pub fn blot_out(&self, input: &Input, channel: &Channel) -> Option<Input> {
+        if let Input::Relay(from, message) = input {
+            return Some(Input::Relay(*from, blot_relayed(message, "@@".len())));
+        }
         let Input::Request(connection, request) = input else { return None };
         let request = match request {
             // The store checks the name and the password, and its verdict is an input of its own. The name is left
@@ -62,6 +65,17 @@ impl Secrets {
         }
         Password::new(&stand_in).expect("twenty hexadecimal digits are a password")
     }
+}
+
+/// Returns the message without the words that a player has typed. Up to `most_marks` of the marks that choose who
+/// hears a line stay.
+pub(super) fn blot_relayed(message: &RelayMessage, most_marks: usize) -> RelayMessage {
+    let mut message = message.clone();
+    if let Some(line) = message.typed_line() {
+        let marks = line.as_bytes().iter().take(most_marks).take_while(|mark| b"~@$".contains(mark)).count();
+        *line = blot(line, marks);
+    }
+    message
 }
 
 /// Keeps the first `kept` bytes, and replaces each other character by a mark of as many bytes.

@@ -110,6 +110,7 @@ impl WorldThread {
 
     fn begin_world(&mut self, run: Run) -> Channel {
         let settings = ChannelSettings {
+            channel: self.id,
             seed: rand::random(),
             time_zone: self.time_zone.clone(),
             rehearsal: self.rehearsal,
@@ -272,7 +273,7 @@ impl WorldThread {
             Input::Shutdown => self.is_stopping = true,
             // The timers get a step of their own, so that only what the store's reply releases is hurried.
             Input::Store(_) => self.take_step(channel, now, Step::Advance)?,
-            Input::Connected(_) | Input::Page(..) | Input::Order(..) => {}
+            Input::Connected(_) | Input::Page(..) | Input::Relay(..) | Input::Order(..) => {}
         }
         self.take_step(channel, now, Step::Input(input))
     }
@@ -313,6 +314,7 @@ impl WorldThread {
             Output::Publish(news) => {
                 self.control.webhooks.publish(self.id, *news, &self.data.game.data.texts)
             }
+            Output::Relay(_) => {}
             Output::Close(id) => self.links.close(id),
             Output::Pause(id) => self.links.pause(id, true),
             Output::Resume(id) => self.links.pause(id, false),

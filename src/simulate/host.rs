@@ -71,8 +71,14 @@ impl Host {
         let calendar = Calendar { zone: zone.clone(), is_rehearsal: false };
         let terms = Terms { listing, lease: Duration::from_secs(10), calendar, precious };
         let (store, run) = database.another().take_channel(terms).await?;
-        let settings =
-            ChannelSettings { seed, time_zone: zone.clone(), rehearsal: false, max_players: 100, site: None };
+        let settings = ChannelSettings {
+            channel: ChannelId(1),
+            seed,
+            time_zone: zone.clone(),
+            rehearsal: false,
+            max_players: 100,
+            site: None,
+        };
         let channel = Channel::new(game.clone(), settings, run, now);
         Ok(Host {
             channel,

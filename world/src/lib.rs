@@ -66,7 +66,7 @@ mod api;
 
 pub mod testkit;
 
-pub use actors::{Audience, Chat, Event, Killer, Leaving, Npc, Player};
+pub use actors::{Audience, Chat, Event, Killer, Leaving, Npc, Online, Player};
 pub use api::{
     buffs, characters, drops, host, items, maps, mini_games, monsters, panels, rates, saving, shops, stats,
     watching,
@@ -88,8 +88,8 @@ pub use features::vetoes::Attempt;
 pub use jiff;
 pub use kernel::texts::{AsWords, Language, MacroArgument, Text, Texts, Thousands, ToText};
 pub use kernel::{
-    AccountId, Calendar, CharacterId, InstanceId, ItemId, Moment, MonsterId, PartyId, PlayerId, Role,
-    SessionId,
+    AccountId, Calendar, ChannelId, CharacterId, InstanceId, ItemId, Moment, MonsterId, PartyId, PlayerId,
+    Role, SessionId,
 };
 pub use ledger::{Ranking, Topic};
 pub use loading::{GameSource, LoadError};

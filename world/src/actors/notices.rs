@@ -1,12 +1,12 @@
 //! What has happened in a step, for later layers and for plugins.
 
-use devias_protocol::{GateId, MonsterKind, Zen};
+use devias_protocol::{GateId, MonsterKind, Name, Zen};
 
 use super::chat::Chat;
 use super::context::Ctx;
 use crate::data::items::{Item, ItemState};
 use crate::kernel::texts::Text;
-use crate::kernel::{AccountId, MonsterId, PanelId, PlayerId, SessionId};
+use crate::kernel::{AccountId, ChannelId, CharacterId, MonsterId, PanelId, PlayerId, SessionId};
 
 /// Something that has happened in the world, which plugins can hear of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -130,6 +130,8 @@ pub(crate) enum Notice {
     Everyone(Event),
     /// A line of chat that has been passed on, for the plugins that listen to chat.
     Chat(Chat),
+    /// A character has come online on any channel, or has gone offline if `channel` is `None`.
+    PresenceChanged { character: CharacterId, name: Name, channel: Option<ChannelId> },
     /// An event for the game of one session.
     Session(SessionId, SessionEvent),
     /// The session has been opened, and its game is to begin.

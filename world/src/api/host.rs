@@ -18,6 +18,7 @@ pub use crate::ledger::{AccountStatus, Sanction, SanctionKind, SanctionOutcome, 
 pub use crate::ledger::{Addition, ChangeNumber, ServerChanges, ServerUpdate, ValueChange};
 pub use crate::ledger::{Cause, ItemMove, Reason};
 pub use crate::ledger::{Occasion, Publication};
+pub use crate::ledger::{PresenceNews, RelayMessage};
 pub use crate::ledger::{SocialAnswers, SocialReply, SocialRequests, SocialUpdate};
 pub use crate::step::{Channel, ChannelSettings, Input, Order, Urgency};
 

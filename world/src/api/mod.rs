@@ -2,6 +2,7 @@
 //! on to the feature that does the work.
 
 pub mod buffs;
+mod channels;
 pub mod characters;
 pub mod drops;
 pub mod host;

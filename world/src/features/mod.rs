@@ -3,6 +3,10 @@
 
 pub(crate) mod vetoes;
 
+pub(crate) mod relay;
+
+pub(crate) mod presence;
+
 pub(crate) mod rates;
 
 pub(crate) mod account_orders;

@@ -14,6 +14,7 @@ mod feature_state;
 mod outbox;
 mod publication;
 mod records;
+mod relay;
 mod sanctions;
 mod server_state;
 pub(crate) mod sizes;
@@ -38,6 +39,7 @@ pub use records::{
     Balance, Claim, Delivery, DeliveryState, Goods, Movement, Owner, Purse, Ranking, Recipient, Score,
     StateRecord,
 };
+pub use relay::{PresenceNews, RelayMessage};
 pub use sanctions::{AccountStatus, Sanction, SanctionKind, SanctionOutcome, SanctionRequest, Term};
 pub use server_state::{Addition, ChangeNumber, ServerChanges, ServerUpdate, ValueChange};
 pub use social::{SocialAnswers, SocialReply, SocialRequests, SocialUpdate};

@@ -1,6 +1,6 @@
 //! The world's output, and holding it back until the changes that it tells of are saved.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
 use devias_protocol::{NoticeStyle, ServerMessage};
@@ -9,6 +9,7 @@ use smallvec::{SmallVec, smallvec};
 use super::checkpoint::CheckpointNumber;
 use super::credentials::Credentials;
 use super::publication::Publication;
+use super::relay::RelayMessage;
 use super::sizes;
 use super::store::StoreRequest;
 use crate::kernel::texts::{Language, Texts};
@@ -36,6 +37,8 @@ pub enum Output {
     Reload(PlayerId),
     /// Pass news on to the webhooks that want it.
     Publish(Box<Publication>),
+    /// Pass a message on to every other channel.
+    Relay(Box<RelayMessage>),
     /// Close the socket once all earlier output for it is written.
     Close(ConnectionId),
     /// Stop reading this socket: its player has used up its share of the channel for the moment.
@@ -157,6 +160,8 @@ pub(crate) struct Outbox {
     /// The output that waits, by checkpoint. There are two batches at most: one for the checkpoint that is being
     /// written, and one for the next.
     held: BTreeMap<CheckpointNumber, Batch>,
+    /// The messages to other channels that wait, in order, each with its checkpoint.
+    held_relays: VecDeque<(CheckpointNumber, Box<RelayMessage>)>,
     /// Connections that were closed because too much was held for them. They get nothing more.
     overflowed: BTreeSet<ConnectionId>,
     /// The estimated time that has gone into output.
@@ -167,6 +172,8 @@ impl Outbox {
     /// The most bytes that are held for one connection, which is enough for minutes of busy play. The connection is
     /// closed if the store stays away for longer.
     const HELD_LIMIT: usize = 2 << 20;
+    /// The most messages to other channels that are held. Any more are dropped.
+    const HELD_RELAYS: usize = 4096;
 
     /// Adds a finished output to this step's output.
     pub fn push(&mut self, output: Output) {
@@ -213,7 +220,7 @@ impl Outbox {
 
     /// Holds the step's output if the step awaits a checkpoint. Output that would overtake held output is held too.
     pub fn finish_step(&mut self, awaited: Option<CheckpointNumber>, now: Now) {
-        if awaited.is_none() && self.held.is_empty() {
+        if awaited.is_none() && self.held.is_empty() && self.held_relays.is_empty() {
             self.ready.append(&mut self.step);
             return;
         }
@@ -225,6 +232,9 @@ impl Outbox {
     }
 
     fn sort_out(&mut self, output: Queued, awaited: Option<CheckpointNumber>, now: Now) {
+        if let Queued::Finished(Output::Relay(message)) = output {
+            return self.sort_out_relay(message, awaited);
+        }
         let wait_of = |to: ConnectionId| awaited.or_else(|| Some(self.shares(to).last()?.0));
         let waits: SmallVec<[_; 4]> = output.recipients().iter().map(|to| wait_of(*to)).collect();
         if waits.iter().all(Option::is_none) {
@@ -238,6 +248,16 @@ impl Outbox {
                 (Some(part), Some(checkpoint)) => self.hold(part, checkpoint, now),
                 (part, _) => self.ready.extend(part),
             }
+        }
+    }
+
+    /// Presence tells of nothing that is saved, so it never waits.
+    fn sort_out_relay(&mut self, message: Box<RelayMessage>, awaited: Option<CheckpointNumber>) {
+        let wait = awaited.or_else(|| Some(self.held_relays.back()?.0));
+        match wait.filter(|_| !matches!(*message, RelayMessage::Presence(_))) {
+            None => self.ready.push(Queued::Finished(Output::Relay(message))),
+            Some(_) if self.held_relays.len() >= Self::HELD_RELAYS => {}
+            Some(checkpoint) => self.held_relays.push_back((checkpoint, message)),
         }
     }
 
@@ -255,6 +275,9 @@ impl Outbox {
     pub fn release(&mut self, saved: CheckpointNumber) {
         while let Some(oldest) = self.held.first_entry().filter(|oldest| *oldest.key() <= saved) {
             self.ready.append(&mut oldest.remove().outputs);
+        }
+        while let Some((_, message)) = self.held_relays.pop_front_if(|(awaited, _)| *awaited <= saved) {
+            self.ready.push(Queued::Finished(Output::Relay(message)));
         }
     }
 

@@ -130,6 +130,7 @@ pub(crate) fn once_worded(message: &Unworded) -> usize {
 pub(crate) fn of_output(output: &Output) -> usize {
     match output {
         Output::Send { message, .. } => of_message(message),
+        Output::Relay(message) => message.heap_size(),
         Output::Page(_, PageUpdate::Drawn { panel, .. }) => of_panel(panel),
         Output::Page(_, PageUpdate::News(text, _) | PageUpdate::Alert(text, _)) => of_text(text),
         _ => 0,

@@ -8,10 +8,10 @@ use super::absent::feature_asked_for;
 use super::budget::Budgets;
 use super::orders::Order;
 use super::start::new_world;
-use super::{checkpoints, logins, notices, orders};
+use super::{checkpoints, logins, notices, orders, relay};
 use crate::actors::Ctx;
-use crate::kernel::{ConnectionId, Moment, Now, PageRequest};
-use crate::ledger::{AdminAction, Checkpoint, Output, Run, StoreReply};
+use crate::kernel::{ChannelId, ConnectionId, Moment, Now, PageRequest};
+use crate::ledger::{AdminAction, Checkpoint, Output, RelayMessage, Run, StoreReply};
 use crate::plugins::{Game, World};
 use crate::plugins::{as_world, as_world_mut};
 use crate::{games, plugins};
@@ -19,6 +19,8 @@ use crate::{games, plugins};
 /// What a server decides for a world, apart from its data.
 #[derive(Debug, Clone)]
 pub struct ChannelSettings {
+    /// The channel's own number.
+    pub channel: ChannelId,
     /// The seed of the world's random numbers. The same seed and inputs give the same outputs.
     pub seed: [u8; 32],
     /// The time zone in which days and schedules are counted.
@@ -44,6 +46,8 @@ pub enum Input {
     Disconnected(ConnectionId),
     /// The store has answered, or has news.
     Store(StoreReply),
+    /// Another channel has sent a message.
+    Relay(ChannelId, RelayMessage),
     /// An admin's order, and the line to log if it [has an effect](Order::has_effect). One checkpoint saves both.
     Order(Order, Option<AdminAction>),
     /// The server is stopping. This cuts sessions short and logs everyone out. Afterwards, write checkpoints until
@@ -120,6 +124,7 @@ impl Channel {
                 cx.outbox.forget(connection);
             }
             Input::Store(reply) => checkpoints::handle_store_reply(cx, reply),
+            Input::Relay(from, message) => relay::receive(cx, from, message),
             Input::Order(order, line) => orders::obey(cx, order, line),
             Input::Shutdown => {
                 games::cancel_unsaved_sessions(cx);

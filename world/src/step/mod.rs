@@ -10,6 +10,7 @@ pub(crate) mod commands;
 pub(crate) mod logins;
 mod notices;
 mod orders;
+mod relay;
 mod reload;
 mod requests;
 mod social;

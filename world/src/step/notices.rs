@@ -1,6 +1,6 @@
 //! Ending a step: who hears of each notice.
 
-use super::logins;
+use super::{logins, relay};
 use crate::actors::{Ctx, Notice};
 use crate::features::{monster_ai, skills, spawning, travel};
 use crate::{games, plugins, screens};
@@ -18,6 +18,9 @@ pub(crate) fn handle_notices(cx: &mut Ctx) {
                 plugins::tell_plugins(cx, event, handled < RUNAWAY);
             }
             Notice::Chat(chat) => plugins::tell_of_chat(cx, &chat),
+            Notice::PresenceChanged { character, name, channel } => {
+                relay::presence_changed(cx, character, name, channel)
+            }
             Notice::Session(session, event) => games::tell_mini_game(cx, session, event, handled < RUNAWAY),
             Notice::SessionOpened(session) => games::start_game(cx, session),
             Notice::SessionChanged(session) => games::write_session(cx, session),

@@ -26,11 +26,13 @@ use crate::features::map_gear::Inspections;
 use crate::features::outlaws::{Assailants, Sides};
 use crate::features::own_shops::Visits;
 use crate::features::party::Parties;
+use crate::features::presence::Presence;
 use crate::features::proposals::Proposals;
 use crate::features::publishing::Publications;
 use crate::features::purses::Purses;
 use crate::features::rates::RateHooks;
 use crate::features::recovery::Recoveries;
+use crate::features::relay::OwnChannel;
 use crate::features::sanctions::Sanctions;
 use crate::features::saved_state::SavedStates;
 use crate::features::scores::Scores;
@@ -41,16 +43,18 @@ use crate::features::summons::Summons;
 use crate::features::vetoes::Vetoes;
 use crate::features::windows::BagSlots;
 use crate::games::{Closures, Sessions, Timetable, Watching, WorldEvents};
-use crate::kernel::{Calendar, Now, Serials, Timers};
+use crate::kernel::{Calendar, ChannelId, Now, Serials, Timers};
 use crate::ledger::{Books, FeatureStates, Outbox, Run, Saving};
 use crate::plugins::{Game, Plugins};
 use crate::screens::Screens;
 use crate::{games, plugins};
 
 /// Returns the state of every feature, as it is before anything is loaded. A new feature adds its own here.
-fn feature_states(plugins: Plugins, site: Option<String>) -> FeatureStates {
+fn feature_states(plugins: Plugins, channel: ChannelId, site: Option<String>) -> FeatureStates {
     let mut states = FeatureStates::default();
     states.add(Vetoes { on_attempt: plugins::ask_vetoes, on_chat: plugins::ask_chat_vetoes });
+    states.add(OwnChannel(channel));
+    states.add(Presence::default());
     states.add(RateHooks(plugins::ask_for_rates));
     states.add(AccountOrders::default());
     states.add(AdminLog::default());
@@ -115,7 +119,7 @@ pub(crate) fn new_world(game: Game, settings: ChannelSettings, mut run: Run, now
         players: Players::default(),
         monsters: SlotMap::default(),
         ground: SlotMap::default(),
-        features: feature_states(Plugins::new(game.registry, now.moment), settings.site),
+        features: feature_states(Plugins::new(game.registry, now.moment), settings.channel, settings.site),
     };
     for feature in cx.features.iter_mut() {
         feature.adopt_run(&mut run);

@@ -17,6 +17,7 @@
 mod adventurer;
 mod pages;
 mod play;
+mod relay;
 mod server_state;
 mod social;
 mod store;
@@ -36,8 +37,8 @@ use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
-use crate::kernel::{ConnectionId, Moment, Now, Role};
-use crate::ledger::{Checkpoint, Output, Publication, StoreRequest, Topic};
+use crate::kernel::{ChannelId, ConnectionId, Moment, Now, Role};
+use crate::ledger::{Checkpoint, Output, Publication, RelayMessage, StoreRequest, Topic};
 use crate::loading::GameSource;
 use crate::plugins::{Game, Plugin, World};
 use crate::step::{Channel, ChannelSettings, Input, Order, Urgency};
@@ -73,6 +74,7 @@ pub struct Kit {
     inboxes: BTreeMap<ConnectionId, Vec<ServerMessage>>,
     pages: BTreeMap<ConnectionId, pages::Shown>,
     publications: Vec<Publication>,
+    relayed: Vec<RelayMessage>,
     closed: BTreeSet<ConnectionId>,
     /// The connections whose sockets a server would not be reading.
     paused: BTreeSet<ConnectionId>,
@@ -92,6 +94,7 @@ impl Kit {
         let wall: Timestamp =
             time_zone.to_timestamp(local_time.parse::<DateTime>().expect("a time")).expect("a time");
         let settings = ChannelSettings {
+            channel: ChannelId(1),
             seed: [seed; 32],
             time_zone,
             rehearsal: true,
@@ -114,6 +117,7 @@ impl Kit {
             inboxes: BTreeMap::new(),
             pages: BTreeMap::new(),
             publications: Vec::new(),
+            relayed: Vec::new(),
             closed: BTreeSet::new(),
             paused: BTreeSet::new(),
             enforces_budgets: false,
@@ -216,6 +220,7 @@ impl Kit {
                     }
                     Output::Reload(_) => {}
                     Output::Publish(publication) => self.publications.push(*publication),
+                    Output::Relay(message) => self.relayed.push(*message),
                     Output::Pause(connection) => _ = self.paused.insert(connection),
                     Output::Resume(connection) => _ = self.paused.remove(&connection),
                     Output::Close(connection) => {

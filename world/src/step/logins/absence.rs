@@ -5,9 +5,9 @@
 
 use std::time::Duration;
 
-use super::presence;
+use super::presence::leave_world;
 use crate::actors::{Ctx, Event};
-use crate::features::{buffs, party, presenting, travel, windows};
+use crate::features::{buffs, party, presence, presenting, travel, windows};
 use crate::kernel::{AccountId, ConnectionId, PlayerId};
 use crate::space::Body;
 use crate::{games, step};
@@ -24,6 +24,7 @@ pub(super) fn leave_character_waiting(cx: &mut Ctx, connection: ConnectionId) {
     let Some(grace) = games::grace_of(cx, id) else { return };
     windows::close_window(cx, id);
     cx.notify(Event::Leaving(id));
+    presence::go_offline(cx, id);
     step::handle_notices(cx);
 
     let account = cx.players[id].character().account;
@@ -77,6 +78,7 @@ pub(super) fn take_up_character(cx: &mut Ctx, connection: ConnectionId, id: Play
         party::show_party(cx, party);
     }
     windows::return_loose_items(cx, id);
+    presence::come_online(cx, id);
     cx.notify(Event::Entered(id));
     cx.notify(Event::ItemsGained(id));
 }
@@ -84,7 +86,7 @@ pub(super) fn take_up_character(cx: &mut Ctx, connection: ConnectionId, id: Play
 /// Takes the account's waiting character, if it has one, out of its game, its party and the world.
 pub(super) fn stop_waiting(cx: &mut Ctx, account: AccountId) {
     let Some(id) = cx.accounts.away_player(account) else { return };
-    presence::leave_world(cx, id);
+    leave_world(cx, id);
     cx.accounts.held.entry(account).or_default().away = None;
     cx.release_if_unwanted(account);
 }

@@ -4,7 +4,7 @@ use devias_protocol::ObjectId;
 
 use super::enforcing;
 use crate::actors::{Ctx, Event, Hero, Leaving, Player, Vault};
-use crate::features::{instances, presenting, recovery, summons, travel, windows};
+use crate::features::{instances, presence, presenting, recovery, summons, travel, windows};
 use crate::kernel::{ConnectionId, PlayerId, Role};
 use crate::space::Body;
 use crate::{games, step};
@@ -33,6 +33,7 @@ pub(super) fn enter_world(
     // The server may have stopped during a trade or a mix.
     windows::return_loose_items(cx, id);
     enforcing::tell_of_mute(cx, id);
+    presence::come_online(cx, id);
     cx.notify(Event::Entered(id));
     cx.notify(Event::ItemsGained(id));
     id
@@ -46,6 +47,7 @@ pub(super) fn leave_world(cx: &mut Ctx, id: PlayerId) {
     // Plugins heard of one who is away when it lost its connection.
     if !cx.players[id].is_away() {
         cx.notify(Event::Leaving(id));
+        presence::go_offline(cx, id);
     }
     // Hooks must hear of this while the player still exists.
     step::handle_notices(cx);
