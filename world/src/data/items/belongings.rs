@@ -1,63 +1,73 @@
-//! Items in their slots, and the grids that decide what fits where. Bags, vaults and shops all use them.
+//! Items in their slots, and what fits where. Bags, vaults and shops all use them.
 
 use devias_protocol::{ItemKind, ItemView, ServerMessage, Slot, Storage};
 
 use super::definitions::Items;
+use super::grids::{BagCells, Grid};
 use super::item::{Item, ItemState, PlacedItem};
 use crate::kernel::{ItemId, Serials};
 
-const COLUMNS: u8 = 8;
-
-/// A grid of eight columns. Its cells are the bits of a `u128`, row by row.
-#[derive(Clone, Copy)]
-struct Grid {
-    first: Slot,
-    rows: u8,
-}
-
-impl Grid {
-    /// Returns the shape of a storage, or `None` for a storage that does not exist.
-    fn of(storage: Storage) -> Option<Grid> {
-        match storage {
-            Storage::INVENTORY => Some(Grid { first: Slot::FIRST_IN_BAG, rows: 8 }),
-            _ if storage.is_machine() || storage == Storage::TRADE => Some(Grid { first: Slot(0), rows: 4 }),
-            Storage::VAULT => Some(Grid { first: Slot(0), rows: 15 }),
-            _ => None,
-        }
-    }
-
-    /// Returns the cells that an item covers at this slot, or `None` if it would cross an edge.
-    fn cells(self, slot: Slot, kind: ItemKind, items: &Items) -> Option<u128> {
-        let (width, height) =
-            items.get(kind).map_or((1, 1), |definition| (definition.width, definition.height));
-        let index = slot.0.checked_sub(self.first.0)?;
-        if index % COLUMNS + width > COLUMNS || index / COLUMNS + height > self.rows {
-            return None;
-        }
-        let one_row = (1u128 << width) - 1;
-        Some((0..height).fold(0, |cells, row| cells | one_row << (index + row * COLUMNS)))
-    }
-}
-
 /// A set of placed items, such as all that a character wears, carries and has put into a window.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Belongings(Vec<PlacedItem>);
+pub struct Belongings {
+    placed: Vec<PlacedItem>,
+    /// How many extensions of the bag are open. All that looks for room uses them.
+    bag_extensions: u8,
+    /// How many pages the vault has after its first.
+    vault_extensions: u8,
+}
 
 impl Belongings {
-    /// Collects the items, and sorts them so that a slot can be found by binary search.
+    /// Collects the items, and sorts them so that a slot can be found by binary search. The extensions in which they
+    /// lie are open.
     pub(crate) fn new(mut items: Vec<PlacedItem>) -> Belongings {
         items.sort_by_key(|placed| (placed.storage, placed.slot));
-        Belongings(items)
+        let mut belongings = Belongings { placed: items, ..Belongings::default() };
+        belongings.open_extensions(Storage::INVENTORY, 0);
+        belongings.open_extensions(Storage::VAULT, 0);
+        belongings
+    }
+
+    /// Returns how many extensions of the bag, or further pages of the vault, are open.
+    pub fn extensions(&self, storage: Storage) -> u8 {
+        match storage {
+            Storage::INVENTORY => self.bag_extensions,
+            Storage::VAULT => self.vault_extensions,
+            _ => 0,
+        }
+    }
+
+    /// Returns how many extensions must be open so that every item can be reached.
+    pub(crate) fn extensions_in_use(&self, storage: Storage) -> u8 {
+        let is_used = |grid: &Grid| self.in_storage(storage).any(|placed| grid.cell(placed.slot).is_some());
+        Grid::all_of(storage).iter().rposition(is_used).unwrap_or(0) as u8
+    }
+
+    /// Opens this many extensions, or as many as the storage can have, and closes the others. One in which an item lies
+    /// stays open, and so do those before it.
+    pub(crate) fn open_extensions(&mut self, storage: Storage, count: u8) {
+        let most = Grid::all_of(storage).len().saturating_sub(1) as u8;
+        let count = count.min(most).max(self.extensions_in_use(storage));
+        match storage {
+            Storage::INVENTORY => self.bag_extensions = count,
+            Storage::VAULT => self.vault_extensions = count,
+            _ => {}
+        }
+    }
+
+    /// Returns the open grids of a storage, in the order in which they are filled.
+    fn grids(&self, storage: Storage) -> impl Iterator<Item = Grid> + use<> {
+        Grid::all_of(storage).iter().copied().take(1 + usize::from(self.extensions(storage)))
     }
 
     /// Returns every item, ordered by storage and slot.
     pub fn all(&self) -> &[PlacedItem] {
-        &self.0
+        &self.placed
     }
 
     /// Returns the items in one storage, ordered by slot.
     pub fn in_storage(&self, storage: Storage) -> impl Iterator<Item = &PlacedItem> {
-        self.0.iter().filter(move |placed| placed.storage == storage)
+        self.placed.iter().filter(move |placed| placed.storage == storage)
     }
 
     /// Returns the items that the character wears.
@@ -72,7 +82,7 @@ impl Belongings {
 
     /// Returns the item whose top left cell is this slot.
     pub fn get(&self, storage: Storage, slot: Slot) -> Option<Item> {
-        self.position(storage, slot).ok().map(|at| self.0[at].item)
+        self.position(storage, slot).ok().map(|at| self.placed[at].item)
     }
 
     /// Lists the items in one storage for a packet.
@@ -86,35 +96,43 @@ impl Belongings {
     }
 
     fn position(&self, storage: Storage, slot: Slot) -> Result<usize, usize> {
-        self.0.binary_search_by_key(&(storage, slot), |placed| (placed.storage, placed.slot))
+        self.placed.binary_search_by_key(&(storage, slot), |placed| (placed.storage, placed.slot))
     }
 
     /// Takes out the item whose top left cell is this slot.
     pub(crate) fn remove(&mut self, storage: Storage, slot: Slot) -> Option<Item> {
-        self.position(storage, slot).ok().map(|at| self.0.remove(at).item)
+        self.position(storage, slot).ok().map(|at| self.placed.remove(at).item)
     }
 
-    /// Takes out all that is in one storage.
+    /// Takes out all that is in one storage. Its extensions go with it.
     pub(crate) fn split_off(&mut self, storage: Storage) -> Belongings {
-        Belongings(self.0.extract_if(.., |placed| placed.storage == storage).collect())
+        let placed = self.placed.extract_if(.., |placed| placed.storage == storage).collect();
+        let mut taken = Belongings { placed, ..Belongings::default() };
+        taken.open_extensions(storage, self.extensions(storage));
+        self.open_extensions(storage, 0);
+        taken
     }
 
-    /// Returns a copy of the items of both sets, which must not share a storage.
+    /// Returns a copy of the items and extensions of both sets, which must not share a storage.
     pub(crate) fn joined(&self, other: &Belongings) -> Belongings {
-        Belongings::new([self.all(), other.all()].concat())
+        Belongings {
+            bag_extensions: self.bag_extensions.max(other.bag_extensions),
+            vault_extensions: self.vault_extensions.max(other.vault_extensions),
+            ..Belongings::new([self.all(), other.all()].concat())
+        }
     }
 
     /// Changes an item in place, keeping its id.
     pub(crate) fn set_state(&mut self, storage: Storage, slot: Slot, state: ItemState) {
         if let Ok(at) = self.position(storage, slot) {
-            self.0[at].item.state = state;
+            self.placed[at].item.state = state;
         }
     }
 
     /// Puts an item into a slot. The caller must have checked the slot with [`fits`](Self::fits).
     pub(crate) fn put(&mut self, storage: Storage, slot: Slot, item: Item) {
         let at = self.position(storage, slot).expect_err("an item is only put into a free slot");
-        self.0.insert(at, PlacedItem { storage, slot, item });
+        self.placed.insert(at, PlacedItem { storage, slot, item });
     }
 
     /// Adds items to the bag, and returns those that found no room. The largest go first, so that small ones do not
@@ -131,43 +149,49 @@ impl Belongings {
     /// Sets a stack's size, and removes it at zero.
     pub(crate) fn resize_stack(&mut self, storage: Storage, slot: Slot, size: u8) {
         match self.position(storage, slot) {
-            Ok(at) if size == 0 => _ = self.0.remove(at),
-            Ok(at) => self.0[at].item.state.durability = size,
+            Ok(at) if size == 0 => _ = self.placed.remove(at),
+            Ok(at) => self.placed[at].item.state.durability = size,
             Err(_) => {}
         }
     }
 
     fn occupied(&self, storage: Storage, grid: Grid, items: &Items) -> u128 {
         // An item that the admin has since made larger still takes its own cell.
-        let own_cell =
-            |slot: Slot| slot.0.checked_sub(grid.first.0).and_then(|index| 1u128.checked_shl(index.into()));
         let cells = |placed: &PlacedItem| {
-            grid.cells(placed.slot, placed.item.state.kind, items).or(own_cell(placed.slot))
+            let own_cell = grid.cell(placed.slot)?;
+            Some(grid.cells(placed.slot, placed.item.state.kind, items).unwrap_or(own_cell))
         };
         self.in_storage(storage).filter_map(cells).fold(0, |all, cells| all | cells)
     }
 
-    /// Returns the cells of a grid that are taken, with one bit for each cell.
-    pub(crate) fn taken_cells(&self, storage: Storage, items: &Items) -> u128 {
-        Grid::of(storage).map_or(0, |grid| self.occupied(storage, grid, items))
+    /// Returns the cells of the bag that are free. An extension that is closed has none.
+    pub(crate) fn free_cells_of_bag(&self, items: &Items) -> BagCells {
+        let mut free = BagCells::default();
+        for (cells, grid) in free.iter_mut().zip(self.grids(Storage::INVENTORY)) {
+            *cells = grid.all_cells() & !self.occupied(Storage::INVENTORY, grid, items);
+        }
+        free
     }
 
     /// Returns the slots of the items that cross an edge of the grid or cover an earlier item. That happens when
     /// the data makes a kind larger, or brings back a kind that was gone.
     pub(crate) fn misplaced(&self, storage: Storage, items: &Items) -> Vec<Slot> {
-        let Some(grid) = Grid::of(storage) else { return Vec::new() };
-        let mut taken = 0;
+        let is_worn = |slot: Slot| storage == Storage::INVENTORY && slot.is_worn();
+        let mut taken = vec![0; Grid::all_of(storage).len()];
         let mut misplaced = Vec::new();
-        for placed in self.in_storage(storage).filter(|placed| placed.slot >= grid.first) {
-            match grid.cells(placed.slot, placed.item.state.kind, items) {
-                Some(cells) if cells & taken == 0 => taken |= cells,
+        for placed in self.in_storage(storage).filter(|placed| !is_worn(placed.slot)) {
+            let covered = |(grid, taken): (Grid, _)| {
+                Some((grid.cells(placed.slot, placed.item.state.kind, items)?, taken))
+            };
+            match self.grids(storage).zip(&mut taken).find_map(covered) {
+                Some((cells, taken)) if cells & *taken == 0 => *taken |= cells,
                 _ => misplaced.push(placed.slot),
             }
         }
         misplaced
     }
 
-    /// Moves [misplaced](Self::misplaced) items to free cells of their grid. Returns those that found none.
+    /// Moves [misplaced](Self::misplaced) items to free cells of their storage. Returns those that found none.
     pub(crate) fn rearrange_misplaced(&mut self, storage: Storage, items: &Items) -> Vec<Item> {
         let misplaced = self.misplaced(storage, items);
         // All are lifted out first, so that none stands in the way of another.
@@ -188,16 +212,19 @@ impl Belongings {
             return self.get(storage, slot).is_none()
                 && items.get(kind).is_some_and(|item| item.slots.contains(&slot));
         }
-        let Some(grid) = Grid::of(storage) else { return false };
-        grid.cells(slot, kind, items).is_some_and(|cells| cells & self.occupied(storage, grid, items) == 0)
+        self.grids(storage).any(|grid| {
+            grid.cells(slot, kind, items)
+                .is_some_and(|cells| cells & self.occupied(storage, grid, items) == 0)
+        })
     }
 
-    /// Returns the first slot of a grid at which an item of this kind fits.
+    /// Returns the first slot of a storage at which an item of this kind fits.
     pub(crate) fn free_slot(&self, storage: Storage, kind: ItemKind, items: &Items) -> Option<Slot> {
-        let grid = Grid::of(storage)?;
-        let occupied = self.occupied(storage, grid, items);
-        let mut slots = (0..grid.rows * COLUMNS).map(|index| Slot(grid.first.0 + index));
-        slots.find(|slot| grid.cells(*slot, kind, items).is_some_and(|cells| cells & occupied == 0))
+        self.grids(storage).find_map(|grid| {
+            let occupied = self.occupied(storage, grid, items);
+            grid.slots()
+                .find(|slot| grid.cells(*slot, kind, items).is_some_and(|cells| cells & occupied == 0))
+        })
     }
 
     /// Puts an item into the bag, and fills up stacks of it first. If it does not all fit, this returns false and

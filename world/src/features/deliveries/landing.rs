@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use devias_protocol::{ItemKind, Storage, Zen};
+use devias_protocol::{ItemKind, Zen};
 
 use super::delivery::Deliveries;
 use crate::actors::Ctx;
+use crate::data::items::BagCells;
 use crate::kernel::texts::Text;
 use crate::kernel::{AccountId, DeliveryId, PlayerId};
 use crate::ledger::{Cause, Delivery, DeliveryState, Goods, Place, Reason};
@@ -20,8 +21,7 @@ const MOST_NAMED: usize = 3;
 #[derive(Debug, Clone, Copy)]
 struct Fullness {
     player: PlayerId,
-    /// The cells of the bag that are taken, as bits.
-    cells: u128,
+    free_cells: BagCells,
     /// Fewer pieces in the same cells mean room on a stack.
     pieces: u32,
     zen: Zen,
@@ -29,7 +29,9 @@ struct Fullness {
 
 impl Fullness {
     fn has_more_room_than(self, earlier: Fullness) -> bool {
-        earlier.cells & !self.cells != 0 || self.pieces < earlier.pieces || self.zen < earlier.zen
+        let has_new_cells =
+            self.free_cells.iter().zip(earlier.free_cells).any(|(now, then)| now & !then != 0);
+        has_new_cells || self.pieces < earlier.pieces || self.zen < earlier.zen
     }
 }
 
@@ -103,7 +105,7 @@ fn fullness(cx: &Ctx, id: PlayerId) -> Fullness {
     let bag = player.belongings();
     Fullness {
         player: id,
-        cells: bag.taken_cells(Storage::INVENTORY, &cx.data.items),
+        free_cells: bag.free_cells_of_bag(&cx.data.items),
         pieces: bag.bag().map(|placed| cx.data.items.pieces(placed.item.state)).sum(),
         zen: player.character().zen,
     }
