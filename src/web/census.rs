@@ -82,7 +82,8 @@ fn events(world: &World) -> Vec<Event> {
             wait,
         }
     };
-    world.coming_events().into_iter().map(describe).collect()
+    let events = world.coming_events().into_iter().filter(|(series, _)| !data.is_standing_contest(series));
+    events.map(describe).collect()
 }
 
 impl Site {

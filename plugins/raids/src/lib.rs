@@ -92,6 +92,11 @@ fn may_cancel(visitor: Visitor, plan: &Plan) -> bool {
     plan.poster == visitor.account || visitor.role >= Role::GameMaster
 }
 
+/// Returns the games that a raid can be planned for. A contest is agreed by a challenge, and needs no plan.
+fn plannable_games(world: &World) -> impl Iterator<Item = &MiniGameDefinition> {
+    world.data().mini_games.iter().map(AsRef::as_ref).filter(|game| !game.is_contest())
+}
+
 fn post(
     world: &mut World,
     settings: &Settings,
@@ -100,12 +105,12 @@ fn post(
     arguments: &mut Arguments,
 ) -> Result<Text, CommandError> {
     let typed = arguments.take::<String>()?;
-    let games = &world.data().mini_games;
+    let games: Vec<_> = plannable_games(world).collect();
     // A plugin's name stands for whichever of its games is open then, such as that day's fortress.
     let is_meant = |game: &&MiniGameDefinition| {
         [&game.id, &game.name, &game.series, game.plugin].iter().any(|name| name.eq_ignore_ascii_case(&typed))
     };
-    let meant: Vec<_> = games.iter().map(AsRef::as_ref).filter(is_meant).collect();
+    let meant: Vec<_> = games.iter().copied().filter(is_meant).collect();
     if meant.is_empty() {
         let mut names: Vec<_> = games.iter().map(|game| game.plugin).collect();
         names.dedup();

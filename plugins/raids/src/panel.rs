@@ -76,7 +76,7 @@ pub(crate) fn draw(world: &World, settings: &Settings, visitor: Visitor) -> Resu
         Entry::Words
     } else {
         panel.parts.extend(world.outcome(visitor.account, PANEL));
-        let games = world.data().mini_games.iter();
+        let games = crate::plannable_games(world);
         Entry::Choice {
             options: games.map(|game| (game.id.clone(), Text::phrase(&game.name))).collect(),
             usual: 0,

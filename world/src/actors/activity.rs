@@ -42,6 +42,7 @@ impl Player {
         let is_awake = || is_present && !self.buffs.is_helpless();
         match action {
             Action::Speak => true,
+            Action::HandleItems | Action::Act | Action::Deal if self.is_spectator => false,
             Action::HandleItems => is_present,
             Action::Act => is_awake(),
             Action::Walk => is_awake() && self.buffs.can_walk(),
@@ -72,7 +73,7 @@ impl Player {
     }
 
     /// Returns the NPC window that the player's client shows, if any.
-    pub(crate) fn npc_window(&self) -> Option<NpcWindow> {
+    pub fn npc_window(&self) -> Option<NpcWindow> {
         match self.window? {
             Window::Npc(window) => Some(window),
             Window::Shop(_) => Some(NpcWindow::Merchant),

@@ -86,8 +86,8 @@ impl Ctx {
         }
     }
 
-    /// Returns whether the player is alive, on its map and outside safe zones.
+    /// Returns whether the player is alive, on its map, outside safe zones, and no spectator.
     pub(crate) fn is_exposed(&self, id: PlayerId) -> bool {
-        self.players[id].can_act() && !self.is_in_safe_zone(id)
+        self.players[id].can_act() && !self.players[id].is_spectator && !self.is_in_safe_zone(id)
     }
 }

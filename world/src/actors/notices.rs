@@ -169,6 +169,9 @@ pub enum SessionEvent {
     Arrived(PlayerId),
     /// A member has left. When the last member has left, the session ends by itself.
     Left(PlayerId, Leaving),
+    /// A member has died and is still a member: it has a [respawn place](crate::World::set_respawn_place), or the
+    /// session has no venue. There is no killer if a plugin [killed](crate::World::kill_player) it.
+    Died(PlayerId, Option<Killer>),
     /// A member has lost its connection, and its place is kept for the definition's
     /// [`grace`](crate::mini_games::Entry::grace). It stays a member under the same id, until `Returned` or `Left`.
     Away(PlayerId),
@@ -178,7 +181,7 @@ pub enum SessionEvent {
     AccountJoined(AccountId),
     /// An account is no longer a member of a session that resumes.
     AccountLeft(AccountId),
-    /// An admin has called the game off. After this event the session is cancelled and its stakes go back, so pay out
+    /// An admin has called the game off, or the server cannot go on with a contest. After this event the session is cancelled and its stakes go back, so pay out
     /// whatever else its purse holds.
     CalledOff,
     /// A member went through a gate of the map.
@@ -192,6 +195,16 @@ pub enum SessionEvent {
     /// A monster of the session's instance has died, or one that [names the session](crate::monsters::NewMonster::session).
     /// The player is the one who dealt it most damage, of those who are there.
     MonsterKilled(MonsterId, PlayerId),
+    /// A player has struck at an [immune](crate::World::set_immune) monster of the session. A skill of several blows
+    /// raises this for each.
+    BlowWarded {
+        /// The monster that was struck at.
+        monster: MonsterId,
+        /// The player who struck.
+        attacker: PlayerId,
+        /// Whether it was a skill, rather than an ordinary blow.
+        is_skill: bool,
+    },
     /// A monster of the instance that had no target has seen this player.
     MonsterNoticed(MonsterId, PlayerId),
     /// A member has talked to an NPC of the instance.
@@ -236,6 +249,7 @@ impl Ctx {
     pub(crate) fn leave_session(&mut self, id: PlayerId, why: Leaving) {
         if let Some(session) = self.players[id].session.take() {
             self.players[id].venue = None;
+            self.players[id].is_spectator = false;
             self.notify_session(session, SessionEvent::Left(id, why));
             if self.players[id].is_away() {
                 self.notices.push_back(Notice::PlaceLost(id));

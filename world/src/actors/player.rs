@@ -56,6 +56,8 @@ pub struct Player {
     pub(crate) walking_pace: Pace,
     /// Whether this is a game master whom neither players nor monsters see.
     pub(crate) hidden: bool,
+    /// Whether the player only watches its session.
+    pub(crate) is_spectator: bool,
     away: bool,
     changed: bool,
 }
@@ -81,6 +83,7 @@ impl Player {
             window: None,
             walking_pace: Pace::default(),
             hidden: false,
+            is_spectator: false,
             away: false,
             changed: false,
         }
@@ -162,6 +165,17 @@ impl Player {
     /// Returns whether the player is a game master whom nobody sees.
     pub fn is_hidden(&self) -> bool {
         self.hidden
+    }
+
+    /// Returns whether the player only watches its session. Nobody sees a spectator, and nothing can hurt it. It can walk,
+    /// chat and travel, but cannot fight, cast, trade or handle items.
+    pub fn is_spectator(&self) -> bool {
+        self.is_spectator
+    }
+
+    /// Returns whether the player is kept out of everyone's view.
+    pub(crate) fn is_unseen(&self) -> bool {
+        self.hidden || self.is_spectator
     }
 
     /// Checks that the player has this level and these stats. If a stat is too low, the error is `too_weak`.

@@ -108,7 +108,7 @@ impl Ctx {
         let here = player.tile();
         let instance = player.instance();
         let is_seen = |entity: &Entity| match *entity {
-            Entity::Player(other) => other != id && !self.players[other].hidden,
+            Entity::Player(other) => other != id && !self.players[other].is_unseen(),
             Entity::Monster(_) => true,
             Entity::Drop(_) => false,
         };
@@ -139,7 +139,7 @@ impl Ctx {
     }
 
     fn is_hidden_player(&self, entity: Entity) -> bool {
-        entity.player().is_some_and(|id| self.players[id].hidden)
+        entity.player().is_some_and(|id| self.players[id].is_unseen())
     }
 
     /// Hides a game master from everyone, or shows it again.

@@ -4,6 +4,7 @@
 pub mod buffs;
 mod channels;
 pub mod characters;
+mod contests;
 pub mod drops;
 pub mod host;
 mod importing;

@@ -131,6 +131,13 @@ impl World {
         monster_ai::lead_monster(&mut self.cx, id, goal, range);
     }
 
+    /// Moves a monster or an NPC to a tile of its map at once. One that roams lands beside it if another is there.
+    pub fn place_monster(&mut self, id: MonsterId, tile: Tile) {
+        if self.cx.monsters.get(id).is_some_and(Monster::is_alive) {
+            spawning::put_monster_near(&mut self.cx, id, tile);
+        }
+    }
+
     /// Makes a monster deal one ordinary blow to each player that it can reach within `radius` tiles. No animation is
     /// shown. Returns the players who were in reach.
     pub fn strike_around(&mut self, id: MonsterId, radius: u8) -> Vec<PlayerId> {

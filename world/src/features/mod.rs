@@ -55,6 +55,8 @@ pub(crate) mod instances;
 
 pub(crate) mod summons;
 
+pub(crate) mod respawn_places;
+
 pub(crate) mod travel;
 
 pub(crate) mod walking;

@@ -17,6 +17,8 @@ const TIME_TO_ANSWER: Duration = Duration::from_secs(30);
 pub(crate) enum ProposalKind {
     Party,
     Trade,
+    /// A challenge to a contest, such as a duel.
+    Challenge,
 }
 
 /// The question that a player's client is showing.

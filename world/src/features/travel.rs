@@ -4,7 +4,7 @@ use devias_protocol::{Direction, GateId, MapId, ServerMessage, Tile};
 
 use crate::actors::{Action, Ctx, Event, Leaving, Presence, SessionEvent};
 use crate::features::vetoes::Attempt;
-use crate::features::{instances, map_gear, summons, vetoes, windows};
+use crate::features::{instances, map_gear, respawn_places, summons, vetoes, windows};
 use crate::kernel::texts::Text;
 use crate::kernel::{InstanceId, PlayerId};
 use crate::ledger::Character;
@@ -232,8 +232,11 @@ pub(crate) fn revive_if_due(cx: &mut Ctx, id: PlayerId) {
     }
 }
 
-/// Respawns a player in the town of the map that it died on.
-fn revive(cx: &mut Ctx, id: PlayerId) {
+/// Respawns a player where its game wants it, or else in the town of the map that it is on.
+pub(crate) fn revive(cx: &mut Ctx, id: PlayerId) {
+    if let Some(place) = respawn_places::respawn_place(cx, id) {
+        return respawn_at(cx, id, place.instance, place.tile, place.facing);
+    }
     let gate = town_gate(cx, id);
     let (instance, tile) = arrival_place(cx, gate, None);
     respawn_at(cx, id, instance, tile, cx.data.maps.arrival(gate).facing);

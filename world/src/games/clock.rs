@@ -155,7 +155,7 @@ fn pass_second(cx: &mut Ctx, id: SessionId) {
             id,
             text!("core.event_stalled", game = Text::phrase(&session.definition.name)),
         );
-        session::cancel_session(cx, id);
+        session::cut_short(cx, id);
     } else if is_stalled(cx, id) {
         cx.features.get_mut::<Sessions>()[id].clock.stood_still += SECOND;
         postpone_deadline(cx, id);

@@ -25,18 +25,18 @@ impl Applicant {
         Applicant { account, player: cx.player_of(account) }
     }
 
-    fn of_player(cx: &Ctx, id: PlayerId) -> Result<Applicant, EntryRefusal> {
+    pub fn of_player(cx: &Ctx, id: PlayerId) -> Result<Applicant, EntryRefusal> {
         let player = cx.players.get(id).ok_or(EntryRefusal::Busy)?;
         Ok(Applicant { account: player.character().account, player: Some(id) })
     }
 }
 
-fn require(holds: bool, refusal: EntryRefusal) -> Result<(), EntryRefusal> {
+pub(super) fn require(holds: bool, refusal: EntryRefusal) -> Result<(), EntryRefusal> {
     if holds { Ok(()) } else { Err(refusal) }
 }
 
 /// Whether the definition lets the applicant into the running session, or else into a new one or a solo play.
-fn check(
+pub(super) fn check(
     cx: &Ctx,
     applicant: Applicant,
     definition: &MiniGameDefinition,
@@ -136,7 +136,7 @@ pub(crate) fn check_entry(
     wanted: &Arc<MiniGameDefinition>,
 ) -> Result<(), EntryRefusal> {
     let applicant = Applicant::of_player(cx, id)?;
-    require(wanted.is_for_characters(), EntryRefusal::Closed(None))?;
+    require(wanted.is_for_characters() && !wanted.is_contest(), EntryRefusal::Closed(None))?;
     require(cx.players[id].session.is_none(), EntryRefusal::AlreadyPlaying)?;
     let (running, definition) = session_to_join(cx, id, wanted);
     check(cx, applicant, &definition, running)

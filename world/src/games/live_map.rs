@@ -24,11 +24,11 @@ pub(super) fn scene_of(cx: &Ctx, id: SessionId) -> Option<Scene> {
     plugins::ask_as(cx, session.definition.plugin, |world| game.scene(world))
 }
 
-/// Returns the members that are on the session's venue, without hidden game masters.
+/// Returns the members that are on the session's venue, without hidden game masters and spectators.
 pub(super) fn visible_members(cx: &Ctx, id: SessionId) -> Vec<&Player> {
     let venue = session::venue_of(cx, id);
     let members = session::members(cx, id).into_iter().filter_map(|member| cx.players.get(member));
-    let visible = members.filter(|player| !player.is_hidden() && Some(player.instance()) == venue);
+    let visible = members.filter(|player| !player.is_unseen() && Some(player.instance()) == venue);
     visible.take(MOST_MEMBERS).collect()
 }
 

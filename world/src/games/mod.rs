@@ -1,8 +1,11 @@
 //! The mini-game system. Every running game is a session, whatever its kind.
 
 mod absence;
+mod calling;
+mod challenges;
 mod clock;
 mod closures;
+mod contests;
 mod entry;
 mod event_state;
 mod live_map;
@@ -21,11 +24,14 @@ mod world_events;
 pub(crate) use absence::{
     AwayFrom, begin_absence, finish_absence, grace_of, leave_session_by_disconnecting, tell_of_missed_game,
 };
+pub(crate) use calling::{ask_mini_game_about_gate, change_game, game, start_game, tell_mini_game};
+pub(crate) use challenges::{Challenges, challenge, take_challenge};
 pub(crate) use clock::{
     count_down, deadline, is_waiting_for_store, lobby_time, note_return, session_time, set_deadline,
     start_shared_clock, time_left,
 };
 pub(crate) use closures::{Closures, is_closed, load_closures};
+pub(crate) use contests::{add_spectator, check_contestant, open_contest, respawn, set_respawn_place};
 pub(crate) use entry::{
     admit, check_admission, check_entry, check_joining, enter_mini_game, has_ticket, join_match,
     party_session,
@@ -41,9 +47,9 @@ pub(crate) use saved::{
 };
 pub use session::Session;
 pub(crate) use session::{
-    Sessions, announce_to_members, ask_mini_game_about_gate, cancel_session, close_admission, data_of,
-    decide_session, end_session, give_stake_back_to, instance_of, leave_match, members, send_out,
-    send_to_members, session, sessions, start_game, tell_mini_game, venue_of, withdraw,
+    Sessions, announce_to_members, cancel_session, close_admission, cut_short, data_of, decide_session,
+    end_session, give_stake_back_to, instance_of, leave_match, members, send_out, send_to_members, session,
+    sessions, venue_of, withdraw,
 };
 pub(crate) use stakes::{Cooldowns, at_stake, settle_stakes, start_cooldown, waive_cooldown};
 pub(crate) use teams::{set_hostility, set_team, team_of};

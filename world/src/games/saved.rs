@@ -339,6 +339,6 @@ pub(crate) fn cancel_unsaved_sessions(cx: &mut Ctx) {
     let unsaved =
         session::sessions(cx).filter(|(_, session)| !session.resumes && !session.definition.is_world_event());
     for id in unsaved.map(|(id, _)| id).collect::<Vec<_>>() {
-        session::cancel_session(cx, id);
+        session::cut_short(cx, id);
     }
 }

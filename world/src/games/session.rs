@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
-use devias_protocol::{GateId, ServerMessage};
+use devias_protocol::ServerMessage;
 use serde::{Deserialize, Serialize};
 
 use super::absence::Absence;
 use super::clock::Clock;
 use super::saved::Saving;
 use super::stakes::HeldStake;
-use super::{clock, saved, stakes, teams, world_events};
+use super::{calling, clock, contests, saved, stakes, teams, world_events};
 use crate::actors::{Ctx, Keeper, Leaving, Notice, SessionEvent};
 use crate::data::GameData;
 use crate::data::games::MiniGameDefinition;
@@ -20,8 +20,8 @@ use crate::features::{ground, instances, purses, travel};
 use crate::kernel::texts::Text;
 use crate::kernel::{AccountId, CharacterId, Crew, InstanceId, PartyId, PlayerId, SessionId};
 use crate::ledger::FeatureState;
-use crate::plugins::{MiniGame, World};
-use crate::{plugins, screens, text};
+use crate::plugins::MiniGame;
+use crate::{screens, text};
 
 /// An account in a session.
 #[derive(Clone, Serialize, Deserialize)]
@@ -295,6 +295,9 @@ fn remove_member(cx: &mut Ctx, id: SessionId, place: usize, parting: Parting) {
         (None, _) => saved::note_change(cx, id),
     }
     teams::publish_side(cx, id, account);
+    if let Some(player) = player.filter(|_| cx.features.get::<Sessions>()[id].definition.is_contest()) {
+        contests::make_peace(cx, id, player);
+    }
     if player.is_none() {
         screens::redraw_for(cx, account);
         cx.stop_keeping(account, Keeper::Session(id));
@@ -421,6 +424,19 @@ pub(crate) fn cancel_session(cx: &mut Ctx, id: SessionId) {
     end_session(cx, id);
 }
 
+/// Cancels a session that the server cannot go on with. It must not be called from a plugin's code.
+///
+/// A contest hears of it first, since its clients stay in a mode of their own until they are told of the end.
+pub(crate) fn cut_short(cx: &mut Ctx, id: SessionId) {
+    match cx.features.get_mut::<Sessions>().get_mut(id) {
+        Some(session) if session.definition.is_contest() => {
+            session.is_called_off = true;
+            calling::tell_mini_game(cx, id, SessionEvent::CalledOff, true);
+        }
+        _ => cancel_session(cx, id),
+    }
+}
+
 /// Cancels a session on an admin's order, after its game has had the chance to pay out what it holds.
 pub(super) fn call_off_session(cx: &mut Ctx, id: SessionId, name: &str) {
     remove_leavers(cx, id);
@@ -433,73 +449,5 @@ pub(super) fn call_off_session(cx: &mut Ctx, id: SessionId, name: &str) {
 pub(super) fn finish_calling_off(cx: &mut Ctx, id: SessionId) {
     if session(cx, id).is_some_and(|session| session.is_loaded(cx)) {
         cx.notify_session(id, SessionEvent::CalledOff);
-    }
-}
-
-/// Has the plugin begin the game of a session that has just been opened.
-pub(crate) fn start_game(cx: &mut Ctx, id: SessionId) {
-    let Some(definition) = session(cx, id).map(Session::definition) else { return };
-    let plugin = definition.plugin;
-    if let Some(rules) = definition.session_rules().cloned() {
-        let game = plugins::run_as(cx, plugin, |world| rules.start(world, id));
-        put_game_back(cx, id, game);
-    }
-}
-
-/// A game that causes another notice when it no longer `may_cause_more` is blamed as if it had panicked.
-pub(crate) fn tell_mini_game(cx: &mut Ctx, id: SessionId, event: SessionEvent, may_cause_more: bool) {
-    remove_leavers(cx, id);
-    if let SessionEvent::Arrived(player) = event {
-        note_arrival(cx, id, player);
-    }
-    with_game(cx, id, |game, world| {
-        let waiting = world.cx.notices.len();
-        game.handle(world, event);
-        assert!(may_cause_more || world.cx.notices.len() == waiting, "a game keeps causing events");
-    });
-    let Some(session) = session(cx, id) else { return };
-    let is_world_event = session.definition.is_world_event();
-    let is_deserted = !session.resumes && !is_world_event && session.members.is_empty();
-    let has_more_to_hear =
-        || cx.notices.iter().any(|notice| matches!(notice, Notice::Session(other, _) if *other == id));
-    if event == SessionEvent::CalledOff {
-        cancel_session(cx, id);
-    } else if is_deserted && !has_more_to_hear() || is_world_event && event == SessionEvent::Deadline {
-        end_session(cx, id);
-    }
-}
-
-fn note_arrival(cx: &mut Ctx, id: SessionId, player: PlayerId) {
-    let Some(session) = cx.features.get_mut::<Sessions>().get_mut(id) else { return };
-    if let Some(member) = session.members.iter_mut().find(|member| member.player == Some(player)) {
-        member.has_arrived = true;
-    }
-}
-
-pub(crate) fn ask_mini_game_about_gate(cx: &mut Ctx, id: PlayerId, gate: GateId) -> Result<(), Text> {
-    let player = &cx.players[id];
-    let session = player.session.filter(|_| player.venue == Some(player.instance()));
-    let verdict =
-        session.and_then(|session| with_game(cx, session, |game, world| game.may_pass(world, id, gate)));
-    verdict.unwrap_or(Ok(()))
-}
-
-fn with_game<T>(
-    cx: &mut Ctx,
-    id: SessionId,
-    call: impl FnOnce(&mut dyn MiniGame, &mut World) -> T,
-) -> Option<T> {
-    let session = cx.features.get_mut::<Sessions>().get_mut(id)?;
-    let mut game = session.game.take()?;
-    let plugin = session.definition.plugin;
-    let result = plugins::run_as(cx, plugin, |world| call(game.as_mut(), world));
-    put_game_back(cx, id, game);
-    Some(result)
-}
-
-/// The game may have ended its own session meanwhile.
-fn put_game_back(cx: &mut Ctx, id: SessionId, game: Box<dyn MiniGame>) {
-    if let Some(session) = cx.features.get_mut::<Sessions>().get_mut(id) {
-        session.game = Some(game);
     }
 }

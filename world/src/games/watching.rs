@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::live_map::{build, scene_of, visible_members};
 use super::session;
+use super::session::Session;
 use crate::actors::Ctx;
 use crate::features::saved_state::{self, SavedState, StateError};
 use crate::kernel::texts::Text;
@@ -91,6 +92,11 @@ fn forbids_watching(cx: &Ctx, account: AccountId) -> bool {
     privacy.map_or(true, |privacy| privacy.forbids_watching)
 }
 
+/// A spectator is not shown on a live map, and so has no say in who may watch it.
+fn is_spectating(cx: &Ctx, account: AccountId) -> bool {
+    cx.player_of(account).is_some_and(|player| cx.players[player].is_spectator())
+}
+
 /// Saves an account's wish, and applies it at once to the games that the account is in.
 pub(crate) fn set_privacy(
     cx: &mut Ctx,
@@ -99,7 +105,8 @@ pub(crate) fn set_privacy(
 ) -> Result<(), StateError> {
     saved_state::save_state(cx, Owner::Account(account), &Privacy { forbids_watching })?;
     cx.confirm_when_saved();
-    let own = session::sessions(cx).filter(|(_, session)| session.member(account).is_some());
+    let plays_in = |session: &Session| session.member(account).is_some() && !is_spectating(cx, account);
+    let own = session::sessions(cx).filter(|(_, session)| plays_in(session));
     let own: Vec<_> = own.map(|(id, _)| (id, account)).collect();
     let watching = cx.features.get_mut::<Watching>();
     watching.list.take();
@@ -120,7 +127,7 @@ pub(super) fn note_member(cx: &mut Ctx, id: SessionId, account: AccountId) {
     if session::venue_of(cx, id).is_none() {
         return;
     }
-    if cx.accounts.is_loaded(account) && forbids_watching(cx, account) {
+    if cx.accounts.is_loaded(account) && forbids_watching(cx, account) && !is_spectating(cx, account) {
         let watching = cx.features.get_mut::<Watching>();
         watching.objections.insert((id, account));
         watching.list.take();

@@ -43,6 +43,7 @@ impl MiniGameDefinition {
                 if let Some(rules) = game.session_rules().cloned() {
                     game.standing_map = rules.standing_map();
                     game.is_world_event = rules.is_world_event();
+                    game.is_contest = rules.is_contest();
                     game.visiting_monsters = rules.visiting_monsters();
                     rules.amend_entry(&mut game.entry);
                 }

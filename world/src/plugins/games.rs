@@ -34,6 +34,14 @@ pub trait MiniGameRules: Any + Send + Sync {
         false
     }
 
+    /// Whether this is a contest, such as a duel: a game between sides that have agreed to play. Nobody enters it alone.
+    /// [`World::open_contest`] admits all sides at once, and the place of one who loses its connection is not kept.
+    ///
+    /// A contest is not a dungeon, even with a map of its own. `/events` names it only if it has opening times.
+    fn is_contest(&self) -> bool {
+        false
+    }
+
     /// The monsters that the game may bring to ordinary maps, so that `devias check` and `devias drops` count their drops.
     fn visiting_monsters(&self) -> Vec<(MapId, MonsterKind)> {
         Vec::new()
@@ -60,7 +68,7 @@ pub trait MiniGameRules: Any + Send + Sync {
 }
 
 /// The state and the rules of one running session.
-pub trait MiniGame: Send {
+pub trait MiniGame: Any + Send {
     /// Events come at the end of the step that caused them, never in the middle of a call of the game's own.
     fn handle(&mut self, world: &mut World, event: SessionEvent);
 

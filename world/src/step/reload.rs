@@ -27,7 +27,7 @@ pub(super) fn reload(cx: &mut Ctx, game: &Game) {
         .collect::<Vec<_>>()
     {
         games::announce_to_members(cx, session, text!("core.event_called_off", game = name));
-        games::cancel_session(cx, session);
+        games::cut_short(cx, session);
     }
     let players: Vec<_> = cx.players.iter().map(|(id, _)| id).collect();
     if !cx.data.stats.are_numbered_as(&game.data.stats) {

@@ -60,7 +60,8 @@ pub struct Entry {
     pub cooldown: Option<Duration>,
     /// How long a game with a map of its own keeps the place of a member who has lost its connection.
     pub grace: Duration,
-    /// Whether the file has `shared`, and `max_players`. What it means to leave them out depends on the kind.
+    /// Whether the file has `grace`, `shared`, and `max_players`. What it means to leave them out depends on the kind.
+    pub(crate) names_grace: bool,
     pub(crate) names_shared: bool,
     pub(crate) names_max_players: bool,
 }
@@ -91,6 +92,7 @@ impl Entry {
             stake: None,
             cooldown: None,
             grace: Duration::ZERO,
+            names_grace: false,
             names_shared: false,
             names_max_players: false,
         }
@@ -147,6 +149,7 @@ pub struct MiniGameDefinition {
     pub(crate) resumes: bool,
     pub(crate) standing_map: Option<MapId>,
     pub(crate) is_world_event: bool,
+    pub(crate) is_contest: bool,
     /// The monsters that it may bring to ordinary maps.
     pub(crate) visiting_monsters: Vec<(MapId, MonsterKind)>,
 }
@@ -180,6 +183,11 @@ impl MiniGameDefinition {
         self.is_world_event
     }
 
+    /// Whether it is played between sides that have agreed to, as a duel is.
+    pub fn is_contest(&self) -> bool {
+        self.is_contest
+    }
+
     fn has_sessions(&self) -> bool {
         self.rules.as_ref().is_some_and(|rules| rules.for_sessions.is_some())
     }
@@ -189,14 +197,21 @@ impl MiniGameDefinition {
         self.has_sessions() && !self.resumes && !self.is_world_event
     }
 
-    /// Whether it is neither a game for one, nor one that resumes, nor one on a standing map.
+    /// Whether it is neither a game for one, nor one that resumes, nor one on a standing map, nor a contest.
     fn is_dungeon(&self) -> bool {
-        self.is_for_characters() && self.standing_map.is_none()
+        self.is_for_characters() && self.standing_map.is_none() && !self.is_contest
     }
 
     /// Applies the defaults of its kind, and reports the keys that cannot apply to that kind.
     pub(crate) fn fit_to_kind(&mut self, record: &Record) {
         if self.is_dungeon() {
+            return;
+        }
+        if self.is_contest {
+            let problem = "nobody joins a contest later, or comes back to it";
+            let fits = !self.entry.names_shared && !self.entry.names_grace;
+            record.require(fits, "entry", problem, "remove `shared` and `grace`");
+            self.entry.grace = Duration::ZERO;
             return;
         }
         let problem = "this kind has no map of its own";
@@ -242,6 +257,7 @@ impl MiniGameDefinition {
             resumes: false,
             standing_map: None,
             is_world_event: false,
+            is_contest: false,
             visiting_monsters: Vec::new(),
         })
     }
@@ -270,6 +286,7 @@ impl MiniGameDefinition {
             stake: None,
             cooldown: section.has("cooldown").then(|| section.interval("cooldown")),
             grace: section.optional("grace").unwrap_or(DEFAULT_GRACE),
+            names_grace: section.has("grace"),
             names_shared: section.has("shared"),
             names_max_players: section.has("max_players"),
         };
@@ -341,15 +358,22 @@ impl MiniGameDefinition {
             resumes: false,
             standing_map: None,
             is_world_event: false,
+            is_contest: false,
             visiting_monsters: Vec::new(),
         }
     }
 }
 
 impl GameData {
-    /// The games that characters enter, other than those on a standing map. A restart ends their sessions.
+    /// The games that characters enter, other than contests and those on a standing map. A restart ends their sessions.
     pub fn dungeons(&self) -> impl Iterator<Item = &Arc<MiniGameDefinition>> {
         self.mini_games.iter().filter(|game| game.is_dungeon())
+    }
+
+    /// Whether a series is one of contests that never close. Players begin those when they like, so they are no events.
+    pub fn is_standing_contest(&self, series: &str) -> bool {
+        let mut games = self.mini_games.iter().filter(|game| game.series == series);
+        games.all(|game| game.is_contest && game.schedule.never_closes())
     }
 
     /// The game with this id or name, or all of this series.

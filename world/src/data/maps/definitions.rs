@@ -291,7 +291,7 @@ impl Maps {
 
     /// Reports a mistake at this key if the gate is on an event's map. Players who are sent out of somewhere must not
     /// end up on one.
-    pub(crate) fn require_way_home(&self, record: &Record, key: &str, gate: GateId) {
+    pub fn require_way_home(&self, record: &Record, key: &str, gate: GateId) {
         let stranded = self.get(self.arrival(gate).map).is_some_and(|map| map.event_only);
         record.require(
             !stranded,

@@ -17,11 +17,13 @@ pub(crate) struct Attack {
     pub factor: f64,
     /// Damage that is added after everything else.
     pub bonus: u32,
+    pub is_skill: bool,
 }
 
 impl Attack {
     /// An ordinary blow, without a skill.
-    pub const PLAIN: Attack = Attack { damage_type: DamageType::Physical, damage: 0, factor: 1.0, bonus: 0 };
+    pub const PLAIN: Attack =
+        Attack { damage_type: DamageType::Physical, damage: 0, factor: 1.0, bonus: 0, is_skill: false };
 }
 
 /// The figures of one side of a blow. A figure that is not set has no effect.

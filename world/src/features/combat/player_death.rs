@@ -3,13 +3,13 @@
 use devias_protocol::ServerMessage;
 
 use super::melee;
-use crate::actors::{Combatant, Ctx, Event, Killer, Leaving, Presence};
-use crate::features::{summons, travel, windows};
+use crate::actors::{Combatant, Ctx, Event, Killer, Leaving, Presence, SessionEvent};
+use crate::features::{respawn_places, summons, travel, windows};
 use crate::kernel::PlayerId;
 use crate::space::Entity;
 
-/// Handles a player's death. It closes the player's window, ends its effects, takes it out of a session on this map,
-/// and plans its respawn.
+/// Handles a player's death. It closes the player's window, ends its effects, takes it out of a session on this map
+/// that does not keep the fallen, and plans its respawn.
 pub(super) fn player_dies(cx: &mut Ctx, id: PlayerId, attacker: Option<Combatant>) {
     let killer = attacker.map(|attacker| killer_behind(cx, attacker));
     let session = cx.players[id].session;
@@ -24,8 +24,11 @@ pub(super) fn player_dies(cx: &mut Ctx, id: PlayerId, attacker: Option<Combatant
     windows::close_window(cx, id);
     end_all_effects(cx, id);
     cx.after(delay, move |cx| travel::revive_if_due(cx, id));
-    if cx.players[id].venue == Some(cx.players[id].instance()) {
+    let is_on_venue = cx.players[id].venue == Some(cx.players[id].instance());
+    if is_on_venue && respawn_places::respawn_place(cx, id).is_none() {
         cx.leave_session(id, Leaving::Died);
+    } else if let Some(session) = session {
+        cx.notify_session(session, SessionEvent::Died(id, killer));
     }
     cx.notify(Event::PlayerDied { player: id, killer, session });
 }

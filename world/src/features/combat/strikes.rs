@@ -4,7 +4,7 @@ use devias_protocol::{DamageKind, Hit, ServerMessage};
 
 use super::damage::Attack;
 use super::{credit, damage, kills, melee, player_death};
-use crate::actors::{Buff, Combatant, Ctx, Event};
+use crate::actors::{Buff, Combatant, Ctx, Event, SessionEvent};
 use crate::data::stats::Stat;
 use crate::features::{equipment, outlaws, summons};
 use crate::kernel::{MonsterId, PlayerId};
@@ -31,6 +31,11 @@ pub(crate) fn strike(cx: &mut Ctx, attacker: Combatant, attack: Attack, victim: 
         melee::set_foe(cx, id, victim.monster());
         if let Some(monster) = victim.monster().filter(|monster| cx.monsters[*monster].immune) {
             cx.notify(Event::BlowWarded { monster, attacker: id });
+            let struck = &cx.monsters[monster];
+            if let Some(session) = struck.session.or(cx.instances[struck.instance()].session) {
+                let is_skill = attack.is_skill;
+                cx.notify_session(session, SessionEvent::BlowWarded { monster, attacker: id, is_skill });
+            }
         }
     }
     if damage == 0 {

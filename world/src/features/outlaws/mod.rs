@@ -4,7 +4,7 @@ mod pvp;
 mod sentences;
 mod sides;
 
-pub(crate) use pvp::{Assailants, check_pvp, is_defending, note_assault};
+pub(crate) use pvp::{Assailants, check_pvp, is_defending, is_in_self_defence, note_assault};
 pub(crate) use sentences::{judge_kill, serve_sentence};
 pub use sides::{Hostility, Team};
 pub(crate) use sides::{Side, Sides, set_side};

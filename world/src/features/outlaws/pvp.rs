@@ -53,6 +53,16 @@ pub(crate) fn is_defending(cx: &Ctx, id: PlayerId, other: PlayerId) -> bool {
     until.is_some_and(|until| cx.now < *until)
 }
 
+/// See [`World::is_in_self_defence`](crate::World::is_in_self_defence).
+pub(crate) fn is_in_self_defence(cx: &Ctx, id: PlayerId) -> bool {
+    let Some(character) = cx.players.get(id).map(|player| player.character().id) else { return false };
+    let Assailants(assailants) = cx.features.get();
+    cx.players.iter().any(|(victim, _)| {
+        let mut attacks = assailants.get(victim).into_iter().flatten();
+        attacks.any(|(attacker, until)| cx.now < *until && (victim == id || *attacker == character))
+    })
+}
+
 /// Notes an attack on a player. The victim may now fight back without blame, unless it began the fight or is an outlaw.
 pub(crate) fn note_assault(cx: &mut Ctx, attacker: PlayerId, victim: PlayerId) {
     if is_defending(cx, attacker, victim) || cx.is_outlaw(victim) {

@@ -4,14 +4,16 @@ use std::time::Duration;
 
 use devias_protocol::ServerMessage;
 
-use super::pvp;
+use super::{pvp, sides};
 use crate::actors::Ctx;
 use crate::kernel::PlayerId;
 use crate::space::Entity;
 
-/// Adds to a killer's sentence, unless the victim was an outlaw or the kill was in self-defence.
+/// Adds to a killer's sentence, unless the victim was an outlaw, the kill was in self-defence, or both were playing a
+/// game that decides who may strike whom. A poison can still kill after that game has called a pause.
 pub(crate) fn judge_kill(cx: &mut Ctx, killer: PlayerId, victim: PlayerId) {
-    if !cx.is_outlaw(victim) && !pvp::is_defending(cx, killer, victim) {
+    let is_in_game = sides::are_foes(cx, killer, victim).is_some();
+    if !is_in_game && !cx.is_outlaw(victim) && !pvp::is_defending(cx, killer, victim) {
         let sentence = cx.players[killer].character().sentence;
         set_sentence(cx, killer, sentence.saturating_add(cx.data.rules.pvp.sentence));
     }

@@ -40,6 +40,7 @@ impl Skill {
             damage: self.damage.value(caster) as u32,
             factor: self.factor.as_ref().map_or(1.0, |factor| factor.value(caster)),
             bonus: 0,
+            is_skill: true,
         }
     }
 }

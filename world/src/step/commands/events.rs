@@ -117,7 +117,8 @@ fn is_world_event(cx: &Ctx, series: &str) -> bool {
 
 /// Shows one page of the list. A page number past the end shows the last.
 fn list(cx: &mut Ctx, player: PlayerId, page: usize) {
-    let soonest = games::coming_events(cx);
+    let mut soonest = games::coming_events(cx);
+    soonest.retain(|(series, _)| !cx.data.is_standing_contest(series));
     if soonest.is_empty() {
         cx.tell(player, text!("core.no_events"));
     }
