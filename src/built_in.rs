@@ -16,6 +16,7 @@ pub fn plugins() -> Vec<Arc<dyn Plugin>> {
         Arc::new(devias_blood_castle::BloodCastle),
         Arc::new(devias_devil_square::DevilSquare),
         Arc::new(devias_invasions::Invasions),
+        Arc::new(devias_duels::Duels),
         Arc::new(devias_resets::Resets),
         Arc::new(devias_saucer::Saucer),
         Arc::new(devias_crumble_strike::CrumbleStrike),

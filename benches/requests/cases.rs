@@ -160,6 +160,15 @@ fn requests(scenery: Scenery) -> Vec<Vec<ClientMessage>> {
             RemoveFromParty { index: 0 },
         ],
         vec![ClientMessage::enter_fortress(), ClientMessage::enter_doppelganger()],
+        [
+            DuelRequest::Challenge(neighbour),
+            DuelRequest::Answer { accepted: true },
+            DuelRequest::Stop,
+            DuelRequest::Watch { room: 0 },
+            DuelRequest::StopWatching,
+        ]
+        .map(ClientMessage::from)
+        .to_vec(),
         // Commands that undo each other, and so go on working.
         say(&["/raid join 1 dps", "/raid leave 1"]),
         say(&["/raid", "/raid post gaion 21:00", "/raid cancel 50"]),

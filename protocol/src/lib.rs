@@ -7,6 +7,7 @@ mod appearance;
 mod client;
 mod code_page;
 mod connect;
+mod duel;
 #[cfg(feature = "seed")]
 mod fields;
 mod ids;
@@ -21,6 +22,7 @@ pub use appearance::{Appearance, Worn};
 pub use client::{ClientMessage, Login, Logout};
 pub use code_page::CodePage;
 pub use connect::{ConnectReply, ConnectRequest, PLAIN_PORTS, ServerLoad};
+pub use duel::{Duel, DuelRequest, DuelRoom, DuelStart, Duellist, WatchRefusal};
 pub use ids::{Attribute, ClassId, GroundId, MonsterKind, NpcWindow, ObjectId, QuestId, Standing, Zen};
 pub use item::{ItemKind, ItemView, Slot, Storage};
 pub use place::{Direction, GateId, MapId, Rect, TerrainFlags, Tile};

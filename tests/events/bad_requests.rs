@@ -74,6 +74,7 @@ impl Vandal {
         assert!(codes.len() > 50 && menu.len() > 80, "{} requests, {} commands", codes.len(), menu.len());
         // The other ways to cast, and the plugins' own.
         codes.extend([[0x1E, 0], [0x4A, 0], [0xF7, 1], [0xBF, 0x0E], [0x90, 0], [0x91, 0], [0x9A, 0]]);
+        codes.extend([1, 2, 3, 7, 9].map(|duel_request| [0xAA, duel_request]));
         Vandal { rng: ChaCha8Rng::seed_from_u64(seed), codes, menu: menu.clone() }
     }
 
@@ -104,7 +105,7 @@ impl Vandal {
             packet[at..at + 2].copy_from_slice(&object.0.to_be_bytes());
         }
         packet[..3].copy_from_slice(&[0xC1, 60, code]);
-        if matches!(code, 0x81 | 0x8E | 0xBC | 0xBF | 0xD0 | 0xF1 | 0xF3 | 0xF5 | 0xF7) {
+        if matches!(code, 0x81 | 0x8E | 0xAA | 0xBC | 0xBF | 0xD0 | 0xF1 | 0xF3 | 0xF5 | 0xF7) {
             packet[3] = subcode;
         }
         packet.truncate(if rng.random_ratio(1, 10) { rng.random_range(3..12) } else { 60 });

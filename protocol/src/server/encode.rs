@@ -217,6 +217,7 @@ impl ServerMessage {
             Self::FortressTimer { phase, left, monsters } => fortress::timer(*phase, *left, *monsters, out),
             Self::FortressOutcome(outcome) => outcome.encode(out),
             Self::Doppelganger(news) => news.encode(out),
+            Self::Duel(news) => news.encode(out),
             Self::TournamentEntry(of, entry) => tournaments::entry(*of, *entry, out),
             Self::TournamentOpensIn(of, wait) => tournaments::opening(*of, *wait, out),
             Self::Countdown(countdown) => _ = Writer::new(out, C1, &[0x92, *countdown as u8]),

@@ -344,6 +344,7 @@ pub enum ServerMessage {
     },
     FortressOutcome(FortressOutcome),
     Doppelganger(Doppelganger),
+    Duel(crate::Duel),
     TournamentEntry(Tournament, TournamentEntry),
     /// Answers the use of a ticket. The client shows 255 minutes at most, and none as "now".
     TournamentOpensIn(Tournament, Duration),

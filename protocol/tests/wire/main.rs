@@ -2,6 +2,7 @@
 
 mod ciphers;
 mod code_pages;
+mod contests;
 mod replies;
 mod requests;
 

@@ -16,7 +16,7 @@ fn bytes(dialect: Dialect, message: &M) -> Vec<u8> {
 }
 
 #[track_caller]
-fn writes(dialect: Dialect, message: M, packet: &str) {
+pub fn writes(dialect: Dialect, message: M, packet: &str) {
     assert_eq!(format!("{:02X?}", bytes(dialect, &message)), format!("{:02X?}", hex(packet)));
 }
 
