@@ -63,6 +63,7 @@ kinds! {
     Login Logout Ping Distrusted ListCharacters CreateCharacter DeleteCharacter SelectCharacter Ready SaveKeys AddPoint
     Walk Animate EnterGate Warp Cast AskVictims CancelBuff TeleportAlly OrderRaven AskAboutPet Teleport Lunge Hit Chat
     Whisper PickUp Drop MoveItem UseItem ListInventory Talk CloseWindow Buy Sell Repair Deposit Withdraw CloseVault Mix
+    UnlockVault SetVaultPin RemoveVaultPin WarpToMarket
     CloseChaosMachine PackJewels UnpackJewels ListQuests ListCommands AdvanceQuest PassQuestDoor ProposeTrade
     AnswerTrade OfferZen AgreeToTrade CancelTrade InviteToParty AnswerInvitation ListParty RemoveFromParty
     RepairWithoutSmith Other
@@ -135,6 +136,13 @@ fn requests(scenery: Scenery) -> Vec<Vec<ClientMessage>> {
             MoveItem { from: in_vault, to: jewel },
             CloseVault,
         ],
+        vec![
+            Talk(vault),
+            SetVaultPin { pin: Pin(1234), password: Password::new("wrong").unwrap() },
+            UnlockVault(Pin(1234)),
+            RemoveVaultPin(Password::new("wrong").unwrap()),
+        ],
+        vec![WarpToMarket, Ready],
         vec![
             Talk(goblin),
             MoveItem { from: jewel, to: (Storage::CHAOS_MACHINE, Slot(0)) },

@@ -16,6 +16,7 @@ mod place;
 mod server;
 mod skill;
 mod text;
+mod vault;
 mod wire;
 
 pub use appearance::{Appearance, Worn};
@@ -29,6 +30,7 @@ pub use place::{Direction, GateId, MapId, Rect, TerrainFlags, Tile};
 pub use server::*;
 pub use skill::{Aim, BuffId, Casting, RavenOrder, SkillId};
 pub use text::{ChatLine, Name, Password};
+pub use vault::{Pin, VaultLock};
 pub use wire::{Codec, Malformed, PacketCode, WireError, packets};
 
 /// Which of the two clients is at the other end.

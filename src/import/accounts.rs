@@ -1,6 +1,6 @@
 //! Turning one of OpenMU's accounts into ours.
 
-use devias_protocol::{ClassId, Password, Storage};
+use devias_protocol::{ClassId, Password, Pin, Storage};
 use devias_world::characters::Class;
 use devias_world::host::{Serials, VaultRecord};
 use devias_world::{GameData, Language, Role};
@@ -100,19 +100,23 @@ fn language_of(data: &GameData, old: &rows::Account, notes: &mut Notes) -> Optio
     language
 }
 
+/// OpenMU saves the number that the client has sent, but an admin can write anything there.
+fn vault_pin_of(old: &rows::Account, notes: &mut Notes) -> Option<Pin> {
+    let written = Some(old.vault_password.trim()).filter(|written| !written.is_empty())?;
+    let pin = written.parse().ok().map(Pin).filter(|pin| pin.is_valid());
+    if pin.is_none() {
+        notes.add(Fate::LeftOut, "vault PIN", "no client can type it, so the vault opens without one");
+    }
+    pin
+}
+
 /// Lists what an account has in OpenMU and not here. Secrets are neither kept nor written into the report.
 fn note_the_rest(old: &rows::Account, notes: &mut Notes) {
     if !old.e_mail.is_empty() {
         notes.keep("e-mail address", "accounts have none here", &old.e_mail);
     }
-    if old.is_vault_extended {
-        notes.keep("vault extension", "a vault has one page here", &true);
-    }
     if !old.security_code.is_empty() {
         notes.add(Fate::LeftOut, "security code", "the password confirms the deletion of a character");
-    }
-    if !old.vault_password.is_empty() {
-        notes.add(Fate::LeftOut, "vault PIN", "the vault opens without one");
     }
     characters::keep_attributes(old.attributes.iter(), notes);
 }
@@ -171,7 +175,10 @@ pub fn convert(
     let is_banned = is_banned(&old, &mut notes);
     let language = language_of(data, &old, &mut notes);
     note_the_rest(&old, &mut notes);
-    let vault = items::convert(data, old.vault.as_ref(), Storage::VAULT, serials, &mut notes);
+    let vault_pin = vault_pin_of(&old, &mut notes);
+    let vault_extensions = old.is_vault_extended.into();
+    let vault =
+        items::convert(data, old.vault.as_ref(), Storage::VAULT, vault_extensions, serials, &mut notes);
 
     let mut characters = Vec::new();
     let mut free_slots = Vec::from_iter(0..SLOTS);
@@ -203,7 +210,9 @@ pub fn convert(
         is_banned,
         language,
         characters,
-        vault: VaultRecord { zen: vault.zen, items: vault.placed },
+        vault: VaultRecord { zen: vault.zen, items: vault.placed, has_pin: vault_pin.is_some() },
+        vault_pin,
+        vault_extensions,
         without_room: vault.without_room,
         leftovers: notes.take_leftovers(),
     };

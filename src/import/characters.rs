@@ -5,6 +5,7 @@ use std::time::Duration;
 use devias_protocol::{MapId, MonsterKind, Name, QuestId, SkillId, Storage, Tile};
 use devias_world::characters::{Character, Class, experience_for_level};
 use devias_world::host::{CharacterRecord, Serials, importing};
+use devias_world::items::MOST_BAG_EXTENSIONS;
 use devias_world::{AccountId, GameData};
 use serde_json::json;
 
@@ -191,10 +192,6 @@ fn keep_the_rest(data: &GameData, old: &rows::Character, new: &Character, notes:
             notes.keep(topic, format!("it has {}", list.len()), list);
         }
     }
-    if old.inventory_extensions > 0 {
-        let extensions = old.inventory_extensions;
-        notes.keep("inventory extensions", format!("it has {extensions}"), &extensions);
-    }
     if let Some(settings) = &old.mu_helper_configuration {
         notes.keep("MU Helper", "its settings", settings);
     }
@@ -235,12 +232,16 @@ pub fn convert(
     carry_quests(data, old, &mut character, notes);
     keep_the_rest(data, old, &character, notes);
     let resets = notes.limit("the number of resets", old.attribute(RESETS).unwrap_or(0), 0, u16::MAX);
-    let contents = items::convert(data, old.inventory.as_ref(), Storage::INVENTORY, serials, notes);
+    let bag_extensions =
+        notes.limit("the number of bag extensions", old.inventory_extensions, 0, MOST_BAG_EXTENSIONS);
+    let contents =
+        items::convert(data, old.inventory.as_ref(), Storage::INVENTORY, bag_extensions, serials, notes);
     character.zen = contents.zen;
     ImportedCharacter {
         source_id: old.id.clone(),
         record: CharacterRecord { character, items: contents.placed },
         resets,
+        bag_extensions,
         without_room: contents.without_room,
     }
 }

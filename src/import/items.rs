@@ -146,11 +146,12 @@ fn convert_item(data: &GameData, old: &rows::Item, serials: &mut Serials, notes:
     items
 }
 
-/// Converts an inventory or a vault. Items in extensions and in the personal store take any free place, if there is one.
+/// Converts an inventory or a vault. It has this many extensions. Items outside its grids take any free place, if there is one.
 pub fn convert(
     data: &GameData,
     old: Option<&rows::Storage>,
     storage: Storage,
+    extensions: u8,
     serials: &mut Serials,
     notes: &mut Notes,
 ) -> Contents {
@@ -163,7 +164,7 @@ pub fn convert(
             items.push((slot.take(), item));
         }
     }
-    let arranged = importing::arrange(data, storage, items);
+    let arranged = importing::arrange(data, storage, extensions, items);
     for (topic, items) in [("items moved", &arranged.moved), ("items in a delivery", &arranged.without_room)]
     {
         if !items.is_empty() {

@@ -1,6 +1,6 @@
 //! Keeping what players type in confidence out of a journal. Each secret gets a stand-in that a world treats alike.
 
-use devias_protocol::{ChatLine, ClientMessage, Login, Name, Password};
+use devias_protocol::{ChatLine, ClientMessage, Login, Name, Password, Pin};
 use devias_world::host::{Channel, ConnectionId, Input, RelayMessage};
 use sha2::{Digest, Sha256};
 
@@ -38,11 +38,20 @@ impl Secrets {
                     code: self.stand_in(*connection, code, is_long),
                 }
             }
+            // The store judges these too. A world only looks at whether a new PIN has four digits.
+            ClientMessage::UnlockVault(_) => ClientMessage::UnlockVault(Pin(0)),
+            ClientMessage::SetVaultPin { pin, password } => ClientMessage::SetVaultPin {
+                pin: Pin(if pin.is_valid() { 0 } else { u16::MAX }),
+                password: self.stand_in(*connection, password, true),
+            },
+            ClientMessage::RemoveVaultPin(password) => {
+                ClientMessage::RemoveVaultPin(self.stand_in(*connection, password, true))
+            }
             ClientMessage::Chat(line) => ClientMessage::Chat(blot(line, channel.bytes_read_of_chat(line))),
             ClientMessage::Whisper { to, line } if !channel.reads_chat() => {
                 ClientMessage::Whisper { to: *to, line: blot(line, 0) }
             }
-            // The packets for a vault's PIN and for leaving a guild carry the password.
+            // A packet that the protocol does not know may carry a password.
             ClientMessage::Other { code, packet } if !channel.reads_packet(*code, packet) => {
                 ClientMessage::Other { code: *code, packet: Vec::new() }
             }
@@ -84,4 +93,29 @@ fn blot(line: &ChatLine, kept: usize) -> ChatLine {
     let (start, rest) = line.text().split_at(kept);
     let marks = rest.chars().map(|character| MARKS[character.len_utf8() - 1]);
     ChatLine::new(start.chars().chain(marks).collect::<String>())
+}
+
+#[cfg(test)]
+mod tests {
+    use devias_world::GameSource;
+    use devias_world::seed::SeedFiles;
+    use devias_world::testkit::Kit;
+
+    use super::*;
+
+    #[test]
+    fn what_is_recorded_of_a_pin_does_not_depend_on_its_digits() {
+        let mut files = SeedFiles::built_in_from(env!("CARGO_MANIFEST_DIR").as_ref()).unwrap();
+        files.keep_mini_games(&[]);
+        let kit = Kit::new(GameSource { files, ..GameSource::default() }.load().unwrap());
+        let secrets = Secrets::new();
+        let recorded = |pin| {
+            let set = ClientMessage::SetVaultPin { pin, password: Password::new("secret").unwrap() };
+            [set, ClientMessage::UnlockVault(pin)].map(|request| {
+                let blotted = secrets.blot_out(&Input::Request(ConnectionId(1), request), kit.channel());
+                serde_json::to_string(&blotted.unwrap()).unwrap()
+            })
+        };
+        assert_eq!(recorded(Pin(4821)), recorded(Pin(77)));
+    }
 }

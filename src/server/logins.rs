@@ -95,6 +95,11 @@ impl Logins {
         outcome
     }
 
+    /// Checks a password that a game client sends after its login. It shares the logins' limits on guesses.
+    pub async fn check_like_a_login(&self, network: IpAddr, account: Name, password: Password) -> Outcome {
+        self.check(&self.guesses, network, account, password).await
+    }
+
     /// Sends the outcome to the client's world, unless the client hangs up first.
     pub fn check_for_client(
         &self,

@@ -22,6 +22,7 @@ mod pace;
 mod ports;
 mod sign_in_code;
 mod storing;
+mod vault_pins;
 mod webhooks;
 mod world_thread;
 
@@ -48,6 +49,7 @@ use mail::{INBOX_SIZE, Inbox, LoadedData, Mail};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
+use vault_pins::VaultPins;
 pub use webhooks::{TroubleLayer, WebhookReport, try_webhook};
 
 use crate::home::Home;
@@ -66,6 +68,7 @@ pub struct Server {
     pub console_port: Option<TcpListener>,
     pub control: Arc<Control>,
     logins: Logins,
+    vault_pins: VaultPins,
     worlds: JoinSet<Result<()>>,
     storing: JoinSet<()>,
     stopping: CancellationToken,
@@ -114,6 +117,7 @@ impl Server {
         let control =
             Control::new(home.clone(), settings, &store, &data, journal.clone(), addresses, channels);
         let control = Arc::new(control);
+        let logins = Logins::start(store.another());
         let mut server = Server {
             connect_addresses,
             game_addresses: Vec::new(),
@@ -122,7 +126,8 @@ impl Server {
             site_port,
             console_port,
             control: control.clone(),
-            logins: Logins::start(store.another()),
+            vault_pins: VaultPins::new(store.another(), logins.clone()),
+            logins,
             worlds: JoinSet::new(),
             storing: JoinSet::new(),
             stopping: CancellationToken::new(),
@@ -229,6 +234,7 @@ impl Server {
             mailbox,
             jobs,
             logins: self.logins.clone(),
+            vault_pins: self.vault_pins.clone(),
             links: links::Links::new(gather, settings.code_page),
             metrics: own.metrics.clone(),
             control: self.control.clone(),

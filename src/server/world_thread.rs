@@ -22,6 +22,7 @@ use super::mail::{Inbox, LoadedData, Mail};
 use super::metrics::ChannelMetrics;
 use super::sign_in_code::SignInCode;
 use super::storing::Job;
+use super::vault_pins::VaultPins;
 use crate::journal::{Recorder, Step};
 
 /// How long ordinary progress may go unsaved.
@@ -49,6 +50,7 @@ pub(super) struct WorldThread {
     pub mailbox: flume::Receiver<Mail>,
     pub jobs: flume::Sender<Job>,
     pub logins: Logins,
+    pub vault_pins: VaultPins,
     pub links: Links,
     pub metrics: ChannelMetrics,
     pub control: Arc<Control>,
@@ -323,6 +325,12 @@ impl WorldThread {
             Output::Store(StoreRequest::Sanction(request)) => self.submit(Job::Sanction(request))?,
             Output::Store(StoreRequest::CreateCharacter(record)) => {
                 self.submit(Job::Create(record.into()))?
+            }
+            Output::Store(StoreRequest::VaultPin(asker, action)) => {
+                // A client that has hung up is asked nothing more, and its next login begins afresh.
+                if let Some(link) = self.links.find(asker.connection).upgrade() {
+                    self.vault_pins.serve(self.inbox.clone(), link.address, asker, action);
+                }
             }
             Output::Store(StoreRequest::Authenticate { connection, account, password }) => {
                 let link = self.links.find(connection);

@@ -220,7 +220,7 @@ impl Pair {
         self.ask(side, [CloseChaosMachine]).await.map(drop)
     }
 
-    /// None of it may change what the account owns, so the model is not told.
+    /// None of it may change what the account owns, except for the fee of each item that is taken out.
     async fn visit_vault(&self, side: Side) -> Errand {
         let item = (Storage::INVENTORY, self.provide(side, RENA, 0).await?);
         let talk = self.go_to_npc(side, VAULT_KEEPER).await?;
@@ -232,10 +232,31 @@ impl Pair {
             Withdraw(Zen(self.roll(1..1_000_000))),
             if self.roll(0..4) == 0 { CloseVault } else { Ping },
         ];
+        let question = self.may_come_to(vec![vec![(side, Asset::Zen, -HIGHEST_FEE..=-1)]]);
         let heard =
             self.ask(side, [vec![talk], self.jumble(side, &moves), vec![CloseVault]].concat()).await?;
         let moved = heard.iter().filter(|message| matches!(message, ServerMessage::ItemMoved { .. })).count();
         self.state().tally.add(Count::VaultMoves, moved as u64);
-        Ok(())
+        self.confirm(question, &[(side, Asset::Zen, -vault_fees(&heard))])
     }
+}
+
+/// Returns the Zen that purse and vault together have lost directly after an item was taken out.
+fn vault_fees(heard: &[ServerMessage]) -> i64 {
+    let mut fees = 0;
+    let mut total = 0;
+    let mut is_fee_due = false;
+    for message in heard {
+        match message {
+            ServerMessage::ItemMoved { storage, .. } => is_fee_due = *storage == Storage::INVENTORY,
+            ServerMessage::VaultZen { vault, purse } => {
+                let before = std::mem::replace(&mut total, i64::from(vault.0) + i64::from(purse.0));
+                if std::mem::take(&mut is_fee_due) {
+                    fees += before - total;
+                }
+            }
+            _ => {}
+        }
+    }
+    fees
 }

@@ -176,6 +176,7 @@ impl Host {
                 let outcome = account.map(|it| it.credentials()).ok_or(LoginResult::UnknownAccount);
                 StoreReply::Authenticated { connection, outcome }
             }
+            StoreRequest::VaultPin(..) => anyhow::bail!("no bot uses a vault's PIN"),
             StoreRequest::LoadAccount(id) => {
                 StoreReply::AccountLoaded(id, self.store.take_account(id).await?.ok_or(NotLoaded::Elsewhere))
             }

@@ -25,9 +25,12 @@ pub struct Scope {
 impl Scope {
     pub const ALL: [Scope; 7] = [
         Scope { name: "read", allows: "look at accounts, characters, who is online and events" },
-        Scope { name: "accounts", allows: "create accounts, and set players' passwords" },
+        Scope {
+            name: "accounts",
+            allows: "create accounts, set players' passwords, and clear their vaults' PINs",
+        },
         Scope { name: "logins", allows: "check passwords" },
-        Scope { name: "deliveries", allows: "give items, Zen, Cookies and VIP time" },
+        Scope { name: "deliveries", allows: "give items, Zen, Cookies, VIP time and extensions" },
         Scope { name: "bans", allows: "ban accounts, and lift bans" },
         Scope { name: "notices", allows: "show notices to all players" },
         Scope { name: "events", allows: "start, stop, close and reopen events" },

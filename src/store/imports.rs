@@ -5,7 +5,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use devias_protocol::{Name, Zen};
+use devias_protocol::{Name, Pin, Zen};
 use devias_world::host::{
     AdminAction, Cause, ChannelId, CharacterRecord, Delivery, DeliveryId, DeliveryState, Goods, Holder,
     Payment, Place, Reason, Sanction, SanctionKind, Score, Serials, VaultRecord, importing,
@@ -20,7 +20,7 @@ use super::economy::Flows;
 use super::sql::{Db, query};
 use super::{
     Store, Transaction, accounts, characters, deliveries, display_names, item_ledger, items, languages,
-    ledger, rankings, sanctions, states, vaults,
+    ledger, rankings, sanctions, states, vault_pins, vaults,
 };
 
 /// The ranking of the resets plugin.
@@ -41,6 +41,9 @@ pub struct ImportedAccount {
     pub language: Option<Language>,
     pub characters: Vec<ImportedCharacter>,
     pub vault: VaultRecord,
+    pub vault_pin: Option<Pin>,
+    /// The pages of the vault after its first.
+    pub vault_extensions: u8,
     /// The vault's items that found no room in it. They become deliveries.
     pub without_room: Vec<Item>,
     pub leftovers: Vec<Leftover>,
@@ -52,6 +55,7 @@ pub struct ImportedCharacter {
     /// Its `account` is filled in by the store.
     pub record: CharacterRecord,
     pub resets: u16,
+    pub bag_extensions: u8,
     /// The items that found no room in the bag. They become deliveries.
     pub without_room: Vec<Item>,
 }
@@ -164,6 +168,10 @@ impl Import<'_> {
         for character in account.characters {
             self.write_character(id, character, serials).await?;
         }
+        if let Some(pin) = account.vault_pin {
+            vault_pins::insert(&mut self.db, id, pin).await?;
+        }
+        self.write_extensions(Owner::Account(id), account.vault_extensions).await?;
         vaults::set_zen(&mut self.db, id, account.vault.zen).await?;
         self.book_zen(Place::Vault(id), account.vault.zen, serials).await?;
         self.write_items(Holder::Vault(id), &account.vault.items).await?;
@@ -188,6 +196,7 @@ impl Import<'_> {
         self.book_zen(Place::Character(id), character.zen, serials).await?;
         self.write_items(Holder::Character(id), &items).await?;
         self.deliver(Recipient { account, character: Some(id) }, &imported.without_room, serials).await?;
+        self.write_extensions(Owner::Character(account, id), imported.bag_extensions).await?;
         if imported.resets > 0 {
             let owner = Owner::Character(account, id);
             states::write(&mut self.db, NO_CHANNEL, &importing::saved_resets(owner, imported.resets)).await?;
@@ -195,6 +204,13 @@ impl Import<'_> {
             rankings::write(&mut self.db, &score).await?;
         }
         Ok(())
+    }
+
+    async fn write_extensions(&mut self, owner: Owner, count: u8) -> sqlx::Result<()> {
+        if count == 0 {
+            return Ok(());
+        }
+        states::write(&mut self.db, NO_CHANNEL, &importing::saved_extensions(owner, count)).await
     }
 
     async fn remember(

@@ -47,6 +47,7 @@ mod states;
 mod tests;
 mod tls;
 pub mod undo;
+mod vault_pins;
 mod vaults;
 mod web_sessions;
 

@@ -163,10 +163,10 @@ async fn a_journal_is_private_and_holds_no_secret() {
     }
     let line = ChatLine::new("whispered-low");
     ann.send(ClientMessage::Whisper { to: Name::new("Ann").unwrap(), line }).await.unwrap();
-    let packet = [&[0xC1, 26, 0x83, 0x01, 1, 2][..], b"for-the-vault\0\0\0\0\0\0\0"].concat();
-    ann.send(ClientMessage::Other { code: PacketCode { code: 0x83, subcode: Some(1) }, packet })
-        .await
-        .unwrap();
+    let password = Password::new("for-the-vault").unwrap();
+    ann.send(ClientMessage::SetVaultPin { pin: Pin(4821), password: password.clone() }).await.unwrap();
+    ann.send(ClientMessage::UnlockVault(Pin(4821))).await.unwrap();
+    ann.send(ClientMessage::RemoveVaultPin(password)).await.unwrap();
     ann.say("/post kept-in-public").await.unwrap();
     assert_eq!(Surfer::new(&server).post("/code", &[("code", code)]).0, 303);
     assert!(server.signal("TERM").success());

@@ -505,6 +505,8 @@ devias.server = nil
 ---@field in_safe_zone boolean Whether it stands in a town.
 ---@field level integer Its level.
 ---@field resets integer How often it has been reset.
+---@field bag_extensions integer How many [extensions](vault.md#extensions) its bag has, from 0 to 4.
+---@field vault_pages integer How many pages its account's vault has, 1 or 2.
 ---@field class string Such as `"Dark Knight"`.
 ---@field role "player"|"gm"|"admin" The role of its account.
 ---@field life integer The life that it has left.
@@ -697,6 +699,25 @@ function Player:deliver(delivery) end
 ---@param amount integer
 ---@return boolean
 function Player:give_experience(amount) end
+
+--- Sets how many [extensions](vault.md#extensions) the player's bag has, from 0 to 4. One in which an item lies stays.
+--- ```lua
+--- player:set_bag_extensions(player.bag_extensions + 1)
+--- --> wait 1s
+--- --< Your bag now has 1 extension.
+--- ```
+---@param count integer
+---@return boolean
+function Player:set_bag_extensions(count) end
+
+--- Sets how many pages the vault of the player's account has, 1 or 2. A page on which an item lies stays.
+--- ```lua
+--- player:set_vault_pages(2)
+--- --< Your vault now has a second page.
+--- ```
+---@param pages integer
+---@return boolean
+function Player:set_vault_pages(pages) end
 
 --- Restores all of the player's life.
 --- ```lua

@@ -2,7 +2,7 @@ use super::{ClientMessage, Login, Logout};
 use crate::wire::{C1, C3, Malformed, Reader, xor3};
 use crate::{
     Aim, Attribute, Casting, ChatLine, ClassId, Dialect, Direction, GateId, GroundId, Name, ObjectId,
-    PacketFormat, Password, QuestId, RavenOrder, SkillId, Slot, Storage, Zen,
+    PacketFormat, Password, Pin, QuestId, RavenOrder, SkillId, Slot, Storage, Zen,
 };
 
 impl ClientMessage {
@@ -70,6 +70,13 @@ impl ClientMessage {
             (0x81, Some(0)) => Self::Deposit(Zen(p.le32(4)?)),
             (0x81, Some(1)) => Self::Withdraw(Zen(p.le32(4)?)),
             (0x82, _) => Self::CloseVault,
+            (0x83, Some(0)) => Self::UnlockVault(Pin(p.le16(4)?)),
+            (0x83, Some(1)) => Self::SetVaultPin {
+                pin: Pin(p.le16(4)?),
+                password: Password::from_field(&p.array::<{ Password::MAX }>(6)?),
+            },
+            (0x83, Some(2)) => Self::RemoveVaultPin(Password::from_field(&p.array::<{ Password::MAX }>(6)?)),
+            (0xBF, Some(0x17)) => Self::WarpToMarket,
             (0x40, _) => Self::InviteToParty(p.id(3)?),
             (0x41, _) => Self::AnswerInvitation { accepted: p.u8(3)? != 0, inviter: p.id(4)? },
             (0x42, _) => Self::ListParty,

@@ -106,6 +106,14 @@ impl ClientMessage {
             Self::Deposit(zen) => _ = Writer::new(out, C1, &[0x81, 0]).le32(zen.0),
             Self::Withdraw(zen) => _ = Writer::new(out, C1, &[0x81, 1]).le32(zen.0),
             Self::CloseVault => _ = Writer::new(out, C1, &[0x82]),
+            Self::UnlockVault(pin) => _ = Writer::new(out, C1, &[0x83, 0]).le16(pin.0).pad(7),
+            Self::SetVaultPin { pin, password } => {
+                Writer::new(out, C1, &[0x83, 1]).le16(pin.0).push(password.as_bytes()).pad(27);
+            }
+            Self::RemoveVaultPin(password) => {
+                Writer::new(out, C1, &[0x83, 2]).pad(6).push(password.as_bytes()).pad(27);
+            }
+            Self::WarpToMarket => _ = Writer::new(out, C1, &[0xBF, 0x17]),
             Self::ProposeTrade(player) => _ = Writer::new(out, C3, &[0x36]).id(*player),
             Self::AnswerTrade { accepted } => _ = Writer::new(out, C1, &[0x37, u8::from(*accepted)]),
             Self::OfferZen(zen) => _ = Writer::new(out, C1, &[0x3A, 0]).le32(zen.0),

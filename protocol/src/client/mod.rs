@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Attribute, Casting, ChatLine, ClassId, Direction, GateId, GroundId, Name, ObjectId, PacketCode, Password,
-    QuestId, RavenOrder, SkillId, Slot, Storage, Tile, Zen,
+    Pin, QuestId, RavenOrder, SkillId, Slot, Storage, Tile, Zen,
 };
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -116,6 +116,15 @@ pub enum ClientMessage {
     Deposit(Zen),
     Withdraw(Zen),
     CloseVault,
+    UnlockVault(Pin),
+    /// The password is the account's.
+    SetVaultPin {
+        pin: Pin,
+        password: Password,
+    },
+    RemoveVaultPin(Password),
+    /// The button of Julia's window, on either side of the trip. The client is frozen until its map changes.
+    WarpToMarket,
     /// The recipe is the client's guess, from its own table.
     Mix {
         recipe: u8,

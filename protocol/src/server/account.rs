@@ -58,8 +58,15 @@ pub struct CharacterSummary {
 pub(super) const GAME_MASTER: u8 = 0x20;
 const NO_GUILD: u8 = 0xFF;
 
-pub(super) fn list(dialect: Dialect, characters: &[CharacterSummary], unlocked: u8, out: &mut BytesMut) {
-    let mut packet = Writer::new(out, C1, &[0xF3, 0x00, unlocked, 0, characters.len() as u8, 0]);
+pub(super) fn list(
+    dialect: Dialect,
+    characters: &[CharacterSummary],
+    unlocked: u8,
+    has_second_vault_page: bool,
+    out: &mut BytesMut,
+) {
+    let mut packet = Writer::new(out, C1, &[0xF3, 0x00, unlocked, 0, characters.len() as u8]);
+    packet.u8(has_second_vault_page.into());
     for character in characters {
         packet.u8(character.slot).name(character.name).u8(0).le16(character.level);
         packet.u8(bit(character.appearance.game_master, GAME_MASTER));

@@ -45,6 +45,8 @@ pub struct CharacterSheet {
     pub game_master: bool,
     /// Only the extended dialect has a field for it.
     pub resets: u16,
+    /// How many extensions of the bag are open, from 0 to 4.
+    pub bag_extensions: u8,
 }
 
 /// The points that fruits have added and removed, and the limit of each.
@@ -99,12 +101,12 @@ impl CharacterSheet {
         if dialect == Dialect::Classic {
             figures(dialect, pools, &mut packet);
             packet.pad(52).le32(self.zen.0).push(&standing).le16(added).le16(limit).le16(command);
-            packet.le16(removed).le16(limit).pad(72);
+            packet.le16(removed).le16(limit).u8(self.bag_extensions).pad(72);
         } else {
             figures(dialect, pools, packet.le16(command));
             packet.le32(self.zen.0).push(&standing).le16(added).le16(limit).le16(removed).le16(limit);
             packet.le16(self.speeds.attack).le16(self.speeds.magic).le16(ATTACK_SPEED_LIMIT);
-            packet.pad(90).le16(self.resets);
+            packet.u8(self.bag_extensions).pad(90).le16(self.resets);
         }
     }
 }

@@ -19,7 +19,9 @@ impl ServerMessage {
             }
             Self::Login(result) => _ = Writer::new(out, C1, &[0xF1, 0x01, *result as u8]),
             Self::LoggedOut(logout) => _ = Writer::new(out, C3, &[0xF1, 0x02, *logout as u8]),
-            Self::Characters { characters, unlocked } => account::list(dialect, characters, *unlocked, out),
+            Self::Characters { characters, unlocked, has_second_vault_page } => {
+                account::list(dialect, characters, *unlocked, *has_second_vault_page, out)
+            }
             Self::CharacterCreated { name, slot, class } => account::created(*name, *slot, *class, out),
             Self::CharacterNotCreated(refusal) => _ = Writer::new(out, C1, &[0xF3, 0x01, *refusal as u8]),
             Self::CharacterDeleted(result) => _ = Writer::new(out, C1, &[0xF3, 0x02, *result as u8]),
@@ -204,7 +206,7 @@ impl ServerMessage {
             Self::VaultZen { vault, purse } => {
                 _ = Writer::new(out, C1, &[0x81, 1]).le32(vault.0).le32(purse.0)
             }
-            Self::VaultUnlocked => _ = Writer::new(out, C1, &[0x83, 0]),
+            Self::VaultLock(lock) => _ = Writer::new(out, C1, &[0x83, *lock as u8]),
             Self::Trade(step) => step.encode(dialect, out),
 
             Self::Invited(inviter) => _ = Writer::new(out, C1, &[0x40]).id(*inviter),

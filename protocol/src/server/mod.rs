@@ -36,7 +36,7 @@ use std::time::Duration;
 
 use crate::{
     Attribute, BuffId, ChatLine, ClassId, Direction, GroundId, ItemView, Logout, MapId, Name, NpcWindow,
-    ObjectId, RavenOrder, Rect, SkillId, Slot, Standing, Storage, TerrainFlags, Tile, Zen,
+    ObjectId, RavenOrder, Rect, SkillId, Slot, Standing, Storage, TerrainFlags, Tile, VaultLock, Zen,
 };
 
 /// One thing that happened. Depending on the dialect and its size it becomes one packet or several.
@@ -50,6 +50,8 @@ pub enum ServerMessage {
     Characters {
         characters: Vec<CharacterSummary>,
         unlocked: u8,
+        /// No other message tells a client that its vault has a second page.
+        has_second_vault_page: bool,
     },
     CharacterCreated {
         name: Name,
@@ -323,7 +325,7 @@ pub enum ServerMessage {
         vault: Zen,
         purse: Zen,
     },
-    VaultUnlocked,
+    VaultLock(VaultLock),
 
     Trade(Trade),
 

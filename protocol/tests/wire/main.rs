@@ -5,6 +5,7 @@ mod code_pages;
 mod contests;
 mod replies;
 mod requests;
+mod vault;
 
 fn hex(text: &str) -> Vec<u8> {
     let digits: Vec<u8> = text.chars().filter_map(|c| c.to_digit(16)).map(|digit| digit as u8).collect();

@@ -191,7 +191,7 @@ fn a_fully_dressed_classic_character_list() {
         CharacterSummary { slot: 0, name: name("testgmDk"), level: 400, appearance: wearing(7, &worn) };
     writes(
         Classic,
-        M::Characters { characters: vec![knight], unlocked: 1 },
+        M::Characters { characters: vec![knight], unlocked: 1, has_second_vault_page: false },
         "C12AF30001000100 00 74657374676D446B0000 00 9001 00 381316DDDDDF1FFFFFF900000400000000 00 FF C105DE0001",
     );
 }
@@ -224,6 +224,7 @@ fn entering_the_world_in_the_extended_dialect() {
     writes(
         Extended,
         M::Characters {
+            has_second_vault_page: false,
             characters: vec![CharacterSummary { slot: 0, name: name("test9Dk"), level: 91, appearance }],
             unlocked: 0,
         },
@@ -420,7 +421,7 @@ fn shops_the_vault_and_trade() {
     writes(Extended, M::Bought { slot: Slot(12), item: item(14, 3, 0, 3) }, "C109320CE003000300");
     writes(Classic, M::Sold { accepted: true, purse: Zen(0x18380) }, "C308330180830100");
     writes(Classic, M::VaultZen { vault: Zen(500), purse: Zen(99_500) }, "C10C8101F4010000AC840100");
-    writes(Classic, M::VaultUnlocked, "C1048300");
+    writes(Classic, M::VaultLock(VaultLock::NoPin), "C1048300");
     for (step, packet) in [
         (Trade::Proposed(name("testgmDk")), "C30D3674657374676D446B0000"),
         (Trade::Opened { partner: name("testgmDk"), level: 400 }, "C114370174657374676D446B0000900100000000"),

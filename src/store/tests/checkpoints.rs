@@ -58,7 +58,7 @@ async fn every_field_comes_back_and_a_repeat_changes_nothing(mut f: Fixture) {
         status: AccountStatus::default(),
         balances: Vec::new(),
         characters: vec![ann],
-        vault: VaultRecord { zen: Zen(8), items: vec![banked] },
+        vault: VaultRecord { zen: Zen(8), items: vec![banked], has_pin: false },
         deliveries: checkpoint.deliveries.clone(),
         orders: Vec::new(),
         states: vec![state],

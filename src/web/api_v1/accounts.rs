@@ -7,6 +7,7 @@ use axum::{Extension, Json};
 use devias_saucer::cookies;
 use devias_world::Role;
 use devias_world::host::AdminAction;
+use devias_world::host::saved_vault_pages;
 use devias_world::seed::quoted;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -64,6 +65,9 @@ pub(super) struct AccountDetails {
     channel: Option<u8>,
     characters: Vec<CharacterSummary>,
     vault_zen: u32,
+    /// It is 1 or 2.
+    vault_pages: u8,
+    vault_has_pin: bool,
     vault: Vec<HeldItem>,
     /// Cookies that were delivered while the account was offline count from its next login.
     cookies: u64,
@@ -199,6 +203,8 @@ pub(super) async fn show_account(
             .map(|own| CharacterSummary::of(&data, &record, &own.character))
             .collect(),
         vault_zen: record.vault.zen.0,
+        vault_pages: saved_vault_pages(&data, &record, account.id),
+        vault_has_pin: record.vault.has_pin,
         vault: HeldItem::list(&data, &record.vault.items),
         cookies: purse.map_or(0, |balance| balance.amount),
         vip: vip.into_iter().map(|(tier, time)| VipTime { tier, seconds_left: time.as_secs() }).collect(),

@@ -3,17 +3,18 @@
 use axum::Json;
 use axum::extract::State;
 use devias_protocol::{Name, Storage};
-use devias_world::GameData;
 use devias_world::characters::Character;
-use devias_world::host::{AccountRecord, saved_resets};
+use devias_world::host::{AccountRecord, saved_bag_extensions, saved_resets};
 use devias_world::items::PlacedItem;
 use devias_world::seed::quoted;
+use devias_world::{CharacterId, GameData};
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::errors::{ApiError, NOT_FOUND};
 use super::input::Named;
-use crate::web::Shared;
+use crate::store::Account;
+use crate::web::{Shared, Site};
 
 /// The first slots of an inventory are what its character wears.
 const WORN_SLOTS: u8 = 12;
@@ -90,7 +91,19 @@ pub(super) struct CharacterDetails {
     map: Option<String>,
     x: u8,
     y: u8,
+    /// How many extensions its bag has, from 0 to 4.
+    bag_extensions: u8,
     items: Vec<HeldItem>,
+}
+
+fn no_such_character(name: &str) -> ApiError {
+    NOT_FOUND.because(format!("there is no character called {}", quoted(name)))
+}
+
+/// Finds a character by its name in any letter case, and returns it with its account.
+pub(super) async fn find_character(site: &Site, name: &str) -> Result<(CharacterId, Account), ApiError> {
+    let parsed = Name::new(name).ok_or_else(|| no_such_character(name))?;
+    site.api.reader.lock().await.character_with_account(parsed).await?.ok_or_else(|| no_such_character(name))
 }
 
 /// Shows a character with its items.
@@ -106,12 +119,13 @@ pub(super) async fn show_character(
     State(site): Shared,
     Named(name): Named,
 ) -> Result<Json<CharacterDetails>, ApiError> {
-    let missing = || NOT_FOUND.because(format!("there is no character called {}", quoted(&name)));
-    let parsed = Name::new(&name).ok_or_else(missing)?;
-    let (id, account) =
-        site.api.reader.lock().await.character_with_account(parsed).await?.ok_or_else(missing)?;
+    let (id, account) = find_character(&site, &name).await?;
     let record = site.api.reader.lock().await.peek_at(account.id).await?;
-    let own = record.characters.iter().find(|own| own.character.id == id).ok_or_else(missing)?;
+    let own = record
+        .characters
+        .iter()
+        .find(|own| own.character.id == id)
+        .ok_or_else(|| no_such_character(&name))?;
     let character = &own.character;
     let data = site.game().data;
     let [strength, agility, vitality, energy, command] = character.attributes;
@@ -128,6 +142,7 @@ pub(super) async fn show_character(
         map: data.maps.get(character.map).map(|map| map.name.clone()),
         x: character.tile.x,
         y: character.tile.y,
+        bag_extensions: saved_bag_extensions(&data, &record, own),
         items: HeldItem::list(&data, &own.items),
     }))
 }

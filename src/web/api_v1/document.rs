@@ -6,7 +6,7 @@ use axum::http::Method;
 use serde_json::{Value, json};
 use utoipa::OpenApi;
 
-use super::{accounts, bans, characters, deliveries, errors, logins, server};
+use super::{accounts, bans, characters, deliveries, errors, logins, server, vault};
 
 /// Anyone who reaches the port may read it.
 pub(super) const PATH: &str = "/api/v1/openapi.json";
@@ -26,6 +26,9 @@ pub(super) const PATH: &str = "/api/v1/openapi.json";
         bans::lift_ban,
         logins::check_password,
         characters::show_character,
+        vault::set_bag,
+        vault::set_vault,
+        vault::clear_vault_pin,
         deliveries::deliver,
         deliveries::show_delivery,
         server::list_online,

@@ -14,6 +14,7 @@ mod input;
 mod logins;
 mod places;
 mod server;
+mod vault;
 mod writer;
 
 use std::sync::Arc;
@@ -22,7 +23,7 @@ use std::time::Duration;
 use axum::http::StatusCode;
 use axum::middleware;
 use axum::response::{IntoResponse, Response};
-use axum::routing::{MethodRouter, any, get, post, put};
+use axum::routing::{MethodRouter, any, delete, get, post, put};
 use axum::{Json, Router};
 use errors::{ApiError, NOT_FOUND};
 use places::Places;
@@ -67,8 +68,11 @@ pub(super) fn routes(site: &Arc<Site>) -> Router<Arc<Site>> {
         ("/api/v1/accounts/{name}", get(accounts::show_account)),
         ("/api/v1/accounts/{name}/password", put(accounts::set_password)),
         ("/api/v1/accounts/{name}/ban", put(bans::ban).delete(bans::lift_ban)),
+        ("/api/v1/accounts/{name}/vault", put(vault::set_vault)),
+        ("/api/v1/accounts/{name}/vault-pin", delete(vault::clear_vault_pin)),
         ("/api/v1/password-checks", post(logins::check_password)),
         ("/api/v1/characters/{name}", get(characters::show_character)),
+        ("/api/v1/characters/{name}/bag", put(vault::set_bag)),
         ("/api/v1/deliveries", post(deliveries::deliver)),
         ("/api/v1/deliveries/{key}", get(deliveries::show_delivery)),
         ("/api/v1/online", get(server::list_online)),

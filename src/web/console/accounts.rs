@@ -7,7 +7,7 @@ use axum::extract::{Path, Query, State};
 use axum::response::{IntoResponse, Redirect};
 use devias_protocol::{ItemView, Name};
 use devias_world::GameData;
-use devias_world::host::{AccountRecord, Order};
+use devias_world::host::{AccountRecord, CharacterRecord, Order, saved_bag_extensions, saved_vault_pages};
 use devias_world::items::{Item, PlacedItem};
 use devias_world::saving::Recipient;
 use devias_world::seed::{Complaint, Parser};
@@ -85,6 +85,14 @@ impl AccountPage {
     fn vip_lines(&self) -> Vec<String> {
         let lines = devias_rates::vip::report(&self.record, jiff::Timestamp::now());
         lines.iter().map(|line| self.data.texts.render(line)).collect()
+    }
+
+    fn bag_extensions(&self, own: &CharacterRecord) -> u8 {
+        saved_bag_extensions(&self.data, &self.record, own)
+    }
+
+    fn vault_pages(&self) -> u8 {
+        saved_vault_pages(&self.data, &self.record, self.account.id)
     }
 
     fn place(&self, placed: &PlacedItem) -> &'static str {

@@ -15,6 +15,7 @@ mod players;
 mod timeline;
 mod tokens;
 mod undo;
+mod vault;
 mod vip;
 
 use std::collections::BTreeMap;
@@ -79,6 +80,9 @@ pub(super) fn routes(site: &Arc<Site>) -> Router<Arc<Site>> {
         .route("/accounts/{name}/password", post(accounts::set_password))
         .route("/accounts/{name}/give", post(accounts::give))
         .route("/accounts/{name}/vip", post(vip::change))
+        .route("/accounts/{name}/bag", post(vault::set_bag))
+        .route("/accounts/{name}/vault", post(vault::set_pages))
+        .route("/accounts/{name}/vault-pin", post(vault::clear_pin))
         .route("/timeline", get(timeline::page))
         .route("/items/{id}", get(timeline::item))
         .route("/holdings/{name}", get(timeline::holdings))

@@ -2,6 +2,7 @@
 
 mod deliveries;
 mod players;
+mod vault;
 
 use std::collections::BTreeSet;
 use std::io::Write;

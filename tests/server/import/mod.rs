@@ -112,9 +112,9 @@ fn check_report(report: &str) {
             ",Stray,left out,character without account,",
             "slow,,left out,password,\"the hash has the cost 31",
             "staff,,to check,game master,",
-            "Hero,,left out,vault PIN,",
+            "HERO,,left out,vault PIN,",
             "Hero,,changed,items in a delivery,Jewel of Bless",
-            "Hero,Hero,changed,items moved,\"Jewel of Bless x2, Leather Armor +1\"",
+            "Hero,Hero,changed,items moved,\"Jewel of Bless, Leather Armor +1\"",
             "Hero,Hero,kept for later,unknown item,Owner's Coin (14/500)",
             "Hero,Hero,kept for later,attribute,coins: 40",
             "Hero,Hero,kept for later,guild,Ravens",
@@ -153,6 +153,10 @@ async fn check_what_is_stored(target: &TestDatabase) {
             "hero2/0/0/10/250/14580/0/18/0/\\x///"
         ]
     );
+    let with_pin = "SELECT name FROM vault_pins JOIN accounts ON id = account";
+    assert_eq!(ask(target, with_pin).await, ["hero"]);
+    let extended = "SELECT json FROM plugin_states WHERE key = 'core.extensions'";
+    assert_eq!(ask(target, extended).await, ["1", "1"], "the bag of Hero, and the vault of hero2");
     let muted = "SELECT concat_ws(' ', name, muted_until) FROM accounts WHERE muted <> 0";
     assert_eq!(ask(target, muted).await, ["test1 32472144000000"]);
     // It had ten minutes left of the second stage.
@@ -193,9 +197,9 @@ fn check_what_the_client_sees(hero: &Bot) {
             "8: 13/3 [0, 255, 5, 0, 0] skill",
             "12: 14/3 [0, 200, 0, 0, 0]",
             "13: 14/13 [0, 1, 0, 0, 0]",
-            "14: 14/13 [0, 1, 0, 0, 0]",
-            "15: 8/5 [1, 31, 0, 0, 0]",
-            "17: 14/13 [0, 1, 0, 0, 0]",
+            "14: 8/5 [1, 31, 0, 0, 0]",
+            "16: 14/13 [0, 1, 0, 0, 0]",
+            "76: 14/13 [0, 1, 0, 0, 0]",
         ]
     );
 }

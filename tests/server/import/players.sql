@@ -36,6 +36,7 @@ UPDATE data."Account" SET "PasswordHash" = replace("PasswordHash", '$04$', '$31$
 UPDATE data."Account" SET "IsBot" = true WHERE "LoginName" = 'bot1';
 UPDATE data."Account" SET "EMail" = 'hero@example.org', "VaultPassword" = '9731', "LanguageIsoCode" = 'pt'
     WHERE "LoginName" = 'Hero';
+UPDATE data."Account" SET "VaultPassword" = 'words', "IsVaultExtended" = true WHERE "LoginName" = 'HERO';
 UPDATE data."Account" SET "ChatBanUntil" = '2999-01-01 00:00Z' WHERE "LoginName" = 'test1';
 INSERT INTO data."AccountCharacterClass" VALUES (id('HERO'), id('class 16'));
 
@@ -45,7 +46,8 @@ INSERT INTO data."Character" ("Id", "AccountId", "Name", "CharacterClassId", "Ch
         ('Jailed', 'HERO', 0, 2, 1, 0), ('Keeper', 'staff', 0, 0, 32, 0), ('testgmDw', 'testgm', 0, 0, 32, 0),
         ('Stray', NULL, 0, 0, 0, 0)) AS characters (name, account, class, slot, status, map);
 UPDATE data."Character" SET "InventoryId" = id('bag'), "Experience" = 3822148080, "LevelUpPoints" = 77, "PositionX" = 140,
-    "PositionY" = 125, "State" = 5, "StateRemainingSeconds" = 600, "KeyConfiguration" = '\x0102ff', "UsedFruitPoints" = 9
+    "PositionY" = 125, "State" = 5, "StateRemainingSeconds" = 600, "KeyConfiguration" = '\x0102ff', "UsedFruitPoints" = 9,
+    "InventoryExtensions" = 1
     WHERE "Name" = 'Hero';
 INSERT INTO data."StatAttribute" ("CharacterId", "DefinitionId", "Value")
     SELECT id('character ' || name), "Id", value::real

@@ -43,4 +43,4 @@ pub use online::Online;
 pub use player::Player;
 pub(crate) use player::{Players, Presence};
 pub(crate) use steps::LENIENCY;
-pub(crate) use vault::Vault;
+pub(crate) use vault::{Lock, Vault};

@@ -3,6 +3,8 @@
 //! The process gives each [`Input`] to a [`Channel`], and carries out each [`Output`] that comes back. It writes each
 //! [`Checkpoint`] to its store in one transaction, and answers each [`StoreRequest`] with a [`StoreReply`].
 
+pub use crate::data::vault::PinLimit;
+pub use crate::features::extensions::{ExtensionOrder, saved_bag_extensions, saved_vault_pages};
 pub use crate::features::resets::saved_resets;
 pub use crate::games::EventState;
 pub use crate::kernel::{
@@ -18,6 +20,7 @@ pub use crate::ledger::{AccountStatus, Sanction, SanctionKind, SanctionOutcome, 
 pub use crate::ledger::{Addition, ChangeNumber, ServerChanges, ServerUpdate, ValueChange};
 pub use crate::ledger::{Cause, ItemMove, Reason};
 pub use crate::ledger::{Occasion, Publication};
+pub use crate::ledger::{PinAction, PinAsker, PinOutcome, WrongPins};
 pub use crate::ledger::{PresenceNews, RelayMessage};
 pub use crate::ledger::{SocialAnswers, SocialReply, SocialRequests, SocialUpdate};
 pub use crate::step::{Channel, ChannelSettings, Input, Order, Urgency};
@@ -25,6 +28,7 @@ pub use crate::step::{Channel, ChannelSettings, Input, Order, Urgency};
 /// Fitting what another server has saved to this server's data.
 pub mod importing {
     pub use crate::api::importing::{
-        Arrangement, arrange, can_use_skill, knows_combo, quest_log, saved_resets, without_unknown_options,
+        Arrangement, arrange, can_use_skill, knows_combo, quest_log, saved_extensions, saved_resets,
+        without_unknown_options,
     };
 }

@@ -5,6 +5,7 @@ use devias_protocol::{ClassId, MonsterKind, QuestId, SkillId, Slot, Storage};
 use crate::data::GameData;
 use crate::data::items::{Belongings, Item, ItemDefinition, ItemState, OptionKind, PlacedItem};
 use crate::data::quests::QuestLog;
+use crate::features::extensions::Granted;
 use crate::features::resets::ResetCount;
 use crate::features::saved_state::SavedState;
 use crate::ledger::{Owner, StateRecord};
@@ -41,9 +42,16 @@ pub struct Arrangement {
     pub without_room: Vec<Item>,
 }
 
-/// Puts each item into its slot. One that has no slot, or does not fit there, takes the first free one afterwards.
-pub fn arrange(data: &GameData, storage: Storage, items: Vec<(Option<Slot>, Item)>) -> Arrangement {
+/// Puts each item into its slot. One that has no slot, or does not fit there, takes the first free one afterwards. The
+/// storage has this many extensions, or those that the data gives everyone.
+pub fn arrange(
+    data: &GameData,
+    storage: Storage,
+    extensions: u8,
+    items: Vec<(Option<Slot>, Item)>,
+) -> Arrangement {
     let mut belongings = Belongings::default();
+    belongings.open_extensions(storage, extensions.max(data.vault.extensions_for_all(storage)));
     let mut misfits = Vec::new();
     for (slot, item) in items {
         match slot.filter(|slot| belongings.fits(storage, *slot, item.state.kind, &data.items)) {
@@ -103,4 +111,11 @@ pub fn quest_log(
 pub fn saved_resets(owner: Owner, resets: u16) -> StateRecord {
     // `ResetCount` is saved as its bare number.
     StateRecord { owner, key: ResetCount::KEY.into(), version: ResetCount::VERSION, json: resets.to_string() }
+}
+
+/// Returns the saved state of a character with this many extensions of its bag, or of an account with this many further
+/// pages of its vault.
+pub fn saved_extensions(owner: Owner, count: u8) -> StateRecord {
+    // `Granted` is saved as its bare number.
+    StateRecord { owner, key: Granted::KEY.into(), version: Granted::VERSION, json: count.to_string() }
 }

@@ -6,6 +6,7 @@ mod channels;
 pub mod characters;
 mod contests;
 pub mod drops;
+mod extensions;
 pub mod host;
 mod importing;
 pub mod items;

@@ -22,6 +22,7 @@ pub(crate) mod skills;
 pub(crate) mod stand_ins;
 pub(crate) mod stats;
 pub(crate) mod supply;
+pub(crate) mod vault;
 
 use std::any::Any;
 use std::marker::PhantomData;
@@ -90,6 +91,7 @@ pub struct GameData {
     pub(crate) reserved_names: ReservedNames,
     pub(crate) shops: Shops,
     pub(crate) skills: Skills,
+    pub(crate) vault: vault::VaultRules,
     pub(crate) plugins: Vec<Arc<dyn Any + Send + Sync>>,
 }
 

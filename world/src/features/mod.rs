@@ -59,6 +59,8 @@ pub(crate) mod respawn_places;
 
 pub(crate) mod travel;
 
+pub(crate) mod market;
+
 pub(crate) mod walking;
 
 pub(crate) mod quests;
@@ -77,7 +79,11 @@ pub(crate) mod recovery;
 
 pub(crate) mod resets;
 
+pub(crate) mod extensions;
+
 pub(crate) mod presenting;
+
+pub(crate) mod extending;
 
 pub(crate) mod points;
 
@@ -87,13 +93,15 @@ pub(crate) mod consumables;
 
 pub(crate) mod trade;
 
+pub(crate) mod vault;
+
+pub(crate) mod vault_pin;
+
 pub(crate) mod moving_items;
 
 pub(crate) mod own_shops;
 
 pub(crate) mod shops;
-
-pub(crate) mod vault;
 
 pub(crate) mod crafting;
 

@@ -4,7 +4,7 @@ use devias_protocol::{NpcWindow, ServerMessage, Slot, Storage, Trade};
 
 use crate::actors::{Ctx, Event};
 use crate::data::items::{Item, ItemState};
-use crate::features::{deliveries, equipment, map_gear, trade, windows};
+use crate::features::{deliveries, equipment, map_gear, trade, vault, windows};
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
 use crate::ledger::Reason;
@@ -48,6 +48,8 @@ fn try_move(cx: &mut Ctx, id: PlayerId, item: Item, from: Place, to: Place) -> R
     {
         return Err(text!("core.bound"));
     }
+    let leaves_vault = from.0 == Storage::VAULT && to.0 != Storage::VAULT;
+    let fee = leaves_vault.then(|| vault::check_may_take_item(cx, id)).transpose()?;
     // The move is tried on one copy of the bag and the vault, so that a refusal changes neither.
     let mut belongings = player.belongings().joined(&player.vault.items);
     belongings.remove(from.0, from.1);
@@ -83,6 +85,9 @@ fn try_move(cx: &mut Ctx, id: PlayerId, item: Item, from: Place, to: Place) -> R
         cx.book_item(way, item, Reason::Vault.into());
     }
     cx.send(id, ServerMessage::ItemMoved { storage: to.0, slot: to.1, item: item.state.view() });
+    if let Some(fee) = fee {
+        vault::pay_fee(cx, id, fee);
+    }
     for place in [from, to].into_iter().filter(|place| is_worn(*place)) {
         equipment::equipment_changed(cx, id, place.1);
     }

@@ -4,7 +4,7 @@ use devias_protocol::{CharacterSheet, Quest, ServerMessage};
 
 use crate::actors::{Combatant, Ctx, Notice, Presence};
 use crate::features::experience::experience_for_level;
-use crate::features::{learning, quests, resets, summons, travel, windows};
+use crate::features::{extensions, learning, quests, resets, summons, travel, windows};
 use crate::kernel::{PlayerId, Role};
 
 /// Sends a client its whole character again. The classic dialect has no smaller message that changes attributes or
@@ -23,6 +23,7 @@ pub(crate) fn present_character_again(cx: &mut Ctx, id: PlayerId) {
 /// Sends the whole character and its surroundings.
 pub(crate) fn present_character(cx: &mut Ctx, id: PlayerId, keys: Vec<u8>) {
     let skills = learning::new_skill_list(cx, id);
+    let bag_extensions = extensions::open_bag_extensions(cx, id);
     let player = &cx.players[id];
     let character = player.character();
     let maximum = player.maximum();
@@ -42,6 +43,7 @@ pub(crate) fn present_character(cx: &mut Ctx, id: PlayerId, keys: Vec<u8>) {
         fruit: cx.fruit_points(id),
         game_master: player.role >= Role::GameMaster,
         resets: resets::resets(cx, id).unwrap_or(0),
+        bag_extensions,
     }))];
     if cx.data.classes.get(character.class).is_some_and(|class| class.master) {
         messages.push(ServerMessage::MasterSheet { maximum });

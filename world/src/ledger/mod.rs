@@ -20,6 +20,7 @@ mod server_state;
 pub(crate) mod sizes;
 mod social;
 mod store;
+mod vault_pin;
 
 pub use crate::kernel::Currency;
 pub use account_order::AccountOrder;
@@ -44,3 +45,4 @@ pub use sanctions::{AccountStatus, Sanction, SanctionKind, SanctionOutcome, Sanc
 pub use server_state::{Addition, ChangeNumber, ServerChanges, ServerUpdate, ValueChange};
 pub use social::{SocialAnswers, SocialReply, SocialRequests, SocialUpdate};
 pub use store::{AccountRecord, News, NotLoaded, Run, StoreReply, StoreRequest, VaultRecord};
+pub use vault_pin::{PinAction, PinAsker, PinOutcome, WrongPins};

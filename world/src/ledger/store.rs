@@ -11,6 +11,7 @@ use super::records::{Balance, Claim, Delivery, StateRecord};
 use super::sanctions::{AccountStatus, SanctionOutcome, SanctionRequest, Term};
 use super::server_state::ServerUpdate;
 use super::social::{SocialReply, SocialUpdate};
+use super::vault_pin::{PinAction, PinAsker, PinOutcome};
 use crate::data::items::PlacedItem;
 use crate::kernel::texts::Language;
 use crate::kernel::{AccountId, ConnectionId, DeliveryId, RunNumber};
@@ -39,6 +40,8 @@ pub struct VaultRecord {
     pub zen: Zen,
     /// The items in the vault, each with its cell.
     pub items: Vec<PlacedItem>,
+    /// Whether the vault has a PIN. The PIN itself never leaves the store.
+    pub has_pin: bool,
 }
 
 /// All that is loaded at a login.
@@ -78,6 +81,8 @@ pub enum StoreRequest {
         /// The password, as it was typed.
         password: Password,
     },
+    /// Check, set or remove the PIN of a vault.
+    VaultPin(PinAsker, PinAction),
     /// Load the account and take it for this channel, unless another channel holds it.
     LoadAccount(AccountId),
     /// Let other channels take these accounts. Their last checkpoint is written.
@@ -137,6 +142,8 @@ pub enum StoreReply {
         /// The account, or what to tell the client.
         outcome: Result<Credentials, LoginResult>,
     },
+    /// The PIN of a vault has been checked, set or removed.
+    VaultPin(PinAsker, PinOutcome),
     /// An account was loaded, and this channel now holds it, or it could not be loaded.
     AccountLoaded(AccountId, Result<AccountRecord, NotLoaded>),
     /// The accounts were released, and other channels may take them now.

@@ -22,6 +22,7 @@ use crate::data::shops::Shops;
 use crate::data::skills::Skills;
 use crate::data::stats::Stats;
 use crate::data::supply::Supply;
+use crate::data::vault::VaultRules;
 use crate::features::purses::Owed;
 use crate::features::resets::ResetCount;
 use crate::features::spawning::Fallen;
@@ -52,6 +53,7 @@ impl GameData {
             rules: Rules::load(seed, &items, &monsters, &buffs),
             texts: Texts::load(seed, names),
             reserved_names: ReservedNames::load(seed),
+            vault: VaultRules::load(seed),
             recipes: Recipe::load(seed, &items, &mut supply),
             bundles: Bundles::load(seed, &items, &mut supply),
             boxes: Boxes::load(seed, &items, &mut supply),
@@ -154,6 +156,7 @@ impl Registry {
         let mut registry = Registry { current: Self::CORE, ..Registry::default() };
         crate::step::commands::register(&mut registry)?;
         crate::step::talking::register(&mut registry)?;
+        crate::step::vault::register(&mut registry)?;
         crate::step::commands::events::register(&mut registry)?;
         registry.saved_state::<Points>()?;
         registry.saved_state::<Cooldowns>()?;

@@ -20,13 +20,12 @@ pub(crate) fn feature_asked_for(code: PacketCode, packet: &[u8]) -> Option<Text>
         (0xB2, Some(0x01 | 0x02 | 0x04)) | (0xB9, Some(0x05)) => text!("core.no_castle_siege"),
         // Only the request to start it. MuMain asks to stop it by itself, at each death.
         (0xBF, Some(0x51)) if packet.last() == Some(&0) => text!("core.no_helper"),
-        (0x83, Some(0x01)) => text!("core.no_vault_pin"),
         // The Enter buttons of events that no plugin runs.
         (0x90 | 0x91 | 0x9A, _) | (0xAF | 0xD1 | 0xF7, Some(0x01)) | (0xBF, Some(0x00 | 0x0E)) => {
             text!("core.not_available")
         }
-        // The Gens and the market.
-        (0xF8, Some(0x01)) | (0xBF, Some(0x17)) => text!("core.not_available"),
+        // The Gens.
+        (0xF8, Some(0x01)) => text!("core.not_available"),
         _ => return None,
     })
 }

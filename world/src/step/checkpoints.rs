@@ -75,6 +75,7 @@ fn checkpoint_saved(
 pub(super) fn handle_store_reply(cx: &mut Ctx, reply: StoreReply) {
     match reply {
         StoreReply::Authenticated { connection, outcome } => logins::authenticated(cx, connection, outcome),
+        StoreReply::VaultPin(asker, outcome) => super::vault::pin_answered(cx, asker, outcome),
         StoreReply::AccountLoaded(account, record) => logins::account_loaded(cx, account, record),
         StoreReply::CharacterCreated { record, stored } => logins::character_created(cx, record, stored),
         StoreReply::Saved { number, repeated, claims, server_values, social } => {

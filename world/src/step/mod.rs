@@ -17,6 +17,7 @@ mod social;
 mod start;
 pub(crate) mod talking;
 mod using;
+pub(crate) mod vault;
 
 pub use channel::{Channel, ChannelSettings, Input, Urgency};
 pub(crate) use notices::handle_notices;

@@ -10,8 +10,8 @@ use super::{logins, talking, using};
 use crate::actors::{Action, Ctx, Player, SessionEvent};
 use crate::features::skills::Order;
 use crate::features::{
-    chat, combat, crafting, deliveries, equipment, ground, moving_items, party, points, presenting, quests,
-    shops, skills, trade, travel, vault, walking, windows,
+    chat, combat, crafting, deliveries, equipment, extending, ground, market, moving_items, party, points,
+    presenting, quests, shops, skills, trade, travel, vault, vault_pin, walking, windows,
 };
 use crate::kernel::{ConnectionId, PlayerId};
 use crate::space::Entity;
@@ -25,13 +25,15 @@ fn action_of(request: &ClientMessage, player: &Player) -> Action {
         // A turn on the spot, which ice allows.
         Walk { from, steps, .. } if steps.is_empty() && *from == player.tile() => Action::Act,
         Walk { .. } | Lunge(_) | Teleport(_) => Action::Walk,
-        EnterGate(_) | Warp { .. } | PassQuestDoor => Action::Travel,
+        EnterGate(_) | Warp { .. } | PassQuestDoor | WarpToMarket => Action::Travel,
         Animate { .. } | Hit { .. } | Cast { .. } | AskVictims { .. } | TeleportAlly { .. } => Action::Act,
         OrderRaven { .. } | Talk(_) => Action::Act,
         Drop { .. } | MoveItem { .. } | UseItem { .. } | Buy(_) | Sell(_) => Action::HandleItems,
         Repair(_) | RepairWithoutSmith(_) => Action::HandleItems,
         Deposit(_) | Withdraw(_) | Mix { .. } | OfferZen(_) | AgreeToTrade(true) => Action::HandleItems,
         PickUp(_) | PackJewels { .. } | UnpackJewels(_) | AdvanceQuest(_) | ProposeTrade(_) => Action::Deal,
+        // These are refused unless the vault's window is open.
+        UnlockVault(_) | SetVaultPin { .. } | RemoveVaultPin(_) => Action::Speak,
         // An answer that cannot be acted on must still end the question.
         AnswerTrade { .. } | AnswerInvitation { .. } | AgreeToTrade(false) => Action::Speak,
         CloseWindow | CloseVault | CloseChaosMachine | CancelTrade | CancelBuff(_) => Action::Speak,
@@ -116,7 +118,7 @@ fn refuse(cx: &mut Ctx, id: PlayerId, request: &ClientMessage) {
     match request {
         Walk { .. } | Lunge(_) if player.can_act() => cx.force_to(Entity::Player(id), player.tile()),
         Teleport(_) => skills::show_own_place(cx, id),
-        EnterGate(_) => travel::put_beside_gate(cx, id),
+        EnterGate(_) | WarpToMarket => travel::put_beside_gate(cx, id),
         ProposeTrade(_) => cx.send(id, ServerMessage::Trade(Trade::Busy)),
         AgreeToTrade(_) => cx.send(id, ServerMessage::Trade(Trade::Button(TradeButton::Reset))),
         _ => {
@@ -154,6 +156,9 @@ fn handle_play(cx: &mut Ctx, id: PlayerId, message: ClientMessage) {
         Chat(line) => chat(cx, id, line),
         Whisper { to, line } => chat::whisper(cx, id, to, line),
         PickUp(drop) => ground::pick_up(cx, id, drop),
+        Drop { slot, .. } if extending::holds_certificate(cx, id, slot) => {
+            extending::throw_certificate(cx, id, slot)
+        }
         Drop { slot, at } => ground::drop_item(cx, id, slot, at),
         MoveItem { from, to } => moving_items::move_item(cx, id, from, to),
         UseItem { slot, target, removes } => using::use_item(cx, id, slot, target, removes),
@@ -176,6 +181,10 @@ fn handle_play(cx: &mut Ctx, id: PlayerId, message: ClientMessage) {
         PassQuestDoor => quests::pass_quest_door(cx, id),
         Deposit(zen) => vault::deposit(cx, id, zen),
         Withdraw(zen) => vault::withdraw(cx, id, zen),
+        UnlockVault(pin) => vault_pin::unlock(cx, id, pin),
+        SetVaultPin { pin, password } => vault_pin::set_pin(cx, id, pin, password),
+        RemoveVaultPin(password) => vault_pin::remove_pin(cx, id, password),
+        WarpToMarket => market::warp_to_or_from_market(cx, id),
         CloseVault => windows::close_window_if(cx, id, |window| window == NpcWindow::Vault),
         ProposeTrade(target) => trade::propose_trade(cx, id, target),
         AnswerTrade { accepted } => trade::answer_trade(cx, id, accepted),

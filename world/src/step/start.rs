@@ -18,6 +18,7 @@ use crate::features::combat::{Attackers, WoundsOfMonsters};
 use crate::features::consumables::Drinkers;
 use crate::features::deliveries::Deliveries;
 use crate::features::equipment::Wear;
+use crate::features::extending::UnshownBags;
 use crate::features::ground::Ownerships;
 use crate::features::instances;
 use crate::features::learning::SkillLists;
@@ -74,6 +75,7 @@ fn feature_states(plugins: Plugins, channel: ChannelId, site: Option<String>) ->
     states.add(Inspections::default());
     states.add(Wear::default());
     states.add(BagSlots::default());
+    states.add(UnshownBags::default());
     states.add(Visits::default());
     states.add(Ownerships::default());
     states.add(Crews::default());

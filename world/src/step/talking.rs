@@ -15,9 +15,13 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
     registry
         .npc_window(NpcWindow::Merchant, |world, player, npc| shops::open_shop(&mut world.cx, player, npc))?;
     registry.npc_window(NpcWindow::Vault, |world, player, _| vault::open_vault(&mut world.cx, player))?;
-    for window in
-        [NpcWindow::ChaosMachine, NpcWindow::PetTrainer, NpcWindow::CherryBlossomAssembly, NpcWindow::Lahap]
-    {
+    for window in [
+        NpcWindow::ChaosMachine,
+        NpcWindow::PetTrainer,
+        NpcWindow::CherryBlossomAssembly,
+        NpcWindow::Lahap,
+        NpcWindow::MarketWarp,
+    ] {
         registry.npc_window(window, move |world, player, _| {
             windows::open_window(&mut world.cx, player, window, 0)
         })?;

@@ -3,7 +3,7 @@
 use devias_protocol::{ServerMessage, Slot, Storage};
 
 use crate::actors::Ctx;
-use crate::features::{consumables, learning, travel};
+use crate::features::{consumables, extending, learning, travel};
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
 use crate::{plugins, text};
@@ -38,6 +38,10 @@ fn try_use(cx: &mut Ctx, id: PlayerId, slot: Slot, target: Slot, removes: bool) 
         }
         Some(definition) if definition.teaches(item.level).is_some() => {
             learning::learn(cx, id, definition, item.level)?;
+            cx.use_up(id, slot, item);
+        }
+        _ if extending::is_certificate(item.kind) => {
+            extending::redeem(cx, id, item)?;
             cx.use_up(id, slot, item);
         }
         _ if data.rules.fruit == Some(item.kind) => consumables::eat_fruit(cx, id, slot, item, removes)?,

@@ -21,6 +21,7 @@ mod relay;
 mod server_state;
 mod social;
 mod store;
+mod vault_pins;
 
 pub use adventurer::Adventurer;
 pub use adventurer::Build;

@@ -21,7 +21,7 @@ use crate::step::Input;
 pub struct MemoryStore {
     runs: i64,
     pub(super) server_stream: ServerStream,
-    accounts: Vec<(Name, Password, Role)>,
+    pub(super) accounts: Vec<(Name, Password, Role)>,
     /// The time by which bans and mutes end.
     pub(super) now: Timestamp,
     /// The bans and mutes, also those that have ended.
@@ -40,6 +40,8 @@ pub struct MemoryStore {
     pub deleted_characters: Vec<crate::ledger::WholeCharacter>,
     /// The vault of each account.
     pub vaults: BTreeMap<AccountId, VaultRecord>,
+    /// The PIN of each vault that has one, and the wrong ones that were typed for it.
+    pub vault_pins: BTreeMap<AccountId, (devias_protocol::Pin, crate::ledger::WrongPins)>,
     /// All stored deliveries, including closed ones that have a key.
     pub deliveries: BTreeMap<DeliveryId, Delivery>,
     /// The saved states, by owner and key.
@@ -224,6 +226,9 @@ impl MemoryStore {
                 };
                 StoreReply::Authenticated { connection, outcome }
             }
+            StoreRequest::VaultPin(asker, action) => {
+                StoreReply::VaultPin(asker, self.serve_pin(asker.account, action))
+            }
             StoreRequest::Sanction(request) => {
                 let outcome = self.sanction(&request);
                 StoreReply::Sanctioned(request, outcome)
@@ -257,7 +262,10 @@ impl MemoryStore {
                     deliveries: self.deliveries.values().filter(is_due).cloned().collect(),
                     orders: self.orders.iter().filter(|order| order.account == id).cloned().collect(),
                     states: self.states_of(Some(id)),
-                    vault: self.vaults.get(&id).cloned().unwrap_or_default(),
+                    vault: VaultRecord {
+                        has_pin: self.vault_pins.contains_key(&id),
+                        ..self.vaults.get(&id).cloned().unwrap_or_default()
+                    },
                 };
                 StoreReply::AccountLoaded(id, Ok(record))
             }

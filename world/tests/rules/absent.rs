@@ -50,7 +50,6 @@ fn the_session_works_after_each_request_for_what_the_server_lacks() {
         ("AddMasterSkillPoint", "This server has no master skill tree."),
         ("CastleSiegeRegistrationRequest", "This server has no Castle Siege."),
         ("GensJoinRequest", "That is not available on this server."),
-        ("EnterMarketPlaceRequest", "That is not available on this server."),
         // Clients send these by themselves.
         ("FriendListRequest", ""),
         ("ActiveQuestListRequest", ""),

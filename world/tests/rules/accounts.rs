@@ -26,7 +26,7 @@ fn create(kit: &mut Kit, client: Client, called: &str, class: u8) -> Result<u8, 
 }
 
 fn list(kit: &mut Kit, client: Client) -> (Vec<(String, u16)>, u8) {
-    let [ServerMessage::Characters { characters, unlocked }] =
+    let [ServerMessage::Characters { characters, unlocked, .. }] =
         &kit.request(client, ClientMessage::ListCharacters)[..]
     else {
         panic!("no list")

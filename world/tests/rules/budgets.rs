@@ -52,6 +52,7 @@ fn an_item_moved_in_and_out_of_the_vault_slows_to_four_moves_a_second() {
     let jewel = fresh(&kit, "Jewel of Bless", 0);
     let mut from = (Storage::INVENTORY, give(&mut kit, ann, jewel));
     let mut to = (Storage::VAULT, Slot(0));
+    kit.say(ann, "/setmoney 100000");
     visit(&mut kit, ann, "Lorencia", BAZ);
     kit.enforce_budgets(true);
     let mut moves_by_second = [0; 70];

@@ -4,7 +4,7 @@ use devias_world::testkit::{Client, Kit};
 use crate::*;
 
 /// Returns what the vault holds.
-fn open(kit: &mut Kit, client: Client) -> (Vec<(u8, ItemKind)>, Zen) {
+pub fn open(kit: &mut Kit, client: Client) -> (Vec<(u8, ItemKind)>, Zen) {
     kit.say(client, "/move Lorencia 147 111");
     let [_, ServerMessage::WindowItems(items), ServerMessage::VaultZen { vault, .. }, _] =
         &kit.talk_to(client, MonsterKind(240))[..]
@@ -14,7 +14,7 @@ fn open(kit: &mut Kit, client: Client) -> (Vec<(u8, ItemKind)>, Zen) {
     (items.iter().map(|(slot, item)| (slot.0, item.kind)).collect(), *vault)
 }
 
-fn moves(kit: &mut Kit, client: Client, from: (Storage, u8), to: (Storage, u8)) -> bool {
+pub fn moves(kit: &mut Kit, client: Client, from: (Storage, u8), to: (Storage, u8)) -> bool {
     let request = ClientMessage::MoveItem { from: (from.0, Slot(from.1)), to: (to.0, Slot(to.1)) };
     matches!(kit.request(client, request)[0], ServerMessage::ItemMoved { .. })
 }
@@ -78,4 +78,59 @@ fn zen_moves_only_if_both_sides_can_take_it() {
         assert_told(&replies, reason);
         assert_eq!(replies.last(), Some(&ServerMessage::VaultZen { vault: Zen(1000), purse }));
     }
+}
+
+#[test]
+fn taking_an_item_out_costs_what_the_client_shows() {
+    // The figures are worked out from the formula in MuMain's vault window.
+    for (level, has_pin, fee) in
+        [(1, false, 1), (55, false, 120), (55, true, 230), (399, false, 6300), (400, true, 7200)]
+    {
+        let mut kit = kit();
+        let ann = kit.join("Ann");
+        kit.say(ann, &format!("/setlevel {level}"));
+        kit.say(ann, "/setmoney 10000");
+        open(&mut kit, ann);
+        if has_pin {
+            kit.send(
+                ann,
+                ClientMessage::SetVaultPin { pin: Pin(1), password: Password::new("Ann").unwrap() },
+            );
+        }
+        assert!(moves(&mut kit, ann, (Storage::INVENTORY, 0), (Storage::VAULT, 0)));
+        assert!(moves(&mut kit, ann, (Storage::VAULT, 0), (Storage::VAULT, 4)));
+        assert!(!moves(&mut kit, ann, (Storage::VAULT, 4), (Storage::INVENTORY, 12)), "a ring lies there");
+        assert_eq!(kit.player(ann).character().zen, Zen(10000));
+        assert!(moves(&mut kit, ann, (Storage::VAULT, 4), (Storage::INVENTORY, 20)));
+        assert_eq!(kit.player(ann).character().zen, Zen(10000 - fee), "level {level}");
+    }
+}
+
+#[test]
+fn the_vault_pays_what_the_purse_lacks_and_its_zen_comes_out_for_free() {
+    let mut kit = kit();
+    let ann = kit.join("Ann");
+    kit.say(ann, "/setlevel 100");
+    kit.say(ann, "/setmoney 700");
+    open(&mut kit, ann);
+    kit.send(ann, ClientMessage::Deposit(Zen(600)));
+    let take =
+        ClientMessage::MoveItem { from: (Storage::VAULT, Slot(0)), to: (Storage::INVENTORY, Slot(20)) };
+    assert!(moves(&mut kit, ann, (Storage::INVENTORY, 0), (Storage::VAULT, 0)));
+    assert!(
+        kit.request(ann, take.clone()).contains(&ServerMessage::VaultZen { vault: Zen(300), purse: Zen(0) })
+    );
+    assert!(moves(&mut kit, ann, (Storage::INVENTORY, 20), (Storage::VAULT, 0)));
+    assert_told(&kit.request(ann, take), "costs 400 Zen");
+    assert_eq!(
+        kit.request(ann, ClientMessage::Withdraw(Zen(300))),
+        [ServerMessage::VaultZen { vault: Zen(0), purse: Zen(300) }]
+    );
+    kit.wait_seconds(2);
+    let fees = kit.store.payments.iter().filter(|payment| payment.reason == "fees");
+    assert_eq!(fees.map(|payment| payment.amount).sum::<u64>(), 400);
+
+    kit.reload(edited(&[("seed-data/vault.toml", "charged = true", "charged = false")]).load().unwrap());
+    assert!(moves(&mut kit, ann, (Storage::VAULT, 0), (Storage::INVENTORY, 20)));
+    assert_eq!(kit.player(ann).character().zen, Zen(300));
 }

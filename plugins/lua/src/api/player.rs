@@ -1,6 +1,7 @@
 //! A character as a script holds it. The object stays valid, and harmless, after the character has left.
 
 use devias_world::buffs::StatBoost;
+use devias_world::items::MOST_BAG_EXTENSIONS;
 use devias_world::protocol::{Name, ServerMessage};
 use devias_world::saving::{Owner, Recipient};
 use devias_world::{AccountId, CharacterId, Player, PlayerId, Role, World, text};
@@ -103,6 +104,8 @@ impl Class for PlayerRef {
         ("in_safe_zone", |cx, this| this.is(cx, |id, _| cx.world.is_in_safe_zone(id))),
         ("level", |cx, this| this.fact(cx, |_, player| player.level())),
         ("resets", |cx, this| this.fact(cx, |id, _| cx.world.resets(id).ok())),
+        ("bag_extensions", |cx, this| this.fact(cx, |id, _| cx.world.bag_extensions(id))),
+        ("vault_pages", |cx, this| this.fact(cx, |id, _| cx.world.vault_pages(id))),
         ("class", |cx, this| {
             let classes = &cx.world.data().classes;
             this.fact(cx, |_, player| classes.get(player.character().class).map(|class| class.name.as_str()))
@@ -143,6 +146,8 @@ impl Class for PlayerRef {
         ("take_cookies", |cx, this, arguments| account::take_cookies(cx, this.account, arguments)),
         ("deliver", |cx, this, arguments| goods::deliver(cx, this.recipient(), arguments)),
         ("give_experience", give_experience),
+        ("set_bag_extensions", set_bag_extensions),
+        ("set_vault_pages", set_vault_pages),
         ("heal", |cx, this, _| this.affect(cx, |world, id| world.heal(id))),
         ("kill", |cx, this, _| this.affect(cx, |world, id| _ = world.kill_player(id))),
         ("buff", buff),
@@ -202,6 +207,17 @@ fn give_experience(cx: &mut Cx, this: &PlayerRef, arguments: &mut Arguments) -> 
     let amount = arguments.take().whole(0..=u32::MAX)?;
     let Some((id, _)) = this.find(cx.world) else { return cx.cannot(this.account, text!("core.not_now")) };
     cx.later(Sort::Effect, 400, move |world| world.give_experience(id, amount)).map(|_| Value::Boolean(true))
+}
+
+fn set_bag_extensions(cx: &mut Cx, this: &PlayerRef, arguments: &mut Arguments) -> Result<Value> {
+    let count = arguments.take().whole(0..=MOST_BAG_EXTENSIONS)?;
+    this.affect(cx, move |world, id| _ = world.set_bag_extensions(id, count))
+}
+
+fn set_vault_pages(cx: &mut Cx, this: &PlayerRef, arguments: &mut Arguments) -> Result<Value> {
+    let pages = arguments.take().whole(1..=2u8)?;
+    let account = this.account;
+    this.affect(cx, move |world, _| _ = world.set_vault_pages(account, pages))
 }
 
 fn buff(cx: &mut Cx, this: &PlayerRef, arguments: &mut Arguments) -> Result<Value> {

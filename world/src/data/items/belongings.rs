@@ -37,17 +37,18 @@ impl Belongings {
         }
     }
 
-    /// Returns how many extensions must be open so that every item can be reached.
-    pub(crate) fn extensions_in_use(&self, storage: Storage) -> u8 {
+    /// Returns how many extensions would be open after [`open_extensions`](Self::open_extensions).
+    pub(crate) fn extensions_with(&self, storage: Storage, count: u8) -> u8 {
+        let grids = Grid::all_of(storage);
         let is_used = |grid: &Grid| self.in_storage(storage).any(|placed| grid.cell(placed.slot).is_some());
-        Grid::all_of(storage).iter().rposition(is_used).unwrap_or(0) as u8
+        let in_use = grids.iter().rposition(is_used).unwrap_or(0);
+        usize::from(count).clamp(in_use, grids.len().saturating_sub(1)) as u8
     }
 
     /// Opens this many extensions, or as many as the storage can have, and closes the others. One in which an item lies
     /// stays open, and so do those before it.
     pub(crate) fn open_extensions(&mut self, storage: Storage, count: u8) {
-        let most = Grid::all_of(storage).len().saturating_sub(1) as u8;
-        let count = count.min(most).max(self.extensions_in_use(storage));
+        let count = self.extensions_with(storage, count);
         match storage {
             Storage::INVENTORY => self.bag_extensions = count,
             Storage::VAULT => self.vault_extensions = count,

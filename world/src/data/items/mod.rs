@@ -26,4 +26,4 @@ pub use notation::{Notation, Patterns};
 pub(crate) use options::OptionKind;
 pub use pattern::ItemPattern;
 pub(crate) use potions::Potion;
-pub(crate) use prices::is_trained_pet;
+pub(crate) use prices::{is_trained_pet, round_down};

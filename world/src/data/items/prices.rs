@@ -33,7 +33,7 @@ pub(super) struct ListedPrice {
 }
 
 /// Rounds a price down: to hundreds from 1,000, and to tens from 100.
-fn round_down(price: u64) -> u64 {
+pub(crate) fn round_down(price: u64) -> u64 {
     let step = match price {
         1000.. => 100,
         100.. => 10,

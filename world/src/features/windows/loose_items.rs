@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use devias_protocol::{Slot, Storage};
 
-use crate::actors::{Ctx, Event};
+use crate::actors::{Ctx, Event, Lock};
 use crate::features::deliveries;
 use crate::kernel::{ItemId, PlayerId};
 use crate::ledger::{Reason, SideTable};
@@ -59,11 +59,12 @@ pub(crate) fn return_loose_items(cx: &mut Ctx, id: PlayerId) -> bool {
 }
 
 /// Returns whether items in the bag or the vault overlap or cross an edge, as they may after the data has changed.
+/// A locked vault does not count.
 pub(crate) fn has_misplaced_items(cx: &Ctx, id: PlayerId) -> bool {
     let player = &cx.players[id];
     let items = &cx.data.items;
     !player.belongings().misplaced(Storage::INVENTORY, items).is_empty()
-        || !player.vault.items.misplaced(Storage::VAULT, items).is_empty()
+        || player.vault.lock != Lock::Shut && !player.vault.items.misplaced(Storage::VAULT, items).is_empty()
 }
 
 /// Moves apart the items that overlap in the bag or the vault. What finds no room becomes a delivery.
@@ -74,7 +75,10 @@ pub(crate) fn rearrange_misplaced_items(cx: &mut Ctx, id: PlayerId) -> bool {
     }
     let player = &mut cx.players[id];
     let mut items = player.hero.items.rearrange_misplaced(Storage::INVENTORY, &cx.data.items);
-    items.extend(player.vault.items.rearrange_misplaced(Storage::VAULT, &cx.data.items));
+    // A delivery would take items out of a locked vault.
+    if player.vault.lock != Lock::Shut {
+        items.extend(player.vault.items.rearrange_misplaced(Storage::VAULT, &cx.data.items));
+    }
     if !items.is_empty() {
         deliveries::deliver_own_items(cx, id, items, text!("core.no_longer_fits"));
     }

@@ -9,6 +9,7 @@ mod moving;
 mod watching;
 
 pub(crate) use everyone::{Posters, Site};
+pub(crate) use moderation::named;
 
 use crate::actors::Ctx;
 use crate::kernel::texts::Text;

@@ -43,7 +43,7 @@ pub(super) fn register(registry: &mut Registry) -> Result<(), PluginError> {
 }
 
 /// Reads a player's name. Fails if that player is not in this channel's world.
-fn named(cx: &Ctx, arguments: &mut Arguments) -> Result<PlayerId, CommandError> {
+pub(crate) fn named(cx: &Ctx, arguments: &mut Arguments) -> Result<PlayerId, CommandError> {
     let typed: String = arguments.take()?;
     let found = Name::new(&typed).and_then(|name| cx.player_called(name));
     Ok(found.ok_or(text!("core.not_online", name = typed))?)

@@ -79,6 +79,7 @@ fn take_account(cx: &mut Ctx, id: ConnectionId, credentials: Credentials) -> Res
         connection.stage = Stage::LoggedIn(account);
         connection.role = role;
         connection.generation = generation;
+        connection.failed_logins = 0;
     }
     let held = cx.accounts.held.entry(account).or_default();
     held.connection = Some(id);
@@ -90,8 +91,20 @@ fn take_account(cx: &mut Ctx, id: ConnectionId, credentials: Credentials) -> Res
 
 /// Completes a login, once the account is loaded.
 pub(super) fn accept_login(cx: &mut Ctx, id: ConnectionId, account: AccountId) {
+    if let Some(vault) = cx.vault_of(account) {
+        vault.lock_again();
+    }
     cx.outbox.send(id, ServerMessage::Login(LoginResult::Accepted));
     cx.notify(Event::LoggedIn(account));
+}
+
+/// Counts a wrong password that a client has typed after its login, and logs it out after too many.
+pub(crate) fn count_wrong_password(cx: &mut Ctx, id: ConnectionId) {
+    let Some(connection) = cx.accounts.connections.get_mut(&id) else { return };
+    connection.failed_logins += 1;
+    if connection.failed_logins >= ATTEMPTS {
+        log_out(cx, id, Logout::ToServerList);
+    }
 }
 
 /// Returns whether a client counts as gone: it has sent nothing for long, or stays only to show a ban.

@@ -13,7 +13,7 @@ pub(crate) use absence::plan_end_of_waiting;
 pub(crate) use connections::{close, close_all_connections, connect, disconnect};
 pub(crate) use enforcing::{answer_shut_out, apply_ban, apply_status, is_shut_out, sanction_answered};
 pub(crate) use loading::{account_loaded, release_accounts, yield_account};
-pub(crate) use login::{authenticated, end_logins_before, kick, log_in, log_out};
+pub(crate) use login::{authenticated, count_wrong_password, end_logins_before, kick, log_in, log_out};
 pub(crate) use recall::recall_account;
 pub(crate) use roster::{
     character_created, create_character, delete_character, list_characters, select_character,

@@ -22,6 +22,8 @@ pub(super) fn enter_world(
     let (instance, tile) = travel::place_of_return(cx, &hero.character, was_dead);
     let body = Body::new(object, instance, tile, hero.character.facing);
     let id = cx.players.insert(Player::new(connection, role, hero, vault, body));
+    // What is saved for the character can be read only from now on, and its client is about to be sent some of that.
+    cx.accounts.connections.entry(connection).and_modify(|connection| connection.player = Some(id));
     cx.instances[instance].players.push(id);
     windows::rearrange_misplaced_items(cx, id);
     cx.recalculate(id);

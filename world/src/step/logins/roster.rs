@@ -9,7 +9,7 @@ use crate::actors::{Account, Ctx, Hero};
 use crate::data::classes::Class;
 use crate::features::saved_state::SavedStates;
 use crate::features::vetoes::Attempt;
-use crate::features::{deliveries, travel, vetoes};
+use crate::features::{deliveries, extensions, travel, vetoes};
 use crate::games;
 use crate::kernel::texts::Text;
 use crate::kernel::{AccountId, ConnectionId, PlayerId, Role};
@@ -58,7 +58,8 @@ pub(crate) fn list_characters(cx: &mut Ctx, id: ConnectionId) {
     characters.sort_by_key(|character| character.slot);
     let earned = cx.data.classes.iter().filter(|class| may_create(cx, account, class, role));
     let unlocked = earned.fold(0, |flags, class| flags | class.unlock_flag);
-    cx.outbox.send(id, ServerMessage::Characters { characters, unlocked });
+    let has_second_vault_page = extensions::open_vault_pages(cx, account) > 1;
+    cx.outbox.send(id, ServerMessage::Characters { characters, unlocked, has_second_vault_page });
     if let Err(reason) = check_may_enter(cx, id) {
         cx.tell_connection(id, reason);
     }
@@ -173,7 +174,6 @@ pub(crate) fn select_character(cx: &mut Ctx, id: ConnectionId, name: Name) {
     };
     let connection = &cx.accounts.connections[&id];
     let player = presence::enter_world(cx, id, connection.object, connection.role, hero, vault);
-    cx.accounts.connections.entry(id).and_modify(|connection| connection.player = Some(player));
     games::tell_of_missed_game(cx, player);
     deliveries::land_deliveries(cx, player);
 }

@@ -1,0 +1,66 @@
+//! Setting the extensions of bags and vaults, and clearing a vault's PIN.
+
+use axum::extract::{Path, State};
+use devias_world::host::ExtensionOrder;
+use devias_world::items::MOST_BAG_EXTENSIONS;
+use devias_world::seed::Parser;
+
+use super::accounts::perform_on;
+use super::actions::Action;
+use super::{Answer, Outcome};
+use crate::store::Account;
+use crate::web::Shared;
+use crate::web::layout::Problem;
+use crate::web::session::Posted;
+
+pub(super) async fn clear_pin(State(site): Shared, Path(name): Path<String>, form: Posted) -> Answer {
+    perform_on(site, &name, form, async |action, account| {
+        let done = format!("Cleared the vault PIN of {}.", account.name);
+        let had_pin =
+            action.site.store.lock().await.remove_vault_pin(account.id, Some(&action.line(&done))).await?;
+        Ok(if had_pin { Ok(done) } else { Err(format!("The vault of {} has no PIN.", account.name)) })
+    })
+    .await
+}
+
+pub(super) async fn set_pages(State(site): Shared, Path(name): Path<String>, form: Posted) -> Answer {
+    perform_on(site, &name, form, async |action, account| {
+        let pages = match (1..=2u8).parse(action.form.field("pages")) {
+            Ok(pages) => pages,
+            Err(complaint) => return Ok(Err(format!("Nothing was changed: {complaint}"))),
+        };
+        let done = format!("Set the vault pages of {} to {pages}.", account.name);
+        store_order(&action, &account, ExtensionOrder::Vault { pages }, done).await
+    })
+    .await
+}
+
+pub(super) async fn set_bag(State(site): Shared, Path(name): Path<String>, form: Posted) -> Answer {
+    perform_on(site, &name, form, async |action, account| {
+        let count = match (0..=MOST_BAG_EXTENSIONS).parse(action.form.field("extensions")) {
+            Ok(count) => count,
+            Err(complaint) => return Ok(Err(format!("Nothing was changed: {complaint}"))),
+        };
+        let records = action.site.store.lock().await.peek_at(account.id).await?.characters;
+        let mut characters = records.iter().map(|record| &record.character);
+        let Some(character) = characters.find(|it| it.name.as_str() == action.form.field("character")) else {
+            return Ok(Err(format!("Nothing was changed: {} has no such character.", account.name)));
+        };
+        let done = format!("Set the bag extensions of {} to {count}.", character.name);
+        store_order(&action, &account, ExtensionOrder::Bag { character: character.id, count }, done).await
+    })
+    .await
+}
+
+async fn store_order(
+    action: &Action,
+    account: &Account,
+    order: ExtensionOrder,
+    done: String,
+) -> Result<Outcome, Problem> {
+    // The store keeps one order for each key, so a form acts once even across a restart.
+    let number: u64 = action.form.field("key").parse().map_err(|_| Problem::UnreadableForm)?;
+    let order = order.for_account(account.id, format!("console/{number}/{order:?}"));
+    let is_new = action.site.store.lock().await.add_order(&order, &action.line(&done)).await?;
+    Ok(if is_new { Ok(done) } else { Err("That form was sent before, and has had its effect.".into()) })
+}
