@@ -65,7 +65,7 @@ kinds! {
     Whisper PickUp Drop MoveItem UseItem ListInventory Talk CloseWindow Buy Sell Repair Deposit Withdraw CloseVault Mix
     UnlockVault SetVaultPin RemoveVaultPin WarpToMarket
     CloseChaosMachine PackJewels UnpackJewels ListQuests ListCommands AdvanceQuest PassQuestDoor ProposeTrade
-    AnswerTrade OfferZen AgreeToTrade CancelTrade InviteToParty AnswerInvitation ListParty RemoveFromParty
+    AnswerTrade OfferZen AgreeToTrade CancelTrade InviteToParty AnswerInvitation ListParty RemoveFromParty Guild
     RepairWithoutSmith Other
 }
 
@@ -167,6 +167,24 @@ fn requests(scenery: Scenery) -> Vec<Vec<ClientMessage>> {
             ListParty,
             RemoveFromParty { index: 0 },
         ],
+        [
+            GuildAction::AnswerGuildMaster { goes_on: true },
+            GuildAction::Found { name, emblem: Emblem::default() },
+            GuildAction::CancelFounding,
+            GuildAction::Describe(GuildId(1)),
+            GuildAction::Apply(neighbour),
+            GuildAction::AnswerApplicant { applicant: neighbour, accepted: true },
+            GuildAction::ListMembers,
+            GuildAction::Remove { name, code: Password::new("wrong").unwrap() },
+            GuildAction::SetRank { appointment: Appointment::Appoint, rank: GuildRank::Assistant, name },
+            GuildAction::Propose { treaty: Treaty::Ally, to: neighbour },
+            GuildAction::AnswerTreaty { treaty: Treaty::Ally, proposer: neighbour, accepted: true },
+            GuildAction::ListAlliance,
+            GuildAction::ExpelAlly(name),
+        ]
+        .map(Guild)
+        .into(),
+        say(&["@hello", "@@hello", "@>hello"]),
         vec![ClientMessage::enter_fortress(), ClientMessage::enter_doppelganger()],
         [
             DuelRequest::Challenge(neighbour),

@@ -10,6 +10,7 @@ mod connect;
 mod duel;
 #[cfg(feature = "seed")]
 mod fields;
+mod guild;
 mod ids;
 mod item;
 mod place;
@@ -20,10 +21,11 @@ mod vault;
 mod wire;
 
 pub use appearance::{Appearance, Worn};
-pub use client::{ClientMessage, Login, Logout};
+pub use client::{ClientMessage, GuildAction, Login, Logout};
 pub use code_page::CodePage;
 pub use connect::{ConnectReply, ConnectRequest, PLAIN_PORTS, ServerLoad};
 pub use duel::{Duel, DuelRequest, DuelRoom, DuelStart, Duellist, WatchRefusal};
+pub use guild::{Appointment, Emblem, GuildId, GuildRank, GuildRelation, Treaty};
 pub use ids::{Attribute, ClassId, GroundId, MonsterKind, NpcWindow, ObjectId, QuestId, Standing, Zen};
 pub use item::{ItemKind, ItemView, Slot, Storage};
 pub use place::{Direction, GateId, MapId, Rect, TerrainFlags, Tile};

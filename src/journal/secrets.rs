@@ -1,6 +1,6 @@
 //! Keeping what players type in confidence out of a journal. Each secret gets a stand-in that a world treats alike.
 
-use devias_protocol::{ChatLine, ClientMessage, Login, Name, Password, Pin};
+use devias_protocol::{ChatLine, ClientMessage, GuildAction, Login, Name, Password, Pin};
 use devias_world::host::{Channel, ConnectionId, Input, RelayMessage};
 use sha2::{Digest, Sha256};
 
@@ -46,6 +46,10 @@ impl Secrets {
             },
             ClientMessage::RemoveVaultPin(password) => {
                 ClientMessage::RemoveVaultPin(self.stand_in(*connection, password, true))
+            }
+            ClientMessage::Guild(GuildAction::Remove { name, code }) => {
+                let code = self.stand_in(*connection, code, code.as_bytes().len() > SHORT_CODE);
+                ClientMessage::Guild(GuildAction::Remove { name: *name, code })
             }
             ClientMessage::Chat(line) => ClientMessage::Chat(blot(line, channel.bytes_read_of_chat(line))),
             ClientMessage::Whisper { to, line } if !channel.reads_chat() => {

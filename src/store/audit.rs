@@ -226,6 +226,9 @@ impl Store {
         check_items(&mut db, &mut audit).await?;
         check_histories(&mut db, &mut audit).await?;
         check_money(&mut db, &mut audit).await?;
+        for fault in super::social::guilds::faults(&mut db).await? {
+            audit.fault(fault);
+        }
         let used_up = query("SELECT CAST(coalesce(sum(amount), 0) AS BIGINT) AS amount FROM items_used_up");
         audit.used_up = used_up.fetch_one(&mut db).await?.number("amount")?;
         db.commit().await.map(|()| audit)

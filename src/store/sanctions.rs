@@ -83,8 +83,11 @@ pub(super) async fn set(
         .bind(kind == SanctionKind::Ban && sanction.is_some())
         .bind(account.0)
         .execute(db)
-        .await
-        .map(drop)
+        .await?;
+    if let (SanctionKind::Ban, Some(ban)) = (kind, sanction) {
+        super::social::guilds::apply_ban(db, account, ban).await?;
+    }
+    Ok(())
 }
 
 /// Writes a length in the largest unit that it is a whole number of.

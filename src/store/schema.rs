@@ -23,6 +23,7 @@ pub(super) const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0012_imports.sql"),
     include_str!("../../migrations/0013_social_stream.sql"),
     include_str!("../../migrations/0014_vault_pins.sql"),
+    include_str!("../../migrations/0015_guilds.sql"),
 ];
 
 /// In a migration, the rest of a line that begins so is a comment to SQLite and a statement to PostgreSQL.

@@ -72,6 +72,10 @@ impl Vandal {
             })
             .collect();
         assert!(codes.len() > 50 && menu.len() > 80, "{} requests, {} commands", codes.len(), menu.len());
+        // The other requests about guilds.
+        codes.extend(
+            [0x51, 0x52, 0x53, 0x54, 0x55, 0x57, 0x66, 0xE1, 0xE5, 0xE6, 0xE9, 0xEB].map(|code| [code, 1]),
+        );
         // The other ways to cast, and the plugins' own.
         codes.extend([[0x1E, 0], [0x4A, 0], [0xF7, 1], [0xBF, 0x0E], [0x90, 0], [0x91, 0], [0x9A, 0]]);
         codes.extend([1, 2, 3, 7, 9].map(|duel_request| [0xAA, duel_request]));

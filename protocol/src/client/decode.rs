@@ -1,4 +1,4 @@
-use super::{ClientMessage, Login, Logout};
+use super::{ClientMessage, GuildAction, Login, Logout};
 use crate::wire::{C1, C3, Malformed, Reader, xor3};
 use crate::{
     Aim, Attribute, Casting, ChatLine, ClassId, Dialect, Direction, GateId, GroundId, Name, ObjectId,
@@ -81,6 +81,9 @@ impl ClientMessage {
             (0x41, _) => Self::AnswerInvitation { accepted: p.u8(3)? != 0, inviter: p.id(4)? },
             (0x42, _) => Self::ListParty,
             (0x43, _) => Self::RemoveFromParty { index: p.u8(3)? },
+            (0x50..=0x55 | 0x57 | 0x66 | 0xE1 | 0xE5 | 0xE6 | 0xE9, _) | (0xEB, Some(0x01)) => {
+                GuildAction::decode(p)?.map_or_else(other, Self::Guild)
+            }
             (0x86, subcode) => Self::Mix { recipe: subcode.unwrap_or(0) },
             (0x87, _) => Self::CloseChaosMachine,
             (0xBC, Some(0)) => Self::PackJewels { jewel: p.u8(4)?, size: p.u8(5)? },

@@ -133,6 +133,7 @@ impl ClientMessage {
             }
             Self::ListParty => _ = Writer::new(out, C1, &[0x42]),
             Self::RemoveFromParty { index } => _ = Writer::new(out, C1, &[0x43, *index]),
+            Self::Guild(action) => action.encode(out),
             Self::Other { packet: bytes, .. } => out.extend_from_slice(bytes),
         }
     }

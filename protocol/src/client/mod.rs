@@ -2,8 +2,11 @@
 
 mod decode;
 mod encode;
+mod guild;
 
 use serde::{Deserialize, Serialize};
+
+pub use guild::GuildAction;
 
 use crate::{
     Attribute, Casting, ChatLine, ClassId, Direction, GateId, GroundId, Name, ObjectId, PacketCode, Password,
@@ -164,6 +167,7 @@ pub enum ClientMessage {
     RemoveFromParty {
         index: u8,
     },
+    Guild(GuildAction),
 
     /// Any other packet, plain and whole. Plugins can claim these by their code.
     Other {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::item::bit;
 use crate::wire::{C1, Writer};
-use crate::{Appearance, ClassId, Dialect, Name};
+use crate::{Appearance, ClassId, Dialect, GuildRank, Name};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum LoginResult {
@@ -53,6 +53,8 @@ pub struct CharacterSummary {
     pub name: Name,
     pub level: u16,
     pub appearance: Appearance,
+    /// Clients do not offer to delete a character that is in a guild.
+    pub guild_rank: Option<GuildRank>,
 }
 
 pub(super) const GAME_MASTER: u8 = 0x20;
@@ -71,7 +73,10 @@ pub(super) fn list(
         packet.u8(character.slot).name(character.name).u8(0).le16(character.level);
         packet.u8(bit(character.appearance.game_master, GAME_MASTER));
         character.appearance.write(dialect, &mut packet);
-        packet.push(if dialect == Dialect::Classic { &[NO_GUILD] } else { &[NO_GUILD, 0] });
+        packet.u8(character.guild_rank.map_or(NO_GUILD, |rank| rank as u8));
+        if dialect == Dialect::Extended {
+            packet.u8(0);
+        }
     }
     drop(packet);
     if unlocked != 0 {

@@ -3,8 +3,8 @@
 use super::character::Vitals;
 use super::fortress::read_time;
 use super::{
-    CharacterSheet, DropView, FortressEntry, FortressOutcome, FortressPhase, LoginResult, Loot, MixResult,
-    MonsterView, NoticeStyle, PartyMember, ServerMessage, Trade, TradeButton, TradeResult,
+    CharacterSheet, DropView, FortressEntry, FortressOutcome, FortressPhase, GuildNews, LoginResult, Loot,
+    MixResult, MonsterView, NoticeStyle, PartyMember, ServerMessage, Trade, TradeButton, TradeResult,
 };
 use crate::text::until_zero;
 use crate::wire::{Malformed, Reader};
@@ -68,6 +68,7 @@ impl ServerMessage {
             (0x40, _) => Self::Invited(p.id(3)?),
             (0x42, _) => Self::Party(entries(p, 4, |at| member(p, at))?),
             (0x43, _) => Self::NoParty,
+            (0x50 | 0x51 | 0x54 | 0x56 | 0x65, _) => Self::Guild(GuildNews::decode(p)?),
             (0x46, _) => Self::TerrainChanged {
                 area: Rect::new(p.tile(7)?, p.tile(9)?),
                 flags: TerrainFlags::from_bits_truncate(p.u8(4)?),

@@ -214,6 +214,7 @@ impl ServerMessage {
             Self::Party(members) => party::list(members, out),
             Self::PartyHealth(tenths) => party::health(tenths, out),
             Self::NoParty => _ = Writer::new(out, C1, &[0x43, 0]),
+            Self::Guild(news) => news.encode(out),
 
             Self::FortressEntry(entry) => entry.encode(out),
             Self::FortressTimer { phase, left, monsters } => fortress::timer(*phase, *left, *monsters, out),

@@ -6,6 +6,7 @@ mod decode;
 mod doppelganger;
 mod encode;
 mod fortress;
+mod guild;
 mod items;
 mod menu;
 mod party;
@@ -21,6 +22,10 @@ pub use doppelganger::{
     Doppelganger, DoppelgangerEntry, DoppelgangerOutcome, DoppelgangerPhase, GaugePosition,
 };
 pub use fortress::{FortressEntry, FortressOutcome, FortressPhase, Weather};
+pub use guild::{
+    AlliedGuild, ApplicationResult, FoundingResult, GuildBadge, GuildDescription, GuildList, GuildNews,
+    ListedMember, RankResult, RemovalResult, TreatyResult,
+};
 pub use items::MixResult;
 pub use menu::{MenuBox, MenuEntry};
 pub use party::{InvitationResult, PartyMember};
@@ -336,6 +341,7 @@ pub enum ServerMessage {
     /// Each member's life in tenths, in the order of the list.
     PartyHealth(Vec<u8>),
     NoParty,
+    Guild(GuildNews),
 
     FortressEntry(FortressEntry),
     /// The client does not count down by itself.
@@ -364,6 +370,8 @@ pub enum NoticeStyle {
     Golden = 0,
     /// In the log at the top left.
     Blue = 1,
+    /// In the middle of the screen, and in the guild's window.
+    Guild = 2,
 }
 
 /// What a client can show in the sky during an invasion.

@@ -3,6 +3,7 @@
 mod ciphers;
 mod code_pages;
 mod contests;
+mod guilds;
 mod replies;
 mod requests;
 mod vault;

@@ -187,8 +187,13 @@ fn a_fully_dressed_classic_character_list() {
     let mut worn =
         vec![(0, plus_15(0, 19)), (1, plus_15(0, 22)), (7, plus_15(12, 36)), (8, item(13, 37, 0, 0))];
     worn.extend((2..7).map(|slot| (slot, plus_15(slot as u8 + 5, 29))));
-    let knight =
-        CharacterSummary { slot: 0, name: name("testgmDk"), level: 400, appearance: wearing(7, &worn) };
+    let knight = CharacterSummary {
+        slot: 0,
+        name: name("testgmDk"),
+        level: 400,
+        appearance: wearing(7, &worn),
+        guild_rank: None,
+    };
     writes(
         Classic,
         M::Characters { characters: vec![knight], unlocked: 1, has_second_vault_page: false },
@@ -225,7 +230,13 @@ fn entering_the_world_in_the_extended_dialect() {
         Extended,
         M::Characters {
             has_second_vault_page: false,
-            characters: vec![CharacterSummary { slot: 0, name: name("test9Dk"), level: 91, appearance }],
+            characters: vec![CharacterSummary {
+                slot: 0,
+                name: name("test9Dk"),
+                level: 91,
+                appearance,
+                guild_rank: None,
+            }],
             unlocked: 0,
         },
         "C134F30000000100 007465737439446B000000005B0000 0400100000FFFF00700500800500900500A00508B00508FFFFFFFF FF00",

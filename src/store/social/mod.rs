@@ -3,12 +3,11 @@
 //! Whoever changes any of them first calls [`stream::take_turn`], so a rule can read, check and write without a race.
 //! It then calls [`stream::note_changes`]. That holds for a channel, and for the console and the command line too.
 
+pub(super) mod guilds;
 pub(super) mod stream;
 
 use devias_world::CharacterId;
-use devias_world::host::{
-    ChangeNumber, ChannelId, Checkpoint, SocialAnswers, SocialReply, SocialRequests, SocialUpdate,
-};
+use devias_world::host::{ChangeNumber, ChannelId, Checkpoint, SocialAnswers, SocialReply, SocialUpdate};
 
 use super::sql::{Db, Value, damaged, query};
 use super::{ChannelStore, WriteError};
@@ -30,23 +29,29 @@ pub(super) async fn remove_characters(db: &mut Db, characters: &[CharacterId]) -
         return Ok(());
     }
     stream::take_turn(db).await?;
+    guilds::remove_characters(db, characters).await?;
     Ok(())
 }
 
 /// Carries out or refuses each request. A refusal is an answer, and not an error.
-async fn decide(_db: &mut Db, checkpoint: &Checkpoint) -> Result<SocialAnswers, WriteError> {
-    let SocialRequests {} = &checkpoint.social;
-    Ok(SocialAnswers {})
+async fn decide(
+    db: &mut Db,
+    channel: ChannelId,
+    checkpoint: &Checkpoint,
+) -> Result<SocialAnswers, WriteError> {
+    let guilds = guilds::decide_all(db, channel, checkpoint).await?;
+    Ok(SocialAnswers { guilds })
 }
 
 /// Reads what a channel has missed, or with `None` all that it keeps a copy of.
 async fn read(
-    _db: &mut Db,
+    db: &mut Db,
     _channel: ChannelId,
     up_to: ChangeNumber,
     missed: Option<Missed>,
 ) -> sqlx::Result<SocialUpdate> {
-    Ok(SocialUpdate { up_to, is_complete: missed.is_none() })
+    let guilds = guilds::read(db, missed).await?;
+    Ok(SocialUpdate { up_to, is_complete: missed.is_none(), guilds })
 }
 
 /// Returns all that a starting channel keeps a copy of. It takes the turn, so that what it reads is of one moment.
@@ -87,7 +92,7 @@ pub(super) async fn write(
     let answers = if is_repeat {
         recall_answers(db, channel).await?
     } else {
-        let answers = decide(db, checkpoint).await?;
+        let answers = decide(db, channel, checkpoint).await?;
         remember_answers(db, channel, &answers).await?;
         answers
     };

@@ -14,7 +14,7 @@ use super::plan::{Change, Destination, Plan, Purse};
 use super::{Approval, Person};
 use crate::store::sql::{Db, Query, query};
 use crate::store::{
-    characters, deleted_characters, deliveries, item_ledger, items, ledger, next_run, states,
+    characters, deleted_characters, deliveries, item_ledger, items, ledger, next_run, social, states,
 };
 
 /// What is not a channel's own has this in the column `channel`.
@@ -189,6 +189,8 @@ impl Writer<'_> {
     }
 
     async fn rename(&mut self, person: Person, name: Name) -> sqlx::Result<()> {
+        social::stream::take_turn(self.db).await?;
+        social::guilds::note_new_name(self.db, person.id).await?;
         let rename = query("UPDATE characters SET name = $2, namesake = 0 WHERE id = $1");
         self.change_one_row(rename.bind(person.id.0).bind(name.as_str())).await?;
         characters::pass_name_on(self.db, person.name).await?;

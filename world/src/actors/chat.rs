@@ -1,6 +1,6 @@
 //! A line that a player says.
 
-use devias_protocol::ChatLine;
+use devias_protocol::{ChatLine, GuildId};
 
 use crate::kernel::PlayerId;
 
@@ -15,10 +15,16 @@ pub struct Chat {
 }
 
 impl Chat {
-    /// Returns what the player says, without the `~` of a party's line or the name of `/post`.
+    /// Returns what the player says, without the `~`, `@` or `@@` that chose the audience, or the name of a command.
     pub fn words(&self) -> &str {
         let line = self.line.text();
-        if self.audience == Audience::Party { line.strip_prefix('~').unwrap_or(line) } else { line }
+        let mark = match self.audience {
+            Audience::Party => "~",
+            Audience::Guild(_) => "@",
+            Audience::Alliance(_) => "@@",
+            _ => "",
+        };
+        line.strip_prefix(mark).unwrap_or(line)
     }
 }
 
@@ -30,6 +36,12 @@ pub enum Audience {
     Nearby,
     /// The speaker's party.
     Party,
+    /// The speaker's guild, on every channel.
+    Guild(GuildId),
+    /// The speaker's guild and its allies, on every channel.
+    Alliance(GuildId),
+    /// The speaker's guild, which is to have the line as its notice.
+    GuildNotice(GuildId),
     /// The one player to whom the line is whispered.
     Whisper(PlayerId),
     /// The whole channel, by `/post`.

@@ -4,6 +4,7 @@ use devias_protocol::{GateId, MonsterKind, Name, Zen};
 
 use super::chat::Chat;
 use super::context::Ctx;
+use super::guild_events::GuildEvent;
 use crate::data::items::{Item, ItemState};
 use crate::kernel::texts::Text;
 use crate::kernel::{AccountId, ChannelId, CharacterId, MonsterId, PanelId, PlayerId, SessionId};
@@ -38,6 +39,8 @@ pub enum Event {
     ClaimDecided(AccountId),
     /// Another channel has changed what [`World::server_value`](crate::World::server_value) returns for one key or more.
     ServerStateChanged,
+    /// A guild has changed, on this channel or elsewhere.
+    Guild(GuildEvent),
     /// A player has gained a level. This comes once for each level.
     LevelGained(PlayerId),
     /// A player has died. It still lies where it fell, and any trade that it had open is cancelled.
@@ -140,6 +143,8 @@ pub(crate) enum Notice {
     SessionChanged(SessionId),
     /// The channel is at its first step.
     Starting,
+    /// These players have appeared on the viewers' clients, which may need to be told more of them.
+    PlayersAppeared { viewers: Vec<PlayerId>, seen: Vec<PlayerId> },
     /// The monster is to begin thinking.
     MonsterWoke(MonsterId),
     /// A marching monster has taken a step.

@@ -5,6 +5,7 @@ use devias_protocol::{MonsterView, PlayerView, ServerMessage, Tile};
 use super::combatant::Combatant;
 use super::context::Ctx;
 use super::monster::Monster;
+use super::notices::Notice;
 use crate::kernel::{DropId, InstanceId, PlayerId, Role};
 use crate::space::{CAPACITY, Entity, FURTHEST, RANGE, View, block_of, blocks_around, can_see};
 
@@ -133,6 +134,10 @@ impl Ctx {
         for entity in lost {
             self.remove_observer(entity, id);
         }
+        let seen: Vec<_> = gained.iter().filter_map(|entity| entity.player()).collect();
+        if !seen.is_empty() {
+            self.notices.push_back(Notice::PlayersAppeared { viewers: vec![id], seen });
+        }
         for entity in gained {
             self.gain_observers(entity, &[id]);
         }
@@ -174,6 +179,9 @@ impl Ctx {
                 self.send_to_each(found.iter().copied(), message);
             }
             self.gain_observers(entity, &found);
+            if let Entity::Player(id) = entity {
+                self.notices.push_back(Notice::PlayersAppeared { viewers: found, seen: vec![id] });
+            }
         }
     }
 

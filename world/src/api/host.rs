@@ -19,6 +19,10 @@ pub use crate::ledger::{
 pub use crate::ledger::{AccountStatus, Sanction, SanctionKind, SanctionOutcome, SanctionRequest, Term};
 pub use crate::ledger::{Addition, ChangeNumber, ServerChanges, ServerUpdate, ValueChange};
 pub use crate::ledger::{Cause, ItemMove, Reason};
+pub use crate::ledger::{
+    FeeRefund, GuildAnswer, GuildChange, GuildFacts, GuildRefusal, GuildRequest, GuildSubjects, GuildTalk,
+    GuildUpdate, ImportedGuild,
+};
 pub use crate::ledger::{Occasion, Publication};
 pub use crate::ledger::{PinAction, PinAsker, PinOutcome, WrongPins};
 pub use crate::ledger::{PresenceNews, RelayMessage};

@@ -7,6 +7,7 @@ pub mod characters;
 mod contests;
 pub mod drops;
 mod extensions;
+pub mod guilds;
 pub mod host;
 mod importing;
 pub mod items;

@@ -7,6 +7,7 @@ pub(crate) mod classes;
 pub(crate) mod crafting;
 pub(crate) mod drops;
 pub(crate) mod games;
+pub(crate) mod guilds;
 pub(crate) mod items;
 pub(crate) mod maps;
 pub(crate) mod monsters;
@@ -36,6 +37,7 @@ use classes::Classes;
 use crafting::{Bundles, Recipe};
 use drops::{Bags, DropGroup};
 use games::MiniGameDefinition;
+use guilds::GuildRules;
 use items::{Boxes, Items};
 use maps::Maps;
 use monsters::Monsters;
@@ -52,6 +54,8 @@ use supply::Supply;
 pub struct GameData {
     /// The server-wide settings, from `rules.toml`.
     pub rules: Rules,
+    /// The levels, limits and fee of guilds, from `guilds.toml`.
+    pub guilds: GuildRules,
     /// The words of all texts, from `texts/`.
     pub texts: Texts,
     /// The stats that seed data may name, from `stats.csv`.

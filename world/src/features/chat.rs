@@ -16,8 +16,8 @@ pub(crate) fn say(cx: &mut Ctx, id: PlayerId, line: ChatLine) -> Result<(), Text
     check_not_muted(cx, id)?;
     let audience = match line.as_bytes().first() {
         Some(b'~') => Audience::Party,
-        // Guild, alliance and gens chat would look like the real thing to everyone in view.
-        Some(b'@' | b'$') => return Err(text!("core.no_guilds")),
+        // Gens chat would look like the real thing to everyone in view.
+        Some(b'$') => return Err(text!("core.not_available")),
         _ => Audience::Nearby,
     };
     admit_line(cx, id, audience, line.clone())?;

@@ -31,6 +31,8 @@ pub(crate) mod proposals;
 
 pub(crate) mod party;
 
+pub(crate) mod known_guilds;
+
 pub(crate) mod outlaws;
 
 pub(crate) mod experience;
@@ -108,3 +110,5 @@ pub(crate) mod crafting;
 pub(crate) mod sanctions;
 
 pub(crate) mod chat;
+
+pub(crate) mod guilds;

@@ -10,12 +10,14 @@ use crate::ledger::SideTable;
 use crate::text;
 
 /// For this long, an unanswered proposal keeps other proposals off the screen.
-const TIME_TO_ANSWER: Duration = Duration::from_secs(30);
+pub(crate) const TIME_TO_ANSWER: Duration = Duration::from_secs(30);
 
 /// What one player proposes to another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ProposalKind {
     Party,
+    /// An application or a treaty, which is put to a guild's master.
+    Guild,
     Trade,
     /// A challenge to a contest, such as a duel.
     Challenge,

@@ -1,12 +1,12 @@
 //! Asking the plugins whether a player may do something.
 
-use devias_protocol::{Loot, MapId, MonsterKind};
+use devias_protocol::{GuildId, Loot, MapId, MonsterKind, Name, Treaty};
 
 use crate::actors::{Chat, Ctx};
 use crate::data::items::ItemState;
 use crate::kernel::texts::Text;
 use crate::kernel::{AccountId, PlayerId, Role};
-use crate::ledger::FeatureState;
+use crate::ledger::{FeatureState, GuildMember};
 
 /// Something that a player is about to do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -66,6 +66,62 @@ pub enum Attempt {
         player: PlayerId,
         /// The other player.
         partner: PlayerId,
+    },
+    /// A player is about to found a guild.
+    FoundGuild {
+        /// The founder.
+        player: PlayerId,
+        /// The name that the guild would have.
+        name: Name,
+    },
+    /// A player is about to join a guild. This is asked when it applies, and again when the master accepts.
+    JoinGuild {
+        /// The applicant.
+        player: PlayerId,
+        /// The guild.
+        guild: GuildId,
+    },
+    /// A player is about to leave its guild.
+    LeaveGuild {
+        /// The member.
+        player: PlayerId,
+        /// The guild.
+        guild: GuildId,
+    },
+    /// A guild's master is about to expel a member.
+    ExpelFromGuild {
+        /// The master.
+        player: PlayerId,
+        /// The guild.
+        guild: GuildId,
+        /// The member, who may be offline.
+        member: GuildMember,
+    },
+    /// A guild's master is about to make another member the master.
+    HandOverGuild {
+        /// The master.
+        player: PlayerId,
+        /// The guild.
+        guild: GuildId,
+        /// The member, who may be offline.
+        member: GuildMember,
+    },
+    /// A guild's master is about to disband it.
+    DisbandGuild {
+        /// The master.
+        player: PlayerId,
+        /// The guild.
+        guild: GuildId,
+    },
+    /// A guild's master is about to begin or end an alliance or a rivalry. If another master must agree, this is asked
+    /// again when it does.
+    GuildTreaty {
+        /// The master who asks.
+        player: PlayerId,
+        /// What would happen.
+        treaty: Treaty,
+        /// The other guild. For [`Treaty::LeaveAlliance`] it is the guild that would leave, which may be the player's own.
+        other: GuildId,
     },
     /// A player is about to buy something in a shop. For an offer of several items, this is asked about each.
     Buy {

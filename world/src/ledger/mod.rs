@@ -11,6 +11,7 @@ mod character;
 mod checkpoint;
 mod credentials;
 mod feature_state;
+mod guilds;
 mod outbox;
 mod publication;
 mod records;
@@ -33,6 +34,10 @@ pub use checkpoint::{Checkpoint, CheckpointNumber, Holder};
 pub(crate) use checkpoint::{NOTICEABLE, Saving};
 pub use credentials::{Credentials, Generation};
 pub(crate) use feature_state::{FeatureState, FeatureStates, SideTable};
+pub use guilds::{
+    FeeRefund, Guild, GuildAnswer, GuildChange, GuildFacts, GuildMember, GuildRefusal, GuildRequest,
+    GuildSubjects, GuildUpdate, Guilds, ImportedGuild,
+};
 pub(crate) use outbox::{Outbox, Queued, Recipients};
 pub use outbox::{Output, SignInOffer};
 pub use publication::{Occasion, Publication, Topic};
@@ -40,7 +45,7 @@ pub use records::{
     Balance, Claim, Delivery, DeliveryState, Goods, Movement, Owner, Purse, Ranking, Recipient, Score,
     StateRecord,
 };
-pub use relay::{PresenceNews, RelayMessage};
+pub use relay::{GuildTalk, PresenceNews, RelayMessage};
 pub use sanctions::{AccountStatus, Sanction, SanctionKind, SanctionOutcome, SanctionRequest, Term};
 pub use server_state::{Addition, ChangeNumber, ServerChanges, ServerUpdate, ValueChange};
 pub use social::{SocialAnswers, SocialReply, SocialRequests, SocialUpdate};

@@ -7,16 +7,19 @@
 //! means, give it a new name. A journal holds messages too, so serde's `untagged`, `flatten` and `skip_serializing_if`
 //! must not be used here.
 
-use devias_protocol::{ChatLine, Name};
+use devias_protocol::{ChatLine, GuildId, Name};
 use serde::{Deserialize, Serialize};
 
 use crate::kernel::CharacterId;
+use crate::kernel::texts::Text;
 
 /// One message from a channel to all others.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum RelayMessage {
     /// Who is online on the sender's channel.
     Presence(PresenceNews),
+    /// Something for a guild's members to read.
+    Guild(GuildTalk),
 }
 
 impl RelayMessage {
@@ -25,6 +28,8 @@ impl RelayMessage {
     pub fn typed_line(&mut self) -> Option<&mut ChatLine> {
         match self {
             RelayMessage::Presence(_) => None,
+            RelayMessage::Guild(GuildTalk::Chat { line, .. }) => Some(line),
+            RelayMessage::Guild(GuildTalk::Line(..)) => None,
         }
     }
 
@@ -32,9 +37,28 @@ impl RelayMessage {
     pub(crate) fn heap_size(&self) -> usize {
         match self {
             RelayMessage::Presence(PresenceNews::Everyone(online)) => size_of_val(&online[..]),
+            RelayMessage::Guild(GuildTalk::Line(_, text)) => text.heap_size(),
             _ => ChatLine::MAX,
         }
     }
+}
+
+/// What is said to a guild. Each channel shows it to the members who are online there.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum GuildTalk {
+    /// A member's line of chat.
+    Chat {
+        /// The guild of the member who speaks.
+        guild: GuildId,
+        /// Whether the guild's allies hear it too.
+        to_alliance: bool,
+        /// The name of the member who speaks.
+        sender: Name,
+        /// The line, with the `@` or `@@` by which clients colour it.
+        line: ChatLine,
+    },
+    /// A plugin's line for the blue log.
+    Line(GuildId, Text),
 }
 
 /// What a channel says of the characters that are online on it.

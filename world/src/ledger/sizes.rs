@@ -38,6 +38,7 @@ fn of_message(message: &ServerMessage) -> usize {
         ServerMessage::Disappear(ids) => size_of_val(&ids[..]),
         ServerMessage::DropsDisappear(ids) => size_of_val(&ids[..]),
         ServerMessage::Party(members) => size_of_val(&members[..]),
+        ServerMessage::Guild(news) => news.heap_size(),
         ServerMessage::Other(packet) => packet.len(),
         _ => 0,
     }

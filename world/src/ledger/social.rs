@@ -6,11 +6,15 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::guilds::{GuildAnswer, GuildRequest, GuildUpdate};
 use super::server_state::ChangeNumber;
 
 /// What a checkpoint asks the store to decide.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct SocialRequests {}
+pub struct SocialRequests {
+    /// The changes to guilds, which are decided in this order.
+    pub guilds: Vec<GuildRequest>,
+}
 
 impl SocialRequests {
     /// Returns whether there is nothing to decide.
@@ -21,7 +25,10 @@ impl SocialRequests {
 
 /// What the store has decided. Each list has one answer for each request of its kind, in the same order.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct SocialAnswers {}
+pub struct SocialAnswers {
+    /// The answers about guilds.
+    pub guilds: Vec<GuildAnswer>,
+}
 
 /// What brings a channel's copies up to date. It has the present state of what changed, and not the steps that led there.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -30,6 +37,8 @@ pub struct SocialUpdate {
     pub up_to: ChangeNumber,
     /// Whether it has all that the channel keeps a copy of, so that anything else is gone.
     pub is_complete: bool,
+    /// The guilds that have changed.
+    pub guilds: GuildUpdate,
 }
 
 /// The part of a checkpoint's reply that is about its [`SocialRequests`] and its deleted characters.

@@ -12,6 +12,7 @@ use crate::data::classes::Classes;
 use crate::data::crafting::{Bundles, Recipe};
 use crate::data::drops::{Bags, DropGroup};
 use crate::data::games::MiniGameDefinition;
+use crate::data::guilds::GuildRules;
 use crate::data::items::{Boxes, Items};
 use crate::data::maps::{Maps, Terrain};
 use crate::data::monsters::Monsters;
@@ -51,6 +52,7 @@ impl GameData {
         let mut supply = Supply::default();
         let mut data = GameData {
             rules: Rules::load(seed, &items, &monsters, &buffs),
+            guilds: GuildRules::load(seed, &monsters),
             texts: Texts::load(seed, names),
             reserved_names: ReservedNames::load(seed),
             vault: VaultRules::load(seed),

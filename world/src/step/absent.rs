@@ -13,7 +13,8 @@ use crate::text;
 pub(crate) fn feature_asked_for(code: PacketCode, packet: &[u8]) -> Option<Text> {
     Some(match (code.code, code.subcode) {
         (0x3F, Some(0x01 | 0x02 | 0x05 | 0x06)) => text!("core.no_personal_stores"),
-        (0x50 | 0x53 | 0x55 | 0xE1 | 0xE2 | 0xE5 | 0xEB, _) => text!("core.no_guilds"),
+        // The types of guilds, and ranks and treaties that do not exist.
+        (0xE1 | 0xE2 | 0xE5, _) => text!("core.not_available"),
         (0xC1 | 0xC3 | 0xC5 | 0xC7 | 0xC8 | 0xCA | 0xCB, _) => text!("core.no_friends"),
         (0xAA, Some(0x01 | 0x07)) => text!("core.no_duels"),
         (0xF3, Some(0x52)) => text!("core.no_master_tree"),

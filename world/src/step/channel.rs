@@ -10,6 +10,7 @@ use super::orders::Order;
 use super::start::new_world;
 use super::{checkpoints, logins, notices, orders, relay};
 use crate::actors::Ctx;
+use crate::features::guilds;
 use crate::kernel::{ChannelId, ConnectionId, Moment, Now, PageRequest};
 use crate::ledger::{AdminAction, Checkpoint, Output, RelayMessage, Run, StoreReply};
 use crate::plugins::{Game, World};
@@ -183,7 +184,8 @@ impl Channel {
             Some(command) => 1 + plugins::registry(&self.cx).bytes_read_of_command(command),
             None if self.reads_chat() => line.text().len(),
             // These choose who hears the line.
-            None => line.text().starts_with(['~', '@', '$']).into(),
+            None if line.text().starts_with('@') => guilds::bytes_that_choose_audience(line),
+            None => line.text().starts_with(['~', '$']).into(),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::{logins, relay};
 use crate::actors::{Ctx, Notice};
-use crate::features::{monster_ai, skills, spawning, travel};
+use crate::features::{guilds, monster_ai, skills, spawning, travel};
 use crate::{games, plugins, screens};
 
 /// Works through the step's notices, and those that they cause in turn.
@@ -15,6 +15,7 @@ pub(crate) fn handle_notices(cx: &mut Ctx) {
         match notice {
             Notice::Everyone(event) => {
                 games::note_return(cx, event);
+                guilds::note_event(cx, event);
                 plugins::tell_plugins(cx, event, handled < RUNAWAY);
             }
             Notice::Chat(chat) => plugins::tell_of_chat(cx, &chat),
@@ -25,6 +26,7 @@ pub(crate) fn handle_notices(cx: &mut Ctx) {
             Notice::SessionOpened(session) => games::start_game(cx, session),
             Notice::SessionChanged(session) => games::write_session(cx, session),
             Notice::Starting => games::restore_sessions(cx),
+            Notice::PlayersAppeared { viewers, seen } => guilds::show_badges(cx, &viewers, &seen),
             Notice::MonsterWoke(monster) => monster_ai::plan_first_thought(cx, monster),
             Notice::MonsterMarched(monster) => spawning::march_on(cx, monster),
             Notice::Interrupted(player) => skills::end_casting(cx, player),

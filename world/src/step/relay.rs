@@ -3,7 +3,7 @@
 use devias_protocol::Name;
 
 use crate::actors::Ctx;
-use crate::features::{presence, relay};
+use crate::features::{guilds, presence, relay};
 use crate::kernel::{ChannelId, CharacterId};
 use crate::ledger::RelayMessage;
 
@@ -14,6 +14,7 @@ pub(super) fn receive(cx: &mut Ctx, from: ChannelId, message: RelayMessage) {
     }
     match message {
         RelayMessage::Presence(news) => presence::hear(cx, from, news),
+        RelayMessage::Guild(talk) => guilds::hear(cx, talk),
     }
 }
 

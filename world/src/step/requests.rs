@@ -1,8 +1,8 @@
 //! Which rule answers which request.
 
 use devias_protocol::{
-    ChatLine, ClientMessage, GateId, ItemView, MixResult, NpcWindow, PacketCode, ServerMessage, Storage,
-    Trade, TradeButton, TradeResult, Vitals, Zen,
+    ChatLine, ClientMessage, FoundingResult, GateId, GuildAction, GuildNews, ItemView, MixResult, NpcWindow,
+    PacketCode, ServerMessage, Storage, Trade, TradeButton, TradeResult, Vitals, Zen,
 };
 
 use super::absent::feature_asked_for;
@@ -10,8 +10,8 @@ use super::{logins, talking, using};
 use crate::actors::{Action, Ctx, Player, SessionEvent};
 use crate::features::skills::Order;
 use crate::features::{
-    chat, combat, crafting, deliveries, equipment, extending, ground, market, moving_items, party, points,
-    presenting, quests, shops, skills, trade, travel, vault, vault_pin, walking, windows,
+    chat, combat, crafting, deliveries, equipment, extending, ground, guilds, market, moving_items, party,
+    points, presenting, quests, shops, skills, trade, travel, vault, vault_pin, walking, windows,
 };
 use crate::kernel::{ConnectionId, PlayerId};
 use crate::space::Entity;
@@ -34,6 +34,9 @@ fn action_of(request: &ClientMessage, player: &Player) -> Action {
         PickUp(_) | PackJewels { .. } | UnpackJewels(_) | AdvanceQuest(_) | ProposeTrade(_) => Action::Deal,
         // These are refused unless the vault's window is open.
         UnlockVault(_) | SetVaultPin { .. } | RemoveVaultPin(_) => Action::Speak,
+        // Its fee must not be Zen that is offered in a trade.
+        Guild(GuildAction::Found { .. }) => Action::Deal,
+        Guild(_) => Action::Speak,
         // An answer that cannot be acted on must still end the question.
         AnswerTrade { .. } | AnswerInvitation { .. } | AgreeToTrade(false) => Action::Speak,
         CloseWindow | CloseVault | CloseChaosMachine | CancelTrade | CancelBuff(_) => Action::Speak,
@@ -64,6 +67,9 @@ fn unlocking_refusal(request: &ClientMessage, player: Option<&Player>) -> Option
         }
         ClientMessage::UseItem { .. } => {
             ServerMessage::UseRefused(character.map_or(Vitals::default(), |character| character.vitals))
+        }
+        ClientMessage::Guild(GuildAction::Found { .. }) => {
+            ServerMessage::Guild(GuildNews::Founded(FoundingResult::Refused))
         }
         ClientMessage::Buy(_) => ServerMessage::BuyRefused,
         ClientMessage::Sell(_) => ServerMessage::Sold {
@@ -195,6 +201,7 @@ fn handle_play(cx: &mut Ctx, id: PlayerId, message: ClientMessage) {
         AnswerInvitation { inviter, accepted } => party::answer_invitation(cx, id, inviter, accepted),
         ListParty => party::list_party(cx, id),
         RemoveFromParty { index } => games::remove_from_party(cx, id, index),
+        Guild(action) => guilds::handle_action(cx, id, action),
         Buy(slot) => shops::buy(cx, id, slot),
         Sell(slot) => shops::sell(cx, id, slot),
         Other { code, packet } => handle_other(cx, id, code, &packet),
@@ -225,8 +232,9 @@ fn chat(cx: &mut Ctx, id: PlayerId, line: ChatLine) {
                 screens::run_command(cx, visitor, &line.text()[1..]);
             }
         }
-        Some(_) => {
-            if let Err(reason) = chat::say(cx, id, line) {
+        Some(mark) => {
+            let say = if mark == b'@' { guilds::say } else { chat::say };
+            if let Err(reason) = say(cx, id, line) {
                 cx.tell(id, reason);
             }
         }

@@ -1,7 +1,8 @@
 //! Passing on what the store says of guilds, friends and letters.
 
 use crate::actors::Ctx;
-use crate::ledger::{ChangeNumber, Checkpoint, FeatureState, Run, SocialAnswers, SocialReply, SocialUpdate};
+use crate::features::guilds;
+use crate::ledger::{ChangeNumber, Checkpoint, FeatureState, Run, SocialReply, SocialUpdate};
 
 /// The last change in the social stream that this channel has heard of.
 #[derive(Default)]
@@ -20,6 +21,7 @@ impl FeatureState for SocialSeen {
 /// Brings each feature's copy up to date.
 pub(super) fn receive_update(cx: &mut Ctx, update: SocialUpdate) {
     cx.features.get_mut::<SocialSeen>().0 = update.up_to;
+    guilds::follow_update(cx, update.guilds, update.is_complete);
 }
 
 /// Handles the reply to the checkpoint that was being written. The update comes first, so that each answer finds the
@@ -28,5 +30,5 @@ pub(super) fn receive_reply(cx: &mut Ctx, reply: SocialReply) {
     if let Some(update) = reply.update {
         receive_update(cx, update);
     }
-    let SocialAnswers {} = reply.answers;
+    guilds::receive_answers(cx, reply.answers.guilds);
 }

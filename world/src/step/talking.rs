@@ -5,7 +5,7 @@ use devias_protocol::{NpcWindow, ObjectId};
 use crate::actors::{Ctx, Npc, SessionEvent};
 use crate::data::monsters::Behaviour;
 use crate::features::npcs::{TALKING_DISTANCE, Talk};
-use crate::features::{buffs, npcs, quests, shops, vault, windows};
+use crate::features::{buffs, guilds, npcs, quests, shops, vault, windows};
 use crate::kernel::PlayerId;
 use crate::plugins::{PluginError, Registry};
 use crate::{games, plugins, text};
@@ -27,6 +27,7 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
         })?;
     }
     registry.on_talk(|world, player, npc| buffs::ask_for_blessing(&mut world.cx, player, npc));
+    registry.on_talk(|world, player, npc| guilds::offer_founding(&mut world.cx, player, npc));
     registry.on_talk(|world, player, npc| quests::ask_about_quests(&mut world.cx, player, npc));
     Ok(())
 }

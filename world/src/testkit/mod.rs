@@ -15,6 +15,7 @@
 //! ```
 
 mod adventurer;
+mod guilds;
 mod pages;
 mod play;
 mod relay;

@@ -4,6 +4,7 @@ use devias_protocol::{ItemKind, LoginResult, Name, Password};
 use jiff::Timestamp;
 
 use super::Kit;
+use super::guilds::StoredGuilds;
 use super::server_state::ServerStream;
 use crate::data::items::{Item, PlacedItem};
 use crate::kernel::texts::Language;
@@ -21,6 +22,7 @@ use crate::step::Input;
 pub struct MemoryStore {
     runs: i64,
     pub(super) server_stream: ServerStream,
+    pub(super) stored_guilds: StoredGuilds,
     pub(super) accounts: Vec<(Name, Password, Role)>,
     /// The time by which bans and mutes end.
     pub(super) now: Timestamp,
@@ -111,6 +113,9 @@ impl MemoryStore {
             None if self.term_left(account, request.kind).is_none() => return SanctionOutcome::NotInForce,
             None => self.sanctions.remove(&(account, request.kind)),
         };
+        if request.kind == SanctionKind::Ban {
+            self.apply_ban_to_guilds(account);
+        }
         SanctionOutcome::Stored(account)
     }
 
@@ -298,6 +303,7 @@ impl MemoryStore {
         let is_social = !checkpoint.social.is_empty() || !checkpoint.deleted_characters.is_empty();
         self.deleted_characters.extend(checkpoint.kept_characters);
         for id in checkpoint.deleted_characters {
+            self.remove_from_guild(id);
             self.characters.remove(&id);
             self.scores
                 .retain(|(_, owner), _| !matches!(owner, Owner::Character(_, character) if *character == id));

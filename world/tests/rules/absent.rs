@@ -36,14 +36,14 @@ fn the_session_works_after_each_request_for_what_the_server_lacks() {
             walked += 1;
         }
     }
-    assert!(walked > 2 * 120, "{walked}");
+    assert!(walked > 2 * 80, "{walked}");
     assert_eq!(kit.player(ann).belongings().all(), before);
     let answers_to = |request: &str| -> Vec<&String> {
         told.iter().filter(|(name, _)| *name == request).map(|(_, said)| said).collect()
     };
     for (request, answer) in [
         ("PlayerShopOpen", "This server has no personal stores."),
-        ("GuildJoinRequest", "This server has no guilds."),
+        ("GuildTypeChangeRequest", "That is not available on this server."),
         ("FriendAddRequest", "This server has no friend lists or letters."),
         ("LetterSendRequest", "This server has no friend lists or letters."),
         ("DuelStartRequest", "This server has no duels."),

@@ -52,6 +52,7 @@ fn ordinary_players_have_no_game_masters_commands() {
             "/addene",
             "/addcmd",
             "/language",
+            "/guild",
             "/move",
             "/watch",
             "/watchers",

@@ -18,6 +18,7 @@ mod drop_bags;
 mod drops;
 mod extensions;
 mod gaps;
+mod guilds;
 mod item_moves;
 mod items;
 mod kills;

@@ -2,7 +2,7 @@
 
 use devias_protocol::{ServerMessage, Slot, Storage};
 
-use crate::actors::Ctx;
+use crate::actors::{Ctx, Notice};
 use crate::data::items::{Belongings, ItemDefinition, ItemState};
 use crate::data::stats::Stat;
 use crate::features::{learning, map_gear};
@@ -49,6 +49,8 @@ pub(crate) fn equipment_changed(cx: &mut Ctx, id: PlayerId, slot: Slot) {
         for message in cx.appearances(&[Entity::Player(id)], false) {
             cx.show_all(Entity::Player(id), message);
         }
+        let viewers = [&cx.players[id].body.observers[..], &[id]].concat();
+        cx.notices.push_back(Notice::PlayersAppeared { viewers, seen: vec![id] });
     }
     cx.send_maxima_and_vitals(id);
     learning::update_skill_list(cx, id);

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::actors::Ctx;
-use crate::features::vetoes;
 use crate::features::vetoes::Attempt;
+use crate::features::{known_guilds, vetoes};
 use crate::kernel::texts::Text;
 use crate::kernel::{CharacterId, Moment, PlayerId};
 use crate::ledger::{FeatureState, SideTable};
@@ -43,9 +43,12 @@ pub(crate) fn check_pvp(cx: &Ctx, id: PlayerId, victim: PlayerId) -> Result<(), 
     vetoes::check_vetoes(cx, Attempt::Attack { player: id, victim })
 }
 
-/// Whether the player may fight the other without blame: it was attacked of late, or a mini-game makes them foes.
+/// Whether the player may fight the other without blame: it was attacked of late, or a mini-game or their guilds'
+/// rivalry makes them foes.
 pub(crate) fn is_defending(cx: &Ctx, id: PlayerId, other: PlayerId) -> bool {
-    if super::sides::are_foes(cx, id, other) == Some(true) {
+    if super::sides::are_foes(cx, id, other) == Some(true)
+        || known_guilds::relation(cx, id, other).is_hostile()
+    {
         return true;
     }
     let assailants = cx.features.get::<Assailants>().0.get(id);
@@ -65,6 +68,11 @@ pub(crate) fn is_in_self_defence(cx: &Ctx, id: PlayerId) -> bool {
 
 /// Notes an attack on a player. The victim may now fight back without blame, unless it began the fight or is an outlaw.
 pub(crate) fn note_assault(cx: &mut Ctx, attacker: PlayerId, victim: PlayerId) {
+    if known_guilds::relation(cx, attacker, victim).is_hostile() {
+        // Otherwise one side could end the rivalry or leave its guild in mid-fight, and so make the other a murderer.
+        allow_defence(cx, attacker, victim);
+        return allow_defence(cx, victim, attacker);
+    }
     if is_defending(cx, attacker, victim) || cx.is_outlaw(victim) {
         return;
     }
@@ -74,6 +82,10 @@ pub(crate) fn note_assault(cx: &mut Ctx, attacker: PlayerId, victim: PlayerId) {
             cx.tell(side, text!("core.self_defence", attacker = name, victim = other));
         }
     }
+    allow_defence(cx, victim, attacker);
+}
+
+fn allow_defence(cx: &mut Ctx, victim: PlayerId, attacker: PlayerId) {
     let now = cx.now;
     let character = cx.players[attacker].character().id;
     let assailants = cx.features.get_mut::<Assailants>().0.entry(victim);

@@ -16,8 +16,14 @@ const SETTINGS: &str = "seed-data/languages.toml";
 const PHRASES: &str = "phrases.csv";
 
 /// Version 0.1.0's `init` copied these into homes, which must still load. Nothing shows them any more.
-const RETIRED: &[&str] =
-    &["crumble.for_stake", "crumble.for_refund", "poker.being_cancelled", "raids.raid", "saucer.earlier"];
+const RETIRED: &[&str] = &[
+    "core.no_guilds",
+    "crumble.for_stake",
+    "crumble.for_refund",
+    "poker.being_cancelled",
+    "raids.raid",
+    "saucer.earlier",
+];
 
 /// The templates of one file, by their keys in it.
 type Templates = BTreeMap<String, String>;

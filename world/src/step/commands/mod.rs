@@ -3,6 +3,7 @@
 pub(crate) mod events;
 mod everyone;
 mod game_master;
+mod guilds;
 mod language;
 mod moderation;
 mod moving;
@@ -20,6 +21,7 @@ use crate::plugins::{Argument, Arguments, Command, CommandError, PluginError, Re
 pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
     everyone::register(registry)?;
     language::register(registry)?;
+    guilds::register(registry)?;
     moving::register(registry)?;
     watching::register(registry)?;
     moderation::register(registry)?;

@@ -9,7 +9,7 @@ use crate::actors::{Account, Ctx, Hero};
 use crate::data::classes::Class;
 use crate::features::saved_state::SavedStates;
 use crate::features::vetoes::Attempt;
-use crate::features::{deliveries, extensions, travel, vetoes};
+use crate::features::{deliveries, extensions, known_guilds, travel, vetoes};
 use crate::games;
 use crate::kernel::texts::Text;
 use crate::kernel::{AccountId, ConnectionId, PlayerId, Role};
@@ -53,6 +53,9 @@ pub(crate) fn list_characters(cx: &mut Ctx, id: ConnectionId) {
         name: hero.character.name,
         level: hero.character.level,
         appearance: hero.appearance(role >= Role::GameMaster),
+        guild_rank: known_guilds::all(cx)
+            .of(hero.character.id)
+            .and_then(|guild| guild.rank_of(hero.character.id)),
     };
     let mut characters: Vec<_> = cx.unplayed_heroes(account).map(summary).collect();
     characters.sort_by_key(|character| character.slot);
