@@ -20,7 +20,7 @@ const PAGES: [&str; 10] = [
     "/tokens",
     "/log",
 ];
-const ACTIONS: [&str; 14] = [
+const ACTIONS: [&str; 11] = [
     "/tokens/create",
     "/tokens/revoke",
     "/kick",
@@ -29,9 +29,6 @@ const ACTIONS: [&str; 14] = [
     "/accounts/ann/password",
     "/accounts/ann/give",
     "/accounts/ann/vip",
-    "/accounts/ann/bag",
-    "/accounts/ann/vault",
-    "/accounts/ann/vault-pin",
     "/events/start",
     "/events/stop",
     "/data/reload",

@@ -80,9 +80,6 @@ pub(super) fn routes(site: &Arc<Site>) -> Router<Arc<Site>> {
         .route("/accounts/{name}/password", post(accounts::set_password))
         .route("/accounts/{name}/give", post(accounts::give))
         .route("/accounts/{name}/vip", post(vip::change))
-        .route("/accounts/{name}/bag", post(vault::set_bag))
-        .route("/accounts/{name}/vault", post(vault::set_pages))
-        .route("/accounts/{name}/vault-pin", post(vault::clear_pin))
         .route("/timeline", get(timeline::page))
         .route("/items/{id}", get(timeline::item))
         .route("/holdings/{name}", get(timeline::holdings))
@@ -100,6 +97,7 @@ pub(super) fn routes(site: &Arc<Site>) -> Router<Arc<Site>> {
         .route("/tokens/revoke", post(tokens::revoke))
         .route("/log", get(log::page))
         .merge(undo::routes())
+        .merge(vault::routes())
         // It guards all routes above, and none below.
         .route_layer(middleware::from_fn_with_state(site.clone(), admins_only))
         .route("/metrics", get(operations::metrics))

@@ -1,6 +1,10 @@
 //! Setting the extensions of bags and vaults, and clearing a vault's PIN.
 
+use std::sync::Arc;
+
+use axum::Router;
 use axum::extract::{Path, State};
+use axum::routing::post;
 use devias_world::host::ExtensionOrder;
 use devias_world::items::MOST_BAG_EXTENSIONS;
 use devias_world::seed::Parser;
@@ -9,11 +13,18 @@ use super::accounts::perform_on;
 use super::actions::Action;
 use super::{Answer, Outcome};
 use crate::store::Account;
-use crate::web::Shared;
 use crate::web::layout::Problem;
 use crate::web::session::Posted;
+use crate::web::{Shared, Site};
 
-pub(super) async fn clear_pin(State(site): Shared, Path(name): Path<String>, form: Posted) -> Answer {
+pub(super) fn routes() -> Router<Arc<Site>> {
+    Router::new()
+        .route("/accounts/{name}/bag", post(set_bag))
+        .route("/accounts/{name}/vault", post(set_pages))
+        .route("/accounts/{name}/vault-pin", post(clear_pin))
+}
+
+async fn clear_pin(State(site): Shared, Path(name): Path<String>, form: Posted) -> Answer {
     perform_on(site, &name, form, async |action, account| {
         let done = format!("Cleared the vault PIN of {}.", account.name);
         let had_pin =
@@ -23,7 +34,7 @@ pub(super) async fn clear_pin(State(site): Shared, Path(name): Path<String>, for
     .await
 }
 
-pub(super) async fn set_pages(State(site): Shared, Path(name): Path<String>, form: Posted) -> Answer {
+async fn set_pages(State(site): Shared, Path(name): Path<String>, form: Posted) -> Answer {
     perform_on(site, &name, form, async |action, account| {
         let pages = match (1..=2u8).parse(action.form.field("pages")) {
             Ok(pages) => pages,
@@ -35,7 +46,7 @@ pub(super) async fn set_pages(State(site): Shared, Path(name): Path<String>, for
     .await
 }
 
-pub(super) async fn set_bag(State(site): Shared, Path(name): Path<String>, form: Posted) -> Answer {
+async fn set_bag(State(site): Shared, Path(name): Path<String>, form: Posted) -> Answer {
     perform_on(site, &name, form, async |action, account| {
         let count = match (0..=MOST_BAG_EXTENSIONS).parse(action.form.field("extensions")) {
             Ok(count) => count,

@@ -58,6 +58,10 @@ async fn admins_grant_extensions_and_clear_a_pin_that_outlives_a_crash() {
     }
 
     let mut admin = admin(&server);
+    for path in ["/accounts/ann/bag", "/accounts/ann/vault", "/accounts/ann/vault-pin"] {
+        assert_eq!(crate::site::Surfer::at(server.console(), "/sign-in").post(path, &[]).0, 401, "{path}");
+        assert_eq!(admin.post(path, &[("form", "forged")]).0, 403, "{path}");
+    }
     admin.post("/accounts/ann/bag", &[("character", "Ann"), ("extensions", "1"), ("key", "1")]);
     admin.post("/accounts/ann/vault", &[("pages", "1"), ("key", "1")]);
     assert!(admin.get("/accounts/ann").1.contains("Ann has 1."));
