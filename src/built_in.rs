@@ -17,6 +17,7 @@ pub fn plugins() -> Vec<Arc<dyn Plugin>> {
         Arc::new(devias_devil_square::DevilSquare),
         Arc::new(devias_invasions::Invasions),
         Arc::new(devias_duels::Duels),
+        Arc::new(devias_guild_wars::GuildWars),
         Arc::new(devias_resets::Resets),
         Arc::new(devias_saucer::Saucer),
         Arc::new(devias_crumble_strike::CrumbleStrike),

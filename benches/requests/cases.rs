@@ -195,6 +195,7 @@ fn requests(scenery: Scenery) -> Vec<Vec<ClientMessage>> {
         ]
         .map(ClientMessage::from)
         .to_vec(),
+        vec![WarAnswer { accepted: true }.into()],
         // Commands that undo each other, and so go on working.
         say(&["/raid join 1 dps", "/raid leave 1"]),
         say(&["/raid", "/raid post gaion 21:00", "/raid cancel 50"]),

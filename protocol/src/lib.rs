@@ -18,6 +18,7 @@ mod server;
 mod skill;
 mod text;
 mod vault;
+mod war;
 mod wire;
 
 pub use appearance::{Appearance, Worn};
@@ -33,6 +34,7 @@ pub use server::*;
 pub use skill::{Aim, BuffId, Casting, RavenOrder, SkillId};
 pub use text::{ChatLine, Name, Password};
 pub use vault::{Pin, VaultLock};
+pub use war::{Declaration, War, WarAnswer, WarKind, WarResult};
 pub use wire::{Codec, Malformed, PacketCode, WireError, packets};
 
 /// Which of the two clients is at the other end.

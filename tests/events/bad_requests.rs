@@ -7,6 +7,7 @@ use std::mem::discriminant;
 use std::time::Duration;
 
 use bytes::BytesMut;
+use devias::world::host::GuildChange;
 use devias::world::rand::rngs::ChaCha8Rng;
 use devias::world::rand::seq::IndexedRandom;
 use devias::world::rand::{RngExt, SeedableRng};
@@ -79,6 +80,7 @@ impl Vandal {
         // The other ways to cast, and the plugins' own.
         codes.extend([[0x1E, 0], [0x4A, 0], [0xF7, 1], [0xBF, 0x0E], [0x90, 0], [0x91, 0], [0x9A, 0]]);
         codes.extend([1, 2, 3, 7, 9].map(|duel_request| [0xAA, duel_request]));
+        codes.push([0x61, 1]);
         Vandal { rng: ChaCha8Rng::seed_from_u64(seed), codes, menu: menu.clone() }
     }
 
@@ -304,4 +306,28 @@ fn in_each_dungeon() {
         kit.wait_seconds(85);
         vandal().run_riot(kit, clients, |_, _| {});
     });
+}
+
+#[test]
+fn in_a_duel_and_on_the_soccer_pitch() {
+    in_each(&[
+        |kit, [ann, bob]| {
+            kit.say(*ann, "/event reopen duel");
+            kit.send(*ann, DuelRequest::Challenge(kit.player(*bob).object()).into());
+            kit.send(*bob, DuelRequest::Answer { accepted: true }.into());
+            kit.wait_seconds(4);
+        },
+        |kit, [ann, bob]| {
+            for (master, name) in [(*ann, "Reds"), (*bob, "Blues")] {
+                let character = kit.player(master).character().id;
+                let founding = GuildChange::Found(character, Name::new(name).unwrap(), Emblem([1; 32]));
+                // The guild is there already, unless a request has disbanded it.
+                _ = kit.change_guilds(founding);
+            }
+            kit.say(*ann, "/event reopen battle soccer");
+            kit.say(*ann, "/battlesoccer Blues");
+            kit.send(*bob, WarAnswer { accepted: true }.into());
+            kit.wait_seconds(9);
+        },
+    ]);
 }

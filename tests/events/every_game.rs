@@ -1,6 +1,6 @@
 //! The side games in the same timetable, admission and orders as the dungeons.
 
-use devias::world::host::StateRecord;
+use devias::world::host::{EventState, StateRecord};
 use devias::world::saving::Owner;
 use devias_crumble_strike::Raid;
 
@@ -27,6 +27,20 @@ fn events_and_the_raid_planner_know_every_game() {
     }
     kit.expect(ann, "/raid post roulette 21:00", "Roulette");
     kit.expect(ann, "/raid post white-wizard 22:00", "White Wizard");
+}
+
+#[test]
+fn contests_are_no_events_and_no_raids_but_admins_can_close_them() {
+    let mut kit = kit();
+    let ann = kit.join("Ann");
+    let list = notices(&kit.say(ann, "/events")).replace('\n', " ");
+    for (name, id) in [("Duel", "duel-1"), ("Guild War", "guild-war"), ("Battle Soccer", "battle-soccer")] {
+        assert!(!list.contains(name), "{name} in {list}");
+        kit.expect(ann, &format!("/raid post {id} 21:00"), "there is no game");
+        assert!(EventState::of(kit.world(), name).is_open_all_day);
+        kit.say(ann, &format!("/event close {name}"));
+        assert!(EventState::of(kit.world(), name).is_closed());
+    }
 }
 
 #[test]

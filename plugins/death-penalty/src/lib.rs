@@ -6,7 +6,8 @@ use devias_world::characters::experience_for_level;
 use devias_world::protocol::Zen;
 use devias_world::seed::{Record, Seed};
 use devias_world::{
-    Chance, Event, GameData, Killer, PlayerId, Plugin, PluginError, Registry, Thousands, World, text,
+    Chance, Event, GameData, Killer, PlayerId, Plugin, PluginError, Registry, SessionId, Thousands, World,
+    text,
 };
 
 /// The plugin that makes dying cost something.
@@ -104,6 +105,13 @@ fn is_at_accounts_game(world: &World, id: PlayerId) -> bool {
         .any(|(session, _)| world.venue_of(session) == Some(here) && world.members(session).contains(&id))
 }
 
+/// Returns whether a member's death belongs to its game. A contest without a venue, such as a guild war, is only about
+/// fights between players. It must not make hunting safe.
+fn is_part_of_game(world: &World, session: SessionId, cause: Cause) -> bool {
+    let is_contest = world.session(session).is_some_and(|session| session.definition().is_contest());
+    cause == Cause::Player || !is_contest || world.venue_of(session).is_some()
+}
+
 /// Rounds a share of an amount down. A floating-point error does not spare a whole point.
 fn share_of(amount: u64, share: Chance) -> u64 {
     (amount as f64 * share.value() + 1e-6) as u64
@@ -143,7 +151,9 @@ impl Plugin for DeathPenalty {
         registry.on_event(move |world, event| {
             if let Event::PlayerDied { player, killer, session } = *event {
                 let losses = world.data().plugin(losses);
-                punish(world, &losses, player, Cause::of(killer), session.is_some());
+                let cause = Cause::of(killer);
+                let was_playing = session.is_some_and(|session| is_part_of_game(world, session, cause));
+                punish(world, &losses, player, cause, was_playing);
             }
         });
         Ok(())

@@ -221,6 +221,7 @@ impl ServerMessage {
             Self::FortressOutcome(outcome) => outcome.encode(out),
             Self::Doppelganger(news) => news.encode(out),
             Self::Duel(news) => news.encode(out),
+            Self::War(news) => news.encode(dialect, out),
             Self::TournamentEntry(of, entry) => tournaments::entry(*of, *entry, out),
             Self::TournamentOpensIn(of, wait) => tournaments::opening(*of, *wait, out),
             Self::Countdown(countdown) => _ = Writer::new(out, C1, &[0x92, *countdown as u8]),

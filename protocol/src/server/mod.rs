@@ -353,6 +353,7 @@ pub enum ServerMessage {
     FortressOutcome(FortressOutcome),
     Doppelganger(Doppelganger),
     Duel(crate::Duel),
+    War(crate::War),
     TournamentEntry(Tournament, TournamentEntry),
     /// Answers the use of a ticket. The client shows 255 minutes at most, and none as "now".
     TournamentOpensIn(Tournament, Duration),
@@ -381,7 +382,7 @@ pub enum Dragons {
     Golden = 3,
 }
 
-fn whole_seconds(time: Duration) -> u16 {
+pub(crate) fn whole_seconds(time: Duration) -> u16 {
     time.as_millis().div_ceil(1000).min(u16::MAX.into()) as u16
 }
 

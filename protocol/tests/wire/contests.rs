@@ -1,4 +1,4 @@
-//! Duels, against bytes that were written from the documented layouts and from MuMain's structs.
+//! Duels and guild wars, against bytes that were written from the documented layouts and from MuMain's structs.
 
 use devias_protocol::*;
 
@@ -71,4 +71,39 @@ fn duel_news_has_the_documented_layouts() {
             writes(dialect, ServerMessage::Duel(news.clone()), &packet);
         }
     }
+}
+
+#[test]
+fn the_answer_to_a_war_is_read_in_both_dialects() {
+    for dialect in Dialect::ALL {
+        for (packet, accepted) in [("C1 04 61 01", true), ("C1 04 61 00", false)] {
+            assert_eq!(ClientMessage::decode(dialect, &hex(packet)), Ok(WarAnswer { accepted }.into()));
+            assert_eq!(WarAnswer::read(&hex(packet)), Some(WarAnswer { accepted }));
+        }
+    }
+    assert_eq!(WarAnswer::read(&hex("C1 03 61")), None);
+}
+
+#[test]
+fn war_news_has_the_documented_layouts() {
+    const REDS: &str = "52 65 64 73 00 00 00 00";
+    const BLUEJAYS: &str = "42 6C 75 65 6A 61 79 73";
+    let reds = name("Reds");
+    let bluejays = name("Bluejays");
+    for (news, packet) in [
+        (War::Declared(Declaration::NotMaster), "C1 04 60 05".into()),
+        (War::Challenged { by: bluejays, kind: WarKind::Soccer }, format!("C1 0C 61 {BLUEJAYS} 01")),
+        (War::Begun { enemy: reds, kind: WarKind::War, team: 1 }, format!("C1 0D 62 {REDS} 00 01")),
+        (War::Ended { enemy: reds, result: WarResult::Tie }, format!("C1 0C 63 06 {REDS}")),
+        (War::Score { own: 20, enemy: 3 }, "C1 06 64 14 03 00".into()),
+        (War::Scoreboard(Some([(reds, 20), (bluejays, 41)])), format!("C1 16 F3 23 {REDS} 14 {BLUEJAYS} 29")),
+        (War::Scoreboard(None), format!("C1 16 F3 23 {0} FF {0} FF", zeros(8))),
+    ] {
+        for dialect in Dialect::ALL {
+            writes(dialect, ServerMessage::War(news), &packet);
+        }
+    }
+    let clock = ServerMessage::War(War::Clock(std::time::Duration::from_secs(600)));
+    writes(Dialect::Classic, clock.clone(), "C1 06 F3 22 58 02");
+    writes(Dialect::Extended, clock, "C1 08 F3 22 01 00 58 02");
 }
