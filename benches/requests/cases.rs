@@ -66,6 +66,7 @@ kinds! {
     UnlockVault SetVaultPin RemoveVaultPin WarpToMarket
     CloseChaosMachine PackJewels UnpackJewels ListQuests ListCommands AdvanceQuest PassQuestDoor ProposeTrade
     AnswerTrade OfferZen AgreeToTrade CancelTrade InviteToParty AnswerInvitation ListParty RemoveFromParty Guild
+    SetPrice OpenStore CloseStore BrowseStore BuyFromStore LeaveStore
     RepairWithoutSmith Other
 }
 
@@ -153,6 +154,20 @@ fn requests(scenery: Scenery) -> Vec<Vec<ClientMessage>> {
             .into_iter()
             .chain((12..16).map(|slot| UnpackJewels(Slot(slot))))
             .collect(),
+        // A whole store, which is opened and closed in sight of the crowd.
+        (0..32)
+            .flat_map(|cell| {
+                let slot = Slot(20 + cell);
+                let to = (Storage::PERSONAL_STORE, Slot(Slot::FIRST_IN_STORE.0 + cell));
+                [SetPrice { slot, price: Zen(1) }, MoveItem { from: (Storage::INVENTORY, slot), to }]
+            })
+            .chain((0..68).flat_map(|_| [OpenStore(StoreTitle::new("Jewels").into()), CloseStore]))
+            .collect(),
+        vec![
+            BrowseStore { keeper: neighbour, name },
+            BuyFromStore { keeper: neighbour, name, slot: Slot::FIRST_IN_STORE },
+            LeaveStore { keeper: neighbour, name },
+        ],
         vec![ListQuests, AdvanceQuest(QuestId(0)), PassQuestDoor],
         vec![
             ProposeTrade(neighbour),

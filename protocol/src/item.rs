@@ -48,6 +48,9 @@ impl Slot {
     pub const PENDANT: Slot = Slot(9);
     /// The inventory's slots below this one are worn.
     pub const FIRST_IN_BAG: Slot = Slot(12);
+    /// The personal store's slots follow those of the bag and its extensions.
+    pub const FIRST_IN_STORE: Slot = Slot(204);
+    pub const LAST_IN_STORE: Slot = Slot(235);
 
     pub fn is_worn(self) -> bool {
         self < Self::FIRST_IN_BAG
@@ -64,8 +67,15 @@ impl Storage {
     pub const TRADE: Storage = Storage(1);
     pub const VAULT: Storage = Storage(2);
     pub const CHAOS_MACHINE: Storage = Storage(3);
+    pub const PERSONAL_STORE: Storage = Storage(4);
     pub const PET_TRAINER: Storage = Storage(5);
     pub const CHERRY_BLOSSOM: Storage = Storage(10);
+
+    /// Returns the storage that a slot is really in. Most packets count the personal store as a part of the inventory.
+    pub fn at(self, slot: Slot) -> Storage {
+        let is_in_store = (Slot::FIRST_IN_STORE..=Slot::LAST_IN_STORE).contains(&slot);
+        if self == Self::INVENTORY && is_in_store { Self::PERSONAL_STORE } else { self }
+    }
 
     /// Whether it is the grid of an NPC who mixes.
     pub fn is_machine(self) -> bool {

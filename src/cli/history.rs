@@ -1,7 +1,6 @@
 //! `devias timeline`, `search`, `item` and `economy`.
 
 use anyhow::{Context, Result};
-use devias_world::host::Reason;
 use devias_world::{GameData, ItemId, Thousands};
 use jiff::tz::TimeZone;
 
@@ -110,7 +109,7 @@ fn print_entry(words: &Words, entry: &Entry, says_today: bool) {
         Entry::Line(line) => say!("{when}  {}", told(line, false)),
         Entry::Login(login) => say!("{when}  {}", words.login(login)),
         Entry::Deal { id, lines } => {
-            let is_trade = lines.iter().any(|line| line.reason() == Reason::Trade);
+            let is_trade = lines.iter().any(|line| line.reason().is_trade());
             let number = if is_trade { format!(" [trade {id}]") } else { String::new() };
             say!("{when}  {}{number}", words.headline(lines));
             for line in lines {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use devias_protocol::ItemKind;
+use devias_protocol::{ItemKind, Storage};
 use devias_world::host::Reason;
 use devias_world::items::Item;
 use devias_world::{AccountId, ItemId};
@@ -229,6 +229,9 @@ impl Store {
         for fault in super::social::guilds::faults(&mut db).await? {
             audit.fault(fault);
         }
+        for fault in super::personal_stores::faults(&mut db).await? {
+            audit.fault(fault);
+        }
         let used_up = query("SELECT CAST(coalesce(sum(amount), 0) AS BIGINT) AS amount FROM items_used_up");
         audit.used_up = used_up.fetch_one(&mut db).await?.number("amount")?;
         db.commit().await.map(|()| audit)
@@ -256,6 +259,7 @@ impl Store {
                 _ if reason == Reason::Drop => format!("dropped by {giver}"),
                 _ if reason == Reason::PickUp => format!("picked up by {taker}"),
                 _ if reason == Reason::Sale => format!("sold by {giver}"),
+                _ if reason == Reason::StoreSale => format!("sold by {giver} to {taker}"),
                 _ if reason == Reason::Undo && from.0 == "mint" => format!("restored to {taker} by an admin"),
                 _ if reason == Reason::Undo && to.0 == "mint" => format!("taken from {giver} by an admin"),
                 _ if reason == Reason::Merged && from != to => format!("added to a stack by {giver}"),
@@ -285,7 +289,10 @@ impl Store {
         db.commit().await?;
         let mut items = Vec::new();
         for owner in record.characters {
-            items.extend(owner.items.iter().map(|placed| (owner.character.name.to_string(), placed.item)));
+            for placed in &owner.items {
+                let part = if placed.storage == Storage::PERSONAL_STORE { "'s store" } else { "" };
+                items.push((format!("{}{part}", owner.character.name), placed.item));
+            }
         }
         items.extend(record.vault.items.iter().map(|placed| ("vault".into(), placed.item)));
         let mut after = Some(0);

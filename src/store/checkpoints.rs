@@ -6,7 +6,7 @@ use super::item_moves::Moves;
 use super::sql::{Db, query};
 use super::{
     ChannelStore, Terms, WriteError, account_orders, admin_log, characters, claims, deliveries, items,
-    languages, ledger, purses, rankings, server_state, social, states, vaults,
+    languages, ledger, personal_stores, purses, rankings, server_state, social, states, vaults,
 };
 
 /// A slot's number is one byte.
@@ -123,6 +123,7 @@ async fn write_records(db: &mut Db, channel: ChannelId, checkpoint: &Checkpoint)
     for (account, zen) in &checkpoint.vault_zen {
         vaults::set_zen(db, *account, *zen).await?;
     }
+    personal_stores::write(db, channel, &checkpoint.store_listings).await?;
     for state in &checkpoint.states {
         states::write(db, channel, state).await?;
     }

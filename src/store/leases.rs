@@ -18,8 +18,8 @@ use devias_world::{AccountId, Language};
 
 use super::sql::{Db, Row, damaged, query};
 use super::{
-    Calendar, Store, Transaction, WriteError, claims, deliveries, next_run, purses, server_state, social,
-    states,
+    Calendar, Store, Transaction, WriteError, claims, deliveries, next_run, personal_stores, purses,
+    server_state, social, states,
 };
 
 /// Ours among PostgreSQL's advisory locks: "Devi".
@@ -116,6 +116,7 @@ pub(super) async fn end_run(db: &mut Db, channel: ChannelId) -> sqlx::Result<()>
 
 async fn free_accounts_and_escrows(db: &mut Db, channel: ChannelId) -> sqlx::Result<()> {
     query("DELETE FROM holds WHERE channel = $1").bind(channel.0).execute(db).await?;
+    personal_stores::close_all_of(db, channel).await?;
     deliveries::release_escrows(db, channel).await
 }
 

@@ -32,6 +32,7 @@ mod location;
 mod login_names;
 mod logins;
 mod occasions;
+mod personal_stores;
 mod purses;
 mod rankings;
 mod recalls;

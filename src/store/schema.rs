@@ -24,6 +24,7 @@ pub(super) const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0013_social_stream.sql"),
     include_str!("../../migrations/0014_vault_pins.sql"),
     include_str!("../../migrations/0015_guilds.sql"),
+    include_str!("../../migrations/0016_personal_stores.sql"),
 ];
 
 /// In a migration, the rest of a line that begins so is a comment to SQLite and a statement to PostgreSQL.

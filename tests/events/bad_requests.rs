@@ -111,7 +111,7 @@ impl Vandal {
             packet[at..at + 2].copy_from_slice(&object.0.to_be_bytes());
         }
         packet[..3].copy_from_slice(&[0xC1, 60, code]);
-        if matches!(code, 0x81 | 0x8E | 0xAA | 0xBC | 0xBF | 0xD0 | 0xF1 | 0xF3 | 0xF5 | 0xF7) {
+        if matches!(code, 0x3F | 0x81 | 0x8E | 0xAA | 0xBC | 0xBF | 0xD0 | 0xF1 | 0xF3 | 0xF5 | 0xF7) {
             packet[3] = subcode;
         }
         packet.truncate(if rng.random_ratio(1, 10) { rng.random_range(3..12) } else { 60 });

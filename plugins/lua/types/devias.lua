@@ -87,9 +87,10 @@ function devias.npc(who, handler) end
 --- | `items_gained` | player | Something has come into its bag |
 --- | `trade` | player, partner | Two players have completed a trade |
 --- | `buy`, `sell` | player, item | In a shop |
+--- | `store_sale` | buyer, keeper, item, price | In a personal store. The keeper may be offline |
 --- | `mix` | player, recipe's number, success | At a machine |
 --- | `talk` | player, npc | It has clicked on any NPC |
---- | `chat` | player, words, audience | The audience is `nearby`, `party`, `whisper` or `post` |
+--- | `chat` | player, words, audience | The audience is `nearby`, `party`, `whisper`, `post`, or `store` for a store's title |
 --- ```lua
 --- devias.on("kill", function(player, monster)
 ---   player.saved.kills = (player.saved.kills or 0) + 1
@@ -105,6 +106,7 @@ function devias.npc(who, handler) end
 ---@overload fun(event: "death", handler: fun(player: Player, killer: Player?, monster: Monster?))
 ---@overload fun(event: "trade", handler: fun(player: Player, partner: Player))
 ---@overload fun(event: "buy"|"sell", handler: fun(player: Player, item: Item))
+---@overload fun(event: "store_sale", handler: fun(buyer: Player, keeper: Player, item: Item, price: integer))
 ---@overload fun(event: "mix", handler: fun(player: Player, recipe: integer, succeeded: boolean))
 ---@overload fun(event: "chat", handler: fun(player: Player, words: string, audience: string))
 function devias.on(event, handler) end
@@ -119,6 +121,8 @@ function devias.on(event, handler) end
 --- | `travel` | player, the name of the map |
 --- | `pick_up` | player, item, Zen. One of the last two is nil |
 --- | `drop`, `buy`, `sell` | player, item |
+--- | `open_store` | player |
+--- | `store_sale` | buyer, keeper, item, price |
 --- | `mix` | player, recipe's number |
 --- | `chat` | player, words, audience |
 --- ```lua
@@ -136,6 +140,8 @@ function devias.on(event, handler) end
 ---@overload fun(attempt: "travel", handler: fun(player: Player, map: string): Text?)
 ---@overload fun(attempt: "pick_up", handler: fun(player: Player, item: Item?, zen: integer?): Text?)
 ---@overload fun(attempt: "drop"|"buy"|"sell", handler: fun(player: Player, item: Item): Text?)
+---@overload fun(attempt: "open_store", handler: fun(player: Player): Text?)
+---@overload fun(attempt: "store_sale", handler: fun(buyer: Player, keeper: Player, item: Item, price: integer): Text?)
 ---@overload fun(attempt: "mix", handler: fun(player: Player, recipe: integer): Text?)
 ---@overload fun(attempt: "chat", handler: fun(player: Player, words: string, audience: string): Text?)
 function devias.veto(attempt, handler) end

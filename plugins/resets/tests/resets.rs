@@ -141,6 +141,7 @@ fn the_character_sheet_has_the_count_of_resets() {
         assert_eq!(shown(&kit.say(ann, "/reset")), Some(count));
         kit.crash();
         ann = kit.return_as(ann);
+        assert_eq!(shown(&kit.received(ann)), Some(count));
     }
 }
 

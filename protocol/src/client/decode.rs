@@ -2,7 +2,7 @@ use super::{ClientMessage, GuildAction, Login, Logout};
 use crate::wire::{C1, C3, Malformed, Reader, xor3};
 use crate::{
     Aim, Attribute, Casting, ChatLine, ClassId, Dialect, Direction, GateId, GroundId, Name, ObjectId,
-    PacketFormat, Password, Pin, QuestId, RavenOrder, SkillId, Slot, Storage, Zen,
+    PacketFormat, Password, Pin, QuestId, RavenOrder, SkillId, Slot, Storage, StoreTitle, Zen,
 };
 
 impl ClientMessage {
@@ -49,8 +49,8 @@ impl ClientMessage {
                 // The classic request describes the item in between, which the server knows better.
                 let to = if dialect == Dialect::Classic { 17 } else { 5 };
                 Self::MoveItem {
-                    from: (Storage(p.u8(3)?), slot(4)?),
-                    to: (Storage(p.u8(to)?), slot(to + 1)?),
+                    from: (Storage(p.u8(3)?).at(slot(4)?), slot(4)?),
+                    to: (Storage(p.u8(to)?).at(slot(to + 1)?), slot(to + 1)?),
                 }
             }
             (0x26, _) => Self::UseItem { slot: slot(3)?, target: slot(4)?, removes: p.u8(5) == Ok(1) },
@@ -67,6 +67,12 @@ impl ClientMessage {
             (0x3A, _) => Self::OfferZen(Zen(p.le32(4)?)),
             (0x3C, _) => Self::AgreeToTrade(p.u8(3)? == 1),
             (0x3D, _) => Self::CancelTrade,
+            (0x3F, Some(0x01)) => Self::SetPrice { slot: slot(4)?, price: Zen(p.le32(5)?) },
+            (0x3F, Some(0x02)) => Self::OpenStore(StoreTitle::from_field(p.rest(4)?, code_page).into()),
+            (0x3F, Some(0x03)) => Self::CloseStore,
+            (0x3F, Some(0x05)) => Self::BrowseStore { keeper: p.id(4)?, name: p.name(6)? },
+            (0x3F, Some(0x06)) => Self::BuyFromStore { keeper: p.id(4)?, name: p.name(6)?, slot: slot(16)? },
+            (0x3F, Some(0x07)) => Self::LeaveStore { keeper: p.id(4)?, name: p.name(6)? },
             (0x81, Some(0)) => Self::Deposit(Zen(p.le32(4)?)),
             (0x81, Some(1)) => Self::Withdraw(Zen(p.le32(4)?)),
             (0x82, _) => Self::CloseVault,

@@ -119,6 +119,18 @@ impl ClientMessage {
             Self::OfferZen(zen) => _ = Writer::new(out, C1, &[0x3A, 0]).le32(zen.0),
             Self::AgreeToTrade(agreed) => _ = Writer::new(out, guarded, &[0x3C, u8::from(*agreed)]),
             Self::CancelTrade => _ = Writer::new(out, guarded, &[0x3D]),
+            Self::SetPrice { slot, price } => _ = Writer::new(out, C3, &[0x3F, 0x01, slot.0]).le32(price.0),
+            Self::OpenStore(title) => _ = Writer::new(out, C3, &[0x3F, 0x02]).push(&title.field(code_page)),
+            Self::CloseStore => _ = Writer::new(out, C3, &[0x3F, 0x03]),
+            Self::BrowseStore { keeper, name } => {
+                _ = Writer::new(out, C3, &[0x3F, 0x05]).id(*keeper).name(*name)
+            }
+            Self::BuyFromStore { keeper, name, slot } => {
+                Writer::new(out, C3, &[0x3F, 0x06]).id(*keeper).name(*name).u8(slot.0);
+            }
+            Self::LeaveStore { keeper, name } => {
+                _ = Writer::new(out, C3, &[0x3F, 0x07]).id(*keeper).name(*name)
+            }
             Self::Mix { recipe } => _ = Writer::new(out, C1, &[0x86, *recipe, 0]),
             Self::CloseChaosMachine => _ = Writer::new(out, C1, &[0x87]),
             Self::PackJewels { jewel, size } => _ = Writer::new(out, C1, &[0xBC, 0, *jewel, *size, 0]),

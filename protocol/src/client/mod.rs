@@ -10,7 +10,7 @@ pub use guild::GuildAction;
 
 use crate::{
     Attribute, Casting, ChatLine, ClassId, Direction, GateId, GroundId, Name, ObjectId, PacketCode, Password,
-    Pin, QuestId, RavenOrder, SkillId, Slot, Storage, Tile, Zen,
+    Pin, QuestId, RavenOrder, SkillId, Slot, Storage, StoreTitle, Tile, Zen,
 };
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -156,6 +156,30 @@ pub enum ClientMessage {
     OfferZen(Zen),
     AgreeToTrade(bool),
     CancelTrade,
+
+    /// Prices an item for the personal store. One that is being put there is named by the slot that it comes from.
+    SetPrice {
+        slot: Slot,
+        price: Zen,
+    },
+    /// Opens the player's store, or changes its title.
+    OpenStore(Box<StoreTitle>),
+    CloseStore,
+    BrowseStore {
+        keeper: ObjectId,
+        name: Name,
+    },
+    /// The request names neither the item nor its price.
+    BuyFromStore {
+        keeper: ObjectId,
+        name: Name,
+        slot: Slot,
+    },
+    /// The player has closed the window of another's store. MuMain does not send it.
+    LeaveStore {
+        keeper: ObjectId,
+        name: Name,
+    },
 
     InviteToParty(ObjectId),
     AnswerInvitation {

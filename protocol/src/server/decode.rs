@@ -4,7 +4,8 @@ use super::character::Vitals;
 use super::fortress::read_time;
 use super::{
     CharacterSheet, DropView, FortressEntry, FortressOutcome, FortressPhase, GuildNews, LoginResult, Loot,
-    MixResult, MonsterView, NoticeStyle, PartyMember, ServerMessage, Trade, TradeButton, TradeResult,
+    MixResult, MonsterView, NoticeStyle, PartyMember, PersonalStore, ServerMessage, Trade, TradeButton,
+    TradeResult,
 };
 use crate::text::until_zero;
 use crate::wire::{Malformed, Reader};
@@ -42,7 +43,9 @@ impl ServerMessage {
             (0x22, _) => Self::PickedUp { slot: slot(3)?, item: item(4)? },
             (0x23, _) => Self::Dropped { accepted: p.u8(3)? != 0, slot: slot(4)? },
             (0x24, Some(0xFF)) => Self::MoveRefused(item(5)?),
-            (0x24, _) => Self::ItemMoved { storage: Storage(p.u8(3)?), slot: slot(4)?, item: item(5)? },
+            (0x24, _) => {
+                Self::ItemMoved { storage: Storage(p.u8(3)?).at(slot(4)?), slot: slot(4)?, item: item(5)? }
+            }
             (0x28, _) => Self::SlotEmptied(slot(3)?),
             (0x2A, _) => Self::Durability { slot: slot(3)?, durability: p.u8(4)?, used: p.u8(5)? != 0 },
             (0x2F, _) => Self::DropsAppear(vec![DropView {
@@ -65,6 +68,8 @@ impl ServerMessage {
             (0x3B, _) => Self::Trade(Trade::PartnersZen(Zen(p.le32(4)?))),
             (0x3C, _) => Self::Trade(Trade::Button(p.one_of(3, &TradeButton::ALL, |button| button as u8)?)),
             (0x3D, _) => Self::Trade(Trade::Ended(p.one_of(3, &TradeResult::ALL, |result| result as u8)?)),
+            (0x3F, Some(subcode)) => PersonalStore::decode(PacketFormat { dialect, code_page }, subcode, p)?
+                .map_or_else(|| Self::Other(packet.to_vec()), Self::PersonalStore),
             (0x40, _) => Self::Invited(p.id(3)?),
             (0x42, _) => Self::Party(entries(p, 4, |at| member(p, at))?),
             (0x43, _) => Self::NoParty,
@@ -125,7 +130,7 @@ impl ServerMessage {
 }
 
 /// A count at `count_at`, then that many entries. `entry` returns one and the offset of the next.
-fn entries<T>(
+pub(super) fn entries<T>(
     p: Reader,
     count_at: usize,
     entry: impl Fn(usize) -> Result<(T, usize), Malformed>,

@@ -3,7 +3,7 @@ use bytes::BytesMut;
 use super::{ServerMessage, account, character, fortress, items, menu, party, scope, skills, tournaments};
 use crate::text::{MOST_PARTS, until_zero};
 use crate::wire::{C1, C2, C3, C4, Writer};
-use crate::{Dialect, PacketFormat};
+use crate::{Dialect, PacketFormat, Storage};
 
 /// What is left of a C1 packet after the notice's 13 leading bytes and its terminator.
 const NOTICE_LIMIT: usize = 241;
@@ -165,6 +165,8 @@ impl ServerMessage {
                 _ = Writer::new(out, C1, &[0x23, u8::from(*accepted), slot.0])
             }
             Self::ItemMoved { storage, slot, item } => {
+                // A client asks with the store's own number, but ignores an answer that has it.
+                let storage = if *storage == Storage::PERSONAL_STORE { Storage::INVENTORY } else { *storage };
                 item.write(dialect, &mut Writer::new(out, C3, &[0x24, storage.0, slot.0]));
             }
             Self::MoveRefused(item) => item.write(dialect, &mut Writer::new(out, C3, &[0x24, 0xFF, 0])),
@@ -208,6 +210,7 @@ impl ServerMessage {
             }
             Self::VaultLock(lock) => _ = Writer::new(out, C1, &[0x83, *lock as u8]),
             Self::Trade(step) => step.encode(dialect, out),
+            Self::PersonalStore(news) => news.encode(PacketFormat { dialect, code_page }, out),
 
             Self::Invited(inviter) => _ = Writer::new(out, C1, &[0x40]).id(*inviter),
             Self::InvitationFailed(result) => _ = Writer::new(out, C1, &[0x41, *result as u8]),

@@ -10,6 +10,7 @@ mod guild;
 mod items;
 mod menu;
 mod party;
+mod personal_store;
 mod quests;
 mod scope;
 mod skills;
@@ -29,6 +30,7 @@ pub use guild::{
 pub use items::MixResult;
 pub use menu::{MenuBox, MenuEntry};
 pub use party::{InvitationResult, PartyMember};
+pub use personal_store::{PersonalStore, PriceResult, PurchaseRefusal, StoreGoods};
 pub use quests::{Quest, QuestReward, QuestState, QuestStates};
 pub use scope::{DamageKind, DropView, Effect, Hit, Loot, MonsterView, PlayerView};
 pub use skills::Cast;
@@ -333,6 +335,7 @@ pub enum ServerMessage {
     VaultLock(VaultLock),
 
     Trade(Trade),
+    PersonalStore(PersonalStore),
 
     Invited(ObjectId),
     InvitationFailed(InvitationResult),

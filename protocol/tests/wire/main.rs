@@ -4,6 +4,7 @@ mod ciphers;
 mod code_pages;
 mod contests;
 mod guilds;
+mod personal_stores;
 mod replies;
 mod requests;
 mod vault;

@@ -60,8 +60,11 @@ impl Show {
         let (of_items, of_zen): (&[Reason], &[&'static str]) = match self {
             Show::Everything => return (Wanted::All, Wanted::All),
             Show::Zen => return (Wanted::Reasons(Vec::new()), Wanted::All),
-            Show::Losses => (&[Trade, Drop, Sale, Mix, WornOut, Deleted, Undo, Unknown], &["trade", "undo"]),
-            Show::Trades => (&[Trade], &["trade"]),
+            Show::Losses => (
+                &[Trade, StoreSale, Drop, Sale, Mix, WornOut, Deleted, Undo, Unknown],
+                &["trade", "store", "undo"],
+            ),
+            Show::Trades => (&[Trade, StoreSale], &["trade", "store"]),
             Show::Drops => (&[Drop, PickUp], &[]),
             Show::Loot => (&[Loot], &["loot"]),
             Show::Shops => (&[Sale, Purchase], &["shop"]),

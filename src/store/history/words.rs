@@ -122,6 +122,7 @@ fn item_pattern(line: &Line) -> &'static str {
         (Reason::Purchase, Lost) => "{0} paid with {1}",
         (Reason::Sale, _) => "{0} sold {1} to a merchant",
         (Reason::Trade, _) => "{0} traded {1} to {2}",
+        (Reason::StoreSale, _) => "{0} sold {1} to {2}",
         (Reason::Drop, _) => "{0} dropped {1}",
         (Reason::PickUp, _) => "{2} picked up {1}",
         (Reason::Faded, _) => "{1} faded on the ground",
@@ -164,6 +165,7 @@ fn item_pattern(line: &Line) -> &'static str {
 fn zen_pattern(reason: &str, way: Way) -> &'static str {
     match (reason, way) {
         ("trade", _) => "{0} traded {1} to {2}",
+        ("store", _) => "{0} paid {1} to {2}",
         ("loot", _) => "{2} picked up {1} in this hour",
         ("shop", Way::Gained) => "{2} earned {1} from merchants in this hour",
         ("shop", _) => "{0} spent {1} at merchants in this hour",
@@ -289,6 +291,7 @@ impl Words<'_> {
         let actor = party(if first.from.is_player() { &first.from } else { &first.to });
         let pattern = match first.reason() {
             Reason::Trade => "{0} and {1} traded",
+            Reason::StoreSale => "{0} and {1} dealt in a personal store",
             Reason::Mix => "{0} mixed",
             Reason::Jewel => "{0} used a jewel",
             Reason::Bundle => "{0} packed or unpacked jewels",

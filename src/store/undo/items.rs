@@ -205,12 +205,14 @@ impl Planner<'_> {
         if reversal.fetch_optional(self.db).await?.is_some() {
             return self.refuse("This trade has been reversed already.");
         }
-        let of_trade = |sql| query(sql).bind(trade).bind(Reason::Trade.as_str());
-        let items =
-            of_trade("SELECT * FROM item_ledger WHERE deal = $1 AND reason = $2 ORDER BY from_owner, item");
+        let of_trade =
+            |sql| query(sql).bind(trade).bind_all([Reason::Trade, Reason::StoreSale].map(Reason::as_str));
+        let items = of_trade(
+            "SELECT * FROM item_ledger WHERE deal = $1 AND reason IN ($2, $3) ORDER BY from_owner, item",
+        );
         let items = items.fetch_all(self.db).await?;
         let payments =
-            of_trade("SELECT * FROM ledger WHERE deal = $1 AND reason = $2 ORDER BY amount DESC, id");
+            of_trade("SELECT * FROM ledger WHERE deal = $1 AND reason IN ($2, $3) ORDER BY amount DESC, id");
         let payments = payments.fetch_all(self.db).await?;
         // Of an old trade only each item's last line is left, and nothing says what was paid for it.
         for row in &items {

@@ -50,7 +50,7 @@ pub(super) struct HeldItem {
     /// It is in the notation that deliveries take.
     #[schema(example = "Dragon Armor +9 luck option 4")]
     item: String,
-    /// `worn`, `bag`, `vault`, or `window` for a trade or a mix.
+    /// `worn`, `bag`, `vault`, `store`, or `window` for a trade or a mix.
     place: &'static str,
     slot: u8,
 }
@@ -64,6 +64,7 @@ impl HeldItem {
                 Storage::INVENTORY if placed.slot.0 < WORN_SLOTS => "worn",
                 Storage::INVENTORY => "bag",
                 Storage::VAULT => "vault",
+                Storage::PERSONAL_STORE => "store",
                 _ => "window",
             },
             slot: placed.slot.0,

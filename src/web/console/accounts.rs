@@ -99,6 +99,7 @@ impl AccountPage {
         match placed.storage {
             devias_protocol::Storage::INVENTORY => WORN.get(usize::from(placed.slot.0)).unwrap_or(&"bag"),
             devias_protocol::Storage::VAULT => "vault",
+            devias_protocol::Storage::PERSONAL_STORE => "personal store",
             _ => "in a window",
         }
     }

@@ -91,7 +91,7 @@ fn row(words: &Words, entry: &Entry, own: Option<ItemId>) -> Row {
             (Told { sentence: linked(words.login(login)), today: None, undo: None }, Vec::new())
         }
         Entry::Deal { id, lines } => {
-            let is_trade = lines.iter().any(|line| line.reason() == Reason::Trade);
+            let is_trade = lines.iter().any(|line| line.reason().is_trade());
             let undo =
                 is_trade.then(|| ("Reverse this trade".into(), format!("/undo/reverse-trade?trade={id}")));
             let headline = Told { sentence: linked(words.headline(lines)), today: None, undo };

@@ -1,6 +1,7 @@
 //! What a player is doing, and what that allows.
 
-use devias_protocol::{MonsterKind, NpcWindow, Storage, Zen};
+use devias_protocol::{MonsterKind, NpcWindow, Storage, StoreTitle, Zen};
+use jiff::Timestamp;
 
 use super::player::{Player, Presence};
 use crate::kernel::texts::Text;
@@ -15,6 +16,8 @@ pub(crate) enum Window {
     /// The shop of this merchant.
     Shop(MonsterKind),
     Trade(TradeSide),
+    /// The player's own personal store, while others can buy from it.
+    Store(OpenStore),
 }
 
 /// The kinds of thing that a player may try. Every request is one of them.
@@ -32,6 +35,10 @@ pub(crate) enum Action {
     Travel,
     /// Whatever puts something into the bag or takes it out, apart from the open window.
     Deal,
+    /// Beginning a trade.
+    Trade,
+    /// Changing the stock or the prices of one's personal store.
+    Restock,
 }
 
 impl Player {
@@ -48,6 +55,8 @@ impl Player {
             Action::Walk => is_awake() && self.buffs.can_walk(),
             Action::Travel => is_awake() && self.trade().is_none(),
             Action::Deal => is_awake() && !self.is_busy(),
+            Action::Trade => is_awake() && !self.is_busy() && self.store().is_none(),
+            Action::Restock => is_present && !self.is_busy() && self.store().is_none(),
         }
     }
 
@@ -74,10 +83,10 @@ impl Player {
 
     /// Returns the NPC window that the player's client shows, if any.
     pub fn npc_window(&self) -> Option<NpcWindow> {
-        match self.window? {
+        match *self.window.as_ref()? {
             Window::Npc(window) => Some(window),
             Window::Shop(_) => Some(NpcWindow::Merchant),
-            Window::Trade(_) => None,
+            Window::Trade(_) | Window::Store(_) => None,
         }
     }
 
@@ -105,6 +114,33 @@ impl Player {
     pub(crate) fn trade_mut(&mut self) -> Option<&mut TradeSide> {
         if let Some(Window::Trade(side)) = &mut self.window { Some(side) } else { None }
     }
+
+    /// Returns the title of the player's personal store, or `None` if that is not open.
+    pub fn store_title(&self) -> Option<&str> {
+        self.store().map(|store| store.title.text())
+    }
+
+    /// Returns the player's personal store, or `None` if that is not open.
+    pub(crate) fn store(&self) -> Option<&OpenStore> {
+        if let Some(Window::Store(store)) = &self.window { Some(store) } else { None }
+    }
+
+    /// Returns the player's personal store for changing, or `None` if that is not open.
+    pub(crate) fn store_mut(&mut self) -> Option<&mut OpenStore> {
+        if let Some(Window::Store(store)) = &mut self.window { Some(store) } else { None }
+    }
+}
+
+/// An open personal store. Its items are in the player's own [`Storage::PERSONAL_STORE`].
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct OpenStore {
+    pub(crate) title: StoreTitle,
+    /// A number that no other opening of a store in this run has. Within one opening, offers can only be sold.
+    pub(crate) opening: u64,
+    /// When the store closes by itself, if its keeper is offline.
+    pub(crate) offline_until: Option<Timestamp>,
+    /// Whether the keeper has been told that a sale failed because of its full purse.
+    pub(crate) knows_of_full_purse: bool,
 }
 
 /// One player's side of an open trade. Its items are in the player's own [`Storage::TRADE`].

@@ -46,4 +46,6 @@ pub enum Audience {
     Whisper(PlayerId),
     /// The whole channel, by `/post`.
     Everyone,
+    /// Everyone who sees the speaker's personal store, on the site too. The line is its title.
+    StoreTitle,
 }

@@ -28,7 +28,7 @@ mod vault;
 mod zen;
 
 pub(crate) use accounts::{Account, Accounts, Connection, DeletionCode, Keeper, Stage};
-pub(crate) use activity::{Action, TradeSide, Window};
+pub(crate) use activity::{Action, OpenStore, TradeSide, Window};
 pub use bag::{BagChange, BagError};
 pub(crate) use buffs::{Buff, Buffs, Source};
 pub use chat::{Audience, Chat};

@@ -72,6 +72,17 @@ pub enum Event {
         /// The item as it was offered. It may have joined a stack since.
         item: Item,
     },
+    /// A player has bought an item from another's personal store.
+    StoreSale {
+        /// The buyer.
+        player: PlayerId,
+        /// The seller, who [is away](crate::Player::is_away) if the store is open offline.
+        keeper: PlayerId,
+        /// The item, which is in the buyer's bag now.
+        item: Item,
+        /// The Zen that went from the buyer to the seller.
+        price: Zen,
+    },
     /// A player has bought something in a shop. For an offer of several items, this comes once for each.
     Bought {
         /// The buyer.
@@ -151,7 +162,7 @@ pub(crate) enum Notice {
     MonsterMarched(MonsterId),
     /// What the player has begun is over without its effect. Sleep, death and travel do this.
     Interrupted(PlayerId),
-    /// A player who is away is no longer in its session, and has nothing to wait for.
+    /// A player who is away has lost its session or its store, and has nothing to wait for.
     PlaceLost(PlayerId),
     /// The player may no longer have what its map needs.
     GearChanged(PlayerId),

@@ -157,7 +157,7 @@ impl Player {
     }
 
     /// Returns whether the player has lost its connection, and a dungeon keeps its place. It is still a member of its
-    /// session and its party, and what it is sent is dropped.
+    /// session and its party, and what it is sent is dropped. The offline keeper of a personal store is away too.
     pub fn is_away(&self) -> bool {
         self.away
     }

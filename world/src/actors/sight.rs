@@ -1,6 +1,6 @@
 //! Keeping track of who sees what, and telling clients when that changes.
 
-use devias_protocol::{MonsterView, PlayerView, ServerMessage, Tile};
+use devias_protocol::{MonsterView, PersonalStore, PlayerView, ServerMessage, Tile};
 
 use super::combatant::Combatant;
 use super::context::Ctx;
@@ -234,6 +234,7 @@ impl Ctx {
         let mut drops = Vec::new();
         // These have a message each.
         let mut others = Vec::new();
+        let mut titles = Vec::new();
         for entity in entities {
             let Some(body) = self.body(*entity) else { continue };
             let id = body.object;
@@ -245,6 +246,7 @@ impl Ctx {
                     let standing = self.standing(player);
                     let player = &self.players[player];
                     let name = player.name();
+                    titles.extend(player.store().map(|store| (id, store.title)));
                     let appearance = player.hero.appearance(player.role >= Role::GameMaster);
                     let view = PlayerView {
                         id,
@@ -285,7 +287,9 @@ impl Ctx {
         ];
         let buffs =
             entities.iter().filter_map(|entity| Combatant::of(*entity)).flat_map(|one| self.buffs_on(one));
-        lists.into_iter().flatten().chain(others).chain(buffs).collect()
+        let titles =
+            unless_empty(titles, |titles| ServerMessage::PersonalStore(PersonalStore::Titles(titles)));
+        lists.into_iter().flatten().chain(others).chain(titles).chain(buffs).collect()
     }
 
     fn disappearances(&self, entities: &[Entity]) -> Vec<ServerMessage> {

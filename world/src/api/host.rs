@@ -18,6 +18,7 @@ pub use crate::ledger::{
 };
 pub use crate::ledger::{AccountStatus, Sanction, SanctionKind, SanctionOutcome, SanctionRequest, Term};
 pub use crate::ledger::{Addition, ChangeNumber, ServerChanges, ServerUpdate, ValueChange};
+pub use crate::ledger::{CLOSE_STORE_TOPIC, StoreListing};
 pub use crate::ledger::{Cause, ItemMove, Reason};
 pub use crate::ledger::{
     FeeRefund, GuildAnswer, GuildChange, GuildFacts, GuildRefusal, GuildRequest, GuildSubjects, GuildTalk,

@@ -19,6 +19,7 @@ mod messages;
 pub mod mini_games;
 pub mod monsters;
 pub mod panels;
+pub mod personal_stores;
 pub mod rates;
 pub mod saving;
 mod server_state;

@@ -12,6 +12,7 @@ pub(crate) mod items;
 pub(crate) mod maps;
 pub(crate) mod monsters;
 pub(crate) mod own_shops;
+pub(crate) mod personal_stores;
 pub(crate) mod pools;
 pub(crate) mod quests;
 pub(crate) mod ranges;

@@ -8,6 +8,7 @@ use devias_protocol::{ItemKind, MonsterKind, PartyMember};
 use crate::data::buffs::{BuffDefinition, BuffDefinitions};
 use crate::data::items::Items;
 use crate::data::monsters::Monsters;
+use crate::data::personal_stores::PersonalStoreRules;
 use crate::seed::{Chance, Record, Seed};
 
 /// The server-wide settings.
@@ -58,6 +59,8 @@ pub struct Rules {
     pub blows_per_weapon_wear: u32,
     /// The rules of fights between players.
     pub pvp: PvpRules,
+    /// The rules of the stores in which players sell to each other.
+    pub personal_stores: PersonalStoreRules,
     pub(crate) blessings: Vec<Blessing>,
 }
 
@@ -117,6 +120,7 @@ impl Rules {
             damage_per_armor_wear: items.get_as("damage_per_armor_wear", 1..=u32::MAX),
             damage_per_pet_wear: items.get_as("damage_per_pet_wear", 1..=u32::MAX),
             blows_per_weapon_wear: items.get_as("blows_per_weapon_wear", 1..=u32::MAX),
+            personal_stores: PersonalStoreRules::read(&file.section("personal_stores")),
             pvp: PvpRules {
                 enabled: pvp.get("enabled"),
                 min_level: pvp.get("min_level"),

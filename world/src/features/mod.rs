@@ -43,6 +43,10 @@ pub(crate) mod map_gear;
 
 pub(crate) mod equipment;
 
+pub(crate) mod store_stock;
+
+pub(crate) mod open_stores;
+
 pub(crate) mod windows;
 
 pub(crate) mod npcs;
@@ -112,3 +116,5 @@ pub(crate) mod sanctions;
 pub(crate) mod chat;
 
 pub(crate) mod guilds;
+
+pub(crate) mod personal_stores;

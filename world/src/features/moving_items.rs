@@ -4,7 +4,7 @@ use devias_protocol::{NpcWindow, ServerMessage, Slot, Storage, Trade};
 
 use crate::actors::{Ctx, Event};
 use crate::data::items::{Item, ItemState};
-use crate::features::{deliveries, equipment, map_gear, trade, vault, windows};
+use crate::features::{deliveries, equipment, map_gear, store_stock, trade, vault, windows};
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
 use crate::ledger::Reason;
@@ -15,6 +15,11 @@ type Place = (Storage, Slot);
 
 fn is_worn((storage, slot): Place) -> bool {
     storage == Storage::INVENTORY && slot.is_worn()
+}
+
+/// Returns whether an item stays in this storage when its window closes.
+fn is_lasting(storage: Storage) -> bool {
+    matches!(storage, Storage::INVENTORY | Storage::VAULT | Storage::PERSONAL_STORE)
 }
 
 /// Answers a player's request to move an item, within one storage or between two that are open.
@@ -31,7 +36,7 @@ pub(crate) fn move_item(cx: &mut Ctx, id: PlayerId, from: Place, to: Place) {
 fn try_move(cx: &mut Ctx, id: PlayerId, item: Item, from: Place, to: Place) -> Result<(), Text> {
     let player = &cx.players[id];
     let is_open = |storage| match storage {
-        Storage::INVENTORY => true,
+        Storage::INVENTORY | Storage::PERSONAL_STORE => true,
         Storage::VAULT => player.npc_window() == Some(NpcWindow::Vault),
         Storage::TRADE => player.trade().is_some(),
         _ => player.machine() == Some(storage),
@@ -39,8 +44,9 @@ fn try_move(cx: &mut Ctx, id: PlayerId, item: Item, from: Place, to: Place) -> R
     if !is_open(from.0) || !is_open(to.0) {
         return Err(text!("core.not_now"));
     }
+    store_stock::check_move(cx, id, item, from.0, to.0)?;
     // A worn item has no room kept for it in the bag, so it may come back from a window as a delivery.
-    if is_worn(from) && !matches!(to.0, Storage::INVENTORY | Storage::VAULT) {
+    if is_worn(from) && !is_lasting(to.0) {
         deliveries::check_few_deliveries_wait(cx, id)?;
     }
     if matches!(to.0, Storage::VAULT | Storage::TRADE)
@@ -68,7 +74,8 @@ fn try_move(cx: &mut Ctx, id: PlayerId, item: Item, from: Place, to: Place) -> R
     let player = &mut cx.players[id];
     player.vault.items = belongings.split_off(Storage::VAULT);
     player.hero.items = belongings;
-    if matches!(to.0, Storage::INVENTORY | Storage::VAULT) {
+    store_stock::note_move(cx, id, item, from.0, to.0);
+    if is_lasting(to.0) {
         windows::note_bag_slot(cx, id, item.id, None);
     } else if from.0 == Storage::INVENTORY && !is_worn(from) {
         windows::note_bag_slot(cx, id, item.id, Some(from.1));

@@ -4,7 +4,7 @@ use devias_protocol::{CharacterSheet, Quest, ServerMessage};
 
 use crate::actors::{Combatant, Ctx, Notice, Presence};
 use crate::features::experience::experience_for_level;
-use crate::features::{extensions, learning, quests, resets, summons, travel, windows};
+use crate::features::{extensions, learning, quests, resets, store_stock, summons, travel, windows};
 use crate::kernel::{PlayerId, Role};
 
 /// Sends a client its whole character again. The classic dialect has no smaller message that changes attributes or
@@ -59,6 +59,7 @@ pub(crate) fn present_character(cx: &mut Ctx, id: PlayerId, keys: Vec<u8>) {
     for message in messages {
         cx.send(id, message);
     }
+    store_stock::show_own_prices(cx, id);
     cx.players[id].presence = Presence::Travelling;
     travel::arrive(cx, id);
 }

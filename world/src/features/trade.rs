@@ -19,7 +19,7 @@ use crate::text;
 const SETTLING: Duration = Duration::from_secs(2);
 
 fn can_trade(cx: &Ctx, id: PlayerId, other: PlayerId) -> bool {
-    let is_free = |id| cx.players.get(id).is_some_and(|player| player.allows(Action::Deal));
+    let is_free = |id| cx.players.get(id).is_some_and(|player| player.allows(Action::Trade));
     is_free(id) && is_free(other) && cx.players[id].view.contains(Entity::Player(other))
 }
 

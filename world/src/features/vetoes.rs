@@ -1,6 +1,6 @@
 //! Asking the plugins whether a player may do something.
 
-use devias_protocol::{GuildId, Loot, MapId, MonsterKind, Name, Treaty};
+use devias_protocol::{GuildId, Loot, MapId, MonsterKind, Name, Treaty, Zen};
 
 use crate::actors::{Chat, Ctx};
 use crate::data::items::ItemState;
@@ -122,6 +122,22 @@ pub enum Attempt {
         treaty: Treaty,
         /// The other guild. For [`Treaty::LeaveAlliance`] it is the guild that would leave, which may be the player's own.
         other: GuildId,
+    },
+    /// A player is about to open its personal store, or to change its title. The title goes to the chat's vetoes.
+    OpenStore {
+        /// The player who would keep the store.
+        player: PlayerId,
+    },
+    /// A player is about to buy an item from another's personal store. Only the buyer is told of a refusal.
+    StoreSale {
+        /// The buyer.
+        player: PlayerId,
+        /// The seller, who [is away](crate::Player::is_away) if the store is open offline.
+        keeper: PlayerId,
+        /// What would be bought.
+        item: ItemState,
+        /// What the buyer would pay.
+        price: Zen,
     },
     /// A player is about to buy something in a shop. For an offer of several items, this is asked about each.
     Buy {

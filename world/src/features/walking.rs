@@ -32,7 +32,8 @@ pub(crate) fn walk(cx: &mut Ctx, id: PlayerId, from: Tile, steps: &[Direction], 
     }
     cx.players[id].body.facing = facing;
     // A client may stop short of the end of its way to an NPC, but has no reason to turn up anywhere else.
-    if !steps.is_empty() || !was_on_its_way {
+    // A personal store goes along with its keeper.
+    if (!steps.is_empty() || !was_on_its_way) && cx.players[id].store().is_none() {
         windows::close_window(cx, id);
     }
     if !steps.is_empty() || !was_standing_there {

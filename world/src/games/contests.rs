@@ -13,7 +13,7 @@ use crate::actors::{Action, Combatant, Ctx, SessionEvent};
 use crate::data::games::MiniGameDefinition;
 use crate::features::outlaws::Team;
 use crate::features::respawn_places::{self, RespawnPlace};
-use crate::features::{combat, summons, travel};
+use crate::features::{combat, open_stores, summons, travel};
 use crate::kernel::{PlayerId, SessionId};
 
 /// See [`World::check_contestant`](crate::World::check_contestant).
@@ -57,6 +57,7 @@ pub(crate) fn open_contest(
 }
 
 fn admit(cx: &mut Ctx, session: SessionId, id: PlayerId, mut member: Member) {
+    open_stores::close_store(cx, id);
     member.player = Some(id);
     member.has_arrived = cx.features.get::<Sessions>()[session].instance().is_none();
     cx.players[id].session = Some(session);

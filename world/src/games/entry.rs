@@ -9,7 +9,7 @@ use super::session::{Member, Sessions};
 use super::{session, stakes, timetable};
 use crate::actors::{Action, Ctx, SessionEvent};
 use crate::data::games::{Entry, MiniGameDefinition};
-use crate::features::{deliveries, npcs, party, travel};
+use crate::features::{deliveries, npcs, open_stores, party, travel};
 use crate::kernel::{AccountId, PlayerId, SessionId};
 
 /// Someone who asks to be let in.
@@ -150,6 +150,7 @@ pub(crate) fn enter_mini_game(
 ) -> Result<SessionId, EntryRefusal> {
     check_entry(cx, id, wanted)?;
     let applicant = Applicant::of_player(cx, id)?;
+    open_stores::close_store(cx, id);
     let (running, definition) = session_to_join(cx, id, wanted);
     let session = running.unwrap_or_else(|| session::open_session(cx, definition.clone()));
     session::remove_leavers(cx, session);

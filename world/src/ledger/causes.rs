@@ -51,6 +51,8 @@ reasons! {
     Sale = "sale",
     /// One player traded it to another.
     Trade = "trade",
+    /// One player bought it from the personal store of another.
+    StoreSale = "store",
     /// Its owner threw it on the ground, where an escrow holds it.
     Drop = "drop",
     /// It was picked up after a player had dropped it.
@@ -87,6 +89,13 @@ reasons! {
     Undo = "undo",
 }
 
+impl Reason {
+    /// Returns whether it is a deal between two players, which an admin can reverse.
+    pub fn is_trade(self) -> bool {
+        matches!(self, Reason::Trade | Reason::StoreSale)
+    }
+}
+
 /// A [`Reason`], and whatever else is known of the occasion.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Cause {
@@ -98,7 +107,7 @@ pub struct Cause {
     pub dropped_by: Option<CharacterId>,
     /// The stack that took the item's pieces.
     pub merged_into: Option<ItemId>,
-    /// What a merchant paid or asked. The Zen itself is booked in the hour's sum.
+    /// What a merchant or a personal store asked, or a merchant paid. The Zen itself has another line.
     pub price: Option<Zen>,
     /// Where in the world it happened.
     pub spot: Option<(MapId, Tile)>,

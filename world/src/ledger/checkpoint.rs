@@ -14,6 +14,7 @@ use super::character::{Character, WholeCharacter};
 use super::records::{Balance, Claim, Delivery, Movement, Score, StateRecord};
 use super::server_state::{ChangeNumber, ServerChanges};
 use super::social::SocialRequests;
+use super::store_listing::StoreListing;
 use crate::data::items::PlacedItem;
 use crate::kernel::texts::Language;
 use crate::kernel::{AccountId, CharacterId, ItemId, Now, RunNumber};
@@ -78,6 +79,8 @@ pub struct Checkpoint {
     pub orders_done: Vec<(AccountId, String)>,
     /// The new amount of Zen in each vault whose Zen changed.
     pub vault_zen: Vec<(AccountId, Zen)>,
+    /// The personal stores that opened or changed, by their keepers. `None` is a store that closed.
+    pub store_listings: BTreeMap<CharacterId, Option<StoreListing>>,
     /// The deliveries that changed. Each replaces the stored delivery with the same id, contents included.
     pub deliveries: Vec<Delivery>,
     /// The saved states that changed. Each replaces the stored state with the same owner and key.

@@ -21,6 +21,7 @@ mod server_state;
 pub(crate) mod sizes;
 mod social;
 mod store;
+mod store_listing;
 mod vault_pin;
 
 pub use crate::kernel::Currency;
@@ -50,4 +51,5 @@ pub use sanctions::{AccountStatus, Sanction, SanctionKind, SanctionOutcome, Sanc
 pub use server_state::{Addition, ChangeNumber, ServerChanges, ServerUpdate, ValueChange};
 pub use social::{SocialAnswers, SocialReply, SocialRequests, SocialUpdate};
 pub use store::{AccountRecord, News, NotLoaded, Run, StoreReply, StoreRequest, VaultRecord};
+pub use store_listing::{CLOSE_STORE_TOPIC, StoreListing};
 pub use vault_pin::{PinAction, PinAsker, PinOutcome, WrongPins};

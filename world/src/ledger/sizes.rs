@@ -1,6 +1,6 @@
 //! Roughly how many bytes an output takes in memory. Held output is limited by this, and work is charged by it.
 
-use devias_protocol::{MenuEntry, ServerMessage};
+use devias_protocol::{MenuEntry, PersonalStore, ServerMessage};
 
 use super::outbox::Output;
 use crate::kernel::texts::Text;
@@ -37,6 +37,12 @@ fn of_message(message: &ServerMessage) -> usize {
         ServerMessage::DropsAppear(drops) => size_of_val(&drops[..]),
         ServerMessage::Disappear(ids) => size_of_val(&ids[..]),
         ServerMessage::DropsDisappear(ids) => size_of_val(&ids[..]),
+        ServerMessage::PersonalStore(PersonalStore::Titles(titles)) => size_of_val(&titles[..]),
+        ServerMessage::PersonalStore(
+            PersonalStore::Goods(goods)
+            | PersonalStore::GoodsChanged(goods)
+            | PersonalStore::OwnPrices(goods),
+        ) => size_of_val(&**goods) + size_of_val(&goods.items[..]),
         ServerMessage::Party(members) => size_of_val(&members[..]),
         ServerMessage::Guild(news) => news.heap_size(),
         ServerMessage::Other(packet) => packet.len(),

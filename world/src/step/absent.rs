@@ -12,7 +12,6 @@ use crate::text;
 /// no refusal, or every login would bring a screenful of them.
 pub(crate) fn feature_asked_for(code: PacketCode, packet: &[u8]) -> Option<Text> {
     Some(match (code.code, code.subcode) {
-        (0x3F, Some(0x01 | 0x02 | 0x05 | 0x06)) => text!("core.no_personal_stores"),
         // The types of guilds, and ranks and treaties that do not exist.
         (0xE1 | 0xE2 | 0xE5, _) => text!("core.not_available"),
         (0xC1 | 0xC3 | 0xC5 | 0xC7 | 0xC8 | 0xCA | 0xCB, _) => text!("core.no_friends"),

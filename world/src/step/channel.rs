@@ -121,6 +121,7 @@ impl Channel {
             Input::Connected(connection) => logins::connect(cx, connection),
             Input::Disconnected(connection) => {
                 self.budgets.forget(connection);
+                logins::leave_store_open(cx, connection);
                 logins::disconnect(cx, connection);
                 cx.outbox.forget(connection);
             }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{logins, reload};
 use crate::actors::Ctx;
-use crate::features::{admin_log, deliveries};
+use crate::features::{admin_log, deliveries, open_stores};
 use crate::games::EventState;
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
@@ -21,7 +21,7 @@ pub enum Order {
     Note,
     /// Shows these words to all players, and on all pages.
     Notice(String),
-    /// Logs the character of this name out, and refuses its account's logins for a minute.
+    /// Logs the character of this name out or ends its offline store, and refuses its account's logins for a minute.
     Kick(Name),
     /// Delivers new items.
     Give {
@@ -63,7 +63,7 @@ impl Order {
     pub fn has_effect(&self, world: &World) -> bool {
         let cx = &world.cx;
         match self {
-            Order::Kick(name) => cx.player_called(*name).is_some(),
+            Order::Kick(name) => cx.player_called(*name).or(open_stores::keeper_called(cx, *name)).is_some(),
             Order::OpenDoors(name) | Order::Close(name) => !EventState::of(world, name).is_closed(),
             Order::CallOff(name) => EventState::of(world, name).can_be_stopped(),
             Order::Reopen(name) => EventState::of(world, name).closed_games > 0,
@@ -89,7 +89,7 @@ fn carry_out(cx: &mut Ctx, order: Order) {
         Order::Note | Order::Reload(None) => {}
         Order::Notice(words) => screens::announce_to_all(cx, text!("core.notice", words = words)),
         Order::Kick(name) => {
-            if let Some(player) = cx.player_called(name) {
+            if let Some(player) = cx.player_called(name).or(open_stores::keeper_called(cx, name)) {
                 logins::kick(cx, player);
             }
         }

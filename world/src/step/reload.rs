@@ -6,7 +6,9 @@ use std::sync::Arc;
 use crate::actors::{Combatant, Ctx, Event};
 use crate::data::GameData;
 use crate::data::maps::MapDefinition;
-use crate::features::{absent_npcs, ground, instances, learning, loot, own_shops, travel, windows};
+use crate::features::{
+    absent_npcs, ground, instances, learning, loot, own_shops, personal_stores, travel, windows,
+};
 use crate::games::{Session, Timetable};
 use crate::kernel::PlayerId;
 use crate::ledger::Output;
@@ -47,6 +49,7 @@ pub(super) fn reload(cx: &mut Ctx, game: &Game) {
     loot::forget_drop_tables(cx);
     cx.features.get_mut::<Timetable>().plan_anew();
     renew_standing_maps(cx, &old);
+    personal_stores::close_forbidden_stores(cx);
     let has_new_commands = !old_registry.has_same_commands_as(&game.registry);
     for id in players {
         renew_player(cx, id, &old);

@@ -2,7 +2,8 @@
 
 use devias_protocol::{
     ChatLine, ClientMessage, FoundingResult, GateId, GuildAction, GuildNews, ItemView, MixResult, NpcWindow,
-    PacketCode, ServerMessage, Storage, Trade, TradeButton, TradeResult, Vitals, Zen,
+    PacketCode, PersonalStore, PriceResult, PurchaseRefusal, ServerMessage, Storage, Trade, TradeButton,
+    TradeResult, Vitals, Zen,
 };
 
 use super::absent::feature_asked_for;
@@ -11,7 +12,8 @@ use crate::actors::{Action, Ctx, Player, SessionEvent};
 use crate::features::skills::Order;
 use crate::features::{
     chat, combat, crafting, deliveries, equipment, extending, ground, guilds, market, moving_items, party,
-    points, presenting, quests, shops, skills, trade, travel, vault, vault_pin, walking, windows,
+    personal_stores, points, presenting, quests, shops, skills, store_stock, trade, travel, vault, vault_pin,
+    walking, windows,
 };
 use crate::kernel::{ConnectionId, PlayerId};
 use crate::space::Entity;
@@ -31,12 +33,16 @@ fn action_of(request: &ClientMessage, player: &Player) -> Action {
         Drop { .. } | MoveItem { .. } | UseItem { .. } | Buy(_) | Sell(_) => Action::HandleItems,
         Repair(_) | RepairWithoutSmith(_) => Action::HandleItems,
         Deposit(_) | Withdraw(_) | Mix { .. } | OfferZen(_) | AgreeToTrade(true) => Action::HandleItems,
-        PickUp(_) | PackJewels { .. } | UnpackJewels(_) | AdvanceQuest(_) | ProposeTrade(_) => Action::Deal,
         // These are refused unless the vault's window is open.
         UnlockVault(_) | SetVaultPin { .. } | RemoveVaultPin(_) => Action::Speak,
         // Its fee must not be Zen that is offered in a trade.
         Guild(GuildAction::Found { .. }) => Action::Deal,
         Guild(_) => Action::Speak,
+        PickUp(_) | PackJewels { .. } | UnpackJewels(_) | AdvanceQuest(_) => Action::Deal,
+        ProposeTrade(_) => Action::Trade,
+        OpenStore(_) | BrowseStore { .. } | BuyFromStore { .. } => Action::Deal,
+        SetPrice { .. } => Action::HandleItems,
+        CloseStore | LeaveStore { .. } => Action::Speak,
         // An answer that cannot be acted on must still end the question.
         AnswerTrade { .. } | AnswerInvitation { .. } | AgreeToTrade(false) => Action::Speak,
         CloseWindow | CloseVault | CloseChaosMachine | CancelTrade | CancelBuff(_) => Action::Speak,
@@ -76,6 +82,16 @@ fn unlocking_refusal(request: &ClientMessage, player: Option<&Player>) -> Option
             accepted: false,
             purse: character.map_or(Zen(0), |character| character.zen),
         },
+        ClientMessage::SetPrice { slot, .. } => {
+            ServerMessage::PersonalStore(PersonalStore::Priced { slot: *slot, result: PriceResult::Refused })
+        }
+        ClientMessage::OpenStore(_) => ServerMessage::PersonalStore(PersonalStore::Opened(false)),
+        ClientMessage::BuyFromStore { keeper, .. } => {
+            ServerMessage::PersonalStore(PersonalStore::NotBought {
+                keeper: *keeper,
+                why: PurchaseRefusal::Busy,
+            })
+        }
         ClientMessage::Mix { .. } => {
             ServerMessage::Mixed { result: MixResult::WrongItems, item: ItemView::default() }
         }
@@ -88,7 +104,7 @@ pub(super) fn handle_request(cx: &mut Ctx, connection: ConnectionId, message: Cl
     let Some(player) = cx.accounts.hear_from(connection, cx.calendar.wall()) else { return };
     match (message, player) {
         (ClientMessage::Login(login), _) => logins::log_in(cx, connection, login),
-        (ClientMessage::Logout(logout), _) => logins::log_out(cx, connection, logout),
+        (ClientMessage::Logout(logout), _) => logins::answer_logout(cx, connection, logout),
         (message, None) if logins::is_shut_out(cx, connection) => {
             logins::answer_shut_out(cx, connection, &message)
         }
@@ -197,6 +213,12 @@ fn handle_play(cx: &mut Ctx, id: PlayerId, message: ClientMessage) {
         OfferZen(zen) => trade::offer_zen(cx, id, zen),
         AgreeToTrade(agreed) => trade::agree_to_trade(cx, id, agreed),
         CancelTrade => windows::end_trade(cx, id, TradeResult::Cancelled),
+        SetPrice { slot, price } => store_stock::set_price(cx, id, slot, price),
+        OpenStore(title) => personal_stores::open_store(cx, id, *title),
+        CloseStore => personal_stores::close_own_store(cx, id),
+        BrowseStore { keeper, name } => personal_stores::browse_store(cx, id, keeper, name),
+        BuyFromStore { keeper, name, slot } => personal_stores::buy_from_store(cx, id, keeper, name, slot),
+        LeaveStore { keeper, .. } => personal_stores::leave_store(cx, id, keeper),
         InviteToParty(target) => party::invite(cx, id, target),
         AnswerInvitation { inviter, accepted } => party::answer_invitation(cx, id, inviter, accepted),
         ListParty => party::list_party(cx, id),

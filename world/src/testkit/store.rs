@@ -1,6 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use devias_protocol::{ItemKind, LoginResult, Name, Password};
+use devias_protocol::{ItemKind, LoginResult, Name, Password, Storage};
 use jiff::Timestamp;
 
 use super::Kit;
@@ -12,7 +12,8 @@ use crate::kernel::{AccountId, CharacterId, DeliveryId, Role, RunNumber};
 use crate::ledger::{
     AccountOrder, AccountRecord, AdminAction, Balance, Cause, CharacterRecord, Checkpoint, Claim,
     Credentials, Delivery, DeliveryState, Generation, Holder, ItemMove, Movement, News, NotLoaded, Owner,
-    Payment, Place, Purse, Ranking, Run, Score, StateRecord, StoreReply, StoreRequest, VaultRecord,
+    Payment, Place, Purse, Ranking, Run, Score, StateRecord, StoreListing, StoreReply, StoreRequest,
+    VaultRecord,
 };
 use crate::ledger::{AccountStatus, Sanction, SanctionKind, SanctionOutcome, SanctionRequest, Term};
 use crate::step::Input;
@@ -60,6 +61,8 @@ pub struct MemoryStore {
     pub payment_causes: BTreeMap<i64, Cause>,
     /// The steps of items that the rules have explained, in order.
     pub item_moves: Vec<ItemMove>,
+    /// The personal stores that are listed as open, by their keepers.
+    pub store_listings: BTreeMap<CharacterId, StoreListing>,
     /// The granted claims, by key.
     pub claims: BTreeMap<String, Claim>,
     /// Accounts that the kit's channel holds.
@@ -192,6 +195,7 @@ impl MemoryStore {
     pub(super) fn begin_run(&mut self) -> Run {
         self.runs += 1;
         self.held.clear();
+        self.store_listings.clear();
         for delivery in
             self.deliveries.values_mut().filter(|delivery| delivery.state == DeliveryState::Escrow)
         {
@@ -347,6 +351,7 @@ impl MemoryStore {
         }
         self.scores.extend(checkpoint.scores.into_iter().map(|score| ((score.ranking, score.owner), score)));
         self.book(checkpoint.movements, checkpoint.balances);
+        self.list_stores(checkpoint.store_listings);
         let mut ids = BTreeSet::new();
         for item in self.items() {
             assert!(ids.insert(item.id), "{item:?} is in two places");
@@ -362,6 +367,21 @@ impl MemoryStore {
         let server_values = self.server_stream.write(&checkpoint.server_changes);
         let social = is_social.then(|| self.decide_social(checkpoint.social));
         StoreReply::Saved { number: checkpoint.number, repeated, claims, server_values, social }
+    }
+
+    /// Also checks that each listed store offers just what its keeper has in it.
+    fn list_stores(&mut self, changes: BTreeMap<CharacterId, Option<StoreListing>>) {
+        for (keeper, listing) in changes {
+            self.store_listings.remove(&keeper);
+            self.store_listings.extend(listing.map(|listing| (keeper, listing)));
+        }
+        for (keeper, listing) in &self.store_listings {
+            let record = &self.characters[keeper];
+            let stock = record.items.iter().filter(|placed| placed.storage == Storage::PERSONAL_STORE);
+            let stock: BTreeSet<_> = stock.map(|placed| placed.item.id).collect();
+            assert_eq!(stock, listing.offers.iter().map(|(item, _)| item.id).collect(), "{listing:?}");
+            assert!(self.held.contains(&record.character.account), "{listing:?} is open on no channel");
+        }
     }
 
     fn items_of(&mut self, holder: Holder) -> &mut Vec<PlacedItem> {

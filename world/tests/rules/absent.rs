@@ -42,7 +42,6 @@ fn the_session_works_after_each_request_for_what_the_server_lacks() {
         told.iter().filter(|(name, _)| *name == request).map(|(_, said)| said).collect()
     };
     for (request, answer) in [
-        ("PlayerShopOpen", "This server has no personal stores."),
         ("GuildTypeChangeRequest", "That is not available on this server."),
         ("FriendAddRequest", "This server has no friend lists or letters."),
         ("LetterSendRequest", "This server has no friend lists or letters."),

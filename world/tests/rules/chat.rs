@@ -54,6 +54,7 @@ fn ordinary_players_have_no_game_masters_commands() {
             "/language",
             "/guild",
             "/move",
+            "/openstore",
             "/watch",
             "/watchers",
             "/events"

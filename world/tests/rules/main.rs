@@ -35,6 +35,7 @@ mod moderation;
 mod monsters;
 mod notation;
 mod party;
+mod personal_stores;
 mod plugins;
 mod pvp;
 mod quests;

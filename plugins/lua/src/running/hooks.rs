@@ -10,7 +10,7 @@ use super::{Data, Handlers, Scripts, channel};
 use crate::api::{AccountRef, Cx, MonsterRef, PlayerRef, item_table};
 
 /// The names that `devias.on` takes.
-pub(crate) const EVENTS: [&str; 14] = [
+pub(crate) const EVENTS: [&str; 15] = [
     "start",
     "enter",
     "arrive",
@@ -22,6 +22,7 @@ pub(crate) const EVENTS: [&str; 14] = [
     "trade",
     "buy",
     "sell",
+    "store_sale",
     "mix",
     "talk",
     "chat",
@@ -60,11 +61,17 @@ impl Fact {
         }
     }
 
+    /// Returns the arguments for a sale in a personal store.
+    pub fn of_sale(buyer: PlayerId, keeper: PlayerId, item: ItemState, price: Zen) -> [Fact; 4] {
+        [Fact::Player(buyer), Fact::Player(keeper), Fact::Item(item), Fact::Zen(price)]
+    }
+
     pub fn of_chat(chat: &Chat) -> [Fact; 3] {
         let audience = match chat.audience {
             Audience::Party => "party",
             Audience::Whisper(_) => "whisper",
             Audience::Everyone => "post",
+            Audience::StoreTitle => "store",
             _ => "nearby",
         };
         [Fact::Player(chat.player), Fact::Words(chat.words().into()), Fact::Words(audience.into())]
@@ -121,6 +128,9 @@ pub(super) fn register(scripts: &Scripts, data: Data, registry: &mut Registry) {
             for panel in all.iter().flat_map(|script| &script.declared.panels) {
                 world.redraw(panel.id);
             }
+        }
+        Event::StoreSale { player, keeper, item, price } => {
+            tell(world, &handlers, "store_sale", player, &Fact::of_sale(player, keeper, item.state, price));
         }
         event if let Some((name, player, [second, third])) = facts_of(event) => {
             tell(world, &handlers, name, player, &[Fact::Player(player), second, third]);

@@ -13,8 +13,20 @@ use super::{Handlers, Scripts, channel};
 use crate::api::{Argument, Call, Cx};
 
 /// The names that `devias.veto` takes.
-pub(crate) const VETOES: [&str; 10] =
-    ["enter", "attack", "travel", "pick_up", "drop", "trade", "buy", "sell", "mix", "chat"];
+pub(crate) const VETOES: [&str; 12] = [
+    "enter",
+    "attack",
+    "travel",
+    "pick_up",
+    "drop",
+    "trade",
+    "buy",
+    "sell",
+    "open_store",
+    "store_sale",
+    "mix",
+    "chat",
+];
 
 fn name_of(attempt: &Attempt) -> Option<&'static str> {
     Some(match attempt {
@@ -26,6 +38,8 @@ fn name_of(attempt: &Attempt) -> Option<&'static str> {
         Attempt::ProposeTrade { .. } => "trade",
         Attempt::Buy { .. } => "buy",
         Attempt::Sell { .. } => "sell",
+        Attempt::OpenStore { .. } => "open_store",
+        Attempt::StoreSale { .. } => "store_sale",
         Attempt::Mix { .. } => "mix",
         _ => return None,
     })
@@ -53,6 +67,10 @@ fn facts_of(world: &World, attempt: Attempt) -> Vec<Fact> {
         | Attempt::Buy { player, item, .. }
         | Attempt::Sell { player, item, .. } => {
             vec![Fact::Player(player), Fact::Item(item)]
+        }
+        Attempt::OpenStore { player } => vec![Fact::Player(player)],
+        Attempt::StoreSale { player, keeper, item, price } => {
+            Fact::of_sale(player, keeper, item, price).into()
         }
         Attempt::Mix { player, recipe } => vec![Fact::Player(player), Fact::Number(recipe)],
         _ => Vec::new(),

@@ -7,6 +7,7 @@ mod features;
 mod guarantees;
 mod library;
 mod limits;
+mod personal_stores;
 mod reference;
 mod reloading;
 

@@ -91,9 +91,11 @@ impl Belongings {
         self.in_storage(storage).map(|placed| (placed.slot, placed.item.state.view())).collect()
     }
 
-    /// Makes the message that lists all that is worn or in the bag.
+    /// Makes the message that lists all that is worn, in the bag or in the personal store.
     pub(crate) fn inventory_message(&self) -> ServerMessage {
-        ServerMessage::Inventory(self.views(Storage::INVENTORY))
+        ServerMessage::Inventory(
+            [self.views(Storage::INVENTORY), self.views(Storage::PERSONAL_STORE)].concat(),
+        )
     }
 
     fn position(&self, storage: Storage, slot: Slot) -> Result<usize, usize> {
@@ -112,6 +114,12 @@ impl Belongings {
         taken.open_extensions(storage, self.extensions(storage));
         self.open_extensions(storage, 0);
         taken
+    }
+
+    /// Takes out all that lies in a trade or a machine.
+    pub(crate) fn split_off_loose(&mut self) -> Belongings {
+        let stays = |storage| matches!(storage, Storage::INVENTORY | Storage::PERSONAL_STORE);
+        Belongings::new(self.placed.extract_if(.., |placed| !stays(placed.storage)).collect())
     }
 
     /// Returns a copy of the items and extensions of both sets, which must not share a storage.

@@ -19,6 +19,7 @@ const BAG: [Grid; 1 + MOST_BAG_EXTENSIONS as usize] = [
 ];
 /// The pages of the vault. The second is its extension.
 const VAULT: [Grid; 2] = [Grid { first: Slot(0), rows: 15 }, Grid { first: Slot(120), rows: 15 }];
+const PERSONAL_STORE: [Grid; 1] = [Grid { first: Slot::FIRST_IN_STORE, rows: 4 }];
 /// The one grid of a trade or a machine.
 const WINDOW: [Grid; 1] = [Grid { first: Slot(0), rows: 4 }];
 
@@ -39,6 +40,7 @@ impl Grid {
         match storage {
             Storage::INVENTORY => &BAG,
             Storage::VAULT => &VAULT,
+            Storage::PERSONAL_STORE => &PERSONAL_STORE,
             _ if storage.is_machine() || storage == Storage::TRADE => &WINDOW,
             _ => &[],
         }

@@ -4,6 +4,7 @@ use devias_protocol::{NpcWindow, ServerMessage, Trade, TradeResult};
 
 use super::loose_items;
 use crate::actors::{Ctx, TradeSide, Window};
+use crate::features::open_stores;
 use crate::kernel::PlayerId;
 
 /// Opens an NPC's window, after closing whichever was open. It does nothing if the player has left.
@@ -15,7 +16,7 @@ pub(crate) fn open_window(cx: &mut Ctx, id: PlayerId, window: NpcWindow, paramet
     }
 }
 
-/// Ends a trade or an NPC's window, and puts what lay in it back into the bag.
+/// Closes a personal store, or ends a trade or an NPC's window and puts what lay in it back into the bag.
 ///
 /// Not every window says when it closes, so talking, walking and travelling end it too.
 pub(crate) fn close_window(cx: &mut Ctx, id: PlayerId) {
@@ -23,6 +24,7 @@ pub(crate) fn close_window(cx: &mut Ctx, id: PlayerId) {
     match player.window {
         None => {}
         Some(Window::Trade(_)) => end_trade(cx, id, TradeResult::Cancelled),
+        Some(Window::Store(_)) => open_stores::close_store(cx, id),
         Some(Window::Npc(_) | Window::Shop(_)) => {
             // A client refuses to close a machine in which it still sees an item, even on another map.
             let holds_items = |machine| player.belongings().in_storage(machine).next().is_some();

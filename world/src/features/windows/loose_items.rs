@@ -31,8 +31,7 @@ pub(crate) fn note_bag_slot(cx: &mut Ctx, id: PlayerId, item: ItemId, slot: Opti
 pub(crate) fn return_loose_items(cx: &mut Ctx, id: PlayerId) -> bool {
     let FormerSlots(came_from) = cx.features.get_mut::<BagSlots>().remove(id).unwrap_or_default();
     let belongings = &mut cx.players[id].hero.items;
-    let inventory = belongings.split_off(Storage::INVENTORY);
-    let loose = std::mem::replace(belongings, inventory);
+    let loose = belongings.split_off_loose();
     if loose.all().is_empty() {
         return false;
     }
@@ -58,16 +57,17 @@ pub(crate) fn return_loose_items(cx: &mut Ctx, id: PlayerId) -> bool {
     true
 }
 
-/// Returns whether items in the bag or the vault overlap or cross an edge, as they may after the data has changed.
-/// A locked vault does not count.
+/// Returns whether items in the bag, the store or the vault overlap or cross an edge, as they may after the data has
+/// changed. A locked vault does not count.
 pub(crate) fn has_misplaced_items(cx: &Ctx, id: PlayerId) -> bool {
     let player = &cx.players[id];
     let items = &cx.data.items;
     !player.belongings().misplaced(Storage::INVENTORY, items).is_empty()
         || player.vault.lock != Lock::Shut && !player.vault.items.misplaced(Storage::VAULT, items).is_empty()
+        || !player.belongings().misplaced(Storage::PERSONAL_STORE, items).is_empty()
 }
 
-/// Moves apart the items that overlap in the bag or the vault. What finds no room becomes a delivery.
+/// Moves apart the items that overlap in the bag, the store or the vault. What finds no room becomes a delivery.
 /// Returns whether anything moved. The client is sent nothing of it.
 pub(crate) fn rearrange_misplaced_items(cx: &mut Ctx, id: PlayerId) -> bool {
     if !has_misplaced_items(cx, id) {
@@ -79,6 +79,7 @@ pub(crate) fn rearrange_misplaced_items(cx: &mut Ctx, id: PlayerId) -> bool {
     if player.vault.lock != Lock::Shut {
         items.extend(player.vault.items.rearrange_misplaced(Storage::VAULT, &cx.data.items));
     }
+    items.extend(player.hero.items.rearrange_misplaced(Storage::PERSONAL_STORE, &cx.data.items));
     if !items.is_empty() {
         deliveries::deliver_own_items(cx, id, items, text!("core.no_longer_fits"));
     }

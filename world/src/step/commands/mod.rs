@@ -7,6 +7,7 @@ mod guilds;
 mod language;
 mod moderation;
 mod moving;
+mod personal_stores;
 mod watching;
 
 pub(crate) use everyone::{Posters, Site};
@@ -23,6 +24,7 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
     language::register(registry)?;
     guilds::register(registry)?;
     moving::register(registry)?;
+    personal_stores::register(registry)?;
     watching::register(registry)?;
     moderation::register(registry)?;
     game_master::register(registry)

@@ -6,7 +6,7 @@ use devias_protocol::Name;
 
 use super::{Outcome, for_game_masters};
 use crate::actors::Ctx;
-use crate::features::{map_gear, outlaws, resets, sanctions, travel};
+use crate::features::{map_gear, open_stores, outlaws, resets, sanctions, travel};
 use crate::kernel::texts::{Text, Thousands};
 use crate::kernel::{PlayerId, Role};
 use crate::ledger::{SanctionKind, SanctionRequest, Term};
@@ -77,7 +77,10 @@ fn ask_store(cx: &mut Ctx, id: PlayerId, typed: String, kind: SanctionKind, term
 }
 
 fn kick(cx: &mut Ctx, id: PlayerId, arguments: &mut Arguments) -> Outcome {
-    let other = named(cx, arguments)?;
+    let typed: String = arguments.take()?;
+    let found =
+        Name::new(&typed).and_then(|name| cx.player_called(name).or(open_stores::keeper_called(cx, name)));
+    let other = found.ok_or(text!("core.not_online", name = typed))?;
     let name = cx.players[other].name();
     if cx.players[other].role >= cx.players[id].role {
         return Err(text!("core.not_below_you", name = name).into());

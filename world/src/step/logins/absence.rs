@@ -28,9 +28,7 @@ pub(super) fn leave_character_waiting(cx: &mut Ctx, connection: ConnectionId) {
     step::handle_notices(cx);
 
     let account = cx.players[id].character().account;
-    cx.players.set_connection(id, None);
-    cx.accounts.connections.entry(connection).and_modify(|connection| connection.player = None);
-    cx.accounts.held.entry(account).or_default().away = Some(id);
+    part_from_connection(cx, id, connection);
     // A hook may have put it out of its game.
     if cx.players[id].session.is_none() {
         return stop_waiting(cx, account);
@@ -48,6 +46,14 @@ pub(super) fn leave_character_waiting(cx: &mut Ctx, connection: ConnectionId) {
     } else {
         take_off_map(cx, id);
     }
+}
+
+/// Makes a player the one of its account that is away.
+pub(super) fn part_from_connection(cx: &mut Ctx, id: PlayerId, connection: ConnectionId) {
+    let account = cx.players[id].character().account;
+    cx.players.set_connection(id, None);
+    cx.accounts.connections.entry(connection).and_modify(|connection| connection.player = None);
+    cx.accounts.held.entry(account).or_default().away = Some(id);
 }
 
 /// Nothing can see or hurt the character from now on, so its ailments wait for it too.
@@ -83,10 +89,18 @@ pub(super) fn take_up_character(cx: &mut Ctx, connection: ConnectionId, id: Play
     cx.notify(Event::ItemsGained(id));
 }
 
-/// Takes the account's waiting character, if it has one, out of its game, its party and the world.
+/// Takes the account's waiting character, if it has one, out of its game or its store, its party and the world.
 pub(super) fn stop_waiting(cx: &mut Ctx, account: AccountId) {
     let Some(id) = cx.accounts.away_player(account) else { return };
+    let object = cx.players[id].object();
+    let connection = cx.players[id].connection;
     leave_world(cx, id);
+    // An offline keeper has kept the id of a connection that is gone.
+    if cx.accounts.objects.get(object.0) == Some(connection)
+        && !cx.accounts.connections.contains_key(&connection)
+    {
+        cx.accounts.objects.remove(object.0);
+    }
     cx.accounts.held.entry(account).or_default().away = None;
     cx.release_if_unwanted(account);
 }

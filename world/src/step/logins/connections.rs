@@ -2,7 +2,7 @@
 
 use devias_protocol::{ObjectId, ServerMessage};
 
-use super::{absence, presence};
+use super::{absence, offline_stores, presence};
 use crate::actors::{Connection, Ctx, DeletionCode, Stage};
 use crate::kernel::{ConnectionId, Pace, Role};
 use crate::ledger::{Generation, Output};
@@ -35,8 +35,12 @@ pub(crate) fn disconnect(cx: &mut Ctx, id: ConnectionId) {
     absence::leave_character_waiting(cx, id);
     take_character_out_of_world(cx, id);
     screens::forget_screen(cx, id);
+    let keeper = cx.accounts.account_of(id).and_then(|account| offline_stores::offline_keeper(cx, account));
     let Some(connection) = cx.accounts.connections.remove(&id) else { return };
-    cx.accounts.objects.remove(connection.object.0);
+    // Others go on knowing an offline keeper by its connection's id.
+    if keeper.is_none() {
+        cx.accounts.objects.remove(connection.object.0);
+    }
     if let Stage::LoggedIn(account) = connection.stage {
         cx.accounts.logged_in -= 1;
         cx.accounts.held.entry(account).or_default().connection = None;

@@ -6,7 +6,7 @@ use devias_protocol::{ClientMessage, Logout};
 
 use super::{absence, connections, login, roster};
 use crate::actors::Ctx;
-use crate::features::sanctions;
+use crate::features::{personal_stores, sanctions};
 use crate::kernel::texts::Text;
 use crate::kernel::{AccountId, ConnectionId, PlayerId, Role};
 use crate::ledger::{AccountStatus, SanctionKind, SanctionOutcome, SanctionRequest, Term};
@@ -49,6 +49,9 @@ fn apply_role(cx: &mut Ctx, account: AccountId, role: Role) {
 fn apply_mute(cx: &mut Ctx, account: AccountId, mute: Option<&Term>) {
     let was_muted = sanctions::mute_of(cx, account).is_some();
     sanctions::note_mute(cx, account, mute);
+    if mute.is_some() {
+        personal_stores::hide_title(cx, account);
+    }
     let Some(player) = cx.player_of(account) else { return };
     if was_muted && mute.is_none() {
         cx.tell(player, text!("moderation.you_may_speak"));

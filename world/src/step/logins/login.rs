@@ -3,7 +3,7 @@
 use devias_protocol::{Dialect, Login, LoginResult, Logout, ServerMessage};
 use jiff::SignedDuration;
 
-use super::{absence, connections};
+use super::{absence, connections, offline_stores};
 use crate::actors::{Ctx, DeletionCode, Event, Stage};
 use crate::features::sanctions;
 use crate::kernel::{AccountId, ConnectionId, PlayerId, Role};
@@ -69,10 +69,11 @@ fn take_account(cx: &mut Ctx, id: ConnectionId, credentials: Credentials) -> Res
         }
         connections::close(cx, holder);
     }
-    let has_place = cx.accounts.away_player(account).is_some();
+    let has_place = cx.accounts.away_player(account).is_some_and(|away| cx.players[away].store().is_none());
     if cx.accounts.logged_in >= cx.accounts.max_players && role == Role::Player && !has_place {
         return Err(LoginResult::ServerFull);
     }
+    offline_stores::end_offline_store(cx, account);
     cx.accounts.logged_in += 1;
     cx.hold_account(account);
     if let Some(connection) = cx.accounts.connections.get_mut(&id) {
@@ -152,6 +153,15 @@ pub(crate) fn log_account_out(cx: &mut Ctx, account: AccountId) {
     }
 }
 
+/// Answers a player's own request to log out. An open store may stay open, unless the player only goes to the list of
+/// characters.
+pub(crate) fn answer_logout(cx: &mut Ctx, id: ConnectionId, logout: Logout) {
+    if logout != Logout::ToCharacterList {
+        offline_stores::leave_store_open(cx, id);
+    }
+    log_out(cx, id, logout);
+}
+
 /// Takes a client's character out of the world, and sends the client to the screen that `logout` names. The client
 /// hears of it only when the character is saved.
 pub(crate) fn log_out(cx: &mut Ctx, id: ConnectionId, logout: Logout) {
@@ -181,6 +191,8 @@ pub(crate) fn end_logins_before(cx: &mut Ctx, id: AccountId, generation: Generat
         log_out(cx, client, Logout::ToServerList);
     }
     if is_new {
+        // Whoever knew the old password may have opened it.
+        offline_stores::end_offline_store(cx, id);
         // A page whose session still holds connects again by itself.
         for page in screens::pages(cx, |account| account == id) {
             connections::close(cx, page);

@@ -4,7 +4,7 @@ use devias_protocol::ObjectId;
 
 use super::enforcing;
 use crate::actors::{Ctx, Event, Hero, Leaving, Player, Vault};
-use crate::features::{instances, presence, presenting, recovery, summons, travel, windows};
+use crate::features::{instances, personal_stores, presence, presenting, recovery, summons, travel, windows};
 use crate::kernel::{ConnectionId, PlayerId, Role};
 use crate::space::Body;
 use crate::{games, step};
@@ -25,6 +25,8 @@ pub(super) fn enter_world(
     // What is saved for the character can be read only from now on, and its client is about to be sent some of that.
     cx.accounts.connections.entry(connection).and_modify(|connection| connection.player = Some(id));
     cx.instances[instance].players.push(id);
+    // The character's saved states can be read only once its account leads to it.
+    cx.accounts.connections.entry(connection).and_modify(|connection| connection.player = Some(id));
     windows::rearrange_misplaced_items(cx, id);
     cx.recalculate(id);
     if was_dead {
@@ -36,6 +38,7 @@ pub(super) fn enter_world(
     windows::return_loose_items(cx, id);
     enforcing::tell_of_mute(cx, id);
     presence::come_online(cx, id);
+    personal_stores::tell_of_offline_sales(cx, id);
     cx.notify(Event::Entered(id));
     cx.notify(Event::ItemsGained(id));
     id
