@@ -79,10 +79,10 @@ class Stage:
         done = subprocess.run([DEVIAS, *arguments], env=self._environment, check=True, stdout=subprocess.PIPE, text=True)
         return done.stdout
 
-    def join(self, name):
+    def join(self, name, channel=1):
         """Logs one of the knights in, and returns its client."""
         player = self._cleanup.enter_context(Player(self.dialect, timeout=PATIENCE, data_dir=self.home / "no terrain"))
-        player.connect("127.0.0.1", self.port)
+        player.connect("127.0.0.1", self.port, channel - 1)
         player.login(name, name)
         player.select(name)
         player.catch_up()

@@ -15,6 +15,7 @@ use super::AddressBook;
 use super::backups::DailyBackups;
 use super::mail::{Inbox, LoadedData, Mail};
 use super::metrics::{ChannelFamilies, ChannelMetrics, ServerMetrics};
+use super::relay::Relay;
 use super::webhooks::Webhooks;
 use crate::home::{Home, missing_terrain, terrain_file};
 use crate::journal::Journal;
@@ -46,6 +47,7 @@ pub struct Control {
     pub addresses: AddressBook,
     pub backups: DailyBackups,
     pub webhooks: Arc<Webhooks>,
+    pub(super) relay: Arc<Relay>,
     game: RwLock<Game>,
     /// What the data in force was loaded from.
     source: RwLock<GameSource>,
@@ -76,9 +78,13 @@ impl Control {
             inbox,
             metrics: families.of_channel(listing.channel),
         });
+        let channels: Vec<_> = channels.collect();
+        let inboxes = channels.iter().map(|channel| (channel.id, channel.inbox.clone()));
+        let relay = Relay::new(inboxes, store.location().is_shared(), metrics.lost_messages.clone());
         Control {
             home,
-            channels: channels.collect(),
+            channels,
+            relay: Arc::new(relay),
             metrics,
             registry,
             started: Instant::now(),

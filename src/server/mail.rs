@@ -9,6 +9,7 @@ use devias_world::{Game, GameSource, World};
 use tokio::sync::oneshot;
 
 use super::link::Link;
+use super::relay::Envelope;
 use super::sign_in_code::SignInCode;
 use crate::journal::{DataChoice, DataNumber};
 
@@ -23,6 +24,8 @@ pub(super) enum Mail {
     /// A browser has opened a page, and gets its updates through this sender.
     PageOpened(ConnectionId, flume::Sender<PageUpdate>, PageRequest),
     Input(Input),
+    /// Another channel has sent this.
+    Relayed(Box<Envelope>),
     /// The answer says whether the order had an effect.
     Order(Order, Option<AdminAction>, oneshot::Sender<bool>),
     /// It is called between two steps, and cannot change the world.

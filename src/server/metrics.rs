@@ -27,6 +27,7 @@ pub struct ServerMetrics {
     pub reloads: Counter,
     pub failed_reloads: Counter,
     pub lost_clients: Counter,
+    pub lost_messages: Counter,
 }
 
 type ByChannel<M> = Family<[(&'static str, u32); 1], M>;
@@ -104,6 +105,7 @@ impl ServerMetrics {
         ServerMetrics {
             reloads: add(registry, "reloads", "Reloads that took effect"),
             failed_reloads: add(registry, "failed_reloads", "Reloads that were refused"),
+            lost_messages: add(registry, "lost_messages", "Messages between channels that were dropped"),
             lost_clients: add(
                 registry,
                 "lost_clients",

@@ -20,6 +20,7 @@ mod mail;
 mod metrics;
 mod pace;
 mod ports;
+mod relay;
 mod sign_in_code;
 mod storing;
 mod vault_pins;
@@ -46,6 +47,7 @@ use listen::AddressLimit;
 pub use listen::Admission;
 use logins::Logins;
 use mail::{INBOX_SIZE, Inbox, LoadedData, Mail};
+use relay::{Bridge, Peers};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
@@ -71,6 +73,7 @@ pub struct Server {
     vault_pins: VaultPins,
     worlds: JoinSet<Result<()>>,
     storing: JoinSet<()>,
+    bridge: Bridge,
     stopping: CancellationToken,
     /// Dropping these closes all ports but the game's.
     listeners: JoinSet<()>,
@@ -130,6 +133,7 @@ impl Server {
             logins,
             worlds: JoinSet::new(),
             storing: JoinSet::new(),
+            bridge: Bridge::start(&control, store.location()).await,
             stopping: CancellationToken::new(),
             listeners: JoinSet::new(),
             _database_lock: database_lock,
@@ -216,6 +220,7 @@ impl Server {
             jobs: waiting_jobs,
             inbox: own.inbox.clone(),
             metrics: own.metrics.clone(),
+            relay: self.control.relay.clone(),
             ledger_keeps: SignedDuration::from_hours(24 * i64::from(settings.ledger_days)),
             stopping: self.stopping.clone(),
         };
@@ -239,6 +244,7 @@ impl Server {
             metrics: own.metrics.clone(),
             control: self.control.clone(),
             recorder: Recorder::new(common.journal.clone(), own.id),
+            peers: Peers::new(own.id, run.number),
             is_stopping: false,
         };
         let accept = accept_clients(port, own.inbox.clone(), self.control.addresses.clone(), common);
@@ -263,6 +269,7 @@ impl Server {
             ended = ended.and(next?);
         }
         self.storing.join_all().await;
+        self.bridge.finish().await;
         if ended.is_err() {
             self.control
                 .webhooks

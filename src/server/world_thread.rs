@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use devias_protocol::{ClientMessage, Dialect};
 use devias_world::host::{
-    Channel, ChannelId, ChannelSettings, Input, Now, Order, Output, Run, StoreRequest, Urgency,
+    Channel, ChannelId, ChannelSettings, Input, Now, Order, Output, RelayMessage, Run, StoreRequest, Urgency,
 };
 use futures_util::FutureExt;
 use jiff::tz::TimeZone;
@@ -20,6 +20,7 @@ use super::links::Links;
 use super::logins::Logins;
 use super::mail::{Inbox, LoadedData, Mail};
 use super::metrics::ChannelMetrics;
+use super::relay::{BEAT, Peers, Reaction};
 use super::sign_in_code::SignInCode;
 use super::storing::Job;
 use super::vault_pins::VaultPins;
@@ -55,8 +56,22 @@ pub(super) struct WorldThread {
     pub metrics: ChannelMetrics,
     pub control: Arc<Control>,
     pub recorder: Recorder,
+    /// What the present world knows of the other channels.
+    pub peers: Peers,
     /// Whether the world has been told to shut down.
     pub is_stopping: bool,
+}
+
+/// Returns how many clients a message of this step may go to and still be written at once, without being gathered.
+fn most_hurried(step: &Step) -> usize {
+    match step {
+        // Whoever is told something by the store's reply has been waiting for it.
+        Step::Input(Input::Store(_)) => 1,
+        Step::Input(Input::Relay(_, RelayMessage::Presence(_))) => 0,
+        // A line from another channel has been on its way already. This is enough for a guild, but not for a crowd.
+        Step::Input(Input::Relay(..)) => 100,
+        _ => 0,
+    }
 }
 
 impl WorldThread {
@@ -121,6 +136,7 @@ impl WorldThread {
         };
         let now = self.clock.now();
         self.recorder.use_data(self.data.choice());
+        self.peers = Peers::new(self.id, run.number);
         self.recorder.begin(&settings, &run, now);
         Channel::new(self.data.game.clone(), settings, run, now)
     }
@@ -159,7 +175,7 @@ impl WorldThread {
                 Ok(Mail::Input(Input::Shutdown)) | Err(_) => return Ok(None),
                 Ok(Mail::Reload(data)) => self.adopt(*data),
                 Ok(Mail::Input(_) | Mail::PageOpened(..) | Mail::SignInCodeStored(..)) => {}
-                Ok(Mail::Order(..) | Mail::Question(_)) => {}
+                Ok(Mail::Order(..) | Mail::Question(_) | Mail::Relayed(_)) => {}
             }
         }
     }
@@ -188,10 +204,12 @@ impl WorldThread {
         let mut next_save = Instant::now();
         let mut last_turn = Instant::now();
         let mut next_flush = None;
+        let mut next_beat = (!self.control.relay.is_alone()).then(Instant::now);
         while !(self.is_stopping && channel.is_saved()) {
             let timer = channel.next_deadline().and_then(|moment| self.clock.instant_of(moment));
             let save = (channel.checkpoint_urgency() != Urgency::None).then_some(next_save);
-            let mut first = self.next_mail([timer, save, next_flush].into_iter().flatten().min()).await;
+            let mut first =
+                self.next_mail([timer, save, next_flush, next_beat].into_iter().flatten().min()).await;
             let woke = Instant::now();
             // Mail is taken one at a time, so that a panic loses no other.
             for _ in 0..BATCH {
@@ -199,6 +217,11 @@ impl WorldThread {
                 self.handle_mail(channel, mail)?;
             }
             let now = self.clock.now();
+            if next_beat.is_some_and(|due| due <= woke) {
+                next_beat = Some(woke + BEAT);
+                let reactions = self.peers.beat();
+                self.react(channel, now, reactions)?;
+            }
             self.take_step(channel, now, Step::Advance)?;
             next_flush = self.links.flush(Instant::now());
             if let Some(due) = next_flush.filter(|due| *due + LATE < woke) {
@@ -234,6 +257,10 @@ impl WorldThread {
                 self.handle_input(channel, now, Input::Page(id, request))?;
             }
             Mail::Input(input) => self.handle_input(channel, now, input)?,
+            Mail::Relayed(envelope) => {
+                let reactions = self.peers.receive(*envelope);
+                self.react(channel, now, reactions)?;
+            }
             Mail::Order(order, line, reply) => {
                 self.take_step(channel, now, Step::Advance)?;
                 let has_effect = order.has_effect(channel.world());
@@ -261,6 +288,18 @@ impl WorldThread {
         Ok(())
     }
 
+    fn react(&mut self, channel: &mut Channel, now: Now, reactions: Vec<Reaction>) -> Result<()> {
+        for reaction in reactions {
+            match reaction {
+                Reaction::Send(envelope) => self.control.relay.send(envelope),
+                Reaction::Tell(from, message) => {
+                    self.handle_input(channel, now, Input::Relay(from, message))?
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn handle_input(&mut self, channel: &mut Channel, now: Now, input: Input) -> Result<()> {
         self.metrics.inputs.inc();
         match &input {
@@ -273,23 +312,22 @@ impl WorldThread {
             }
             Input::Disconnected(id) => self.links.close(*id),
             Input::Shutdown => self.is_stopping = true,
-            // The timers get a step of their own, so that only what the store's reply releases is hurried.
-            Input::Store(_) => self.take_step(channel, now, Step::Advance)?,
-            Input::Connected(_) | Input::Page(..) | Input::Relay(..) | Input::Order(..) => {}
+            // The timers get a step of their own, so that only what the input itself causes is hurried.
+            Input::Store(_) | Input::Relay(..) => self.take_step(channel, now, Step::Advance)?,
+            Input::Connected(_) | Input::Page(..) | Input::Order(..) => {}
         }
         self.take_step(channel, now, Step::Input(input))
     }
 
     /// Takes one step, and passes on all that comes of it. Nothing else may change the channel, or a replay would differ.
     fn take_step(&mut self, channel: &mut Channel, now: Now, step: Step) -> Result<()> {
-        // Whoever is told something by the store's reply has been waiting for it.
-        let is_awaited = matches!(step, Step::Input(Input::Store(_)));
+        let most_hurried = most_hurried(&step);
         self.recorder.start_step(channel, now, &step);
         let checkpoint = step.apply(channel, now);
         let sent_at = Instant::now();
         for output in channel.drain_output() {
             self.recorder.add_output(&output);
-            self.pass_on(output, sent_at, is_awaited)?;
+            self.pass_on(output, sent_at, most_hurried)?;
         }
         self.recorder.finish_step(checkpoint.as_ref());
         match checkpoint {
@@ -298,12 +336,14 @@ impl WorldThread {
         }
     }
 
-    fn pass_on(&mut self, output: Output, now: Instant, is_awaited: bool) -> Result<()> {
+    fn pass_on(&mut self, output: Output, now: Instant, most_hurried: usize) -> Result<()> {
         match output {
             Output::Send { to, message } => {
                 self.links.send(now, &to, &message);
-                if is_awaited && let [only] = to[..] {
-                    self.links.hurry(only);
+                if to.len() <= most_hurried {
+                    for id in to {
+                        self.links.hurry(id);
+                    }
                 }
             }
             Output::Page(pages, update) => {
@@ -316,7 +356,7 @@ impl WorldThread {
             Output::Publish(news) => {
                 self.control.webhooks.publish(self.id, *news, &self.data.game.data.texts)
             }
-            Output::Relay(_) => {}
+            Output::Relay(message) => self.control.relay.send(self.peers.wrap(*message)),
             Output::Close(id) => self.links.close(id),
             Output::Pause(id) => self.links.pause(id, true),
             Output::Resume(id) => self.links.pause(id, false),

@@ -119,6 +119,19 @@ impl ChannelStore {
         Ok(db.commit().await?)
     }
 
+    /// Reads only what all channels follow alike: the server's state and the social stream. It is cheap enough to call
+    /// whenever another channel has changed one of them.
+    pub async fn shared_news(&mut self) -> Result<News, WriteError> {
+        let channel = self.channel();
+        let mut db = self.store.read().await?;
+        let server_values = server_state::update_since(&mut db, self.known_change).await?;
+        let social = social::update_since(&mut db, channel, self.known_social).await?;
+        db.commit().await?;
+        self.note_server_update(server_values.as_ref());
+        self.note_social_update(social.as_ref());
+        Ok(News { server_values, social, ..News::default() })
+    }
+
     /// It looks only at the accounts that the channel holds.
     pub async fn news(&mut self) -> Result<News, WriteError> {
         let channel = self.channel();

@@ -74,20 +74,28 @@ impl Attempts {
     }
 
     pub async fn connect(&self) -> sqlx::Result<PgConnection> {
-        let first_error = match connect(&self.first).await {
+        self.try_in_turn(connect).await
+    }
+
+    /// Connects in the first way, and in the second if that is turned down.
+    pub async fn try_in_turn<T, F>(&self, connect: impl Fn(PgConnectOptions) -> F) -> sqlx::Result<T>
+    where
+        F: Future<Output = sqlx::Result<T>>,
+    {
+        let first_error = match connect(self.first.clone()).await {
             Ok(connection) => return Ok(connection),
             Err(error) => error,
         };
         match &self.second {
             Some(second) if is_turned_down(&first_error) || is_tls_failure(&first_error) => {
-                connect(second).await.map_err(|error| both_failed(first_error, error))
+                connect(second.clone()).await.map_err(|error| both_failed(first_error, error))
             }
             _ => Err(first_error),
         }
     }
 }
 
-async fn connect(options: &PgConnectOptions) -> sqlx::Result<PgConnection> {
+async fn connect(options: PgConnectOptions) -> sqlx::Result<PgConnection> {
     options.connect().await.map_err(|error| match error {
         // sqlx would say no more than that some file is missing.
         sqlx::Error::Io(error) if error.kind() == ErrorKind::NotFound => {

@@ -66,7 +66,7 @@ mod api;
 
 pub mod testkit;
 
-pub use actors::{Audience, Chat, Event, Killer, Leaving, Npc, Online, Player};
+pub use actors::{Audience, ChannelMessage, Chat, Event, Killer, Leaving, Npc, Online, Player};
 pub use api::{
     buffs, characters, drops, guilds, host, items, maps, mini_games, monsters, panels, personal_stores,
     rates, saving, shops, stats, watching,
@@ -82,6 +82,7 @@ pub use devias_protocol as protocol;
 /// The reader of the files that admins edit.
 #[doc(inline)]
 pub use devias_seed as seed;
+pub use features::channel_messages::NotSent;
 pub use features::npcs::Talk;
 pub use features::vetoes::Attempt;
 /// Dates and times.

@@ -79,6 +79,8 @@ function devias.npc(who, handler) end
 --- | Event | Arguments | When |
 --- |---|---|---|
 --- | `start` | | The channel has started, or a reload has brought this version of the script |
+--- | `message` | value, channel | This script has called `devias.send_to_channels`, on the channel of that number |
+--- | `presence` | name, channel | A character has come online on any channel. `channel` is `nil` if it has gone offline |
 --- | `enter`, `leave` | player | A character comes into the world, or leaves it |
 --- | `arrive` | player | Its client has loaded a map |
 --- | `level_up` | player | Once for each level |
@@ -101,6 +103,8 @@ function devias.npc(who, handler) end
 --- ```
 ---@param event "start"
 ---@param handler fun()
+---@overload fun(event: "message", handler: fun(value: any, channel: integer))
+---@overload fun(event: "presence", handler: fun(name: string, channel: integer?))
 ---@overload fun(event: "enter"|"leave"|"arrive"|"level_up"|"items_gained", handler: fun(player: Player))
 ---@overload fun(event: "kill"|"talk", handler: fun(player: Player, monster: Monster))
 ---@overload fun(event: "death", handler: fun(player: Player, killer: Player?, monster: Monster?))
@@ -362,6 +366,41 @@ function devias.announce(text) end
 ---@param text Text
 ---@param topic? "events"|"bosses"|"raids" `events` if it is left out.
 function devias.publish(text, topic) end
+
+--- Sends a value to this script's `message` handlers on every channel, this one included. The value can be anything that
+--- can be saved, of up to 4,096 bytes as JSON. It is not saved, and a channel that is down never gets it. A script can send 50
+--- messages a second on each channel. Past that, nothing is sent and the call returns `false`.
+--- ```lua
+--- devias.command("cheer", function(player)
+---   devias.send_to_channels({ name = player.name })
+--- end)
+--- devias.on("message", function(value, channel)
+---   devias.announce(value.name .. " cheers on channel " .. channel .. "!")
+--- end)
+--- --> /cheer
+--- --< Ann cheers on channel 1!
+--- ```
+---@param value any
+---@return boolean
+function devias.send_to_channels(value) end
+
+--- Returns the number of this channel.
+--- ```lua
+--- player:tell("This is channel " .. devias.channel_number() .. ".")
+--- --< This is channel 1.
+--- ```
+---@return integer
+function devias.channel_number() end
+
+--- Returns the number of the channel on which the character of this name is online, or `nil` if it is offline. A hidden
+--- game master counts as online.
+--- ```lua
+--- player:tell("Ann is on channel " .. devias.channel_of("ann") .. ".")
+--- --< Ann is on channel 1.
+--- ```
+---@param name string
+---@return integer?
+function devias.channel_of(name) end
 
 --- Returns the players of this channel, or those on one ordinary map. Hidden game masters are left out.
 --- ```lua

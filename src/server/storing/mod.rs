@@ -4,16 +4,19 @@ mod lease;
 mod queue;
 mod worker;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 use devias_world::AccountId;
 use devias_world::host::{CharacterRecord, Checkpoint, SanctionRequest, SignInOffer};
 use jiff::SignedDuration;
+use tokio::sync::Notify;
 use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 
 use super::metrics::ChannelMetrics;
+use super::relay::Relay;
 use super::sign_in_code::SignInCode;
 use super::{Inbox, Mail};
 use crate::store::ChannelStore;
@@ -22,6 +25,8 @@ use worker::{Progress, Worker};
 
 /// How often the lease is renewed and the news is read.
 const HEARTBEAT: Duration = Duration::from_millis(500);
+/// However often other channels wake this one, it rests this long between two looks at what they have saved.
+const REST_AFTER_WAKING: Duration = Duration::from_millis(25);
 /// How long another channel gets to hear that an account is wanted, save it and let go.
 const HANDOVER: Duration = Duration::from_secs(3);
 /// A lease that cannot be given back in this time runs out by itself.
@@ -43,6 +48,7 @@ pub(super) struct Storing {
     pub jobs: flume::Receiver<Job>,
     pub inbox: Inbox,
     pub metrics: ChannelMetrics,
+    pub relay: Arc<Relay>,
     pub ledger_keeps: SignedDuration,
     /// Cancelled once the server has begun to stop.
     pub stopping: CancellationToken,
@@ -51,12 +57,13 @@ pub(super) struct Storing {
 impl Storing {
     /// Returns once the world has ended. A failure that cannot pass is sent to the world, which stops for it.
     pub async fn run(self) {
-        let Storing { mut store, jobs, inbox, metrics, ledger_keeps, stopping } = self;
+        let Storing { mut store, jobs, inbox, metrics, relay, ledger_keeps, stopping } = self;
         let mut lease = store.take_lease();
         let mut queue = Queue::new(jobs.clone(), inbox.clone(), stopping);
-        let mut worker = Worker::new(store, inbox.clone(), metrics.clone(), ledger_keeps);
+        let has_news = relay.news_bell(store.channel());
+        let mut worker = Worker::new(store, inbox.clone(), metrics.clone(), relay, ledger_keeps);
         let outcome = tokio::select! {
-            served = serve(&mut queue, &mut worker) => served,
+            served = serve(&mut queue, &mut worker, &has_news) => served,
             lost = lease::keep(lease.as_mut(), &metrics) => Err(lost.into()),
         };
         if let Err(error) = outcome {
@@ -74,7 +81,8 @@ impl Storing {
     }
 }
 
-async fn serve(queue: &mut Queue, worker: &mut Worker) -> Result<()> {
+async fn serve(queue: &mut Queue, worker: &mut Worker, has_news: &Notify) -> Result<()> {
+    let mut rests_until = Instant::now();
     let mut next_beat = Instant::now() + HEARTBEAT;
     loop {
         tokio::select! {
@@ -90,8 +98,18 @@ async fn serve(queue: &mut Queue, worker: &mut Worker) -> Result<()> {
                 Some(job) => run_job(queue, worker, job, Instant::now() + HANDOVER).await?,
                 None => return Ok(()),
             },
+            () = woken(has_news, rests_until) => {
+                queue.wait_for(worker.read_shared_news()).await?;
+                rests_until = Instant::now() + REST_AFTER_WAKING;
+            }
         }
     }
+}
+
+/// Waits until another channel has saved something that this one follows, but at least until `earliest`.
+async fn woken(has_news: &Notify, earliest: Instant) {
+    sleep_until(earliest).await;
+    has_news.notified().await;
 }
 
 /// An account that another channel holds is asked for again at each beat, until `patient_until`.

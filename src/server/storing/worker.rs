@@ -1,6 +1,7 @@
 //! Doing one job, or one beat, on a channel's connection.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use devias_world::AccountId;
@@ -10,6 +11,7 @@ use tokio::time::{Instant, sleep};
 
 use super::Job;
 use crate::server::metrics::ChannelMetrics;
+use crate::server::relay::Relay;
 use crate::server::{Inbox, Mail};
 use crate::store::{ChannelStore, WriteError};
 
@@ -33,6 +35,7 @@ pub(super) struct Worker {
     store: ChannelStore,
     inbox: Inbox,
     metrics: ChannelMetrics,
+    relay: Arc<Relay>,
     ledger_keeps: SignedDuration,
     next_roll_up: Instant,
     next_removal: Instant,
@@ -49,17 +52,25 @@ fn stamp_with_real_time(checkpoint: &mut Checkpoint) {
     }
 }
 
+/// Returns whether a checkpoint has changed the server's state or the social stream, by the reply to it.
+fn concerns_other_channels(reply: &StoreReply) -> bool {
+    let StoreReply::Saved { server_values, social, .. } = reply else { return false };
+    server_values.is_some() || social.as_ref().is_some_and(|social| social.update.is_some())
+}
+
 impl Worker {
     pub fn new(
         store: ChannelStore,
         inbox: Inbox,
         metrics: ChannelMetrics,
+        relay: Arc<Relay>,
         ledger_keeps: SignedDuration,
     ) -> Worker {
         Worker {
             store,
             inbox,
             metrics,
+            relay,
             ledger_keeps,
             next_roll_up: Instant::now(),
             next_removal: Instant::now(),
@@ -108,6 +119,9 @@ impl Worker {
                 let reply = self.store.write_checkpoint(checkpoint).await?;
                 self.metrics.checkpoints.observe(began.elapsed().as_secs_f64());
                 tracing::trace!(number = checkpoint.number.0, "a checkpoint is written");
+                if concerns_other_channels(&reply) {
+                    self.relay.wake_others(self.store.channel());
+                }
                 self.reply(reply).await;
             }
 
@@ -179,6 +193,16 @@ impl Worker {
         }
         if !self.is_out_of_touch && (self.store.owes_roll_up() || Instant::now() >= self.next_roll_up) {
             self.roll_up_ledger().await;
+        }
+        Ok(())
+    }
+
+    /// Reads what another channel has just saved. A failure that can pass is left to the next beat.
+    pub async fn read_shared_news(&mut self) -> Result<(), WriteError> {
+        match self.store.shared_news().await {
+            Ok(news) if news != News::default() => self.reply(StoreReply::News(news)).await,
+            Ok(_) | Err(WriteError::Passing(_)) => {}
+            Err(lasting) => return Err(lasting),
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! What concerns the running channels of this process: who is online, notices and events.
+//! What concerns the running channels: who is online, notices and events.
 
 use std::time::Instant;
 
@@ -118,7 +118,7 @@ pub(super) async fn list_events(State(site): Shared) -> Result<Json<EventList>, 
     Ok(Json(EventList { events: census.events.iter().map(event).collect() }))
 }
 
-/// Shows a notice to all players on this process's channels.
+/// Shows a notice to all players on every channel.
 #[utoipa::path(
     post, path = "/api/v1/notices", security(("token" = ["notices"])), request_body = NoticeRequest,
     responses(
@@ -136,15 +136,14 @@ pub(super) async fn send_notice(
         return Err(IMPOSSIBLE.at("text", "the notice has nothing but spaces"));
     }
     count_order(&site, &token)?;
-    let key = rand::random::<u128>().to_string();
     let done = format!("Sent the notice: {words}");
-    let channels = &site.gateway.control.channels;
-    let sent = site.order_as(&token.actor(), channels, &key, done, Order::Notice(words.into())).await;
-    let message = sent.ok().flatten().ok_or_else(ApiError::unavailable)?;
+    let sent = site.order_everywhere(&token.actor(), done, Order::Notice(words.into())).await;
+    let message =
+        sent.ok().and_then(|sent| sent.outcome(String::new()).ok()).ok_or_else(ApiError::unavailable)?;
     Ok(Json(OrderOutcome { done: true, message }))
 }
 
-/// Opens an event's doors now on this process's channels, whatever its schedule says.
+/// Opens an event's doors now on every channel, whatever its schedule says.
 #[utoipa::path(
     post, path = "/api/v1/events/{name}/start", security(("token" = ["events"])),
     params(("name" = String, Path, description = "The event's name or id", example = "Blood Castle")),
@@ -161,7 +160,7 @@ pub(super) async fn start_event(
     change_event(&site, &token, name, EventOrder::START).await
 }
 
-/// Shuts an event's doors on this process's channels, ends its running games, and gives the tickets back.
+/// Shuts an event's doors on every channel, ends its running games, and gives the tickets back.
 #[utoipa::path(
     post, path = "/api/v1/events/{name}/stop", security(("token" = ["events"])),
     params(("name" = String, Path, description = "The event's name or id", example = "Blood Castle")),
@@ -178,7 +177,7 @@ pub(super) async fn stop_event(
     change_event(&site, &token, name, EventOrder::STOP).await
 }
 
-/// Stops an event on this process's channels, and keeps it closed until it is reopened.
+/// Stops an event on every channel, and keeps it closed until it is reopened.
 #[utoipa::path(
     post, path = "/api/v1/events/{name}/close", security(("token" = ["events"])),
     params(("name" = String, Path, description = "The event's name or id", example = "Blood Castle")),
@@ -195,7 +194,7 @@ pub(super) async fn close_event(
     change_event(&site, &token, name, EventOrder::CLOSE).await
 }
 
-/// Lets a closed event follow its schedule again on this process's channels.
+/// Lets a closed event follow its schedule again on every channel.
 #[utoipa::path(
     post, path = "/api/v1/events/{name}/reopen", security(("token" = ["events"])),
     params(("name" = String, Path, description = "The event's name or id", example = "Blood Castle")),

@@ -1,11 +1,12 @@
 //! Carrying out what an admin asks for: to its end, once, and together with its line in the log.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::{Arc, PoisonError};
 use std::time::Duration;
 
 use axum::response::{IntoResponse, Redirect};
-use devias_world::host::{AdminAction, Order};
+use devias_world::host::{AdminAction, ChannelId, Order};
+use futures_util::future::join_all;
 use sha2::{Digest, Sha256};
 
 use super::{Answer, Outcome};
@@ -87,13 +88,12 @@ impl Action {
         AdminAction::new(&self.admin.name, done)
     }
 
-    /// Gives the order to all of this process's channels. See [`order_on`](Self::order_on).
-    pub async fn order(&self, done: String, order: Order) -> Result<Option<String>, Problem> {
-        let key = rand::random::<u128>().to_string();
-        self.order_on(&self.site.gateway.control.channels, &key, done, order).await
+    /// Gives the order to every channel of every process. See [`Site::order_as`].
+    pub async fn order(&self, done: String, order: Order) -> Result<Ordered, Problem> {
+        self.site.order_everywhere(&self.admin.name, done, order).await
     }
 
-    /// As [`Site::order_as`], under this admin's name.
+    /// Gives the order to some of this process's channels. Returns what to tell the admin if any has acted.
     pub async fn order_on(
         &self,
         channels: &[OwnChannel],
@@ -101,44 +101,93 @@ impl Action {
         done: String,
         order: Order,
     ) -> Result<Option<String>, Problem> {
-        self.site.order_as(&self.admin.name, channels, key, done, order).await
+        let channels: Vec<_> = channels.iter().map(|channel| channel.id).collect();
+        Ok(self.site.order_as(&self.admin.name, &channels, key, done, order).await?.done)
     }
+}
 
-    /// As [`order`](Self::order), for what every channel can always do.
-    pub async fn order_everywhere(&self, done: String, order: Order) -> Result<Outcome, Problem> {
-        Ok(Ok(self.order(done, order).await?.unwrap_or_default()))
+/// What came of an order to several channels.
+pub(in crate::web) struct Ordered {
+    /// What to tell the actor, or `None` if no channel did anything.
+    pub done: Option<String>,
+    /// The channels of other processes that have not answered.
+    silent: Vec<ChannelId>,
+}
+
+/// Says that a channel of another process has not answered.
+pub(super) fn no_answer_from(channel: ChannelId) -> String {
+    format!("Channel {} does not answer.", channel.0)
+}
+
+impl Ordered {
+    /// Returns what was done, or else `refusal`. Either is followed by a sentence for each channel that was silent.
+    pub fn outcome(self, refusal: String) -> Outcome {
+        let silent = self.silent.iter().map(|channel| format!(" {}", no_answer_from(*channel)));
+        let remarks: String = silent.collect();
+        self.done.map(|done| done + &remarks).ok_or(refusal + &remarks)
     }
 }
 
 impl Site {
-    /// Gives the order to each channel. Where it has an effect, `done` is logged in the same step, and once for each `key`.
-    ///
-    /// Returns what to tell the actor once that is saved, or `None` if no channel did anything.
-    pub(in crate::web) async fn order_as(
+    /// Returns the numbers of the channels that any process runs, in order.
+    pub(super) async fn all_channels(&self) -> Result<Vec<ChannelId>, Problem> {
+        let mut channels =
+            BTreeSet::from_iter(self.gateway.control.channels.iter().map(|channel| channel.id));
+        let mut store = self.store.lock().await;
+        if store.location().is_shared() {
+            channels.extend(store.running_channels().await?.iter().map(|listing| listing.channel));
+        }
+        Ok(Vec::from_iter(channels))
+    }
+
+    /// Works like [`order_as`](Self::order_as) for every channel of every process.
+    pub(in crate::web) async fn order_everywhere(
         &self,
         actor: &str,
-        channels: &[OwnChannel],
+        done: String,
+        order: Order,
+    ) -> Result<Ordered, Problem> {
+        let key = rand::random::<u128>().to_string();
+        self.order_as(actor, &self.all_channels().await?, &key, done, order).await
+    }
+
+    /// Gives the order to each channel. Where it has an effect, `done` is logged in the same step, and once for each `key`.
+    ///
+    /// Returns once that is saved. Fails if a channel of this process does not answer.
+    pub(super) async fn order_as(
+        &self,
+        actor: &str,
+        channels: &[ChannelId],
         key: &str,
         done: String,
         order: Order,
-    ) -> Result<Option<String>, Problem> {
-        let mut keys = Vec::new();
-        for (place, channel) in channels.iter().enumerate() {
-            let key = format!("{key}/{place}");
+    ) -> Result<Ordered, Problem> {
+        let control = &self.gateway.control;
+        let key_at = |place: usize| format!("{key}/{place}");
+        let asking = channels.iter().enumerate().map(|(place, channel)| {
             let words =
-                if channels.len() > 1 { format!("Channel {}: {done}", channel.id.0) } else { done.clone() };
-            let line = AdminAction { key: Some(key.clone()), ..AdminAction::new(actor, words) };
-            if channel.order(order.clone(), Some(line)).await? {
-                keys.push(key);
+                if channels.len() > 1 { format!("Channel {}: {done}", channel.0) } else { done.clone() };
+            let line = AdminAction { key: Some(key_at(place)), ..AdminAction::new(actor, words) };
+            control.order_on(*channel, order.clone(), line)
+        });
+        let answers = join_all(asking).await;
+        let mut keys = Vec::new();
+        let mut silent = Vec::new();
+        for (place, (channel, answer)) in channels.iter().zip(answers).enumerate() {
+            match answer {
+                Ok(has_effect) => keys.extend(has_effect.then(|| key_at(place))),
+                Err(error) if control.channel(*channel).is_some() => return Err(error.into()),
+                Err(_) => silent.push(*channel),
             }
         }
         if keys.is_empty() {
-            return Ok(None);
+            return Ok(Ordered { done: None, silent });
         }
-        Ok(Some(match tokio::time::timeout(LONGEST_SAVE, self.wait_until_saved(&keys)).await {
+        let done = match tokio::time::timeout(LONGEST_SAVE, self.wait_until_saved(&keys)).await {
             Ok(Ok(())) => done,
             _ => format!("{done} It is not saved yet; see the server's log."),
-        }))
+        };
+        Ok(Ordered { done: Some(done), silent })
     }
 
     async fn wait_until_saved(&self, keys: &[String]) -> sqlx::Result<()> {

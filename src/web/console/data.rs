@@ -87,7 +87,13 @@ pub(super) async fn page(State(site): Shared, browser: Browser) -> Answer {
 pub(super) async fn reload(State(site): Shared, form: Posted) -> Answer {
     perform(site, form, "/data", async |action| match action.site.gateway.control.reload().await {
         // Each channel has taken the new data by the time that it gets this order.
-        Ok(_) => action.order_everywhere("Reloaded the data.".into(), Order::Note).await,
+        Ok(_) => {
+            // Only this process has read its files again.
+            let channels = &action.site.gateway.control.channels;
+            let key = rand::random::<u128>().to_string();
+            let done = action.order_on(channels, &key, "Reloaded the data.".into(), Order::Note).await?;
+            Ok(Ok(done.unwrap_or_default()))
+        }
         Err(error) => {
             let error = format!("{error:#}");
             Ok(Err(format!("The old data stays in force: {}.", error.lines().next().unwrap_or_default())))

@@ -10,9 +10,10 @@ use devias_protocol::MapId;
 use devias_world::World;
 use devias_world::host::{ChannelId, EventState, Order};
 use devias_world::mini_games::{Session, SessionId};
+use futures_util::future::join_all;
 use jiff::civil::Date;
 
-use super::actions::{Action, perform};
+use super::actions::{Action, no_answer_from, perform};
 use super::{Answer, Frame, Outcome};
 use crate::web::layout::{Layout, Problem};
 use crate::web::session::{Browser, Posted};
@@ -105,12 +106,14 @@ pub(super) async fn page(State(site): Shared, browser: Browser) -> Answer {
     let control = &site.gateway.control;
     let (mut series, week) = control.channels[0].ask(|world| (series(world), week(world))).await?;
     // A game master may have closed an event on another channel only, and this page must be able to reopen it.
-    for channel in &control.channels[1..] {
-        for other in channel.ask(self::series).await? {
-            if let Some(own) = series.iter_mut().find(|own| own.name == other.name) {
-                own.state.closed_games += other.state.closed_games;
-                own.state.games += other.state.games;
-            }
+    let names: Vec<_> = series.iter().map(|series| series.name.clone()).collect();
+    let mut others = site.all_channels().await?;
+    others.retain(|channel| *channel != control.channels[0].id);
+    let answers = join_all(others.iter().map(|channel| control.event_states(*channel, &names))).await;
+    for states in answers.into_iter().flatten() {
+        for (own, other) in series.iter_mut().zip(states) {
+            own.state.closed_games += other.closed_games;
+            own.state.games += other.games;
         }
     }
     let running = control.ask_all(running).await?;
@@ -141,34 +144,47 @@ async fn order_from_form(action: Action, order: EventOrder) -> Result<Outcome, P
     order_event(&action.site, &action.admin.name, name, order).await
 }
 
-/// Gives the order to each channel on which it does something, and reports what it did on each.
+/// Gives the order to each channel of any process on which it does something, and reports what it did on each.
 pub(in crate::web) async fn order_event(
     site: &Site,
     actor: &str,
     name: String,
-    EventOrder(order, forecast): EventOrder,
+    order: EventOrder,
 ) -> Result<Outcome, Problem> {
-    let channels = &site.gateway.control.channels;
-    let mut reports = Vec::new();
-    let mut has_acted = false;
-    for channel in channels {
-        let prefix = if channels.len() > 1 { format!("Channel {}: ", channel.id.0) } else { String::new() };
-        let asked = name.clone();
-        let state = channel.ask(move |world| EventState::of(world, &asked)).await?;
-        reports.push(match forecast(&name, state) {
-            Ok(words) => {
-                let key = rand::random::<u128>().to_string();
-                let words = format!("{prefix}{words}");
-                let done =
-                    site.order_as(actor, slice::from_ref(channel), &key, words, order(name.clone())).await?;
-                has_acted |= done.is_some();
-                done.unwrap_or(format!("{prefix}{name} changed just now, so nothing was done."))
-            }
-            Err(words) => format!("{prefix}{words}"),
-        });
-    }
+    let channels = site.all_channels().await?;
+    let ordering = channels.iter().map(|channel| {
+        let prefix = if channels.len() > 1 { format!("Channel {}: ", channel.0) } else { String::new() };
+        order_on_channel(site, actor, *channel, prefix, &name, order)
+    });
+    let outcomes: Vec<Outcome> = join_all(ordering).await.into_iter().collect::<Result<_, _>>()?;
+    let has_acted = outcomes.iter().any(Result::is_ok);
+    let reports: Vec<_> = outcomes.into_iter().map(|(Ok(words) | Err(words))| words).collect();
     let report = reports.join(" ");
     Ok(if has_acted { Ok(report) } else { Err(report) })
+}
+
+/// Gives the order to one channel, unless it would do nothing there. `prefix` names the channel in the report.
+async fn order_on_channel(
+    site: &Site,
+    actor: &str,
+    channel: ChannelId,
+    prefix: String,
+    name: &String,
+    EventOrder(order, forecast): EventOrder,
+) -> Result<Outcome, Problem> {
+    let control = &site.gateway.control;
+    let state = match control.event_states(channel, slice::from_ref(name)).await {
+        Ok(states) => states[0],
+        Err(error) if control.channel(channel).is_some() => return Err(error.into()),
+        Err(_) => return Ok(Err(no_answer_from(channel))),
+    };
+    let words = match forecast(name, state) {
+        Ok(words) => format!("{prefix}{words}"),
+        Err(words) => return Ok(Err(format!("{prefix}{words}"))),
+    };
+    let key = rand::random::<u128>().to_string();
+    let ordered = site.order_as(actor, &[channel], &key, words, order(name.clone())).await?;
+    Ok(ordered.outcome(format!("{prefix}{name} changed just now, so nothing was done.")))
 }
 
 /// Returns a sentence, with a space in front, for each thing that calling the event off does.

@@ -102,11 +102,9 @@ pub(super) async fn rows_again(State(site): Shared, browser: Browser) -> Answer 
 pub(super) async fn kick(State(site): Shared, form: Posted) -> Answer {
     perform(site, form, "/", async |action| {
         let typed = action.form.field("name");
-        let done = match Name::new(typed) {
-            Some(name) => action.order(format!("Kicked {typed}."), Order::Kick(name)).await?,
-            None => None,
-        };
-        Ok(done.ok_or(format!("{typed} is not online.")))
+        let refusal = format!("{typed} is not online.");
+        let Some(name) = Name::new(typed) else { return Ok(Err(refusal)) };
+        Ok(action.order(format!("Kicked {typed}."), Order::Kick(name)).await?.outcome(refusal))
     })
     .await
 }
@@ -120,7 +118,8 @@ pub(super) async fn notice(State(site): Shared, form: Posted) -> Answer {
                 "A notice has 1 to {LONGEST_NOTICE} characters, and this one has {length}."
             )));
         }
-        action.order_everywhere(format!("Sent the notice: {words}"), Order::Notice(words.into())).await
+        let sent = action.order(format!("Sent the notice: {words}"), Order::Notice(words.into())).await?;
+        Ok(sent.outcome("The notice was not sent.".into()))
     })
     .await
 }

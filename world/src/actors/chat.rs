@@ -2,6 +2,7 @@
 
 use devias_protocol::{ChatLine, GuildId};
 
+use super::channels::Online;
 use crate::kernel::PlayerId;
 
 /// A line of chat, as plugins see it. Commands other than `/post` are not chat.
@@ -11,6 +12,8 @@ pub struct Chat {
     pub player: PlayerId,
     /// Who is to hear the line.
     pub audience: Audience,
+    /// The character to whom a whisper goes, on any channel. It is `None` for every other line.
+    pub receiver: Option<Online>,
     pub(crate) line: ChatLine,
 }
 
@@ -42,9 +45,10 @@ pub enum Audience {
     Alliance(GuildId),
     /// The speaker's guild, which is to have the line as its notice.
     GuildNotice(GuildId),
-    /// The one player to whom the line is whispered.
+    /// The one player to whom the line is whispered. If it is on another channel, the id is that of no player here, and
+    /// only [`Chat::receiver`] says who it is.
     Whisper(PlayerId),
-    /// The whole channel, by `/post`.
+    /// Everyone on every channel, by `/post`.
     Everyone,
     /// Everyone who sees the speaker's personal store, on the site too. The line is its title.
     StoreTitle,

@@ -2,6 +2,7 @@
 
 use devias_protocol::{GateId, MonsterKind, Name, Zen};
 
+use super::channels::ChannelMessage;
 use super::chat::Chat;
 use super::context::Ctx;
 use super::guild_events::GuildEvent;
@@ -41,6 +42,15 @@ pub enum Event {
     ServerStateChanged,
     /// A guild has changed, on this channel or elsewhere.
     Guild(GuildEvent),
+    /// A character has come online or gone offline, on this channel or on another.
+    PresenceChanged {
+        /// The character's id.
+        character: CharacterId,
+        /// The character's name.
+        name: Name,
+        /// The channel that it is on now, or `None` if it is offline.
+        channel: Option<ChannelId>,
+    },
     /// A player has gained a level. This comes once for each level.
     LevelGained(PlayerId),
     /// A player has died. It still lies where it fell, and any trade that it had open is cancelled.
@@ -146,6 +156,8 @@ pub(crate) enum Notice {
     Chat(Chat),
     /// A character has come online on any channel, or has gone offline if `channel` is `None`.
     PresenceChanged { character: CharacterId, name: Name, channel: Option<ChannelId> },
+    /// A plugin's message to every channel, for the hooks of its topic.
+    ChannelMessage(ChannelMessage),
     /// An event for the game of one session.
     Session(SessionId, SessionEvent),
     /// The session has been opened, and its game is to begin.

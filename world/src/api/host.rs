@@ -24,9 +24,9 @@ pub use crate::ledger::{
     FeeRefund, GuildAnswer, GuildChange, GuildFacts, GuildRefusal, GuildRequest, GuildSubjects, GuildTalk,
     GuildUpdate, ImportedGuild,
 };
+pub use crate::ledger::{KickRequest, PresenceNews, RelayMessage, Whisper};
 pub use crate::ledger::{Occasion, Publication};
 pub use crate::ledger::{PinAction, PinAsker, PinOutcome, WrongPins};
-pub use crate::ledger::{PresenceNews, RelayMessage};
 pub use crate::ledger::{SocialAnswers, SocialReply, SocialRequests, SocialUpdate};
 pub use crate::step::{Channel, ChannelSettings, Input, Order, Urgency};
 

@@ -1,12 +1,13 @@
 //! What players say to each other.
 
-use devias_protocol::{ChatLine, Name, ServerMessage};
+use devias_protocol::{ChatLine, Name, NoticeStyle, ServerMessage};
 
 use crate::actors::{Audience, Chat, Ctx, Notice};
 use crate::features::sanctions::check_not_muted;
-use crate::features::{party, vetoes};
-use crate::kernel::PlayerId;
+use crate::features::{party, presence, relay, vetoes};
 use crate::kernel::texts::Text;
+use crate::kernel::{CharacterId, PlayerId, Unworded};
+use crate::ledger::{RelayMessage, Whisper};
 use crate::space::Entity;
 use crate::text;
 
@@ -30,17 +31,59 @@ pub(crate) fn say(cx: &mut Ctx, id: PlayerId, line: ChatLine) -> Result<(), Text
     Ok(())
 }
 
-/// Sends a private line to the player of this name. The sender is told if it is muted, if that player is not online, or
-/// if a plugin refuses the line.
+/// Sends a private line to the player of this name, on any channel. The sender is told if it is muted, if that player is
+/// not online, or if a plugin refuses the line.
 pub(crate) fn whisper(cx: &mut Ctx, id: PlayerId, to: Name, line: ChatLine) {
     if let Err(reason) = check_not_muted(cx, id) {
         return cx.tell(id, reason);
     }
-    let Some(receiver) = cx.player_called(to) else { return cx.send(id, ServerMessage::NobodyToWhisperTo) };
-    match admit_line(cx, id, Audience::Whisper(receiver), line.clone()) {
-        Ok(()) => cx.send(receiver, ServerMessage::Whisper { sender: cx.players[id].name(), line }),
-        Err(reason) => cx.tell(id, reason),
+    let Some(receiver) = presence::find_by_name(cx, to) else {
+        return cx.send(id, ServerMessage::NobodyToWhisperTo);
+    };
+    let here = presence::player_here(cx, receiver.character);
+    let audience = Audience::Whisper(here.unwrap_or_default());
+    if let Err(reason) =
+        admit(cx, Chat { player: id, audience, receiver: Some(receiver), line: line.clone() })
+    {
+        return cx.tell(id, reason);
     }
+    let whisper = Whisper {
+        speaker: cx.players[id].character().id,
+        speaker_name: cx.players[id].name(),
+        receiver: receiver.character,
+        channel: receiver.channel,
+        line,
+    };
+    match here {
+        Some(_) => hear_whisper(cx, whisper),
+        None => relay::send_to_others(cx, RelayMessage::Whisper(whisper)),
+    }
+}
+
+/// Gives a whisper to its receiver, if it was sent to this channel. The speaker is told if the receiver has just left.
+pub(crate) fn hear_whisper(cx: &mut Ctx, whisper: Whisper) {
+    if whisper.channel != relay::own_channel(cx) {
+        return;
+    }
+    match presence::player_here(cx, whisper.receiver) {
+        Some(receiver) => {
+            cx.send(receiver, ServerMessage::Whisper { sender: whisper.speaker_name, line: whisper.line })
+        }
+        None => relay::send_to_others(cx, RelayMessage::WhisperMissed(whisper.speaker)),
+    }
+}
+
+/// Tells a character of this channel that nobody has heard its whisper to another channel.
+pub(crate) fn tell_of_missed_whisper(cx: &mut Ctx, speaker: CharacterId) {
+    if let Some(speaker) = presence::player_here(cx, speaker) {
+        cx.send(speaker, ServerMessage::NobodyToWhisperTo);
+    }
+}
+
+/// Shows a line to every player of this channel.
+pub(crate) fn show_to_all(cx: &mut Ctx, style: NoticeStyle, text: Text) {
+    let everyone: Vec<_> = cx.players.iter().map(|(id, _)| id).collect();
+    cx.send_unworded(everyone, Unworded::Notice(style, text));
 }
 
 /// Asks the plugins whether a line may be said. If it may, they hear of it afterwards, so the caller must pass it on.
@@ -50,7 +93,10 @@ pub(crate) fn admit_line(
     audience: Audience,
     line: ChatLine,
 ) -> Result<(), Text> {
-    let chat = Chat { player, audience, line };
+    admit(cx, Chat { player, audience, receiver: None, line })
+}
+
+fn admit(cx: &mut Ctx, chat: Chat) -> Result<(), Text> {
     vetoes::check_chat_vetoes(cx, &chat)?;
     cx.notices.push_back(Notice::Chat(chat));
     Ok(())

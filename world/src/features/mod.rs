@@ -7,6 +7,8 @@ pub(crate) mod relay;
 
 pub(crate) mod presence;
 
+pub(crate) mod channel_messages;
+
 pub(crate) mod rates;
 
 pub(crate) mod account_orders;

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{closures, timetable};
 use crate::actors::Ctx;
 use crate::data::games::MiniGameDefinition;
 use crate::plugins::World;
 
 /// How the games of one name stand on one channel.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct EventState {
     /// How many games with members are running. Stopping calls them off.
     pub running_games: usize,

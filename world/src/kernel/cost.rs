@@ -5,6 +5,10 @@ use std::time::Duration;
 /// The time to read, decode and answer any request.
 pub const REQUEST: Duration = Duration::from_micros(5);
 
+/// The time that a message to the other channels takes, on all of them together and in the database. One account can so
+/// send about 50 a second.
+pub const RELAY: Duration = Duration::from_micros(200);
+
 fn nanoseconds(count: usize) -> Duration {
     Duration::from_nanos(count as u64)
 }

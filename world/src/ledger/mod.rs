@@ -46,7 +46,7 @@ pub use records::{
     Balance, Claim, Delivery, DeliveryState, Goods, Movement, Owner, Purse, Ranking, Recipient, Score,
     StateRecord,
 };
-pub use relay::{GuildTalk, PresenceNews, RelayMessage};
+pub use relay::{GuildTalk, KickRequest, PresenceNews, RelayMessage, Whisper};
 pub use sanctions::{AccountStatus, Sanction, SanctionKind, SanctionOutcome, SanctionRequest, Term};
 pub use server_state::{Addition, ChangeNumber, ServerChanges, ServerUpdate, ValueChange};
 pub use social::{SocialAnswers, SocialReply, SocialRequests, SocialUpdate};

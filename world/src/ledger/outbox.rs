@@ -178,6 +178,9 @@ impl Outbox {
     /// Adds a finished output to this step's output.
     pub fn push(&mut self, output: Output) {
         let bytes = sizes::of_output(&output);
+        if matches!(output, Output::Relay(_)) {
+            self.work += cost::RELAY;
+        }
         self.queue(Queued::Finished(output), bytes);
     }
 

@@ -10,8 +10,8 @@
 use devias_protocol::{ChatLine, GuildId, Name};
 use serde::{Deserialize, Serialize};
 
-use crate::kernel::CharacterId;
 use crate::kernel::texts::Text;
+use crate::kernel::{AccountId, ChannelId, CharacterId, Role};
 
 /// One message from a channel to all others.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -20,6 +20,27 @@ pub enum RelayMessage {
     Presence(PresenceNews),
     /// Something for a guild's members to read.
     Guild(GuildTalk),
+    /// A private line for a character on another channel.
+    Whisper(Whisper),
+    /// The receiver of this character's whisper had left when the line arrived.
+    WhisperMissed(CharacterId),
+    /// A line of `/post`, for everyone's log.
+    Post(Text),
+    /// A game master's golden notice, for everyone's screen.
+    GoldenNotice(Text),
+    /// A line for one character's log, on whichever channel it is.
+    Tell(CharacterId, Text),
+    /// A game master wants a character on another channel kicked.
+    Kick(KickRequest),
+    /// The account has been kicked, and no channel is to let it in for a minute.
+    Barred(AccountId),
+    /// What a plugin sends to every channel.
+    FromPlugin {
+        /// Which hooks hear it.
+        topic: String,
+        /// What they are given.
+        body: String,
+    },
 }
 
 impl RelayMessage {
@@ -27,6 +48,11 @@ impl RelayMessage {
     /// the marks at its start, such as the `@` of guild chat. So whoever receives it may only pass it on.
     pub fn typed_line(&mut self) -> Option<&mut ChatLine> {
         match self {
+            RelayMessage::Whisper(whisper) => Some(&mut whisper.line),
+            // Posts and notices are public, and a journal keeps them.
+            RelayMessage::Post(_) | RelayMessage::GoldenNotice(_) => None,
+            RelayMessage::WhisperMissed(_) | RelayMessage::Tell(..) | RelayMessage::FromPlugin { .. } => None,
+            RelayMessage::Kick(_) | RelayMessage::Barred(_) => None,
             RelayMessage::Presence(_) => None,
             RelayMessage::Guild(GuildTalk::Chat { line, .. }) => Some(line),
             RelayMessage::Guild(GuildTalk::Line(..)) => None,
@@ -38,6 +64,7 @@ impl RelayMessage {
         match self {
             RelayMessage::Presence(PresenceNews::Everyone(online)) => size_of_val(&online[..]),
             RelayMessage::Guild(GuildTalk::Line(_, text)) => text.heap_size(),
+            RelayMessage::FromPlugin { topic, body } => topic.len() + body.len(),
             _ => ChatLine::MAX,
         }
     }
@@ -73,4 +100,32 @@ pub enum PresenceNews {
     Everyone(Vec<(CharacterId, Name)>),
     /// The sender may have missed some news, and asks for [`Everyone`](Self::Everyone).
     Wanted,
+}
+
+/// A whisper on its way to another channel. The speaker's channel has already checked mutes and vetoes.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Whisper {
+    /// The character that whispers.
+    pub speaker: CharacterId,
+    /// The name of that character.
+    pub speaker_name: Name,
+    /// The character that is to hear the line.
+    pub receiver: CharacterId,
+    /// The channel on which the receiver was last seen. Only that one answers if it has left.
+    pub channel: ChannelId,
+    /// What is whispered.
+    pub line: ChatLine,
+}
+
+/// A `/kick` on its way to the channel that has the character.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct KickRequest {
+    /// The channel that is to decide.
+    pub channel: ChannelId,
+    /// The name of the character to kick.
+    pub name: Name,
+    /// The game master's character, which is told the outcome.
+    pub moderator: CharacterId,
+    /// The game master's role. Only a character of a lesser role is kicked.
+    pub moderator_role: Role,
 }

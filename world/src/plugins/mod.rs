@@ -1,5 +1,6 @@
 //! What a plugin implements and registers, and how it is called.
 
+mod channel_hooks;
 mod commands;
 mod derived_files;
 mod game;
@@ -11,6 +12,7 @@ mod registry;
 mod scene;
 mod world;
 
+pub(crate) use channel_hooks::tell_of_channel_message;
 pub use commands::{Argument, Arguments, Command, CommandError, Visitor};
 pub use game::Game;
 pub(crate) use games::SavedGameKind;

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use devias_protocol::{ItemKind, NpcWindow, PacketCode};
 
+use super::channel_hooks::ChannelMessageHook;
 use super::commands::{Arguments, Command, CommandError, Visitor};
 use super::derived_files::Derivation;
 use super::games::{MiniGameRules, SavedGameKind};
@@ -78,6 +79,8 @@ pub struct Registry {
     pub(crate) vetoes: Vec<Owned<Veto>>,
     pub(crate) chat_vetoes: Vec<Owned<ChatVeto>>,
     pub(crate) chat_hooks: Vec<Owned<ChatHook>>,
+    /// Each with its topic.
+    pub(crate) channel_message_hooks: Vec<(String, Owned<ChannelMessageHook>)>,
     pub(crate) rate_hooks: Vec<Owned<RateHook>>,
     /// The handlers of admins' orders for accounts, by topic.
     pub(crate) account_orders: BTreeMap<&'static str, Owned<OrderHandler>>,

@@ -22,6 +22,7 @@ pub(crate) fn handle_notices(cx: &mut Ctx) {
             Notice::PresenceChanged { character, name, channel } => {
                 relay::presence_changed(cx, character, name, channel)
             }
+            Notice::ChannelMessage(message) => plugins::tell_of_channel_message(cx, &message),
             Notice::Session(session, event) => games::tell_mini_game(cx, session, event, handled < RUNAWAY),
             Notice::SessionOpened(session) => games::start_game(cx, session),
             Notice::SessionChanged(session) => games::write_session(cx, session),

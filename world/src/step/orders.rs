@@ -3,9 +3,9 @@
 use devias_protocol::{ItemView, Name, Zen};
 use serde::{Deserialize, Serialize};
 
-use super::{logins, reload};
+use super::{kicks, logins, reload};
 use crate::actors::Ctx;
-use crate::features::{admin_log, deliveries, open_stores};
+use crate::features::{admin_log, deliveries};
 use crate::games::EventState;
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
@@ -63,7 +63,7 @@ impl Order {
     pub fn has_effect(&self, world: &World) -> bool {
         let cx = &world.cx;
         match self {
-            Order::Kick(name) => cx.player_called(*name).or(open_stores::keeper_called(cx, *name)).is_some(),
+            Order::Kick(name) => kicks::target_called(cx, *name).is_some(),
             Order::OpenDoors(name) | Order::Close(name) => !EventState::of(world, name).is_closed(),
             Order::CallOff(name) => EventState::of(world, name).can_be_stopped(),
             Order::Reopen(name) => EventState::of(world, name).closed_games > 0,
@@ -89,7 +89,7 @@ fn carry_out(cx: &mut Ctx, order: Order) {
         Order::Note | Order::Reload(None) => {}
         Order::Notice(words) => screens::announce_to_all(cx, text!("core.notice", words = words)),
         Order::Kick(name) => {
-            if let Some(player) = cx.player_called(name).or(open_stores::keeper_called(cx, name)) {
+            if let Some(player) = kicks::target_called(cx, name) {
                 logins::kick(cx, player);
             }
         }

@@ -1,9 +1,10 @@
 //! Which feature handles each message from another channel.
 
-use devias_protocol::Name;
+use devias_protocol::{Name, NoticeStyle};
 
-use crate::actors::Ctx;
-use crate::features::{guilds, presence, relay};
+use super::{kicks, logins};
+use crate::actors::{ChannelMessage, Ctx, Event, Notice};
+use crate::features::{chat, guilds, presence, relay};
 use crate::kernel::{ChannelId, CharacterId};
 use crate::ledger::RelayMessage;
 
@@ -15,16 +16,25 @@ pub(super) fn receive(cx: &mut Ctx, from: ChannelId, message: RelayMessage) {
     match message {
         RelayMessage::Presence(news) => presence::hear(cx, from, news),
         RelayMessage::Guild(talk) => guilds::hear(cx, talk),
+        RelayMessage::Whisper(whisper) => chat::hear_whisper(cx, whisper),
+        RelayMessage::WhisperMissed(speaker) => chat::tell_of_missed_whisper(cx, speaker),
+        RelayMessage::Post(line) => chat::show_to_all(cx, NoticeStyle::Blue, line),
+        RelayMessage::GoldenNotice(notice) => chat::show_to_all(cx, NoticeStyle::Golden, notice),
+        RelayMessage::Tell(character, text) => {
+            if let Some(player) = presence::player_here(cx, character) {
+                cx.tell(player, text);
+            }
+        }
+        RelayMessage::Kick(request) => kicks::answer_request(cx, request),
+        RelayMessage::Barred(account) => logins::bar(cx, account),
+        RelayMessage::FromPlugin { topic, body } => {
+            cx.notices.push_back(Notice::ChannelMessage(ChannelMessage { from, topic, body }))
+        }
     }
 }
 
-/// Tells the features that a character has come online on this channel or on another, or has gone offline if `channel`
+/// Tells features and plugins that a character has come online on this channel or on another, or has gone offline if `channel`
 /// is `None`.
-pub(super) fn presence_changed(
-    _cx: &mut Ctx,
-    character: CharacterId,
-    name: Name,
-    channel: Option<ChannelId>,
-) {
-    tracing::trace!(?character, ?channel, "{name} has come or gone");
+pub(super) fn presence_changed(cx: &mut Ctx, character: CharacterId, name: Name, channel: Option<ChannelId>) {
+    cx.notify(Event::PresenceChanged { character, name, channel });
 }

@@ -13,6 +13,7 @@ use crate::actors::{Accounts, Ctx, Event, Notice, Players};
 use crate::features::absent_npcs::AbsentNpcs;
 use crate::features::account_orders::AccountOrders;
 use crate::features::admin_log::AdminLog;
+use crate::features::channel_messages::SentMessages;
 use crate::features::claims::Claims;
 use crate::features::combat::{Attackers, WoundsOfMonsters};
 use crate::features::consumables::Drinkers;
@@ -61,6 +62,7 @@ fn feature_states(plugins: Plugins, channel: ChannelId, site: Option<String>) ->
     states.add(Vetoes { on_attempt: plugins::ask_vetoes, on_chat: plugins::ask_chat_vetoes });
     states.add(OwnChannel(channel));
     states.add(Presence::default());
+    states.add(SentMessages::default());
     states.add(RateHooks(plugins::ask_for_rates));
     states.add(AccountOrders::default());
     states.add(AdminLog::default());

@@ -8,7 +8,16 @@ use crate::ledger::{PresenceNews, RelayMessage};
 use crate::step::Input;
 
 impl Kit {
-    /// Takes all that the channel has sent to the other channels since it was last taken. The kit is channel 1.
+    /// Makes a new kit another channel, before anyone has joined it. Its ids then differ from those of other channels'
+    /// kits, apart from accounts'. Each kit still has a store of its own.
+    pub fn as_channel(mut self, number: u8) -> Kit {
+        self.settings.channel = ChannelId(number);
+        self.store.runs = 1000 * i64::from(number);
+        self.crash();
+        self
+    }
+
+    /// Takes all that the channel has sent to the other channels since it was last taken. A new kit is channel 1.
     pub fn relayed(&mut self) -> Vec<RelayMessage> {
         std::mem::take(&mut self.relayed)
     }
@@ -18,7 +27,12 @@ impl Kit {
         self.input(Input::Relay(ChannelId(channel), message));
     }
 
-    /// Gives this world all that `other` has sent since that was last taken, as if `other` were this channel.
+    /// Pretends that a plugin on another channel has [sent a message](crate::World::send_to_channels).
+    pub fn message_from(&mut self, channel: u8, topic: &str, body: &str) {
+        self.relay_from(channel, RelayMessage::FromPlugin { topic: topic.into(), body: body.into() });
+    }
+
+    /// Gives this world all that `other` has sent since that was last taken, in the name of the given channel.
     pub fn hear_from(&mut self, channel: u8, other: &mut Kit) {
         for message in other.relayed() {
             self.relay_from(channel, message);

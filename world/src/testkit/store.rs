@@ -21,7 +21,7 @@ use crate::step::Input;
 /// A store in memory that keeps the same promises as the real one, and panics where that would refuse.
 #[derive(Debug, Default)]
 pub struct MemoryStore {
-    runs: i64,
+    pub(super) runs: i64,
     pub(super) server_stream: ServerStream,
     pub(super) stored_guilds: StoredGuilds,
     pub(super) accounts: Vec<(Name, Password, Role)>,

@@ -42,6 +42,7 @@ mod quests;
 mod random_play;
 mod recalls;
 mod recipes;
+mod relay;
 mod saving;
 mod seed;
 mod server_state;

@@ -45,6 +45,7 @@ pub(super) enum Counter {
     Parcels,
     Lines(AccountId),
     Announcements,
+    ChannelMessages,
     Monsters,
 }
 

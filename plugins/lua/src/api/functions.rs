@@ -9,7 +9,7 @@ use mlua::{Error, Lua, LuaString, Result, Value};
 use super::arguments::Arguments;
 use super::call::{Cx, Wait};
 use super::draft::{Counter, Sort};
-use super::{PlayerRef, monster, places};
+use super::{PlayerRef, channels, monster, places};
 use crate::sandbox::charge;
 
 type Run = fn(&mut Cx, &mut Arguments) -> Result<Value>;
@@ -25,6 +25,9 @@ pub(super) const FUNCTIONS: &[(&str, Run)] = &[
         broadcast(cx, 100_000, move |world| world.announce_to_all(text))
     }),
     ("publish", publish),
+    ("send_to_channels", channels::send),
+    ("channel_number", |cx, _| cx.value(cx.world.channel().0)),
+    ("channel_of", channels::channel_of),
     ("players", players),
     ("player", player),
     ("monsters", |cx, arguments| {

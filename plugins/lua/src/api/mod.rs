@@ -3,6 +3,7 @@
 mod account;
 mod arguments;
 mod call;
+mod channels;
 mod declaring;
 mod dialogue;
 mod draft;
@@ -23,6 +24,7 @@ mod texts;
 pub(crate) use account::AccountRef;
 pub(crate) use arguments::{Argument, Arguments, Options};
 pub(crate) use call::{Call, Cx, Outcome, Question, Wait};
+pub(crate) use channels::{message_value, topic_of};
 pub(crate) use games::best_game;
 pub(crate) use goods::item_table;
 pub(crate) use matches::MatchRef;

@@ -10,8 +10,10 @@ use super::{Data, Handlers, Scripts, channel};
 use crate::api::{AccountRef, Cx, MonsterRef, PlayerRef, item_table};
 
 /// The names that `devias.on` takes.
-pub(crate) const EVENTS: [&str; 15] = [
+pub(crate) const EVENTS: [&str; 17] = [
     "start",
+    "message",
+    "presence",
     "enter",
     "arrive",
     "leave",

@@ -7,6 +7,7 @@ mod dialogues;
 mod hooks;
 mod instance;
 mod matches;
+mod messages;
 mod npcs;
 mod panels;
 mod tasks;
@@ -61,6 +62,7 @@ pub(crate) fn register(scripts: &Scripts, data: Data, registry: &mut Registry) -
         }
     }
     hooks::register(scripts, data, registry);
+    messages::register(scripts, registry);
     vetoes::register(scripts, registry);
     npcs::register(scripts, data, registry);
     clock::register(scripts, data, registry);

@@ -1,6 +1,7 @@
 //! Scripts, played through the test kit on the shipped data.
 
 mod annotations;
+mod channels;
 mod checking;
 mod examples;
 mod features;

@@ -4,9 +4,9 @@ use devias_protocol::{Attribute, ChatLine, NoticeStyle};
 
 use super::Outcome;
 use crate::actors::{Audience, Ctx};
-use crate::features::{chat, points, sanctions};
-use crate::kernel::{List, Moment, PlayerId, Unworded};
-use crate::ledger::{FeatureState, Output, SideTable, SignInOffer};
+use crate::features::{chat, points, relay, sanctions};
+use crate::kernel::{List, Moment, PlayerId};
+use crate::ledger::{FeatureState, Output, RelayMessage, SideTable, SignInOffer};
 use crate::plugins::Argument::{Optional, Phrase, Word};
 use crate::plugins::{Arguments, Command, PluginError, Registry};
 use crate::{screens, text};
@@ -89,7 +89,7 @@ fn post(cx: &mut Ctx, id: PlayerId, arguments: &mut Arguments) -> Outcome {
     chat::admit_line(cx, id, Audience::Everyone, ChatLine::new(&words))?;
     cx.features.get_mut::<Posters>().insert(id, NextPost(cx.now + cx.data.rules.post_interval));
     let line = text!("core.post", name = cx.players[id].name(), words = words);
-    let everyone: Vec<_> = cx.players.iter().map(|(id, _)| id).collect();
-    cx.send_unworded(everyone, Unworded::Notice(NoticeStyle::Blue, line));
+    chat::show_to_all(cx, NoticeStyle::Blue, line.clone());
+    relay::send_to_others(cx, RelayMessage::Post(line));
     Ok(())
 }

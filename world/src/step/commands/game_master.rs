@@ -1,14 +1,14 @@
 //! The game masters' commands.
 
-use devias_protocol::{Attribute, Zen};
+use devias_protocol::{Attribute, NoticeStyle, Zen};
 
 use super::{Outcome, for_game_masters};
 use crate::actors::Ctx;
 use crate::features::spawning::NewMonster;
-use crate::features::{combat, experience, presenting, spawning};
+use crate::features::{chat, combat, experience, presenting, relay, spawning};
 use crate::kernel::texts::Text;
 use crate::kernel::{ClockRefusal, PlayerId};
-use crate::ledger::Reason;
+use crate::ledger::{Reason, RelayMessage};
 use crate::plugins::Argument::{Phrase, Word};
 use crate::plugins::{Arguments, CommandError, PluginError, Registry};
 use crate::seed::Parser;
@@ -114,7 +114,8 @@ fn clock(cx: &mut Ctx, id: PlayerId, arguments: &mut Arguments) -> Outcome {
 }
 
 fn gold_notice(cx: &mut Ctx, _: PlayerId, arguments: &mut Arguments) -> Outcome {
-    let everyone: Vec<_> = cx.players.iter().map(|(id, _)| id).collect();
-    cx.announce(everyone, text!("core.notice", words = arguments.take::<String>()?));
+    let notice = text!("core.notice", words = arguments.take::<String>()?);
+    chat::show_to_all(cx, NoticeStyle::Golden, notice.clone());
+    relay::send_to_others(cx, RelayMessage::GoldenNotice(notice));
     Ok(())
 }

@@ -6,13 +6,13 @@ use devias_protocol::Name;
 
 use super::{Outcome, for_game_masters};
 use crate::actors::Ctx;
-use crate::features::{map_gear, open_stores, outlaws, resets, sanctions, travel};
+use crate::features::{map_gear, outlaws, resets, sanctions, travel};
 use crate::kernel::texts::{Text, Thousands};
 use crate::kernel::{PlayerId, Role};
 use crate::ledger::{SanctionKind, SanctionRequest, Term};
 use crate::plugins::Argument::{Optional, Rest, Word};
 use crate::plugins::{Arguments, CommandError, PluginError, Registry};
-use crate::step::logins;
+use crate::step::kicks;
 use crate::text;
 
 const USUAL_MUTE: &str = "1h";
@@ -78,15 +78,12 @@ fn ask_store(cx: &mut Ctx, id: PlayerId, typed: String, kind: SanctionKind, term
 
 fn kick(cx: &mut Ctx, id: PlayerId, arguments: &mut Arguments) -> Outcome {
     let typed: String = arguments.take()?;
-    let found =
-        Name::new(&typed).and_then(|name| cx.player_called(name).or(open_stores::keeper_called(cx, name)));
-    let other = found.ok_or(text!("core.not_online", name = typed))?;
-    let name = cx.players[other].name();
-    if cx.players[other].role >= cx.players[id].role {
-        return Err(text!("core.not_below_you", name = name).into());
-    }
-    cx.tell(id, text!("core.kicked", name = name));
-    logins::kick(cx, other);
+    let role = cx.players[id].role;
+    let answer = match Name::new(&typed).and_then(|name| kicks::target_called(cx, name)) {
+        Some(target) => kicks::kick_if_subordinate(cx, target, role)?,
+        None => kicks::ask_other_channel(cx, id, &typed)?,
+    };
+    cx.tell(id, answer);
     Ok(())
 }
 

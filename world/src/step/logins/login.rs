@@ -5,9 +5,9 @@ use jiff::SignedDuration;
 
 use super::{absence, connections, offline_stores};
 use crate::actors::{Ctx, DeletionCode, Event, Stage};
-use crate::features::sanctions;
+use crate::features::{relay, sanctions};
 use crate::kernel::{AccountId, ConnectionId, PlayerId, Role};
-use crate::ledger::{Credentials, Generation, Output, StoreRequest};
+use crate::ledger::{Credentials, Generation, Output, RelayMessage, StoreRequest};
 use crate::screens::Screens;
 use crate::{games, screens, text};
 
@@ -135,9 +135,16 @@ pub(super) fn refuse_login(cx: &mut Ctx, id: ConnectionId, refusal: LoginResult)
     }
 }
 
-/// Logs a player out, and refuses its account's logins for a minute, since clients reconnect by themselves.
+/// Logs a player out, and refuses its account's logins on every channel for a minute, since clients reconnect
+/// by themselves.
 pub(crate) fn kick(cx: &mut Ctx, id: PlayerId) {
     let Some(account) = cx.players.get(id).map(|player| player.character().account) else { return };
+    relay::send_to_others(cx, RelayMessage::Barred(account));
+    bar(cx, account);
+}
+
+/// Carries out a kick on this channel, whichever channel it happened on. The account may have come here meanwhile.
+pub(crate) fn bar(cx: &mut Ctx, account: AccountId) {
     cx.accounts.barred.insert(account, cx.calendar.wall() + BARRED_FOR);
     log_account_out(cx, account);
 }

@@ -14,7 +14,9 @@ pub(crate) use absence::plan_end_of_waiting;
 pub(crate) use connections::{close, close_all_connections, connect, disconnect};
 pub(crate) use enforcing::{answer_shut_out, apply_ban, apply_status, is_shut_out, sanction_answered};
 pub(crate) use loading::{account_loaded, release_accounts, yield_account};
-pub(crate) use login::{answer_logout, authenticated, count_wrong_password, end_logins_before, kick, log_in};
+pub(crate) use login::{
+    answer_logout, authenticated, bar, count_wrong_password, end_logins_before, kick, log_in,
+};
 pub(crate) use offline_stores::leave_store_open;
 pub(crate) use recall::recall_account;
 pub(crate) use roster::{

@@ -1,0 +1,53 @@
+//! A game master's kick, which the channel that has the character decides.
+
+use devias_protocol::Name;
+
+use super::logins;
+use crate::actors::Ctx;
+use crate::features::{open_stores, presence, relay};
+use crate::kernel::texts::Text;
+use crate::kernel::{PlayerId, Role};
+use crate::ledger::{KickRequest, RelayMessage};
+use crate::text;
+
+/// Returns the player of this name on this channel. It may be one that keeps its store open without a client.
+pub(super) fn target_called(cx: &Ctx, name: Name) -> Option<PlayerId> {
+    cx.player_called(name).or(open_stores::keeper_called(cx, name))
+}
+
+/// Kicks a player of this channel, unless its role is at least the moderator's. Returns what to tell the moderator.
+pub(super) fn kick_if_subordinate(cx: &mut Ctx, target: PlayerId, moderator: Role) -> Result<Text, Text> {
+    let name = cx.players[target].name();
+    if cx.players[target].role >= moderator {
+        return Err(text!("core.not_below_you", name = name));
+    }
+    logins::kick(cx, target);
+    Ok(text!("core.kicked", name = name))
+}
+
+/// Decides a kick that a game master has typed on another channel, and tells it what came of that.
+pub(super) fn answer_request(cx: &mut Ctx, request: KickRequest) {
+    if request.channel != relay::own_channel(cx) {
+        return;
+    }
+    let outcome = match target_called(cx, request.name) {
+        Some(target) => kick_if_subordinate(cx, target, request.moderator_role),
+        None => Err(text!("core.not_online", name = request.name)),
+    };
+    let (Ok(text) | Err(text)) = outcome;
+    relay::send_to_others(cx, RelayMessage::Tell(request.moderator, text));
+}
+
+/// Asks the channel that has the character of this name to kick it. Fails if no channel has it.
+pub(super) fn ask_other_channel(cx: &mut Ctx, moderator: PlayerId, typed: &str) -> Result<Text, Text> {
+    let online = Name::new(typed).and_then(|name| presence::find_by_name(cx, name));
+    let target = online.ok_or(text!("core.not_online", name = typed))?;
+    let request = KickRequest {
+        channel: target.channel,
+        name: target.name,
+        moderator: cx.players[moderator].character().id,
+        moderator_role: cx.players[moderator].role,
+    };
+    relay::send_to_others(cx, RelayMessage::Kick(request));
+    Ok(text!("moderation.kick_passed_on", name = target.name, channel = target.channel.0))
+}
