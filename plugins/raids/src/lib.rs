@@ -1,27 +1,31 @@
-//! The raid planner: anyone posts a mini-game and a time, and others sign up for roles.
+//! The raid planner: anyone posts a mini-game and a time, and others sign up for roles. All channels share the plans.
 
 mod cancellations;
+mod earlier;
+mod following;
 mod panel;
 mod plans;
+mod stored;
 mod when;
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use devias_world::Argument::{Optional, Phrase, Word};
 use devias_world::mini_games::MiniGameDefinition;
 use devias_world::panels::{PanelId, Tone, Visitor};
+use devias_world::saving::Owner;
 use devias_world::seed::Complaint;
 use devias_world::{
     Argument, Arguments, Command, CommandError, Event, Plugin, PluginError, Registry, Role, Text, World, text,
 };
-use plans::{Person, Plan, Plans, Settings};
+use plans::{Person, Plan, Published, Settings};
+use stored::Edit;
 
 pub const PANEL: PanelId = PanelId("raids");
 
 pub struct Raids;
 
-type Change = fn(&mut World, &Settings, &mut Plans, Visitor, &mut Arguments) -> Result<Text, CommandError>;
+type Change = fn(&mut World, &Settings, Visitor, &mut Arguments) -> Result<Text, CommandError>;
 
 impl Plugin for Raids {
     fn name(&self) -> &'static str {
@@ -30,16 +34,23 @@ impl Plugin for Raids {
 
     fn register(&self, registry: &mut Registry) -> Result<(), PluginError> {
         let settings = registry.seed_data(Settings::load);
-        registry.saved_state::<Plans>()?;
-        registry.saved_state::<cancellations::Cancellations>()?;
+        registry.memory::<following::KnownPlans>();
+        registry.saved_state::<Published>()?;
+        registry.saved_state::<earlier::OwnPlans>()?;
+        registry.saved_state::<earlier::OwnCancellations>()?;
         registry.panel(PANEL, move |world, visitor| {
             panel::draw(world, &world.data().plugin(settings), visitor)
         })?;
         registry.list_on_site(PANEL, text!("raids.menu"));
-        registry
-            .every(Duration::from_secs(10), move |world| plans::tend(world, &world.data().plugin(settings)));
+        registry.every(Duration::from_secs(10), move |world| {
+            // It fails only while the server's state is full, and is tried again.
+            _ = plans::tend(world, &world.data().plugin(settings));
+            following::follow(world);
+        });
         registry.on_event(|world, event| {
             let account = match *event {
+                Event::Started => return start(world),
+                Event::ServerStateChanged => return following::follow(world),
                 Event::Entered(player) if let Some(visitor) = world.visitor(player) => {
                     plans::remind_latecomer(world, player, visitor.account);
                     visitor.account
@@ -56,12 +67,8 @@ impl Plugin for Raids {
             match arguments.optional()? {
                 None => world.show_panel(visitor, PANEL),
                 Some(number) => {
-                    let lines = panel::describe(
-                        world,
-                        &world.data().plugin(settings),
-                        Plans::of(world)?.numbered(number)?,
-                    );
-                    for line in lines {
+                    let plan = following::numbered(world, number)?;
+                    for line in panel::describe(world, &world.data().plugin(settings), &plan) {
                         world.reply(visitor, line, Tone::Plain);
                     }
                 }
@@ -72,10 +79,10 @@ impl Plugin for Raids {
             registry.panel_command(
                 Command::new(name, help).takes(arguments),
                 move |world, visitor, arguments| {
-                    let mut plans = Arc::unwrap_or_clone(Plans::of(world)?);
                     let settings = world.data().plugin(settings);
-                    let answer = change(world, &settings, &mut plans, visitor, arguments)?;
-                    plans.save(world)?;
+                    let answer = change(world, &settings, visitor, arguments)?;
+                    following::follow(world);
+                    world.confirm_when_saved();
                     world.reply(visitor, answer, Tone::Good);
                     Ok(())
                 },
@@ -86,6 +93,18 @@ impl Plugin for Raids {
         add("raid leave", text!("raids.help_leave"), &[Word("RAID"), Optional("ROLE")], leave)?;
         add("raid cancel", text!("raids.help_cancel"), &[Word("RAID")], cancel)
     }
+}
+
+fn start(world: &mut World) {
+    let copied = stored::copy_for_rehearsal(world);
+    following::follow(world);
+    if let Err(reason) = copied.and_then(|()| earlier::share_own_plans(world)) {
+        tracing::error!(
+            "the raid planner cannot read its earlier plans: {}",
+            world.data().texts.render(&reason)
+        );
+    }
+    following::follow(world);
 }
 
 fn may_cancel(visitor: Visitor, plan: &Plan) -> bool {
@@ -100,7 +119,6 @@ fn plannable_games(world: &World) -> impl Iterator<Item = &MiniGameDefinition> {
 fn post(
     world: &mut World,
     settings: &Settings,
-    plans: &mut Plans,
     visitor: Visitor,
     arguments: &mut Arguments,
 ) -> Result<Text, CommandError> {
@@ -128,39 +146,32 @@ fn post(
         .ok_or(text!("raids.closed_then"))?
         .name
         .clone();
-    let number = plans.last_number + 1;
-    let poster_name = visitor.name.to_string();
-    let mut plan = Plan {
-        number,
-        game,
-        at,
-        poster: visitor.account,
-        poster_name,
-        people: Vec::new(),
-        role_lines: Default::default(),
-        is_reminded: false,
-        is_quiet: false,
-    };
+    let number = stored::last_number(world).saturating_add(1);
+    let mut plan = Plan::new(number, game, at, visitor.account, visitor.name.to_string());
+    let coming = following::coming(world);
     if !(Duration::from_secs(1)..=settings.furthest).contains(&plan.time_left(world)) {
         return Err(text!("raids.out_of_reach", days = settings.furthest.as_secs().div_ceil(86_400)).into());
-    } else if plans.all.iter().filter(|other| other.poster == visitor.account).count()
+    } else if coming.iter().filter(|other| other.poster == visitor.account).count()
         >= settings.most_per_account.into()
     {
         return Err(text!("raids.too_many_of_yours", most = settings.most_per_account).into());
-    } else if plans.all.len() >= settings.most_plans.into() {
+    } else if coming.len() >= settings.most_plans.into() {
         return Err(text!("raids.too_many").into());
     }
     let answer =
         text!("raids.posted", number = number, game = Text::phrase(&plan.game), time = plan.time_left(world));
-    plan.is_quiet = !plans.may_publish(world, visitor.account);
+    let mut published: Published = world.state(Owner::Channel).map_err(Text::from)?;
+    plan.is_quiet = !published.may_publish(world, visitor.account);
+    stored::use_number(world, number)?;
+    // Another channel may choose the same number at this moment, but never the same id.
+    stored::write(world, &format!("{}-{number}", world.channel().0), &[Edit::Create(&plan)])?;
+    world.save_state(Owner::Channel, &published).map_err(Text::from)?;
     let time = Text::time(world.calendar().zone().to_datetime(at));
     let game = Text::phrase(&plan.game);
     plan.publish(
         world,
         text!("raids.planned", name = plan.poster_name, number = number, game = game, time = time),
     );
-    plans.last_number = number;
-    plans.all.insert(plans.all.partition_point(|other| other.at <= at), Arc::new(plan));
     Ok(answer)
 }
 
@@ -170,58 +181,59 @@ fn role_called(settings: &Settings, typed: &str) -> Result<String, Text> {
 }
 
 fn join(
-    _: &mut World,
+    world: &mut World,
     settings: &Settings,
-    plans: &mut Plans,
     visitor: Visitor,
     arguments: &mut Arguments,
 ) -> Result<Text, CommandError> {
-    let plan = plans.edit(arguments.take()?)?;
+    let plan = following::numbered(world, arguments.take()?)?;
     let typed: String = arguments.take()?;
     let words = typed.split([' ', ',']).filter(|word| !word.is_empty());
     let roles: Vec<_> = words.map(|word| role_called(settings, word)).collect::<Result<_, _>>()?;
-    match plan.people.iter().position(|person| person.account == visitor.account) {
+    let earlier = plan.person(visitor.account);
+    let mut person = match earlier {
         _ if roles.is_empty() => return Err(CommandError::Usage),
-        Some(place) => plan.people[place].roles.extend(roles),
+        Some(person) => person.clone(),
         None if plan.people.len() >= settings.most_people.into() => return Err(text!("raids.full").into()),
-        None => plan.people.push(Person {
+        None => Person {
             account: visitor.account,
             name: visitor.name.to_string(),
-            roles: roles.into_iter().collect(),
-        }),
-    }
-    Ok(text!("raids.joined", number = plan.number, people = plan.people.len()))
+            roles: Default::default(),
+            place: plan.people.last().map_or(0, |last| last.place.saturating_add(1)),
+        },
+    };
+    person.roles.extend(roles);
+    stored::write(world, &plan.id, &[Edit::SetPerson(&person)])?;
+    let people = plan.people.len() + usize::from(earlier.is_none());
+    Ok(text!("raids.joined", number = plan.number, people = people))
 }
 
 fn leave(
-    _: &mut World,
+    world: &mut World,
     settings: &Settings,
-    plans: &mut Plans,
     visitor: Visitor,
     arguments: &mut Arguments,
 ) -> Result<Text, CommandError> {
-    let plan = plans.edit(arguments.take()?)?;
+    let plan = following::numbered(world, arguments.take()?)?;
     let role = arguments.optional::<String>()?.map(|typed| role_called(settings, &typed)).transpose()?;
-    let has_it = |person: &&mut Person| {
-        person.account == visitor.account && role.as_ref().is_none_or(|role| person.roles.contains(role))
-    };
-    let person = plan.people.iter_mut().find(has_it).ok_or(text!("raids.not_signed_up"))?;
+    let has_it = |person: &&Person| role.as_ref().is_none_or(|role| person.roles.contains(role));
+    let mut person = plan.person(visitor.account).filter(has_it).ok_or(text!("raids.not_signed_up"))?.clone();
     person.roles.retain(|held| role.as_ref().is_some_and(|role| role != held));
-    plan.people.retain(|person| !person.roles.is_empty());
-    Ok(text!("raids.left", number = plan.number, people = plan.people.len()))
+    let is_gone = person.roles.is_empty();
+    let edit = if is_gone { Edit::RemovePerson(person.account) } else { Edit::SetPerson(&person) };
+    stored::write(world, &plan.id, &[edit])?;
+    Ok(text!("raids.left", number = plan.number, people = plan.people.len() - usize::from(is_gone)))
 }
 
 fn cancel(
     world: &mut World,
     _: &Settings,
-    plans: &mut Plans,
     visitor: Visitor,
     arguments: &mut Arguments,
 ) -> Result<Text, CommandError> {
-    let plan = plans.numbered(arguments.take()?)?.clone();
+    let plan = following::numbered(world, arguments.take()?)?;
     if !may_cancel(visitor, &plan) {
         return Err(text!("raids.not_yours").into());
     }
-    plans.all.retain(|other| other.number != plan.number);
-    Ok(cancellations::announce(world, &plan, visitor.account)?)
+    Ok(cancellations::cancel(world, &plan, visitor.account)?)
 }

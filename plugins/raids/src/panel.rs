@@ -3,8 +3,8 @@
 use devias_world::panels::{Button, Entry, Look, Panel, Part, Row, Visitor};
 use devias_world::{Text, World, text};
 
-use crate::plans::{Plan, Plans, Settings};
-use crate::{PANEL, may_cancel};
+use crate::plans::{Plan, Settings};
+use crate::{PANEL, following, may_cancel};
 
 fn title(plan: &Plan) -> Text {
     text!("raids.plan", number = plan.number, game = Text::phrase(&plan.game))
@@ -29,7 +29,7 @@ fn with_roles<'r>(button: Button, roles: impl IntoIterator<Item = &'r String>) -
 
 /// Returns the buttons with which the visitor gives up one role and keeps the others.
 fn withdrawals(plan: &Plan, visitor: Visitor) -> Vec<Button> {
-    let Some(person) = plan.people.iter().find(|person| person.account == visitor.account) else {
+    let Some(person) = plan.person(visitor.account) else {
         return Vec::new();
     };
     let command = format!("raid leave {}", plan.number);
@@ -68,7 +68,7 @@ fn row(world: &World, settings: &Settings, visitor: Visitor, plan: &Plan) -> Row
 
 pub(crate) fn draw(world: &World, settings: &Settings, visitor: Visitor) -> Result<Panel, Text> {
     let mut panel = Panel::new(text!("raids.title"));
-    let plans = &Plans::of(world)?.all;
+    let plans = &following::coming(world);
     if plans.is_empty() {
         panel.line(text!("raids.none"));
     }

@@ -1,7 +1,7 @@
 //! The plans, and the passing of their time.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use devias_world::jiff::Timestamp;
@@ -10,7 +10,8 @@ use devias_world::seed::Seed;
 use devias_world::{AccountId, GameData, PlayerId, Text, Topic, World, text};
 use serde::{Deserialize, Serialize};
 
-use crate::PANEL;
+use crate::stored::{self, Edit};
+use crate::{cancellations, following};
 
 pub(crate) struct Settings {
     pub roles: Vec<String>,
@@ -50,10 +51,23 @@ pub(crate) struct Person {
     pub account: AccountId,
     pub name: String,
     pub roles: BTreeSet<String>,
+    /// Lists show people in this order, which is that of their signing up.
+    #[serde(default)]
+    pub place: u32,
+}
+
+impl Person {
+    /// Makes an entry of a cancelled plan's list, which says only that the account has yet to hear of that.
+    pub fn to_be_told(account: AccountId) -> Person {
+        Person { account, name: String::new(), roles: BTreeSet::new(), place: 0 }
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Plan {
+    /// What the server's state calls the plan. Unlike the number, it never changes.
+    #[serde(skip)]
+    pub id: String,
     pub number: u32,
     pub game: String,
     pub at: Timestamp,
@@ -62,6 +76,8 @@ pub(crate) struct Plan {
     /// One for each account, however many roles it offers.
     pub people: Vec<Person>,
     pub is_reminded: bool,
+    #[serde(skip)]
+    pub is_cancelled: bool,
     /// Whether webhooks hear nothing of it, because too many raids were posted just before it.
     #[serde(default)]
     pub is_quiet: bool,
@@ -75,6 +91,28 @@ fn line_of(role: &str, names: &[&str]) -> Text {
 }
 
 impl Plan {
+    /// Makes a plan for which nobody has signed up, and which has no id yet.
+    pub fn new(number: u32, game: String, at: Timestamp, poster: AccountId, poster_name: String) -> Plan {
+        Plan {
+            id: String::new(),
+            number,
+            game,
+            at,
+            poster,
+            poster_name,
+            people: Vec::new(),
+            is_reminded: false,
+            is_cancelled: false,
+            is_quiet: false,
+            role_lines: OnceLock::new(),
+        }
+    }
+
+    /// Returns the account's sign-up, if it has one.
+    pub fn person(&self, account: AccountId) -> Option<&Person> {
+        self.people.iter().find(|person| person.account == account)
+    }
+
     /// Returns the line that names everyone who offers this role.
     pub fn role_line(&self, role: &str) -> Text {
         let lines = self.role_lines.get_or_init(|| {
@@ -94,11 +132,33 @@ impl Plan {
     }
 
     pub fn is_for(&self, account: AccountId) -> bool {
-        self.poster == account || self.people.iter().any(|person| person.account == account)
+        self.poster == account || self.person(account).is_some()
     }
 
     pub fn time_left(&self, world: &World) -> Duration {
         self.at.duration_since(world.calendar().instant()).try_into().unwrap_or_default()
+    }
+
+    /// Returns whether the raid's time is now. One that passed while the server was down goes without a word.
+    pub fn is_beginning(&self, world: &World) -> bool {
+        /// The clock of the channel that has ended the plan may be ahead of this one's.
+        const SECONDS_EARLY: i64 = 5;
+        const SECONDS_LATE: i64 = 300;
+        (-SECONDS_EARLY..SECONDS_LATE).contains(&world.calendar().instant().duration_since(self.at).as_secs())
+    }
+
+    /// Tells the poster and everyone on the list, as far as they are on this channel.
+    pub fn congratulate(&self, world: &mut World, news: Text) {
+        for account in self.concerns() {
+            world.congratulate(account, news.clone());
+        }
+    }
+
+    /// Works like [`publish`](Self::publish), for what several channels may notice at the same moment.
+    fn publish_once(&self, world: &mut World, what: &str, news: Text) {
+        if !self.is_quiet {
+            world.publish_once(Topic::Raids, &format!("raid {} {what}", self.id), news);
+        }
     }
 
     /// Tells the webhooks, unless the plan is a quiet one.
@@ -120,94 +180,57 @@ impl Plan {
     }
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Plans {
-    pub last_number: u32,
-    /// The soonest first. They are shared, so that a change to one copies no other.
-    pub all: Vec<Arc<Plan>>,
-    /// Who posted each of the raids that were published in the last hour, and when.
-    #[serde(default)]
-    published: Vec<(AccountId, Timestamp)>,
-}
+/// Who posted each of the raids that this channel has published in the last hour, and when.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Published(Vec<(AccountId, Timestamp)>);
 
-impl SavedState for Plans {
-    const KEY: &str = "raids.plans";
+impl SavedState for Published {
+    const KEY: &str = "raids.published";
     const IS_DATED: bool = true;
 }
 
-impl Plans {
-    pub fn of(world: &World) -> Result<Arc<Plans>, Text> {
-        Ok(world.shared_state()?)
-    }
-
-    pub fn save(self, world: &mut World) -> Result<(), Text> {
-        world.save_shared_state(self)?;
-        world.confirm_when_saved();
-        world.redraw(PANEL);
-        Ok(())
-    }
-
+impl Published {
     /// Counts a new raid as published, unless its poster or all players have had their share of this hour. Otherwise
     /// one player could flood the webhooks by posting and cancelling.
     pub fn may_publish(&mut self, world: &World, poster: AccountId) -> bool {
         const HOUR: Duration = Duration::from_secs(3600);
         const MOST_OF_ONE: usize = 3;
         const MOST_OF_ALL: usize = 30;
-        self.published.retain(|(_, at)| world.calendar().cooldown_left(Some(*at), HOUR).is_some());
-        let own = self.published.iter().filter(|(account, _)| *account == poster).count();
-        let is_allowed = own < MOST_OF_ONE && self.published.len() < MOST_OF_ALL;
+        self.0.retain(|(_, at)| world.calendar().cooldown_left(Some(*at), HOUR).is_some());
+        let own = self.0.iter().filter(|(account, _)| *account == poster).count();
+        let is_allowed = own < MOST_OF_ONE && self.0.len() < MOST_OF_ALL;
         if is_allowed {
-            self.published.push((poster, world.calendar().instant()));
+            self.0.push((poster, world.calendar().instant()));
         }
         is_allowed
-    }
-
-    pub fn numbered(&self, number: u32) -> Result<&Arc<Plan>, Text> {
-        self.all.iter().find(|plan| plan.number == number).ok_or(text!("raids.no_such_plan"))
-    }
-
-    pub fn edit(&mut self, number: u32) -> Result<&mut Plan, Text> {
-        let plan = self.all.iter_mut().find(|plan| plan.number == number);
-        let plan = Arc::make_mut(plan.ok_or(text!("raids.no_such_plan"))?);
-        plan.role_lines.take();
-        Ok(plan)
     }
 }
 
 /// Gives a player who has just entered the game the reminders that the others have already had.
 pub(crate) fn remind_latecomer(world: &mut World, player: PlayerId, account: AccountId) {
-    let Ok(plans) = Plans::of(world) else { return };
-    for plan in plans.all.iter().filter(|plan| plan.is_reminded && plan.is_for(account)) {
+    for plan in following::coming(world).iter().filter(|plan| plan.is_reminded && plan.is_for(account)) {
         world.tell(player, plan.reminder(world));
     }
 }
 
-/// Reminds of plans that are near, and ends those whose time has come.
-pub(crate) fn tend(world: &mut World, settings: &Settings) {
-    /// One that passed longer ago, while the server was down, goes without a word.
-    const STILL_NEWS: Duration = Duration::from_secs(300);
-    let Ok(mut plans) = world.shared_state().map(Arc::<Plans>::unwrap_or_clone) else { return };
-    let mut has_changed = false;
-    plans.all.retain_mut(|plan| {
+/// Marks the plans that are near, and removes those whose time has come. Whichever channel is first does it for all, and
+/// each tells its own players when it sees the change.
+pub(crate) fn tend(world: &mut World, settings: &Settings) -> Result<(), Text> {
+    for plan in following::coming(world) {
         let left = plan.time_left(world);
-        if left.is_zero() && world.calendar().cooldown_left(Some(plan.at), STILL_NEWS).is_some() {
-            for account in plan.concerns() {
-                world.congratulate(account, text!("raids.now", game = Text::phrase(&plan.game)));
+        if left.is_zero() {
+            stored::remove(world, &plan.id)?;
+            if plan.is_beginning(world) {
+                let news = text!("raids.begins", number = plan.number, game = Text::phrase(&plan.game));
+                plan.publish_once(world, "begins", news);
             }
-            plan.publish(world, text!("raids.begins", number = plan.number, game = Text::phrase(&plan.game)));
-        } else if !left.is_zero() && left <= settings.reminder && !plan.is_reminded {
-            Arc::make_mut(plan).is_reminded = true;
-            for account in plan.concerns() {
-                world.congratulate(account, plan.reminder(world));
-            }
-            let reminder = plan.reminder(world);
-            plan.publish(world, reminder);
-            has_changed = true;
+            world.confirm_when_saved();
+        } else if left <= settings.reminder && !plan.is_reminded {
+            stored::write(world, &plan.id, &[Edit::MarkReminded])?;
+            plan.publish_once(world, "is near", plan.reminder(world));
+            world.confirm_when_saved();
         }
-        has_changed |= left.is_zero();
-        !left.is_zero()
-    });
-    if has_changed {
-        _ = plans.save(world);
     }
+    cancellations::tidy(world)?;
+    stored::remove_leftovers(world)
 }

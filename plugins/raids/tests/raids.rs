@@ -1,19 +1,24 @@
 //! The raid planner, through the test kit. It is Monday 2027-01-04, 20:00 in Berlin.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use devias_raids::{PANEL, Raids};
-use devias_world::Role;
-use devias_world::host::PageUpdate;
+use devias_world::host::{PageUpdate, StateRecord};
 use devias_world::protocol::ClassId;
+use devias_world::saving::Owner;
 use devias_world::testkit::{Client, Kit, notices, source_with};
+use devias_world::{Game, Role};
+
+fn game() -> Game {
+    let root = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+    source_with(root, vec![Arc::new(devias_gaion::Gaion), Arc::new(Raids)], &["gaion.toml"], &[])
+        .load()
+        .unwrap()
+}
 
 fn kit_at(time: &str) -> (Kit, Client, Client) {
-    let root = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
-    let game = source_with(root, vec![Arc::new(devias_gaion::Gaion), Arc::new(Raids)], &["gaion.toml"], &[])
-        .load()
-        .unwrap();
-    let mut kit = Kit::at(game, time, "Europe/Berlin", 0);
+    let mut kit = Kit::at(game(), time, "Europe/Berlin", 0);
     let [ann, bob] = ["Ann", "Bob"].map(|name| kit.join_as(name, ClassId(4), Role::Player));
     (kit, ann, bob)
 }
@@ -201,4 +206,135 @@ fn a_weekday_can_be_typed_in_another_language() {
     let (mut kit, ann, _) = kit();
     kit.say(ann, "/language es");
     kit.expect(ann, "/raid post gaion Viernes 20:30", "La raid 1, Fortaleza del viernes, es en 4 días 1 h");
+}
+
+/// Plays channel 2, on which Cid is, beside channel 1 with Ann and Bob. Cid's account is a third one on both.
+fn two_channels() -> (Kit, Client, Client, Kit, Client) {
+    let (one, ann, bob) = kit();
+    let mut two = Kit::new(game()).as_channel(2);
+    for name in ["Ann", "Bob"] {
+        two.add_account(name, Role::Player);
+    }
+    let cid = two.join_as("Cid", ClassId(4), Role::Player);
+    (one, ann, bob, two, cid)
+}
+
+type Values = BTreeMap<String, String>;
+
+fn values(kit: &Kit) -> Values {
+    kit.world().server_values_under("raids").map(|(key, value)| (key.into(), value.into())).collect()
+}
+
+/// Does to a kit's store what another channel has done between `before` and `after`.
+fn apply(kit: &mut Kit, before: &Values, after: &Values) {
+    let count = |values: &Values, key| values.get(key).map_or(0, |json| json.parse::<i64>().unwrap());
+    kit.on_another_channel(|store| {
+        for key in before.keys().filter(|key| !after.contains_key(*key)) {
+            store.set_server_value(key, None);
+        }
+        for (key, json) in after.iter().filter(|(key, json)| before.get(*key) != Some(json)) {
+            if key.contains("/changes/") || key.ends_with("last_number") {
+                store.add_to_server_value(key, count(after, key) - count(before, key));
+            } else {
+                store.set_server_value(key, Some(json));
+            }
+        }
+    });
+}
+
+/// Lets both channels act without hearing of each other, and then gives each the other's changes.
+fn at_once(one: &mut Kit, two: &mut Kit, act: impl FnOnce(&mut Kit, &mut Kit)) {
+    let before = [values(one), values(two)];
+    act(one, two);
+    let after = [values(one), values(two)];
+    apply(one, &before[1], &after[1]);
+    apply(two, &before[0], &after[0]);
+}
+
+#[test]
+fn a_raid_is_joined_on_two_channels_at_once_and_each_reminds_its_own_players() {
+    let (mut one, ann, bob, mut two, cid) = two_channels();
+    at_once(&mut one, &mut two, |one, _| _ = one.say(ann, "/raid post gaion 20:20"));
+    at_once(&mut one, &mut two, |one, two| {
+        one.expect(bob, "/raid join 1 tank", "Signed up: 1");
+        two.expect(cid, "/raid join 1 tank", "Signed up: 1");
+    });
+    one.expect(ann, "/raid 1", "Tank (2): Bob, Cid");
+    two.expect(cid, "/raid 1", "Tank (2): Bob, Cid");
+
+    // Channel 1 is first to notice both times.
+    at_once(&mut one, &mut two, |one, two| {
+        one.wait_seconds(300);
+        two.wait_seconds(299);
+    });
+    assert!(notices(&two.received(cid)).contains("is in 16 min. Signed up: 2"));
+    at_once(&mut one, &mut two, |one, two| {
+        one.wait_seconds(900);
+        two.wait_seconds(900);
+    });
+    assert_eq!(notices(&two.received(cid)), "It is time for your raid: Monday's fortress!");
+    assert_eq!(two.published(), []);
+}
+
+#[test]
+fn a_cancellation_reaches_another_channel_once() {
+    let (mut one, ann, _, mut two, cid) = two_channels();
+    at_once(&mut one, &mut two, |one, _| _ = one.say(ann, "/raid post gaion 21:00"));
+    at_once(&mut one, &mut two, |_, two| _ = two.say(cid, "/raid join 1 dps"));
+    at_once(&mut one, &mut two, |one, _| _ = one.say(ann, "/raid cancel 1"));
+    assert_eq!(notices(&two.received(cid)), "Raid 1, Monday's fortress, is cancelled.");
+    let cid = two.return_as(cid);
+    two.wait_seconds(10);
+    assert_eq!(notices(&two.received(cid)), "");
+    assert_eq!(values(&two).len(), 1, "only the last number is kept");
+}
+
+#[test]
+fn of_two_raids_that_got_one_number_the_same_is_renumbered_on_both_channels() {
+    let (mut one, ann, _, mut two, cid) = two_channels();
+    at_once(&mut one, &mut two, |one, two| {
+        one.expect(ann, "/raid post gaion 21:00", "Raid 1");
+        two.expect(cid, "/raid post gaion 22:00", "Raid 1");
+    });
+    assert!(notices(&two.received(cid)).starts_with("Your raid 1 is now raid 3"));
+    for (kit, client) in [(&mut one, ann), (&mut two, cid)] {
+        kit.expect(client, "/raid 1", "21:00, by Ann");
+        kit.expect(client, "/raid 3", "22:00, by Cid");
+    }
+}
+
+#[test]
+fn a_sign_up_for_a_raid_that_has_just_ended_elsewhere_leaves_nothing_behind() {
+    let (mut one, ann, _, mut two, cid) = two_channels();
+    at_once(&mut one, &mut two, |one, _| _ = one.say(ann, "/raid post gaion 20:01"));
+    at_once(&mut one, &mut two, |one, two| {
+        one.wait_seconds(60);
+        two.say(cid, "/raid join 1 dps");
+    });
+    one.wait_seconds(10);
+    assert_eq!(values(&one).len(), 1, "{:?}", values(&one));
+}
+
+#[test]
+fn what_the_first_release_saved_for_one_channel_joins_the_shared_plans_once() {
+    let (mut kit, ann, bob) = kit();
+    kit.say(ann, "/raid post gaion 21:00");
+    let plans = r#"{"last_number": 2, "all": [{"number": 1, "game": "Friday's fortress", "at": "2027-01-08T19:30:00Z",
+        "poster": 9, "poster_name": "Old", "is_reminded": false,
+        "people": [{"account": 9, "name": "Old", "roles": ["Tank"]}, {"account": 1, "name": "Ann", "roles": ["Tank"]}]}]}"#;
+    let cancellations =
+        r#"[{"number": 2, "game": "Heist", "at": "2027-01-08T19:30:00Z", "poster": 9, "untold": [2]}]"#;
+    for (key, json) in [("raids.plans", plans), ("raids.cancellations", cancellations)] {
+        let record = StateRecord { owner: Owner::Channel, key: key.into(), version: 1, json: json.into() };
+        kit.store.states.insert((record.owner, record.key.clone()), record);
+    }
+    for news in ["Raid 2, Heist, is cancelled.", ""] {
+        kit.crash();
+        let bob = kit.return_as(bob);
+        assert_eq!(notices(&kit.received(bob)), news);
+        kit.expect(bob, "/raid 1", "by Ann");
+        kit.expect(bob, "/raid 3", "Tank (2): Old, Ann");
+        kit.expect(bob, "/raid 4", "no such raid");
+        kit.wait_seconds(1);
+    }
 }
