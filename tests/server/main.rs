@@ -27,6 +27,7 @@ mod plugin_panic;
 mod postgres;
 mod rates;
 mod rejoining;
+mod relay;
 mod replay;
 mod rewards;
 mod santa;

@@ -126,3 +126,18 @@ async fn a_panic_amid_a_transfer_leaves_none_of_it_and_all_that_was_confirmed_be
         home.succeeds(&["audit"]);
     }
 }
+
+#[tokio::test]
+async fn after_a_panic_the_channels_players_are_offline_for_others_and_it_learns_of_theirs_again() {
+    let home = relay::prepared(Home::new(), &["Ann", "Bob"]);
+    home.write("devias.toml", "[[channels]]\nnumber = 2\ngame_port = 0");
+    let server = serve_clumsily(&home);
+    let mut ann = server.newcomer("Ann", Dialect::Classic, 1.0).await;
+    let second = Bot::list_channels(server.connect).await.unwrap()[1].1;
+    let mut bob = relay::newcomer_at(second, "Bob").await;
+    relay::finds(&mut bob, "Ann", "1").await;
+    assert!(ann.say("/oops").await.is_err());
+    relay::finds(&mut bob, "Ann", "none").await;
+    let mut ann = channels::try_at(server.game, "Ann").await.unwrap();
+    relay::finds(&mut ann, "Bob", "2").await;
+}
