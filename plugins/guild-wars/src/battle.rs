@@ -94,6 +94,10 @@ impl Battle {
         }
     }
 
+    pub fn has_guild(&self, guild: GuildId) -> bool {
+        self.sides.iter().any(|side| side.guild == guild)
+    }
+
     fn team_of(&self, player: PlayerId) -> Option<usize> {
         self.sides.iter().position(|side| side.players.contains(&player))
     }

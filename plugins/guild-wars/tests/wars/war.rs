@@ -53,6 +53,31 @@ fn outsiders_are_under_the_usual_rules_and_score_nothing() {
 }
 
 #[test]
+fn a_member_who_is_not_in_the_war_is_spared_until_it_strikes() {
+    let (mut kit, reds, blues) = two_guilds(game());
+    kit.say(reds.master, "/set vit 60000");
+    begin(&mut kit, "war", reds, blues);
+    kit.say(blues.member, "/surrender");
+    assert_told(&kit.request(reds.master, blow_at(kit.player(blues.member).object())), "not in this match");
+    while !kit.world().is_in_self_defence(kit.id(reds.master)) {
+        assert!(is_struck(&mut kit, blues.member, reds.master));
+        kit.wait_seconds(1);
+    }
+    kill(&mut kit, reds.master, blues.member);
+    assert!(kit.player(reds.master).character().sentence.is_zero());
+}
+
+#[test]
+fn a_war_between_rivals_starts_no_self_defence() {
+    let (mut kit, reds, blues) = two_guilds(game());
+    kit.change_guilds(GuildChange::BeginRivalry(reds.guild, blues.guild)).unwrap();
+    begin(&mut kit, "war", reds, blues);
+    kill(&mut kit, reds.master, blues.master);
+    kit.say(blues.master, "/surrender");
+    agree(&mut kit, "battlesoccer", reds, blues);
+}
+
+#[test]
 fn at_the_time_limit_the_leader_wins_and_equals_tie() {
     let (mut kit, reds, blues) = two_guilds(source(&[(FILE, "\"30m\"", "\"90s\"")]).load().unwrap());
     begin(&mut kit, "war", reds, blues);

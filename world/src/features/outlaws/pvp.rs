@@ -68,6 +68,10 @@ pub(crate) fn is_in_self_defence(cx: &Ctx, id: PlayerId) -> bool {
 
 /// Notes an attack on a player. The victim may now fight back without blame, unless it began the fight or is an outlaw.
 pub(crate) fn note_assault(cx: &mut Ctx, attacker: PlayerId, victim: PlayerId) {
+    // A blow within a game is no assault, even between rivals.
+    if super::sides::are_foes(cx, attacker, victim).is_some() {
+        return;
+    }
     if known_guilds::relation(cx, attacker, victim).is_hostile() {
         // Otherwise one side could end the rivalry or leave its guild in mid-fight, and so make the other a murderer.
         allow_defence(cx, attacker, victim);
