@@ -49,7 +49,8 @@ impl Player {
         let is_awake = || is_present && !self.buffs.is_helpless();
         match action {
             Action::Speak => true,
-            Action::HandleItems | Action::Act | Action::Deal if self.is_spectator => false,
+            // A spectator may only move, so that any new kind of action is closed to it too.
+            _ if self.is_spectator && !matches!(action, Action::Walk | Action::Travel) => false,
             Action::HandleItems => is_present,
             Action::Act => is_awake(),
             Action::Walk => is_awake() && self.buffs.can_walk(),

@@ -91,7 +91,7 @@ fn towns_novices_parties_and_the_admin_keep_the_peace() {
     }
     assert_eq!(attack(&mut kit, ann, bob), []);
     for edit in [
-        ("seed-data/rules.toml", "enabled = true", "enabled = false"),
+        ("seed-data/rules.toml", "[pvp]\nenabled = true", "[pvp]\nenabled = false"),
         ("maps/40-silent-map.toml", "name =", "peaceful = true\nname ="),
     ] {
         let mut kit = Kit::new(edited(&[edit]).load().unwrap());
