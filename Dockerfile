@@ -12,5 +12,5 @@ COPY packaging/devias-reload /usr/local/bin/
 USER devias
 ENV DEVIAS_HOME=/var/lib/devias DEVIAS_WEB=0.0.0.0:8080 DEVIAS_ADMIN=0.0.0.0:8081
 VOLUME /var/lib/devias
-EXPOSE 44405 44406 55901 8080
+EXPOSE 44405 44406 55901 55980 8080
 ENTRYPOINT ["devias"]

@@ -2,7 +2,7 @@
 
 use devias::world::host::{ConnectionId, Input, PageRequest};
 use devias::world::panels::PanelId;
-use devias::world::protocol::ClientMessage::{Cast, Hit, Login, Logout, *};
+use devias::world::protocol::ClientMessage::{Cast, Hit, Login, Logout, Messenger, *};
 use devias::world::protocol::*;
 use devias::world::testkit::Client;
 use devias::world::{AccountId, Role};
@@ -62,6 +62,7 @@ macro_rules! kinds {
 kinds! {
     Login Logout Ping Distrusted ListCharacters CreateCharacter DeleteCharacter SelectCharacter Ready SaveKeys AddPoint
     Walk Animate EnterGate Warp Cast AskVictims CancelBuff TeleportAlly OrderRaven AskAboutPet Teleport Lunge Hit Chat
+    Messenger
     Whisper PickUp Drop MoveItem UseItem ListInventory Talk CloseWindow Buy Sell Repair Deposit Withdraw CloseVault Mix
     UnlockVault SetVaultPin RemoveVaultPin WarpToMarket
     CloseChaosMachine PackJewels UnpackJewels ListQuests ListCommands AdvanceQuest PassQuestDoor ProposeTrade
@@ -72,6 +73,27 @@ kinds! {
 
 fn say(lines: &[&str]) -> Vec<ClientMessage> {
     lines.iter().map(|line| Chat(ChatLine::new(line))).collect()
+}
+
+fn messenger_requests(other: Name) -> [MessengerRequest; 12] {
+    use MessengerRequest::*;
+    let text = PrivateText::letter(&"word ".repeat(200));
+    let draft =
+        Draft { window: 1, to: other, title: PrivateText::title("hello"), text, pose: Pose::default() };
+    [
+        SendLetter(draft.into()),
+        ListFriends,
+        AskFriend(other),
+        AnswerFriend { asker: other, accepted: true },
+        OpenRoom(other),
+        InviteToRoom { friend: other, room: 1, window: 1 },
+        RemoveFriend(other),
+        Hide(true),
+        Hide(false),
+        ListLetters,
+        ReadLetter(1),
+        DeleteLetter(1),
+    ]
 }
 
 fn requests(scenery: Scenery) -> Vec<Vec<ClientMessage>> {
@@ -124,6 +146,7 @@ fn requests(scenery: Scenery) -> Vec<Vec<ClientMessage>> {
             Chat(ChatLine::new("x".repeat(60))),
             Whisper { to: stranger.name, line: ChatLine::new("hello") },
         ],
+        messenger_requests(stranger.name).map(Messenger).into(),
         (0..REPEATS as u16).map(|number| PickUp(GroundId(number))).collect(),
         (12..76).map(|slot| Drop { slot: Slot(slot), at: HERE }).collect(),
         vec![UseItem { slot: jewel.1, target: Slot::WEAPON, removes: false }, ListInventory],

@@ -1,10 +1,12 @@
 //! What a character looks like to others.
 
+use serde::{Deserialize, Serialize};
+
 use crate::item::bit;
 use crate::wire::Writer;
 use crate::{ClassId, Dialect, ItemKind, ItemView};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 pub struct Appearance {
     pub class: ClassId,
     pub game_master: bool,
@@ -13,7 +15,7 @@ pub struct Appearance {
 }
 
 /// The visible part of a worn item.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Worn {
     pub kind: ItemKind,
     pub level: u8,

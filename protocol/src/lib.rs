@@ -14,6 +14,8 @@ mod guild;
 mod ids;
 mod item;
 mod place;
+mod private_text;
+mod room;
 mod server;
 mod skill;
 mod store_title;
@@ -23,6 +25,7 @@ mod war;
 mod wire;
 
 pub use appearance::{Appearance, Worn};
+pub use client::messenger::{Draft, MessengerRequest, Pose};
 pub use client::{ClientMessage, GuildAction, Login, Logout};
 pub use code_page::CodePage;
 pub use connect::{ConnectReply, ConnectRequest, PLAIN_PORTS, ServerLoad};
@@ -31,6 +34,8 @@ pub use guild::{Appointment, Emblem, GuildId, GuildRank, GuildRelation, Treaty};
 pub use ids::{Attribute, ClassId, GroundId, MonsterKind, NpcWindow, ObjectId, QuestId, Standing, Zen};
 pub use item::{ItemKind, ItemView, Slot, Storage};
 pub use place::{Direction, GateId, MapId, Rect, TerrainFlags, Tile};
+pub use private_text::PrivateText;
+pub use room::{ROOM_PORT, RoomMember, RoomReply, RoomRequest, Ticket};
 pub use server::*;
 pub use skill::{Aim, BuffId, Casting, RavenOrder, SkillId};
 pub use store_title::StoreTitle;
@@ -40,7 +45,7 @@ pub use war::{Declaration, War, WarAnswer, WarKind, WarResult};
 pub use wire::{Codec, Malformed, PacketCode, WireError, packets};
 
 /// Which of the two clients is at the other end.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, serde::Serialize, serde::Deserialize)]
 pub enum Dialect {
     /// The original English client, 1.04d. Everything up to the login is the same for both.
     #[default]

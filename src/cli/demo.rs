@@ -93,6 +93,7 @@ pub async fn run(plugins: Vec<Arc<dyn Plugin>>, flags: Flags) -> Result<()> {
         bind: Ipv4Addr::LOCALHOST.into(),
         connect_ports: vec![0],
         game_port: 0,
+        chat_port: 0,
         timezone: TimeZone::UTC,
         clock: Some(MONDAY),
         speed,

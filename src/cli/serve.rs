@@ -88,6 +88,9 @@ fn explain_how_to_connect(server: &Server, settings: &ServeSettings) {
     for (channel, address) in &server.game_addresses[1..] {
         say!("Channel {} has game port {}", channel.0, address.port());
     }
+    if let Some(port) = server.chat_port {
+        say!("Chat rooms are on port {port}");
+    }
     if let Some(address) = server.console_address {
         say!("The admins' console is at http://{address}");
     }

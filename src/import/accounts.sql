@@ -66,7 +66,8 @@ SELECT (to_jsonb(account) || jsonb_build_object(
                 WHERE member."Id" = hero."Id"),
             'Friends', ARRAY(SELECT to_jsonb(friend) FROM friend."Friend" friend WHERE friend."CharacterId" = hero."Id"),
             'Letters', ARRAY(
-                SELECT to_jsonb(letter) || jsonb_build_object('Message', body."Message")
+                SELECT to_jsonb(letter) || jsonb_build_object('Message', body."Message",
+                    'SenderId', (SELECT "Id" FROM data."Character" WHERE "Name" = letter."SenderName" LIMIT 1))
                 FROM data."LetterHeader" letter LEFT JOIN data."LetterBody" body ON body."HeaderId" = letter."Id"
                 WHERE letter."ReceiverId" = hero."Id"))
         FROM data."Character" hero WHERE hero."AccountId" = account."Id" ORDER BY hero."CharacterSlot", hero."Id")

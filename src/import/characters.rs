@@ -189,7 +189,7 @@ fn keep_the_rest(data: &GameData, old: &rows::Character, new: &Character, notes:
     }
     for (topic, list) in [("friends", &old.friends), ("letters", &old.letters)] {
         if !list.is_empty() {
-            notes.keep(topic, format!("it has {}", list.len()), list);
+            notes.carry_last(topic, list);
         }
     }
     if let Some(settings) = &old.mu_helper_configuration {

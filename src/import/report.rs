@@ -76,6 +76,15 @@ impl Notes {
         original: &impl Serialize,
     ) {
         self.add(Fate::Kept, topic, detail);
+        self.add_leftover(item, topic, original);
+    }
+
+    /// Keeps something that names other accounts' characters. The store carries it once all of them are written.
+    pub fn carry_last(&mut self, topic: &'static str, original: &impl Serialize) {
+        self.add_leftover(None, topic, original);
+    }
+
+    fn add_leftover(&mut self, item: Option<ItemId>, topic: &'static str, original: &impl Serialize) {
         let json = serde_json::to_string(original).expect("what was read from JSON can be written as JSON");
         self.leftovers.push(Leftover { character: self.character, item, topic, json });
     }

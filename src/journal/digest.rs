@@ -45,6 +45,8 @@ impl Digests {
             ServerMessage::Whisper { sender, line } => {
                 self.add_text(format_args!("{sender} whispers {} bytes", line.as_bytes().len()));
             }
+            // Its texts and tickets print only their size, if anything.
+            ServerMessage::Messenger(change) => self.add_text(format_args!("{change:?}")),
             _ => {
                 self.packets.clear();
                 // MuMain's packets are the wider ones, and their text is UTF-8.

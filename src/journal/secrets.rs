@@ -1,7 +1,9 @@
 //! Keeping what players type in confidence out of a journal. Each secret gets a stand-in that a world treats alike.
 
-use devias_protocol::{ChatLine, ClientMessage, GuildAction, Login, Name, Password, Pin};
-use devias_world::host::{Channel, ConnectionId, Input, RelayMessage};
+use devias_protocol::{
+    ChatLine, ClientMessage, Draft, GuildAction, Login, MessengerRequest, Name, Password, Pin,
+};
+use devias_world::host::{Channel, ConnectionId, Input, RelayMessage, StoreReply};
 use sha2::{Digest, Sha256};
 
 /// MuMain sends no more than this of a password that confirms deleting a character, and a world accepts that.
@@ -20,7 +22,14 @@ impl Secrets {
     /// Returns what to record in the input's place, or `None` if it holds no secret.
     pub fn blot_out(&self, input: &Input, channel: &Channel) -> Option<Input> {
         if let Input::Relay(from, message) = input {
-            return Some(Input::Relay(*from, blot_relayed(message, "@@".len())));
+            let mut message = blot_relayed(message, "@@".len());
+            if let RelayMessage::Messenger(news) = &mut message {
+                news.blot(channel.reads_chat());
+            }
+            return Some(Input::Relay(*from, message));
+        }
+        if let Input::Store(StoreReply::MessengerRead(reading)) = input {
+            return Some(Input::Store(StoreReply::MessengerRead(reading.blotted())));
         }
         let Input::Request(connection, request) = input else { return None };
         let request = match request {
@@ -54,6 +63,10 @@ impl Secrets {
             ClientMessage::Chat(line) => ClientMessage::Chat(blot(line, channel.bytes_read_of_chat(line))),
             ClientMessage::Whisper { to, line } if !channel.reads_chat() => {
                 ClientMessage::Whisper { to: *to, line: blot(line, 0) }
+            }
+            ClientMessage::Messenger(MessengerRequest::SendLetter(draft)) if !channel.reads_chat() => {
+                let blotted = Draft { title: draft.title.blotted(), text: draft.text.blotted(), ..**draft };
+                ClientMessage::Messenger(MessengerRequest::SendLetter(Box::new(blotted)))
             }
             // A packet that the protocol does not know may carry a password.
             ClientMessage::Other { code, packet } if !channel.reads_packet(*code, packet) => {

@@ -12,7 +12,7 @@ use tokio::net::TcpStream;
 use tokio::process::{Child, Command};
 
 const FLAGS: &str = "serve --bind 127.0.0.1 --connect-port 0 --game-port 0 --web off --admin 127.0.0.1:0 \
-                     --max-players 16000 --max-per-address 20000 --backup-at off";
+                     --chat-port 0 --max-players 16000 --max-per-address 20000 --backup-at off";
 
 #[derive(Clone, Copy)]
 pub struct Usage {

@@ -57,7 +57,7 @@ fn load_of(listing: &Listing) -> ServerLoad {
     ServerLoad { server: listing.channel.0.saturating_sub(1).into(), percent: percent.min(100) as u8 }
 }
 
-fn ipv4(address: IpAddr) -> Option<Ipv4Addr> {
+pub(super) fn ipv4(address: IpAddr) -> Option<Ipv4Addr> {
     if let IpAddr::V4(address) = address.to_canonical() { Some(address) } else { None }
 }
 

@@ -1,6 +1,6 @@
 //! The writing end of one client's socket. The world writes to it, and a task takes over what does not fit.
 
-use std::net::{IpAddr, Shutdown};
+use std::net::{IpAddr, Ipv4Addr, Shutdown};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -48,6 +48,11 @@ impl Link {
             overflowed: Notify::new(),
             is_paused: watch::Sender::new(false),
         }
+    }
+
+    /// Returns the IPv4 address that the client has dialled, as far as this machine can tell.
+    pub fn dialled(&self) -> Option<Ipv4Addr> {
+        super::connect::ipv4(self.socket.local_addr().ok()?.ip())
     }
 
     /// Whether the world has accepted a login of this client.

@@ -28,6 +28,8 @@ pub(super) enum Fault {
     NoLogin(Duration),
     #[error("it was silent for {} seconds", .0.as_secs())]
     Silent(Duration),
+    #[error("it has no valid ticket for a chat room")]
+    NoTicket,
     #[error("its address is banned")]
     BannedAddress,
     #[error("it does not read what it is sent")]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use devias_world::host::{
-    AdminAction, ConnectionId, Input, Order, PageRequest, PageUpdate, Run, SignInOffer,
+    AdminAction, ConnectionId, HostNews, Input, Order, PageRequest, PageUpdate, Run, SignInOffer,
 };
 use devias_world::{Game, GameSource, World};
 use tokio::sync::oneshot;
@@ -26,6 +26,8 @@ pub(super) enum Mail {
     Input(Input),
     /// Another channel has sent this.
     Relayed(Box<Envelope>),
+    /// This process's host of chat rooms has this for all channels.
+    FromRoomHost(Box<HostNews>),
     /// The answer says whether the order had an effect.
     Order(Order, Option<AdminAction>, oneshot::Sender<bool>),
     /// It is called between two steps, and cannot change the world.

@@ -21,6 +21,7 @@ mod metrics;
 mod pace;
 mod ports;
 mod relay;
+mod rooms;
 mod sign_in_code;
 mod storing;
 mod vault_pins;
@@ -48,6 +49,7 @@ pub use listen::Admission;
 use logins::Logins;
 use mail::{INBOX_SIZE, Inbox, LoadedData, Mail};
 use relay::{Bridge, Peers};
+use rooms::RoomHost;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
@@ -63,6 +65,8 @@ pub struct Server {
     pub connect_addresses: Vec<SocketAddr>,
     /// There is at least one.
     pub game_addresses: Vec<(ChannelId, SocketAddr)>,
+    /// The port of the chat rooms, or `None` if another program had it at the start.
+    pub chat_port: Option<u16>,
     pub site_address: Option<SocketAddr>,
     pub console_address: Option<SocketAddr>,
     /// These two are bound already. Whoever serves them takes them, and hands them to [`Server::accept_on`].
@@ -88,6 +92,7 @@ struct Common<'s> {
     clock: Clock,
     per_address: AddressLimit,
     arrivals: Arrivals,
+    rooms: RoomHost,
 }
 
 impl Server {
@@ -124,6 +129,7 @@ impl Server {
         let mut server = Server {
             connect_addresses,
             game_addresses: Vec::new(),
+            chat_port: None,
             site_address,
             console_address,
             site_port,
@@ -141,6 +147,14 @@ impl Server {
 
         server.storing.spawn(bookkeeper.run(server.stopping.clone()));
 
+        let first = &control.channels[0];
+        let bound = connect::ipv4(settings.bind).filter(|bound| !bound.is_unspecified());
+        let rooms = RoomHost::new(
+            first.id,
+            first.inbox.clone(),
+            leased[0].listing.host.or(bound),
+            settings.code_page,
+        );
         let common = Common {
             settings,
             data,
@@ -148,7 +162,15 @@ impl Server {
             clock,
             per_address: AddressLimit::new(settings.max_per_address),
             arrivals: Arrivals::new(control.metrics.lost_clients.clone()),
+            rooms,
         };
+        let (chat_port, hosting) = common.rooms.listen(
+            (settings.bind, settings.chat_port),
+            common.per_address.clone(),
+            control.addresses.clone(),
+        );
+        server.chat_port = chat_port;
+        server.listeners.spawn(hosting);
         let mut listed = Vec::new();
         for ((leased, mailbox), own) in leased.into_iter().zip(mailboxes).zip(&control.channels) {
             listed.push((leased.listing, own.metrics.players.clone()));
@@ -245,6 +267,7 @@ impl Server {
             control: self.control.clone(),
             recorder: Recorder::new(common.journal.clone(), own.id),
             peers: Peers::new(own.id, run.number),
+            rooms: (own.id == self.control.channels[0].id).then(|| common.rooms.clone()),
             is_stopping: false,
         };
         let accept = accept_clients(port, own.inbox.clone(), self.control.addresses.clone(), common);

@@ -16,7 +16,12 @@ pub(super) struct Pace {
 impl Pace {
     /// `speed` is that of game time.
     pub fn new(speed: f64) -> Pace {
-        Pace { cost: PACKET_COST.div_f64(speed.max(1.0)), busy_until: Instant::now() }
+        Pace::with_cost(PACKET_COST.div_f64(speed.max(1.0)))
+    }
+
+    /// Allows one packet in each `cost`, after a burst of five seconds' worth.
+    pub fn with_cost(cost: Duration) -> Pace {
+        Pace { cost, busy_until: Instant::now() }
     }
 
     /// Returns when the next may be read.

@@ -7,9 +7,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
-use devias_protocol::{ClientMessage, Dialect};
+use devias_protocol::{ClientMessage, Dialect, Messenger, ServerMessage};
 use devias_world::host::{
-    Channel, ChannelId, ChannelSettings, Input, Now, Order, Output, RelayMessage, Run, StoreRequest, Urgency,
+    Channel, ChannelId, ChannelSettings, Input, MessengerNews, Now, Order, Output, RelayMessage, Run,
+    StoreRequest, Urgency,
 };
 use futures_util::FutureExt;
 use jiff::tz::TimeZone;
@@ -21,6 +22,7 @@ use super::logins::Logins;
 use super::mail::{Inbox, LoadedData, Mail};
 use super::metrics::ChannelMetrics;
 use super::relay::{BEAT, Peers, Reaction};
+use super::rooms::RoomHost;
 use super::sign_in_code::SignInCode;
 use super::storing::Job;
 use super::vault_pins::VaultPins;
@@ -58,6 +60,8 @@ pub(super) struct WorldThread {
     pub recorder: Recorder,
     /// What the present world knows of the other channels.
     pub peers: Peers,
+    /// The process's host of chat rooms, if this is its first channel.
+    pub rooms: Option<RoomHost>,
     /// Whether the world has been told to shut down.
     pub is_stopping: bool,
 }
@@ -175,7 +179,7 @@ impl WorldThread {
                 Ok(Mail::Input(Input::Shutdown)) | Err(_) => return Ok(None),
                 Ok(Mail::Reload(data)) => self.adopt(*data),
                 Ok(Mail::Input(_) | Mail::PageOpened(..) | Mail::SignInCodeStored(..)) => {}
-                Ok(Mail::Order(..) | Mail::Question(_) | Mail::Relayed(_)) => {}
+                Ok(Mail::Order(..) | Mail::Question(_) | Mail::Relayed(_) | Mail::FromRoomHost(_)) => {}
             }
         }
     }
@@ -261,6 +265,11 @@ impl WorldThread {
                 let reactions = self.peers.receive(*envelope);
                 self.react(channel, now, reactions)?;
             }
+            Mail::FromRoomHost(news) => {
+                let message = RelayMessage::Messenger(MessengerNews::FromHost(*news));
+                self.control.relay.send(self.peers.wrap(message.clone()));
+                self.handle_input(channel, now, Input::Relay(RoomHost::SENDER, message))?;
+            }
             Mail::Order(order, line, reply) => {
                 self.take_step(channel, now, Step::Advance)?;
                 let has_effect = order.has_effect(channel.world());
@@ -310,6 +319,10 @@ impl WorldThread {
                     self.links.set_dialect(*id, Dialect::of_version(login.version).unwrap_or_default());
                 }
             }
+            Input::Relay(_, message @ RelayMessage::Messenger(MessengerNews::ForHost(_))) => {
+                self.tell_room_host(message);
+                return Ok(());
+            }
             Input::Disconnected(id) => self.links.close(*id),
             Input::Shutdown => self.is_stopping = true,
             // The timers get a step of their own, so that only what the input itself causes is hurried.
@@ -336,9 +349,20 @@ impl WorldThread {
         }
     }
 
+    /// Gives the message to this process's host of chat rooms, if it is meant for hosts.
+    fn tell_room_host(&self, message: &RelayMessage) {
+        if let (Some(host), RelayMessage::Messenger(MessengerNews::ForHost(request))) = (&self.rooms, message)
+        {
+            host.serve(request.clone());
+        }
+    }
+
     fn pass_on(&mut self, output: Output, now: Instant, most_hurried: usize) -> Result<()> {
         match output {
-            Output::Send { to, message } => {
+            Output::Send { to, mut message } => {
+                if let ServerMessage::Messenger(Messenger::RoomOffered(pass)) = &mut message {
+                    pass.host = pass.host.or_else(|| self.links.find(*to.first()?).upgrade()?.dialled());
+                }
                 self.links.send(now, &to, &message);
                 if to.len() <= most_hurried {
                     for id in to {
@@ -356,13 +380,19 @@ impl WorldThread {
             Output::Publish(news) => {
                 self.control.webhooks.publish(self.id, *news, &self.data.game.data.texts)
             }
-            Output::Relay(message) => self.control.relay.send(self.peers.wrap(*message)),
+            Output::Relay(message) => {
+                self.tell_room_host(&message);
+                self.control.relay.send(self.peers.wrap(*message));
+            }
             Output::Close(id) => self.links.close(id),
             Output::Pause(id) => self.links.pause(id, true),
             Output::Resume(id) => self.links.pause(id, false),
             Output::Store(StoreRequest::LoadAccount(account)) => self.submit(Job::Load(account))?,
             Output::Store(StoreRequest::ReleaseAccounts(accounts)) => self.submit(Job::Release(accounts))?,
             Output::Store(StoreRequest::Sanction(request)) => self.submit(Job::Sanction(request))?,
+            Output::Store(StoreRequest::ReadMessenger(question)) => {
+                self.submit(Job::ReadMessenger(question))?
+            }
             Output::Store(StoreRequest::CreateCharacter(record)) => {
                 self.submit(Job::Create(record.into()))?
             }

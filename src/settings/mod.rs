@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use anyhow::{bail, ensure};
 use clap::value_parser;
 use declare::{Given, declare_settings, resolved};
-use devias_protocol::CodePage;
+use devias_protocol::{CodePage, ROOM_PORT};
 use devias_world::host::ChannelId;
 use devias_world::seed::{Complaint, Findings, Record, Seed, SeedFiles};
 use jiff::civil::DateTime;
@@ -41,6 +41,10 @@ declare_settings! {
         /// The game server's port, for both kinds of client [default: 55901]
         #[arg(long, env = "DEVIAS_GAME_PORT", value_name = "N", value_parser = value_parser!(u16))]
         game_port: Option<u16> = 55901, read by GamePorts;
+
+        /// The port of the messenger's chat rooms; MuMain looks for no other [default: 55980]
+        #[arg(long, env = "DEVIAS_CHAT_PORT", value_name = "N", value_parser = value_parser!(u16))]
+        chat_port: Option<u16> = ROOM_PORT, read by Ports;
 
         /// The number of the channel on that port; each server on one PostgreSQL needs its own [default: 1]
         #[arg(long, env = "DEVIAS_CHANNEL", value_name = "N")]

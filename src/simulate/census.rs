@@ -33,11 +33,12 @@ impl Pair {
         }
         // A request of a lost connection, or one that waits for its budget, may be served a little after it was sent.
         self.state().model.note_saved(began, 2 * self.data.rules.drop_lifetime);
-        for (side, name) in self.names().into_iter().enumerate() {
-            let settle_up = ["/blackjack stand", "/poker leave"].map(chat);
-            self.ask(side, [ClientMessage::SelectCharacter(name)].into_iter().chain(settle_up)).await?;
-        }
         let mut census = Holdings::new();
+        for (side, name) in self.names().into_iter().enumerate() {
+            self.send(side, [ClientMessage::SelectCharacter(name)]);
+            census.insert((side, Asset::Letter), self.count_letters(side).await?);
+            self.ask(side, ["/blackjack stand", "/poker leave"].map(chat)).await?;
+        }
         for side in BOTH {
             self.count_belongings(side, &mut census).await?;
         }

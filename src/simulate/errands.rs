@@ -38,6 +38,9 @@ impl Pair {
                 75..82 => self.play_poker(side).await?,
                 _ => return self.enter_dungeon().await,
             }
+            if self.roll(0..5) == 0 {
+                self.correspond(side).await?;
+            }
             let stale = std::mem::take(&mut self.state().clients[side].stale);
             self.state().tally.add(Count::OutOfOrder, stale.len() as u64);
             self.ask(side, stale).await?;

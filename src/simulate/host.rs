@@ -184,6 +184,9 @@ impl Host {
                 let outcome = self.store.sanction(&request).await?;
                 StoreReply::Sanctioned(request, outcome)
             }
+            StoreRequest::ReadMessenger(question) => {
+                StoreReply::MessengerRead(self.store.store().read_messenger(question).await?)
+            }
             StoreRequest::ReleaseAccounts(accounts) => {
                 self.store.release_accounts(&accounts).await.map(|()| StoreReply::AccountsReleased)?
             }

@@ -9,6 +9,7 @@ mod dungeons;
 mod errands;
 mod history;
 mod host;
+mod letters;
 mod model;
 mod pair;
 mod scripted;

@@ -16,6 +16,8 @@ pub type Side = usize;
 pub enum Asset {
     Zen,
     Cookies,
+    /// A letter in the character's mailbox.
+    Letter,
     Rena,
     Chaos,
     Scroll,

@@ -45,7 +45,7 @@ fn line(
     line
 }
 
-async fn write_payments(
+pub(super) async fn write_payments(
     db: &mut Db,
     channel: u8,
     at: Timestamp,

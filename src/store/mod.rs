@@ -77,6 +77,7 @@ pub use notifications::{Listener, Notifications, Notifier};
 pub use roles::parse_role;
 pub use sanctions::describe_sanction;
 pub use schema::Opening;
+pub use social::messenger::{Correspondence, FiledLetter};
 use sql::{Db, Query, Row, in_time, query};
 pub use statements::{Statement, StatementLine};
 pub use web_sessions::{SessionOrigin, WebSession};

@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::sql::{Db, Row, damaged, query};
-use super::{Account, ChannelStore, Store, WriteError, accounts, roles};
+use super::{Account, ChannelStore, Store, WriteError, accounts, roles, social};
 
 /// The flag's column. Those of the end and the reason have `_until` and `_reason` added.
 fn column(kind: SanctionKind) -> &'static str {
@@ -85,7 +85,8 @@ pub(super) async fn set(
         .execute(db)
         .await?;
     if let (SanctionKind::Ban, Some(ban)) = (kind, sanction) {
-        super::social::guilds::apply_ban(db, account, ban).await?;
+        social::guilds::apply_ban(db, account, ban).await?;
+        social::messenger::ban_account(db, account).await?;
     }
     Ok(())
 }

@@ -25,6 +25,7 @@ pub(super) const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0014_vault_pins.sql"),
     include_str!("../../migrations/0015_guilds.sql"),
     include_str!("../../migrations/0016_personal_stores.sql"),
+    include_str!("../../migrations/0017_messenger.sql"),
 ];
 
 /// In a migration, the rest of a line that begins so is a comment to SQLite and a statement to PostgreSQL.
@@ -149,6 +150,10 @@ impl Store {
             if version == 10 {
                 let adopted = sanctions::adopt_saved_mutes(&mut db).await;
                 adopted.context("migration 10 failed, and nothing was changed")?;
+            }
+            if version == 17 {
+                let adopted = super::social::messenger::adopt_leftovers(&mut db).await;
+                adopted.context("migration 17 failed, and nothing was changed")?;
             }
             query("UPDATE devias_version SET version = $1").bind(version).execute(&mut db).await?;
         }

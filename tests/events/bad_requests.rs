@@ -81,6 +81,8 @@ impl Vandal {
         codes.extend([[0x1E, 0], [0x4A, 0], [0xF7, 1], [0xBF, 0x0E], [0x90, 0], [0x91, 0], [0x9A, 0]]);
         codes.extend([1, 2, 3, 7, 9].map(|duel_request| [0xAA, duel_request]));
         codes.push([0x61, 1]);
+        // The messenger's requests are all of one kind.
+        codes.extend((0xC1..=0xCB).map(|code| [code, 0]));
         Vandal { rng: ChaCha8Rng::seed_from_u64(seed), codes, menu: menu.clone() }
     }
 
@@ -113,6 +115,16 @@ impl Vandal {
         packet[..3].copy_from_slice(&[0xC1, 60, code]);
         if matches!(code, 0x3F | 0x81 | 0x8E | 0xAA | 0xBC | 0xBF | 0xD0 | 0xF1 | 0xF3 | 0xF5 | 0xF7) {
             packet[3] = subcode;
+        }
+        // Many requests name a player.
+        if (0xC1..=0xCB).contains(&code) && rng.random() {
+            let at = if code == 0xC2 { 4 } else { 3 };
+            packet[at..at + 4].copy_from_slice([b"Ann\0", b"Bob\0"].choose(rng).unwrap().as_slice());
+        }
+        // A letter has a longer head, and more fields.
+        if code == 0xC5 {
+            let letter = [&[0xC4, 0, 122, code, 1, 0, 0, 0][..], &packet[3..], &packet[3..]].concat();
+            return ClientMessage::decode(Dialect::Extended, &letter).ok();
         }
         packet.truncate(if rng.random_ratio(1, 10) { rng.random_range(3..12) } else { 60 });
         ClientMessage::decode(Dialect::Extended, &packet).ok()

@@ -19,7 +19,7 @@ pub async fn try_at(channel: SocketAddr, name: &str) -> Result<Bot, LoginResult>
 }
 
 /// Tries until a lease has run out.
-async fn enter_at(channel: SocketAddr, name: &str) -> Bot {
+pub async fn enter_at(channel: SocketAddr, name: &str) -> Bot {
     for _ in 0..8 {
         if let Ok(bot) = try_at(channel, name).await {
             return bot;

@@ -54,6 +54,7 @@ fn the_tests_know_every_guarded_route() {
     let routes = include_str!("../../src/web/console/mod.rs").split(".route_layer").next().unwrap();
     let of_moderation = moderation::PAGES.len() + moderation::ACTIONS.len();
     let known = PAGES.len() + ACTIONS.len() + of_moderation + history::PAGES.len();
+    let known = known + messenger::PAGES.len() + messenger::ACTIONS.len();
     assert_eq!(routes.matches(".route(").count(), known);
 }
 
@@ -83,10 +84,10 @@ async fn every_route_is_refused_to_all_but_admins() {
         ("name", "Ann"),
     ];
     for mut visitor in visitors {
-        for path in PAGES.iter().chain(&moderation::PAGES).chain(&history::PAGES) {
+        for path in PAGES.iter().chain(&moderation::PAGES).chain(&history::PAGES).chain(&messenger::PAGES) {
             assert_eq!(visitor.get(path), (303, String::new()), "{path}");
         }
-        for path in ACTIONS.iter().chain(&moderation::ACTIONS) {
+        for path in ACTIONS.iter().chain(&messenger::ACTIONS).chain(&moderation::ACTIONS) {
             assert_eq!(visitor.post(path, &fields).0, 401, "{path}");
         }
     }
@@ -96,7 +97,7 @@ async fn every_route_is_refused_to_all_but_admins() {
         assert_eq!(admin.get(path).0, 200, "{path}");
     }
     assert_eq!(admin.get("/log").1.matches("<tr>").count(), 3, "nothing but the making of three accounts");
-    for path in ACTIONS.iter().chain(&moderation::ACTIONS) {
+    for path in ACTIONS.iter().chain(&messenger::ACTIONS).chain(&moderation::ACTIONS) {
         assert_eq!(admin.post(path, &[("form", "forged")]).0, 403, "{path}");
     }
     home.succeeds(&["account", "ban", "boss"]);

@@ -17,6 +17,7 @@ mod group_games;
 mod history;
 mod import;
 mod limits;
+mod messenger;
 mod mid_game;
 mod moderation;
 mod operations;
@@ -97,6 +98,8 @@ impl Home {
         command.arg("--home").arg(self.0.path()).args(arguments).stdin(Stdio::null());
         // Every start in a new home would make one.
         command.env("DEVIAS_BACKUP_AT", "off");
+        // The usual port is left to a real server on this machine.
+        command.env("DEVIAS_CHAT_PORT", "0");
         command
     }
 

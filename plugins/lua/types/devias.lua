@@ -92,7 +92,7 @@ function devias.npc(who, handler) end
 --- | `store_sale` | buyer, keeper, item, price | In a personal store. The keeper may be offline |
 --- | `mix` | player, recipe's number, success | At a machine |
 --- | `talk` | player, npc | It has clicked on any NPC |
---- | `chat` | player, words, audience | The audience is `nearby`, `party`, `whisper`, `post`, or `store` for a store's title |
+--- | `chat` | player, words, audience | The audience is `nearby`, `party`, `whisper`, `post`, `letter`, `room`, or `store` for a store's title |
 --- ```lua
 --- devias.on("kill", function(player, monster)
 ---   player.saved.kills = (player.saved.kills or 0) + 1
@@ -402,6 +402,16 @@ function devias.channel_number() end
 ---@return integer?
 function devias.channel_of(name) end
 
+--- Sends a [letter](friends.md#letters-from-plugins-and-scripts) to a character, whether it is online or not.
+--- ```lua
+--- devias.send_letter("Santa", player.name, "Well done", "Your prize waits in Devias.")
+--- ```
+---@param sender string The name that the mailbox shows, of up to ten ASCII characters.
+---@param to string The character's name.
+---@param title Text
+---@param text Text
+function devias.send_letter(sender, to, title, text) end
+
 --- Returns the players of this channel, or those on one ordinary map. Hidden game masters are left out.
 --- ```lua
 --- player:tell("In Lorencia: " .. #devias.players("Lorencia"))
@@ -562,6 +572,7 @@ devias.server = nil
 ---@field x integer Its tile's first number.
 ---@field y integer Its tile's second number.
 ---@field party Player[] The members of its party, the leader first. Without a party, only itself.
+---@field friends string[] The names of its friends, online or not. The list is still empty while it enters the world.
 ---@field match Match? The match of this script that it is in.
 local Player = {}
 

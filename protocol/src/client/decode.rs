@@ -1,3 +1,4 @@
+use super::messenger::MessengerRequest;
 use super::{ClientMessage, GuildAction, Login, Logout};
 use crate::wire::{C1, C3, Malformed, Reader, xor3};
 use crate::{
@@ -12,6 +13,9 @@ impl ClientMessage {
         let p = Reader(packet);
         let code = p.code()?;
         let other = || Self::Other { code, packet: packet.to_vec() };
+        if let Some(request) = MessengerRequest::decode(p, code_page)? {
+            return Ok(Self::Messenger(request));
+        }
         if !matches!(packet[0], C1 | C3) {
             return Ok(other());
         }

@@ -86,6 +86,7 @@ impl ClientMessage {
             Self::Whisper { to, line } => {
                 _ = Writer::new(out, C1, &[0x02]).name(*to).text(&line.field(code_page))
             }
+            Self::Messenger(request) => request.encode(code_page, out),
             Self::PickUp(id) => _ = Writer::new(out, C3, &[0x22]).be16(id.0),
             Self::Drop { slot, at } => _ = Writer::new(out, C3, &[0x23, at.x, at.y, slot.0]),
             Self::MoveItem { from, to } => {

@@ -3,6 +3,7 @@
 mod decode;
 mod encode;
 mod guild;
+pub(crate) mod messenger;
 
 use serde::{Deserialize, Serialize};
 
@@ -90,6 +91,7 @@ pub enum ClientMessage {
         to: Name,
         line: ChatLine,
     },
+    Messenger(messenger::MessengerRequest),
 
     PickUp(GroundId),
     Drop {

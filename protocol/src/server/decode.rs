@@ -82,6 +82,7 @@ impl ServerMessage {
             (0x86, _) => {
                 Self::Mixed { result: p.one_of(3, &MixResult::ALL, |result| result as u8)?, item: item(4)? }
             }
+            (0xC5, _) => Self::Messenger(super::Messenger::decode_letter_result(p)?),
             (0xD4, _) => {
                 let to = if classic { 5 } else { 7 };
                 let facing = Direction::new(p.u8(to + 2)? >> 4);

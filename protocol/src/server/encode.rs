@@ -139,6 +139,7 @@ impl ServerMessage {
                     Writer::new(out, C1, &[0x02]).name(*sender).text(&field);
                 }
             }
+            Self::Messenger(change) => change.encode(PacketFormat { dialect, code_page }, out),
             Self::Menu(entries) => menu::encode(entries, code_page, out),
             Self::NobodyToWhisperTo => _ = Writer::new(out, C1, &[0x0C, 0]),
             Self::Speech { id, line } => {

@@ -9,6 +9,7 @@ mod fortress;
 mod guild;
 mod items;
 mod menu;
+mod messenger;
 mod party;
 mod personal_store;
 mod quests;
@@ -29,6 +30,9 @@ pub use guild::{
 };
 pub use items::MixResult;
 pub use menu::{MenuBox, MenuEntry};
+pub use messenger::{
+    FriendResult, LetterResult, LetterState, ListedLetter, Messenger, Portrait, RoomPass, RoomRole,
+};
 pub use party::{InvitationResult, PartyMember};
 pub use personal_store::{PersonalStore, PriceResult, PurchaseRefusal, StoreGoods};
 pub use quests::{Quest, QuestReward, QuestState, QuestStates};
@@ -236,6 +240,7 @@ pub enum ServerMessage {
         line: ChatLine,
     },
     NobodyToWhisperTo,
+    Messenger(Messenger),
     /// Replaces the whole command window. Only for clients that asked for it.
     Menu(Vec<MenuEntry>),
     /// A bubble over an NPC.

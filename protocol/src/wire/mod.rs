@@ -10,7 +10,7 @@ use std::fmt;
 pub use codec::{Codec, WireError};
 pub use fields::Malformed;
 pub(crate) use fields::{Reader, Writer};
-pub(crate) use xor::xor3;
+pub(crate) use xor::{xor3, xor3_in_place};
 
 pub(crate) const C1: u8 = 0xC1;
 pub(crate) const C2: u8 = 0xC2;

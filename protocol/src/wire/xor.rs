@@ -33,6 +33,14 @@ pub(super) fn undo_xor32(packet: &mut [u8]) {
 }
 
 /// Xor3 covers the login's account and password fields. It is its own inverse.
-pub(crate) fn xor3<const N: usize>(field: [u8; N]) -> [u8; N] {
-    std::array::from_fn(|at| field[at] ^ [0xFC, 0xCF, 0xAB][at % 3])
+pub(crate) fn xor3<const N: usize>(mut field: [u8; N]) -> [u8; N] {
+    xor3_in_place(&mut field);
+    field
+}
+
+/// The same for a field of any length, such as a line in a chat room.
+pub(crate) fn xor3_in_place(field: &mut [u8]) {
+    for (byte, key) in field.iter_mut().zip([0xFC, 0xCF, 0xAB].iter().cycle()) {
+        *byte ^= key;
+    }
 }

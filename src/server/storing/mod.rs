@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use devias_world::AccountId;
-use devias_world::host::{CharacterRecord, Checkpoint, SanctionRequest, SignInOffer};
+use devias_world::host::{CharacterRecord, Checkpoint, MessengerQuestion, SanctionRequest, SignInOffer};
 use jiff::SignedDuration;
 use tokio::sync::Notify;
 use tokio::time::{Instant, sleep_until};
@@ -39,6 +39,7 @@ pub(super) enum Job {
     Create(Box<CharacterRecord>),
     AddSignInCode(SignInOffer, SignInCode),
     Sanction(SanctionRequest),
+    ReadMessenger(MessengerQuestion),
     BeginRun,
 }
 

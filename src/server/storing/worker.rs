@@ -143,6 +143,10 @@ impl Worker {
                 let outcome = self.store.sanction(request).await?;
                 self.reply(StoreReply::Sanctioned(request.clone(), outcome)).await;
             }
+            Job::ReadMessenger(question) => {
+                let reading = self.store.store().read_messenger(*question).await?;
+                self.reply(StoreReply::MessengerRead(reading)).await;
+            }
             Job::BeginRun => {
                 let run = self.store.begin_next_run().await?;
                 self.strays.clear();

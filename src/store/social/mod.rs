@@ -4,6 +4,7 @@
 //! It then calls [`stream::note_changes`]. That holds for a channel, and for the console and the command line too.
 
 pub(super) mod guilds;
+pub(super) mod messenger;
 pub(super) mod stream;
 
 use devias_world::CharacterId;
@@ -30,6 +31,9 @@ pub(super) async fn remove_characters(db: &mut Db, characters: &[CharacterId]) -
     }
     stream::take_turn(db).await?;
     guilds::remove_characters(db, characters).await?;
+    for character in characters {
+        messenger::remove_character(db, *character).await?;
+    }
     Ok(())
 }
 
@@ -40,7 +44,8 @@ async fn decide(
     checkpoint: &Checkpoint,
 ) -> Result<SocialAnswers, WriteError> {
     let guilds = guilds::decide_all(db, channel, checkpoint).await?;
-    Ok(SocialAnswers { guilds })
+    let messenger = messenger::decide(db, channel, checkpoint).await?;
+    Ok(SocialAnswers { guilds, messenger })
 }
 
 /// Reads what a channel has missed, or with `None` all that it keeps a copy of.
@@ -51,7 +56,8 @@ async fn read(
     missed: Option<Missed>,
 ) -> sqlx::Result<SocialUpdate> {
     let guilds = guilds::read(db, missed).await?;
-    Ok(SocialUpdate { up_to, is_complete: missed.is_none(), guilds })
+    let messengers = messenger::changed(db, missed).await?;
+    Ok(SocialUpdate { up_to, is_complete: missed.is_none(), guilds, messengers })
 }
 
 /// Returns all that a starting channel keeps a copy of. It takes the turn, so that what it reads is of one moment.

@@ -28,6 +28,7 @@ mod checkpoints;
 mod failures;
 mod history;
 mod item_moves;
+mod messenger;
 mod moderation;
 mod names;
 mod occasions;

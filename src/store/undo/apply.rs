@@ -191,6 +191,7 @@ impl Writer<'_> {
     async fn rename(&mut self, person: Person, name: Name) -> sqlx::Result<()> {
         social::stream::take_turn(self.db).await?;
         social::guilds::note_new_name(self.db, person.id).await?;
+        social::messenger::rename_character(self.db, person.id, name).await?;
         let rename = query("UPDATE characters SET name = $2, namesake = 0 WHERE id = $1");
         self.change_one_row(rename.bind(person.id.0).bind(name.as_str())).await?;
         characters::pass_name_on(self.db, person.name).await?;

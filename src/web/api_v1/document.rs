@@ -6,7 +6,7 @@ use axum::http::Method;
 use serde_json::{Value, json};
 use utoipa::OpenApi;
 
-use super::{accounts, bans, characters, deliveries, errors, logins, server, vault};
+use super::{accounts, bans, characters, deliveries, errors, logins, messenger, server, vault};
 
 /// Anyone who reaches the port may read it.
 pub(super) const PATH: &str = "/api/v1/openapi.json";
@@ -29,6 +29,9 @@ pub(super) const PATH: &str = "/api/v1/openapi.json";
         vault::set_bag,
         vault::set_vault,
         vault::clear_vault_pin,
+        messenger::list_friends,
+        messenger::list_letters,
+        messenger::remove_letter,
         deliveries::deliver,
         deliveries::show_delivery,
         server::list_online,

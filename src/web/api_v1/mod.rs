@@ -12,6 +12,7 @@ mod errors;
 mod gate;
 mod input;
 mod logins;
+mod messenger;
 mod places;
 mod server;
 mod vault;
@@ -73,6 +74,9 @@ pub(super) fn routes(site: &Arc<Site>) -> Router<Arc<Site>> {
         ("/api/v1/password-checks", post(logins::check_password)),
         ("/api/v1/characters/{name}", get(characters::show_character)),
         ("/api/v1/characters/{name}/bag", put(vault::set_bag)),
+        ("/api/v1/characters/{name}/friends", get(messenger::list_friends)),
+        ("/api/v1/accounts/{name}/letters", get(messenger::list_letters)),
+        ("/api/v1/letters/{id}", delete(messenger::remove_letter)),
         ("/api/v1/deliveries", post(deliveries::deliver)),
         ("/api/v1/deliveries/{key}", get(deliveries::show_delivery)),
         ("/api/v1/online", get(server::list_online)),

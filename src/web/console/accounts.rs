@@ -115,7 +115,7 @@ impl AccountPage {
 }
 
 impl Site {
-    async fn account_called(&self, name: &str) -> Result<Account, Problem> {
+    pub(super) async fn account_called(&self, name: &str) -> Result<Account, Problem> {
         let name = parse_account_name(name).map_err(|_| Problem::NotFound)?;
         self.store.lock().await.account(name).await?.ok_or(Problem::NotFound)
     }

@@ -9,6 +9,7 @@ mod events;
 mod hosts;
 mod log;
 mod map;
+mod messenger;
 mod moderation;
 mod operations;
 mod players;
@@ -79,6 +80,8 @@ pub(super) fn routes(site: &Arc<Site>) -> Router<Arc<Site>> {
         .route("/accounts/{name}/role", post(moderation::set_role))
         .route("/accounts/{name}/password", post(accounts::set_password))
         .route("/accounts/{name}/give", post(accounts::give))
+        .route("/accounts/{name}/messenger", get(messenger::page))
+        .route("/accounts/{name}/messenger/remove", post(messenger::remove_letter))
         .route("/accounts/{name}/vip", post(vip::change))
         .route("/timeline", get(timeline::page))
         .route("/items/{id}", get(timeline::item))

@@ -1,6 +1,7 @@
 //! The API under /api/v1: who may use it, and what it says to bad requests.
 
 mod deliveries;
+mod messenger;
 mod players;
 mod vault;
 
@@ -98,6 +99,7 @@ fn operations(document: &Value) -> Vec<(String, String)> {
     let mut all = Vec::new();
     for (path, route) in document["paths"].as_object().unwrap() {
         let path = path.strip_prefix("/api/v1").unwrap().replace("{name}", "nobody").replace("{key}", "none");
+        let path = path.replace("{id}", "1");
         for (method, operation) in route.as_object().unwrap() {
             let scope = operation["security"][0]["token"][0].as_str().expect(&path);
             all.push((format!("{} {path}", method.to_uppercase()), scope.into()));

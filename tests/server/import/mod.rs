@@ -167,12 +167,15 @@ async fn check_what_is_stored(target: &TestDatabase) {
         ["resets Hero 12"]
     );
 
+    let friends = "SELECT name FROM friends JOIN characters ON id = friend ORDER BY name";
+    assert_eq!(ask(target, friends).await, ["Hero", "hero2"]);
+    // Its writer has had to take another name.
+    let letters = "SELECT concat_ws('/', sender_name, title, body, sent_at, is_read) FROM letters";
+    assert_eq!(ask(target, letters).await, ["hero2/Soon/See you in Devias/1777629600/1"]);
+
     let kept =
         "SELECT topic FROM import_leftovers WHERE character_id IS NOT NULL AND item IS NULL ORDER BY id";
-    assert_eq!(
-        ask(target, kept).await,
-        ["master level", "guild", "friends", "letters", "attribute", "unknown item"]
-    );
+    assert_eq!(ask(target, kept).await, ["master level", "guild", "attribute", "unknown item"]);
     let sockets =
         "SELECT concat_ws(' ', item_number, json::jsonb ->> 'SocketCount', json::jsonb -> 'AncientSets')
         FROM import_leftovers JOIN items ON items.id = item ORDER BY item";

@@ -60,8 +60,9 @@ INSERT INTO data."CharacterQuestState" VALUES (id('log'), id('character Hero'), 
 INSERT INTO data."QuestMonsterKillRequirementState" VALUES (id('log'), id('kill spirits'), 13);
 INSERT INTO guild."Guild" VALUES (id('guild'), 'Ravens');
 INSERT INTO guild."GuildMember" VALUES (id('character Hero'), id('guild'), 2);
-INSERT INTO friend."Friend" VALUES (id('character Hero'), id('character hero'));
-INSERT INTO data."LetterHeader" VALUES (id('letter'), id('character Hero'));
+INSERT INTO friend."Friend" VALUES (id('character Hero'), id('character hero'), true, false),
+    (id('character hero'), id('character Hero'), true, false);
+INSERT INTO data."LetterHeader" VALUES (id('letter'), id('character Hero'), 'hero', 'Soon', '2026-05-01 10:00+00', true);
 INSERT INTO data."LetterBody" VALUES (id('letter'), 'See you in Devias');
 
 -- Slots from 76 on are the inventory's extensions, and from 204 on the personal store. The vault's second page starts at 120.

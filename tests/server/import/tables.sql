@@ -47,9 +47,10 @@ CREATE TABLE data."Item" (
 );
 CREATE TABLE data."ItemOptionLink" ("ItemId" uuid, "ItemOptionId" uuid, "Level" int, "Index" int DEFAULT 0);
 CREATE TABLE data."ItemItemOfItemSet" ("ItemId" uuid, "ItemOfItemSetId" uuid);
-CREATE TABLE data."LetterHeader" ("Id" uuid, "ReceiverId" uuid);
+CREATE TABLE data."LetterHeader" ("Id" uuid, "ReceiverId" uuid, "SenderName" text, "Subject" text,
+    "LetterDate" timestamptz, "ReadFlag" boolean);
 CREATE TABLE data."LetterBody" ("HeaderId" uuid, "Message" text);
 
 CREATE TABLE guild."Guild" ("Id" uuid, "Name" varchar(8));
 CREATE TABLE guild."GuildMember" ("Id" uuid, "GuildId" uuid, "Status" smallint);
-CREATE TABLE friend."Friend" ("CharacterId" uuid, "FriendId" uuid);
+CREATE TABLE friend."Friend" ("CharacterId" uuid, "FriendId" uuid, "Accepted" boolean, "RequestOpen" boolean);

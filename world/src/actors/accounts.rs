@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hasher};
 use std::time::Duration;
 
-use devias_protocol::{Name, ObjectId, Password};
+use devias_protocol::{Dialect, Name, ObjectId, Password};
 use jiff::Timestamp;
 
 use super::hero::Hero;
@@ -30,6 +30,8 @@ pub(crate) struct Connection {
     /// The id by which clients know the connection's character.
     pub object: ObjectId,
     pub stage: Stage,
+    /// The client's dialect, which is known from its login.
+    pub dialect: Dialect,
     pub role: Role,
     /// The generation that the account had when its password was checked.
     pub generation: Generation,

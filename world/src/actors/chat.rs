@@ -1,6 +1,6 @@
 //! A line that a player says.
 
-use devias_protocol::{ChatLine, GuildId};
+use devias_protocol::{ChatLine, GuildId, Name};
 
 use super::channels::Online;
 use crate::kernel::PlayerId;
@@ -48,6 +48,10 @@ pub enum Audience {
     /// The one player to whom the line is whispered. If it is on another channel, the id is that of no player here, and
     /// only [`Chat::receiver`] says who it is.
     Whisper(PlayerId),
+    /// The character of this name, in a letter. The title and the text come as several lines.
+    Letter(Name),
+    /// Those in one of the messenger's chat rooms. A long line comes in parts.
+    Room,
     /// Everyone on every channel, by `/post`.
     Everyone,
     /// Everyone who sees the speaker's personal store, on the site too. The line is its title.

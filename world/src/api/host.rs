@@ -3,6 +3,7 @@
 //! The process gives each [`Input`] to a [`Channel`], and carries out each [`Output`] that comes back. It writes each
 //! [`Checkpoint`] to its store in one transaction, and answers each [`StoreRequest`] with a [`StoreReply`].
 
+pub use crate::data::messenger::{MessengerLimits, MessengerRules};
 pub use crate::data::vault::PinLimit;
 pub use crate::features::extensions::{ExtensionOrder, saved_bag_extensions, saved_vault_pages};
 pub use crate::features::resets::saved_resets;
@@ -18,12 +19,18 @@ pub use crate::ledger::{
 };
 pub use crate::ledger::{AccountStatus, Sanction, SanctionKind, SanctionOutcome, SanctionRequest, Term};
 pub use crate::ledger::{Addition, ChangeNumber, ServerChanges, ServerUpdate, ValueChange};
+pub use crate::ledger::{
+    AskingFacts, Contact, LetterBody, LetterHeader, LetterId, LetterWriter, MailboxFacts, MessengerChange,
+    MessengerChanges, MessengerQuestion, MessengerReading, MessengerRecord, MessengerRefusal, NewLetter,
+    next_letter_number,
+};
 pub use crate::ledger::{CLOSE_STORE_TOPIC, StoreListing};
 pub use crate::ledger::{Cause, ItemMove, Reason};
 pub use crate::ledger::{
     FeeRefund, GuildAnswer, GuildChange, GuildFacts, GuildRefusal, GuildRequest, GuildSubjects, GuildTalk,
     GuildUpdate, ImportedGuild,
 };
+pub use crate::ledger::{Guest, HostNews, HostRequest, MessengerNews, RoomId};
 pub use crate::ledger::{KickRequest, PresenceNews, RelayMessage, Whisper};
 pub use crate::ledger::{Occasion, Publication};
 pub use crate::ledger::{PinAction, PinAsker, PinOutcome, WrongPins};

@@ -16,6 +16,7 @@ pub mod maps;
 mod matches;
 mod memory;
 mod messages;
+mod messenger;
 pub mod mini_games;
 pub mod monsters;
 pub mod panels;

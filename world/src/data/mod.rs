@@ -10,6 +10,7 @@ pub(crate) mod games;
 pub(crate) mod guilds;
 pub(crate) mod items;
 pub(crate) mod maps;
+pub(crate) mod messenger;
 pub(crate) mod monsters;
 pub(crate) mod own_shops;
 pub(crate) mod personal_stores;
@@ -41,6 +42,7 @@ use games::MiniGameDefinition;
 use guilds::GuildRules;
 use items::{Boxes, Items};
 use maps::Maps;
+use messenger::MessengerRules;
 use monsters::Monsters;
 use quests::Quests;
 use reserved_names::ReservedNames;
@@ -59,6 +61,8 @@ pub struct GameData {
     pub guilds: GuildRules,
     /// The words of all texts, from `texts/`.
     pub texts: Texts,
+    /// The limits and the fee of friends and letters, from `messenger.toml`.
+    pub messenger: MessengerRules,
     /// The stats that seed data may name, from `stats.csv`.
     pub stats: Stats,
     /// The character classes, from `classes.csv`.

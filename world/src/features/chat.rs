@@ -86,6 +86,41 @@ pub(crate) fn show_to_all(cx: &mut Ctx, style: NoticeStyle, text: Text) {
     cx.send_unworded(everyone, Unworded::Notice(style, text));
 }
 
+/// Does what [`admit_line`] does, for texts that may be longer than a line of chat. Plugins get them line by line, and
+/// hear of none unless all may be said.
+pub(crate) fn admit_long_texts(
+    cx: &mut Ctx,
+    player: PlayerId,
+    audience: Audience,
+    texts: &[&str],
+) -> Result<(), Text> {
+    let lines = texts.iter().flat_map(|text| into_lines(text));
+    let chats: Vec<_> = lines.map(|line| Chat { player, audience, receiver: None, line }).collect();
+    for chat in &chats {
+        vetoes::check_chat_vetoes(cx, chat)?;
+    }
+    cx.notices.extend(chats.into_iter().map(Notice::Chat));
+    Ok(())
+}
+
+/// Breaks a text at spaces where it can, so that a filter still finds each word.
+fn into_lines(text: &str) -> Vec<ChatLine> {
+    let characters: Vec<char> = text.replace('\n', " ").chars().collect();
+    let mut rest = &characters[..];
+    let mut lines = Vec::new();
+    while !rest.is_empty() {
+        let end = match rest.get(..=ChatLine::MAX) {
+            Some(start) => {
+                start[..ChatLine::MAX].iter().rposition(|it| *it == ' ').map_or(ChatLine::MAX, |at| at + 1)
+            }
+            None => rest.len(),
+        };
+        lines.push(ChatLine::new(String::from_iter(&rest[..end])));
+        rest = &rest[end..];
+    }
+    lines
+}
+
 /// Asks the plugins whether a line may be said. If it may, they hear of it afterwards, so the caller must pass it on.
 pub(crate) fn admit_line(
     cx: &mut Ctx,

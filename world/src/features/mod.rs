@@ -120,3 +120,5 @@ pub(crate) mod chat;
 pub(crate) mod guilds;
 
 pub(crate) mod personal_stores;
+
+pub(crate) mod messenger;

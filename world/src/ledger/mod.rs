@@ -12,10 +12,12 @@ mod checkpoint;
 mod credentials;
 mod feature_state;
 mod guilds;
+mod messenger;
 mod outbox;
 mod publication;
 mod records;
 mod relay;
+mod rooms;
 mod sanctions;
 mod server_state;
 pub(crate) mod sizes;
@@ -39,6 +41,11 @@ pub use guilds::{
     FeeRefund, Guild, GuildAnswer, GuildChange, GuildFacts, GuildMember, GuildRefusal, GuildRequest,
     GuildSubjects, GuildUpdate, Guilds, ImportedGuild,
 };
+pub use messenger::{
+    AskingFacts, Contact, LetterBody, LetterHeader, LetterId, LetterWriter, MailboxFacts, MessengerChange,
+    MessengerChanges, MessengerQuestion, MessengerReading, MessengerRecord, MessengerRefusal, NewLetter,
+    next_letter_number,
+};
 pub(crate) use outbox::{Outbox, Queued, Recipients};
 pub use outbox::{Output, SignInOffer};
 pub use publication::{Occasion, Publication, Topic};
@@ -47,6 +54,7 @@ pub use records::{
     StateRecord,
 };
 pub use relay::{GuildTalk, KickRequest, PresenceNews, RelayMessage, Whisper};
+pub use rooms::{Guest, HostNews, HostRequest, MessengerNews, RoomId};
 pub use sanctions::{AccountStatus, Sanction, SanctionKind, SanctionOutcome, SanctionRequest, Term};
 pub use server_state::{Addition, ChangeNumber, ServerChanges, ServerUpdate, ValueChange};
 pub use social::{SocialAnswers, SocialReply, SocialRequests, SocialUpdate};

@@ -196,6 +196,12 @@ impl Outbox {
         self.push(Output::Send { to: smallvec![to], message });
     }
 
+    /// Sends a message ahead of all that the client has waiting for a checkpoint. It must tell of nothing that is saved.
+    pub fn send_past_held(&mut self, to: ConnectionId, message: ServerMessage) {
+        self.work += cost::of_output(0, 1);
+        self.ready.push(Queued::Finished(Output::Send { to: smallvec![to], message }));
+    }
+
     /// Sends an update to one browser's page.
     pub fn update_page(&mut self, page: ConnectionId, update: PageUpdate) {
         self.push(Output::Page(smallvec![page], update));

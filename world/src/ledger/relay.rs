@@ -10,6 +10,7 @@
 use devias_protocol::{ChatLine, GuildId, Name};
 use serde::{Deserialize, Serialize};
 
+use super::rooms::MessengerNews;
 use crate::kernel::texts::Text;
 use crate::kernel::{AccountId, ChannelId, CharacterId, Role};
 
@@ -20,6 +21,8 @@ pub enum RelayMessage {
     Presence(PresenceNews),
     /// Something for a guild's members to read.
     Guild(GuildTalk),
+    /// Who feigns to be offline, and all about chat rooms.
+    Messenger(MessengerNews),
     /// A private line for a character on another channel.
     Whisper(Whisper),
     /// The receiver of this character's whisper had left when the line arrived.
@@ -56,6 +59,8 @@ impl RelayMessage {
             RelayMessage::Presence(_) => None,
             RelayMessage::Guild(GuildTalk::Chat { line, .. }) => Some(line),
             RelayMessage::Guild(GuildTalk::Line(..)) => None,
+            // Its lines are longer, and plugins may read them. See `MessengerNews::blot`.
+            RelayMessage::Messenger(_) => None,
         }
     }
 

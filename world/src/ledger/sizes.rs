@@ -27,6 +27,7 @@ fn of_menu_entry(entry: &MenuEntry) -> usize {
 fn of_message(message: &ServerMessage) -> usize {
     match message {
         ServerMessage::Menu(entries) => sum(entries, of_menu_entry),
+        ServerMessage::Messenger(change) => change.heap_size(),
         ServerMessage::Notice { text, .. } => text.len(),
         ServerMessage::Inventory(items)
         | ServerMessage::WindowItems(items)

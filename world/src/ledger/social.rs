@@ -7,13 +7,17 @@
 use serde::{Deserialize, Serialize};
 
 use super::guilds::{GuildAnswer, GuildRequest, GuildUpdate};
+use super::messenger::{MessengerChanges, MessengerRefusal};
 use super::server_state::ChangeNumber;
+use crate::kernel::CharacterId;
 
 /// What a checkpoint asks the store to decide.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct SocialRequests {
     /// The changes to guilds, which are decided in this order.
     pub guilds: Vec<GuildRequest>,
+    /// The changes to friends and letters.
+    pub messenger: MessengerChanges,
 }
 
 impl SocialRequests {
@@ -28,6 +32,8 @@ impl SocialRequests {
 pub struct SocialAnswers {
     /// The answers about guilds.
     pub guilds: Vec<GuildAnswer>,
+    /// The answers to the changes to friends and letters.
+    pub messenger: Vec<Result<(), MessengerRefusal>>,
 }
 
 /// What brings a channel's copies up to date. It has the present state of what changed, and not the steps that led there.
@@ -39,6 +45,8 @@ pub struct SocialUpdate {
     pub is_complete: bool,
     /// The guilds that have changed.
     pub guilds: GuildUpdate,
+    /// The characters whose friends or letters have changed. If the update is complete, anyone's may have.
+    pub messengers: Vec<CharacterId>,
 }
 
 /// The part of a checkpoint's reply that is about its [`SocialRequests`] and its deleted characters.

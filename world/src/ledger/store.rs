@@ -7,6 +7,7 @@ use super::account_order::AccountOrder;
 use super::character::CharacterRecord;
 use super::checkpoint::CheckpointNumber;
 use super::credentials::{Credentials, Generation};
+use super::messenger::{MessengerQuestion, MessengerReading};
 use super::records::{Balance, Claim, Delivery, StateRecord};
 use super::sanctions::{AccountStatus, SanctionOutcome, SanctionRequest, Term};
 use super::server_state::ServerUpdate;
@@ -89,6 +90,8 @@ pub enum StoreRequest {
     ReleaseAccounts(Vec<AccountId>),
     /// Ban or mute an account, or lift that.
     Sanction(SanctionRequest),
+    /// Read a character's friends and letters, or one letter.
+    ReadMessenger(MessengerQuestion),
     /// Store a new character, unless its name is taken.
     CreateCharacter(CharacterRecord),
 }
@@ -152,6 +155,8 @@ pub enum StoreReply {
     News(News),
     /// The store has dealt with a game master's ban or mute.
     Sanctioned(SanctionRequest, SanctionOutcome),
+    /// The store has read a character's friends and letters, or one letter.
+    MessengerRead(MessengerReading),
     /// The store has tried to add a new character.
     CharacterCreated {
         /// The character that the request held.

@@ -15,6 +15,7 @@ use crate::data::games::MiniGameDefinition;
 use crate::data::guilds::GuildRules;
 use crate::data::items::{Boxes, Items};
 use crate::data::maps::{Maps, Terrain};
+use crate::data::messenger::MessengerRules;
 use crate::data::monsters::Monsters;
 use crate::data::quests::Quests;
 use crate::data::reserved_names::ReservedNames;
@@ -54,6 +55,7 @@ impl GameData {
             rules: Rules::load(seed, &items, &monsters, &buffs),
             guilds: GuildRules::load(seed, &monsters),
             texts: Texts::load(seed, names),
+            messenger: MessengerRules::load(seed),
             reserved_names: ReservedNames::load(seed),
             vault: VaultRules::load(seed),
             recipes: Recipe::load(seed, &items, &mut supply),

@@ -8,13 +8,12 @@ use crate::text;
 /// Returns the refusal for a missing feature that a player asked for by a click or a key, or `None` for any other
 /// packet.
 ///
-/// Clients also ask for many things by themselves, such as quests, friends and the castle's owner. Those requests get
+/// Clients also ask for many things by themselves, such as quests and the castle's owner. Those requests get
 /// no refusal, or every login would bring a screenful of them.
 pub(crate) fn feature_asked_for(code: PacketCode, packet: &[u8]) -> Option<Text> {
     Some(match (code.code, code.subcode) {
         // The types of guilds, and ranks and treaties that do not exist.
         (0xE1 | 0xE2 | 0xE5, _) => text!("core.not_available"),
-        (0xC1 | 0xC3 | 0xC5 | 0xC7 | 0xC8 | 0xCA | 0xCB, _) => text!("core.no_friends"),
         (0xAA, Some(0x01 | 0x07)) => text!("core.no_duels"),
         (0xF3, Some(0x52)) => text!("core.no_master_tree"),
         (0xB2, Some(0x01 | 0x02 | 0x04)) | (0xB9, Some(0x05)) => text!("core.no_castle_siege"),

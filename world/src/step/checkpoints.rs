@@ -3,7 +3,7 @@
 use super::channel::Urgency;
 use super::{account_orders, logins, social};
 use crate::actors::Ctx;
-use crate::features::{claims, deliveries, publishing, server_state};
+use crate::features::{claims, deliveries, messenger, publishing, server_state};
 use crate::kernel::DeliveryId;
 use crate::ledger::{Checkpoint, CheckpointNumber, Claim, News, ServerUpdate, SocialReply, StoreReply};
 use crate::screens;
@@ -82,6 +82,7 @@ pub(super) fn handle_store_reply(cx: &mut Ctx, reply: StoreReply) {
             checkpoint_saved(cx, number, &repeated, server_values, social);
             announce_claims(cx, claims);
         }
+        StoreReply::MessengerRead(reading) => messenger::receive_reading(cx, reading),
         StoreReply::AccountsReleased => {}
         StoreReply::Sanctioned(request, outcome) => logins::sanction_answered(cx, request, outcome),
         StoreReply::News(News {

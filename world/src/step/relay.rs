@@ -4,9 +4,9 @@ use devias_protocol::{Name, NoticeStyle};
 
 use super::{kicks, logins};
 use crate::actors::{ChannelMessage, Ctx, Event, Notice};
-use crate::features::{chat, guilds, presence, relay};
+use crate::features::{chat, guilds, messenger, presence, relay};
 use crate::kernel::{ChannelId, CharacterId};
-use crate::ledger::RelayMessage;
+use crate::ledger::{PresenceNews, RelayMessage};
 
 /// Takes one message from another channel. What it names may be gone by now, or may not be known here yet.
 pub(super) fn receive(cx: &mut Ctx, from: ChannelId, message: RelayMessage) {
@@ -14,7 +14,14 @@ pub(super) fn receive(cx: &mut Ctx, from: ChannelId, message: RelayMessage) {
         return;
     }
     match message {
-        RelayMessage::Presence(news) => presence::hear(cx, from, news),
+        RelayMessage::Presence(news) => {
+            // This comes first, so that nobody is seen online by a channel that has yet to hear that it hides.
+            if news == PresenceNews::Wanted {
+                messenger::announce_hiding(cx);
+            }
+            presence::hear(cx, from, news)
+        }
+        RelayMessage::Messenger(news) => messenger::hear(cx, from, news),
         RelayMessage::Guild(talk) => guilds::hear(cx, talk),
         RelayMessage::Whisper(whisper) => chat::hear_whisper(cx, whisper),
         RelayMessage::WhisperMissed(speaker) => chat::tell_of_missed_whisper(cx, speaker),
@@ -36,5 +43,6 @@ pub(super) fn receive(cx: &mut Ctx, from: ChannelId, message: RelayMessage) {
 /// Tells features and plugins that a character has come online on this channel or on another, or has gone offline if `channel`
 /// is `None`.
 pub(super) fn presence_changed(cx: &mut Ctx, character: CharacterId, name: Name, channel: Option<ChannelId>) {
+    messenger::presence_changed(cx, character, channel);
     cx.notify(Event::PresenceChanged { character, name, channel });
 }

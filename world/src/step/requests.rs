@@ -11,9 +11,9 @@ use super::{logins, talking, using};
 use crate::actors::{Action, Ctx, Player, SessionEvent};
 use crate::features::skills::Order;
 use crate::features::{
-    chat, combat, crafting, deliveries, equipment, extending, ground, guilds, market, moving_items, party,
-    personal_stores, points, presenting, quests, shops, skills, store_stock, trade, travel, vault, vault_pin,
-    walking, windows,
+    chat, combat, crafting, deliveries, equipment, extending, ground, guilds, market, messenger,
+    moving_items, party, personal_stores, points, presenting, quests, shops, skills, store_stock, trade,
+    travel, vault, vault_pin, walking, windows,
 };
 use crate::kernel::{ConnectionId, PlayerId};
 use crate::space::Entity;
@@ -48,6 +48,7 @@ fn action_of(request: &ClientMessage, player: &Player) -> Action {
         CloseWindow | CloseVault | CloseChaosMachine | CancelTrade | CancelBuff(_) => Action::Speak,
         InviteToParty(_) | RemoveFromParty { .. } | AddPoint(_) | SaveKeys(_) | Ready => Action::Speak,
         ListInventory | ListQuests | ListCommands | ListParty | AskAboutPet(_) => Action::Speak,
+        Messenger(_) => Action::Speak,
         // Commands and plugins' packets are checked by what they go on to do, such as travelling.
         Chat(_) | Whisper { .. } | Other { .. } => Action::Speak,
         Login(_) | Logout(_) | Ping | Distrusted { .. } => Action::Speak,
@@ -77,6 +78,7 @@ fn unlocking_refusal(request: &ClientMessage, player: Option<&Player>) -> Option
         ClientMessage::Guild(GuildAction::Found { .. }) => {
             ServerMessage::Guild(GuildNews::Founded(FoundingResult::Refused))
         }
+        ClientMessage::Messenger(request) => messenger::unlocking_refusal(request)?,
         ClientMessage::Buy(_) => ServerMessage::BuyRefused,
         ClientMessage::Sell(_) => ServerMessage::Sold {
             accepted: false,
@@ -177,6 +179,7 @@ fn handle_play(cx: &mut Ctx, id: PlayerId, message: ClientMessage) {
         Lunge(to) => walking::walk(cx, id, to, &[], cx.players[id].body.facing),
         Chat(line) => chat(cx, id, line),
         Whisper { to, line } => chat::whisper(cx, id, to, line),
+        Messenger(request) => messenger::handle_request(cx, id, request),
         PickUp(drop) => ground::pick_up(cx, id, drop),
         Drop { slot, .. } if extending::holds_certificate(cx, id, slot) => {
             extending::throw_certificate(cx, id, slot)

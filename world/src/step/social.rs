@@ -1,7 +1,7 @@
 //! Passing on what the store says of guilds, friends and letters.
 
 use crate::actors::Ctx;
-use crate::features::guilds;
+use crate::features::{guilds, messenger};
 use crate::ledger::{ChangeNumber, Checkpoint, FeatureState, Run, SocialReply, SocialUpdate};
 
 /// The last change in the social stream that this channel has heard of.
@@ -22,6 +22,7 @@ impl FeatureState for SocialSeen {
 pub(super) fn receive_update(cx: &mut Ctx, update: SocialUpdate) {
     cx.features.get_mut::<SocialSeen>().0 = update.up_to;
     guilds::follow_update(cx, update.guilds, update.is_complete);
+    messenger::read_again(cx, (!update.is_complete).then_some(update.messengers));
 }
 
 /// Handles the reply to the checkpoint that was being written. The update comes first, so that each answer finds the
@@ -31,4 +32,5 @@ pub(super) fn receive_reply(cx: &mut Ctx, reply: SocialReply) {
         receive_update(cx, update);
     }
     guilds::receive_answers(cx, reply.answers.guilds);
+    messenger::receive_answers(cx, reply.answers.messenger);
 }

@@ -27,6 +27,7 @@ use crate::features::known_guilds::KnownGuilds;
 use crate::features::learning::SkillLists;
 use crate::features::loot::DropTables;
 use crate::features::map_gear::Inspections;
+use crate::features::messenger::Messengers;
 use crate::features::open_stores::{OpenStores, StoreVisits};
 use crate::features::outlaws::{Assailants, Sides};
 use crate::features::own_shops::Visits;
@@ -101,6 +102,7 @@ fn feature_states(plugins: Plugins, channel: ChannelId, site: Option<String>) ->
     states.add(Casters::default());
     states.add(Drinkers::default());
     states.add(Recoveries::default());
+    states.add(Messengers::default());
     states.add(plugins);
     states.add(Screens::default());
     states.add(Sanctions::default());

@@ -16,6 +16,7 @@
 
 mod adventurer;
 mod guilds;
+mod messenger;
 mod pages;
 mod play;
 mod relay;
@@ -27,6 +28,7 @@ mod vault_pins;
 pub use adventurer::Adventurer;
 pub use adventurer::Build;
 pub use adventurer::Deeds;
+pub use messenger::{StoredLetter, StoredMessengers};
 pub use pages::Page;
 pub use store::MemoryStore;
 

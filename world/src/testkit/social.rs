@@ -13,7 +13,7 @@ impl MemoryStore {
     /// Decides a checkpoint's requests, as the real store does.
     pub(super) fn decide_social(&mut self, requests: SocialRequests) -> SocialReply {
         let guilds = requests.guilds.into_iter().map(|request| self.decide_guild_request(request)).collect();
-        let answers = SocialAnswers { guilds };
+        let answers = SocialAnswers { guilds, messenger: self.decide_messenger(requests.messenger) };
         SocialReply { answers, update: Some(self.social_update()) }
     }
 }

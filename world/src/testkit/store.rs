@@ -41,6 +41,8 @@ pub struct MemoryStore {
     pub characters: BTreeMap<CharacterId, CharacterRecord>,
     /// The deleted characters as they were at their end, in order. Unlike a database, this store frees their names at once.
     pub deleted_characters: Vec<crate::ledger::WholeCharacter>,
+    /// The friends and letters of all characters.
+    pub messengers: super::StoredMessengers,
     /// The vault of each account.
     pub vaults: BTreeMap<AccountId, VaultRecord>,
     /// The PIN of each vault that has one, and the wrong ones that were typed for it.
@@ -242,6 +244,7 @@ impl MemoryStore {
                 let outcome = self.sanction(&request);
                 StoreReply::Sanctioned(request, outcome)
             }
+            StoreRequest::ReadMessenger(question) => StoreReply::MessengerRead(self.read_messenger(question)),
             StoreRequest::ReleaseAccounts(accounts) => {
                 self.held.retain(|account| !accounts.contains(account));
                 StoreReply::AccountsReleased

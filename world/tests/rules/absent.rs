@@ -36,21 +36,18 @@ fn the_session_works_after_each_request_for_what_the_server_lacks() {
             walked += 1;
         }
     }
-    assert!(walked > 2 * 80, "{walked}");
+    assert!(walked > 2 * 70, "{walked}");
     assert_eq!(kit.player(ann).belongings().all(), before);
     let answers_to = |request: &str| -> Vec<&String> {
         told.iter().filter(|(name, _)| *name == request).map(|(_, said)| said).collect()
     };
     for (request, answer) in [
         ("GuildTypeChangeRequest", "That is not available on this server."),
-        ("FriendAddRequest", "This server has no friend lists or letters."),
-        ("LetterSendRequest", "This server has no friend lists or letters."),
         ("DuelStartRequest", "This server has no duels."),
         ("AddMasterSkillPoint", "This server has no master skill tree."),
         ("CastleSiegeRegistrationRequest", "This server has no Castle Siege."),
         ("GensJoinRequest", "That is not available on this server."),
         // Clients send these by themselves.
-        ("FriendListRequest", ""),
         ("ActiveQuestListRequest", ""),
     ] {
         assert_eq!(answers_to(request), [answer; 2], "{request}");

@@ -31,6 +31,7 @@ mod map_gear;
 mod maps;
 mod market;
 mod matches;
+mod messenger;
 mod moderation;
 mod monsters;
 mod notation;

@@ -29,6 +29,7 @@ pub(super) const FUNCTIONS: &[(&str, Run)] = &[
     ("channel_number", |cx, _| cx.value(cx.world.channel().0)),
     ("channel_of", channels::channel_of),
     ("players", players),
+    ("send_letter", super::messenger::send_letter),
     ("player", player),
     ("monsters", |cx, arguments| {
         let instance = places::standing_map_in(cx, &arguments.take())?;

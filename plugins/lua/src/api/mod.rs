@@ -12,6 +12,7 @@ mod games;
 mod goods;
 mod json;
 mod matches;
+mod messenger;
 mod monster;
 mod object;
 mod panel;

@@ -72,6 +72,8 @@ impl Fact {
         let audience = match chat.audience {
             Audience::Party => "party",
             Audience::Whisper(_) => "whisper",
+            Audience::Letter(_) => "letter",
+            Audience::Room => "room",
             Audience::Everyone => "post",
             Audience::StoreTitle => "store",
             _ => "nearby",

@@ -232,3 +232,24 @@ fn the_same_seed_gives_the_same_run() {
     assert_eq!(run(1), run(1));
     assert_ne!(notices(&run(1)), notices(&run(2)));
 }
+
+#[test]
+fn a_script_sends_a_letter_to_each_friend_unless_its_handler_fails() {
+    let (mut kit, ann) = kit_with(
+        "devias.command('greet', function(player)
+           for _, friend in ipairs(player.friends) do devias.send_letter('Herald', friend, 'News', 'Ann is back.') end
+           assert(player.level > 1)
+         end)",
+    );
+    let bob = kit.join("Bob");
+    let [one, other] = [ann, bob].map(|client| kit.player(client).character().id);
+    kit.store.messengers.friends.extend([(one, other), (other, one)]);
+    let ann = kit.return_as(ann);
+    for line in ["/greet", "/setlevel 2", "/greet"] {
+        kit.say(ann, line);
+    }
+    let letters = kit.store.messengers.letters.values();
+    let letters: Vec<_> =
+        letters.map(|it| (it.receiver, it.header.sender.as_str(), it.body.text.as_str())).collect();
+    assert_eq!(letters, [(other, "Herald", "Ann is back.")]);
+}

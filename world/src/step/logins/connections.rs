@@ -1,6 +1,6 @@
 //! Opening and closing connections.
 
-use devias_protocol::{ObjectId, ServerMessage};
+use devias_protocol::{Dialect, ObjectId, ServerMessage};
 
 use super::{absence, offline_stores, presence};
 use crate::actors::{Connection, Ctx, DeletionCode, Stage};
@@ -17,6 +17,7 @@ pub(crate) fn connect(cx: &mut Ctx, id: ConnectionId) {
     let connection = Connection {
         object,
         stage: Stage::Greeted,
+        dialect: Dialect::default(),
         role: Role::Player,
         generation: Generation::default(),
         player: None,

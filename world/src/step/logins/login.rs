@@ -25,10 +25,11 @@ pub(crate) fn log_in(cx: &mut Ctx, id: ConnectionId, login: Login) {
     let Some(connection) = cx.accounts.connections.get_mut(&id).filter(|c| c.stage == Stage::Greeted) else {
         return;
     };
-    if Dialect::of_version(login.version).is_none() {
+    let Some(dialect) = Dialect::of_version(login.version) else {
         cx.outbox.send(id, ServerMessage::Login(LoginResult::WrongVersion));
         return connections::close(cx, id);
-    }
+    };
+    connection.dialect = dialect;
     connection.stage = Stage::Authenticating;
     connection.code = DeletionCode::new(&login.password);
     let request =
