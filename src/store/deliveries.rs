@@ -1,10 +1,11 @@
 use devias_protocol::Zen;
-use devias_world::host::{ChannelId, Delivery, DeliveryId, DeliveryState, Goods};
+use devias_world::host::{Cause, ChannelId, Delivery, DeliveryId, DeliveryState, FeeRefund, Goods};
 use devias_world::saving::Recipient;
 use devias_world::{AccountId, CharacterId, Text};
+use jiff::Timestamp;
 
-use super::items;
 use super::sql::{Db, Row, query};
+use super::{items, ledger};
 
 /// Its old items must be gone. False, and nothing is written, if the account has had its key before.
 pub(super) async fn write(db: &mut Db, channel: ChannelId, delivery: &Delivery) -> sqlx::Result<bool> {
@@ -34,6 +35,17 @@ pub(super) async fn write(db: &mut Db, channel: ChannelId, delivery: &Delivery) 
         items::insert_in_delivery(db, *id, &goods.items).await?;
     }
     Ok(is_stored)
+}
+
+/// Gives back the fee for something that this channel's checkpoint has asked for in vain.
+pub(super) async fn refund(
+    db: &mut Db,
+    channel: ChannelId,
+    refund: &FeeRefund,
+    at: Timestamp,
+) -> sqlx::Result<()> {
+    write(db, channel, &refund.delivery).await?;
+    ledger::write_payments(db, channel.0, at, vec![(refund.payment, &Cause::default())]).await
 }
 
 /// Those of a written checkpoint that [`write()`] left out.

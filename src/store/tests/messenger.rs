@@ -78,7 +78,7 @@ async fn a_refused_letters_fee_comes_back_once_in_its_own_checkpoint(mut f: Fixt
         let payment =
             Payment { id, from: Place::Mint, to: Place::Delivery(delivery.id), amount: 5, reason: "letters" };
         MessengerChange::Send(
-            NewLetter { refund: Some((delivery, payment)), ..letter(id, &f.ann, to) }.into(),
+            NewLetter { refund: Some(FeeRefund { delivery, payment }), ..letter(id, &f.ann, to) }.into(),
         )
     };
     let checkpoint = f.asking(1, vec![refunded(1, "BOB"), refunded(2, "Nobody")]);

@@ -7,8 +7,7 @@ use devias_protocol::{Name, Portrait, PrivateText};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::books::Payment;
-use super::records::Delivery;
+use super::records::FeeRefund;
 use crate::data::messenger::MessengerLimits;
 use crate::kernel::{AccountId, CharacterId};
 
@@ -149,7 +148,7 @@ pub struct NewLetter {
     pub body: LetterBody,
     /// The same checkpoint takes the fee. If the store refuses the letter, it writes this delivery and its ledger line
     /// in the same transaction, so that no crash can part the fee from the letter.
-    pub refund: Option<(Delivery, Payment)>,
+    pub refund: Option<FeeRefund>,
 }
 
 /// Why the store has refused a [`MessengerChange`].

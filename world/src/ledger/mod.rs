@@ -38,8 +38,8 @@ pub(crate) use checkpoint::{NOTICEABLE, Saving};
 pub use credentials::{Credentials, Generation};
 pub(crate) use feature_state::{FeatureState, FeatureStates, SideTable};
 pub use guilds::{
-    FeeRefund, Guild, GuildAnswer, GuildChange, GuildFacts, GuildMember, GuildRefusal, GuildRequest,
-    GuildSubjects, GuildUpdate, Guilds, ImportedGuild,
+    Guild, GuildAnswer, GuildChange, GuildFacts, GuildMember, GuildRefusal, GuildRequest, GuildSubjects,
+    GuildUpdate, Guilds, ImportedGuild,
 };
 pub use messenger::{
     AskingFacts, Contact, LetterBody, LetterHeader, LetterId, LetterWriter, MailboxFacts, MessengerChange,
@@ -50,8 +50,8 @@ pub(crate) use outbox::{Outbox, Queued, Recipients};
 pub use outbox::{Output, SignInOffer};
 pub use publication::{Occasion, Publication, Topic};
 pub use records::{
-    Balance, Claim, Delivery, DeliveryState, Goods, Movement, Owner, Purse, Ranking, Recipient, Score,
-    StateRecord,
+    Balance, Claim, Delivery, DeliveryState, FeeRefund, Goods, Movement, Owner, Purse, Ranking, Recipient,
+    Score, StateRecord,
 };
 pub use relay::{GuildTalk, KickRequest, PresenceNews, RelayMessage, Whisper};
 pub use rooms::{Guest, HostNews, HostRequest, MessengerNews, RoomId};

@@ -4,9 +4,19 @@ use devias_protocol::{Name, Zen};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::books::Payment;
 use crate::data::items::Item;
 use crate::kernel::texts::Text;
 use crate::kernel::{AccountId, CharacterId, DeliveryId, SessionId};
+
+/// A fee on its way back to the payer. The store writes it in the transaction in which it refuses what was paid for.
+#[derive(Debug, Clone, PartialEq)]
+pub struct FeeRefund {
+    /// The due delivery that holds the fee.
+    pub delivery: Delivery,
+    /// The ledger's line for the delivery's Zen.
+    pub payment: Payment,
+}
 
 /// What a delivery holds.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -9,8 +9,8 @@ use super::MemoryStore;
 use crate::data::messenger::MessengerLimits;
 use crate::kernel::{AccountId, CharacterId};
 use crate::ledger::{
-    AskingFacts, Character, Contact, LetterBody, LetterHeader, LetterId, LetterWriter, MailboxFacts,
-    MessengerChange, MessengerChanges, MessengerQuestion, MessengerReading, MessengerRecord,
+    AskingFacts, Character, Contact, FeeRefund, LetterBody, LetterHeader, LetterId, LetterWriter,
+    MailboxFacts, MessengerChange, MessengerChanges, MessengerQuestion, MessengerReading, MessengerRecord,
     MessengerRefusal, NewLetter, next_letter_number,
 };
 
@@ -105,7 +105,7 @@ impl MemoryStore {
             }
             MessengerChange::Send(letter) => {
                 let answer = self.store_letter(&letter, limits);
-                if let Some((delivery, payment)) = letter.refund.filter(|_| answer.is_err()) {
+                if let Some(FeeRefund { delivery, payment }) = letter.refund.filter(|_| answer.is_err()) {
                     self.deliveries.insert(delivery.id, delivery);
                     self.payments.push(payment);
                 }

@@ -14,7 +14,7 @@ use jiff::Timestamp;
 
 use super::stream::{self, Kind, Missed};
 use crate::store::sql::{Db, query};
-use crate::store::{Store, deliveries, ledger};
+use crate::store::{Store, deliveries};
 
 const GUILD: Kind = Kind("guild");
 
@@ -43,8 +43,7 @@ pub(super) async fn decide_all(
     for request in &checkpoint.social.guilds {
         let answer = decide(db, request, checkpoint.at).await?;
         if let Some(refund) = request.refund.as_ref().filter(|_| answer.is_err()) {
-            deliveries::write(db, channel, &refund.delivery).await?;
-            ledger::book_zen(db, checkpoint.at, vec![refund.payment]).await?;
+            deliveries::refund(db, channel, refund, checkpoint.at).await?;
         }
         answers.push(answer);
     }

@@ -3,14 +3,14 @@
 use devias_protocol::PrivateText;
 use devias_world::CharacterId;
 use devias_world::host::{
-    Cause, ChannelId, LetterBody, LetterHeader, LetterId, LetterWriter, MailboxFacts, MessengerLimits,
+    ChannelId, LetterBody, LetterHeader, LetterId, LetterWriter, MailboxFacts, MessengerLimits,
     MessengerRefusal, NewLetter, next_letter_number,
 };
 use jiff::Timestamp;
 
 use super::{Answer, MAILBOX, Party, friends, note_changes};
 use crate::store::sql::{Db, Row, damaged, query};
-use crate::store::{Store, deliveries, ledger};
+use crate::store::{Store, deliveries};
 
 /// Puts a letter into its mailbox, or gives its fee back.
 pub(super) async fn send(
@@ -21,9 +21,8 @@ pub(super) async fn send(
     now: Timestamp,
 ) -> sqlx::Result<Answer> {
     let answer = store_if_room(db, letter, limits, now).await?;
-    if let Some((delivery, payment)) = letter.refund.as_ref().filter(|_| answer.is_err()) {
-        deliveries::write(db, channel, delivery).await?;
-        ledger::write_payments(db, channel.0, now, vec![(*payment, &Cause::default())]).await?;
+    if let Some(refund) = letter.refund.as_ref().filter(|_| answer.is_err()) {
+        deliveries::refund(db, channel, refund, now).await?;
     }
     Ok(answer)
 }

@@ -12,7 +12,8 @@ use crate::features::rates;
 use crate::kernel::texts::Text;
 use crate::kernel::{AccountId, DeliveryId, PlayerId};
 use crate::ledger::{
-    AccountRecord, Checkpoint, Delivery, DeliveryState, FeatureState, Goods, Place, Recipient,
+    AccountRecord, Checkpoint, Delivery, DeliveryState, FeatureState, FeeRefund, Goods, Payment, Place,
+    Recipient,
 };
 
 /// The deliveries that this channel knows: all that are in escrow or unsaved, and the due ones of the accounts that
@@ -101,6 +102,28 @@ fn open_delivery(
     deliveries.changed.insert(id);
     cx.confirm_when_saved();
     id
+}
+
+/// Returns what gives a player's fee back if the store refuses what it was paid for. Nothing is delivered or booked yet.
+pub(crate) fn prepare_refund(
+    cx: &mut Ctx,
+    player: PlayerId,
+    fee: Zen,
+    note: Text,
+    reason: &'static str,
+) -> FeeRefund {
+    let id = DeliveryId(cx.serials.issue());
+    let goods = Goods { zen: fee, items: Vec::new() };
+    let delivery =
+        Delivery { id, to: (&cx.players[player]).into(), key: None, note, goods, state: DeliveryState::Due };
+    let payment = Payment {
+        id: cx.serials.issue(),
+        from: Place::Mint,
+        to: Place::Delivery(id),
+        amount: fee.0.into(),
+        reason,
+    };
+    FeeRefund { delivery, payment }
 }
 
 /// Keeps goods for a player until the escrow is closed or released. If the server stops first, the player gets

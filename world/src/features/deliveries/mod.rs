@@ -5,6 +5,6 @@ mod landing;
 
 pub(crate) use delivery::{
     Deliveries, close_escrow, deliver, deliver_own_items, deliveries_saved, discard_escrow, hold_in_escrow,
-    item_in_escrow, receive_delivery, refund, release_escrow, send_goods,
+    item_in_escrow, prepare_refund, receive_delivery, refund, release_escrow, send_goods,
 };
 pub(crate) use landing::{check_few_deliveries_wait, land_deliveries};

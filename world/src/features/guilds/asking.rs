@@ -6,10 +6,9 @@ use devias_protocol::{GuildId, Zen};
 
 use crate::actors::Ctx;
 use crate::features::{deliveries, known_guilds, presence};
-use crate::kernel::{CharacterId, DeliveryId, PlayerId};
+use crate::kernel::{CharacterId, PlayerId};
 use crate::ledger::{
-    Checkpoint, Delivery, DeliveryState, FeatureState, FeeRefund, Goods, GuildAnswer, GuildChange,
-    GuildFacts, GuildRefusal, GuildRequest, Payment, Place,
+    Checkpoint, FeatureState, GuildAnswer, GuildChange, GuildFacts, GuildRefusal, GuildRequest,
 };
 use crate::text;
 
@@ -96,27 +95,13 @@ pub(super) fn ask_for_fee(
     let mut request = request_of(cx, id, change);
     if fee > Zen(0) {
         cx.charge_zen(id, fee).expect("the caller has checked the purse");
-        request.refund = Some(Box::new(refund_of(cx, id, fee)));
+        request.refund =
+            Some(Box::new(deliveries::prepare_refund(cx, id, fee, text!("guilds.fee_returned"), "delivery")));
     }
     let requests = cx.features.get_mut::<GuildRequests>();
     requests.askers.extend(request.by);
     requests.waiting.push(Asked { request, reply: Box::new(reply) });
     cx.confirm_when_saved();
-}
-
-fn refund_of(cx: &mut Ctx, id: PlayerId, fee: Zen) -> FeeRefund {
-    let delivery = Delivery {
-        id: DeliveryId(cx.serials.issue()),
-        to: (&cx.players[id]).into(),
-        key: None,
-        note: text!("guilds.fee_returned"),
-        goods: Goods { zen: fee, items: Vec::new() },
-        state: DeliveryState::Due,
-    };
-    let to = Place::Delivery(delivery.id);
-    let payment =
-        Payment { id: cx.serials.issue(), from: Place::Mint, to, amount: fee.0.into(), reason: "delivery" };
-    FeeRefund { delivery, payment }
 }
 
 /// Returns a reply that tells the player why its request was refused, and otherwise does nothing.

@@ -8,13 +8,15 @@ use crate::actors::{Audience, Ctx};
 use crate::features::sanctions::check_not_muted;
 use crate::features::{chat, deliveries};
 use crate::kernel::texts::Text;
-use crate::kernel::{CharacterId, DeliveryId, PlayerId, Role};
+use crate::kernel::{CharacterId, PlayerId, Role};
 use crate::ledger::{
-    Delivery, DeliveryState, Goods, LetterBody, LetterId, MessengerChange, MessengerQuestion,
-    MessengerRefusal, NewLetter, Output, Payment, Place, StoreRequest,
+    LetterBody, LetterId, MessengerChange, MessengerQuestion, MessengerRefusal, NewLetter, Output,
+    StoreRequest,
 };
 use crate::text;
 
+/// The word under which the ledger books fees and their refunds.
+const LEDGER_REASON: &str = "letters";
 /// The most letters of one character that the store may be reading.
 const MOST_BEING_OPENED: usize = 4;
 
@@ -45,7 +47,7 @@ pub(super) fn send(cx: &mut Ctx, id: PlayerId, draft: Draft) -> Result<(), Text>
         }
     };
     chat::admit_long_texts(cx, id, Audience::Letter(to), &[title.as_str(), text.as_str()])?;
-    cx.book_zen(id, left, "letters");
+    cx.book_zen(id, left, LEDGER_REASON);
     let letter = NewLetter {
         id: LetterId(cx.serials.issue()),
         writer: Some(writer),
@@ -53,26 +55,11 @@ pub(super) fn send(cx: &mut Ctx, id: PlayerId, draft: Draft) -> Result<(), Text>
         to,
         title,
         body: LetterBody { text, portrait },
-        refund: (fee > Zen(0)).then(|| refund_of(cx, id, fee)),
+        refund: (fee > Zen(0))
+            .then(|| deliveries::prepare_refund(cx, id, fee, text!("messenger.refund"), LEDGER_REASON)),
     };
     changes::queue(cx, id, MessengerChange::Send(Box::new(letter)), Some(window));
     Ok(())
-}
-
-fn refund_of(cx: &mut Ctx, id: PlayerId, fee: Zen) -> (Delivery, Payment) {
-    let delivery = Delivery {
-        id: DeliveryId(cx.serials.issue()),
-        to: (&cx.players[id]).into(),
-        key: None,
-        note: text!("messenger.refund"),
-        goods: Goods { zen: fee, items: Vec::new() },
-        state: DeliveryState::Due,
-    };
-    let to = Place::Delivery(delivery.id);
-    (
-        delivery,
-        Payment { id: cx.serials.issue(), from: Place::Mint, to, amount: fee.0.into(), reason: "letters" },
-    )
 }
 
 /// Hands a plugin's letter to the store. Returns `false` if too many are waiting for it.
@@ -113,7 +100,7 @@ pub(super) fn report(
     }
     match (answer, letter.refund, writer) {
         // It shows the purse when it lands.
-        (Err(_), Some((refund, _)), _) => deliveries::receive_delivery(cx, refund),
+        (Err(_), Some(refund), _) => deliveries::receive_delivery(cx, refund.delivery),
         (Err(why), ..) if letter.writer.is_none() => {
             tracing::warn!("the letter from {} to {} was not sent: {why:?}", letter.sender, letter.to)
         }

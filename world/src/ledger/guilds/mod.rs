@@ -11,6 +11,6 @@ mod set;
 
 pub use guild::{Guild, GuildMember};
 pub use requests::{
-    FeeRefund, GuildAnswer, GuildChange, GuildFacts, GuildRefusal, GuildRequest, GuildSubjects, ImportedGuild,
+    GuildAnswer, GuildChange, GuildFacts, GuildRefusal, GuildRequest, GuildSubjects, ImportedGuild,
 };
 pub use set::{GuildUpdate, Guilds};

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::data::guilds::GuildLimits;
 use crate::kernel::texts::Text;
 use crate::kernel::{AccountId, CharacterId};
-use crate::ledger::{Delivery, Payment, Sanction};
+use crate::ledger::{FeeRefund, Sanction};
 use crate::text;
 
 /// A change to the guilds, and who asks for it.
@@ -31,15 +31,6 @@ impl GuildRequest {
     pub fn by_admin(change: GuildChange) -> GuildRequest {
         GuildRequest { by: None, change, limits: GuildLimits::WIDEST, refund: None }
     }
-}
-
-/// A fee on its way back to the payer.
-#[derive(Debug, Clone, PartialEq)]
-pub struct FeeRefund {
-    /// The due delivery that holds the fee.
-    pub delivery: Delivery,
-    /// The ledger's line for the delivery's Zen.
-    pub payment: Payment,
 }
 
 /// The guild that a request has changed, or why it has changed nothing.
