@@ -25,6 +25,8 @@ pub(crate) fn check_contestant(
     let applicant = Applicant::of_player(cx, id)?;
     entry::require(definition.is_contest(), EntryRefusal::Closed(None))?;
     entry::require(cx.players[id].session.is_none(), EntryRefusal::AlreadyPlaying)?;
+    // Nobody keeps a store during a game, and another player's answer must not close one.
+    entry::require(cx.players[id].store().is_none(), EntryRefusal::Busy)?;
     entry::check(cx, applicant, definition, None)
 }
 

@@ -99,6 +99,26 @@ fn traders_brawlers_and_outlaws_cannot_duel() {
 }
 
 #[test]
+fn the_keeper_of_an_open_store_cannot_duel() {
+    let mut kit = kit();
+    let [ann, bob] = fighters(&mut kit, ["Ann", "Bob"]);
+    kit.say(bob, "/item 14 13");
+    let slot = kit.slots_of(bob, ItemKind::new(14, 13))[0];
+    kit.send(bob, ClientMessage::SetPrice { slot, price: Zen(5) });
+    kit.send(
+        bob,
+        ClientMessage::MoveItem {
+            from: (Storage::INVENTORY, slot),
+            to: (Storage::PERSONAL_STORE, Slot(204)),
+        },
+    );
+    kit.say(bob, "/openstore Gems");
+    assert_refused(&mut kit, ann, bob, DuelStart::Failed, "Bob cannot duel");
+    kit.send(bob, ClientMessage::CloseStore);
+    agree(&mut kit, ann, bob);
+}
+
+#[test]
 fn everything_is_checked_again_at_the_answer() {
     let mut kit = kit();
     let [ann, bob] = fighters(&mut kit, ["Ann", "Bob"]);
