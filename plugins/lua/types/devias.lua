@@ -92,7 +92,15 @@ function devias.npc(who, handler) end
 --- | `store_sale` | buyer, keeper, item, price | In a personal store. The keeper may be offline |
 --- | `mix` | player, recipe's number, success | At a machine |
 --- | `talk` | player, npc | It has clicked on any NPC |
---- | `chat` | player, words, audience | The audience is `nearby`, `party`, `whisper`, `post`, `letter`, `room`, or `store` for a store's title |
+--- | `guild_found`, `guild_join` | player, guild | Only on the channel where the player is online |
+--- | `guild_leave` | player, guild | Likewise. It has left or was expelled, or the guild is disbanded |
+--- | `guild_rank` | player, guild, rank | Likewise |
+--- | `guild_relations` | guild | Its alliance or its rival has changed. This comes on every channel |
+--- | `guild_disband` | guild | It is gone. This comes on every channel |
+--- | `chat` | player, words, audience | It has said something |
+---
+--- The audience is `nearby`, `party`, `guild`, `alliance`, `whisper`, `post`, `letter` or `room`. It is `guild_notice`
+--- for a guild's notice, and `store` for a store's title.
 --- ```lua
 --- devias.on("kill", function(player, monster)
 ---   player.saved.kills = (player.saved.kills or 0) + 1
@@ -112,6 +120,9 @@ function devias.npc(who, handler) end
 ---@overload fun(event: "buy"|"sell", handler: fun(player: Player, item: Item))
 ---@overload fun(event: "store_sale", handler: fun(buyer: Player, keeper: Player, item: Item, price: integer))
 ---@overload fun(event: "mix", handler: fun(player: Player, recipe: integer, succeeded: boolean))
+---@overload fun(event: "guild_found"|"guild_join"|"guild_leave", handler: fun(player: Player, guild: Guild))
+---@overload fun(event: "guild_rank", handler: fun(player: Player, guild: Guild, rank: string))
+---@overload fun(event: "guild_relations"|"guild_disband", handler: fun(guild: Guild))
 ---@overload fun(event: "chat", handler: fun(player: Player, words: string, audience: string))
 function devias.on(event, handler) end
 
@@ -128,7 +139,14 @@ function devias.on(event, handler) end
 --- | `open_store` | player |
 --- | `store_sale` | buyer, keeper, item, price |
 --- | `mix` | player, recipe's number |
+--- | `guild_found` | player, the name that the guild would have |
+--- | `guild_join`, `guild_leave`, `guild_disband` | player, guild |
+--- | `guild_expel`, `guild_hand_over` | the master, guild, the member's name |
+--- | `guild_treaty` | the master, the other guild, treaty |
 --- | `chat` | player, words, audience |
+---
+--- The treaty is `ally`, `leave_alliance`, `begin_rivalry` or `end_rivalry`. For `leave_alliance`, the other guild is the
+--- one that would leave, which may be the master's own.
 --- ```lua
 --- devias.veto("travel", function(player, map)
 ---   if map == "Noria" and player.level < 100 then
@@ -147,6 +165,10 @@ function devias.on(event, handler) end
 ---@overload fun(attempt: "open_store", handler: fun(player: Player): Text?)
 ---@overload fun(attempt: "store_sale", handler: fun(buyer: Player, keeper: Player, item: Item, price: integer): Text?)
 ---@overload fun(attempt: "mix", handler: fun(player: Player, recipe: integer): Text?)
+---@overload fun(attempt: "guild_found", handler: fun(player: Player, name: string): Text?)
+---@overload fun(attempt: "guild_join"|"guild_leave"|"guild_disband", handler: fun(player: Player, guild: Guild): Text?)
+---@overload fun(attempt: "guild_expel"|"guild_hand_over", handler: fun(player: Player, guild: Guild, name: string): Text?)
+---@overload fun(attempt: "guild_treaty", handler: fun(player: Player, other: Guild, treaty: string): Text?)
 ---@overload fun(attempt: "chat", handler: fun(player: Player, words: string, audience: string): Text?)
 function devias.veto(attempt, handler) end
 
@@ -431,6 +453,26 @@ function devias.players(map) end
 ---@return Player?
 function devias.player(name) end
 
+--- Lists all guilds of the server, the oldest first.
+--- ```lua
+--- for _, guild in ipairs(devias.guilds()) do
+---   player:tell(guild.name .. " is led by " .. guild.master)
+--- end
+--- --< Ravens is led by Ann
+--- ```
+---@return Guild[]
+function devias.guilds() end
+
+--- Finds a guild by its name, in any case of its letters.
+--- ```lua
+--- local guild = devias.guild("ravens")
+--- player:tell(guild and "Members: " .. #guild.members or "There is no such guild.")
+--- --< Members: 1
+--- ```
+---@param name string
+---@return Guild?
+function devias.guild(name) end
+
 --- Returns the living monsters of an ordinary map, or those of one kind.
 --- ```lua
 --- player:tell("The first is a " .. devias.monsters("Lorencia", "Spider")[1].name)
@@ -573,6 +615,8 @@ devias.server = nil
 ---@field y integer Its tile's second number.
 ---@field party Player[] The members of its party, the leader first. Without a party, only itself.
 ---@field friends string[] The names of its friends, online or not. The list is still empty while it enters the world.
+---@field guild Guild? The guild that it is a member of.
+---@field guild_rank "master"|"assistant"|"battle_master"|"member"|nil Its rank in that guild.
 ---@field match Match? The match of this script that it is in.
 local Player = {}
 
@@ -959,6 +1003,61 @@ function Account:take_cookies(amount, reason) end
 --- ```
 ---@param delivery Delivery
 function Account:deliver(delivery) end
+
+--# Guild
+
+--- A [guild](guilds.md). Once it is disbanded, its lists are empty and most of its other fields are nil.
+---@class Guild
+---@field id integer A number that no other guild has, even after a change of name.
+---@field name string The guild's name. It can be nil in `guild_leave`, if the guild was disbanded.
+---@field exists boolean Whether it has not been disbanded.
+---@field score integer The points that it has won.
+---@field notice string The line that its members are shown at login. It may be empty.
+---@field master string The name of its master.
+---@field members string[] The names of all members, the highest ranks first.
+---@field players Player[] The members who are online on this channel.
+---@field allies Guild[] The other guilds of its alliance.
+---@field rival Guild? Its rival.
+local Guild = {}
+
+--- Writes in the blue log of each member who is online, on any channel. It counts as an announcement.
+--- ```lua
+--- player.guild:tell(player.name .. " calls for help!")
+--- --< Ann calls for help!
+--- ```
+---@param text Text
+function Guild:tell(text) end
+
+--- Adds points, or takes some away. The score never falls below 0, and shows the change once that is saved.
+--- ```lua
+--- player.guild:add_score(5)
+--- devias.wait("3s")
+--- player:tell("Score: " .. player.guild.score)
+--- --> wait 3s
+--- --< Score: 5
+--- ```
+---@param points integer
+function Guild:add_score(points) end
+
+--- Returns the rank of the member of this name, who may be offline. It is nil if there is no such member.
+--- ```lua
+--- player:tell("Rank: " .. player.guild:rank_of("Ann"))
+--- --< Rank: master
+--- ```
+---@param name string
+---@return string?
+function Guild:rank_of(name) end
+
+--- Returns what another guild is to this one: `own`, `ally`, `foe` or `neutral`. Rivals and their allies are foes.
+--- ```lua
+--- for _, other in ipairs(devias.guilds()) do
+---   player:tell(other.name .. ": " .. player.guild:relation(other))
+--- end
+--- --< Ravens: own
+--- ```
+---@param other Guild
+---@return string
+function Guild:relation(other) end
 
 --# Monster
 

@@ -78,6 +78,16 @@ function Kit:restart() end
 ---@param is_paused boolean
 function Kit:pause_database(is_paused) end
 
+--- Puts players into a new guild, whatever their levels. The first is its master.
+--- ```lua
+--- local bob = kit:join("Bob")
+--- kit:guild("Wolves", { "Ann", "Bob" })
+--- bob:expect("Bob has joined the guild.")
+--- ```
+---@param name string
+---@param members string[] The names of players who are in the world.
+function Kit:guild(name, members) end
+
 --- Opens a game now, whatever its timetable says, as `/event start` does.
 --- ```lua
 --- kit:open("Devil Square")

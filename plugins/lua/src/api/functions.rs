@@ -9,7 +9,7 @@ use mlua::{Error, Lua, LuaString, Result, Value};
 use super::arguments::Arguments;
 use super::call::{Cx, Wait};
 use super::draft::{Counter, Sort};
-use super::{PlayerRef, channels, monster, places};
+use super::{PlayerRef, channels, guild, monster, places};
 use crate::sandbox::charge;
 
 type Run = fn(&mut Cx, &mut Arguments) -> Result<Value>;
@@ -31,6 +31,8 @@ pub(super) const FUNCTIONS: &[(&str, Run)] = &[
     ("players", players),
     ("send_letter", super::messenger::send_letter),
     ("player", player),
+    ("guilds", guild::all),
+    ("guild", guild::called),
     ("monsters", |cx, arguments| {
         let instance = places::standing_map_in(cx, &arguments.take())?;
         monster::list(cx, instance, &arguments.take())

@@ -10,6 +10,7 @@ mod draft;
 mod functions;
 mod games;
 mod goods;
+mod guild;
 mod json;
 mod matches;
 mod messenger;
@@ -28,6 +29,7 @@ pub(crate) use call::{Call, Cx, Outcome, Question, Wait};
 pub(crate) use channels::{message_value, topic_of};
 pub(crate) use games::best_game;
 pub(crate) use goods::item_table;
+pub(crate) use guild::GuildRef;
 pub(crate) use matches::MatchRef;
 use mlua::{AnyUserData, Function, Lua, Result, Table};
 pub(crate) use monster::MonsterRef;
@@ -69,7 +71,13 @@ fn rank_of(object: &AnyUserData) -> Option<Rank> {
     fn rank_as<T: Class>(object: &AnyUserData) -> Option<Rank> {
         Some(Rank(T::NAME, object.borrow::<Object<T>>().ok()?.0.identity()?))
     }
-    let classes = [rank_as::<PlayerRef>, rank_as::<MonsterRef>, rank_as::<AccountRef>, rank_as::<MatchRef>];
+    let classes = [
+        rank_as::<PlayerRef>,
+        rank_as::<MonsterRef>,
+        rank_as::<AccountRef>,
+        rank_as::<MatchRef>,
+        rank_as::<GuildRef>,
+    ];
     classes.iter().find_map(|rank| rank(object))
 }
 
@@ -119,6 +127,7 @@ pub(crate) fn all_names() -> Vec<String> {
         of_class::<PlayerRef>(),
         of_class::<AccountRef>(),
         of_class::<MonsterRef>(),
+        of_class::<GuildRef>(),
         of_class::<MatchRef>(),
         of_class::<games::GameRef>(),
         of_class::<panel::PanelRef>(),

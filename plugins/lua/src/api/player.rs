@@ -12,7 +12,7 @@ use super::call::Cx;
 use super::draft::Sort;
 use super::object::{self, Class, Field, Method};
 use super::saved::Scope;
-use super::{AccountRef, MatchRef, account, dialogue, games, goods, panel, places};
+use super::{AccountRef, GuildRef, MatchRef, account, dialogue, games, goods, panel, places};
 use crate::sandbox::charge;
 
 #[derive(Clone)]
@@ -126,6 +126,13 @@ impl Class for PlayerRef {
         ("party", |cx, this| {
             let party = this.find(cx.world).map(|(id, _)| cx.world.party_of(id));
             cx.list(party.unwrap_or_default(), PlayerRef::value_of)
+        }),
+        ("guild", |cx, this| {
+            GuildRef::optional(cx, cx.world.guilds().of(this.character).map(|guild| guild.id))
+        }),
+        ("guild_rank", |cx, this| {
+            let rank = cx.world.guilds().of(this.character).and_then(|guild| guild.rank_of(this.character));
+            cx.value(rank.map(|rank| rank.as_str()))
         }),
         ("match", |cx, this| match this.find(cx.world).and_then(|(_, player)| player.session()) {
             Some(session) => MatchRef::value_of(cx, session),

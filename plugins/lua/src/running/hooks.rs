@@ -1,16 +1,16 @@
 //! Telling scripts of what has happened.
 
 use devias_world::items::ItemState;
-use devias_world::protocol::Zen;
+use devias_world::protocol::{GuildId, Name, Zen};
 use devias_world::{AccountId, Audience, Chat, Event, Killer, MonsterId, PlayerId, Registry, World};
 use mlua::{Result, Value};
 
 use super::tasks::Task;
-use super::{Data, Handlers, Scripts, channel};
-use crate::api::{AccountRef, Cx, MonsterRef, PlayerRef, item_table};
+use super::{Data, Handlers, Scripts, channel, guilds};
+use crate::api::{AccountRef, Cx, GuildRef, MonsterRef, PlayerRef, item_table};
 
 /// The names that `devias.on` takes.
-pub(crate) const EVENTS: [&str; 17] = [
+pub(crate) const EVENTS: [&str; 23] = [
     "start",
     "message",
     "presence",
@@ -27,6 +27,12 @@ pub(crate) const EVENTS: [&str; 17] = [
     "store_sale",
     "mix",
     "talk",
+    "guild_found",
+    "guild_join",
+    "guild_leave",
+    "guild_rank",
+    "guild_relations",
+    "guild_disband",
     "chat",
 ];
 
@@ -37,6 +43,8 @@ pub(super) enum Fact {
     Player(PlayerId),
     Account(AccountId),
     Monster(MonsterId),
+    /// With its name if it is gone.
+    Guild(GuildId, Option<Name>),
     Item(ItemState),
     Zen(Zen),
     Number(u8),
@@ -55,6 +63,7 @@ impl Fact {
             Fact::Player(id) => PlayerRef::value_of(cx, *id),
             Fact::Account(id) => AccountRef::of(cx.world, *id).into_value(cx),
             Fact::Monster(id) => MonsterRef::value_of(cx, *id),
+            Fact::Guild(id, old_name) => GuildRef::value_of(cx, *id, *old_name),
             Fact::Item(item) => item_table(cx, *item),
             Fact::Zen(zen) => cx.value(zen.0),
             Fact::Number(number) => cx.value(*number),
@@ -71,6 +80,9 @@ impl Fact {
     pub fn of_chat(chat: &Chat) -> [Fact; 3] {
         let audience = match chat.audience {
             Audience::Party => "party",
+            Audience::Guild(_) => "guild",
+            Audience::Alliance(_) => "alliance",
+            Audience::GuildNotice(_) => "guild_notice",
             Audience::Whisper(_) => "whisper",
             Audience::Letter(_) => "letter",
             Audience::Room => "room",
@@ -107,9 +119,10 @@ fn facts_of(event: Event) -> Option<(&'static str, PlayerId, [Fact; 2])> {
     })
 }
 
-fn tell(world: &mut World, handlers: &Handlers, event: &str, player: PlayerId, facts: &[Fact]) {
+/// Runs an event's handlers. If its first fact is a player, they run only while that player is in the world.
+fn tell(world: &mut World, handlers: &Handlers, event: &str, facts: &[Fact]) {
     for (script, handler) in handlers.of(event) {
-        if world.player(player).is_some()
+        if !matches!(facts.first(), Some(Fact::Player(player)) if world.player(*player).is_none())
             && let Ok(task) = Task::of_script(world, script, handler)
         {
             _ = task.start(world, |cx| Fact::values(cx, facts));
@@ -122,8 +135,7 @@ pub(super) fn register(scripts: &Scripts, data: Data, registry: &mut Registry) {
     // A journal holds all chat while any plugin listens to it.
     if handlers.has("chat") {
         let handlers = Handlers::collect(scripts, |script| &script.declared.hooks);
-        registry
-            .on_chat(move |world, chat| tell(world, &handlers, "chat", chat.player, &Fact::of_chat(chat)));
+        registry.on_chat(move |world, chat| tell(world, &handlers, "chat", &Fact::of_chat(chat)));
     }
     let all = scripts.clone();
     registry.on_event(move |world, event| match *event {
@@ -134,10 +146,13 @@ pub(super) fn register(scripts: &Scripts, data: Data, registry: &mut Registry) {
             }
         }
         Event::StoreSale { player, keeper, item, price } => {
-            tell(world, &handlers, "store_sale", player, &Fact::of_sale(player, keeper, item.state, price));
+            tell(world, &handlers, "store_sale", &Fact::of_sale(player, keeper, item.state, price));
+        }
+        Event::Guild(event) if let Some((name, facts)) = guilds::facts_of_event(event) => {
+            tell(world, &handlers, name, &facts);
         }
         event if let Some((name, player, [second, third])) = facts_of(event) => {
-            tell(world, &handlers, name, player, &[Fact::Player(player), second, third]);
+            tell(world, &handlers, name, &[Fact::Player(player), second, third]);
         }
         _ => {}
     });

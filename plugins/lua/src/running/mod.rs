@@ -4,6 +4,7 @@ mod channel;
 mod clock;
 mod commands;
 mod dialogues;
+mod guilds;
 mod hooks;
 mod instance;
 mod matches;

@@ -9,11 +9,11 @@ use mlua::Value;
 
 use super::hooks::Fact;
 use super::instance::Sight;
-use super::{Handlers, Scripts, channel};
+use super::{Handlers, Scripts, channel, guilds};
 use crate::api::{Argument, Call, Cx};
 
 /// The names that `devias.veto` takes.
-pub(crate) const VETOES: [&str; 12] = [
+pub(crate) const VETOES: [&str; 19] = [
     "enter",
     "attack",
     "travel",
@@ -25,6 +25,13 @@ pub(crate) const VETOES: [&str; 12] = [
     "open_store",
     "store_sale",
     "mix",
+    "guild_found",
+    "guild_join",
+    "guild_leave",
+    "guild_expel",
+    "guild_hand_over",
+    "guild_disband",
+    "guild_treaty",
     "chat",
 ];
 
@@ -41,7 +48,7 @@ fn name_of(attempt: &Attempt) -> Option<&'static str> {
         Attempt::OpenStore { .. } => "open_store",
         Attempt::StoreSale { .. } => "store_sale",
         Attempt::Mix { .. } => "mix",
-        _ => return None,
+        _ => return guilds::name_of_attempt(attempt),
     })
 }
 
@@ -73,7 +80,7 @@ fn facts_of(world: &World, attempt: Attempt) -> Vec<Fact> {
             Fact::of_sale(player, keeper, item, price).into()
         }
         Attempt::Mix { player, recipe } => vec![Fact::Player(player), Fact::Number(recipe)],
-        _ => Vec::new(),
+        _ => guilds::facts_of_attempt(attempt),
     }
 }
 

@@ -5,10 +5,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use devias_world::characters::{Character, experience_for_level};
-use devias_world::host::Order;
+use devias_world::host::{GuildChange, Order};
 use devias_world::jiff::civil::DateTime;
 use devias_world::panels::PanelId;
-use devias_world::protocol::{ClassId, ClientMessage, Name, ServerMessage};
+use devias_world::protocol::{ClassId, ClientMessage, Emblem, Name, ServerMessage};
 use devias_world::seed::Field;
 use devias_world::testkit::{Client, Kit};
 use devias_world::{Game, Ranking, Role, Trouble};
@@ -144,6 +144,7 @@ type Method = fn(&Lua, &Stage, &mut Arguments) -> Result<Value>;
 
 pub(super) const METHODS: &[(&str, Method)] = &[
     ("join", join),
+    ("guild", form_guild),
     ("wait", |lua, stage, arguments| {
         let first = arguments.take();
         let time = Some(first.time(lua)?).filter(|time| *time <= LONGEST_WAIT);
@@ -200,6 +201,26 @@ fn join(lua: &Lua, stage: &Stage, arguments: &mut Arguments) -> Result<Value> {
     }
     options.get("items").optional(|items| client::give(lua, &mut playing, place, items))?;
     lua.pack(ClientRef { stage: stage.clone(), place })
+}
+
+fn form_guild(lua: &Lua, stage: &Stage, arguments: &mut Arguments) -> Result<Value> {
+    let first = arguments.take();
+    let name = Name::new(&first.string()?).ok_or_else(|| first.is_not("a guild's name"))?;
+    let mut playing = stage.lock();
+    let mut guild = None;
+    for member in arguments.take().list(lua)? {
+        let world = playing.kit.world();
+        let player = Name::new(&member.string()?).and_then(|name| world.player(world.player_called(name)?));
+        let character = player.ok_or_else(|| member.is_not("a player who is in the world"))?.character().id;
+        let change = match guild {
+            None => GuildChange::Found(character, name, Emblem::default()),
+            Some(guild) => GuildChange::Admit(guild, character),
+        };
+        let answer = playing.kit.change_guilds(change);
+        guild =
+            Some(answer.map_err(|refusal| Error::runtime(playing.game.data.texts.render(&refusal.text())))?);
+    }
+    Ok(Value::Nil)
 }
 
 impl UserData for Stage {

@@ -6,6 +6,7 @@ mod checking;
 mod examples;
 mod features;
 mod guarantees;
+mod guilds;
 mod library;
 mod limits;
 mod personal_stores;

@@ -16,7 +16,8 @@ each of its examples. After a change to those, write it again with `DEVIAS_UPDAT
 
 An example that declares nothing stands inside a handler. There, `player` is Ann, a game master of level 50 with 10,000 Zen
 and 3 Rena, and `match`, `monster`, `page` and the like are what their names say. A comment `-->` is what happens next, and
-`--<` is what Ann is then told. In an example of a test, `ann` has joined `kit`.
+`--<` is what Ann is then told. In an example about guilds, she is the master of the Ravens. In an example of a test, `ann`
+has joined `kit`.
 
 ## Types
 ";
@@ -148,6 +149,9 @@ fn surrounded(name: &str, example: &str) -> String {
 fn test_of(name: &str, start: &str, example: &str) -> String {
     let mut test = format!("test('{name}', function(kit)\n");
     test += "local ann = kit:join('Ann', { role = 'gm', zen = 10000, items = 'Rena x3' })\n";
+    if example.contains("guild") {
+        test += "kit:guild('Ravens', { 'Ann' })\n";
+    }
     test += start;
     for line in example.lines() {
         let event = line.strip_prefix("--> ").map(|event| event.split_once(' ').unwrap_or((event, "")));
