@@ -14,6 +14,7 @@ mod daily_backups;
 mod faults;
 mod gaion;
 mod group_games;
+mod guilds;
 mod history;
 mod import;
 mod limits;
