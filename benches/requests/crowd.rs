@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use devias::world::host::{Channel, Input, Now, Output, StateRecord, StoreReply};
+use devias::world::host::{Channel, GuildChange, ImportedGuild, Input, Now, Output, StateRecord, StoreReply};
 use devias::world::monsters::{Figures, NewMonster};
 use devias::world::protocol::*;
 use devias::world::saving::Owner;
@@ -84,6 +84,23 @@ fn open_tables(kit: &mut Kit) {
     assert_eq!(kit.world().sessions().filter(|(_, session)| session.resumes()).count(), 2 * TABLES);
 }
 
+/// Makes the crowd one alliance of full guilds.
+fn form_guilds(kit: &mut Kit, crowd: &[Client]) {
+    let mut leader = None;
+    for (number, members) in crowd.chunks(GuildList::MOST_MEMBERS.into()).enumerate() {
+        let members =
+            members.iter().map(|member| (kit.player(*member).character().id, GuildRank::Member)).collect();
+        let name = Name::new(&format!("Guild{number}")).unwrap();
+        let import =
+            GuildChange::Import(Box::new(ImportedGuild { name, members, ..ImportedGuild::default() }));
+        let guild = kit.change_guilds(import).unwrap();
+        match leader {
+            Some(leader) => _ = kit.change_guilds(GuildChange::Ally(leader, guild)).unwrap(),
+            None => leader = Some(guild),
+        }
+    }
+}
+
 fn set_scenery(kit: &mut Kit, first: Client, stranger: Client) -> Scenery {
     let instance = kit.player(first).instance();
     let mut spawn = |kind, tile| {
@@ -147,6 +164,7 @@ impl Crowd {
             kit.say(client, &format!("/move {place}"));
             players.push(client);
         }
+        form_guilds(&mut kit, &players[..IN_SIGHT]);
         let scenery = set_scenery(&mut kit, players[0], players[PLAYERS - 1]);
         kit.pause_store(true);
         for actor in &players[1..=actors] {

@@ -279,6 +279,25 @@ fn in_the_field_alive_dead_and_unsaved() {
 }
 
 #[test]
+fn as_guild_masters_with_a_question_open() {
+    in_each(&[|kit, &mut [ann, bob]| {
+        for (master, name) in [(ann, "Ravens"), (bob, "Wolves")] {
+            kit.say(master, "/move Devias 214 45");
+            kit.send(
+                master,
+                ClientMessage::Guild(GuildAction::Found {
+                    name: Name::new(name).unwrap(),
+                    emblem: Emblem::default(),
+                }),
+            );
+            assert!(kit.world().guild_of(kit.id(master)).is_some());
+        }
+        let to = kit.player(bob).object();
+        kit.send(ann, ClientMessage::Guild(GuildAction::Propose { treaty: Treaty::Ally, to }));
+    }]);
+}
+
+#[test]
 fn at_each_window_and_in_a_trade() {
     in_each(&[
         |kit, clients| open_window(kit, clients, MonsterKind(253)),

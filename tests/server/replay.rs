@@ -137,7 +137,7 @@ async fn a_journal_is_private_and_holds_no_secret() {
         bot.expect("the deletion", result).await.unwrap()
     }
     let home = Home::new();
-    home.succeeds(&["account", "create", "Ann", "--password", LONG_PASSWORD]);
+    home.succeeds(&["account", "create", "Ann", "--password", LONG_PASSWORD, "--gm"]);
     let server = home.record(&[]);
     assert_eq!(server.try_login("misplaced", "x").await, LoginResult::UnknownAccount);
     let mut ann = Bot::connect(server.game, Dialect::Classic, "Ann", 1.0).await.unwrap();
@@ -167,6 +167,24 @@ async fn a_journal_is_private_and_holds_no_secret() {
     ann.send(ClientMessage::SetVaultPin { pin: Pin(4821), password: password.clone() }).await.unwrap();
     ann.send(ClientMessage::UnlockVault(Pin(4821))).await.unwrap();
     ann.send(ClientMessage::RemoveVaultPin(password)).await.unwrap();
+    for line in ["/setlevel 100", "/move Devias 214 45"] {
+        ann.say(line).await.unwrap();
+    }
+    let founding = GuildAction::Found { name: Name::new("Ravens").unwrap(), emblem: Emblem::default() };
+    ann.send(ClientMessage::Guild(founding)).await.unwrap();
+    let founded = ServerMessage::Guild(GuildNews::Founded(FoundingResult::Founded));
+    ann.expect("the guild", |message| (*message == founded).then_some(())).await.unwrap();
+    for line in ["@to-the-guild", "@@to-the-allies"] {
+        ann.say(line).await.unwrap();
+    }
+    answer_to(&mut ann, "@>a-notice", "is saved").await;
+    for code in ["not-the-code", LONG_PASSWORD] {
+        let disbanding = GuildAction::Remove { name: ann.name, code: Password::new(code).unwrap() };
+        ann.send(ClientMessage::Guild(disbanding)).await.unwrap();
+    }
+    // Bots do not decode this reply either.
+    let disbanded = ServerMessage::Other(vec![0xC1, 4, 0x53, RemovalResult::Disbanded as u8]);
+    ann.expect("the disbanding", |message| (*message == disbanded).then_some(())).await.unwrap();
     ann.say("/post kept-in-public").await.unwrap();
     assert_eq!(Surfer::new(&server).post("/code", &[("code", code)]).0, 303);
     assert!(server.signal("TERM").success());
@@ -188,6 +206,9 @@ async fn a_journal_is_private_and_holds_no_secret() {
         "said-aloud",
         "to-the-party",
         "no-such-command",
+        "to-the-guild",
+        "to-the-allies",
+        "not-the-code",
         "whispered-low",
         "for-the-vault",
         "argon2",

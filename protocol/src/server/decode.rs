@@ -10,8 +10,8 @@ use super::{
 use crate::text::until_zero;
 use crate::wire::{Malformed, Reader};
 use crate::{
-    ClassId, Dialect, Direction, GroundId, ItemKind, ItemView, Logout, MapId, MonsterKind, NpcWindow,
-    ObjectId, PacketFormat, Rect, Slot, Storage, TerrainFlags, Zen,
+    ClassId, Dialect, Direction, GroundId, GuildId, ItemKind, ItemView, Logout, MapId, MonsterKind,
+    NpcWindow, ObjectId, PacketFormat, Rect, Slot, Storage, TerrainFlags, Zen,
 };
 
 impl ServerMessage {
@@ -60,7 +60,11 @@ impl ServerMessage {
             },
             (0x36, _) => Self::Trade(Trade::Proposed(p.name(3)?)),
             (0x37, Some(0)) => Self::Trade(Trade::Declined),
-            (0x37, Some(1)) => Self::Trade(Trade::Opened { partner: p.name(4)?, level: p.le16(14)? }),
+            (0x37, Some(1)) => Self::Trade(Trade::Opened {
+                partner: p.name(4)?,
+                level: p.le16(14)?,
+                guild: Some(GuildId(p.le32(16)?)).filter(|guild| guild.0 != 0),
+            }),
             (0x37, _) => Self::Trade(Trade::Busy),
             (0x38, _) => Self::Trade(Trade::ItemRemoved(slot(3)?)),
             (0x39, _) => Self::Trade(Trade::ItemAdded(slot(3)?, item(4)?)),

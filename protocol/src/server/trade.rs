@@ -3,7 +3,7 @@
 use bytes::BytesMut;
 
 use crate::wire::{C1, C3, Writer};
-use crate::{Dialect, ItemView, Name, Slot, Zen};
+use crate::{Dialect, GuildId, ItemView, Name, Slot, Zen};
 
 /// A step of a trade, as one of its two sides sees it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -14,6 +14,8 @@ pub enum Trade {
     Opened {
         partner: Name,
         level: u16,
+        /// Clients show the emblem of the partner's guild.
+        guild: Option<GuildId>,
     },
     /// To the partner's offer.
     ItemAdded(Slot, ItemView),
@@ -54,8 +56,11 @@ impl Trade {
             Self::Proposed(name) => _ = Writer::new(out, C3, &[0x36]).name(name),
             Self::Declined => _ = Writer::new(out, C1, &[0x37, 0]).pad(20),
             Self::Busy => _ = Writer::new(out, C1, &[0x37, 2]).pad(20),
-            Self::Opened { partner, level } => {
-                _ = Writer::new(out, C1, &[0x37, 1]).name(partner).le16(level).pad(20)
+            Self::Opened { partner, level, guild } => {
+                _ = Writer::new(out, C1, &[0x37, 1])
+                    .name(partner)
+                    .le16(level)
+                    .le32(guild.unwrap_or_default().0)
             }
             Self::ItemAdded(slot, item) => item.write(dialect, &mut Writer::new(out, C1, &[0x39, slot.0])),
             Self::ItemRemoved(slot) => _ = Writer::new(out, C1, &[0x38, slot.0]),

@@ -82,6 +82,13 @@ fn a_rank_or_a_treaty_that_does_not_exist_is_no_request_about_guilds() {
 }
 
 #[test]
+fn a_trade_names_the_partners_guild() {
+    let opened = Trade::Opened { partner: name("Ann"), level: 400, guild: Some(GuildId(263)) };
+    let packet = hex(&format!("C1143701 {ANN} 9001 07010000"));
+    assert_eq!(ServerMessage::decode(Dialect::Classic, &packet), Ok(ServerMessage::Trade(opened)));
+}
+
+#[test]
 fn short_answers() {
     use GuildNews::*;
     let id = ObjectId(0x4002);

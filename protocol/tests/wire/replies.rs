@@ -435,7 +435,10 @@ fn shops_the_vault_and_trade() {
     writes(Classic, M::VaultLock(VaultLock::NoPin), "C1048300");
     for (step, packet) in [
         (Trade::Proposed(name("testgmDk")), "C30D3674657374676D446B0000"),
-        (Trade::Opened { partner: name("testgmDk"), level: 400 }, "C114370174657374676D446B0000900100000000"),
+        (
+            Trade::Opened { partner: name("testgmDk"), level: 400, guild: None },
+            "C114370174657374676D446B0000900100000000",
+        ),
         (Trade::ItemAdded(Slot(0), item(1, 0, 0, 18)), "C110390000001200001000FFFFFFFFFF"),
         (Trade::ItemRemoved(Slot(0)), "C1043800"),
         (Trade::OwnZenSet, "C1043A01"),
@@ -579,7 +582,7 @@ fn a_bot_reads_every_step_of_a_trade() {
         Trade::Proposed(ann),
         Trade::Declined,
         Trade::Busy,
-        Trade::Opened { partner: ann, level: 300 },
+        Trade::Opened { partner: ann, level: 300, guild: Some(GuildId(7)) },
         Trade::ItemAdded(Slot(3), item),
         Trade::ItemRemoved(Slot(3)),
         Trade::OwnZenSet,

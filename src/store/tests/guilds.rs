@@ -234,10 +234,14 @@ async fn the_audit_finds_what_the_constraints_cannot(mut f: Fixture) {
         ("UPDATE guild_members SET rank = 'member' WHERE guild = 1", "guild 1 (Ravens) has no master"),
         ("INSERT INTO guild_rivals VALUES (1, 2)", "guild 1 (Ravens) has a rival whose rival it is not"),
         (
-            "INSERT INTO guild_allies VALUES (2, 1)",
+            "INSERT INTO guild_allies VALUES (1, 1)",
+            "guild 1 (Ravens) leads an alliance that has no other guild",
+        ),
+        ("INSERT INTO guild_allies VALUES (2, 1)", "guild 1 (Ravens) is allied to its rival"),
+        (
+            "DELETE FROM guild_allies WHERE guild = 1",
             "guild 2 (Wolves) is allied to a guild that leads no alliance",
         ),
-        ("INSERT INTO guild_allies VALUES (1, 1)", "guild 1 (Ravens) is allied to its rival"),
         ("UPDATE accounts SET banned = 1 WHERE id = 2", "is a member of guild 2, but"),
     ] {
         assert!(!f.store.faults().await.contains(fault), "{fault}");

@@ -8,7 +8,7 @@ use crate::actors::{Action, Ctx, Event, TradeSide, Window};
 use crate::data::items::Belongings;
 use crate::features::proposals::ProposalKind;
 use crate::features::vetoes::Attempt;
-use crate::features::{proposals, vetoes, windows};
+use crate::features::{known_guilds, proposals, vetoes, windows};
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
 use crate::ledger::{Cause, Reason};
@@ -55,8 +55,13 @@ pub(crate) fn answer_trade(cx: &mut Ctx, id: PlayerId, accepted: bool) {
         windows::close_window(cx, side);
         let empty = TradeSide { partner, zen: Zen(0), agreed: false, may_agree_from: cx.now };
         cx.players[side].window = Some(Window::Trade(empty));
+        let guild = known_guilds::guild_of(cx, partner).map(|guild| guild.id);
         let partner = &cx.players[partner];
-        windows::send_trade(cx, side, Trade::Opened { partner: partner.name(), level: partner.level() });
+        windows::send_trade(
+            cx,
+            side,
+            Trade::Opened { partner: partner.name(), level: partner.level(), guild },
+        );
     }
 }
 

@@ -139,7 +139,7 @@ fn a_third_player_cannot_slip_into_a_trade() {
         assert_eq!(kit.request(proposer, ClientMessage::ProposeTrade(kit.player(bob).object()))[..1], busy);
     }
     let opened = kit.request(bob, ClientMessage::AnswerTrade { accepted: true });
-    assert_eq!(opened, [ServerMessage::Trade(Trade::Opened { partner: ann.name, level: 1 })]);
+    assert_eq!(opened, [ServerMessage::Trade(Trade::Opened { partner: ann.name, level: 1, guild: None })]);
     for target in [ann, cat] {
         assert_eq!(kit.request(cat, ClientMessage::ProposeTrade(kit.player(target).object())), busy);
     }

@@ -19,7 +19,7 @@ const SCRIPT: &str = r#"
       devias.veto("guild_" .. name, function(...) return words_of("no", name, ...) end)
     end
     devias.veto("chat", function(_, words, audience) return words_of("no", audience, words) end)
-    devias.command("heard", function(player) player:tell(table.concat(heard, "|")) end)
+    devias.command("heard", function(player) for _, line in ipairs(heard) do player:tell(line) end end)
     local kept
     devias.command("about", function(player)
       kept = player.guild or kept
@@ -60,6 +60,6 @@ fn scripts_hear_of_guilds_and_may_refuse() {
 
     let heard = "found Ann Ravens|join Bob Ravens|found Cat Wolves|relations Ravens|relations Wolves|\
                  rank Bob Ravens master|rank Ann Ravens member|leave Ann Ravens|disband Ravens|relations Wolves";
-    kit.expect(ann, "/heard", heard);
+    assert_eq!(notices(&kit.say(ann, "/heard")).replace('\n', "|"), heard);
     assert_eq!(troubles(&kit), [""; 0]);
 }

@@ -1,16 +1,21 @@
 //! Asking the store for changes, and passing on its answers.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 
 use devias_protocol::{GuildId, Zen};
 
 use crate::actors::Ctx;
 use crate::features::{deliveries, known_guilds, presence};
-use crate::kernel::{CharacterId, PlayerId};
+use crate::kernel::{AccountId, CharacterId, Pace, PlayerId};
 use crate::ledger::{
     Checkpoint, FeatureState, GuildAnswer, GuildChange, GuildFacts, GuildRefusal, GuildRequest,
 };
 use crate::text;
+
+/// Each change makes every channel read the guild and tell its members, which no account's budget pays for. So an account
+/// may ask for four changes a second, after 24 at once.
+const TIME_PER_CHANGE: Duration = Duration::from_millis(250);
 
 /// What a rule does once its request is decided. The player who asked may have left by then.
 type Reply = Box<dyn FnOnce(&mut Ctx, Result<(), GuildRefusal>) + Send>;
@@ -29,12 +34,17 @@ pub(crate) struct GuildRequests {
     /// These are in the checkpoint that the store is writing, before any points.
     being_decided: Vec<Asked>,
     askers: BTreeSet<CharacterId>,
+    paces: BTreeMap<AccountId, Pace>,
     points: BTreeMap<GuildId, i64>,
 }
 
 impl FeatureState for GuildRequests {
     fn has_changes(&self) -> bool {
         !self.waiting.is_empty() || !self.points.is_empty()
+    }
+
+    fn forget_account(&mut self, account: AccountId) {
+        self.paces.remove(&account);
     }
 
     fn add_changes_to(&mut self, checkpoint: &mut Checkpoint) {
@@ -54,7 +64,10 @@ fn request_of(cx: &Ctx, id: PlayerId, change: GuildChange) -> GuildRequest {
 
 /// Says what the store will most likely answer if this player asks for the change. It goes by the channel's copy.
 pub(super) fn check(cx: &Ctx, id: PlayerId, change: &GuildChange) -> Result<(), GuildRefusal> {
-    if cx.features.get::<GuildRequests>().askers.contains(&cx.players[id].character().id) {
+    let requests = cx.features.get::<GuildRequests>();
+    let asker = cx.players[id].character();
+    let mut pace = requests.paces.get(&asker.account).copied().unwrap_or_default();
+    if requests.askers.contains(&asker.id) || !pace.allows(cx.now, TIME_PER_CHANGE) {
         return Err(GuildRefusal::Busy);
     }
     let players =
@@ -99,6 +112,7 @@ pub(super) fn ask_for_fee(
             Some(Box::new(deliveries::prepare_refund(cx, id, fee, text!("guilds.fee_returned"), "delivery")));
     }
     let requests = cx.features.get_mut::<GuildRequests>();
+    requests.paces.entry(cx.players[id].character().account).or_default().spend(cx.now, TIME_PER_CHANGE);
     requests.askers.extend(request.by);
     requests.waiting.push(Asked { request, reply: Box::new(reply) });
     cx.confirm_when_saved();

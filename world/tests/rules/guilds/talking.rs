@@ -57,6 +57,19 @@ fn a_notice_is_shown_when_it_is_set_and_at_each_login() {
     assert!(!kit.received(bob).contains(&notice));
 }
 
+#[test]
+fn a_master_cannot_flood_the_channels_with_changes() {
+    let mut kit = kit();
+    let [ann] = gather(&mut kit, ["Ann"]);
+    kit.form_guild("Ravens", &[ann]);
+    for number in 0..24 {
+        kit.expect(ann, &format!("@>{number}"), "is saved");
+    }
+    kit.expect(ann, "@>more", "too soon");
+    kit.wait_seconds(1);
+    kit.expect(ann, "@>more", "is saved");
+}
+
 /// Notes what happens to guilds, and lets nobody disband one or say "secret".
 struct Warden(Arc<Mutex<Vec<String>>>);
 

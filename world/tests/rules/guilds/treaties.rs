@@ -196,6 +196,7 @@ fn random_requests_keep_the_guilds_consistent_and_the_channel_in_step() {
                 ask(&mut kit, other, GuildAction::AnswerTreaty { treaty, proposer: own, accepted: true });
             }
         }
+        kit.wait(std::time::Duration::from_millis(20));
         assert_eq!(kit.world().guilds(), kit.store.guilds(), "round {round}");
         rounds_with_ties +=
             usize::from(kit.store.guilds().iter().any(|it| it.alliance.and(it.rival).is_some()));
