@@ -12,7 +12,7 @@ fn a_mistake_is_named_with_its_line() {
         ("exit_gate = 294", "exit_gate = 303", "duels.toml:11: gate 303 is on a map that is only for events"),
         ("min_level = 30", "grace = '1m'", "nobody joins a contest later"),
     ] {
-        let error = source(&[(from, to)]).load().err().expect(to).to_string();
+        let error = source(&[(from, to)]).load().expect_err(to).to_string();
         assert!(error.contains(expected), "{to}: {error}");
     }
 }

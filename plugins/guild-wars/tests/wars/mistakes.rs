@@ -11,7 +11,7 @@ fn a_mistake_is_named_with_its_line() {
         ("kick_off = \"62,160\"", "kick_off = \"62,140\"", "guild-wars.toml:28: this is off the pitch"),
         ("55,141-69,180", "55,100-110,180", "guild-wars.toml:31: this gate is on the pitch"),
     ] {
-        let error = source(&[(FILE, from, to)]).load().err().expect(to).to_string();
+        let error = source(&[(FILE, from, to)]).load().expect_err(to).to_string();
         assert!(error.contains(expected), "{to}: {error}");
     }
 }
