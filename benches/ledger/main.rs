@@ -3,22 +3,21 @@
 //! It runs the real program on loopback, in a throw-away home. `DEVIAS_BENCH_LINES` sets another number of lines.
 
 mod browser;
+#[path = "../common/program.rs"]
+mod program;
 
-use std::io::{BufRead, BufReader};
-use std::net::SocketAddr;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use browser::Browser;
 use devias::bots::Bot;
-use devias::world::protocol::{ClassId, Dialect, LoginResult};
+use devias::world::protocol::ClassId;
+use program::{PASSWORD, Server, create_account, summary};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteSynchronous};
 use sqlx::{AssertSqlSafe, ConnectOptions, Connection};
 
-const PASSWORD: &str = "secret";
 const RUNS: usize = 9;
 /// Each probe of the game is made this often while the console is idle, and again while it is read.
 const PROBES: usize = 25;
@@ -42,12 +41,6 @@ fn pages() -> Vec<(&'static str, String)> {
         ("An item's page", "/items/2000000000000013".into()),
         ("The economy of 90 days", "/economy?days=90".into()),
     ]
-}
-
-fn devias(home: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_devias"));
-    command.arg("--home").arg(home).env_remove("DEVIAS_DATABASE").stdin(Stdio::null());
-    command
 }
 
 /// Building the indexes afterwards is much quicker than keeping them up.
@@ -75,57 +68,6 @@ async fn fill(database: &Path, lines: u64) -> Result<()> {
     Ok(std::fs::File::options().write(true).open(database)?.sync_all()?)
 }
 
-/// It is killed when it is dropped.
-struct Server {
-    process: Child,
-    game: SocketAddr,
-    site: String,
-    console: String,
-}
-
-impl Server {
-    fn start(home: &Path) -> Result<Server> {
-        let flags =
-            "serve --bind 127.0.0.1 --connect-port 0 --game-port 0 --web=127.0.0.1:0 --admin=127.0.0.1:0";
-        let process =
-            devias(home).args(flags.split(' ')).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-        let game = SocketAddr::from(([127, 0, 0, 1], 0));
-        let mut server = Server { process, game, site: String::new(), console: String::new() };
-        for line in BufReader::new(server.process.stdout.as_mut().context("no output")?).lines() {
-            let line = line?;
-            if let Some((_, console)) = line.split_once("console is at ") {
-                server.console = console.into();
-            }
-            if let Some((ports, site)) = line.split_once("; site ").filter(|_| line.starts_with("ready")) {
-                let mut ports = ports.split([' ', ';']).filter_map(|word| word.parse().ok());
-                server.game.set_port(ports.nth(1).context("no game port")?);
-                server.site = site.trim().into();
-                break;
-            }
-        }
-        ensure!(!server.site.is_empty(), "the server did not start");
-        Ok(server)
-    }
-
-    async fn log_in(&self, name: &str) -> Result<Bot> {
-        let mut bot = Bot::connect(self.game, Dialect::Classic, name, 1.0).await?;
-        ensure!(bot.log_in(PASSWORD).await? == LoginResult::Accepted, "{name} cannot log in");
-        Ok(bot)
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        _ = self.process.kill();
-        _ = self.process.wait();
-    }
-}
-
-fn summary(mut times: Vec<Duration>) -> String {
-    times.sort();
-    format!("median {:>7.1?}, longest {:>7.1?}", times[times.len() / 2], times[times.len() - 1])
-}
-
 /// Times what players wait for. The accounts from `first_account` on log in once each.
 async fn probe(server: &Server, bot: &mut Bot, site: &mut Browser, first_account: usize) -> Result<()> {
     let mut times: [Vec<Duration>; 3] = Default::default();
@@ -151,9 +93,7 @@ fn main() -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let home = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
     for (name, role) in [("boss", "--admin"), ("Ann", "--gm")] {
-        let created =
-            devias(home.path()).args(["account", "create", name, "--password", PASSWORD, role]).output()?;
-        ensure!(created.status.success(), "{}", String::from_utf8_lossy(&created.stderr));
+        create_account(home.path(), name, role)?;
     }
     let started = Instant::now();
     let database = home.path().join("devias.db");
