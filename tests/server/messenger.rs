@@ -169,7 +169,7 @@ async fn two_processes_share_a_room_and_the_second_takes_the_port_when_the_first
     assert_eq!(chat_port(&second), None);
     let mut ann = citizen(&home, &first, "Ann", Dialect::Classic).await;
     let mut bob = citizen(&home, &second, "Bob", Dialect::Extended).await;
-    let [_, mut bobs] = meet_across_channels(&mut ann, &mut bob, port).await;
+    let [_anns, mut bobs] = meet_across_channels(&mut ann, &mut bob, port).await;
 
     write(&mut ann, "Bob", "my last words").await;
     drop(first);
