@@ -53,7 +53,8 @@ impl Sight {
             ZenTotal(zen) | VaultZen { purse: zen, .. } => self.zen = *zen,
             PickedUp { slot, item }
             | SlotFilled { slot, item }
-            | ItemMoved { storage: Storage::INVENTORY, slot, item } => {
+            | PersonalStore(devias_protocol::PersonalStore::Bought { slot, item, .. })
+            | ItemMoved { storage: Storage::INVENTORY | Storage::PERSONAL_STORE, slot, item } => {
                 self.inventory.insert(*slot, *item);
             }
             SlotEmptied(slot) | Dropped { slot, accepted: true } => _ = self.inventory.remove(slot),

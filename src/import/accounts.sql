@@ -6,7 +6,7 @@ WITH storages AS NOT MATERIALIZED (
         SELECT jsonb_build_object(
             'Slot', item."ItemSlot", 'Level', item."Level", 'HasSkill', item."HasSkill",
             'Durability', floor(greatest(0, least(item."Durability", 255)))::int,
-            'SocketCount', item."SocketCount", 'PetExperience', item."PetExperience",
+            'SocketCount', item."SocketCount", 'PetExperience', item."PetExperience", 'StorePrice', item."StorePrice",
             'Group', kind."Group", 'Number', kind."Number", 'Name', split_part(kind."Name", '||', 1),
             'Stacks', coalesce(kind."ItemSlotId" IS NULL AND kind."Durability" > 1, false),
             'Options', ARRAY(

@@ -243,5 +243,6 @@ pub fn convert(
         resets,
         bag_extensions,
         without_room: contents.without_room,
+        store_prices: contents.prices,
     }
 }

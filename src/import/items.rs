@@ -3,6 +3,7 @@
 use devias_protocol::{ItemKind, Slot, Storage, Zen};
 use devias_world::host::{Serials, importing};
 use devias_world::items::{Item, ItemDefinition, ItemState, PlacedItem};
+use devias_world::personal_stores::StorePrices;
 use devias_world::{GameData, ItemId};
 
 use super::report::{Fate, Notes};
@@ -32,6 +33,7 @@ pub struct Contents {
     pub zen: Zen,
     pub placed: Vec<PlacedItem>,
     pub without_room: Vec<Item>,
+    pub prices: StorePrices,
 }
 
 fn byte(number: i64) -> u8 {
@@ -146,6 +148,12 @@ fn convert_item(data: &GameData, old: &rows::Item, serials: &mut Serials, notes:
     items
 }
 
+/// Returns the price of an item in a personal store, unless it has none that a buyer could pay.
+fn price_of(old: &rows::Item) -> Option<Zen> {
+    let price = Zen(old.store_price?.try_into().ok()?);
+    (Zen(1)..=Zen::MAX).contains(&price).then_some(price)
+}
+
 /// Converts an inventory or a vault. It has this many extensions. Items outside its grids take any free place, if there is one.
 pub fn convert(
     data: &GameData,
@@ -157,14 +165,26 @@ pub fn convert(
 ) -> Contents {
     let zen = Zen(notes.limit("Zen", old.map_or(0, |old| old.money), 0, Zen::MAX.0));
     let mut items = Vec::new();
+    let mut stock = Vec::new();
+    let mut prices = StorePrices::default();
     for old in old.iter().flat_map(|old| &old.items) {
-        // Of a split stack, only the first piece has the slot.
         let mut slot = old.slot.try_into().ok().map(Slot);
-        for item in convert_item(data, old, serials, notes) {
-            items.push((slot.take(), item));
+        let is_in_store = slot.is_some_and(|slot| storage.at(slot) == Storage::PERSONAL_STORE);
+        match &convert_item(data, old, serials, notes)[..] {
+            // A price is for a whole stack, so one that is split goes into the bag, as a bound item does.
+            [item] if is_in_store && data.items.get(item.state.kind).is_some_and(|kind| !kind.bound) => {
+                stock.push((slot, *item));
+                prices.0.extend(price_of(old).map(|price| (item.id, price)));
+            }
+            // Of a split stack, only the first piece has the slot.
+            pieces => items.extend(pieces.iter().map(|item| (slot.take(), *item))),
         }
     }
-    let arranged = importing::arrange(data, storage, extensions, items);
+    let store = importing::arrange(data, Storage::PERSONAL_STORE, 0, stock);
+    items.extend(store.without_room.into_iter().map(|item| (None, item)));
+    let mut arranged = importing::arrange(data, storage, extensions, items);
+    arranged.placed.extend(store.placed);
+    arranged.moved.extend(store.moved);
     for (topic, items) in [("items moved", &arranged.moved), ("items in a delivery", &arranged.without_room)]
     {
         if !items.is_empty() {
@@ -172,5 +192,5 @@ pub fn convert(
             notes.add(Fate::Changed, topic, data.items.write_all(&views).join(", "));
         }
     }
-    Contents { zen, placed: arranged.placed, without_room: arranged.without_room }
+    Contents { zen, placed: arranged.placed, without_room: arranged.without_room, prices }
 }

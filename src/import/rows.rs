@@ -130,6 +130,8 @@ pub struct Item {
     pub has_skill: bool,
     pub socket_count: i64,
     pub pet_experience: i64,
+    /// What it costs in its owner's personal store. OpenMU leaves an old price on an item that is taken out again.
+    pub store_price: Option<i64>,
     pub options: Vec<ItemOption>,
     /// The numbers by which a client tells the ancient sets of one kind of item apart.
     pub ancient_sets: Vec<i64>,

@@ -110,6 +110,7 @@ impl Pair {
             }
             items = self.bag(side).await?;
         }
+        items.extend(self.stock(side).await?);
         let heard = self.ask(side, [talk, ClientMessage::CloseVault, chat("/cookies")]).await?;
         let mut zen = None;
         for message in &heard {

@@ -20,13 +20,18 @@ const MOST_KEPT: usize = 2;
 const HIGHEST_FEE: i64 = 1_000_000;
 
 impl Pair {
-    /// Ends after a dungeon, whose prizes only a census can count.
+    /// Ends after a dungeon, whose prizes only a census can count, and when a keeper has gone offline.
     pub async fn run_errands(&self) -> Errand {
         loop {
             let side = self.roll(0..2);
             self.make_room(side).await?;
             match self.roll(0..100) {
-                0..17 => self.trade(side).await?,
+                0..8 => self.trade(side).await?,
+                8..17 => {
+                    if !self.keep_store(side).await? {
+                        return Ok(());
+                    }
+                }
                 17..21 => self.keep_vigil(side).await?,
                 21..24 => self.barter(side).await?,
                 24..36 => self.hand_over(side).await?,
@@ -240,7 +245,12 @@ impl Pair {
             self.ask(side, [vec![talk], self.jumble(side, &moves), vec![CloseVault]].concat()).await?;
         let moved = heard.iter().filter(|message| matches!(message, ServerMessage::ItemMoved { .. })).count();
         self.state().tally.add(Count::VaultMoves, moved as u64);
-        self.confirm(question, &[(side, Asset::Zen, -vault_fees(&heard))])
+        // A move in the vault does not wait for its checkpoint, so a crash may take it back together with its fee.
+        let fees = vault_fees(&heard);
+        if fees > 0 {
+            self.may_come_to(vec![vec![(side, Asset::Zen, -fees..=-1)]]);
+        }
+        self.confirm(question, &[])
     }
 }
 

@@ -13,6 +13,7 @@ mod letters;
 mod model;
 mod pair;
 mod scripted;
+mod stores;
 mod tally;
 mod wagers;
 

@@ -11,7 +11,7 @@ use devias_world::Moment;
 /// One of a pair: 0 or 1.
 pub type Side = usize;
 
-/// All that an account has of it counts, be it in the bag or the vault.
+/// All that an account has of it counts, be it in the bag, the store or the vault.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Asset {
     Zen,

@@ -3,7 +3,7 @@
 //! Their errands are futures that the history polls once a tick, and drops at a crash.
 
 use std::cell::{RefCell, RefMut};
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 use std::task::Poll;
 use std::time::Duration;
@@ -265,9 +265,17 @@ impl Pair {
             .ok_or(Stop::GaveUp)
     }
 
-    pub async fn bag(&self, side: Side) -> Errand<Vec<(Slot, ItemView)>> {
+    /// Asks for all that a bot wears, carries, and has in its store.
+    pub async fn inventory(&self, side: Side) -> Errand<BTreeMap<Slot, ItemView>> {
         self.ask(side, [ClientMessage::ListInventory]).await?;
-        let inventory = self.look(side, |sight| sight.inventory.clone());
-        Ok(inventory.into_iter().filter(|(slot, _)| !slot.is_worn()).collect())
+        Ok(self.look(side, |sight| sight.inventory.clone()))
+    }
+
+    pub async fn bag(&self, side: Side) -> Errand<Vec<(Slot, ItemView)>> {
+        let inventory = self.inventory(side).await?;
+        Ok(inventory
+            .into_iter()
+            .filter(|(slot, _)| !slot.is_worn() && *slot < Slot::FIRST_IN_STORE)
+            .collect())
     }
 }

@@ -25,6 +25,8 @@ pub enum Count {
     OutOfOrder,
     GivenUp,
     Trades,
+    StoreSales,
+    OfflineSales,
     Drops,
     PickUps,
     Mixes,
@@ -74,6 +76,8 @@ impl Count {
             "Play",
             &[
                 (Count::Trades, "trades"),
+                (Count::StoreSales, "sales in stores"),
+                (Count::OfflineSales, "sales in offline stores"),
                 (Count::Drops, "drops"),
                 (Count::PickUps, "pick-ups"),
                 (Count::Mixes, "mixes"),

@@ -23,7 +23,7 @@ pub struct Scope {
 }
 
 impl Scope {
-    pub const ALL: [Scope; 8] = [
+    pub const ALL: [Scope; 9] = [
         Scope { name: "read", allows: "look at accounts, characters, who is online and events" },
         Scope {
             name: "accounts",
@@ -33,6 +33,7 @@ impl Scope {
         Scope { name: "deliveries", allows: "give items, Zen, Cookies, VIP time and extensions" },
         Scope { name: "bans", allows: "ban accounts, and lift bans" },
         Scope { name: "letters", allows: "read players' private letters, and remove them" },
+        Scope { name: "stores", allows: "close personal stores" },
         Scope { name: "notices", allows: "show notices to all players" },
         Scope { name: "events", allows: "start, stop, close and reopen events" },
     ];

@@ -11,6 +11,7 @@ use devias_world::host::{
     Payment, Place, Reason, Sanction, SanctionKind, Score, Serials, VaultRecord, importing,
 };
 use devias_world::items::{Item, PlacedItem};
+use devias_world::personal_stores::StorePrices;
 use devias_world::saving::{Owner, Recipient};
 use devias_world::{AccountId, CharacterId, ItemId, Language, Ranking, Role, text};
 use futures_util::TryStreamExt;
@@ -55,6 +56,8 @@ pub struct ImportedCharacter {
     /// Its `account` is filled in by the store.
     pub record: CharacterRecord,
     pub resets: u16,
+    /// The prices of the items in its personal store.
+    pub store_prices: StorePrices,
     pub bag_extensions: u8,
     /// The items that found no room in the bag. They become deliveries.
     pub without_room: Vec<Item>,
@@ -198,6 +201,9 @@ impl Import<'_> {
         self.write_items(Holder::Character(id), &items).await?;
         self.deliver(Recipient { account, character: Some(id) }, &imported.without_room, serials).await?;
         self.write_extensions(Owner::Character(account, id), imported.bag_extensions).await?;
+        if !imported.store_prices.0.is_empty() {
+            states::write(&mut self.db, NO_CHANNEL, &imported.store_prices.to_record(&character)).await?;
+        }
         if imported.resets > 0 {
             let owner = Owner::Character(account, id);
             states::write(&mut self.db, NO_CHANNEL, &importing::saved_resets(owner, imported.resets)).await?;

@@ -74,6 +74,7 @@ pub use leases::{ChannelStore, Lease, Listing, Terms};
 pub use location::Location;
 pub use logins::{AddressUse, Login, LoginPlace};
 pub use notifications::{Listener, Notifications, Notifier};
+pub use personal_stores::{ListedStore, PageWanted, PastSale, PricedItem, WantedKind, WantedOptions};
 pub use roles::parse_role;
 pub use sanctions::describe_sanction;
 pub use schema::Opening;

@@ -42,7 +42,11 @@ impl Layout {
 impl Site {
     fn menu(&self, browser: &Browser) -> Vec<(String, String)> {
         let mut pages: Vec<(String, Text)> = Vec::new();
-        let public = [("/events".into(), text!("site.events")), ("/rankings".into(), text!("site.rankings"))];
+        let public = [
+            ("/events".into(), text!("site.events")),
+            ("/rankings".into(), text!("site.rankings")),
+            ("/stores".into(), text!("site.stores")),
+        ];
         match (self.face, browser.account.is_some()) {
             (Face::Admins, false) => {}
             (Face::Admins, true) => {

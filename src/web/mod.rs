@@ -27,6 +27,7 @@ mod sentences;
 mod session;
 mod showcase;
 mod sign_in;
+mod stores;
 mod terrain;
 mod week;
 mod wording;
@@ -83,7 +84,7 @@ struct Site {
     face: Face,
     zone: TimeZone,
     store: Mutex<Store>,
-    /// The console reads the ledgers here, one page at a time, so that no search holds a sign-in or an action up.
+    /// Searches read the ledgers and the stores here, one page at a time, so that no search holds a sign-in or an action up.
     history: Mutex<Store>,
     gateway: Gateway,
     game_address: connecting::GameAddress,
@@ -189,6 +190,8 @@ fn players_routes(site: &Arc<Site>) -> Router<Arc<Site>> {
         .route("/pages.css", asset("text/css", include_str!("assets/pages.css")))
         .route("/pages.js", asset("text/javascript", include_str!("assets/pages.js")))
         .route("/rankings", get(records::rankings))
+        .route("/stores", get(stores::offers))
+        .route("/stores/prices", get(stores::prices))
         .route("/ledger", get(records::ledger))
         .route("/play/{panel}", get(live::page))
         .route("/live/{panel}", get(live::feed))

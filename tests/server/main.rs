@@ -38,6 +38,7 @@ mod secrets;
 mod siati;
 mod simulation;
 mod site;
+mod stores;
 mod undo;
 mod webhooks;
 mod week;

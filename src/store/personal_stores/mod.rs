@@ -1,11 +1,14 @@
 //! The list of open personal stores, which checkpoints keep up to date.
 
+mod search;
+
 use std::collections::BTreeMap;
 
 use devias_protocol::{ItemKind, Storage, Zen};
 use devias_world::CharacterId;
 use devias_world::host::{ChannelId, StoreListing};
 use devias_world::items::Item;
+pub use search::{ListedStore, PageWanted, PastSale, PricedItem, WantedKind, WantedOptions};
 
 use super::sql::{Db, query};
 

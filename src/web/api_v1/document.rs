@@ -6,7 +6,7 @@ use axum::http::Method;
 use serde_json::{Value, json};
 use utoipa::OpenApi;
 
-use super::{accounts, bans, characters, deliveries, errors, logins, messenger, server, vault};
+use super::{accounts, bans, characters, deliveries, errors, logins, messenger, server, stores, vault};
 
 /// Anyone who reaches the port may read it.
 pub(super) const PATH: &str = "/api/v1/openapi.json";
@@ -35,6 +35,11 @@ pub(super) const PATH: &str = "/api/v1/openapi.json";
         deliveries::deliver,
         deliveries::show_delivery,
         server::list_online,
+        stores::list_stores,
+        stores::show_store,
+        stores::close_store,
+        stores::list_offers,
+        stores::list_sales,
         server::send_notice,
         server::list_events,
         server::start_event,

@@ -15,6 +15,7 @@ mod logins;
 mod messenger;
 mod places;
 mod server;
+mod stores;
 mod vault;
 mod writer;
 
@@ -80,6 +81,10 @@ pub(super) fn routes(site: &Arc<Site>) -> Router<Arc<Site>> {
         ("/api/v1/deliveries", post(deliveries::deliver)),
         ("/api/v1/deliveries/{key}", get(deliveries::show_delivery)),
         ("/api/v1/online", get(server::list_online)),
+        ("/api/v1/stores", get(stores::list_stores)),
+        ("/api/v1/stores/{name}", get(stores::show_store).delete(stores::close_store)),
+        ("/api/v1/offers", get(stores::list_offers)),
+        ("/api/v1/sales", get(stores::list_sales)),
         ("/api/v1/notices", post(server::send_notice)),
         ("/api/v1/events", get(server::list_events)),
         ("/api/v1/events/{name}/start", post(server::start_event)),

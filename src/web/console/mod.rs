@@ -13,6 +13,7 @@ mod messenger;
 mod moderation;
 mod operations;
 mod players;
+mod stores;
 mod timeline;
 mod tokens;
 mod undo;
@@ -45,6 +46,7 @@ pub(super) const MENU: &[(&str, &str)] = &[
     ("/timeline", "Find"),
     ("/undo", "Undo"),
     ("/economy", "Economy"),
+    ("/stores", "Stores"),
     ("/addresses", "Bans"),
     ("/events", "Events"),
     ("/data", "Data"),
@@ -99,6 +101,7 @@ pub(super) fn routes(site: &Arc<Site>) -> Router<Arc<Site>> {
         .route("/tokens/create", post(tokens::create))
         .route("/tokens/revoke", post(tokens::revoke))
         .route("/log", get(log::page))
+        .merge(stores::routes())
         .merge(undo::routes())
         .merge(vault::routes())
         // It guards all routes above, and none below.

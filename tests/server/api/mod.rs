@@ -3,6 +3,7 @@
 mod deliveries;
 mod messenger;
 mod players;
+mod stores;
 mod vault;
 
 use std::collections::BTreeSet;

@@ -114,7 +114,7 @@ fn check_report(report: &str) {
             "staff,,to check,game master,",
             "HERO,,left out,vault PIN,",
             "Hero,,changed,items in a delivery,Jewel of Bless",
-            "Hero,Hero,changed,items moved,\"Jewel of Bless, Leather Armor +1\"",
+            "Hero,Hero,changed,items moved,Jewel of Bless",
             "Hero,Hero,kept for later,unknown item,Owner's Coin (14/500)",
             "Hero,Hero,kept for later,attribute,coins: 40",
             "Hero,Hero,kept for later,guild,Ravens",
@@ -176,6 +176,10 @@ async fn check_what_is_stored(target: &TestDatabase) {
     let kept =
         "SELECT topic FROM import_leftovers WHERE character_id IS NOT NULL AND item IS NULL ORDER BY id";
     assert_eq!(ask(target, kept).await, ["master level", "guild", "attribute", "unknown item"]);
+    let prices =
+        "SELECT concat_ws(' ', slot, price.value) FROM plugin_states, jsonb_each_text(json::jsonb) AS price
+        JOIN items ON items.id::text = price.key WHERE plugin_states.key = 'stores.prices'";
+    assert_eq!(ask(target, prices).await, ["204 25000"]);
     let sockets =
         "SELECT concat_ws(' ', item_number, json::jsonb ->> 'SocketCount', json::jsonb -> 'AncientSets')
         FROM import_leftovers JOIN items ON items.id = item ORDER BY item";
@@ -200,9 +204,9 @@ fn check_what_the_client_sees(hero: &Bot) {
             "8: 13/3 [0, 255, 5, 0, 0] skill",
             "12: 14/3 [0, 200, 0, 0, 0]",
             "13: 14/13 [0, 1, 0, 0, 0]",
-            "14: 8/5 [1, 31, 0, 0, 0]",
-            "16: 14/13 [0, 1, 0, 0, 0]",
+            "14: 14/13 [0, 1, 0, 0, 0]",
             "76: 14/13 [0, 1, 0, 0, 0]",
+            "204: 8/5 [1, 31, 0, 0, 0]",
         ]
     );
 }

@@ -74,6 +74,7 @@ INSERT INTO data."Item" VALUES
     (id('jewels'), id('bag'), 76, id('bless'), 0, 2, false, 0), (id('for sale'), id('bag'), 204, id('armor'), 1, 31, false, 0);
 INSERT INTO data."Item"
     SELECT id('jewel ' || slot), id('vault of Hero'), slot, id('bless'), 0, 1 FROM generate_series(0, 120) slot;
+UPDATE data."Item" SET "StorePrice" = 25000 WHERE "Id" IN (id('for sale'), id('potions'));
 INSERT INTO data."ItemOptionLink" VALUES
     (id('a sword'), id('luck'), 0), (id('a sword'), id('option 0'), 4), (id('a sword'), id('excellent 1'), 0),
     (id('a sword'), id('excellent 6'), 0), (id('an armor'), id('harmony'), 5), (id('an armor'), id('option 0'), 7),

@@ -43,7 +43,7 @@ CREATE TABLE data."QuestMonsterKillRequirementState" ("CharacterQuestStateId" uu
 CREATE TABLE data."ItemStorage" ("Id" uuid, "Money" int);
 CREATE TABLE data."Item" (
     "Id" uuid, "ItemStorageId" uuid, "ItemSlot" smallint, "DefinitionId" uuid, "Level" smallint, "Durability" float8,
-    "HasSkill" boolean DEFAULT false, "SocketCount" int DEFAULT 0, "PetExperience" int DEFAULT 0
+    "HasSkill" boolean DEFAULT false, "SocketCount" int DEFAULT 0, "PetExperience" int DEFAULT 0, "StorePrice" int
 );
 CREATE TABLE data."ItemOptionLink" ("ItemId" uuid, "ItemOptionId" uuid, "Level" int, "Index" int DEFAULT 0);
 CREATE TABLE data."ItemItemOfItemSet" ("ItemId" uuid, "ItemOfItemSetId" uuid);

@@ -6,7 +6,7 @@ mod forms;
 mod languages;
 mod nginx;
 mod pages;
-mod public;
+pub mod public;
 mod relay;
 mod sign_ins;
 

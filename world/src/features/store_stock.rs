@@ -28,13 +28,6 @@ impl SavedState for StorePrices {
 }
 
 impl StorePrices {
-    /// Finds a character's prices among stored states. Prices that cannot be read count as none.
-    pub fn among(states: &[StateRecord], character: &Character) -> StorePrices {
-        let owner = Owner::Character(character.account, character.id);
-        let saved = states.iter().find(|state| state.owner == owner && state.key == Self::KEY);
-        saved.and_then(|state| saved_state::read_state(state.version, &state.json)).unwrap_or_default()
-    }
-
     /// Returns the state under which these prices are stored for a character.
     pub fn to_record(&self, character: &Character) -> StateRecord {
         StateRecord {

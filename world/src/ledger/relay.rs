@@ -125,8 +125,9 @@ pub struct Whisper {
 /// A `/kick` on its way to the channel that has the character.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct KickRequest {
-    /// The channel that is to decide.
-    pub channel: ChannelId,
+    /// The channel that is to decide. With `None` the character is online nowhere, and a channel answers only if the
+    /// character keeps an offline store there.
+    pub channel: Option<ChannelId>,
     /// The name of the character to kick.
     pub name: Name,
     /// The game master's character, which is told the outcome.

@@ -27,27 +27,31 @@ pub(super) fn kick_if_subordinate(cx: &mut Ctx, target: PlayerId, moderator: Rol
 
 /// Decides a kick that a game master has typed on another channel, and tells it what came of that.
 pub(super) fn answer_request(cx: &mut Ctx, request: KickRequest) {
-    if request.channel != relay::own_channel(cx) {
+    if request.channel.is_some_and(|channel| channel != relay::own_channel(cx)) {
         return;
     }
     let outcome = match target_called(cx, request.name) {
         Some(target) => kick_if_subordinate(cx, target, request.moderator_role),
+        None if request.channel.is_none() => return,
         None => Err(text!("core.not_online", name = request.name)),
     };
     let (Ok(text) | Err(text)) = outcome;
     relay::send_to_others(cx, RelayMessage::Tell(request.moderator, text));
 }
 
-/// Asks the channel that has the character of this name to kick it. Fails if no channel has it.
+/// Asks the channel that has the character of this name to kick it. Fails if it is online on none, but even then
+/// the others are asked, since only its own channel knows of an offline keeper.
 pub(super) fn ask_other_channel(cx: &mut Ctx, moderator: PlayerId, typed: &str) -> Result<Text, Text> {
-    let online = Name::new(typed).and_then(|name| presence::find_by_name(cx, name));
-    let target = online.ok_or(text!("core.not_online", name = typed))?;
+    let not_online = || text!("core.not_online", name = typed);
+    let name = Name::new(typed).ok_or_else(not_online)?;
+    let online = presence::find_by_name(cx, name);
     let request = KickRequest {
-        channel: target.channel,
-        name: target.name,
+        channel: online.as_ref().map(|target| target.channel),
+        name: online.as_ref().map_or(name, |target| target.name),
         moderator: cx.players[moderator].character().id,
         moderator_role: cx.players[moderator].role,
     };
     relay::send_to_others(cx, RelayMessage::Kick(request));
+    let target = online.ok_or_else(not_online)?;
     Ok(text!("moderation.kick_passed_on", name = target.name, channel = target.channel.0))
 }

@@ -2,6 +2,7 @@
 
 mod characters;
 mod goods;
+mod personal_stores;
 
 use devias_world::CharacterId;
 

@@ -1,5 +1,7 @@
 //! Luck, and the normal, excellent and special options, from `item-options.csv`.
 
+use devias_protocol::ItemKind;
+
 use super::definitions::{ItemDefinition, Items};
 use super::item::ItemState;
 use crate::data::stats::{Contribution, Stat, Stats, Term};
@@ -134,6 +136,13 @@ impl Items {
     /// Returns the numbers of this sort of option that the item can have, from the lowest.
     pub(crate) fn option_numbers(&self, definition: &ItemDefinition, kind: OptionKind) -> Vec<u8> {
         distinct(self.possible_options(definition, kind).map(|option| option.number))
+    }
+
+    /// Returns the excellent options that a kind can have: each one's number, and the name of the stat that it changes.
+    pub fn excellent_options<'s>(&self, kind: ItemKind, stats: &'s Stats) -> Vec<(u8, &'s str)> {
+        let options =
+            self.get(kind).into_iter().flat_map(|item| self.possible_options(item, OptionKind::Excellent));
+        options.map(|option| (option.number, stats.name(option.contribution.stat))).collect()
     }
 
     /// Returns the values of [`ItemState::option_kind`] that the item can have.

@@ -63,6 +63,11 @@ pub struct Stats {
 }
 
 impl Stats {
+    /// Returns the name by which seed data knows a stat.
+    pub(crate) fn name(&self, stat: Stat) -> &str {
+        &self.names[stat.index()]
+    }
+
     /// Reads `stats.csv`, and adds its stats to the built-in ones. Mistakes are reported to `seed`.
     pub(crate) fn load(seed: &Seed) -> Stats {
         let mut index = NameIndex::new("stat", "seed-data/stats.csv");

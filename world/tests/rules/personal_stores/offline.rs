@@ -161,3 +161,20 @@ fn a_wrong_password_leaves_the_store_open_and_its_owner_hears_of_an_admins_order
     let ann = kit.return_as(ann);
     assert_told(&kit.received(ann), "An admin has closed your store.");
 }
+
+#[test]
+fn a_kick_from_another_channel_ends_an_offline_store() {
+    let mut here = kit();
+    let mut there = kit().as_channel(2);
+    // Ann's account has the same number on both channels.
+    here.add_account("Ann", Role::GameMaster);
+    let boss = here.join_as("Boss", KNIGHT, Role::Admin);
+    let (ann, ..) = market(&mut there);
+    there.disconnect(ann);
+    here.hear_from(2, &mut there);
+    here.say(boss, "/kick ann");
+    there.hear_from(1, &mut here);
+    here.hear_from(2, &mut there);
+    assert_eq!(open_stores(&there), 0);
+    assert_told(&here.received(boss), "Ann is logged out");
+}
