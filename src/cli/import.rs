@@ -161,6 +161,7 @@ fn print_totals(opening: &str, totals: &Totals) {
         "{opening} {accounts} accounts, {characters} characters, {items} items and {} Zen.",
         Thousands(totals.zen)
     );
+    say!("Guilds: {}.", Thousands(totals.guilds as u64));
     for ((fate, topic), count) in &totals.notes {
         say!("{count:>8}  {:<14}  {topic}", fate.words());
     }

@@ -9,9 +9,9 @@ use jiff::Timestamp;
 use super::characters::{self, Identity};
 use super::plan::Plan;
 use super::report::{Fate, Notes};
-use super::{items, rows};
+use super::{guilds, items, rows};
 use crate::passwords::{self, Verifier};
-use crate::store::{ImportedAccount, ImportedCharacter};
+use crate::store::{ImportedAccount, ImportedCharacter, OldGuilds};
 
 // The states of an account in OpenMU.
 const NORMAL: i64 = 0;
@@ -158,12 +158,13 @@ fn unlock_classes(data: &GameData, numbers: &[i64], characters: &mut [ImportedCh
     }
 }
 
-/// Converts an account with all that it has, and returns the notes on it too.
+/// Converts an account with all that it has, and returns the notes on it too. Its memberships are added to `guilds`.
 pub fn convert(
     data: &GameData,
     plan: &Plan,
     old: rows::Account,
     serials: &mut Serials,
+    guilds: &mut OldGuilds,
 ) -> (ImportedAccount, Notes) {
     let mut notes = Notes::default();
     let name = plan.login_name(&old.id);
@@ -187,7 +188,11 @@ pub fn convert(
             Ok((class, slot)) => {
                 let name = plan.character_name(&character.id);
                 let identity = Identity { name, slot, class };
-                characters.push(characters::convert(data, character, identity, serials, &mut notes));
+                let imported = characters::convert(data, character, identity, serials, &mut notes);
+                if let Some(membership) = &character.guild {
+                    guilds::gather(guilds, &imported, membership, is_banned, &mut notes);
+                }
+                characters.push(imported);
                 if role == Role::Player && data.is_reserved_name(name) {
                     notes.add(Fate::Check, "reserved name", "only staff could choose this name here");
                 }

@@ -184,9 +184,6 @@ fn keep_master_level(old: &rows::Character, notes: &mut Notes) {
 /// Keeps what belongs to parts of the game that we do not have.
 fn keep_the_rest(data: &GameData, old: &rows::Character, new: &Character, notes: &mut Notes) {
     keep_master_level(old, notes);
-    if let Some(guild) = &old.guild {
-        notes.keep("guild", guild["Name"].as_str().unwrap_or_default(), guild);
-    }
     for (topic, list) in [("friends", &old.friends), ("letters", &old.letters)] {
         if !list.is_empty() {
             notes.carry_last(topic, list);

@@ -6,6 +6,7 @@
 
 mod accounts;
 mod characters;
+mod guilds;
 mod items;
 mod names;
 mod plan;
@@ -18,7 +19,7 @@ use devias_world::GameData;
 use devias_world::host::Serials;
 use indicatif::ProgressBar;
 
-use crate::store::Import;
+use crate::store::{Import, OldGuilds};
 pub use plan::Plan;
 pub use report::{Report, Totals};
 pub use source::Source;
@@ -36,10 +37,16 @@ pub struct Destination<'a, 's> {
 }
 
 impl Destination<'_, '_> {
-    async fn take(&mut self, data: &GameData, plan: &Plan, batch: Vec<rows::Account>) -> Result<()> {
+    async fn take(
+        &mut self,
+        data: &GameData,
+        plan: &Plan,
+        batch: Vec<rows::Account>,
+        guilds: &mut OldGuilds,
+    ) -> Result<()> {
         for old in batch {
             let old_name = old.login_name.clone();
-            let (account, notes) = accounts::convert(data, plan, old, &mut self.serials);
+            let (account, notes) = accounts::convert(data, plan, old, &mut self.serials, guilds);
             self.report.list(&old_name, notes)?;
             self.report.count(&account);
             if let Some(import) = &mut self.import {
@@ -51,18 +58,25 @@ impl Destination<'_, '_> {
     }
 }
 
-/// Reads, converts and writes all accounts of the plan.
+/// Reads, converts and writes all accounts of the plan, and then their guilds.
 pub async fn carry(
     data: &GameData,
     source: &mut Source,
     plan: &Plan,
     mut to: Destination<'_, '_>,
 ) -> Result<()> {
+    let mut guilds = OldGuilds::default();
     let mut batch = Vec::new();
     for next in plan.accounts.chunks(ACCOUNTS_IN_BATCH) {
         // OpenMU's database works on the next batch while ours takes this one.
         let read = async { source.read(next).await.context("cannot read the OpenMU database") };
-        (batch, ()) = tokio::try_join!(read, to.take(data, plan, batch))?;
+        (batch, ()) = tokio::try_join!(read, to.take(data, plan, batch, &mut guilds))?;
     }
-    to.take(data, plan, batch).await
+    to.take(data, plan, batch, &mut guilds).await?;
+    let guilds = guilds.plan(plan.taken_guild_names.clone());
+    guilds::list(&guilds, to.report)?;
+    match to.import {
+        Some(import) => import.add_guilds(guilds).await,
+        None => Ok(()),
+    }
 }

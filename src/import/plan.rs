@@ -21,6 +21,8 @@ pub struct Plan {
     /// The new names, by OpenMU's ids.
     login_names: HashMap<String, Name>,
     character_names: HashMap<String, Name>,
+    /// The names of the guilds that are here already, in lower case.
+    pub(super) taken_guild_names: HashSet<String>,
 }
 
 /// Decides whether an account is imported, and notes what the admin should know of that.
@@ -93,7 +95,7 @@ impl Plan {
         }
         let login_names = names::assign(Rule::Login, &logins, taken.logins);
         let character_names = names::assign(Rule::Character, &characters, taken.characters);
-        Ok(Plan { accounts, login_names, character_names })
+        Ok(Plan { accounts, login_names, character_names, taken_guild_names: taken.guilds })
     }
 
     /// Returns the new name of one of the plan's accounts.

@@ -117,6 +117,7 @@ pub struct Totals {
     pub accounts: usize,
     pub characters: usize,
     pub items: usize,
+    pub guilds: usize,
     pub zen: u64,
     /// The number of the report's lines on each topic.
     pub notes: BTreeMap<(Fate, &'static str), usize>,
@@ -161,6 +162,10 @@ impl Report {
             totals.items += imported.record.items.len() + imported.without_room.len();
             totals.zen += u64::from(imported.record.character.zen.0);
         }
+    }
+
+    pub fn count_guilds(&mut self, count: usize) {
+        self.totals.guilds += count;
     }
 
     /// Makes sure that the whole report is on the disk.

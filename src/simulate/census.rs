@@ -11,6 +11,8 @@ use super::pair::{BOTH, Errand, Link, Pair, Stop, chat};
 use super::wagers::number_after;
 
 pub const VAULT_KEEPER: MonsterKind = MonsterKind(240);
+/// The simulated store accepts any password.
+pub const PASSWORD: &str = "unchecked";
 /// A second apart. A connection that fell silent keeps its account for two minutes at most.
 const LOGIN_TRIES: u32 = 300;
 
@@ -41,6 +43,7 @@ impl Pair {
         }
         for side in BOTH {
             self.count_belongings(side, &mut census).await?;
+            self.count_guild_place(side, &mut census).await?;
         }
         let state = &mut *self.state();
         state.tally.add(Count::OpenQuestions, state.model.open_questions() as u64);
@@ -61,7 +64,7 @@ impl Pair {
     }
 
     pub async fn log_in(&self, side: Side) -> Errand {
-        let password = Password::new("unchecked").ok_or(Stop::GaveUp)?;
+        let password = Password::new(PASSWORD).ok_or(Stop::GaveUp)?;
         let login = Login { account: self.names()[side], password, version: Dialect::Extended.version() };
         self.state().clients[side] = Default::default();
         self.state().clients[side].link = Link::Dialling;

@@ -24,6 +24,9 @@ impl Pair {
     pub async fn run_errands(&self) -> Errand {
         loop {
             let side = self.roll(0..2);
+            if self.roll(0..4) == 0 {
+                self.see_to_guild().await?;
+            }
             self.make_room(side).await?;
             match self.roll(0..100) {
                 0..8 => self.trade(side).await?,

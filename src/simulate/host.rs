@@ -138,8 +138,9 @@ impl Host {
     async fn attempt(&mut self, job: Job, now: Now, rng: &mut ChaCha8Rng, tally: &mut Tally) -> Result<()> {
         let next = match job {
             Job::Answer(reply) => {
+                let is_saved = matches!(reply, StoreReply::Saved { .. });
                 self.channel.handle(now, Input::Store(reply));
-                return Ok(());
+                return if is_saved { self.compare_guilds().await } else { Ok(()) };
             }
             Job::Serve(request) => Job::Answer(self.serve(request).await?),
             Job::Write(checkpoint) => match rng.random_range(0..100) {
@@ -157,6 +158,14 @@ impl Host {
             },
         };
         self.jobs.push_front(next);
+        Ok(())
+    }
+
+    /// Nobody else writes here, so after each checkpoint's answer the channel's guilds must be the database's.
+    async fn compare_guilds(&mut self) -> Result<()> {
+        let stored = self.store.store().guilds().await?;
+        let known = self.channel.world().guilds();
+        ensure!(*known == stored, "the channel's guilds are {known:?}, and the database's {stored:?}");
         Ok(())
     }
 

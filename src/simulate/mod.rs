@@ -7,6 +7,7 @@
 mod census;
 mod dungeons;
 mod errands;
+mod guilds;
 mod history;
 mod host;
 mod letters;
@@ -42,6 +43,9 @@ pub fn load(mut source: GameSource) -> Result<Game> {
     for (game, from, to) in SHORTER_EVENTS {
         let file = format!("seed-data/mini-games/{game}.toml");
         ensure!(source.files.replace(&file, from, to), "{file} no longer says {from}");
+    }
+    for (from, to) in guilds::RULES {
+        ensure!(source.files.replace("seed-data/guilds.toml", from, to), "guilds.toml no longer says {from}");
     }
     source.files.add_built_in(scripted::PATH, scripted::SCRIPT.as_bytes());
     // Invaders would kill the bots on their errands, which have nothing to do with them.

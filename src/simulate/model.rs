@@ -18,6 +18,10 @@ pub enum Asset {
     Cookies,
     /// A letter in the character's mailbox.
     Letter,
+    /// One for being a member of a guild, of any rank.
+    GuildPlace,
+    /// One for being a guild's master.
+    GuildLead,
     Rena,
     Chaos,
     Scroll,

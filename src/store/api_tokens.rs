@@ -23,8 +23,11 @@ pub struct Scope {
 }
 
 impl Scope {
-    pub const ALL: [Scope; 9] = [
-        Scope { name: "read", allows: "look at accounts, characters, who is online and events" },
+    pub const ALL: [Scope; 10] = [
+        Scope {
+            name: "read",
+            allows: "look at accounts, characters, guilds, stores, who is online and events",
+        },
         Scope {
             name: "accounts",
             allows: "create accounts, set players' passwords, and clear their vaults' PINs",
@@ -34,6 +37,7 @@ impl Scope {
         Scope { name: "bans", allows: "ban accounts, and lift bans" },
         Scope { name: "letters", allows: "read players' private letters, and remove them" },
         Scope { name: "stores", allows: "close personal stores" },
+        Scope { name: "guilds", allows: "disband, rename and change guilds" },
         Scope { name: "notices", allows: "show notices to all players" },
         Scope { name: "events", allows: "start, stop, close and reopen events" },
     ];

@@ -14,7 +14,7 @@ use super::sanctions::{self, StoredStatus};
 use super::sql::{Db, query};
 use super::{
     ChannelStore, Listing, Store, WriteError, account_orders, accounts, characters, claims, deliveries,
-    display_names, languages, purses, recalls, server_state, social, states, vaults,
+    display_names, languages, purses, recalls, server_state, social, states, vault_pins, vaults,
 };
 
 pub(super) async fn load_account(db: &mut Db, account: AccountId) -> sqlx::Result<AccountRecord> {
@@ -23,14 +23,9 @@ pub(super) async fn load_account(db: &mut Db, account: AccountId) -> sqlx::Resul
     let language = languages::load(db, account).await?;
     let orders = account_orders::load_waiting(db, account).await?;
     let status = StoredStatus::load(db, account).await?.for_world();
-    Ok(AccountRecord {
-        generation,
-        display_name,
-        language,
-        status,
-        orders,
-        ..load_possessions(db, account).await?
-    })
+    let mut possessions = load_possessions(db, account).await?;
+    possessions.vault.has_pin = vault_pins::exists(db, account).await?;
+    Ok(AccountRecord { generation, display_name, language, status, orders, ..possessions })
 }
 
 /// Returns what an account owns, which is the part of its record that every version of the database has.

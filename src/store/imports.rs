@@ -18,6 +18,7 @@ use futures_util::TryStreamExt;
 use jiff::Timestamp;
 
 use super::economy::Flows;
+use super::social::guilds::importing::{self as guilds, GuildPlan};
 use super::sql::{Db, query};
 use super::{
     Store, Transaction, accounts, characters, deliveries, display_names, item_ledger, items, languages,
@@ -77,6 +78,7 @@ pub struct Taken {
     pub logins: HashSet<String>,
     /// The names of characters, and all other names that a new character cannot have.
     pub characters: HashSet<String>,
+    pub guilds: HashSet<String>,
     /// The ids that accounts from earlier imports had on their old servers.
     pub source_ids: HashSet<String>,
 }
@@ -106,6 +108,7 @@ impl Store {
         let mut taken = Taken {
             logins: names(&mut db, "SELECT name FROM accounts").await?,
             characters: names(&mut db, characters).await?,
+            guilds: guilds::taken_names(&mut db).await?,
             source_ids: names(&mut db, source_ids).await?,
         };
         // A deleted character's name may not be free yet. No account has the id 0.
@@ -144,6 +147,11 @@ impl Import<'_> {
     pub async fn add(&mut self, account: ImportedAccount, serials: &mut Serials) -> Result<()> {
         let name = account.name;
         self.write_account(account, serials).await.with_context(|| format!("cannot write the account {name}"))
+    }
+
+    /// Writes the guilds. All their members must have been added.
+    pub async fn add_guilds(&mut self, plan: GuildPlan) -> Result<()> {
+        plan.write(&mut self.db).await
     }
 
     /// Makes all that was added permanent, together with a line in the admins' log.

@@ -78,6 +78,8 @@ pub use personal_stores::{ListedStore, PageWanted, PastSale, PricedItem, WantedK
 pub use roles::parse_role;
 pub use sanctions::describe_sanction;
 pub use schema::Opening;
+pub use social::guilds::importing::{GuildPlan, OldGuilds, OldMembership};
+pub use social::guilds::listing::{ListedGuild, RosterLine};
 pub use social::messenger::{Correspondence, FiledLetter};
 use sql::{Db, Query, Row, in_time, query};
 pub use statements::{Statement, StatementLine};

@@ -157,6 +157,11 @@ impl Store {
             }
             query("UPDATE devias_version SET version = $1").bind(version).execute(&mut db).await?;
         }
+        // This goes through today's statements, so it needs today's tables.
+        if found > 0 && migrations.len() == MIGRATIONS.len() {
+            let adopted = super::social::guilds::importing::adopt_leftovers(&mut db).await;
+            adopted.context("the guilds of an earlier import cannot be adopted, and nothing was changed")?;
+        }
         Ok(db.commit().await?)
     }
 

@@ -22,6 +22,12 @@ fn matches(stored: &str, pin: Pin) -> bool {
     stored.split_once(':').is_some_and(|(salt, _)| hash(salt, pin) == stored)
 }
 
+/// Returns whether the account's vault has a PIN.
+pub(super) async fn exists(db: &mut Db, account: AccountId) -> sqlx::Result<bool> {
+    let find = query("SELECT account FROM vault_pins WHERE account = $1").bind(account.0);
+    Ok(find.fetch_optional(db).await?.is_some())
+}
+
 /// Returns `false`, and changes nothing, if the vault has a PIN already.
 pub(super) async fn insert(db: &mut Db, account: AccountId, pin: Pin) -> sqlx::Result<bool> {
     let pin_hash = hash(&hex::encode(rand::random::<[u8; 16]>()), pin);

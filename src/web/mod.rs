@@ -11,8 +11,11 @@ mod connection;
 mod console;
 mod devices;
 mod drawing;
+mod emblems;
 mod events;
 mod front;
+mod guild_orders;
+mod guilds;
 mod handouts;
 mod illustrations;
 mod languages;
@@ -84,7 +87,7 @@ struct Site {
     face: Face,
     zone: TimeZone,
     store: Mutex<Store>,
-    /// Searches read the ledgers and the stores here, one page at a time, so that no search holds a sign-in or an action up.
+    /// Ledgers, stores and guilds are read here, one page at a time, so that no search holds a sign-in or an action up.
     history: Mutex<Store>,
     gateway: Gateway,
     game_address: connecting::GameAddress,
@@ -98,6 +101,7 @@ struct Site {
     renamings: Limit<AccountId>,
     repeats: repeats::Repeats,
     rankings: records::RankingsCache,
+    guilds: guilds::GuildsCache,
     census: Arc<census::CensusCache>,
     plan: events::PlanCache,
     outcomes: console::Outcomes,
@@ -130,6 +134,7 @@ impl Site {
             renamings: attempts::renamings(),
             repeats: repeats::Repeats::default(),
             rankings: Mutex::default(),
+            guilds: Mutex::default(),
             census: Arc::default(),
             plan: Mutex::default(),
             outcomes: Default::default(),
@@ -192,6 +197,8 @@ fn players_routes(site: &Arc<Site>) -> Router<Arc<Site>> {
         .route("/rankings", get(records::rankings))
         .route("/stores", get(stores::offers))
         .route("/stores/prices", get(stores::prices))
+        .route("/guilds", get(guilds::ranking))
+        .route("/guilds/{name}", get(guilds::page))
         .route("/ledger", get(records::ledger))
         .route("/play/{panel}", get(live::page))
         .route("/live/{panel}", get(live::feed))

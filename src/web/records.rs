@@ -14,15 +14,17 @@ use tokio::sync::Mutex;
 use super::layout::{Layout, Problem};
 use super::session::Browser;
 use super::wording::{self, Time};
-use super::{Shared, Site, sign_in};
+use super::{Shared, Site, guilds, sign_in};
 use crate::store::{Statement, StatementLine};
 
+/// The id of the list of guilds, whose names lead to their pages.
+const GUILDS: &str = "guilds";
 const PLACES: u16 = 20;
 const LINES_ON_A_PAGE: u16 = 50;
 /// A page's balances are worked out from all newer lines, so this bounds what one request can cost the store.
 const MOST_PAGES: u32 = 200;
 /// Anyone may ask for the rankings, so the store is asked no more often than this.
-const FRESH_FOR: Duration = Duration::from_secs(10);
+pub(super) const FRESH_FOR: Duration = Duration::from_secs(10);
 
 pub(super) type RankingsCache = Mutex<Option<(Instant, Arc<[List]>)>>;
 
@@ -47,6 +49,7 @@ struct RankingsPage {
 
 impl Site {
     async fn read_rankings(&self) -> sqlx::Result<Arc<[List]>> {
+        let all_guilds = self.guilds().await?;
         let mut store = self.store.lock().await;
         let game = self.game();
         let data = &game.data;
@@ -58,6 +61,12 @@ impl Site {
         });
         let mut lists =
             vec![List { id: "level", title: text!("site.level_ranking"), places: places.collect() }];
+        let places = guilds::ranked(&all_guilds).iter().take(PLACES.into()).map(|listed| Place {
+            name: listed.guild.name.to_string(),
+            class: None,
+            score: Thousands(listed.guild.score.into()),
+        });
+        lists.push(List { id: GUILDS, title: text!("site.guilds"), places: places.collect() });
         for (ranking, title) in game.rankings() {
             let scores = store.best_scores(*ranking, PLACES).await?.into_iter();
             let places = scores.map(|(name, score)| Place { name, class: None, score: Thousands(score) });

@@ -38,6 +38,7 @@ mod server_state;
 mod sign_ins;
 mod undo;
 mod upgrades;
+mod vault_pins;
 
 use std::sync::LazyLock;
 use std::time::Duration;

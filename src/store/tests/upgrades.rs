@@ -107,3 +107,31 @@ async fn an_encoding_that_lacks_letters_is_refused_but_its_data_can_be_moved() {
     moved.restore(&file, &folder.path().join("backups")).await.unwrap();
     assert_eq!(moved.record_of(BOB).await, old.record_of(BOB).await);
 }
+
+#[tokio::test]
+async fn the_guilds_and_extensions_that_an_earlier_import_kept_are_adopted() {
+    let postgres = TestDatabase::new();
+    for database in [None].into_iter().chain(postgres.as_ref().map(Some)) {
+        let folder = tempfile::tempdir().unwrap();
+        let mut old = as_released(database, &folder).await;
+        old.migrate(&MIGRATIONS[..12]).await.unwrap();
+        old.edit(
+            r#"INSERT INTO import_leftovers (id, account, character_id, topic, json)
+               SELECT account, account, id, 'guild',
+                   '{"Id": "a", "Name": "Ravens", "Score": 5, "Logo": null, "MemberStatus": ' || account || '}' FROM characters;
+               INSERT INTO import_leftovers (id, account, character_id, topic, json)
+               SELECT 10 + account, account, id, 'inventory extensions', '2' FROM characters WHERE account = 1;
+               INSERT INTO import_leftovers (id, account, topic, json) VALUES (20, 1, 'vault extension', 'true')"#,
+        )
+        .await;
+
+        let mut new = upgrade(&old, &folder).await.unwrap();
+        let [listed] = &new.find_guilds("ann", "", 10).await.unwrap()[..] else { panic!("Ann has no guild") };
+        assert_eq!((listed.master.as_str(), listed.member_count, listed.guild.score), ("Bob", 2, 5));
+        assert_eq!(new.roster(listed.guild.id).await.unwrap()[1].member.account, ANN);
+        let record = new.record_of(ANN).await;
+        assert_eq!(saved_bag_extensions(&GAME.data, &record, &record.characters[0]), 2);
+        assert_eq!(saved_vault_pages(&GAME.data, &record, ANN), 2);
+        assert_eq!((new.count("import_leftovers").await, new.faults().await), (0, String::new()));
+    }
+}

@@ -81,9 +81,21 @@ pub(super) struct AccountDetails {
 pub(super) struct Paging {
     /// The `next` of the page before.
     after: Option<String>,
-    /// The most accounts on the page.
+    /// The most entries on the page.
     #[param(minimum = 1, maximum = 200, default = 200)]
     limit: Option<u16>,
+}
+
+impl Paging {
+    /// Returns the name in lower case after which the page begins, and the page's length.
+    pub fn read(paging: Result<Query<Paging>, QueryRejection>) -> Result<(String, u16), ApiError> {
+        let Query(paging) = paging.map_err(|rejection| MALFORMED.because(rejection.body_text()))?;
+        let limit = paging.limit.unwrap_or(LONGEST_PAGE);
+        if !(1..=LONGEST_PAGE).contains(&limit) {
+            return Err(MALFORMED.because(format!("limit must be 1 to {LONGEST_PAGE}")));
+        }
+        Ok((paging.after.unwrap_or_default().to_ascii_lowercase(), limit))
+    }
 }
 
 #[derive(Serialize, ToSchema)]
@@ -133,12 +145,7 @@ pub(super) async fn list_accounts(
     State(site): Shared,
     paging: Result<Query<Paging>, QueryRejection>,
 ) -> Result<Json<AccountPage>, ApiError> {
-    let Query(paging) = paging.map_err(|rejection| MALFORMED.because(rejection.body_text()))?;
-    let limit = paging.limit.unwrap_or(LONGEST_PAGE);
-    if !(1..=LONGEST_PAGE).contains(&limit) {
-        return Err(MALFORMED.because(format!("limit must be 1 to {LONGEST_PAGE}")));
-    }
-    let after = paging.after.unwrap_or_default().to_ascii_lowercase();
+    let (after, limit) = Paging::read(paging)?;
     let mut found = site.api.reader.lock().await.accounts_after(&after, limit + 1).await?;
     let has_more = found.len() > usize::from(limit);
     found.truncate(limit.into());

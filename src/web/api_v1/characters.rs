@@ -94,6 +94,8 @@ pub(super) struct CharacterDetails {
     y: u8,
     /// How many extensions its bag has, from 0 to 4.
     bag_extensions: u8,
+    /// The name of its guild. It is null if it has none.
+    guild: Option<String>,
     items: Vec<HeldItem>,
 }
 
@@ -128,6 +130,7 @@ pub(super) async fn show_character(
         .find(|own| own.character.id == id)
         .ok_or_else(|| no_such_character(&name))?;
     let character = &own.character;
+    let guild = site.api.reader.lock().await.guild_of(id).await?;
     let data = site.game().data;
     let [strength, agility, vitality, energy, command] = character.attributes;
     Ok(Json(CharacterDetails {
@@ -143,6 +146,7 @@ pub(super) async fn show_character(
         map: data.maps.get(character.map).map(|map| map.name.clone()),
         x: character.tile.x,
         y: character.tile.y,
+        guild: guild.map(|guild| guild.name.to_string()),
         bag_extensions: saved_bag_extensions(&data, &record, own),
         items: HeldItem::list(&data, &own.items),
     }))

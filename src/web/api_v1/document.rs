@@ -6,7 +6,9 @@ use axum::http::Method;
 use serde_json::{Value, json};
 use utoipa::OpenApi;
 
-use super::{accounts, bans, characters, deliveries, errors, logins, messenger, server, stores, vault};
+use super::{
+    accounts, bans, characters, deliveries, errors, guilds, logins, messenger, server, stores, vault,
+};
 
 /// Anyone who reaches the port may read it.
 pub(super) const PATH: &str = "/api/v1/openapi.json";
@@ -34,6 +36,14 @@ pub(super) const PATH: &str = "/api/v1/openapi.json";
         messenger::remove_letter,
         deliveries::deliver,
         deliveries::show_delivery,
+        guilds::list_guilds,
+        guilds::show_guild,
+        guilds::disband,
+        guilds::rename,
+        guilds::set_master,
+        guilds::expel,
+        guilds::clear_notice,
+        guilds::clear_emblem,
         server::list_online,
         stores::list_stores,
         stores::show_store,

@@ -10,6 +10,7 @@ mod deliveries;
 mod document;
 mod errors;
 mod gate;
+mod guilds;
 mod input;
 mod logins;
 mod messenger;
@@ -80,6 +81,13 @@ pub(super) fn routes(site: &Arc<Site>) -> Router<Arc<Site>> {
         ("/api/v1/letters/{id}", delete(messenger::remove_letter)),
         ("/api/v1/deliveries", post(deliveries::deliver)),
         ("/api/v1/deliveries/{key}", get(deliveries::show_delivery)),
+        ("/api/v1/guilds", get(guilds::list_guilds)),
+        ("/api/v1/guilds/{name}", get(guilds::show_guild).delete(guilds::disband)),
+        ("/api/v1/guilds/{name}/name", put(guilds::rename)),
+        ("/api/v1/guilds/{name}/master", put(guilds::set_master)),
+        ("/api/v1/guilds/{name}/expulsions", post(guilds::expel)),
+        ("/api/v1/guilds/{name}/notice", delete(guilds::clear_notice)),
+        ("/api/v1/guilds/{name}/emblem", delete(guilds::clear_emblem)),
         ("/api/v1/online", get(server::list_online)),
         ("/api/v1/stores", get(stores::list_stores)),
         ("/api/v1/stores/{name}", get(stores::show_store).delete(stores::close_store)),

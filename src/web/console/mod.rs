@@ -6,6 +6,7 @@ mod backups;
 mod data;
 mod economy;
 mod events;
+mod guilds;
 mod hosts;
 mod log;
 mod map;
@@ -43,6 +44,7 @@ pub(super) const MENU: &[(&str, &str)] = &[
     ("/", "Online"),
     ("/map", "Map"),
     ("/accounts", "Accounts"),
+    ("/guilds", "Guilds"),
     ("/timeline", "Find"),
     ("/undo", "Undo"),
     ("/economy", "Economy"),
@@ -103,6 +105,7 @@ pub(super) fn routes(site: &Arc<Site>) -> Router<Arc<Site>> {
         .route("/log", get(log::page))
         .merge(stores::routes())
         .merge(undo::routes())
+        .merge(guilds::routes())
         .merge(vault::routes())
         // It guards all routes above, and none below.
         .route_layer(middleware::from_fn_with_state(site.clone(), admins_only))

@@ -66,6 +66,7 @@ async fn players_move_in_from_openmu_and_play_on() {
     assert_eq!(report, report_of(&rehearsal));
     check_report(&report);
     check_what_is_stored(&target).await;
+    check_guilds(&target).await;
     home.fails(&import, "has been imported before");
 
     let server = home.serve(&[]);
@@ -117,7 +118,9 @@ fn check_report(report: &str) {
             "Hero,Hero,changed,items moved,Jewel of Bless",
             "Hero,Hero,kept for later,unknown item,Owner's Coin (14/500)",
             "Hero,Hero,kept for later,attribute,coins: 40",
-            "Hero,Hero,kept for later,guild,Ravens",
+            ",,changed,guild name,Совы is now Guild2",
+            ",,changed,guild master,\"that of Совы is not here",
+            ",,changed,rivalry,\"that of Совы ends",
             "HERO,,changed,login name,HERO2",
             "HERO,hero,changed,character name,hero2",
             "HERO,hero,changed,place,",
@@ -175,7 +178,7 @@ async fn check_what_is_stored(target: &TestDatabase) {
 
     let kept =
         "SELECT topic FROM import_leftovers WHERE character_id IS NOT NULL AND item IS NULL ORDER BY id";
-    assert_eq!(ask(target, kept).await, ["master level", "guild", "attribute", "unknown item"]);
+    assert_eq!(ask(target, kept).await, ["master level", "attribute", "unknown item"]);
     let prices =
         "SELECT concat_ws(' ', slot, price.value) FROM plugin_states, jsonb_each_text(json::jsonb) AS price
         JOIN items ON items.id::text = price.key WHERE plugin_states.key = 'stores.prices'";
@@ -184,6 +187,21 @@ async fn check_what_is_stored(target: &TestDatabase) {
         "SELECT concat_ws(' ', item_number, json::jsonb ->> 'SocketCount', json::jsonb -> 'AncientSets')
         FROM import_leftovers JOIN items ON items.id = item ORDER BY item";
     assert_eq!(ask(target, sockets).await, ["26 3 []", "5 0 [1]"]);
+}
+
+async fn check_guilds(target: &TestDatabase) {
+    let guilds = "SELECT concat_ws('/', guilds.name, characters.name, rank, score, notice, get_byte(emblem, 31),
+            (SELECT other.name FROM guild_allies tie JOIN guilds other ON other.id = leader WHERE tie.guild = guilds.id),
+            (SELECT '!' || other.name FROM guild_rivals tie JOIN guilds other ON other.id = rival WHERE tie.guild = guilds.id))
+        FROM guilds JOIN guild_members ON guild = guilds.id JOIN characters ON characters.id = character_id ORDER BY 1";
+    assert_eq!(
+        ask(target, guilds).await,
+        [
+            "Crows/Keeper/master/0//0/!Ravens",
+            "Guild2/hero2/master/0//0/Ravens",
+            "Ravens/Hero/master/7/At nine/76/Ravens/!Crows"
+        ]
+    );
 }
 
 fn check_what_the_client_sees(hero: &Bot) {

@@ -58,11 +58,15 @@ INSERT INTO data."StatAttribute" ("CharacterId", "DefinitionId", "Value")
 INSERT INTO data."SkillEntry" VALUES (id('character Hero'), id('slash'), 0), (id('character Hero'), id('mastery'), 7);
 INSERT INTO data."CharacterQuestState" VALUES (id('log'), id('character Hero'), 0, id('quest 4'), id('quest 5'));
 INSERT INTO data."QuestMonsterKillRequirementState" VALUES (id('log'), id('kill spirits'), 13);
-INSERT INTO guild."Guild" VALUES (id('guild'), 'Ravens');
-INSERT INTO guild."GuildMember" VALUES (id('character Hero'), id('guild'), 2);
 INSERT INTO friend."Friend" VALUES (id('character Hero'), id('character hero'), true, false),
     (id('character hero'), id('character Hero'), true, false);
 INSERT INTO data."LetterHeader" VALUES (id('letter'), id('character Hero'), 'hero', 'Soon', '2026-05-01 10:00+00', true);
+INSERT INTO guild."Guild" VALUES
+    (id('ravens'), 'Ravens', decode(repeat('4c', 32), 'hex'), 7, 'At nine', id('ravens'), id('crows')),
+    (id('owls'), 'Совы', NULL, -1, NULL, id('ravens'), id('bots')),
+    (id('crows'), 'Crows', decode(repeat('00', 32), 'hex'), 0, '', NULL, id('ravens'));
+INSERT INTO guild."GuildMember" VALUES (id('character Hero'), id('ravens'), 2), (id('character hero'), id('owls'), 3),
+    (id('character Jailed'), id('owls'), 2), (id('character Keeper'), id('crows'), 2);
 INSERT INTO data."LetterBody" VALUES (id('letter'), 'See you in Devias');
 
 -- Slots from 76 on are the inventory's extensions, and from 204 on the personal store. The vault's second page starts at 120.

@@ -51,6 +51,7 @@ CREATE TABLE data."LetterHeader" ("Id" uuid, "ReceiverId" uuid, "SenderName" tex
     "LetterDate" timestamptz, "ReadFlag" boolean);
 CREATE TABLE data."LetterBody" ("HeaderId" uuid, "Message" text);
 
-CREATE TABLE guild."Guild" ("Id" uuid, "Name" varchar(8));
+CREATE TABLE guild."Guild" (
+    "Id" uuid, "Name" varchar(8), "Logo" bytea, "Score" int, "Notice" text, "AllianceGuildId" uuid, "HostilityId" uuid);
 CREATE TABLE guild."GuildMember" ("Id" uuid, "GuildId" uuid, "Status" smallint);
 CREATE TABLE friend."Friend" ("CharacterId" uuid, "FriendId" uuid, "Accepted" boolean, "RequestOpen" boolean);

@@ -1,13 +1,15 @@
 //! Guilds: deciding requests by the world's rules, for channels and for admins.
 
+pub(in crate::store) mod importing;
+pub(in crate::store) mod listing;
 mod reading;
 mod writing;
 
 use devias_protocol::{GuildId, Name};
 use devias_world::guilds::{Guild, Guilds};
 use devias_world::host::{
-    AdminAction, ChannelId, Checkpoint, GuildAnswer, GuildChange, GuildRequest, GuildSubjects, GuildUpdate,
-    Sanction,
+    AdminAction, ChannelId, Checkpoint, GuildAnswer, GuildChange, GuildRefusal, GuildRequest, GuildSubjects,
+    GuildUpdate, Sanction,
 };
 use devias_world::{AccountId, CharacterId};
 use jiff::Timestamp;
@@ -129,7 +131,6 @@ pub(in crate::store) async fn faults(db: &mut Db) -> sqlx::Result<Vec<String>> {
     Ok(faults)
 }
 
-#[allow(dead_code)]
 impl Store {
     /// Returns all guilds, with all their members.
     pub async fn guilds(&mut self) -> sqlx::Result<Guilds> {
@@ -157,15 +158,31 @@ impl Store {
         Ok(self.some_guilds(subjects).await?.of(character).cloned())
     }
 
-    /// Makes a change as an admin, together with its line in the log. A refusal changes nothing and is not logged. It
-    /// works whether or not servers are running.
+    /// Makes any change as an admin.
+    #[cfg(test)]
     pub async fn change_guild(
         &mut self,
         change: GuildChange,
         action: &AdminAction,
     ) -> sqlx::Result<GuildAnswer> {
+        self.change_guild_within(None, change, action).await
+    }
+
+    /// Makes a change as an admin, together with its line in the log. A refusal changes nothing and is not logged. It
+    /// works whether or not servers are running.
+    ///
+    /// With a `guild`, a change to any other is refused. The member that it names may have moved on since it was looked up.
+    pub async fn change_guild_within(
+        &mut self,
+        guild: Option<GuildId>,
+        change: GuildChange,
+        action: &AdminAction,
+    ) -> sqlx::Result<GuildAnswer> {
         let mut db = self.write().await?;
-        let answer = change_as_admin(&mut db, change).await?;
+        let answer = match change_as_admin(&mut db, change).await? {
+            Ok(changed) if guild.is_some_and(|meant| meant != changed) => Err(GuildRefusal::NotAMember),
+            answer => answer,
+        };
         match answer {
             Ok(_) => db.commit_as(action).await?,
             Err(_) => db.roll_back().await?,

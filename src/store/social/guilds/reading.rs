@@ -19,7 +19,7 @@ fn time(row: &Row, column: &str) -> sqlx::Result<Timestamp> {
     Timestamp::from_second(row.number(column)?).map_err(|_| damaged(column))
 }
 
-fn guild_without_members(row: &Row) -> sqlx::Result<Guild> {
+pub(super) fn guild_without_members(row: &Row) -> sqlx::Result<Guild> {
     Ok(Guild {
         id: GuildId(row.number("id")?),
         name: row.name("name")?,
@@ -33,7 +33,7 @@ fn guild_without_members(row: &Row) -> sqlx::Result<Guild> {
     })
 }
 
-fn member(row: &Row) -> sqlx::Result<GuildMember> {
+pub(super) fn member(row: &Row) -> sqlx::Result<GuildMember> {
     let rank = row.text("rank")?;
     Ok(GuildMember {
         character: CharacterId(row.number("character_id")?),
