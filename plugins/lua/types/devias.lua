@@ -415,7 +415,7 @@ function devias.send_to_channels(value) end
 function devias.channel_number() end
 
 --- Returns the number of the channel on which the character of this name is online, or `nil` if it is offline. A hidden
---- game master counts as online.
+--- game master counts as offline.
 --- ```lua
 --- player:tell("Ann is on channel " .. devias.channel_of("ann") .. ".")
 --- --< Ann is on channel 1.

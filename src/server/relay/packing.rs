@@ -7,7 +7,7 @@ use crate::store::Notifications;
 /// The three numbers and their spaces take no more than this.
 const HEAD: usize = 32;
 const PART: usize = Notifications::LARGEST_PAYLOAD - HEAD;
-/// This allows two megabytes, and the list of a channel with the most players has about a quarter of that.
+/// This allows two megabytes, and the list of a channel with the most players has about two thirds of that.
 const MOST_PARTS: usize = 256;
 
 /// A random number by which a process knows its own notifications.

@@ -36,10 +36,8 @@ enum Content {
 
 impl Content {
     fn is_change(&self) -> bool {
-        matches!(
-            self,
-            Content::Message(RelayMessage::Presence(PresenceNews::Came(..) | PresenceNews::Went(_)))
-        )
+        use PresenceNews::{Came, Hides, Went};
+        matches!(self, Content::Message(RelayMessage::Presence(Came(..) | Went(_) | Hides(..))))
     }
 
     fn is_list(&self) -> bool {
@@ -202,6 +200,13 @@ mod tests {
         assert_eq!(one.receive(two.wrap(nobody())), [Reaction::Tell(TWO, nobody())]);
         one.beat();
         assert_eq!(one.receive(two.envelope(Content::Beat)), []);
+    }
+
+    #[test]
+    fn lost_news_that_a_character_hides_is_noticed_too() {
+        let (mut one, mut two) = in_step();
+        two.wrap(RelayMessage::Presence(PresenceNews::Hides(CharacterId(7), Default::default())));
+        assert!(asks(&one.receive(two.envelope(Content::Beat))));
     }
 
     #[test]

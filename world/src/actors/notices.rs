@@ -42,7 +42,8 @@ pub enum Event {
     ServerStateChanged,
     /// A guild has changed, on this channel or elsewhere.
     Guild(GuildEvent),
-    /// A character has come online or gone offline, on this channel or on another.
+    /// A character has come online or gone offline, on this channel or on another. A game master who hides seems to go
+    /// offline.
     PresenceChanged {
         /// The character's id.
         character: CharacterId,
@@ -155,7 +156,9 @@ pub(crate) enum Notice {
     /// A line of chat that has been passed on, for the plugins that listen to chat.
     Chat(Chat),
     /// A character has come online on any channel, or has gone offline if `channel` is `None`.
-    PresenceChanged { character: CharacterId, name: Name, channel: Option<ChannelId> },
+    PresenceChanged { character: CharacterId, channel: Option<ChannelId> },
+    /// A character that is online on any channel has begun or ended hiding that.
+    HidingChanged(CharacterId),
     /// A plugin's message to every channel, for the hooks of its topic.
     ChannelMessage(ChannelMessage),
     /// An event for the game of one session.

@@ -15,8 +15,8 @@ impl World {
         relay::own_channel(&self.cx)
     }
 
-    /// Returns where a character is online, on any channel, or `None` if it is offline. What is known of another channel
-    /// can be a few seconds old if that channel has crashed.
+    /// Returns where a character is online, on any channel, or `None` if it is offline or is a hidden game master. What
+    /// is known of another channel can be a few seconds old if that channel has crashed.
     pub fn online(&self, character: CharacterId) -> Option<Online> {
         presence::find(&self.cx, character)
     }

@@ -31,7 +31,7 @@ pub use crate::ledger::{
     GuildUpdate, ImportedGuild,
 };
 pub use crate::ledger::{Guest, HostNews, HostRequest, MessengerNews, RoomId};
-pub use crate::ledger::{KickRequest, PresenceNews, RelayMessage, Whisper};
+pub use crate::ledger::{Hiding, KickRequest, PresenceNews, RelayMessage, Whisper};
 pub use crate::ledger::{Occasion, Publication};
 pub use crate::ledger::{PinAction, PinAsker, PinOutcome, WrongPins};
 pub use crate::ledger::{SocialAnswers, SocialReply, SocialRequests, SocialUpdate};

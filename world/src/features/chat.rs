@@ -2,14 +2,17 @@
 
 use devias_protocol::{ChatLine, Name, NoticeStyle, ServerMessage};
 
-use crate::actors::{Audience, Chat, Ctx, Notice};
+use crate::actors::{Audience, Chat, Ctx, Notice, Online};
 use crate::features::sanctions::check_not_muted;
 use crate::features::{party, presence, relay, vetoes};
 use crate::kernel::texts::Text;
-use crate::kernel::{CharacterId, PlayerId, Unworded};
-use crate::ledger::{RelayMessage, Whisper};
+use crate::kernel::{CharacterId, PlayerId, Role, Unworded};
+use crate::ledger::{RelayMessage, SideTable, Whisper};
 use crate::space::Entity;
 use crate::text;
+
+/// The hidden game master who has last whispered to each player.
+pub(crate) type HiddenWhisperers = SideTable<PlayerId, CharacterId>;
 
 /// Passes a line on to those who see the player, or to its party if the line starts with `~`. Fails if the player is
 /// muted, or if a plugin refuses the line.
@@ -31,13 +34,22 @@ pub(crate) fn say(cx: &mut Ctx, id: PlayerId, line: ChatLine) -> Result<(), Text
     Ok(())
 }
 
+/// Returns the character of this name, if it is online as far as the speaker may know. Only the staff can whisper to a
+/// hidden game master, and whoever answers its own whisper.
+fn receiver_of_whisper(cx: &Ctx, speaker: PlayerId, name: Name) -> Option<Online> {
+    let located = presence::locate_by_name(cx, name)?;
+    let is_answer = cx.features.get::<HiddenWhisperers>().get(speaker) == Some(&located.online.character);
+    let is_staff = cx.players[speaker].role >= Role::GameMaster;
+    (!located.hiding.from_everyone || is_answer || is_staff).then_some(located.online)
+}
+
 /// Sends a private line to the player of this name, on any channel. The sender is told if it is muted, if that player is
 /// not online, or if a plugin refuses the line.
 pub(crate) fn whisper(cx: &mut Ctx, id: PlayerId, to: Name, line: ChatLine) {
     if let Err(reason) = check_not_muted(cx, id) {
         return cx.tell(id, reason);
     }
-    let Some(receiver) = presence::find_by_name(cx, to) else {
+    let Some(receiver) = receiver_of_whisper(cx, id, to) else {
         return cx.send(id, ServerMessage::NobodyToWhisperTo);
     };
     let here = presence::player_here(cx, receiver.character);
@@ -67,6 +79,9 @@ pub(crate) fn hear_whisper(cx: &mut Ctx, whisper: Whisper) {
     }
     match presence::player_here(cx, whisper.receiver) {
         Some(receiver) => {
+            if presence::locate(cx, whisper.speaker).is_some_and(|speaker| speaker.hiding.from_everyone) {
+                cx.features.get_mut::<HiddenWhisperers>().insert(receiver, whisper.speaker);
+            }
             cx.send(receiver, ServerMessage::Whisper { sender: whisper.speaker_name, line: whisper.line })
         }
         None => relay::send_to_others(cx, RelayMessage::WhisperMissed(whisper.speaker)),

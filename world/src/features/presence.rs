@@ -2,35 +2,58 @@
 //!
 //! Each channel tells the others who comes and goes. The server notices when news was lost or a channel has fallen
 //! silent, and then this feature is given that channel's whole list.
+//!
+//! Who hides is part of that list, so it heals in the same way.
 
 use std::collections::BTreeMap;
 
 use devias_protocol::Name;
 
-use crate::actors::{Ctx, Notice, Online};
+use crate::actors::{Ctx, Event, Notice, Online};
 use crate::features::relay::{own_channel, send_to_others};
 use crate::kernel::{ChannelId, CharacterId, PlayerId};
-use crate::ledger::{FeatureState, PresenceNews, RelayMessage};
+use crate::ledger::{FeatureState, Hiding, PresenceNews, RelayMessage};
+
+/// What a channel's list says of one character.
+#[derive(Clone, Copy, PartialEq)]
+struct Entry {
+    name: Name,
+    hiding: Hiding,
+}
 
 /// The characters that are online on one channel.
 #[derive(Default)]
 struct Roster {
-    names: BTreeMap<CharacterId, Name>,
+    entries: BTreeMap<CharacterId, Entry>,
     /// The keys are in lower case.
     by_name: BTreeMap<Name, CharacterId>,
 }
 
 impl Roster {
-    fn set(&mut self, character: CharacterId, name: Option<Name>) {
-        if let Some(old) = self.names.remove(&character).map(Name::lowercase)
+    fn set(&mut self, character: CharacterId, entry: Option<Entry>) {
+        if let Some(old) = self.entries.remove(&character).map(|old| old.name.lowercase())
             && self.by_name.get(&old) == Some(&character)
         {
             self.by_name.remove(&old);
         }
-        if let Some(name) = name {
-            self.names.insert(character, name);
-            self.by_name.insert(name.lowercase(), character);
+        if let Some(entry) = entry {
+            self.entries.insert(character, entry);
+            self.by_name.insert(entry.name.lowercase(), character);
         }
+    }
+}
+
+/// A character that is online, whether or not it lets anyone know.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Located {
+    pub online: Online,
+    pub hiding: Hiding,
+}
+
+impl Located {
+    /// Returns what players and plugins may know, which is nothing of a hidden game master.
+    fn in_public(self) -> Option<Online> {
+        (!self.hiding.from_everyone).then_some(self.online)
     }
 }
 
@@ -48,24 +71,35 @@ pub(crate) struct Presence {
 impl FeatureState for Presence {}
 
 /// Searches this channel's list first, which is never out of date, and then the others.
-fn search(cx: &Ctx, find: impl Fn(&Roster) -> Option<CharacterId>) -> Option<Online> {
+fn search(cx: &Ctx, find: impl Fn(&Roster) -> Option<CharacterId>) -> Option<Located> {
     let rosters = &cx.features.get::<Presence>().rosters;
     let own = rosters.get_key_value(&own_channel(cx));
     own.into_iter().chain(rosters).find_map(|(channel, roster)| {
         let character = find(roster)?;
-        Some(Online { character, name: *roster.names.get(&character)?, channel: *channel })
+        let Entry { name, hiding } = *roster.entries.get(&character)?;
+        Some(Located { online: Online { character, name, channel: *channel }, hiding })
     })
 }
 
-/// Returns where the character is online, or `None` if it is offline. One that waits in a dungeon for its lost
+/// Returns where the character really is, or `None` if it is offline. One that waits in a dungeon for its lost
 /// connection is offline.
-pub(crate) fn find(cx: &Ctx, character: CharacterId) -> Option<Online> {
+pub(crate) fn locate(cx: &Ctx, character: CharacterId) -> Option<Located> {
     search(cx, |_| Some(character))
 }
 
-/// Returns the character of this name, in any letter case, or `None` if none is online.
-pub(crate) fn find_by_name(cx: &Ctx, name: Name) -> Option<Online> {
+/// Works like [`locate`] for a character's name, in any letter case.
+pub(crate) fn locate_by_name(cx: &Ctx, name: Name) -> Option<Located> {
     search(cx, |roster| roster.by_name.get(&name.lowercase()).copied())
+}
+
+/// Returns where the character is online, or `None` if it is offline or is a hidden game master.
+pub(crate) fn find(cx: &Ctx, character: CharacterId) -> Option<Online> {
+    locate(cx, character)?.in_public()
+}
+
+/// Works like [`find`] for a character's name, in any letter case.
+pub(crate) fn find_by_name(cx: &Ctx, name: Name) -> Option<Online> {
+    locate_by_name(cx, name)?.in_public()
 }
 
 /// Returns the character's player, or `None` if it is not online on this channel.
@@ -73,17 +107,51 @@ pub(crate) fn player_here(cx: &Ctx, character: CharacterId) -> Option<PlayerId> 
     cx.features.get::<Presence>().players.get(&character).copied()
 }
 
-/// Puts a character on a channel's list, or takes it off if `name` is `None`.
-fn note(cx: &mut Ctx, channel: ChannelId, character: CharacterId, name: Option<Name>) {
-    let before = find(cx, character);
-    cx.features.get_mut::<Presence>().rosters.entry(channel).or_default().set(character, name);
-    let after = find(cx, character);
-    if before != after
-        && let Some(Online { name, .. }) = after.or(before)
-    {
-        let channel = after.map(|online| online.channel);
-        cx.notices.push_back(Notice::PresenceChanged { character, name, channel });
+/// Puts a character on a channel's list, or takes it off if `entry` is `None`.
+fn note(cx: &mut Ctx, channel: ChannelId, character: CharacterId, entry: Option<Entry>) {
+    let before = locate(cx, character);
+    cx.features.get_mut::<Presence>().rosters.entry(channel).or_default().set(character, entry);
+    let after = locate(cx, character);
+    if before.map(|it| it.online) != after.map(|it| it.online) {
+        cx.notices
+            .push_back(Notice::PresenceChanged { character, channel: after.map(|it| it.online.channel) });
+    } else if before != after {
+        cx.notices.push_back(Notice::HidingChanged(character));
     }
+    let seen_before = before.and_then(Located::in_public);
+    let seen_after = after.and_then(Located::in_public);
+    if seen_before != seen_after
+        && let Some(Online { name, .. }) = seen_after.or(seen_before)
+    {
+        cx.notify(Event::PresenceChanged { character, name, channel: seen_after.map(|it| it.channel) });
+    }
+}
+
+fn entry_of(cx: &Ctx, channel: ChannelId, character: CharacterId) -> Option<Entry> {
+    cx.features.get::<Presence>().rosters.get(&channel)?.entries.get(&character).copied()
+}
+
+/// Tells all channels from whom the player hides now, if `change` makes a difference.
+fn change_hiding(cx: &mut Ctx, id: PlayerId, change: impl FnOnce(&mut Hiding)) {
+    let character = cx.players[id].character().id;
+    let Some(old) = entry_of(cx, own_channel(cx), character) else { return };
+    let mut new = old;
+    change(&mut new.hiding);
+    if new != old {
+        note(cx, own_channel(cx), character, Some(new));
+        send_to_others(cx, RelayMessage::Presence(PresenceNews::Hides(character, new.hiding)));
+    }
+}
+
+/// Makes the player begin or end feigning to be offline in its friends' messengers.
+pub(crate) fn hide_from_friends(cx: &mut Ctx, id: PlayerId, hides: bool) {
+    change_hiding(cx, id, |hiding| hiding.from_friends = hides);
+}
+
+/// Hides a game master on its map and makes it seem offline on all channels, or shows it again.
+pub(crate) fn hide_from_everyone(cx: &mut Ctx, id: PlayerId, hides: bool) {
+    cx.set_hidden(id, hides);
+    change_hiding(cx, id, |hiding| hiding.from_everyone = hides);
 }
 
 /// Tells all channels that the player has entered the world, or is back on a new connection.
@@ -91,7 +159,7 @@ pub(crate) fn come_online(cx: &mut Ctx, id: PlayerId) {
     let character = cx.players[id].character().id;
     let name = cx.players[id].name();
     cx.features.get_mut::<Presence>().players.insert(character, id);
-    note(cx, own_channel(cx), character, Some(name));
+    note(cx, own_channel(cx), character, Some(Entry { name, hiding: Hiding::default() }));
     send_to_others(cx, RelayMessage::Presence(PresenceNews::Came(character, name)));
 }
 
@@ -106,30 +174,41 @@ pub(crate) fn go_offline(cx: &mut Ctx, id: PlayerId) {
 /// Takes what another channel says of its characters.
 pub(crate) fn hear(cx: &mut Ctx, from: ChannelId, news: PresenceNews) {
     match news {
-        PresenceNews::Came(character, name) => note(cx, from, character, Some(name)),
+        PresenceNews::Came(character, name) => {
+            note(cx, from, character, Some(Entry { name, hiding: Hiding::default() }))
+        }
         PresenceNews::Went(character) => note(cx, from, character, None),
-        PresenceNews::Everyone(online) => replace_roster(cx, from, online.into_iter().collect()),
+        PresenceNews::Hides(character, hiding) => {
+            let entry = entry_of(cx, from, character).map(|entry| Entry { hiding, ..entry });
+            note(cx, from, character, entry)
+        }
+        PresenceNews::Everyone(online) => {
+            let entries =
+                online.into_iter().map(|(character, name, hiding)| (character, Entry { name, hiding }));
+            replace_roster(cx, from, entries.collect())
+        }
         PresenceNews::Wanted => {
-            let online = roster_of(cx, own_channel(cx)).into_iter().collect();
+            let entries = roster_of(cx, own_channel(cx)).into_iter();
+            let online = entries.map(|(character, entry)| (character, entry.name, entry.hiding)).collect();
             send_to_others(cx, RelayMessage::Presence(PresenceNews::Everyone(online)));
         }
     }
 }
 
-fn roster_of(cx: &Ctx, channel: ChannelId) -> BTreeMap<CharacterId, Name> {
+fn roster_of(cx: &Ctx, channel: ChannelId) -> BTreeMap<CharacterId, Entry> {
     let roster = cx.features.get::<Presence>().rosters.get(&channel);
-    roster.map(|roster| roster.names.clone()).unwrap_or_default()
+    roster.map(|roster| roster.entries.clone()).unwrap_or_default()
 }
 
 /// Only the differences cause notices, so a list that repeats what is known goes unnoticed.
-fn replace_roster(cx: &mut Ctx, channel: ChannelId, mut online: BTreeMap<CharacterId, Name>) {
-    for (character, known_name) in roster_of(cx, channel) {
-        let name = online.remove(&character);
-        if name != Some(known_name) {
-            note(cx, channel, character, name);
+fn replace_roster(cx: &mut Ctx, channel: ChannelId, mut online: BTreeMap<CharacterId, Entry>) {
+    for (character, known) in roster_of(cx, channel) {
+        let entry = online.remove(&character);
+        if entry != Some(known) {
+            note(cx, channel, character, entry);
         }
     }
-    for (character, name) in online {
-        note(cx, channel, character, Some(name));
+    for (character, entry) in online {
+        note(cx, channel, character, Some(entry));
     }
 }

@@ -53,7 +53,7 @@ pub use records::{
     Balance, Claim, Delivery, DeliveryState, FeeRefund, Goods, Movement, Owner, Purse, Ranking, Recipient,
     Score, StateRecord,
 };
-pub use relay::{GuildTalk, KickRequest, PresenceNews, RelayMessage, Whisper};
+pub use relay::{GuildTalk, Hiding, KickRequest, PresenceNews, RelayMessage, Whisper};
 pub use rooms::{Guest, HostNews, HostRequest, MessengerNews, RoomId};
 pub use sanctions::{AccountStatus, Sanction, SanctionKind, SanctionOutcome, SanctionRequest, Term};
 pub use server_state::{Addition, ChangeNumber, ServerChanges, ServerUpdate, ValueChange};

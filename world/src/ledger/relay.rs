@@ -21,7 +21,7 @@ pub enum RelayMessage {
     Presence(PresenceNews),
     /// Something for a guild's members to read.
     Guild(GuildTalk),
-    /// Who feigns to be offline, and all about chat rooms.
+    /// All about chat rooms.
     Messenger(MessengerNews),
     /// A private line for a character on another channel.
     Whisper(Whisper),
@@ -93,6 +93,15 @@ pub enum GuildTalk {
     Line(GuildId, Text),
 }
 
+/// From whom a character hides that it is online. It hides from nobody when it enters the world.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hiding {
+    /// Its player has turned chat off in the messenger.
+    pub from_friends: bool,
+    /// It is a game master who has said `/hide`.
+    pub from_everyone: bool,
+}
+
 /// What a channel says of the characters that are online on it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum PresenceNews {
@@ -100,9 +109,11 @@ pub enum PresenceNews {
     Came(CharacterId, Name),
     /// A character has left the world, or has lost its connection.
     Went(CharacterId),
+    /// A character that is online has begun or ended hiding.
+    Hides(CharacterId, Hiding),
     /// These characters are online, and no others. The server gives its world an empty list in the name of a channel
     /// that has stopped or has fallen silent.
-    Everyone(Vec<(CharacterId, Name)>),
+    Everyone(Vec<(CharacterId, Name, Hiding)>),
     /// The sender may have missed some news, and asks for [`Everyone`](Self::Everyone).
     Wanted,
 }

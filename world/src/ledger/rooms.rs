@@ -67,10 +67,6 @@ pub enum HostNews {
 /// What the channels' messengers tell each other and the hosts.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum MessengerNews {
-    /// A character on the sender's channel has begun or ended feigning to be offline.
-    Hides(CharacterId, bool),
-    /// These characters on the sender's channel feign to be offline, and no others.
-    AllHiding(Vec<CharacterId>),
     /// A character wants its friend to come into a room.
     Invitation {
         /// The room to come into.

@@ -44,7 +44,7 @@ pub(super) fn answer_request(cx: &mut Ctx, request: KickRequest) {
 pub(super) fn ask_other_channel(cx: &mut Ctx, moderator: PlayerId, typed: &str) -> Result<Text, Text> {
     let not_online = || text!("core.not_online", name = typed);
     let name = Name::new(typed).ok_or_else(not_online)?;
-    let online = presence::find_by_name(cx, name);
+    let online = presence::locate_by_name(cx, name).map(|located| located.online);
     let request = KickRequest {
         channel: online.as_ref().map(|target| target.channel),
         name: online.as_ref().map_or(name, |target| target.name),

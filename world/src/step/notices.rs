@@ -1,8 +1,8 @@
 //! Ending a step: who hears of each notice.
 
-use super::{logins, relay};
+use super::logins;
 use crate::actors::{Ctx, Notice};
-use crate::features::{guilds, monster_ai, skills, spawning, travel};
+use crate::features::{guilds, messenger, monster_ai, skills, spawning, travel};
 use crate::{games, plugins, screens};
 
 /// Works through the step's notices, and those that they cause in turn.
@@ -19,9 +19,10 @@ pub(crate) fn handle_notices(cx: &mut Ctx) {
                 plugins::tell_plugins(cx, event, handled < RUNAWAY);
             }
             Notice::Chat(chat) => plugins::tell_of_chat(cx, &chat),
-            Notice::PresenceChanged { character, name, channel } => {
-                relay::presence_changed(cx, character, name, channel)
+            Notice::PresenceChanged { character, channel } => {
+                messenger::presence_changed(cx, character, channel)
             }
+            Notice::HidingChanged(character) => messenger::show_to_friends(cx, character),
             Notice::ChannelMessage(message) => plugins::tell_of_channel_message(cx, &message),
             Notice::Session(session, event) => games::tell_mini_game(cx, session, event, handled < RUNAWAY),
             Notice::SessionOpened(session) => games::start_game(cx, session),

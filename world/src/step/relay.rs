@@ -1,12 +1,12 @@
 //! Which feature handles each message from another channel.
 
-use devias_protocol::{Name, NoticeStyle};
+use devias_protocol::NoticeStyle;
 
 use super::{kicks, logins};
-use crate::actors::{ChannelMessage, Ctx, Event, Notice};
+use crate::actors::{ChannelMessage, Ctx, Notice};
 use crate::features::{chat, guilds, messenger, presence, relay};
-use crate::kernel::{ChannelId, CharacterId};
-use crate::ledger::{PresenceNews, RelayMessage};
+use crate::kernel::ChannelId;
+use crate::ledger::RelayMessage;
 
 /// Takes one message from another channel. What it names may be gone by now, or may not be known here yet.
 pub(super) fn receive(cx: &mut Ctx, from: ChannelId, message: RelayMessage) {
@@ -14,14 +14,8 @@ pub(super) fn receive(cx: &mut Ctx, from: ChannelId, message: RelayMessage) {
         return;
     }
     match message {
-        RelayMessage::Presence(news) => {
-            // This comes first, so that nobody is seen online by a channel that has yet to hear that it hides.
-            if news == PresenceNews::Wanted {
-                messenger::announce_hiding(cx);
-            }
-            presence::hear(cx, from, news)
-        }
-        RelayMessage::Messenger(news) => messenger::hear(cx, from, news),
+        RelayMessage::Presence(news) => presence::hear(cx, from, news),
+        RelayMessage::Messenger(news) => messenger::hear(cx, news),
         RelayMessage::Guild(talk) => guilds::hear(cx, talk),
         RelayMessage::Whisper(whisper) => chat::hear_whisper(cx, whisper),
         RelayMessage::WhisperMissed(speaker) => chat::tell_of_missed_whisper(cx, speaker),
@@ -38,11 +32,4 @@ pub(super) fn receive(cx: &mut Ctx, from: ChannelId, message: RelayMessage) {
             cx.notices.push_back(Notice::ChannelMessage(ChannelMessage { from, topic, body }))
         }
     }
-}
-
-/// Tells features and plugins that a character has come online on this channel or on another, or has gone offline if `channel`
-/// is `None`.
-pub(super) fn presence_changed(cx: &mut Ctx, character: CharacterId, name: Name, channel: Option<ChannelId>) {
-    messenger::presence_changed(cx, character, channel);
-    cx.notify(Event::PresenceChanged { character, name, channel });
 }

@@ -14,6 +14,7 @@ use crate::features::absent_npcs::AbsentNpcs;
 use crate::features::account_orders::AccountOrders;
 use crate::features::admin_log::AdminLog;
 use crate::features::channel_messages::SentMessages;
+use crate::features::chat::HiddenWhisperers;
 use crate::features::claims::Claims;
 use crate::features::combat::{Attackers, WoundsOfMonsters};
 use crate::features::consumables::Drinkers;
@@ -76,6 +77,7 @@ fn feature_states(plugins: Plugins, channel: ChannelId, site: Option<String>) ->
     states.add(Scores::default());
     states.add(Publications::default());
     states.add(Proposals::default());
+    states.add(HiddenWhisperers::default());
     states.add(Parties::default());
     states.add(KnownGuilds::default());
     states.add(GuildRequests::default());

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use devias_world::host::{PresenceNews, RelayMessage};
+use devias_world::host::{Hiding, PresenceNews, RelayMessage};
 use devias_world::protocol::*;
 use devias_world::testkit::notices;
 use devias_world::{
@@ -133,14 +133,15 @@ fn a_whole_list_replaces_what_was_known_and_only_its_differences_are_noticed() {
         kit.come_online_on(2, CharacterId(id), name);
     }
     spy.take();
-    let list = [(1, "Stays"), (3, "Renamed"), (4, "Old")].map(|(id, text)| (CharacterId(id), name(text)));
+    let list = [(1, "Stays"), (3, "Renamed"), (4, "Old")]
+        .map(|(id, text)| (CharacterId(id), name(text), Hiding::default()));
     kit.relay_from(2, RelayMessage::Presence(PresenceNews::Everyone(list.into())));
     assert_eq!(spy.take(), ["Goes 0", "Renamed 2", "Old 2"]);
     assert_eq!(kit.world().online_called(name("old")).unwrap().character, CharacterId(4));
 
     kit.relayed();
     kit.relay_from(2, RelayMessage::Presence(PresenceNews::Wanted));
-    let own = vec![(kit.player(ann).character().id, ann.name)];
+    let own = vec![(kit.player(ann).character().id, ann.name, Hiding::default())];
     assert_eq!(kit.relayed(), [RelayMessage::Presence(PresenceNews::Everyone(own))]);
 }
 
@@ -158,6 +159,51 @@ fn a_whisper_crosses_channels_and_is_refused_if_its_receiver_has_just_left() {
     assert_eq!(one.received(ann), [ServerMessage::NobodyToWhisperTo]);
     assert_eq!(one.request(ann, whisper("Bob", "psst")), [ServerMessage::NobodyToWhisperTo]);
     assert_eq!(one.relayed(), []);
+}
+
+#[test]
+fn a_hidden_game_master_seems_offline_to_all_but_the_staff_and_whoever_it_whispers_to() {
+    let spy = Spy::default();
+    let (mut one, ann, mut two, bob) = two_channels(spy.game());
+    let cid = one.join_as("Cid", ClassId(4), Role::Player);
+    let boss = two.join_as("Boss", ClassId(4), Role::Admin);
+    exchange(&mut one, &mut two);
+    one.form_guild("Ravens", &[ann, cid]);
+    let masters_channel = |kit: &mut Kit| {
+        let answer = kit.request(cid, ClientMessage::Guild(GuildAction::ListMembers));
+        let Some(ServerMessage::Guild(GuildNews::Members(Some(list)))) = answer.last() else { panic!() };
+        list.members[0].server
+    };
+    assert_eq!(masters_channel(&mut one), Some(0));
+    spy.take();
+
+    one.say(ann, "/hide");
+    exchange(&mut one, &mut two);
+    assert_eq!(spy.take(), ["Ann 0", "Ann 0"]);
+    assert_eq!([channel_of(&one, "Ann"), channel_of(&two, "Ann"), masters_channel(&mut one)], [None; 3]);
+    two.received(bob);
+    assert_eq!(one.request(cid, whisper("Ann", "there?")), [ServerMessage::NobodyToWhisperTo]);
+    assert_eq!(two.request(bob, whisper("Ann", "there?")), [ServerMessage::NobodyToWhisperTo]);
+
+    one.request(ann, whisper("Bob", "Are you a bot?"));
+    exchange(&mut one, &mut two);
+    for speaker in [bob, boss] {
+        two.request(speaker, whisper("Ann", "no"));
+        exchange(&mut one, &mut two);
+        let heard = ServerMessage::Whisper { sender: speaker.name, line: ChatLine::new("no") };
+        assert_eq!(one.received(ann), [heard]);
+    }
+
+    // A channel that starts now gets the whole list.
+    let mut three = Kit::new(game()).as_channel(3);
+    one.relay_from(3, RelayMessage::Presence(PresenceNews::Wanted));
+    three.hear_from(1, &mut one);
+    assert_eq!([channel_of(&three, "Ann"), channel_of(&three, "Cid")], [None, Some(1)]);
+    two.expect(boss, "/kick Ann", "Ann is on channel 1");
+
+    one.say(ann, "/hide");
+    two.hear_from(1, &mut one);
+    assert_eq!(spy.take(), ["Ann 1", "Ann 1"]);
 }
 
 #[test]

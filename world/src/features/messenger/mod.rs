@@ -12,7 +12,7 @@ pub(crate) use changes::receive_answers;
 pub(crate) use letters::send_from_plugin;
 pub(crate) use listing::{friends_of, read_again};
 pub(crate) use state::Messengers;
-pub(crate) use visibility::announce_hiding;
+pub(crate) use visibility::show_to_friends;
 
 use devias_protocol::{LetterResult, Messenger, MessengerRequest, ServerMessage};
 
@@ -27,7 +27,7 @@ pub(crate) fn handle_request(cx: &mut Ctx, id: PlayerId, request: MessengerReque
     let owner = cx.players[id].character().id;
     let refusal = unlocking_refusal(&request);
     let outcome = match request {
-        MessengerRequest::Hide(hides) => return visibility::hide(cx, owner, hides),
+        MessengerRequest::Hide(hides) => return presence::hide_from_friends(cx, id, hides),
         MessengerRequest::AskFriend(name) => friends::ask(cx, id, name),
         MessengerRequest::SendLetter(draft) => letters::send(cx, id, *draft),
         // The rest needs the lists, which are on their way for a moment after the login.
@@ -75,10 +75,8 @@ pub(crate) fn receive_reading(cx: &mut Ctx, reading: MessengerReading) {
 }
 
 /// Takes a message from another channel, or from a host of chat rooms.
-pub(crate) fn hear(cx: &mut Ctx, from: ChannelId, news: MessengerNews) {
+pub(crate) fn hear(cx: &mut Ctx, news: MessengerNews) {
     match news {
-        MessengerNews::Hides(character, hides) => visibility::note_hiding(cx, from, character, hides),
-        MessengerNews::AllHiding(characters) => visibility::replace_hiding(cx, from, characters),
         MessengerNews::Invitation { room, from, to, role } => {
             rooms::receive_invitation(cx, room, from, to, role)
         }
@@ -96,5 +94,5 @@ pub(crate) fn presence_changed(cx: &mut Ctx, character: CharacterId, channel: Op
     {
         listing::open(cx, character, player);
     }
-    visibility::note_move(cx, character, channel);
+    show_to_friends(cx, character);
 }

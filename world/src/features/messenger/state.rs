@@ -35,8 +35,6 @@ pub(crate) struct Messengers {
     pub(super) open: BTreeMap<CharacterId, OpenMessenger>,
     /// Pairs of a character, and a friend of it that is online here. They say whom to tell when the first comes or goes.
     pub(super) watchers: BTreeSet<(CharacterId, CharacterId)>,
-    /// The characters that feign to be offline, each with its channel.
-    pub(super) hiding: BTreeMap<CharacterId, ChannelId>,
     /// The characters on any channel that were given a ticket since they came online.
     pub(super) guests: BTreeSet<CharacterId>,
     /// The messengers that the store is reading.

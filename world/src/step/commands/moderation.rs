@@ -6,7 +6,7 @@ use devias_protocol::Name;
 
 use super::{Outcome, for_game_masters};
 use crate::actors::Ctx;
-use crate::features::{map_gear, outlaws, resets, sanctions, travel};
+use crate::features::{map_gear, outlaws, presence, resets, sanctions, travel};
 use crate::kernel::texts::{Text, Thousands};
 use crate::kernel::{PlayerId, Role};
 use crate::ledger::{SanctionKind, SanctionRequest, Term};
@@ -198,7 +198,7 @@ fn track(cx: &mut Ctx, id: PlayerId, arguments: &mut Arguments) -> Outcome {
 
 fn hide(cx: &mut Ctx, id: PlayerId, _: &mut Arguments) -> Outcome {
     let hidden = !cx.players[id].hidden;
-    cx.set_hidden(id, hidden);
+    presence::hide_from_everyone(cx, id, hidden);
     cx.tell(id, if hidden { text!("core.hidden") } else { text!("core.unhidden") });
     Ok(())
 }

@@ -6,7 +6,7 @@ use devias_protocol::{ClientMessage, Logout};
 
 use super::{absence, connections, login, roster};
 use crate::actors::Ctx;
-use crate::features::{personal_stores, sanctions};
+use crate::features::{personal_stores, presence, sanctions};
 use crate::kernel::texts::Text;
 use crate::kernel::{AccountId, ConnectionId, PlayerId, Role};
 use crate::ledger::{AccountStatus, SanctionKind, SanctionOutcome, SanctionRequest, Term};
@@ -34,7 +34,7 @@ fn apply_role(cx: &mut Ctx, account: AccountId, role: Role) {
     {
         cx.players[player].role = role;
         if role == Role::Player && cx.players[player].hidden {
-            cx.set_hidden(player, false);
+            presence::hide_from_everyone(cx, player, false);
         }
         let news = match role {
             Role::Player => text!("moderation.now_player"),

@@ -1,4 +1,4 @@
-use devias_world::host::{MessengerNews, PresenceNews, RelayMessage};
+use devias_world::host::{Hiding, PresenceNews, RelayMessage};
 
 use super::*;
 
@@ -92,22 +92,40 @@ fn feigning_to_be_offline_reaches_other_channels_and_ends_with_the_login() {
     let [ann, bob] = ["Ann", "Bob"].map(|name| citizen(&mut kit, name));
     befriend(&mut kit, ann, bob);
     let id = character(&kit, bob);
-    let news = RelayMessage::Messenger;
+    let news = RelayMessage::Presence;
+    let feigning = Hiding { from_friends: true, from_everyone: false };
     kit.relayed();
     ask(&mut kit, bob, Hide(true));
     assert_eq!(shown(&mut kit, ann), [is_on(bob, None)]);
-    assert_eq!(kit.relayed(), [news(MessengerNews::Hides(id, true))]);
-    kit.relay_from(2, RelayMessage::Presence(PresenceNews::Wanted));
-    assert_eq!(kit.relayed()[0], news(MessengerNews::AllHiding(vec![id])));
+    assert_eq!(kit.relayed(), [news(PresenceNews::Hides(id, feigning))]);
 
     kit.disconnect(bob);
     kit.come_online_on(3, id, "Bob");
     assert_eq!(shown(&mut kit, ann), [is_on(bob, Some(2))]);
-    kit.relay_from(3, news(MessengerNews::Hides(id, true)));
+    kit.relay_from(3, news(PresenceNews::Hides(id, feigning)));
     assert_eq!(shown(&mut kit, ann), [is_on(bob, None)]);
     // The news that it has stopped was lost.
-    kit.relay_from(3, news(MessengerNews::AllHiding(Vec::new())));
+    kit.relay_from(3, news(PresenceNews::Everyone(vec![(id, bob.name, Hiding::default())])));
     assert_eq!(shown(&mut kit, ann), [is_on(bob, Some(2))]);
+}
+
+#[test]
+fn a_hidden_game_master_is_offline_to_its_friends_and_keeps_its_own_messenger() {
+    let mut kit = kit();
+    let [ann, bob] = ["Ann", "Bob"].map(|name| citizen(&mut kit, name));
+    befriend(&mut kit, ann, bob);
+    kit.say(bob, "/hide");
+    assert_eq!(shown(&mut kit, ann), [is_on(bob, None)]);
+    assert_eq!(ask(&mut kit, ann, OpenRoom(bob.name)), [Messenger::NoRoom(bob.name)]);
+    ask(&mut kit, ann, Hide(true));
+    assert_eq!(shown(&mut kit, bob), [is_on(ann, None)]);
+
+    // Each way of hiding ends by itself.
+    ask(&mut kit, bob, Hide(true));
+    kit.say(bob, "/hide");
+    assert_eq!(shown(&mut kit, ann), []);
+    ask(&mut kit, bob, Hide(false));
+    assert_eq!(shown(&mut kit, ann), [is_on(bob, Some(0))]);
 }
 
 #[test]
