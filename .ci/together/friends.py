@@ -5,6 +5,9 @@ import struct
 
 from stage import PATIENCE, fixed, muclient, perform
 
+# The client's rule is OpenMU's, but MuMain's struct for a row of the mailbox has a longer title.
+muclient._RULES = muclient._RULES.replace("C6:3:79 ", "C6:3:79/107 ")
+
 OFFLINE = 0xFF
 
 
@@ -74,7 +77,7 @@ def correspond(ann, bob, word):
     sent, purse = ann.expect_in_order(since[0], 0xC5, (0x22, 0xFE))
     assert (sent[3], sent.le(4, 4), purse.be(4, 4)) == (1, 258, 4000)
     row = bob.expect(0xC6, since=since[1])
-    assert (row.text(6, 10), row.text(46, 32), row[78]) == ("Ann", "Hello", 2), row
+    assert (row.text(6, 10), row.text(46, 32), row[106 if bob.extended else 78]) == ("Ann", "Hello", 2), row
     assert re.fullmatch(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d", row.text(16, 30)), row
 
     bob.send(0xC1, 0xC7, 0, row[4:6])

@@ -87,8 +87,6 @@ pub struct ListedLetter {
     pub date: String,
     pub title: PrivateText,
     pub state: LetterState,
-    /// Gives the title 60 bytes for MuMain, as its source has it, and not the 32 that OpenMU sends.
-    pub has_wide_title: bool,
 }
 
 /// The numbers are those of the client's source. OpenMU's tables have the first two the other way round.
@@ -190,8 +188,8 @@ impl Messenger {
 impl ListedLetter {
     fn encode(&self, PacketFormat { dialect, code_page }: PacketFormat, out: &mut BytesMut) {
         const TITLE_AT: usize = 46;
-        let is_wide = self.has_wide_title && dialect == Dialect::Extended;
-        let field = if is_wide { 60 } else { 32 };
+        // OpenMU sends 32 bytes to both clients, and MuMain then reads the state from beyond the packet's end.
+        let field = if dialect == Dialect::Extended { 60 } else { 32 };
         Writer::new(out, C3, &[0xC6, 0])
             .le16(self.number)
             .name(self.sender)

@@ -109,21 +109,20 @@ fn replies_are_alike_in_both_dialects() {
 
 #[test]
 fn a_row_of_the_mailbox_cuts_its_title_to_the_field() {
-    let row = |has_wide_title| {
+    let row = || {
         Messenger::LetterListed(Box::new(ListedLetter {
             number: 0x0102,
             sender: name("Ann"),
             date: "2027-01-04 20:00:00".into(),
             title: PrivateText::title(&"x".repeat(60)),
             state: LetterState::New,
-            has_wide_title,
         }))
     };
     let start = format!("C6 00 0201 {ANN} 323032372D30312D30342032303A30303A3030{}", zeros(11));
     let narrow = hex(&format!("C34F {start} {}00 02", "78".repeat(31)));
-    assert_eq!(bytes(Classic, row(true)), narrow);
-    assert_eq!(bytes(Extended, row(false)), narrow);
-    assert_eq!(bytes(Extended, row(true)), hex(&format!("C36B {start} {}00 02", "78".repeat(59))));
+    assert_eq!(bytes(Classic, row()), narrow);
+    // MuMain's FS_LETTER_ALERT has 107 bytes.
+    assert_eq!(bytes(Extended, row()), hex(&format!("C36B {start} {}00 02", "78".repeat(59))));
 }
 
 #[test]

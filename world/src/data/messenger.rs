@@ -14,8 +14,6 @@ pub struct MessengerRules {
     pub limits: MessengerLimits,
     /// What a player pays for a letter.
     pub letter_fee: Zen,
-    /// Whether MuMain's list of letters has titles of 60 bytes.
-    pub(crate) wide_titles: bool,
 }
 
 /// The limits of a list of friends and of a mailbox.
@@ -63,6 +61,6 @@ impl MessengerRules {
             "more places are kept for friends than the mailbox has",
             "lower \"kept_for_friends\", or raise \"mailbox\"",
         );
-        MessengerRules { limits, letter_fee: letters.get("fee"), wide_titles: letters.get("wide_titles") }
+        MessengerRules { limits, letter_fee: letters.get("fee") }
     }
 }

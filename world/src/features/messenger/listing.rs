@@ -124,7 +124,6 @@ fn show_letter(cx: &mut Ctx, owner: CharacterId, letter: &LetterHeader, if_unrea
         date: cx.calendar.zone().to_datetime(letter.sent_at).strftime("%Y-%m-%d %H:%M:%S").to_string(),
         title: letter.title.clone(),
         state: if letter.is_read { LetterState::Read } else { if_unread },
-        has_wide_title: cx.data.messenger.wide_titles,
     };
     state::show(cx, owner, Messenger::LetterListed(Box::new(listed)));
 }
