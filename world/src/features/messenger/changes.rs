@@ -1,5 +1,7 @@
 //! Asking the store for a change, and telling the player what came of it.
 
+use std::time::Duration;
+
 use devias_protocol::{LetterResult, Messenger, ServerMessage};
 
 use super::state::{self, Messengers, PATIENCE};
@@ -7,11 +9,14 @@ use super::{friends, letters};
 use crate::actors::Ctx;
 use crate::kernel::texts::Text;
 use crate::kernel::{AccountId, CharacterId, PlayerId};
-use crate::ledger::{MessengerChange, MessengerRefusal};
+use crate::ledger::{LetterId, MessengerChange, MessengerRefusal};
 use crate::text;
 
 /// The most changes of one account that may wait for the store.
 const MOST_OF_AN_ACCOUNT: usize = 16;
+/// All channels take turns to change friends and letters, which no account's budget pays for. So an account may ask for four
+/// changes a second, after 24 at once.
+const TIME_PER_CHANGE: Duration = Duration::from_millis(250);
 /// The most letters of plugins that may wait for the store.
 const MOST_OF_PLUGINS: usize = 1000;
 
@@ -38,10 +43,25 @@ impl Author {
     }
 }
 
-/// Fails if the store is behind, or if too many changes of the player wait for it.
-pub(super) fn check_may_queue(cx: &Ctx, id: PlayerId) -> Result<(), Text> {
-    let waiting = pending_count(cx, Some(cx.players[id].character().account));
-    if cx.is_store_behind() || waiting >= MOST_OF_AN_ACCOUNT { Err(text!("core.not_now")) } else { Ok(()) }
+/// Fails if the store is behind, if too many changes of the player wait for it, or if the player asks too often.
+pub(super) fn check_may_queue(cx: &mut Ctx, id: PlayerId) -> Result<(), Text> {
+    let account = cx.players[id].character().account;
+    let has_room = !cx.is_store_behind() && pending_count(cx, Some(account)) < MOST_OF_AN_ACCOUNT;
+    let pace = cx.features.get_mut::<Messengers>().paces.entry(account).or_default();
+    if has_room && pace.allows(cx.now, TIME_PER_CHANGE) { Ok(()) } else { Err(text!("core.not_now")) }
+}
+
+/// Puts a letter's deletion into the next checkpoint, unless it is on its way. Fails if the store is behind.
+///
+/// A client asks for all checked letters at once. So these are limited only by the size of the mailbox.
+pub(super) fn queue_deletion(cx: &mut Ctx, id: PlayerId, letter: LetterId) -> Result<(), Text> {
+    if cx.is_store_behind() {
+        return Err(text!("core.not_now"));
+    }
+    if cx.features.get_mut::<Messengers>().being_deleted.insert(letter) {
+        queue(cx, id, MessengerChange::Delete(letter), None);
+    }
+    Ok(())
 }
 
 fn pending_count(cx: &Ctx, account: Option<AccountId>) -> usize {
@@ -117,6 +137,9 @@ pub(crate) fn receive_answers(cx: &mut Ctx, answers: Vec<Result<(), MessengerRef
             (MessengerChange::Ask(_, name), Some(player), Err(why)) => friends::refuse(cx, player, name, why),
             (MessengerChange::Answer { asker, .. }, Some(player), Err(why)) => {
                 friends::refuse_answer(cx, player, asker, why)
+            }
+            (MessengerChange::Delete(letter), ..) => {
+                cx.features.get_mut::<Messengers>().being_deleted.remove(&letter);
             }
             _ => {}
         }

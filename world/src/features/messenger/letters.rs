@@ -160,10 +160,7 @@ pub(super) fn receive_body(cx: &mut Ctx, owner: CharacterId, letter: LetterId, b
 pub(super) fn delete(cx: &mut Ctx, id: PlayerId, number: u16) -> Result<(), Text> {
     let owner = cx.players[id].character().id;
     match letter_numbered(cx, owner, number) {
-        Some(letter) => {
-            changes::check_may_queue(cx, id)?;
-            changes::queue(cx, id, MessengerChange::Delete(letter), None);
-        }
+        Some(letter) => changes::queue_deletion(cx, id, letter)?,
         None => state::show(cx, owner, Messenger::LetterNotDeleted(number)),
     }
     Ok(())

@@ -8,7 +8,7 @@ use devias_protocol::{Messenger, ServerMessage};
 use super::changes::Pending;
 use crate::actors::Ctx;
 use crate::data::messenger::MessengerLimits;
-use crate::kernel::{AccountId, ChannelId, CharacterId, Moment, PlayerId};
+use crate::kernel::{AccountId, ChannelId, CharacterId, Moment, Pace, PlayerId};
 use crate::ledger::{Checkpoint, FeatureState, LetterId, MessengerChanges, MessengerRecord, RoomId};
 
 /// How long a player waits for the store or for a host, before it is told that there is no answer.
@@ -41,6 +41,10 @@ pub(crate) struct Messengers {
     pub(super) being_read: BTreeSet<CharacterId>,
     /// The letters that the store is reading, by their receiver.
     pub(super) being_opened: BTreeMap<CharacterId, BTreeSet<LetterId>>,
+    /// The letters whose deletion waits for the store.
+    pub(super) being_deleted: BTreeSet<LetterId>,
+    /// How often each account has asked for a change lately.
+    pub(super) paces: BTreeMap<AccountId, Pace>,
     /// The changes for the next checkpoint, by a rising number.
     pub(super) queued: BTreeMap<u64, Pending>,
     /// The changes in the checkpoint that the store is writing.
@@ -67,6 +71,10 @@ impl FeatureState for Messengers {
 
     fn has_changes_of(&self, account: AccountId) -> bool {
         self.pending_counts.contains_key(&Some(account))
+    }
+
+    fn forget_account(&mut self, account: AccountId) {
+        self.paces.remove(&account);
     }
 
     fn add_changes_to(&mut self, checkpoint: &mut Checkpoint) {

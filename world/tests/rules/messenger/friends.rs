@@ -87,6 +87,19 @@ fn nobody_can_be_flooded_with_requests() {
 }
 
 #[test]
+fn one_account_cannot_keep_the_store_busy_with_requests_that_fail() {
+    let mut kit = kit();
+    let ann = citizen(&mut kit, "Ann");
+    let nobody = name("Nobody");
+    let stores_answer = [Messenger::FriendResult(nobody, FriendResult::NoSuchName)];
+    for expected in [24, 4] {
+        let decided = (0..100).filter(|_| ask(&mut kit, ann, AskFriend(nobody)) == stores_answer);
+        assert_eq!(decided.count(), expected);
+        kit.wait_seconds(1);
+    }
+}
+
+#[test]
 fn feigning_to_be_offline_reaches_other_channels_and_ends_with_the_login() {
     let mut kit = kit();
     let [ann, bob] = ["Ann", "Bob"].map(|name| citizen(&mut kit, name));

@@ -62,6 +62,23 @@ fn a_letter_is_paid_for_read_and_deleted_and_keeps_its_number() {
 }
 
 #[test]
+fn a_whole_mailbox_is_deleted_at_once() {
+    let mut kit = kit();
+    let ann = citizen(&mut kit, "Ann");
+    for _ in 0..50 {
+        kit.act(|world| world.send_letter(name("Santa"), ann.name, "A gift", "Ho ho"));
+    }
+    assert_eq!(rows(shown(&mut kit, ann)).len(), 50);
+    // A client sends one request for each checked letter, and all arrive before the store has answered any.
+    kit.pause_store(true);
+    for number in (1..=50).chain([1]) {
+        assert_eq!(request(&mut kit, ann, DeleteLetter(number)), []);
+    }
+    kit.pause_store(false);
+    assert_eq!(shown(&mut kit, ann), Vec::from_iter((1..=50).map(Messenger::LetterDeleted)));
+}
+
+#[test]
 fn a_refused_letter_costs_nothing() {
     let mut kit = kit();
     let [ann, _] = ["Ann", "Bob"].map(|name| citizen(&mut kit, name));
