@@ -1,13 +1,13 @@
 //! Asking the store for changes, and passing on its answers.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use devias_protocol::{GuildId, Zen};
 
 use crate::actors::Ctx;
 use crate::features::{deliveries, known_guilds, presence};
-use crate::kernel::{AccountId, CharacterId, Pace, PlayerId};
+use crate::kernel::{AccountId, CharacterId, Moment, Pace, PlayerId};
 use crate::ledger::{
     Checkpoint, FeatureState, GuildAnswer, GuildChange, GuildFacts, GuildRefusal, GuildRequest,
 };
@@ -16,6 +16,8 @@ use crate::text;
 /// Each change makes every channel read the guild and tell its members, which no account's budget pays for. So an account
 /// may ask for four changes a second, after 24 at once.
 const TIME_PER_CHANGE: Duration = Duration::from_millis(250);
+/// How long a player waits for the store, before it is told that there is no answer yet.
+const PATIENCE: Duration = Duration::from_secs(5);
 
 /// What a rule does once its request is decided. The player who asked may have left by then.
 type Reply = Box<dyn FnOnce(&mut Ctx, Result<(), GuildRefusal>) + Send>;
@@ -33,7 +35,8 @@ pub(crate) struct GuildRequests {
     waiting: Vec<Asked>,
     /// These are in the checkpoint that the store is writing, before any points.
     being_decided: Vec<Asked>,
-    askers: BTreeSet<CharacterId>,
+    /// The characters that wait, each with the moment at which it asked.
+    askers: BTreeMap<CharacterId, Moment>,
     paces: BTreeMap<AccountId, Pace>,
     points: BTreeMap<GuildId, i64>,
 }
@@ -63,11 +66,15 @@ fn request_of(cx: &Ctx, id: PlayerId, change: GuildChange) -> GuildRequest {
 }
 
 /// Says what the store will most likely answer if this player asks for the change. It goes by the channel's copy.
+/// While the store is behind, every change is refused.
 pub(super) fn check(cx: &Ctx, id: PlayerId, change: &GuildChange) -> Result<(), GuildRefusal> {
     let requests = cx.features.get::<GuildRequests>();
     let asker = cx.players[id].character();
     let mut pace = requests.paces.get(&asker.account).copied().unwrap_or_default();
-    if requests.askers.contains(&asker.id) || !pace.allows(cx.now, TIME_PER_CHANGE) {
+    if cx.is_store_behind()
+        || requests.askers.contains_key(&asker.id)
+        || !pace.allows(cx.now, TIME_PER_CHANGE)
+    {
         return Err(GuildRefusal::Busy);
     }
     let players =
@@ -113,9 +120,18 @@ pub(super) fn ask_for_fee(
     }
     let requests = cx.features.get_mut::<GuildRequests>();
     requests.paces.entry(cx.players[id].character().account).or_default().spend(cx.now, TIME_PER_CHANGE);
-    requests.askers.extend(request.by);
+    let asker = cx.players[id].character().id;
+    let asked_at = cx.now;
+    requests.askers.insert(asker, asked_at);
     requests.waiting.push(Asked { request, reply: Box::new(reply) });
-    cx.confirm_when_saved();
+    // The answer comes with the store's reply. Holding this step's messages back too would freeze the client in an outage.
+    cx.saving.hurry();
+    // The request cannot be called off, since the store may have written it already.
+    cx.after(PATIENCE, move |cx| {
+        if cx.features.get::<GuildRequests>().askers.get(&asker) == Some(&asked_at) {
+            cx.tell(id, text!("guilds.delayed"));
+        }
+    });
 }
 
 /// Returns a reply that tells the player why its request was refused, and otherwise does nothing.

@@ -208,7 +208,7 @@ pub enum GuildRefusal {
     NotAllianceLeader,
     /// The alliance has as many guilds as it may have.
     AllianceFull,
-    /// The character's last request has no answer yet, or it asks too often. Only a channel gives this refusal.
+    /// The character's last request has no answer yet, it asks too often, or the store is behind. Only a channel gives this refusal.
     Busy,
 }
 

@@ -114,9 +114,10 @@ fn the_fee_is_paid_once_and_only_for_a_guild() {
     let bob = founder(&mut kit, "Bob");
     kit.wait_seconds(2);
     kit.pause_store(true);
-    for client in [ann, ann, bob] {
+    for client in [ann, bob] {
         assert_eq!(ask(&mut kit, client, founding("Ravens")), [], "nothing is said before it is saved");
     }
+    assert_eq!(ask(&mut kit, ann, founding("Ravens")), [GuildNews::Founded(FoundingResult::Refused)]);
     kit.pause_store(false);
     assert!(news(&mut kit, ann).contains(&GuildNews::Founded(FoundingResult::Founded)));
     assert!(news(&mut kit, bob).contains(&GuildNews::Founded(FoundingResult::NameTaken)));

@@ -65,7 +65,7 @@ fn a_master_cannot_flood_the_channels_with_changes() {
     for number in 0..24 {
         kit.expect(ann, &format!("@>{number}"), "is saved");
     }
-    kit.expect(ann, "@>more", "too soon");
+    kit.expect(ann, "@>more", "cannot take that request yet");
     kit.wait_seconds(1);
     kit.expect(ann, "@>more", "is saved");
 }
@@ -131,4 +131,22 @@ fn plugins_hear_of_guilds_and_may_refuse() {
         "Ravens disbanded",
     ];
     assert_eq!(*heard.lock().unwrap(), expected);
+}
+
+#[test]
+fn during_an_outage_a_request_is_refused_or_said_to_wait_and_its_client_plays_on() {
+    let mut kit = kit();
+    let [ann, bob] = gather(&mut kit, ["Ann", "Bob"]);
+    let ravens = kit.form_guild("Ravens", &[ann]);
+    let wolves = kit.form_guild("Wolves", &[bob]);
+    kit.pause_store(true);
+    kit.say(ann, "@>early");
+    assert_eq!(hearers(&mut kit, &[ann], "@still here"), ["Ann"]);
+    kit.wait_seconds(5);
+    assert_told(&kit.received(ann), "still waiting");
+    kit.expect(bob, "@>late", "cannot take that request yet");
+
+    kit.pause_store(false);
+    let notice = |guild| kit.store.guilds().get(guild).unwrap().notice.as_str();
+    assert_eq!([notice(ravens), notice(wolves)], ["early", ""]);
 }
