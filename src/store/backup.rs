@@ -138,6 +138,7 @@ impl Store {
         // This also makes a server that is starting wait.
         let counted = query("UPDATE counters SET last_run = last_run RETURNING *").fetch_one(&mut to).await?;
         let revoked = query("SELECT * FROM api_tokens WHERE revoked IS NOT NULL").fetch_all(&mut to).await?;
+        let guilds = query("SELECT last_guild FROM guild_counter").fetch_one(&mut to).await?;
         let tables = tables(&mut from).await?;
         copy(&mut from, &mut to, &tables)
             .await
@@ -154,6 +155,8 @@ impl Store {
             let raise = query(format!("UPDATE counters SET {counter} = $1 WHERE {counter} < $1"));
             raise.bind(counted.number::<i64>(counter)?).execute(&mut to).await?;
         }
+        let raise = query("UPDATE guild_counter SET last_guild = $1 WHERE last_guild < $1");
+        raise.bind(guilds.number::<i64>("last_guild")?).execute(&mut to).await?;
         leases::end_runs_but(&mut to, &[]).await?;
         to.commit().await?;
         from.commit().await?;

@@ -21,12 +21,12 @@ impl ChannelStore {
         let (mut db, terms, fence) = self.write().await?;
         let number = checkpoint.number;
         let last = fence.last_checkpoint;
+        let claims = claims::settle(&mut db, &checkpoint.claims).await?;
         let repeated = match number.0 - last.0 {
             0 => deliveries::repeated(&mut db, &checkpoint.deliveries).await?,
             1 => apply(&mut db, terms, checkpoint).await?,
             _ => return Err(WriteError::Inconsistent(format!("checkpoint {} follows {}", number.0, last.0))),
         };
-        let claims = claims::settle(&mut db, &checkpoint.claims).await?;
         // These two come last and in this order, because each takes a lock that all channels share.
         let social = social::write(&mut db, terms.listing.channel, checkpoint, number == last).await?;
         let server_values = server_state::write(&mut db, &checkpoint.server_changes, number == last).await?;
@@ -55,8 +55,11 @@ fn most_lines(checkpoint: &Checkpoint) -> usize {
 /// Returns the deliveries whose key was not new.
 async fn apply(db: &mut Db, terms: &Terms, checkpoint: &Checkpoint) -> Result<Vec<DeliveryId>, WriteError> {
     let channel = terms.listing.channel;
-    social::remove_characters(db, &checkpoint.deleted_characters).await?;
+    // A deletion takes the social stream's turn early. Everyone else locks names and accounts before that turn, and in
+    // this order.
     super::deleted_characters::keep(db, checkpoint).await?;
+    write_accounts(db, checkpoint).await?;
+    social::remove_characters(db, &checkpoint.deleted_characters).await?;
     let mut moves = Moves::default();
     take_out(db, checkpoint, &mut moves).await?;
     let repeated = put_in(db, channel, checkpoint, &mut moves).await?;
@@ -112,16 +115,20 @@ async fn put_in(
     Ok(repeated)
 }
 
-async fn write_records(db: &mut Db, channel: ChannelId, checkpoint: &Checkpoint) -> sqlx::Result<()> {
+async fn write_accounts(db: &mut Db, checkpoint: &Checkpoint) -> sqlx::Result<()> {
     for (account, language) in &checkpoint.languages {
         languages::write(db, *account, *language).await?;
     }
+    for (account, zen) in &checkpoint.vault_zen {
+        vaults::set_zen(db, *account, *zen).await?;
+    }
+    Ok(())
+}
+
+async fn write_records(db: &mut Db, channel: ChannelId, checkpoint: &Checkpoint) -> sqlx::Result<()> {
     admin_log::write(db, &checkpoint.admin_actions).await?;
     for (account, key) in &checkpoint.orders_done {
         account_orders::mark_done(db, *account, key).await?;
-    }
-    for (account, zen) in &checkpoint.vault_zen {
-        vaults::set_zen(db, *account, *zen).await?;
     }
     personal_stores::write(db, channel, &checkpoint.store_listings).await?;
     for state in &checkpoint.states {

@@ -15,6 +15,7 @@ on_both!(
     of_two_channels_one_gets_the_name_and_the_other_its_fee_back,
     a_renamed_banned_or_deleted_member_leaves_nothing_dangling,
     the_audit_finds_what_the_constraints_cannot,
+    a_restore_gives_no_guilds_id_out_again,
 );
 
 fn name(text: &str) -> Name {
@@ -248,4 +249,41 @@ async fn the_audit_finds_what_the_constraints_cannot(mut f: Fixture) {
         f.store.edit(edit).await;
         assert!(f.store.faults().await.contains(fault), "{fault}");
     }
+}
+
+async fn a_restore_gives_no_guilds_id_out_again(mut f: Fixture) {
+    let file = f.folder.path().join("early.db");
+    f.store.back_up(&file).await.unwrap();
+    let lost = f.change_guild(founding(f.ann.character.id, "Ravens")).await;
+    f.channel.close().await.unwrap();
+    f.store.restore(&file, &f.folder.path().join("backups")).await.unwrap();
+    let action = AdminAction::new("boss", "a test");
+    let next = f.store.change_guild(founding(f.ann.character.id, "Ravens"), &action).await.unwrap();
+    assert_eq!(next, Ok(GuildId(lost.0 + 1)));
+}
+
+/// A ban locks its account and then takes the stream's turn. Nobody repeats an admin's ban, so it must not meet a deadlock.
+#[tokio::test]
+async fn a_ban_and_a_deletion_take_their_locks_in_one_order() {
+    let Some(database) = TestDatabase::new() else { return };
+    let mut f = Fixture::new(Some(database)).await;
+    let deletion = Checkpoint {
+        deleted_characters: vec![f.bob.character.id],
+        vault_zen: vec![(ANN, Zen(0))],
+        ..f.checkpoint(1)
+    };
+    let mut watcher = f.store.another();
+    let mut db = f.store.write().await.unwrap();
+    db.run_script("UPDATE accounts SET banned = 1 WHERE id = 1").await.unwrap();
+    let ban = async {
+        let waiting = "pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
+        while watcher.count(waiting).await == 0 {
+            tokio::time::sleep(Duration::from_millis(10)).await;
+        }
+        social::stream::take_turn(&mut db).await?;
+        db.commit().await
+    };
+    let (saved, banned) = tokio::join!(f.channel.write_checkpoint(&deletion), ban);
+    saved.unwrap();
+    banned.unwrap();
 }
