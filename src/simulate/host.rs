@@ -102,7 +102,8 @@ impl Host {
             self.take_time(now, rng, tally);
         }
         if self.jobs.is_empty() && rng.random_ratio(1, 100) {
-            self.jobs.push_back(Job::Answer(StoreReply::News(self.store.news().await?)));
+            let news = self.store.news().await?;
+            self.jobs.push_back(Job::Answer(StoreReply::News(Box::new(news))));
         }
         let mut outputs = Vec::new();
         for output in self.channel.drain_output() {

@@ -204,7 +204,7 @@ impl Worker {
     /// Reads what another channel has just saved. A failure that can pass is left to the next beat.
     pub async fn read_shared_news(&mut self) -> Result<(), WriteError> {
         match self.store.shared_news().await {
-            Ok(news) if news != News::default() => self.reply(StoreReply::News(news)).await,
+            Ok(news) if news != News::default() => self.reply(StoreReply::News(Box::new(news))).await,
             Ok(_) | Err(WriteError::Passing(_)) => {}
             Err(lasting) => return Err(lasting),
         }
@@ -218,7 +218,7 @@ impl Worker {
         }
         let news = self.store.news().await?;
         if news != News::default() {
-            self.reply(StoreReply::News(news)).await;
+            self.reply(StoreReply::News(Box::new(news))).await;
         }
         Ok(())
     }

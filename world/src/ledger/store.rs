@@ -152,7 +152,7 @@ pub enum StoreReply {
     /// The accounts were released, and other channels may take them now.
     AccountsReleased,
     /// Something has happened elsewhere that concerns this channel.
-    News(News),
+    News(Box<News>),
     /// The store has dealt with a game master's ban or mute.
     Sanctioned(SanctionRequest, SanctionOutcome),
     /// The store has read a character's friends and letters, or one letter.

@@ -85,58 +85,62 @@ pub(super) fn handle_store_reply(cx: &mut Ctx, reply: StoreReply) {
         StoreReply::MessengerRead(reading) => messenger::receive_reading(cx, reading),
         StoreReply::AccountsReleased => {}
         StoreReply::Sanctioned(request, outcome) => logins::sanction_answered(cx, request, outcome),
-        StoreReply::News(News {
-            deliveries,
-            orders,
-            wanted,
-            recalled,
-            banned,
-            statuses,
-            generations,
-            display_names,
-            languages,
-            claims,
-            server_values,
-            social,
-        }) => {
-            if let Some(update) = social {
-                social::receive_update(cx, update);
-            }
-            if let Some(update) = server_values {
-                server_state::receive_update(cx, update);
-            }
-            for (account, language) in languages {
-                if cx.accounts.language_of(account) != Some(language) {
-                    cx.accounts.note_language(account, language);
-                    screens::send_menu_again(cx, account);
-                }
-            }
-            for (account, name) in display_names {
-                cx.rename_account(account, name);
-            }
-            for (account, status) in statuses {
-                logins::apply_status(cx, account, &status);
-            }
-            // A ban also starts a new generation, which would log the client out before it has shown the reason.
-            for (account, term) in banned {
-                logins::apply_ban(cx, account, term);
-            }
-            for (account, generation) in generations {
-                logins::end_logins_before(cx, account, generation);
-            }
-            for account in wanted {
-                logins::yield_account(cx, account);
-            }
-            for account in recalled {
-                logins::recall_account(cx, account);
-            }
-            account_orders::carry_out(cx, orders);
-            for delivery in deliveries {
-                deliveries::receive_delivery(cx, delivery);
-            }
-            announce_claims(cx, claims);
+        StoreReply::News(news) => receive_news(cx, *news),
+    }
+}
+
+/// Applies what has happened elsewhere.
+fn receive_news(cx: &mut Ctx, news: News) {
+    let News {
+        deliveries,
+        orders,
+        wanted,
+        recalled,
+        banned,
+        statuses,
+        generations,
+        display_names,
+        languages,
+        claims,
+        server_values,
+        social,
+    } = news;
+    if let Some(update) = social {
+        social::receive_update(cx, update);
+    }
+    if let Some(update) = server_values {
+        server_state::receive_update(cx, update);
+    }
+    for (account, language) in languages {
+        if cx.accounts.language_of(account) != Some(language) {
+            cx.accounts.note_language(account, language);
+            screens::send_menu_again(cx, account);
         }
     }
+    for (account, name) in display_names {
+        cx.rename_account(account, name);
+    }
+    for (account, status) in statuses {
+        logins::apply_status(cx, account, &status);
+    }
+    // A ban also starts a new generation, which would log the client out before it has shown the reason.
+    for (account, term) in banned {
+        logins::apply_ban(cx, account, term);
+    }
+    for (account, generation) in generations {
+        logins::end_logins_before(cx, account, generation);
+    }
+    for account in wanted {
+        logins::yield_account(cx, account);
+    }
+    for account in recalled {
+        logins::recall_account(cx, account);
+    }
+    account_orders::carry_out(cx, orders);
+    for delivery in deliveries {
+        deliveries::receive_delivery(cx, delivery);
+    }
+    announce_claims(cx, claims);
 }
 
 fn announce_claims(cx: &mut Ctx, winners: Vec<Claim>) {

@@ -76,7 +76,7 @@ pub struct MemoryStore {
 impl Kit {
     /// Tells the world what other channels have done.
     pub fn hear(&mut self, news: News) {
-        self.input(Input::Store(StoreReply::News(news)));
+        self.input(Input::Store(StoreReply::News(Box::new(news))));
     }
 }
 

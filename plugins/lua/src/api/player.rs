@@ -113,7 +113,7 @@ impl Class for PlayerRef {
         ("friends", |cx, this| {
             let id = this.find(cx.world).map(|(id, _)| id).unwrap_or_default();
             let friends: Vec<_> = cx.world.friends_of(id).collect();
-            cx.list(friends.into_iter(), |cx, (_, name)| cx.value(name.as_str()))
+            cx.list(friends, |cx, (_, name)| cx.value(name.as_str()))
         }),
         ("role", |cx, this| this.fact(cx, |_, player| name_of_role(player.role()))),
         ("life", |cx, this| this.fact(cx, |_, player| player.character().vitals.health)),
