@@ -171,6 +171,21 @@ fn the_weapon_stays_in_the_castle_whatever_happens_to_its_bearer() {
 }
 
 #[test]
+fn a_personal_store_does_not_carry_the_weapon_out() {
+    let mut kit = kit();
+    let [ann] = fighting(&mut kit, ["Ann"], 1);
+    break_statue(&mut kit, &[ann]);
+    take_weapon(&mut kit, ann);
+    let from = (Storage::INVENTORY, kit.slots_of(ann, WEAPON)[0]);
+    let to = (Storage::PERSONAL_STORE, Slot::FIRST_IN_STORE);
+    let answer = kit.request(ann, ClientMessage::MoveItem { from, to });
+    assert!(matches!(answer[0], ServerMessage::MoveRefused(_)), "{answer:?}");
+    kit.say(ann, "/move Devias 210 40");
+    kit.wait_seconds(2);
+    assert_eq!(kit.store.count(WEAPON), 0);
+}
+
+#[test]
 fn a_weapon_that_did_not_come_from_the_statue_wins_nothing() {
     let mut kit = kit();
     let [ann] = fighting(&mut kit, ["Ann"], 1);

@@ -114,6 +114,14 @@ pub(crate) fn check_may_keep_store(cx: &Ctx, id: PlayerId) -> Result<(), (PriceR
     }
 }
 
+/// Fails if the player is in a mini-game, or on the map of one. A game takes its own items back from the bag, so a store
+/// would be a way to carry them out.
+pub(crate) fn check_not_in_event(cx: &Ctx, id: PlayerId) -> Result<(), Text> {
+    let player = &cx.players[id];
+    let is_on_standing_map = cx.standing_instance(cx.map_under(id)) == Some(player.instance());
+    if player.session.is_none() && is_on_standing_map { Ok(()) } else { Err(text!("stores.not_in_events")) }
+}
+
 /// Fails if the item is bound to its owner.
 pub(crate) fn check_may_be_sold(cx: &Ctx, item: Item) -> Result<(), Text> {
     let is_bound = cx.data.items.get(item.state.kind).is_some_and(|kind| kind.bound);
@@ -141,6 +149,7 @@ pub(crate) fn check_move(cx: &Ctx, id: PlayerId, item: Item, from: Storage, to: 
     }
     if from == Storage::INVENTORY {
         check_may_keep_store(cx, id).map_err(|(_, reason)| reason)?;
+        check_not_in_event(cx, id)?;
         check_may_be_sold(cx, item)?;
     }
     Ok(())

@@ -24,11 +24,7 @@ fn try_open_store(cx: &mut Ctx, id: PlayerId, title: StoreTitle) -> Result<(), T
     let is_new = player.store().is_none();
     player.check(Action::Deal)?;
     store_stock::check_may_keep_store(cx, id).map_err(|(_, reason)| reason)?;
-    let is_on_standing_map =
-        cx.standing_instance(cx.instances[player.instance()].map) == Some(player.instance());
-    if player.session.is_some() || !is_on_standing_map {
-        return Err(text!("stores.not_in_events"));
-    }
+    store_stock::check_not_in_event(cx, id)?;
     check_stock(cx, id)?;
     vetoes::check_vetoes(cx, Attempt::OpenStore { player: id })?;
     let title = admit_title(cx, id, title)?;
