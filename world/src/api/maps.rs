@@ -30,10 +30,12 @@ impl World {
         self.cx.standing_instance(map)
     }
 
-    /// Returns the players in an instance, including those who are dead or still loading the map. The list is empty if
-    /// the instance is gone.
+    /// Returns the players in an instance, including those who are dead or still loading the map, but not the offline
+    /// keepers of stores. The list is empty if the instance is gone.
     pub fn players_in(&self, instance: InstanceId) -> Vec<PlayerId> {
-        self.cx.players_in(instance)
+        let mut players = self.cx.players_in(instance);
+        players.retain(|id| !self.cx.players[*id].is_away() || self.cx.players[*id].store().is_none());
+        players
     }
 
     /// Returns the map that an instance is a copy of, or `None` if the instance is gone.

@@ -24,6 +24,7 @@ fn an_offline_store_sells_and_its_owner_learns_of_it_once() {
     kit.disconnect(ann);
     assert_eq!(kit.world().player_called(ann.name), None);
     assert_eq!((kit.channel().population(), kit.world().players().count()), (1, 1));
+    assert_eq!(kit.world().players_in(kit.player(bob).instance()), [kit.id(bob)]);
     assert!(kit.store.store_listings.values().all(|listing| listing.offline_until.is_some()));
     // Nobody else gets the keeper's id meanwhile.
     for _ in 0..200 {
