@@ -226,7 +226,7 @@ fn requests(scenery: Scenery) -> Vec<Vec<ClientMessage>> {
         vec![ClientMessage::enter_fortress(), ClientMessage::enter_doppelganger()],
         [
             DuelRequest::Challenge(neighbour),
-            DuelRequest::Answer { accepted: true },
+            DuelRequest::Answer { accepted: true, challenger: name },
             DuelRequest::Stop,
             DuelRequest::Watch { room: 0 },
             DuelRequest::StopWatching,

@@ -11,9 +11,10 @@ const CODE: u8 = 0xAA;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum DuelRequest {
     Challenge(ObjectId),
-    /// The packet also names the challenger, but clients disagree on the order of that id's bytes.
+    /// The packet also has the challenger's id, but clients disagree on the order of its bytes.
     Answer {
         accepted: bool,
+        challenger: Name,
     },
     Stop,
     /// A button of Titus's window. The rooms count from 0.
@@ -33,7 +34,7 @@ impl DuelRequest {
         let code = fields.code().ok().filter(|code| Self::CODE.covers(*code))?;
         Some(match code.subcode? {
             0x01 => Self::Challenge(fields.id(4).ok()?),
-            0x02 => Self::Answer { accepted: fields.u8(4).ok()? != 0 },
+            0x02 => Self::Answer { accepted: fields.u8(4).ok()? != 0, challenger: fields.name(7).ok()? },
             0x03 => Self::Stop,
             0x07 => Self::Watch { room: fields.u8(4).ok()? },
             0x09 => Self::StopWatching,
@@ -49,7 +50,9 @@ impl From<DuelRequest> for ClientMessage {
         let mut writer = Writer::new(&mut packet, C3, &[CODE]);
         match request {
             DuelRequest::Challenge(opponent) => writer.u8(0x01).id(opponent).pad(16),
-            DuelRequest::Answer { accepted } => writer.push(&[0x02, accepted.into()]).pad(17),
+            DuelRequest::Answer { accepted, challenger } => {
+                writer.push(&[0x02, accepted.into()]).pad(7).name(challenger)
+            }
             DuelRequest::Stop => writer.u8(0x03),
             DuelRequest::Watch { room } => writer.push(&[0x07, room]),
             DuelRequest::StopWatching => writer.u8(0x09),

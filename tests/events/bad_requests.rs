@@ -345,7 +345,7 @@ fn in_a_duel_and_on_the_soccer_pitch() {
         |kit, [ann, bob]| {
             kit.say(*ann, "/event reopen duel");
             kit.send(*ann, DuelRequest::Challenge(kit.player(*bob).object()).into());
-            kit.send(*bob, DuelRequest::Answer { accepted: true }.into());
+            kit.send(*bob, DuelRequest::Answer { accepted: true, challenger: ann.name }.into());
             kit.wait_seconds(4);
         },
         |kit, [ann, bob]| {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use devias_world::mini_games::{EntryRefusal, MiniGameDefinition};
-use devias_world::protocol::{Duel, DuelStart, Duellist, ObjectId, Zen};
+use devias_world::protocol::{Duel, DuelStart, Duellist, Name, ObjectId, Zen};
 use devias_world::{PlayerId, Text, World, text};
 
 use crate::room::{self, Room};
@@ -119,7 +119,7 @@ fn ask(world: &mut World, challenger: PlayerId, opponent: PlayerId) -> Result<()
 }
 
 /// Handles the answer to a challenge. Everything is checked again, since much can change while the box is open.
-pub(crate) fn answer(world: &mut World, opponent: PlayerId, accepted: bool) {
+pub(crate) fn answer(world: &mut World, opponent: PlayerId, named: Name, accepted: bool) {
     let Some(challenger) = world.take_challenge(KIND, opponent) else {
         if accepted {
             world.tell(opponent, text!("core.proposal_is_over"));
@@ -128,7 +128,12 @@ pub(crate) fn answer(world: &mut World, opponent: PlayerId, accepted: bool) {
     };
     let asker = as_duellist(world, challenger);
     let asked = as_duellist(world, opponent);
-    if !accepted {
+    // A box outlasts its challenge, and MuMain drops the next one while it is open. A yes is then meant for somebody else.
+    let is_for_another = named != asker.name;
+    if accepted && is_for_another {
+        world.tell(opponent, text!("core.proposal_is_over"));
+    }
+    if !accepted || is_for_another {
         return send(world, [challenger], Duel::Start(DuelStart::Declined, asked));
     }
     let opened = find_room(world, [challenger, opponent]).and_then(|game| {

@@ -39,7 +39,9 @@ impl Plugin for Duels {
 fn handle_packet(world: &mut World, player: PlayerId, packet: &[u8]) {
     match DuelRequest::read(packet) {
         Some(DuelRequest::Challenge(opponent)) => challenge::challenge(world, player, opponent),
-        Some(DuelRequest::Answer { accepted }) => challenge::answer(world, player, accepted),
+        Some(DuelRequest::Answer { accepted, challenger }) => {
+            challenge::answer(world, player, challenger, accepted)
+        }
         Some(DuelRequest::Watch { room }) => titus::watch(world, player, room),
         Some(DuelRequest::Stop) => stop(world, player),
         Some(DuelRequest::StopWatching) => stop_watching(world, player),

@@ -16,8 +16,14 @@ fn zeros(count: usize) -> String {
 fn duel_requests_are_read_in_both_dialects() {
     for (packet, request) in [
         (format!("C3 10 AA 01 02 05 {BOB}"), DuelRequest::Challenge(ObjectId(0x205))),
-        (format!("C3 11 AA 02 01 04 02 {ANN}"), DuelRequest::Answer { accepted: true }),
-        (format!("C3 11 AA 02 00 04 02 {ANN}"), DuelRequest::Answer { accepted: false }),
+        (
+            format!("C3 11 AA 02 01 04 02 {ANN}"),
+            DuelRequest::Answer { accepted: true, challenger: name("Ann") },
+        ),
+        (
+            format!("C3 11 AA 02 00 04 02 {ANN}"),
+            DuelRequest::Answer { accepted: false, challenger: name("Ann") },
+        ),
         ("C3 04 AA 03".into(), DuelRequest::Stop),
         ("C3 05 AA 07 03".into(), DuelRequest::Watch { room: 3 }),
         ("C3 04 AA 09".into(), DuelRequest::StopWatching),

@@ -21,15 +21,15 @@ fn a_challenge_can_be_declined_and_made_again() {
     let question = kit.received(bob);
     assert_eq!(news(&question), [Duel::Challenged(duellist(&kit, ann))]);
     assert_told(&question, "30,000 Zen");
-    ask(&mut kit, bob, DuelRequest::Answer { accepted: false });
+    answer(&mut kit, bob, ann, false);
     assert_eq!(news(&kit.received(ann)), [Duel::Start(DuelStart::Declined, duellist(&kit, bob))]);
-    assert_told(&ask(&mut kit, bob, DuelRequest::Answer { accepted: true }), "run out");
+    assert_told(&answer(&mut kit, bob, ann, true), "run out");
 
     // The first challenge's timer must not end the second.
     kit.wait_seconds(20);
     challenge(&mut kit, ann, bob);
     kit.wait_seconds(20);
-    ask(&mut kit, bob, DuelRequest::Answer { accepted: true });
+    answer(&mut kit, bob, ann, true);
     assert_eq!([ann, bob].map(|client| zen(&kit, client)), [PURSE - FEE; 2]);
 }
 
@@ -45,8 +45,20 @@ fn an_unanswered_challenge_times_out_and_blocks_others_until_then() {
     let heard = kit.received(ann);
     assert_eq!(news(&heard), [Duel::Start(DuelStart::Declined, duellist(&kit, bob))]);
     assert_told(&heard, "has not answered");
-    assert_told(&ask(&mut kit, bob, DuelRequest::Answer { accepted: true }), "run out");
+    assert_told(&answer(&mut kit, bob, ann, true), "run out");
     agree(&mut kit, ann, bob);
+}
+
+#[test]
+fn a_yes_in_an_old_box_does_not_accept_the_next_challenger() {
+    let mut kit = kit();
+    let [ann, bob, cid] = fighters(&mut kit, ["Ann", "Bob", "Cid"]);
+    challenge(&mut kit, ann, bob);
+    kit.wait_seconds(30);
+    challenge(&mut kit, cid, bob);
+    assert_told(&answer(&mut kit, bob, ann, true), "run out");
+    assert_eq!(news(&kit.received(cid)), [Duel::Start(DuelStart::Declined, duellist(&kit, bob))]);
+    assert_eq!((kit.player(bob).session(), zen(&kit, bob)), (None, PURSE));
 }
 
 #[test]
@@ -124,18 +136,18 @@ fn everything_is_checked_again_at_the_answer() {
     let [ann, bob] = fighters(&mut kit, ["Ann", "Bob"]);
     challenge(&mut kit, ann, bob);
     kit.say(ann, "/setmoney 5");
-    assert_told(&ask(&mut kit, bob, DuelRequest::Answer { accepted: true }), "Ann cannot pay");
+    assert_told(&answer(&mut kit, bob, ann, true), "Ann cannot pay");
     assert_eq!(news(&kit.received(ann)), [Duel::Start(DuelStart::TooLittleZen, duellist(&kit, bob))]);
 
     kit.say(ann, "/setmoney 30000");
     challenge(&mut kit, ann, bob);
     kit.say(ann, "/move Noria 176 117");
-    assert_told(&ask(&mut kit, bob, DuelRequest::Answer { accepted: true }), "too far");
+    assert_told(&answer(&mut kit, bob, ann, true), "too far");
 
     gather(&mut kit, ann);
     challenge(&mut kit, ann, bob);
     kit.disconnect(ann);
-    assert_told(&ask(&mut kit, bob, DuelRequest::Answer { accepted: true }), "run out");
+    assert_told(&answer(&mut kit, bob, ann, true), "run out");
     assert_eq!((zen(&kit, bob), kit.world().sessions().count()), (PURSE, 0));
 }
 

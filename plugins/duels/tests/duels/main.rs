@@ -65,9 +65,13 @@ fn challenge(kit: &mut Kit, challenger: Client, opponent: Client) -> Vec<ServerM
     ask(kit, challenger, request)
 }
 
+fn answer(kit: &mut Kit, opponent: Client, challenger: Client, accepted: bool) -> Vec<ServerMessage> {
+    ask(kit, opponent, DuelRequest::Answer { accepted, challenger: challenger.name })
+}
+
 fn agree(kit: &mut Kit, challenger: Client, opponent: Client) {
     challenge(kit, challenger, opponent);
-    ask(kit, opponent, DuelRequest::Answer { accepted: true });
+    answer(kit, opponent, challenger, true);
     assert_eq!([challenger, opponent].map(|client| kit.place(client).0), [ARENA; 2]);
 }
 
