@@ -31,11 +31,24 @@ pub(crate) type UnshownBags = SideTable<PlayerId, UnshownBag>;
 pub(crate) fn set_bag_extensions(cx: &mut Ctx, id: PlayerId, count: u8) -> Result<(), StateError> {
     let owner = Owner::character(cx.players.get(id).ok_or(StateError::NotHeld)?);
     save_grant(cx, owner, count)?;
+    plan_to_show_bag(cx, id);
+    Ok(())
+}
+
+/// Gives a player the extensions that new seed data has added for everyone.
+pub(crate) fn follow_new_data(cx: &mut Ctx, id: PlayerId) {
+    let player = &cx.players[id];
+    let shown = player.belongings().extensions(Storage::INVENTORY);
+    if !player.is_away() && cx.data.vault.extensions_for_all(Storage::INVENTORY) > shown {
+        plan_to_show_bag(cx, id);
+    }
+}
+
+fn plan_to_show_bag(cx: &mut Ctx, id: PlayerId) {
     if cx.features.get::<UnshownBags>().get(id).is_none() {
         cx.features.get_mut::<UnshownBags>().insert(id, UnshownBag);
         cx.after(Duration::ZERO, move |cx| show_bag_when_idle(cx, id));
     }
-    Ok(())
 }
 
 /// See [`World::set_vault_pages`](crate::World::set_vault_pages).

@@ -7,7 +7,7 @@ use crate::actors::{Combatant, Ctx, Event};
 use crate::data::GameData;
 use crate::data::maps::MapDefinition;
 use crate::features::{
-    absent_npcs, ground, instances, learning, loot, own_shops, personal_stores, travel, windows,
+    absent_npcs, extending, ground, instances, learning, loot, own_shops, personal_stores, travel, windows,
 };
 use crate::games::{Session, Timetable};
 use crate::kernel::PlayerId;
@@ -100,6 +100,7 @@ fn renew_player(cx: &mut Ctx, id: PlayerId, old: &GameData) {
     if windows::rearrange_misplaced_items(cx, id) {
         cx.send(id, cx.players[id].belongings().inventory_message());
     }
+    extending::follow_new_data(cx, id);
     cx.recalculate(id);
     learning::update_skill_list(cx, id);
     let player = &cx.players[id];

@@ -86,6 +86,16 @@ fn deliveries_pick_ups_and_trades_use_the_extensions() {
 }
 
 #[test]
+fn a_reload_gives_those_who_are_online_the_extensions_for_everyone() {
+    let mut kit = kit();
+    let ann = kit.join("Ann");
+    kit.reload(edited(&[("seed-data/vault.toml", "bag = 0", "bag = 2")]).load().unwrap());
+    kit.wait_seconds(1);
+    assert_eq!(told_extensions(&kit.received(ann)), Some(2));
+    assert!(moves(&mut kit, ann, (BAG, 0), (BAG, 108)));
+}
+
+#[test]
 fn nothing_takes_an_extension_from_under_an_item() {
     let generous = [
         ("seed-data/vault.toml", "bag = 0", "bag = 4"),
