@@ -14,7 +14,7 @@ use utoipa::{IntoParams, ToSchema};
 use super::errors::{ApiError, IMPOSSIBLE, MALFORMED, NOT_FOUND};
 use super::input::Named;
 use crate::store::{ApiToken, ListedStore, PageWanted, PastSale, PricedItem};
-use crate::web::stores::{Search, next_page, page_numbered};
+use crate::web::stores::{Search, effects, next_page, page_numbered};
 use crate::web::{Shared, Site};
 
 /// An open personal store, without its goods.
@@ -140,6 +140,15 @@ fn read_query<T: IntoParams>((query, Query(fields)): Asked<T>) -> Result<T, ApiE
     query.map(|Query(query)| query).map_err(|rejection| MALFORMED.because(rejection.body_text()))
 }
 
+fn read_search(asked: Asked<Search>) -> Result<Search, ApiError> {
+    let search = read_query(asked)?;
+    if !search.has_known_effect() {
+        let known = effects().map(|effect| effect.id).join(", ");
+        return Err(MALFORMED.because(format!("excellent must be any, or one of {known}")));
+    }
+    Ok(search)
+}
+
 fn read_page(number: Option<u16>) -> Result<PageWanted, ApiError> {
     page_numbered(number).ok_or_else(|| MALFORMED.because("page must be 1 to 200"))
 }
@@ -211,7 +220,7 @@ pub(super) async fn list_offers(
     State(site): Shared,
     asked: Asked<Search>,
 ) -> Result<Json<OfferPage>, ApiError> {
-    let search = read_query(asked)?;
+    let search = read_search(asked)?;
     let page = read_page(search.page)?;
     let data = site.game().data;
     let kinds = search.kinds(&data, &data.texts);
@@ -236,7 +245,7 @@ pub(super) async fn list_sales(
     State(site): Shared,
     asked: Asked<Search>,
 ) -> Result<Json<SalePage>, ApiError> {
-    let search = read_query(asked)?;
+    let search = read_search(asked)?;
     let page = read_page(search.page)?;
     let data = site.game().data;
     let kind = match search.kinds(&data, &data.texts).unwrap_or_default()[..] {

@@ -115,6 +115,11 @@ impl Search {
         self.excellent.as_deref().unwrap_or_default()
     }
 
+    /// Returns whether `excellent` is left out, or is one of the words that a search knows.
+    pub fn has_known_effect(&self) -> bool {
+        ["", ANY_EXCELLENT].contains(&self.effect()) || effects().iter().any(|it| it.id == self.effect())
+    }
+
     pub fn options(&self) -> WantedOptions {
         WantedOptions {
             level: self.level.unwrap_or(0),
