@@ -25,8 +25,6 @@ pub(super) fn enter_world(
     // What is saved for the character can be read only from now on, and its client is about to be sent some of that.
     cx.accounts.connections.entry(connection).and_modify(|connection| connection.player = Some(id));
     cx.instances[instance].players.push(id);
-    // The character's saved states can be read only once its account leads to it.
-    cx.accounts.connections.entry(connection).and_modify(|connection| connection.player = Some(id));
     windows::rearrange_misplaced_items(cx, id);
     cx.recalculate(id);
     if was_dead {
