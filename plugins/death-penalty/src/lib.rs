@@ -106,10 +106,11 @@ fn is_at_accounts_game(world: &World, id: PlayerId) -> bool {
 }
 
 /// Returns whether a member's death belongs to its game. A contest without a venue, such as a guild war, is only about
-/// fights between players. It must not make hunting safe.
-fn is_part_of_game(world: &World, session: SessionId, cause: Cause) -> bool {
+/// fights between its members. It must not make hunting safe, nor protect an outlaw.
+fn is_part_of_game(world: &World, session: SessionId, killer: Option<Killer>) -> bool {
     let is_contest = world.session(session).is_some_and(|session| session.definition().is_contest());
-    cause == Cause::Player || !is_contest || world.venue_of(session).is_some()
+    let is_by_member = matches!(killer, Some(Killer::Player(id)) if world.members(session).contains(&id));
+    is_by_member || !is_contest || world.venue_of(session).is_some()
 }
 
 /// Rounds a share of an amount down. A floating-point error does not spare a whole point.
@@ -152,7 +153,7 @@ impl Plugin for DeathPenalty {
             if let Event::PlayerDied { player, killer, session } = *event {
                 let losses = world.data().plugin(losses);
                 let cause = Cause::of(killer);
-                let was_playing = session.is_some_and(|session| is_part_of_game(world, session, cause));
+                let was_playing = session.is_some_and(|session| is_part_of_game(world, session, killer));
                 punish(world, &losses, player, cause, was_playing);
             }
         });

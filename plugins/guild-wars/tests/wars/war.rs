@@ -226,7 +226,7 @@ fn a_crash_keeps_both_the_score_and_the_fees_or_neither() {
 }
 
 #[test]
-fn a_war_spares_only_deaths_by_players_the_death_penalty() {
+fn a_war_spares_only_deaths_by_its_fighters_the_death_penalty() {
     let mut source = source(&[]);
     source
         .files
@@ -238,4 +238,13 @@ fn a_war_spares_only_deaths_by_players_the_death_penalty() {
     let id = kit.id(blues.member);
     kit.act(|world| world.kill_player(id));
     assert_eq!(zen(&kit, blues.member), 900);
+    let outsider = fighter(&mut kit, "Outsider");
+    kill(&mut kit, outsider, reds.member);
+    assert_eq!(zen(&kit, reds.member), 900);
+
+    // The death that ends the war is a part of it too.
+    while kit.player(reds.master).session().is_some() {
+        kill(&mut kit, reds.master, blues.master);
+    }
+    assert_eq!(zen(&kit, blues.master), 1000);
 }
