@@ -8,7 +8,7 @@ use devias_world::guilds::GuildId;
 use devias_world::mini_games::{Hostility, Leaving, MiniGame, SessionEvent, Team};
 use devias_world::protocol::{Name, War, WarResult};
 use devias_world::watching::Scene;
-use devias_world::{Killer, PlayerId, SessionId, Text, World, text};
+use devias_world::{AccountId, Killer, PlayerId, SessionId, Text, World, text};
 
 use crate::rules::Rules;
 use crate::send;
@@ -24,6 +24,7 @@ struct Side {
     name: Name,
     /// The master who agreed to the match. It ends if this player leaves.
     master: PlayerId,
+    masters_account: AccountId,
     /// Those who are still in the match, with the master.
     players: Vec<PlayerId>,
     points: u8,
@@ -222,7 +223,7 @@ impl Battle {
             }
         };
         self.tell_guilds(world, report);
-        self.rules.guild_score.award(world, self.session, winner.guild, loser.guild);
+        self.rules.guild_score.award(world, self.session, winner.guild, (loser.guild, loser.masters_account));
         world.confirm_when_saved();
         world.end_session(self.session);
     }
@@ -264,7 +265,8 @@ impl Side {
         });
         let master = players.first().copied().unwrap_or_default();
         let (guild, name) = world.guild_of(master).map(|guild| (guild.id, guild.name)).unwrap_or_default();
-        Side { guild, name, master, players, points: 0 }
+        let masters_account = world.player(master).map(|it| it.character().account).unwrap_or_default();
+        Side { guild, name, master, masters_account, players, points: 0 }
     }
 }
 

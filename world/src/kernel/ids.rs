@@ -58,7 +58,7 @@ impl Currency {
 }
 
 /// The store's number for an account.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default, Serialize, Deserialize)]
 pub struct AccountId(pub i64);
 
 /// The id of a character. It is never issued twice, on any channel.

@@ -184,7 +184,19 @@ fn a_win_over_the_same_guild_counts_once_a_day() {
         blues.master = kit.return_as(blues.master);
         assert_eq!(win(&mut kit, reds, blues), score, "{time}");
     }
-    assert_eq!(kit.world().server_values_under("guild-wars/").count(), 1, "old wins are forgotten");
+    assert_eq!(kit.world().server_values_under("guild-wars/").count(), 2, "old wins are forgotten");
+}
+
+#[test]
+fn a_friend_cannot_found_a_new_guild_for_each_defeat() {
+    let (mut kit, reds, mut losers) = two_guilds(game());
+    for name in ["Second", "Third"] {
+        begin(&mut kit, "war", reds, losers);
+        kit.change_guilds(GuildChange::Disband(losers.guild)).unwrap();
+        assert_eq!(guild_score(&kit, reds), 1);
+        losers.guild = kit.form_guild(name, &[losers.master]);
+        losers.name = Name::new(name).unwrap();
+    }
 }
 
 #[test]
