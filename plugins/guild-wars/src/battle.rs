@@ -13,6 +13,7 @@ use devias_world::{AccountId, Killer, PlayerId, SessionId, Text, World, text};
 use crate::rules::Rules;
 use crate::send;
 use crate::soccer::Soccer;
+use crate::sparing::{self, Quarrel};
 
 /// The sides are warned when this much of their time is left.
 const LAST_WARNING: Duration = Duration::from_mins(1);
@@ -95,8 +96,8 @@ impl Battle {
         }
     }
 
-    pub fn has_guild(&self, guild: GuildId) -> bool {
-        self.sides.iter().any(|side| side.guild == guild)
+    pub fn quarrel(&self) -> Quarrel {
+        Quarrel { session: self.session, guilds: self.sides.each_ref().map(|side| side.guild) }
     }
 
     fn team_of(&self, player: PlayerId) -> Option<usize> {
@@ -237,6 +238,7 @@ impl Battle {
     /// Takes these players' clients out of the war, and the players off the pitch.
     fn release(&self, world: &mut World, team: usize, players: &[PlayerId], result: WarResult) {
         send(world, players.iter().copied(), War::Ended { enemy: self.sides[1 - team].name, result });
+        sparing::begin_truce(world, players, self.quarrel(), world.now() + self.rules.truce);
         if let Some(soccer) = &self.soccer {
             for player in players {
                 soccer.pitch.take_off(world, *player);

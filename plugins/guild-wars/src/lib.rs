@@ -6,12 +6,12 @@ mod guild_score;
 mod pitch;
 mod rules;
 mod soccer;
+mod sparing;
 
 use devias_world::guilds::GuildEvent;
 use devias_world::protocol::{ServerMessage, War, WarAnswer, WarKind};
 use devias_world::{
-    Argument, Attempt, Command, CommandError, Event, PlayerId, Plugin, PluginError, Registry, SessionId,
-    Text, World, text,
+    Argument, Command, CommandError, Event, PlayerId, Plugin, PluginError, Registry, SessionId, World, text,
 };
 
 use crate::battle::Battle;
@@ -50,7 +50,8 @@ impl Plugin for GuildWars {
             }
         })?;
         registry.on_event(hear);
-        registry.veto(spare_bystanders);
+        registry.memory::<sparing::Truces>();
+        registry.veto(sparing::spare);
         registry.command(Command::new("surrender", text!("guild-wars.help_surrender")), |world, player, _| {
             surrender(world, player)
         })
@@ -83,25 +84,6 @@ fn hear(world: &mut World, event: &Event) {
         }
         _ => {}
     }
-}
-
-/// Refuses a fighter's blow at a member of either guild who is not in the match.
-///
-/// Clients mark the whole other guild as enemies, and strike it without the key that guards against murder. Such a member could
-/// otherwise make an outlaw of a fighter by standing in the way, or by leaving the match just before it dies.
-fn spare_bystanders(world: &World, attempt: &Attempt) -> Result<(), Text> {
-    let Attempt::Attack { player, victim } = *attempt else { return Ok(()) };
-    let Some(battle) = battle_of(world, player).and_then(|session| world.game::<Battle>(session)) else {
-        return Ok(());
-    };
-    let is_bystander = world.guild_of(victim).is_some_and(|guild| battle.has_guild(guild.id))
-        && battle_of(world, victim) != battle_of(world, player);
-    let is_blameless = || {
-        !world.is_outlaw(victim)
-            && !world.is_in_self_defence(victim)
-            && !world.guild_relation(player, victim).is_hostile()
-    };
-    if is_bystander && is_blameless() { Err(text!("guild-wars.bystander")) } else { Ok(()) }
 }
 
 fn surrender(world: &mut World, player: PlayerId) -> Result<(), CommandError> {

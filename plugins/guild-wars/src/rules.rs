@@ -25,6 +25,8 @@ pub(crate) struct Rules {
     pub time_to_answer: Duration,
     pub countdown: Duration,
     pub time_limit: Duration,
+    /// For this long after a fighter leaves the match, it cannot become a murderer of anyone involved.
+    pub truce: Duration,
     pub guild_score: ScoreRules,
     /// `None` for a war, which is fought wherever its members are.
     pub pitch: Option<Pitch>,
@@ -54,6 +56,7 @@ impl Rules {
             time_to_answer: phases.time("answer"),
             countdown: phases.time("countdown"),
             time_limit: phases.time("fight"),
+            truce: phases.time("truce"),
             guild_score: ScoreRules::read(&record.section("guild_score")),
             pitch: (kind == WarKind::Soccer).then(|| Pitch::read(&record.section("pitch"), data)),
         }

@@ -93,4 +93,10 @@ impl World {
     pub fn is_in_self_defence(&self, id: PlayerId) -> bool {
         outlaws::is_in_self_defence(&self.cx, id)
     }
+
+    /// Returns whether the killer would get a sentence for killing the victim now. It is false if either has left.
+    pub fn would_be_murder(&self, killer: PlayerId, victim: PlayerId) -> bool {
+        self.player(killer).and(self.player(victim)).is_some()
+            && outlaws::would_be_murder(&self.cx, killer, victim)
+    }
 }

@@ -34,6 +34,7 @@ fn a_war_is_won_at_twenty_points_and_makes_no_outlaw() {
     assert_eq!([reds, blues].map(|side| guild_score(&kit, side)), [1, 0]);
     assert!(kit.player(reds.member).character().sentence.is_zero());
 
+    kit.wait_seconds(10);
     kill(&mut kit, reds.member, blues.member);
     assert!(!kit.player(reds.member).character().sentence.is_zero(), "the war is over, so this is murder");
 }
@@ -59,12 +60,58 @@ fn a_member_who_is_not_in_the_war_is_spared_until_it_strikes() {
     begin(&mut kit, "war", reds, blues);
     kit.say(blues.member, "/surrender");
     assert_told(&kit.request(reds.master, blow_at(kit.player(blues.member).object())), "not in this match");
+    kit.wait_seconds(10);
     while !kit.world().is_in_self_defence(kit.id(reds.master)) {
         assert!(is_struck(&mut kit, blues.member, reds.master));
         kit.wait_seconds(1);
     }
     kill(&mut kit, reds.master, blues.member);
     assert!(kit.player(reds.master).character().sentence.is_zero());
+}
+
+#[test]
+fn a_blow_that_arrives_just_after_the_end_is_refused() {
+    let endings: [fn(&mut Kit, Side); 2] = [
+        |kit, side| _ = kit.say(side.master, "/surrender"),
+        |kit, side| _ = kit.change_guilds(GuildChange::Disband(side.guild)).unwrap(),
+    ];
+    for end in endings {
+        let (mut kit, reds, blues) = two_guilds(game());
+        let stranger = fighter(&mut kit, "Stranger");
+        begin(&mut kit, "war", reds, blues);
+        end(&mut kit, blues);
+        let late_blow = blow_at(kit.player(blues.master).object());
+        assert_told(&kit.request(reds.member, late_blow), "The match is over");
+        assert!(!is_struck(&mut kit, blues.member, reds.master));
+        assert!(is_struck(&mut kit, reds.master, stranger));
+        kit.wait_seconds(10);
+        assert!(is_struck(&mut kit, reds.member, blues.master));
+    }
+}
+
+#[test]
+fn no_trick_of_an_enemy_makes_a_fighter_an_outlaw() {
+    let (mut kit, reds, blues) = two_guilds(game());
+    let [bait, friend] = ["Bait", "Friend"].map(|name| fighter(&mut kit, name));
+    kit.say(bait, "/set vit 60000");
+    let greens = kit.form_guild("Greens", &[friend, bait]);
+    begin(
+        &mut kit,
+        "war",
+        reds,
+        Side { guild: greens, name: Name::new("Greens").unwrap(), master: friend, member: bait },
+    );
+    // A fight with somebody else gives the fighter no right to kill.
+    while !kit.world().is_in_self_defence(kit.id(bait)) {
+        assert!(is_struck(&mut kit, blues.master, bait));
+        kit.wait_seconds(1);
+    }
+    assert!(!is_struck(&mut kit, reds.master, bait));
+
+    // The fighter's client cannot know yet that its target has left the guild.
+    let deserter = kit.player(reds.member).character().id;
+    kit.change_guilds(GuildChange::Remove(deserter)).unwrap();
+    assert!(!is_struck(&mut kit, friend, reds.member));
 }
 
 #[test]

@@ -5,6 +5,6 @@ mod sentences;
 mod sides;
 
 pub(crate) use pvp::{Assailants, check_pvp, is_defending, is_in_self_defence, note_assault};
-pub(crate) use sentences::{judge_kill, serve_sentence};
+pub(crate) use sentences::{judge_kill, serve_sentence, would_be_murder};
 pub use sides::{Hostility, Team};
 pub(crate) use sides::{Side, Sides, set_side};

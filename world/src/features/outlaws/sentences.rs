@@ -9,11 +9,16 @@ use crate::actors::Ctx;
 use crate::kernel::PlayerId;
 use crate::space::Entity;
 
-/// Adds to a killer's sentence, unless the victim was an outlaw, the kill was in self-defence, or both were playing a
-/// game that decides who may strike whom. A poison can still kill after that game has called a pause.
-pub(crate) fn judge_kill(cx: &mut Ctx, killer: PlayerId, victim: PlayerId) {
+/// Returns whether a kill would be murder. It is not if the victim is an outlaw, if it is in self-defence, or if both are
+/// playing a game that decides who may strike whom. A poison can still kill after that game has called a pause.
+pub(crate) fn would_be_murder(cx: &Ctx, killer: PlayerId, victim: PlayerId) -> bool {
     let is_in_game = sides::are_foes(cx, killer, victim).is_some();
-    if !is_in_game && !cx.is_outlaw(victim) && !pvp::is_defending(cx, killer, victim) {
+    !is_in_game && !cx.is_outlaw(victim) && !pvp::is_defending(cx, killer, victim)
+}
+
+/// Adds to a killer's sentence if the kill was murder.
+pub(crate) fn judge_kill(cx: &mut Ctx, killer: PlayerId, victim: PlayerId) {
+    if would_be_murder(cx, killer, victim) {
         let sentence = cx.players[killer].character().sentence;
         set_sentence(cx, killer, sentence.saturating_add(cx.data.rules.pvp.sentence));
     }
