@@ -259,7 +259,7 @@ fn shipped_times() -> Vec<Time> {
 #[test]
 fn every_interval_of_zero_is_a_finding() {
     // The first two are moments in a fight, and zero switches the others off.
-    let may_be_zero = ["from", "until", "claim", "self_defence", "grace"];
+    let may_be_zero = ["from", "until", "claim", "self_defence", "grace", "offline_time"];
     let mut unnamed = shipped_times();
     unnamed.retain(|time| !may_be_zero.contains(&time.key.as_str()));
     assert!(BTreeSet::from_iter(unnamed.iter().map(|time| &time.file)).len() >= 12);

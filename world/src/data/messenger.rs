@@ -50,7 +50,7 @@ impl MessengerRules {
             friends: friends.get_as("most", 1..=u8::MAX),
             min_level: friends.get_as("min_level", 1..=400u16),
             waiting_requests: friends.get_as("waiting_requests", 1..=50u8),
-            ask_again_after: friends.get("ask_again_after"),
+            ask_again_after: friends.interval("ask_again_after"),
             mailbox: letters.get_as("mailbox", 1..=200u8),
             kept_for_friends: letters.get_as("kept_for_friends", 0..=200u8),
             from_one_stranger: letters.get_as("from_one_stranger", 0..=200u8),

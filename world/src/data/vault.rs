@@ -37,7 +37,10 @@ impl VaultRules {
             charges_fee: fee.get("charged"),
             fee_per_level_squared: fee.get_as("per_level_squared", 0.0..=1000.0),
             fee_per_level_with_pin: fee.get("per_level_with_pin"),
-            pin_limit: PinLimit { free_tries: pin.get_as("free_tries", 1..=100u16), pause: pin.get("pause") },
+            pin_limit: PinLimit {
+                free_tries: pin.get_as("free_tries", 1..=100u16),
+                pause: pin.interval("pause"),
+            },
             bag_extensions: extensions.get_as("bag", 0..=MOST_BAG_EXTENSIONS),
             vault_extensions: extensions.get_as("vault_pages", 1..=2u8).saturating_sub(1),
         }
