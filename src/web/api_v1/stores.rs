@@ -233,12 +233,12 @@ pub(super) async fn list_offers(
     Ok(Json(OfferPage { offers, next: next_page(page, found.has_more) }))
 }
 
-/// Lists what one kind of item has sold for in personal stores. The newest comes first. Without `item`, the list is empty.
+/// Lists what one kind of item has sold for in personal stores. The newest comes first. `item` is needed.
 #[utoipa::path(
     get, path = "/api/v1/sales", security(("token" = ["read"])), params(Search),
     responses(
         (status = 200, description = "The sales", body = SalePage),
-        (status = 422, description = "Several kinds of item fit the search"),
+        (status = 422, description = "No kind of item fits the search, or several do"),
     )
 )]
 pub(super) async fn list_sales(
@@ -249,7 +249,7 @@ pub(super) async fn list_sales(
     let page = read_page(search.page)?;
     let data = site.game().data;
     let kind = match search.kinds(&data, &data.texts).unwrap_or_default()[..] {
-        [] => return Ok(Json(SalePage { sales: Vec::new(), next: None })),
+        [] => return Err(IMPOSSIBLE.at("item", "no kind fits; give a whole name, or numbers such as 14/13")),
         [kind] => kind,
         _ => {
             return Err(

@@ -39,6 +39,8 @@ async fn a_website_reads_stores_offers_and_sales_and_closes_a_store() {
         items.as_array().unwrap().iter().any(|item| item["id"] == offer["id"] && item["place"] == "store")
     );
     assert_refused(api.send("GET /sales?item=jewel", Value::Null), 422, "several kinds");
+    assert_refused(api.send("GET /sales?item=blses", Value::Null), 422, "no kind");
+    assert_refused(api.send("GET /sales", Value::Null), 422, "no kind");
     assert_refused(api.send("GET /offers?colour=red", Value::Null), 400, "no field \"colour\"");
     assert_refused(api.send("GET /offers?excellent=reflect", Value::Null), 400, "reflection");
     assert_refused(api.send("GET /stores?page=0", Value::Null), 400, "1 to 200");
