@@ -86,7 +86,7 @@ pub(in crate::web) fn next_page(page: PageWanted, has_more: bool) -> Option<u16>
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub(in crate::web) struct Search {
-    /// Letters of the item's name, or its numbers.
+    /// Letters of the item's name, or its numbers. A least level may follow, as in `Kris +7`.
     #[param(example = "14/13")]
     pub item: Option<String>,
     /// The least level of the item.
@@ -111,6 +111,13 @@ impl Search {
         self.item.as_deref().unwrap_or_default().trim()
     }
 
+    /// Splits the letters into a name and the level that players write after it. Without one, the level is 0.
+    fn name_and_level(&self) -> (&str, u8) {
+        let parts = self.letters().rsplit_once('+');
+        let parts = parts.and_then(|(name, level)| Some((name.trim_end(), level.trim().parse().ok()?)));
+        parts.unwrap_or((self.letters(), 0))
+    }
+
     pub fn effect(&self) -> &str {
         self.excellent.as_deref().unwrap_or_default()
     }
@@ -122,7 +129,7 @@ impl Search {
 
     pub fn options(&self) -> WantedOptions {
         WantedOptions {
-            level: self.level.unwrap_or(0),
+            level: self.level.unwrap_or(0).max(self.name_and_level().1),
             option: self.option.unwrap_or(0),
             luck: self.luck.unwrap_or(false),
             skill: self.skill.unwrap_or(false),
@@ -133,7 +140,7 @@ impl Search {
     /// Returns the kinds that fit, or `None` if all do. A name may be in English or in the language of `texts`. If the
     /// letters are a whole name or an item's numbers, kinds that only contain them are left out.
     pub fn kinds(&self, data: &GameData, texts: &Texts) -> Option<Vec<WantedKind>> {
-        let letters = self.letters().to_lowercase();
+        let letters = self.name_and_level().0.to_lowercase();
         let wants_effect = !["", ANY_EXCELLENT].contains(&self.effect());
         if letters.is_empty() && !wants_effect {
             return None;
