@@ -62,7 +62,7 @@ macro_rules! kinds {
 kinds! {
     Login Logout Ping Distrusted ListCharacters CreateCharacter DeleteCharacter SelectCharacter Ready SaveKeys AddPoint
     Walk Animate EnterGate Warp Cast AskVictims CancelBuff TeleportAlly OrderRaven AskAboutPet Teleport Lunge Hit Chat
-    Messenger
+    Messenger Helper
     Whisper PickUp Drop MoveItem UseItem ListInventory Talk CloseWindow Buy Sell Repair Deposit Withdraw CloseVault Mix
     UnlockVault SetVaultPin RemoveVaultPin WarpToMarket
     CloseChaosMachine PackJewels UnpackJewels ListQuests ListCommands AdvanceQuest PassQuestDoor ProposeTrade
@@ -123,6 +123,9 @@ fn requests(scenery: Scenery) -> Vec<Vec<ClientMessage>> {
             ListCommands,
         ],
         vec![AddPoint(Attribute::Strength)],
+        [HelperRequest::Start, HelperRequest::Save(HelperSettings::new(&[255; 257])), HelperRequest::Stop]
+            .map(Helper)
+            .into(),
         vec![
             Walk { from: HERE, steps: vec![east; 4], facing: east },
             Walk { from: aside, steps: vec![west; 4], facing: west },

@@ -11,6 +11,7 @@ mod duel;
 #[cfg(feature = "seed")]
 mod fields;
 mod guild;
+mod helper;
 mod ids;
 mod item;
 mod place;
@@ -31,6 +32,7 @@ pub use code_page::CodePage;
 pub use connect::{ConnectReply, ConnectRequest, PLAIN_PORTS, ServerLoad};
 pub use duel::{Duel, DuelRequest, DuelRoom, DuelStart, Duellist, WatchRefusal};
 pub use guild::{Appointment, Emblem, GuildId, GuildRank, GuildRelation, Treaty};
+pub use helper::{Crowd, ExtraSkill, Gathering, HelperNews, HelperPlan, HelperRequest, HelperSettings};
 pub use ids::{Attribute, ClassId, GroundId, MonsterKind, NpcWindow, ObjectId, QuestId, Standing, Zen};
 pub use item::{ItemKind, ItemView, Slot, Storage};
 pub use place::{Direction, GateId, MapId, Rect, TerrainFlags, Tile};

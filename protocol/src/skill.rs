@@ -1,5 +1,7 @@
 //! Skills and what they leave on a character.
 
+use std::f64::consts::TAU;
+
 use serde::{Deserialize, Serialize};
 
 use crate::Tile;
@@ -23,6 +25,15 @@ pub struct Aim {
     pub at: Tile,
     /// In 256ths of a turn: 0 is towards (0,-1), and 64 towards (+1,0).
     pub angle: u8,
+}
+
+impl Aim {
+    /// Returns the aim of a caster who stands on one tile and points at another.
+    pub fn from_to(from: Tile, at: Tile) -> Aim {
+        let dx = f64::from(at.x) - f64::from(from.x);
+        let dy = f64::from(at.y) - f64::from(from.y);
+        Aim { at, angle: (dx.atan2(-dy) / TAU * 256.0).round().rem_euclid(256.0) as u8 }
+    }
 }
 
 /// How a cast is asked for, which is also how it is shown.

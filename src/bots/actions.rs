@@ -145,4 +145,12 @@ impl Bot {
         })
         .await
     }
+
+    /// Starts the MU Helper, and leaves the character hunting. The server then hangs up.
+    pub async fn hunt_offline(&mut self) -> Result<()> {
+        self.send(ClientMessage::Helper(HelperRequest::Start)).await?;
+        self.send(ClientMessage::Chat(ChatLine::new("/offlevel"))).await?;
+        self.expect("an offline hunt", |message| matches!(message, ServerMessage::LoggedOut(_)).then_some(()))
+            .await
+    }
 }

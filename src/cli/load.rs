@@ -19,6 +19,9 @@ pub struct Flags {
     /// Players who hunt all the time, spread over the maps
     #[arg(long, default_value_t = 1000, value_name = "N", value_parser = flag(1..=16_000u32))]
     clients: u32,
+    /// Let those players type /offlevel, so that their characters hunt without clients
+    #[arg(long)]
+    offline: bool,
     /// How long to measure
     #[arg(long, default_value_t = 30, value_name = "N", value_parser = flag(1..=3600u32))]
     seconds: u32,
@@ -37,17 +40,18 @@ pub struct Flags {
 }
 
 pub async fn run(home: &Home, flags: Flags) -> Result<()> {
-    let Flags { clients, seconds, rush, visitors, stored, record } = flags;
+    let Flags { clients, offline, seconds, rush, visitors, stored, record } = flags;
     if cfg!(debug_assertions) {
         say!("This is a debug build, and many times slower than one made with --release.");
     }
     let mut signals = Signals::listen()?;
     let report = tokio::select! {
-        report = load::run(home, Plan { clients, seconds, rush, visitors, stored }, record.as_deref()) => report?,
+        report = load::run(home, Plan { clients, offline, seconds, rush, visitors, stored }, record.as_deref()) => report?,
         () = signals.stop() => bail!("interrupted"),
     };
-    say!("{clients} clients on {} maps, for {seconds} s", report.maps);
-    print(&report);
+    let who = if offline { "offline hunters" } else { "clients" };
+    say!("{clients} {who} on {} maps, for {seconds} s", report.maps);
+    print(&report, offline);
     ensure!(report.tally.dropped == 0, "{} clients were dropped or could not log in", report.tally.dropped);
     Ok(())
 }
@@ -56,21 +60,27 @@ fn ms(time: Duration) -> String {
     format!("{:.1} ms", time.as_secs_f64() * 1000.0)
 }
 
-fn print(Report { time, tally, usage, metrics: [before, after], .. }: &Report) {
+fn print(Report { time, tally, usage, metrics: [before, after], .. }: &Report, offline: bool) {
     let [p50, p90, p99, p999, most] =
         [50.0, 90.0, 99.0, 99.9, 100.0].map(|percent| ms(tally.round_trips.percentile(percent)));
-    say!(
-        "Round trip   p50 {p50}, p90 {p90}, p99 {p99}, p99.9 {p999}, longest {most}, of {}",
-        tally.round_trips.count()
-    );
+    if !offline {
+        say!(
+            "Round trip   p50 {p50}, p90 {p90}, p99 {p99}, p99.9 {p999}, longest {most}, of {}",
+            tally.round_trips.count()
+        );
+    }
     let [hits, kills, packets] =
         [tally.hits, tally.kills, tally.packets].map(|count| count as f64 / time.as_secs_f64());
-    say!("Each second  {hits:.0} hits, {kills:.0} kills, {packets:.0} packets to clients");
+    if offline {
+        say!("Each second  {kills:.0} kills");
+    } else {
+        say!("Each second  {hits:.0} hits, {kills:.0} kills, {packets:.0} packets to clients");
+    }
     let first = usage[0];
     let last = usage[usage.len() - 1];
     let [server, crowd] = [last.server_cpu - first.server_cpu, last.crowd_cpu - first.crowd_cpu]
         .map(|cpu| cpu.div_duration_f64(*time));
-    say!("Cores busy   {server:.2} for the server, {crowd:.2} for the crowd");
+    say!("Cores busy   {server:.3} for the server, {crowd:.3} for the crowd");
     let quarters = [0, 1, 2, 3, 4].map(|quarter| {
         format!("{:.1}", usage[(usage.len() - 1) * quarter / 4].memory as f64 / f64::from(1 << 20))
     });

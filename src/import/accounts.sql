@@ -41,6 +41,7 @@ SELECT (to_jsonb(account) || jsonb_build_object(
             'Class', (SELECT "Number" FROM config."CharacterClass" WHERE "Id" = hero."CharacterClassId"),
             'Map', (SELECT "Number" FROM config."GameMapDefinition" WHERE "Id" = hero."CurrentMapId"),
             'KeyConfiguration', encode(hero."KeyConfiguration", 'hex'),
+            'MuHelperConfiguration', substr(to_jsonb(hero) ->> 'MuHelperConfiguration', 3),
             'Inventory', (SELECT contents FROM storages WHERE "Id" = hero."InventoryId"),
             'Attributes', ARRAY(SELECT attribute FROM attributes WHERE "CharacterId" = hero."Id"),
             'Skills', ARRAY(

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use devias_protocol::{MapId, MonsterKind, Name, QuestId, SkillId, Storage, Tile};
+use devias_protocol::{HelperSettings, MapId, MonsterKind, Name, QuestId, SkillId, Storage, Tile};
 use devias_world::characters::{Character, Class, experience_for_level};
+use devias_world::helper::SavedHelperSettings;
 use devias_world::host::{CharacterRecord, Serials, importing};
 use devias_world::items::MOST_BAG_EXTENSIONS;
 use devias_world::{AccountId, GameData};
@@ -124,6 +125,19 @@ fn carry_keys(old: &rows::Character, new: &mut Character, notes: &mut Notes) {
     }
 }
 
+fn carry_helper_settings(old: &rows::Character, notes: &mut Notes) -> Option<HelperSettings> {
+    let digits = old.mu_helper_configuration.as_ref().filter(|digits| !digits.is_empty())?;
+    let bytes = hex::decode(digits).ok().filter(|bytes| bytes.len() <= HelperSettings::BYTES);
+    if bytes.is_none() {
+        notes.keep(
+            "MU Helper",
+            format!("its settings are longer than {} bytes", HelperSettings::BYTES),
+            digits,
+        );
+    }
+    bytes.map(HelperSettings::from)
+}
+
 fn carry_skills(data: &GameData, old: &rows::Character, new: &mut Character, notes: &mut Notes) {
     for skill in old.skills.iter().filter(|skill| !skill.is_master) {
         let id = skill.number.try_into().ok().map(SkillId);
@@ -189,9 +203,6 @@ fn keep_the_rest(data: &GameData, old: &rows::Character, new: &Character, notes:
             notes.carry_last(topic, list);
         }
     }
-    if let Some(settings) = &old.mu_helper_configuration {
-        notes.keep("MU Helper", "its settings", settings);
-    }
     let is_carried = |id: &str| {
         [LEVEL, RESETS, MASTER_LEVEL].contains(&id)
             || BASE_ATTRIBUTES.iter().any(|(_, base)| *base == id)
@@ -241,5 +252,6 @@ pub fn convert(
         bag_extensions,
         without_room: contents.without_room,
         store_prices: contents.prices,
+        helper_settings: SavedHelperSettings(carry_helper_settings(old, notes)),
     }
 }

@@ -69,7 +69,7 @@ impl Secrets {
                 ClientMessage::Messenger(MessengerRequest::SendLetter(Box::new(blotted)))
             }
             // A packet that the protocol does not know may carry a password.
-            ClientMessage::Other { code, packet } if !channel.reads_packet(*code, packet) => {
+            ClientMessage::Other { code, .. } if !channel.reads_packet(*code) => {
                 ClientMessage::Other { code: *code, packet: Vec::new() }
             }
             _ => return None,

@@ -1,7 +1,7 @@
 //! The crowd's accounts: knights who hit softly and do not die, each beside some monster's spawn.
 
 use anyhow::{Context, Result, ensure};
-use devias_protocol::{ClassId, MapId, Name, TerrainFlags, Tile};
+use devias_protocol::{ClassId, MapId, Name, TerrainFlags, Tile, Zen};
 use devias_world::characters::experience_for_level;
 use devias_world::host::{CharacterRecord, Serials};
 use devias_world::maps::MapDefinition;
@@ -18,6 +18,8 @@ use crate::store::NewAccount;
 pub(super) const PASSWORD: &str = "crowd";
 const KNIGHT: ClassId = ClassId(4);
 const ATTRIBUTES: [u16; 5] = [300, 5_000, 30_000, 10, 0];
+/// Enough for the MU Helper in the longest run.
+const PURSE: Zen = Zen(10_000_000);
 const ACCOUNTS_AT_ONCE: usize = 1000;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -87,6 +89,7 @@ pub(super) async fn create(
             character.level = data.rules.max_level.min(300);
             character.attributes = ATTRIBUTES;
             character.experience = experience_for_level(character.level);
+            character.zen = PURSE;
             character.map = *map;
             character.tile = tiles.choose(&mut rng).copied().unwrap_or_default();
             maps.extend((*group == Group::Crowd).then_some(*map));

@@ -33,6 +33,8 @@ const VISITORS_TURN: u32 = 60;
 #[derive(Clone, Copy)]
 pub struct Plan {
     pub clients: u32,
+    /// Whether those clients leave, and their characters hunt offline.
+    pub offline: bool,
     pub seconds: u32,
     /// Further clients that all log in at once, with real password hashes.
     pub rush: u32,
@@ -72,6 +74,11 @@ pub async fn run(own: &Home, plan: Plan, journal: Option<&Path>) -> Result<Repor
     let folder = tempfile::tempdir()?;
     let home = own.copy_data_to(folder.path())?;
     let data = home.source()?.load().context("the data cannot be used")?.data;
+    let most_offline = if data.rules.helper.allows_offline() { data.rules.helper.most_offline } else { 0 };
+    ensure!(
+        !plan.offline || plan.clients <= most_offline.into(),
+        "[helper] in seed-data/rules.toml allows {most_offline} offline hunters; change that, or lower --clients"
+    );
     let groups = [
         (Group::Crowd, plan.clients),
         (Group::Rush, plan.rush),
@@ -80,17 +87,20 @@ pub async fn run(own: &Home, plan: Plan, journal: Option<&Path>) -> Result<Repor
     ];
     let maps =
         crowd::create(&home, &data, groups, &progress("Making accounts", most_online + plan.stored)?).await?;
+    let token = subject::create_token(&home).await?;
     let mut subject = Subject::start(folder.path(), journal).await?;
     let stage = Arc::new(Stage::new(subject.game_port, data));
     let mut players = JoinSet::new();
 
     let bar = progress("Logging in", plan.clients)?;
     let mut entering = stream::iter(0..plan.clients)
-        .map(|number| stage.enter(Group::Crowd, number))
+        .map(|number| stage.enter_crowd(number, plan.offline))
         .buffer_unordered(LOGINS_AT_ONCE);
     while let Some(bot) = entering.try_next().await.with_context(|| subject.last_words())? {
-        let first_beat = stage.began + BEAT * 4 * bar.position() as u32 / plan.clients;
-        players.spawn(stage.clone().play(bot, first_beat, None));
+        if !plan.offline {
+            let first_beat = stage.began + BEAT * 4 * bar.position() as u32 / plan.clients;
+            players.spawn(stage.clone().play(bot, first_beat, None));
+        }
         bar.inc(1);
     }
     drop(bar);
@@ -99,6 +109,7 @@ pub async fn run(own: &Home, plan: Plan, journal: Option<&Path>) -> Result<Repor
     let bar = progress("Measuring", plan.seconds)?;
     let mut seconds = interval(Duration::from_secs(1));
     let before = subject.metrics().await?;
+    let kills_before = subject.kills_of_hunters(&token).await?;
     let began = Instant::now();
     let mut usage = Vec::new();
     stage.begin_counting();
@@ -117,7 +128,12 @@ pub async fn run(own: &Home, plan: Plan, journal: Option<&Path>) -> Result<Repor
         bar.set_position(second.into());
     }
     let time = began.elapsed();
-    let tally = stage.take_tally();
+    let mut tally = stage.take_tally();
+    if plan.offline {
+        let kills = subject.kills_of_hunters(&token).await?;
+        ensure!(kills.len() == plan.clients as usize, "only {} are still hunting offline", kills.len());
+        tally.kills += kills.iter().sum::<u64>() - kills_before.iter().sum::<u64>();
+    }
     let after = subject.metrics().await?;
     players.shutdown().await;
     if journal.is_some() {

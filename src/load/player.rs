@@ -51,13 +51,22 @@ impl Stage {
         std::mem::take(&mut self.tally())
     }
 
-    pub async fn enter(&self, group: Group, number: u32) -> Result<Bot> {
+    async fn enter(&self, group: Group, number: u32) -> Result<Bot> {
         let dialect = if number.is_multiple_of(2) { Dialect::Classic } else { Dialect::Extended };
         let mut bot = Bot::connect(self.server, dialect, &group.name(number), 1.0).await?;
         bot.patience = LONGEST_LOGIN;
         let result = bot.log_in(PASSWORD).await?;
         ensure!(result == LoginResult::Accepted, "{} cannot log in: {result:?}", bot.name);
         bot.select_character().await?;
+        Ok(bot)
+    }
+
+    /// Brings one of the crowd into the world. One that hunts offline has no connection afterwards.
+    pub async fn enter_crowd(&self, number: u32, hunts_offline: bool) -> Result<Bot> {
+        let mut bot = self.enter(Group::Crowd, number).await?;
+        if hunts_offline {
+            bot.hunt_offline().await?;
+        }
         Ok(bot)
     }
 

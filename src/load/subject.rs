@@ -5,11 +5,14 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;
 use tokio::process::{Child, Command};
+
+use crate::home::Home;
+use crate::store::Scope;
 
 const FLAGS: &str = "serve --bind 127.0.0.1 --connect-port 0 --game-port 0 --web off --admin 127.0.0.1:0 \
                      --chat-port 0 --max-players 16000 --max-per-address 20000 --backup-at off";
@@ -87,11 +90,26 @@ impl Subject {
         Ok(Usage { server_cpu: cpu(server), crowd_cpu: cpu(crowd?), memory: server.memory() })
     }
 
-    pub async fn metrics(&self) -> Result<Metrics> {
+    /// Returns the body of one of the console's pages. Each of `headers` ends its line.
+    async fn get(&self, path: &str, headers: &str) -> Result<String> {
         let mut socket = TcpStream::connect(self.console).await?;
-        let mut metrics = String::new();
-        socket.write_all(b"GET /metrics HTTP/1.0\r\n\r\n").await?;
-        socket.read_to_string(&mut metrics).await?;
+        let mut answer = String::new();
+        let request = format!("GET {path} HTTP/1.0\r\nHost: {}\r\n{headers}\r\n", self.console);
+        socket.write_all(request.as_bytes()).await?;
+        socket.read_to_string(&mut answer).await?;
+        Ok(answer.split_once("\r\n\r\n").unwrap_or_default().1.into())
+    }
+
+    /// Returns how many monsters each offline hunter has killed so far.
+    pub async fn kills_of_hunters(&self, token: &str) -> Result<Vec<u64>> {
+        let body = self.get("/api/v1/hunters", &format!("Authorization: Bearer {token}\r\n")).await?;
+        let list: serde_json::Value = serde_json::from_str(&body)?;
+        let hunters = list["hunters"].as_array().with_context(|| format!("the API answered {body}"))?;
+        Ok(hunters.iter().filter_map(|hunter| hunter["kills"].as_u64()).collect())
+    }
+
+    pub async fn metrics(&self) -> Result<Metrics> {
+        let metrics = self.get("/metrics", "").await?;
         let figure = |name| {
             let line = metrics.lines().find(|line| line.starts_with(name));
             line.and_then(|line| line.rsplit(' ').next()?.parse().ok())
@@ -107,6 +125,15 @@ impl Subject {
     pub async fn stop(mut self) -> Result<()> {
         Ok(self.process.kill().await?)
     }
+}
+
+/// Returns a token that may read the API of the server in this throw-away home.
+pub(super) async fn create_token(home: &Home) -> Result<String> {
+    let mut store = home.open_store().await?;
+    let scopes: Vec<_> = Scope::ALL.into_iter().filter(|scope| scope.name == "read").collect();
+    let token = store.create_token("load", &scopes, "load").await?.map_err(|it| anyhow!("{}", it.problem))?;
+    store.close().await?;
+    Ok(token)
 }
 
 fn last_words(log: &Path) -> String {

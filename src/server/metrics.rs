@@ -12,6 +12,7 @@ use prometheus_client::registry::{Metric, Registry, Unit};
 #[derive(Clone)]
 pub struct ChannelMetrics {
     pub players: Gauge,
+    pub offline_hunters: Gauge,
     pub sessions: Gauge,
     pub inputs: Counter,
     pub busy: Counter<f64, AtomicU64>,
@@ -35,6 +36,7 @@ type ByChannel<M> = Family<[(&'static str, u32); 1], M>;
 /// The metrics of all channels. OpenMetrics allows each name once, with every channel's figures below it.
 pub struct ChannelFamilies {
     players: ByChannel<Gauge>,
+    offline_hunters: ByChannel<Gauge>,
     sessions: ByChannel<Gauge>,
     inputs: ByChannel<Counter>,
     busy: ByChannel<Counter<f64, AtomicU64>>,
@@ -63,6 +65,7 @@ impl ChannelFamilies {
         });
         ChannelFamilies {
             players: add(registry, "players", "Accounts that are logged in"),
+            offline_hunters: add(registry, "offline_hunters", "Characters that hunt without a client"),
             sessions: add(registry, "sessions", "Mini-game sessions that are running"),
             inputs: add(registry, "inputs", "Requests and other inputs that the world has handled"),
             busy: add_seconds(
@@ -88,6 +91,7 @@ impl ChannelFamilies {
         let label = [("channel", channel.0.into())];
         ChannelMetrics {
             players: self.players.get_or_create_owned(&label),
+            offline_hunters: self.offline_hunters.get_or_create_owned(&label),
             sessions: self.sessions.get_or_create_owned(&label),
             inputs: self.inputs.get_or_create_owned(&label),
             busy: self.busy.get_or_create_owned(&label),

@@ -242,6 +242,7 @@ impl WorldThread {
                 next_save = Instant::now() + SAVE_INTERVAL;
             }
             self.metrics.players.set(channel.population() as i64);
+            self.metrics.offline_hunters.set(channel.world().offline_hunters().len() as i64);
             self.metrics.busy.inc_by(woke.elapsed().as_secs_f64());
         }
         Ok(())

@@ -14,13 +14,13 @@ use super::pair::{BOTH, Errand, Pair, Stop, chat};
 pub const RENA: ItemKind = ItemKind::new(14, 21);
 const CLOAK_PARTS: [ItemKind; 3] = [ItemKind::new(13, 16), ItemKind::new(13, 17), ItemKind::new(12, 15)];
 const CHAOS_GOBLIN: MonsterKind = MonsterKind(238);
-const SILENT_MAP: MapId = MapId(40);
+pub const SILENT_MAP: MapId = MapId(40);
 /// More of one asset than this would fill the bag in time.
 const MOST_KEPT: usize = 2;
 const HIGHEST_FEE: i64 = 1_000_000;
 
 impl Pair {
-    /// Ends after a dungeon, whose prizes only a census can count, and when a keeper has gone offline.
+    /// Ends after a dungeon, whose prizes only a census can count, and when a keeper or a hunter has gone offline.
     pub async fn run_errands(&self) -> Errand {
         loop {
             let side = self.roll(0..2);
@@ -37,7 +37,8 @@ impl Pair {
                 }
                 17..21 => self.keep_vigil(side).await?,
                 21..24 => self.barter(side).await?,
-                24..36 => self.hand_over(side).await?,
+                24..28 => return self.hunt_offline(side).await,
+                28..36 => self.hand_over(side).await?,
                 36..48 => self.mix(side).await?,
                 48..56 => self.visit_vault(side).await?,
                 56..61 => self.take_gift(side).await?,
@@ -91,7 +92,7 @@ impl Pair {
         Drop { slot, at: self.look(side, |sight| sight.tile) }
     }
 
-    async fn throw(
+    pub async fn throw(
         &self,
         side: Side,
         asset: Asset,

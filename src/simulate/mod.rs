@@ -10,6 +10,7 @@ mod errands;
 mod guilds;
 mod history;
 mod host;
+mod hunts;
 mod letters;
 mod model;
 mod pair;

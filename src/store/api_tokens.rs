@@ -23,7 +23,7 @@ pub struct Scope {
 }
 
 impl Scope {
-    pub const ALL: [Scope; 10] = [
+    pub const ALL: [Scope; 11] = [
         Scope {
             name: "read",
             allows: "look at accounts, characters, guilds, stores, who is online and events",
@@ -37,6 +37,7 @@ impl Scope {
         Scope { name: "bans", allows: "ban accounts, and lift bans" },
         Scope { name: "letters", allows: "read players' private letters, and remove them" },
         Scope { name: "stores", allows: "close personal stores" },
+        Scope { name: "hunters", allows: "end offline hunts" },
         Scope { name: "guilds", allows: "disband, rename and change guilds" },
         Scope { name: "notices", allows: "show notices to all players" },
         Scope { name: "events", allows: "start, stop, close and reopen events" },

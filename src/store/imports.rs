@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use devias_protocol::{Name, Pin, Zen};
+use devias_world::helper::SavedHelperSettings;
 use devias_world::host::{
     AdminAction, Cause, ChannelId, CharacterRecord, Delivery, DeliveryId, DeliveryState, Goods, Holder,
     Payment, Place, Reason, Sanction, SanctionKind, Score, Serials, VaultRecord, importing,
@@ -59,6 +60,7 @@ pub struct ImportedCharacter {
     pub resets: u16,
     /// The prices of the items in its personal store.
     pub store_prices: StorePrices,
+    pub helper_settings: SavedHelperSettings,
     pub bag_extensions: u8,
     /// The items that found no room in the bag. They become deliveries.
     pub without_room: Vec<Item>,
@@ -211,6 +213,9 @@ impl Import<'_> {
         self.write_extensions(Owner::Character(account, id), imported.bag_extensions).await?;
         if !imported.store_prices.0.is_empty() {
             states::write(&mut self.db, NO_CHANNEL, &imported.store_prices.to_record(&character)).await?;
+        }
+        if imported.helper_settings.0.is_some() {
+            states::write(&mut self.db, NO_CHANNEL, &imported.helper_settings.to_record(&character)).await?;
         }
         if imported.resets > 0 {
             let owner = Owner::Character(account, id);

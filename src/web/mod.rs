@@ -17,6 +17,7 @@ mod front;
 mod guild_orders;
 mod guilds;
 mod handouts;
+mod hunters;
 mod illustrations;
 mod languages;
 mod layout;

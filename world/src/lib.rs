@@ -68,8 +68,8 @@ pub mod testkit;
 
 pub use actors::{Audience, ChannelMessage, Chat, Event, Killer, Leaving, Npc, Online, Player};
 pub use api::{
-    buffs, characters, drops, guilds, host, items, maps, mini_games, monsters, panels, personal_stores,
-    rates, saving, shops, stats, watching,
+    buffs, characters, drops, guilds, helper, host, items, maps, mini_games, monsters, panels,
+    personal_stores, rates, saving, shops, stats, watching,
 };
 pub use data::games::Schedule;
 pub use data::quests::QuestLog;

@@ -83,6 +83,7 @@ function devias.npc(who, handler) end
 --- | `presence` | name, channel | A character has come online on any channel. `channel` is `nil` if it has gone offline |
 --- | `enter`, `leave` | player | A character comes into the world, or leaves it |
 --- | `arrive` | player | Its client has loaded a map |
+--- | `offlevel` | player | Its client is gone, and it [hunts offline](helper.md). `leave` comes when the hunt ends |
 --- | `level_up` | player | Once for each level |
 --- | `kill` | player, monster | It has killed a monster |
 --- | `death` | player, killer, monster | It has died. `killer` is the player who did it, or `monster` the monster |
@@ -113,7 +114,7 @@ function devias.npc(who, handler) end
 ---@param handler fun()
 ---@overload fun(event: "message", handler: fun(value: any, channel: integer))
 ---@overload fun(event: "presence", handler: fun(name: string, channel: integer?))
----@overload fun(event: "enter"|"leave"|"arrive"|"level_up"|"items_gained", handler: fun(player: Player))
+---@overload fun(event: "enter"|"leave"|"arrive"|"offlevel"|"level_up"|"items_gained", handler: fun(player: Player))
 ---@overload fun(event: "kill"|"talk", handler: fun(player: Player, monster: Monster))
 ---@overload fun(event: "death", handler: fun(player: Player, killer: Player?, monster: Monster?))
 ---@overload fun(event: "trade", handler: fun(player: Player, partner: Player))
@@ -136,7 +137,7 @@ function devias.on(event, handler) end
 --- | `travel` | player, the name of the map |
 --- | `pick_up` | player, item, Zen. One of the last two is nil |
 --- | `drop`, `buy`, `sell` | player, item |
---- | `open_store` | player |
+--- | `open_store`, `helper`, `offlevel` | player |
 --- | `store_sale` | buyer, keeper, item, price |
 --- | `mix` | player, recipe's number |
 --- | `guild_found` | player, the name that the guild would have |
@@ -162,7 +163,7 @@ function devias.on(event, handler) end
 ---@overload fun(attempt: "travel", handler: fun(player: Player, map: string): Text?)
 ---@overload fun(attempt: "pick_up", handler: fun(player: Player, item: Item?, zen: integer?): Text?)
 ---@overload fun(attempt: "drop"|"buy"|"sell", handler: fun(player: Player, item: Item): Text?)
----@overload fun(attempt: "open_store", handler: fun(player: Player): Text?)
+---@overload fun(attempt: "open_store"|"helper"|"offlevel", handler: fun(player: Player): Text?)
 ---@overload fun(attempt: "store_sale", handler: fun(buyer: Player, keeper: Player, item: Item, price: integer): Text?)
 ---@overload fun(attempt: "mix", handler: fun(player: Player, recipe: integer): Text?)
 ---@overload fun(attempt: "guild_found", handler: fun(player: Player, name: string): Text?)
@@ -597,6 +598,8 @@ devias.server = nil
 ---@field account Account Its account.
 ---@field saved Saved The script's [saved values](scripts.md#saving) for this character.
 ---@field online boolean Whether it is in the world with a connection.
+---@field uses_helper boolean Whether its [MU Helper](helper.md) runs, online or offline.
+---@field hunts_offline boolean Whether it hunts without a connection, after `/offlevel`.
 ---@field alive boolean Whether it is in the world and not dead.
 ---@field outlaw boolean Whether it is an outlaw for killing players.
 ---@field in_safe_zone boolean Whether it stands in a town.
@@ -826,6 +829,15 @@ function Player:set_vault_pages(pages) end
 --- ```
 ---@return boolean
 function Player:heal() end
+
+--- Stops the player's MU Helper, if it runs. This ends an offline hunt.
+--- ```lua
+--- player:stop_helper()
+--- player:tell("No helpers here.")
+--- --< No helpers here.
+--- ```
+---@return boolean
+function Player:stop_helper() end
 
 --- Kills the player, even in a town.
 --- ```lua

@@ -16,6 +16,9 @@ impl ClientMessage {
         if let Some(request) = MessengerRequest::decode(p, code_page)? {
             return Ok(Self::Messenger(request));
         }
+        if let Some(request) = crate::HelperRequest::decode(p)? {
+            return Ok(Self::Helper(request));
+        }
         if !matches!(packet[0], C1 | C3) {
             return Ok(other());
         }

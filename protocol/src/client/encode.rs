@@ -147,6 +147,7 @@ impl ClientMessage {
             Self::ListParty => _ = Writer::new(out, C1, &[0x42]),
             Self::RemoveFromParty { index } => _ = Writer::new(out, C1, &[0x43, *index]),
             Self::Guild(action) => action.encode(out),
+            Self::Helper(request) => request.encode(out),
             Self::Other { packet: bytes, .. } => out.extend_from_slice(bytes),
         }
     }

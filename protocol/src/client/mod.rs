@@ -194,6 +194,7 @@ pub enum ClientMessage {
         index: u8,
     },
     Guild(GuildAction),
+    Helper(crate::HelperRequest),
 
     /// Any other packet, plain and whole. Plugins can claim these by their code.
     Other {

@@ -86,6 +86,7 @@ impl ServerMessage {
             (0x86, _) => {
                 Self::Mixed { result: p.one_of(3, &MixResult::ALL, |result| result as u8)?, item: item(4)? }
             }
+            (0xBF, Some(0x51)) => Self::Helper(crate::HelperNews::decode_status(p)?),
             (0xC5, _) => Self::Messenger(super::Messenger::decode_letter_result(p)?),
             (0xD4, _) => {
                 let to = if classic { 5 } else { 7 };

@@ -360,6 +360,7 @@ pub enum ServerMessage {
     },
     FortressOutcome(FortressOutcome),
     Doppelganger(Doppelganger),
+    Helper(crate::HelperNews),
     Duel(crate::Duel),
     War(crate::War),
     TournamentEntry(Tournament, TournamentEntry),

@@ -4,6 +4,7 @@ mod ciphers;
 mod code_pages;
 mod contests;
 mod guilds;
+mod helper;
 mod messenger;
 mod personal_stores;
 mod replies;

@@ -138,7 +138,7 @@ fn the_mumain_session() {
 
 #[test]
 fn unknown_codes_are_handed_on_whole() {
-    for packet in ["C105BF5101", "C104F406", "C20006AE0102"] {
+    for packet in ["C105BF5201", "C104F406", "C20006AD0102"] {
         let packet = hex(packet);
         let code = PacketCode::of(&packet).unwrap();
         assert_eq!(ClientMessage::decode(Extended, &packet), Ok(Other { code, packet }));

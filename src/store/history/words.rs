@@ -170,6 +170,7 @@ fn zen_pattern(reason: &str, way: Way) -> &'static str {
         ("shop", Way::Gained) => "{2} earned {1} from merchants in this hour",
         ("shop", _) => "{0} spent {1} at merchants in this hour",
         ("fees", _) => "{0} paid {1} in fees in this hour",
+        ("helper", _) => "{0} paid {1} for the MU Helper in this hour",
         ("vault", _) => "{1} went from {0} to {2} in this hour",
         ("mix", _) => "{0} paid {1} for a mix",
         ("delivery", Way::Gained) => "{2} got {1} from a delivery",

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use utoipa::OpenApi;
 
 use super::{
-    accounts, bans, characters, deliveries, errors, guilds, logins, messenger, server, stores, vault,
+    accounts, bans, characters, deliveries, errors, guilds, hunters, logins, messenger, server, stores, vault,
 };
 
 /// Anyone who reaches the port may read it.
@@ -45,6 +45,8 @@ pub(super) const PATH: &str = "/api/v1/openapi.json";
         guilds::clear_notice,
         guilds::clear_emblem,
         server::list_online,
+        hunters::list_hunters,
+        hunters::end_hunt,
         stores::list_stores,
         stores::show_store,
         stores::close_store,

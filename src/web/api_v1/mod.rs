@@ -11,6 +11,7 @@ mod document;
 mod errors;
 mod gate;
 mod guilds;
+mod hunters;
 mod input;
 mod logins;
 mod messenger;
@@ -89,6 +90,8 @@ pub(super) fn routes(site: &Arc<Site>) -> Router<Arc<Site>> {
         ("/api/v1/guilds/{name}/notice", delete(guilds::clear_notice)),
         ("/api/v1/guilds/{name}/emblem", delete(guilds::clear_emblem)),
         ("/api/v1/online", get(server::list_online)),
+        ("/api/v1/hunters", get(hunters::list_hunters)),
+        ("/api/v1/hunters/{name}", delete(hunters::end_hunt)),
         ("/api/v1/stores", get(stores::list_stores)),
         ("/api/v1/stores/{name}", get(stores::show_store).delete(stores::close_store)),
         ("/api/v1/offers", get(stores::list_offers)),

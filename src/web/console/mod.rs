@@ -70,6 +70,7 @@ pub(super) fn routes(site: &Arc<Site>) -> Router<Arc<Site>> {
         .route("/", get(players::page))
         .route("/online", get(players::rows_again))
         .route("/kick", post(players::kick))
+        .route("/end-hunt", post(players::end_hunt))
         .route("/notice", post(players::notice))
         .route("/map", get(map::page))
         .route("/map/dots", get(map::dots))

@@ -1,4 +1,4 @@
-//! Who is online, kicking, and notices.
+//! Who is online or hunts offline, kicking, and notices.
 
 use askama::Template;
 use axum::extract::State;
@@ -9,6 +9,7 @@ use devias_world::{Player, World};
 
 use super::actions::perform;
 use super::{Answer, Frame, Outcome};
+use crate::web::hunters::{self, Hunter};
 use crate::web::layout::{Layout, Problem};
 use crate::web::session::{Browser, Posted};
 use crate::web::{Shared, Site};
@@ -32,6 +33,7 @@ struct Channel {
     max_players: usize,
     is_saving: bool,
     players: Vec<Row>,
+    hunters: Vec<Hunter>,
 }
 
 #[derive(Template)]
@@ -82,6 +84,7 @@ async fn draw_online(site: &Site, layout: &Layout) -> Result<String, Problem> {
             max_players: own.max_players,
             is_saving: own.metrics.database_is_failing.get() == 0,
             players,
+            hunters: own.ask(hunters::list).await?,
         });
     }
     let uptime = site.game().data.texts.render(&devias_world::Text::span(control.started.elapsed()));
@@ -105,6 +108,13 @@ pub(super) async fn kick(State(site): Shared, form: Posted) -> Answer {
         let refusal = format!("{typed} is not online.");
         let Some(name) = Name::new(typed) else { return Ok(Err(refusal)) };
         Ok(action.order(format!("Kicked {typed}."), Order::Kick(name)).await?.outcome(refusal))
+    })
+    .await
+}
+
+pub(super) async fn end_hunt(State(site): Shared, form: Posted) -> Answer {
+    perform(site, form, "/", async |action| {
+        hunters::end_hunt(&action.site, &action.admin.name, action.form.field("name")).await
     })
     .await
 }

@@ -2,6 +2,7 @@
 
 mod deliveries;
 mod guilds;
+mod hunters;
 mod messenger;
 mod players;
 mod stores;

@@ -160,6 +160,8 @@ async fn check_what_is_stored(target: &TestDatabase) {
     assert_eq!(ask(target, with_pin).await, ["hero"]);
     let extended = "SELECT json FROM plugin_states WHERE key = 'core.extensions'";
     assert_eq!(ask(target, extended).await, ["1", "1"], "the bag of Hero, and the vault of hero2");
+    let helpers = "SELECT json FROM plugin_states WHERE key = 'helper.settings'";
+    assert_eq!(ask(target, helpers).await, ["[0,72,134,10]"]);
     let muted = "SELECT concat_ws(' ', name, muted_until) FROM accounts WHERE muted <> 0";
     assert_eq!(ask(target, muted).await, ["test1 32472144000000"]);
     // It had ten minutes left of the second stage.

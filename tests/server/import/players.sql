@@ -47,7 +47,7 @@ INSERT INTO data."Character" ("Id", "AccountId", "Name", "CharacterClassId", "Ch
         ('Stray', NULL, 0, 0, 0, 0)) AS characters (name, account, class, slot, status, map);
 UPDATE data."Character" SET "InventoryId" = id('bag'), "Experience" = 3822148080, "LevelUpPoints" = 77, "PositionX" = 140,
     "PositionY" = 125, "State" = 5, "StateRemainingSeconds" = 600, "KeyConfiguration" = '\x0102ff', "UsedFruitPoints" = 9,
-    "InventoryExtensions" = 1
+    "InventoryExtensions" = 1, "MuHelperConfiguration" = '\x0048860a000000'
     WHERE "Name" = 'Hero';
 INSERT INTO data."StatAttribute" ("CharacterId", "DefinitionId", "Value")
     SELECT id('character ' || name), "Id", value::real

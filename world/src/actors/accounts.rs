@@ -82,7 +82,8 @@ pub(crate) struct Account {
     pub language: Option<Language>,
     /// The account's characters, except the one that is in the world.
     pub resting: Vec<Hero>,
-    /// The character that has lost its connection and waits in a dungeon, or keeps a store. It counts as in the world.
+    /// The character that has lost its connection and waits in a dungeon, keeps a store or hunts. It counts as in the
+    /// world.
     pub away: Option<PlayerId>,
     /// The account's vault. It is empty while a character is in the world, since the player has it then.
     pub vault: Vault,
@@ -205,7 +206,7 @@ impl Accounts {
         self.connections.get(&self.held.get(&account)?.connection?)?.player
     }
 
-    /// Returns the account's player that has no client, and waits in a dungeon or keeps a store, if there is one.
+    /// Returns the account's player that has no client, and waits in a dungeon, keeps a store or hunts, if there is one.
     pub fn away_player(&self, account: AccountId) -> Option<PlayerId> {
         self.held.get(&account)?.away
     }

@@ -45,12 +45,14 @@ impl Player {
     /// Returns whether the player may do this now. This is the only place that decides what death, loading, a lost
     /// connection, sleep, a stun, ice and an open window forbid.
     pub(crate) fn allows(&self, action: Action) -> bool {
-        let is_present = self.presence == Presence::Alive && !self.is_away();
+        let is_present = self.presence == Presence::Alive && !self.is_idle();
         let is_awake = || is_present && !self.buffs.is_helpless();
         match action {
             Action::Speak => true,
             // A spectator may only move, so that any new kind of action is closed to it too.
             _ if self.is_spectator && !matches!(action, Action::Walk | Action::Travel) => false,
+            // These need a client to answer.
+            Action::Travel | Action::Trade | Action::Restock if self.hunts_offline => false,
             Action::HandleItems => is_present,
             Action::Act => is_awake(),
             Action::Walk => is_awake() && self.buffs.can_walk(),

@@ -48,8 +48,18 @@ impl Ctx {
     pub(crate) fn seen_by(&self, id: PlayerId, object: ObjectId) -> Option<Combatant> {
         let player = &self.players[id];
         let monster = self.instances[player.instance()].monsters.get(object.0).map(Combatant::Monster);
-        let found = monster.or_else(|| self.accounts.player_of_object(object).map(Combatant::Player))?;
+        let other = || self.accounts.player_of_object(object).or_else(|| self.hunter_seen_by(id, object));
+        let found = monster.or_else(|| other().map(Combatant::Player))?;
         (found == Combatant::Player(id) || player.view.contains(found.into())).then_some(found)
+    }
+
+    /// Returns the offline hunter with this id, if that is the player itself or in its view. A hunter has no
+    /// connection by which to find it.
+    fn hunter_seen_by(&self, id: PlayerId, object: ObjectId) -> Option<PlayerId> {
+        self.accounts.objects.get(object.0)?;
+        let in_view = self.players[id].view.entities().iter().filter_map(|entity| entity.player());
+        let mut players = std::iter::once(id).chain(in_view);
+        players.find(|other| self.players[*other].hunts_offline && self.players[*other].object() == object)
     }
 
     /// Returns the combatant's body. Panics if the combatant is gone.

@@ -6,6 +6,7 @@ use super::channels::ChannelMessage;
 use super::chat::Chat;
 use super::context::Ctx;
 use super::guild_events::GuildEvent;
+use super::hunt_ending::HuntEnding;
 use crate::data::items::{Item, ItemState};
 use crate::kernel::texts::Text;
 use crate::kernel::{AccountId, ChannelId, CharacterId, MonsterId, PanelId, PlayerId, SessionId};
@@ -29,6 +30,15 @@ pub enum Event {
     /// A player is leaving the world. It is still there while the hooks run. If a dungeon
     /// [keeps its place](SessionEvent::Away), it may enter again under the same id.
     Leaving(PlayerId),
+    /// A player has typed `/offlevel`, and its client is gone. Its character stays in the world and hunts.
+    HuntBegan(PlayerId),
+    /// An offline hunt is over. [`Leaving`](Self::Leaving) follows.
+    HuntEnded {
+        /// The hunter.
+        player: PlayerId,
+        /// Why it is over.
+        ending: HuntEnding,
+    },
     /// Something came into the bag, or the player entered the world with it.
     ItemsGained(PlayerId),
     /// A session has taken a stake from the account's purse, or has given one back.
@@ -177,7 +187,7 @@ pub(crate) enum Notice {
     MonsterMarched(MonsterId),
     /// What the player has begun is over without its effect. Sleep, death and travel do this.
     Interrupted(PlayerId),
-    /// A player who is away has lost its session or its store, and has nothing to wait for.
+    /// A player who is away has lost its session, its store or its hunt, and has nothing to wait for.
     PlaceLost(PlayerId),
     /// The player may no longer have what its map needs.
     GearChanged(PlayerId),

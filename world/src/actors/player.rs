@@ -58,6 +58,8 @@ pub struct Player {
     pub(crate) hidden: bool,
     /// Whether the player only watches its session.
     pub(crate) is_spectator: bool,
+    /// Whether the player is away, and the server plays it by its Helper's settings.
+    pub(crate) hunts_offline: bool,
     away: bool,
     changed: bool,
 }
@@ -84,6 +86,7 @@ impl Player {
             walking_pace: Pace::default(),
             hidden: false,
             is_spectator: false,
+            hunts_offline: false,
             away: false,
             changed: false,
         }
@@ -157,9 +160,21 @@ impl Player {
     }
 
     /// Returns whether the player has lost its connection, and a dungeon keeps its place. It is still a member of its
-    /// session and its party, and what it is sent is dropped. The offline keeper of a personal store is away too.
+    /// session and its party, and what it is sent is dropped. The offline keeper of a personal store is away too, and
+    /// so is an offline hunter.
     pub fn is_away(&self) -> bool {
         self.away
+    }
+
+    /// Returns whether the player has left its character hunting with `/offlevel`. It is then also
+    /// [away](Self::is_away).
+    pub fn is_hunting_offline(&self) -> bool {
+        self.hunts_offline
+    }
+
+    /// Returns whether the player is away, and does nothing meanwhile.
+    pub(crate) fn is_idle(&self) -> bool {
+        self.away && !self.hunts_offline
     }
 
     /// Returns whether the player is a game master whom nobody sees.

@@ -8,6 +8,7 @@ mod contests;
 pub mod drops;
 mod extensions;
 pub mod guilds;
+pub mod helper;
 pub mod host;
 mod importing;
 pub mod items;

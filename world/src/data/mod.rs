@@ -8,6 +8,7 @@ pub(crate) mod crafting;
 pub(crate) mod drops;
 pub(crate) mod games;
 pub(crate) mod guilds;
+pub(crate) mod helper;
 pub(crate) mod items;
 pub(crate) mod maps;
 pub(crate) mod messenger;

@@ -25,18 +25,23 @@ pub struct PersonalStoreRules {
 impl PersonalStoreRules {
     /// Reads the section, and reports its mistakes.
     pub(super) fn read(section: &Record) -> PersonalStoreRules {
-        let offline_time = section.get("offline_time");
-        section.require(
-            offline_time <= LONGEST_OFFLINE,
-            "offline_time",
-            "\"offline_time\" is too long",
-            "use 30d or less",
-        );
         PersonalStoreRules {
             enabled: section.get("enabled"),
             min_level: section.get("min_level"),
-            offline_time,
+            offline_time: read_offline_time(section),
             most_offline: section.get_as("most_offline", 0..=MOST_OFFLINE),
         }
     }
+}
+
+/// Reads for how long a character may stay in the world without its client.
+pub(super) fn read_offline_time(section: &Record) -> Duration {
+    let offline_time = section.get("offline_time");
+    section.require(
+        offline_time <= LONGEST_OFFLINE,
+        "offline_time",
+        "\"offline_time\" is too long",
+        "use 30d or less",
+    );
+    offline_time
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use devias_protocol::{ItemKind, MonsterKind, PartyMember};
 
 use crate::data::buffs::{BuffDefinition, BuffDefinitions};
+use crate::data::helper::HelperRules;
 use crate::data::items::Items;
 use crate::data::monsters::Monsters;
 use crate::data::personal_stores::PersonalStoreRules;
@@ -61,6 +62,8 @@ pub struct Rules {
     pub pvp: PvpRules,
     /// The rules of the stores in which players sell to each other.
     pub personal_stores: PersonalStoreRules,
+    /// The rules of the MU Helper, and of hunting offline.
+    pub helper: HelperRules,
     pub(crate) blessings: Vec<Blessing>,
 }
 
@@ -121,6 +124,7 @@ impl Rules {
             damage_per_pet_wear: items.get_as("damage_per_pet_wear", 1..=u32::MAX),
             blows_per_weapon_wear: items.get_as("blows_per_weapon_wear", 1..=u32::MAX),
             personal_stores: PersonalStoreRules::read(&file.section("personal_stores")),
+            helper: HelperRules::read(&file.section("helper"), catalogue),
             pvp: PvpRules {
                 enabled: pvp.get("enabled"),
                 min_level: pvp.get("min_level"),

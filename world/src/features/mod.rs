@@ -122,3 +122,5 @@ pub(crate) mod guilds;
 pub(crate) mod personal_stores;
 
 pub(crate) mod messenger;
+
+pub(crate) mod helper;

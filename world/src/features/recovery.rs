@@ -20,7 +20,7 @@ pub(crate) fn recover(cx: &mut Ctx, id: PlayerId) {
     let Some(player) = cx.players.get(id) else { return };
     let needs_recovery = player.can_act() && player.character().vitals != player.maximum();
     cx.after(cx.data.rules.recovery_interval, move |cx| recover(cx, id));
-    if cx.players[id].is_away() {
+    if cx.players[id].is_idle() {
         return;
     }
     cx.look_again_if_crowded(id);

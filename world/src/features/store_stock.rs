@@ -30,12 +30,7 @@ impl SavedState for StorePrices {
 impl StorePrices {
     /// Returns the state under which these prices are stored for a character.
     pub fn to_record(&self, character: &Character) -> StateRecord {
-        StateRecord {
-            owner: Owner::Character(character.account, character.id),
-            key: Self::KEY.into(),
-            version: Self::VERSION,
-            json: serde_json::to_string(self).expect("numbers can be written as JSON"),
-        }
+        saved_state::record_of(Owner::Character(character.account, character.id), self)
     }
 }
 

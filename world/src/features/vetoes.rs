@@ -139,6 +139,16 @@ pub enum Attempt {
         /// What the buyer would pay.
         price: Zen,
     },
+    /// A player is about to start its MU Helper.
+    StartHelper {
+        /// The player who would start it.
+        player: PlayerId,
+    },
+    /// A player is about to leave its character hunting with `/offlevel`.
+    HuntOffline {
+        /// The player who would leave.
+        player: PlayerId,
+    },
     /// A player is about to buy something in a shop. For an offer of several items, this is asked about each.
     Buy {
         /// The buyer.

@@ -26,7 +26,8 @@ impl Applicant {
     }
 
     pub fn of_player(cx: &Ctx, id: PlayerId) -> Result<Applicant, EntryRefusal> {
-        let player = cx.players.get(id).ok_or(EntryRefusal::Busy)?;
+        // An offline hunter stays in its party, but no game can take it along.
+        let player = cx.players.get(id).filter(|player| !player.hunts_offline).ok_or(EntryRefusal::Busy)?;
         Ok(Applicant { account: player.character().account, player: Some(id) })
     }
 }

@@ -1,6 +1,6 @@
 //! Roughly how many bytes an output takes in memory. Held output is limited by this, and work is charged by it.
 
-use devias_protocol::{MenuEntry, PersonalStore, ServerMessage};
+use devias_protocol::{HelperNews, HelperSettings, MenuEntry, PersonalStore, ServerMessage};
 
 use super::outbox::Output;
 use crate::kernel::texts::Text;
@@ -46,6 +46,7 @@ fn of_message(message: &ServerMessage) -> usize {
         ) => size_of_val(&**goods) + size_of_val(&goods.items[..]),
         ServerMessage::Party(members) => size_of_val(&members[..]),
         ServerMessage::Guild(news) => news.heap_size(),
+        ServerMessage::Helper(HelperNews::Settings(_)) => HelperSettings::BYTES,
         ServerMessage::Other(packet) => packet.len(),
         _ => 0,
     }

@@ -10,15 +10,13 @@ use crate::text;
 ///
 /// Clients also ask for many things by themselves, such as quests and the castle's owner. Those requests get
 /// no refusal, or every login would bring a screenful of them.
-pub(crate) fn feature_asked_for(code: PacketCode, packet: &[u8]) -> Option<Text> {
+pub(crate) fn feature_asked_for(code: PacketCode) -> Option<Text> {
     Some(match (code.code, code.subcode) {
         // The types of guilds, and ranks and treaties that do not exist.
         (0xE1 | 0xE2 | 0xE5, _) => text!("core.not_available"),
         (0xAA, Some(0x01 | 0x07)) => text!("core.no_duels"),
         (0xF3, Some(0x52)) => text!("core.no_master_tree"),
         (0xB2, Some(0x01 | 0x02 | 0x04)) | (0xB9, Some(0x05)) => text!("core.no_castle_siege"),
-        // Only the request to start it. MuMain asks to stop it by itself, at each death.
-        (0xBF, Some(0x51)) if packet.last() == Some(&0) => text!("core.no_helper"),
         // The Enter buttons of events that no plugin runs.
         (0x90 | 0x91 | 0x9A, _) | (0xAF | 0xD1 | 0xF7, Some(0x01)) | (0xBF, Some(0x00 | 0x0E)) => {
             text!("core.not_available")

@@ -4,7 +4,6 @@ use devias_protocol::{ChatLine, ClientMessage, PacketCode};
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
-use super::absent::feature_asked_for;
 use super::budget::Budgets;
 use super::orders::Order;
 use super::start::new_world;
@@ -196,9 +195,8 @@ impl Channel {
     }
 
     /// Whether the bytes of a packet that the protocol does not know make a difference. If not, only its code does.
-    pub fn reads_packet(&self, code: PacketCode, packet: &[u8]) -> bool {
-        let is_claimed = plugins::registry(&self.cx).packets.iter().any(|(claimed, _)| claimed.covers(code));
-        is_claimed || feature_asked_for(code, packet) != feature_asked_for(code, &[])
+    pub fn reads_packet(&self, code: PacketCode) -> bool {
+        plugins::registry(&self.cx).packets.iter().any(|(claimed, _)| claimed.covers(code))
     }
 
     /// Returns the plugin whose code was running, if any. Call it after a panic has been caught. The channel is of no

@@ -4,15 +4,15 @@ use devias_protocol::Name;
 
 use super::logins;
 use crate::actors::Ctx;
-use crate::features::{open_stores, presence, relay};
+use crate::features::{helper, open_stores, presence, relay};
 use crate::kernel::texts::Text;
 use crate::kernel::{PlayerId, Role};
 use crate::ledger::{KickRequest, RelayMessage};
 use crate::text;
 
-/// Returns the player of this name on this channel. It may be one that keeps its store open without a client.
+/// Returns the player of this name on this channel. It may be one that keeps its store open or hunts without a client.
 pub(super) fn target_called(cx: &Ctx, name: Name) -> Option<PlayerId> {
-    cx.player_called(name).or(open_stores::keeper_called(cx, name))
+    cx.player_called(name).or(open_stores::keeper_called(cx, name)).or(helper::hunter_called(cx, name))
 }
 
 /// Kicks a player of this channel, unless its role is at least the moderator's. Returns what to tell the moderator.
@@ -40,7 +40,7 @@ pub(super) fn answer_request(cx: &mut Ctx, request: KickRequest) {
 }
 
 /// Asks the channel that has the character of this name to kick it. Fails if it is online on none, but even then
-/// the others are asked, since only its own channel knows of an offline keeper.
+/// the others are asked, since only its own channel knows of an offline keeper or hunter.
 pub(super) fn ask_other_channel(cx: &mut Ctx, moderator: PlayerId, typed: &str) -> Result<Text, Text> {
     let not_online = || text!("core.not_online", name = typed);
     let name = Name::new(typed).ok_or_else(not_online)?;

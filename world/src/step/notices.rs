@@ -2,7 +2,7 @@
 
 use super::logins;
 use crate::actors::{Ctx, Notice};
-use crate::features::{guilds, messenger, monster_ai, skills, spawning, travel};
+use crate::features::{guilds, helper, messenger, monster_ai, skills, spawning, travel};
 use crate::{games, plugins, screens};
 
 /// Works through the step's notices, and those that they cause in turn.
@@ -16,6 +16,7 @@ pub(crate) fn handle_notices(cx: &mut Ctx) {
             Notice::Everyone(event) => {
                 games::note_return(cx, event);
                 guilds::note_event(cx, event);
+                helper::note_event(cx, event);
                 plugins::tell_plugins(cx, event, handled < RUNAWAY);
             }
             Notice::Chat(chat) => plugins::tell_of_chat(cx, &chat),

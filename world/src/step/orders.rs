@@ -4,8 +4,8 @@ use devias_protocol::{ItemView, Name, Zen};
 use serde::{Deserialize, Serialize};
 
 use super::{kicks, logins, reload};
-use crate::actors::Ctx;
-use crate::features::{admin_log, deliveries};
+use crate::actors::{Ctx, HuntEnding};
+use crate::features::{admin_log, deliveries, helper};
 use crate::games::EventState;
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
@@ -21,8 +21,10 @@ pub enum Order {
     Note,
     /// Shows these words to all players, and on all pages.
     Notice(String),
-    /// Logs the character of this name out or ends its offline store, and refuses its account's logins for a minute.
+    /// Logs the character of this name out or ends its offline store or hunt, and refuses its account's logins for a minute.
     Kick(Name),
+    /// Ends the offline hunt of the character of this name. Its account may log in at once.
+    EndHunt(Name),
     /// Delivers new items.
     Give {
         /// Who gets the items.
@@ -64,6 +66,7 @@ impl Order {
         let cx = &world.cx;
         match self {
             Order::Kick(name) => kicks::target_called(cx, *name).is_some(),
+            Order::EndHunt(name) => helper::hunter_called(cx, *name).is_some(),
             Order::OpenDoors(name) | Order::Close(name) => !EventState::of(world, name).is_closed(),
             Order::CallOff(name) => EventState::of(world, name).can_be_stopped(),
             Order::Reopen(name) => EventState::of(world, name).closed_games > 0,
@@ -91,6 +94,11 @@ fn carry_out(cx: &mut Ctx, order: Order) {
         Order::Kick(name) => {
             if let Some(player) = kicks::target_called(cx, name) {
                 logins::kick(cx, player);
+            }
+        }
+        Order::EndHunt(name) => {
+            if let Some(hunter) = helper::hunter_called(cx, name) {
+                helper::stop(cx, hunter, HuntEnding::Stopped);
             }
         }
         Order::Give { to, key, item, count } => {

@@ -7,7 +7,8 @@ use crate::actors::{Combatant, Ctx, Event};
 use crate::data::GameData;
 use crate::data::maps::MapDefinition;
 use crate::features::{
-    absent_npcs, extending, ground, instances, learning, loot, own_shops, personal_stores, travel, windows,
+    absent_npcs, extending, ground, helper, instances, learning, loot, own_shops, personal_stores, travel,
+    windows,
 };
 use crate::games::{Session, Timetable};
 use crate::kernel::PlayerId;
@@ -50,6 +51,7 @@ pub(super) fn reload(cx: &mut Ctx, game: &Game) {
     cx.features.get_mut::<Timetable>().plan_anew();
     renew_standing_maps(cx, &old);
     personal_stores::close_forbidden_stores(cx);
+    helper::stop_forbidden(cx);
     let has_new_commands = !old_registry.has_same_commands_as(&game.registry);
     for id in players {
         renew_player(cx, id, &old);

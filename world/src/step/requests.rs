@@ -11,7 +11,7 @@ use super::{logins, talking, using};
 use crate::actors::{Action, Ctx, Player, SessionEvent};
 use crate::features::skills::Order;
 use crate::features::{
-    chat, combat, crafting, deliveries, equipment, extending, ground, guilds, market, messenger,
+    chat, combat, crafting, deliveries, equipment, extending, ground, guilds, helper, market, messenger,
     moving_items, party, personal_stores, points, presenting, quests, shops, skills, store_stock, trade,
     travel, vault, vault_pin, walking, windows,
 };
@@ -48,7 +48,7 @@ fn action_of(request: &ClientMessage, player: &Player) -> Action {
         CloseWindow | CloseVault | CloseChaosMachine | CancelTrade | CancelBuff(_) => Action::Speak,
         InviteToParty(_) | RemoveFromParty { .. } | AddPoint(_) | SaveKeys(_) | Ready => Action::Speak,
         ListInventory | ListQuests | ListCommands | ListParty | AskAboutPet(_) => Action::Speak,
-        Messenger(_) => Action::Speak,
+        Messenger(_) | Helper(_) => Action::Speak,
         // Commands and plugins' packets are checked by what they go on to do, such as travelling.
         Chat(_) | Whisper { .. } | Other { .. } => Action::Speak,
         Login(_) | Logout(_) | Ping | Distrusted { .. } => Action::Speak,
@@ -123,14 +123,19 @@ pub(super) fn handle_request(cx: &mut Ctx, connection: ConnectionId, message: Cl
                 cx.outbox.send(connection, reply);
             }
         }
-        (message, Some(id)) if !cx.players[id].allows(action_of(&message, &cx.players[id])) => {
-            refuse(cx, id, &message);
-        }
-        (message, Some(player)) => {
-            handle_play(cx, player, message);
-            // The request may have made room.
-            deliveries::land_deliveries(cx, player);
-        }
+        (message, Some(player)) => answer_player(cx, player, message),
+    }
+}
+
+/// Answers a request of a character in the world. It comes from its client, or from the turn of an offline hunter.
+pub(super) fn answer_player(cx: &mut Ctx, id: PlayerId, message: ClientMessage) {
+    if !cx.players[id].allows(action_of(&message, &cx.players[id])) {
+        return refuse(cx, id, &message);
+    }
+    handle_play(cx, id, message);
+    // The request may have made room. What is for a player who is away waits until that player can be told of it.
+    if !cx.players[id].is_away() {
+        deliveries::land_deliveries(cx, id);
     }
 }
 
@@ -227,6 +232,7 @@ fn handle_play(cx: &mut Ctx, id: PlayerId, message: ClientMessage) {
         ListParty => party::list_party(cx, id),
         RemoveFromParty { index } => games::remove_from_party(cx, id, index),
         Guild(action) => guilds::handle_action(cx, id, action),
+        Helper(request) => helper::handle_request(cx, id, request),
         Buy(slot) => shops::buy(cx, id, slot),
         Sell(slot) => shops::sell(cx, id, slot),
         Other { code, packet } => handle_other(cx, id, code, &packet),
@@ -241,7 +247,7 @@ fn handle_other(cx: &mut Ctx, id: PlayerId, code: PacketCode, packet: &[u8]) {
     let registry = plugins::registry(cx).clone();
     if let Some((_, handler)) = registry.packets.iter().find(|(claimed, _)| claimed.covers(code)) {
         plugins::run_plugin(cx, handler, |handler, world| handler(world, id, packet));
-    } else if let Some(refusal) = feature_asked_for(code, packet) {
+    } else if let Some(refusal) = feature_asked_for(code) {
         if let Some(reply) = ServerMessage::unlocking(code) {
             cx.send(id, reply);
         }

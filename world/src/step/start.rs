@@ -23,6 +23,7 @@ use crate::features::equipment::Wear;
 use crate::features::extending::UnshownBags;
 use crate::features::ground::Ownerships;
 use crate::features::guilds::{Described, GuildRequests, Questions};
+use crate::features::helper::{Helpers, Hunts};
 use crate::features::instances;
 use crate::features::known_guilds::KnownGuilds;
 use crate::features::learning::SkillLists;
@@ -105,6 +106,8 @@ fn feature_states(plugins: Plugins, channel: ChannelId, site: Option<String>) ->
     states.add(Drinkers::default());
     states.add(Recoveries::default());
     states.add(Messengers::default());
+    states.add(Helpers::default());
+    states.add(Hunts::default());
     states.add(plugins);
     states.add(Screens::default());
     states.add(Sanctions::default());

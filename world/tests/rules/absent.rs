@@ -52,6 +52,4 @@ fn the_session_works_after_each_request_for_what_the_server_lacks() {
     ] {
         assert_eq!(answers_to(request), [answer; 2], "{request}");
     }
-    // A filler of 0 asks to start it, and any other to stop it.
-    assert_eq!(answers_to("MuHelperStatusChangeRequest"), ["This server has no MU Helper.", ""]);
 }

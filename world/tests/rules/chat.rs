@@ -53,6 +53,7 @@ fn ordinary_players_have_no_game_masters_commands() {
             "/addcmd",
             "/language",
             "/guild",
+            "/offlevel",
             "/move",
             "/openstore",
             "/watch",

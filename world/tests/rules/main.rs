@@ -19,6 +19,7 @@ mod drops;
 mod extensions;
 mod gaps;
 mod guilds;
+mod helper;
 mod item_moves;
 mod items;
 mod kills;

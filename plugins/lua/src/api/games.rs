@@ -89,7 +89,7 @@ pub(super) fn join(cx: &mut Cx, this: &PlayerRef, arguments: &mut Arguments) -> 
         return Err(price_belongs_in_entry());
     }
     charge(cx.lua, 1000 * games.len() as u64)?;
-    let id = this.online(cx.world).map(|(id, _)| id).unwrap_or_default();
+    let id = this.playing(cx.world).map(|(id, _)| id).unwrap_or_default();
     let game = match best_game(cx.world, id, &games) {
         Ok(game) => game,
         Err(reason) => return cx.cannot(this.account, reason),

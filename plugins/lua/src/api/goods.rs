@@ -85,7 +85,7 @@ fn bag<'a>(cx: &'a Cx, id: PlayerId, player: &'a Player) -> &'a Belongings {
 
 /// Finds the player, unless its bag cannot change now. What lies in a trade or a machine will need its room again.
 fn able_to_deal<'w>(world: &'w World, this: &PlayerRef) -> Option<(PlayerId, &'w Player)> {
-    this.online(world).filter(|(_, player)| !player.is_busy())
+    this.playing(world).filter(|(_, player)| !player.is_busy())
 }
 
 /// Returns the player's items as they would be after these changes, or `None` if they cannot be made.

@@ -60,7 +60,7 @@ pub(super) fn warp(cx: &mut Cx, this: &PlayerRef, arguments: &mut Arguments) -> 
     let place = arguments.take().parsed_by(cx.lua, |name| place_called(name, cx.world.data()))?;
     let area = arguments.area(cx.lua)?.or(place.area);
     let area = area.ok_or_else(|| Error::runtime("no gate leads to this map, so `warp` needs a tile"))?;
-    let id = this.online(cx.world).map(|(id, _)| id).unwrap_or_default();
+    let id = this.playing(cx.world).map(|(id, _)| id).unwrap_or_default();
     match cx.world.check_travel(id, place.map) {
         Ok(()) => teleport_later(cx, id, cx.world.standing_instance(place.map).unwrap_or_default(), area),
         Err(reason) => cx.cannot(this.account, reason),
@@ -69,7 +69,7 @@ pub(super) fn warp(cx: &mut Cx, this: &PlayerRef, arguments: &mut Arguments) -> 
 
 pub(super) fn move_player(cx: &mut Cx, this: &PlayerRef, arguments: &mut Arguments) -> Result<Value> {
     let area = arguments.area(cx.lua)?.ok_or_else(|| Error::runtime("`move` needs a tile or an area"))?;
-    match this.online(cx.world).filter(|(_, player)| !player.is_dead()) {
+    match this.playing(cx.world).filter(|(_, player)| !player.is_dead()) {
         Some((id, player)) => teleport_later(cx, id, player.instance(), area),
         None => cx.cannot(this.account, text!("core.not_now")),
     }

@@ -51,14 +51,14 @@ impl PlayerRef {
         ids.find_map(|id| Some((id, world.player(id).filter(|it| it.character().id == self.character)?)))
     }
 
-    /// Finds the character if it has a connection.
-    pub fn online<'w>(&self, world: &'w World) -> Option<(PlayerId, &'w Player)> {
-        self.find(world).filter(|(_, player)| !player.is_away())
+    /// Finds the character if it has a connection, or hunts offline.
+    pub fn playing<'w>(&self, world: &'w World) -> Option<(PlayerId, &'w Player)> {
+        self.find(world).filter(|(_, player)| !player.is_away() || player.is_hunting_offline())
     }
 
     /// Finds the character if it is alive and on a map.
     pub fn active(&self, world: &World) -> Option<PlayerId> {
-        self.online(world).filter(|(_, player)| player.can_act()).map(|(id, _)| id)
+        self.playing(world).filter(|(_, player)| player.can_act()).map(|(id, _)| id)
     }
 
     pub fn recipient(&self) -> Recipient {
@@ -99,6 +99,8 @@ impl Class for PlayerRef {
         ("saved", |cx, this| cx.value(Scope::Owner(Owner::Character(this.account, this.character)))),
         ("account", |cx, this| this.account(cx.world).into_value(cx)),
         ("online", |cx, this| this.is(cx, |_, player| !player.is_away())),
+        ("uses_helper", |cx, this| this.is(cx, |id, _| cx.world.is_helper_running(id))),
+        ("hunts_offline", |cx, this| this.is(cx, |_, player| player.is_hunting_offline())),
         ("alive", |cx, this| this.is(cx, |_, player| !player.is_dead())),
         ("outlaw", |cx, this| this.is(cx, |id, _| cx.world.is_outlaw(id))),
         ("in_safe_zone", |cx, this| this.is(cx, |id, _| cx.world.is_in_safe_zone(id))),
@@ -162,6 +164,7 @@ impl Class for PlayerRef {
         ("set_vault_pages", set_vault_pages),
         ("heal", |cx, this, _| this.affect(cx, |world, id| world.heal(id))),
         ("kill", |cx, this, _| this.affect(cx, |world, id| _ = world.kill_player(id))),
+        ("stop_helper", |cx, this, _| this.affect(cx, |world, id| world.stop_helper(id))),
         ("buff", buff),
         ("end_buff", end_buff),
         ("buff_left", buff_left),
@@ -205,7 +208,7 @@ fn announce(cx: &mut Cx, this: &PlayerRef, arguments: &mut Arguments) -> Result<
 fn fireworks(cx: &mut Cx, this: &PlayerRef, _: &mut Arguments) -> Result<Value> {
     /// As far as a client sees.
     const SIGHT: u8 = 15;
-    let Some((_, player)) = this.online(cx.world) else { return Ok(Value::Nil) };
+    let Some((_, player)) = this.playing(cx.world) else { return Ok(Value::Nil) };
     let at = player.tile();
     let mut near = cx.world.players_in(player.instance());
     charge(cx.lua, 1000 + 5 * near.len() as u64)?;

@@ -10,13 +10,14 @@ use super::{Data, Handlers, Scripts, channel, guilds};
 use crate::api::{AccountRef, Cx, GuildRef, MonsterRef, PlayerRef, item_table};
 
 /// The names that `devias.on` takes.
-pub(crate) const EVENTS: [&str; 23] = [
+pub(crate) const EVENTS: [&str; 24] = [
     "start",
     "message",
     "presence",
     "enter",
     "arrive",
     "leave",
+    "offlevel",
     "level_up",
     "kill",
     "death",
@@ -101,6 +102,7 @@ fn facts_of(event: Event) -> Option<(&'static str, PlayerId, [Fact; 2])> {
         Event::Entered(player) => ("enter", player, none),
         Event::Arrived(player) => ("arrive", player, none),
         Event::Leaving(player) => ("leave", player, none),
+        Event::HuntBegan(player) => ("offlevel", player, none),
         Event::LevelGained(player) => ("level_up", player, none),
         Event::ItemsGained(player) => ("items_gained", player, none),
         Event::MonsterKilled { monster, killer, .. } => ("kill", killer, [Fact::Monster(monster), Fact::Nil]),

@@ -13,7 +13,7 @@ use super::{Handlers, Scripts, channel, guilds};
 use crate::api::{Argument, Call, Cx};
 
 /// The names that `devias.veto` takes.
-pub(crate) const VETOES: [&str; 19] = [
+pub(crate) const VETOES: [&str; 21] = [
     "enter",
     "attack",
     "travel",
@@ -24,6 +24,8 @@ pub(crate) const VETOES: [&str; 19] = [
     "sell",
     "open_store",
     "store_sale",
+    "helper",
+    "offlevel",
     "mix",
     "guild_found",
     "guild_join",
@@ -47,6 +49,8 @@ fn name_of(attempt: &Attempt) -> Option<&'static str> {
         Attempt::Sell { .. } => "sell",
         Attempt::OpenStore { .. } => "open_store",
         Attempt::StoreSale { .. } => "store_sale",
+        Attempt::StartHelper { .. } => "helper",
+        Attempt::HuntOffline { .. } => "offlevel",
         Attempt::Mix { .. } => "mix",
         _ => return guilds::name_of_attempt(attempt),
     })
@@ -75,7 +79,9 @@ fn facts_of(world: &World, attempt: Attempt) -> Vec<Fact> {
         | Attempt::Sell { player, item, .. } => {
             vec![Fact::Player(player), Fact::Item(item)]
         }
-        Attempt::OpenStore { player } => vec![Fact::Player(player)],
+        Attempt::OpenStore { player } | Attempt::StartHelper { player } | Attempt::HuntOffline { player } => {
+            vec![Fact::Player(player)]
+        }
         Attempt::StoreSale { player, keeper, item, price } => {
             Fact::of_sale(player, keeper, item, price).into()
         }

@@ -7,6 +7,7 @@ mod examples;
 mod features;
 mod guarantees;
 mod guilds;
+mod helper;
 mod library;
 mod limits;
 mod personal_stores;

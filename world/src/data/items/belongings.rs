@@ -236,6 +236,17 @@ impl Belongings {
         })
     }
 
+    /// Returns whether the bag has a free place for the item, or one stack that can take all of it.
+    pub(crate) fn has_room_for(&self, item: ItemState, items: &Items) -> bool {
+        let full = items.get(item.kind).filter(|it| it.stacks()).map_or(0, |it| it.durability);
+        let takes_it = |stack: ItemState| {
+            (stack.kind, stack.level) == (item.kind, item.level)
+                && full.saturating_sub(stack.durability) >= item.durability.max(1)
+        };
+        self.free_slot(Storage::INVENTORY, item.kind, items).is_some()
+            || self.bag().any(|placed| takes_it(placed.item.state))
+    }
+
     /// Puts an item into the bag, and fills up stacks of it first. If it does not all fit, this returns false and
     /// changes nothing.
     #[must_use]

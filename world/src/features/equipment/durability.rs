@@ -42,7 +42,7 @@ impl ItemDefinition {
         self.ammunition || self.is_pet() && !is_trained_pet(self.kind)
     }
 
-    fn can_be_repaired(&self) -> bool {
+    pub(crate) fn can_be_repaired(&self) -> bool {
         !self.slots.is_empty() && !self.bound && !self.is_used_up()
     }
 

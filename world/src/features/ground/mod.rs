@@ -8,4 +8,4 @@ pub(crate) use dropping::{
     Ownerships, drop_for, drop_item, drop_loot, drop_reserved, expire_drop, lay_loot, loot_in,
     return_dropped_items,
 };
-pub(crate) use pick_up::pick_up;
+pub(crate) use pick_up::{is_free_for, pick_up};

@@ -28,18 +28,23 @@ pub(crate) fn pick_up(cx: &mut Ctx, id: PlayerId, ground: GroundId) {
     }
 }
 
+/// Returns whether a drop is the player's, or nobody's by now.
+pub(crate) fn is_free_for(cx: &Ctx, id: PlayerId, drop: DropId) -> bool {
+    let ownership = dropping::ownership(cx, drop);
+    cx.now >= ownership.claimed_until || ownership.owners.contains(&cx.players[id].character().id)
+}
+
 fn try_pick_up(cx: &mut Ctx, id: PlayerId, drop_id: DropId) -> Result<(), Text> {
     let player = &cx.players[id];
     let drop = &cx.ground[drop_id];
     if player.body.reach_to(drop.body.tile) > REACH {
         return Err(text!("core.too_far"));
     }
-    let ownership = dropping::ownership(cx, drop_id);
-    if cx.now < ownership.claimed_until && !ownership.owners.contains(&player.character().id) {
+    if !is_free_for(cx, id, drop_id) {
         return Err(text!("core.not_yours"));
     }
     let loot = drop.loot;
-    let origin = ownership.origin;
+    let origin = dropping::ownership(cx, drop_id).origin;
     vetoes::check_vetoes(cx, Attempt::PickUp { player: id, loot })?;
     match loot {
         Loot::Zen(zen) => pick_up_zen(cx, id, drop_id, zen, matches!(origin, Origin::New))?,

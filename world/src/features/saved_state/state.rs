@@ -106,6 +106,12 @@ pub(crate) fn read_state<T: SavedState>(version: u32, json: &str) -> Option<T> {
     }
 }
 
+/// Returns the record under which a state is stored, for an import. The type must be one that JSON can always hold.
+pub(crate) fn record_of<T: SavedState>(owner: Owner, state: &T) -> StateRecord {
+    let json = serde_json::to_string(state).expect("numbers can be written as JSON");
+    StateRecord { owner, key: T::KEY.into(), version: T::VERSION, json }
+}
+
 /// The saved states that this channel holds. They are kept by account, with `None` for the channel's own, and then by
 /// owner and key.
 #[derive(Default)]

@@ -39,6 +39,13 @@ impl Skill {
         self.damage_type == DamageType::Physical && matches!(self.kind, Kind::Targeted | Kind::Area)
     }
 
+    /// Returns the mana that one cast costs this player.
+    pub(crate) fn mana_cost(&self, player: &Player) -> u32 {
+        let shoots = self.uses_weapon() && player.has_bow();
+        let extra_mana = if shoots { player.sheet.whole(Stat::EXTRA_MANA_PER_SHOT) } else { 0 };
+        self.mana.saturating_add(extra_mana)
+    }
+
     /// Returns the skill's range, with an allowance for lag.
     pub(super) fn reach(&self) -> u8 {
         self.range + RANGE_ALLOWANCE
@@ -121,8 +128,7 @@ pub(super) fn pay_for(cx: &mut Ctx, id: PlayerId, skill: &Skill) -> bool {
     let speeds = player.speeds();
     let is_physical = skill.damage_type == DamageType::Physical;
     let shoots = skill.uses_weapon() && player.has_bow();
-    let extra_mana = if shoots { player.sheet.whole(Stat::EXTRA_MANA_PER_SHOT) } else { 0 };
-    let mana = skill.mana.saturating_add(extra_mana);
+    let mana = skill.mana_cost(player);
     let paid = vitals.mana >= mana
         && vitals.ability >= skill.ability
         && combat::keeps_attack_pace(cx, id, if is_physical { speeds.attack } else { speeds.magic })

@@ -4,6 +4,7 @@ pub(crate) mod events;
 mod everyone;
 mod game_master;
 mod guilds;
+mod helper;
 mod language;
 mod moderation;
 mod moving;
@@ -23,6 +24,7 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
     everyone::register(registry)?;
     language::register(registry)?;
     guilds::register(registry)?;
+    helper::register(registry)?;
     moving::register(registry)?;
     personal_stores::register(registry)?;
     watching::register(registry)?;

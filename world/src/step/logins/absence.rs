@@ -6,8 +6,8 @@
 use std::time::Duration;
 
 use super::presence::leave_world;
-use crate::actors::{Ctx, Event};
-use crate::features::{buffs, party, presence, presenting, travel, windows};
+use crate::actors::{Ctx, Event, HuntEnding};
+use crate::features::{buffs, helper, party, presence, presenting, travel, windows};
 use crate::kernel::{AccountId, ConnectionId, PlayerId};
 use crate::space::Body;
 use crate::{games, step};
@@ -89,13 +89,33 @@ pub(super) fn take_up_character(cx: &mut Ctx, connection: ConnectionId, id: Play
     cx.notify(Event::ItemsGained(id));
 }
 
-/// Takes the account's waiting character, if it has one, out of its game or its store, its party and the world.
+/// Returns the account's character that keeps a store or hunts while its owner is offline, if there is one. Unlike one
+/// that waits in a dungeon, it stays in sight, and keeps no place for its owner.
+pub(super) fn left_behind(cx: &Ctx, account: AccountId) -> Option<PlayerId> {
+    let away = cx.accounts.away_player(account);
+    away.filter(|id| cx.players[*id].store().is_some() || cx.players[*id].hunts_offline)
+}
+
+/// Returns whether a dungeon keeps a place for one of the account's characters.
+pub(super) fn has_place_kept(cx: &Ctx, account: AccountId) -> bool {
+    cx.accounts.away_player(account).is_some() && left_behind(cx, account).is_none()
+}
+
+/// Ends the account's offline store or hunt, if it has one, and takes the character out of the world.
+pub(super) fn fetch_left_behind(cx: &mut Ctx, account: AccountId, why: HuntEnding) {
+    if let Some(id) = left_behind(cx, account) {
+        helper::end_hunt(cx, id, why);
+        stop_waiting(cx, account);
+    }
+}
+
+/// Takes the account's waiting character, if it has one, out of its game, store or hunt, its party and the world.
 pub(super) fn stop_waiting(cx: &mut Ctx, account: AccountId) {
     let Some(id) = cx.accounts.away_player(account) else { return };
     let object = cx.players[id].object();
     let connection = cx.players[id].connection;
     leave_world(cx, id);
-    // An offline keeper has kept the id of a connection that is gone.
+    // One that was left behind has kept the id of a connection that is gone.
     if cx.accounts.objects.get(object.0) == Some(connection)
         && !cx.accounts.connections.contains_key(&connection)
     {

@@ -2,8 +2,8 @@
 
 use devias_protocol::{Dialect, ObjectId, ServerMessage};
 
-use super::{absence, offline_stores, presence};
-use crate::actors::{Connection, Ctx, DeletionCode, Stage};
+use super::{absence, presence};
+use crate::actors::{Connection, Ctx, DeletionCode, HuntEnding, Stage};
 use crate::kernel::{ConnectionId, Pace, Role};
 use crate::ledger::{Generation, Output};
 use crate::screens;
@@ -36,10 +36,10 @@ pub(crate) fn disconnect(cx: &mut Ctx, id: ConnectionId) {
     absence::leave_character_waiting(cx, id);
     take_character_out_of_world(cx, id);
     screens::forget_screen(cx, id);
-    let keeper = cx.accounts.account_of(id).and_then(|account| offline_stores::offline_keeper(cx, account));
+    let left_behind = cx.accounts.account_of(id).and_then(|account| absence::left_behind(cx, account));
     let Some(connection) = cx.accounts.connections.remove(&id) else { return };
-    // Others go on knowing an offline keeper by its connection's id.
-    if keeper.is_none() {
+    // Others go on knowing an offline keeper or hunter by its connection's id.
+    if left_behind.is_none() {
         cx.accounts.objects.remove(connection.object.0);
     }
     if let Stage::LoggedIn(account) = connection.stage {
@@ -65,6 +65,7 @@ pub(crate) fn close_all_connections(cx: &mut Ctx) {
         close(cx, id);
     }
     for account in cx.accounts.held.keys().copied().collect::<Vec<_>>() {
+        absence::fetch_left_behind(cx, account, HuntEnding::ServerStopped);
         absence::stop_waiting(cx, account);
     }
 }

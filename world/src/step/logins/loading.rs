@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use devias_protocol::LoginResult;
 
-use super::{connections, enforcing, login, offline_stores};
-use crate::actors::{Ctx, Hero, Keeper, Vault};
+use super::{absence, connections, enforcing, login};
+use crate::actors::{Ctx, Hero, HuntEnding, Keeper, Vault};
 use crate::features::account_orders::take_loaded_orders;
 use crate::kernel::{AccountId, PageUpdate, Tone};
 use crate::ledger::{AccountRecord, CheckpointNumber, NotLoaded, Output, StoreRequest};
@@ -68,14 +68,15 @@ fn refuse_unloaded_account(cx: &mut Ctx, id: AccountId, why: NotLoaded) {
 }
 
 /// Gives up an account that another channel has asked for, by closing its connections. Open pages do not prevent that,
-/// since they follow the account there, and an offline store closes. A seat at a table, a place in a dungeon or a live client does.
+/// since they follow the account there, and an offline store or hunt ends. A seat at a table,
+/// a place in a dungeon or a live client does.
 pub(crate) fn yield_account(cx: &mut Ctx, id: AccountId) {
     let Some(account) = cx.accounts.held.get(&id).filter(|account| account.loaded) else { return };
     let client = account.connection;
-    let has_seat = account.away.is_some_and(|away| cx.players[away].store().is_none())
+    let has_seat = absence::has_place_kept(cx, id)
         || cx.accounts.keepers_of(id).any(|keeper| matches!(keeper, Keeper::Session(_)));
     if !has_seat && client.is_none_or(|client| login::has_fallen_silent(cx, client)) {
-        offline_stores::end_offline_store(cx, id);
+        absence::fetch_left_behind(cx, id, HuntEnding::LoggedIn);
         if let Some(client) = client {
             connections::close(cx, client);
         }

@@ -4,7 +4,7 @@ use devias_protocol::{Dialect, Login, LoginResult, Logout, ServerMessage};
 use jiff::SignedDuration;
 
 use super::{absence, connections, offline_stores};
-use crate::actors::{Ctx, DeletionCode, Event, Stage};
+use crate::actors::{Ctx, DeletionCode, Event, HuntEnding, Stage};
 use crate::features::{relay, sanctions};
 use crate::kernel::{AccountId, ConnectionId, PlayerId, Role};
 use crate::ledger::{Credentials, Generation, Output, RelayMessage, StoreRequest};
@@ -70,11 +70,11 @@ fn take_account(cx: &mut Ctx, id: ConnectionId, credentials: Credentials) -> Res
         }
         connections::close(cx, holder);
     }
-    let has_place = cx.accounts.away_player(account).is_some_and(|away| cx.players[away].store().is_none());
+    let has_place = absence::has_place_kept(cx, account);
     if cx.accounts.logged_in >= cx.accounts.max_players && role == Role::Player && !has_place {
         return Err(LoginResult::ServerFull);
     }
-    offline_stores::end_offline_store(cx, account);
+    absence::fetch_left_behind(cx, account, HuntEnding::LoggedIn);
     cx.accounts.logged_in += 1;
     cx.hold_account(account);
     if let Some(connection) = cx.accounts.connections.get_mut(&id) {
@@ -199,8 +199,8 @@ pub(crate) fn end_logins_before(cx: &mut Ctx, id: AccountId, generation: Generat
         log_out(cx, client, Logout::ToServerList);
     }
     if is_new {
-        // Whoever knew the old password may have opened it.
-        offline_stores::end_offline_store(cx, id);
+        // Whoever knew the old password may have left it there.
+        absence::fetch_left_behind(cx, id, HuntEnding::Removed);
         // A page whose session still holds connects again by itself.
         for page in screens::pages(cx, |account| account == id) {
             connections::close(cx, page);

@@ -5,6 +5,7 @@ mod connections;
 mod enforcing;
 mod loading;
 mod login;
+mod offline_hunts;
 mod offline_stores;
 mod presence;
 mod recall;
@@ -17,6 +18,7 @@ pub(crate) use loading::{account_loaded, release_accounts, yield_account};
 pub(crate) use login::{
     answer_logout, authenticated, bar, count_wrong_password, end_logins_before, kick, log_in,
 };
+pub(crate) use offline_hunts::hunt_offline;
 pub(crate) use offline_stores::leave_store_open;
 pub(crate) use recall::recall_account;
 pub(crate) use roster::{

@@ -6,7 +6,7 @@
 use super::absence;
 use crate::actors::{Ctx, Event, Leaving};
 use crate::features::{personal_stores, presence, summons};
-use crate::kernel::{AccountId, ConnectionId, PlayerId};
+use crate::kernel::ConnectionId;
 use crate::space::Entity;
 use crate::{games, step};
 
@@ -32,18 +32,6 @@ pub(crate) fn leave_store_open(cx: &mut Ctx, connection: ConnectionId) {
     absence::part_from_connection(cx, id, connection);
     // A hook may have closed the store.
     if cx.players[id].store().is_none() {
-        absence::stop_waiting(cx, account);
-    }
-}
-
-/// Returns the account's character that keeps a store while its owner is offline, if there is one.
-pub(super) fn offline_keeper(cx: &Ctx, account: AccountId) -> Option<PlayerId> {
-    cx.accounts.away_player(account).filter(|id| cx.players[*id].store().is_some())
-}
-
-/// Closes the account's offline store, if it has one, and takes its keeper out of the world.
-pub(super) fn end_offline_store(cx: &mut Ctx, account: AccountId) {
-    if offline_keeper(cx, account).is_some() {
         absence::stop_waiting(cx, account);
     }
 }

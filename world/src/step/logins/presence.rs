@@ -4,7 +4,9 @@ use devias_protocol::ObjectId;
 
 use super::enforcing;
 use crate::actors::{Ctx, Event, Hero, Leaving, Player, Vault};
-use crate::features::{instances, personal_stores, presence, presenting, recovery, summons, travel, windows};
+use crate::features::{
+    helper, instances, personal_stores, presence, presenting, recovery, summons, travel, windows,
+};
 use crate::kernel::{ConnectionId, PlayerId, Role};
 use crate::space::Body;
 use crate::{games, step};
@@ -47,7 +49,8 @@ pub(super) fn leave_world(cx: &mut Ctx, id: PlayerId) {
     windows::close_window(cx, id);
     games::leave_session_by_disconnecting(cx, id);
     games::leave_party(cx, id, Leaving::Disconnected);
-    // Plugins heard of one who is away when it lost its connection.
+    helper::finish_hunt(cx, id);
+    // Plugins have heard of one who is away: just now if it hunted, and otherwise when it lost its connection.
     if !cx.players[id].is_away() {
         cx.notify(Event::Leaving(id));
         presence::go_offline(cx, id);

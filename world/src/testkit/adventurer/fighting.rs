@@ -1,7 +1,5 @@
 //! Choosing a skill and a potion.
 
-use std::f64::consts::TAU;
-
 use devias_protocol::{Aim, Casting, ClientMessage, ObjectId, Slot, Tile};
 
 use crate::actors::{Combatant, Monster, Player};
@@ -55,12 +53,6 @@ pub(super) fn best_attack(world: &World, id: PlayerId, defense: u32) -> (Option<
         .unwrap_or_default()
 }
 
-fn aim(from: Tile, at: Tile) -> Aim {
-    let dx = f64::from(at.x) - f64::from(from.x);
-    let dy = f64::from(at.y) - f64::from(from.y);
-    Aim { at, angle: (dx.atan2(-dy) / TAU * 256.0).round().rem_euclid(256.0) as u8 }
-}
-
 impl Adventurer {
     /// Attacks a monster within this many tiles that can be hurt, or walks towards it. Returns false if there is none
     /// that the bot can get to.
@@ -109,7 +101,7 @@ impl Adventurer {
             Some(skill) if skill.kind == SkillKind::Area => ClientMessage::Cast {
                 skill: skill.id,
                 target,
-                casting: Casting::Area(aim(player.tile(), victim.tile())),
+                casting: Casting::Area(Aim::from_to(player.tile(), victim.tile())),
             },
             Some(skill) => ClientMessage::Cast { skill: skill.id, target, casting: Casting::Targeted },
             None => ClientMessage::Hit { target, animation: 120, facing },
