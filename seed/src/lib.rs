@@ -45,7 +45,7 @@ pub use files::SeedFiles;
 pub use finding::{Complaint, Finding, Findings, Origin, quoted};
 pub use numbers::Chance;
 pub use parse::{Field, NameIndex, Parser, Plain};
-pub use patches::{Missing, PatchSummary};
+pub use patches::{Aliases, Missing, PatchSummary};
 pub use record::Record;
 use tree::{Node, Value};
 

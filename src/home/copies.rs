@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use devias_world::seed::{Findings, Missing, SeedFiles};
 
+use super::traded_names;
 use super::{DATABASE_MARKER, Home, MARKER_WORDS, read_if_there, write_file};
 
 /// The first line of every patch that the server writes. Such a file is never taken for a copy.
@@ -76,7 +77,18 @@ impl Home {
     pub(super) fn conversions(&self, files: &SeedFiles) -> Result<Conversions> {
         let age = self.age()?;
         let mut conversions = Conversions::new();
-        if age == Age::New || files.patches().next().is_none() {
+        if age == Age::New {
+            return Ok(conversions);
+        }
+        let mut files = files.clone();
+        for (path, text) in traded_names::rewritten_files(&files) {
+            files.add_patch(&path, text.as_bytes());
+            // Where the age is unknown, only a copy is sure to be old. Its patch takes the place of this below.
+            if age == Age::Old {
+                conversions.insert(path, Some(text));
+            }
+        }
+        if files.patches().next().is_none() {
             return Ok(conversions);
         }
         let first_release = data_of_first_release()?;
@@ -86,7 +98,9 @@ impl Home {
             // Of another author's plugin, only today's file is known.
             let of_plugin = files.built_in(path).filter(|_| ours.built_in(path).is_none());
             let Some(original) = first_release.get(path).map(Vec::as_slice).or(of_plugin) else { continue };
-            match convert(files, path, original, age == Age::Unknown) {
+            let renamed = traded_names::rewritten(path, &String::from_utf8_lossy(original));
+            let original = renamed.as_ref().map_or(original, String::as_bytes);
+            match convert(&files, path, original, age == Age::Unknown) {
                 Ok(Conversion::IsPatchAlready) => {}
                 Ok(Conversion::Into(patch)) => _ = conversions.insert(path.into(), patch),
                 // Loading will name this mistake together with all others.

@@ -2,6 +2,7 @@
 
 mod copies;
 mod own_files;
+mod traded_names;
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};

@@ -211,8 +211,8 @@ fn leaving_the_fight_costs_the_points_of_a_loss_unless_it_is_called_off() {
 #[test]
 fn a_castle_that_could_not_be_won_or_would_eat_items_is_refused() {
     for (from, to, problem) in [
-        ("\"Weapon of Archangel\"", "\"Sword of Destruction\"", "players can own this item"),
-        ("\"Weapon of Archangel\"", "\"Jewel of Bless\"", "players can own this item"),
+        ("\"Absolute Weapon of Archangel\"", "\"Sword of Destruction\"", "players can own this item"),
+        ("\"Absolute Weapon of Archangel\"", "\"Jewel of Bless\"", "players can own this item"),
         ("at = \"14,95\"", "at = \"140,95\"", "outside the game's `bounds`"),
         ("at = \"10,9\"", "at = \"100,9\"", "outside the game's `bounds`"),
         (

@@ -266,3 +266,36 @@ fn a_default_that_every_game_overrides_gets_a_warning() {
     let found = warnings(&[("seed-data/mini-games/devil-square.toml", "[defaults.entry]\nticket_level = 1")]);
     assert!(found.contains("devil-square.toml:2: every [[game]] has its own \"ticket_level\""), "{found}");
 }
+
+#[test]
+fn every_item_name_of_the_first_release_still_finds_its_item() {
+    let packed = include_bytes!("../../migrations/data-0.1.0.tar.gz");
+    let mut archive = tar::Archive::new(flate2::read::GzDecoder::new(&packed[..]));
+    let mut entries = archive.entries().unwrap().map(Result::unwrap);
+    let file = entries.find(|entry| *entry.path_bytes() == *b"seed-data/items.csv").unwrap();
+    let game = game();
+    let mut lost = Vec::new();
+    for row in std::io::read_to_string(file).unwrap().lines().skip(1) {
+        let cells: Vec<&str> = row.split(',').collect();
+        let kind = ItemKind::new(cells[0].parse().unwrap(), cells[1].parse().unwrap());
+        if devias::world::seed::Parser::find(&game.data.items, cells[2]) != Some(kind) {
+            lost.push(cells[2].to_owned());
+        }
+    }
+    // An old home's files are rewritten for these.
+    assert_eq!(lost, ["Phantom Armor", "Phantom Pants", "Destroy Gloves", "Phantom Gloves", "Phantom Boots"]);
+}
+
+#[test]
+fn a_patch_finds_a_row_by_its_former_name_or_key() {
+    let source = patched(&[
+        ("seed-data/items.csv", "name,durability\nPaewang Armor,7\n"),
+        ("seed-data/prices.csv", "item,prices\nPacked Jewel of Bless,300\n"),
+        ("seed-data/warps.csv", "index,fee\n37,1\n"),
+    ]);
+    let data = source.load().unwrap().data;
+    assert_eq!(data.items.get(ItemKind::new(8, 51)).unwrap().durability, 7);
+    assert_eq!(data.items.buying_price(data.items.fresh(ItemKind::new(12, 30), 0)), Zen(300));
+    assert_eq!(data.maps.warps[&42].fee, Zen(1));
+    assert!(data.patches.iter().all(|patch| (patch.changed, patch.added) == (1, 0)), "{:?}", data.patches);
+}

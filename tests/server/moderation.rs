@@ -152,9 +152,9 @@ async fn the_console_says_what_it_did_and_why_it_did_not() {
         "only closing and reopening did anything"
     );
 
-    let gift = [("key", "1"), ("item", "Weapon of Archangel")];
+    let gift = [("key", "1"), ("item", "Absolute Weapon of Archangel")];
     let page = answers(&mut admin, "/accounts/ann/give", &gift, "exists only inside Blood Castle");
-    assert!(page.contains("name=\"item\" value=\"Weapon of Archangel\""));
+    assert!(page.contains("name=\"item\" value=\"Absolute Weapon of Archangel\""));
     let long = "abcdefghijklmnopqrstuvwxyz";
     let page =
         answers(&mut admin, "/accounts/ann/password", &[("password", long)], "more than 20 characters");

@@ -148,3 +148,35 @@ fn a_home_is_still_a_new_one_after_its_line_ends_were_changed() {
     home.write("seed-data/resets/tiers.csv", "up_to_reset,level,fee,points\n100,400,1,1\n");
     assert!(home.succeeds(&["check"]).contains("tiers.csv: 0 changed, 1 added, 0 removed."));
 }
+
+#[test]
+fn an_old_homes_edits_reach_the_items_and_the_warp_that_were_renamed() {
+    const STATS: &str = "seed-data/item-stats.csv";
+    let home = Home::with_old_copies();
+    home.write(".written-by-init", "");
+    home.edit(STATS, "Katache,attack_speed_by_weapon,add,35", "Katache,attack_speed_by_weapon,add,99");
+    // These two sets have traded their names.
+    home.edit(STATS, "Phantom Armor,defense_base,add,66", "Phantom Armor,defense_base,add,166");
+    home.edit(STATS, "Destroy Gloves,defense_base,add,49", "Destroy Gloves,defense_base,add,149");
+    home.edit("seed-data/warps.csv", "37,Vulcanus,294,30,", "37,Vulcanus,294,77,");
+    home.edit("seed-data/shops.csv", ",Arrows,", ",phantom gloves,");
+    let in_force = || ["item-stats", "warps", "shops"].map(|file| home.shows(file));
+    let before = in_force();
+    for _ in 0..2 {
+        home.succeeds(&["init"]);
+        assert_eq!(in_force(), before);
+    }
+    for row in [
+        "Katana,attack_speed_by_weapon,add,99",
+        "Destroy Armor,defense_base,add,166",
+        "Phantom Armor,defense_base,add,80",
+        "Phantom Gloves,defense_base,add,149",
+        "Destroy Gloves,defense_base,add,40",
+    ] {
+        assert!(before[0].contains(row), "{row}");
+    }
+    assert!(before[1].contains("42,Vulcanus,294,77,") && before[2].contains(",10/48,"));
+    let checked = home.succeeds(&["check"]);
+    assert!(checked.contains("item-stats.csv: 3 changed, 0 added, 0 removed."), "{checked}");
+    assert!(checked.contains("warps.csv: 1 changed, 0 added, 0 removed."), "{checked}");
+}

@@ -131,7 +131,7 @@ impl Castle {
             data.items.get(castle.weapon).is_none_or(is_a_token) && !is_traded,
             "weapon",
             "players can own this item, and would lose it outside the castle",
-            "use \"Weapon of Archangel\"",
+            "use \"Absolute Weapon of Archangel\"",
         );
         statue.require(
             castle.statue.kinds.len() <= 3,

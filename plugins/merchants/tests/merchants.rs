@@ -238,7 +238,7 @@ fn check_follows_a_profit_through_other_shops_bundles_and_boxes() {
         (&[("Jewel of Bless", "3 Apple")][..], 1),
         (&[("Jewel of Soul x2", "1 Jewel of Bless"), ("Jewel of Bless", "1 Jewel of Soul")], 2),
         (&[("Jewel of Soul x2", "1 Jewel of Bless"), ("Jewel of Bless", "2 Jewel of Soul")], 0),
-        (&[("Packed Jewel of Bless", "9 Jewel of Bless")], 1),
+        (&[("Bundle of Jewel of Bless", "9 Jewel of Bless")], 1),
         (&[("Box of Luck +8", "30000 Zen")], 1),
         (&[("Jewel of Bless", "0 Cookies")], 1),
     ] {

@@ -21,6 +21,25 @@ pub(super) struct Key {
     pub name_column: Option<String>,
     /// Whether the rows stand in the rising order of their first key column, so that a new one must be sorted in.
     pub is_sorted: bool,
+    pub aliases: Aliases,
+}
+
+/// Other ways to find the built-in rows of one table, such as the names that an earlier release gave them.
+#[derive(Debug, Clone, Default)]
+pub struct Aliases {
+    /// Pairs of another name and its row's key. A key of several columns is joined by `/`.
+    pub names: Vec<(String, String)>,
+    /// Pairs of a row's former key and today's, in a table whose key is one column.
+    pub keys: Vec<(String, String)>,
+}
+
+impl Key {
+    /// Returns the identity of the row for which this name is an alias, if it is one.
+    pub fn identity_of_alias(&self, name: &str) -> Option<Identity> {
+        let wanted = essence(name);
+        let (_, key) = self.aliases.names.iter().find(|(alias, _)| essence(alias) == wanted)?;
+        Some(key.split('/').map(plain_text).collect())
+    }
 }
 
 /// The keys of all built-in files.
@@ -38,6 +57,11 @@ fn texts(node: Option<&Node>) -> Vec<String> {
     node.into_iter().flat_map(Node::members).filter_map(Node::text).map(String::from).collect()
 }
 
+fn pairs(list: Option<&Node>) -> Vec<(String, String)> {
+    let pair = |node| <[String; 2]>::try_from(texts(Some(node))).ok().map(Into::into);
+    list.into_iter().flat_map(Node::members).filter_map(pair).collect()
+}
+
 impl Keys {
     /// Returns whether a path is that of a file of keys.
     pub fn is_file(path: &str) -> bool {
@@ -47,19 +71,29 @@ impl Keys {
     pub(super) fn read(seed: &Seed) -> Keys {
         let mut keys = Keys::default();
         let paths = seed.files.built_in_paths().filter(|path| Keys::is_file(path));
-        for file in paths.filter_map(|path| seed.built_in_tree(path)) {
+        let files: Vec<Node> = paths.filter_map(|path| seed.built_in_tree(path)).collect();
+        for file in &files {
             for list in file.get("lists").into_iter().flat_map(Node::members) {
                 let one = |key| texts(list.get(key)).pop();
                 let key = Key {
                     columns: texts(list.get("key")),
                     name_column: one("or"),
                     is_sorted: one("sorted").is_some_and(|flag| flag == "true"),
+                    aliases: Aliases::default(),
                 };
                 let place = (one("file").unwrap_or_default(), one("list").unwrap_or("rows".into()));
                 keys.declared.insert(place, key);
             }
             for entry in file.get("names").into_iter().flat_map(Node::entries) {
                 keys.catalogues.insert(entry.key.to_string(), entry.node.text().unwrap_or_default().into());
+            }
+        }
+        // One file may give aliases for a table whose key another declares.
+        for entry in files.iter().filter_map(|file| file.get("aliases")).flat_map(Node::members) {
+            let path = texts(entry.get("file")).pop().unwrap_or_default();
+            if let Some(key) = keys.declared.get_mut(&(path, "rows".into())) {
+                key.aliases.names.extend(pairs(entry.get("names")));
+                key.aliases.keys.extend(pairs(entry.get("keys")));
             }
         }
         keys
@@ -84,7 +118,11 @@ impl Keys {
     }
 
     pub(super) fn identity(&self, seed: &Seed, key: &Key, row: &Node) -> Identity {
-        key.columns.iter().map(|column| self.plain_value(seed, column, row.get(column))).collect()
+        let todays = |value: String| match key.aliases.keys.iter().find(|(former, _)| *former == value) {
+            Some((_, todays)) => todays.clone(),
+            None => value,
+        };
+        key.columns.iter().map(|column| todays(self.plain_value(seed, column, row.get(column)))).collect()
     }
 
     /// Returns a value in a form that is the same for all ways of writing it. A name becomes its number.
@@ -110,6 +148,9 @@ impl Keys {
             // A patch can rename things. Merging it asks for these numbers again, and must find the built-in ones.
             self.numbers.borrow_mut().insert(path.into(), Rc::new(numbers.clone()));
             self.add_numbers(&mut numbers, path, seed.sheet(path, &[]));
+        }
+        for (alias, number) in self.of_list(path, "rows").into_iter().flat_map(|key| &key.aliases.names) {
+            numbers.entry(essence(alias)).or_insert_with(|| number.clone());
         }
         let numbers = Rc::new(numbers);
         self.numbers.borrow_mut().insert(path.into(), numbers.clone());

@@ -248,7 +248,16 @@ impl<'a> Merge<'a> {
         let values = rows.columns.entry(column.into()).or_insert_with(|| {
             rows.all.iter().map(|row| plain(row.as_ref().and_then(|row| row.get(column)))).collect()
         });
-        (0..values.len()).filter(|place| values[*place] == wanted && rows.all[*place].is_some()).collect()
+        let places: Vec<usize> = (0..values.len())
+            .filter(|place| values[*place] == wanted && rows.all[*place].is_some())
+            .collect();
+        if places.is_empty()
+            && rows.key.name_column.as_deref() == Some(column)
+            && let Some(identity) = value.text().and_then(|name| rows.key.identity_of_alias(name))
+        {
+            return rows.remaining(&identity);
+        }
+        places
     }
 
     /// Removes the row with this row's key. If several have that key, or if it gives only a part of one, it removes all

@@ -11,6 +11,7 @@ mod write;
 
 use std::cell::OnceCell;
 
+pub use keys::Aliases;
 pub(crate) use keys::Keys;
 pub use rewrite::Missing;
 
@@ -63,12 +64,17 @@ pub struct PatchSummary {
     pub repeated: usize,
 }
 
-/// What a reading knows about patches. The keys are read only if there is one.
+/// What a reading knows about patches. The keys are read when they are first needed.
 pub(crate) type LazyKeys = OnceCell<Keys>;
 
 impl Seed<'_> {
     fn keys(&self) -> &Keys {
         self.keys.get_or_init(|| Keys::read(self))
+    }
+
+    /// Returns the aliases that the built-in `seed-data/keys*.toml` files give the rows of a CSV file.
+    pub fn aliases(&self, path: &str) -> Aliases {
+        self.keys().of_list(path, "rows").map(|key| key.aliases.clone()).unwrap_or_default()
     }
 
     /// Returns a built-in CSV file, whose first row is its header.

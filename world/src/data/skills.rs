@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use devias_protocol::{ClassId, MonsterKind, SkillId};
 
@@ -78,6 +79,8 @@ pub(crate) struct Skill {
     pub mana: u32,
     pub ability: u32,
     pub range: u8,
+    /// The wait between two casts.
+    pub delay: Duration,
     pub damage_type: DamageType,
     pub damage: Formula,
     pub factor: Option<Formula>,
@@ -125,6 +128,7 @@ impl Skill {
             mana: row.or_default("mana"),
             ability: row.or_default("ability"),
             range: tiles("range"),
+            delay: row.or_default("delay"),
             damage_type: row.optional_as("damage_type", DamageType::NAMES).unwrap_or_default(),
             damage: formula("damage").unwrap_or_default(),
             factor: formula("factor"),

@@ -180,7 +180,7 @@ pub(crate) fn warp(cx: &mut Ctx, id: PlayerId, index: u16) {
 /// Warps the player to an entry of the move list, under the rules that the client applies to it. Fails if there is no
 /// such entry, if the player is an outlaw or cannot pay, or if the rules of travel forbid it.
 pub(crate) fn try_warp(cx: &mut Ctx, id: PlayerId, index: u16) -> Result<(), Text> {
-    let warp = cx.data.maps.warps.get(&index).cloned().ok_or(text!("core.not_available"))?;
+    let warp = cx.data.maps.warp(index).cloned().ok_or(text!("core.not_available"))?;
     if cx.is_outlaw(id) {
         return Err(text!("core.outlaws_cannot_warp"));
     }

@@ -43,7 +43,7 @@ fn every_attack_and_aid_works_when_asked_for_as_mumain_does() {
             put_on_gloves(&mut kit, ann);
         } else if !gear.is_empty() && kit.player(ann).belongings().worn().count() == 0 {
             let bow = fresh(&kit, "Short Bow", 0);
-            let arrows = fresh(&kit, "Arrows", 0);
+            let arrows = fresh(&kit, "Arrow", 0);
             wear(&mut kit, ann, bow, Slot::OFF_HAND);
             wear(&mut kit, ann, arrows, Slot::WEAPON);
         }
@@ -159,7 +159,7 @@ fn infinity_arrow_spares_the_quiver_until_it_is_given_up_and_a_bow_skill_needs_a
     let gate = dummy(&mut kit, ann, GATE, (3, 0));
     assert_told(&kit.request(ann, at(51, gate)), "needs another weapon");
     let bow = fresh(&kit, "Short Bow", 0);
-    let arrows = fresh(&kit, "Arrows", 0);
+    let arrows = fresh(&kit, "Arrow", 0);
     wear(&mut kit, ann, bow, Slot::OFF_HAND);
     wear(&mut kit, ann, arrows, Slot::WEAPON);
     let left_after_shot = |kit: &mut Kit| {

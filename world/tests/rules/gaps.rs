@@ -34,6 +34,6 @@ fn a_missing_source_is_named_with_all_that_follows_from_it() {
     );
     assert_eq!(
         gaps(&[("seed-data/quests.toml", "monsters = [309]", "monsters = [\"Golden Titan\"]")]),
-        ["seed-data/quests.toml: no monster on any map drops Horn of Hell Maine"]
+        ["seed-data/quests.toml: no monster on any map drops Hell-Miner Horn"]
     );
 }

@@ -38,7 +38,7 @@ fn loot(kind: ItemKind, durability: u8) -> Loot {
     Loot::Item(ItemView { kind, durability, ..ItemView::default() })
 }
 
-/// `item-samples.csv` holds what OpenMU computes.
+/// `item-samples.csv` holds what OpenMU computes, for the items on which it agrees with the client.
 #[test]
 fn requirements_and_durability_match_the_samples() {
     let data = game().data;

@@ -13,6 +13,7 @@ mod class_skills;
 mod combat;
 mod companions;
 mod contributions;
+mod corrections;
 mod crafting;
 mod drop_bags;
 mod drops;

@@ -37,7 +37,7 @@ fn warps_heed_mounts_wings_and_rings_as_the_clients_list_does() {
         (&[("Dark Horse", Slot::PET)], true, true),
         (&[("Horn of Fenrir", Slot::PET)], true, true),
         (&[("Snowman Transformation Ring", Slot(10)), cape], true, false),
-        (&[("Panda Transformation Ring", Slot(10)), cape], true, true),
+        (&[("Panda Ring", Slot(10)), cape], true, true),
     ] {
         let mut kit = kit_of_masters();
         let ann = traveller(&mut kit, LORD, gear);

@@ -40,7 +40,7 @@ fn a_count_becomes_stacks_or_pieces() {
     let sizes = |text| read(text).iter().map(|item| item.durability).collect::<Vec<_>>();
     assert_eq!(sizes("Apple x7"), [3, 3, 1]);
     assert_eq!(sizes("Jewel of Bless × 2"), [1, 1]);
-    assert_eq!(sizes("Arrows x2"), [255, 255]);
+    assert_eq!(sizes("Arrow x2"), [255, 255]);
     let data = game().data;
     let all = [read("Apple x7"), read("Kris +7 luck excellent 2")].concat();
     assert_eq!(data.items.write_all(&all), ["Apple x7", "Kris +7 luck excellent 2"]);
@@ -178,5 +178,5 @@ fn starting_items_and_boxes_take_the_notation() {
     let lying: Vec<_> = kit.drops(ann).iter().map(write).collect();
     assert_eq!(lying.len(), 40 + lying.iter().filter(|item| item.starts_with("Kris")).count() / 2);
     let kinds = std::collections::BTreeSet::from_iter(lying);
-    assert_eq!(Vec::from_iter(kinds), ["Blade +3 skill", "Katache +2", "Kris +7 luck", "Rapier +1"]);
+    assert_eq!(Vec::from_iter(kinds), ["Blade +3 skill", "Katana +2", "Kris +7 luck", "Rapier +1"]);
 }

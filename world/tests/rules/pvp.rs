@@ -219,7 +219,7 @@ fn a_frozen_player_is_put_back_until_the_ice_melts() {
     let bob = caster(&mut kit, "Bob", KNIGHT, 10);
     kit.say(elf, "/set agi 20000");
     let bow = fresh(&kit, "Short Bow", 0);
-    let arrows = fresh(&kit, "Arrows", 0);
+    let arrows = fresh(&kit, "Arrow", 0);
     wear(&mut kit, elf, bow, Slot::OFF_HAND);
     wear(&mut kit, elf, arrows, Slot::WEAPON);
     kit.send(elf, at(51, kit.player(bob).object()));

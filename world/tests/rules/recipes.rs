@@ -73,7 +73,7 @@ const RECIPES: [(u8, &str, u32, u32, &str); 23] = [
     ),
     (
         39,
-        "1 Kris!+9, 1 Jewel of Chaos+0, 1 Jewel of Creation+0, 1 12/30+0, 1 12/31+0, 1 Feather of Condor+0, 1 Flame of Condor+0",
+        "1 Kris!+9, 1 Jewel of Chaos+0, 1 Jewel of Creation+0, 1 12/30+0, 1 12/31+0, 1 Condor Feather+0, 1 Condor Flame+0",
         200_000,
         1,
         "",
@@ -115,7 +115,7 @@ const RECIPES: [(u8, &str, u32, u32, &str); 23] = [
     ),
     (30, "3 Large Healing Potion+0", 100_000, 50, "Small Shield"),
     (31, "3 Small Complex Potion+0", 500_000, 30, "Medium Shield"),
-    (32, "3 Medium Complex Potion+0", 1_000_000, 30, "Large Shield"),
+    (32, "3 Complex Potion+0", 1_000_000, 30, "Large Shield"),
     (2, "1 Devil's Eye+5, 1 Devil's Key+5, 1 Jewel of Chaos+0", 1_100_000, 70, "Devil's Invitation"),
     (8, "1 Scroll of Archangel+8, 1 Blood Bone+8, 1 Jewel of Chaos+0", 1_050_000, 80, "Invisibility Cloak"),
     (

@@ -100,7 +100,7 @@ fn archer(kit: &mut Kit, bow: &str, ammunition: ItemView, slots: [Slot; 2]) -> C
 fn penetration_costs_more_under_infinity_arrow_by_the_level_of_the_arrows() {
     for (level, expected) in [(0, [7, 12, 20]), (1, [7, 14, 20]), (2, [7, 17, 20])] {
         let mut kit = kit_of_masters();
-        let arrows = fresh(&kit, "Arrows", level);
+        let arrows = fresh(&kit, "Arrow", level);
         let ann = archer(&mut kit, "Short Bow", arrows, [Slot::OFF_HAND, Slot::WEAPON]);
         let me = kit.player(ann).object();
         let gate = dummy(&mut kit, ann, GATE, (3, 0));
@@ -119,7 +119,7 @@ fn penetration_costs_more_under_infinity_arrow_by_the_level_of_the_arrows() {
 fn the_best_bows_shoot_a_fourth_arrow() {
     for (bow, arrows_shot) in [("Short Bow", 3), ("Albatross Bow", 4)] {
         let mut kit = kit_of_masters();
-        let arrows = fresh(&kit, "Arrows", 0);
+        let arrows = fresh(&kit, "Arrow", 0);
         let ann = archer(&mut kit, bow, arrows, [Slot::OFF_HAND, Slot::WEAPON]);
         let row = [1, 2, 3, 4, 5].map(|x| dummy(&mut kit, ann, GATE, (x, 0)));
         assert_eq!(hits(&kit.request(ann, around(24, row[0]))).len(), arrows_shot, "{bow}");
@@ -190,7 +190,7 @@ fn a_transformation_ring_changes_the_shape_that_everyone_sees() {
     let ann = caster(&mut kit, "Ann", KNIGHT, 10);
     let bob = caster(&mut kit, "Bob", KNIGHT, 10);
     kit.received(bob);
-    let panda = fresh(&kit, "Panda Transformation Ring", 0);
+    let panda = fresh(&kit, "Panda Ring", 0);
     wear(&mut kit, ann, panda, Slot(10));
     wear(&mut kit, ann, panda, Slot(11));
     assert_eq!(shapes(kit.received(bob)), [Some(503)]);

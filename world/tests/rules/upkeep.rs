@@ -242,7 +242,7 @@ fn each_kind_of_potion_has_its_own_pause() {
         "Ale",
         "Large Healing Potion",
         "Small Complex Potion",
-        "Small Shield Potion",
+        "Small SD Potion",
     ];
     assert_eq!(at_once.map(|name| drinks(&mut kit, name)), [true, true, true, true, false, false, true]);
     kit.wait(Duration::from_millis(500));

@@ -124,6 +124,11 @@ impl ItemDefinition {
         Some(SkillId(first.0.saturating_add(if self.skill_by_level { level.into() } else { 0 })))
     }
 
+    /// Returns whether each level of the item teaches another skill.
+    pub(crate) fn teaches_by_level(&self) -> bool {
+        self.skill_by_level
+    }
+
     /// Returns whether the item has an excellent option. The special options of wings are in the same bits, and do
     /// not count.
     pub fn is_excellent(&self, item: impl Into<ItemState>) -> bool {
@@ -180,11 +185,21 @@ impl Items {
             row.require_new(by_kind.insert(kind, definition).is_none(), "number", format!("item {kind}"));
         }
         let mut items = Items { by_kind, names, option_sets: options.sets };
+        items.add_aliases(seed);
         items.load_effects(seed, stats);
         items.load_potions(seed, buffs);
         items.load_jewels(seed);
         items.load_prices(seed);
         items
+    }
+
+    /// Lets items also be found by the names that an earlier release, or the client, gives them.
+    fn add_aliases(&mut self, seed: &Seed) {
+        for (alias, numbers) in seed.aliases("seed-data/items.csv").names {
+            if let Some(kind) = self.by_numbers(&numbers).flatten() {
+                self.names.add_former(Some(&alias), kind);
+            }
+        }
     }
 
     /// Returns a kind's definition, or `None` if the admin has removed a kind that players still own.

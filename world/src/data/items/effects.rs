@@ -85,6 +85,9 @@ impl Items {
             belongings.get(Storage::INVENTORY, slot).map(|item| item.state).filter(|item| item.durability > 0)
         };
         let Some(body) = worn(Slot::ARMOR[1]) else { return };
+        // A wearer whom the data has since forbidden the set keeps it on, and needs every piece like its rightful class.
+        let allowed = self.get(body.kind).map_or(&[][..], |definition| &definition.classes);
+        let class = allowed.first().copied().filter(|_| !allowed.contains(&class)).unwrap_or(class);
         let mut lowest = body.level;
         // The pieces of a set share a number, and their groups follow each other from the helm to the boots.
         for (slot, group) in Slot::ARMOR.into_iter().zip(body.kind.group.saturating_sub(1)..) {

@@ -119,6 +119,8 @@ pub struct Maps {
     pub warps: BTreeMap<u16, Warp>,
     /// The index of each warp by its name, for `/move`.
     pub(crate) warp_names: NameIndex<u16>,
+    /// For an index at which some clients list a warp, the index that it has in `warps`.
+    other_warp_indexes: BTreeMap<u16, u16>,
 }
 
 impl Maps {
@@ -139,6 +141,7 @@ impl Maps {
             arrivals: BTreeMap::new(),
             warps: BTreeMap::new(),
             warp_names: NameIndex::new("place", "the move list (M)"),
+            other_warp_indexes: BTreeMap::new(),
         };
         let files: Vec<Record> = seed.documents_in("maps").iter().map(|path| seed.document(path)).collect();
         // Gates lead to other files' arrivals, so those come first.
@@ -179,7 +182,15 @@ impl Maps {
             maps.warp_names.add(&warp.name, index);
             row.require_new(maps.warps.insert(index, warp).is_none(), "index", format!("warp {index}"));
         }
+        for (other, own) in seed.aliases("seed-data/warps.csv").keys {
+            maps.other_warp_indexes.extend(other.parse::<u16>().ok().zip(own.parse::<u16>().ok()));
+        }
         maps
+    }
+
+    /// Returns the warp that a client means by this index of its move list.
+    pub(crate) fn warp(&self, index: u16) -> Option<&Warp> {
+        self.warps.get(&index).or_else(|| self.warps.get(self.other_warp_indexes.get(&index)?))
     }
 
     /// Looks up the items that maps forbid. This is a separate step because items need classes, and classes need maps.

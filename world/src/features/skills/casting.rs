@@ -4,6 +4,7 @@ use devias_protocol::{Cast, Casting, ObjectId, ServerMessage, SkillId};
 
 use super::charging::Charge;
 use super::combo::Combo;
+use super::delays::Delays;
 use super::raven::Raven;
 use super::{aid, attacks, charging, teleports};
 use crate::actors::{Ctx, Player};
@@ -68,6 +69,7 @@ pub(crate) struct Caster {
     pub(super) charge: Option<Charge>,
     pub(super) swing: Option<Swing>,
     pub(super) raven: Raven,
+    delays: Delays,
 }
 
 /// What each player has begun with its skills.
@@ -119,6 +121,10 @@ fn attack_once_a_swing(cx: &mut Ctx, id: PlayerId, skill: &Skill, order: Order) 
 
 /// Takes a skill's mana, AG and ammunition. Returns false, and takes none of them, if the player cannot cast it now.
 pub(super) fn pay_for(cx: &mut Ctx, id: PlayerId, skill: &Skill) -> bool {
+    let now = cx.now;
+    if !caster(cx, id).delays.allow(skill, now) {
+        return false;
+    }
     let player = &mut cx.players[id];
     if let Err(reason) = skill.check_castable(player) {
         cx.tell(id, reason);
@@ -135,6 +141,7 @@ pub(super) fn pay_for(cx: &mut Ctx, id: PlayerId, skill: &Skill) -> bool {
         && (!shoots || equipment::spend_ammunition(cx, id))
         && cx.players[id].spend(mana, skill.ability);
     if paid {
+        caster(cx, id).delays.start(skill, now);
         cx.send_vitals(id);
     }
     paid

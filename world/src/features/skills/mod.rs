@@ -5,6 +5,7 @@ mod attacks;
 mod casting;
 mod charging;
 mod combo;
+mod delays;
 mod raven;
 mod teleports;
 
