@@ -1,11 +1,13 @@
 //! `devias init` and `check`.
 
+use std::path::Path;
+
 use anyhow::{Context, Result, ensure};
 use devias_world::seed::{Findings, PatchSummary};
 use devias_world::{Game, GameSource};
 use include_dir::{Dir, include_dir};
 
-use super::say;
+use super::{client_tables, say};
 use crate::home::{Home, find_file, missing_terrain, write_file};
 use crate::settings;
 
@@ -79,7 +81,7 @@ fn describe(patch: &PatchSummary) -> Option<String> {
     (changed + added + removed > 0 || *repeated >= MANY).then_some(line)
 }
 
-pub fn check(home: &Home) -> Result<()> {
+pub fn check(home: &Home, client: Option<&Path>) -> Result<()> {
     ensure!(home.root.is_dir(), "there is no home at {}; `devias init` makes one", home.root.display());
     home.settings().channels()?;
     let source = home.source()?;
@@ -118,5 +120,5 @@ pub fn check(home: &Home) -> Result<()> {
     if let Some(warning) = missing_terrain(&game) {
         say!("Note: {warning}.");
     }
-    Ok(())
+    client.map_or(Ok(()), |dir| client_tables::check(&source, &game, dir))
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use devias_world::maps::{MapDefinition, Terrain, TerrainError};
 
-use super::{data, say};
+use super::{client_tables, data, say};
 use crate::home::{Home, write_file};
 
 #[derive(clap::Subcommand)]
@@ -17,7 +17,8 @@ pub enum Command {
 
 pub fn run(home: &Home, Command::Import { dir }: Command) -> Result<()> {
     ensure!(dir.is_dir(), "{} is not a folder", dir.display());
-    let game = data::load(home, &home.edited_source()?)?;
+    let source = home.edited_source()?;
+    let game = data::load(home, &source)?;
     let mut imported = 0;
     let mut missing = Vec::new();
     let mut failures = Vec::new();
@@ -45,6 +46,7 @@ pub fn run(home: &Home, Command::Import { dir }: Command) -> Result<()> {
     if !missing.is_empty() {
         say!("No file for: {}.", missing.join(", "));
     }
+    client_tables::mention(&source, &game, &dir)?;
     ensure!(failures.is_empty(), "some files could not be imported:\n{}", failures.join("\n"));
     Ok(())
 }
@@ -63,7 +65,12 @@ fn terrain_file(dir: &Path, map: &MapDefinition) -> Option<PathBuf> {
     let client = format!("World{shared}/EncTerrain{shared}.att");
     let candidates =
         [format!("Data/{client}"), client, format!("Terrain{own}.att"), format!("Terrain{shared}.att")];
-    candidates.iter().find_map(|candidate| candidate.split('/').try_fold(dir.to_owned(), child_ignoring_case))
+    candidates.iter().find_map(|candidate| file_below(dir, candidate))
+}
+
+/// Returns what lies at this path below a folder, in any letter case.
+pub fn file_below(dir: &Path, path: &str) -> Option<PathBuf> {
+    path.split('/').try_fold(dir.to_owned(), child_ignoring_case)
 }
 
 fn child_ignoring_case(folder: PathBuf, name: &str) -> Option<PathBuf> {

@@ -4,6 +4,7 @@ mod account;
 mod account_import;
 mod audit;
 mod backup;
+mod client_tables;
 mod data;
 mod demo;
 mod doctor;
@@ -112,7 +113,11 @@ enum Command {
         dir: Option<PathBuf>,
     },
     /// Check a home's settings and data without serving
-    Check,
+    Check {
+        /// Also compare the data with the tables in this client's Data folder
+        #[arg(long, value_name = "DATA_DIR")]
+        client: Option<PathBuf>,
+    },
     /// Show the data that is in force, and tidy your patches
     #[command(subcommand)]
     Data(patches::Command),
@@ -197,7 +202,7 @@ async fn execute(cli: Cli, plugins: Vec<Arc<dyn Plugin>>) -> Result<()> {
             let home = open(dir.unwrap_or(cli.home))?;
             data::init(&home).inspect(|()| home.make_settings_private())
         }
-        Some(Command::Check) => data::check(&open(cli.home)?),
+        Some(Command::Check { client }) => data::check(&open(cli.home)?, client.as_deref()),
         Some(Command::Data(command)) => patches::run(&open(cli.home)?, command),
         Some(Command::Script(command)) => script::run(&open(cli.home)?, command),
         Some(Command::Drops(flags)) => drops::run(&open(cli.home)?, flags),

@@ -5,6 +5,7 @@ mod api;
 mod backups;
 mod browser;
 mod channels;
+mod client_tables;
 mod code_page;
 mod commands;
 mod connections;

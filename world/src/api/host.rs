@@ -37,6 +37,13 @@ pub use crate::ledger::{PinAction, PinAsker, PinOutcome, WrongPins};
 pub use crate::ledger::{SocialAnswers, SocialReply, SocialRequests, SocialUpdate};
 pub use crate::step::{Channel, ChannelSettings, Input, Order, Urgency};
 
+/// Comparing the data with a game client's own tables.
+pub mod client {
+    pub use crate::loading::client::{
+        ACCEPTED_FILE, ClientTables, Comparison, Difference, Table, TableError,
+    };
+}
+
 /// Fitting what another server has saved to this server's data.
 pub mod importing {
     pub use crate::api::importing::{

@@ -143,6 +143,8 @@ impl GameSource {
         let seed = Seed::new(&files);
         let mut data = GameData::load(&seed, &registry, &self.terrain);
         flag_implausible_factors(&seed);
+        // Only a comparison with a client uses this file, but its mistakes are named with all others.
+        super::client::read_accepted(&seed);
         data.warnings.extend(seed.take_warnings());
         data.warnings.extend(data.stats.take_warnings());
         data.flagged.extend(seed.take_flagged());
