@@ -10,6 +10,9 @@ use crate::{ClassId, Dialect, ItemKind, ItemView};
 pub struct Appearance {
     pub class: ClassId,
     pub game_master: bool,
+    /// Whether every piece of an ancient set is worn, which clients show with an aura.
+    #[serde(default)]
+    pub full_ancient_set: bool,
     /// By inventory slot: two hands, five pieces of armour, wings, pet.
     pub worn: [Option<Worn>; 9],
 }
@@ -21,11 +24,19 @@ pub struct Worn {
     pub level: u8,
     /// As in [`ItemView`].
     pub excellent: u8,
+    /// Whether it is a piece of an ancient set.
+    #[serde(default)]
+    pub ancient: bool,
 }
 
 impl From<ItemView> for Worn {
     fn from(item: ItemView) -> Worn {
-        Worn { kind: item.kind, level: item.level, excellent: item.excellent }
+        Worn {
+            kind: item.kind,
+            level: item.level,
+            excellent: item.excellent,
+            ancient: item.ancient.is_some(),
+        }
     }
 }
 
@@ -53,13 +64,13 @@ impl Appearance {
     fn extended_bytes(&self) -> [u8; 27] {
         let mut bytes = [0; 27];
         bytes[0] = self.class.0;
-        bytes[1] = bit(self.game_master, 0x20);
+        bytes[1] = bit(self.game_master, 0x20) | bit(self.full_ancient_set, 0x10);
         let kind = |slot: usize| self.worn[slot].map_or(0xFFFF, |worn| worn.kind.packed()).to_be_bytes();
         for slot in 0..WINGS {
             let at = 2 + 3 * slot;
             bytes[at..at + 2].copy_from_slice(&kind(slot));
-            bytes[at + 2] =
-                self.worn[slot].map_or(0, |worn| glow(worn.level) << 4 | bit(worn.excellent != 0, 8));
+            bytes[at + 2] = self.worn[slot]
+                .map_or(0, |worn| glow(worn.level) << 4 | bit(worn.excellent != 0, 8) | bit(worn.ancient, 4));
         }
         bytes[23..25].copy_from_slice(&kind(WINGS));
         bytes[25..].copy_from_slice(&kind(PET));
@@ -90,12 +101,14 @@ impl Appearance {
             bytes[9] |= bit(number & 0x10 != 0, 0x80 >> piece);
         }
         let mut glows = 0;
-        for (slot, excellent_bit) in [0x04, 0x02, 0x80, 0x40, 0x20, 0x10, 0x08].into_iter().enumerate() {
+        for (slot, slot_bit) in [0x04, 0x02, 0x80, 0x40, 0x20, 0x10, 0x08].into_iter().enumerate() {
             if let Some(worn) = self.worn[slot] {
                 glows |= u32::from(glow(worn.level)) << (3 * slot);
-                bytes[10] |= bit(worn.excellent != 0, excellent_bit);
+                bytes[10] |= bit(worn.excellent != 0, slot_bit);
+                bytes[11] |= bit(worn.ancient, slot_bit);
             }
         }
+        bytes[11] |= bit(self.full_ancient_set, 0x01);
         bytes[6..9].copy_from_slice(&glows.to_be_bytes()[1..]);
         self.add_classic_wings(&mut bytes);
         self.add_classic_pet(&mut bytes);

@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Dialect;
 use crate::wire::{Malformed, Reader, Writer};
+use crate::{Ancient, Dialect, Harmony, Sockets};
 
 /// A kind of item: a group of 0 to 15 and a number of 0 to 511, written `14/102`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default, Serialize, Deserialize)]
@@ -98,13 +98,32 @@ pub struct ItemView {
     pub option_kind: u8,
     /// Excellent option n is bit n - 1. Wings keep their special options here, and a Fenrir its colour.
     pub excellent: u8,
+    /// The ancient set that the item is a piece of.
+    #[serde(default)]
+    pub ancient: Option<Ancient>,
+    /// The option that a Jewel of Harmony has added.
+    #[serde(default)]
+    pub harmony: Option<Harmony>,
+    /// Whether it has the level-380 option, which a Jewel of Guardian adds.
+    #[serde(default)]
+    pub guardian: bool,
+    /// Its sockets, and the spheres in them.
+    #[serde(default)]
+    pub sockets: Sockets,
 }
 
 const OPTION: u8 = 0x01;
 const LUCK: u8 = 0x02;
 const SKILL: u8 = 0x04;
 const EXCELLENT: u8 = 0x08;
+const ANCIENT: u8 = 0x10;
+const HARMONY: u8 = 0x20;
+const GUARDIAN: u8 = 0x40;
+const SOCKETS: u8 = 0x80;
+const CLASSIC_GUARDIAN: u8 = 0x08;
 const NO_SOCKET: u8 = 0xFF;
+/// The extended dialect has only the low four bits of this.
+const NO_SOCKET_BONUS: u8 = 0xFF;
 
 pub(crate) fn bit(set: bool, mask: u8) -> u8 {
     if set { mask } else { 0 }
@@ -117,6 +136,7 @@ impl ItemView {
     }
 
     pub(crate) fn classic_bytes(&self) -> [u8; 12] {
+        let sockets = self.sockets.as_bytes();
         let mut bytes = [NO_SOCKET; 12];
         bytes[..7].copy_from_slice(&[
             self.kind.number as u8,
@@ -125,10 +145,14 @@ impl ItemView {
             bit(self.kind.number > 255, 0x80)
                 | (self.option & 4) << 4
                 | (self.option_kind << 4 | self.excellent) & 0x3F,
-            0,
-            self.kind.group << 4,
-            0,
+            self.ancient.map_or(0, |ancient| (ancient.bonus & 3) << 2 | ancient.variant & 3),
+            self.kind.group << 4 | bit(self.guardian, CLASSIC_GUARDIAN),
+            match sockets {
+                [] => self.harmony.map_or(0, Harmony::to_byte),
+                _ => self.sockets.bonus.unwrap_or(NO_SOCKET_BONUS),
+            },
         ]);
+        bytes[7..][..sockets.len()].copy_from_slice(sockets);
         bytes
     }
 
@@ -141,13 +165,27 @@ impl ItemView {
         let flags = bit(self.option > 0, OPTION)
             | bit(self.luck, LUCK)
             | bit(self.skill, SKILL)
-            | bit(self.excellent > 0, EXCELLENT);
+            | bit(self.excellent > 0, EXCELLENT)
+            | bit(self.ancient.is_some(), ANCIENT)
+            | bit(self.harmony.is_some(), HARMONY)
+            | bit(self.guardian, GUARDIAN)
+            | bit(self.sockets.count() > 0, SOCKETS);
         packet.push(&self.kind.packed().to_be_bytes()).push(&[self.shown_level(), self.durability, flags]);
         if self.option > 0 {
             packet.u8(self.option_kind << 4 | self.option & 15);
         }
         if self.excellent > 0 {
             packet.u8(self.excellent);
+        }
+        if let Some(ancient) = self.ancient {
+            packet.u8(ancient.bonus << 4 | ancient.variant & 15);
+        }
+        if let Some(harmony) = self.harmony {
+            packet.u8(harmony.to_byte());
+        }
+        if self.sockets.count() > 0 {
+            packet.u8(self.sockets.bonus.unwrap_or(NO_SOCKET_BONUS) << 4 | self.sockets.count());
+            packet.push(self.sockets.as_bytes());
         }
     }
 
@@ -157,6 +195,7 @@ impl ItemView {
             let b: [u8; 12] = packet.array(at)?;
             let kind = ItemKind::new(b[5] >> 4, u16::from(b[0]) | u16::from(b[3] & 0x80) << 1);
             let option_kind = if kind.group == 12 { b[3] >> 4 & 3 } else { 0 };
+            let sockets = Sockets::from_bytes(&b[7..], Some(b[6]).filter(|bonus| *bonus != NO_SOCKET_BONUS));
             let item = ItemView {
                 kind,
                 level: b[1] >> 3 & 15,
@@ -166,6 +205,10 @@ impl ItemView {
                 option: b[1] & 3 | (b[3] & 0x40) >> 4,
                 option_kind,
                 excellent: b[3] & 0x3F & !(option_kind << 4),
+                ancient: (b[4] & 3 != 0).then_some(Ancient { variant: b[4] & 3, bonus: b[4] >> 2 & 3 }),
+                harmony: Harmony::from_byte(b[6]).filter(|_| sockets.count() == 0),
+                guardian: b[5] & CLASSIC_GUARDIAN != 0,
+                sockets,
             };
             return Ok((item, at + 12));
         }
@@ -180,10 +223,12 @@ impl ItemView {
         };
         let option = extra(OPTION)?;
         let excellent = extra(EXCELLENT)?;
-        // Ancient and harmony bytes, then the sockets, none of which a view holds.
-        extra(0x10)?;
-        extra(0x20)?;
-        let sockets = usize::from(extra(0x80)? & 15);
+        let ancient = extra(ANCIENT)?;
+        let harmony = extra(HARMONY)?;
+        let bonus_and_count = extra(SOCKETS)?;
+        let bonus = Some(bonus_and_count >> 4).filter(|bonus| *bonus != NO_SOCKET_BONUS & 15);
+        let sockets = (end..end + usize::from(bonus_and_count & 15)).map(|at| packet.u8(at));
+        let sockets: Vec<u8> = sockets.collect::<Result<_, _>>()?;
         let item = ItemView {
             kind: ItemKind::new(high >> 4, u16::from_be_bytes([high & 15, low])),
             level,
@@ -193,7 +238,11 @@ impl ItemView {
             option: option & 15,
             option_kind: option >> 4,
             excellent,
+            ancient: (ancient & 15 != 0).then_some(Ancient { variant: ancient & 15, bonus: ancient >> 4 }),
+            harmony: Harmony::from_byte(harmony),
+            guardian: flags & GUARDIAN != 0,
+            sockets: Sockets::from_bytes(&sockets, bonus),
         };
-        Ok((item, end + sockets))
+        Ok((item, end + sockets.len()))
     }
 }

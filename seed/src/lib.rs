@@ -92,6 +92,28 @@ impl<'f> Seed<'f> {
         sheet.rows.into_iter().map(|row| self.record(file.clone(), row, Some(sheet.header))).collect()
     }
 
+    /// The rows of a table whose `key_column` names what the file `defined_in` defines. If the admin has removed such a
+    /// thing there, and has not edited this table, then its rows are left out and are no mistakes.
+    pub fn table_about(
+        &self,
+        path: &str,
+        key_column: &'static str,
+        defined_in: &str,
+        defined: &impl Parser,
+    ) -> Vec<Record<'_>> {
+        let rows = self.table(path, key_column);
+        if self.is_edited(path) || !self.is_edited(defined_in) {
+            return rows;
+        }
+        let is_defined =
+            |row: &Record| row.optional::<String>(key_column).is_none_or(|name| defined.parse(&name).is_ok());
+        let (kept, orphans): (Vec<_>, Vec<_>) = rows.into_iter().partition(is_defined);
+        for row in orphans {
+            row.skip();
+        }
+        kept
+    }
+
     fn sheet(&self, path: &str, known_columns: &[&str]) -> Option<table::Sheet> {
         let text = self.text(path)?;
         if self.files.is_patched(path) {

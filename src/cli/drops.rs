@@ -66,6 +66,7 @@ fn name(data: &GameData, drop: Drop) -> String {
         Drop::Zen => return "Zen".into(),
         Drop::Item(kind, level) => ("", kind, level),
         Drop::Excellent(kind, level) => ("Excellent ", kind, level),
+        Drop::Ancient(kind, level) => ("Ancient ", kind, level),
     };
     format!(
         "{prefix}{}{}",
@@ -118,8 +119,7 @@ fn of_monster(data: &mut GameData, rates: &RatesInForce, name_or_number: &str) -
 fn of_item(data: &mut GameData, rates: &RatesInForce, kind: ItemKind) {
     let (all_year, in_seasons) = sources_at(data, rates);
     let data = &*data;
-    let is_it =
-        |drop: &Drop| matches!(*drop, Drop::Item(other, _) | Drop::Excellent(other, _) if other == kind);
+    let is_it = |drop: &Drop| matches!(*drop, Drop::Item(other, _) | Drop::Excellent(other, _) | Drop::Ancient(other, _) if other == kind);
     let mut by_monster: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for source in all_year.into_iter().chain(in_seasons) {
         for (drop, chance) in source.odds.into_iter().filter(|(drop, _)| is_it(drop)) {

@@ -1,6 +1,6 @@
 //! Turning the contents of an inventory or a vault into ours.
 
-use devias_protocol::{ItemKind, Slot, Storage, Zen};
+use devias_protocol::{Ancient, Harmony, ItemKind, SeedSphere, Slot, Sockets, Storage, Zen};
 use devias_world::host::{Serials, importing};
 use devias_world::items::{Item, ItemDefinition, ItemState, PlacedItem};
 use devias_world::personal_stores::StorePrices;
@@ -28,6 +28,9 @@ const SOCKET_BONUS: &str = "43da2c68-d6e1-4b94-adb1-8864d92f8fb9";
 /// Its options are the bits of one normal option's level.
 const DINORANT: ItemKind = ItemKind::new(13, 3);
 
+/// The number by which clients know OpenMU's first socket option of fire, water, ice, wind, lightning and earth.
+const FIRST_SOCKET_OPTIONS: [u8; 6] = [0, 10, 16, 21, 29, 36];
+
 /// What an inventory or a vault holds here.
 pub struct Contents {
     pub zen: Zen,
@@ -38,6 +41,21 @@ pub struct Contents {
 
 fn byte(number: i64) -> u8 {
     number.clamp(0, u8::MAX.into()) as u8
+}
+
+/// Returns the sphere that OpenMU shows to clients for a socket option.
+fn sphere_of(option: &rows::ItemOption) -> Option<SeedSphere> {
+    let first = FIRST_SOCKET_OPTIONS.get(usize::try_from(option.sub_type).ok()?)?;
+    Some(SeedSphere {
+        option: first.checked_add(option.number.try_into().ok()?)?,
+        tier: byte(option.level).saturating_add(1).min(SeedSphere::TIERS),
+    })
+}
+
+/// Puts a sphere into its socket. Fails if there is no such sphere, or no such empty socket.
+fn mount(sockets: &mut Sockets, option: &rows::ItemOption) -> Option<()> {
+    let socket = option.index.try_into().ok().filter(|socket| sockets.get(*socket).is_none())?;
+    sockets.set(socket, Some(sphere_of(option)?)).then_some(())
 }
 
 /// Gives the item one option. Fails with the option's name if our items cannot hold it.
@@ -56,10 +74,15 @@ fn add_option(item: &mut ItemState, option: &rows::ItemOption) -> Result<(), &'s
         GOLD_FENRIR => item.excellent |= 4,
         // Every Dark Horse has these here.
         DARK_HORSE => {}
-        HARMONY => return Err("harmony option"),
-        ANCIENT | ANCIENT_BONUS => return Err("ancient set"),
-        GUARDIAN => return Err("380 option"),
-        SOCKET | SOCKET_BONUS => return Err("sockets"),
+        HARMONY if item.harmony.is_none() => {
+            item.harmony = Some(Harmony { option: byte(option.number), level: byte(option.level) });
+        }
+        // The set's options belong to the set here.
+        ANCIENT if item.ancient.is_some() => {}
+        ANCIENT_BONUS => item.ancient.as_mut().ok_or("ancient bonus")?.bonus = byte(option.level),
+        GUARDIAN => item.guardian = true,
+        SOCKET => mount(&mut item.sockets, option).ok_or("sphere")?,
+        SOCKET_BONUS if item.sockets.count() > 0 => item.sockets.bonus = Some(byte(option.number)),
         _ => return Err("unknown option"),
     }
     Ok(())
@@ -72,13 +95,14 @@ fn state_of(data: &GameData, definition: &ItemDefinition, old: &rows::Item) -> (
         level: byte(old.level),
         durability: old.durability,
         skill: old.has_skill,
+        ancient: old.ancient_sets.first().map(|variant| Ancient { variant: byte(*variant), bonus: 0 }),
+        sockets: Sockets::empty(byte(old.socket_count)),
+        pet_experience: old.pet_experience.clamp(0, u32::MAX.into()) as u32,
         ..ItemState::default()
     };
     let mut lost: Vec<_> =
         old.options.iter().filter_map(|option| add_option(&mut whole, option).err()).collect();
-    lost.extend((!old.ancient_sets.is_empty()).then_some("ancient set"));
-    lost.extend((old.socket_count > 0).then_some("sockets"));
-    lost.extend((old.pet_experience > 0).then_some("pet's experience"));
+    lost.extend((old.ancient_sets.len() > 1).then_some("second ancient set"));
     lost.sort_unstable();
     lost.dedup();
     let mut lost: Vec<_> = lost.into_iter().map(String::from).collect();
@@ -107,6 +131,21 @@ fn differences(whole: ItemState, carried: ItemState) -> Vec<String> {
     for number in (1..=8).filter(|number| lost_bits & 1 << (number - 1) != 0) {
         lost.push(format!("excellent {number}"));
     }
+    let is_lost = |old: &Ancient| carried.ancient.is_none_or(|new| new.bonus != old.bonus);
+    if let Some(Ancient { variant, bonus }) = whole.ancient.filter(is_lost) {
+        lost.push(format!("ancient {variant} bonus {}", 5 * u16::from(bonus)));
+    }
+    if let Some(Harmony { option, level }) = whole.harmony.filter(|_| whole.harmony != carried.harmony) {
+        lost.push(format!("harmony {option} level {level}"));
+    }
+    let others = [
+        (whole.guardian != carried.guardian, "guardian"),
+        (whole.sockets.count() != carried.sockets.count(), "sockets"),
+        (whole.sockets.spheres().count() != carried.sockets.spheres().count(), "sphere"),
+        (whole.sockets.bonus != carried.sockets.bonus, "socket bonus"),
+        (whole.pet_experience != carried.pet_experience, "pet's experience"),
+    ];
+    lost.extend(others.into_iter().filter(|(differs, _)| *differs).map(|(_, name)| name.to_string()));
     lost
 }
 
@@ -154,6 +193,10 @@ fn price_of(old: &rows::Item) -> Option<Zen> {
     (Zen(1)..=Zen::MAX).contains(&price).then_some(price)
 }
 
+fn may_be_sold(data: &GameData, item: ItemState) -> bool {
+    item.harmony.is_none() && data.items.get(item.kind).is_some_and(|kind| !kind.bound)
+}
+
 /// Converts an inventory or a vault. It has this many extensions. Items outside its grids take any free place, if there is one.
 pub fn convert(
     data: &GameData,
@@ -171,8 +214,8 @@ pub fn convert(
         let mut slot = old.slot.try_into().ok().map(Slot);
         let is_in_store = slot.is_some_and(|slot| storage.at(slot) == Storage::PERSONAL_STORE);
         match &convert_item(data, old, serials, notes)[..] {
-            // A price is for a whole stack, so one that is split goes into the bag, as a bound item does.
-            [item] if is_in_store && data.items.get(item.state.kind).is_some_and(|kind| !kind.bound) => {
+            // A price is for a whole stack, so one that is split goes into the bag, as what cannot be sold does.
+            [item] if is_in_store && may_be_sold(data, item.state) => {
                 stock.push((slot, *item));
                 prices.0.extend(price_of(old).map(|price| (item.id, price)));
             }

@@ -97,14 +97,14 @@ impl Pair {
     async fn count_belongings(&self, side: Side, census: &mut Holdings) -> Errand {
         let talk = self.go_to_npc(side, VAULT_KEEPER).await?;
         let mut items = self.bag(side).await?;
-        let cloaks = items.iter().filter(|(_, item)| Asset::of(item.kind) == Some(Asset::Cloak));
+        let cloaks = items.iter().filter(|(_, item)| Asset::of_item(item) == Some(Asset::Cloak));
         let spare: Vec<Slot> = cloaks.skip(MOST_CLOAKS_IN_BAG).map(|(slot, _)| *slot).collect();
         if !spare.is_empty() {
             self.stow_cloaks(side, &talk, &spare).await?;
             items = self.bag(side).await?;
         }
         // Loot must make room, or a delivery could still be waiting.
-        while let Some((slot, _)) = items.iter().find(|(_, item)| Asset::of(item.kind).is_none()) {
+        while let Some((slot, _)) = items.iter().find(|(_, item)| Asset::of_item(item).is_none()) {
             let slot = *slot;
             let at = self.look(side, |sight| sight.tile);
             let heard = self.ask(side, [ClientMessage::Drop { slot, at }]).await?;
@@ -128,7 +128,7 @@ impl Pair {
         let cookies = number_after(&notices(&heard), "You have ");
         census.insert((side, Asset::Zen), zen.ok_or(fault("the vault does not open"))?);
         census.insert((side, Asset::Cookies), cookies.ok_or(fault("the Saucer tells no balance"))?);
-        for asset in items.iter().filter_map(|(_, item)| Asset::of(item.kind)) {
+        for asset in items.iter().filter_map(|(_, item)| Asset::of_item(item)) {
             *census.entry((side, asset)).or_default() += 1;
         }
         Ok(())

@@ -177,7 +177,7 @@ impl Pair {
     }
 
     fn pick_up(&self, asset: Asset) -> Option<ClientMessage> {
-        let is_it = |loot| matches!(loot, Loot::Item(item) if Asset::of(item.kind) == Some(asset));
+        let is_it = |loot| matches!(loot, Loot::Item(item) if Asset::of_item(&item) == Some(asset));
         self.look(CHAMPION, |sight| sight.nearest_drop(|drop| is_it(drop.loot)))
             .map(|drop| ClientMessage::PickUp(drop.id))
     }
@@ -226,10 +226,9 @@ impl Pair {
         let last_zone = rules.layout.zones.last().map(|zone| zone.bounds.centre()).unwrap_or_default();
         self.act(&mut visit, self.step_to(CHAMPION, last_zone)).await?;
         let lying = self.look(CHAMPION, |sight| sight.drops.clone());
-        for drop in lying
-            .values()
-            .filter(|it| matches!(it.loot, Loot::Item(item) if Asset::of(item.kind) == Some(Asset::Fragment)))
-        {
+        for drop in lying.values().filter(
+            |it| matches!(it.loot, Loot::Item(item) if Asset::of_item(&item) == Some(Asset::Fragment)),
+        ) {
             let snatch = self.insist(ClientMessage::PickUp(drop.id));
             self.act(&mut visit, [self.step_to(CHAMPION, drop.at), snatch].concat()).await?;
         }

@@ -8,7 +8,7 @@ use devias_protocol::{
 
 use super::Count;
 use super::census::VAULT_KEEPER;
-use super::model::{Asset, Change, Question, Side, exactly};
+use super::model::{Asset, Change, HEIRLOOM, Question, Side, exactly};
 use super::pair::{BOTH, Errand, Pair, Stop, chat};
 
 pub const RENA: ItemKind = ItemKind::new(14, 21);
@@ -72,9 +72,23 @@ impl Pair {
         self.confirm(question, &gain).map(|()| slot)
     }
 
+    /// Makes an ancient ring, unless the bag has one. It then changes hands like any other asset.
+    async fn provide_heirloom(&self, side: Side) -> Errand {
+        let has_one = async || {
+            self.goods(side).await.map(|goods| goods.iter().any(|(_, asset)| *asset == Asset::Heirloom))
+        };
+        if has_one().await? {
+            return Ok(());
+        }
+        let gain = [(side, Asset::Heirloom, 1)];
+        let question = self.may_come_to(vec![exactly(&gain)]);
+        self.send(side, [chat(format!("/item {HEIRLOOM}"))]);
+        if has_one().await? { self.confirm(question, &gain) } else { Err(Stop::GaveUp) }
+    }
+
     async fn goods(&self, side: Side) -> Errand<Vec<(Slot, Asset)>> {
         let bag = self.bag(side).await?;
-        Ok(bag.into_iter().filter_map(|(slot, item)| Some((slot, Asset::of(item.kind)?))).collect())
+        Ok(bag.into_iter().filter_map(|(slot, item)| Some((slot, Asset::of_item(&item)?))).collect())
     }
 
     async fn make_room(&self, side: Side) -> Errand {
@@ -129,7 +143,7 @@ impl Pair {
         let lying = heard.iter().find_map(|message| match message {
             ServerMessage::DropsAppear(drops) => drops
                 .iter()
-                .find(|it| matches!(it.loot, Loot::Item(item) if Asset::of(item.kind) == Some(asset))),
+                .find(|it| matches!(it.loot, Loot::Item(item) if Asset::of_item(&item) == Some(asset))),
             _ => None,
         });
         let snatch = PickUp(lying.ok_or(Stop::GaveUp)?.id);
@@ -154,6 +168,7 @@ impl Pair {
     async fn trade(&self, seller: Side) -> Errand {
         let buyer = 1 - seller;
         self.provide(seller, RENA, 0).await?;
+        self.provide_heirloom(seller).await?;
         self.meet().await?;
         let mut offers = Vec::new();
         let mut deal = Change::new();

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use std::time::Duration;
 
-use devias_protocol::ItemKind;
+use devias_protocol::{Ancient, ItemKind, ItemView};
 use devias_world::Moment;
 
 /// One of a pair: 0 or 1.
@@ -23,6 +23,8 @@ pub enum Asset {
     /// One for being a guild's master.
     GuildLead,
     Rena,
+    /// A ring as [`HEIRLOOM`] writes it. One that has lost its set or its bonus counts as lost.
+    Heirloom,
     Chaos,
     Scroll,
     Bone,
@@ -36,7 +38,17 @@ pub enum Asset {
     ArchangelsWeapon,
 }
 
+pub const HEIRLOOM: &str = "Ring of Magic ancient 2 bonus 10";
+
 impl Asset {
+    /// Works like [`of`](Self::of), and also knows the assets that differ from loot only by their options.
+    pub fn of_item(item: &ItemView) -> Option<Asset> {
+        match (item.kind.group, item.kind.number, item.ancient) {
+            (13, 24, Some(Ancient { variant: 2, bonus: 2 })) => Some(Asset::Heirloom),
+            _ => Asset::of(item.kind),
+        }
+    }
+
     /// `None` for what only falls as loot.
     pub fn of(kind: ItemKind) -> Option<Asset> {
         Some(match (kind.group, kind.number) {

@@ -71,7 +71,7 @@ impl Pair {
     async fn buy_one(&self, buyer: Side, goods: &StoreGoods) -> Errand<bool> {
         let keeper = 1 - buyer;
         let (slot, item, price) = self.pick(&goods.items).ok_or(Stop::GaveUp)?;
-        let asset = Asset::of(item.kind).ok_or(Stop::GaveUp)?;
+        let asset = Asset::of_item(&item).ok_or(Stop::GaveUp)?;
         let zen = i64::from(price.0);
         let sale =
             [(keeper, asset, -1), (buyer, asset, 1), (keeper, Asset::Zen, zen), (buyer, Asset::Zen, -zen)];

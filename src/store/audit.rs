@@ -16,7 +16,7 @@ use super::sql::{Db, Row, damaged, query};
 /// Past this many, faults are only counted.
 const FAULTS_KEPT: usize = 1000;
 /// Each part of an item's state: its column in `items`, its column in the item's last line, and its name.
-const TRAITS: [(&str, &str, &str); 9] = [
+const TRAITS: [(&str, &str, &str); 13] = [
     ("item_group", "item_group", "group"),
     ("item_number", "item_number", "number"),
     ("level", "level", "level"),
@@ -26,6 +26,10 @@ const TRAITS: [(&str, &str, &str); 9] = [
     ("option_level", "option_level", "option level"),
     ("option_kind", "option_kind", "kind of option"),
     ("excellent", "excellent", "set of excellent options"),
+    ("ancient", "ancient", "ancient set"),
+    ("harmony", "harmony", "harmony option"),
+    ("guardian", "guardian", "level-380 option"),
+    ("sockets", "sockets", "set of sockets"),
 ];
 
 #[derive(Debug, Default)]

@@ -10,7 +10,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::economy::{Flows, NO_CHANNEL};
 use super::sql::{Db, Row, Value, query};
-use super::{items, ledger};
+use super::{item_options, items, ledger};
 
 /// The lines of junk are kept this long after its end.
 pub(super) const JUNK_KEPT: SignedDuration = SignedDuration::from_hours(3 * 24);
@@ -38,7 +38,21 @@ pub(super) async fn write(
 ) -> sqlx::Result<()> {
     // Every field is named, so that a new one cannot go unrecorded.
     let ItemMove { item, from, to, growth, cause } = line;
-    let ItemState { kind, level, durability, skill, luck, option, option_kind, excellent } = item.state;
+    let ItemState {
+        kind,
+        level,
+        durability,
+        skill,
+        luck,
+        option,
+        option_kind,
+        excellent,
+        ancient,
+        harmony,
+        guardian,
+        sockets,
+        pet_experience,
+    } = item.state;
     let Cause { reason, deal, dropped_by, merged_into, price, spot, detail, reverses } = cause;
     if *reason == Reason::Undo {
         query("UPDATE item_ledger SET brief = 0 WHERE item = $1 AND brief = 1")
@@ -49,9 +63,11 @@ pub(super) async fn write(
     let insert = query(
         "INSERT INTO item_ledger (item, step, at, from_kind, from_owner, to_kind, to_owner, item_group, item_number,
              level, durability, option_level, option_kind, excellent, durability_now, skill, luck, brief, growth,
-             reason, deal, dropped_by, merged_into, reverses, price, map, x, y, detail)
+             reason, deal, dropped_by, merged_into, reverses, price, map, x, y, detail, ancient, harmony, guardian, sockets,
+             pet_experience)
          VALUES ($1, (SELECT coalesce(max(step), 0) + 1 FROM item_ledger WHERE item = $1), $2, $3, $4, $5, $6, $7, $8,
-             $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25, $26, $27, $28)",
+             $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25, $26, $27, $28,
+             $29, $30, $31, $32, $33)",
     );
     let insert = insert
         .bind(item.id.0)
@@ -67,7 +83,8 @@ pub(super) async fn write(
         .bind_all([*deal, dropped_by.map(|id| id.0), merged_into.map(|id| id.0), *reverses])
         .bind(price.map(|zen| zen.0))
         .bind_all(spot.map_or([None; 3], |(map, tile)| [map.0, tile.x, tile.y].map(Some)))
-        .bind(detail.as_ref().map(Text::to_column).as_deref());
+        .bind(detail.as_ref().map(Text::to_column).as_deref())
+        .bind_all(item_options::values(ancient, harmony, guardian, sockets, pet_experience));
     insert.execute(db).await.map(drop)
 }
 
@@ -103,16 +120,34 @@ pub(super) async fn write_imported(
     let mut rows = Vec::new();
     for item in items {
         flows.add_move(&ItemMove::new((Place::Mint, to), *item, Reason::Import.into()));
-        let ItemState { kind, level, durability, skill, luck, option, option_kind, excellent } = item.state;
+        let ItemState {
+            kind,
+            level,
+            durability,
+            skill,
+            luck,
+            option,
+            option_kind,
+            excellent,
+            ancient,
+            harmony,
+            guardian,
+            sockets,
+            pet_experience,
+        } = item.state;
         let mut row =
             vec![item.id.0.into(), 1u8.into(), at.as_second().into(), Reason::Import.as_str().into()];
         row.extend([Place::Mint, to].into_iter().flat_map(ledger::place_values));
         row.extend([kind.group.into(), kind.number.into(), skill.into(), luck.into()]);
         row.extend([level, durability, durability, option, option_kind, excellent].map(Value::from));
+        row.extend(
+            item_options::values(ancient, harmony, guardian, sockets, pet_experience).map(Value::from),
+        );
         rows.push(row);
     }
     let head = "INSERT INTO item_ledger (item, step, at, reason, from_kind, from_owner, to_kind, to_owner, item_group,
-        item_number, skill, luck, level, durability, durability_now, option_level, option_kind, excellent)";
+        item_number, skill, luck, level, durability, durability_now, option_level, option_kind, excellent, ancient, harmony,
+        guardian, sockets, pet_experience)";
     db.insert_rows(head, rows, "").await
 }
 

@@ -18,9 +18,10 @@ use super::{Terms, items};
 /// From this level on an item is worth a history, whatever its kind.
 const NOTABLE_LEVEL: u8 = 7;
 
-/// Whether an item is neither upgraded far nor excellent. Unless its kind is precious, the ledger then calls it ordinary.
+/// Whether an item is not upgraded far, and has no rare option. Unless its kind is precious, the ledger then calls it
+/// ordinary.
 pub(super) fn is_plain(state: ItemState) -> bool {
-    state.level < NOTABLE_LEVEL && state.excellent == 0
+    state.level < NOTABLE_LEVEL && state.excellent == 0 && !state.has_late_options()
 }
 
 /// Where an item is stored, and in which state.
@@ -113,8 +114,7 @@ fn lines_of(before: Stored, notes: Vec<ItemMove>, after: Stored, checkpoint: &Ch
     }
     match (chain.end(), after) {
         (Some((was, old)), Some((place, item))) if was == place => {
-            let is_only_worn = ItemState { durability: old.state.durability, ..item.state } == old.state;
-            if !is_only_worn {
+            if !item.state.is_same_but_for_use(&old.state) {
                 chain.lines.push(ItemMove::new((place, place), item, Cause::default()));
             }
         }

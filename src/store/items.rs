@@ -3,6 +3,7 @@ use devias_world::host::{DeliveryId, Holder, Place};
 use devias_world::items::{Item, ItemState, PlacedItem};
 use devias_world::{AccountId, CharacterId, ItemId};
 
+use super::item_options;
 use super::sql::{Db, Row, Value, query};
 
 /// The column that names this holder, and its value.
@@ -16,19 +17,35 @@ fn column(holder: Holder) -> (&'static str, i64) {
 /// `owner` is the values of `character_id`, `vault` and `delivery`, and `place` those of `storage` and `slot`.
 fn values(owner: [Option<i64>; 3], place: [i64; 2], item: Item) -> Vec<Value> {
     // Every field is named, so that a new one cannot go unsaved.
-    let ItemState { kind, level, durability, skill, luck, option, option_kind, excellent } = item.state;
+    let ItemState {
+        kind,
+        level,
+        durability,
+        skill,
+        luck,
+        option,
+        option_kind,
+        excellent,
+        ancient,
+        harmony,
+        guardian,
+        sockets,
+        pet_experience,
+    } = item.state;
     let numbers = [item.id.0, kind.group.into(), kind.number.into(), skill.into(), luck.into()];
     let numbers = place
         .into_iter()
         .chain(numbers)
-        .chain([level, durability, option, option_kind, excellent].map(i64::from));
+        .chain([level, durability, option, option_kind, excellent].map(i64::from))
+        .chain(item_options::values(ancient, harmony, guardian, sockets, pet_experience));
     owner.into_iter().map(Value::from).chain(numbers.map(Value::from)).collect()
 }
 
 /// Never an upsert: an item that is already somewhere must fail the transaction.
 async fn insert(db: &mut Db, rows: Vec<Vec<Value>>) -> sqlx::Result<()> {
     let head = "INSERT INTO items (character_id, vault, delivery, storage, slot, id, item_group, item_number, skill, luck,
-                    level, durability, option_level, option_kind, excellent)";
+                    level, durability, option_level, option_kind, excellent, ancient, harmony, guardian, sockets,
+                    pet_experience)";
     db.insert_rows(head, rows, "").await
 }
 
@@ -74,7 +91,7 @@ pub(super) async fn empty_delivery(db: &mut Db, delivery: DeliveryId) -> sqlx::R
 
 /// Reads an item's state from a row of `items`, or from a line of its history.
 pub(super) fn state(row: &Row) -> sqlx::Result<ItemState> {
-    Ok(ItemState {
+    let item = ItemState {
         kind: ItemKind::new(row.number("item_group")?, row.number("item_number")?),
         level: row.number("level")?,
         durability: row.number("durability")?,
@@ -83,7 +100,9 @@ pub(super) fn state(row: &Row) -> sqlx::Result<ItemState> {
         option: row.number("option_level")?,
         option_kind: row.number("option_kind")?,
         excellent: row.number("excellent")?,
-    })
+        ..ItemState::default()
+    };
+    item_options::read(row, item)
 }
 
 fn item(row: &Row) -> sqlx::Result<Item> {

@@ -24,6 +24,7 @@ mod home_files;
 mod imports;
 mod item_ledger;
 mod item_moves;
+mod item_options;
 mod items;
 mod languages;
 mod leases;

@@ -26,6 +26,7 @@ pub(super) const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0015_guilds.sql"),
     include_str!("../../migrations/0016_personal_stores.sql"),
     include_str!("../../migrations/0017_messenger.sql"),
+    include_str!("../../migrations/0018_item_options.sql"),
 ];
 
 /// In a migration, the rest of a line that begins so is a comment to SQLite and a statement to PostgreSQL.

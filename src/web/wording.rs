@@ -49,7 +49,8 @@ pub(super) fn item(data: &GameData, state: ItemState) -> Text {
         (state.excellent != 0, text!("site.excellent", count = state.excellent.count_ones())),
     ];
     let extras = extras.into_iter().filter(|(has, _)| *has).map(|(_, words)| words);
-    Text::join([state.kind.to_text()].into_iter().chain(extras), " · ")
+    let late = data.items.describe_late_options(&state.view());
+    Text::join([state.kind.to_text()].into_iter().chain(extras).chain(late), " · ")
 }
 
 #[cfg(test)]

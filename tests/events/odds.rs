@@ -30,6 +30,7 @@ fn every_stated_chance_is_met_within_five_deviations() {
         let mut rng = ChaCha8Rng::seed_from_u64(7);
         for prize in (0..ROLLS).flat_map(|_| table.roll(&mut rng)) {
             let drop = match prize {
+                Prize::Item(item) if item.ancient.is_some() => Drop::Ancient(item.kind, item.level),
                 Prize::Item(item) if item.excellent != 0 => Drop::Excellent(item.kind, item.level),
                 Prize::Item(item) => Drop::Item(item.kind, item.level),
                 _ => Drop::Zen,

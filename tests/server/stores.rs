@@ -204,7 +204,8 @@ async fn the_pages_find_offers_and_past_prices_and_keep_a_title_as_text() {
     let mut bob = citizen(&server, "Bob", Dialect::Classic).await;
     for (item, kind, slot, price) in [
         ("Jewel of Bless", BLESS, 204, 300),
-        ("Dragon Armor +9 luck option 4 excellent 3 6", ARMOR, 205, 2_000_000_000),
+        ("Dragon Armor +9 luck option 4 excellent 3 6 ancient", ARMOR, 205, 2_000_000_000),
+        ("Titan Gloves sockets 3 spheres 11.2 36.5 bonus 4", ItemKind::new(10, 45), 210, 9000),
         ("Kris +7 excellent 3", ItemKind::new(0, 0), 207, 45_000),
     ] {
         ann.say(&format!("/item {item}")).await.unwrap();
@@ -229,6 +230,9 @@ async fn the_pages_find_offers_and_past_prices_and_keep_a_title_as_text() {
         ("excellent=speed&utm_source=forum", [false, true]),
         ("excellent=any&skill=true", [false, false]),
         ("item=%25%00'", [false, false]),
+        ("ancient=true", [true, false]),
+        ("guardian=true", [false, false]),
+        ("sockets=1", [false, false]),
         ("page=2", [false, false]),
     ] {
         let (status, page) = visitor.get(&format!("/stores?{query}"));
@@ -242,6 +246,9 @@ async fn the_pages_find_offers_and_past_prices_and_keep_a_title_as_text() {
         ["page=0", "page=201", "level=x"].map(|query| visitor.get(&format!("/stores?{query}")).0),
         [404, 404, 400]
     );
+    page_with(&mut visitor, "/stores?ancient=true", "Vicious set, bonus +5");
+    page_with(&mut visitor, "/stores?sockets=3", "Sphere: Vitality, tier 5 · Empty sockets: 1");
+    page_with(&mut visitor, "/stores?sockets=4", "Nothing");
     page_with(&mut visitor, "/stores/prices?item=jewel+of+bless", "300 Zen");
     page_with(&mut visitor, "/stores/prices?item=jewel", "Which item");
     page_with(&mut visitor, "/stores/prices?item=kris", "no such sale");

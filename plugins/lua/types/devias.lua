@@ -24,6 +24,10 @@
 ---@field skill boolean Whether it has a skill.
 ---@field option integer The level of its normal option.
 ---@field excellent boolean Whether it has any excellent option.
+---@field ancient string? The name of its ancient set, such as `"Warrior"`.
+---@field harmony boolean Whether it has a harmony option.
+---@field guardian boolean Whether it has the level-380 option.
+---@field sockets integer The number of its sockets.
 ---@field written string All of it in the usual notation, such as `"Kris +7 luck"`.
 
 --# Declarations
@@ -1383,6 +1387,7 @@ function Match:send_out(player) end
 ---@class Reward
 ---@field zen? integer It is multiplied by the player's rate.
 ---@field experience? integer It is multiplied by the player's rate.
+---@field ancient_items? integer So many random pieces of ancient sets, up to 10.
 ---@field items? Items They drop for this player alone, and come as a delivery if they are not picked up.
 ---@field points? integer Points for `ranking`.
 ---@field ranking? Ranking The ranking that gets the points.

@@ -127,7 +127,9 @@ impl ServerMessage {
                 _ = Writer::new(out, C1, &[0x17]).id(*victim).pad(7).id(*killer)
             }
             Self::Effect { id, effect } => _ = Writer::new(out, C1, &[0x48]).id(*id).u8(*effect as u8),
-            Self::Equipped { id, slot, item } => scope::equipped(dialect, *id, *slot, *item, out),
+            Self::Equipped { id, slot, item, full_ancient_set } => {
+                scope::equipped(dialect, *id, *slot, *item, *full_ancient_set, out)
+            }
 
             Self::Chat { sender, line } => {
                 for field in line.fields(code_page) {

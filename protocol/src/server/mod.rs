@@ -229,6 +229,8 @@ pub enum ServerMessage {
         id: ObjectId,
         slot: Slot,
         item: Option<ItemView>,
+        /// Whether that player now wears a full ancient set. Only the extended packet says so.
+        full_ancient_set: bool,
     },
 
     Chat {

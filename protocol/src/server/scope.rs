@@ -4,6 +4,7 @@ use bytes::BytesMut;
 
 use super::character::narrow;
 use crate::appearance::glow;
+use crate::item::bit;
 use crate::wire::{C1, C2, Writer};
 use crate::{
     Appearance, Dialect, Direction, GroundId, ItemKind, ItemView, MonsterKind, Name, ObjectId, Slot, Speeds,
@@ -57,6 +58,8 @@ pub struct Hit {
     /// What the shield took, beside that.
     pub shield_damage: u32,
     pub kind: DamageKind,
+    /// Whether the blow dealt double damage, which clients show with a second figure.
+    pub is_double: bool,
     /// What is left of the victim's life and shield, in 250ths, for MuMain's bars.
     pub health_left: u8,
     pub shield_left: Option<u8>,
@@ -189,8 +192,9 @@ impl Hit {
     pub(super) fn encode(&self, dialect: Dialect, out: &mut BytesMut) {
         /// A classic blow above 16 bits is shown as several, up to this many.
         const MOST_FIGURES: usize = 16;
+        let kind = self.kind as u8 | bit(self.is_double, 0x40);
         if dialect == Dialect::Extended {
-            Writer::new(out, C1, &[0x11, self.kind as u8])
+            Writer::new(out, C1, &[0x11, kind])
                 .le16(self.victim.0)
                 .push(&[self.health_left, self.shield_left.unwrap_or(0xFF)])
                 .le32(self.damage)
@@ -200,7 +204,7 @@ impl Hit {
         let mut left = [self.damage, self.shield_damage];
         for _ in 0..MOST_FIGURES {
             let [health, shield] = left.map(narrow);
-            Writer::new(out, C1, &[0x11]).id(self.victim).be16(health).u8(self.kind as u8).be16(shield);
+            Writer::new(out, C1, &[0x11]).id(self.victim).be16(health).u8(kind).be16(shield);
             left = left.map(|left| left.saturating_sub(u16::MAX.into()));
             if left == [0, 0] {
                 break;
@@ -214,6 +218,7 @@ pub(super) fn equipped(
     id: ObjectId,
     slot: Slot,
     item: Option<ItemView>,
+    full_ancient_set: bool,
     out: &mut BytesMut,
 ) {
     let mut packet = Writer::new(out, C1, &[0x25]);
@@ -225,8 +230,12 @@ pub(super) fn equipped(
     }
     packet.pad(4).le16(id.0).u8(slot.0);
     match item {
-        Some(item) => packet.u8(item.kind.group).le16(item.kind.number).push(&[item.level, item.excellent]),
+        Some(item) => packet.u8(item.kind.group).le16(item.kind.number).push(&[
+            item.level,
+            item.excellent,
+            item.ancient.map_or(0, |ancient| ancient.variant),
+        ]),
         None => packet.u8(0xFF),
     };
-    packet.pad(14);
+    packet.pad(13).u8(full_ancient_set.into());
 }

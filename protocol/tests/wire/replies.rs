@@ -90,6 +90,7 @@ fn drop_of(id: u16, x: u8, y: u8, loot: Loot) -> M {
 fn hit(victim: u16, damage: u32) -> M {
     let kind = DamageKind::Normal;
     M::Hit(Hit {
+        is_double: false,
         victim: ObjectId(victim),
         damage,
         shield_damage: 0,
@@ -327,7 +328,7 @@ fn items() {
     let moved = M::ItemMoved { storage: Storage::INVENTORY, slot: Slot(40), item: axe };
     is(Classic, moved, "C31124002800001200001000FFFFFFFFFF");
     is(Classic, M::MoveRefused(axe), "C31124FF0000001200001000FFFFFFFFFF");
-    let equipped = |item| M::Equipped { id: ObjectId(0x33B), slot: Slot(0), item };
+    let equipped = |item| M::Equipped { id: ObjectId(0x33B), slot: Slot(0), item, full_ancient_set: false };
     writes(Classic, equipped(Some(axe)), "C11125033B00001200001000FFFFFFFFFF");
     writes(Classic, equipped(None), "C11125033BFF00FFFFFFFFFFFFFFFFFFFF");
     is(Classic, M::Dropped { slot: Slot(14), accepted: true }, "C10523010E");
@@ -351,6 +352,53 @@ fn item_options() {
     is(Classic, M::Inventory(vec![(Slot(0), sword)]), "C40013F31001 00 13FCA840000000FFFFFFFFFF");
     let gloves = ItemView { excellent: 4, ..item(10, 5, 0, 30) };
     is(Extended, M::Inventory(vec![(Slot(5), gloves)]), "C4000DF31001 05 A005001E0804");
+}
+
+#[test]
+fn ancient_harmony_and_level_380_options() {
+    let worn = |item| M::Inventory(vec![(Slot(3), item)]);
+    let ancient = ItemView { ancient: Some(Ancient { variant: 2, bonus: 1 }), ..item(8, 1, 0, 88) };
+    is(Classic, worn(ancient), "C40013F31001 03 0100580006 80 00 FFFFFFFFFF");
+    is(Extended, worn(ancient), "C4000DF31001 03 8001005810 12");
+    let harmony = Some(Harmony { option: 7, level: 9 });
+    let reinforced = ItemView { harmony, guardian: true, option: 1, excellent: 8, ..item(8, 29, 9, 90) };
+    is(Classic, worn(reinforced), "C40013F31001 03 1D495A0800 88 79 FFFFFFFFFF");
+    is(Extended, worn(reinforced), "C4000FF31001 03 801D095A69 01 08 79");
+}
+
+#[test]
+fn sockets() {
+    let held = |sockets| {
+        M::Inventory(vec![
+            (Slot(0), ItemView { sockets, ..item(0, 26, 0, 90) }),
+            (Slot(12), item(1, 0, 0, 18)),
+        ])
+    };
+    let mut sockets = Sockets::empty(3);
+    let axe = "0C 00001200001000FFFFFFFFFF";
+    is(Classic, held(sockets), &format!("C40020F31002 00 1A005A000000 FF FEFEFEFFFF {axe}"));
+    is(Extended, held(sockets), "C40016F31002 00 001A005A80 F3 FEFEFE 0C 1000001200");
+    // Clients divide the byte by 50, and add 1 for the tier.
+    assert!(sockets.set(0, Some(SeedSphere { option: 0, tier: 1 })));
+    assert!(sockets.set(2, Some(SeedSphere { option: 32, tier: 5 })));
+    sockets.bonus = Some(0);
+    is(Classic, held(sockets), &format!("C40020F31002 00 1A005A000000 00 00FEE8FFFF {axe}"));
+    is(Extended, held(sockets), "C40016F31002 00 001A005A80 03 00FEE8 0C 1000001200");
+
+    let before = sockets;
+    for (socket, option, tier) in [(3, 0, 1), (255, 0, 1), (1, 50, 1), (1, 0, 0), (1, 0, 6)] {
+        assert!(!sockets.set(socket, Some(SeedSphere { option, tier })));
+    }
+    assert_eq!(sockets, before);
+    assert!(M::decode(Extended, &hex("C4000EF31001 00 001A005A80 03 00")).is_err());
+}
+
+#[test]
+fn others_see_ancient_pieces() {
+    let helm = ItemView { ancient: Some(Ancient { variant: 2, bonus: 2 }), ..item(7, 5, 0, 50) };
+    let put_on = M::Equipped { id: ObjectId(0x33B), slot: Slot(2), item: Some(helm), full_ancient_set: true };
+    writes(Classic, put_on.clone(), "C11125033B 05 20 32 00 0A 70 00 FFFFFFFFFF");
+    writes(Extended, put_on, "C10E2500 3B03 02 07 0500 00 00 02 01");
 }
 
 #[test]
@@ -467,6 +515,7 @@ fn quests_outlaws_summons_and_the_rarer_skills() {
         fresh: true,
     };
     let shielded = Hit {
+        is_double: false,
         victim: me,
         damage: 7,
         shield_damage: 0x140,

@@ -56,6 +56,11 @@ pub struct WantedOptions {
     pub skill: bool,
     /// Whether it must have any excellent option.
     pub excellent: bool,
+    /// Whether it must be a piece of an ancient set.
+    pub ancient: bool,
+    /// Whether it must have the level-380 option.
+    pub guardian: bool,
+    pub sockets: u8,
 }
 
 /// A kind of item, and the bits of the excellent options that it must have.
@@ -78,13 +83,17 @@ pub struct Paged<T> {
 impl WantedOptions {
     /// Returns the condition for a table that has an item's columns.
     fn condition(self, table: &str) -> String {
-        let WantedOptions { level, option, luck, skill, excellent } = self;
+        let WantedOptions { level, option, luck, skill, excellent, ancient, guardian, sockets } = self;
         let least = [
             ("level", level),
             ("option_level", option),
             ("luck", luck.into()),
             ("skill", skill.into()),
             ("excellent", excellent.into()),
+            ("ancient", ancient.into()),
+            ("guardian", guardian.into()),
+            // The column's lowest byte is their count.
+            ("sockets % 256", sockets),
         ];
         least.map(|(column, value)| format!("{table}.{column} >= {value}")).join(" AND ")
     }

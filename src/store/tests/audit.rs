@@ -25,7 +25,7 @@ async fn each_kind_of_tampering_is_caught(mut f: Fixture) {
     let ann = f.ann.character.id.0;
     let bob = f.bob.character.id.0;
     let copy = "INSERT INTO items SELECT 77, character_id, vault, delivery, storage, 60, item_group, item_number, level, durability,
-        skill, luck, option_level, option_kind, excellent FROM items WHERE id = 1";
+        skill, luck, option_level, option_kind, excellent, ancient, harmony, guardian, sockets, pet_experience FROM items WHERE id = 1";
     let backup = f.folder.path().join("clean.db");
     let before = f.folder.path().join("backups");
     f.channel.close().await.unwrap();
@@ -55,6 +55,13 @@ async fn each_kind_of_tampering_is_caught(mut f: Fixture) {
             "kind of option is 0 where the ledger has 2".into(),
         ),
         ("UPDATE items SET excellent = 63 WHERE id = 1", "options is 63 where the ledger has 33".into()),
+        ("UPDATE items SET ancient = 0 WHERE id = 1", "ancient set is 0 where the ledger has 18".into()),
+        (
+            "UPDATE items SET harmony = 16 WHERE id = 1",
+            "harmony option is 16 where the ledger has 173".into(),
+        ),
+        ("UPDATE items SET guardian = 0 WHERE id = 1", "380 option is 0 where the ledger has 1".into()),
+        ("UPDATE items SET sockets = 1 WHERE id = 1", "set of sockets is 1 where the ledger has".into()),
         ("UPDATE item_ledger SET luck = NULL", "its luck is missing from the ledger".into()),
         ("UPDATE deliveries SET state = 'closed'", "item 3 is with delivery 3, which is gone".into()),
         (
@@ -223,7 +230,7 @@ async fn the_work_of_a_checkpoint_does_not_grow_with_the_database() {
             "INSERT INTO accounts (id, name, password_hash, role)
                  WITH RECURSIVE n(i) AS (SELECT 100 UNION ALL SELECT i + 1 FROM n LIMIT {others}) SELECT i, 'a' || i, '', 'player' FROM n;
              INSERT INTO deliveries SELECT id, id, NULL, 'k', '', 1, 'due', 1 FROM accounts WHERE id > 2;
-             INSERT INTO items SELECT id, NULL, id, NULL, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 FROM accounts WHERE id > 2;
+             INSERT INTO items SELECT id, NULL, id, NULL, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 FROM accounts WHERE id > 2;
              INSERT INTO item_ledger (item, step, at, from_kind, from_owner, to_kind, to_owner, item_group, item_number, level,
                  option_level, excellent) SELECT id, 1, 0, 'mint', 0, 'vault', id, 0, 0, 0, 0, 0 FROM accounts WHERE id > 2;
              INSERT INTO ledger (id, at, currency, from_kind, from_owner, to_kind, to_owner, amount, reason) SELECT id, 0, 'Zen', 'mint', 0, 'delivery', id, 1, '' FROM accounts WHERE id > 2"

@@ -211,8 +211,8 @@ async fn lines_of_the_first_release_get_their_reasons_and_still_show() {
     for database in [None].into_iter().chain(postgres.as_ref().map(Some)) {
         let folder = tempfile::tempdir().unwrap();
         let mut old = upgrades::as_released(database, &folder).await;
-        let ann = old.record_of(ANN).await.characters[0].character.id.0;
-        let bob = old.record_of(BOB).await.characters[0].character.id.0;
+        let ann = old.released_record_of(ANN).await.characters[0].character.id.0;
+        let bob = old.released_record_of(BOB).await.characters[0].character.id.0;
         let way = [
             ("mint", 0, "character", bob),
             ("character", bob, "character", ann),

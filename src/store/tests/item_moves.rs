@@ -16,7 +16,18 @@ async fn lines(f: &mut Fixture, item: i64) -> Vec<String> {
 }
 
 fn junk(id: i64) -> Item {
-    Item { state: ItemState { level: 2, excellent: 0, luck: true, ..sword(id).state }, ..sword(id) }
+    let ItemState { kind, durability, skill, option, option_kind, .. } = sword(id).state;
+    let state = ItemState {
+        kind,
+        level: 2,
+        durability,
+        skill,
+        luck: true,
+        option,
+        option_kind,
+        ..ItemState::default()
+    };
+    Item { state, ..sword(id) }
 }
 
 async fn one_checkpoint_records_every_step_and_fills_in_those_without_a_note(mut f: Fixture) {

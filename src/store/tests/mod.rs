@@ -43,7 +43,7 @@ mod vault_pins;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use devias_protocol::{ClassId, ItemKind, Name, Slot, Storage, Zen};
+use devias_protocol::{Ancient, ClassId, Harmony, ItemKind, Name, Slot, Sockets, Storage, Zen};
 use devias_world::host::{ChannelId, CharacterRecord, DeliveryId, *};
 use devias_world::items::{Item, ItemState, PlacedItem};
 use devias_world::saving::*;
@@ -241,6 +241,11 @@ fn sword(id: i64) -> Item {
             option: 3,
             option_kind: 2,
             excellent: 0x21,
+            ancient: Some(Ancient { variant: 2, bonus: 1 }),
+            harmony: Some(Harmony { option: 10, level: 13 }),
+            guardian: true,
+            sockets: Sockets::from_bytes(&[0, 0xFE, 249, 66, 0xFE], Some(0)),
+            pet_experience: 750_000_000,
         },
     }
 }

@@ -20,6 +20,23 @@ pub(super) async fn as_released(database: Option<&TestDatabase>, folder: &tempfi
     store
 }
 
+impl Store {
+    /// Reads an account from a database of the first version. For that moment it gets the columns that the reader wants,
+    /// with their defaults.
+    pub(super) async fn released_record_of(&mut self, account: AccountId) -> AccountRecord {
+        let adds_column = |line: &&str| {
+            ["items", "characters"].iter().any(|table| line.starts_with(&format!("ALTER TABLE {table} ADD")))
+        };
+        let mut db = self.write().await.unwrap();
+        for line in MIGRATIONS[17..].iter().flat_map(|script| script.lines()).filter(adds_column) {
+            db.run_script(line).await.unwrap();
+        }
+        let record = holds::load_possessions(&mut db, account).await.unwrap();
+        db.roll_back().await.unwrap();
+        record
+    }
+}
+
 pub(super) async fn upgrade(store: &Store, folder: &tempfile::TempDir) -> anyhow::Result<Store> {
     Store::open(store.location(), Opening { if_missing: None, backups: Some(&folder.path().join("backups")) })
         .await
@@ -36,7 +53,7 @@ async fn what_the_first_release_stored_is_whole_after_the_upgrade() {
     for database in [None].into_iter().chain(postgres.as_ref().map(Some)) {
         let folder = tempfile::tempdir().unwrap();
         let mut old = as_released(database, &folder).await;
-        let accounts = [old.record_of(ANN).await, old.record_of(BOB).await];
+        let accounts = [old.released_record_of(ANN).await, old.released_record_of(BOB).await];
         let escrows = old.count("deliveries WHERE state = 'escrow'").await;
         assert_eq!((accounts[0].characters[0].character.zen, escrows), (Zen(600), 1));
 
@@ -105,7 +122,7 @@ async fn an_encoding_that_lacks_letters_is_refused_but_its_data_can_be_moved() {
     to_copy.back_up(&file).await.unwrap();
     let mut moved = Store::open(&location(None, &folder, "moved.db"), CREATE).await.unwrap();
     moved.restore(&file, &folder.path().join("backups")).await.unwrap();
-    assert_eq!(moved.record_of(BOB).await, old.record_of(BOB).await);
+    assert_eq!(moved.record_of(BOB).await, old.released_record_of(BOB).await);
 }
 
 #[tokio::test]

@@ -6,7 +6,7 @@ use askama::Template;
 use axum::extract::{Query, State};
 use axum::http::StatusCode;
 use axum::response::Response;
-use devias_protocol::{ItemKind, Zen};
+use devias_protocol::{ItemKind, Sockets, Zen};
 use devias_world::items::ItemState;
 use devias_world::{GameData, Text};
 pub(super) use search::{Effect, Search, effects, next_page, page_numbered};
@@ -56,6 +56,11 @@ impl Form {
     /// Works like [`levels`](Self::levels), for the normal option.
     fn option_levels(&self) -> Vec<(u8, bool)> {
         (1..=7).map(|level| (level, self.search.option == Some(level))).collect()
+    }
+
+    /// Works like [`levels`](Self::levels), for the number of sockets.
+    fn socket_counts(&self) -> Vec<(u8, bool)> {
+        (1..=Sockets::MOST).map(|count| (count, self.search.sockets == Some(count))).collect()
     }
 }
 

@@ -101,6 +101,13 @@ pub(in crate::web) struct Search {
     pub skill: Option<bool>,
     /// `any`, or the effect of one excellent option, such as `reflection`.
     pub excellent: Option<String>,
+    /// If true, it must be a piece of an ancient set.
+    pub ancient: Option<bool>,
+    /// If true, it must have the level-380 option.
+    pub guardian: Option<bool>,
+    /// The least number of its sockets.
+    #[param(maximum = 255)]
+    pub sockets: Option<u8>,
     /// A page has 50 rows.
     #[param(minimum = 1, maximum = 200, default = 1)]
     pub page: Option<u16>,
@@ -134,6 +141,9 @@ impl Search {
             luck: self.luck.unwrap_or(false),
             skill: self.skill.unwrap_or(false),
             excellent: !self.effect().is_empty(),
+            ancient: self.ancient.unwrap_or(false),
+            guardian: self.guardian.unwrap_or(false),
+            sockets: self.sockets.unwrap_or(0),
         }
     }
 

@@ -130,7 +130,12 @@ fn check_report(report: &str) {
             "HERO,Jailed,kept for later,whole character,\"it is banned",
         ],
     );
-    assert!(report.contains("comes without: ancient set, harmony option, option 7"), "{report}");
+    for words in [
+        "ancient Warrior bonus 10 harmony 3 level 5 durability 44 comes without: option 7, guardian",
+        "sockets 3 spheres empty empty 32.4 bonus 1 durability 80 comes without: sphere",
+    ] {
+        assert!(report.contains(words), "{words}: {report}");
+    }
     assert!(!report.contains("9731") && !report.contains("example.org"), "{report}");
 }
 
@@ -229,6 +234,12 @@ fn check_what_the_client_sees(hero: &Bot) {
             "204: 8/5 [1, 31, 0, 0, 0]",
         ]
     );
+    // OpenMU sends 50 times the link's level, plus 29 for lightning and the option's number.
+    let sockets = hero.sight.inventory[&Slot(0)].sockets;
+    assert_eq!((sockets.as_bytes(), sockets.bonus), (&[0xFE, 0xFE, 182][..], Some(1)));
+    let armor = hero.sight.inventory[&Slot(3)];
+    assert_eq!(armor.ancient, Some(devias_protocol::Ancient { variant: 1, bonus: 2 }));
+    assert_eq!(armor.harmony, Some(devias_protocol::Harmony { option: 3, level: 5 }));
 }
 
 #[tokio::test]

@@ -24,6 +24,11 @@ INSERT INTO config."IncreasableItemOption" VALUES
     (id('wing 4'), '55cb57a7-4fc6-47bb-9fee-84e6c4ebce95', 4);
 INSERT INTO config."IncreasableItemOption"
     SELECT id('option ' || n), 'f193f91e-86d7-4456-add8-a3667e731303', n FROM generate_series(0, 4) n;
+-- The second sphere is of water, which fits no weapon.
+INSERT INTO config."IncreasableItemOption" VALUES
+    (id('ancient bonus'), '5e2c10ef-e580-48d5-a48b-0ffcd0678966', 0, 0), (id('380'), '4aa95715-1ed3-453d-8d1d-093b281416ca', 7, 0),
+    (id('critical rate'), 'aab309d3-cd97-4f77-ae1b-e9f904102502', 3, 4), (id('water'), 'aab309d3-cd97-4f77-ae1b-e9f904102502', 1, 1),
+    (id('socket bonus'), '43da2c68-d6e1-4b94-adb1-8864d92f8fb9', 1, 0);
 INSERT INTO config."ItemOfItemSet" VALUES (id('ancient'), 1), (id('plain set'), 0);
 
 INSERT INTO data."Account" ("Id", "LoginName", "State", "VaultId", "PasswordHash")
@@ -83,5 +88,7 @@ INSERT INTO data."ItemOptionLink" VALUES
     (id('a sword'), id('luck'), 0), (id('a sword'), id('option 0'), 4), (id('a sword'), id('excellent 1'), 0),
     (id('a sword'), id('excellent 6'), 0), (id('an armor'), id('harmony'), 5), (id('an armor'), id('option 0'), 7),
     (id('some wings'), id('option 3'), 2), (id('some wings'), id('wing 4'), 0), (id('a pet'), id('option 4'), 1),
-    (id('a pet'), id('option 4'), 4);
+    (id('a pet'), id('option 4'), 4), (id('an armor'), id('ancient bonus'), 2), (id('an armor'), id('380'), 0),
+    (id('a sword'), id('socket bonus'), 0);
+INSERT INTO data."ItemOptionLink" VALUES (id('a sword'), id('critical rate'), 3, 2), (id('a sword'), id('water'), 1, 0);
 INSERT INTO data."ItemItemOfItemSet" VALUES (id('an armor'), id('ancient')), (id('for sale'), id('plain set'));

@@ -58,7 +58,7 @@ impl BagChange {
 impl ItemState {
     /// Returns whether the item has the same kind, level and options as another. Wear and the size of a stack do not count.
     pub fn is_like(self, other: impl Into<ItemState>) -> bool {
-        self == ItemState { durability: self.durability, ..other.into() }
+        self.is_same_but_for_use(&other.into())
     }
 }
 

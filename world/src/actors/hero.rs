@@ -3,7 +3,7 @@
 use devias_protocol::Appearance;
 
 use crate::data::GameData;
-use crate::data::items::Belongings;
+use crate::data::items::{Belongings, Items};
 use crate::data::stats::{Contribution, Sheet, Stat};
 use crate::ledger::{Character, CharacterRecord, Checkpoint, Holder};
 
@@ -35,8 +35,13 @@ impl Hero {
     }
 
     /// Returns how others see the character: its class, and what it wears.
-    pub fn appearance(&self, game_master: bool) -> Appearance {
-        let mut appearance = Appearance { class: self.character.class, game_master, ..Appearance::default() };
+    pub fn appearance(&self, items: &Items, game_master: bool) -> Appearance {
+        let mut appearance = Appearance {
+            class: self.character.class,
+            game_master,
+            full_ancient_set: items.wears_full_ancient_set(&self.items),
+            ..Appearance::default()
+        };
         for placed in self.items.worn() {
             if let Some(worn) = appearance.worn.get_mut(usize::from(placed.slot.0)) {
                 *worn = Some(placed.item.state.view().into());
@@ -74,6 +79,8 @@ impl Hero {
             data.items.add_contributions(placed.item.state, &mut all);
         }
         data.items.add_set_bonus(items, character.class, &mut all);
+        data.items.add_ancient_sets(items, &mut all);
+        data.items.add_socket_packages(items, &mut all);
         all.extend(effects.chain(data.quests.contributions(&character.quests)));
         data.stats.evaluate(all)
     }

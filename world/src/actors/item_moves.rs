@@ -92,7 +92,7 @@ impl Ctx {
     fn book_change(&mut self, place: Place, old: ItemState, item: Item, cause: &Cause) {
         let items = &self.data.items;
         let growth = items.pieces(item.state) as i16 - items.pieces(old) as i16;
-        let is_upgraded = ItemState { durability: old.durability, ..item.state } != old;
+        let is_upgraded = !item.state.is_same_but_for_use(&old);
         let is_precious = items.get(old.kind).is_some_and(|kind| kind.precious);
         if is_upgraded || (growth != 0 && is_precious) || (item.state != old && cause.deal.is_some()) {
             self.books.note_items_moved(1);

@@ -247,7 +247,8 @@ impl Ctx {
                     let player = &self.players[player];
                     let name = player.name();
                     titles.extend(player.store().map(|store| (id, store.title)));
-                    let appearance = player.hero.appearance(player.role >= Role::GameMaster);
+                    let appearance =
+                        player.hero.appearance(&self.data.items, player.role >= Role::GameMaster);
                     let view = PlayerView {
                         id,
                         name,

@@ -1,9 +1,11 @@
 //! Fitting what another server has saved to this server's data.
 
-use devias_protocol::{ClassId, MonsterKind, QuestId, SkillId, Slot, Storage};
+use devias_protocol::{Ancient, ClassId, Harmony, MonsterKind, QuestId, SkillId, Slot, Sockets, Storage};
 
 use crate::data::GameData;
-use crate::data::items::{Belongings, Item, ItemDefinition, ItemState, OptionKind, PlacedItem};
+use crate::data::items::{
+    Belongings, Item, ItemDefinition, ItemState, OptionKind, PlacedItem, is_trained_pet,
+};
 use crate::data::quests::QuestLog;
 use crate::features::extensions::Granted;
 use crate::features::resets::ResetCount;
@@ -28,8 +30,42 @@ pub fn without_unknown_options(data: &GameData, definition: &ItemDefinition, ite
         option: normal.unwrap_or(item.option & bits(OptionKind::Combined)),
         option_kind: if normal.is_some() { item.option_kind } else { 0 },
         excellent: item.excellent & (bits(OptionKind::Excellent) | bits(OptionKind::Special)),
+        ancient: known_ancient(definition, item),
+        harmony: known_harmony(definition, item),
+        guardian: item.guardian && definition.can_have_guardian_option(),
+        sockets: known_sockets(data, definition, item.sockets),
+        pet_experience: if is_trained_pet(item.kind) { item.pet_experience } else { 0 },
         ..item
     }
+}
+
+/// OpenMU gives two pieces of the Karis set another variant than clients do. So the only set of a kind counts for both.
+fn known_ancient(definition: &ItemDefinition, item: ItemState) -> Option<Ancient> {
+    let bonus = item.ancient?.bonus;
+    let piece = match definition.ancient_pieces() {
+        [only] => only,
+        _ => definition.ancient_piece(item)?,
+    };
+    Some(Ancient { variant: piece.variant, bonus: bonus.min(piece.highest_bonus()) })
+}
+
+fn known_harmony(definition: &ItemDefinition, item: ItemState) -> Option<Harmony> {
+    let harmony = item.harmony?;
+    let levels = &definition.harmony_option(item)?.levels;
+    Some(Harmony { level: harmony.level.clamp(*levels.start(), *levels.end()), ..harmony })
+}
+
+/// An item keeps more sockets than its kind drops with, since clients show up to five on every kind that has any.
+fn known_sockets(data: &GameData, definition: &ItemDefinition, old: Sockets) -> Sockets {
+    let mut sockets = Sockets::empty(if definition.sockets > 0 { old.count() } else { 0 });
+    let fits = |number| data.items.socket_options_of(definition).any(|option| option.number == number);
+    for (socket, sphere) in (0..).zip(old.iter()) {
+        sockets.set(socket, sphere.filter(|sphere| fits(sphere.option)));
+    }
+    let is_known =
+        |number: &u8| data.items.socket_bonuses_of(definition).any(|bonus| bonus.number == *number);
+    sockets.bonus = old.bonus.filter(is_known);
+    sockets
 }
 
 /// Items that have been laid into an inventory or a vault.

@@ -15,8 +15,8 @@ use crate::plugins::World;
 
 pub use crate::actors::{BagChange, BagError};
 pub use crate::data::items::{
-    Belongings, Item, ItemDefinition, ItemPattern, ItemState, Items, MOST_BAG_EXTENSIONS, Notation, Patterns,
-    PlacedItem,
+    AncientPiece, Belongings, Element, Gear, HarmonyOption, Item, ItemDefinition, ItemPattern, ItemState,
+    Items, MOST_BAG_EXTENSIONS, Notation, Patterns, PlacedItem, SocketBonus, SocketOption,
 };
 
 /// # Items

@@ -25,7 +25,7 @@ pub(crate) enum Element {
 }
 
 impl Element {
-    const NAMES: [(Element, &str); 7] = [
+    pub(super) const NAMES: [(Element, &str); 7] = [
         (Self::Poison, "poison"),
         (Self::Ice, "ice"),
         (Self::Lightning, "lightning"),
@@ -38,6 +38,11 @@ impl Element {
     /// Returns the stat that holds a player's resistance to this element.
     pub(crate) fn resistance(self) -> Stat {
         Stat::RESISTANCES[self as usize]
+    }
+
+    /// Returns the stat that is added to the damage of this element's skills.
+    pub(crate) fn damage(self) -> Stat {
+        Stat::ELEMENT_DAMAGES[self as usize]
     }
 }
 

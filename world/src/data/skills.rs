@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use devias_protocol::{ClassId, MonsterKind, SkillId};
 
-use crate::data::buffs::{BuffDefinition, BuffDefinitions};
+use crate::data::buffs::{BuffDefinition, BuffDefinitions, Element};
 use crate::data::classes::Classes;
 use crate::data::monsters::Monsters;
 use crate::data::stats::{Formula, Sheet, Stat, Stats};
@@ -82,6 +82,8 @@ pub(crate) struct Skill {
     /// The wait between two casts.
     pub delay: Duration,
     pub damage_type: DamageType,
+    /// Ancient rings and pendants add to the skills of their element. It comes from `skill-elements.csv`.
+    pub element: Option<Element>,
     pub damage: Formula,
     pub factor: Option<Formula>,
     /// The number of blows at each victim. With 0, the skill only inflicts its buff.
@@ -130,6 +132,7 @@ impl Skill {
             range: tiles("range"),
             delay: row.or_default("delay"),
             damage_type: row.optional_as("damage_type", DamageType::NAMES).unwrap_or_default(),
+            element: None,
             damage: formula("damage").unwrap_or_default(),
             factor: formula("factor"),
             hits: row.optional_as("hits", 0..=10u8).unwrap_or(1),
@@ -194,7 +197,18 @@ impl Skills {
             names.add_former(row.replaced("name"), id);
             row.require_new(all.insert(id, skill).is_none(), "skill", format!("skill {}", id.0));
         }
-        Skills { all, names }
+        let mut skills = Skills { all, names };
+        skills.load_elements(seed);
+        skills
+    }
+
+    fn load_elements(&mut self, seed: &Seed) {
+        for row in seed.table_about("seed-data/skill-elements.csv", "skill", "seed-data/skills.csv", &*self) {
+            let element = row.optional_as("element", Element::NAMES);
+            if let Some(skill) = row.optional_as("skill", &*self).and_then(|id| self.all.get_mut(&id)) {
+                skill.element = element;
+            }
+        }
     }
 }
 

@@ -54,6 +54,9 @@ fn try_move(cx: &mut Ctx, id: PlayerId, item: Item, from: Place, to: Place) -> R
     {
         return Err(text!("core.bound"));
     }
+    if to.0 == Storage::TRADE {
+        item.state.check_may_change_hands()?;
+    }
     let leaves_vault = from.0 == Storage::VAULT && to.0 != Storage::VAULT;
     let fee = leaves_vault.then(|| vault::check_may_take_item(cx, id)).transpose()?;
     // The move is tried on one copy of the bag and the vault, so that a refusal changes neither.

@@ -14,8 +14,8 @@ pub(crate) struct Recovery([f64; Pool::ALL.len()]);
 /// The leftover fractions of each player.
 pub(crate) type Recoveries = SideTable<PlayerId, Recovery>;
 
-/// Restores a little of a player's pools, and plans the next recovery. The shield comes back only in safe zones. The
-/// same timer serves the player's sentence and updates a crowded view.
+/// Restores a little of a player's pools, and plans the next recovery. The shield comes back only in safe zones,
+/// unless a level-380 option says otherwise. The same timer serves the player's sentence and updates a crowded view.
 pub(crate) fn recover(cx: &mut Ctx, id: PlayerId) {
     let Some(player) = cx.players.get(id) else { return };
     let needs_recovery = player.can_act() && player.character().vitals != player.maximum();
@@ -36,7 +36,8 @@ pub(crate) fn recover(cx: &mut Ctx, id: PlayerId) {
     let Recovery(fractions) = cx.features.get_mut::<Recoveries>().entry(id);
     let before = player.character().vitals;
     let mut maximum = player.maximum();
-    for pool in Pool::ALL.into_iter().filter(|pool| safe || *pool != Pool::Shield) {
+    let shield_recovers = safe || player.sheet.get(Stat::SHIELD_RECOVERS_EVERYWHERE) > 0.0;
+    for pool in Pool::ALL.into_iter().filter(|pool| shield_recovers || *pool != Pool::Shield) {
         let (share, fixed) = pool.recovery();
         let limit = *pool.of(&mut maximum);
         let gain =

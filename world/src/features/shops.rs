@@ -75,6 +75,7 @@ fn try_sell(cx: &mut Ctx, id: PlayerId, slot: Slot) -> Result<(), Text> {
     let merchant = player.merchant();
     let sold = player.belongings().get(Storage::INVENTORY, slot).ok_or(text!("core.no_such_item"))?;
     let item = sold.state;
+    item.check_may_change_hands()?;
     vetoes::check_vetoes(cx, Attempt::Sell { player: id, merchant, item })?;
     let hero = &mut cx.players[id].hero;
     let price = cx.data.items.selling_price(item);

@@ -117,10 +117,10 @@ pub(crate) fn check_not_in_event(cx: &Ctx, id: PlayerId) -> Result<(), Text> {
     if player.session.is_none() && is_on_standing_map { Ok(()) } else { Err(text!("stores.not_in_events")) }
 }
 
-/// Fails if the item is bound to its owner.
+/// Fails if the item is bound to its owner, or has a harmony option.
 pub(crate) fn check_may_be_sold(cx: &Ctx, item: Item) -> Result<(), Text> {
     let is_bound = cx.data.items.get(item.state.kind).is_some_and(|kind| kind.bound);
-    if is_bound { Err(text!("core.bound")) } else { Ok(()) }
+    if is_bound { Err(text!("core.bound")) } else { item.state.check_may_change_hands() }
 }
 
 /// Fails unless the player may change its store now. An open store changes only by its sales, so that buyers can rely

@@ -56,6 +56,11 @@ pub(crate) fn reward(
     for item in &reward.special_items {
         ground::drop_reserved(cx, player, Loot::Item(*item), note.clone());
     }
+    for _ in 0..reward.ancient_items {
+        if let Some(item) = cx.data.items.random_ancient(&mut cx.rng) {
+            ground::drop_reserved(cx, player, Loot::Item(item), note.clone());
+        }
+    }
     add_points(cx, player, ranking, reward.points);
     cx.confirm_when_saved();
     Some(ScoreRow { name: cx.players[player].name(), points: reward.points, experience, zen })

@@ -88,7 +88,12 @@ fn equipment_counts_and_is_seen() {
     assert_eq!(kit.player(ann).sheet().whole(Stat::MAXIMUM_DAMAGE), 13);
     move_item(&mut kit, ann, Slot::WEAPON, 40);
     assert_eq!(kit.player(ann).sheet().whole(Stat::MAXIMUM_DAMAGE), 7);
-    let taken_off = ServerMessage::Equipped { id: kit.player(ann).object(), slot: Slot::WEAPON, item: None };
+    let taken_off = ServerMessage::Equipped {
+        id: kit.player(ann).object(),
+        slot: Slot::WEAPON,
+        item: None,
+        full_ancient_set: false,
+    };
     assert_eq!(kit.received(bob).last(), Some(&taken_off));
 }
 

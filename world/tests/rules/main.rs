@@ -22,6 +22,7 @@ mod gaps;
 mod guilds;
 mod helper;
 mod item_moves;
+mod item_options;
 mod items;
 mod kills;
 mod languages;

@@ -66,7 +66,7 @@ fn what_an_item_cannot_have_is_named() {
         ("Kris x0", "use 1 to 1000"),
         ("Kris +7-9", "leaves something to chance"),
         ("Kris excellent", "leaves something to chance"),
-        ("Dragon Armor ancient 1", "no ancient options"),
+        ("Dragon Armor ancient 1", "not in the ancient set"),
         ("Dragon Armr +9 luck", "did you mean \"Dragon Armor\"?"),
         ("Bx of Luck +8", "did you mean \"Box of Luck\"?"),
         ("Sphere +4", "there is no item \"Sphere\""),

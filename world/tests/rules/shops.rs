@@ -39,8 +39,8 @@ fn prices_match_the_samples() {
             skill: n[4] == 1,
             luck: n[5] == 1,
             option,
-            option_kind: 0,
             excellent,
+            ..ItemView::default()
         };
         let items = &data.items;
         let prices = [

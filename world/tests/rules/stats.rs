@@ -43,7 +43,7 @@ fn the_rules_use_every_built_in_stat() {
     let word =
         |text: &str| text.split(|c: char| !c.is_ascii_uppercase() && c != '_').next().unwrap().to_owned();
     let mut used: BTreeSet<_> = rules.split("Stat::").map(word).collect();
-    for list in ["BASE_ATTRIBUTES", "ATTRIBUTES", "RESISTANCES"] {
+    for list in ["BASE_ATTRIBUTES", "ATTRIBUTES", "RESISTANCES", "ELEMENT_DAMAGES", "RISES"] {
         assert!(used.contains(list));
         let members = names.split_once(&format!("const {list}:")).unwrap().1.split_once("];").unwrap().0;
         used.extend(members.split("Stat::").map(word));

@@ -34,6 +34,11 @@ pub(crate) fn item_table(cx: &Cx, item: ItemState) -> Result<Value> {
     table.raw_set("skill", item.skill)?;
     table.raw_set("option", item.option)?;
     table.raw_set("excellent", item.excellent != 0)?;
+    let piece = items.get(item.kind).and_then(|definition| definition.ancient_piece(item));
+    table.raw_set("ancient", piece.map(|piece| piece.set_name.as_str()))?;
+    table.raw_set("harmony", item.harmony.is_some())?;
+    table.raw_set("guardian", item.guardian)?;
+    table.raw_set("sockets", item.sockets.count())?;
     table.raw_set("written", items.write(&item.view()))?;
     Ok(Value::Table(table))
 }

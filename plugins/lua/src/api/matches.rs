@@ -210,12 +210,15 @@ fn allow_fights(cx: &mut Cx, this: &MatchRef, arguments: &mut Arguments) -> Resu
 
 fn reward(cx: &mut Cx, this: &MatchRef, arguments: &mut Arguments) -> Result<Value> {
     let player = arguments.take().object::<PlayerRef>()?;
-    let options = arguments.take().options(cx.lua, &["zen", "experience", "items", "points", "ranking"])?;
+    let options = arguments
+        .take()
+        .options(cx.lua, &["zen", "experience", "items", "ancient_items", "points", "ranking"])?;
     let mut reward = Reward::default();
     reward.zen = options.get("zen").optional(Argument::zen)?.unwrap_or_default();
     reward.experience = options.get("experience").optional(|it| it.whole(0..=u32::MAX))?.unwrap_or(0);
     reward.special_items =
         options.get("items").optional(|it| goods::items_in(cx, it, true))?.unwrap_or_default();
+    reward.ancient_items = options.get("ancient_items").optional(|it| it.whole(0..=10))?.unwrap_or(0);
     reward.points = options.get("points").optional(|it| it.whole(-1_000_000..=1_000_000))?.unwrap_or(0);
     let ranking = match reward.points {
         0 => Ranking(""),

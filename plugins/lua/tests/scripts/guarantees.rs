@@ -250,6 +250,7 @@ fn a_reward_is_paid_in_any_order_and_one_who_leaves_spoils_nothing() {
           devias.command(id, function(player) player:join(made) end)
         end
         game("out", function(match, all) match:send_out(all[1]) match:reward(all[1], { zen = 777 }) end)
+        game("relics", function(match, all) match:reward(all[1], { ancient_items = 2 }) end)
         game("twice", function(match, all) match:reward(all[1], { zen = 1 }) match:wait(1) match:reward(all[1], {}) end)
         game("stale", function(match, all)
           match:wait(10)
@@ -274,6 +275,13 @@ fn a_reward_is_paid_in_any_order_and_one_who_leaves_spoils_nothing() {
           local ann = kit:join("Ann", { zen = 100 })
           ann:say("/out") kit:wait(3)
           assert(ann.zen == 777, ann.zen)
+        end)
+        test("with ancient items", function(kit)
+          local ann = kit:join("Ann", { zen = 100 })
+          ann:say("/relics") kit:wait(90)
+          local ancient = 0
+          for _, item in ipairs(ann:items()) do ancient = ancient + (item.ancient and 1 or 0) end
+          assert(ancient == 2, ancient)
         end)
         test("not twice in silence", function(kit)
           kit:join("Ann", { zen = 100 }):say("/twice") kit:wait(4)

@@ -268,9 +268,17 @@ fn a_character_that_an_earlier_release_has_kept_can_be_read() {
                 "level": 9, "durability": 77, "skill": true, "luck": false, "option": 3, "option_kind": 2,
                 "excellent": 33}}}]}}}"#;
     let copy: deleted_characters::CharacterCopy = serde_json::from_str(json).unwrap();
+    let state = ItemState {
+        ancient: None,
+        harmony: None,
+        guardian: false,
+        sockets: Sockets::default(),
+        pet_experience: 0,
+        ..sword(1).state
+    };
     assert_eq!(
         (copy.whole.record.character.zen, copy.whole.record.items),
-        (Zen(900), vec![in_bag(sword(1))])
+        (Zen(900), vec![in_bag(Item { state, ..sword(1) })])
     );
 }
 

@@ -11,8 +11,16 @@ on_both!(
 );
 
 const FIRST_PAGE: PageWanted = PageWanted { number: 1, length: 2 };
-const ANYTHING: WantedOptions =
-    WantedOptions { level: 0, option: 0, luck: false, skill: false, excellent: false };
+const ANYTHING: WantedOptions = WantedOptions {
+    level: 0,
+    option: 0,
+    luck: false,
+    skill: false,
+    excellent: false,
+    ancient: false,
+    guardian: false,
+    sockets: 0,
+};
 
 /// Ann offers potions 1 for 30 Zen, armor 2 for 20, and armor 3, whose third excellent option reflects damage, for 40.
 async fn open_anns_store(f: &mut Fixture) {

@@ -4,6 +4,7 @@ use devias_protocol::{ItemKind, ItemView};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
+use super::candidate::roll_sockets;
 use crate::data::GameData;
 use crate::data::items::OptionKind;
 use crate::seed::Chance;
@@ -27,7 +28,7 @@ pub struct Extras {
 }
 
 impl Extras {
-    /// Draws the options, and describes a new item with full durability.
+    /// Draws the options, and describes a new item with full durability. A kind with sockets gets from one to all of them.
     pub fn roll(&self, data: &GameData, kind: ItemKind, level: u8, rng: &mut impl Rng) -> ItemView {
         let Some(definition) = data.items.get(kind) else { return data.items.fresh(kind, level) };
         let mut item = data.items.fresh(kind, level.min(definition.max_level));
@@ -45,6 +46,7 @@ impl Extras {
             item.excellent = excellent.sample(rng, count).map(|number| 1 << (number - 1)).sum();
             item.durability = definition.maximum_durability(item);
         }
+        item.sockets = roll_sockets(definition.sockets, rng);
         item
     }
 }

@@ -27,6 +27,8 @@ pub enum DropKind {
     Equipment,
     /// Any such piece of equipment, with its skill and an excellent option.
     Excellent,
+    /// Any piece of any ancient set whose drop level the monster has reached.
+    Ancient,
 }
 
 /// One possible outcome of a roll, and the monsters that it applies to.
@@ -106,6 +108,7 @@ impl DropGroup {
             (Random, "random"),
             (Equipment, "equipment"),
             (Excellent, "excellent"),
+            (Ancient, "ancient"),
         ];
         let kind = record.optional_as("kind", kinds).unwrap_or_default();
         let common: String = record.or_default("with");
@@ -169,7 +172,7 @@ impl DropGroup {
         // A plugin may have changed `items` since they were read.
         match self.patterns.get(place).filter(|pattern| pattern.kind() == kind && !pattern.is_bare()) {
             Some(pattern) => Candidate::Written(Box::new(pattern.clone().or_levels(level..=level))),
-            None => Candidate::plain(data.items.fresh(kind, level)),
+            None => Candidate::plain(&data.items, kind, level),
         }
     }
 
@@ -184,6 +187,13 @@ impl DropGroup {
                     |kind| data.items.get(kind).is_some_and(|item| whole_list || item.drop_level <= level);
                 let listed = self.items.iter().enumerate().filter(|(_, kind)| suits(**kind));
                 listed.map(|(place, kind)| self.listed_candidate(place, *kind, data)).collect()
+            }
+            DropKind::Ancient => {
+                let level = level.saturating_sub(self.levels_below);
+                let pieces = data.items.ancient_pieces().filter(|(item, _)| item.drop_level <= level);
+                pieces
+                    .map(|(item, piece)| Candidate::ancient(item, piece, self.item_level.unwrap_or(0), data))
+                    .collect()
             }
             DropKind::Random | DropKind::Equipment | DropKind::Excellent => {
                 let level = level.saturating_sub(self.levels_below);

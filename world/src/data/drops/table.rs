@@ -33,12 +33,15 @@ pub enum Drop {
     Item(ItemKind, u8),
     /// An item of this kind and level, with excellent options.
     Excellent(ItemKind, u8),
+    /// An item of this kind and level that is a piece of an ancient set.
+    Ancient(ItemKind, u8),
 }
 
 impl From<Prize> for Drop {
     fn from(prize: Prize) -> Drop {
         match prize {
             Prize::Zen => Drop::Zen,
+            Prize::Item(item) if item.ancient.is_some() => Drop::Ancient(item.kind, item.level),
             Prize::Item(item) if item.excellent != 0 => Drop::Excellent(item.kind, item.level),
             Prize::Item(item) => Drop::Item(item.kind, item.level),
         }

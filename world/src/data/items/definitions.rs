@@ -1,19 +1,23 @@
 //! The kinds of item, from `items.csv`.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use devias_protocol::{ClassId, ItemKind, ItemView, SkillId, Slot};
 
+use super::ancient::{AncientPiece, AncientSet};
 use super::effects::WornEffect;
+use super::harmony::HarmonyOption;
 use super::item::ItemState;
 use super::jewels::Jewel;
 use super::options::{OptionKind, OptionSet, OptionSetId, OptionSets};
 use super::potions::Potion;
 use super::prices::ListedPrice;
+use super::sockets::SocketTables;
 use crate::data::buffs::BuffDefinitions;
 use crate::data::classes::Classes;
 use crate::data::pools::Pool;
-use crate::data::stats::Stats;
+use crate::data::stats::{Contribution, Stats};
 use crate::seed::{Complaint, NameIndex, Parser, Record, Seed};
 
 /// The names by which `items.csv` calls the slots in which items are worn.
@@ -76,6 +80,12 @@ pub struct ItemDefinition {
     pub carry_limit: Option<u8>,
     /// Whether picking it up is saved before the player is told.
     pub precious: bool,
+    /// The most sockets that an item of this kind has, or 0.
+    pub sockets: u8,
+    pub(super) ancient_pieces: Vec<AncientPiece>,
+    pub(super) harmony_options: Arc<[HarmonyOption]>,
+    /// What the level-380 option does on it.
+    pub(super) guardian_effects: Vec<Contribution>,
     pub(super) options: Vec<OptionSetId>,
     can_be_excellent: bool,
     pub(super) effects: Vec<WornEffect>,
@@ -111,6 +121,10 @@ impl ItemDefinition {
             can_be_excellent: sets.iter().any(|set| options.sets[*set].kind == OptionKind::Excellent),
             options: sets,
             skill_by_level: row.or_default("skill_by_level"),
+            sockets: 0,
+            ancient_pieces: Vec::new(),
+            harmony_options: Arc::default(),
+            guardian_effects: Vec::new(),
             effects: Vec::new(),
             potion: Vec::new(),
             jewel: None,
@@ -158,8 +172,12 @@ impl ItemDefinition {
         if self.slots.is_empty() || self.ammunition {
             return self.durability;
         }
-        let excellent = if self.is_excellent(item) { 15 } else { 0 };
-        self.durability.saturating_add(BY_LEVEL[usize::from(item.level.min(15))] + excellent)
+        let for_rarity = match item.ancient {
+            Some(_) => 20,
+            None if self.is_excellent(item) => 15,
+            None => 0,
+        };
+        self.durability.saturating_add(BY_LEVEL[usize::from(item.level.min(15))] + for_rarity)
     }
 }
 
@@ -169,6 +187,8 @@ pub struct Items {
     pub(super) by_kind: BTreeMap<ItemKind, ItemDefinition>,
     names: NameIndex<ItemKind>,
     pub(super) option_sets: Vec<OptionSet>,
+    pub(super) ancient_sets: Vec<AncientSet>,
+    pub(super) socket_tables: SocketTables,
 }
 
 impl Items {
@@ -184,9 +204,19 @@ impl Items {
             names.add_former(row.replaced("name"), kind);
             row.require_new(by_kind.insert(kind, definition).is_none(), "number", format!("item {kind}"));
         }
-        let mut items = Items { by_kind, names, option_sets: options.sets };
+        let mut items = Items {
+            by_kind,
+            names,
+            option_sets: options.sets,
+            ancient_sets: Vec::new(),
+            socket_tables: SocketTables::default(),
+        };
         items.add_aliases(seed);
         items.load_effects(seed, stats);
+        items.load_ancient_sets(seed, stats);
+        items.load_guardian_options(seed, stats);
+        items.load_sockets(seed, stats);
+        items.load_harmony_options(seed, stats);
         items.load_potions(seed, buffs);
         items.load_jewels(seed);
         items.load_prices(seed);

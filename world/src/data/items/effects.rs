@@ -8,7 +8,7 @@ use super::item::ItemState;
 use crate::data::stats::{Contribution, Giver, Mode, Stat, Stats, Term};
 use crate::seed::{NameIndex, Seed};
 
-const LEVEL_COLUMNS: [&str; 16] = [
+pub(crate) const LEVEL_COLUMNS: [&str; 16] = [
     "level_0", "level_1", "level_2", "level_3", "level_4", "level_5", "level_6", "level_7", "level_8",
     "level_9", "level_10", "level_11", "level_12", "level_13", "level_14", "level_15",
 ];
@@ -22,24 +22,33 @@ pub(super) struct WornEffect {
 }
 
 impl ItemDefinition {
-    /// Adds the damage or defense that an excellent weapon, shield or piece of armour has beside its options.
-    fn add_excellence(&self, all: &mut Vec<Contribution>) {
-        let plain =
-            |stat| self.effects.iter().find(|effect| effect.stat == stat).map(|effect| effect.by_level[0]);
+    /// Returns what the item gives of a stat at +0, if it changes that stat.
+    pub(super) fn plain(&self, stat: Stat) -> Option<f64> {
+        self.effects.iter().find(|effect| effect.stat == stat).map(|effect| effect.by_level[0])
+    }
+
+    /// Returns what an excellent piece of armour has on top of this plain defense.
+    pub(super) fn excellent_defense(&self, plain: f64) -> f64 {
         let grade = f64::from(self.drop_level.max(1));
-        if let Some(damage) = plain(Stat::WEAPON_MINIMUM_DAMAGE) {
-            let bonus = (25.0 * damage / grade).floor() + 5.0;
+        (12.0 * plain / grade).floor() + (grade / 5.0).floor() + 4.0
+    }
+
+    /// Adds the damage, rise or defense that an excellent or ancient item has beside its options.
+    fn add_excellence(&self, all: &mut Vec<Contribution>) {
+        let gain = |plain: f64| (25.0 * plain / f64::from(self.drop_level.max(1))).floor() + 5.0;
+        if let Some(damage) = self.plain(Stat::WEAPON_MINIMUM_DAMAGE) {
+            all.push(Contribution::add(Stat::WEAPON_MINIMUM_DAMAGE, gain(damage)));
+            all.push(Contribution::add(Stat::WEAPON_MAXIMUM_DAMAGE, gain(damage)));
+        } else if let Some(rate) = self.plain(Stat::DEFENSE_RATE) {
+            all.push(Contribution::add(Stat::DEFENSE_RATE, gain(rate)));
+        } else if let Some(defense) = self.plain(Stat::BASE_DEFENSE) {
+            all.push(Contribution::add(Stat::BASE_DEFENSE, self.excellent_defense(defense)));
+        }
+        for stat in Stat::RISES {
+            // Clients work with the item's magic power, which is twice its rise.
             all.extend(
-                [Stat::WEAPON_MINIMUM_DAMAGE, Stat::WEAPON_MAXIMUM_DAMAGE]
-                    .map(|stat| Contribution::add(stat, bonus)),
+                self.plain(stat).map(|rise| Contribution::add(stat, (gain(2.0 * rise) / 2.0).floor())),
             );
-        } else if let Some(rate) = plain(Stat::DEFENSE_RATE) {
-            all.push(Contribution::add(Stat::DEFENSE_RATE, (25.0 * rate / grade).floor() + 5.0));
-        } else if let Some(defense) = plain(Stat::BASE_DEFENSE) {
-            all.push(Contribution::add(
-                Stat::BASE_DEFENSE,
-                (12.0 * defense / grade).floor() + (grade / 5.0).floor() + 4.0,
-            ));
         }
     }
 
@@ -116,9 +125,17 @@ impl Items {
             mode: effect.mode,
             term: Term::constant(effect.by_level[usize::from(item.level.min(15))]),
         }));
-        if definition.is_excellent(item) {
+        if definition.is_excellent(item) || item.ancient.is_some() {
             definition.add_excellence(all);
         }
+        if item.ancient.is_some() {
+            definition.add_ancient_gains(item, all);
+        }
+        if item.guardian {
+            all.extend(&definition.guardian_effects);
+        }
+        all.extend(definition.harmony_effect(item));
+        self.add_socket_options(item, all);
         all.extend(self.options_of(definition, item));
     }
 }

@@ -1,6 +1,6 @@
 //! An item that someone owns, and where it lies.
 
-use devias_protocol::{ItemKind, ItemView, Slot, Storage};
+use devias_protocol::{Ancient, Harmony, ItemKind, ItemView, Slot, Sockets, Storage};
 use serde::{Deserialize, Serialize};
 
 use crate::kernel::ItemId;
@@ -36,21 +36,100 @@ pub struct ItemState {
     pub option_kind: u8,
     /// Excellent option n is bit n - 1. Wings keep their special options here, and a Fenrir its colour.
     pub excellent: u8,
+    /// The ancient set that the item is a piece of.
+    #[serde(default)]
+    pub ancient: Option<Ancient>,
+    /// The option that a Jewel of Harmony has added.
+    #[serde(default)]
+    pub harmony: Option<Harmony>,
+    /// Whether it has the level-380 option, which a Jewel of Guardian adds.
+    #[serde(default)]
+    pub guardian: bool,
+    /// Its sockets, and the spheres in them.
+    #[serde(default)]
+    pub sockets: Sockets,
+    /// All that a Dark Horse or a Dark Raven has earned. A view does not hold it.
+    #[serde(default)]
+    pub pet_experience: u32,
 }
 
 impl ItemState {
+    /// Returns whether the item is ancient, or has a harmony option, the level-380 option or sockets.
+    pub fn has_late_options(&self) -> bool {
+        self.ancient.is_some() || self.harmony.is_some() || self.guardian || self.sockets.count() > 0
+    }
+
+    /// Returns whether the two differ at most in what changes all the time: durability, and a pet's experience.
+    pub fn is_same_but_for_use(&self, other: &ItemState) -> bool {
+        ItemState { durability: other.durability, pet_experience: other.pet_experience, ..*self } == *other
+    }
+
     /// Returns what a packet says of the item.
     pub fn view(&self) -> ItemView {
-        let ItemState { kind, level, durability, skill, luck, option, option_kind, excellent } = *self;
-        ItemView { kind, level, durability, skill, luck, option, option_kind, excellent }
+        let ItemState {
+            kind,
+            level,
+            durability,
+            skill,
+            luck,
+            option,
+            option_kind,
+            excellent,
+            ancient,
+            harmony,
+            guardian,
+            sockets,
+            pet_experience: _,
+        } = *self;
+        ItemView {
+            kind,
+            level,
+            durability,
+            skill,
+            luck,
+            option,
+            option_kind,
+            excellent,
+            ancient,
+            harmony,
+            guardian,
+            sockets,
+        }
     }
 }
 
 /// Makes the state of a new item from its description.
 impl From<ItemView> for ItemState {
     fn from(new: ItemView) -> ItemState {
-        let ItemView { kind, level, durability, skill, luck, option, option_kind, excellent } = new;
-        ItemState { kind, level, durability, skill, luck, option, option_kind, excellent }
+        let ItemView {
+            kind,
+            level,
+            durability,
+            skill,
+            luck,
+            option,
+            option_kind,
+            excellent,
+            ancient,
+            harmony,
+            guardian,
+            sockets,
+        } = new;
+        ItemState {
+            pet_experience: 0,
+            kind,
+            level,
+            durability,
+            skill,
+            luck,
+            option,
+            option_kind,
+            excellent,
+            ancient,
+            harmony,
+            guardian,
+            sockets,
+        }
     }
 }
 

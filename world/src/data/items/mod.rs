@@ -1,25 +1,36 @@
 //! The kinds of item, and the grids in which items lie.
 
+mod ancient;
 mod belongings;
 mod boxes;
 mod definitions;
 mod effects;
+mod gear;
 mod grids;
+mod guardian;
+mod harmony;
 mod item;
 mod jewels;
+mod late_options;
 mod notation;
 mod options;
 mod pattern;
 mod potions;
 mod prices;
 mod requirements;
+mod sockets;
 mod writing;
 
+pub use ancient::AncientPiece;
+pub(crate) use ancient::with_random_bonus;
 pub use belongings::Belongings;
 pub(crate) use boxes::{Boxes, Contents};
 pub use definitions::{ItemDefinition, Items};
+pub(crate) use effects::LEVEL_COLUMNS;
+pub use gear::Gear;
 pub(crate) use grids::BagCells;
 pub use grids::MOST_BAG_EXTENSIONS;
+pub use harmony::HarmonyOption;
 pub use item::{Item, ItemState, PlacedItem};
 pub(crate) use jewels::{Jewel, Raises};
 pub use notation::{Notation, Patterns};
@@ -27,3 +38,5 @@ pub(crate) use options::OptionKind;
 pub use pattern::ItemPattern;
 pub(crate) use potions::Potion;
 pub(crate) use prices::{is_trained_pet, round_down};
+pub(crate) use sockets::TIER_COLUMNS;
+pub use sockets::{Element, SocketBonus, SocketOption};

@@ -8,6 +8,7 @@ use std::ops::RangeInclusive;
 use devias_protocol::ItemView;
 
 use super::definitions::{ItemDefinition, Items};
+use super::late_options;
 use super::options::OptionKind;
 use super::pattern::{ExcellentChoice, ItemPattern};
 use crate::data::ranges::Between;
@@ -33,8 +34,11 @@ enum Keyword {
     Excellent,
     Durability,
     Count,
-    /// A sort of option that the server's items do not have.
-    Unsupported,
+    Ancient,
+    Harmony,
+    Guardian,
+    Sockets,
+    Spheres,
 }
 
 impl Keyword {
@@ -56,11 +60,20 @@ impl Keyword {
             "variant" => Keyword::Variant,
             "excellent" | "exc" | "special" => Keyword::Excellent,
             "durability" => Keyword::Durability,
-            "ancient" | "harmony" | "socket" | "sockets" => Keyword::Unsupported,
+            "ancient" => Keyword::Ancient,
+            "harmony" => Keyword::Harmony,
+            "guardian" => Keyword::Guardian,
+            "socket" | "sockets" => Keyword::Sockets,
+            "spheres" => Keyword::Spheres,
             _ => return None,
         };
         Some((keyword, ""))
     }
+}
+
+/// Returns whether a name is one word that a clause can hold without taking it for something else.
+pub(super) fn is_plain_word(name: &str) -> bool {
+    name.chars().all(char::is_alphabetic) && Keyword::of(name).is_none() && !name.eq_ignore_ascii_case("any")
 }
 
 /// Splits a text into words. A plus sign begins one, so that `Kris+7+luck` has three.
@@ -100,7 +113,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn lacks(&self, what: &str) -> Complaint {
-        Complaint::new(format!("{} cannot have {what}", self.definition.name), "leave that out")
+        late_options::lacks(self.definition, what)
     }
 
     fn numbers(&self, kind: OptionKind) -> Vec<u8> {
@@ -141,7 +154,9 @@ impl Reader<'_> {
             [_, stray, ..] => Err(unknown_word(stray)),
         };
         match keyword {
-            Keyword::Skill | Keyword::Luck if !values.is_empty() => return Err(unknown_word(values[0])),
+            Keyword::Skill | Keyword::Luck | Keyword::Guardian if !values.is_empty() => {
+                return Err(unknown_word(values[0]));
+            }
             Keyword::Skill if self.definition.skill.is_none() || self.definition.slots.is_empty() => {
                 return Err(self.lacks("a skill"));
             }
@@ -159,10 +174,11 @@ impl Reader<'_> {
             Keyword::Durability if self.definition.stacks() => return Err(self.lacks("a durability")),
             Keyword::Durability => self.pattern.durability = Some(u8::parse(value("durability 20")?)?),
             Keyword::Count => self.pattern.counts = Between(1..=MOST_PIECES).parse(value("x10")?)?,
-            Keyword::Unsupported => {
-                let problem = format!("this server's items have no {} options", word.to_lowercase());
-                return Err(Complaint::new(problem, "leave that out"));
-            }
+            Keyword::Ancient => self.pattern.late.read_ancient(self.definition, &values)?,
+            Keyword::Harmony => self.pattern.late.read_harmony(self.definition, &values)?,
+            Keyword::Guardian => self.pattern.late.read_guardian(self.definition)?,
+            Keyword::Sockets => self.pattern.late.read_sockets(self.definition, value("sockets 3")?)?,
+            Keyword::Spheres => self.pattern.late.read_spheres(self.items, self.definition, &values)?,
         }
         Ok(())
     }
@@ -221,7 +237,11 @@ impl Reader<'_> {
 
     /// Checks what depends on more than one clause.
     fn finish(self) -> Result<ItemPattern, Complaint> {
-        let pattern = self.pattern;
+        let mut pattern = self.pattern;
+        pattern.late.settle_sockets(self.definition)?;
+        if pattern.late.is_ancient() && self.definition.skill.is_some() {
+            pattern.skill = Chance::CERTAIN;
+        }
         if pattern.variant > 0 && pattern.option.is_none() {
             return Err(Complaint::new(
                 "a variant says which option wings have",
@@ -361,7 +381,8 @@ impl Parser for Patterns<'_> {
     type Value = ItemPattern;
 
     fn parse(&self, text: &str) -> Result<ItemPattern, Complaint> {
-        let pattern = read(self.items, format!("{text} {}", self.common).trim_end())?;
+        let mut pattern = read(self.items, format!("{text} {}", self.common).trim_end())?;
+        pattern.late.or_any_sockets(self.items.get(pattern.kind).map_or(0, |definition| definition.sockets));
         if pattern.most_items() > MOST_DROPPED {
             let problem = format!("{} is more than {MOST_DROPPED} things on the ground", quoted(text));
             return Err(Complaint::new(problem, "lower the count"));

@@ -3,11 +3,12 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use devias_protocol::{ItemKind, ItemView};
+use devias_protocol::{Ancient, ItemKind, ItemView};
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
 use super::definitions::ItemDefinition;
+use super::late_options::LateOptions;
 use crate::seed::Chance;
 
 /// A choice of excellent options, or of the special options of wings.
@@ -22,7 +23,8 @@ pub(super) struct ExcellentChoice {
 
 /// An item whose level, options and count may be left to chance, such as `Kris +7-9 luck 25%`.
 ///
-/// Read one with [`Items::patterns`](super::Items::patterns). What it does not name, the item does not get.
+/// Read one with [`Items::patterns`](super::Items::patterns). What it does not name, the item does not get, except that
+/// a kind with sockets gets from one to all of them.
 #[derive(Debug, Clone)]
 pub struct ItemPattern {
     pub(super) kind: ItemKind,
@@ -36,16 +38,17 @@ pub struct ItemPattern {
     pub(super) option: Option<(RangeInclusive<u8>, Chance)>,
     pub(super) variant: u8,
     pub(super) excellent: Option<ExcellentChoice>,
+    pub(super) late: LateOptions,
     pub(super) durability: Option<u8>,
     pub(super) counts: RangeInclusive<u16>,
     /// The size of a full stack, or `None` for a kind that does not stack.
     stack_size: Option<u8>,
-    /// The full durability at each level, without and with excellent options. A roll so needs no other data.
-    full_durability: [[u8; 2]; 16],
+    /// The full durability at each level, of a plain, an excellent and an ancient item. A roll so needs no other data.
+    full_durability: [[u8; 3]; 16],
 }
 
 /// Draws from a range. A range of one value uses no random number.
-fn draw<T: Copy + PartialOrd + rand::distr::uniform::SampleUniform>(
+pub(super) fn draw<T: Copy + PartialOrd + rand::distr::uniform::SampleUniform>(
     range: &RangeInclusive<T>,
     rng: &mut impl Rng,
 ) -> T {
@@ -56,11 +59,12 @@ impl ItemPattern {
     /// Makes the pattern of one plain piece.
     pub(super) fn bare(definition: &ItemDefinition, written: &str) -> ItemPattern {
         let kind = definition.kind;
-        let full = |level: usize, excellent| {
+        let full = |level: usize, excellent, ancient| {
             definition.maximum_durability(ItemView {
                 kind,
                 level: level as u8,
                 excellent,
+                ancient,
                 ..ItemView::default()
             })
         };
@@ -74,10 +78,17 @@ impl ItemPattern {
             option: None,
             variant: 0,
             excellent: None,
+            late: LateOptions::default(),
             durability: None,
             counts: 1..=1,
             stack_size: definition.stacks().then_some(definition.durability),
-            full_durability: std::array::from_fn(|level| [full(level, 0), full(level, 1)]),
+            full_durability: std::array::from_fn(|level| {
+                [
+                    full(level, 0, None),
+                    full(level, 1, None),
+                    full(level, 0, Some(Ancient { variant: 1, bonus: 0 })),
+                ]
+            }),
         }
     }
 
@@ -111,6 +122,11 @@ impl ItemPattern {
         self.excellent.as_ref().map(|choice| choice.chance).unwrap_or_default()
     }
 
+    /// Returns whether the item is a piece of an ancient set.
+    pub(crate) fn is_ancient(&self) -> bool {
+        self.late.is_ancient()
+    }
+
     /// Returns the most stacks or single items that one roll gives.
     pub(super) fn most_items(&self) -> u16 {
         self.counts.end().div_ceil(self.stack_size.unwrap_or(1).into())
@@ -122,6 +138,7 @@ impl ItemPattern {
         let takes_all = |choice: &ExcellentChoice| usize::from(*choice.counts.start()) == choice.bits.len();
         self.levels().len() == 1
             && self.counts.len() == 1
+            && self.late.is_fixed()
             && is_sure(self.skill)
             && is_sure(self.luck)
             && self.option.as_ref().is_none_or(|(levels, chance)| levels.len() == 1 && is_sure(*chance))
@@ -140,7 +157,7 @@ impl ItemPattern {
         if let Some(choice) = self.excellent.as_ref().filter(|choice| choice.chance == Chance::CERTAIN) {
             item.excellent = choice.bits.iter().take(usize::from(*choice.counts.start())).sum();
         }
-        self.stacks_of(item, *self.counts.start())
+        self.stacks_of(self.late.add_least(item), *self.counts.start())
     }
 
     /// Draws the level, the options and the count. Returns the stacks or pieces, which are all alike.
@@ -160,12 +177,14 @@ impl ItemPattern {
             let count = draw(&choice.counts, rng);
             item.excellent = choice.bits.sample(rng, count.into()).sum();
         }
+        let item = self.late.add_rolled(item, rng);
         self.stacks_of(item, draw(&self.counts, rng))
     }
 
     /// Returns the full durability of an item of this pattern's kind.
     pub(super) fn full_durability_of(&self, item: ItemView) -> u8 {
-        self.full_durability[usize::from(item.level.min(15))][usize::from(item.excellent != 0)]
+        let rarity = if item.ancient.is_some() { 2 } else { usize::from(item.excellent != 0) };
+        self.full_durability[usize::from(item.level.min(15))][rarity]
     }
 
     /// Makes up a count of pieces, with the full stacks first.

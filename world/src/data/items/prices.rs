@@ -117,6 +117,15 @@ impl Items {
         f64::from(maximum.saturating_sub(item.durability)) / f64::from(maximum.max(1))
     }
 
+    /// Adds four fifths of an item's price for each of its sockets, and the prices of the spheres in them.
+    fn with_sockets(&self, item: ItemState, price: u64) -> u64 {
+        // The client multiplies in single precision.
+        let for_sockets = (price as f32 * (f32::from(item.sockets.count()) * 0.8)) as u64;
+        let spheres = item.sockets.spheres().map(|sphere| self.fresh_seed_sphere(sphere).kind);
+        let for_spheres: u64 = spheres.map(|kind| u64::from(self.buying_price(self.fresh(kind, 0)).0)).sum();
+        price.saturating_add(for_sockets).saturating_add(for_spheres)
+    }
+
     /// Returns the price before rounding, from which the other prices follow.
     fn raw_price(&self, item: ItemState) -> u64 {
         let Some(definition) = self.get(item.kind) else { return 0 };
@@ -150,7 +159,7 @@ impl Items {
                 let recovers = self.has_option_for(definition, Stat::HEALTH_RECOVERY_SHARE);
                 (grade.pow(3) + 100) * if recovers { 1 + u64::from(item.option) } else { 1 }
             }
-            None => equipment_price(definition, item, grade, is_wings),
+            None => self.with_sockets(item, equipment_price(definition, item, grade, is_wings)),
         };
         price.min(HIGHEST_PRICE)
     }

@@ -10,7 +10,12 @@ impl ItemDefinition {
     /// Returns the attributes that are needed to wear this very item, in the order of [`Attribute::ALL`].
     pub fn requirements(&self, item: impl Into<ItemState>) -> [u32; 5] {
         let item = item.into();
-        let plain = u32::from(self.drop_level) + if self.is_excellent(item) { 25 } else { 0 };
+        let for_rarity = match item.ancient {
+            _ if self.is_excellent(item) => 25,
+            Some(_) => 30,
+            None => 0,
+        };
+        let plain = u32::from(self.drop_level) + for_rarity;
         let level = u32::from(item.level);
         Attribute::ALL.map(|attribute| {
             let factor = u64::from(self.needs[attribute as usize]);
@@ -20,7 +25,13 @@ impl ItemDefinition {
                 _ => (3, plain + 3 * level),
             };
             let for_option = if attribute == Attribute::Strength { 4 * u32::from(item.option) } else { 0 };
-            if factor == 0 { 0 } else { (weight * u64::from(grade) * factor / 100) as u32 + 20 + for_option }
+            let relief = match attribute {
+                Attribute::Strength => self.harmony_gift(item, Stat::LESS_STRENGTH_NEEDED),
+                Attribute::Agility => self.harmony_gift(item, Stat::LESS_AGILITY_NEEDED),
+                _ => 0.0,
+            };
+            let needed = (weight * u64::from(grade) * factor / 100) as u32 + 20 + for_option;
+            if factor == 0 { 0 } else { needed.saturating_sub(relief as u32) }
         })
     }
 

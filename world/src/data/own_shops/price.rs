@@ -36,7 +36,7 @@ impl Default for Price {
 
 /// Returns whether an item has no option, so that a shop may take it as money.
 pub(super) fn is_plain(item: ItemState) -> bool {
-    !item.skill && !item.luck && item.option == 0 && item.excellent == 0
+    !item.skill && !item.luck && item.option == 0 && item.excellent == 0 && !item.has_late_options()
 }
 
 impl Price {

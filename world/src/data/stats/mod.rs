@@ -121,16 +121,21 @@ impl Stats {
 
     /// Reads the columns `stat`, `mode` and `term`. A term that makes a stat depend on itself is reported as a mistake.
     pub(crate) fn read_contribution(&mut self, row: &Record) -> Contribution {
+        self.read_contribution_in(row, "term")
+    }
+
+    /// Reads a contribution as [`read_contribution`](Self::read_contribution) does, with its term in another column.
+    pub(crate) fn read_contribution_in(&mut self, row: &Record, column: &'static str) -> Contribution {
         let stat = self.read_given(row);
         let mode = row.get_as("mode", Mode::NAMES);
-        let term = row.get_as("term", term::Terms(self));
+        let term = row.get_as(column, term::Terms(self));
         for input in term.inputs() {
             if self.inputs[stat.index()].contains(&input) {
                 continue;
             }
             let circular = pathfinding::prelude::dfs_reach(input, |stat| self.inputs[stat.index()].clone())
                 .any(|s| s == stat);
-            if row.require(!circular, "term", "this term makes the stat depend on itself", "break the circle")
+            if row.require(!circular, column, "this term makes the stat depend on itself", "break the circle")
             {
                 self.inputs[stat.index()].push(input);
             }

@@ -104,6 +104,32 @@ built_in! {
     ZEN_FACTOR = "money_amount_rate",
     EXTRA_MANA_PER_SHOT = "skill_extra_mana_cost",
     EXTRA_ARROWS = "extra_projectiles",
+    FULL_ANCIENT_SET = "wears_full_ancient_set",
+    SHIELD_DEFENSE = "defense_shield",
+    STAFF_RISE = "staff_rise",
+    SCEPTER_RISE = "scepter_rise",
+    BOOK_RISE = "book_rise",
+    DEFENSE_PVP = "defense_pvp",
+    SKILL_DAMAGE_BONUS = "skill_damage_bonus",
+    EXCELLENT_BONUS = "excellent_damage_bonus",
+    DOUBLE_DAMAGE_CHANCE = "double_damage_chance",
+    TWO_HANDED_BONUS = "two_handed_weapon_damage_increase",
+    PVP_DAMAGE_BONUS = "final_damage_increase_pvp",
+    SHIELD_BYPASS_CHANCE = "shield_bypass_chance",
+    VICTIMS_SHIELD_SHARE_CUT = "shield_decrease_rate_increase",
+    SHIELD_SHARE_BONUS = "shield_rate_increase",
+    SHIELD_RECOVERS_EVERYWHERE = "shield_recovery_everywhere",
+    ABILITY_SAVED = "ability_usage_reduction",
+    ITEM_ENDURANCE = "item_duration_increase",
+    LESS_STRENGTH_NEEDED = "required_strength_reduction",
+    LESS_AGILITY_NEEDED = "required_agility_reduction",
+    POISON_DAMAGE = "poison_damage_bonus",
+    ICE_DAMAGE = "ice_damage_bonus",
+    LIGHTNING_DAMAGE = "lightning_damage_bonus",
+    FIRE_DAMAGE = "fire_damage_bonus",
+    EARTH_DAMAGE = "earth_damage_bonus",
+    WIND_DAMAGE = "wind_damage_bonus",
+    WATER_DAMAGE = "water_damage_bonus",
     FINAL_DAMAGE_BONUS = "final_damage_bonus",
     RAVEN_ATTACK_RATE = "raven_attack_rate",
     RAVEN_CRITICAL_CHANCE = "raven_critical_damage_chance",
@@ -134,6 +160,20 @@ impl Stat {
         Stat::WIND_RESISTANCE,
         Stat::WATER_RESISTANCE,
     ];
+
+    /// What is added to the damage of each element's skills, in the same order.
+    pub(crate) const ELEMENT_DAMAGES: [Stat; 7] = [
+        Stat::POISON_DAMAGE,
+        Stat::ICE_DAMAGE,
+        Stat::LIGHTNING_DAMAGE,
+        Stat::FIRE_DAMAGE,
+        Stat::EARTH_DAMAGE,
+        Stat::WIND_DAMAGE,
+        Stat::WATER_DAMAGE,
+    ];
+
+    /// The percentages that staffs, scepters and books add.
+    pub(crate) const RISES: [Stat; 3] = [Stat::STAFF_RISE, Stat::SCEPTER_RISE, Stat::BOOK_RISE];
 
     /// The stats that the rules take from buffs alone, on players and monsters alike.
     pub(super) const ONLY_FROM_BUFFS: [Stat; 5] =

@@ -14,6 +14,8 @@ use crate::seed::Chance;
 pub(crate) struct Attack {
     pub damage_type: DamageType,
     pub damage: u32,
+    /// What the caster's gear adds to both ends of the range, for the skill's element.
+    pub for_element: u32,
     pub factor: f64,
     /// Damage that is added after everything else.
     pub bonus: u32,
@@ -22,8 +24,14 @@ pub(crate) struct Attack {
 
 impl Attack {
     /// An ordinary blow, without a skill.
-    pub const PLAIN: Attack =
-        Attack { damage_type: DamageType::Physical, damage: 0, factor: 1.0, bonus: 0, is_skill: false };
+    pub const PLAIN: Attack = Attack {
+        damage_type: DamageType::Physical,
+        damage: 0,
+        for_element: 0,
+        factor: 1.0,
+        bonus: 0,
+        is_skill: false,
+    };
 }
 
 /// The figures of one side of a blow. A figure that is not set has no effect.
@@ -35,6 +43,10 @@ pub(super) struct Fighter {
     ignores_defense: Chance,
     dual_wielding: bool,
     critical_bonus: u32,
+    excellent_bonus: u32,
+    /// The share that a two-handed weapon adds to the damage that has passed the defense.
+    two_handed_bonus: f64,
+    doubles: Chance,
     greater_damage: u32,
     /// Damage that is added after every factor.
     final_bonus: u32,
@@ -51,6 +63,16 @@ impl Fighter {
         let either = |monsters, players| sheet.whole(if pvp { players } else { monsters });
         let (least, most, factor) = attack.damage_type.range(sheet);
         let is_raven = attack.damage_type == DamageType::Raven;
+        let is_physical = attack.damage_type == DamageType::Physical;
+        let for_skill = match attack.damage_type {
+            DamageType::Fenrir => 0,
+            _ if attack.is_skill => sheet.whole(Stat::SKILL_DAMAGE_BONUS).saturating_add(attack.for_element),
+            _ => 0,
+        };
+        let least = least.saturating_add(for_skill);
+        let most = most.saturating_add(for_skill);
+        let against_players = if pvp && !is_raven { sheet.whole(Stat::PVP_DAMAGE_BONUS) } else { 0 };
+        let swings_with_both_hands = is_physical && sheet.get(Stat::TWO_HANDED) > 0.0;
         Fighter {
             figures: Figures {
                 level: player.level(),
@@ -60,7 +82,7 @@ impl Fighter {
                     most.saturating_add(attack.damage).saturating_add(attack.damage / 2),
                     factor,
                 ),
-                defense: sheet.whole(Stat::DEFENSE),
+                defense: either(Stat::DEFENSE, Stat::DEFENSE_PVP),
                 attack_rate: if is_raven {
                     sheet.whole(Stat::RAVEN_ATTACK_RATE)
                 } else {
@@ -71,10 +93,13 @@ impl Fighter {
             critical: chance(if is_raven { Stat::RAVEN_CRITICAL_CHANCE } else { Stat::CRITICAL_CHANCE }),
             excellent: chance(Stat::EXCELLENT_CHANCE),
             ignores_defense: chance(Stat::IGNORE_DEFENSE_CHANCE),
-            dual_wielding: attack.damage_type == DamageType::Physical && sheet.get(Stat::DUAL_WIELDING) > 0.0,
+            dual_wielding: is_physical && sheet.get(Stat::DUAL_WIELDING) > 0.0,
             critical_bonus: sheet.whole(Stat::CRITICAL_BONUS),
+            excellent_bonus: sheet.whole(Stat::EXCELLENT_BONUS),
+            two_handed_bonus: if swings_with_both_hands { sheet.get(Stat::TWO_HANDED_BONUS) } else { 0.0 },
+            doubles: if is_raven { Chance::default() } else { chance(Stat::DOUBLE_DAMAGE_CHANCE) },
             greater_damage: sheet.whole(Stat::GREATER_DAMAGE),
-            final_bonus: sheet.whole(Stat::FINAL_DAMAGE_BONUS),
+            final_bonus: sheet.whole(Stat::FINAL_DAMAGE_BONUS).saturating_add(against_players),
             damage_factor: Some(sheet.get(Stat::DAMAGE_FACTOR)),
             weakness: Chance::default(),
             absorbed: chance(Stat::ARMOR_DAMAGE_DECREASE),
@@ -88,17 +113,27 @@ pub(super) fn scaled(damage: u32, factor: f64) -> u32 {
     (f64::from(damage) * factor + 1e-6) as u32
 }
 
-/// The result of a blow that missed.
-pub(super) const MISS: (u32, DamageKind) = (0, DamageKind::Normal);
+/// What one blow came to.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Blow {
+    /// A damage of 0 is a miss.
+    pub damage: u32,
+    pub kind: DamageKind,
+    /// Whether the damage has been doubled.
+    pub is_double: bool,
+}
 
-/// Rolls one blow, and returns its damage and its kind. A damage of 0 is a miss.
+/// The result of a blow that missed.
+pub(super) const MISS: Blow = Blow { damage: 0, kind: DamageKind::Normal, is_double: false };
+
+/// Rolls one blow.
 pub(super) fn blow(
     attacker: &Fighter,
     attack: Attack,
     target: &Fighter,
     pvp: bool,
     rng: &mut impl Rng,
-) -> (u32, DamageKind) {
+) -> Blow {
     const EXCELLENT: f64 = 1.2;
     let Figures { level, min_damage, max_damage, attack_rate, .. } = attacker.figures;
     let Figures { defense, defense_rate, .. } = target.figures;
@@ -120,18 +155,22 @@ pub(super) fn blow(
         (min_damage, DamageKind::Normal)
     };
     // A weapon's excellent hit is raised before the defense is taken off, and a spell's after.
-    let [before, after] = match (kind, attack.damage_type) {
-        (DamageKind::Excellent, DamageType::Physical) => [EXCELLENT, 1.0],
-        (DamageKind::Excellent, _) => [1.0, EXCELLENT],
-        _ => [1.0, 1.0],
-    };
-    damage = scaled(damage, before).saturating_mul(if attacker.dual_wielding { 2 } else { 1 });
+    let is_excellent = kind == DamageKind::Excellent;
+    let is_physical = attack.damage_type == DamageType::Physical;
+    let raised = |damage| scaled(damage, EXCELLENT).saturating_add(attacker.excellent_bonus);
+    if is_excellent && is_physical {
+        damage = raised(damage);
+    }
+    damage = damage.saturating_mul(if attacker.dual_wielding { 2 } else { 1 });
     if attacker.ignores_defense.happens(rng) {
         kind = DamageKind::IgnoresDefense;
     } else {
         damage = damage.saturating_sub(defense);
     }
-    damage = scaled(damage, after).saturating_add(attacker.greater_damage);
+    if is_excellent && !is_physical {
+        damage = raised(damage);
+    }
+    damage = scaled(damage, 1.0 + attacker.two_handed_bonus).saturating_add(attacker.greater_damage);
     damage = scaled(damage, 1.0 - attacker.weakness.value());
     if defense_rate > attack_rate && !pvp {
         damage = scaled(damage, 0.3);
@@ -141,7 +180,9 @@ pub(super) fn blow(
     if damage > 1 {
         damage = scaled(damage, target.damage_taken_factor.unwrap_or(1.0));
     }
-    (scaled(damage, attack.factor).saturating_add(attack.bonus).saturating_add(attacker.final_bonus), kind)
+    damage = scaled(damage, attack.factor).saturating_add(attack.bonus).saturating_add(attacker.final_bonus);
+    let is_double = damage > 0 && attacker.doubles.happens(rng);
+    Blow { damage: damage.saturating_mul(if is_double { 2 } else { 1 }), kind, is_double }
 }
 
 /// Converts a share to the 250ths that MuMain's bars use. Anything that is alive shows at least one.

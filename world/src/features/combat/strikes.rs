@@ -2,7 +2,7 @@
 
 use devias_protocol::{DamageKind, Hit, ServerMessage};
 
-use super::damage::Attack;
+use super::damage::{Attack, Blow};
 use super::{credit, damage, kills, melee, player_death};
 use crate::actors::{Buff, Combatant, Ctx, Event, SessionEvent};
 use crate::data::stats::Stat;
@@ -21,7 +21,7 @@ pub(crate) fn strike(cx: &mut Ctx, attacker: Combatant, attack: Attack, victim: 
         return 0;
     }
     let pvp = attacker.player().and(victim.player()).is_some();
-    let (mut damage, kind) = if victim.monster().is_some_and(|id| cx.monsters[id].immune) {
+    let Blow { mut damage, kind, is_double } = if victim.monster().is_some_and(|id| cx.monsters[id].immune) {
         damage::MISS
     } else {
         let [dealer, taker] = [attacker, victim].map(|side| damage::fighter(cx, side, attack, pvp));
@@ -49,7 +49,7 @@ pub(crate) fn strike(cx: &mut Ctx, attacker: Combatant, attack: Attack, victim: 
         outlaws::note_assault(cx, attacker, victim);
     }
     cx.end_buffs(victim, Buff::puts_to_sleep);
-    hurt(cx, attacker, victim, damage, kind);
+    deal(cx, attacker, victim, Blow { damage, kind, is_double });
     if let Combatant::Player(id) = attacker {
         equipment::wear_weapon(cx, id);
     }
@@ -107,8 +107,14 @@ fn answer_blow(cx: &mut Ctx, id: PlayerId, attacker: Combatant, damage: u32) {
 /// Takes damage off the victim, shows the hit, and handles the victim's death. Nothing is rolled, and defense does not
 /// count.
 pub(crate) fn hurt(cx: &mut Ctx, attacker: Combatant, victim: Combatant, damage: u32, kind: DamageKind) {
+    deal(cx, attacker, victim, Blow { damage, kind, is_double: false });
+}
+
+fn deal(cx: &mut Ctx, attacker: Combatant, victim: Combatant, blow: Blow) {
+    let Blow { damage, kind, is_double } = blow;
     let object = cx.body_of(victim).object;
-    let hit = Hit { victim: object, damage, shield_damage: 0, kind, health_left: 0, shield_left: None };
+    let hit =
+        Hit { victim: object, damage, shield_damage: 0, kind, is_double, health_left: 0, shield_left: None };
     match victim {
         Combatant::Player(id) => hurt_player(cx, attacker, id, hit),
         Combatant::Monster(id) => hurt_monster(cx, attacker, id, hit),
@@ -133,16 +139,30 @@ fn hurt_monster(cx: &mut Ctx, attacker: Combatant, id: MonsterId, hit: Hit) {
     }
 }
 
+/// Returns the share of a hit that the victim's shield takes, for as long as it lasts. The harmony options of both sides
+/// move it.
+fn shield_share(cx: &mut Ctx, attacker: Combatant, victim: PlayerId, kind: DamageKind) -> f64 {
+    let Some(attacker) = attacker.player().filter(|_| kind != DamageKind::Poison) else { return 0.0 };
+    let mut share =
+        cx.data.rules.pvp.shield_share.value() + cx.players[victim].sheet.get(Stat::SHIELD_SHARE_BONUS);
+    // A reflected blow was not dealt with the attacker's weapon.
+    if let Some(attacker) = cx.players.get(attacker).filter(|_| kind != DamageKind::Reflected) {
+        if Chance::new(attacker.sheet.get(Stat::SHIELD_BYPASS_CHANCE)).happens(&mut cx.rng) {
+            return 0.0;
+        }
+        share -= attacker.sheet.get(Stat::VICTIMS_SHIELD_SHARE_CUT);
+    }
+    share.clamp(0.0, 1.0)
+}
+
 /// Takes a hit off a player. Monsters and poison strike life directly, and the shield only absorbs blows between
 /// players.
 fn hurt_player(cx: &mut Ctx, attacker: Combatant, id: PlayerId, mut hit: Hit) {
+    let share = shield_share(cx, attacker, id, hit.kind);
     let player = &mut cx.players[id];
     let maximum = player.maximum();
     let vitals = &mut player.hero.character.vitals;
-    if attacker.player().is_some() && hit.kind != DamageKind::Poison {
-        hit.shield_damage =
-            damage::scaled(hit.damage, cx.data.rules.pvp.shield_share.value()).min(vitals.shield);
-    }
+    hit.shield_damage = damage::scaled(hit.damage, share).min(vitals.shield);
     hit.damage -= hit.shield_damage;
     vitals.shield -= hit.shield_damage;
     vitals.health = vitals.health.saturating_sub(hit.damage);

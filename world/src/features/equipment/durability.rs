@@ -104,14 +104,20 @@ pub(crate) fn spend_ammunition(cx: &mut Ctx, id: PlayerId) -> bool {
     can_shoot
 }
 
+/// Returns how many times as long the player's weapons and armour last.
+fn endurance(cx: &Ctx, id: PlayerId) -> f64 {
+    Some(cx.players[id].sheet.get(Stat::ITEM_ENDURANCE)).filter(|factor| *factor > 0.0).unwrap_or(1.0)
+}
+
 /// Wears down a weapon or the pendant for one blow that the player struck.
 pub(crate) fn wear_weapon(cx: &mut Ctx, id: PlayerId) {
-    wear_down(cx, id, ItemDefinition::is_offensive, 1.0 / f64::from(cx.data.rules.blows_per_weapon_wear));
+    let points = 1.0 / f64::from(cx.data.rules.blows_per_weapon_wear) / endurance(cx, id);
+    wear_down(cx, id, ItemDefinition::is_offensive, points);
 }
 
 /// Wears down one defensive item, and the pet, for damage that the player took.
 pub(crate) fn wear_armor(cx: &mut Ctx, id: PlayerId, damage: u32) {
-    let armor_points = f64::from(damage) / f64::from(cx.data.rules.damage_per_armor_wear);
+    let armor_points = f64::from(damage) / f64::from(cx.data.rules.damage_per_armor_wear) / endurance(cx, id);
     let pet_points = f64::from(damage) / f64::from(cx.data.rules.damage_per_pet_wear);
     wear_down(cx, id, ItemDefinition::is_defensive, armor_points);
     wear_down(cx, id, ItemDefinition::is_pet, pet_points);

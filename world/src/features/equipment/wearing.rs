@@ -44,7 +44,17 @@ pub(crate) fn check_wearable(
 /// Updates the player's stats, skills and looks after the item worn in this slot has changed.
 pub(crate) fn equipment_changed(cx: &mut Ctx, id: PlayerId, slot: Slot) {
     let shape = cx.players[id].shape();
+    let had_aura = cx.players[id].sheet.get(Stat::FULL_ANCIENT_SET) > 0.0;
     cx.recalculate(id);
+    let full_ancient_set = cx.players[id].sheet.get(Stat::FULL_ANCIENT_SET) > 0.0;
+    // Only a whole appearance tells a classic client of the aura, and any client when a ring completes the set.
+    if full_ancient_set != had_aura && cx.players[id].shape() == shape && cx.players[id].can_act() {
+        for message in cx.appearances(&[Entity::Player(id)], false) {
+            cx.show_others(Entity::Player(id), message);
+        }
+        let viewers = cx.players[id].body.observers.to_vec();
+        cx.notices.push_back(Notice::PlayersAppeared { viewers, seen: vec![id] });
+    }
     if cx.players[id].shape() != shape && cx.players[id].can_act() {
         for message in cx.appearances(&[Entity::Player(id)], false) {
             cx.show_all(Entity::Player(id), message);
@@ -58,7 +68,8 @@ pub(crate) fn equipment_changed(cx: &mut Ctx, id: PlayerId, slot: Slot) {
     if slot < Slot::PENDANT {
         let player = &cx.players[id];
         let item = player.belongings().get(Storage::INVENTORY, slot).map(|item| item.state.view());
-        cx.show_others(Entity::Player(id), ServerMessage::Equipped { id: player.object(), slot, item });
+        let message = ServerMessage::Equipped { id: player.object(), slot, item, full_ancient_set };
+        cx.show_others(Entity::Player(id), message);
     }
 }
 

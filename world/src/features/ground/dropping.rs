@@ -204,6 +204,7 @@ fn try_drop(cx: &mut Ctx, id: PlayerId, slot: Slot, item: Item, at: Tile) -> Res
     /// An item is thrown at most this many tiles. Otherwise it lands at the player's feet.
     const THROW: u8 = 4;
 
+    item.state.check_may_change_hands()?;
     vetoes::check_vetoes(cx, Attempt::Drop { player: id, item: item.state })?;
     map_gear::check_can_spare(cx, id, slot)?;
     let player = &cx.players[id];

@@ -5,6 +5,7 @@ use devias_protocol::{GroundId, ItemView, Loot, ServerMessage, Zen};
 use super::dropping;
 use super::dropping::Origin;
 use crate::actors::Ctx;
+use crate::data::items::ItemState;
 use crate::features::vetoes::Attempt;
 use crate::features::{deliveries, party, vetoes};
 use crate::kernel::texts::Text;
@@ -82,7 +83,9 @@ fn pick_up_item(
     origin: Origin,
 ) -> Result<(), Text> {
     let definition = cx.data.items.get(view.kind);
-    let precious = definition.is_some_and(|definition| definition.precious) || view.excellent != 0;
+    let precious = definition.is_some_and(|definition| definition.precious)
+        || view.excellent != 0
+        || ItemState::from(view).has_late_options();
     let mut belongings = cx.players[id].belongings().clone();
     if let Some(limit) = definition.and_then(|definition| definition.carry_limit) {
         let own = belongings.all().iter().map(|placed| placed.item.state);

@@ -43,6 +43,7 @@ impl Turn<'_> {
         let is_wanted = gathering.everything
             || gathering.jewels && self.cx.data.rules.helper.jewels.contains(&item.kind)
             || gathering.excellent && item.excellent != 0
+            || gathering.ancient && item.ancient.is_some()
             || self.is_listed(item);
         // With a full bag, it would otherwise walk from drop to drop and never fight.
         is_wanted && self.player.belongings().has_room_for(item.into(), &self.cx.data.items)

@@ -66,7 +66,7 @@ impl Turn<'_> {
     }
 
     pub fn can_pay_for(&self, skill: &Skill) -> bool {
-        self.has_mana_for(skill) && self.player.character().vitals.ability >= skill.ability
+        self.has_mana_for(skill) && self.player.character().vitals.ability >= skill.ability_cost(self.player)
     }
 
     /// Returns whether the hunter can pay for a skill now. If it lacks mana, it drinks a potion, as clients do.

@@ -33,7 +33,10 @@ pub(super) fn send(cx: &mut Ctx, id: PlayerId, draft: Draft) -> Result<(), Text>
     let character = player.character();
     let writer = (character.account, character.id);
     let sender = character.name;
-    let portrait = Portrait { appearance: player.hero.appearance(player.role() >= Role::GameMaster), pose };
+    let portrait = Portrait {
+        appearance: player.hero.appearance(&cx.data.items, player.role() >= Role::GameMaster),
+        pose,
+    };
     let fee = cx.data.messenger.letter_fee;
     let left = match character.zen.checked_sub(fee) {
         _ if to.lowercase() == sender.lowercase() => Err(LetterResult::Oneself),

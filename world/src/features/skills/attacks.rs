@@ -38,6 +38,7 @@ impl Skill {
         Attack {
             damage_type: self.damage_type,
             damage: self.damage.value(caster) as u32,
+            for_element: self.element.map_or(0, |element| caster.whole(element.damage())),
             factor: self.factor.as_ref().map_or(1.0, |factor| factor.value(caster)),
             bonus: 0,
             is_skill: true,

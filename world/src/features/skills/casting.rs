@@ -47,6 +47,12 @@ impl Skill {
         self.mana.saturating_add(extra_mana)
     }
 
+    /// Returns the AG that one cast costs this player.
+    pub(crate) fn ability_cost(&self, player: &Player) -> u32 {
+        let saved = f64::from(self.ability) * player.sheet.get(Stat::ABILITY_SAVED) + 1e-6;
+        self.ability.saturating_sub(saved as u32)
+    }
+
     /// Returns the skill's range, with an allowance for lag.
     pub(super) fn reach(&self) -> u8 {
         self.range + RANGE_ALLOWANCE
@@ -135,11 +141,12 @@ pub(super) fn pay_for(cx: &mut Ctx, id: PlayerId, skill: &Skill) -> bool {
     let is_physical = skill.damage_type == DamageType::Physical;
     let shoots = skill.uses_weapon() && player.has_bow();
     let mana = skill.mana_cost(player);
+    let ability = skill.ability_cost(player);
     let paid = vitals.mana >= mana
-        && vitals.ability >= skill.ability
+        && vitals.ability >= ability
         && combat::keeps_attack_pace(cx, id, if is_physical { speeds.attack } else { speeds.magic })
         && (!shoots || equipment::spend_ammunition(cx, id))
-        && cx.players[id].spend(mana, skill.ability);
+        && cx.players[id].spend(mana, ability);
     if paid {
         caster(cx, id).delays.start(skill, now);
         cx.send_vitals(id);

@@ -52,7 +52,7 @@ pub(crate) fn list_characters(cx: &mut Ctx, id: ConnectionId) {
         slot: hero.character.slot,
         name: hero.character.name,
         level: hero.character.level,
-        appearance: hero.appearance(role >= Role::GameMaster),
+        appearance: hero.appearance(&cx.data.items, role >= Role::GameMaster),
         guild_rank: known_guilds::all(cx)
             .of(hero.character.id)
             .and_then(|guild| guild.rank_of(hero.character.id)),
