@@ -61,6 +61,7 @@ macro_rules! kinds {
 
 kinds! {
     Login Logout Ping Distrusted ListCharacters CreateCharacter DeleteCharacter SelectCharacter Ready SaveKeys AddPoint
+    AddMasterPoint
     Walk Animate EnterGate Warp Cast AskVictims CancelBuff TeleportAlly OrderRaven AskAboutPet Teleport Lunge Hit Chat
     Messenger Helper
     Whisper PickUp Drop MoveItem UseItem ListInventory Talk CloseWindow Buy Sell Repair Deposit Withdraw CloseVault Mix
@@ -126,6 +127,7 @@ fn requests(scenery: Scenery) -> Vec<Vec<ClientMessage>> {
         [HelperRequest::Start, HelperRequest::Save(HelperSettings::new(&[255; 257])), HelperRequest::Stop]
             .map(Helper)
             .into(),
+        vec![AddMasterPoint(SkillId(325))],
         vec![
             Walk { from: HERE, steps: vec![east; 4], facing: east },
             Walk { from: aside, steps: vec![west; 4], facing: west },

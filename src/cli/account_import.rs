@@ -161,6 +161,7 @@ fn read_row(
 ) -> Option<(Name, CharacterRecord)> {
     let class = row.get_as("class", &data.classes);
     let level = row.optional_as("level", 1..=data.rules.max_level).unwrap_or(1);
+    let master_level = row.optional_as("master_level", 0..=data.master.max_level).unwrap_or(0);
     let attributes = ["str", "agi", "vit", "ene", "cmd"].map(|key| row.optional::<u16>(key));
     let place = (row.optional_as("map", &data.maps), row.optional("x"), row.optional("y"));
     let (login, name) = read_names(row, taken)?;
@@ -173,6 +174,13 @@ fn read_row(
     character.experience = experience_for_level(level);
     character.attributes = std::array::from_fn(|at| attributes[at].unwrap_or(character.attributes[at]));
     grant_points(character, class);
+    character.mastery.set_level(&data.master, master_level);
+    row.require(
+        master_level == 0 || class.master,
+        "master_level",
+        "only a third class has master levels",
+        "choose a class such as BM, or leave the cell empty",
+    );
     match place {
         (Some(map), Some(x), Some(y)) => (character.map, character.tile) = (map, Tile::new(x, y)),
         (None, None, None) => {}

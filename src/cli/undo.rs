@@ -76,7 +76,7 @@ enum Command {
         /// The trade's id
         trade: i64,
     },
-    /// Change a character's class, level, points, attributes or place
+    /// Change a character's class, level, master level, points, attributes or place
     EditCharacter {
         character: String,
         #[command(flatten)]
@@ -103,6 +103,15 @@ struct Values {
     /// Its unspent points
     #[arg(long)]
     points: Option<String>,
+    /// The unspent master points follow it, unless --master-points is given
+    #[arg(long)]
+    master_level: Option<String>,
+    /// Its unspent master points
+    #[arg(long)]
+    master_points: Option<String>,
+    /// Empty its master tree, and give the points back
+    #[arg(long)]
+    unlearn: bool,
     #[arg(long)]
     strength: Option<String>,
     #[arg(long)]
@@ -128,6 +137,9 @@ impl Values {
             "class" => &self.class,
             "level" => &self.level,
             "points" => &self.points,
+            "master_level" => &self.master_level,
+            "master_points" => &self.master_points,
+            "unlearn" if self.unlearn => return "yes",
             "strength" => &self.strength,
             "agility" => &self.agility,
             "vitality" => &self.vitality,

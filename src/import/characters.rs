@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use devias_protocol::{HelperSettings, MapId, MonsterKind, Name, QuestId, SkillId, Storage, Tile};
-use devias_world::characters::{Character, Class, experience_for_level};
+use devias_world::characters::{Character, Class, experience_for_level, experience_for_master_level};
 use devias_world::helper::SavedHelperSettings;
 use devias_world::host::{CharacterRecord, Serials, importing};
 use devias_world::items::MOST_BAG_EXTENSIONS;
@@ -179,25 +179,34 @@ fn carry_quests(data: &GameData, old: &rows::Character, new: &mut Character, not
     }
 }
 
-fn keep_master_level(old: &rows::Character, notes: &mut Notes) {
-    let level = old.attribute(MASTER_LEVEL).unwrap_or(0);
-    let skills: Vec<_> = old.skills.iter().filter(|skill| skill.is_master).collect();
-    if level > 0 || old.master_experience > 0 || old.master_level_up_points > 0 || !skills.is_empty() {
-        let original = json!({
-            "Level": level,
-            "Experience": old.master_experience,
-            "Points": old.master_level_up_points,
-            "Skills": skills,
-        });
-        let points = old.master_level_up_points;
-        let detail = format!("level {level}; free points: {points}; master skills: {}", skills.len());
-        notes.keep("master level", detail, &original);
+fn carry_mastery(data: &GameData, old: &rows::Character, new: &mut Character, notes: &mut Notes) {
+    let highest = data.master.max_level;
+    let mastery = &mut new.mastery;
+    mastery.level = notes.limit("the master level", old.attribute(MASTER_LEVEL).unwrap_or(0), 0, highest);
+    let least = experience_for_master_level(mastery.level);
+    let most =
+        if mastery.level == highest { least } else { experience_for_master_level(mastery.level + 1) - 1 };
+    mastery.experience = notes.limit("the master experience", old.master_experience, least, most);
+    mastery.points =
+        notes.limit("the number of master points", old.master_level_up_points, 0, i16::MAX as u16);
+    for skill in old.skills.iter().filter(|skill| skill.is_master) {
+        let level = notes.limit("the level of a master skill", skill.level, 0, u8::MAX);
+        // No tree has a skill 0, so the points of a number that is out of range are given back below.
+        let id = SkillId(skill.number.try_into().unwrap_or(0));
+        if mastery.level_of(id) == 0 {
+            mastery.skills.push((id, level));
+        } else {
+            mastery.points = mastery.points.saturating_add(level.into());
+        }
+    }
+    if let points @ 1.. = mastery.fit_to_tree(data, new.class) {
+        let detail = format!("its tree here has no place for {points} of its points, which are free again");
+        notes.add(Fate::Changed, "master skills", detail);
     }
 }
 
 /// Keeps what belongs to parts of the game that we do not have.
 fn keep_the_rest(data: &GameData, old: &rows::Character, new: &Character, notes: &mut Notes) {
-    keep_master_level(old, notes);
     for (topic, list) in [("friends", &old.friends), ("letters", &old.letters)] {
         if !list.is_empty() {
             notes.carry_last(topic, list);
@@ -237,6 +246,7 @@ pub fn convert(
     carry_sentence(data, old, &mut character, notes);
     carry_keys(old, &mut character, notes);
     carry_skills(data, old, &mut character, notes);
+    carry_mastery(data, old, &mut character, notes);
     carry_quests(data, old, &mut character, notes);
     keep_the_rest(data, old, &character, notes);
     let resets = notes.limit("the number of resets", old.attribute(RESETS).unwrap_or(0), 0, u16::MAX);

@@ -9,9 +9,11 @@ use devias_world::{AccountId, CharacterId, QuestLog};
 use jiff::Timestamp;
 
 use super::sql::{Db, Row, Value, damaged, query};
-use super::{ChannelStore, WriteError, display_names, is_duplicate, item_ledger, items, ledger, states};
+use super::{
+    ChannelStore, WriteError, display_names, is_duplicate, item_ledger, items, ledger, mastery, states,
+};
 
-/// 28 values: the id, then what changes in play. No quest is -1, since PostgreSQL could not tell a NULL's type.
+/// 32 values: the id, then what changes in play. No quest is -1, since PostgreSQL could not tell a NULL's type.
 fn progress(character: &Character) -> Vec<Value> {
     let Character {
         id,
@@ -51,7 +53,7 @@ fn progress(character: &Character) -> Vec<Value> {
         (*best_level).into(),
     ];
     let values = numbers.map(Value::Number).chain([Value::Bytes(keys.clone())]).chain(lists.map(Value::Text));
-    values.chain(last.map(Value::Number)).collect()
+    values.chain(last.map(Value::Number)).chain(mastery::values(&character.mastery)).collect()
 }
 
 fn spaced(numbers: impl IntoIterator<Item = impl ToString>) -> String {
@@ -69,9 +71,10 @@ fn list<N: FromStr, T>(row: &Row, column: &'static str, wrap: fn(N) -> T) -> sql
 pub(super) async fn insert_row(db: &mut Db, character: &Character) -> sqlx::Result<()> {
     let sql = "INSERT INTO characters (id, class, level, experience, points, strength, agility, vitality, energy,
                    command, zen, map, x, y, facing, health, mana, shield, ability, keys, skills, quests_done,
-                   quest_kills, quest_begun, sentence_ms, fruit_added, fruit_removed, best_level, account, slot, name)
+                   quest_kills, quest_begun, sentence_ms, fruit_added, fruit_removed, best_level, master_level,
+                   master_experience, master_points, master_skills, account, slot, name)
                VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20,
-                   $21, $22, $23, NULLIF($24, -1), $25, $26, $27, $28, $29, $30, $31)";
+                   $21, $22, $23, NULLIF($24, -1), $25, $26, $27, $28, $29, $30, $31, $32, $33, $34, $35)";
     let insert = query(sql).bind_all(progress(character)).bind(character.account.0).bind(character.slot);
     insert.bind(character.name.as_str()).execute(db).await.map(drop)
 }
@@ -98,7 +101,8 @@ const UPDATE: &str = "UPDATE characters SET class = column2, level = column3, ex
     map = column12, x = column13, y = column14, facing = column15, health = column16, mana = column17,
     shield = column18, ability = column19, keys = column20, skills = column21, quests_done = column22,
     quest_kills = column23, quest_begun = NULLIF(column24, -1), sentence_ms = column25, fruit_added = column26,
-    fruit_removed = column27, best_level = column28 FROM (";
+    fruit_removed = column27, best_level = column28, master_level = column29, master_experience = column30,
+    master_points = column31, master_skills = column32 FROM (";
 
 /// Saves a character whose account no channel holds.
 pub(super) async fn overwrite(db: &mut Db, character: &Character) -> sqlx::Result<()> {
@@ -108,7 +112,7 @@ pub(super) async fn overwrite(db: &mut Db, character: &Character) -> sqlx::Resul
 /// False if one of them is not stored, or the channel does not hold its account.
 pub(super) async fn update(db: &mut Db, channel: ChannelId, characters: &[Character]) -> sqlx::Result<bool> {
     const TAIL: &str = ") AS saved
-        WHERE id = column1 AND (SELECT channel FROM holds WHERE holds.account = characters.account) = column29";
+        WHERE id = column1 AND (SELECT channel FROM holds WHERE holds.account = characters.account) = column33";
     let latest: BTreeMap<_, _> = characters.iter().map(|character| (character.id, character)).collect();
     let row = |character| progress(character).into_iter().chain([channel.0.into()]).collect();
     Ok(db.with_rows(UPDATE, latest.values().copied().map(row).collect(), TAIL).await? == latest.len() as u64)
@@ -174,6 +178,7 @@ fn character(row: &Row) -> sqlx::Result<Character> {
             begun: row.optional_number("quest_begun")?.map(QuestId),
             kills: list(row, "quest_kills", |kills| kills)?,
         },
+        mastery: mastery::read(row)?,
         best_level: row.number("best_level")?,
         sentence: Duration::from_millis(row.number("sentence_ms")?),
         fruit_points: [row.number("fruit_added")?, row.number("fruit_removed")?],

@@ -32,6 +32,7 @@ mod ledger;
 mod location;
 mod login_names;
 mod logins;
+mod mastery;
 mod notifications;
 mod occasions;
 mod personal_stores;

@@ -55,13 +55,30 @@ impl Store {
         rows.iter().map(read).collect()
     }
 
-    /// Names, classes and levels.
+    /// Returns the names, classes and levels of the highest characters. Master levels decide between equals.
     pub async fn best_characters(&mut self, count: u16) -> sqlx::Result<Vec<(String, ClassId, u16)>> {
-        let statement = query(
+        let sql =
             "SELECT characters.name, class, level FROM characters JOIN accounts ON accounts.id = account
              WHERE role = 'player' AND (banned = 0 OR banned_until <= $2)
-             ORDER BY level DESC, experience DESC, characters.id LIMIT $1",
-        );
+             ORDER BY level DESC, experience DESC, master_experience DESC, characters.id LIMIT $1";
+        self.ranked_characters(sql, count).await
+    }
+
+    /// Returns the names, classes and master levels of the characters that have most of those.
+    pub async fn best_masters(&mut self, count: u16) -> sqlx::Result<Vec<(String, ClassId, u16)>> {
+        let sql = "SELECT characters.name, class, master_level AS level
+             FROM characters JOIN accounts ON accounts.id = account
+             WHERE master_level > 0 AND role = 'player' AND (banned = 0 OR banned_until <= $2)
+             ORDER BY master_level DESC, master_experience DESC, characters.id LIMIT $1";
+        self.ranked_characters(sql, count).await
+    }
+
+    async fn ranked_characters(
+        &mut self,
+        sql: &'static str,
+        count: u16,
+    ) -> sqlx::Result<Vec<(String, ClassId, u16)>> {
+        let statement = query(sql);
         let read = |row: &Row| Ok((row.text("name")?, ClassId(row.number("class")?), row.number("level")?));
         self.fetch(statement.bind(count).bind(Timestamp::now().as_millisecond()))
             .await?

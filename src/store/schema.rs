@@ -27,6 +27,7 @@ pub(super) const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0016_personal_stores.sql"),
     include_str!("../../migrations/0017_messenger.sql"),
     include_str!("../../migrations/0018_item_options.sql"),
+    include_str!("../../migrations/0019_master_levels.sql"),
 ];
 
 /// In a migration, the rest of a line that begins so is a comment to SQLite and a statement to PostgreSQL.
@@ -162,6 +163,8 @@ impl Store {
         if found > 0 && migrations.len() == MIGRATIONS.len() {
             let adopted = super::social::guilds::importing::adopt_leftovers(&mut db).await;
             adopted.context("the guilds of an earlier import cannot be adopted, and nothing was changed")?;
+            let adopted = super::mastery::adopt_leftovers(&mut db).await;
+            adopted.context("imported master levels cannot be adopted, and nothing was changed")?;
         }
         Ok(db.commit().await?)
     }

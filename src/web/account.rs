@@ -40,6 +40,7 @@ struct Hero {
     name: Name,
     class: String,
     level: u16,
+    master_level: u16,
     map: String,
     zen: Zen,
 }
@@ -89,6 +90,7 @@ fn hero(character: &Character, data: &GameData) -> Hero {
         name: character.name,
         class: data.classes.get(character.class).map(|class| class.name.clone()).unwrap_or_default(),
         level: character.level,
+        master_level: character.mastery.level,
         map: data.maps.get(character.map).map(|map| map.name.clone()).unwrap_or_default(),
         zen: character.zen,
     }

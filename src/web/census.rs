@@ -41,6 +41,7 @@ pub(super) struct Online {
     pub name: String,
     pub class: Option<String>,
     pub level: u16,
+    pub master_level: u16,
     pub channel: ChannelId,
 }
 
@@ -65,6 +66,7 @@ fn players(world: &World, channel: ChannelId) -> Vec<Online> {
         name: player.name().to_string(),
         class: world.data().classes.get(player.character().class).map(|class| class.name.clone()),
         level: player.level(),
+        master_level: player.master_level(),
         channel,
     })
     .collect()
@@ -114,7 +116,7 @@ impl Site {
             let channel = own.id;
             online.extend(own.ask(move |world| players(world, channel)).await?);
         }
-        online.sort_by_key(|player| std::cmp::Reverse(player.level));
+        online.sort_by_key(|player| std::cmp::Reverse((player.level, player.master_level)));
         let (now, events) =
             control.channels[0].ask(|world| (world.calendar().instant(), events(world))).await?;
         let channels = self.populations().await;

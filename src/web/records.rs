@@ -53,14 +53,18 @@ impl Site {
         let mut store = self.store.lock().await;
         let game = self.game();
         let data = &game.data;
-        let characters = store.best_characters(PLACES).await?.into_iter();
-        let places = characters.map(|(name, class, level)| Place {
+        let place = |(name, class, level): (String, devias_protocol::ClassId, u16)| Place {
             name,
             class: data.classes.get(class).map(|class| class.name.clone()),
             score: Thousands(level.into()),
-        });
+        };
+        let places = store.best_characters(PLACES).await?.into_iter().map(place);
         let mut lists =
             vec![List { id: "level", title: text!("site.level_ranking"), places: places.collect() }];
+        let places: Vec<_> = store.best_masters(PLACES).await?.into_iter().map(place).collect();
+        if !places.is_empty() {
+            lists.push(List { id: "master-level", title: text!("site.master_ranking"), places });
+        }
         let places = guilds::ranked(&all_guilds).iter().take(PLACES.into()).map(|listed| Place {
             name: listed.guild.name.to_string(),
             class: None,

@@ -2,7 +2,6 @@
 
 use std::ops::RangeInclusive;
 
-use devias_world::characters::experience_for_level;
 use devias_world::protocol::Zen;
 use devias_world::seed::{Record, Seed};
 use devias_world::{
@@ -37,6 +36,8 @@ impl Cause {
 /// One `[[loss]]`: which deaths it is for, and what they cost.
 struct Loss {
     levels: RangeInclusive<u16>,
+    /// Whether it is only for characters that earn master experience, or only for the others. `None` is for both.
+    for_masters: Option<bool>,
     causes: Vec<Cause>,
     applies_in_mini_games: bool,
     /// A share of the experience between the start of the character's level and the next level.
@@ -51,6 +52,7 @@ impl Loss {
         let level = |key| record.optional_as(key, 1..=400u16);
         let loss = Loss {
             levels: level("min_level").unwrap_or(1)..=level("max_level").unwrap_or(u16::MAX),
+            for_masters: record.optional("masters"),
             causes: if record.has("killers") {
                 record.list_as("killers", Cause::NAMES)
             } else {
@@ -76,6 +78,7 @@ impl Loss {
     fn covers(&self, other: &Loss) -> bool {
         self.levels.contains(other.levels.start())
             && self.levels.contains(other.levels.end())
+            && (self.for_masters.is_none() || self.for_masters == other.for_masters)
             && other.causes.iter().all(|cause| self.causes.contains(cause))
             && (self.applies_in_mini_games || !other.applies_in_mini_games)
     }
@@ -123,14 +126,16 @@ fn punish(world: &mut World, losses: &[Loss], id: PlayerId, cause: Cause, was_in
     let Some(player) = world.player(id) else { return };
     let level = player.level();
     let purse = player.character().zen;
+    let is_master = player.character().earns_master_experience(world.data());
+    let of_level = player.character().experience_of_level(world.data());
     let fits = |loss: &&Loss| {
         loss.levels.contains(&level)
+            && loss.for_masters.is_none_or(|wanted| wanted == is_master)
             && loss.causes.contains(&cause)
             && (loss.applies_in_mini_games || !(was_in_session || is_at_accounts_game(world, id)))
     };
     let Some(loss) = losses.iter().find(fits) else { return };
 
-    let of_level = experience_for_level(level + 1) - experience_for_level(level);
     let experience = world.take_experience(id, share_of(of_level, loss.experience));
     if experience > 0 {
         world.tell(id, text!("death-penalty.experience", experience = Thousands(experience)));

@@ -187,3 +187,22 @@ fn mistakes_and_a_loss_that_never_applies_are_named() {
     let hidden = source("[[loss]]\nzen = '1%'\n[[loss]]\nmin_level = 9\nzen = '2%'").load().unwrap();
     assert!(hidden.gaps().iter().any(|gap| gap.line == 4 && gap.problem.contains("never applies")));
 }
+
+/// The first master level takes 35,507,050 experience.
+#[test]
+fn a_loss_can_be_for_masters_and_is_then_a_share_of_their_master_level() {
+    let mut source = source("[[loss]]\nmasters = true\nexperience = \"1%\"");
+    assert!(source.files.replace("seed-data/classes.csv", "Blade Master,,", "Blade Master,yes,"));
+    let mut kit = Kit::new(source.load().unwrap());
+    let ann = kit.join_as("Ann", ClassId(7), devias_world::Role::GameMaster);
+    kit.say(ann, "/move Silent Map 100 100");
+    kit.say(ann, "/setlevel 400");
+    let id = kit.id(ann);
+    kit.act(|world| world.give_experience(id, 1_000_000));
+    fall_to_monster(&mut kit, ann);
+    assert_eq!(kit.player(ann).character().mastery.experience, 1_000_000 - 355_070);
+
+    let bob = hero(&mut kit, "Bob", 300, 5000);
+    fall_to_monster(&mut kit, bob);
+    assert_eq!(left(&kit, bob), (5000, 1000));
+}

@@ -59,8 +59,11 @@ pub(crate) struct Horde {
 impl Horde {
     /// Begins a fight, with monsters whose strength suits the session's present members.
     pub fn new(trial: Arc<Trial>, world: &World, session: SessionId) -> Horde {
-        let levels: Vec<_> =
-            world.members(session).into_iter().filter_map(|id| Some(world.player(id)?.level())).collect();
+        let levels: Vec<_> = world
+            .members(session)
+            .into_iter()
+            .filter_map(|id| Some(world.player(id)?.total_level()))
+            .collect();
         let players = levels.len() as u8;
         let level = levels.into_iter().max().unwrap_or(1);
         let strength = trial.tables.scaling.against(level, players);

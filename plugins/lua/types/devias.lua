@@ -89,6 +89,7 @@ function devias.npc(who, handler) end
 --- | `arrive` | player | Its client has loaded a map |
 --- | `offlevel` | player | Its client is gone, and it [hunts offline](helper.md). `leave` comes when the hunt ends |
 --- | `level_up` | player | Once for each level |
+--- | `master_level_up` | player | Once for each master level |
 --- | `kill` | player, monster | It has killed a monster |
 --- | `death` | player, killer, monster | It has died. `killer` is the player who did it, or `monster` the monster |
 --- | `items_gained` | player | Something has come into its bag |
@@ -118,7 +119,7 @@ function devias.npc(who, handler) end
 ---@param handler fun()
 ---@overload fun(event: "message", handler: fun(value: any, channel: integer))
 ---@overload fun(event: "presence", handler: fun(name: string, channel: integer?))
----@overload fun(event: "enter"|"leave"|"arrive"|"offlevel"|"level_up"|"items_gained", handler: fun(player: Player))
+---@overload fun(event: "enter"|"leave"|"arrive"|"offlevel"|"level_up"|"master_level_up"|"items_gained", handler: fun(player: Player))
 ---@overload fun(event: "kill"|"talk", handler: fun(player: Player, monster: Monster))
 ---@overload fun(event: "death", handler: fun(player: Player, killer: Player?, monster: Monster?))
 ---@overload fun(event: "trade", handler: fun(player: Player, partner: Player))
@@ -608,6 +609,8 @@ devias.server = nil
 ---@field outlaw boolean Whether it is an outlaw for killing players.
 ---@field in_safe_zone boolean Whether it stands in a town.
 ---@field level integer Its level.
+---@field master_level integer Its master level, which is 0 until a third class has earned one.
+---@field master_points integer Its master points that are not spent.
 ---@field resets integer How often it has been reset.
 ---@field bag_extensions integer How many [extensions](vault.md#extensions) its bag has, from 0 to 4.
 ---@field vault_pages integer How many pages its account's vault has, 1 or 2.

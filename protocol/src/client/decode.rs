@@ -123,6 +123,7 @@ impl ClientMessage {
             (0xF3, Some(0x06)) => {
                 Attribute::ALL.get(usize::from(p.u8(4)?)).copied().map_or_else(other, Self::AddPoint)
             }
+            (0xF3, Some(0x52)) => Self::AddMasterPoint(SkillId(p.le16(4)?)),
             (0xF3, Some(0x10)) => Self::ListInventory,
             (0xF3, Some(0x12)) => Self::Ready,
             (0xF3, Some(0x30)) => Self::SaveKeys(p.rest(4)?.to_vec()),

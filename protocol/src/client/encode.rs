@@ -42,6 +42,7 @@ impl ClientMessage {
             Self::Ready => _ = Writer::new(out, C1, &[0xF3, 0x12]),
             Self::SaveKeys(keys) => _ = Writer::new(out, C1, &[0xF3, 0x30]).push(keys),
             Self::AddPoint(attribute) => _ = Writer::new(out, C1, &[0xF3, 0x06, *attribute as u8]),
+            Self::AddMasterPoint(skill) => _ = Writer::new(out, C1, &[0xF3, 0x52]).le16(skill.0),
             Self::Walk { from, steps, facing } => {
                 let steps = &steps[..steps.len().min(15)];
                 let mut packet =

@@ -39,6 +39,8 @@ pub enum ClientMessage {
     Ready,
     SaveKeys(Vec<u8>),
     AddPoint(Attribute),
+    /// Asks for the next level of a skill in the master tree.
+    AddMasterPoint(SkillId),
 
     /// With no steps, only a turn.
     Walk {

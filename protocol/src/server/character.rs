@@ -72,13 +72,13 @@ pub(super) fn narrow(value: u32) -> u16 {
 }
 
 impl Vitals {
-    fn in_order(self) -> [u32; 4] {
+    pub(super) fn in_order(self) -> [u32; 4] {
         [self.health, self.mana, self.shield, self.ability]
     }
 }
 
 /// Little-endian figures of 16 bits in the classic dialect and 32 in the extended one.
-fn figures(dialect: Dialect, values: impl IntoIterator<Item = u32>, packet: &mut Writer) {
+pub(super) fn figures(dialect: Dialect, values: impl IntoIterator<Item = u32>, packet: &mut Writer) {
     for value in values {
         match dialect {
             Dialect::Classic => packet.le16(narrow(value)),
@@ -109,13 +109,6 @@ impl CharacterSheet {
             packet.u8(self.bag_extensions).pad(90).le16(self.resets);
         }
     }
-}
-
-pub(super) fn master_sheet(dialect: Dialect, maximum: Vitals, out: &mut BytesMut) {
-    // The client divides by the experience of the first master level.
-    const FIRST_MASTER_LEVEL: u64 = 35_507_050;
-    let mut packet = Writer::new(out, C1, &[0xF3, 0x50]);
-    figures(dialect, maximum.in_order(), packet.pad(14).push(&FIRST_MASTER_LEVEL.to_be_bytes()).pad(24));
 }
 
 /// Current values carry their speeds; maxima have none.

@@ -27,7 +27,7 @@ impl ServerMessage {
             Self::CharacterDeleted(result) => _ = Writer::new(out, C1, &[0xF3, 0x02, *result as u8]),
 
             Self::EnteredWorld(sheet) => sheet.encode(dialect, out),
-            Self::MasterSheet { maximum } => character::master_sheet(dialect, *maximum, out),
+            Self::Master(news) => news.encode(dialect, out),
             Self::Skills(skills) => {
                 let mut packet = Writer::new(out, C1, &[0xF3, 0x11, skills.len() as u8, 0]);
                 for (index, skill) in skills.iter().enumerate() {

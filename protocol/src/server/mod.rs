@@ -8,6 +8,7 @@ mod encode;
 mod fortress;
 mod guild;
 mod items;
+mod master;
 mod menu;
 mod messenger;
 mod party;
@@ -29,6 +30,7 @@ pub use guild::{
     ListedMember, RankResult, RemovalResult, TreatyResult,
 };
 pub use items::MixResult;
+pub use master::{Master, MasterSkillView};
 pub use menu::{MenuBox, MenuEntry};
 pub use messenger::{
     FriendResult, LetterResult, LetterState, ListedLetter, Messenger, Portrait, RoomPass, RoomRole,
@@ -74,10 +76,7 @@ pub enum ServerMessage {
 
     /// Loads the map, and wipes the inventory and everything in view.
     EnteredWorld(Box<CharacterSheet>),
-    /// For master classes, whose maxima the original client takes from here.
-    MasterSheet {
-        maximum: Vitals,
-    },
+    Master(Master),
     Skills(Vec<SkillId>),
     SkillGained {
         place: u8,

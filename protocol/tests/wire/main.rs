@@ -5,6 +5,7 @@ mod code_pages;
 mod contests;
 mod guilds;
 mod helper;
+mod master;
 mod messenger;
 mod personal_stores;
 mod replies;

@@ -172,7 +172,13 @@ fn entering_the_world_in_the_classic_dialect() {
     writes(Classic, M::Quest(Quest::States([QuestState::NotBegun; 7])), "C106A007FF3F");
     writes(
         Classic,
-        M::MasterSheet { maximum: pools(0x456, 0x1A4, 0x1F60, 0x11D) },
+        M::Master(Master::Sheet {
+            level: 0,
+            experience: 0,
+            next_level_at: 35_507_050,
+            points: 0,
+            maximum: pools(0x456, 0x1A4, 0x1F60, 0x11D),
+        }),
         "C120F350 0000 0000000000000000 00000000021DCB6A 0000 5604A401601F1D01",
     );
     writes(

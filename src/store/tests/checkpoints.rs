@@ -26,6 +26,12 @@ async fn every_field_comes_back_and_a_repeat_changes_nothing(mut f: Fixture) {
     character.sentence = Duration::from_millis(7_199_001);
     character.fruit_points = [21, 22];
     character.best_level = 399;
+    character.mastery = devias_world::characters::Mastery {
+        level: 199,
+        experience: 20_030_934_041,
+        points: 178,
+        skills: vec![(devias_protocol::SkillId(325), 20), (devias_protocol::SkillId(301), 1)],
+    };
     character.quests = devias_world::QuestLog {
         done: vec![QuestId(0), QuestId(4)],
         begun: Some(QuestId(5)),

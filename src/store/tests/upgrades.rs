@@ -152,3 +152,27 @@ async fn the_guilds_and_extensions_that_an_earlier_import_kept_are_adopted() {
         assert_eq!((new.count("import_leftovers").await, new.faults().await), (0, String::new()));
     }
 }
+
+#[tokio::test]
+async fn the_master_levels_that_an_earlier_import_kept_are_adopted() {
+    let postgres = TestDatabase::new();
+    for database in [None].into_iter().chain(postgres.as_ref().map(Some)) {
+        let folder = tempfile::tempdir().unwrap();
+        let mut old = as_released(database, &folder).await;
+        old.migrate(&MIGRATIONS[..12]).await.unwrap();
+        // Bob's level is out of range, so his leftover stays.
+        old.edit(
+            r#"INSERT INTO import_leftovers (id, account, character_id, topic, json)
+               SELECT account, account, id, 'master level', '{"Level": ' || (account * 9000 - 8998) || ',
+                   "Experience": 71473300, "Points": 1,
+                   "Skills": [{"Number": 325, "Name": null, "Level": 1, "IsMaster": true}]}' FROM characters"#,
+        )
+        .await;
+
+        let mut new = upgrade(&old, &folder).await.unwrap();
+        let mastery = new.record_of(ANN).await.characters[0].character.mastery.clone();
+        assert_eq!((mastery.level, mastery.experience, mastery.points), (2, 71_473_300, 1));
+        assert_eq!(mastery.skills, [(devias_protocol::SkillId(325), 1)]);
+        assert_eq!((new.count("import_leftovers").await, new.faults().await), (1, String::new()));
+    }
+}

@@ -105,7 +105,11 @@ impl Planner<'_> {
     /// Returns words such as "Ann, a level 50 Dark Knight".
     pub(super) fn introduce(&self, character: &Character) -> String {
         let class = self.data.classes.get(character.class).map_or("character", |class| &class.name);
-        format!("{}, a level {} {class}", character.name, character.level)
+        let words = format!("{}, a level {} {class}", character.name, character.level);
+        match character.mastery.level {
+            0 => words,
+            level => format!("{words} of master level {level}"),
+        }
     }
 
     /// Plans to store a deleted character again, without items and Zen. If it has no room, it says so in the plan.

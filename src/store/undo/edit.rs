@@ -15,6 +15,10 @@ pub struct Edit {
     class: Option<ClassId>,
     level: Option<u16>,
     points: Option<u32>,
+    master_level: Option<u16>,
+    master_points: Option<u16>,
+    /// Whether the master tree is emptied.
+    unlearns: bool,
     attributes: [Option<u16>; 5],
     map: Option<MapId>,
     /// Whether the character's sentence for killing players is lifted.
@@ -25,8 +29,8 @@ impl Edit {
     /// The names of the attributes' fields, in the order of [`Attribute::ALL`].
     pub const ATTRIBUTES: [&str; 5] = ["strength", "agility", "vitality", "energy", "command"];
 
-    /// Reads `class`, `level`, `points`, the [attributes](Self::ATTRIBUTES), `map` and `pardon`. `field` returns what was
-    /// typed for a name, or nothing. The error names the field.
+    /// Reads `class`, `level`, `points`, `master_level`, `master_points`, `unlearn`, the [attributes](Self::ATTRIBUTES),
+    /// `map` and `pardon`. `field` returns what was typed for a name, or nothing. The error names the field.
     pub fn parse<'t>(data: &GameData, field: impl Fn(&str) -> &'t str) -> Result<Edit, String> {
         fn read<P: Parser>(name: &str, typed: &str, parser: P) -> Result<Option<P::Value>, String> {
             let typed = Some(typed.trim()).filter(|typed| !typed.is_empty());
@@ -38,6 +42,9 @@ impl Edit {
             class: read("class", field("class"), &data.classes)?,
             level: read("level", field("level"), 1..=data.rules.max_level)?,
             points: read("points", field("points"), 0..=u32::MAX)?,
+            master_level: read("master_level", field("master_level"), 0..=data.master.max_level)?,
+            master_points: read("master_points", field("master_points"), 0..=i16::MAX as u16)?,
+            unlearns: !field("unlearn").is_empty(),
             attributes: [None; 5],
             map: read("map", field("map"), &data.maps)?,
             pardons: !field("pardon").is_empty(),
@@ -147,6 +154,41 @@ impl Planner<'_> {
         if edit.pardons && !character.sentence.is_zero() {
             list("sentence", format!("{} minutes", character.sentence.as_secs().div_ceil(60)), "none".into());
             character.sentence = Duration::ZERO;
+        }
+        self.set_mastery(character, edit, changes)
+    }
+
+    /// Does the same for the master level, its points and the tree.
+    fn set_mastery(
+        &self,
+        character: &mut Character,
+        edit: &Edit,
+        changes: &mut Vec<Setting>,
+    ) -> Result<(), String> {
+        let gives_mastery =
+            [edit.master_level, edit.master_points].into_iter().flatten().any(|value| value > 0);
+        if gives_mastery && !character.is_master(self.data) {
+            return Err("Only a third class has master levels.".into());
+        }
+        let old = character.mastery.clone();
+        let new = &mut character.mastery;
+        if edit.class.is_some() {
+            new.fit_to_tree(self.data, character.class);
+        }
+        if edit.unlearns {
+            new.unlearn();
+        }
+        if let Some(level) = edit.master_level.filter(|level| *level != old.level) {
+            new.set_level(&self.data.master, level);
+        }
+        new.points = edit.master_points.unwrap_or(new.points);
+        let figures = [
+            ("master level", old.level, new.level),
+            ("points in the master tree", old.spent(), new.spent()),
+            ("unspent master points", old.points, new.points),
+        ];
+        for (what, from, to) in figures.into_iter().filter(|(_, from, to)| from != to) {
+            changes.push(Setting { what, from: from.to_string(), to: to.to_string() });
         }
         Ok(())
     }

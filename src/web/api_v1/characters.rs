@@ -26,6 +26,8 @@ pub(super) struct CharacterSummary {
     /// It is null if the data no longer has the class.
     class: Option<String>,
     level: u16,
+    /// It is 0 until a third class has earned one.
+    master_level: u16,
     resets: u16,
     zen: u32,
 }
@@ -36,6 +38,7 @@ impl CharacterSummary {
             name: character.name.to_string(),
             class: data.classes.get(character.class).map(|class| class.name.clone()),
             level: character.level,
+            master_level: character.mastery.level,
             resets: saved_resets(record, character),
             zen: character.zen.0,
         }
@@ -73,6 +76,14 @@ impl HeldItem {
     }
 }
 
+/// A skill of the master tree.
+#[derive(Serialize, ToSchema)]
+pub(super) struct LearntSkill {
+    /// Its number in `master/skills.csv`.
+    skill: u16,
+    level: u8,
+}
+
 /// A character, as it was last saved.
 #[derive(Serialize, ToSchema)]
 pub(super) struct CharacterDetails {
@@ -83,6 +94,10 @@ pub(super) struct CharacterDetails {
     experience: u64,
     /// The level-up points that are not spent.
     points: u32,
+    master_experience: u64,
+    /// The master points that are not spent.
+    master_points: u16,
+    master_skills: Vec<LearntSkill>,
     strength: u16,
     agility: u16,
     vitality: u16,
@@ -132,12 +147,16 @@ pub(super) async fn show_character(
     let character = &own.character;
     let guild = site.api.reader.lock().await.guild_of(id).await?;
     let data = site.game().data;
+    let learnt = character.mastery.skills.iter();
     let [strength, agility, vitality, energy, command] = character.attributes;
     Ok(Json(CharacterDetails {
         summary: CharacterSummary::of(&data, &record, character),
         account: account.name,
         experience: character.experience,
         points: character.points,
+        master_experience: character.mastery.experience,
+        master_points: character.mastery.points,
+        master_skills: learnt.map(|&(skill, level)| LearntSkill { skill: skill.0, level }).collect(),
         strength,
         agility,
         vitality,

@@ -22,6 +22,7 @@ pub(super) struct OnlinePlayer {
     name: String,
     class: Option<String>,
     level: u16,
+    master_level: u16,
     channel: u8,
 }
 
@@ -94,10 +95,11 @@ async fn change_event(
 )]
 pub(super) async fn list_online(State(site): Shared) -> Result<Json<OnlineList>, ApiError> {
     let census = site.census().await.ok_or_else(ApiError::unavailable)?;
-    let player = |Online { name, class, level, channel }: &Online| OnlinePlayer {
+    let player = |Online { name, class, level, master_level, channel }: &Online| OnlinePlayer {
         name: name.clone(),
         class: class.clone(),
         level: *level,
+        master_level: *master_level,
         channel: channel.0,
     };
     Ok(Json(OnlineList { online: census.online(), players: census.players.iter().map(player).collect() }))

@@ -107,8 +107,12 @@ impl AccountPage {
     fn about(&self, character: &devias_world::characters::Character) -> String {
         let class = self.data.classes.get(character.class).map_or("", |class| &class.name);
         let map = self.data.maps.get(character.map).map_or("", |map| &map.name);
+        let master = match character.mastery.level {
+            0 => String::new(),
+            level => format!(" of master level {level}"),
+        };
         format!(
-            "Level {} {class}, in {map} at {}, with {} Zen",
+            "Level {} {class}{master}, in {map} at {}, with {} Zen",
             character.level, character.tile, character.zen
         )
     }

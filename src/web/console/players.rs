@@ -21,6 +21,7 @@ struct Row {
     name: Name,
     class: String,
     level: u16,
+    master_level: u16,
     map: MapId,
     /// The number of the session whose own instance of the map the player is in.
     session: Option<u64>,
@@ -68,7 +69,16 @@ fn rows(world: &World) -> Vec<Row> {
         let mut sessions = world.sessions();
         let session = sessions.find(|(_, session)| session.instance() == Some(player.instance()));
         let session = session.map(|(id, _)| id.number());
-        Row { name: player.name(), class, level: player.level(), map, session, place, tile: player.tile() }
+        Row {
+            name: player.name(),
+            class,
+            level: player.level(),
+            master_level: player.master_level(),
+            map,
+            session,
+            place,
+            tile: player.tile(),
+        }
     };
     world.players().map(|(_, player)| row(player)).collect()
 }

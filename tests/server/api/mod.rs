@@ -3,6 +3,7 @@
 mod deliveries;
 mod guilds;
 mod hunters;
+mod master;
 mod messenger;
 mod players;
 mod stores;

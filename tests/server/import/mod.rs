@@ -185,7 +185,7 @@ async fn check_what_is_stored(target: &TestDatabase) {
 
     let kept =
         "SELECT topic FROM import_leftovers WHERE character_id IS NOT NULL AND item IS NULL ORDER BY id";
-    assert_eq!(ask(target, kept).await, ["master level", "attribute", "unknown item"]);
+    assert_eq!(ask(target, kept).await, ["attribute", "unknown item"]);
     let prices =
         "SELECT concat_ws(' ', slot, price.value) FROM plugin_states, jsonb_each_text(json::jsonb) AS price
         JOIN items ON items.id::text = price.key WHERE plugin_states.key = 'stores.prices'";
@@ -240,6 +240,27 @@ fn check_what_the_client_sees(hero: &Bot) {
     let armor = hero.sight.inventory[&Slot(3)];
     assert_eq!(armor.ancient, Some(devias_protocol::Ancient { variant: 1, bonus: 2 }));
     assert_eq!(armor.harmony, Some(devias_protocol::Harmony { option: 3, level: 5 }));
+}
+
+#[tokio::test]
+async fn master_levels_are_carried_over_and_points_without_a_place_are_free_again() {
+    let (Some(source), Some(target)) = (TestDatabase::new(), TestDatabase::new()) else { return };
+    run_script(&source, concat!(include_str!("tables.sql"), include_str!("players.sql"))).await;
+    let script = r#"INSERT INTO config."CharacterClass" VALUES (id('class 7'), 7);
+        INSERT INTO config."Skill" VALUES (id('flame'), 378, 'Flame Strengthener', id('tree'));
+        INSERT INTO data."SkillEntry" VALUES (id('character Hero'), id('flame'), 3);
+        UPDATE data."Character" SET "CharacterClassId" = id('class 7'), "MasterExperience" = 1550000000,
+            "MasterLevelUpPoints" = 25 WHERE "Name" = 'Hero'"#;
+    run_script(&source, script).await;
+    let home = Home::on(&target, "");
+    let report = report_of(&home.succeeds(&["import", "openmu", &source.url, "--rename-logins"]));
+    assert_lists(
+        &report,
+        &["Hero,Hero,changed,master skills,\"its tree here has no place for 3 of its points"],
+    );
+    let stored = "SELECT concat_ws('/', master_level, master_experience, master_points, master_skills)
+        FROM characters WHERE name = 'Hero'";
+    assert_eq!(ask(&target, stored).await, ["35/1550000000/28/300:7"]);
 }
 
 #[tokio::test]

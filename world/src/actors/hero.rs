@@ -50,7 +50,7 @@ impl Hero {
         appearance
     }
 
-    /// Works out the character's stats from its class, attributes, items and quests, and from `effects` such as buffs.
+    /// Works out the character's stats from its class, attributes, items, quests and master skills, and from `effects` such as buffs.
     pub fn sheet(
         &self,
         data: &GameData,
@@ -72,6 +72,8 @@ impl Hero {
         let mut all =
             data.classes.get(character.class).map_or_else(Vec::new, |class| class.contributions.clone());
         all.push(Contribution::add(Stat::LEVEL, character.level.into()));
+        all.push(Contribution::add(Stat::MASTER_LEVEL, character.mastery.level.into()));
+        all.extend(data.master_tree.contributions(character.class, &character.mastery, items, &data.items));
         all.push(Contribution::add(Stat::IN_SAFE_ZONE, u8::from(in_safe_zone).into()));
         let attributes = Stat::BASE_ATTRIBUTES.into_iter().zip(character.attributes);
         all.extend(attributes.map(|(stat, value)| Contribution::add(stat, value.into())));

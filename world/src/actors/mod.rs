@@ -18,6 +18,7 @@ mod holding;
 mod hunt_ending;
 mod item_moves;
 mod march;
+mod mastery;
 mod messages;
 mod monster;
 mod notices;

@@ -64,6 +64,8 @@ pub enum Event {
     },
     /// A player has gained a level. This comes once for each level.
     LevelGained(PlayerId),
+    /// A player has gained a master level. This comes once for each.
+    MasterLevelGained(PlayerId),
     /// A player has died. It still lies where it fell, and any trade that it had open is cancelled.
     PlayerDied {
         /// The player who died.
@@ -181,6 +183,8 @@ pub(crate) enum Notice {
     Starting,
     /// These players have appeared on the viewers' clients, which may need to be told more of them.
     PlayersAppeared { viewers: Vec<PlayerId>, seen: Vec<PlayerId> },
+    /// A player's blow has stunned its victim.
+    Stunned { attacker: PlayerId, victim: super::Combatant },
     /// The monster is to begin thinking.
     MonsterWoke(MonsterId),
     /// A marching monster has taken a step.

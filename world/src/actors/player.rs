@@ -107,6 +107,16 @@ impl Player {
         self.hero.character.level
     }
 
+    /// Returns the master level of the player's character, which is 0 until it has earned one.
+    pub fn master_level(&self) -> u16 {
+        self.hero.character.mastery.level
+    }
+
+    /// Returns the level plus the master level.
+    pub fn total_level(&self) -> u16 {
+        self.hero.character.total_level()
+    }
+
     /// Returns the player's items. Those in the vault are not included.
     pub fn belongings(&self) -> &Belongings {
         &self.hero.items

@@ -12,14 +12,15 @@ use devias_protocol::{Name, Standing, Zen};
 
 use crate::data::items::Belongings;
 use crate::features::saved_state::StateError;
-use crate::features::{experience, party, points, resets};
+use crate::features::{experience, master_tree, party, points, resets};
 use crate::kernel::AccountId;
 use crate::kernel::texts::Text;
 use crate::plugins::World;
 
 pub use crate::actors::Player;
 pub use crate::data::classes::{Class, Classes};
-pub use crate::features::experience::experience_for_level;
+pub use crate::data::experience::{experience_for_level, experience_for_master_level};
+pub use crate::data::master::{MasterRules, Mastery};
 pub use crate::kernel::PlayerId;
 pub use crate::ledger::Character;
 
@@ -73,7 +74,8 @@ impl World {
         party::party_of(&self.cx, id)
     }
 
-    /// Gives the player `amount` times its [rate](Self::rates_of) of experience, and any levels that this brings.
+    /// Gives the player `amount` times its [rate](Self::rates_of) of experience, and any levels that this brings. A third
+    /// class at level 400 gets master experience and master levels instead.
     pub fn give_experience(&mut self, id: PlayerId, amount: u32) {
         experience::give_experience(&mut self.cx, id, amount);
     }
@@ -84,6 +86,20 @@ impl World {
         experience::experience_gain(&self.cx, id, amount)
     }
 
+    /// Sets the player's master level, but no higher than the data allows. The points follow, as
+    /// [`Mastery::set_level`] says. Fails if the player has left or is not of a third class.
+    pub fn set_master_level(&mut self, id: PlayerId, level: u16) -> Result<(), Text> {
+        master_tree::set_master_level(&mut self.cx, id, level)
+    }
+
+    /// Empties the player's master tree for free, and gives it the points back. Fails if the player has left or is not
+    /// of a third class.
+    pub fn unlearn_master_tree(&mut self, id: PlayerId) -> Result<(), Text> {
+        master_tree::check_master(&self.cx, id)?;
+        master_tree::change_mastery(&mut self.cx, id, Mastery::unlearn);
+        Ok(())
+    }
+
     /// Returns how often the player's character has [started over](Self::start_over). Fails if the player has left, or
     /// if the saved count cannot be read.
     pub fn resets(&self, id: PlayerId) -> Result<u16, StateError> {
@@ -92,7 +108,7 @@ impl World {
 
     /// Resets a character for a fee, and adds one to its [`resets`](Self::resets). The character returns to level 1, to
     /// its class's home and to its class's starting attributes. It keeps its items. It gets `points` to spend, plus the
-    /// points that its quests gave.
+    /// points that its quests gave. It keeps its master levels unless [`MasterRules::kept_by_resets`] is off.
     ///
     /// Either all of this happens, and is saved before the player sees it, or nothing does. It fails if the player
     /// wears an item, cannot pay, is in a mini-game, or is dead, asleep, busy or between maps. The error is the text to

@@ -8,7 +8,8 @@ use crate::plugins::World;
 
 /// # Penalties
 impl World {
-    /// Takes up to `most` experience, but never a level, and returns how much it took. No rate applies.
+    /// Takes up to `most` experience, but never a level, and returns how much it took. No rate applies. A third
+    /// class at level 400 loses master experience, and sees that at once.
     ///
     /// A dead player sees the loss when it respawns. A living player's client reloads its map to show it. If the player
     /// is busy or in a mini-game, its client shows the old figure until the next respawn or login.

@@ -63,7 +63,7 @@ impl Harm {
 }
 
 /// What a buff does to one stat, by the caster's figures.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Boost {
     pub stat: Stat,
     pub mode: Mode,
@@ -81,7 +81,7 @@ impl Boost {
 }
 
 /// A row of `buffs.csv`, with its boosts from `buff-stats.csv`.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct BuffDefinition {
     /// The buff's name, as `buffs.csv` has it.
     pub(crate) name: String,
@@ -98,6 +98,10 @@ pub(crate) struct BuffDefinition {
     pub(crate) stuns: bool,
     pub(crate) harm: Option<(Harm, Chance)>,
     pub(crate) boosts: Vec<Boost>,
+    /// The damage that master skills add to each round of harm.
+    pub(crate) extra_harm: u32,
+    /// The time that master skills add, also beyond `most_seconds`.
+    pub(super) extra_seconds: f64,
     seconds: Formula,
     seconds_on_players: Option<Formula>,
     most_seconds: f64,
@@ -144,6 +148,8 @@ impl BuffDefinition {
             stuns: false,
             harm: harm.zip(share),
             boosts: Vec::new(),
+            extra_harm: 0,
+            extra_seconds: 0.0,
             seconds: formula("seconds").unwrap_or_default(),
             seconds_on_players: formula("seconds_on_players"),
             most_seconds: row.optional_as("most_seconds", 0.0..=DAY).unwrap_or(DAY),
@@ -153,7 +159,22 @@ impl BuffDefinition {
     /// Returns how long the buff lasts when it comes from this caster.
     pub(crate) fn duration(&self, caster: &Sheet, on_player: bool) -> Duration {
         let seconds = self.seconds_on_players.as_ref().filter(|_| on_player).unwrap_or(&self.seconds);
-        Duration::from_millis((1000.0 * seconds.value(caster).clamp(0.0, self.most_seconds)) as u64)
+        let seconds = seconds.value(caster).clamp(0.0, self.most_seconds) + self.extra_seconds;
+        Duration::from_millis((1000.0 * seconds.min(DAY)) as u64)
+    }
+
+    /// Makes the buff change one more stat, by a fixed value.
+    pub(super) fn add_boost(&mut self, stat: Stat, mode: Mode, value: f64) {
+        let mut formula = Formula::default();
+        formula.add(value);
+        self.boosts.push(Boost { stat, mode, formula, limits: (f64::MIN, f64::MAX), for_players: None });
+    }
+
+    /// Raises the figures of the buff's boosts by a share.
+    pub(super) fn add_strength(&mut self, share: f64) {
+        for boost in &mut self.boosts {
+            boost.formula.add_share(share);
+        }
     }
 
     /// Returns whether clients show a picture for the buff.

@@ -6,11 +6,13 @@ pub(crate) mod buffs;
 pub(crate) mod classes;
 pub(crate) mod crafting;
 pub(crate) mod drops;
+pub(crate) mod experience;
 pub(crate) mod games;
 pub(crate) mod guilds;
 pub(crate) mod helper;
 pub(crate) mod items;
 pub(crate) mod maps;
+pub(crate) mod master;
 pub(crate) mod messenger;
 pub(crate) mod monsters;
 pub(crate) mod own_shops;
@@ -19,6 +21,7 @@ pub(crate) mod pools;
 pub(crate) mod quests;
 pub(crate) mod ranges;
 pub(crate) mod rates;
+pub(crate) mod relearning;
 pub(crate) mod reserved_names;
 pub(crate) mod rules;
 pub(crate) mod shops;
@@ -60,6 +63,8 @@ pub struct GameData {
     pub rules: Rules,
     /// The levels, limits and fee of guilds, from `guilds.toml`.
     pub guilds: GuildRules,
+    /// How master levels are earned, from `master/master.toml`.
+    pub master: master::MasterRules,
     /// The words of all texts, from `texts/`.
     pub texts: Texts,
     /// The limits and the fee of friends and letters, from `messenger.toml`.
@@ -101,6 +106,8 @@ pub struct GameData {
     pub(crate) reserved_names: ReservedNames,
     pub(crate) shops: Shops,
     pub(crate) skills: Skills,
+    pub(crate) master_tree: master::MasterTree,
+    pub(crate) relearning: relearning::Relearning,
     pub(crate) vault: vault::VaultRules,
     pub(crate) plugins: Vec<Arc<dyn Any + Send + Sync>>,
 }
@@ -119,6 +126,11 @@ impl GameData {
     /// `None` if that plugin is off, or if its loader has not run yet.
     pub fn plugin_of_type<T: Send + Sync + 'static>(&self) -> Option<&T> {
         self.plugins.iter().find_map(|data| data.downcast_ref())
+    }
+
+    /// Returns a skill that can be cast, whether it is an ordinary one or a master skill.
+    pub(crate) fn skill(&self, id: devias_protocol::SkillId) -> Option<&skills::Skill> {
+        self.skills.all.get(&id).or_else(|| self.master_tree.cast(id))
     }
 
     /// Returns a parser that finds a buff of `buffs.csv` by its name.

@@ -13,7 +13,7 @@ use crate::data::stats::{Formula, Sheet, Stat, Stats};
 use crate::seed::{Chance, Complaint, NameIndex, Parser, Record, Seed};
 
 /// The furthest that a client sees.
-const FURTHEST: u8 = 19;
+pub(super) const FURTHEST: u8 = 19;
 
 /// How a skill is cast, and what it does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -64,10 +64,25 @@ pub(crate) struct Cone {
     pub length: f64,
 }
 
+/// The chances of what a skill's blow may do besides its damage. Only master skills give them.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Knocks {
+    pub stun: Chance,
+    /// The chance to throw the victim back.
+    pub push: Chance,
+    /// The chance to damage a piece of a player's armor.
+    pub dent: Chance,
+}
+
 /// A row of `skills.csv`.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Skill {
     pub id: SkillId,
+    /// The skills whose place a master skill has taken, the ordinary one first. It is empty for an ordinary skill.
+    pub replaced: Vec<SkillId>,
+    pub knocks: Knocks,
+    /// Damage that is added after everything else.
+    pub final_damage: u32,
     pub kind: Kind,
     pub classes: Vec<ClassId>,
     /// The classes that need not learn it.
@@ -105,6 +120,17 @@ pub(crate) struct Skill {
 }
 
 impl Skill {
+    /// Returns the ordinary skill that this one is, or has grown from.
+    pub fn ordinary(&self) -> SkillId {
+        self.replaced.first().copied().unwrap_or(self.id)
+    }
+
+    /// Returns whether a number means this skill. The number of a replaced skill still does, since a client's hot keys
+    /// and its helper's settings keep it.
+    pub fn answers_to(&self, number: SkillId) -> bool {
+        self.id == number || self.replaced.contains(&number)
+    }
+
     fn read(
         row: &Record,
         stats: &Stats,
@@ -118,6 +144,9 @@ impl Skill {
             .map(|key| row.optional_as(key, 0.0..=FURTHEST.into()).unwrap_or(0.0));
         let skill = Skill {
             id: SkillId(row.get("skill")),
+            replaced: Vec::new(),
+            knocks: Knocks::default(),
+            final_damage: 0,
             kind: row.get_as("kind", Kind::NAMES),
             classes: classes.read_list(row),
             innate: row.list_as("innate", classes),

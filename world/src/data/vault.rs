@@ -51,12 +51,14 @@ impl VaultRules {
         if storage == Storage::VAULT { self.vault_extensions } else { self.bag_extensions }
     }
 
-    /// Returns what a character of this level pays for each item that it takes out. It is the client's own formula.
-    pub fn fee(&self, level: u16, has_pin: bool) -> Zen {
+    /// Returns what a character pays for each item that it takes out. It is the client's own formula, in which the
+    /// price of a PIN does not grow with master levels.
+    pub fn fee(&self, level: u16, master_level: u16, has_pin: bool) -> Zen {
         if !self.charges_fee {
             return Zen(0);
         }
-        let by_level = (f64::from(level) * f64::from(level) * self.fee_per_level_squared) as u64;
+        let total = f64::from(level) + f64::from(master_level);
+        let by_level = (total * total * self.fee_per_level_squared) as u64;
         let for_pin = if has_pin { u64::from(level) * u64::from(self.fee_per_level_with_pin) } else { 0 };
         Zen(round_down((by_level + for_pin).max(1)).try_into().unwrap_or(u32::MAX))
     }

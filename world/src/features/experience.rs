@@ -1,18 +1,48 @@
-//! Experience and levels.
+//! Experience, levels and master levels.
 
-use devias_protocol::{Effect, ObjectId, ServerMessage};
+use std::time::Duration;
+
+use devias_protocol::{Effect, Master, ObjectId, ServerMessage};
 
 use crate::actors::{Ctx, Event};
+use crate::data::experience::{experience_for_level, experience_for_master_level};
 use crate::features::rates;
-use crate::kernel::PlayerId;
+use crate::kernel::{Moment, PlayerId};
+use crate::ledger::SideTable;
 use crate::space::Entity;
+use crate::text;
 
-/// Returns the total experience at which a level is reached. The client has this formula built in, so it cannot be a
-/// setting.
-pub fn experience_for_level(level: u16) -> u64 {
-    let curve = |steps: u64| steps * steps * (steps + 9);
-    let done = u64::from(level.saturating_sub(1));
-    10 * curve(done) + 1000 * curve(done.saturating_sub(255))
+/// A player is told this seldom that its prey gives no master experience.
+const BETWEEN_REMINDERS: Duration = Duration::from_secs(5 * 60);
+
+/// When a player may next be told that its prey gives no master experience.
+#[derive(Default)]
+pub(crate) struct NextReminder(Moment);
+
+/// That time for each player.
+pub(crate) type Reminders = SideTable<PlayerId, NextReminder>;
+
+/// Returns the level by which a kill's experience is reckoned and shared. Master levels count only while they are being
+/// earned, so that they do not slow down a character that has started over.
+pub(crate) fn hunting_level(cx: &Ctx, id: PlayerId) -> u16 {
+    let character = cx.players[id].character();
+    if character.earns_master_experience(&cx.data) { character.total_level() } else { character.level }
+}
+
+/// Returns whether a monster of this level gives the player experience. If not, the player is told so now and then.
+pub(crate) fn accept_prey(cx: &mut Ctx, id: PlayerId, monster_level: u16) -> bool {
+    let character = cx.players[id].character();
+    let least = cx.data.master.min_monster_level;
+    if monster_level >= least || !character.earns_master_experience(&cx.data) {
+        return true;
+    }
+    let can_grow = character.mastery.level < cx.data.master.max_level;
+    let NextReminder(next) = cx.features.get_mut::<Reminders>().entry(id);
+    if can_grow && *next <= cx.now {
+        *next = cx.now + BETWEEN_REMINDERS;
+        cx.tell(id, text!("master.weak_prey", level = least));
+    }
+    false
 }
 
 /// Returns the experience that a monster is worth to a killer of this level, before rates and luck.
@@ -39,8 +69,12 @@ pub(crate) fn give_experience(cx: &mut Ctx, id: PlayerId, amount: u32) {
 /// See [`World::experience_gain`](crate::World::experience_gain).
 pub(crate) fn experience_gain(cx: &Ctx, id: PlayerId, amount: u32) -> u32 {
     let Some(player) = cx.players.get(id) else { return 0 };
-    let rules = &cx.data.rules;
-    let room = experience_for_level(rules.max_level).saturating_sub(player.character().experience);
+    let character = player.character();
+    let room = if character.earns_master_experience(&cx.data) {
+        experience_for_master_level(cx.data.master.max_level).saturating_sub(character.mastery.experience)
+    } else {
+        experience_for_level(cx.data.rules.max_level).saturating_sub(character.experience)
+    };
     rates::rates_of(cx, id).scale_experience(amount.into()).min(room.try_into().unwrap_or(u32::MAX))
 }
 
@@ -53,6 +87,9 @@ pub(crate) fn gain_experience(
     victim: ObjectId,
     killer: ObjectId,
 ) {
+    if cx.players[id].character().earns_master_experience(&cx.data) {
+        return gain_master_experience(cx, id, amount, victim, killer);
+    }
     while amount > 0 && cx.players[id].level() < cx.data.rules.max_level {
         let character = &mut cx.players[id].hero.character;
         let missing = experience_for_level(character.level + 1).saturating_sub(character.experience);
@@ -62,10 +99,54 @@ pub(crate) fn gain_experience(
         cx.send(id, ServerMessage::Experience { gained, victim, killer });
         if u64::from(gained) == missing {
             change_level(cx, id, cx.players[id].level() + 1);
-            let effect = ServerMessage::Effect { id: cx.players[id].object(), effect: Effect::LevelUp };
-            cx.show_all(Entity::Player(id), effect);
+            show_level_up(cx, id);
             cx.notify(Event::LevelGained(id));
         }
+    }
+}
+
+fn gain_master_experience(cx: &mut Ctx, id: PlayerId, mut amount: u32, victim: ObjectId, killer: ObjectId) {
+    while amount > 0 && cx.players[id].master_level() < cx.data.master.max_level {
+        let mastery = &mut cx.players[id].hero.character.mastery;
+        let missing = experience_for_master_level(mastery.level + 1).saturating_sub(mastery.experience);
+        let gained = amount.min(u32::try_from(missing).unwrap_or(u32::MAX));
+        mastery.experience += u64::from(gained);
+        amount -= gained;
+        cx.send(id, ServerMessage::Master(Master::Experience { gained, victim, killer }));
+        if u64::from(gained) == missing {
+            gain_master_level(cx, id);
+        }
+    }
+}
+
+fn gain_master_level(cx: &mut Ctx, id: PlayerId) {
+    let rules = cx.data.master.clone();
+    let level = cx.players[id].master_level() + 1;
+    cx.players[id].hero.character.mastery.set_level(&rules, level);
+    renew_figures(cx, id);
+    let level_up = Master::LevelUp {
+        level,
+        gained: rules.points_per_level,
+        points: cx.players[id].character().mastery.points,
+        most_points: rules.max_level * rules.points_per_level,
+        maximum: cx.players[id].maximum(),
+    };
+    cx.send(id, ServerMessage::Master(level_up));
+    cx.send_vitals(id);
+    show_level_up(cx, id);
+    cx.notify(Event::MasterLevelGained(id));
+}
+
+fn show_level_up(cx: &mut Ctx, id: PlayerId) {
+    let effect = ServerMessage::Effect { id: cx.players[id].object(), effect: Effect::LevelUp };
+    cx.show_all(Entity::Player(id), effect);
+}
+
+/// Works out a player's figures for a new level, and fills the pools of one that is alive.
+fn renew_figures(cx: &mut Ctx, id: PlayerId) {
+    cx.recalculate(id);
+    if !cx.players[id].is_dead() {
+        cx.refill(id);
     }
 }
 
@@ -76,10 +157,7 @@ pub(crate) fn change_level(cx: &mut Ctx, id: PlayerId, level: u16) {
     character.points = character.points_at_level(&cx.data, level);
     character.level = level;
     character.experience = experience_for_level(level);
-    cx.recalculate(id);
-    if !cx.players[id].is_dead() {
-        cx.refill(id);
-    }
+    renew_figures(cx, id);
     cx.send_level(id);
     cx.send_vitals(id);
 }

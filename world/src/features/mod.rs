@@ -41,6 +41,8 @@ pub(crate) mod experience;
 
 pub(crate) mod learning;
 
+pub(crate) mod master_tree;
+
 pub(crate) mod map_gear;
 
 pub(crate) mod equipment;
@@ -94,6 +96,8 @@ pub(crate) mod presenting;
 pub(crate) mod extending;
 
 pub(crate) mod points;
+
+pub(crate) mod relearning;
 
 pub(crate) mod losses;
 

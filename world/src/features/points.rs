@@ -3,7 +3,8 @@
 use devias_protocol::{Attribute, ServerMessage, Zen};
 
 use crate::actors::{Action, Ctx};
-use crate::features::experience::experience_for_level;
+use crate::data::experience::experience_for_level;
+use crate::data::master::Mastery;
 use crate::features::{combat, presenting, resets, travel};
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
@@ -58,7 +59,7 @@ pub(crate) fn spend_points(cx: &mut Ctx, id: PlayerId, attribute: Attribute, cou
 
 /// Fails unless the character can be sent again now. Sending it would bring a dead player back to life, and makes the
 /// client reload its map and windows.
-fn check_free_to_be_resent(cx: &Ctx, id: PlayerId) -> Result<(), Text> {
+pub(crate) fn check_free_to_be_resent(cx: &Ctx, id: PlayerId) -> Result<(), Text> {
     let player = cx.players.get(id);
     let is_free = player.is_some_and(|player| player.allows(Action::Deal) && player.session.is_none());
     if is_free { Ok(()) } else { Err(text!("core.not_now")) }
@@ -84,6 +85,9 @@ pub(crate) fn start_over(cx: &mut Ctx, id: PlayerId, points: u32, fee: Zen, rese
     character.attributes = class.attributes;
     character.points = points.saturating_add(data.quests.points_won(&character.quests).into());
     character.fruit_points = [0; 2];
+    if !data.master.kept_by_resets {
+        character.mastery = Mastery::default();
+    }
     cx.recalculate(id);
     cx.refill(id);
     cx.send_level(id);

@@ -3,8 +3,10 @@
 use devias_protocol::{CharacterSheet, Quest, ServerMessage};
 
 use crate::actors::{Combatant, Ctx, Notice, Presence};
-use crate::features::experience::experience_for_level;
-use crate::features::{extensions, learning, quests, resets, store_stock, summons, travel, windows};
+use crate::data::experience::experience_for_level;
+use crate::features::{
+    extensions, learning, master_tree, quests, resets, store_stock, summons, travel, windows,
+};
 use crate::kernel::{PlayerId, Role};
 
 /// Sends a client its whole character again. The classic dialect has no smaller message that changes attributes or
@@ -22,6 +24,7 @@ pub(crate) fn present_character_again(cx: &mut Ctx, id: PlayerId) {
 
 /// Sends the whole character and its surroundings.
 pub(crate) fn present_character(cx: &mut Ctx, id: PlayerId, keys: Vec<u8>) {
+    master_tree::fit_to_tree(cx, id);
     let skills = learning::new_skill_list(cx, id);
     let bag_extensions = extensions::open_bag_extensions(cx, id);
     let player = &cx.players[id];
@@ -45,9 +48,7 @@ pub(crate) fn present_character(cx: &mut Ctx, id: PlayerId, keys: Vec<u8>) {
         resets: resets::resets(cx, id).unwrap_or(0),
         bag_extensions,
     }))];
-    if cx.data.classes.get(character.class).is_some_and(|class| class.master) {
-        messages.push(ServerMessage::MasterSheet { maximum });
-    }
+    messages.extend(cx.mastery_messages(id));
     messages.extend([player.belongings().inventory_message(), skills]);
     if !keys.is_empty() {
         messages.push(ServerMessage::Keys(keys));

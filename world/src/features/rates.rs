@@ -54,8 +54,18 @@ fn earner(cx: &Ctx, id: PlayerId) -> Earner {
 
 fn rates_for(cx: &Ctx, earner: Earner) -> Rates {
     let mut factors = RateFactors { product: cx.data.rules.rates(), reasons: None };
-    (cx.features.get::<RateHooks>().0)(cx, earner, &mut factors);
+    add_factors(cx, earner, &mut factors);
     factors.product
+}
+
+/// Adds the factors that not everyone has: the rate of master experience, and those of plugins.
+fn add_factors(cx: &Ctx, earner: Earner, factors: &mut RateFactors) {
+    let player = earner.player.and_then(|id| cx.players.get(id));
+    if player.is_some_and(|player| player.character().earns_master_experience(&cx.data)) {
+        let rates = Rates { experience: cx.data.master.experience_rate, ..Rates::ONE };
+        factors.multiply(rates, || text!("master.rate"));
+    }
+    (cx.features.get::<RateHooks>().0)(cx, earner, factors);
 }
 
 /// See [`World::rates_of`](crate::World::rates_of).
@@ -85,7 +95,7 @@ pub(crate) fn rates_of_delivery(cx: &Ctx, to: Recipient) -> Rates {
 pub(crate) fn explain_rates(cx: &Ctx, id: PlayerId) -> Vec<(Text, Rates)> {
     let mut factors = RateFactors { product: Rates::ONE, reasons: Some(Vec::new()) };
     factors.multiply(cx.data.rules.rates(), || text!("core.server_rates"));
-    (cx.features.get::<RateHooks>().0)(cx, earner(cx, id), &mut factors);
+    add_factors(cx, earner(cx, id), &mut factors);
     factors.reasons.unwrap_or_default()
 }
 

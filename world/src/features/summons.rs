@@ -3,6 +3,7 @@
 use devias_protocol::{MonsterKind, ServerMessage};
 
 use crate::actors::{Combatant, Ctx};
+use crate::data::stats::Stat;
 use crate::features::spawning;
 use crate::features::spawning::{CORPSE_TIME, NewMonster};
 use crate::kernel::{MonsterId, PlayerId};
@@ -31,7 +32,10 @@ pub(crate) fn summon(cx: &mut Ctx, owner: PlayerId, kind: MonsterKind, health: u
     let Some(id) = spawning::create_monster(cx, instance, new) else { return };
     let monster = &mut cx.monsters[id];
     monster.owner = Some(owner);
-    monster.health = monster.health.min(health);
+    let raised = |figure: u32, stat| (f64::from(figure) * (1.0 + cx.players[owner].sheet.get(stat))) as u32;
+    monster.figures.health = raised(monster.figures.health, Stat::SUMMON_HEALTH).max(1);
+    monster.figures.defense = raised(monster.figures.defense, Stat::SUMMON_DEFENSE);
+    monster.health = monster.figures.health.min(health);
     cx.features.get_mut::<Summons>().insert(owner, Summon::Present(id));
     cx.enter_view(Entity::Monster(id));
     show_summon_health(cx, owner);

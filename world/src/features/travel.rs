@@ -247,7 +247,8 @@ fn respawn_at(cx: &mut Ctx, id: PlayerId, instance: InstanceId, at: Tile, facing
     cx.refill(id);
     let character = cx.players[id].character();
     let vitals = character.vitals;
-    let experience = character.experience;
+    let is_master = character.earns_master_experience(&cx.data);
+    let experience = if is_master { character.mastery.experience } else { character.experience };
     let zen = character.zen;
     cx.send(
         id,

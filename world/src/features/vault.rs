@@ -41,7 +41,7 @@ pub(crate) struct Fee {
 pub(crate) fn check_may_take_item(cx: &Ctx, id: PlayerId) -> Result<Fee, Text> {
     check_unlocked(cx, id)?;
     let player = &cx.players[id];
-    let fee = cx.data.vault.fee(player.level(), player.vault.lock != Lock::NoPin);
+    let fee = cx.data.vault.fee(player.level(), player.master_level(), player.vault.lock != Lock::NoPin);
     let from_purse = fee.min(player.character().zen);
     let from_vault = Zen(fee.0 - from_purse.0);
     if from_vault > player.vault.zen {

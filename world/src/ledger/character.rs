@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::records::StateRecord;
 use crate::data::GameData;
 use crate::data::classes::Class;
+use crate::data::experience::{MASTERS_BEGIN_AT, experience_for_level, experience_for_master_level};
 use crate::data::items::{Item, PlacedItem};
+use crate::data::master::Mastery;
 use crate::data::quests::QuestLog;
 use crate::kernel::{AccountId, CharacterId, ItemId, Serials};
 
@@ -55,6 +57,9 @@ pub struct Character {
     pub fruit_points: [u16; 2],
     /// The character's progress in the class quests.
     pub quests: QuestLog,
+    /// The character's master level and its tree. Copies that were kept before there were master levels have none.
+    #[serde(default)]
+    pub mastery: Mastery,
 }
 
 impl Character {
@@ -69,6 +74,32 @@ impl Character {
             i64::from(level) * i64::from(per_level) + data.quests.extra_points(&self.quests, level)
         };
         (i64::from(self.points) + earned(level) - earned(self.level)).clamp(0, u32::MAX.into()) as u32
+    }
+
+    /// Returns the level plus the master level.
+    pub fn total_level(&self) -> u16 {
+        self.level.saturating_add(self.mastery.level)
+    }
+
+    /// Returns whether the character is of a third class, which has a master tree.
+    pub fn is_master(&self, data: &GameData) -> bool {
+        data.classes.get(self.class).is_some_and(|class| class.master)
+    }
+
+    /// Returns whether the character's experience goes to its master level. That is so for a third class at level 400.
+    pub fn earns_master_experience(&self, data: &GameData) -> bool {
+        self.level >= MASTERS_BEGIN_AT && self.is_master(data)
+    }
+
+    /// Returns the experience between the start of the character's level and the next one. It is that of the master
+    /// level if the character [earns master experience](Self::earns_master_experience).
+    pub fn experience_of_level(&self, data: &GameData) -> u64 {
+        let (curve, level): (fn(u16) -> u64, u16) = if self.earns_master_experience(data) {
+            (experience_for_master_level, self.mastery.level)
+        } else {
+            (experience_for_level, self.level)
+        };
+        curve(level.saturating_add(1)) - curve(level)
     }
 
     /// Returns the unspent points, limited to what a packet can hold. A client whose character has more is sent the
@@ -134,6 +165,7 @@ impl CharacterRecord {
             sentence: Duration::ZERO,
             fruit_points: [0; 2],
             quests: QuestLog::default(),
+            mastery: Mastery::default(),
         };
         let items = class.starting_items.iter().map(|(slot, view)| PlacedItem {
             storage: Storage::INVENTORY,

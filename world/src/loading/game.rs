@@ -15,9 +15,11 @@ use crate::data::games::MiniGameDefinition;
 use crate::data::guilds::GuildRules;
 use crate::data::items::{Boxes, Items};
 use crate::data::maps::{Maps, Terrain};
+use crate::data::master::{MasterRules, MasterTree};
 use crate::data::messenger::MessengerRules;
 use crate::data::monsters::Monsters;
 use crate::data::quests::Quests;
+use crate::data::relearning::Relearning;
 use crate::data::reserved_names::ReservedNames;
 use crate::data::rules::Rules;
 use crate::data::shops::Shops;
@@ -51,8 +53,12 @@ impl GameData {
             maps: maps.iter().map(|map| (map.id, map.name.clone())).collect(),
         };
         let mut supply = Supply::default();
+        let rules = Rules::load(seed, &items, &monsters, &buffs);
         let mut data = GameData {
-            rules: Rules::load(seed, &items, &monsters, &buffs),
+            master: MasterRules::load(seed),
+            master_tree: MasterTree::load(seed, &stats, &classes, &items, &skills),
+            relearning: Relearning::load(seed, &items, &rules),
+            rules,
             guilds: GuildRules::load(seed, &monsters),
             texts: Texts::load(seed, names),
             messenger: MessengerRules::load(seed),

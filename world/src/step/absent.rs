@@ -15,7 +15,6 @@ pub(crate) fn feature_asked_for(code: PacketCode) -> Option<Text> {
         // The types of guilds, and ranks and treaties that do not exist.
         (0xE1 | 0xE2 | 0xE5, _) => text!("core.not_available"),
         (0xAA, Some(0x01 | 0x07)) => text!("core.no_duels"),
-        (0xF3, Some(0x52)) => text!("core.no_master_tree"),
         (0xB2, Some(0x01 | 0x02 | 0x04)) | (0xB9, Some(0x05)) => text!("core.no_castle_siege"),
         // The Enter buttons of events that no plugin runs.
         (0x90 | 0x91 | 0x9A, _) | (0xAF | 0xD1 | 0xF7, Some(0x01)) | (0xBF, Some(0x00 | 0x0E)) => {

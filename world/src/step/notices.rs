@@ -30,6 +30,7 @@ pub(crate) fn handle_notices(cx: &mut Ctx) {
             Notice::SessionChanged(session) => games::write_session(cx, session),
             Notice::Starting => games::restore_sessions(cx),
             Notice::PlayersAppeared { viewers, seen } => guilds::show_badges(cx, &viewers, &seen),
+            Notice::Stunned { attacker, victim } => crate::features::buffs::daze(cx, attacker, victim),
             Notice::MonsterWoke(monster) => monster_ai::plan_first_thought(cx, monster),
             Notice::MonsterMarched(monster) => spawning::march_on(cx, monster),
             Notice::Interrupted(player) => skills::end_casting(cx, player),

@@ -7,8 +7,8 @@ use crate::actors::{Combatant, Ctx, Event};
 use crate::data::GameData;
 use crate::data::maps::MapDefinition;
 use crate::features::{
-    absent_npcs, extending, ground, helper, instances, learning, loot, own_shops, personal_stores, travel,
-    windows,
+    absent_npcs, extending, ground, helper, instances, learning, loot, master_tree, own_shops,
+    personal_stores, travel, windows,
 };
 use crate::games::{Session, Timetable};
 use crate::kernel::PlayerId;
@@ -103,7 +103,9 @@ fn renew_player(cx: &mut Ctx, id: PlayerId, old: &GameData) {
         cx.send(id, cx.players[id].belongings().inventory_message());
     }
     extending::follow_new_data(cx, id);
+    master_tree::fit_to_tree(cx, id);
     cx.recalculate(id);
+    cx.send_mastery(id);
     learning::update_skill_list(cx, id);
     let player = &cx.players[id];
     if (player.maximum(), player.speeds()) != (maximum, speeds) {

@@ -11,9 +11,9 @@ use super::{logins, talking, using};
 use crate::actors::{Action, Ctx, Player, SessionEvent};
 use crate::features::skills::Order;
 use crate::features::{
-    chat, combat, crafting, deliveries, equipment, extending, ground, guilds, helper, market, messenger,
-    moving_items, party, personal_stores, points, presenting, quests, shops, skills, store_stock, trade,
-    travel, vault, vault_pin, walking, windows,
+    chat, combat, crafting, deliveries, equipment, extending, ground, guilds, helper, market, master_tree,
+    messenger, moving_items, party, personal_stores, points, presenting, quests, shops, skills, store_stock,
+    trade, travel, vault, vault_pin, walking, windows,
 };
 use crate::kernel::{ConnectionId, PlayerId};
 use crate::space::Entity;
@@ -47,6 +47,7 @@ fn action_of(request: &ClientMessage, player: &Player) -> Action {
         AnswerTrade { .. } | AnswerInvitation { .. } | AgreeToTrade(false) => Action::Speak,
         CloseWindow | CloseVault | CloseChaosMachine | CancelTrade | CancelBuff(_) => Action::Speak,
         InviteToParty(_) | RemoveFromParty { .. } | AddPoint(_) | SaveKeys(_) | Ready => Action::Speak,
+        AddMasterPoint(_) => Action::Speak,
         ListInventory | ListQuests | ListCommands | ListParty | AskAboutPet(_) => Action::Speak,
         Messenger(_) | Helper(_) => Action::Speak,
         // Commands and plugins' packets are checked by what they go on to do, such as travelling.
@@ -167,6 +168,7 @@ fn handle_play(cx: &mut Ctx, id: PlayerId, message: ClientMessage) {
     match message {
         Ready => travel::arrive(cx, id),
         SaveKeys(keys) => presenting::save_keys(cx, id, keys),
+        AddMasterPoint(skill) => master_tree::add_master_point(cx, id, skill),
         AddPoint(attribute) => points::add_point(cx, id, attribute),
         Walk { from, steps, facing } => walking::walk(cx, id, from, &steps, facing),
         Animate { facing, animation } => walking::animate(cx, id, facing, animation),

@@ -20,6 +20,7 @@ use crate::features::combat::{Attackers, WoundsOfMonsters};
 use crate::features::consumables::Drinkers;
 use crate::features::deliveries::Deliveries;
 use crate::features::equipment::Wear;
+use crate::features::experience::Reminders;
 use crate::features::extending::UnshownBags;
 use crate::features::ground::Ownerships;
 use crate::features::guilds::{Described, GuildRequests, Questions};
@@ -105,6 +106,7 @@ fn feature_states(plugins: Plugins, channel: ChannelId, site: Option<String>) ->
     states.add(Casters::default());
     states.add(Drinkers::default());
     states.add(Recoveries::default());
+    states.add(Reminders::default());
     states.add(Messengers::default());
     states.add(Helpers::default());
     states.add(Hunts::default());

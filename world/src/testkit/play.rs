@@ -65,6 +65,12 @@ impl Kit {
             .filter(|monster| monster.is_alive())
     }
 
+    /// Returns the monster that the client's character has summoned, if it is on the map.
+    pub fn summon_of(&self, client: Client) -> Option<&Monster> {
+        let cx = &self.world().cx;
+        crate::features::summons::summon_of(cx, self.id(client)).map(|id| &cx.monsters[id])
+    }
+
     /// Returns the living monster of this kind that is nearest to the client. Panics if its instance has none.
     pub fn nearest(&self, client: Client, kind: MonsterKind) -> &Monster {
         let here = self.player(client).tile();

@@ -44,7 +44,6 @@ fn the_session_works_after_each_request_for_what_the_server_lacks() {
     for (request, answer) in [
         ("GuildTypeChangeRequest", "That is not available on this server."),
         ("DuelStartRequest", "This server has no duels."),
-        ("AddMasterSkillPoint", "This server has no master skill tree."),
         ("CastleSiegeRegistrationRequest", "This server has no Castle Siege."),
         ("GensJoinRequest", "That is not available on this server."),
         // Clients send these by themselves.

@@ -33,6 +33,7 @@ mod losses;
 mod map_gear;
 mod maps;
 mod market;
+mod master;
 mod matches;
 mod messenger;
 mod moderation;

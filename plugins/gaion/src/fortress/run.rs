@@ -90,7 +90,7 @@ impl Run {
     fn open_zone(&mut self, world: &mut World, zone: usize) {
         let party = world.members(self.session).into_iter().flat_map(|member| world.party_of(member));
         self.party_level =
-            party.filter_map(|id| world.player(id)).map(|player| player.level()).max().unwrap_or(1);
+            party.filter_map(|id| world.player(id)).map(|player| player.total_level()).max().unwrap_or(1);
         self.zone = zone;
         self.phase = Phase::Standby;
         world.set_deadline(self.session, self.day.standby_time);
@@ -310,8 +310,12 @@ impl Run {
         world.set_deadline(self.session, self.day.loot_time);
         world.announce_to_members(self.session, text!("gaion.won", boss = self.day.boss));
         for member in world.members(self.session) {
-            let band =
-                self.day.gaion.fortress.scaling.band(world.player(member).map_or(1, |player| player.level()));
+            let band = self
+                .day
+                .gaion
+                .fortress
+                .scaling
+                .band(world.player(member).map_or(1, |player| player.total_level()));
             let earned = (f64::from(band.experience) * self.day.experience_factor) as u32;
             let experience = world.experience_gain(member, earned);
             world.send(member, ServerMessage::FortressOutcome(FortressOutcome::Won { experience }));

@@ -105,6 +105,8 @@ impl Class for PlayerRef {
         ("outlaw", |cx, this| this.is(cx, |id, _| cx.world.is_outlaw(id))),
         ("in_safe_zone", |cx, this| this.is(cx, |id, _| cx.world.is_in_safe_zone(id))),
         ("level", |cx, this| this.fact(cx, |_, player| player.level())),
+        ("master_level", |cx, this| this.fact(cx, |_, player| player.master_level())),
+        ("master_points", |cx, this| this.fact(cx, |_, player| player.character().mastery.points)),
         ("resets", |cx, this| this.fact(cx, |id, _| cx.world.resets(id).ok())),
         ("bag_extensions", |cx, this| this.fact(cx, |id, _| cx.world.bag_extensions(id))),
         ("vault_pages", |cx, this| this.fact(cx, |id, _| cx.world.vault_pages(id))),

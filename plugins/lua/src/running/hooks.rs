@@ -10,7 +10,7 @@ use super::{Data, Handlers, Scripts, channel, guilds};
 use crate::api::{AccountRef, Cx, GuildRef, MonsterRef, PlayerRef, item_table};
 
 /// The names that `devias.on` takes.
-pub(crate) const EVENTS: [&str; 24] = [
+pub(crate) const EVENTS: [&str; 25] = [
     "start",
     "message",
     "presence",
@@ -19,6 +19,7 @@ pub(crate) const EVENTS: [&str; 24] = [
     "leave",
     "offlevel",
     "level_up",
+    "master_level_up",
     "kill",
     "death",
     "items_gained",
@@ -104,6 +105,7 @@ fn facts_of(event: Event) -> Option<(&'static str, PlayerId, [Fact; 2])> {
         Event::Leaving(player) => ("leave", player, none),
         Event::HuntBegan(player) => ("offlevel", player, none),
         Event::LevelGained(player) => ("level_up", player, none),
+        Event::MasterLevelGained(player) => ("master_level_up", player, none),
         Event::ItemsGained(player) => ("items_gained", player, none),
         Event::MonsterKilled { monster, killer, .. } => ("kill", killer, [Fact::Monster(monster), Fact::Nil]),
         Event::PlayerDied { player, killer, .. } => match killer {

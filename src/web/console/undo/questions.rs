@@ -186,6 +186,8 @@ impl<'a> Asking<'a> {
         self.input("class", "Class", choice(classes.collect()));
         self.input("level", "Level", Kind::Text(now.level.to_string()));
         self.input("points", "Unspent points", Kind::Text(now.points.to_string()));
+        self.input("master_level", "Master level", Kind::Text(now.mastery.level.to_string()));
+        self.input("master_points", "Unspent master points", Kind::Text(now.mastery.points.to_string()));
         for (name, value) in Edit::ATTRIBUTES.into_iter().zip(now.attributes) {
             let label = name[..1].to_uppercase() + &name[1..];
             self.input(name, &label, Kind::Text(value.to_string()));
@@ -196,6 +198,7 @@ impl<'a> Asking<'a> {
             .filter(|map| !map.event_only)
             .map(|map| (map.id.0.to_string(), map.name.clone()));
         self.input("map", "Move to", choice(maps.collect()));
+        self.input("unlearn", "Empty its master tree, and give the points back", Kind::Tick);
         self.input("pardon", "Lift its sentence for killing players", Kind::Tick);
         if self.question.inputs.iter().all(|input| input.value.is_empty()) {
             return Ok(Ok(None));

@@ -97,13 +97,28 @@ impl Parser for Terms<'_> {
 }
 
 /// Terms added up: `5 + total_energy / 5`.
-#[derive(Debug, Default)]
-pub(crate) struct Formula(Vec<Term>);
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Formula {
+    terms: Vec<Term>,
+    /// The share by which the sum of the terms is raised.
+    extra_share: f64,
+}
 
 impl Formula {
+    /// Adds a number to the formula.
+    pub fn add(&mut self, amount: f64) {
+        self.terms.push(Term::constant(amount));
+    }
+
+    /// Raises the result by a share of it. Several shares are added up, and do not multiply each other.
+    pub fn add_share(&mut self, share: f64) {
+        self.extra_share += share;
+    }
+
     /// Calculates the formula on a sheet. A result that is not a finite number becomes 0.
     pub fn value(&self, sheet: &Sheet) -> f64 {
-        let sum: f64 = self.0.iter().map(|term| term.value(&sheet.0)).sum();
+        let sum: f64 = self.terms.iter().map(|term| term.value(&sheet.0)).sum();
+        let sum = sum * (1.0 + self.extra_share);
         // As in `Sheet::whole`, a rounding error must not cost a whole point. A 0 stays exact, for `0 ^ stat`.
         if sum.is_finite() && sum != 0.0 { sum + 1e-9 } else { 0.0 }
     }
@@ -121,6 +136,6 @@ impl Parser for Formulas<'_> {
         for stat in terms.iter().flat_map(|term| term.inputs()) {
             self.0.note_reader(stat);
         }
-        Ok(Formula(terms))
+        Ok(Formula { terms, extra_share: 0.0 })
     }
 }

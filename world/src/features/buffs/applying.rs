@@ -97,7 +97,7 @@ fn push(cx: &mut Ctx, victim: Combatant) {
     }
 }
 
-fn stop_at(cx: &mut Ctx, victim: Combatant, tile: Tile) {
+pub(super) fn stop_at(cx: &mut Ctx, victim: Combatant, tile: Tile) {
     match victim {
         Combatant::Player(_) => cx.force_to(victim.into(), tile),
         Combatant::Monster(id) => spawning::put_monster_near(cx, id, tile),
@@ -165,18 +165,31 @@ fn update_buffs(cx: &mut Ctx, bearer: Combatant) {
     for buff in cx.buffs_mut(bearer).iter_mut().filter(|buff| buff.next_bite <= now) {
         if let Some((harm, share)) = buff.definition.harm {
             buff.next_bite = now + harm.interval();
-            bites.push((harm, share, buff.source, buff.until.min(buff.next_bite)));
+            bites.push((
+                harm,
+                share,
+                buff.definition.extra_harm,
+                buff.source,
+                buff.until.min(buff.next_bite),
+            ));
         }
     }
-    for (harm, share, source, next) in bites {
+    for (harm, share, extra, source, next) in bites {
         cx.timers.set(next, Box::new(move |cx| update_buffs(cx, bearer)));
-        deal_lasting_damage(cx, bearer, harm, share, source);
+        deal_lasting_damage(cx, bearer, harm, share, extra, source);
     }
 }
 
 /// Deals one round of poison or bleeding, which never kills. It works only while the attacker and the victim are in
 /// sight of each other.
-fn deal_lasting_damage(cx: &mut Ctx, victim: Combatant, harm: Harm, share: Chance, source: Source) {
+fn deal_lasting_damage(
+    cx: &mut Ctx,
+    victim: Combatant,
+    harm: Harm,
+    share: Chance,
+    extra: u32,
+    source: Source,
+) {
     let sees = |one: Combatant, other: Combatant| {
         one.player().and_then(|id| cx.players.get(id)).is_some_and(|one| one.view.contains(other.into()))
     };
@@ -189,7 +202,7 @@ fn deal_lasting_damage(cx: &mut Ctx, victim: Combatant, harm: Harm, share: Chanc
         Harm::Poison => part(health).min(source.hardest_blow),
         Harm::Bleeding => part(source.damage),
     };
-    if let damage @ 1.. = damage.min(health - 1) {
+    if let damage @ 1.. = damage.saturating_add(extra).min(health - 1) {
         combat::hurt(cx, source.attacker, victim, damage, DamageKind::Poison);
     }
 }

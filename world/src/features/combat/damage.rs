@@ -42,6 +42,8 @@ pub(super) struct Fighter {
     excellent: Chance,
     ignores_defense: Chance,
     dual_wielding: bool,
+    /// What master skills add to a weapon's or a raven's blow. Two weapons do not double it.
+    mastery_damage: u32,
     critical_bonus: u32,
     excellent_bonus: u32,
     /// The share that a two-handed weapon adds to the damage that has passed the defense.
@@ -75,7 +77,7 @@ impl Fighter {
         let swings_with_both_hands = is_physical && sheet.get(Stat::TWO_HANDED) > 0.0;
         Fighter {
             figures: Figures {
-                level: player.level(),
+                level: player.total_level(),
                 health: player.maximum().health,
                 min_damage: scaled(least.saturating_add(attack.damage), factor),
                 max_damage: scaled(
@@ -91,7 +93,15 @@ impl Fighter {
                 defense_rate: either(Stat::DEFENSE_RATE, Stat::DEFENSE_RATE_PVP),
             },
             critical: chance(if is_raven { Stat::RAVEN_CRITICAL_CHANCE } else { Stat::CRITICAL_CHANCE }),
-            excellent: chance(Stat::EXCELLENT_CHANCE),
+            excellent: Chance::new(
+                sheet.get(Stat::EXCELLENT_CHANCE)
+                    + if is_raven { sheet.get(Stat::RAVEN_EXCELLENT_CHANCE) } else { 0.0 },
+            ),
+            mastery_damage: match attack.damage_type {
+                DamageType::Physical => sheet.whole(Stat::MASTERY_DAMAGE),
+                DamageType::Raven => sheet.whole(Stat::RAVEN_DAMAGE),
+                _ => 0,
+            },
             ignores_defense: chance(Stat::IGNORE_DEFENSE_CHANCE),
             dual_wielding: is_physical && sheet.get(Stat::DUAL_WIELDING) > 0.0,
             critical_bonus: sheet.whole(Stat::CRITICAL_BONUS),
@@ -162,6 +172,7 @@ pub(super) fn blow(
         damage = raised(damage);
     }
     damage = damage.saturating_mul(if attacker.dual_wielding { 2 } else { 1 });
+    damage = damage.saturating_add(attacker.mastery_damage);
     if attacker.ignores_defense.happens(rng) {
         kind = DamageKind::IgnoresDefense;
     } else {

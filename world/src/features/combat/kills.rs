@@ -9,6 +9,7 @@ use super::credit;
 use super::credit::Credit;
 use crate::actors::{Ctx, Event, SessionEvent};
 use crate::data::monsters::Behaviour;
+use crate::data::pools::Pool;
 use crate::data::stats::Stat;
 use crate::features::experience::kill_experience;
 use crate::features::loot::Spoils;
@@ -74,6 +75,10 @@ pub(super) fn monster_dies(cx: &mut Ctx, id: MonsterId, killer: PlayerId) {
 /// Gives everything that a kill brings besides experience and loot.
 fn reward_kill(cx: &mut Ctx, id: MonsterId, killer: PlayerId, victor: PlayerId) {
     let sheet = &cx.players[killer].sheet;
+    if let shield @ 1.. = (sheet.get(Stat::SHIELD_AFTER_KILL) * sheet.get(Stat::MAXIMUM_SHIELD)) as u32 {
+        cx.restore(killer, Pool::Shield, shield);
+    }
+    let sheet = &cx.players[killer].sheet;
     cx.restore_shares(killer, sheet.get(Stat::HEALTH_AFTER_KILL), sheet.get(Stat::MANA_AFTER_KILL));
     outlaws::serve_sentence(cx, victor, Duration::from_secs(cx.monsters[id].figures.level.into()));
     for member in party::party_in_sight(cx, victor) {
@@ -87,21 +92,25 @@ fn share_experience(cx: &mut Ctx, id: MonsterId, credit: &Credit, killer: Player
     let monster = &cx.monsters[id];
     let sheet = &cx.players[credit.dealers[0]].sheet;
     let victim = monster.object();
+    let monster_level = monster.figures.level;
     let credited = cx.players[killer].object();
     let mut members: Vec<_> =
         credit.dealers.iter().flat_map(|dealer| party::party_in_sight(cx, *dealer)).collect();
     members.sort_unstable();
     members.dedup();
     let count = members.len() as f64;
-    let levels: f64 = members.iter().map(|member| f64::from(cx.players[*member].level())).sum();
+    let levels: f64 = members.iter().map(|member| f64::from(experience::hunting_level(cx, *member))).sum();
     let least = sheet.get(Stat::LEAST_EXPERIENCE_FACTOR);
     let most = sheet.get(Stat::MOST_EXPERIENCE_FACTOR);
-    let worth = kill_experience(monster.figures.level, levels / count)
-        * (least + (most - least) * cx.rng.random::<f64>());
+    let worth =
+        kill_experience(monster_level, levels / count) * (least + (most - least) * cx.rng.random::<f64>());
     let total = worth * credit.share * count * cx.data.rules.party_bonus.powf(count - 1.0);
     for member in members {
-        let player = &cx.players[member];
-        let share = total * f64::from(player.level()) / levels * player.sheet.get(Stat::EXPERIENCE_FACTOR);
+        if !experience::accept_prey(cx, member, monster_level) {
+            continue;
+        }
+        let level = f64::from(experience::hunting_level(cx, member));
+        let share = total * level / levels * cx.players[member].sheet.get(Stat::EXPERIENCE_FACTOR);
         let gain = rates::rates_of(cx, member).scale_experience(share);
         experience::gain_experience(cx, member, gain, victim, credited);
     }

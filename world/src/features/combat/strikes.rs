@@ -4,7 +4,7 @@ use devias_protocol::{DamageKind, Hit, ServerMessage};
 
 use super::damage::{Attack, Blow};
 use super::{credit, damage, kills, melee, player_death};
-use crate::actors::{Buff, Combatant, Ctx, Event, SessionEvent};
+use crate::actors::{Buff, Combatant, Ctx, Event, Notice, SessionEvent};
 use crate::data::stats::Stat;
 use crate::features::{equipment, outlaws, summons};
 use crate::kernel::{MonsterId, PlayerId};
@@ -52,6 +52,10 @@ pub(crate) fn strike(cx: &mut Ctx, attacker: Combatant, attack: Attack, victim: 
     deal(cx, attacker, victim, Blow { damage, kind, is_double });
     if let Combatant::Player(id) = attacker {
         equipment::wear_weapon(cx, id);
+        let stuns = cx.players[id].sheet.get(Stat::STUN_CHANCE);
+        if stuns > 0.0 && Chance::new(stuns).happens(&mut cx.rng) {
+            cx.notices.push_back(Notice::Stunned { attacker: id, victim });
+        }
     }
     if let Some(id) = victim.player().filter(|id| cx.players[*id].can_act()) {
         answer_blow(cx, id, attacker, damage);

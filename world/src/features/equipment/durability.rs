@@ -42,6 +42,21 @@ impl ItemDefinition {
         self.ammunition || self.is_pet() && !is_trained_pet(self.kind)
     }
 
+    /// Returns the stat that slows this item's wear. Ammunition has none.
+    fn wear_reduction(&self) -> Option<Stat> {
+        if self.ammunition {
+            None
+        } else if is_trained_pet(self.kind) {
+            Some(Stat::TRAINED_PET_WEAR_REDUCTION)
+        } else if self.is_pet() {
+            Some(Stat::PET_WEAR_REDUCTION)
+        } else if self.slots.iter().any(|slot| *slot >= Slot::PENDANT) {
+            Some(Stat::JEWELRY_WEAR_REDUCTION)
+        } else {
+            Some(Stat::GEAR_WEAR_REDUCTION)
+        }
+    }
+
     pub(crate) fn can_be_repaired(&self) -> bool {
         !self.slots.is_empty() && !self.bound && !self.is_used_up()
     }
@@ -70,14 +85,32 @@ fn pick_worn(cx: &mut Ctx, id: PlayerId, sort: fn(&ItemDefinition) -> bool) -> O
 
 /// Takes points of durability from a random worn item of this sort. Returns false if the player wears none.
 fn wear_down(cx: &mut Ctx, id: PlayerId, sort: fn(&ItemDefinition) -> bool, points: f64) -> bool {
-    let Some(PlacedItem { storage, slot, item }) = pick_worn(cx, id, sort) else { return false };
+    let Some(placed) = pick_worn(cx, id, sort) else { return false };
+    take_durability(cx, id, placed, points);
+    true
+}
+
+/// Takes a share of its full durability from a random piece of the player's armor.
+pub(crate) fn dent_armor(cx: &mut Ctx, id: PlayerId, share: f64) {
+    let is_armor = |item: &ItemDefinition| item.slots.iter().any(|slot| Slot::ARMOR.contains(slot));
+    let Some(placed) = pick_worn(cx, id, is_armor) else { return };
+    let state = placed.item.state;
+    let full = cx.data.items.get(state.kind).map_or(0, |item| item.maximum_durability(state));
+    take_durability(cx, id, placed, share * f64::from(full));
+}
+
+/// Takes points of durability from a worn item, less what the player's master skills spare it.
+fn take_durability(cx: &mut Ctx, id: PlayerId, placed: PlacedItem, points: f64) {
+    let PlacedItem { storage, slot, item } = placed;
     let player = &mut cx.players[id];
+    let reduction = cx.data.items.get(item.state.kind).and_then(ItemDefinition::wear_reduction);
+    let points = points * (1.0 - reduction.map_or(0.0, |stat| player.sheet.get(stat)).clamp(0.0, 1.0));
     let lost = &mut cx.features.get_mut::<Wear>().entry(id).0[usize::from(slot.0)];
     let total = *lost + points;
     *lost = total.fract();
     let durability = item.state.durability.saturating_sub(total as u8);
     if durability == item.state.durability {
-        return true;
+        return;
     }
     if durability == 0 && cx.data.items.get(item.state.kind).is_some_and(ItemDefinition::is_used_up) {
         player.hero.items.remove(storage, slot);
@@ -90,7 +123,6 @@ fn wear_down(cx: &mut Ctx, id: PlayerId, sort: fn(&ItemDefinition) -> bool, poin
     if durability == 0 {
         wearing::equipment_changed(cx, id, slot);
     }
-    true
 }
 
 /// Pays for one shot if the player holds a bow. Returns false, and tells the player, if there is nothing to shoot.

@@ -83,7 +83,7 @@ pub(crate) fn hunter_called(cx: &Ctx, name: Name) -> Option<PlayerId> {
 /// See [`World::offline_hunt`](crate::World::offline_hunt).
 pub(crate) fn offline_hunt(cx: &Ctx, id: PlayerId) -> Option<OfflineHunt> {
     let hunt = cx.features.get::<Hunts>().0.get(&id)?;
-    let levels = u32::from(cx.players[id].level()).saturating_sub(hunt.levels_before);
+    let levels = u32::from(cx.players[id].total_level()).saturating_sub(hunt.levels_before);
     Some(OfflineHunt { time: cx.now - hunt.began, kills: hunt.kills, levels, charges: hunt.charges })
 }
 
@@ -129,7 +129,7 @@ pub(crate) fn begin_hunt(cx: &mut Ctx, id: PlayerId) {
         memory: Memory::new(cx.now),
         began: cx.now,
         ending: None,
-        levels_before: u32::from(cx.players[id].level()),
+        levels_before: u32::from(cx.players[id].total_level()),
         kills: 0,
         charges: 0,
     };

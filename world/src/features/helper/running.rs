@@ -122,7 +122,7 @@ fn check_allowed(cx: &Ctx, id: PlayerId) -> Result<(), Text> {
 fn take_charge(cx: &mut Ctx, id: PlayerId, began: Moment) -> Result<Zen, Text> {
     let player = &cx.players[id];
     let rules = &cx.data.rules.helper;
-    let charge = rules.charge(u32::from(player.level()), cx.now - began);
+    let charge = rules.charge(u32::from(player.total_level()), cx.now - began);
     let paid_until = cx.now + rules.charge_interval;
     // What is offered in a trade is still in the purse, and must stay there.
     let left = player.character().zen.checked_sub(charge).filter(|left| *left >= player.offered_zen());

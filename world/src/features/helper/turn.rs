@@ -110,7 +110,7 @@ impl<'t> Turn<'t> {
 
     /// Returns the skill that the settings mean by this number, if the hunter can use it.
     pub fn skill(&self, number: SkillId) -> Option<&'t Skill> {
-        self.skill_that(|skill| skill.id == number)
+        self.skill_that(|skill| skill.answers_to(number))
     }
 
     /// Returns whether a tile is within this range, and the hunter may go there for something.

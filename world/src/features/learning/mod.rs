@@ -4,5 +4,6 @@ mod list;
 mod sources;
 
 pub(crate) use sources::{
-    SkillLists, check_learnable, known_skill, learn, new_skill_list, skills_of, teach, update_skill_list,
+    SkillLists, check_learnable, known_skill, learn, new_skill_list, skills_of, strengthened, teach,
+    update_skill_list,
 };

@@ -1,5 +1,7 @@
 //! Which skills a player has: by class, from scrolls and orbs, and from what it wears.
 
+use std::borrow::Cow;
+
 use devias_protocol::{ServerMessage, SkillId};
 
 use super::list::{PLACES, SkillList};
@@ -18,6 +20,12 @@ impl Skill {
         player.check_figures(self.needs_level, self.needs, text!("core.too_weak_for_skill"))
     }
 
+    /// Returns the mana that the player pays for this skill.
+    pub(crate) fn mana_for(&self, player: &Player) -> u32 {
+        let share = 1.0 - player.sheet.get(Stat::MANA_SAVING).clamp(0.0, 1.0);
+        (f64::from(self.mana) * share).ceil() as u32
+    }
+
     /// Fails if the player lacks the gear, the level or the attributes to cast this skill.
     pub(crate) fn check_castable(&self, player: &Player) -> Result<(), Text> {
         if self.needs_gear.is_some_and(|stat| player.sheet.get(stat) <= 0.0) {
@@ -33,7 +41,7 @@ pub(crate) type SkillLists = SideTable<PlayerId, SkillList>;
 /// Returns the skills that the player has now, in the order of its client's list.
 pub(crate) fn skills_of<'d>(cx: &Ctx, id: PlayerId, data: &'d GameData) -> impl Iterator<Item = &'d Skill> {
     let list = cx.features.get::<SkillLists>().get(id);
-    list.into_iter().flat_map(SkillList::iter).filter_map(|skill| data.skills.all.get(&skill))
+    list.into_iter().flat_map(SkillList::iter).filter_map(|skill| data.skill(skill))
 }
 
 /// Returns the first of the player's skills that `suits`, if any.
@@ -44,6 +52,12 @@ pub(crate) fn known_skill<'d>(
     suits: impl Fn(&Skill) -> bool,
 ) -> Option<&'d Skill> {
     skills_of(cx, id, data).find(|skill| suits(skill))
+}
+
+/// Returns a skill with all that the player's master skills add to it.
+pub(crate) fn strengthened<'s>(cx: &Ctx, id: PlayerId, skill: &'s Skill) -> Cow<'s, Skill> {
+    let character = cx.players[id].character();
+    cx.data.master_tree.strengthened(character.class, &character.mastery, skill)
 }
 
 /// Teaches the player the skill of a scroll or an orb. Fails as `check_learnable` does. The caller uses up the item.
@@ -85,7 +99,8 @@ pub(crate) fn teach(cx: &mut Ctx, id: PlayerId, skill: SkillId) {
     }
 }
 
-fn skills_at_hand(cx: &Ctx, player: &Player) -> Vec<SkillId> {
+/// Returns each ordinary skill that the player has now, with the number by which it is cast.
+fn skills_at_hand(cx: &Ctx, player: &Player) -> Vec<(SkillId, SkillId)> {
     let character = player.character();
     let worn = player
         .belongings()
@@ -99,7 +114,8 @@ fn skills_at_hand(cx: &Ctx, player: &Player) -> Vec<SkillId> {
                 || character.skills.contains(&skill.id)
                 || lent.contains(&skill.id))
     };
-    cx.data.skills.all.values().filter(has).map(|skill| skill.id).take(PLACES).collect()
+    let number = |skill| cx.data.master_tree.number_for(character.class, &character.mastery, skill);
+    cx.data.skills.all.values().filter(has).map(|skill| (skill.id, number(skill.id))).take(PLACES).collect()
 }
 
 /// Updates the player's skills, and returns the message with the whole list. It is for a client that has just been sent

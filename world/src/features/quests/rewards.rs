@@ -41,7 +41,7 @@ pub(super) fn reward_quest(cx: &mut Ctx, id: PlayerId, quest: &Quest) {
     cx.recalculate(id);
     learning::update_skill_list(cx, id);
     if is_master {
-        cx.send(id, ServerMessage::MasterSheet { maximum: cx.players[id].maximum() });
+        cx.send_mastery(id);
     }
     cx.resend_points_if_cut_short(id);
     cx.send_maxima_and_vitals(id);

@@ -67,7 +67,7 @@ fn receivers_of(cx: &Ctx, id: PlayerId, skill: &Skill, helped: Helped, order: Or
 /// Ends the buff that this skill gives, at the player's request. An enemy's ailment cannot be ended this way.
 pub(crate) fn cancel_buff(cx: &mut Ctx, id: PlayerId, skill: SkillId) {
     let data = cx.data.clone();
-    let helpful = data.skills.all.get(&skill).filter(|skill| matches!(skill.kind, Kind::Aid(_)));
+    let helpful = data.skill(skill).filter(|skill| matches!(skill.kind, Kind::Aid(_)));
     if let Some(definition) = helpful.and_then(|skill| skill.buff.as_ref()) {
         cx.end_buffs(Combatant::Player(id), |buff| buff.is_like(definition));
     }

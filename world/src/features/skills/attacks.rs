@@ -40,7 +40,7 @@ impl Skill {
             damage: self.damage.value(caster) as u32,
             for_element: self.element.map_or(0, |element| caster.whole(element.damage())),
             factor: self.factor.as_ref().map_or(1.0, |factor| factor.value(caster)),
-            bonus: 0,
+            bonus: self.final_damage,
             is_skill: true,
         }
     }
@@ -54,7 +54,8 @@ pub(super) fn attack_with(cx: &mut Ctx, id: PlayerId, skill: &Skill, order: Orde
     }
     casting::show_cast(cx, id, skill.id, order, skill.hits == 0);
     let mut sheet = casting::casting_sheet(cx, id);
-    let attack = Attack { bonus: combo::advance_combo(cx, id, skill, order.target), ..skill.attack(&sheet) };
+    let mut attack = skill.attack(&sheet);
+    attack.bonus = attack.bonus.saturating_add(combo::advance_combo(cx, id, skill, order.target));
     let leaps = victims.first().map_or_else(Vec::new, |first| leap_from(cx, id, skill, *first));
     for victim in victims {
         land_skill(cx, id, skill, attack, victim, &mut sheet);
@@ -91,6 +92,7 @@ pub(super) fn land_skill(
     if let drained @ 1.. = skill.health.value(sheet) as u32 {
         cx.restore(id, Pool::Health, drained);
     }
+    buffs::knock(cx, id, victim, skill.knocks);
     if let Some(ailment) = &skill.buff {
         let source = Source { attacker, damage, hardest_blow: combat::hardest_blow(cx, attacker, attack) };
         if buffs::afflict(cx, victim, ailment, sheet, source)
@@ -168,7 +170,7 @@ pub(super) fn victims_of(cx: &mut Ctx, id: PlayerId, skill: &Skill, order: Order
 /// Tells a client whom a skill would strike, without casting it.
 pub(crate) fn name_victims(cx: &mut Ctx, id: PlayerId, number: SkillId, target: ObjectId) {
     let data = cx.data.clone();
-    let Some(skill) = learning::known_skill(cx, id, &data, |skill| skill.id == number) else { return };
+    let Some(skill) = learning::known_skill(cx, id, &data, |skill| skill.answers_to(number)) else { return };
     let victims = victims_of(cx, id, skill, Order { target, casting: Casting::Rage }).unwrap_or_default();
     let victims = victims.into_iter().map(|victim| cx.body_of(victim).object).collect();
     cx.send(id, ServerMessage::Victims { skill: number, victims });

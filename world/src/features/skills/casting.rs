@@ -44,7 +44,7 @@ impl Skill {
     pub(crate) fn mana_cost(&self, player: &Player) -> u32 {
         let shoots = self.uses_weapon() && player.has_bow();
         let extra_mana = if shoots { player.sheet.whole(Stat::EXTRA_MANA_PER_SHOT) } else { 0 };
-        self.mana.saturating_add(extra_mana)
+        self.mana_for(player).saturating_add(extra_mana)
     }
 
     /// Returns the AG that one cast costs this player.
@@ -90,15 +90,16 @@ pub(super) fn caster(cx: &mut Ctx, id: PlayerId) -> &mut Caster {
 /// silent.
 pub(crate) fn cast(cx: &mut Ctx, id: PlayerId, number: SkillId, order: Order) {
     let data = cx.data.clone();
-    let is_meant = |skill: &Skill| skill.id == number || skill.begun_by == Some(number);
+    let is_meant = |skill: &Skill| skill.answers_to(number) || skill.begun_by == Some(number);
     let Some(skill) = learning::known_skill(cx, id, &data, is_meant) else { return };
+    let skill = &*learning::strengthened(cx, id, skill);
     match skill.kind {
         // MuMain follows this with one or two ordinary casts, unless the skill strikes several.
         Kind::Targeted if order.casting == Casting::Rage && skill.radius == 0 => {
             wind_up(cx, id, skill, order)
         }
         Kind::Targeted | Kind::Area => attack_once_a_swing(cx, id, skill, order),
-        Kind::Charged if skill.id == number => charging::release_charge(cx, id, order.target),
+        Kind::Charged if skill.answers_to(number) => charging::release_charge(cx, id, order.target),
         Kind::Charged => charging::begin_charge(cx, id, skill, number),
         Kind::Aid(helped) => aid::aid_with(cx, id, skill, helped, order),
         Kind::Summon => cast_summon(cx, id, skill),

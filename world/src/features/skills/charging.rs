@@ -8,6 +8,7 @@ use super::casting::Order;
 use super::{attacks, casting};
 use crate::actors::Ctx;
 use crate::data::skills::Skill;
+use crate::features::learning;
 use crate::kernel::{Moment, PlayerId};
 use crate::space::Entity;
 
@@ -44,9 +45,9 @@ fn grow_charge(cx: &mut Ctx, id: PlayerId) {
     }
     let charge = casting::caster(cx, id).charge.filter(|charge| charge.next_stage == now);
     let Some(Charge { skill, stage, .. }) = charge else { return };
-    let growing = data.skills.all.get(&skill).filter(|skill| usize::from(stage) < skill.stages.len());
-    match (growing, stage.checked_add(1)) {
-        (Some(growing), Some(next)) if cx.is_exposed(id) && cx.players[id].spend(growing.mana, 0) => {
+    let growing = data.skill(skill).filter(|skill| usize::from(stage) < skill.stages.len());
+    match (growing.map(|skill| skill.mana_for(&cx.players[id])), stage.checked_add(1)) {
+        (Some(mana), Some(next)) if cx.is_exposed(id) && cx.players[id].spend(mana, 0) => {
             cx.send_vitals(id);
             reach_stage(cx, id, skill, next);
         }
@@ -60,7 +61,8 @@ pub(super) fn release_charge(cx: &mut Ctx, id: PlayerId, target: ObjectId) {
     let Some(charge) = casting::caster(cx, id).charge.take().filter(|_| cx.players[id].can_act()) else {
         return;
     };
-    let Some(skill) = data.skills.all.get(&charge.skill) else { return };
+    let Some(skill) = data.skill(charge.skill) else { return };
+    let skill = &*learning::strengthened(cx, id, skill);
     casting::show_cast_on_self(cx, id, skill.id);
     let mut sheet = casting::casting_sheet(cx, id);
     let mut attack = skill.attack(&sheet);

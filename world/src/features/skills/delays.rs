@@ -18,13 +18,13 @@ pub(super) struct Delays(BTreeMap<SkillId, Moment>);
 impl Delays {
     /// Returns whether the skill's wait is over.
     pub fn allow(&self, skill: &Skill, now: Moment) -> bool {
-        self.0.get(&skill.id).is_none_or(|ready| now + ALLOWANCE >= *ready)
+        self.0.get(&skill.ordinary()).is_none_or(|ready| now + ALLOWANCE >= *ready)
     }
 
     /// Starts the wait after a cast.
     pub fn start(&mut self, skill: &Skill, now: Moment) {
         if !skill.delay.is_zero() {
-            let ready = self.0.entry(skill.id).or_insert(now);
+            let ready = self.0.entry(skill.ordinary()).or_insert(now);
             *ready = now.max(*ready) + skill.delay;
         }
     }

@@ -6,6 +6,7 @@ mod game_master;
 mod guilds;
 mod helper;
 mod language;
+mod mastery;
 mod moderation;
 mod moving;
 mod personal_stores;
@@ -25,6 +26,7 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
     language::register(registry)?;
     guilds::register(registry)?;
     helper::register(registry)?;
+    mastery::register(registry)?;
     moving::register(registry)?;
     personal_stores::register(registry)?;
     watching::register(registry)?;

@@ -44,7 +44,11 @@ pub(super) fn register(registry: &mut Registry) -> Result<(), PluginError> {
 
 /// Reads a player's name. Fails if that player is not in this channel's world.
 pub(crate) fn named(cx: &Ctx, arguments: &mut Arguments) -> Result<PlayerId, CommandError> {
-    let typed: String = arguments.take()?;
+    named_player(cx, arguments.take()?)
+}
+
+/// Returns the player of this name. Fails if it is not on this channel.
+pub(super) fn named_player(cx: &Ctx, typed: String) -> Result<PlayerId, CommandError> {
     let found = Name::new(&typed).and_then(|name| cx.player_called(name));
     Ok(found.ok_or(text!("core.not_online", name = typed))?)
 }

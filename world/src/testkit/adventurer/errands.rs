@@ -68,7 +68,7 @@ impl Adventurer {
             data.items.get(item.kind).is_some_and(|kind| {
                 let may_learn_later = kind.teaches(item.level).is_some_and(|skill| {
                     learning::known_skill(&kit.world().cx, kit.id(self.client), &data, |known| {
-                        known.id == skill
+                        known.answers_to(skill)
                     })
                     .is_none()
                 });

@@ -13,6 +13,7 @@ use devias_protocol::{
 };
 
 use super::{Client, Kit};
+use crate::features::master_tree;
 use crate::kernel::Moment;
 
 /// How a character is played.
@@ -111,10 +112,28 @@ impl Adventurer {
                 shares.min_by_key(|(it, share)| u32::from(attributes[*it as usize]) * 60 / u32::from(*share));
             self.send(kit, ClientMessage::AddPoint(furthest_behind.expect("a build spends points").0));
         }
+        while let Some(skill) = self.next_master_skill(kit) {
+            self.send(kit, ClientMessage::AddMasterPoint(skill));
+        }
         self.use_what_was_found(kit);
         self.drink(kit);
         self.help_friends(kit);
         true
+    }
+
+    /// Returns the master skill for the next point, or `None` if none can be spent. The bot works down the branch of
+    /// its class's skills, and raises a skill only until it opens the next rank.
+    fn next_master_skill(&self, kit: &Kit) -> Option<SkillId> {
+        let cx = &kit.world().cx;
+        let id = kit.id(self.client);
+        let character = kit.player(self.client).character();
+        let tree = cx.data.master_tree.of_class(character.class);
+        let open = tree.filter(|(skill, place)| master_tree::check_learnable(cx, id, skill, *place).is_ok());
+        let best = open.max_by_key(|(skill, place)| {
+            let level = character.mastery.level_of(skill.id);
+            (level < cx.data.master.opening_level, place.branch() == 1, place.rank(), level)
+        });
+        best.map(|(skill, _)| skill.id)
     }
 
     fn send(&mut self, kit: &mut Kit, request: ClientMessage) {

@@ -156,8 +156,12 @@ impl Adventurer {
         let monsters = maps.flat_map(|map| {
             world.monsters_in(world.cx.standing_maps[&map.id]).map(|(_, monster)| (map.id, monster))
         });
+        let is_master = player.character().earns_master_experience(world.data());
+        let least_level = if is_master { world.data().master.min_monster_level } else { 0 };
         let creatures = monsters.filter(|(_, monster)| {
-            monster.definition.behaviour.roams() && monster.definition.respawn_time.as_secs() < 60
+            monster.definition.behaviour.roams()
+                && monster.definition.respawn_time.as_secs() < 60
+                && monster.figures.level >= least_level
         });
         let mut verdicts = BTreeMap::new();
         let best = creatures.max_by_key(|(map, monster)| {
