@@ -8,7 +8,7 @@ use devias::world::rand::{RngExt, SeedableRng};
 
 use crate::*;
 
-fn real_files() -> Option<[(Table, Vec<u8>); 5]> {
+fn real_files() -> Option<[(Table, Vec<u8>); 6]> {
     let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/reference/client/Data");
     if !data.is_dir() {
         eprintln!("skipped a comparison with the client: there is no ../shared");
@@ -84,6 +84,25 @@ fn each_kind_of_difference_is_named_with_its_line_and_both_values() {
 }
 
 #[test]
+fn differences_in_the_master_tree_are_named() {
+    let Some(files) = real_files() else { return };
+    let mut source = source(&[]);
+    source.files.add_patch("seed-data/master/skills.csv", "skill,needs,mana,base\n326,22 325,11,15.1\n");
+    source
+        .files
+        .add_patch("seed-data/master/tree.csv", "skill,classes,place,patch\n327,BM,,remove\n326,BM,42,\n");
+    let cyclone = "master skill 326 of the Blade Master (Cyclone Strengthener)";
+    let expected = [
+        "skills.csv:2: skill 326 (Cyclone Strengthener): mana: the server has 11, the client 9".to_owned(),
+        format!("skills.csv:2: {cyclone}: needs: the server has 325, the client none"),
+        format!("skills.csv:2: {cyclone}: figure at level 1: the server has 16.32, the client 6.32"),
+        format!("tree.csv:3: {cyclone}: place: the server has 42, the client 41"),
+        "tree.csv:1: master skill 327 of the Blade Master: entry: the server has none, the client one".into(),
+    ];
+    assert_eq!(differences(&files, &source), expected.map(|line| format!("seed-data/master/{line}")));
+}
+
+#[test]
 fn a_damaged_table_is_refused_or_compared_but_never_panics() {
     let Some(files) = real_files() else { return };
     let game = game();
@@ -93,7 +112,7 @@ fn a_damaged_table_is_refused_or_compared_but_never_panics() {
         let mut tables = ClientTables::default();
         let short = whole.len() - 1;
         assert_eq!(tables.read(table, &whole[..short], true), Err(TableError::WrongSize(short)));
-        let has_checksum = matches!(table, Table::Items | Table::Skills);
+        let has_checksum = matches!(table, Table::Items | Table::Skills | Table::MasterTree);
         for _ in 0..if has_checksum { 3 } else { 30 } {
             let mut file = whole.clone();
             for _ in 0..8 {

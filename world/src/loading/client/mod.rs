@@ -4,6 +4,7 @@
 
 mod classes;
 mod items;
+mod master;
 mod mixes;
 mod places;
 mod rate;
@@ -29,6 +30,10 @@ impl ClientTables {
         }
         if let Some(table) = &self.skills {
             skills::compare(&mut comparison, &seed, data, table, has_names(Table::Skills));
+            master::compare_casts(&mut comparison, &seed, data, table);
+        }
+        if let Some(table) = &self.master_tree {
+            master::compare_tree(&mut comparison, &seed, data, table);
         }
         if let Some(table) = &self.warps {
             places::compare_warps(&mut comparison, &seed, &data.maps, table, has_names(Table::Warps));

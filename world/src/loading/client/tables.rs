@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use devias_protocol::{GateId, ItemKind, MapId, Rect, SkillId, Tile};
+use devias_protocol::{ClassId, GateId, ItemKind, MapId, Rect, SkillId, Tile};
 
 use super::rate::Rate;
 
@@ -24,6 +24,8 @@ pub enum Table {
     Gates,
     /// What the machines take, with fees and chances.
     Mixes,
+    /// The places of master skills, and what they need.
+    MasterTree,
 }
 
 /// Why a file cannot be read as a table.
@@ -88,6 +90,16 @@ pub(super) struct ClientSkill {
 }
 
 #[derive(Debug)]
+pub(super) struct ClientMasterSkill {
+    pub place: u16,
+    pub first_points: u8,
+    pub max_level: u8,
+    /// A 0 stands for no skill.
+    pub needs: [SkillId; 2],
+    pub first_figure: f32,
+}
+
+#[derive(Debug)]
 pub(super) struct ClientWarp {
     /// The name in the list, and another that the command takes.
     pub names: [String; 2],
@@ -148,13 +160,15 @@ pub struct ClientTables {
     pub(super) warps: Option<BTreeMap<u16, ClientWarp>>,
     pub(super) gates: Option<BTreeMap<GateId, ClientGate>>,
     pub(super) mixes: Option<Vec<ClientMix>>,
+    pub(super) master_tree: Option<BTreeMap<(ClassId, SkillId), ClientMasterSkill>>,
     /// The tables whose names are not compared, since they are not in English.
     pub(super) translated: Vec<Table>,
 }
 
 impl Table {
     /// Every table.
-    pub const ALL: [Table; 5] = [Table::Items, Table::Skills, Table::Warps, Table::Gates, Table::Mixes];
+    pub const ALL: [Table; 6] =
+        [Table::Items, Table::Skills, Table::Warps, Table::Gates, Table::Mixes, Table::MasterTree];
 
     /// Returns where the table may lie below a client's `Data` folder, in any letter case. The first is in English.
     pub fn paths(self) -> &'static [&'static str] {
@@ -168,6 +182,7 @@ impl Table {
             }
             Table::Gates => &["gate.bmd"],
             Table::Mixes => &["Local/mix.bmd"],
+            Table::MasterTree => &["Local/MasterSkillTreeData.bmd"],
         }
     }
 }
@@ -181,6 +196,7 @@ impl ClientTables {
             Table::Warps => self.warps = Some(read_warps(file)?),
             Table::Gates => self.gates = Some(read_gates(file)?),
             Table::Mixes => self.mixes = Some(read_mixes(file)?),
+            Table::MasterTree => self.master_tree = Some(read_master_tree(file)?),
         }
         self.translated.retain(|other| *other != table);
         self.translated.extend((!is_in_english).then_some(table));
@@ -312,6 +328,26 @@ fn read_skills(file: &[u8]) -> Result<BTreeMap<SkillId, ClientSkill>, TableError
         }
     }
     Ok(skills)
+}
+
+fn read_master_tree(file: &[u8]) -> Result<BTreeMap<(ClassId, SkillId), ClientMasterSkill>, TableError> {
+    /// The third classes, in the order of their bits.
+    const CLASSES: [u8; 7] = [7, 3, 11, 23, 13, 17, 25];
+    let mut tree = BTreeMap::new();
+    for (_, record) in summed_records(file, 512, [24, 24], 0x2BC1)? {
+        let owners = CLASSES.into_iter().enumerate().filter(|(bit, _)| record.u16(2) & (1 << bit) != 0);
+        for (_, class) in owners {
+            let skill = ClientMasterSkill {
+                place: record.u16(0),
+                first_points: record.0[5],
+                max_level: record.0[6],
+                needs: [8, 12].map(|at| SkillId(record.u16(at))),
+                first_figure: f32::from_le_bytes(record.bytes(20)),
+            };
+            tree.insert((ClassId(class), SkillId(record.u16(16))), skill);
+        }
+    }
+    Ok(tree)
 }
 
 fn read_warps(file: &[u8]) -> Result<BTreeMap<u16, ClientWarp>, TableError> {

@@ -135,6 +135,17 @@ fn master_levels_count_in_the_vaults_fee() {
     assert_eq!(kit.player(ann).character().zen, Zen(4200));
 }
 
+/// The first stage takes 20 Zen for each level.
+#[test]
+fn master_levels_count_in_the_helpers_charge() {
+    let mut kit = kit_with(&[]);
+    let ann = master(&mut kit, "Ann", BLADE_MASTER);
+    kit.say(ann, "/setmasterlevel 100");
+    kit.say(ann, "/setmoney 15000");
+    kit.send(ann, ClientMessage::Helper(HelperRequest::Start));
+    assert_eq!(kit.player(ann).character().zen, Zen(5000));
+}
+
 #[test]
 fn a_reset_keeps_master_levels_and_the_tree_unless_the_owner_says_otherwise() {
     for (setting, level, spent) in [("kept_by_resets = true", 30, 10), ("kept_by_resets = false", 0, 0)] {
