@@ -9,7 +9,7 @@ use super::hunts::{self, Hunts};
 use super::running;
 use crate::actors::{Action, Ctx, HuntEnding, Player};
 use crate::data::skills::Skill;
-use crate::features::learning;
+use crate::features::{learning, skills};
 use crate::kernel::{Moment, MonsterId, PlayerId};
 use crate::space::{Entity, Instance};
 
@@ -102,9 +102,13 @@ impl<'t> Turn<'t> {
         &self.cx.instances[self.player.instance()]
     }
 
-    /// Returns the first of the hunter's skills that `suits`, and whose requirements it meets.
+    /// Returns the first of the hunter's skills that `suits`, whose requirements it meets, and whose delay is over.
     pub fn skill_that(&self, suits: impl Fn(&Skill) -> bool) -> Option<&'t Skill> {
-        let is_usable = |skill: &Skill| suits(skill) && skill.check_castable(self.player).is_ok();
+        let is_usable = |skill: &Skill| {
+            suits(skill)
+                && skill.check_castable(self.player).is_ok()
+                && skills::is_ready(self.cx, self.id, skill)
+        };
         learning::known_skill(self.cx, self.id, &self.cx.data, is_usable)
     }
 

@@ -126,10 +126,15 @@ fn attack_once_a_swing(cx: &mut Ctx, id: PlayerId, skill: &Skill, order: Order) 
     }
 }
 
+/// Returns whether the wait after the player's last cast of this skill is over.
+pub(crate) fn is_ready(cx: &Ctx, id: PlayerId, skill: &Skill) -> bool {
+    cx.features.get::<Casters>().get(id).is_none_or(|caster| caster.delays.allow(skill, cx.now))
+}
+
 /// Takes a skill's mana, AG and ammunition. Returns false, and takes none of them, if the player cannot cast it now.
 pub(super) fn pay_for(cx: &mut Ctx, id: PlayerId, skill: &Skill) -> bool {
     let now = cx.now;
-    if !caster(cx, id).delays.allow(skill, now) {
+    if !is_ready(cx, id, skill) {
         return false;
     }
     let player = &mut cx.players[id];

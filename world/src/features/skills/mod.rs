@@ -11,6 +11,6 @@ mod teleports;
 
 pub(crate) use aid::cancel_buff;
 pub(crate) use attacks::name_victims;
-pub(crate) use casting::{Casters, Order, cast, end_casting};
+pub(crate) use casting::{Casters, Order, cast, end_casting, is_ready};
 pub(crate) use raven::order_raven;
 pub(crate) use teleports::{cast_teleport, show_own_place, teleport_ally};
