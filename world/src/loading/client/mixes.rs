@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use devias_protocol::{ItemKind, NpcWindow, Slot, Storage};
+use devias_protocol::{Ancient, Harmony, ItemKind, NpcWindow, Slot, Sockets, Storage};
 
 use super::rate::Contents;
 use super::report::Comparison;
@@ -141,13 +141,22 @@ fn sample(
     state.luck = has_luck;
     state.option = wanted.with_option.into();
     state.excellent = wanted.excellent.into();
+    if wanted.ancient {
+        state.ancient = Some(Ancient { variant: definition.ancient_pieces().first()?.variant, bonus: 0 });
+    }
+    state.harmony = wanted.with_harmony.then_some(Harmony { option: 1, level: 0 });
+    state.sockets = Sockets::empty(wanted.with_sockets.into());
     if !definition.stacks() {
         state.durability = definition.maximum_durability(state);
     }
     let is_one_of_many = wanted.kinds.start() != wanted.kinds.end();
+    let is_late = definition.needs_level >= 380;
     let suits = definition.is_excellent(state) == wanted.excellent
-        && (!is_one_of_many || (definition.needs_level >= 380) == wanted.needs_level_380)
-        && !(wanted.ancient || wanted.with_harmony || wanted.with_sockets);
+        && if wanted.with_sockets {
+            definition.sockets > 0
+        } else {
+            !is_one_of_many || is_late == wanted.needs_level_380
+        };
     suits.then_some(state)
 }
 
@@ -167,7 +176,9 @@ fn contents(offered: &[PlacedItem], items: &Items) -> Contents {
         };
         let is_first_wings = matches!((group, number), (12, 0..=2 | 41));
         let is_excellent = items.get(state.kind).is_some_and(|definition| definition.is_excellent(state));
-        for (sum, counts) in worth.iter_mut().zip([true, is_first_wings, is_excellent, group <= 11, false]) {
+        for (sum, counts) in
+            worth.iter_mut().zip([true, is_first_wings, is_excellent, group <= 11, state.ancient.is_some()])
+        {
             *sum += if counts { price } else { 0 };
         }
         let is_jewel = matches!((group, number), (12, 15 | 30 | 31) | (14, 13 | 14 | 16 | 22 | 31 | 42));
