@@ -69,6 +69,7 @@ kinds! {
     CloseChaosMachine PackJewels UnpackJewels ListQuests ListCommands AdvanceQuest PassQuestDoor ProposeTrade
     AnswerTrade OfferZen AgreeToTrade CancelTrade InviteToParty AnswerInvitation ListParty RemoveFromParty Guild
     SetPrice OpenStore CloseStore BrowseStore BuyFromStore LeaveStore
+    SideQuest
     RepairWithoutSmith Other
 }
 
@@ -94,6 +95,22 @@ fn messenger_requests(other: Name) -> [MessengerRequest; 12] {
         ListLetters,
         ReadLetter(1),
         DeleteLetter(1),
+    ]
+}
+
+fn side_quest_requests() -> [SideQuestRequest; 8] {
+    use SideQuestRequest::*;
+    let offer = QuestStep { group: 18, number: 0 };
+    let quest = QuestStep { number: 1, ..offer };
+    [
+        ListOffers,
+        Choose(offer),
+        Answer { offer, accepts: true },
+        ListRunning,
+        AskProgress(quest),
+        HandIn(quest),
+        GiveUp(quest),
+        AskForBuff,
     ]
 }
 
@@ -197,6 +214,7 @@ fn requests(scenery: Scenery) -> Vec<Vec<ClientMessage>> {
             LeaveStore { keeper: neighbour, name },
         ],
         vec![ListQuests, AdvanceQuest(QuestId(0)), PassQuestDoor],
+        side_quest_requests().map(SideQuest).into(),
         vec![
             ProposeTrade(neighbour),
             AnswerTrade { accepted: true },

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use devias_protocol::{HelperSettings, MapId, MonsterKind, Name, QuestId, SkillId, Storage, Tile};
+use devias_protocol::{HelperSettings, MapId, MonsterKind, Name, QuestId, QuestStep, SkillId, Storage, Tile};
 use devias_world::characters::{Character, Class, experience_for_level, experience_for_master_level};
 use devias_world::helper::SavedHelperSettings;
 use devias_world::host::{CharacterRecord, Serials, importing};
@@ -156,11 +156,22 @@ fn carry_skills(data: &GameData, old: &rows::Character, new: &mut Character, not
     }
 }
 
+/// The store moves it into the character's log. A quest that the data lacks rests there until an admin adds it.
+fn carry_side_quest(data: &GameData, quest: &rows::Quest, notes: &mut Notes) {
+    notes.carry_last("quests", quest);
+    let Some(number) = quest.active else { return };
+    let step = u16::try_from(quest.group).ok().zip(u16::try_from(number).ok());
+    if step.and_then(|(group, number)| data.quest_name(QuestStep { group, number })).is_none() {
+        let detail = format!("its quest {number} of the group {} is not in side-quests.csv", quest.group);
+        notes.add(Fate::Check, "quests", detail);
+    }
+}
+
 fn carry_quests(data: &GameData, old: &rows::Character, new: &mut Character, notes: &mut Notes) {
     let quest_id = |number: Option<i64>| Some(QuestId(number?.try_into().ok()?));
     for quest in old.quests.iter().filter(|quest| quest.finished.is_some() || quest.active.is_some()) {
         if quest.group != CLASS_QUESTS {
-            notes.keep("quests", format!("its progress in the group {}", quest.group), quest);
+            carry_side_quest(data, quest, notes);
             continue;
         }
         let kills_of = |monster: MonsterKind| {

@@ -159,6 +159,7 @@ impl Import<'_> {
     /// Makes all that was added permanent, together with a line in the admins' log.
     pub async fn commit(mut self, action: &AdminAction) -> sqlx::Result<()> {
         super::social::messenger::adopt_leftovers(&mut self.db).await?;
+        super::imported_quests::adopt_leftovers(&mut self.db).await?;
         query("UPDATE counters SET last_account = $1").bind(self.last_account).execute(&mut self.db).await?;
         self.flows.write(&mut self.db, NO_CHANNEL.0, self.at).await?;
         self.db.commit_as(action).await

@@ -21,6 +21,7 @@ mod errors;
 pub mod history;
 mod holds;
 mod home_files;
+mod imported_quests;
 mod imports;
 mod item_ledger;
 mod item_moves;

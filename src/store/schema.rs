@@ -165,6 +165,8 @@ impl Store {
             adopted.context("the guilds of an earlier import cannot be adopted, and nothing was changed")?;
             let adopted = super::mastery::adopt_leftovers(&mut db).await;
             adopted.context("imported master levels cannot be adopted, and nothing was changed")?;
+            let adopted = super::imported_quests::adopt_leftovers(&mut db).await;
+            adopted.context("the quests of an earlier import cannot be adopted, and nothing was changed")?;
         }
         Ok(db.commit().await?)
     }

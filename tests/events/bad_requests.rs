@@ -81,6 +81,7 @@ impl Vandal {
         codes.extend([[0x1E, 0], [0x4A, 0], [0xF7, 1], [0xBF, 0x0E], [0x90, 0], [0x91, 0], [0x9A, 0]]);
         codes.extend([1, 2, 3, 7, 9].map(|duel_request| [0xAA, duel_request]));
         codes.push([0x61, 1]);
+        codes.extend([0x0B, 0x0D, 0x0F, 0x1A, 0x1B, 0x30, 0x31].map(|quest_request| [0xF6, quest_request]));
         // The messenger's requests are all of one kind.
         codes.extend((0xC1..=0xCB).map(|code| [code, 0]));
         Vandal { rng: ChaCha8Rng::seed_from_u64(seed), codes, menu: menu.clone() }
@@ -113,7 +114,7 @@ impl Vandal {
             packet[at..at + 2].copy_from_slice(&object.0.to_be_bytes());
         }
         packet[..3].copy_from_slice(&[0xC1, 60, code]);
-        if matches!(code, 0x3F | 0x81 | 0x8E | 0xAA | 0xBC | 0xBF | 0xD0 | 0xF1 | 0xF3 | 0xF5 | 0xF7) {
+        if matches!(code, 0x3F | 0x81 | 0x8E | 0xAA | 0xBC | 0xBF | 0xD0 | 0xF1 | 0xF3 | 0xF5..=0xF8) {
             packet[3] = subcode;
         }
         // Many requests name a player.

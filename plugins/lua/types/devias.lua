@@ -90,6 +90,7 @@ function devias.npc(who, handler) end
 --- | `offlevel` | player | Its client is gone, and it [hunts offline](helper.md). `leave` comes when the hunt ends |
 --- | `level_up` | player | Once for each level |
 --- | `master_level_up` | player | Once for each master level |
+--- | `quest` | player, name | It has handed in a class quest, or one of the Elf Soldier's |
 --- | `kill` | player, monster | It has killed a monster |
 --- | `death` | player, killer, monster | It has died. `killer` is the player who did it, or `monster` the monster |
 --- | `items_gained` | player | Something has come into its bag |
@@ -120,6 +121,7 @@ function devias.npc(who, handler) end
 ---@overload fun(event: "message", handler: fun(value: any, channel: integer))
 ---@overload fun(event: "presence", handler: fun(name: string, channel: integer?))
 ---@overload fun(event: "enter"|"leave"|"arrive"|"offlevel"|"level_up"|"master_level_up"|"items_gained", handler: fun(player: Player))
+---@overload fun(event: "quest", handler: fun(player: Player, name: string))
 ---@overload fun(event: "kill"|"talk", handler: fun(player: Player, monster: Monster))
 ---@overload fun(event: "death", handler: fun(player: Player, killer: Player?, monster: Monster?))
 ---@overload fun(event: "trade", handler: fun(player: Player, partner: Player))

@@ -351,6 +351,7 @@ pub enum ServerMessage {
     PartyHealth(Vec<u8>),
     NoParty,
     Guild(GuildNews),
+    SideQuest(crate::SideQuestNews),
 
     FortressEntry(FortressEntry),
     /// The client does not count down by itself.

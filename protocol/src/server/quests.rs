@@ -18,8 +18,6 @@ pub type QuestStates = [QuestState; QuestId::LAST.0 as usize + 1];
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Quest {
     States(QuestStates),
-    /// The journal (key T) lists none of the later seasons' errands.
-    EmptyJournal,
     /// Opens the dialogue.
     Offered(QuestId, QuestStates),
     /// Shows the dialogue's next page.
@@ -55,7 +53,6 @@ impl Quest {
                 let [first, last] = [QuestId(0), QuestId::LAST].map(|quest| packed(states, quest));
                 Writer::new(out, C1, &[0xA0, states.len() as u8, first, last]);
             }
-            Self::EmptyJournal => _ = Writer::new(out, C1, &[0xF6, 0x1A, 0]),
             Self::Offered(quest, states) => {
                 _ = Writer::new(out, C1, &[0xA1, quest.0, packed(states, *quest)])
             }

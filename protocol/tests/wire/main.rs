@@ -10,6 +10,7 @@ mod messenger;
 mod personal_stores;
 mod replies;
 mod requests;
+mod side_quests;
 mod vault;
 
 fn hex(text: &str) -> Vec<u8> {

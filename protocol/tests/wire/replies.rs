@@ -532,7 +532,6 @@ fn quests_outlaws_summons_and_the_rarer_skills() {
     let kills = format!("C130A4000105000099010000140000009A01000003000000{}", "00".repeat(24));
     for (message, packet) in [
         (M::Quest(Quest::States(states)), "C106A007EA36"),
-        (M::Quest(Quest::EmptyJournal), "C105F61A00"),
         (M::Quest(Quest::Offered(QuestId(5), states)), "C105A10536"),
         (M::Quest(Quest::Advanced(QuestId(2), states)), "C106A20200EA"),
         (M::Quest(Quest::Rewarded(me, QuestReward::SecondClass(ClassId(6)))), "C107A30200C930"),

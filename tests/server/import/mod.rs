@@ -167,6 +167,11 @@ async fn check_what_is_stored(target: &TestDatabase) {
     assert_eq!(ask(target, extended).await, ["1", "1"], "the bag of Hero, and the vault of hero2");
     let helpers = "SELECT json FROM plugin_states WHERE key = 'helper.settings'";
     assert_eq!(ask(target, helpers).await, ["[0,72,134,10]"]);
+    let side_quests = "SELECT json FROM plugin_states WHERE key = 'side_quests.log'";
+    assert_eq!(
+        ask(target, side_quests).await,
+        [r#"{"running":{"18":{"number":4,"kills":{"7":9}}},"finished":{"18":[1]}}"#]
+    );
     let muted = "SELECT concat_ws(' ', name, muted_until) FROM accounts WHERE muted <> 0";
     assert_eq!(ask(target, muted).await, ["test1 32472144000000"]);
     // It had ten minutes left of the second stage.

@@ -63,6 +63,10 @@ INSERT INTO data."StatAttribute" ("CharacterId", "DefinitionId", "Value")
 INSERT INTO data."SkillEntry" VALUES (id('character Hero'), id('slash'), 0), (id('character Hero'), id('mastery'), 7);
 INSERT INTO data."CharacterQuestState" VALUES (id('log'), id('character Hero'), 0, id('quest 4'), id('quest 5'));
 INSERT INTO data."QuestMonsterKillRequirementState" VALUES (id('log'), id('kill spirits'), 13);
+INSERT INTO config."MonsterDefinition" VALUES (id('giant'), 7);
+INSERT INTO config."QuestMonsterKillRequirement" VALUES (id('kill giants'), id('giant'));
+INSERT INTO data."CharacterQuestState" VALUES (id('hunts'), id('character Hero'), 18, id('quest 1'), id('quest 4'));
+INSERT INTO data."QuestMonsterKillRequirementState" VALUES (id('hunts'), id('kill giants'), 9);
 INSERT INTO friend."Friend" VALUES (id('character Hero'), id('character hero'), true, false),
     (id('character hero'), id('character Hero'), true, false);
 INSERT INTO data."LetterHeader" VALUES (id('letter'), id('character Hero'), 'hero', 'Soon', '2026-05-01 10:00+00', true);

@@ -1,6 +1,6 @@
 //! What has happened in a step, for later layers and for plugins.
 
-use devias_protocol::{GateId, MonsterKind, Name, Zen};
+use devias_protocol::{GateId, MonsterKind, Name, QuestStep, Zen};
 
 use super::channels::ChannelMessage;
 use super::chat::Chat;
@@ -66,6 +66,14 @@ pub enum Event {
     LevelGained(PlayerId),
     /// A player has gained a master level. This comes once for each.
     MasterLevelGained(PlayerId),
+    /// A player has handed in a quest. Its goods may still be on their way.
+    QuestFinished {
+        /// The player whose quest it was.
+        player: PlayerId,
+        /// The quest's group and number. The class quests have the group 0. See
+        /// [`GameData::quest_name`](crate::GameData::quest_name).
+        quest: QuestStep,
+    },
     /// A player has died. It still lies where it fell, and any trade that it had open is cancelled.
     PlayerDied {
         /// The player who died.

@@ -50,4 +50,5 @@ pub mod importing {
         Arrangement, arrange, can_use_skill, knows_combo, quest_log, saved_extensions, saved_resets,
         without_unknown_options,
     };
+    pub use crate::features::side_quests::SideQuestLog;
 }

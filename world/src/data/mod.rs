@@ -25,6 +25,7 @@ pub(crate) mod relearning;
 pub(crate) mod reserved_names;
 pub(crate) mod rules;
 pub(crate) mod shops;
+pub(crate) mod side_quests;
 pub(crate) mod skills;
 pub(crate) mod stand_ins;
 pub(crate) mod stats;
@@ -105,6 +106,7 @@ pub struct GameData {
     pub(crate) quests: Quests,
     pub(crate) reserved_names: ReservedNames,
     pub(crate) shops: Shops,
+    pub(crate) side_quests: side_quests::SideQuests,
     pub(crate) skills: Skills,
     pub(crate) master_tree: master::MasterTree,
     pub(crate) relearning: relearning::Relearning,

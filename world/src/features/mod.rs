@@ -75,6 +75,8 @@ pub(crate) mod walking;
 
 pub(crate) mod quests;
 
+pub(crate) mod side_quests;
+
 pub(crate) mod loot;
 
 pub(crate) mod combat;

@@ -1,11 +1,11 @@
 //! Sending a client its whole character.
 
-use devias_protocol::{CharacterSheet, Quest, ServerMessage};
+use devias_protocol::{CharacterSheet, ServerMessage};
 
 use crate::actors::{Combatant, Ctx, Notice, Presence};
 use crate::data::experience::experience_for_level;
 use crate::features::{
-    extensions, learning, master_tree, quests, resets, store_stock, summons, travel, windows,
+    extensions, learning, master_tree, quests, resets, side_quests, store_stock, summons, travel, windows,
 };
 use crate::kernel::{PlayerId, Role};
 
@@ -55,7 +55,7 @@ pub(crate) fn present_character(cx: &mut Ctx, id: PlayerId, keys: Vec<u8>) {
     }
     messages.push(quests::quest_list(cx, id));
     // MuMain never asks for this, and without it can freeze when the journal is opened.
-    messages.push(ServerMessage::Quest(Quest::EmptyJournal));
+    messages.push(side_quests::running_list(cx, id));
     messages.extend(cx.buffs_on(Combatant::Player(id)));
     for message in messages {
         cx.send(id, message);

@@ -23,12 +23,14 @@ use crate::data::relearning::Relearning;
 use crate::data::reserved_names::ReservedNames;
 use crate::data::rules::Rules;
 use crate::data::shops::Shops;
+use crate::data::side_quests::SideQuests;
 use crate::data::skills::Skills;
 use crate::data::stats::Stats;
 use crate::data::supply::Supply;
 use crate::data::vault::VaultRules;
 use crate::features::purses::Owed;
 use crate::features::resets::ResetCount;
+use crate::features::side_quests::{SideQuestLog, TakenToday};
 use crate::features::spawning::Fallen;
 use crate::games::{AwayFrom, Cooldowns, Points, WorldEvents};
 use crate::kernel::texts::{Names, Texts};
@@ -86,10 +88,12 @@ impl GameData {
             own_shops: Vec::new(),
             mini_games: Vec::new(),
             quests: Quests::default(),
+            side_quests: SideQuests::default(),
             plugins: Vec::new(),
         };
         data.remarks.extend(data.texts.all_languages().filter_map(|texts| remark_on_gaps(&texts)));
         data.quests = Quests::load(seed, &data);
+        data.side_quests = SideQuests::load(seed, &mut data);
         let groups = seed.document("seed-data/drops.toml").sections("drop");
         data.drops = groups.iter().map(|group| DropGroup::read(group, &data)).collect();
         Bags::load(seed, &mut data);
@@ -177,6 +181,8 @@ impl Registry {
         registry.saved_state::<WorldEvents>()?;
         registry.saved_state::<Owed>()?;
         registry.saved_state::<ResetCount>()?;
+        registry.saved_state::<SideQuestLog>()?;
+        registry.saved_state::<TakenToday>()?;
         for plugin in plugins {
             registry.current = plugin.name();
             registry.claim(format!("the name \"{}\"", plugin.name()))?;

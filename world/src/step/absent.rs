@@ -8,7 +8,7 @@ use crate::text;
 /// Returns the refusal for a missing feature that a player asked for by a click or a key, or `None` for any other
 /// packet.
 ///
-/// Clients also ask for many things by themselves, such as quests and the castle's owner. Those requests get
+/// Clients also ask for many things by themselves, such as event quests and the castle's owner. Those requests get
 /// no refusal, or every login would bring a screenful of them.
 pub(crate) fn feature_asked_for(code: PacketCode) -> Option<Text> {
     Some(match (code.code, code.subcode) {

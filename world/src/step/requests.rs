@@ -2,8 +2,8 @@
 
 use devias_protocol::{
     ChatLine, ClientMessage, FoundingResult, GateId, GuildAction, GuildNews, ItemView, MixResult, NpcWindow,
-    PacketCode, PersonalStore, PriceResult, PurchaseRefusal, ServerMessage, Storage, Trade, TradeButton,
-    TradeResult, Vitals, Zen,
+    PacketCode, PersonalStore, PriceResult, PurchaseRefusal, ServerMessage, SideQuestRequest, Storage, Trade,
+    TradeButton, TradeResult, Vitals, Zen,
 };
 
 use super::absent::feature_asked_for;
@@ -11,9 +11,9 @@ use super::{logins, talking, using};
 use crate::actors::{Action, Ctx, Player, SessionEvent};
 use crate::features::skills::Order;
 use crate::features::{
-    chat, combat, crafting, deliveries, equipment, extending, ground, guilds, helper, market, master_tree,
-    messenger, moving_items, party, personal_stores, points, presenting, quests, shops, skills, store_stock,
-    trade, travel, vault, vault_pin, walking, windows,
+    buffs, chat, combat, crafting, deliveries, equipment, extending, ground, guilds, helper, market,
+    master_tree, messenger, moving_items, party, personal_stores, points, presenting, quests, shops,
+    side_quests, skills, store_stock, trade, travel, vault, vault_pin, walking, windows,
 };
 use crate::kernel::{ConnectionId, PlayerId};
 use crate::space::Entity;
@@ -39,6 +39,10 @@ fn action_of(request: &ClientMessage, player: &Player) -> Action {
         Guild(GuildAction::Found { .. }) => Action::Deal,
         Guild(_) => Action::Speak,
         PickUp(_) | PackJewels { .. } | UnpackJewels(_) | AdvanceQuest(_) => Action::Deal,
+        SideQuest(SideQuestRequest::HandIn(_)) => Action::Deal,
+        SideQuest(SideQuestRequest::AskForBuff) => Action::Act,
+        // Whatever begins a quest needs an NPC beside the player.
+        SideQuest(_) => Action::Speak,
         ProposeTrade(_) => Action::Trade,
         OpenStore(_) | BrowseStore { .. } | BuyFromStore { .. } => Action::Deal,
         SetPrice { .. } => Action::HandleItems,
@@ -149,6 +153,7 @@ fn refuse(cx: &mut Ctx, id: PlayerId, request: &ClientMessage) {
         Walk { .. } | Lunge(_) if player.can_act() => cx.force_to(Entity::Player(id), player.tile()),
         Teleport(_) => skills::show_own_place(cx, id),
         EnterGate(_) | WarpToMarket => travel::put_beside_gate(cx, id),
+        SideQuest(request) => side_quests::refuse(cx, id, *request),
         ProposeTrade(_) => cx.send(id, ServerMessage::Trade(Trade::Busy)),
         AgreeToTrade(_) => cx.send(id, ServerMessage::Trade(Trade::Button(TradeButton::Reset))),
         _ => {
@@ -211,6 +216,8 @@ fn handle_play(cx: &mut Ctx, id: PlayerId, message: ClientMessage) {
         ListQuests => cx.send(id, quests::quest_list(cx, id)),
         AdvanceQuest(quest) => quests::advance_quest(cx, id, quest),
         PassQuestDoor => quests::pass_quest_door(cx, id),
+        SideQuest(SideQuestRequest::AskForBuff) => buffs::choose_blessing(cx, id),
+        SideQuest(request) => side_quests::handle_request(cx, id, request),
         Deposit(zen) => vault::deposit(cx, id, zen),
         Withdraw(zen) => vault::withdraw(cx, id, zen),
         UnlockVault(pin) => vault_pin::unlock(cx, id, pin),

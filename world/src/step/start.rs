@@ -47,6 +47,7 @@ use crate::features::sanctions::Sanctions;
 use crate::features::saved_state::SavedStates;
 use crate::features::scores::Scores;
 use crate::features::server_state::ServerState;
+use crate::features::side_quests::Conversations;
 use crate::features::skills::Casters;
 use crate::features::spawning::{Crews, Posts};
 use crate::features::store_stock::AnnouncedPrices;
@@ -99,6 +100,7 @@ fn feature_states(plugins: Plugins, channel: ChannelId, site: Option<String>) ->
     states.add(Crews::default());
     states.add(Posts::default());
     states.add(AbsentNpcs::default());
+    states.add(Conversations::default());
     states.add(Summons::default());
     states.add(DropTables::default());
     states.add(Attackers::default());

@@ -5,7 +5,7 @@ use devias_protocol::{NpcWindow, ObjectId};
 use crate::actors::{Ctx, Npc, SessionEvent};
 use crate::data::monsters::Behaviour;
 use crate::features::npcs::{TALKING_DISTANCE, Talk};
-use crate::features::{buffs, guilds, npcs, quests, shops, vault, windows};
+use crate::features::{buffs, guilds, npcs, quests, shops, side_quests, vault, windows};
 use crate::kernel::PlayerId;
 use crate::plugins::{PluginError, Registry};
 use crate::{games, plugins, text};
@@ -49,6 +49,7 @@ pub(super) fn talk(cx: &mut Ctx, id: PlayerId, target: ObjectId) {
     let window = monster.definition.window;
     let registry = plugins::registry(cx).clone();
     windows::close_window(cx, id);
+    side_quests::note_talk(cx, id, npc);
     let session = cx.players[id]
         .session
         .filter(|session| games::instance_of(cx, *session) == cx.players[id].instance());
@@ -69,7 +70,7 @@ pub(super) fn talk(cx: &mut Ctx, id: PlayerId, target: ObjectId) {
         window.and_then(|window| Some((window, window.disabling_parameter()?)))
     {
         windows::open_window(cx, id, window, parameter);
-    } else if !answered {
+    } else if !side_quests::open_dialogue(cx, id, npc) && !answered {
         npcs::speak(cx, npc.id, id, text!("core.nothing_to_offer"));
     }
 }

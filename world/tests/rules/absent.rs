@@ -36,7 +36,7 @@ fn the_session_works_after_each_request_for_what_the_server_lacks() {
             walked += 1;
         }
     }
-    assert!(walked > 2 * 70, "{walked}");
+    assert!(walked > 2 * 55, "{walked}");
     assert_eq!(kit.player(ann).belongings().all(), before);
     let answers_to = |request: &str| -> Vec<&String> {
         told.iter().filter(|(name, _)| *name == request).map(|(_, said)| said).collect()
@@ -47,7 +47,7 @@ fn the_session_works_after_each_request_for_what_the_server_lacks() {
         ("CastleSiegeRegistrationRequest", "This server has no Castle Siege."),
         ("GensJoinRequest", "That is not available on this server."),
         // Clients send these by themselves.
-        ("ActiveQuestListRequest", ""),
+        ("EventQuestStateListRequest", ""),
     ] {
         assert_eq!(answers_to(request), [answer; 2], "{request}");
     }

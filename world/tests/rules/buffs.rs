@@ -121,6 +121,7 @@ fn the_elf_soldier_blesses_up_to_level_220() {
         let client = kit.join(name);
         kit.say(client, &format!("/setlevel {level}"));
         visit(&mut kit, client, "Lorencia", MonsterKind(257));
+        kit.send(client, ClientMessage::SideQuest(SideQuestRequest::AskForBuff));
         assert_eq!(kit.player(client).sheet().whole(Stat::GREATER_DAMAGE), bonus);
     }
 }

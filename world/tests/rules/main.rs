@@ -52,6 +52,7 @@ mod saving;
 mod seed;
 mod server_state;
 mod shops;
+mod side_quests;
 mod skills;
 mod states;
 mod stats;

@@ -251,5 +251,5 @@ fn a_reset_keeps_the_points_of_a_quest_that_cannot_be_repeated() {
 fn the_journal_is_filled_in_without_being_asked_for() {
     let mut kit = kit();
     let ann = kit.join("Ann");
-    assert!(kit.received(ann).contains(&ServerMessage::Quest(Quest::EmptyJournal)));
+    assert!(kit.received(ann).contains(&ServerMessage::SideQuest(SideQuestNews::Running(Vec::new()))));
 }

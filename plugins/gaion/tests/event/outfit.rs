@@ -103,6 +103,7 @@ impl Market {
         // She blesses only those up to level 220.
         kit.say(client, "/move Devias 219 77");
         kit.talk_to(client, ELF_SOLDIER);
+        kit.send(client, ClientMessage::SideQuest(devias_world::protocol::SideQuestRequest::AskForBuff));
         self.fill_bag(kit, client, class);
         bot
     }

@@ -10,7 +10,7 @@ use super::{Data, Handlers, Scripts, channel, guilds};
 use crate::api::{AccountRef, Cx, GuildRef, MonsterRef, PlayerRef, item_table};
 
 /// The names that `devias.on` takes.
-pub(crate) const EVENTS: [&str; 25] = [
+pub(crate) const EVENTS: [&str; 26] = [
     "start",
     "message",
     "presence",
@@ -20,6 +20,7 @@ pub(crate) const EVENTS: [&str; 25] = [
     "offlevel",
     "level_up",
     "master_level_up",
+    "quest",
     "kill",
     "death",
     "items_gained",
@@ -97,7 +98,7 @@ impl Fact {
 }
 
 /// Returns an event's name for scripts, with the player whom it concerns and one or two more facts.
-fn facts_of(event: Event) -> Option<(&'static str, PlayerId, [Fact; 2])> {
+fn facts_of(world: &World, event: Event) -> Option<(&'static str, PlayerId, [Fact; 2])> {
     let none = [Fact::Nil, Fact::Nil];
     Some(match event {
         Event::Entered(player) => ("enter", player, none),
@@ -106,6 +107,9 @@ fn facts_of(event: Event) -> Option<(&'static str, PlayerId, [Fact; 2])> {
         Event::HuntBegan(player) => ("offlevel", player, none),
         Event::LevelGained(player) => ("level_up", player, none),
         Event::MasterLevelGained(player) => ("master_level_up", player, none),
+        Event::QuestFinished { player, quest } => {
+            ("quest", player, [Fact::Words(world.data().quest_name(quest)?.into()), Fact::Nil])
+        }
         Event::ItemsGained(player) => ("items_gained", player, none),
         Event::MonsterKilled { monster, killer, .. } => ("kill", killer, [Fact::Monster(monster), Fact::Nil]),
         Event::PlayerDied { player, killer, .. } => match killer {
@@ -155,7 +159,7 @@ pub(super) fn register(scripts: &Scripts, data: Data, registry: &mut Registry) {
         Event::Guild(event) if let Some((name, facts)) = guilds::facts_of_event(event) => {
             tell(world, &handlers, name, &facts);
         }
-        event if let Some((name, player, [second, third])) = facts_of(event) => {
+        event if let Some((name, player, [second, third])) = facts_of(world, event) => {
             tell(world, &handlers, name, &[Fact::Player(player), second, third]);
         }
         _ => {}

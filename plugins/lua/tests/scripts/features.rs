@@ -253,3 +253,16 @@ fn a_script_sends_a_letter_to_each_friend_unless_its_handler_fails() {
         letters.map(|it| (it.receiver, it.header.sender.as_str(), it.body.text.as_str())).collect();
     assert_eq!(letters, [(other, "Herald", "Ann is back.")]);
 }
+
+#[test]
+fn a_script_hears_of_a_finished_quest() {
+    use devias_world::protocol::{QuestStep, SideQuestRequest};
+    let (mut kit, ann) =
+        kit_with(r#"devias.on("quest", function(player, name) player:tell("Heard: " .. name) end)"#);
+    let offer = QuestStep { group: 18, number: 0 };
+    kit.go_to_npc(ann, MonsterKind(257));
+    kit.send(ann, ClientMessage::SideQuest(SideQuestRequest::Answer { offer, accepts: true }));
+    kit.kill(ann, 10, |monster| monster.kind() == MonsterKind(3));
+    let hand_in = SideQuestRequest::HandIn(QuestStep { number: 1, ..offer });
+    assert!(notices(&kit.request(ann, ClientMessage::SideQuest(hand_in))).contains("Heard: Spider Hunt!"));
+}

@@ -14,7 +14,7 @@ use crate::data::stats::Stat;
 use crate::features::experience::kill_experience;
 use crate::features::loot::Spoils;
 use crate::features::spawning::CORPSE_TIME;
-use crate::features::{experience, loot, outlaws, party, quests, rates, spawning};
+use crate::features::{experience, loot, outlaws, party, quests, rates, side_quests, spawning};
 use crate::kernel::{MonsterId, PlayerId};
 use crate::space::Entity;
 
@@ -84,6 +84,7 @@ fn reward_kill(cx: &mut Ctx, id: MonsterId, killer: PlayerId, victor: PlayerId) 
     for member in party::party_in_sight(cx, victor) {
         quests::note_quest_kill(cx, member, id);
     }
+    side_quests::count_kill(cx, victor, cx.monsters[id].kind());
 }
 
 /// Divides one party's share of the experience by level, among those who dealt damage and the members in their sight.

@@ -1,8 +1,8 @@
 //! What finishing a quest brings.
 
-use devias_protocol::{Quest as Message, QuestReward, ServerMessage};
+use devias_protocol::{Quest as Message, QuestReward, QuestStep, ServerMessage};
 
-use crate::actors::Ctx;
+use crate::actors::{Ctx, Event};
 use crate::data::quests::Quest;
 use crate::features::learning;
 use crate::kernel::PlayerId;
@@ -46,4 +46,5 @@ pub(super) fn reward_quest(cx: &mut Ctx, id: PlayerId, quest: &Quest) {
     cx.resend_points_if_cut_short(id);
     cx.send_maxima_and_vitals(id);
     cx.tell(id, text!("core.quest_done", name = Text::phrase(&quest.name)));
+    cx.notify(Event::QuestFinished { player: id, quest: QuestStep { group: 0, number: quest.id.0.into() } });
 }

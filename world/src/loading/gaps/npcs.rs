@@ -72,7 +72,9 @@ pub(super) fn unwired(data: &GameData, registry: &Registry) -> Vec<Finding> {
                 .finding(problem, "put it into an NPC's `window`, and the NPC into a map's `spawns`"),
         );
     }
-    for (npc, origin) in data.quests.npcs().filter(|(npc, _)| !on_maps.contains(npc)) {
+    let side_quest_givers = data.side_quests.groups_in_use().map(|(_, group)| (group.npc, &group.npc_origin));
+    for (npc, origin) in data.quests.npcs().chain(side_quest_givers).filter(|(npc, _)| !on_maps.contains(npc))
+    {
         found.push(
             origin.finding(
                 format!("{} stands on no map", data.monsters.name(npc)),

@@ -104,5 +104,21 @@ pub(super) fn unmet(data: &GameData, victims: &[Victim]) -> Vec<Finding> {
         let problem = format!("no monster on any map drops {}", names(&sought.drop.items));
         sought.origin.finding(problem, "give it a chance, and monsters or levels that are spawned")
     });
-    unmet.chain(undropped).collect()
+    unmet.chain(undropped).chain(absent_quarries(data)).collect()
+}
+
+/// Monsters that side quests ask for, and that stand on no map. Each is named once, at its first quest.
+fn absent_quarries(data: &GameData) -> Vec<Finding> {
+    let mut known: BTreeSet<_> =
+        data.population_with_visitors().into_iter().map(|(_, kind, _)| kind).collect();
+    let mut found = Vec::new();
+    for quest in data.side_quests.all.values() {
+        for (monster, _) in quest.kills.iter().filter(|(monster, _)| known.insert(*monster)) {
+            let problem = format!("{} stands on no map", data.monsters.name(*monster));
+            found.push(
+                quest.kills_origin.finding(problem, "add it to a map's `spawns`, or change its quests"),
+            );
+        }
+    }
+    found
 }
