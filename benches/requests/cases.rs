@@ -69,7 +69,7 @@ kinds! {
     CloseChaosMachine PackJewels UnpackJewels ListQuests ListCommands AdvanceQuest PassQuestDoor ProposeTrade
     AnswerTrade OfferZen AgreeToTrade CancelTrade InviteToParty AnswerInvitation ListParty RemoveFromParty Guild
     SetPrice OpenStore CloseStore BrowseStore BuyFromStore LeaveStore
-    SideQuest
+    SideQuest Gens
     RepairWithoutSmith Other
 }
 
@@ -215,6 +215,9 @@ fn requests(scenery: Scenery) -> Vec<Vec<ClientMessage>> {
         ],
         vec![ListQuests, AdvanceQuest(QuestId(0)), PassQuestDoor],
         side_quest_requests().map(SideQuest).into(),
+        [GensRequest::Join, GensRequest::AskForReward, GensRequest::AskStanding, GensRequest::Leave]
+            .map(Gens)
+            .into(),
         vec![
             ProposeTrade(neighbour),
             AnswerTrade { accepted: true },
@@ -245,7 +248,7 @@ fn requests(scenery: Scenery) -> Vec<Vec<ClientMessage>> {
         ]
         .map(Guild)
         .into(),
-        say(&["@hello", "@@hello", "@>hello"]),
+        say(&["@hello", "@@hello", "@>hello", "$hello"]),
         vec![ClientMessage::enter_fortress(), ClientMessage::enter_doppelganger()],
         [
             DuelRequest::Challenge(neighbour),
@@ -278,7 +281,7 @@ fn filled_in(entry: &MenuEntry) -> Vec<ClientMessage> {
 }
 
 /// Each case needs an actor of its own. This is above their number.
-pub const ACTORS: usize = 200;
+pub const ACTORS: usize = 230;
 
 pub fn all(scenery: Scenery, commands: &[MenuEntry]) -> Vec<Case> {
     let requests = requests(scenery);

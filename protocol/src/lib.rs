@@ -10,6 +10,7 @@ mod connect;
 mod duel;
 #[cfg(feature = "seed")]
 mod fields;
+mod gens;
 mod guild;
 mod helper;
 mod ids;
@@ -33,6 +34,9 @@ pub use client::{ClientMessage, GuildAction, Login, Logout};
 pub use code_page::CodePage;
 pub use connect::{ConnectReply, ConnectRequest, PLAIN_PORTS, ServerLoad};
 pub use duel::{Duel, DuelRequest, DuelRoom, DuelStart, Duellist, WatchRefusal};
+pub use gens::{
+    Family, GensJoinRefusal, GensLeaveResult, GensNews, GensRequest, GensRewardResult, GensStanding,
+};
 pub use guild::{Appointment, Emblem, GuildId, GuildRank, GuildRelation, Treaty};
 pub use helper::{Crowd, ExtraSkill, Gathering, HelperNews, HelperPlan, HelperRequest, HelperSettings};
 pub use ids::{Attribute, ClassId, GroundId, MonsterKind, NpcWindow, ObjectId, QuestId, Standing, Zen};

@@ -14,7 +14,7 @@ use super::sanctions::{self, StoredStatus};
 use super::sql::{Db, query};
 use super::{
     ChannelStore, Listing, Store, WriteError, account_orders, accounts, characters, claims, deliveries,
-    display_names, languages, purses, recalls, server_state, social, states, vault_pins, vaults,
+    display_names, gens, languages, purses, recalls, server_state, social, states, vault_pins, vaults,
 };
 
 pub(super) async fn load_account(db: &mut Db, account: AccountId) -> sqlx::Result<AccountRecord> {
@@ -180,6 +180,7 @@ impl ChannelStore {
         news.orders = account_orders::load_for_channel(&mut db, channel).await?;
         news.server_values = server_state::update_since(&mut db, self.known_change).await?;
         news.social = social::update_since(&mut db, channel, self.known_social).await?;
+        news.gens = gens::changed_census(&mut db, &self.known_census).await?;
         if claims::count(&mut db).await? != self.known_claims.len() {
             news.claims = claims::load(&mut db).await?;
             news.claims.retain(|claim| !self.known_claims.contains(&claim.key));
@@ -215,6 +216,7 @@ impl ChannelStore {
         self.known_deliveries = due;
         self.note_server_update(news.server_values.as_ref());
         self.note_social_update(news.social.as_ref());
+        self.known_census.note_reading(news.gens.as_ref());
         self.known_claims.extend(news.claims.iter().map(|claim| claim.key.clone()));
         Ok(news)
     }

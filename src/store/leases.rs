@@ -67,6 +67,7 @@ pub struct ChannelStore {
     pub(super) known_claims: BTreeSet<String>,
     pub(super) known_change: ChangeNumber,
     pub(super) known_social: ChangeNumber,
+    pub(super) known_census: super::gens::KnownCensus,
 }
 
 /// Renews a channel's lease on PostgreSQL, through a connection that does nothing else.
@@ -334,6 +335,7 @@ impl ChannelStore {
             known_claims: BTreeSet::new(),
             known_change: run.server_values.up_to,
             known_social: run.social.up_to,
+            known_census: Default::default(),
         }
     }
 
@@ -376,6 +378,7 @@ impl ChannelStore {
         self.run = run.number;
         self.known_change = run.server_values.up_to;
         self.known_social = run.social.up_to;
+        self.known_census = Default::default();
         Ok(run)
     }
 

@@ -18,6 +18,7 @@ mod deliveries;
 mod display_names;
 mod economy;
 mod errors;
+mod gens;
 pub mod history;
 mod holds;
 mod home_files;

@@ -43,8 +43,7 @@ pub(super) async fn online(State(site): Shared) -> Result<Response, Problem> {
 }
 
 pub(super) async fn rankings(State(site): Shared) -> Result<Response, Problem> {
-    let place =
-        |Place { name, class, score }: &Place| json!({ "name": name, "class": class, "score": score.0 });
+    let place = |Place { name, class, rank, score }: &Place| json!({ "name": name, "class": class, "rank": rank, "score": score.0 });
     let english = site.game().data.texts.clone();
     let list = |List { id, title, places }: &List| json!({ "id": id, "title": english.render(title), "places": Vec::from_iter(places.iter().map(place)) });
     answer(&json!({ "rankings": Vec::from_iter(site.rankings().await?.iter().map(list)) }))

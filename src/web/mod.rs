@@ -14,6 +14,7 @@ mod drawing;
 mod emblems;
 mod events;
 mod front;
+mod gens;
 mod guild_orders;
 mod guilds;
 mod handouts;

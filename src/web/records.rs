@@ -14,12 +14,12 @@ use tokio::sync::Mutex;
 use super::layout::{Layout, Problem};
 use super::session::Browser;
 use super::wording::{self, Time};
-use super::{Shared, Site, guilds, sign_in};
+use super::{Shared, Site, gens, guilds, sign_in};
 use crate::store::{Statement, StatementLine};
 
 /// The id of the list of guilds, whose names lead to their pages.
 const GUILDS: &str = "guilds";
-const PLACES: u16 = 20;
+pub(super) const PLACES: u16 = 20;
 const LINES_ON_A_PAGE: u16 = 50;
 /// A page's balances are worked out from all newer lines, so this bounds what one request can cost the store.
 const MOST_PAGES: u32 = 200;
@@ -37,6 +37,8 @@ pub(super) struct List {
 pub(super) struct Place {
     pub name: String,
     pub class: Option<String>,
+    /// The rank of a member of the Gens.
+    pub rank: Option<String>,
     pub score: Thousands,
 }
 
@@ -56,6 +58,7 @@ impl Site {
         let place = |(name, class, level): (String, devias_protocol::ClassId, u16)| Place {
             name,
             class: data.classes.get(class).map(|class| class.name.clone()),
+            rank: None,
             score: Thousands(level.into()),
         };
         let places = store.best_characters(PLACES).await?.into_iter().map(place);
@@ -68,12 +71,15 @@ impl Site {
         let places = guilds::ranked(&all_guilds).iter().take(PLACES.into()).map(|listed| Place {
             name: listed.guild.name.to_string(),
             class: None,
+            rank: None,
             score: Thousands(listed.guild.score.into()),
         });
         lists.push(List { id: GUILDS, title: text!("site.guilds"), places: places.collect() });
+        lists.extend(gens::rankings(&mut store, data).await?);
         for (ranking, title) in game.rankings() {
             let scores = store.best_scores(*ranking, PLACES).await?.into_iter();
-            let places = scores.map(|(name, score)| Place { name, class: None, score: Thousands(score) });
+            let places =
+                scores.map(|(name, score)| Place { name, class: None, rank: None, score: Thousands(score) });
             lists.push(List { id: ranking.0, title: title.clone(), places: places.collect() });
         }
         Ok(lists.into())

@@ -82,6 +82,7 @@ impl Vandal {
         codes.extend([1, 2, 3, 7, 9].map(|duel_request| [0xAA, duel_request]));
         codes.push([0x61, 1]);
         codes.extend([0x0B, 0x0D, 0x0F, 0x1A, 0x1B, 0x30, 0x31].map(|quest_request| [0xF6, quest_request]));
+        codes.extend([0x03, 0x09, 0x0B].map(|gens_request| [0xF8, gens_request]));
         // The messenger's requests are all of one kind.
         codes.extend((0xC1..=0xCB).map(|code| [code, 0]));
         Vandal { rng: ChaCha8Rng::seed_from_u64(seed), codes, menu: menu.clone() }

@@ -106,7 +106,7 @@ function devias.npc(who, handler) end
 --- | `guild_disband` | guild | It is gone. This comes on every channel |
 --- | `chat` | player, words, audience | It has said something |
 ---
---- The audience is `nearby`, `party`, `guild`, `alliance`, `whisper`, `post`, `letter` or `room`. It is `guild_notice`
+--- The audience is `nearby`, `party`, `guild`, `alliance`, `gens`, `whisper`, `post`, `letter` or `room`. It is `guild_notice`
 --- for a guild's notice, and `store` for a store's title.
 --- ```lua
 --- devias.on("kill", function(player, monster)
@@ -627,6 +627,7 @@ devias.server = nil
 ---@field y integer Its tile's second number.
 ---@field party Player[] The members of its party, the leader first. Without a party, only itself.
 ---@field friends string[] The names of its friends, online or not. The list is still empty while it enters the world.
+---@field gens string? Its family of the Gens: `Duprian` or `Vanert`.
 ---@field guild Guild? The guild that it is a member of.
 ---@field guild_rank "master"|"assistant"|"battle_master"|"member"|nil Its rank in that guild.
 ---@field match Match? The match of this script that it is in.

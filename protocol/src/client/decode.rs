@@ -105,6 +105,9 @@ impl ClientMessage {
             (0xF5, Some(0x00)) => Self::ListCommands,
             (0xA2, _) => Self::AdvanceQuest(QuestId(p.u8(3)?)),
             (0xD0, Some(0x07 | 0x08)) => Self::PassQuestDoor,
+            (0xF8, Some(subcode)) => {
+                crate::GensRequest::with_subcode(subcode, dialect).map_or_else(other, Self::Gens)
+            }
             (0xF6, _) => crate::SideQuestRequest::decode(p)?.map_or_else(other, Self::SideQuest),
             (0x8E, Some(0x02)) => Self::Warp { index: p.le16(8)? },
             (0xD4, _) => walk(p)?,

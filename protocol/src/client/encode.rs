@@ -141,6 +141,7 @@ impl ClientMessage {
             Self::ListQuests => _ = Writer::new(out, C1, &[0xA0]),
             Self::AdvanceQuest(quest) => _ = Writer::new(out, C1, &[0xA2, quest.0, 1]),
             Self::PassQuestDoor => _ = Writer::new(out, C1, &[0xD0, 0x07]),
+            Self::Gens(request) => request.encode(out),
             Self::SideQuest(request) => request.encode(out),
             Self::InviteToParty(player) => _ = Writer::new(out, guarded, &[0x40]).id(*player),
             Self::AnswerInvitation { inviter, accepted } => {

@@ -151,6 +151,7 @@ pub enum ClientMessage {
     AdvanceQuest(QuestId),
     /// The OK of the Werewolf's or the Gatekeeper's box.
     PassQuestDoor,
+    Gens(crate::GensRequest),
     SideQuest(crate::SideQuestRequest),
 
     ProposeTrade(ObjectId),

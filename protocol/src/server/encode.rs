@@ -221,6 +221,7 @@ impl ServerMessage {
             Self::PartyHealth(tenths) => party::health(tenths, out),
             Self::NoParty => _ = Writer::new(out, C1, &[0x43, 0]),
             Self::Guild(news) => news.encode(out),
+            Self::Gens(news) => news.encode(out),
             Self::SideQuest(news) => news.encode(dialect, out),
 
             Self::FortressEntry(entry) => entry.encode(out),

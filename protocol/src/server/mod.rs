@@ -351,6 +351,7 @@ pub enum ServerMessage {
     PartyHealth(Vec<u8>),
     NoParty,
     Guild(GuildNews),
+    Gens(crate::GensNews),
     SideQuest(crate::SideQuestNews),
 
     FortressEntry(FortressEntry),

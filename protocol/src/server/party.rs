@@ -12,6 +12,7 @@ pub enum InvitationResult {
     PartyFull = 2,
     PlayerLeft = 3,
     AlreadyInParty = 4,
+    OtherGens = 6,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -3,6 +3,7 @@
 mod ciphers;
 mod code_pages;
 mod contests;
+mod gens;
 mod guilds;
 mod helper;
 mod master;

@@ -26,6 +26,7 @@ mod backups;
 mod channels;
 mod checkpoints;
 mod failures;
+mod gens;
 mod guilds;
 mod history;
 mod item_moves;

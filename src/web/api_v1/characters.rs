@@ -5,6 +5,7 @@ use axum::extract::State;
 use devias_protocol::{Name, Storage};
 use devias_world::characters::Character;
 use devias_world::host::{AccountRecord, saved_bag_extensions, saved_resets};
+use devias_world::host::{RunningQuest, saved_gens, saved_side_quests};
 use devias_world::items::PlacedItem;
 use devias_world::seed::quoted;
 use devias_world::{CharacterId, GameData};
@@ -12,6 +13,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::errors::{ApiError, NOT_FOUND};
+use super::gens::GensMember;
 use super::input::Named;
 use crate::store::Account;
 use crate::web::{Shared, Site};
@@ -84,6 +86,40 @@ pub(super) struct LearntSkill {
     level: u8,
 }
 
+/// How many monsters of one kind a quest has got and wants.
+#[derive(Serialize, ToSchema)]
+pub(super) struct QuestKills {
+    monster: String,
+    done: u16,
+    wanted: u16,
+}
+
+/// A running quest of the T window.
+#[derive(Serialize, ToSchema)]
+pub(super) struct Quest {
+    group: u16,
+    number: u16,
+    name: String,
+    kills: Vec<QuestKills>,
+}
+
+impl Quest {
+    fn list(data: &GameData, record: &AccountRecord, character: &Character) -> Vec<Quest> {
+        let count = |(monster, done, wanted)| QuestKills {
+            monster: data.monsters.name(monster).into(),
+            done,
+            wanted,
+        };
+        let describe = |RunningQuest { step, name, kills }| Quest {
+            group: step.group,
+            number: step.number,
+            name,
+            kills: kills.into_iter().map(count).collect(),
+        };
+        saved_side_quests(data, record, character).into_iter().map(describe).collect()
+    }
+}
+
 /// A character, as it was last saved.
 #[derive(Serialize, ToSchema)]
 pub(super) struct CharacterDetails {
@@ -111,6 +147,10 @@ pub(super) struct CharacterDetails {
     bag_extensions: u8,
     /// The name of its guild. It is null if it has none.
     guild: Option<String>,
+    /// It is null if the character is in no family.
+    gens: Option<GensMember>,
+    /// Its running quests of the T window.
+    quests: Vec<Quest>,
     items: Vec<HeldItem>,
 }
 
@@ -166,6 +206,9 @@ pub(super) async fn show_character(
         x: character.tile.x,
         y: character.tile.y,
         guild: guild.map(|guild| guild.name.to_string()),
+        gens: saved_gens(&record, character)
+            .map(|(family, contribution)| GensMember { family: family.name().into(), contribution }),
+        quests: Quest::list(&data, &record, character),
         bag_extensions: saved_bag_extensions(&data, &record, own),
         items: HeldItem::list(&data, &own.items),
     }))

@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use utoipa::OpenApi;
 
 use super::{
-    accounts, bans, characters, deliveries, errors, guilds, hunters, logins, messenger, server, stores, vault,
+    accounts, bans, characters, deliveries, errors, gens, guilds, hunters, logins, messenger, server, stores,
+    vault,
 };
 
 /// Anyone who reaches the port may read it.
@@ -29,6 +30,8 @@ pub(super) const PATH: &str = "/api/v1/openapi.json";
         logins::check_password,
         characters::show_character,
         vault::set_bag,
+        gens::set_gens,
+        gens::leave_gens,
         vault::set_vault,
         vault::clear_vault_pin,
         messenger::list_friends,

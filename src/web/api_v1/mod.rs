@@ -10,6 +10,7 @@ mod deliveries;
 mod document;
 mod errors;
 mod gate;
+mod gens;
 mod guilds;
 mod hunters;
 mod input;
@@ -77,6 +78,7 @@ pub(super) fn routes(site: &Arc<Site>) -> Router<Arc<Site>> {
         ("/api/v1/password-checks", post(logins::check_password)),
         ("/api/v1/characters/{name}", get(characters::show_character)),
         ("/api/v1/characters/{name}/bag", put(vault::set_bag)),
+        ("/api/v1/characters/{name}/gens", put(gens::set_gens).delete(gens::leave_gens)),
         ("/api/v1/characters/{name}/friends", get(messenger::list_friends)),
         ("/api/v1/accounts/{name}/letters", get(messenger::list_letters)),
         ("/api/v1/letters/{id}", delete(messenger::remove_letter)),

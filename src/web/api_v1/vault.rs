@@ -3,8 +3,8 @@
 use axum::Extension;
 use axum::extract::State;
 use axum::http::StatusCode;
-use devias_world::host::{AdminAction, ExtensionOrder};
-use devias_world::{AccountId, Role};
+use devias_world::Role;
+use devias_world::host::{AccountOrder, AdminAction, ExtensionOrder};
 use serde::Deserialize;
 use utoipa::ToSchema;
 
@@ -32,19 +32,19 @@ pub(super) struct VaultRequest {
     pages: u8,
 }
 
-async fn store_order(
+/// Stores the order that `with_key` makes. It must be one that sets a value, so that a repeat does no harm and the caller
+/// needs no key.
+pub(super) async fn store_order(
     site: &Site,
-    account: AccountId,
-    order: ExtensionOrder,
+    with_key: impl FnOnce(String) -> AccountOrder,
     line: AdminAction,
 ) -> Result<StatusCode, ApiError> {
+    let order = with_key(format!("api/order/{}", rand::random::<u128>()));
     let mut turn = site.api.writer.turn().await;
-    if turn.store().peek_at(account).await?.orders.len() >= MOST_ORDERS_WAITING {
+    if turn.store().peek_at(order.account).await?.orders.len() >= MOST_ORDERS_WAITING {
         return Err(TOO_MUCH_WAITS
             .because(format!("{MOST_ORDERS_WAITING} orders wait for that account's next login")));
     }
-    // The order sets a number, so a repeat does no harm and the caller needs no key.
-    let order = order.for_account(account, format!("api/extensions/{}", rand::random::<u128>()));
     turn.store().add_order(&order, &line).await?;
     Ok(StatusCode::NO_CONTENT)
 }
@@ -67,7 +67,8 @@ pub(super) async fn set_bag(
 ) -> Result<StatusCode, ApiError> {
     let (character, account) = find_character(&site, &name).await?;
     let line = AdminAction::new(token.actor(), format!("Set the bag extensions of {name} to {extensions}."));
-    store_order(&site, account.id, ExtensionOrder::Bag { character, count: extensions }, line).await
+    let order = ExtensionOrder::Bag { character, count: extensions };
+    store_order(&site, |key| order.for_account(account.id, key), line).await
 }
 
 /// Sets how many pages an account's vault has. A page on which an item lies stays.
@@ -89,7 +90,7 @@ pub(super) async fn set_vault(
     let account = find(&site, "", &name).await?;
     let line =
         AdminAction::new(token.actor(), format!("Set the vault pages of {} to {pages}.", account.name));
-    store_order(&site, account.id, ExtensionOrder::Vault { pages }, line).await
+    store_order(&site, |key| ExtensionOrder::Vault { pages }.for_account(account.id, key), line).await
 }
 
 /// Clears the PIN of a player's vault, if it has one.

@@ -8,6 +8,7 @@ use axum::response::{IntoResponse, Redirect};
 use devias_protocol::{ItemView, Name};
 use devias_world::GameData;
 use devias_world::host::{AccountRecord, CharacterRecord, Order, saved_bag_extensions, saved_vault_pages};
+use devias_world::host::{RunningQuest, saved_gens, saved_side_quests};
 use devias_world::items::{Item, PlacedItem};
 use devias_world::saving::Recipient;
 use devias_world::seed::{Complaint, Parser};
@@ -89,6 +90,21 @@ impl AccountPage {
 
     fn bag_extensions(&self, own: &CharacterRecord) -> u8 {
         saved_bag_extensions(&self.data, &self.record, own)
+    }
+
+    fn gens(&self, own: &CharacterRecord) -> Option<(devias_protocol::Family, u32)> {
+        saved_gens(&self.record, &own.character)
+    }
+
+    /// Describes each running side quest with its kills.
+    fn quests(&self, own: &CharacterRecord) -> Vec<String> {
+        let describe = |quest: RunningQuest| {
+            let kills = quest.kills.iter().map(|(monster, done, wanted)| {
+                format!(", {} {done} of {wanted}", self.data.monsters.name(*monster))
+            });
+            quest.name + &kills.collect::<String>()
+        };
+        saved_side_quests(&self.data, &self.record, &own.character).into_iter().map(describe).collect()
     }
 
     fn vault_pages(&self) -> u8 {

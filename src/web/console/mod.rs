@@ -6,6 +6,7 @@ mod backups;
 mod data;
 mod economy;
 mod events;
+mod gens;
 mod guilds;
 mod hosts;
 mod log;
@@ -87,6 +88,7 @@ pub(super) fn routes(site: &Arc<Site>) -> Router<Arc<Site>> {
         .route("/accounts/{name}/give", post(accounts::give))
         .route("/accounts/{name}/messenger", get(messenger::page))
         .route("/accounts/{name}/messenger/remove", post(messenger::remove_letter))
+        .route("/accounts/{name}/gens", post(gens::set))
         .route("/accounts/{name}/vip", post(vip::change))
         .route("/timeline", get(timeline::page))
         .route("/items/{id}", get(timeline::item))

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use axum::Router;
 use axum::extract::{Path, State};
 use axum::routing::post;
-use devias_world::host::ExtensionOrder;
+use devias_world::characters::Character;
+use devias_world::host::{AccountOrder, ExtensionOrder};
 use devias_world::items::MOST_BAG_EXTENSIONS;
 use devias_world::seed::Parser;
 
@@ -41,7 +42,7 @@ async fn set_pages(State(site): Shared, Path(name): Path<String>, form: Posted) 
             Err(complaint) => return Ok(Err(format!("Nothing was changed: {complaint}"))),
         };
         let done = format!("Set the vault pages of {} to {pages}.", account.name);
-        store_order(&action, &account, ExtensionOrder::Vault { pages }, done).await
+        store_order(&action, |key| ExtensionOrder::Vault { pages }.for_account(account.id, key), done).await
     })
     .await
 }
@@ -52,26 +53,34 @@ async fn set_bag(State(site): Shared, Path(name): Path<String>, form: Posted) ->
             Ok(count) => count,
             Err(complaint) => return Ok(Err(format!("Nothing was changed: {complaint}"))),
         };
-        let records = action.site.store.lock().await.peek_at(account.id).await?.characters;
-        let mut characters = records.iter().map(|record| &record.character);
-        let Some(character) = characters.find(|it| it.name.as_str() == action.form.field("character")) else {
+        let Some(character) = action.chosen_character(&account).await? else {
             return Ok(Err(format!("Nothing was changed: {} has no such character.", account.name)));
         };
         let done = format!("Set the bag extensions of {} to {count}.", character.name);
-        store_order(&action, &account, ExtensionOrder::Bag { character: character.id, count }, done).await
+        let order = ExtensionOrder::Bag { character: character.id, count };
+        store_order(&action, |key| order.for_account(account.id, key), done).await
     })
     .await
 }
 
-async fn store_order(
+impl Action {
+    /// Returns the account's character that the form names, if there is one.
+    pub(super) async fn chosen_character(&self, account: &Account) -> Result<Option<Character>, Problem> {
+        let records = self.site.store.lock().await.peek_at(account.id).await?.characters;
+        let mut characters = records.into_iter().map(|record| record.character);
+        Ok(characters.find(|it| it.name.as_str() == self.form.field("character")))
+    }
+}
+
+/// Stores the order that `with_key` makes.
+pub(super) async fn store_order(
     action: &Action,
-    account: &Account,
-    order: ExtensionOrder,
+    with_key: impl FnOnce(String) -> AccountOrder,
     done: String,
 ) -> Result<Outcome, Problem> {
     // The store keeps one order for each key, so a form acts once even across a restart.
     let number: u64 = action.form.field("key").parse().map_err(|_| Problem::UnreadableForm)?;
-    let order = order.for_account(account.id, format!("console/{number}/{order:?}"));
+    let order = with_key(format!("console/{number}/{done}"));
     let is_new = action.site.store.lock().await.add_order(&order, &action.line(&done)).await?;
     Ok(if is_new { Ok(done) } else { Err("That form was sent before, and has had its effect.".into()) })
 }

@@ -1,6 +1,7 @@
 //! The API under /api/v1: who may use it, and what it says to bad requests.
 
 mod deliveries;
+mod gens;
 mod guilds;
 mod hunters;
 mod master;

@@ -1,6 +1,6 @@
 //! A line that a player says.
 
-use devias_protocol::{ChatLine, GuildId, Name};
+use devias_protocol::{ChatLine, Family, GuildId, Name};
 
 use super::channels::Online;
 use crate::kernel::PlayerId;
@@ -18,13 +18,14 @@ pub struct Chat {
 }
 
 impl Chat {
-    /// Returns what the player says, without the `~`, `@` or `@@` that chose the audience, or the name of a command.
+    /// Returns what the player says, without the `~`, `@`, `@@` or `$` that chose the audience, or the name of a command.
     pub fn words(&self) -> &str {
         let line = self.line.text();
         let mark = match self.audience {
             Audience::Party => "~",
             Audience::Guild(_) => "@",
             Audience::Alliance(_) => "@@",
+            Audience::Gens(_) => "$",
             _ => "",
         };
         line.strip_prefix(mark).unwrap_or(line)
@@ -43,6 +44,8 @@ pub enum Audience {
     Guild(GuildId),
     /// The speaker's guild and its allies, on every channel.
     Alliance(GuildId),
+    /// The speaker's family of the Gens, on every channel.
+    Gens(Family),
     /// The speaker's guild, which is to have the line as its notice.
     GuildNotice(GuildId),
     /// The one player to whom the line is whispered. If it is on another channel, the id is that of no player here, and

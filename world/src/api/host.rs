@@ -3,10 +3,13 @@
 //! The process gives each [`Input`] to a [`Channel`], and carries out each [`Output`] that comes back. It writes each
 //! [`Checkpoint`] to its store in one transaction, and answers each [`StoreRequest`] with a [`StoreReply`].
 
+pub use crate::data::gens::{MOST_CONTRIBUTION, MOST_GENS_PLACES};
 pub use crate::data::messenger::{MessengerLimits, MessengerRules};
 pub use crate::data::vault::PinLimit;
 pub use crate::features::extensions::{ExtensionOrder, saved_bag_extensions, saved_vault_pages};
+pub use crate::features::gens::{GensOrder, saved_gens};
 pub use crate::features::resets::saved_resets;
+pub use crate::features::side_quests::{RunningQuest, saved_side_quests};
 pub use crate::games::EventState;
 pub use crate::kernel::{
     ChannelId, ConnectionId, DeliveryId, Now, PageRequest, PageUpdate, RunNumber, Serials,
@@ -30,6 +33,7 @@ pub use crate::ledger::{
     FeeRefund, GuildAnswer, GuildChange, GuildFacts, GuildRefusal, GuildRequest, GuildSubjects, GuildTalk,
     GuildUpdate, ImportedGuild,
 };
+pub use crate::ledger::{GensCensus, GensPlace};
 pub use crate::ledger::{Guest, HostNews, HostRequest, MessengerNews, RoomId};
 pub use crate::ledger::{Hiding, KickRequest, PresenceNews, RelayMessage, Whisper};
 pub use crate::ledger::{Occasion, Publication};

@@ -7,6 +7,7 @@ pub mod characters;
 mod contests;
 pub mod drops;
 mod extensions;
+mod gens;
 pub mod guilds;
 pub mod helper;
 pub mod host;

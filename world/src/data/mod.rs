@@ -8,6 +8,7 @@ pub(crate) mod crafting;
 pub(crate) mod drops;
 pub(crate) mod experience;
 pub(crate) mod games;
+pub(crate) mod gens;
 pub(crate) mod guilds;
 pub(crate) mod helper;
 pub(crate) mod items;
@@ -106,6 +107,7 @@ pub struct GameData {
     pub(crate) quests: Quests,
     pub(crate) reserved_names: ReservedNames,
     pub(crate) shops: Shops,
+    pub(crate) gens: gens::GensRules,
     pub(crate) side_quests: side_quests::SideQuests,
     pub(crate) skills: Skills,
     pub(crate) master_tree: master::MasterTree,

@@ -9,7 +9,6 @@ use crate::kernel::texts::Text;
 use crate::kernel::{CharacterId, PlayerId, Role, Unworded};
 use crate::ledger::{RelayMessage, SideTable, Whisper};
 use crate::space::Entity;
-use crate::text;
 
 /// The hidden game master who has last whispered to each player.
 pub(crate) type HiddenWhisperers = SideTable<PlayerId, CharacterId>;
@@ -20,8 +19,6 @@ pub(crate) fn say(cx: &mut Ctx, id: PlayerId, line: ChatLine) -> Result<(), Text
     check_not_muted(cx, id)?;
     let audience = match line.as_bytes().first() {
         Some(b'~') => Audience::Party,
-        // Gens chat would look like the real thing to everyone in view.
-        Some(b'$') => return Err(text!("core.not_available")),
         _ => Audience::Nearby,
     };
     admit_line(cx, id, audience, line.clone())?;

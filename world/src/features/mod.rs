@@ -31,6 +31,8 @@ pub(crate) mod publishing;
 
 pub(crate) mod proposals;
 
+pub(crate) mod known_gens;
+
 pub(crate) mod party;
 
 pub(crate) mod known_guilds;
@@ -122,6 +124,8 @@ pub(crate) mod crafting;
 pub(crate) mod sanctions;
 
 pub(crate) mod chat;
+
+pub(crate) mod gens;
 
 pub(crate) mod guilds;
 

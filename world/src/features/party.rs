@@ -6,8 +6,8 @@ use devias_protocol::{InvitationResult, ObjectId, PartyMember, ServerMessage};
 use slotmap::SlotMap;
 
 use crate::actors::{Ctx, Player};
-use crate::features::proposals;
 use crate::features::proposals::ProposalKind;
+use crate::features::{known_gens, proposals};
 use crate::kernel::{PartyId, PlayerId};
 use crate::ledger::FeatureState;
 use crate::space::Entity;
@@ -64,7 +64,9 @@ pub(crate) fn invite(cx: &mut Ctx, id: PlayerId, target: ObjectId) {
         },
         Err(result) => {
             cx.send(id, ServerMessage::InvitationFailed(result));
-            if result == InvitationResult::Failed {
+            if known_gens::forbids_party(cx, id) {
+                cx.tell(id, text!("gens.no_parties"));
+            } else if result == InvitationResult::Failed {
                 cx.tell(id, text!("core.leader_only"));
             }
         }
@@ -73,12 +75,14 @@ pub(crate) fn invite(cx: &mut Ctx, id: PlayerId, target: ObjectId) {
 
 fn check_invitation(cx: &Ctx, host: PlayerId, guest: PlayerId) -> Result<PlayerId, InvitationResult> {
     let members = party_of(cx, host);
-    if members.first() != Some(&host) {
+    if members.first() != Some(&host) || [host, guest].iter().any(|id| known_gens::forbids_party(cx, *id)) {
         Err(InvitationResult::Failed)
     } else if cx.players[guest].party.is_some() {
         Err(InvitationResult::AlreadyInParty)
     } else if members.len() >= cx.data.rules.party_size.into() {
         Err(InvitationResult::PartyFull)
+    } else if members.iter().any(|member| known_gens::are_rivals(cx, *member, guest)) {
+        Err(InvitationResult::OtherGens)
     } else {
         Ok(guest)
     }

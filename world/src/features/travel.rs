@@ -4,7 +4,7 @@ use devias_protocol::{Direction, GateId, MapId, ServerMessage, Tile};
 
 use crate::actors::{Action, Ctx, Event, Leaving, Presence, SessionEvent};
 use crate::features::vetoes::Attempt;
-use crate::features::{instances, map_gear, respawn_places, summons, vetoes, windows};
+use crate::features::{instances, known_gens, map_gear, respawn_places, summons, vetoes, windows};
 use crate::kernel::texts::Text;
 use crate::kernel::{InstanceId, PlayerId};
 use crate::ledger::Character;
@@ -213,7 +213,8 @@ pub(crate) fn check_travel(cx: &Ctx, id: PlayerId, to: GateId, level: u16) -> Re
 }
 
 /// Checks the rules that every way of travelling shares. Fails if the player cannot travel now, if it is below `level`
-/// after its class's discount, if its gear does not suit the map, or if a plugin refuses.
+/// after its class's discount, if its gear does not suit the map, if it lacks a family for a battle zone, or if a plugin
+/// refuses.
 pub(crate) fn check_travel_to_map(cx: &Ctx, id: PlayerId, map: MapId, level: u16) -> Result<(), Text> {
     let player = &cx.players[id];
     player.check(Action::Travel)?;
@@ -222,6 +223,7 @@ pub(crate) fn check_travel_to_map(cx: &Ctx, id: PlayerId, map: MapId, level: u16
         return Err(text!("core.level_needed", level = level));
     }
     map_gear::check_gear_for(cx, id, map)?;
+    known_gens::check_entry(cx, id, map)?;
     vetoes::check_vetoes(cx, Attempt::Travel { player: id, to: map })
 }
 

@@ -11,6 +11,7 @@ mod character;
 mod checkpoint;
 mod credentials;
 mod feature_state;
+mod gens;
 mod guilds;
 mod messenger;
 mod outbox;
@@ -37,6 +38,7 @@ pub use checkpoint::{Checkpoint, CheckpointNumber, Holder};
 pub(crate) use checkpoint::{NOTICEABLE, Saving};
 pub use credentials::{Credentials, Generation};
 pub(crate) use feature_state::{FeatureState, FeatureStates, SideTable};
+pub use gens::{GensCensus, GensPlace};
 pub use guilds::{
     Guild, GuildAnswer, GuildChange, GuildFacts, GuildMember, GuildRefusal, GuildRequest, GuildSubjects,
     GuildUpdate, Guilds, ImportedGuild,

@@ -7,7 +7,7 @@
 //! means, give it a new name. A journal holds messages too, so serde's `untagged`, `flatten` and `skip_serializing_if`
 //! must not be used here.
 
-use devias_protocol::{ChatLine, GuildId, Name};
+use devias_protocol::{ChatLine, Family, GuildId, Name};
 use serde::{Deserialize, Serialize};
 
 use super::rooms::MessengerNews;
@@ -23,6 +23,15 @@ pub enum RelayMessage {
     Guild(GuildTalk),
     /// All about chat rooms.
     Messenger(MessengerNews),
+    /// A line of Gens chat.
+    GensChat {
+        /// The family that hears it.
+        family: Family,
+        /// The name of the member who speaks.
+        sender: Name,
+        /// The line, with the `$` by which clients colour it.
+        line: ChatLine,
+    },
     /// A private line for a character on another channel.
     Whisper(Whisper),
     /// The receiver of this character's whisper had left when the line arrived.
@@ -58,6 +67,7 @@ impl RelayMessage {
             RelayMessage::Kick(_) | RelayMessage::Barred(_) => None,
             RelayMessage::Presence(_) => None,
             RelayMessage::Guild(GuildTalk::Chat { line, .. }) => Some(line),
+            RelayMessage::GensChat { line, .. } => Some(line),
             RelayMessage::Guild(GuildTalk::Line(..)) => None,
             // Its lines are longer, and plugins may read them. See `MessengerNews::blot`.
             RelayMessage::Messenger(_) => None,

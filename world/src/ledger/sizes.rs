@@ -47,6 +47,7 @@ fn of_message(message: &ServerMessage) -> usize {
         ServerMessage::Party(members) => size_of_val(&members[..]),
         ServerMessage::Guild(news) => news.heap_size(),
         ServerMessage::Helper(HelperNews::Settings(_)) => HelperSettings::BYTES,
+        ServerMessage::Gens(devias_protocol::GensNews::Marks(marks)) => size_of_val(&marks[..]),
         ServerMessage::Other(packet) => packet.len(),
         _ => 0,
     }

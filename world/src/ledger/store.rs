@@ -133,6 +133,8 @@ pub struct News {
     pub server_values: Option<ServerUpdate>,
     /// What has changed among guilds, friends and letters, if anything.
     pub social: Option<SocialUpdate>,
+    /// The census of the Gens, if it has changed.
+    pub gens: Option<super::gens::GensCensus>,
 }
 
 /// What the store tells a world. The world relies on hearing the replies in the order in which the store did the work.

@@ -12,6 +12,7 @@ use crate::data::classes::Classes;
 use crate::data::crafting::{Bundles, Recipe};
 use crate::data::drops::{Bags, DropGroup};
 use crate::data::games::MiniGameDefinition;
+use crate::data::gens::GensRules;
 use crate::data::guilds::GuildRules;
 use crate::data::items::{Boxes, Items};
 use crate::data::maps::{Maps, Terrain};
@@ -89,11 +90,13 @@ impl GameData {
             mini_games: Vec::new(),
             quests: Quests::default(),
             side_quests: SideQuests::default(),
+            gens: GensRules::default(),
             plugins: Vec::new(),
         };
         data.remarks.extend(data.texts.all_languages().filter_map(|texts| remark_on_gaps(&texts)));
         data.quests = Quests::load(seed, &data);
         data.side_quests = SideQuests::load(seed, &mut data);
+        data.gens = GensRules::load(seed, &data);
         let groups = seed.document("seed-data/drops.toml").sections("drop");
         data.drops = groups.iter().map(|group| DropGroup::read(group, &data)).collect();
         Bags::load(seed, &mut data);
@@ -173,6 +176,7 @@ impl Registry {
         crate::step::commands::register(&mut registry)?;
         crate::step::talking::register(&mut registry)?;
         crate::step::vault::register(&mut registry)?;
+        crate::step::gens::register(&mut registry)?;
         crate::step::commands::events::register(&mut registry)?;
         registry.saved_state::<Points>()?;
         registry.saved_state::<Cooldowns>()?;

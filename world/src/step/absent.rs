@@ -20,8 +20,6 @@ pub(crate) fn feature_asked_for(code: PacketCode) -> Option<Text> {
         (0x90 | 0x91 | 0x9A, _) | (0xAF | 0xD1 | 0xF7, Some(0x01)) | (0xBF, Some(0x00 | 0x0E)) => {
             text!("core.not_available")
         }
-        // The Gens.
-        (0xF8, Some(0x01)) => text!("core.not_available"),
         _ => return None,
     })
 }

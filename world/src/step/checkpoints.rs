@@ -3,7 +3,7 @@
 use super::channel::Urgency;
 use super::{account_orders, logins, social};
 use crate::actors::Ctx;
-use crate::features::{claims, deliveries, messenger, publishing, server_state};
+use crate::features::{claims, deliveries, gens, messenger, publishing, server_state};
 use crate::kernel::DeliveryId;
 use crate::ledger::{Checkpoint, CheckpointNumber, Claim, News, ServerUpdate, SocialReply, StoreReply};
 use crate::screens;
@@ -104,12 +104,17 @@ fn receive_news(cx: &mut Ctx, news: News) {
         claims,
         server_values,
         social,
+        gens: census,
     } = news;
     if let Some(update) = social {
         social::receive_update(cx, update);
     }
     if let Some(update) = server_values {
         server_state::receive_update(cx, update);
+    }
+    // It comes after the server's state, in which another channel may have closed the month.
+    if let Some(census) = census {
+        gens::receive_census(cx, census);
     }
     for (account, language) in languages {
         if cx.accounts.language_of(account) != Some(language) {

@@ -7,6 +7,7 @@ mod budget;
 mod channel;
 mod checkpoints;
 pub(crate) mod commands;
+pub(crate) mod gens;
 mod kicks;
 pub(crate) mod logins;
 mod notices;

@@ -2,7 +2,7 @@
 
 use super::logins;
 use crate::actors::{Ctx, Notice};
-use crate::features::{guilds, helper, messenger, monster_ai, skills, spawning, travel};
+use crate::features::{gens, guilds, helper, messenger, monster_ai, skills, spawning, travel};
 use crate::{games, plugins, screens};
 
 /// Works through the step's notices, and those that they cause in turn.
@@ -17,6 +17,7 @@ pub(crate) fn handle_notices(cx: &mut Ctx) {
                 games::note_return(cx, event);
                 guilds::note_event(cx, event);
                 helper::note_event(cx, event);
+                gens::note_event(cx, event);
                 plugins::tell_plugins(cx, event, handled < RUNAWAY);
             }
             Notice::Chat(chat) => plugins::tell_of_chat(cx, &chat),
@@ -29,7 +30,10 @@ pub(crate) fn handle_notices(cx: &mut Ctx) {
             Notice::SessionOpened(session) => games::start_game(cx, session),
             Notice::SessionChanged(session) => games::write_session(cx, session),
             Notice::Starting => games::restore_sessions(cx),
-            Notice::PlayersAppeared { viewers, seen } => guilds::show_badges(cx, &viewers, &seen),
+            Notice::PlayersAppeared { viewers, seen } => {
+                guilds::show_badges(cx, &viewers, &seen);
+                gens::show_marks(cx, &viewers, &seen);
+            }
             Notice::Stunned { attacker, victim } => crate::features::buffs::daze(cx, attacker, victim),
             Notice::MonsterWoke(monster) => monster_ai::plan_first_thought(cx, monster),
             Notice::MonsterMarched(monster) => spawning::march_on(cx, monster),

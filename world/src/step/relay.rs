@@ -4,7 +4,7 @@ use devias_protocol::NoticeStyle;
 
 use super::{kicks, logins};
 use crate::actors::{ChannelMessage, Ctx, Notice};
-use crate::features::{chat, guilds, messenger, presence, relay};
+use crate::features::{chat, gens, guilds, messenger, presence, relay};
 use crate::kernel::ChannelId;
 use crate::ledger::RelayMessage;
 
@@ -17,6 +17,7 @@ pub(super) fn receive(cx: &mut Ctx, from: ChannelId, message: RelayMessage) {
         RelayMessage::Presence(news) => presence::hear(cx, from, news),
         RelayMessage::Messenger(news) => messenger::hear(cx, news),
         RelayMessage::Guild(talk) => guilds::hear(cx, talk),
+        RelayMessage::GensChat { family, sender, line } => gens::hear(cx, family, sender, line),
         RelayMessage::Whisper(whisper) => chat::hear_whisper(cx, whisper),
         RelayMessage::WhisperMissed(speaker) => chat::tell_of_missed_whisper(cx, speaker),
         RelayMessage::Post(line) => chat::show_to_all(cx, NoticeStyle::Blue, line),

@@ -7,8 +7,8 @@ use crate::actors::{Combatant, Ctx, Event};
 use crate::data::GameData;
 use crate::data::maps::MapDefinition;
 use crate::features::{
-    absent_npcs, extending, ground, helper, instances, learning, loot, master_tree, own_shops,
-    personal_stores, travel, windows,
+    absent_npcs, extending, gens, ground, helper, instances, known_gens, learning, loot, master_tree,
+    own_shops, personal_stores, travel, windows,
 };
 use crate::games::{Session, Timetable};
 use crate::kernel::PlayerId;
@@ -44,6 +44,7 @@ pub(super) fn reload(cx: &mut Ctx, game: &Game) {
         }
     }
     absent_npcs::bring_all_back(cx);
+    let standings = players.iter().map(|id| (*id, known_gens::standing_of(cx, *id))).collect();
     let old = std::mem::replace(&mut cx.data, game.data.clone());
     let old_registry = plugins::registry(cx).clone();
     plugins::adopt_registry(cx, game.registry.clone());
@@ -66,6 +67,7 @@ pub(super) fn reload(cx: &mut Ctx, game: &Game) {
     for panel in BTreeSet::from_iter(old_registry.panels.keys().chain(game.registry.panels.keys())) {
         screens::redraw(cx, *panel);
     }
+    gens::show_everyone_again(cx, standings);
     cx.notify(Event::Reloaded);
 }
 

@@ -11,7 +11,7 @@ use super::{logins, talking, using};
 use crate::actors::{Action, Ctx, Player, SessionEvent};
 use crate::features::skills::Order;
 use crate::features::{
-    buffs, chat, combat, crafting, deliveries, equipment, extending, ground, guilds, helper, market,
+    buffs, chat, combat, crafting, deliveries, equipment, extending, gens, ground, guilds, helper, market,
     master_tree, messenger, moving_items, party, personal_stores, points, presenting, quests, shops,
     side_quests, skills, store_stock, trade, travel, vault, vault_pin, walking, windows,
 };
@@ -41,8 +41,8 @@ fn action_of(request: &ClientMessage, player: &Player) -> Action {
         PickUp(_) | PackJewels { .. } | UnpackJewels(_) | AdvanceQuest(_) => Action::Deal,
         SideQuest(SideQuestRequest::HandIn(_)) => Action::Deal,
         SideQuest(SideQuestRequest::AskForBuff) => Action::Act,
-        // Whatever begins a quest needs an NPC beside the player.
-        SideQuest(_) => Action::Speak,
+        // Whatever begins a quest or a membership needs an NPC beside the player.
+        SideQuest(_) | Gens(_) => Action::Speak,
         ProposeTrade(_) => Action::Trade,
         OpenStore(_) | BrowseStore { .. } | BuyFromStore { .. } => Action::Deal,
         SetPrice { .. } => Action::HandleItems,
@@ -218,6 +218,7 @@ fn handle_play(cx: &mut Ctx, id: PlayerId, message: ClientMessage) {
         PassQuestDoor => quests::pass_quest_door(cx, id),
         SideQuest(SideQuestRequest::AskForBuff) => buffs::choose_blessing(cx, id),
         SideQuest(request) => side_quests::handle_request(cx, id, request),
+        Gens(request) => gens::handle_request(cx, id, request),
         Deposit(zen) => vault::deposit(cx, id, zen),
         Withdraw(zen) => vault::withdraw(cx, id, zen),
         UnlockVault(pin) => vault_pin::unlock(cx, id, pin),
@@ -273,7 +274,11 @@ fn chat(cx: &mut Ctx, id: PlayerId, line: ChatLine) {
             }
         }
         Some(mark) => {
-            let say = if mark == b'@' { guilds::say } else { chat::say };
+            let say = match mark {
+                b'@' => guilds::say,
+                b'$' => gens::say,
+                _ => chat::say,
+            };
             if let Err(reason) = say(cx, id, line) {
                 cx.tell(id, reason);
             }

@@ -45,7 +45,6 @@ fn the_session_works_after_each_request_for_what_the_server_lacks() {
         ("GuildTypeChangeRequest", "That is not available on this server."),
         ("DuelStartRequest", "This server has no duels."),
         ("CastleSiegeRegistrationRequest", "This server has no Castle Siege."),
-        ("GensJoinRequest", "That is not available on this server."),
         // Clients send these by themselves.
         ("EventQuestStateListRequest", ""),
     ] {

@@ -29,6 +29,7 @@ fn vulcanus_is_reached_from_both_places_at_which_clients_list_it() {
     for index in [37, 42] {
         let mut kit = kit();
         let ann = caster(&mut kit, "Ann", KNIGHT, 10);
+        gens::order(&mut kit, ann, Some(Family::Duprian), 10);
         kit.say(ann, "/setmoney 15000");
         kit.send(ann, ClientMessage::Warp { index });
         assert_eq!((kit.place(ann).0, kit.player(ann).character().zen), (MapId(63), Zen(0)));

@@ -19,6 +19,7 @@ mod drop_bags;
 mod drops;
 mod extensions;
 mod gaps;
+mod gens;
 mod guilds;
 mod helper;
 mod item_moves;

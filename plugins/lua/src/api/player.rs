@@ -131,6 +131,10 @@ impl Class for PlayerRef {
             let party = this.find(cx.world).map(|(id, _)| cx.world.party_of(id));
             cx.list(party.unwrap_or_default(), PlayerRef::value_of)
         }),
+        ("gens", |cx, this| {
+            let standing = this.find(cx.world).and_then(|(id, _)| cx.world.gens_of(id));
+            cx.value(standing.map(|own| own.family.name()))
+        }),
         ("guild", |cx, this| {
             GuildRef::optional(cx, cx.world.guilds().of(this.character).map(|guild| guild.id))
         }),

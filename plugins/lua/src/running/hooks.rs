@@ -85,6 +85,7 @@ impl Fact {
             Audience::Party => "party",
             Audience::Guild(_) => "guild",
             Audience::Alliance(_) => "alliance",
+            Audience::Gens(_) => "gens",
             Audience::GuildNotice(_) => "guild_notice",
             Audience::Whisper(_) => "whisper",
             Audience::Letter(_) => "letter",

@@ -266,3 +266,16 @@ fn a_script_hears_of_a_finished_quest() {
     let hand_in = SideQuestRequest::HandIn(QuestStep { number: 1, ..offer });
     assert!(notices(&kit.request(ann, ClientMessage::SideQuest(hand_in))).contains("Heard: Spider Hunt!"));
 }
+
+#[test]
+fn a_script_hears_gens_chat_and_reads_the_family() {
+    let (mut kit, ann) = kit_with(
+        r#"devias.on("chat", function(player, words, to) player:tell(words .. " to " .. to .. " " .. player.gens) end)"#,
+    );
+    let steward = MonsterKind(544);
+    kit.say(ann, "/setlevel 50");
+    kit.go_to_npc(ann, steward);
+    kit.talk_to(ann, steward);
+    kit.send(ann, ClientMessage::Gens(devias_world::protocol::GensRequest::Join));
+    kit.expect(ann, "$hello", "hello to gens Vanert");
+}

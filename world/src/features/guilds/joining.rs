@@ -6,7 +6,7 @@ use super::questions::Topic;
 use super::{asking, questions, send};
 use crate::actors::Ctx;
 use crate::features::vetoes::Attempt;
-use crate::features::{known_guilds, vetoes};
+use crate::features::{gens, known_guilds, vetoes};
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
 use crate::ledger::{GuildChange, GuildRefusal};
@@ -34,14 +34,15 @@ fn reject(cx: &mut Ctx, applicant: PlayerId, (result, reason): Rejection) {
 
 /// Returns the change that would let the applicant into the master's guild, if nothing speaks against it.
 fn check_application(cx: &Ctx, applicant: PlayerId, master: PlayerId) -> Result<GuildChange, Rejection> {
-    let guild = known_guilds::guild_led_by(cx, master).ok_or((ApplicationResult::NotAMaster, None))?.id;
+    let guild = known_guilds::guild_led_by(cx, master).ok_or((ApplicationResult::NotAMaster, None))?;
     let level = cx.data.guilds.joining_level;
     if cx.players[applicant].level() < level {
         return Err((ApplicationResult::LevelTooLow, Some(text!("core.level_needed", level = level))));
     }
-    let change = GuildChange::Admit(guild, cx.players[applicant].character().id);
+    let change = GuildChange::Admit(guild.id, cx.players[applicant].character().id);
     asking::check(cx, master, &change).map_err(rejection)?;
-    vetoes::check_vetoes(cx, Attempt::JoinGuild { player: applicant, guild })
+    gens::check_guild_applicant(cx, applicant, guild)
+        .and_then(|()| vetoes::check_vetoes(cx, Attempt::JoinGuild { player: applicant, guild: guild.id }))
         .map_err(|reason| (ApplicationResult::Declined, Some(reason)))?;
     Ok(change)
 }

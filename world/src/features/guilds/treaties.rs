@@ -6,7 +6,7 @@ use super::questions::Topic;
 use super::{asking, questions, send};
 use crate::actors::Ctx;
 use crate::features::vetoes::Attempt;
-use crate::features::{known_guilds, vetoes};
+use crate::features::{gens, known_guilds, vetoes};
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
 use crate::ledger::{Guild, GuildChange, GuildRefusal};
@@ -60,6 +60,9 @@ fn check_treaty(cx: &Ctx, id: PlayerId, treaty: Treaty, other: PlayerId) -> Resu
         Treaty::EndRivalry => return Err((TreatyResult::NoRival, None)),
     };
     asking::check(cx, id, &change).map_err(|refusal| verdict(Err(refusal)))?;
+    if treaty == Treaty::Ally {
+        gens::check_alliance(cx, own, other).map_err(failure)?;
+    }
     vetoes::check_vetoes(cx, Attempt::GuildTreaty { player: id, treaty, other: other.id })
         .map_err(failure)?;
     Ok(change)

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::actors::Ctx;
 use crate::features::vetoes::Attempt;
-use crate::features::{known_guilds, vetoes};
+use crate::features::{known_gens, known_guilds, vetoes};
 use crate::kernel::texts::Text;
 use crate::kernel::{CharacterId, Moment, PlayerId};
 use crate::ledger::{FeatureState, SideTable};
@@ -43,12 +43,14 @@ pub(crate) fn check_pvp(cx: &Ctx, id: PlayerId, victim: PlayerId) -> Result<(), 
     vetoes::check_vetoes(cx, Attempt::Attack { player: id, victim })
 }
 
-/// Whether the player may fight the other without blame: it was attacked of late, or a mini-game or their guilds'
-/// rivalry makes them foes.
+fn are_sworn_enemies(cx: &Ctx, id: PlayerId, other: PlayerId) -> bool {
+    known_guilds::relation(cx, id, other).is_hostile() || known_gens::are_at_war(cx, id, other)
+}
+
+/// Whether the player may fight the other without blame: it was attacked of late, or a mini-game, their guilds
+/// or the Gens make them foes.
 pub(crate) fn is_defending(cx: &Ctx, id: PlayerId, other: PlayerId) -> bool {
-    if super::sides::are_foes(cx, id, other) == Some(true)
-        || known_guilds::relation(cx, id, other).is_hostile()
-    {
+    if super::sides::are_foes(cx, id, other) == Some(true) || are_sworn_enemies(cx, id, other) {
         return true;
     }
     let assailants = cx.features.get::<Assailants>().0.get(id);
@@ -72,7 +74,7 @@ pub(crate) fn note_assault(cx: &mut Ctx, attacker: PlayerId, victim: PlayerId) {
     if super::sides::are_foes(cx, attacker, victim).is_some() {
         return;
     }
-    if known_guilds::relation(cx, attacker, victim).is_hostile() {
+    if are_sworn_enemies(cx, attacker, victim) {
         // Otherwise one side could end the rivalry or leave its guild in mid-fight, and so make the other a murderer.
         allow_defence(cx, attacker, victim);
         return allow_defence(cx, victim, attacker);

@@ -290,7 +290,7 @@ pub(super) fn stored_state<'cx>(
 }
 
 /// Returns the key under which a state is saved. A rehearsal saves a dated state under a key of its own.
-pub(super) fn key_to_write(cx: &Ctx, key: &str, is_dated: bool) -> String {
+pub(crate) fn key_to_write(cx: &Ctx, key: &str, is_dated: bool) -> String {
     if is_dated && cx.calendar.is_rehearsal() { format!("{key}@rehearsal") } else { key.into() }
 }
 

@@ -2,6 +2,7 @@
 
 mod dialogue;
 mod log;
+mod report;
 mod tasks;
 
 pub(crate) use dialogue::{
@@ -10,4 +11,5 @@ pub(crate) use dialogue::{
 };
 pub use log::SideQuestLog;
 pub(crate) use log::TakenToday;
+pub use report::{RunningQuest, saved_side_quests};
 pub(crate) use tasks::count_kill;

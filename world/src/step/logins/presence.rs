@@ -5,7 +5,7 @@ use devias_protocol::ObjectId;
 use super::enforcing;
 use crate::actors::{Ctx, Event, Hero, Leaving, Player, Vault};
 use crate::features::{
-    helper, instances, personal_stores, presence, presenting, recovery, summons, travel, windows,
+    helper, instances, known_gens, personal_stores, presence, presenting, recovery, summons, travel, windows,
 };
 use crate::kernel::{ConnectionId, PlayerId, Role};
 use crate::space::Body;
@@ -27,6 +27,7 @@ pub(super) fn enter_world(
     // What is saved for the character can be read only from now on, and its client is about to be sent some of that.
     cx.accounts.connections.entry(connection).and_modify(|connection| connection.player = Some(id));
     cx.instances[instance].players.push(id);
+    known_gens::read_membership(cx, id);
     windows::rearrange_misplaced_items(cx, id);
     cx.recalculate(id);
     if was_dead {
