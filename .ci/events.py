@@ -1,4 +1,4 @@
-"""Plays Blood Castle, Devil Square and Doppelganger to their ends with the independent strict client.
+"""Plays Blood Castle, Devil Square, Chaos Castle and Doppelganger to their ends with the independent strict client.
 
 Usage: events.py SHARED DIALECT PORT SPEED DATA, against a rehearsal on loopback that has the patches of .ci/smoke, no
 other players, and a game master with a character, who is named like the dialect. DATA is a client's Data folder; on a
@@ -15,9 +15,10 @@ sys.path.insert(0, f"{shared}/tools")
 import muclient  # noqa: E402
 
 MESSENGER, CHARON, ARCHANGEL, FINAL_CHEST = 233, 237, 232, 542
-DEVIAS, NORIA, ELVENLAND = 2, 3, 51
+DEVIAS, NORIA, SECOND_CHAOS_CASTLE, ELVENLAND = 2, 3, 19, 51
 WEAPON = (13, 19)
 NO_SLOT = 0xFF
+NOT_OPEN = 2
 # In real seconds. Only a run that fails waits for so long.
 PATIENCE = 120
 DOORS_OPEN_FOR = 60 / float(speed)
@@ -132,6 +133,22 @@ def devil_square(client):
         raise Spoilt("the fight was over before the first kill")
 
 
+def chaos_castle(client):
+    for command in ["/item 13 29", "/setmoney 80000", "/startcc"]:
+        client.say(command)
+    since = client.mark()
+    client.send(0xC1, 0x91, 4, 0)
+    opening = client.wait(lambda: client.received(0x91, since=since))[0]
+    assert opening[3] == 4, opening
+    client.send(0xC1, 0xAF, 1, 0, NO_SLOT)
+    if client.expect(0xAF)[4] == NOT_OPEN:
+        raise Spoilt("the doors had closed again")
+    client.wait(lambda: client.me.map == SECOND_CHAOS_CASTLE)
+    table = client.smite_until(lambda: client.received(0x93, since=since))[0]
+    assert (table[3], table[4], table.le(5 + 12, 4)) == (1, 254, 99), table
+    client.wait(lambda: client.me.map == DEVIAS)
+
+
 def doppelganger(client):
     client.say("/item 14 110 0 5")
     client.visit("Devias 231 66", muclient.LUGARD)
@@ -162,6 +179,6 @@ with Player(dialect, data_dir=data, timeout=PATIENCE) as player:
     player.connect("127.0.0.1", int(port))
     player.login(dialect, dialect)
     player.select(player.characters[0].name)
-    for game in [blood_castle, devil_square, doppelganger]:
+    for game in [blood_castle, devil_square, chaos_castle, doppelganger]:
         win(player, game)
         print(f"{dialect}: won {game.__name__}, {len(player.log)} packets so far, {len(player.violations)} violations", flush=True)

@@ -946,6 +946,19 @@ function Player:warp(place, x, y) end
 ---@return boolean
 function Player:move(x, y) end
 
+--- Throws the player onto a tile, as a blast does. A player who lands where nobody can walk dies.
+--- ```lua
+--- player:throw(140, 125)
+--- devias.wait(1)
+--- player:tell("You land at " .. player.x .. "," .. player.y)
+--- --> wait 1s
+--- --< You land at 140,125
+--- ```
+---@param x integer
+---@param y integer
+---@return boolean
+function Player:throw(x, y) end
+
 --- Lets the player into a game, and takes what its `entry` asks for. A name can be that of any game of the server. Its
 --- rules hold, such as that the player stands beside its NPC.
 --- ```lua

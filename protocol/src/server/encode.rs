@@ -235,6 +235,7 @@ impl ServerMessage {
             Self::TournamentOpensIn(of, wait) => tournaments::opening(*of, *wait, out),
             Self::Countdown(countdown) => _ = Writer::new(out, C1, &[0x92, *countdown as u8]),
             Self::Castle(state) => state.encode(out),
+            Self::ChaosCastle(news) => news.encode(out),
             Self::Scores(table) => table.encode(out),
             Self::Other(packets) => out.extend_from_slice(packets),
         }

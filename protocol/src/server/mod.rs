@@ -1,6 +1,7 @@
 //! What a game server tells a client.
 
 mod account;
+mod chaos_castle;
 mod character;
 mod decode;
 mod doppelganger;
@@ -20,6 +21,7 @@ mod tournaments;
 mod trade;
 
 pub use account::{CharacterSummary, CreationRefusal, DeletionResult, LoginResult};
+pub use chaos_castle::{ChaosCastle, ChaosCastleEntry};
 pub use character::{CharacterSheet, FruitPoints, FruitResult, Speeds, Vitals};
 pub use doppelganger::{
     Doppelganger, DoppelgangerEntry, DoppelgangerOutcome, DoppelgangerPhase, GaugePosition,
@@ -371,6 +373,7 @@ pub enum ServerMessage {
     TournamentOpensIn(Tournament, Duration),
     Countdown(Countdown),
     Castle(CastleState),
+    ChaosCastle(ChaosCastle),
     Scores(ScoreTable),
 
     /// Plain packets of a plugin's own making.

@@ -60,6 +60,10 @@ impl PacketCode {
     pub const ENTER_FORTRESS: PacketCode = PacketCode { code: 0xF7, subcode: Some(0x01) };
     /// The Enter button of Lugard's window.
     pub const ENTER_DOPPELGANGER: PacketCode = PacketCode { code: 0xBF, subcode: Some(0x0E) };
+    /// Using an Armor of Guardsman.
+    pub const ASK_ABOUT_CHAOS_CASTLE: PacketCode = PacketCode { code: 0x91, subcode: Some(4) };
+    /// The OK button of the box that answers it.
+    pub const ENTER_CHAOS_CASTLE: PacketCode = PacketCode { code: 0xAF, subcode: Some(0x01) };
 
     /// The code of a plain packet, with the byte after it whether or not that is a subcode.
     pub fn of(packet: &[u8]) -> Option<PacketCode> {

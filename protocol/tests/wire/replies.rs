@@ -611,6 +611,25 @@ fn the_other_events_packets_have_the_clients_layouts() {
             (M::TournamentEntry(Tournament::DevilSquare, TournamentEntry::Outlaw), "C1 04 90 06"),
             (M::TournamentEntry(Tournament::BloodCastle, TournamentEntry::Outlaw), "C1 04 9A 07"),
             (M::TournamentOpensIn(Tournament::BloodCastle, Duration::from_secs(61)), "C1 07 91 02 02 00 00"),
+            (
+                M::ChaosCastle(ChaosCastle::Opening { wait: Duration::from_mins(300), entered: 7 }),
+                "C1 07 91 04 01 07 2C",
+            ),
+            (M::ChaosCastle(ChaosCastle::Entry(ChaosCastleEntry::FeeMissing)), "C1 05 AF 01 07"),
+            (
+                M::ChaosCastle(ChaosCastle::State { left: Duration::from_mins(10), living: 41, of: 100 }),
+                "C1 0D 9B 06 58 02 64 00 29 00 00 00 00",
+            ),
+            (M::ChaosCastle(ChaosCastle::EdgeFalls(2)), "C1 0D 9B 0A 00 00 00 00 00 00 00 00 00"),
+            (
+                M::ChaosCastle(ChaosCastle::Outcome {
+                    won: true,
+                    experience: 3,
+                    monsters_killed: 2,
+                    players_killed: 4,
+                }),
+                "C1 1D 93 01 FE 00 00 00 00 00 00 00 00 00 00 00 00 02 00 00 00 03 00 00 00 04 00 00 00",
+            ),
             (M::Countdown(Countdown::DoppelgangerBegins), "C1 04 92 11"),
             (M::Castle(state), "C1 0D 9B 04 58 02 28 00 03 00 FF FF FF"),
             (

@@ -65,6 +65,11 @@ impl Ctx {
         self.instances[self.players[id].instance()].map
     }
 
+    /// Returns whether the player is on a [solitary](crate::maps::MapDefinition::solitary) map.
+    pub(crate) fn must_be_alone(&self, id: PlayerId) -> bool {
+        self.data.maps.get(self.map_under(id)).is_some_and(|map| map.solitary)
+    }
+
     /// See [`World::way_between`](crate::World::way_between).
     pub(crate) fn way_between(&self, instance: InstanceId, from: Tile, to: Tile) -> Option<Vec<Tile>> {
         Some(

@@ -13,7 +13,7 @@
 
 use devias_protocol::{Direction, GateId, MapId, Rect, TerrainFlags, Tile};
 
-use crate::features::{instances, travel, walking};
+use crate::features::{combat, instances, travel, walking};
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
 use crate::plugins::World;
@@ -114,5 +114,11 @@ impl World {
     /// fence.
     pub fn knock_back(&mut self, id: PlayerId, from: Tile, tiles: u8) {
         walking::knock_back(&mut self.cx, id, from, tiles);
+    }
+
+    /// Throws a player onto a tile of its map, over whatever lies between. A player who lands where nobody can walk
+    /// dies, without a killer. Nothing happens to one who is dead or between maps.
+    pub fn throw_player(&mut self, id: PlayerId, to: Tile) {
+        combat::throw_player(&mut self.cx, id, to);
     }
 }

@@ -111,6 +111,12 @@ impl World {
         games::check_entry(&self.cx, id, wanted)
     }
 
+    /// The part of [`check_entry`](Self::check_entry) that says whom a game is for: the level, the class and the size
+    /// of the party. Use it to pick one of several games for a player.
+    pub fn check_character(&self, id: PlayerId, entry: &Entry) -> Result<(), EntryRefusal> {
+        games::check_player(&self.cx, id, entry)
+    }
+
     /// Whether the player's bag holds the ticket or the pass, or none is needed.
     pub fn has_ticket(&self, id: PlayerId, entry: &Entry) -> bool {
         games::has_ticket(&self.cx, id, entry)

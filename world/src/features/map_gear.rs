@@ -51,6 +51,12 @@ pub(crate) fn check_gear_for(cx: &Ctx, id: PlayerId, map: MapId) -> Result<(), T
     player.belongings().worn().try_for_each(|worn| check_allowed_on(cx, map, worn.item.state.kind))
 }
 
+/// Returns an item that the player wears and the map forbids.
+pub(crate) fn forbidden_gear(cx: &Ctx, id: PlayerId, map: MapId) -> Option<ItemKind> {
+    let mut worn = cx.players[id].belongings().worn().map(|worn| worn.item.state.kind);
+    worn.find(|kind| check_allowed_on(cx, map, *kind).is_err())
+}
+
 fn check_allowed_on(cx: &Ctx, map: MapId, kind: ItemKind) -> Result<(), Text> {
     match cx.data.maps.get(map).filter(|map| map.forbids.contains(&kind)) {
         Some(map) => Err(text!("core.map_forbids_gear", item = kind, map = map.id)),

@@ -66,6 +66,8 @@ pub(crate) fn invite(cx: &mut Ctx, id: PlayerId, target: ObjectId) {
             cx.send(id, ServerMessage::InvitationFailed(result));
             if known_gens::forbids_party(cx, id) {
                 cx.tell(id, text!("gens.no_parties"));
+            } else if cx.must_be_alone(id) {
+                cx.tell(id, text!("core.alone_here"));
             } else if result == InvitationResult::Failed {
                 cx.tell(id, text!("core.leader_only"));
             }
@@ -75,7 +77,8 @@ pub(crate) fn invite(cx: &mut Ctx, id: PlayerId, target: ObjectId) {
 
 fn check_invitation(cx: &Ctx, host: PlayerId, guest: PlayerId) -> Result<PlayerId, InvitationResult> {
     let members = party_of(cx, host);
-    if members.first() != Some(&host) || [host, guest].iter().any(|id| known_gens::forbids_party(cx, *id)) {
+    let is_barred = |id: PlayerId| known_gens::forbids_party(cx, id) || cx.must_be_alone(id);
+    if members.first() != Some(&host) || is_barred(host) || is_barred(guest) {
         Err(InvitationResult::Failed)
     } else if cx.players[guest].party.is_some() {
         Err(InvitationResult::AlreadyInParty)

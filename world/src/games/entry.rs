@@ -9,7 +9,7 @@ use super::session::{Member, Sessions};
 use super::{session, stakes, timetable};
 use crate::actors::{Action, Ctx, SessionEvent};
 use crate::data::games::{Entry, MiniGameDefinition};
-use crate::features::{deliveries, npcs, open_stores, party, travel};
+use crate::features::{combat, deliveries, map_gear, npcs, open_stores, party, travel};
 use crate::kernel::{AccountId, PlayerId, SessionId};
 
 /// Someone who asks to be let in.
@@ -56,6 +56,11 @@ pub(super) fn check(
     require(entry.outlaws || !player.is_some_and(|id| cx.is_outlaw(id)), EntryRefusal::Outlaw)?;
     check_doors(cx, applicant, definition, running)?;
     check_character(cx, applicant, entry)?;
+    if let Some((id, venue)) = player.zip(definition.venue.as_ref())
+        && let Some(item) = map_gear::forbidden_gear(cx, id, venue.map)
+    {
+        return Err(EntryRefusal::GearForbidden(item, venue.map));
+    }
     stakes::check_stake(cx, applicant, definition)
 }
 
@@ -97,6 +102,11 @@ fn check_character(cx: &Ctx, applicant: Applicant, entry: &Entry) -> Result<(), 
     require(level <= *levels.end(), EntryRefusal::LevelTooHigh(*levels.end()))?;
     let party_size = applicant.player.map_or(1, |id| party::party_of(cx, id).len());
     require(party_size >= entry.min_party.into(), EntryRefusal::PartyNeeded(entry.min_party))
+}
+
+/// See [`World::check_character`](crate::World::check_character).
+pub(crate) fn check_player(cx: &Ctx, id: PlayerId, entry: &Entry) -> Result<(), EntryRefusal> {
+    check_character(cx, Applicant::of_player(cx, id)?, entry)
 }
 
 /// See [`World::has_ticket`](crate::World::has_ticket).
@@ -152,6 +162,11 @@ pub(crate) fn enter_mini_game(
     check_entry(cx, id, wanted)?;
     let applicant = Applicant::of_player(cx, id)?;
     open_stores::close_store(cx, id);
+    let map = wanted.venue.as_ref().and_then(|venue| cx.data.maps.get(venue.map));
+    if map.is_some_and(|map| map.solitary) {
+        party::remove_member(cx, id);
+        combat::end_all_effects(cx, id);
+    }
     let (running, definition) = session_to_join(cx, id, wanted);
     let session = running.unwrap_or_else(|| session::open_session(cx, definition.clone()));
     session::remove_leavers(cx, session);

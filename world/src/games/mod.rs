@@ -33,8 +33,8 @@ pub(crate) use clock::{
 pub(crate) use closures::{Closures, is_closed, load_closures};
 pub(crate) use contests::{add_spectator, check_contestant, open_contest, respawn, set_respawn_place};
 pub(crate) use entry::{
-    admit, check_admission, check_entry, check_joining, enter_mini_game, has_ticket, join_match,
-    party_session,
+    admit, check_admission, check_entry, check_joining, check_player, enter_mini_game, has_ticket,
+    join_match, party_session,
 };
 pub use event_state::EventState;
 pub(crate) use parties::{leave_party, remove_from_party};

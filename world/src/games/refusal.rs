@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use devias_protocol::{ItemKind, Zen};
+use devias_protocol::{ItemKind, MapId, Zen};
 
 use crate::data::GameData;
 use crate::data::games::Stake;
@@ -38,6 +38,8 @@ pub enum EntryRefusal {
     MastersOnly,
     /// The party has fewer than this many members.
     PartyNeeded(u8),
+    /// The character wears this item, which this map forbids.
+    GearForbidden(ItemKind, MapId),
     /// The bag lacks this ticket, of this level if one is given.
     TicketMissing(ItemKind, Option<u8>),
     /// The character has less than this fee.
@@ -88,6 +90,7 @@ impl From<EntryRefusal> for Text {
                 }
                 text!("core.entry_ticket_missing", ticket = Text::join(name, " "))
             }
+            EntryRefusal::GearForbidden(item, map) => text!("core.map_forbids_gear", item = item, map = map),
             EntryRefusal::FeeMissing(zen) => text!("core.zen_needed", zen = zen),
             EntryRefusal::StakeMissing(stake) => {
                 text!(

@@ -16,6 +16,7 @@
 
 mod adventurer;
 mod guilds;
+mod market;
 mod messenger;
 mod pages;
 mod play;
@@ -28,6 +29,7 @@ mod vault_pins;
 pub use adventurer::Adventurer;
 pub use adventurer::Build;
 pub use adventurer::Deeds;
+pub use market::Market;
 pub use messenger::{StoredLetter, StoredMessengers};
 pub use pages::Page;
 pub use store::MemoryStore;

@@ -3,10 +3,15 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use devias_world::testkit::Adventurer;
+use devias_world::testkit::{Adventurer, Market};
 
-use crate::outfit::{ELF, GLADIATOR, KNIGHT, LORD, Market, WIZARD};
 use crate::*;
+
+const WIZARD: ClassId = ClassId(0);
+const KNIGHT: ClassId = ClassId(4);
+const ELF: ClassId = ClassId(8);
+const GLADIATOR: ClassId = ClassId(12);
+const LORD: ClassId = ClassId(16);
 
 const LEVELS: [u16; 3] = [150, 300, 400];
 const MONDAY: u8 = 1;
@@ -159,4 +164,31 @@ fn every_day_at_every_level() {
         }
     }
     assert_eq!(upsets, 0);
+}
+
+#[test]
+fn jewels_that_drop_raise_gear_as_far_as_the_bots_have_it() {
+    const BLESS: ItemKind = ItemKind::new(14, 13);
+    const SOUL: ItemKind = ItemKind::new(14, 14);
+    const LIFE: ItemKind = ItemKind::new(14, 16);
+    const SWORD: ItemKind = ItemKind::new(0, 5);
+    let mut kit = kit();
+    let data = kit.world().data().clone();
+    let market = Market::at(&data, 150);
+    let ann = kit.join("Ann");
+    assert!(market.supply(&mut kit, ann, data.items.fresh(SWORD, 0)));
+    let target = kit.slots_of(ann, SWORD)[0];
+    for _ in 0..1000 {
+        let sword = kit.player(ann).belongings().get(Storage::INVENTORY, target).unwrap().state;
+        let jewel = match (sword.level, sword.option) {
+            (Market::GEAR_LEVEL, Market::FULL_OPTION) => return,
+            (Market::GEAR_LEVEL, _) => LIFE,
+            (6.., _) => SOUL,
+            _ => BLESS,
+        };
+        assert!(market.supply(&mut kit, ann, data.items.fresh(jewel, 0)));
+        let slot = kit.slots_of(ann, jewel)[0];
+        kit.send(ann, ClientMessage::UseItem { slot, target, removes: false });
+    }
+    panic!("a thousand jewels were not enough");
 }

@@ -6,7 +6,6 @@ mod data;
 mod entry;
 mod fair_fight;
 mod leaving;
-mod outfit;
 mod page;
 mod rejoining;
 mod rewards;

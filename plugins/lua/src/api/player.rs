@@ -178,6 +178,10 @@ impl Class for PlayerRef {
         ("stat", stat),
         ("warp", places::warp),
         ("move", places::move_player),
+        ("throw", |cx, this, arguments| {
+            let goal = arguments.area(cx.lua)?.ok_or_else(|| mlua::Error::runtime("`throw` needs a tile"))?;
+            this.affect(cx, move |world, id| world.throw_player(id, goal.centre()))
+        }),
         ("join", games::join),
         ("fireworks", fireworks),
     ];

@@ -30,6 +30,8 @@ pub struct MapDefinition {
     pub event_only: bool,
     /// Whether fights between players are forbidden here.
     pub peaceful: bool,
+    /// Whether everyone is alone here: nobody forms a party, summons a monster or helps another with a skill.
+    pub solitary: bool,
     /// A stat that visitors must have, such as `can_fly`.
     pub needs: Option<Stat>,
     /// The items that visitors must not wear.
@@ -247,6 +249,7 @@ impl Maps {
             respawn_gate: file.get_as("respawn_gate", self.arrivals()),
             event_only: file.or_default("event_only"),
             peaceful: file.or_default("peaceful"),
+            solitary: file.or_default("solitary"),
             needs: file.optional_as("needs", stats),
             forbids: Vec::new(),
             forbidden_names: file.list("forbids"),

@@ -1,6 +1,6 @@
 //! A player's death and return.
 
-use devias_protocol::ServerMessage;
+use devias_protocol::{ServerMessage, Tile};
 
 use super::melee;
 use crate::actors::{Combatant, Ctx, Event, Killer, Leaving, Presence, SessionEvent};
@@ -53,6 +53,16 @@ pub(crate) fn kill_player(cx: &mut Ctx, id: PlayerId) -> bool {
     cx.send_vitals(id);
     player_dies(cx, id, None);
     true
+}
+
+/// See [`World::throw_player`](crate::World::throw_player).
+pub(crate) fn throw_player(cx: &mut Ctx, id: PlayerId, to: Tile) {
+    let Some(player) = cx.players.get(id).filter(|player| player.can_act()) else { return };
+    let has_ground = cx.is_walkable(player.instance(), to);
+    cx.force_to(Entity::Player(id), to);
+    if !has_ground {
+        kill_player(cx, id);
+    }
 }
 
 /// Ends everything that skills, potions and NPCs have left on a player, and dismisses its summon.

@@ -61,6 +61,9 @@ fn receivers_of(cx: &Ctx, id: PlayerId, skill: &Skill, helped: Helped, order: Or
         _ => Vec::new(),
     };
     receivers.retain(|receiver| cx.health_of(*receiver) > 0);
+    if cx.must_be_alone(id) {
+        receivers.retain(|receiver| *receiver == Combatant::Player(id));
+    }
     receivers
 }
 

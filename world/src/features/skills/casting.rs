@@ -183,6 +183,7 @@ pub(super) fn show_cast_on_self(cx: &mut Ctx, id: PlayerId, skill: SkillId) {
 fn cast_summon(cx: &mut Ctx, id: PlayerId, skill: &Skill) {
     match skill.summons {
         _ if summons::summon_of(cx, id).is_some() => summons::dismiss_summon(cx, id),
+        _ if cx.must_be_alone(id) => cx.tell(id, crate::text!("core.alone_here")),
         Some(kind) if cx.is_exposed(id) && pay_for(cx, id, skill) => {
             show_cast_on_self(cx, id, skill.id);
             summons::summon(cx, id, kind, u32::MAX);

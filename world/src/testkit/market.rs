@@ -2,17 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use devias_world::drops::Drop;
-use devias_world::testkit::{Adventurer, Build};
-use devias_world::{GameData, Role};
+use devias_protocol::{
+    Attribute, ClassId, ClientMessage, ItemKind, ItemView, MonsterKind, QuestId, Slot, Storage,
+};
 
-use crate::*;
+use crate::data::GameData;
+use crate::data::drops::Drop;
+use crate::kernel::Role;
+use crate::testkit::{Adventurer, Build, Client, Kit, notices};
 
-pub const WIZARD: ClassId = ClassId(0);
-pub const KNIGHT: ClassId = ClassId(4);
-pub const ELF: ClassId = ClassId(8);
-pub const GLADIATOR: ClassId = ClassId(12);
-pub const LORD: ClassId = ClassId(16);
+const WIZARD: ClassId = ClassId(0);
+const KNIGHT: ClassId = ClassId(4);
+const ELF: ClassId = ClassId(8);
 
 const SEVINA: MonsterKind = MonsterKind(235);
 const MARLON: MonsterKind = MonsterKind(229);
@@ -21,21 +22,20 @@ const ANGEL: ItemKind = ItemKind::new(13, 0);
 const ARROWS: ItemKind = ItemKind::new(4, 15);
 const HEALING_POTION: ItemKind = ItemKind::new(14, 3);
 const MANA_POTION: ItemKind = ItemKind::new(14, 6);
-const BLESS: ItemKind = ItemKind::new(14, 13);
-const SOUL: ItemKind = ItemKind::new(14, 14);
-const LIFE: ItemKind = ItemKind::new(14, 16);
-
-/// Jewels alone raise gear this far, without the Chaos Machine.
-const GEAR_LEVEL: u8 = 9;
-const FULL_OPTION: u8 = 4;
 
 /// All kinds of item that the data offers to a character of one level.
 pub struct Market {
+    /// The level of the characters that it outfits.
     pub level: u16,
     kinds: BTreeSet<ItemKind>,
 }
 
 impl Market {
+    /// The level of a well equipped character's gear. Jewels alone raise it this far, without the Chaos Machine.
+    pub const GEAR_LEVEL: u8 = 9;
+    /// The level of that gear's option.
+    pub const FULL_OPTION: u8 = 4;
+
     /// Collects what merchants sell, the wings that can be made, and what ordinary monsters drop on the maps that this
     /// level can warp to. The strongest of those monsters is of level 77 for a character of level 150, and 140 for one
     /// of 400. Nothing is from an event.
@@ -63,7 +63,7 @@ impl Market {
     }
 
     /// Puts an item into the bag. Returns false if there is no room, and panics if the data does not offer it.
-    fn supply(&self, kit: &mut Kit, client: Client, item: ItemView) -> bool {
+    pub fn supply(&self, kit: &mut Kit, client: Client, item: ItemView) -> bool {
         let name = kit.world().data().items.name(item.kind);
         assert!(self.kinds.contains(&item.kind), "nothing gives {name} at level {}", self.level);
         let id = kit.id(client);
@@ -89,8 +89,8 @@ impl Market {
         for kind in offered {
             let mut item = data.items.fresh(kind.kind, 0);
             if kind.is_gear() {
-                let raised = data.items.fresh(kind.kind, GEAR_LEVEL);
-                item = ItemView { skill: kind.skill.is_some(), option: FULL_OPTION, ..raised };
+                let raised = data.items.fresh(kind.kind, Market::GEAR_LEVEL);
+                item = ItemView { skill: kind.skill.is_some(), option: Market::FULL_OPTION, ..raised };
             }
             if bot.can_learn(kit, item) || bot.improves(kit, item).is_some() {
                 assert!(self.supply(kit, client, item));
@@ -167,30 +167,7 @@ fn do_class_quests(kit: &mut Kit, client: Client, class: ClassId) {
         kit.send(client, ClientMessage::AdvanceQuest(QuestId(quest)));
         kit.say(client, &format!("/item {item}"));
         kit.talk_to(client, npc);
-        assert_told(&kit.request(client, ClientMessage::AdvanceQuest(QuestId(quest))), "You have finished");
+        let told = notices(&kit.request(client, ClientMessage::AdvanceQuest(QuestId(quest))));
+        assert!(told.contains("You have finished"), "{told}");
     }
-}
-
-#[test]
-fn jewels_that_drop_raise_gear_as_far_as_the_bots_have_it() {
-    const SWORD: ItemKind = ItemKind::new(0, 5);
-    let mut kit = kit();
-    let data = kit.world().data().clone();
-    let market = Market::at(&data, 150);
-    let ann = kit.join("Ann");
-    assert!(market.supply(&mut kit, ann, data.items.fresh(SWORD, 0)));
-    let target = kit.slots_of(ann, SWORD)[0];
-    for _ in 0..1000 {
-        let sword = kit.player(ann).belongings().get(Storage::INVENTORY, target).unwrap().state;
-        let jewel = match (sword.level, sword.option) {
-            (GEAR_LEVEL, FULL_OPTION) => return,
-            (GEAR_LEVEL, _) => LIFE,
-            (6.., _) => SOUL,
-            _ => BLESS,
-        };
-        assert!(market.supply(&mut kit, ann, data.items.fresh(jewel, 0)));
-        let slot = kit.slots_of(ann, jewel)[0];
-        kit.send(ann, ClientMessage::UseItem { slot, target, removes: false });
-    }
-    panic!("a thousand jewels were not enough");
 }
