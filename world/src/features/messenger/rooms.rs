@@ -6,7 +6,7 @@ use super::state::{self, Messengers, PATIENCE};
 use super::{friends, visibility};
 use crate::actors::{Audience, Ctx};
 use crate::features::sanctions::check_not_muted;
-use crate::features::{chat, relay};
+use crate::features::{chat, presence, relay};
 use crate::kernel::texts::Text;
 use crate::kernel::{CharacterId, PlayerId};
 use crate::ledger::{Contact, Guest, HostNews, HostRequest, MessengerNews, RelayMessage, RoomId};
@@ -100,9 +100,13 @@ pub(super) fn receive_invitation(
     let Some(open) = state::messenger(cx, to).filter(|_| visibility::seen_on(cx, to).is_some()) else {
         return;
     };
-    let mut friends = open.record.iter().flat_map(|record| &record.friends);
-    if let Some(friend) = friends.find(|friend| friend.character == from) {
-        let guest = guest(cx, open.player, role, *friend);
+    let friend = match &open.record {
+        Some(record) => record.friends.iter().copied().find(|friend| friend.character == from),
+        // Friends see a character come online a moment before its list is read. The inviter's list must do until then.
+        None => presence::locate(cx, from).map(|found| Contact { character: from, name: found.online.name }),
+    };
+    if let Some(friend) = friend {
+        let guest = guest(cx, open.player, role, friend);
         tell_hosts(cx, HostRequest::Admit(room, guest));
     }
 }
