@@ -1,5 +1,6 @@
 //! The simulator's quick set.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use devias::world::protocol::ItemKind;
@@ -11,14 +12,26 @@ fn simulate(seed: &str, crashes: &str) -> String {
     Home::new().succeeds(&["simulate", "--seed", seed, "--crashes", crashes])
 }
 
-#[test]
-fn a_history_with_every_kind_of_play_and_fault_loses_and_doubles_nothing() {
-    let report = simulate("1", "30");
+/// Returns the kinds of play and fault that a report counts as never having happened.
+fn missing_from(report: &str) -> BTreeSet<String> {
     let counts =
         report.lines().filter_map(|line| line.split_once(": ")).flat_map(|(_, counts)| counts.split(", "));
-    let never: Vec<_> =
-        counts.filter(|count| count.starts_with("0 ") && !count.ends_with("given up")).collect();
-    assert!(report.contains("Crashes: 30 crashes") && never.is_empty(), "{never:?} in\n{report}");
+    let never = counts.filter(|count| count.starts_with("0 ") && !count.ends_with("given up"));
+    never.map(String::from).collect()
+}
+
+/// Any change of the rules gives a seed another history. So further seeds are played until nothing has been left out.
+#[test]
+fn histories_with_every_kind_of_play_and_fault_lose_and_double_nothing() {
+    let report = simulate("1", "30");
+    assert!(report.contains("Crashes: 30 crashes"), "{report}");
+    let mut missing = missing_from(&report);
+    for seed in ["2", "3", "4"] {
+        if !missing.is_empty() {
+            missing = &missing & &missing_from(&simulate(seed, "30"));
+        }
+    }
+    assert!(missing.is_empty(), "{missing:?}");
 }
 
 #[test]
