@@ -52,6 +52,16 @@ fn the_charge_is_due_at_the_start_and_every_five_minutes_and_rises_every_200() {
 }
 
 #[test]
+fn master_levels_are_charged_for_too() {
+    let mut kit = kit_of_masters();
+    let blade_master = ClassId(7);
+    let ann = hunter(&mut kit, "Ann", blade_master);
+    kit.say(ann, "/setlevel 400");
+    kit.say(ann, "/setmasterlevel 35");
+    assert_eq!(news(&ask(&mut kit, ann, Start)), [Running, Charged(Zen(435 * 20))]);
+}
+
+#[test]
 fn a_stop_a_death_and_a_logout_end_the_charges() {
     let endings: [fn(&mut Kit, Client) -> Client; 3] = [
         |kit, ann| {

@@ -111,13 +111,16 @@ fn it_picks_up_only_what_it_is_told_to_and_may_take() {
     let mut kit = kit();
     let ann = hunter(&mut kit, "Ann", KNIGHT);
     let bob = bystander(&mut kit);
-    let mut settings = Settings::new().byte(1, 0b1110_1000);
+    let mut settings = Settings::new().byte(1, 0b1111_1000);
     settings.0[65..71].copy_from_slice(b"Kris+4");
     let id = leave(&mut kit, ann, settings);
     let excellent = ItemView { excellent: 1, ..fresh(&kit, "Rapier", 0) };
     for item in [fresh(&kit, "Jewel of Soul", 0), fresh(&kit, "Kris", 4), fresh(&kit, "Kris", 3), excellent] {
         lay(&mut kit, id, 3, Loot::Item(item));
     }
+    let ancient = Some(Ancient { variant: 1, bonus: 1 });
+    let helm = ItemView { ancient, ..fresh(&kit, "Leather Helm", 0) };
+    lay(&mut kit, id, 3, Loot::Item(helm));
     lay(&mut kit, id, 3, Loot::Zen(Zen(500)));
     lay(&mut kit, id, 18, Loot::Zen(Zen(70)));
     let instance = body(&kit, id).instance();
@@ -125,7 +128,7 @@ fn it_picks_up_only_what_it_is_told_to_and_may_take() {
     let claimed = Loot::Item(fresh(&kit, "Jewel of Life", 0));
     kit.act(|world| world.drop_loot(instance, HERE, claimed, owner));
     kit.wait_seconds(9);
-    assert_eq!(carried(&kit, id), ["Jewel of Soul", "Kris", "Rapier"]);
+    assert_eq!(carried(&kit, id), ["Jewel of Soul", "Kris", "Leather Helm", "Rapier"]);
     assert_eq!(body(&kit, id).character().zen, Zen(996_500));
     kit.wait_seconds(5);
     assert!(carried(&kit, id).contains(&"Jewel of Life".into()));
