@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use devias_protocol::{
-    Attribute, ClassId, ClientMessage, ItemKind, ItemView, MonsterKind, QuestId, Slot, Storage,
+    Attribute, ClassId, ClientMessage, ItemKind, ItemView, MonsterKind, QuestId, SideQuestRequest, Slot,
+    Storage,
 };
 
 use crate::data::GameData;
@@ -103,7 +104,7 @@ impl Market {
         // She blesses only those up to level 220.
         kit.say(client, "/move Devias 219 77");
         kit.talk_to(client, ELF_SOLDIER);
-        kit.send(client, ClientMessage::SideQuest(devias_world::protocol::SideQuestRequest::AskForBuff));
+        kit.send(client, ClientMessage::SideQuest(SideQuestRequest::AskForBuff));
         self.fill_bag(kit, client, class);
         bot
     }
