@@ -39,6 +39,9 @@ pub enum TableError {
     /// The file does not match its own checksum.
     #[error("its checksum is wrong; it is damaged, or of another version")]
     WrongChecksum,
+    /// The file is whole, but its values make no sense.
+    #[error("its items have impossible sizes; it is of another version")]
+    OtherLayout,
     /// A record, counted from 0, holds something that the client could not use.
     #[error("record {0} has an impossible {1}; the file is damaged, or of another version")]
     Impossible(usize, &'static str),
@@ -303,6 +306,11 @@ fn read_items(file: &[u8]) -> Result<BTreeMap<ItemKind, ClientItem>, TableError>
             items.insert(kind_at(index as u16), item);
         }
     }
+    // Another version has this size and checksum, but its fields lie elsewhere. It shows in sizes that fit no bag.
+    let too_large = items.values().filter(|item| item.width > 8 || item.height > 8).count();
+    if 10 * too_large >= items.len() {
+        return Err(TableError::OtherLayout);
+    }
     Ok(items)
 }
 
@@ -447,4 +455,26 @@ fn read_mix(record: &Fields, place: usize, list: usize) -> Result<ClientMix, Tab
         ingredients.push(ingredient);
     }
     Ok(ClientMix { list, number: record.u32(4), min_level: record.u32(52), fee, rate, ingredients })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Returns a whole table with one item, whose width lies at this place of its record.
+    fn table_of_one(record_size: usize, width_at: usize, size: [u8; 2]) -> Vec<u8> {
+        let mut plain = vec![0; 8192 * record_size];
+        plain[width_at..width_at + 2].copy_from_slice(&size);
+        let mut file: Vec<u8> = records(&plain, record_size).flat_map(|(_, masked)| masked.0).collect();
+        file.extend(checksum(&file, 0xE2F1).to_le_bytes());
+        file
+    }
+
+    #[test]
+    fn a_table_of_items_may_have_long_names_but_not_another_layout() {
+        let long_names = read_items(&table_of_one(104, 58, [1, 2])).unwrap();
+        assert_eq!(long_names[&ItemKind::new(0, 0)].height, 2);
+        // An older version has the Kris's damage where its size is now.
+        assert_eq!(read_items(&table_of_one(84, 38, [6, 11])).err(), Some(TableError::OtherLayout));
+    }
 }
