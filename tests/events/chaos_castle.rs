@@ -1,6 +1,6 @@
 //! Chaos Castle, against the figures of OpenMU b29338b and the edges that MuMain draws.
 
-use devias::world::testkit::Market;
+use devias::world::testkit::{Adventurer, Market};
 use devias_chaos_castle::RANKING;
 
 use crate::*;
@@ -241,6 +241,7 @@ fn when_time_ends_the_best_survivor_wins_once_even_with_a_full_bag_and_a_crash()
         kit.kill(client, kills, |_| true);
     }
     kit.fill_bag(bob);
+    let filling = kit.count(bob, BLESS) as usize;
     let session = kit.player(cat).session().unwrap();
     kit.wait(kit.world().time_left(session) - std::time::Duration::from_millis(1));
     die(&mut kit, cat);
@@ -252,7 +253,7 @@ fn when_time_ends_the_best_survivor_wins_once_even_with_a_full_bag_and_a_crash()
         kit.crash();
         let clients = [ann, bob, cat].map(|client| kit.return_as(client));
         assert_eq!(clients.map(|it| score(&kit, it, RANKING)), [Some(4), Some(10), Some(18)]);
-        assert_eq!(prizes.iter().map(|kind| kit.store.count(*kind)).sum::<usize>(), 1);
+        assert_eq!(prizes.iter().map(|kind| kit.store.count(*kind)).sum::<usize>(), filling + 1);
         assert_eq!((kit.store.count(ARMOR), zen(&kit, clients[1])), (0, 0));
     }
 }
@@ -324,14 +325,20 @@ fn lone_run(is_well_equipped: bool, seed: u8) -> bool {
     }
     loop {
         if let Some(won) = has_won(&kit.received(ann)) {
+            let points = score(&kit, ann, RANKING);
+            println!(
+                "seed {seed}: won {won} at {}, {points:?} points, {} potions",
+                kit.place(ann).1,
+                bot.deeds.potions
+            );
             return won;
         }
         assert!(kit.world().session(session).is_some());
         // It waits in the middle for the monsters, as a careful player does.
-        if !bot.walk_towards(&mut kit, MIDDLE, 1) {
+        if bot.prepare(&mut kit) && !bot.walk_towards(&mut kit, MIDDLE, 1) {
             bot.fight(&mut kit, 1);
         }
-        kit.wait(std::time::Duration::from_millis(200));
+        kit.wait(Adventurer::TURN);
     }
 }
 
