@@ -27,6 +27,7 @@ pub(crate) mod reserved_names;
 pub(crate) mod rules;
 pub(crate) mod shops;
 pub(crate) mod side_quests;
+pub(crate) mod skill_hits;
 pub(crate) mod skills;
 pub(crate) mod stand_ins;
 pub(crate) mod stats;

@@ -9,6 +9,7 @@ use devias_protocol::{ClassId, MonsterKind, SkillId};
 use crate::data::buffs::{BuffDefinition, BuffDefinitions, Element};
 use crate::data::classes::Classes;
 use crate::data::monsters::Monsters;
+use crate::data::skill_hits::HitPattern;
 use crate::data::stats::{Formula, Sheet, Stat, Stats};
 use crate::seed::{Chance, Complaint, NameIndex, Parser, Record, Seed};
 
@@ -106,6 +107,7 @@ pub(crate) struct Skill {
     pub radius: u8,
     pub cone: Option<Cone>,
     pub most_targets: usize,
+    pub pattern: HitPattern,
     /// The strength of each leap after the first victim.
     pub chain: Vec<Chance>,
     pub combo_steps: Vec<u8>,
@@ -168,6 +170,7 @@ impl Skill {
             radius: tiles("radius"),
             cone: (length > 0.0).then_some(Cone { start, end, length }),
             most_targets: row.optional_as("most_targets", 1..=u16::MAX).unwrap_or(u16::MAX).into(),
+            pattern: HitPattern::default(),
             chain: row.list("chain"),
             combo_steps: row.list_as("combo_steps", 1..=STEPS),
             begun_by: row.optional("begun_by").map(SkillId),
@@ -209,7 +212,7 @@ impl Skills {
         self.all.contains_key(&id)
     }
 
-    /// Reads `skills.csv`. Mistakes are reported to `seed`.
+    /// Reads `skills.csv` and `skill-hits.csv`. Mistakes are reported to `seed`.
     pub fn load(
         seed: &Seed,
         stats: &Stats,
@@ -225,6 +228,13 @@ impl Skills {
             names.add(&row.get::<String>("name"), id);
             names.add_former(row.replaced("name"), id);
             row.require_new(all.insert(id, skill).is_none(), "skill", format!("skill {}", id.0));
+        }
+        for row in seed.table("seed-data/skill-hits.csv", "skill") {
+            let pattern = HitPattern::read(&row);
+            // An admin who removes a skill need not know of its row here.
+            if let Some(skill) = all.get_mut(&SkillId(row.get("skill"))) {
+                skill.pattern = pattern;
+            }
         }
         let mut skills = Skills { all, names };
         skills.load_elements(seed);

@@ -47,7 +47,9 @@ fn every_attack_and_aid_works_when_asked_for_as_mumain_does() {
             wear(&mut kit, ann, bow, Slot::OFF_HAND);
             wear(&mut kit, ann, arrows, Slot::WEAPON);
         }
-        let target = if is_aid { kit.player(ann).object() } else { dummy(&mut kit, ann, SPIDER, (1, 0)) };
+        // These three are sure to strike only at no distance.
+        let place = if [5, 8, 9].contains(&skill) { (0, 0) } else { (1, 0) };
+        let target = if is_aid { kit.player(ann).object() } else { dummy(&mut kit, ann, SPIDER, place) };
         let request = match skill {
             _ if BY_AREA.contains(&skill) => around(skill, target),
             _ if BY_RAGE.contains(&skill) => {
@@ -64,6 +66,10 @@ fn every_attack_and_aid_works_when_asked_for_as_mumain_does() {
         let is_shown =
             replies.iter().any(|reply| matches!(reply, ServerMessage::Cast(cast) if cast.skill.0 == skill));
         let paid = [before.mana - vitals(&kit, ann).mana, before.ability - vitals(&kit, ann).ability];
+        if hits(&replies).is_empty() && !is_aid {
+            kit.wait_seconds(2);
+            replies.extend(kit.received(ann));
+        }
         let landed = hits(&replies).iter().any(|hit| hit.victim == target && hit.damage > 0)
             || replies
                 .iter()

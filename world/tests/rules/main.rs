@@ -2,6 +2,7 @@
 
 mod absent;
 mod accounts;
+mod area_skills;
 mod arena;
 mod boxes;
 mod budgets;
@@ -49,6 +50,7 @@ mod random_play;
 mod recalls;
 mod recipes;
 mod relay;
+mod rings;
 mod saving;
 mod seed;
 mod server_state;

@@ -121,8 +121,10 @@ fn the_best_bows_shoot_a_fourth_arrow() {
         let mut kit = kit_of_masters();
         let arrows = fresh(&kit, "Arrow", 0);
         let ann = archer(&mut kit, bow, arrows, [Slot::OFF_HAND, Slot::WEAPON]);
-        let row = [1, 2, 3, 4, 5].map(|x| dummy(&mut kit, ann, GATE, (x, 0)));
-        assert_eq!(hits(&kit.request(ann, around(24, row[0]))).len(), arrows_shot, "{bow}");
+        let near = dummy(&mut kit, ann, GATE, (1, 0));
+        kit.send(ann, around(24, near));
+        kit.wait_seconds(1);
+        assert_eq!(hits(&kit.received(ann)).len(), arrows_shot, "{bow}");
     }
 }
 
@@ -174,28 +176,4 @@ fn a_ring_of_fire_resists_the_ailments_of_fire() {
     let bare = times_afflicted(None);
     let ringed = times_afflicted(Some("Ring of Fire"));
     assert!(bare > 100 && (bare / 12..bare / 3).contains(&ringed), "{bare} {ringed}");
-}
-
-#[test]
-fn a_transformation_ring_changes_the_shape_that_everyone_sees() {
-    let shapes = |messages: Vec<ServerMessage>| -> Vec<Option<u16>> {
-        let shape = |message| match message {
-            ServerMessage::TransformedAppears { shape, .. } => Some(Some(shape.0)),
-            ServerMessage::PlayersAppear(players) if players[0].name.as_str() == "Ann" => Some(None),
-            _ => None,
-        };
-        messages.into_iter().filter_map(shape).collect()
-    };
-    let mut kit = kit();
-    let ann = caster(&mut kit, "Ann", KNIGHT, 10);
-    let bob = caster(&mut kit, "Bob", KNIGHT, 10);
-    kit.received(bob);
-    let panda = fresh(&kit, "Panda Ring", 0);
-    wear(&mut kit, ann, panda, Slot(10));
-    wear(&mut kit, ann, panda, Slot(11));
-    assert_eq!(shapes(kit.received(bob)), [Some(503)]);
-    assert_eq!(shapes(kit.say(ann, "/move Silent Map 101 100")), [Some(503)]);
-    kit.send(ann, ClientMessage::Drop { slot: Slot(10), at: HERE });
-    assert_eq!(shapes(kit.request(ann, ClientMessage::Drop { slot: Slot(11), at: HERE })), [None]);
-    assert_eq!(shapes(kit.received(bob)), [Some(503), None]);
 }

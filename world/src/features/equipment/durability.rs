@@ -57,16 +57,14 @@ impl ItemDefinition {
         }
     }
 
+    /// Clients offer no repair of a transformation ring.
     pub(crate) fn can_be_repaired(&self) -> bool {
-        !self.slots.is_empty() && !self.bound && !self.is_used_up()
+        !self.slots.is_empty() && !self.bound && !self.is_used_up() && !self.affects(Stat::SKIN)
     }
 
     /// Whether clients count it in the price of Repair All. The Pet Trainer mends horses and ravens one by one.
     fn is_repaired_with_all(&self) -> bool {
-        self.can_be_repaired()
-            && !is_trained_pet(self.kind)
-            && !self.affects(Stat::SKIN)
-            && self.kind != MOONSTONE_PENDANT
+        self.can_be_repaired() && !is_trained_pet(self.kind) && self.kind != MOONSTONE_PENDANT
     }
 }
 

@@ -1,14 +1,14 @@
 //! Whom an attack skill strikes. The server chooses, since MuMain never says what it hit.
 
-use std::f64::consts::TAU;
-
 use devias_protocol::{Casting, ObjectId, ServerMessage, SkillId, Tile};
 
 use super::casting::Order;
-use super::{casting, combo};
+use super::cones::AimedCone;
+use super::hits::{Caught, PlannedHit};
+use super::{casting, combo, hits};
 use crate::actors::{Combatant, Ctx, Source};
 use crate::data::pools::Pool;
-use crate::data::skills::{Cone, Kind, Skill};
+use crate::data::skills::{Kind, Skill};
 use crate::data::stats::{Sheet, Stat};
 use crate::features::combat::Attack;
 use crate::features::{buffs, combat, learning, outlaws};
@@ -17,20 +17,6 @@ use crate::space::Entity;
 
 /// How far a chain leaps.
 const LEAP: u8 = 2;
-
-impl Cone {
-    fn covers(self, from: Tile, angle: u8, tile: Tile) -> bool {
-        /// A tile is struck if any of it is in the cone.
-        const HALF_A_TILE: f64 = 0.5;
-        let (sin, cos) = (f64::from(angle) * TAU / 256.0).sin_cos();
-        let dx = f64::from(tile.x) - f64::from(from.x);
-        let dy = f64::from(tile.y) - f64::from(from.y);
-        let ahead = dx * sin - dy * cos;
-        let aside = dx * cos + dy * sin;
-        let width = self.start + (self.end - self.start) * ahead / self.length;
-        (-HALF_A_TILE..=self.length + HALF_A_TILE).contains(&ahead) && aside.abs() < width + HALF_A_TILE
-    }
-}
 
 impl Skill {
     /// Returns what this skill adds to a blow, given the caster's figures.
@@ -48,7 +34,7 @@ impl Skill {
 
 /// Casts an attack skill, and strikes its victims. Returns false if the cast was refused.
 pub(super) fn attack_with(cx: &mut Ctx, id: PlayerId, skill: &Skill, order: Order) -> bool {
-    let Some(victims) = victims_of(cx, id, skill, order) else { return false };
+    let Some(caught) = caught_by(cx, id, skill, order) else { return false };
     if !cx.is_exposed(id) || !casting::pay_for(cx, id, skill) {
         return false;
     }
@@ -56,10 +42,8 @@ pub(super) fn attack_with(cx: &mut Ctx, id: PlayerId, skill: &Skill, order: Orde
     let mut sheet = casting::casting_sheet(cx, id);
     let mut attack = skill.attack(&sheet);
     attack.bonus = attack.bonus.saturating_add(combo::advance_combo(cx, id, skill, order.target));
-    let leaps = victims.first().map_or_else(Vec::new, |first| leap_from(cx, id, skill, *first));
-    for victim in victims {
-        land_skill(cx, id, skill, attack, victim, &mut sheet);
-    }
+    let leaps = caught.victims.first().map_or_else(Vec::new, |first| leap_from(cx, id, skill, *first));
+    strike_caught(cx, id, skill, attack, caught, &mut sheet);
     for (victim, strength) in leaps.into_iter().zip(&skill.chain) {
         land_skill(
             cx,
@@ -73,8 +57,41 @@ pub(super) fn attack_with(cx: &mut Ctx, id: PlayerId, skill: &Skill, order: Orde
     true
 }
 
+/// Deals the hits that land at once, and sets a timer for each of the others.
+pub(super) fn strike_caught(
+    cx: &mut Ctx,
+    id: PlayerId,
+    skill: &Skill,
+    attack: Attack,
+    caught: Caught,
+    sheet: &mut Sheet,
+) {
+    for PlannedHit { victim, wait } in hits::plan_hits(cx, id, skill, caught) {
+        if wait.is_zero() {
+            land_skill(cx, id, skill, attack, victim, sheet);
+        } else {
+            let number = skill.id;
+            cx.after(wait, move |cx| land_later(cx, id, number, attack, victim));
+        }
+    }
+}
+
+/// Deals a hit that was on its way, unless the caster could no longer attack that victim.
+fn land_later(cx: &mut Ctx, id: PlayerId, number: SkillId, attack: Attack, victim: Combatant) {
+    let data = cx.data.clone();
+    let is_allowed = cx.players.get(id).is_some_and(|caster| caster.view.contains(victim.into()))
+        && cx.health_of(victim) > 0
+        && combat::is_in_reach(cx, id, victim, u8::MAX)
+        && victim.player().is_none_or(|victim| outlaws::check_pvp(cx, id, victim).is_ok());
+    if is_allowed && let Some(skill) = learning::known_skill(cx, id, &data, |skill| skill.id == number) {
+        let skill = learning::strengthened(cx, id, skill);
+        let mut sheet = casting::casting_sheet(cx, id);
+        land_skill(cx, id, &skill, attack, victim, &mut sheet);
+    }
+}
+
 /// Deals a skill's blows to one victim. Unless all of them miss, it also drains life and inflicts the skill's ailment.
-pub(super) fn land_skill(
+fn land_skill(
     cx: &mut Ctx,
     id: PlayerId,
     skill: &Skill,
@@ -140,21 +157,23 @@ fn bystanders(cx: &Ctx, id: PlayerId, centre: Tile, covers: impl Fn(Tile) -> boo
     caught
 }
 
-/// Returns a cast's victims: the chosen target first, and then the others by distance. Returns `None` if the cast is
-/// out of range.
-pub(super) fn victims_of(cx: &mut Ctx, id: PlayerId, skill: &Skill, order: Order) -> Option<Vec<Combatant>> {
+/// Returns all who stand where a cast strikes, or `None` if the cast is out of range.
+pub(super) fn caught_by(cx: &mut Ctx, id: PlayerId, skill: &Skill, order: Order) -> Option<Caught> {
     let chosen = combat::choose_victim(cx, id, order.target, skill.reach());
     let body = &cx.players[id].body;
-    let (centre, angle) = match (skill.kind, order.casting) {
+    let towards = |victim| Some(AimedCone::towards(skill.cone?, body.tile, cx.body_of(victim).tile));
+    let (centre, cone) = match (skill.kind, order.casting) {
         (Kind::Area, Casting::Area(aim)) if body.reach_to(aim.at) <= skill.reach() => {
-            (aim.at, Some(aim.angle))
+            // An arrow's lane is so narrow that it would miss a target that has moved since the client aimed.
+            let at_target = chosen.filter(|_| skill.pattern.fans_out).and_then(towards);
+            (aim.at, at_target.or(skill.cone.map(|cone| AimedCone::by_angle(cone, body.tile, aim.angle))))
         }
         (Kind::Charged, _) => (body.tile, None),
-        (Kind::Targeted, _) => (cx.body_of(chosen?).tile, None),
+        (Kind::Targeted, _) => (cx.body_of(chosen?).tile, chosen.and_then(towards)),
         _ => return None,
     };
-    let covers = |tile: Tile| match skill.cone.zip(angle) {
-        Some((cone, angle)) => cone.covers(body.tile, angle, tile),
+    let covers = |tile: Tile| match cone {
+        Some(cone) => cone.covers(tile),
         None => {
             skill.radius > 0
                 && centre.distance(tile) <= skill.radius
@@ -163,15 +182,16 @@ pub(super) fn victims_of(cx: &mut Ctx, id: PlayerId, skill: &Skill, order: Order
     };
     let chosen = chosen.filter(|chosen| skill.kind == Kind::Targeted || covers(cx.body_of(*chosen).tile));
     let others = bystanders(cx, id, centre, covers).into_iter().filter(|other| Some(*other) != chosen);
-    let extra = if skill.uses_weapon() { cx.players[id].sheet.whole(Stat::EXTRA_ARROWS) } else { 0 };
-    Some(chosen.into_iter().chain(others).take(skill.most_targets.saturating_add(extra as usize)).collect())
+    Some(Caught { victims: chosen.into_iter().chain(others).collect(), centre, cone })
 }
 
 /// Tells a client whom a skill would strike, without casting it.
 pub(crate) fn name_victims(cx: &mut Ctx, id: PlayerId, number: SkillId, target: ObjectId) {
     let data = cx.data.clone();
     let Some(skill) = learning::known_skill(cx, id, &data, |skill| skill.answers_to(number)) else { return };
-    let victims = victims_of(cx, id, skill, Order { target, casting: Casting::Rage }).unwrap_or_default();
-    let victims = victims.into_iter().map(|victim| cx.body_of(victim).object).collect();
+    let caught = caught_by(cx, id, skill, Order { target, casting: Casting::Rage });
+    let victims = caught.into_iter().flat_map(|caught| caught.victims);
+    let victims =
+        victims.take(hits::most_victims(cx, id, skill)).map(|victim| cx.body_of(victim).object).collect();
     cx.send(id, ServerMessage::Victims { skill: number, victims });
 }

@@ -68,9 +68,7 @@ pub(super) fn release_charge(cx: &mut Ctx, id: PlayerId, target: ObjectId) {
     let mut attack = skill.attack(&sheet);
     attack.damage =
         attack.damage.saturating_add(*skill.stages.get(usize::from(charge.stage - 1)).unwrap_or(&0));
-    for victim in
-        attacks::victims_of(cx, id, skill, Order { target, casting: Casting::Targeted }).unwrap_or_default()
-    {
-        attacks::land_skill(cx, id, skill, attack, victim, &mut sheet);
+    if let Some(caught) = attacks::caught_by(cx, id, skill, Order { target, casting: Casting::Targeted }) {
+        attacks::strike_caught(cx, id, skill, attack, caught, &mut sheet);
     }
 }

@@ -5,7 +5,9 @@ mod attacks;
 mod casting;
 mod charging;
 mod combo;
+mod cones;
 mod delays;
+mod hits;
 mod raven;
 mod teleports;
 

@@ -43,8 +43,9 @@ pub(super) fn best_attack(world: &World, id: PlayerId, defense: u32) -> (Option<
     };
     let skills =
         affordable(world, player).filter(|skill| matches!(skill.kind, SkillKind::Targeted | SkillKind::Area));
-    let skills =
-        skills.map(|skill| (Some(skill), damage(skill.attack(&player.sheet)) * f64::from(skill.hits)));
+    // The bot attacks from as far away as it can.
+    let blows = |skill: &Skill| f64::from(skill.hits) * skill.pattern.mean_hits(skill.range);
+    let skills = skills.map(|skill| (Some(skill), damage(skill.attack(&player.sheet)) * blows(skill)));
     // `max_by` takes the last of equals, so a skill wins a tie with the plain blow.
     [(None, damage(Attack::PLAIN))]
         .into_iter()
