@@ -16,6 +16,7 @@ mod helper;
 mod ids;
 mod item;
 mod item_options;
+mod pet;
 mod place;
 mod private_text;
 mod room;
@@ -42,6 +43,7 @@ pub use helper::{Crowd, ExtraSkill, Gathering, HelperNews, HelperPlan, HelperReq
 pub use ids::{Attribute, ClassId, GroundId, MonsterKind, NpcWindow, ObjectId, QuestId, Standing, Zen};
 pub use item::{ItemKind, ItemView, Slot, Storage};
 pub use item_options::{Ancient, Harmony, SeedSphere, Sockets};
+pub use pet::PetPlace;
 pub use place::{Direction, GateId, MapId, Rect, TerrainFlags, Tile};
 pub use private_text::PrivateText;
 pub use room::{ROOM_PORT, RoomMember, RoomReply, RoomRequest, Ticket};

@@ -53,8 +53,8 @@ impl ServerMessage {
             Self::RavenAttack { owner, target } => {
                 _ = Writer::new(out, C1, &[0xA8, 0, 0]).id(*owner).id(*target)
             }
-            Self::Pet { which, level } => {
-                _ = Writer::new(out, C1, &[0xA9]).push(which).u8(*level).pad(12).u8(u8::MAX)
+            Self::Pet { which, level, experience, durability } => {
+                Writer::new(out, C1, &[0xA9]).push(which).u8(*level).pad(8).le32(*experience).u8(*durability);
             }
             Self::Buff { id, buff, on } => {
                 _ = Writer::new(out, C1, &[0x07, u8::from(*on)]).id(*id).u8(buff.0)

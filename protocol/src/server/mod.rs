@@ -115,10 +115,12 @@ pub enum ServerMessage {
         owner: ObjectId,
         target: ObjectId,
     },
-    /// `which` is the request's.
+    /// `which` is the request's, or comes from [`PetPlace::bytes`](crate::PetPlace::bytes).
     Pet {
         which: [u8; 3],
         level: u8,
+        experience: u32,
+        durability: u8,
     },
     Buff {
         id: ObjectId,

@@ -56,6 +56,8 @@ pub struct Rules {
     pub damage_per_armor_wear: u32,
     /// The damage that costs a pet one point of durability.
     pub damage_per_pet_wear: u32,
+    /// The share of a kill's experience that the killer's horse and raven get, together.
+    pub pet_experience: Chance,
     /// The number of blows that cost a weapon one point of durability.
     pub blows_per_weapon_wear: u32,
     /// The rules of fights between players.
@@ -122,6 +124,7 @@ impl Rules {
             fruit: items.optional_as("fruit", catalogue),
             damage_per_armor_wear: items.get_as("damage_per_armor_wear", 1..=u32::MAX),
             damage_per_pet_wear: items.get_as("damage_per_pet_wear", 1..=u32::MAX),
+            pet_experience: items.get("pet_experience"),
             blows_per_weapon_wear: items.get_as("blows_per_weapon_wear", 1..=u32::MAX),
             personal_stores: PersonalStoreRules::read(&file.section("personal_stores")),
             helper: HelperRules::read(&file.section("helper"), catalogue),

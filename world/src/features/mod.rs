@@ -41,6 +41,8 @@ pub(crate) mod outlaws;
 
 pub(crate) mod experience;
 
+pub(crate) mod pets;
+
 pub(crate) mod learning;
 
 pub(crate) mod master_tree;
@@ -118,6 +120,8 @@ pub(crate) mod moving_items;
 pub(crate) mod own_shops;
 
 pub(crate) mod shops;
+
+pub(crate) mod pet_tooltips;
 
 pub(crate) mod crafting;
 

@@ -63,6 +63,8 @@ reasons! {
     Mix = "mix",
     /// It is a jewel that was used, or the item on which that was used.
     Jewel = "jewel",
+    /// It is a pet that gained a level.
+    Trained = "trained",
     /// Jewels were packed into a bundle, or unpacked.
     Bundle = "bundle",
     /// It went into a delivery, or arrived from one.

@@ -12,8 +12,8 @@ use crate::actors::{Action, Ctx, Player, SessionEvent};
 use crate::features::skills::Order;
 use crate::features::{
     buffs, chat, combat, crafting, deliveries, equipment, extending, gens, ground, guilds, helper, market,
-    master_tree, messenger, moving_items, party, personal_stores, points, presenting, quests, shops,
-    side_quests, skills, store_stock, trade, travel, vault, vault_pin, walking, windows,
+    master_tree, messenger, moving_items, party, personal_stores, pet_tooltips, points, presenting, quests,
+    shops, side_quests, skills, store_stock, trade, travel, vault, vault_pin, walking, windows,
 };
 use crate::kernel::{ConnectionId, PlayerId};
 use crate::space::Entity;
@@ -185,8 +185,7 @@ fn handle_play(cx: &mut Ctx, id: PlayerId, message: ClientMessage) {
         CancelBuff(skill) => skills::cancel_buff(cx, id, skill),
         TeleportAlly { ally, to } => skills::teleport_ally(cx, id, ally, to),
         OrderRaven { order, target } => skills::order_raven(cx, id, order, target),
-        // Pets are not trained, so all are of the first level.
-        AskAboutPet(which) => cx.send(id, ServerMessage::Pet { which, level: 1 }),
+        AskAboutPet(which) => pet_tooltips::describe_pet(cx, id, which),
         Teleport(to) => skills::cast_teleport(cx, id, to),
         Lunge(to) => walking::walk(cx, id, to, &[], cx.players[id].body.facing),
         Chat(line) => chat(cx, id, line),

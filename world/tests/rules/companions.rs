@@ -75,17 +75,18 @@ fn a_summon_follows_to_other_maps_and_goes_with_a_second_cast_or_a_logout() {
     kit.wait_seconds(10);
 }
 
-/// At 25 command a raven does 198 to 221, every 1.29 seconds.
+/// At 200 command a raven does 220 to 265, every 1.26 seconds.
 #[test]
 fn a_raven_attacks_as_it_is_told() {
     let mut kit = kit();
     let lord = caster(&mut kit, "Lord", LORD, 10);
+    kit.say(lord, "/set cmd 200");
     let gate = dummy(&mut kit, lord, GATE, (5, 0));
     let raven = fresh(&kit, "Dark Raven", 1);
     let blows = |kit: &mut Kit, order| {
         kit.send(lord, ClientMessage::OrderRaven { order, target: gate });
         kit.wait_seconds(13);
-        hits(&kit.received(lord)).iter().filter(|hit| (198..=221).contains(&hit.damage)).count()
+        hits(&kit.received(lord)).iter().filter(|hit| (220..=265).contains(&hit.damage)).count()
     };
     assert_eq!(blows(&mut kit, RavenOrder::AttackTarget), 0, "it has no raven");
     kit.send(lord, ClientMessage::Drop { slot: Slot::OFF_HAND, at: HERE });

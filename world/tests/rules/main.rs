@@ -43,6 +43,7 @@ mod monsters;
 mod notation;
 mod party;
 mod personal_stores;
+mod pets;
 mod plugins;
 mod pvp;
 mod quests;

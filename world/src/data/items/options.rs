@@ -165,7 +165,7 @@ impl Items {
         let present =
             sets.flat_map(move |set| set.options.iter().filter(move |option| option.is_on(set.kind, item)));
         present.flat_map(move |&ItemOption { contribution, per_item_level, .. }| {
-            let growth = per_item_level.map(|step| Term::constant(step * f64::from(item.level)));
+            let growth = per_item_level.map(|step| Term::constant(step * f64::from(item.counted_level())));
             [contribution].into_iter().chain(growth.map(|term| Contribution { term, ..contribution }))
         })
     }

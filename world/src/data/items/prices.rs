@@ -5,12 +5,11 @@ use devias_protocol::{ItemKind, Slot, Zen};
 
 use super::definitions::{ItemDefinition, Items};
 use super::item::ItemState;
+use super::pets::{DARK_HORSE, DARK_RAVEN, is_trained_pet};
 use crate::data::stats::Stat;
 use crate::seed::Seed;
 
 const DINORANT: ItemKind = ItemKind::new(13, 3);
-const DARK_HORSE: ItemKind = ItemKind::new(13, 4);
-const DARK_RAVEN: ItemKind = ItemKind::new(13, 5);
 /// No price is higher than this.
 const HIGHEST_PRICE: u64 = 3_000_000_000;
 
@@ -49,11 +48,6 @@ fn zen(price: u64) -> Zen {
 
 fn is_potion(kind: ItemKind) -> bool {
     kind.group == 14 && kind.number <= 8
-}
-
-/// Returns whether this is a Dark Horse or a Dark Raven, which the Pet Trainer looks after.
-pub(crate) fn is_trained_pet(kind: ItemKind) -> bool {
-    [DARK_HORSE, DARK_RAVEN].contains(&kind)
 }
 
 impl Items {
@@ -131,7 +125,7 @@ impl Items {
         let Some(definition) = self.get(item.kind) else { return 0 };
         let ItemKind { group, number } = item.kind;
         let value = u64::from(definition.value);
-        let level = u64::from(item.level);
+        let level = u64::from(item.counted_level());
         let pieces = u64::from(item.durability);
         let grade =
             u64::from(definition.drop_level) + 3 * level + if definition.is_excellent(item) { 25 } else { 0 };

@@ -4,6 +4,7 @@ use devias_protocol::Attribute;
 
 use super::definitions::ItemDefinition;
 use super::item::ItemState;
+use super::pets::{DARK_RAVEN, command_for_raven};
 use crate::data::stats::Stat;
 
 impl ItemDefinition {
@@ -18,6 +19,9 @@ impl ItemDefinition {
         let plain = u32::from(self.drop_level) + for_rarity;
         let level = u32::from(item.level);
         Attribute::ALL.map(|attribute| {
+            if (self.kind, attribute) == (DARK_RAVEN, Attribute::Command) {
+                return command_for_raven(item.counted_level());
+            }
             let factor = u64::from(self.needs[attribute as usize]);
             let (weight, grade) = match attribute {
                 Attribute::Energy if self.affects(Stat::BOOK) => (3, plain + level),

@@ -14,7 +14,7 @@ use crate::data::stats::Stat;
 use crate::features::experience::kill_experience;
 use crate::features::loot::Spoils;
 use crate::features::spawning::CORPSE_TIME;
-use crate::features::{experience, loot, outlaws, party, quests, rates, side_quests, spawning};
+use crate::features::{experience, loot, outlaws, party, pets, quests, rates, side_quests, spawning};
 use crate::kernel::{MonsterId, PlayerId};
 use crate::space::Entity;
 
@@ -114,6 +114,7 @@ fn share_experience(cx: &mut Ctx, id: MonsterId, credit: &Credit, killer: Player
         let share = total * level / levels * cx.players[member].sheet.get(Stat::EXPERIENCE_FACTOR);
         let gain = rates::rates_of(cx, member).scale_experience(share);
         experience::gain_experience(cx, member, gain, victim, credited);
+        pets::train_pets(cx, member, gain);
     }
     worth
 }

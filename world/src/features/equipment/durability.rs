@@ -1,12 +1,13 @@
 //! Durability: losing it in fights, and buying it back.
 
-use devias_protocol::{ItemKind, ServerMessage, Slot, Storage};
+use devias_protocol::{ItemKind, PetPlace, ServerMessage, Slot, Storage};
 use rand::seq::IteratorRandom;
 
 use super::wearing;
 use crate::actors::Ctx;
-use crate::data::items::{ItemDefinition, ItemState, Items, PlacedItem, is_trained_pet};
+use crate::data::items::{DARK_RAVEN, ItemDefinition, ItemState, Items, PlacedItem, is_trained_pet};
 use crate::data::stats::Stat;
+use crate::features::pets;
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
 use crate::ledger::{Place, Reason, SideTable};
@@ -26,7 +27,10 @@ impl Items {
 
 impl ItemDefinition {
     fn is_offensive(&self) -> bool {
-        self.affects(Stat::WEAPON_MINIMUM_DAMAGE) || self.affects(Stat::BOOK) || self.slots == [Slot::PENDANT]
+        self.affects(Stat::WEAPON_MINIMUM_DAMAGE)
+            || self.affects(Stat::BOOK)
+            || self.slots == [Slot::PENDANT]
+            || self.kind == DARK_RAVEN
     }
 
     fn is_defensive(&self) -> bool {
@@ -115,8 +119,12 @@ fn take_durability(cx: &mut Ctx, id: PlayerId, placed: PlacedItem, points: f64) 
         cx.book_item((cx.place_of(id), Place::Mint), item, Reason::WornOut.into());
         cx.send(id, ServerMessage::SlotEmptied(slot));
     } else {
-        player.hero.items.set_state(storage, slot, ItemState { durability, ..item.state });
+        let worn = if durability == 0 { item.state.broken() } else { ItemState { durability, ..item.state } };
+        player.hero.items.set_state(storage, slot, worn);
         cx.send(id, ServerMessage::Durability { slot, durability, used: false });
+        if is_trained_pet(worn.kind) {
+            pets::show_worn_pet(cx, id, PetPlace::Inventory, slot, worn);
+        }
     }
     if durability == 0 {
         wearing::equipment_changed(cx, id, slot);

@@ -26,7 +26,7 @@ pub(crate) fn check_wearable(
     }
     map_gear::check_allowed_here(cx, id, item.kind)?;
     let needs = Stat::ATTRIBUTES.into_iter().zip(definition.requirements(item));
-    player.check_figures(definition.needs_level, needs, text!("core.too_weak_to_wear"))?;
+    player.check_figures(definition.level_needed(item), needs, text!("core.too_weak_to_wear"))?;
     let other_hand = match slot {
         Slot::WEAPON => others.get(Storage::INVENTORY, Slot::OFF_HAND),
         Slot::OFF_HAND => others.get(Storage::INVENTORY, Slot::WEAPON),
