@@ -192,7 +192,7 @@ fn requests(scenery: Scenery) -> Vec<Vec<ClientMessage>> {
         vec![
             Talk(goblin),
             MoveItem { from: jewel, to: (Storage::CHAOS_MACHINE, Slot(0)) },
-            Mix { recipe: 1 },
+            Mix { recipe: 1, socket: 0 },
             CloseChaosMachine,
         ],
         [Talk(lahap), PackJewels { jewel: 0, size: 2 }]

@@ -158,14 +158,24 @@ impl NpcWindow {
         Self::NAMES.iter().find(|(window, _)| *window == self).map_or("", |(_, name)| name)
     }
 
-    /// The grid that it mixes in.
-    pub fn machine(self) -> Option<Storage> {
+    /// The grids that it mixes in. Where there are two, the player chooses one in a menu, of which the server hears nothing.
+    pub fn machines(self) -> &'static [Storage] {
         match self {
-            Self::ChaosMachine => Some(Storage::CHAOS_MACHINE),
-            Self::PetTrainer => Some(Storage::PET_TRAINER),
-            Self::CherryBlossomAssembly => Some(Storage::CHERRY_BLOSSOM),
-            _ => None,
+            Self::ChaosMachine => &[Storage::CHAOS_MACHINE],
+            Self::PetTrainer => &[Storage::PET_TRAINER],
+            Self::ElphisRefinery => &[Storage::REFINERY],
+            Self::RefineStoneMaking => &[Storage::STONE_MAKING],
+            Self::RemoveHarmonyOption => &[Storage::RESTORING],
+            Self::CherryBlossomAssembly => &[Storage::CHERRY_BLOSSOM],
+            Self::SeedMaster => &[Storage::SEED_EXTRACTION, Storage::SPHERE_FILLING],
+            Self::SeedResearcher => &[Storage::SPHERE_MOUNTING, Storage::SPHERE_REMOVAL],
+            _ => &[],
         }
+    }
+
+    /// The first grid that it mixes in.
+    pub fn machine(self) -> Option<Storage> {
+        self.machines().first().copied()
     }
 
     /// The parameter that opens this window with its button disabled, if the window has such a state.

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::wire::{Malformed, Reader, Writer};
-use crate::{Ancient, Dialect, Harmony, Sockets};
+use crate::{Ancient, Dialect, Harmony, NpcWindow, Sockets};
 
 /// A kind of item: a group of 0 to 15 and a number of 0 to 511, written `14/102`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default, Serialize, Deserialize)]
@@ -69,7 +69,17 @@ impl Storage {
     pub const CHAOS_MACHINE: Storage = Storage(3);
     pub const PERSONAL_STORE: Storage = Storage(4);
     pub const PET_TRAINER: Storage = Storage(5);
+    /// Elphis refines Gemstones here.
+    pub const REFINERY: Storage = Storage(6);
+    /// Osbourne makes refining stones here.
+    pub const STONE_MAKING: Storage = Storage(7);
+    /// Jerridon removes harmony options here.
+    pub const RESTORING: Storage = Storage(8);
     pub const CHERRY_BLOSSOM: Storage = Storage(10);
+    pub const SEED_EXTRACTION: Storage = Storage(11);
+    pub const SPHERE_FILLING: Storage = Storage(12);
+    pub const SPHERE_MOUNTING: Storage = Storage(13);
+    pub const SPHERE_REMOVAL: Storage = Storage(14);
 
     /// Returns the storage that a slot is really in. Most packets count the personal store as a part of the inventory.
     pub fn at(self, slot: Slot) -> Storage {
@@ -79,7 +89,7 @@ impl Storage {
 
     /// Whether it is the grid of an NPC who mixes.
     pub fn is_machine(self) -> bool {
-        matches!(self, Self::CHAOS_MACHINE | Self::PET_TRAINER | Self::CHERRY_BLOSSOM)
+        NpcWindow::NAMES.iter().any(|(window, _)| window.machines().contains(&self))
     }
 }
 

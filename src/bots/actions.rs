@@ -139,7 +139,7 @@ impl Bot {
                 self.sight.slot_of(*kind).with_context(|| format!("{} lacks item {kind}", self.name))?;
             self.move_item((Storage::INVENTORY, slot), (Storage::CHAOS_MACHINE, Slot(cell))).await?;
         }
-        self.send(ClientMessage::Mix { recipe }).await?;
+        self.send(ClientMessage::Mix { recipe, socket: 0 }).await?;
         self.expect("the mix", |message| {
             if let ServerMessage::Mixed { result, .. } = message { Some(*result) } else { None }
         })

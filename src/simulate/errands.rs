@@ -223,7 +223,7 @@ impl Pair {
         }
         let talk = self.go_to_npc(side, CHAOS_GOBLIN).await?;
         let purse = self.look(side, |sight| sight.zen);
-        let press = Mix { recipe: 0 };
+        let press = Mix { recipe: 0, socket: 0 };
         let unknown = vec![(side, Asset::Zen, -HIGHEST_FEE..=-1), (side, Asset::Cloak, 0..=1)];
         let question = self.may_come_to(vec![[exactly(&spent), unknown].concat()]);
         requests.push(press.clone());

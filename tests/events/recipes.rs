@@ -122,3 +122,20 @@ fn a_boss_on_friday_nights() {
     kit.wait_seconds(1);
     assert_eq!(lying(&kit, ann, ItemKind::new(14, 11)).len(), 1);
 }
+
+#[test]
+fn easier_harmony() {
+    let mut kit = Kit::new(recipe("Easier harmony"));
+    let ann = kit.join("Ann");
+    let gemstone = ItemKind::new(14, 41);
+    kit.say(ann, "/move Kanturu Relics 82 104");
+    kit.say(ann, "/item 14 41 0 30");
+    for _ in 0..30 {
+        kit.talk_to(ann, MonsterKind(368));
+        let from = (Storage::INVENTORY, kit.slots_of(ann, gemstone)[0]);
+        kit.send(ann, ClientMessage::MoveItem { from, to: (Storage::REFINERY, Slot(0)) });
+        kit.send(ann, ClientMessage::Mix { recipe: 33, socket: 0 });
+        kit.send(ann, ClientMessage::CloseChaosMachine);
+    }
+    assert_eq!(kit.count(ann, ItemKind::new(14, 42)), 30);
+}

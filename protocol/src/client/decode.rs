@@ -97,7 +97,7 @@ impl ClientMessage {
             (0x50..=0x55 | 0x57 | 0x66 | 0xE1 | 0xE5 | 0xE6 | 0xE9, _) | (0xEB, Some(0x01)) => {
                 GuildAction::decode(p)?.map_or_else(other, Self::Guild)
             }
-            (0x86, subcode) => Self::Mix { recipe: subcode.unwrap_or(0) },
+            (0x86, subcode) => Self::Mix { recipe: subcode.unwrap_or(0), socket: p.u8(4).unwrap_or(0) },
             (0x87, _) => Self::CloseChaosMachine,
             (0xBC, Some(0)) => Self::PackJewels { jewel: p.u8(4)?, size: p.u8(5)? },
             (0xBC, Some(1)) => Self::UnpackJewels(slot(6)?),

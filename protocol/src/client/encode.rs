@@ -133,7 +133,7 @@ impl ClientMessage {
             Self::LeaveStore { keeper, name } => {
                 _ = Writer::new(out, C3, &[0x3F, 0x07]).id(*keeper).name(*name)
             }
-            Self::Mix { recipe } => _ = Writer::new(out, C1, &[0x86, *recipe, 0]),
+            Self::Mix { recipe, socket } => _ = Writer::new(out, C1, &[0x86, *recipe, *socket]),
             Self::CloseChaosMachine => _ = Writer::new(out, C1, &[0x87]),
             Self::PackJewels { jewel, size } => _ = Writer::new(out, C1, &[0xBC, 0, *jewel, *size, 0]),
             Self::UnpackJewels(slot) => _ = Writer::new(out, C1, &[0xBC, 1, 0, 0, slot.0]),

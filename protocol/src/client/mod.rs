@@ -135,6 +135,9 @@ pub enum ClientMessage {
     /// The recipe is the client's guess, from its own table.
     Mix {
         recipe: u8,
+        /// The socket to fill or to empty, from 0. In other mixes it means nothing.
+        #[serde(default)]
+        socket: u8,
     },
     CloseChaosMachine,
     /// Lahap is to pack 10, 20 or 30 jewels, by a `size` of 0 to 2.

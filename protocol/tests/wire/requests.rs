@@ -87,7 +87,8 @@ fn the_classic_session() {
     is(Classic, "C3043C01", AgreeToTrade(true));
     is(Classic, "C1088100F4010000", Deposit(devias_protocol::Zen(500)));
     is(Classic, "C10382", CloseVault);
-    is(Classic, "C105860100", Mix { recipe: 1 });
+    is(Classic, "C105860100", Mix { recipe: 1, socket: 0 });
+    is(Extended, "C105862C02", Mix { recipe: 44, socket: 2 });
     is(Classic, "C10387", CloseChaosMachine);
     is(Classic, "C105F70101", ClientMessage::enter_fortress());
     is(Classic, "C305F10201", Logout(devias_protocol::Logout::ToCharacterList));

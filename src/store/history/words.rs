@@ -130,6 +130,7 @@ fn item_pattern(line: &Line) -> &'static str {
         (Reason::Mix, Gained) => "{2} got {1} from a mix",
         (Reason::Mix, Changed) => "the mix left {2} with {1}",
         (Reason::Jewel, Changed) => "the jewel left {2} with {1}",
+        (Reason::Trained, Changed) => "{2} trained a pet to {1}",
         (Reason::Bundle, Lost) => "{0} gave Lahap {1}",
         (Reason::Bundle, Gained) => "{2} got {1} from Lahap",
         (Reason::Delivery, Gained) => "{2} got {1} from a delivery",

@@ -93,9 +93,21 @@ impl Player {
         }
     }
 
-    /// Returns the item grid of the NPC at which the player is mixing, if it is.
+    /// Returns the item grid of the NPC at which the player is mixing, if it is. Of an NPC's two, that is the one in use.
     pub(crate) fn machine(&self) -> Option<Storage> {
-        self.npc_window()?.machine()
+        self.machine_in_use().or(self.npc_window()?.machine())
+    }
+
+    /// Returns whether items may move into and out of this grid of an NPC. Only one grid is in use at a time.
+    pub(crate) fn is_at_machine(&self, storage: Storage) -> bool {
+        self.npc_window().is_some_and(|window| window.machines().contains(&storage))
+            && self.machine_in_use().is_none_or(|in_use| in_use == storage)
+    }
+
+    /// Returns the grid of the open window in which an item lies.
+    pub(crate) fn machine_in_use(&self) -> Option<Storage> {
+        let mut machines = self.npc_window()?.machines().iter().copied();
+        machines.find(|machine| self.belongings().in_storage(*machine).next().is_some())
     }
 
     /// Returns the merchant whose shop the player has open, if any.

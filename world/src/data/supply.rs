@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use devias_protocol::ItemKind;
 
 use crate::data::GameData;
+use crate::data::items::{ItemDefinition, Items};
 use crate::seed::{Origin, Record};
 
 /// An ingredient, for which any one of several items will do.
@@ -14,6 +15,9 @@ pub struct Need {
     pub(crate) kinds: Vec<ItemKind>,
     pub(crate) levels: RangeInclusive<u8>,
     pub(crate) origin: Option<Origin>,
+    /// What to call the kinds, if they are too many to list.
+    pub(crate) sort: Option<&'static str>,
+    pub(crate) is_ancient: bool,
 }
 
 impl Need {
@@ -24,7 +28,13 @@ impl Need {
 
     /// Returns a need for any of these kinds, at any of these levels.
     pub fn any_of(kinds: Vec<ItemKind>, levels: RangeInclusive<u8>) -> Need {
-        Need { kinds, levels, origin: None }
+        Need { kinds, levels, origin: None, sort: None, is_ancient: false }
+    }
+
+    /// Returns a need for any item that `fits`, at any level. `sort` names those, as in "an ancient item".
+    pub(crate) fn of_sort(sort: &'static str, items: &Items, fits: impl Fn(&ItemDefinition) -> bool) -> Need {
+        let kinds = items.iter().filter(|definition| fits(definition)).map(|definition| definition.kind);
+        Need { sort: Some(sort), ..Need::any_of(kinds.collect(), 0..=15) }
     }
 
     /// Makes `devias check` report this key if the item has no source.

@@ -39,7 +39,7 @@ fn try_move(cx: &mut Ctx, id: PlayerId, item: Item, from: Place, to: Place) -> R
         Storage::INVENTORY | Storage::PERSONAL_STORE => true,
         Storage::VAULT => player.npc_window() == Some(NpcWindow::Vault),
         Storage::TRADE => player.trade().is_some(),
-        _ => player.machine() == Some(storage),
+        _ => player.is_at_machine(storage),
     };
     if !is_open(from.0) || !is_open(to.0) {
         return Err(text!("core.not_now"));

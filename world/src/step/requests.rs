@@ -207,7 +207,7 @@ fn handle_play(cx: &mut Ctx, id: PlayerId, message: ClientMessage) {
             let has_own_close = window.machine().is_some() && window != NpcWindow::PetTrainer;
             !matches!(window, NpcWindow::Merchant | NpcWindow::Vault) && !has_own_close
         }),
-        Mix { recipe } => crafting::mix(cx, id, recipe),
+        Mix { recipe, socket } => crafting::mix(cx, id, recipe, socket),
         CloseChaosMachine => windows::close_window_if(cx, id, |window| window.machine().is_some()),
         PackJewels { jewel, size } => crafting::pack_jewels(cx, id, jewel, size),
         UnpackJewels(slot) => crafting::unpack_jewels(cx, id, slot),

@@ -13,7 +13,7 @@ fn adept(kit: &mut Kit, class: ClassId) -> Client {
     // A Fairy Elf starts with a bow and arrows, and a Muse Elf with nothing.
     if class == ClassId(10) {
         wear(kit, client, fresh(kit, "Short Bow", 0), Slot::OFF_HAND);
-        wear(kit, client, fresh(kit, "Arrows", 0), Slot::WEAPON);
+        wear(kit, client, fresh(kit, "Arrow", 0), Slot::WEAPON);
     }
     if class == LORD {
         kit.say(client, "/set cmd 1000");
@@ -45,7 +45,8 @@ fn mean_hits(class: ClassId, skill: u16, places: &[(i8, i8)], casts: u32) -> Vec
         // A new level refills mana and AG.
         kit.say(ann, &format!("/setlevel {}", 399 + round % 2));
         struck.extend(hits(&kit.request(ann, around(skill, ObjectId::NOBODY))));
-        kit.wait_seconds(if skill == 62 { 11 } else { 3 });
+        // That is longer than any skill's delay.
+        kit.wait_seconds(11);
         struck.extend(hits(&kit.received(ann)));
     }
     let count = |target: &ObjectId| struck.iter().filter(|hit| hit.victim == *target).count();

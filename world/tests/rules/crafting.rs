@@ -37,7 +37,7 @@ pub fn with_fragments(kit: &mut Kit) -> Client {
 }
 
 fn mix(kit: &mut Kit, client: Client) -> MixResult {
-    let replies = kit.request(client, ClientMessage::Mix { recipe: 0 });
+    let replies = kit.request(client, ClientMessage::Mix { recipe: 0, socket: 0 });
     replies
         .iter()
         .find_map(

@@ -51,7 +51,7 @@ fn a_mix_ties_its_ingredients_to_its_product_and_its_fee() {
     let mut kit = kit();
     let ann = crafting::with_fragments(&mut kit);
     assert_eq!(reasons(&steps(&mut kit)), [Reason::GameMaster; 6]);
-    kit.send(ann, ClientMessage::Mix { recipe: 0 });
+    kit.send(ann, ClientMessage::Mix { recipe: 0, socket: 0 });
     let mixed = steps(&mut kit);
     assert_eq!(reasons(&mixed), [Reason::Mix; 7]);
     assert_eq!(mixed.iter().filter(|step| step.to == Place::Mint).count(), 6);

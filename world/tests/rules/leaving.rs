@@ -95,7 +95,7 @@ fn what_is_crafted_and_sold_during_a_slow_save_is_in_the_next() {
         let from = (Storage::INVENTORY, kit.slots_of(ann, *kind)[0]);
         kit.send(ann, ClientMessage::MoveItem { from, to: (Storage::CHAOS_MACHINE, Slot(cell)) });
     }
-    kit.send(ann, ClientMessage::Mix { recipe: 0 });
+    kit.send(ann, ClientMessage::Mix { recipe: 0, socket: 0 });
     // Its client is told nothing meanwhile, so it must say unasked that it has loaded each map.
     kit.say(ann, "/move Lorencia 127 88");
     kit.send(ann, ClientMessage::Ready);

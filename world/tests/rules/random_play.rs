@@ -55,7 +55,7 @@ fn action() -> impl Strategy<Value = Action> {
            2 => (object(), any::<bool>()).prop_map(|(inviter, accepted)| AnswerInvitation { inviter, accepted }),
            1 => (0u8..6).prop_map(|index| RemoveFromParty { index }),
            3 => prop::sample::select(commands.to_vec()).prop_map(|line| Chat(ChatLine::new(line))),
-           2 => prop::sample::select(vec![Mix { recipe: 46 }, Buy(Slot(0)), Sell(Slot(12)), CloseWindow, CloseChaosMachine, Ready, ListCharacters]),
+           2 => prop::sample::select(vec![Mix { recipe: 46, socket: 0 }, Buy(Slot(0)), Sell(Slot(12)), CloseWindow, CloseChaosMachine, Ready, ListCharacters]),
            1 => Just(Logout(devias_world::protocol::Logout::ToCharacterList)),
        ];
     prop_oneof![

@@ -41,7 +41,7 @@ fn mix(kit: &mut Kit, ann: Client, recipe: u8, list: &str) -> (MixResult, u32, V
             ServerMessage::ItemMoved { .. }
         )));
     }
-    let replies = kit.request(ann, ClientMessage::Mix { recipe });
+    let replies = kit.request(ann, ClientMessage::Mix { recipe, socket: 0 });
     let result = replies
         .iter()
         .find_map(|it| if let ServerMessage::Mixed { result, .. } = it { Some(*result) } else { None });

@@ -21,7 +21,7 @@ fn a_transformation_ring_changes_the_shape_that_everyone_sees() {
     let ann = caster(&mut kit, "Ann", KNIGHT, 10);
     let bob = caster(&mut kit, "Bob", KNIGHT, 10);
     kit.received(bob);
-    let panda = fresh(&kit, "Panda Transformation Ring", 0);
+    let panda = fresh(&kit, "Panda Ring", 0);
     wear(&mut kit, ann, panda, Slot(10));
     wear(&mut kit, ann, panda, Slot(11));
     assert_eq!(shapes(kit.received(bob)), [Some(503)]);
@@ -62,7 +62,7 @@ fn the_skeleton_rings_give_life_by_level_and_experience_beside_their_pet() {
         let player = kit.player(ann);
         (player.maximum().health - life, (100.0 * player.sheet().get(Stat::EXPERIENCE_FACTOR)).round())
     };
-    assert_eq!(put_on("Elite Skeleton Transformation Ring", Slot(10)), (200, 100.0));
+    assert_eq!(put_on("Elite Transfer Skeleton Ring", Slot(10)), (200, 100.0));
     assert_eq!(put_on("Skeleton Transformation Ring", Slot(11)), (200, 100.0));
     assert_eq!(put_on("Pet Skeleton", Slot::PET), (200, 160.0));
 }

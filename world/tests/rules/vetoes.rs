@@ -225,7 +225,7 @@ fn a_refused_mix_keeps_its_ingredients_and_its_fee() {
     let ann = crafting::with_fragments(&mut kit);
     let before = possessions(&kit, ann);
     warden.set_strict(true);
-    let replies = kit.request(ann, ClientMessage::Mix { recipe: 0 });
+    let replies = kit.request(ann, ClientMessage::Mix { recipe: 0, socket: 0 });
     assert!(matches!(replies[0], ServerMessage::Mixed { result: MixResult::WrongItems, .. }));
     assert_told(&replies, REFUSAL);
     assert_eq!(possessions(&kit, ann), before);
@@ -233,7 +233,7 @@ fn a_refused_mix_keeps_its_ingredients_and_its_fee() {
     let [Attempt::Mix { player, recipe }] = warden.take_refused()[..] else { panic!("nobody was asked") };
 
     warden.set_strict(false);
-    kit.send(ann, ClientMessage::Mix { recipe: 0 });
+    kit.send(ann, ClientMessage::Mix { recipe: 0, socket: 0 });
     assert_eq!(warden.take_events(), [Event::Mixed { player, recipe, succeeded: true }]);
 }
 

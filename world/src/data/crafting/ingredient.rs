@@ -2,28 +2,48 @@
 
 use std::ops::RangeInclusive;
 
-use devias_protocol::{ItemKind, Slot, Zen};
+use devias_protocol::{ItemKind, Zen};
 
-use crate::data::items::{ItemDefinition, ItemState, Items};
-use crate::data::stats::Stat;
+use crate::data::items::{self, ItemDefinition, ItemState, Items};
 use crate::data::supply::Need;
-use crate::seed::Record;
+use crate::seed::{Chance, Complaint, Parser, Record};
 
 /// A class of equipment that a recipe accepts in place of named items.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Gear {
     Any,
+    /// Weapons, shields and armour.
+    Equipment,
     Weapon,
     Armor,
 }
 
 impl Gear {
+    const NAMES: [(Gear, &str); 4] = [
+        (Gear::Any, "any"),
+        (Gear::Equipment, "equipment"),
+        (Gear::Weapon, "weapon"),
+        (Gear::Armor, "armor"),
+    ];
+
     fn includes(self, item: &ItemDefinition) -> bool {
         match self {
             Gear::Any => !item.slots.is_empty() && !item.ammunition,
-            Gear::Weapon => item.affects(Stat::WEAPON_MINIMUM_DAMAGE),
-            Gear::Armor => item.slots.iter().any(|slot| Slot::ARMOR.contains(slot)),
+            Gear::Equipment => item.gear().is_some(),
+            Gear::Weapon => matches!(item.gear(), Some(items::Gear::Weapon | items::Gear::Staff)),
+            Gear::Armor => item.gear() == Some(items::Gear::Armor),
         }
+    }
+}
+
+/// Reads an item that an admin may have removed. Numbers for which there is no item are then no mistake.
+struct MaybeRemoved<'a>(&'a Items);
+
+impl Parser for MaybeRemoved<'_> {
+    type Value = Option<ItemKind>;
+
+    fn parse(&self, text: &str) -> Result<Option<ItemKind>, Complaint> {
+        self.0.by_numbers(text).map_or_else(|| self.0.parse(text).map(Some), Ok)
     }
 }
 
@@ -34,6 +54,12 @@ pub(crate) enum Fate {
     Lost,
     /// It loses levels, and perhaps its skill and a step of its option.
     Downgraded,
+    Kept,
+}
+
+impl Fate {
+    const NAMES: [(Fate, &str); 3] =
+        [(Fate::Lost, "lost"), (Fate::Downgraded, "downgraded"), (Fate::Kept, "kept")];
 }
 
 /// One entry in a recipe's list of ingredients.
@@ -42,9 +68,13 @@ pub(crate) struct Ingredient {
     /// Any of these kinds will do. If the list is empty, any piece of `gear` will.
     kinds: Vec<ItemKind>,
     gear: Option<Gear>,
+    /// These kinds are refused below the level `except_below`.
+    except: Vec<ItemKind>,
+    except_below: u8,
     pub levels: RangeInclusive<u8>,
     with_option: bool,
     excellent: bool,
+    ancient: bool,
     undamaged: bool,
     pub pieces: RangeInclusive<u32>,
     /// Whether the product gets the level of this ingredient.
@@ -53,6 +83,9 @@ pub(crate) struct Ingredient {
     worth: Option<Zen>,
     /// This much of its worth adds one percent to the chance.
     pub zen_per_percent: Option<u32>,
+    /// This is added to the chance for each `levels_per_bonus` levels that the item has above the least.
+    level_bonus: Chance,
+    levels_per_bonus: u8,
     pub on_failure: Fate,
 }
 
@@ -68,19 +101,21 @@ impl Ingredient {
         let least = count("min_count", 0);
         let ingredient = Ingredient {
             kinds: entry.list_as("item", items),
-            gear: entry
-                .optional_as("gear", [(Gear::Any, "any"), (Gear::Weapon, "weapon"), (Gear::Armor, "armor")]),
+            gear: entry.optional_as("gear", Gear::NAMES),
+            except: entry.list_as("except", MaybeRemoved(items)).into_iter().flatten().collect(),
+            except_below: level("except_below").unwrap_or(u8::MAX),
             levels: level("min_level").or(exact).unwrap_or(0)..=exact.unwrap_or(15),
             with_option: entry.or_default("with_option"),
             excellent: entry.or_default("excellent"),
+            ancient: entry.or_default("ancient"),
             undamaged: entry.or_default("undamaged"),
             pieces: least.map_or(pieces.unwrap_or(1)..=pieces.unwrap_or(1), |least| least..=MOST),
             sets_level: entry.or_default("sets_level"),
             worth: entry.optional("worth"),
             zen_per_percent: entry.optional_as("zen_per_percent", 1..=u32::MAX),
-            on_failure: entry
-                .optional_as("on_failure", [(Fate::Lost, "lost"), (Fate::Downgraded, "downgraded")])
-                .unwrap_or_default(),
+            level_bonus: entry.or_default("level_bonus"),
+            levels_per_bonus: entry.optional_as("levels_per_bonus", 1..=15u8).unwrap_or(1),
+            on_failure: entry.optional_as("on_failure", Fate::NAMES).unwrap_or_default(),
         };
         let is_named = ingredient.kinds.is_empty() == ingredient.gear.is_some();
         entry.require(is_named, "item", "an ingredient needs `item` or `gear`", "give exactly one of them");
@@ -93,21 +128,40 @@ impl Ingredient {
         ingredient
     }
 
-    /// Returns what players must be able to get for this ingredient. That is `None` for gear, of which there is
-    /// always some, and for what may be left out.
-    pub fn need(&self, entry: &Record) -> Option<Need> {
-        let is_needed = self.gear.is_none() && *self.pieces.start() > 0;
-        is_needed.then(|| Need::any_of(self.kinds.clone(), self.levels.clone()).named_at(entry, "item"))
+    /// Returns what players must be able to get for this ingredient. That is `None` for ordinary gear, of which
+    /// there is always some, and for what may be left out.
+    pub fn need(&self, entry: &Record, items: &Items) -> Option<Need> {
+        if *self.pieces.start() == 0 {
+            None
+        } else if self.ancient {
+            let need = Need::of_sort("an ancient item", items, |kind| self.includes(kind));
+            Some(Need { is_ancient: true, ..need }.named_at(entry, "ancient"))
+        } else {
+            let need = Need::any_of(self.kinds.clone(), self.levels.clone());
+            self.gear.is_none().then(|| need.named_at(entry, "item"))
+        }
+    }
+
+    fn includes(&self, definition: &ItemDefinition) -> bool {
+        self.kinds.contains(&definition.kind) || self.gear.is_some_and(|gear| gear.includes(definition))
     }
 
     /// Returns whether the item can serve as this ingredient.
     pub fn accepts(&self, item: ItemState, items: &Items) -> bool {
         let Some(definition) = items.get(item.kind) else { return false };
-        (self.kinds.contains(&item.kind) || self.gear.is_some_and(|gear| gear.includes(definition)))
+        self.includes(definition)
+            && (item.level >= self.except_below || !self.except.contains(&item.kind))
+            && (!self.ancient || item.ancient.is_some())
             && self.levels.contains(&item.level)
             && (!self.with_option || item.option > 0)
             && (!self.excellent || definition.is_excellent(item))
             && (!self.undamaged || item.durability >= definition.maximum_durability(item))
+    }
+
+    /// Returns what the item's level adds to the chance.
+    pub fn bonus_of(&self, item: ItemState) -> f64 {
+        let steps = item.level.saturating_sub(*self.levels.start()) / self.levels_per_bonus;
+        f64::from(steps) * self.level_bonus.value()
     }
 
     /// Returns how much Zen the item counts as towards the chance.

@@ -49,8 +49,18 @@ impl Product {
         }
     }
 
+    /// A seed's level names its option. Unless the recipe sets levels, a seed gets any option of its element.
+    fn roll_level(&self, kind: ItemKind, items: &Items, rng: &mut impl Rng) -> u8 {
+        let options = items.socket_options().iter().filter(|option| option.element.seed() == kind);
+        let of_seed: Vec<u8> = options.map(|option| option.seed_level).collect();
+        match of_seed.choose(rng) {
+            Some(level) if self.levels == (0..=0) => *level,
+            _ => rng.random_range(self.levels.clone()),
+        }
+    }
+
     /// Draws one product. `level` is set if the ingredients decide it, and `success` is the chance of the mix.
-    /// Returns `None` for a recipe that only upgrades.
+    /// Returns `None` for a recipe that lists none.
     pub fn roll(
         &self,
         level: Option<u8>,
@@ -61,8 +71,8 @@ impl Product {
         let definition = items.get(*self.kinds.choose(rng)?)?;
         let numbers = |kind| items.option_numbers(definition, kind);
         let bonus = self.bonus.value() * success.value();
-        let mut item =
-            items.fresh(definition.kind, level.unwrap_or_else(|| rng.random_range(self.levels.clone())));
+        let level = level.unwrap_or_else(|| self.roll_level(definition.kind, items, rng));
+        let mut item = items.fresh(definition.kind, level);
         item.skill = definition.skill.is_some() && Chance::new(self.skill.value() + bonus).happens(rng);
         item.luck =
             !numbers(OptionKind::Luck).is_empty() && Chance::new(self.luck.value() + bonus).happens(rng);

@@ -281,7 +281,7 @@ impl Items {
     }
 
     /// Returns `None` unless the text is two numbers, and then the kind if the data has it.
-    fn by_numbers(&self, text: &str) -> Option<Option<ItemKind>> {
+    pub(crate) fn by_numbers(&self, text: &str) -> Option<Option<ItemKind>> {
         let (group, number) = text.split_once(['/', ':'])?;
         let kind = ItemKind::new(group.trim().parse().ok()?, number.trim().parse().ok()?);
         Some(self.get(kind).map(|_| kind))

@@ -4,7 +4,7 @@ use devias_protocol::{ItemView, MixResult, ServerMessage, Storage};
 use rand::RngExt;
 
 use crate::actors::{Ctx, Event};
-use crate::data::crafting::{Fate, Mix};
+use crate::data::crafting::{Fate, Job, Mix, Outcome, Work};
 use crate::data::items::{Belongings, Item, PlacedItem};
 use crate::features::vetoes::Attempt;
 use crate::features::{deliveries, vetoes};
@@ -13,15 +13,16 @@ use crate::kernel::texts::Text;
 use crate::ledger::{Cause, Place, Reason};
 use crate::text;
 
-/// Mixes what lies in the player's machine. `guess` is the number of the recipe that the client expects.
-pub(crate) fn mix(cx: &mut Ctx, id: PlayerId, guess: u8) {
-    if let Err((result, reason)) = try_mix(cx, id, guess) {
+/// Mixes what lies in the player's machine. `guess` is the number of the recipe that the client expects, and `socket`
+/// the one to fill or to empty.
+pub(crate) fn mix(cx: &mut Ctx, id: PlayerId, guess: u8, socket: u8) {
+    if let Err((result, reason)) = try_mix(cx, id, guess, socket) {
         cx.send(id, ServerMessage::Mixed { result, item: ItemView::default() });
         cx.tell(id, reason);
     }
 }
 
-fn try_mix(cx: &mut Ctx, id: PlayerId, guess: u8) -> Result<(), (MixResult, Text)> {
+fn try_mix(cx: &mut Ctx, id: PlayerId, guess: u8, socket: u8) -> Result<(), (MixResult, Text)> {
     let data = cx.data.clone();
     let player = &cx.players[id];
     let machine = player.machine().ok_or((MixResult::WrongItems, text!("core.not_now")))?;
@@ -42,7 +43,7 @@ fn try_mix(cx: &mut Ctx, id: PlayerId, guess: u8) -> Result<(), (MixResult, Text
     let purse = purse.ok_or((MixResult::NotEnoughZen, text!("core.zen_needed", zen = mix.fee)))?;
     // The products are made before the roll, so that a lack of room is a refusal and does not give the roll away.
     let products =
-        products_of(cx, &mix, machine).ok_or((MixResult::WrongItems, text!("core.mix_no_room")))?;
+        products_of(cx, &mix, machine, socket).map_err(|reason| (MixResult::WrongItems, reason))?;
     let succeeded = mix.chance.happens(&mut cx.rng);
     let left = if succeeded { products } else { remains_of(cx, &mix) };
     let listed = left.views(machine);
@@ -71,38 +72,56 @@ fn try_mix(cx: &mut Ctx, id: PlayerId, guess: u8) -> Result<(), (MixResult, Text
     Ok(())
 }
 
-/// Returns the products as they would lie in the machine, or `None` if they do not fit. An upgraded item keeps its
-/// id.
-fn products_of(cx: &mut Ctx, mix: &Mix, machine: Storage) -> Option<Belongings> {
+/// Returns the products as they would lie in the machine, or the reason why they cannot be made. An item that is
+/// upgraded or changed keeps its id.
+fn products_of(cx: &mut Ctx, mix: &Mix, machine: Storage, socket: u8) -> Result<Belongings, Text> {
     let data = cx.data.clone();
     let mut products = Belongings::default();
     for _ in 0..mix.products {
-        let product = match mix.upgraded {
-            Some(PlacedItem { item, .. }) => {
+        let product = match (mix.upgraded, mix.recipe.work) {
+            (Some(PlacedItem { item, .. }), _) => {
                 Item { state: data.items.at_level(item.state, item.state.level + 1), ..item }
             }
-            None => {
-                let view = mix.recipe.product.roll(mix.level, mix.chance, &data.items, &mut cx.rng)?;
-                cx.create_item(view)
+            (None, Some(work)) => product_of_work(cx, mix, work, socket)?,
+            (None, None) => {
+                let view = mix.recipe.product.roll(mix.level, mix.chance, &data.items, &mut cx.rng);
+                cx.create_item(view.ok_or(text!("core.no_recipe"))?)
             }
         };
-        products.put(machine, products.free_slot(machine, product.state.kind, &data.items)?, product);
+        let slot = products.free_slot(machine, product.state.kind, &data.items);
+        products.put(machine, slot.ok_or(text!("core.mix_no_room"))?, product);
     }
-    Some(products)
+    Ok(products)
 }
 
-/// Returns what a failed mix leaves in the machine, which is the ingredients that are only downgraded.
+fn product_of_work(cx: &mut Ctx, mix: &Mix, work: Work, socket: u8) -> Result<Item, Text> {
+    let subject = mix.subject().ok_or(text!("core.no_recipe"))?.item;
+    let others = mix.parts.iter().map(|(_, part)| part.item).filter(|item| item.id != subject.id);
+    let others: Vec<_> = others.map(|item| item.state).collect();
+    let wins_bonus = mix.recipe.socket_bonus_chance.happens(&mut cx.rng);
+    let job = Job { subject: subject.state, others: &others, socket, wins_bonus };
+    Ok(match work.outcome(&job, &cx.data.items)? {
+        Outcome::Changed(state) => Item { state, ..subject },
+        Outcome::New(view) => cx.create_item(view),
+    })
+}
+
+/// Returns what a failed mix leaves in the machine, which is the ingredients that are kept or only downgraded.
 fn remains_of(cx: &mut Ctx, mix: &Mix) -> Belongings {
-    let spared = mix.parts.iter().filter(|(ingredient, _)| ingredient.on_failure == Fate::Downgraded);
-    let downgraded = spared.map(|(_, placed)| {
+    let spared = mix.parts.iter().filter(|(ingredient, _)| ingredient.on_failure != Fate::Lost);
+    let remains = spared.map(|(ingredient, placed)| {
+        if ingredient.on_failure == Fate::Kept {
+            return *placed;
+        }
         let items = &cx.data.items;
         let before = placed.item.state;
         let mut state = items.at_level(before, cx.rng.random_range(0..before.level.max(1)));
-        // An excellent item keeps its skill, and any other keeps it half of the time.
-        state.skill &= items.get(state.kind).is_some_and(|kind| kind.is_excellent(state)) || cx.rng.random();
+        // An excellent or ancient item keeps its skill, and any other keeps it half of the time.
+        let is_excellent = items.get(state.kind).is_some_and(|kind| kind.is_excellent(state));
+        state.skill &= is_excellent || state.ancient.is_some() || cx.rng.random();
         state.option = state.option.saturating_sub(cx.rng.random_range(0..=1));
         state.option_kind = if state.option == 0 { 0 } else { state.option_kind };
         PlacedItem { item: Item { state, ..placed.item }, ..*placed }
     });
-    Belongings::new(downgraded.collect())
+    Belongings::new(remains.collect())
 }

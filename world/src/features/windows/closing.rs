@@ -27,8 +27,7 @@ pub(crate) fn close_window(cx: &mut Ctx, id: PlayerId) {
         Some(Window::Store(_)) => open_stores::close_store(cx, id),
         Some(Window::Npc(_) | Window::Shop(_)) => {
             // A client refuses to close a machine in which it still sees an item, even on another map.
-            let holds_items = |machine| player.belongings().in_storage(machine).next().is_some();
-            if player.machine().is_some_and(holds_items) {
+            if player.machine_in_use().is_some() {
                 cx.send(id, ServerMessage::ChaosMachineItems(Vec::new()));
             }
             cx.players[id].window = None;

@@ -30,7 +30,8 @@ pub(super) fn unwired(data: &GameData, registry: &Registry) -> Vec<Finding> {
         data.monsters.iter().filter(|npc| npc.window.is_some() && on_maps.contains(&npc.kind)).collect();
     let mut found = Vec::new();
     for (npc, window) in spawned.iter().filter_map(|npc| Some((npc, npc.window?))) {
-        if !registry.windows.contains_key(&window) && !registry.dormant_windows.contains(&window) {
+        let is_handled = registry.windows.contains_key(&window) || window.machine().is_some();
+        if !is_handled && !registry.dormant_windows.contains(&window) {
             let problem = format!("{} opens the window {}, which nothing handles", npc.name, window.name());
             found.push(npc.origin.finding(problem, "empty the cell, or add the plugin that brings it"));
         }

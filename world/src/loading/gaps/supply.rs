@@ -6,18 +6,18 @@ use devias_protocol::ItemKind;
 
 use super::odds::Victim;
 use crate::data::GameData;
-use crate::data::drops::{Bearer, Candidate, DropGroup, DropKind};
-use crate::data::supply::Stock;
+use crate::data::drops::{Bearer, Candidate, Drop, DropGroup, DropKind};
+use crate::data::supply::{Need, Stock};
 use crate::seed::{Chance, Finding};
 
 /// All that the monsters on the maps can drop.
-fn dropped(data: &GameData, victims: &[Victim]) -> Stock {
-    let mut stock = Stock::new();
+fn dropped(data: &GameData, victims: &[Victim]) -> BTreeSet<Drop> {
+    let mut stock = BTreeSet::new();
     let mut seen = HashSet::new();
     let mut add = |group, level| {
         if seen.insert((DropGroup::candidates_key(group), level)) {
             let candidates = group.candidates(data, level);
-            stock.extend(candidates.iter().flat_map(Candidate::shares).filter_map(|(drop, _)| drop.item()));
+            stock.extend(candidates.iter().flat_map(Candidate::shares).map(|(drop, _)| drop));
         }
     };
     let on_maps = || victims.iter().filter(|victim| victim.is_spawned);
@@ -46,38 +46,80 @@ fn dropped(data: &GameData, victims: &[Victim]) -> Stock {
 }
 
 /// All that the bags of the monsters on the maps hold.
-fn in_bags(data: &GameData) -> Stock {
+fn in_bags(data: &GameData) -> BTreeSet<Drop> {
     let mut odds = BTreeMap::new();
     for (map, kind, level) in data.population_with_visitors() {
         data.bags.add_odds(data, Bearer { map, kind, level }, &mut odds);
     }
-    odds.into_keys().filter_map(|drop| drop.item()).collect()
+    odds.into_keys().collect()
+}
+
+/// What players can get.
+struct Sources {
+    all: Stock,
+    /// Those among them that can be pieces of an ancient set.
+    ancient: Stock,
+}
+
+impl Sources {
+    fn meet(&self, need: &Need, data: &GameData) -> bool {
+        need.is_met(if need.is_ancient { &self.ancient } else { &self.all }, data)
+    }
+
+    /// Adds an item that players can get, and the ancient items in it if it is a box. Returns whether it is new.
+    fn add(&mut self, item: (ItemKind, u8), data: &GameData) -> bool {
+        let inside = data.boxes.0.get(&item).into_iter().flatten().flat_map(|contents| &contents.items);
+        self.ancient.extend(inside.filter(|pattern| pattern.is_ancient()).map(|pattern| (pattern.kind(), 0)));
+        self.all.insert(item)
+    }
 }
 
 /// All that players start with, buy or find, and all that they can make of it.
 pub(super) fn obtainable(data: &GameData, victims: &[Victim]) -> Stock {
-    let mut stock = dropped(data, victims);
-    stock.extend(in_bags(data));
+    sources(data, victims).all
+}
+
+fn sources(data: &GameData, victims: &[Victim]) -> Sources {
+    let mut stock = Sources { all: Stock::new(), ancient: Stock::new() };
+    for drop in dropped(data, victims).into_iter().chain(in_bags(data)) {
+        let Some(item) = drop.item() else { continue };
+        stock.add(item, data);
+        stock.ancient.extend(matches!(drop, Drop::Ancient(..)).then_some(item));
+    }
     let starting = data.classes.iter().flat_map(|class| &class.starting_items).copied();
     let sold = data.spawned_kinds().into_iter().flat_map(|npc| data.goods_of(npc));
-    stock.extend(starting.chain(sold).map(|(_, item)| (item.kind, item.level)));
+    for (_, item) in starting.chain(sold) {
+        stock.add((item.kind, item.level), data);
+        stock.ancient.extend(item.ancient.map(|_| (item.kind, item.level)));
+    }
+    let offered = data.own_shops.iter().flat_map(|shop| shop.offers()).flat_map(|(_, offer)| &offer.items);
+    stock.ancient.extend(offered.filter(|item| item.ancient.is_some()).map(|item| (item.kind, item.level)));
 
     // A way that lacks something is looked at again only when an item of such a kind turns up.
     let ways = &data.supply.0;
     let mut waiting_for: BTreeMap<ItemKind, BTreeSet<usize>> = BTreeMap::new();
+    let mut waiting_for_ancient = BTreeSet::new();
     let mut to_try: BTreeSet<usize> = (0..ways.len()).collect();
     while let Some(way) = to_try.pop_first() {
         let (needs, gives) = &ways[way];
-        if let Some(lacking) = needs.iter().find(|need| !need.is_met(&stock, data)) {
+        if let Some(lacking) = needs.iter().find(|need| !stock.meet(need, data)) {
+            if lacking.is_ancient {
+                waiting_for_ancient.insert(way);
+                continue;
+            }
             for kind in &lacking.kinds {
                 waiting_for.entry(*kind).or_default().insert(way);
             }
             continue;
         }
+        let ancient_before = stock.ancient.len();
         for (kind, level) in gives {
-            if stock.insert((*kind, *level)) {
+            if stock.add((*kind, *level), data) {
                 to_try.extend(waiting_for.remove(kind).unwrap_or_default());
             }
+        }
+        if stock.ancient.len() > ancient_before {
+            to_try.append(&mut waiting_for_ancient);
         }
     }
     stock
@@ -85,15 +127,15 @@ pub(super) fn obtainable(data: &GameData, victims: &[Victim]) -> Stock {
 
 /// Tickets, ingredients and quest items that nothing drops, sells or makes.
 pub(super) fn unmet(data: &GameData, victims: &[Victim]) -> Vec<Finding> {
-    let stock = obtainable(data, victims);
+    let stock = sources(data, victims);
     let population = data.population_with_visitors();
     let names =
         |kinds: &[ItemKind]| kinds.iter().map(|kind| data.items.name(*kind)).collect::<Vec<_>>().join(" or ");
-    let unmet = data.supply.0.iter().flat_map(|(needs, _)| needs).filter(|need| !need.is_met(&stock, data));
+    let unmet = data.supply.0.iter().flat_map(|(needs, _)| needs).filter(|need| !stock.meet(need, data));
     let unmet = unmet.filter_map(|need| {
         let level = Some(*need.levels.start()).filter(|level| *level > 0).map(|level| format!(" +{level}"));
-        let problem =
-            format!("nothing drops, sells or makes {}{}", names(&need.kinds), level.unwrap_or_default());
+        let what = need.sort.map_or_else(|| names(&need.kinds), String::from);
+        let problem = format!("nothing drops, sells or makes {what}{}", level.unwrap_or_default());
         Some(need.origin.as_ref()?.finding(problem, "add it to drops.toml or shops.csv"))
     });
     let undropped = data.quests.sought().filter(|sought| {
