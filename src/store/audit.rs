@@ -16,7 +16,7 @@ use super::sql::{Db, Row, damaged, query};
 /// Past this many, faults are only counted.
 const FAULTS_KEPT: usize = 1000;
 /// Each part of an item's state: its column in `items`, its column in the item's last line, and its name.
-const TRAITS: [(&str, &str, &str); 13] = [
+const TRAITS: [(&str, &str, &str); 14] = [
     ("item_group", "item_group", "group"),
     ("item_number", "item_number", "number"),
     ("level", "level", "level"),
@@ -30,6 +30,7 @@ const TRAITS: [(&str, &str, &str); 13] = [
     ("harmony", "harmony", "harmony option"),
     ("guardian", "guardian", "level-380 option"),
     ("sockets", "sockets", "set of sockets"),
+    ("pet_experience", "pet_experience", "pet's experience"),
 ];
 
 #[derive(Debug, Default)]

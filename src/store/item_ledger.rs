@@ -156,13 +156,25 @@ pub(super) fn state_of(line: &Row) -> sqlx::Result<Option<ItemState>> {
     line.optional_number::<i64>("durability")?.map(|_| items::state(line)).transpose()
 }
 
-/// Adds changes of durability or stack size to the items' last lines. Since it adds, a size that somebody has edited
-/// in the items table stays wrong when its owner plays on.
-pub(super) async fn note_wear(db: &mut Db, changes: Vec<(ItemId, i64)>) -> sqlx::Result<()> {
-    let rows = changes.into_iter().map(|(item, change)| vec![item.0.into(), change.into()]).collect();
+/// What has changed in an item since its last line, and gets no line of its own.
+pub(super) struct Wear {
+    pub item: ItemId,
+    /// This is the size of a stack too.
+    pub durability: i64,
+    pub pet_experience: i64,
+}
+
+/// Adds such changes to the items' last lines. Since it adds, a figure that somebody has edited in the items table stays
+/// wrong when its owner plays on.
+pub(super) async fn note_wear(db: &mut Db, changes: Vec<Wear>) -> sqlx::Result<()> {
+    let rows = changes
+        .into_iter()
+        .map(|wear| [wear.item.0, wear.durability, wear.pet_experience].map(Value::from).into())
+        .collect();
     db.with_rows(
-        "UPDATE item_ledger SET durability_now = durability_now + worn.change FROM (
-             SELECT column1 AS id, column2 AS change, (SELECT max(step) FROM item_ledger WHERE item = column1) AS last
+        "UPDATE item_ledger SET durability_now = durability_now + worn.change, pet_experience = pet_experience + worn.learnt FROM (
+             SELECT column1 AS id, column2 AS change, column3 AS learnt,
+                 (SELECT max(step) FROM item_ledger WHERE item = column1) AS last
              FROM (",
         rows,
         ") AS changes) AS worn WHERE item = worn.id AND step = worn.last",

@@ -11,7 +11,7 @@ use devias_world::host::{Cause, Checkpoint, DeliveryId, ItemMove, Place, Reason}
 use devias_world::items::{Item, ItemState};
 
 use super::economy::Flows;
-use super::item_ledger::{self, Kept};
+use super::item_ledger::{self, Kept, Wear};
 use super::sql::Db;
 use super::{Terms, items};
 
@@ -72,11 +72,7 @@ impl Moves {
                 after = before;
             }
             let lines = lines_of(before, notes, after, checkpoint);
-            if let (true, Some((_, old)), Some((_, new))) = (lines.is_empty(), before, after)
-                && old.state.durability != new.state.durability
-            {
-                worn.push((id, i64::from(new.state.durability) - i64::from(old.state.durability)));
-            }
+            worn.extend(unbooked_wear(before, &lines, after));
             for (position, line) in lines.iter().enumerate() {
                 let kind = line.item.state.kind;
                 let is_precious = terms.precious.contains(&kind);
@@ -103,6 +99,18 @@ impl Moves {
         item_ledger::count_used_up(db, channel, used_up).await?;
         flows.write(db, channel, checkpoint.at).await
     }
+}
+
+/// Returns what the item's last line will lack, if anything. A new line is written with the present durability.
+fn unbooked_wear(before: Stored, lines: &[ItemMove], after: Stored) -> Option<Wear> {
+    let (_, now) = after?;
+    let booked = match lines.last() {
+        Some(line) => ItemState { durability: now.state.durability, ..line.item.state },
+        None => before?.1.state,
+    };
+    let durability = i64::from(now.state.durability) - i64::from(booked.durability);
+    let pet_experience = i64::from(now.state.pet_experience) - i64::from(booked.pet_experience);
+    (durability != 0 || pet_experience != 0).then_some(Wear { item: now.id, durability, pet_experience })
 }
 
 /// Returns an unbroken chain of lines that leads an item from `before` to `after`.

@@ -6,6 +6,7 @@ on_both!(
     one_checkpoint_records_every_step_and_fills_in_those_without_a_note,
     sold_junk_can_be_restored_for_days_and_is_then_only_counted,
     wear_adds_no_line_and_does_not_hide_an_edited_stack,
+    a_pets_level_gets_a_line_and_its_experience_is_audited_without_one,
 );
 
 /// Returns an item's lines as "from reason to".
@@ -127,4 +128,32 @@ async fn wear_adds_no_line_and_does_not_hide_an_edited_stack(mut f: Fixture) {
     f.store.edit("UPDATE items SET durability = 255 WHERE id = 1").await;
     f.channel.save(&worn(&f, 4, 254)).await;
     assert!(f.store.faults().await.ends_with("stack size is 254 where the ledger has 2"));
+}
+
+async fn a_pets_level_gets_a_line_and_its_experience_is_audited_without_one(mut f: Fixture) {
+    f.play_two_days().await;
+    let his = Holder::Character(f.bob.character.id);
+    let place = Place::Character(f.bob.character.id);
+    let pet = |level, pet_experience| Item {
+        state: ItemState { level, pet_experience, ..sword(1).state },
+        ..sword(1)
+    };
+    let holding = |f: &Fixture, number, pet| Checkpoint {
+        items_removed: vec![(his, ItemId(1))],
+        items_placed: vec![(his, in_bag(pet))],
+        ..f.checkpoint(number)
+    };
+    let level = sword(1).state.level;
+    f.channel.save(&holding(&f, 3, pet(level, 9_000))).await;
+    assert_eq!((lines(&mut f, 1).await.len(), f.store.faults().await), (2, String::new()));
+
+    // It learns more between the rise and the checkpoint.
+    let rise = ItemMove::new((place, place), pet(level + 1, 9_600), Reason::Trained.into());
+    f.channel.save(&Checkpoint { item_moves: vec![rise], ..holding(&f, 4, pet(level + 1, 9_900)) }).await;
+    assert_eq!(lines(&mut f, 1).await[2..], ["character trained character"]);
+    assert_eq!(f.store.faults().await, "");
+
+    f.store.edit("UPDATE items SET pet_experience = 50000 WHERE id = 1").await;
+    f.channel.save(&holding(&f, 5, pet(level + 1, 50_100))).await;
+    assert!(f.store.faults().await.ends_with("pet's experience is 50100 where the ledger has 10000"));
 }

@@ -104,6 +104,20 @@ async fn an_imported_account_does_not_take_the_first_admins_name() {
     assert!(rehearsal.contains("\"Admin\" would become Admin2"), "{rehearsal}");
 }
 
+#[tokio::test]
+async fn a_dark_horse_moves_in_with_its_level_and_experience() {
+    let Some(source) = TestDatabase::new() else { return };
+    let Some(target) = TestDatabase::new() else { return };
+    run_script(&source, concat!(include_str!("tables.sql"), include_str!("players.sql"))).await;
+    let horse = r#"
+        INSERT INTO config."ItemDefinition" VALUES (id('horse'), 13, 4, 'Dark Horse', 255, id('worn'));
+        INSERT INTO data."Item" VALUES (id('a horse'), id('bag'), 40, id('horse'), 25, 255, true, 0, 54700000)"#;
+    run_script(&source, horse).await;
+    let report = Home::on(&target, "").succeeds(&["import", "openmu", &source.url, "--rename-logins"]);
+    let stored = "SELECT level || ' ' || pet_experience FROM items WHERE item_group = 13 AND item_number = 4";
+    assert_eq!(ask(&target, stored).await, ["25 54700000"], "{report}");
+}
+
 fn check_report(report: &str) {
     assert_lists(
         report,
