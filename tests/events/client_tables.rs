@@ -8,7 +8,7 @@ use devias::world::rand::{RngExt, SeedableRng};
 
 use crate::*;
 
-fn real_files() -> Option<[(Table, Vec<u8>); 6]> {
+fn real_files() -> Option<[(Table, Vec<u8>); Table::ALL.len()]> {
     let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/reference/client/Data");
     if !data.is_dir() {
         eprintln!("skipped a comparison with the client: there is no ../shared");
@@ -100,6 +100,15 @@ fn differences_in_the_master_tree_are_named() {
         "tree.csv:1: master skill 327 of the Blade Master: entry: the server has none, the client one".into(),
     ];
     assert_eq!(differences(&files, &source), expected.map(|line| format!("seed-data/master/{line}")));
+}
+
+#[test]
+fn a_quests_page_that_the_client_lacks_is_named() {
+    let Some(files) = real_files() else { return };
+    let mut source = source(&[]);
+    source.files.add_patch("seed-data/side-quests.csv", "group,number,refusal\n18,1,900\n");
+    let expected = "seed-data/side-quests.csv:2: quest 1 of group 18 (Spider Hunt!): refusal: the server has page 900, the client none";
+    assert_eq!(differences(&files, &source), [expected]);
 }
 
 #[test]

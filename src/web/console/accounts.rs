@@ -100,7 +100,7 @@ impl AccountPage {
     fn quests(&self, own: &CharacterRecord) -> Vec<String> {
         let describe = |quest: RunningQuest| {
             let kills = quest.kills.iter().map(|(monster, done, wanted)| {
-                format!(", {} {done} of {wanted}", self.data.monsters.name(*monster))
+                format!(" ({} {done} of {wanted})", self.data.monsters.name(*monster))
             });
             quest.name + &kills.collect::<String>()
         };

@@ -7,6 +7,7 @@ mod items;
 mod master;
 mod mixes;
 mod places;
+mod quests;
 mod rate;
 mod report;
 mod skills;
@@ -43,6 +44,9 @@ impl ClientTables {
         }
         if let Some(table) = &self.mixes {
             mixes::compare(&mut comparison, data, table);
+        }
+        if let Some(pages) = &self.quest_pages {
+            quests::compare(&mut comparison, data, pages);
         }
         comparison.accept(&read_accepted(&seed));
         comparison

@@ -1,9 +1,9 @@
 //! The client's tables as they lie in its files. Numbers are little-endian, and each record is masked by itself.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
-use devias_protocol::{ClassId, GateId, ItemKind, MapId, Rect, SkillId, Tile};
+use devias_protocol::{ClassId, GateId, ItemKind, MapId, QuestStep, Rect, SkillId, Tile};
 
 use super::rate::Rate;
 
@@ -26,6 +26,8 @@ pub enum Table {
     Mixes,
     /// The places of master skills, and what they need.
     MasterTree,
+    /// The pages of the quests in the T window.
+    Quests,
 }
 
 /// Why a file cannot be read as a table.
@@ -164,14 +166,22 @@ pub struct ClientTables {
     pub(super) gates: Option<BTreeMap<GateId, ClientGate>>,
     pub(super) mixes: Option<Vec<ClientMix>>,
     pub(super) master_tree: Option<BTreeMap<(ClassId, SkillId), ClientMasterSkill>>,
+    pub(super) quest_pages: Option<BTreeSet<QuestStep>>,
     /// The tables whose names are not compared, since they are not in English.
     pub(super) translated: Vec<Table>,
 }
 
 impl Table {
     /// Every table.
-    pub const ALL: [Table; 6] =
-        [Table::Items, Table::Skills, Table::Warps, Table::Gates, Table::Mixes, Table::MasterTree];
+    pub const ALL: [Table; 7] = [
+        Table::Items,
+        Table::Skills,
+        Table::Warps,
+        Table::Gates,
+        Table::Mixes,
+        Table::MasterTree,
+        Table::Quests,
+    ];
 
     /// Returns where the table may lie below a client's `Data` folder, in any letter case. The first is in English.
     pub fn paths(self) -> &'static [&'static str] {
@@ -186,6 +196,7 @@ impl Table {
             Table::Gates => &["gate.bmd"],
             Table::Mixes => &["Local/mix.bmd"],
             Table::MasterTree => &["Local/MasterSkillTreeData.bmd"],
+            Table::Quests => &["Local/QuestProgress.bmd"],
         }
     }
 }
@@ -200,6 +211,7 @@ impl ClientTables {
             Table::Gates => self.gates = Some(read_gates(file)?),
             Table::Mixes => self.mixes = Some(read_mixes(file)?),
             Table::MasterTree => self.master_tree = Some(read_master_tree(file)?),
+            Table::Quests => self.quest_pages = Some(read_quest_pages(file)?),
         }
         self.translated.retain(|other| *other != table);
         self.translated.extend((!is_in_english).then_some(table));
@@ -356,6 +368,14 @@ fn read_master_tree(file: &[u8]) -> Result<BTreeMap<(ClassId, SkillId), ClientMa
         }
     }
     Ok(tree)
+}
+
+fn read_quest_pages(file: &[u8]) -> Result<BTreeSet<QuestStep>, TableError> {
+    const SIZE: usize = 41;
+    if file.is_empty() || !file.len().is_multiple_of(SIZE) {
+        return Err(TableError::WrongSize(file.len()));
+    }
+    Ok(records(file, SIZE).map(|(_, page)| QuestStep { number: page.u16(0), group: page.u16(2) }).collect())
 }
 
 fn read_warps(file: &[u8]) -> Result<BTreeMap<u16, ClientWarp>, TableError> {
