@@ -323,17 +323,18 @@ fn lone_run(is_well_equipped: bool, seed: u8) -> bool {
     while kit.monsters(ann).count() == 0 {
         kit.wait_seconds(1);
     }
+    let account = kit.player(ann).character().account;
     loop {
-        if let Some(won) = has_won(&kit.received(ann)) {
-            let points = score(&kit, ann, RANKING);
+        let won = kit.world().session(session).is_some_and(|session| session.has_paid(account));
+        if won || !is_playing(&kit, ann) {
+            let points = kit.world().points(id, RANKING);
             println!(
-                "seed {seed}: won {won} at {}, {points:?} points, {} potions",
+                "seed {seed}: won {won} at {}, {points} points, {} potions",
                 kit.place(ann).1,
                 bot.deeds.potions
             );
             return won;
         }
-        assert!(kit.world().session(session).is_some());
         // It waits in the middle for the monsters, as a careful player does.
         if bot.prepare(&mut kit) && !bot.walk_towards(&mut kit, MIDDLE, 1) {
             bot.fight(&mut kit, 1);
