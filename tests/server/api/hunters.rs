@@ -24,7 +24,7 @@ async fn admins_list_hunters_and_end_their_hunts() {
     assert_eq!((&hunters[0]["name"], &hunters[1]["name"]), (&json!("Ann"), &json!("Bob")));
     assert_eq!((&hunters[0]["map"], &hunters[0]["level"]), (&json!("Silent Map"), &json!(10)));
     let mut admin = admin(&server);
-    page_with(&mut admin, "/metrics", "devias_offline_hunters{channel=\"1\"} 2");
+    assert!(admin.get("/metrics").1.contains("devias_offline_hunters{channel=\"1\"} 2\n"));
     page_with(&mut admin, "/", "Hunting offline");
     if let Some(driver) = Driver::start() {
         let tab = driver.open(&server).await.at(server.console());
@@ -56,9 +56,10 @@ async fn a_login_to_another_process_ends_a_hunt() {
     let here = home.serve(&[]);
     let there = other.serve(&[]);
     leave_hunting(&there, "Ann", Dialect::Classic).await;
-    page_with(&mut admin(&there), "/metrics", "devias_offline_hunters{channel=\"2\"} 1");
+    let mut admin = admin(&there);
+    page_with(&mut admin, "/", "Hunting offline");
     let ann = channels::try_at(here.game, "Ann").await.unwrap();
-    page_with(&mut admin(&there), "/metrics", "devias_offline_hunters{channel=\"2\"} 0");
+    assert!(!admin.get("/").1.contains("Hunting offline"));
     assert_eq!(ann.sight.zen, Zen(9800));
     home.succeeds(&["audit"]);
 }

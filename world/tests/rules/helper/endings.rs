@@ -76,7 +76,7 @@ fn the_charges_go_on_rising_and_the_hunt_ends_with_the_zen() {
     assert!(kit.world().player(id).is_none());
     let ann = kit.return_as(ann);
     let told = kit.received(ann);
-    assert_told(&told, "You hunted offline for 9 minutes, which cost 10,000 Zen.");
+    assert_told(&told, "You hunted offline for 9 min, which cost 10,000 Zen.");
     assert_told(&told, "ran out of Zen");
 }
 
@@ -117,7 +117,7 @@ fn a_login_ends_the_hunt_and_a_wrong_password_does_not() {
 
     let ann = kit.return_as(ann);
     assert!(kit.received(bob).contains(&ServerMessage::Disappear(vec![object])));
-    assert_told(&kit.received(ann), "You hunted offline for 5 seconds, which cost 0 Zen.");
+    assert_told(&kit.received(ann), "You hunted offline for 5 s, which cost 0 Zen.");
     assert!(!kit.world().is_helper_running(kit.id(ann)) && !kit.player(ann).is_hunting_offline());
     assert_eq!((kit.world().offline_hunters().len(), kit.player(ann).tile()), (0, HERE));
 }
