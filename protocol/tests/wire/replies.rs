@@ -188,6 +188,24 @@ fn entering_the_world_in_the_classic_dialect() {
     );
 }
 
+/// OpenMU marks an ancient weapon with the same bit as an excellent one, a byte later.
+#[test]
+fn an_appearance_shows_ancient_pieces_and_a_full_set() {
+    let axe = ItemView { ancient: Some(Ancient { variant: 1, bonus: 1 }), ..item(1, 0, 0, 18) };
+    let appearance = Appearance { full_ancient_set: true, ..wearing(4, &[(0, axe)]) };
+    writes(
+        Classic,
+        player(0x33B, "Nbcla6", Tile::new(0x88, 0x82), appearance, true),
+        "C200291201 833B8882 2000FFFFFFF3000000F8000520FFFFFF0000 4E62636C613600000000 8882 03 00",
+    );
+    writes(
+        Extended,
+        player(0x200, "test9Dk", Tile::new(0x8D, 0x84), appearance, false),
+        "C200361200028D848D84 03 001D001D007465737439446B000000\
+         0410100004FFFF00FFFF00FFFF00FFFF00FFFF00FFFF00FFFFFFFF 00",
+    );
+}
+
 #[test]
 fn a_fully_dressed_classic_character_list() {
     let plus_15 = |group, number| item(group, number, 15, 0);

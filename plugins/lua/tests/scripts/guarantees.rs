@@ -260,6 +260,11 @@ fn a_reward_is_paid_in_any_order_and_one_who_leaves_spoils_nothing() {
             player.saved.played = (player.saved.played or 0) + 1
           end
         end)
+        devias.command("ancients", function(player)
+          local count = 0
+          for _, item in ipairs(player:items()) do count = count + (item.ancient and 1 or 0) end
+          player:tell(tostring(count))
+        end)
         local kept
         devias.command("keep", function(player) kept = player end)
         devias.command("pay", function() if not kept.saved.paid then kept:give_zen(9) kept.saved.paid = true end end)
@@ -279,9 +284,7 @@ fn a_reward_is_paid_in_any_order_and_one_who_leaves_spoils_nothing() {
         test("with ancient items", function(kit)
           local ann = kit:join("Ann", { zen = 100 })
           ann:say("/relics") kit:wait(90)
-          local ancient = 0
-          for _, item in ipairs(ann:items()) do ancient = ancient + (item.ancient and 1 or 0) end
-          assert(ancient == 2, ancient)
+          assert(ann:say("/ancients") == "2")
         end)
         test("not twice in silence", function(kit)
           kit:join("Ann", { zen = 100 }):say("/twice") kit:wait(4)

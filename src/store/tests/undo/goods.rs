@@ -5,6 +5,7 @@ on_both!(
     a_correction_that_fails_or_is_out_of_date_changes_nothing,
     a_login_that_races_a_correction_sees_all_of_it_or_stops_it,
     an_item_that_has_ended_is_restored_unless_its_pieces_still_exist,
+    a_restored_item_has_all_its_options,
     a_trade_is_reversed_once_and_as_far_as_its_goods_are_there,
     a_trade_whose_payment_the_ledger_has_forgotten_is_not_reversed,
 );
@@ -138,6 +139,15 @@ async fn a_login_that_races_a_correction_sees_all_of_it_or_stops_it(mut f: Fixtu
     }
     assert_eq!(f.character(ANN).await.character.zen.0 as usize, 1000 - f.store.count("corrections").await);
     assert_eq!(f.store.faults().await, "");
+}
+
+async fn a_restored_item_has_all_its_options(mut f: Fixture) {
+    let [ann, _] = f.places();
+    let rarity = Item { state: ItemState { kind: ARMOR, ..sword(1).state }, ..sword(1) };
+    f.move_items(&[rarity], (Place::Mint, ann), Reason::Loot).await;
+    f.move_items(&[rarity], (ann, Place::Mint), Reason::Mix).await;
+    f.undo(Request::RestoreItem { item: rarity.id, to: None, takes_price: false }).await;
+    assert_eq!(f.anns_account().await.deliveries[0].goods.items, [rarity]);
 }
 
 async fn an_item_that_has_ended_is_restored_unless_its_pieces_still_exist(mut f: Fixture) {
