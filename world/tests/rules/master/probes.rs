@@ -176,8 +176,9 @@ impl Lab {
     }
 
     fn hardest_blow(&mut self, skill: Option<u16>) -> f64 {
-        // Some skills have a delay between two casts.
-        hardest(&self.attack(skill, GATE, 11))
+        // Some skills have a delay between two casts, and some hit only by chance.
+        let mut tries = (0..20).map(|_| self.attack(skill, GATE, 11));
+        hardest(&tries.find(|news| !hits(news).is_empty()).unwrap_or_default())
     }
 
     /// Casts a buff anew, and returns a stat before and after.
