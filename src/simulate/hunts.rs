@@ -1,7 +1,7 @@
 //! Bots who leave their characters hunting offline.
 
 use devias_protocol::ClientMessage::{Drop, Helper};
-use devias_protocol::{HelperRequest, HelperSettings, ServerMessage, Tile};
+use devias_protocol::{HelperRequest, HelperSettings, Tile};
 
 use super::Count;
 use super::errands::{RENA, SILENT_MAP};
@@ -46,8 +46,11 @@ impl Pair {
         self.send(hunter, [Helper(HelperRequest::Save(gleaner()))]);
         self.send(hunter, self.insist(Helper(HelperRequest::Start)));
         self.send(hunter, [chat("/offlevel")]);
-        self.read_until(hunter, |message| matches!(message, ServerMessage::LoggedOut(_))).await?;
-        self.count(Count::OfflineHunts);
+        // Only the closing of the connection ends this wait.
+        match self.read_until(hunter, |_| false).await {
+            Err(Stop::Disconnected) => {}
+            other => return other.map(drop),
+        }
 
         self.pause(self.roll(0..3000)).await;
         self.ask(thrower, []).await?;
