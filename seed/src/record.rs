@@ -322,6 +322,11 @@ impl<'s> Record<'s> {
         self.seed.complain(&origin.label(), place.line, complaint);
     }
 
+    /// Returns whether the record is as it was shipped, and no file of the admin's has written or changed it.
+    pub fn is_built_in(&self) -> bool {
+        self.place.is_under_patch || !self.seed.files.is_edited(&self.file)
+    }
+
     /// Returns the line at which the record begins.
     pub fn line(&self) -> usize {
         self.place.line

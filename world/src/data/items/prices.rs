@@ -7,7 +7,7 @@ use super::definitions::{ItemDefinition, Items};
 use super::item::ItemState;
 use super::pets::{DARK_HORSE, DARK_RAVEN, is_trained_pet};
 use crate::data::stats::Stat;
-use crate::seed::Seed;
+use crate::seed::{Parser, Seed};
 
 const DINORANT: ItemKind = ItemKind::new(13, 3);
 /// No price is higher than this.
@@ -54,6 +54,12 @@ impl Items {
     /// Reads `prices.csv` into the definitions.
     pub(super) fn load_prices(&mut self, seed: &Seed) {
         for row in seed.table("seed-data/prices.csv", "item") {
+            // A release may list the price of an item that the admin had removed before.
+            let may_be_removed = row.is_built_in() && seed.is_edited("seed-data/items.csv");
+            if may_be_removed && self.find(&row.get::<String>("item")).is_none() {
+                row.skip();
+                continue;
+            }
             let per =
                 row.get_as("per", [(Per::Item, "item"), (Per::Piece, "piece"), (Per::Quiver, "quiver")]);
             let kind = row.get_as("item", &*self);
