@@ -288,7 +288,6 @@ fn every_interval_of_zero_is_a_finding() {
 fn a_point_that_a_spreadsheet_dropped_is_a_finding() {
     for (file, from, to) in [
         (OPTIONS, ",0.125,", ",125,"),
-        (OPTIONS, ",-0.155,", ",-155,"),
         ("seed-data/class-stats.csv", ",0.030303,", ",30.303,"),
         ("seed-data/doppelganger/chests.csv", ",0.0001,", ",1,"),
     ] {

@@ -168,10 +168,10 @@ fn an_old_homes_edits_reach_the_items_and_the_warp_that_were_renamed() {
     }
     for row in [
         "Katana,attack_speed_by_weapon,add,99",
-        "Destroy Armor,defense_base,add,166",
-        "Phantom Armor,defense_base,add,80",
-        "Phantom Gloves,defense_base,add,149",
-        "Destroy Gloves,defense_base,add,40",
+        "8/48,defense_base,add,166",
+        "8/47,defense_base,add,80",
+        "10/47,defense_base,add,149",
+        "10/48,defense_base,add,40",
     ] {
         assert!(before[0].contains(row), "{row}");
     }

@@ -231,6 +231,8 @@ fn one_swing_counts_once_though_mumain_asks_twice() {
             kit.send(ann, ClientMessage::Cast { skill: SkillId(skill), target, casting: Casting::Rage });
             kit.send(ann, at(skill, target));
             kit.send(ann, at(skill, target));
+            // With the allowance for lag, this is enough for Chain Drive's delay.
+            kit.wait(std::time::Duration::from_millis(200));
         }
         assert_eq!((hits(&kit.received(ann)).len(), full - vitals(&kit, ann).mana), (3 * blows, 3 * mana));
     }

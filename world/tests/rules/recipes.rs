@@ -31,6 +31,10 @@ fn mix(kit: &mut Kit, ann: Client, recipe: u8, list: &str) -> (MixResult, u32, V
         41 => ("Noria", MonsterKind(450), Storage(10)),
         _ => ("Noria", CHAOS_GOBLIN, Storage(3)),
     };
+    // The Chaos Goblin asks for level 10, and for level 15 to make a cloak.
+    if kit.player(ann).level() < 15 {
+        kit.say(ann, "/setlevel 15");
+    }
     kit.say(ann, &format!("/setmoney {RICH}"));
     visit(kit, ann, map, npc);
     for item in items(kit, list) {
