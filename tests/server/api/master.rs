@@ -34,7 +34,7 @@ async fn master_levels_are_played_ranked_shown_and_corrected() {
     let rankings = stranger.get("/api/rankings").1;
     let of_masters = rankings.split_once("master-level").expect(&rankings).1;
     assert!(of_masters.find("Bob").unwrap() < of_masters.find("Ann").unwrap(), "{rankings}");
-    assert!(stranger.get("/").1.contains("level 400, master level 150"));
+    assert!(stranger.get("/").1.contains("level 400 + 150"));
     assert!(admin(&server).get("/online").1.contains("400 + 12"));
     assert_eq!(api.get("/online")["players"][0]["master_level"], 150);
 
