@@ -10,6 +10,7 @@ mod guilds;
 mod helper;
 mod library;
 mod limits;
+mod master;
 mod personal_stores;
 mod reference;
 mod reloading;
