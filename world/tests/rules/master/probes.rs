@@ -215,7 +215,8 @@ impl Lab {
     pub fn measure(&mut self, probe: Probe) -> f64 {
         let ann = self.ann;
         self.boost(&[]);
-        self.kit.wait_seconds(1);
+        // This outlasts the delay of any skill that the last measurement has cast.
+        self.kit.wait_seconds(11);
         self.refill();
         match probe {
             Probe::Sheet(stat) => self.stat(stat),
@@ -359,14 +360,11 @@ impl Lab {
         };
         self.refill();
         match happening {
-            Happening::Stun(skill) => {
-                let seconds = if skill == Some(62) { 11 } else { 1 };
-                gives(self.attack(skill, SPIDER, seconds), STUNNED)
-            }
+            Happening::Stun(skill) => gives(self.attack(skill, SPIDER, pause_after(skill)), STUNNED),
             Happening::Sleep => gives(self.attack(Some(219), SPIDER, 1), BuffId(72)),
             Happening::Push(skill) => {
                 let behind = Tile::new(BESIDE.x + 2, BESIDE.y);
-                let news = self.attack(Some(skill), SPIDER, 1);
+                let news = self.attack(Some(skill), SPIDER, pause_after(Some(skill)));
                 news.iter().any(|it| matches!(it, ServerMessage::Placed { at, .. } if *at == behind))
             }
             Happening::DamagedArmor => self.damages_armor(),
@@ -392,6 +390,15 @@ impl Lab {
         self.kit.wait_seconds(1);
         self.kit.received(bob);
         (6..=9).contains(&(before - durability(&self.kit)))
+    }
+}
+
+/// Returns the seconds after which a skill whose chances are measured can be cast again.
+fn pause_after(skill: Option<u16>) -> u64 {
+    match skill {
+        Some(62) => 10,
+        Some(224 | 225) => 4,
+        _ => 1,
     }
 }
 
