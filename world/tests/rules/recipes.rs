@@ -65,9 +65,9 @@ fn mix(kit: &mut Kit, ann: Client, recipe: u8, list: &str) -> (MixResult, u32, V
 const RECIPES: [(u8, &str, u32, u32, &str); 23] = [
     // (40,000 + 2 x 100,000 + 2 x 70,000 + an axe of 2,900) / 20,000
     (1, "1 Small Axe*+4, 1 Jewel of Chaos+0, 2 Jewel of Bless+0, 2 Jewel of Soul+0", 190_000, 19, "Chaos"),
-    (11, "1 Chaos Dragon Axe*+9, 1 Jewel of Chaos+0, 9 Jewel of Bless+0", 1_000_000, 100, "Wings of"),
+    (11, "1 Chaos Dragon Axe*+9, 1 Jewel of Chaos+0, 9 Jewel of Bless+0", 1_000_000, 100, "Wing"),
     // Wings of 55,400,000 / 4,000,000
-    (7, "1 Wings of Elf+0, 1 Jewel of Chaos+0, 1 Loch's Feather+0", 5_000_000, 13, "Wings of"),
+    (7, "1 Wings of Elf+0, 1 Jewel of Chaos+0, 1 Loch's Feather+0", 5_000_000, 13, "Wing"),
     (
         24,
         "1 Wings of Elf+0, 1 Dark Breaker!+9, 1 Jewel of Chaos+0, 1 Loch's Feather+1",
@@ -117,9 +117,9 @@ const RECIPES: [(u8, &str, u32, u32, &str); 23] = [
         79,
         "Horn of Fenrir",
     ),
-    (30, "3 Large Healing Potion+0", 100_000, 50, "Small Shield"),
-    (31, "3 Small Complex Potion+0", 500_000, 30, "Medium Shield"),
-    (32, "3 Complex Potion+0", 1_000_000, 30, "Large Shield"),
+    (30, "3 Large Healing Potion+0", 100_000, 50, "Small SD Potion"),
+    (31, "3 Small Complex Potion+0", 500_000, 30, "SD Potion"),
+    (32, "3 Complex Potion+0", 1_000_000, 30, "Large SD Potion"),
     (2, "1 Devil's Eye+5, 1 Devil's Key+5, 1 Jewel of Chaos+0", 1_100_000, 70, "Devil's Invitation"),
     (8, "1 Scroll of Archangel+8, 1 Blood Bone+8, 1 Jewel of Chaos+0", 1_050_000, 80, "Invisibility Cloak"),
     (
