@@ -90,7 +90,7 @@ fn an_admin_schedules_and_restricts_the_games_for_one() {
     ]);
     let [ann] = patrons(&mut kit, ["Ann"]);
     kit.expect(ann, "/slots 10", "It opens in");
-    kit.expect(ann, "/events", "Slots opens in");
+    kit.expect(ann, "/events 2", "Slots opens in");
     kit.expect(ann, "/heist sneak", "level 50");
     kit.expect(ann, "/blackjack 50", "at least 100");
     kit.expect(ann, "/roulette red 10", "70 Zen");

@@ -207,7 +207,7 @@ fn what_lies_above_the_highest_level_is_a_finding() {
         .filter_map(|finding| finding.problem.strip_prefix("nobody can enter ")?.split(':').next());
     assert_eq!(
         Vec::from_iter(barred),
-        ["Blood Castle 7", "Blood Castle 8", "Devil Square 6", "Devil Square 7"]
+        ["Blood Castle 7", "Blood Castle 8", "Chaos Castle 7", "Devil Square 6", "Devil Square 7"]
     );
     for file in ["seed-data/quests.toml", "seed-data/resets/tiers.csv"] {
         assert!(

@@ -71,10 +71,17 @@ fn everyone_is_reminded_once_for_all_eight_castles_and_a_ticket_tells_the_wait()
         "{list}"
     );
     kit.wait_seconds(15 * 60);
-    let times = ["opens in 10 min", "opens in 5 min", "opens in 60 s", "is open for 60 s"];
+    let times = [
+        "Blood Castle opens in 10 min",
+        "Blood Castle opens in 5 min",
+        "Blood Castle opens in 60 s",
+        "Chaos Castle opens in 60 s",
+        "Blood Castle is open for 60 s",
+        "Chaos Castle is open for 5 min",
+    ];
     let heard = notices(&kit.received(ann));
     assert!(
-        heard.lines().count() == 5 && heard.lines().zip(times).all(|(line, time)| line.contains(time)),
+        heard.lines().count() == 7 && heard.lines().zip(times).all(|(line, time)| line.contains(time)),
         "{heard}"
     );
     assert!(heard.lines().last().unwrap().starts_with("White Wizard Invasion has begun in "), "{heard}");

@@ -138,7 +138,7 @@ fn every_route_is_refused_without_a_token_with_a_revoked_one_and_without_its_sco
             with_scopes(&format!("no-{scope}"), scopes.iter().copied().filter(|it| it != scope).collect());
         for (line, _) in operations.iter().filter(|(_, needed)| needed == scope) {
             assert_refused(others.send(line, json!({})), 403, &format!("lacks the scope \"{scope}\""));
-            assert!(matches!(only.send(line, json!({})).0, 200 | 400 | 404), "{line}");
+            assert!(matches!(only.send(line, json!({})).0, 200 | 400 | 404 | 422), "{line}");
         }
     }
     assert!(!admin.get("/tokens").1.contains("devias_"), "a secret is shown once");

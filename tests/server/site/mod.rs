@@ -82,6 +82,8 @@ impl Surfer {
 
     pub fn at(site: &str, first_page: &str) -> Surfer {
         let config = Agent::config_builder().http_status_as_error(false).max_redirects(0).proxy(None);
+        // The server closes a connection whose request it has refused unread, which a next request would run into.
+        let config = config.max_idle_connections(0);
         let agent = config.timeout_global(Some(Duration::from_secs(90))).build().into();
         let mut surfer = Surfer {
             agent,

@@ -257,7 +257,12 @@ fn a_refused_account_reads_why_beside_its_characters_and_cannot_enter() {
     warden.set_strict(false);
     let ann = kit.return_as(ann);
     let id = kit.id(ann);
-    assert_eq!(warden.take_events(), [Event::LoggedIn(AccountId(1)), Event::Arrived(id), Event::Entered(id)]);
+    let character = kit.player(ann).character().id;
+    let online = Event::PresenceChanged { character, name: ann.name, channel: Some(kit.world().channel()) };
+    assert_eq!(
+        warden.take_events(),
+        [Event::LoggedIn(AccountId(1)), Event::Arrived(id), online, Event::Entered(id)]
+    );
 }
 
 #[test]
