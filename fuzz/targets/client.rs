@@ -22,15 +22,17 @@ fn records(bytes: &[u8], size: usize, count: usize) -> Vec<u8> {
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((&choice, bytes)) = input.split_first() else { return };
-    let table = Table::ALL[usize::from(choice % 5)];
+    let table = Table::ALL[usize::from(choice) % Table::ALL.len()];
     let sized = match table {
         Table::Items => records(bytes, 84 * 8192 + 4, 1),
         Table::Skills => records(bytes, 88 * 650 + 4, 1),
         Table::Warps => [vec![1, 0, 0, 0], records(bytes, 84, 1)].concat(),
+        Table::MasterTree => records(bytes, 24 * 512 + 4, 1),
+        Table::Quests => records(bytes, 41, 1 + bytes.len() / 41),
         Table::Gates => records(bytes, 14, 512),
         Table::Mixes => {
             let mut counts = [0; 56];
-            counts[usize::from(choice / 5 % 14) * 4] = 1;
+            counts[usize::from(choice) / Table::ALL.len() % 14 * 4] = 1;
             [records(&counts, 56, 1), records(bytes, 656, 1)].concat()
         }
     };

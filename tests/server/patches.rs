@@ -159,8 +159,8 @@ fn an_old_homes_edits_reach_the_items_and_the_warp_that_were_renamed() {
     home.edit(STATS, "Phantom Armor,defense_base,add,66", "Phantom Armor,defense_base,add,166");
     home.edit(STATS, "Destroy Gloves,defense_base,add,49", "Destroy Gloves,defense_base,add,149");
     home.edit("seed-data/warps.csv", "37,Vulcanus,294,30,", "37,Vulcanus,294,77,");
-    home.edit("seed-data/shops.csv", ",Arrows,", ",phantom gloves,");
-    let in_force = || ["item-stats", "warps", "shops"].map(|file| home.shows(file));
+    home.edit("seed-data/prices.csv", "Ale,item,750", "Ale,item,750\nphantom gloves,item,5");
+    let in_force = || ["item-stats", "warps", "prices"].map(|file| home.shows(file));
     let before = in_force();
     for _ in 0..2 {
         home.succeeds(&["init"]);
@@ -175,7 +175,7 @@ fn an_old_homes_edits_reach_the_items_and_the_warp_that_were_renamed() {
     ] {
         assert!(before[0].contains(row), "{row}");
     }
-    assert!(before[1].contains("42,Vulcanus,294,77,") && before[2].contains(",10/48,"));
+    assert!(before[1].contains("42,Vulcanus,294,77,") && before[2].contains("\n10/48,item,5,"));
     let checked = home.succeeds(&["check"]);
     assert!(checked.contains("item-stats.csv: 3 changed, 0 added, 0 removed."), "{checked}");
     assert!(checked.contains("warps.csv: 1 changed, 0 added, 0 removed."), "{checked}");

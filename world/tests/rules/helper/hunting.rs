@@ -179,6 +179,19 @@ fn a_skill_that_it_has_not_learnt_is_not_cast() {
 }
 
 #[test]
+fn it_strikes_blows_while_its_skill_has_to_wait() {
+    const EARTHSHAKE: u16 = 62;
+    let mut kit = kit_of_masters();
+    let ann = hunter(&mut kit, "Ann", LORD);
+    let bob = bystander(&mut kit);
+    brute(&mut kit, ann, SPIDER, 0);
+    let id = leave(&mut kit, ann, Settings::new().basic_skill(EARTHSHAKE));
+    kit.wait_seconds(4);
+    // Of eight turns, the first is the cast. That may push the spider away, and a step takes a turn too.
+    assert!((4..=7).contains(&blows(&mut kit, bob, id)));
+}
+
+#[test]
 fn an_elf_stays_in_her_party_and_buffs_and_heals_it() {
     let mut kit = kit_of_masters();
     let bob = hunter(&mut kit, "Bob", KNIGHT);
