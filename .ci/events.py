@@ -19,6 +19,7 @@ DEVIAS, NORIA, SECOND_CHAOS_CASTLE, ELVENLAND = 2, 3, 19, 51
 WEAPON = (13, 19)
 NO_SLOT = 0xFF
 NOT_OPEN = 2
+CHAOS_CASTLE_SCORES = 254
 # In real seconds. Only a run that fails waits for so long.
 PATIENCE = 120
 DOORS_OPEN_FOR = 60 / float(speed)
@@ -39,6 +40,13 @@ class Player(muclient.Client):
         if any(STALLED in message.text for message in self.messages):
             self.messages.clear()
             raise Spoilt("the server called it off, as the database was slow")
+
+    def _on_93(self, packet):
+        # The strict client does not know Chaos Castle. MuMain reads one row if the count is that event's mark.
+        if packet[4] == CHAOS_CASTLE_SCORES:
+            muclient.require(len(packet) == 5 + 24, "Chaos Castle's scores are one row")
+        else:
+            super()._on_93(packet)
 
     def catch_up(self):
         """Waits until the server has answered all requests so far."""
@@ -145,7 +153,7 @@ def chaos_castle(client):
         raise Spoilt("the doors had closed again")
     client.wait(lambda: client.me.map == SECOND_CHAOS_CASTLE)
     table = client.smite_until(lambda: client.received(0x93, since=since))[0]
-    assert (table[3], table[4], table.le(5 + 12, 4)) == (1, 254, 99), table
+    assert (table[3], table[4], table.le(5 + 12, 4)) == (1, CHAOS_CASTLE_SCORES, 99), table
     client.wait(lambda: client.me.map == DEVIAS)
 
 
