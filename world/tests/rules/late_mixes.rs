@@ -283,6 +283,20 @@ fn a_removed_sphere_is_gone_and_takes_the_bonus_with_it() {
 }
 
 #[test]
+fn a_repeated_request_to_mount_a_sphere_does_not_remove_it() {
+    let mut mixer = Mixer::new(game());
+    mixer.load(44, &format!("Frost Mace sockets 2; 12/100; {CHAOS_AND_CREATION}"));
+    let Mixer { mut kit, ann } = mixer;
+    for _ in 0..2 {
+        kit.send(ann, ClientMessage::Mix { recipe: 44, socket: 0 });
+    }
+    let left = kit.player(ann).belongings().in_storage(Storage::SPHERE_MOUNTING);
+    let left: Vec<_> = left.map(|placed| placed.item.state.view()).collect();
+    assert_eq!(left, written(&kit, "Frost Mace spheres 0.1 empty"));
+    assert_eq!(kit.player(ann).character().zen.0, RICH - 1_000_000);
+}
+
+#[test]
 fn near_misses_are_refused_with_a_reason_and_cost_nothing() {
     let mut mixer = Mixer::new(game());
     let guardian = |item| format!("{item}; Jewel of Guardian; Jewel of Harmony");

@@ -29,6 +29,9 @@ fn try_mix(cx: &mut Ctx, id: PlayerId, guess: u8, socket: u8) -> Result<(), (Mix
     deliveries::check_few_deliveries_wait(cx, id).map_err(|reason| (MixResult::WrongItems, reason))?;
     let offered: Vec<PlacedItem> = player.belongings().in_storage(machine).copied().collect();
     let recipes = data.recipes.iter().filter(|recipe| Some(recipe.window) == player.npc_window());
+    // A mounted sphere leaves all that its removal takes in the grid, so a repeated request would destroy it.
+    let recipes = recipes
+        .filter(|recipe| machine != Storage::SPHERE_MOUNTING || recipe.work != Some(Work::RemoveSphere));
     // The items decide; the client's number only settles a tie.
     let mix = recipes
         .filter_map(|recipe| recipe.mix_of(&offered, &data.items))
