@@ -112,6 +112,14 @@ fn a_quests_page_that_the_client_lacks_is_named() {
 }
 
 #[test]
+fn noise_of_the_right_size_is_no_table_of_quests() {
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    let noise: Vec<u8> = (0..41 * 100).map(|_| rng.random()).collect();
+    let read = ClientTables::default().read(Table::Quests, &noise, true);
+    assert!(matches!(read, Err(TableError::Impossible(_, "window"))), "{read:?}");
+}
+
+#[test]
 fn a_damaged_table_is_refused_or_compared_but_never_panics() {
     let Some(files) = real_files() else { return };
     let game = game();

@@ -375,7 +375,14 @@ fn read_quest_pages(file: &[u8]) -> Result<BTreeSet<QuestStep>, TableError> {
     if file.is_empty() || !file.len().is_multiple_of(SIZE) {
         return Err(TableError::WrongSize(file.len()));
     }
-    Ok(records(file, SIZE).map(|(_, page)| QuestStep { number: page.u16(0), group: page.u16(2) }).collect())
+    let mut pages = BTreeSet::new();
+    for (place, page) in records(file, SIZE) {
+        // Clients have two windows in which a page can open.
+        let [window] = page.bytes(4);
+        require(window <= 1, place, "window")?;
+        pages.insert(QuestStep { number: page.u16(0), group: page.u16(2) });
+    }
+    Ok(pages)
 }
 
 fn read_warps(file: &[u8]) -> Result<BTreeMap<u16, ClientWarp>, TableError> {
