@@ -112,6 +112,14 @@ pub(crate) fn answer_invitation(cx: &mut Ctx, id: PlayerId, inviter: ObjectId, a
     cx.features.get_mut::<Parties>()[party].members.push(id);
     cx.players[host].party = Some(party);
     cx.players[id].party = Some(party);
+    put_hunters_last(cx, party);
+}
+
+/// Moves the offline hunters to the end of the party, and shows it. With one of them as the leader, nobody could invite
+/// or expel until its hunt is over.
+pub(crate) fn put_hunters_last(cx: &mut Ctx, party: PartyId) {
+    let members = &mut cx.features.get_mut::<Parties>()[party].members;
+    members.sort_by_key(|member| cx.players[*member].hunts_offline);
     show_party(cx, party);
 }
 

@@ -83,6 +83,8 @@ impl Turn<'_> {
             return vec![self.id];
         }
         let mut members = party::party_in_sight(self.cx, self.id);
+        // It is the last of its party, but must stay alive to help the others.
+        members.sort_by_key(|member| *member != self.id);
         if skill.kind != Kind::Aid(Helped::PartyInSight) {
             members
                 .retain(|member| self.cx.players[*member].tile().distance(self.player.tile()) <= skill.range);

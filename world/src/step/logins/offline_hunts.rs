@@ -7,7 +7,7 @@ use devias_protocol::Logout;
 
 use super::{absence, login};
 use crate::actors::Ctx;
-use crate::features::{helper, presence, windows};
+use crate::features::{helper, party, presence, windows};
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
 use crate::step::requests;
@@ -20,6 +20,9 @@ pub(crate) fn hunt_offline(cx: &mut Ctx, id: PlayerId) -> Result<(), Text> {
     windows::close_window(cx, id);
     cx.interrupt(id);
     helper::begin_hunt(cx, id);
+    if let Some(party) = cx.players[id].party {
+        party::put_hunters_last(cx, party);
+    }
     presence::go_offline(cx, id);
     absence::part_from_connection(cx, id, connection);
     login::log_out(cx, connection, Logout::Quit);

@@ -212,6 +212,24 @@ fn an_elf_stays_in_her_party_and_buffs_and_heals_it() {
 }
 
 #[test]
+fn a_hunter_leads_no_member_who_has_a_client() {
+    let mut kit = kit_of_masters();
+    let clients = ["Ann", "Bob", "Cid", "Dan"].map(|name| hunter(&mut kit, name, KNIGHT));
+    let [ann, bob, cid, dan] = clients;
+    let [hunting, second, third, newcomer] = clients.map(|client| kit.id(client));
+    kit.form_party(&[ann, bob, cid]);
+    leave(&mut kit, ann, Settings::new());
+    assert_eq!(kit.world().party_of(hunting), [second, third, hunting]);
+
+    let inviter = kit.player(bob).object();
+    kit.send(bob, ClientMessage::InviteToParty(kit.player(dan).object()));
+    kit.send(dan, ClientMessage::AnswerInvitation { inviter, accepted: true });
+    assert_eq!(kit.world().party_of(hunting), [second, third, newcomer, hunting]);
+    kit.send(bob, ClientMessage::RemoveFromParty { index: 3 });
+    assert_eq!(kit.world().party_of(hunting), [hunting]);
+}
+
+#[test]
 fn it_drinks_repairs_and_takes_new_arrows() {
     let mut kit = kit();
     let ann = hunter(&mut kit, "Ann", ELF);
