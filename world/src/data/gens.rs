@@ -6,7 +6,7 @@ use std::time::Duration;
 use devias_protocol::{Family, GensStanding, ItemView, MapId, MonsterKind, Zen};
 
 use crate::data::GameData;
-use crate::seed::{Record, Seed};
+use crate::seed::{Origin, Record, Seed};
 
 /// How many members of a family have a place in its ranking.
 pub const MOST_GENS_PLACES: u16 = 1000;
@@ -87,6 +87,8 @@ pub(crate) struct GensRules {
     pub chat_interval: Duration,
     pub reward_days: u8,
     pub stewards: Vec<(MonsterKind, Family)>,
+    /// Where each of the stewards is named.
+    steward_origins: Vec<Origin>,
     pub joining_level: u16,
     /// What a member begins with, and keeps at least. It is never 0, which in a ranking means "no member".
     pub least_contribution: u32,
@@ -128,6 +130,7 @@ impl GensRules {
             chat_interval: file.interval("chat_interval"),
             reward_days: file.get_as("reward_days", 1..=31u8),
             stewards: vec![(duprian, Family::Duprian), (vanert, Family::Vanert)],
+            steward_origins: vec![joining.origin("duprian"), joining.origin("vanert")],
             joining_level: joining.get_as("level", 1..=400u16),
             least_contribution: joining.get_as("contribution", 1..=MOST_CONTRIBUTION),
             rejoining_wait: joining.interval("wait"),
@@ -136,6 +139,11 @@ impl GensRules {
             kills: KillRules::read(&file.section("kills")),
             ranks: read_ranks(seed, data),
         }
+    }
+
+    /// Returns the stewards and where they are named, if the Gens are enabled.
+    pub fn npcs(&self) -> impl Iterator<Item = (MonsterKind, &Origin)> {
+        self.stewards.iter().map(|(npc, _)| *npc).zip(&self.steward_origins).filter(|_| self.enabled)
     }
 
     /// Returns the family that this NPC speaks for, if the Gens are enabled.

@@ -17,6 +17,13 @@ fn the_shipped_recipes_and_quests_can_all_be_done() {
 }
 
 #[test]
+fn a_steward_of_the_gens_must_stand_on_a_map_unless_they_are_off() {
+    let gone = ("maps/03-noria.toml", "{ monster = \"Gens Vanert\", area = \"187,125\", facing = 1 },", "");
+    assert_eq!(gaps(&[gone]), ["seed-data/gens.toml: Gens Vanert stands on no map"]);
+    assert_eq!(gaps(&[gone, ("seed-data/gens.toml", "enabled = true", "enabled = false")]), [""; 0]);
+}
+
+#[test]
 fn a_missing_source_is_named_with_all_that_follows_from_it() {
     let lacking = |item| format!("seed-data/recipes.toml: nothing drops, sells or makes {item}");
     assert_eq!(

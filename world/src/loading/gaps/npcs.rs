@@ -74,8 +74,8 @@ pub(super) fn unwired(data: &GameData, registry: &Registry) -> Vec<Finding> {
         );
     }
     let side_quest_givers = data.side_quests.groups_in_use().map(|(_, group)| (group.npc, &group.npc_origin));
-    for (npc, origin) in data.quests.npcs().chain(side_quest_givers).filter(|(npc, _)| !on_maps.contains(npc))
-    {
+    let needed = data.quests.npcs().chain(side_quest_givers).chain(data.gens.npcs());
+    for (npc, origin) in needed.filter(|(npc, _)| !on_maps.contains(npc)) {
         found.push(
             origin.finding(
                 format!("{} stands on no map", data.monsters.name(npc)),
