@@ -144,9 +144,10 @@ fn an_excellent_weapon_gives_an_eighth_of_life_back_for_a_kill() {
 
 #[test]
 fn wings_have_special_options_and_two_kinds_of_normal_one_without_being_excellent() {
-    let mut kit = kit();
+    let mut kit = kit_of_masters();
     let gains = [("Ann", 0), ("Bob", 2)].map(|(name, option_kind)| {
-        let client = caster(&mut kit, name, KNIGHT, 10);
+        // Second wings are for a Blade Knight.
+        let client = caster(&mut kit, name, ClassId(6), 10);
         kit.say(client, "/setlevel 215");
         let figures = |kit: &Kit| {
             [Stat::MAXIMUM_HEALTH, Stat::MAXIMUM_DAMAGE].map(|stat| kit.player(client).sheet().whole(stat))
