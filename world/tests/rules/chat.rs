@@ -34,7 +34,7 @@ fn ordinary_players_have_no_game_masters_commands() {
     assert_told(&kit.say(ann, "/item 14 13"), "no such command");
     assert_eq!(kit.count(ann, BLESS), 0);
     let help = notices(&kit.say(ann, "/HELP"));
-    let listed: Vec<_> = help.lines().take(2).flat_map(|line| line.split("  |  ")).collect();
+    let listed: Vec<_> = help.lines().flat_map(|line| line.split("  |  ")).take(21).collect();
     assert_told(&kit.say(ann, "/help /Post"), "/post TEXT");
     assert_told(&kit.say(ann, "/help smite"), "/help");
     assert_eq!(
@@ -54,6 +54,8 @@ fn ordinary_players_have_no_game_masters_commands() {
             "/language",
             "/guild",
             "/offlevel",
+            "/resetstats",
+            "/resettree",
             "/move",
             "/openstore",
             "/watch",
