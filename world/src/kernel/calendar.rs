@@ -75,6 +75,12 @@ impl Calendar {
         self.local_time().date()
     }
 
+    /// Returns whether a count that was made for this day still holds. It does on that day, and after the clock has been
+    /// set back by up to a month. A day that lies further ahead was a mistake of the clock.
+    pub fn is_still(&self, day: Date) -> bool {
+        (0..=31 * 24).contains(&day.duration_since(self.today()).as_hours())
+    }
+
     /// Returns the real time until the date changes. That is up to 25 hours on a day when the clocks go back.
     pub fn until_tomorrow(&self) -> Duration {
         let midnight = self.today().tomorrow().and_then(|day| self.zone.to_timestamp(day.into()));

@@ -155,7 +155,10 @@ fn farming_ends_at_three_kills_of_an_account_and_at_the_days_limit_also_after_a_
     let cid = member(&mut kit, "Cid", Vanert, 100);
     assert_eq!([bob; 4].map(|victim| defeat(&mut kit, ann, victim)), [5, 5, 5, 0]);
     assert_eq!(contribution(&kit, bob), 10);
-    for (time, gains) in [("2027-01-04T23:00", [0, 5, 2, 0]), ("2027-01-05T00:01", [5, 5, 5, 5])] {
+    // The second time is that of a clock which was set back.
+    for (time, gains) in
+        [("2027-01-04T23:00", [0, 5, 2, 0]), ("2027-01-03T23:00", [0; 4]), ("2027-01-05T00:01", [5, 5, 5, 5])]
+    {
         kit.restart_as_rehearsal(time, "Europe/Berlin");
         let [ann, bob, cid] = [ann, bob, cid].map(|client| kit.return_as(client));
         for client in [ann, bob, cid] {

@@ -61,7 +61,8 @@ fn move_contribution(cx: &mut Ctx, killer: PlayerId, victim: PlayerId) -> Result
     let account = Owner::Account(cx.players[killer].character().account);
     let day = cx.calendar.today();
     let saved: KillsToday = saved_state::state(cx, account)?;
-    let mut today = if saved.day == day { saved } else { KillsToday { day, ..KillsToday::default() } };
+    let mut today =
+        if cx.calendar.is_still(saved.day) { saved } else { KillsToday { day, ..KillsToday::default() } };
     let gain = stake.gain.min(rules.per_day.saturating_sub(today.gained));
     if gain == 0 {
         return Err(text!("gens.day_used_up"));

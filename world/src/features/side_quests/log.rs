@@ -121,7 +121,7 @@ impl TakenToday {
     pub(super) fn load(cx: &Ctx, id: PlayerId) -> Result<TakenToday, StateError> {
         let saved: TakenToday = saved_state::state(cx, Owner::character(&cx.players[id]))?;
         let day = cx.calendar.today();
-        Ok(if saved.day == day { saved } else { TakenToday { day, counts: Vec::new() } })
+        Ok(if cx.calendar.is_still(saved.day) { saved } else { TakenToday { day, counts: Vec::new() } })
     }
 
     fn count(&self, offer: QuestStep) -> u16 {
