@@ -50,11 +50,12 @@ struct KeptSkill {
 }
 
 /// Gives each character the master level that an earlier import kept for it. A leftover stays if its character has been
-/// deleted, or if its figures are out of range. The world fits the skills to the tree when the character enters.
+/// deleted or has earned master levels here, or if its figures are out of range. The world fits the skills to the tree
+/// when the character enters.
 pub(super) async fn adopt_leftovers(db: &mut Db) -> sqlx::Result<()> {
     let leftovers = query(
         "SELECT import_leftovers.id, character_id, json FROM import_leftovers
-         JOIN characters ON characters.id = character_id WHERE topic = 'master level'",
+         JOIN characters ON characters.id = character_id WHERE topic = 'master level' AND master_level = 0",
     );
     for row in leftovers.fetch_all(db).await? {
         let kept = serde_json::from_str::<Kept>(&row.text("json")?).ok();
