@@ -22,6 +22,10 @@ pub(crate) enum ClockRefusal {
 }
 
 impl Calendar {
+    /// The furthest ahead that a daily count may lie and still hold. A clock that is corrected backwards must not bring a
+    /// new day. But a count from further ahead was made under a wrong clock, and would lock players out until that date.
+    pub(crate) const FURTHEST_CORRECTION: SignedDuration = SignedDuration::from_hours(31 * 24);
+
     /// Creates a calendar that shows `wall`. Only the calendar of a rehearsal can be moved later.
     pub(crate) fn new(zone: TimeZone, wall: Timestamp, rehearsal: bool) -> Calendar {
         Calendar { zone, wall, shift: rehearsal.then_some(SignedDuration::ZERO) }
@@ -76,9 +80,9 @@ impl Calendar {
     }
 
     /// Returns whether a count that was made for this day still holds. It does on that day, and after the clock has been
-    /// set back by up to a month. A day that lies further ahead was a mistake of the clock.
+    /// set back by up to a month.
     pub fn is_still(&self, day: Date) -> bool {
-        (0..=31 * 24).contains(&day.duration_since(self.today()).as_hours())
+        (SignedDuration::ZERO..=Self::FURTHEST_CORRECTION).contains(&day.duration_since(self.today()))
     }
 
     /// Returns the real time until the date changes. That is up to 25 hours on a day when the clocks go back.

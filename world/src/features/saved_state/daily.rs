@@ -10,15 +10,13 @@ use serde::{Deserialize, Serialize};
 use super::state;
 use super::state::{SavedStates, StateError};
 use crate::actors::Ctx;
+use crate::kernel::Calendar;
 use crate::ledger::{Owner, StateRecord};
 
 const VERSION: u32 = 2;
 /// No day lasts longer, even when the clocks go back.
 const LONGEST_DAY: SignedDuration = SignedDuration::from_hours(25);
-/// The furthest ahead that a count may end and still hold. A clock that is corrected backwards must not bring a new
-/// day. But a count from further ahead was made under a wrong clock, and would lock players out until that date.
-const FURTHEST_CORRECTION: SignedDuration = SignedDuration::from_hours(31 * 24);
-/// The same for a count of version 1, which a rehearsal may have saved over the real one.
+/// [`Calendar::FURTHEST_CORRECTION`] for a count of version 1, which a rehearsal may have saved over the real one.
 const FURTHEST_OLD_CORRECTION: SignedDuration = SignedDuration::from_hours(72);
 
 /// How often an owner can do something in a day. Reserve its key with
@@ -131,7 +129,7 @@ fn tally(cx: &Ctx, owner: Owner, key: &'static str) -> Result<Tally, StateError>
         // Each rehearsal may begin on an earlier day than the last one reached.
         _ if cx.calendar.is_rehearsal() => LONGEST_DAY,
         Some(StateRecord { version: 1, .. }) => FURTHEST_OLD_CORRECTION,
-        _ => FURTHEST_CORRECTION,
+        _ => Calendar::FURTHEST_CORRECTION,
     };
     if now < stored.until && stored.until.duration_since(now) <= furthest {
         return Ok(stored);
