@@ -48,6 +48,7 @@ async fn order(
         (status = 204, description = "The change is stored"),
         (status = 404, description = "There is no such character"),
         (status = 409, description = "Too many orders wait for the account"),
+        (status = 422, description = "There is no such family, or the contribution is out of range"),
     )
 )]
 pub(super) async fn set_gens(

@@ -144,7 +144,7 @@ fn read_search(asked: Asked<Search>) -> Result<Search, ApiError> {
     let search = read_query(asked)?;
     if !search.has_known_effect() {
         let known = effects().map(|effect| effect.id).join(", ");
-        return Err(MALFORMED.because(format!("excellent must be any, or one of {known}")));
+        return Err(IMPOSSIBLE.at("excellent", format!("must be any, or one of {known}")));
     }
     Ok(search)
 }
@@ -214,7 +214,10 @@ pub(super) async fn close_store(
 /// Searches what is for sale on all channels. The cheapest comes first.
 #[utoipa::path(
     get, path = "/api/v1/offers", security(("token" = ["read"])), params(Search),
-    responses((status = 200, description = "The offers", body = OfferPage))
+    responses(
+        (status = 200, description = "The offers", body = OfferPage),
+        (status = 422, description = "There is no such excellent option"),
+    )
 )]
 pub(super) async fn list_offers(
     State(site): Shared,
@@ -238,7 +241,7 @@ pub(super) async fn list_offers(
     get, path = "/api/v1/sales", security(("token" = ["read"])), params(Search),
     responses(
         (status = 200, description = "The sales", body = SalePage),
-        (status = 422, description = "No kind of item fits the search, or several do"),
+        (status = 422, description = "No kind of item fits the search, several do, or there is no such excellent option"),
     )
 )]
 pub(super) async fn list_sales(

@@ -42,7 +42,7 @@ async fn a_website_reads_stores_offers_and_sales_and_closes_a_store() {
     assert_refused(api.send("GET /sales?item=blses", Value::Null), 422, "no kind");
     assert_refused(api.send("GET /sales", Value::Null), 422, "no kind");
     assert_refused(api.send("GET /offers?colour=red", Value::Null), 400, "no field \"colour\"");
-    assert_refused(api.send("GET /offers?excellent=reflect", Value::Null), 400, "reflection");
+    assert_refused(api.send("GET /offers?excellent=reflect", Value::Null), 422, "reflection");
     assert_refused(api.send("GET /stores?page=0", Value::Null), 400, "1 to 200");
     assert_refused(api.send("DELETE /stores/Bob", Value::Null), 404, "keeps an open store");
 
