@@ -64,8 +64,21 @@ fn commands_for(cx: &Ctx, role: Role) -> impl Iterator<Item = &Command> {
         .filter(move |command| command.role <= role)
 }
 
-/// Returns the lines of `/help`. Without a name, it packs the names of all commands into a few lines, since the log
-/// holds six. With a name, it says what the commands of that name do.
+/// Returns one page of the packed names, which fills the six lines of the log. A number past the end gives the last.
+fn page_of_help(lines: &[String], page: usize) -> Vec<Text> {
+    const LINES: usize = 5;
+    let pages = lines.len().div_ceil(LINES).max(1);
+    let page = page.clamp(1, pages);
+    let mut hints = vec![text!("core.help_more")];
+    if page < pages {
+        hints.push(text!("core.help_next", page = page + 1));
+    }
+    let names = lines.iter().skip((page - 1) * LINES).take(LINES).cloned().map(Text::plain);
+    names.chain([Text::join(hints, " ")]).collect()
+}
+
+/// Returns the lines of `/help`. Without a name, or with a page's number, it lists the names of all commands. With a
+/// name, it says what the commands of that name do.
 pub(crate) fn help(cx: &Ctx, id: PlayerId, name: Option<&str>) -> Vec<Text> {
     let role = cx.players[id].role;
     // Lines can only be packed once their words are known.
@@ -73,12 +86,13 @@ pub(crate) fn help(cx: &Ctx, id: PlayerId, name: Option<&str>) -> Vec<Text> {
     let first_word = |command: &Command| command.name.split(' ').next().unwrap_or_default();
     let packed =
         |pieces| pack_lines(pieces).into_iter().map(Text::plain).chain([text!("core.help_more")]).collect();
-    let Some(name) = name.map(|name| name.trim_start_matches('/')) else {
+    let page = name.map_or(Ok(1), str::parse::<usize>);
+    let Some(name) = name.filter(|_| page.is_err()).map(|name| name.trim_start_matches('/')) else {
         let mut names: Vec<_> =
             commands_for(cx, role).map(|command| format!("/{}", first_word(command))).collect();
         let mut seen = std::collections::BTreeSet::new();
         names.retain(|name| seen.insert(name.clone()));
-        return packed(names);
+        return page_of_help(&pack_lines(names), page.unwrap_or(1));
     };
     let name = name.to_ascii_lowercase();
     let is_named = |command: &&Command| command.name == name || command.name.starts_with(&format!("{name} "));

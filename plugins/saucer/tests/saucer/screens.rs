@@ -70,6 +70,8 @@ fn every_game_fits_the_clients_log_and_a_spin_is_one_message() {
         kit.wait_seconds(10);
         assert_eq!(notices(&kit.received(ann)), "");
     }
+    kit.expect(ann, "/help", "/help 2 lists more");
+    kit.expect(ann, "/help 2", "/poker");
 }
 
 #[test]
