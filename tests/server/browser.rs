@@ -42,17 +42,24 @@ impl Driver {
             );
             return None;
         };
-        let mut process = Command::new(driver)
-            .arg("--port=0")
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap();
-        let mut lines = BufReader::new(process.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
-        let port = lines.find_map(|line| {
-            Some(line.split_once("successfully on port ")?.1.trim_end_matches('.').to_owned())
-        });
-        Some(Driver { process, url: format!("http://127.0.0.1:{}", port.unwrap()), chromium })
+        // It picks a port that is free for one IP version, and exits if that is taken for the other.
+        for _ in 0..5 {
+            let mut process = Command::new(&driver)
+                .arg("--port=0")
+                .stdout(Stdio::piped())
+                .stderr(Stdio::null())
+                .spawn()
+                .unwrap();
+            let mut lines = BufReader::new(process.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
+            let port = lines.find_map(|line| {
+                Some(line.split_once("successfully on port ")?.1.trim_end_matches('.').to_owned())
+            });
+            if let Some(port) = port {
+                return Some(Driver { process, url: format!("http://127.0.0.1:{port}"), chromium });
+            }
+            process.wait().unwrap();
+        }
+        panic!("chromedriver did not start");
     }
 
     pub async fn open(&self, server: &Server) -> Tab {

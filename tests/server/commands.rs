@@ -37,7 +37,10 @@ fn bad_arguments_name_their_cause() {
         (&["audit", "--item", "5"], "no line about item 5"),
         (&["serve", "--timezone", "Europe/Berln"], "did you mean \"Europe/Berlin\"?"),
         (&["serve", "--speed", "0"], "out of range"),
-        (&["serve", "--bind", "127.0.0.1", "--game-port", "44406"], "MuMain does not encrypt"),
+        (
+            &["serve", "--bind", "127.0.0.1", "--connect-port", "0", "--game-port", "44406"],
+            "MuMain does not encrypt",
+        ),
     ] {
         home.fails(arguments, cause);
     }

@@ -20,7 +20,7 @@ const PAGES: [&str; 10] = [
     "/tokens",
     "/log",
 ];
-const ACTIONS: [&str; 11] = [
+const ACTIONS: [&str; 13] = [
     "/tokens/create",
     "/tokens/revoke",
     "/kick",
@@ -29,6 +29,8 @@ const ACTIONS: [&str; 11] = [
     "/accounts/ann/password",
     "/accounts/ann/give",
     "/accounts/ann/vip",
+    "/accounts/ann/gens",
+    "/end-hunt",
     "/events/start",
     "/events/stop",
     "/data/reload",

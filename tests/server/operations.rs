@@ -167,7 +167,7 @@ async fn websites_and_monitors_see_the_server_and_the_log_keeps_no_secret() {
     assert!((3400..=3600).contains(&castle["opens_in_seconds"].as_u64().unwrap()));
     assert_eq!(
         online,
-        json!({ "players": [{ "name": "Ann", "class": "Dark Knight", "level": 77, "channel": 1 }] })
+        json!({ "players": [{ "name": "Ann", "class": "Dark Knight", "level": 77, "master_level": 0, "channel": 1 }] })
     );
     assert_eq!(rankings["rankings"][0]["id"], "level");
 

@@ -48,7 +48,7 @@ async fn the_site_ranks_guilds_and_shows_a_notice_to_members_only() {
         let places = ["/guilds/Owls", "/guilds/Ravens", ODD_PAGE].map(|link| page.find(link).expect(&page));
         assert!(places.is_sorted() && !page.contains("Staff") && !page.contains("<i>"), "{page}");
     }
-    assert!(stranger.get("/api/rankings").1.contains(r#""name":"Owls","score":1500"#));
+    assert!(stranger.get("/api/rankings").1.contains(r#""name":"Owls","rank":null,"score":1500"#));
     for (path, status) in [
         (ODD_PAGE, 200),
         ("/guilds/Staff", 200),

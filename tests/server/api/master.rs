@@ -28,6 +28,12 @@ async fn master_levels_are_played_ranked_shown_and_corrected() {
             bot.send(ClientMessage::AddMasterPoint(SkillId(325))).await.unwrap();
         }
         bot.catch_up().await.unwrap();
+        // A preview that is made before these points are saved would be out of date.
+        let asked = std::time::Instant::now();
+        while api.get(&format!("/characters/{name}"))["master_skills"][0]["level"] != 3 {
+            assert!(asked.elapsed().as_secs() < 30, "the points were not saved");
+            tokio::time::sleep(std::time::Duration::from_millis(100)).await;
+        }
         bots.push(bot);
     }
     let mut stranger = Surfer::new(&server);
