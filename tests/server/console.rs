@@ -147,8 +147,16 @@ async fn every_form_that_is_sent_twice_and_left_during_a_slow_save_is_done_and_l
     let home = home();
     let server = home.serve(&[]);
     let _ann = server.newcomer("Ann", Dialect::Classic, 1.0).await;
+    home.add_game_master("Bob");
+    let mut bob = server.newcomer("Bob", Dialect::Classic, 1.0).await;
+    for line in ["/setlevel 10", "/setmoney 10000", "/move Silent Map 100 100"] {
+        bob.say(line).await.unwrap();
+    }
+    bob.hunt_offline().await.unwrap();
     let mut admin = admin(&server);
     let forms = [
+        ("/end-hunt", "name=Bob", "Ended the offline hunt of Bob"),
+        ("/accounts/ann/gens", "character=Ann&family=Duprian&contribution=10", "Put Ann in Gens"),
         ("/accounts/boss/give", "item=Jewel+of+Bless&level=0&count=3", "Gave 3"),
         ("/accounts/boss/vip", "take=yes", "Ordered for boss"),
         ("/notice", "words=hello", "Sent the notice: hello"),
