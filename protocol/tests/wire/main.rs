@@ -6,6 +6,7 @@ mod contests;
 mod gens;
 mod guilds;
 mod helper;
+mod item_options;
 mod master;
 mod messenger;
 mod personal_stores;
