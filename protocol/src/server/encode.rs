@@ -116,11 +116,12 @@ impl ServerMessage {
                 Writer::new(out, C1, &[0x18]).id(*id).push(&[facing.number(), *animation]).id(*target);
             }
             Self::SpecialAttack { animation, attacker, target } => {
+                // MuMain looks the target up without clearing the flag for success, and shows nothing if it is set.
                 Writer::new(out, C1, &[0x69])
                     .be16(*animation)
                     .pad(6)
                     .le16(attacker.0)
-                    .le16(target.flagged(true));
+                    .le16(target.0);
             }
             Self::Hit(hit) => hit.encode(dialect, out),
             Self::Killed { victim, killer } => {

@@ -636,3 +636,11 @@ fn resets_end_the_extended_character_sheet() {
     let sheet = M::EnteredWorld(Box::new(CharacterSheet { resets: 0x0102, ..CharacterSheet::default() }));
     assert_eq!(bytes(Extended, &sheet)[88..], hex("0000 0201")[..]);
 }
+
+#[test]
+fn a_monsters_skill_names_its_target_without_a_flag() {
+    let fall = M::SpecialAttack { animation: 37, attacker: ObjectId(0x1234), target: ObjectId(0x0201) };
+    for dialect in [Classic, Extended] {
+        writes(dialect, fall.clone(), "C1 0A 69 00 25 00 34 12 01 02");
+    }
+}

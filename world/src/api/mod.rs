@@ -23,6 +23,7 @@ pub mod mini_games;
 pub mod monsters;
 pub mod panels;
 pub mod personal_stores;
+mod powers;
 pub mod rates;
 pub mod saving;
 mod server_state;

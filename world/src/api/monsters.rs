@@ -23,6 +23,7 @@ use crate::seed::Chance;
 
 pub use crate::actors::{March, Monster, SpecialAttack, Stun, Temper};
 pub use crate::data::monsters::{Behaviour, Figures, MonsterDefinition, Monsters};
+pub use crate::features::monster_ai::Strike;
 pub use crate::features::spawning::NewMonster;
 pub use crate::kernel::{Crew, MonsterId};
 

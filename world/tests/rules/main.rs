@@ -47,6 +47,7 @@ mod party;
 mod personal_stores;
 mod pets;
 mod plugins;
+mod powers;
 mod pvp;
 mod quests;
 mod random_play;

@@ -208,6 +208,8 @@ pub(super) fn fighter(cx: &Ctx, combatant: Combatant, attack: Attack, pvp: bool)
         Combatant::Player(id) => Fighter::player(&cx.players[id], attack, pvp),
         Combatant::Monster(id) => {
             let mut figures = cx.monsters[id].figures;
+            figures.min_damage = figures.min_damage.saturating_add(attack.damage);
+            figures.max_damage = figures.max_damage.saturating_add(attack.damage);
             figures.defense = buffs.applied_to(Stat::DEFENSE, figures.defense.into()) as u32;
             figures.defense_rate = buffs.applied_to(Stat::DEFENSE_RATE, figures.defense_rate.into()) as u32;
             let greater_damage = buffs.applied_to(Stat::GREATER_DAMAGE, 0.0) as u32;
