@@ -516,6 +516,49 @@ function devias.monsters(map, name) end
 ---@return Monster
 function devias.spawn(name, options) end
 
+--- Makes these areas of a map no safe zone, in place of those that the script has named before. Clients are told nothing.
+--- Like the next three calls, it holds until a restart or until a reload changes the script.
+--- ```lua
+--- devias.suspend_safe_zones("Crywolf Fortress", { "86,0-157,64" })
+--- devias.suspend_safe_zones("Crywolf Fortress", {})
+--- ```
+---@param map string
+---@param areas? string|string[] At most 16.
+function devias.suspend_safe_zones(map, areas) end
+
+--- Takes a map's own monsters and NPCs of these kinds away. Those that are no longer named come back.
+--- ```lua
+--- devias.send_natives_away("Noria", { "Goblin", "Chaos Goblin" })
+--- devias.wait(1)
+--- player:tell(#devias.monsters("Noria", "Goblin") .. " goblins are left")
+--- devias.send_natives_away("Noria", {})
+--- --> wait 1s
+--- --< 0 goblins are left
+--- ```
+---@param map string
+---@param names? string|string[]
+function devias.send_natives_away(map, names) end
+
+--- Multiplies the full life of all ordinary maps' own monsters. A factor of 1 ends that.
+--- ```lua
+--- local before = devias.monsters("Noria", "Goblin")[1].max_life
+--- devias.set_monster_life(2)
+--- devias.wait(1)
+--- player:tell("Times " .. devias.monsters("Noria", "Goblin")[1].max_life // before)
+--- --> wait 1s
+--- --< Times 2
+--- ```
+---@param factor number From 0.01 to 100.
+function devias.set_monster_life(factor) end
+
+--- Adds to the chance of these recipes, in place of the script's earlier bonus.
+--- ```lua
+--- devias.set_mix_bonus({ 2, 8 }, "5%")
+--- ```
+---@param recipes integer|integer[] Their numbers in `recipes.toml`.
+---@param bonus string
+function devias.set_mix_bonus(recipes, bonus) end
+
 --- Returns the time as whole seconds since 1970. Save it to measure a time across restarts.
 --- ```lua
 --- player.saved.visited = devias.now()
@@ -1147,6 +1190,14 @@ function Monster:kill(killer) end
 --- ```
 ---@param amount? integer All of its life if this is left out.
 function Monster:heal(amount) end
+
+--- Shows one of the client's effects on it, or takes that off. It changes no figure.
+--- ```lua
+--- monster:set_effect(1, true)
+--- ```
+---@param effect integer The client's number, as `buffs.csv` has it.
+---@param on? boolean True if this is left out.
+function Monster:set_effect(effect, on) end
 
 --- Makes every blow at it miss, or ends that.
 --- ```lua

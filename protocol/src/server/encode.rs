@@ -117,11 +117,7 @@ impl ServerMessage {
             }
             Self::SpecialAttack { animation, attacker, target } => {
                 // MuMain looks the target up without clearing the flag for success, and shows nothing if it is set.
-                Writer::new(out, C1, &[0x69])
-                    .be16(*animation)
-                    .pad(6)
-                    .le16(attacker.0)
-                    .le16(target.0);
+                Writer::new(out, C1, &[0x69]).be16(*animation).pad(6).le16(attacker.0).le16(target.0);
             }
             Self::Hit(hit) => hit.encode(dialect, out),
             Self::Killed { victim, killer } => {

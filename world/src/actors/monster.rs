@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use devias_protocol::{MonsterKind, ObjectId, ServerMessage, Tile};
+use devias_protocol::{BuffId, MonsterKind, ObjectId, ServerMessage, Tile};
 
 use super::buffs::Buffs;
 use super::combatant::Combatant;
@@ -66,6 +66,8 @@ pub struct Monster {
     pub(crate) stuns: Box<[Stun]>,
 
     pub(crate) buffs: Buffs,
+    /// The effects that a plugin shows on the monster.
+    pub(crate) effects: Vec<BuffId>,
     /// The player who summoned the monster, if any.
     pub(crate) owner: Option<PlayerId>,
 
@@ -169,6 +171,18 @@ impl Ctx {
         if let Some(monster) = self.monsters.get_mut(id) {
             monster.immune = immune;
         }
+    }
+
+    /// See [`World::set_monster_effect`](crate::World::set_monster_effect).
+    pub(crate) fn set_monster_effect(&mut self, id: MonsterId, effect: BuffId, on: bool) {
+        let Some(monster) = self.monsters.get_mut(id).filter(|monster| !monster.is_hidden()) else { return };
+        if monster.effects.contains(&effect) == on {
+            return;
+        }
+        monster.effects.retain(|other| *other != effect);
+        monster.effects.extend(on.then_some(effect));
+        let message = ServerMessage::Buff { id: monster.object(), buff: effect, on };
+        self.show_others(Entity::Monster(id), message);
     }
 
     /// See [`World::heal_monster`](crate::World::heal_monster).

@@ -235,6 +235,7 @@ impl Ctx {
         // These have a message each.
         let mut others = Vec::new();
         let mut titles = Vec::new();
+        let mut shown = Vec::new();
         for entity in entities {
             let Some(body) = self.body(*entity) else { continue };
             let id = body.object;
@@ -269,7 +270,12 @@ impl Ctx {
                 }
                 Entity::Monster(monster) if self.monsters[monster].is_hidden() => {}
                 Entity::Monster(monster) => {
-                    let Monster { definition, owner, .. } = &self.monsters[monster];
+                    let Monster { definition, owner, effects, .. } = &self.monsters[monster];
+                    shown.extend(effects.iter().map(|buff| ServerMessage::Buff {
+                        id,
+                        buff: *buff,
+                        on: true,
+                    }));
                     let monster = MonsterView { id, kind: definition.kind, at, heading, facing, fresh };
                     match owner.and_then(|owner| self.players.get(owner)) {
                         Some(owner) => {
@@ -290,7 +296,7 @@ impl Ctx {
             entities.iter().filter_map(|entity| Combatant::of(*entity)).flat_map(|one| self.buffs_on(one));
         let titles =
             unless_empty(titles, |titles| ServerMessage::PersonalStore(PersonalStore::Titles(titles)));
-        lists.into_iter().flatten().chain(others).chain(titles).chain(buffs).collect()
+        lists.into_iter().flatten().chain(others).chain(titles).chain(buffs).chain(shown).collect()
     }
 
     fn disappearances(&self, entities: &[Entity]) -> Vec<ServerMessage> {

@@ -4,6 +4,7 @@
 pub mod buffs;
 mod channels;
 pub mod characters;
+mod conditions;
 mod contests;
 pub mod drops;
 mod extensions;

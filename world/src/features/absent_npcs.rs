@@ -29,6 +29,7 @@ pub(crate) fn set_npc_present(cx: &mut Ctx, map: MapId, spawn: Spawn, is_present
         }
         None if !is_present => {
             absences.push((map, spawn));
+            spawning::forget_waiting(cx, instance, spawn);
             for npc in spawning::natives_of(cx, instance, spawn) {
                 remove_with_windows(cx, npc);
             }

@@ -67,6 +67,8 @@ pub(crate) mod absent_npcs;
 
 pub(crate) mod instances;
 
+pub(crate) mod conditions;
+
 pub(crate) mod summons;
 
 pub(crate) mod respawn_places;

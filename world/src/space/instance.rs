@@ -38,6 +38,8 @@ pub(crate) struct Instance {
     pub(crate) bounds: Vec<Rect>,
     /// The areas that players cannot enter.
     pub(crate) fences: Vec<Rect>,
+    /// The areas that are no safe zone for now, whatever the terrain says.
+    pub(crate) unsafe_areas: Vec<Rect>,
     pub grid: Grid,
     /// The players on the map, including those who are dead or still loading it.
     pub players: Vec<PlayerId>,
@@ -63,6 +65,7 @@ impl Instance {
             patches: Vec::new(),
             bounds: Vec::new(),
             fences: Vec::new(),
+            unsafe_areas: Vec::new(),
             grid: Grid::new(),
             players: Vec::new(),
             monsters: WireIds::new(MONSTER_IDS),
@@ -92,6 +95,7 @@ impl Instance {
     /// Returns whether a tile is in a safe zone.
     pub fn is_safe(&self, tile: Tile) -> bool {
         self.flags(tile).contains(TerrainFlags::SAFE)
+            && !self.unsafe_areas.iter().any(|area| area.contains(tile))
     }
 
     /// Returns whether a monster may stand on a tile: it is walkable and outside safe zones.

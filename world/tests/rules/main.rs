@@ -13,6 +13,7 @@ mod chat;
 mod class_skills;
 mod combat;
 mod companions;
+mod conditions;
 mod contributions;
 mod corrections;
 mod crafting;

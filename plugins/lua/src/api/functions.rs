@@ -9,7 +9,7 @@ use mlua::{Error, Lua, LuaString, Result, Value};
 use super::arguments::Arguments;
 use super::call::{Cx, Wait};
 use super::draft::{Counter, Sort};
-use super::{PlayerRef, channels, guild, monster, places};
+use super::{PlayerRef, channels, conditions, guild, monster, places};
 use crate::sandbox::charge;
 
 type Run = fn(&mut Cx, &mut Arguments) -> Result<Value>;
@@ -38,6 +38,10 @@ pub(super) const FUNCTIONS: &[(&str, Run)] = &[
         monster::list(cx, instance, &arguments.take())
     }),
     ("spawn", |cx, arguments| monster::spawn(cx, arguments, None)),
+    ("suspend_safe_zones", conditions::suspend_safe_zones),
+    ("send_natives_away", conditions::send_natives_away),
+    ("set_monster_life", conditions::set_monster_life),
+    ("set_mix_bonus", conditions::set_mix_bonus),
     ("now", |cx, _| cx.value(cx.world.calendar().instant().as_second())),
     ("date", date),
     ("chance", chance),

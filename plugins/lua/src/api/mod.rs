@@ -4,6 +4,7 @@ mod account;
 mod arguments;
 mod call;
 mod channels;
+mod conditions;
 mod declaring;
 mod dialogue;
 mod draft;

@@ -142,6 +142,11 @@ impl Class for MonsterRef {
             let is_immune = arguments.take().flag(true)?;
             this.later(cx, move |world, id| world.set_immune(id, is_immune))
         }),
+        ("set_effect", |cx, this, arguments| {
+            let effect = devias_world::protocol::BuffId(arguments.take().whole(1..=u8::MAX)?);
+            let on = arguments.take().flag(true)?;
+            this.later(cx, move |world, id| world.set_monster_effect(id, effect, on))
+        }),
         ("attack", |cx, this, arguments| {
             let Some(target) = player_in(cx, &arguments.take())? else { return Ok(Value::Nil) };
             this.later(cx, move |world, id| world.provoke(id, target))

@@ -7,10 +7,11 @@ use crate::actors::{Ctx, Event};
 use crate::data::crafting::{Fate, Job, Mix, Outcome, Work};
 use crate::data::items::{Belongings, Item, PlacedItem};
 use crate::features::vetoes::Attempt;
-use crate::features::{deliveries, vetoes};
+use crate::features::{conditions, deliveries, vetoes};
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
 use crate::ledger::{Cause, Place, Reason};
+use crate::seed::Chance;
 use crate::text;
 
 /// Mixes what lies in the player's machine. `guess` is the number of the recipe that the client expects, and `socket`
@@ -47,7 +48,8 @@ fn try_mix(cx: &mut Ctx, id: PlayerId, guess: u8, socket: u8) -> Result<(), (Mix
     // The products are made before the roll, so that a lack of room is a refusal and does not give the roll away.
     let products =
         products_of(cx, &mix, machine, socket).map_err(|reason| (MixResult::WrongItems, reason))?;
-    let succeeded = mix.chance.happens(&mut cx.rng);
+    let bonus = conditions::mix_bonus(cx, mix.recipe.number);
+    let succeeded = Chance::new(mix.chance.value() + bonus.value()).happens(&mut cx.rng);
     let left = if succeeded { products } else { remains_of(cx, &mix) };
     let listed = left.views(machine);
     let mut belongings = cx.players[id].belongings().clone();

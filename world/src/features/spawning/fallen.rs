@@ -51,7 +51,7 @@ fn centre_of(spawn: &Spawn) -> (u8, u8) {
 }
 
 /// Returns the post's map, if the post is one of a standing map's own.
-fn native_map(cx: &Ctx, post: Post) -> Option<MapId> {
+pub(super) fn native_map(cx: &Ctx, post: Post) -> Option<MapId> {
     let instance = &cx.instances[*cx.features.get::<Crews>().get(post.crew)?];
     (instance.natives == post.crew).then_some(instance.map)
 }

@@ -101,6 +101,7 @@ pub(crate) fn create_monster(cx: &mut Ctx, instance: InstanceId, new: NewMonster
 
         held_tile: new.tile,
         buffs: Buffs::default(),
+        effects: Vec::new(),
         owner: None,
         home: new.tile,
         target: None,

@@ -6,7 +6,7 @@ use slotmap::SlotMap;
 
 use super::fallen::Death;
 use super::life::{CORPSE_TIME, NewMonster};
-use super::{fallen, life};
+use super::{fallen, life, natives};
 use crate::actors::{Ctx, Monster};
 use crate::data::maps::Spawn;
 use crate::data::monsters::Behaviour;
@@ -93,7 +93,7 @@ pub(crate) fn remove_natives(cx: &mut Ctx, instance: InstanceId) {
     }
 }
 
-fn post_of(cx: &Ctx, id: MonsterId) -> Option<Post> {
+pub(super) fn post_of(cx: &Ctx, id: MonsterId) -> Option<Post> {
     cx.features.get::<Posts>().get(id).copied()
 }
 
@@ -113,8 +113,11 @@ fn respawn_at_post(cx: &mut Ctx, post: Post, death: Option<Death>) {
     put_on_post(cx, post);
 }
 
-fn put_on_post(cx: &mut Ctx, post: Post) {
+pub(super) fn put_on_post(cx: &mut Ctx, post: Post) {
     let Some(instance) = cx.features.get::<Crews>().get(post.crew).copied() else { return };
+    if natives::hold_back(cx, post) {
+        return;
+    }
     let spawn = post.spawn;
     let map = &cx.instances[instance];
     let centre = spawn.area.centre();
@@ -132,6 +135,7 @@ fn put_on_post(cx: &mut Ctx, post: Post) {
     let facing = spawn.facing.unwrap_or_else(|| Direction::new(cx.rng.random()));
     if let Some(id) = life::spawn_monster(cx, instance, NewMonster::new(spawn.monster, tile, facing)) {
         cx.features.get_mut::<Posts>().insert(id, post);
+        natives::scale_life(cx, id);
     }
 }
 
