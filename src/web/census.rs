@@ -77,9 +77,15 @@ fn events(world: &World) -> Vec<Event> {
     let describe = |(series, wait): (String, Duration)| {
         let games: Vec<_> = data.mini_games.iter().filter(|game| game.series == series).collect();
         let open = games.iter().filter(|game| world.is_open(game));
+        let mut statuses: Vec<_> = games.iter().filter_map(|game| world.status_of(game)).collect();
+        // Several statuses would not say which game each is about.
+        if statuses.len() > 1 {
+            statuses.clear();
+        }
+        let has_news = !wait.is_zero() || !statuses.is_empty();
         Event {
-            highlights: open.filter_map(|game| game.highlight()).collect(),
-            never_closes: games.iter().all(|game| game.schedule.never_closes()),
+            highlights: open.filter_map(|game| game.highlight()).chain(statuses).collect(),
+            never_closes: !has_news && games.iter().all(|game| game.schedule.never_closes()),
             series,
             wait,
         }

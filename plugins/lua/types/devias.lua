@@ -256,7 +256,7 @@ function devias.rates(reason, handler) end
 ---@field settings? table<string, any> [Your own keys](scripts.md#settings), which the match reads as `match.settings`.
 ---@field cookies? integer Cookies that each player pays to enter.
 ---@field map? string An ordinary map to play on, among other players. Without it or `arrival_gate`, players stay where they are.
----@field world_event? boolean Whether nobody enters. The match then starts at each of `starts`, and lasts for `open_for`.
+---@field world_event? boolean Whether nobody enters. The match then starts at each of `starts`, and lasts for `open_for`. With a `map`, whoever is there is a member, and without `starts` one match follows the other.
 ---@field games? table[] Several games of this kind, each with an `id` and with the keys in which it differs.
 ---@field [string] any
 
@@ -1343,6 +1343,16 @@ function Match:announce(text) end
 ---@param text Text
 function Match:set_status(text) end
 
+--- Says that players cannot take part in a world event for this long. `/events` and the site count the time down, and
+--- show its status again afterwards. Without a time, it is open at once.
+--- ```lua
+--- match:set_opens_in("5m")
+--- match:announce("Come back in five minutes.")
+--- --< Come back in five minutes.
+--- ```
+---@param time? Time
+function Match:set_opens_in(time) end
+
 --- Lets nobody else in. In a game that is still open, the next player starts another match.
 --- ```lua
 --- match:wait("5s", function()
@@ -1465,7 +1475,7 @@ function Match:send_out(player) end
 
 --- Pays a member, once in a match, and spends what it has paid to enter in the same save. Use it for the prize, so that
 --- no crash leaves a player with both the prize and the ticket. Returns false for someone who is no member. A second
---- reward for the same member is an error.
+--- reward for the same member is an error. A world event can pay any player, once.
 --- ```lua
 --- match:reward(player, { zen = 2000, items = "Jewel of Soul" })
 --- --< Delivered:

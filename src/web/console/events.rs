@@ -32,6 +32,8 @@ struct Series {
 
 struct Running {
     name: String,
+    /// What a world event says of itself.
+    status: Option<String>,
     members: String,
     time_left: String,
     /// The map that it is played on, and the session's number.
@@ -55,17 +57,24 @@ struct EventsPage {
 fn running(world: &World) -> Vec<Running> {
     let describe = |(id, session): (SessionId, &Session)| {
         let definition = session.definition();
-        let names: Vec<_> =
+        let mut names: Vec<_> =
             session.accounts().filter_map(|account| Some(world.name_of(account)?.to_string())).collect();
+        let mut status = None;
+        if definition.is_world_event() {
+            let members = world.members(id).into_iter().filter_map(|member| world.player(member));
+            names.extend(members.map(|player| player.name().to_string()));
+            status = world.status_of(definition).map(|status| world.data().texts.render(&status));
+        }
         let time_left = world.deadline(id).map(|_| devias_world::Text::span(world.time_left(id)));
         Running {
             name: match session.number() {
                 Some(number) => format!("{} {number}", definition.name),
                 None => definition.name.clone(),
             },
+            status,
             members: names.join(", "),
             time_left: time_left.map(|time| world.data().texts.render(&time)).unwrap_or_default(),
-            map: definition.venue.as_ref().map(|venue| (venue.map, id.number())),
+            map: world.venue_of(id).and_then(|venue| world.map_of(venue)).map(|map| (map, id.number())),
         }
     };
     world.sessions().map(describe).collect()

@@ -70,7 +70,7 @@ impl Wanted {
             return Some(player.instance());
         }
         match self.session {
-            Some(number) => world.sessions().find(|(id, _)| id.number() == number)?.1.instance(),
+            Some(number) => world.venue_of(world.sessions().find(|(id, _)| id.number() == number)?.0),
             None => world.standing_instance(MapId(self.map)),
         }
     }

@@ -89,6 +89,17 @@ impl World {
         games::opens_in(&self.cx, game)
     }
 
+    /// Says that players cannot take part in a running [world event](MiniGameRules::is_world_event) for this long.
+    /// `/events`, the site and the console count the time down. Zero opens it again.
+    pub fn set_opens_in(&mut self, id: SessionId, wait: Duration) {
+        games::set_opens_in(&mut self.cx, id, wait);
+    }
+
+    /// Returns what a running world event says of itself, which is the status of its [scene](MiniGame::scene).
+    pub fn status_of(&self, game: &MiniGameDefinition) -> Option<Text> {
+        games::status_of(&self.cx, game)
+    }
+
     /// The undecided session of this kind that the player's party is in.
     pub fn party_session(&self, id: PlayerId, kind: &str) -> Option<SessionId> {
         games::party_session(&self.cx, id, kind)
@@ -139,7 +150,7 @@ impl World {
     }
 
     /// The members' characters that are in the world, in the order in which the members came in. Those that are
-    /// [away](crate::Player::is_away) are among them.
+    /// [away](crate::Player::is_away) are among them. The members of a world event are the players on its map.
     pub fn members(&self, id: SessionId) -> Vec<PlayerId> {
         games::members(&self.cx, id)
     }
@@ -236,6 +247,8 @@ impl World {
     ///
     /// Zen that does not fit, and items that are not picked up, come as deliveries. Returns what was paid at the
     /// server's rates, or `None` for someone who is no member or has been paid.
+    ///
+    /// A world event can pay any player, once for each account, and a restart does not forget whom it has paid.
     pub fn reward(
         &mut self,
         id: SessionId,

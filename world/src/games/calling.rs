@@ -17,6 +17,7 @@ pub(crate) fn start_game(cx: &mut Ctx, id: SessionId) {
     if let Some(rules) = definition.session_rules().cloned() {
         let game = plugins::run_as(cx, plugin, |world| rules.start(world, id));
         put_game_back(cx, id, game);
+        super::map_events::follow_members(cx, id);
     }
 }
 
@@ -34,11 +35,12 @@ pub(crate) fn tell_mini_game(cx: &mut Ctx, id: SessionId, event: SessionEvent, m
     let Some(session) = session(cx, id) else { return };
     let is_world_event = session.definition.is_world_event();
     let is_deserted = !session.resumes && !is_world_event && session.members.is_empty();
+    let has_set_end = is_world_event && session.definition.schedule.is_timed();
     let has_more_to_hear =
         || cx.notices.iter().any(|notice| matches!(notice, Notice::Session(other, _) if *other == id));
     if event == SessionEvent::CalledOff {
         cancel_session(cx, id);
-    } else if is_deserted && !has_more_to_hear() || is_world_event && event == SessionEvent::Deadline {
+    } else if is_deserted && !has_more_to_hear() || has_set_end && event == SessionEvent::Deadline {
         end_session(cx, id);
     }
 }

@@ -164,6 +164,7 @@ fn pass_second(cx: &mut Ctx, id: SessionId) {
             session::redraw_for_accounts(cx, id);
         }
         absence::put_out_overdue(cx, id);
+        super::map_events::follow_members(cx, id);
         cx.notify_session(id, SessionEvent::Second);
     }
 }

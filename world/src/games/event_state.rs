@@ -38,7 +38,7 @@ impl EventState {
         for game in games {
             let sessions = timetable::sessions_to_call_off(cx, game);
             if game.is_world_event() {
-                state.is_under_way |= !sessions.is_empty();
+                state.is_under_way |= !sessions.is_empty() && super::world_events::wait(cx, game).is_zero();
             } else {
                 running.extend(sessions);
                 state.has_open_doors |= !timetable::entry_time_left(cx, game).is_zero();

@@ -2,7 +2,7 @@
 
 use devias_protocol::{Rect, Tile};
 
-use super::{clock, session};
+use super::{clock, session, watching};
 use crate::actors::{Ctx, Monster, Player};
 use crate::data::monsters::Behaviour;
 use crate::kernel::texts::{Text, ToText};
@@ -29,7 +29,10 @@ pub(super) fn visible_members(cx: &Ctx, id: SessionId) -> Vec<&Player> {
     let venue = session::venue_of(cx, id);
     let members = session::members(cx, id).into_iter().filter_map(|member| cx.players.get(member));
     let visible = members.filter(|player| !player.is_unseen() && Some(player.instance()) == venue);
-    visible.take(MOST_MEMBERS).collect()
+    // One passer-by must not hide a world event from everyone, so only that player is left out.
+    let is_public = session::session(cx, id).is_some_and(|session| session.definition.is_world_event());
+    let objects = |player: &Player| is_public && watching::forbids_watching(cx, player.character().account);
+    visible.filter(|player| !objects(player)).take(MOST_MEMBERS).collect()
 }
 
 /// Builds the live map of a session. Returns `None` if it has no venue, or no member who can be seen there.

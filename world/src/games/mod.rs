@@ -9,6 +9,7 @@ mod contests;
 mod entry;
 mod event_state;
 mod live_map;
+mod map_events;
 mod parties;
 mod refusal;
 mod rewards;
@@ -37,6 +38,7 @@ pub(crate) use entry::{
     join_match, party_session,
 };
 pub use event_state::EventState;
+pub(crate) use map_events::{set_opens_in, status_of, tell_map_events};
 pub(crate) use parties::{leave_party, remove_from_party};
 pub use refusal::EntryRefusal;
 pub(crate) use rewards::{Points, add_points, points, reward};

@@ -6,7 +6,7 @@ use devias_protocol::{Loot, ScoreRow, Zen};
 use serde::{Deserialize, Serialize};
 
 use super::session::Sessions;
-use super::{saved, session, stakes};
+use super::{saved, session, stakes, world_events};
 use crate::actors::Ctx;
 use crate::data::games::Reward;
 use crate::features::saved_state::SavedState;
@@ -36,12 +36,18 @@ pub(crate) fn reward(
     let account = cx.players.get(player)?.character().account;
     let session = cx.features.get_mut::<Sessions>().get_mut(id)?;
     let note = text!("core.reward", game = Text::phrase(&session.definition().name));
-    let member = session.members.iter_mut().find(|member| member.account == account && !member.is_paid)?;
-    member.is_paid = true;
-    if let Some(stake) = member.stake.take() {
-        stakes::spend(cx, id, account, stake);
+    if session.definition().is_world_event() {
+        session.attendance.paid.insert(account).then_some(())?;
+        world_events::note_payment(cx, id, account);
+    } else {
+        let member =
+            session.members.iter_mut().find(|member| member.account == account && !member.is_paid)?;
+        member.is_paid = true;
+        if let Some(stake) = member.stake.take() {
+            stakes::spend(cx, id, account, stake);
+        }
+        saved::note_change(cx, id);
     }
-    saved::note_change(cx, id);
     // The Zen is worked out first, since the experience may bring a level with other rates.
     let zen = rates::rates_of(cx, player).zen_from(reward.zen);
     let experience = experience::experience_gain(cx, player, reward.experience);

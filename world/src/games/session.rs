@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::absence::Absence;
 use super::clock::Clock;
+use super::map_events::{self, Attendance};
 use super::saved::Saving;
 use super::stakes::HeldStake;
 use super::{calling, clock, contests, saved, stakes, teams, world_events};
@@ -62,6 +63,8 @@ pub struct Session {
     data: Arc<GameData>,
     instance: Option<InstanceId>,
     pub(super) members: Vec<Member>,
+    /// Only a world event uses it.
+    pub(super) attendance: Attendance,
     /// The party whose characters play it, unless it is shared.
     pub(super) party: Option<PartyId>,
     pub(super) is_admitting: bool,
@@ -92,6 +95,7 @@ impl Session {
             data,
             instance: None,
             members: Vec::new(),
+            attendance: Attendance::default(),
             party: None,
             is_admitting: true,
             invited: Vec::new(),
@@ -130,7 +134,7 @@ impl Session {
 
     /// Whether this member has had its [reward](crate::World::reward).
     pub fn has_paid(&self, account: AccountId) -> bool {
-        self.member(account).is_some_and(|member| member.is_paid)
+        self.attendance.paid.contains(&account) || self.member(account).is_some_and(|member| member.is_paid)
     }
 
     pub(super) fn member(&self, account: AccountId) -> Option<&Member> {
@@ -206,7 +210,9 @@ pub(super) fn head_count(cx: &Ctx, id: SessionId) -> usize {
 
 /// See [`World::members`](crate::World::members).
 pub(crate) fn members(cx: &Ctx, id: SessionId) -> Vec<PlayerId> {
-    staying(cx, id).filter_map(|member| member.player.or_else(|| cx.player_of(member.account))).collect()
+    let admitted =
+        staying(cx, id).filter_map(|member| member.player.or_else(|| cx.player_of(member.account)));
+    admitted.chain(map_events::players_on_map(cx, id)).collect()
 }
 
 /// See [`World::send_to_members`](crate::World::send_to_members).
@@ -440,7 +446,12 @@ pub(crate) fn cut_short(cx: &mut Ctx, id: SessionId) {
 /// Cancels a session on an admin's order, after its game has had the chance to pay out what it holds.
 pub(super) fn call_off_session(cx: &mut Ctx, id: SessionId, name: &str) {
     remove_leavers(cx, id);
-    announce_to_members(cx, id, text!("core.event_called_off", game = Text::phrase(name)));
+    let news = if cx.features.get::<Sessions>()[id].definition.is_world_event() {
+        text!("core.event_stopped", game = Text::phrase(name))
+    } else {
+        text!("core.event_called_off", game = Text::phrase(name))
+    };
+    announce_to_members(cx, id, news);
     cx.features.get_mut::<Sessions>()[id].is_called_off = true;
     finish_calling_off(cx, id);
 }

@@ -71,7 +71,10 @@ impl News {
 
 /// See [`World::is_open`](crate::World::is_open).
 pub(crate) fn is_open(cx: &Ctx, game: &MiniGameDefinition) -> bool {
-    !closures::is_closed(cx, game) && (is_open_all_day(cx, game) || !entry_time_left(cx, game).is_zero())
+    let has_its_time = is_open_all_day(cx, game)
+        || !entry_time_left(cx, game).is_zero()
+        || world_events::session_of(cx, game).is_some();
+    !closures::is_closed(cx, game) && has_its_time && world_events::wait(cx, game).is_zero()
 }
 
 /// Returns whether the game's schedule has it open for the whole of today.
@@ -99,6 +102,10 @@ pub(crate) fn opens_in(cx: &Ctx, game: &MiniGameDefinition) -> Option<Duration> 
     if is_open(cx, game) {
         return Some(Duration::ZERO);
     }
+    let wait = world_events::wait(cx, game);
+    if !wait.is_zero() {
+        return Some(wait);
+    }
     let now = cx.calendar.instant();
     Some(game.schedule.starts_from(cx.calendar.zone(), now).next()?.duration_since(now).unsigned_abs())
 }
@@ -111,9 +118,7 @@ pub(crate) fn open_doors(cx: &mut Ctx, games: &[Arc<MiniGameDefinition>]) {
             continue;
         }
         if game.is_world_event() {
-            if !is_open(cx, game) {
-                world_events::begin(cx, game, None, game.schedule.open_for);
-            }
+            world_events::start_by_hand(cx, game);
             continue;
         }
         let time = if game.schedule.is_timed() { game.schedule.open_for } else { OPENED_BY_HAND };
@@ -166,6 +171,7 @@ pub(crate) fn check_timetable(cx: &mut Ctx) {
 
 pub(crate) fn follow_timetable(cx: &mut Ctx) {
     world_events::end_overdue(cx);
+    world_events::keep_untimed_running(cx);
     let data = cx.data.clone();
     let timed = data.mini_games.iter().filter(|game| game.schedule.is_timed());
     let news = timed.filter_map(|game| follow_schedule(cx, game)).collect();

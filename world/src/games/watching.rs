@@ -11,8 +11,8 @@ use devias_protocol::Name;
 use serde::{Deserialize, Serialize};
 
 use super::live_map::{build, scene_of, visible_members};
-use super::session;
 use super::session::Session;
+use super::{map_events, session};
 use crate::actors::Ctx;
 use crate::features::saved_state::{self, SavedState, StateError};
 use crate::kernel::texts::Text;
@@ -87,7 +87,7 @@ pub(crate) struct Watching {
 impl FeatureState for Watching {}
 
 /// Returns whether the account has forbidden watching. If its wish cannot be read, it counts as forbidding.
-fn forbids_watching(cx: &Ctx, account: AccountId) -> bool {
+pub(super) fn forbids_watching(cx: &Ctx, account: AccountId) -> bool {
     let privacy = saved_state::state::<Privacy>(cx, Owner::Account(account));
     privacy.map_or(true, |privacy| privacy.forbids_watching)
 }
@@ -132,6 +132,11 @@ pub(super) fn note_member(cx: &mut Ctx, id: SessionId, account: AccountId) {
         watching.objections.insert((id, account));
         watching.list.take();
     }
+    start_frames(cx);
+}
+
+/// Starts the frames if they are not running.
+pub(super) fn start_frames(cx: &mut Ctx) {
     if cx.features.get::<Watching>().frame.is_none() {
         begin_frame(cx, SHORTEST_FRAME);
         cx.after(FRAME, tick);
@@ -183,11 +188,13 @@ fn watchable(cx: &Ctx, id: SessionId) -> Option<Watchable> {
 /// Returns the session in which the character of this name can be watched, if there is one.
 pub(crate) fn watchable_session_of(cx: &Ctx, name: Name) -> Option<SessionId> {
     // A member who has lost its connection still counts, since a game's button may carry its name.
-    let mut visible = cx.players.iter().map(|(_, player)| player).filter(|player| !player.is_hidden());
-    let player = visible.find(|player| player.name().lowercase() == name.lowercase())?;
+    let mut visible = cx.players.iter().filter(|(_, player)| !player.is_hidden());
+    let (id, player) = visible.find(|(_, player)| player.name().lowercase() == name.lowercase())?;
+    let account = player.character().account;
+    let around = map_events::sessions_around(cx, id).into_iter().filter(|_| !forbids_watching(cx, account));
     // In a session that resumes, the member is the account.
-    let of_account = session::sessions_of(cx, player.character().account).map(|(id, _)| id);
-    player.session.into_iter().chain(of_account).find(|id| watchable(cx, *id).is_some())
+    let of_account = session::sessions_of(cx, account).map(|(id, _)| id);
+    player.session.into_iter().chain(of_account).chain(around).find(|id| watchable(cx, *id).is_some())
 }
 
 /// Returns the session that the account last chose to watch. It may have ended since.
@@ -232,7 +239,12 @@ fn tick(cx: &mut Ctx) {
         screens::redraw_pages(cx, |id, panel| id == WATCH_PANEL || live_maps_in(panel).count() > 0);
     begin_frame(cx, SHORTEST_FRAME.max(TIME_PER_WATCHER.saturating_mul(watchers)));
     forget_ended_sessions(cx);
-    if session::sessions(cx).any(|(id, _)| session::venue_of(cx, id).is_some()) {
+    // A world event may run all day, and has no picture while its map is empty.
+    let has_picture = |(id, session): (SessionId, &Session)| {
+        session::venue_of(cx, id).is_some()
+            && !(session.definition.is_world_event() && session::members(cx, id).is_empty())
+    };
+    if session::sessions(cx).any(has_picture) {
         cx.after(FRAME, tick);
     } else {
         cx.features.get_mut::<Watching>().frame = None;

@@ -1,22 +1,23 @@
-//! Sessions that their timetable begins, and that have no members.
+//! Sessions that nobody enters. Their timetable begins them, and one without a timetable is always running.
 //!
 //! The channel saves which start of each game it has had, and whether that is over. So a restart neither repeats a
 //! start nor loses one whose time is not up.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::{clock, session};
+use super::session::Sessions;
+use super::{clock, closures, session, timetable};
 use crate::actors::{Ctx, SessionEvent};
 use crate::data::games::MiniGameDefinition;
 use crate::features::saved_state::SavedState;
 use crate::features::{publishing, saved_state, spawning};
-use crate::kernel::SessionId;
 use crate::kernel::texts::Text;
+use crate::kernel::{AccountId, SessionId};
 use crate::ledger::{FeatureState, Occasion, Owner};
 use crate::text;
 
@@ -24,15 +25,21 @@ use crate::text;
 const DRIFT: SignedDuration = SignedDuration::from_mins(10);
 /// No start that is this long over can come due again, so it need not be remembered.
 const REMEMBERED_FOR: SignedDuration = SignedDuration::from_hours(48);
+/// A game without a timetable begins at most this often, even if it fails as soon as it has begun.
+const SHORTEST_ROUND: SignedDuration = SignedDuration::from_secs(10);
 
 /// The latest time that one game ran.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Occurrence {
     began: Timestamp,
-    ends: Timestamp,
+    /// `None` for a game without a timetable.
+    ends: Option<Timestamp>,
     /// The latest start of the timetable that the game has had. A start by an admin does not count.
     last_start: Option<Timestamp>,
     is_over: bool,
+    /// The accounts that have had their reward.
+    #[serde(default)]
+    paid: BTreeSet<AccountId>,
     #[serde(skip)]
     session: Option<SessionId>,
     /// Whether its session continues one from before a restart.
@@ -58,7 +65,8 @@ fn occurrences(cx: &Ctx) -> &BTreeMap<String, Occurrence> {
 fn save(cx: &mut Ctx) {
     let now = cx.calendar.instant();
     let events = cx.features.get_mut::<WorldEvents>();
-    events.0.retain(|_, last| last.session.is_some() || now.duration_since(last.ends) < REMEMBERED_FOR);
+    let is_recent = |last: &Occurrence| now.duration_since(last.ends.unwrap_or(last.began)) < REMEMBERED_FOR;
+    events.0.retain(|_, last| last.session.is_some() || is_recent(last));
     let events = events.clone();
     if let Err(error) = saved_state::save_state(cx, Owner::Channel, &events) {
         tracing::error!("{error}");
@@ -76,14 +84,111 @@ pub(crate) fn resume_world_events(cx: &mut Ctx) {
     let drift = if cx.calendar.is_rehearsal() { SignedDuration::ZERO } else { DRIFT };
     events.0.retain(|_, last| last.began.duration_since(now) <= drift);
     for game in cx.data.clone().mini_games.iter().filter(|game| game.is_world_event()) {
-        if let Some(last) = events.0.get_mut(&game.id).filter(|last| !last.is_over && last.ends > now) {
-            let id = session::open_session(cx, game.clone());
-            clock::set_deadline(cx, id, last.ends.duration_since(now).unsigned_abs());
-            last.session = Some(id);
-            last.has_resumed = true;
+        if let Some(last) =
+            events.0.get_mut(&game.id).filter(|last| !last.is_over && has_time_left(cx, game, last))
+        {
+            resume(cx, game, last);
         }
     }
     *cx.features.get_mut::<WorldEvents>() = events;
+}
+
+/// Returns whether the calendar lets this occurrence go on.
+fn has_time_left(cx: &Ctx, game: &MiniGameDefinition, last: &Occurrence) -> bool {
+    match last.ends {
+        Some(end) => end > cx.calendar.instant(),
+        // An admin may have started it on a day that is not one of its own.
+        None => {
+            let began_today = || cx.calendar.zone().to_datetime(last.began).date() == cx.calendar.today();
+            !game.schedule.is_timed() && (timetable::is_open_all_day(cx, game) || began_today())
+        }
+    }
+}
+
+fn resume(cx: &mut Ctx, game: &Arc<MiniGameDefinition>, last: &mut Occurrence) {
+    let id = session::open_session(cx, game.clone());
+    // The timetable may have been taken out of the data meanwhile.
+    last.ends = last.ends.filter(|_| game.schedule.is_timed());
+    if let Some(end) = last.ends {
+        let time = end.duration_since(cx.calendar.instant()).unsigned_abs();
+        clock::set_deadline(cx, id, time);
+    }
+    cx.features.get_mut::<Sessions>()[id].attendance.paid = last.paid.clone();
+    last.session = Some(id);
+    last.has_resumed = true;
+}
+
+/// Returns the running session of a world event.
+pub(super) fn session_of(cx: &Ctx, game: &MiniGameDefinition) -> Option<SessionId> {
+    occurrences(cx).get(&game.id)?.session
+}
+
+/// Returns how long it is, by a running world event's own word, until players can take part.
+pub(super) fn wait(cx: &Ctx, game: &MiniGameDefinition) -> Duration {
+    let opens_at = session_of(cx, game).and_then(|id| session::session(cx, id)?.attendance.opens_at);
+    opens_at.map_or(Duration::ZERO, |opens_at| opens_at - cx.now)
+}
+
+/// Saves that an account has had its reward, so that it gets no second one after a restart.
+pub(super) fn note_payment(cx: &mut Ctx, id: SessionId, account: AccountId) {
+    let events = cx.features.get_mut::<WorldEvents>();
+    if let Some(last) = events.0.values_mut().find(|last| last.session == Some(id)) {
+        last.paid.insert(account);
+        save(cx);
+    }
+}
+
+/// Begins a world event on an admin's order. One that is running but keeps its players waiting hears `StartedAgain`.
+pub(super) fn start_by_hand(cx: &mut Ctx, game: &Arc<MiniGameDefinition>) {
+    match session_of(cx, game) {
+        Some(_) if wait(cx, game).is_zero() => {}
+        Some(id) => cx.notify_session(id, SessionEvent::StartedAgain),
+        None if game.schedule.is_timed() => begin(cx, game, None, game.schedule.open_for),
+        None => begin_untimed(cx, game),
+    }
+}
+
+fn begin_untimed(cx: &mut Ctx, game: &Arc<MiniGameDefinition>) {
+    let occurrence = Occurrence {
+        began: cx.calendar.instant(),
+        ends: None,
+        last_start: None,
+        is_over: false,
+        paid: BTreeSet::new(),
+        session: Some(session::open_session(cx, game.clone())),
+        has_resumed: false,
+    };
+    cx.features.get_mut::<WorldEvents>().0.insert(game.id.clone(), occurrence);
+    save(cx);
+}
+
+/// Begins each world event without a timetable that is not running on one of its days.
+///
+/// Such a session may never end, and so never get reloaded data. It is resumed anew as soon as its map is empty.
+pub(super) fn keep_untimed_running(cx: &mut Ctx) {
+    let data = cx.data.clone();
+    for game in data.mini_games.iter().filter(|game| game.is_world_event() && !game.schedule.is_timed()) {
+        let last = occurrences(cx).get(&game.id);
+        let Some(id) = last.and_then(|last| last.session) else {
+            let now = cx.calendar.instant();
+            let is_too_soon = last.is_some_and(|last| now.duration_since(last.began).abs() < SHORTEST_ROUND);
+            if !is_too_soon && timetable::is_open_all_day(cx, game) && !closures::is_closed(cx, game) {
+                begin_untimed(cx, game);
+            }
+            continue;
+        };
+        let is_outdated =
+            |session: &session::Session| !session.is_called_off && !Arc::ptr_eq(&session.definition, game);
+        if session::session(cx, id).is_some_and(is_outdated)
+            && session::members(cx, id).is_empty()
+            && let Some(mut last) = last.cloned()
+        {
+            session::end_session(cx, id);
+            resume(cx, game, &mut last);
+            cx.features.get_mut::<WorldEvents>().0.insert(game.id.clone(), last);
+            save(cx);
+        }
+    }
 }
 
 /// Returns the occasion of one start of a game, which is the same on all channels and for all games of its series.
@@ -95,13 +200,13 @@ pub(super) fn opening(game: &MiniGameDefinition, start: Timestamp) -> Occasion {
 ///
 /// A start that the channel has had already does nothing. If the event is still running, its session goes on instead.
 pub(super) fn begin(cx: &mut Ctx, game: &Arc<MiniGameDefinition>, start: Option<Timestamp>, time: Duration) {
-    let last = occurrences(cx).get(&game.id).copied();
-    let last_start = last.and_then(|last| last.last_start);
+    let last = occurrences(cx).get(&game.id).cloned();
+    let last_start = last.as_ref().and_then(|last| last.last_start);
     if start.is_some() && start <= last_start {
         return;
     }
     let time = time.max(time_left(cx, game));
-    let id = match last.and_then(|last| last.session) {
+    let id = match session_of(cx, game) {
         Some(id) => {
             cx.notify_session(id, SessionEvent::StartedAgain);
             id
@@ -115,22 +220,22 @@ pub(super) fn begin(cx: &mut Ctx, game: &Arc<MiniGameDefinition>, start: Option<
     let running = last.filter(|last| last.session.is_some());
     let occurrence = Occurrence {
         began: start.unwrap_or(now),
-        ends: running.map_or(planned_end, |running| running.ends.max(planned_end)),
+        ends: Some(planned_end).max(running.as_ref().and_then(|running| running.ends)),
         last_start: start.or(last_start),
         is_over: false,
         session: Some(id),
-        has_resumed: running.is_some_and(|running| running.has_resumed),
+        has_resumed: running.as_ref().is_some_and(|running| running.has_resumed),
+        paid: running.map(|running| running.paid).unwrap_or_default(),
     };
     cx.features.get_mut::<WorldEvents>().0.insert(game.id.clone(), occurrence);
     save(cx);
     let news = text!("core.event_under_way", game = Text::phrase(&game.series));
-    publishing::publish_from_timetable(cx, opening(game, occurrence.began), news);
+    publishing::publish_from_timetable(cx, opening(game, start.unwrap_or(now)), news);
 }
 
 /// Returns how long a world event will still run, which is zero if it is not running.
 pub(super) fn time_left(cx: &Ctx, game: &MiniGameDefinition) -> Duration {
-    let id = occurrences(cx).get(&game.id).and_then(|last| last.session);
-    id.map_or(Duration::ZERO, |id| clock::time_left(cx, id))
+    session_of(cx, game).map_or(Duration::ZERO, |id| clock::time_left(cx, id))
 }
 
 /// See [`World::has_resumed`](crate::World::has_resumed).
@@ -140,14 +245,13 @@ pub(crate) fn has_resumed(cx: &Ctx, id: SessionId) -> bool {
 
 /// Ends the world events whose end the calendar has passed, as it may by a jump, and those that a reload has removed.
 pub(super) fn end_overdue(cx: &mut Ctx) {
-    let now = cx.calendar.instant();
     let mut endings = Vec::new();
     for (game_id, last) in occurrences(cx) {
         let Some(id) = last.session else { continue };
-        if !cx.data.mini_games.iter().any(|game| game.id == *game_id && game.is_world_event()) {
-            endings.push((id, SessionEvent::CalledOff));
-        } else if last.ends <= now {
-            endings.push((id, SessionEvent::Deadline));
+        match cx.data.mini_games.iter().find(|game| game.id == *game_id && game.is_world_event()) {
+            Some(game) if has_time_left(cx, game, last) => {}
+            Some(_) if last.ends.is_some() => endings.push((id, SessionEvent::Deadline)),
+            _ => endings.push((id, SessionEvent::CalledOff)),
         }
     }
     for (id, event) in endings {

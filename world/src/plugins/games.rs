@@ -25,11 +25,14 @@ pub trait MiniGameRules: Any + Send + Sync {
         None
     }
 
-    /// Whether this is a world event, which nobody enters. Its session begins by itself at each start of its timetable,
-    /// and has no members.
+    /// Whether this is a world event, which nobody enters. Its session begins by itself at each start of its timetable.
+    /// If it has a [`standing_map`](Self::standing_map), whoever is on that map is a member. Otherwise it has none.
     ///
     /// The core sets its deadline to the end of `open_for`, and ends it after [`SessionEvent::Deadline`]. The game may end
     /// it sooner. After a restart within that time it begins again, and [`World::has_resumed`] is true.
+    ///
+    /// One with a map needs no timetable. It then runs all day, its deadline is its own, and when it ends the next
+    /// session begins.
     fn is_world_event(&self) -> bool {
         false
     }

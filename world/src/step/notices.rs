@@ -15,6 +15,7 @@ pub(crate) fn handle_notices(cx: &mut Ctx) {
         match notice {
             Notice::Everyone(event) => {
                 games::note_return(cx, event);
+                games::tell_map_events(cx, event);
                 guilds::note_event(cx, event);
                 helper::note_event(cx, event);
                 gens::note_event(cx, event);

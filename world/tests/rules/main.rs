@@ -35,6 +35,7 @@ mod layers;
 mod leaving;
 mod levelling;
 mod losses;
+mod map_events;
 mod map_gear;
 mod maps;
 mod market;

@@ -115,6 +115,10 @@ impl Class for MatchRef {
                 _ = running.with_match(session, |state| state.status = Some(status))
             })
         }),
+        ("set_opens_in", |cx, this, arguments| {
+            let wait = arguments.take().optional(|it| it.time(cx.lua))?.unwrap_or_default();
+            this.later(cx, move |world, session| world.set_opens_in(session, wait))
+        }),
         ("close", |cx, this, _| this.later(cx, World::close_admission)),
         ("start_waves", |cx, this, _| this.later(cx, World::start_waves)),
         ("clear", |cx, this, _| this.later(cx, crate::running::clear_monsters)),
@@ -225,7 +229,8 @@ fn reward(cx: &mut Cx, this: &MatchRef, arguments: &mut Arguments) -> Result<Val
         _ => options.get("ranking").object::<RankingRef>()?.0,
     };
     crate::sandbox::charge(cx.lua, 1000 * reward.special_items.len() as u64)?;
-    let is_member = |(id, _): &(_, _)| cx.world.members(this.0).contains(id);
+    let is_world_event = cx.world.session(this.0).is_some_and(|it| it.definition().is_world_event());
+    let is_member = |(id, _): &(_, _)| is_world_event || cx.world.members(this.0).contains(id);
     let Some((id, _)) = player.find(cx.world).filter(is_member) else { return Ok(Value::Boolean(false)) };
     let session = this.0;
     let was_paid = cx.world.session(session).is_some_and(|it| it.has_paid(player.account));

@@ -136,7 +136,7 @@ impl MiniGame for Match {
         let is_time_up = match event {
             SessionEvent::CalledOff => return,
             // The deadline of a world event is its end, which only a wait without a time is for.
-            SessionEvent::Deadline if self.rules.is_world_event => !is_timed,
+            SessionEvent::Deadline if has_set_end(world, self.session) => !is_timed,
             // An earlier event of this step may have begun another wait, with a deadline of its own.
             SessionEvent::Deadline => is_timed && world.deadline(self.session).is_none(),
             _ => false,
@@ -195,6 +195,12 @@ impl Match {
     }
 }
 
+/// Returns whether the match is a world event whose deadline is the end of its `open_for`.
+fn has_set_end(world: &World, session: SessionId) -> bool {
+    let game = world.session(session).map(|session| session.definition());
+    game.is_some_and(|game| game.is_world_event() && game.schedule.is_timed())
+}
+
 fn word_for(why: Leaving) -> &'static str {
     match why {
         Leaving::Died => "died",
@@ -229,7 +235,7 @@ pub(super) fn wait(world: &mut World, session: SessionId, task: Task, plan: Opti
         state.waits
     });
     let Some(time) = time.map(|time| time.max(SHORTEST_WAIT)) else { return };
-    if world.session(session).is_some_and(|session| session.definition().is_world_event()) {
+    if has_set_end(world, session) {
         world.after(time, move |world| {
             if running.with_match(session, |state| state.waits) == this_wait {
                 go_on(world, &running, session, true);

@@ -178,7 +178,7 @@ impl MiniGameDefinition {
         self.standing_map
     }
 
-    /// Whether its timetable begins its sessions, and nobody enters them.
+    /// Whether its sessions begin by themselves, and nobody enters them.
     pub fn is_world_event(&self) -> bool {
         self.is_world_event
     }
@@ -220,7 +220,8 @@ impl MiniGameDefinition {
         }
         if self.is_world_event {
             let suggestion = "give `starts`, such as [\"21:00\"], and `open_for`";
-            record.require(self.schedule.is_timed(), "starts", "this kind begins at set times", suggestion);
+            let can_begin = self.schedule.is_timed() || self.standing_map.is_some();
+            record.require(can_begin, "starts", "this kind begins at set times", suggestion);
             record.require(
                 !record.has("entry"),
                 "entry",

@@ -50,7 +50,7 @@ fn start(cx: &mut Ctx, player: PlayerId, arguments: &mut Arguments) -> Outcome {
         return Err(text!("moderation.event_closed", game = name).into());
     }
     for game in &games {
-        if game.is_world_event() && games::is_open(cx, game) {
+        if game.is_world_event() && EventState::of_games(cx, std::slice::from_ref(game)).is_under_way {
             cx.tell(player, text!("core.event_under_way", game = Text::phrase(&game.name)));
         }
     }
@@ -103,6 +103,9 @@ fn reopen(cx: &mut Ctx, player: PlayerId, arguments: &mut Arguments) -> Outcome 
 
 /// Says whether a series of games is open, or when it will be.
 fn describe(cx: &Ctx, series: &str, wait: Duration) -> Text {
+    if let Some(status) = status(cx, series).filter(|_| wait.is_zero()) {
+        return text!("core.event_status", game = Text::phrase(series), status = status);
+    }
     match (is_world_event(cx, series), wait.is_zero()) {
         (true, true) => text!("core.event_under_way", game = Text::phrase(series)),
         (true, false) => text!("core.event_begins", game = Text::phrase(series), time = wait),
@@ -111,8 +114,19 @@ fn describe(cx: &Ctx, series: &str, wait: Duration) -> Text {
     }
 }
 
+/// A world event without a timetable does not count, since it neither begins nor ends for those who read the list.
 fn is_world_event(cx: &Ctx, series: &str) -> bool {
-    cx.data.mini_games.iter().any(|game| game.is_world_event() && game.series == series)
+    cx.data
+        .mini_games
+        .iter()
+        .any(|game| game.is_world_event() && game.schedule.is_timed() && game.series == series)
+}
+
+/// Returns what the games of a series say of themselves, if only one of them says anything.
+fn status(cx: &Ctx, series: &str) -> Option<Text> {
+    let games = cx.data.mini_games.iter().filter(|game| game.series == series);
+    let mut statuses = games.filter_map(|game| games::status_of(cx, game));
+    statuses.next().filter(|_| statuses.next().is_none())
 }
 
 /// Shows one page of the list. A page number past the end shows the last.
@@ -124,9 +138,9 @@ fn list(cx: &mut Ctx, player: PlayerId, page: usize) {
     }
     // Side games that are open are many, and would push the coming starts out of the log. They are only named.
     let is_dungeon = |series: &str| cx.data.dungeons().any(|game| game.series == series);
-    let (described, also_open): (Vec<_>, Vec<_>) = soonest
-        .into_iter()
-        .partition(|(series, wait)| !wait.is_zero() || is_dungeon(series) || is_world_event(cx, series));
+    let (described, also_open): (Vec<_>, Vec<_>) = soonest.into_iter().partition(|(series, wait)| {
+        !wait.is_zero() || is_dungeon(series) || is_world_event(cx, series) || status(cx, series).is_some()
+    });
     // If there are several pages, the last place of each points to the next.
     let room = LINES * GAMES_IN_A_LINE;
     let page_size = if described.len() > room { room - 1 } else { room };
