@@ -16,6 +16,7 @@ pub fn plugins() -> Vec<Arc<dyn Plugin>> {
         Arc::new(devias_blood_castle::BloodCastle),
         Arc::new(devias_devil_square::DevilSquare),
         Arc::new(devias_chaos_castle::ChaosCastle),
+        Arc::new(devias_castle_siege::CastleSiege),
         Arc::new(devias_invasions::Invasions),
         Arc::new(devias_duels::Duels),
         Arc::new(devias_guild_wars::GuildWars),
