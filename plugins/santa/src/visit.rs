@@ -17,6 +17,10 @@ impl MiniGameRules for Hunt {
     fn standing_map(&self) -> Option<MapId> {
         Some(self.master.map)
     }
+
+    fn leads_to(&self) -> Vec<MapId> {
+        vec![self.master.map]
+    }
 }
 
 struct Visit(SessionId);

@@ -52,8 +52,9 @@ impl GameData {
         let name = |map| self.maps.get(map).map(|map| map.name.clone()).unwrap_or_default();
         let standing = self.population().into_iter();
         let mut droppers: Vec<_> = standing.map(|(map, kind, level)| (name(map), map, kind, level)).collect();
+        let reachable = self.reachable_maps();
         for game in &self.mini_games {
-            for (map, kind) in &game.visiting_monsters {
+            for (map, kind) in game.visiting_monsters.iter().filter(|(map, _)| reachable.contains(map)) {
                 let Some(monster) = self.monsters.get(*kind) else { continue };
                 droppers.push((
                     format!("{} in {}", game.name, name(*map)),
@@ -74,12 +75,13 @@ impl GameData {
         droppers
     }
 
-    /// The merchants on some map who sell this, at any level.
+    /// The merchants whom players can reach and who sell this, at any level.
     pub fn sellers_of(&self, kind: ItemKind) -> Vec<MonsterKind> {
+        let reachable = self.reachable_kinds();
         let sells = |npc: &MonsterKind| {
             let new = self.new_shops().filter(|shop| shop.npc() == *npc).flat_map(|shop| shop.goods());
             self.goods_of(*npc).into_iter().chain(new).any(|(_, item)| item.kind == kind)
-                && self.is_spawned(*npc)
+                && reachable.contains(npc)
         };
         self.monsters.iter().map(|npc| npc.kind).filter(sells).collect()
     }

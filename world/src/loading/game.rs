@@ -108,6 +108,8 @@ impl GameData {
         for stand_in in registry.stand_ins.iter().flat_map(|cast| cast(&data)).collect::<Vec<_>>() {
             data.maps.add_spawn(stand_in.map, stand_in.post());
         }
+        let unreachable = data.remark_on_unreachable_maps();
+        data.remarks.extend(unreachable);
         data
     }
 }

@@ -5,5 +5,6 @@ mod drop_sources;
 mod game;
 pub(crate) mod gaps;
 mod mini_games;
+mod reach;
 
 pub use game::{GameSource, LoadError};

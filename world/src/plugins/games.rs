@@ -50,6 +50,12 @@ pub trait MiniGameRules: Any + Send + Sync {
         Vec::new()
     }
 
+    /// The ordinary maps to which the game takes players, so that `devias check` and `devias drops` count what stands
+    /// there although no gate or warp leads there.
+    fn leads_to(&self) -> Vec<MapId> {
+        Vec::new()
+    }
+
     /// Adds to the entry rules what the kind's own keys say, such as a [stake](Entry::stake) in its currency.
     fn amend_entry(&self, _entry: &mut Entry) {}
 

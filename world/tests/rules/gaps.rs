@@ -63,19 +63,44 @@ fn late_mixes_need_a_source_of_ancient_items_and_of_gemstones() {
     assert!(!lacks_ancients(&source));
 }
 
-/// `devias check` counts every map, since a script may take players anywhere.
-#[test]
-fn no_ingredient_and_no_machine_is_only_on_a_map_to_which_no_way_leads() {
-    let mut source = source();
-    let kalima = ["24-kalima-1", "25-kalima-2", "26-kalima-3", "27-kalima-4", "28-kalima-5", "29-kalima-6"];
-    for map in kalima.into_iter().chain(["36-kalima-7", "31-land-of-trials", "39-kanturu-tower"]) {
-        let path = format!("maps/{map}.toml");
-        let whole = std::fs::read_to_string(checkout().join(&path)).unwrap();
-        let spawns = &whole[whole.find("spawns = [").unwrap()..];
-        assert!(source.files.replace(&path, spawns, ""));
+struct Ferry;
+
+impl devias_world::Plugin for Ferry {
+    fn name(&self) -> &'static str {
+        "ferry"
     }
-    let found = source.load().unwrap().gaps();
-    let of_recipes = found.iter().filter(|gap| gap.file.ends_with("recipes.toml"));
-    let of_recipes: Vec<_> = of_recipes.filter(|gap| !gap.problem.contains("Secromicon")).collect();
-    assert!(of_recipes.is_empty(), "{of_recipes:?}");
+
+    fn register(&self, registry: &mut devias_world::Registry) -> Result<(), devias_world::PluginError> {
+        registry.seed_data(|_, data| data.maps.add_way_to(MapId(24)));
+        Ok(())
+    }
+}
+
+#[test]
+fn a_map_is_a_source_only_if_something_leads_there() {
+    let mut source =
+        edited(&[("seed-data/drops.toml", "maps = [\"Kanturu Relics\"]", "maps = [\"Kalima 1\"]")]);
+    let look = |source: &GameSource| {
+        let game = source.load().unwrap();
+        let lacks_gemstones = game.gaps().iter().any(|gap| gap.problem.ends_with("makes Gemstone"));
+        let is_named =
+            game.data.remarks.iter().any(|it| it.starts_with("No gate") && it.contains("Kalima 1"));
+        (lacks_gemstones, is_named, game.data.drop_sources_on(|map| map == MapId(24)).len())
+    };
+    assert_eq!(look(&source), (true, true, 0));
+    source.plugins.push(std::sync::Arc::new(Ferry));
+    assert_eq!(look(&source), (false, false, 8));
+}
+
+#[test]
+fn a_quests_door_leads_on_only_from_a_map_that_can_be_reached() {
+    let reaches_refuge =
+        |source: GameSource| source.load().unwrap().data.reachable_maps().contains(&MapId(42));
+    assert!(reaches_refuge(source()));
+    // The Gatekeeper still stands in the Barracks, but nobody lets players into those.
+    assert!(!reaches_refuge(edited(&[(
+        "maps/34-crywolf-fortress.toml",
+        "Werewolf Quarrel",
+        "Baz The Vault Keeper"
+    )])));
 }

@@ -104,7 +104,7 @@ pub(super) struct Mention {
     name: String,
     line: usize,
     used_as: Use,
-    /// Whether players may get the item from the script.
+    /// Whether players may get the item from the script, or be taken to the map.
     may_be_given: bool,
 }
 
@@ -143,7 +143,7 @@ pub(super) fn mentions(tokens: &[Token]) -> Vec<Mention> {
             _ => (None, Use::Value, place),
         };
         if let Some(subject) = subject {
-            let may_be_given = used_as == Use::Value || ["give", "drop"].contains(&word);
+            let may_be_given = used_as == Use::Value || ["give", "drop", "warp"].contains(&word);
             for (name, line) in strings_at(tokens, value) {
                 found.push(Mention { subject, name: name.into(), line, used_as, may_be_given });
             }
@@ -200,7 +200,8 @@ impl Mention {
 }
 
 impl Script {
-    /// Reports each unknown name that the script gives to a function, and notes the items that it can hand out.
+    /// Reports each unknown name that the script gives to a function, and notes the items that it can hand out and
+    /// the maps that it can lead to.
     pub(super) fn check_names(&self, seed: &Seed, data: &mut GameData) {
         for mention in &self.mentions {
             if mention.is_sure()
@@ -211,6 +212,12 @@ impl Script {
             if mention.subject == Subject::Item && mention.may_be_given {
                 let given = items_called(&mention.name, data).unwrap_or_default();
                 data.supply.add([], given);
+            }
+            if matches!(mention.subject, Subject::Map | Subject::Place)
+                && mention.may_be_given
+                && let Ok(place) = place_called(&mention.name, data)
+            {
+                data.maps.add_way_to(place.map);
             }
         }
     }

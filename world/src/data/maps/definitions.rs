@@ -123,6 +123,8 @@ pub struct Maps {
     pub(crate) warp_names: NameIndex<u16>,
     /// For an index at which some clients list a warp, the index that it has in `warps`.
     other_warp_indexes: BTreeMap<u16, u16>,
+    /// The maps to which plugins take players.
+    pub(crate) other_ways: Vec<MapId>,
 }
 
 impl Maps {
@@ -144,6 +146,7 @@ impl Maps {
             warps: BTreeMap::new(),
             warp_names: NameIndex::new("place", "the move list (M)"),
             other_warp_indexes: BTreeMap::new(),
+            other_ways: Vec::new(),
         };
         let files: Vec<Record> = seed.documents_in("maps").iter().map(|path| seed.document(path)).collect();
         // Gates lead to other files' arrivals, so those come first.
@@ -267,6 +270,12 @@ impl Maps {
         if let Some(map) = self.by_id.get_mut(&map).filter(|map| !map.spawns.contains(&spawn)) {
             map.spawns.push(spawn);
         }
+    }
+
+    /// Notes that a plugin takes players to this map, so that `devias check` and `devias drops` count what stands there.
+    /// A kind of mini-game says so with [`leads_to`](crate::mini_games::MiniGameRules::leads_to).
+    pub fn add_way_to(&mut self, map: MapId) {
+        self.other_ways.push(map);
     }
 
     /// Returns a map, or `None` if the data has no such map.

@@ -47,8 +47,16 @@ impl Game {
 }
 
 impl GameData {
-    /// The monsters and NPCs that stand on some map, with their levels.
+    /// The monsters and NPCs that stand on a map which players can reach, with their levels.
     pub(crate) fn population(&self) -> BTreeSet<(MapId, MonsterKind, u16)> {
+        let reachable = self.reachable_maps();
+        let mut all = self.whole_population();
+        all.retain(|(map, ..)| reachable.contains(map));
+        all
+    }
+
+    /// The monsters and NPCs that stand on any map, with their levels.
+    fn whole_population(&self) -> BTreeSet<(MapId, MonsterKind, u16)> {
         let spawns = self.maps.iter().flat_map(|map| map.spawns.iter().map(|spawn| (map.id, spawn)));
         let present = spawns.filter(|(_, spawn)| spawn.count > 0);
         present
@@ -66,7 +74,9 @@ impl GameData {
     /// The [population](Self::population), and the monsters that games bring to ordinary maps for a time.
     fn population_with_visitors(&self) -> BTreeSet<(MapId, MonsterKind, u16)> {
         let mut all = self.population();
-        for (map, kind) in self.mini_games.iter().flat_map(|game| &game.visiting_monsters) {
+        let reachable = self.reachable_maps();
+        let visitors = self.mini_games.iter().flat_map(|game| &game.visiting_monsters);
+        for (map, kind) in visitors.filter(|(map, _)| reachable.contains(map)) {
             all.extend(self.monsters.get(*kind).map(|monster| (*map, *kind, monster.figures.level)));
         }
         all
@@ -74,6 +84,11 @@ impl GameData {
 
     /// The kinds that stand on any map.
     fn spawned_kinds(&self) -> BTreeSet<MonsterKind> {
+        self.whole_population().into_iter().map(|(_, kind, _)| kind).collect()
+    }
+
+    /// The kinds that stand on a map which players can reach.
+    pub(crate) fn reachable_kinds(&self) -> BTreeSet<MonsterKind> {
         self.population().into_iter().map(|(_, kind, _)| kind).collect()
     }
 

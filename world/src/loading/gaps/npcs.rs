@@ -25,7 +25,7 @@ pub(super) fn empty_shops(data: &GameData, registry: &Registry) -> Vec<Finding> 
 }
 
 pub(super) fn unwired(data: &GameData, registry: &Registry) -> Vec<Finding> {
-    let on_maps = data.spawned_kinds();
+    let on_maps = data.reachable_kinds();
     let spawned: Vec<&MonsterDefinition> =
         data.monsters.iter().filter(|npc| npc.window.is_some() && on_maps.contains(&npc.kind)).collect();
     let mut found = Vec::new();

@@ -87,7 +87,7 @@ fn sources(data: &GameData, victims: &[Victim]) -> Sources {
         stock.ancient.extend(matches!(drop, Drop::Ancient(..)).then_some(item));
     }
     let starting = data.classes.iter().flat_map(|class| &class.starting_items).copied();
-    let sold = data.spawned_kinds().into_iter().flat_map(|npc| data.goods_of(npc));
+    let sold = data.reachable_kinds().into_iter().flat_map(|npc| data.goods_of(npc));
     for (_, item) in starting.chain(sold) {
         stock.add((item.kind, item.level), data);
         stock.ancient.extend(item.ancient.map(|_| (item.kind, item.level)));
