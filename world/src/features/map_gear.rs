@@ -42,31 +42,40 @@ pub(crate) fn end_inspection_unless_of(cx: &mut Ctx, id: PlayerId, instance: Ins
     }
 }
 
-/// Fails if the player lacks what the map needs, or wears what it forbids.
-pub(crate) fn check_gear_for(cx: &Ctx, id: PlayerId, map: MapId) -> Result<(), Text> {
+/// Why a player's gear does not suit a map.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Misfit {
+    /// Nothing gives the player the stat that the map needs.
+    Lacking,
+    /// The player wears this, and that map forbids it.
+    Forbidden(ItemKind, MapId),
+}
+
+impl From<Misfit> for Text {
+    fn from(misfit: Misfit) -> Text {
+        match misfit {
+            Misfit::Lacking => text!("core.map_needs_gear"),
+            Misfit::Forbidden(item, map) => text!("core.map_forbids_gear", item = item, map = map),
+        }
+    }
+}
+
+/// Fails if the player wears what the map forbids, or lacks what it needs.
+pub(crate) fn check_gear_for(cx: &Ctx, id: PlayerId, map: MapId) -> Result<(), Misfit> {
     let player = &cx.players[id];
-    if cx.data.maps.get(map).is_some_and(|map| !map.is_content_with(&player.sheet)) {
-        return Err(text!("core.map_needs_gear"));
-    }
-    player.belongings().worn().try_for_each(|worn| check_allowed_on(cx, map, worn.item.state.kind))
+    player.belongings().worn().try_for_each(|worn| check_allowed_on(cx, map, worn.item.state.kind))?;
+    let is_lacking = cx.data.maps.get(map).is_some_and(|map| !map.is_content_with(&player.sheet));
+    if is_lacking { Err(Misfit::Lacking) } else { Ok(()) }
 }
 
-/// Returns an item that the player wears and the map forbids.
-pub(crate) fn forbidden_gear(cx: &Ctx, id: PlayerId, map: MapId) -> Option<ItemKind> {
-    let mut worn = cx.players[id].belongings().worn().map(|worn| worn.item.state.kind);
-    worn.find(|kind| check_allowed_on(cx, map, *kind).is_err())
-}
-
-fn check_allowed_on(cx: &Ctx, map: MapId, kind: ItemKind) -> Result<(), Text> {
-    match cx.data.maps.get(map).filter(|map| map.forbids.contains(&kind)) {
-        Some(map) => Err(text!("core.map_forbids_gear", item = kind, map = map.id)),
-        None => Ok(()),
-    }
+fn check_allowed_on(cx: &Ctx, map: MapId, kind: ItemKind) -> Result<(), Misfit> {
+    let is_forbidden = cx.data.maps.get(map).is_some_and(|map| map.forbids.contains(&kind));
+    if is_forbidden { Err(Misfit::Forbidden(kind, map)) } else { Ok(()) }
 }
 
 /// Fails if the map that the player is on forbids wearing this.
 pub(crate) fn check_allowed_here(cx: &Ctx, id: PlayerId, kind: ItemKind) -> Result<(), Text> {
-    check_allowed_on(cx, cx.map_under(id), kind)
+    Ok(check_allowed_on(cx, cx.map_under(id), kind)?)
 }
 
 /// Fails if the player wears something in this inventory slot without which it could not be on its map.
@@ -88,5 +97,5 @@ pub(crate) fn check_may_stay(cx: &Ctx, id: PlayerId) -> Result<(), Text> {
     if is_inspecting(cx, id, cx.players[id].instance()) {
         return Ok(());
     }
-    check_gear_for(cx, id, cx.map_under(id))
+    Ok(check_gear_for(cx, id, cx.map_under(id))?)
 }

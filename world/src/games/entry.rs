@@ -9,6 +9,7 @@ use super::session::{Member, Sessions};
 use super::{session, stakes, timetable};
 use crate::actors::{Action, Ctx, SessionEvent};
 use crate::data::games::{Entry, MiniGameDefinition};
+use crate::features::map_gear::Misfit;
 use crate::features::{combat, deliveries, map_gear, npcs, open_stores, party, travel};
 use crate::kernel::{AccountId, PlayerId, SessionId};
 
@@ -57,9 +58,9 @@ pub(super) fn check(
     check_doors(cx, applicant, definition, running)?;
     check_character(cx, applicant, entry)?;
     if let Some((id, venue)) = player.zip(definition.venue.as_ref())
-        && let Some(item) = map_gear::forbidden_gear(cx, id, venue.map)
+        && let Err(Misfit::Forbidden(item, map)) = map_gear::check_gear_for(cx, id, venue.map)
     {
-        return Err(EntryRefusal::GearForbidden(item, venue.map));
+        return Err(EntryRefusal::GearForbidden(item, map));
     }
     stakes::check_stake(cx, applicant, definition)
 }
