@@ -195,6 +195,20 @@ function devias.veto(attempt, handler) end
 ---@param handler fun(player: Player)
 function devias.on_use(item, handler) end
 
+--- Runs a handler when a player throws this item on the ground. One piece is used up if the handler works, and nothing
+--- falls. The handler also gets the item, and the tile at which it was thrown.
+--- ```lua
+--- devias.on_throw("Rena", function(player, item, tile)
+---   devias.spawn("Gate to Kalima 1", { map = player.map, at = tile, summoner = player.name })
+---   player:tell("The " .. item.name .. " turns into a stone.")
+--- end)
+--- --> throw Rena
+--- --< The Rena turns into a stone.
+--- ```
+---@param item string
+---@param handler fun(player: Player, item: Item, tile: string)
+function devias.on_throw(item, handler) end
+
 --- Runs a handler again and again. The time counts from the start of the channel.
 --- ```lua
 --- devias.every("10s", function()
@@ -492,6 +506,17 @@ function devias.guild(name) end
 ---@return Monster[]
 function devias.monsters(map, name) end
 
+--- Returns the seconds until a dead monster among a map's own comes back. Returns `nil` if none of this kind is dead, or if
+--- it stays dead for less than a minute.
+--- ```lua
+--- player:tell(devias.respawn_wait("Kalima 1", "Illusion of Kundun 1") and "He is dead." or "He waits.")
+--- --< He waits.
+--- ```
+---@param map string
+---@param name string
+---@return integer?
+function devias.respawn_wait(map, name) end
+
 --- The options of `spawn`.
 ---@class SpawnOptions
 ---@field map? string The map. In a match it is the match's own.
@@ -504,6 +529,7 @@ function devias.monsters(map, name) end
 ---@field loot? boolean With `false`, it drops nothing by itself.
 ---@field boss? boolean Whether a match's live map shows its life.
 ---@field facing? integer The direction, from 0 to 7.
+---@field summoner? string The name of a character as whose summon clients show it. Only its looks change.
 
 --- Brings a monster or an NPC, which does not respawn. It leaves when the server restarts or this script is changed.
 --- ```lua

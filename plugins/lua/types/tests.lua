@@ -152,6 +152,15 @@ function Client:talk(npc) end
 ---@return string
 function Client:use(item) end
 
+--- Throws an item from the bag at the player's feet, and returns the lines that come back.
+--- ```lua
+--- ann:throw("Rena")
+--- assert(ann:count("Rena") == 2)
+--- ```
+---@param item string
+---@return string
+function Client:throw(item) end
+
 --- Puts the player on a map, whatever the rules of travel say.
 --- ```lua
 --- ann:go("Devias", 215, 45)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use devias_protocol::{BuffId, MonsterKind, ObjectId, ServerMessage, Tile};
+use devias_protocol::{BuffId, MonsterKind, Name, ObjectId, ServerMessage, Tile};
 
 use super::buffs::Buffs;
 use super::combatant::Combatant;
@@ -70,6 +70,8 @@ pub struct Monster {
     pub(crate) effects: Vec<BuffId>,
     /// The player who summoned the monster, if any.
     pub(crate) owner: Option<PlayerId>,
+    /// The name under which clients show it as a summon, although it has no owner.
+    pub(crate) summoner: Option<Name>,
 
     /// The tile that the monster last reserved for itself.
     pub(crate) held_tile: Tile,

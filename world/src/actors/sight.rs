@@ -270,17 +270,15 @@ impl Ctx {
                 }
                 Entity::Monster(monster) if self.monsters[monster].is_hidden() => {}
                 Entity::Monster(monster) => {
-                    let Monster { definition, owner, effects, .. } = &self.monsters[monster];
+                    let Monster { definition, owner, summoner, effects, .. } = &self.monsters[monster];
                     shown.extend(effects.iter().map(|buff| ServerMessage::Buff {
                         id,
                         buff: *buff,
                         on: true,
                     }));
                     let monster = MonsterView { id, kind: definition.kind, at, heading, facing, fresh };
-                    match owner.and_then(|owner| self.players.get(owner)) {
-                        Some(owner) => {
-                            others.push(ServerMessage::SummonAppears { monster, owner: owner.name() })
-                        }
+                    match owner.and_then(|owner| self.players.get(owner)).map(|it| it.name()).or(*summoner) {
+                        Some(owner) => others.push(ServerMessage::SummonAppears { monster, owner }),
                         None => monsters.push(monster),
                     }
                 }

@@ -6,18 +6,21 @@
 //! [`drop_reserved`](crate::World::drop_reserved), and list it with [`loot_in`](crate::World::loot_in). For a prize
 //! that must arrive even if the bag is full, use [`deliver`](crate::World::deliver).
 
-use devias_protocol::{ItemKind, ItemView, Loot, Tile};
+use devias_protocol::{ItemKind, ItemView, Loot, Storage, Tile};
 
-use crate::features::ground;
+use crate::features::{ground, held_items};
 use crate::kernel::texts::Text;
 use crate::kernel::{InstanceId, PlayerId};
 use crate::plugins::World;
+use crate::text;
 
 pub use crate::actors::{BagChange, BagError};
 pub use crate::data::items::{
     AncientPiece, Belongings, Element, Gear, HarmonyOption, Item, ItemDefinition, ItemPattern, ItemState,
     Items, MOST_BAG_EXTENSIONS, Notation, Patterns, PlacedItem, SocketBonus, SocketOption,
 };
+pub use crate::features::held_items::HeldItem;
+pub use crate::plugins::Throw;
 
 /// # Items
 impl World {
@@ -55,6 +58,30 @@ impl World {
     /// for whatever reason, it arrives as a delivery with this note. Zen is multiplied by the player's rate.
     pub fn drop_reserved(&mut self, id: PlayerId, loot: Loot, note: Text) {
         ground::drop_reserved(&mut self.cx, id, loot, note);
+    }
+
+    /// Takes a thrown item out of the bag, whole, and keeps it until it is [spent](Self::spend_held_item) or
+    /// [returned](Self::return_held_item). If the server stops first, its owner gets it back with this note. Call this only
+    /// in the [hook](crate::Registry::on_throw) that was given the throw.
+    ///
+    /// Fails, and changes nothing, if the item is gone, or if too many deliveries wait for the player.
+    pub fn hold_thrown_item(&mut self, throw: Throw, note: Text) -> Result<HeldItem, Text> {
+        let player = self.cx.players.get(throw.player);
+        let item = player.and_then(|player| player.belongings().get(Storage::INVENTORY, throw.slot));
+        let item = item.filter(|item| item.id == throw.item.id).ok_or(text!("core.no_such_item"))?;
+        held_items::hold(&mut self.cx, throw.player, throw.slot, item, note)
+    }
+
+    /// Uses a held item up. Call it in the step that gives what the item pays for, so that both are saved together.
+    /// Nothing happens if it has been spent or returned.
+    pub fn spend_held_item(&mut self, held: HeldItem) {
+        held_items::spend(&mut self.cx, held);
+    }
+
+    /// Gives a held item back as a delivery, whether or not its owner is here. Nothing happens if it has been spent or
+    /// returned.
+    pub fn return_held_item(&mut self, held: HeldItem) {
+        held_items::give_back(&mut self.cx, held);
     }
 
     /// Returns all loot that lies on the ground of an instance, each with its tile.

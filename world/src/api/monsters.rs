@@ -12,6 +12,8 @@
 //! [`show_at_monster`](crate::World::show_at_monster). For an NPC, use [`speak`](crate::World::speak),
 //! [`open_window`](crate::World::open_window) and [`is_beside_npc`](crate::World::is_beside_npc).
 
+use std::time::Duration;
+
 use devias_protocol::{MapId, MonsterKind, NpcWindow, Rect, ServerMessage, Tile};
 
 use crate::data::maps::Spawn;
@@ -90,6 +92,12 @@ impl World {
     /// [`Event::Reloaded`](crate::Event::Reloaded).
     pub fn set_npc_present(&mut self, map: MapId, spawn: Spawn, is_present: bool) {
         absent_npcs::set_npc_present(&mut self.cx, map, spawn, is_present);
+    }
+
+    /// Returns how long it is until the next dead monster of this kind among a map's own comes back. Returns `None` if
+    /// none is dead, or if its kind stays dead for less than a minute.
+    pub fn respawn_wait(&self, map: MapId, kind: MonsterKind) -> Option<Duration> {
+        spawning::respawn_wait(&self.cx, map, kind)
     }
 
     /// Makes a monster die without a killer. It gives no experience and drops nothing. It respawns as after any death.

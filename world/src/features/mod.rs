@@ -21,6 +21,8 @@ pub(crate) mod server_state;
 
 pub(crate) mod deliveries;
 
+pub(crate) mod held_items;
+
 pub(crate) mod purses;
 
 pub(crate) mod claims;

@@ -10,6 +10,7 @@ mod memory;
 mod player_hooks;
 mod registry;
 mod scene;
+mod throwing;
 mod world;
 
 pub(crate) use channel_hooks::tell_of_channel_message;
@@ -24,6 +25,7 @@ pub(crate) use hooks::{
 pub use memory::Trouble;
 pub use registry::Registry;
 pub use scene::Scene;
+pub use throwing::Throw;
 pub use world::World;
 pub(crate) use world::{as_world, as_world_mut};
 

@@ -15,6 +15,7 @@ use super::derived_files::Derivation;
 use super::games::{MiniGameRules, SavedGameKind};
 use super::memory::{MemoryMaker, TroubleLister};
 use super::player_hooks::{ChatHook, ChatVeto, OrderHandler, RateHook};
+use super::throwing::ThrowHook;
 use super::{PluginError, World};
 use crate::actors::{Ctx, Event, Npc};
 use crate::data::games::{KindRules, MiniGameDefinition};
@@ -87,6 +88,7 @@ pub struct Registry {
     pub(crate) handouts: Vec<Box<HandoutMaker>>,
     pub(crate) stand_ins: Vec<Box<Casting>>,
     pub(crate) use_hooks: Vec<Owned<UseHook>>,
+    pub(crate) throw_hooks: Vec<Owned<ThrowHook>>,
     pub(crate) chores: Vec<(Duration, Owned<Chore>)>,
     /// By the keys of their saved states.
     pub(crate) saved_games: BTreeMap<&'static str, Owned<SavedGameKind>>,

@@ -18,6 +18,7 @@ mod requests;
 mod social;
 mod start;
 pub(crate) mod talking;
+mod throwing;
 mod using;
 pub(crate) mod vault;
 

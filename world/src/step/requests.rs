@@ -7,7 +7,7 @@ use devias_protocol::{
 };
 
 use super::absent::feature_asked_for;
-use super::{logins, talking, using};
+use super::{logins, talking, throwing, using};
 use crate::actors::{Action, Ctx, Player, SessionEvent};
 use crate::features::skills::Order;
 use crate::features::{
@@ -195,7 +195,7 @@ fn handle_play(cx: &mut Ctx, id: PlayerId, message: ClientMessage) {
         Drop { slot, .. } if extending::holds_certificate(cx, id, slot) => {
             extending::throw_certificate(cx, id, slot)
         }
-        Drop { slot, at } => ground::drop_item(cx, id, slot, at),
+        Drop { slot, at } => throwing::throw_item(cx, id, slot, at),
         MoveItem { from, to } => moving_items::move_item(cx, id, from, to),
         UseItem { slot, target, removes } => using::use_item(cx, id, slot, target, removes),
         Repair(slot) => equipment::repair(cx, id, slot),

@@ -26,6 +26,7 @@ use crate::features::extending::UnshownBags;
 use crate::features::gens::Speakers;
 use crate::features::ground::Ownerships;
 use crate::features::guilds::{Described, GuildRequests, Questions};
+use crate::features::held_items::HeldItems;
 use crate::features::helper::{Helpers, Hunts};
 use crate::features::instances;
 use crate::features::known_gens::KnownGens;
@@ -75,6 +76,7 @@ fn feature_states(plugins: Plugins, channel: ChannelId, site: Option<String>) ->
     states.add(AccountOrders::default());
     states.add(AdminLog::default());
     states.add(Deliveries::default());
+    states.add(HeldItems::default());
     states.add(SavedStates::default());
     states.add(ServerState::default());
     states.add(SocialSeen::default());

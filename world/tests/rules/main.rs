@@ -66,6 +66,7 @@ mod skills;
 mod states;
 mod stats;
 mod texts;
+mod throwing;
 mod trade;
 mod upkeep;
 mod vault;

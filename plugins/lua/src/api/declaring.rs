@@ -41,6 +41,7 @@ pub(super) const DECLARATIONS: &[(&str, Declare)] = &[
     ("on", Declaring::on),
     ("veto", Declaring::veto),
     ("on_use", Declaring::on_use),
+    ("on_throw", Declaring::on_throw),
     ("every", Declaring::every),
     ("at", Declaring::at),
     ("rates", Declaring::rates),
@@ -147,6 +148,13 @@ impl Declaring {
         let item = arguments.take().string()?;
         let handler = self.handler(arguments.take())?;
         self.declared.uses.push((item, handler));
+        Ok(Value::Nil)
+    }
+
+    fn on_throw(&mut self, _: &Lua, arguments: &mut Arguments) -> Result<Value> {
+        let item = arguments.take().string()?;
+        let handler = self.handler(arguments.take())?;
+        self.declared.throws.push((item, handler));
         Ok(Value::Nil)
     }
 

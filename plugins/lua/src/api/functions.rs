@@ -42,6 +42,12 @@ pub(super) const FUNCTIONS: &[(&str, Run)] = &[
     ("send_natives_away", conditions::send_natives_away),
     ("set_monster_life", conditions::set_monster_life),
     ("set_mix_bonus", conditions::set_mix_bonus),
+    ("respawn_wait", |cx, arguments| {
+        let map = arguments.take().parsed(cx.lua, &cx.world.data().maps)?;
+        let kind = arguments.take().parsed(cx.lua, &cx.world.data().monsters)?;
+        charge(cx.lua, 2000)?;
+        cx.value(cx.world.respawn_wait(map, kind).map(|wait| wait.as_secs()))
+    }),
     ("now", |cx, _| cx.value(cx.world.calendar().instant().as_second())),
     ("date", date),
     ("chance", chance),

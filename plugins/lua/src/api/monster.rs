@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use devias_world::monsters::{Monster, NewMonster, Temper};
-use devias_world::protocol::{Direction, Loot, Rect, Tile};
+use devias_world::protocol::{Direction, Loot, Name, Rect, Tile};
 use devias_world::{InstanceId, MonsterId, PlayerId, SessionId, World};
 use mlua::{AnyUserData, Error, Lua, Result, Value};
 use slotmap::Key;
@@ -259,8 +259,8 @@ fn place_to_spawn(
 }
 
 pub(super) fn spawn(cx: &mut Cx, arguments: &mut Arguments, venue: Option<Venue>) -> Result<Value> {
-    const OPTIONS: [&str; 10] =
-        ["map", "at", "near", "life", "damage", "defense", "temper", "loot", "boss", "facing"];
+    const OPTIONS: [&str; 11] =
+        ["map", "at", "near", "life", "damage", "defense", "temper", "loot", "boss", "facing", "summoner"];
     const TEMPERS: [(Temper, &str); 4] = [
         (Temper::Hostile, "hostile"),
         (Temper::Provoked, "provoked"),
@@ -290,6 +290,9 @@ pub(super) fn spawn(cx: &mut Cx, arguments: &mut Arguments, venue: Option<Venue>
     new.figures = Some(figures);
     new.temper = options.get("temper").optional(|it| it.parsed(cx.lua, TEMPERS))?.unwrap_or_default();
     new.ordinary_loot = options.get("loot").flag(true)?;
+    new.summoner = options
+        .get("summoner")
+        .optional(|it| Name::new(&it.string()?).ok_or_else(|| it.is_not("the name of a character")))?;
     new.session = venue.map(|venue| venue.session);
     let planned = Facts {
         instance,

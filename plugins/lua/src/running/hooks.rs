@@ -6,7 +6,7 @@ use devias_world::{AccountId, Audience, Chat, Event, Killer, MonsterId, PlayerId
 use mlua::{Result, Value};
 
 use super::tasks::Task;
-use super::{Data, Handlers, Scripts, channel, guilds};
+use super::{Handlers, Scripts, channel, guilds};
 use crate::api::{AccountRef, Cx, GuildRef, MonsterRef, PlayerRef, item_table};
 
 /// The names that `devias.on` takes.
@@ -139,7 +139,7 @@ fn tell(world: &mut World, handlers: &Handlers, event: &str, facts: &[Fact]) {
     }
 }
 
-pub(super) fn register(scripts: &Scripts, data: Data, registry: &mut Registry) {
+pub(super) fn register(scripts: &Scripts, registry: &mut Registry) {
     let handlers = Handlers::collect(scripts, |script| &script.declared.hooks);
     // A journal holds all chat while any plugin listens to it.
     if handlers.has("chat") {
@@ -164,24 +164,5 @@ pub(super) fn register(scripts: &Scripts, data: Data, registry: &mut Registry) {
             tell(world, &handlers, name, &[Fact::Player(player), second, third]);
         }
         _ => {}
-    });
-    if scripts.iter().any(|script| !script.declared.uses.is_empty()) {
-        register_uses(scripts.clone(), data, registry);
-    }
-}
-
-fn register_uses(scripts: Scripts, data: Data, registry: &mut Registry) {
-    registry.on_use(move |world, player, used| {
-        let data = world.data().plugin(data);
-        let (script, handler) = scripts.iter().zip(data.iter()).find_map(|(script, data)| {
-            let place = data.uses.iter().position(|kind| *kind == used)?;
-            Some((script, script.declared.uses[place].1))
-        })?;
-        let task = Task::of_script(world, script, handler).map(|task| task.asked_by(world.visitor(player)));
-        Some(
-            task.and_then(|task| {
-                task.using(used).start(world, |cx| Fact::values(cx, &[Fact::Player(player)]))
-            }),
-        )
     });
 }

@@ -7,6 +7,7 @@ mod dialogues;
 mod guilds;
 mod hooks;
 mod instance;
+mod items;
 mod matches;
 mod messages;
 mod npcs;
@@ -62,7 +63,8 @@ pub(crate) fn register(scripts: &Scripts, data: Data, registry: &mut Registry) -
             note(*line, registry.ranking(*ranking, title.clone()));
         }
     }
-    hooks::register(scripts, data, registry);
+    hooks::register(scripts, registry);
+    items::register(scripts, data, registry);
     messages::register(scripts, registry);
     vetoes::register(scripts, registry);
     npcs::register(scripts, data, registry);

@@ -28,6 +28,8 @@ pub(crate) struct Declarations {
     pub vetoes: Vec<(&'static str, Handler)>,
     /// By the name of the item.
     pub uses: Vec<(String, Handler)>,
+    /// By the name of the item.
+    pub throws: Vec<(String, Handler)>,
     pub chores: Vec<(Duration, Handler)>,
     pub schedules: Vec<(Table, Handler)>,
     /// Each with the reason that `/rates` shows.

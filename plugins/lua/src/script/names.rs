@@ -26,7 +26,7 @@ impl Subject {
         Some(match name {
             "give" | "take" | "has" | "count" | "drop" => Subject::Item,
             "spawn" => Subject::Monster,
-            "players" | "monsters" => Subject::Map,
+            "players" | "monsters" | "respawn_wait" => Subject::Map,
             "warp" => Subject::Place,
             "buff" | "end_buff" | "buff_left" => Subject::Buff,
             "stat" => Subject::Stat,

@@ -51,7 +51,12 @@ impl Script {
 
     fn has_data_file(&self) -> bool {
         let declared = &self.declared;
-        declared.npcs.len() + declared.schedules.len() + declared.uses.len() + declared.drops.len() > 0
+        declared.npcs.len()
+            + declared.schedules.len()
+            + declared.uses.len()
+            + declared.throws.len()
+            + declared.drops.len()
+            > 0
     }
 
     /// Returns each file's path and its lines.
@@ -88,9 +93,11 @@ impl Script {
         for (number, (schedule, handler)) in (1..).zip(&self.declared.schedules) {
             document.add(&format!("[schedule_{number}]"), schedule, handler.line);
         }
-        for (number, (item, handler)) in (1..).zip(&self.declared.uses) {
-            document.add(&format!("[use_{number}]"), &Table::new(), handler.line);
-            document.lines.push((handler.line, format!("item = {}", Json::from(item.as_str()))));
+        for (name, items) in [("use", &self.declared.uses), ("throw", &self.declared.throws)] {
+            for (number, (item, handler)) in (1..).zip(items) {
+                document.add(&format!("[{name}_{number}]"), &Table::new(), handler.line);
+                document.lines.push((handler.line, format!("item = {}", Json::from(item.as_str()))));
+            }
         }
         for (group, line) in &self.declared.drops {
             document.add("[[drop]]", group, *line);
@@ -132,6 +139,7 @@ pub(crate) struct ScriptData {
     pub npcs: Vec<NpcPlace>,
     pub schedules: Vec<Schedule>,
     pub uses: Vec<ItemKind>,
+    pub throws: Vec<ItemKind>,
 }
 
 impl ScriptData {
@@ -151,14 +159,15 @@ impl ScriptData {
         let sections = |name: &str, count: usize| -> Vec<Record> {
             (1..=count).map(|number| file.section(lasting(&format!("{name}_{number}")))).collect()
         };
+        let items = |name: &str, count: usize| -> Vec<ItemKind> {
+            sections(name, count).iter().map(|it| it.get_as("item", &data.items)).collect()
+        };
         let declared = &script.declared;
         ScriptData {
             npcs: sections("npc", declared.npcs.len()).iter().map(|npc| read_npc(npc, data)).collect(),
             schedules: sections("schedule", declared.schedules.len()).iter().map(Schedule::read).collect(),
-            uses: sections("use", declared.uses.len())
-                .iter()
-                .map(|it| it.get_as("item", &data.items))
-                .collect(),
+            uses: items("use", declared.uses.len()),
+            throws: items("throw", declared.throws.len()),
         }
     }
 }

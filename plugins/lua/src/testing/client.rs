@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use devias_saucer::cookies::{self, Cookies};
 use devias_world::items::BagChange;
-use devias_world::protocol::{ChatLine, ClientMessage, Direction, ItemView, MonsterKind, Tile};
+use devias_world::protocol::{ChatLine, ClientMessage, Direction, ItemView, MonsterKind, Slot, Tile};
 use devias_world::testkit::{Client, Page};
 use devias_world::{InstanceId, PlayerId, Text, World};
 use mlua::{AnyUserData, Error, Lua, MultiValue, Result, UserData, UserDataFields, UserDataMethods, Value};
@@ -95,6 +95,7 @@ pub(super) const METHODS: &[(&str, Method)] = &[
     }),
     ("talk", talk),
     ("use", use_item),
+    ("throw", throw_item),
     ("go", go),
     ("kill", kill),
     ("defeat", defeat),
@@ -221,11 +222,22 @@ fn talk(turn: &mut Turn, arguments: &mut Arguments) -> Result<Value> {
     turn.send(ClientMessage::Talk(npc))
 }
 
-fn use_item(turn: &mut Turn, arguments: &mut Arguments) -> Result<Value> {
+/// Reads an item's name, and returns the first slot of the bag that holds one.
+fn slot_of_item(turn: &mut Turn, arguments: &mut Arguments) -> Result<Slot> {
     let first = arguments.take();
     let kind = first.parsed(turn.lua, &turn.world().data().items)?;
     let slots = turn.playing.kit.slots_of(turn.id().map(|_| turn.client())?, kind);
-    let slot = *slots.first().ok_or_else(|| first.is_not("an item in the bag"))?;
+    slots.first().copied().ok_or_else(|| first.is_not("an item in the bag"))
+}
+
+fn throw_item(turn: &mut Turn, arguments: &mut Arguments) -> Result<Value> {
+    let slot = slot_of_item(turn, arguments)?;
+    let (_, at) = turn.playing.kit.place(turn.client());
+    turn.send(ClientMessage::Drop { slot, at })
+}
+
+fn use_item(turn: &mut Turn, arguments: &mut Arguments) -> Result<Value> {
+    let slot = slot_of_item(turn, arguments)?;
     turn.send(ClientMessage::UseItem { slot, target: slot, removes: false })
 }
 

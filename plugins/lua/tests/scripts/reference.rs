@@ -122,7 +122,8 @@ end)
 "#;
 
 fn is_a_whole_script(example: &str) -> bool {
-    let declarations = "command npc on veto on_use every at rates game panel ranking daily_limit drop texts";
+    let declarations =
+        "command npc on veto on_use on_throw every at rates game panel ranking daily_limit drop texts";
     let declares =
         |name| [format!("devias.{name}("), format!("devias.{name} {{")].iter().any(|it| example.contains(it));
     declarations.split(' ').any(declares)
@@ -158,7 +159,7 @@ fn test_of(name: &str, start: &str, example: &str) -> String {
         test += &match event {
             Some(("wait", time)) => format!("kit:wait({time:?})\n"),
             Some(("kill", monster)) => format!("assert(ann:kill(1, {monster:?}) == 1)\n"),
-            Some((action @ ("talk" | "use"), what)) => format!("ann:{action}({what:?})\n"),
+            Some((action @ ("talk" | "use" | "throw"), what)) => format!("ann:{action}({what:?})\n"),
             Some((command, rest)) => format!("ann:say({:?})\n", format!("{command} {rest}")),
             None => {
                 line.strip_prefix("--< ").map(|words| format!("ann:expect({words:?})\n")).unwrap_or_default()

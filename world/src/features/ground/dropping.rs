@@ -190,17 +190,8 @@ pub(crate) fn return_dropped_items(cx: &mut Ctx, instance: InstanceId) {
     }
 }
 
-/// Answers a player's request to throw an item on the ground. A box opens instead of lying there.
-pub(crate) fn drop_item(cx: &mut Ctx, id: PlayerId, slot: Slot, at: Tile) {
-    let Some(item) = cx.players[id].belongings().get(Storage::INVENTORY, slot) else {
-        return cx.send(id, ServerMessage::Dropped { slot, accepted: false });
-    };
-    let dropped = try_drop(cx, id, slot, item, at);
-    cx.send(id, ServerMessage::Dropped { slot, accepted: dropped.is_ok() });
-    equipment::finish_giving_up_item(cx, id, slot, dropped);
-}
-
-fn try_drop(cx: &mut Ctx, id: PlayerId, slot: Slot, item: Item, at: Tile) -> Result<(), Text> {
+/// Returns where an item lands that a player throws at this tile. Fails if the player may not part with it.
+pub(crate) fn check_throw(cx: &Ctx, id: PlayerId, slot: Slot, item: Item, at: Tile) -> Result<Tile, Text> {
     /// An item is thrown at most this many tiles. Otherwise it lands at the player's feet.
     const THROW: u8 = 4;
 
@@ -208,10 +199,20 @@ fn try_drop(cx: &mut Ctx, id: PlayerId, slot: Slot, item: Item, at: Tile) -> Res
     vetoes::check_vetoes(cx, Attempt::Drop { player: id, item: item.state })?;
     map_gear::check_can_spare(cx, id, slot)?;
     let player = &cx.players[id];
-    let instance = player.instance();
     let feet = player.tile();
-    let tile =
-        if feet.distance(at) <= THROW && cx.instances[instance].is_clear_line(feet, at) { at } else { feet };
+    let is_in_reach = feet.distance(at) <= THROW && cx.instances[player.instance()].is_clear_line(feet, at);
+    Ok(if is_in_reach { at } else { feet })
+}
+
+/// Lets the item in a slot fall on the tile that [`check_throw`] has returned, and answers the client. A box opens
+/// instead of lying there.
+pub(crate) fn drop_item(cx: &mut Ctx, id: PlayerId, slot: Slot, item: Item, tile: Tile) {
+    let dropped = try_drop(cx, id, slot, item, tile);
+    cx.send(id, ServerMessage::Dropped { slot, accepted: dropped.is_ok() });
+    equipment::finish_giving_up_item(cx, id, slot, dropped);
+}
+
+fn try_drop(cx: &mut Ctx, id: PlayerId, slot: Slot, item: Item, tile: Tile) -> Result<(), Text> {
     if cx.data.boxes.has(item.state) {
         boxes::open_box(cx, id, item.state, tile)?;
         cx.book_item((cx.place_of(id), Place::Mint), item, Reason::Used.into());

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use devias_protocol::MapId;
+use devias_protocol::{MapId, MonsterKind};
 use serde::{Deserialize, Serialize};
 
 use super::posts::{Crews, Post};
@@ -121,4 +121,13 @@ pub(super) fn take_fallen(cx: &Ctx, map: MapId, posts: &mut Vec<Post>) -> Vec<(P
         }
     }
     dead
+}
+
+/// See [`World::respawn_wait`](crate::World::respawn_wait).
+pub(crate) fn respawn_wait(cx: &Ctx, map: MapId, kind: MonsterKind) -> Option<Duration> {
+    let now = cx.calendar.wall().as_millisecond();
+    let fallen = saved_state::state::<Fallen>(cx, Owner::Channel).unwrap_or_default();
+    let dead = fallen.0.iter().filter(|death| death.map == map.0 && death.monster == kind.0);
+    let returns = dead.map(|death| death.returns).filter(|returns| *returns > now).min()?;
+    Some(Duration::from_millis(returns.abs_diff(now)).min(cx.data.monsters.get(kind)?.respawn_time))
 }

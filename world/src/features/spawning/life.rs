@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use devias_protocol::{Direction, MonsterKind, ObjectId, ServerMessage, Tile};
+use devias_protocol::{Direction, MonsterKind, Name, ObjectId, ServerMessage, Tile};
 
 use super::{marching, spacing};
 use crate::actors::{Buffs, Ctx, March, Monster, SpecialAttack, Stun, Temper};
@@ -31,6 +31,9 @@ pub struct NewMonster {
     pub special_chance: Chance,
     /// The special attacks that can stun.
     pub stuns: Vec<Stun>,
+    /// The player's name under which clients show it as a summon, as they do with a portal. Only its looks change: it
+    /// follows nobody, and outlasts that player.
+    pub summoner: Option<Name>,
     /// When the monster fights.
     pub temper: Temper,
     /// The life that the monster starts with, or `None` for its full life.
@@ -57,6 +60,7 @@ impl NewMonster {
             special_attacks: Vec::new(),
             special_chance: Chance::default(),
             stuns: Vec::new(),
+            summoner: None,
             temper: Temper::Hostile,
             health: None,
             march: None,
@@ -103,6 +107,7 @@ pub(crate) fn create_monster(cx: &mut Ctx, instance: InstanceId, new: NewMonster
         buffs: Buffs::default(),
         effects: Vec::new(),
         owner: None,
+        summoner: new.summoner,
         home: new.tile,
         target: None,
         awake: false,

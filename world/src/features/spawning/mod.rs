@@ -7,7 +7,7 @@ mod natives;
 mod posts;
 mod spacing;
 
-pub(crate) use fallen::Fallen;
+pub(crate) use fallen::{Fallen, respawn_wait};
 pub use life::NewMonster;
 pub(crate) use life::{CORPSE_TIME, create_monster, destroy_monster, remove_monster, spawn_monster};
 pub(crate) use marching::march_on;
