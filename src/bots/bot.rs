@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use bytes::BytesMut;
 use devias_protocol::*;
-use futures_util::{SinkExt, StreamExt};
+use futures_util::{FutureExt, SinkExt, StreamExt};
 use tokio::net::TcpStream;
 use tokio::time::{Instant, timeout, timeout_at};
 use tokio_util::codec::Framed;
@@ -127,13 +127,23 @@ impl Bot {
     /// `None` if nothing came by then.
     pub(crate) async fn receive(&mut self, deadline: Instant) -> Result<Option<ServerMessage>> {
         let Ok(packet) = timeout_at(deadline, self.stream.next()).await else { return Ok(None) };
+        self.take_in(packet).await.map(Some)
+    }
+
+    /// `None` if nothing has come yet.
+    pub(crate) async fn receive_without_waiting(&mut self) -> Result<Option<ServerMessage>> {
+        let Some(packet) = self.stream.next().now_or_never() else { return Ok(None) };
+        self.take_in(packet).await.map(Some)
+    }
+
+    async fn take_in(&mut self, packet: Option<Result<BytesMut, WireError>>) -> Result<ServerMessage> {
         let packet = packet.with_context(|| format!("the server hung up on {}", self.name))??;
         let message = ServerMessage::decode(self.dialect, &packet)?;
         self.sight.update(&message);
         if matches!(message, ServerMessage::MapChanged { .. }) {
             self.send(ClientMessage::Ready).await?;
         }
-        Ok(Some(message))
+        Ok(message)
     }
 
     /// Reads until `pick` makes something of a message.

@@ -1,6 +1,6 @@
 //! Two bots' trade.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use devias_protocol::*;
@@ -8,8 +8,9 @@ use devias_protocol::*;
 use super::Bot;
 
 impl Bot {
-    /// Gives another bot in view one item and some Zen. Returns once this bot is told that the trade is done.
-    pub async fn trade_to(&mut self, taker: &mut Bot, slot: Slot, zen: Zen) -> Result<()> {
+    /// Gives another bot in view one item and some Zen. Returns how long this bot waited, after both had
+    /// agreed, to be told that the trade is done.
+    pub async fn trade_to(&mut self, taker: &mut Bot, slot: Slot, zen: Zen) -> Result<Duration> {
         const SETTLING: Duration = Duration::from_millis(2100);
         let step = |wanted: fn(&Trade) -> bool| {
             move |message: &ServerMessage| match message {
@@ -26,9 +27,10 @@ impl Bot {
         self.catch_up().await?;
         self.pause(SETTLING).await?;
         taker.send(ClientMessage::AgreeToTrade(true)).await?;
+        let agreed = Instant::now();
         self.send(ClientMessage::AgreeToTrade(true)).await?;
         let ended = self.expect("the trade's end", step(|step| matches!(step, Trade::Ended(_)))).await?;
         ensure!(ended == Trade::Ended(TradeResult::Done), "{}'s trade came to {ended:?}", self.name);
-        Ok(())
+        Ok(agreed.elapsed())
     }
 }

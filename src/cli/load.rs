@@ -3,25 +3,35 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow};
 
 use super::say;
 use super::signals::Signals;
 use crate::home::Home;
-use crate::load::{self, Plan, Report};
+use crate::load::{self, Plan, Report, Times, Workload};
 use crate::settings::flag;
+use crate::store::ScratchDatabase;
 
 /// Past this, a round trip says more of the crowd than of the server.
 const CROWD_IS_LATE: Duration = Duration::from_millis(20);
 
 #[derive(clap::Args)]
 pub struct Flags {
-    /// Players who hunt all the time, spread over the maps
+    /// What the players do
+    #[arg(long, value_enum, default_value_t = Workload::Hunting)]
+    workload: Workload,
+    /// Players who play all the time
     #[arg(long, default_value_t = 1000, value_name = "N", value_parser = flag(1..=16_000u32))]
     clients: u32,
     /// Let those players type /offlevel, so that their characters hunt without clients
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["workload", "postgres"])]
     offline: bool,
+    /// Channels that share the players
+    #[arg(long, default_value_t = 1, value_name = "N", value_parser = flag(1..=8u8))]
+    channels: u8,
+    /// Use a throw-away database on this PostgreSQL server, and one process for each channel
+    #[arg(long, value_name = "URL")]
+    postgres: Option<String>,
     /// How long to measure
     #[arg(long, default_value_t = 30, value_name = "N", value_parser = flag(1..=3600u32))]
     seconds: u32,
@@ -35,47 +45,86 @@ pub struct Flags {
     #[arg(long, default_value_t = 0, value_name = "N", value_parser = flag(0..=1_000_000u32))]
     stored: u32,
     /// Have the server write a journal to this new file, for `devias replay`
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, value_name = "PATH", conflicts_with = "postgres")]
     record: Option<PathBuf>,
 }
 
 pub async fn run(home: &Home, flags: Flags) -> Result<()> {
-    let Flags { clients, offline, seconds, rush, visitors, stored, record } = flags;
+    let Flags { workload, clients, offline, channels, postgres, seconds, rush, visitors, stored, record } =
+        flags;
     if cfg!(debug_assertions) {
         say!("This is a debug build, and many times slower than one made with --release.");
     }
     let mut signals = Signals::listen()?;
-    let report = tokio::select! {
-        report = load::run(home, Plan { clients, offline, seconds, rush, visitors, stored }, record.as_deref()) => report?,
-        () = signals.stop() => bail!("interrupted"),
+    let database = match postgres {
+        Some(server) => Some(ScratchDatabase::create(&server).await?),
+        None => None,
     };
+    let postgres = database.as_ref().map(|database| database.url.as_str());
+    let journal = record.as_deref();
+    let plan =
+        Plan { workload, clients, channels, offline, seconds, rush, visitors, stored, postgres, journal };
+    let report = tokio::select! {
+        report = load::run(home, plan) => report,
+        () = signals.stop() => Err(anyhow!("interrupted")),
+    };
+    if let Some(database) = database {
+        database.remove().await?;
+    }
+    let report = report?;
     let who = if offline { "offline hunters" } else { "clients" };
     say!("{clients} {who} on {} maps, for {seconds} s", report.maps);
-    print(&report, offline);
-    ensure!(report.tally.dropped == 0, "{} clients were dropped or could not log in", report.tally.dropped);
-    Ok(())
+    if offline {
+        say!("Each second  {:.0} kills", report.tally.kills as f64 / report.time.as_secs_f64());
+    } else {
+        print_play(&report, workload, clients);
+    }
+    print_costs(&report);
+    match report.tally.first_fault {
+        Some(fault) => {
+            Err(fault.context(format!("{} were dropped or could not log in", report.tally.dropped)))
+        }
+        None => Ok(()),
+    }
 }
 
 fn ms(time: Duration) -> String {
     format!("{:.1} ms", time.as_secs_f64() * 1000.0)
 }
 
-fn print(Report { time, tally, usage, metrics: [before, after], .. }: &Report, offline: bool) {
+fn percentiles(times: &Times) -> String {
     let [p50, p90, p99, p999, most] =
-        [50.0, 90.0, 99.0, 99.9, 100.0].map(|percent| ms(tally.round_trips.percentile(percent)));
-    if !offline {
-        say!(
-            "Round trip   p50 {p50}, p90 {p90}, p99 {p99}, p99.9 {p999}, longest {most}, of {}",
-            tally.round_trips.count()
-        );
+        [50.0, 90.0, 99.0, 99.9, 100.0].map(|percent| ms(times.percentile(percent)));
+    format!("p50 {p50}, p90 {p90}, p99 {p99}, p99.9 {p999}, longest {most}, of {}", times.count())
+}
+
+fn print_play(Report { time, tally, .. }: &Report, workload: Workload, clients: u32) {
+    let each_second = |count: u64| (count as f64 / time.as_secs_f64()).round();
+    let attacks = each_second(tally.attacks);
+    let kills = each_second(tally.kills);
+    let packets = each_second(tally.packets);
+    say!("Round trip   {}", percentiles(&tally.round_trips));
+    match workload {
+        Workload::Hunting => say!("Each second  {attacks} hits, {kills} kills, {packets} packets to clients"),
+        Workload::Evening => {
+            let pick_ups = each_second(tally.pick_ups);
+            say!(
+                "Each second  {attacks} casts, {kills} kills, {pick_ups} pick-ups, {packets} packets to clients"
+            );
+            say!("Trades       {}", percentiles(&tally.trades));
+            say!("Stores       {} sales", tally.sales);
+        }
+        Workload::Siege => {
+            let casts = each_second(tally.casts_seen / u64::from(clients));
+            let blows = each_second(tally.blows_seen / u64::from(clients));
+            say!("Each second  {attacks} casts, {packets} packets to clients");
+            say!("Each client  sees {casts} casts and {blows} blows a second");
+            say!("Deaths       {}", tally.deaths);
+        }
     }
-    let [hits, kills, packets] =
-        [tally.hits, tally.kills, tally.packets].map(|count| count as f64 / time.as_secs_f64());
-    if offline {
-        say!("Each second  {kills:.0} kills");
-    } else {
-        say!("Each second  {hits:.0} hits, {kills:.0} kills, {packets:.0} packets to clients");
-    }
+}
+
+fn print_costs(Report { time, tally, usage, metrics: [before, after], .. }: &Report) {
     let first = usage[0];
     let last = usage[usage.len() - 1];
     let [server, crowd] = [last.server_cpu - first.server_cpu, last.crowd_cpu - first.crowd_cpu]

@@ -219,10 +219,12 @@ impl Home {
     }
 
     /// A new home with this one's edited data, terrain and plugins, and none of its other settings or its database.
-    pub fn copy_data_to(&self, root: &Path) -> Result<Home> {
+    /// It gets an SQLite file of its own, unless `database` names another.
+    pub fn copy_data_to(&self, root: &Path, database: Option<&str>) -> Result<Home> {
         let switches: String = self.switched_off.iter().map(|name| format!("{name:?} = false\n")).collect();
         write_file(&root.join(settings::FILE), format!("[plugins]\n{switches}").as_bytes())?;
-        let copy = Home { is_made_of_patches: true, ..Home::open(root.into(), None, self.plugins.clone())? };
+        let copy =
+            Home { is_made_of_patches: true, ..Home::open(root.into(), database, self.plugins.clone())? };
         let files = self.edited_source()?.files;
         for path in files.paths().into_iter().filter(|path| files.get(path) != files.built_in(path)) {
             write_file(&root.join(path), files.get(path).unwrap_or_default())?;

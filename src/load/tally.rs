@@ -36,8 +36,19 @@ pub struct Tally {
     pub lateness: Times,
     /// From connecting to being in the world.
     pub logins: Times,
-    pub hits: u64,
+    /// From the second partner's agreement to the news that the trade is done.
+    pub trades: Times,
+    /// Hits and casts that were asked for.
+    pub attacks: u64,
+    /// Area skills and blows that clients were told of. One that several see counts for each of them.
+    pub casts_seen: u64,
+    pub blows_seen: u64,
     pub kills: u64,
+    pub deaths: u64,
+    pub pick_ups: u64,
+    pub sales: u64,
     pub packets: u64,
     pub dropped: u64,
+    /// Why the first was dropped.
+    pub first_fault: Option<anyhow::Error>,
 }

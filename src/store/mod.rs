@@ -44,6 +44,7 @@ mod recalls;
 mod roles;
 mod sanctions;
 mod schema;
+mod scratch;
 mod server_state;
 mod social;
 mod sql;
@@ -82,6 +83,7 @@ pub use personal_stores::{ListedStore, PageWanted, PastSale, PricedItem, WantedK
 pub use roles::parse_role;
 pub use sanctions::describe_sanction;
 pub use schema::Opening;
+pub use scratch::ScratchDatabase;
 pub use social::guilds::importing::{GuildPlan, OldGuilds, OldMembership};
 pub use social::guilds::listing::{ListedGuild, RosterLine};
 pub use social::messenger::{Correspondence, FiledLetter};

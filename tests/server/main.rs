@@ -19,6 +19,7 @@ mod guilds;
 mod history;
 mod import;
 mod limits;
+mod load;
 mod messenger;
 mod mid_game;
 mod moderation;

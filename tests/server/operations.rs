@@ -187,31 +187,3 @@ async fn websites_and_monitors_see_the_server_and_the_log_keeps_no_secret() {
         assert!(!log.contains(secret), "{secret} is in {log}");
     }
 }
-
-#[test]
-fn load_measures_a_server_of_its_own_and_leaves_the_home_alone() {
-    let home = Home::new();
-    let mut load = home.command(&[
-        "load",
-        "--clients",
-        "20",
-        "--seconds",
-        "3",
-        "--visitors",
-        "2",
-        "--rush",
-        "2",
-        "--stored",
-        "5",
-    ]);
-    let output = load.env("DEVIAS_DATABASE", home.path("real.db")).output().unwrap();
-    let report = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-    assert!(
-        output.status.success() && report.contains("20 clients on") && report.contains("Dropped      0"),
-        "{report}"
-    );
-    let probes = report.split_once(", of ").unwrap().1.lines().next().unwrap();
-    assert!(probes.parse::<u32>().unwrap() >= 20 && report.contains("Logins"), "{report}");
-    assert_eq!(std::fs::read_dir(home.path("")).unwrap().count(), 0);
-    home.fails(&["load", "--clients", "16000", "--rush", "1"], "a channel holds 16,000");
-}
