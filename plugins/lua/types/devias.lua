@@ -93,6 +93,7 @@ function devias.npc(who, handler) end
 --- | `quest` | player, name | It has handed in a class quest, or one of the Elf Soldier's |
 --- | `kill` | player, monster | It has killed a monster |
 --- | `death` | player, killer, monster | It has died. `killer` is the player who did it, or `monster` the monster |
+--- | `cast` | player, the number of a skill whose `kind` is `plugin`, the player at whom it was cast |
 --- | `items_gained` | player | Something has come into its bag |
 --- | `trade` | player, partner | Two players have completed a trade |
 --- | `buy`, `sell` | player, item | In a shop |
@@ -125,6 +126,7 @@ function devias.npc(who, handler) end
 ---@overload fun(event: "quest", handler: fun(player: Player, name: string))
 ---@overload fun(event: "kill"|"talk", handler: fun(player: Player, monster: Monster))
 ---@overload fun(event: "death", handler: fun(player: Player, killer: Player?, monster: Monster?))
+---@overload fun(event: "cast", handler: fun(player: Player, skill: integer, target: Player))
 ---@overload fun(event: "trade", handler: fun(player: Player, partner: Player))
 ---@overload fun(event: "buy"|"sell", handler: fun(player: Player, item: Item))
 ---@overload fun(event: "store_sale", handler: fun(buyer: Player, keeper: Player, item: Item, price: integer))
@@ -143,6 +145,8 @@ function devias.on(event, handler) end
 --- | `enter` | account, role |
 --- | `attack`, `trade` | player, the other player |
 --- | `travel` | player, the name of the map |
+--- | `gate` | player, the gate's number |
+--- | `cast` | player, the number of a skill whose `kind` is `plugin`, the player at whom it is cast |
 --- | `pick_up` | player, item, Zen. One of the last two is nil |
 --- | `drop`, `buy`, `sell` | player, item |
 --- | `open_store`, `helper`, `offlevel` | player |
@@ -169,6 +173,8 @@ function devias.on(event, handler) end
 ---@param handler fun(account: Account, role: string): Text?
 ---@overload fun(attempt: "attack"|"trade", handler: fun(player: Player, other: Player): Text?)
 ---@overload fun(attempt: "travel", handler: fun(player: Player, map: string): Text?)
+---@overload fun(attempt: "gate", handler: fun(player: Player, gate: integer): Text?)
+---@overload fun(attempt: "cast", handler: fun(player: Player, skill: integer, target: Player): Text?)
 ---@overload fun(attempt: "pick_up", handler: fun(player: Player, item: Item?, zen: integer?): Text?)
 ---@overload fun(attempt: "drop"|"buy"|"sell", handler: fun(player: Player, item: Item): Text?)
 ---@overload fun(attempt: "open_store"|"helper"|"offlevel", handler: fun(player: Player): Text?)
@@ -695,6 +701,7 @@ devias.server = nil
 ---@field map string The name of its map.
 ---@field x integer Its tile's first number.
 ---@field y integer Its tile's second number.
+---@field map_team integer? Its team on the map where it is.
 ---@field party Player[] The members of its party, the leader first. Without a party, only itself.
 ---@field friends string[] The names of its friends, online or not. The list is still empty while it enters the world.
 ---@field gens string? Its family of the Gens: `Duprian` or `Vanert`.
@@ -954,6 +961,64 @@ function Player:buff(name, time) end
 --- ```
 ---@param name string
 function Player:end_buff(name) end
+
+--- Ends the buffs that the player has from friends, potions and scripts. Ailments and stuns stay.
+--- ```lua
+--- player:buff("Elf Soldier")
+--- player:dispel()
+--- devias.wait(1)
+--- player:tell(player:buff_left("Elf Soldier") and "Still there." or "Gone.")
+--- --> wait 1s
+--- --< Gone.
+--- ```
+---@return boolean
+function Player:dispel() end
+
+--- Puts the player into a team of the map where it is, until it leaves that map. Players of different teams may fight,
+--- and a kill makes no outlaw. Players of one team cannot. Without a number, it leaves its team.
+--- ```lua
+--- player:set_map_team(2)
+--- devias.wait(1)
+--- player:tell("Team " .. player.map_team)
+--- --> wait 1s
+--- --< Team 2
+--- ```
+---@param team? integer From 0 to 255.
+function Player:set_map_team(team) end
+
+--- Lets a dead player return in this area of the map where it lies, instead of in a town. It holds for this one death.
+--- ```lua
+--- devias.on("death", function(player)
+---   player:respawn_in("130,120-135,125")
+--- end)
+--- ```
+---@param area string
+function Player:respawn_in(area) end
+
+--- Lends skills until the player leaves the world, in place of those that this script has lent before. The player gets
+--- only those of its class. Without a name, it takes them back.
+--- ```lua
+--- player:lend_skills("Stun", "Cancel Stun")
+--- ```
+---@param ... string Up to 20 names from `skills.csv`.
+function Player:lend_skills(...) end
+
+--- Deals exactly this damage to a foe on the same map, such as a player of another team. Anyone else is spared.
+--- ```lua
+--- for _, other in ipairs(devias.players()) do
+---   player:hurt_foe(other, 100)
+--- end
+--- ```
+---@param victim Player
+---@param damage integer
+function Player:hurt_foe(victim, damage) end
+
+--- Gives the player a share of its full life, mana and AG.
+--- ```lua
+--- player:refresh(0.25)
+--- ```
+---@param share number From 0 to 1.
+function Player:refresh(share) end
 
 --- Returns the seconds that a buff has left, or nil if the player does not have it.
 --- ```lua
@@ -1236,6 +1301,14 @@ function Monster:set_effect(effect, on) end
 --- ```
 ---@param is_immune boolean
 function Monster:set_immune(is_immune) end
+
+--- Makes the monster and the players of one team of its map spare each other. Without a number, it has no team.
+--- ```lua
+--- local guard = devias.spawn("Spider", { near = player })
+--- guard:set_team(2)
+--- ```
+---@param team? integer
+function Monster:set_team(team) end
 
 --- Makes it go after a player.
 --- ```lua

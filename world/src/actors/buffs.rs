@@ -66,6 +66,11 @@ impl Buffs {
         self.applied_to(Stat::ASLEEP, 0.0) > 0.0 || self.0.iter().any(|buff| buff.definition.stuns)
     }
 
+    /// Returns whether the bearer is invisible to its enemies.
+    pub fn is_cloaked(&self) -> bool {
+        self.0.iter().any(|buff| buff.definition.cloaks())
+    }
+
     /// Returns whether the bearer is neither helpless nor frozen.
     pub fn can_walk(&self) -> bool {
         !self.is_helpless() && self.applied_to(Stat::FROZEN, 0.0) <= 0.0

@@ -26,6 +26,7 @@ mod places;
 mod player;
 mod sight;
 mod steps;
+mod team;
 mod vault;
 mod zen;
 
@@ -48,4 +49,5 @@ pub use notices::{Event, Killer, Leaving, Npc, SessionEvent};
 pub use player::Player;
 pub(crate) use player::{Players, Presence};
 pub(crate) use steps::LENIENCY;
+pub use team::Team;
 pub(crate) use vault::{Lock, Vault};

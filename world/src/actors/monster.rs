@@ -10,6 +10,8 @@ use super::combatant::Combatant;
 use super::context::Ctx;
 use super::march::March;
 use super::notices::Notice;
+use super::player::Player;
+use super::team::Team;
 use crate::data::monsters::{Behaviour, Figures, MonsterDefinition};
 use crate::kernel::{AccountId, InstanceId, MonsterId, PlayerId, SessionId};
 use crate::seed::Chance;
@@ -85,6 +87,10 @@ pub struct Monster {
     pub(crate) march: Option<Box<March>>,
     /// The only accounts that the monster fights, or `None` if it fights everyone.
     pub(crate) opponents: Option<Box<[AccountId]>>,
+    /// The monster and the players of this team spare each other.
+    pub(crate) team: Option<Team>,
+    /// A blow at the monster wears a weapon like this many more blows.
+    pub(crate) extra_wear: u16,
     /// The session that has put the monster on an ordinary map, if any.
     pub(crate) session: Option<SessionId>,
 }
@@ -134,6 +140,11 @@ impl Monster {
     /// [`NewMonster::opponents`](crate::monsters::NewMonster::opponents).
     pub fn fights(&self, account: AccountId) -> bool {
         self.opponents.as_ref().is_none_or(|opponents| opponents.contains(&account))
+    }
+
+    /// Returns whether the monster and the player may strike each other. That also depends on their teams.
+    pub fn is_foe_of(&self, player: &Player) -> bool {
+        self.fights(player.character().account) && (self.team.is_none() || self.team != player.map_team)
     }
 
     /// Returns whether this is a trap that clients are not told of.

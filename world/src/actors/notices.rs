@@ -1,6 +1,6 @@
 //! What has happened in a step, for later layers and for plugins.
 
-use devias_protocol::{GateId, MonsterKind, Name, QuestStep, Zen};
+use devias_protocol::{GateId, MonsterKind, Name, QuestStep, SkillId, Zen};
 
 use super::channels::ChannelMessage;
 use super::chat::Chat;
@@ -147,6 +147,15 @@ pub enum Event {
         monster: MonsterId,
         /// The player who struck.
         attacker: PlayerId,
+    },
+    /// A player has cast and paid for a skill whose `kind` is `plugin`. The cast has been shown, and has no other effect.
+    Cast {
+        /// The caster.
+        player: PlayerId,
+        /// The skill.
+        skill: SkillId,
+        /// The player at whom it was cast, which is the caster if it chose nobody within the skill's range.
+        target: PlayerId,
     },
     /// A player has killed a monster, on any map.
     MonsterKilled {

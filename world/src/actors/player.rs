@@ -10,6 +10,7 @@ use super::activity::Window;
 use super::buffs::Buffs;
 use super::context::Ctx;
 use super::hero::Hero;
+use super::team::Team;
 use super::vault::Vault;
 use crate::data::items::Belongings;
 use crate::data::stats::{Contribution, Sheet, Stat, StatBoost, Stats};
@@ -48,6 +49,8 @@ pub struct Player {
     pub(crate) body: Body,
     pub(crate) view: View,
     pub(crate) party: Option<PartyId>,
+    /// The team that a plugin has given the player on the map where it is.
+    pub(crate) map_team: Option<Team>,
 
     pub(crate) session: Option<SessionId>,
     /// Where its session is played. Leaving that map, or dying there, ends its part in the session.
@@ -80,6 +83,7 @@ impl Player {
             is_redrawing: false,
             view: View::default(),
             party: None,
+            map_team: None,
             session: None,
             venue: None,
             window: None,
@@ -131,6 +135,11 @@ impl Player {
     pub(crate) fn effects(&self, stats: &Stats) -> impl Iterator<Item = Contribution> {
         let boosts = self.boosts.values().flatten().filter_map(move |boost| boost.contribution(stats));
         self.buffs.contributions().chain(boosts)
+    }
+
+    /// Returns the player's [team on its map](crate::World::set_map_team), if it has one.
+    pub fn map_team(&self) -> Option<Team> {
+        self.map_team
     }
 
     /// Returns the role of the player's account.

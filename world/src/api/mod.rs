@@ -1,6 +1,7 @@
 //! Everything that a plugin may call, grouped by subject. Each method of [`World`](crate::World) here passes the call
 //! on to the feature that does the work.
 
+mod battlefields;
 pub mod buffs;
 mod channels;
 pub mod characters;

@@ -10,6 +10,10 @@ use crate::seed::{Chance, Complaint, NameIndex, Parser, Record, Seed};
 
 /// No buff lasts longer than this.
 pub(crate) const LONGEST_BUFF: Duration = Duration::from_secs(86_400);
+/// Clients lock their controls for this picture, so every buff that has it stuns.
+const STUNNED: BuffId = BuffId(61);
+/// Clients hide the bearer of this picture from its enemies.
+const CLOAKED: BuffId = BuffId(18);
 const DAY: f64 = LONGEST_BUFF.as_secs_f64();
 
 /// What a victim may have resistance to.
@@ -115,7 +119,7 @@ impl BuffDefinition {
             Arc::new(BuffDefinition {
                 name: "Stun".into(),
                 family: "stun".into(),
-                shown_as: Some(BuffId(61)),
+                shown_as: Some(STUNNED),
                 stuns: true,
                 ..BuffDefinition::default()
             })
@@ -137,15 +141,16 @@ impl BuffDefinition {
             "`harm` and `harm_share` go together",
             "give both",
         );
+        let shown_as = row.optional("shown_as").map(BuffId);
         BuffDefinition {
             name: row.get("buff"),
             family: row.optional::<String>("family").unwrap_or(row.get("buff")).to_lowercase(),
-            shown_as: row.optional("shown_as").map(BuffId),
+            shown_as,
             drink: row.optional("drink"),
             chance: formula("chance"),
             element,
             pushes: row.or_default("pushes"),
-            stuns: false,
+            stuns: shown_as == Some(STUNNED),
             harm: harm.zip(share),
             boosts: Vec::new(),
             extra_harm: 0,
@@ -175,6 +180,11 @@ impl BuffDefinition {
         for boost in &mut self.boosts {
             boost.formula.add_share(share);
         }
+    }
+
+    /// Returns whether the buff hides its bearer from monsters, until the bearer strikes.
+    pub(crate) fn cloaks(&self) -> bool {
+        self.shown_as == Some(CLOAKED)
     }
 
     /// Returns whether clients show a picture for the buff.

@@ -29,6 +29,8 @@ pub(crate) enum Kind {
     Teleport,
     TeleportAlly,
     SummonParty,
+    /// The core takes its cost and shows it, and a plugin gives it an effect.
+    Plugin,
 }
 
 /// Whom a healing skill or a buff can help.
@@ -41,7 +43,7 @@ pub(crate) enum Helped {
 }
 
 impl Kind {
-    const NAMES: [(Kind, &str); 11] = [
+    const NAMES: [(Kind, &str); 12] = [
         (Self::Targeted, "targeted"),
         (Self::Area, "area"),
         (Self::Charged, "charged"),
@@ -53,6 +55,7 @@ impl Kind {
         (Self::Teleport, "teleport"),
         (Self::TeleportAlly, "teleport_ally"),
         (Self::SummonParty, "summon_party"),
+        (Self::Plugin, "plugin"),
     ];
 }
 

@@ -56,6 +56,7 @@ pub(crate) fn depart(cx: &mut Ctx, id: PlayerId, instance: InstanceId, tile: Til
     player.body.facing = facing;
     player.presence = Presence::Travelling;
     if left != instance {
+        player.map_team = None;
         if player.venue == Some(left) {
             cx.leave_session(id, Leaving::LeftTheMap);
         }
@@ -141,6 +142,7 @@ pub(crate) fn check_gate(cx: &Ctx, id: PlayerId, number: GateId) -> Result<GateI
         return Err(text!("core.too_far"));
     }
     check_travel(cx, id, gate.to, gate.level)?;
+    vetoes::check_vetoes(cx, Attempt::PassGate { player: id, gate: number })?;
 
     Ok(gate.to)
 }
@@ -238,6 +240,10 @@ pub(crate) fn revive_if_due(cx: &mut Ctx, id: PlayerId) {
 pub(crate) fn revive(cx: &mut Ctx, id: PlayerId) {
     if let Some(place) = respawn_places::respawn_place(cx, id) {
         return respawn_at(cx, id, place.instance, place.tile, place.facing);
+    }
+    if let Some(tile) = respawn_places::take_respawn_tile(cx, id) {
+        let Body { instance, facing, .. } = cx.players[id].body;
+        return respawn_at(cx, id, instance, tile, facing);
     }
     let gate = town_gate(cx, id);
     let (instance, tile) = arrival_place(cx, gate, None);

@@ -1,6 +1,6 @@
 //! Asking the plugins whether a player may do something.
 
-use devias_protocol::{GuildId, Loot, MapId, MonsterKind, Name, Treaty, Zen};
+use devias_protocol::{GateId, GuildId, Loot, MapId, MonsterKind, Name, SkillId, Treaty, Zen};
 
 use crate::actors::{Chat, Ctx};
 use crate::data::items::ItemState;
@@ -25,6 +25,22 @@ pub enum Attempt {
         player: PlayerId,
         /// The map that the player would go to.
         to: MapId,
+    },
+    /// A player is about to go through a gate of its map. [`Travel`](Self::Travel) has been asked before.
+    PassGate {
+        /// The player who stands at the gate.
+        player: PlayerId,
+        /// The gate's number in the map's file.
+        gate: GateId,
+    },
+    /// A player is about to cast a skill whose `kind` is `plugin`.
+    Cast {
+        /// The caster.
+        player: PlayerId,
+        /// The skill.
+        skill: SkillId,
+        /// The living player at whom it is cast, which is the caster if it has chosen nobody within the skill's range.
+        target: PlayerId,
     },
     /// A player is about to pick something up from the ground.
     PickUp {

@@ -78,7 +78,7 @@ fn every_attack_and_aid_works_when_asked_for_as_mumain_does() {
         assert_eq!(paid, [cells[9], cells[10]].map(|cost| cost.parse().unwrap_or(0)), "{name}");
         worked += 1;
     }
-    assert_eq!(worked, 74);
+    assert_eq!(worked, 81);
 }
 
 /// With 1,800 energy the range is 200 to 450. Nova adds half of 18 strength and its stage, and half as much again to

@@ -4,6 +4,7 @@ mod absent;
 mod accounts;
 mod area_skills;
 mod arena;
+mod battlefields;
 mod boxes;
 mod budgets;
 mod buffs;

@@ -2,6 +2,7 @@
 
 mod account;
 mod arguments;
+mod battles;
 mod call;
 mod channels;
 mod conditions;

@@ -147,6 +147,10 @@ impl Class for MonsterRef {
             let on = arguments.take().flag(true)?;
             this.later(cx, move |world, id| world.set_monster_effect(id, effect, on))
         }),
+        ("set_team", |cx, this, arguments| {
+            let team = super::battles::team_in(&arguments.take())?;
+            this.later(cx, move |world, id| world.set_monster_team(id, team))
+        }),
         ("attack", |cx, this, arguments| {
             let Some(target) = player_in(cx, &arguments.take())? else { return Ok(Value::Nil) };
             this.later(cx, move |world, id| world.provoke(id, target))

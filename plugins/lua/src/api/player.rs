@@ -8,6 +8,7 @@ use devias_world::{AccountId, CharacterId, Player, PlayerId, Role, World, text};
 use mlua::{Result, Value};
 
 use super::arguments::Arguments;
+use super::battles;
 use super::call::Cx;
 use super::draft::Sort;
 use super::object::{self, Class, Field, Method};
@@ -127,6 +128,7 @@ impl Class for PlayerRef {
         ("map", |cx, this| this.fact(cx, |_, player| places::name_of_map(cx.world, player.instance()))),
         ("x", |cx, this| this.fact(cx, |_, player| player.tile().x)),
         ("y", |cx, this| this.fact(cx, |_, player| player.tile().y)),
+        ("map_team", |cx, this| this.fact(cx, |_, player| player.map_team().map(|team| team.0))),
         ("party", |cx, this| {
             let party = this.find(cx.world).map(|(id, _)| cx.world.party_of(id));
             cx.list(party.unwrap_or_default(), PlayerRef::value_of)
@@ -174,6 +176,12 @@ impl Class for PlayerRef {
         ("buff", buff),
         ("end_buff", end_buff),
         ("buff_left", buff_left),
+        ("set_map_team", battles::set_map_team),
+        ("respawn_in", battles::respawn_in),
+        ("lend_skills", battles::lend_skills),
+        ("hurt_foe", battles::hurt_foe),
+        ("refresh", battles::refresh),
+        ("dispel", |cx, this, _| this.affect(cx, |world, id| world.dispel(id))),
         ("boost", boost),
         ("stat", stat),
         ("warp", places::warp),

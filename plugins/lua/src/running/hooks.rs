@@ -10,7 +10,7 @@ use super::{Handlers, Scripts, channel, guilds};
 use crate::api::{AccountRef, Cx, GuildRef, MonsterRef, PlayerRef, item_table};
 
 /// The names that `devias.on` takes.
-pub(crate) const EVENTS: [&str; 26] = [
+pub(crate) const EVENTS: [&str; 27] = [
     "start",
     "message",
     "presence",
@@ -23,6 +23,7 @@ pub(crate) const EVENTS: [&str; 26] = [
     "quest",
     "kill",
     "death",
+    "cast",
     "items_gained",
     "trade",
     "buy",
@@ -51,6 +52,8 @@ pub(super) enum Fact {
     Item(ItemState),
     Zen(Zen),
     Number(u8),
+    /// The number of a gate or a skill.
+    Id(u16),
     Flag(bool),
     Words(String),
 }
@@ -70,6 +73,7 @@ impl Fact {
             Fact::Item(item) => item_table(cx, *item),
             Fact::Zen(zen) => cx.value(zen.0),
             Fact::Number(number) => cx.value(*number),
+            Fact::Id(number) => cx.value(*number),
             Fact::Flag(flag) => cx.value(*flag),
             Fact::Words(words) => cx.value(words.as_str()),
         }
@@ -118,6 +122,7 @@ fn facts_of(world: &World, event: Event) -> Option<(&'static str, PlayerId, [Fac
             Some(Killer::Monster(killer, _)) => ("death", player, [Fact::Nil, Fact::Monster(killer)]),
             None => ("death", player, none),
         },
+        Event::Cast { player, skill, target } => ("cast", player, [Fact::Id(skill.0), Fact::Player(target)]),
         Event::Traded { player, partner, .. } => ("trade", player, [Fact::Player(partner), Fact::Nil]),
         Event::Bought { player, item, .. } => ("buy", player, [Fact::Item(item), Fact::Nil]),
         Event::Sold { player, item, .. } => ("sell", player, [Fact::Item(item), Fact::Nil]),

@@ -13,10 +13,12 @@ use super::{Handlers, Scripts, channel, guilds};
 use crate::api::{Argument, Call, Cx};
 
 /// The names that `devias.veto` takes.
-pub(crate) const VETOES: [&str; 21] = [
+pub(crate) const VETOES: [&str; 23] = [
     "enter",
     "attack",
     "travel",
+    "gate",
+    "cast",
     "pick_up",
     "drop",
     "trade",
@@ -42,6 +44,8 @@ fn name_of(attempt: &Attempt) -> Option<&'static str> {
         Attempt::Enter { .. } => "enter",
         Attempt::Attack { .. } => "attack",
         Attempt::Travel { .. } => "travel",
+        Attempt::PassGate { .. } => "gate",
+        Attempt::Cast { .. } => "cast",
         Attempt::PickUp { .. } => "pick_up",
         Attempt::Drop { .. } => "drop",
         Attempt::ProposeTrade { .. } => "trade",
@@ -67,6 +71,10 @@ fn facts_of(world: &World, attempt: Attempt) -> Vec<Fact> {
         Attempt::Travel { player, to } => {
             let name = world.data().maps.get(to).map(|map| map.name.clone());
             vec![Fact::Player(player), Fact::Words(name.unwrap_or_default())]
+        }
+        Attempt::PassGate { player, gate } => vec![Fact::Player(player), Fact::Id(gate.0)],
+        Attempt::Cast { player, skill, target } => {
+            vec![Fact::Player(player), Fact::Id(skill.0), Fact::Player(target)]
         }
         Attempt::PickUp { player, loot: Loot::Item(item) } => {
             vec![Fact::Player(player), Fact::Item(item.into())]

@@ -73,6 +73,10 @@ pub(crate) fn choose_victim(cx: &mut Ctx, id: PlayerId, target: ObjectId, reach:
         cx.tell(id, crate::text!("core.others_monster"));
         return None;
     }
+    if victim.monster().is_some_and(|monster| !cx.monsters[monster].is_foe_of(&cx.players[id])) {
+        cx.tell(id, crate::text!("core.own_teams_monster"));
+        return None;
+    }
     if !is_in_reach(cx, id, victim, reach) {
         return None;
     }
@@ -93,7 +97,7 @@ pub(crate) fn is_in_reach(cx: &Ctx, id: PlayerId, victim: Combatant, reach: u8) 
         Combatant::Player(victim) => (victim != id && cx.is_exposed(victim), false),
         Combatant::Monster(victim) => {
             let monster = &cx.monsters[victim];
-            let is_foe = monster.is_fair_game() && monster.fights(cx.players[id].character().account);
+            let is_foe = monster.is_fair_game() && monster.is_foe_of(&cx.players[id]);
             (is_foe, monster.definition.behaviour == Behaviour::Structure)
         }
     };

@@ -14,4 +14,4 @@ pub(crate) use melee::{
     Attackers, can_be_prey, choose_victim, find_prey_near, foe_of, hit, is_in_reach, keeps_attack_pace,
 };
 pub(crate) use player_death::{end_all_effects, kill_player, throw_player};
-pub(crate) use strikes::{hurt, strike, wound};
+pub(crate) use strikes::{hurt, hurt_foe, strike, wound};

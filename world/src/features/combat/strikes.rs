@@ -29,6 +29,7 @@ pub(crate) fn strike(cx: &mut Ctx, attacker: Combatant, attack: Attack, victim: 
     };
     if let Combatant::Player(id) = attacker {
         melee::set_foe(cx, id, victim.monster());
+        cx.end_buffs(attacker, |buff| buff.definition.cloaks());
         if let Some(monster) = victim.monster().filter(|monster| cx.monsters[*monster].immune) {
             cx.notify(Event::BlowWarded { monster, attacker: id });
             let struck = &cx.monsters[monster];
@@ -51,7 +52,8 @@ pub(crate) fn strike(cx: &mut Ctx, attacker: Combatant, attack: Attack, victim: 
     cx.end_buffs(victim, Buff::puts_to_sleep);
     deal(cx, attacker, victim, Blow { damage, kind, is_double });
     if let Combatant::Player(id) = attacker {
-        equipment::wear_weapon(cx, id);
+        let extra_wear = victim.monster().map_or(0, |monster| cx.monsters[monster].extra_wear);
+        equipment::wear_weapon(cx, id, extra_wear);
         let stuns = cx.players[id].sheet.get(Stat::STUN_CHANCE);
         if stuns > 0.0 && Chance::new(stuns).happens(&mut cx.rng) {
             cx.notices.push_back(Notice::Stunned { attacker: id, victim });
@@ -80,6 +82,21 @@ pub(crate) fn wound(cx: &mut Ctx, by: MonsterId, id: PlayerId, share: Chance) {
             DamageKind::Normal,
         );
     }
+}
+
+/// See [`World::hurt_foe`](crate::World::hurt_foe).
+pub(crate) fn hurt_foe(cx: &mut Ctx, by: PlayerId, id: PlayerId, damage: u32) -> bool {
+    let victim = Combatant::Player(id);
+    let may_hurt = by != id
+        && cx.can_be_hurt(victim)
+        && cx.players.get(by).is_some_and(|attacker| attacker.instance() == cx.players[id].instance())
+        && outlaws::is_caught_by_areas(cx, by, id);
+    if may_hurt {
+        outlaws::note_assault(cx, by, id);
+        cx.end_buffs(victim, Buff::puts_to_sleep);
+        hurt(cx, Combatant::Player(by), victim, damage, DamageKind::Normal);
+    }
+    may_hurt
 }
 
 /// Returns the damage that is left after Soul Barrier has absorbed its share. It absorbs nothing once the mana runs
@@ -172,7 +189,12 @@ fn hurt_player(cx: &mut Ctx, attacker: Combatant, id: PlayerId, mut hit: Hit) {
     vitals.health = vitals.health.saturating_sub(hit.damage);
     hit.health_left = damage::bar(vitals.health, maximum.health);
     hit.shield_left = Some(damage::bar(vitals.shield, maximum.shield));
-    cx.send_to_each([id].into_iter().chain(attacker.player()), ServerMessage::Hit(hit));
+    // A client must not hear of a victim that it does not see.
+    let sees_victim = |attacker: &PlayerId| {
+        cx.players.get(*attacker).is_some_and(|attacker| attacker.view.contains(Combatant::Player(id).into()))
+    };
+    let onlooker = attacker.player().filter(sees_victim);
+    cx.send_to_each([id].into_iter().chain(onlooker), ServerMessage::Hit(hit));
     if hit.damage > 0 || hit.shield_damage > 0 {
         // This must come after the hit, which the client subtracts by itself.
         cx.send_vitals(id);

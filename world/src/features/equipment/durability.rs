@@ -147,9 +147,11 @@ fn endurance(cx: &Ctx, id: PlayerId) -> f64 {
     Some(cx.players[id].sheet.get(Stat::ITEM_ENDURANCE)).filter(|factor| *factor > 0.0).unwrap_or(1.0)
 }
 
-/// Wears down a weapon or the pendant for one blow that the player struck.
-pub(crate) fn wear_weapon(cx: &mut Ctx, id: PlayerId) {
-    let points = 1.0 / f64::from(cx.data.rules.blows_per_weapon_wear) / endurance(cx, id);
+/// Wears down a weapon or the pendant for one blow that the player struck. A hard victim adds `extra_blows`.
+pub(crate) fn wear_weapon(cx: &mut Ctx, id: PlayerId, extra_blows: u16) {
+    let spared = cx.players[id].sheet.get(Stat::STRUCTURE_WEAR_REDUCTION).clamp(0.0, 1.0);
+    let blows = 1.0 + f64::from(extra_blows) * (1.0 - spared);
+    let points = blows / f64::from(cx.data.rules.blows_per_weapon_wear) / endurance(cx, id);
     wear_down(cx, id, ItemDefinition::is_offensive, points);
 }
 

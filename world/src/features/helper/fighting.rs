@@ -73,7 +73,7 @@ impl<'t> Turn<'t> {
             && monster.definition.behaviour.roams()
             && monster.can_be_hurt()
             && monster.is_fair_game()
-            && monster.fights(self.player.character().account)
+            && monster.is_foe_of(self.player)
             && !self.memory.ignored.contains(&Entity::Monster(id))
     }
 

@@ -4,6 +4,6 @@ mod list;
 mod sources;
 
 pub(crate) use sources::{
-    SkillLists, check_learnable, known_skill, learn, new_skill_list, skills_of, strengthened, teach,
-    update_skill_list,
+    LentSkills, SkillLists, check_learnable, known_skill, learn, lend_skills, new_skill_list, skills_of,
+    strengthened, teach, update_skill_list,
 };

@@ -1,6 +1,7 @@
-//! Which skills a player has: by class, from scrolls and orbs, and from what it wears.
+//! Which skills a player has: by class, from scrolls and orbs, from what it wears, and from plugins.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use devias_protocol::{ServerMessage, SkillId};
 
@@ -37,6 +38,25 @@ impl Skill {
 
 /// Each player's list of skills.
 pub(crate) type SkillLists = SideTable<PlayerId, SkillList>;
+
+/// The skills that plugins lend to one player, by source.
+#[derive(Default)]
+pub(crate) struct Loans(BTreeMap<&'static str, Vec<SkillId>>);
+
+/// What is lent to each player.
+pub(crate) type LentSkills = SideTable<PlayerId, Loans>;
+
+/// See [`World::lend_skills`](crate::World::lend_skills).
+pub(crate) fn lend_skills(cx: &mut Ctx, id: PlayerId, source: &'static str, skills: &[SkillId]) {
+    if cx.players.get(id).is_none() {
+        return;
+    }
+    let lent = cx.features.get_mut::<LentSkills>().entry(id).0.entry(source).or_default();
+    if lent.as_slice() != skills {
+        *lent = skills.to_vec();
+        update_skill_list(cx, id);
+    }
+}
 
 /// Returns the skills that the player has now, in the order of its client's list.
 pub(crate) fn skills_of<'d>(cx: &Ctx, id: PlayerId, data: &'d GameData) -> impl Iterator<Item = &'d Skill> {
@@ -100,14 +120,18 @@ pub(crate) fn teach(cx: &mut Ctx, id: PlayerId, skill: SkillId) {
 }
 
 /// Returns each ordinary skill that the player has now, with the number by which it is cast.
-fn skills_at_hand(cx: &Ctx, player: &Player) -> Vec<(SkillId, SkillId)> {
+fn skills_at_hand(cx: &Ctx, id: PlayerId) -> Vec<(SkillId, SkillId)> {
+    let player = &cx.players[id];
     let character = player.character();
     let worn = player
         .belongings()
         .worn()
         .map(|placed| placed.item.state)
         .filter(|item| item.skill && item.durability > 0);
-    let lent: Vec<_> = worn.filter_map(|item| cx.data.items.get(item.kind)?.skill).collect();
+    let mut lent: Vec<_> = worn.filter_map(|item| cx.data.items.get(item.kind)?.skill).collect();
+    if let Some(Loans(loans)) = cx.features.get::<LentSkills>().get(id) {
+        lent.extend(loans.values().flatten().copied());
+    }
     let has = |skill: &&Skill| {
         skill.classes.contains(&character.class)
             && (skill.innate.contains(&character.class)
@@ -121,7 +145,7 @@ fn skills_at_hand(cx: &Ctx, player: &Player) -> Vec<(SkillId, SkillId)> {
 /// Updates the player's skills, and returns the message with the whole list. It is for a client that has just been sent
 /// its character, which may be for the second time.
 pub(crate) fn new_skill_list(cx: &mut Ctx, id: PlayerId) -> ServerMessage {
-    let skills = skills_at_hand(cx, &cx.players[id]);
+    let skills = skills_at_hand(cx, id);
     let list = cx.features.get_mut::<SkillLists>().entry(id);
     list.change_to(&skills);
     list.message()
@@ -129,7 +153,7 @@ pub(crate) fn new_skill_list(cx: &mut Ctx, id: PlayerId) -> ServerMessage {
 
 /// Works out which skills the player has now, and tells its client of the changes.
 pub(crate) fn update_skill_list(cx: &mut Ctx, id: PlayerId) {
-    let skills = skills_at_hand(cx, &cx.players[id]);
+    let skills = skills_at_hand(cx, id);
     for change in cx.features.get_mut::<SkillLists>().entry(id).change_to(&skills) {
         cx.send(id, change);
     }

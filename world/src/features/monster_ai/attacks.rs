@@ -30,7 +30,7 @@ pub(crate) fn players_in_reach(cx: &Ctx, id: MonsterId, radius: u8) -> Vec<Playe
         let map = &cx.instances[monster.instance()];
         let tile = cx.players[*player].tile();
         cx.is_exposed(*player)
-            && monster.fights(cx.players[*player].character().account)
+            && monster.is_foe_of(&cx.players[*player])
             && tile.distance(monster.tile()) <= radius
             && map.is_clear_line(monster.tile(), tile)
     };
@@ -64,7 +64,7 @@ pub(super) fn monster_attack(cx: &mut Ctx, id: MonsterId, prey: Combatant) {
             let tile = cx.players[**other].tile();
             Some(**other) != prey.player()
                 && cx.is_exposed(**other)
-                && monster.fights(cx.players[**other].character().account)
+                && monster.is_foe_of(&cx.players[**other])
                 && tile.distance(centre) <= special.radius
                 && map.is_clear_line(centre, tile)
         });

@@ -99,7 +99,8 @@ fn choose_prey(cx: &Ctx, monster: &Monster) -> Option<Combatant> {
         let player = &cx.players[*id];
         cx.is_exposed(*id)
             && !player.hidden
-            && monster.fights(player.character().account)
+            && !player.buffs.is_cloaked()
+            && monster.is_foe_of(player)
             && (monster.definition.behaviour != Behaviour::Guard
                 || cx.is_outlaw(*id) && player.tile().distance(monster.home) <= sight)
     };

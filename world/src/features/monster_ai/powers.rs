@@ -94,7 +94,7 @@ pub(crate) fn strike_area(
 ) -> Vec<PlayerId> {
     let Some(monster) = cx.monsters.get(id).filter(|monster| monster.is_alive()) else { return Vec::new() };
     let mut victims = players_around(cx, monster.instance(), centre, radius);
-    victims.retain(|victim| monster.fights(cx.players[*victim].character().account));
+    victims.retain(|victim| monster.is_foe_of(&cx.players[*victim]));
     for victim in &victims {
         strike_player(cx, id, *victim, strike);
     }

@@ -49,13 +49,23 @@ fn are_sworn_enemies(cx: &Ctx, id: PlayerId, other: PlayerId) -> bool {
 
 /// Whether the player may fight the other without blame: it was attacked of late, or a mini-game, their guilds
 /// or the Gens make them foes.
-pub(crate) fn is_defending(cx: &Ctx, id: PlayerId, other: PlayerId) -> bool {
+pub(super) fn is_defending(cx: &Ctx, id: PlayerId, other: PlayerId) -> bool {
     if super::sides::are_foes(cx, id, other) == Some(true) || are_sworn_enemies(cx, id, other) {
         return true;
     }
     let assailants = cx.features.get::<Assailants>().0.get(id);
     let until = assailants.and_then(|assailants| assailants.get(&cx.players[other].character().id));
     until.is_some_and(|until| cx.now < *until)
+}
+
+/// Whether the player's area skills strike the other, who merely stands there. This is asked for everyone in a crowd, so
+/// a game's answer comes first.
+pub(crate) fn is_caught_by_areas(cx: &Ctx, id: PlayerId, other: PlayerId) -> bool {
+    match super::sides::are_foes(cx, id, other) {
+        Some(true) => vetoes::check_vetoes(cx, Attempt::Attack { player: id, victim: other }).is_ok(),
+        Some(false) => false,
+        None => is_defending(cx, id, other) && check_pvp(cx, id, other).is_ok(),
+    }
 }
 
 /// See [`World::is_in_self_defence`](crate::World::is_in_self_defence).

@@ -1,16 +1,12 @@
-//! Who may strike whom among the members of a mini-game.
+//! Who may strike whom among the members of a mini-game, and among the teams of a map.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::actors::Ctx;
+use crate::actors::{Ctx, Team};
 use crate::kernel::{AccountId, InstanceId, PlayerId, SessionId};
 use crate::ledger::FeatureState;
-
-/// One of a session's teams. The game chooses the numbers.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Team(pub u8);
 
 /// Which of a session's members may strike each other.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,6 +43,9 @@ pub(crate) fn set_side(cx: &mut Ctx, account: AccountId, session: SessionId, sid
 
 /// Whether a game that both are playing makes them foes. `None` if no game has a say, so that the usual rules hold.
 pub(super) fn are_foes(cx: &Ctx, id: PlayerId, other: PlayerId) -> Option<bool> {
+    if let Some((own, other)) = cx.players[id].map_team.zip(cx.players[other].map_team) {
+        return Some(own != other);
+    }
     let Sides(sides) = cx.features.get();
     let account = cx.players[id].character().account;
     let other_account = cx.players[other].character().account;

@@ -147,9 +147,7 @@ fn bystanders(cx: &Ctx, id: PlayerId, centre: Tile, covers: impl Fn(Tile) -> boo
     let in_view = cx.players[id].view.entities().iter().filter_map(|entity| Combatant::of(*entity));
     let is_caught = |other: &Combatant| {
         covers(cx.body_of(*other).tile)
-            && other.player().is_none_or(|other| {
-                outlaws::is_defending(cx, id, other) && outlaws::check_pvp(cx, id, other).is_ok()
-            })
+            && other.player().is_none_or(|other| outlaws::is_caught_by_areas(cx, id, other))
             && combat::is_in_reach(cx, id, *other, u8::MAX)
     };
     let mut caught: Vec<_> = in_view.filter(is_caught).collect();

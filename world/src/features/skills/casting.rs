@@ -7,10 +7,11 @@ use super::combo::Combo;
 use super::delays::Delays;
 use super::raven::Raven;
 use super::{aid, attacks, charging, teleports};
-use crate::actors::{Ctx, Player};
+use crate::actors::{Combatant, Ctx, Event, Player};
 use crate::data::skills::{DamageType, Kind, Skill};
 use crate::data::stats::{Sheet, Stat};
-use crate::features::{combat, equipment, learning, party, summons};
+use crate::features::vetoes::Attempt;
+use crate::features::{combat, equipment, learning, party, summons, vetoes};
 use crate::kernel::PlayerId;
 use crate::ledger::SideTable;
 use crate::space::Entity;
@@ -104,7 +105,24 @@ pub(crate) fn cast(cx: &mut Ctx, id: PlayerId, number: SkillId, order: Order) {
         Kind::Aid(helped) => aid::aid_with(cx, id, skill, helped, order),
         Kind::Summon => cast_summon(cx, id, skill),
         Kind::SummonParty => teleports::call_party(cx, id, skill),
+        Kind::Plugin => cast_for_plugin(cx, id, skill, order),
         Kind::Teleport | Kind::TeleportAlly => {}
+    }
+}
+
+/// Casts a skill whose effect is up to a plugin. Without a range, it reaches every player in view.
+fn cast_for_plugin(cx: &mut Ctx, id: PlayerId, skill: &Skill, order: Order) {
+    let is_in_reach = |other: &PlayerId| {
+        let other = &cx.players[*other];
+        other.can_act() && (skill.range == 0 || cx.players[id].reach_to(other.tile()) <= skill.reach())
+    };
+    let target = cx.seen_by(id, order.target).and_then(Combatant::player).filter(is_in_reach).unwrap_or(id);
+    if let Err(reason) = vetoes::check_vetoes(cx, Attempt::Cast { player: id, skill: skill.id, target }) {
+        return cx.tell(id, reason);
+    }
+    if cx.is_exposed(id) && pay_for(cx, id, skill) {
+        show_cast(cx, id, skill.id, Order { target: cx.players[target].object(), ..order }, true);
+        cx.notify(Event::Cast { player: id, skill: skill.id, target });
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use devias_protocol::{Direction, MonsterKind, Name, ObjectId, ServerMessage, Tile};
 
 use super::{marching, spacing};
-use crate::actors::{Buffs, Ctx, March, Monster, SpecialAttack, Stun, Temper};
+use crate::actors::{Buffs, Ctx, March, Monster, SpecialAttack, Stun, Team, Temper};
 use crate::data::monsters::Figures;
 use crate::kernel::{AccountId, InstanceId, MonsterId, SessionId};
 use crate::seed::Chance;
@@ -43,6 +43,10 @@ pub struct NewMonster {
     /// The only accounts that can attack the monster, and that it attacks. `None` stands for everyone. With this,
     /// several games can share an ordinary map.
     pub opponents: Option<Vec<AccountId>>,
+    /// The monster and the players of this [team of the map](crate::World::set_map_team) spare each other.
+    pub team: Option<Team>,
+    /// A blow at the monster wears a weapon like this many more blows, less the attacker's `structure_wear_reduction`.
+    pub extra_wear: u16,
     /// The session that hears of the monster's death, although the monster is on an ordinary map. If that is a world
     /// event, the monster leaves when it ends.
     pub session: Option<SessionId>,
@@ -65,6 +69,8 @@ impl NewMonster {
             health: None,
             march: None,
             opponents: None,
+            team: None,
+            extra_wear: 0,
             session: None,
         }
     }
@@ -114,6 +120,8 @@ pub(crate) fn create_monster(cx: &mut Ctx, instance: InstanceId, new: NewMonster
         temper: new.temper,
         march: new.march.map(Box::new),
         opponents: new.opponents.map(Vec::into_boxed_slice),
+        team: new.team,
+        extra_wear: new.extra_wear,
         session: new.session,
     });
     cx.monsters[id].body.tile = spacing::room_near(cx, id, new.tile);

@@ -1,0 +1,61 @@
+//! Battles on an ordinary map: teams, the fallen, and lent skills.
+
+use devias_world::mini_games::Team;
+use devias_world::{Chance, PlayerId, World};
+use mlua::{Error, Result, Value};
+
+use super::PlayerRef;
+use super::arguments::{Argument, Arguments};
+use super::call::Cx;
+use super::draft::Sort;
+
+/// The most skills that one script lends to one player.
+const MOST_LENT: usize = 20;
+
+pub(super) fn team_in(argument: &Argument) -> Result<Option<Team>> {
+    Ok(argument.optional(|it| it.whole(0..=u8::MAX))?.map(Team))
+}
+
+/// Does something to a player, dead or alive, when the draft is applied.
+fn later(
+    cx: &mut Cx,
+    this: &PlayerRef,
+    action: impl FnOnce(&mut World, PlayerId) + Send + 'static,
+) -> Result<Value> {
+    let id = this.find(cx.world).map(|(id, _)| id).unwrap_or_default();
+    cx.later(Sort::Effect, 400, move |world| action(world, id))
+}
+
+pub(super) fn set_map_team(cx: &mut Cx, this: &PlayerRef, arguments: &mut Arguments) -> Result<Value> {
+    let team = team_in(&arguments.take())?;
+    later(cx, this, move |world, id| world.set_map_team(id, team))
+}
+
+pub(super) fn respawn_in(cx: &mut Cx, this: &PlayerRef, arguments: &mut Arguments) -> Result<Value> {
+    let area =
+        arguments.area(cx.lua)?.ok_or_else(|| Error::runtime("`respawn_in` needs a tile or an area"))?;
+    later(cx, this, move |world, id| world.respawn_in(id, area))
+}
+
+pub(super) fn lend_skills(cx: &mut Cx, this: &PlayerRef, arguments: &mut Arguments) -> Result<Value> {
+    let mut skills = Vec::new();
+    while let Some(skill) = arguments.take().optional(|it| it.parsed(cx.lua, cx.world.data().skills()))? {
+        if skills.len() == MOST_LENT {
+            return Err(Error::runtime(format!("a script can lend {MOST_LENT} skills at most")));
+        }
+        skills.push(skill);
+    }
+    let script = cx.call.running.script.name;
+    later(cx, this, move |world, id| world.lend_skills(id, script, &skills))
+}
+
+pub(super) fn hurt_foe(cx: &mut Cx, this: &PlayerRef, arguments: &mut Arguments) -> Result<Value> {
+    let victim = arguments.take().object::<PlayerRef>()?.find(cx.world).map(|(id, _)| id).unwrap_or_default();
+    let damage = arguments.take().whole(1..=2_000_000_000_u32)?;
+    later(cx, this, move |world, id| _ = world.hurt_foe(id, victim, damage))
+}
+
+pub(super) fn refresh(cx: &mut Cx, this: &PlayerRef, arguments: &mut Arguments) -> Result<Value> {
+    let share = Chance::new(arguments.take().number(0.0..=1.0)?);
+    later(cx, this, move |world, id| world.refresh(id, share))
+}
