@@ -114,7 +114,7 @@ async fn a_panic_amid_a_transfer_leaves_none_of_it_and_all_that_was_confirmed_be
 
     for (panics, amid) in (1..).zip(["a trade", "a donation"]) {
         let confirmed = match amid {
-            "a trade" => ann.trade_to(&mut bob, slot_of(&ann, RENA), Zen(50)).await,
+            "a trade" => ann.trade_to(&mut bob, slot_of(&ann, RENA), Zen(50)).await.map(drop),
             _ => ann.say("/donate").await.map(drop),
         };
         assert!(confirmed.is_err(), "{amid} was confirmed");
