@@ -6,6 +6,19 @@ use devias_world::Plugin;
 use devias_world::seed::SeedFiles;
 use include_dir::{Dir, include_dir};
 
+/// The built-in scripts, with their tests in a folder.
+static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
+
+/// Returns the names of the built-in scripts. Each has a switch in the settings, as a plugin has.
+pub fn script_names() -> impl Iterator<Item = &'static str> {
+    SCRIPTS.files().filter_map(|file| file.path().to_str()?.strip_suffix(".lua"))
+}
+
+/// Returns a file of the built-in folder `scripts`, such as `tests/NAME.lua`.
+pub fn script_file(path: &str) -> Option<&'static [u8]> {
+    SCRIPTS.get_file(path).map(|file| file.contents())
+}
+
 /// The plugins that Devias ships with, in the order in which their hooks run.
 pub fn plugins() -> Vec<Arc<dyn Plugin>> {
     vec![
@@ -33,7 +46,7 @@ pub fn plugins() -> Vec<Arc<dyn Plugin>> {
     ]
 }
 
-/// The seed data and maps that are built into the binary.
+/// The seed data, maps and scripts that are built into the binary.
 pub fn built_in_files() -> SeedFiles {
     static SEED_DATA: Dir = include_dir!("$CARGO_MANIFEST_DIR/seed-data");
     static MAPS: Dir = include_dir!("$CARGO_MANIFEST_DIR/maps");
@@ -50,5 +63,9 @@ pub fn built_in_files() -> SeedFiles {
     let mut files = SeedFiles::default();
     add(&mut files, "seed-data", &SEED_DATA);
     add(&mut files, "maps", &MAPS);
+    for name in script_names() {
+        let file = format!("{name}.lua");
+        files.add_built_in(&format!("{}/{file}", SeedFiles::SCRIPTS), script_file(&file).unwrap_or_default());
+    }
     files
 }

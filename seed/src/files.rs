@@ -42,12 +42,13 @@ impl SeedFiles {
         self.built_in.insert(tidy_path(path), bytes.into());
     }
 
-    /// Removes every built-in file of `seed-data/mini-games/` except those called `names`.
+    /// Removes every built-in file of `seed-data/mini-games/` except those called `names`, and the built-in scripts.
     ///
     /// A plugin's tests use this to leave out the files that only other plugins can read.
     pub fn keep_mini_games(&mut self, names: &[&str]) {
         self.built_in.retain(|path, _| {
-            path.strip_prefix("seed-data/mini-games/").is_none_or(|name| names.contains(&name))
+            !is_script(path)
+                && path.strip_prefix("seed-data/mini-games/").is_none_or(|name| names.contains(&name))
         });
     }
 

@@ -46,6 +46,7 @@ fn list(files: &SeedFiles) {
         let is_patched = files.patches().any(|patched| patched == path);
         let source = match files.built_in(path) {
             None => "yours",
+            Some(_) if files.is_edited(path) && !is_patched => "yours, in place of the built-in one",
             Some(_) if is_patched => "built in, with your patch",
             Some(_) => "built in",
         };

@@ -92,7 +92,8 @@ pub fn gaps(source: &GameSource, game: &Game) -> (Vec<Finding>, Vec<Finding>) {
 impl Home {
     /// Reads the settings, and makes them private if they may hold a secret. Nothing is created yet.
     pub fn open(root: PathBuf, database: Option<&str>, plugins: Vec<Arc<dyn Plugin>>) -> Result<Home> {
-        let names: Vec<_> = plugins.iter().map(|plugin| plugin.name()).collect();
+        let names: Vec<_> =
+            plugins.iter().map(|plugin| plugin.name()).chain(crate::built_in::script_names()).collect();
         let settings_file = read_if_there(&root.join(settings::FILE))?.unwrap_or_default();
         let file = SettingsFile::read(settings_file.clone(), &names)
             .with_context(|| format!("the settings in {} cannot be used", root.display()))?;
@@ -163,7 +164,7 @@ impl Home {
         }
         let changed = Origin::of_file(settings::FILE)
             .finding("the settings have changed".into(), "they take effect at the next start");
-        SettingsFile::read(now, &Vec::from_iter(self.plugin_names()))
+        SettingsFile::read(now, &Vec::from_iter(self.plugin_names().chain(crate::built_in::script_names())))
             .map_or_else(|mistakes| mistakes.0, |_| vec![changed])
     }
 
@@ -200,7 +201,7 @@ impl Home {
 
     /// The built-in files and those of the plugins, under the admin's.
     fn files_as_written(&self) -> Result<SeedFiles> {
-        let mut files = self.built_in_source().all_files()?;
+        let mut files = self.built_in_source().shipped_files()?;
         files.add_edited_from(&self.root)?;
         Ok(files)
     }

@@ -51,6 +51,13 @@ impl Plugin for LuaScripts {
         let mut mistakes = Vec::new();
         for path in files.scripts() {
             match Script::read(files, path) {
+                Ok(script) if files.built_in(path).is_some() && registry.is_switched_off(script.name) => {
+                    // Its files stay, so that the admin's patches to them are no mistakes.
+                    mistakes.extend(script::register_files(&script, files, registry));
+                    for game in &script.declared.games {
+                        registry.dormant_kind(game.kind);
+                    }
+                }
                 Ok(script) => scripts.push(Arc::new(script)),
                 Err(mistake) => mistakes.push(mistake),
             }

@@ -144,7 +144,7 @@ function devias.on(event, handler) end
 --- |---|---|
 --- | `enter` | account, role |
 --- | `attack`, `trade` | player, the other player |
---- | `travel` | player, the name of the map |
+--- | `travel` | player, the map's name, its number |
 --- | `gate` | player, the gate's number |
 --- | `cast` | player, the number of a skill whose `kind` is `plugin`, the player at whom it is cast |
 --- | `pick_up` | player, item, Zen. One of the last two is nil |
@@ -172,7 +172,7 @@ function devias.on(event, handler) end
 ---@param attempt "enter"
 ---@param handler fun(account: Account, role: string): Text?
 ---@overload fun(attempt: "attack"|"trade", handler: fun(player: Player, other: Player): Text?)
----@overload fun(attempt: "travel", handler: fun(player: Player, map: string): Text?)
+---@overload fun(attempt: "travel", handler: fun(player: Player, map: string, number: integer): Text?)
 ---@overload fun(attempt: "gate", handler: fun(player: Player, gate: integer): Text?)
 ---@overload fun(attempt: "cast", handler: fun(player: Player, skill: integer, target: Player): Text?)
 ---@overload fun(attempt: "pick_up", handler: fun(player: Player, item: Item?, zen: integer?): Text?)
@@ -277,6 +277,7 @@ function devias.rates(reason, handler) end
 ---@field cookies? integer Cookies that each player pays to enter.
 ---@field map? string An ordinary map to play on, among other players. Without it or `arrival_gate`, players stay where they are.
 ---@field world_event? boolean Whether nobody enters. The match then starts at each of `starts`, and lasts for `open_for`. With a `map`, whoever is there is a member, and without `starts` one match follows the other.
+---@field ranges? table<string, integer[]> The least and the most that whole-number settings of each name may be, as in `{ radius = { 1, 15 } }`.
 ---@field games? table[] Several games of this kind, each with an `id` and with the keys in which it differs.
 ---@field [string] any
 
@@ -529,6 +530,7 @@ function devias.respawn_wait(map, name) end
 ---@field at? string A tile or an area, such as `"130,120-140,125"`. In a match it is the first of `bounds`.
 ---@field near? Player|Monster Someone beside whom it appears, in place of `map` and `at`. None comes if that one is gone.
 ---@field life? integer Its full life, in place of that in `monsters.csv`.
+---@field life_left? integer The life that it starts with, if that is less.
 ---@field damage? integer Its damage.
 ---@field defense? integer Its defense.
 ---@field temper? "hostile"|"provoked"|"rooted"|"passive" Whether it attacks at sight, only when struck, without moving, or never.
@@ -699,6 +701,7 @@ devias.server = nil
 ---@field zen integer The Zen that it carries.
 ---@field cookies integer The Cookies of its account.
 ---@field map string The name of its map.
+---@field map_number integer The number of its map, which stays if an owner renames the map.
 ---@field x integer Its tile's first number.
 ---@field y integer Its tile's second number.
 ---@field map_team integer? Its team on the map where it is.
@@ -1110,6 +1113,14 @@ function Player:join(game) end
 --- ```
 function Player:fireworks() end
 
+--- Sends its client a packet that the server has no call for. Give the code, the subcode if there is one, and the fields. The
+--- server puts `C1` and the length before them, or `C2` for a long one. A wrong packet can crash a client, so try it in both.
+--- ```lua
+--- player:send_packet { 0x0B, 1, 1 } -- Dragons fly over the map.
+--- ```
+---@param bytes integer[] Up to 1,000 numbers from 0 to 255.
+function Player:send_packet(bytes) end
+
 --# Account
 
 --- An account, which its characters and its browser share. Panels and their buttons get one.
@@ -1241,6 +1252,7 @@ function Guild:relation(other) end
 ---@field map string The name of its map.
 ---@field x integer Its tile's first number.
 ---@field y integer Its tile's second number.
+---@field target Player? Whom it is after, or who has struck it last.
 local Monster = {}
 
 --- Shows one player a speech bubble over it. A bubble holds 89 bytes.
@@ -1353,12 +1365,100 @@ function Monster:players_near(radius) end
 ---@param owner? Player
 function Monster:drop(items, owner) end
 
+--- Shows one of its skills to all who see it, and deals no damage.
+--- ```lua
+--- monster:show_skill(34, player)
+--- ```
+---@param animation integer The client's number for the skill.
+---@param target? Player Whom it turns to.
+function Monster:show_skill(animation, target) end
+
+--- How a blow of `strike` or `strike_area` differs from the monster's ordinary one.
+---@class Strike
+---@field added_damage? integer It is added before the victim's defense is taken off.
+---@field factor? number It multiplies the damage that has passed the defense.
+---@field exact_damage? integer Exactly this damage. It never misses, and no defense counts.
+---@field buff? string An ailment for a victim who is hurt, such as `"Poison"`. The victim may resist it.
+---@field stun? Time How long a victim who is hurt is stunned.
+
+--- Makes it strike a player on its map, however far away. No animation is shown.
+--- ```lua
+--- local life = player.life
+--- monster:strike(player, { exact_damage = 5000 })
+--- devias.wait(0.1)
+--- player:tell(player.life < life and "That hurt." or "Missed.")
+--- --> wait 1s
+--- --< That hurt.
+--- ```
+---@param player Player
+---@param strike? Strike
+function Monster:strike(player, strike) end
+
+--- Makes it strike each player around a tile of its map who is not behind a wall. No animation is shown.
+--- ```lua
+--- monster:strike_area(player.x, player.y, 6, { exact_damage = 10, buff = "Ice" })
+--- devias.wait(0.1)
+--- player:tell(player:buff_left("Ice") and "Brrr!" or "Warm.")
+--- --> wait 1s
+--- --< Brrr!
+--- ```
+---@param x integer
+---@param y integer
+---@param radius integer Up to 15 tiles.
+---@param strike? Strike
+function Monster:strike_area(x, y, radius, strike) end
+
+--- Makes it stun a player without a blow. A stunned player can drink, but cannot walk, fight or travel.
+--- ```lua
+--- monster:stun(player, "5s")
+--- --> /move Noria
+--- --< You cannot do that right now.
+--- ```
+---@param player Player
+---@param time Time
+function Monster:stun(player, time) end
+
+--- Moves it at once to a tile, or to a random walkable tile of an area. It stays if there is none.
+--- ```lua
+--- monster:jump("184,120-200,130", 4)
+--- devias.wait(0.1)
+--- player:tell(monster.x >= 184 and monster.x <= 185 and "It has jumped." or "It is elsewhere.")
+--- --> wait 1s
+--- --< It has jumped.
+--- ```
+---@param place string
+---@param furthest? integer It jumps at most so many tiles.
+function Monster:jump(place, furthest) end
+
+--- Changes when it fights. A passive monster does only what the script makes it do.
+--- ```lua
+--- monster:set_temper("hostile")
+--- devias.wait(3)
+--- player:tell("It is after " .. monster.target)
+--- --> wait 3s
+--- --< It is after Ann
+--- ```
+---@param temper "hostile"|"provoked"|"rooted"|"passive"
+function Monster:set_temper(temper) end
+
+--- Changes its full life, its damage or its defense. It keeps the life that it has, up to the new full life.
+--- ```lua
+--- monster:set_figures { life = 9000, damage = 500 }
+--- devias.wait(0.1)
+--- player:tell("Full life: " .. monster.max_life)
+--- --> wait 1s
+--- --< Full life: 9000
+--- ```
+---@param figures { life: integer?, damage: integer?, defense: integer? }
+function Monster:set_figures(figures) end
+
 --# Game and match
 
 --- What `devias.game` returns.
 ---@class Game
 ---@field is_open boolean Whether players can enter now.
 ---@field opens_in number? The seconds until it opens. It is 0 while it is open, and nil if it never opens.
+---@field is_running boolean Whether it has a match, also one that an earlier version of the script still runs.
 ---@field matches Match[] Its running matches.
 
 --- One running game. If its last member leaves, it ends, and its function does not go on.
@@ -1399,6 +1499,30 @@ function Match:wait(time, is_done) end
 ---@param otherwise? Time How long to wait in a game without `starts`. It is 30 seconds if it is left out.
 function Match:wait_for_players(otherwise) end
 
+--- Waits for the next of these events of the match, which `match:on` lists. Such a wait costs nothing while it lasts.
+--- ```lua
+--- match:spawn("Spider")
+--- match:wait_for("kill", "leave")
+--- match:announce("Something has happened.")
+--- --> kill Spider
+--- --< Something has happened.
+--- ```
+---@param ... string
+function Match:wait_for(...) end
+
+--- Runs a handler at an interval, for as long as the match lasts.
+--- ```lua
+--- match:every("1500ms", function()
+---   match:announce("Boom!")
+--- end)
+--- match:wait("1m")
+--- --> wait 2s
+--- --< Boom!
+--- ```
+---@param interval Time At least 100 ms.
+---@param handler fun()
+function Match:every(interval, handler) end
+
 --- Runs a handler for an event of this match, from now on.
 ---
 --- | Event | Arguments | When |
@@ -1410,6 +1534,8 @@ function Match:wait_for_players(otherwise) end
 --- | `kill` | player, monster | It has dealt the most damage to one of the match's monsters, which has died |
 --- | `talk` | player, npc | It has clicked on an NPC of the match's own map |
 --- | `second` | | Each second |
+--- | `start_again` | | A world event that still runs is started, by its timetable or by a game master |
+--- | `called_off` | | An admin has stopped the match. It ends after this handler |
 --- ```lua
 --- match:on("join", function(player)
 ---   player:tell("Welcome to " .. match.name)
@@ -1417,7 +1543,7 @@ function Match:wait_for_players(otherwise) end
 --- match:wait("1m")
 --- --< Welcome to
 --- ```
----@param event "second"
+---@param event "second"|"start_again"|"called_off"
 ---@param handler fun()
 ---@overload fun(self: Match, event: "join"|"arrive"|"away"|"back", handler: fun(player: Player))
 ---@overload fun(self: Match, event: "leave", handler: fun(player: Player, reason: string))

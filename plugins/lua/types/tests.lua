@@ -189,6 +189,42 @@ function Client:kill(count, name) end
 ---@return boolean
 function Client:defeat(other) end
 
+--- Puts the player on a gate of any map, and walks through it. Returns the lines that come back.
+--- ```lua
+--- ann:enter_gate(23)
+--- assert(ann.map == "Noria")
+--- ```
+---@param gate integer Its number in `maps/`.
+---@return string
+function Client:enter_gate(gate) end
+
+--- Lists the living monsters of its map, or those of one kind. Each has `name`, `life`, `max_life`, `can_be_hurt`, `x` and `y`.
+--- ```lua
+--- assert(ann:monsters("Spider")[1].can_be_hurt)
+--- ```
+---@param name? string
+---@return table[]
+function Client:monsters(name) end
+
+--- Brings a monster of its map down to this much life.
+--- ```lua
+--- ann:wound("Spider", 7)
+--- assert(ann:monsters("Spider")[1].life == 7)
+--- ```
+---@param name string
+---@param life integer
+function Client:wound(name, life) end
+
+--- Takes all packets that it has received since the last call, and returns those with this code. Each is a list of bytes
+--- from its code on, as MuMain gets them.
+--- ```lua
+--- ann:go("Devias")
+--- assert(#ann:packets(0x1C) > 0, "the change of map")
+--- ```
+---@param code integer
+---@return integer[][]
+function Client:packets(code) end
+
 --- Lets the player die, without a killer.
 --- ```lua
 --- ann:die()

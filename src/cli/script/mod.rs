@@ -5,6 +5,7 @@ use devias_lua::testing::{self, Verdict};
 use devias_world::seed::{Complaint, SeedFiles};
 
 use super::{data, say};
+use crate::built_in;
 use crate::home::{Home, find_file, write_file};
 
 const TESTS: &str = "scripts/tests";
@@ -14,6 +15,11 @@ pub enum Command {
     /// Write a working event and its test into the home's folder `scripts`
     New {
         /// Such as boss-hunt. It names the file, the game and its chat command
+        name: String,
+    },
+    /// Copy a built-in script and its tests into the home, where they take the place of the built-in ones
+    Export {
+        /// As `devias data show` lists it under scripts/
         name: String,
     },
     /// Run the tests in scripts/tests, without a server
@@ -28,6 +34,7 @@ pub enum Command {
 pub fn run(home: &Home, command: Command) -> Result<()> {
     match command {
         Command::New { name } => create(home, name.trim_end_matches(".lua")),
+        Command::Export { name } => export(home, name.trim_end_matches(".lua")),
         Command::Test { name } => test(home, name.as_deref()),
         Command::Types => {
             write_types(home)?;
@@ -64,6 +71,10 @@ fn create(home: &Home, name: &str) -> Result<()> {
         devias_lua::is_plain_name(name),
         "a script cannot be called {name:?}; use up to 40 of a-z, 0-9, - and _, as in boss-hunt"
     );
+    ensure!(
+        built_in::script_names().all(|own| own != name),
+        "{name} is a built-in script; to change it, use `devias script export {name}`"
+    );
     let fill = |template: &str| template.replace("NAME", name).replace("TITLE", &title_of(name));
     let script_path = format!("{}/{name}.lua", SeedFiles::SCRIPTS);
     let script = fill(include_str!("event.lua"));
@@ -86,6 +97,32 @@ fn create(home: &Home, name: &str) -> Result<()> {
     say!(
         "Test it with `devias script test {name} --home {root}`. In the game, type /reload and then /{name}."
     );
+    Ok(())
+}
+
+fn export(home: &Home, name: &str) -> Result<()> {
+    if built_in::script_names().all(|own| own != name) {
+        let names = Vec::from_iter(built_in::script_names());
+        let choices = format!("use {}", names.join(", "));
+        bail!("{}", Complaint::unknown("built-in script", name, names.iter().copied(), &choices));
+    }
+    let files = [format!("{name}.lua"), format!("tests/{name}.lua")];
+    let in_home = |file: &str| format!("{}/{file}", SeedFiles::SCRIPTS);
+    for path in files.iter().map(|file| in_home(file)) {
+        ensure!(
+            find_file(&home.root, &path).is_err(),
+            "{} is there already",
+            home.root.join(&path).display()
+        );
+    }
+    for file in &files {
+        if let Some(bytes) = built_in::script_file(file) {
+            write_file(&home.root.join(in_home(file)), bytes)?;
+        }
+    }
+    write_types(home)?;
+    say!("Wrote {} and its tests in {}.", in_home(&files[0]), home.root.display());
+    say!("Upgrades no longer change this script. Delete it to get the built-in one back.");
     Ok(())
 }
 

@@ -151,6 +151,14 @@ impl GameSource {
         Ok(Registry::build(self)?.with_files(self.files.clone()))
     }
 
+    /// Works like [`all_files`](Self::all_files), but leaves out the files that plugins make of other files. So the
+    /// result can be the `files` of another source, which will make those anew.
+    pub fn shipped_files(&self) -> Result<SeedFiles, PluginError> {
+        let mut registry = Registry::build(self)?;
+        registry.forget_derived_files();
+        Ok(registry.with_files(self.files.clone()))
+    }
+
     /// Registers the plugins, and reads and checks all files.
     pub fn load(&self) -> Result<Game, LoadError> {
         let registry = Registry::build(self)?;
@@ -174,7 +182,8 @@ impl GameSource {
 impl Registry {
     fn build(source: &GameSource) -> Result<Registry, PluginError> {
         let GameSource { files, plugins, switched_off, .. } = source;
-        let mut registry = Registry { current: Self::CORE, ..Registry::default() };
+        let mut registry =
+            Registry { current: Self::CORE, switched_off: switched_off.clone(), ..Registry::default() };
         crate::step::commands::register(&mut registry)?;
         crate::step::talking::register(&mut registry)?;
         crate::step::vault::register(&mut registry)?;

@@ -5,6 +5,7 @@ use crate::seed::{Finding, SeedFiles};
 
 /// Where the lines of a derived file come from.
 pub(crate) struct Derivation {
+    path: String,
     /// What findings call the derived file.
     label: String,
     source: String,
@@ -30,11 +31,17 @@ impl Registry {
         let text: String = lines.iter().flat_map(|(_, line)| [line, "\n"]).collect();
         self.files.push((path.into(), text.into_bytes().into()));
         self.derivations.push(Derivation {
+            path: path.into(),
             label: if files.is_edited(path) { format!("{path} (built in)") } else { path.into() },
             source: source.into(),
             lines: lines.iter().map(|(number, _)| *number).collect(),
         });
         Ok(())
+    }
+
+    pub(crate) fn forget_derived_files(&mut self) {
+        let derivations = std::mem::take(&mut self.derivations);
+        self.files.retain(|(path, _)| derivations.iter().all(|derivation| derivation.path != *path));
     }
 
     /// Moves each finding about a derived file to the line that the admin can edit.

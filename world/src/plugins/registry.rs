@@ -59,6 +59,7 @@ pub struct Registry {
     /// The plugin that is registering.
     pub(crate) current: &'static str,
     pub(crate) registered: Vec<&'static str>,
+    pub(crate) switched_off: Vec<String>,
     /// Who has each thing that only one may have.
     pub(crate) claims: BTreeMap<String, &'static str>,
     pub(crate) files: Vec<(String, Cow<'static, [u8]>)>,
@@ -123,6 +124,16 @@ impl Registry {
     pub fn depends_on(&mut self, plugin: &'static str) -> Result<(), PluginError> {
         let missing = PluginError::MissingDependency { plugin: self.current, needs: plugin };
         if self.registered.contains(&plugin) { Ok(()) } else { Err(missing) }
+    }
+
+    /// Returns whether the admin's settings switch this name off. A plugin can so give each of its parts a switch.
+    pub fn is_switched_off(&self, name: &str) -> bool {
+        self.switched_off.iter().any(|off| off == name)
+    }
+
+    /// Names a kind of mini-game that is switched off. Its definitions are passed over, and are no mistakes.
+    pub fn dormant_kind(&mut self, kind: &'static str) {
+        self.dormant_kinds.push(kind);
     }
 
     /// Adds a built-in seed file, such as `seed-data/texts/fishing.toml`, which admins can then patch.

@@ -1,5 +1,6 @@
 //! The functions of `devias` that a script's top level calls.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use devias_world::panels::PanelId;
@@ -200,6 +201,11 @@ impl Declaring {
         };
         let games =
             games.ok_or_else(|| Error::runtime("`games` must be a list of tables, each with an `id`"))?;
+        let ranges = serde_json::from_value::<BTreeMap<String, (i32, i32)>>(
+            defaults.remove("ranges").unwrap_or(json!({})),
+        );
+        let ranges = ranges.map_err(|_| Error::runtime("write `ranges` like { radius = { 1, 15 } }"))?;
+        let ranges = ranges.into_iter().map(|(name, (least, most))| (name, least..=most)).collect();
         defaults.entry("name").or_insert(kind.into());
         defaults.insert("kind".into(), kind.into());
         if defaults.get("world_event") != Some(&Json::Bool(true))
@@ -209,7 +215,7 @@ impl Declaring {
             entry.entry("shared").or_insert(true.into());
         }
         let handler = self.handler(arguments.take())?;
-        self.declared.games.push(GameDeclaration { kind, defaults, games, handler });
+        self.declared.games.push(GameDeclaration { kind, defaults, games, ranges, handler });
         new_object(lua, GameRef(kind))
     }
 

@@ -40,6 +40,10 @@ impl Class for GameRef {
             let wait = this.definitions(cx.world).filter_map(|game| cx.world.opens_in(game)).min();
             Ok(wait.map_or(Value::Nil, |wait| cx.seconds(wait)))
         }),
+        ("is_running", |cx, this| {
+            charge(cx.lua, 2 * cx.world.sessions().count() as u64)?;
+            cx.value(cx.world.sessions().any(|(_, session)| session.definition().kind == this.0))
+        }),
         ("matches", |cx, this| {
             charge(cx.lua, 2 * cx.world.sessions().count() as u64)?;
             let sessions = cx.world.sessions().filter(|(_, session)| session.definition().kind == this.0);

@@ -102,7 +102,9 @@ impl Class for MatchRef {
     const METHODS: &[Method<Self>] = &[
         ("wait", wait),
         ("wait_for_players", wait_for_players),
+        ("wait_for", wait_for),
         ("on", on),
+        ("every", every),
         ("announce", |cx, this, arguments| {
             let text = arguments.take().text(cx.lua)?;
             let session = this.0;
@@ -162,6 +164,19 @@ fn wait(cx: &mut Cx, this: &MatchRef, arguments: &mut Arguments) -> Result<Value
     cx.plan(Wait::Match { time, wakes_on_events })
 }
 
+fn wait_for(cx: &mut Cx, this: &MatchRef, arguments: &mut Arguments) -> Result<Value> {
+    this.check_is_own_function(cx)?;
+    let event_in = |it: &Argument| it.choice(cx.lua, "event of a match", &MATCH_EVENTS);
+    let mut events = vec![event_in(&arguments.take())?];
+    while let Some(event) = arguments.take().optional(event_in)? {
+        events.push(event);
+    }
+    let running = cx.call.running.clone();
+    let session = this.0;
+    cx.later(Sort::Message, 100, move |_| _ = running.with_match(session, |state| state.awaited = events))?;
+    cx.plan(Wait::Match { time: None, wakes_on_events: false })
+}
+
 fn wait_for_players(cx: &mut Cx, this: &MatchRef, arguments: &mut Arguments) -> Result<Value> {
     this.check_is_own_function(cx)?;
     let otherwise = arguments.take().optional(|it| it.time(cx.lua))?.unwrap_or(USUAL_LOBBY);
@@ -171,6 +186,31 @@ fn wait_for_players(cx: &mut Cx, this: &MatchRef, arguments: &mut Arguments) -> 
 fn on(cx: &mut Cx, this: &MatchRef, arguments: &mut Arguments) -> Result<Value> {
     let event = arguments.take().choice(cx.lua, "event of a match", &MATCH_EVENTS)?;
     let listener = arguments.take().function()?;
+    add_listener(cx, this, event, listener)
+}
+
+fn every(cx: &mut Cx, this: &MatchRef, arguments: &mut Arguments) -> Result<Value> {
+    let first = arguments.take();
+    let interval = first.time(cx.lua)?;
+    if interval < Duration::from_millis(100) {
+        return Err(first.is_not("at least \"100ms\""));
+    }
+    let chore = arguments.take().function()?;
+    // No event has this name. The entry makes the chore count among the match's handlers.
+    add_listener(cx, this, "every", chore.clone())?;
+    let running = cx.call.running.clone();
+    let session = this.0;
+    cx.later(Sort::Message, 1000, move |world| {
+        crate::running::repeat_in_match(world, running, session, interval, chore)
+    })
+}
+
+fn add_listener(
+    cx: &mut Cx,
+    this: &MatchRef,
+    event: &'static str,
+    listener: mlua::Function,
+) -> Result<Value> {
     if cx.call.running.with_match(this.0, |state| state.listeners.len()) >= Some(MOST_LISTENERS) {
         return Err(Error::runtime(format!(
             "a match has over {MOST_LISTENERS} handlers; is `on` inside a loop?"

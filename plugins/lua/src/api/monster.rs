@@ -12,13 +12,19 @@ use super::arguments::{Argument, Arguments, Options};
 use super::call::Cx;
 use super::draft::{Counter, Sort};
 use super::object::{self, Class, Field, Method, Object};
-use super::{PlayerRef, account, goods, places};
+use super::{PlayerRef, account, goods, places, powers};
 use crate::running;
 use crate::sandbox::charge;
 
 /// The most living monsters that the scripts of one channel have brought.
 const MOST_SPAWNED: i64 = 5000;
 const STEPS_TO_SPAWN: u64 = 1000;
+pub(super) const TEMPERS: [(Temper, &str); 4] = [
+    (Temper::Hostile, "hostile"),
+    (Temper::Provoked, "provoked"),
+    (Temper::Rooted, "rooted"),
+    (Temper::Passive, "passive"),
+];
 
 #[derive(Clone)]
 pub(crate) struct MonsterRef {
@@ -88,8 +94,13 @@ impl MonsterRef {
         self.id.get().map_or(Some(self.planned), |id| world.monster(*id).map(Facts::of))
     }
 
+    /// Returns where it stands, or `None` if it is gone.
+    pub(super) fn place(&self, world: &World) -> Option<(InstanceId, Tile)> {
+        self.facts(world).map(|facts| (facts.instance, facts.tile))
+    }
+
     /// Does something to the monster when the draft is applied, by which time a new one has its id.
-    fn later(
+    pub(super) fn later(
         &self,
         cx: &mut Cx,
         action: impl FnOnce(&mut World, MonsterId) + Send + 'static,
@@ -128,6 +139,10 @@ impl Class for MonsterRef {
         }),
         ("x", |cx, this| cx.value(this.facts(cx.world).map(|facts| facts.tile.x))),
         ("y", |cx, this| cx.value(this.facts(cx.world).map(|facts| facts.tile.y))),
+        ("target", |cx, this| {
+            let target = cx.world.target_of(this.id.get().copied().unwrap_or_default());
+            PlayerRef::value_of(cx, target.unwrap_or_default())
+        }),
     ];
 
     const METHODS: &[Method<Self>] = &[
@@ -165,10 +180,18 @@ impl Class for MonsterRef {
         }),
         ("players_near", |cx, this, arguments| {
             let radius = arguments.take().whole(1..=15)?;
-            let near = cx.world.players_in_reach(this.id.get().copied().unwrap_or_default(), radius);
+            let mut near = cx.world.players_in_reach(this.id.get().copied().unwrap_or_default(), radius);
+            near.retain(|id| cx.world.player(*id).is_some_and(|player| !player.is_hidden()));
             cx.list(near, PlayerRef::value_of)
         }),
         ("drop", drop_items),
+        ("show_skill", powers::show_skill),
+        ("strike", powers::strike),
+        ("strike_area", powers::strike_area),
+        ("stun", powers::stun),
+        ("jump", powers::jump),
+        ("set_temper", powers::set_temper),
+        ("set_figures", powers::set_figures),
     ];
 
     fn identity(&self) -> Option<i64> {
@@ -181,7 +204,7 @@ impl Class for MonsterRef {
 }
 
 /// Reads a player, and returns its id unless it has left.
-fn player_in(cx: &Cx, argument: &Argument) -> Result<Option<PlayerId>> {
+pub(super) fn player_in(cx: &Cx, argument: &Argument) -> Result<Option<PlayerId>> {
     Ok(argument.object::<PlayerRef>()?.find(cx.world).map(|(id, _)| id))
 }
 
@@ -263,13 +286,19 @@ fn place_to_spawn(
 }
 
 pub(super) fn spawn(cx: &mut Cx, arguments: &mut Arguments, venue: Option<Venue>) -> Result<Value> {
-    const OPTIONS: [&str; 11] =
-        ["map", "at", "near", "life", "damage", "defense", "temper", "loot", "boss", "facing", "summoner"];
-    const TEMPERS: [(Temper, &str); 4] = [
-        (Temper::Hostile, "hostile"),
-        (Temper::Provoked, "provoked"),
-        (Temper::Rooted, "rooted"),
-        (Temper::Passive, "passive"),
+    const OPTIONS: [&str; 12] = [
+        "map",
+        "at",
+        "near",
+        "life",
+        "life_left",
+        "damage",
+        "defense",
+        "temper",
+        "loot",
+        "boss",
+        "facing",
+        "summoner",
     ];
     let kinds = &cx.world.data().monsters;
     let kind = arguments.take().parsed(cx.lua, kinds)?;
@@ -292,6 +321,7 @@ pub(super) fn spawn(cx: &mut Cx, arguments: &mut Arguments, venue: Option<Venue>
         figures.max_damage = damage;
     }
     new.figures = Some(figures);
+    new.health = figure("life_left", 1)?;
     new.temper = options.get("temper").optional(|it| it.parsed(cx.lua, TEMPERS))?.unwrap_or_default();
     new.ordinary_loot = options.get("loot").flag(true)?;
     new.summoner = options
@@ -302,7 +332,7 @@ pub(super) fn spawn(cx: &mut Cx, arguments: &mut Arguments, venue: Option<Venue>
         instance,
         tile: new.tile,
         level: figures.level,
-        life: figures.health,
+        life: new.health.map_or(figures.health, |life| life.min(figures.health)),
         max_life: figures.health,
     };
     add_to_draft(cx, new, planned, options.get("boss").flag(false)?)

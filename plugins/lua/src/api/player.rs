@@ -126,6 +126,9 @@ impl Class for PlayerRef {
         ("zen", |cx, this| cx.value(goods::zen_of(cx, this))),
         ("cookies", |cx, this| cx.value(account::cookies_of(cx, this.account))),
         ("map", |cx, this| this.fact(cx, |_, player| places::name_of_map(cx.world, player.instance()))),
+        ("map_number", |cx, this| {
+            this.fact(cx, |_, player| cx.world.map_of(player.instance()).map(|map| map.0))
+        }),
         ("x", |cx, this| this.fact(cx, |_, player| player.tile().x)),
         ("y", |cx, this| this.fact(cx, |_, player| player.tile().y)),
         ("map_team", |cx, this| this.fact(cx, |_, player| player.map_team().map(|team| team.0))),
@@ -192,6 +195,7 @@ impl Class for PlayerRef {
         }),
         ("join", games::join),
         ("fireworks", fireworks),
+        ("send_packet", super::packets::send),
     ];
 
     fn identity(&self) -> Option<i64> {

@@ -95,5 +95,6 @@ return {
   ["Player.ask"] = waiting,
   ["Player.choose"] = waiting,
   ["Match.wait"] = waiting_until,
+  ["Match.wait_for"] = waiting,
   ["Match.wait_for_players"] = waiting_for_players,
 }

@@ -4,10 +4,11 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use devias_saucer::cookies::Cookies;
 use devias_world::mini_games::{Entry, Leaving, MiniGame, MiniGameRules, SessionEvent};
-use devias_world::protocol::MapId;
+use devias_world::protocol::{MapId, MonsterKind};
 use devias_world::watching::{Mark, Scene};
 use devias_world::{PlayerId, PluginError, Registry, SessionId, StandIn, Text, World, text};
 use mlua::{Function, Value};
@@ -19,11 +20,11 @@ use super::tasks::{SHORTEST_WAIT, Task};
 use crate::api::{Cx, MatchRef, PlayerRef, Wait};
 use crate::script::Script;
 use crate::script::declarations::{GameDeclaration, Handler, Table};
-use crate::script::settings::read_settings;
+use crate::script::settings::{monsters_in, read_settings};
 
 /// The names that `Match:on` takes.
-pub(crate) const MATCH_EVENTS: [&str; 8] =
-    ["join", "arrive", "leave", "away", "back", "kill", "talk", "second"];
+pub(crate) const MATCH_EVENTS: [&str; 10] =
+    ["join", "arrive", "leave", "away", "back", "kill", "talk", "second", "start_again", "called_off"];
 
 /// What one `[[game]]` of a script's kind says beside the core's keys.
 pub(crate) struct Rules {
@@ -34,6 +35,8 @@ pub(crate) struct Rules {
     is_world_event: bool,
     cookies: Cookies,
     pub settings: Table,
+    /// The monsters that the settings name.
+    monsters: Vec<MonsterKind>,
 }
 
 pub(super) fn register(
@@ -45,14 +48,19 @@ pub(super) fn register(
     let handler = declared.handler;
     let defaults =
         declared.defaults.get("settings").and_then(|it| it.as_object()).cloned().unwrap_or_default();
-    registry.mini_game_kind(declared.kind, move |record, _, data| Rules {
-        script: script.clone(),
-        handler,
-        host: record.has("host").then(|| StandIn::read(&record.section("host"), data)),
-        map: record.optional_as("map", &data.maps),
-        is_world_event: record.or_default("world_event"),
-        cookies: record.or_default("cookies"),
-        settings: read_settings(&record.section("settings"), &defaults, data),
+    let ranges = declared.ranges.clone();
+    registry.mini_game_kind(declared.kind, move |record, _, data| {
+        let settings = read_settings(&record.section("settings"), &defaults, &ranges, data);
+        Rules {
+            script: script.clone(),
+            handler,
+            host: record.has("host").then(|| StandIn::read(&record.section("host"), data)),
+            map: record.optional_as("map", &data.maps),
+            is_world_event: record.or_default("world_event"),
+            cookies: record.or_default("cookies"),
+            monsters: monsters_in(&settings, data),
+            settings,
+        }
     })
 }
 
@@ -66,6 +74,8 @@ pub(crate) struct MatchState {
     /// Whether the present wait has a time, and whether it also ends by a condition.
     is_timed: bool,
     wakes_on_events: bool,
+    /// The events that end the present wait.
+    pub awaited: Vec<&'static str>,
     pub listeners: Vec<(&'static str, Function)>,
     /// The tables `data` and `settings`, which are nil until they are asked for.
     pub data: Value,
@@ -94,6 +104,10 @@ impl MiniGameRules for Rules {
 
     fn is_world_event(&self) -> bool {
         self.is_world_event
+    }
+
+    fn visiting_monsters(&self) -> Vec<(MapId, MonsterKind)> {
+        self.map.iter().flat_map(|map| self.monsters.iter().map(|kind| (*map, *kind))).collect()
     }
 
     fn amend_entry(&self, entry: &mut Entry) {
@@ -141,7 +155,10 @@ impl MiniGame for Match {
             SessionEvent::Deadline => is_timed && world.deadline(self.session).is_none(),
             _ => false,
         };
-        if is_time_up || wakes_on_events {
+        let is_awaited = facts_of(event).is_some_and(|(name, ..)| {
+            running.with_match(self.session, |state| state.awaited.contains(&name)) == Some(true)
+        });
+        if is_time_up || wakes_on_events || is_awaited {
             go_on(world, &running, self.session, is_time_up);
         }
     }
@@ -159,17 +176,7 @@ impl MiniGame for Match {
 
 impl Match {
     fn tell_listeners(&self, world: &mut World, running: &Arc<Running>, event: SessionEvent) {
-        let (name, player, fact) = match event {
-            SessionEvent::Joined(player) => ("join", Some(player), Fact::Nil),
-            SessionEvent::Arrived(player) => ("arrive", Some(player), Fact::Nil),
-            SessionEvent::Left(player, why) => ("leave", Some(player), Fact::Words(word_for(why).into())),
-            SessionEvent::Away(player) => ("away", Some(player), Fact::Nil),
-            SessionEvent::Returned(player) => ("back", Some(player), Fact::Nil),
-            SessionEvent::MonsterKilled(monster, player) => ("kill", Some(player), Fact::Monster(monster)),
-            SessionEvent::Talked(player, npc) => ("talk", Some(player), Fact::Monster(npc.id)),
-            SessionEvent::Second => ("second", None, Fact::Nil),
-            _ => return,
-        };
+        let Some((name, player, fact)) = facts_of(event) else { return };
         let listeners = running.with_match(self.session, |state| {
             Vec::from_iter(state.listeners.iter().filter(|(own, _)| *own == name).map(|(_, it)| it.clone()))
         });
@@ -195,6 +202,41 @@ impl Match {
     }
 }
 
+/// Returns an event's name for scripts, with the player whom it concerns and one more fact.
+fn facts_of(event: SessionEvent) -> Option<(&'static str, Option<PlayerId>, Fact)> {
+    Some(match event {
+        SessionEvent::Joined(player) => ("join", Some(player), Fact::Nil),
+        SessionEvent::Arrived(player) => ("arrive", Some(player), Fact::Nil),
+        SessionEvent::Left(player, why) => ("leave", Some(player), Fact::Words(word_for(why).into())),
+        SessionEvent::Away(player) => ("away", Some(player), Fact::Nil),
+        SessionEvent::Returned(player) => ("back", Some(player), Fact::Nil),
+        SessionEvent::MonsterKilled(monster, player) => ("kill", Some(player), Fact::Monster(monster)),
+        SessionEvent::Talked(player, npc) => ("talk", Some(player), Fact::Monster(npc.id)),
+        SessionEvent::Second => ("second", None, Fact::Nil),
+        SessionEvent::StartedAgain => ("start_again", None, Fact::Nil),
+        SessionEvent::CalledOff => ("called_off", None, Fact::Nil),
+        _ => return None,
+    })
+}
+
+/// Runs a function of a match at an interval, for as long as the match lasts.
+pub(crate) fn repeat_in_match(
+    world: &mut World,
+    running: Arc<Running>,
+    session: SessionId,
+    interval: Duration,
+    chore: Function,
+) {
+    world.after(interval, move |world| {
+        let rules = world.session(session).and_then(|session| session.definition().rules::<Rules>());
+        let Some(handler) = rules.map(|rules| rules.handler) else { return };
+        _ = Task::of_function(&running, handler, chore.clone())
+            .in_match(session)
+            .start(world, |_| Ok(Vec::new()));
+        repeat_in_match(world, running, session, interval, chore);
+    });
+}
+
 /// Returns whether the match is a world event whose deadline is the end of its `open_for`.
 fn has_set_end(world: &World, session: SessionId) -> bool {
     let game = world.session(session).map(|session| session.definition());
@@ -212,6 +254,7 @@ fn word_for(why: Leaving) -> &'static str {
 
 /// Lets a match's own function run on. It is told whether its time is up.
 fn go_on(world: &mut World, running: &Running, session: SessionId, is_time_up: bool) {
+    running.with_match(session, |state| state.awaited.clear());
     if let Some(task) = running.with_match(session, |state| state.task.take()).flatten()
         && task.may_go_on(world)
     {

@@ -22,7 +22,7 @@ use devias_world::seed::Complaint;
 use devias_world::{PluginData, PluginError, Registry};
 pub(crate) use hooks::EVENTS;
 pub(crate) use instance::Running;
-pub(crate) use matches::{MATCH_EVENTS, MatchState, Rules, clear_monsters};
+pub(crate) use matches::{MATCH_EVENTS, MatchState, Rules, clear_monsters, repeat_in_match};
 pub(crate) use vetoes::VETOES;
 
 use crate::script::declarations::Handler;

@@ -70,7 +70,7 @@ fn facts_of(world: &World, attempt: Attempt) -> Vec<Fact> {
         }
         Attempt::Travel { player, to } => {
             let name = world.data().maps.get(to).map(|map| map.name.clone());
-            vec![Fact::Player(player), Fact::Words(name.unwrap_or_default())]
+            vec![Fact::Player(player), Fact::Words(name.unwrap_or_default()), Fact::Number(to.0)]
         }
         Attempt::PassGate { player, gate } => vec![Fact::Player(player), Fact::Id(gate.0)],
         Attempt::Cast { player, skill, target } => {

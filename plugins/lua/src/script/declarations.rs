@@ -61,6 +61,7 @@ pub(crate) struct GameDeclaration {
     pub defaults: Table,
     /// The keys of each game. There is at least one.
     pub games: Vec<Table>,
+    pub ranges: super::settings::Ranges,
     pub handler: Handler,
 }
 

@@ -28,9 +28,9 @@ pub(super) fn rank_of(object: &AnyUserData) -> Option<Rank> {
 
 /// One of the test's players, with the world that it is in.
 pub(super) struct Turn<'a> {
-    lua: &'a Lua,
-    playing: &'a mut Playing,
-    place: usize,
+    pub lua: &'a Lua,
+    pub playing: &'a mut Playing,
+    pub place: usize,
 }
 
 impl Turn<'_> {
@@ -38,17 +38,17 @@ impl Turn<'_> {
         self.playing.actors[self.place].client
     }
 
-    fn world(&self) -> &World {
+    pub fn world(&self) -> &World {
         self.playing.kit.world()
     }
 
-    fn id(&self) -> Result<PlayerId> {
+    pub fn id(&self) -> Result<PlayerId> {
         let name = self.client().name;
         self.world().player_called(name).ok_or_else(|| Error::runtime(format!("{name} is not in the world")))
     }
 
     /// Sends a request, and returns the lines that came because of it. They can still be expected afterwards.
-    fn send(&mut self, request: ClientMessage) -> Result<Value> {
+    pub fn send(&mut self, request: ClientMessage) -> Result<Value> {
         self.id()?;
         self.playing.collect();
         let before = self.playing.actors[self.place].unread.len();
@@ -61,7 +61,7 @@ impl Turn<'_> {
         Vec::from_iter(self.playing.actors[self.place].unread.range(first..).map(String::as_str)).join("\n")
     }
 
-    fn step_to(&mut self, instance: InstanceId, near: Tile) -> Result<()> {
+    pub fn step_to(&mut self, instance: InstanceId, near: Tile) -> Result<()> {
         let id = self.id()?;
         self.playing.kit.act(|world| {
             let tile =
@@ -99,6 +99,10 @@ pub(super) const METHODS: &[(&str, Method)] = &[
     ("go", go),
     ("kill", kill),
     ("defeat", defeat),
+    ("enter_gate", super::fights::enter_gate),
+    ("monsters", super::fights::monsters),
+    ("wound", super::fights::wound),
+    ("packets", super::fights::take_packets),
     ("die", |turn, _| {
         let id = turn.id()?;
         turn.playing.kit.act(|world| world.kill_player(id));

@@ -1,6 +1,7 @@
 //! Tests that are written in Lua. They play the test kit, with no server, sockets or waiting.
 
 mod client;
+mod fights;
 mod stage;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -20,6 +20,7 @@ use crate::api::{Argument, Arguments, Options};
 /// Strength, agility, vitality, energy and command. Such a character survives ordinary monsters for a whole event.
 const ATTRIBUTES: [u16; 5] = [30_000, 3_000, 30_000, 1_000, 1_000];
 const KNIGHT: ClassId = ClassId(4);
+const MOST_MESSAGES: usize = 100_000;
 const LONGEST_WAIT: Duration = Duration::from_hours(8 * 24);
 
 /// One of the test's players.
@@ -27,6 +28,8 @@ pub(super) struct Actor {
     pub client: Client,
     /// The lines that it has received and the test has not looked at.
     pub unread: VecDeque<String>,
+    /// The latest of all its messages that the test has not looked at.
+    pub messages: VecDeque<ServerMessage>,
 }
 
 pub(super) struct Playing {
@@ -74,7 +77,10 @@ impl Playing {
     /// Takes what each player has received, and the scripts' new errors.
     pub fn collect(&mut self) {
         for actor in &mut self.actors {
-            actor.unread.extend(self.kit.received(actor.client).into_iter().filter_map(line_of));
+            let received = self.kit.received(actor.client);
+            actor.unread.extend(received.iter().cloned().filter_map(line_of));
+            actor.messages.extend(received);
+            actor.messages.drain(..actor.messages.len().saturating_sub(MOST_MESSAGES));
         }
         for Trouble { file, line, message, traceback, count, .. } in self.kit.world().troubles() {
             if self.errors_seen.insert((file.clone(), line), count) != Some(count) {
@@ -192,7 +198,7 @@ fn join(lua: &Lua, stage: &Stage, arguments: &mut Arguments) -> Result<Value> {
         playing.kit.store.languages.extend(account.map(|account| (account, language)));
     }
     let client = playing.kit.return_as(client);
-    playing.actors.push(Actor { client, unread: VecDeque::new() });
+    playing.actors.push(Actor { client, unread: VecDeque::new(), messages: VecDeque::new() });
     let place = playing.actors.len() - 1;
     if let Some((id, zen)) =
         playing.kit.world().player_called(name).zip(options.get("zen").optional(Argument::zen)?)
