@@ -225,6 +225,7 @@ impl ServerMessage {
             Self::FortressTimer { phase, left, monsters } => fortress::timer(*phase, *left, *monsters, out),
             Self::FortressOutcome(outcome) => outcome.encode(out),
             Self::Doppelganger(news) => news.encode(out),
+            Self::Crywolf(news) => news.encode(dialect, out),
             Self::Helper(news) => news.encode(out),
             Self::Duel(news) => news.encode(out),
             Self::War(news) => news.encode(dialect, out),

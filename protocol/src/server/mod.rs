@@ -3,6 +3,7 @@
 mod account;
 mod chaos_castle;
 mod character;
+mod crywolf;
 mod decode;
 mod doppelganger;
 mod encode;
@@ -23,6 +24,7 @@ mod trade;
 pub use account::{CharacterSummary, CreationRefusal, DeletionResult, LoginResult};
 pub use chaos_castle::{ChaosCastle, ChaosCastleEntry};
 pub use character::{CharacterSheet, FruitPoints, FruitResult, Speeds, Vitals};
+pub use crywolf::{Altar, AltarState, Crywolf, CrywolfHero, CrywolfPhase, Occupation};
 pub use doppelganger::{
     Doppelganger, DoppelgangerEntry, DoppelgangerOutcome, DoppelgangerPhase, GaugePosition,
 };
@@ -367,6 +369,7 @@ pub enum ServerMessage {
     },
     FortressOutcome(FortressOutcome),
     Doppelganger(Doppelganger),
+    Crywolf(Crywolf),
     Helper(crate::HelperNews),
     Duel(crate::Duel),
     War(crate::War),

@@ -3,6 +3,7 @@
 mod ciphers;
 mod code_pages;
 mod contests;
+mod crywolf;
 mod gens;
 mod guilds;
 mod helper;
