@@ -32,6 +32,7 @@ pub fn plugins() -> Vec<Arc<dyn Plugin>> {
         Arc::new(devias_castle_siege::CastleSiege),
         Arc::new(devias_invasions::Invasions),
         Arc::new(devias_crywolf::Crywolf),
+        Arc::new(devias_kanturu::Kanturu),
         Arc::new(devias_duels::Duels),
         Arc::new(devias_guild_wars::GuildWars),
         Arc::new(devias_resets::Resets),

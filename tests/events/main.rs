@@ -12,6 +12,7 @@ mod doppelganger;
 mod every_dungeon;
 mod every_game;
 mod goblin_rush_in_lua;
+mod kanturu;
 mod mistakes;
 mod odds;
 mod patches;

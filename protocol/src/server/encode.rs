@@ -226,6 +226,7 @@ impl ServerMessage {
             Self::FortressOutcome(outcome) => outcome.encode(out),
             Self::Doppelganger(news) => news.encode(out),
             Self::Crywolf(news) => news.encode(dialect, out),
+            Self::Kanturu(news) => news.encode(out),
             Self::Helper(news) => news.encode(out),
             Self::Duel(news) => news.encode(out),
             Self::War(news) => news.encode(dialect, out),

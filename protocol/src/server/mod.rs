@@ -10,6 +10,7 @@ mod encode;
 mod fortress;
 mod guild;
 mod items;
+mod kanturu;
 mod master;
 mod menu;
 mod messenger;
@@ -34,6 +35,7 @@ pub use guild::{
     ListedMember, RankResult, RemovalResult, TreatyResult,
 };
 pub use items::MixResult;
+pub use kanturu::{Kanturu, KanturuRefusal, KanturuStage};
 pub use master::{Master, MasterSkillView};
 pub use menu::{MenuBox, MenuEntry};
 pub use messenger::{
@@ -370,6 +372,7 @@ pub enum ServerMessage {
     FortressOutcome(FortressOutcome),
     Doppelganger(Doppelganger),
     Crywolf(Crywolf),
+    Kanturu(Kanturu),
     Helper(crate::HelperNews),
     Duel(crate::Duel),
     War(crate::War),

@@ -60,6 +60,10 @@ impl PacketCode {
     pub const ENTER_FORTRESS: PacketCode = PacketCode { code: 0xF7, subcode: Some(0x01) };
     /// The Enter button of Lugard's window.
     pub const ENTER_DOPPELGANGER: PacketCode = PacketCode { code: 0xBF, subcode: Some(0x0E) };
+    /// The Gateway Machine's open window, which asks for news every two seconds.
+    pub const ASK_ABOUT_KANTURU: PacketCode = PacketCode { code: 0xD1, subcode: Some(0x00) };
+    /// The Enter button of that window.
+    pub const ENTER_KANTURU: PacketCode = PacketCode { code: 0xD1, subcode: Some(0x01) };
     /// Using an Armor of Guardsman.
     pub const ASK_ABOUT_CHAOS_CASTLE: PacketCode = PacketCode { code: 0x91, subcode: Some(4) };
     /// The OK button of the box that answers it.

@@ -546,6 +546,22 @@ fn the_other_events_packets_have_the_clients_layouts() {
         for (message, packet) in [
             (M::Doppelganger(Doppelganger::Entry(DoppelgangerEntry::Outlaw)), "C1 05 BF 0E 03"),
             (M::Doppelganger(Doppelganger::IceWalker(Some(GaugePosition(7)))), "C1 06 BF 11 00 07"),
+            (
+                M::Kanturu(Kanturu::Gateway {
+                    stage: KanturuStage::TowerOpen,
+                    may_enter: true,
+                    players: 7,
+                    left: Duration::from_hours(23),
+                }),
+                "C1 0C D1 00 04 01 01 07 70 43 01 00",
+            ),
+            (M::Kanturu(Kanturu::Refused(KanturuRefusal::CannotFly)), "C1 05 D1 01 07"),
+            (M::Kanturu(Kanturu::Stage(KanturuStage::Entry(1))), "C1 06 D1 03 02 07"),
+            (M::Kanturu(Kanturu::Stage(KanturuStage::Hands(2))), "C1 06 D1 03 02 0E"),
+            (M::Kanturu(Kanturu::Outcome { won: true }), "C1 05 D1 04 01"),
+            (M::Kanturu(Kanturu::TimeLeft(Duration::from_mins(15))), "C1 08 D1 05 A0 BB 0D 00"),
+            (M::Kanturu(Kanturu::MayaRages { with_stones: true }), "C1 07 D1 06 00 00 01"),
+            (M::Kanturu(Kanturu::Tally { monsters: 40, players: 15 }), "C1 06 D1 07 28 0F"),
             (M::Doppelganger(Doppelganger::IceWalker(None)), "C1 06 BF 11 01 00"),
             (M::Doppelganger(clock.clone()), "C1 0C BF 12 58 02 01 00 01 02 41 16"),
             (

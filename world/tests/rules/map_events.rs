@@ -95,7 +95,7 @@ fn whoever_is_on_the_map_is_a_member_and_can_be_watched_unless_it_forbids_that()
     assert_eq!(kit.world().data().texts.render(&games[0].party), "Bob");
     kit.expect(cid, "/watch Bob", "All is quiet");
 
-    kit.say(ann, "/move Lorencia");
+    kit.say(ann, "/move Lorencia 130 130");
     kit.disconnect(bob);
     kit.wait_seconds(1);
     assert!(heard(&kit).contains(&SessionEvent::Left(ids[0], Leaving::LeftTheMap)));
@@ -152,7 +152,7 @@ fn reloaded_data_waits_for_an_empty_map_and_its_days_hold() {
     kit.reload(vigil("weekdays = ['friday']"));
     kit.wait_seconds(5);
     assert_eq!(running(&kit), first);
-    kit.say(ann, "/move Lorencia");
+    kit.say(ann, "/move Lorencia 130 130");
     kit.wait_seconds(1);
     assert_ne!(running(&kit), first);
     assert!(kit.world().has_resumed(running(&kit).unwrap()));

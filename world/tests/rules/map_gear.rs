@@ -97,7 +97,13 @@ fn a_reload_or_a_login_removes_whoever_may_not_stay() {
     kit.wait_seconds(1);
     assert_eq!(kit.place(ann).0, LOST_TOWER);
 
-    // The town of Kanturu Tower is in the tower, so the way out is home.
+    // The town of this tower is in the tower, so the way out is home.
+    let closed = "respawn_gate = 133\nneeds = \"moonstone_pendant_equipped\"";
+    kit.reload(
+        edited(&[("maps/39-kanturu-tower.toml", "respawn_gate = 137\nevent_only = true", closed)])
+            .load()
+            .unwrap(),
+    );
     kit.say(ann, "/move Kanturu Tower 197 56");
     kit.wait_seconds(5);
     assert_eq!(kit.place(ann).0, MapId(39), "a game master may look round");
