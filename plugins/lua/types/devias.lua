@@ -1357,6 +1357,18 @@ function Monster:strike_around(radius) end
 ---@return Player[]
 function Monster:players_near(radius) end
 
+--- Returns the share of all damage to it, from 0 to 1, that this player and its party have dealt.
+--- ```lua
+--- devias.on("kill", function(player, monster)
+---   player:tell(monster:damage_share(player) > 0.5 and "That was your work." or "You had help.")
+--- end)
+--- --> kill Spider
+--- --< That was your work.
+--- ```
+---@param player Player
+---@return number
+function Monster:damage_share(player) end
+
 --- Drops new items beside it. For a while, only the owner and its party may pick them up.
 --- ```lua
 --- monster:drop("Jewel of Bless x1-3", player)

@@ -100,6 +100,12 @@ impl World {
         spawning::respawn_wait(&self.cx, map, kind)
     }
 
+    /// Returns the share of all damage to a monster, from 0 to 1, that this player and its party have dealt. Only those
+    /// count who are still on its map. It can be asked of a corpse too.
+    pub fn damage_share(&self, id: MonsterId, player: PlayerId) -> f64 {
+        combat::damage_share(&self.cx, id, player)
+    }
+
     /// Makes a monster die without a killer. It gives no experience and drops nothing. It respawns as after any death.
     pub fn destroy_monster(&mut self, id: MonsterId) {
         spawning::destroy_monster(&mut self.cx, id);

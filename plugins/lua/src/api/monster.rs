@@ -184,6 +184,10 @@ impl Class for MonsterRef {
             near.retain(|id| cx.world.player(*id).is_some_and(|player| !player.is_hidden()));
             cx.list(near, PlayerRef::value_of)
         }),
+        ("damage_share", |cx, this, arguments| {
+            let player = player_in(cx, &arguments.take())?.unwrap_or_default();
+            cx.value(cx.world.damage_share(this.id.get().copied().unwrap_or_default(), player))
+        }),
         ("drop", drop_items),
         ("show_skill", powers::show_skill),
         ("strike", powers::strike),

@@ -76,3 +76,12 @@ pub(super) fn owner_of_kill(cx: &Ctx, id: MonsterId, credits: &[Credit], last_bl
     };
     credits.iter().flat_map(|credit| &credit.dealers).copied().find(is_there).unwrap_or(last_blow)
 }
+
+/// See [`World::damage_share`](crate::World::damage_share).
+pub(crate) fn damage_share(cx: &Ctx, id: MonsterId, player: PlayerId) -> f64 {
+    let Some(own) = cx.players.get(player).filter(|_| cx.monsters.contains_key(id)) else { return 0.0 };
+    let is_own = |dealer: &PlayerId| {
+        *dealer == player || own.party.is_some() && cx.players[*dealer].party == own.party
+    };
+    credits_for(cx, id).iter().find(|credit| credit.dealers.iter().any(is_own)).map_or(0.0, |it| it.share)
+}

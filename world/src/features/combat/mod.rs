@@ -7,7 +7,7 @@ mod melee;
 mod player_death;
 mod strikes;
 
-pub(crate) use credit::WoundsOfMonsters;
+pub(crate) use credit::{WoundsOfMonsters, damage_share};
 pub(crate) use damage::{Attack, hardest_blow};
 pub(crate) use kills::kill_monster;
 pub(crate) use melee::{
