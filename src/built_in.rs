@@ -29,6 +29,7 @@ pub fn plugins() -> Vec<Arc<dyn Plugin>> {
         Arc::new(devias_blood_castle::BloodCastle),
         Arc::new(devias_devil_square::DevilSquare),
         Arc::new(devias_chaos_castle::ChaosCastle),
+        Arc::new(devias_kalima::Kalima),
         Arc::new(devias_castle_siege::CastleSiege),
         Arc::new(devias_invasions::Invasions),
         Arc::new(devias_crywolf::Crywolf),

@@ -12,6 +12,7 @@ mod doppelganger;
 mod every_dungeon;
 mod every_game;
 mod goblin_rush_in_lua;
+mod kalima;
 mod kanturu;
 mod mistakes;
 mod odds;

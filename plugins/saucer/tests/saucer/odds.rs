@@ -149,9 +149,11 @@ fn the_wheel_reaches_every_pocket_and_pays_by_the_one_that_it_shows() {
 
 #[test]
 fn the_returns_of_the_admins_own_tables_are_worked_out() {
+    let returns =
+        |all: &[String]| Vec::from_iter(all.iter().filter(|it| it.contains(" of what is ")).cloned());
     let data = game().data;
     assert_eq!(
-        data.remarks[..2],
+        returns(&data.remarks)[..2],
         [
             "The slots return 94.95% of what is wagered.",
             "Roulette bets on red return 97.30% of what is wagered."
@@ -160,7 +162,8 @@ fn the_returns_of_the_admins_own_tables_are_worked_out() {
     assert_eq!(data.warnings, []);
     let data =
         source(&[(REELS, "400,5", "805,5"), (SETTINGS, "zero = 35", "zero = 37")]).load().unwrap().data;
-    assert!(data.remarks[0].contains("100.01%") && data.remarks[5].contains("102.70%"), "{:?}", data.remarks);
+    let remarks = returns(&data.remarks);
+    assert!(remarks[0].contains("100.01%") && remarks[5].contains("102.70%"), "{remarks:?}");
     assert_eq!(
         data.warnings.iter().map(|warning| warning.file.as_str()).collect::<Vec<_>>(),
         [REELS, SETTINGS]
