@@ -334,7 +334,7 @@ fn at_tables_and_in_group_games() {
 
 #[test]
 fn in_each_dungeon() {
-    every_dungeon::each_dungeon(|kit, dungeon| {
+    every_dungeon::each_dungeon_and_chaos_castle(|kit, dungeon| {
         let clients = dungeon.party_inside(kit);
         kit.wait_seconds(85);
         vandal().run_riot(kit, clients, |_, _| {});

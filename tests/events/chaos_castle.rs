@@ -1,18 +1,19 @@
-//! Chaos Castle, against the figures of OpenMU b29338b and the edges that MuMain draws.
+//! Chaos Castle, against the figures of OpenMU b29338b and the edges that MuMain draws. What it shares with the
+//! other dungeons is tried in `every_dungeon`.
 
 use devias::world::testkit::{Adventurer, Market};
 use devias_chaos_castle::RANKING;
 
 use crate::*;
 
-const FILE: &str = "seed-data/mini-games/chaos-castle.toml";
-const NO_BLASTS: (&str, &str, &str) = (FILE, "chance = \"50%\"\nthrows", "chance = \"0%\"\nthrows");
+pub const FILE: &str = "seed-data/mini-games/chaos-castle.toml";
+pub const NO_BLASTS: (&str, &str, &str) = (FILE, "chance = \"50%\"\nthrows", "chance = \"0%\"\nthrows");
 const ARMOR: ItemKind = ItemKind::new(13, 29);
 const BLESS: ItemKind = ItemKind::new(14, 13);
 const SOUL: ItemKind = ItemKind::new(14, 14);
 const DEVIAS: MapId = MapId(2);
 /// The fee of the second castle, which takes levels 50 to 119.
-const FEE: u32 = 80_000;
+pub const FEE: u32 = 80_000;
 /// Between the two pits, where no edge falls.
 const MIDDLE: Tile = Tile::new(33, 91);
 /// From the opening of the door to the fight.
@@ -28,7 +29,7 @@ fn request(code: PacketCode) -> ClientMessage {
 }
 
 fn enter(kit: &mut Kit, client: Client) -> Vec<ServerMessage> {
-    kit.request(client, request(PacketCode::ENTER_CHAOS_CASTLE))
+    kit.request(client, ClientMessage::enter_chaos_castle())
 }
 
 fn guest(kit: &mut Kit, name: &str) -> Client {
@@ -100,7 +101,7 @@ fn the_level_and_the_class_pick_the_castle_and_its_fee() {
 }
 
 #[test]
-fn a_refusal_gives_its_reason_and_takes_nothing() {
+fn a_refusal_has_the_answer_that_the_client_shows() {
     let mut kit = kit_with(&[(FILE, "max_players = 70", "max_players = 1")]);
     let ann = guest(&mut kit, "Ann");
     let refused = |kit: &mut Kit, reason: &str, answer: Option<ChaosCastleEntry>| {
@@ -269,33 +270,9 @@ fn the_winner_of_a_higher_castle_can_get_an_ancient_item() {
 }
 
 #[test]
-fn ticket_and_fee_come_back_after_a_crash_an_outage_or_a_call_off() {
-    let endings: [fn(&mut Kit, Client); 3] = [
-        |_, _| {},
-        |kit, ann| {
-            kit.pause_store(true);
-            give(kit, ann, BLESS, 0);
-            kit.wait_seconds(15);
-            kit.pause_store(false);
-            assert_told(&kit.received(ann), "called off");
-        },
-        |kit, ann| _ = kit.expect(ann, "/event stop Chaos Castle", "called off"),
-    ];
-    for ending in endings {
-        let mut kit = calm_kit();
-        let [ann] = fighters(&mut kit, ["Ann"]);
-        ending(&mut kit, ann);
-        kit.crash();
-        let ann = kit.return_as(ann);
-        assert_eq!((kit.place(ann).0, kit.count(ann, ARMOR), zen(&kit, ann)), (DEVIAS, 1, FEE));
-    }
-}
-
-#[test]
-fn a_lost_connection_is_a_loss_and_a_reload_changes_no_running_game() {
+fn a_lost_connection_is_a_loss() {
     let mut kit = calm_kit();
     let [ann, bob] = fighters(&mut kit, ["Ann", "Bob"]);
-    kit.reload(source(&[(FILE, "points_per_monster = 2", "points_per_monster = 9")]).load().unwrap());
     kit.kill(ann, 98, |_| true);
     kit.disconnect(bob);
     kit.wait_seconds(5);

@@ -79,6 +79,24 @@ pub const DUNGEONS: [Dungeon; 4] = [
     },
 ];
 
+/// It has no parties and keeps no place for a lost connection, so the tests of rejoining leave it out.
+const CHAOS_CASTLE: Dungeon = Dungeon {
+    name: "Chaos Castle",
+    npc: CHARON,
+    ticket: (ItemKind::new(13, 29), 0),
+    request: |_| ClientMessage::enter_chaos_castle(),
+    room: 10,
+    town: MapId(2),
+    win: |kit, clients| {
+        kit.wait_seconds(90);
+        kit.kill(clients[0], 5, |_| true);
+        kit.kill(clients[1], 2, |_| true);
+        kit.wait_seconds(20);
+    },
+    prize: |kit, client| kit.world().points(kit.id(client), devias_chaos_castle::RANKING),
+    prizes: [10, 4],
+};
+
 /// Through the first Varka map.
 pub fn clear_fortress(kit: &mut Kit, clients: &[Client]) {
     for portal in [Some((308, Tile::new(210, 81))), Some((310, Tile::new(154, 61))), None] {
@@ -92,9 +110,9 @@ pub fn clear_fortress(kit: &mut Kit, clients: &[Client]) {
 }
 
 /// With short fights, and room for fewer than a party.
-pub fn each_dungeon(test: impl Fn(&mut Kit, &Dungeon)) {
+fn short_games() -> &'static Game {
     static GAME: OnceLock<Game> = OnceLock::new();
-    let game = GAME.get_or_init(|| {
+    GAME.get_or_init(|| {
         let short = [
             ("seed-data/mini-games/doppelganger.toml", "fight = \"10m\"", "fight = \"20s\""),
             ("seed-data/mini-games/devil-square.toml", "fight = \"20m\"", "fight = \"20s\""),
@@ -102,10 +120,23 @@ pub fn each_dungeon(test: impl Fn(&mut Kit, &Dungeon)) {
             ("seed-data/mini-games/gaion.toml", "fight = \"10m\"", "fight = \"20s\""),
             ("seed-data/mini-games/doppelganger.toml", "max_players = 5", "max_players = 4"),
             ("seed-data/mini-games/gaion.toml", "max_players = 5", "max_players = 4"),
+            (chaos_castle::FILE, "open_for = \"5m\"", "open_for = \"1m\""),
+            (chaos_castle::FILE, "fight = \"10m\"", "fight = \"20s\""),
+            (chaos_castle::FILE, "max_players = 70", "max_players = 10"),
+            chaos_castle::NO_BLASTS,
         ];
         source(&short).load().unwrap()
-    });
-    each_dungeon_with(game, test);
+    })
+}
+
+pub fn each_dungeon(test: impl Fn(&mut Kit, &Dungeon)) {
+    each_dungeon_with(short_games(), test);
+}
+
+pub fn each_dungeon_and_chaos_castle(test: impl Fn(&mut Kit, &Dungeon)) {
+    each_dungeon(&test);
+    println!("in Chaos Castle");
+    test(&mut Kit::new(short_games().clone()), &CHAOS_CASTLE);
 }
 
 pub fn each_dungeon_with(game: &Game, test: impl Fn(&mut Kit, &Dungeon)) {
@@ -116,8 +147,25 @@ pub fn each_dungeon_with(game: &Game, test: impl Fn(&mut Kit, &Dungeon)) {
 }
 
 impl Dungeon {
-    fn guest(&self, kit: &mut Kit, name: &str) -> Client {
+    /// At level 80.
+    fn fee(&self) -> u32 {
+        if self.name == CHAOS_CASTLE.name { chaos_castle::FEE } else { 0 }
+    }
+
+    /// Has the fee, and no ticket.
+    fn visitor(&self, kit: &mut Kit, name: &str) -> Client {
         let client = hero(kit, name, 80, self.npc);
+        kit.say(client, &format!("/setmoney {}", self.fee()));
+        client
+    }
+
+    #[track_caller]
+    fn assert_has_stake(&self, kit: &Kit, client: Client) {
+        assert_eq!((kit.count(client, self.ticket.0), zen(kit, client)), (1, self.fee()));
+    }
+
+    fn guest(&self, kit: &mut Kit, name: &str) -> Client {
+        let client = self.visitor(kit, name);
         give(kit, client, self.ticket.0, self.ticket.1);
         client
     }
@@ -147,18 +195,19 @@ impl Dungeon {
                 MapChanged { .. }
                     | TournamentEntry(_, crate::TournamentEntry::Entered)
                     | Doppelganger(crate::Doppelganger::Entry(DoppelgangerEntry::Entered))
+                    | ChaosCastle(crate::ChaosCastle::Entry(ChaosCastleEntry::Entered))
                     | FortressEntry(crate::FortressEntry::Entered { .. })
             )
         };
         assert!(!replies.iter().any(says_yes) && !is_playing(kit, client));
-        assert_eq!(kit.count(client, self.ticket.0), 1);
+        self.assert_has_stake(kit, client);
     }
 }
 
 #[test]
 fn the_server_finds_the_ticket_whatever_slot_is_named_and_takes_one() {
-    each_dungeon(|kit, dungeon| {
-        let ann = hero(kit, "Ann", 80, dungeon.npc);
+    each_dungeon_and_chaos_castle(|kit, dungeon| {
+        let ann = dungeon.visitor(kit, "Ann");
         assert_told(&dungeon.enter(kit, ann), "You need this to enter");
         for _ in 0..2 {
             give(kit, ann, dungeon.ticket.0, dungeon.ticket.1);
@@ -174,7 +223,7 @@ fn the_server_finds_the_ticket_whatever_slot_is_named_and_takes_one() {
 
 #[test]
 fn a_refusal_gives_its_true_reason_and_takes_nothing() {
-    each_dungeon(|kit, dungeon| {
+    each_dungeon_and_chaos_castle(|kit, dungeon| {
         let killer = dungeon.guest(kit, "Killer");
         kit.say(killer, "/set str 60000");
         for victim in ["One", "Two"].map(|name| kit.join(name)) {
@@ -192,8 +241,15 @@ fn a_refusal_gives_its_true_reason_and_takes_nothing() {
         kit.say(child, "/setlevel 9");
         dungeon.assert_refused(kit, child, "level 1");
         kit.say(child, "/setlevel 80");
-        kit.say(child, "/move Lorencia 130 130");
-        dungeon.assert_refused(kit, child, if dungeon.npc == JERINT { "Stand beside" } else { "too far" });
+        // Chaos Castle is entered from anywhere.
+        if dungeon.name != CHAOS_CASTLE.name {
+            kit.say(child, "/move Lorencia 130 130");
+            dungeon.assert_refused(
+                kit,
+                child,
+                if dungeon.npc == JERINT { "Stand beside" } else { "too far" },
+            );
+        }
 
         let room = dungeon.room;
         let guests: Vec<_> = (0..=room).map(|number| dungeon.guest(kit, &format!("Guest{number}"))).collect();
@@ -210,7 +266,7 @@ fn a_refusal_gives_its_true_reason_and_takes_nothing() {
 #[test]
 fn the_dead_wake_in_town_with_full_life_even_from_the_last_instant() {
     for on_last_instant in [false, true] {
-        each_dungeon(|kit, dungeon| {
+        each_dungeon_and_chaos_castle(|kit, dungeon| {
             let [ann, bob] = dungeon.party_inside(kit);
             let session = kit.player(ann).session().unwrap();
             kit.wait_seconds(if dungeon.npc == JERINT { 61 } else { 91 });
@@ -236,7 +292,7 @@ fn the_dead_wake_in_town_with_full_life_even_from_the_last_instant() {
 
 #[test]
 fn winners_are_paid_once_though_the_party_breaks_up_and_the_server_crashes() {
-    each_dungeon(|kit, dungeon| {
+    each_dungeon_and_chaos_castle(|kit, dungeon| {
         let [ann, bob] = dungeon.party_inside(kit);
         (dungeon.win)(kit, &[ann, bob]);
         kit.send(ann, ClientMessage::RemoveFromParty { index: 0 });
@@ -264,7 +320,7 @@ fn a_party_that_breaks_up_in_the_castle_keeps_its_share() {
 
 #[test]
 fn an_end_that_was_never_saved_is_never_told_and_the_ticket_comes_back() {
-    each_dungeon(|kit, dungeon| {
+    each_dungeon_and_chaos_castle(|kit, dungeon| {
         let [ann, bob] = dungeon.party_inside(kit);
         kit.pause_store(true);
         kit.wait_seconds(if dungeon.npc == JERINT { 61 } else { 91 });
@@ -273,13 +329,41 @@ fn an_end_that_was_never_saved_is_never_told_and_the_ticket_comes_back() {
         assert!(!kit.received(bob).iter().any(|it| matches!(it, ServerMessage::Scores(_))));
         kit.crash();
         let bob = kit.return_as(bob);
-        assert_eq!((kit.count(bob, dungeon.ticket.0), (dungeon.prize)(kit, bob)), (1, 0));
+        dungeon.assert_has_stake(kit, bob);
+        assert_eq!((dungeon.prize)(kit, bob), 0);
+    });
+}
+
+#[test]
+fn a_long_outage_calls_the_game_off_and_the_stake_comes_back() {
+    each_dungeon_and_chaos_castle(|kit, dungeon| {
+        let [ann, _] = dungeon.party_inside(kit);
+        kit.wait_seconds(2);
+        kit.pause_store(true);
+        give(kit, ann, ItemKind::new(14, 13), 0);
+        kit.wait_seconds(15);
+        kit.pause_store(false);
+        assert_told(&kit.received(ann), "called off");
+        dungeon.assert_has_stake(kit, ann);
+    });
+}
+
+#[test]
+fn a_reload_changes_no_running_game() {
+    each_dungeon_and_chaos_castle(|kit, dungeon| {
+        let [ann, bob] = dungeon.party_inside(kit);
+        // The shipped fights are far too long for the waits of `win`.
+        kit.reload(game());
+        (dungeon.win)(kit, &[ann, bob]);
+        kit.crash();
+        let winners = [ann, bob].map(|client| kit.return_as(client));
+        assert_eq!(winners.map(|it| (dungeon.prize)(kit, it)), dungeon.prizes);
     });
 }
 
 #[test]
 fn a_game_master_calls_an_event_off_and_the_tickets_come_back() {
-    each_dungeon(|kit, dungeon| {
+    each_dungeon_and_chaos_castle(|kit, dungeon| {
         let [ann, bob] = dungeon.party_inside(kit);
         kit.wait_seconds(65);
         let master = kit.join("Master");
@@ -287,17 +371,17 @@ fn a_game_master_calls_an_event_off_and_the_tickets_come_back() {
         kit.say(player, &format!("/event stop {}", dungeon.name));
         assert!(is_playing(kit, ann));
         kit.expect(master, &format!("/event stop {}", dungeon.name), "called off");
-        assert_eq!(
-            [ann, bob].map(|it| (kit.count(it, dungeon.ticket.0), kit.place(it).0)),
-            [(1, dungeon.town); 2]
-        );
+        for client in [ann, bob] {
+            dungeon.assert_has_stake(kit, client);
+            assert_eq!(kit.place(client).0, dungeon.town);
+        }
         assert_eq!(games_with_members(kit), 0);
     });
 }
 
 #[test]
 fn a_winner_can_be_deleted_and_its_account_still_saves() {
-    each_dungeon(|kit, dungeon| {
+    each_dungeon_and_chaos_castle(|kit, dungeon| {
         let [ann, bob] = dungeon.party_inside(kit);
         (dungeon.win)(kit, &[ann, bob]);
         kit.send(ann, ClientMessage::Logout(Logout::ToCharacterList));
@@ -315,7 +399,7 @@ fn a_winner_can_be_deleted_and_its_account_still_saves() {
 
 #[test]
 fn whoever_logs_out_inside_comes_back_in_town() {
-    each_dungeon(|kit, dungeon| {
+    each_dungeon_and_chaos_castle(|kit, dungeon| {
         let [ann, _] = dungeon.party_inside(kit);
         kit.wait_seconds(2);
         kit.send(ann, ClientMessage::Logout(Logout::ToServerList));
@@ -328,7 +412,7 @@ fn whoever_logs_out_inside_comes_back_in_town() {
 fn each_dungeon_can_be_watched_until_a_member_forbids_it() {
     use devias::world::panels::{PanelId, Part};
 
-    each_dungeon(|kit, dungeon| {
+    each_dungeon_and_chaos_castle(|kit, dungeon| {
         let [_, bob] = dungeon.party_inside(kit);
         let page = kit.browse("guest", PanelId("watch"));
         kit.wait_seconds(1);

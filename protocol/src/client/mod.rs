@@ -216,6 +216,14 @@ impl ClientMessage {
         ClientMessage::Other { code: PacketCode::ENTER_DOPPELGANGER, packet: vec![0xC1, 5, 0xBF, 0x0E, 0xFF] }
     }
 
+    /// The answer to the question that an Armor of Guardsman asks. The server finds the castle and the ticket itself.
+    pub fn enter_chaos_castle() -> ClientMessage {
+        ClientMessage::Other {
+            code: PacketCode::ENTER_CHAOS_CASTLE,
+            packet: vec![0xC1, 6, 0xAF, 0x01, 0, 12],
+        }
+    }
+
     /// The Enter button of Jerint's window. Its last byte is a constant, not a ticket's slot.
     pub fn enter_fortress() -> ClientMessage {
         ClientMessage::Other { code: PacketCode::ENTER_FORTRESS, packet: vec![0xC1, 5, 0xF7, 0x01, 0x01] }
