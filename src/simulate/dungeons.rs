@@ -1,25 +1,30 @@
-//! A pair in the four dungeons. Whatever cuts one short, each player ends up with its ticket or its prize.
+//! A pair in the dungeons. Whatever cuts one short, each player ends up with its ticket or its prize.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use devias_gaion::Day;
 use devias_protocol::{
-    ClientMessage, Doppelganger, DoppelgangerOutcome, FortressEntry, FortressOutcome, ItemKind, Loot,
-    MonsterKind, Rect, ScoreTable, ServerMessage, Tile, Tournament,
+    ChaosCastle, ClientMessage, Doppelganger, DoppelgangerOutcome, FortressEntry, FortressOutcome, ItemKind,
+    Loot, MonsterKind, Rect, ScoreTable, ServerMessage, Tile, Tournament,
 };
 use devias_world::Moment;
 use devias_world::mini_games::MiniGameDefinition;
 use jiff::civil::Weekday;
 
 use super::Count;
-use super::model::{Asset, Question, Side, exactly};
+use super::census::VAULT_KEEPER;
+use super::model::{Asset, Change, Question, Side, exactly};
 use super::pair::{BOTH, Errand, Pair, Stop, chat};
 
 const ARCHANGEL: MonsterKind = MonsterKind(232);
 const FINAL_CHEST: MonsterKind = MonsterKind(542);
 const BEFORE_ARCHANGEL: Tile = Tile::new(12, 9);
 const STATUE: Tile = Tile::new(14, 95);
+/// Between the pits of Chaos Castle, where no edge falls.
+const MIDDLE_OF_FLOOR: Tile = Tile::new(33, 91);
+/// What the simulated data pays the winner of Chaos Castle.
+const CHAOS_CASTLE_ZEN: i64 = 777;
 /// It does the fighting, while the other waits.
 const CHAMPION: Side = 1;
 /// What `/smite` reaches from one place, less what `/move` may be off by.
@@ -31,6 +36,7 @@ const LONGEST_RUN: Duration = Duration::from_secs(240);
 /// A pair's run through a dungeon.
 struct Visit {
     ticket: Asset,
+    fee: i64,
     /// What becomes of each one's ticket.
     stakes: [Question; 2],
     deadline: Moment,
@@ -42,6 +48,10 @@ struct Visit {
 }
 
 impl Visit {
+    fn stake(&self, side: Side) -> Change {
+        vec![(side, self.ticket, -1), (side, Asset::Zen, -self.fee)]
+    }
+
     fn told<T>(&self, side: Side, pick: impl Fn(&ServerMessage) -> Option<T>) -> Option<T> {
         self.heard[side].iter().find_map(pick)
     }
@@ -53,10 +63,11 @@ impl Visit {
 
 impl Pair {
     pub async fn enter_dungeon(&self) -> Errand {
-        match self.roll(0..4) {
+        match self.roll(0..5) {
             0 => self.storm_fortress().await,
             1 => self.hold_corridor().await,
             2 => self.storm_castle().await,
+            3 => self.outlast_each_other().await,
             _ => self.survive_square().await,
         }
     }
@@ -73,26 +84,24 @@ impl Pair {
         request: ClientMessage,
     ) -> Errand<Visit> {
         let kind: ItemKind = game.entry.ticket.ok_or(Stop::GaveUp)?;
-        let (ticket, npc) = Asset::of(kind).zip(game.entry.npcs.first()).ok_or(Stop::GaveUp)?;
+        let ticket = Asset::of(kind).ok_or(Stop::GaveUp)?;
         for side in BOTH {
             self.send(side, [chat(format!("/setlevel {}", game.entry.levels.start()))]);
             self.provide(side, kind, game.entry.ticket_level.unwrap_or(0)).await?;
-            self.go_to_npc(side, *npc).await?;
+            self.go_to_npc(side, game.entry.npcs.first().copied().unwrap_or(VAULT_KEEPER)).await?;
         }
-        let [inviter, guest] = BOTH.map(|side| self.look(side, |sight| sight.me));
-        self.ask(0, [ClientMessage::InviteToParty(guest)]).await?;
-        let answer = ClientMessage::AnswerInvitation { inviter, accepted: true };
-        self.ask(1, opening.map(chat).into_iter().chain([answer])).await?;
+        self.form_party(opening.map(chat)).await?;
 
+        let fee = i64::from(game.entry.fee.0);
         let stakes = BOTH.map(|side| {
             let model = &mut self.state().model;
             let question = model.ask(Vec::new());
-            model.allow_on_leaving(question, exactly(&[(side, ticket, -1)]));
+            model.allow_on_leaving(question, exactly(&[(side, ticket, -1), (side, Asset::Zen, -fee)]));
             question
         });
         let deadline = self.state().now + LONGEST_RUN;
         let absence_may_cost = game.kind == devias_devil_square::KIND;
-        let visit = Visit { ticket, stakes, deadline, absence_may_cost, heard: Default::default() };
+        let visit = Visit { ticket, fee, stakes, deadline, absence_may_cost, heard: Default::default() };
         for side in BOTH {
             self.send(side, self.insist(request.clone()));
         }
@@ -143,7 +152,7 @@ impl Pair {
         self.game(|game| game.venue.as_ref().is_some_and(|venue| venue.map == map))?;
         self.count(Count::Rejoins);
         if !visit.absence_may_cost {
-            self.state().model.note_rejoining(visit.stakes[side], exactly(&[(side, visit.ticket, -1)]));
+            self.state().model.note_rejoining(visit.stakes[side], exactly(&visit.stake(side)));
         }
         Ok(heard)
     }
@@ -306,6 +315,41 @@ impl Pair {
         }
         self.count(Count::Castles);
         Ok(())
+    }
+
+    /// The end of Chaos Castle spends both stakes and pays one of the two, all at once.
+    async fn outlast_each_other(&self) -> Errand {
+        let id = format!("chaos-castle-{}", self.number);
+        let game = self.game(|game| game.id == id)?;
+        let mut visit = self.enter(game, Some("/startcc"), ClientMessage::enter_chaos_castle()).await?;
+        let wins = BOTH.map(|side| [visit.stake(side), vec![(side, Asset::Zen, CHAOS_CASTLE_ZEN)]].concat());
+        let ends = BOTH.map(|side| [wins[side].clone(), visit.stake(1 - side)].concat());
+        let end = self.may_come_to(ends.iter().map(|end| exactly(end)).collect());
+        for win in &wins {
+            self.state().model.allow_on_leaving(end, exactly(win));
+        }
+        // One of the jewels that the winner may draw is an asset.
+        self.may_find(Asset::Chaos, 1);
+        self.arrive(&mut visit, game.kind).await?;
+        for side in BOTH {
+            self.send(side, self.step_to(side, MIDDLE_OF_FLOOR));
+        }
+        let has_won = |message: &ServerMessage| match message {
+            ServerMessage::ChaosCastle(ChaosCastle::Outcome { won, .. }) => Some(*won),
+            _ => None,
+        };
+        let winner = loop {
+            match BOTH.map(|side| visit.told(side, has_won)) {
+                [Some(true), Some(false)] => break 0,
+                [Some(false), Some(true)] => break 1,
+                [Some(_), Some(_)] => return Err(Stop::Fault("Chaos Castle had two winners or none".into())),
+                _ => self.pause(2000).await,
+            }
+            self.act(&mut visit, vec![chat("/smite")]).await?;
+        };
+        self.confirm(end, &ends[winner])?;
+        self.count(Count::ChaosCastles);
+        visit.stakes.into_iter().try_for_each(|stake| self.confirm(stake, &[]))
     }
 
     async fn survive_square(&self) -> Errand {

@@ -20,7 +20,7 @@ const MOST_KEPT: usize = 2;
 const HIGHEST_FEE: i64 = 1_000_000;
 
 impl Pair {
-    /// Ends after a dungeon, whose prizes only a census can count, and when a keeper or a hunter has gone offline.
+    /// Ends after a dungeon or a portal, whose outcome only a census can count, and when a keeper or a hunter has gone offline.
     pub async fn run_errands(&self) -> Errand {
         loop {
             let side = self.roll(0..2);
@@ -39,7 +39,8 @@ impl Pair {
                 21..24 => self.barter(side).await?,
                 24..28 => return self.hunt_offline(side).await,
                 28..36 => self.hand_over(side).await?,
-                36..48 => self.mix(side).await?,
+                36..43 => self.mix(side).await?,
+                43..48 => return self.open_portal(side).await,
                 48..56 => self.visit_vault(side).await?,
                 56..61 => self.take_gift(side).await?,
                 61..68 => self.spin(side).await?,
@@ -86,9 +87,11 @@ impl Pair {
         if has_one().await? { self.confirm(question, &gain) } else { Err(Stop::GaveUp) }
     }
 
+    /// A Lost Map is left out, since it does not lie on the ground when it is thrown.
     async fn goods(&self, side: Side) -> Errand<Vec<(Slot, Asset)>> {
         let bag = self.bag(side).await?;
-        Ok(bag.into_iter().filter_map(|(slot, item)| Some((slot, Asset::of_item(&item)?))).collect())
+        let assets = bag.into_iter().filter_map(|(slot, item)| Some((slot, Asset::of_item(&item)?)));
+        Ok(assets.filter(|(_, asset)| *asset != Asset::LostMap).collect())
     }
 
     async fn make_room(&self, side: Side) -> Errand {
@@ -127,10 +130,18 @@ impl Pair {
     }
 
     /// Out of other pairs' sight.
-    async fn meet(&self) -> Errand {
+    pub async fn meet(&self) -> Errand {
         for side in BOTH {
             self.go_to(side, SILENT_MAP, Tile::new(50 * self.number, 100)).await?;
         }
+        Ok(())
+    }
+
+    /// The second of the pair sends `before_joining` just before it accepts.
+    pub async fn form_party(&self, before_joining: Option<ClientMessage>) -> Errand {
+        let [inviter, guest] = BOTH.map(|side| self.look(side, |sight| sight.me));
+        self.ask(0, [InviteToParty(guest)]).await?;
+        self.ask(1, before_joining.into_iter().chain([AnswerInvitation { inviter, accepted: true }])).await?;
         Ok(())
     }
 

@@ -11,6 +11,7 @@ mod guilds;
 mod history;
 mod host;
 mod hunts;
+mod kalima;
 mod letters;
 mod model;
 mod pair;
@@ -30,13 +31,18 @@ pub use tally::{Count, Tally};
 pub const CRASHES_PER_HISTORY: u32 = 50;
 
 /// Without these, few events would outlast the time between two crashes.
-const SHORTER_EVENTS: [(&str, &str, &str); 6] = [
+const SHORTER_EVENTS: [(&str, &str, &str); 10] = [
     ("gaion", r#"standby = "60s""#, r#"standby = "5s""#),
     ("doppelganger", r#""30s", standby = "60s", fight = "10m""#, r#""5s", standby = "2s", fight = "15s""#),
     ("blood-castle", r#"open_for = "1m""#, r#"open_for = "10s""#),
     ("blood-castle", r#"standby = "30s""#, r#"standby = "2s""#),
     ("devil-square", r#"open_for = "1m""#, r#"open_for = "10s""#),
     ("devil-square", r#"standby = "30s", fight = "20m""#, r#"standby = "2s", fight = "15s""#),
+    ("chaos-castle", r#"open_for = "5m""#, r#"open_for = "10s""#),
+    ("chaos-castle", r#"standby = "30s", fight = "10m""#, r#"standby = "2s", fight = "10s""#),
+    // Nor would a game of chance tell the bots who must have won.
+    ("chaos-castle", "chance = \"50%\"\nthrows", "chance = \"0%\"\nthrows"),
+    ("chaos-castle", r#"reminders = ["1m"]"#, "reminders = []\nreward = { zen = 777 }"),
 ];
 
 /// `source` has the built-in files, whose items and words the bots know.
@@ -45,6 +51,8 @@ pub fn load(mut source: GameSource) -> Result<Game> {
         let file = format!("seed-data/mini-games/{game}.toml");
         ensure!(source.files.replace(&file, from, to), "{file} no longer says {from}");
     }
+    let (file, from, to) = kalima::SHORTER_PORTAL;
+    ensure!(source.files.replace(file, from, to), "{file} no longer says {from}");
     for (from, to) in guilds::RULES {
         ensure!(source.files.replace("seed-data/guilds.toml", from, to), "guilds.toml no longer says {from}");
     }

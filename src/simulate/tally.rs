@@ -47,6 +47,9 @@ pub enum Count {
     Doppelgangers,
     Castles,
     Squares,
+    ChaosCastles,
+    Passages,
+    UnusedPortals,
 }
 
 impl Count {
@@ -97,6 +100,8 @@ impl Count {
                 (Count::BlackjackHands, "hands of blackjack"),
                 (Count::PokerHands, "hands of poker"),
                 (Count::Barters, "scripted exchanges"),
+                (Count::Passages, "passages to Kalima"),
+                (Count::UnusedPortals, "unused portals"),
                 (Count::Rejoins, "returns to a dungeon"),
                 (Count::GivenUp, "errands given up"),
             ],
@@ -108,6 +113,7 @@ impl Count {
                 (Count::Doppelgangers, "in Doppelganger"),
                 (Count::Castles, "in Blood Castle"),
                 (Count::Squares, "in Devil Square"),
+                (Count::ChaosCastles, "in Chaos Castle"),
                 (Count::Vigils, "in a scripted event"),
             ],
         ),
