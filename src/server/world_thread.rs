@@ -24,12 +24,10 @@ use super::metrics::ChannelMetrics;
 use super::relay::{BEAT, Peers, Reaction};
 use super::rooms::RoomHost;
 use super::sign_in_code::SignInCode;
-use super::storing::Job;
+use super::storing::{Job, SaveSchedule, Task};
 use super::vault_pins::VaultPins;
 use crate::journal::{Recorder, Step};
 
-/// How long ordinary progress may go unsaved.
-const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 /// Inputs that are handled together before their output is written.
 const BATCH: usize = 128;
 /// For the last words to be written, once the world has ended.
@@ -205,13 +203,13 @@ impl WorldThread {
 
     /// Runs one world until it has been shut down and saved.
     async fn serve(&mut self, channel: &mut Channel) -> Result<()> {
-        let mut next_save = Instant::now();
+        let mut saves = SaveSchedule::new(Instant::now());
         let mut last_turn = Instant::now();
         let mut next_flush = None;
         let mut next_beat = (!self.control.relay.is_alone()).then(Instant::now);
         while !(self.is_stopping && channel.is_saved()) {
             let timer = channel.next_deadline().and_then(|moment| self.clock.instant_of(moment));
-            let save = (channel.checkpoint_urgency() != Urgency::None).then_some(next_save);
+            let save = saves.next_save(channel.checkpoint_urgency());
             let mut first =
                 self.next_mail([timer, save, next_flush, next_beat].into_iter().flatten().min()).await;
             let woke = Instant::now();
@@ -232,14 +230,10 @@ impl WorldThread {
                 self.metrics.late_news.inc_by(woke.duration_since(due.max(last_turn)).as_secs_f64());
             }
             last_turn = woke;
-            let is_time_to_save = match channel.checkpoint_urgency() {
-                Urgency::None => false,
-                Urgency::Soon => self.is_stopping || Instant::now() >= next_save,
-                Urgency::Now => true,
-            };
-            if is_time_to_save {
+            let urgency = channel.checkpoint_urgency();
+            if saves.is_due(urgency, Instant::now()) || self.is_stopping && urgency != Urgency::None {
                 self.take_step(channel, now, Step::Checkpoint)?;
-                next_save = Instant::now() + SAVE_INTERVAL;
+                saves.note_checkpoint(Instant::now());
             }
             self.metrics.players.set(channel.population() as i64);
             self.metrics.offline_hunters.set(channel.world().offline_hunters().len() as i64);
@@ -345,7 +339,7 @@ impl WorldThread {
         }
         self.recorder.finish_step(checkpoint.as_ref());
         match checkpoint {
-            Some(checkpoint) => self.submit(Job::Write(checkpoint.into())),
+            Some(checkpoint) => self.submit(Job::Task(Task::Write(checkpoint.into()))),
             None => Ok(()),
         }
     }
@@ -388,14 +382,20 @@ impl WorldThread {
             Output::Close(id) => self.links.close(id),
             Output::Pause(id) => self.links.pause(id, true),
             Output::Resume(id) => self.links.pause(id, false),
-            Output::Store(StoreRequest::LoadAccount(account)) => self.submit(Job::Load(account))?,
-            Output::Store(StoreRequest::ReleaseAccounts(accounts)) => self.submit(Job::Release(accounts))?,
-            Output::Store(StoreRequest::Sanction(request)) => self.submit(Job::Sanction(request))?,
+            Output::Store(StoreRequest::LoadAccount(account)) => {
+                self.submit(Job::Task(Task::Load(account)))?
+            }
+            Output::Store(StoreRequest::ReleaseAccounts(accounts)) => {
+                self.submit(Job::Task(Task::Release(accounts)))?
+            }
+            Output::Store(StoreRequest::Sanction(request)) => {
+                self.submit(Job::Task(Task::Sanction(request)))?
+            }
             Output::Store(StoreRequest::ReadMessenger(question)) => {
-                self.submit(Job::ReadMessenger(question))?
+                self.submit(Job::Task(Task::ReadMessenger(question)))?
             }
             Output::Store(StoreRequest::CreateCharacter(record)) => {
-                self.submit(Job::Create(record.into()))?
+                self.submit(Job::Task(Task::Create(record.into())))?
             }
             Output::Store(StoreRequest::VaultPin(asker, action)) => {
                 // A client that has hung up is asked nothing more, and its next login begins afresh.

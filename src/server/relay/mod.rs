@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use asking::{Answer, Awaited, Request};
 use devias_world::host::ChannelId;
-pub(super) use peers::{BEAT, Envelope, Peers, Reaction};
+pub(crate) use peers::{BEAT, Envelope, Peers, Reaction};
 pub(super) use postgres::Bridge;
 use prometheus_client::metrics::counter::Counter;
 use serde::{Deserialize, Serialize};

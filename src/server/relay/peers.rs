@@ -11,14 +11,14 @@ use devias_world::host::{ChannelId, PresenceNews, RelayMessage, RunNumber};
 use serde::{Deserialize, Serialize};
 
 /// How often a channel shows that it is alive, in real time.
-pub(in crate::server) const BEAT: Duration = Duration::from_secs(1);
+pub(crate) const BEAT: Duration = Duration::from_secs(1);
 /// A channel's players go offline when it has been silent for more than this many beats. They are the listener's own
 /// beats, so a listener that was held up blames nobody else for it.
 const MOST_SILENT_BEATS: u32 = 4;
 
 /// What one world's thread sends to all others.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(in crate::server) struct Envelope {
+pub(crate) struct Envelope {
     pub from: ChannelId,
     run: RunNumber,
     /// How many comings and goings the world has reported, with the one in this envelope.
@@ -47,7 +47,7 @@ impl Content {
 
 /// What the world's thread is to do.
 #[derive(Debug, PartialEq)]
-pub(in crate::server) enum Reaction {
+pub(crate) enum Reaction {
     /// Send this to the other channels.
     Send(Envelope),
     /// Give this to the world, in the name of that channel.
@@ -67,7 +67,7 @@ struct Peer {
 }
 
 /// What one world's thread knows of the other channels.
-pub(in crate::server) struct Peers {
+pub(crate) struct Peers {
     own: ChannelId,
     run: RunNumber,
     changes: u64,

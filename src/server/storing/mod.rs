@@ -1,15 +1,16 @@
 //! The task that does a channel's database work, strictly in order, and keeps its lease.
 
+mod clerk;
 mod lease;
 mod queue;
+mod timing;
 mod worker;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use devias_world::AccountId;
-use devias_world::host::{CharacterRecord, Checkpoint, MessengerQuestion, SanctionRequest, SignInOffer};
+use devias_world::host::SignInOffer;
 use jiff::SignedDuration;
 use tokio::sync::Notify;
 use tokio::time::{Instant, sleep_until};
@@ -20,26 +21,19 @@ use super::relay::Relay;
 use super::sign_in_code::SignInCode;
 use super::{Inbox, Mail};
 use crate::store::ChannelStore;
+pub(crate) use clerk::{Answer, Clerk, Task};
 use queue::Queue;
+pub(crate) use timing::{HANDOVER, HEARTBEAT, SaveSchedule};
 use worker::{Progress, Worker};
 
-/// How often the lease is renewed and the news is read.
-const HEARTBEAT: Duration = Duration::from_millis(500);
 /// However often other channels wake this one, it rests this long between two looks at what they have saved.
 const REST_AFTER_WAKING: Duration = Duration::from_millis(25);
-/// How long another channel gets to hear that an account is wanted, save it and let go.
-const HANDOVER: Duration = Duration::from_secs(3);
 /// A lease that cannot be given back in this time runs out by itself.
 const PARTING: Duration = Duration::from_secs(3);
 
 pub(super) enum Job {
-    Write(Box<Checkpoint>),
-    Load(AccountId),
-    Release(Vec<AccountId>),
-    Create(Box<CharacterRecord>),
+    Task(Task),
     AddSignInCode(SignInOffer, SignInCode),
-    Sanction(SanctionRequest),
-    ReadMessenger(MessengerQuestion),
     BeginRun,
 }
 
@@ -91,7 +85,7 @@ async fn serve(queue: &mut Queue, worker: &mut Worker, has_news: &Notify) -> Res
             () = sleep_until(next_beat) => {
                 queue.wait_for(worker.beat()).await?;
                 for (account, until) in queue.take_awaited() {
-                    run_job(queue, worker, Job::Load(account), until).await?;
+                    run_job(queue, worker, Job::Task(Task::Load(account)), until).await?;
                 }
                 next_beat = Instant::now() + HEARTBEAT;
             }

@@ -10,7 +10,7 @@ use devias_world::host::{Input, NotLoaded, StoreReply};
 use tokio::time::{Instant, timeout};
 use tokio_util::sync::CancellationToken;
 
-use super::{HEARTBEAT, Job};
+use super::{HEARTBEAT, Job, Task};
 use crate::server::{Inbox, Mail};
 use crate::store::WriteError;
 
@@ -83,7 +83,7 @@ impl Queue {
         let mut accounts: Vec<_> = self.take_awaited().into_keys().collect();
         for job in self.incoming.drain() {
             match job {
-                Job::Load(account) => accounts.push(account),
+                Job::Task(Task::Load(account)) => accounts.push(account),
                 other => self.set_aside.push_back(other),
             }
         }

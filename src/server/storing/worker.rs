@@ -1,15 +1,14 @@
 //! Doing one job, or one beat, on a channel's connection.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
 use devias_world::AccountId;
-use devias_world::host::{Checkpoint, Input, News, NotLoaded, StoreReply};
+use devias_world::host::{Checkpoint, Input, StoreReply};
 use jiff::{SignedDuration, Timestamp};
 use tokio::time::{Instant, sleep};
 
-use super::Job;
+use super::{Answer, Clerk, Job, Task};
 use crate::server::metrics::ChannelMetrics;
 use crate::server::relay::Relay;
 use crate::server::{Inbox, Mail};
@@ -32,15 +31,13 @@ pub(super) enum Progress {
 }
 
 pub(super) struct Worker {
-    store: ChannelStore,
+    clerk: Clerk,
     inbox: Inbox,
     metrics: ChannelMetrics,
     relay: Arc<Relay>,
     ledger_keeps: SignedDuration,
     next_roll_up: Instant,
     next_removal: Instant,
-    /// Accounts that a load may have taken before it failed.
-    strays: BTreeSet<AccountId>,
     is_out_of_touch: bool,
 }
 
@@ -52,12 +49,6 @@ fn stamp_with_real_time(checkpoint: &mut Checkpoint) {
     }
 }
 
-/// Returns whether a checkpoint has changed the server's state or the social stream, by the reply to it.
-fn concerns_other_channels(reply: &StoreReply) -> bool {
-    let StoreReply::Saved { server_values, social, .. } = reply else { return false };
-    server_values.is_some() || social.as_ref().is_some_and(|social| social.update.is_some())
-}
-
 impl Worker {
     pub fn new(
         store: ChannelStore,
@@ -67,30 +58,29 @@ impl Worker {
         ledger_keeps: SignedDuration,
     ) -> Worker {
         Worker {
-            store,
+            clerk: Clerk::new(store),
             inbox,
             metrics,
             relay,
             ledger_keeps,
             next_roll_up: Instant::now(),
             next_removal: Instant::now(),
-            strays: BTreeSet::new(),
             is_out_of_touch: false,
         }
     }
 
     pub async fn close(self) -> Result<(), WriteError> {
-        self.store.close().await
+        self.clerk.store.close().await
     }
 
     /// Tries until it is done or can never be. Meanwhile the world confirms nothing.
     pub async fn finish(&mut self, mut job: Job) -> Result<Progress, WriteError> {
-        if let Job::Write(checkpoint) = &mut job
-            && self.store.is_rehearsal()
+        if let Job::Task(Task::Write(checkpoint)) = &mut job
+            && self.clerk.store.is_rehearsal()
         {
             stamp_with_real_time(checkpoint);
         }
-        let channel = self.store.channel().0;
+        let channel = self.clerk.store.channel().0;
         let mut wait = FIRST_RETRY;
         loop {
             match self.attempt(&job).await {
@@ -114,42 +104,15 @@ impl Worker {
 
     async fn attempt(&mut self, job: &Job) -> Result<Progress, WriteError> {
         match job {
-            Job::Write(checkpoint) => {
-                let began = Instant::now();
-                let reply = self.store.write_checkpoint(checkpoint).await?;
-                self.metrics.checkpoints.observe(began.elapsed().as_secs_f64());
-                tracing::trace!(number = checkpoint.number.0, "a checkpoint is written");
-                if concerns_other_channels(&reply) {
-                    self.relay.wake_others(self.store.channel());
-                }
-                self.reply(reply).await;
-            }
-
-            Job::Load(account) => return self.load(*account).await,
-            Job::Release(accounts) => {
-                self.store.release_accounts(accounts).await?;
-                self.reply(StoreReply::AccountsReleased).await;
-            }
-            Job::Create(record) => {
-                let stored = self.store.create_character(record).await?;
-                self.reply(StoreReply::CharacterCreated { record: (**record).clone(), stored }).await;
-            }
+            Job::Task(task) => return self.attempt_task(task).await,
             Job::AddSignInCode(offer, code) => {
                 let expires = Timestamp::now() + CODE_LASTS;
-                self.store.store().add_sign_in_code(offer.credentials, code.letters(), expires).await?;
+                self.clerk.store.store().add_sign_in_code(offer.credentials, code.letters(), expires).await?;
                 _ = self.inbox.send_async(Mail::SignInCodeStored(offer.clone(), code.clone())).await;
             }
-            Job::Sanction(request) => {
-                let outcome = self.store.sanction(request).await?;
-                self.reply(StoreReply::Sanctioned(request.clone(), outcome)).await;
-            }
-            Job::ReadMessenger(question) => {
-                let reading = self.store.store().read_messenger(*question).await?;
-                self.reply(StoreReply::MessengerRead(reading)).await;
-            }
             Job::BeginRun => {
-                let run = self.store.begin_next_run().await?;
-                self.strays.clear();
+                let run = self.clerk.store.begin_next_run().await?;
+                self.clerk.forget_strays();
                 _ = self.inbox.send_async(Mail::RunBegun(run)).await;
             }
         }
@@ -160,28 +123,26 @@ impl Worker {
         _ = self.inbox.send_async(Mail::Input(Input::Store(reply))).await;
     }
 
-    /// A failure costs only this login, since it may come of this account's rows alone.
-    async fn load(&mut self, account: AccountId) -> Result<Progress, WriteError> {
-        let record = match self.store.take_account(account).await {
-            Ok(Some(record)) => {
-                self.strays.remove(&account);
-                Ok(record)
-            }
-            Ok(None) => return Ok(Progress::HeldElsewhere(account)),
-            Err(WriteError::Superseded) => return Err(WriteError::Superseded),
-            Err(error) => {
-                tracing::error!("cannot load account {}: {error}", account.0);
-                self.strays.insert(account);
-                Err(NotLoaded::Unreadable)
-            }
-        };
-        self.reply(StoreReply::AccountLoaded(account, record)).await;
+    async fn attempt_task(&mut self, task: &Task) -> Result<Progress, WriteError> {
+        let began = Instant::now();
+        let answer = self.clerk.attempt(task).await?;
+        if let Task::Write(checkpoint) = task {
+            self.metrics.checkpoints.observe(began.elapsed().as_secs_f64());
+            tracing::trace!(number = checkpoint.number.0, "a checkpoint is written");
+        }
+        if answer.concerns_other_channels() {
+            self.relay.wake_others(self.clerk.store.channel());
+        }
+        match answer {
+            Answer::Reply(reply) => self.reply(reply).await,
+            Answer::HeldElsewhere(account) => return Ok(Progress::HeldElsewhere(account)),
+        }
         Ok(Progress::Done)
     }
 
     /// Reads the news and tidies up. Fails only for a cause that cannot pass.
     pub async fn beat(&mut self) -> Result<(), WriteError> {
-        let channel = self.store.channel().0;
+        let channel = self.clerk.store.channel().0;
         let kept = self.keep_in_touch().await;
         self.metrics.database_is_failing.set(kept.is_err().into());
         match (std::mem::replace(&mut self.is_out_of_touch, kept.is_err()), kept) {
@@ -195,7 +156,7 @@ impl Worker {
         if !self.is_out_of_touch && Instant::now() >= self.next_removal {
             self.remove_expired_characters().await;
         }
-        if !self.is_out_of_touch && (self.store.owes_roll_up() || Instant::now() >= self.next_roll_up) {
+        if !self.is_out_of_touch && (self.clerk.store.owes_roll_up() || Instant::now() >= self.next_roll_up) {
             self.roll_up_ledger().await;
         }
         Ok(())
@@ -203,28 +164,23 @@ impl Worker {
 
     /// Reads what another channel has just saved. A failure that can pass is left to the next beat.
     pub async fn read_shared_news(&mut self) -> Result<(), WriteError> {
-        match self.store.shared_news().await {
-            Ok(news) if news != News::default() => self.reply(StoreReply::News(Box::new(news))).await,
-            Ok(_) | Err(WriteError::Passing(_)) => {}
+        match self.clerk.read_shared_news().await {
+            Ok(Some(news)) => self.reply(news).await,
+            Ok(None) | Err(WriteError::Passing(_)) => {}
             Err(lasting) => return Err(lasting),
         }
         Ok(())
     }
 
     async fn keep_in_touch(&mut self) -> Result<(), WriteError> {
-        if !self.strays.is_empty() {
-            self.store.release_accounts(&Vec::from_iter(self.strays.iter().copied())).await?;
-            self.strays.clear();
-        }
-        let news = self.store.news().await?;
-        if news != News::default() {
-            self.reply(StoreReply::News(Box::new(news))).await;
+        if let Some(news) = self.clerk.read_news().await? {
+            self.reply(news).await;
         }
         Ok(())
     }
 
     async fn remove_expired_characters(&mut self) {
-        if let Err(error) = self.store.store().remove_expired_characters(Timestamp::now()).await {
+        if let Err(error) = self.clerk.store.store().remove_expired_characters(Timestamp::now()).await {
             tracing::warn!("cannot remove the characters that were deleted a week ago: {error}");
         }
         self.next_removal = Instant::now() + REMOVE_EVERY;
@@ -232,7 +188,7 @@ impl Worker {
 
     async fn roll_up_ledger(&mut self) {
         let before = Timestamp::now().checked_sub(self.ledger_keeps).unwrap_or(Timestamp::MIN);
-        let has_more = self.store.keep_ledger_short(before).await.unwrap_or_else(|error| {
+        let has_more = self.clerk.store.keep_ledger_short(before).await.unwrap_or_else(|error| {
             tracing::warn!("cannot roll up the ledger: {error}");
             false
         });
