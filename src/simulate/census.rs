@@ -6,7 +6,7 @@ use devias_protocol::{
 use devias_world::testkit::notices;
 
 use super::Count;
-use super::model::{Asset, Holdings, Side};
+use super::model::{Asset, ChannelIndex, Holdings, Side};
 use super::pair::{BOTH, Errand, Link, Pair, Stop, chat};
 use super::wagers::number_after;
 
@@ -25,6 +25,7 @@ fn fault(words: &str) -> Stop {
 
 impl Pair {
     pub async fn take_census(&self) -> Errand {
+        self.wait_until(|state| state.wish.is_none()).await;
         if self.state().clients.iter().any(|client| client.is_logged_in) {
             self.state().model.note_leaving();
         }
@@ -41,6 +42,9 @@ impl Pair {
             census.insert((side, Asset::Letter), self.count_letters(side).await?);
             self.ask(side, ["/blackjack stand", "/poker leave"].map(chat)).await?;
         }
+        if self.roll(0..3) == 0 {
+            self.change_channel().await?;
+        }
         for side in BOTH {
             self.count_belongings(side, &mut census).await?;
             self.count_guild_place(side, &mut census).await?;
@@ -54,7 +58,11 @@ impl Pair {
 
     /// A logout is confirmed only when all before it is saved, so the census counts nothing that a crash could undo.
     async fn reach_character_list(&self, side: Side) -> Errand {
-        if !self.state().clients[side].is_logged_in {
+        let is_at_home = {
+            let state = self.state();
+            state.clients[side].is_logged_in && state.clients[side].channel == state.channel
+        };
+        if !is_at_home {
             self.log_in(side).await?;
             // A dungeon may have kept the character's place, which only a logout from there gives up.
             self.send(side, [ClientMessage::SelectCharacter(self.names()[side])]);
@@ -63,10 +71,28 @@ impl Pair {
         self.read_until(side, |message| matches!(message, ServerMessage::LoggedOut(_))).await.map(drop)
     }
 
+    /// Both have left all their games, so nothing of theirs stays behind. Their old connections stay open.
+    async fn change_channel(&self) -> Errand {
+        let other = 1 - self.state().channel;
+        self.state().channel = other;
+        for (side, name) in self.names().into_iter().enumerate() {
+            self.log_in(side).await?;
+            self.ask(side, [ClientMessage::SelectCharacter(name)]).await?;
+            self.count(Count::ChannelChanges);
+        }
+        Ok(())
+    }
+
     pub async fn log_in(&self, side: Side) -> Errand {
+        let channel = self.state().channel;
+        self.log_in_on(channel, side).await
+    }
+
+    pub async fn log_in_on(&self, channel: ChannelIndex, side: Side) -> Errand {
         let password = Password::new(PASSWORD).ok_or(Stop::GaveUp)?;
         let login = Login { account: self.names()[side], password, version: Dialect::Extended.version() };
-        self.state().clients[side] = Default::default();
+        self.state().abandon_connection(side);
+        self.state().clients[side].channel = channel;
         self.state().clients[side].link = Link::Dialling;
         for _ in 0..LOGIN_TRIES {
             self.send(side, [ClientMessage::Login(login.clone())]);

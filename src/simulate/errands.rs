@@ -20,7 +20,7 @@ const MOST_KEPT: usize = 2;
 const HIGHEST_FEE: i64 = 1_000_000;
 
 impl Pair {
-    /// Ends after a dungeon or a portal, whose outcome only a census can count, and when a keeper or a hunter has gone offline.
+    /// Ends when something is on its way that only a census can count, and when a bot has left the channel.
     pub async fn run_errands(&self) -> Errand {
         loop {
             let side = self.roll(0..2);
@@ -38,10 +38,12 @@ impl Pair {
                 17..21 => self.keep_vigil(side).await?,
                 21..24 => self.barter(side).await?,
                 24..28 => return self.hunt_offline(side).await,
-                28..36 => self.hand_over(side).await?,
-                36..43 => self.mix(side).await?,
-                43..48 => return self.open_portal(side).await,
-                48..56 => self.visit_vault(side).await?,
+                28..35 => self.hand_over(side).await?,
+                35..38 => return self.throw_and_hop(side).await,
+                38..42 => return self.ask_admin(side).await,
+                42..47 => self.mix(side).await?,
+                47..51 => return self.open_portal(side).await,
+                51..56 => self.visit_vault(side).await?,
                 56..61 => self.take_gift(side).await?,
                 61..68 => self.spin(side).await?,
                 68..75 => self.play_blackjack(side).await?,
@@ -116,7 +118,8 @@ impl Pair {
         requests: Vec<ClientMessage>,
     ) -> Errand<(Question, Vec<ServerMessage>)> {
         let fades = self.state().now + self.data.rules.drop_lifetime;
-        let question = self.state().model.throw(side, asset);
+        let channel = self.state().channel;
+        let question = self.state().model.throw(side, asset, channel);
         let heard = self.ask(side, requests).await?;
         let times =
             heard.iter().filter(|it| matches!(it, ServerMessage::Dropped { accepted: true, .. })).count();
@@ -176,7 +179,7 @@ impl Pair {
     }
 
     /// The seller offers an item and some Zen, and the buyer Zen and perhaps an item.
-    async fn trade(&self, seller: Side) -> Errand {
+    pub async fn trade(&self, seller: Side) -> Errand {
         let buyer = 1 - seller;
         self.provide(seller, RENA, 0).await?;
         self.provide_heirloom(seller).await?;
@@ -259,7 +262,7 @@ impl Pair {
     }
 
     /// None of it may change what the account owns, except for the fee of each item that is taken out.
-    async fn visit_vault(&self, side: Side) -> Errand {
+    pub async fn visit_vault(&self, side: Side) -> Errand {
         let item = (Storage::INVENTORY, self.provide(side, RENA, 0).await?);
         let talk = self.go_to_npc(side, VAULT_KEEPER).await?;
         let shelf = || (Storage::VAULT, Slot(self.roll(0..4)));

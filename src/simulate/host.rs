@@ -1,14 +1,15 @@
-//! The server's side: a real channel and a real SQLite store, with a slow and unreliable way between them.
+//! One channel of the server: a real world and a real SQLite store, with a slow and unreliable way between them.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use devias_protocol::{ClassId, LoginResult, Name, Zen};
+use devias_world::guilds::Guilds;
 use devias_world::host::{
-    Channel, ChannelId, ChannelSettings, CharacterRecord, Checkpoint, Input, NotLoaded, Now, Output, Serials,
-    StoreReply, StoreRequest, Urgency,
+    Channel, ChannelId, ChannelSettings, CharacterRecord, Checkpoint, ConnectionId, Input, NotLoaded, Now,
+    Output, Serials, StoreReply, StoreRequest,
 };
 use devias_world::saving::Claim;
 use devias_world::{AccountId, Game, Moment, Role};
@@ -17,26 +18,43 @@ use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 
 use super::{Count, Tally};
-use crate::store::{Calendar, ChannelStore, Listing, Location, NewAccount, Opening, Store, Terms};
+use crate::server::relay::{BEAT, Envelope, Peers, Reaction};
+use crate::server::storing::{Answer, Clerk, HANDOVER, HEARTBEAT, SaveSchedule, Task};
+use crate::store::{Calendar, Listing, Location, NewAccount, Opening, Store, Terms};
 
-const SAVE_INTERVAL: Duration = Duration::from_secs(1);
-
-enum Job {
-    Serve(StoreRequest),
-    Write(Box<Checkpoint>),
+enum Work {
+    Task(Task),
+    Authenticate(ConnectionId, Name),
+    ReadNews,
+    ReadSharedNews,
     /// The work is done, but the world has yet to hear of it.
-    Answer(StoreReply),
+    Reply(StoreReply),
+    /// The guilds that the database had when the news before this was read.
+    CompareGuilds(Guilds),
 }
 
-/// One run of the server. Dropping it is a crash.
+/// What a channel has for the others and for its clients.
+#[derive(Default)]
+pub struct Outgoing {
+    pub to_clients: Vec<Output>,
+    pub to_channels: Vec<Envelope>,
+    /// Whether it has saved something that the other channels follow.
+    pub wakes_others: bool,
+}
+
+/// One run of a channel. Dropping it is a crash.
 pub struct Host {
     pub channel: Channel,
-    store: ChannelStore,
-    jobs: VecDeque<Job>,
+    clerk: Clerk,
+    peers: Peers,
+    work: VecDeque<Work>,
+    /// Accounts that another channel holds, and until when to go on asking.
+    awaited: BTreeMap<AccountId, Moment>,
     busy_until: Moment,
-    next_save: Moment,
-    /// How many checkpoints this run has taken.
-    pub checkpoints: u32,
+    saves: SaveSchedule<Moment>,
+    next_heartbeat: Moment,
+    next_relay_beat: Moment,
+    outgoing: Outgoing,
 }
 
 /// Game masters, so that they can make their own goods, and too tough to die.
@@ -59,69 +77,102 @@ pub async fn create_database(folder: &Path, game: &Game, names: impl Iterator<It
 
 impl Host {
     pub async fn start(
+        id: ChannelId,
         game: &Game,
         database: &Store,
         zone: &TimeZone,
         seed: [u8; 32],
         now: Now,
     ) -> Result<Host> {
-        let listing =
-            Listing { channel: ChannelId(1), players: 0, max_players: 100, host: None, port: 0, site: None };
+        let listing = Listing { channel: id, players: 0, max_players: 100, host: None, port: 0, site: None };
         let precious = game.data.items.iter().filter(|item| item.precious).map(|item| item.kind).collect();
         let calendar = Calendar { zone: zone.clone(), is_rehearsal: false };
         let terms = Terms { listing, lease: Duration::from_secs(10), calendar, precious };
         let (store, run) = database.another().take_channel(terms).await?;
         let settings = ChannelSettings {
-            channel: ChannelId(1),
+            channel: id,
             seed,
             time_zone: zone.clone(),
             rehearsal: false,
             max_players: 100,
             site: None,
         };
-        let channel = Channel::new(game.clone(), settings, run, now);
         Ok(Host {
-            channel,
-            store,
-            jobs: VecDeque::new(),
-            busy_until: Moment::default(),
-            next_save: Moment::default(),
-            checkpoints: 0,
+            peers: Peers::new(id, run.number),
+            channel: Channel::new(game.clone(), settings, run, now),
+            clerk: Clerk::new(store),
+            work: VecDeque::new(),
+            awaited: BTreeMap::new(),
+            busy_until: now.moment,
+            saves: SaveSchedule::new(now.moment),
+            next_heartbeat: now.moment + HEARTBEAT,
+            next_relay_beat: now.moment,
+            outgoing: Outgoing::default(),
         })
     }
 
     pub fn is_writing(&self) -> bool {
-        self.jobs.iter().any(|job| matches!(job, Job::Write(_) | Job::Answer(StoreReply::Saved { .. })))
+        self.work
+            .iter()
+            .any(|it| matches!(it, Work::Task(Task::Write(_)) | Work::Reply(StoreReply::Saved { .. })))
     }
 
-    /// Lets the world and the store do what is due, and returns what the world has for clients.
-    pub async fn work(&mut self, now: Now, rng: &mut ChaCha8Rng, tally: &mut Tally) -> Result<Vec<Output>> {
-        self.channel.advance(now);
-        while let Some(job) = self.jobs.pop_front_if(|_| now.moment >= self.busy_until) {
-            self.attempt(job, now, rng, tally).await?;
-            self.take_time(now, rng, tally);
+    /// Takes what another channel has sent.
+    pub fn receive(&mut self, now: Now, envelope: Envelope) {
+        let reactions = self.peers.receive(envelope);
+        self.react(now, reactions);
+    }
+
+    /// Another channel has saved something that this one follows.
+    pub fn wake(&mut self) {
+        if !self.work.iter().any(|work| matches!(work, Work::ReadSharedNews)) {
+            self.work.push_back(Work::ReadSharedNews);
         }
-        if self.jobs.is_empty() && rng.random_ratio(1, 100) {
-            let news = self.store.news().await?;
-            self.jobs.push_back(Job::Answer(StoreReply::News(Box::new(news))));
-        }
-        let mut outputs = Vec::new();
-        for output in self.channel.drain_output() {
-            match output {
-                Output::Store(request) => self.jobs.push_back(Job::Serve(request)),
-                other => outputs.push(other),
+    }
+
+    fn react(&mut self, now: Now, reactions: Vec<Reaction>) {
+        for reaction in reactions {
+            match reaction {
+                Reaction::Send(envelope) => self.outgoing.to_channels.push(envelope),
+                Reaction::Tell(from, message) => self.channel.handle(now, Input::Relay(from, message)),
             }
         }
-        if (self.channel.checkpoint_urgency() == Urgency::Now || now.moment >= self.next_save)
+    }
+
+    /// Lets the world and the store do what is due.
+    pub async fn work(&mut self, now: Now, rng: &mut ChaCha8Rng, tally: &mut Tally) -> Result<Outgoing> {
+        self.channel.advance(now);
+        if now.moment >= self.next_relay_beat {
+            self.next_relay_beat = now.moment + BEAT;
+            let reactions = self.peers.beat();
+            self.react(now, reactions);
+        }
+        if now.moment >= self.next_heartbeat && !self.work.iter().any(|work| matches!(work, Work::ReadNews)) {
+            self.work.push_back(Work::ReadNews);
+        }
+        while let Some(work) = self.work.pop_front_if(|_| now.moment >= self.busy_until) {
+            let takes_time = matches!(work, Work::Task(_) | Work::Authenticate(..));
+            self.attempt(work, now, rng, tally).await?;
+            if takes_time {
+                self.take_time(now, rng, tally);
+            }
+        }
+        for output in Vec::from_iter(self.channel.drain_output()) {
+            match output {
+                Output::Store(request) => self.work.push_back(work_for(request)?),
+                Output::Relay(message) => self.outgoing.to_channels.push(self.peers.wrap(*message)),
+                other => self.outgoing.to_clients.push(other),
+            }
+        }
+        if self.saves.is_due(self.channel.checkpoint_urgency(), now.moment)
             && let Some(checkpoint) = self.channel.take_checkpoint()
         {
-            self.next_save = now.moment + SAVE_INTERVAL;
-            self.checkpoints += 1;
-            self.jobs.push_back(Job::Write(checkpoint.into()));
+            self.saves.note_checkpoint(now.moment);
+            self.work.push_back(Work::Task(Task::Write(checkpoint.into())));
             self.take_time(now, rng, tally);
             tally.add(Count::Checkpoints, 1);
         }
-        Ok(outputs)
+        Ok(std::mem::take(&mut self.outgoing))
     }
 
     fn take_time(&mut self, now: Now, rng: &mut ChaCha8Rng, tally: &mut Tally) {
@@ -136,73 +187,104 @@ impl Host {
         self.busy_until = self.busy_until.max(now.moment + Duration::from_millis(milliseconds));
     }
 
-    async fn attempt(&mut self, job: Job, now: Now, rng: &mut ChaCha8Rng, tally: &mut Tally) -> Result<()> {
-        let next = match job {
-            Job::Answer(reply) => {
-                let is_saved = matches!(reply, StoreReply::Saved { .. });
+    async fn attempt(&mut self, work: Work, now: Now, rng: &mut ChaCha8Rng, tally: &mut Tally) -> Result<()> {
+        let reply = match work {
+            Work::Reply(reply) => {
                 self.channel.handle(now, Input::Store(reply));
-                return if is_saved { self.compare_guilds().await } else { Ok(()) };
+                None
             }
-            Job::Serve(request) => Job::Answer(self.serve(request).await?),
-            Job::Write(checkpoint) => match rng.random_range(0..100) {
-                0..2 => {
-                    self.fail_to_write(&checkpoint).await?;
-                    tally.add(Count::FailedWrites, 1);
-                    Job::Write(checkpoint)
+            Work::CompareGuilds(stored) => {
+                let known = self.channel.world().guilds();
+                ensure!(
+                    *known == stored,
+                    "the channel's guilds are {known:?}, and the database's {stored:?}"
+                );
+                None
+            }
+            // Hashing passwords would take longer than all the rest.
+            Work::Authenticate(connection, name) => {
+                let account = self.clerk.store.store().account(name).await?;
+                let outcome = account.map(|it| it.credentials()).ok_or(LoginResult::UnknownAccount);
+                Some(StoreReply::Authenticated { connection, outcome })
+            }
+            Work::ReadNews => {
+                self.next_heartbeat = now.moment + HEARTBEAT;
+                for account in self.awaited.keys() {
+                    self.work.push_front(Work::Task(Task::Load(*account)));
                 }
-                2..6 => {
-                    self.store.write_checkpoint(&checkpoint).await?;
-                    tally.add(Count::LostAnswers, 1);
-                    Job::Write(checkpoint)
+                if rng.random_ratio(1, 4) {
+                    self.work.push_front(Work::CompareGuilds(self.clerk.store.store().guilds().await?));
                 }
-                _ => Job::Answer(self.store.write_checkpoint(&checkpoint).await?),
-            },
+                self.clerk.read_news().await?
+            }
+            Work::ReadSharedNews => self.clerk.read_shared_news().await?,
+            Work::Task(task) if self.goes_wrong(&task, rng, tally).await? => {
+                self.work.push_front(Work::Task(task));
+                None
+            }
+            Work::Task(task) => self.finish(&task, now.moment).await?,
         };
-        self.jobs.push_front(next);
+        if let Some(reply) = reply {
+            self.work.push_front(Work::Reply(reply));
+        }
         Ok(())
     }
 
-    /// Nobody else writes here, so after each checkpoint's answer the channel's guilds must be the database's.
-    async fn compare_guilds(&mut self) -> Result<()> {
-        let stored = self.store.store().guilds().await?;
-        let known = self.channel.world().guilds();
-        ensure!(*known == stored, "the channel's guilds are {known:?}, and the database's {stored:?}");
-        Ok(())
+    async fn finish(&mut self, task: &Task, now: Moment) -> Result<Option<StoreReply>> {
+        let answer = self.clerk.attempt(task).await?;
+        self.outgoing.wakes_others |= answer.concerns_other_channels();
+        let reply = match answer {
+            Answer::Reply(reply) => reply,
+            Answer::HeldElsewhere(account)
+                if now < *self.awaited.entry(account).or_insert(now + HANDOVER) =>
+            {
+                return Ok(None);
+            }
+            Answer::HeldElsewhere(account) => StoreReply::AccountLoaded(account, Err(NotLoaded::Elsewhere)),
+        };
+        if let Task::Load(account) = task {
+            self.awaited.remove(account);
+        }
+        Ok(Some(reply))
+    }
+
+    /// Now and then lets a write fail or lose its answer. Returns whether it did.
+    async fn goes_wrong(&mut self, task: &Task, rng: &mut ChaCha8Rng, tally: &mut Tally) -> Result<bool> {
+        let Task::Write(checkpoint) = task else { return Ok(false) };
+        match rng.random_range(0..100) {
+            0..2 => {
+                self.fail_to_write(checkpoint).await?;
+                tally.add(Count::FailedWrites, 1);
+            }
+            2..6 => {
+                self.clerk.attempt(task).await?;
+                tally.add(Count::LostAnswers, 1);
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
     }
 
     /// Fails at the claims, near the transaction's end, so that the database has all that came before to undo.
     async fn fail_to_write(&mut self, checkpoint: &Checkpoint) -> Result<()> {
         let mut doomed = checkpoint.clone();
         doomed.claims.push(Claim { key: "doomed".into(), account: AccountId(-1), name: Name::default() });
-        ensure!(self.store.write_checkpoint(&doomed).await.is_err(), "a claim was stored for no account");
+        let written = self.clerk.attempt(&Task::Write(doomed.into())).await;
+        ensure!(written.is_err(), "a claim was stored for no account");
         Ok(())
     }
+}
 
-    async fn serve(&mut self, request: StoreRequest) -> Result<StoreReply> {
-        Ok(match request {
-            // Hashing passwords would take longer than all the rest.
-            StoreRequest::Authenticate { connection, account, .. } => {
-                let account = self.store.store().account(account).await?;
-                let outcome = account.map(|it| it.credentials()).ok_or(LoginResult::UnknownAccount);
-                StoreReply::Authenticated { connection, outcome }
-            }
-            StoreRequest::VaultPin(..) => anyhow::bail!("no bot uses a vault's PIN"),
-            StoreRequest::LoadAccount(id) => {
-                StoreReply::AccountLoaded(id, self.store.take_account(id).await?.ok_or(NotLoaded::Elsewhere))
-            }
-            StoreRequest::Sanction(request) => {
-                let outcome = self.store.sanction(&request).await?;
-                StoreReply::Sanctioned(request, outcome)
-            }
-            StoreRequest::ReadMessenger(question) => {
-                StoreReply::MessengerRead(self.store.store().read_messenger(question).await?)
-            }
-            StoreRequest::ReleaseAccounts(accounts) => {
-                self.store.release_accounts(&accounts).await.map(|()| StoreReply::AccountsReleased)?
-            }
-            StoreRequest::CreateCharacter(record) => {
-                StoreReply::CharacterCreated { stored: self.store.create_character(&record).await?, record }
-            }
-        })
-    }
+fn work_for(request: StoreRequest) -> Result<Work> {
+    Ok(Work::Task(match request {
+        StoreRequest::Authenticate { connection, account, .. } => {
+            return Ok(Work::Authenticate(connection, account));
+        }
+        StoreRequest::VaultPin(..) => bail!("no bot uses a vault's PIN"),
+        StoreRequest::LoadAccount(account) => Task::Load(account),
+        StoreRequest::ReleaseAccounts(accounts) => Task::Release(accounts),
+        StoreRequest::Sanction(request) => Task::Sanction(request),
+        StoreRequest::ReadMessenger(question) => Task::ReadMessenger(question),
+        StoreRequest::CreateCharacter(record) => Task::Create(record.into()),
+    }))
 }

@@ -4,11 +4,13 @@
 //! crash they log in again and take a census, which must be a state that the model allows. Neither bots nor model can
 //! see the world or the database. One seed decides everything.
 
+mod admin;
 mod census;
 mod dungeons;
 mod errands;
 mod guilds;
 mod history;
+mod hops;
 mod host;
 mod hunts;
 mod kalima;

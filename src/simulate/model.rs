@@ -10,6 +10,8 @@ use devias_world::Moment;
 
 /// One of a pair: 0 or 1.
 pub type Side = usize;
+/// One of the two channels: 0 or 1.
+pub type ChannelIndex = usize;
 
 /// All that an account has of it counts, be it in the bag, the store or the vault.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -85,10 +87,11 @@ pub fn exactly(change: &[(Side, Asset, i64)]) -> Outcome {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Question(u32);
 
-/// An item that a player has thrown away. A crash gives it back, unless it was picked up or has faded.
+/// An item that a player has thrown away. A crash of its channel gives it back, unless it was picked up or has faded.
 struct Thrown {
     by: Side,
     asset: Asset,
+    channel: ChannelIndex,
     /// The latest request about it. While that is open, its outcomes say where the item may be.
     question: Question,
     /// It lies there for certain before this moment.
@@ -136,9 +139,16 @@ impl Model {
     }
 
     /// Asks the question whether an item has left the bag for the ground.
-    pub fn throw(&mut self, by: Side, asset: Asset) -> Question {
+    pub fn throw(&mut self, by: Side, asset: Asset, channel: ChannelIndex) -> Question {
         let question = self.ask(vec![exactly(&[(by, asset, -1)])]);
-        self.thrown.push(Thrown { by, asset, question, lies_until: Moment::default(), gone_by: None });
+        self.thrown.push(Thrown {
+            by,
+            asset,
+            channel,
+            question,
+            lies_until: Moment::default(),
+            gone_by: None,
+        });
         question
     }
 
@@ -167,8 +177,13 @@ impl Model {
         self.thrown.retain_mut(|thrown| moment <= *thrown.gone_by.get_or_insert(moment + time_to_fade));
     }
 
-    pub fn note_crash(&mut self, now: Moment) {
-        for Thrown { by, asset, question, lies_until, .. } in std::mem::take(&mut self.thrown) {
+    pub fn has_thrown_on(&self, channels: &[ChannelIndex]) -> bool {
+        self.thrown.iter().any(|thrown| channels.contains(&thrown.channel))
+    }
+
+    pub fn note_crash(&mut self, channels: &[ChannelIndex], now: Moment) {
+        let freed: Vec<_> = self.thrown.extract_if(.., |thrown| channels.contains(&thrown.channel)).collect();
+        for Thrown { by, asset, question, lies_until, .. } in freed {
             let gain = [(by, asset, 1)];
             if now >= lies_until && !self.open.contains_key(&question) {
                 self.ask(vec![exactly(&gain)]);
@@ -290,12 +305,22 @@ mod tests {
         {
             let mut model = Model::default();
             model.check(census([2, 0], [0, 0])).unwrap();
-            let throw = model.throw(0, Rena);
+            let throw = model.throw(0, Rena, 1);
             model.confirm(throw, &[(0, Rena, -1)]).unwrap();
             model.note_lying(throw, Moment(Duration::from_secs(60)));
-            model.note_crash(Moment(Duration::from_secs(crash)));
+            model.note_crash(&[1], Moment(Duration::from_secs(crash)));
             assert_eq!(model.check(census([rena, 0], [0, 0])).is_ok(), passes, "{crash} {rena}");
         }
+    }
+
+    #[test]
+    fn a_crash_of_another_channel_gives_no_thrown_item_back() {
+        let mut model = Model::default();
+        model.check(census([2, 0], [0, 0])).unwrap();
+        let throw = model.throw(0, Rena, 1);
+        model.confirm(throw, &[(0, Rena, -1)]).unwrap();
+        model.note_crash(&[0], Moment::default());
+        assert!(model.check(census([2, 0], [0, 0])).is_err());
     }
 
     #[test]

@@ -19,7 +19,8 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::model::{Asset, Model, Outcome, Question, Side};
+use super::admin::Wish;
+use super::model::{Asset, ChannelIndex, Model, Outcome, Question, Side};
 use super::{Count, Tally};
 use crate::bots::Sight;
 
@@ -49,6 +50,7 @@ pub enum Link {
 
 #[derive(Default)]
 pub struct Client {
+    pub channel: ChannelIndex,
     pub link: Link,
     pub is_logged_in: bool,
     pub unsent: VecDeque<ClientMessage>,
@@ -62,7 +64,13 @@ pub struct State {
     pub clients: [Client; 2],
     pub model: Model,
     pub tally: Tally,
-    /// Since the server started.
+    /// Where the two meet, and where their seats and stakes are.
+    pub channel: ChannelIndex,
+    /// Connections that a bot has left open, and will not use again.
+    pub abandoned: Vec<(ChannelIndex, ConnectionId)>,
+    /// What the admin has yet to do for them, and from when.
+    pub wish: Option<(Moment, Wish)>,
+    /// Since the last crash that concerned them.
     pub has_taken_census: bool,
     /// The days on which each was told that it got the Saucer's gift.
     pub gifts: BTreeSet<(Side, Date)>,
@@ -72,6 +80,17 @@ pub struct State {
     pub now: Moment,
     rng: ChaCha8Rng,
     echoes: u16,
+}
+
+impl State {
+    /// The bot stops using its connection, and does not close it.
+    pub fn abandon_connection(&mut self, side: Side) {
+        let client = std::mem::take(&mut self.clients[side]);
+        if let Link::Open(connection) = client.link {
+            self.abandoned.push((client.channel, connection));
+            self.model.note_leaving();
+        }
+    }
 }
 
 pub struct Pair {
@@ -93,6 +112,9 @@ impl Pair {
             clients: Default::default(),
             model: Model::default(),
             tally: Tally::default(),
+            channel: usize::from(number % 2),
+            abandoned: Vec::new(),
+            wish: None,
             has_taken_census: false,
             gifts: BTreeSet::default(),
             today: Date::default(),
@@ -119,12 +141,25 @@ impl Pair {
         state.today = today;
     }
 
-    pub fn lose_server(&self) {
-        let mut state = self.state();
-        let crashed = std::mem::take(&mut state.now);
-        state.model.note_crash(crashed);
-        state.clients = Default::default();
+    /// Returns whether the crash of these channels concerns the pair. It must then begin anew, with a census.
+    pub fn lose_channels(&self, crashed: &[ChannelIndex]) -> bool {
+        let state = &mut *self.state();
+        let is_on_crashed = |client: &Client| client.link != Link::Down && crashed.contains(&client.channel);
+        if !crashed.contains(&state.channel)
+            && !state.clients.iter().any(is_on_crashed)
+            && !state.model.has_thrown_on(crashed)
+        {
+            return false;
+        }
+        state.model.note_crash(crashed, state.now);
         state.has_taken_census = false;
+        for side in BOTH {
+            if crashed.contains(&state.clients[side].channel) {
+                state.clients[side] = Client::default();
+            }
+            state.abandon_connection(side);
+        }
+        true
     }
 
     pub fn lose(&self, connection: ConnectionId) {
@@ -197,7 +232,7 @@ impl Pair {
         self.state().clients[side].unsent.extend(requests);
     }
 
-    async fn wait_until(&self, holds: impl Fn(&State) -> bool) {
+    pub async fn wait_until(&self, holds: impl Fn(&State) -> bool) {
         std::future::poll_fn(|_| if holds(&self.state()) { Poll::Ready(()) } else { Poll::Pending }).await;
     }
 
