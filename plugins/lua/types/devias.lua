@@ -706,6 +706,7 @@ devias.server = nil
 ---@field y integer Its tile's second number.
 ---@field map_team integer? Its team on the map where it is.
 ---@field party Player[] The members of its party, the leader first. Without a party, only itself.
+---@field lent_items Item[] What a match has lent it. `count`, `has`, `items` and `take` do not see these.
 ---@field friends string[] The names of its friends, online or not. The list is still empty while it enters the world.
 ---@field gens string? Its family of the Gens: `Duprian` or `Vanert`.
 ---@field guild Guild? The guild that it is a member of.
@@ -1096,6 +1097,28 @@ function Player:move(x, y) end
 ---@param y integer
 ---@return boolean
 function Player:throw(x, y) end
+
+--- Makes the player look like a monster, or without one like itself again. It lasts until the player leaves its map.
+--- ```lua
+--- player:disguise("Skeleton Warrior")
+--- ```
+---@param monster string|integer|nil A name or a number of `monsters.csv`.
+function Player:disguise(monster) end
+
+--- Shows or hides one of the client's effects on the player. It is only a picture, and lasts until the player leaves its map.
+--- ```lua
+--- player:set_effect(20) -- a crown
+--- ```
+---@param effect integer The client's number, as in the column `shown_as` of `buffs.csv`.
+---@param on? boolean False hides it.
+function Player:set_effect(effect, on) end
+
+--- Takes a share of the shield (SD) that the player has left.
+--- ```lua
+--- player:drain_shield(0.5)
+--- ```
+---@param share number From 0 to 1.
+function Player:drain_shield(share) end
 
 --- Lets the player into a game, and takes what its `entry` asks for. A name can be that of any game of the server. Its
 --- rules hold, such as that the player stands beside its NPC.
@@ -1676,6 +1699,47 @@ function Match:allow_fights(who) end
 ---@param player Player
 ---@param team integer? From 0 to 255, or nil for none.
 function Match:set_team(player, team) end
+
+--- Makes a party of up to five members, which they cannot change. Each returns to its own party when it leaves the match.
+--- ```lua
+--- match:form_party(match.players)
+--- ```
+---@param players Player[] The first is the leader.
+function Match:form_party(players) end
+
+--- Puts an item into a member's bag for this match alone, or at its feet if the bag is full. The item is never saved, and
+--- vanishes when its carrier leaves. It can only be carried, or thrown down for another member.
+--- ```lua
+--- match:lend(player, "Rena")
+--- match:wait(1)
+--- player:tell("You carry " .. #player.lent_items .. " flag, and own " .. player:count("Rena") .. " Rena")
+--- --> wait 2s
+--- --< You carry 1 flag, and own 2 Rena
+--- ```
+---@param player Player
+---@param item string
+function Match:lend(player, item) end
+
+--- Lays an item on the match's map, which is lent to the member who picks it up.
+--- ```lua
+--- match:lay("Rena", 135, 95)
+--- ```
+---@param item string
+---@param x integer
+---@param y integer
+function Match:lay(item, x, y) end
+
+--- Takes back what the match has lent to one member. Without a member, it clears all bags and the ground.
+--- ```lua
+--- match:lend(player, "Rena")
+--- match:take_back(player)
+--- match:wait(1)
+--- player:tell("You carry " .. #player.lent_items)
+--- --> wait 2s
+--- --< You carry 0
+--- ```
+---@param player? Player
+function Match:take_back(player) end
 
 --- Returns a member's team.
 --- ```lua

@@ -73,6 +73,16 @@ impl Player {
         self.presence == Presence::Alive
     }
 
+    /// Returns whether the player may strike or cast now: it is alive, on its map, and neither asleep nor stunned.
+    pub fn can_fight(&self) -> bool {
+        self.allows(Action::Act)
+    }
+
+    /// Returns whether the player may walk now: it is alive, on its map, and neither asleep, stunned nor held in place.
+    pub fn can_move(&self) -> bool {
+        self.allows(Action::Walk)
+    }
+
     /// Returns true from the player's death until it respawns.
     pub fn is_dead(&self) -> bool {
         matches!(self.presence, Presence::Dead { .. })

@@ -120,6 +120,30 @@ impl Ctx {
         Ok(())
     }
 
+    /// Returns a copy of a player's belongings with a new lent item in the bag, or `None` if that has no room.
+    pub(crate) fn with_lent_item(&mut self, id: PlayerId, view: ItemView) -> Option<Belongings> {
+        let mut bag = self.players[id].belongings().clone();
+        let slot = bag.free_slot(Storage::INVENTORY, view.kind, &self.data.items)?;
+        bag.put(Storage::INVENTORY, slot, Item { id: ItemId(-self.serials.issue()), state: view.into() });
+        Some(bag)
+    }
+
+    /// See [`World::lend_item`](crate::World::lend_item).
+    pub(crate) fn lend_item(&mut self, id: PlayerId, view: ItemView) -> Result<(), BagError> {
+        self.players.get(id).and_then(|player| player.session).ok_or(BagError::NoSuchPlayer)?;
+        let bag = self.with_lent_item(id, view).ok_or(BagError::NoRoom)?;
+        self.replace_belongings(id, bag);
+        Ok(())
+    }
+
+    /// See [`World::take_back_lent_items`](crate::World::take_back_lent_items).
+    pub(crate) fn take_back_lent_items(&mut self, id: PlayerId) {
+        let belongings = self.players.get(id).map(|player| player.belongings());
+        if let Some(own) = belongings.filter(|it| it.lent().next().is_some()).map(Belongings::without_lent) {
+            self.replace_belongings(id, own);
+        }
+    }
+
     /// Adopts an edited copy of the belongings, and tells the client what differs in its bag.
     pub(crate) fn replace_belongings(&mut self, id: PlayerId, new: Belongings) {
         for message in self.swap_belongings(id, new) {
@@ -156,10 +180,10 @@ impl Ctx {
         let counterpart = |of: &PlacedItem, other: &Belongings| {
             other.get(Storage::INVENTORY, of.slot).filter(|item| item.id == of.item.id)
         };
-        let gone = old.bag().filter(|placed| counterpart(placed, new).is_none());
+        let gone = old.bag_with_lent().filter(|placed| counterpart(placed, new).is_none());
         let mut messages: Vec<_> = gone.map(|placed| ServerMessage::SlotEmptied(placed.slot)).collect();
         let mut gained = false;
-        for placed in new.bag() {
+        for placed in new.bag_with_lent() {
             let slot = placed.slot;
             let item = placed.item.state;
             match counterpart(placed, &old) {

@@ -75,6 +75,16 @@ impl Ctx {
         }
     }
 
+    /// See [`World::drain_shield`](crate::World::drain_shield).
+    pub(crate) fn drain_shield(&mut self, id: PlayerId, share: f64) -> u32 {
+        let Some(player) = self.players.get_mut(id) else { return 0 };
+        let shield = &mut player.hero.character.vitals.shield;
+        let drained = (f64::from(*shield) * share) as u32;
+        *shield -= drained;
+        self.send_vitals(id);
+        drained
+    }
+
     /// Sends the level and points again if there are more points than a packet's field holds. A client adds new points
     /// to its own count, which overflows at the same limit.
     pub(crate) fn resend_points_if_cut_short(&mut self, id: PlayerId) {

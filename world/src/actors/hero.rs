@@ -31,7 +31,9 @@ impl Hero {
             self.stored.character.clone_from(&self.character);
             checkpoint.characters.push(self.character.clone());
         }
-        checkpoint.add_items(Holder::Character(self.character.id), self.items.all(), &mut self.stored.items);
+        let without_lent = self.items.lent().next().map(|_| self.items.without_lent());
+        let own = without_lent.as_ref().unwrap_or(&self.items);
+        checkpoint.add_items(Holder::Character(self.character.id), own.all(), &mut self.stored.items);
     }
 
     /// Returns how others see the character: its class, and what it wears.

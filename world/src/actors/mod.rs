@@ -17,6 +17,7 @@ mod hero;
 mod holding;
 mod hunt_ending;
 mod item_moves;
+mod looks;
 mod march;
 mod mastery;
 mod messages;

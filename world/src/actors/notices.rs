@@ -312,6 +312,7 @@ impl Ctx {
         if let Some(session) = self.players[id].session.take() {
             self.players[id].venue = None;
             self.players[id].is_spectator = false;
+            self.take_back_lent_items(id);
             self.notify_session(session, SessionEvent::Left(id, why));
             if self.players[id].is_away() {
                 self.notices.push_back(Notice::PlaceLost(id));

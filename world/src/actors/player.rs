@@ -10,6 +10,7 @@ use super::activity::Window;
 use super::buffs::Buffs;
 use super::context::Ctx;
 use super::hero::Hero;
+use super::looks::Looks;
 use super::team::Team;
 use super::vault::Vault;
 use crate::data::items::Belongings;
@@ -41,6 +42,7 @@ pub struct Player {
     pub(crate) vault: Vault,
     pub(crate) sheet: Sheet,
     pub(crate) buffs: Buffs,
+    pub(crate) looks: Looks,
     /// What plugins contribute to the player's stats, by source.
     pub(crate) boosts: BTreeMap<&'static str, Vec<StatBoost>>,
     pub(crate) presence: Presence,
@@ -78,6 +80,7 @@ impl Player {
             body,
             sheet: Sheet::default(),
             buffs: Buffs::default(),
+            looks: Looks::default(),
             boosts: BTreeMap::new(),
             presence: Presence::Travelling,
             is_redrawing: false,
@@ -352,9 +355,10 @@ impl Player {
         character.facing = self.body.facing;
     }
 
-    /// Returns the monster that a transformation ring makes the player look like, if it wears one.
+    /// Returns the monster that a disguise or a transformation ring makes the player look like, if any.
     pub(crate) fn shape(&self) -> Option<MonsterKind> {
-        u16::try_from(self.sheet.whole(Stat::SKIN)).ok().filter(|kind| *kind > 0).map(MonsterKind)
+        let by_ring = u16::try_from(self.sheet.whole(Stat::SKIN)).ok().filter(|kind| *kind > 0);
+        self.looks.disguise.or(by_ring.map(MonsterKind))
     }
 
     /// Returns whether the player holds a bow or a crossbow.

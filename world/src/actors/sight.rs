@@ -244,6 +244,7 @@ impl Ctx {
             let facing = body.facing;
             match *entity {
                 Entity::Player(player) => {
+                    shown.extend(self.effects_on(player));
                     let standing = self.standing(player);
                     let player = &self.players[player];
                     let name = player.name();

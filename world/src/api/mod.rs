@@ -27,6 +27,7 @@ pub mod panels;
 pub mod personal_stores;
 mod powers;
 pub mod rates;
+mod roles;
 pub mod saving;
 mod server_state;
 pub mod shops;

@@ -130,7 +130,7 @@ pub(crate) fn holds_certificate(cx: &Ctx, id: PlayerId, slot: Slot) -> bool {
     cx.players[id]
         .belongings()
         .get(Storage::INVENTORY, slot)
-        .is_some_and(|item| is_certificate(item.state.kind))
+        .is_some_and(|item| is_certificate(item.state.kind) && !item.is_lent())
 }
 
 /// Uses the certificate that a player throws, as a box is opened. MuMain sends nothing for a right click on one.

@@ -44,6 +44,11 @@ fn try_move(cx: &mut Ctx, id: PlayerId, item: Item, from: Place, to: Place) -> R
     if !is_open(from.0) || !is_open(to.0) {
         return Err(text!("core.not_now"));
     }
+    let other = player.belongings().get(to.0, to.1).filter(|_| from != to);
+    let takes_free_place_in_bag = to.0 == Storage::INVENTORY && !is_worn(to) && other.is_none();
+    if other.is_some_and(|other| other.is_lent()) || item.is_lent() && !takes_free_place_in_bag {
+        return Err(text!("core.lent"));
+    }
     store_stock::check_move(cx, id, item, from.0, to.0)?;
     // A worn item has no room kept for it in the bag, so it may come back from a window as a delivery.
     if is_worn(from) && !is_lasting(to.0) {

@@ -74,6 +74,9 @@ fn try_sell(cx: &mut Ctx, id: PlayerId, slot: Slot) -> Result<(), Text> {
     let player = &cx.players[id];
     let merchant = player.merchant();
     let sold = player.belongings().get(Storage::INVENTORY, slot).ok_or(text!("core.no_such_item"))?;
+    if sold.is_lent() {
+        return Err(text!("core.lent"));
+    }
     let item = sold.state;
     item.check_may_change_hands()?;
     vetoes::check_vetoes(cx, Attempt::Sell { player: id, merchant, item })?;

@@ -50,6 +50,9 @@ pub(crate) fn depart(cx: &mut Ctx, id: PlayerId, instance: InstanceId, tile: Til
     cx.interrupt(id);
     summons::pack_summon(cx, id);
     cx.leave_view(id);
+    if cx.players[id].instance() != instance {
+        cx.end_looks(id);
+    }
     let player = &mut cx.players[id];
     let left = std::mem::replace(&mut player.body.instance, instance);
     player.body.tile = tile;
@@ -92,6 +95,10 @@ pub(crate) fn arrive(cx: &mut Ctx, id: PlayerId) {
     // A client draws its own character by itself, and knows nothing of rings' shapes.
     if cx.players[id].shape().is_some() {
         for message in cx.appearances(&[Entity::Player(id)], false) {
+            cx.send(id, message);
+        }
+    } else {
+        for message in cx.effects_on(id) {
             cx.send(id, message);
         }
     }

@@ -8,6 +8,7 @@ mod closures;
 mod contests;
 mod entry;
 mod event_state;
+mod lending;
 mod live_map;
 mod map_events;
 mod parties;
@@ -38,8 +39,9 @@ pub(crate) use entry::{
     join_match, party_session,
 };
 pub use event_state::EventState;
+pub(crate) use lending::{clear_lent_items, lay_lent_item};
 pub(crate) use map_events::{set_opens_in, status_of, tell_map_events};
-pub(crate) use parties::{leave_party, remove_from_party};
+pub(crate) use parties::{form_party, leave_party, remove_from_party};
 pub use refusal::EntryRefusal;
 pub(crate) use rewards::{Points, add_points, points, reward};
 pub use saved::{Match, SavedGame};

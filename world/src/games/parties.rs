@@ -1,12 +1,27 @@
-//! Leaving a party, which also ends a player's part in the party's game.
+//! Parties that a game makes, and leaving a party, which also ends a player's part in the party's game.
 
 use super::session;
 use crate::actors::{Ctx, Leaving};
 use crate::features::party;
-use crate::kernel::PlayerId;
+use crate::kernel::{PlayerId, SessionId};
 use crate::text;
 
+/// See [`World::form_party`](crate::World::form_party).
+pub(crate) fn form_party(cx: &mut Ctx, id: SessionId, players: &[PlayerId]) {
+    let mut members = Vec::new();
+    for player in players {
+        party::return_to_own_party(cx, *player);
+        if cx.players.get(*player).is_some_and(|it| it.session == Some(id)) && !members.contains(player) {
+            members.push(*player);
+        }
+    }
+    party::draft(cx, id, &members);
+}
+
 pub(crate) fn remove_from_party(cx: &mut Ctx, id: PlayerId, index: u8) {
+    if party::is_drafted(cx, id) {
+        return cx.tell(id, text!("core.party_is_fixed"));
+    }
     let members = party::party_of(cx, id);
     match members.get(usize::from(index)) {
         Some(member) if *member == id => leave_party(cx, id, Leaving::LeftTheParty),
@@ -27,5 +42,6 @@ pub(crate) fn leave_party(cx: &mut Ctx, id: PlayerId, why: Leaving) {
     if session::party_run(cx, id).is_some() {
         session::put_out_of_session(cx, id, why);
     }
+    party::return_to_own_party(cx, id);
     party::remove_member(cx, id);
 }

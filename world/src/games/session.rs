@@ -17,7 +17,7 @@ use crate::actors::{Ctx, Keeper, Leaving, Notice, SessionEvent};
 use crate::data::GameData;
 use crate::data::games::MiniGameDefinition;
 use crate::features::outlaws::{Hostility, Team};
-use crate::features::{ground, instances, purses, travel};
+use crate::features::{ground, instances, party, purses, travel};
 use crate::kernel::texts::Text;
 use crate::kernel::{AccountId, CharacterId, Crew, InstanceId, PartyId, PlayerId, SessionId};
 use crate::ledger::FeatureState;
@@ -301,6 +301,9 @@ fn remove_member(cx: &mut Ctx, id: SessionId, place: usize, parting: Parting) {
         (None, _) => saved::note_change(cx, id),
     }
     teams::publish_side(cx, id, account);
+    if let Some(player) = player {
+        party::return_to_own_party(cx, player);
+    }
     if let Some(player) = player.filter(|_| cx.features.get::<Sessions>()[id].definition.is_contest()) {
         contests::make_peace(cx, id, player);
     }
@@ -405,6 +408,7 @@ pub(crate) fn end_session(cx: &mut Ctx, id: SessionId) {
     for account in ending.accounts().collect::<Vec<_>>() {
         leave_match(cx, id, account);
     }
+    super::lending::clear_lent_items(cx, id);
     world_events::note_end(cx, id);
     purses::sweep_session_purses(cx, id);
     saved::delete_record(cx, id);

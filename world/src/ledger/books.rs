@@ -66,7 +66,9 @@ impl Books {
 
     /// Records a step in an item's history.
     pub fn add_move(&mut self, step: ItemMove) {
-        self.moves.push(step);
+        if !step.item.is_lent() {
+            self.moves.push(step);
+        }
     }
 
     /// Records a payment that is a part of a deal.

@@ -38,7 +38,7 @@ use crate::features::messenger::Messengers;
 use crate::features::open_stores::{OpenStores, StoreVisits};
 use crate::features::outlaws::{Assailants, Sides};
 use crate::features::own_shops::Visits;
-use crate::features::party::Parties;
+use crate::features::party::{Draftees, Parties};
 use crate::features::presence::Presence;
 use crate::features::proposals::Proposals;
 use crate::features::publishing::Publications;
@@ -87,6 +87,7 @@ fn feature_states(plugins: Plugins, channel: ChannelId, site: Option<String>) ->
     states.add(Proposals::default());
     states.add(HiddenWhisperers::default());
     states.add(Parties::default());
+    states.add(Draftees::default());
     states.add(KnownGuilds::default());
     states.add(GuildRequests::default());
     states.add(Described::default());

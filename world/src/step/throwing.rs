@@ -21,7 +21,7 @@ pub(super) fn throw_item(cx: &mut Ctx, id: PlayerId, slot: Slot, at: Tile) {
     };
     let throw = Throw { player: id, item, at, slot };
     let registry = plugins::registry(cx).clone();
-    let mut hooks = registry.throw_hooks.iter().filter(|_| !slot.is_worn());
+    let mut hooks = registry.throw_hooks.iter().filter(|_| !slot.is_worn() && !item.is_lent());
     let answer = hooks.find_map(|hook| plugins::run_plugin(cx, hook, |hook, world| hook(world, throw)));
     // A hook may have held the item or changed the bag, whatever it has answered.
     let left = cx.players[id].belongings().get(Storage::INVENTORY, slot).filter(|left| left.id == item.id);

@@ -27,6 +27,9 @@ fn try_use(cx: &mut Ctx, id: PlayerId, slot: Slot, target: Slot, removes: bool) 
     let player = &cx.players[id];
     let in_bag = player.belongings().get(Storage::INVENTORY, slot).filter(|_| !slot.is_worn());
     let used = in_bag.ok_or(text!("core.no_such_item"))?;
+    if used.is_lent() {
+        return Err(text!("core.lent"));
+    }
     let item = used.state;
 
     match data.items.get(item.kind) {

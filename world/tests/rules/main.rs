@@ -58,6 +58,7 @@ mod recalls;
 mod recipes;
 mod relay;
 mod rings;
+mod roles;
 mod saving;
 mod seed;
 mod server_state;

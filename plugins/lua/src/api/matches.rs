@@ -139,6 +139,10 @@ impl Class for MatchRef {
             let account = arguments.take().object::<PlayerRef>()?.account;
             cx.value(cx.world.team_of(this.0, account).map(|team| team.0))
         }),
+        ("form_party", super::roles::form_party),
+        ("lend", super::roles::lend),
+        ("lay", super::roles::lay),
+        ("take_back", super::roles::take_back),
         ("send_out", |cx, this, arguments| {
             let account = arguments.take().object::<PlayerRef>()?.account;
             this.later(cx, move |world, session| world.leave_match(session, account))

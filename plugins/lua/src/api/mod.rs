@@ -23,6 +23,7 @@ mod panel;
 mod places;
 mod player;
 mod powers;
+mod roles;
 mod saved;
 mod scores;
 mod texts;

@@ -136,6 +136,11 @@ impl Class for PlayerRef {
             let party = this.find(cx.world).map(|(id, _)| cx.world.party_of(id));
             cx.list(party.unwrap_or_default(), PlayerRef::value_of)
         }),
+        ("lent_items", |cx, this| {
+            let lent = this.find(cx.world).into_iter().flat_map(|(_, player)| player.belongings().lent());
+            let lent: Vec<_> = lent.map(|placed| placed.item.state).collect();
+            cx.list(lent, |cx, item| goods::item_table(cx, item))
+        }),
         ("gens", |cx, this| {
             let standing = this.find(cx.world).and_then(|(id, _)| cx.world.gens_of(id));
             cx.value(standing.map(|own| own.family.name()))
@@ -193,6 +198,9 @@ impl Class for PlayerRef {
             let goal = arguments.area(cx.lua)?.ok_or_else(|| mlua::Error::runtime("`throw` needs a tile"))?;
             this.affect(cx, move |world, id| world.throw_player(id, goal.centre()))
         }),
+        ("disguise", super::roles::disguise),
+        ("set_effect", super::roles::set_effect),
+        ("drain_shield", super::roles::drain_shield),
         ("join", games::join),
         ("fireworks", fireworks),
         ("send_packet", super::packets::send),

@@ -76,8 +76,25 @@ impl Belongings {
         self.in_storage(Storage::INVENTORY).filter(|placed| placed.slot.is_worn())
     }
 
-    /// Returns the items that the character carries but does not wear.
+    /// Returns the items that the character carries but does not wear, without those that are [lent](Self::lent).
     pub fn bag(&self) -> impl Iterator<Item = &PlacedItem> {
+        self.bag_with_lent().filter(|placed| !placed.item.is_lent())
+    }
+
+    /// Returns the items in the bag that a game has [lent](crate::World::lend_item).
+    pub fn lent(&self) -> impl Iterator<Item = &PlacedItem> {
+        self.placed.iter().filter(|placed| placed.item.is_lent())
+    }
+
+    /// Returns a copy without the items that are lent.
+    pub(crate) fn without_lent(&self) -> Belongings {
+        let mut own = self.clone();
+        own.placed.retain(|placed| !placed.item.is_lent());
+        own
+    }
+
+    /// Returns all that a client shows in the bag.
+    pub(crate) fn bag_with_lent(&self) -> impl Iterator<Item = &PlacedItem> {
         self.in_storage(Storage::INVENTORY).filter(|placed| !placed.slot.is_worn())
     }
 

@@ -14,6 +14,13 @@ pub struct Item {
     pub state: ItemState,
 }
 
+impl Item {
+    /// Returns whether a game has only [lent](crate::World::lend_item) the item. The id of such an item is negative.
+    pub fn is_lent(&self) -> bool {
+        self.id.0 < 0
+    }
+}
+
 /// All that is saved of an item, apart from its id and its place.
 ///
 /// An [`ItemView`] is what a packet says of an item, and also describes one that is yet to be made. The rules never

@@ -31,7 +31,7 @@ pub(crate) fn apply_jewel(
     let in_bag = cx.players[id]
         .belongings()
         .get(Storage::INVENTORY, target)
-        .filter(|_| !target.is_worn() && target != slot);
+        .filter(|item| !target.is_worn() && target != slot && !item.is_lent());
     let item = in_bag.ok_or_else(refusal)?;
     let before = item.state;
     let after = match (used.kind, before.kind) {

@@ -42,7 +42,8 @@ pub(crate) fn pack_jewels(cx: &mut Ctx, id: PlayerId, number: u8, size: u8) {
 pub(crate) fn unpack_jewels(cx: &mut Ctx, id: PlayerId, slot: Slot) {
     at_lahap(cx, id, |cx, bag| {
         let data = cx.data.clone();
-        let item = bag.remove(Storage::INVENTORY, slot).ok_or(text!("core.no_such_item"))?.state;
+        let own = bag.remove(Storage::INVENTORY, slot).filter(|item| !item.is_lent());
+        let item = own.ok_or(text!("core.no_such_item"))?.state;
         let (jewel, _) = data
             .bundles
             .0

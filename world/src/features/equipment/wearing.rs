@@ -56,11 +56,7 @@ pub(crate) fn equipment_changed(cx: &mut Ctx, id: PlayerId, slot: Slot) {
         cx.notices.push_back(Notice::PlayersAppeared { viewers, seen: vec![id] });
     }
     if cx.players[id].shape() != shape && cx.players[id].can_act() {
-        for message in cx.appearances(&[Entity::Player(id)], false) {
-            cx.show_all(Entity::Player(id), message);
-        }
-        let viewers = [&cx.players[id].body.observers[..], &[id]].concat();
-        cx.notices.push_back(Notice::PlayersAppeared { viewers, seen: vec![id] });
+        cx.show_shape(id);
     }
     cx.send_maxima_and_vitals(id);
     learning::update_skill_list(cx, id);

@@ -1,6 +1,8 @@
 //! Putting loot and players' items on the ground, and taking them off it when their time is up.
 
-use devias_protocol::{Direction, GroundId, Loot, ObjectId, ServerMessage, Slot, Storage, Tile, Zen};
+use devias_protocol::{
+    Direction, GroundId, ItemView, Loot, ObjectId, ServerMessage, Slot, Storage, Tile, Zen,
+};
 
 use super::boxes;
 use crate::actors::{Ctx, GroundDrop};
@@ -8,7 +10,7 @@ use crate::data::items::Item;
 use crate::features::vetoes::Attempt;
 use crate::features::{deliveries, equipment, map_gear, party, rates, vetoes};
 use crate::kernel::texts::Text;
-use crate::kernel::{CharacterId, DeliveryId, DropId, InstanceId, Moment, PlayerId};
+use crate::kernel::{CharacterId, DeliveryId, DropId, InstanceId, Moment, PlayerId, SessionId};
 use crate::ledger::{Cause, Goods, Place, Reason, SideTable};
 use crate::space::{Body, Entity};
 use crate::text;
@@ -27,6 +29,8 @@ pub(super) enum Origin {
     Dropped(DeliveryId, CharacterId),
     /// It is kept in a delivery, which falls due if nobody picks it up.
     Promised(DeliveryId),
+    /// This session lends it to whichever member picks it up.
+    Lent(SessionId),
 }
 
 /// Where a drop came from, and who may pick it up.
@@ -99,6 +103,40 @@ pub(super) fn lay_reserved(cx: &mut Ctx, id: PlayerId, loot: Loot, note: Text) {
     let tile = clear_tile_near(cx, instance, near);
     if !put_on_ground(cx, instance, tile, loot, Origin::Promised(delivery), vec![owner], Moment::NEVER) {
         deliveries::release_escrow(cx, delivery);
+    }
+}
+
+/// See [`World::collect_reserved`](crate::World::collect_reserved).
+pub(crate) fn collect_reserved(cx: &mut Ctx, id: PlayerId) {
+    let Some(player) = cx.players.get(id) else { return };
+    let owner = player.character().id;
+    expire_drops(cx, player.instance(), |drop| {
+        matches!(drop.origin, Origin::Promised(_)) && drop.owners == [owner]
+    });
+}
+
+/// Lays an item near a tile, which a session lends to whichever member picks it up.
+pub(crate) fn lay_lent_item(
+    cx: &mut Ctx,
+    session: SessionId,
+    instance: InstanceId,
+    near: Tile,
+    item: ItemView,
+) {
+    let tile = clear_tile_near(cx, instance, near);
+    put_on_ground(cx, instance, tile, Loot::Item(item), Origin::Lent(session), Vec::new(), cx.now);
+}
+
+/// Removes all that a session lends from the ground of an instance.
+pub(crate) fn remove_lent_items(cx: &mut Ctx, session: SessionId, instance: InstanceId) {
+    expire_drops(cx, instance, |drop| matches!(drop.origin, Origin::Lent(lender) if lender == session));
+}
+
+fn expire_drops(cx: &mut Ctx, instance: InstanceId, is_meant: impl Fn(&Ownership) -> bool) {
+    let lying = cx.instances.get(instance).into_iter().flat_map(|map| map.drops.iter());
+    let meant: Vec<_> = lying.filter(|id| is_meant(ownership(cx, *id))).collect();
+    for id in meant {
+        expire_drop(cx, id);
     }
 }
 
@@ -175,7 +213,7 @@ pub(crate) fn expire_drop(cx: &mut Ctx, id: DropId) {
             }
             deliveries::discard_escrow(cx, delivery);
         }
-        Some(Origin::New) | None => {}
+        Some(Origin::New | Origin::Lent(_)) | None => {}
     }
 }
 
@@ -213,7 +251,10 @@ pub(crate) fn drop_item(cx: &mut Ctx, id: PlayerId, slot: Slot, item: Item, tile
 }
 
 fn try_drop(cx: &mut Ctx, id: PlayerId, slot: Slot, item: Item, tile: Tile) -> Result<(), Text> {
-    if cx.data.boxes.has(item.state) {
+    if let Some(session) = cx.players[id].session.filter(|_| item.is_lent()) {
+        let instance = cx.players[id].instance();
+        lay_lent_item(cx, session, instance, tile, item.state.view());
+    } else if cx.data.boxes.has(item.state) {
         boxes::open_box(cx, id, item.state, tile)?;
         cx.book_item((cx.place_of(id), Place::Mint), item, Reason::Used.into());
     } else {

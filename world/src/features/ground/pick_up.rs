@@ -9,7 +9,7 @@ use crate::data::items::ItemState;
 use crate::features::vetoes::Attempt;
 use crate::features::{deliveries, party, vetoes};
 use crate::kernel::texts::Text;
-use crate::kernel::{DropId, PlayerId};
+use crate::kernel::{DropId, PlayerId, SessionId};
 use crate::ledger::{Cause, Place, Reason};
 use crate::text;
 
@@ -96,6 +96,7 @@ fn pick_up_item(
     }
     // The ground holds only a view. An item that already exists comes out of its escrow, with its id and its state.
     let item = match origin {
+        Origin::Lent(session) => return borrow(cx, id, drop, view, session),
         Origin::New => cx.create_item(view),
         Origin::Promised(delivery) | Origin::Dropped(delivery, _) => {
             deliveries::item_in_escrow(cx, delivery).ok_or(text!("core.no_such_item"))?
@@ -106,7 +107,7 @@ fn pick_up_item(
     }
     let loot = Cause { spot: cx.spot_of(id), ..Reason::Loot.into() };
     match origin {
-        Origin::New => cx.book_bag(id, &belongings, &loot),
+        Origin::New | Origin::Lent(_) => cx.book_bag(id, &belongings, &loot),
         Origin::Promised(escrow) => {
             cx.book_arrivals(id, &belongings, Place::Delivery(escrow), &[item], &loot)
         }
@@ -125,5 +126,17 @@ fn pick_up_item(
     if precious || !matches!(origin, Origin::New) {
         cx.confirm_when_saved();
     }
+    Ok(())
+}
+
+/// Picks up an item that a session lends to its members.
+fn borrow(cx: &mut Ctx, id: PlayerId, drop: DropId, view: ItemView, session: SessionId) -> Result<(), Text> {
+    if cx.players[id].session != Some(session) {
+        return Err(text!("core.not_yours"));
+    }
+    let belongings = cx.with_lent_item(id, view).ok_or(text!("core.bag_full"))?;
+    dropping::remove_drop(cx, drop);
+    let placed = |slot, item| ServerMessage::PickedUp { slot, item };
+    cx.answer_with_item(id, belongings, placed, ServerMessage::PickedUpOntoStack);
     Ok(())
 }

@@ -57,6 +57,7 @@ fn can_jump(cx: &Ctx, id: PlayerId, to: Tile, reach: u8) -> bool {
     let from = player.tile();
     cx.is_exposed(id)
         && player.allows(Action::Walk)
+        && player.belongings().lent().next().is_none()
         && map.is_wild(to)
         && map.lets_player_move(from, to)
         && from.distance(to) <= reach

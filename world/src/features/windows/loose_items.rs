@@ -75,6 +75,7 @@ pub(crate) fn rearrange_misplaced_items(cx: &mut Ctx, id: PlayerId) -> bool {
     }
     let player = &mut cx.players[id];
     let mut items = player.hero.items.rearrange_misplaced(Storage::INVENTORY, &cx.data.items);
+    items.retain(|item| !item.is_lent());
     // A delivery would take items out of a locked vault.
     if player.vault.lock != Lock::Shut {
         items.extend(player.vault.items.rearrange_misplaced(Storage::VAULT, &cx.data.items));
