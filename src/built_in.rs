@@ -28,6 +28,7 @@ pub fn plugins() -> Vec<Arc<dyn Plugin>> {
         Arc::new(devias_doppelganger::Doppelganger),
         Arc::new(devias_blood_castle::BloodCastle),
         Arc::new(devias_devil_square::DevilSquare),
+        Arc::new(devias_illusion_temple::IllusionTemple),
         Arc::new(devias_chaos_castle::ChaosCastle),
         Arc::new(devias_kalima::Kalima),
         Arc::new(devias_castle_siege::CastleSiege),

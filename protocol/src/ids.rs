@@ -120,6 +120,7 @@ pub enum NpcWindow {
     ElphisRefinery = 17,
     RefineStoneMaking = 18,
     RemoveHarmonyOption = 19,
+    IllusionTemple = 20,
     ChaosCardCombination = 21,
     CherryBlossomAssembly = 22,
     SeedMaster = 23,
@@ -132,7 +133,7 @@ pub enum NpcWindow {
 
 impl NpcWindow {
     /// Every window with its name in seed data.
-    pub const NAMES: [(NpcWindow, &str); 18] = [
+    pub const NAMES: [(NpcWindow, &str); 19] = [
         (Self::Merchant, "merchant"),
         (Self::Vault, "vault"),
         (Self::ChaosMachine, "chaos_machine"),
@@ -143,6 +144,7 @@ impl NpcWindow {
         (Self::ElphisRefinery, "elphis_refinery"),
         (Self::RefineStoneMaking, "refine_stone_making"),
         (Self::RemoveHarmonyOption, "remove_harmony_option"),
+        (Self::IllusionTemple, "illusion_temple"),
         (Self::ChaosCardCombination, "chaos_card_combination"),
         (Self::CherryBlossomAssembly, "cherry_blossom_assembly"),
         (Self::SeedMaster, "seed_master"),

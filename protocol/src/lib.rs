@@ -24,6 +24,7 @@ mod server;
 mod side_quest;
 mod skill;
 mod store_title;
+mod temple;
 mod text;
 mod vault;
 mod war;
@@ -51,6 +52,9 @@ pub use server::*;
 pub use side_quest::{QuestPrize, QuestSheet, QuestStep, QuestTask, SideQuestNews, SideQuestRequest};
 pub use skill::{Aim, BuffId, Casting, RavenOrder, SkillId};
 pub use store_title::StoreTitle;
+pub use temple::{
+    Temple, TempleEntry, TemplePhase, TempleRequest, TempleRow, TempleSkill, TempleState, TempleTeam,
+};
 pub use text::{ChatLine, Name, Password};
 pub use vault::{Pin, VaultLock};
 pub use war::{Declaration, War, WarAnswer, WarKind, WarResult};

@@ -14,6 +14,7 @@ mod every_game;
 mod goblin_rush_in_lua;
 mod kalima;
 mod kanturu;
+mod illusion_temple;
 mod mistakes;
 mod odds;
 mod patches;

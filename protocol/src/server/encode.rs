@@ -228,6 +228,7 @@ impl ServerMessage {
             Self::Crywolf(news) => news.encode(dialect, out),
             Self::Kanturu(news) => news.encode(out),
             Self::Helper(news) => news.encode(out),
+            Self::Temple(news) => news.encode(dialect, out),
             Self::Duel(news) => news.encode(out),
             Self::War(news) => news.encode(dialect, out),
             Self::TournamentEntry(of, entry) => tournaments::entry(*of, *entry, out),

@@ -375,6 +375,7 @@ pub enum ServerMessage {
     Kanturu(Kanturu),
     Helper(crate::HelperNews),
     Duel(crate::Duel),
+    Temple(crate::Temple),
     War(crate::War),
     TournamentEntry(Tournament, TournamentEntry),
     /// Answers the use of a ticket. The client shows 255 minutes at most, and none as "now".

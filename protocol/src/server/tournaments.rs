@@ -91,6 +91,8 @@ pub enum Countdown {
     ChaosEntryCloses = 11,
     ChaosEnds = 12,
     ChaosShuts = 13,
+    TempleEntryCloses = 14,
+    TempleBegins = 15,
     DoppelgangerEntryCloses = 16,
     DoppelgangerBegins = 17,
     IceWalkerLeaves = 18,

@@ -14,6 +14,7 @@ mod personal_stores;
 mod replies;
 mod requests;
 mod side_quests;
+mod temple;
 mod vault;
 
 fn hex(text: &str) -> Vec<u8> {
