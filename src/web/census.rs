@@ -82,9 +82,10 @@ fn events(world: &World) -> Vec<Event> {
         if statuses.len() > 1 {
             statuses.clear();
         }
+        let outlooks: Vec<_> = games.iter().flat_map(|game| world.outlook_of(game)).collect();
         let has_news = !wait.is_zero() || !statuses.is_empty();
         Event {
-            highlights: open.filter_map(|game| game.highlight()).chain(statuses).collect(),
+            highlights: open.filter_map(|game| game.highlight()).chain(statuses).chain(outlooks).collect(),
             never_closes: !has_news && games.iter().all(|game| game.schedule.never_closes()),
             series,
             wait,

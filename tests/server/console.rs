@@ -33,6 +33,7 @@ const ACTIONS: [&str; 13] = [
     "/end-hunt",
     "/events/start",
     "/events/stop",
+    "/events/next",
     "/data/reload",
 ];
 const MARKUP: &str = "<img src=x onerror=alert(1)>";

@@ -28,6 +28,8 @@ struct Series {
     is_open: bool,
     /// It is `None` if no start is coming.
     opens_in: Option<String>,
+    /// What its games say of themselves between their sessions.
+    outlook: Vec<String>,
 }
 
 struct Running {
@@ -101,7 +103,10 @@ fn series(world: &World) -> Vec<Series> {
     let describe = |name: &String| {
         let wait = waits.get(name);
         let words = |wait: &Duration| world.data().texts.render(&devias_world::Text::span(*wait));
+        let games = world.data().mini_games.iter().filter(|game| game.series == *name);
+        let outlook = games.flat_map(|game| world.outlook_of(game));
         Series {
+            outlook: outlook.map(|line| world.data().texts.render(&line)).collect(),
             name: name.clone(),
             state: EventState::of(world, name),
             is_open: wait.is_some_and(Duration::is_zero),
@@ -123,6 +128,7 @@ pub(super) async fn page(State(site): Shared, browser: Browser) -> Answer {
         for (own, other) in series.iter_mut().zip(states) {
             own.state.closed_games += other.closed_games;
             own.state.games += other.games;
+            own.state.has_next_stage |= other.has_next_stage;
         }
     }
     let running = control.ask_all(running).await?;
@@ -141,6 +147,7 @@ pub(in crate::web) struct EventOrder(fn(String) -> Order, Forecast);
 impl EventOrder {
     pub const START: EventOrder = EventOrder(Order::OpenDoors, forecast_start);
     pub const STOP: EventOrder = EventOrder(Order::CallOff, forecast_stop);
+    pub const NEXT: EventOrder = EventOrder(Order::Advance, forecast_next);
     pub const CLOSE: EventOrder = EventOrder(Order::Close, forecast_close);
     pub const REOPEN: EventOrder = EventOrder(Order::Reopen, forecast_reopen);
 }
@@ -232,6 +239,14 @@ fn forecast_stop(name: &str, state: EventState) -> Outcome {
     }
 }
 
+fn forecast_next(name: &str, state: EventState) -> Outcome {
+    if state.has_next_stage {
+        Ok(format!("Moved {name} on to its next stage."))
+    } else {
+        Err(format!("{name} has no next stage here."))
+    }
+}
+
 fn forecast_close(name: &str, state: EventState) -> Outcome {
     if state.is_closed() {
         return Err(format!("{name} is closed already."));
@@ -252,6 +267,10 @@ pub(super) async fn start(State(site): Shared, form: Posted) -> Answer {
 
 pub(super) async fn stop(State(site): Shared, form: Posted) -> Answer {
     perform(site, form, "/events", |action| order_from_form(action, EventOrder::STOP)).await
+}
+
+pub(super) async fn next(State(site): Shared, form: Posted) -> Answer {
+    perform(site, form, "/events", |action| order_from_form(action, EventOrder::NEXT)).await
 }
 
 pub(super) async fn close(State(site): Shared, form: Posted) -> Answer {

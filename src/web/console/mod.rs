@@ -97,6 +97,7 @@ pub(super) fn routes(site: &Arc<Site>) -> Router<Arc<Site>> {
         .route("/events", get(events::page))
         .route("/events/start", post(events::start))
         .route("/events/stop", post(events::stop))
+        .route("/events/next", post(events::next))
         .route("/events/close", post(events::close))
         .route("/events/reopen", post(events::reopen))
         .route("/data", get(data::page))

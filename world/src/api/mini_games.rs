@@ -95,6 +95,16 @@ impl World {
         games::set_opens_in(&mut self.cx, id, wait);
     }
 
+    /// Returns the [outlook](MiniGameRules::outlook) of a game.
+    pub fn outlook_of(&self, game: &MiniGameDefinition) -> Vec<Text> {
+        games::outlook_of(&self.cx, game)
+    }
+
+    /// Returns the [next stage](MiniGameRules::next_stage) of a game, if it has one on this channel.
+    pub fn next_stage_of(&self, game: &MiniGameDefinition) -> Option<Text> {
+        games::next_stage_of(&self.cx, game)
+    }
+
     /// Returns what a running world event says of itself, which is the status of its [scene](MiniGame::scene).
     pub fn status_of(&self, game: &MiniGameDefinition) -> Option<Text> {
         games::status_of(&self.cx, game)

@@ -22,6 +22,8 @@ pub struct EventState {
     pub is_open_all_day: bool,
     /// How many of the games an admin has closed.
     pub closed_games: usize,
+    /// Whether a game can be moved on to its next stage.
+    pub has_next_stage: bool,
     /// How many games have this name.
     pub games: usize,
 }
@@ -43,6 +45,7 @@ impl EventState {
                 running.extend(sessions);
                 state.has_open_doors |= !timetable::entry_time_left(cx, game).is_zero();
             }
+            state.has_next_stage |= super::next_stage_of(cx, game).is_some();
             if closures::is_closed(cx, game) {
                 state.closed_games += 1;
             } else {

@@ -16,6 +16,7 @@ mod refusal;
 mod rewards;
 mod saved;
 mod session;
+mod stages;
 mod stakes;
 mod teams;
 mod timetable;
@@ -55,6 +56,7 @@ pub(crate) use session::{
     end_session, give_stake_back_to, instance_of, leave_match, members, send_out, send_to_members, session,
     sessions, venue_of, withdraw,
 };
+pub(crate) use stages::{advance, next_stage_of, outlook_of};
 pub(crate) use stakes::{Cooldowns, at_stake, settle_stakes, start_cooldown, waive_cooldown};
 pub(crate) use teams::{set_hostility, set_team, team_of};
 pub(crate) use timetable::{

@@ -65,6 +65,21 @@ pub trait MiniGameRules: Any + Send + Sync {
         None
     }
 
+    /// How the event stands, also between its sessions, such as who has won it last. The site shows these lines to
+    /// everyone, beside the time until it opens.
+    fn outlook(&self, _world: &World) -> Vec<Text> {
+        Vec::new()
+    }
+
+    /// The name of the stage that [`advance`](Self::advance) would begin on this channel, if there is one. `/event next` and
+    /// the console offer it to admins.
+    fn next_stage(&self, _world: &World) -> Option<Text> {
+        None
+    }
+
+    /// Begins the [next stage](Self::next_stage) ahead of its time.
+    fn advance(&self, _world: &mut World) {}
+
     /// What winning it gives that something else may need, so that `devias check` knows of the source.
     fn prizes(&self) -> Vec<ItemKind> {
         Vec::new()

@@ -58,6 +58,8 @@ pub enum Order {
         /// Mistakes and warnings, one to a line.
         findings: Vec<String>,
     },
+    /// Moves the game of this name on to its next stage.
+    Advance(String),
 }
 
 impl Order {
@@ -70,6 +72,7 @@ impl Order {
             Order::OpenDoors(name) | Order::Close(name) => !EventState::of(world, name).is_closed(),
             Order::CallOff(name) => EventState::of(world, name).can_be_stopped(),
             Order::Reopen(name) => EventState::of(world, name).closed_games > 0,
+            Order::Advance(name) => EventState::of(world, name).has_next_stage,
             Order::Reload(game) => game.is_some(),
             Order::Note | Order::Notice(_) | Order::Give { .. } | Order::ReportReload { .. } => true,
         }
@@ -123,6 +126,10 @@ fn carry_out(cx: &mut Ctx, order: Order) {
             for game in cx.data.games_called(&name).unwrap_or_default() {
                 games::reopen(cx, &game);
             }
+        }
+        Order::Advance(name) => {
+            let games = cx.data.games_called(&name).unwrap_or_default();
+            games::advance(cx, &games);
         }
         Order::Reload(Some(game)) => reload::reload(cx, &game),
         Order::ReportReload { player, refusal, findings } => {

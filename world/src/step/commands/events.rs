@@ -27,6 +27,7 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
     let mut add = for_game_masters(registry);
     add("event start", text!("core.help_event_start"), &[Phrase("GAME")], start)?;
     add("event stop", text!("core.help_event_stop"), &[Phrase("GAME")], stop)?;
+    add("event next", text!("moderation.help_event_next"), &[Phrase("GAME")], next)?;
     add("event close", text!("moderation.help_event_close"), &[Phrase("GAME")], close)?;
     add("event reopen", text!("moderation.help_event_reopen"), &[Phrase("GAME")], reopen)
 }
@@ -74,6 +75,13 @@ fn stop(cx: &mut Ctx, player: PlayerId, arguments: &mut Arguments) -> Outcome {
     if state.is_open_all_day {
         cx.tell(player, text!("moderation.event_stays_open", game = name));
     }
+    Ok(())
+}
+
+fn next(cx: &mut Ctx, player: PlayerId, arguments: &mut Arguments) -> Outcome {
+    let Named { name, games, .. } = named(cx, arguments)?;
+    let stage = games::advance(cx, &games).ok_or(text!("moderation.event_no_stage", game = name))?;
+    cx.tell(player, text!("moderation.event_moved_on", stage = stage));
     Ok(())
 }
 
