@@ -117,6 +117,8 @@ pub enum NpcWindow {
     BloodCastle = 6,
     PetTrainer = 7,
     Lahap = 9,
+    CastleSenior = 12,
+    CastleGuardsman = 13,
     ElphisRefinery = 17,
     RefineStoneMaking = 18,
     RemoveHarmonyOption = 19,
@@ -133,7 +135,7 @@ pub enum NpcWindow {
 
 impl NpcWindow {
     /// Every window with its name in seed data.
-    pub const NAMES: [(NpcWindow, &str); 19] = [
+    pub const NAMES: [(NpcWindow, &str); 21] = [
         (Self::Merchant, "merchant"),
         (Self::Vault, "vault"),
         (Self::ChaosMachine, "chaos_machine"),
@@ -141,6 +143,8 @@ impl NpcWindow {
         (Self::BloodCastle, "blood_castle"),
         (Self::PetTrainer, "pet_trainer"),
         (Self::Lahap, "lahap"),
+        (Self::CastleSenior, "castle_senior"),
+        (Self::CastleGuardsman, "castle_guardsman"),
         (Self::ElphisRefinery, "elphis_refinery"),
         (Self::RefineStoneMaking, "refine_stone_making"),
         (Self::RemoveHarmonyOption, "remove_harmony_option"),
@@ -163,7 +167,7 @@ impl NpcWindow {
     /// The grids that it mixes in. Where there are two, the player chooses one in a menu, of which the server hears nothing.
     pub fn machines(self) -> &'static [Storage] {
         match self {
-            Self::ChaosMachine => &[Storage::CHAOS_MACHINE],
+            Self::ChaosMachine | Self::CastleSenior => &[Storage::CHAOS_MACHINE],
             Self::PetTrainer => &[Storage::PET_TRAINER],
             Self::ElphisRefinery => &[Storage::REFINERY],
             Self::RefineStoneMaking => &[Storage::STONE_MAKING],

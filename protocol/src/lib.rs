@@ -4,6 +4,7 @@
 //! those packets mean. The crate knows none of the game's rules.
 
 mod appearance;
+mod castle;
 mod client;
 mod code_page;
 mod connect;
@@ -31,6 +32,10 @@ mod war;
 mod wire;
 
 pub use appearance::{Appearance, Worn};
+pub use castle::{
+    CastleNews, CastleRefusal, CastleRequest, CastleStatus, ContenderRow, Finances, Levy, Registered,
+    SideRow, SignRefusal, StructureId, StructureRow, Tax, TrialsVisitor, Upgrade, WallTime, Withdrawn,
+};
 pub use client::messenger::{Draft, MessengerRequest, Pose};
 pub use client::{ClientMessage, GuildAction, Login, Logout};
 pub use code_page::CodePage;

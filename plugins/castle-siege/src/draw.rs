@@ -51,6 +51,23 @@ pub(crate) fn sides(world: &World, round: &Round) -> Vec<Side> {
     sides
 }
 
+/// Returns the drawn sides without the guilds that have since been disbanded or left their leader's alliance. An attacker
+/// that has joined the alliance of an earlier side loses its own. No guild is added, so the list that players saw holds.
+pub(crate) fn amend(world: &World, drawn: &[Side]) -> Vec<Side> {
+    let mut sides = Vec::new();
+    let mut taken = Vec::new();
+    for side in drawn {
+        let Some(leader) = world.guilds().get(side.leader).filter(|it| !taken.contains(&it.id)) else {
+            continue;
+        };
+        let allies = with_allies(world, leader);
+        let guilds = side.guilds.iter().copied().filter(|guild| allies.contains(guild)).collect();
+        sides.push(Side { guilds, ..side.clone() });
+        taken.extend(allies);
+    }
+    sides
+}
+
 fn with_allies(world: &World, guild: &Guild) -> Vec<GuildId> {
     let allies = world.guilds().side_of(guild).map(|ally| ally.id).filter(|ally| *ally != guild.id);
     std::iter::once(guild.id).chain(allies).collect()

@@ -8,12 +8,15 @@ use devias_world::jiff::Timestamp;
 use devias_world::mini_games::{MiniGame, MiniGameDefinition, MiniGameRules, SessionEvent};
 use devias_world::protocol::Name;
 use devias_world::seed::Record;
-use devias_world::{AccountId, CharacterId, GameData, SessionId, World};
+use devias_world::{AccountId, CharacterId, GameData, SessionId, Text, World, text};
 
-use crate::round::Round;
+use crate::round::{self, Round};
 use crate::structures::{Condition, Structure, Structures};
 use crate::week::Phase;
-use crate::{KIND, battle, draw, reign, settings};
+use crate::{KIND, battle, draw, panel, reign, rewards, settings};
+
+/// No event lasts longer.
+const LONGEST: Duration = Duration::from_hours(24);
 
 /// A character that has taken part in a battle. It may be offline by the end.
 #[derive(Debug, Clone)]
@@ -52,13 +55,28 @@ impl MiniGameRules for Siege {
             return battle::start(world, session);
         }
         if settings::is_siege_channel(world) {
+            world.announce_to_all(text!("castle-siege.no_attackers"));
             world.end_session(session);
         }
-        Box::new(Elsewhere)
+        Box::new(Elsewhere { session, seconds: 0 })
     }
 
     fn is_world_event(&self) -> bool {
         true
+    }
+
+    fn outlook(&self, world: &World) -> Vec<Text> {
+        panel::outlook(world)
+    }
+
+    fn next_stage(&self, world: &World) -> Option<Text> {
+        Round::of(world).phase.next().filter(|_| settings::is_siege_channel(world)).map(Phase::name)
+    }
+
+    fn advance(&self, world: &mut World) {
+        if let Some(phase) = Round::of(world).phase.next() {
+            _ = round::move_to(world, phase);
+        }
     }
 }
 
@@ -71,28 +89,49 @@ fn begin(world: &mut World) -> bool {
     if round.phase == Phase::Battle {
         return true;
     }
-    round.sides = draw::sides(world, &round);
+    // The sides of another week are stale, as when the server was down for the whole of its battle.
+    let is_drawn =
+        round.phase.has_sides() && round.battle_at >= world.calendar().instant().checked_sub(LONGEST).ok();
+    round.sides = if is_drawn { draw::amend(world, &round.sides) } else { draw::sides(world, &round) };
     if !round.has_attackers() {
+        if round.phase == Phase::Preparation {
+            round.contenders.clear();
+            round.save(world);
+        }
         return false;
     }
     round.phase = Phase::Battle;
-    round.save(world);
+    round.began_at = Some(world.calendar().instant());
+    if !round.save(world) {
+        return false;
+    }
     battle::castle_changed(world);
     true
 }
 
 /// The session of a channel that does not hold the siege. It only makes the battle show as under way there.
-struct Elsewhere;
+struct Elsewhere {
+    session: SessionId,
+    seconds: u32,
+}
 
 impl MiniGame for Elsewhere {
-    fn handle(&mut self, _: &mut World, _: SessionEvent) {}
+    fn handle(&mut self, world: &mut World, event: SessionEvent) {
+        if event == SessionEvent::Second {
+            self.seconds += 1;
+            // The siege's channel needs a moment to save that it fights, and for the news to come.
+            if self.seconds.is_multiple_of(10) && Round::of(world).phase != Phase::Battle {
+                world.end_session(self.session);
+            }
+        }
+    }
 }
 
 /// Undoes a battle that an admin has called off. The owner, the structures and the registrations stay as they were.
 pub(crate) fn call_off(world: &mut World) {
     let round = Round::of(world);
     if round.phase == Phase::Battle {
-        Round { phase: Phase::Truce, moved_to: Phase::Truce, sides: Vec::new(), ..round }.save(world);
+        Round { phase: Phase::Truce, moved: None, sides: Vec::new(), ..round }.save(world);
         battle::castle_changed(world);
     }
 }
@@ -100,6 +139,12 @@ pub(crate) fn call_off(world: &mut World) {
 /// Returns whether this channel has a session of the siege.
 pub(crate) fn is_running(world: &World) -> bool {
     world.sessions().any(|(_, session)| session.definition().kind == KIND)
+}
+
+/// Returns how long the battle will still last.
+pub(crate) fn time_left(world: &World) -> Duration {
+    let running = world.sessions().filter(|(_, session)| session.definition().kind == KIND);
+    running.map(|(id, _)| world.time_left(id)).max().unwrap_or_default()
 }
 
 /// Returns the next start in the timetable.
@@ -123,7 +168,8 @@ pub(crate) fn finish(world: &mut World, outcome: Outcome) {
         structures.set(structure, if life == 0 { Condition::default() } else { standing });
     }
     structures.save(world);
-    reign::crown(world, outcome.holder);
+    reign::crown(world, outcome.holder.filter(|guild| world.guilds().get(*guild).is_some()));
+    rewards::pay(world, &round, outcome.holder, &outcome.fighters);
     let ended_at = Some(world.calendar().instant());
     Round { number: round.number + 1, phase: Phase::Ended, ended_at, ..Round::default() }.save(world);
     world.confirm_when_saved();

@@ -4,24 +4,35 @@
 //! add to its treasury.
 
 mod battle;
+mod commands;
 mod draw;
 mod game;
+mod guardsman;
+mod panel;
 mod reign;
+mod requests;
+mod rewards;
 mod round;
 mod saved;
+mod senior;
 mod settings;
 mod structures;
+mod treasury;
+mod trials;
+mod watch;
 mod week;
-
-use std::time::Duration;
 
 use devias_world::{Plugin, PluginError, Ranking, Registry, text};
 
+pub use crate::panel::PANEL;
 pub use crate::reign::Reign;
 pub use crate::round::{Contender, Round, Side};
 pub use crate::structures::{Condition, Structure, StructureKind, Structures};
+pub use crate::treasury::treasury;
 pub use crate::week::Phase;
 
+/// The plugin's name, which is also the source of its taxes.
+pub const NAME: &str = "castle-siege";
 /// The name of this plugin's kind of mini-game.
 pub const KIND: &str = "castle_siege";
 /// The ranking of characters by their points over all sieges.
@@ -32,13 +43,17 @@ pub struct CastleSiege;
 
 impl Plugin for CastleSiege {
     fn name(&self) -> &'static str {
-        "castle-siege"
+        NAME
     }
 
     fn register(&self, registry: &mut Registry) -> Result<(), PluginError> {
         registry.seed_data(settings::Settings::load);
         registry.mini_game_kind(KIND, game::Siege::read)?;
-        registry.every(Duration::from_secs(1), round::follow_week);
+        registry.check(week::check);
+        watch::register(registry);
+        requests::register(registry)?;
+        trials::register(registry);
+        commands::register(registry)?;
         registry.ranking(RANKING, text!("castle-siege.ranking"))?;
         battle::register(registry)
     }

@@ -1,11 +1,12 @@
 //! Who owns the castle, and what the owner has decreed.
 
-use devias_world::guilds::{Guild, GuildId};
+use devias_world::guilds::{Guild, GuildId, GuildRank};
 use devias_world::jiff::Timestamp;
 use devias_world::{PlayerId, World};
 use serde::{Deserialize, Serialize};
 
-use crate::saved;
+use crate::settings::Settings;
+use crate::{saved, treasury};
 
 /// The time of one owner.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,9 +31,22 @@ pub struct Reign {
 impl Reign {
     const NAME: &str = "reign";
 
-    /// Returns the reign as this channel knows it.
+    /// Returns the reign as this channel knows it. It has no owner while the plugin is switched off, and the taxes and the
+    /// fee are those that can be taken now.
     pub fn of(world: &World) -> Reign {
-        saved::load(world, Self::NAME)
+        let settings =
+            world.data().plugin_of_type::<Settings>().filter(|_| world.plugins().contains(&crate::NAME));
+        let Some(Settings { treasury, trials, .. }) = settings else { return Reign::default() };
+        let reign: Reign = saved::load(world, Self::NAME);
+        if reign.guild(world).is_none() {
+            return Reign { number: reign.number, ..Reign::default() };
+        }
+        Reign {
+            shop_tax: reign.shop_tax.min(treasury.max_shop_tax),
+            mix_tax: reign.mix_tax.min(treasury.max_mix_tax),
+            trials_fee: reign.trials_fee.min(trials.max_fee.0),
+            ..reign
+        }
     }
 
     /// Returns the owner, or `None` if there is none or it is disbanded.
@@ -50,16 +64,27 @@ impl Reign {
         world.guild_of(player).is_some_and(|guild| self.includes(world, guild.id))
     }
 
+    /// Returns the player's rank if it is in the owning guild itself.
+    pub fn rank_of(&self, world: &World, player: PlayerId) -> Option<GuildRank> {
+        self.guild(world)?.rank_of(world.player(player)?.character().id)
+    }
+
+    /// Returns whether the player is the master of the owning guild.
+    pub fn is_lord(&self, world: &World, player: PlayerId) -> bool {
+        self.rank_of(world, player) == Some(GuildRank::Master)
+    }
+
     pub(crate) fn save(&self, world: &mut World) -> bool {
         saved::save(world, Self::NAME, self)
     }
 }
 
-/// Gives the castle to a guild, or to nobody. A new owner starts without taxes.
+/// Gives the castle to a guild, or to nobody. A new owner starts without taxes, and with the Land of Trials closed.
 pub(crate) fn crown(world: &mut World, owner: Option<GuildId>) {
     let last = Reign::of(world);
-    if last.owner != owner {
-        let since = Some(world.calendar().instant());
-        Reign { number: last.number + 1, owner, since, ..Reign::default() }.save(world);
+    let since = Some(world.calendar().instant());
+    let next = Reign { number: last.number + 1, owner, since, ..Reign::default() };
+    if last.owner != owner && next.save(world) {
+        treasury::hand_over(world, &last);
     }
 }

@@ -1,13 +1,15 @@
 //! One week of the castle: its phase, the guilds that have registered, and the sides.
 
-use devias_world::World;
-use devias_world::guilds::GuildId;
+use std::time::Duration;
+
+use devias_world::guilds::{Guild, GuildId};
 use devias_world::jiff::Timestamp;
+use devias_world::{Text, World, text};
 use serde::{Deserialize, Serialize};
 
 use crate::settings::{self, Settings};
 use crate::week::Phase;
-use crate::{battle, draw, game, saved};
+use crate::{battle, draw, game, saved, watch};
 
 /// A guild that has registered.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,6 +40,13 @@ impl Side {
     pub const DEFENDERS: u8 = 1;
 }
 
+/// An admin's change of the phase. It holds while the calendar stays at `from`, and then until that has passed `to`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Move {
+    from: Phase,
+    to: Phase,
+}
+
 /// The present week.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -47,8 +56,9 @@ pub struct Round {
     pub phase: Phase,
     /// The start in the timetable that this week leads up to.
     pub battle_at: Option<Timestamp>,
-    /// The phase to which an admin has moved the week ahead of the calendar.
-    pub moved_to: Phase,
+    pub(crate) moved: Option<Move>,
+    /// When the battle began that is being fought.
+    pub began_at: Option<Timestamp>,
     /// When the last battle ended.
     pub ended_at: Option<Timestamp>,
     /// In the order of their registration.
@@ -75,12 +85,55 @@ impl Round {
         self.sides.iter().any(|side| side.number != Side::DEFENDERS)
     }
 
+    /// Returns the index of the registration for which a guild fights: its own, or else that of its alliance's leader.
+    pub(crate) fn place_of(&self, guild: &Guild) -> Option<usize> {
+        let place_of = |id: GuildId| self.contenders.iter().position(|contender| contender.guild == id);
+        place_of(guild.id).or_else(|| place_of(guild.alliance?))
+    }
+
     pub(crate) fn save(&self, world: &mut World) -> bool {
         saved::save(world, Self::NAME, self)
     }
 }
 
-/// Brings the phase up to date with the calendar.
+/// Returns the phase that the calendar shows for this week's battle.
+fn planned_phase(world: &World, round: &Round) -> Phase {
+    let week = &Settings::of(world.data()).week;
+    let calendar = world.calendar();
+    round.battle_at.map_or(Phase::Truce, |battle| week.phase_at(calendar.zone(), battle, calendar.instant()))
+}
+
+/// Returns when the present phase began by the timetable, and when the next one will.
+pub(crate) fn phase_times(world: &World, round: &Round) -> (Option<Timestamp>, Option<Timestamp>) {
+    let week = &Settings::of(world.data()).week;
+    let now = world.calendar().instant();
+    let after = |from: Option<Timestamp>, time: Duration| from?.checked_add(time).ok();
+    match round.phase {
+        Phase::Battle => (round.began_at, after(Some(now), game::time_left(world))),
+        Phase::Ended => (round.ended_at, after(round.ended_at, week.ending)),
+        _ => {
+            let starts =
+                round.battle_at.map(|at| week.before(world.calendar().zone(), at)).unwrap_or_default();
+            let began = starts.iter().rfind(|(_, at)| *at <= now).map(|(_, at)| *at);
+            let next = starts.iter().find(|(phase, at)| *at > now && *phase > round.phase);
+            (began.or(round.ended_at), next.map(|(_, at)| *at))
+        }
+    }
+}
+
+/// Moves the week to a phase before the battle, whatever the calendar shows.
+pub(crate) fn move_to(world: &mut World, phase: Phase) -> Result<(), Text> {
+    settings::check_siege_channel(world)?;
+    let round = Round::of(world);
+    if round.phase == Phase::Battle {
+        return Err(text!("castle-siege.not_in_battle"));
+    }
+    Round { moved: Some(Move { from: planned_phase(world, &round), to: phase }), ..round }.save(world);
+    watch::look(world);
+    Ok(())
+}
+
+/// Brings the phase up to date with the calendar, and the sides with the guilds.
 pub(crate) fn follow_week(world: &mut World) {
     if !settings::is_siege_channel(world) || game::is_running(world) {
         return;
@@ -94,19 +147,23 @@ pub(crate) fn follow_week(world: &mut World) {
     let mut round = before.clone();
     round.battle_at = game::next_battle(world);
     if round.battle_at != before.battle_at {
-        round.moved_to = Phase::Truce;
+        round.moved = None;
     }
-    let week = &Settings::of(world.data()).week;
-    let calendar = world.calendar();
-    let planned = round.battle_at.map(|battle| week.phase_at(calendar.zone(), battle, calendar.instant()));
-    let is_ending =
-        round.moved_to == Phase::Truce && calendar.cooldown_left(round.ended_at, week.ending).is_some();
-    round.phase = if is_ending { Phase::Ended } else { planned.unwrap_or_default().max(round.moved_to) };
-    if round.phase < Phase::Announcement {
-        round.sides.clear();
-    } else if round.phase != before.phase && round.phase != Phase::Ended {
-        round.sides = draw::sides(world, &round);
-    }
+    let planned = planned_phase(world, &round);
+    let ending = Settings::of(world.data()).week.ending;
+    round.phase = match round.moved {
+        Some(Move { from, to }) if from == planned => to,
+        Some(Move { to, .. }) => to.max(planned),
+        None if world.calendar().cooldown_left(round.ended_at, ending).is_some() => Phase::Ended,
+        None => planned,
+    };
+    round.sides = if !round.phase.has_sides() {
+        Vec::new()
+    } else if before.phase.has_sides() && round.battle_at == before.battle_at {
+        draw::amend(world, &round.sides)
+    } else {
+        draw::sides(world, &round)
+    };
     if round != before && round.save(world) {
         battle::castle_changed(world);
     }

@@ -4,7 +4,7 @@ use devias_world::World;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::settings;
+use crate::{settings, watch};
 
 /// Returns the full key. A rehearsal has a castle of its own, so that its dates never reach the real one.
 pub(crate) fn key(world: &World, name: &str) -> String {
@@ -26,6 +26,14 @@ pub(crate) fn save<T: Serialize>(world: &mut World, name: &str, value: &T) -> bo
     }
     let Ok(json) = serde_json::to_string(value) else { return false };
     let key = key(world, name);
+    watch::look_soon(world);
     let result = world.set_server_value(&key, Some(json));
     result.inspect_err(|error| tracing::error!("the castle cannot be saved: {error}")).is_ok()
+}
+
+/// Returns whether any of the castle's values could be saved now. Ask this before taking a player's Zen or items.
+pub(crate) fn has_room(world: &World) -> bool {
+    /// No value of the castle is larger.
+    const LARGEST: usize = 16 << 10;
+    world.check_server_values([(key(world, "room").as_str(), LARGEST)]).is_ok()
 }

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use devias_world::protocol::{ItemKind, MapId, Zen};
+use devias_world::protocol::{GateId, ItemKind, ItemView, MapId, MonsterKind, Zen};
 use devias_world::seed::{Record, Seed};
-use devias_world::{ChannelId, GameData, World};
+use devias_world::{ChannelId, GameData, Need, Text, World, text};
 
 use crate::structures::Plans;
 use crate::week::Week;
@@ -49,7 +49,7 @@ impl Registration {
 /// What one fighter gets after a battle.
 pub(crate) struct Prize {
     pub zen: Zen,
-    pub items: Vec<devias_world::protocol::ItemView>,
+    pub items: Vec<ItemView>,
     /// For the ranking.
     pub points: u16,
 }
@@ -73,6 +73,47 @@ pub(crate) struct Rewards {
     pub points_per_kill: u16,
 }
 
+/// The Land of Trials, and its Guard.
+pub(crate) struct Trials {
+    pub guard: MonsterKind,
+    pub arrival_gate: GateId,
+    pub exit_gate: GateId,
+    pub max_fee: Zen,
+    pub fee_step: Zen,
+    pub open_without_owner: bool,
+}
+
+impl Trials {
+    fn read(record: &Record, data: &mut GameData) -> Trials {
+        let trials = Trials {
+            guard: record.get_as("guard", &data.monsters),
+            arrival_gate: record.get_as("arrival_gate", data.maps.arrivals()),
+            exit_gate: record.get_as("exit_gate", data.maps.arrivals()),
+            max_fee: record.get("max_fee"),
+            fee_step: record.get("fee_step"),
+            open_without_owner: record.get("open_without_owner"),
+        };
+        let map = trials.map(data);
+        data.maps.add_way_to(map);
+        let leads_out =
+            data.maps.arrival(trials.exit_gate).map != map || trials.exit_gate == GateId::default();
+        record.require(leads_out, "exit_gate", "this gate does not lead out", "name one on another map");
+        trials
+    }
+
+    pub fn map(&self, data: &GameData) -> MapId {
+        data.maps.arrival(self.arrival_gate).map
+    }
+}
+
+/// What the owner may take.
+pub(crate) struct Treasury {
+    pub max_shop_tax: u8,
+    pub max_mix_tax: u8,
+    /// Whether a lord who loses the castle is sent what is left. Otherwise the next one finds it.
+    pub goes_to_loser: bool,
+}
+
 /// All seed data of the castle, other than the battle's.
 pub(crate) struct Settings {
     /// The channel that holds the siege.
@@ -80,6 +121,12 @@ pub(crate) struct Settings {
     /// The map of the castle.
     pub map: MapId,
     pub week: Week,
+    pub guardsman: MonsterKind,
+    pub senior: MonsterKind,
+    /// What upgrades are paid with, beside Zen.
+    pub jewel: ItemKind,
+    pub treasury: Treasury,
+    pub trials: Trials,
     pub registration: Registration,
     pub rewards: Rewards,
     /// The gates and statues.
@@ -90,11 +137,22 @@ impl Settings {
     pub fn load(seed: &Seed, data: &mut GameData) -> Settings {
         let file = seed.document(FILE);
         let rewards = file.section("rewards");
-        Settings {
+        let treasury = file.section("treasury");
+        let registration = file.section("registration");
+        let settings = Settings {
+            guardsman: file.get_as("guardsman", &data.monsters),
+            senior: file.get_as("senior", &data.monsters),
+            jewel: file.get_as("upgrade_jewel", &data.items),
+            treasury: Treasury {
+                max_shop_tax: treasury.get_as("max_shop_tax", 0..=100u8),
+                max_mix_tax: treasury.get_as("max_mix_tax", 0..=100u8),
+                goes_to_loser: treasury.get("goes_to_loser"),
+            },
+            trials: Trials::read(&file.section("trials"), data),
             channel: ChannelId(file.get_as("channel", 1..=20u8)),
             map: file.get_as("map", &data.maps),
             week: Week::read(&file.section("week")),
-            registration: Registration::read(&file.section("registration"), data),
+            registration: Registration::read(&registration, data),
             rewards: Rewards {
                 min_time: rewards.get("min_time"),
                 winners: Prize::read(&rewards.section("winners"), data),
@@ -102,7 +160,13 @@ impl Settings {
                 points_per_kill: rewards.get("points_per_kill"),
             },
             plans: Plans::read(seed, &file, data),
-        }
+        };
+        let sign = Need::of(settings.registration.sign, settings.registration.sign_level);
+        data.supply.add([sign.named_at(&registration, "sign")], []);
+        data.supply.add([Need::of(settings.jewel, 0).named_at(&file, "upgrade_jewel")], []);
+        let prizes = settings.rewards.winners.items.iter().chain(&settings.rewards.others.items);
+        data.supply.add([], prizes.map(|item| (item.kind, item.level)));
+        settings
     }
 
     /// Returns the settings that are in force. Clone `world.data()` first to keep them while you change the world.
@@ -114,4 +178,10 @@ impl Settings {
 /// Returns whether this is the channel that holds the siege.
 pub(crate) fn is_siege_channel(world: &World) -> bool {
     world.channel() == Settings::of(world.data()).channel
+}
+
+/// Fails, with the channel to go to, unless this one may change the castle.
+pub(crate) fn check_siege_channel(world: &World) -> Result<(), Text> {
+    let channel = Settings::of(world.data()).channel.0;
+    if is_siege_channel(world) { Ok(()) } else { Err(text!("castle-siege.other_channel", channel = channel)) }
 }

@@ -1,6 +1,6 @@
 //! The gates and statues: where they stand, what their upgrades give and cost, and the condition that each is in.
 
-use devias_world::protocol::{Direction, MonsterKind, Tile, Zen};
+use devias_world::protocol::{Direction, MonsterKind, Tile, Upgrade, Zen};
 use devias_world::seed::{Record, Seed};
 use devias_world::{GameData, World};
 use serde::{Deserialize, Serialize};
@@ -28,15 +28,6 @@ pub enum StructureKind {
 pub struct Structure {
     pub kind: StructureKind,
     pub number: u8,
-}
-
-/// What can be improved.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub(crate) enum Upgrade {
-    #[default]
-    Defense,
-    Regeneration,
-    Life,
 }
 
 /// One level of an upgrade.
@@ -78,12 +69,12 @@ impl Plan {
 
     /// Returns a level of an upgrade, or `None` if there is no such level.
     pub fn level(&self, upgrade: Upgrade, level: u8) -> Option<Level> {
-        self.levels[upgrade as usize].get(usize::from(level)).copied()
+        self.levels[upgrade as usize - 1].get(usize::from(level)).copied()
     }
 
     /// A level that the data no longer has counts as the highest that it has.
     fn value(&self, upgrade: Upgrade, level: u8) -> u32 {
-        let highest = self.levels[upgrade as usize].last().copied();
+        let highest = self.levels[upgrade as usize - 1].last().copied();
         self.level(upgrade, level).or(highest).map_or(0, |level| level.value)
     }
 
@@ -114,7 +105,7 @@ impl Plans {
         for row in seed.table(UPGRADES, "structure") {
             let kind: StructureKind = row.get_as("structure", kinds);
             let upgrade: Upgrade = row.get_as("upgrade", upgrades);
-            let levels = &mut plans[kind as usize].levels[upgrade as usize];
+            let levels = &mut plans[kind as usize].levels[upgrade as usize - 1];
             let number: u8 = row.get("level");
             let is_next = usize::from(number) == levels.len() && levels.len() < LEVELS;
             row.require(
@@ -162,6 +153,17 @@ pub struct Condition {
     pub life_level: u8,
     /// Zero for one that is destroyed.
     pub life: u32,
+}
+
+impl Condition {
+    /// Returns the level of one upgrade, to read or to raise.
+    pub(crate) fn level_of(&mut self, upgrade: Upgrade) -> &mut u8 {
+        match upgrade {
+            Upgrade::Defense => &mut self.defense_level,
+            Upgrade::Regeneration => &mut self.regeneration_level,
+            Upgrade::Life => &mut self.life_level,
+        }
+    }
 }
 
 /// The condition of all structures. During a battle it is that of the battle's start.

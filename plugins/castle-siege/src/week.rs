@@ -5,8 +5,12 @@ use std::time::Duration;
 use devias_world::jiff::civil::{Time, Weekday};
 use devias_world::jiff::tz::TimeZone;
 use devias_world::jiff::{Span, Timestamp};
-use devias_world::seed::{Complaint, Field, Record};
+use devias_world::seed::{Complaint, Field, Finding, Record};
+use devias_world::{GameData, Text, text};
 use serde::{Deserialize, Serialize};
+
+use crate::KIND;
+use crate::settings::{FILE, Settings};
 
 /// A part of the castle's week. The numbers are the client's.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Serialize, Deserialize)]
@@ -43,6 +47,32 @@ impl Phase {
         (Phase::Announcement, "announcement"),
         (Phase::Preparation, "preparation"),
     ];
+
+    /// Returns the words with which players read of the phase.
+    pub fn name(self) -> Text {
+        match self {
+            Phase::Truce => text!("castle-siege.truce"),
+            Phase::Registration => text!("castle-siege.registration"),
+            Phase::AfterRegistration => text!("castle-siege.after_registration"),
+            Phase::Signs => text!("castle-siege.signs"),
+            Phase::AfterSigns => text!("castle-siege.after_signs"),
+            Phase::Announcement => text!("castle-siege.announcement"),
+            Phase::Preparation => text!("castle-siege.preparation"),
+            Phase::Battle => text!("castle-siege.battle"),
+            Phase::Ended => text!("castle-siege.ended"),
+        }
+    }
+
+    /// Returns whether the sides are known in this phase.
+    pub fn has_sides(self) -> bool {
+        (Phase::Announcement..=Phase::Battle).contains(&self)
+    }
+
+    /// Returns the phase to which an admin can move on. A battle is started like any other event.
+    pub(crate) fn next(self) -> Option<Phase> {
+        let from = if self == Phase::Ended { Phase::Truce } else { self };
+        Phase::TIMED.into_iter().map(|(phase, _)| phase).find(|phase| *phase > from)
+    }
 }
 
 /// Written `monday 00:00`, or `18:00` for any day.
@@ -104,4 +134,32 @@ impl Week {
         let begun = self.before(zone, battle).into_iter().rfind(|(_, start)| *start <= now);
         begun.map_or(Phase::Truce, |(phase, _)| phase.min(Phase::Preparation))
     }
+}
+
+/// Reports a week that does not fit between two battles, or that leaves no time to register or to hand in signs.
+pub(crate) fn check(data: &GameData) -> Vec<Finding> {
+    let week = &Settings::of(data).week;
+    let zone = TimeZone::UTC;
+    let games: Vec<_> = data.mini_games.iter().filter(|game| game.kind == KIND).collect();
+    let mut battles = Vec::new();
+    for game in &games {
+        let starts = game.schedule.starts_from(&zone, Timestamp::UNIX_EPOCH).take(8);
+        battles.extend(starts.map(|start| (start, *game)));
+    }
+    battles.sort_by_key(|(start, _)| *start);
+    let suggestion = format!("put the times of [week] in {FILE} in their order, between two battles");
+    for ((last, game), (next, _)) in battles.iter().zip(battles.iter().skip(1)) {
+        let starts = week.before(&zone, *next);
+        let is_empty =
+            |phase: Phase| starts.windows(2).any(|pair| pair[0].0 == phase && pair[0].1 == pair[1].1);
+        let problem = if starts[0].1 < last.checked_add(game.schedule.open_for).unwrap_or(*last) {
+            "registration would open before the last battle has ended"
+        } else if is_empty(Phase::Registration) || is_empty(Phase::Signs) {
+            "the week leaves no time to register, or to hand in signs"
+        } else {
+            continue;
+        };
+        return vec![game.origin.finding(problem.into(), &suggestion)];
+    }
+    Vec::new()
 }

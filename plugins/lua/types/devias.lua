@@ -99,6 +99,7 @@ function devias.npc(who, handler) end
 --- | `buy`, `sell` | player, item | In a shop |
 --- | `store_sale` | buyer, keeper, item, price | In a personal store. The keeper may be offline |
 --- | `mix` | player, recipe's number, success | At a machine |
+--- | `tax` | player, Zen, source | It has paid a tax. The source is `script NAME` for that of `NAME.lua`, or a plugin's name |
 --- | `talk` | player, npc | It has clicked on any NPC |
 --- | `guild_found`, `guild_join` | player, guild | Only on the channel where the player is online |
 --- | `guild_leave` | player, guild | Likewise. It has left or was expelled, or the guild is disbanded |
@@ -131,6 +132,7 @@ function devias.npc(who, handler) end
 ---@overload fun(event: "buy"|"sell", handler: fun(player: Player, item: Item))
 ---@overload fun(event: "store_sale", handler: fun(buyer: Player, keeper: Player, item: Item, price: integer))
 ---@overload fun(event: "mix", handler: fun(player: Player, recipe: integer, succeeded: boolean))
+---@overload fun(event: "tax", handler: fun(player: Player, zen: integer, source: string))
 ---@overload fun(event: "guild_found"|"guild_join"|"guild_leave", handler: fun(player: Player, guild: Guild))
 ---@overload fun(event: "guild_rank", handler: fun(player: Player, guild: Guild, rank: string))
 ---@overload fun(event: "guild_relations"|"guild_disband", handler: fun(guild: Guild))
@@ -503,6 +505,15 @@ function devias.guilds() end
 ---@return Guild?
 function devias.guild(name) end
 
+--- Returns the guild that owns the castle of Castle Siege, on any channel.
+--- ```lua
+--- local owner = devias.castle_owner()
+--- player:tell(owner and "Hail " .. owner.name or "The throne is empty.")
+--- --< The throne is empty.
+--- ```
+---@return Guild?
+function devias.castle_owner() end
+
 --- Returns the living monsters of an ordinary map, or those of one kind.
 --- ```lua
 --- player:tell("The first is a " .. devias.monsters("Lorencia", "Spider")[1].name)
@@ -592,6 +603,16 @@ function devias.set_monster_life(factor) end
 ---@param recipes integer|integer[] Their numbers in `recipes.toml`.
 ---@param bonus string
 function devias.set_mix_bonus(recipes, bonus) end
+
+--- Adds a percentage to the prices of merchants or to the fees of mixes, in place of the script's earlier one. Clients show
+--- it, and each payment raises the event `tax`.
+--- ```lua
+--- devias.set_tax("shop", 2, devias.guild("ravens"))
+--- ```
+---@param on "shop"|"mix"
+---@param percent integer From 0 to 100.
+---@param exempt? Guild|Guild[] Their members pay none.
+function devias.set_tax(on, percent, exempt) end
 
 --- Returns the time as whole seconds since 1970. Save it to measure a time across restarts.
 --- ```lua

@@ -360,6 +360,12 @@ pub enum ServerMessage {
     NoParty,
     Guild(GuildNews),
     Gens(crate::GensNews),
+    Castle(crate::CastleNews),
+    /// The percentage that the client adds to the prices that it shows. It forgets a shop's when the shop closes.
+    TaxRate {
+        tax: crate::Tax,
+        percent: u8,
+    },
     SideQuest(crate::SideQuestNews),
 
     FortressEntry(FortressEntry),

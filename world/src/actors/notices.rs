@@ -141,6 +141,17 @@ pub enum Event {
         /// Whether the mix gave its product.
         succeeded: bool,
     },
+    /// A player has paid a [tax](crate::World::set_tax).
+    TaxPaid {
+        /// Whose tax it is.
+        source: &'static str,
+        /// The player who paid.
+        player: PlayerId,
+        /// What it was added to.
+        tax: devias_protocol::Tax,
+        /// The part of the price that was this source's tax.
+        zen: Zen,
+    },
     /// A player has struck at a monster that is [immune](crate::World::set_immune).
     BlowWarded {
         /// The monster that was struck at.

@@ -33,6 +33,7 @@ mod server_state;
 pub mod shops;
 mod stand_ins;
 pub mod stats;
+mod taxes;
 pub mod watching;
 
 mod ticket_pieces;

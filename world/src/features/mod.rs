@@ -39,6 +39,8 @@ pub(crate) mod party;
 
 pub(crate) mod known_guilds;
 
+pub(crate) mod taxes;
+
 pub(crate) mod outlaws;
 
 pub(crate) mod experience;

@@ -1,11 +1,11 @@
 //! Buying from merchants, and selling to them.
 
-use devias_protocol::{NpcWindow, ServerMessage, Slot, Storage};
+use devias_protocol::{NpcWindow, ServerMessage, Slot, Storage, Tax};
 
 use crate::actors::{Ctx, Event, Npc, Window};
 use crate::data::shops::SHELVES;
 use crate::features::vetoes::Attempt;
-use crate::features::{equipment, map_gear, own_shops, vetoes, windows};
+use crate::features::{equipment, map_gear, own_shops, taxes, vetoes, windows};
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
 use crate::ledger::{Cause, Place, Reason};
@@ -17,6 +17,7 @@ pub(crate) fn open_shop(cx: &mut Ctx, id: PlayerId, npc: Npc) {
     own_shops::end_visit(cx, id);
     cx.players[id].window = Some(Window::Shop(npc.kind));
     cx.send(id, ServerMessage::WindowItems(cx.data.shops.goods(npc.kind)));
+    taxes::show(cx, id, Tax::Shop);
 }
 
 fn check_in_shop(cx: &Ctx, id: PlayerId) -> Result<(), Text> {
@@ -42,7 +43,8 @@ fn try_buy(cx: &mut Ctx, id: PlayerId, slot: Slot) -> Result<(), Text> {
     let goods = offered.ok_or(text!("core.no_such_item"))?.state;
     let merchant = player.merchant().ok_or(text!("core.no_such_item"))?;
     vetoes::check_vetoes(cx, Attempt::Buy { player: id, merchant, item: goods })?;
-    let price = cx.data.items.buying_price(goods);
+    let untaxed = cx.data.items.buying_price(goods);
+    let price = taxes::with_tax(cx, id, Tax::Shop, untaxed);
     let purse = player.character().zen.checked_sub(price).ok_or(text!("core.zen_needed", zen = price))?;
     let mut belongings = player.belongings().clone();
     if !belongings.add(cx.create_item(goods), &cx.data.items) {
@@ -50,6 +52,7 @@ fn try_buy(cx: &mut Ctx, id: PlayerId, slot: Slot) -> Result<(), Text> {
     }
     cx.set_zen_for(id, purse, "shop");
     cx.book_bag(id, &belongings, &Cause { price: Some(price), ..Reason::Purchase.into() });
+    taxes::collect(cx, id, Tax::Shop, untaxed);
     cx.notify(Event::Bought { player: id, merchant, item: goods });
     // A purchase that joins a stack takes no slot, so its reply is a refusal and the stack's new size follows.
     cx.answer_with_item(

@@ -208,7 +208,10 @@ fn handle_play(cx: &mut Ctx, id: PlayerId, message: ClientMessage) {
             !matches!(window, NpcWindow::Merchant | NpcWindow::Vault) && !has_own_close
         }),
         Mix { recipe, socket } => crafting::mix(cx, id, recipe, socket),
-        CloseChaosMachine => windows::close_window_if(cx, id, |window| window.machine().is_some()),
+        // A client closes the Senior's window in order to turn to its page for mixing, and says nothing of that page.
+        CloseChaosMachine => windows::close_window_if(cx, id, |window| {
+            window.machine().is_some() && window != NpcWindow::CastleSenior
+        }),
         PackJewels { jewel, size } => crafting::pack_jewels(cx, id, jewel, size),
         UnpackJewels(slot) => crafting::unpack_jewels(cx, id, slot),
         ListCommands => screens::ask_for_menu(cx, id),

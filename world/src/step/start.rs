@@ -56,6 +56,7 @@ use crate::features::skills::Casters;
 use crate::features::spawning::{Crews, Natives, Posts};
 use crate::features::store_stock::AnnouncedPrices;
 use crate::features::summons::Summons;
+use crate::features::taxes::Taxes;
 use crate::features::vetoes::Vetoes;
 use crate::features::windows::BagSlots;
 use crate::games::{Challenges, Closures, Sessions, Timetable, Watching, WorldEvents};
@@ -109,6 +110,7 @@ fn feature_states(plugins: Plugins, channel: ChannelId, site: Option<String>) ->
     states.add(Natives::default());
     states.add(AbsentNpcs::default());
     states.add(Conditions::default());
+    states.add(Taxes::default());
     states.add(Conversations::default());
     states.add(KnownGens::default());
     states.add(Speakers::default());

@@ -66,7 +66,9 @@ pub(super) fn talk(cx: &mut Ctx, id: PlayerId, target: ObjectId) {
     }
     if let Some(handler) = window.and_then(|window| registry.windows.get(&window)) {
         plugins::run_plugin(cx, handler, |open, world| open(world, id, npc));
-    } else if let Some(window) = window.filter(|window| window.machine().is_some()) {
+    } else if let Some(window) =
+        window.filter(|window| window.machine().is_some() && !registry.dormant_windows.contains(window))
+    {
         // The core claims no window of the late game's mixers, so that a plugin can take one over.
         windows::open_window(cx, id, window, 0);
     } else if let Some((window, parameter)) =

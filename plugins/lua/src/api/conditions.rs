@@ -1,12 +1,14 @@
 //! Changing the ordinary world for a while. What a script has set ends with that version of the script.
 
 use devias_world::Chance;
+use devias_world::protocol::Tax;
 use devias_world::seed::Plain;
 use mlua::{Result, Value};
 
 use super::arguments::{Argument, Arguments};
 use super::call::Cx;
 use super::draft::Sort;
+use super::guild::GuildRef;
 
 /// One call may remove or change every monster of a map, or of the channel.
 const STEPS_TO_CHANGE: u64 = 500_000;
@@ -54,4 +56,12 @@ pub(super) fn set_mix_bonus(cx: &mut Cx, arguments: &mut Arguments) -> Result<Va
     let bonus: Chance = arguments.take().parsed(cx.lua, Plain::new())?;
     let source = cx.call.running.script.ledger_reason;
     cx.later(Sort::Effect, 1000, move |world| world.set_mix_bonus(source, &recipes, bonus))
+}
+
+pub(super) fn set_tax(cx: &mut Cx, arguments: &mut Arguments) -> Result<Value> {
+    let tax = arguments.take().parsed(cx.lua, [(Tax::Shop, "shop"), (Tax::Mix, "mix")])?;
+    let percent = arguments.take().whole(0..=100u8)?;
+    let exempt = each(cx, &arguments.take(), |it| Ok(it.object::<GuildRef>()?.id()))?;
+    let source = cx.call.running.script.ledger_reason;
+    cx.later(Sort::Effect, 10_000, move |world| world.set_tax(source, tax, percent, exempt))
 }

@@ -33,6 +33,7 @@ pub(super) const FUNCTIONS: &[(&str, Run)] = &[
     ("player", player),
     ("guilds", guild::all),
     ("guild", guild::called),
+    ("castle_owner", guild::castle_owner),
     ("monsters", |cx, arguments| {
         let instance = places::standing_map_in(cx, &arguments.take())?;
         monster::list(cx, instance, &arguments.take())
@@ -42,6 +43,7 @@ pub(super) const FUNCTIONS: &[(&str, Run)] = &[
     ("send_natives_away", conditions::send_natives_away),
     ("set_monster_life", conditions::set_monster_life),
     ("set_mix_bonus", conditions::set_mix_bonus),
+    ("set_tax", conditions::set_tax),
     ("respawn_wait", |cx, arguments| {
         let map = arguments.take().parsed(cx.lua, &cx.world.data().maps)?;
         let kind = arguments.take().parsed(cx.lua, &cx.world.data().monsters)?;

@@ -33,6 +33,10 @@ impl GuildRef {
         id.map_or(Ok(Value::Nil), |id| GuildRef::value_of(cx, id, None))
     }
 
+    pub fn id(&self) -> GuildId {
+        self.id
+    }
+
     fn find<'w>(&self, world: &'w World) -> Option<&'w Guild> {
         world.guilds().get(self.id)
     }
@@ -122,6 +126,13 @@ impl Class for GuildRef {
 pub(super) fn called(cx: &mut Cx, arguments: &mut Arguments) -> Result<Value> {
     let name = Name::new(&arguments.take().string()?);
     GuildRef::optional(cx, name.and_then(|name| cx.world.guilds().called(name)).map(|guild| guild.id))
+}
+
+/// `devias.castle_owner`.
+pub(super) fn castle_owner(cx: &mut Cx, _: &mut Arguments) -> Result<Value> {
+    charge(cx.lua, 500)?;
+    let owner = devias_castle_siege::Reign::of(cx.world).guild(cx.world).map(|guild| guild.id);
+    GuildRef::optional(cx, owner)
 }
 
 /// `devias.guilds`.

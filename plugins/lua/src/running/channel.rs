@@ -98,6 +98,7 @@ fn retire(world: &mut World, old: &Arc<Running>) {
     channel(world).dialogues.borrow_mut().retain(|_, dialogue| !dialogue.belongs_to(old));
     remove_spawned(world, |_, monster| monster.script == old.script.name && monster.session.is_none());
     world.end_conditions(old.script.ledger_reason);
+    world.end_taxes(old.script.ledger_reason);
     for player in world.players().map(|(id, _)| id).collect::<Vec<_>>() {
         world.set_stat_boosts(player, old.script.ledger_reason, &[]);
     }

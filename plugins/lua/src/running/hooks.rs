@@ -10,7 +10,7 @@ use super::{Handlers, Scripts, channel, guilds};
 use crate::api::{AccountRef, Cx, GuildRef, MonsterRef, PlayerRef, item_table};
 
 /// The names that `devias.on` takes.
-pub(crate) const EVENTS: [&str; 27] = [
+pub(crate) const EVENTS: [&str; 28] = [
     "start",
     "message",
     "presence",
@@ -30,6 +30,7 @@ pub(crate) const EVENTS: [&str; 27] = [
     "sell",
     "store_sale",
     "mix",
+    "tax",
     "talk",
     "guild_found",
     "guild_join",
@@ -126,6 +127,9 @@ fn facts_of(world: &World, event: Event) -> Option<(&'static str, PlayerId, [Fac
         Event::Traded { player, partner, .. } => ("trade", player, [Fact::Player(partner), Fact::Nil]),
         Event::Bought { player, item, .. } => ("buy", player, [Fact::Item(item), Fact::Nil]),
         Event::Sold { player, item, .. } => ("sell", player, [Fact::Item(item), Fact::Nil]),
+        Event::TaxPaid { source, player, zen, .. } => {
+            ("tax", player, [Fact::Zen(zen), Fact::Words(source.into())])
+        }
         Event::Mixed { player, recipe, succeeded, .. } => {
             ("mix", player, [Fact::Number(recipe), Fact::Flag(succeeded)])
         }

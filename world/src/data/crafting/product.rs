@@ -15,6 +15,8 @@ pub(crate) struct Product {
     /// The product is one of these kinds, drawn at random.
     pub kinds: Vec<ItemKind>,
     pub levels: RangeInclusive<u8>,
+    /// Whether the product is a random piece of any ancient set, in place of one of `kinds`.
+    pub is_ancient: bool,
     /// The size of the stack, if the product stacks.
     pieces: Option<u8>,
     /// Whether one product is made for each piece that goes in.
@@ -38,6 +40,7 @@ impl Product {
         Product {
             kinds: record.list_as("makes", items),
             levels: least..=record.optional_as("makes_max_level", least..=15).unwrap_or(least),
+            is_ancient: record.or_default("makes_ancient"),
             pieces: record.optional_as("makes_count", 1..=u8::MAX),
             for_each: record.or_default("makes_one_for_each"),
             skill: record.or_default("skill_chance"),
@@ -68,6 +71,9 @@ impl Product {
         items: &Items,
         rng: &mut impl Rng,
     ) -> Option<ItemView> {
+        if self.is_ancient {
+            return items.random_ancient(rng);
+        }
         let definition = items.get(*self.kinds.choose(rng)?)?;
         let numbers = |kind| items.option_numbers(definition, kind);
         let bonus = self.bonus.value() * success.value();

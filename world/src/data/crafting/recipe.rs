@@ -90,8 +90,12 @@ impl Recipe {
             work: record.optional_as("does", Work::NAMES),
             socket_bonus_chance: record.or_default("socket_bonus_chance"),
         };
-        let purposes =
-            [!recipe.product.kinds.is_empty(), recipe.upgrades_from.is_some(), recipe.work.is_some()];
+        let purposes = [
+            !recipe.product.kinds.is_empty(),
+            recipe.product.is_ancient,
+            recipe.upgrades_from.is_some(),
+            recipe.work.is_some(),
+        ];
         let has_one_purpose = purposes.into_iter().filter(|is_given| *is_given).count() == 1;
         record.require(
             has_one_purpose,

@@ -1,13 +1,13 @@
 //! Pressing a machine's button. What is in a machine still belongs to its owner, and is saved.
 
-use devias_protocol::{ItemView, MixResult, ServerMessage, Storage};
+use devias_protocol::{ItemView, MixResult, ServerMessage, Storage, Tax};
 use rand::RngExt;
 
 use crate::actors::{Ctx, Event};
 use crate::data::crafting::{Fate, Job, Mix, Outcome, Work};
 use crate::data::items::{Belongings, Item, PlacedItem};
 use crate::features::vetoes::Attempt;
-use crate::features::{conditions, deliveries, vetoes};
+use crate::features::{conditions, deliveries, taxes, vetoes};
 use crate::kernel::PlayerId;
 use crate::kernel::texts::Text;
 use crate::ledger::{Cause, Place, Reason};
@@ -43,8 +43,9 @@ fn try_mix(cx: &mut Ctx, id: PlayerId, guess: u8, socket: u8) -> Result<(), (Mix
     }
     vetoes::check_vetoes(cx, Attempt::Mix { player: id, recipe: mix.recipe.number })
         .map_err(|reason| (MixResult::WrongItems, reason))?;
-    let purse = player.character().zen.checked_sub(mix.fee);
-    let purse = purse.ok_or((MixResult::NotEnoughZen, text!("core.zen_needed", zen = mix.fee)))?;
+    let fee = taxes::with_tax(cx, id, Tax::Mix, mix.fee);
+    let purse = player.character().zen.checked_sub(fee);
+    let purse = purse.ok_or((MixResult::NotEnoughZen, text!("core.zen_needed", zen = fee)))?;
     // The products are made before the roll, so that a lack of room is a refusal and does not give the roll away.
     let products =
         products_of(cx, &mix, machine, socket).map_err(|reason| (MixResult::WrongItems, reason))?;
@@ -59,7 +60,8 @@ fn try_mix(cx: &mut Ctx, id: PlayerId, guess: u8, socket: u8) -> Result<(), (Mix
     let detail = Some(Text::plain(format!("recipe {}, {outcome}", mix.recipe.number)));
     let cause = Cause { detail, ..cx.new_deal(Reason::Mix) };
     cx.book_bag(id, &belongings, &cause);
-    cx.book_payment_for((cx.place_of(id), Place::Mint), mix.fee, cause);
+    cx.book_payment_for((cx.place_of(id), Place::Mint), fee, cause);
+    taxes::collect(cx, id, Tax::Mix, mix.fee);
     cx.players[id].hero.items = belongings;
     cx.players[id].hero.character.zen = purse;
     cx.show_zen(id);

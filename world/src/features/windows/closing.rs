@@ -1,10 +1,10 @@
 //! Opening a window, and the one place that closes whichever is open.
 
-use devias_protocol::{NpcWindow, ServerMessage, Trade, TradeResult};
+use devias_protocol::{NpcWindow, ServerMessage, Tax, Trade, TradeResult};
 
 use super::loose_items;
 use crate::actors::{Ctx, TradeSide, Window};
-use crate::features::open_stores;
+use crate::features::{open_stores, taxes};
 use crate::kernel::PlayerId;
 
 /// Opens an NPC's window, after closing whichever was open. It does nothing if the player has left.
@@ -13,6 +13,9 @@ pub(crate) fn open_window(cx: &mut Ctx, id: PlayerId, window: NpcWindow, paramet
         close_window(cx, id);
         cx.players[id].window = Some(Window::Npc(window));
         cx.send(id, ServerMessage::Window { window, parameter });
+        if window.machine().is_some() {
+            taxes::show(cx, id, Tax::Mix);
+        }
     }
 }
 

@@ -15,22 +15,22 @@ use crate::data::items::{Item, ItemDefinition, ItemState, Items, PlacedItem};
 use crate::kernel::ItemId;
 use crate::seed::Origin;
 
-/// The window of each of the client's lists. The fourth is that of the castle's senior.
-const WINDOWS: [Option<NpcWindow>; 14] = [
-    Some(NpcWindow::ChaosMachine),
-    Some(NpcWindow::ChaosMachine),
-    Some(NpcWindow::ChaosMachine),
-    None,
-    Some(NpcWindow::PetTrainer),
-    Some(NpcWindow::RefineStoneMaking),
-    Some(NpcWindow::RemoveHarmonyOption),
-    Some(NpcWindow::ElphisRefinery),
-    Some(NpcWindow::ChaosCardCombination),
-    Some(NpcWindow::CherryBlossomAssembly),
-    Some(NpcWindow::SeedMaster),
-    Some(NpcWindow::SeedMaster),
-    Some(NpcWindow::SeedResearcher),
-    Some(NpcWindow::SeedResearcher),
+/// The window of each of the client's lists.
+const WINDOWS: [NpcWindow; 14] = [
+    NpcWindow::ChaosMachine,
+    NpcWindow::ChaosMachine,
+    NpcWindow::ChaosMachine,
+    NpcWindow::CastleSenior,
+    NpcWindow::PetTrainer,
+    NpcWindow::RefineStoneMaking,
+    NpcWindow::RemoveHarmonyOption,
+    NpcWindow::ElphisRefinery,
+    NpcWindow::ChaosCardCombination,
+    NpcWindow::CherryBlossomAssembly,
+    NpcWindow::SeedMaster,
+    NpcWindow::SeedMaster,
+    NpcWindow::SeedResearcher,
+    NpcWindow::SeedResearcher,
 ];
 
 /// The level of the equipment in each filling of the machine. All but the first also have luck and what is optional.
@@ -42,7 +42,7 @@ pub(super) fn compare(comparison: &mut Comparison, data: &GameData, table: &[Cli
     let file = Origin::of_file("seed-data/recipes.toml");
     let mut lacking = BTreeSet::new();
     for shown in table {
-        let Some(window) = WINDOWS[shown.list] else { continue };
+        let window = WINDOWS[shown.list];
         let thing = format!("mix {}", shown.number);
         let recipes = || data.recipes.iter().filter(move |recipe| recipe.window == window);
         let namesake = recipes().find(|recipe| u32::from(recipe.number) == shown.number);
@@ -87,7 +87,7 @@ pub(super) fn compare(comparison: &mut Comparison, data: &GameData, table: &[Cli
     comparison.differences.dedup_by_key(|difference| difference.to_string());
     for recipe in &data.recipes {
         let is_it = |shown: &ClientMix| {
-            WINDOWS[shown.list] == Some(recipe.window) && shown.number == u32::from(recipe.number)
+            WINDOWS[shown.list] == recipe.window && shown.number == u32::from(recipe.number)
         };
         if !table.iter().any(is_it) {
             comparison.of(format!("mix {}", recipe.number), "", &recipe.origin).only_on_server();
