@@ -57,7 +57,11 @@ impl Ctx {
 
     /// See [`World::is_in_safe_zone`](crate::World::is_in_safe_zone).
     pub(crate) fn is_in_safe_zone(&self, id: PlayerId) -> bool {
-        self.players.get(id).is_some_and(|player| self.instances[player.instance()].is_safe(player.tile()))
+        self.players.get(id).is_some_and(|player| {
+            // Its safe zone may have been suspended since, and nobody is there to walk away.
+            let is_offline_keeper = player.is_away() && player.store().is_some();
+            is_offline_keeper || self.instances[player.instance()].is_safe(player.tile())
+        })
     }
 
     /// Returns the map that the player is on.
