@@ -23,6 +23,7 @@ mod private_text;
 mod room;
 mod server;
 mod side_quest;
+mod siege_battle;
 mod skill;
 mod store_title;
 mod temple;
@@ -55,6 +56,7 @@ pub use private_text::PrivateText;
 pub use room::{ROOM_PORT, RoomMember, RoomReply, RoomRequest, Ticket};
 pub use server::*;
 pub use side_quest::{QuestPrize, QuestSheet, QuestStep, QuestTask, SideQuestNews, SideQuestRequest};
+pub use siege_battle::{BattleRequest, Catapult, CrownHold, SiegeBattle, SiegeOrder, SwitchHolder};
 pub use skill::{Aim, BuffId, Casting, RavenOrder, SkillId};
 pub use store_title::StoreTitle;
 pub use temple::{

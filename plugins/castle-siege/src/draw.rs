@@ -68,7 +68,7 @@ pub(crate) fn amend(world: &World, drawn: &[Side]) -> Vec<Side> {
     sides
 }
 
-fn with_allies(world: &World, guild: &Guild) -> Vec<GuildId> {
+pub(crate) fn with_allies(world: &World, guild: &Guild) -> Vec<GuildId> {
     let allies = world.guilds().side_of(guild).map(|ally| ally.id).filter(|ally| *ally != guild.id);
     std::iter::once(guild.id).chain(allies).collect()
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use devias_world::guilds::GuildId;
 use devias_world::jiff::Timestamp;
 use devias_world::mini_games::{MiniGame, MiniGameDefinition, MiniGameRules, SessionEvent};
-use devias_world::protocol::Name;
+use devias_world::protocol::{MapId, Name};
 use devias_world::seed::Record;
 use devias_world::{AccountId, CharacterId, GameData, SessionId, Text, World, text};
 
@@ -41,17 +41,19 @@ pub(crate) struct Outcome {
 }
 
 /// The rules of the `[[game]]`, which has no keys of its own.
-pub(crate) struct Siege;
+pub(crate) struct Siege {
+    map: MapId,
+}
 
 impl Siege {
-    pub fn read(_: &Record, _: &MiniGameDefinition, _: &GameData) -> Siege {
-        Siege
+    pub fn read(_: &Record, _: &MiniGameDefinition, data: &GameData) -> Siege {
+        Siege { map: settings::Settings::of(data).map }
     }
 }
 
 impl MiniGameRules for Siege {
     fn start(self: Arc<Siege>, world: &mut World, session: SessionId) -> Box<dyn MiniGame> {
-        if begin(world) {
+        if battle::is_practice(world) || begin(world) {
             return battle::start(world, session);
         }
         if settings::is_siege_channel(world) {
@@ -63,6 +65,10 @@ impl MiniGameRules for Siege {
 
     fn is_world_event(&self) -> bool {
         true
+    }
+
+    fn standing_map(&self) -> Option<MapId> {
+        Some(self.map)
     }
 
     fn outlook(&self, world: &World) -> Vec<Text> {
@@ -81,7 +87,7 @@ impl MiniGameRules for Siege {
 }
 
 /// Moves the week to its battle, and returns whether one is fought on this channel.
-fn begin(world: &mut World) -> bool {
+pub(crate) fn begin(world: &mut World) -> bool {
     if !settings::is_siege_channel(world) {
         return false;
     }

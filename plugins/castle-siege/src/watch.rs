@@ -35,7 +35,11 @@ pub(crate) fn register(registry: &mut Registry) {
         }
     });
     registry.on_event(|world, event| match event {
-        Event::Started => look(world),
+        Event::Started => {
+            // The week would otherwise take a battle without a session for one that is over.
+            crate::battle::resume_if_overdue(world);
+            look(world);
+        }
         Event::Reloaded | Event::ServerStateChanged | Event::Guild(_) => look_soon(world),
         _ => {}
     });

@@ -163,6 +163,7 @@ fn monster(p: Reader, at: usize) -> Result<(MonsterView, usize), Malformed> {
         heading: p.tile(at + 6)?,
         facing: Direction::new(p.u8(at + 8)? >> 4),
         fresh: is_fresh(p, at)?,
+        effect: if p.u8(at + 9)? == 0 { None } else { Some(crate::BuffId(p.u8(at + 10)?)) },
     };
     Ok((monster, at + 10 + usize::from(p.u8(at + 9)?)))
 }

@@ -232,6 +232,7 @@ impl ServerMessage {
             Self::Helper(news) => news.encode(out),
             Self::Temple(news) => news.encode(dialect, out),
             Self::Duel(news) => news.encode(out),
+            Self::SiegeBattle(news) => news.encode(out),
             Self::War(news) => news.encode(dialect, out),
             Self::TournamentEntry(of, entry) => tournaments::entry(*of, *entry, out),
             Self::TournamentOpensIn(of, wait) => tournaments::opening(*of, *wait, out),

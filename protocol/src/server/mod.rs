@@ -383,6 +383,7 @@ pub enum ServerMessage {
     Duel(crate::Duel),
     Temple(crate::Temple),
     War(crate::War),
+    SiegeBattle(crate::SiegeBattle),
     TournamentEntry(Tournament, TournamentEntry),
     /// Answers the use of a ticket. The client shows 255 minutes at most, and none as "now".
     TournamentOpensIn(Tournament, Duration),

@@ -34,6 +34,9 @@ pub struct MonsterView {
     pub heading: Tile,
     pub facing: Direction,
     pub fresh: bool,
+    /// An effect that a client must know when it creates the monster. It bars the tiles of a gate that comes without
+    /// the effect of an open one, and a later message does not free them.
+    pub effect: Option<crate::BuffId>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -142,7 +145,10 @@ pub(super) fn monsters_appear(monsters: &[MonsterView], out: &mut BytesMut) {
         let mut packet = Writer::new(out, C2, &[0x13, chunk.len() as u8]);
         for monster in chunk {
             monster.write(&mut packet);
-            packet.u8(0);
+            match monster.effect {
+                Some(effect) => packet.push(&[1, effect.0]),
+                None => packet.u8(0),
+            };
         }
     }
 }

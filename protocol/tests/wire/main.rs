@@ -14,6 +14,7 @@ mod personal_stores;
 mod replies;
 mod requests;
 mod side_quests;
+mod siege_battle;
 mod temple;
 mod vault;
 

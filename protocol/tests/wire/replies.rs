@@ -255,7 +255,8 @@ fn moving_and_seeing() {
     let id = ObjectId(0x201);
     let at = Tile::new(0x92, 0x6E);
     let facing = Direction::new(3);
-    let vault = MonsterView { id, kind: MonsterKind(240), at, heading: at, facing, fresh: false };
+    let vault =
+        MonsterView { id, kind: MonsterKind(240), at, heading: at, facing, fresh: false, effect: None };
     is(Extended, M::MonstersAppear(vec![vault]), "C2000F1301020100F0926E926E3000");
     is(Extended, M::Disappear(vec![ObjectId(0x207), ObjectId(0x202)]), "C108140202070202");
     let from = Tile::new(0x8D, 0x84);
@@ -464,6 +465,7 @@ fn quests_outlaws_summons_and_the_rarer_skills() {
         heading: Tile::new(3, 4),
         facing: Direction::new(5),
         fresh: true,
+        effect: None,
     };
     let shielded = Hit {
         is_double: false,

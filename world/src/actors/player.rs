@@ -145,6 +145,11 @@ impl Player {
         self.map_team
     }
 
+    /// Returns whether a buff makes the player invisible to its enemies.
+    pub fn is_cloaked(&self) -> bool {
+        self.buffs.is_cloaked()
+    }
+
     /// Returns the role of the player's account.
     pub fn role(&self) -> Role {
         self.role

@@ -277,7 +277,9 @@ impl Ctx {
                         buff: *buff,
                         on: true,
                     }));
-                    let monster = MonsterView { id, kind: definition.kind, at, heading, facing, fresh };
+                    let effect = effects.first().copied();
+                    let monster =
+                        MonsterView { id, kind: definition.kind, at, heading, facing, fresh, effect };
                     match owner.and_then(|owner| self.players.get(owner)).map(|it| it.name()).or(*summoner) {
                         Some(owner) => others.push(ServerMessage::SummonAppears { monster, owner }),
                         None => monsters.push(monster),

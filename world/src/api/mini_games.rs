@@ -89,6 +89,17 @@ impl World {
         games::opens_in(&self.cx, game)
     }
 
+    /// Begins a [world event](MiniGameRules::is_world_event) now, as `/event start` does. Returns false if it is running
+    /// already, if an admin has closed it, or if the game is no world event.
+    pub fn start_world_event(&mut self, game: &Arc<MiniGameDefinition>) -> bool {
+        games::start_world_event(&mut self.cx, game)
+    }
+
+    /// Lets a running world event that has a timetable end after this much time. The new end outlasts a restart.
+    pub fn move_end(&mut self, id: SessionId, time: Duration) {
+        games::move_end(&mut self.cx, id, time);
+    }
+
     /// Says that players cannot take part in a running [world event](MiniGameRules::is_world_event) for this long.
     /// `/events`, the site and the console count the time down. Zero opens it again.
     pub fn set_opens_in(&mut self, id: SessionId, wait: Duration) {

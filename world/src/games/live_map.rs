@@ -32,7 +32,7 @@ pub(super) fn visible_members(cx: &Ctx, id: SessionId) -> Vec<&Player> {
     // One passer-by must not hide a world event from everyone, so only that player is left out.
     let is_public = session::session(cx, id).is_some_and(|session| session.definition.is_world_event());
     let objects = |player: &Player| is_public && watching::forbids_watching(cx, player.character().account);
-    visible.filter(|player| !objects(player)).take(MOST_MEMBERS).collect()
+    visible.filter(|player| !objects(player) && !player.is_cloaked()).take(MOST_MEMBERS).collect()
 }
 
 /// Builds the live map of a session. Returns `None` if it has no venue, or no member who can be seen there.

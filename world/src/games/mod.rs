@@ -69,4 +69,4 @@ pub(crate) use watching::{
     watchable_session_of, watched_by,
 };
 pub(crate) use waves::{clear_field, start_waves};
-pub(crate) use world_events::{WorldEvents, has_resumed, resume_world_events};
+pub(crate) use world_events::{WorldEvents, has_resumed, move_end, resume_world_events, start_world_event};

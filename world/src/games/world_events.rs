@@ -233,6 +233,26 @@ pub(super) fn begin(cx: &mut Ctx, game: &Arc<MiniGameDefinition>, start: Option<
     publishing::publish_from_timetable(cx, opening(game, start.unwrap_or(now)), news);
 }
 
+/// See [`World::start_world_event`](crate::World::start_world_event).
+pub(crate) fn start_world_event(cx: &mut Ctx, game: &Arc<MiniGameDefinition>) -> bool {
+    let can_start = game.is_world_event() && session_of(cx, game).is_none() && !closures::is_closed(cx, game);
+    if can_start {
+        start_by_hand(cx, game);
+    }
+    can_start
+}
+
+/// See [`World::move_end`](crate::World::move_end).
+pub(crate) fn move_end(cx: &mut Ctx, id: SessionId, time: Duration) {
+    let Ok(end) = cx.calendar.instant().checked_add(time) else { return };
+    let events = cx.features.get_mut::<WorldEvents>();
+    if let Some(last) = events.0.values_mut().find(|last| last.session == Some(id) && last.ends.is_some()) {
+        last.ends = Some(end);
+        clock::set_deadline(cx, id, time);
+        save(cx);
+    }
+}
+
 /// Returns how long a world event will still run, which is zero if it is not running.
 pub(super) fn time_left(cx: &Ctx, game: &MiniGameDefinition) -> Duration {
     session_of(cx, game).map_or(Duration::ZERO, |id| clock::time_left(cx, id))
