@@ -65,7 +65,7 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
                 && is_at_right_npc(world, player, request)
             {
                 let news = answer(world, player, request);
-                world.send(player, ServerMessage::Castle(news));
+                world.send(player, ServerMessage::CastleAffairs(news));
             }
         })?;
     }

@@ -78,7 +78,7 @@ fn talk(world: &mut World, player: PlayerId, npc: Npc) -> Talk {
         max_fee: trials.max_fee,
         fee_step: trials.fee_step,
     };
-    world.send(player, ServerMessage::Castle(window));
+    world.send(player, ServerMessage::CastleAffairs(window));
     Talk::Answered
 }
 

@@ -89,7 +89,7 @@ pub(crate) fn look(world: &mut World) {
     if reigns != reign.number {
         let map = world.standing_instance(Settings::of(world.data()).map);
         let players = map.map(|map| world.players_in(map)).unwrap_or_default();
-        world.send_to_each(players, ServerMessage::Castle(emblem(world, &reign)));
+        world.send_to_each(players, ServerMessage::CastleAffairs(emblem(world, &reign)));
     }
     let news = if round.number > battles {
         Some(result(world, &reign, reigns != reign.number))

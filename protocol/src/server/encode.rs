@@ -219,7 +219,7 @@ impl ServerMessage {
             Self::NoParty => _ = Writer::new(out, C1, &[0x43, 0]),
             Self::Guild(news) => news.encode(out),
             Self::Gens(news) => news.encode(out),
-            Self::Castle(news) => news.encode(out),
+            Self::CastleAffairs(news) => news.encode(out),
             Self::TaxRate { tax, percent } => _ = Writer::new(out, C1, &[0xB2, 0x1A, *tax as u8, *percent]),
             Self::SideQuest(news) => news.encode(dialect, out),
 

@@ -360,7 +360,7 @@ pub enum ServerMessage {
     NoParty,
     Guild(GuildNews),
     Gens(crate::GensNews),
-    Castle(crate::CastleNews),
+    CastleAffairs(crate::CastleNews),
     /// The percentage that the client adds to the prices that it shows. It forgets a shop's when the shop closes.
     TaxRate {
         tax: crate::Tax,
