@@ -3,6 +3,7 @@
 mod author_kit;
 mod bad_requests;
 mod blood_castle;
+mod castle;
 mod chaos_castle;
 mod client_tables;
 mod closing;

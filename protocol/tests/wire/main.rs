@@ -1,5 +1,6 @@
 //! The protocol against bytes that other programs produced.
 
+mod castle;
 mod ciphers;
 mod code_pages;
 mod contests;

@@ -67,6 +67,7 @@ mod side_quests;
 mod skills;
 mod states;
 mod stats;
+mod taxes;
 mod texts;
 mod throwing;
 mod trade;

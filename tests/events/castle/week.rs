@@ -1,0 +1,175 @@
+//! The timetable, and what stops, clocks and admins do to it.
+
+use devias::world::host::Order;
+use devias_castle_siege::PANEL;
+
+use super::*;
+
+#[test]
+fn the_week_follows_the_calendar_and_the_guardsman_shows_its_times() {
+    let mut kit = kit();
+    let ann = hero(&mut kit, "Ann", 200, GUARDSMAN);
+    let opening = ServerMessage::Window { window: NpcWindow::CastleGuardsman, parameter: 0 };
+    assert_eq!(kit.talk_to(ann, GUARDSMAN), [opening]);
+    for (time, number, ends) in [
+        ("2027-01-04T23:59", 1, (5, 0)),
+        ("2027-01-05T00:00", 2, (6, 0)),
+        ("2027-01-06T12:00", 3, (7, 0)),
+        ("2027-01-07T00:00", 4, (8, 0)),
+        ("2027-01-09T17:59", 5, (9, 18)),
+        ("2027-01-09T18:00", 6, (9, 20)),
+        ("2027-01-10T10:00", 0, (11, 0)),
+    ] {
+        set_clock(&mut kit, ann, time);
+        let CastleNews::Status(status) = ask(&mut kit, ann, CastleRequest::Status) else { panic!() };
+        assert_eq!((status.phase, (status.ends.day, status.ends.hour)), (number, ends), "{time}");
+        let day = if number == 0 { 16 } else { 9 };
+        assert_eq!(status.battle, WallTime { year: 2027, month: 1, day, hour: 20, minute: 0 });
+    }
+}
+
+#[test]
+fn phases_keep_their_local_times_when_the_clocks_change() {
+    // Berlin's clocks skip from 02:00 to 03:00 on Sunday 28 March.
+    let edit = (CASTLE, "registration = \"monday 00:00\"", "registration = \"sunday 02:30\"");
+    let mut kit = Kit::at(source(&[edit]).load().unwrap(), "2027-03-28T01:00", "Europe/Berlin", 1);
+    let ann = hero(&mut kit, "Ann", 200, GUARDSMAN);
+    let CastleNews::Status(status) = ask(&mut kit, ann, CastleRequest::Status) else { panic!() };
+    assert_eq!((status.phase, status.ends.hour, status.ends.minute), (0, 3, 30));
+    assert!((5390..=5400).contains(&status.seconds_left), "{status:?}");
+    for (time, expected) in [
+        ("2027-03-28T03:31", Phase::Registration),
+        ("2027-03-29T23:58", Phase::Registration),
+        ("2027-03-30T00:00", Phase::AfterRegistration),
+    ] {
+        set_clock(&mut kit, ann, time);
+        assert_eq!(phase(&kit), expected, "{time}");
+    }
+}
+
+#[test]
+fn a_battle_that_a_long_stop_has_swallowed_costs_no_guild_its_signs() {
+    let mut kit = Kit::new(small_guilds());
+    let reds = house(&mut kit, "Reds");
+    register(&mut kit, reds.master);
+    set_clock(&mut kit, reds.master, "2027-01-06T12:00");
+    hand_in(&mut kit, reds.master, 2);
+    set_clock(&mut kit, reds.master, "2027-01-08T12:00");
+    assert_eq!(sides(&kit), [(2, vec![reds.id])]);
+
+    kit.restart_as_rehearsal("2027-01-27T09:00", "UTC");
+    assert_eq!((phase(&kit), sides(&kit)), (Phase::Signs, vec![]));
+    assert_eq!(Round::of(kit.world()).contenders[0].signs, 2);
+    kit.restart_as_rehearsal("2027-01-30T20:30", "UTC");
+    kit.wait_seconds(3);
+    assert_eq!((phase(&kit), sides(&kit)), (Phase::Battle, vec![(2, vec![reds.id])]));
+
+    // The server is down when the time runs out, and the battle is decided when it is back.
+    kit.restart_as_rehearsal("2027-02-01T09:00", "UTC");
+    kit.wait_seconds(2);
+    let round = Round::of(kit.world());
+    assert_eq!((round.phase, round.number, round.contenders), (Phase::Ended, 1, vec![]));
+}
+
+#[test]
+fn a_week_without_attackers_has_no_battle() {
+    let mut kit = Kit::new(small_guilds());
+    let lords = owner(&mut kit);
+    let idle = house(&mut kit, "Idle");
+    register(&mut kit, idle.master);
+    set_clock(&mut kit, idle.master, "2027-01-09T19:59:50");
+    kit.wait_seconds(15);
+    assert_told(&kit.received(lords.master), "No guild attacks the castle");
+    let round = Round::of(kit.world());
+    assert_eq!((round.phase, round.contenders), (Phase::Truce, vec![]));
+    assert_eq!(Reign::of(kit.world()).owner, Some(lords.id));
+}
+
+#[test]
+fn admins_move_the_week_on_start_the_battle_and_call_it_off() {
+    let mut kit = Kit::new(small_guilds());
+    let reds = house(&mut kit, "Reds");
+    register(&mut kit, reds.master);
+    kit.expect(reds.master, "/event next castle siege", "Registration is closed");
+    kit.order(Order::Advance("Castle Siege".into()));
+    hand_in(&mut kit, reds.master, 1);
+    kit.crash();
+    let master = kit.return_as(reds.master);
+    set_clock(&mut kit, master, "2027-01-05T12:00");
+    assert_eq!(phase(&kit), Phase::Signs, "the calendar does not take the week back");
+    kit.expect(master, "/siege phase preparation", "Last preparations");
+    kit.expect(master, "/event next castle siege", "no next stage");
+
+    kit.say(master, "/event start castle siege");
+    assert_eq!((phase(&kit), sides(&kit)), (Phase::Battle, vec![(2, vec![reds.id])]));
+    kit.expect(master, "/siege owner Reds", "not possible during the siege");
+    kit.say(master, "/event stop castle siege");
+    kit.wait_seconds(2);
+    let round = Round::of(kit.world());
+    assert_eq!((round.phase, round.number, round.contenders.len()), (Phase::AfterRegistration, 0, 1));
+}
+
+#[test]
+fn another_channel_shows_the_week_and_changes_nothing() {
+    let mut first = Kit::new(small_guilds());
+    let mut second = Kit::new(small_guilds()).as_channel(2);
+    let reds = house(&mut first, "Reds");
+    let there = house(&mut second, "Reds");
+    carry_over(&first, &mut second);
+    let refusal = second.request(there.master, CastleRequest::Register.into());
+    assert_told(&refusal, "done on channel 1");
+    second.expect(there.master, "/event next castle siege", "no next stage");
+    assert_eq!(Round::of(second.world()), Round::of(first.world()));
+
+    first.expect(reds.master, "/siege enlist Reds", "Reds is registered");
+    first.say(reds.master, "/event start castle siege");
+    second.say(there.master, "/event start castle siege");
+    carry_over(&first, &mut second);
+    assert_told(&second.received(there.master), "Castle Siege has begun on channel 1");
+    second.wait_seconds(11);
+    let is_under_way =
+        |kit: &Kit| devias::world::host::EventState::of(kit.world(), "Castle Siege").is_under_way;
+    assert!(is_under_way(&second));
+    first.say(reds.master, "/event stop castle siege");
+    carry_over(&first, &mut second);
+    second.wait_seconds(11);
+    assert!(!is_under_way(&second));
+}
+
+#[test]
+fn a_rehearsal_leaves_the_real_castle_alone() {
+    let mut kit = kit();
+    owner(&mut kit);
+    kit.wait_seconds(1);
+    kit.restart_at("2027-01-04T21:00", "UTC");
+    assert_eq!(Reign::of(kit.world()).owner, None);
+}
+
+#[test]
+fn the_page_and_the_command_show_the_owner_and_the_week() {
+    let mut kit = Kit::new(small_guilds());
+    let lords = owner(&mut kit);
+    let reds = house(&mut kit, "Reds");
+    register(&mut kit, reds.master);
+    kit.expect(lords.master, "/siege", "Guilds register, until Tuesday 2027-01-05 00:00");
+    let page = kit.browse("Reds", PANEL);
+    let words = kit.page_text(page);
+    for expected in ["Lords owns the castle", "Registered guilds", "Reds", "Saturday 2027-01-09 20:00"] {
+        assert!(words.contains(expected), "{expected} in {words}");
+    }
+}
+
+#[test]
+fn mistakes_in_the_week_and_the_structures_are_named() {
+    for (edit, words) in [
+        ((CASTLE, "\"wednesday 00:00\"", "\"wednesday noon\""), "not a time of the week"),
+        ((CASTLE, "\"67,114\", ", ""), "exactly 6"),
+        (("seed-data/castle-siege/upgrades.csv", "gate,life,0,1900000", "gate,life,0,0"), "upgrades.csv"),
+    ] {
+        let Err(error) = source(&[edit]).load() else { panic!("{edit:?} is accepted") };
+        assert!(error.to_string().contains(words), "{error}");
+    }
+    let swapped = (CASTLE, "signs = \"wednesday 00:00\"", "signs = \"friday 00:00\"");
+    let gaps = source(&[swapped]).load().unwrap().gaps();
+    assert!(gaps.iter().any(|gap| gap.to_string().contains("before the last battle has ended")));
+}
