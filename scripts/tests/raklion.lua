@@ -84,7 +84,7 @@ test("a round goes through its states on both maps, and pays those inside", func
   wait_for_gate(kit, ann)
   assert(ann:kill(1, "Selupan") == 1)
   bob:expect("Ann has defeated Selupan!")
-  expect_states(ann, "6 7 11/9 9")
+  assert(states(ann):find(" 6 7 11/9 9$"))
   assert(ann:points("raklion") == 1 and ann.zen == 500000 and bob:points("raklion") == 0)
   kit:wait(58)
   assert(ann.map == "Raklion Hatchery")

@@ -21,6 +21,7 @@ mod mistakes;
 mod odds;
 mod patches;
 mod publishing;
+mod raklion;
 mod recipes;
 mod rejoining;
 mod reload;

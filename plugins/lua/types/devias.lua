@@ -278,8 +278,8 @@ function devias.rates(reason, handler) end
 ---@field settings? table<string, any> [Your own keys](scripts.md#settings), which the match reads as `match.settings`.
 ---@field cookies? integer Cookies that each player pays to enter.
 ---@field map? string An ordinary map to play on, among other players. Without it or `arrival_gate`, players stay where they are.
----@field world_event? boolean Whether nobody enters. The match then starts at each of `starts`, and lasts for `open_for`. With a `map`, whoever is there is a member, and without `starts` one match follows the other.
----@field ranges? table<string, integer[]> The least and the most that whole-number settings of each name may be, as in `{ radius = { 1, 15 } }`.
+---@field world_event? boolean Whether it [begins by itself](plugins.md#world-events), and nobody enters.
+---@field ranges? table<string, integer[]> The limits of [whole-number settings](scripts.md#settings), by their names.
 ---@field games? table[] Several games of this kind, each with an `id` and with the keys in which it differs.
 ---@field [string] any
 

@@ -1,0 +1,254 @@
+//! Raklion, which is a built-in script. Its own tests are in `scripts/tests/`.
+
+use devias::world::testkit::{Adventurer, Market};
+
+use crate::*;
+
+const RANKING: Ranking = Ranking("raklion");
+const ICE_FIELD: MapId = MapId(57);
+const HATCHERY: MapId = MapId(58);
+const SELUPAN: MonsterKind = MonsterKind(459);
+const SCRIPT: &str = "scripts/raklion.lua";
+const SETTINGS: &str = "seed-data/mini-games/raklion.toml";
+const PRIZE: u32 = 500_000;
+
+fn patched(patch: &str) -> GameSource {
+    let mut source = source(&[]);
+    source.files.add_patch(SETTINGS, format!("[[game]]\nid = 'raklion'\n{patch}"));
+    source
+}
+
+fn walk_through_gate(kit: &mut Kit, client: Client) -> Vec<ServerMessage> {
+    kit.say(client, "/move 57 171 24");
+    kit.request(client, ClientMessage::EnterGate(GateId(290)))
+}
+
+fn fighter(kit: &mut Kit, name: &str) -> Client {
+    let client = hero(kit, name, 400, CHARON);
+    kit.wait_seconds(1);
+    walk_through_gate(kit, client);
+    assert_eq!(kit.place(client).0, HATCHERY);
+    client
+}
+
+fn call_selupan(kit: &mut Kit, client: Client) {
+    assert_eq!(kit.kill(client, 100, |_| true), 15);
+    kit.wait_seconds(8);
+}
+
+fn kill_selupan(kit: &mut Kit, client: Client) {
+    assert_eq!(kit.kill(client, 1, |monster| monster.kind() == SELUPAN), 1);
+}
+
+fn winnings(kit: &Kit, client: Client) -> (u64, u32) {
+    (kit.world().points(kit.id(client), RANKING), zen(kit, client))
+}
+
+#[test]
+fn the_script_passes_its_own_tests() {
+    let tests = include_str!("../../scripts/tests/raklion.lua");
+    let verdicts = devias_lua::testing::run(&game(), "raklion.lua", tests);
+    let failed = Vec::from_iter(verdicts.iter().filter(|verdict| verdict.failure.is_some()));
+    assert!(failed.is_empty(), "{failed:#?}");
+}
+
+#[test]
+fn the_states_have_the_clients_layout_in_both_dialects() {
+    let mut kit = kit();
+    let ann = fighter(&mut kit, "Ann");
+    kit.received(ann);
+    kit.kill(ann, 10, |_| true);
+    let messages = kit.received(ann);
+    for dialect in Dialect::ALL {
+        let mut bytes = Default::default();
+        for message in &messages {
+            message.encode(dialect, &mut bytes);
+        }
+        let states = Vec::from_iter(packets(&bytes).filter(|packet| packet[0] == 0xC1 && packet[2] == 0xD1));
+        assert_eq!(states, [[0xC1, 6, 0xD1, 0x12, 1, 0]]);
+    }
+}
+
+/// Plays a round with five knights of level 400 in gear at +9, who have so many points from resets. Returns whether they win.
+fn party_wins(reset_points: u16) -> bool {
+    let mut kit = Kit::at(game(), "2027-01-04T11:10", "UTC", 1);
+    let market = Market::at(kit.world().data(), 400);
+    let mut bots = Vec::new();
+    for name in ["Ann", "Bob", "Cid", "Dan", "Eve"] {
+        let mut bot = market.well_equipped(&mut kit, name, ClassId(4));
+        kit.disconnect(bot.client);
+        let record =
+            kit.store.characters.values_mut().find(|it| it.character.name == bot.client.name).unwrap();
+        for (attribute, tenths) in record.character.attributes.iter_mut().zip([5, 2, 2, 1]) {
+            *attribute += reset_points / 10 * tenths;
+        }
+        bot.client = kit.return_as(bot.client);
+        let id = kit.id(bot.client);
+        kit.act(|world| world.heal(id));
+        walk_through_gate(&mut kit, bot.client);
+        bots.push(bot);
+    }
+    for _ in 0..4000 {
+        bots.retain(|bot| kit.place(bot.client).0 == HATCHERY);
+        let Some(first) = bots.first() else { return false };
+        if winnings(&kit, first.client).0 == 1 {
+            return true;
+        }
+        for bot in &mut bots {
+            if bot.prepare(&mut kit) {
+                bot.fight(&mut kit, 40);
+            }
+        }
+        kit.wait(Adventurer::TURN);
+    }
+    panic!(
+        "undecided: {:?}",
+        Vec::from_iter(kit.monsters(bots[0].client).map(|it| (it.kind(), it.health())))
+    );
+}
+
+#[test]
+fn a_party_with_honest_figures_wins_after_thirty_resets() {
+    // By seed-data/resets/tiers.csv.
+    assert!(party_wins(10 * 500 + 20 * 400));
+}
+
+#[test]
+fn the_same_party_loses_without_resets() {
+    assert!(!party_wins(0));
+}
+
+#[test]
+fn selupan_leaves_ten_drops_of_zen_or_socket_gear() {
+    let mut kit = kit();
+    let ann = fighter(&mut kit, "Ann");
+    let instance = kit.player(ann).instance();
+    let mut gear = Vec::new();
+    for _ in 0..4 {
+        call_selupan(&mut kit, ann);
+        let before = Vec::from_iter(kit.world().loot_in(instance));
+        kill_selupan(&mut kit, ann);
+        kit.wait_seconds(2);
+        let fallen = Vec::from_iter(kit.world().loot_in(instance).filter(|loot| !before.contains(loot)));
+        assert_eq!(fallen.len(), 10);
+        gear.extend(
+            fallen
+                .iter()
+                .filter_map(|(_, loot)| if let Loot::Item(item) = loot { Some(*item) } else { None }),
+        );
+        kit.say(ann, "/event start Raklion");
+        kit.wait_seconds(2);
+    }
+    assert!(!gear.is_empty());
+    assert!(gear.iter().all(|item| (3..=5).contains(&item.level) && item.sockets.count() > 0), "{gear:?}");
+    assert_eq!(score(&kit, ann, RANKING), Some(4));
+}
+
+#[test]
+fn a_low_level_is_refused_and_a_death_on_the_last_tick_and_a_full_bag_are_paid() {
+    let mut kit = Kit::new(patched("settings.reward.items = ['Jewel of Soul']").load().unwrap());
+    let cid = hero(&mut kit, "Cid", 200, CHARON);
+    assert_told(&walk_through_gate(&mut kit, cid), "270");
+    let ann = fighter(&mut kit, "Ann");
+    let bob = fighter(&mut kit, "Bob");
+    call_selupan(&mut kit, ann);
+    kit.fill_bag(ann);
+    die(&mut kit, bob);
+    kill_selupan(&mut kit, ann);
+    kit.wait_seconds(400);
+    let soul = ItemKind::new(14, 14);
+    assert_eq!([ann, bob, cid].map(|client| winnings(&kit, client)), [(1, PRIZE), (1, PRIZE), (0, 0)]);
+    assert_eq!([ann, bob].map(|client| kit.count(client, soul)), [0, 1]);
+    let id = kit.id(ann);
+    kit.act(|world| world.exchange(id, &[(ItemKind::new(14, 13), 5)], &[])).unwrap();
+    kit.disconnect(ann);
+    let ann = kit.return_as(ann);
+    kit.wait_seconds(5);
+    assert_eq!((kit.place(ann).0, kit.count(ann, soul)), (ICE_FIELD, 1));
+}
+
+#[test]
+fn a_win_that_an_outage_has_not_saved_is_fought_again_and_paid_once() {
+    let mut kit = kit();
+    let ann = fighter(&mut kit, "Ann");
+    call_selupan(&mut kit, ann);
+    kit.wait_seconds(70);
+    kit.pause_store(true);
+    kit.received(ann);
+    kill_selupan(&mut kit, ann);
+    kit.wait_seconds(2);
+    assert!(!notices(&kit.received(ann)).contains("has defeated"));
+    kit.crash();
+    let ann = kit.return_as(ann);
+    assert_eq!(winnings(&kit, ann), (0, 0));
+    kill_selupan(&mut kit, ann);
+    kit.crash();
+    let ann = kit.return_as(ann);
+    assert_eq!(winnings(&kit, ann), (1, PRIZE));
+    assert!(kit.monsters(ann).all(|monster| monster.kind() != SELUPAN));
+}
+
+#[test]
+fn the_gate_stays_shut_when_a_reload_replaces_the_script_in_mid_fight() {
+    let mut source = patched("settings.times.gate_open = '10s'");
+    let mut kit = Kit::new(source.load().unwrap());
+    let ann = fighter(&mut kit, "Ann");
+    let bob = hero(&mut kit, "Bob", 400, CHARON);
+    call_selupan(&mut kit, ann);
+    kit.wait_seconds(11);
+    assert!(source.files.replace(SCRIPT, "zen = 500000", "zen = 7"));
+    kit.reload(source.load().unwrap());
+    assert_told(&walk_through_gate(&mut kit, bob), "gate is shut");
+    kill_selupan(&mut kit, ann);
+    assert_eq!(winnings(&kit, ann), (1, PRIZE));
+    kit.wait_seconds(305);
+    walk_through_gate(&mut kit, bob);
+    call_selupan(&mut kit, bob);
+    kill_selupan(&mut kit, bob);
+    assert_eq!(winnings(&kit, bob), (1, 7));
+}
+
+#[test]
+fn switched_off_or_removed_it_leaves_an_open_and_empty_hatchery() {
+    let short = || patched("settings.times.gate_open = '1s'");
+    for without in
+        [GameSource { switched_off: vec!["raklion".into()], ..short() }, patched("patch = 'remove'")]
+    {
+        let mut kit = Kit::new(short().load().unwrap());
+        let ann = fighter(&mut kit, "Ann");
+        call_selupan(&mut kit, ann);
+        kit.wait_seconds(3);
+        kit.restart_with(without.load().unwrap());
+        let bob = fighter(&mut kit, "Bob");
+        assert_eq!(kit.monsters(bob).count(), 0);
+    }
+}
+
+#[test]
+fn each_mistake_in_its_settings_is_named_with_its_line() {
+    for (patch, problem) in [
+        ("settings.actions.poison.radius = 40", "0 to 15"),
+        ("settings.actions.heal.weight = -1", "0 to 1000"),
+        ("settings.actions.poison.buff = 'Poisson'", "Poison"),
+        ("settings.boss.at = '145'", "145"),
+        ("settings.boss.monster = 'Selupam'", "Selupan"),
+        ("settings.times.rest = 'long'", "long"),
+        ("settings.times.rests = '1m'", "rest"),
+        ("settings.reward.items = ['Jewel of Sole']", "Jewel of Soul"),
+    ] {
+        let error = patched(patch).load().err().expect(patch).to_string();
+        assert!(error.contains(&format!("{SETTINGS}:3")) && error.contains(problem), "{patch}: {error}");
+    }
+}
+
+#[test]
+fn the_fight_can_be_watched_with_selupans_life() {
+    let mut kit = kit();
+    let ann = fighter(&mut kit, "Ann");
+    step_to(&mut kit, ann, Tile::new(150, 30));
+    call_selupan(&mut kit, ann);
+    kit.wait_seconds(1);
+    let bob = kit.join("Bob");
+    let shown = notices(&kit.say(bob, "/watch Ann"));
+    assert!(shown.contains("Selupan at 100%, gate open"), "{shown}");
+}
