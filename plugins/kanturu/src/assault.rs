@@ -239,15 +239,12 @@ impl Assault {
         }
     }
 
-    fn check_pendants(&mut self, world: &mut World) {
-        let Some(pendant) = self.rules.gateway.pendant else { return };
+    fn check_pendants(&self, world: &mut World) {
         for fighter in self.fighters(world) {
-            if world
-                .player(fighter)
-                .is_some_and(|player| !player.is_dead() && !gateway::wears(player, pendant))
+            if world.player(fighter).is_some_and(|player| !player.is_dead() && !gateway::has_pendant(player))
             {
                 world.teleport_to_gate(fighter, self.rules.gateway.exit_gate);
-                world.tell(fighter, text!("kanturu.no_pendant", item = pendant));
+                world.tell(fighter, text!("kanturu.no_pendant", item = gateway::PENDANT));
             }
         }
     }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use devias_world::mini_games::EntryRefusal;
 use devias_world::protocol::{ItemKind, Kanturu, KanturuRefusal, KanturuStage, ServerMessage};
+use devias_world::stats::Stat;
 use devias_world::{Npc, Player, PlayerId, SessionId, Talk, Text, World, text};
 
 use crate::assault::{self, Assault};
@@ -12,9 +13,12 @@ use crate::rules::Rules;
 /// The client's box, and the exact reason for its log.
 type Refusal = (KanturuRefusal, Text);
 
-/// Returns whether the player wears an item of this kind that is not broken.
-pub(crate) fn wears(player: &Player, kind: ItemKind) -> bool {
-    player.belongings().worn().any(|worn| worn.item.state.kind == kind && worn.item.state.durability > 0)
+/// The client lets nobody in without it, so it is no key of the data.
+pub(crate) const PENDANT: ItemKind = ItemKind::new(13, 38);
+
+/// Returns whether the player wears a pendant that is not broken.
+pub(crate) fn has_pendant(player: &Player) -> bool {
+    player.sheet().get(Stat::MOONSTONE_PENDANT) > 0.0
 }
 
 fn is_at_gateway(world: &World, player: PlayerId) -> bool {
@@ -67,8 +71,8 @@ fn check_fighter(world: &World, id: PlayerId, rules: &Rules) -> Result<(), Refus
         Err((KanturuRefusal::Failed, text!("core.map_forbids_gear", item = item, map = rules.map)))
     } else if gateway.needs.is_some_and(|stat| player.sheet().get(stat) <= 0.0) {
         Err((KanturuRefusal::CannotFly, text!("kanturu.must_fly")))
-    } else if let Some(pendant) = gateway.pendant.filter(|pendant| !wears(player, *pendant)) {
-        Err((KanturuRefusal::NoPendant, text!("kanturu.no_pendant", item = pendant)))
+    } else if !has_pendant(player) {
+        Err((KanturuRefusal::NoPendant, text!("kanturu.no_pendant", item = PENDANT)))
     } else {
         Ok(())
     }

@@ -12,6 +12,7 @@ use devias_world::stats::Stat;
 use devias_world::{Chance, GameData, SessionId, World};
 
 use crate::assault::Assault;
+use crate::gateway::PENDANT;
 
 /// The most monsters of one list. The client's counter shows up to 255.
 const MOST_MONSTERS: u16 = 200;
@@ -21,8 +22,6 @@ pub(crate) struct Gateway {
     pub npc: MonsterKind,
     pub max_players: u8,
     pub min_level: u16,
-    /// It must be worn for the whole battle.
-    pub pendant: Option<ItemKind>,
     pub needs: Option<Stat>,
     pub forbids: Vec<ItemKind>,
     pub arrival_gate: GateId,
@@ -150,7 +149,6 @@ impl Reader<'_> {
             npc: record.get_as("npc", data.monsters.npcs()),
             max_players: record.get_as("max_players", 1..=Kanturu::PLACES),
             min_level: record.or_default("min_level"),
-            pendant: record.optional_as("pendant", &data.items),
             needs: record.optional_as("needs", &data.stats),
             forbids: record.list_as("forbids", &data.items),
             arrival_gate: self.arrival(record),
@@ -279,6 +277,10 @@ impl MiniGameRules for Rules {
         true
     }
 
+    fn leads_to(&self) -> Vec<MapId> {
+        vec![self.map]
+    }
+
     fn visiting_monsters(&self) -> Vec<(MapId, MonsterKind)> {
         let helpers = self.nightmare.helpers.iter().map(|(kind, _)| *kind);
         let kinds: BTreeSet<_> = self.spawns().map(|spawn| spawn.monster).chain(helpers).collect();
@@ -302,15 +304,13 @@ pub(crate) fn check(data: &GameData) -> Vec<Finding> {
                 "remove this one",
             );
         }
-        let Gateway { npc, pendant, .. } = rules.gateway;
+        let npc = rules.gateway.npc;
         if !data.maps.iter().flat_map(|map| &map.spawns).any(|spawn| spawn.monster == npc) {
             report(format!("{} stands on no map", data.monsters.name(npc)), "add it to a map's `spawns`");
         }
-        if let Some(pendant) = pendant
-            && !data.obtainable_items().iter().any(|(kind, _)| *kind == pendant)
-        {
+        if !data.obtainable_items().iter().any(|(kind, _)| *kind == PENDANT) {
             report(
-                format!("nothing gives {}", data.items.name(pendant)),
+                format!("nothing gives {}", data.items.name(PENDANT)),
                 "let it drop, or sell it in a shop",
             );
         }

@@ -73,6 +73,7 @@ built_in! {
     BOW = "is_bow_equipped",
     CROSSBOW = "is_cross_bow_equipped",
     BOOK = "is_book_equipped",
+    MOONSTONE_PENDANT = "moonstone_pendant_equipped",
     MINIMUM_WIZARDRY = "minimum_wiz_base_dmg",
     MAXIMUM_WIZARDRY = "maximum_wiz_base_dmg",
     WIZARDRY_FACTOR = "wizardry_attack_damage_increase",
