@@ -137,6 +137,19 @@ fn a_refusal_has_the_answer_that_the_client_shows() {
 }
 
 #[test]
+fn a_player_is_told_how_long_it_must_wait_inside_and_outside() {
+    let mut kit = calm_kit();
+    let [ann, bob] = ["Ann", "Bob"].map(|name| guest(&mut kit, name));
+    let ask = |kit: &mut Kit| kit.request(bob, request(PacketCode::ASK_ABOUT_CHAOS_CASTLE));
+    assert!(notices(&ask(&mut kit)).is_empty());
+    kit.wait_seconds(90);
+    assert_told(&enter(&mut kit, ann), "The fight begins in 4 min");
+    kit.wait_seconds(LOBBY - 90);
+    assert_eq!(countdowns(&kit.received(ann)), [Countdown::ChaosEntryCloses, Countdown::ChaosBegins]);
+    assert_told(&ask(&mut kit), "It opens in 5");
+}
+
+#[test]
 fn everyone_is_alone_inside_and_fights_only_after_the_start() {
     let mut kit = calm_kit();
     let [ann, bob] = ["Ann", "Bob"].map(|name| guest(&mut kit, name));

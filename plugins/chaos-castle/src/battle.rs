@@ -251,6 +251,11 @@ impl MiniGame for Battle {
     fn handle(&mut self, world: &mut World, event: SessionEvent) {
         match event {
             SessionEvent::Deadline => self.next_phase(world),
+            // The client shows no clock before the last 30 seconds, and has no chat here to ask in.
+            SessionEvent::Joined(player) => {
+                let wait = world.time_left(self.session) + self.castle.standby;
+                world.tell(player, text!("chaos-castle.waiting", time = wait));
+            }
             _ if self.phase != Phase::Fight => {}
             SessionEvent::Second => self.pass_second(world),
             SessionEvent::MonsterKilled(monster, killer) => self.monster_killed(world, monster, killer),

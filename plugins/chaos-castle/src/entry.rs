@@ -31,6 +31,10 @@ pub(crate) fn tell_opening(world: &mut World, player: PlayerId) {
     let entered = newest.map_or(0, |(_, session)| session.accounts().count());
     let entered = u8::try_from(entered).unwrap_or(u8::MAX);
     world.send(player, ServerMessage::ChaosCastle(ChaosCastle::Opening { wait, entered }));
+    if !wait.is_zero() {
+        // MuMain garbles the wait in its box: "when 0After 31 minutes you may enter".
+        world.tell(player, EntryRefusal::Closed(Some(wait)).into());
+    }
 }
 
 /// Answers the OK button of the box that [`tell_opening`] shows.

@@ -662,3 +662,10 @@ fn a_monsters_skill_names_its_target_without_a_flag() {
         writes(dialect, fall.clone(), "C1 0A 69 00 25 00 34 12 01 02");
     }
 }
+
+/// MuMain shows the first as "Chaos Castle Closing", and the second as "Chaos Castle Penetration".
+#[test]
+fn chaos_castle_counts_down_to_the_closing_door_and_then_to_the_fight() {
+    writes(Extended, M::Countdown(Countdown::ChaosEntryCloses), "C1 04 92 0A");
+    writes(Extended, M::Countdown(Countdown::ChaosBegins), "C1 04 92 0B");
+}
