@@ -27,6 +27,7 @@ mod rejoining;
 mod reload;
 mod resaved;
 mod season_drops;
+mod siege_battle;
 mod stalls;
 mod switches;
 mod timetable;

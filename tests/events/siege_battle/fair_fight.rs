@@ -1,0 +1,71 @@
+//! Bots with no more than players of their level can have, against the shipped statues and towers.
+
+use devias::world::testkit::{Adventurer, Market};
+
+use super::*;
+
+const LEVEL: u16 = 350;
+
+/// Lets five knights attack a castle whose defenders stay away. Returns whether they own it afterwards.
+fn assault(is_well_equipped: bool, minutes: u64) -> bool {
+    let mut kit = Kit::at(game(), SATURDAY_EVENING, "UTC", 1);
+    let market = Market::at(kit.world().data(), LEVEL);
+    let outfit = if is_well_equipped { Market::well_equipped } else { Market::ill_equipped };
+    let mut bots =
+        ["Wolf", "Wim", "Wen", "Wes", "Wyn"].map(|name| outfit(&market, &mut kit, name, ClassId(4)));
+    let guild = kit.form_guild("Wolves", &bots.each_ref().map(|bot| bot.client));
+    let referee = kit.join("Referee");
+    kit.say(referee, "/siege enlist Wolves");
+    kit.wait_until(|kit| Round::of(kit.world()).phase == Phase::Battle);
+    kit.say(referee, &format!("/siege time {minutes}"));
+    let valley = kit.world().standing_instance(VALLEY).unwrap();
+    for bot in &bots {
+        let id = kit.id(bot.client);
+        kit.act(|world| world.teleport(id, valley, FIELD, Direction::default()));
+    }
+    let mut turns = 0;
+    while time_left(&kit).is_some() && side(&kit, bots[0].client) != Some(1) {
+        for (number, bot) in bots.iter_mut().enumerate() {
+            if bot.prepare(&mut kit) {
+                play_turn(&mut kit, bot, number);
+            }
+        }
+        kit.wait(Adventurer::TURN);
+        turns += 1;
+    }
+    let deaths: u32 = bots.iter().map(|bot| bot.deeds.deaths).sum();
+    let statues = on_map(&kit, STATUE).len();
+    println!("{:?} of battle, {deaths} deaths, {statues} statues stand", Adventurer::TURN * turns);
+    kit.say(referee, "/siege time 0");
+    kit.wait_seconds(2);
+    Reign::of(kit.world()).owner == Some(guild)
+}
+
+/// Goes for the three gates of one way and the four statues, then through the door, and then to its post.
+fn play_turn(kit: &mut Kit, bot: &mut Adventurer, number: usize) {
+    let mut targets = on_map(kit, STATUE);
+    targets.extend(on_map(kit, GATE).into_iter().filter(|gate| [81, 93].contains(&gate.tile().x)));
+    if let Some(target) = targets.iter().map(|target| target.tile()).min_by_key(|tile| (tile.y, tile.x)) {
+        if !bot.walk_towards(kit, target, 1) {
+            bot.fight(kit, 1);
+        }
+    } else if !is_in(kit, bot.client, [151, 181, 199, 229]) {
+        if !bot.walk_towards(kit, Tile::new(94, 242), 1) {
+            kit.send(bot.client, ClientMessage::EnterGate(GateId(96)));
+        }
+    } else if let Some((npc, post)) = [(CROWN, AT_CROWN), SWITCHES[0], SWITCHES[1]].get(number)
+        && !bot.walk_towards(kit, *post, 0)
+    {
+        kit.talk_to(bot.client, *npc);
+    }
+}
+
+#[test]
+fn five_knights_in_good_gear_take_the_castle() {
+    assert!(assault(true, 120));
+}
+
+#[test]
+fn five_knights_without_gear_do_not() {
+    assert!(!assault(false, 15));
+}
