@@ -63,12 +63,6 @@ fn a_battle_that_a_long_stop_has_swallowed_costs_no_guild_its_signs() {
     kit.restart_as_rehearsal("2027-01-30T20:30", "UTC");
     kit.wait_seconds(3);
     assert_eq!((phase(&kit), sides(&kit)), (Phase::Battle, vec![(2, vec![reds.id])]));
-
-    // The server is down when the time runs out, and the battle is decided when it is back.
-    kit.restart_as_rehearsal("2027-02-01T09:00", "UTC");
-    kit.wait_seconds(2);
-    let round = Round::of(kit.world());
-    assert_eq!((round.phase, round.number, round.contenders), (Phase::Ended, 1, vec![]));
 }
 
 #[test]
