@@ -20,7 +20,7 @@ const PAGES: [&str; 10] = [
     "/tokens",
     "/log",
 ];
-const ACTIONS: [&str; 13] = [
+const ACTIONS: [&str; 14] = [
     "/tokens/create",
     "/tokens/revoke",
     "/kick",
