@@ -236,7 +236,7 @@ fn each_mistake_in_its_settings_is_named_with_its_line() {
         ("settings.times.rests = '1m'", "rest"),
         ("settings.reward.items = ['Jewel of Sole']", "Jewel of Soul"),
     ] {
-        let error = patched(patch).load().err().expect(patch).to_string();
+        let error = patched(patch).load().expect_err(patch).to_string();
         assert!(error.contains(&format!("{SETTINGS}:3")) && error.contains(problem), "{patch}: {error}");
     }
 }

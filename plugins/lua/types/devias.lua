@@ -279,6 +279,7 @@ function devias.rates(reason, handler) end
 ---@field cookies? integer Cookies that each player pays to enter.
 ---@field map? string An ordinary map to play on, among other players. Without it or `arrival_gate`, players stay where they are.
 ---@field world_event? boolean Whether it [begins by itself](plugins.md#world-events), and nobody enters.
+---@field contest? boolean Whether it is played between sides, which `game:open_contest` admits all at once.
 ---@field ranges? table<string, integer[]> The limits of [whole-number settings](scripts.md#settings), by their names.
 ---@field games? table[] Several games of this kind, each with an `id` and with the keys in which it differs.
 ---@field [string] any
@@ -1516,6 +1517,24 @@ function Monster:set_figures(figures) end
 ---@field opens_in number? The seconds until it opens. It is 0 while it is open, and nil if it never opens.
 ---@field is_running boolean Whether it has a match, also one that an earlier version of the script still runs.
 ---@field matches Match[] Its running matches.
+local Game = {}
+
+--- Starts a match of a game that has `contest = true`. All sides pay the game's `entry` and are brought to its map, or
+--- else nobody is. The first side is team 0, the next team 1, and so on. Ask the players first, for example by a command
+--- with which the other side accepts. Returns false, or refuses the one who has asked, if someone may not enter.
+--- ```lua
+--- local joust = devias.game("joust", { contest = true, entry = { fee = 100 } }, function(match)
+---   match:announce("Team " .. match:team_of(match.players[1]) .. " rides.")
+--- end)
+--- devias.command("joust", function(player)
+---   joust:open_contest { player.party[1] and player.party or player }
+--- end)
+--- --> /joust
+--- --< Team 0 rides.
+--- ```
+---@param sides (Player|Player[])[]
+---@return boolean
+function Game:open_contest(sides) end
 
 --- One running game. If its last member leaves, it ends, and its function does not go on.
 ---@class Match
@@ -1587,6 +1606,7 @@ function Match:every(interval, handler) end
 --- | `arrive` | player | Its client has loaded the match's map |
 --- | `leave` | player, reason | The reason is `died`, `left`, `disconnected` or `sent_out` |
 --- | `away`, `back` | player | It has [lost its connection](dungeons.md#a-lost-connection), and has returned in time |
+--- | `death` | player, the player who killed it | It has died and stays a member, as it does after `set_respawn` |
 --- | `kill` | player, monster | It has dealt the most damage to one of the match's monsters, which has died |
 --- | `talk` | player, npc | It has clicked on an NPC of the match's own map |
 --- | `second` | | Each second |
@@ -1602,6 +1622,7 @@ function Match:every(interval, handler) end
 ---@param event "second"|"start_again"|"called_off"
 ---@param handler fun()
 ---@overload fun(self: Match, event: "join"|"arrive"|"away"|"back", handler: fun(player: Player))
+---@overload fun(self: Match, event: "death", handler: fun(player: Player, killer: Player?))
 ---@overload fun(self: Match, event: "leave", handler: fun(player: Player, reason: string))
 ---@overload fun(self: Match, event: "kill"|"talk", handler: fun(player: Player, monster: Monster))
 function Match:on(event, handler) end
@@ -1785,6 +1806,43 @@ function Match:team_of(player) end
 --- ```
 ---@param player Player
 function Match:send_out(player) end
+
+--- Lets a member stay in the match when it dies. It then returns at this place of the match's map.
+--- ```lua
+--- match:set_respawn(player, "130,90-132,92")
+--- match:on("death", function(fallen)
+---   fallen:tell("Get up!")
+--- end)
+--- match:wait(1)
+--- player:kill()
+--- match:wait("1m")
+--- --> wait 2s
+--- --< Get up!
+--- ```
+---@param player Player
+---@param place string
+function Match:set_respawn(player, place) end
+
+--- Brings a member back to its respawn place now, with full life and without buffs. It may be alive.
+--- ```lua
+--- match:set_respawn(player, "130,90")
+--- match:respawn(player)
+--- match:wait(1)
+--- player:tell("You are at " .. player.x)
+--- --> wait 1s
+--- --< You are at 130
+--- ```
+---@param player Player
+function Match:respawn(player) end
+
+--- Lets a player watch a contest that has its own map. It is then an unseen member without a team, and can only walk.
+--- ```lua
+--- for _, onlooker in ipairs(devias.players("Noria")) do
+---   match:add_spectator(onlooker)
+--- end
+--- ```
+---@param player Player
+function Match:add_spectator(player) end
 
 --- What `match:reward` pays.
 ---@class Reward

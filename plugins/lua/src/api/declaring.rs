@@ -208,7 +208,7 @@ impl Declaring {
         let ranges = ranges.into_iter().map(|(name, (least, most))| (name, least..=most)).collect();
         defaults.entry("name").or_insert(kind.into());
         defaults.insert("kind".into(), kind.into());
-        if defaults.get("world_event") != Some(&Json::Bool(true))
+        if ["world_event", "contest"].iter().all(|key| defaults.get(*key) != Some(&Json::Bool(true)))
             && let Json::Object(entry) = defaults.entry("entry").or_insert(json!({}))
         {
             // Dungeons give each party its own match. An event is usually meant for all who come.

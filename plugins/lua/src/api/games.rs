@@ -18,7 +18,7 @@ use crate::sandbox::charge;
 pub(super) struct GameRef(pub &'static str);
 
 impl GameRef {
-    fn definitions<'w>(
+    pub fn definitions<'w>(
         &self,
         world: &'w World,
     ) -> impl Iterator<Item = &'w Arc<MiniGameDefinition>> + use<'w> {
@@ -51,7 +51,7 @@ impl Class for GameRef {
         }),
     ];
 
-    const METHODS: &[Method<Self>] = &[];
+    const METHODS: &[Method<Self>] = &[("open_contest", super::contests::open)];
 }
 
 /// Returns the first of these games that lets the player in. Fails with the reason of the one that suits its level.

@@ -147,6 +147,9 @@ impl Class for MatchRef {
             let account = arguments.take().object::<PlayerRef>()?.account;
             this.later(cx, move |world, session| world.leave_match(session, account))
         }),
+        ("set_respawn", super::contests::set_respawn),
+        ("respawn", super::contests::respawn),
+        ("add_spectator", super::contests::add_spectator),
         ("reward", reward),
         ("finish", |cx, this, _| this.later(cx, World::end_session)),
         ("cancel", |cx, this, _| this.later(cx, World::cancel_session)),

@@ -6,6 +6,7 @@ mod battles;
 mod call;
 mod channels;
 mod conditions;
+mod contests;
 mod declaring;
 mod dialogue;
 mod draft;

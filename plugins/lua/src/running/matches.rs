@@ -8,9 +8,9 @@ use std::time::Duration;
 
 use devias_saucer::cookies::Cookies;
 use devias_world::mini_games::{Entry, Leaving, MiniGame, MiniGameRules, SessionEvent};
-use devias_world::protocol::{MapId, MonsterKind};
+use devias_world::protocol::{Direction, MapId, MonsterKind};
 use devias_world::watching::{Mark, Scene};
-use devias_world::{PlayerId, PluginError, Registry, SessionId, StandIn, Text, World, text};
+use devias_world::{Killer, PlayerId, PluginError, Registry, SessionId, StandIn, Text, World, text};
 use mlua::{Function, Value};
 
 use super::Running;
@@ -23,8 +23,19 @@ use crate::script::declarations::{GameDeclaration, Handler, Table};
 use crate::script::settings::{monsters_in, read_settings};
 
 /// The names that `Match:on` takes.
-pub(crate) const MATCH_EVENTS: [&str; 10] =
-    ["join", "arrive", "leave", "away", "back", "kill", "talk", "second", "start_again", "called_off"];
+pub(crate) const MATCH_EVENTS: [&str; 11] = [
+    "join",
+    "arrive",
+    "leave",
+    "away",
+    "back",
+    "death",
+    "kill",
+    "talk",
+    "second",
+    "start_again",
+    "called_off",
+];
 
 /// What one `[[game]]` of a script's kind says beside the core's keys.
 pub(crate) struct Rules {
@@ -33,6 +44,7 @@ pub(crate) struct Rules {
     pub host: Option<StandIn>,
     map: Option<MapId>,
     is_world_event: bool,
+    is_contest: bool,
     cookies: Cookies,
     pub settings: Table,
     /// The monsters that the settings name.
@@ -57,6 +69,7 @@ pub(super) fn register(
             host: record.has("host").then(|| StandIn::read(&record.section("host"), data)),
             map: record.optional_as("map", &data.maps),
             is_world_event: record.or_default("world_event"),
+            is_contest: record.or_default("contest"),
             cookies: record.or_default("cookies"),
             monsters: monsters_in(&settings, data),
             settings,
@@ -90,6 +103,9 @@ impl MiniGameRules for Rules {
         match &running {
             Some(running) => {
                 running.set_match(session, Some(MatchState::default()));
+                if self.is_contest {
+                    bring_contestants(world, session);
+                }
                 let task = Task::new(running, self.handler).for_own_function_of(session);
                 _ = task.start(world, |cx| Ok(vec![MatchRef::value_of(cx, session)?]));
             }
@@ -104,6 +120,10 @@ impl MiniGameRules for Rules {
 
     fn is_world_event(&self) -> bool {
         self.is_world_event
+    }
+
+    fn is_contest(&self) -> bool {
+        self.is_contest
     }
 
     fn visiting_monsters(&self) -> Vec<(MapId, MonsterKind)> {
@@ -202,6 +222,18 @@ impl Match {
     }
 }
 
+/// Moves the sides of a contest to its own map, if it has one. The core leaves that to the game.
+fn bring_contestants(world: &mut World, session: SessionId) {
+    let gate = world.session(session).and_then(|it| Some(it.definition().venue.as_ref()?.arrival_gate));
+    let Some(gate) = gate else { return };
+    let area = world.data_of(session).maps.arrival(gate).area;
+    let instance = world.instance_of(session);
+    for member in world.members(session) {
+        let tile = world.random_walkable(instance, area).unwrap_or(area.centre());
+        world.teleport(member, instance, tile, Direction::default());
+    }
+}
+
 /// Returns an event's name for scripts, with the player whom it concerns and one more fact.
 fn facts_of(event: SessionEvent) -> Option<(&'static str, Option<PlayerId>, Fact)> {
     Some(match event {
@@ -212,6 +244,10 @@ fn facts_of(event: SessionEvent) -> Option<(&'static str, Option<PlayerId>, Fact
         SessionEvent::Returned(player) => ("back", Some(player), Fact::Nil),
         SessionEvent::MonsterKilled(monster, player) => ("kill", Some(player), Fact::Monster(monster)),
         SessionEvent::Talked(player, npc) => ("talk", Some(player), Fact::Monster(npc.id)),
+        SessionEvent::Died(player, Some(Killer::Player(killer))) => {
+            ("death", Some(player), Fact::Player(killer))
+        }
+        SessionEvent::Died(player, _) => ("death", Some(player), Fact::Nil),
         SessionEvent::Second => ("second", None, Fact::Nil),
         SessionEvent::StartedAgain => ("start_again", None, Fact::Nil),
         SessionEvent::CalledOff => ("called_off", None, Fact::Nil),

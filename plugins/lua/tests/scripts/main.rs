@@ -3,6 +3,7 @@
 mod annotations;
 mod channels;
 mod checking;
+mod contests;
 mod examples;
 mod features;
 mod guarantees;
