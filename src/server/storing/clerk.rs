@@ -19,6 +19,7 @@ pub(crate) enum Task {
     ReadMessenger(MessengerQuestion),
 }
 
+#[expect(clippy::large_enum_variant, reason = "an answer is passed on at once, and never stored")]
 pub(crate) enum Answer {
     Reply(StoreReply),
     /// The account was not loaded, and the channel that holds it has been asked to let go.
