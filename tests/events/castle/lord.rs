@@ -151,3 +151,35 @@ fn the_land_of_trials_is_free_without_an_owner_and_then_as_the_lord_says() {
     let [ann, poor] = [ann, poor].map(|client| kit.return_as(client));
     assert_eq!((kit.place(ann).0, kit.place(poor).0), (MapId(30), TRIALS));
 }
+
+#[test]
+fn a_script_learns_the_owner_and_levies_a_tax_beside_the_castles() {
+    let script = r#"
+        devias.command("toll", { help = "sets a toll" }, function(player)
+          devias.set_tax("shop", 10, devias.castle_owner())
+          player:tell("Hail " .. devias.castle_owner().name)
+        end)
+        devias.on("tax", function(player, zen, source) player:tell(zen .. " for " .. source) end)
+    "#;
+    let mut source = source(&[]);
+    source.files.add_patch("scripts/toll.lua", script);
+    let mut kit = Kit::new(source.load().unwrap());
+    let lord = owner(&mut kit).master;
+    set_levy(&mut kit, lord, Levy::ShopTax, 2);
+    kit.expect(lord, "/toll", "Hail Lords");
+    let ann = kit.join("Ann");
+    assert_eq!(buy_scroll(&mut kit, ann), (Some(12), 840));
+    assert_told(&kit.received(ann), "75 for script toll");
+    assert_eq!((buy_scroll(&mut kit, lord), treasury(kit.world())), ((Some(0), 750), 15));
+}
+
+#[test]
+fn without_the_plugin_there_is_no_tax_and_nobody_mixes_at_the_senior() {
+    let mut kit = kit();
+    let lord = owner(&mut kit).master;
+    set_levy(&mut kit, lord, Levy::ShopTax, 3);
+    kit.restart_with(GameSource { switched_off: vec!["castle-siege".into()], ..source(&[]) }.load().unwrap());
+    let ann = hero(&mut kit, "Ann", 200, SENIOR);
+    assert!(!kit.talk_to(ann, SENIOR).iter().any(|it| matches!(it, ServerMessage::Window { .. })));
+    assert_eq!((buy_scroll(&mut kit, ann), Reign::of(kit.world()).owner), ((None, 750), None));
+}

@@ -148,7 +148,7 @@ fn the_page_and_the_command_show_the_owner_and_the_week() {
     kit.expect(lords.master, "/siege", "Guilds register, until Tuesday 2027-01-05 00:00");
     let page = kit.browse("Reds", PANEL);
     let words = kit.page_text(page);
-    for expected in ["Lords owns the castle", "Registered guilds", "Reds", "Saturday 2027-01-09 20:00"] {
+    for expected in ["Lords owns the castle", "Reds / 0 / 51", "Saturday 2027-01-09 20:00"] {
         assert!(words.contains(expected), "{expected} in {words}");
     }
 }
