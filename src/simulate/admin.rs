@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use devias_protocol::{Name, Zen};
 use devias_world::host::{AdminAction, Holder, Serials};
 use devias_world::saving::Recipient;
-use devias_world::{AccountId, CharacterId, Text};
+use devias_world::{AccountId, CharacterId, ItemId, Text};
 
 use super::Count;
 use super::errands::RENA;
@@ -17,6 +17,8 @@ use crate::store::undo::{Approval, Request, Verdict};
 use crate::store::{DeliveryKey, Parcel, Receipt, Sent, Store};
 
 const ACTOR: &str = "simulator";
+/// After this time the admin restores what it has taken.
+const SECOND_THOUGHT: Duration = Duration::from_secs(1);
 
 /// What a pair has asked the admin for.
 #[derive(Clone, Copy)]
@@ -25,8 +27,9 @@ pub enum Wish {
     Gift(Side, u32),
     /// Zen from this side to the other.
     MoveZen(Side, u32),
-    /// A Rena from this side's bag or vault to the other side.
-    MoveRena(Side),
+    /// One of this side's Rena is taken away, and later restored.
+    TakeRena(Side),
+    RestoreRena(Side, ItemId),
 }
 
 impl Wish {
@@ -36,7 +39,8 @@ impl Wish {
             Wish::MoveZen(from, zen) => {
                 vec![(from, Asset::Zen, -i64::from(zen)), (1 - from, Asset::Zen, zen.into())]
             }
-            Wish::MoveRena(from) => vec![(from, Asset::Rena, -1), (1 - from, Asset::Rena, 1)],
+            Wish::TakeRena(from) => vec![(from, Asset::Rena, -1)],
+            Wish::RestoreRena(to, _) => vec![(to, Asset::Rena, 1)],
         }
     }
 }
@@ -46,14 +50,14 @@ impl Pair {
     pub async fn ask_admin(&self, side: Side) -> Errand {
         let zen = self.roll(1..100_000);
         let wish =
-            [Wish::Gift(side, zen), Wish::MoveZen(side, zen), Wish::MoveRena(side)][self.roll(0..3_usize)];
+            [Wish::Gift(side, zen), Wish::MoveZen(side, zen), Wish::TakeRena(side)][self.roll(0..3_usize)];
         self.provide(side, RENA, 0).await?;
         let delay = Duration::from_millis(self.roll(0..4000));
         let due = self.state().now + delay;
         self.state().wish = Some((due, wish));
         match wish {
             Wish::MoveZen(..) => self.trade(side).await,
-            Wish::Gift(..) | Wish::MoveRena(_) => self.visit_vault(side).await,
+            _ => self.visit_vault(side).await,
         }
     }
 }
@@ -85,12 +89,15 @@ impl Admin {
                 amount: Zen(zen),
                 to: Some(self.find(names[1 - from]).await?.1),
             },
-            Wish::MoveRena(from) => {
+            Wish::TakeRena(from) => {
                 let (account, _) = self.find(names[from]).await?;
                 let items = self.database.items_of(account).await?;
                 let rena = items.iter().find(|(place, item)| item.state.kind == RENA && place != "escrow");
                 let (_, rena) = rena.context("a Rena that a bot was shown is not in the database")?;
-                Request::ReturnItem { item: rena.id, to: Some(self.find(names[1 - from]).await?.1) }
+                Request::TakeItem(rena.id)
+            }
+            Wish::RestoreRena(to, item) => {
+                Request::RestoreItem { item, to: Some(self.find(names[to]).await?.1), takes_price: false }
             }
         };
         let preview = self.database.preview_undo(&pair.data, &request).await?;
@@ -104,7 +111,11 @@ impl Admin {
             Verdict::Done(_) => {
                 let again = self.database.try_undo(&pair.data, &request, &approval).await?;
                 ensure!(again == Verdict::DoneBefore, "a repeated correction came to {again:?}");
-                self.note_granted(pair, wish, Count::Corrections)
+                self.note_granted(pair, wish, Count::Corrections)?;
+                if let (Wish::TakeRena(side), Request::TakeItem(item)) = (wish, request) {
+                    pair.state().wish = Some((now + SECOND_THOUGHT, Wish::RestoreRena(side, item)));
+                }
+                Ok(())
             }
         }
     }
