@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use devias_protocol::*;
 use devias_world::GameData;
 use futures_util::future::try_join_all;
@@ -26,7 +26,7 @@ const CHARON: MonsterKind = MonsterKind(237);
 const SQUARE: u8 = 5;
 const HUNTER: Build = Build {
     class: WIZARD,
-    attributes: [300, 5_000, 30_000, 3_000, 0],
+    attributes: [300, 5_000, 30_000, 15_000, 0],
     skill: Some(EVIL_SPIRIT),
     bag: &[(MANA_POTION, 0, 32), (INVITATION, SQUARE, 1)],
 };
@@ -187,18 +187,20 @@ pub(super) async fn deal(mut clients: Vec<Client>) -> Result<()> {
         keeper.bot.send(ClientMessage::SetPrice { slot, price: PRICE }).await?;
         keeper.bot.move_item((Storage::INVENTORY, slot), (Storage::PERSONAL_STORE, shelf)).await?;
         keeper.bot.send(ClientMessage::OpenStore(StoreTitle::new("Jewels").into())).await?;
-        chat_together(keeper, buyer, BETWEEN_DEALS).await?;
+        keeper.bot.catch_up().await?;
 
         let id = keeper.bot.sight.me;
         let name = keeper.bot.name;
         buyer.bot.send(ClientMessage::BrowseStore { keeper: id, name }).await?;
+        // A store sells nothing in the first seconds after it has shown a buyer other goods.
+        chat_together(keeper, buyer, BETWEEN_DEALS).await?;
         buyer.bot.send(ClientMessage::BuyFromStore { keeper: id, name, slot: shelf }).await?;
         let outcome = buyer.bot.expect("a purchase", |message| match message {
-            ServerMessage::PersonalStore(PersonalStore::Bought { .. }) => Some(true),
-            ServerMessage::PersonalStore(PersonalStore::NotBought { .. }) => Some(false),
+            ServerMessage::PersonalStore(PersonalStore::Bought { .. }) => Some(Ok(())),
+            ServerMessage::PersonalStore(PersonalStore::NotBought { why, .. }) => Some(Err(*why)),
             _ => None,
         });
-        ensure!(outcome.await?, "{name}'s store has refused a purchase");
+        outcome.await?.map_err(|why| anyhow!("{name}'s store has refused a purchase: {why:?}"))?;
         buyer.stage.tally().sales += 1;
         keeper.bot.send(ClientMessage::CloseStore).await?;
         chat_together(keeper, buyer, BETWEEN_DEALS).await?;
