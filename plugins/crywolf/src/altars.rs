@@ -97,10 +97,18 @@ impl Altar {
         AltarView { state, attempts_left }
     }
 
+    /// Lets the elf's client fight again.
+    fn release_elf(&self, world: &mut World) {
+        if let Some((elf, id)) = self.elf().and_then(|elf| Some((elf, world.player(elf)?.object()))) {
+            world.send(elf, ServerMessage::Buff { id, buff: Crywolf::CONTRACTED, on: false });
+        }
+    }
+
     fn set_bond(&mut self, world: &mut World, rules: &AltarRules, bond: Bond) {
         world.set_monster_effect(self.npc, self.view(rules).state.effect(), false);
         if matches!(bond, Bond::Free(_)) {
             self.used += 1;
+            self.release_elf(world);
         }
         self.bond = bond;
         world.set_monster_effect(self.npc, self.view(rules).state.effect(), true);
@@ -137,6 +145,16 @@ impl Altars {
             altars.push(altar);
         }
         Altars { instance, statue, altars }
+    }
+
+    /// Takes the statue and the altars away, which ends all contracts.
+    pub fn remove(self, world: &mut World) {
+        for altar in &self.altars {
+            altar.release_elf(world);
+        }
+        for npc in self.npcs() {
+            world.remove_monster(npc);
+        }
     }
 
     /// Returns the statue and the altars.

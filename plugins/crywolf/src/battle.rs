@@ -250,6 +250,7 @@ impl Battle {
         self.enter(world, Phase::Result);
         self.army.set_fighting(world, &fortress.army, false);
         self.progress.scores.pay(world, self.session, &fortress.prizes, outcome, &self.altars.elves());
+        std::mem::take(&mut self.altars).remove(world);
         world.announce_to_all(news.clone());
         // Every channel on which nobody has fought loses at the same moment, which is no news.
         if outcome == Outcome::Victory {
@@ -283,6 +284,7 @@ impl Battle {
 
     fn end(&mut self, world: &mut World) {
         self.phase = Phase::Idle;
+        std::mem::take(&mut self.altars).remove(world);
         // The army must be gone before the safe zone is back.
         world.end_session(self.session);
         front::set_running(world, None);

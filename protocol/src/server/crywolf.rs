@@ -108,6 +108,10 @@ impl Crywolf {
     /// The time from one [`Clock`](Self::Clock) to the next.
     pub const CLOCK_INTERVAL: Duration = Duration::from_secs(20);
 
+    /// The effect that a client puts on its own elf when an altar has accepted her. She cannot act on any target until
+    /// it is taken off, or until she walks.
+    pub const CONTRACTED: BuffId = BuffId(26);
+
     /// A client asks for the state when it has come to Crywolf.
     pub const ASK_STATE: PacketCode = PacketCode { code: 0xBD, subcode: Some(0x00) };
     /// An elf asks an altar for a contract.

@@ -112,3 +112,21 @@ fn the_battle_is_lost_with_the_last_contract_whether_its_elf_dies_or_disconnects
         assert_eq!(kit.kill(ann, 1, |it| it.kind() == BALGASS), 0, "it is too late to win");
     }
 }
+
+#[test]
+fn an_elfs_client_is_let_go_however_her_contract_ends() {
+    const WAY: Direction = Direction::new(0);
+    let endings: [fn(&mut Kit, Client, Client); 3] = [
+        |kit, elf, _| kit.send(elf, ClientMessage::Walk { from: ALTARS[0], steps: vec![WAY], facing: WAY }),
+        |kit, _, ann| slay(kit, ann, 1, BALGASS),
+        |kit, _, ann| _ = kit.say(ann, "/event stop Crywolf"),
+    ];
+    for end in endings {
+        let (mut kit, elf, ann) = battle();
+        let released = ServerMessage::Buff { id: kit.player(elf).object(), buff: BuffId(26), on: false };
+        assert!(!kit.received(elf).contains(&released));
+        end(&mut kit, elf, ann);
+        kit.wait_seconds(2);
+        assert!(kit.received(elf).contains(&released));
+    }
+}

@@ -164,15 +164,15 @@ fn the_six_states_follow_the_clock_and_only_crywolf_hears_them() {
 
 #[test]
 fn it_is_announced_and_listed_and_a_game_master_can_start_and_stop_it() {
-    let mut kit = Kit::at(game(), "2027-01-04T20:35", ZONE, 0);
+    let mut kit = wednesday(game(), "18:35");
     let ann = knight(&mut kit, "Ann");
-    kit.expect(ann, "/raid post crywolf 21:00", "Crywolf");
+    kit.expect(ann, "/raid post crywolf 20:30", "Crywolf");
     kit.expect(ann, "/event start Crywolf", "The battle begins in 18 min");
     kit.wait_seconds(10 * 60 + 1);
     assert_eq!(notices(&kit.received(ann)).matches("marches on Crywolf").count(), 8);
     assert_eq!(state(&mut kit, ann), (Occupation::War, CrywolfPhase::Approach));
     kit.expect(ann, "/crywolf", "The battle begins in 8 min");
-    assert!(kit.world().watchable_games().len() == 1);
+    assert_eq!(kit.world().watchable_games().len(), 1);
     kit.expect(ann, "/event stop Crywolf", "This battle does not count");
     kit.wait_seconds(2);
     assert_eq!(state(&mut kit, ann), (Occupation::Peace, CrywolfPhase::Idle));

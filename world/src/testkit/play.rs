@@ -80,9 +80,16 @@ impl Kit {
 
     /// Takes a game master to a tile beside the first NPC of this kind on a standing map.
     pub fn go_to_npc(&mut self, client: Client, kind: MonsterKind) {
-        let spawns =
-            self.world().data().maps.iter().flat_map(|map| map.spawns.iter().map(|spawn| (map.id, *spawn)));
-        let (map, spawn) = { spawns }.find(|(_, spawn)| spawn.monster == kind).expect("such an NPC on a map");
+        let world = self.world();
+        let spawns = world.data().maps.iter().flat_map(|map| map.spawns.iter().map(|spawn| (map.id, *spawn)));
+        // An NPC that wanders is at only one of its spawns.
+        let is_away = |map: MapId| {
+            !world
+                .monsters_in(world.standing_instance(map).unwrap_or_default())
+                .any(|(_, it)| it.kind() == kind)
+        };
+        let of_kind = spawns.filter(|(_, spawn)| spawn.monster == kind);
+        let (map, spawn) = of_kind.min_by_key(|(map, _)| is_away(*map)).expect("such an NPC on a map");
         let tile = spawn.area.centre();
 
         self.say(client, &format!("/move {} {} {}", map.0, tile.x.saturating_sub(1), tile.y));
