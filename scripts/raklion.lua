@@ -54,8 +54,7 @@ local text = devias.texts {
 
 local ranking = devias.ranking("raklion", "Raklion")
 
---- An owner changes these in seed-data/mini-games/raklion.toml.
----@class RaklionSettings
+--- An owner changes these in seed-data/mini-games/raklion.toml. The match reads each length of time as seconds.
 local SETTINGS = {
   eggs = {
     first = { monster = "Spider Eggs 1", at = { "141,27", "146,34", "152,31", "152,30", "145,24", "144,24" } },
@@ -118,7 +117,7 @@ local LAST_PATTERN = 7
 
 ---@class Round: SavedRound
 ---@field match Match
----@field settings RaklionSettings
+---@field settings table<string, any>
 ---@field boss Monster It is nil until he has come.
 ---@field victor? Player
 ---@field summoned table<integer, Monster> By the numbers of their places.
@@ -127,18 +126,24 @@ local LAST_PATTERN = 7
 local Round = {}
 Round.__index = Round
 
+---@param set table<integer, true>
+---@return table<integer, true>
+local function copy_set(set)
+  local copy = {}
+  for member in pairs(set) do
+    copy[member] = true
+  end
+  return copy
+end
+
 --- Copies the saved values of a round. A table that was read from `saved` does not outlast a wait.
 ---@param from SavedRound
 ---@return SavedRound
 local function copy_saved(from)
-  local copy = { state = from.state, pattern = from.pattern, life = from.life, seconds = from.seconds }
-  for _, set in ipairs { "broken", "fighters" } do
-    copy[set] = {}
-    for member in pairs(from[set]) do
-      copy[set][member] = true
-    end
-  end
-  return copy
+  return {
+    state = from.state, pattern = from.pattern, life = from.life, seconds = from.seconds,
+    broken = copy_set(from.broken), fighters = copy_set(from.fighters),
+  }
 end
 
 --- Begins a round, or goes on with the one that a restart has cut short.
@@ -148,7 +153,7 @@ function Round.begin(match)
   local fresh = { state = State.EGGS, broken = {}, fighters = {}, pattern = 0 }
   local round = copy_saved(match.resumed and devias.channel.saved.round or fresh) --[[@as Round]]
   round.match = match
-  round.settings = match.settings --[[@as RaklionSettings]]
+  round.settings = match.settings
   round.summoned = {}
   round.shield_left = 0
   round.empty_for = 0

@@ -71,7 +71,7 @@ fn the_states_have_the_clients_layout_in_both_dialects() {
 
 /// Plays a round with five knights of level 400 in gear at +9, who have so many points from resets. Returns whether they win.
 fn party_wins(reset_points: u16) -> bool {
-    let mut kit = Kit::at(game(), "2027-01-04T11:10", "UTC", 1);
+    let mut kit = kit();
     let market = Market::at(kit.world().data(), 400);
     let mut bots = Vec::new();
     for name in ["Ann", "Bob", "Cid", "Dan", "Eve"] {
