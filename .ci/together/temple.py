@@ -1,5 +1,8 @@
 """Two players meet in Illusion Temple. One brings the relic home twice, and wins when the other leaves."""
-from stage import NO_SLOT, perform
+from stage import NO_SLOT, muclient, perform
+
+# The strict client lacks the phases, and is lenient about the lengths that MuMain pads.
+muclient._RULES += " BF.09:1:6 BF.01:1:14+6@13 BF.02:1:12 BF.04:1:7+20@6"
 
 MIRAGE, STATUE, STORAGES = 385, 380, (383, 384)
 TEMPLE = 0xBF

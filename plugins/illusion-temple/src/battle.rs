@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use devias_world::mini_games::{Hostility, MiniGame, SessionEvent, Team};
 use devias_world::protocol::{
-    Countdown, Direction, ServerMessage, Temple, TemplePhase, TempleRow, TempleSkill, TempleState,
+    Countdown, Direction, GateId, ServerMessage, Temple, TemplePhase, TempleRow, TempleSkill, TempleState,
     TempleTeam, TerrainFlags,
 };
 use devias_world::rand::seq::SliceRandom;
@@ -304,6 +304,14 @@ impl MiniGame for Battle {
             scene.figures.push((text!("illusion-temple.carrier"), Text::plain(carrier.name())));
         }
         Some(scene)
+    }
+
+    /// The client asks for no short cut while it has the relic.
+    fn may_pass(&self, world: &mut World, player: PlayerId, _: GateId) -> Result<(), Text> {
+        match self.relic.carrier(world) {
+            Some((carrier, _)) if carrier == player => Err(text!("illusion-temple.no_short_cut")),
+            _ => Ok(()),
+        }
     }
 
     fn handle(&mut self, world: &mut World, event: SessionEvent) {

@@ -100,14 +100,14 @@ fn a_result_that_was_never_saved_is_never_shown_and_the_ticket_comes_back() {
 #[test]
 fn a_team_whose_opponents_leave_wins_by_its_points_or_gets_its_tickets_back() {
     let (mut kit, [ally, foe]) = decided();
-    kit.say(foe, "/move Lorencia");
+    kit.say(foe, "/move Lorencia 130 130");
     assert_told(&kit.received(ally), "MU Alliance has won");
     kit.send(ally, TempleRequest::ClaimPrize.into());
     assert_eq!([ally, foe].map(|it| holdings(&kit, it)), [(1, 0, 12), (0, 0, 0)]);
 
     let (mut kit, [ally, foe]) = fight();
     score_point(&mut kit, ally);
-    kit.say(foe, "/move Lorencia");
+    kit.say(foe, "/move Lorencia 130 130");
     assert_told(&kit.received(ally), "The other team has left");
     assert_eq!([ally, foe].map(|it| holdings(&kit, it)), [(0, 1, 0), (0, 0, 0)]);
     assert_eq!(kit.place(ally).0, DEVIAS);

@@ -51,7 +51,7 @@ fn however_its_carrier_goes_the_relic_stays_in_the_temple_once() {
         die,
         |kit, client| kit.disconnect(client),
         |kit, client| kit.send(client, ClientMessage::Logout(Logout::ToCharacterList)),
-        |kit, client| _ = kit.say(client, "/move Lorencia"),
+        |kit, client| _ = kit.say(client, "/move Lorencia 130 130"),
         |kit, client| {
             let slot = relic_slot(kit, client).unwrap();
             kit.send(client, ClientMessage::Drop { slot, at: QUIET });
@@ -110,4 +110,18 @@ fn no_ending_of_the_game_or_the_server_lets_the_relic_out() {
         assert_eq!((relic_slot(&kit, ally), kit.store.count(RELIC)), (None, 0));
         assert_eq!(kit.count(ally, SCROLL), u32::from(number < 3), "ending {number}");
     }
+}
+
+#[test]
+fn a_short_cut_takes_everyone_but_the_carrier() {
+    let (mut kit, [ally, foe]) = fight();
+    take_relic(&mut kit, ally);
+    let [carrier, other] = [ally, foe].map(|client| {
+        step_to(&mut kit, client, Tile::new(136, 100));
+        kit.request(client, ClientMessage::EnterGate(GateId(160)))
+    });
+    assert_told(&carrier, "cannot go through a portal");
+    assert!(kit.place(ally).1.x < 140 && relic_slot(&kit, ally).is_some());
+    // Its panel is not opened anew, which would reset it.
+    assert_eq!((kit.place(foe).1.x, is_playing(&kit, foe), phases(&other)), (170, true, vec![]));
 }

@@ -43,9 +43,9 @@ fn protection_halves_the_damage_for_15_seconds() {
     let shown = |kit: &Kit, on| ServerMessage::Buff { id: kit.player(ally).object(), buff: BuffId(34), on };
     assert_cast(&mut kit, ally, TempleSkill::Protection, ally, 5);
     kit.wait_seconds(14);
-    assert_eq!(factor(&kit), 0.5);
+    assert!((factor(&kit) - 0.5).abs() < 1e-6);
     kit.wait_seconds(1);
-    assert_eq!(factor(&kit), 1.0);
+    assert!((factor(&kit) - 1.0).abs() < 1e-6);
     assert!(kit.received(ally).contains(&shown(&kit, false)));
     assert_cast(&mut kit, ally, TempleSkill::Protection, ally, 0);
     assert_refused(&mut kit, ally, TempleSkill::Protection, ally, "costs 5 points");

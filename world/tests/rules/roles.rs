@@ -92,7 +92,7 @@ fn a_games_party_is_fixed_and_its_members_return_to_their_seats() {
     let guest = kit.player(cid).object();
     assert_told(&kit.request(bob, ClientMessage::InviteToParty(guest)), "cannot change your party");
 
-    kit.say(bob, "/move Devias");
+    kit.say(bob, "/move Devias 200 40");
     assert_eq!(party(&kit, cid), "Bob Cid");
     kit.act(|world| world.end_session(session));
     assert_eq!([ann, dee].map(|it| party(&kit, it)), ["Ann Bob Cid", "Dee"]);
@@ -164,7 +164,7 @@ fn a_lent_item_is_never_saved_and_does_not_leave_the_game() {
     kit.wait_seconds(5);
     assert_eq!([BLESS, ItemKind::new(14, 14)].map(|kind| kit.store.count(kind)), [0, 2]);
     let slot = lent_slots(&kit, ann)[0];
-    assert!(kit.say(ann, "/move Devias").contains(&ServerMessage::SlotEmptied(slot)));
+    assert!(kit.say(ann, "/move Devias 200 40").contains(&ServerMessage::SlotEmptied(slot)));
     kit.crash();
     let bob = kit.return_as(bob);
     assert!(lent_slots(&kit, bob).is_empty() && kit.store.count(BLESS) == 0);
@@ -190,10 +190,10 @@ fn a_disguise_and_an_effect_are_shown_to_newcomers_and_end_with_the_map() {
     kit.wait_seconds(5);
     assert_eq!(is_dressed(kit.received(ann)), [true; 2]);
     kit.say(ann, "/move Lorencia 135 125");
-    kit.say(bob, "/move Devias");
+    kit.say(bob, "/move Devias 200 40");
     assert_eq!(is_dressed(kit.say(bob, "/move Lorencia 135 125")), [true; 2]);
 
-    let leaving = kit.say(ann, "/move Devias");
+    let leaving = kit.say(ann, "/move Devias 200 40");
     let is_herself =
         |it: &ServerMessage| matches!(it, ServerMessage::PlayersAppear(all) if all[0].id == object);
     assert!(leaving.contains(&crown(false)) && leaving.iter().any(is_herself));
