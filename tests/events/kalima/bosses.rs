@@ -131,7 +131,10 @@ fn kalima_is_among_the_events_and_can_be_watched() {
 /// Lets knights throw a Lost Map and fight their way to the boss by ordinary requests. Returns whether they killed him
 /// before all were dead or half an hour had passed.
 fn expedition(map_level: u8, level: u16, size: usize, is_well_equipped: bool) -> bool {
-    let mut kit = kit();
+    // Marlon, who has the class quests, would be wandering.
+    let mut source = source(&[]);
+    source.switched_off.push("invasions".into());
+    let mut kit = Kit::new(source.load().unwrap());
     let market = Market::at(kit.world().data(), level);
     let outfit = if is_well_equipped { Market::well_equipped } else { Market::ill_equipped };
     let mut bots: Vec<_> =
