@@ -1,14 +1,16 @@
 //! `/siege`, and the game masters' commands that set a siege up.
 
-use devias_world::Argument::Word;
+use devias_world::Argument::{Optional, Word};
 use devias_world::guilds::GuildId;
-use devias_world::protocol::Name;
-use devias_world::{Arguments, Command, CommandError, PlayerId, PluginError, Registry, Role, World, text};
+use devias_world::protocol::{CastleNews, CastleRequest, Levy, Name, Zen};
+use devias_world::{
+    Arguments, Command, CommandError, PlayerId, PluginError, Registry, Role, Thousands, World, text,
+};
 
 use crate::round::{self, Round};
 use crate::settings::{self, Settings};
 use crate::week::Phase;
-use crate::{PANEL, battle, draw, guardsman, panel, reign, watch};
+use crate::{PANEL, battle, draw, guardsman, panel, reign, requests, watch};
 
 type Outcome = Result<(), CommandError>;
 
@@ -19,6 +21,11 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
         world.show_panel(visitor, PANEL);
         Ok(())
     })?;
+    // The page of taxes in the Senior's window crashes MuMain on Linux, so the lord needs another way.
+    let tax = Command::new("siege tax", text!("castle-siege.help_tax"));
+    registry.command(tax.takes(&[Word("shop|mix"), Word("PERCENT")]), set_tax)?;
+    let treasury = Command::new("siege treasury", text!("castle-siege.help_treasury"));
+    registry.command(treasury.takes(&[Optional("ZEN")]), take_zen)?;
     let staff = |name, help| Command::new(name, help).only_for(Role::GameMaster);
     registry
         .command(staff("siege phase", text!("castle-siege.help_phase")).takes(&[Word("PHASE")]), set_phase)?;
@@ -26,6 +33,27 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
         .command(staff("siege enlist", text!("castle-siege.help_enlist")).takes(&[Word("GUILD")]), enlist)?;
     registry
         .command(staff("siege owner", text!("castle-siege.help_owner")).takes(&[Word("GUILD")]), set_owner)
+}
+
+fn set_tax(world: &mut World, player: PlayerId, arguments: &mut Arguments) -> Outcome {
+    let levy = arguments.take_as([(Levy::ShopTax, "shop"), (Levy::MixTax, "mix")])?;
+    let percent: u32 = arguments.take()?;
+    if let CastleNews::LevySet(Ok(_)) =
+        requests::answer_typed(world, player, CastleRequest::SetLevy(levy, percent))?
+    {
+        world.tell(player, text!("castle-siege.tax_set", percent = percent));
+    }
+    Ok(())
+}
+
+fn take_zen(world: &mut World, player: PlayerId, arguments: &mut Arguments) -> Outcome {
+    let zen = Zen(arguments.optional()?.unwrap_or(0));
+    if let CastleNews::ZenTaken(Ok(left)) =
+        requests::answer_typed(world, player, CastleRequest::TakeZen(zen))?
+    {
+        world.tell(player, text!("castle-siege.treasury_left", zen = Thousands(left)));
+    }
+    Ok(())
 }
 
 fn set_phase(world: &mut World, player: PlayerId, arguments: &mut Arguments) -> Outcome {

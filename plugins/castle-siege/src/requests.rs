@@ -99,6 +99,18 @@ fn talk_to_senior(world: &mut World, player: PlayerId, npc: Npc) {
     }
 }
 
+/// Answers a request that was typed in chat, as if the client had sent it. Returns the answer.
+pub(crate) fn answer_typed(
+    world: &mut World,
+    player: PlayerId,
+    request: CastleRequest,
+) -> Result<CastleNews, Text> {
+    if !is_at_right_npc(world, player, request) {
+        return Err(text!("castle-siege.go_to_senior"));
+    }
+    Ok(answer(world, player, request))
+}
+
 fn is_at_right_npc(world: &World, player: PlayerId, request: CastleRequest) -> bool {
     use CastleRequest::*;
     let settings = Settings::of(world.data());

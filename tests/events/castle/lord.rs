@@ -183,3 +183,18 @@ fn without_the_plugin_there_is_no_tax_and_nobody_mixes_at_the_senior() {
     assert!(!kit.talk_to(ann, SENIOR).iter().any(|it| matches!(it, ServerMessage::Window { .. })));
     assert_eq!((buy_scroll(&mut kit, ann), Reign::of(kit.world()).owner), ((None, 750), None));
 }
+
+#[test]
+fn the_lord_can_type_what_the_page_of_taxes_does() {
+    let mut kit = kit();
+    let lord = owner(&mut kit).master;
+    kit.on_another_channel(|store| store.add_to_server_value(TREASURY, 5000));
+    kit.expect(lord, "/siege tax mix 2", "now 2%");
+    kit.expect(lord, "/siege treasury", "holds 5,000 Zen");
+    kit.expect(lord, "/siege treasury 3000", "holds 2,000 Zen");
+    assert_eq!((Reign::of(kit.world()).mix_tax, zen(&kit, lord)), (2, 100_003_000));
+    let ann = hero(&mut kit, "Ann", 200, SENIOR);
+    kit.expect(ann, "/siege treasury 1", "Only the castle's lord");
+    kit.go_to_npc(lord, GUARD);
+    kit.expect(lord, "/siege treasury 1", "Go to the castle's Senior");
+}

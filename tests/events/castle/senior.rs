@@ -26,6 +26,14 @@ fn give_jewels(kit: &mut Kit, client: Client, count: usize) {
 }
 
 #[test]
+fn the_structures_are_numbered_as_in_the_clients_picture() {
+    let mut kit = kit();
+    let lord = owner(&mut kit).master;
+    let places = [GATE, STATUE].map(|id| row(&mut kit, lord, StructureId { number: 1, ..id }).at);
+    assert_eq!(places, [Tile::new(93, 204), Tile::new(94, 227)], "the first is nearest to the throne");
+}
+
+#[test]
 fn repairs_and_new_gates_cost_what_the_client_shows() {
     let mut kit = kit();
     let lord = owner(&mut kit).master;

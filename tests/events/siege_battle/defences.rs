@@ -57,7 +57,7 @@ fn a_gate_is_shut_until_a_defender_opens_it_or_an_attacker_breaks_it() {
     assert!(kit.nearest(wolves[0], GATE).health() < 1_900_000);
     kit.kill(wolves[0], 1, |monster| monster.object() == gate);
     assert!(is_open(&kit));
-    assert_told(&kit.received(lions[1]), "Gate 2 has fallen");
+    assert_told(&kit.received(lions[1]), "Gate 5 has fallen");
     assert_told(&kit.talk_to(lions[0], LEVER), "destroyed");
 }
 
