@@ -17,7 +17,7 @@ hands = [{ monster = "Maya's Left Hand", area = "198,60" }]
 SHORT_BATTLE = f"""
 [[game]]
 id = "kanturu"
-phases = {{ entry = "1s", refill = "1s", pause = "1s", maya_rises = "1s", maya_falls = "1s", nightmare_rises = "1s" }}
+phases = {{ entry = "1s", refill = "1s", pause = "1s", loot = "1s", maya_rises = "1s", maya_falls = "1s", nightmare_rises = "1s" }}
 nightmare = {{ area = "80,97", guards = [] }}
 {ROUND * 3}
 """

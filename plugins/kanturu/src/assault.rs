@@ -318,7 +318,12 @@ impl Assault {
                 for fighter in self.fighters(world) {
                     world.add_points(fighter, RANKING, rules.rounds[usize::from(round)].points);
                 }
-                self.enter_stage(world, Stage::RoundWon(round), rules.phases.pause);
+                if round + 1 < Stage::ROUNDS {
+                    self.enter_stage(world, Stage::RoundWon(round), rules.phases.pause);
+                } else {
+                    self.enter_stage(world, Stage::RoundWon(round), rules.phases.loot);
+                    world.announce_to_members(self.session, text!("kanturu.loot", time = self.left));
+                }
             }
             Stage::Nightmare if self.field.bosses.is_empty() => self.win(world),
             _ => {}

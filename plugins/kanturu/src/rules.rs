@@ -35,6 +35,8 @@ pub(crate) struct Phases {
     pub refill: Duration,
     /// After a fight, and before Nightmare's film.
     pub pause: Duration,
+    /// In place of the pause after the last round, whose loot stays behind on Maya's platform.
+    pub loot: Duration,
     pub maya_rises: Duration,
     pub maya_falls: Duration,
     pub nightmare_rises: Duration,
@@ -239,6 +241,7 @@ impl Rules {
                 entry: phases.time("entry"),
                 refill: phases.time("refill"),
                 pause: phases.time("pause"),
+                loot: phases.time("loot"),
                 maya_rises: phases.time("maya_rises"),
                 maya_falls: phases.time("maya_falls"),
                 nightmare_rises: phases.time("nightmare_rises"),

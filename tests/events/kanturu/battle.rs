@@ -15,6 +15,7 @@ fn a_won_battle_passes_the_clients_stages_in_order_and_no_monster_meets_a_film()
     let ann = guest(&mut kit, "Ann");
     let mut seen = enter(&mut kit, ann);
     let mut killed = Vec::new();
+    let mut seconds_to_loot = 0;
     while stages(&seen).last() != Some(&Stage::TowerOpen) {
         match stages(&seen).last().unwrap() {
             Stage::Horde(_) | Stage::Hands(_) | Stage::Nightmare => {
@@ -22,7 +23,8 @@ fn a_won_battle_passes_the_clients_stages_in_order_and_no_monster_meets_a_film()
                 killed.push(foes(&kit));
                 kill_all(&mut kit, ann);
             }
-            _ => {
+            stage => {
+                seconds_to_loot += u32::from(*stage == Stage::RoundWon(2));
                 assert_eq!(foes(&kit), 0);
                 kit.wait_seconds(1);
             }
@@ -35,6 +37,7 @@ fn a_won_battle_passes_the_clients_stages_in_order_and_no_monster_meets_a_film()
     let later = [1, 2].map(|round| [Entry(round), Horde(round), Hands(round), RoundWon(round)]).concat();
     let last = [MayaFalls, Landing, NightmareRises, Nightmare, NightmareDead, TowerOpen];
     assert_eq!(stages(&seen), [&first[..], &later[..], &last[..]].concat());
+    assert_eq!(seconds_to_loot, 20);
     assert_eq!(killed, [40, 1, 40, 1, 20, 2, 16]);
     assert_eq!(outcomes(&seen), [true]);
     for with_stones in [true, false] {

@@ -59,7 +59,7 @@ fn the_gateway_waits_for_its_first_player_and_again_if_that_one_leaves() {
     assert!(events(&mut kit, ann).contains("Kanturu: The Gateway closes in 20 s."));
     kit.go_to_npc(ann, GATEWAY);
     kit.wait_seconds(60);
-    assert_told(&enter(&mut kit, ann), "begins in 2 min");
+    assert_told(&enter(&mut kit, ann), "begins in 120 s");
     assert_eq!(kit.place(ann).0, TOWER);
 }
 

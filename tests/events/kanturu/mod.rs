@@ -70,7 +70,7 @@ fn kill_all(kit: &mut Kit, client: Client) -> usize {
 
 /// From the start of the first round to the start of the fight with Nightmare.
 fn beat_maya(kit: &mut Kit, client: Client) {
-    for pause in [5 + 60, 5 + 60, 5 + 10 + 5 + 10] {
+    for pause in [5 + 60, 5 + 60, 20 + 10 + 5 + 10] {
         kill_all(kit, client);
         kill_all(kit, client);
         kit.wait_seconds(pause);
@@ -98,7 +98,8 @@ fn stages(messages: &[ServerMessage]) -> Vec<Stage> {
 
 /// Goes to the Gateway Machine, and returns its stage, whether its button works, and its time.
 fn window(kit: &mut Kit, client: Client) -> (Stage, bool, Duration) {
-    kit.go_to_npc(client, GATEWAY);
+    // MuMain talks from here without walking any nearer.
+    kit.say(client, "/move Kanturu Relics 141 184");
     kit.received(client);
     match news(&kit.talk_to(client, GATEWAY))[..] {
         [Kanturu::Gateway { stage, may_enter, left, .. }] => (stage, may_enter, left),

@@ -34,10 +34,10 @@ fn anyone_reaches_elphis_for_23_hours_across_restarts_and_then_she_comes_out_aga
     kit.reload(source(&[]).load().unwrap());
     assert_eq!(refinery(&kit), open);
 
-    kit.restart_at("2027-01-05T18:59", BERLIN);
+    kit.restart_as_rehearsal("2027-01-05T18:59", BERLIN);
     assert_eq!(refinery(&kit), open);
     let bob = hero(&mut kit, "Bob", 10, GATEWAY);
-    assert!(matches!(window(&mut kit, bob), (Stage::TowerOpen, true, left) if left.as_secs() / 60 == 5));
+    assert!(matches!(window(&mut kit, bob), (Stage::TowerOpen, true, left) if left.as_secs() / 60 == 6));
     assert_eq!(stages(&enter(&mut kit, bob)), [Stage::TowerOpen]);
     step_to(&mut kit, bob, BESIDE_ELPHIS);
     give(&mut kit, bob, GEMSTONE, 0);
@@ -46,7 +46,7 @@ fn anyone_reaches_elphis_for_23_hours_across_restarts_and_then_she_comes_out_aga
     kit.send(bob, ClientMessage::MoveItem { from, to: (Storage::REFINERY, Slot(0)) });
     assert_eq!(kit.count(bob, GEMSTONE), 0);
 
-    kit.wait_seconds(6 * 60);
+    kit.wait_seconds(7 * 60);
     assert_eq!(stages(&kit.received(bob)), [Stage::TowerOpen, Stage::TowerClosing, Stage::Closed]);
     assert_eq!((kit.place(bob).0, refinery(&kit)), (RELICS, closed));
     assert_eq!(kit.count(bob, GEMSTONE), 1, "what lay in her machine has come back");
@@ -57,7 +57,8 @@ fn anyone_reaches_elphis_for_23_hours_across_restarts_and_then_she_comes_out_aga
 fn a_tower_that_closed_while_the_server_was_down_can_be_won_and_paid_again() {
     let mut kit = kit();
     let ann = win(&mut kit, "Ann");
-    kit.restart_at("2027-01-06T12:00", BERLIN);
+    kit.restart_as_rehearsal("2027-01-06T12:00", BERLIN);
+    assert!(refinery(&kit).0, "the saved tower is found, and closes in the first second");
     kit.wait_seconds(3);
     let ann = kit.return_as(ann);
     assert!(matches!(window(&mut kit, ann), (Stage::Entry(0), true, _)));
@@ -82,7 +83,7 @@ fn under_a_timetable_the_tower_closes_with_the_event() {
     let timetable = "kind = \"kanturu\"\nstarts = [\"20:00\"]\nopen_for = \"7m\"";
     let mut kit = kit_with(&[(FILE, "kind = \"kanturu\"", timetable)]);
     let ann = win(&mut kit, "Ann");
-    assert_told(&kit.received(ann), "Refinement is open for 2 min");
+    assert_told(&kit.received(ann), "Refinement is open for 110 s");
     kit.wait_seconds(130);
     assert_eq!((kit.place(ann).0, refinery(&kit).0), (RELICS, false));
     assert!(matches!(window(&mut kit, ann), (Stage::Closed, false, left) if left > Duration::from_hours(23)));

@@ -9,7 +9,8 @@ use crate::kernel::{MonsterId, PlayerId, Unworded};
 use crate::space::Entity;
 
 /// The furthest that a player can be from an NPC and talk to it. It allows for talking across a counter.
-pub(crate) const TALKING_DISTANCE: u8 = 6;
+/// A client draws the Gateway Machine two tiles nearer than it stands, and so talks to it from this far.
+pub(crate) const TALKING_DISTANCE: u8 = 7;
 
 /// What a talk hook did.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
