@@ -28,9 +28,10 @@ def scene(stage):
     assert not slots_of(ann, SYMBOL) and ann.inventory[slot].level == 1, ann.inventory
 
     assert ann.drop(slot) and not slots_of(ann, LOST_MAP)
-    # The client plays the portal's rise only if the top bit of its id is set, and names it after its summoner.
-    portal = bob.expect(0x1F, since=0)
-    assert (portal[5] >> 7, portal.be(7), portal.text(14, 10)) == (1, FIRST_PORTAL, "Ann"), portal
+    # The summon's packet can crash MuMain, which gets the portal as a transformed player.
+    code, kind_at, name_at = (0x1F, 7, 14) if stage.dialect == "classic" else (0x45, 9, 11)
+    portal = bob.expect(code, since=0)
+    assert (portal[5] >> 7, portal.be(kind_at), portal.text(name_at, 10)) == (1, FIRST_PORTAL, "Ann"), portal
     for player in [ann, bob]:
         player.wait(lambda: player.me.map == FIRST_KALIMA)
         player.go("Kalima 1 27 76")

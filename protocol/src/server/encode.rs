@@ -96,7 +96,7 @@ impl ServerMessage {
                 scope::transformed_appears(dialect, player, *shape, out)
             }
             Self::MonstersAppear(monsters) => scope::monsters_appear(monsters, out),
-            Self::SummonAppears { monster, owner } => scope::summon_appears(monster, *owner, out),
+            Self::SummonAppears { monster, owner } => scope::summon_appears(dialect, monster, *owner, out),
             Self::Disappear(ids) => scope::disappear(C1, 0x14, ids, |id| id.0, out),
             Self::DropsAppear(drops) => scope::drops_appear(dialect, drops, out),
             Self::DropsDisappear(ids) => scope::disappear(C2, 0x21, ids, |id| id.0, out),

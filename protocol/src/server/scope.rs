@@ -153,7 +153,25 @@ pub(super) fn monsters_appear(monsters: &[MonsterView], out: &mut BytesMut) {
     }
 }
 
-pub(super) fn summon_appears(monster: &MonsterView, owner: Name, out: &mut BytesMut) {
+pub(super) fn summon_appears(dialect: Dialect, monster: &MonsterView, owner: Name, out: &mut BytesMut) {
+    /// MuMain writes past the end of the name of such a summon, and can crash. It draws a transformed player in the same
+    /// way, and with the same name.
+    const GATES_TO_KALIMA: std::ops::RangeInclusive<u16> = 152..=158;
+    if dialect == Dialect::Extended && GATES_TO_KALIMA.contains(&monster.kind.0) {
+        let MonsterView { id, kind, at, heading, facing, fresh } = *monster;
+        let player = PlayerView {
+            id,
+            name: owner,
+            appearance: Appearance::default(),
+            at,
+            heading,
+            facing,
+            speeds: Speeds::default(),
+            standing: Standing::default(),
+            fresh,
+        };
+        return transformed_appears(dialect, &player, kind, out);
+    }
     let mut packet = Writer::new(out, C2, &[0x1F, 1]);
     monster.write(&mut packet);
     packet.name(owner).u8(0);

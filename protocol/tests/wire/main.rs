@@ -9,6 +9,7 @@ mod gens;
 mod guilds;
 mod helper;
 mod item_options;
+mod kalima;
 mod master;
 mod messenger;
 mod personal_stores;
