@@ -158,7 +158,7 @@ pub(super) fn summon_appears(dialect: Dialect, monster: &MonsterView, owner: Nam
     /// way, and with the same name.
     const GATES_TO_KALIMA: std::ops::RangeInclusive<u16> = 152..=158;
     if dialect == Dialect::Extended && GATES_TO_KALIMA.contains(&monster.kind.0) {
-        let MonsterView { id, kind, at, heading, facing, fresh } = *monster;
+        let MonsterView { id, kind, at, heading, facing, fresh, .. } = *monster;
         let player = PlayerView {
             id,
             name: owner,

@@ -15,6 +15,7 @@ fn summon(kind: u16) -> ServerMessage {
         heading: at,
         facing: Direction::new(0),
         fresh: true,
+        effect: None,
     };
     ServerMessage::SummonAppears { monster, owner: name("hero") }
 }
