@@ -1,120 +1,89 @@
-//! The whole battle with the shipped figures, played by bots that have only what a player can have.
+//! The whole battle with the shipped figures and times, played by bots that have only what a player can have.
 
 use devias::world::testkit::{Adventurer, Market};
 
+use super::decoys::Decoy;
 use super::*;
 
-/// Where the elves wait who are not needed at an altar yet. No group and no shot comes there.
-const RESERVE: Tile = Tile::new(138, 12);
-/// Where Balgass comes.
+/// Where the knights wait for Balgass. No group and no shot comes there.
+const RESERVE: Tile = Tile::new(116, 5);
+/// Near where Balgass appears.
 const AMBUSH: Tile = Tile::new(106, 74);
-/// The order in which the altars are taken.
-const ORDER: [usize; 5] = [0, 4, 1, 3, 2];
-/// The elves hold this many altars at a time, and keep the others for later.
-const HELD: usize = 2;
+/// The turn at which the knights set out, half a minute before he is due.
+const MARCH_OUT: u32 = 1450;
 
-struct Defence {
-    kit: Kit,
-    elves: Vec<Adventurer>,
-    fighters: Vec<Adventurer>,
-    /// The altar that each elf holds or is going to.
-    posts: Vec<Option<usize>>,
-    /// It stands in the camp and reads the gauge, as every player can.
-    herald: Client,
-    altars: [Altar; 5],
-    log: Vec<String>,
-}
-
-impl Defence {
-    fn gather(level: u16, elves: usize, fighters: usize) -> Defence {
-        let mut kit = ready(game());
-        let market = Market::at(&game().data, level);
-        let mut recruit = |name: String, class| {
-            let bot = market.well_equipped(&mut kit, &name, class);
-            go(&mut kit, bot.client, RESERVE);
-            bot
-        };
-        let elves: Vec<_> = (0..elves).map(|number| recruit(format!("Elf{number}"), ELF)).collect();
-        let fighters = (0..fighters).map(|number| recruit(format!("Knight{number}"), ClassId(4))).collect();
-        let herald = knight(&mut kit, "Herald");
-        kit.wait_seconds(125);
-        let posts = vec![None; elves.len()];
-        Defence { kit, elves, fighters, posts, herald, altars: Default::default(), log: Vec::new() }
+/// Plays a battle until it is decided. Returns who holds the fortress then, and what was announced.
+fn defend(level: u16, decoys: &[(u8, Tile, u32)], knights: usize) -> (Occupation, String) {
+    let mut kit = ready(game());
+    let market = Market::at(&game().data, level);
+    let mut elves = Vec::new();
+    for altar in [0, 4] {
+        elves.push((market.well_equipped(&mut kit, &format!("Elf{altar}"), ELF), altar));
+    }
+    let mut lures = Vec::new();
+    for (number, plan) in decoys.iter().enumerate() {
+        let bot = market.well_equipped(&mut kit, &format!("Decoy{number}"), ClassId(4));
+        lures.push(Decoy::new(&mut kit, bot, *plan));
+    }
+    let mut fighters = Vec::new();
+    for number in 0..knights {
+        let bot = market.well_equipped(&mut kit, &format!("Knight{number}"), ClassId(4));
+        go(&mut kit, bot.client, RESERVE);
+        fighters.push(bot);
+    }
+    let herald = knight(&mut kit, "Herald");
+    kit.wait_seconds(139);
+    for (elf, altar) in &elves {
+        go(&mut kit, elf.client, ALTARS[*altar]);
+        assert!(is_accepted(&ask(&mut kit, elf.client, *altar)));
     }
 
-    /// Sends an elf to the next altar whenever too few are held. The others wait in the reserve.
-    fn play_elf(&mut self, index: usize) {
-        let elf = &mut self.elves[index];
-        if !elf.prepare(&mut self.kit) {
-            self.posts[index] = None;
-            return;
+    let mut log = String::new();
+    for turn in 0..2400 {
+        let world = kit.world();
+        let army = world.monsters_in(world.standing_instance(MAP).unwrap());
+        let leaders = army.filter(|(_, it)| it.kind() == DARK_ELF);
+        let dark_elves: Vec<_> = leaders.map(|(id, it)| (it.tile(), world.target_of(id))).collect();
+        let balgass = all(&kit, BALGASS).pop();
+        for decoy in &mut lures {
+            decoy.play(&mut kit, turn, &dark_elves);
         }
-        let here = self.kit.player(elf.client).tile();
-        let is_needed = self.posts.iter().flatten().count() < HELD && here.distance(RESERVE) <= 3;
-        if self.posts[index].is_none() && is_needed {
-            let is_open =
-                |altar: &usize| self.altars[*altar].attempts_left > 0 && !self.posts.contains(&Some(*altar));
-            self.posts[index] = ORDER.into_iter().find(is_open);
+        for (elf, _) in elves.iter_mut().filter(|_| turn % 2 == 0) {
+            elf.prepare(&mut kit);
         }
-        let Some(altar) = self.posts[index] else {
-            elf.walk_towards(&mut self.kit, RESERVE, 2);
-            return;
-        };
-        match self.altars[altar].state {
-            AltarState::Free if !elf.walk_towards(&mut self.kit, ALTARS[altar], 0) => {
-                ask(&mut self.kit, elf.client, altar);
+        for bot in fighters.iter_mut().filter(|_| turn >= MARCH_OUT) {
+            if bot.prepare(&mut kit) && !bot.walk_towards(&mut kit, balgass.unwrap_or(AMBUSH), 1) {
+                bot.fight(&mut kit, 1);
             }
-            AltarState::Spent => self.posts[index] = None,
-            _ => {}
+        }
+        kit.wait(Adventurer::TURN);
+        let heard = kit.received(herald);
+        log.extend(notices(&heard).lines().map(|line| format!("{} s: {line}\n", turn * 2 / 5)));
+        if turn % 100 == 0 {
+            let places = dark_elves.iter().map(|(at, target)| (at.x, at.y, u8::from(target.is_some())));
+            let life = kit.monsters(herald).find(|it| it.kind() == BALGASS).map(|it| it.health());
+            log +=
+                &format!("{} s: Balgass {life:?}, Dark Elves {:?}\n", turn * 2 / 5, Vec::from_iter(places));
+        }
+        if let Some((holder, _)) =
+            states(&heard).into_iter().find(|(_, phase)| *phase == CrywolfPhase::Result)
+        {
+            return (holder, log);
         }
     }
-
-    /// Plays until the battle is decided, and returns who holds the fortress then.
-    fn play(&mut self) -> Occupation {
-        for turn in 0..2400 {
-            for index in 0..self.elves.len() {
-                self.play_elf(index);
-            }
-            let balgass = all(&self.kit, BALGASS).pop();
-            for fighter in &mut self.fighters {
-                let kit = &mut self.kit;
-                // They spare their potions until he is due, and then go for him alone.
-                if fighter.prepare(kit)
-                    && turn > 1480
-                    && !fighter.walk_towards(kit, balgass.unwrap_or(AMBUSH), 1)
-                {
-                    fighter.fight(kit, 1);
-                }
-            }
-            self.kit.wait(Adventurer::TURN);
-            let heard = self.kit.received(self.herald);
-            self.log.extend(notices(&heard).lines().map(|line| format!("{} s: {line}", turn * 2 / 5)));
-            for news in news(&heard) {
-                match news {
-                    Crywolf::Altars { altars, .. } => self.altars = altars,
-                    Crywolf::State(holder, CrywolfPhase::Result) => return holder,
-                    _ => {}
-                }
-            }
-        }
-        panic!("the battle has not ended: {:#?}", self.log)
-    }
+    panic!("the battle has not ended:\n{log}")
 }
 
 #[test]
-fn five_elves_and_ten_knights_of_level_400_win() {
-    let mut defence = Defence::gather(400, 5, 10);
-    let elf = defence.kit.player(defence.elves[0].client);
-    defence.log.push(format!("An elf has {} life", elf.maximum().health));
-    let holder = defence.play();
-    println!("{:#?}", defence.log);
+fn two_elves_nine_decoys_and_fourteen_knights_of_level_400_win() {
+    let (holder, log) = defend(400, &Decoy::PLANS, 14);
+    println!("{log}");
     assert_eq!(holder, Occupation::Peace);
 }
 
 #[test]
-fn one_elf_of_level_260_loses() {
-    let mut defence = Defence::gather(260, 1, 0);
-    assert_eq!(defence.play(), Occupation::Occupied);
-    let log = defence.log.join("\n");
-    assert!(log.contains("Elf0 holds altar 1") && log.contains("No elf holds an altar"), "{log}");
+fn two_elves_alone_are_overrun_when_the_army_turns_on_the_statue() {
+    let (holder, log) = defend(400, &[], 0);
+    assert_eq!(holder, Occupation::Occupied);
+    assert!(log.contains("turns on the statue") && log.contains("No elf holds an altar"), "{log}");
 }

@@ -3,6 +3,7 @@
 mod aftermath;
 mod altars;
 mod army;
+mod decoys;
 mod honest;
 mod mishaps;
 mod prizes;
