@@ -1,5 +1,8 @@
 """A round of Raklion: the gate, the states on both maps, Selupan's fall, and his death."""
-from stage import perform
+from stage import muclient, perform
+
+# The client has no rules for these two. They are those of MuMain's structs.
+muclient._RULES += " D1.11:1:6 D1.12:1:6"
 
 HATCHERY_GATE = 290
 ICE_FIELD, HATCHERY = 57, 58
