@@ -173,6 +173,11 @@ impl Home {
         self.plugins.iter().map(|plugin| plugin.name())
     }
 
+    /// Returns whether the settings switch this plugin or built-in script off.
+    pub fn is_switched_off(&self, name: &str) -> bool {
+        self.switched_off.iter().any(|off| off == name)
+    }
+
     /// The built-in data alone.
     pub fn built_in_source(&self) -> GameSource {
         let plugins = self.plugins.clone();

@@ -30,6 +30,28 @@ fn a_new_script_loads_and_passes_its_tests_until_it_is_broken() {
     home.fails(&["check"], "Jewel of Bless");
 }
 
+#[test]
+fn a_built_in_script_can_be_patched_switched_off_exported_and_replaced() {
+    let home = Home::new();
+    let show = || home.succeeds(&["data", "show", "mini-games/raklion"]);
+    assert!(show().contains("\nsettings.few_eggs = 5\n"), "{}", show());
+    home.write("seed-data/mini-games/raklion.toml", "[[game]]\nid = 'raklion'\nsettings.times.rest = '6h'");
+    assert!(home.succeeds(&["schedule"]).contains("Raklion"));
+
+    home.fails(&["script", "new", "raklion"], "script export raklion");
+    home.fails(&["script", "export", "raklon"], "raklion");
+    home.succeeds(&["script", "export", "raklion"]);
+    home.fails(&["script", "export", "raklion"], "is there already");
+    let script = std::fs::read_to_string(home.path("scripts/raklion.lua")).unwrap();
+    home.write("scripts/raklion.lua", &script.replace("name = \"Raklion\"", "name = \"Spider Hunt\""));
+    assert!(home.path("scripts/tests/raklion.lua").exists());
+    assert!(home.succeeds(&["schedule"]).contains("Spider Hunt"));
+
+    home.write("devias.toml", "[plugins]\nraklion = false");
+    home.succeeds(&["check"]);
+    assert!(!home.succeeds(&["schedule"]).contains("Spider Hunt"));
+}
+
 const FIRST: &str = r#"
 devias.command("luck", function(player)
   player:give("Jewel of Bless")

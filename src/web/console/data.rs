@@ -76,8 +76,12 @@ pub(super) async fn page(State(site): Shared, browser: Browser) -> Answer {
     }
     troubles.sort_by_key(|row| std::cmp::Reverse(row.trouble.last));
     let home = control.home.root.display().to_string();
-    let plugins =
-        control.home.plugin_names().map(|name| (name, running.contains(&name), games_of(name))).collect();
+    let scripts = crate::built_in::script_names().map(|name| {
+        let is_on = running.contains(&"lua") && !control.home.is_switched_off(name);
+        (name, is_on, data.mini_games.iter().filter(|game| game.kind == name).count())
+    });
+    let plugins = control.home.plugin_names().map(|name| (name, running.contains(&name), games_of(name)));
+    let plugins = plugins.chain(scripts).collect();
     let webhooks = control.webhooks.reports();
     let verdict = tokio::task::spawn_blocking(move || judge(&control)).await?;
     let Frame { layout, outcome } = site.frame(&browser, "/data");

@@ -20,9 +20,20 @@ struct Document<'s> {
 impl Document<'_> {
     fn add(&mut self, heading: &str, table: &Table, line: usize) {
         self.lines.push((line, heading.into()));
+        self.add_keys("", table, line);
+    }
+
+    /// A table that is too long for a line is written key by key, so that an admin can read it and copy from it.
+    fn add_keys(&mut self, prefix: &str, table: &Table, line: usize) {
+        const WIDEST: usize = 120;
         for (key, value) in table {
-            let written = format!("{} = {}", toml_key(key), toml_value(value));
-            self.lines.push((self.script.line_of_key(key, line), written));
+            let path = format!("{prefix}{}", toml_key(key));
+            let written = format!("{path} = {}", toml_value(value));
+            let line = self.script.line_of_key(key, line);
+            match value.as_object().filter(|inner| !inner.is_empty() && written.len() > WIDEST) {
+                Some(inner) => self.add_keys(&format!("{path}."), inner, line),
+                None => self.lines.push((line, written)),
+            }
         }
     }
 }
