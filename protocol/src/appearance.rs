@@ -56,6 +56,17 @@ impl Appearance {
         };
     }
 
+    /// For a transformed player. MuMain has the extended fields there, but reads the classic equipment from them.
+    pub(crate) fn write_transformed(&self, dialect: Dialect, packet: &mut Writer) {
+        if dialect == Dialect::Classic {
+            return self.write(dialect, packet);
+        }
+        let mut bytes = self.extended_bytes();
+        bytes[2..].fill(0);
+        bytes[2..19].copy_from_slice(&self.classic_bytes()[1..]);
+        packet.push(&bytes);
+    }
+
     /// 0 red or no Fenrir, 1 black, 2 blue, 3 gold.
     fn fenrir_colour(&self) -> u8 {
         self.worn[PET].filter(|pet| pet.kind == FENRIR).map_or(0, |pet| pet.excellent.min(3))

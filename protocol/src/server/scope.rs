@@ -102,7 +102,7 @@ pub(super) fn transformed_appears(
     let mut packet = Writer::new(out, C2, &[0x45, 1]);
     packet.be16(player.id.flagged(player.fresh)).tile(player.at).be16(shape.0);
     packet.name(player.name).tile(player.heading).u8(stance(player));
-    player.appearance.write(dialect, &mut packet);
+    player.appearance.write_transformed(dialect, &mut packet);
     packet.u8(0);
     if dialect == Dialect::Extended {
         packet.push(&[0; BUFF_PLACES]);

@@ -646,6 +646,9 @@ fn a_transformed_player() {
         assert_eq!(bytes.len(), 5 + entry);
         assert_eq!(bytes[3..24], hex("4501 0201 0304 01F7 416E6E00000000000000 0304 03")[..]);
     }
+    // MuMain passes the equipment to `ChangeCharacterExt`, which reads the classic layout.
+    let nothing_worn = hex("FF FF FF FF F3 00 00 00 F8 00 00 F0 FF FF FF 00 00");
+    assert_eq!(bytes(Extended, &message)[26..43], nothing_worn[..]);
 }
 
 /// They are the last field of MuMain's `PRECEIVE_JOIN_MAP_SERVER_EXTENDED`.
