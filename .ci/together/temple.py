@@ -1,5 +1,5 @@
 """Two players meet in Illusion Temple. One brings the relic home twice, and wins when the other leaves."""
-from stage import NO_SLOT, muclient, perform
+from stage import NO_SLOT, Player, muclient, perform
 
 # The strict client lacks the phases, and is lenient about the lengths that MuMain pads.
 muclient._RULES += " BF.09:1:6 BF.01:1:14+6@13 BF.02:1:12 BF.04:1:7+20@6"
@@ -19,6 +19,14 @@ illusion = { camp = "171,84", storage = { at = "173,84" } }
 relic = { statues = [{ npc = "Stone Statue", at = "170,86" }], returns_after = "1s", wait = "0s" }
 spirit_places = []
 """
+
+
+def read_disguise(player, packet):
+    # MuMain wants room for 16 effects after the last entry, of which the strict client does not know.
+    muclient.Client._on_45(player, muclient.Packet(packet[:-16]) if player.extended else packet)
+
+
+Player._on_45 = read_disguise
 
 
 def has(player, kind):

@@ -210,16 +210,19 @@ impl Battle {
         }
     }
 
-    /// Uses one of the temple's skills, and takes its cost unless it is refused.
+    /// Uses one of the temple's skills, and takes its cost unless it is refused. A repeated click is refused without words.
     pub fn cast(
         &mut self,
         world: &mut World,
         id: PlayerId,
         skill: TempleSkill,
         target: u8,
-    ) -> Result<(), Text> {
+    ) -> Result<(), Option<Text>> {
         let place = self.fighters.iter().position(|fighter| fighter.id == id);
         let place = place.filter(|_| self.phase == TemplePhase::Fight).ok_or(text!("core.not_now"))?;
+        if world.now() < self.fighters[place].next_skill {
+            return Err(None);
+        }
         let cost = self.rules.skills.cost(skill);
         let left = self.fighters[place].skill_points.checked_sub(cost);
         let left = left.ok_or(text!("illusion-temple.points_needed", count = cost))?;
@@ -227,6 +230,7 @@ impl Battle {
         let carrier = self.relic.carrier(world).map(|(carrier, _)| carrier);
         self.rules.skills.cast(world, skill, &Cast { caster: id, enemies, target, carrier })?;
         self.fighters[place].set_skill_points(world, left);
+        self.fighters[place].next_skill = world.now() + self.rules.skills.pause;
         Ok(())
     }
 

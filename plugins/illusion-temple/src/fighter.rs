@@ -17,6 +17,8 @@ pub(crate) struct Fighter {
     pub id: PlayerId,
     pub team: TempleTeam,
     pub skill_points: u8,
+    /// When it may use a skill of the temple again.
+    pub next_skill: Moment,
     /// How often it has brought the relic home.
     pub relics: u8,
     /// The last phase that its client has been told of.
@@ -27,7 +29,15 @@ pub(crate) struct Fighter {
 
 impl Fighter {
     pub fn new(id: PlayerId, team: TempleTeam, skill_points: u8) -> Fighter {
-        Fighter { id, team, skill_points, relics: 0, known_phase: TemplePhase::Waiting, waiting: None }
+        Fighter {
+            id,
+            team,
+            skill_points,
+            next_skill: Moment::default(),
+            relics: 0,
+            known_phase: TemplePhase::Waiting,
+            waiting: None,
+        }
     }
 
     pub fn set_skill_points(&mut self, world: &mut World, points: u8) {

@@ -48,7 +48,7 @@ fn answer(world: &mut World, player: PlayerId, packet: &[u8]) {
                     battle.cast(world, player, skill, target)
                 })
             });
-            if let Err(reason) = outcome.unwrap_or_else(|| Err(text!("core.not_now"))) {
+            if let Err(reason) = outcome.unwrap_or_else(|| Err(Some(text!("core.not_now")))) {
                 skills::refuse(world, player, reason);
             }
         }

@@ -1,5 +1,7 @@
 //! The four skills that everyone has in the temple, and the points that they cost.
 
+use std::time::Duration;
+
 use devias_world::buffs::BuffKind;
 use devias_world::protocol::{ServerMessage, Temple, TempleSkill};
 use devias_world::seed::Record;
@@ -13,6 +15,8 @@ pub(crate) struct Skills {
     pub most_points: u8,
     pub points_per_player: u8,
     pub points_per_spirit: u8,
+    /// From one skill to the next. A client repeats its request for as long as the mouse button is down.
+    pub pause: Duration,
     /// In the order of [`TempleSkill::ALL`].
     costs: [u8; 4],
     /// Of the two skills that are cast at an enemy.
@@ -43,6 +47,7 @@ impl Skills {
             most_points,
             points_per_player: points.get("per_player"),
             points_per_spirit: points.get("per_spirit"),
+            pause: record.time("pause"),
             costs: skills.each_ref().map(|skill| skill.get("cost")),
             range: record.get_as("range", 1..=12u8),
             protection: protection.get_as("buff", data.buffs()),
@@ -61,6 +66,9 @@ impl Skills {
         let caster_object = caster.object();
         let mut target = cast.caster;
         match skill {
+            TempleSkill::Protection if world.buff_time_left(target, &self.protection).is_some() => {
+                return Err(text!("illusion-temple.already_protected"));
+            }
             TempleSkill::Protection => _ = world.give_buff(target, &self.protection, None),
             TempleSkill::Restriction => {
                 target = self.find_enemy(world, caster, cast)?;
@@ -104,9 +112,11 @@ impl Skills {
 }
 
 /// Tells a client that its skill has failed. Without this it would never use another.
-pub(crate) fn refuse(world: &mut World, player: PlayerId, reason: Text) {
+pub(crate) fn refuse(world: &mut World, player: PlayerId, reason: Option<Text>) {
     if let Some(caster) = world.player(player).map(Player::object) {
         world.send(player, ServerMessage::Temple(Temple::SkillRefused { caster }));
-        world.tell(player, reason);
+        if let Some(reason) = reason {
+            world.tell(player, reason);
+        }
     }
 }

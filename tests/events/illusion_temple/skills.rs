@@ -43,11 +43,13 @@ fn protection_halves_the_damage_for_15_seconds() {
     let shown = |kit: &Kit, on| ServerMessage::Buff { id: kit.player(ally).object(), buff: BuffId(34), on };
     assert_cast(&mut kit, ally, TempleSkill::Protection, ally, 5);
     kit.wait_seconds(14);
+    assert_refused(&mut kit, ally, TempleSkill::Protection, ally, "protected already");
     assert!((factor(&kit) - 0.5).abs() < 1e-6);
     kit.wait_seconds(1);
     assert!((factor(&kit) - 1.0).abs() < 1e-6);
     assert!(kit.received(ally).contains(&shown(&kit, false)));
     assert_cast(&mut kit, ally, TempleSkill::Protection, ally, 0);
+    kit.wait_seconds(1);
     assert_refused(&mut kit, ally, TempleSkill::Protection, ally, "costs 5 points");
 }
 
@@ -94,6 +96,11 @@ fn shield_burn_takes_half_of_an_enemys_shield() {
     let before = shield(&kit);
     assert_cast(&mut kit, ally, TempleSkill::ShieldBurn, foe, 5);
     assert!(before > 1 && shield(&kit) == before - before / 2);
+    // One click of the mouse makes MuMain ask twice.
+    let refusal = Temple::SkillRefused { caster: kit.player(ally).object() };
+    assert_eq!(cast(&mut kit, ally, TempleSkill::ShieldBurn, foe), [ServerMessage::Temple(refusal)]);
+    kit.wait_seconds(1);
+    assert_cast(&mut kit, ally, TempleSkill::ShieldBurn, foe, 0);
 }
 
 #[test]
