@@ -45,7 +45,8 @@ def scene(stage):
     for member in bob, cat:
         admit(ann, "Ann", member)
     leo.go("30 93 117")
-    ann.go("30 63 21")
+    for player in ann, bob, cat:
+        player.go("30 63 21")
 
     since = ann.mark()
     leo.command("/siege battle Lions Wolves")

@@ -17,7 +17,7 @@ fn statue_life(kit: &Kit) -> u32 {
 fn the_side_that_defends_at_the_end_wins_and_those_who_fought_a_minute_are_paid_once() {
     let mut siege = Siege::new();
     slay(&mut siege.kit, siege.wolves[0], siege.lions[0]);
-    siege.kit.say(siege.lions[1], "/move Lorencia");
+    siege.kit.say(siege.lions[1], "/move Lorencia 130 130");
     siege.kit.fill_bag(siege.wolves[2]);
     siege.capture();
     siege.kit.disconnect(siege.wolves[1]);

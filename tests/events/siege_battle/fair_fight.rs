@@ -34,8 +34,7 @@ fn assault(is_well_equipped: bool, minutes: u64) -> bool {
         turns += 1;
     }
     let deaths: u32 = bots.iter().map(|bot| bot.deeds.deaths).sum();
-    let statues = on_map(&kit, STATUE).len();
-    println!("{:?} of battle, {deaths} deaths, {statues} statues stand", Adventurer::TURN * turns);
+    println!("{:?} of battle, {deaths} deaths", Adventurer::TURN * turns);
     kit.say(referee, "/siege time 0");
     kit.wait_seconds(2);
     Reign::of(kit.world()).owner == Some(guild)

@@ -5,7 +5,7 @@ use super::*;
 #[test]
 fn a_client_learns_its_side_before_its_guild_and_the_barriers_after_the_terrain() {
     let Siege { mut kit, wolves, .. } = Siege::new();
-    kit.say(wolves[0], "/move Lorencia");
+    kit.say(wolves[0], "/move Lorencia 130 130");
     assert_eq!(side(&kit, wolves[0]), None);
     kit.wait_seconds(1);
     let messages = go(&mut kit, wolves[0], FIELD);

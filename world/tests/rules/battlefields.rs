@@ -39,7 +39,7 @@ fn teams_of_a_map_fight_each_other_without_blame_and_return_where_they_are_wante
     kit.act(|world| world.kill_player(bobs));
     kit.wait_seconds(10);
     assert_ne!(kit.place(bob).1, camp, "the area was for one death");
-    kit.say(cid, "/move Noria");
+    kit.say(cid, "/move Noria 172 107");
     assert_eq!(kit.player(cid).map_team(), None);
 }
 
