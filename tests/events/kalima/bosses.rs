@@ -157,9 +157,12 @@ fn expedition(map_level: u8, level: u16, size: usize, is_well_equipped: bool) ->
     let has_won = |kit: &Kit| clients.iter().any(|it| kit.world().points(kit.id(*it), RANKING) > 0);
     while !has_won(&kit) && !bots.is_empty() && kit.world().now() - began < Duration::from_mins(30) {
         for bot in &mut bots {
-            if bot.prepare(&mut kit) && !bot.fight(&mut kit, 2) && !bot.walk_towards(&mut kit, LAIR, 3) {
-                bot.fight(&mut kit, 10);
+            // The guards come back faster than a party kills them, so it runs past them.
+            let is_in_lair = kit.place(bot.client).1.distance(LAIR) <= 8;
+            if bot.prepare(&mut kit) && !(is_in_lair && bot.fight(&mut kit, 10)) {
+                bot.walk_towards(&mut kit, LAIR, 3);
             }
+            kit.received(bot.client);
         }
         kit.wait(Adventurer::TURN);
         bots.retain(|bot| kit.place(bot.client).0 == kalima);
@@ -172,6 +175,13 @@ fn expedition(map_level: u8, level: u16, size: usize, is_well_equipped: bool) ->
         kit.world().now() - began,
         bots.len()
     );
+    for bot in &bots {
+        println!(
+            "one at level {level} is at {}, after {} potions",
+            kit.place(bot.client).1,
+            bot.deeds.potions
+        );
+    }
     has_won(&kit)
 }
 
