@@ -77,8 +77,7 @@ fn defend(level: u16, decoys: &[(u8, Tile, u32)], knights: usize) -> (Occupation
 #[test]
 fn two_elves_nine_decoys_and_fourteen_knights_of_level_400_win() {
     let (holder, log) = defend(400, &Decoy::PLANS, 14);
-    println!("{log}");
-    assert_eq!(holder, Occupation::Peace);
+    assert_eq!(holder, Occupation::Peace, "{log}");
 }
 
 #[test]
