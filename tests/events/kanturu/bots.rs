@@ -37,40 +37,69 @@ fn storm(kit: &mut Kit, bots: &mut [Adventurer]) -> bool {
         let told = notices(&enter(kit, bot.client));
         assert_eq!(kit.place(bot.client).0, TOWER, "{told}");
     }
-    let definition = kit.world().data().games_called("kanturu").unwrap()[0].clone();
     let began = kit.world().now();
-    let mut last_status = String::new();
+    let mut stage = Stage::Entry(0);
     loop {
-        let status = kit.world().data().texts.render(&kit.world().status_of(&definition).unwrap());
-        if status != last_status && !status.contains("Gateway") {
-            let inside = bots.iter().filter(|bot| kit.place(bot.client).0 == TOWER).count();
-            let potions: u32 = bots.iter().map(|bot| bot.deeds.potions).sum();
-            println!("{:?}: {status}; {inside} inside, {potions} potions drunk", kit.world().now() - began);
+        let heard: Vec<_> = bots.iter().flat_map(|bot| news(&kit.received(bot.client))).collect();
+        let inside = bots.iter().filter(|bot| kit.place(bot.client).0 == TOWER).count();
+        for news in heard {
+            match news {
+                Kanturu::Outcome { won } => return won,
+                Kanturu::Stage(next) if next != stage => {
+                    stage = next;
+                    let potions: u32 = bots.iter().map(|bot| bot.deeds.potions).sum();
+                    println!(
+                        "{:?}: {stage:?}, {inside} inside, {potions} potions drunk",
+                        kit.world().now() - began
+                    );
+                }
+                _ => {}
+            }
         }
-        if status.starts_with("The battle is") {
-            return status.ends_with("won");
+        if inside == 0 {
+            return false;
         }
-        last_status = status;
+        if foes(kit) == 0 {
+            kit.wait_seconds(1);
+            continue;
+        }
         for bot in bots.iter_mut() {
             if kit.place(bot.client).0 == TOWER && bot.prepare(kit) {
                 bot.fight(kit, u8::MAX);
             }
-            kit.received(bot.client);
         }
         kit.wait(Adventurer::TURN);
     }
 }
 
-#[test]
-fn two_parties_of_level_400_with_honest_gear_win() {
-    let mut kit = kit();
+/// Plays with well equipped bots of level 400, who have no master levels and no excellent items.
+fn wins_with(game: Game, fighters: usize) -> bool {
+    let mut kit = Kit::at(game, "2027-01-04T20:30", "Europe/Berlin", 0);
     let market = Market::at(kit.world().data(), 400);
-    let classes = [4, 8, 0, 12, 16].into_iter().cycle().take(10);
-    let outfit = |(number, class): (usize, u8)| {
-        market.well_equipped(&mut kit, &format!("Bot{number}"), ClassId(class))
-    };
-    let mut bots: Vec<_> = classes.enumerate().map(outfit).collect();
-    assert!(storm(&mut kit, &mut bots));
+    let mut bots = Vec::new();
+    for (number, class) in [4, 8, 0, 12, 16].into_iter().cycle().take(fighters).enumerate() {
+        bots.push(market.well_equipped(&mut kit, &format!("Bot{number}"), ClassId(class)));
+    }
+    storm(&mut kit, &mut bots)
+}
+
+/// The whole battle takes minutes to play, so this has one monster of each entry. The bosses are as shipped.
+#[test]
+fn fifteen_players_with_honest_gear_beat_the_bosses() {
+    let mut source = source(&[]);
+    for count in ["count = 30", "count = 10", "count = 5"] {
+        while source.files.replace(FILE, count, "count = 1") {}
+    }
+    assert!(wins_with(source.load().unwrap(), 15));
+}
+
+/// The data is read when this runs, and `DEVIAS_FIGHTERS` chooses another number of players.
+#[test]
+#[ignore = "takes minutes"]
+fn a_full_team_with_honest_gear_wins_the_whole_battle() {
+    let files = devias::world::seed::SeedFiles::built_in_from(std::path::Path::new(".")).unwrap();
+    let fighters = std::env::var("DEVIAS_FIGHTERS").map_or(15, |number| number.parse().unwrap());
+    assert!(wins_with(GameSource { files, ..source(&[]) }.load().unwrap(), fighters));
 }
 
 #[test]

@@ -47,7 +47,7 @@ fn anyone_reaches_elphis_for_23_hours_across_restarts_and_then_she_comes_out_aga
     assert_eq!(kit.count(bob, GEMSTONE), 0);
 
     kit.wait_seconds(7 * 60);
-    assert_eq!(stages(&kit.received(bob)), [Stage::TowerOpen, Stage::TowerClosing, Stage::Closed]);
+    assert_eq!(stages(&kit.received(bob)), [Stage::TowerClosing, Stage::Closed]);
     assert_eq!((kit.place(bob).0, refinery(&kit)), (RELICS, closed));
     assert_eq!(kit.count(bob, GEMSTONE), 1, "what lay in her machine has come back");
     assert!(events(&mut kit, bob).contains("Kanturu opens in 40 min."));
