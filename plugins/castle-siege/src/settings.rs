@@ -154,7 +154,7 @@ impl Settings {
             week: Week::read(&file.section("week")),
             registration: Registration::read(&registration, data),
             rewards: Rewards {
-                min_time: rewards.get("min_time"),
+                min_time: rewards.interval("min_time"),
                 winners: Prize::read(&rewards.section("winners"), data),
                 others: Prize::read(&rewards.section("others"), data),
                 points_per_kill: rewards.get("points_per_kill"),
