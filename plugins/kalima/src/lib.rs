@@ -6,6 +6,8 @@ mod panel;
 mod portal;
 mod symbols;
 
+use std::time::Duration;
+
 use devias_world::panels::PanelId;
 use devias_world::{Command, Event, Plugin, PluginError, Ranking, Registry, text};
 
@@ -53,6 +55,8 @@ impl Plugin for Kalima {
         registry.panel(PANEL, move |world, visitor| {
             Ok(panel::draw(world, visitor, &world.data().plugin(settings).0))
         })?;
+        // The page shows waits in minutes.
+        registry.every(Duration::from_mins(1), |world| world.redraw(PANEL));
         registry.list_on_site(PANEL, text!("kalima.title"));
         registry.panel_command(Command::new("kalima", text!("kalima.help")), |world, visitor, _| {
             world.show_panel(visitor, PANEL);

@@ -10,7 +10,6 @@ use super::*;
 
 const ILLUSION: MonsterKind = MonsterKind(161);
 const KUNDUN: MonsterKind = MonsterKind(275);
-const LAIR: Tile = Tile::new(26, 76);
 
 fn at_lair(kit: &mut Kit, name: &str, map: u8) -> Client {
     let client = traveller(kit, name, 350);
@@ -80,12 +79,12 @@ fn a_kill_that_was_never_saved_is_never_told_and_the_boss_is_back() {
 #[test]
 fn kundun_drops_his_own_loot_and_returns_when_the_owner_says_across_a_restart_and_a_reload() {
     let mut quick = source(&[]);
-    quick.files.add_patch("seed-data/monsters.csv", "name,respawn_ms\nIllusion of Kundun 7,120000\n");
+    quick.files.add_patch("seed-data/monsters.csv", "name,respawn_ms\nKundun,120000\n");
     let mut kit = Kit::new(quick.load().unwrap());
     let ann = at_lair(&mut kit, "Ann", 36);
     let bob = traveller(&mut kit, "Bob", 10);
     slay(&mut kit, ann, KUNDUN);
-    assert_told(&kit.received(bob), "Ann has killed Illusion of Kundun 7 in Kalima 7");
+    assert_told(&kit.received(bob), "Ann has killed Kundun in Kalima 7");
     kit.wait_seconds(2);
     assert!(lying(&kit, ann, ItemKind::new(14, 13)).len() >= 2 && kit.drops(ann).len() >= 7);
 
@@ -95,7 +94,7 @@ fn kundun_drops_his_own_loot_and_returns_when_the_owner_says_across_a_restart_an
     kit.reload(quick.load().unwrap());
     let page = kit.browse("guest", PanelId("kalima"));
     let words = kit.page_text(page);
-    assert!(words.contains("Kundun 7 returns in") && words.contains("Kundun 1 is waiting"), "{words}");
+    assert!(words.contains("Kundun returns in") && words.contains("Kundun 1 is waiting"), "{words}");
     kit.wait_seconds(80);
     assert_eq!(slay(&mut kit, ann, KUNDUN), 0);
     kit.wait_seconds(15);
@@ -128,7 +127,7 @@ fn kalima_is_among_the_events_and_can_be_watched() {
     assert!(kit.page_text(page).contains("Illusion of Kundun 1"));
 }
 
-/// Lets knights throw a Lost Map and fight their way to the boss by ordinary requests. Returns whether they killed him
+/// Lets a party throw a Lost Map and fight their way to the boss by ordinary requests. Returns whether they killed him
 /// before all were dead or half an hour had passed.
 fn expedition(map_level: u8, level: u16, size: usize, is_well_equipped: bool) -> bool {
     // Marlon, who has the class quests, would be wandering.
@@ -137,8 +136,9 @@ fn expedition(map_level: u8, level: u16, size: usize, is_well_equipped: bool) ->
     let mut kit = Kit::new(source.load().unwrap());
     let market = Market::at(kit.world().data(), level);
     let outfit = if is_well_equipped { Market::well_equipped } else { Market::ill_equipped };
+    let classes = [4, 8, 0, 12, 16].into_iter().take(size);
     let mut bots: Vec<_> =
-        (0..size).map(|number| outfit(&market, &mut kit, &format!("Knight{number}"), ClassId(4))).collect();
+        classes.map(|class| outfit(&market, &mut kit, &format!("Bot{class}"), ClassId(class))).collect();
     let clients: Vec<_> = bots.iter().map(|bot| bot.client).collect();
     for client in &clients {
         kit.say(*client, "/move Silent Map 100 100");
@@ -157,10 +157,9 @@ fn expedition(map_level: u8, level: u16, size: usize, is_well_equipped: bool) ->
     let has_won = |kit: &Kit| clients.iter().any(|it| kit.world().points(kit.id(*it), RANKING) > 0);
     while !has_won(&kit) && !bots.is_empty() && kit.world().now() - began < Duration::from_mins(30) {
         for bot in &mut bots {
-            // The guards come back faster than a party kills them, so it runs past them.
-            let is_in_lair = kit.place(bot.client).1.distance(LAIR) <= 8;
-            if bot.prepare(&mut kit) && !(is_in_lair && bot.fight(&mut kit, 10)) {
-                bot.walk_towards(&mut kit, LAIR, 3);
+            // The guards come back faster than a party kills them, so it goes straight for the boss.
+            if bot.prepare(&mut kit) {
+                bot.go_for(&mut kit, if map_level == 1 { ILLUSION } else { KUNDUN });
             }
             kit.received(bot.client);
         }
@@ -192,7 +191,7 @@ fn a_knight_with_honest_figures_beats_the_first_illusion_in_good_gear_and_not_in
 }
 
 #[test]
-fn five_knights_with_honest_figures_beat_kundun_and_one_without_gear_does_not() {
+fn a_party_with_honest_figures_beats_kundun_and_one_without_gear_does_not() {
     assert!(expedition(7, 400, 5, true));
     assert!(!expedition(7, 350, 1, false));
 }

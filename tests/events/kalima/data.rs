@@ -63,3 +63,10 @@ fn an_owner_can_put_those_who_log_in_again_out_of_kalima() {
     let ann = kit.return_as(ann);
     assert_eq!(kit.place(ann).0, MapId(0));
 }
+
+#[test]
+fn kunduns_old_name_still_works_in_patches() {
+    let mut source = source(&[(FILE, "boss = \"Kundun\"", "boss = \"Illusion of Kundun 7\"")]);
+    source.files.add_patch("seed-data/monsters.csv", "name,health\nIllusion of Kundun 7,77\n");
+    assert_eq!(source.load().unwrap().data.monsters.get(MonsterKind(275)).unwrap().figures.health, 77);
+}

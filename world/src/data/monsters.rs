@@ -176,6 +176,12 @@ impl Monsters {
                 format!("monster {}", kind.0),
             );
         }
+        for (alias, number) in seed.aliases("seed-data/monsters.csv").names {
+            if let Some(kind) = number.parse().ok().map(MonsterKind).filter(|kind| by_kind.contains_key(kind))
+            {
+                names.add_former(Some(&alias), kind);
+            }
+        }
         Monsters { by_kind, names }
     }
 

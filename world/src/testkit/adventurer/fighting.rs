@@ -1,6 +1,6 @@
 //! Choosing a skill and a potion.
 
-use devias_protocol::{Aim, Casting, ClientMessage, ObjectId, Slot, Tile};
+use devias_protocol::{Aim, Casting, ClientMessage, MonsterKind, ObjectId, Slot, Tile};
 
 use crate::actors::{Combatant, Monster, Player};
 use crate::data::pools::Pool;
@@ -21,6 +21,7 @@ enum Choice {
     /// Of the monsters that are attacking nearby, the one that will die soonest.
     WeakestOfPack,
     Nearest,
+    OfKind(MonsterKind),
 }
 
 fn affordable<'w>(world: &'w World, player: &Player) -> impl Iterator<Item = &'w Skill> {
@@ -62,6 +63,12 @@ impl Adventurer {
         self.attack(kit, within, Choice::WeakestOfPack) || self.attack(kit, within, Choice::Nearest)
     }
 
+    /// Attacks the nearest monster of this kind or walks towards it, whatever else attacks the bot. Returns false if there
+    /// is none that the bot can get to.
+    pub fn go_for(&mut self, kit: &mut Kit, kind: MonsterKind) -> bool {
+        self.attack(kit, u8::MAX, Choice::OfKind(kind))
+    }
+
     fn attack(&mut self, kit: &mut Kit, within: u8, choice: Choice) -> bool {
         let world = kit.world();
         let id = kit.id(self.client);
@@ -70,6 +77,9 @@ impl Adventurer {
         let mut prey: Vec<_> =
             monsters.filter(|it| it.can_be_hurt() && it.tile().distance(player.tile()) <= within).collect();
         prey.sort_by_key(|monster| monster.tile().distance(player.tile()));
+        if let Choice::OfKind(kind) = choice {
+            prey.retain(|monster| monster.kind() == kind);
+        }
         if choice == Choice::WeakestOfPack {
             let is_attacking = |monster: &&Monster| {
                 monster.target.is_some()
