@@ -40,7 +40,9 @@ fn enemies_fight_without_blame_and_the_dead_return_by_their_side() {
     assert!(is_in(&kit, lions[0], [74, 144, 115, 154]));
     assert!(!kit.world().is_outlaw(kit.id(wolves[0])));
     slay(&mut kit, lions[1], wolves[0]);
-    assert!(heard(&mut kit, wolves[0]).contains(&SiegeBattle::KillPoints(0)));
+    let news = heard(&mut kit, wolves[0]);
+    assert!(news.contains(&SiegeBattle::KillPoints(0)));
+    assert!(news.contains(&SiegeBattle::Running(true)), "or MuMain's bar of skills would cast the wrong one");
     assert!(is_in_attackers_camp(&kit, wolves[0]));
     assert_eq!(side(&kit, wolves[0]), Some(2));
 }

@@ -103,9 +103,8 @@ impl Battle {
 
         // The client builds its minimap and its bar of skills from its side, when it is next told its own guild.
         world.send(player, news(SiegeBattle::Side(soldier.side)));
-        if before.is_none() {
-            gates::show_terrain(world, &[player], true);
-        }
+        // This also sets the bar's chosen skill, which the client forgets at each respawn.
+        gates::show_terrain(world, &[player], true);
         show_own_guild(world, player);
         world.send(player, news(SiegeBattle::KillPoints(soldier.points)));
         world.send(player, news(SiegeBattle::TimeLeft(world.time_left(self.session))));
