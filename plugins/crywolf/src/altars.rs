@@ -40,8 +40,8 @@ impl AltarRules {
             mounts: record.list_as("mounts", &data.items),
             reach: record.get_as("reach", 0..=3u8),
             attempts: record.get_as("attempts", 1..=15u8),
-            takes: record.get("takes"),
-            rest: record.get("rest"),
+            takes: record.interval("takes"),
+            rest: record.interval("rest"),
         };
         let has_five = rules.places.len() == Crywolf::ALTARS;
         record.require(has_five, "places", "clients know five altars", "list five tiles");

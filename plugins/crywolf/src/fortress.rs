@@ -63,7 +63,7 @@ impl Fortress {
             army: ArmyRules::read(seed, &file.section("army"), data),
             prizes: Prizes::read(&file.section("prizes"), data),
             victory: Victory::read(&file.section("victory"), data),
-            occupation_lasts: file.section("defeat").get("lasts"),
+            occupation_lasts: file.section("defeat").interval("lasts"),
         }
     }
 
@@ -105,8 +105,8 @@ impl Times {
             battle: seconds("battle"),
             result: seconds("result"),
             clean_up: seconds("clean_up"),
-            assault_after: record.get::<Duration>("assault_after").as_secs(),
-            balgass_after: record.get::<Duration>("balgass_after").as_secs(),
+            assault_after: record.interval("assault_after").as_secs(),
+            balgass_after: record.interval("balgass_after").as_secs(),
             regroup: seconds("regroup"),
         };
         record.require(
@@ -152,7 +152,7 @@ impl Times {
 impl Victory {
     fn read(record: &Record, data: &GameData) -> Victory {
         let victory = Victory {
-            lasts: record.get("lasts"),
+            lasts: record.interval("lasts"),
             monster_life: record.get("monster_life"),
             mix_bonus: record.get("mix_bonus"),
             recipes: record.list("recipes"),
