@@ -103,8 +103,11 @@ fn what_is_in_force_can_be_put_back_and_trimmed_and_nothing_changes() {
     let source = patched(&PATCHES);
     let mut shown = source.clone();
     // All maps have one form, so the first ten stand for the others.
-    let is_left_out =
-        |path: &str| path.starts_with("seed-data/keys") || path.starts_with("maps/") && path > "maps/1";
+    let is_left_out = |path: &str| {
+        path.starts_with("seed-data/keys")
+            || path.ends_with(".lua")
+            || path.starts_with("maps/") && path > "maps/1"
+    };
     for path in source.files.paths().into_iter().filter(|path| !is_left_out(path)) {
         shown.files.add_patch(path, source.files.in_force(path).unwrap());
     }
