@@ -1,5 +1,8 @@
 """A player is refused at the Gateway Machine, comes back with a pendant, wins Kanturu, and another visits the tower."""
-from stage import perform
+from stage import muclient, perform
+
+# The strict client does not know Kanturu. These are the lengths that MuMain reads.
+muclient._RULES += " D1.00:1:12 D1.01:1:5 D1.03:1:6 D1.04:1:5 D1.05:1:8 D1.06:1:7 D1.07:1:6"
 
 GATEWAY = 367
 KANTURU = 0xD1
@@ -33,9 +36,7 @@ def look_at_gateway(player):
     player.go("Kanturu Relics 141 186")
     since = player.mark()
     player.send(0xC3, 0x30, player.see(GATEWAY).id.to_bytes(2, "big"))
-    window = player.expect(KANTURU, WINDOW, since=since)
-    assert len(window) == 12, window
-    return window
+    return player.expect(KANTURU, WINDOW, since=since)
 
 
 def stages(player):

@@ -47,9 +47,13 @@ fn contests_are_no_events_and_no_raids_but_admins_can_close_them() {
 fn the_list_of_events_fits_the_clients_six_lines() {
     let mut kit = Kit::at(game(), "2027-01-04T20:45", "Europe/Berlin", 0);
     let ann = kit.join("Ann");
-    let list = kit.expect(ann, "/events", "Golden Invasion begins in 3 h 15 min.");
+    let pages = [1, 2, 3].map(|page| notices(&kit.say(ann, &format!("/events {page}"))));
+    let list = pages.concat();
+    assert!(list.contains("Golden Invasion begins in 3 h 15 min."), "{list}");
     assert!(list.contains("Red Dragon") && list.contains("White Wizard"), "{list}");
-    assert!(list.lines().count() <= 6 && list.lines().all(|line| line.len() <= 135), "{list}");
+    for page in pages {
+        assert!(page.lines().count() <= 6 && page.lines().all(|line| line.len() <= 135), "{page}");
+    }
 }
 
 #[test]

@@ -152,12 +152,12 @@ fn an_outage_stops_the_clock_and_a_win_that_was_never_saved_is_never_told() {
 fn a_battle_keeps_its_rules_through_a_reload_and_the_next_has_the_new_ones() {
     let mut kit = kit();
     let [ann] = fighters(&mut kit, ["Ann"]);
-    kit.reload(source(&[(FILE, "Blade Hunter\", count = 30", "Blade Hunter\", count = 2")]).load().unwrap());
+    kit.reload(source(&[(FILE, "Blade Hunter\", count = 35", "Blade Hunter\", count = 2")]).load().unwrap());
     kit.wait_seconds(2);
     assert_eq!(foes(&kit), 40);
     assert_eq!(stages(&kit.say(ann, "/event stop kanturu")).last(), Some(&Stage::Closed));
     assert_eq!((kit.place(ann).0, foes(&kit)), (RELICS, 0));
     kit.wait_seconds(1);
     fighters(&mut kit, ["Bob"]);
-    assert_eq!(foes(&kit), 12);
+    assert_eq!(foes(&kit), 2 + 5);
 }

@@ -72,34 +72,16 @@ fn storm(kit: &mut Kit, bots: &mut [Adventurer]) -> bool {
     }
 }
 
-/// Plays with well equipped bots of level 400, who have no master levels and no excellent items.
-fn wins_with(game: Game, fighters: usize) -> bool {
-    let mut kit = Kit::at(game, "2027-01-04T20:30", "Europe/Berlin", 0);
+/// They have no master levels and no excellent items, and nobody who falls comes back.
+#[test]
+fn fifteen_players_of_level_400_with_honest_gear_win() {
+    let mut kit = Kit::at(game(), "2027-01-04T20:30", "Europe/Berlin", 0);
     let market = Market::at(kit.world().data(), 400);
     let mut bots = Vec::new();
-    for (number, class) in [4, 8, 0, 12, 16].into_iter().cycle().take(fighters).enumerate() {
+    for (number, class) in [4, 8, 0, 12, 16].repeat(3).into_iter().enumerate() {
         bots.push(market.well_equipped(&mut kit, &format!("Bot{number}"), ClassId(class)));
     }
-    storm(&mut kit, &mut bots)
-}
-
-/// The whole battle takes minutes to play, so this has one monster of each entry. The bosses are as shipped.
-#[test]
-fn fifteen_players_with_honest_gear_beat_the_bosses() {
-    let mut source = source(&[]);
-    for count in ["count = 30", "count = 10", "count = 5"] {
-        while source.files.replace(FILE, count, "count = 1") {}
-    }
-    assert!(wins_with(source.load().unwrap(), 15));
-}
-
-/// The data is read when this runs, and `DEVIAS_FIGHTERS` chooses another number of players.
-#[test]
-#[ignore = "takes minutes"]
-fn a_full_team_with_honest_gear_wins_the_whole_battle() {
-    let files = devias::world::seed::SeedFiles::built_in_from(std::path::Path::new(".")).unwrap();
-    let fighters = std::env::var("DEVIAS_FIGHTERS").map_or(15, |number| number.parse().unwrap());
-    assert!(wins_with(GameSource { files, ..source(&[]) }.load().unwrap(), fighters));
+    assert!(storm(&mut kit, &mut bots));
 }
 
 #[test]
