@@ -563,7 +563,7 @@ function devias.respawn_wait(map, name) end
 function devias.spawn(name, options) end
 
 --- Makes these areas of a map no safe zone, in place of those that the script has named before. Clients are told nothing.
---- Like the next three calls, it holds until a restart or until a reload changes the script.
+--- Like the next four calls, it holds until a restart or until a reload changes the script.
 --- ```lua
 --- devias.suspend_safe_zones("Crywolf Fortress", { "86,0-157,64" })
 --- devias.suspend_safe_zones("Crywolf Fortress", {})
@@ -571,6 +571,15 @@ function devias.spawn(name, options) end
 ---@param map string
 ---@param areas? string|string[] At most 16.
 function devias.suspend_safe_zones(map, areas) end
+
+--- Lets everyone walk in these areas of a map, in place of those that the script has named before. Clients are told nothing.
+--- ```lua
+--- devias.suspend_walls("Valley of Loren", { "175,198-176,209" })
+--- devias.suspend_walls("Valley of Loren", {})
+--- ```
+---@param map string
+---@param areas? string|string[] At most 16.
+function devias.suspend_walls(map, areas) end
 
 --- Takes a map's own monsters and NPCs of these kinds away. Those that are no longer named come back.
 --- ```lua

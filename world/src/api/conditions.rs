@@ -19,6 +19,12 @@ impl World {
         conditions::suspend_safe_zones(&mut self.cx, source, map, areas);
     }
 
+    /// Lets everyone walk in these areas of a map's standing instance, whatever walls its terrain has there. An empty
+    /// list ends that. Clients are told nothing, so use it where they change their terrain by themselves.
+    pub fn suspend_walls(&mut self, source: &'static str, map: MapId, areas: Vec<Rect>) {
+        conditions::suspend_walls(&mut self.cx, source, map, areas);
+    }
+
     /// Takes a map's own monsters and NPCs of these kinds away, and brings back those of the kinds that are no longer
     /// named. Windows at the NPCs close. A monster that was dead does not return before its time.
     pub fn send_natives_away(&mut self, source: &'static str, map: MapId, kinds: Vec<MonsterKind>) {

@@ -14,6 +14,7 @@ use crate::seed::Chance;
 #[derive(Default)]
 struct OwnConditions {
     unsafe_areas: BTreeMap<MapId, Vec<Rect>>,
+    cleared_areas: BTreeMap<MapId, Vec<Rect>>,
     absent: BTreeMap<MapId, Vec<MonsterKind>>,
     life_factor: Option<f64>,
     mix_bonuses: BTreeMap<u8, Chance>,
@@ -36,6 +37,12 @@ fn all(cx: &Ctx) -> impl Iterator<Item = &OwnConditions> {
 /// See [`World::suspend_safe_zones`](crate::World::suspend_safe_zones).
 pub(crate) fn suspend_safe_zones(cx: &mut Ctx, source: &'static str, map: MapId, areas: Vec<Rect>) {
     own(cx, source).unsafe_areas.insert(map, areas);
+    apply_to_map(cx, map);
+}
+
+/// See [`World::suspend_walls`](crate::World::suspend_walls).
+pub(crate) fn suspend_walls(cx: &mut Ctx, source: &'static str, map: MapId, areas: Vec<Rect>) {
+    own(cx, source).cleared_areas.insert(map, areas);
     apply_to_map(cx, map);
 }
 
@@ -65,7 +72,7 @@ pub(crate) fn mix_bonus(cx: &Ctx, recipe: u8) -> Chance {
 /// See [`World::end_conditions`](crate::World::end_conditions).
 pub(crate) fn end_conditions(cx: &mut Ctx, source: &'static str) {
     let Some(ended) = cx.features.get_mut::<Conditions>().0.remove(source) else { return };
-    for map in ended.unsafe_areas.keys().chain(ended.absent.keys()) {
+    for map in ended.unsafe_areas.keys().chain(ended.cleared_areas.keys()).chain(ended.absent.keys()) {
         apply_to_map(cx, *map);
     }
     apply_life_factor(cx);
@@ -73,9 +80,12 @@ pub(crate) fn end_conditions(cx: &mut Ctx, source: &'static str) {
 
 fn apply_to_map(cx: &mut Ctx, map: MapId) {
     let areas: Vec<Rect> = all(cx).filter_map(|own| own.unsafe_areas.get(&map)).flatten().copied().collect();
+    let cleared: Vec<Rect> =
+        all(cx).filter_map(|own| own.cleared_areas.get(&map)).flatten().copied().collect();
     let absent: BTreeSet<_> = all(cx).filter_map(|own| own.absent.get(&map)).flatten().copied().collect();
     if let Some(instance) = cx.standing_instance(map) {
         cx.instances[instance].unsafe_areas = areas;
+        cx.instances[instance].cleared_areas = cleared;
     }
     for leaver in spawning::set_absent_natives(cx, map, absent) {
         absent_npcs::remove_with_windows(cx, leaver);

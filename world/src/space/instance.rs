@@ -40,6 +40,8 @@ pub(crate) struct Instance {
     pub(crate) fences: Vec<Rect>,
     /// The areas that are no safe zone for now, whatever the terrain says.
     pub(crate) unsafe_areas: Vec<Rect>,
+    /// The areas that can be walked on for now, whatever the terrain says. Patches still count.
+    pub(crate) cleared_areas: Vec<Rect>,
     pub grid: Grid,
     /// The players on the map, including those who are dead or still loading it.
     pub players: Vec<PlayerId>,
@@ -66,6 +68,7 @@ impl Instance {
             bounds: Vec::new(),
             fences: Vec::new(),
             unsafe_areas: Vec::new(),
+            cleared_areas: Vec::new(),
             grid: Grid::new(),
             players: Vec::new(),
             monsters: WireIds::new(MONSTER_IDS),
@@ -80,6 +83,9 @@ impl Instance {
 
     fn flags(&self, tile: Tile) -> TerrainFlags {
         let mut flags = self.terrain.at(tile);
+        if !flags.is_walkable() && self.cleared_areas.iter().any(|area| area.contains(tile)) {
+            flags &= TerrainFlags::SAFE;
+        }
         for patch in self.patches.iter().filter(|patch| patch.area.contains(tile)) {
             flags.set(patch.flags, patch.set);
         }

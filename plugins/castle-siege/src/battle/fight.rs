@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use devias_world::guilds::GuildId;
 use devias_world::mini_games::{MiniGame, SessionEvent};
-use devias_world::protocol::{Name, SiegeBattle};
+use devias_world::protocol::{Name, Rect, SiegeBattle};
 use devias_world::watching::Scene;
 use devias_world::{InstanceId, Moment, MonsterId, PlayerId, SessionId, World, text};
 
@@ -14,10 +14,13 @@ use super::progress::{self, Fighters, Progress};
 use super::rules::Rules;
 use super::sides::Soldier;
 use super::{gates, ground, news};
+use crate::settings::Settings;
 use crate::{Round, Side, game};
 
 const SAVE_FIGHTERS_EVERY: Duration = Duration::from_secs(10);
 const MINIMAP_EVERY: Duration = Duration::from_secs(3);
+/// No obstacle that the battle removes is wider than twice this.
+const STEP_ASIDE: u8 = 2;
 const CLOCK_EVERY: Duration = Duration::from_secs(60);
 
 /// A battle that is being fought.
@@ -42,6 +45,11 @@ pub(super) fn name_of(world: &World, guild: GuildId) -> Name {
     world.guilds().get(guild).map(|guild| guild.name).unwrap_or_default()
 }
 
+fn set_cleared(world: &mut World, areas: Vec<Rect>) {
+    let map = Settings::of(world.data()).map;
+    world.suspend_walls(crate::NAME, map, areas);
+}
+
 impl Battle {
     /// Begins the week's battle, or goes on with the one that is saved.
     pub fn begin(world: &mut World, session: SessionId) -> Battle {
@@ -58,6 +66,8 @@ impl Battle {
             battle.plan_defences(world);
             gates::set_all(world, false);
         }
+        let cleared = Rules::of(world.data()).cleared.clone();
+        set_cleared(world, cleared);
         battle.raise_defences(world);
         battle.raise_stones(world);
         battle.raise_catapults(world);
@@ -160,8 +170,14 @@ impl Battle {
         for monster in units.into_iter().chain(catapults).chain(self.door_shield.take()) {
             world.remove_monster(monster);
         }
+        set_cleared(world, Vec::new());
         for player in self.everyone() {
             self.discharge(world, player);
+            // The obstacles are back, and one may have come up where the player stands.
+            let place = world.player(player).filter(|it| it.instance() == self.instance).map(|it| it.tile());
+            if let Some(tile) = place.filter(|tile| !world.is_walkable(self.instance, *tile)) {
+                self.send_to(world, player, tile.around(STEP_ASIDE));
+            }
         }
         gates::set_all(world, true);
         Progress::forget(world);

@@ -139,6 +139,8 @@ pub(super) struct Rules {
     pub castle: Rect,
     pub attackers_camp: Rect,
     pub defenders_camp: Rect,
+    /// Where clients remove obstacles during the battle.
+    pub cleared: Vec<Rect>,
     /// What the live map shows.
     pub view: Rect,
     /// The longest that the clock stands still while the server is down.
@@ -183,6 +185,7 @@ impl Rules {
             castle,
             attackers_camp,
             defenders_camp: file.get("defenders_camp"),
+            cleared: file.list("cleared"),
             view: file.get("view"),
             longest_pause: file.time("longest_pause"),
             marks,

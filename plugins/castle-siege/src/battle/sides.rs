@@ -11,10 +11,8 @@ use super::fight::Battle;
 use super::progress::Record;
 use super::rules::Rules;
 use super::{gates, news};
-use crate::Side;
+use crate::{NAME, Side};
 
-/// The name under which the siege lends its skills.
-const LENDER: &str = "castle-siege";
 /// A mark is taken off when its bearer leaves, so it only has to outlast any battle.
 const MARK_LASTS: Duration = Duration::from_hours(24);
 
@@ -98,7 +96,7 @@ impl Battle {
             let of_rank = rules.rank_skills.iter().filter(|skill| skill.ranks.contains(&soldier.rank));
             skills.extend(of_rank.map(|skill| skill.skill).chain(rules.class_skills.iter().copied()));
         }
-        world.lend_skills(player, LENDER, &skills);
+        world.lend_skills(player, NAME, &skills);
         self.mark(world, player);
 
         // The client builds its minimap and its bar of skills from its side, when it is next told its own guild.
@@ -143,7 +141,7 @@ impl Battle {
             world.end_buff(player, buff);
         }
         self.mark(world, player);
-        world.lend_skills(player, LENDER, &[]);
+        world.lend_skills(player, NAME, &[]);
         world.send(player, news(SiegeBattle::KillPoints(0)));
         world.send(player, news(SiegeBattle::Side(Soldier::NO_SIDE)));
         if world.player(player).is_some_and(|it| it.instance() == self.instance) {

@@ -1,7 +1,9 @@
 //! Changing the ordinary world for a while. What a script has set ends with that version of the script.
 
 use devias_world::Chance;
+use devias_world::World;
 use devias_world::protocol::Tax;
+use devias_world::protocol::{MapId, Rect};
 use devias_world::seed::Plain;
 use mlua::{Result, Value};
 
@@ -25,6 +27,16 @@ fn each<T>(cx: &Cx, argument: &Argument, read: impl Fn(&Argument) -> Result<T>) 
 }
 
 pub(super) fn suspend_safe_zones(cx: &mut Cx, arguments: &mut Arguments) -> Result<Value> {
+    suspend(cx, arguments, World::suspend_safe_zones)
+}
+
+pub(super) fn suspend_walls(cx: &mut Cx, arguments: &mut Arguments) -> Result<Value> {
+    suspend(cx, arguments, World::suspend_walls)
+}
+
+type Suspension = fn(&mut World, &'static str, MapId, Vec<Rect>);
+
+fn suspend(cx: &mut Cx, arguments: &mut Arguments, apply: Suspension) -> Result<Value> {
     let map = arguments.take().parsed(cx.lua, &cx.world.data().maps)?;
     let written = arguments.take();
     let areas = each(cx, &written, |it| it.area(cx.lua))?;
@@ -32,7 +44,7 @@ pub(super) fn suspend_safe_zones(cx: &mut Cx, arguments: &mut Arguments) -> Resu
         return Err(written.is_not(&format!("a list of at most {MOST_AREAS} areas")));
     }
     let source = cx.call.running.script.ledger_reason;
-    cx.later(Sort::Effect, STEPS_TO_CHANGE, move |world| world.suspend_safe_zones(source, map, areas))
+    cx.later(Sort::Effect, STEPS_TO_CHANGE, move |world| apply(world, source, map, areas))
 }
 
 pub(super) fn send_natives_away(cx: &mut Cx, arguments: &mut Arguments) -> Result<Value> {

@@ -40,6 +40,7 @@ pub(super) const FUNCTIONS: &[(&str, Run)] = &[
     }),
     ("spawn", |cx, arguments| monster::spawn(cx, arguments, None)),
     ("suspend_safe_zones", conditions::suspend_safe_zones),
+    ("suspend_walls", conditions::suspend_walls),
     ("send_natives_away", conditions::send_natives_away),
     ("set_monster_life", conditions::set_monster_life),
     ("set_mix_bonus", conditions::set_mix_bonus),
