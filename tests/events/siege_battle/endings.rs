@@ -167,7 +167,7 @@ fn the_live_view_shows_the_sides_and_what_stands() {
     let games = world.watchable_games();
     let game = games.iter().find(|game| game.kind == KIND).unwrap();
     let Some(devias::world::panels::Part::LiveMap(map)) = world.live_map(game.session) else { panic!() };
-    assert_eq!((map.party.len(), map.pieces.len(), map.figures.len()), (5, 6 + 6, 2 + 1));
+    assert_eq!((map.party.len(), map.pieces.len(), map.figures.len()), (5, 6 + 6, 2 + 1 + 1));
     assert_eq!(map.barriers.iter().filter(|barrier| !barrier.is_open).count(), 6);
     siege.kit.expect(siege.lions[0], "/events", "Lions holds the castle");
 }

@@ -1,12 +1,13 @@
 //! The battle as the site's live view shows it.
 
-use devias_world::watching::{Mark, Scene};
-use devias_world::{World, text};
+use devias_world::watching::{Life, Mark, Scene};
+use devias_world::{Text, World, text};
 
 use super::defences::label;
 use super::fight::{Battle, name_of};
+use super::progress::Unit;
 use super::rules::Rules;
-use crate::Side;
+use crate::{Side, StructureKind};
 
 impl Battle {
     pub fn describe(&self, world: &World) -> Scene {
@@ -36,8 +37,19 @@ impl Battle {
             scene.figures.push((role, text!("castle-battle.fighters", count = seen.count())));
         }
         scene.shows_only_marked = true;
-        for (structure, unit) in &self.progress.structures {
-            scene.marks.push((unit.monster, Mark::Gate));
+        let percent = |unit: &Unit| {
+            let monster = world.monster(unit.monster);
+            monster.map_or(0, |it| Life { left: it.health(), full: it.figures().health }.percent())
+        };
+        let mut structures: Vec<_> = self.progress.structures.iter().collect();
+        let statues = structures.iter().filter(|(structure, _)| structure.kind == StructureKind::Statue);
+        let lives = Text::join(statues.map(|(_, unit)| Text::from(format!("{}%", percent(unit)))), " ");
+        scene.figures.push((text!("castle-battle.statues"), lives));
+        // The page has bars for only a few gates, so those that are nearest to falling come first.
+        structures.sort_by_key(|(_, unit)| percent(unit));
+        for (structure, unit) in structures {
+            let mark = if structure.kind == StructureKind::Gate { Mark::Gate } else { Mark::Structure };
+            scene.marks.push((unit.monster, mark));
             scene.names.push((unit.monster, label(*structure)));
         }
         scene.marks.extend(self.progress.towers.iter().map(|tower| (tower.monster, Mark::Trap)));
