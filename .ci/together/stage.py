@@ -34,6 +34,10 @@ def fixed(text, size):
 
 
 class Player(muclient.Client):
+    def _appear(self, packet, size, actor_at, padded=False):
+        # The strict client does not know that MuMain needs room for 16 effects after a transformed player.
+        super()._appear(packet, size, actor_at, padded or (self.extended and packet.code == 0x45))
+
     def catch_up(self):
         """Waits until the server has answered all requests so far. `expect` then needs a `since` to look further back."""
         self.drop(NO_SLOT)
