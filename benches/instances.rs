@@ -38,7 +38,7 @@ fn main() {
     }
     let change = region.change();
     let monsters = clients.iter().map(|client| kit.monsters(*client).count()).sum::<usize>();
-    assert_eq!(kit.world().sessions().count(), INSTANCES);
+    assert_eq!(kit.world().sessions().filter(|(_, session)| session.instance().is_some()).count(), INSTANCES);
     let each = (change.bytes_allocated as f64 - change.bytes_deallocated as f64) / 1024.0 / INSTANCES as f64;
     println!("{INSTANCES} instances with {monsters} monsters and gates: {each:.1} KiB each");
 }

@@ -8,7 +8,10 @@ const SHIPPED: &str = "starts = [\"00:00\"]\nevery = \"2h\"";
 
 /// The instants in UTC at which the castle opens in so many hours, each as previewed and announced.
 fn openings(starts: &str, from: &str, hours: u32) -> Vec<String> {
-    let game = source(&[(CASTLES, SHIPPED, starts)]).load().unwrap();
+    let mut source = source(&[(CASTLES, SHIPPED, starts)]);
+    // Events that run all day would be played for each second of these days.
+    source.switched_off = ["kalima", "kanturu", "lua"].map(Into::into).into();
+    let game = source.load().unwrap();
     let castle = game.data.games_called("blood-castle-1").unwrap().remove(0);
     let mut kit = Kit::at(game, from, "Europe/Berlin", 0);
     let ann = kit.join("Ann");
@@ -65,7 +68,8 @@ fn everyone_is_reminded_once_for_all_eight_castles_and_a_ticket_tells_the_wait()
         )]
     };
     assert_eq!(kit.request(ann, question.clone()), opens_in(15));
-    let list = kit.expect(ann, "/events", "Blood Castle opens in 15 min");
+    let list =
+        kit.expect(ann, "/events", "Blood Castle opens in 15 min") + &notices(&kit.say(ann, "/events 2"));
     assert!(
         list.contains("Devil Square opens in 2 h 15 min") && list.starts_with("Doppelganger is open now"),
         "{list}"
