@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use devias_world::buffs::BuffKind;
-use devias_world::protocol::{ServerMessage, Temple, TempleSkill};
+use devias_world::protocol::{ServerMessage, Temple, TempleSkill, Tile};
 use devias_world::seed::Record;
 use devias_world::{Chance, GameData, Player, PlayerId, Text, World, text};
 
@@ -80,10 +80,10 @@ impl Skills {
             TempleSkill::Pursuit => {
                 let carrier = cast.carrier.filter(|id| *id != cast.caster).and_then(|id| world.player(id));
                 let tile = carrier.ok_or(text!("illusion-temple.no_carrier"))?.tile();
-                if !caster.can_move() || !world.is_walkable(caster.instance(), tile) {
-                    return Err(text!("core.not_now"));
-                }
-                world.throw_player(cast.caster, tile);
+                // On one tile the two would hide each other.
+                let is_free = |near: &Tile| *near != tile && world.is_walkable(caster.instance(), *near);
+                let beside = tile.around(1).tiles().find(is_free).filter(|_| caster.can_move());
+                world.throw_player(cast.caster, beside.ok_or(text!("core.not_now"))?);
             }
             TempleSkill::ShieldBurn => {
                 target = self.find_enemy(world, caster, cast)?;

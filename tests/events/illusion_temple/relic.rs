@@ -125,3 +125,16 @@ fn a_short_cut_takes_everyone_but_the_carrier() {
     // Its panel is not opened anew, which would reset it.
     assert_eq!((kit.place(foe).1.x, is_playing(&kit, foe), phases(&other)), (170, true, vec![]));
 }
+
+#[test]
+fn no_spirit_pushes_a_player_away_from_the_bar() {
+    let (mut kit, [ally, _]) = fight();
+    kit.say(ally, "/set agi 20");
+    let beside_spirit = kit.nearest(ally, MonsterKind(386)).tile();
+    step_to(&mut kit, ally, beside_spirit);
+    let place = kit.place(ally);
+    kit.wait_seconds(30);
+    let messages = kit.received(ally);
+    assert!(messages.iter().any(|message| matches!(message, ServerMessage::Hit(hit) if hit.damage > 0)));
+    assert_eq!(kit.place(ally), place);
+}

@@ -85,7 +85,7 @@ fn pursuit_jumps_to_the_carrier() {
     take_relic(&mut kit, ally);
     assert_refused(&mut kit, ally, TempleSkill::Pursuit, ally, "No other player");
     assert_cast(&mut kit, foe, TempleSkill::Pursuit, foe, 0);
-    assert_eq!(kit.place(foe), kit.place(ally));
+    assert_eq!(kit.place(foe).1.distance(kit.place(ally).1), 1);
 }
 
 #[test]
