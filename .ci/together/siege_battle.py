@@ -59,7 +59,7 @@ def scene(stage):
     assert gate == key(leo.see(GATE))
     leo.send(0xC1, 0xB2, 0x12, 1, gate)
     barrier, moved, _ = leo.expect_in_order(since, 0x46, (0xB2, 0x13), (0xB2, 0x12))
-    assert (list(barrier[7:11]), barrier[5], moved[4]) == ([92, 114, 95, 115], 1, 1), barrier
+    assert (list(barrier[7:11]), barrier[5], moved[4]) == ([92, 115, 95, 115], 1, 1), barrier
 
     since = ann.mark()
     click(ann, CATAPULT)

@@ -113,18 +113,18 @@ fn two_attacking_sides_do_not_open_the_crown_for_each_other() {
 
 /// MuMain walks over these tiles when the crown is clicked, and gives up if the server stops it.
 #[test]
-fn the_pillars_before_the_crown_are_gone_during_the_battle() {
-    let pillar = Tile::new(176, 209);
+fn the_furniture_before_the_crown_is_gone_during_the_battle() {
+    let table = Tile::new(176, 209);
     let mut file = [vec![0x00, 0xFF, 0xFF], vec![0; 65536]].concat();
     file[3 + 256 * 209 + 176] = TerrainFlags::WALL.bits();
     let terrain = [(VALLEY, devias::world::maps::Terrain::from_file(&file).unwrap())].into();
-    let is_free = |kit: &Kit| kit.world().is_walkable(kit.world().standing_instance(VALLEY).unwrap(), pillar);
+    let is_free = |kit: &Kit| kit.world().is_walkable(kit.world().standing_instance(VALLEY).unwrap(), table);
     let siege = Siege::before(GameSource { terrain, ..source(&[]) }.load().unwrap());
     assert!(!is_free(&siege.kit));
     let mut siege = siege.begun();
     assert!(is_free(&siege.kit));
-    go(&mut siege.kit, siege.lions[0], pillar);
+    go(&mut siege.kit, siege.lions[0], table);
     siege.end();
     assert!(!is_free(&siege.kit));
-    assert!((1..=2).contains(&siege.kit.place(siege.lions[0]).1.distance(pillar)));
+    assert!((1..=2).contains(&siege.kit.place(siege.lions[0]).1.distance(table)));
 }

@@ -32,7 +32,7 @@ fn between_battles_the_gates_are_open_cannot_be_hurt_and_obey_the_owner() {
     assert_eq!(news_in(&kit.talk_to(lions[1], LEVER)), [SiegeBattle::Lever(gate)]);
     assert!(news_in(&pull(kit, lions[1], false)).contains(&SiegeBattle::GateMoved { gate, is_open: false }));
     assert!(!is_open(kit));
-    assert_eq!(kit.place(wolves[0]).1, AT_GATE, "nobody is walled in");
+    assert_eq!(kit.place(wolves[0]).1, Tile::new(93, 114), "nobody is walled in");
     kit.wait_seconds(5);
     kit.crash();
     kit.wait_seconds(1);
@@ -44,6 +44,8 @@ fn between_battles_the_gates_are_open_cannot_be_hurt_and_obey_the_owner() {
 fn a_gate_is_shut_until_a_defender_opens_it_or_an_attacker_breaks_it() {
     let Siege { mut kit, lions, wolves, .. } = Siege::new();
     assert!(!is_open(&kit));
+    let can_be_struck = |gate: &&Monster| kit.world().is_walkable(gate.instance(), gate.tile());
+    assert!(on_map(&kit, GATE).iter().all(can_be_struck), "MuMain does not strike into a wall");
     go(&mut kit, lions[0], AT_LEVER);
     let gate = kit.nearest(lions[0], GATE).object();
     assert_told(&strike(&mut kit, lions[0], gate), "on your side");

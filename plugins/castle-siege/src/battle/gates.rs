@@ -50,9 +50,11 @@ struct Gate {
 
 impl Gate {
     /// Returns the gap in the wall. The walls beside it are left out, since opening the gate would clear them too.
+    /// So is the gate's own row, since clients do not strike at what stands in a wall.
     fn gap(self) -> Rect {
         let Tile { x, y } = self.at;
-        Rect::new(Tile::new(x.saturating_sub(1), y), Tile::new(x.saturating_add(2), y.saturating_add(1)))
+        let behind = y.saturating_add(1);
+        Rect::new(Tile::new(x.saturating_sub(1), behind), Tile::new(x.saturating_add(2), behind))
     }
 }
 
