@@ -304,6 +304,31 @@ function devias.rates(reason, handler) end
 ---@return Game
 function devias.game(id, keys, play) end
 
+--- The handlers of `devias.stages`. The first two can only look.
+---@class Stages
+---@field outlook? fun(): any Returns a line on how the event stands, or nil. The site and the console show it beside its times.
+---@field next? fun(): any Returns the name of the stage that an admin can begin on this channel, or nil if there is none.
+---@field advance? fun() Begins that stage, on `/event next` or an order from the console or the API.
+
+--- Gives a game a life between its matches, such as a week of preparations.
+--- ```lua
+--- local fair = devias.game("fair", { name = "Fair" }, function(match) end)
+--- local is_built = false
+--- devias.stages(fair, {
+---   outlook = function() return is_built and "The stalls stand" end,
+---   next = function() return not is_built and "Building" end,
+---   advance = function()
+---     is_built = true
+---     devias.announce("The stalls are going up.")
+---   end,
+--- })
+--- --> /event next fair
+--- --< The stalls are going up.
+--- ```
+---@param game Game
+---@param handlers Stages
+function devias.stages(game, handlers) end
+
 --- The options of `devias.panel`.
 ---@class PanelOptions
 ---@field title? Text The heading.

@@ -59,6 +59,7 @@ pub(super) const PATH: &str = "/api/v1/openapi.json";
         server::list_events,
         server::start_event,
         server::stop_event,
+        server::advance_event,
         server::close_event,
         server::reopen_event,
     ),

@@ -102,6 +102,7 @@ pub(super) fn routes(site: &Arc<Site>) -> Router<Arc<Site>> {
         ("/api/v1/events", get(server::list_events)),
         ("/api/v1/events/{name}/start", post(server::start_event)),
         ("/api/v1/events/{name}/stop", post(server::stop_event)),
+        ("/api/v1/events/{name}/next", post(server::advance_event)),
         ("/api/v1/events/{name}/close", post(server::close_event)),
         ("/api/v1/events/{name}/reopen", post(server::reopen_event)),
     ];

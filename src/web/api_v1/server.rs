@@ -179,6 +179,23 @@ pub(super) async fn stop_event(
     change_event(&site, &token, name, EventOrder::STOP).await
 }
 
+/// Moves an event that has stages, such as the week of Castle Siege, on to its next one.
+#[utoipa::path(
+    post, path = "/api/v1/events/{name}/next", security(("token" = ["events"])),
+    params(("name" = String, Path, description = "The event's name or id", example = "Castle Siege")),
+    responses(
+        (status = 200, description = "What came of it", body = OrderOutcome),
+        (status = 404, description = "There is no such event"),
+    )
+)]
+pub(super) async fn advance_event(
+    State(site): Shared,
+    Extension(token): Extension<ApiToken>,
+    Named(name): Named,
+) -> Result<Json<OrderOutcome>, ApiError> {
+    change_event(&site, &token, name, EventOrder::NEXT).await
+}
+
 /// Stops an event on every channel, and keeps it closed until it is reopened.
 #[utoipa::path(
     post, path = "/api/v1/events/{name}/close", security(("token" = ["events"])),

@@ -167,3 +167,25 @@ fn mistakes_in_the_week_and_the_structures_are_named() {
     let gaps = source(&[swapped]).load().unwrap().gaps();
     assert!(gaps.iter().any(|gap| gap.to_string().contains("before the last battle has ended")));
 }
+
+#[test]
+fn a_scripts_game_has_an_outlook_and_stages_as_the_siege_has() {
+    let script = r#"
+        local fair = devias.game("fair", { name = "Fair" }, function(match) end)
+        local day = 1
+        devias.stages(fair, {
+          outlook = function() return "Day " .. day end,
+          next = function() return day < 2 and "The last day" end,
+          advance = function() day = day + 1 end,
+        })
+    "#;
+    let mut source = source(&[]);
+    source.files.add_patch("scripts/fair.lua", script);
+    let mut kit = Kit::new(source.load().unwrap());
+    let ann = kit.join("Ann");
+    kit.expect(ann, "/event next fair", "The last day");
+    kit.expect(ann, "/event next fair", "no next stage");
+    let data = kit.world().data();
+    let outlook = kit.world().outlook_of(&data.games_called("Fair").unwrap()[0]);
+    assert_eq!(Vec::from_iter(outlook.iter().map(|line| data.texts.render(line))), ["Day 2"]);
+}

@@ -40,6 +40,10 @@ async fn a_website_manages_accounts_and_each_change_is_logged_under_its_token() 
     assert_eq!(api.send("POST /notices", json!({ "text": "Back in ten" })).1["done"], true);
     told(&mut ann, "/rates", "Back in ten").await;
     assert_refused(api.send("POST /notices", json!({ "text": "é".repeat(201) })), 400, "1 to 200 characters");
+    for (event, done) in [("Castle%20Siege", true), ("Blood%20Castle", false)] {
+        let (_, outcome) = api.send(&format!("POST /events/{event}/next"), Value::Null);
+        assert_eq!(outcome["done"], done, "{outcome}");
+    }
     for (verb, done) in [("start", true), ("stop", true), ("close", true), ("start", false), ("reopen", true)]
     {
         let (_, outcome) = api.send(&format!("POST /events/Blood%20Castle/{verb}"), Value::Null);

@@ -17,7 +17,7 @@ use super::{json, new_object, texts};
 use crate::running::{EVENTS, VETOES};
 use crate::sandbox::charge;
 use crate::script::declarations::{
-    CommandDeclaration, Declarations, GameDeclaration, Handler, PanelDeclaration, Table,
+    CommandDeclaration, Declarations, GameDeclaration, Handler, PanelDeclaration, Stages, Table,
 };
 use crate::script::parameters::Parameter;
 use crate::script::{is_plain_name, lasting};
@@ -47,6 +47,7 @@ pub(super) const DECLARATIONS: &[(&str, Declare)] = &[
     ("at", Declaring::at),
     ("rates", Declaring::rates),
     ("game", Declaring::game),
+    ("stages", Declaring::stages),
     ("panel", Declaring::panel),
     ("ranking", Declaring::ranking),
     ("daily_limit", Declaring::daily_limit),
@@ -215,8 +216,28 @@ impl Declaring {
             entry.entry("shared").or_insert(true.into());
         }
         let handler = self.handler(arguments.take())?;
-        self.declared.games.push(GameDeclaration { kind, defaults, games, ranges, handler });
+        let stages = Stages::default();
+        self.declared.games.push(GameDeclaration { kind, defaults, games, ranges, handler, stages });
         new_object(lua, GameRef(kind))
+    }
+
+    fn stages(&mut self, lua: &Lua, arguments: &mut Arguments) -> Result<Value> {
+        let GameRef(kind) = arguments.take().object::<GameRef>()?;
+        let options = arguments.take().options(lua, &["outlook", "next", "advance"])?;
+        let mut handler = |key| {
+            let given = options.get(key);
+            if given.value.is_nil() { Ok(None) } else { self.handler(given).map(Some) }
+        };
+        let outlook = handler("outlook")?;
+        let next = handler("next")?;
+        let advance = handler("advance")?;
+        if next.is_some() != advance.is_some() {
+            return Err(Error::runtime("devias.stages needs both `next` and `advance`, or neither"));
+        }
+        for game in self.declared.games.iter_mut().filter(|game| game.kind == kind) {
+            game.stages = Stages { outlook, next: next.zip(advance) };
+        }
+        Ok(Value::Nil)
     }
 
     fn panel(&mut self, lua: &Lua, arguments: &mut Arguments) -> Result<Value> {

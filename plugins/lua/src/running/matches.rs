@@ -17,9 +17,9 @@ use super::Running;
 use super::channel::{self, channel};
 use super::hooks::Fact;
 use super::tasks::{SHORTEST_WAIT, Task};
-use crate::api::{Cx, MatchRef, PlayerRef, Wait};
+use crate::api::{Argument, Call, Cx, MatchRef, PlayerRef, Wait};
 use crate::script::Script;
-use crate::script::declarations::{GameDeclaration, Handler, Table};
+use crate::script::declarations::{GameDeclaration, Handler, Stages, Table};
 use crate::script::settings::{monsters_in, read_settings};
 
 /// The names that `Match:on` takes.
@@ -41,6 +41,7 @@ pub(crate) const MATCH_EVENTS: [&str; 11] = [
 pub(crate) struct Rules {
     script: Arc<Script>,
     handler: Handler,
+    stages: Stages,
     pub host: Option<StandIn>,
     map: Option<MapId>,
     is_world_event: bool,
@@ -58,6 +59,7 @@ pub(super) fn register(
 ) -> Result<(), PluginError> {
     let script = script.clone();
     let handler = declared.handler;
+    let stages = declared.stages;
     let defaults =
         declared.defaults.get("settings").and_then(|it| it.as_object()).cloned().unwrap_or_default();
     let ranges = declared.ranges.clone();
@@ -66,6 +68,7 @@ pub(super) fn register(
         Rules {
             script: script.clone(),
             handler,
+            stages,
             host: record.has("host").then(|| StandIn::read(&record.section("host"), data)),
             map: record.optional_as("map", &data.maps),
             is_world_event: record.or_default("world_event"),
@@ -95,6 +98,23 @@ pub(crate) struct MatchState {
     pub settings: Value,
     /// A match that has one can be watched on the site.
     pub status: Option<Text>,
+}
+
+impl Rules {
+    /// Returns the text that a handler returns. It can only look, and one that fails says nothing.
+    fn ask(&self, world: &World, handler: Handler) -> Option<Text> {
+        let running = channel::running(world, &self.script)?;
+        let mut words = None;
+        let read = |cx: &mut Cx, returned: &Value| {
+            // `condition and "words"` gives false.
+            if !matches!(returned, Value::Nil | Value::Boolean(false)) {
+                words = Some(Argument::returned_by("stages", returned.clone()).text(cx.lua)?);
+            }
+            Ok(())
+        };
+        running.look(world, handler, Call::looking(&running), |_| Ok(Vec::new()), read);
+        words
+    }
 }
 
 impl MiniGameRules for Rules {
@@ -128,6 +148,22 @@ impl MiniGameRules for Rules {
 
     fn visiting_monsters(&self) -> Vec<(MapId, MonsterKind)> {
         self.map.iter().flat_map(|map| self.monsters.iter().map(|kind| (*map, *kind))).collect()
+    }
+
+    fn outlook(&self, world: &World) -> Vec<Text> {
+        Vec::from_iter(self.stages.outlook.and_then(|handler| self.ask(world, handler)))
+    }
+
+    fn next_stage(&self, world: &World) -> Option<Text> {
+        self.ask(world, self.stages.next?.0)
+    }
+
+    fn advance(&self, world: &mut World) {
+        if let Some((_, handler)) = self.stages.next
+            && let Ok(task) = Task::of_script(world, &self.script, handler)
+        {
+            _ = task.start(world, |_| Ok(Vec::new()));
+        }
     }
 
     fn amend_entry(&self, entry: &mut Entry) {

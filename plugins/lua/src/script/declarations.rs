@@ -63,6 +63,15 @@ pub(crate) struct GameDeclaration {
     pub games: Vec<Table>,
     pub ranges: super::settings::Ranges,
     pub handler: Handler,
+    pub stages: Stages,
+}
+
+/// The handlers that `devias.stages` has given a kind of game.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Stages {
+    pub outlook: Option<Handler>,
+    /// The handler that names the next stage, and the one that begins it.
+    pub next: Option<(Handler, Handler)>,
 }
 
 #[derive(Clone)]

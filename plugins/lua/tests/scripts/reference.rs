@@ -123,7 +123,7 @@ end)
 
 fn is_a_whole_script(example: &str) -> bool {
     let declarations =
-        "command npc on veto on_use on_throw every at rates game panel ranking daily_limit drop texts";
+        "command npc on veto on_use on_throw every at rates game stages panel ranking daily_limit drop texts";
     let declares =
         |name| [format!("devias.{name}("), format!("devias.{name} {{")].iter().any(|it| example.contains(it));
     declarations.split(' ').any(declares)
