@@ -16,7 +16,7 @@ use crate::week::Phase;
 use crate::{KIND, battle, draw, panel, reign, rewards, settings};
 
 /// No event lasts longer.
-const LONGEST: Duration = Duration::from_hours(24);
+pub(crate) const LONGEST: Duration = Duration::from_hours(24);
 
 /// A character that has taken part in a battle. It may be offline by the end.
 #[derive(Debug, Clone)]

@@ -12,6 +12,7 @@ mod panel;
 mod reign;
 mod requests;
 mod rewards;
+mod roll_call;
 mod round;
 mod saved;
 mod senior;
@@ -51,6 +52,7 @@ impl Plugin for CastleSiege {
         registry.mini_game_kind(KIND, game::Siege::read)?;
         registry.check(week::check);
         watch::register(registry);
+        roll_call::register(registry);
         requests::register(registry)?;
         trials::register(registry);
         commands::register(registry)?;

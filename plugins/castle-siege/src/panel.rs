@@ -9,7 +9,7 @@ use devias_world::{Text, World, text};
 use crate::reign::Reign;
 use crate::round::{self, Round, Side};
 use crate::settings::Settings;
-use crate::{draw, trials};
+use crate::{draw, roll_call, trials};
 
 /// The castle's page on the site.
 pub const PANEL: PanelId = PanelId("castle");
@@ -31,6 +31,9 @@ fn owner_line(world: &World, reign: &Reign) -> Text {
 }
 
 fn phase_line(world: &World, round: &Round) -> Text {
+    if roll_call::is_missing(world) {
+        return text!("castle-siege.channel_missing", channel = Settings::of(world.data()).channel.0);
+    }
     match round::phase_times(world, round).1 {
         Some(end) => text!("castle-siege.phase_until", phase = round.phase.name(), time = time(world, end)),
         None => round.phase.name(),

@@ -12,7 +12,7 @@ use crate::reign::Reign;
 use crate::round::{self, Round, Side};
 use crate::settings::{self, Settings};
 use crate::week::Phase;
-use crate::{NAME, PANEL, game, panel};
+use crate::{NAME, PANEL, game, panel, roll_call};
 
 /// Nothing should change unnoticed, but it is set right after this long if something has.
 const LONGEST_REST: Duration = Duration::from_mins(5);
@@ -57,7 +57,10 @@ pub(crate) fn register(registry: &mut Registry) {
 
 fn check_not_fighting(world: &World, guild: GuildId) -> Result<(), Text> {
     let round = Round::of(world);
-    let is_fighting = round.phase == Phase::Battle && round.side_of(guild).is_some();
+    // Only the siege's channel can end a battle, and guilds must not wait for one that never comes back.
+    let is_abandoned = roll_call::is_missing(world)
+        && world.calendar().cooldown_left(round.began_at, game::LONGEST).is_none();
+    let is_fighting = round.phase == Phase::Battle && round.side_of(guild).is_some() && !is_abandoned;
     if is_fighting { Err(text!("castle-siege.not_in_battle")) } else { Ok(()) }
 }
 

@@ -189,3 +189,34 @@ fn a_scripts_game_has_an_outlook_and_stages_as_the_siege_has() {
     let outlook = kit.world().outlook_of(&data.games_called("Fair").unwrap()[0]);
     assert_eq!(Vec::from_iter(outlook.iter().map(|line| data.texts.render(line))), ["Day 2"]);
 }
+
+#[test]
+fn the_other_channels_say_when_that_of_the_siege_does_not_run() {
+    let mut first = kit();
+    let mut second = Kit::new(game()).as_channel(2);
+    let ann = second.join("Ann");
+    second.wait_seconds(31);
+    second.expect(ann, "/siege", "waits for channel 1, which is not running");
+    for _ in 0..4 {
+        second.wait_seconds(10);
+        first.hear_from(2, &mut second);
+        second.hear_from(1, &mut first);
+        second.expect(ann, "/siege", "Truce");
+    }
+}
+
+#[test]
+fn guilds_are_not_bound_for_ever_by_a_battle_whose_channel_is_gone() {
+    let mut first = kit();
+    let mut second = Kit::new(game()).as_channel(2);
+    let reds = house(&mut first, "Reds");
+    let there = house(&mut second, "Reds");
+    first.say(reds.master, "/siege enlist Reds");
+    first.say(reds.master, "/event start castle siege");
+    carry_over(&first, &mut second);
+    second.wait_seconds(31);
+    let disband = devias::world::Attempt::DisbandGuild { player: second.id(there.master), guild: there.id };
+    assert!(second.world().check_vetoes(disband).is_err());
+    set_clock(&mut second, there.master, "2027-01-05T20:05");
+    assert!(second.world().check_vetoes(disband).is_ok());
+}
