@@ -46,7 +46,13 @@ pub(crate) struct Siege {
 }
 
 impl Siege {
-    pub fn read(_: &Record, _: &MiniGameDefinition, data: &GameData) -> Siege {
+    pub fn read(record: &Record, game: &MiniGameDefinition, data: &GameData) -> Siege {
+        record.require(
+            game.schedule.is_timed(),
+            "starts",
+            "a siege without a start would never end",
+            "give it a time, such as [\"20:00\"]",
+        );
         Siege { map: settings::Settings::of(data).map }
     }
 }
@@ -102,6 +108,8 @@ pub(crate) fn begin(world: &mut World) -> bool {
     if !round.has_attackers() {
         if round.phase == Phase::Preparation {
             round.contenders.clear();
+        }
+        if round.phase.has_sides() {
             round.save(world);
         }
         return false;
@@ -160,6 +168,15 @@ pub(crate) fn next_battle(world: &World) -> Option<Timestamp> {
     let from = calendar.instant().checked_sub(Duration::from_secs(2)).ok()?;
     let games = world.data().mini_games.iter().filter(|game| game.kind == KIND);
     games.filter_map(|game| game.schedule.starts_from(calendar.zone(), from).next()).min()
+}
+
+/// Returns whether the battle for which the sides were drawn could still begin. It is late if the server was down.
+pub(crate) fn is_awaited(world: &World, round: &Round) -> bool {
+    let now = world.calendar().instant();
+    let began = round.battle_at.filter(|start| *start <= now);
+    let mut games = world.data().mini_games.iter().filter(|game| game.kind == KIND);
+    round.has_attackers()
+        && games.any(|game| world.calendar().cooldown_left(began, game.schedule.open_for).is_some())
 }
 
 /// Ends the week with the outcome of its battle. It does nothing if no battle is being fought.

@@ -86,9 +86,11 @@ impl Round {
     }
 
     /// Returns the index of the registration for which a guild fights: its own, or else that of its alliance's leader.
+    /// One that is withdrawn comes last.
     pub(crate) fn place_of(&self, guild: &Guild) -> Option<usize> {
         let place_of = |id: GuildId| self.contenders.iter().position(|contender| contender.guild == id);
-        place_of(guild.id).or_else(|| place_of(guild.alliance?))
+        let places = [Some(guild.id), guild.alliance].into_iter().flatten().filter_map(place_of);
+        places.min_by_key(|place| self.contenders[*place].has_withdrawn)
     }
 
     pub(crate) fn save(&self, world: &mut World) -> bool {
@@ -135,7 +137,7 @@ pub(crate) fn move_to(world: &mut World, phase: Phase) -> Result<(), Text> {
 
 /// Brings the phase up to date with the calendar, and the sides with the guilds.
 pub(crate) fn follow_week(world: &mut World) {
-    if !settings::is_siege_channel(world) || game::is_running(world) {
+    if !settings::is_siege_channel(world) || (game::is_running(world) && !battle::is_practice(world)) {
         return;
     }
     if Round::of(world).phase == Phase::Battle {
@@ -145,7 +147,9 @@ pub(crate) fn follow_week(world: &mut World) {
     }
     let before = Round::of(world);
     let mut round = before.clone();
-    round.battle_at = game::next_battle(world);
+    if !game::is_awaited(world, &before) {
+        round.battle_at = game::next_battle(world);
+    }
     if round.battle_at != before.battle_at {
         round.moved = None;
     }

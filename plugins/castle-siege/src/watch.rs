@@ -80,7 +80,7 @@ pub(crate) fn look(world: &mut World) {
     let now = world.calendar().instant();
     let latest = now.checked_add(LONGEST_REST).unwrap_or(now);
     let until = round::phase_times(world, &round).1.map_or(latest, |end| end.min(latest));
-    // The week stands still while a session runs, and must go on as soon as that has ended.
+    // The week stands still during a battle, and must go on as soon as that has ended.
     let is_unsettled = game::is_running(world) || round.battle_at.is_some_and(|battle| battle <= now);
     let Some(watch) = world.memory::<Watch>() else { return };
     watch.rest.set((!is_unsettled).then_some((now, until)));

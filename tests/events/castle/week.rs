@@ -155,8 +155,11 @@ fn the_page_and_the_command_show_the_owner_and_the_week() {
 
 #[test]
 fn mistakes_in_the_week_and_the_structures_are_named() {
+    const GAME: &str = "seed-data/mini-games/castle-siege.toml";
+    const TIMES: &str = "starts = [\"20:00\"]\nopen_for = \"2h\"\nreminders = [\"30m\", \"10m\", \"1m\"]";
     for (edit, words) in [
         ((CASTLE, "\"wednesday 00:00\"", "\"wednesday noon\""), "not a time of the week"),
+        ((GAME, TIMES, ""), "would never end"),
         ((CASTLE, "\"67,114\", ", ""), "exactly 6"),
         (("seed-data/castle-siege/upgrades.csv", "gate,life,0,1900000", "gate,life,0,0"), "upgrades.csv"),
     ] {
@@ -219,4 +222,41 @@ fn guilds_are_not_bound_for_ever_by_a_battle_whose_channel_is_gone() {
     assert!(second.world().check_vetoes(disband).is_err());
     set_clock(&mut second, there.master, "2027-01-05T20:05");
     assert!(second.world().check_vetoes(disband).is_ok());
+}
+
+#[test]
+fn a_battle_that_begins_late_has_the_sides_that_were_announced() {
+    let mut kit = kit();
+    let [reds, blues] = ["Reds", "Blues"].map(|name| house(&mut kit, name));
+    kit.say(reds.master, "/siege enlist Reds");
+    set_clock(&mut kit, reds.master, "2027-01-08T12:00");
+    ally(&mut kit, reds, blues);
+    kit.wait_seconds(2);
+    kit.restart_as_rehearsal("2027-01-09T20:05", "UTC");
+    kit.wait_seconds(3);
+    assert_eq!((phase(&kit), sides(&kit)), (Phase::Battle, vec![(2, vec![reds.id])]));
+}
+
+#[test]
+fn the_week_goes_on_during_a_practice() {
+    let mut kit = kit();
+    let reds = house(&mut kit, "Reds");
+    set_clock(&mut kit, reds.master, "2027-01-04T23:59:50");
+    kit.expect(reds.master, "/siege battle - Reds", "practice has begun");
+    kit.wait_seconds(15);
+    assert_eq!(phase(&kit), Phase::AfterRegistration);
+    assert!(kit.world().sessions().any(|(_, it)| it.definition().kind == devias_castle_siege::KIND));
+}
+
+#[test]
+fn a_guild_that_has_withdrawn_hands_in_signs_for_its_new_leader() {
+    let mut kit = Kit::new(small_guilds());
+    let [reds, blues] = ["Reds", "Blues"].map(|name| house(&mut kit, name));
+    register(&mut kit, reds.master);
+    register(&mut kit, blues.master);
+    ask(&mut kit, blues.master, CastleRequest::Withdraw);
+    ally(&mut kit, reds, blues);
+    set_clock(&mut kit, reds.master, "2027-01-06T12:00");
+    hand_in(&mut kit, blues.master, 1);
+    assert_eq!(Vec::from_iter(Round::of(kit.world()).contenders.iter().map(|it| it.signs)), [1, 0]);
 }
