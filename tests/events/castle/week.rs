@@ -218,10 +218,16 @@ fn guilds_are_not_bound_for_ever_by_a_battle_whose_channel_is_gone() {
     first.say(reds.master, "/event start castle siege");
     carry_over(&first, &mut second);
     second.wait_seconds(31);
-    let disband = devias::world::Attempt::DisbandGuild { player: second.id(there.master), guild: there.id };
-    assert!(second.world().check_vetoes(disband).is_err());
+    let disband = || {
+        ClientMessage::Guild(GuildAction::Remove {
+            name: there.master.name,
+            code: Password::new("Reds").unwrap(),
+        })
+    };
+    assert_told(&second.request(there.master, disband()), "not possible during the siege");
     set_clock(&mut second, there.master, "2027-01-05T20:05");
-    assert!(second.world().check_vetoes(disband).is_ok());
+    second.send(there.master, disband());
+    assert!(second.world().guilds().get(there.id).is_none());
 }
 
 #[test]

@@ -70,6 +70,7 @@ async fn a_website_manages_accounts_and_each_change_is_logged_under_its_token() 
         "Closed Blood",
         "Stopped Blood",
         "Started Blood",
+        "Moved Castle Siege",
         "Back in ten",
         "password",
         "Created",
