@@ -217,3 +217,31 @@ fn a_life_stone_is_built_in_a_minute_and_then_takes_its_sides_dead() {
         assert_told(&place_stone(&mut kit, wolves[1]), answer);
     }
 }
+
+#[test]
+fn a_wizard_cannot_teleport_past_a_shut_gate() {
+    let mut siege = Siege::new();
+    let kit = &mut siege.kit;
+    let wizard = kit.join_as("Wiz", ClassId(0), devias::world::Role::GameMaster);
+    for command in ["/setlevel 300", "/set vit 60000", "/set ene 3000", "/item 15 5"] {
+        kit.say(wizard, command);
+    }
+    let slot = kit.slots_of(wizard, ItemKind::new(15, 5))[0];
+    kit.send(wizard, ClientMessage::UseItem { slot, target: Slot(0), removes: false });
+    go(kit, wizard, Tile::new(93, 112));
+    kit.act(|world| {
+        let valley = world.standing_instance(VALLEY).unwrap();
+        for (from, to) in [(80, 91), (96, 105)] {
+            let wall = Rect::new(Tile::new(from, 114), Tile::new(to, 115));
+            world.change_terrain(valley, wall, TerrainFlags::WALL, true);
+        }
+    });
+    let jump = |kit: &mut Kit, y| {
+        kit.wait_seconds(3);
+        kit.send(wizard, ClientMessage::Teleport(Tile::new(93, y)));
+        kit.place(wizard).1.y
+    };
+    assert_eq!([117, 113].map(|y| jump(kit, y)), [112, 113]);
+    kit.kill(siege.wolves[0], 1, |monster| monster.kind() == GATE && monster.tile() == Tile::new(93, 114));
+    assert_eq!(jump(kit, 117), 117);
+}

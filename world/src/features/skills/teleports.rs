@@ -50,18 +50,20 @@ pub(crate) fn teleport_ally(cx: &mut Ctx, id: PlayerId, ally: ObjectId, to: Tile
     }
 }
 
-/// Returns whether the player can jump to a tile. It may cross walls, but not an event's gates.
+/// Returns whether the player can jump to a tile. It may cross walls, but not in a game or a battle, whose gates
+/// would be of no use.
 fn can_jump(cx: &Ctx, id: PlayerId, to: Tile, reach: u8) -> bool {
     let player = &cx.players[id];
     let map = &cx.instances[player.instance()];
     let from = player.tile();
+    let is_in_event = map.session.is_some() || player.map_team().is_some();
     cx.is_exposed(id)
         && player.allows(Action::Walk)
         && player.belongings().lent().next().is_none()
         && map.is_wild(to)
         && map.lets_player_move(from, to)
         && from.distance(to) <= reach
-        && (map.session.is_none() || map.nearest_reachable(from, reach, |tile| tile == to).is_some())
+        && (!is_in_event || map.nearest_reachable(from, reach, |tile| tile == to).is_some())
 }
 
 fn jump(cx: &mut Ctx, id: PlayerId, to: Tile) {
