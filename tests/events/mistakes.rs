@@ -92,7 +92,9 @@ fn drops_over_100_percent_of_a_monster_on_no_map_are_a_warning() {
 #[test]
 fn a_chance_of_1_is_named_and_not_all_that_it_keeps_from_dropping() {
     let found = findings(&with_group("chance = 1\nitems = ['Apple']"));
-    assert!(found.iter().all(|finding| finding.file == DROPS), "{found:#?}");
+    let elsewhere = found.iter().filter(|finding| finding.file != DROPS).map(|finding| &finding.problem);
+    // An event that nobody can enter any more is worth its own line.
+    assert_eq!(Vec::from_iter(elsewhere), ["nothing gives Moonstone Pendant"], "{found:#?}");
     assert!(found[0].to_string().starts_with("seed-data/drops.toml:2: this chance is 100%"), "{found:#?}");
 }
 
@@ -205,10 +207,10 @@ fn what_lies_above_the_highest_level_is_a_finding() {
     let barred = found
         .iter()
         .filter_map(|finding| finding.problem.strip_prefix("nobody can enter ")?.split(':').next());
-    assert_eq!(
-        Vec::from_iter(barred),
-        ["Blood Castle 7", "Blood Castle 8", "Chaos Castle 7", "Devil Square 6", "Devil Square 7"]
-    );
+    let castles = ["Blood Castle 7", "Blood Castle 8", "Chaos Castle 7"];
+    let squares = ["Devil Square 6", "Devil Square 7"];
+    let temples = ["Illusion Temple 3", "Illusion Temple 4", "Illusion Temple 5", "Illusion Temple 6"];
+    assert_eq!(Vec::from_iter(barred), [&castles[..], &squares, &temples].concat());
     for file in ["seed-data/quests.toml", "seed-data/resets/tiers.csv"] {
         assert!(
             found

@@ -70,10 +70,8 @@ fn everyone_is_reminded_once_for_all_eight_castles_and_a_ticket_tells_the_wait()
     assert_eq!(kit.request(ann, question.clone()), opens_in(15));
     let list =
         kit.expect(ann, "/events", "Blood Castle opens in 15 min") + &notices(&kit.say(ann, "/events 2"));
-    assert!(
-        list.contains("Devil Square opens in 2 h 15 min") && list.starts_with("Doppelganger is open now"),
-        "{list}"
-    );
+    assert!(list.starts_with("Doppelganger is open now"), "{list}");
+    kit.expect(ann, "/events 2", "Devil Square opens in 2 h 15 min");
     kit.wait_seconds(15 * 60);
     let times = [
         "Blood Castle opens in 10 min",

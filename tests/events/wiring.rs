@@ -74,10 +74,12 @@ fn there_is_no_sunday() {
 
 #[test]
 fn the_entry_npcs_are_wired_to_nothing() {
+    let monsters = String::from_utf8(source(&[]).files.get(MONSTERS).unwrap().to_vec()).unwrap();
+    let jerint = 1 + monsters.lines().position(|line| line.contains("jerint_gaion_event_entry")).unwrap();
     assert_named(
         source(&[(MONSTERS, "jerint_gaion_event_entry", ""), (MONSTERS, "lugard_doppelganger_entry", "")]),
         &[
-            "monsters.csv:417: no NPC on any map opens the window jerint_gaion_event_entry",
+            &format!("monsters.csv:{jerint}: no NPC on any map opens the window jerint_gaion_event_entry"),
             "did you mean to give it to Lugard?",
         ],
     );

@@ -88,7 +88,7 @@ impl RelicRules {
         let statues: Vec<_> =
             record.sections("statues").iter().map(|it| Post::read(it, game, data)).collect();
         record.require(!statues.is_empty(), "statues", "nothing holds the relic", "add a statue");
-        let wait: Duration = record.or_default("wait");
+        let wait = record.interval("wait");
         let fits = wait <= Duration::from_secs(9);
         record.require(fits, "wait", "the client's bar would end too early", "give 9 seconds or less");
         let item = data.items.fresh(record.get_as("item", &data.items), 0);

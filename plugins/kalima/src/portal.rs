@@ -31,7 +31,7 @@ pub(crate) struct PortalRules {
 impl PortalRules {
     pub fn read(record: &Record) -> PortalRules {
         let rules = PortalRules {
-            rises_for: record.get("rises_for"),
+            rises_for: record.interval("rises_for"),
             lasts: record.time("lasts"),
             passages: record.get_as("passages", 1..=u8::MAX),
             range: record.get_as("range", 1..=10u8),

@@ -211,7 +211,7 @@ impl Reader<'_> {
         }
         Tower {
             open_for: record.time("open_for"),
-            warning: record.or_default("warning"),
+            warning: record.interval("warning"),
             arrival_gate: self.arrival(record),
             way: record.list("way"),
             refiner: record.get_as("refiner", self.data.monsters.npcs()),
