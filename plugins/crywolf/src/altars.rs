@@ -1,5 +1,6 @@
 //! The five altars, their contracts, and the statue's shield.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use devias_world::monsters::NewMonster;
@@ -8,7 +9,9 @@ use devias_world::protocol::{
     ServerMessage, Tile,
 };
 use devias_world::seed::{Origin, Record};
-use devias_world::{GameData, InstanceId, Moment, MonsterId, PlayerId, SessionId, Text, World, text};
+use devias_world::{
+    AccountId, GameData, InstanceId, Moment, MonsterId, PlayerId, SessionId, Text, World, text,
+};
 
 const STATUE: MonsterKind = MonsterKind(204);
 /// The client knows an altar's place on its gauge by its kind.
@@ -25,6 +28,8 @@ pub(crate) struct AltarRules {
     /// How far from an altar its elf may stand.
     reach: u8,
     attempts: u8,
+    /// At all altars together. Without this limit, one elf could use up every attempt before the battle begins.
+    attempts_per_elf: u8,
     takes: Duration,
     rest: Duration,
 }
@@ -40,6 +45,7 @@ impl AltarRules {
             mounts: record.list_as("mounts", &data.items),
             reach: record.get_as("reach", 0..=3u8),
             attempts: record.get_as("attempts", 1..=15u8),
+            attempts_per_elf: record.get_as("attempts_per_elf", 1..=75u8),
             takes: record.interval("takes"),
             rest: record.interval("rest"),
         };
@@ -121,6 +127,8 @@ pub(crate) struct Altars {
     instance: InstanceId,
     statue: Option<MonsterId>,
     altars: Vec<Altar>,
+    /// The attempts that each account has made. A restart forgets them.
+    attempts_made: BTreeMap<AccountId, u8>,
 }
 
 impl Altars {
@@ -144,7 +152,7 @@ impl Altars {
             world.set_monster_effect(npc, altar.view(rules).state.effect(), true);
             altars.push(altar);
         }
-        Altars { instance, statue, altars }
+        Altars { instance, statue, altars, attempts_made: BTreeMap::new() }
     }
 
     /// Takes the statue and the altars away, which ends all contracts.
@@ -206,7 +214,8 @@ impl Altars {
         let altar = &mut self.altars[index];
         let accepted = verdict.is_ok();
         match verdict {
-            Ok(()) => {
+            Ok(account) => {
+                *self.attempts_made.entry(account).or_default() += 1;
                 let holds_at = world.now() + rules.takes;
                 altar.set_bond(world, rules, Bond::Attempt(player, holds_at));
             }
@@ -216,7 +225,14 @@ impl Altars {
         world.send(player, ServerMessage::Crywolf(answer));
     }
 
-    fn check(&self, world: &World, rules: &AltarRules, id: PlayerId, altar: &Altar) -> Result<(), Text> {
+    /// Returns the account of a player who may make an attempt at this altar.
+    fn check(
+        &self,
+        world: &World,
+        rules: &AltarRules,
+        id: PlayerId,
+        altar: &Altar,
+    ) -> Result<AccountId, Text> {
         let player = world.player(id).filter(|player| player.can_act()).ok_or(text!("core.not_now"))?;
         if !rules.classes.contains(&player.character().class) || player.level() < rules.min_level {
             return Err(text!("crywolf.only_elves", level = rules.min_level));
@@ -230,13 +246,17 @@ impl Altars {
         if self.altars.iter().any(|other| other.elf() == Some(id)) {
             return Err(text!("crywolf.one_altar"));
         }
+        let account = player.character().account;
+        if self.attempts_made.get(&account).is_some_and(|made| *made >= rules.attempts_per_elf) {
+            return Err(text!("crywolf.no_more_attempts", count = rules.attempts_per_elf));
+        }
         match altar.bond {
             Bond::Free(_) if altar.used >= rules.attempts => Err(text!("crywolf.altar_spent")),
             Bond::Free(from) if from > world.now() => {
                 let wait = from - world.now();
                 Err(text!("crywolf.altar_rests", time = wait))
             }
-            Bond::Free(_) => Ok(()),
+            Bond::Free(_) => Ok(account),
             _ => Err(text!("crywolf.altar_taken")),
         }
     }

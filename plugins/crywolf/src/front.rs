@@ -46,6 +46,15 @@ pub(crate) fn session(world: &World) -> Option<SessionId> {
     running(world).map(|running| running.session)
 }
 
+/// Returns whether a player is in Crywolf while the fortress is at war.
+pub(crate) fn is_at_war(world: &World, player: PlayerId) -> bool {
+    is_in_crywolf(world, player) && front(world).applied.get().occupation == Occupation::War
+}
+
+fn is_in_crywolf(world: &World, player: PlayerId) -> bool {
+    world.player(player).and_then(|player| world.map_of(player.instance())) == Some(MAP)
+}
+
 /// Notes how far the battle has got, or that it is over, and makes the world follow.
 pub(crate) fn set_running(world: &mut World, running: Option<Running>) {
     front(world).running.set(running);
@@ -108,7 +117,7 @@ fn set_conditions(world: &mut World, situation: Situation) {
 
 /// Tells the state to a player who is in Crywolf. A client anywhere else would load the wrong terrain.
 pub(crate) fn show_to(world: &mut World, player: PlayerId) {
-    if world.player(player).and_then(|player| world.map_of(player.instance())) == Some(MAP) {
+    if is_in_crywolf(world, player) {
         let Situation { occupation, phase, .. } = front(world).applied.get();
         // A latecomer would be shown a result that it was never sent.
         let phase = if phase == CrywolfPhase::Result { CrywolfPhase::CleanUp } else { phase };

@@ -13,7 +13,9 @@ mod scores;
 use std::time::Duration;
 
 use devias_world::protocol::{Crywolf as News, MapId, ServerMessage};
-use devias_world::{Command, Event, PlayerId, Plugin, PluginError, Ranking, Registry, Talk, World, text};
+use devias_world::{
+    Attempt, Command, Event, PlayerId, Plugin, PluginError, Ranking, Registry, Talk, World, text,
+};
 
 use crate::battle::Battle;
 use crate::fortress::Fortress;
@@ -47,6 +49,13 @@ impl Plugin for Crywolf {
             // A client does not ask after a respawn, or after a warp within the map.
             Event::Arrived(player) => front::show_to(world, player),
             _ => {}
+        });
+        // An elf at an altar cannot strike back, so one player could lose the battle for all.
+        registry.veto(|world, attempt| match *attempt {
+            Attempt::Attack { victim, .. } if front::is_at_war(world, victim) => {
+                Err(text!("core.no_pvp_here"))
+            }
+            _ => Ok(()),
         });
         // The effects of a battle run out by the calendar.
         registry.every(Duration::from_secs(10), front::update);

@@ -130,3 +130,36 @@ fn an_elfs_client_is_let_go_however_her_contract_ends() {
         assert!(kit.received(elf).contains(&released));
     }
 }
+
+#[test]
+fn one_elf_cannot_use_up_the_attempts_of_all() {
+    let mut kit = ready(game());
+    let mut spoiler = defender(&mut kit, "Spoiler", ELF, CAMP);
+    for (altar, tile) in ALTARS.into_iter().enumerate().take(4) {
+        go(&mut kit, spoiler, tile);
+        assert!(is_accepted(&ask(&mut kit, spoiler, altar)));
+        kit.disconnect(spoiler);
+        kit.wait_seconds(2);
+        spoiler = kit.return_as(spoiler);
+    }
+    go(&mut kit, spoiler, ALTARS[4]);
+    assert_refused(&mut kit, spoiler, 4, "You have used your 4 attempts");
+    elf_at(&mut kit, "Elf", 4);
+}
+
+#[test]
+fn no_player_can_strike_an_elf_until_the_war_is_over() {
+    let (mut kit, elf, ann) = battle();
+    let rogue = defender(&mut kit, "Rogue", ClassId(4), Tile::new(126, 27));
+    let strike = |kit: &mut Kit| {
+        let target = kit.player(elf).object();
+        kit.request(rogue, ClientMessage::Hit { target, animation: 120, facing: Direction::default() })
+    };
+    assert_told(&strike(&mut kit), "Players cannot fight each other here");
+    slay(&mut kit, ann, 1, BALGASS);
+    kit.wait_seconds(30);
+    go(&mut kit, elf, Tile::new(30, 110));
+    go(&mut kit, rogue, Tile::new(31, 110));
+    kit.wait_seconds(5);
+    assert!(!notices(&strike(&mut kit)).contains("cannot fight"));
+}
