@@ -7,7 +7,7 @@ use std::time::Duration;
 use devias_world::mini_games::{EntryRefusal, MiniGame, SessionEvent};
 use devias_world::protocol::{GateId, Kanturu, KanturuRefusal, KanturuStage as Stage, ServerMessage};
 use devias_world::watching::Scene;
-use devias_world::{InstanceId, PlayerId, SessionId, Text, Topic, World, text};
+use devias_world::{InstanceId, Moment, PlayerId, SessionId, Text, Topic, World, text};
 
 use crate::field::{BLOWS_OF_HANDS, BLOWS_OF_NIGHTMARE, Field};
 use crate::rules::Rules;
@@ -31,6 +31,8 @@ pub(crate) struct Assault {
     admitted: BTreeSet<PlayerId>,
     pub field: Field,
     times: Times,
+    /// The channel hears of no further first player before this moment, or one who walks in and out could flood it.
+    quiet_until: Moment,
 }
 
 /// Returns the session that the Gateway leads to.
@@ -56,6 +58,7 @@ impl Assault {
             admitted: BTreeSet::new(),
             field: Field::new(session, instance),
             times,
+            quiet_until: Moment::default(),
         };
         tower::set_open(world, &assault.rules, instance, times.tower_closes.is_some());
         if times.tower_closes.is_some() {
@@ -106,7 +109,10 @@ impl Assault {
         }
         if self.stage == Stage::Entry(0) && self.head_count(world) == 0 {
             self.left = self.rules.phases.entry;
-            world.announce_to_all(text!("kanturu.first_in", time = self.left));
+            if world.now() >= self.quiet_until {
+                self.quiet_until = world.now() + self.left;
+                world.announce_to_all(text!("kanturu.first_in", time = self.left));
+            }
         }
         self.admitted.insert(player);
         world.teleport_to_gate(player, self.rules.gateway.arrival_gate);

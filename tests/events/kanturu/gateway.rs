@@ -87,3 +87,18 @@ fn the_fallen_and_the_disconnected_come_back_between_rounds_but_not_without_a_pe
     assert!(news(&kit.received(ann)).contains(&Kanturu::Tally { monsters: 40, players: 3 }));
     assert_eq!([ann, bob].map(|client| score(&kit, client, RANKING)), [Some(1), None]);
 }
+
+#[test]
+fn one_who_walks_in_and_out_does_not_flood_the_channel() {
+    let mut kit = kit();
+    let ann = guest(&mut kit, "Ann");
+    let bob = kit.join("Bob");
+    kit.wait_seconds(1);
+    for _ in 0..15 {
+        enter(&mut kit, ann);
+        assert_eq!(kit.place(ann).0, TOWER);
+        kit.go_to_npc(ann, GATEWAY);
+        kit.wait_seconds(10);
+    }
+    assert_eq!(notices(&kit.received(bob)).matches("begins in 120 s").count(), 2);
+}
