@@ -38,7 +38,7 @@ pub(crate) struct Battle {
 impl Battle {
     pub fn open(rules: Arc<Rules>, world: &mut World, session: SessionId) -> Battle {
         let instance = world.instance_of(session);
-        world.count_down(session, world.lobby_time(session, rules.standby), Countdown::TempleEntryCloses);
+        world.set_deadline(session, world.lobby_time(session, rules.standby));
         let storages = rules.camps.each_ref().map(|camp| {
             world.change_terrain(instance, camp.barrier, TerrainFlags::BARRIER, true);
             world.spawn_monster(instance, camp.leader.new_monster());
@@ -70,6 +70,16 @@ impl Battle {
             world.tell(member, reason.clone());
         }
         world.cancel_session(self.session);
+    }
+
+    /// The client has a countdown for this, but ignores it on the temples' maps.
+    fn warn_of_draw(&self, world: &mut World) {
+        if world.time_left(self.session).as_secs() == Countdown::LENGTH.as_secs() {
+            world.announce_to_members(
+                self.session,
+                text!("illusion-temple.welcome", time = Countdown::LENGTH),
+            );
+        }
     }
 
     fn draw_teams(&mut self, world: &mut World) {
@@ -342,6 +352,7 @@ impl MiniGame for Battle {
             }
             (Ready | Fight, SessionEvent::Left(id, _)) => self.member_left(world, id),
 
+            (Waiting, SessionEvent::Second) => self.warn_of_draw(world),
             (Ready, SessionEvent::Second) => self.show_state(world),
             (Fight, SessionEvent::Second) => self.pass_second(world),
             (Fight, SessionEvent::Talked(id, npc)) => {

@@ -91,7 +91,7 @@ pub enum Countdown {
     ChaosBegins = 11,
     ChaosEnds = 12,
     ChaosShuts = 13,
-    TempleEntryCloses = 14,
+    /// 14 would count to the closing of the door, but the client ignores it on the temples' maps.
     TempleBegins = 15,
     DoppelgangerEntryCloses = 16,
     DoppelgangerBegins = 17,

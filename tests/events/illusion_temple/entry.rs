@@ -164,3 +164,17 @@ fn a_mistake_in_the_data_is_named() {
         assert!(report.contains(words), "no {words:?} in {report}");
     }
 }
+
+#[test]
+fn the_draw_is_announced_in_words_since_the_client_ignores_its_countdown() {
+    let mut kit = opened(game());
+    let clients = ["Ann", "Bob"].map(|name| guest(&mut kit, name));
+    for client in clients {
+        _ = enter(&mut kit, client, 1);
+    }
+    wait_for_next_phase(&mut kit, clients[0]);
+    kit.wait_seconds(1);
+    let messages = kit.received(clients[0]);
+    assert_eq!(notices(&messages).matches("The teams are drawn in 30 s").count(), 1);
+    assert_eq!(countdowns(&messages), [Countdown::TempleBegins]);
+}
