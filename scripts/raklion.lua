@@ -5,10 +5,11 @@ local text = devias.texts {
   en = {
     few_eggs = "Something stirs above the hatchery. Only a few eggs are left.",
     appears = "Selupan has come! The hatchery's gate shuts in {time}.",
-    gate_shuts = "The hatchery's gate has shut.",
+    gate_shuts = "The hatchery's gate has shut. You have {time} to defeat Selupan.",
     gate_is_shut = "The hatchery's gate is shut.",
     won = "{name} has defeated Selupan!",
     lost = "Nobody is left to fight Selupan. He has gone back into the ice.",
+    too_slow = "Time is up. Selupan has gone back into the ice.",
     leave_soon = "You leave the hatchery in {time}.",
     gate_opens = "The hatchery's gate is open again.",
     no_offlevel = "You cannot hunt offline in the hatchery.",
@@ -21,10 +22,11 @@ local text = devias.texts {
   pt = {
     few_eggs = "Algo se move acima do ninho. Restam poucos ovos.",
     appears = "Selupan chegou! O portão do ninho fecha em {time}.",
-    gate_shuts = "O portão do ninho se fechou.",
+    gate_shuts = "O portão do ninho se fechou. Vocês têm {time} para derrotar Selupan.",
     gate_is_shut = "O portão do ninho está fechado.",
     won = "{name} derrotou Selupan!",
     lost = "Não restou ninguém para lutar com Selupan. Ele voltou para o gelo.",
+    too_slow = "O tempo acabou. Selupan voltou para o gelo.",
     leave_soon = "Você sai do ninho em {time}.",
     gate_opens = "O portão do ninho está aberto de novo.",
     no_offlevel = "Não é possível caçar offline no ninho.",
@@ -37,10 +39,11 @@ local text = devias.texts {
   es = {
     few_eggs = "Algo se mueve sobre el nido. Quedan pocos huevos.",
     appears = "¡Selupan ha llegado! La puerta del nido se cierra en {time}.",
-    gate_shuts = "La puerta del nido se ha cerrado.",
+    gate_shuts = "La puerta del nido se ha cerrado. Quedan {time} para derrotar a Selupan.",
     gate_is_shut = "La puerta del nido está cerrada.",
     won = "¡{name} ha derrotado a Selupan!",
     lost = "No queda nadie que luche contra Selupan. Ha vuelto al hielo.",
+    too_slow = "Se acabó el tiempo. Selupan ha vuelto al hielo.",
     leave_soon = "Sales del nido en {time}.",
     gate_opens = "La puerta del nido está abierta de nuevo.",
     no_offlevel = "No puedes cazar sin conexión en el nido.",
@@ -62,17 +65,17 @@ local SETTINGS = {
     third = { monster = "Spider Eggs 3", at = { "142,28", "147,34", "146,29", "146,30" } },
   },
   few_eggs = 5,
-  times = { pause = "5s", fall = "3s", gate_open = "5m", grace = "3m", exit = "1m", rest = "5m" },
+  times = { pause = "5s", fall = "3s", gate_open = "5m", gate_shut = "30m", grace = "3m", exit = "1m", rest = "5m" },
   exit_at = "174,23-175,25",
   boss = { monster = "Selupan", at = "145,31", acts_every = "1500ms", reach = 10 },
   patterns = {
     pattern_1 = { life_percent = 100, added_damage = 0 },
-    pattern_2 = { life_percent = 80, added_damage = 300 },
-    pattern_3 = { life_percent = 60, added_damage = 600 },
-    pattern_4 = { life_percent = 50, added_damage = 600 },
-    pattern_5 = { life_percent = 40, added_damage = 900 },
-    pattern_6 = { life_percent = 20, added_damage = 1200 },
-    pattern_7 = { life_percent = 10, added_damage = 1200 },
+    pattern_2 = { life_percent = 80, added_damage = 100 },
+    pattern_3 = { life_percent = 60, added_damage = 200 },
+    pattern_4 = { life_percent = 50, added_damage = 200 },
+    pattern_5 = { life_percent = 40, added_damage = 300 },
+    pattern_6 = { life_percent = 20, added_damage = 400 },
+    pattern_7 = { life_percent = 10, added_damage = 400 },
   },
   actions = {
     poison = { from_pattern = 1, weight = 4, radius = 6, buff = "Poison" },
@@ -85,11 +88,14 @@ local SETTINGS = {
       from_pattern = 5,
       weight = 2,
       monster = "Coolutin",
+      life = 10000,
+      damage = 1000,
       at = { "144,25", "144,29", "144,32", "144,35", "144,38", "153,24", "153,28", "153,32", "153,35", "153,38" },
     },
     shield = { from_pattern = 7, weight = 2, lasts = "10s" },
   },
   reward = { points = 1, zen = 500000, experience = 0, items = {} },
+  rewarded = { damage_percent = 1, within_tiles = 15 },
 }
 
 -- What the client calls things. It draws the gate, the quake and Selupan's rage by these numbers.
@@ -113,7 +119,7 @@ local LAST_PATTERN = 7
 ---@field fighters table<integer, true> The ids of the characters who may be behind the shut gate.
 ---@field pattern integer
 ---@field life? integer Selupan's.
----@field seconds? number What is left of the open gate or of the rest.
+---@field seconds? number What is left of the open gate, of the shut gate or of the rest.
 
 ---@class Round: SavedRound
 ---@field match Match
@@ -230,7 +236,8 @@ end
 ---@param figures table
 function Round:summon(figures)
   for _, number in ipairs(self:empty_places()) do
-    self.summoned[number] = self.match:spawn(figures.monster, { at = figures.at[number] })
+    local options = { at = figures.at[number], life = figures.life, damage = figures.damage, loot = false }
+    self.summoned[number] = self.match:spawn(figures.monster, options)
   end
 end
 
@@ -415,7 +422,7 @@ function Round:watch_hatchery()
   end)
 end
 
---- Returns when Selupan is dead, or when nobody is left behind the shut gate.
+--- Returns when Selupan is dead, when nobody is left behind the shut gate, or when time is up.
 function Round:fight()
   local match = self.match
   local times = self.settings.times
@@ -437,16 +444,27 @@ function Round:fight()
     if has_died then
       return
     end
+    self.seconds = times.gate_shut
     self:enter(State.GATE_SHUTTING)
-    announce(text.gate_shuts)
+    announce(text.gate_shuts { time = devias.span(times.gate_shut) })
     self:enter(State.GATE_SHUT)
     self:follow_life()
   end
-  match:wait(nil, function()
+  -- Without a limit, one player who idles out of his sight would keep everyone else out for ever.
+  match:wait(math.min(self.seconds or 0, times.gate_shut), function()
     -- The fighters of an empty hatchery are those who have lost their connection.
     local may_return = next(self.fighters) ~= nil and self.empty_for < times.grace
     return not self.boss.alive or #match.players == 0 and not may_return
   end)
+end
+
+--- Returns whether a player is near the dead Selupan, and in a party that has done its part.
+---@param player Player
+---@return boolean
+function Round:has_fought(player)
+  local needed = self.settings.rewarded
+  local distance = math.max(math.abs(player.x - self.boss.x), math.abs(player.y - self.boss.y))
+  return distance <= needed.within_tiles and self.boss:damage_share(player) * 100 >= needed.damage_percent
 end
 
 --- Pays the fighters if they have won, and takes Selupan and his Coolutins away.
@@ -460,20 +478,18 @@ function Round:end_fight()
     local reward = self.settings.reward --[[@as Reward]]
     reward.ranking = ranking
     for _, player in ipairs(self.match.players) do
-      if self.fighters[player.id] then
+      if self.fighters[player.id] and self:has_fought(player) then
         self.match:reward(player, reward)
       end
     end
     self.match:announce(text.leave_soon { time = devias.span(math.min(times.exit, times.rest)) })
   else
     self:enter(State.ALL_GONE)
-    announce(text.lost)
+    announce(#self.match.players == 0 and text.lost or text.too_slow)
     self.boss:remove()
   end
   for _, summoned in pairs(self.summoned) do
-    if summoned.alive then
-      summoned:remove()
-    end
+    summoned:remove()
   end
   self.seconds = times.rest
   self:enter(State.REST)
@@ -512,7 +528,8 @@ local raklion = devias.game("raklion", {
   settings = SETTINGS,
   ranges = {
     few_eggs = { 0, 1000 }, reach = { 1, 15 }, radius = { 0, 15 }, life_percent = { 0, 100 }, weight = { 0, 1000 },
-    added_damage = { 0, 1000000 }, from_pattern = { 1, LAST_PATTERN },
+    added_damage = { 0, 1000000 }, from_pattern = { 1, LAST_PATTERN }, life = { 1, 2000000000 }, damage = { 0, 1000000 },
+    damage_percent = { 0, 100 }, within_tiles = { 0, 255 },
     points = { 0, 1000000 }, zen = { 0, 2000000000 }, experience = { 0, 2000000000 },
   },
 }, function(match)

@@ -1,6 +1,6 @@
 -- These tests expect the built-in settings.
 local GATE = 290
-local FULL_LIFE = 4800000
+local FULL_LIFE = 1000000
 
 --- Takes the states that a player has been sent, as in "2 3 4 11/1 5". A detail stands after its state.
 ---@param player Client
@@ -62,6 +62,14 @@ local function wait_for_gate(kit, player)
   player:expect("gate has shut")
 end
 
+--- Walks up to Selupan, and kills him.
+---@param player Client
+local function slay(player)
+  local selupan = player:monsters("Selupan")[1]
+  player:go("Raklion Hatchery", selupan.x, selupan.y)
+  assert(player:kill(1, "Selupan") == 1)
+end
+
 test("a round goes through its states on both maps, and pays those inside", function(kit)
   local ann = enter(kit, "Ann")
   local bob = kit:join("Bob", { level = 400 })
@@ -82,7 +90,7 @@ test("a round goes through its states on both maps, and pays those inside", func
   expect_states(ann, "2 3 4 11/1 5 11/2")
   bob:expect("Selupan has come! The hatchery's gate shuts in 5 min.")
   wait_for_gate(kit, ann)
-  assert(ann:kill(1, "Selupan") == 1)
+  slay(ann)
   bob:expect("Ann has defeated Selupan!")
   assert(states(ann):find(" 6 7 11/9 9$"))
   assert(ann:points("raklion") == 1 and ann.zen == 500000 and bob:points("raklion") == 0)
@@ -105,7 +113,7 @@ test("the gate is open for five minutes, and a latecomer is told the state", fun
   bob:enter_gate(292)
   wait_for_gate(kit, ann)
   assert(bob:enter_gate(GATE):find("gate is shut") and bob.map == "Raklion")
-  ann:kill(1, "Selupan")
+  slay(ann)
   assert(ann:points("raklion") == 1 and bob:points("raklion") == 0)
 end)
 
@@ -138,6 +146,23 @@ test("the round is lost when the last fighter dies behind the shut gate", functi
   ann:expect("Nobody is left")
   assert(ann.map == "Raklion" and ann:points("raklion") == 0)
   kit:wait("5m")
+  ann:enter_gate(GATE)
+  assert(#ann:monsters() == 15)
+end)
+
+test("one who idles behind the shut gate is put out after 30 minutes, also across a crash", function(kit)
+  local ann = enter(kit, "Ann")
+  call_selupan(kit, ann)
+  wait_for_gate(kit, ann)
+  kit:wait("20m")
+  kit:crash()
+  kit:wait("9m")
+  assert(#ann:monsters("Selupan") == 1)
+  kit:wait("130s")
+  ann:expect("Time is up")
+  kit:wait("1m")
+  assert(ann.map == "Raklion" and ann:points("raklion") == 0)
+  kit:wait("4m")
   ann:enter_gate(GATE)
   assert(#ann:monsters() == 15)
 end)
@@ -204,14 +229,14 @@ test("a crash keeps the broken eggs, his life, the shut gate and the rest, and p
   ann:kill(11)
   kit:wait(8)
   wait_for_gate(kit, ann)
-  ann:wound("Selupan", 1000000)
+  ann:wound("Selupan", 210000)
   kit:wait("70s")
   kit:crash()
-  assert(ann.map == "Raklion Hatchery" and ann:monsters("Selupan")[1].life == 1000000)
+  assert(ann.map == "Raklion Hatchery" and ann:monsters("Selupan")[1].life == 210000)
   assert(states(ann):find("4 7 11/6$"))
   local bob = kit:join("Bob", { level = 400 })
   assert(bob:enter_gate(GATE):find("gate is shut"))
-  ann:kill(1, "Selupan")
+  slay(ann)
   kit:crash()
   kit:wait("2m")
   kit:restart()

@@ -36,7 +36,13 @@ fn call_selupan(kit: &mut Kit, client: Client) {
     kit.wait_seconds(8);
 }
 
+fn go_to_selupan(kit: &mut Kit, client: Client) {
+    let tile = kit.nearest(client, SELUPAN).tile();
+    step_to(kit, client, tile);
+}
+
 fn kill_selupan(kit: &mut Kit, client: Client) {
+    go_to_selupan(kit, client);
     assert_eq!(kit.kill(client, 1, |monster| monster.kind() == SELUPAN), 1);
 }
 
@@ -69,53 +75,65 @@ fn the_states_have_the_clients_layout_in_both_dialects() {
     }
 }
 
-/// Plays a round with five knights of level 400 in gear at +9, who have so many points from resets. Returns whether they win.
-fn party_wins(reset_points: u16) -> bool {
-    let mut kit = kit();
+/// Plays a round with parties of level 400 in gear at +9. They have no resets, master levels or excellent items, and nobody
+/// who falls comes back. Returns whether they win.
+fn parties_win(parties: usize) -> bool {
+    let mut kit = Kit::at(game(), "2027-01-04T20:30", "Europe/Berlin", 0);
     let market = Market::at(kit.world().data(), 400);
     let mut bots = Vec::new();
-    for name in ["Ann", "Bob", "Cid", "Dan", "Eve"] {
-        let mut bot = market.well_equipped(&mut kit, name, ClassId(4));
-        kit.disconnect(bot.client);
-        let record =
-            kit.store.characters.values_mut().find(|it| it.character.name == bot.client.name).unwrap();
-        for (attribute, tenths) in record.character.attributes.iter_mut().zip([5, 2, 2, 1]) {
-            *attribute += reset_points / 10 * tenths;
-        }
-        bot.client = kit.return_as(bot.client);
-        let id = kit.id(bot.client);
-        kit.act(|world| world.heal(id));
-        walk_through_gate(&mut kit, bot.client);
-        bots.push(bot);
+    for party in 0..parties {
+        let outfit = |class| market.well_equipped(&mut kit, &format!("Bot{party}x{class}"), ClassId(class));
+        let members = [4, 8, 0, 12, 16].map(outfit);
+        kit.form_party(&members.each_ref().map(|bot| bot.client));
+        bots.extend(members);
     }
-    for _ in 0..4000 {
+    for bot in &bots {
+        walk_through_gate(&mut kit, bot.client);
+    }
+    for turn in 0..3000 {
         bots.retain(|bot| kit.place(bot.client).0 == HATCHERY);
-        let Some(first) = bots.first() else { return false };
-        if winnings(&kit, first.client).0 == 1 {
+        let Some(first) = bots.first().map(|bot| bot.client) else { return false };
+        if bots.iter().any(|bot| winnings(&kit, bot.client).0 == 1) {
+            println!("won after {:?}, with {} left", Adventurer::TURN * turn, bots.len());
             return true;
         }
+        if turn % 50 == 0 {
+            let life = kit.monsters(first).find(|it| it.kind() == SELUPAN).map(|it| it.health());
+            println!("{:?}: {} inside, Selupan has {life:?}", Adventurer::TURN * turn, bots.len());
+        }
         for bot in &mut bots {
-            if bot.prepare(&mut kit) {
+            if bot.prepare(&mut kit) && !bot.go_for(&mut kit, SELUPAN) {
                 bot.fight(&mut kit, 40);
             }
         }
         kit.wait(Adventurer::TURN);
     }
-    panic!(
-        "undecided: {:?}",
-        Vec::from_iter(kit.monsters(bots[0].client).map(|it| (it.kind(), it.health())))
-    );
+    panic!("undecided");
 }
 
 #[test]
-fn a_party_with_honest_figures_wins_after_thirty_resets() {
-    // By seed-data/resets/tiers.csv.
-    assert!(party_wins(10 * 500 + 20 * 400));
+fn four_parties_with_honest_figures_win() {
+    assert!(parties_win(4));
 }
 
 #[test]
-fn the_same_party_loses_without_resets() {
-    assert!(!party_wins(0));
+fn one_party_with_honest_figures_loses() {
+    assert!(!parties_win(1));
+}
+
+#[test]
+fn only_those_near_selupan_whose_party_has_hurt_him_are_paid() {
+    let mut kit = kit();
+    let all = ["Ann", "Mate", "Far", "Idle"].map(|name| fighter(&mut kit, name));
+    let [ann, mate, far, idle] = all;
+    kit.form_party(&all[..3]);
+    call_selupan(&mut kit, ann);
+    step_to(&mut kit, far, Tile::new(166, 26));
+    for client in [mate, idle] {
+        go_to_selupan(&mut kit, client);
+    }
+    kill_selupan(&mut kit, ann);
+    assert_eq!(all.map(|client| winnings(&kit, client)), [(1, PRIZE), (1, PRIZE), (0, 0), (0, 0)]);
 }
 
 #[test]
@@ -151,8 +169,10 @@ fn a_low_level_is_refused_and_a_death_on_the_last_tick_and_a_full_bag_are_paid()
     assert_told(&walk_through_gate(&mut kit, cid), "270");
     let ann = fighter(&mut kit, "Ann");
     let bob = fighter(&mut kit, "Bob");
+    kit.form_party(&[ann, bob]);
     call_selupan(&mut kit, ann);
     kit.fill_bag(ann);
+    go_to_selupan(&mut kit, bob);
     die(&mut kit, bob);
     kill_selupan(&mut kit, ann);
     kit.wait_seconds(400);
