@@ -204,7 +204,7 @@ fn the_other_channels_say_when_that_of_the_siege_does_not_run() {
         second.wait_seconds(10);
         first.hear_from(2, &mut second);
         second.hear_from(1, &mut first);
-        second.expect(ann, "/siege", "Truce");
+        second.expect(ann, "/siege", "Guilds register");
     }
 }
 
