@@ -111,6 +111,8 @@ pub(crate) fn phase_times(world: &World, round: &Round) -> (Option<Timestamp>, O
     let now = world.calendar().instant();
     let after = |from: Option<Timestamp>, time: Duration| from?.checked_add(time).ok();
     match round.phase {
+        // Only the siege's channel knows how a pause or a game master has moved the end.
+        Phase::Battle if !settings::is_siege_channel(world) => (round.began_at, None),
         Phase::Battle => (round.began_at, after(Some(now), game::time_left(world))),
         Phase::Ended => (round.ended_at, after(round.ended_at, week.ending)),
         _ => {

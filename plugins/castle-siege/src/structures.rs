@@ -56,6 +56,8 @@ impl Plan {
         let places: Vec<Tile> = record.list("places");
         let problem = format!("clients know exactly {count} of these");
         record.require(places.len() == count, "places", problem, "give that many places");
+        let are_apart = places.iter().enumerate().all(|(index, at)| !places[..index].contains(at));
+        record.require(are_apart, "places", "two of these are the same", "give each its own tile");
         Plan {
             monster: record.get_as("monster", &data.monsters),
             places,

@@ -120,6 +120,8 @@ fn another_channel_shows_the_week_and_changes_nothing() {
     second.say(there.master, "/event start castle siege");
     carry_over(&first, &mut second);
     assert_told(&second.received(there.master), "Castle Siege has begun on channel 1");
+    let lines = notices(&second.say(there.master, "/siege"));
+    assert!(lines.contains("The battle") && !lines.contains("until"), "no end is made up: {lines}");
     second.wait_seconds(11);
     let is_under_way =
         |kit: &Kit| devias::world::host::EventState::of(kit.world(), "Castle Siege").is_under_way;
@@ -159,6 +161,7 @@ fn mistakes_in_the_week_and_the_structures_are_named() {
     const TIMES: &str = "starts = [\"20:00\"]\nopen_for = \"2h\"\nreminders = [\"30m\", \"10m\", \"1m\"]";
     for (edit, words) in [
         ((CASTLE, "\"wednesday 00:00\"", "\"wednesday noon\""), "not a time of the week"),
+        ((CASTLE, "\"67,114\"", "\"93,114\""), "two of these are the same"),
         ((GAME, TIMES, ""), "would never end"),
         ((CASTLE, "\"67,114\", ", ""), "exactly 6"),
         (("seed-data/castle-siege/upgrades.csv", "gate,life,0,1900000", "gate,life,0,0"), "upgrades.csv"),
