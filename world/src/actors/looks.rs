@@ -3,6 +3,7 @@
 use devias_protocol::{BuffId, MonsterKind, ServerMessage};
 
 use super::context::Ctx;
+use super::effects::Effects;
 use super::notices::Notice;
 use crate::kernel::PlayerId;
 use crate::space::Entity;
@@ -11,7 +12,7 @@ use crate::space::Entity;
 #[derive(Debug, Default)]
 pub(crate) struct Looks {
     pub disguise: Option<MonsterKind>,
-    pub effects: Vec<BuffId>,
+    pub effects: Effects,
 }
 
 impl Ctx {
@@ -38,11 +39,9 @@ impl Ctx {
     /// See [`World::set_player_effect`](crate::World::set_player_effect).
     pub(crate) fn set_player_effect(&mut self, id: PlayerId, effect: BuffId, on: bool) {
         let Some(player) = self.players.get_mut(id) else { return };
-        if player.looks.effects.contains(&effect) == on {
+        if !player.looks.effects.set(effect, on) {
             return;
         }
-        player.looks.effects.retain(|other| *other != effect);
-        player.looks.effects.extend(on.then_some(effect));
         let message = ServerMessage::Buff { id: player.object(), buff: effect, on };
         self.show_all(Entity::Player(id), message);
     }
@@ -50,13 +49,12 @@ impl Ctx {
     /// Returns the messages that show a player's effects to a client that has just been shown the player.
     pub(crate) fn effects_on(&self, id: PlayerId) -> Vec<ServerMessage> {
         let player = &self.players[id];
-        let shown = |buff: &BuffId| ServerMessage::Buff { id: player.object(), buff: *buff, on: true };
-        player.looks.effects.iter().map(shown).collect()
+        player.looks.effects.messages(player.object()).collect()
     }
 
     /// Ends a player's disguise and effects.
     pub(crate) fn end_looks(&mut self, id: PlayerId) {
-        for effect in self.players[id].looks.effects.clone() {
+        for effect in self.players[id].looks.effects.all().to_owned() {
             self.set_player_effect(id, effect, false);
         }
         self.set_disguise(id, None);

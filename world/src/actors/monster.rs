@@ -8,6 +8,7 @@ use devias_protocol::{BuffId, MonsterKind, Name, ObjectId, ServerMessage, Tile};
 use super::buffs::Buffs;
 use super::combatant::Combatant;
 use super::context::Ctx;
+use super::effects::Effects;
 use super::march::March;
 use super::notices::Notice;
 use super::player::Player;
@@ -69,7 +70,7 @@ pub struct Monster {
 
     pub(crate) buffs: Buffs,
     /// The effects that a plugin shows on the monster.
-    pub(crate) effects: Vec<BuffId>,
+    pub(crate) effects: Effects,
     /// The player who summoned the monster, if any.
     pub(crate) owner: Option<PlayerId>,
     /// The name under which clients show it as a summon, although it has no owner.
@@ -189,11 +190,9 @@ impl Ctx {
     /// See [`World::set_monster_effect`](crate::World::set_monster_effect).
     pub(crate) fn set_monster_effect(&mut self, id: MonsterId, effect: BuffId, on: bool) {
         let Some(monster) = self.monsters.get_mut(id).filter(|monster| !monster.is_hidden()) else { return };
-        if monster.effects.contains(&effect) == on {
+        if !monster.effects.set(effect, on) {
             return;
         }
-        monster.effects.retain(|other| *other != effect);
-        monster.effects.extend(on.then_some(effect));
         let message = ServerMessage::Buff { id: monster.object(), buff: effect, on };
         self.show_others(Entity::Monster(id), message);
     }

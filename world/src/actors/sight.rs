@@ -272,12 +272,8 @@ impl Ctx {
                 Entity::Monster(monster) if self.monsters[monster].is_hidden() => {}
                 Entity::Monster(monster) => {
                     let Monster { definition, owner, summoner, effects, .. } = &self.monsters[monster];
-                    shown.extend(effects.iter().map(|buff| ServerMessage::Buff {
-                        id,
-                        buff: *buff,
-                        on: true,
-                    }));
-                    let effect = effects.first().copied();
+                    shown.extend(effects.messages(id));
+                    let effect = effects.all().first().copied();
                     let monster =
                         MonsterView { id, kind: definition.kind, at, heading, facing, fresh, effect };
                     match owner.and_then(|owner| self.players.get(owner)).map(|it| it.name()).or(*summoner) {

@@ -55,7 +55,7 @@ impl World {
     }
 
     /// Gives a living player this share of its full life, mana and AG.
-    pub fn refresh(&mut self, id: PlayerId, share: Chance) {
+    pub fn restore_vitals(&mut self, id: PlayerId, share: Chance) {
         let Some(mut maximum) = self.player(id).map(|player| player.maximum()) else { return };
         for pool in [Pool::Health, Pool::Mana, Pool::Ability] {
             let amount = f64::from(*pool.of(&mut maximum)) * share.value();

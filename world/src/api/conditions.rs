@@ -53,7 +53,7 @@ impl World {
     }
 
     /// Shows one of the client's effects on a monster or an NPC, or takes it off. It changes no figure. Players who
-    /// come into view later see it too.
+    /// come into view later see it too. A monster shows at most 16 at once, and further ones are ignored.
     pub fn set_monster_effect(&mut self, id: MonsterId, effect: BuffId, on: bool) {
         self.cx.set_monster_effect(id, effect, on);
     }

@@ -50,6 +50,11 @@ impl World {
         games::open_contest(&mut self.cx, game, sides)
     }
 
+    /// Fails as [`add_spectator`](Self::add_spectator) would, and changes nothing. Ask it before you take a price.
+    pub fn check_spectator(&self, session: SessionId, id: PlayerId) -> Result<(), EntryRefusal> {
+        games::check_spectator(&self.cx, session, id).map(drop)
+    }
+
     /// Makes a player a [spectator](crate::Player::is_spectator) of a contest that has a map of its own, and moves it
     /// to the definition's `arrival_gate`. It is a member without a team or a stake, and no entry rule applies to it.
     pub fn add_spectator(&mut self, session: SessionId, id: PlayerId) -> Result<(), EntryRefusal> {

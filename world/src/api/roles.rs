@@ -20,6 +20,7 @@ impl World {
 
     /// Shows or hides one of the client's effects on a player, for itself and for all who see it now or later. It is
     /// only a picture. Unlike a [buff](Self::give_buff) it outlasts death, and ends when the player leaves its map.
+    /// A player shows at most 16 at once, and further ones are ignored.
     pub fn set_player_effect(&mut self, id: PlayerId, effect: BuffId, on: bool) {
         self.cx.set_player_effect(id, effect, on);
     }
@@ -47,7 +48,7 @@ impl World {
     /// Puts an item into the bag of a player who has entered a session, for that session alone, such as a flag.
     ///
     /// A lent item is never saved or booked, and vanishes when its carrier leaves the session. It can be moved within the
-    /// bag, and thrown down for any member to pick up. It cannot be worn, used, sold, stored, traded or mixed, and its
+    /// bag, and thrown down for any member to pick up. It cannot be worn, used, repaired, sold, stored, traded or mixed, and its
     /// carrier cannot use the Teleport skill. Find it with [`Belongings::lent`](crate::items::Belongings::lent), since
     /// nothing that counts or takes items sees it.
     ///

@@ -7,7 +7,7 @@ use std::time::Duration;
 use devias_protocol::{Countdown, ServerMessage};
 
 use super::session::{Session, Sessions};
-use super::{absence, saved, session, timetable};
+use super::{absence, map_events, saved, session, timetable};
 use crate::actors::{Ctx, Event, SessionEvent};
 use crate::kernel::texts::Text;
 use crate::kernel::{Moment, PlayerId, SessionId};
@@ -149,6 +149,12 @@ fn pass_second(cx: &mut Ctx, id: SessionId) {
     let Some(session) = session::session(cx, id) else { return };
     if session.is_called_off {
         session::finish_calling_off(cx, id);
+    } else if session.definition.is_world_event() {
+        // Some run all day. Nobody has entered one, so it cannot stall and nobody can be overdue.
+        if !map_events::is_unattended(cx, session) {
+            map_events::follow_members(cx, id);
+        }
+        cx.notify_session(id, SessionEvent::Second);
     } else if !session.resumes && !session.decided && longest_wait(cx, session) >= INTOLERABLE {
         session::announce_to_members(
             cx,
@@ -164,7 +170,6 @@ fn pass_second(cx: &mut Ctx, id: SessionId) {
             session::redraw_for_accounts(cx, id);
         }
         absence::put_out_overdue(cx, id);
-        super::map_events::follow_members(cx, id);
         cx.notify_session(id, SessionEvent::Second);
     }
 }

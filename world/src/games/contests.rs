@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use devias_protocol::{Direction, Tile};
+use devias_protocol::{Direction, GateId, Tile};
 
 use super::entry::{self, Applicant};
 use super::refusal::EntryRefusal;
@@ -14,7 +14,7 @@ use crate::data::games::MiniGameDefinition;
 use crate::features::outlaws::Team;
 use crate::features::respawn_places::{self, RespawnPlace};
 use crate::features::{combat, open_stores, summons, travel};
-use crate::kernel::{PlayerId, SessionId};
+use crate::kernel::{InstanceId, PlayerId, SessionId};
 
 /// See [`World::check_contestant`](crate::World::check_contestant).
 pub(crate) fn check_contestant(
@@ -68,15 +68,25 @@ fn admit(cx: &mut Ctx, session: SessionId, id: PlayerId, mut member: Member) {
     cx.notify_session(session, SessionEvent::Joined(id));
 }
 
-/// See [`World::add_spectator`](crate::World::add_spectator).
-pub(crate) fn add_spectator(cx: &mut Ctx, session: SessionId, id: PlayerId) -> Result<(), EntryRefusal> {
-    let account = Applicant::of_player(cx, id)?.account;
+/// Returns the instance and the gate at which this player would arrive as a spectator. Fails if it cannot become one.
+pub(crate) fn check_spectator(
+    cx: &Ctx,
+    session: SessionId,
+    id: PlayerId,
+) -> Result<(InstanceId, GateId), EntryRefusal> {
+    Applicant::of_player(cx, id)?;
     let contest = session::session(cx, session).filter(|it| it.definition.is_contest() && !it.is_called_off);
     let place = contest.and_then(|it| Some((it.instance()?, it.definition.venue.as_ref()?.arrival_gate)));
-    let (instance, gate) = place.ok_or(EntryRefusal::Closed(None))?;
+    let place = place.ok_or(EntryRefusal::Closed(None))?;
     entry::require(cx.players[id].session.is_none(), EntryRefusal::AlreadyPlaying)?;
     entry::require(cx.players[id].allows(Action::Deal), EntryRefusal::Busy)?;
+    Ok(place)
+}
 
+/// See [`World::add_spectator`](crate::World::add_spectator).
+pub(crate) fn add_spectator(cx: &mut Ctx, session: SessionId, id: PlayerId) -> Result<(), EntryRefusal> {
+    let (instance, gate) = check_spectator(cx, session, id)?;
+    let account = cx.players[id].character().account;
     session::remove_leavers(cx, session);
     // A summon would be seen, and would fight.
     summons::dismiss_summon(cx, id);

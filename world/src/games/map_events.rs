@@ -35,6 +35,12 @@ pub(super) fn players_on_map(cx: &Ctx, id: SessionId) -> Vec<PlayerId> {
     players
 }
 
+/// Returns whether nobody is on a world event's map, and its game knows that.
+pub(super) fn is_unattended(cx: &Ctx, session: &Session) -> bool {
+    session.attendance.known.is_empty()
+        && map_of(cx, session).is_none_or(|instance| cx.instances[instance].players.is_empty())
+}
+
 /// Returns the world event whose map the player is on, or several if they share the map.
 pub(super) fn sessions_around(cx: &Ctx, player: PlayerId) -> Vec<SessionId> {
     let Some(instance) = cx.players.get(player).map(|player| player.instance()) else { return Vec::new() };

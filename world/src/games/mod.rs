@@ -34,7 +34,9 @@ pub(crate) use clock::{
     start_shared_clock, time_left,
 };
 pub(crate) use closures::{Closures, is_closed, load_closures};
-pub(crate) use contests::{add_spectator, check_contestant, open_contest, respawn, set_respawn_place};
+pub(crate) use contests::{
+    add_spectator, check_contestant, check_spectator, open_contest, respawn, set_respawn_place,
+};
 pub(crate) use entry::{
     admit, check_admission, check_entry, check_joining, check_player, enter_mini_game, has_ticket,
     join_match, party_session,

@@ -1,6 +1,7 @@
 //! Opening the doors of timed games, and telling everyone.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -33,6 +34,8 @@ pub(crate) struct Timetable {
     open_until: BTreeMap<String, Moment>,
     /// The latest start that each has had, so that none comes twice.
     last_start: BTreeMap<String, Timestamp>,
+    /// The time in which the calendar can bring nothing new, so that a glance need not go through the games.
+    rest: Option<Range<Timestamp>>,
 }
 
 impl FeatureState for Timetable {}
@@ -41,6 +44,12 @@ impl Timetable {
     /// The definitions have changed.
     pub fn plan_anew(&mut self) {
         self.coming.clear();
+        self.end_rest();
+    }
+
+    /// Makes the next glance go through all games.
+    pub(super) fn end_rest(&mut self) {
+        self.rest = None;
     }
 }
 
@@ -156,6 +165,7 @@ pub(crate) fn close(cx: &mut Ctx, game: &MiniGameDefinition) {
 /// Lets a closed game follow its schedule again.
 pub(crate) fn reopen(cx: &mut Ctx, game: &MiniGameDefinition) {
     closures::set_closed(cx, game, false);
+    cx.features.get_mut::<Timetable>().end_rest();
 }
 
 fn open_for(cx: &mut Ctx, game: &MiniGameDefinition, time: Duration) -> News {
@@ -170,12 +180,32 @@ pub(crate) fn check_timetable(cx: &mut Ctx) {
 }
 
 pub(crate) fn follow_timetable(cx: &mut Ctx) {
+    let now = cx.calendar.instant();
+    if cx.features.get::<Timetable>().rest.as_ref().is_some_and(|rest| rest.contains(&now)) {
+        return;
+    }
     world_events::end_overdue(cx);
-    world_events::keep_untimed_running(cx);
+    let is_settled = world_events::keep_untimed_running(cx);
     let data = cx.data.clone();
     let timed = data.mini_games.iter().filter(|game| game.schedule.is_timed());
     let news = timed.filter_map(|game| follow_schedule(cx, game)).collect();
     tell_news(cx, news);
+    let rest = end_of_rest(cx, now).filter(|_| is_settled).map(|end| now..end);
+    cx.features.get_mut::<Timetable>().rest = rest;
+}
+
+/// Returns when the next start, reminder or end is due. That is at the next full minute at the latest, since a new day
+/// can begin then. Returns `None` if a game's next start is still to be worked out.
+fn end_of_rest(cx: &Ctx, now: Timestamp) -> Option<Timestamp> {
+    let mut end = Timestamp::from_second((now.as_second().div_euclid(60) + 1) * 60).ok()?;
+    let timetable = cx.features.get::<Timetable>();
+    for game in cx.data.mini_games.iter().filter(|it| it.schedule.is_timed() && !closures::is_closed(cx, it))
+    {
+        let Some(start) = timetable.coming.get(&game.id)?.start else { continue };
+        let reminders = game.schedule.reminders.iter().filter_map(|ahead| start.checked_sub(*ahead).ok());
+        end = reminders.filter(|reminder| *reminder > now).fold(end.min(start), Timestamp::min);
+    }
+    Some(world_events::ends(cx).fold(end, Timestamp::min))
 }
 
 fn follow_schedule(cx: &mut Ctx, game: &Arc<MiniGameDefinition>) -> Option<(News, Occasion)> {

@@ -62,7 +62,13 @@ fn occurrences(cx: &Ctx) -> &BTreeMap<String, Occurrence> {
     &cx.features.get::<WorldEvents>().0
 }
 
+/// Returns the ends of the running world events that have a timetable.
+pub(super) fn ends(cx: &Ctx) -> impl Iterator<Item = Timestamp> {
+    occurrences(cx).values().filter(|last| last.session.is_some()).filter_map(|last| last.ends)
+}
+
 fn save(cx: &mut Ctx) {
+    cx.features.get_mut::<timetable::Timetable>().end_rest();
     let now = cx.calendar.instant();
     let events = cx.features.get_mut::<WorldEvents>();
     let is_recent = |last: &Occurrence| now.duration_since(last.ends.unwrap_or(last.began)) < REMEMBERED_FOR;
@@ -165,13 +171,17 @@ fn begin_untimed(cx: &mut Ctx, game: &Arc<MiniGameDefinition>) {
 /// Begins each world event without a timetable that is not running on one of its days.
 ///
 /// Such a session may never end, and so never get reloaded data. It is resumed anew as soon as its map is empty.
-pub(super) fn keep_untimed_running(cx: &mut Ctx) {
+///
+/// Returns false if a game must still wait for one of these two.
+pub(super) fn keep_untimed_running(cx: &mut Ctx) -> bool {
+    let mut is_settled = true;
     let data = cx.data.clone();
     for game in data.mini_games.iter().filter(|game| game.is_world_event() && !game.schedule.is_timed()) {
         let last = occurrences(cx).get(&game.id);
         let Some(id) = last.and_then(|last| last.session) else {
             let now = cx.calendar.instant();
             let is_too_soon = last.is_some_and(|last| now.duration_since(last.began).abs() < SHORTEST_ROUND);
+            is_settled &= !is_too_soon;
             if !is_too_soon && timetable::is_open_all_day(cx, game) && !closures::is_closed(cx, game) {
                 begin_untimed(cx, game);
             }
@@ -179,8 +189,11 @@ pub(super) fn keep_untimed_running(cx: &mut Ctx) {
         };
         let is_outdated =
             |session: &session::Session| !session.is_called_off && !Arc::ptr_eq(&session.definition, game);
-        if session::session(cx, id).is_some_and(is_outdated)
-            && session::members(cx, id).is_empty()
+        if !session::session(cx, id).is_some_and(is_outdated) {
+            continue;
+        }
+        is_settled = false;
+        if session::members(cx, id).is_empty()
             && let Some(mut last) = last.cloned()
         {
             session::end_session(cx, id);
@@ -189,6 +202,7 @@ pub(super) fn keep_untimed_running(cx: &mut Ctx) {
             save(cx);
         }
     }
+    is_settled
 }
 
 /// Returns the occasion of one start of a game, which is the same on all channels and for all games of its series.

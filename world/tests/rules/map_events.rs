@@ -159,3 +159,26 @@ fn reloaded_data_waits_for_an_empty_map_and_its_days_hold() {
     kit.wait_seconds(60);
     assert_eq!(running(&kit), None);
 }
+
+/// The timetable does not look at its games while nothing is due, and must be woken by each of these.
+#[test]
+fn starts_and_ends_come_on_the_second_also_between_full_minutes() {
+    let mut kit = Kit::at(vigil("weekdays = ['Monday']"), "2027-01-04T23:58:05", "UTC", 0);
+    let ann = kit.join("Ann");
+    let first = running(&kit).unwrap();
+    kit.wait_seconds(2);
+    kit.act(|world| world.end_session(first));
+    kit.wait_seconds(5);
+    assert_eq!(running(&kit), None);
+    kit.wait_seconds(6);
+    assert!(running(&kit).is_some(), "the next round begins 10 seconds after the last");
+
+    kit.say(ann, "/event close vigil");
+    kit.wait_seconds(15);
+    assert_eq!(running(&kit), None);
+    kit.say(ann, "/event reopen vigil");
+    kit.wait_seconds(2);
+    assert!(running(&kit).is_some());
+    kit.wait_seconds(87);
+    assert_eq!(running(&kit), None, "Monday is over");
+}

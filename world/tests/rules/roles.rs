@@ -209,3 +209,50 @@ fn a_drain_takes_its_share_of_the_shield_that_is_left() {
     assert_eq!(kit.act(|world| world.drain_shield(id, Chance::new(0.5))), shield / 2);
     assert_eq!(vitals(&kit, ann).shield, shield - shield / 2);
 }
+
+#[test]
+fn a_lent_item_does_not_count_against_the_limit_of_its_kind() {
+    let (mut kit, [ann]) = town(["Ann"]);
+    let session = enter(&mut kit, ann);
+    let tear = fresh(&kit, "Tear of Elf", 0);
+    give(&mut kit, ann, tear);
+    for _ in 0..2 {
+        kit.act(|world| world.lay_lent_item(session, Tile::new(135, 125), tear));
+        let lying = kit.drops(ann)[0].id;
+        kit.send(ann, ClientMessage::PickUp(lying));
+        assert_eq!(lent_slots(&kit, ann).len(), 1, "the limit holds among lent items too");
+    }
+}
+
+#[test]
+fn no_zen_is_spent_on_repairing_a_lent_item() {
+    let (mut kit, [ann]) = town(["Ann"]);
+    enter(&mut kit, ann);
+    let id = kit.id(ann);
+    let blunt = ItemView { durability: 1, ..fresh(&kit, "Kris", 0) };
+    kit.act(|world| world.lend_item(id, blunt)).unwrap();
+    kit.say(ann, "/zen 100000");
+    let purse = kit.player(ann).character().zen;
+    assert!(purse >= Zen(100_000));
+    let slot = lent_slots(&kit, ann)[0];
+    kit.send(ann, ClientMessage::Repair(Some(slot)));
+    assert_eq!(kit.player(ann).character().zen, purse);
+}
+
+#[test]
+fn a_player_and_a_monster_show_at_most_sixteen_effects() {
+    let (mut kit, [ann]) = town(["Ann"]);
+    let id = kit.id(ann);
+    let instance = kit.player(ann).instance();
+    let new = devias_world::monsters::NewMonster::new(SPIDER, Tile::new(136, 125), Direction::default());
+    let spider = kit.act(|world| world.spawn_monster(instance, new)).unwrap();
+    kit.wait_seconds(1);
+    kit.received(ann);
+    kit.act(|world| {
+        for effect in (1..=u8::MAX).map(BuffId) {
+            world.set_player_effect(id, effect, true);
+            world.set_monster_effect(spider, effect, true);
+        }
+    });
+    assert_eq!(kit.received(ann).iter().filter(|it| matches!(it, ServerMessage::Buff { .. })).count(), 32);
+}

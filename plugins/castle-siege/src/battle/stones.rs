@@ -98,7 +98,7 @@ impl Battle {
         healed.sort_unstable();
         healed.dedup();
         for player in healed {
-            world.refresh(player, rules.restores);
+            world.restore_vitals(player, rules.restores);
         }
     }
 

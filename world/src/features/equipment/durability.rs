@@ -184,7 +184,7 @@ fn repair_items(cx: &mut Ctx, id: PlayerId, slot: Option<Slot>, at_smith: bool) 
             None => definition.is_repaired_with_all(),
         })
     };
-    let items = cx.players[id].belongings().in_storage(Storage::INVENTORY);
+    let items = cx.players[id].belongings().in_storage(Storage::INVENTORY).filter(|it| !it.item.is_lent());
     let mut chosen: Vec<PlacedItem> = items.filter(is_chosen).copied().collect();
     chosen.sort_by_key(|placed| placed.slot);
     if cx.players[id].trade().is_some() {

@@ -87,8 +87,11 @@ fn pick_up_item(
         || view.excellent != 0
         || ItemState::from(view).has_late_options();
     let mut belongings = cx.players[id].belongings().clone();
+    let is_lent = matches!(origin, Origin::Lent(_));
     if let Some(limit) = definition.and_then(|definition| definition.carry_limit) {
-        let own = belongings.all().iter().map(|placed| placed.item.state);
+        // What a player owns must not keep it from a game's flag, nor a flag from its own loot.
+        let own = belongings.all().iter().filter(|placed| placed.item.is_lent() == is_lent);
+        let own = own.map(|placed| placed.item.state);
         let alike = own.filter(|own| own.kind == view.kind && own.level == view.level);
         if alike.count() >= limit.into() {
             return Err(text!("core.carry_limit"));

@@ -5,7 +5,7 @@ use std::time::Duration;
 use devias_protocol::{Direction, MonsterKind, Name, ObjectId, ServerMessage, Tile};
 
 use super::{marching, spacing};
-use crate::actors::{Buffs, Ctx, March, Monster, SpecialAttack, Stun, Team, Temper};
+use crate::actors::{Buffs, Ctx, Effects, March, Monster, SpecialAttack, Stun, Team, Temper};
 use crate::data::monsters::Figures;
 use crate::kernel::{AccountId, InstanceId, MonsterId, SessionId};
 use crate::seed::Chance;
@@ -111,7 +111,7 @@ pub(crate) fn create_monster(cx: &mut Ctx, instance: InstanceId, new: NewMonster
 
         held_tile: new.tile,
         buffs: Buffs::default(),
-        effects: Vec::new(),
+        effects: Effects::default(),
         owner: None,
         summoner: new.summoner,
         home: new.tile,
