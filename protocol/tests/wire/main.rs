@@ -5,6 +5,7 @@ mod ciphers;
 mod code_pages;
 mod contests;
 mod crywolf;
+mod events;
 mod gens;
 mod guilds;
 mod helper;
