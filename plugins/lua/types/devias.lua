@@ -204,7 +204,8 @@ function devias.veto(attempt, handler) end
 function devias.on_use(item, handler) end
 
 --- Runs a handler when a player throws this item on the ground. One piece is used up if the handler works, and nothing
---- falls. The handler also gets the item, and the tile at which it was thrown.
+--- falls. The handler also gets the item, and the tile at which it was thrown. With `hold`, the server keeps the whole
+--- item instead, and the handler gets it as a [held item](#held-item).
 --- ```lua
 --- devias.on_throw("Rena", function(player, item, tile)
 ---   devias.spawn("Gate to Kalima 1", { map = player.map, at = tile, summoner = player.name })
@@ -214,8 +215,10 @@ function devias.on_use(item, handler) end
 --- --< The Rena turns into a stone.
 --- ```
 ---@param item string
----@param handler fun(player: Player, item: Item, tile: string)
-function devias.on_throw(item, handler) end
+---@param options { hold: Text? } `hold` is the note of the delivery in which the item may come back.
+---@param handler fun(player: Player, item: Item, tile: string, held: HeldItem)
+---@overload fun(item: string, handler: fun(player: Player, item: Item, tile: string))
+function devias.on_throw(item, options, handler) end
 
 --- Runs a handler again and again. The time counts from the start of the channel.
 --- ```lua
@@ -574,6 +577,7 @@ function devias.respawn_wait(map, name) end
 ---@field loot? boolean With `false`, it drops nothing by itself.
 ---@field boss? boolean Whether a match's live map shows its life.
 ---@field facing? integer The direction, from 0 to 7.
+---@field extra_wear? integer A blow at it wears a weapon like this many more blows.
 ---@field summoner? string The name of a character as whose summon clients show it. Only its looks change.
 
 --- Brings a monster or an NPC, which does not respawn. It leaves when the server restarts or this script is changed.
@@ -588,7 +592,7 @@ function devias.respawn_wait(map, name) end
 function devias.spawn(name, options) end
 
 --- Makes these areas of a map no safe zone, in place of those that the script has named before. Clients are told nothing.
---- Like the next four calls, it holds until a restart or until a reload changes the script.
+--- This and the calls that follow set [conditions](scripts.md#what-ends-when), which a restart ends.
 --- ```lua
 --- devias.suspend_safe_zones("Crywolf Fortress", { "86,0-157,64" })
 --- devias.suspend_safe_zones("Crywolf Fortress", {})
@@ -639,6 +643,18 @@ function devias.set_monster_life(factor) end
 ---@param bonus string
 function devias.set_mix_bonus(recipes, bonus) end
 
+--- Returns what all scripts and plugins together add to a recipe's chance, from 0 to 1.
+--- ```lua
+--- devias.set_mix_bonus(2, "25%")
+--- devias.wait(1)
+--- player:tell("The bonus is " .. devias.mix_bonus(2))
+--- --> wait 1s
+--- --< The bonus is 0.25
+--- ```
+---@param recipe integer
+---@return number
+function devias.mix_bonus(recipe) end
+
 --- Adds a percentage to the prices of merchants or to the fees of mixes, in place of the script's earlier one. Clients show
 --- it, and each payment raises the event `tax`.
 --- ```lua
@@ -648,6 +664,18 @@ function devias.set_mix_bonus(recipes, bonus) end
 ---@param percent integer From 0 to 100.
 ---@param exempt? Guild|Guild[] Their members pay none.
 function devias.set_tax(on, percent, exempt) end
+
+--- Ends all conditions and taxes that this script has set.
+--- ```lua
+--- devias.set_mix_bonus(2, "25%")
+--- devias.set_tax("mix", 5)
+--- devias.end_conditions()
+--- devias.wait(1)
+--- player:tell(devias.mix_bonus(2) + player:tax("mix") == 0 and "All is as before." or "Not yet.")
+--- --> wait 1s
+--- --< All is as before.
+--- ```
+function devias.end_conditions() end
 
 --- Returns the time as whole seconds since 1970. Save it to measure a time across restarts.
 --- ```lua
@@ -760,6 +788,10 @@ devias.server = nil
 ---@field map_number integer The number of its map, which stays if an owner renames the map.
 ---@field x integer Its tile's first number.
 ---@field y integer Its tile's second number.
+---@field object_id integer The number by which packets name it.
+---@field can_move boolean Whether it is alive, and neither asleep, stunned nor held in place.
+---@field can_fight boolean Whether it is alive, and neither asleep nor stunned.
+---@field cloaked boolean Whether a buff hides it from its enemies.
 ---@field map_team integer? Its team on the map where it is.
 ---@field party Player[] The members of its party, the leader first. Without a party, only itself.
 ---@field lent_items Item[] What a match has lent it. `count`, `has`, `items` and `take` do not see these.
@@ -1034,7 +1066,7 @@ function Player:end_buff(name) end
 ---@return boolean
 function Player:dispel() end
 
---- Puts the player into a team of the map where it is, until it leaves that map. Players of different teams may fight,
+--- Puts the player into a team of the map where it is, [for a while](scripts.md#what-ends-when). Players of different teams may fight,
 --- and a kill makes no outlaw. Players of one team cannot. Without a number, it leaves its team.
 --- ```lua
 --- player:set_map_team(2)
@@ -1055,7 +1087,7 @@ function Player:set_map_team(team) end
 ---@param area string
 function Player:respawn_in(area) end
 
---- Lends skills until the player leaves the world, in place of those that this script has lent before. The player gets
+--- Lends skills [for a while](scripts.md#what-ends-when), in place of those that this script has lent before. The player gets
 --- only those of its class. Without a name, it takes them back.
 --- ```lua
 --- player:lend_skills("Stun", "Cancel Stun")
@@ -1075,10 +1107,10 @@ function Player:hurt_foe(victim, damage) end
 
 --- Gives the player a share of its full life, mana and AG.
 --- ```lua
---- player:refresh(0.25)
+--- player:restore_vitals(0.25)
 --- ```
 ---@param share number From 0 to 1.
-function Player:refresh(share) end
+function Player:restore_vitals(share) end
 
 --- Returns the seconds that a buff has left, or nil if the player does not have it.
 --- ```lua
@@ -1154,14 +1186,15 @@ function Player:move(x, y) end
 ---@return boolean
 function Player:throw(x, y) end
 
---- Makes the player look like a monster, or without one like itself again. It lasts until the player leaves its map.
+--- Makes the player look like a monster, or without one like itself again. It lasts [for a while](scripts.md#what-ends-when).
 --- ```lua
 --- player:disguise("Skeleton Warrior")
 --- ```
 ---@param monster string|integer|nil A name or a number of `monsters.csv`.
 function Player:disguise(monster) end
 
---- Shows or hides one of the client's effects on the player. It is only a picture, and lasts until the player leaves its map.
+--- Shows or hides one of the client's effects on the player. It is only a picture, and lasts [for a while](scripts.md#what-ends-when).
+--- A player or a monster shows at most 16.
 --- ```lua
 --- player:set_effect(20) -- a crown
 --- ```
@@ -1199,6 +1232,35 @@ function Player:fireworks() end
 --- ```
 ---@param bytes integer[] Up to 1,000 numbers from 0 to 255.
 function Player:send_packet(bytes) end
+
+--- Sends a packet as `send_packet` does, to the player and to all who see it. It counts as an announcement.
+--- ```lua
+--- local id = player.object_id
+--- player:show_packet { 0x18, id >> 8, id & 255, 0, 120, 0, 0 } -- It swings its weapon.
+--- ```
+---@param bytes integer[]
+function Player:show_packet(bytes) end
+
+--- Returns the percentage that all scripts and plugins together add to the player's prices or fees.
+--- ```lua
+--- devias.set_tax("shop", 3)
+--- devias.wait(1)
+--- player:tell("You pay " .. player:tax("shop") .. "% more.")
+--- --> wait 1s
+--- --< You pay 3% more.
+--- ```
+---@param on "shop"|"mix"
+---@return integer
+function Player:tax(on) end
+
+--- Delivers now what lies on the ground of its map for this player alone, such as the items of a reward.
+--- ```lua
+--- match:reward(player, { ancient_items = 1 })
+--- player:collect_reserved()
+--- --> wait 1s
+--- --< Delivered:
+--- ```
+function Player:collect_reserved() end
 
 --# Account
 
@@ -1331,6 +1393,7 @@ function Guild:relation(other) end
 ---@field map string The name of its map.
 ---@field x integer Its tile's first number.
 ---@field y integer Its tile's second number.
+---@field object_id integer? The number by which packets name it. A new monster has it after a wait.
 ---@field target Player? Whom it is after, or who has struck it last.
 local Monster = {}
 
@@ -1499,6 +1562,18 @@ function Monster:strike(player, strike) end
 ---@param strike? Strike
 function Monster:strike_area(x, y, radius, strike) end
 
+--- Lists the players around a tile of its map who are alive, outside safe zones and not behind a wall.
+--- ```lua
+--- local near, far = monster:players_around(player.x, player.y, 2), monster:players_around(20, 20, 2)
+--- player:tell(#near .. " here and " .. #far .. " there")
+--- --< 1 here and 0 there
+--- ```
+---@param x integer
+---@param y integer
+---@param radius integer Up to 15 tiles.
+---@return Player[]
+function Monster:players_around(x, y, radius) end
+
 --- Makes it stun a player without a blow. A stunned player can drink, but cannot walk, fight or travel.
 --- ```lua
 --- monster:stun(player, "5s")
@@ -1569,6 +1644,17 @@ local Game = {}
 ---@param sides (Player|Player[])[]
 ---@return boolean
 function Game:open_contest(sides) end
+
+--- Begins a world event now, as `/event start` does. Nothing happens if it runs already, or if an admin has closed it.
+--- ```lua
+--- local storm = devias.game("storm", { world_event = true, starts = { "03:33" }, open_for = "1m" }, function()
+---   devias.announce("A storm is here.")
+--- end)
+--- devias.command("pray", function() storm:start() end)
+--- --> /pray
+--- --< A storm is here.
+--- ```
+function Game:start() end
 
 --- One running game. If its last member leaves, it ends, and its function does not go on.
 ---@class Match
@@ -1688,6 +1774,20 @@ function Match:set_status(text) end
 --- ```
 ---@param time? Time
 function Match:set_opens_in(time) end
+
+--- Lets a world event with `starts` end after this much time, in place of its `open_for`. The new end outlasts a restart.
+--- ```lua
+--- devias.game("storm", { name = "Storm", world_event = true, starts = { "03:33" }, open_for = "1h" }, function(match)
+---   match:move_end("5s")
+---   match:wait()
+---   devias.announce("The storm is over.")
+--- end)
+--- --> /event start Storm
+--- --> wait 6s
+--- --< The storm is over.
+--- ```
+---@param time Time
+function Match:move_end(time) end
 
 --- Lets nobody else in. In a game that is still open, the next player starts another match.
 --- ```lua
@@ -1889,7 +1989,8 @@ function Match:add_spectator(player) end
 
 --- Pays a member, once in a match, and spends what it has paid to enter in the same save. Use it for the prize, so that
 --- no crash leaves a player with both the prize and the ticket. Returns false for someone who is no member. A second
---- reward for the same member is an error. A world event can pay any player, once.
+--- reward for the same member is an error. A world event can pay any player. It returns false for an account that it
+--- has paid already, also before a restart.
 --- ```lua
 --- match:reward(player, { zen = 2000, items = "Jewel of Soul" })
 --- --< Delivered:
@@ -1922,6 +2023,39 @@ function Match:finish() end
 --- --< Delivered:
 --- ```
 function Match:cancel() end
+
+--# Held item
+
+--- A thrown item that the server keeps, because `devias.on_throw` has `hold`. Its owner gets it back if that handler fails
+--- before its first wait, if a reload changes the script, or if the server stops.
+---@class HeldItem
+---@field pending boolean Whether it has been neither spent nor given back.
+local HeldItem = {}
+
+--- Uses it up. Give what it pays for before the next wait, so that both are saved together. It is an error unless it is pending.
+--- ```lua
+--- devias.on_throw("Rena", { hold = "Your wish" }, function(player, _, _, held)
+---   devias.wait(2)
+---   held:spend()
+---   player:give_zen(500)
+---   player:tell("Your wish has come true.")
+--- end)
+--- --> throw Rena
+--- --> wait 3s
+--- --< Your wish has come true.
+--- ```
+function HeldItem:spend() end
+
+--- Gives it back as a delivery, wherever its owner is. Nothing happens unless it is pending.
+--- ```lua
+--- devias.on_throw("Rena", { hold = "The well is dry" }, function(_, _, _, held)
+---   held:give_back()
+--- end)
+--- --> throw Rena
+--- --> wait 1s
+--- --< The well is dry
+--- ```
+function HeldItem:give_back() end
 
 --# Panel and page
 

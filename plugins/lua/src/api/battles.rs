@@ -1,13 +1,14 @@
 //! Battles on an ordinary map: teams, the fallen, and lent skills.
 
+use devias_world::Chance;
 use devias_world::mini_games::Team;
-use devias_world::{Chance, PlayerId, World};
 use mlua::{Error, Result, Value};
 
 use super::PlayerRef;
 use super::arguments::{Argument, Arguments};
 use super::call::Cx;
 use super::draft::Sort;
+use crate::running::traces::{Role, Trace};
 
 /// The most skills that one script lends to one player.
 const MOST_LENT: usize = 20;
@@ -16,25 +17,17 @@ pub(super) fn team_in(argument: &Argument) -> Result<Option<Team>> {
     Ok(argument.optional(|it| it.whole(0..=u8::MAX))?.map(Team))
 }
 
-/// Does something to a player, dead or alive, when the draft is applied.
-fn later(
-    cx: &mut Cx,
-    this: &PlayerRef,
-    action: impl FnOnce(&mut World, PlayerId) + Send + 'static,
-) -> Result<Value> {
-    let id = this.find(cx.world).map(|(id, _)| id).unwrap_or_default();
-    cx.later(Sort::Effect, 400, move |world| action(world, id))
-}
-
 pub(super) fn set_map_team(cx: &mut Cx, this: &PlayerRef, arguments: &mut Arguments) -> Result<Value> {
     let team = team_in(&arguments.take())?;
-    later(cx, this, move |world, id| world.set_map_team(id, team))
+    let id = this.id(cx.world);
+    cx.for_a_while(Trace::OnMap(id, Role::Team), 400, move |world, _| world.set_map_team(id, team))
 }
 
 pub(super) fn respawn_in(cx: &mut Cx, this: &PlayerRef, arguments: &mut Arguments) -> Result<Value> {
     let area =
         arguments.area(cx.lua)?.ok_or_else(|| Error::runtime("`respawn_in` needs a tile or an area"))?;
-    later(cx, this, move |world, id| world.respawn_in(id, area))
+    let id = this.id(cx.world);
+    cx.later(Sort::Effect, 400, move |world| world.respawn_in(id, area))
 }
 
 pub(super) fn lend_skills(cx: &mut Cx, this: &PlayerRef, arguments: &mut Arguments) -> Result<Value> {
@@ -45,17 +38,19 @@ pub(super) fn lend_skills(cx: &mut Cx, this: &PlayerRef, arguments: &mut Argumen
         }
         skills.push(skill);
     }
-    let script = cx.call.running.script.name;
-    later(cx, this, move |world, id| world.lend_skills(id, script, &skills))
+    let id = this.id(cx.world);
+    cx.for_a_while(Trace::Skills(id), 2000, move |world, source| world.lend_skills(id, source, &skills))
 }
 
 pub(super) fn hurt_foe(cx: &mut Cx, this: &PlayerRef, arguments: &mut Arguments) -> Result<Value> {
-    let victim = arguments.take().object::<PlayerRef>()?.find(cx.world).map(|(id, _)| id).unwrap_or_default();
+    let victim = arguments.take().object::<PlayerRef>()?.id(cx.world);
     let damage = arguments.take().whole(1..=2_000_000_000_u32)?;
-    later(cx, this, move |world, id| _ = world.hurt_foe(id, victim, damage))
+    let id = this.id(cx.world);
+    cx.later(Sort::Effect, 400, move |world| _ = world.hurt_foe(id, victim, damage))
 }
 
-pub(super) fn refresh(cx: &mut Cx, this: &PlayerRef, arguments: &mut Arguments) -> Result<Value> {
+pub(super) fn restore_vitals(cx: &mut Cx, this: &PlayerRef, arguments: &mut Arguments) -> Result<Value> {
     let share = Chance::new(arguments.take().number(0.0..=1.0)?);
-    later(cx, this, move |world, id| world.refresh(id, share))
+    let id = this.id(cx.world);
+    cx.later(Sort::Effect, 400, move |world| world.restore_vitals(id, share))
 }

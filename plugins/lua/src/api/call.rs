@@ -16,6 +16,7 @@ use super::panel::Drawing;
 use super::saved::OpenValues;
 use super::{monster, saved};
 use crate::running::Running;
+use crate::running::traces::{self, Trace};
 use crate::sandbox::charge;
 
 /// The steps for starting or resuming a handler.
@@ -75,6 +76,8 @@ pub(crate) struct Call {
     pub asker: Option<Visitor>,
     /// Whether the asker has acted in this very step, and so can be refused and try again. A wait ends that.
     pub has_just_asked: bool,
+    /// The match that the handler belongs to.
+    pub session: Option<SessionId>,
     /// The match whose own function this is.
     pub own_match: Option<SessionId>,
     /// The panel that the call draws.
@@ -127,6 +130,7 @@ impl Call {
             running: running.clone(),
             asker: None,
             has_just_asked: false,
+            session: None,
             own_match: None,
             drawing: None,
             seed: None,
@@ -326,6 +330,21 @@ impl Cx<'_> {
         charge(self.lua, steps)?;
         self.call.draft.add(sort, action);
         Ok(Value::Nil)
+    }
+
+    /// Adds a change to the draft that must not outlive the match or the script. `action` gets the script's source.
+    pub(super) fn for_a_while(
+        &mut self,
+        trace: Trace,
+        steps: u64,
+        action: impl FnOnce(&mut World, &'static str) + Send + 'static,
+    ) -> Result<Value> {
+        let running = self.call.running.clone();
+        let session = self.call.session;
+        self.later(Sort::Effect, steps, move |world| {
+            action(world, running.script.ledger_reason);
+            traces::note(world, running, session, trace);
+        })
     }
 
     /// Returns the error that ends the handler, undoes it, and tells the asker why.

@@ -65,6 +65,7 @@ pub(super) fn open(cx: &mut Cx, this: &GameRef, arguments: &mut Arguments) -> Re
 
 /// Reads a player, and returns its id if it is a member of the match.
 fn member_in(cx: &Cx, this: &MatchRef, arguments: &mut Arguments) -> Result<Option<PlayerId>> {
+    this.check_is_entered(cx, "use `player:respawn_in`")?;
     let player = arguments.take().object::<PlayerRef>()?;
     Ok(player.find(cx.world).filter(|(_, player)| player.session() == Some(this.session())).map(|(id, _)| id))
 }
@@ -87,6 +88,10 @@ pub(super) fn add_spectator(cx: &mut Cx, this: &MatchRef, arguments: &mut Argume
     let player = arguments.take().object::<PlayerRef>()?;
     let session = this.session();
     let Some(id) = player.active(cx.world) else { return cx.cannot(player.account, text!("core.not_now")) };
+    // The handler may have taken a price, so a refusal must come before the draft is applied.
+    if let Err(refusal) = cx.world.check_spectator(session, id) {
+        return cx.cannot(player.account, refusal.into());
+    }
     cx.later(Sort::Effect, STEPS_PER_CONTESTANT, move |world| {
         if let Err(refusal) = world.add_spectator(session, id) {
             world.tell(id, refusal.into());

@@ -153,9 +153,12 @@ impl Declaring {
         Ok(Value::Nil)
     }
 
-    fn on_throw(&mut self, _: &Lua, arguments: &mut Arguments) -> Result<Value> {
+    fn on_throw(&mut self, lua: &Lua, arguments: &mut Arguments) -> Result<Value> {
         let item = arguments.take().string()?;
+        let options = arguments.options_before_function(lua, &["hold"])?;
+        let note = options.get("hold").optional(|it| it.text(lua))?;
         let handler = self.handler(arguments.take())?;
+        self.declared.holds.extend(note.map(|note| (handler, note)));
         self.declared.throws.push((item, handler));
         Ok(Value::Nil)
     }

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use devias_world::items::Belongings;
+use devias_world::items::{Belongings, HeldItem};
 use devias_world::saving::Owner;
 use devias_world::{AccountId, CharacterId, PlayerId, Ranking, World};
 use serde_json::Value as Json;
@@ -41,6 +41,8 @@ pub(super) enum Counter {
     Failures(AccountId),
     Entries(AccountId),
     Rewards(AccountId),
+    /// How often a held item is spent or given back.
+    Settlements(HeldItem),
     /// Deliveries that have no key, and so would be paid again.
     Parcels,
     Lines(AccountId),

@@ -44,7 +44,9 @@ pub(super) const FUNCTIONS: &[(&str, Run)] = &[
     ("send_natives_away", conditions::send_natives_away),
     ("set_monster_life", conditions::set_monster_life),
     ("set_mix_bonus", conditions::set_mix_bonus),
+    ("mix_bonus", conditions::mix_bonus),
     ("set_tax", conditions::set_tax),
+    ("end_conditions", conditions::end_conditions),
     ("respawn_wait", |cx, arguments| {
         let map = arguments.take().parsed(cx.lua, &cx.world.data().maps)?;
         let kind = arguments.take().parsed(cx.lua, &cx.world.data().monsters)?;

@@ -51,7 +51,15 @@ impl Class for GameRef {
         }),
     ];
 
-    const METHODS: &[Method<Self>] = &[("open_contest", super::contests::open)];
+    const METHODS: &[Method<Self>] = &[("open_contest", super::contests::open), ("start", start)];
+}
+
+fn start(cx: &mut Cx, this: &GameRef, _: &mut Arguments) -> Result<Value> {
+    /// It is saved and published. This also soon stops a match that keeps starting its successor.
+    const STEPS_TO_START: u64 = 500_000;
+    let game = this.definitions(cx.world).find(|game| game.is_world_event()).cloned();
+    let game = game.ok_or_else(|| Error::runtime("only a game with `world_event = true` can be started"))?;
+    cx.later(Sort::Effect, STEPS_TO_START, move |world| _ = world.start_world_event(&game))
 }
 
 /// Returns the first of these games that lets the player in. Fails with the reason of the one that suits its level.

@@ -59,6 +59,16 @@ impl MatchRef {
         Ok(table)
     }
 
+    /// Fails in a world event, where a call that needs members who have entered would silently do nothing.
+    pub(super) fn check_is_entered(&self, cx: &Cx, instead: &str) -> Result<()> {
+        if cx.world.session(self.0).is_some_and(|it| it.definition().is_world_event()) {
+            return Err(Error::runtime(format!(
+                "this needs a game that players enter; in a world event, {instead}"
+            )));
+        }
+        Ok(())
+    }
+
     fn check_is_own_function(&self, cx: &Cx) -> Result<()> {
         let elsewhere =
             || Error::runtime("only the match's own function can wait like this; use devias.wait here");
@@ -121,6 +131,7 @@ impl Class for MatchRef {
             let wait = arguments.take().optional(|it| it.time(cx.lua))?.unwrap_or_default();
             this.later(cx, move |world, session| world.set_opens_in(session, wait))
         }),
+        ("move_end", move_end),
         ("close", |cx, this, _| this.later(cx, World::close_admission)),
         ("start_waves", |cx, this, _| this.later(cx, World::start_waves)),
         ("clear", |cx, this, _| this.later(cx, crate::running::clear_monsters)),
@@ -131,6 +142,7 @@ impl Class for MatchRef {
         ("set_barrier", set_barrier),
         ("allow_fights", allow_fights),
         ("set_team", |cx, this, arguments| {
+            this.check_is_entered(cx, "use `player:set_map_team`")?;
             let account = arguments.take().object::<PlayerRef>()?.account;
             let team = arguments.take().optional(|it| it.whole(0..=u8::MAX))?.map(Team);
             this.later(cx, move |world, session| world.set_team(session, account, team))
@@ -144,6 +156,7 @@ impl Class for MatchRef {
         ("lay", super::roles::lay),
         ("take_back", super::roles::take_back),
         ("send_out", |cx, this, arguments| {
+            this.check_is_entered(cx, "use `player:warp`")?;
             let account = arguments.take().object::<PlayerRef>()?.account;
             this.later(cx, move |world, session| world.leave_match(session, account))
         }),
@@ -151,7 +164,7 @@ impl Class for MatchRef {
         ("respawn", super::contests::respawn),
         ("add_spectator", super::contests::add_spectator),
         ("reward", reward),
-        ("finish", |cx, this, _| this.later(cx, World::end_session)),
+        ("finish", |cx, this, _| this.later(cx, crate::running::finish)),
         ("cancel", |cx, this, _| this.later(cx, World::cancel_session)),
     ];
 
@@ -169,6 +182,16 @@ fn wait(cx: &mut Cx, this: &MatchRef, arguments: &mut Arguments) -> Result<Value
         return Err(Error::runtime("`wait` needs a time, or a function that says when to go on"));
     }
     cx.plan(Wait::Match { time, wakes_on_events })
+}
+
+fn move_end(cx: &mut Cx, this: &MatchRef, arguments: &mut Arguments) -> Result<Value> {
+    let time = arguments.take().time(cx.lua)?;
+    let game = cx.world.session(this.0).map(|session| session.definition());
+    if game.is_some_and(|game| !game.is_world_event() || !game.schedule.is_timed()) {
+        return Err(Error::runtime("only a world event with `starts` has an end that can be moved"));
+    }
+    let session = this.0;
+    cx.later(Sort::Effect, 20_000, move |world| world.move_end(session, time))
 }
 
 fn wait_for(cx: &mut Cx, this: &MatchRef, arguments: &mut Arguments) -> Result<Value> {
@@ -255,6 +278,7 @@ fn set_barrier(cx: &mut Cx, this: &MatchRef, arguments: &mut Arguments) -> Resul
 fn allow_fights(cx: &mut Cx, this: &MatchRef, arguments: &mut Arguments) -> Result<Value> {
     const CHOICES: [(Hostility, &str); 3] =
         [(Hostility::Everyone, "everyone"), (Hostility::OtherTeams, "teams"), (Hostility::Nobody, "nobody")];
+    this.check_is_entered(cx, "use `player:set_map_team`")?;
     let hostility = arguments.take().parsed(cx.lua, CHOICES)?;
     this.later(cx, move |world, session| world.set_hostility(session, hostility))
 }
@@ -281,6 +305,10 @@ fn reward(cx: &mut Cx, this: &MatchRef, arguments: &mut Arguments) -> Result<Val
     let Some((id, _)) = player.find(cx.world).filter(is_member) else { return Ok(Value::Boolean(false)) };
     let session = this.0;
     let was_paid = cx.world.session(session).is_some_and(|it| it.has_paid(player.account));
+    // After a restart a world event cannot know whom it has paid, and an error would leave all others unpaid.
+    if is_world_event && (was_paid || cx.call.draft.count(&Counter::Rewards(player.account)) > 0) {
+        return Ok(Value::Boolean(false));
+    }
     if was_paid || cx.call.draft.add_to(Counter::Rewards(player.account), 1) > 1 {
         return Err(Error::runtime(
             "`reward` pays a member only once in a match; add the prizes up, or give the others with `give`",

@@ -14,6 +14,7 @@ mod functions;
 mod games;
 mod goods;
 mod guild;
+mod held_items;
 mod json;
 mod matches;
 mod messenger;
@@ -36,6 +37,7 @@ pub(crate) use channels::{message_value, topic_of};
 pub(crate) use games::best_game;
 pub(crate) use goods::item_table;
 pub(crate) use guild::GuildRef;
+pub(crate) use held_items::HeldRef;
 pub(crate) use matches::MatchRef;
 use mlua::{AnyUserData, Function, Lua, Result, Table};
 pub(crate) use monster::MonsterRef;
@@ -134,6 +136,7 @@ pub(crate) fn all_names() -> Vec<String> {
         of_class::<AccountRef>(),
         of_class::<MonsterRef>(),
         of_class::<GuildRef>(),
+        of_class::<HeldRef>(),
         of_class::<MatchRef>(),
         of_class::<games::GameRef>(),
         of_class::<panel::PanelRef>(),

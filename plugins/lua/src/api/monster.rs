@@ -139,6 +139,9 @@ impl Class for MonsterRef {
         }),
         ("x", |cx, this| cx.value(this.facts(cx.world).map(|facts| facts.tile.x))),
         ("y", |cx, this| cx.value(this.facts(cx.world).map(|facts| facts.tile.y))),
+        ("object_id", |cx, this| {
+            cx.value(this.id.get().and_then(|id| cx.world.monster(*id)).map(|monster| monster.object().0))
+        }),
         ("target", |cx, this| {
             let target = cx.world.target_of(this.id.get().copied().unwrap_or_default());
             PlayerRef::value_of(cx, target.unwrap_or_default())
@@ -192,6 +195,7 @@ impl Class for MonsterRef {
         ("show_skill", powers::show_skill),
         ("strike", powers::strike),
         ("strike_area", powers::strike_area),
+        ("players_around", powers::players_around),
         ("stun", powers::stun),
         ("jump", powers::jump),
         ("set_temper", powers::set_temper),
@@ -290,7 +294,7 @@ fn place_to_spawn(
 }
 
 pub(super) fn spawn(cx: &mut Cx, arguments: &mut Arguments, venue: Option<Venue>) -> Result<Value> {
-    const OPTIONS: [&str; 12] = [
+    const OPTIONS: [&str; 13] = [
         "map",
         "at",
         "near",
@@ -303,6 +307,7 @@ pub(super) fn spawn(cx: &mut Cx, arguments: &mut Arguments, venue: Option<Venue>
         "boss",
         "facing",
         "summoner",
+        "extra_wear",
     ];
     let kinds = &cx.world.data().monsters;
     let kind = arguments.take().parsed(cx.lua, kinds)?;
@@ -331,6 +336,7 @@ pub(super) fn spawn(cx: &mut Cx, arguments: &mut Arguments, venue: Option<Venue>
     new.summoner = options
         .get("summoner")
         .optional(|it| Name::new(&it.string()?).ok_or_else(|| it.is_not("the name of a character")))?;
+    new.extra_wear = options.get("extra_wear").optional(|it| it.whole(0..=u16::MAX))?.unwrap_or(0);
     new.session = venue.map(|venue| venue.session);
     let planned = Facts {
         instance,

@@ -20,14 +20,24 @@ fn framed(body: &[u8]) -> Vec<u8> {
     }
 }
 
-pub(super) fn send(cx: &mut Cx, this: &PlayerRef, arguments: &mut Arguments) -> Result<Value> {
+fn packet_in(cx: &Cx, arguments: &mut Arguments) -> Result<ServerMessage> {
     let written = arguments.take();
     let body =
         written.list(cx.lua)?.iter().map(|byte| byte.whole(0..=u8::MAX)).collect::<Result<Vec<u8>>>()?;
     if !(1..=MOST_BYTES).contains(&body.len()) {
         return Err(written.is_not(&format!("a list of 1 to {MOST_BYTES} bytes")));
     }
+    Ok(ServerMessage::Other(framed(&body)))
+}
+
+pub(super) fn show(cx: &mut Cx, this: &PlayerRef, arguments: &mut Arguments) -> Result<Value> {
+    let message = packet_in(cx, arguments)?;
+    let id = this.id(cx.world);
+    super::functions::broadcast(cx, 1000, move |world| world.show_at_player(id, message))
+}
+
+pub(super) fn send(cx: &mut Cx, this: &PlayerRef, arguments: &mut Arguments) -> Result<Value> {
+    let message = packet_in(cx, arguments)?;
     let Some((id, _)) = this.playing(cx.world) else { return Ok(Value::Nil) };
-    let message = ServerMessage::Other(framed(&body));
     account::say(cx, this.account, move |world| world.send_to_each([id], message))
 }

@@ -52,6 +52,11 @@ impl PlayerRef {
         ids.find_map(|id| Some((id, world.player(id).filter(|it| it.character().id == self.character)?)))
     }
 
+    /// Returns the character's id. That of one who has left belongs to nobody, so the world ignores it.
+    pub fn id(&self, world: &World) -> PlayerId {
+        self.find(world).map(|(id, _)| id).unwrap_or_default()
+    }
+
     /// Finds the character if it has a connection, or hunts offline.
     pub fn playing<'w>(&self, world: &'w World) -> Option<(PlayerId, &'w Player)> {
         self.find(world).filter(|(_, player)| !player.is_away() || player.is_hunting_offline())
@@ -131,6 +136,10 @@ impl Class for PlayerRef {
         }),
         ("x", |cx, this| this.fact(cx, |_, player| player.tile().x)),
         ("y", |cx, this| this.fact(cx, |_, player| player.tile().y)),
+        ("object_id", |cx, this| this.fact(cx, |_, player| player.object().0)),
+        ("can_move", |cx, this| this.is(cx, |_, player| player.can_move())),
+        ("can_fight", |cx, this| this.is(cx, |_, player| player.can_fight())),
+        ("cloaked", |cx, this| this.is(cx, |_, player| player.is_cloaked())),
         ("map_team", |cx, this| this.fact(cx, |_, player| player.map_team().map(|team| team.0))),
         ("party", |cx, this| {
             let party = this.find(cx.world).map(|(id, _)| cx.world.party_of(id));
@@ -188,7 +197,7 @@ impl Class for PlayerRef {
         ("respawn_in", battles::respawn_in),
         ("lend_skills", battles::lend_skills),
         ("hurt_foe", battles::hurt_foe),
-        ("refresh", battles::refresh),
+        ("restore_vitals", battles::restore_vitals),
         ("dispel", |cx, this, _| this.affect(cx, |world, id| world.dispel(id))),
         ("boost", boost),
         ("stat", stat),
@@ -204,6 +213,15 @@ impl Class for PlayerRef {
         ("join", games::join),
         ("fireworks", fireworks),
         ("send_packet", super::packets::send),
+        ("show_packet", super::packets::show),
+        ("tax", |cx, this, arguments| {
+            let tax = arguments.take().parsed(cx.lua, super::conditions::TAXES)?;
+            this.fact(cx, |id, _| cx.world.tax_of(id, tax))
+        }),
+        ("collect_reserved", |cx, this, _| {
+            let id = this.id(cx.world);
+            cx.later(Sort::Effect, 10_000, move |world| world.collect_reserved(id))
+        }),
     ];
 
     fn identity(&self) -> Option<i64> {

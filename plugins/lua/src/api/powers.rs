@@ -5,6 +5,7 @@ use devias_world::protocol::{Rect, Tile};
 use devias_world::rand::seq::IteratorRandom;
 use mlua::{Error, Result, Value};
 
+use super::PlayerRef;
 use super::arguments::{Argument, Arguments};
 use super::call::Cx;
 use super::monster::{MonsterRef, TEMPERS, player_in};
@@ -40,13 +41,27 @@ pub(super) fn strike(cx: &mut Cx, this: &MonsterRef, arguments: &mut Arguments) 
     this.later(cx, move |world, id| _ = world.strike_player(id, victim, &strike))
 }
 
-pub(super) fn strike_area(cx: &mut Cx, this: &MonsterRef, arguments: &mut Arguments) -> Result<Value> {
+/// Reads a tile's two numbers and a radius.
+fn circle_in(arguments: &mut Arguments) -> Result<(Tile, u8)> {
     let x = arguments.take().whole(0..=u8::MAX)?;
     let y = arguments.take().whole(0..=u8::MAX)?;
-    let radius = arguments.take().whole(0..=WIDEST)?;
+    Ok((Tile::new(x, y), arguments.take().whole(0..=WIDEST)?))
+}
+
+pub(super) fn players_around(cx: &mut Cx, this: &MonsterRef, arguments: &mut Arguments) -> Result<Value> {
+    let (centre, radius) = circle_in(arguments)?;
+    charge(cx.lua, STEPS_TO_STRIKE_AREA)?;
+    let instance = this.place(cx.world).map(|(instance, _)| instance).unwrap_or_default();
+    let mut around = cx.world.players_around(instance, centre, radius);
+    around.retain(|id| cx.world.player(*id).is_some_and(|player| !player.is_hidden()));
+    cx.list(around, PlayerRef::value_of)
+}
+
+pub(super) fn strike_area(cx: &mut Cx, this: &MonsterRef, arguments: &mut Arguments) -> Result<Value> {
+    let (centre, radius) = circle_in(arguments)?;
     let strike = strike_in(cx, &arguments.take())?;
     charge(cx.lua, STEPS_TO_STRIKE_AREA)?;
-    this.later(cx, move |world, id| _ = world.strike_area(id, Tile::new(x, y), radius, &strike))
+    this.later(cx, move |world, id| _ = world.strike_area(id, centre, radius, &strike))
 }
 
 pub(super) fn stun(cx: &mut Cx, this: &MonsterRef, arguments: &mut Arguments) -> Result<Value> {

@@ -9,6 +9,7 @@ use devias_world::{MonsterId, PlayerId, SessionId, Trouble, World};
 
 use super::dialogues::Dialogue;
 use super::tasks::Task;
+use super::traces::{self, Author, Trace};
 use super::{Running, Scripts};
 use crate::script::Script;
 
@@ -18,6 +19,8 @@ pub(super) struct Channel {
     running: RefCell<BTreeMap<&'static str, Arc<Running>>>,
     pub dialogues: RefCell<BTreeMap<PlayerId, Dialogue>>,
     pub spawned: RefCell<Vec<Spawned>>,
+    /// What the scripts have set, each with its source.
+    pub traces: RefCell<BTreeMap<(Trace, &'static str), Author>>,
     /// The calendar's time when the schedules were last looked at.
     pub schedules_checked: Cell<Option<Timestamp>>,
 }
@@ -97,8 +100,7 @@ fn retire(world: &mut World, old: &Arc<Running>) {
     old.retire();
     channel(world).dialogues.borrow_mut().retain(|_, dialogue| !dialogue.belongs_to(old));
     remove_spawned(world, |_, monster| monster.script == old.script.name && monster.session.is_none());
-    world.end_conditions(old.script.ledger_reason);
-    world.end_taxes(old.script.ledger_reason);
+    traces::undo_orphans(world);
     for player in world.players().map(|(id, _)| id).collect::<Vec<_>>() {
         world.set_stat_boosts(player, old.script.ledger_reason, &[]);
     }

@@ -25,6 +25,7 @@ pub(super) fn register(scripts: &Scripts, data: Data, registry: &mut Registry) {
         channel::remove_spawned(world, |world, monster| {
             monster.session.is_some_and(|id| world.session(id).is_none())
         });
+        super::traces::undo_orphans(world);
         follow_schedules(world, &scripts, data);
     });
 }

@@ -92,6 +92,10 @@ impl Running {
         self.state().is_retired
     }
 
+    pub(super) fn is_stopped(&self) -> bool {
+        self.state().is_stopped
+    }
+
     pub(super) fn troubles(&self) -> Vec<Trouble> {
         self.state().troubles.values().cloned().collect()
     }

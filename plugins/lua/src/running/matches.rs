@@ -17,6 +17,7 @@ use super::Running;
 use super::channel::{self, channel};
 use super::hooks::Fact;
 use super::tasks::{SHORTEST_WAIT, Task};
+use super::traces;
 use crate::api::{Argument, Call, Cx, MatchRef, PlayerRef, Wait};
 use crate::script::Script;
 use crate::script::declarations::{GameDeclaration, Handler, Stages, Table};
@@ -370,10 +371,12 @@ pub(crate) fn clear_monsters(world: &mut World, session: SessionId) {
     });
 }
 
-/// Ends a match whose function has returned.
-pub(super) fn finish(world: &mut World, session: SessionId) {
+/// Ends a match whose function has returned, or that its script finishes.
+pub(crate) fn finish(world: &mut World, session: SessionId) {
     channel::remove_spawned(world, |_, monster| monster.session == Some(session));
+    traces::keep_conditions_of(world, session);
     world.end_session(session);
+    traces::undo_orphans(world);
 }
 
 /// Ends a match whose script has failed, and gives its stakes back.

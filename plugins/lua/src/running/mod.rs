@@ -13,6 +13,7 @@ mod messages;
 mod npcs;
 mod panels;
 mod tasks;
+pub(crate) mod traces;
 mod vetoes;
 
 use std::sync::Arc;
@@ -22,7 +23,7 @@ use devias_world::seed::Complaint;
 use devias_world::{PluginData, PluginError, Registry};
 pub(crate) use hooks::EVENTS;
 pub(crate) use instance::Running;
-pub(crate) use matches::{MATCH_EVENTS, MatchState, Rules, clear_monsters, repeat_in_match};
+pub(crate) use matches::{MATCH_EVENTS, MatchState, Rules, clear_monsters, finish, repeat_in_match};
 pub(crate) use vetoes::VETOES;
 
 use crate::script::declarations::Handler;

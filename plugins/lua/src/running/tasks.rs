@@ -106,6 +106,7 @@ impl Task {
         let mut call = Call::changing(&self.running, world);
         call.asker = self.asker;
         call.has_just_asked = std::mem::take(&mut self.has_just_asked);
+        call.session = self.session;
         call.own_match = self.session.filter(|_| self.is_own);
         if let Some((asker, item)) = self.asker.zip(self.used_item.take()) {
             call.use_up(asker.account, item);

@@ -30,6 +30,8 @@ pub(crate) struct Declarations {
     pub uses: Vec<(String, Handler)>,
     /// By the name of the item.
     pub throws: Vec<(String, Handler)>,
+    /// The handlers whose thrown items are held, each with the note of the delivery in which one comes back.
+    pub holds: std::collections::BTreeMap<Handler, Text>,
     pub chores: Vec<(Duration, Handler)>,
     pub schedules: Vec<(Table, Handler)>,
     /// Each with the reason that `/rates` shows.

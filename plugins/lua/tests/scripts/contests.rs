@@ -23,6 +23,7 @@ local joust = devias.game("joust", {
 end)
 devias.command("joust", function(player) joust:open_contest { player, { devias.player("Bob") } } end)
 devias.command("look", function(player) joust.matches[1]:add_spectator(player) end)
+devias.command("seat", function(player) player:take_zen(5) joust.matches[1]:add_spectator(player) end)
 "#;
 
 #[test]
@@ -48,6 +49,13 @@ fn sides_are_admitted_together_or_not_at_all_and_the_fallen_fight_on() {
              assert(ann:defeat(bob))
              kit:wait(10)
              assert(ann.zen == 200 and bob.zen == 0 and ann.map == "Lorencia" and not cid.in_match)
+           end)
+           test("a spectator who is refused pays nothing", function(kit)
+             local ann = kit:join("Ann", { zen = 105 })
+             kit:join("Bob", { zen = 100 })
+             ann:say("/joust")
+             ann:say("/seat")
+             assert(ann.zen == 5)
            end)
            test("a crash gives the fees back", function(kit)
              local ann, bob = kit:join("Ann", { zen = 100 }), kit:join("Bob", { zen = 100 })

@@ -15,6 +15,8 @@ mod master;
 mod personal_stores;
 mod reference;
 mod reloading;
+mod traces;
+mod world_events;
 
 use std::sync::{Arc, OnceLock};
 
