@@ -4,4 +4,5 @@ fn main() {
     println!("cargo::rerun-if-changed=maps");
     println!("cargo::rerun-if-changed=scripts");
     println!("cargo::rerun-if-changed=src/starter");
+    println!("cargo::rerun-if-changed=src/simulate/home");
 }

@@ -10,6 +10,7 @@ pub struct Sight {
     pub map: MapId,
     pub tile: Tile,
     pub zen: Zen,
+    pub resets: u16,
     pub inventory: BTreeMap<Slot, ItemView>,
     /// The living monsters and NPCs in view, each at the end of its walk.
     pub monsters: BTreeMap<ObjectId, (MonsterKind, Tile)>,
@@ -30,6 +31,7 @@ impl Sight {
             Welcome(id) => self.me = *id,
             EnteredWorld(sheet) => {
                 self.zen = sheet.zen;
+                self.resets = sheet.resets;
                 self.arrive(sheet.map, sheet.at);
             }
             MapChanged { map, at, .. } | Respawned { map, at, .. } => self.arrive(*map, *at),
@@ -50,7 +52,7 @@ impl Sight {
             DropsAppear(drops) => self.drops.extend(drops.iter().map(|drop| (drop.id, *drop))),
             DropsDisappear(ids) => self.drops.retain(|id, _| !ids.contains(id)),
             Inventory(items) => self.inventory = items.iter().copied().collect(),
-            ZenTotal(zen) | VaultZen { purse: zen, .. } => self.zen = *zen,
+            ZenTotal(zen) | VaultZen { purse: zen, .. } | Sold { purse: zen, .. } => self.zen = *zen,
             PickedUp { slot, item }
             | SlotFilled { slot, item }
             | PersonalStore(devias_protocol::PersonalStore::Bought { slot, item, .. })

@@ -10,8 +10,9 @@ use devias_world::saving::Recipient;
 use devias_world::{AccountId, CharacterId, ItemId, Text};
 
 use super::Count;
+use super::assets::Asset;
 use super::errands::RENA;
-use super::model::{Asset, Change, Side, exactly};
+use super::model::{Change, Side, exactly};
 use super::pair::{Errand, Pair};
 use crate::store::undo::{Approval, Request, Verdict};
 use crate::store::{DeliveryKey, Parcel, Receipt, Sent, Store};

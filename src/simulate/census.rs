@@ -1,13 +1,15 @@
 //! Logging in again, and counting all that two players own as their clients show it.
 
 use devias_protocol::{
-    ClientMessage, Dialect, Login, LoginResult, Logout, MonsterKind, Password, ServerMessage, Slot, Storage,
+    ClientMessage, Dialect, Login, LoginResult, Logout, MonsterKind, Password, ServerMessage,
 };
 use devias_world::testkit::notices;
 
 use super::Count;
-use super::model::{Asset, ChannelIndex, Holdings, Side};
+use super::assets::{Asset, Keepsake};
+use super::model::{ChannelIndex, Holdings, Side};
 use super::pair::{BOTH, Errand, Link, Pair, Stop, chat};
+use super::rewards::USUAL_LEVEL;
 use super::wagers::number_after;
 
 pub const VAULT_KEEPER: MonsterKind = MonsterKind(240);
@@ -16,8 +18,8 @@ pub const PASSWORD: &str = "unchecked";
 /// A second apart. A connection that fell silent keeps its account for two minutes at most.
 const LOGIN_TRIES: u32 = 300;
 
-/// A cloak takes four cells. With more of them than this, a bag may have no room for another.
-const MOST_CLOAKS_IN_BAG: usize = 8;
+/// The limited gift code has this many uses.
+const FIRST_COMERS: usize = 2;
 
 fn fault(words: &str) -> Stop {
     Stop::Fault(words.into())
@@ -29,18 +31,23 @@ impl Pair {
         if self.state().clients.iter().any(|client| client.is_logged_in) {
             self.state().model.note_leaving();
         }
+        let has_farewell = self.state().farewell.iter().any(|requests| !requests.is_empty());
+        if has_farewell {
+            self.say_farewell().await?;
+        }
         // Once both are out, their dungeon is over and what lay there for them is on its way.
         let began = self.state().now;
         for side in BOTH {
             self.reach_character_list(side).await?;
         }
+        self.state().note_farewell_saved();
         // A request of a lost connection, or one that waits for its budget, may be served a little after it was sent.
         self.state().model.note_saved(began, 2 * self.data.rules.drop_lifetime);
         let mut census = Holdings::new();
         for (side, name) in self.names().into_iter().enumerate() {
             self.send(side, [ClientMessage::SelectCharacter(name)]);
             census.insert((side, Asset::Letter), self.count_letters(side).await?);
-            self.ask(side, ["/blackjack stand", "/poker leave"].map(chat)).await?;
+            self.ask(side, ["/blackjack stand", "/poker leave", USUAL_LEVEL].map(chat)).await?;
         }
         if self.roll(0..3) == 0 {
             self.change_channel().await?;
@@ -48,12 +55,35 @@ impl Pair {
         for side in BOTH {
             self.count_belongings(side, &mut census).await?;
             self.count_guild_place(side, &mut census).await?;
+            self.check_keepsakes(side, &mut census)?;
         }
+        self.board.borrow_mut().release_places_of(self.number);
         let state = &mut *self.state();
+        census.extend(state.left_in_castle.drain(..).map(|(side, asset, amount)| ((side, asset), amount)));
         state.tally.add(Count::OpenQuestions, state.model.open_questions() as u64);
         state.tally.add(Count::Censuses, 1);
         state.has_taken_census = true;
         state.model.check(census).map_err(Stop::Fault)
+    }
+
+    /// Ends what the last errand has begun. Both log in anew first, so that no request of that errand is still on its way.
+    async fn say_farewell(&self) -> Errand {
+        for side in BOTH {
+            self.reach_character_list(side).await?;
+        }
+        for (side, name) in self.names().into_iter().enumerate() {
+            self.ask(side, [ClientMessage::SelectCharacter(name), ClientMessage::Ready]).await?;
+        }
+        let lord = self.state().lord;
+        if let Some(lord) = lord {
+            let holdings = self.leave_castle(lord).await?;
+            self.state().left_in_castle = holdings;
+        }
+        for side in BOTH {
+            let requests = self.state().farewell[side].clone();
+            self.ask(side, requests).await?;
+        }
+        Ok(())
     }
 
     /// A logout is confirmed only when all before it is saved, so the census counts nothing that a crash could undo.
@@ -72,7 +102,7 @@ impl Pair {
     }
 
     /// Both have left all their games, so nothing of theirs stays behind. Their old connections stay open.
-    async fn change_channel(&self) -> Errand {
+    pub async fn change_channel(&self) -> Errand {
         let other = 1 - self.state().channel;
         self.state().channel = other;
         for (side, name) in self.names().into_iter().enumerate() {
@@ -106,29 +136,32 @@ impl Pair {
         Err(fault("an account is stuck online"))
     }
 
-    /// Moves spare cloaks into the vault. Those that a bot throws away come back after a crash, and can fill its bag so
-    /// that the last one waits as a delivery, which no client can count.
-    async fn stow_cloaks(&self, side: Side, talk: &ClientMessage, spare: &[Slot]) -> Errand {
-        for slot in spare {
-            // The first free place takes it, and the other requests are refused.
-            let places = (0..7).flat_map(|row| (0..4).map(move |column| Slot(16 * row + 2 * column)));
-            let from = (Storage::INVENTORY, *slot);
-            let moves = places.map(|place| ClientMessage::MoveItem { from, to: (Storage::VAULT, place) });
-            self.ask(side, [talk.clone()].into_iter().chain(moves).chain([ClientMessage::CloseVault]))
-                .await?;
+    /// Takes the keepsakes out of the census. Each must be there once it was promised or seen, and never twice.
+    fn check_keepsakes(&self, side: Side, census: &mut Holdings) -> Errand {
+        let state = &mut *self.state();
+        for keepsake in Keepsake::ALL {
+            let count = census.remove(&(side, Asset::Keepsake(keepsake))).unwrap_or(0);
+            let least = state.keepsakes.contains(&(side, keepsake)).into();
+            let most = if keepsake == Keepsake::OfSanta { state.years.len() as i64 } else { 1 };
+            if !(least..=most).contains(&count) {
+                return Err(fault(&format!("{side} has {count} of the keepsake {keepsake:?}")));
+            }
+            state.keepsakes.extend((count > 0).then_some((side, keepsake)));
         }
-        Ok(())
+        let first_comers = &mut self.board.borrow_mut().first_comers;
+        first_comers.extend(
+            state.keepsakes.contains(&(side, Keepsake::OfLimitedCode)).then_some((self.number, side)),
+        );
+        if first_comers.len() > FIRST_COMERS {
+            Err(fault("a limited code was paid too often"))
+        } else {
+            Ok(())
+        }
     }
 
     async fn count_belongings(&self, side: Side, census: &mut Holdings) -> Errand {
         let talk = self.go_to_npc(side, VAULT_KEEPER).await?;
         let mut items = self.bag(side).await?;
-        let cloaks = items.iter().filter(|(_, item)| Asset::of_item(item) == Some(Asset::Cloak));
-        let spare: Vec<Slot> = cloaks.skip(MOST_CLOAKS_IN_BAG).map(|(slot, _)| *slot).collect();
-        if !spare.is_empty() {
-            self.stow_cloaks(side, &talk, &spare).await?;
-            items = self.bag(side).await?;
-        }
         // Loot must make room, or a delivery could still be waiting.
         while let Some((slot, _)) = items.iter().find(|(_, item)| Asset::of_item(item).is_none()) {
             let slot = *slot;
@@ -153,6 +186,7 @@ impl Pair {
         }
         let cookies = number_after(&notices(&heard), "You have ");
         census.insert((side, Asset::Zen), zen.ok_or(fault("the vault does not open"))?);
+        census.insert((side, Asset::Resets), self.look(side, |sight| sight.resets).into());
         census.insert((side, Asset::Cookies), cookies.ok_or(fault("the Saucer tells no balance"))?);
         for asset in items.iter().filter_map(|(_, item)| Asset::of_item(item)) {
             *census.entry((side, asset)).or_default() += 1;

@@ -13,8 +13,9 @@ use devias_world::mini_games::MiniGameDefinition;
 use jiff::civil::Weekday;
 
 use super::Count;
+use super::assets::Asset;
 use super::census::VAULT_KEEPER;
-use super::model::{Asset, Change, Question, Side, exactly};
+use super::model::{Change, Question, Side, exactly};
 use super::pair::{BOTH, Errand, Pair, Stop, chat};
 
 const ARCHANGEL: MonsterKind = MonsterKind(232);
@@ -26,7 +27,7 @@ const MIDDLE_OF_FLOOR: Tile = Tile::new(33, 91);
 /// What the simulated data pays the winner of Chaos Castle.
 const CHAOS_CASTLE_ZEN: i64 = 777;
 /// It does the fighting, while the other waits.
-const CHAMPION: Side = 1;
+pub const CHAMPION: Side = 1;
 /// What `/smite` reaches from one place, less what `/move` may be off by.
 const STRIDE: usize = 16;
 const REWARD: RangeInclusive<i64> = 1..=200_000;
@@ -34,11 +35,11 @@ const REWARD: RangeInclusive<i64> = 1..=200_000;
 const LONGEST_RUN: Duration = Duration::from_secs(240);
 
 /// A pair's run through a dungeon.
-struct Visit {
-    ticket: Asset,
+pub struct Visit {
+    pub ticket: Asset,
     fee: i64,
     /// What becomes of each one's ticket.
-    stakes: [Question; 2],
+    pub stakes: [Question; 2],
     deadline: Moment,
     /// Whether one who loses its connection may miss a portal or the final count, and so lose its ticket though it
     /// comes back.
@@ -52,7 +53,7 @@ impl Visit {
         vec![(side, self.ticket, -1), (side, Asset::Zen, -self.fee)]
     }
 
-    fn told<T>(&self, side: Side, pick: impl Fn(&ServerMessage) -> Option<T>) -> Option<T> {
+    pub fn told<T>(&self, side: Side, pick: impl Fn(&ServerMessage) -> Option<T>) -> Option<T> {
         self.heard[side].iter().find_map(pick)
     }
 
@@ -62,22 +63,12 @@ impl Visit {
 }
 
 impl Pair {
-    pub async fn enter_dungeon(&self) -> Errand {
-        match self.roll(0..5) {
-            0 => self.storm_fortress().await,
-            1 => self.hold_corridor().await,
-            2 => self.storm_castle().await,
-            3 => self.outlast_each_other().await,
-            _ => self.survive_square().await,
-        }
-    }
-
-    fn game(&self, fits: impl Fn(&MiniGameDefinition) -> bool) -> Errand<&MiniGameDefinition> {
+    pub fn game(&self, fits: impl Fn(&MiniGameDefinition) -> bool) -> Errand<&MiniGameDefinition> {
         self.data.dungeons().map(AsRef::as_ref).find(|game| fits(game)).ok_or(Stop::GaveUp)
     }
 
     /// `opening` is the command that opens its doors.
-    async fn enter(
+    pub async fn enter(
         &self,
         game: &MiniGameDefinition,
         opening: Option<&str>,
@@ -109,7 +100,7 @@ impl Pair {
     }
 
     /// From now on a ticket may be spent on this prize.
-    fn may_win(&self, visit: &Visit, prize: &[(Asset, RangeInclusive<i64>)]) {
+    pub fn may_win(&self, visit: &Visit, prize: &[(Asset, RangeInclusive<i64>)]) {
         for side in BOTH {
             let prize = prize.iter().map(|(asset, amount)| (side, *asset, amount.clone()));
             self.state()
@@ -123,13 +114,13 @@ impl Pair {
         self.may_come_to(vec![BOTH.map(|side| (side, asset, 0..=most)).into()]);
     }
 
-    fn confirm_win(&self, visit: &Visit, side: Side, prize: &[(Asset, i64)]) -> Errand {
+    pub fn confirm_win(&self, visit: &Visit, side: Side, prize: &[(Asset, i64)]) -> Errand {
         let prize = prize.iter().map(|(asset, amount)| (side, *asset, *amount));
         self.confirm(visit.stakes[side], &Vec::from_iter(prize.chain([(side, visit.ticket, -1)])))
     }
 
     /// The champion sends these, and both listen.
-    async fn act(&self, visit: &mut Visit, requests: Vec<ClientMessage>) -> Errand {
+    pub async fn act(&self, visit: &mut Visit, requests: Vec<ClientMessage>) -> Errand {
         if self.state().now > visit.deadline {
             return Err(Stop::GaveUp);
         }
@@ -158,13 +149,13 @@ impl Pair {
     }
 
     /// Gives up unless both are on the map of a game of this kind, which it returns.
-    async fn arrive(&self, visit: &mut Visit, kind: &str) -> Errand<&MiniGameDefinition> {
+    pub async fn arrive(&self, visit: &mut Visit, kind: &str) -> Errand<&MiniGameDefinition> {
         self.act(visit, Vec::new()).await?;
         let maps = BOTH.map(|side| self.look(side, |sight| sight.map));
         self.game(|game| game.kind == kind && game.venue.as_ref().is_some_and(|venue| maps == [venue.map; 2]))
     }
 
-    fn step_to(&self, side: Side, tile: Tile) -> Vec<ClientMessage> {
+    pub fn step_to(&self, side: Side, tile: Tile) -> Vec<ClientMessage> {
         let map = self.look(side, |sight| sight.map);
         vec![chat(format!("/move {} {} {}", map.0, tile.x, tile.y)), ClientMessage::Ready]
     }
@@ -191,7 +182,7 @@ impl Pair {
             .map(|drop| ClientMessage::PickUp(drop.id))
     }
 
-    async fn storm_fortress(&self) -> Errand {
+    pub async fn storm_fortress(&self, _: Side) -> Errand {
         let id =
             if self.state().today.weekday() == Weekday::Sunday { "gaion-sunday" } else { "gaion-monday" };
         let mut visit =
@@ -245,7 +236,7 @@ impl Pair {
     }
 
     /// The Mirrors are spent when the chest is opened, or when the game is lost.
-    async fn hold_corridor(&self) -> Errand {
+    pub async fn hold_corridor(&self, _: Side) -> Errand {
         let game = self.game(|game| game.kind == devias_doppelganger::KIND)?;
         let mut visit = self.enter(game, None, ClientMessage::enter_doppelganger()).await?;
         self.may_win(&visit, &[(Asset::Chaos, 0..=7)]);
@@ -293,7 +284,7 @@ impl Pair {
         Ok((visit, &game.venue.as_ref().ok_or(Stop::GaveUp)?.bounds))
     }
 
-    async fn storm_castle(&self) -> Errand {
+    pub async fn storm_castle(&self, _: Side) -> Errand {
         let (mut visit, castle) =
             self.enter_tournament(Tournament::BloodCastle, devias_blood_castle::KIND, "/startbc").await?;
         let weapon = loop {
@@ -318,7 +309,7 @@ impl Pair {
     }
 
     /// The end of Chaos Castle spends both stakes and pays one of the two, all at once.
-    async fn outlast_each_other(&self) -> Errand {
+    pub async fn outlast_each_other(&self, _: Side) -> Errand {
         let id = format!("chaos-castle-{}", self.number);
         let game = self.game(|game| game.id == id)?;
         let mut visit = self.enter(game, Some("/startcc"), ClientMessage::enter_chaos_castle()).await?;
@@ -352,7 +343,7 @@ impl Pair {
         visit.stakes.into_iter().try_for_each(|stake| self.confirm(stake, &[]))
     }
 
-    async fn survive_square(&self) -> Errand {
+    pub async fn survive_square(&self, _: Side) -> Errand {
         let (mut visit, square) =
             self.enter_tournament(Tournament::DevilSquare, devias_devil_square::KIND, "/startds").await?;
         for (side, name) in self.names().into_iter().enumerate() {

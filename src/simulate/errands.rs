@@ -1,64 +1,21 @@
 //! What bots do with items and Zen in town.
 
 use devias_protocol::ClientMessage::{self, *};
-use devias_protocol::{
-    ItemKind, Loot, MapId, MixResult, MonsterKind, ServerMessage, Slot, Storage, Tile, Trade, TradeResult,
-    Zen,
-};
+use devias_protocol::{ItemKind, Loot, MapId, ServerMessage, Slot, Storage, Tile, Trade, TradeResult, Zen};
 
 use super::Count;
+use super::assets::Asset;
 use super::census::VAULT_KEEPER;
-use super::model::{Asset, Change, HEIRLOOM, Question, Side, exactly};
+use super::model::{Change, Question, Side, exactly};
 use super::pair::{BOTH, Errand, Pair, Stop, chat};
 
 pub const RENA: ItemKind = ItemKind::new(14, 21);
-const CLOAK_PARTS: [ItemKind; 3] = [ItemKind::new(13, 16), ItemKind::new(13, 17), ItemKind::new(12, 15)];
-const CHAOS_GOBLIN: MonsterKind = MonsterKind(238);
 pub const SILENT_MAP: MapId = MapId(40);
 /// More of one asset than this would fill the bag in time.
 const MOST_KEPT: usize = 2;
 const HIGHEST_FEE: i64 = 1_000_000;
 
 impl Pair {
-    /// Ends when something is on its way that only a census can count, and when a bot has left the channel.
-    pub async fn run_errands(&self) -> Errand {
-        loop {
-            let side = self.roll(0..2);
-            if self.roll(0..4) == 0 {
-                self.see_to_guild().await?;
-            }
-            self.make_room(side).await?;
-            match self.roll(0..100) {
-                0..8 => self.trade(side).await?,
-                8..17 => {
-                    if !self.keep_store(side).await? {
-                        return Ok(());
-                    }
-                }
-                17..21 => self.keep_vigil(side).await?,
-                21..24 => self.barter(side).await?,
-                24..28 => return self.hunt_offline(side).await,
-                28..35 => self.hand_over(side).await?,
-                35..38 => return self.throw_and_hop(side).await,
-                38..42 => return self.ask_admin(side).await,
-                42..47 => self.mix(side).await?,
-                47..51 => return self.open_portal(side).await,
-                51..56 => self.visit_vault(side).await?,
-                56..61 => self.take_gift(side).await?,
-                61..68 => self.spin(side).await?,
-                68..75 => self.play_blackjack(side).await?,
-                75..82 => self.play_poker(side).await?,
-                _ => return self.enter_dungeon().await,
-            }
-            if self.roll(0..5) == 0 {
-                self.correspond(side).await?;
-            }
-            let stale = std::mem::take(&mut self.state().clients[side].stale);
-            self.state().tally.add(Count::OutOfOrder, stale.len() as u64);
-            self.ask(side, stale).await?;
-        }
-    }
-
     /// Returns where the bag has such an item, after making one if it has none.
     pub async fn provide(&self, side: Side, kind: ItemKind, level: u8) -> Errand<Slot> {
         let find = async || {
@@ -75,28 +32,14 @@ impl Pair {
         self.confirm(question, &gain).map(|()| slot)
     }
 
-    /// Makes an ancient ring, unless the bag has one. It then changes hands like any other asset.
-    async fn provide_heirloom(&self, side: Side) -> Errand {
-        let has_one = async || {
-            self.goods(side).await.map(|goods| goods.iter().any(|(_, asset)| *asset == Asset::Heirloom))
-        };
-        if has_one().await? {
-            return Ok(());
-        }
-        let gain = [(side, Asset::Heirloom, 1)];
-        let question = self.may_come_to(vec![exactly(&gain)]);
-        self.send(side, [chat(format!("/item {HEIRLOOM}"))]);
-        if has_one().await? { self.confirm(question, &gain) } else { Err(Stop::GaveUp) }
-    }
-
-    /// A Lost Map is left out, since it does not lie on the ground when it is thrown.
+    /// Returns what the bot can trade or throw.
     async fn goods(&self, side: Side) -> Errand<Vec<(Slot, Asset)>> {
         let bag = self.bag(side).await?;
         let assets = bag.into_iter().filter_map(|(slot, item)| Some((slot, Asset::of_item(&item)?)));
-        Ok(assets.filter(|(_, asset)| *asset != Asset::LostMap).collect())
+        Ok(assets.filter(|(_, asset)| asset.changes_hands()).collect())
     }
 
-    async fn make_room(&self, side: Side) -> Errand {
+    pub async fn make_room(&self, side: Side) -> Errand {
         let goods = self.goods(side).await?;
         for (place, (slot, asset)) in goods.iter().enumerate() {
             if goods[..place].iter().filter(|(_, other)| other == asset).count() >= MOST_KEPT {
@@ -149,7 +92,7 @@ impl Pair {
     }
 
     /// One drops an item, and both snatch at it.
-    async fn hand_over(&self, side: Side) -> Errand {
+    pub async fn hand_over(&self, side: Side) -> Errand {
         self.provide(side, RENA, 0).await?;
         self.meet().await?;
         let (slot, asset) = self.pick(&self.goods(side).await?).ok_or(Stop::GaveUp)?;
@@ -182,7 +125,7 @@ impl Pair {
     pub async fn trade(&self, seller: Side) -> Errand {
         let buyer = 1 - seller;
         self.provide(seller, RENA, 0).await?;
-        self.provide_heirloom(seller).await?;
+        self.fetch(seller, Asset::Heirloom, 1).await?;
         self.meet().await?;
         let mut offers = Vec::new();
         let mut deal = Change::new();
@@ -226,41 +169,6 @@ impl Pair {
         self.confirm(question, &[])
     }
 
-    /// An Invisibility Cloak of the pair's level, which can fail.
-    async fn mix(&self, side: Side) -> Errand {
-        let mut requests = Vec::new();
-        let mut spent = Change::new();
-        for (place, (part, level)) in (0..).zip(CLOAK_PARTS.into_iter().zip([self.number, self.number, 0])) {
-            let from = (Storage::INVENTORY, self.provide(side, part, level).await?);
-            requests.push(MoveItem { from, to: (Storage::CHAOS_MACHINE, Slot(place)) });
-            spent.extend(Asset::of(part).map(|asset| (side, asset, -1)));
-        }
-        let talk = self.go_to_npc(side, CHAOS_GOBLIN).await?;
-        let purse = self.look(side, |sight| sight.zen);
-        let press = Mix { recipe: 0, socket: 0 };
-        let unknown = vec![(side, Asset::Zen, -HIGHEST_FEE..=-1), (side, Asset::Cloak, 0..=1)];
-        let question = self.may_come_to(vec![[exactly(&spent), unknown].concat()]);
-        requests.push(press.clone());
-        let requests = [vec![talk], self.jumble(side, &requests), self.insist(press)].concat();
-        let mut told = Change::new();
-        for message in self.ask(side, requests).await? {
-            if let ServerMessage::Mixed {
-                result: result @ (MixResult::Succeeded | MixResult::Failed), ..
-            } = message
-            {
-                told.extend(spent.iter().copied().chain([(
-                    side,
-                    Asset::Cloak,
-                    (result == MixResult::Succeeded).into(),
-                )]));
-                self.count(Count::Mixes);
-            }
-        }
-        told.push((side, Asset::Zen, i64::from(self.look(side, |sight| sight.zen).0) - i64::from(purse.0)));
-        self.confirm(question, &told)?;
-        self.ask(side, [CloseChaosMachine]).await.map(drop)
-    }
-
     /// None of it may change what the account owns, except for the fee of each item that is taken out.
     pub async fn visit_vault(&self, side: Side) -> Errand {
         let item = (Storage::INVENTORY, self.provide(side, RENA, 0).await?);
@@ -277,7 +185,9 @@ impl Pair {
         let heard =
             self.ask(side, [vec![talk], self.jumble(side, &moves), vec![CloseVault]].concat()).await?;
         let moved = heard.iter().filter(|message| matches!(message, ServerMessage::ItemMoved { .. })).count();
-        self.state().tally.add(Count::VaultMoves, moved as u64);
+        for _ in 0..moved {
+            self.count(Count::VaultMoves);
+        }
         // A move in the vault does not wait for its checkpoint, so a crash may take it back together with its fee.
         let fees = vault_fees(&heard);
         if fees > 0 {

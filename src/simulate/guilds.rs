@@ -1,4 +1,4 @@
-//! What bots do with guilds. A pair has at most one, which either of the two may lead.
+//! What bots do with guilds. Each of a pair may lead one, or be in the other's.
 
 use devias_protocol::{
     ApplicationResult, ClientMessage, Emblem, FoundingResult, GuildAction, GuildNews, GuildRank, MapId,
@@ -6,14 +6,11 @@ use devias_protocol::{
 };
 
 use super::Count;
+use super::assets::Asset::{GuildLead, GuildPlace, Zen};
 use super::census::PASSWORD;
-use super::model::Asset::{GuildLead, GuildPlace, Zen};
 use super::model::{Change, Holdings, Side, exactly};
-use super::pair::{Errand, Pair, Stop};
+use super::pair::{BOTH, Errand, Pair, Stop};
 
-/// The bots are of any level. The fee is there to show that it is paid exactly if the guild is founded.
-pub const RULES: [(&str, &str); 3] =
-    [("level = 100", "level = 1"), ("level = 6", "level = 1"), ("fee = 0", "fee = 5000")];
 const MEETING_PLACE: (MapId, Tile) = (MapId(40), Tile::new(100, 100));
 
 fn news(message: &ServerMessage) -> Option<&GuildNews> {
@@ -43,12 +40,33 @@ impl Pair {
         Ok(())
     }
 
-    /// Founds, joins, leaves or ends the pair's guild, whichever is possible.
-    pub async fn see_to_guild(&self) -> Errand {
+    /// Makes each of the two the master of a guild that has its name.
+    pub async fn lead_two_guilds(&self) -> Errand {
+        for side in BOTH {
+            if self.guild_rank(side).await?.is_some_and(|rank| rank != GuildRank::Master) {
+                self.remove_from_guild(side, side, vec![(side, GuildPlace, -1)]).await?;
+            }
+            if self.guild_rank(side).await?.is_none() {
+                self.found_guild(side).await?;
+            }
+            if self.guild_rank(side).await? != Some(GuildRank::Master) {
+                return Err(Stop::GaveUp);
+            }
+        }
+        Ok(())
+    }
+
+    /// Founds, joins, leaves or ends a guild, whichever is possible.
+    pub async fn see_to_guild(&self, side: Side) -> Errand {
         let ranks = [self.guild_rank(0).await?, self.guild_rank(1).await?];
         let Some(master) = ranks.iter().position(|rank| *rank == Some(GuildRank::Master)) else {
-            return self.found_guild(self.roll(0..2)).await;
+            return self.found_guild(side).await;
         };
+        if ranks[0] == ranks[1] {
+            return self
+                .remove_from_guild(side, side, vec![(side, GuildPlace, -1), (side, GuildLead, -1)])
+                .await;
+        }
         let other = 1 - master;
         let loss = ranks[other].map(|_| (other, GuildPlace, -1));
         match (loss, self.roll(0..5)) {

@@ -1,6 +1,8 @@
 //! One database's life: two channels that crash alone or together, and the network and the clock around them.
 
+use std::cell::RefCell;
 use std::pin::Pin;
+use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
@@ -15,6 +17,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
 use super::admin::Admin;
+use super::agenda::Board;
 use super::host::{Host, create_database};
 use super::model::ChannelIndex;
 use super::pair::{Link, Pair};
@@ -32,11 +35,13 @@ const SILENCE_NOTICED: Duration = Duration::from_secs(120);
 
 type Bots<'p> = Pin<Box<dyn Future<Output = String> + 'p>>;
 
-pub async fn play(game: &Game, seed: u64, crashes: u32, tally: &mut Tally) -> Result<()> {
+pub async fn play(game: &Game, seed: u64, crashes: u32, only: &[String], tally: &mut Tally) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    let board = Rc::new(RefCell::new(Board::default()));
+    board.borrow_mut().only = only.to_vec();
     let pairs: Vec<_> =
-        (1..=PAIRS).map(|number| Pair::new(number, game.data.clone(), rng.random())).collect();
+        (1..=PAIRS).map(|number| Pair::new(number, game.data.clone(), board.clone(), rng.random())).collect();
     let database = create_database(folder.path(), game, pairs.iter().flat_map(Pair::names)).await?;
     let first_day = NEW_YEAR + SignedDuration::from_hours(rng.random_range(0..365 * 24));
     let mut history = History {
@@ -191,7 +196,8 @@ impl History<'_> {
             pair.set_time(self.now.moment, today);
             if let Poll::Ready(fault) = bots.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
                 let [one, other] = pair.names();
-                bail!("{one} (0) and {other} (1) found that {fault}");
+                let errand = pair.state().last_errand;
+                bail!("{one} (0) and {other} (1), whose last errand was `{errand}`, found that {fault}");
             }
         }
         Ok(())

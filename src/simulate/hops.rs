@@ -4,8 +4,9 @@ use devias_protocol::ClientMessage::{Drop, PickUp, SelectCharacter};
 use devias_protocol::{ServerMessage, Tile};
 
 use super::Count;
+use super::assets::Asset;
 use super::errands::{RENA, SILENT_MAP};
-use super::model::{Asset, Side, exactly};
+use super::model::{Side, exactly};
 use super::pair::{BOTH, Errand, Pair, Stop};
 
 impl Pair {

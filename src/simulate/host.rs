@@ -67,8 +67,8 @@ pub async fn create_database(folder: &Path, game: &Game, names: impl Iterator<It
         let mut record = CharacterRecord::new(&game.data, &mut serials, AccountId(0), 0, name, knight);
         record.character.attributes = [1000, 60_000, 60_000, 100, 0];
         record.character.zen = Zen(500_000_000);
-        // A starting ring cannot be dropped at every level.
-        record.items.retain(|placed| placed.slot.is_worn());
+        // A starting ring cannot be dropped at every level, and nobody resets in gear.
+        record.items.clear();
         NewAccount { name, password_hash: String::new(), role: Role::GameMaster, character: Some(record) }
     };
     store.create_accounts(names.map(account).collect()).await?;

@@ -3,12 +3,11 @@
 use devias_protocol::{ClientMessage, ItemKind, MapId, ServerMessage, Tile};
 
 use super::Count;
+use super::assets::Asset;
 use super::errands::SILENT_MAP;
-use super::model::{Asset, Side, exactly};
+use super::model::{Side, exactly};
 use super::pair::{BOTH, Errand, Pair, Stop, chat};
 
-pub const SHORTER_PORTAL: (&str, &str, &str) =
-    ("seed-data/kalima.toml", r#"lasts = "60s""#, r#"lasts = "8s""#);
 const LOST_MAP: ItemKind = ItemKind::new(14, 28);
 const FIRST_KALIMA: MapId = MapId(24);
 /// Longer than the portal lasts, even if the store is slow.

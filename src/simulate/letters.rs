@@ -5,7 +5,7 @@ use devias_protocol::{
 };
 
 use super::Count;
-use super::model::Asset::{Letter, Zen};
+use super::assets::Asset::{Letter, Zen};
 use super::model::{Side, exactly};
 use super::pair::{Errand, Pair, Stop};
 

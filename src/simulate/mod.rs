@@ -5,9 +5,16 @@
 //! see the world or the database. One seed decides everything.
 
 mod admin;
+mod agenda;
+mod assets;
+mod castle;
 mod census;
+mod contests;
+mod crafts;
+mod deals;
 mod dungeons;
 mod errands;
+mod group_games;
 mod guilds;
 mod history;
 mod hops;
@@ -17,55 +24,65 @@ mod kalima;
 mod letters;
 mod model;
 mod pair;
+mod rewards;
 mod scripted;
+mod shops;
 mod stores;
 mod tally;
+mod temple;
 mod wagers;
+mod world_events;
 
+use std::collections::BTreeSet;
 use std::panic::AssertUnwindSafe;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 use devias_world::{Game, GameSource};
 use futures_util::FutureExt;
+use include_dir::{Dir, include_dir};
 pub use tally::{Count, Tally};
 
 /// Each history has a database of its own, so that a failure is quick to replay and the audit stays small.
 pub const CRASHES_PER_HISTORY: u32 = 50;
 
-/// Without these, few events would outlast the time between two crashes.
-const SHORTER_EVENTS: [(&str, &str, &str); 10] = [
-    ("gaion", r#"standby = "60s""#, r#"standby = "5s""#),
-    ("doppelganger", r#""30s", standby = "60s", fight = "10m""#, r#""5s", standby = "2s", fight = "15s""#),
-    ("blood-castle", r#"open_for = "1m""#, r#"open_for = "10s""#),
-    ("blood-castle", r#"standby = "30s""#, r#"standby = "2s""#),
-    ("devil-square", r#"open_for = "1m""#, r#"open_for = "10s""#),
-    ("devil-square", r#"standby = "30s", fight = "20m""#, r#"standby = "2s", fight = "15s""#),
-    ("chaos-castle", r#"open_for = "5m""#, r#"open_for = "10s""#),
-    ("chaos-castle", r#"standby = "30s", fight = "10m""#, r#"standby = "2s", fight = "10s""#),
-    // Nor would a game of chance tell the bots who must have won.
-    ("chaos-castle", "chance = \"50%\"\nthrows", "chance = \"0%\"\nthrows"),
-    ("chaos-castle", r#"reminders = ["1m"]"#, "reminders = []\nreward = { zen = 777 }"),
-];
+/// An owner's patches and a script. They shorten the games, so that those fit between two crashes, and make their prizes
+/// such as the bots can count. The errands know their figures.
+static HOME: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/simulate/home");
+
+fn add_home(source: &mut GameSource, folder: &'static Dir) {
+    for file in folder.files() {
+        source.files.add_patch(&file.path().to_string_lossy(), file.contents());
+    }
+    for inner in folder.dirs() {
+        add_home(source, inner);
+    }
+}
 
 /// `source` has the built-in files, whose items and words the bots know.
 pub fn load(mut source: GameSource) -> Result<Game> {
-    for (game, from, to) in SHORTER_EVENTS {
-        let file = format!("seed-data/mini-games/{game}.toml");
-        ensure!(source.files.replace(&file, from, to), "{file} no longer says {from}");
+    add_home(&mut source, &HOME);
+    for (name, script) in scripted::EXAMPLES {
+        // The quiz's jewel also falls as loot, so the bots could not count it.
+        let script = script.replace(r#"prize = { item = "Jewel of Bless" }"#, r#"prize = { item = "Rena" }"#);
+        source.files.add_built_in(&format!("scripts/{name}.lua"), script.into_bytes());
     }
-    let (file, from, to) = kalima::SHORTER_PORTAL;
-    ensure!(source.files.replace(file, from, to), "{file} no longer says {from}");
-    for (from, to) in guilds::RULES {
-        ensure!(source.files.replace("seed-data/guilds.toml", from, to), "guilds.toml no longer says {from}");
-    }
-    source.files.add_built_in(scripted::PATH, scripted::SCRIPT.as_bytes());
-    // Invaders would kill the bots on their errands, which have nothing to do with them.
-    source.switched_off.push(devias_invasions::NAME.into());
     Ok(source.load()?)
 }
 
-/// Plays one history on a new database, and adds what happened in it to `tally`.
-pub async fn play(game: &Game, seed: u64, crashes: u32, tally: &mut Tally) -> Result<()> {
-    let played = AssertUnwindSafe(history::play(game, seed, crashes, tally)).catch_unwind().await;
+pub fn errand_names() -> impl Iterator<Item = &'static str> {
+    agenda::ERRANDS.iter().map(|entry| entry.name)
+}
+
+/// Returns the kinds of game that are loaded, and that no bot has played to the end.
+pub fn unplayed_kinds(game: &Game, tally: &Tally) -> BTreeSet<&'static str> {
+    let was_played =
+        |kind: &str| agenda::ERRANDS.iter().any(|entry| entry.game == kind && tally.get(entry.counts[0]) > 0);
+    game.data.mini_games.iter().map(|game| game.kind).filter(|kind| !was_played(kind)).collect()
+}
+
+/// Plays one history on a new database, and adds what happened in it to `tally`. The bots run only the errands named in
+/// `only`, or all if it is empty.
+pub async fn play(game: &Game, seed: u64, crashes: u32, only: &[String], tally: &mut Tally) -> Result<()> {
+    let played = AssertUnwindSafe(history::play(game, seed, crashes, only, tally)).catch_unwind().await;
     played.unwrap_or_else(|_| Err(anyhow!("it panicked")))
 }

@@ -5,73 +5,14 @@ use std::ops::RangeInclusive;
 
 use std::time::Duration;
 
-use devias_protocol::{Ancient, ItemKind, ItemView};
 use devias_world::Moment;
+
+use super::assets::Asset;
 
 /// One of a pair: 0 or 1.
 pub type Side = usize;
 /// One of the two channels: 0 or 1.
 pub type ChannelIndex = usize;
-
-/// All that an account has of it counts, be it in the bag, the store or the vault.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Asset {
-    Zen,
-    Cookies,
-    /// A letter in the character's mailbox.
-    Letter,
-    /// One for being a member of a guild, of any rank.
-    GuildPlace,
-    /// One for being a guild's master.
-    GuildLead,
-    Rena,
-    /// A ring as [`HEIRLOOM`] writes it. One that has lost its set or its bonus counts as lost.
-    Heirloom,
-    Chaos,
-    Scroll,
-    Bone,
-    Cloak,
-    Invitation,
-    Mirror,
-    GuardsmansArmor,
-    LostMap,
-    /// Gaion's Order, or Sunday's Secromicon.
-    FortressTicket,
-    Fragment,
-    /// Nobody is ever to have one outside its castle.
-    ArchangelsWeapon,
-}
-
-pub const HEIRLOOM: &str = "Ring of Magic ancient 2 bonus 10";
-
-impl Asset {
-    /// Works like [`of`](Self::of), and also knows the assets that differ from loot only by their options.
-    pub fn of_item(item: &ItemView) -> Option<Asset> {
-        match (item.kind.group, item.kind.number, item.ancient) {
-            (13, 24, Some(Ancient { variant: 2, bonus: 2 })) => Some(Asset::Heirloom),
-            _ => Asset::of(item.kind),
-        }
-    }
-
-    /// `None` for what only falls as loot.
-    pub fn of(kind: ItemKind) -> Option<Asset> {
-        Some(match (kind.group, kind.number) {
-            (12, 15) => Asset::Chaos,
-            (13, 16) => Asset::Scroll,
-            (13, 17) => Asset::Bone,
-            (13, 18) => Asset::Cloak,
-            (13, 19) => Asset::ArchangelsWeapon,
-            (13, 29) => Asset::GuardsmansArmor,
-            (14, 19) => Asset::Invitation,
-            (14, 21) => Asset::Rena,
-            (14, 28) => Asset::LostMap,
-            (14, 102 | 109) => Asset::FortressTicket,
-            (14, 103..=108) => Asset::Fragment,
-            (14, 111) => Asset::Mirror,
-            _ => return None,
-        })
-    }
-}
 
 pub type Holdings = BTreeMap<(Side, Asset), i64>;
 /// Gains and losses that happen together or not at all.
@@ -207,13 +148,21 @@ impl Model {
         Ok(())
     }
 
+    /// Adds what the pair has in the castle to what it must own at its next census.
+    pub fn begin_counting(&mut self, holdings: &[(Side, Asset, i64)]) {
+        for sure in self.sure.iter_mut() {
+            add(sure, holdings);
+        }
+    }
+
     pub fn open_questions(&self) -> usize {
         self.open.len()
     }
 
     /// A census that passes answers all open questions.
-    pub fn check(&mut self, census: Holdings) -> Result<(), String> {
+    pub fn check(&mut self, mut census: Holdings) -> Result<(), String> {
         if let Some(sure) = &self.sure {
+            census.retain(|key, _| !key.1.is_of_castle() || sure.contains_key(key));
             let mut excess = census.clone();
             for (key, amount) in sure.iter() {
                 *excess.entry(*key).or_default() -= amount;
@@ -226,6 +175,7 @@ impl Model {
                 ));
             }
         }
+        census.retain(|(_, asset), _| !asset.is_of_castle());
         self.sure = Some(census);
         self.open.clear();
         self.forfeits.clear();
@@ -263,7 +213,7 @@ fn fits<'m>(excess: &Holdings, questions: &[&'m Vec<Outcome>], chosen: &mut Vec<
 
 #[cfg(test)]
 mod tests {
-    use super::Asset::*;
+    use super::Asset::{Rena, Zen};
     use super::*;
 
     const SALE: [(Side, Asset, i64); 4] = [(0, Rena, -1), (1, Rena, 1), (0, Zen, 30), (1, Zen, -30)];

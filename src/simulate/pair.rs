@@ -4,6 +4,7 @@
 
 use std::cell::{RefCell, RefMut};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::rc::Rc;
 use std::sync::Arc;
 use std::task::Poll;
 use std::time::Duration;
@@ -20,7 +21,10 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::admin::Wish;
-use super::model::{Asset, ChannelIndex, Model, Outcome, Question, Side};
+use super::agenda::Board;
+use super::assets::{Asset, Keepsake};
+use super::model::{Change, ChannelIndex, Model, Outcome, Question, Side, exactly};
+use super::rewards::daily_reward;
 use super::{Count, Tally};
 use crate::bots::Sight;
 
@@ -72,8 +76,23 @@ pub struct State {
     pub wish: Option<(Moment, Wish)>,
     /// Since the last crash that concerned them.
     pub has_taken_census: bool,
-    /// The days on which each was told that it got the Saucer's gift.
-    pub gifts: BTreeSet<(Side, Date)>,
+    pub last_errand: &'static str,
+    /// What each sends before the next census, to end what its last errand has begun.
+    pub farewell: [Vec<ClientMessage>; 2],
+    /// The one who has the castle, until the pair has left it.
+    pub lord: Option<Side>,
+    /// What the pair had in the castle when it left that, until the census.
+    pub left_in_castle: Change,
+    /// The one whose level may be high enough for the daily reward.
+    pub earns_daily: Option<Side>,
+    /// The days on which each was told that it got a gift that comes once a day.
+    pub gifts: BTreeSet<(Side, Count, Date)>,
+    /// The keepsakes that each was told of or has seen.
+    pub keepsakes: BTreeSet<(Side, Keepsake)>,
+    /// What each was told of that can happen only once.
+    firsts: BTreeSet<(Side, &'static str)>,
+    /// The years that the calendar has shown.
+    pub years: BTreeSet<i16>,
     pub today: Date,
     /// How often the date has changed.
     pub days: u32,
@@ -83,6 +102,12 @@ pub struct State {
 }
 
 impl State {
+    pub fn note_farewell_saved(&mut self) {
+        self.farewell = Default::default();
+        self.lord = None;
+        self.earns_daily = None;
+    }
+
     /// The bot stops using its connection, and does not close it.
     pub fn abandon_connection(&mut self, side: Side) {
         let client = std::mem::take(&mut self.clients[side]);
@@ -98,6 +123,7 @@ pub struct Pair {
     pub number: u8,
     /// What any player could look up: where NPCs stand and what events there are.
     pub data: Arc<GameData>,
+    pub board: Rc<RefCell<Board>>,
     state: RefCell<State>,
 }
 
@@ -106,7 +132,7 @@ pub fn chat(line: impl AsRef<str>) -> ClientMessage {
 }
 
 impl Pair {
-    pub fn new(number: u8, data: Arc<GameData>, seed: u64) -> Pair {
+    pub fn new(number: u8, data: Arc<GameData>, board: Rc<RefCell<Board>>, seed: u64) -> Pair {
         let rng = ChaCha8Rng::seed_from_u64(seed);
         let state = State {
             clients: Default::default(),
@@ -116,14 +142,22 @@ impl Pair {
             abandoned: Vec::new(),
             wish: None,
             has_taken_census: false,
-            gifts: BTreeSet::default(),
+            last_errand: "none",
+            farewell: Default::default(),
+            lord: None,
+            left_in_castle: Change::new(),
+            earns_daily: None,
+            gifts: BTreeSet::new(),
+            keepsakes: BOTH.map(|side| (side, Keepsake::OfStarterKit)).into(),
+            firsts: BTreeSet::new(),
+            years: BTreeSet::new(),
             today: Date::default(),
             days: 0,
             now: Moment::default(),
             rng,
             echoes: 0,
         };
-        Pair { number, data, state: state.into() }
+        Pair { number, data, board, state: state.into() }
     }
 
     pub fn names(&self) -> [Name; 2] {
@@ -136,7 +170,13 @@ impl Pair {
 
     pub fn set_time(&self, now: Moment, today: Date) {
         let mut state = self.state();
-        state.days += u32::from(state.today != today);
+        if state.today != today {
+            state.days += 1;
+            state.years.insert(today.year());
+            if let Some(side) = state.earns_daily {
+                state.model.ask(vec![exactly(&daily_reward(side))]);
+            }
+        }
         state.now = now;
         state.today = today;
     }
@@ -195,6 +235,13 @@ impl Pair {
 
     pub fn count(&self, count: Count) {
         self.state().tally.add(count, 1);
+        self.board.borrow_mut().done.insert(count);
+    }
+
+    /// Fails if the bot has been told of this before.
+    pub fn note_first(&self, side: Side, what: &'static str) -> Errand {
+        let is_first = self.state().firsts.insert((side, what));
+        if is_first { Ok(()) } else { Err(Stop::Fault(format!("{side} was told twice of {what}"))) }
     }
 
     pub fn may_come_to(&self, outcomes: Vec<Outcome>) -> Question {
@@ -278,6 +325,11 @@ impl Pair {
         self.send(side, requests.into_iter().chain([ClientMessage::AskAboutPet(echo)]));
         self.read_until(side, |message| matches!(message, ServerMessage::Pet { which, .. } if *which == echo))
             .await
+    }
+
+    /// Returns when all that the bot has done so far is saved.
+    pub async fn wait_for_save(&self, side: Side) -> Errand {
+        self.ask(side, [chat("/save")]).await.map(drop)
     }
 
     pub async fn go_to(&self, side: Side, map: MapId, tile: Tile) -> Errand {

@@ -6,8 +6,9 @@ use devias_protocol::{
 };
 
 use super::Count;
+use super::assets::Asset;
 use super::errands::RENA;
-use super::model::{Asset, Side, exactly};
+use super::model::{Side, exactly};
 use super::pair::{BOTH, Errand, Pair, Stop};
 
 const LORENCIA: MapId = MapId(0);
@@ -36,8 +37,7 @@ impl Pair {
     }
 
     /// One keeps a store, and the other buys from it. The keeper may go offline, or change its prices under the buyer.
-    /// Returns whether both are still in the world.
-    pub async fn keep_store(&self, keeper: Side) -> Errand<bool> {
+    pub async fn keep_store(&self, keeper: Side) -> Errand {
         for side in BOTH {
             self.go_to(side, LORENCIA, Tile::new(120 + self.number, 140)).await?;
         }
@@ -56,7 +56,7 @@ impl Pair {
             // Only the closing of the connection ends this wait.
             match self.read_until(keeper, |_| false).await {
                 Err(Stop::Disconnected) => {}
-                other => return other.map(|_| false),
+                other => return other.map(drop),
             }
         } else if twist == 2 {
             self.open_store(keeper).await?;
@@ -64,7 +64,7 @@ impl Pair {
         if self.buy_one(buyer, &goods).await? {
             self.count(if goes_offline { Count::OfflineSales } else { Count::StoreSales });
         }
-        Ok(!goes_offline)
+        if goes_offline { Err(Stop::Disconnected) } else { Ok(()) }
     }
 
     /// The model expects just the item and the price that the buyer was shown. Returns whether it was told of a sale.

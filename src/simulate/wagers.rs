@@ -1,14 +1,14 @@
 //! What bots do with Cookies. The Saucer answers in words, so they read its shipped texts.
 
-use devias_protocol::ClientMessage;
-use devias_world::testkit::notices;
-
 use super::Count;
-use super::model::Asset::Cookies;
+use super::assets::Asset::Cookies;
 use super::model::{Side, exactly};
 use super::pair::{BOTH, Errand, Pair, Stop, chat};
 
 const DAILY_GIFT: i64 = 200;
+const FRESH_START: i64 = 1999;
+const HEIST_HAUL: i64 = 800;
+const HEIST_FINE: i64 = 450;
 const BUY_IN: i64 = 1000;
 const BLINDS: [i64; 2] = [10, 20];
 /// As a multiple of the wager.
@@ -31,10 +31,6 @@ fn verdict(said: &str, stake: i64) -> Option<i64> {
 }
 
 impl Pair {
-    async fn say(&self, side: Side, lines: Vec<ClientMessage>) -> Errand<String> {
-        Ok(notices(&self.ask(side, lines).await?))
-    }
-
     pub async fn take_gift(&self, side: Side) -> Errand {
         let gift = [(side, Cookies, DAILY_GIFT)];
         let days = self.state().days;
@@ -43,11 +39,7 @@ impl Pair {
         let said = self.say(side, self.insist(chat("/cookies daily"))).await?;
         let taken = said.matches("You take ").count();
         for _ in 0..taken {
-            let state = &mut *self.state();
-            if state.days == days && !state.gifts.insert((side, state.today)) {
-                return Err(Stop::Fault(format!("{side} got the gift of {} twice", state.today)));
-            }
-            state.tally.add(Count::Gifts, 1);
+            self.note_once_a_day(side, Count::Gifts, days)?;
         }
         self.confirm(questions[0], &gift.repeat(taken.min(1)))?;
         self.confirm(questions[1], &gift.repeat(taken.saturating_sub(1)))
@@ -60,6 +52,30 @@ impl Pair {
         self.confirm(question, &[(side, Cookies, verdict(&said, stake).ok_or(Stop::GaveUp)?)])?;
         self.count(Count::Spins);
         Ok(())
+    }
+
+    pub async fn play_roulette(&self, side: Side) -> Errand {
+        let stake = self.roll(10..50);
+        let (bet, odds) = if self.roll(0..4) == 0 { ("zero", 35) } else { ("red", 1) };
+        let outcomes = [-stake, stake * odds].map(|gain| vec![(side, Cookies, gain)]);
+        self.count_deal(Count::Roulettes, side, &outcomes, vec![chat(format!("/roulette {bet} {stake}"))])
+            .await
+    }
+
+    /// Stakes all Cookies, and declares bankruptcy if they are lost.
+    pub async fn go_all_in(&self, side: Side) -> Errand {
+        let all = self.at_hand(side).await?[&(side, Cookies)];
+        let outcomes = [-all, all].map(|gain| vec![(side, Cookies, gain)]);
+        if self.deal(side, &outcomes, vec![chat("/roulette all red")]).await? != Some(0) && all > 0 {
+            return Ok(());
+        }
+        let fresh_start = vec![(side, Cookies, FRESH_START)];
+        self.count_deal(Count::Bankruptcies, side, &[fresh_start], self.insist(chat("/bankrupt"))).await
+    }
+
+    pub async fn rob_vault(&self, side: Side) -> Errand {
+        let outcomes = [-HEIST_FINE, HEIST_HAUL].map(|gain| vec![(side, Cookies, gain)]);
+        self.count_deal(Count::Heists, side, &outcomes, vec![chat("/heist hack")]).await
     }
 
     /// If it is cut short, the census stands on the hand.

@@ -23,3 +23,15 @@ devias.command("barter", function(player)
   player:take_zen(500)
   player:tell("It is a deal.")
 end)
+
+-- The bots keep more kinds of goods than a plain bag holds, and a census cannot count what waits for room.
+devias.on("enter", function(player)
+  if player.bag_extensions < 4 then
+    player:set_bag_extensions(4)
+  end
+end)
+
+-- The answer to this waits for the next checkpoint.
+devias.command("save", function(player)
+  player.saved.saves = (player.saved.saves or 0) + 1
+end)
