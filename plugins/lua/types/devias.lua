@@ -1574,7 +1574,7 @@ function Monster:strike_area(x, y, radius, strike) end
 ---@return Player[]
 function Monster:players_around(x, y, radius) end
 
---- Makes it stun a player without a blow. A stunned player can drink, but cannot walk, fight or travel.
+--- Makes it stun a player without a blow, for a day at most. A stunned player can drink, but cannot walk, fight or travel.
 --- ```lua
 --- monster:stun(player, "5s")
 --- --> /move Noria
@@ -1726,7 +1726,7 @@ function Match:every(interval, handler) end
 --- | `arrive` | player | Its client has loaded the match's map |
 --- | `leave` | player, reason | The reason is `died`, `left`, `disconnected` or `sent_out` |
 --- | `away`, `back` | player | It has [lost its connection](dungeons.md#a-lost-connection), and has returned in time |
---- | `death` | player, the player who killed it | It has died and stays a member, as it does after `set_respawn` |
+--- | `death` | player, the player who killed it | It has died and stays a member, as after `set_respawn` or in a world event |
 --- | `kill` | player, monster | It has dealt the most damage to one of the match's monsters, which has died |
 --- | `talk` | player, npc | It has clicked on an NPC of the match's own map |
 --- | `second` | | Each second |

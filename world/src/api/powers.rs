@@ -35,8 +35,9 @@ impl World {
         monster_ai::players_around(&self.cx, instance, centre, radius)
     }
 
-    /// Makes a monster stun a player without a blow. A stun is not renewed while it lasts. Nothing happens to a player
-    /// who is dead, between maps or in a safe zone.
+    /// Makes a monster stun a player without a blow. A stun lasts a day at most, and is not renewed while it lasts.
+    /// Nothing happens to a player
+    /// who is dead, between maps or in a safe zone, or if the monster is dead.
     pub fn stun_player(&mut self, by: MonsterId, player: PlayerId, lasts: Duration) {
         monster_ai::stun_player(&mut self.cx, by, player, lasts);
     }

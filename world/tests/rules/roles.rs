@@ -231,7 +231,7 @@ fn no_zen_is_spent_on_repairing_a_lent_item() {
     let id = kit.id(ann);
     let blunt = ItemView { durability: 1, ..fresh(&kit, "Kris", 0) };
     kit.act(|world| world.lend_item(id, blunt)).unwrap();
-    kit.say(ann, "/zen 100000");
+    kit.say(ann, "/setmoney 100000");
     let purse = kit.player(ann).character().zen;
     assert!(purse >= Zen(100_000));
     let slot = lent_slots(&kit, ann)[0];

@@ -374,7 +374,6 @@ pub(crate) fn clear_monsters(world: &mut World, session: SessionId) {
 /// Ends a match whose function has returned, or that its script finishes.
 pub(crate) fn finish(world: &mut World, session: SessionId) {
     channel::remove_spawned(world, |_, monster| monster.session == Some(session));
-    traces::keep_conditions_of(world, session);
     world.end_session(session);
     traces::undo_orphans(world);
 }

@@ -97,15 +97,6 @@ pub(crate) fn forget(world: &World, running: &Running, trace: Trace) {
     channel(world).traces.borrow_mut().remove(&trace.key(running));
 }
 
-/// Lets the conditions of a match that has come to its proper end outlast it.
-pub(super) fn keep_conditions_of(world: &World, session: SessionId) {
-    for ((trace, _), author) in channel(world).traces.borrow_mut().iter_mut() {
-        if matches!(trace, Trace::Condition(_)) && author.session == Some(session) {
-            author.session = None;
-        }
-    }
-}
-
 /// Undoes what has been set by a match that is over, or by a script that no longer runs.
 pub(super) fn undo_orphans(world: &mut World) {
     let mut orphans = Vec::new();

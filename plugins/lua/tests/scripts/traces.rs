@@ -58,11 +58,11 @@ fn a_match_that_fails_or_is_stopped_leaves_nothing_behind() {
 }
 
 #[test]
-fn conditions_outlast_a_match_that_ends_properly_and_roles_do_not() {
-    for ending in ["", "match:finish() devias.set_tax('shop', 6) devias.wait(1)"] {
+fn only_a_condition_that_is_set_after_the_finish_outlasts_a_match() {
+    for (ending, is_taxed) in [("", false), ("match:finish() devias.set_tax('shop', 6)", true)] {
         let (mut kit, ann) = riot(ending, "/match");
         kit.wait_seconds(12);
-        assert_eq!(in_force(&kit, ann), [true, true, false]);
+        assert_eq!(in_force(&kit, ann), [false, is_taxed, false]);
     }
 }
 

@@ -7,7 +7,7 @@ use devias_protocol::{DamageKind, Direction, ServerMessage, Tile};
 use rand::seq::IndexedRandom;
 
 use crate::actors::{Buff, Combatant, Ctx, Source};
-use crate::data::buffs::{BuffDefinition, Element, Harm};
+use crate::data::buffs::{BuffDefinition, Element, Harm, LONGEST_BUFF};
 use crate::data::stats::Sheet;
 use crate::features::{combat, spawning};
 use crate::kernel::{Moment, PlayerId};
@@ -49,7 +49,7 @@ pub(crate) fn afflict(
 pub(crate) fn stun(cx: &mut Ctx, victim: Combatant, source: Source, lasts: Duration) {
     let definition = BuffDefinition::stun();
     if cx.can_be_hurt(victim) && !cx.buffs_of(victim).has(definition) {
-        add_buff(cx, victim, definition, &Sheet::default(), source, lasts);
+        add_buff(cx, victim, definition, &Sheet::default(), source, lasts.min(LONGEST_BUFF));
     }
 }
 

@@ -104,7 +104,9 @@ pub(crate) fn strike_area(
 /// See [`World::stun_player`](crate::World::stun_player).
 pub(crate) fn stun_player(cx: &mut Ctx, by: MonsterId, player: PlayerId, lasts: Duration) {
     let source = Source { attacker: Combatant::Monster(by), damage: 0, hardest_blow: 0 };
-    buffs::stun(cx, Combatant::Player(player), source, lasts);
+    if cx.health_of(source.attacker) > 0 {
+        buffs::stun(cx, Combatant::Player(player), source, lasts);
+    }
 }
 
 /// See [`World::jump_monster`](crate::World::jump_monster).
