@@ -68,9 +68,13 @@ impl Prize {
 pub(crate) struct Rewards {
     /// How long a fighter must have been in the battle.
     pub min_time: Duration,
+    /// Time below this level, with the master levels, does not count. New accounts cost nothing.
+    pub min_level: u16,
     pub winners: Prize,
     pub others: Prize,
     pub points_per_kill: u16,
+    /// How many kills of one account count for another in a battle, so that a willing victim is worth little.
+    pub kills_per_victim: u16,
 }
 
 /// The Land of Trials, and its Guard.
@@ -155,6 +159,8 @@ impl Settings {
             registration: Registration::read(&registration, data),
             rewards: Rewards {
                 min_time: rewards.interval("min_time"),
+                min_level: rewards.get("min_level"),
+                kills_per_victim: rewards.get("kills_per_victim"),
                 winners: Prize::read(&rewards.section("winners"), data),
                 others: Prize::read(&rewards.section("others"), data),
                 points_per_kill: rewards.get("points_per_kill"),

@@ -185,3 +185,17 @@ fn mistakes_in_the_battles_data_are_named() {
         assert!(error.contains(words) && error.contains(file), "{error}");
     }
 }
+
+#[test]
+fn new_characters_get_no_prize_and_a_willing_victim_is_worth_three_kills() {
+    let mut siege = Siege::new();
+    siege.kit.say(siege.wolves[1], "/setlevel 149");
+    siege.kit.say(siege.wolves[2], "/setlevel 150");
+    for victim in [0, 0, 0, 0, 0, 1] {
+        slay(&mut siege.kit, siege.wolves[0], siege.lions[victim]);
+    }
+    siege.kit.wait_seconds(60);
+    siege.end();
+    assert_eq!(siege.wolves.map(|it| score(&siege.kit, it, RANKING)), [Some(25 + 3 + 1), None, Some(25)]);
+    assert_eq!(siege.wolves.map(|it| zen(&siege.kit, it)), [500_000, 0, 500_000]);
+}

@@ -7,7 +7,7 @@ use devias_world::guilds::GuildId;
 use devias_world::mini_games::{MiniGame, SessionEvent};
 use devias_world::protocol::{Name, Rect, SiegeBattle};
 use devias_world::watching::Scene;
-use devias_world::{InstanceId, Moment, MonsterId, PlayerId, SessionId, World, text};
+use devias_world::{AccountId, InstanceId, Moment, MonsterId, PlayerId, SessionId, World, text};
 
 use super::crown::Seal;
 use super::progress::{self, Fighters, Progress};
@@ -32,6 +32,8 @@ pub(super) struct Battle {
     pub fighters: Fighters,
     /// All who are on the map, with or without a side.
     pub soldiers: BTreeMap<PlayerId, Soldier>,
+    /// How often one account has killed another. This is not saved.
+    pub kills: BTreeMap<[AccountId; 2], u16>,
     pub seal: Seal,
     /// Each catapult, and when it can next fire.
     pub catapults: Vec<(MonsterId, Moment)>,

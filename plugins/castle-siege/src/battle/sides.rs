@@ -11,6 +11,7 @@ use super::fight::Battle;
 use super::progress::Record;
 use super::rules::Rules;
 use super::{gates, news};
+use crate::settings::Settings;
 use crate::{NAME, Side};
 
 /// A mark is taken off when its bearer leaves, so it only has to outlast any battle.
@@ -188,8 +189,11 @@ impl Battle {
 
     /// Counts a second towards the reward of each fighter.
     pub fn count_second(&mut self, world: &World) {
+        let min_level = Settings::of(world.data()).rewards.min_level;
         for player in self.everyone() {
-            if let Some(record) = self.record_of(world, player) {
+            if let Some(record) = self.record_of(world, player)
+                && world.player(player).is_some_and(|it| it.total_level() >= min_level)
+            {
                 record.seconds += 1;
             }
         }
@@ -208,6 +212,18 @@ impl Battle {
         }
     }
 
+    /// Counts a kill towards the ranking, unless this victim has counted often enough for this killer.
+    fn count_kill(&mut self, world: &World, killer: PlayerId, victim: PlayerId) {
+        let Some((one, other)) = world.player(killer).zip(world.player(victim)) else { return };
+        let kills = self.kills.entry([one.character().account, other.character().account]).or_default();
+        if *kills < Settings::of(world.data()).rewards.kills_per_victim {
+            *kills += 1;
+            if let Some(record) = self.record_of(world, killer) {
+                record.kills += 1;
+            }
+        }
+    }
+
     /// Outsiders are worth nothing, so that a guild gains nothing by bringing victims along.
     pub fn note_death(&mut self, world: &mut World, player: PlayerId, killer: Option<Killer>) {
         let Some(side) = self.side_of(player) else { return };
@@ -216,9 +232,7 @@ impl Battle {
             && self.side_of(killer).is_some_and(|own| own != side)
         {
             self.set_points(world, killer, |points| points.saturating_add(1));
-            if let Some(record) = self.record_of(world, killer) {
-                record.kills += 1;
-            }
+            self.count_kill(world, killer, player);
         }
         let rules = Rules::of(world.data());
         let camp = if side == Side::DEFENDERS { rules.defenders_camp } else { rules.attackers_camp };
