@@ -144,7 +144,7 @@ pub(crate) fn follow_week(world: &mut World) {
     }
     if Round::of(world).phase == Phase::Battle {
         // The server was down when the battle's time ran out.
-        let outcome = battle::saved_outcome(world);
+        let outcome = battle::end_saved(world);
         game::finish(world, outcome);
     }
     let before = Round::of(world);

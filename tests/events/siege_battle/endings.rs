@@ -179,6 +179,7 @@ fn mistakes_in_the_battles_data_are_named() {
         (FILE, "\"62,103-72,112\", ", "", "has 4 buttons"),
         (FILE, "monster = \"Canon Tower\"", "monster = \"Crown\"", "nobody could attack this"),
         (FILE, "\"62,27-121,38\"", "\"62,27-121,138\"", "overlaps the `castle`"),
+        (FILE, "gate = 96", "gate = 9999", "no map has this gate"),
         (skills, "Stun,battle_master", "Stun,general", "general"),
     ] {
         let error = source(&[(file, from, to)]).load().err().unwrap().to_string();
@@ -198,4 +199,17 @@ fn new_characters_get_no_prize_and_a_willing_victim_is_worth_three_kills() {
     siege.end();
     assert_eq!(siege.wolves.map(|it| score(&siege.kit, it, RANKING)), [Some(25 + 3 + 1), None, Some(25)]);
     assert_eq!(siege.wolves.map(|it| zen(&siege.kit, it)), [500_000, 0, 500_000]);
+}
+
+#[test]
+fn the_gates_are_open_after_a_battle_that_has_ended_while_the_server_was_down() {
+    let mut siege = Siege::new();
+    let is_open = |kit: &Kit| {
+        kit.world().is_walkable(kit.world().standing_instance(VALLEY).unwrap(), Tile::new(93, 114))
+    };
+    siege.kit.wait_seconds(5);
+    assert!(!is_open(&siege.kit));
+    siege.kit.restart_as_rehearsal("2027-01-10T09:00", "UTC");
+    siege.kit.wait_seconds(2);
+    assert_eq!((Round::of(siege.kit.world()).number, is_open(&siege.kit)), (1, true));
 }

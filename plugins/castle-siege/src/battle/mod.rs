@@ -55,12 +55,15 @@ pub(crate) fn is_practice(world: &World) -> bool {
     settings::is_siege_channel(world) && Progress::load(world).is_some_and(|progress| progress.is_practice)
 }
 
-/// Returns how the battle stood when the server stopped, for a battle whose time has run out since then.
-pub(crate) fn saved_outcome(world: &World) -> Outcome {
-    match Progress::load(world).filter(|progress| !progress.is_practice) {
+/// Ends a battle whose time has run out while the server was down, and returns how it stood when that stopped.
+pub(crate) fn end_saved(world: &mut World) -> Outcome {
+    let outcome = match Progress::load(world).filter(|progress| !progress.is_practice) {
         Some(progress) => progress.outcome(&Fighters::load(world)),
         None => Outcome { holder: Reign::of(world).owner, lives: Vec::new(), fighters: Vec::new() },
-    }
+    };
+    gates::set_all(world, true);
+    Progress::forget(world);
+    outcome
 }
 
 /// Is called on the siege's channel after the phase, the owner, the sides or a structure has changed.

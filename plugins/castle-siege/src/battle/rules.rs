@@ -174,6 +174,9 @@ impl Rules {
         file.require(marks.len() == SIDES, "marks", "there are four sides", "name four buffs");
         let switches = crown.list_as("switches", &data.monsters);
         crown.require(switches.len() == 2, "switches", "the crown has two switches", "name two NPCs");
+        let door_gate = GateId(door.get("gate"));
+        let is_known = data.maps.iter().flat_map(|map| &map.gates).any(|gate| gate.id == door_gate);
+        door.require(is_known, "gate", "no map has this gate", "see `gates` in the map's file");
         let mut rank_skills: Vec<RankSkill> = Vec::new();
         for row in seed.table(SKILLS, "skill") {
             let new = RankSkill::read(&row, data);
@@ -198,7 +201,7 @@ impl Rules {
                 lever_behind: gates.get_as("lever_behind", 2..=6u8),
             },
             door: DoorRules {
-                gate: GateId(door.get("gate")),
+                gate: door_gate,
                 shield: door.get_as("shield", &data.monsters),
                 shield_at: door.get("shield_at"),
             },
