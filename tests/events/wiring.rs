@@ -87,12 +87,15 @@ fn the_entry_npcs_are_wired_to_nothing() {
         without("maps/02-devias.toml", "    { monster = \"Adviser"),
         &["add Adviser Jerinteu to a map's `spawns`"],
     );
+    let lugard = 1 + monsters.lines().position(|line| line.contains("lugard_doppelganger_entry")).unwrap();
     let mut without_handlers = source(&[]);
     without_handlers.plugins.clear();
     without_handlers.files.keep_mini_games(&[]);
     assert_named(
         without_handlers,
-        &["monsters.csv:435: Lugard opens the window lugard_doppelganger_entry, which nothing handles"],
+        &[&format!(
+            "monsters.csv:{lugard}: Lugard opens the window lugard_doppelganger_entry, which nothing"
+        )],
     );
 }
 
