@@ -10,6 +10,17 @@ use crate::data::supply::Need;
 use crate::plugins::Registry;
 use crate::seed::{NameIndex, Origin, Seed};
 
+/// Returns whether two different world events of one kind would always run together on one map.
+fn are_twins(one: &MiniGameDefinition, other: &MiniGameDefinition) -> bool {
+    let is_lasting = |game: &MiniGameDefinition| game.is_world_event && game.schedule.never_closes();
+    one.id != other.id
+        && one.kind == other.kind
+        && one.standing_map.is_some()
+        && one.standing_map == other.standing_map
+        && is_lasting(one)
+        && is_lasting(other)
+}
+
 impl MiniGameDefinition {
     pub(crate) fn load(
         seed: &Seed,
@@ -59,6 +70,11 @@ impl MiniGameDefinition {
                 }
 
                 record.require_new(ids.insert(game.id.clone()), "id", &game.id);
+                // A patch with a mistyped id gets all else from `[defaults]`, and would double the event.
+                if let Some(twin) = games.iter().find(|other| are_twins(other, &game)) {
+                    let problem = format!("the game {} already runs on this map all day", twin.id);
+                    record.require(false, "id", problem, "to change that game, use its id");
+                }
                 games.push(Arc::new(game));
             }
         }
