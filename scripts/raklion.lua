@@ -70,12 +70,12 @@ local SETTINGS = {
   boss = { monster = "Selupan", at = "145,31", acts_every = "1500ms", reach = 10 },
   patterns = {
     pattern_1 = { life_percent = 100, added_damage = 0 },
-    pattern_2 = { life_percent = 80, added_damage = 100 },
-    pattern_3 = { life_percent = 60, added_damage = 200 },
-    pattern_4 = { life_percent = 50, added_damage = 200 },
-    pattern_5 = { life_percent = 40, added_damage = 300 },
-    pattern_6 = { life_percent = 20, added_damage = 400 },
-    pattern_7 = { life_percent = 10, added_damage = 400 },
+    pattern_2 = { life_percent = 80, added_damage = 50 },
+    pattern_3 = { life_percent = 60, added_damage = 100 },
+    pattern_4 = { life_percent = 50, added_damage = 100 },
+    pattern_5 = { life_percent = 40, added_damage = 150 },
+    pattern_6 = { life_percent = 20, added_damage = 200 },
+    pattern_7 = { life_percent = 10, added_damage = 200 },
   },
   actions = {
     poison = { from_pattern = 1, weight = 4, radius = 6, buff = "Poison" },
@@ -89,7 +89,7 @@ local SETTINGS = {
       weight = 2,
       monster = "Coolutin",
       life = 10000,
-      damage = 1000,
+      damage = 800,
       at = { "144,25", "144,29", "144,32", "144,35", "144,38", "153,24", "153,28", "153,32", "153,35", "153,38" },
     },
     shield = { from_pattern = 7, weight = 2, lasts = "10s" },
@@ -410,13 +410,14 @@ function Round:watch_hatchery()
   end)
   -- A warp fails for one who is stunned or trading, so it is tried again each second.
   match:on("second", function()
+    -- Under a timetable, `match.time_left` is that of the whole event.
+    self.seconds = math.max((self.seconds or 0) - 1, 0)
     self.empty_for = #match.players == 0 and self.empty_for + 1 or 0
     for _, player in ipairs(match.players) do
       self:admit(player)
     end
   end)
   match:every("5s", function()
-    self.seconds = match.time_left
     self.life = self.state < State.REST and self.boss.life or nil
     self:save()
   end)
@@ -499,20 +500,20 @@ end
 function Round:rest()
   local match = self.match
   local times = self.settings.times
-  local seconds = math.min(self.seconds or 0, times.rest)
+  self.seconds = math.min(self.seconds or 0, times.rest)
   local is_cut_short = false
   match:set_status(text.status_rest)
-  match:set_opens_in(seconds)
+  match:set_opens_in(self.seconds)
   match:on("start_again", function() is_cut_short = true end)
   match:on("second", function()
-    if times.rest - match.time_left >= times.exit and next(self.fighters) then
+    if times.rest - self.seconds >= times.exit and next(self.fighters) then
       self.fighters = {}
       for _, player in ipairs(match.players) do
         player:warp("Raklion", self.settings.exit_at)
       end
     end
   end)
-  match:wait(seconds, function() return is_cut_short end)
+  match:wait(self.seconds, function() return is_cut_short end)
 end
 
 local function open_gate()

@@ -1,6 +1,6 @@
 -- These tests expect the built-in settings.
 local GATE = 290
-local FULL_LIFE = 1000000
+local FULL_LIFE = 500000
 
 --- Takes the states that a player has been sent, as in "2 3 4 11/1 5". A detail stands after its state.
 ---@param player Client
@@ -90,9 +90,10 @@ test("a round goes through its states on both maps, and pays those inside", func
   expect_states(ann, "2 3 4 11/1 5 11/2")
   bob:expect("Selupan has come! The hatchery's gate shuts in 5 min.")
   wait_for_gate(kit, ann)
+  assert(states(ann):find(" 6 7$"))
   slay(ann)
   bob:expect("Ann has defeated Selupan!")
-  assert(states(ann):find(" 6 7 11/9 9$"))
+  assert(states(ann):find(" 11/9 9$"))
   assert(ann:points("raklion") == 1 and ann.zen == 500000 and bob:points("raklion") == 0)
   kit:wait(58)
   assert(ann.map == "Raklion Hatchery")
@@ -229,10 +230,10 @@ test("a crash keeps the broken eggs, his life, the shut gate and the rest, and p
   ann:kill(11)
   kit:wait(8)
   wait_for_gate(kit, ann)
-  ann:wound("Selupan", 210000)
+  ann:wound("Selupan", 110000)
   kit:wait("70s")
   kit:crash()
-  assert(ann.map == "Raklion Hatchery" and ann:monsters("Selupan")[1].life == 210000)
+  assert(ann.map == "Raklion Hatchery" and ann:monsters("Selupan")[1].life == 110000)
   assert(states(ann):find("4 7 11/6$"))
   local bob = kit:join("Bob", { level = 400 })
   assert(bob:enter_gate(GATE):find("gate is shut"))

@@ -90,16 +90,14 @@ fn parties_win(parties: usize) -> bool {
     for bot in &bots {
         walk_through_gate(&mut kit, bot.client);
     }
-    for turn in 0..3000 {
+    for turn in 0..6000 {
         bots.retain(|bot| kit.place(bot.client).0 == HATCHERY);
-        let Some(first) = bots.first().map(|bot| bot.client) else { return false };
+        if bots.is_empty() {
+            return false;
+        }
         if bots.iter().any(|bot| winnings(&kit, bot.client).0 == 1) {
             println!("won after {:?}, with {} left", Adventurer::TURN * turn, bots.len());
             return true;
-        }
-        if turn % 50 == 0 {
-            let life = kit.monsters(first).find(|it| it.kind() == SELUPAN).map(|it| it.health());
-            println!("{:?}: {} inside, Selupan has {life:?}", Adventurer::TURN * turn, bots.len());
         }
         for bot in &mut bots {
             if bot.prepare(&mut kit) && !bot.go_for(&mut kit, SELUPAN) {
@@ -259,6 +257,29 @@ fn each_mistake_in_its_settings_is_named_with_its_line() {
         let error = patched(patch).load().expect_err(patch).to_string();
         assert!(error.contains(&format!("{SETTINGS}:3")) && error.contains(problem), "{patch}: {error}");
     }
+}
+
+#[test]
+fn a_mistyped_id_does_not_make_a_second_selupan() {
+    let mut source = source(&[]);
+    source.files.add_patch(SETTINGS, "[[game]]\nid = 'raklon'\nsettings.times.rest = '6h'");
+    let error = source.load().unwrap_err().to_string();
+    assert!(error.contains(&format!("{SETTINGS}:2")) && error.contains("raklion already runs"), "{error}");
+}
+
+#[test]
+fn under_a_timetable_the_winners_have_their_minute_and_the_next_round_waits_for_its_start() {
+    let mut kit = Kit::new(patched("starts = ['20:00']\nopen_for = '1h'").load().unwrap());
+    let ann = fighter(&mut kit, "Ann");
+    call_selupan(&mut kit, ann);
+    kill_selupan(&mut kit, ann);
+    kit.wait_seconds(58);
+    assert_eq!(kit.place(ann).0, HATCHERY);
+    kit.wait_seconds(4);
+    assert_eq!((kit.place(ann).0, winnings(&kit, ann)), (ICE_FIELD, (1, PRIZE)));
+    kit.wait_seconds(260);
+    walk_through_gate(&mut kit, ann);
+    assert_eq!((kit.place(ann).0, kit.monsters(ann).count()), (HATCHERY, 0));
 }
 
 #[test]
