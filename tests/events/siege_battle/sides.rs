@@ -87,7 +87,7 @@ fn earn_points(kit: &mut Kit, killer: Client, victim: Client, count: usize) {
     go(kit, victim, FIELD);
     // Mana and AG come back slowly.
     let id = kit.id(killer);
-    kit.act(|world| world.refresh(id, devias::world::Chance::CERTAIN));
+    kit.act(|world| world.restore_vitals(id, devias::world::Chance::CERTAIN));
 }
 
 #[test]
