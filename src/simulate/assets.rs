@@ -59,16 +59,16 @@ pub enum Asset {
 /// An item that an account is given only once, and that no bot parts with.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Keepsake {
-    OfCode,
+    Code,
     /// Only the first two accounts get it.
-    OfLimitedCode,
+    LimitedCode,
     /// It comes once in each year.
-    OfSanta,
-    OfStarterKit,
+    Santa,
+    StarterKit,
 }
 
 impl Keepsake {
-    pub const ALL: [Keepsake; 4] = [Self::OfCode, Self::OfLimitedCode, Self::OfSanta, Self::OfStarterKit];
+    pub const ALL: [Keepsake; 4] = [Self::Code, Self::LimitedCode, Self::Santa, Self::StarterKit];
 }
 
 /// No loot has this level, so it tells the bots' swords from those that they find.
@@ -94,10 +94,10 @@ impl Asset {
         Some(match (kind.group, kind.number) {
             (12, 15) => Asset::Chaos,
             (12, 60) => Asset::Seed,
-            (12, 61) => Asset::Keepsake(Keepsake::OfCode),
-            (12, 62) => Asset::Keepsake(Keepsake::OfLimitedCode),
-            (12, 63) => Asset::Keepsake(Keepsake::OfSanta),
-            (12, 64) => Asset::Keepsake(Keepsake::OfStarterKit),
+            (12, 61) => Asset::Keepsake(Keepsake::Code),
+            (12, 62) => Asset::Keepsake(Keepsake::LimitedCode),
+            (12, 63) => Asset::Keepsake(Keepsake::Santa),
+            (12, 64) => Asset::Keepsake(Keepsake::StarterKit),
             (12, 70) => Asset::Sphere,
             (12, 100) => Asset::SeedSphere,
             (12, 138) => Asset::Bundle,

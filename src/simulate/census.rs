@@ -142,16 +142,15 @@ impl Pair {
         for keepsake in Keepsake::ALL {
             let count = census.remove(&(side, Asset::Keepsake(keepsake))).unwrap_or(0);
             let least = state.keepsakes.contains(&(side, keepsake)).into();
-            let most = if keepsake == Keepsake::OfSanta { state.years.len() as i64 } else { 1 };
+            let most = if keepsake == Keepsake::Santa { state.years.len() as i64 } else { 1 };
             if !(least..=most).contains(&count) {
                 return Err(fault(&format!("{side} has {count} of the keepsake {keepsake:?}")));
             }
             state.keepsakes.extend((count > 0).then_some((side, keepsake)));
         }
         let first_comers = &mut self.board.borrow_mut().first_comers;
-        first_comers.extend(
-            state.keepsakes.contains(&(side, Keepsake::OfLimitedCode)).then_some((self.number, side)),
-        );
+        first_comers
+            .extend(state.keepsakes.contains(&(side, Keepsake::LimitedCode)).then_some((self.number, side)));
         if first_comers.len() > FIRST_COMERS {
             Err(fault("a limited code was paid too often"))
         } else {

@@ -73,7 +73,7 @@ impl Pair {
         }
         if ["Merry Christmas", "you have had your prize"].iter().any(|words| notices(&heard).contains(words))
         {
-            self.state().keepsakes.insert((side, Keepsake::OfSanta));
+            self.state().keepsakes.insert((side, Keepsake::Santa));
         }
         Ok(())
     }

@@ -148,7 +148,7 @@ impl Pair {
             left_in_castle: Change::new(),
             earns_daily: None,
             gifts: BTreeSet::new(),
-            keepsakes: BOTH.map(|side| (side, Keepsake::OfStarterKit)).into(),
+            keepsakes: BOTH.map(|side| (side, Keepsake::StarterKit)).into(),
             firsts: BTreeSet::new(),
             years: BTreeSet::new(),
             today: Date::default(),

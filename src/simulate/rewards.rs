@@ -85,8 +85,8 @@ impl Pair {
 
     pub async fn redeem_code(&self, side: Side) -> Errand {
         let (code, keepsake) = match self.roll(0..2) {
-            0 => ("EVERYONE", Keepsake::OfCode),
-            _ => ("FIRSTTWO", Keepsake::OfLimitedCode),
+            0 => ("EVERYONE", Keepsake::Code),
+            _ => ("FIRSTTWO", Keepsake::LimitedCode),
         };
         self.send(side, self.insist(chat(format!("/redeem {code}"))));
         let answers = ["The code is good for", "has already used this code", "has been used up"];
