@@ -128,3 +128,15 @@ fn a_member_who_comes_back_gets_its_panel_its_points_and_its_team_again() {
     assert_eq!((state.points, state.mates.len(), state.map), ([1, 0], 2, FIRST_TEMPLE));
     assert_eq!(kit.player(ally).party(), kit.player(mate).party());
 }
+
+#[test]
+fn a_long_outage_calls_the_game_off_and_the_tickets_come_back() {
+    let (mut kit, [ally, foe]) = decided();
+    kit.pause_store(true);
+    give(&mut kit, ally, ItemKind::new(14, 14), 0);
+    kit.wait_seconds(15);
+    kit.pause_store(false);
+    assert_told(&kit.received(ally), "called off");
+    assert_eq!([ally, foe].map(|it| holdings(&kit, it)), [(0, 1, 0); 2]);
+    assert_eq!(kit.place(ally).0, DEVIAS);
+}
