@@ -205,7 +205,7 @@ fn new_characters_get_no_prize_and_a_willing_victim_is_worth_three_kills() {
 fn the_gates_are_open_after_a_battle_that_has_ended_while_the_server_was_down() {
     let mut siege = Siege::new();
     let is_open = |kit: &Kit| {
-        kit.world().is_walkable(kit.world().standing_instance(VALLEY).unwrap(), Tile::new(93, 114))
+        kit.world().is_walkable(kit.world().standing_instance(VALLEY).unwrap(), Tile::new(93, 115))
     };
     siege.kit.wait_seconds(5);
     assert!(!is_open(&siege.kit));
