@@ -80,8 +80,10 @@ fn phrase(lua: &Lua, argument: &Argument) -> Result<Text> {
 
 /// Reads a table of keys for the seed reader. An empty table counts as left out, since it could also be an empty list.
 fn seed_table(lua: &Lua, argument: &Argument) -> Result<Table> {
-    let Json::Object(mut table) = json::from_lua(lua, &argument.value)? else {
-        return Err(argument.is_not("a table with keys"));
+    let mut table = match json::from_lua(lua, &argument.value)? {
+        Json::Object(table) => table,
+        Json::Array(list) if list.is_empty() => Table::new(),
+        _ => return Err(argument.is_not("a table with keys")),
     };
     table.retain(|_, value| *value != json!([]));
     Ok(table)
@@ -156,7 +158,7 @@ impl Declaring {
     fn on_throw(&mut self, lua: &Lua, arguments: &mut Arguments) -> Result<Value> {
         let item = arguments.take().string()?;
         let options = arguments.options_before_function(lua, &["hold"])?;
-        let note = options.get("hold").optional(|it| it.text(lua))?;
+        let note = options.get("hold").optional(|it| phrase(lua, it))?;
         let handler = self.handler(arguments.take())?;
         self.declared.holds.extend(note.map(|note| (handler, note)));
         self.declared.throws.push((item, handler));
