@@ -1066,8 +1066,9 @@ function Player:end_buff(name) end
 ---@return boolean
 function Player:dispel() end
 
---- Puts the player into a team of the map where it is, [for a while](scripts.md#what-ends-when). Players of different teams may fight,
---- and a kill makes no outlaw. Players of one team cannot. Without a number, it leaves its team.
+--- Puts the player into a team of the map where it is, [for a while](scripts.md#what-ends-when).
+--- Players of different teams may fight, and a kill makes no outlaw. Players of one team cannot.
+--- Without a number, it leaves its team.
 --- ```lua
 --- player:set_map_team(2)
 --- devias.wait(1)
@@ -1193,7 +1194,8 @@ function Player:throw(x, y) end
 ---@param monster string|integer|nil A name or a number of `monsters.csv`.
 function Player:disguise(monster) end
 
---- Shows or hides one of the client's effects on the player. It is only a picture, and lasts [for a while](scripts.md#what-ends-when).
+--- Shows or hides one of the client's effects on the player.
+--- It is only a picture, and lasts [for a while](scripts.md#what-ends-when).
 --- A player or a monster shows at most 16.
 --- ```lua
 --- player:set_effect(20) -- a crown
