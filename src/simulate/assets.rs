@@ -8,6 +8,7 @@ pub enum Asset {
     Zen,
     Cookies,
     Resets,
+    SecondCharacter,
     /// A letter in the character's mailbox.
     Letter,
     /// One for being a member of a guild, of any rank.

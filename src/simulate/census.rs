@@ -45,6 +45,7 @@ impl Pair {
         self.state().model.note_saved(began, 2 * self.data.rules.drop_lifetime);
         let mut census = Holdings::new();
         for (side, name) in self.names().into_iter().enumerate() {
+            census.insert((side, Asset::SecondCharacter), self.other_characters(side).await?.len() as i64);
             self.send(side, [ClientMessage::SelectCharacter(name)]);
             census.insert((side, Asset::Letter), self.count_letters(side).await?);
             self.ask(side, ["/blackjack stand", "/poker leave", USUAL_LEVEL].map(chat)).await?;
@@ -83,11 +84,14 @@ impl Pair {
             let requests = self.state().farewell[side].clone();
             self.ask(side, requests).await?;
         }
+        if self.state().has_prize_lying {
+            self.pause(self.data.rules.drop_lifetime.as_millis() as u64 + 2000).await;
+        }
         Ok(())
     }
 
     /// A logout is confirmed only when all before it is saved, so the census counts nothing that a crash could undo.
-    async fn reach_character_list(&self, side: Side) -> Errand {
+    pub async fn reach_character_list(&self, side: Side) -> Errand {
         let is_at_home = {
             let state = self.state();
             state.clients[side].is_logged_in && state.clients[side].channel == state.channel

@@ -158,6 +158,7 @@ impl Pair {
     pub async fn open_box(&self, side: Side) -> Errand {
         let slot = self.fetch(side, BoxOfLuck, 1).await?;
         self.meet().await?;
+        self.leave_prize_lying();
         let lying = || self.look(side, |sight| sight.drops.clone());
         let before = lying();
         let outcomes = [(side, Rena, 1), (side, Zen, 1234)].map(|prize| [(side, BoxOfLuck, -1), prize]);

@@ -15,8 +15,13 @@ const SECONDS_OF_PATIENCE: u32 = 40;
 /// What each of the two has been told.
 pub type Heard = [Vec<ServerMessage>; 2];
 
+/// Returns the notices as one line, since a long one is broken at any space.
+pub fn words_in(heard: &[ServerMessage]) -> String {
+    notices(heard).replace('\n', " ")
+}
+
 pub fn says(heard: &[ServerMessage], words: &str) -> bool {
-    notices(heard).contains(words)
+    words_in(heard).contains(words)
 }
 
 /// Returns the requests that take a bot to Lorencia. That also closes any window.
@@ -26,7 +31,7 @@ pub fn going_home() -> Vec<ClientMessage> {
 
 impl Pair {
     pub async fn say(&self, side: Side, lines: Vec<ClientMessage>) -> Errand<String> {
-        Ok(notices(&self.ask(side, lines).await?))
+        Ok(words_in(&self.ask(side, lines).await?))
     }
 
     /// Returns where the bag has the asset, after making it so that the bag has at least `count`.
@@ -153,6 +158,12 @@ impl Pair {
         for side in BOTH {
             self.before_census(side, going_home());
         }
+    }
+
+    /// Makes the next census wait for a prize that is left lying.
+    pub fn leave_prize_lying(&self) {
+        self.go_home_before_census();
+        self.state().has_prize_lying = true;
     }
 
     /// Notes a gift that comes once a day. `days` is the pair's count of days from before it asked, since a gift can be dated

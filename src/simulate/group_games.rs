@@ -1,7 +1,6 @@
 //! Crumble Strike, Siati's quest and Santa's puzzles.
 
 use devias_protocol::{MapId, MonsterKind, Tile};
-use devias_world::testkit::notices;
 
 use super::Count;
 use super::assets::Asset::{Cookies, Rena, Zen};
@@ -71,8 +70,7 @@ impl Pair {
         if says(&heard, "Merry Christmas") {
             self.count(Count::PuzzleHunts);
         }
-        if ["Merry Christmas", "you have had your prize"].iter().any(|words| notices(&heard).contains(words))
-        {
+        if ["Merry Christmas", "you have had your prize"].iter().any(|words| says(&heard, words)) {
             self.state().keepsakes.insert((side, Keepsake::Santa));
         }
         Ok(())

@@ -9,6 +9,7 @@ mod agenda;
 mod assets;
 mod castle;
 mod census;
+mod characters;
 mod contests;
 mod crafts;
 mod deals;

@@ -79,6 +79,8 @@ pub struct State {
     pub last_errand: &'static str,
     /// What each sends before the next census, to end what its last errand has begun.
     pub farewell: [Vec<ClientMessage>; 2],
+    /// Whether a prize may lie on an ordinary map. It reaches its owner only when it has faded.
+    pub has_prize_lying: bool,
     /// The one who has the castle, until the pair has left it.
     pub lord: Option<Side>,
     /// What the pair had in the castle when it left that, until the census.
@@ -104,6 +106,7 @@ pub struct State {
 impl State {
     pub fn note_farewell_saved(&mut self) {
         self.farewell = Default::default();
+        self.has_prize_lying = false;
         self.lord = None;
         self.earns_daily = None;
     }
@@ -144,6 +147,7 @@ impl Pair {
             has_taken_census: false,
             last_errand: "none",
             farewell: Default::default(),
+            has_prize_lying: false,
             lord: None,
             left_in_castle: Change::new(),
             earns_daily: None,

@@ -57,7 +57,7 @@ impl Pair {
     pub async fn slay_selupan(&self, champion: Side) -> Errand {
         // If a restart brought him back to life after he has paid, this would make him pay again.
         self.before_census(champion, smiting(HATCHERY, &[SELUPAN]));
-        self.go_home_before_census();
+        self.leave_prize_lying();
         self.ask(champion, [chat("/event start raklion")]).await?;
         for side in BOTH {
             self.go_to(side, HATCHERY, SELUPAN).await?;
@@ -70,7 +70,7 @@ impl Pair {
 
     pub async fn assault_kanturu(&self, champion: Side) -> Errand {
         self.before_census(champion, [chat("/event stop kanturu")]);
-        self.go_home_before_census();
+        self.leave_prize_lying();
         for side in BOTH {
             // The census throws the pendant away with the loot.
             let off = MoveItem { from: (Storage::INVENTORY, RING), to: (Storage::INVENTORY, SPARE_CELL) };
@@ -101,7 +101,7 @@ impl Pair {
         // If a restart brought Balgass back to life after the prizes were paid, this would pay them again.
         self.before_census(champion, smiting(CRYWOLF, &[BALGASS]));
         self.before_census(champion, [chat("/event stop crywolf")]);
-        self.go_home_before_census();
+        self.leave_prize_lying();
         self.go_to(elf, CRYWOLF, ALTAR.1).await?;
         self.ask(champion, [chat("/event start crywolf")]).await?;
         let victory = |side, for_altar: i64| vec![(side, Rena, 1), (side, Zen, 6000 + for_altar)];
