@@ -6,23 +6,21 @@ use std::time::Duration;
 
 use devias_protocol::{LoginResult, Name, Password};
 use devias_world::host::{ConnectionId, Credentials, Input, StoreReply};
-use flume::RecvTimeoutError;
 use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 use tokio::time::{Instant, timeout};
 
 use super::link::Link;
+use super::password_workers::PasswordWorkers;
 use super::{AddressBook, Inbox, Mail};
 use crate::limit::{Guesses, network_of};
 use crate::passwords::{self, Verifier};
 use crate::store::{Account, LoginPlace, Store};
 
-/// Logins that may wait for the worker. More are told that the server is full.
+/// Logins that may wait for a worker. More are told that the server is full.
 const QUEUE: usize = 8192;
 /// The same for the first logins of imported accounts, each of which takes several times as long.
 const IMPORTED_QUEUE: usize = 128;
-/// The worker gives its memory back after this long without a login.
-const IDLE: Duration = Duration::from_secs(5);
 /// A database that takes longer than this to find an account is out of reach.
 const LONGEST_LOOK_UP: Duration = Duration::from_secs(5);
 /// How soon the login of a client that has hung up leaves its queue.
@@ -43,8 +41,7 @@ pub(super) struct Logins {
 impl Logins {
     pub fn start(mut store: Store) -> Logins {
         let (requests, waiting) = flume::bounded::<(Name, Password, Reply)>(QUEUE);
-        let (to_worker, found) = flume::bounded(16);
-        std::thread::spawn(move || check_passwords(&found));
+        let mut workers = PasswordWorkers::start();
         let to_imported_workers = start_imported_workers(store.another());
         tokio::spawn(async move {
             let mut next_try = Instant::now();
@@ -60,7 +57,9 @@ impl Logins {
                             _ = reply.send(Err(LoginResult::ServerFull));
                         }
                     }
-                    Ok(Ok(account)) => _ = to_worker.send_async((account, password, reply)).await,
+                    Ok(Ok(account)) => {
+                        workers.add(move |verifier| answer(verifier, &account, &password, reply)).await
+                    }
                     Ok(Err(refusal)) => _ = reply.send(Err(refusal)),
                     Err(_) => {
                         tracing::error!("logins are refused, because the database does not answer");
@@ -139,15 +138,9 @@ async fn look_up(store: &mut Store, name: Name) -> Result<Account, LoginResult> 
     found.map_err(|_| LoginResult::ConnectionError)?.ok_or(LoginResult::UnknownAccount)
 }
 
-fn check_passwords(found: &flume::Receiver<(Account, Password, Reply)>) {
-    let mut verifier = Verifier::default();
-    loop {
-        match found.recv_timeout(IDLE) {
-            Ok((.., reply)) if reply.is_closed() => {}
-            Ok((account, password, reply)) => _ = reply.send(judge(&mut verifier, &account, &password)),
-            Err(RecvTimeoutError::Timeout) => verifier = Verifier::default(),
-            Err(RecvTimeoutError::Disconnected) => return,
-        }
+fn answer(verifier: &mut Verifier, account: &Account, password: &Password, reply: Reply) {
+    if !reply.is_closed() {
+        _ = reply.send(judge(verifier, account, password));
     }
 }
 

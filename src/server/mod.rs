@@ -19,6 +19,7 @@ mod logins;
 mod mail;
 mod metrics;
 mod pace;
+mod password_workers;
 mod ports;
 pub(crate) mod relay;
 mod rooms;
