@@ -63,23 +63,56 @@ fn a_gate_is_shut_until_a_defender_opens_it_or_an_attacker_breaks_it() {
     assert_told(&kit.talk_to(lions[0], LEVER), "destroyed");
 }
 
+fn drink_bless(kit: &mut Kit, client: Client) {
+    give(kit, client, ItemKind::new(14, 7), 0);
+    let slot = kit.slots_of(client, ItemKind::new(14, 7))[0];
+    kit.send(client, ClientMessage::UseItem { slot, target: Slot(0), removes: false });
+}
+
 #[test]
-fn gates_wear_a_weapon_unless_a_potion_of_bless_protects_it() {
-    let lost = [false, true].map(|drinks| {
-        let Siege { mut kit, wolves: [wolf, ..], .. } = Siege::new();
-        kit.say(wolf, "/set str 200");
+fn a_potion_of_bless_adds_a_fifth_against_a_gate_for_a_minute_and_nothing_against_a_player() {
+    // Both sieges roll the same dice.
+    let [sober, blessed] = [false, true].map(|drinks| {
+        let Siege { mut kit, lions: [lion, _], wolves: [wolf, ..], .. } = Siege::new();
+        kit.say(wolf, "/set str 3000");
+        kit.say(wolf, "/set agi 30000");
         give(&mut kit, wolf, ItemKind::new(14, 7), 0);
         if drinks {
             let slot = kit.slots_of(wolf, ItemKind::new(14, 7))[0];
             kit.send(wolf, ClientMessage::UseItem { slot, target: Slot(0), removes: false });
         }
+        go(&mut kit, wolf, AT_GATE);
+        go(&mut kit, lion, Tile::new(93, 112));
+        let gate = kit.nearest(wolf, GATE).object();
+        let lion = kit.player(lion).object();
+        [(0, gate), (0, lion), (60, gate)].map(|(wait, target)| {
+            kit.wait_seconds(wait);
+            let dealt = |message: ServerMessage| match message {
+                ServerMessage::Hit(hit) if hit.victim == target => hit.damage + hit.shield_damage,
+                _ => 0,
+            };
+            strike(&mut kit, wolf, target).into_iter().map(dealt).sum::<u32>()
+        })
+    });
+    assert!(sober.iter().all(|damage| *damage > 5), "{sober:?}");
+    assert_eq!(blessed, [sober[0] * 6 / 5, sober[1], sober[2]]);
+}
+
+#[test]
+fn gates_wear_a_weapon_unless_a_potion_of_bless_protects_it() {
+    let lost = [false, true].map(|drinks| {
+        let Siege { mut kit, wolves: [wolf, ..], .. } = Siege::new();
+        kit.say(wolf, "/set str 200");
         let durability = |kit: &Kit| {
             kit.player(wolf).belongings().get(Storage::INVENTORY, Slot::WEAPON).unwrap().state.durability
         };
         let before = durability(&kit);
         go(&mut kit, wolf, AT_GATE);
         let gate = kit.nearest(wolf, GATE).object();
-        for _ in 0..110 {
+        for second in 0..110 {
+            if drinks && second % 50 == 0 {
+                drink_bless(&mut kit, wolf);
+            }
             strike(&mut kit, wolf, gate);
         }
         before - durability(&kit)

@@ -134,6 +134,7 @@ built_in! {
     SHIELD_SHARE_BONUS = "shield_rate_increase",
     SHIELD_RECOVERS_EVERYWHERE = "shield_recovery_everywhere",
     ABILITY_SAVED = "ability_usage_reduction",
+    STRUCTURE_DAMAGE_BONUS = "structure_damage_increase",
     STRUCTURE_WEAR_REDUCTION = "structure_wear_reduction",
     ITEM_ENDURANCE = "item_duration_increase",
     LESS_STRENGTH_NEEDED = "required_strength_reduction",

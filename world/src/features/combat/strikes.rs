@@ -5,6 +5,7 @@ use devias_protocol::{DamageKind, Hit, ServerMessage};
 use super::damage::{Attack, Blow};
 use super::{credit, damage, kills, melee, player_death};
 use crate::actors::{Buff, Combatant, Ctx, Event, Notice, SessionEvent};
+use crate::data::monsters::Behaviour;
 use crate::data::stats::Stat;
 use crate::features::{equipment, outlaws, summons};
 use crate::kernel::{MonsterId, PlayerId};
@@ -45,6 +46,11 @@ pub(crate) fn strike(cx: &mut Ctx, attacker: Combatant, attack: Attack, victim: 
     }
     if let Combatant::Player(id) = victim {
         damage = after_barrier(cx, id, damage);
+    }
+    if let Some((id, monster)) = attacker.player().zip(victim.monster())
+        && cx.monsters[monster].definition.behaviour == Behaviour::Structure
+    {
+        damage = damage::scaled(damage, 1.0 + cx.players[id].sheet.get(Stat::STRUCTURE_DAMAGE_BONUS));
     }
     if let Some((attacker, victim)) = attacker.player().zip(victim.player()) {
         outlaws::note_assault(cx, attacker, victim);
