@@ -91,11 +91,24 @@ fn earn_points(kit: &mut Kit, killer: Client, victim: Client, count: usize) {
 }
 
 #[test]
+fn a_willing_enemy_is_worth_three_points_even_to_one_who_comes_back() {
+    let Siege { mut kit, lions, wolves, .. } = Siege::new();
+    earn_points(&mut kit, wolves[1], lions[0], 5);
+    assert_told(&kit.received(wolves[1]), "give you no points");
+    assert_told(&cast(&mut kit, wolves[1], 67, lions[0]), "needs 4 kill points");
+    let wim = kit.return_as(wolves[1]);
+    slay(&mut kit, wim, lions[0]);
+    assert!(!heard(&mut kit, wim).contains(&SiegeBattle::KillPoints(1)));
+    slay(&mut kit, wim, lions[1]);
+    assert!(heard(&mut kit, wim).contains(&SiegeBattle::KillPoints(1)));
+}
+
+#[test]
 fn a_battle_master_stuns_the_enemies_around_for_four_points() {
     let Siege { mut kit, lions, wolves, .. } = Siege::new();
     earn_points(&mut kit, wolves[1], lions[0], 3);
     assert_told(&cast(&mut kit, wolves[1], 67, lions[0]), "needs 4 kill points");
-    earn_points(&mut kit, wolves[1], lions[0], 2);
+    earn_points(&mut kit, wolves[1], lions[1], 2);
     assert_told(&cast(&mut kit, wolves[1], 67, wolves[0]), "for your enemies");
     assert!(!cast(&mut kit, wolves[1], 70, wolves[1]).iter().any(|it| matches!(it, ServerMessage::Cast(_))));
     let replies = cast(&mut kit, wolves[1], 67, lions[0]);
@@ -110,7 +123,8 @@ fn a_battle_master_stuns_the_enemies_around_for_four_points() {
 #[test]
 fn a_master_hides_an_ally_and_the_enemys_master_reveals_it() {
     let Siege { mut kit, lions, wolves, .. } = Siege::new();
-    earn_points(&mut kit, wolves[0], lions[1], 5);
+    earn_points(&mut kit, wolves[0], lions[0], 2);
+    earn_points(&mut kit, wolves[0], lions[1], 3);
     earn_points(&mut kit, lions[0], wolves[2], 2);
     cast(&mut kit, wolves[0], 70, wolves[1]);
     assert_eq!(wolves.map(|wolf| kit.player(wolf).is_cloaked()), [false, true, false]);

@@ -5,7 +5,7 @@ use std::time::Duration;
 use devias_world::guilds::{GuildId, GuildRank};
 use devias_world::mini_games::Team;
 use devias_world::protocol::{Direction, GuildBadge, GuildNews, Name, Rect, ServerMessage, SiegeBattle};
-use devias_world::{Killer, PlayerId, World};
+use devias_world::{Killer, PlayerId, World, text};
 
 use super::fight::Battle;
 use super::progress::Record;
@@ -212,15 +212,18 @@ impl Battle {
         }
     }
 
-    /// Counts a kill towards the ranking, unless this victim has counted often enough for this killer.
-    fn count_kill(&mut self, world: &World, killer: PlayerId, victim: PlayerId) {
+    /// Counts a kill towards the ranking and the kill points, unless this victim has counted often enough for this killer.
+    fn count_kill(&mut self, world: &mut World, killer: PlayerId, victim: PlayerId) {
         let Some((one, other)) = world.player(killer).zip(world.player(victim)) else { return };
         let kills = self.kills.entry([one.character().account, other.character().account]).or_default();
         if *kills < Settings::of(world.data()).rewards.kills_per_victim {
             *kills += 1;
+            self.set_points(world, killer, |points| points.saturating_add(1));
             if let Some(record) = self.record_of(world, killer) {
                 record.kills += 1;
             }
+        } else {
+            world.tell(killer, text!("castle-battle.kill_not_counted"));
         }
     }
 
@@ -231,7 +234,6 @@ impl Battle {
         if let Some(Killer::Player(killer)) = killer
             && self.side_of(killer).is_some_and(|own| own != side)
         {
-            self.set_points(world, killer, |points| points.saturating_add(1));
             self.count_kill(world, killer, player);
         }
         let rules = Rules::of(world.data());
