@@ -8,12 +8,12 @@ use devias_world::jiff::Timestamp;
 use devias_world::mini_games::{MiniGame, MiniGameDefinition, MiniGameRules, SessionEvent};
 use devias_world::protocol::{MapId, Name};
 use devias_world::seed::Record;
-use devias_world::{AccountId, CharacterId, GameData, SessionId, Text, World, text};
+use devias_world::{AccountId, CharacterId, GameData, Role, SessionId, Text, World, text};
 
 use crate::round::{self, Round};
 use crate::structures::{Condition, Structure, Structures};
 use crate::week::Phase;
-use crate::{KIND, battle, draw, panel, reign, rewards, settings};
+use crate::{KIND, Reign, battle, draw, panel, reign, rewards, settings};
 
 /// No event lasts longer.
 pub(crate) const LONGEST: Duration = Duration::from_hours(24);
@@ -59,11 +59,15 @@ impl Siege {
 
 impl MiniGameRules for Siege {
     fn start(self: Arc<Siege>, world: &mut World, session: SessionId) -> Box<dyn MiniGame> {
+        let concerns_players = Reign::of(world).owner.is_some() || Round::of(world).has_contenders();
         if battle::is_practice(world) || begin(world) {
             return battle::start(world, session);
         }
         if settings::is_siege_channel(world) {
-            world.announce_to_all(text!("castle-siege.no_attackers"));
+            // A game master may have started it, and must learn why nothing happens.
+            let told = world.players().filter(|(_, it)| concerns_players || it.role() >= Role::GameMaster);
+            let told: Vec<_> = told.map(|(player, _)| player).collect();
+            world.announce(told, text!("castle-siege.no_attackers"));
             world.end_session(session);
         }
         Box::new(Elsewhere { session, seconds: 0 })
@@ -79,6 +83,11 @@ impl MiniGameRules for Siege {
 
     fn outlook(&self, world: &World) -> Vec<Text> {
         panel::outlook(world)
+    }
+
+    fn is_announced(&self, world: &World) -> bool {
+        let round = Round::of(world);
+        if round.phase.has_sides() { round.has_attackers() } else { round.has_contenders() }
     }
 
     fn next_stage(&self, world: &World) -> Option<Text> {

@@ -85,6 +85,10 @@ impl Round {
         self.sides.iter().any(|side| side.number != Side::DEFENDERS)
     }
 
+    pub(crate) fn has_contenders(&self) -> bool {
+        self.contenders.iter().any(|contender| !contender.has_withdrawn)
+    }
+
     /// Returns the index of the registration for which a guild fights: its own, or else that of its alliance's leader.
     /// One that is withdrawn comes last.
     pub(crate) fn place_of(&self, guild: &Guild) -> Option<usize> {

@@ -307,9 +307,10 @@ function devias.rates(reason, handler) end
 ---@return Game
 function devias.game(id, keys, play) end
 
---- The handlers of `devias.stages`. The first two can only look.
+--- The handlers of `devias.stages`. All but `advance` can only look.
 ---@class Stages
 ---@field outlook? fun(): any Returns a line on how the event stands, or nil. The site and the console show it beside its times.
+---@field quiet? fun(): boolean Returns true if nobody will play at the next start, so that the timetable gives no reminders.
 ---@field next? fun(): any Returns the name of the stage that an admin can begin on this channel, or nil if there is none.
 ---@field advance? fun() Begins that stage, on `/event next` or an order from the console or the API.
 

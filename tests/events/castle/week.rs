@@ -80,6 +80,41 @@ fn a_week_without_attackers_has_no_battle() {
 }
 
 #[test]
+fn players_hear_of_the_siege_only_if_a_guild_attacks() {
+    for is_attacked in [false, true] {
+        let mut kit = Kit::at(game(), "2027-01-09T19:58:30", "UTC", 1);
+        let ann = kit.join_as("Ann", ClassId(4), Role::Player);
+        if is_attacked {
+            let reds = house(&mut kit, "Reds");
+            kit.say(reds.master, "/siege enlist Reds");
+        }
+        kit.wait_seconds(100);
+        let heard = notices(&kit.received(ann));
+        assert_eq!(heard.to_lowercase().contains("siege"), is_attacked, "{heard}");
+    }
+}
+
+#[test]
+fn a_scripts_game_can_do_without_its_reminders() {
+    for is_quiet in [false, true] {
+        let script = format!(
+            r#"
+            local rules = {{ name = "Funfair", starts = {{ "20:02" }}, open_for = "5m", reminders = {{ "1m" }} }}
+            local fair = devias.game("fair", rules, function(match) end)
+            devias.stages(fair, {{ quiet = function() return {is_quiet} end }})
+            "#
+        );
+        let mut source = source(&[]);
+        source.files.add_patch("scripts/fair.lua", script.as_str());
+        let mut kit = Kit::new(source.load().unwrap());
+        let ann = kit.join("Ann");
+        kit.received(ann);
+        kit.wait_seconds(70);
+        assert_eq!(notices(&kit.received(ann)).contains("Funfair"), !is_quiet);
+    }
+}
+
+#[test]
 fn admins_move_the_week_on_start_the_battle_and_call_it_off() {
     let mut kit = Kit::new(small_guilds());
     let reds = house(&mut kit, "Reds");

@@ -247,10 +247,15 @@ fn follow_schedule(cx: &mut Ctx, game: &Arc<MiniGameDefinition>) -> Option<(News
     let due = schedule.reminders.iter().filter(|ahead| gap <= **ahead).count();
     let news = if game.is_world_event() { News::Beginning } else { News::Coming };
     let is_new = std::mem::replace(&mut coming.reminded, due) < due;
-    is_new.then(|| {
+    (is_new && is_announced(cx, game)).then(|| {
         let reminder = Occasion { name: format!("core.reminder/{due}/{}", game.series), at: start };
         (news(game.series.clone(), gap), reminder)
     })
+}
+
+pub(super) fn is_announced(cx: &Ctx, game: &MiniGameDefinition) -> bool {
+    let Some(rules) = game.session_rules() else { return true };
+    crate::plugins::ask_as(cx, game.plugin, |world| rules.is_announced(world))
 }
 
 fn tell_news(cx: &mut Ctx, news: BTreeMap<News, Occasion>) {

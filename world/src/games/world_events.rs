@@ -243,8 +243,10 @@ pub(super) fn begin(cx: &mut Ctx, game: &Arc<MiniGameDefinition>, start: Option<
     };
     cx.features.get_mut::<WorldEvents>().0.insert(game.id.clone(), occurrence);
     save(cx);
-    let news = text!("core.event_under_way", game = Text::phrase(&game.series));
-    publishing::publish_from_timetable(cx, opening(game, start.unwrap_or(now)), news);
+    if start.is_none() || super::timetable::is_announced(cx, game) {
+        let news = text!("core.event_under_way", game = Text::phrase(&game.series));
+        publishing::publish_from_timetable(cx, opening(game, start.unwrap_or(now)), news);
+    }
 }
 
 /// See [`World::start_world_event`](crate::World::start_world_event).

@@ -71,6 +71,12 @@ pub trait MiniGameRules: Any + Send + Sync {
         Vec::new()
     }
 
+    /// Whether the timetable gives its reminders, and publishes the start of a world event. A game that will not be played
+    /// this time, as for want of contenders, says no. It starts all the same.
+    fn is_announced(&self, _world: &World) -> bool {
+        true
+    }
+
     /// The name of the stage that [`advance`](Self::advance) would begin on this channel, if there is one. `/event next` and
     /// the console offer it to admins.
     fn next_stage(&self, _world: &World) -> Option<Text> {

@@ -228,19 +228,20 @@ impl Declaring {
 
     fn stages(&mut self, lua: &Lua, arguments: &mut Arguments) -> Result<Value> {
         let GameRef(kind) = arguments.take().object::<GameRef>()?;
-        let options = arguments.take().options(lua, &["outlook", "next", "advance"])?;
+        let options = arguments.take().options(lua, &["outlook", "quiet", "next", "advance"])?;
         let mut handler = |key| {
             let given = options.get(key);
             if given.value.is_nil() { Ok(None) } else { self.handler(given).map(Some) }
         };
         let outlook = handler("outlook")?;
+        let quiet = handler("quiet")?;
         let next = handler("next")?;
         let advance = handler("advance")?;
         if next.is_some() != advance.is_some() {
             return Err(Error::runtime("devias.stages needs both `next` and `advance`, or neither"));
         }
         for game in self.declared.games.iter_mut().filter(|game| game.kind == kind) {
-            game.stages = Stages { outlook, next: next.zip(advance) };
+            game.stages = Stages { outlook, quiet, next: next.zip(advance) };
         }
         Ok(Value::Nil)
     }

@@ -155,6 +155,18 @@ impl MiniGameRules for Rules {
         Vec::from_iter(self.stages.outlook.and_then(|handler| self.ask(world, handler)))
     }
 
+    fn is_announced(&self, world: &World) -> bool {
+        let Some(handler) = self.stages.quiet else { return true };
+        let Some(running) = channel::running(world, &self.script) else { return true };
+        let mut is_quiet = false;
+        let read = |_: &mut Cx, returned: &Value| {
+            is_quiet = !matches!(returned, Value::Nil | Value::Boolean(false));
+            Ok(())
+        };
+        running.look(world, handler, Call::looking(&running), |_| Ok(Vec::new()), read);
+        !is_quiet
+    }
+
     fn next_stage(&self, world: &World) -> Option<Text> {
         self.ask(world, self.stages.next?.0)
     }

@@ -72,6 +72,7 @@ pub(crate) struct GameDeclaration {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Stages {
     pub outlook: Option<Handler>,
+    pub quiet: Option<Handler>,
     /// The handler that names the next stage, and the one that begins it.
     pub next: Option<(Handler, Handler)>,
 }
