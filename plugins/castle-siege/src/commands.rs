@@ -8,9 +8,9 @@ use devias_world::{
 };
 
 use crate::round::{self, Round};
-use crate::settings::{self, Settings};
+use crate::settings::Settings;
 use crate::week::Phase;
-use crate::{PANEL, battle, draw, guardsman, panel, reign, requests, watch};
+use crate::{PANEL, battle, draw, guardsman, panel, reign, requests, seat, watch};
 
 type Outcome = Result<(), CommandError>;
 
@@ -27,6 +27,7 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
     let treasury = Command::new("siege treasury", text!("castle-siege.help_treasury"));
     registry.command(treasury.takes(&[Optional("ZEN")]), take_zen)?;
     let staff = |name, help| Command::new(name, help).only_for(Role::GameMaster);
+    registry.command(staff("siege takeover", text!("castle-siege.help_takeover")), take_over)?;
     registry
         .command(staff("siege phase", text!("castle-siege.help_phase")).takes(&[Word("PHASE")]), set_phase)?;
     registry
@@ -56,6 +57,13 @@ fn take_zen(world: &mut World, player: PlayerId, arguments: &mut Arguments) -> O
     Ok(())
 }
 
+fn take_over(world: &mut World, player: PlayerId, _: &mut Arguments) -> Outcome {
+    seat::take_over(world)?;
+    watch::look(world);
+    world.tell(player, text!("castle-siege.takeover_done"));
+    Ok(())
+}
+
 fn set_phase(world: &mut World, player: PlayerId, arguments: &mut Arguments) -> Outcome {
     let phase = arguments.take_as(Phase::TIMED)?;
     round::move_to(world, phase)?;
@@ -65,7 +73,7 @@ fn set_phase(world: &mut World, player: PlayerId, arguments: &mut Arguments) -> 
 
 /// Returns the week, unless it cannot be changed here and now.
 fn changeable_round(world: &World) -> Result<Round, CommandError> {
-    settings::check_siege_channel(world)?;
+    seat::check_siege_channel(world)?;
     let round = Some(Round::of(world)).filter(|round| round.phase != Phase::Battle);
     Ok(round.ok_or(text!("castle-siege.not_in_battle"))?)
 }

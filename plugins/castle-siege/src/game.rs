@@ -13,7 +13,7 @@ use devias_world::{AccountId, CharacterId, GameData, Role, SessionId, Text, Worl
 use crate::round::{self, Round};
 use crate::structures::{Condition, Structure, Structures};
 use crate::week::Phase;
-use crate::{KIND, Reign, battle, draw, panel, reign, rewards, settings};
+use crate::{KIND, Reign, battle, draw, panel, reign, rewards, seat, settings};
 
 /// No event lasts longer.
 pub(crate) const LONGEST: Duration = Duration::from_hours(24);
@@ -63,7 +63,7 @@ impl MiniGameRules for Siege {
         if battle::is_practice(world) || begin(world) {
             return battle::start(world, session);
         }
-        if settings::is_siege_channel(world) {
+        if seat::is_siege_channel(world) {
             // A game master may have started it, and must learn why nothing happens.
             let told = world.players().filter(|(_, it)| concerns_players || it.role() >= Role::GameMaster);
             let told: Vec<_> = told.map(|(player, _)| player).collect();
@@ -91,7 +91,7 @@ impl MiniGameRules for Siege {
     }
 
     fn next_stage(&self, world: &World) -> Option<Text> {
-        Round::of(world).phase.next().filter(|_| settings::is_siege_channel(world)).map(Phase::name)
+        Round::of(world).phase.next().filter(|_| seat::is_siege_channel(world)).map(Phase::name)
     }
 
     fn advance(&self, world: &mut World) {
@@ -103,7 +103,7 @@ impl MiniGameRules for Siege {
 
 /// Moves the week to its battle, and returns whether one is fought on this channel.
 pub(crate) fn begin(world: &mut World) -> bool {
-    if !settings::is_siege_channel(world) {
+    if !seat::is_siege_channel(world) {
         return false;
     }
     let mut round = Round::of(world);

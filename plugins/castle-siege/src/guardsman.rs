@@ -11,9 +11,9 @@ use devias_world::{PlayerId, World, text};
 use crate::reign::Reign;
 use crate::requests::Refusal;
 use crate::round::{self, Contender, Round};
-use crate::settings::{self, Settings};
+use crate::settings::Settings;
 use crate::week::Phase;
-use crate::{PANEL, saved};
+use crate::{PANEL, saved, seat};
 
 pub(crate) fn status(world: &World) -> CastleStatus {
     let round = Round::of(world);
@@ -133,7 +133,7 @@ pub(crate) fn register(world: &mut World, player: PlayerId) -> Result<(), Refusa
         let words = text!("castle-siege.members_needed", count = rules.min_members);
         return Err(Refusal::with(Registered::TooFewMembers, words));
     }
-    settings::check_siege_channel(world)?;
+    seat::check_siege_channel(world)?;
     enlist(world, &mut round, guild.id).ok_or(text!("castle-siege.list_full"))?.level = level;
     if save(world, &round) { Ok(()) } else { Err(Registered::Failed.into()) }
 }
@@ -147,7 +147,7 @@ pub(crate) fn withdraw(world: &mut World, player: PlayerId) -> Result<(), Refusa
     let own =
         round.contenders.iter_mut().find(|contender| contender.guild == guild && !contender.has_withdrawn);
     own.ok_or(Withdrawn::NotRegistered)?.has_withdrawn = true;
-    settings::check_siege_channel(world)?;
+    seat::check_siege_channel(world)?;
     if save(world, &round) { Ok(()) } else { Err(Withdrawn::Failed.into()) }
 }
 
@@ -157,7 +157,7 @@ pub(crate) fn take_sign(world: &mut World, player: PlayerId) -> Result<u32, Refu
     if round.phase != Phase::Signs {
         return Err(text!("castle-siege.no_signs_now").into());
     }
-    settings::check_siege_channel(world)?;
+    seat::check_siege_channel(world)?;
     let place = world.guild_of(player).and_then(|guild| round.place_of(guild));
     let contender =
         place.map(|place| &mut round.contenders[place]).filter(|contender| !contender.has_withdrawn);

@@ -15,6 +15,7 @@ mod rewards;
 mod roll_call;
 mod round;
 mod saved;
+mod seat;
 mod senior;
 mod settings;
 mod structures;

@@ -9,7 +9,7 @@ use devias_world::{Text, World, text};
 use crate::reign::Reign;
 use crate::round::{self, Round, Side};
 use crate::settings::Settings;
-use crate::{draw, roll_call, trials};
+use crate::{draw, roll_call, seat, trials};
 
 /// The castle's page on the site.
 pub const PANEL: PanelId = PanelId("castle");
@@ -32,7 +32,7 @@ fn owner_line(world: &World, reign: &Reign) -> Text {
 
 fn phase_line(world: &World, round: &Round) -> Text {
     if roll_call::is_missing(world) {
-        return text!("castle-siege.channel_missing", channel = Settings::of(world.data()).channel.0);
+        return text!("castle-siege.channel_missing", channel = seat::channel(world).0);
     }
     match round::phase_times(world, round).1 {
         Some(end) => text!("castle-siege.phase_until", phase = round.phase.name(), time = time(world, end)),
@@ -56,7 +56,7 @@ fn terms(world: &World, reign: &Reign) -> Vec<(Text, Text)> {
         (text!("castle-siege.shop_tax"), Text::plain(format!("{}%", reign.shop_tax))),
         (text!("castle-siege.mix_tax"), Text::plain(format!("{}%", reign.mix_tax))),
         (text!("castle-siege.place", map = settings.trials.map(world.data())), entry),
-        (text!("castle-siege.channel"), Text::plain(settings.channel.0)),
+        (text!("castle-siege.channel"), Text::plain(seat::channel(world).0)),
     ]
 }
 

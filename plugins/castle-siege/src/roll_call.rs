@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use devias_world::{Registry, World};
 
-use crate::PANEL;
-use crate::settings::{self, FILE, Settings};
+use crate::settings::FILE;
+use crate::{PANEL, seat};
 
 const CALL: &str = "castle-siege/call";
 const ANSWER: &str = "castle-siege/answer";
@@ -22,7 +22,7 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.memory::<Unanswered>();
     registry.every(CALL_EVERY, call);
     registry.on_channel_message(CALL, |world, _| {
-        if settings::is_siege_channel(world) {
+        if seat::is_siege_channel(world) {
             _ = world.send_to_channels(ANSWER, "");
         }
     });
@@ -39,7 +39,7 @@ pub(crate) fn is_missing(world: &World) -> bool {
 }
 
 fn call(world: &mut World) {
-    if settings::is_siege_channel(world) {
+    if seat::is_siege_channel(world) {
         return set_unanswered(world, 0);
     }
     set_unanswered(world, unanswered(world).saturating_add(1));
@@ -55,13 +55,13 @@ fn set_unanswered(world: &mut World, count: u8) {
         return;
     }
     world.redraw(PANEL);
-    let channel = Settings::of(world.data()).channel.0;
+    let channel = seat::channel(world).0;
     if was_missing {
         tracing::info!("Castle Siege goes on: channel {channel} answers again");
     } else {
         tracing::warn!(
             "Castle Siege stands still: it is held on channel {channel}, which does not answer; \
-             start that channel, or set `channel` in {FILE}"
+             start that channel, or set `channel` in {FILE} and type `/siege takeover` on the new one"
         );
     }
 }

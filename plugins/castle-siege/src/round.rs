@@ -7,9 +7,9 @@ use devias_world::jiff::Timestamp;
 use devias_world::{Text, World, text};
 use serde::{Deserialize, Serialize};
 
-use crate::settings::{self, Settings};
+use crate::settings::Settings;
 use crate::week::Phase;
-use crate::{battle, draw, game, saved, watch};
+use crate::{battle, draw, game, saved, seat, watch};
 
 /// A guild that has registered.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -116,7 +116,7 @@ pub(crate) fn phase_times(world: &World, round: &Round) -> (Option<Timestamp>, O
     let after = |from: Option<Timestamp>, time: Duration| from?.checked_add(time).ok();
     match round.phase {
         // Only the siege's channel knows how a pause or a game master has moved the end.
-        Phase::Battle if !settings::is_siege_channel(world) => (round.began_at, None),
+        Phase::Battle if !seat::is_siege_channel(world) => (round.began_at, None),
         Phase::Battle => (round.began_at, after(Some(now), game::time_left(world))),
         Phase::Ended => (round.ended_at, after(round.ended_at, week.ending)),
         _ => {
@@ -131,7 +131,7 @@ pub(crate) fn phase_times(world: &World, round: &Round) -> (Option<Timestamp>, O
 
 /// Moves the week to a phase before the battle, whatever the calendar shows.
 pub(crate) fn move_to(world: &mut World, phase: Phase) -> Result<(), Text> {
-    settings::check_siege_channel(world)?;
+    seat::check_siege_channel(world)?;
     let round = Round::of(world);
     if round.phase == Phase::Battle {
         return Err(text!("castle-siege.not_in_battle"));
@@ -143,7 +143,7 @@ pub(crate) fn move_to(world: &mut World, phase: Phase) -> Result<(), Text> {
 
 /// Brings the phase up to date with the calendar, and the sides with the guilds.
 pub(crate) fn follow_week(world: &mut World) {
-    if !settings::is_siege_channel(world) || (game::is_running(world) && !battle::is_practice(world)) {
+    if !seat::is_siege_channel(world) || (game::is_running(world) && !battle::is_practice(world)) {
         return;
     }
     if Round::of(world).phase == Phase::Battle {

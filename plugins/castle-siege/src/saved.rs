@@ -4,7 +4,7 @@ use devias_world::World;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{settings, watch};
+use crate::{seat, watch};
 
 /// Returns the full key. A rehearsal has a castle of its own, so that its dates never reach the real one.
 pub(crate) fn key(world: &World, name: &str) -> String {
@@ -21,7 +21,7 @@ pub(crate) fn load<T: DeserializeOwned + Default>(world: &World, name: &str) -> 
 /// Saves a value with this step's checkpoint, and returns whether that worked. Only the siege's channel may, since the
 /// later of two channels would overwrite the other's change.
 pub(crate) fn save<T: Serialize>(world: &mut World, name: &str, value: &T) -> bool {
-    if !settings::is_siege_channel(world) {
+    if !seat::is_siege_channel(world) {
         return false;
     }
     let Ok(json) = serde_json::to_string(value) else { return false };

@@ -7,10 +7,10 @@ use devias_world::{PlayerId, World, text};
 use crate::reign::Reign;
 use crate::requests::Refusal;
 use crate::round::Round;
-use crate::settings::{self, Settings};
+use crate::settings::Settings;
 use crate::structures::{Condition, Structure, StructureKind, Structures};
 use crate::week::Phase;
-use crate::{battle, saved};
+use crate::{battle, saved, seat};
 
 type Answer<T> = Result<T, Refusal<CastleRefusal>>;
 
@@ -45,7 +45,7 @@ pub(crate) fn list(world: &World, player: PlayerId, kind: StructureKind) -> Answ
 /// Returns the structure that a client means and its condition, if the player may have work done on it now.
 fn find(world: &World, player: PlayerId, id: StructureId) -> Answer<(Structure, Condition)> {
     check_rank(world, player)?;
-    settings::check_siege_channel(world)?;
+    seat::check_siege_channel(world)?;
     if Round::of(world).phase == Phase::Battle {
         return Err(text!("castle-siege.not_in_battle").into());
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use devias_world::protocol::{GateId, ItemKind, ItemView, MapId, MonsterKind, Zen};
 use devias_world::seed::{Record, Seed};
-use devias_world::{ChannelId, GameData, Need, Text, World, text};
+use devias_world::{ChannelId, GameData, Need};
 
 use crate::structures::Plans;
 use crate::week::Week;
@@ -120,7 +120,7 @@ pub(crate) struct Treasury {
 
 /// All seed data of the castle, other than the battle's.
 pub(crate) struct Settings {
-    /// The channel that holds the siege.
+    /// The channel that should hold the siege. See [`seat`](crate::seat) for the one that does.
     pub channel: ChannelId,
     /// The map of the castle.
     pub map: MapId,
@@ -179,15 +179,4 @@ impl Settings {
     pub fn of(data: &GameData) -> &Settings {
         data.plugin_of_type().expect("the castle's settings are loaded with its plugin")
     }
-}
-
-/// Returns whether this is the channel that holds the siege.
-pub(crate) fn is_siege_channel(world: &World) -> bool {
-    world.channel() == Settings::of(world.data()).channel
-}
-
-/// Fails, with the channel to go to, unless this one may change the castle.
-pub(crate) fn check_siege_channel(world: &World) -> Result<(), Text> {
-    let channel = Settings::of(world.data()).channel.0;
-    if is_siege_channel(world) { Ok(()) } else { Err(text!("castle-siege.other_channel", channel = channel)) }
 }

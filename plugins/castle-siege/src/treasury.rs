@@ -10,8 +10,8 @@ use devias_world::{PlayerId, World, text};
 
 use crate::reign::Reign;
 use crate::requests::Refusal;
-use crate::settings::{self, Settings};
-use crate::{saved, watch};
+use crate::settings::Settings;
+use crate::{saved, seat, watch};
 
 const NAME: &str = "treasury";
 /// A delivery waits until the purse has room for all of it, so a treasury is sent in parts.
@@ -56,7 +56,7 @@ pub(crate) fn check_lord(world: &World, player: PlayerId) -> Result<Reign, Refus
     if !reign.is_lord(world, player) {
         return Err(Refusal::with(CastleRefusal::NotAllowed, text!("castle-siege.only_lord")));
     }
-    settings::check_siege_channel(world)?;
+    seat::check_siege_channel(world)?;
     Ok(reign)
 }
 

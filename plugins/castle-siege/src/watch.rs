@@ -10,9 +10,9 @@ use devias_world::{Attempt, Event, Registry, Text, Topic, World, text};
 
 use crate::reign::Reign;
 use crate::round::{self, Round, Side};
-use crate::settings::{self, Settings};
+use crate::settings::Settings;
 use crate::week::Phase;
-use crate::{NAME, PANEL, game, panel, roll_call};
+use crate::{NAME, PANEL, game, panel, roll_call, seat};
 
 /// Nothing should change unnoticed, but it is set right after this long if something has.
 const LONGEST_REST: Duration = Duration::from_mins(5);
@@ -27,6 +27,7 @@ struct Watch {
 
 pub(crate) fn register(registry: &mut Registry) {
     registry.memory::<Watch>();
+    registry.memory::<seat::Warned>();
     registry.every(Duration::from_secs(1), |world| {
         let now = world.calendar().instant();
         let rest = world.memory::<Watch>().and_then(|watch| watch.rest.get());
@@ -73,6 +74,7 @@ pub(crate) fn look_soon(world: &World) {
 
 /// Moves the week on if its time has come, and brings this channel into line with the castle.
 pub(crate) fn look(world: &mut World) {
+    seat::review(world);
     round::follow_week(world);
     let round = Round::of(world);
     let reign = Reign::of(world);
@@ -100,7 +102,7 @@ pub(crate) fn look(world: &mut World) {
         (phase != round.phase).then(|| news_of_phase(world, &round)).flatten()
     };
     if let Some(news) = news {
-        if settings::is_siege_channel(world) {
+        if seat::is_siege_channel(world) {
             world.publish(Topic::Events, news.clone());
         }
         world.announce_to_all(news);
@@ -148,8 +150,8 @@ fn news_of_phase(world: &World, round: &Round) -> Option<Text> {
             let leaders = attackers.map(|side| side.leader);
             Some(text!("castle-siege.attackers_drawn", guilds = panel::names(world, leaders)))
         }
-        Phase::Battle if !settings::is_siege_channel(world) => {
-            Some(text!("castle-siege.battle_elsewhere", channel = settings.channel.0))
+        Phase::Battle if !seat::is_siege_channel(world) => {
+            Some(text!("castle-siege.battle_elsewhere", channel = seat::channel(world).0))
         }
         _ => None,
     }

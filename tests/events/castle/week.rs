@@ -167,6 +167,53 @@ fn another_channel_shows_the_week_and_changes_nothing() {
     assert!(!is_under_way(&second));
 }
 
+fn held_on_channel_two() -> Game {
+    static GAME: OnceLock<Game> = OnceLock::new();
+    GAME.get_or_init(|| source(&[(CASTLE, "channel = 1", "channel = 2")]).load().unwrap()).clone()
+}
+
+#[test]
+fn a_second_channel_whose_data_names_itself_pays_nothing_until_the_first_is_gone() {
+    let mut first = kit();
+    let mut second = Kit::new(held_on_channel_two()).as_channel(2);
+    let lord = owner(&mut second).master;
+    second.on_another_channel(|store| {
+        store.set_server_value("castle-siege/rehearsal/treasury", Some("900"));
+        let key = "castle-siege/rehearsal/channel";
+        store.set_server_value(key, first.world().server_value(key));
+    });
+    for _ in 0..4 {
+        second.wait_seconds(10);
+        first.hear_from(2, &mut second);
+        second.hear_from(1, &mut first);
+    }
+    second.expect(lord, "/siege treasury 500", "done on channel 1");
+    second.expect(lord, "/siege owner -", "done on channel 1");
+    second.expect(lord, "/siege takeover", "Channel 1 holds the siege");
+    assert_eq!(treasury(second.world()), 900);
+
+    second.wait_seconds(31);
+    second.expect(lord, "/siege treasury 500", "done on channel 1");
+    second.expect(lord, "/siege takeover", "This channel holds the siege");
+    second.say(lord, "/siege treasury 500");
+    assert_eq!(treasury(second.world()), 400);
+    let ann = first.join("Ann");
+    carry_over(&second, &mut first);
+    first.expect(ann, "/siege owner -", "done on channel 2");
+}
+
+#[test]
+fn a_channel_gives_the_siege_up_when_its_data_names_another() {
+    let mut kit = kit();
+    let ann = kit.join("Ann");
+    let key = "castle-siege/rehearsal/channel";
+    assert_eq!(kit.world().server_value(key), Some("1"));
+    kit.reload(held_on_channel_two());
+    kit.wait_seconds(2);
+    assert_eq!(kit.world().server_value(key), None);
+    kit.expect(ann, "/siege takeover", "First set channel");
+}
+
 #[test]
 fn a_rehearsal_leaves_the_real_castle_alone() {
     let mut kit = kit();

@@ -9,7 +9,7 @@ use devias_world::{Arguments, Command, CommandError, PlayerId, PluginError, Regi
 use super::progress::{self, Progress};
 use super::rules::Rules;
 use super::{change, open_session};
-use crate::{Phase, Round, Side, game, settings};
+use crate::{Phase, Round, Side, game, seat};
 
 /// Stands for the defenders of a castle that has none.
 const NOBODY: &str = "-";
@@ -61,7 +61,7 @@ fn begin_practice(
     player: PlayerId,
     arguments: &mut Arguments,
 ) -> Result<(), CommandError> {
-    settings::check_siege_channel(world)?;
+    seat::check_siege_channel(world)?;
     let sides = read_sides(world, arguments)?;
     // The session's game begins at the end of this step, and finds the practice saved.
     if game::is_running(world) || Round::of(world).phase == Phase::Battle || !open_session(world) {

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::rules::Rules;
 use super::{all_of, ground, news, progress, running};
-use crate::settings::{self, Settings};
-use crate::{Reign, Side, Structure, StructureKind, Structures};
+use crate::settings::Settings;
+use crate::{Reign, Side, Structure, StructureKind, Structures, seat};
 
 /// The effect by which clients know that a gate is open.
 const OPEN: BuffId = BuffId(13);
@@ -59,7 +59,7 @@ impl Gate {
 }
 
 fn gates(world: &World) -> Vec<Gate> {
-    if !settings::is_siege_channel(world) {
+    if !seat::is_siege_channel(world) {
         return Vec::new();
     }
     let plan = Settings::of(world.data()).plans.of(StructureKind::Gate);

@@ -26,8 +26,8 @@ use self::fight::Battle;
 use self::progress::{Fighters, Progress};
 use self::rules::Rules;
 use crate::game::Outcome;
-use crate::settings::{self, Settings};
-use crate::{KIND, Reign};
+use crate::settings::Settings;
+use crate::{KIND, Reign, seat};
 
 pub(crate) fn register(registry: &mut Registry) -> Result<(), PluginError> {
     registry.seed_data(Rules::load);
@@ -52,7 +52,7 @@ pub(crate) fn start(world: &mut World, session: SessionId) -> Box<dyn MiniGame> 
 
 /// Returns whether the battle that begins or runs is a game master's practice, which decides nothing.
 pub(crate) fn is_practice(world: &World) -> bool {
-    settings::is_siege_channel(world) && Progress::load(world).is_some_and(|progress| progress.is_practice)
+    seat::is_siege_channel(world) && Progress::load(world).is_some_and(|progress| progress.is_practice)
 }
 
 /// Ends a battle whose time has run out while the server was down, and returns how it stood when that stopped.
@@ -105,7 +105,7 @@ fn change<T>(world: &mut World, action: impl FnOnce(&mut Battle, &mut World) -> 
 
 fn hear(world: &mut World, event: &Event) {
     match *event {
-        Event::Started | Event::Reloaded if settings::is_siege_channel(world) => castle_changed(world),
+        Event::Started | Event::Reloaded if seat::is_siege_channel(world) => castle_changed(world),
         Event::Arrived(player) => {
             let is_in_battle = change(world, |battle, world| battle.follow(world, player, true)).is_some();
             if !is_in_battle && world.player(player).is_some_and(|it| it.instance() == ground(world)) {
@@ -124,7 +124,7 @@ fn hear(world: &mut World, event: &Event) {
 /// The core does not resume a battle whose end has passed, but its clock has stood still while the server was down.
 pub(crate) fn resume_if_overdue(world: &mut World) {
     let has_time = |progress: Progress| progress.time_left_now(world) != Some(Duration::ZERO);
-    if settings::is_siege_channel(world) && Progress::load(world).is_some_and(has_time) {
+    if seat::is_siege_channel(world) && Progress::load(world).is_some_and(has_time) {
         open_session(world);
     }
 }
