@@ -63,7 +63,7 @@ fn a_gate_is_shut_until_a_defender_opens_it_or_an_attacker_breaks_it() {
     assert_told(&kit.talk_to(lions[0], LEVER), "destroyed");
 }
 
-fn drink_bless(kit: &mut Kit, client: Client) {
+pub(super) fn drink_bless(kit: &mut Kit, client: Client) {
     give(kit, client, ItemKind::new(14, 7), 0);
     let slot = kit.slots_of(client, ItemKind::new(14, 7))[0];
     kit.send(client, ClientMessage::UseItem { slot, target: Slot(0), removes: false });
@@ -206,6 +206,27 @@ fn a_catapult_hurts_the_enemies_in_its_zone_and_needs_time_to_reload() {
     assert!(heard(&mut kit, lions[0]).contains(&SiegeBattle::StoneFalls { kind, at }));
     kit.wait_seconds(2);
     assert_eq!([lions[0], wolves[1], lions[1]].map(|it| was_hit(&mut kit, it)), [true, false, false]);
+}
+
+#[test]
+fn the_defenders_catapult_has_three_zones_and_hurts_the_attackers() {
+    let one_tile = source(&[(FILE, "\"84,52-102,66\"", "\"93,92\"")]);
+    let Siege { mut kit, lions, wolves, .. } = Siege::before(one_tile.load().unwrap()).begun();
+    for client in [lions[0], wolves[1]] {
+        go(&mut kit, client, Tile::new(78, 191));
+    }
+    let engine = MonsterKind(222);
+    let catapult = kit.nearest(lions[0], engine).object();
+    let fire =
+        |kit: &mut Kit, client, zone| kit.request(client, BattleRequest::Fire { catapult, zone }.into());
+    let kind = Catapult::Defenders;
+    assert_eq!(news_in(&kit.talk_to(lions[0], engine)), [SiegeBattle::CatapultWindow { catapult, kind }]);
+    assert_told(&fire(&mut kit, wolves[1], 3), "not for your side");
+    assert_eq!(news_in(&fire(&mut kit, lions[0], 4)), []);
+    let at = Tile::new(93, 92);
+    assert_eq!(news_in(&fire(&mut kit, lions[0], 3)), [SiegeBattle::CatapultFired { catapult, kind, at }]);
+    kit.wait_seconds(2);
+    assert_eq!([wolves[0], wolves[2], lions[1]].map(|it| was_hit(&mut kit, it)), [true, true, false]);
 }
 
 pub(super) fn place_stone(kit: &mut Kit, client: Client) -> Vec<ServerMessage> {

@@ -6,8 +6,8 @@ use super::*;
 
 const LEVEL: u16 = 350;
 
-/// Lets five knights attack a castle whose defenders stay away. Returns whether they own it afterwards.
-fn assault(is_well_equipped: bool, minutes: u64) -> bool {
+/// Lets five knights attack a castle that these knights in good gear defend. Returns whether the attackers own it afterwards.
+fn assault(is_well_equipped: bool, defenders: &[&str], minutes: u64) -> bool {
     let mut kit = Kit::at(game(), SATURDAY_EVENING, "UTC", 1);
     let market = Market::at(kit.world().data(), LEVEL);
     let outfit = if is_well_equipped { Market::well_equipped } else { Market::ill_equipped };
@@ -16,18 +16,31 @@ fn assault(is_well_equipped: bool, minutes: u64) -> bool {
     let guild = kit.form_guild("Wolves", &bots.each_ref().map(|bot| bot.client));
     let referee = kit.join("Referee");
     kit.say(referee, "/siege enlist Wolves");
+    let mut lions: Vec<_> =
+        defenders.iter().map(|name| market.well_equipped(&mut kit, name, ClassId(4))).collect();
+    let lion_clients: Vec<_> = lions.iter().map(|lion| lion.client).collect();
+    let wolf_clients = bots.each_ref().map(|bot| bot.client);
+    if !lions.is_empty() {
+        kit.form_guild("Lions", &lion_clients);
+        kit.say(referee, "/siege owner Lions");
+    }
     kit.wait_until(|kit| Round::of(kit.world()).phase == Phase::Battle);
     kit.say(referee, &format!("/siege time {minutes}"));
     let valley = kit.world().standing_instance(VALLEY).unwrap();
-    for bot in &bots {
+    for bot in bots.iter().chain(&lions) {
         let id = kit.id(bot.client);
         kit.act(|world| world.teleport(id, valley, FIELD, Direction::default()));
     }
     let mut turns = 0;
     while time_left(&kit).is_some() && side(&kit, bots[0].client) != Some(1) {
         for (number, bot) in bots.iter_mut().enumerate() {
-            if bot.prepare(&mut kit) {
+            if bot.prepare(&mut kit) && !fight_players(&mut kit, bot, &lion_clients, 1) {
                 play_turn(&mut kit, bot, number);
+            }
+        }
+        for lion in &mut lions {
+            if lion.prepare(&mut kit) {
+                fight_players(&mut kit, lion, &wolf_clients, u8::MAX);
             }
         }
         kit.wait(Adventurer::TURN);
@@ -37,7 +50,28 @@ fn assault(is_well_equipped: bool, minutes: u64) -> bool {
     println!("{:?} of battle, {deaths} deaths", Adventurer::TURN * turns);
     kit.say(referee, "/siege time 0");
     kit.wait_seconds(2);
+    if !lions.is_empty() {
+        // A winner has 100 points, and one for each kill.
+        let points: Vec<_> = lion_clients.iter().map(|lion| score(&kit, *lion, RANKING)).collect();
+        assert!(
+            points.iter().all(|it| *it >= Some(100)) && points.iter().any(|it| *it > Some(100)),
+            "{points:?}"
+        );
+    }
     Reign::of(kit.world()).owner == Some(guild)
+}
+
+/// Strikes the nearest of the enemies within this many tiles, or walks towards it. Returns false if there is none.
+fn fight_players(kit: &mut Kit, bot: &mut Adventurer, enemies: &[Client], within: u8) -> bool {
+    let here = kit.player(bot.client).tile();
+    let living = enemies.iter().map(|enemy| kit.player(*enemy)).filter(|enemy| enemy.can_act());
+    let near =
+        living.map(|enemy| (enemy.tile(), enemy.object())).filter(|(tile, _)| tile.distance(here) <= within);
+    let Some((tile, target)) = near.min_by_key(|(tile, _)| tile.distance(here)) else { return false };
+    if !bot.walk_towards(kit, tile, 1) {
+        kit.send(bot.client, ClientMessage::Hit { target, animation: 120, facing: Direction::default() });
+    }
+    true
 }
 
 /// Goes for the three gates of one way and the four statues, then through the door, and then to its post.
@@ -61,10 +95,16 @@ fn play_turn(kit: &mut Kit, bot: &mut Adventurer, number: usize) {
 
 #[test]
 fn five_knights_in_good_gear_take_the_castle() {
-    assert!(assault(true, 120));
+    assert!(assault(true, &[], 120));
 }
 
 #[test]
 fn five_knights_without_gear_do_not() {
-    assert!(!assault(false, 15));
+    assert!(!assault(false, &[], 15));
+}
+
+#[test]
+fn six_knights_hold_the_castle_against_the_five() {
+    // Without defenders, the five take it in about 35 minutes.
+    assert!(!assault(true, &["Leo", "Lia", "Lou", "Lex", "Liv", "Lyn"], 40));
 }

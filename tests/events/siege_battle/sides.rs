@@ -132,6 +132,73 @@ fn a_master_hides_an_ally_and_the_enemys_master_reveals_it() {
     assert!(!kit.player(wolves[1]).is_cloaked());
 }
 
+/// Returns who has got or lost a buff, as the messages show it.
+fn changed(messages: &[ServerMessage], number: u8, is_on: bool) -> Vec<ObjectId> {
+    let ids = messages.iter().filter_map(|message| match *message {
+        ServerMessage::Buff { id, buff, on } if (buff, on) == (BuffId(number), is_on) => Some(id),
+        _ => None,
+    });
+    ids.collect()
+}
+
+#[test]
+fn a_battle_master_frees_its_side_from_a_stun() {
+    let Siege { mut kit, lions, wolves, .. } = Siege::new();
+    let character = kit.player(lions[1]).character().id;
+    kit.change_guilds(GuildChange::SetRank(character, GuildRank::BattleMaster)).unwrap();
+    for wolf in [wolves[0], wolves[2]] {
+        earn_points(&mut kit, lions[1], wolf, 2);
+    }
+    earn_points(&mut kit, wolves[1], lions[0], 2);
+    go(&mut kit, wolves[1], Tile::new(93, 95));
+    let victims = [wolves[0], wolves[2]].map(|wolf| kit.player(wolf).object());
+    assert_eq!(changed(&cast(&mut kit, lions[1], 67, lions[1]), 61, true), victims);
+    let replies = cast(&mut kit, wolves[1], 68, wolves[1]);
+    assert_eq!(changed(&replies, 61, false), victims);
+    assert!(news_in(&replies).contains(&SiegeBattle::KillPoints(0)));
+}
+
+#[test]
+fn swell_mana_raises_the_mana_of_the_allies_around_for_two_minutes() {
+    let Siege { mut kit, lions, wolves, .. } = Siege::new();
+    for lion in lions {
+        earn_points(&mut kit, wolves[1], lion, 2);
+    }
+    go(&mut kit, wolves[2], Tile::new(93, 97));
+    let mana =
+        |kit: &Kit| [wolves[0], wolves[1], wolves[2], lions[0]].map(|it| kit.player(it).maximum().mana);
+    let before = mana(&kit);
+    cast(&mut kit, wolves[1], 69, wolves[1]);
+    for ((now, before), percent) in mana(&kit).into_iter().zip(before).zip([130, 130, 100, 100]) {
+        assert!(now.abs_diff(before * percent / 100) <= 1, "{now} is not {percent}% of {before}");
+    }
+    kit.wait_seconds(121);
+    assert_eq!(mana(&kit), before);
+}
+
+#[test]
+fn a_dark_lord_abolishes_the_enemies_buffs_and_leaves_their_marks() {
+    let cheap =
+        source(&[("seed-data/castle-siege/skills.csv", "Abolish Magic,master,8", "Abolish Magic,master,2")]);
+    let mut siege = Siege::before(cheap.load().unwrap());
+    let lord = siege.kit.join_as("Bear", ClassId(16), devias::world::Role::GameMaster);
+    for command in ["/setlevel 300", "/set vit 60000", "/set ene 3000"] {
+        siege.kit.say(lord, command);
+    }
+    go(&mut siege.kit, lord, FIELD);
+    siege.kit.form_guild("Bears", &[lord]);
+    siege.kit.say(lord, "/siege enlist Bears");
+    let Siege { mut kit, lions, wolves, .. } = siege.begun();
+    earn_points(&mut kit, lord, lions[1], 2);
+    go(&mut kit, wolves[0], Tile::new(93, 97));
+    for client in [lord, lions[0], wolves[0], wolves[1]] {
+        super::defences::drink_bless(&mut kit, client);
+    }
+    let replies = cast(&mut kit, lord, 72, lord);
+    assert_eq!(changed(&replies, 10, false), [lions[0], wolves[1]].map(|it| kit.player(it).object()));
+    assert_eq!(changed(&replies, 14, true), changed(&replies, 14, false), "each mark is given back");
+}
+
 #[test]
 fn a_class_has_its_siege_skill_only_in_the_battle() {
     const CRESCENT_MOON_SLASH: u16 = 44;
