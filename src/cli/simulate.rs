@@ -50,8 +50,12 @@ pub async fn run(plugins: Vec<Arc<dyn Plugin>>, flags: Flags) -> Result<()> {
         say!("{line}");
     }
     let unplayed = Vec::from_iter(simulate::unplayed_kinds(&game, &tally));
-    if !unplayed.is_empty() {
-        say!("Never played: {}", unplayed.join(", "));
+    for (heading, names) in
+        [("Errands left out", simulate::unfinished_errands(&tally)), ("Games left out", unplayed)]
+    {
+        if !names.is_empty() {
+            say!("{heading}: {}", names.join(","));
+        }
     }
     say!("Nothing existed twice, nothing confirmed was lost, and nothing was paid twice.");
     Ok(())

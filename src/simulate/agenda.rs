@@ -92,7 +92,7 @@ pub static ERRANDS: &[Entry] = &[
     errand!("merchant", visit_merchant, MerchantDeals).then_census(),
     errand!("own-shop", visit_own_shop, OwnShopDeals).weighing(2),
     errand!("quest", do_class_quest, ClassQuests),
-    errand!("side-quest", do_side_quest, SideQuests),
+    errand!("side-quest", do_side_quest, SideQuests).then_census(),
     errand!("reset", reset, Resets, GrandResets).then_census(),
     errand!("daily", take_daily_reward, DailyRewards).then_census(),
     errand!("code", redeem_code, GiftCodes).then_census(),
@@ -158,10 +158,8 @@ impl Pair {
     /// history has them all.
     fn draw_errand(&self) -> Option<&'static Entry> {
         let mut board = self.board.borrow_mut();
-        let is_wanted = |entry: &&Entry| match &board.only[..] {
-            [] => !NOT_READY.contains(&entry.name),
-            only => only.iter().any(|name| name == entry.name),
-        };
+        let is_wanted =
+            |entry: &&Entry| board.only.is_empty() || board.only.iter().any(|name| name == entry.name);
         let is_free = |entry: &&Entry| entry.place.is_none_or(|place| !board.holders.contains_key(place));
         let possible: Vec<_> = ERRANDS.iter().filter(is_wanted).filter(is_free).collect();
         let is_due = |entry: &&Entry| entry.counts.iter().any(|count| !board.done.contains(count));
@@ -177,7 +175,3 @@ impl Pair {
         Some(entry)
     }
 }
-
-/// These are played only when they are asked for by name.
-const NOT_READY: &[&str] =
-    &["character", "box", "side-quest", "raid", "crywolf", "kanturu", "raklion", "siege"];

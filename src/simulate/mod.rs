@@ -74,6 +74,12 @@ pub fn errand_names() -> impl Iterator<Item = &'static str> {
     agenda::ERRANDS.iter().map(|entry| entry.name)
 }
 
+/// Returns the errands that have not come to all that they can.
+pub fn unfinished_errands(tally: &Tally) -> Vec<&'static str> {
+    let is_unfinished = |entry: &&agenda::Entry| entry.counts.iter().any(|count| tally.get(*count) == 0);
+    agenda::ERRANDS.iter().filter(is_unfinished).map(|entry| entry.name).collect()
+}
+
 /// Returns the kinds of game that are loaded, and that no bot has played to the end.
 pub fn unplayed_kinds(game: &Game, tally: &Tally) -> BTreeSet<&'static str> {
     let was_played =

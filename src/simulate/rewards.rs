@@ -51,8 +51,13 @@ impl Pair {
         let accept = SideQuestRequest::Answer { offer: QuestStep { group: 18, number: 2 }, accepts: true };
         let hand_in = SideQuestRequest::HandIn(QuestStep { group: 18, number: 1 });
         let requests = [vec![talk, SideQuest(accept)], self.insist(SideQuest(hand_in)), vec![CloseWindow]];
-        let change = vec![(side, Rena, -1), (side, Zen, 4321), (side, Gemstone, 1)];
-        self.count_deal(Count::SideQuests, side, &[change], requests.concat()).await
+        let change = [(side, Rena, -1), (side, Zen, 4321), (side, Gemstone, 1)];
+        let question = self.may_come_to(vec![exactly(&change)]);
+        let times = self.say(side, requests.concat()).await?.matches("You have finished the quest").count();
+        if times > 0 {
+            self.count(Count::SideQuests);
+        }
+        self.confirm(question, &change.repeat(times))
     }
 
     /// A reset, and half of the time a grand reset that takes it away again.

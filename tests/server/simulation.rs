@@ -12,24 +12,39 @@ fn simulate(seed: &str, crashes: &str) -> String {
     Home::new().succeeds(&["simulate", "--seed", seed, "--crashes", crashes])
 }
 
-/// Returns the kinds of play and fault that a report counts as never having happened.
+/// Returns the names that follow a heading.
+fn listed<'r>(report: &'r str, heading: &str) -> BTreeSet<&'r str> {
+    report.lines().filter_map(|line| line.strip_prefix(heading)).flat_map(|names| names.split(',')).collect()
+}
+
+/// Returns the kinds of game, of play and of fault that a report says have never happened.
 fn missing_from(report: &str) -> BTreeSet<String> {
     let counts =
         report.lines().filter_map(|line| line.split_once(": ")).flat_map(|(_, counts)| counts.split(", "));
     let never = counts.filter(|count| count.starts_with("0 ") && !count.ends_with("given up"));
-    never.map(String::from).collect()
+    never.chain(listed(report, "Games left out: ")).map(String::from).collect()
 }
 
-/// Any change of the rules gives a seed another history. So further seeds are played until nothing has been left out.
+/// Any change of the rules gives a seed another history. So further seeds run the errands that have been left out, until
+/// none is. A kind of game that no errand plays is left out for good.
 #[test]
-fn histories_with_every_kind_of_play_and_fault_lose_and_double_nothing() {
-    let report = simulate("1", "30");
-    assert!(report.contains("Crashes: 30 crashes"), "{report}");
+fn histories_with_every_kind_of_game_and_fault_lose_and_double_nothing() {
+    let report = simulate("1", "24");
+    assert!(report.contains("Crashes: 24 crashes"), "{report}");
     let mut missing = missing_from(&report);
-    for seed in ["2", "3", "4"] {
-        if !missing.is_empty() {
-            missing = &missing & &missing_from(&simulate(seed, "30"));
+    let mut errands = listed(&report, "Errands left out: ");
+    for seed in 2..10 {
+        if missing.is_empty() {
+            break;
         }
+        // Once all errands are done, only a bot's return to a dungeon is likely to be missing.
+        let names =
+            if errands.is_empty() { "gaion".into() } else { Vec::from_iter(errands.clone()).join(",") };
+        let seed = seed.to_string();
+        let more =
+            Home::new().succeeds(&["simulate", "--seed", &seed, "--crashes", "4", "--errands", &names]);
+        missing = &missing & &missing_from(&more);
+        errands.retain(|name| listed(&more, "Errands left out: ").contains(name));
     }
     assert!(missing.is_empty(), "{missing:?}");
 }
@@ -37,7 +52,7 @@ fn histories_with_every_kind_of_play_and_fault_lose_and_double_nothing() {
 #[test]
 fn the_same_seed_gives_the_same_run_and_another_seed_another() {
     let digest = |report: &str| report.lines().find(|line| line.starts_with("Digest: ")).unwrap().to_owned();
-    let [first, again, other] = ["1", "1", "2"].map(|seed| simulate(seed, "8"));
+    let [first, again, other] = ["1", "1", "2"].map(|seed| simulate(seed, "4"));
     assert_eq!(first, again);
     assert_ne!(digest(&first), digest(&other));
 }

@@ -34,4 +34,5 @@ end)
 -- The answer to this waits for the next checkpoint.
 devias.command("save", function(player)
   player.saved.saves = (player.saved.saves or 0) + 1
+  player:tell("Saved.")
 end)
