@@ -177,6 +177,10 @@ fn a_second_channel_whose_data_names_itself_pays_nothing_until_the_first_is_gone
     let mut first = kit();
     let mut second = Kit::new(held_on_channel_two()).as_channel(2);
     let lord = owner(&mut second).master;
+    // Each has saved its own number by then, and the first channel's is saved last.
+    for kit in [&mut first, &mut second] {
+        kit.wait_seconds(5);
+    }
     second.on_another_channel(|store| {
         store.set_server_value("castle-siege/rehearsal/treasury", Some("900"));
         let key = "castle-siege/rehearsal/channel";
