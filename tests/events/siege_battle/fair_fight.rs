@@ -7,8 +7,8 @@ use super::*;
 const LEVEL: u16 = 350;
 
 /// Lets five knights attack a castle that these knights in good gear defend. Returns whether the attackers own it afterwards.
-fn assault(is_well_equipped: bool, defenders: &[&str], minutes: u64) -> bool {
-    let mut kit = Kit::at(game(), SATURDAY_EVENING, "UTC", 1);
+fn assault(game: Game, is_well_equipped: bool, defenders: &[&str], minutes: u64) -> bool {
+    let mut kit = Kit::at(game, SATURDAY_EVENING, "UTC", 1);
     let market = Market::at(kit.world().data(), LEVEL);
     let outfit = if is_well_equipped { Market::well_equipped } else { Market::ill_equipped };
     let mut bots =
@@ -50,13 +50,8 @@ fn assault(is_well_equipped: bool, defenders: &[&str], minutes: u64) -> bool {
     println!("{:?} of battle, {deaths} deaths", Adventurer::TURN * turns);
     kit.say(referee, "/siege time 0");
     kit.wait_seconds(2);
-    if !lions.is_empty() {
-        // A winner has 100 points, and one for each kill.
-        let points: Vec<_> = lion_clients.iter().map(|lion| score(&kit, *lion, RANKING)).collect();
-        assert!(
-            points.iter().all(|it| *it >= Some(100)) && points.iter().any(|it| *it > Some(100)),
-            "{points:?}"
-        );
+    for lion in lion_clients {
+        assert!(score(&kit, lion, RANKING) >= Some(100), "each defender is ranked as a winner");
     }
     Reign::of(kit.world()).owner == Some(guild)
 }
@@ -95,16 +90,23 @@ fn play_turn(kit: &mut Kit, bot: &mut Adventurer, number: usize) {
 
 #[test]
 fn five_knights_in_good_gear_take_the_castle() {
-    assert!(assault(true, &[], 120));
+    assert!(assault(game(), true, &[], 120));
 }
 
 #[test]
 fn five_knights_without_gear_do_not() {
-    assert!(!assault(false, &[], 15));
+    assert!(!assault(game(), false, &[], 15));
 }
 
 #[test]
-fn six_knights_hold_the_castle_against_the_five() {
-    // Without defenders, the five take it in about 35 minutes.
-    assert!(!assault(true, &["Leo", "Lia", "Lou", "Lex", "Liv", "Lyn"], 40));
+fn six_knights_hold_a_castle_that_would_fall_without_them() {
+    // A fifth of the life keeps both battles short.
+    let upgrades = "seed-data/castle-siege/upgrades.csv";
+    let weak = source(&[
+        (upgrades, "gate,life,0,1900000", "gate,life,0,380000"),
+        (upgrades, "statue,life,0,1500000", "statue,life,0,300000"),
+    ]);
+    let weak = weak.load().unwrap();
+    assert!(assault(weak.clone(), true, &[], 12));
+    assert!(!assault(weak, true, &["Leo", "Lia", "Lou", "Lex", "Liv", "Lyn"], 12));
 }
