@@ -50,7 +50,7 @@ fn bad_arguments_name_their_cause() {
 async fn what_init_writes_is_clean_and_edits_take_effect() {
     let home = Home::new();
     home.succeeds(&["init", home.0.path().to_str().unwrap()]);
-    assert!(home.succeeds(&["check"]).starts_with("No mistakes: 18 classes, 687 items, 62 maps"));
+    assert!(home.succeeds(&["check"]).starts_with("No mistakes: 18 classes, 689 items, 68 maps"));
 
     fs::write(home.path("seed-data/starting-items.csv"), "classes;slot;item\r\nall;20;Jewel of Blss\r\n")
         .unwrap();

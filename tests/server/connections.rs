@@ -42,7 +42,7 @@ async fn the_first_start_makes_an_admin_and_says_how_to_connect() {
     let password = std::fs::read_to_string(home.path("admin-password.txt")).unwrap().trim().to_owned();
     assert!(server.greeting.contains("admin-password.txt") && !server.greeting.contains(&password));
     assert!(server.greeting.contains(&format!("connect /u127.0.0.1 /p{}", server.connect.port())));
-    assert_eq!(server.logged("62 of 62 maps have no terrain", 1).await.len(), 1);
+    assert_eq!(server.logged("68 of 68 maps have no terrain", 1).await.len(), 1);
     assert_eq!(server.try_login("admin", "admin").await, LoginResult::WrongPassword);
     assert_eq!(server.try_login("nobody", &password).await, LoginResult::UnknownAccount);
     assert_eq!(server.try_login("ADMIN", &password).await, LoginResult::Accepted);

@@ -163,6 +163,7 @@ async fn every_form_that_is_sent_twice_and_left_during_a_slow_save_is_done_and_l
         ("/notice", "words=hello", "Sent the notice: hello"),
         ("/events/start", "game=Blood+Castle", "Started Blood Castle"),
         ("/events/stop", "game=Blood+Castle", "Stopped Blood Castle"),
+        ("/events/next", "game=Castle+Siege", "Moved Castle Siege on"),
         ("/data/reload", "", "Reloaded"),
         ("/kick", "name=Ann", "Kicked Ann"),
         ("/accounts/ann/password", "password=another", "Set the password"),
