@@ -44,7 +44,11 @@ impl Pair {
     /// Goes to an NPC of the castle, and returns its answer.
     async fn petition(&self, side: Side, npc: MonsterKind, request: CastleRequest) -> Errand<CastleNews> {
         self.go_to_npc(side, npc).await?;
-        let news = |message| if let ServerMessage::CastleAffairs(news) = message { Some(news) } else { None };
+        let news = |message| match message {
+            ServerMessage::CastleAffairs(CastleNews::Emblem(_)) => None,
+            ServerMessage::CastleAffairs(news) => Some(news),
+            _ => None,
+        };
         let heard = self.ask(side, [request.into()]).await?;
         heard.into_iter().rev().find_map(news).ok_or(Stop::Fault(format!("{request:?} gets no answer")))
     }
@@ -182,6 +186,7 @@ impl Pair {
         self.send(lord, [enlist, chat("/event start castle siege")]);
         self.hear("The battle for the castle is on").await?;
         self.pause(4000).await;
+        self.ask(rival, []).await?;
         // This is refused if a jump of the calendar has ended the battle, perhaps before the two had fought long enough.
         let heard = self.ask(lord, [chat("/siege time 0")]).await?;
         if !says(&heard, "The battle ends in") {

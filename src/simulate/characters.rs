@@ -4,7 +4,7 @@ use devias_protocol::ClientMessage::{CreateCharacter, DeleteCharacter, ListChara
 use devias_protocol::{ClassId, DeletionResult, Name, Password, ServerMessage};
 
 use super::Count;
-use super::assets::Asset;
+use super::assets::{Asset, Keepsake};
 use super::census::PASSWORD;
 use super::model::{Side, exactly};
 use super::pair::{Errand, Pair, Stop};
@@ -47,7 +47,7 @@ impl Pair {
         self.send(side, [SelectCharacter(name)]);
         self.wait_for_save(side).await?;
         let bag = self.bag(side).await?;
-        if bag.iter().any(|(_, item)| matches!(Asset::of_item(item), Some(Asset::Keepsake(_)))) {
+        if bag.iter().any(|(_, item)| Asset::of_item(item) == Some(Asset::Keepsake(Keepsake::StarterKit))) {
             return Err(Stop::Fault(format!("{side} got a second starter kit")));
         }
         Ok(())

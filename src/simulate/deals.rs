@@ -63,7 +63,9 @@ impl Pair {
         self.look(side, |sight| {
             holdings.insert((side, Asset::Zen), sight.zen.0.into());
             holdings.insert((side, Asset::Resets), sight.resets.into());
-            for asset in sight.inventory.values().filter_map(Asset::of_item) {
+            // A limited code's gift can arrive at any time, and only a census counts it.
+            let assets = sight.inventory.values().filter_map(Asset::of_item);
+            for asset in assets.filter(|asset| !matches!(asset, Asset::Keepsake(_))) {
                 *holdings.entry((side, asset)).or_default() += 1;
             }
         });

@@ -22,12 +22,12 @@ impl Pair {
         for side in BOTH {
             self.before_census(side, ["/crumble leave", "/crumble strike"].map(chat));
         }
-        let said = self.say(leader, self.insist(chat("/crumble spawn dps"))).await?;
-        let raid = number_after(&said, "Raid ").ok_or(Stop::GaveUp)?;
-        self.ask(1 - leader, self.insist(chat(format!("/crumble join {raid} dps")))).await?;
         let ends = [CRUMBLE_PRIZE - CRUMBLE_STAKE, -CRUMBLE_STAKE]
             .map(|gain| BOTH.map(|side| (side, Cookies, gain)));
         let question = self.may_come_to(ends.iter().map(|end| exactly(end)).collect());
+        let said = self.say(leader, self.insist(chat("/crumble spawn dps"))).await?;
+        let raid = number_after(&said, "Raid ").ok_or(Stop::GaveUp)?;
+        self.ask(1 - leader, self.insist(chat(format!("/crumble join {raid} dps")))).await?;
         self.ask(leader, [chat("/crumble start"), chat("/crumble strike")]).await?;
         let said = self.say(1 - leader, self.insist(chat("/crumble strike"))).await?;
         let end = ["crumbles!", "still stands"].iter().position(|words| said.contains(words));

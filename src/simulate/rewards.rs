@@ -108,7 +108,7 @@ impl Pair {
     /// An account may have one plan, and this one outlasts the history. If a second is taken, the first was lost.
     pub async fn plan_raid(&self, side: Side) -> Errand {
         let day = self.state().today.saturating_add(jiff::Span::new().days(200));
-        let said = self.say(side, self.insist(chat(format!("/raid post poker {day} 20:00")))).await?;
+        let said = self.say(side, self.insist(chat(format!("/raid post holdem {day} 20:00")))).await?;
         for _ in said.matches("Sign up with /raid join") {
             self.count(Count::PlannedRaids);
             self.note_first(side, "a planned raid")?;

@@ -9,7 +9,7 @@ use super::Count;
 use super::assets::Asset::{Rena, Zen};
 use super::deals::says;
 use super::errands::{RENA, SILENT_MAP};
-use super::model::{Side, exactly};
+use super::model::{Change, Question, Side, exactly};
 use super::pair::{BOTH, Errand, Pair, Stop, chat};
 
 const CRYWOLF: MapId = MapId(34);
@@ -33,23 +33,32 @@ fn smiting(map: MapId, stops: &[Tile]) -> Vec<ClientMessage> {
     stops.iter().flat_map(at).collect()
 }
 
+/// What each of the two may win, and the question whether it has.
+type Prizes = [(Question, Change); 2];
+
 impl Pair {
+    fn may_win_prizes(&self, zen: i64) -> Prizes {
+        BOTH.map(|side| {
+            let prize = vec![(side, Rena, 1), (side, Zen, zen)];
+            (self.may_come_to(vec![exactly(&prize)]), prize)
+        })
+    }
+
     /// The champion smites until the event is won. Each of the two who hears of that on the map must get the prize.
     async fn fight_for_prize(
         &self,
         champion: Side,
         map: MapId,
         stops: &[Tile],
-        zen: i64,
+        prizes: Prizes,
         is_won: impl Fn(&[ServerMessage]) -> bool,
     ) -> Errand {
-        let prizes = BOTH.map(|side| [(side, Rena, 1), (side, Zen, zen)]);
-        let questions = prizes.map(|prize| self.may_come_to(vec![exactly(&prize)]));
         let is_there = |side| self.look(side, |sight| sight.map) == map;
         let requests = || if is_there(champion) { smiting(map, stops) } else { Vec::new() };
         let heard = self.keep_at(champion, requests, &is_won).await?;
         for side in BOTH.into_iter().filter(|side| is_won(&heard[*side]) && is_there(*side)) {
-            self.confirm(questions[side], &prizes[side])?;
+            let (question, prize) = &prizes[side];
+            self.confirm(*question, prize)?;
         }
         Ok(())
     }
@@ -58,12 +67,13 @@ impl Pair {
         // If a restart brought him back to life after he has paid, this would make him pay again.
         self.before_census(champion, smiting(HATCHERY, &[SELUPAN]));
         self.leave_prize_lying();
+        let prizes = self.may_win_prizes(4444);
         self.ask(champion, [chat("/event start raklion")]).await?;
         for side in BOTH {
             self.go_to(side, HATCHERY, SELUPAN).await?;
         }
         let is_won = |heard: &[ServerMessage]| says(heard, "has defeated Selupan");
-        self.fight_for_prize(champion, HATCHERY, &[SELUPAN], 4444, is_won).await?;
+        self.fight_for_prize(champion, HATCHERY, &[SELUPAN], prizes, is_won).await?;
         self.count(Count::Raklions);
         Ok(())
     }
@@ -90,7 +100,10 @@ impl Pair {
             }
         }
         let won = ServerMessage::Kanturu(Kanturu::Outcome { won: true });
-        self.fight_for_prize(champion, TOWER, &TOWER_STOPS, 5555, |heard| heard.contains(&won)).await?;
+        self.fight_for_prize(champion, TOWER, &TOWER_STOPS, self.may_win_prizes(5555), |heard| {
+            heard.contains(&won)
+        })
+        .await?;
         self.count(Count::Kanturus);
         Ok(())
     }
@@ -102,12 +115,12 @@ impl Pair {
         self.before_census(champion, smiting(CRYWOLF, &[BALGASS]));
         self.before_census(champion, [chat("/event stop crywolf")]);
         self.leave_prize_lying();
-        self.go_to(elf, CRYWOLF, ALTAR.1).await?;
-        self.ask(champion, [chat("/event start crywolf")]).await?;
         let victory = |side, for_altar: i64| vec![(side, Rena, 1), (side, Zen, 6000 + for_altar)];
         let ends = BOTH.map(|side| [victory(side, 66 * i64::from(side == elf)), vec![(side, Zen, 600)]]);
         let questions =
             ends.each_ref().map(|own| self.may_come_to(own.iter().map(|it| exactly(it)).collect()));
+        self.go_to(elf, CRYWOLF, ALTAR.1).await?;
+        self.ask(champion, [chat("/event start crywolf")]).await?;
         let contract = || {
             Vec::from_iter(self.look(elf, |sight| {
                 sight.nearest_monster(|kind, _| kind == ALTAR.0).map(Crywolf::ask_contract)

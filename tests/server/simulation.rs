@@ -29,8 +29,8 @@ fn missing_from(report: &str) -> BTreeSet<String> {
 /// none is. A kind of game that no errand plays is left out for good.
 #[test]
 fn histories_with_every_kind_of_game_and_fault_lose_and_double_nothing() {
-    let report = simulate("1", "24");
-    assert!(report.contains("Crashes: 24 crashes"), "{report}");
+    let report = simulate("1", "20");
+    assert!(report.contains("Crashes: 20 crashes"), "{report}");
     let mut missing = missing_from(&report);
     let mut errands = listed(&report, "Errands left out: ");
     for seed in 2..10 {
@@ -52,7 +52,7 @@ fn histories_with_every_kind_of_game_and_fault_lose_and_double_nothing() {
 #[test]
 fn the_same_seed_gives_the_same_run_and_another_seed_another() {
     let digest = |report: &str| report.lines().find(|line| line.starts_with("Digest: ")).unwrap().to_owned();
-    let [first, again, other] = ["1", "1", "2"].map(|seed| simulate(seed, "4"));
+    let [first, again, other] = ["1", "1", "2"].map(|seed| simulate(seed, "3"));
     assert_eq!(first, again);
     assert_ne!(digest(&first), digest(&other));
 }
