@@ -100,13 +100,13 @@ fn five_knights_without_gear_do_not() {
 
 #[test]
 fn six_knights_hold_a_castle_that_would_fall_without_them() {
-    // A fifth of the life keeps both battles short.
+    // A tenth of the life keeps both battles short.
     let upgrades = "seed-data/castle-siege/upgrades.csv";
     let weak = source(&[
-        (upgrades, "gate,life,0,1900000", "gate,life,0,380000"),
-        (upgrades, "statue,life,0,1500000", "statue,life,0,300000"),
+        (upgrades, "gate,life,0,1900000", "gate,life,0,190000"),
+        (upgrades, "statue,life,0,1500000", "statue,life,0,150000"),
     ]);
     let weak = weak.load().unwrap();
-    assert!(assault(weak.clone(), true, &[], 12));
-    assert!(!assault(weak, true, &["Leo", "Lia", "Lou", "Lex", "Liv", "Lyn"], 12));
+    assert!(assault(weak.clone(), true, &[], 6));
+    assert!(!assault(weak, true, &["Leo", "Lia", "Lou", "Lex", "Liv", "Lyn"], 6));
 }
