@@ -38,9 +38,10 @@ impl Week<'_> {
             if time != monday {
                 self.timekeeper.say(&format!("/clock {time}")).await?;
             }
-            let today = data.mini_games.iter().find(|game| game.schedule.weekdays.contains(&time.weekday()));
-            let (game, day) =
-                today.and_then(|game| Some((game, game.rules::<Day>()?))).context("no fortress today")?;
+            let today = data
+                .mini_games_of::<Day>()
+                .find(|(game, _)| game.schedule.weekdays.contains(&time.weekday()));
+            let (game, day) = today.context("no fortress today")?;
             (self.narrate)(&format!("\n{}", time.strftime("%A")));
             if time.weekday() == Weekday::Sunday {
                 self.craft_secromicons(&fragments).await?;

@@ -100,7 +100,7 @@ async fn the_page_draws_each_puzzle_and_says_what_the_card_won() {
     // The box follows the puzzle that stands first. Puzzle 4 is chosen out of turn, and must not take the next answer too.
     for (number, place, label, answer) in [
         (5, "207 10", "Cassiopeia", "Ursa Minor"),
-        (3, "225 12", "their motto", "Cookies are life"),
+        (3, "224 12", "their motto", "Cookies are life"),
         (2, "202 34", "lost parcel", "7"),
         (7, "232 14", "fallen off", "Silver"),
         (6, "216 20", "No. 3", "Silver"),

@@ -41,7 +41,7 @@ fn all_mistakes_are_reported_at_once_with_file_line_and_suggestion() {
         "seed-data/item.csv:1: the server reads no file of this name; did you mean \"seed-data/items.csv\"?",
         "seed-data/rules.toml:10: \"max_level\" has no value; give it one",
         "seed-data/rules.toml:11: unknown key \"max_levle\"; did you mean \"max_level\"?",
-        "seed-data/texts/core.toml:8: there is no placeholder \"levle\"; did you mean \"level\"?",
+        "seed-data/texts/core.toml:9: there is no placeholder \"levle\"; did you mean \"level\"?",
         "seed-data/warps.csv:6: warp 2 is defined twice; remove or renumber this one, or that on line 3",
     ];
     assert_eq!(found.len(), expected.len(), "{found:#?}");

@@ -39,7 +39,9 @@ fn source_under(folder: &Path) -> String {
 #[test]
 fn the_rules_use_every_built_in_stat() {
     let names = std::fs::read_to_string(checkout().join("world/src/data/stats/names.rs")).unwrap();
-    let rules = source_under(&checkout().join("world/src"));
+    // The Moonstone Pendant's is for the plugin of the event that asks for it.
+    let rules: String =
+        ["world/src", "plugins/kanturu/src"].map(|it| source_under(&checkout().join(it))).concat();
     let word =
         |text: &str| text.split(|c: char| !c.is_ascii_uppercase() && c != '_').next().unwrap().to_owned();
     let mut used: BTreeSet<_> = rules.split("Stat::").map(word).collect();

@@ -7,7 +7,8 @@ use crate::*;
 /// Returns the cells that a line of `/siati grid` names.
 fn cells_in(sheet: &str, heading: &str) -> Vec<String> {
     let line = sheet.split_once(heading).unwrap().1.lines().next().unwrap();
-    line.split(',').map(|entry| entry.trim()[..2].to_owned()).collect()
+    // A long list goes on in the next line.
+    line.split_terminator(',').map(|entry| entry.trim()[..2].to_owned()).collect()
 }
 
 #[test]

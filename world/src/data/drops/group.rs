@@ -8,7 +8,7 @@ use super::candidate::Candidate;
 use super::season::Season;
 use crate::data::GameData;
 use crate::data::items::{ItemDefinition, ItemPattern};
-use crate::seed::{Chance, Origin, Record};
+use crate::seed::{Chance, Origin, Parser, Record};
 
 /// Equipment drops from monsters of this many levels.
 const LEVEL_WINDOW: u16 = 12;
@@ -74,6 +74,23 @@ pub(crate) struct CandidatesKey<'g> {
     names_monsters: bool,
 }
 
+/// The `kind` of a drop as an admin writes it.
+#[derive(Clone, Copy, PartialEq)]
+enum Written {
+    Kind(DropKind),
+    /// It stands for a list of items, which an admin who removes one of them need not mend.
+    AllWithSockets,
+}
+
+/// Returns each item that can have sockets, with the options that `common` names.
+fn all_with_sockets(record: &Record, data: &GameData, common: &str) -> Vec<ItemPattern> {
+    let parser = data.items.patterns().with(common);
+    let items = data.items.iter().filter(|item| item.sockets > 0);
+    let patterns: Result<_, _> = items.map(|item| parser.parse(&item.name)).collect();
+    record.require(patterns.is_ok(), "with", "not every item with sockets can have that", "list the `items`");
+    patterns.unwrap_or_default()
+}
+
 impl DropGroup {
     /// Makes a group that drops one kind of item from every monster on every map.
     pub fn of_item(item: ItemKind, chance: Chance) -> DropGroup {
@@ -103,16 +120,22 @@ impl DropGroup {
     pub fn read_outcome(record: &Record, data: &GameData) -> DropGroup {
         use DropKind::*;
         let kinds = [
-            (Items, "items"),
-            (Zen, "zen"),
-            (Random, "random"),
-            (Equipment, "equipment"),
-            (Excellent, "excellent"),
-            (Ancient, "ancient"),
+            (Written::Kind(Items), "items"),
+            (Written::Kind(Zen), "zen"),
+            (Written::Kind(Random), "random"),
+            (Written::Kind(Equipment), "equipment"),
+            (Written::Kind(Excellent), "excellent"),
+            (Written::Kind(Ancient), "ancient"),
+            (Written::AllWithSockets, "socket"),
         ];
-        let kind = record.optional_as("kind", kinds).unwrap_or_default();
+        let written = record.optional_as("kind", kinds).unwrap_or(Written::Kind(Items));
         let common: String = record.or_default("with");
-        let patterns = record.list_as("items", data.items.patterns().with(&common));
+        let listed = record.list_as("items", data.items.patterns().with(&common));
+        let is_listed_if_needed = (written == Written::Kind(Items)) != listed.is_empty();
+        let (kind, patterns) = match written {
+            Written::Kind(kind) => (kind, listed),
+            Written::AllWithSockets => (Items, all_with_sockets(record, data, &common)),
+        };
         let group = DropGroup {
             chance: Chance::default(),
             kind,
@@ -128,9 +151,8 @@ impl DropGroup {
             season: None,
             origin: Some(record.origin("chance")),
         };
-        let listed = (kind == Items) != group.items.is_empty();
         record.require(
-            listed,
+            is_listed_if_needed,
             "items",
             "a drop needs either `items` or a `kind`",
             "give exactly one of them",
