@@ -1,13 +1,13 @@
 //! A bot's connection: logging in, sending, and waiting for what comes back.
 
-use std::net::SocketAddr;
+use std::net::{Ipv4Addr, SocketAddr};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use bytes::BytesMut;
 use devias_protocol::*;
 use futures_util::{FutureExt, SinkExt, StreamExt};
-use tokio::net::TcpStream;
+use tokio::net::{TcpSocket, TcpStream};
 use tokio::time::{Instant, timeout, timeout_at};
 use tokio_util::codec::Framed;
 
@@ -64,8 +64,30 @@ impl Bot {
 
     /// Connects to a game server, and waits for its greeting.
     pub async fn connect(game_server: SocketAddr, dialect: Dialect, name: &str, speed: f64) -> Result<Bot> {
+        Bot::await_greeting(open(game_server, Codec::game_client()).await?, dialect, name, speed).await
+    }
+
+    /// Works like [`connect`](Self::connect), from one particular address of this machine.
+    pub(crate) async fn connect_from(
+        own: Ipv4Addr,
+        game_server: SocketAddr,
+        dialect: Dialect,
+        name: &str,
+    ) -> Result<Bot> {
+        let socket = TcpSocket::new_v4()?;
+        socket.bind((own, 0).into()).with_context(|| format!("cannot connect from {own}"))?;
+        let socket = socket.connect(game_server).await?;
+        socket.set_nodelay(true)?;
+        Bot::await_greeting(Framed::new(socket, Codec::game_client()), dialect, name, 1.0).await
+    }
+
+    async fn await_greeting(
+        stream: Framed<TcpStream, Codec>,
+        dialect: Dialect,
+        name: &str,
+        speed: f64,
+    ) -> Result<Bot> {
         let name = Name::new(name).context("no client could send that name")?;
-        let stream = open(game_server, Codec::game_client()).await?;
         let mut bot = Bot { name, dialect, sight: Sight::default(), patience: PATIENCE, speed, stream };
         bot.expect("the greeting", |message| matches!(message, ServerMessage::Welcome(_)).then_some(()))
             .await?;

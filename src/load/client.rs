@@ -1,7 +1,7 @@
 //! A client of the crowd. It acts on four beats in each second, and on one of them it measures a round trip.
 
 use std::collections::VecDeque;
-use std::net::SocketAddr;
+use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -51,6 +51,13 @@ impl Probe {
     }
 }
 
+/// Returns a loopback address for each turn, since the server checks the passwords from one address one at a time.
+/// macOS has only one such address.
+fn own_address(turn: usize) -> Ipv4Addr {
+    let offset = if cfg!(target_os = "macos") { 0 } else { turn as u32 };
+    Ipv4Addr::from_bits(Ipv4Addr::LOCALHOST.to_bits() + offset)
+}
+
 /// What the clients share.
 pub(super) struct Stage {
     pub data: Arc<GameData>,
@@ -82,7 +89,7 @@ impl Stage {
         let round = turn / self.channels.len();
         let dialect = if round.is_multiple_of(2) { Dialect::Classic } else { Dialect::Extended };
         let channel = self.channels[turn % self.channels.len()];
-        let mut bot = Bot::connect(channel, dialect, name.as_str(), 1.0).await?;
+        let mut bot = Bot::connect_from(own_address(turn), channel, dialect, name.as_str()).await?;
         bot.patience = LONGEST_LOGIN;
         let result = bot.log_in(PASSWORD).await?;
         ensure!(result == LoginResult::Accepted, "{name} cannot log in: {result:?}");

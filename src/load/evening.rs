@@ -86,8 +86,8 @@ pub(super) async fn play_in_party(mut clients: Vec<Client>, goes_to_square: bool
     let Some((leader, others)) = clients.split_first_mut() else { return Ok(()) };
     for other in others {
         leader.bot.send(ClientMessage::InviteToParty(other.bot.sight.me)).await?;
-        let is_invited = |message: &_| matches!(message, ServerMessage::Invited(_)).then_some(());
-        other.bot.expect("an invitation", is_invited).await?;
+        // Some maps allow no parties. No invitation comes there, and each hunts alone.
+        leader.bot.catch_up().await?;
         other
             .bot
             .send(ClientMessage::AnswerInvitation { inviter: leader.bot.sight.me, accepted: true })

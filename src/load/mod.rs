@@ -284,6 +284,7 @@ pub async fn run(own: &Home, plan: Plan<'_>) -> Result<Report> {
     }
     let time = began.elapsed();
     let mut tally = std::mem::take(&mut *stage.tally());
+    tally.first_fault = tally.first_fault.map(|fault| fault.context(subject.last_words()));
     if plan.offline {
         let kills = subject.kills_of_hunters(&token).await?;
         ensure!(kills.len() == plan.clients as usize, "only {} are still hunting offline", kills.len());
