@@ -10,9 +10,9 @@ use crate::{PANEL, seat};
 
 const CALL: &str = "castle-siege/call";
 const ANSWER: &str = "castle-siege/answer";
-const CALL_EVERY: Duration = Duration::from_secs(10);
+const CALL_EVERY: Duration = Duration::from_secs(5);
 /// A message can be lost, and a restart takes a moment.
-const MOST_UNANSWERED: u8 = 3;
+const MOST_UNANSWERED: u8 = 6;
 
 /// The calls since the last answer.
 #[derive(Default)]
